@@ -1,0 +1,24 @@
+import {printable} from './printable.js';
+
+/** Something that went wrong, in words for the person. The screen and the command line show the same ones. */
+export interface Trouble {
+	cause: string;
+	nextStep: string;
+}
+
+/** Ends a command with a message. Exit code 1 is a refusal, 2 is wrong usage or unreadable input. */
+export class TroubleError extends Error {
+	constructor(
+		readonly trouble: Trouble,
+		readonly exitCode: 1 | 2 = 2,
+	) {
+		super(`${trouble.cause} ${trouble.nextStep}`);
+	}
+}
+
+export const describeTrouble = ({cause, nextStep}: Trouble): string => printable(`${cause}\n${nextStep}`);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The system's name for a failure, such as ENOENT. */
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -1,0 +1,24 @@
+/** Quantities as people read them. */
+
+export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+	`${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+
+/** A short age such as "8 s" or "3 h". */
+export function age(time: number, now = Date.now()): string {
+	const seconds = Math.max(0, Math.floor((now - time) / 1000));
+	if (seconds < 60) return `${seconds} s`;
+	if (seconds < 3600) return `${Math.floor(seconds / 60)} m`;
+	if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h`;
+	return `${Math.floor(seconds / 86_400)} d`;
+}
+
+export function byteSize(bytes: number): string {
+	const units = ['B', 'KB', 'MB', 'GB'];
+	const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+	const amount = bytes / 1024 ** power;
+	return `${amount < 10 ? Math.round(amount * 10) / 10 : Math.round(amount)} ${units[power]}`;
+}
+
+/** The first few names, then how many more there are. */
+export const someOf = (names: readonly string[], most = 5): string =>
+	names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

@@ -1,0 +1,88 @@
+/** Typed calls into a worker thread, and events out of it. A file `NAME.worker.ts` is built as the worker NAME. */
+import {createRequire} from 'node:module';
+import {parentPort, Worker} from 'node:worker_threads';
+import {messageOf, type Trouble, TroubleError} from './trouble.js';
+
+/** An object's methods as seen from another thread or process. */
+export type Remote<Methods> = {
+	[Name in keyof Methods]: Methods[Name] extends (...values: infer Arguments) => infer Result
+		? (...values: Arguments) => Promise<Awaited<Result>>
+		: never;
+};
+
+type Call = {id: number; method: string; values: unknown[]};
+type Failure = {message: string; trouble?: Trouble; exitCode?: 1 | 2};
+type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
+
+export interface RunningWorker<Methods> {
+	call: Remote<Methods>;
+	/** Ends the thread. Calls that still wait are rejected. */
+	stop(): Promise<void>;
+}
+
+/** Turns each method call into `send(name, arguments)`. */
+export const remote = <Methods>(send: (method: string, values: unknown[]) => Promise<unknown>): Remote<Methods> =>
+	new Proxy({} as Remote<Methods>, {
+		// Without the exception for `then`, awaiting the proxy would be taken for a call.
+		get: (_, method) => (method === 'then' ? undefined : (...values: unknown[]) => send(String(method), values)),
+	});
+
+export const packFailure = (error: unknown): Failure =>
+	error instanceof TroubleError
+		? {message: error.message, trouble: error.trouble, exitCode: error.exitCode}
+		: {message: messageOf(error)};
+
+export const unpackFailure = ({message, trouble, exitCode}: Failure): Error =>
+	trouble ? new TroubleError(trouble, exitCode) : new Error(message);
+
+/** Events and replies arrive in the order in which the worker sent them. */
+export function startWorker<Methods, Event = never>(
+	name: string,
+	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
+): RunningWorker<Methods> {
+	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
+	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
+	let lastId = 0;
+	let ended: Error | undefined;
+
+	worker.on('message', (reply: Reply<Event>) => {
+		if ('event' in reply) return listeners.onEvent?.(reply.event);
+		const caller = waiting.get(reply.id);
+		waiting.delete(reply.id);
+		if (reply.failure) caller?.reject(unpackFailure(reply.failure));
+		else caller?.resolve(reply.result);
+	});
+	worker.on('error', (error: Error) => {
+		ended = error;
+		listeners.onCrash?.(error);
+	});
+	worker.on('exit', () => {
+		ended ??= new Error(`The ${name} thread has stopped.`);
+		for (const caller of waiting.values()) caller.reject(ended);
+		waiting.clear();
+	});
+
+	const call = remote<Methods>(
+		(method, values) =>
+			new Promise((resolve, reject) => {
+				if (ended) return reject(ended);
+				waiting.set(++lastId, {resolve, reject});
+				worker.postMessage({id: lastId, method, values} satisfies Call);
+			}),
+	);
+	return {call, stop: async () => void (await worker.terminate())};
+}
+
+/** Inside a worker: answers calls with the methods of the object that `create` returns. */
+export function serveCalls<Event = never>(create: (emit: (event: Event) => void) => object): void {
+	const port = parentPort;
+	if (!port) throw new Error('This module only runs as a worker thread.');
+	const methods = create(event => port.postMessage({event})) as Record<string, (...values: unknown[]) => unknown>;
+	port.on('message', async ({id, method, values}: Call) => {
+		try {
+			port.postMessage({id, result: await methods[method]?.(...values)});
+		} catch (error) {
+			port.postMessage({id, failure: packFailure(error)});
+		}
+	});
+}

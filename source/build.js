@@ -1,0 +1,55 @@
+/** Bundles the command, its workers and the library into dist/. `--no-types` skips the declarations. */
+import {execFileSync} from 'node:child_process';
+import {chmodSync, readdirSync, readFileSync, rmSync} from 'node:fs';
+import {basename} from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {build} from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const common = {
+	bundle: true,
+	platform: 'node',
+	target: 'node20.19',
+	logLevel: 'warning',
+	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', SIDELIGHT_VERSION: `"${version}"`},
+};
+
+const workers = readdirSync('source', {recursive: true})
+	.filter(path => path.endsWith('.worker.ts'))
+	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
+
+rmSync('dist', {recursive: true, force: true});
+await Promise.all([
+	build({
+		...common,
+		entryPoints: [{in: 'source/cli.ts', out: 'cli'}, ...workers],
+		outdir: 'dist',
+		format: 'esm',
+		splitting: true,
+		chunkNames: 'chunks/[name]-[hash]',
+		minifySyntax: true,
+		minifyWhitespace: true,
+		legalComments: 'eof',
+		external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
+		// Bundled CommonJS packages call require() for Node's own modules.
+		banner: {
+			js: "import {createRequire as __requireFrom} from 'node:module';const require=__requireFrom(import.meta.url);",
+		},
+	}),
+	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
+	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
+	build({
+		...common,
+		entryPoints: ['source/bin.ts'],
+		outfile: 'dist/sidelight.cjs',
+		format: 'cjs',
+		external: ['./cli.js'],
+	}),
+]);
+chmodSync('dist/sidelight.cjs', 0o755);
+
+if (!process.argv.includes('--no-types')) {
+	execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {stdio: 'inherit'});
+}

@@ -1,0 +1,33 @@
+/** Parses the arguments and lazily loads one command. */
+import {Command, CommanderError} from 'commander';
+import {describeTrouble, TroubleError} from './base/trouble.js';
+import {declareTranscriptCommands} from './commands/declare/transcripts.js';
+
+declare const SIDELIGHT_VERSION: string;
+
+const program = new Command('sidelight')
+	.description('See what a coding agent broke, take any edit back, and read what it was doing.')
+	.version(SIDELIGHT_VERSION)
+	.option('-C <dir>', 'the project folder')
+	.exitOverride();
+
+declareTranscriptCommands(program);
+
+// A reader such as `head` may close the pipe early, which is not a fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+	if (error.code !== 'EPIPE') throw error;
+	process.exit();
+});
+
+try {
+	await program.parseAsync();
+} catch (error) {
+	if (error instanceof CommanderError) {
+		process.exitCode = error.exitCode === 0 ? 0 : 2;
+	} else if (error instanceof TroubleError) {
+		process.stderr.write(`${describeTrouble(error.trouble)}\n`);
+		process.exitCode = error.exitCode;
+	} else {
+		throw error;
+	}
+}

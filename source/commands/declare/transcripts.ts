@@ -1,0 +1,3 @@
+import type {Command} from 'commander';
+
+export function declareTranscriptCommands(_program: Command): void {}

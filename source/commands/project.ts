@@ -1,0 +1,27 @@
+import {realpathSync, statSync} from 'node:fs';
+import {findKnownProject} from '../base/places.js';
+import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
+
+export interface ProjectOption {
+	C?: string;
+}
+
+function realFolder(path: string): string {
+	let cause: string;
+	try {
+		// The native call also gives the true case of names on a case-insensitive disk.
+		const real = realpathSync.native(path);
+		if (statSync(real).isDirectory()) return real;
+		cause = `${path} is not a folder.`;
+	} catch (error) {
+		cause = codeOf(error) === 'ENOENT' ? `There is no folder ${path}.` : `Cannot open ${path}: ${messageOf(error)}`;
+	}
+	throw new TroubleError({cause, nextStep: 'Name the folder of your project, or run sidelight inside it.'});
+}
+
+/** The real path of the project that a command is about. */
+export function projectRoot({C: named}: ProjectOption): string {
+	if (named !== undefined) return realFolder(named);
+	const here = realFolder('.');
+	return findKnownProject(here) ?? here;
+}

@@ -1,0 +1,84 @@
+import type {Trouble} from '../../base/trouble.js';
+import type {
+	ApplyOutcome,
+	Author,
+	Edit,
+	FileDiff,
+	PlanOutcome,
+	Retention,
+	UndoOptions,
+	UndoPlan,
+	UndoRequest,
+	Version,
+} from '../../history/types.js';
+import type {FileChange, ServerInterest} from '../../watch/types.js';
+
+export interface RecorderOptions extends Retention {
+	root: string;
+	storeDir: string;
+	/** Patterns in .gitignore syntax that add to and take from what is tracked. */
+	include: readonly string[];
+	exclude: readonly string[];
+	maxFiles: number;
+	interest: ServerInterest;
+}
+
+export type OpenOutcome =
+	| {kind: 'opened'}
+	/** Another process holds the store. */
+	| {kind: 'busy'; pid: number | undefined}
+	/** The store cannot be used, such as one of a newer format. `watch` still works, and stores nothing. */
+	| {kind: 'unusable'; trouble: Trouble};
+
+export type RecorderEvent =
+	/** The tree has been listed; the first snapshot may still be under way. Holds the files that interest servers too. */
+	| {kind: 'listed'; files: string[]}
+	| {kind: 'progress'; done: number; total: number}
+	/**
+	 * One batch. `edits` are safely stored. `changes` has every file whose bytes may have differed at any time since the
+	 * last batch: touched and ignored ones, install markers and sidelight's own writes too.
+	 */
+	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]}
+	/** Edits whose `undone` or `unrestorable` changed, and ids that retention or `forget` dropped. */
+	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
+	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
+	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
+
+export interface StoreReport {
+	path: string;
+	formatVersion: number;
+	bytes: number;
+	files: number;
+	edits: number;
+	/** Empty when the integrity check passes. */
+	damage: string[];
+}
+
+/** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
+export interface Recorder {
+	/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
+	open(options: RecorderOptions): OpenOutcome;
+	/** Takes the snapshot or records what changed meanwhile. Resolves once every further change can be undone. */
+	watch(): Promise<{files: number}>;
+	/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
+	catchUp(): Promise<void>;
+	/** Also watches these files for the servers' sake, wherever they are in the project. Replaces the last list. */
+	watchAlso(paths: readonly string[]): void;
+	/** Oldest first. With a path, the edits to or from it. */
+	edits(path?: string): Edit[];
+	diff(editId: number): FileDiff | undefined;
+	versions(editId: number): {before: Version; after: Version} | undefined;
+	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
+	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
+	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
+	annotate(notes: {id: number; author?: Author; introduced?: number; fixed?: number}[]): void;
+	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
+	markGreen(editId: number): void;
+	/** Small facts that the engine keeps with the history, such as when a session's turn began. */
+	setNote(key: string, value: string): void;
+	note(key: string): string | undefined;
+	forget(path?: string): {edits: number};
+	report(): StoreReport;
+	/** Records what is still pending, then releases the store. */
+	close(): Promise<void>;
+}

@@ -1,0 +1,110 @@
+import type {Trouble} from '../base/trouble.js';
+
+export interface AgentAuthor {
+	kind: 'agent';
+	sessionId: string;
+	agentId: string | null;
+	toolUseId: string;
+	tool: string;
+	/** `likely` when only the timing says so. */
+	certainty: 'exact' | 'likely';
+}
+
+export type Author = AgentAuthor | {kind: 'sidelight'} | {kind: 'other'};
+
+/** One entry of the log: one change to one file. Paths are relative to the project, with `/`. */
+export interface Edit {
+	id: number;
+	path: string;
+	/** Where a renamed file was before. */
+	fromPath?: string;
+	/** What a rewind writes is logged as `undo`. */
+	kind: 'create' | 'modify' | 'delete' | 'rename' | 'undo' | 'redo';
+	/** When it was recorded, in ms since the epoch. */
+	time: number;
+	/** The best estimate of when the disk changed: the file's ctime, or for a deletion the first sign of it. */
+	changedAt: number;
+	/** Edits made together, and the entries of one undo or redo, share the id of their first. */
+	burst: number;
+	undone: boolean;
+	/** Found at start, having been made while nothing was watching. */
+	offline: boolean;
+	/** Why it cannot be undone, in words, such as that the file is over the size limit. */
+	unrestorable?: string;
+	/** Null for binary and huge files. */
+	lines: {added: number; removed: number} | null;
+	/** Errors and warnings that came and went with it. */
+	introduced: number;
+	fixed: number;
+	author: Author;
+}
+
+/** One side of a change, as far as it can be shown. */
+export type Version =
+	| {kind: 'absent'}
+	| {kind: 'text'; text: string; mode: number}
+	| {kind: 'link'; target: string}
+	| {kind: 'binary' | 'huge' | 'not-stored'; size: number; mode: number};
+
+export interface DiffHunk {
+	oldStart: number;
+	oldLines: number;
+	newStart: number;
+	newLines: number;
+	/** Each begins with a space, `+`, `-` or `\`, as in a unified diff. */
+	lines: string[];
+}
+
+export interface FileDiff {
+	path: string;
+	fromPath?: string;
+	change: 'create' | 'modify' | 'delete' | 'rename';
+	/** What hunks cannot show, in words: a mode, a link's target, a binary or huge file's sizes. */
+	notes: string[];
+	hunks: DiffHunk[];
+	lines: {added: number; removed: number} | null;
+}
+
+export type UndoRequest =
+	| {kind: 'file'; path: string}
+	/** Takes these edits back and keeps all others, merging where a file has changed since. */
+	| {kind: 'edits'; ids: number[]}
+	| {kind: 'redo'; path?: string}
+	| {kind: 'rewind'; editId: number}
+	| {kind: 'green'};
+
+export interface UndoOptions {
+	force?: boolean;
+	skipUnrestorable?: boolean;
+}
+
+/** What an undo, redo or rewind would write. Plain data, so that it can cross a thread or a socket. */
+export interface UndoPlan {
+	request: UndoRequest;
+	/** The edits that it takes back or, for a redo, brings back. */
+	editIds: number[];
+	/** From the present to the result. In a very large plan only the first files have hunks. */
+	files: FileDiff[];
+	/** Left as they are because of `skipUnrestorable`. */
+	skipped: string[];
+	/** What each file held when the plan was made; applying refuses if that has changed. */
+	basis: Record<string, string>;
+}
+
+export interface Refusal {
+	kind: 'refused';
+	reason: 'nothing-to-do' | 'unknown-edit' | 'drift' | 'conflict' | 'unrestorable' | 'cannot-write';
+	trouble: Trouble;
+	paths: string[];
+	/** For a conflict: the lines that clash, with markers. */
+	conflicts?: {path: string; text: string}[];
+}
+
+export type PlanOutcome = {kind: 'planned'; plan: UndoPlan} | Refusal;
+export type ApplyOutcome = {kind: 'applied'; plan: UndoPlan; entries: Edit[]} | Refusal;
+
+export interface Retention {
+	maxFileBytes: number;
+	editsPerFile: number;
+	maxStoreBytes: number;
+}

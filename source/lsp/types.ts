@@ -1,0 +1,77 @@
+import type {Trouble} from '../base/trouble.js';
+import type {LspDiagnostic} from '../diagnostics/types.js';
+import type {FileChange} from '../watch/types.js';
+
+/** A server named with `--server` or in the user's config. */
+export interface CustomServer {
+	name?: string;
+	/** The program and its arguments; never passed to a shell. */
+	command: readonly string[];
+	/** With the dot. */
+	extensions: readonly string[];
+	languageId?: string;
+}
+
+export interface ServerStatus {
+	/** Unique for a server and root, and the same after a restart. */
+	id: string;
+	name: string;
+	language: string;
+	/** Relative to the project; empty for the project itself. */
+	root: string;
+	/** `unsignalled`: it has been told of everything but has no settle signal, so results are as last pushed. */
+	state: 'starting' | 'checking' | 'settled' | 'unsignalled' | 'restarting' | 'failed' | 'missing';
+	files: number;
+	progress?: {done: number; total: number};
+	/** How long the latest finished check took. */
+	checkMs?: number;
+	trouble?: Trouble;
+	lastOutput?: string;
+}
+
+export interface Unchecked {
+	language: string;
+	files: number;
+	reason: string;
+	/** Whether this makes a check incomplete. A missing server only does once one of its files was edited. */
+	incomplete: boolean;
+}
+
+export type ServerEvent =
+	/**
+	 * All that this server now reports for the file, as of change batch `revision`. Sent whenever a file was checked and
+	 * has or had diagnostics; an empty list clears them, also when the file is gone or has left the server's program.
+	 */
+	| {kind: 'results'; server: string; path: string; diagnostics: LspDiagnostic[]; revision: number}
+	/** Every result up to batch `revision` has been sent. Newer batches may already wait. */
+	| {kind: 'checked'; server: string; revision: number}
+	| {kind: 'status'};
+
+export interface ServerOptions {
+	root: string;
+	custom: readonly CustomServer[];
+	/** Names of built-in adapters that are not to start. */
+	disabled: readonly string[];
+	onEvent(event: ServerEvent): void;
+}
+
+/** All the language servers of one project. Paths are relative to it, with `/`. */
+export interface ProjectServers {
+	/** Starts the servers that these files call for and checks everything, as revision 0. */
+	start(files: readonly string[]): void;
+	/** Revisions rise by one with each batch. Once this returns, `isBusy` accounts for the batch. */
+	filesChanged(changes: readonly FileChange[], revision: number): void;
+	/** Whether any server is starting, restarting or has a batch left to check. */
+	isBusy(): boolean;
+	/** Resolves once each server has checked batch `revision`, failed or is missing. Never rejects. */
+	whenChecked(revision: number): Promise<void>;
+	statuses(): readonly ServerStatus[];
+	unchecked(): readonly Unchecked[];
+	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
+	whyUnchecked(path: string): string | undefined;
+	/** Whether a change to `changed` can alter this server's results for `path`. True when in doubt. */
+	canAffect(server: string, changed: string, path: string): boolean;
+	/** Files in the servers' programs that were not among the watched ones, so that they get watched too. */
+	unwatchedFiles(): readonly string[];
+	stop(): Promise<void>;
+}

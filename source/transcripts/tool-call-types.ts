@@ -1,0 +1,13 @@
+/** A tool call as a transcript or a hook tells of it. */
+export interface AgentCall {
+	sessionId: string;
+	agentId: string | null;
+	toolUseId: string;
+	tool: string;
+	input: Record<string, unknown>;
+	/** In ms since the epoch. */
+	startedAt: number;
+	/** Null until its result is known. */
+	endedAt: number | null;
+	failed: boolean;
+}

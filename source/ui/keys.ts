@@ -1,0 +1,72 @@
+/** Every key, declared once. Dispatch, the footer, the help screen and docs/keys.md all read this table. */
+
+import {BACK, IN, type KeyRow, type KeyScope} from './key-row.js';
+import {sessionKeys} from './sessions/keys.js';
+
+// biome-ignore format: one key a line reads as a table
+const table = [
+	{scope: 'diagnostics', keys: IN, action: 'enter', label: 'go to edit', help: 'Go to the edit that caused it'},
+	{scope: 'diagnostics', keys: ['z'], action: 'undo', label: 'undo that edit', help: 'Undo the edit that caused it'},
+	{scope: 'diagnostics', keys: ['s'], action: 'show-step', label: 'agent step', help: 'Go to the agent step behind it'},
+	{scope: 'diagnostics', keys: ['e'], action: 'edit', label: 'editor', help: 'Open the line in $VISUAL or $EDITOR'},
+	{scope: 'diagnostics', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by text'},
+	{scope: 'diagnostics', keys: ['v'], action: 'severity', label: 'severity', help: 'Change the lowest severity shown'},
+	{scope: 'diagnostics', keys: ['B'], action: 'baseline', label: 'baseline', help: 'Take what stands now as old'},
+	{scope: 'diagnostics', keys: ['R'], action: 'restart', help: 'Try failed and missing servers again'},
+	{scope: 'diagnostics', keys: ['y'], action: 'copy', help: 'Copy the problem'},
+
+	{scope: 'undo', keys: ['z'], action: 'undo', label: 'undo', help: 'Preview an undo, narrowest scope first'},
+	{scope: 'undo', keys: ['Z'], action: 'redo', label: 'redo', help: 'Preview a redo'},
+	{scope: 'undo', keys: IN, action: 'enter', label: 'open', help: 'Unfold, or scroll the diff'},
+	{scope: 'undo', keys: ['s'], action: 'show-step', label: 'agent step', help: 'Go to the agent step behind it'},
+	{scope: 'undo', keys: ['p'], action: 'show-problems', label: 'problems', help: 'Go to the problems it caused'},
+	{scope: 'undo', keys: ['e'], action: 'edit', label: 'editor', help: 'Open the change in $VISUAL or $EDITOR'},
+	{scope: 'undo', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by path'},
+	{scope: 'undo', keys: ['y'], action: 'copy', help: 'Copy the diff'},
+
+	...sessionKeys,
+
+	{scope: 'detail', keys: BACK, action: 'back', label: 'back', help: 'Go back to the list'},
+
+	{scope: 'menu', keys: ['enter'], action: 'enter', label: 'apply', help: 'Apply what the preview shows'},
+	{scope: 'menu', keys: ['j', 'down'], action: 'down', label: 'next scope', help: 'Next scope'},
+	{scope: 'menu', keys: ['k', 'up'], action: 'up', help: 'Previous scope'},
+	{scope: 'menu', keys: ['esc', 'h', 'left', 'q'], action: 'back', label: 'cancel', help: 'Close it with nothing changed'},
+	{scope: 'menu', keys: ['x'], action: 'exact-only', help: "Leave out edits that are only likely the agent's"},
+	{scope: 'menu', keys: ['S'], action: 'skip-unrestorable', help: 'Leave out files that cannot be restored'},
+
+	{scope: 'any', keys: ['1', '2', '3', '4'], action: 'focus', help: 'Focus a pane'},
+	{scope: 'any', keys: ['tab'], action: 'next-pane', help: 'Next pane'},
+	{scope: 'any', keys: ['shift-tab'], action: 'previous-pane', help: 'Previous pane'},
+	{scope: 'any', keys: ['j', 'down'], action: 'down', help: 'Move down'},
+	{scope: 'any', keys: ['k', 'up'], action: 'up', help: 'Move up'},
+	{scope: 'any', keys: ['g', 'home'], action: 'top', help: 'Go to the start'},
+	{scope: 'any', keys: ['G', 'end'], action: 'bottom', help: 'Go to the end'},
+	{scope: 'any', keys: ['ctrl-d'], action: 'half-down', help: 'Half a page down'},
+	{scope: 'any', keys: ['ctrl-u'], action: 'half-up', help: 'Half a page up'},
+	{scope: 'any', keys: ['pgdn'], action: 'page-down', help: 'A page down'},
+	{scope: 'any', keys: ['pgup'], action: 'page-up', help: 'A page up'},
+	{scope: 'any', keys: ['J'], action: 'detail-down', help: 'Scroll the detail down'},
+	{scope: 'any', keys: ['K'], action: 'detail-up', help: 'Scroll the detail up'},
+	{scope: 'any', keys: BACK, action: 'back', help: 'Go back, fold, or clear the filter'},
+	{scope: 'any', keys: [']'], action: 'next-view', label: 'view', help: 'Next view of the pane'},
+	{scope: 'any', keys: ['['], action: 'previous-view', help: 'Previous view of the pane'},
+	{scope: 'any', keys: ['n'], action: 'next-match', help: 'Next match'},
+	{scope: 'any', keys: ['N'], action: 'previous-match', help: 'Previous match'},
+	{scope: 'any', keys: ['F'], action: 'follow', help: 'Follow the live end'},
+	{scope: 'any', keys: ['Z'], action: 'redo', help: 'Preview a redo of the latest undo', needsProject: true},
+	{scope: 'any', keys: ['I'], action: 'install-hooks', help: 'Add the Claude Code hooks to this project', needsProject: true},
+	{scope: 'any', keys: ['+'], action: 'zoom', help: 'Zoom the pane, or go back to all of them'},
+	{scope: 'any', keys: ['ctrl-l'], action: 'repaint', help: 'Draw the screen again'},
+	{scope: 'any', keys: ['ctrl-z'], action: 'suspend', help: 'Suspend to the shell'},
+	{scope: 'any', keys: ['?'], action: 'help', label: 'help', help: 'Show the keys'},
+	{scope: 'any', keys: ['q', 'ctrl-c'], action: 'quit', label: 'quit', help: 'Quit'},
+] as const satisfies readonly KeyRow<string>[];
+
+export type Action = (typeof table)[number]['action'];
+export type Binding = KeyRow<Action>;
+export const bindings: readonly Binding[] = table;
+
+/** The bindings that apply, where an earlier scope wins a key over a later one. */
+export const bindingsIn = (scopes: readonly KeyScope[], hasProject: boolean): Binding[] =>
+	scopes.flatMap(scope => bindings.filter(each => each.scope === scope && (hasProject || !each.needsProject)));

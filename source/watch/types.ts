@@ -1,0 +1,13 @@
+/** A file that servers must be told of. Paths are relative to the project, with `/`. */
+export interface FileChange {
+	path: string;
+	kind: 'created' | 'changed' | 'deleted';
+}
+
+/** Which ignored files are still watched, for the servers' sake. They are never stored. */
+export interface ServerInterest {
+	/** With the dot, such as `.ts`. */
+	extensions: readonly string[];
+	/** Whole base names, such as `go.mod`. */
+	names: readonly string[];
+}

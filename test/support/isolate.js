@@ -1,0 +1,13 @@
+/** Gives each test file its own home, so that code under test never sees the real one, and seeds property tests. */
+import {rmSync} from 'node:fs';
+import fc from 'fast-check';
+import {afterAll} from 'vitest';
+import {scratchEnvironment, temporaryFolder} from './scratch.js';
+
+const base = temporaryFolder();
+const environment = scratchEnvironment(base);
+for (const name of Object.keys(process.env)) if (/^(CLAUDE|ANTHROPIC|XDG_)/.test(name)) delete process.env[name];
+Object.assign(process.env, environment);
+afterAll(() => rmSync(base, {recursive: true, force: true}));
+
+fc.configureGlobal({seed: Number(process.env.SIDELIGHT_SEED ?? 20_260_101)});

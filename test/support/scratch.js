@@ -1,0 +1,56 @@
+/** Temporary projects and homes. Shared by tests, benchmarks and the script that draws the README's picture. */
+import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {homedir, tmpdir} from 'node:os';
+import {dirname, join} from 'node:path';
+import {fileURLToPath} from 'node:url';
+
+export const checkout = fileURLToPath(new URL('../..', import.meta.url));
+export const bin = join(checkout, 'dist/sidelight.cjs');
+
+export const temporaryFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'sl-')));
+
+export function scratchEnvironment(base) {
+	const HOME = join(base, 'home');
+	mkdirSync(HOME, {recursive: true});
+	return {
+		PATH: process.env.PATH,
+		LANG: 'C.UTF-8',
+		TERM: 'xterm-256color',
+		// Where rustup keeps its toolchains, which a scratch home would otherwise hide.
+		RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
+		HOME,
+		XDG_CONFIG_HOME: join(HOME, '.config'),
+		CLAUDE_CONFIG_DIR: join(base, 'claude'),
+		SIDELIGHT_STATE_DIR: join(base, 'state'),
+	};
+}
+
+export function writeFiles(folder, files) {
+	for (const [path, content] of Object.entries(files)) {
+		mkdirSync(dirname(join(folder, path)), {recursive: true});
+		writeFileSync(join(folder, path), content);
+	}
+}
+
+/** A project folder with its own home, Claude folder and state folder. */
+export function createProject(files = {}, name = 'shop') {
+	const base = temporaryFolder();
+	const root = join(base, name);
+	mkdirSync(root, {recursive: true});
+	writeFiles(root, files);
+	const cleanups = [];
+	return {
+		base,
+		root,
+		env: scratchEnvironment(base),
+		path: relative => join(root, relative),
+		read: relative => readFileSync(join(root, relative), 'utf8'),
+		write: (relative, content) => writeFiles(root, {[relative]: content}),
+		/** Runs before the folder is removed, latest first. */
+		beforeRemoval: cleanup => cleanups.unshift(cleanup),
+		async remove() {
+			for (const cleanup of cleanups) await cleanup();
+			rmSync(base, {recursive: true, force: true, maxRetries: 3});
+		},
+	};
+}
