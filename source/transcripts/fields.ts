@@ -1,0 +1,31 @@
+/** Reads the fields of a transcript line. The format is not stable, so a field of the wrong type counts as missing. */
+
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+	typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const asFields = (value: unknown): Fields => (isFields(value) ? value : {});
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** An empty string counts as missing too. */
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+
+export const asCount = (value: unknown): number =>
+	typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : 0;
+
+/** In ms since the epoch; 0 when the line has no time. */
+export const timeOf = ({timestamp}: Fields): number =>
+	(typeof timestamp === 'string' ? Date.parse(timestamp) : new Date(asCount(timestamp)).getTime()) || 0;
+
+/** Undefined when the text is not a JSON object. */
+export function parseFields(text: string): Fields | undefined {
+	try {
+		// trim() also takes off a byte order mark.
+		const value: unknown = JSON.parse(text.trim());
+		return isFields(value) ? value : undefined;
+	} catch {
+		// Callers count or show what does not parse.
+		return undefined;
+	}
+}

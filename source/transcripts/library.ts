@@ -1,0 +1,3 @@
+export type * from './message-types.js';
+export {ccSidecarToMessages} from './projection.js';
+export {listCcSidecarAgents, readCcSidecarMessages, readCcSidecarTranscript} from './sidecars.js';
