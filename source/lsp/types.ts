@@ -53,6 +53,8 @@ export interface ServerOptions {
 	/** Names of built-in adapters that are not to start. */
 	disabled: readonly string[];
 	onEvent(event: ServerEvent): void;
+	/** How long a server may owe an answer and show no sign of work before it counts as hung. */
+	silenceLimitMs?: number;
 }
 
 /** All the language servers of one project. Paths are relative to it, with `/`. */
@@ -73,5 +75,7 @@ export interface ProjectServers {
 	canAffect(server: string, changed: string, path: string): boolean;
 	/** Files in the servers' programs that were not among the watched ones, so that they get watched too. */
 	unwatchedFiles(): readonly string[];
+	/** Looks for missing servers again, and gives failed ones another try. */
+	retry(): void;
 	stop(): Promise<void>;
 }

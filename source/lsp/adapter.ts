@@ -1,0 +1,97 @@
+/**
+ * What an adapter tells the shared client about one kind of server.
+ * Invariant: a server's quirks live in its adapter; nothing else tests a server's name.
+ */
+import type {ClientCapabilities} from 'vscode-languageserver-protocol';
+import type {LspDiagnostic} from '../diagnostics/types.js';
+import type {FileChange} from '../watch/types.js';
+import type {Connection} from './client/connection.js';
+import type {ProjectFiles} from './project-files.js';
+
+export interface Launch {
+	command: readonly string[];
+	origin: 'bundled' | 'project' | 'path' | 'config';
+}
+
+/** What a server is told as it starts. */
+export interface Setup {
+	environment?: Record<string, string>;
+	capabilities?: ClientCapabilities;
+	initializationOptions?: unknown;
+	/** Answers to `workspace/configuration`, by section. */
+	settings?: Record<string, unknown>;
+}
+
+/** One process that the project calls for. Paths are relative to the project. */
+export interface Plan {
+	root: string;
+	/** The files that it is meant to check. */
+	files: readonly string[];
+	/** Undefined when the server is not installed. */
+	launch: Launch | undefined;
+	/** Anything else that a running process cannot adapt to: it is restarted when this changes. */
+	identity?: string;
+	/** `scratch` is a folder that is removed when the process ends. */
+	setup?(scratch: string): Setup;
+	createChecker(session: Session): Checker;
+}
+
+export interface PlanContext {
+	files: ProjectFiles;
+	disabled: readonly string[];
+}
+
+export interface ServerAdapter {
+	name: string;
+	language: string;
+	/** The protocol's language id for each extension. */
+	languageIds: Readonly<Record<string, string>>;
+	/** Base names of the files that configure it. */
+	configNames: readonly string[];
+	/** Other files that it must hear of. */
+	otherExtensions?: readonly string[];
+	/** Lock files and install markers. When one changes, the server is looked for again and restarted. */
+	installMarkers?: RegExp;
+	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
+	isLinter?: boolean;
+	install: string;
+	/** Why it may leave one of its files out. */
+	whyLeftOut: string;
+	plan(context: PlanContext): Plan[];
+}
+
+/** One process's link to the rest of sidelight. */
+export interface Session {
+	connection: Connection;
+	/** The project's absolute path. */
+	project: string;
+	scratch: string;
+	/** Replaces what the server reports for a file. */
+	report(path: string, diagnostics: LspDiagnostic[]): void;
+	progress(done: number, total: number): void;
+}
+
+export interface Round {
+	/** The first round of a process checks everything. Its changes are those made while the process started. */
+	isFirst: boolean;
+	changes: readonly FileChange[];
+	files: readonly string[];
+	/** Aborted when newer changes wait. A checker that then stops early does the rest in its next round. */
+	superseded: AbortSignal;
+}
+
+export type RoundOutcome =
+	/** `covered` holds the files that the server really checks. */
+	{kind: 'checked' | 'unsignalled'; covered: ReadonlySet<string>} | {kind: 'superseded'};
+
+export type FileResults = Map<string, LspDiagnostic[]>;
+
+/** Knows how one process is asked for diagnostics, and when they are final. Its rounds never overlap. */
+export interface Checker {
+	/** Resolves `checked` only on the server's own signal, after every result has been reported. */
+	check(round: Round): Promise<RoundOutcome>;
+	/** For a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
+	sweep?(interrupted: AbortSignal): Promise<FileResults | undefined>;
+	canAffect?(changed: string, path: string): boolean;
+	dispose?(): Promise<void>;
+}

@@ -1,0 +1,50 @@
+/** The changes that one server has yet to be told of, and the revisions that it still owes a check for. */
+import type {FileChange} from '../watch/types.js';
+
+export class Backlog {
+	private changes = new Map<string, FileChange['kind']>();
+	private waitingSince: number | undefined;
+	private inHandSince: number | undefined;
+
+	get hasWaiting(): boolean {
+		return this.waitingSince !== undefined;
+	}
+
+	owes(revision: number): boolean {
+		return (this.inHandSince ?? this.waitingSince ?? Number.NaN) <= revision;
+	}
+
+	add(changes: readonly FileChange[], revision: number): void {
+		this.waitingSince ??= revision;
+		for (const {path, kind} of changes) {
+			const earlier = this.changes.get(path);
+			const merged = kind !== 'deleted' && earlier && earlier !== 'changed' ? 'created' : kind;
+			// Deleted and created again is, to a server that heard of neither, only changed.
+			this.changes.set(path, earlier === 'deleted' && kind !== 'deleted' ? 'changed' : merged);
+		}
+	}
+
+	/** What is taken stays owed until `settle`. */
+	take(): FileChange[] {
+		const taken = Array.from(this.changes, ([path, kind]) => ({path, kind}));
+		this.changes = new Map();
+		this.inHandSince ??= this.waitingSince;
+		this.waitingSince = undefined;
+		return taken;
+	}
+
+	settle(): void {
+		this.inHandSince = undefined;
+	}
+
+	/** For a new process, whose results are owed to everyone who waits. */
+	oweEverything(): void {
+		this.waitingSince = 0;
+		this.inHandSince = undefined;
+	}
+
+	drop(): void {
+		this.take();
+		this.settle();
+	}
+}

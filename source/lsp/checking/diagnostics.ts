@@ -1,0 +1,39 @@
+/** Takes diagnostics from a server, by pull or by push, keeping only the fields that sidelight shows. */
+import type {Diagnostic, PublishDiagnosticsParams} from 'vscode-languageserver-protocol';
+import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
+import type {Session} from '../adapter.js';
+import {documentAt} from './documents.js';
+
+export const PULL_CAPABILITIES = {textDocument: {diagnostic: {dynamicRegistration: true}}};
+
+const position = ({line, character}: Position): Position => ({
+	line: Math.max(0, Math.trunc(line) || 0),
+	character: Math.max(0, Math.trunc(character) || 0),
+});
+
+export const fromProtocol = (diagnostics: readonly Diagnostic[]): LspDiagnostic[] =>
+	diagnostics.map(({message, severity, range, code, source}) => ({
+		message: String(typeof message === 'object' ? message.value : message),
+		// The protocol leaves a missing severity to the client. Editors show an error.
+		severity: typeof severity === 'number' ? severity : 1,
+		...(range?.start && {range: {start: position(range.start), end: position(range.end ?? range.start)}}),
+		...((typeof code === 'string' || typeof code === 'number') && {code}),
+		...(typeof source === 'string' && {source}),
+	}));
+
+/** Undefined when the server answers without a list, which says nothing about the file. */
+export async function pull(session: Session, path: string): Promise<LspDiagnostic[] | undefined> {
+	type Report = {items?: Diagnostic[]} | null;
+	const report = await session.connection.request<Report>('textDocument/diagnostic', documentAt(session, path));
+	return report?.items && fromProtocol(report.items);
+}
+
+export function onPush(
+	{connection}: Session,
+	listener: (path: string, diagnostics: LspDiagnostic[], version: number | undefined) => void,
+): void {
+	connection.on<PublishDiagnosticsParams>('textDocument/publishDiagnostics', ({uri, diagnostics, version}) => {
+		const path = connection.path(uri);
+		if (path) listener(path, fromProtocol(diagnostics), version ?? undefined);
+	});
+}

@@ -1,0 +1,76 @@
+/** Tells a server about files. Invariant: a document version is never used twice. */
+import {readFile} from 'node:fs/promises';
+import {extname, join} from 'node:path';
+import type {FileChange} from '../../watch/types.js';
+import type {ServerAdapter, Session} from '../adapter.js';
+
+const CHANGE_TYPES = {created: 1, changed: 2, deleted: 3};
+let lastVersion = 0;
+
+export function tellChanges({connection}: Session, changes: readonly FileChange[]): void {
+	if (changes.length === 0) return;
+	connection.notify('workspace/didChangeWatchedFiles', {
+		changes: changes.map(({path, kind}) => ({uri: connection.uri(path), type: CHANGE_TYPES[kind]})),
+	});
+}
+
+export const surviving = (changes: readonly FileChange[]): string[] =>
+	changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
+
+export const documentAt = ({connection}: Session, path: string) => ({textDocument: {uri: connection.uri(path)}});
+
+/** Without a byte order mark, which takes no column. Undefined for a file that is gone or cannot be read. */
+export const readText = ({project}: Pick<Session, 'project'>, path: string): Promise<string | undefined> =>
+	readFile(join(project, path)).then(
+		bytes => new TextDecoder().decode(bytes),
+		() => undefined,
+	);
+
+export class Documents {
+	private readonly opened = new Set<string>();
+
+	constructor(
+		private readonly session: Session,
+		private readonly languageIds: ServerAdapter['languageIds'],
+	) {}
+
+	isOpen(path: string): boolean {
+		return this.opened.has(path);
+	}
+
+	/** Opens the file, or replaces its open text, with what is on disk. Returns the version, if it could be read. */
+	async show(path: string): Promise<number | undefined> {
+		const text = await readText(this.session, path);
+		if (text !== undefined) return this.showText(path, text);
+		this.close(path);
+		return undefined;
+	}
+
+	showText(path: string, text: string): number {
+		const {connection} = this.session;
+		const [uri, version] = [connection.uri(path), ++lastVersion];
+		if (this.opened.has(path)) {
+			connection.notify('textDocument/didChange', {textDocument: {uri, version}, contentChanges: [{text}]});
+		} else {
+			const languageId = this.languageIds[extname(path)];
+			connection.notify('textDocument/didOpen', {textDocument: {uri, version, languageId, text}});
+		}
+		this.opened.add(path);
+		return version;
+	}
+
+	close(path: string): void {
+		if (this.opened.delete(path))
+			this.session.connection.notify('textDocument/didClose', documentAt(this.session, path));
+	}
+
+	/** Keeps the file open for as long as the work takes. Undefined if it cannot be read. */
+	async whileOpen<Result>(path: string, work: (version: number) => Promise<Result>): Promise<Result | undefined> {
+		const version = await this.show(path);
+		try {
+			return version === undefined ? undefined : await work(version);
+		} finally {
+			this.close(path);
+		}
+	}
+}

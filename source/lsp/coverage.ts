@@ -1,0 +1,117 @@
+/** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
+import {extname} from 'node:path';
+import type {FileChange} from '../watch/types.js';
+import {serves} from './plans.js';
+import {isInstalled} from './project-files.js';
+import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
+import type {Supervisor} from './supervisor.js';
+import type {Unchecked} from './types.js';
+
+type Gap = Omit<Unchecked, 'files'>;
+
+const mainAdaptersFor = (path: string) => BUILT_IN.filter(adapter => !adapter.isLinter && serves(adapter, path));
+const languageOf = (path: string) => mainAdaptersFor(path)[0]?.language ?? LANGUAGES_WITHOUT_ADAPTER[extname(path)];
+const reasonOf = (supervisor: Supervisor) => supervisor.status().trouble?.cause.replace(/\.$/, '') ?? '';
+
+export class Coverage {
+	/** Whether each edited code file still exists. */
+	private readonly edited = new Map<string, boolean>();
+	private readonly plannedFiles = new WeakMap<readonly string[], Set<string>>();
+
+	constructor(
+		private readonly supervisors: ReadonlySet<Supervisor>,
+		private readonly disabled: readonly string[],
+	) {}
+
+	noteEdits(changes: readonly FileChange[]): void {
+		for (const {path, kind} of changes) {
+			const isCode = languageOf(path) || this.serving(path).length > 0;
+			if (isCode && !isInstalled(path)) this.edited.set(path, kind !== 'deleted');
+		}
+	}
+
+	unchecked(): Unchecked[] {
+		const entries = new Map<string, Unchecked>();
+		const add = (gap: Gap, files: number) => {
+			const key = `${gap.language} ${gap.reason}`;
+			const before = entries.get(key);
+			const incomplete = gap.incomplete || !!before?.incomplete;
+			entries.set(key, {
+				language: gap.language,
+				files: files + (before?.files ?? 0),
+				reason: gap.reason,
+				incomplete,
+			});
+		};
+		for (const supervisor of this.supervisors) {
+			const gap = this.gapOfServer(supervisor);
+			if (gap) add(gap, supervisor.status().files);
+		}
+		for (const [path, exists] of this.edited) {
+			const gap = exists && !this.plannedFor(path).some(each => each.isDown) && this.gapFor(path);
+			if (gap) add(gap, 1);
+		}
+		return [...entries.values()];
+	}
+
+	gapFor(path: string): Gap | undefined {
+		const planned = this.plannedFor(path);
+		const down = planned.find(each => each.isDown && !this.isOptional(each));
+		if (down) return {language: down.adapter.language, reason: reasonOf(down), incomplete: true};
+
+		const checks = (each: Supervisor) =>
+			each.covered?.has(path) || (planned.includes(each) && each.backlog.owes(Number.POSITIVE_INFINITY));
+		const checking = [...this.supervisors].filter(each => !each.isDown && checks(each));
+		if (checking.some(({adapter}) => !adapter.isLinter)) return undefined;
+
+		const language = languageOf(path);
+		if (!language) return undefined;
+		const adapters = mainAdaptersFor(path);
+		const adapter = planned.find(each => !each.adapter.isLinter)?.adapter ?? adapters.find(this.isEnabled);
+		if (adapter) return {language, reason: adapter.whyLeftOut, incomplete: false};
+		if (adapters.length > 0 || this.disabled.includes(language)) {
+			return checking.length > 0
+				? undefined
+				: {language, reason: 'turned off by disabledServers', incomplete: false};
+		}
+		return {language, reason: `no server for ${language} is set; name one with --server`, incomplete: true};
+	}
+
+	private readonly isEnabled = ({name}: {name: string}): boolean => !this.disabled.includes(name);
+
+	private gapOfServer(supervisor: Supervisor): Gap | undefined {
+		const {state, name, language} = supervisor.status();
+		if (state === 'failed') return {language, reason: reasonOf(supervisor), incomplete: true};
+		if (supervisor.isUnsignalled && !supervisor.isDown) {
+			return {language, reason: `${name} has no settle signal, so results are as last pushed`, incomplete: true};
+		}
+		if (state !== 'missing') return undefined;
+		// Deleting a file can break the others too.
+		const isEdited = [...this.edited].some(([path, exists]) =>
+			exists ? this.isPlanned(supervisor, path) : serves(supervisor.adapter, path),
+		);
+		return {language, reason: reasonOf(supervisor), incomplete: isEdited && !this.isOptional(supervisor)};
+	}
+
+	/** A linter that is not installed is no gap where the language has a main server. */
+	private isOptional({adapter, plan}: Supervisor): boolean {
+		const hasMain = [...this.supervisors].some(
+			other => !other.adapter.isLinter && other.adapter.language === adapter.language,
+		);
+		return !!adapter.isLinter && !plan.launch && hasMain;
+	}
+
+	private serving(path: string): Supervisor[] {
+		return [...this.supervisors].filter(({adapter}) => serves(adapter, path));
+	}
+
+	private plannedFor(path: string): Supervisor[] {
+		return this.serving(path).filter(each => this.isPlanned(each, path));
+	}
+
+	private isPlanned({plan}: Supervisor, path: string): boolean {
+		const planned = this.plannedFiles.get(plan.files) ?? new Set(plan.files);
+		this.plannedFiles.set(plan.files, planned);
+		return planned.has(path);
+	}
+}

@@ -1,0 +1,27 @@
+/** Shares files out among the folders that servers are started in. */
+import {folderOf, foldersUp} from './project-files.js';
+
+/** Groups files by the root that `rootOf` gives for their folder, leaving out those with none. */
+export function groupByRoot(
+	paths: readonly string[],
+	rootOf: (folder: string) => string | undefined,
+): Map<string, string[]> {
+	const roots = new Map<string, string | undefined>();
+	const groups = new Map<string, string[]>();
+	for (const path of paths) {
+		const folder = folderOf(path);
+		if (!roots.has(folder)) roots.set(folder, rootOf(folder));
+		const root = roots.get(folder);
+		if (root === undefined) continue;
+		const group = groups.get(root) ?? [];
+		groups.set(root, group);
+		group.push(path);
+	}
+	return groups;
+}
+
+/** Gives for a folder the nearest one at or above it that holds one of these files. */
+export function nearestHolding(markers: readonly string[]): (folder: string) => string | undefined {
+	const holders = new Set(markers.map(folderOf));
+	return folder => foldersUp(folder).find(above => holders.has(above));
+}

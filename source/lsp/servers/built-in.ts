@@ -1,0 +1,29 @@
+import type {ServerAdapter} from '../adapter.js';
+import {typescript} from './typescript.js';
+
+export const BUILT_IN: readonly ServerAdapter[] = [typescript];
+
+/** Code that only a server named by the user can check. */
+export const LANGUAGES_WITHOUT_ADAPTER: Record<string, string> = {
+	'.astro': 'astro',
+	'.clj': 'clojure',
+	'.cs': 'csharp',
+	'.dart': 'dart',
+	'.erl': 'erlang',
+	'.ex': 'elixir',
+	'.exs': 'elixir',
+	'.fs': 'fsharp',
+	'.hs': 'haskell',
+	'.java': 'java',
+	'.jl': 'julia',
+	'.kt': 'kotlin',
+	'.lua': 'lua',
+	'.ml': 'ocaml',
+	'.php': 'php',
+	'.rb': 'ruby',
+	'.scala': 'scala',
+	'.svelte': 'svelte',
+	'.swift': 'swift',
+	'.vue': 'vue',
+	'.zig': 'zig',
+};

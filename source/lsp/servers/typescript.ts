@@ -1,0 +1,89 @@
+/** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
+import {extname} from 'node:path';
+import type {Plan, ServerAdapter} from '../adapter.js';
+import {NODE_INSTALL} from '../install-markers.js';
+import {folderOf, foldersUp, type ProjectFiles} from '../project-files.js';
+import {groupByRoot, nearestHolding} from '../roots.js';
+import {
+	bundledTypeScript,
+	configAbove,
+	type Installation,
+	nativeProgram,
+	ownTypeScript,
+} from '../typescript/installations.js';
+import {SCRIPT_LANGUAGE_IDS} from '../typescript/language-ids.js';
+import {NATIVE_SETTINGS, nativeChecker} from '../typescript/native-checker.js';
+import type {Workspace} from '../typescript/workspace.js';
+
+const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
+const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
+const OTHER_CODE = ['.py', '.go', '.rs', '.c', '.cc', '.cpp', '.java', '.rb', '.php'];
+
+function serverFor(installation: Installation | undefined, workspace: Workspace): Omit<Plan, 'root' | 'files'> {
+	const program = installation && nativeProgram(installation);
+	return {
+		launch: program ? {command: [program, '--lsp', '--stdio'], origin: installation.origin} : undefined,
+		identity: JSON.stringify([installation?.version, workspace]),
+		setup: () => ({settings: NATIVE_SETTINGS}),
+		createChecker: session => nativeChecker(session, workspace),
+	};
+}
+
+/** With no config, scripts are checked unless they are strays in a project of another language. */
+function planWithoutConfig(files: ProjectFiles, scripts: string[]): Plan[] {
+	const packageOf = nearestHolding(files.named(['package.json']));
+	const isOnlyLanguage = files.withExtensions(OTHER_CODE).length === 0;
+	const belongs = (path: string) =>
+		isOnlyLanguage || extname(path).includes('ts') || packageOf(folderOf(path)) !== undefined;
+	const loose = scripts.filter(path => !BUILT_OR_BORROWED.test(path) && belongs(path));
+	if (loose.length === 0) return [];
+	return [{root: '', files: loose, ...serverFor(bundledTypeScript(), {configs: [], foreignConfigs: []})}];
+}
+
+function planConfigs(files: ProjectFiles, configs: string[], scripts: string[]): Plan[] {
+	const installations = new Map<string, Installation | undefined>();
+	const installationIn = (folder: string) => {
+		if (!installations.has(folder)) installations.set(folder, ownTypeScript(files, folder) ?? bundledTypeScript());
+		return installations.get(folder);
+	};
+	const outermostWithSameVersion = (folder: string) =>
+		foldersUp(folder).findLast(above => installationIn(above)?.version === installationIn(folder)?.version);
+	const configFolderOf = nearestHolding(configs);
+	const scriptsByRoot = groupByRoot(scripts, folder => {
+		const configFolder = configFolderOf(folder);
+		return configFolder === undefined ? undefined : outermostWithSameVersion(configFolder);
+	});
+	const absolute = (paths: string[]) => paths.map(path => files.absolute(path)).sort();
+	return Array.from(groupByRoot(configs, outermostWithSameVersion), ([root, own]) => ({
+		root,
+		files: scriptsByRoot.get(root) ?? [],
+		...serverFor(installationIn(root), {
+			configs: absolute(own),
+			foreignConfigs: absolute(configs.filter(config => !own.includes(config))),
+		}),
+	}));
+}
+
+export const typescript: ServerAdapter = {
+	name: 'typescript',
+	language: 'typescript',
+	languageIds: SCRIPT_LANGUAGE_IDS,
+	configNames: [...CONFIGS, 'package.json'],
+	otherExtensions: ['.json'],
+	installMarkers: NODE_INSTALL,
+	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
+	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
+	plan({files}) {
+		const scripts = files.withExtensions(Object.keys(SCRIPT_LANGUAGE_IDS));
+		if (scripts.length === 0) return [];
+		// As for tsc, a tsconfig.json hides a jsconfig.json beside it.
+		const isHidden = (config: string) =>
+			config.endsWith('jsconfig.json') && files.exists(folderOf(config), 'tsconfig.json');
+		const configs = files.named(CONFIGS).filter(config => !isHidden(config));
+		if (configs.length > 0) return planConfigs(files, configs, scripts);
+		const above = configAbove(files);
+		if (!above) return planWithoutConfig(files, scripts);
+		const installation = ownTypeScript(files, '') ?? bundledTypeScript();
+		return [{root: '', files: scripts, ...serverFor(installation, {configs: [above], foreignConfigs: []})}];
+	},
+};

@@ -1,0 +1,21 @@
+/** Which of TypeScript's diagnostics are shown, whatever its version. */
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+
+/** Complaints about where output would go, which `tsc --noEmit` does not make. */
+const ABOUT_OUTPUT = [5055, 5056, 5096];
+/** Ways of saying that a module lacks an export. Which one is used depends on the module's private names too. */
+const MISSING_EXPORT = [1192, 2305, 2459, 2460, 2613, 2614, 2724];
+
+/** Suggestions from 7000 on offer refactorings and annotations; they report no problem. */
+export const isShown = ({code, severity}: LspDiagnostic): boolean =>
+	!ABOUT_OUTPUT.includes(Number(code)) &&
+	!(severity === 4 && Number(code) >= 7000 && code !== 7027 && code !== 7028);
+
+export const lacksExport = (diagnostics: readonly LspDiagnostic[]): boolean =>
+	diagnostics.some(({code}) => MISSING_EXPORT.includes(Number(code)));
+
+/** A file in several programs gets most diagnostics from each. */
+export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {
+	const keyOf = ({range, code, message}: LspDiagnostic) => JSON.stringify([range, code, message]);
+	return [...new Map(diagnostics.map(each => [keyOf(each), each])).values()];
+}

@@ -1,0 +1,53 @@
+/** Asks a TypeScript 7 program for what `tsc --noEmit` would print, and for its hints. Keys are absolute paths. */
+import type {Diagnostic, Program} from 'typescript/async';
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {FileResults} from '../adapter.js';
+import {isInstalled} from '../project-files.js';
+import {isShown} from './findings.js';
+
+/** By the compiler's category: warning, error, suggestion, message. */
+const SEVERITIES = [2, 1, 4, 3];
+const TOP = {line: 0, character: 0};
+
+const textOf = ({text, messageChain = []}: Diagnostic, indent = '\n  '): string =>
+	text + messageChain.map(next => indent + textOf(next, `${indent}  `)).join('');
+
+function collect(results: FileResults, diagnostics: readonly Diagnostic[], fileOf: (each: Diagnostic) => string) {
+	for (const each of diagnostics) {
+		const converted: LspDiagnostic = {
+			message: textOf(each),
+			severity: SEVERITIES[each.category],
+			range: {start: each.startPosition ?? TOP, end: each.endPosition ?? TOP},
+			code: each.code,
+			source: 'ts',
+		};
+		if (!isShown(converted)) continue;
+		if (!results.get(fileOf(each))?.push(converted)) results.set(fileOf(each), [converted]);
+	}
+	return results;
+}
+
+/** Has an entry for each of the files, empty if it is clean. */
+export async function fileDiagnostics(program: Program, files: readonly string[]): Promise<FileResults> {
+	const {declaration, composite} = program.getCompilerOptions();
+	const own = files.filter(file => !isInstalled(file));
+	const found = await Promise.all([
+		program.getSyntacticDiagnostics(files),
+		program.getSemanticDiagnostics(files),
+		own.length > 0 && (declaration || composite) ? program.getDeclarationDiagnostics(own) : [],
+		own.length > 0 ? program.getSuggestionDiagnostics(own) : [],
+	]);
+	const results: FileResults = new Map(files.map(file => [file, []]));
+	const inFiles = found.flat().filter(({fileName}) => fileName && results.has(fileName));
+	return collect(results, inFiles, ({fileName}) => fileName ?? '');
+}
+
+/** Errors in the configuration and the program as a whole. Those with no file are put at the top of `home`. */
+export async function generalDiagnostics(program: Program, home: string): Promise<FileResults> {
+	const found = await Promise.all([
+		program.getConfigFileParsingDiagnostics(),
+		program.getProgramDiagnostics(),
+		program.getGlobalDiagnostics(),
+	]);
+	return collect(new Map(), found.flat(), ({fileName}) => fileName ?? home);
+}

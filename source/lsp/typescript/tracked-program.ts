@@ -1,0 +1,119 @@
+/**
+ * One TypeScript 7 program across snapshots: its files, and which of them a batch of changes can affect.
+ * Invariant: a file is spared only when nothing that it can see has changed. Paths are absolute.
+ */
+import {basename} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import type {Project} from 'typescript/async';
+import type {FileChange} from '../../watch/types.js';
+import type {FileResults} from '../adapter.js';
+import {isInstalled} from '../project-files.js';
+import {staysInFile} from './edit-reach.js';
+import {lacksExport} from './findings.js';
+import {dependentsOf} from './import-graph.js';
+import {ProgramGraph} from './program-graph.js';
+
+/** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */
+const MOST_COMPARED = 50;
+const READ_AT_ONCE = 50;
+
+export interface ProgramState {
+	project: Project;
+	/** Its source files in the compiler's order, without the standard library. */
+	members: ReadonlySet<string>;
+	libraries: ReadonlySet<string>;
+	configs: readonly string[];
+}
+
+export async function stateOf(project: Project, earlier?: ProgramState): Promise<ProgramState> {
+	const {program} = project;
+	const [names, configs] = await Promise.all([program.getSourceFileNames(), program.getConfigFileNames()]);
+	const candidates = names.filter(name => /\/lib\.([\w.]+\.)?d\.ts$/.test(name));
+	const isLibrary = await Promise.all(
+		candidates.map(
+			async name => earlier?.libraries.has(name) || (await program.getSourceFileMetadata(name))?.isDefaultLibrary,
+		),
+	);
+	const libraries = new Set<string>(candidates.filter((_, index) => isLibrary[index]));
+	return {project, members: new Set(names.filter(name => !libraries.has(name))), libraries, configs};
+}
+
+export class TrackedProgram {
+	readonly graph = new ProgramGraph();
+	/** Files that are still to be checked. */
+	readonly undone = new Set<string>();
+	/** Only files with diagnostics have an entry. */
+	readonly results: FileResults = new Map();
+	general: FileResults = new Map();
+	/** Whether a file has been spared since all were last checked. */
+	tookShortcut = false;
+
+	constructor(public state: ProgramState) {}
+
+	/** Call after moving `state` on from `before`, whose snapshot must still be alive. */
+	async affectedSince(before: ProgramState, changes: readonly FileChange[]): Promise<Set<string> | 'everything'> {
+		const {project, members, libraries, configs} = this.state;
+		const isConfig = (file: string) =>
+			basename(file) === 'package.json' || configs.includes(file) || before.configs.includes(file);
+		const edited = changes.map(({path}) => path).filter(file => members.has(file) && before.members.has(file));
+		const isReconfigured =
+			changes.some(({path}) => isConfig(path)) ||
+			!isDeepStrictEqual(before.project.parsedCommandLine.options, project.parsedCommandLine.options);
+		if (isReconfigured || edited.length > MOST_COMPARED || edited.some(isInstalled)) {
+			this.graph.clear();
+			return 'everything';
+		}
+
+		// Installed packages may declare globals, and the order of global declarations decides between overloads.
+		const ambientIn = (files: ReadonlySet<string>) =>
+			[...files].filter(file => isInstalled(file) || this.graph.nodes.get(file)?.isGlobal);
+		const ambientBefore = ambientIn(before.members);
+		for (const file of before.members) if (!members.has(file)) this.graph.remove(file);
+		const joined = [...members].filter(file => !before.members.has(file));
+		const isReshaped = joined.length > 0 || members.size !== before.members.size;
+		const cameOrWent = isReshaped || changes.some(({kind}) => kind !== 'changed');
+
+		const isLocal = await Promise.all(edited.map(file => this.readEdit(before, file)));
+		const redirected = cameOrWent ? await this.graph.resolveAll(project.program, members) : [];
+		await this.completeGraph();
+		if (!isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries])) return 'everything';
+
+		const opaque = isReshaped
+			? [...this.graph.nodes].filter(([, node]) => node.isOpaque).map(([file]) => file)
+			: [];
+		const visible = [edited.filter((_, index) => !isLocal[index]), joined, redirected, opaque].flat();
+		const affected = dependentsOf(this.graph.nodes, visible);
+		if (affected === 'everything') return affected;
+		// The wording of a failed import depends on files and names that the import does not reach.
+		for (const [file, diagnostics] of this.results) {
+			if (cameOrWent || (edited.length > 0 && lacksExport(diagnostics))) affected.add(file);
+		}
+		this.tookShortcut ||= edited.length > 0 || isReshaped;
+		return affected;
+	}
+
+	/** Reads the imports of the files that the graph lacks. */
+	async completeGraph(afterEachGroup?: () => void): Promise<void> {
+		const {project, members} = this.state;
+		const missing = [...members].filter(file => !isInstalled(file) && !this.graph.nodes.has(file));
+		for (let start = 0; start < missing.length; start += READ_AT_ONCE) {
+			const reading = missing.slice(start, start + READ_AT_ONCE).map(async file => {
+				const source = await project.program.getSourceFile(file);
+				if (source) await this.graph.read(project.program, source, members);
+			});
+			await Promise.all(reading);
+			afterEachGroup?.();
+		}
+	}
+
+	/** Brings the file's imports up to date, and returns whether the edit stays inside it. */
+	private async readEdit(before: ProgramState, file: string): Promise<boolean> {
+		const {project, members} = this.state;
+		const [old, source] = await Promise.all(
+			[before.project, project].map(({program}) => program.getSourceFile(file)),
+		);
+		if (!old || !source) return false;
+		await this.graph.read(project.program, source, members);
+		return staysInFile({project: before.project, source: old}, {project, source});
+	}
+}

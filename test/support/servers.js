@@ -1,0 +1,69 @@
+/** Drives a project's language servers the way the engine does, and keeps what they report. */
+import {existsSync, mkdirSync, rmSync, symlinkSync} from 'node:fs';
+import {dirname} from 'node:path';
+import {onPath} from '../../source/lsp/find-program.js';
+import {createProjectServers} from '../../source/lsp/project-servers.js';
+import {testProject} from './project.js';
+
+/** Skips the test when a server is missing, or fails it where every server is required. */
+export function need(context, what, isThere = onPath(what)) {
+	if (isThere) return;
+	const reason = `${what} is not installed; .ci/install-servers installs it`;
+	if (process.env.SIDELIGHT_REQUIRE_SERVERS === '1') throw new Error(reason);
+	console.warn(`Skipped "${context.task.name}": ${reason}.`);
+	context.skip(reason);
+}
+
+export function linkPackage(project, path, target) {
+	mkdirSync(dirname(project.path(path)), {recursive: true});
+	symlinkSync(target, project.path(path));
+}
+
+export function startServers(files, {name, prepare, ...options} = {}) {
+	const project = testProject(files, name);
+	prepare?.(project);
+	const events = [];
+	const results = new Map();
+	let revision = 0;
+	const servers = createProjectServers({
+		root: project.root,
+		custom: [],
+		disabled: [],
+		...options,
+		onEvent(event) {
+			if (event.kind !== 'status') events.push(event);
+			if (event.kind === 'results') results.set(`${event.server} ${event.path}`, event);
+			options.onEvent?.(event);
+		},
+	});
+	project.beforeRemoval(() => servers.stop());
+	servers.start(Object.keys(files));
+
+	const diagnostics = () =>
+		[...results.values()].flatMap(({path, diagnostics}) => diagnostics.map(each => ({path, ...each})));
+	/** As `path:line:column code`, counting from 1. */
+	const problems = (worstIgnored = 2) =>
+		diagnostics()
+			.filter(({severity}) => severity < worstIgnored)
+			.map(({path, range, code}) => `${path}:${range.start.line + 1}:${range.start.character + 1} ${code}`)
+			.sort();
+	/** Writes the files, deletes those that are null, and tells the servers. */
+	function edit(contents) {
+		const changes = Object.entries(contents).map(([path, content]) => {
+			const kind = content === null ? 'deleted' : existsSync(project.path(path)) ? 'changed' : 'created';
+			if (content === null) rmSync(project.path(path));
+			else project.write(path, content);
+			return {path, kind};
+		});
+		servers.filesChanged(changes, ++revision);
+		return revision;
+	}
+	async function settled(worstIgnored) {
+		await servers.whenChecked(revision);
+		const failed = servers.statuses().find(({state}) => state === 'failed');
+		if (failed) throw new Error(`${failed.trouble.cause}\n${failed.lastOutput}`);
+		return problems(worstIgnored);
+	}
+	const after = (contents, worstIgnored) => edit(contents) && settled(worstIgnored);
+	return {project, servers, events, diagnostics, problems, edit, settled, after};
+}
