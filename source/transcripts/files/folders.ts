@@ -18,3 +18,6 @@ export function statOf(path: string): Stats | undefined {
 		return undefined;
 	}
 }
+
+/** Differs whenever the file does. */
+export const stampOf = (stats: Stats | undefined): string => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;

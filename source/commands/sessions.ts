@@ -1,0 +1,62 @@
+import {printableLine} from '../base/printable.js';
+import {age} from '../base/words.js';
+import {Shelf} from '../transcripts/indexing/shelf.js';
+import type {SessionEntry} from '../transcripts/sessions/entries.js';
+import {isActive} from '../transcripts/sessions/layout.js';
+import {type AgentNode, agentName, outlineOf} from '../transcripts/sessions/outline.js';
+import {needsScan} from '../transcripts/sessions/skim.js';
+import {oneLine} from '../transcripts/steps/headline.js';
+import {toJson} from './output.js';
+import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
+import {StreamedOutput} from './transcripts/streamed-output.js';
+
+const isWorking = (entry: SessionEntry, agents: AgentNode[]): boolean =>
+	[entry, ...agents].some(each => isActive(each.writtenAt));
+
+const asJson = (entry: SessionEntry, agents: AgentNode[]) => ({
+	id: entry.id,
+	path: entry.path,
+	cwd: entry.cwd,
+	title: entry.title,
+	updated: new Date(entry.updated).toISOString(),
+	branch: entry.branch ?? null,
+	model: entry.model ?? null,
+	active: isWorking(entry, agents),
+	agents: agents.map(({agentId, parentAgentId, agentType, description, toolUseId, path}) => ({
+		agentId,
+		parentAgentId,
+		agentType,
+		description,
+		toolUseId,
+		path,
+	})),
+});
+
+function asText(entry: SessionEntry, agents: AgentNode[], showsFolder: boolean): string {
+	const when = isWorking(entry, agents) ? 'active' : `${age(entry.updated)} ago`;
+	const lines = [
+		oneLine(entry.title, 100),
+		`  ${[entry.id, when, entry.branch, entry.model, showsFolder && entry.cwd].filter(Boolean).join('  ')}`,
+		...agents.map(agent => {
+			const name = [agent.agentType, oneLine(agentName(agent), 70)].filter(Boolean).join(': ');
+			return `${'  '.repeat(agent.depth)}└ ${agent.agentId}  ${name}`;
+		}),
+	];
+	return lines.map(line => `${printableLine(line)}\n`).join('');
+}
+
+export async function run(options: SessionOptions): Promise<number> {
+	const {home, entries} = await projectSessions(options);
+	const output = new StreamedOutput();
+	if (options.json) await output.write('[');
+	for (const [index, listed] of entries.filter(entry => entry.hasMessages).entries()) {
+		const outline = (await needsScan(home, listed)) ? await outlineOf(home, new Shelf(), listed.path) : undefined;
+		const entry = {...listed, title: outline?.title ?? listed.title};
+		const agents = outline?.agents ?? [];
+		if (index > 0) await output.write(options.json ? ',' : '\n');
+		await output.write(options.json ? toJson(asJson(entry, agents)) : asText(entry, agents, options.all === true));
+	}
+	if (options.json) await output.write(']\n');
+	await output.flush();
+	return 0;
+}

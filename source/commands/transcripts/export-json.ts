@@ -1,0 +1,64 @@
+/** Streams a transcript as JSON. Invariant: the result equals the library's projection of the same lines. */
+import {TroubleError} from '../../base/trouble.js';
+import {type FileLine, linesOf, parseLine, readBytes} from '../../transcripts/files/lines.js';
+import type {Shelf} from '../../transcripts/indexing/shelf.js';
+import {StepReader} from '../../transcripts/indexing/step-reader.js';
+import type {Message} from '../../transcripts/message-types.js';
+import {Projection} from '../../transcripts/projection.js';
+import {inlineIdOf, type TranscriptRef} from '../../transcripts/sessions/locate.js';
+import {toJson} from '../output.js';
+import type {StreamedOutput} from './streamed-output.js';
+
+export interface ExportOutcome {
+	/** Malformed or too large. */
+	unreadLines: number;
+	hasReadAny: boolean;
+}
+
+async function linesOfAgent(ref: TranscriptRef, shelf: Shelf): Promise<Iterable<FileLine>> {
+	const inlineId = inlineIdOf(ref);
+	if (inlineId === null) return linesOf(ref.path);
+	const transcript = shelf.transcript(ref.path);
+	await transcript.catchUp();
+	const reader = new StepReader(ref.path, transcript.index);
+	const rows = transcript.index.lane(inlineId)?.rows;
+	const numbers = Array.from({length: rows?.length ?? 0}, (_, place) => reader.linesOf(rows?.at(place) ?? 0));
+	return (function* () {
+		for (const number of [...new Set(numbers.flat())].sort((a, b) => a - b)) yield reader.line(number);
+	})();
+}
+
+function serialise(message: Message, line: FileLine): string {
+	try {
+		return toJson(message);
+	} catch (error) {
+		if (!(error instanceof RangeError)) throw error;
+		throw new TroubleError({
+			cause: `The line at byte ${line.start} is nested too deeply to be written as JSON.`,
+			nextStep: 'Use --format markdown, which cuts it short.',
+		});
+	}
+}
+
+export async function exportJson(ref: TranscriptRef, shelf: Shelf, output: StreamedOutput): Promise<ExportOutcome> {
+	// A file that cannot be read fails here, before anything is printed.
+	readBytes(ref.path, 0, 1);
+	const projection = new Projection();
+	const outcome = {unreadLines: 0, hasReadAny: false};
+	let separator = '';
+	await output.write('{"messages":[');
+	for (const line of await linesOfAgent(ref, shelf)) {
+		const parsed = parseLine(line);
+		if (parsed.kind !== 'fields') {
+			outcome.unreadLines += Number(parsed.kind !== 'blank');
+			continue;
+		}
+		outcome.hasReadAny = true;
+		for (const message of projection.add(parsed.raw)) {
+			await output.write(separator + serialise(message, line));
+			separator = ',';
+		}
+	}
+	await output.write(`],"skippedLines":${projection.skippedLines},"malformedLines":${outcome.unreadLines}}\n`);
+	return outcome;
+}

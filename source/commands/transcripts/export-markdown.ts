@@ -1,0 +1,72 @@
+/** Streams the steps that the browser shows as a Markdown document. */
+import {printable} from '../../base/printable.js';
+import {TroubleError} from '../../base/trouble.js';
+import {count} from '../../base/words.js';
+import {timeOf} from '../../transcripts/fields.js';
+import {describeTokens, type Lane} from '../../transcripts/indexing/lane.js';
+import type {Shelf} from '../../transcripts/indexing/shelf.js';
+import {StepReader} from '../../transcripts/indexing/step-reader.js';
+import type {ClaudeHome} from '../../transcripts/sessions/claude-home.js';
+import type {SessionFacts} from '../../transcripts/sessions/facts.js';
+import {sessionIdOf} from '../../transcripts/sessions/layout.js';
+import {inlineIdOf, type TranscriptRef} from '../../transcripts/sessions/locate.js';
+import {type AgentNode, agentName, outlineOf} from '../../transcripts/sessions/outline.js';
+import {bounded} from '../../transcripts/steps/bounded.js';
+import {headline, oneLine} from '../../transcripts/steps/headline.js';
+import type {ExportOutcome} from './export-json.js';
+import {literal} from './safe-markdown.js';
+import {stepMarkdown} from './step-markdown.js';
+import type {StreamedOutput} from './streamed-output.js';
+
+function header(ref: TranscriptRef, facts: SessionFacts, lane: Lane, agents: AgentNode[]): string[] {
+	const self = agents.find(agent => agent.agentId === ref.agentId);
+	const fields = {
+		Session: facts.sessionId && sessionIdOf(ref.sessionPath),
+		Subagent: ref.agentId,
+		Folder: facts.cwd,
+		Branch: facts.branch,
+		Model: facts.model,
+		Tokens: describeTokens(lane.tokens),
+	};
+	const items = Object.entries(fields).flatMap(([name, value]) => (value ? `- ${name}: ${literal(value)}` : []));
+	const children = agents
+		.filter(agent => agent.parentAgentId === ref.agentId)
+		.map(agent => `- Started subagent ${literal(`${agent.agentId}: ${oneLine(agentName(agent), 100)}`)}`);
+	return [`# ${literal(self ? agentName(self) : facts.title)}`, [...items, ...children].join('\n')];
+}
+
+function section(reader: StepReader, row: number): string[] {
+	const {step, raw} = reader.step(row);
+	const cwd = reader.index.facts.cwd ?? '';
+	const {label, text} = headline(step, cwd);
+	const time = step.kind === 'prompt' && timeOf(raw) && new Date(timeOf(raw)).toISOString();
+	const subject = step.kind === 'call' && text && oneLine(text, 80);
+	const rewound = reader.index.turnOf(row).isAbandoned ? ' (left by a rewind)' : '';
+	const heading = literal([label, time || subject].filter(Boolean).join(': ') + rewound);
+	const body = stepMarkdown(bounded(step, Number.POSITIVE_INFINITY), cwd);
+	return [`${step.kind === 'prompt' ? '##' : '###'} ${heading}`, ...body];
+}
+
+export async function exportMarkdown(
+	ref: TranscriptRef,
+	home: ClaudeHome,
+	shelf: Shelf,
+	output: StreamedOutput,
+): Promise<ExportOutcome> {
+	const transcript = shelf.transcript(ref.path);
+	await transcript.catchUp();
+	if (transcript.trouble) throw new TroubleError(transcript.trouble);
+	const {index, isTorn} = transcript;
+	const unreadLines = index.counts.malformed + index.counts.tooLarge + Number(isTorn);
+	const hasReadAny = index.facts.hasMessages || index.counts.skipped > 0;
+	const lane = index.lane(inlineIdOf(ref));
+	if (!lane || (!hasReadAny && unreadLines > 0)) return {unreadLines, hasReadAny};
+
+	const write = (paragraphs: string[]) => output.write(printable(`${paragraphs.filter(Boolean).join('\n\n')}\n\n`));
+	await write(header(ref, index.facts, lane, (await outlineOf(home, shelf, ref.sessionPath)).agents));
+	const reader = new StepReader(ref.path, index);
+	for (let place = 0; place < lane.steps.length; place++) await write(section(reader, lane.steps.at(place)));
+	const lines = `${count(index.counts.skipped, 'skipped line')}, ${count(unreadLines, 'malformed line')}`;
+	await output.write(`---\n\n${count(lane.steps.length, 'step')}, ${lines}.\n`);
+	return {unreadLines, hasReadAny};
+}

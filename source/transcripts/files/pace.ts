@@ -1,0 +1,33 @@
+/** Keeps long work from holding its thread, and frequent news from flooding it. */
+import {setImmediate as nextTurn} from 'node:timers/promises';
+
+const SLICE_MS = 2;
+let sliceEnd = 0;
+
+export const isSliceOver = (): boolean => performance.now() > sliceEnd;
+
+/** Lets waiting keys and messages in, if this slice of time is used up. */
+export async function breathe(): Promise<void> {
+	if (!isSliceOver()) return;
+	await nextTurn();
+	sliceEnd = performance.now() + SLICE_MS;
+}
+
+/** Gives a trigger. However often it is pulled, `work` runs once per delay, and never beside itself. */
+export function batched(delayMs: number, work: () => void | Promise<void>): () => void {
+	let state: 'idle' | 'due' | 'running' | 'running-and-due' = 'idle';
+	async function run(): Promise<void> {
+		state = 'running';
+		await work();
+		const isDue = state !== 'running';
+		state = 'idle';
+		if (isDue) trigger();
+	}
+	function trigger(): void {
+		if (state === 'running') state = 'running-and-due';
+		if (state !== 'idle') return;
+		state = 'due';
+		setTimeout(run, delayMs);
+	}
+	return trigger;
+}

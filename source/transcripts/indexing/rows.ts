@@ -1,0 +1,78 @@
+import {isEdit, type Step} from '../steps/types.js';
+import {NumberList} from './number-list.js';
+
+export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, call: 16, repeat: 32} as const;
+
+export function marksOf(step: Step): number {
+	switch (step.kind) {
+		case 'prompt':
+			return Mark.prompt;
+		case 'call':
+			return isEdit(step) ? Mark.call | Mark.edit : Mark.call;
+		case 'result':
+			return step.result.isError ? Mark.error : 0;
+		case 'diagnostics':
+			return step.files.some(file => file.diagnostics.some(each => each.severity === 1)) ? Mark.error : 0;
+		case 'notice':
+			if (step.topic === 'aside') return Mark.hidden;
+			if (step.topic === 'hook') return /^ +[✖✘] /m.test(step.text) ? Mark.error : 0;
+			return step.topic === 'failure' || step.topic === 'unreadable' ? Mark.error : 0;
+		default:
+			return 0;
+	}
+}
+
+/** Where each line and each row lies in the file. A row is a step or a hidden line. Lines count from 1; 0 is none. */
+export class Rows {
+	readonly line = new NumberList();
+	/** Which of its line's steps a row is. */
+	readonly part = new NumberList();
+	readonly marks = new NumberList(Uint8Array);
+	readonly turn = new NumberList();
+	readonly resultLine = new NumberList();
+	readonly #starts = new NumberList(Float64Array);
+	readonly #lengths = new NumberList(Float64Array);
+
+	get lineCount(): number {
+		return this.#starts.length;
+	}
+
+	addLine(start: number, length: number): void {
+		this.#starts.push(start);
+		this.#lengths.push(length);
+	}
+
+	/** Adds a row of the latest line. */
+	add(part: number, marks: number, turn: number): number {
+		this.part.push(part);
+		this.marks.push(marks);
+		this.turn.push(turn);
+		this.resultLine.push(0);
+		return this.line.push(this.lineCount);
+	}
+
+	has(row: number, mark: number): boolean {
+		return (this.marks.at(row) & mark) !== 0;
+	}
+
+	span(line: number): {start: number; end: number} {
+		const start = this.#starts.at(line - 1);
+		return {start, end: start + this.#lengths.at(line - 1)};
+	}
+
+	/** Rises with the row, and is the same in any index of the file, wherever that index starts. */
+	position(row: number): number {
+		return this.#starts.at(this.line.at(row) - 1) + this.part.at(row);
+	}
+
+	/** The place in `list` of the last row at or before a position, else of the first row. */
+	find(list: NumberList, position: number): number {
+		let [low, high] = [0, list.length - 1];
+		while (low < high) {
+			const middle = Math.ceil((low + high) / 2);
+			if (this.position(list.at(middle)) <= position) low = middle;
+			else high = middle - 1;
+		}
+		return low;
+	}
+}

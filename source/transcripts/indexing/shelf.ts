@@ -1,0 +1,99 @@
+/** Keeps the indexes that are worth keeping, within a bound, and a small digest of each file that has been scanned. */
+import {stampOf, statOf} from '../files/folders.js';
+import {isActive} from '../sessions/layout.js';
+import type {IdTable} from './id-table.js';
+import type {Lane, Tokens} from './lane.js';
+import type {Spawn} from './spawns.js';
+import type {LineCounts} from './step-index.js';
+import {Transcript} from './transcript.js';
+
+const MOST_INDEXES = 64;
+const MOST_INDEXED_LINES = 500_000;
+const MOST_DIGESTS = 2000;
+/** A finished file below this size is quicker to scan again than it is worth keeping. */
+const SMALL_BYTES = 4 * 1024 * 1024;
+
+export interface LaneDigest extends Pick<Lane, 'agentId' | 'prompt' | 'startedAt' | 'isResting'> {
+	steps: number;
+	tokens: Tokens;
+}
+
+export interface Digest {
+	title: string;
+	model: string | undefined;
+	writtenAt: number;
+	counts: LineCounts;
+	own: LaneDigest;
+	inline: LaneDigest[];
+	spawns: Spawn[];
+	calls: IdTable;
+}
+
+function digestLane({agentId, prompt, startedAt, isResting, steps, tokens}: Lane): LaneDigest {
+	return {agentId, prompt, startedAt, isResting, steps: steps.length, tokens: {...tokens}};
+}
+
+function digestOf({index, isTorn}: Transcript, writtenAt: number): Digest {
+	return {
+		title: index.facts.title,
+		model: index.facts.model,
+		writtenAt,
+		counts: {...index.counts, malformed: index.counts.malformed + Number(isTorn)},
+		own: digestLane(index.turns.own),
+		inline: Array.from(index.turns.inline.values(), digestLane),
+		spawns: [...index.spawns.byCall.values()],
+		calls: index.calls,
+	};
+}
+
+export class Shelf {
+	/** Both in the order of their last use. */
+	readonly #transcripts = new Map<string, Transcript>();
+	readonly #digests = new Map<string, {stamp: string; digest: Digest}>();
+
+	constructor(readonly isOpen: (path: string) => boolean = () => false) {}
+
+	transcript(path: string): Transcript {
+		const transcript = this.#transcripts.get(path) ?? new Transcript(path);
+		this.#transcripts.delete(path);
+		this.#makeRoom();
+		this.#transcripts.set(path, transcript);
+		return transcript;
+	}
+
+	/** If it `isUnwanted` before the scan ends, the digest is of what was read so far. */
+	async digest(path: string, isUnwanted?: () => boolean): Promise<Digest> {
+		const stats = statOf(path);
+		const stamp = stampOf(stats);
+		const kept = this.#digests.get(path);
+		if (kept?.stamp === stamp) return kept.digest;
+		const transcript = this.transcript(path);
+		await transcript.catchUp(isUnwanted);
+		const digest = digestOf(transcript, stats?.mtimeMs ?? 0);
+		if (isUnwanted?.()) return digest;
+		this.#digests.delete(path);
+		this.#digests.set(path, {stamp, digest});
+		const [oldest = ''] = this.#digests.keys();
+		if (this.#digests.size > MOST_DIGESTS) this.#digests.delete(oldest);
+		const isWorthKeeping = this.isOpen(path) || isActive(digest.writtenAt) || (stats?.size ?? 0) > SMALL_BYTES;
+		if (!isWorthKeeping) this.#transcripts.delete(path);
+		return digest;
+	}
+
+	/** The largest growing index is spared, since to rebuild it at each new line would never end. */
+	#makeRoom(): void {
+		const linesOf = (transcript: Transcript) => transcript.index.rows.lineCount;
+		const all = [...this.#transcripts.values()];
+		let lines = all.reduce((sum, each) => sum + linesOf(each), 0);
+		const isFull = () => this.#transcripts.size >= MOST_INDEXES || lines > MOST_INDEXED_LINES;
+		if (!isFull()) return;
+		const growing = all.filter(each => isActive(statOf(each.path)?.mtimeMs ?? 0));
+		const [spared] = growing.sort((a, b) => linesOf(b) - linesOf(a));
+		lines -= spared ? linesOf(spared) : 0;
+		for (const transcript of all) {
+			if (!isFull() || transcript === spared || this.isOpen(transcript.path)) continue;
+			this.#transcripts.delete(transcript.path);
+			lines -= linesOf(transcript);
+		}
+	}
+}

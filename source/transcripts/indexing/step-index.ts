@@ -1,0 +1,98 @@
+/**
+ * A compact index of a transcript's steps: where each lies and what kind it is, and none of its text.
+ * Invariant: every line that is not blank is in a row, as its step or as the result of its call.
+ */
+import {asFields, asText, type Fields} from '../fields.js';
+import {type FileLine, parseLine} from '../files/lines.js';
+import {projectLine} from '../projection.js';
+import {SessionFacts} from '../sessions/facts.js';
+import {stepsOfLine} from '../steps/steps-of-line.js';
+import {type Step, startsTurn} from '../steps/types.js';
+import {IdTable} from './id-table.js';
+import type {Lane} from './lane.js';
+import {Mark, marksOf, Rows} from './rows.js';
+import {Spawns} from './spawns.js';
+import {type Turn, Turns} from './turns.js';
+
+export interface LineCounts {
+	skipped: number;
+	malformed: number;
+	tooLarge: number;
+}
+
+export class StepIndex {
+	readonly rows = new Rows();
+	readonly turns = new Turns();
+	readonly spawns = new Spawns();
+	/** From a call's id to its row. */
+	readonly calls = new IdTable();
+	readonly counts: LineCounts = {skipped: 0, malformed: 0, tooLarge: 0};
+
+	/** An index that `isPartial` starts in mid-file, where a result's call may lie before it. */
+	constructor(
+		readonly facts: SessionFacts,
+		readonly isPartial = false,
+	) {}
+
+	static of(path: string): StepIndex {
+		return new StepIndex(new SessionFacts(path));
+	}
+
+	/** The lane of an inline subagent, or the file's own. */
+	lane(inlineId: string | null): Lane | undefined {
+		return inlineId === null ? this.turns.own : this.turns.inline.get(inlineId);
+	}
+
+	turnOf(row: number): Turn {
+		return this.turns.byId(this.rows.turn.at(row));
+	}
+
+	add(line: FileLine): void {
+		this.rows.addLine(line.start, line.length);
+		const parsed = parseLine(line);
+		if (parsed.kind === 'fields') this.#addFields(parsed.raw);
+		else if (parsed.kind !== 'blank') {
+			this.counts[parsed.kind === 'malformed' ? 'malformed' : 'tooLarge']++;
+			this.#addRow(0, Mark.error, this.turns.current);
+		}
+	}
+
+	#addFields(raw: Fields): void {
+		const projected = projectLine(raw);
+		if (projected.isSkipped) this.counts.skipped++;
+		const original = this.turns.ofLine(raw.uuid);
+		if (original) return void this.#addRow(0, Mark.hidden | Mark.repeat, original);
+
+		if (!this.isPartial) this.facts.take(raw);
+		const steps = stepsOfLine(raw, projected);
+		const turn = this.turns.place(raw, this.facts.isInline(raw), steps.some(startsTurn));
+		if (raw.type === 'assistant') turn.lane.countTokens(asFields(raw.message));
+		steps.forEach((step, part) => {
+			turn.lane.note(step, raw);
+			this.spawns.note(step, raw, turn.lane.agentId);
+			if (!this.#joinsCall(step)) this.#addStep(step, part, turn);
+		});
+	}
+
+	#joinsCall(step: Step): boolean {
+		if (step.kind !== 'result') return false;
+		const row = this.calls.get(step.id);
+		if (row === undefined) return this.isPartial;
+		if (this.rows.resultLine.at(row)) return false;
+		this.rows.resultLine.set(row, this.rows.lineCount);
+		this.rows.marks.set(row, this.rows.marks.at(row) | marksOf(step));
+		return true;
+	}
+
+	#addStep(step: Step, part: number, turn: Turn): void {
+		const row = this.#addRow(part, marksOf(step), turn);
+		if (step.kind === 'call' && asText(step.id)) this.calls.set(step.id, row);
+	}
+
+	#addRow(part: number, marks: number, turn: Turn): number {
+		const row = this.rows.add(part, marks, turn.id);
+		turn.lane.rows.push(row);
+		if (!(marks & Mark.hidden)) turn.lane.steps.push(row);
+		return row;
+	}
+}

@@ -1,0 +1,57 @@
+/** Tells which sessions are at work and when their latest turn began, from file times and from the ends of files. */
+import {codeOf} from '../base/trouble.js';
+import {timeOf} from './fields.js';
+import {statOf} from './files/folders.js';
+import {fieldsOf, linesBackward} from './files/lines.js';
+import {breathe, isSliceOver} from './files/pace.js';
+import {ClaudeHome} from './sessions/claude-home.js';
+import {SessionFinder} from './sessions/entries.js';
+import {isActive} from './sessions/layout.js';
+import {sessionPathOf} from './sessions/locate.js';
+import {stepsOfLine} from './steps/steps-of-line.js';
+import {startsTurn} from './steps/types.js';
+
+/** How long a session may have been quiet while one of its subagents still works. */
+const LONGEST_WAIT_MS = 24 * 3600_000;
+
+/** The time of the session's last real prompt. Undefined if it has none, or its transcript cannot be read. */
+export async function latestTurnStart(
+	claudeDir: string,
+	root: string,
+	sessionId: string,
+): Promise<number | undefined> {
+	const path = sessionPathOf(new ClaudeHome(claudeDir), sessionId, root);
+	if (!path) return undefined;
+	try {
+		for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
+			const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
+			if (raw && raw.isSidechain !== true && stepsOfLine(raw).some(startsTurn)) return timeOf(raw) || undefined;
+			if (isSliceOver()) await breathe();
+		}
+	} catch (error) {
+		if (!codeOf(error)) throw error;
+	}
+	return undefined;
+}
+
+/** The project's sessions that have been written in the last few minutes, their subagents counted. Latest first. */
+export async function activeSessionIds(claudeDir: string, root: string): Promise<string[]> {
+	const home = new ClaudeHome(claudeDir);
+	const finder = new SessionFinder(home, root);
+	const written = new Map<string, number>();
+	for (const {path, writtenAt} of await home.filesIn(home.folders())) {
+		if (Date.now() - writtenAt > LONGEST_WAIT_MS) break;
+		const session = home.sessionOf(path);
+		const times = home.nestedAgentsOf(path).map(agent => statOf(agent.jsonlPath)?.mtimeMs ?? 0);
+		const latest = times.reduce((a, b) => Math.max(a, b), Math.max(writtenAt, written.get(session) ?? 0));
+		if (isActive(latest)) written.set(session, latest);
+		await breathe();
+	}
+	const ids = new Set<string>();
+	for (const [path] of [...written].sort((a, b) => b[1] - a[1])) {
+		const entry = await finder.entry(path, false);
+		if (entry?.hasMessages) ids.add(entry.id);
+		await breathe();
+	}
+	return [...ids];
+}

@@ -1,0 +1,84 @@
+/** Works out which call started each subagent. The surest evidence goes first, and a guess never takes a call that is claimed. */
+import {asText} from '../fields.js';
+import type {Digest, LaneDigest} from '../indexing/shelf.js';
+import type {Spawn} from '../indexing/spawns.js';
+import type {CcSidecarMeta} from '../message-types.js';
+
+export interface FoundAgent {
+	agentId: string;
+	path: string;
+	segments: string[];
+	meta: CcSidecarMeta;
+	lane: LaneDigest;
+	file: Digest;
+}
+
+/** A call, with the subagent that made it as `caller`, or null for the session. */
+export type Origin = Partial<Spawn> & {caller: string | null};
+
+function groupBy<Key>(spawns: readonly Spawn[], keyOf: (spawn: Spawn) => Key | undefined): Map<Key, Spawn[]> {
+	const groups = new Map<Key, Spawn[]>();
+	for (const spawn of spawns) {
+		const key = keyOf(spawn);
+		if (key !== undefined && !groups.get(key)?.push(spawn)) groups.set(key, [spawn]);
+	}
+	return groups;
+}
+
+/** `agents` are in the order in which they started. One that the files say nothing about is left out. */
+export function findOrigins(session: Digest, agents: readonly FoundAgent[]): Map<FoundAgent, Origin> {
+	const files = [
+		{owner: null, file: session},
+		...agents.filter(each => each.file !== session).map(({agentId, file}) => ({owner: agentId, file})),
+	];
+	const spawns = files.flatMap(({owner, file}) =>
+		file.spawns.map(each => ({...each, caller: each.caller ?? owner})),
+	);
+	const byCall = groupBy(spawns, spawn => spawn.toolUseId);
+	const byAgent = groupBy(spawns, spawn => spawn.agentId);
+	const byRun = groupBy(spawns, spawn => spawn.runId);
+	const unnamed = spawns.filter(spawn => !spawn.agentId && !spawn.runId);
+	const byPrompt = groupBy(unnamed, spawn => spawn.promptHash);
+	const byDescription = groupBy(unnamed, spawn => spawn.description);
+	const ids = new Set(agents.map(agent => agent.agentId));
+	const claimed = new Set<string | undefined>();
+
+	function byMeta({meta, agentId}: FoundAgent): Origin | undefined {
+		const toolUseId = asText(meta.toolUseId);
+		if (!toolUseId) return undefined;
+		// A forked agent's file repeats the call that started it.
+		const spawn = byCall.get(toolUseId)?.find(each => each.caller !== agentId);
+		if (spawn) return spawn;
+		const holder = files.find(({owner, file}) => owner !== agentId && file.calls.get(toolUseId) !== undefined);
+		return holder && {toolUseId, caller: holder.owner};
+	}
+
+	function unclaimed(candidates: readonly Spawn[] = []): Spawn | undefined {
+		const free = candidates.filter(spawn => !claimed.has(spawn.toolUseId));
+		return free.find(spawn => spawn.ending !== 'failed') ?? free[0];
+	}
+
+	function byFolder({meta, segments}: FoundAgent): Origin | undefined {
+		const folders = segments.flatMap(name => [name, name.replace(/^agent-/, '')]).reverse();
+		const caller = [asText(meta.parentAgentId), ...folders].find(id => id && ids.has(id));
+		return caller ? {caller} : undefined;
+	}
+
+	const clues: ((agent: FoundAgent) => Origin | undefined)[] = [
+		byMeta,
+		agent => byAgent.get(agent.agentId)?.find(spawn => spawn.caller !== agent.agentId),
+		agent => agent.segments.map(name => byRun.get(name)?.[0]).find(Boolean),
+		agent => agent.lane.prompt && unclaimed(byPrompt.get(agent.lane.prompt.hash)),
+		agent => unclaimed(byDescription.get(asText(agent.meta.description) ?? '')),
+		byFolder,
+	];
+	const origins = new Map<FoundAgent, Origin>();
+	for (const clue of clues) {
+		for (const agent of agents.filter(each => !origins.has(each))) {
+			const origin = clue(agent);
+			if (origin) origins.set(agent, origin);
+			claimed.add(origin?.toolUseId);
+		}
+	}
+	return origins;
+}

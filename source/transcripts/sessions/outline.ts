@@ -1,0 +1,108 @@
+/** What a scan of a session and its subagents adds to its entry. Invariant: each subagent is in the tree exactly once. */
+import {asText} from '../fields.js';
+import type {Tokens} from '../indexing/lane.js';
+import type {Shelf} from '../indexing/shelf.js';
+import type {Ending} from '../indexing/spawns.js';
+import type {LineCounts} from '../indexing/step-index.js';
+import {oneLine} from '../steps/headline.js';
+import {type FoundAgent, findOrigins, type Origin} from './attach.js';
+import type {ClaudeHome} from './claude-home.js';
+import {isActive} from './layout.js';
+import type {TranscriptRef} from './locate.js';
+
+export interface AgentNode extends TranscriptRef {
+	agentId: string;
+	parentAgentId: string | null;
+	/** The call that started it, where the files say. */
+	toolUseId: string | null;
+	/** 1 under the session. */
+	depth: number;
+	agentType: string | null;
+	description: string | null;
+	prompt: string;
+	model: string | undefined;
+	/** Undefined while it runs, and if it never ended. */
+	ending: Ending | undefined;
+	writtenAt: number;
+	steps: number;
+	tokens: Tokens;
+	/** Undefined for an inline subagent, whose lines are counted with the session's. */
+	counts: LineCounts | undefined;
+}
+
+export interface Outline {
+	title: string;
+	steps: number;
+	tokens: Tokens;
+	counts: LineCounts;
+	/** Each followed by those that it started. */
+	agents: AgentNode[];
+}
+
+export const agentName = (agent: AgentNode): string => agent.description ?? (agent.prompt || agent.agentId);
+
+function endingOf({lane, meta, file}: FoundAgent, origin: Origin | undefined): Ending | undefined {
+	// A workflow's end says nothing about one of its agents until the whole run is over.
+	if (origin?.ending && !(origin.runId && lane.isResting)) return origin.ending;
+	// Some clients write a reply's text before they know that a call follows.
+	const isOver =
+		meta.finished === true || (lane.isResting && (meta.finished !== false || !isActive(file.writtenAt)));
+	return isOver ? 'done' : undefined;
+}
+
+function nodeOf(sessionPath: string, agent: FoundAgent, origin: Origin | undefined) {
+	const {agentId, path, meta, lane, file} = agent;
+	const description = asText(meta.description) ?? origin?.description ?? asText(meta.name);
+	return {
+		sessionPath,
+		path,
+		agentId,
+		toolUseId: origin?.toolUseId ?? null,
+		agentType: asText(meta.agentType) ?? origin?.agentType ?? null,
+		description: description ? oneLine(description) : null,
+		prompt: lane.prompt?.text ?? '',
+		model: path === sessionPath ? undefined : file.model,
+		ending: endingOf(agent, origin),
+		writtenAt: file.writtenAt,
+		steps: lane.steps,
+		tokens: lane.tokens,
+		counts: path === sessionPath ? undefined : file.counts,
+	};
+}
+
+function treeOf(sessionPath: string, agents: FoundAgent[], origins: Map<FoundAgent, Origin>): AgentNode[] {
+	const children = new Map<string | null, FoundAgent[]>();
+	for (const agent of agents) {
+		const parent = origins.get(agent)?.caller ?? null;
+		if (!children.get(parent)?.push(agent)) children.set(parent, [agent]);
+	}
+	const nodes = new Map<FoundAgent, AgentNode>();
+	// Agents that name each other as parents are not reached from the session, so every agent is tried as a root too.
+	const roots = [...(children.get(null) ?? []), ...agents];
+	const stack = roots.reverse().map(agent => ({agent, parentAgentId: null as string | null, depth: 1}));
+	for (let next = stack.pop(); next; next = stack.pop()) {
+		const {agent, parentAgentId, depth} = next;
+		if (nodes.has(agent)) continue;
+		nodes.set(agent, {...nodeOf(sessionPath, agent, origins.get(agent)), parentAgentId, depth});
+		for (const child of children.get(agent.agentId)?.toReversed() ?? []) {
+			stack.push({agent: child, parentAgentId: agent.agentId, depth: depth + 1});
+		}
+	}
+	return [...nodes.values()];
+}
+
+/** Only files that have changed since the last time are read, and those from where they ended. */
+export async function outlineOf(home: ClaudeHome, shelf: Shelf, path: string, isUnwanted?: () => boolean) {
+	const session = await shelf.digest(path, isUnwanted);
+	const agents = session.inline.map(
+		(lane): FoundAgent => ({agentId: lane.agentId ?? '', path, segments: [], meta: {}, lane, file: session}),
+	);
+	for (const {agentId, jsonlPath, segments, meta = {}} of await home.agentsOf(path)) {
+		const file = await shelf.digest(jsonlPath, isUnwanted);
+		agents.push({agentId, path: jsonlPath, segments, meta, lane: file.own, file});
+	}
+	agents.sort((a, b) => a.lane.startedAt - b.lane.startedAt);
+	const {title, own, counts} = session;
+	const tree = treeOf(path, agents, findOrigins(session, agents));
+	return {title, steps: own.steps, tokens: own.tokens, counts, agents: tree} satisfies Outline;
+}

@@ -1,0 +1,55 @@
+import {asFields, asText, type Fields, timeOf} from '../fields.js';
+import {IdTable} from '../indexing/id-table.js';
+import {projectLine} from '../projection.js';
+import type {AgentCall} from '../tool-call-types.js';
+
+/** Calls that never get a result, because the client was killed, must not pile up with their inputs. */
+const MOST_OPEN_CALLS = 200;
+
+/** Pairs the calls of one transcript with their results. Invariant: it tells of each start and each end once. */
+export class CallPairs {
+	readonly #open = new Map<string, AgentCall>();
+	readonly #seen = new IdTable();
+
+	constructor(
+		readonly sessionId: string,
+		readonly agentId: string | null,
+	) {}
+
+	/** The calls that this line starts or ends. */
+	take(raw: Fields): AgentCall[] {
+		if (raw.type === 'call-started') return this.#start(raw, raw.toolUseId, raw.name, asFields(raw.input));
+		return projectLine(raw).messages.flatMap(message => {
+			if (message.role === 'toolResult') return this.#end(raw, message.toolCallId, message.isError);
+			const calls = message.role === 'assistant' ? message.content.filter(block => block.type === 'toolCall') : [];
+			return calls.flatMap(call => this.#start(raw, call.id, call.name, call.arguments));
+		});
+	}
+
+	#start(raw: Fields, toolUseId: unknown, tool: unknown, input: Fields): AgentCall[] {
+		if (typeof toolUseId !== 'string' || typeof tool !== 'string' || this.#seen.get(toolUseId)) return [];
+		const agentId = this.agentId ?? (raw.isSidechain === true ? asText(raw.agentId) : undefined) ?? null;
+		const startedAt = timeOf(raw) || Date.now();
+		const call = {
+			sessionId: this.sessionId,
+			agentId,
+			toolUseId,
+			tool,
+			input,
+			startedAt,
+			endedAt: null,
+			failed: false,
+		};
+		this.#seen.set(toolUseId, 1);
+		this.#open.set(toolUseId, call);
+		const [oldest = ''] = this.#open.keys();
+		if (this.#open.size > MOST_OPEN_CALLS) this.#open.delete(oldest);
+		return [call];
+	}
+
+	#end(raw: Fields, toolUseId: string, failed: boolean): AgentCall[] {
+		const call = this.#open.get(toolUseId);
+		this.#open.delete(toolUseId);
+		return call ? [{...call, endedAt: timeOf(raw) || Date.now(), failed}] : [];
+	}
+}
