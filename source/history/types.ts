@@ -61,6 +61,8 @@ export interface FileDiff {
 	change: 'create' | 'modify' | 'delete' | 'rename';
 	/** What hunks cannot show, in words: a mode, a link's target, a binary or huge file's sizes. */
 	notes: string[];
+	/** As git has them, such as 0o100644, or 0o120000 for a link. Missing for a side that does not exist. */
+	modes?: {before?: number; after?: number};
 	hunks: DiffHunk[];
 	lines: {added: number; removed: number} | null;
 }
@@ -89,6 +91,31 @@ export interface UndoPlan {
 	skipped: string[];
 	/** What each file held when the plan was made; applying refuses if that has changed. */
 	basis: Record<string, string>;
+	/** For `apply` alone, so that it writes exactly what was previewed. */
+	work: UndoWork;
+}
+
+/** One file's way from one state to another. With `fromPath` it also moves. */
+export interface Step {
+	path: string;
+	fromPath?: string;
+	before: string;
+	after: string;
+}
+
+/** What an operation does to the `undone` marks of the log. */
+export interface Marks {
+	undone: number[];
+	broughtBack: number[];
+}
+
+export interface UndoWork {
+	steps: Step[];
+	marks: Marks;
+	/** The results of merges, which the store does not hold yet: base64 by state. */
+	merged: Record<string, string>;
+	/** For a redo: the first entry of the undo that it reverses. */
+	redoes?: number;
 }
 
 export interface Refusal {

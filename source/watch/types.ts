@@ -2,6 +2,10 @@
 export interface FileChange {
 	path: string;
 	kind: 'created' | 'changed' | 'deleted';
+	/** Watched for the servers' sake only, so it has no history. */
+	ignored?: true;
+	/** Not source, but a sign that packages were installed or removed. It may be a folder. */
+	install?: true;
 }
 
 /** Which ignored files are still watched, for the servers' sake. They are never stored. */
@@ -10,4 +14,13 @@ export interface ServerInterest {
 	extensions: readonly string[];
 	/** Whole base names, such as `go.mod`. */
 	names: readonly string[];
+}
+
+export interface TreeOptions {
+	root: string;
+	/** Patterns in .gitignore syntax that add to and take from what is tracked. */
+	include: readonly string[];
+	exclude: readonly string[];
+	maxFiles: number;
+	interest: ServerInterest;
 }

@@ -32,7 +32,7 @@ export type OpenOutcome =
 
 export type RecorderEvent =
 	/** The tree has been listed; the first snapshot may still be under way. Holds the files that interest servers too. */
-	| {kind: 'listed'; files: string[]}
+	| {kind: 'listed'; files: string[] /** Those of `files` that are not tracked. */; ignored: string[]}
 	| {kind: 'progress'; done: number; total: number}
 	/**
 	 * One batch. `edits` are safely stored. `changes` has every file whose bytes may have differed at any time since the

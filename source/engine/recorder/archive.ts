@@ -1,0 +1,141 @@
+/**
+ * The store as the recorder uses it: there or not, sound or damaged, with room or full.
+ * Invariant: no failure of the store ends the recorder. It becomes a trouble, and the next use tries again.
+ */
+import {messageOf, type Trouble} from '../../base/trouble.js';
+import {byteSize} from '../../base/words.js';
+import {Disk} from '../../history/disk.js';
+import {Keeper} from '../../history/store/retention.js';
+import {isDamage} from '../../history/store/sql.js';
+import type {Store} from '../../history/store/store.js';
+import {cannotStore, StoreFolder} from '../../history/store/store-folder.js';
+import type {Workspace} from '../../history/undo/draft.js';
+import {recover} from '../../history/undo/journal.js';
+import {coverageOf, type Scope} from '../../watch/scope.js';
+import type {OpenOutcome, RecorderOptions} from './types.js';
+
+export const heldByAnother = (pid: number | undefined): Trouble => ({
+	cause: `Another sidelight${pid === undefined ? '' : ` (pid ${pid})`} is using this project's history.`,
+	nextStep: 'Use that one, or stop it and try again.',
+});
+
+export class Archive {
+	readonly folder: StoreFolder;
+	store: Store | undefined;
+	/** Why history cannot be stored just now. */
+	failure: Trouble | undefined;
+	#keeper: Keeper | undefined;
+	#scope: {text: string | undefined; covers?: (path: string) => boolean} = {text: undefined};
+	#unfinishedUndo: Trouble | undefined;
+
+	constructor(readonly options: RecorderOptions) {
+		this.folder = new StoreFolder(options.storeDir);
+	}
+
+	open(): OpenOutcome {
+		const outcome = this.folder.open();
+		if (outcome.kind !== 'opened') {
+			this.failure = outcome.kind === 'busy' ? heldByAnother(outcome.pid) : outcome.trouble;
+			return outcome;
+		}
+		this.store = outcome.store;
+		this.failure = undefined;
+		this.#keeper = new Keeper(outcome.store, this.options);
+		this.reloadScope();
+		this.recover();
+		return {kind: 'opened'};
+	}
+
+	get troubles(): Trouble[] {
+		const overfull = this.#keeper?.overfull && {
+			cause: `The present files and the latest edits alone fill the store's ${byteSize(this.options.maxStoreBytes)}, so older edits are not kept.`,
+			nextStep: 'Raise "maxStoreMegabytes" in the config, or add large files to "exclude".',
+		};
+		return [this.failure, this.#unfinishedUndo, this.folder.damage, overfull].filter(trouble => !!trouble);
+	}
+
+	/** Whether a first snapshot has been completed. */
+	get hasScope(): boolean {
+		return this.#scope.text !== undefined;
+	}
+
+	readonly isTracked = (path: string): boolean => {
+		if (this.#scope.text === undefined) return false;
+		this.#scope.covers ??= coverageOf(JSON.parse(this.#scope.text));
+		return this.#scope.covers(path);
+	};
+
+	reloadScope(): void {
+		this.#scope = {text: this.read(store => store.fact('scope'))};
+	}
+
+	saveScope(store: Store, scope: Scope): void {
+		const text = JSON.stringify(scope);
+		if (text === this.#scope.text) return;
+		store.setFact('scope', text);
+		this.#scope = {text};
+	}
+
+	workspace(store: Store): Workspace {
+		return {store, disk: new Disk(this.options.root, this.options.maxFileBytes), isTracked: this.isTracked};
+	}
+
+	/** Ends an undo that was left half done. Until that works, nothing may be recorded or undone. */
+	recover(): boolean {
+		try {
+			if (this.store) recover(this.workspace(this.store));
+			this.#unfinishedUndo = undefined;
+			return true;
+		} catch (error) {
+			if (isDamage(error)) this.fail(error);
+			else {
+				this.#unfinishedUndo = {
+					cause: `An undo was cut short, and its files cannot be put back yet: ${messageOf(error)}.`,
+					nextStep: 'Every version is stored. Free some space or correct the permissions, and it is tried again.',
+				};
+			}
+			return false;
+		}
+	}
+
+	get obstacle(): Trouble | undefined {
+		return this.#unfinishedUndo ?? this.failure;
+	}
+
+	/** Gives undefined if there is no store or it fails. */
+	read<Result>(use: (store: Store) => Result): Result | undefined {
+		try {
+			return this.store && use(this.store);
+		} catch (error) {
+			this.fail(error);
+			return undefined;
+		}
+	}
+
+	/** Gives the ids that retention dropped. */
+	trim(paths: Iterable<string>): number[] {
+		return this.read(() => this.#keeper?.trim(paths)) ?? [];
+	}
+
+	fail(error: unknown): void {
+		this.failure = cannotStore(this.folder.path, error);
+		if (!isDamage(error) || !this.store) return;
+		this.store.sql.close();
+		this.store = undefined;
+		try {
+			this.folder.setAside(messageOf(error));
+			this.failure = this.folder.damage;
+		} catch (renameError) {
+			this.failure = cannotStore(this.folder.path, renameError);
+		}
+	}
+
+	close(): void {
+		this.read(() => this.#keeper?.finish());
+		const isUnused =
+			!this.hasScope && !this.folder.damage && !this.read(store => store.sql.row('SELECT 1 FROM files'));
+		this.store?.close();
+		this.store = undefined;
+		this.folder.release(isUnused);
+	}
+}

@@ -1,0 +1,141 @@
+/**
+ * Reads the files that the watcher points to, and writes to the store what they hold now.
+ * Invariant: a difference from the last recorded state is an edit, unless the file is entering or leaving tracking.
+ */
+import {changeOf, lineCounts} from '../../history/diff/file-diff.js';
+import type {Disk} from '../../history/disk.js';
+import {ABSENT, isUnstored, UNKNOWN} from '../../history/state.js';
+import type {Head} from '../../history/store/files.js';
+import type {Entry} from '../../history/store/log.js';
+import type {Store} from '../../history/store/store.js';
+import type {Step} from '../../history/types.js';
+import {identityIn, identityOf, type Stamp, stampText} from '../../watch/stamp.js';
+import type {Tree} from '../../watch/tree.js';
+import type {Bursts} from './bursts.js';
+
+/** A file that may differ from what the store has. */
+export interface Lead {
+	path: string;
+	noticedAt: number;
+	offline: boolean;
+}
+
+/** What one transaction has stored. */
+export interface Portion {
+	paths: string[];
+	entries: Entry[];
+	/** Those of `paths` that could not be read. */
+	unreadable: string[];
+}
+
+interface Context {
+	store: Store;
+	tree: Tree;
+	disk: Disk;
+	bursts: Bursts;
+	/** Whether the last recorded scope covered a path. */
+	wasTracked(path: string): boolean;
+	/** True when the store holds no file, so that none needs looking up. */
+	isBlank?: boolean;
+}
+
+/** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
+type Job = Lead & {head: Head | undefined} & (
+		| {kind: 'tracked'; stamp: Stamp; movedFrom?: Job}
+		| {kind: 'untracked' | 'gone' | 'unknown'}
+	);
+
+const PORTION_FILES = 1000;
+const PORTION_BYTES = 16 * 1024 * 1024;
+
+/** Deletions first, which make room, and then the rest in the order in which they happened. */
+function jobsFor({store, tree, isBlank}: Context, leads: Iterable<Lead>): Job[] {
+	const jobs = [...leads].map(
+		(lead): Job => ({...lead, ...tree.status(lead.path), head: isBlank ? undefined : store.files.get(lead.path)}),
+	);
+	const gone = new Map<string, Job>();
+	for (const job of jobs) if (job.kind === 'gone' && job.head) gone.set(identityIn(job.head.stamp), job);
+	const moved = new Set<Job | undefined>();
+	for (const job of gone.size > 0 ? jobs : []) {
+		if (job.kind !== 'tracked' || job.head) continue;
+		job.movedFrom = gone.get(identityOf(job.stamp));
+		gone.delete(identityOf(job.stamp));
+		moved.add(job.movedFrom);
+	}
+	const order = (job: Job) => (job.kind === 'tracked' ? job.stamp.ctimeMs : 0);
+	const remaining = jobs.filter(job => !moved.has(job));
+	return isBlank ? remaining : remaining.sort((a, b) => order(a) - order(b));
+}
+
+function take(context: Context, job: Job, portion: Portion): void {
+	const {store, disk, bursts, wasTracked} = context;
+	const {path, head} = job;
+	const log = (step: Step, changedAt: number, bytes?: Buffer) => {
+		const lines = lineCounts(
+			step.before,
+			step.after,
+			state => (state === step.after && bytes) || store.blobs.load(state),
+		);
+		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
+		const entry = store.log.append({...step, kind: changeOf(step), lines, changedAt, burst, offline: job.offline});
+		bursts.add(entry);
+		portion.entries.push(entry);
+	};
+	portion.paths.push(path);
+	if (job.kind === 'unknown') {
+		if (head) portion.unreadable.push(path);
+		return;
+	}
+	if (job.kind !== 'tracked') {
+		if (!head) return;
+		if (job.kind === 'gone' && head.state !== UNKNOWN)
+			log({path, before: head.state, after: ABSENT}, job.noticedAt);
+		store.files.remove(path);
+		return;
+	}
+
+	const {stamp, movedFrom} = job;
+	const {state, bytes} = disk.read(path, (stamp.mode & 0o170000) === 0o100000);
+	const source = movedFrom?.head?.state;
+	const isMove =
+		!!source &&
+		state !== ABSENT &&
+		state !== UNKNOWN &&
+		(source === state || (isUnstored(source) && isUnstored(state)));
+	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'untracked'} : movedFrom, portion);
+	if (state === UNKNOWN) {
+		portion.unreadable.push(path);
+		if (!head) store.files.set(path, {state, stamp: ''});
+		return;
+	}
+	// It went after the watcher's last look, which will find it gone or, in the middle of a save, back again.
+	if (state === ABSENT) return;
+	if (bytes && state !== head?.state) store.blobs.put(state, bytes);
+	store.files.set(path, {state, stamp: stampText(stamp)});
+
+	const before = head?.state ?? ABSENT;
+	const onlyLimitChanged = head?.stamp === stampText(stamp) && !stamp.racy;
+	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
+	else if (head ? before !== UNKNOWN && before !== state && !onlyLimitChanged : wasTracked(path)) {
+		log({path, before, after: state}, stamp.ctimeMs, bytes);
+	}
+}
+
+/** Yields after each transaction. Throws if the store fails, and then nothing of that portion is stored. */
+export function* intake(context: Context, leads: Iterable<Lead>): Generator<Portion> {
+	const jobs = jobsFor(context, leads);
+	context.bursts.startBatch();
+	for (let next = 0; next < jobs.length; ) {
+		const portion: Portion = {paths: [], entries: [], unreadable: []};
+		context.store.transaction(() => {
+			let bytes = 0;
+			while (portion.paths.length < PORTION_FILES && bytes < PORTION_BYTES) {
+				const job = jobs[next++];
+				if (!job) break;
+				take(context, job, portion);
+				if (job.kind === 'tracked') bytes += Math.min(job.stamp.size, context.disk.maxFileBytes);
+			}
+		});
+		yield portion;
+	}
+}

@@ -1,0 +1,164 @@
+/**
+ * A running watch: the watcher's batches go into the store, and out as events.
+ * Invariant: an edit is announced only once it is stored, and changes are announced whether it could be or not.
+ */
+import {setImmediate as yieldToCalls} from 'node:timers/promises';
+import type {Trouble} from '../../base/trouble.js';
+import {isUnstored, sizeOf, UNKNOWN} from '../../history/state.js';
+import {type Entry, publicEdit} from '../../history/store/log.js';
+import type {Store} from '../../history/store/store.js';
+import type {Scope} from '../../watch/scope.js';
+import {stampText} from '../../watch/stamp.js';
+import {filesOf} from '../../watch/survey.js';
+import {unreadable} from '../../watch/troubles.js';
+import type {FileChange} from '../../watch/types.js';
+import {type Sighting, Watcher} from '../../watch/watcher.js';
+import type {Archive} from './archive.js';
+import {Bursts} from './bursts.js';
+import {intake, type Lead} from './intake.js';
+import {StandingFolders} from './standing-folders.js';
+import type {RecorderEvent} from './types.js';
+
+export class Recording {
+	readonly watcher: Watcher;
+	/** Files that are yet to be stored. Only a failing store leaves any here for long. */
+	readonly #backlog = new Map<string, Lead>();
+	/** Files that could not be read, which are tried again after each sweep. */
+	readonly #unreadable = new Map<string, Lead>();
+	readonly #bursts = new Bursts();
+	/** The store that the whole tree has been compared with. */
+	#compared: {store: Store; standing: StandingFolders; scope?: Scope} | undefined;
+	#started = false;
+
+	constructor(
+		private readonly archive: Archive,
+		private readonly emit: (event: RecorderEvent) => void,
+		private readonly reportHealth: () => void,
+	) {
+		this.watcher = new Watcher(archive.options, (sightings, afterSweep) => this.#record(sightings, afterSweep));
+	}
+
+	get troubles(): Trouble[] {
+		const paths = [...this.#unreadable.keys()].filter(path => this.watcher.tree.status(path).kind === 'tracked');
+		return paths.length > 0 ? [...this.watcher.troubles, unreadable(paths)] : this.watcher.troubles;
+	}
+
+	get isStarted(): boolean {
+		return this.#started;
+	}
+
+	async start(isCancelled: () => boolean): Promise<{files: number}> {
+		const files = filesOf(this.watcher.tree);
+		const paths = [...files.keys()].sort();
+		const ignored = paths.filter(path => !files.get(path)?.tracked);
+		this.emit({kind: 'listed', files: paths, ignored});
+
+		const entries: Entry[] = [];
+		let done = 0;
+		for (const stored of this.#store(entries, true)) {
+			done += stored;
+			this.emit({kind: 'progress', done, total: done + this.#backlog.size});
+			await yieldToCalls();
+			if (isCancelled()) break;
+		}
+		// Servers start from the tree as it is now, so what happened before is no news to them.
+		this.#announce([], entries);
+		this.#started = !isCancelled();
+		if (this.#started) this.watcher.start();
+		return {files: paths.length - ignored.length};
+	}
+
+	/** `own` are entries that an undo has just logged; they go out with the changes that it made. */
+	catchUp(own: Entry[] = []): void {
+		this.#record(this.watcher.catchUp(), true, own);
+	}
+
+	async stop(): Promise<void> {
+		if (this.#started) this.catchUp();
+		await this.watcher.stop();
+	}
+
+	#record(sightings: Sighting[], afterSweep: boolean, own: Entry[] = []): void {
+		if (afterSweep) for (const [path, lead] of this.#unreadable) this.#backlog.set(path, lead);
+		for (const {path, noticedAt} of sightings) {
+			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
+		}
+		const entries = [...own];
+		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
+		if (afterSweep || !this.archive.obstacle) Array.from(this.#store(entries, false, afterSweep));
+
+		const changes = new Map<string, FileChange>();
+		for (const {change} of sightings) if (change) changes.set(change.path, change);
+		for (const {path, kind} of entries)
+			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
+		this.#announce([...changes.values()], entries);
+	}
+
+	#announce(changes: FileChange[], entries: Entry[]): void {
+		if (changes.length + entries.length > 0) this.emit({kind: 'batch', changes, edits: entries.map(publicEdit)});
+		const droppedIds =
+			entries.length > 0 || !this.#started ? this.archive.trim(entries.map(entry => entry.path)) : [];
+		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
+		this.reportHealth();
+	}
+
+	/** Works off the backlog into `entries`. Yields how many files each transaction took. */
+	*#store(entries: Entry[], atStart: boolean, afterSweep = false): Generator<number> {
+		const {archive, watcher} = this;
+		if (!archive.store && !atStart) archive.open();
+		const {store} = archive;
+		if (!store || (archive.obstacle && !archive.recover())) return;
+		try {
+			const isBlank = this.#compared?.store !== store && this.#compare(store, atStart);
+			const {disk} = archive.workspace(store);
+			const context = {
+				store,
+				disk,
+				isBlank,
+				tree: watcher.tree,
+				bursts: this.#bursts,
+				wasTracked: archive.isTracked,
+			};
+			const leads = new Map(this.#backlog);
+			for (const portion of intake(context, leads.values())) {
+				for (const entry of portion.entries) entries.push(entry);
+				for (const path of portion.paths) this.#backlog.delete(path) && this.#unreadable.delete(path);
+				for (const path of portion.unreadable) this.#unreadable.set(path, leads.get(path) as Lead);
+				yield portion.paths.length;
+			}
+			const compared = this.#compared as {standing: StandingFolders; scope?: Scope};
+			if (compared.scope !== watcher.scope) archive.saveScope(store, watcher.scope);
+			compared.scope = watcher.scope;
+			if (afterSweep) compared.standing.add('sweep');
+			if (afterSweep || entries.some(entry => entry.kind !== 'modify')) compared.standing.removeGone();
+			archive.failure = undefined;
+		} catch (error) {
+			archive.fail(error);
+		}
+	}
+
+	/** Puts every file that differs from this store in the backlog. Gives whether the store holds no files. */
+	#compare(store: Store, offline: boolean): boolean {
+		const {archive, watcher} = this;
+		const standing = new StandingFolders(store, watcher.tree);
+		standing.removeGone();
+		standing.add(archive.hasScope ? 'start' : 'first-snapshot');
+		const noticedAt = Date.now();
+		const files = filesOf(watcher.tree);
+		const heads = store.files.all();
+		for (const [path, state, stamp] of heads) {
+			const file = files.get(path);
+			files.delete(path);
+			const canNowBeStored =
+				state === UNKNOWN || (isUnstored(state) && sizeOf(state) <= archive.options.maxFileBytes);
+			const isSame = file?.tracked && !file.stamp.racy && stampText(file.stamp) === stamp && !canNowBeStored;
+			if (!isSame) this.#backlog.set(path, {path, noticedAt, offline});
+		}
+		for (const [path, {tracked}] of files) {
+			const isHeld = tracked && archive.isTracked(path) && watcher.holdIfTemporary(path);
+			if (tracked && !isHeld) this.#backlog.set(path, {path, noticedAt, offline});
+		}
+		this.#compared = {store, standing};
+		return heads.length === 0;
+	}
+}

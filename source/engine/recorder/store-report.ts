@@ -1,0 +1,29 @@
+/** The state of the store, for `doctor`. It reads every stored version, so it is slow on a large one. */
+import {existsSync, statSync} from 'node:fs';
+import {count} from '../../base/words.js';
+import {FORMAT_VERSION} from '../../history/store/schema.js';
+import type {Archive} from './archive.js';
+import type {StoreReport} from './types.js';
+
+export function storeReport(archive: Archive): StoreReport {
+	const path = archive.folder.databasePath;
+	const contents = archive.read(({sql, blobs}) => {
+		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
+		const unreadable = blobs.damaged().length;
+		if (unreadable > 0) damage.push(`${count(unreadable, 'stored version')} cannot be read back.`);
+		const rowsIn = (table: string) => sql.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
+		return {files: rowsIn('files'), edits: rowsIn('edits'), damage};
+	});
+	const troubles = new Set([archive.folder.damage, contents ? undefined : archive.failure]);
+	return {
+		path,
+		formatVersion: FORMAT_VERSION,
+		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (existsSync(file) ? statSync(file).size : 0), 0),
+		files: contents?.files ?? 0,
+		edits: contents?.edits ?? 0,
+		damage: [
+			...[...troubles].filter(trouble => !!trouble).map(trouble => trouble.cause),
+			...(contents?.damage ?? []),
+		],
+	};
+}

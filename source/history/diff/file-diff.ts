@@ -1,0 +1,118 @@
+/** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
+import {isUtf8} from 'node:buffer';
+import {byteSize} from '../../base/words.js';
+import {ABSENT, hashOf, isPlainFile, modeOf, type State, sizeOf} from '../state.js';
+import type {DiffHunk, FileDiff, Step, Version} from '../types.js';
+import {countLines, type LineChange, lineChanges, splitLines, totalsOf} from './line-changes.js';
+
+/** Gives a state's bytes, if they are at hand. */
+export type Load = (state: State) => Buffer | undefined;
+
+const HUGE_BYTES = 2 * 1024 * 1024;
+const CONTEXT = 3;
+
+type Side = Exclude<Version, {kind: 'text'}> | {kind: 'text'; bytes: Buffer; mode: number};
+
+function sideOf(state: State, load: Load): Side {
+	if (state === ABSENT) return {kind: 'absent'};
+	const [size, mode] = [sizeOf(state), modeOf(state) & 0o7777];
+	if (size > HUGE_BYTES && !state.includes('~')) return {kind: 'huge', size, mode};
+	const bytes = load(state);
+	if (!bytes) return {kind: 'not-stored', size, mode};
+	if (!isPlainFile(state)) return {kind: 'link', target: bytes.toString()};
+	return bytes.includes(0) ? {kind: 'binary', size, mode} : {kind: 'text', bytes, mode};
+}
+
+export function versionOf(state: State, load: Load): Version {
+	const side = sideOf(state, load);
+	return side.kind === 'text' ? {kind: 'text', text: side.bytes.toString(), mode: side.mode} : side;
+}
+
+function linesOf(side: Side): string[] | undefined {
+	if (side.kind === 'text') return splitLines(side.bytes.toString('latin1'));
+	return side.kind === 'absent' || side.kind === 'link' ? [] : undefined;
+}
+
+export function lineCounts(before: State, after: State, load: Load): FileDiff['lines'] {
+	const oldLines = linesOf(sideOf(before, load));
+	const newLines = oldLines && linesOf(sideOf(after, load));
+	return oldLines && newLines ? countLines(oldLines, newLines) : null;
+}
+
+function hunksOf(changes: LineChange[], oldLines: string[], newLines: string[]): DiffHunk[] {
+	const hunks: DiffHunk[] = [];
+	let hunk: DiffHunk | undefined;
+	const add = (into: DiffHunk, sign: ' ' | '-' | '+', lines: string[]) => {
+		if (sign !== '+') into.oldLines += lines.length;
+		if (sign !== '-') into.newLines += lines.length;
+		for (const line of lines) {
+			into.lines.push(sign + Buffer.from(line.replace(/\n$/, ''), 'latin1').toString());
+			if (!line.endsWith('\n')) into.lines.push('\\ No newline at end of file');
+		}
+	};
+	for (const [at, {oldStart, oldEnd, newStart, newEnd}] of changes.entries()) {
+		if (!hunk) {
+			const lead = Math.min(CONTEXT, oldStart);
+			hunk = {oldStart: oldStart - lead + 1, oldLines: 0, newStart: newStart - lead + 1, newLines: 0, lines: []};
+			hunks.push(hunk);
+			add(hunk, ' ', oldLines.slice(oldStart - lead, oldStart));
+		}
+		add(hunk, '-', oldLines.slice(oldStart, oldEnd));
+		add(hunk, '+', newLines.slice(newStart, newEnd));
+		const next = changes[at + 1]?.oldStart ?? Number.POSITIVE_INFINITY;
+		const joinsNext = next - oldEnd <= 2 * CONTEXT;
+		add(hunk, ' ', oldLines.slice(oldEnd, joinsNext ? next : oldEnd + CONTEXT));
+		if (!joinsNext) hunk = undefined;
+	}
+	return hunks;
+}
+
+function describe(side: Side): string {
+	if (side.kind === 'absent') return 'nothing';
+	if (side.kind === 'link') return `link to ${side.target}`;
+	if (side.kind === 'text') return side.bytes.length === 0 ? 'empty file' : `text, ${byteSize(side.bytes.length)}`;
+	return `${{binary: 'binary', huge: 'too large to show', 'not-stored': 'not stored'}[side.kind]}, ${byteSize(side.size)}`;
+}
+
+function notesOn(step: Step, before: Side, after: Side): string[] {
+	const notes: string[] = [];
+	const present = [before, after].filter(side => side.kind !== 'absent');
+	const hunksTellAll = present.every(
+		side => side.kind === 'text' && (present.length === 2 || side.bytes.length > 0),
+	);
+	if (!hunksTellAll && hashOf(step.before) !== hashOf(step.after)) notes.push(present.map(describe).join(' → '));
+	if ('mode' in before && 'mode' in after && before.mode !== after.mode) {
+		notes.push(`mode ${before.mode.toString(8)} → ${after.mode.toString(8)}`);
+	}
+	if (present.some(side => side.kind === 'text' && !isUtf8(side.bytes))) {
+		notes.push('not UTF-8: some bytes are shown as \ufffd, and are kept as they are');
+	}
+	if (step.before === step.after && step.fromPath === undefined) notes.push('no change to the file');
+	return notes;
+}
+
+export function changeOf({fromPath, before, after}: Step): FileDiff['change'] {
+	if (fromPath !== undefined) return 'rename';
+	return before === ABSENT ? 'create' : after === ABSENT ? 'delete' : 'modify';
+}
+
+export function fileDiff(step: Step, load: Load, withHunks = true): FileDiff {
+	const [before, after] = [sideOf(step.before, load), sideOf(step.after, load)];
+	const diff: FileDiff = {
+		path: step.path,
+		change: changeOf(step),
+		notes: notesOn(step, before, after),
+		hunks: [],
+		lines: null,
+	};
+	if (step.fromPath !== undefined) diff.fromPath = step.fromPath;
+	diff.modes = {};
+	if (step.before !== ABSENT) diff.modes.before = modeOf(step.before);
+	if (step.after !== ABSENT) diff.modes.after = modeOf(step.after);
+
+	const [oldLines, newLines] = [linesOf(before), linesOf(after)];
+	if (!oldLines || !newLines) return diff;
+	if (!withHunks) return {...diff, lines: countLines(oldLines, newLines)};
+	const changes = lineChanges(oldLines, newLines);
+	return {...diff, hunks: hunksOf(changes, oldLines, newLines), lines: totalsOf(changes)};
+}

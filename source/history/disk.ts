@@ -1,0 +1,106 @@
+/**
+ * Reads a project's files as history sees them.
+ * Invariant: no link is followed, neither the file nor a folder above it, and nothing but a plain file is read.
+ */
+import {closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {codeOf} from '../base/trouble.js';
+import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
+
+/** `state` is absent for a folder, FIFO or socket, which `stats` then describes, and unknown if it cannot be read. */
+export interface Reading {
+	state: State;
+	bytes?: Buffer;
+	stats?: Stats;
+}
+
+const TRIES = 3;
+
+export const isUntouched = (before: Stats, after: Stats): boolean =>
+	before.ino === after.ino &&
+	before.size === after.size &&
+	before.mtimeMs === after.mtimeMs &&
+	before.ctimeMs === after.ctimeMs;
+
+export function lstatIfThere(path: string): Stats | undefined {
+	try {
+		return lstatSync(path, {throwIfNoEntry: false});
+	} catch (error) {
+		if (codeOf(error) === 'ENOTDIR') return undefined;
+		throw error;
+	}
+}
+
+function readOpenFile(file: number, maxBytes: number): Reading {
+	for (let tries = 1; ; tries++) {
+		const stats = fstatSync(file);
+		if (!stats.isFile()) return {state: ABSENT, stats};
+		if (stats.size > maxBytes) return {state: unstoredState(stats), stats};
+		const buffer = Buffer.allocUnsafe(stats.size);
+		let length = 0;
+		for (let got = 1; got > 0 && length < buffer.length; length += got) {
+			got = readSync(file, buffer, length, buffer.length - length, length);
+		}
+		// A file that never stops changing is taken as it comes; its stats then show it as changed again.
+		if (tries < TRIES && !isUntouched(stats, fstatSync(file))) continue;
+		const bytes = buffer.subarray(0, length);
+		return {state: stateOf(stats.mode, bytes), bytes, stats};
+	}
+}
+
+/** One view of the disk. It remembers which folders are real, so it is for one job and not for keeping. */
+export class Disk {
+	readonly #realFolders = new Set(['.']);
+
+	constructor(
+		readonly root: string,
+		readonly maxFileBytes: number,
+	) {}
+
+	/** `likelyPlain` saves a system call where the caller has just seen a plain file there. */
+	read(path: string, likelyPlain = false): Reading {
+		try {
+			if (!this.isRealFolder(dirname(path))) return {state: ABSENT};
+			const absolute = `${this.root}/${path}`;
+			if (!likelyPlain) {
+				const stats = lstatIfThere(absolute);
+				if (stats?.isSymbolicLink()) {
+					const bytes = readlinkSync(absolute, 'buffer');
+					return {state: stateOf(LINK_MODE, bytes), bytes, stats};
+				}
+				if (!stats?.isFile()) return {state: ABSENT, stats};
+			}
+			const file = openSync(absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+			try {
+				return readOpenFile(file, this.maxFileBytes);
+			} finally {
+				closeSync(file);
+			}
+		} catch (error) {
+			if (likelyPlain) return this.read(path);
+			return {state: codeOf(error) === 'ENOENT' ? ABSENT : UNKNOWN};
+		}
+	}
+
+	inodeAt(path: string): number | undefined {
+		return lstatIfThere(join(this.root, path))?.ino;
+	}
+
+	isRealFolder(folder: string): boolean {
+		if (this.#realFolders.has(folder)) return true;
+		if (!this.isRealFolder(dirname(folder)) || !lstatIfThere(join(this.root, folder))?.isDirectory()) return false;
+		this.#realFolders.add(folder);
+		return true;
+	}
+
+	/** The innermost folder above a path that exists and is reached through no link. */
+	nearestFolder(path: string): string {
+		let folder = dirname(path);
+		while (!this.isRealFolder(folder)) folder = dirname(folder);
+		return folder;
+	}
+
+	afresh(): Disk {
+		return new Disk(this.root, this.maxFileBytes);
+	}
+}

@@ -1,0 +1,56 @@
+/**
+ * File contents, stored once each under their hash.
+ * Invariant: bytes that do not match their hash are never handed out.
+ */
+import {deflateRawSync, inflateRawSync} from 'node:zlib';
+import {ABSENT, hashOf, isUnstored, type State, sha256} from '../state.js';
+import type {Sql} from './sql.js';
+
+/** Below this, setting up the compressor costs more than it saves. */
+const WORTH_COMPRESSING = 512;
+
+export class Blobs {
+	constructor(private readonly sql: Sql) {}
+
+	has(state: State): boolean {
+		return this.sql.row('SELECT 1 FROM blobs WHERE hash = ?', hashOf(state)) !== undefined;
+	}
+
+	put(state: State, bytes: Buffer): void {
+		if (this.has(state)) return;
+		const packed = bytes.length < WORTH_COMPRESSING ? bytes : deflateRawSync(bytes, {level: 1});
+		const [encoding, data] = packed.length < bytes.length ? ['deflate', packed] : ['raw', bytes];
+		this.sql.run('INSERT INTO blobs (hash, encoding, data) VALUES (?, ?, ?)', hashOf(state), encoding, data);
+	}
+
+	readonly load = (state: State): Buffer | undefined => {
+		if (state === ABSENT || isUnstored(state)) return undefined;
+		const row = this.sql.row<[string, Buffer]>('SELECT encoding, data FROM blobs WHERE hash = ?', hashOf(state));
+		if (!row) return undefined;
+		try {
+			const bytes = row[0] === 'deflate' ? inflateRawSync(row[1]) : row[1];
+			return sha256(bytes) === hashOf(state) ? bytes : undefined;
+		} catch {
+			// Damaged, and so as good as missing. `doctor` finds it.
+			return undefined;
+		}
+	};
+
+	/** Like `put`, but also replaces a damaged copy. For bytes that are about to be overwritten on disk. */
+	secure(state: State, bytes: Buffer): void {
+		if (this.load(state)) return;
+		this.sql.run('DELETE FROM blobs WHERE hash = ?', hashOf(state));
+		this.put(state, bytes);
+	}
+
+	damaged(): string[] {
+		return this.sql.column<string>('SELECT hash FROM blobs').filter(hash => !this.load(hash));
+	}
+
+	removeUnused(): void {
+		this.sql.exec(`DELETE FROM blobs WHERE hash NOT IN (
+			SELECT substr(state, -64) FROM files
+			UNION ALL SELECT substr(before, -64) FROM edits
+			UNION ALL SELECT substr(after, -64) FROM edits)`);
+	}
+}

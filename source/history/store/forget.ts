@@ -1,0 +1,66 @@
+/**
+ * Erases history.
+ * Invariant: afterwards the contents are in no page of the database, free or used, and not in its write-ahead log.
+ */
+import {readdirSync, rmSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {UNKNOWN} from '../state.js';
+import {clean, dropEdits} from './retention.js';
+import type {Store} from './store.js';
+import {DAMAGED_PREFIX} from './store-folder.js';
+
+/** A file's edits, with those from before it got its name. A folder stands for all the files below it. */
+function editsOf({sql, log}: Store, path: string): number[] {
+	const below = sql.column<string>(
+		'SELECT DISTINCT path FROM edits WHERE path > ? AND path < ?',
+		`${path}/`,
+		`${path}0`,
+	);
+	const ids = new Set<number>();
+	const waiting = [path, ...below].map(name => ({name, upTo: Number.POSITIVE_INFINITY}));
+	for (let next = waiting.pop(); next; next = waiting.pop()) {
+		for (const {id, fromPath} of log.touching(next.name)) {
+			if (id > next.upTo || ids.has(id)) continue;
+			ids.add(id);
+			if (fromPath !== undefined) waiting.push({name: fromPath, upTo: id});
+		}
+	}
+	return [...ids];
+}
+
+function forgetFile(store: Store, path: string, keepPresent: boolean): number[] {
+	const ids = editsOf(store, path);
+	dropEdits(store, ids);
+	if (!keepPresent) {
+		const query = "UPDATE files SET state = ?, stamp = '' WHERE path = ? OR (path > ? AND path < ?)";
+		store.sql.run(query, UNKNOWN, path, `${path}/`, `${path}0`);
+	}
+	return ids;
+}
+
+function forgetAll(store: Store, keepPresent: boolean): number[] {
+	const ids = store.sql.column<number>('SELECT id FROM edits');
+	store.sql.exec("DELETE FROM edits; DELETE FROM gaps; DELETE FROM facts WHERE key != 'scope'");
+	store.setFact('floor', String(store.log.lastId));
+	if (!keepPresent)
+		store.sql.exec("DELETE FROM files; DELETE FROM standing_folders; DELETE FROM facts WHERE key = 'scope'");
+	return ids;
+}
+
+/** `keepPresent` keeps what files hold now, which a running watcher needs to undo their next edit. Gives the ids. */
+export function forget(store: Store, path: string | undefined, keepPresent: boolean): number[] {
+	const ids = store.transaction(() => {
+		const forgotten = path === undefined ? forgetAll(store, keepPresent) : forgetFile(store, path, keepPresent);
+		clean(store);
+		return forgotten;
+	});
+	store.checkpoint();
+	// Deleted rows are overwritten with zeros, but a page that was once split may still hold an old copy of one.
+	store.sql.exec('VACUUM');
+	store.checkpoint();
+	if (path === undefined) {
+		const folder = dirname(store.path);
+		for (const name of readdirSync(folder)) if (name.startsWith(DAMAGED_PREFIX)) rmSync(join(folder, name));
+	}
+	return ids;
+}

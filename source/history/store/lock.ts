@@ -1,0 +1,57 @@
+/**
+ * Lets one process at a time use a store.
+ * Invariant: the lock is the system's own file lock, taken through SQLite, so it ends with its process.
+ */
+import {readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {codeOf} from '../../base/trouble.js';
+import {Sql} from './sql.js';
+
+export type LockOutcome = {kind: 'locked'; release(): void} | {kind: 'busy'; pid: number | undefined};
+
+/** SQLite would make it readable by all. It gives its side files the mode of this one. */
+export function createPrivately(path: string): void {
+	try {
+		writeFileSync(path, '', {flag: 'wx', mode: 0o600});
+	} catch (error) {
+		if (codeOf(error) !== 'EEXIST') throw error;
+	}
+}
+
+export function readNumber(path: string): number | undefined {
+	try {
+		return Number(readFileSync(path, 'utf8')) || undefined;
+	} catch {
+		// These files only add detail, so one that is missing or unreadable is no failure.
+		return undefined;
+	}
+}
+
+export function writeNumber(path: string, value: number): void {
+	try {
+		writeFileSync(path, `${value}\n`, {mode: 0o600});
+	} catch {
+		// As above: a full disk must not keep anyone from reading the history.
+	}
+}
+
+export function lockStore(folder: string): LockOutcome {
+	const [lockPath, pidPath] = [join(folder, 'lock'), join(folder, 'pid')];
+	createPrivately(lockPath);
+	const sql = new Sql(lockPath);
+	try {
+		sql.exec('PRAGMA busy_timeout = 100; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+	} catch (error) {
+		sql.close();
+		if (codeOf(error) === 'SQLITE_BUSY') return {kind: 'busy', pid: readNumber(pidPath)};
+		throw error;
+	}
+	writeNumber(pidPath, process.pid);
+	return {
+		kind: 'locked',
+		release() {
+			rmSync(pidPath, {force: true});
+			sql.close();
+		},
+	};
+}

@@ -1,0 +1,150 @@
+/**
+ * The log of edits, and of the undos and redos among them.
+ * Invariant: entries are only appended, ids only grow, and what a file held before and after never changes.
+ */
+import {isUnstored} from '../state.js';
+import type {Author, Edit, Marks, Step} from '../types.js';
+import type {Sql} from './sql.js';
+
+export type Entry = Edit & Step;
+export type NewEntry = Step & Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines'> & {burst: number | undefined};
+
+/** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
+export interface Operation {
+	firstId: number;
+	lastId: number;
+	marks: Marks;
+}
+
+// One JSON value a row crosses from SQLite several times faster than sixteen columns.
+const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before,
+	'after', after, 'time', time, 'changedAt', changed_at, 'burst', burst, 'offline', offline, 'undone', undone,
+	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'author', json(author),
+	'introduced', introduced, 'fixed', fixed) FROM edits`;
+
+function completed({fromPath, ...row}: Entry): Entry {
+	const entry: Entry = {...row, offline: !!row.offline, undone: !!row.undone};
+	if (fromPath) entry.fromPath = fromPath;
+	if (isUnstored(row.before) || isUnstored(row.after)) entry.unrestorable = 'the file is over the size limit';
+	return entry;
+}
+
+export const publicEdit = ({before: _before, after: _after, ...edit}: Entry): Edit => edit;
+
+export class Log {
+	constructor(private readonly sql: Sql) {}
+
+	get lastId(): number {
+		return this.sql.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'edits'") ?? 0;
+	}
+
+	/** With no burst, the entry starts one. */
+	append(added: NewEntry): Entry {
+		const {path, fromPath, kind, before, after, offline, lines} = added;
+		const author: Author = {kind: kind === 'undo' || kind === 'redo' ? 'sidelight' : 'other'};
+		const [time, changedAt, burst] = [Date.now(), Math.floor(added.changedAt), added.burst ?? this.lastId + 1];
+		const id = this.sql.run(
+			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			...[path, fromPath ?? null, kind, before, after, time, changedAt, burst, Number(offline)],
+			...[lines?.added ?? null, lines?.removed ?? null, JSON.stringify(author)],
+		);
+		return completed({id, ...added, time, changedAt, burst, author, undone: false, introduced: 0, fixed: 0});
+	}
+
+	has(id: number): boolean {
+		return this.sql.row('SELECT 1 FROM edits WHERE id = ?', id) !== undefined;
+	}
+
+	get(id: number): Entry | undefined {
+		return this.#where('id = ?', id)[0];
+	}
+
+	/** Like the other lists here, oldest first. */
+	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): Entry[] {
+		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
+	}
+
+	withIds(ids: readonly number[]): Entry[] {
+		return this.#where('id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+	}
+
+	touching(path: string): Entry[] {
+		return this.#where('path = ? OR from_path = ?', path, path);
+	}
+
+	movesAfter(id: number): Entry[] {
+		return this.#where('from_path IS NOT NULL AND id > ?', id);
+	}
+
+	annotate({id, author, introduced, fixed}: Pick<Edit, 'id'> & Partial<Edit>): void {
+		this.sql.run(
+			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed)
+			WHERE id = ?`,
+			...[author ? JSON.stringify(author) : null, introduced ?? null, fixed ?? null, id],
+		);
+	}
+
+	/** Gives the marks that really changed. */
+	mark({undone, broughtBack}: Marks): Marks {
+		const set = (ids: number[], to: number) =>
+			this.sql.column<number>(
+				'UPDATE edits SET undone = ? WHERE undone != ? AND id IN (SELECT value FROM json_each(?)) RETURNING id',
+				...[to, to, JSON.stringify(ids)],
+			);
+		return {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
+	}
+
+	addOperation(kind: 'undo' | 'redo', {firstId, lastId, marks}: Operation): void {
+		const query = 'INSERT INTO operations (first_id, last_id, kind, marks) VALUES (?, ?, ?, ?)';
+		this.sql.run(query, firstId, lastId, kind, JSON.stringify(marks));
+	}
+
+	/** Gives the ids of the undo's entries, which count as undone from now on. */
+	markRedone(firstId: number): number[] {
+		this.sql.run('UPDATE operations SET redone = 1 WHERE first_id = ?', firstId);
+		return this.sql.column(
+			'UPDATE edits SET undone = 1 WHERE id >= ? AND burst = ? RETURNING id',
+			firstId,
+			firstId,
+		);
+	}
+
+	isRedoable(firstId: number): boolean {
+		return this.#operations('first_id = ? AND NOT redone', firstId).length > 0;
+	}
+
+	operationsAfter(id: number): Operation[] {
+		return this.#operations('first_id > ? ORDER BY first_id', id);
+	}
+
+	/** The latest undo or rewind that has not been redone, of all or of those that touched one file. */
+	redoable(path?: string): Operation | undefined {
+		const touching = path === undefined ? [] : [path, path];
+		const touches =
+			path === undefined ? '' : 'AND first_id IN (SELECT burst FROM edits WHERE path = ? OR from_path = ?)';
+		return this.#operations(
+			`kind = 'undo' AND NOT redone ${touches} ORDER BY first_id DESC LIMIT 1`,
+			...touching,
+		)[0];
+	}
+
+	/** The files that have lost an edit later than this one, to retention or to `forget`. */
+	gapsAfter(id: number): string[] {
+		return this.sql.column('SELECT path FROM gaps WHERE last_id > ? ORDER BY path', id);
+	}
+
+	#where(condition: string, ...values: (string | number)[]): Entry[] {
+		const rows = this.sql.column<string>(`${SELECT} WHERE ${condition} ORDER BY id`, ...values);
+		return rows.map(row => completed(JSON.parse(row)));
+	}
+
+	#operations(condition: string, ...values: (string | number)[]): Operation[] {
+		return this.sql
+			.rows<[number, number, string]>(
+				`SELECT first_id, last_id, marks FROM operations WHERE ${condition}`,
+				...values,
+			)
+			.map(([firstId, lastId, marks]) => ({firstId, lastId, marks: JSON.parse(marks)}));
+	}
+}

@@ -1,0 +1,73 @@
+/** A SQLite connection with its statements prepared once. Rows are arrays, in the order of the query's columns. */
+import Database from 'libsql';
+import {codeOf} from '../../base/trouble.js';
+
+type Value = string | number | Buffer | null;
+
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+
+export class Sql {
+	readonly #database: Database.Database;
+	readonly #statements = new Map<string, Database.Statement<[Value[]]>>();
+
+	constructor(path: string) {
+		this.#database = new Database(path);
+	}
+
+	exec(script: string): void {
+		this.#database.exec(script);
+	}
+
+	/** Gives the id of the row that it inserted, if any. */
+	run(query: string, ...values: Value[]): number {
+		return Number(this.#use(query, false, statement => statement.run(values)).lastInsertRowid);
+	}
+
+	row<Row extends unknown[]>(query: string, ...values: Value[]): Row | undefined {
+		return this.#use(query, true, statement => statement.get(values) as Row | undefined);
+	}
+
+	rows<Row extends unknown[]>(query: string, ...values: Value[]): Row[] {
+		return this.#use(query, true, statement => statement.all(values) as Row[]);
+	}
+
+	value<Result>(query: string, ...values: Value[]): Result | undefined {
+		return this.row<[Result | null]>(query, ...values)?.[0] ?? undefined;
+	}
+
+	column<Result>(query: string, ...values: Value[]): Result[] {
+		return this.rows<[Result]>(query, ...values).map(([value]) => value);
+	}
+
+	transaction<Result>(work: () => Result): Result {
+		this.exec('BEGIN IMMEDIATE');
+		try {
+			const result = work();
+			this.exec('COMMIT');
+			return result;
+		} catch (error) {
+			// After some failures, a full disk among them, SQLite has rolled back by itself.
+			if (this.#database.inTransaction) this.exec('ROLLBACK');
+			throw error;
+		}
+	}
+
+	close(): void {
+		this.#statements.clear();
+		this.#database.close();
+	}
+
+	#use<Result>(
+		query: string,
+		givesRows: boolean,
+		use: (statement: Database.Statement<[Value[]]>) => Result,
+	): Result {
+		let statement = this.#statements.get(query);
+		if (!statement) {
+			statement = this.#database.prepare<[Value[]]>(query);
+			if (givesRows) statement.raw();
+			this.#statements.set(query, statement);
+		}
+		return use(statement);
+	}
+}

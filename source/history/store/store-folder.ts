@@ -1,0 +1,126 @@
+/**
+ * The folder that holds a store: takes its lock, opens the database, and sets a damaged one aside.
+ * Invariant: a store of a newer format is not written to, and a damaged one is never deleted.
+ */
+import {
+	chmodSync,
+	closeSync,
+	existsSync,
+	mkdirSync,
+	openSync,
+	readSync,
+	renameSync,
+	rmSync,
+	statSync,
+} from 'node:fs';
+import {join} from 'node:path';
+import {messageOf, type Trouble} from '../../base/trouble.js';
+import {createPrivately, lockStore} from './lock.js';
+import {FORMAT_VERSION} from './schema.js';
+import {isDamage} from './sql.js';
+import {NewerFormat, Store} from './store.js';
+
+export const DATABASE_NAME = 'history.db';
+export const DAMAGED_PREFIX = 'damaged-';
+
+/** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
+const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
+
+export type StoreOutcome =
+	{kind: 'opened'; store: Store} | {kind: 'busy'; pid: number | undefined} | {kind: 'unusable'; trouble: Trouble};
+
+/** From the file's header, since even a reading connection may write. */
+function formatVersionAt(path: string): number {
+	if (!existsSync(path)) return 0;
+	const header = Buffer.alloc(64);
+	const file = openSync(path, 'r');
+	try {
+		readSync(file, header);
+	} finally {
+		closeSync(file);
+	}
+	return header.toString('latin1', 0, 15) === 'SQLite format 3' ? header.readInt32BE(60) : 0;
+}
+
+export const cannotStore = (folder: string, error: unknown): Trouble =>
+	error instanceof NewerFormat
+		? {
+				cause: `The history in ${folder} has format ${error.version}, and this sidelight knows only format ${FORMAT_VERSION}.`,
+				nextStep: 'Upgrade sidelight, or move that folder away to start a new history.',
+			}
+		: {
+				cause: `History cannot be stored in ${folder}: ${messageOf(error)}.`,
+				nextStep:
+					'Free some disk space and check that the folder is writable, or set SIDELIGHT_STATE_DIR to another.',
+			};
+
+export class StoreFolder {
+	readonly databasePath: string;
+	/** Says where a damaged store went. */
+	damage: Trouble | undefined;
+	#release: (() => void) | undefined;
+	#madeHere = false;
+
+	constructor(readonly path: string) {
+		this.databasePath = join(path, DATABASE_NAME);
+	}
+
+	open(): StoreOutcome {
+		try {
+			const version = formatVersionAt(this.databasePath);
+			if (version > FORMAT_VERSION) throw new NewerFormat(version);
+			if (!this.#release) {
+				const made = mkdirSync(this.path, {recursive: true, mode: 0o700}) !== undefined;
+				this.#madeHere ||= made;
+				const lock = lockStore(this.path);
+				if (lock.kind === 'busy') {
+					this.#madeHere = false;
+					return lock;
+				}
+				this.#release = lock.release;
+				chmodSync(this.path, 0o700);
+			}
+			return {kind: 'opened', store: this.#openDatabase()};
+		} catch (error) {
+			return {kind: 'unusable', trouble: cannotStore(this.path, error)};
+		}
+	}
+
+	/** The store must be closed. */
+	setAside(reason: string): void {
+		const kept = join(this.path, `${DAMAGED_PREFIX}${new Date().toISOString().replaceAll(':', '-')}.db`);
+		for (const suffix of ['-wal', '-shm', '']) {
+			if (existsSync(this.databasePath + suffix)) renameSync(this.databasePath + suffix, kept + suffix);
+		}
+		this.damage = {
+			cause: `The history was damaged (${reason}), so a new one has been started.`,
+			nextStep: `The old one is kept as ${kept}; "sqlite3 FILE .recover" may get parts of it back.`,
+		};
+	}
+
+	/** `isUnused`: no snapshot was begun. The folder marks a project, so then it goes if it was made for this run. */
+	release(isUnused: boolean): void {
+		if (isUnused && this.#madeHere) rmSync(this.path, {recursive: true, force: true});
+		this.#release?.();
+		this.#release = undefined;
+		this.#madeHere = false;
+	}
+
+	#openDatabase(): Store {
+		createPrivately(this.databasePath);
+		let store: Store | undefined;
+		try {
+			store = new Store(this.databasePath);
+			if (statSync(this.databasePath).size > CHECKED_UP_TO_BYTES) return store;
+			const [verdict = 'ok'] = store.sql.column<string>('PRAGMA quick_check(1)');
+			if (verdict === 'ok') return store;
+			throw Object.assign(new Error(verdict.split('\n').at(-1)), {code: 'SQLITE_CORRUPT'});
+		} catch (error) {
+			store?.sql.close();
+			if (!isDamage(error)) throw error;
+			this.setAside(messageOf(error));
+		}
+		createPrivately(this.databasePath);
+		return new Store(this.databasePath);
+	}
+}

@@ -1,0 +1,98 @@
+/**
+ * One project's open history.
+ * Invariant: a transaction that has returned is on disk, whatever happens to the process or the power.
+ */
+import {dirname, join} from 'node:path';
+import {Blobs} from './blobs.js';
+import {Files} from './files.js';
+import {readNumber, writeNumber} from './lock.js';
+import {Log} from './log.js';
+import {FORMAT_VERSION, SCHEMA} from './schema.js';
+import {Sql} from './sql.js';
+
+/** `floor`: no rewind can go below this id. The engine's notes have keys of their own. */
+type Fact = 'scope' | 'green' | 'floor' | 'journal' | `note:${string}`;
+
+export class NewerFormat extends Error {
+	constructor(readonly version: number) {
+		super(`format ${version}`);
+	}
+}
+
+export class Store {
+	readonly sql: Sql;
+	readonly blobs: Blobs;
+	readonly files: Files;
+	readonly log: Log;
+	/** Outside the database, so that ids go on rising when a damaged one is replaced. */
+	readonly #lastIdPath: string;
+	#lastIdNoted: number;
+
+	constructor(readonly path: string) {
+		this.sql = new Sql(path);
+		this.blobs = new Blobs(this.sql);
+		this.files = new Files(this.sql);
+		this.log = new Log(this.sql);
+		this.#lastIdPath = join(dirname(path), 'last-id');
+		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
+		try {
+			this.#setUp();
+		} catch (error) {
+			this.sql.close();
+			throw error;
+		}
+	}
+
+	#setUp(): void {
+		const {sql} = this;
+		sql.exec('PRAGMA busy_timeout = 2000');
+		const version = sql.column<number>('PRAGMA user_version')[0] ?? 0;
+		if (version > FORMAT_VERSION) throw new NewerFormat(version);
+		if (version === 0) sql.exec('PRAGMA auto_vacuum = INCREMENTAL');
+		sql.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+			PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -8000; PRAGMA temp_store = FILE`);
+		if (version > 0) return;
+		sql.transaction(() => {
+			sql.exec(SCHEMA);
+			sql.run("INSERT INTO sqlite_sequence (name, seq) VALUES ('edits', CAST(? AS INTEGER))", this.#lastIdNoted);
+			this.setFact('floor', String(this.#lastIdNoted));
+		});
+	}
+
+	transaction<Result>(work: () => Result): Result {
+		const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
+		if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
+		this.#lastIdNoted = lastId;
+		return result;
+	}
+
+	fact(key: Fact): string | undefined {
+		return this.sql.value('SELECT value FROM facts WHERE key = ?', key);
+	}
+
+	setFact(key: Fact, value: string | undefined): void {
+		if (value === undefined) this.sql.run('DELETE FROM facts WHERE key = ?', key);
+		else this.sql.run('INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)', key, value);
+	}
+
+	get usedBytes(): number {
+		const [pages = 0, free = 0, size = 0] = ['page_count', 'freelist_count', 'page_size'].map(
+			name => this.sql.column<number>(`PRAGMA ${name}`)[0],
+		);
+		return (pages - free) * size;
+	}
+
+	/** Moves the write-ahead log into the database and empties it. */
+	checkpoint(): void {
+		this.sql.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+	}
+
+	close(): void {
+		try {
+			this.checkpoint();
+		} catch {
+			// On a full disk the write-ahead log stays, and the next opening reads it.
+		}
+		this.sql.close();
+	}
+}

@@ -1,0 +1,179 @@
+/**
+ * Writes a plan.
+ * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
+ */
+import {randomBytes} from 'node:crypto';
+import {dirname, join} from 'node:path';
+import {codeOf, messageOf} from '../../base/trouble.js';
+import {changeOf, lineCounts} from '../diff/file-diff.js';
+import {isUntouched, lstatIfThere} from '../disk.js';
+import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
+import type {Entry} from '../store/log.js';
+import type {Refusal, Step, UndoOptions, UndoPlan} from '../types.js';
+import type {Workspace} from './draft.js';
+import {Findings} from './findings.js';
+import {abandon, bytesOf, finish, type Journal, rollBack} from './journal.js';
+import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
+import {stage, swap, type Write} from './safe-writes.js';
+
+export interface Application {
+	outcome: {kind: 'applied'; entries: Entry[]} | Refusal;
+	/** Changes that nothing had recorded until `force` stored them. They are in the log whatever the outcome. */
+	found: Entry[];
+	/** Older entries whose marks have changed. */
+	revised: number[];
+}
+
+class ChangedMeanwhile extends Error {
+	constructor(readonly path: string) {
+		super(`${path} changed`);
+	}
+}
+
+/** The plan's steps from what is really on disk, which differs only under `force`. */
+function fromPresent(step: Step, found: Findings): Step[] {
+	const actual = transitionsOf(step).map(each => ({...each, before: found.at(each.path).state}));
+	const [departure, arrival] = actual;
+	const stillMoves = departure && departure.before !== ABSENT && arrival?.before === ABSENT;
+	return stillMoves ? [{...step, before: departure.before}] : actual;
+}
+
+function journalOf({request, work}: UndoPlan, found: Findings): Journal {
+	const steps = work.steps.flatMap(step => fromPresent(step, found));
+	const token = randomBytes(6).toString('hex');
+	const newFolders = new Set<string>();
+	const resultByInode = new Map<number, string>();
+	const writes: Write[] = [];
+	for (const step of steps) {
+		for (const {path, before, after} of transitionsOf(step)) {
+			const nearest = found.disk.nearestFolder(path);
+			for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) newFolders.add(folder);
+			const {stats} = found.at(step.fromPath ?? path);
+			const isLinked = !!stats && stats.nlink > 1 && isPlainFile(step.before) && isPlainFile(after);
+			// Names of one file that are to hold different things have to part.
+			if (isLinked && !resultByInode.has(stats.ino)) resultByInode.set(stats.ino, after);
+			const staysLinked = isLinked && resultByInode.get(stats.ino) === after;
+			const inPlace = staysLinked && step.fromPath === undefined;
+			const linkFrom = staysLinked && step.before === after ? step.fromPath : undefined;
+			const temporary = join(nearest, `.sidelight-${token}-${writes.length}.tmp`);
+			writes.push({path, before, after, temporary, inPlace, linkFrom});
+		}
+	}
+	writes.sort((a, b) => Number(a.after !== ABSENT) - Number(b.after !== ABSENT));
+	// A folder that gives way to a file cannot keep anything waiting in it.
+	const arriving = new Set(writes.filter(write => write.after !== ABSENT).map(write => write.path));
+	for (const write of writes) {
+		for (let folder = dirname(write.temporary); folder !== '.'; folder = dirname(folder)) {
+			if (arriving.has(folder)) write.temporary = join(dirname(folder), write.temporary.replace(/.*\//s, ''));
+		}
+	}
+	const kind = request.kind === 'redo' ? 'redo' : 'undo';
+	return {
+		kind,
+		steps,
+		writes,
+		marks: structuredClone(work.marks),
+		redoes: work.redoes,
+		newFolders: [...newFolders],
+	};
+}
+
+/** Stores the present bytes and the journal. Gives the edits that it had to log to do so. */
+function begin({store, disk, isTracked}: Workspace, plan: UndoPlan, journal: Journal): Entry[] {
+	const {blobs, files, log} = store;
+	return store.transaction(() => {
+		const found: Entry[] = [];
+		for (const [state, text] of Object.entries(plan.work.merged)) blobs.secure(state, Buffer.from(text, 'base64'));
+		for (const {path, before} of journal.writes) {
+			const {state, bytes, stats} = disk.read(path);
+			if (state !== before) throw new ChangedMeanwhile(path);
+			if (bytes) blobs.secure(state, bytes);
+			const planned = plan.basis[path];
+			if (state === planned) continue;
+			const step = {path, before: files.get(path)?.state ?? ABSENT, after: state};
+			if (step.before !== state && step.before === planned && isTracked(path)) {
+				const lines = lineCounts(step.before, state, blobs.load);
+				const when = {changedAt: stats?.ctimeMs ?? Date.now(), offline: true, burst: found[0]?.burst};
+				found.push(log.append({...step, ...when, kind: changeOf(step), lines}));
+				files.set(path, {state, stamp: ''});
+			}
+			// The drift is written over, so it is undone too, and a redo brings it back.
+			for (const entry of log.touching(path).toReversed()) {
+				if (entry.after === planned) break;
+				if (entry.author.kind !== 'sidelight') journal.marks.undone.push(entry.id);
+				if (entry.before === planned) break;
+			}
+		}
+		store.setFact('journal', JSON.stringify(journal));
+		return found;
+	});
+}
+
+function writeAll({store, disk}: Workspace, {writes}: Journal, found: Findings): void {
+	const changing = writes.filter(write => write.before !== write.after);
+	for (const write of changing) if (write.after !== ABSENT) stage(disk.root, write, bytesOf(store, write.after));
+	for (const write of changing) {
+		const view = disk.afresh();
+		const seen = found.at(write.path).stats;
+		const now = view.isRealFolder(dirname(write.path)) ? lstatIfThere(join(disk.root, write.path)) : undefined;
+		if (seen && now ? !isUntouched(seen, now) : seen !== now) {
+			// Our own work on another of its names also shows in the stats, so the bytes decide.
+			const {state} = view.read(write.path);
+			if (write.inPlace && state === write.after) continue;
+			if (state !== write.before) throw new ChangedMeanwhile(write.path);
+		}
+		swap(view, write, () => bytesOf(store, write.after));
+	}
+}
+
+function refusalFor(error: unknown, paths: string[], rollBackError?: unknown): Refusal {
+	if (rollBackError !== undefined) {
+		return cannotWrite(paths, {
+			cause: `Writing failed (${messageOf(error)}), and so did putting the files back (${messageOf(rollBackError)}).`,
+			nextStep: 'Every version is stored. Remove the cause and start sidelight again, which then puts them back.',
+		});
+	}
+	if (error instanceof ChangedMeanwhile) return drift([error.path]);
+	const isFull = ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '');
+	return cannotWrite(paths, {
+		cause: `${isFull ? 'The disk is full' : `Writing failed (${messageOf(error)})`}, so nothing was changed.`,
+		nextStep: isFull ? 'Free some space, then try again.' : 'Check the disk and the permissions, then try again.',
+	});
+}
+
+export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
+	const {store, disk} = workspace;
+	const {steps, merged, redoes} = plan.work;
+	const refused = (outcome: Refusal, found: Entry[] = []) => ({outcome, found, revised: []});
+	if (redoes !== undefined && !store.log.isRedoable(redoes))
+		return refused(nothingToDo('That undo is already redone.'));
+	const lost = steps.filter(({after}) => after !== ABSENT && !(after in merged) && !store.blobs.has(after));
+	if (lost.length > 0)
+		return refused(
+			unrestorable(
+				lost.map(({path}) => path),
+				lost.length < steps.length,
+			),
+		);
+	const findings = new Findings(disk);
+	const refusal = findings.refusal(steps.flatMap(transitionsOf), options.force ?? false);
+	if (refusal) return refused(refusal);
+
+	const journal = journalOf(plan, findings);
+	const paths = steps.map(step => step.path);
+	let found: Entry[] | undefined;
+	try {
+		found = begin(workspace, plan, journal);
+		writeAll(workspace, journal, findings);
+		const {entries, revised} = finish(workspace, journal);
+		return {outcome: {kind: 'applied', entries}, found, revised};
+	} catch (error) {
+		try {
+			if (found) rollBack(workspace, journal);
+		} catch (rollBackError) {
+			return refused(refusalFor(error, paths, rollBackError), found);
+		}
+		if (found) abandon(store);
+		return refused(refusalFor(error, paths), found);
+	}
+}

@@ -1,0 +1,94 @@
+/** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
+import type {Disk} from '../disk.js';
+import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
+import type {Store} from '../store/store.js';
+import type {Step} from '../types.js';
+
+/** What undoing needs to know of a project. */
+export interface Workspace {
+	store: Store;
+	disk: Disk;
+	isTracked(path: string): boolean;
+}
+
+export class Draft {
+	readonly conflicts = new Map<string, string>();
+	readonly unrestorable = new Set<string>();
+	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
+	readonly extraBytes = new Map<State, Buffer>();
+	readonly #present = new Map<string, State>();
+	readonly #planned = new Map<string, State>();
+	/** For a file that is to move: where it is now, by where it is to go, and the other way round. */
+	readonly #origins = new Map<string, string>();
+	readonly #destinations = new Map<string, string>();
+
+	constructor(readonly workspace: Workspace) {}
+
+	readonly load = (state: State): Buffer | undefined =>
+		this.extraBytes.get(state) ?? this.workspace.store.blobs.load(state);
+
+	canRestore(state: State): boolean {
+		return (
+			state === ABSENT ||
+			(!isUnstored(state) && (this.extraBytes.has(state) || this.workspace.store.blobs.has(state)))
+		);
+	}
+
+	/** As last recorded. A file that nothing records any more is read from the disk. */
+	present(path: string): State {
+		let state = this.#present.get(path);
+		if (state === undefined) {
+			const {store, disk, isTracked} = this.workspace;
+			state = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
+			if (state === UNKNOWN) {
+				const reading = disk.read(path);
+				state = reading.state;
+				if (reading.bytes) this.extraBytes.set(state, reading.bytes);
+			}
+			this.#present.set(path, state);
+		}
+		return state;
+	}
+
+	get(path: string): State {
+		return this.#planned.get(path) ?? this.present(path);
+	}
+
+	set(path: string, state: State): void {
+		this.#planned.set(path, state);
+	}
+
+	add(mode: number, bytes: Buffer): State {
+		const state = stateOf(mode, bytes);
+		this.extraBytes.set(state, bytes);
+		return state;
+	}
+
+	noteMove(from: string, to: string): void {
+		const origin = this.#origins.get(from) ?? from;
+		this.#origins.delete(from);
+		this.#origins.set(to, origin);
+		this.#destinations.set(origin, to);
+	}
+
+	/** Where the plan so far puts the file that is now at this path. */
+	destinationOf(path: string): string {
+		return this.#destinations.get(path) ?? path;
+	}
+
+	/** Deletions come first, since they may make room for the rest. */
+	steps(): Step[] {
+		const steps = new Map<string, Step>();
+		for (const [path, after] of this.#planned) {
+			if (after !== this.present(path)) steps.set(path, {path, before: this.present(path), after});
+		}
+		for (const [path, fromPath] of this.#origins) {
+			const [arrival, departure] = [steps.get(path), steps.get(fromPath)];
+			if (arrival?.before !== ABSENT || departure?.after !== ABSENT) continue;
+			steps.set(path, {path, fromPath, before: departure.before, after: arrival.after});
+			steps.delete(fromPath);
+		}
+		const rank = (step: Step) => Number(step.after !== ABSENT);
+		return [...steps.values()].sort((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
+	}
+}

@@ -1,0 +1,33 @@
+/** Writing a file writes all its names, so a plan must show, and the log must get, the other tracked ones too. */
+
+import {isUndoTarget} from '../stacks.js';
+import {isPlainFile, transitionsOf} from '../state.js';
+import type {UndoWork} from '../types.js';
+import type {Workspace} from './draft.js';
+import type {Findings} from './findings.js';
+
+export function joinHardLinks({store}: Workspace, {steps, marks}: UndoWork, found: Findings): void {
+	const inodeAt = (path: string) => {
+		const {stats} = found.at(path);
+		return stats && stats.nlink > 1 ? String(stats.ino) : undefined;
+	};
+	const rewritten = steps.filter(
+		step => step.fromPath === undefined && isPlainFile(step.before) && isPlainFile(step.after),
+	);
+	const linked = new Map(rewritten.map(step => [inodeAt(step.path), step]));
+	linked.delete(undefined);
+	if (linked.size === 0) return;
+
+	const planned = new Set(steps.flatMap(transitionsOf).map(({path}) => path));
+	const undone = new Set(store.log.withIds(marks.undone).map(entry => `${entry.before} ${entry.after}`));
+	for (const [path, state, stamp] of store.files.all()) {
+		const inode = stamp.slice(0, stamp.indexOf(':'));
+		const twin = linked.get(inode);
+		if (!twin || planned.has(path) || state !== twin.before || inodeAt(path) !== inode) continue;
+		steps.push({...twin, path});
+		const same = store.log
+			.touching(path)
+			.findLast(entry => isUndoTarget(entry) && undone.has(`${entry.before} ${entry.after}`));
+		if (same) marks.undone.push(same.id);
+	}
+}

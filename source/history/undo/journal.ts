@@ -1,0 +1,111 @@
+/**
+ * The record of an undo that is being written, and its two possible ends.
+ * Invariant: it is stored, with every version that it names, before the first file is touched; and it is removed in
+ * the transaction that logs the undo, or once the files are back as they were.
+ */
+import {lineCounts} from '../diff/file-diff.js';
+import type {Reading} from '../disk.js';
+import {ABSENT, isPlainFile, type State} from '../state.js';
+import type {Entry} from '../store/log.js';
+import type {Store} from '../store/store.js';
+import type {Marks, Step} from '../types.js';
+import type {Workspace} from './draft.js';
+import {removeEmptyFolders, removeStaged, stage, swap, syncFolders, type Write} from './safe-writes.js';
+
+export interface Journal {
+	kind: 'undo' | 'redo';
+	steps: Step[];
+	marks: Marks;
+	redoes: number | undefined;
+	/** Deletions first. */
+	writes: Write[];
+	/** The folders that the writes bring into being. */
+	newFolders: string[];
+}
+
+export function bytesOf(store: Store, state: State): Buffer {
+	const bytes = store.blobs.load(state);
+	if (!bytes) throw new Error('a stored version is damaged');
+	return bytes;
+}
+
+/** Logs the undo. Gives its entries, and the ids of older ones whose marks changed. */
+export function finish(
+	{store, disk, isTracked}: Workspace,
+	journal: Journal,
+): {entries: Entry[]; revised: number[]} {
+	const {kind, steps, writes, redoes} = journal;
+	const {log, files, blobs} = store;
+	const view = disk.afresh();
+	syncFolders(view, writes);
+	const logged = store.transaction(() => {
+		const firstId = log.lastId + 1;
+		const entries = steps.map(step => {
+			const lines = lineCounts(step.before, step.after, blobs.load);
+			return log.append({...step, kind, lines, burst: firstId, changedAt: Date.now(), offline: false});
+		});
+		for (const {path, after} of writes) {
+			if (isTracked(path) || files.get(path)) files.set(path, {state: after, stamp: `${view.inodeAt(path)}:/`});
+		}
+		const marks = log.mark(journal.marks);
+		log.addOperation(kind, {firstId, lastId: log.lastId, marks});
+		const redone = redoes === undefined ? [] : log.markRedone(redoes);
+		store.setFact('journal', undefined);
+		return {entries, revised: [...marks.undone, ...marks.broughtBack, ...redone]};
+	});
+	const standing = files.standingFolders();
+	const deleted = writes.filter(write => write.after === ABSENT).map(write => write.path);
+	removeEmptyFolders(view, deleted, folder => !standing.has(folder));
+	return logged;
+}
+
+/** Whether these bytes are what a write in place leaves when it is cut short, in either direction. */
+function isTorn(store: Store, {before, after, inPlace}: Write, {state, bytes}: Reading): boolean {
+	if (!inPlace || !bytes || !isPlainFile(state)) return false;
+	const [old, next] = [bytesOf(store, before), bytesOf(store, after)];
+	return (
+		bytes.length >= Math.min(old.length, next.length) &&
+		bytes.every((byte, at) => byte === old[at] || byte === next[at])
+	);
+}
+
+/** Puts back each file that holds what the undo wrote. One that someone has changed since is theirs, and stays. */
+export function rollBack({store, disk}: Workspace, {writes, newFolders}: Journal): void {
+	removeStaged(disk.afresh(), writes);
+	const made = new Set(newFolders);
+	for (const write of writes.toReversed()) {
+		const view = disk.afresh();
+		const reading = view.read(write.path);
+		if (reading.state === write.before || (reading.state !== write.after && !isTorn(store, write, reading)))
+			continue;
+		const back: Write = {...write, before: write.after, after: write.before, linkFrom: undefined};
+		if (back.after !== ABSENT) stage(disk.root, back, bytesOf(store, back.after));
+		swap(view, back, () => bytesOf(store, back.after));
+	}
+	const paths = writes.map(write => write.path);
+	removeEmptyFolders(disk.afresh(), paths, folder => made.has(folder));
+}
+
+/** For a journal whose files are all as they were. */
+export function abandon(store: Store): void {
+	try {
+		store.setFact('journal', undefined);
+	} catch {
+		// The store is full. The journal is then ended by `recover`, before anything else is stored.
+	}
+}
+
+/** Ends an undo that a crash cut short: logs it if every file was written, and otherwise takes it all back. */
+export function recover(workspace: Workspace): void {
+	const {store, disk} = workspace;
+	const stored = store.fact('journal');
+	if (stored === undefined) return;
+	const journal: Journal = JSON.parse(stored);
+	if (journal.writes.every(({path, after}) => disk.read(path).state === after)) {
+		removeStaged(disk, journal.writes);
+		finish(workspace, journal);
+		return;
+	}
+	rollBack(workspace, journal);
+	store.setFact('journal', undefined);
+}

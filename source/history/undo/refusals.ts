@@ -1,0 +1,49 @@
+/** Why an undo is not done, in words. Each means that no file was changed. */
+import type {Trouble} from '../../base/trouble.js';
+import {someOf} from '../../base/words.js';
+import type {Refusal} from '../types.js';
+
+const refusal = (reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal => ({
+	kind: 'refused',
+	reason,
+	paths,
+	trouble: {cause, nextStep},
+});
+
+const SEE_LOG = 'Run "sidelight log" to see what is recorded.';
+
+export const nothingToDo = (cause: string, nextStep = SEE_LOG): Refusal =>
+	refusal('nothing-to-do', [], cause, nextStep);
+
+export const unknownEdit = (ids: number[]): Refusal =>
+	refusal('unknown-edit', [], `There is no edit ${someOf(ids.map(id => `#${id}`))} in the history.`, SEE_LOG);
+
+export const drift = (paths: string[]): Refusal =>
+	refusal(
+		'drift',
+		paths,
+		`${someOf(paths)} ${paths.length === 1 ? 'has' : 'have'} changed since last seen, so nothing was written.`,
+		'Look at the change and try again, or use --force, which stores the present bytes and then writes over them.',
+	);
+
+export function conflict(conflicts: {path: string; text: string}[]): Refusal {
+	const paths = conflicts.map(each => each.path);
+	const cause = `Later changes to ${someOf(paths)} conflict with this, so nothing was written.`;
+	return {
+		...refusal('conflict', paths, cause, 'Undo the later edits first, or use "sidelight rewind".'),
+		conflicts,
+	};
+}
+
+export const unrestorable = (paths: string[], othersRemain: boolean): Refusal =>
+	refusal(
+		'unrestorable',
+		paths,
+		`Cannot restore ${someOf(paths)}: a version that is needed is too large to store, unreadable, or no longer kept.`,
+		othersRemain
+			? 'Use --skip-unrestorable to do the rest.'
+			: 'To keep more from now on, raise "maxFileMegabytes", "editsPerFile" or "maxStoreMegabytes" in the config.',
+	);
+
+export const cannotWrite = (paths: string[], {cause, nextStep}: Trouble): Refusal =>
+	refusal('cannot-write', paths, cause, nextStep);

@@ -1,0 +1,81 @@
+/**
+ * Takes chosen entries back and keeps all others.
+ * Invariant: a later change is either kept or reported as a conflict; it is never written over.
+ */
+import {merge} from '../diff/merge.js';
+import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
+import type {Entry} from '../store/log.js';
+import type {Draft} from './draft.js';
+
+/** Of three values, the one that a merge takes, if at most one side has changed or both alike. */
+function agreed<Value>(base: Value, present: Value, target: Value): Value | undefined {
+	if (present === base || present === target) return target;
+	return target === base ? present : undefined;
+}
+
+function withoutEntry(draft: Draft, path: string, {before: target, after: base}: Entry): State | undefined {
+	const present = draft.get(path);
+	const clash = (text: string) => void draft.conflicts.set(path, draft.conflicts.get(path) ?? text);
+	const whole = agreed(base, present, target);
+	if (whole !== undefined) return whole;
+	if (present === ABSENT) return clash('It has been deleted since.\n');
+	if (base === ABSENT) return clash('Another file has been made in its place.\n');
+	if (target === ABSENT) return clash('It would be deleted, but it has been changed since.\n');
+	if (![base, present, target].every(isPlainFile))
+		return clash('It is or was a link, and has been changed since.\n');
+
+	const mode = agreed(modeOf(base), modeOf(present), modeOf(target));
+	if (mode === undefined) return clash('Its mode has been changed again since.\n');
+	const hash = agreed(hashOf(base), hashOf(present), hashOf(target));
+	if (hash !== undefined) return withMode(hash === hashOf(target) ? target : present, mode);
+
+	const [baseBytes, presentBytes, targetBytes] = [base, present, target].map(draft.load);
+	if (!baseBytes || !presentBytes || !targetBytes) return void draft.unrestorable.add(path);
+	const merged = merge(baseBytes, presentBytes, targetBytes);
+	return merged.kind === 'merged' ? draft.add(mode, merged.bytes) : clash(merged.text);
+}
+
+/** Gives a way to find where an entry's file is by now, through the renames that came after it. */
+function followRenames(draft: Draft, oldestId: number): (entry: Entry) => string {
+	const movesFrom = new Map<string | undefined, Entry[]>();
+	for (const move of draft.workspace.store.log.movesAfter(oldestId)) {
+		const moves = movesFrom.get(move.fromPath) ?? [];
+		moves.push(move);
+		movesFrom.set(move.fromPath, moves);
+	}
+	return entry => {
+		if (entry.after === ABSENT) return entry.path;
+		let last = entry;
+		for (let move: Entry | undefined = entry; move; move = movesFrom.get(last.path)?.find(({id}) => id > last.id)) {
+			last = move;
+		}
+		const path = draft.destinationOf(last.path);
+		return draft.get(path) === ABSENT ? entry.path : path;
+	};
+}
+
+/** `entries` are oldest first. Gives the path at which each was taken back. */
+export function revert(draft: Draft, entries: readonly Entry[]): Map<number, string> {
+	const locate = followRenames(draft, entries[0]?.id ?? 0);
+	const places = new Map<number, string>();
+	for (const entry of entries.toReversed()) {
+		const path = locate(entry);
+		const {fromPath} = entry;
+		places.set(entry.id, path);
+		if (draft.conflicts.has(path) || draft.unrestorable.has(path)) continue;
+		if (fromPath !== undefined && path !== entry.path) {
+			draft.conflicts.set(path, `It has been renamed again since it was ${entry.path}.\n`);
+		} else if (fromPath !== undefined && draft.get(fromPath) !== ABSENT) {
+			draft.conflicts.set(fromPath, `${path} cannot move back, because another file has been made here.\n`);
+		} else if (fromPath !== undefined && draft.get(path) === ABSENT) {
+			draft.conflicts.set(path, 'It has been deleted since.\n');
+		} else {
+			const result = withoutEntry(draft, path, entry);
+			if (result === undefined) continue;
+			draft.set(path, ABSENT);
+			draft.set(fromPath ?? path, result);
+			if (fromPath !== undefined) draft.noteMove(path, fromPath);
+		}
+	}
+	return places;
+}

@@ -1,0 +1,146 @@
+/**
+ * Changes files so that a crash leaves none half written. All new contents are first put beside their places, which
+ * is where a full disk shows; then each is renamed into place. A file with several names is written in place.
+ */
+import {
+	chmodSync,
+	closeSync,
+	constants,
+	fchmodSync,
+	fchownSync,
+	fsyncSync,
+	ftruncateSync,
+	futimesSync,
+	linkSync,
+	mkdirSync,
+	openSync,
+	readdirSync,
+	renameSync,
+	rmdirSync,
+	rmSync,
+	type Stats,
+	symlinkSync,
+	unlinkSync,
+	writeFileSync,
+} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {codeOf} from '../../base/trouble.js';
+import {type Disk, lstatIfThere} from '../disk.js';
+import {ABSENT, isPlainFile, modeOf, type State, type Transition} from '../state.js';
+
+export interface Write extends Transition {
+	/** Where the new content waits. It is in a folder that stays for as long as the writing lasts. */
+	temporary: string;
+	/** Written through its inode, to keep hard links joined. */
+	inPlace: boolean;
+	/** A file with several names that moves here. */
+	linkFrom?: string;
+}
+
+/** Programs notice a restored file by its mtime, so it must be later than the one it replaces. */
+function freshTime(replaced: Stats | undefined): number {
+	const now = Date.now() + 1;
+	const previous = replaced?.mtimeMs ?? 0;
+	return (previous >= now && previous < now + 2000 ? previous + 1 : now) / 1000;
+}
+
+function withFile(path: string, flags: number, use: (file: number) => void): void {
+	const file = openSync(path, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK, 0o600);
+	try {
+		use(file);
+		fsyncSync(file);
+	} finally {
+		closeSync(file);
+	}
+}
+
+function fill(file: number, state: State, bytes: Buffer, replaced: Stats | undefined): void {
+	writeFileSync(file, bytes);
+	ftruncateSync(file, bytes.length);
+	fchmodSync(file, modeOf(state) & 0o7777);
+	futimesSync(file, freshTime(replaced), freshTime(replaced));
+}
+
+function keepOwner(file: number, owner: Stats | undefined): void {
+	try {
+		if (owner) fchownSync(file, owner.uid, owner.gid);
+	} catch (error) {
+		// Only root may give a file away. For anyone else it becomes theirs, as with an editor's save.
+		if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EINVAL') throw error;
+	}
+}
+
+export function stage(root: string, {path, after, temporary, inPlace, linkFrom}: Write, bytes: Buffer): void {
+	const staged = join(root, temporary);
+	if (inPlace) return;
+	if (linkFrom !== undefined) {
+		linkSync(join(root, linkFrom), staged);
+		withFile(staged, constants.O_RDONLY, file => futimesSync(file, freshTime(undefined), freshTime(undefined)));
+	} else if (isPlainFile(after)) {
+		const replaced = lstatIfThere(join(root, path));
+		withFile(staged, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL, file => {
+			keepOwner(file, replaced ?? (process.getuid?.() === 0 ? lstatIfThere(dirname(staged)) : undefined));
+			fill(file, after, bytes, replaced);
+		});
+	} else symlinkSync(bytes, staged);
+}
+
+/** Fails if anything but folders is in it. */
+function removeEmptyTree(folder: string): void {
+	for (const entry of readdirSync(folder, {withFileTypes: true})) {
+		if (entry.isDirectory()) removeEmptyTree(join(folder, entry.name));
+	}
+	rmdirSync(folder);
+}
+
+export function swap(disk: Disk, {path, after, temporary, inPlace}: Write, load: () => Buffer): void {
+	const target = join(disk.root, path);
+	if (after === ABSENT) {
+		unlinkSync(target);
+		return;
+	}
+	const nearest = disk.nearestFolder(path);
+	const missing: string[] = [];
+	for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) missing.unshift(folder);
+	// One by one, because a recursive mkdir would go through a link.
+	for (const folder of missing) mkdirSync(join(disk.root, folder));
+
+	const replaced = lstatIfThere(target);
+	if (inPlace) {
+		if (replaced?.isFile() && (replaced.mode & 0o200) === 0) chmodSync(target, replaced.mode | 0o200);
+		withFile(target, constants.O_WRONLY, file => fill(file, after, load(), replaced));
+		return;
+	}
+	if (replaced?.isDirectory()) removeEmptyTree(target);
+	renameSync(join(disk.root, temporary), target);
+}
+
+export function removeStaged(disk: Disk, writes: readonly Write[]): void {
+	for (const {temporary} of writes) {
+		if (disk.isRealFolder(dirname(temporary))) rmSync(join(disk.root, temporary), {force: true});
+	}
+}
+
+/** Makes the renames last through a power cut, before the log says that they happened. */
+export function syncFolders(disk: Disk, writes: readonly Write[]): void {
+	for (const folder of new Set(writes.map(({path}) => disk.nearestFolder(path)))) {
+		try {
+			withFile(join(disk.root, folder), constants.O_RDONLY, () => {});
+		} catch {
+			// Some file systems cannot sync a folder. The next start then records whatever it finds.
+		}
+	}
+}
+
+/** Removes the folders above these paths that are empty and that `mayGo`. */
+export function removeEmptyFolders(disk: Disk, paths: readonly string[], mayGo: (folder: string) => boolean): void {
+	for (const innermost of new Set(paths.map(path => disk.nearestFolder(path)))) {
+		try {
+			for (let folder = innermost; folder !== '.' && mayGo(folder); folder = dirname(folder)) {
+				rmdirSync(join(disk.root, folder));
+			}
+		} catch {
+			// It holds something else, or has already gone with a sibling.
+		}
+	}
+}

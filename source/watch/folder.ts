@@ -1,0 +1,105 @@
+/** One folder of the tree as it was last seen, and the decision whether to look into it. */
+import {closeSync, constants, fstatSync, openSync, readFileSync} from 'node:fs';
+import {isEnvironment} from './install-markers.js';
+import type {Rules} from './rules.js';
+import type {Stamp} from './stamp.js';
+
+/** How many entries are looked at below one ignored folder, and below all of them together. */
+const MAX_IN_IGNORED_FOLDER = 5000;
+const MAX_IGNORED = 20_000;
+
+export interface SeenFile {
+	stamp: Stamp;
+	/** False for a file that is only watched for the servers' sake. */
+	tracked: boolean;
+}
+
+/** Why a name is not tracked although the rules say that it should be. */
+export type Obstacle = 'unreadable' | 'bad-name' | 'over-limit';
+
+interface Tally {
+	entries: number;
+}
+
+export class Folder {
+	readonly files = new Map<string, SeenFile>();
+	readonly folders = new Map<string, Folder>();
+	readonly obstacles = new Map<string, Obstacle>();
+	/** Undefined when the folder must be listed again. */
+	stamp: Stamp | undefined;
+	gitignore: string | undefined;
+	rules: Rules;
+	/** Only an open folder's entries are followed. An unreadable one keeps what it was last known to hold. */
+	state: 'open' | 'passed-over' | 'unreadable' = 'open';
+	isEmpty = false;
+	/** In a virtual environment or a cache, where ignored files interest no server. */
+	#barren = false;
+	readonly #allIgnored: Tally;
+	#thisIgnored: Tally = {entries: 0};
+	#counted = 0;
+
+	constructor(
+		readonly path: string,
+		public inherited: Rules,
+		readonly parent?: Folder,
+	) {
+		this.rules = inherited;
+		this.#allIgnored = parent ? parent.#allIgnored : {entries: 0};
+	}
+
+	get barren(): boolean {
+		return this.#barren;
+	}
+
+	/** Whether a folder that holds these names is worth following. */
+	admits(names: ReadonlySet<string>): boolean {
+		this.release();
+		const {parent} = this;
+		if (!parent) return true;
+		this.#barren = parent.#barren || isEnvironment(names) || names.has('CACHEDIR.TAG');
+		if (names.has('.git')) return false;
+		if (!this.inherited.ignored) return true;
+		if (this.#barren) return false;
+
+		if (parent.inherited.ignored) this.#thisIgnored = parent.#thisIgnored;
+		const entries = names.size + 1;
+		if (this.#thisIgnored.entries + entries > MAX_IN_IGNORED_FOLDER) return false;
+		if (this.#allIgnored.entries + entries > MAX_IGNORED) return false;
+		this.#count(entries);
+		return true;
+	}
+
+	/** Gives back this folder's share of what may be spent on ignored folders. */
+	release(): void {
+		this.#count(-this.#counted);
+	}
+
+	#count(entries: number): void {
+		this.#counted += entries;
+		this.#thisIgnored.entries += entries;
+		this.#allIgnored.entries += entries;
+	}
+
+	*withDescendants(): Generator<Folder> {
+		const waiting: Folder[] = [this];
+		for (let folder = waiting.pop(); folder; folder = waiting.pop()) {
+			yield folder;
+			for (const child of folder.folders.values()) waiting.push(child);
+		}
+	}
+}
+
+/** As for git, one that is missing, unreadable or not a plain file has no patterns. */
+export function readGitignore(path: string): string | undefined {
+	let file: number;
+	try {
+		file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+	} catch {
+		return undefined;
+	}
+	try {
+		return fstatSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+	} finally {
+		closeSync(file);
+	}
+}

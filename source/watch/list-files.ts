@@ -1,0 +1,26 @@
+import {existsSync, realpathSync} from 'node:fs';
+import {homedir} from 'node:os';
+import {relative} from 'node:path';
+import {stateDir} from '../base/places.js';
+import {TroubleError} from '../base/trouble.js';
+import {filesOf} from './survey.js';
+import {Tree} from './tree.js';
+import {tooWide} from './troubles.js';
+import type {TreeOptions} from './types.js';
+
+const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
+/** Lists the project for the first time. Throws a `TroubleError` for the home folder, `/` or too many files. */
+export function scanProject(
+	options: TreeOptions & {storeDir?: string},
+	onMarkers?: (folder: string, markers: string[]) => void,
+): Tree {
+	const root = real(options.root);
+	if (root === '/' || root === real(homedir())) throw new TroubleError(tooWide(root));
+	const ownFolders = [stateDir(), options.storeDir ?? stateDir()].map(folder => relative(root, real(folder)));
+	return new Tree(options, new Set(ownFolders), onMarkers);
+}
+
+/** The tracked files and the ignored ones that interest servers, sorted, with no store and no watcher. */
+export const listProjectFiles = (options: TreeOptions): string[] =>
+	[...filesOf(scanProject(options)).keys()].sort();

@@ -1,0 +1,42 @@
+/**
+ * What `lstat` says of a file, as a cheap sign of change.
+ * Invariant: equal stamps mean equal bytes, unless the earlier stamp is racy.
+ */
+import type {Stats} from 'node:fs';
+
+export interface Stamp {
+	ino: number;
+	size: number;
+	mtimeMs: number;
+	/** No program can set this, so it gives away a write that keeps size and mtime. */
+	ctimeMs: number;
+	mode: number;
+	/** Taken so soon after a write that another write could fall in the same tick of the file system's clock. */
+	racy: boolean;
+}
+
+const TICK_MS = 20;
+/** For file systems that keep whole seconds, or like FAT every second one. */
+const COARSE_TICK_MS = 2000 + TICK_MS;
+
+/** `now` must have been read before `stats` was. */
+export function stampOf({ino, size, mtimeMs, ctimeMs, mode}: Stats, now: number): Stamp {
+	const tick = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : TICK_MS;
+	return {ino, size, mtimeMs, ctimeMs, mode, racy: now - ctimeMs < tick};
+}
+
+export const matches = (stamp: Stamp, stats: Stats): boolean =>
+	stamp.ctimeMs === stats.ctimeMs &&
+	stamp.mtimeMs === stats.mtimeMs &&
+	stamp.size === stats.size &&
+	stamp.ino === stats.ino &&
+	stamp.mode === stats.mode;
+
+/** The part of a stamp that `mv` keeps. */
+export const identityOf = ({ino, size, mtimeMs}: Stamp): string => `${ino}:${size}:${mtimeMs}`;
+
+/** For the store. A racy stamp is cut short, so that it equals no later one. */
+export const stampText = (stamp: Stamp): string =>
+	`${identityOf(stamp)}/${stamp.racy ? '' : `${stamp.ctimeMs}:${stamp.mode}`}`;
+
+export const identityIn = (text: string): string => text.slice(0, text.indexOf('/'));

@@ -1,0 +1,129 @@
+/**
+ * Keeps the tree true to the disk: at once where an event gives a hint, and by sweeps for all that events miss.
+ * Invariant: sweeps are spaced by what they cost, so that a large project idles as cheaply as a small one.
+ */
+import type {Trouble} from '../base/trouble.js';
+import {Alarm} from './alarm.js';
+import {Hints} from './hints.js';
+import type {Outliers} from './outliers.js';
+import {foldersAbove, parentOf} from './paths.js';
+import type {Tree} from './tree.js';
+import {watcherFailed} from './troubles.js';
+
+/** The pause between sweeps: at least `leastMs`, and `timesCost` times as long as one takes. */
+const WITH_EVENTS = {leastMs: 3000, timesCost: 400};
+const WITHOUT_EVENTS = {leastMs: 250, timesCost: 20};
+const SOON = {leastMs: 50, timesCost: 3};
+/** The kernel drops events without a word when its queue is full, and a full queue holds more than this. */
+const STORM_EVENTS = 1000;
+const REWATCH_PAUSE_MS = 60_000;
+
+export class Sweeper {
+	failure: Trouble | undefined;
+	#hints: Hints | undefined;
+	readonly #sweepAlarm = new Alarm(() => this.#sweepUnasked());
+	readonly #doubtAlarm = new Alarm(() => this.#settleDoubts());
+	readonly #doubted = new Set<string>();
+	#costMs = 0;
+	#events = 0;
+	#differences = 0;
+	#rewatchAt = 0;
+	#suspectsLoss = false;
+
+	constructor(
+		private readonly root: string,
+		private readonly tree: Tree,
+		private readonly outliers: Outliers,
+		/** Called after each sweep that nobody asked for, and when `failure` is set. */
+		private readonly onRound: () => void,
+	) {}
+
+	start(): void {
+		this.#hints = new Hints(this.root, {
+			wants: folder => this.tree.folder(folder) !== undefined || this.outliers.folders.has(folder),
+			onHint: path => this.#follow(path),
+			onDoubt: folder => {
+				this.#doubted.add(folder);
+				this.#doubtAlarm.setFor(performance.now() + 5);
+			},
+			onFailure: error => {
+				if (this.failure) return;
+				this.failure = watcherFailed(error);
+				this.sweepSoon();
+			},
+		});
+		this.#plan(WITHOUT_EVENTS);
+	}
+
+	/** To be called for each difference found, by whatever means. */
+	countDifference(): void {
+		this.#differences++;
+	}
+
+	sweep(): void {
+		const start = performance.now();
+		this.tree.sweep();
+		this.outliers.sweep();
+		// The cheaper of the last sweeps, so that one stall or one busy sweep does not put off the next for long.
+		const cost = performance.now() - start;
+		this.#costMs = this.#costMs === 0 ? cost : Math.min(cost, this.#costMs * 2);
+	}
+
+	sweepSoon(): void {
+		this.#plan(SOON);
+	}
+
+	async stop(): Promise<void> {
+		const hints = this.#hints;
+		this.#hints = undefined;
+		this.#sweepAlarm.clear();
+		this.#doubtAlarm.clear();
+		await hints?.close();
+	}
+
+	#plan({leastMs, timesCost}: typeof SOON): void {
+		if (this.#hints) this.#sweepAlarm.setFor(performance.now() + Math.max(leastMs, timesCost * this.#costMs));
+	}
+
+	#follow(path: string): void {
+		this.tree.look(path);
+		this.outliers.look(path);
+		this.outliers.look(parentOf(path));
+		if (this.outliers.folders.has(path)) this.outliers.sweep();
+		if (++this.#events === STORM_EVENTS) this.sweepSoon();
+	}
+
+	#settleDoubts(): void {
+		if (this.#doubted.has('')) this.sweep();
+		else {
+			for (const folder of this.#doubted) {
+				if (![...foldersAbove(folder)].some(above => this.#doubted.has(above))) this.tree.sweep(folder);
+			}
+			this.outliers.sweep();
+		}
+		this.#doubted.clear();
+	}
+
+	#sweepUnasked(): void {
+		const wasQuiet = this.#events === 0 && this.#hints?.ready;
+		const before = this.#differences;
+		this.#events = 0;
+		// Changes that came with no event, not even a late one: a lost event can leave a dead watch behind.
+		if (wasQuiet && this.#suspectsLoss) this.#rewatch();
+		this.sweep();
+		this.#suspectsLoss = !!wasQuiet && this.#differences > before;
+		this.#hints?.include([...this.tree.top.withDescendants()].map(folder => folder.path));
+		this.#hints?.include(this.outliers.folders);
+		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);
+		this.onRound();
+	}
+
+	#rewatch(): void {
+		if (this.failure || performance.now() < this.#rewatchAt) return;
+		this.#rewatchAt = performance.now() + Math.max(REWATCH_PAUSE_MS, 10 * WITH_EVENTS.timesCost * this.#costMs);
+		this.#hints?.close().catch(error => {
+			this.failure = watcherFailed(error);
+		});
+		this.start();
+	}
+}

@@ -1,0 +1,155 @@
+/**
+ * Says which files have changed, in batches, once they are still or when asked. It reads no file's content.
+ * Invariant: a batch comes with the scope that it was seen under, and holds every file that this scope let in.
+ */
+import {isAbsolute, relative, resolve} from 'node:path';
+import type {Trouble} from '../base/trouble.js';
+import {Alarm} from './alarm.js';
+import {scanProject} from './list-files.js';
+import {Outliers} from './outliers.js';
+import {nameOf, parentOf} from './paths.js';
+import {Pending, type Waiting} from './pending.js';
+import {coverageOf, type Scope} from './scope.js';
+import {survey} from './survey.js';
+import {Sweeper} from './sweeper.js';
+import type {Tree} from './tree.js';
+import type {FileChange, TreeOptions} from './types.js';
+
+export interface Sighting {
+	path: string;
+	noticedAt: number;
+	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
+	change: FileChange | undefined;
+}
+
+/** Files that fall due close together share a batch. */
+const BATCH_PAUSE_MS = 15;
+/** No folder has this name, so it cannot clash with a group of install markers. */
+const NAMED_BY_SERVERS = '/';
+
+export class Watcher {
+	readonly tree: Tree;
+	#surveyed: {scope: Scope; troubles: Trouble[]};
+	#surveyedVersion: number;
+	readonly #pending = new Pending();
+	readonly #outliers: Outliers;
+	readonly #sweeper: Sweeper;
+	readonly #alarm = new Alarm(() => this.#releaseDue());
+	readonly #startedAt = Date.now();
+	#namedByServers = new Set<string>();
+	#running = false;
+
+	/** Lists the tree. `onBatch` is also called, perhaps with nothing, after each periodic sweep. */
+	constructor(
+		private readonly options: TreeOptions & {storeDir: string},
+		private readonly onBatch: (sightings: Sighting[], afterSweep: boolean) => void,
+	) {
+		this.#outliers = new Outliers(options.root, (path, difference) => {
+			if (!this.tree.file(path)) this.#wake(this.#pending.add(path, difference));
+		});
+		let markersSince = Number.POSITIVE_INFINITY;
+		this.tree = scanProject(options, (folder, markers) => this.#outliers.set(folder, markers, markersSince));
+		markersSince = 0;
+		this.#surveyed = survey(this.tree, options);
+		this.#surveyedVersion = this.tree.scopeVersion;
+		this.#sweeper = new Sweeper(options.root, this.tree, this.#outliers, () => this.#releaseDue(true));
+		this.tree.listen((path, difference, file, hardLinked) => {
+			this.#wake(this.#pending.add(path, difference, file));
+			if (difference === 'suspect') return;
+			this.#sweeper.countDifference();
+			// The file's other names have changed with it, and get no event.
+			if (hardLinked) this.#sweeper.sweepSoon();
+		});
+	}
+
+	/** The same object for as long as the scope is the same. */
+	get scope(): Scope {
+		return this.#surveyed.scope;
+	}
+
+	get troubles(): Trouble[] {
+		const {failure} = this.#sweeper;
+		return failure ? [failure, ...this.#surveyed.troubles] : this.#surveyed.troubles;
+	}
+
+	start(): void {
+		this.#running = true;
+		this.#sweeper.start();
+		this.#wake(this.#pending.nextDueAt());
+	}
+
+	/** Has a file of the first listing wait like a new one, if it looks like part of a save that is under way. */
+	holdIfTemporary(path: string): boolean {
+		return this.#pending.hold(path, this.tree.file(path));
+	}
+
+	/** Sweeps, and gives all that differs without waiting for it to be still. */
+	catchUp(): Sighting[] {
+		this.#sweeper.sweep();
+		return this.#release(() => this.#pending.unheld());
+	}
+
+	watchAlso(paths: readonly string[]): void {
+		const {root} = this.options;
+		const inProject = paths.map(path => relative(root, resolve(root, path)));
+		this.#namedByServers = new Set(inProject.filter(path => !/^\.\.(\/|$)|^$/.test(path) && !isAbsolute(path)));
+		const outside = [...this.#namedByServers].filter(path => !this.tree.file(path));
+		const foldersBefore = this.#outliers.folders.size;
+		this.#outliers.set(NAMED_BY_SERVERS, outside, this.#startedAt);
+		if (this.#outliers.folders.size !== foldersBefore) this.#sweeper.sweepSoon();
+	}
+
+	async stop(): Promise<void> {
+		this.#running = false;
+		this.#alarm.clear();
+		await this.#sweeper.stop();
+	}
+
+	#wake(time: number): void {
+		if (this.#running) this.#alarm.setFor(Math.max(time, performance.now()) + BATCH_PAUSE_MS);
+	}
+
+	#releaseDue(afterSweep = false): void {
+		const now = performance.now();
+		// Events may be late or lost, so a file is still only if a last look says so.
+		for (const {path, file} of this.#pending.due(now)) {
+			if (file) this.tree.look(path);
+			else this.#outliers.look(path);
+		}
+		this.onBatch(
+			this.#release(() => this.#pending.due(now)),
+			afterSweep,
+		);
+	}
+
+	#release(choose: () => Waiting[]): Sighting[] {
+		const chosen = new Set(choose());
+		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.tree.reloadRules(parentOf(path));
+		if (this.tree.scopeVersion !== this.#surveyedVersion) {
+			const covered = coverageOf(this.scope);
+			for (const waiting of choose()) chosen.add(waiting);
+			for (const waiting of this.#pending.all())
+				if (waiting.file?.tracked && !covered(waiting.path)) chosen.add(waiting);
+			this.#surveyed = survey(this.tree, this.options);
+			this.#surveyedVersion = this.tree.scopeVersion;
+			// Folders may have come into view that have no watch yet.
+			this.#sweeper.sweepSoon();
+		}
+		this.#pending.remove(chosen);
+		this.#wake(this.#pending.nextDueAt());
+		return [...chosen].map(waiting => ({
+			path: waiting.path,
+			noticedAt: waiting.noticedAt,
+			change: this.#changeOf(waiting),
+		}));
+	}
+
+	#changeOf({path, existed, difference, file}: Waiting): FileChange | undefined {
+		if (difference === 'left' || (difference === 'suspect' && file?.tracked)) return undefined;
+		const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
+		if (file?.tracked) return {path, kind};
+		return file || this.#namedByServers.has(path)
+			? {path, kind, ignored: true}
+			: {path, kind, ignored: true, install: true};
+	}
+}
