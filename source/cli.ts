@@ -1,6 +1,8 @@
 /** Parses the arguments and lazily loads one command. */
 import {Command, CommanderError} from 'commander';
 import {describeTrouble, TroubleError} from './base/trouble.js';
+import {declareHistoryCommands} from './commands/declare/history.js';
+import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
 
 declare const SIDELIGHT_VERSION: string;
@@ -9,9 +11,13 @@ const program = new Command('sidelight')
 	.description('See what a coding agent broke, take any edit back, and read what it was doing.')
 	.version(SIDELIGHT_VERSION)
 	.option('-C <dir>', 'the project folder')
+	.configureHelp({showGlobalOptions: true})
 	.exitOverride();
 
+declareLiveCommands(program);
+declareHistoryCommands(program);
 declareTranscriptCommands(program);
+declareSetupCommands(program);
 
 // A reader such as `head` may close the pipe early, which is not a fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

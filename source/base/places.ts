@@ -25,10 +25,10 @@ export function storeDir(root: string): string {
 
 export const socketPath = (root: string): string => join(stateDir(), 'sockets', `${fingerprint(root)}.sock`);
 
-/** The nearest folder at or above `start` that has a history. A folder that holds `.git` ends the search. */
-export function findKnownProject(start: string): string | undefined {
+/** The nearest folder at or above `start` that has a history, or a socket. A folder that holds `.git` ends the search. */
+export function findKnownProject(start: string, placeOf: (root: string) => string = storeDir): string | undefined {
 	for (let folder = start; ; folder = dirname(folder)) {
-		if (existsSync(storeDir(folder))) return folder;
+		if (existsSync(placeOf(folder))) return folder;
 		if (existsSync(join(folder, '.git')) || folder === dirname(folder)) return undefined;
 	}
 }

@@ -1,17 +1,11 @@
 /** Typed calls into a worker thread, and events out of it. A file `NAME.worker.ts` is built as the worker NAME. */
 import {createRequire} from 'node:module';
 import {parentPort, Worker} from 'node:worker_threads';
-import {messageOf, type Trouble, TroubleError} from './trouble.js';
+import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
 
-/** An object's methods as seen from another thread or process. */
-export type Remote<Methods> = {
-	[Name in keyof Methods]: Methods[Name] extends (...values: infer Arguments) => infer Result
-		? (...values: Arguments) => Promise<Awaited<Result>>
-		: never;
-};
+export type {Remote};
 
 type Call = {id: number; method: string; values: unknown[]};
-type Failure = {message: string; trouble?: Trouble; exitCode?: 1 | 2};
 type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
 
 export interface RunningWorker<Methods> {
@@ -19,21 +13,6 @@ export interface RunningWorker<Methods> {
 	/** Ends the thread. Calls that still wait are rejected. */
 	stop(): Promise<void>;
 }
-
-/** Turns each method call into `send(name, arguments)`. */
-export const remote = <Methods>(send: (method: string, values: unknown[]) => Promise<unknown>): Remote<Methods> =>
-	new Proxy({} as Remote<Methods>, {
-		// Without the exception for `then`, awaiting the proxy would be taken for a call.
-		get: (_, method) => (method === 'then' ? undefined : (...values: unknown[]) => send(String(method), values)),
-	});
-
-export const packFailure = (error: unknown): Failure =>
-	error instanceof TroubleError
-		? {message: error.message, trouble: error.trouble, exitCode: error.exitCode}
-		: {message: messageOf(error)};
-
-export const unpackFailure = ({message, trouble, exitCode}: Failure): Error =>
-	trouble ? new TroubleError(trouble, exitCode) : new Error(message);
 
 /** Events and replies arrive in the order in which the worker sent them. */
 export function startWorker<Methods, Event = never>(

@@ -1,0 +1,47 @@
+/**
+ * The process that Claude Code starts round each tool call.
+ * Invariant: it exits 0 within its budget whatever happens, and prints only an answer from a running instance.
+ */
+import {dirname, resolve} from 'node:path';
+import {findKnownProject, socketPath} from '../base/places.js';
+import {realPath} from '../base/real-path.js';
+import {fieldsOf} from './payload.js';
+
+// For the payload to arrive and the instance to greet. A stopped instance costs no more than this.
+const PATIENCE_MS = 2000;
+
+const runningProjectOf = (folder: string): string | undefined => findKnownProject(realPath(folder), socketPath);
+
+function projectFor(payload: Record<string, unknown>): string | undefined {
+	const cwd = typeof payload.cwd === 'string' ? payload.cwd : '.';
+	const input = fieldsOf(payload.tool_input);
+	const file = input.file_path ?? input.notebook_path;
+	return (typeof file === 'string' ? runningProjectOf(dirname(resolve(cwd, file))) : undefined) ?? runningProjectOf(resolve(cwd));
+}
+
+async function answer(named: string | undefined, giveUpAt: (ms: number) => void): Promise<object | undefined> {
+	const chunks: Buffer[] = [];
+	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
+	// A tool's output can be large, and is of no use here.
+	const {tool_response: _, ...payload} = fieldsOf(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+	const root = named === undefined ? projectFor(payload) : realPath(resolve(named));
+	if (!root) return undefined;
+	const {connectToInstance} = await import('./client.js');
+	const instance = await connectToInstance(root);
+	if (!instance) return undefined;
+	// The instance keeps to the budget itself; this is for one that hangs.
+	giveUpAt(instance.hookBudgetMs + 500);
+	return instance.call.hook(payload, Date.now() - process.uptime() * 1000);
+}
+
+export async function runHook(named?: string): Promise<void> {
+	const leave = () => process.exit(0);
+	process.on('uncaughtException', leave);
+	let timer = setTimeout(leave, PATIENCE_MS);
+	const output = await answer(named, ms => {
+		clearTimeout(timer);
+		timer = setTimeout(leave, ms - process.uptime() * 1000);
+	}).catch(() => undefined);
+	if (output) process.stdout.write(`${JSON.stringify(output)}\n`, leave);
+	else leave();
+}

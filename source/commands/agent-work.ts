@@ -1,0 +1,101 @@
+/** Turns `--step`, `--turn` and `--agent` into the edits that they stand for. */
+import {claudeDir} from '../base/places.js';
+import {TroubleError} from '../base/trouble.js';
+import {age, count} from '../base/words.js';
+import {isInScope, isLikely, turnNote, type WorkScope} from '../engine/agents/scope.js';
+import type {Edit, UndoRequest} from '../history/types.js';
+import {activeSessionIds, latestTurnStart} from '../transcripts/latest-turn.js';
+import {editLine} from './edit-line.js';
+import type {History} from './with-history.js';
+
+const ACTIVE_MS = 5 * 60_000;
+
+export interface AgentWorkOptions {
+	step?: string;
+	turn?: boolean;
+	agent?: string;
+	session?: string;
+	includeLikely?: boolean;
+	exactOnly?: boolean;
+}
+
+const NEXT_STEP = '"sidelight log --json" shows who made each edit.';
+
+/** The screen shows only the start of an id, so that is enough as long as it is unique. */
+function completeId(typed: string, ids: readonly string[]): string {
+	const matches = [...new Set(ids)].filter(id => id.startsWith(typed));
+	if (matches.length < 2 || matches.includes(typed)) return matches.length === 1 ? (matches[0] as string) : typed;
+	throw new TroubleError({
+		cause: `${typed} could be any of ${matches.join(', ')}.`,
+		nextStep: 'Give more of the id.',
+	});
+}
+
+async function latestTurn(
+	history: History,
+	root: string,
+	edits: readonly Edit[],
+	named?: string,
+): Promise<WorkScope> {
+	const lastEditAt = new Map(
+		edits.flatMap(({author, time}) => (author.kind === 'agent' ? [[author.sessionId, time]] : [])),
+	);
+	const writing = await activeSessionIds(claudeDir(), root);
+	const active = [...lastEditAt]
+		.filter(([id, time]) => writing.includes(id) || time > Date.now() - ACTIVE_MS)
+		.map(([id]) => id);
+	if (named === undefined && active.length > 1) {
+		throw new TroubleError({
+			cause: `Several sessions are active: ${active.join(', ')}.`,
+			nextStep: 'Choose one with --session <id>.',
+		});
+	}
+	const latest = [...lastEditAt].sort((a, b) => b[1] - a[1])[0]?.[0];
+	const sessionId = named === undefined ? (active[0] ?? latest) : completeId(named, [...lastEditAt.keys()]);
+	if (sessionId === undefined)
+		throw new TroubleError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);
+
+	const starts = await Promise.all([
+		history.note(turnNote(sessionId)),
+		latestTurnStart(claudeDir(), root, sessionId),
+	]);
+	// With no prompt on record, the session has had only one turn as far as anyone knows.
+	const from = Math.max(...starts.map(start => Number(start ?? 0)));
+	return {kind: 'turn', sessionId, from, to: Number.POSITIVE_INFINITY};
+}
+
+export async function agentWorkRequest(
+	history: History,
+	root: string,
+	options: AgentWorkOptions,
+): Promise<UndoRequest> {
+	const all = await history.edits();
+	const agentIds = all.flatMap(({author}) => (author.kind === 'agent' ? (author.agentId ?? []) : []));
+	let scope: WorkScope;
+	if (options.step !== undefined) scope = {kind: 'step', toolUseId: options.step};
+	else if (options.agent !== undefined) scope = {kind: 'agent', agentId: completeId(options.agent, agentIds)};
+	else scope = await latestTurn(history, root, all, options.session);
+
+	const edits = all.filter(
+		edit => !edit.undone && isInScope(edit, scope) && !(options.exactOnly && isLikely(edit)),
+	);
+	if (edits.length === 0) {
+		const name = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'}[
+			scope.kind
+		];
+		throw new TroubleError(
+			{cause: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`, nextStep: NEXT_STEP},
+			1,
+		);
+	}
+	const likely = edits.filter(isLikely);
+	if (likely.length > 0 && !options.includeLikely) {
+		const heading = `Only the timing ties ${count(likely.length, 'edit')} to the agent; someone else may have saved meanwhile:`;
+		const cause = [heading, ...likely.map(edit => `  ${editLine(edit, `${age(edit.time)} ago`)}`)].join('\n');
+		throw new TroubleError(
+			{cause, nextStep: 'Add --include-likely to undo them too, or --exact-only to keep them.'},
+			1,
+		);
+	}
+	return {kind: 'edits', ids: edits.map(edit => edit.id)};
+}

@@ -1,0 +1,52 @@
+/** What undo, redo and rewind share: plan, then show or apply, and report. */
+import {printableLine} from '../base/printable.js';
+import {TroubleError} from '../base/trouble.js';
+import {count, someOf} from '../base/words.js';
+import {lineCounts, PLAN_WORDS, pathLabel} from '../engine/edit-words.js';
+import type {FileDiff, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../history/types.js';
+import {unifiedDiff} from '../history/unified-diff.js';
+import {inform, print, printJson} from './output.js';
+import type {ProjectOption} from './project.js';
+import type {History} from './with-history.js';
+
+export interface CarryOutOptions extends ProjectOption, UndoOptions {
+	dryRun?: boolean;
+	json?: boolean;
+}
+
+function refuse({trouble, conflicts = [], reason}: Refusal): never {
+	for (const {path, text} of conflicts) inform(`${printableLine(path)}:\n${text.trimEnd()}\n`);
+	throw new TroubleError(trouble, reason === 'unknown-edit' ? 2 : 1);
+}
+
+const fileLine = (file: FileDiff): string =>
+	`  ${PLAN_WORDS[file.change]}  ${printableLine(pathLabel(file))}  ${lineCounts(file)}`.trimEnd();
+
+function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): string {
+	const edits = editIds.length > 5 ? count(editIds.length, 'edit') : someOf(editIds.map(id => `#${id}`));
+	const where = `in ${count(files.length, 'file')}:`;
+	if (request.kind === 'redo') return `${isDryRun ? 'Would redo' : 'Redid'} ${edits} ${where}`;
+	if (request.kind === 'file' || request.kind === 'edits')
+		return `${isDryRun ? 'Would undo' : 'Undid'} ${edits} ${where}`;
+	const moment = request.kind === 'green' ? 'the last moment with no new errors' : `right after #${request.editId}`;
+	return `${isDryRun ? 'Would rewind' : 'Rewound'} to ${moment} ${where}`;
+}
+
+export async function carryOut(history: History, request: UndoRequest, options: CarryOutOptions): Promise<number> {
+	const {force, skipUnrestorable, dryRun = false} = options;
+	const planned = await history.plan(request, {force, skipUnrestorable});
+	if (planned.kind === 'refused') refuse(planned);
+	const outcome = dryRun ? planned : await history.apply(planned.plan, {force, skipUnrestorable});
+	if (outcome.kind === 'refused') refuse(outcome);
+
+	const {editIds, files, skipped} = outcome.plan;
+	if (options.json) {
+		const changed = files.map(({path, fromPath, change, lines}) => ({path, fromPath, change, lines}));
+		printJson({applied: !dryRun, editIds, files: changed, skipped});
+		return 0;
+	}
+	print([headline(outcome.plan, dryRun), ...files.map(fileLine)].join('\n'));
+	if (dryRun) print(`\n${files.map(unifiedDiff).join('').trimEnd()}`);
+	if (skipped.length > 0) inform(`Left as they are, since they cannot be restored: ${someOf(skipped, 20)}`);
+	return 0;
+}

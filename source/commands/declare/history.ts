@@ -1,0 +1,64 @@
+import {type Command, Option} from 'commander';
+import {lazily} from './lazily.js';
+import {editId} from './values.js';
+
+const writing = (command: Command): Command =>
+	command
+		.option('--dry-run', 'show what would change, and change nothing')
+		.option('--force', 'if a file is not as last recorded, store it as it is and go on')
+		.option('--skip-unrestorable', 'leave out files whose needed version is not stored')
+		.option('--json', 'print the result as JSON');
+
+export function declareHistoryCommands(program: Command): void {
+	program
+		.command('log')
+		.description('list the recorded edits, newest first')
+		.argument('[file]', 'only the edits to this file')
+		.option('--json', 'print them as JSON')
+		.action(lazily(() => import('../log.js')));
+
+	program
+		.command('diff')
+		.description('print an edit as a unified diff')
+		.argument('<edit-id>', 'as "log" shows it', editId)
+		.action(lazily(() => import('../diff.js')));
+
+	writing(
+		program
+			.command('undo')
+			.description("take back a file's newest edit, an older one, or an agent's work")
+			.argument('[file]', 'take back its newest edit; again goes further back')
+			.option('--edit <id>', 'one edit, keeping the later ones', editId)
+			.option('--burst <id>', 'all the edits made together with this one', editId)
+			.option('--step <tool-use-id>', 'the edits of one tool call')
+			.option('--turn', "the edits of the agent's latest turn")
+			.option('--agent <id>', 'the edits of one subagent')
+			.option('--session <id>', 'whose turn, when several sessions are active')
+			.addOption(
+				new Option('--include-likely', "also undo edits that are only likely the agent's").conflicts('exactOnly'),
+			)
+			.option('--exact-only', "keep edits that are only likely the agent's"),
+	).action(lazily(() => import('../undo.js')));
+
+	writing(
+		program
+			.command('redo')
+			.description('reverse the latest undo or rewind')
+			.argument('[file]', 'the latest one to this file'),
+	).action(lazily(() => import('../redo.js')));
+
+	writing(
+		program
+			.command('rewind')
+			.description('put every file as it was at an earlier moment')
+			.argument('[edit-id]', 'right after this edit', editId)
+			.option('--green', 'the last checked moment with no new errors'),
+	).action(lazily(() => import('../rewind.js')));
+
+	program
+		.command('forget')
+		.description('erase stored history, content included')
+		.argument('[file]', 'only that of this file')
+		.option('--yes', 'do not ask first')
+		.action(lazily(() => import('../forget.js')));
+}

@@ -1,0 +1,46 @@
+import type {Command} from 'commander';
+import {lazily} from './lazily.js';
+import {repeatable, seconds} from './values.js';
+
+/** These options belong to the program, so they may stand before or after a command. */
+export function declareLiveCommands(program: Command): void {
+	program
+		.option('--server <command>', 'also run this language server; may be repeated', repeatable)
+		.option('--extensions <a,b>', 'the file extensions that --server is for', repeatable)
+		.option('--stop-hook', 'send the agent back once when it stops with new errors of its own');
+
+	program
+		.command('watch')
+		.description('record and check with no screen, printing what happens')
+		.option('--json', 'print one JSON object a line')
+		.action(lazily(() => import('../watch.js')));
+
+	program
+		.command('check')
+		.description('wait until every change on disk is checked, then list the new problems')
+		.option('--all', 'list the older problems too')
+		.option('--json', 'print the result as JSON')
+		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300)
+		.action(lazily(() => import('../check.js')));
+}
+
+export function declareSetupCommands(program: Command): void {
+	program
+		.command('init')
+		.description("add sidelight's hooks to .claude/settings.local.json")
+		.option('--remove', 'take them out')
+		.action(lazily(() => import('../init.js')));
+
+	program
+		.command('hook')
+		.description('called by Claude Code, with a payload on standard input')
+		.allowUnknownOption()
+		.allowExcessArguments()
+		.action(async () => (await import('../../agent/hook.js')).runHook(program.opts().C));
+
+	program
+		.command('doctor')
+		.description('show the servers, watcher, hooks and store, and how to fix what is wrong')
+		.option('--json', 'print the findings as JSON')
+		.action(lazily(() => import('../doctor.js')));
+}

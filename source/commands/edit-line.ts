@@ -1,0 +1,21 @@
+import {printableLine} from '../base/printable.js';
+import {authorWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/edit-words.js';
+import type {Edit} from '../history/types.js';
+
+/** One edit for people: its id, `when`, what happened and who did it. */
+export const editLine = (edit: Edit, when: string): string =>
+	[
+		`#${edit.id}`.padEnd(5),
+		when,
+		KIND_WORDS[edit.kind].padEnd(7),
+		printableLine(pathLabel(edit)),
+		lineCounts(edit),
+		edit.introduced > 0 && `✖ +${edit.introduced}`,
+		edit.fixed > 0 && `✓ −${edit.fixed}`,
+		edit.author.kind === 'agent' && authorWords(edit.author),
+		edit.offline && '(while not watching)',
+		edit.undone && '(undone)',
+		edit.unrestorable && `(cannot be undone: ${edit.unrestorable})`,
+	]
+		.filter(Boolean)
+		.join('  ');

@@ -1,0 +1,38 @@
+/** The JSON that commands print. Scripts rely on these fields, so they are listed here one by one. */
+import type {Problem} from '../diagnostics/ledger.js';
+import type {Edit} from '../history/types.js';
+
+const SEVERITIES: Record<number, string> = {1: 'error', 2: 'warning', 3: 'information', 4: 'hint'};
+
+export const problemJson = ({
+	path,
+	diagnostic,
+	isNew,
+	editId,
+}: Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>) => ({
+	path,
+	line: (diagnostic.range?.start.line ?? 0) + 1,
+	column: (diagnostic.range?.start.character ?? 0) + 1,
+	severity: SEVERITIES[diagnostic.severity ?? 1] ?? 'error',
+	message: diagnostic.message,
+	code: diagnostic.code,
+	source: diagnostic.source,
+	isNew,
+	editId,
+});
+
+export const editJson = (edit: Edit) => ({
+	id: edit.id,
+	path: edit.path,
+	fromPath: edit.fromPath,
+	kind: edit.kind,
+	time: new Date(edit.time).toISOString(),
+	undone: edit.undone,
+	introduced: edit.introduced,
+	fixed: edit.fixed,
+	author: edit.author,
+	burst: edit.burst,
+	lines: edit.lines,
+	offline: edit.offline,
+	unrestorable: edit.unrestorable,
+});

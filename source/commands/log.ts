@@ -1,0 +1,20 @@
+import {age} from '../base/words.js';
+import {editLine} from './edit-line.js';
+import {editJson} from './json-shapes.js';
+import {inform, print, printJson} from './output.js';
+import {type ProjectOption, projectRoot} from './project.js';
+import {projectFile} from './project-file.js';
+import {hasHistory, noHistory, withHistory} from './with-history.js';
+
+export async function run(file: string | undefined, options: ProjectOption & {json?: boolean}): Promise<number> {
+	const root = projectRoot(options);
+	const path = file === undefined ? undefined : projectFile(root, file, options);
+	const edits = hasHistory(root) ? (await withHistory(root, history => history.edits(path))).reverse() : [];
+
+	if (options.json) printJson(edits.map(editJson));
+	else if (edits.length > 0)
+		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8))).join('\n'));
+	else if (hasHistory(root)) inform(`No edits have been recorded${path ? ` for ${path}` : ''}.`);
+	else inform(Object.values(noHistory(root)).join('\n'));
+	return 0;
+}

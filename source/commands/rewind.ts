@@ -1,0 +1,19 @@
+import {TroubleError} from '../base/trouble.js';
+import type {UndoRequest} from '../history/types.js';
+import {type CarryOutOptions, carryOut} from './carry-out.js';
+import {projectRoot} from './project.js';
+import {withHistory} from './with-history.js';
+
+export async function run(
+	editId: number | undefined,
+	options: CarryOutOptions & {green?: boolean},
+): Promise<number> {
+	if ((editId === undefined) === !options.green) {
+		throw new TroubleError({
+			cause: 'rewind needs exactly one moment to go back to.',
+			nextStep: 'Give an edit id from "sidelight log", or --green.',
+		});
+	}
+	const request: UndoRequest = editId === undefined ? {kind: 'green'} : {kind: 'rewind', editId};
+	return withHistory(projectRoot(options), history => carryOut(history, request, options));
+}

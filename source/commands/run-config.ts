@@ -1,0 +1,35 @@
+import {TroubleError} from '../base/trouble.js';
+import {type Config, loadConfig} from '../engine/config.js';
+import {commandWords, dotted} from '../engine/custom-server.js';
+import type {ProjectOption} from './project.js';
+
+export interface RunOptions extends ProjectOption {
+	server?: string[];
+	extensions?: string[];
+	stopHook?: boolean;
+	bell?: boolean;
+	ascii?: boolean;
+}
+
+/** The user's config, with this run's flags laid over it. */
+export async function runConfig({server = [], extensions = [], ...flags}: RunOptions): Promise<Config> {
+	const named = server.map((line, index) => ({
+		command: commandWords(line),
+		extensions: (extensions[index] ?? '')
+			.split(',')
+			.filter(each => each.trim() !== '')
+			.map(dotted),
+	}));
+	if (
+		server.length !== extensions.length ||
+		named.some(each => each.command.length * each.extensions.length === 0)
+	) {
+		throw new TroubleError({
+			cause: 'Each --server needs a command and its own --extensions.',
+			nextStep: 'For example: --server "lua-language-server" --extensions lua',
+		});
+	}
+	const config = await loadConfig();
+	const {stopHook = config.stopHook, bell = config.bell, ascii = config.ascii} = flags;
+	return {...config, servers: [...named, ...config.servers], stopHook, bell, ascii};
+}

@@ -1,0 +1,39 @@
+import {TroubleError} from '../base/trouble.js';
+import type {UndoRequest} from '../history/types.js';
+import {type AgentWorkOptions, agentWorkRequest} from './agent-work.js';
+import {type CarryOutOptions, carryOut} from './carry-out.js';
+import {unknownEdit} from './diff.js';
+import {projectRoot} from './project.js';
+import {projectFile} from './project-file.js';
+import {type History, withHistory} from './with-history.js';
+
+interface Options extends CarryOutOptions, AgentWorkOptions {
+	edit?: number;
+	burst?: number;
+}
+
+async function burstRequest(history: History, id: number): Promise<UndoRequest> {
+	const edits = await history.edits();
+	const burst = edits.find(edit => edit.id === id)?.burst;
+	if (burst === undefined) throw unknownEdit(id);
+	return {kind: 'edits', ids: edits.filter(edit => edit.burst === burst).map(edit => edit.id)};
+}
+
+export async function run(file: string | undefined, options: Options): Promise<number> {
+	const {edit, burst, step, turn, agent} = options;
+	if ([file, edit, burst, step, turn, agent].filter(target => target !== undefined).length !== 1) {
+		throw new TroubleError({
+			cause: 'undo needs exactly one thing to take back.',
+			nextStep: 'Name a file, or give one of --edit, --burst, --step, --turn and --agent.',
+		});
+	}
+	const root = projectRoot(options);
+	const path = file === undefined ? undefined : projectFile(root, file, options);
+
+	async function requestFor(history: History): Promise<UndoRequest> {
+		if (path !== undefined) return {kind: 'file', path};
+		if (edit !== undefined) return {kind: 'edits', ids: [edit]};
+		return burst === undefined ? agentWorkRequest(history, root, options) : burstRequest(history, burst);
+	}
+	return withHistory(root, async history => carryOut(history, await requestFor(history), options));
+}

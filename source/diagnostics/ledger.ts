@@ -1,0 +1,188 @@
+/**
+ * Keeps the problems that stand now and tells new from old.
+ * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
+ */
+import {severityRank} from './format.js';
+import {pairDiagnostics, type Reported} from './pairing.js';
+import {identityOf} from './registry.js';
+import type {LspDiagnostic} from './types.js';
+
+/** The edits after which a problem appeared. `editId` is the likeliest of the suspects. */
+export interface Origin {
+	editId: number | null;
+	suspects: readonly number[];
+}
+
+export const NO_ORIGIN: Origin = {editId: null, suspects: []};
+
+export interface Problem extends Origin {
+	/** Stays the same while the problem stands, wherever it moves. One that goes and comes back gets another. */
+	id: number;
+	server: string;
+	path: string;
+	diagnostic: LspDiagnostic;
+	isNew: boolean;
+}
+
+export interface FileProblems {
+	path: string;
+	/** The text that the positions refer to. */
+	text: string;
+	/** The latest edit to this file that the problems reflect. */
+	asOfEdit: number;
+	/** By severity, then position. */
+	problems: readonly Problem[];
+}
+
+type Standing = Problem & {inBaseline?: LspDiagnostic};
+type Sheet = {text: string; problems: readonly Standing[]};
+
+interface Entry extends Sheet {
+	asOfEdit: number;
+	baseline?: Reported;
+	/** What stood in the file under its former name, until the first report under this one. */
+	inherited?: Sheet;
+	isRenamed?: boolean;
+}
+
+const startOf = ({diagnostic}: Problem) => diagnostic.range?.start ?? {line: 0, character: 0};
+
+const bySeverityAndPlace = (a: Problem, b: Problem): number =>
+	severityRank(a.diagnostic) - severityRank(b.diagnostic) ||
+	startOf(a).line - startOf(b).line ||
+	startOf(a).character - startOf(b).character;
+
+const reportedOf = ({text, problems}: Sheet): Reported => ({
+	text,
+	diagnostics: problems.map(each => each.diagnostic),
+});
+
+export class ProblemLedger {
+	/** By path, then server. */
+	readonly #entries = new Map<string, Map<string, Entry>>();
+	readonly #merged = new Map<string, FileProblems>();
+	#hidden: ReadonlySet<string> = new Set();
+	#files: readonly FileProblems[] | undefined;
+	#lastId = 0;
+
+	get lastProblemId(): number {
+		return this.#lastId;
+	}
+
+	/** Replaces what the server says of the file. `origin` is asked for only if a problem has appeared. */
+	report(server: string, path: string, now: Reported & {asOfEdit: number}, origin: () => Origin) {
+		const entry = this.#entry(server, path);
+		const previous = entry.inherited ?? entry;
+		const byDiagnostic = new Map(previous.problems.map(problem => [problem.diagnostic, problem]));
+		const continued = pairDiagnostics(reportedOf(previous), now);
+		const earlierOf = (diagnostic: LspDiagnostic) => byDiagnostic.get(continued.get(diagnostic) as LspDiagnostic);
+
+		// An old problem may come back, as when a syntax error hid it or its fix is undone.
+		const inUse = new Set(now.diagnostics.map(diagnostic => earlierOf(diagnostic)?.inBaseline));
+		const returned = pairDiagnostics(
+			{
+				text: entry.baseline?.text ?? '',
+				diagnostics: entry.baseline?.diagnostics.filter(old => !inUse.has(old)) ?? [],
+			},
+			{text: now.text, diagnostics: now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline)},
+		);
+
+		let cause: Origin | undefined;
+		const problems = now.diagnostics.map((diagnostic): Standing => {
+			const earlier = earlierOf(diagnostic);
+			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
+			if (!inBaseline && !earlier) cause ??= origin();
+			const {editId, suspects} = inBaseline ? NO_ORIGIN : (earlier ?? cause ?? NO_ORIGIN);
+			return {
+				id: earlier?.id ?? ++this.#lastId,
+				server,
+				path,
+				diagnostic,
+				isNew: !inBaseline,
+				inBaseline,
+				editId,
+				suspects,
+			};
+		});
+
+		const kept = new Set(continued.values());
+		const gone = entry.isRenamed ? [] : previous.problems.filter(problem => !kept.has(problem.diagnostic));
+		Object.assign(entry, {
+			text: now.text,
+			asOfEdit: now.asOfEdit,
+			problems,
+			inherited: undefined,
+			isRenamed: false,
+		});
+		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
+		this.#refresh(path);
+		return {
+			appeared: problems.filter(problem => !earlierOf(problem.diagnostic)) as Problem[],
+			gone: gone as Problem[],
+		};
+	}
+
+	/** Takes what stands as old: everywhere, or for one server's report on one file. */
+	takeAsBaseline(only?: {server: string; path: string}): void {
+		for (const path of only ? [only.path] : [...this.#entries.keys()]) {
+			for (const [server, entry] of this.#entries.get(path) ?? []) {
+				if (only && server !== only.server) continue;
+				entry.baseline = entry.problems.length > 0 ? reportedOf(entry) : undefined;
+				entry.problems = entry.problems.map(each => ({
+					...each,
+					...NO_ORIGIN,
+					isNew: false,
+					inBaseline: each.diagnostic,
+				}));
+			}
+			this.#refresh(path);
+		}
+	}
+
+	/** Lets a renamed file keep its problems' ages and causes. */
+	fileRenamed(from: string, to: string): void {
+		for (const [server, entry] of this.#entries.get(from) ?? []) {
+			const {text, problems} = entry.inherited ?? entry;
+			Object.assign(this.#entry(server, to), {baseline: entry.baseline, inherited: {text, problems}});
+			entry.isRenamed = true;
+		}
+	}
+
+	/** Leaves these servers' problems out, as they can no longer be trusted. Their baselines are kept. */
+	hideServers(servers: readonly string[]): void {
+		if (servers.length === this.#hidden.size && servers.every(server => this.#hidden.has(server))) return;
+		this.#hidden = new Set(servers);
+		for (const path of [...this.#entries.keys()]) this.#refresh(path);
+	}
+
+	/** By path. The same array until something changes. */
+	files(): readonly FileProblems[] {
+		this.#files ??= [...this.#merged.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+		return this.#files;
+	}
+
+	#entry(server: string, path: string): Entry {
+		const byServer = this.#entries.get(path) ?? new Map<string, Entry>();
+		const entry = byServer.get(server) ?? {text: '', problems: [], asOfEdit: 0};
+		this.#entries.set(path, byServer.set(server, entry));
+		return entry;
+	}
+
+	#refresh(path: string): void {
+		const all = this.#entries.get(path) ?? new Map<string, Entry>();
+		if (all.size === 0) this.#entries.delete(path);
+		const entries = [...all]
+			.filter(([server, entry]) => !this.#hidden.has(server) && entry.problems.length > 0)
+			.map(([, entry]) => entry)
+			.sort((a, b) => b.asOfEdit - a.asOfEdit);
+		// Two roots of a monorepo can both report a file that they share.
+		const seen = new Set<string>();
+		const problems = entries
+			.flatMap(entry => entry.problems)
+			.filter(problem => seen.size < seen.add(identityOf(problem.diagnostic)).size)
+			.sort(bySeverityAndPlace);
+		if (entries[0]) this.#merged.set(path, {path, text: entries[0].text, asOfEdit: entries[0].asOfEdit, problems});
+		else if (!this.#merged.delete(path)) return;
+		this.#files = undefined;
+	}
+}

@@ -1,0 +1,180 @@
+/**
+ * Works out who made each edit, from the tool calls that hooks and transcripts tell of. Either may come first.
+ * Invariant: `exact` needs the call's path and input to explain the change; timing alone gives `likely`.
+ */
+import {basename, resolve} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import {insideProject, realPath} from '../../base/real-path.js';
+import type {Author, Edit, Version} from '../../history/types.js';
+import type {AgentCall} from '../../transcripts/tool-call-types.js';
+import type {Timeline} from '../timeline.js';
+import {type AgentId, isSameAgent} from './agent-id.js';
+import {canWrite, explains} from './call-effect.js';
+
+// The client ends a command after ten minutes, so an older edit can no longer be claimed.
+const MEMORY_MS = 11 * 60_000;
+// File times come from a coarser clock than a transcript's.
+const CLOCK_SLACK_MS = 10;
+// A change that a call explains to the letter may be this far from the call's recorded times.
+const EXACT_SLACK_MS = 5000;
+
+interface KnownCall extends AgentCall {
+	path?: string;
+	isHooked: boolean;
+	/** Hooks catch up with the disk on both sides of a call, so these bound its edits better than any clock. */
+	afterEditId?: number;
+	throughEditId?: number;
+	explainedEditId?: number;
+}
+
+type Versions = (editId: number) => Promise<{before: Version; after: Version} | undefined>;
+
+function isDuring(edit: Edit, call: KnownCall, slackMs: number): boolean {
+	const {afterEditId, throughEditId, startedAt, endedAt} = call;
+	const isAfterStart = afterEditId === undefined ? edit.changedAt >= startedAt - slackMs : edit.id > afterEditId;
+	if (throughEditId !== undefined) return isAfterStart && edit.id <= throughEditId;
+	return isAfterStart && edit.changedAt <= (endedAt ?? startedAt + MEMORY_MS) + slackMs;
+}
+
+function plausibility(edit: Edit, {path, input}: KnownCall): number {
+	if (path !== undefined) return path === edit.path ? 3 : 0;
+	return typeof input.command === 'string' && input.command.includes(basename(edit.path)) ? 2 : 1;
+}
+
+const authorFor = ({sessionId, agentId, toolUseId, tool}: AgentCall, certainty: 'exact' | 'likely'): Author => ({
+	kind: 'agent',
+	sessionId,
+	agentId,
+	toolUseId,
+	tool,
+	certainty,
+});
+
+export class Authors {
+	readonly #calls = new Map<string, KnownCall>();
+	#recent: Edit[] = [];
+	/** For a `likely` edit, every call that could as well have made it. */
+	readonly #contenders = new WeakMap<Edit, readonly AgentId[]>();
+	/** Resolves once all that is known so far has been matched. */
+	done: Promise<void> = Promise.resolve();
+
+	constructor(
+		private readonly root: string,
+		private readonly timeline: Timeline,
+		private readonly versions: Versions,
+		private readonly onChange: () => void,
+	) {}
+
+	editsRecorded(edits: readonly Edit[]): void {
+		const oldest = Date.now() - MEMORY_MS;
+		for (const [id, call] of this.#calls) if (call.startedAt < oldest - MEMORY_MS) this.#calls.delete(id);
+		const fresh = edits.filter(edit => edit.author.kind === 'other' && !edit.offline);
+		this.#recent = this.#recent
+			.slice(
+				Math.max(
+					0,
+					this.#recent.findIndex(edit => edit.time > oldest),
+				),
+			)
+			.concat(fresh);
+		this.#match(fresh);
+	}
+
+	/** A hook says that the call is about to run. The disk has just been caught up with. */
+	callBegins(call: AgentCall): void {
+		this.#note(call, {isHooked: true, afterEditId: this.timeline.latestId});
+	}
+
+	/** A hook says that the call has run. `catchUp` records its last changes. */
+	async callEnds(call: AgentCall, catchUp: () => Promise<void>): Promise<void> {
+		const known = this.#calls.get(call.toolUseId);
+		if (known?.throughEditId !== undefined) return catchUp();
+		const open = {...call, endedAt: null};
+		this.#note(open, {...known, ...open, isHooked: true});
+		await catchUp();
+		this.#note(call, {
+			...this.#calls.get(call.toolUseId),
+			...call,
+			isHooked: true,
+			throughEditId: this.timeline.latestId,
+		});
+	}
+
+	callSeenInTranscript(call: AgentCall): void {
+		const known = this.#calls.get(call.toolUseId);
+		if (!known?.isHooked) this.#note(call, {...known, ...call, isHooked: false});
+		// A call that the person refused gets no second hook.
+		else if (known.endedAt === null && call.endedAt !== null) this.#note(known, {...known, endedAt: call.endedAt});
+	}
+
+	/** The agent has stopped, so its calls that began and never ended did not run. */
+	dropOpenCalls(agent: AgentId): void {
+		for (const call of this.#calls.values()) {
+			if (call.endedAt !== null || !call.isHooked || !isSameAgent(call, agent)) continue;
+			this.#calls.delete(call.toolUseId);
+			this.#rematch(call);
+		}
+	}
+
+	contendersFor(edit: Edit): readonly AgentId[] {
+		return this.#contenders.get(edit) ?? [];
+	}
+
+	#note(call: AgentCall, state: Partial<KnownCall> & {isHooked: boolean}): void {
+		if (!canWrite(call.tool)) return;
+		const named = call.input.file_path ?? call.input.notebook_path;
+		const path =
+			typeof named === 'string' ? (insideProject(this.root, realPath(resolve(this.root, named))) ?? '') : undefined;
+		// Changed in place, because a match that is under way may hold it.
+		const known = Object.assign(this.#calls.get(call.toolUseId) ?? {}, call, state, {path});
+		this.#calls.set(call.toolUseId, known);
+		this.#rematch(known);
+	}
+
+	#rematch(call: KnownCall): void {
+		const isClaimed = ({author}: Edit) => author.kind === 'agent' && author.toolUseId === call.toolUseId;
+		this.#match(this.#recent.filter(edit => isClaimed(edit) || isDuring(edit, call, EXACT_SLACK_MS)).reverse());
+	}
+
+	#match(edits: readonly Edit[]): void {
+		if (edits.length === 0) return;
+		this.done = this.done.then(async () => {
+			const oldest = edits.reduce((time, edit) => Math.min(time, edit.changedAt), Date.now()) - MEMORY_MS / 10;
+			const calls = [...this.#calls.values()].filter(call => (call.endedAt ?? oldest) >= oldest);
+			for (const edit of edits) {
+				if (edit.author.kind === 'agent' && edit.author.certainty === 'exact') continue;
+				const author = (await this.#exactAuthor(edit, calls)) ?? this.#likelyAuthor(edit, calls);
+				if (isDeepStrictEqual(author, edit.author)) continue;
+				this.timeline.annotate({id: edit.id, author});
+				this.onChange();
+			}
+		});
+	}
+
+	async #exactAuthor(edit: Edit, calls: readonly KnownCall[]): Promise<Author | undefined> {
+		const candidates = calls.filter(
+			call =>
+				call.path === edit.path && !call.failed && !call.explainedEditId && isDuring(edit, call, EXACT_SLACK_MS),
+		);
+		const versions = candidates.length > 0 ? await this.versions(edit.id) : undefined;
+		const call = versions && candidates.find(each => explains(each, versions));
+		if (!call) return undefined;
+		call.explainedEditId = edit.id;
+		this.#contenders.delete(edit);
+		return authorFor(call, 'exact');
+	}
+
+	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {
+		const during = calls
+			.filter(call => isDuring(edit, call, CLOCK_SLACK_MS))
+			.sort((a, b) => plausibility(edit, b) - plausibility(edit, a) || b.startedAt - a.startedAt);
+		const [best] = during;
+		if (!best) return {kind: 'other'};
+		const rivals = during.filter(call => plausibility(edit, call) === plausibility(edit, best));
+		this.#contenders.set(
+			edit,
+			rivals.map(({sessionId, agentId}) => ({sessionId, agentId})),
+		);
+		return authorFor(best, 'likely');
+	}
+}

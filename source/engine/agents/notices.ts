@@ -1,0 +1,48 @@
+/** The words that an agent gets beside the diagnostics block. */
+import {basename} from 'node:path';
+import {printableLine} from '../../base/printable.js';
+import {count, someOf} from '../../base/words.js';
+import type {Drain} from '../../diagnostics/audience.js';
+import {disarmTags} from '../../diagnostics/format.js';
+import type {Edit} from '../../history/types.js';
+
+// The client moves a message of over 10,000 characters to a file. These keep all notices and the block below that.
+const LONGEST_LIST = 1200;
+const LONGEST_REASON = 300;
+
+function listOf(paths: Iterable<string>): string {
+	const names = [...new Set(paths)].map(printableLine);
+	let length = 0;
+	const fitting = names.filter(name => {
+		length += name.length + 2;
+		return length <= LONGEST_LIST;
+	});
+	return disarmTags(someOf(names, fitting.length));
+}
+
+export const STILL_CHECKING =
+	'sidelight: checking is still going on, so there may be more. The rest comes after your next tool call.';
+
+export const moreNotice = (more: number): string =>
+	`sidelight: ${count(more, 'more new problem')} did not fit. They come next time; \`sidelight check\` lists them all.`;
+
+/** The block heads each file with its base name alone. */
+export function pathsNotice({problems}: Drain, isAmbiguous: (name: string) => boolean): string | undefined {
+	const paths = problems.map(({path}) => path).filter(path => isAmbiguous(basename(path)));
+	return paths.length > 0
+		? `sidelight: paths of the files above whose names occur more than once, in order: ${listOf(paths)}`
+		: undefined;
+}
+
+export const uncheckedNotice = (paths: readonly string[], reason: string): string =>
+	`sidelight: your change to ${someOf(paths.map(printableLine), 3).slice(0, LONGEST_REASON)} was not checked: ${disarmTags(printableLine(reason)).slice(0, LONGEST_REASON)}`;
+
+export function undoNotice(entries: readonly Edit[], kind: 'undo' | 'redo'): string | undefined {
+	const paths = entries.flatMap(entry => (entry.kind === kind ? [entry.fromPath ?? entry.path, entry.path] : []));
+	if (paths.length === 0) return undefined;
+	const what = kind === 'undo' ? 'undid changes' : 'restored changes that had been undone';
+	return `sidelight: the user ${what} in ${listOf(paths)}. Read those files again before you edit or rely on them.`;
+}
+
+export const stopNotice = (errors: number): string =>
+	`sidelight: your edits leave ${count(errors, 'new error')}. Fix them, or say why they should stay.`;

@@ -1,0 +1,28 @@
+import type {Edit} from '../../history/types.js';
+
+/** A part of an agent's work that edits and problems can be traced to. */
+export type WorkScope =
+	| {kind: 'step'; toolUseId: string}
+	/** From one prompt up to the next, subagents included. Times are ms since the epoch; `to` may be infinite. */
+	| {kind: 'turn'; sessionId: string; from: number; to: number}
+	| {kind: 'agent'; sessionId?: string; agentId: string}
+	| {kind: 'session'; sessionId: string};
+
+export function isInScope({author, changedAt}: Edit, scope: WorkScope): boolean {
+	if (author.kind !== 'agent') return false;
+	switch (scope.kind) {
+		case 'step':
+			return author.toolUseId === scope.toolUseId;
+		case 'agent':
+			return author.agentId === scope.agentId;
+		case 'turn':
+			return author.sessionId === scope.sessionId && changedAt >= scope.from && changedAt < scope.to;
+		case 'session':
+			return author.sessionId === scope.sessionId;
+	}
+}
+
+export const isLikely = ({author}: Edit): boolean => author.kind === 'agent' && author.certainty === 'likely';
+
+/** The name under which the store keeps when a session's latest turn began. */
+export const turnNote = (sessionId: string): string => `turn:${sessionId}`;

@@ -1,0 +1,20 @@
+import {inTime} from '../base/in-time.js';
+import {listProjectFiles} from '../watch/list-files.js';
+import {type CheckReport, checkReport} from './check-report.js';
+import {Checks} from './checks.js';
+import type {Config} from './config.js';
+import {recorderOptions} from './recorder-options.js';
+
+/** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
+export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
+	const files = listProjectFiles(recorderOptions(root, config));
+	const checks = new Checks(root, config, {catchUp: async () => {}, onChange() {}, onEffect() {}});
+	try {
+		checks.servers.start(files);
+		const isLate = !(await inTime(checks.whenChecked(), limitMs));
+		const report = checkReport(checks, {all: true, isLate});
+		return {...report, problems: report.problems.map(problem => ({...problem, isNew: true}))};
+	} finally {
+		await checks.servers.stop();
+	}
+}

@@ -1,0 +1,49 @@
+/** The answer of `check`. Invariant: `clean` needs a server that has checked something and none that could not. */
+import type {Trouble} from '../base/trouble.js';
+import type {Problem} from '../diagnostics/ledger.js';
+import type {ProjectServers, Unchecked} from '../lsp/types.js';
+import {type Checks, isError} from './checks.js';
+
+export interface CheckReport {
+	status: 'problems' | 'incomplete' | 'clean';
+	problems: Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>[];
+	unchecked: Unchecked[];
+	/** Old problems that the list leaves out. */
+	older: number;
+}
+
+interface Doubts {
+	/** The wait ran out, so servers that are still at work count as unchecked. */
+	isLate?: boolean;
+	blindness?: Trouble;
+}
+
+export function uncheckedNow(servers: ProjectServers, {isLate, blindness}: Doubts): Unchecked[] {
+	const statuses = servers.statuses();
+	const unchecked = [...servers.unchecked()];
+	const add = (language: string, files: number, reason: string) =>
+		unchecked.push({language, files, reason, incomplete: true});
+	if (blindness) add('all', 0, blindness.cause);
+	if (isLate) {
+		const working = statuses.filter(({state}) => ['starting', 'checking', 'restarting'].includes(state));
+		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
+		if (working.length === 0) add('all', 0, 'the check did not finish in time');
+	} else if (!statuses.some(({state, files}) => files > 0 && state !== 'missing' && state !== 'failed')) {
+		if (unchecked.length === 0) add('all', 0, 'no file here is in a language that a server is set up for');
+		return unchecked.map(each => ({...each, incomplete: true}));
+	}
+	return unchecked;
+}
+
+export function checkReport({ledger, servers}: Checks, {all, ...doubts}: Doubts & {all: boolean}): CheckReport {
+	const standing = ledger.files().flatMap(file => file.problems);
+	const listed = standing.filter(problem => all || problem.isNew);
+	const unchecked = uncheckedNow(servers, doubts);
+	const isComplete = !unchecked.some(each => each.incomplete);
+	return {
+		status: listed.some(isError) ? 'problems' : isComplete ? 'clean' : 'incomplete',
+		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
+		unchecked,
+		older: standing.length - listed.length,
+	};
+}

@@ -1,0 +1,159 @@
+/**
+ * Tells the servers of changes and files their results in the ledger.
+ * Invariant: a server's first results are taken as old only where no change since the start can have caused them.
+ */
+import {readFileSync, statSync} from 'node:fs';
+import {join} from 'node:path';
+import {severityRank} from '../diagnostics/format.js';
+import {NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
+import type {Edit} from '../history/types.js';
+import {createProjectServers} from '../lsp/project-servers.js';
+import type {ProjectServers, ServerEvent} from '../lsp/types.js';
+import type {FileChange} from '../watch/types.js';
+import type {Config} from './config.js';
+import {Suspects} from './suspects.js';
+
+// In a larger file, problems are paired by their wording and column alone.
+const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
+
+type Results = Extract<ServerEvent, {kind: 'results'}>;
+type FirstResults = Map<string, Results & {text: string}>;
+
+export interface CheckListener {
+	/** Resolves once every change now on disk has gone through `filesChanged`. */
+	catchUp(): Promise<void>;
+	onChange(what: 'results' | 'checked' | 'status'): void;
+	onEffect(editId: number, effect: {introduced: number; fixed: number}): void;
+}
+
+export const isErrorOrWarning = ({diagnostic}: Problem): boolean => severityRank(diagnostic) <= 2;
+export const isError = ({diagnostic}: Problem): boolean => diagnostic.severity === 1;
+
+export class Checks {
+	readonly ledger = new ProblemLedger();
+	readonly servers: ProjectServers;
+	revision = 0;
+	readonly #suspects = new Suspects((...question) => this.servers.canAffect(...question));
+	readonly #changedSinceStart = new Set<string>();
+	/** By server, held back until it is known which of them are old. */
+	readonly #firstResults = new Map<string, FirstResults>();
+	readonly #withBaseline = new Set<string>();
+	readonly #deciding = new Map<string, Promise<void>>();
+
+	constructor(
+		private readonly root: string,
+		config: Config,
+		private readonly listener: CheckListener,
+	) {
+		const onEvent = (event: ServerEvent) => this.#receive(event);
+		this.servers = createProjectServers({root, custom: config.servers, disabled: config.disabledServers, onEvent});
+	}
+
+	get isBusy(): boolean {
+		return this.servers.isBusy() || this.#deciding.size > 0;
+	}
+
+	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
+		// What changed while nothing ran is part of the tree as it was at the start.
+		const offline = new Set(edits.flatMap(edit => (edit.offline ? [edit.path, edit.fromPath] : [])));
+		const live = edits.filter(edit => !edit.offline);
+		for (const {path} of changes) if (!offline.has(path)) this.#changedSinceStart.add(path);
+		for (const {fromPath, path} of live) if (fromPath) this.ledger.fileRenamed(fromPath, path);
+		this.#suspects.add(live, ++this.revision);
+		this.servers.filesChanged(changes, this.revision);
+	}
+
+	/** Resolves once every batch so far has been checked, or cannot be. */
+	async whenChecked(): Promise<void> {
+		const {revision} = this;
+		await this.servers.whenChecked(revision);
+		if (this.#deciding.size === 0) return;
+		await Promise.all(this.#deciding.values());
+		await this.servers.whenChecked(this.revision);
+	}
+
+	/** New errors, warnings and lesser problems, and all the older ones. */
+	counts(): {errors: number; warnings: number; notes: number; older: number} {
+		const counts = {errors: 0, warnings: 0, notes: 0, older: 0};
+		for (const {problems} of this.ledger.files()) {
+			for (const problem of problems) {
+				if (!problem.isNew) counts.older++;
+				else counts[isError(problem) ? 'errors' : isErrorOrWarning(problem) ? 'warnings' : 'notes']++;
+			}
+		}
+		return counts;
+	}
+
+	takeAsBaseline(): void {
+		this.ledger.takeAsBaseline();
+		this.#changedSinceStart.clear();
+	}
+
+	#receive(event: ServerEvent): void {
+		if (event.kind === 'status') {
+			const down = this.servers.statuses().filter(({state}) => state === 'failed' || state === 'missing');
+			this.ledger.hideServers(down.map(({id}) => id));
+		} else if (this.#withBaseline.has(event.server)) {
+			if (event.kind === 'results') this.#file(event, this.#textOf(event));
+			else this.#noteChecked(event.server, event.revision);
+		} else if (event.kind === 'results') {
+			const held: FirstResults = this.#firstResults.get(event.server) ?? new Map();
+			this.#firstResults.set(event.server, held.set(event.path, {...event, text: this.#textOf(event)}));
+		} else if (!this.#deciding.has(event.server)) {
+			this.#deciding.set(event.server, this.#decideBaseline(event.server, event.revision));
+		}
+		this.listener.onChange(event.kind);
+	}
+
+	async #decideBaseline(server: string, revision: number): Promise<void> {
+		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
+		await this.listener.catchUp();
+		const changed = [...this.#changedSinceStart];
+		for (const [path, results] of this.#firstResults.get(server) ?? []) {
+			if (this.#changedSinceStart.has(path) || changed.some(each => this.servers.canAffect(server, each, path))) {
+				this.#file({...results, revision: this.revision}, results.text);
+			} else {
+				this.ledger.report(server, path, {...results, asOfEdit: 0}, () => NO_ORIGIN);
+				this.ledger.takeAsBaseline({server, path});
+			}
+		}
+		this.#firstResults.delete(server);
+		this.#withBaseline.add(server);
+		this.#deciding.delete(server);
+		this.#noteChecked(server, revision);
+		this.listener.onChange('checked');
+	}
+
+	#noteChecked(server: string, revision: number): void {
+		const live = this.servers.statuses().filter(({state}) => state !== 'missing' && state !== 'failed');
+		this.#suspects.serverChecked(
+			server,
+			revision,
+			live.map(({id}) => id),
+		);
+	}
+
+	#file({server, path, diagnostics, revision}: Results, text: string): void {
+		const origin = () => this.#suspects.originOf(server, path, revision);
+		const asOfEdit = this.#suspects.latestEditTo(path, revision);
+		const {appeared, gone} = this.ledger.report(server, path, {text, diagnostics, asOfEdit}, origin);
+		const effect = {
+			introduced: appeared.filter(isErrorOrWarning).length,
+			fixed: gone.filter(isErrorOrWarning).length,
+		};
+		const editId = effect.introduced + effect.fixed > 0 ? origin().editId : null;
+		if (editId !== null) this.listener.onEffect(editId, effect);
+	}
+
+	#textOf({path, diagnostics}: Results): string {
+		if (diagnostics.length === 0) return '';
+		try {
+			const stats = statSync(join(this.root, path));
+			if (!stats.isFile() || stats.size > LARGEST_FOLLOWED_FILE) return '';
+			return new TextDecoder().decode(readFileSync(join(this.root, path)));
+		} catch {
+			// It has just gone, and the batch that says so will clear its problems.
+			return '';
+		}
+	}
+}

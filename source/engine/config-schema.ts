@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import {closest} from '../base/closest.js';
+import {TroubleError} from '../base/trouble.js';
+import type {Config} from './config.js';
+import {commandWords, dotted} from './custom-server.js';
+
+const names = z.array(z.string().min(1));
+
+const server = z.strictObject({
+	name: z.string().min(1).optional(),
+	command: z.preprocess(value => (typeof value === 'string' ? commandWords(value) : value), names.min(1)),
+	extensions: names.min(1).transform(extensions => extensions.map(dotted)),
+	languageId: z.string().min(1).optional(),
+});
+
+const config = z.strictObject({
+	servers: z.array(server),
+	disabledServers: names,
+	include: names,
+	exclude: names,
+	maxFiles: z.int().positive(),
+	maxFileMegabytes: z.number().positive().max(500),
+	editsPerFile: z.int().positive(),
+	maxStoreMegabytes: z.number().positive(),
+	hookBudgetSeconds: z.number().positive().max(50),
+	stopHook: z.boolean(),
+	bell: z.boolean(),
+	ascii: z.boolean(),
+	mouse: z.boolean(),
+});
+
+function describe(issue: z.core.$ZodIssue): string[] {
+	const nameOf = (...path: PropertyKey[]) => `"${z.core.toDotPath(path)}"`;
+	if (issue.code !== 'unrecognized_keys') {
+		return [issue.path.length > 0 ? `${nameOf(...issue.path)}: ${issue.message}.` : 'It must be a JSON object.'];
+	}
+	const known = Object.keys(issue.path.length > 0 ? server.shape : config.shape);
+	return issue.keys.map(key => {
+		const guess = closest(key, known);
+		const hint = guess ? `Did you mean "${guess}"?` : `The fields are ${known.join(', ')}.`;
+		return `There is no field ${nameOf(...issue.path, key)}. ${hint}`;
+	});
+}
+
+export function parseConfig(value: unknown, path: string): Partial<Config> {
+	const result = config.partial().safeParse(value);
+	if (result.success) return result.data;
+	throw new TroubleError({
+		cause: [`The config ${path} is not valid.`, ...result.error.issues.flatMap(describe)].join('\n  '),
+		nextStep: 'Correct it, or remove the field to use its default.',
+	});
+}

@@ -1,0 +1,7 @@
+/** Splits a command line at spaces, with quotes grouping. Nothing is expanded, and no shell ever sees it. */
+export const commandWords = (line: string): string[] =>
+	(line.match(/(?:"[^"]*"|'[^']*'|\\ |\S)+/g) ?? []).map(word =>
+		word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3'),
+	);
+
+export const dotted = (extension: string): string => `.${extension.trim().replace(/^\*?\./, '')}`;

@@ -1,0 +1,32 @@
+/** Edits in words, shared by the screen and the command line. */
+import type {Author, Edit, FileDiff} from '../history/types.js';
+import {agentLabel} from './agents/agent-id.js';
+
+export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string =>
+	fromPath ? `${fromPath} → ${path}` : path;
+
+export const lineCounts = ({lines}: Pick<FileDiff, 'lines'>): string =>
+	lines ? `+${lines.added} −${lines.removed}` : '';
+
+export function authorWords(author: Author): string {
+	if (author.kind === 'sidelight') return 'by sidelight';
+	if (author.kind === 'other') return 'by you or another program';
+	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author)}, ${author.tool}`;
+}
+
+export const KIND_WORDS: Record<Edit['kind'], string> = {
+	create: 'created',
+	modify: 'changed',
+	delete: 'deleted',
+	rename: 'renamed',
+	undo: 'undo',
+	redo: 'redo',
+};
+
+/** What applying a plan does to a file. */
+export const PLAN_WORDS: Record<FileDiff['change'], string> = {
+	create: 'create',
+	modify: 'change',
+	delete: 'delete',
+	rename: 'rename',
+};

@@ -1,0 +1,53 @@
+/** The screen's own drains, and what each agent was told, in the order in which they happened. */
+import {Audience, type Drain} from '../diagnostics/audience.js';
+import type {ProblemLedger} from '../diagnostics/ledger.js';
+import type {AgentId} from './agents/agent-id.js';
+
+const KEPT_ENTRIES = 200;
+// A long check is drained as it goes, and what the caps cut follows at a pace that can be read.
+const DRAIN_AGAIN_MS = 1000;
+
+export interface FeedEntry {
+	id: number;
+	time: number;
+	drain: Drain;
+	/** Present for a message to an agent: who got it, and its exact text. */
+	told?: {agent: AgentId; text: string};
+}
+
+export class Feed {
+	/** Oldest first; a new array with each entry. */
+	entries: readonly FeedEntry[] = [];
+	readonly #audience: Audience;
+	#timer: NodeJS.Timeout | undefined;
+
+	constructor(
+		private readonly ledger: ProblemLedger,
+		uriOf: (path: string) => string,
+		private readonly onEntry: (entry: FeedEntry) => void,
+	) {
+		this.#audience = new Audience(uriOf);
+	}
+
+	drain(): void {
+		this.stop();
+		const drain = this.#audience.drain(this.ledger.files());
+		if (drain.files.length > 0) this.add(drain);
+		if (drain.more > 0) this.drainSoon();
+	}
+
+	drainSoon(): void {
+		this.#timer ??= setTimeout(() => this.drain(), DRAIN_AGAIN_MS);
+	}
+
+	add(drain: Drain, told?: FeedEntry['told']): void {
+		const entry = {id: (this.entries.at(-1)?.id ?? 0) + 1, time: Date.now(), drain, told};
+		this.entries = [...this.entries.slice(1 - KEPT_ENTRIES), entry];
+		this.onEntry(entry);
+	}
+
+	stop(): void {
+		clearTimeout(this.#timer);
+		this.#timer = undefined;
+	}
+}

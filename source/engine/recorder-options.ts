@@ -1,0 +1,18 @@
+import {storeDir} from '../base/places.js';
+import {serverInterest} from '../lsp/interest.js';
+import type {Config} from './config.js';
+import type {RecorderOptions} from './recorder/types.js';
+
+const MEGABYTE = 1024 * 1024;
+
+export const recorderOptions = (root: string, config: Config): RecorderOptions => ({
+	root,
+	storeDir: storeDir(root),
+	include: config.include,
+	exclude: config.exclude,
+	maxFiles: config.maxFiles,
+	maxFileBytes: Math.round(config.maxFileMegabytes * MEGABYTE),
+	editsPerFile: config.editsPerFile,
+	maxStoreBytes: Math.round(config.maxStoreMegabytes * MEGABYTE),
+	interest: serverInterest(config.servers),
+});
