@@ -48,7 +48,7 @@ export class Coverage {
 			if (gap) add(gap, supervisor.status().files);
 		}
 		for (const [path, exists] of this.edited) {
-			const gap = exists && !this.plannedFor(path).some(each => each.isDown) && this.gapFor(path);
+			const gap = exists && !this.downFor(path) && this.gapFor(path);
 			if (gap) add(gap, 1);
 		}
 		return [...entries.values()];
@@ -56,7 +56,7 @@ export class Coverage {
 
 	gapFor(path: string): Gap | undefined {
 		const planned = this.plannedFor(path);
-		const down = planned.find(each => each.isDown && !this.isOptional(each));
+		const down = this.downFor(path);
 		if (down) return {language: down.adapter.language, reason: reasonOf(down), incomplete: true};
 
 		const checks = (each: Supervisor) =>
@@ -87,18 +87,24 @@ export class Coverage {
 		}
 		if (state !== 'missing') return undefined;
 		// Deleting a file can break the others too.
-		const isEdited = [...this.edited].some(([path, exists]) =>
-			exists ? this.isPlanned(supervisor, path) : serves(supervisor.adapter, path),
+		const isEdited = [...this.edited].some(
+			([path, exists]) =>
+				(exists ? this.isPlanned(supervisor, path) : serves(supervisor.adapter, path)) &&
+				!this.isOptional(supervisor, path),
 		);
-		return {language, reason: reasonOf(supervisor), incomplete: isEdited && !this.isOptional(supervisor)};
+		return {language, reason: reasonOf(supervisor), incomplete: isEdited};
 	}
 
-	/** A linter that is not installed is no gap where the language has a main server. */
-	private isOptional({adapter, plan}: Supervisor): boolean {
-		const hasMain = [...this.supervisors].some(
-			other => !other.adapter.isLinter && other.adapter.language === adapter.language,
+	/** A missing linter leaves no gap, nor does a missing server whose work another does. */
+	private isOptional({adapter, plan}: Supervisor, path: string): boolean {
+		const isStandIn = (other: Supervisor) => other.adapter !== adapter && !other.adapter.isLinter && !other.isDown;
+		return (
+			!plan.launch && (!!adapter.isLinter || (BUILT_IN.includes(adapter) && this.serving(path).some(isStandIn)))
 		);
-		return !!adapter.isLinter && !plan.launch && hasMain;
+	}
+
+	private downFor(path: string): Supervisor | undefined {
+		return this.plannedFor(path).find(each => each.isDown && !this.isOptional(each, path));
 	}
 
 	private serving(path: string): Supervisor[] {

@@ -33,6 +33,7 @@ export class Supervisor {
 	private readonly stopping = new Set<Promise<void>>();
 	private restartTimer: NodeJS.Timeout | undefined;
 	private crashes = 0;
+	private lastFault: ServerFault['kind'] | undefined;
 	private lastCrashAt = 0;
 	private progressAt = 0;
 	private roundRevision = 0;
@@ -66,6 +67,7 @@ export class Supervisor {
 	/** Starts afresh, forgiving earlier faults. */
 	start(): void {
 		this.crashes = 0;
+		this.lastFault = undefined;
 		this.launch(this.firstCheck === 'sent' ? 'restarting' : 'starting');
 	}
 
@@ -78,6 +80,7 @@ export class Supervisor {
 
 	tell(changes: readonly FileChange[]): void {
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
+		if (this.isDown && this.lastFault === 'refusal') this.start();
 		if (this.isDown) {
 			this.roundRevision = this.options.revision();
 			this.ledger.clear(path => deleted.has(path));
@@ -169,6 +172,7 @@ export class Supervisor {
 	private recover(fault: ServerFault, lastOutput: string): void {
 		this.endRun();
 		this.lastCrashAt = performance.now();
+		this.lastFault = fault.kind;
 		const delay = fault.kind === 'crash' ? RESTART_DELAYS_MS[this.crashes++] : undefined;
 		const {name} = this.adapter;
 		const trouble = {

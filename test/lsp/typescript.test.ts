@@ -10,7 +10,7 @@ const SHOP = {'tsconfig.json': TSCONFIG, 'src/price.ts': PRICE, 'src/cart.ts': C
 const config = (compilerOptions, rest = {}) =>
 	JSON.stringify({compilerOptions: {...JSON.parse(TSCONFIG).compilerOptions, ...compilerOptions}, ...rest});
 
-describe.for(['bundled'])('TypeScript %s', version => {
+describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 	function start(context, files, options = {}) {
 		const own = process.env[`SIDELIGHT_TYPESCRIPT_${version}`];
 		need(context, `TypeScript ${version}`, version === 'bundled' || !!own);

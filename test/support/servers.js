@@ -1,9 +1,12 @@
 /** Drives a project's language servers the way the engine does, and keeps what they report. */
-import {existsSync, mkdirSync, rmSync, symlinkSync} from 'node:fs';
-import {dirname} from 'node:path';
+import {execFileSync} from 'node:child_process';
+import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {onTestFinished} from 'vitest';
 import {onPath} from '../../source/lsp/find-program.js';
 import {createProjectServers} from '../../source/lsp/project-servers.js';
 import {testProject} from './project.js';
+import {checkout, temporaryFolder} from './scratch.js';
 
 /** Skips the test when a server is missing, or fails it where every server is required. */
 export function need(context, what, isThere = onPath(what)) {
@@ -67,3 +70,25 @@ export function startServers(files, {name, prepare, ...options} = {}) {
 	const after = (contents, worstIgnored) => edit(contents) && settled(worstIgnored);
 	return {project, servers, events, diagnostics, problems, edit, settled, after};
 }
+
+/** The fake server for `.fake` files, with the means to steer and watch it. */
+export function fakeServer(model = 'pull', firstFault = '') {
+	const folder = temporaryFolder();
+	onTestFinished(() => rmSync(folder, {recursive: true, force: true}));
+	const read = name => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined);
+	const setFault = fault => writeFileSync(join(folder, 'fault'), fault);
+	setFault(firstFault);
+	const command = [process.execPath, join(checkout, 'test/support/fake-server.js'), model, folder];
+	const pids = () => read('pids')?.trim().split('\n').map(Number) ?? [];
+	return {custom: [{name: 'fake', command, extensions: ['.fake']}], read, setFault, pids};
+}
+
+/** Every live process, as {pid, parent, command}. One that only waits to be reaped is not live. */
+export const processes = () =>
+	execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], {encoding: 'utf8'})
+		.split('\n')
+		.map(line => /^\s*(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.*)/.exec(line))
+		.filter(Boolean)
+		.map(([, pid, parent, command]) => ({pid: Number(pid), parent: Number(parent), command}));
+
+export const stillRunning = pids => processes().filter(({pid}) => pids.includes(pid));

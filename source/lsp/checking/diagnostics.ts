@@ -33,7 +33,13 @@ export function onPush(
 	listener: (path: string, diagnostics: LspDiagnostic[], version: number | undefined) => void,
 ): void {
 	connection.on<PublishDiagnosticsParams>('textDocument/publishDiagnostics', ({uri, diagnostics, version}) => {
-		const path = connection.path(uri);
-		if (path) listener(path, fromProtocol(diagnostics), version ?? undefined);
+		const [path, found] = [connection.path(uri), fromProtocol(diagnostics)];
+		if (path) listener(path, found, version ?? undefined);
 	});
+}
+
+/** For lists from several sources, such as two programs that hold the same file. */
+export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {
+	const keyOf = ({range, code, message}: LspDiagnostic) => JSON.stringify([range, code, message]);
+	return [...new Map(diagnostics.map(each => [keyOf(each), each])).values()];
 }

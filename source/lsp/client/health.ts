@@ -1,9 +1,12 @@
 /** Tells a working server from one that hangs or floods. */
 
-/** A `crash` is worth a restart; a server that misbehaves would only do so again. */
+/**
+ * A `crash` is worth a restart at once. After a `refusal` to check the project as it is, the next change is worth one.
+ * A server that misbehaves would only do so again.
+ */
 export class ServerFault extends Error {
 	constructor(
-		readonly kind: 'crash' | 'misbehaviour',
+		readonly kind: 'crash' | 'refusal' | 'misbehaviour',
 		/** Continues a sentence that starts with the server's name. */
 		what: string,
 	) {

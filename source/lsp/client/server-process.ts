@@ -6,7 +6,12 @@
 import {type ChildProcess, spawn} from 'node:child_process';
 import type {Readable, Writable} from 'node:stream';
 
-const GUARD = 'read group; read never; [ -z "$group" ] || kill -s KILL -- "-$group"; /bin/rm -rf -- "$1"';
+/** A file in the scratch folder that holds the id of one more process group to end, for a helper that leaves ours. */
+export const EXTRA_GROUP_FILE = 'extra-group';
+
+const GUARD = `read group; read never; read extra <"$1/${EXTRA_GROUP_FILE}"
+for each in $group $extra; do kill -s KILL -- "-$each"; done
+/bin/rm -rf -- "$1"`;
 const KEPT_OUTPUT = 2000;
 
 export interface ServerProcess {

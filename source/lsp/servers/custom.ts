@@ -1,8 +1,8 @@
 /** Servers named by the user. One that supports pull is settled by it; any other has no settle signal. */
 import {basename, resolve} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
-import type {Checker, Round, RoundOutcome, ServerAdapter, Session} from '../adapter.js';
-import {onPush, PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
+import type {Checker, FileResults, Round, RoundOutcome, ServerAdapter, Session} from '../adapter.js';
+import {onPush, PULL_CAPABILITIES, pull, withoutRepeats} from '../checking/diagnostics.js';
 import {Documents, documentAt, surviving, tellChanges} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
 import {inProject, isProgram, onPath} from '../find-program.js';
@@ -18,22 +18,29 @@ function customChecker(session: Session, languageIds: ServerAdapter['languageIds
 	const {connection} = session;
 	const documents = new Documents(session, languageIds);
 	const queue = new FileQueue(session);
-	const pushed = new Set<string>();
+	const pushed: FileResults = new Map();
+	const pulled: FileResults = new Map();
 	const deleted = new Set<string>();
 	const canPull = () =>
 		!!connection.capabilities.diagnosticProvider || connection.registered.has('textDocument/diagnostic');
 
+	/** A server may pull for one kind of diagnostics and push another. */
+	const both = (path: string) => withoutRepeats([...(pulled.get(path) ?? []), ...(pushed.get(path) ?? [])]);
+
 	onPush(session, (path, diagnostics) => {
-		if (canPull() || deleted.has(path)) return;
-		pushed.add(path);
-		session.report(path, diagnostics);
+		if (deleted.has(path)) return;
+		pushed.set(path, diagnostics);
+		session.report(path, both(path));
 	});
 
 	/** Nothing says whether an unknown server looks at closed files, so all of them stay open. */
 	async function synchronise({isFirst, changes, files}: Round): Promise<void> {
 		for (const {path, kind} of changes) {
 			deleted[kind === 'deleted' ? 'add' : 'delete'](path);
-			if (kind === 'deleted') documents.close(path);
+			if (kind !== 'deleted') continue;
+			documents.close(path);
+			pushed.delete(path);
+			pulled.delete(path);
 		}
 		tellChanges(session, changes);
 		for (const path of isFirst ? files : surviving(changes)) {
@@ -49,13 +56,14 @@ function customChecker(session: Session, languageIds: ServerAdapter['languageIds
 			const allPushed = () => canPull() || (pushed.size >= files.length && files.every(path => pushed.has(path)));
 			await Promise.race([connection.until(allPushed), pause(FIRST_PUSH_GRACE_MS, undefined, {ref: false})]);
 			// Lets the condition above end, whichever came first.
-			for (const path of files) pushed.add(path);
+			for (const path of files) pushed.set(path, pushed.get(path) ?? []);
 		}
 		if (!canPull()) return {kind: 'unsignalled', covered: new Set(files)};
 		const checkFile = async (path: string) => {
 			const diagnostics = await pull(session, path);
 			if (!diagnostics) throw new Error(`its answer for ${path} held no list of diagnostics`);
-			return diagnostics;
+			pulled.set(path, diagnostics);
+			return both(path);
 		};
 		return queue.run(round, {files, affected: files, atOnce: 4, check: checkFile});
 	}

@@ -1,40 +1,60 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
 import {extname} from 'node:path';
 import type {Plan, ServerAdapter} from '../adapter.js';
+import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {NODE_INSTALL} from '../install-markers.js';
 import {folderOf, foldersUp, type ProjectFiles} from '../project-files.js';
-import {groupByRoot, nearestHolding} from '../roots.js';
+import {areStrays, groupByRoot, nearestHolding} from '../roots.js';
 import {
 	bundledTypeScript,
 	configAbove,
 	type Installation,
+	languageServerScript,
 	nativeProgram,
 	ownTypeScript,
+	tsserverOf,
 } from '../typescript/installations.js';
 import {SCRIPT_LANGUAGE_IDS} from '../typescript/language-ids.js';
 import {NATIVE_SETTINGS, nativeChecker} from '../typescript/native-checker.js';
+import {nativePullChecker} from '../typescript/native-pull-checker.js';
+import {tsserverSetup} from '../typescript/tsserver.js';
+import {tsserverChecker} from '../typescript/tsserver-checker.js';
 import type {Workspace} from '../typescript/workspace.js';
 
 const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
 const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
-const OTHER_CODE = ['.py', '.go', '.rs', '.c', '.cc', '.cpp', '.java', '.rb', '.php'];
+
+const minorOf = (installation: Installation | undefined) => installation?.version.split('.', 2).join('.');
 
 function serverFor(installation: Installation | undefined, workspace: Workspace): Omit<Plan, 'root' | 'files'> {
+	const identity = JSON.stringify([installation?.version, workspace]);
+	const [tsserver, script] = [installation && tsserverOf(installation), languageServerScript()];
+	if (installation && tsserver) {
+		return {
+			launch: script ? {command: [process.execPath, script, '--stdio'], origin: 'project'} : undefined,
+			identity,
+			setup: () => tsserverSetup(tsserver),
+			createChecker: session => tsserverChecker(session, workspace, installation.folder),
+		};
+	}
 	const program = installation && nativeProgram(installation);
+	// The program API changes between minor versions, and sidelight speaks only that of its own TypeScript.
+	const hasKnownApi = minorOf(installation) === minorOf(bundledTypeScript());
 	return {
 		launch: program ? {command: [program, '--lsp', '--stdio'], origin: installation.origin} : undefined,
-		identity: JSON.stringify([installation?.version, workspace]),
-		setup: () => ({settings: NATIVE_SETTINGS}),
-		createChecker: session => nativeChecker(session, workspace),
+		identity,
+		setup: () => ({settings: NATIVE_SETTINGS, capabilities: PULL_CAPABILITIES}),
+		createChecker: session =>
+			hasKnownApi ? nativeChecker(session, workspace) : nativePullChecker(session, workspace, program ?? ''),
 	};
 }
 
 /** With no config, scripts are checked unless they are strays in a project of another language. */
 function planWithoutConfig(files: ProjectFiles, scripts: string[]): Plan[] {
 	const packageOf = nearestHolding(files.named(['package.json']));
-	const isOnlyLanguage = files.withExtensions(OTHER_CODE).length === 0;
+	const isMainLanguage = !areStrays(files, scripts);
 	const belongs = (path: string) =>
-		isOnlyLanguage || extname(path).includes('ts') || packageOf(folderOf(path)) !== undefined;
+		isMainLanguage || extname(path).includes('ts') || packageOf(folderOf(path)) !== undefined;
 	const loose = scripts.filter(path => !BUILT_OR_BORROWED.test(path) && belongs(path));
 	if (loose.length === 0) return [];
 	return [{root: '', files: loose, ...serverFor(bundledTypeScript(), {configs: [], foreignConfigs: []})}];

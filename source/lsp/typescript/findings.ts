@@ -13,9 +13,3 @@ export const isShown = ({code, severity}: LspDiagnostic): boolean =>
 
 export const lacksExport = (diagnostics: readonly LspDiagnostic[]): boolean =>
 	diagnostics.some(({code}) => MISSING_EXPORT.includes(Number(code)));
-
-/** A file in several programs gets most diagnostics from each. */
-export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {
-	const keyOf = ({range, code, message}: LspDiagnostic) => JSON.stringify([range, code, message]);
-	return [...new Map(diagnostics.map(each => [keyOf(each), each])).values()];
-}

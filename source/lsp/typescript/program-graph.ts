@@ -2,8 +2,8 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {SourceFile, StringLiteralLikeNode} from 'typescript/ast';
 import type {ModuleKind, Program} from 'typescript/async';
+import type {GraphNode, ImportGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
-import type {GraphNode, ImportGraph} from './import-graph.js';
 import {isGlobal} from './surface.js';
 
 type Specifier = {name: string; mode: ModuleKind};

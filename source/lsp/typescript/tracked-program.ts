@@ -7,10 +7,10 @@ import {isDeepStrictEqual} from 'node:util';
 import type {Project} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
+import {dependentsOf} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
 import {staysInFile} from './edit-reach.js';
 import {lacksExport} from './findings.js';
-import {dependentsOf} from './import-graph.js';
 import {ProgramGraph} from './program-graph.js';
 
 /** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */

@@ -1,0 +1,27 @@
+/** For servers that push a whole workspace. What they push on the way to a result is not yet a result. */
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {FileResults, Round, Session} from '../adapter.js';
+import {onPush} from './diagnostics.js';
+
+/** Returns the function to call once the server has settled, which reports the results and gives them back. */
+export function holdPushes(
+	session: Session,
+	isShown: (diagnostic: LspDiagnostic, path: string) => boolean,
+): (round: Round) => FileResults {
+	const latest: FileResults = new Map();
+	onPush(session, (path, diagnostics) => {
+		latest.set(
+			path,
+			diagnostics.filter(each => isShown(each, path)),
+		);
+	});
+	return ({changes}) => {
+		for (const {path, kind} of changes) if (kind === 'deleted') latest.set(path, []);
+		// All of them, since a server does not push again what an edit left as it was.
+		for (const [path, diagnostics] of latest) {
+			session.report(path, diagnostics);
+			if (diagnostics.length === 0) latest.delete(path);
+		}
+		return latest;
+	};
+}

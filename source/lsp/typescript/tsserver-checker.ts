@@ -1,0 +1,106 @@
+/** TypeScript 5 and 6: settled when tsserver has answered for every file that the changes can affect. */
+import {basename, join, relative} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import {startWorker} from '../../base/worker-calls.js';
+import type {Checker, FileResults, Round, Session} from '../adapter.js';
+import {withoutRepeats} from '../checking/diagnostics.js';
+import {tellChanges} from '../checking/documents.js';
+import {FileQueue} from '../checking/file-queue.js';
+import {affectTest} from '../checking/import-graph.js';
+import {isInstalled, isWithin} from '../project-files.js';
+import {lacksExport} from './findings.js';
+import {tsserverOn} from './tsserver.js';
+import {TsserverProjects} from './tsserver-projects.js';
+import type {SyntaxMethods} from './typescript-syntax.worker.js';
+import type {Workspace} from './workspace.js';
+
+export function tsserverChecker(session: Session, workspace: Workspace, installation: string): Checker {
+	const tsserver = tsserverOn(session.connection);
+	const syntax = startWorker<SyntaxMethods>('typescript-syntax');
+	const projects = new TsserverProjects(session, tsserver, syntax.call, workspace);
+	const queue = new FileQueue(session);
+	const absolute = (path: string) => join(session.project, path);
+	const withBadImports = new Set<string>();
+	let programs = new Map<string, string[]>();
+	/** For each file in the project, the configs that compile it. */
+	let configsOf = new Map<string, string[]>();
+	let canAffect = affectTest([]);
+	let tookShortcut = false;
+
+	async function checkFile(path: string) {
+		const file = absolute(path);
+		const asking = programs.has(file)
+			? [tsserver.configDiagnostics(file)]
+			: (configsOf.get(path) ?? []).map(config => tsserver.fileDiagnostics(file, config));
+		const diagnostics = withoutRepeats((await Promise.all(asking)).flat());
+		withBadImports[lacksExport(diagnostics) ? 'add' : 'delete'](path);
+		return diagnostics;
+	}
+
+	function indexPrograms(): void {
+		const before = configsOf;
+		configsOf = new Map();
+		for (const [config, files] of programs) {
+			for (const file of files) {
+				const isWanted = !file.endsWith('.json') || file === config;
+				if (!isWanted || !isWithin(session.project, file) || isWithin(installation, file)) continue;
+				const path = relative(session.project, file);
+				configsOf.set(path, [...(configsOf.get(path) ?? []), config]);
+			}
+		}
+		for (const path of before.keys()) if (!configsOf.has(path)) session.report(path, []);
+	}
+
+	/** Brings tsserver up to date, and returns the files to check besides the edited ones. */
+	async function advance({isFirst, changes}: Round): Promise<Iterable<string>> {
+		const changed = changes.map(({path}) => absolute(path));
+		tellChanges(session, changes);
+		await projects.refreshAnchors(changes);
+		const inPrograms = new Set([...programs.values()].flat());
+		const isConfig = (file: string) =>
+			file.endsWith('.json') && (inPrograms.has(file) || basename(file) === 'package.json');
+		const mustLoad = isFirst || changes.some(({kind}) => kind !== 'changed') || changed.some(isConfig);
+		if (mustLoad) await projects.load();
+
+		const before = programs;
+		programs = await projects.list();
+		const sorted = (lists: typeof programs) => Array.from(lists.values(), files => files.toSorted());
+		if (isFirst || changed.some(isConfig) || !isDeepStrictEqual(sorted(before), sorted(programs))) {
+			indexPrograms();
+			await syntax.call.linkAll(programs, changed);
+		} else {
+			const edited = changed.filter(file => inPrograms.has(file));
+			const affected = await syntax.call.affectedBy(edited);
+			if (affected !== 'everything' && !mustLoad) {
+				tookShortcut ||= edited.length > 0;
+				return [...affected.map(file => relative(session.project, file)), ...withBadImports];
+			}
+		}
+		canAffect = affectTest(await syntax.call.graphs());
+		tookShortcut = false;
+		return configsOf.keys();
+	}
+
+	return {
+		async check(round) {
+			await syntax.call.beginRound(installation);
+			const affected = await advance(round);
+			const outcome = await queue.run(round, {files: [...configsOf.keys()], affected, atOnce: 1, check: checkFile});
+			if (outcome.kind === 'superseded') return outcome;
+			const isSource = (path: string) => !isInstalled(path) && !path.endsWith('.json');
+			return {kind: 'checked', covered: new Set([...outcome.covered].filter(isSource))};
+		},
+		async sweep(interrupted) {
+			if (!tookShortcut) return undefined;
+			const results: FileResults = new Map();
+			for (const path of configsOf.keys()) {
+				results.set(path, await checkFile(path));
+				if (interrupted.aborted) return undefined;
+			}
+			tookShortcut = false;
+			return results;
+		},
+		canAffect: (changed, path) => canAffect(absolute(changed), absolute(path)),
+		dispose: syntax.stop,
+	};
+}

@@ -1,0 +1,79 @@
+/** Commands to a TypeScript 5 or 6 tsserver, passed on by typescript-language-server. Paths are absolute. */
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {Setup} from '../adapter.js';
+import type {Connection} from '../client/connection.js';
+import {isInstalled} from '../project-files.js';
+import {isShown} from './findings.js';
+
+type Place = {line: number; offset: number};
+interface Reported {
+	text?: string;
+	message?: string;
+	code: number;
+	category: 'error' | 'warning' | 'message' | 'suggestion';
+	start?: Place | number;
+	end?: Place;
+	startLocation?: Place;
+}
+
+export interface ProjectInfo {
+	configFileName: string;
+	fileNames: string[];
+	languageServiceDisabled?: boolean;
+}
+
+const SEVERITIES = {error: 1, warning: 2, message: 3, suggestion: 4};
+
+export const tsserverSetup = (path: string): Setup => ({
+	initializationOptions: {
+		disableAutomaticTypingAcquisition: true,
+		tsserver: {path, useSyntaxServer: 'never', useClientFileWatcher: true},
+	},
+});
+
+const positionOf = (place: Place | number | undefined) =>
+	typeof place === 'object' ? {line: place.line - 1, character: place.offset - 1} : {line: 0, character: 0};
+
+const converted = (reported: readonly Reported[]): LspDiagnostic[] =>
+	reported
+		.map(({text, message, code, category, start, end}) => ({
+			message: text ?? message ?? '',
+			severity: SEVERITIES[category],
+			range: {start: positionOf(start), end: positionOf(end)},
+			code,
+			source: 'ts',
+		}))
+		.filter(isShown);
+
+export function tsserverOn(connection: Connection) {
+	async function command<Body>(name: string, values: object): Promise<Body> {
+		const request = {command: 'typescript.tsserverRequest', arguments: [name, values]};
+		const answer = await connection.request<{body?: Body} | null>('workspace/executeCommand', request);
+		// The language server outlives a tsserver that has died, and then answers without a body.
+		if (answer?.body === undefined) throw new Error(`tsserver gave no answer to ${name}`);
+		return answer.body;
+	}
+
+	return {
+		/** Loads configs named tsconfig.json or jsconfig.json, with no file open. */
+		openConfigs: (configs: readonly string[]) =>
+			command('openExternalProject', {
+				projectFileName: 'sidelight',
+				rootFiles: configs.map(fileName => ({fileName})),
+				options: {},
+			}),
+		projectInfo: (file: string, projectFileName?: string) =>
+			command<ProjectInfo>('projectInfo', {file, projectFileName, needFileNameList: true}),
+		async fileDiagnostics(file: string, projectFileName: string): Promise<LspDiagnostic[]> {
+			const kinds = ['syntactic', 'semantic', ...(isInstalled(file) ? [] : ['suggestion'])];
+			const asking = kinds.map(kind => command<Reported[]>(`${kind}DiagnosticsSync`, {file, projectFileName}));
+			return converted((await Promise.all(asking)).flat());
+		},
+		/** Those placed in the config, and those that have no place. */
+		async configDiagnostics(projectFileName: string): Promise<LspDiagnostic[]> {
+			const placed = await command<Reported[]>('semanticDiagnosticsSync', {file: projectFileName, projectFileName});
+			const general = await command<Reported[]>('compilerOptionsDiagnostics-full', {projectFileName});
+			return converted([...placed, ...general]);
+		},
+	};
+}

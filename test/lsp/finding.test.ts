@@ -1,0 +1,162 @@
+import {chmodSync} from 'node:fs';
+import {join} from 'node:path';
+import {beforeEach, expect, test, vi} from 'vitest';
+import {serverInterest} from '../../source/lsp/interest.js';
+import {surveyServers} from '../../source/lsp/survey.js';
+import {TSCONFIG, testProject} from '../support/project.js';
+import {fakeServer, linkPackage, need, startServers} from '../support/servers.js';
+
+beforeEach(() => () => vi.unstubAllEnvs());
+
+function addProgram(project, path, script = '') {
+	project.write(path, `#!/bin/sh\n${script}\n`);
+	chmodSync(project.path(path), 0o755);
+}
+
+/** `programs` are paths in the project, where `../bin` is all of PATH. */
+function survey(files, programs = [], disabled = []) {
+	const project = testProject(files);
+	for (const program of programs) addProgram(project, program);
+	vi.stubEnv('PATH', `${join(project.base, 'bin')}:.`);
+	return surveyServers({root: project.root, custom: [], disabled}, Object.keys(files));
+}
+const brief = servers => servers.map(({name, root, origin}) => `${name}:${root} ${origin ?? 'missing'}`);
+
+const BOTH = ['../bin/pyright-langserver', '../bin/ty'];
+test.for([
+	['pyright before ty', {}, BOTH, ['pyright: path']],
+	["the project's own copy first", {}, [...BOTH, '.venv/bin/ty'], ['ty: project']],
+	[
+		'the configured one first',
+		{'pyproject.toml': '[tool.ty.rules]'},
+		[...BOTH, '.venv/bin/pyright-langserver'],
+		['ty: path'],
+	],
+	[
+		'both when both are configured',
+		{'ty.toml': '', 'pyrightconfig.json': '{}'},
+		BOTH,
+		['pyright: path', 'ty: path'],
+	],
+	['the configured one as missing', {'ty.toml': '', 'ruff.toml': ''}, [], ['ty: missing', 'ruff: missing']],
+	['ruff beside it', {}, ['../bin/ty', '../bin/ruff'], ['ty: path', 'ruff: path']],
+])('for Python, chooses %s', ([, files, programs, expected]) => {
+	expect(brief(survey({'a.py': '', ...files}, programs))).toEqual(expected);
+});
+
+test('a disabled type checker leaves the choice to the other', () => {
+	expect(brief(survey({'a.py': ''}, BOTH, ['pyright']))).toEqual(['ty: path']);
+});
+
+test.for([
+	[
+		'pyrightconfig.json',
+		'\ufeff{\r\n// "include": ["no"],\r\n"include": ["./src/"], "exclude": ["**/gen", "src/*_pb2.py"]}',
+	],
+	[
+		'pyproject.toml',
+		`[tool.x]\ninclude = ["no"]\n[tool.pyright]\ninclude = [\n 'src', # it's here\n]\nexclude = ["**/gen", "**/*_pb2.py"]\n`,
+	],
+	['pyrightconfig.json', '{"extends": "conf/base.json", "include": ["src"]}'],
+])("follows pyright's include and exclude in %s", ([config, text]) => {
+	const sources = ['src/a.py', 'src/b/c.py', 'src/x/gen/d.py', 'src/e_pb2.py', 'srcs/f.py'].map(path => [path, '']);
+	const base = '{"exclude": ["../src/x", "../src/e_pb?.py"]}';
+	expect(survey({[config]: text, 'conf/base.json': base, ...Object.fromEntries(sources)})).toMatchObject([
+		{files: 2},
+	]);
+});
+
+test('finds a root for each module, workspace and configuration, and none for strays', () => {
+	const files = {
+		'web/tsconfig.json': TSCONFIG,
+		'web/biome.json': '{}',
+		'web/a.ts': '',
+		'api/go.mod': '',
+		'api/a.go': '',
+		'cli/go.mod': '',
+		'cli/a.go': '',
+		'core/Cargo.toml': '[workspace]',
+		'core/one/Cargo.toml': '',
+		'core/one/src/lib.rs': '',
+		'core/two/Cargo.toml': '',
+		'core/two/src/lib.rs': '',
+		'core/two/shim.c': '',
+		'node_modules/x/a.py': '',
+	};
+	expect(brief(survey(files, ['../bin/gopls', '../bin/go', 'web/node_modules/.bin/biome']))).toEqual([
+		'typescript: bundled',
+		'gopls:api path',
+		'gopls:cli path',
+		'rust-analyzer:core missing',
+		'biome:web project',
+	]);
+});
+
+test('a missing server makes a check incomplete only once one of its files is edited', async () => {
+	vi.stubEnv('PATH', '');
+	const {servers, after} = startServers({'go.mod': '', 'a.go': '', 'b.go': ''});
+	const missing = {language: 'go', files: 2, reason: 'gopls is not installed'};
+	await after({'notes.md': ''});
+	expect(servers.unchecked()).toEqual([{...missing, incomplete: false}]);
+	expect(servers.whyUnchecked('a.go')).toBe(missing.reason);
+	await after({'a.go': 'x'});
+	expect(servers.unchecked()).toEqual([{...missing, incomplete: true}]);
+});
+
+test('edited code of a language with no server is incomplete, unless it is turned off', async () => {
+	const {servers, after} = startServers(
+		{'A.java': '', 'a.rb': '', 'a.py': ''},
+		{disabled: ['ruby', 'pyright', 'ty', 'ruff']},
+	);
+	expect(servers.unchecked()).toEqual([]);
+	await after({'A.java': 'x', 'a.rb': 'x', 'a.py': 'x'});
+	expect(servers.unchecked().map(({language, incomplete}) => [language, incomplete])).toEqual([
+		['java', true],
+		['ruby', false],
+		['python', false],
+	]);
+});
+
+test('a server that the user names stands in for a missing one', async () => {
+	vi.stubEnv('PATH', '');
+	const custom = [{...fakeServer().custom[0], extensions: ['.py']}];
+	const {servers, after} = startServers({'a.py': ''}, {custom});
+	expect(await after({'a.py': 'bad\n'})).toEqual(['a.py:1:1 bad']);
+	expect(servers.unchecked().filter(({incomplete}) => incomplete)).toEqual([]);
+	expect(servers.whyUnchecked('a.py')).toBeUndefined();
+});
+
+test('an install makes it look for missing servers again', async () => {
+	const custom = [{command: ['late-server'], extensions: ['.fake']}];
+	const {servers, after, project} = startServers({'a.fake': 'bad\n'}, {custom});
+	expect(servers.statuses()).toMatchObject([{state: 'missing'}]);
+	addProgram(project, 'node_modules/.bin/late-server', `exec '${fakeServer().custom[0].command.join("' '")}'`);
+	expect(await after({'package-lock.json': '{}'})).toEqual(['a.fake:1:1 bad']);
+});
+
+test('each package of a monorepo is checked by its own TypeScript', async context => {
+	const own = process.env.SIDELIGHT_TYPESCRIPT_5;
+	need(context, 'TypeScript 5', !!own);
+	// `strict` is the default from TypeScript 6 on.
+	const inPackage = name => ({
+		[`${name}/tsconfig.json`]: '{}',
+		[`${name}/a.ts`]: "import {n} from '../shared';\nexport const f = x => x + n;\n",
+	});
+	const {settled, after, servers} = startServers(
+		{...inPackage('old'), ...inPackage('new'), 'shared.ts': 'export const n = 1;\n'},
+		{prepare: project => linkPackage(project, 'old/node_modules/typescript', own)},
+	);
+	expect(await settled()).toEqual(['new/a.ts:2:18 7006']);
+	expect(servers.statuses().map(({id}) => id)).toEqual(['typescript:old', 'typescript:']);
+	expect(await after({'shared.ts': 'export {};\n'})).toEqual([
+		'new/a.ts:1:9 2305',
+		'new/a.ts:2:18 7006',
+		'old/a.ts:1:9 2305',
+	]);
+});
+
+test("the watcher is told of every server's files", () => {
+	const {extensions, names} = serverInterest([{command: ['x'], extensions: ['.zig']}]);
+	expect(extensions).toEqual(expect.arrayContaining(['.ts', '.json', '.py', '.go', '.rs', '.h', '.zig']));
+	expect(names).toEqual(expect.arrayContaining(['go.mod', 'Cargo.toml', 'pyproject.toml', '.clangd']));
+});

@@ -1,0 +1,186 @@
+/** Edits that a file's declarations do not show, and edits that really stay in their file. */
+import {describe, expect, test} from 'vitest';
+import {until} from '../support/command.js';
+import {linkPackage, need, startServers} from '../support/servers.js';
+
+const TSCONFIG = JSON.stringify({
+	compilerOptions: {
+		strict: true,
+		noEmit: true,
+		module: 'preserve',
+		lib: ['es2022'],
+		types: [],
+		allowJs: true,
+		stripInternal: true,
+	},
+});
+
+/** Name, then a module with `«before|after»` marked, then a user of it as `m` that only the edit breaks. */
+const VISIBLE = [
+	['an inferred return type', 'export function f() { return «1|"s"»; }', 'const n: number = m.f();'],
+	['a private member', 'export class A { private x = «1|"s"»; }', "const n: number = new m.A()['x'];"],
+	['a private method', 'export class A { private f() { return «1|"s"»; } }', "const n: number = new m.A()['f']();"],
+	[
+		'a constructor that types a member',
+		'export class A { private x; constructor() { this.x = «1|"s"»; } }',
+		"const n: number = new m.A()['x'];",
+	],
+	[
+		'an @internal function',
+		'/** @internal */\nexport function f() { return «1|"s"»; }',
+		'const n: number = m.f();',
+	],
+	[
+		'a helper behind a private member',
+		'function h() { return «1|"s"»; }\nexport class A { private x = h(); }',
+		"const n: number = new m.A()['x'];",
+	],
+	[
+		'a helper behind an inferred type',
+		'function h() { return «1|"s"»; }\nexport const f = () => h();',
+		'const n: number = m.f();',
+	],
+	[
+		'a type that is not exported',
+		'type T = «number|string»;\nexport declare const t: T;',
+		'const n: number = m.t;',
+	],
+	[
+		'a literal that starts to widen',
+		'export const x = Date.now() ? «"a" as const : "b" as const|"a" : "b"»;',
+		'let y = m.x; export const f = (): "a" | "b" => y;',
+	],
+	[
+		'an assertion that loses its annotation',
+		'export const is«: (x: unknown) => asserts x|» = (x: unknown): asserts x => {};',
+		'm.is(1);',
+	],
+	[
+		'declarations that cannot be emitted',
+		'export function f() { return new (class { private x = «1|"s"»; })(); }',
+		"const n: number = m.f()['x'];",
+	],
+	[
+		'an assignment that undoes a narrowing',
+		'let s: string | undefined;\ns = "";\nexport const f = () => s;\nexport function g(): void { «|s = undefined;» }',
+		'const s: string = m.f();',
+	],
+	['a property added to a function', 'export function f(): void {}\nf.n = «1|"s"»;', 'const n: number = m.f.n;'],
+	['a swapped import', "import {«one|text» as v} from './values';\nexport const x = v;", 'const n: number = m.x;'],
+	['an import that becomes type-only', "import «|type »{one} from './values';\nexport {one};", 'm.one;'],
+	['a name that hides a global', '«|type Date = string;»\nexport declare const d: Date;', 'm.d.getTime();'],
+	[
+		'JSDoc in JavaScript',
+		'/** @returns {«number|string»} */\nexport function f() { return JSON.parse(""); }',
+		'const n: number = m.f();',
+		'.js',
+	],
+	['JSON', '{"n": «1|"s"»}', 'const n: number = m.n;', '.json'],
+];
+/** The same, with a user that does not import the module. */
+const GLOBAL = [
+	['a script', 'const shared = «1|"s"»;', 'const n: number = shared;'],
+	[
+		'a global declaration',
+		'export {};\ndeclare global { const added: «number|string»; }',
+		'const n: number = added;',
+	],
+	[
+		'an augmentation',
+		"export {};\ndeclare module './values' { interface Box { n: «number|string» } }",
+		"declare const b: import('./values').Box; const n: number = b.n;",
+	],
+	['a script that becomes a module', 'declare const loose: number;«|export {};»', 'loose;'],
+];
+const LOCAL = [
+	['the body of a typed function', 'export function f(): number { «|const s: string = 1;» return 1; }'],
+	[
+		'a new import for a body',
+		"import {one«|, text»} from './values';\nexport const x = one;\nexport function f(): void { «|text.no;» }",
+	],
+	['a private declaration', 'export const x = 1;\n«|const s: string = 1;»'],
+	['a method', 'export class A { private x = 1; f(): void { «|this.no;» } }'],
+	['a body whose inferred type stays', 'export function f(n: number) { «|n.no;» return n + 1; }', 'bundled'],
+];
+const sides = text => [1, 2].map(side => text.replace(/«(.*?)\|(.*?)»/, `$${side}`));
+
+describe.for(['bundled', '5'])('TypeScript %s', version => {
+	function start(context, files) {
+		const own = process.env[`SIDELIGHT_TYPESCRIPT_${version}`];
+		need(context, `TypeScript ${version}`, version === 'bundled' || !!own);
+		const values = 'export const one = 1, text = "s";\nexport interface Box {}\n';
+		const prepare = project => own && linkPackage(project, 'node_modules/typescript', own);
+		return startServers({'tsconfig.json': TSCONFIG, 'values.ts': values, ...files}, {prepare});
+	}
+
+	test('every edit that another file can see is seen by the same check', async context => {
+		const cases = [...VISIBLE, ...GLOBAL].map(([name, module, use, extension = '.ts'], n) => ({
+			name,
+			path: `m${n}${extension}`,
+			texts: sides(module),
+			user: `user${n}.ts`,
+			usage:
+				n < VISIBLE.length
+					? `import * as m from './m${n}${extension.replace('.ts', '')}';\n${use}`
+					: `export {};\n${use}`,
+		}));
+		const files = cases.flatMap(({path, texts, user, usage}) => [
+			[path, texts[0]],
+			[user, usage],
+		]);
+		const {settled, after} = start(context, Object.fromEntries(files));
+		expect(await settled()).toEqual([]);
+		for (const {name, path, texts, user} of cases) {
+			expect.soft(await after({[path]: texts[1]}), name).toContainEqual(expect.stringContaining(user));
+			expect.soft(await after({[path]: texts[0]}), name).toEqual([]);
+		}
+	});
+
+	test('an edit that stays in its file checks no other, from the first edit on', async context => {
+		const cases = LOCAL.filter(([, , only = version]) => only === version);
+		const files = cases.flatMap(([, module], n) => [
+			[`m${n}.ts`, sides(module)[0]],
+			[`user${n}.ts`, `import * as m from './m${n}';\nconst n: number = m;`],
+		]);
+		const {settled, after, events} = start(context, Object.fromEntries(files));
+		await settled();
+		for (const [n, [name, module]] of cases.entries()) {
+			events.length = 0;
+			await after({[`m${n}.ts`]: sides(module)[1]});
+			expect
+				.soft(
+					events.map(({kind, path}) => path ?? kind),
+					name,
+				)
+				.toEqual([`m${n}.ts`, 'checked']);
+		}
+	});
+
+	test('a private name changes what a failed import is told', async context => {
+		const {settled, after} = start(context, {
+			'm.ts': 'export const a = 1;',
+			'user.ts': "import {x} from './m';\nx;",
+		});
+		expect(await settled()).toEqual(['user.ts:1:9 2305']);
+		expect(await after({'m.ts': 'export const a = 1;\nconst x = 1;'})).toEqual(['user.ts:1:9 2459']);
+	});
+
+	test('the sweep corrects what the shortcut missed, without counting as busy', async context => {
+		// An installed package that imports the project's code is the link that the import graph does not hold.
+		const {settled, after, servers, events, problems} = start(context, {
+			'node_modules/relay/index.d.ts': "export {n} from '../../m';",
+			'm.ts': 'export const n = 1;',
+			'user.ts': "import {n} from 'relay';\nexport const copy: number = n;",
+		});
+		await settled();
+		await after({'m.ts': 'export const n = "s";'});
+		await until(() => {
+			expect(servers.isBusy()).toBe(false);
+			return problems().length > 0;
+		});
+		expect(events.slice(-2)).toMatchObject([
+			{path: 'user.ts', revision: 1},
+			{kind: 'checked', revision: 1},
+		]);
+	});
+});
