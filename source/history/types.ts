@@ -87,7 +87,7 @@ export interface UndoPlan {
 	editIds: number[];
 	/** From the present to the result. In a very large plan only the first files have hunks. */
 	files: FileDiff[];
-	/** Left as they are because of `skipUnrestorable`. */
+	/** Left as they are because of `skipUnrestorable`, or by a rewind because they were not tracked all the while. */
 	skipped: string[];
 	/** What each file held when the plan was made; applying refuses if that has changed. */
 	basis: Record<string, string>;

@@ -1,6 +1,7 @@
 /** The few paths that change when packages are installed, so that the packages themselves need no watching. */
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
+import type {Folder} from './folder.js';
 import {childOf} from './paths.js';
 
 const IN_NODE_MODULES = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
@@ -21,9 +22,10 @@ function sitePackages(root: string, environment: string): string[] {
 }
 
 /** `names` is what the folder holds. */
-export function installMarkers(root: string, folder: string, names: ReadonlySet<string>): string[] {
-	const markers = isEnvironment(names) ? sitePackages(root, folder) : [];
-	if (!names.has('node_modules')) return markers;
-	const modules = childOf(folder, 'node_modules');
+export function installMarkers(root: string, folder: Folder, names: ReadonlySet<string>): string[] {
+	if (folder.parent && names.has('.git')) return [];
+	const markers = isEnvironment(names) ? sitePackages(root, folder.path) : [];
+	if (!names.has('node_modules') || folder.inherited.ignored) return markers;
+	const modules = childOf(folder.path, 'node_modules');
 	return [...markers, modules, ...IN_NODE_MODULES.map(name => `${modules}/${name}`)];
 }

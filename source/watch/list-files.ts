@@ -1,4 +1,4 @@
-import {existsSync, realpathSync} from 'node:fs';
+import {realpathSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {relative} from 'node:path';
 import {stateDir} from '../base/places.js';
@@ -8,7 +8,14 @@ import {Tree} from './tree.js';
 import {tooWide} from './troubles.js';
 import type {TreeOptions} from './types.js';
 
-const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+function real(path: string): string {
+	try {
+		return realpathSync(path);
+	} catch {
+		// What does not exist or cannot be reached is not the project, and is not in it.
+		return path;
+	}
+}
 
 /** Lists the project for the first time. Throws a `TroubleError` for the home folder, `/` or too many files. */
 export function scanProject(

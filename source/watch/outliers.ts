@@ -1,7 +1,7 @@
 /** Single paths that are watched for the servers' sake although the tree does not go there. */
 import {type Stats, statSync} from 'node:fs';
 import {foldersAbove} from './paths.js';
-import {matches, type Stamp, stampOf} from './stamp.js';
+import {isFolder, matches, type Stamp, stampOf} from './stamp.js';
 import type {Difference} from './tree.js';
 
 export class Outliers {
@@ -16,7 +16,12 @@ export class Outliers {
 
 	/** The folders whose events can tell of these paths. */
 	get folders(): ReadonlySet<string> {
-		this.#folders ??= new Set([...this.#stamps.keys()].flatMap(path => [...foldersAbove(path)]));
+		this.#folders ??= new Set(
+			[...this.#stamps].flatMap(([path, stamp]) => [
+				...foldersAbove(path),
+				...(stamp && isFolder(stamp) ? [path] : []),
+			]),
+		);
 		return this.#folders;
 	}
 
@@ -50,6 +55,7 @@ export class Outliers {
 		const isSame = known && stats ? matches(known, stats) : !known && !stats;
 		if (isSame && !known?.racy) return;
 		this.#stamps.set(path, stats && stampOf(stats, now));
+		if (!known) this.#folders = undefined;
 		this.report(path, isSame ? 'suspect' : !stats ? 'gone' : known ? 'changed' : 'appeared');
 	}
 

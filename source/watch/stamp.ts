@@ -2,7 +2,7 @@
  * What `lstat` says of a file, as a cheap sign of change.
  * Invariant: equal stamps mean equal bytes, unless the earlier stamp is racy.
  */
-import type {Stats} from 'node:fs';
+import {constants, type Stats} from 'node:fs';
 
 export interface Stamp {
 	ino: number;
@@ -31,6 +31,9 @@ export const matches = (stamp: Stamp, stats: Stats): boolean =>
 	stamp.size === stats.size &&
 	stamp.ino === stats.ino &&
 	stamp.mode === stats.mode;
+
+export const isFolder = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFDIR;
+export const isLink = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** The part of a stamp that `mv` keeps. */
 export const identityOf = ({ino, size, mtimeMs}: Stamp): string => `${ino}:${size}:${mtimeMs}`;

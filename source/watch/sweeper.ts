@@ -12,7 +12,7 @@ import {watcherFailed} from './troubles.js';
 
 /** The pause between sweeps: at least `leastMs`, and `timesCost` times as long as one takes. */
 const WITH_EVENTS = {leastMs: 3000, timesCost: 400};
-const WITHOUT_EVENTS = {leastMs: 250, timesCost: 20};
+const WITHOUT_EVENTS = {leastMs: 250, timesCost: 30};
 const SOON = {leastMs: 50, timesCost: 3};
 /** The kernel drops events without a word when its queue is full, and a full queue holds more than this. */
 const STORM_EVENTS = 1000;
@@ -40,7 +40,7 @@ export class Sweeper {
 
 	start(): void {
 		this.#hints = new Hints(this.root, {
-			wants: folder => this.tree.folder(folder) !== undefined || this.outliers.folders.has(folder),
+			wants: folder => this.tree.folder(folder)?.state === 'open' || this.outliers.folders.has(folder),
 			onHint: path => this.#follow(path),
 			onDoubt: folder => {
 				this.#doubted.add(folder);
@@ -112,7 +112,8 @@ export class Sweeper {
 		if (wasQuiet && this.#suspectsLoss) this.#rewatch();
 		this.sweep();
 		this.#suspectsLoss = !!wasQuiet && this.#differences > before;
-		this.#hints?.include([...this.tree.top.withDescendants()].map(folder => folder.path));
+		const open = [...this.tree.top.withDescendants()].filter(folder => folder.state === 'open');
+		this.#hints?.include(open.map(folder => folder.path));
 		this.#hints?.include(this.outliers.folders);
 		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);
 		this.onRound();

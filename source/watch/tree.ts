@@ -71,7 +71,8 @@ export class Tree {
 	look(path: string): void {
 		const {folder, name} = this.#nearest(path);
 		this.#now = Date.now();
-		if (TELLING.has(name) || folder.state === 'unreadable') this.#rescan(folder, 'new');
+		const isTelling = TELLING.has(name) && folder.path === parentOf(path);
+		if (isTelling || folder.state === 'unreadable') this.#rescan(folder, 'new');
 		else if (folder.state === 'open') this.#visit(folder, name, 'new');
 	}
 
@@ -144,12 +145,12 @@ export class Tree {
 			return;
 		}
 		const names = new Set(entries.map(entry => entry.name));
-		const markers = installMarkers(this.options.root, folder.path, names);
+		const markers = installMarkers(this.options.root, folder, names);
 		const isNew = folder.state !== 'open' || folder.files.size + folder.folders.size === 0;
 		const admitted = folder.admits(names);
 		folder.stamp = isEnvironment(names) && markers.length === 0 ? undefined : stampOf(stats, this.#now);
 		folder.isEmpty = names.size === 0;
-		this.onMarkers(folder.path, folder.parent && names.has('.git') ? [] : markers);
+		this.onMarkers(folder.path, markers);
 		this.#setState(folder, admitted ? 'open' : 'passed-over');
 		if (!admitted) {
 			this.#empty(folder, 'left');

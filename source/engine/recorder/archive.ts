@@ -132,8 +132,7 @@ export class Archive {
 
 	close(): void {
 		this.read(() => this.#keeper?.finish());
-		const isUnused =
-			!this.hasScope && !this.folder.damage && !this.read(store => store.sql.row('SELECT 1 FROM files'));
+		const isUnused = !this.hasScope && !this.folder.damage && this.read(store => store.files.isEmpty) !== false;
 		this.store?.close();
 		this.store = undefined;
 		this.folder.release(isUnused);

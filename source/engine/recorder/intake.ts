@@ -9,7 +9,7 @@ import type {Head} from '../../history/store/files.js';
 import type {Entry} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import type {Step} from '../../history/types.js';
-import {identityIn, identityOf, type Stamp, stampText} from '../../watch/stamp.js';
+import {identityIn, identityOf, isLink, type Stamp, stampText} from '../../watch/stamp.js';
 import type {Tree} from '../../watch/tree.js';
 import type {Bursts} from './bursts.js';
 
@@ -20,12 +20,14 @@ export interface Lead {
 	offline: boolean;
 }
 
+export type Miss = Lead & {isUnreadable: boolean};
+
 /** What one transaction has stored. */
 export interface Portion {
 	paths: string[];
 	entries: Entry[];
-	/** Those of `paths` that could not be read. */
-	unreadable: string[];
+	/** Those that need another try: they could not be read, or went away after the watcher's last look. */
+	missed: Miss[];
 }
 
 interface Context {
@@ -35,8 +37,6 @@ interface Context {
 	bursts: Bursts;
 	/** Whether the last recorded scope covered a path. */
 	wasTracked(path: string): boolean;
-	/** True when the store holds no file, so that none needs looking up. */
-	isBlank?: boolean;
 }
 
 /** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
@@ -49,7 +49,8 @@ const PORTION_FILES = 1000;
 const PORTION_BYTES = 16 * 1024 * 1024;
 
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
-function jobsFor({store, tree, isBlank}: Context, leads: Iterable<Lead>): Job[] {
+function jobsFor({store, tree}: Context, leads: Iterable<Lead>): Job[] {
+	const isBlank = store.files.isEmpty;
 	const jobs = [...leads].map(
 		(lead): Job => ({...lead, ...tree.status(lead.path), head: isBlank ? undefined : store.files.get(lead.path)}),
 	);
@@ -81,9 +82,11 @@ function take(context: Context, job: Job, portion: Portion): void {
 		bursts.add(entry);
 		portion.entries.push(entry);
 	};
+	const miss = (isUnreadable: boolean) =>
+		portion.missed.push({path, noticedAt: job.noticedAt, offline: job.offline, isUnreadable});
 	portion.paths.push(path);
 	if (job.kind === 'unknown') {
-		if (head) portion.unreadable.push(path);
+		if (head) miss(false);
 		return;
 	}
 	if (job.kind !== 'tracked') {
@@ -95,7 +98,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 	}
 
 	const {stamp, movedFrom} = job;
-	const {state, bytes} = disk.read(path, (stamp.mode & 0o170000) === 0o100000);
+	const {state, bytes} = disk.read(path, !isLink(stamp));
 	const source = movedFrom?.head?.state;
 	const isMove =
 		!!source &&
@@ -104,12 +107,14 @@ function take(context: Context, job: Job, portion: Portion): void {
 		(source === state || (isUnstored(source) && isUnstored(state)));
 	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'untracked'} : movedFrom, portion);
 	if (state === UNKNOWN) {
-		portion.unreadable.push(path);
+		miss(true);
 		if (!head) store.files.set(path, {state, stamp: ''});
 		return;
 	}
-	// It went after the watcher's last look, which will find it gone or, in the middle of a save, back again.
-	if (state === ABSENT) return;
+	if (state === ABSENT) {
+		miss(false);
+		return;
+	}
 	if (bytes && state !== head?.state) store.blobs.put(state, bytes);
 	store.files.set(path, {state, stamp: stampText(stamp)});
 
@@ -126,7 +131,7 @@ export function* intake(context: Context, leads: Iterable<Lead>): Generator<Port
 	const jobs = jobsFor(context, leads);
 	context.bursts.startBatch();
 	for (let next = 0; next < jobs.length; ) {
-		const portion: Portion = {paths: [], entries: [], unreadable: []};
+		const portion: Portion = {paths: [], entries: [], missed: []};
 		context.store.transaction(() => {
 			let bytes = 0;
 			while (portion.paths.length < PORTION_FILES && bytes < PORTION_BYTES) {

@@ -15,19 +15,25 @@ import type {FileChange} from '../../watch/types.js';
 import {type Sighting, Watcher} from '../../watch/watcher.js';
 import type {Archive} from './archive.js';
 import {Bursts} from './bursts.js';
-import {intake, type Lead} from './intake.js';
+import {intake, type Lead, type Miss} from './intake.js';
 import {StandingFolders} from './standing-folders.js';
 import type {RecorderEvent} from './types.js';
+
+/** A store that the whole tree has been compared with, and what it has been told since. */
+interface Compared {
+	store: Store;
+	standing: StandingFolders;
+	scope?: Scope;
+}
 
 export class Recording {
 	readonly watcher: Watcher;
 	/** Files that are yet to be stored. Only a failing store leaves any here for long. */
 	readonly #backlog = new Map<string, Lead>();
-	/** Files that could not be read, which are tried again after each sweep. */
-	readonly #unreadable = new Map<string, Lead>();
+	/** Files that are tried again after each sweep. */
+	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
-	/** The store that the whole tree has been compared with. */
-	#compared: {store: Store; standing: StandingFolders; scope?: Scope} | undefined;
+	#compared: Compared | undefined;
 	#started = false;
 
 	constructor(
@@ -39,7 +45,7 @@ export class Recording {
 	}
 
 	get troubles(): Trouble[] {
-		const paths = [...this.#unreadable.keys()].filter(path => this.watcher.tree.status(path).kind === 'tracked');
+		const paths = [...this.#missed.values()].filter(miss => miss.isUnreadable).map(miss => miss.path);
 		return paths.length > 0 ? [...this.watcher.troubles, unreadable(paths)] : this.watcher.troubles;
 	}
 
@@ -79,7 +85,7 @@ export class Recording {
 	}
 
 	#record(sightings: Sighting[], afterSweep: boolean, own: Entry[] = []): void {
-		if (afterSweep) for (const [path, lead] of this.#unreadable) this.#backlog.set(path, lead);
+		if (afterSweep) for (const [path, lead] of this.#missed) this.#backlog.set(path, lead);
 		for (const {path, noticedAt} of sightings) {
 			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
 		}
@@ -109,24 +115,19 @@ export class Recording {
 		const {store} = archive;
 		if (!store || (archive.obstacle && !archive.recover())) return;
 		try {
-			const isBlank = this.#compared?.store !== store && this.#compare(store, atStart);
+			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
 			const {disk} = archive.workspace(store);
-			const context = {
-				store,
-				disk,
-				isBlank,
-				tree: watcher.tree,
-				bursts: this.#bursts,
-				wasTracked: archive.isTracked,
-			};
-			const leads = new Map(this.#backlog);
-			for (const portion of intake(context, leads.values())) {
+			const context = {store, disk, tree: watcher.tree, bursts: this.#bursts, wasTracked: archive.isTracked};
+			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
-				for (const path of portion.paths) this.#backlog.delete(path) && this.#unreadable.delete(path);
-				for (const path of portion.unreadable) this.#unreadable.set(path, leads.get(path) as Lead);
+				for (const path of portion.paths) {
+					this.#backlog.delete(path);
+					this.#missed.delete(path);
+				}
+				for (const miss of portion.missed) this.#missed.set(miss.path, miss);
 				yield portion.paths.length;
+				if (archive.store !== store) return;
 			}
-			const compared = this.#compared as {standing: StandingFolders; scope?: Scope};
 			if (compared.scope !== watcher.scope) archive.saveScope(store, watcher.scope);
 			compared.scope = watcher.scope;
 			if (afterSweep) compared.standing.add('sweep');
@@ -137,16 +138,15 @@ export class Recording {
 		}
 	}
 
-	/** Puts every file that differs from this store in the backlog. Gives whether the store holds no files. */
-	#compare(store: Store, offline: boolean): boolean {
+	/** Puts every file that differs from this store in the backlog. */
+	#compare(store: Store, offline: boolean): Compared {
 		const {archive, watcher} = this;
 		const standing = new StandingFolders(store, watcher.tree);
 		standing.removeGone();
 		standing.add(archive.hasScope ? 'start' : 'first-snapshot');
 		const noticedAt = Date.now();
 		const files = filesOf(watcher.tree);
-		const heads = store.files.all();
-		for (const [path, state, stamp] of heads) {
+		for (const [path, state, stamp] of store.files.all()) {
 			const file = files.get(path);
 			files.delete(path);
 			const canNowBeStored =
@@ -159,6 +159,6 @@ export class Recording {
 			if (tracked && !isHeld) this.#backlog.set(path, {path, noticedAt, offline});
 		}
 		this.#compared = {store, standing};
-		return heads.length === 0;
+		return this.#compared;
 	}
 }

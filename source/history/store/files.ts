@@ -11,6 +11,10 @@ export interface Head {
 export class Files {
 	constructor(private readonly sql: Sql) {}
 
+	get isEmpty(): boolean {
+		return this.sql.row('SELECT 1 FROM files LIMIT 1') === undefined;
+	}
+
 	get(path: string): Head | undefined {
 		const row = this.sql.row<[State, string]>('SELECT state, stamp FROM files WHERE path = ?', path);
 		return row && {state: row[0], stamp: row[1]};

@@ -2,7 +2,7 @@
  * Lets one process at a time use a store.
  * Invariant: the lock is the system's own file lock, taken through SQLite, so it ends with its process.
  */
-import {readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {readFileSync, rmSync, statSync, truncateSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {codeOf} from '../../base/trouble.js';
 import {Sql} from './sql.js';
@@ -38,6 +38,8 @@ export function writeNumber(path: string, value: number): void {
 export function lockStore(folder: string): LockOutcome {
 	const [lockPath, pidPath] = [join(folder, 'lock'), join(folder, 'pid')];
 	createPrivately(lockPath);
+	// It is never written to, so anything in it is damage, for which SQLite would refuse it.
+	if (statSync(lockPath).size > 0) truncateSync(lockPath);
 	const sql = new Sql(lockPath);
 	try {
 		sql.exec('PRAGMA busy_timeout = 100; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');

@@ -94,7 +94,7 @@ export class Keeper {
 			clean(store);
 			return ids;
 		});
-		store.sql.rows('PRAGMA incremental_vacuum');
+		store.sql.exec('PRAGMA incremental_vacuum');
 		store.checkpoint();
 		this.#dropsSinceCleaning = 0;
 		this.overfull = store.usedBytes > maxStoreBytes;

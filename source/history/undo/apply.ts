@@ -2,19 +2,20 @@
  * Writes a plan.
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
-import {randomBytes} from 'node:crypto';
 import {dirname, join} from 'node:path';
 import {codeOf, messageOf} from '../../base/trouble.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
 import {isUntouched, lstatIfThere} from '../disk.js';
-import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
+import {isUndoTarget} from '../stacks.js';
+import {ABSENT, type State, transitionsOf} from '../state.js';
 import type {Entry} from '../store/log.js';
-import type {Refusal, Step, UndoOptions, UndoPlan} from '../types.js';
+import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
 import type {Workspace} from './draft.js';
 import {Findings} from './findings.js';
 import {abandon, bytesOf, finish, type Journal, rollBack} from './journal.js';
+import {journalOf} from './journal-of.js';
 import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
-import {stage, swap, type Write} from './safe-writes.js';
+import {stage, swap} from './safe-writes.js';
 
 export interface Application {
 	outcome: {kind: 'applied'; entries: Entry[]} | Refusal;
@@ -30,52 +31,13 @@ class ChangedMeanwhile extends Error {
 	}
 }
 
-/** The plan's steps from what is really on disk, which differs only under `force`. */
-function fromPresent(step: Step, found: Findings): Step[] {
-	const actual = transitionsOf(step).map(each => ({...each, before: found.at(each.path).state}));
-	const [departure, arrival] = actual;
-	const stillMoves = departure && departure.before !== ABSENT && arrival?.before === ABSENT;
-	return stillMoves ? [{...step, before: departure.before}] : actual;
-}
-
-function journalOf({request, work}: UndoPlan, found: Findings): Journal {
-	const steps = work.steps.flatMap(step => fromPresent(step, found));
-	const token = randomBytes(6).toString('hex');
-	const newFolders = new Set<string>();
-	const resultByInode = new Map<number, string>();
-	const writes: Write[] = [];
-	for (const step of steps) {
-		for (const {path, before, after} of transitionsOf(step)) {
-			const nearest = found.disk.nearestFolder(path);
-			for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) newFolders.add(folder);
-			const {stats} = found.at(step.fromPath ?? path);
-			const isLinked = !!stats && stats.nlink > 1 && isPlainFile(step.before) && isPlainFile(after);
-			// Names of one file that are to hold different things have to part.
-			if (isLinked && !resultByInode.has(stats.ino)) resultByInode.set(stats.ino, after);
-			const staysLinked = isLinked && resultByInode.get(stats.ino) === after;
-			const inPlace = staysLinked && step.fromPath === undefined;
-			const linkFrom = staysLinked && step.before === after ? step.fromPath : undefined;
-			const temporary = join(nearest, `.sidelight-${token}-${writes.length}.tmp`);
-			writes.push({path, before, after, temporary, inPlace, linkFrom});
-		}
-	}
-	writes.sort((a, b) => Number(a.after !== ABSENT) - Number(b.after !== ABSENT));
-	// A folder that gives way to a file cannot keep anything waiting in it.
-	const arriving = new Set(writes.filter(write => write.after !== ABSENT).map(write => write.path));
-	for (const write of writes) {
-		for (let folder = dirname(write.temporary); folder !== '.'; folder = dirname(folder)) {
-			if (arriving.has(folder)) write.temporary = join(dirname(folder), write.temporary.replace(/.*\//s, ''));
-		}
-	}
-	const kind = request.kind === 'redo' ? 'redo' : 'undo';
-	return {
-		kind,
-		steps,
-		writes,
-		marks: structuredClone(work.marks),
-		redoes: work.redoes,
-		newFolders: [...newFolders],
-	};
+/** The edits that have taken a file from this state to its present one, renames aside. */
+function editsSince(entries: Entry[], path: string, state: State | undefined): number[] {
+	const first = entries.findLastIndex(entry =>
+		transitionsOf(entry).some(each => each.path === path && each.before === state),
+	);
+	const since = first < 0 || entries.at(-1)?.after === state ? [] : entries.slice(first);
+	return since.filter(entry => isUndoTarget(entry) && entry.kind !== 'rename').map(entry => entry.id);
 }
 
 /** Stores the present bytes and the journal. Gives the edits that it had to log to do so. */
@@ -98,11 +60,7 @@ function begin({store, disk, isTracked}: Workspace, plan: UndoPlan, journal: Jou
 				files.set(path, {state, stamp: ''});
 			}
 			// The drift is written over, so it is undone too, and a redo brings it back.
-			for (const entry of log.touching(path).toReversed()) {
-				if (entry.after === planned) break;
-				if (entry.author.kind !== 'sidelight') journal.marks.undone.push(entry.id);
-				if (entry.before === planned) break;
-			}
+			for (const id of editsSince(log.touching(path), path, planned)) journal.marks.undone.push(id);
 		}
 		store.setFact('journal', JSON.stringify(journal));
 		return found;

@@ -14,6 +14,8 @@ export interface Workspace {
 export class Draft {
 	readonly conflicts = new Map<string, string>();
 	readonly unrestorable = new Set<string>();
+	/** Files that a rewind takes back no further, because they were not tracked all the while. */
+	readonly outOfReach = new Set<string>();
 	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
 	readonly extraBytes = new Map<State, Buffer>();
 	readonly #present = new Map<string, State>();

@@ -3,6 +3,7 @@
  * Invariant: it is stored, with every version that it names, before the first file is touched; and it is removed in
  * the transaction that logs the undo, or once the files are back as they were.
  */
+import {codeOf} from '../../base/trouble.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
@@ -23,6 +24,8 @@ export interface Journal {
 	newFolders: string[];
 }
 
+const PLACE_TAKEN = new Set<string | undefined>(['EEXIST', 'ENOENT', 'ENOTDIR', 'ENOTEMPTY']);
+
 export function bytesOf(store: Store, state: State): Buffer {
 	const bytes = store.blobs.load(state);
 	if (!bytes) throw new Error('a stored version is damaged');
@@ -37,6 +40,7 @@ export function finish(
 	const {kind, steps, writes, redoes} = journal;
 	const {log, files, blobs} = store;
 	const view = disk.afresh();
+	const standing = files.standingFolders();
 	syncFolders(view, writes);
 	const logged = store.transaction(() => {
 		const firstId = log.lastId + 1;
@@ -53,7 +57,6 @@ export function finish(
 		store.setFact('journal', undefined);
 		return {entries, revised: [...marks.undone, ...marks.broughtBack, ...redone]};
 	});
-	const standing = files.standingFolders();
 	const deleted = writes.filter(write => write.after === ABSENT).map(write => write.path);
 	removeEmptyFolders(view, deleted, folder => !standing.has(folder));
 	return logged;
@@ -79,8 +82,14 @@ export function rollBack({store, disk}: Workspace, {writes, newFolders}: Journal
 		if (reading.state === write.before || (reading.state !== write.after && !isTorn(store, write, reading)))
 			continue;
 		const back: Write = {...write, before: write.after, after: write.before, linkFrom: undefined};
-		if (back.after !== ABSENT) stage(disk.root, back, bytesOf(store, back.after));
-		swap(view, back, () => bytesOf(store, back.after));
+		try {
+			if (back.after !== ABSENT) stage(disk.root, back, bytesOf(store, back.after));
+			swap(view, back, () => bytesOf(store, back.after));
+		} catch (error) {
+			removeStaged(view, [back]);
+			// Its place has been taken since. The next recording logs that, and the old version stays in the store.
+			if (!PLACE_TAKEN.has(codeOf(error))) throw error;
+		}
 	}
 	const paths = writes.map(write => write.path);
 	removeEmptyFolders(disk.afresh(), paths, folder => made.has(folder));

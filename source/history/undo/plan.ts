@@ -52,10 +52,10 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 	for (const step of allSteps) noteWhatCannotBeDone(draft, step, found, request.kind === 'redo');
 	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
 
-	const skipped = [...draft.unrestorable].sort();
+	const lost = [...draft.unrestorable].sort();
 	const steps = allSteps.filter(step => !draft.unrestorable.has(step.path));
-	if (skipped.length > 0 && (!options.skipUnrestorable || steps.length === 0))
-		return unrestorable(skipped, steps.length > 0);
+	if (lost.length > 0 && (!options.skipUnrestorable || steps.length === 0))
+		return unrestorable(lost, steps.length > 0);
 	if (steps.length === 0) {
 		const [path] = drafted.places.values();
 		// These two work down a stack, so they must get past an entry that has come to change nothing.
@@ -77,6 +77,7 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 		if (bytes) work.merged[after] = bytes.toString('base64');
 	}
 	const editIds = (request.kind === 'redo' ? marks.broughtBack : marks.undone).toSorted((a, b) => a - b);
+	const skipped = [...new Set([...lost, ...draft.outOfReach])];
 	const basis = Object.fromEntries(transitions.map(({path, before}) => [path, before]));
 	return {kind: 'planned', plan: {request, editIds, files: preview(draft, steps, found), skipped, basis, work}};
 }

@@ -14,7 +14,7 @@ export function rewind(draft: Draft, editId: number): {entries: Entry[]; marks: 
 	for (const path of store.log.gapsAfter(editId)) draft.unrestorable.add(path);
 
 	const passed: Entry[] = [];
-	const stopped = new Set<string>();
+	const stopped = draft.outOfReach;
 	for (const entry of store.log.between(editId + 1).toReversed()) {
 		const transitions = transitionsOf(entry);
 		const isUnbroken = transitions.every(({path, before, after}) => {

@@ -1,0 +1,56 @@
+/** Decides how each file of a plan is to be written, given what is on the disk now. */
+import {randomBytes} from 'node:crypto';
+import {basename, dirname, join} from 'node:path';
+import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
+import type {Step, UndoPlan} from '../types.js';
+import type {Findings} from './findings.js';
+import type {Journal} from './journal.js';
+import type {Write} from './safe-writes.js';
+
+/** The plan's steps from what is really on disk, which differs only under `force`. */
+function fromPresent(step: Step, found: Findings): Step[] {
+	const actual = transitionsOf(step).map(each => ({...each, before: found.at(each.path).state}));
+	const [departure, arrival] = actual;
+	const stillMoves = departure && departure.before !== ABSENT && arrival?.before === ABSENT;
+	return stillMoves ? [{...step, before: departure.before}] : actual;
+}
+
+export function journalOf({request, work}: UndoPlan, found: Findings): Journal {
+	const steps = work.steps.flatMap(step => fromPresent(step, found));
+	const token = randomBytes(6).toString('hex');
+	const newFolders = new Set<string>();
+	const resultByInode = new Map<number, string>();
+	const writes: Write[] = [];
+	for (const step of steps) {
+		for (const {path, before, after} of transitionsOf(step)) {
+			const nearest = found.disk.nearestFolder(path);
+			for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) newFolders.add(folder);
+			const {stats} = found.at(step.fromPath ?? path);
+			const isLinked = !!stats && stats.nlink > 1 && isPlainFile(step.before) && isPlainFile(after);
+			// Names of one file that are to hold different things have to part.
+			if (isLinked && !resultByInode.has(stats.ino)) resultByInode.set(stats.ino, after);
+			const staysLinked = isLinked && resultByInode.get(stats.ino) === after;
+			const inPlace = staysLinked && step.fromPath === undefined;
+			const linkFrom = staysLinked && step.before === after ? step.fromPath : undefined;
+			const temporary = join(nearest, `.sidelight-${token}-${writes.length}.tmp`);
+			writes.push({path, before, after, temporary, inPlace, linkFrom});
+		}
+	}
+	writes.sort((a, b) => Number(a.after !== ABSENT) - Number(b.after !== ABSENT));
+	// A folder that gives way to a file cannot keep anything waiting in it.
+	const arriving = new Set(writes.filter(write => write.after !== ABSENT).map(write => write.path));
+	for (const write of writes) {
+		for (let folder = dirname(write.temporary); folder !== '.'; folder = dirname(folder)) {
+			if (arriving.has(folder)) write.temporary = join(dirname(folder), basename(write.temporary));
+		}
+	}
+	const kind = request.kind === 'redo' ? 'redo' : 'undo';
+	return {
+		kind,
+		steps,
+		writes,
+		marks: structuredClone(work.marks),
+		redoes: work.redoes,
+		newFolders: [...newFolders],
+	};
+}
