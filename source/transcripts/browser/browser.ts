@@ -1,0 +1,184 @@
+/**
+ * All that the Sessions pane can ask for. It runs in a thread of its own and holds the person's place, so that no key is
+ * lost however busy it is. Invariant: a request that is still waiting for the index gives way to the next one.
+ */
+import {Mark} from '../indexing/rows.js';
+import {Shelf} from '../indexing/shelf.js';
+import {startsAgent} from '../indexing/spawns.js';
+import {ClaudeHome} from '../sessions/claude-home.js';
+import {SessionFinder} from '../sessions/entries.js';
+import {isActive} from '../sessions/layout.js';
+import {locate, type TranscriptRef} from '../sessions/locate.js';
+import {type AgentNode, outlineOf} from '../sessions/outline.js';
+import {Catalog} from './catalog.js';
+import {type CallAddress, findCall} from './find-call.js';
+import {holding} from './holding.js';
+import {LIVE_END, Place, type Seek} from './place.js';
+import {Trail} from './trail.js';
+import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from './types.js';
+
+export class Browser {
+	readonly #home: ClaudeHome;
+	readonly #shelf = new Shelf(path => this.#trail.places.some(place => place.ref.path === path));
+	readonly #catalog: Catalog;
+	readonly #trail: Trail;
+	readonly #options = {showsAll: false, showsRaw: false};
+	#requests = 0;
+	/** Where the search that is being typed began. */
+	#searchOrigin: {place: Place; position: number} | undefined;
+
+	constructor(
+		claudeDir: string,
+		readonly root: string,
+		emit: (event: BrowserEvent) => void,
+	) {
+		this.#home = new ClaudeHome(claudeDir);
+		this.#catalog = new Catalog(new SessionFinder(this.#home, root), this.#shelf, emit);
+		this.#trail = new Trail(emit, path => this.#catalog.touch(path));
+	}
+
+	list = (isAll: boolean): Promise<void> => this.#catalog.list(isAll);
+	want = (sessionPaths: string[]): void => this.#catalog.want(sessionPaths);
+
+	setHeight(rows: number): void {
+		this.#trail.radius = rows;
+		this.#trail.publish();
+	}
+
+	async openNamed(target: string): Promise<void> {
+		await this.open(await locate(this.#home, target));
+	}
+
+	async open(ref: TranscriptRef): Promise<void> {
+		this.#begin();
+		await this.#trail.show([this.#placeAt(ref)]);
+	}
+
+	async back(): Promise<void> {
+		this.#begin();
+		await this.#trail.show(this.#trail.places.slice(0, -1));
+	}
+
+	async move(distance: number): Promise<void> {
+		this.#begin();
+		const {top} = this.#trail;
+		top?.move(distance);
+		if (top && !Number.isFinite(distance)) await this.#trail.readAround(top);
+		this.#trail.publish();
+	}
+
+	toggle(option: keyof ViewOptions): void {
+		const {top} = this.#trail;
+		if (option !== 'isUnfolded') this.#options[option] = !this.#options[option];
+		else if (top) {
+			// New steps would otherwise take away what was just unfolded.
+			top.stay();
+			top.isUnfolded = !top.isUnfolded;
+		}
+		this.#trail.publish();
+	}
+
+	jump(kind: 'prompt' | 'error' | 'edit', direction: Direction): Promise<SeekOutcome> {
+		return this.#seek({direction, isWanted: (source, row) => source.index.rows.has(row, Mark[kind])});
+	}
+
+	findNext(text: string, direction: Direction): Promise<SeekOutcome> {
+		return this.#seek({direction, wraps: true, isWanted: holding(text)});
+	}
+
+	/** Each call starts from where the typing began: forwards, or backwards from the live end. No text goes back there. */
+	async findAsTyped(text: string, isFinal: boolean): Promise<SeekOutcome> {
+		const {top: place} = this.#trail;
+		if (!place) return 'cancelled';
+		const from = this.#searchOrigin?.place === place ? this.#searchOrigin.position : place.position;
+		this.#searchOrigin = isFinal ? undefined : {place, position: from};
+		if (text) return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: holding(text)});
+		this.#begin();
+		place.goTo(from);
+		this.#trail.publish();
+		return 'cancelled';
+	}
+
+	/** Goes into the subagent that the selected call started. */
+	async enter(): Promise<'entered' | 'missing' | 'no-subagent' | 'cancelled'> {
+		const isCancelled = this.#begin();
+		const {top, places} = this.#trail;
+		const selected = top?.rowAt(top.position);
+		const call = selected?.source.opening(selected.row).step;
+		if (!top || !selected || call?.kind !== 'call') return 'no-subagent';
+		if (!startsAgent(call.name) && !top.transcript.isWhole) return 'no-subagent';
+		const agent = (await this.#agents(top, isCancelled)).find(each => each.toolUseId === call.id);
+		if (isCancelled()) return 'cancelled';
+		if (!agent) return startsAgent(call.name) ? 'missing' : 'no-subagent';
+		top.position = selected.source.index.rows.position(selected.row);
+		await this.#trail.show([...places, this.#placeIn(agent)]);
+		return 'entered';
+	}
+
+	/** Swaps the open subagent for the next one of the same parent, such as another agent of a workflow. */
+	async nextSibling(direction: Direction): Promise<SeekOutcome> {
+		const isCancelled = this.#begin();
+		const {top, places} = this.#trail;
+		const agents = top ? await this.#agents(top, isCancelled) : [];
+		if (isCancelled()) return 'cancelled';
+		const self = agents.find(agent => agent.agentId === top?.ref.agentId);
+		const siblings = agents.filter(agent => agent.parentAgentId === self?.parentAgentId);
+		const next = self && siblings[siblings.indexOf(self) + direction];
+		if (next) await this.#trail.show([...places.slice(0, -1), this.#placeIn(next)]);
+		return next ? 'found' : 'none';
+	}
+
+	async reveal(call: CallAddress): Promise<boolean> {
+		this.#begin();
+		const found = await findCall(this.#home, this.#shelf, this.root, call);
+		if (!found) return false;
+		const place = this.#placeAt(found.ref);
+		place.position = found.position;
+		await this.#trail.show([place]);
+		return true;
+	}
+
+	/** The session's turn that a step is part of, and the subagents that it started. */
+	async surroundings(position: number): Promise<{turn?: TurnSpan; startedAgentIds: string[]}> {
+		const {top} = this.#trail;
+		if (!top) return {startedAgentIds: []};
+		const session = this.#shelf.transcript(top.ref.sessionPath);
+		await Promise.all([session.catchUp(), top.transcript.catchUp()]);
+		const found = top.rowAt(position);
+		if (!found) return {startedAgentIds: []};
+		const {time, toolUseId} = found.source.row(found.row);
+		const turn = top.ref.agentId === null ? found.source.index.turnOf(found.row) : session.index.turns.during(time);
+		const agents = toolUseId ? await this.#agents(top) : [];
+		return {
+			turn: turn?.from ? {from: turn.from, to: turn.to} : undefined,
+			startedAgentIds: agents.filter(agent => agent.toolUseId === toolUseId).map(agent => agent.agentId),
+		};
+	}
+
+	/** Starts a request, and gives the way to tell that a later one has come. */
+	#begin(): () => boolean {
+		const request = ++this.#requests;
+		return () => request !== this.#requests;
+	}
+
+	async #seek(seek: Seek): Promise<SeekOutcome> {
+		const isCancelled = this.#begin();
+		const {top} = this.#trail;
+		return top ? this.#trail.withProgress(top.seek(seek, isCancelled)) : 'cancelled';
+	}
+
+	async #agents({ref}: Place, isCancelled?: () => boolean): Promise<AgentNode[]> {
+		return (await outlineOf(this.#home, this.#shelf, ref.sessionPath, isCancelled)).agents;
+	}
+
+	#placeAt({sessionPath, path, agentId}: TranscriptRef): Place {
+		return new Place({sessionPath, path, agentId}, this.#shelf.transcript(path), this.#options);
+	}
+
+	/** One that is still at work is followed, and any other is read from its prompt on. */
+	#placeIn(agent: AgentNode): Place {
+		const place = this.#placeAt(agent);
+		if (agent.ending || !isActive(agent.writtenAt)) place.position = 0;
+		return place;
+	}
+}

@@ -1,0 +1,125 @@
+/** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
+import {statOf} from '../files/folders.js';
+import {breathe, isSliceOver} from '../files/pace.js';
+import {NumberList} from '../indexing/number-list.js';
+import type {StepIndex} from '../indexing/step-index.js';
+import type {Transcript} from '../indexing/transcript.js';
+import {inlineIdOf, type TranscriptRef} from '../sessions/locate.js';
+import {RowSource} from './row-source.js';
+import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from './types.js';
+
+export const LIVE_END = Number.POSITIVE_INFINITY;
+
+export interface Seek {
+	direction: Direction;
+	isWanted(source: RowSource, row: number): boolean;
+	/** Where to start, if that row is to be tried too. Otherwise it starts beside the selected one. */
+	from?: number;
+	wraps?: boolean;
+}
+
+export class Place {
+	position = LIVE_END;
+	isUnfolded = false;
+	#seeks = 0;
+	readonly #sources = new WeakMap<StepIndex, RowSource>();
+
+	constructor(
+		readonly ref: TranscriptRef,
+		readonly transcript: Transcript,
+		readonly options: Omit<ViewOptions, 'isUnfolded'>,
+	) {}
+
+	/** The row at or before a position, in whichever index has it. */
+	rowAt(position: number): {source: RowSource; row: number} | undefined {
+		const {source, list, place} = this.#at(position);
+		return list.length > 0 ? {source, row: list.at(place)} : undefined;
+	}
+
+	/** Stops following, on the row that is now the last. */
+	stay(): void {
+		const found = this.rowAt(this.position);
+		if (found) this.position = found.source.index.rows.position(found.row);
+	}
+
+	goTo(position: number): void {
+		if (position !== this.position) this.isUnfolded = false;
+		this.position = position;
+	}
+
+	move(distance: number): void {
+		if (!Number.isFinite(distance)) this.goTo(Math.max(0, distance));
+		else if (distance < 0 || this.position !== LIVE_END) {
+			const {source, list, place} = this.#at(this.position);
+			const target = Math.max(0, Math.min(list.length - 1, place + distance));
+			if (list.length > 0) this.goTo(source.index.rows.position(list.at(target)));
+		}
+	}
+
+	/** It waits for the whole index only if the part that is there has no answer. */
+	async seek(seek: Seek, isCancelled: () => boolean): Promise<SeekOutcome> {
+		this.#seeks++;
+		try {
+			const [origin, skips] = [seek.from ?? this.position, seek.from === undefined];
+			const wasWhole = this.transcript.isWhole;
+			if (await this.#scan(seek, origin, skips, isCancelled)) return 'found';
+			if (!wasWhole) await this.transcript.catchUp(isCancelled);
+			if (!wasWhole && (await this.#scan(seek, origin, skips, isCancelled))) return 'found';
+			const otherEnd = seek.direction > 0 ? 0 : LIVE_END;
+			if (seek.wraps && (await this.#scan(seek, otherEnd, false, isCancelled, origin))) return 'wrapped';
+			return isCancelled() ? 'cancelled' : 'none';
+		} finally {
+			this.#seeks--;
+		}
+	}
+
+	view(radius: number): TranscriptView {
+		const {ref, transcript} = this;
+		const {source, list, place} = this.#at(this.position);
+		const first = Math.max(0, place - radius);
+		const length = Math.min(list.length, place + radius + 1) - first;
+		const options = {...this.options, isUnfolded: this.isUnfolded};
+		const {counts, facts} = transcript.index;
+		const malformed = counts.malformed + Number(transcript.isTorn);
+		return {
+			...options,
+			ref,
+			title: facts.title,
+			cwd: facts.cwd ?? '',
+			writtenAt: statOf(ref.path)?.mtimeMs ?? 0,
+			rows: Array.from({length}, (_, offset) => source.row(list.at(first + offset))),
+			selected: place - first,
+			step: length > 0 ? source.selected(list.at(place), options, ref.sessionPath, transcript.generation) : undefined,
+			extent: transcript.isWhole
+				? {kind: 'whole', ordinal: place + Math.min(1, length), total: list.length, counts: {...counts, malformed}}
+				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
+			isFollowing: this.position === LIVE_END,
+			isSeeking: this.#seeks > 0,
+			trouble: transcript.trouble,
+		};
+	}
+
+	#at(position: number): {source: RowSource; list: NumberList; place: number} {
+		const inlineId = inlineIdOf(this.ref);
+		const index = inlineId === null ? this.transcript.indexAt(position) : this.transcript.index;
+		const source = this.#sources.get(index) ?? new RowSource(this.ref.path, index);
+		this.#sources.set(index, source);
+		const list = index.lane(inlineId)?.[this.options.showsAll ? 'rows' : 'steps'] ?? new NumberList();
+		return {source, list, place: index.rows.find(list, position)};
+	}
+
+	async #scan(seek: Seek, from: number, skips: boolean, isCancelled: () => boolean, until?: number): Promise<boolean> {
+		const {source, list, place: start} = this.#at(from);
+		const {direction} = seek;
+		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).place;
+		for (let place = start + (skips ? direction : 0); (last - place) * direction >= 0; place += direction) {
+			if (isCancelled() || list.length === 0) return false;
+			if (seek.isWanted(source, list.at(place))) {
+				this.goTo(source.index.rows.position(list.at(place)));
+				return true;
+			}
+			if (isSliceOver()) await breathe();
+		}
+		return false;
+	}
+}

@@ -1,0 +1,80 @@
+/** The open transcript and those that it was entered from. It follows the open one and sends its view when that changes. */
+import {codeOf} from '../../base/trouble.js';
+import {watchFile} from '../files/file-watch.js';
+import {batched} from '../files/pace.js';
+import {inlineIdOf} from '../sessions/locate.js';
+import {LIVE_END, type Place} from './place.js';
+import type {BrowserEvent, TranscriptView} from './types.js';
+
+const PROGRESS_MS = 100;
+
+export class Trail {
+	places: readonly Place[] = [];
+	/** How many rows to send on each side of the selected one. */
+	radius = 50;
+	#sent = '';
+	#stopWatching = () => {};
+	readonly #catchUpSoon = batched(10, () => this.#catchUp());
+
+	constructor(
+		readonly emit: (event: BrowserEvent) => void,
+		readonly onChange: (path: string) => void,
+	) {}
+
+	get top(): Place | undefined {
+		return this.places.at(-1);
+	}
+
+	async show(places: readonly Place[]): Promise<void> {
+		this.places = places;
+		this.#stopWatching();
+		const {top} = this;
+		if (top) {
+			this.#stopWatching = watchFile(top.ref.path, () => {
+				this.#catchUpSoon();
+				this.onChange(top.ref.path);
+			});
+			await this.readAround(top);
+			this.#catchUpSoon();
+		}
+		this.publish();
+	}
+
+	/** Reads as little as lets the place be shown. */
+	async readAround({ref, transcript, position}: Place): Promise<void> {
+		if (inlineIdOf(ref) !== null || transcript.isWhole) await transcript.catchUp();
+		else if (position === LIVE_END) await transcript.readTail();
+		else if (position === 0) await transcript.catchUp(() => transcript.index.turns.own.steps.length > this.radius);
+	}
+
+	publish(): void {
+		let view: TranscriptView | undefined;
+		try {
+			view = this.top?.view(this.radius);
+		} catch (error) {
+			// The file has just gone, which the next look at it will report.
+			if (!codeOf(error)) throw error;
+			this.#catchUpSoon();
+			return;
+		}
+		const summary = view ? JSON.stringify({...view, step: view.step?.key}) : '';
+		if (summary !== this.#sent) this.emit({kind: 'view', view});
+		this.#sent = summary;
+	}
+
+	/** Shows how far long work has come. */
+	async withProgress<Result>(work: Promise<Result>): Promise<Result> {
+		const timer = setInterval(() => this.publish(), PROGRESS_MS);
+		try {
+			return await work;
+		} finally {
+			clearInterval(timer);
+			this.publish();
+		}
+	}
+
+	async #catchUp(): Promise<void> {
+		const {top} = this;
+		if (top) await this.withProgress(top.transcript.catchUp(() => top !== this.top));
+	}
+}

@@ -1,0 +1,8 @@
+import {getEnvironmentData} from 'node:worker_threads';
+import {serveCalls} from '../base/worker-calls.js';
+import {Browser} from './browser/browser.js';
+import type {BrowserEvent} from './browser/types.js';
+
+const {claudeDir, root} = getEnvironmentData('transcripts') as {claudeDir: string; root: string};
+
+serveCalls<BrowserEvent>(emit => new Browser(claudeDir, root, emit));

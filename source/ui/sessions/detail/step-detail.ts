@@ -1,0 +1,79 @@
+/** The selected step in full. */
+import {formatFile} from '../../../diagnostics/format.js';
+import type {SelectedStep} from '../../../transcripts/browser/types.js';
+import {shortPath} from '../../../transcripts/steps/headline.js';
+import {resultText} from '../../../transcripts/steps/result-text.js';
+import type {Notice} from '../../../transcripts/steps/types.js';
+import {type Color, type Line, plain, restyle} from '../../text/line.js';
+import {wrapText} from '../../text/wrap.js';
+import {callLines, pictureLines, resultLines} from './call-detail.js';
+import {markdownLines} from './markdown.js';
+import {codeLines, folded, note, outputLines, type Page, paragraphs} from './page.js';
+
+const SEVERITY_COLORS: Record<string, Color> = {'✖': 'red', '⚠': 'yellow', ℹ: 'blue', '★': 'cyan'};
+
+/** Text that may hold diagnostics in the summary's format, whose lines get their sign's colour. */
+function problemLines(text: string, page: Page): Line[] {
+	const bare = text.replace(/<\/?new-diagnostics>/g, '').replace(/^ {2}✘ /gm, '  ✖ ');
+	return bare.split('\n').flatMap(line => {
+		const sign = /^ {2}([✖⚠ℹ★•]) /.exec(line)?.[1];
+		if (!sign) return wrapText(line, page.width, {bold: /^\S+:$/.test(line)});
+		const first = [{text: `  ${sign} `, color: SEVERITY_COLORS[sign]}];
+		return wrapText(line.slice(4), page.width, {}, {first, rest: [plain('    ')]});
+	});
+}
+
+function noticeLines({topic, text}: Notice, page: Page): Line[] {
+	switch (topic) {
+		case 'summary':
+		case 'task':
+			return folded(text, page, part => markdownLines(part, page), 200);
+		case 'hook':
+		case 'failure':
+			return folded(text, page, part => problemLines(part, page), 200);
+		case 'compaction':
+			return wrapText(`The conversation was compacted${text && ` (${text})`}. The model goes on from a summary.`, page.width);
+		case 'output':
+			return folded(text, page, part => outputLines(part, page), 20, 15);
+		default:
+			return folded(text, page, part => wrapText(part, page.width), 40);
+	}
+}
+
+function stepLines({step, spill}: SelectedStep, page: Page): Line[] {
+	const markdown = (part: string) => markdownLines(part, page);
+	switch (step.kind) {
+		case 'prompt':
+			return paragraphs(
+				// A prompt is often a pasted log, which Markdown would garble.
+				folded(step.text, page, part => wrapText(part, page.width), 200),
+				pictureLines(step.pictures, page),
+				folded(step.context, page, part => note(part, page), 4),
+			);
+		case 'reply':
+			return folded(step.text, page, markdown, 500);
+		case 'thinking':
+			if (!step.text) return note('This thinking was redacted, and only the model can read it.', page);
+			return folded(step.text.trim(), page, part => markdown(part).map(line => restyle(line, {italic: true})), 3);
+		case 'call':
+			return callLines(step, spill, page);
+		case 'result':
+			return paragraphs(note('Its call is not in this transcript.', page), resultLines(step.result, undefined, spill, page));
+		case 'diagnostics': {
+			const files = step.files.map(file => formatFile(shortPath(file.uri, page.cwd), file.diagnostics));
+			return folded(files.join('\n\n'), page, part => problemLines(part, page), 200);
+		}
+		case 'notice':
+			return noticeLines({...step, text: resultText(step)}, page);
+	}
+}
+
+export function stepDetail(selected: SelectedStep, page: Page): Line[] {
+	const {raw, lineNumbers} = selected;
+	const rawLines = (raw ?? []).map((text, index) => [
+		...(lineNumbers[index] ? note(`Line ${lineNumbers[index]}`, page) : []),
+		...folded(text, page, part => codeLines(part, 'json', page), 200),
+	]);
+	const isUnreadable = selected.step.kind === 'notice' && selected.step.topic === 'unreadable';
+	return paragraphs(raw && !isUnreadable ? [] : stepLines(selected, page), ...rawLines);
+}

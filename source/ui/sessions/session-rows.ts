@@ -1,0 +1,93 @@
+/** The rows of the session list: each session, with its subagents as a tree under it. */
+import {basename} from 'node:path';
+import {age, count} from '../../base/words.js';
+import type {SessionEntry} from '../../transcripts/sessions/entries.js';
+import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
+import {type AgentNode, agentName, type Outline} from '../../transcripts/sessions/outline.js';
+import {clip, spread} from '../text/fit.js';
+import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';
+import {SIGNS, stateOf} from './agent-state.js';
+import {shortModel, shortTokens} from './figures.js';
+import type {AgentScope} from './links.js';
+
+const DEEPEST_DRAWN = 8;
+
+export interface SessionRow {
+	key: string;
+	entry: SessionEntry;
+	outline: Outline | undefined;
+	agent?: AgentNode;
+	/** What stands before the row's sign: a fold mark, or the tree's branches. */
+	lead: string;
+}
+
+export const rowKey = (path: string, agentId: string | null): string => `${path}\0${agentId ?? ''}`;
+
+export const titleOf = (entry: SessionEntry, outline: Outline | undefined): string =>
+	(entry.hasMessages && outline?.title) || entry.title;
+
+export const isAtWork = (entry: SessionEntry, outline: Outline | undefined): boolean =>
+	isActive(entry.writtenAt) || (outline?.agents.some(agent => isActive(agent.writtenAt)) ?? false);
+
+export const agentTitle = (agent: AgentNode): string =>
+	agent.agentType && agent.agentType !== 'general-purpose' ? `${agent.agentType}: ${agentName(agent)}` : agentName(agent);
+
+export function scopeOf(sessionPath: string, agentId: string | null | undefined): AgentScope {
+	const sessionId = sessionIdOf(sessionPath);
+	return agentId ? {kind: 'agent', sessionId, agentId} : {kind: 'session', sessionId};
+}
+
+/** Goes from the last agent to the first, since a branch depends on whether a sibling follows. */
+function branchesOf(agents: readonly AgentNode[]): string[] {
+	const goesOn: boolean[] = [];
+	const branches = agents.toReversed().map(agent => {
+		const depth = Math.min(agent.depth, DEEPEST_DRAWN);
+		const outer = Array.from({length: depth - 1}, (_, level) => (goesOn[level] ? '│ ' : '  '));
+		const branch = `  ${outer.join('')}${goesOn[depth - 1] ? '├' : '└'}`;
+		goesOn.length = depth;
+		goesOn[depth - 1] = true;
+		return branch;
+	});
+	return branches.reverse();
+}
+
+export function rowsOfSession(entry: SessionEntry, outline: Outline | undefined, isUnfolded: boolean): SessionRow[] {
+	const agents = outline?.agents ?? [];
+	const foldMark = isUnfolded ? '▾' : '▸';
+	const session = {key: rowKey(entry.path, null), entry, outline, lead: agents.length > 0 ? foldMark : ' '};
+	if (!isUnfolded || agents.length === 0) return [session];
+	const leads = branchesOf(agents);
+	const rowOf = (agent: AgentNode, index: number) => ({
+		key: rowKey(agent.path, agent.agentId),
+		entry,
+		outline,
+		agent,
+		lead: leads[index] ?? '',
+	});
+	return [session, ...agents.map(rowOf)];
+}
+
+const short = (text: string | undefined, width: number): string => textOf(clip([plain(text ?? '')], width));
+
+/** A narrow list keeps the last facts and drops the first. */
+function facts({entry, outline, agent}: SessionRow, width: number, showsProject: boolean): string[] {
+	const steps = agent ?? (entry.hasMessages ? outline : undefined);
+	const stepCount = width >= 56 || agent ? (steps ? count(steps.steps, 'step') : '').padStart(width >= 56 ? 9 : 0) : '';
+	if (agent) return width >= 56 ? [shortTokens(agent.tokens), stepCount, '     '] : [stepCount];
+	return [
+		showsProject && width >= 44 ? short(basename(entry.cwd.replaceAll('\\', '/')), 16) : '',
+		width >= (showsProject ? 96 : 72) ? short(entry.branch, 14) : '',
+		width >= (showsProject ? 84 : 72) ? short(shortModel(entry.model ?? ''), 14) : '',
+		stepCount,
+		age(entry.updated).padStart(width >= 56 ? 5 : 0),
+	];
+}
+
+export function sessionLine(row: SessionRow, width: number, mark: Line, showsProject: boolean): Line {
+	const {entry, outline, agent, lead} = row;
+	const sessionSign = isAtWork(entry, outline) ? SIGNS.running : plain(' ');
+	const sign = agent ? SIGNS[stateOf(agent)] : entry.trouble ? SIGNS.failed : sessionSign;
+	const name = agent ? plain(agentTitle(agent)) : {text: titleOf(entry, outline), dim: !entry.hasMessages};
+	const right = facts(row, width, showsProject).filter(Boolean).join('  ');
+	return spread([dim(`${lead} `), sign, plain(' '), name], joinLines([mark, [dim(right)]], plain(' ')), width);
+}

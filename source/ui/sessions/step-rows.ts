@@ -1,0 +1,77 @@
+/** One step as one row. Each kind has its own sign or label, so that colour is never the only signal. */
+import {count} from '../../base/words.js';
+import type {StepRow} from '../../transcripts/browser/types.js';
+import type {AgentNode} from '../../transcripts/sessions/outline.js';
+import {spread} from '../text/fit.js';
+import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
+import {SIGNS, stateOf} from './agent-state.js';
+import {clockTime} from './figures.js';
+
+export interface RowContext {
+	/** Whether a call without a result may still get one. */
+	isLive: boolean;
+	/** The subagents that the call started. */
+	agents: readonly AgentNode[];
+	mark: Line;
+}
+
+function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext): Span {
+	if (hasError) return SIGNS.failed;
+	const unsettled = agents.map(stateOf).find(state => state !== 'done');
+	if (unsettled) return SIGNS[unsettled];
+	if (hasResult) return SIGNS.done;
+	return isLive ? SIGNS.running : SIGNS.unfinished;
+}
+
+function body(row: StepRow, context: RowContext): Line {
+	const {label, text} = row;
+	const labelled = (sign: Span, style: Omit<Span, 'text'> = {}): Line => [
+		sign,
+		{...style, text: ` ${label} `},
+		{text, dim: style.dim},
+	];
+	switch (row.kind) {
+		case 'prompt':
+			return [{text: `> ${text}`, color: 'cyan', bold: true}];
+		case 'reply':
+			return [plain(`• ${text}`)];
+		case 'thinking':
+			return [dim('· Thinking '), {text, dim: true, italic: true}];
+		case 'call':
+			return labelled(callSign(row, context), {bold: true});
+		case 'result':
+			return labelled(row.hasError ? SIGNS.failed : SIGNS.done, {bold: true});
+		case 'diagnostics':
+		case 'hook':
+			return labelled(row.hasError ? SIGNS.failed : colored('blue', 'ℹ'), {color: row.hasError ? 'red' : 'blue'});
+		case 'failure':
+		case 'unreadable':
+			return labelled(SIGNS.failed, {color: 'red'});
+		case 'interruption':
+			return labelled(SIGNS.stopped, {color: 'yellow'});
+		case 'compaction':
+			return labelled(colored('magenta', '─'), {color: 'magenta'});
+		case 'summary':
+		case 'task':
+			return labelled(colored('magenta', 'ℹ'), {color: 'magenta'});
+		case 'command':
+			return [colored('cyan', `${label === 'Shell' ? '$' : '>'} ${text}`)];
+		case 'output':
+			return [dim(`  └ ${text}`)];
+		case 'aside':
+			return labelled(plain(' '), {dim: true});
+	}
+}
+
+export function stepLine(row: StepRow, width: number, context: RowContext): Line {
+	const [agent, ...others] = context.agents;
+	const inside = agent && (others.length > 0 ? count(others.length + 1, 'agent') : count(agent.steps, 'step'));
+	const right = [
+		context.mark,
+		inside ? [bold('▸ '), dim(inside)] : [],
+		row.isAbandoned ? [colored('yellow', 'rewound')] : [],
+		row.time && width >= 70 ? [dim(clockTime(row.time))] : [],
+	];
+	const left = body(row, context);
+	return spread(row.isAbandoned ? restyle(left, {dim: true, bold: false}) : left, joinLines(right, plain('  ')), width);
+}
