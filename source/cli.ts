@@ -3,6 +3,7 @@ import {Command, CommanderError} from 'commander';
 import {describeTrouble, TroubleError} from './base/trouble.js';
 import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
+import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
 
 declare const SIDELIGHT_VERSION: string;
@@ -17,12 +18,15 @@ const program = new Command('sidelight')
 declareLiveCommands(program);
 declareHistoryCommands(program);
 declareTranscriptCommands(program);
+declareScreens(program);
 declareSetupCommands(program);
+for (const command of program.commands) command.allowExcessArguments(command.name() === 'hook');
 
 // A reader such as `head` may close the pipe early, which is not a fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-	if (error.code !== 'EPIPE') throw error;
-	process.exit();
+	if (error.code === 'EPIPE') process.exit();
+	// EIO is a terminal that was closed, and the hang-up signal follows.
+	if (error.code !== 'EIO') throw error;
 });
 
 try {

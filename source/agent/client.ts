@@ -1,7 +1,12 @@
 /** Talks to the running instance of a project. */
 import {once} from 'node:events';
 import {connect} from 'node:net';
-import {createMessageConnection, ResponseError, SocketMessageReader, SocketMessageWriter} from 'vscode-jsonrpc/node';
+import {
+	createMessageConnection,
+	ResponseError,
+	SocketMessageReader,
+	SocketMessageWriter,
+} from 'vscode-jsonrpc/node';
 import {inTime} from '../base/in-time.js';
 import {socketPath} from '../base/places.js';
 import {type Remote, remote, unpackFailure} from '../base/remote.js';
@@ -15,7 +20,10 @@ export interface Instance extends Greeting {
 }
 
 const lostConnection = () =>
-	new TroubleError({cause: 'The running sidelight stopped before it answered.', nextStep: 'Run the command again.'});
+	new TroubleError({
+		cause: 'The running sidelight stopped before it answered.',
+		nextStep: 'Run the command again.',
+	});
 
 async function openSocket(root: string) {
 	const socket = atSocket(socketPath(root), address => connect(address));

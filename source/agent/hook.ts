@@ -16,7 +16,10 @@ function projectFor(payload: Record<string, unknown>): string | undefined {
 	const cwd = typeof payload.cwd === 'string' ? payload.cwd : '.';
 	const input = fieldsOf(payload.tool_input);
 	const file = input.file_path ?? input.notebook_path;
-	return (typeof file === 'string' ? runningProjectOf(dirname(resolve(cwd, file))) : undefined) ?? runningProjectOf(resolve(cwd));
+	return (
+		(typeof file === 'string' ? runningProjectOf(dirname(resolve(cwd, file))) : undefined) ??
+		runningProjectOf(resolve(cwd))
+	);
 }
 
 async function answer(named: string | undefined, giveUpAt: (ms: number) => void): Promise<object | undefined> {

@@ -10,14 +10,19 @@ const UNSTATED_DURATION_MS = 2000;
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
 	typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
 
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
+const textOf = (value: unknown): string | undefined =>
+	typeof value === 'string' && value !== '' ? value : undefined;
 
 /** Undefined for a payload that is not understood. `at` is when the hook began. */
 export function agentEventOf(payload: unknown, at: number): AgentEvent | undefined {
 	const fields = fieldsOf(payload);
 	const sessionId = textOf(fields.session_id);
 	if (!sessionId) return undefined;
-	const agent: AgentId = {sessionId, agentId: textOf(fields.agent_id) ?? null, agentType: textOf(fields.agent_type)};
+	const agent: AgentId = {
+		sessionId,
+		agentId: textOf(fields.agent_id) ?? null,
+		agentType: textOf(fields.agent_type),
+	};
 
 	const callsIn = (value: unknown): AgentCall[] => {
 		const {tool_name, tool_use_id, tool_input, duration_ms} = fieldsOf(value);
@@ -25,7 +30,18 @@ export function agentEventOf(payload: unknown, at: number): AgentEvent | undefin
 		if (!tool || !toolUseId) return [];
 		const startedAt = at - HOOK_DELAY_MS - (typeof duration_ms === 'number' ? duration_ms : UNSTATED_DURATION_MS);
 		const failed = fields.hook_event_name === 'PostToolUseFailure';
-		return [{sessionId, agentId: agent.agentId, toolUseId, tool, input: fieldsOf(tool_input), startedAt, endedAt: at, failed}];
+		return [
+			{
+				sessionId,
+				agentId: agent.agentId,
+				toolUseId,
+				tool,
+				input: fieldsOf(tool_input),
+				startedAt,
+				endedAt: at,
+				failed,
+			},
+		];
 	};
 
 	switch (fields.hook_event_name) {
@@ -44,7 +60,9 @@ export function agentEventOf(payload: unknown, at: number): AgentEvent | undefin
 		case 'PostToolUseFailure':
 			return textOf(fields.tool_name) ? {kind: 'after-calls', agent, calls: callsIn(fields)} : undefined;
 		case 'PostToolBatch':
-			return Array.isArray(fields.tool_calls) ? {kind: 'after-calls', agent, calls: fields.tool_calls.flatMap(callsIn)} : undefined;
+			return Array.isArray(fields.tool_calls)
+				? {kind: 'after-calls', agent, calls: fields.tool_calls.flatMap(callsIn)}
+				: undefined;
 		case 'Stop':
 		case 'SubagentStop':
 			return {kind: 'stop', agent, wasSentBack: fields.stop_hook_active === true};
@@ -56,5 +74,7 @@ export function agentEventOf(payload: unknown, at: number): AgentEvent | undefin
 export function hookOutput(payload: unknown, text: string): object {
 	const {hook_event_name: hookEventName} = fieldsOf(payload);
 	const isStop = hookEventName === 'Stop' || hookEventName === 'SubagentStop';
-	return isStop ? {decision: 'block', reason: text} : {hookSpecificOutput: {hookEventName, additionalContext: text}};
+	return isStop
+		? {decision: 'block', reason: text}
+		: {hookSpecificOutput: {hookEventName, additionalContext: text}};
 }

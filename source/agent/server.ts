@@ -3,7 +3,12 @@ import {once} from 'node:events';
 import {chmodSync, mkdirSync, rmSync} from 'node:fs';
 import {createServer, type Socket} from 'node:net';
 import {dirname} from 'node:path';
-import {createMessageConnection, ResponseError, SocketMessageReader, SocketMessageWriter} from 'vscode-jsonrpc/node';
+import {
+	createMessageConnection,
+	ResponseError,
+	SocketMessageReader,
+	SocketMessageWriter,
+} from 'vscode-jsonrpc/node';
 import {socketPath} from '../base/places.js';
 import {packFailure} from '../base/remote.js';
 import type {Engine} from '../engine/engine.js';
@@ -13,7 +18,9 @@ import {atSocket} from './socket-address.js';
 const REQUEST_FAILED = -32_803;
 
 function serve(engine: Engine, socket: Socket): void {
-	const methods = new Map<string, (...values: never[]) => unknown>(Object.entries(instanceMethods(engine, () => socket.writable)));
+	const methods = new Map<string, (...values: never[]) => unknown>(
+		Object.entries(instanceMethods(engine, () => socket.writable)),
+	);
 	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
 	connection.onRequest(async (name, parameters) => {
 		try {

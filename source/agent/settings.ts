@@ -2,7 +2,16 @@
  * Adds sidelight's hooks to a project's .claude/settings.local.json, and takes them out.
  * Invariant: all else in the file is kept, and a file that is not understood is not written.
  */
-import {mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import {
+	mkdirSync,
+	readdirSync,
+	readFileSync,
+	renameSync,
+	rmdirSync,
+	rmSync,
+	statSync,
+	writeFileSync,
+} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname, join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
@@ -34,7 +43,8 @@ function hookCommand(): string {
 	return `${shellWord(process.execPath)} ${shellWord(program)} hook 2>/dev/null || true`;
 }
 
-const isOurs = (hook: unknown): boolean => /(^|[\s/'"])sidelight(\.cjs)?['"]? hook(\s|$)/.test(String(fieldsOf(hook).command));
+const isOurs = (hook: unknown): boolean =>
+	/(^|[\s/'"])sidelight(\.cjs)?['"]? hook(\s|$)/.test(String(fieldsOf(hook).command));
 const hooksIn = (group: unknown): unknown[] => [fieldsOf(group).hooks].flat();
 const isObject = (value: unknown): boolean => fieldsOf(value) === value;
 
@@ -52,7 +62,8 @@ function read(path: string): {text: string; settings: Settings} {
 	}
 	if (!isObject(settings)) throw refuse('does not hold a JSON object.');
 	const {hooks = {}} = settings;
-	if (!isObject(hooks) || !Object.values(hooks).every(Array.isArray)) throw refuse('has a "hooks" field that is not an object of lists.');
+	if (!isObject(hooks) || !Object.values(hooks).every(Array.isArray))
+		throw refuse('has a "hooks" field that is not an object of lists.');
 	return {text, settings};
 }
 
@@ -73,7 +84,10 @@ function withoutOurs(settings: Settings): Settings {
 }
 
 const ourGroups = (): [string, object][] =>
-	Object.entries(MATCHERS).map(([event, matcher]) => [event, {...(matcher && {matcher}), hooks: [{type: 'command', command: hookCommand()}]}]);
+	Object.entries(MATCHERS).map(([event, matcher]) => [
+		event,
+		{...(matcher && {matcher}), hooks: [{type: 'command', command: hookCommand()}]},
+	]);
 
 const isCurrent = ({hooks}: Settings): boolean =>
 	ourGroups().every(([event, group]) => hooks?.[event]?.some(each => isDeepStrictEqual(each, group)));
@@ -90,7 +104,10 @@ function write(path: string, settings: Settings, former: string): void {
 		renameSync(temporary, target);
 	} catch (error) {
 		rmSync(temporary, {force: true});
-		throw new TroubleError({cause: `Cannot write ${path}: ${messageOf(error)}`, nextStep: 'Check that the folder is writable.'}, 1);
+		throw new TroubleError(
+			{cause: `Cannot write ${path}: ${messageOf(error)}`, nextStep: 'Check that the folder is writable.'},
+			1,
+		);
 	}
 }
 

@@ -155,6 +155,10 @@ export class ProblemLedger {
 		for (const path of [...this.#entries.keys()]) this.#refresh(path);
 	}
 
+	file(path: string): FileProblems | undefined {
+		return this.#merged.get(path);
+	}
+
 	/** By path. The same array until something changes. */
 	files(): readonly FileProblems[] {
 		this.#files ??= [...this.#merged.values()].sort((a, b) => (a.path < b.path ? -1 : 1));

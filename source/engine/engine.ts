@@ -11,6 +11,7 @@ import {claudeDir} from '../base/places.js';
 import {messageOf, type Trouble} from '../base/trouble.js';
 import {startWorker} from '../base/worker-calls.js';
 import type {Edit} from '../history/types.js';
+import type {Unchecked} from '../lsp/types.js';
 import {followAgentCalls} from '../transcripts/follow-calls.js';
 import type {FileChange} from '../watch/types.js';
 import {Authors} from './agents/authors.js';
@@ -25,6 +26,9 @@ import {GreenMoment} from './green.js';
 import type {OpenOutcome, Recorder, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
 import {Timeline} from './timeline.js';
+
+// A check that is under way belongs to the present state, but a key must not wait long for it.
+const BASELINE_PATIENCE_MS = 2000;
 
 export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	readonly #worker = startWorker<Recorder, RecorderEvent>('recorder', {
@@ -123,7 +127,17 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		return checkReport(this.checks, {all, isLate, blindness: this.blindness});
 	}
 
-	takeAsBaseline(): void {
+	/** Whether results may still change without another edit. */
+	get isChecking(): boolean {
+		return this.snapshot !== undefined || this.checks.isBusy;
+	}
+
+	unchecked(): Unchecked[] {
+		return this.snapshot ? [] : uncheckedNow(this.checks.servers, {blindness: this.blindness});
+	}
+
+	async takeAsBaseline(): Promise<void> {
+		await inTime(this.catchUp().then(() => this.checks.whenChecked()), BASELINE_PATIENCE_MS);
 		this.checks.takeAsBaseline();
 		this.#checksChanged('status');
 	}
@@ -206,10 +220,10 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	}
 
 	#noteIfSettled(): void {
-		if (this.snapshot || this.checks.isBusy) return;
+		if (this.isChecking) return;
 		const {latestId} = this.timeline;
 		const {errors, warnings} = this.checks.counts();
-		const complete = !uncheckedNow(this.checks.servers, {blindness: this.blindness}).some(each => each.incomplete);
+		const complete = !this.unchecked().some(each => each.incomplete);
 		const settled = {editId: latestId > this.startEditId ? latestId : null, errors, warnings, complete};
 		if (isDeepStrictEqual({...settled, revision: this.checks.revision}, this.#lastSettled)) return;
 		this.#lastSettled = {...settled, revision: this.checks.revision};

@@ -35,7 +35,6 @@ export function declareSetupCommands(program: Command): void {
 		.command('hook')
 		.description('called by Claude Code, with a payload on standard input')
 		.allowUnknownOption()
-		.allowExcessArguments()
 		.action(async () => (await import('../../agent/hook.js')).runHook(program.opts().C));
 
 	program

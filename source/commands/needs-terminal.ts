@@ -1,0 +1,6 @@
+import {TroubleError} from '../base/trouble.js';
+
+export function requireTerminal(nextStep: string): void {
+	if (process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') return;
+	throw new TroubleError({cause: 'The screen needs an interactive terminal.', nextStep});
+}

@@ -1,0 +1,78 @@
+/** The rows of the Diagnostics pane's views, and how each is drawn. */
+import {basename, dirname} from 'node:path';
+import {count} from '../../base/words.js';
+import {formatDiagnostic, severitySymbol} from '../../diagnostics/format.js';
+import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
+import {agentLabel} from '../../engine/agents/agent-id.js';
+import type {FeedEntry} from '../../engine/feed.js';
+import type {Unchecked} from '../../lsp/types.js';
+import type {KeyedRow} from '../cursor.js';
+import {bold, type Color, colored, dim, type Line, plain} from '../text/line.js';
+
+export type Row = KeyedRow &
+	(
+		| {kind: 'unchecked'; unchecked: Unchecked}
+		| {kind: 'file'; path: string}
+		| {kind: 'problem'; problem: Problem; ordinal: number}
+		| {kind: 'entry'; entry: FeedEntry}
+		| {kind: 'said'; text: string}
+	);
+
+const COLORS: Record<number, Color> = {1: 'red', 2: 'yellow', 3: 'blue', 4: 'magenta'};
+export const severityColor = (severity: number | undefined): Color | undefined => COLORS[severity ?? 0];
+
+function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] {
+	const rows: Row[] = [];
+	for (const [index, problem] of problems.entries()) {
+		const {path, id} = problem;
+		if (problems[index - 1]?.path !== path) rows.push({kind: 'file', key: keyPrefix + path, isLabel: true, path});
+		rows.push({kind: 'problem', key: `${keyPrefix}#${id}`, problem, ordinal: index + 1});
+	}
+	return rows;
+}
+
+/** Files with errors come first. */
+export function standingRows(files: readonly FileProblems[], isShown: (problem: Problem) => boolean): Row[] {
+	const groups = files.map(file => file.problems.filter(isShown)).filter(problems => problems.length > 0);
+	const rank = (problems: Problem[]) => Number(problems[0]?.diagnostic.severity !== 1);
+	return withFileLabels(groups.sort((a, b) => rank(a) - rank(b)).flat(), '');
+}
+
+export const uncheckedRows = (unchecked: readonly Unchecked[]): Row[] =>
+	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
+
+export function feedRows(entries: readonly FeedEntry[], isShown: (problem: Problem) => boolean, isFiltered: boolean): Row[] {
+	return entries.flatMap((entry): Row[] => {
+		const {id, told, drain} = entry;
+		const problems = withFileLabels(drain.problems.filter(isShown), `${id} `);
+		if (problems.length === 0 && isFiltered) return [];
+		const besideBlock = told?.text.split('</new-diagnostics>').at(-1)?.split('\n').filter(Boolean);
+		const said = besideBlock ?? (drain.more > 0 ? [`… and ${drain.more} more, in the next drain`] : []);
+		const saidRows = said.map((text, index): Row => ({kind: 'said', key: `${id} said ${index}`, isLabel: true, text}));
+		return [{kind: 'entry', key: `${id}`, entry}, ...problems, ...saidRows];
+	});
+}
+
+export const entryTitle = ({told}: FeedEntry): string => (told ? `told ${agentLabel(told.agent)}` : 'drain');
+
+export function drawRow(row: Row): Line {
+	switch (row.kind) {
+		case 'unchecked': {
+			const {language, files, reason, incomplete} = row.unchecked;
+			const what = files > 0 ? `${count(files, `${language} file`)} unchecked` : 'Unchecked';
+			return [{text: `? ${what}: ${reason}`, ...(incomplete ? {color: 'yellow'} : {dim: true})}];
+		}
+		case 'file':
+			return [bold(`${basename(row.path)}:`), dim(row.path.includes('/') ? `  ${dirname(row.path)}/` : '')];
+		case 'problem': {
+			const {diagnostic, isNew} = row.problem;
+			const line = formatDiagnostic({...diagnostic, message: diagnostic.message.split(/\r?\n/, 1)[0] ?? ''});
+			const symbol = {text: severitySymbol(diagnostic.severity), color: severityColor(diagnostic.severity)};
+			return [isNew ? plain('  ') : dim('· '), symbol, {text: line.slice(1), dim: !isNew}];
+		}
+		case 'entry':
+			return [dim(`── ${new Date(row.entry.time).toTimeString().slice(0, 8)} `), colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry))];
+		case 'said':
+			return [dim(`  ${row.text}`)];
+	}
+}

@@ -1,0 +1,59 @@
+/** Splits what a terminal sends into keys. Fast typing and pastes arrive as one chunk. */
+
+export type Input =
+	| {kind: 'key'; name: string}
+	| {kind: 'paste'; text: string}
+	/** Columns and rows count from 0. */
+	| {kind: 'wheel'; direction: 'up' | 'down'; x: number; y: number}
+	| {kind: 'click'; x: number; y: number};
+
+const ESC = '\x1b';
+const PASTE = {start: `${ESC}[200~`, end: `${ESC}[201~`};
+const SEQUENCE = /^(?:\[[0-?]*[ -/]*[@-~]|O[A-Z])/;
+const UNFINISHED = /^(?:\[[0-?]*|O)?$/;
+
+const CONTROLS: Record<string, string> = {'\r': 'enter', '\n': 'enter', '\t': 'tab', '\x7f': 'backspace', '\b': 'backspace', [ESC]: 'esc'};
+// biome-ignore format: a table
+const SEQUENCES: Record<string, string> = {
+	A: 'up', B: 'down', C: 'right', D: 'left', H: 'home', F: 'end', Z: 'shift-tab',
+	'1~': 'home', '7~': 'home', '4~': 'end', '8~': 'end', '5~': 'pgup', '6~': 'pgdn',
+};
+
+function fromSequence(body: string): Input[] {
+	const mouse = /^<(\d+);(\d+);(\d+)M$/.exec(body);
+	if (!mouse) return SEQUENCES[body] ? [{kind: 'key', name: SEQUENCES[body]}] : [];
+	const [button, x, y] = [Number(mouse[1]), Number(mouse[2]) - 1, Number(mouse[3]) - 1];
+	if (button === 64 || button === 65) return [{kind: 'wheel', direction: button === 64 ? 'up' : 'down', x, y}];
+	return button === 0 ? [{kind: 'click', x, y}] : [];
+}
+
+const keyName = (character: string): string =>
+	CONTROLS[character] ?? (character < ' ' ? `ctrl-${String.fromCharCode(character.charCodeAt(0) + 96)}` : character);
+
+/** `rest` may be the start of a sequence. If nothing follows it soon, parse it again as `isFinal`. */
+export function parseInput(text: string, isFinal = false): {inputs: Input[]; rest: string} {
+	const inputs: Input[] = [];
+	let at = 0;
+	while (at < text.length) {
+		if (text.startsWith(PASTE.start, at)) {
+			const end = text.indexOf(PASTE.end, at);
+			if (end < 0) break;
+			inputs.push({kind: 'paste', text: text.slice(at + PASTE.start.length, end)});
+			at = end + PASTE.end.length;
+			continue;
+		}
+		const after = text[at] === ESC ? text.slice(at + 1, at + 40) : undefined;
+		const sequence = after && SEQUENCE.exec(after)?.[0];
+		if (sequence) {
+			inputs.push(...fromSequence(sequence.slice(1)));
+			at += sequence.length + 1;
+		} else if (after !== undefined && !isFinal && UNFINISHED.test(after)) {
+			break;
+		} else {
+			const character = String.fromCodePoint(text.codePointAt(at) as number);
+			inputs.push({kind: 'key', name: keyName(character)});
+			at += character.length;
+		}
+	}
+	return {inputs, rest: text.slice(at)};
+}

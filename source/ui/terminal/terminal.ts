@@ -1,0 +1,111 @@
+/**
+ * Holds the terminal while the app runs.
+ * Invariant: however the process ends, short of SIGKILL, the terminal is left as it was found.
+ */
+import {printableLine} from '../../base/printable.js';
+import {type Input, parseInput} from './input.js';
+import {Painter} from './painter.js';
+
+// How long a lone Escape waits to turn out to be the start of a sequence.
+const ESCAPE_WAIT_MS = 25;
+// Alternate screen, saved title, hidden cursor, no wrapping at the edge, pastes marked as such.
+const TAKE = '\x1b[?1049h\x1b[22;0t\x1b[?25l\x1b[?7l\x1b[?2004h';
+const GIVE_BACK = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[23;0t\x1b[?1049l';
+const MOUSE = {on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l'};
+
+export interface TerminalListener {
+	onInput(input: Input): void;
+	/** The screen has to be drawn anew. */
+	onInvalid(): void;
+}
+
+export class Terminal {
+	readonly #painter = new Painter(text => this.#write(text));
+	#isHeld = false;
+	#title = '';
+	#unparsed = '';
+	#escapeTimer: NodeJS.Timeout | undefined;
+
+	constructor(
+		private readonly mouse: boolean,
+		private readonly listener: TerminalListener,
+	) {
+		process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#receive(chunk, false));
+		// A terminal that has been closed fails reads; the hang-up signal then ends the app.
+		process.stdin.on('error', () => {});
+		process.stdout.on('resize', () => this.invalidate());
+		// Before Node prints an uncaught error, which the alternate screen would otherwise swallow.
+		process.on('uncaughtExceptionMonitor', () => this.release());
+		process.on('exit', () => this.release());
+	}
+
+	get isHeld(): boolean {
+		return this.#isHeld;
+	}
+
+	get size(): {columns: number; rows: number} {
+		return {columns: process.stdout.columns || 80, rows: process.stdout.rows || 24};
+	}
+
+	hold(): void {
+		process.stdin.setRawMode(true).resume();
+		this.#isHeld = true;
+		this.#title = '';
+		this.#write(TAKE + (this.mouse ? MOUSE.on : ''));
+		this.invalidate();
+	}
+
+	release(): void {
+		if (!this.#isHeld) return;
+		this.#write((this.mouse ? MOUSE.off : '') + GIVE_BACK);
+		this.#isHeld = false;
+		process.stdin.setRawMode(false).pause();
+	}
+
+	/** Lets another program, or the shell, have the terminal until `use` is done. */
+	async lend<Result>(use: () => Promise<Result>): Promise<Result> {
+		this.release();
+		try {
+			return await use();
+		} finally {
+			this.hold();
+			// A resize meanwhile was signalled to the shell alone. This has Node read the size again.
+			process.kill(process.pid, 'SIGWINCH');
+		}
+	}
+
+	invalidate(): void {
+		this.#painter.forget();
+		this.listener.onInvalid();
+	}
+
+	show(rows: readonly string[]): void {
+		this.#painter.paint(rows, this.size.columns);
+	}
+
+	setTitle(title: string): void {
+		if (title !== this.#title) this.#write(`\x1b]2;${printableLine(title)}\x1b\\`);
+		this.#title = title;
+	}
+
+	ring(): void {
+		this.#write('\x07');
+	}
+
+	/** OSC 52, which works over SSH too. */
+	copy(text: string): void {
+		this.#write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x1b\\`);
+	}
+
+	#write(text: string): void {
+		if (this.#isHeld) process.stdout.write(text);
+	}
+
+	#receive(chunk: string, isFinal: boolean): void {
+		clearTimeout(this.#escapeTimer);
+		const {inputs, rest} = parseInput(this.#unparsed + chunk, isFinal);
+		this.#unparsed = rest;
+		if (rest !== '' && !isFinal) this.#escapeTimer = setTimeout(() => this.#receive('', true), ESCAPE_WAIT_MS);
+		for (const input of inputs) this.listener.onInput(input);
+	}
+}

@@ -1,0 +1,49 @@
+/** Turns a line that has been through `fit` into what the terminal is sent. */
+import type {Color, Line, Style} from './line.js';
+
+export interface Look {
+	color: boolean;
+	ascii: boolean;
+}
+
+const COLOR_CODES: Record<Color, number> = {red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36};
+
+/** Each sign that sidelight draws, and the one character that stands for it under `--ascii`. */
+const ASCII_SIGNS: Record<string, string> = Object.fromEntries(
+	Object.entries({
+		'+': '╭╮╰╯├┤└┌┐┘┬┴┼',
+		'-': '─−–—━┄',
+		'|': '│┃▎▌',
+		'>': '›▸▶→↳',
+		'<': '‹←◂',
+		v: '▾▼↓✓',
+		'^': '↑▴',
+		x: '✖',
+		'!': '⚠',
+		i: 'ℹ',
+		'*': '★•●◆■▣',
+		o: '○◐◇□◌',
+		'.': '…·',
+		'"': '“”',
+		"'": '‘’',
+	}).flatMap(([ascii, signs]) => Array.from(signs, sign => [sign, ascii])),
+);
+
+const toAscii = (text: string): string =>
+	text.replace(/[·\u2010-\u2027\u2039\u203a\u2139\u2190-\u27bf]/g, sign => ASCII_SIGNS[sign] ?? (sign < '\u2600' ? '?' : sign));
+
+function codesOf({color, bold, dim, italic, underline, inverse}: Style, look: Look): number[] {
+	return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, look.color && color && COLOR_CODES[color]].filter(
+		code => typeof code === 'number',
+	);
+}
+
+export function paint(line: Line, look: Look): string {
+	let painted = '';
+	for (const span of line) {
+		const text = look.ascii ? toAscii(span.text) : span.text;
+		const codes = text === '' ? [] : codesOf(span, look);
+		painted += codes.length === 0 ? text : `${codes.map(code => `\x1b[${code}m`).join('')}${text}\x1b[0m`;
+	}
+	return painted;
+}

@@ -1,0 +1,53 @@
+/** The scopes that `z` and `Z` offer, narrowest first. */
+import {count} from '../../base/words.js';
+import {isInScope, type WorkScope} from '../../engine/agents/scope.js';
+import {isUndoTarget} from '../../history/stacks.js';
+import type {Edit, UndoRequest} from '../../history/types.js';
+import type {UndoSelection} from './undo-pane.js';
+
+export interface Choice {
+	label: string;
+	request: UndoRequest;
+	/** The edits were picked by their author, so those that are only likely the agent's are named. */
+	isByAuthor?: boolean;
+}
+
+const SCOPE_NAMES = {step: 'This step', agent: 'This subagent', turn: 'This turn', session: 'This session'};
+const GREEN: Choice = {label: 'Rewind all to the last moment with no new errors', request: {kind: 'green'}};
+
+function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
+	const files = new Set(edits.map(edit => edit.path)).size;
+	const label = `${name}: ${count(edits.length, 'edit')} in ${count(files, 'file')}`;
+	return edits.length > 0 ? [{label, request: {kind: 'edits', ids: edits.map(edit => edit.id)}, isByAuthor}] : [];
+}
+
+export const choicesForScopes = (log: readonly Edit[], scopes: readonly WorkScope[]): Choice[] =>
+	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], log.filter(edit => isUndoTarget(edit) && isInScope(edit, scope)), true));
+
+export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSelection, 'edits'>): Choice[] {
+	const {id, path, author} = edit;
+	const together = log.filter(each => each.burst === edit.burst);
+	const scopes: WorkScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
+	if (author.kind === 'agent' && author.agentId !== null) scopes.push({kind: 'agent', agentId: author.agentId});
+
+	const own: Choice = {label: `This edit: #${id} to ${path}`, request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]}};
+	const wider = [...taking('Made together', together.filter(isUndoTarget)), ...choicesForScopes(log, scopes)].filter(
+		({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1),
+	);
+	const first = kind === 'burst' ? (together[0]?.id ?? id) : id;
+	const before = log.findLast(each => each.id < first)?.id ?? first - 1;
+	return [
+		...(kind !== 'burst' && isUndoTarget(edit) ? [own] : []),
+		...wider,
+		{label: `Rewind all to before #${first}`, request: {kind: 'rewind', editId: before}},
+		...(id === log.at(-1)?.id ? [] : [{label: `Rewind all to right after #${id}`, request: {kind: 'rewind' as const, editId: id}}]),
+		GREEN,
+	];
+}
+
+export function choicesForRedo(log: readonly Edit[], path: string | undefined): Choice[] {
+	const latest = log.findLast(edit => edit.kind === 'undo' && !edit.undone);
+	const own = log.findLast(edit => edit.kind === 'undo' && !edit.undone && edit.path === path);
+	const ofFile: Choice[] = own && own.burst !== latest?.burst ? [{label: `The latest undo of ${path}`, request: {kind: 'redo', path}}] : [];
+	return [...ofFile, {label: 'The latest undo or rewind', request: {kind: 'redo'}}];
+}

@@ -1,0 +1,64 @@
+import {age, count} from '../../base/words.js';
+import {KIND_WORDS, pathLabel} from '../../engine/edit-words.js';
+import type {Edit} from '../../history/types.js';
+import {clipPath, lineWidth, spread} from '../text/fit.js';
+import {colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
+import type {Row} from './rows.js';
+
+const GAP = plain('  ');
+
+export function countsLine(edits: readonly Pick<Edit, 'lines'>[]): Line {
+	if (edits.every(edit => edit.lines === null)) return [];
+	const sum = (side: 'added' | 'removed') => edits.reduce((total, edit) => total + (edit.lines?.[side] ?? 0), 0);
+	return [colored('green', `+${sum('added')}`), plain(' '), colored('red', `−${sum('removed')}`)];
+}
+
+export function effectLine(edits: readonly Edit[]): Line {
+	const sum = (field: 'introduced' | 'fixed') => edits.reduce((total, edit) => total + edit[field], 0);
+	const [introduced, fixed] = [sum('introduced'), sum('fixed')];
+	return joinLines([introduced > 0 ? [colored('red', `✖ +${introduced}`)] : [], fixed > 0 ? [colored('green', `✓ −${fixed}`)] : []], plain(' '));
+}
+
+const authorLine = ({author}: Edit): Line =>
+	author.kind === 'agent' ? [colored('magenta', author.tool.replace(/^mcp__.*__/, '') + (author.certainty === 'likely' ? '?' : ''))] : [];
+
+function stateLine(edit: Edit): Line {
+	if (edit.undone) return [dim('undone')];
+	if (edit.unrestorable) return [colored('yellow', 'not undoable')];
+	return edit.kind === 'modify' ? [] : [colored('cyan', KIND_WORDS[edit.kind])];
+}
+
+/** The path gives way to the facts on the right, and in a narrow pane the first of those give way to it. */
+function withPath(lead: Line, path: string, facts: Line[], width: number): Line {
+	const room = (shown: Line[]) => width - lineWidth(lead) - lineWidth(joinLines(shown, GAP)) - 1;
+	const shown = [...facts];
+	while (shown.length > 1 && room(shown) < Math.min(path.length, 16)) shown.shift();
+	return spread([...lead, plain(clipPath(path, room(shown)))], joinLines(shown, GAP), width);
+}
+
+export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
+	const lead = [dim(`#${edit.id}`.padEnd(4)), dim(` ${age(edit.time).padStart(4)}  `)];
+	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])].filter(fact => fact.length > 0);
+	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, ...joinLines(facts, GAP)];
+	return edit.undone ? restyle(line, {dim: true}) : line;
+}
+
+export function drawRow(row: Row, width: number): Line {
+	if (row.kind === 'trouble') return [colored('yellow', `⚠ ${row.trouble.cause}`)];
+	if (row.kind === 'edit') {
+		const indent = row.parent ? '   ' : '  ';
+		return [plain(indent), ...editRowLine(row.latest, row.showsPath, width - indent.length)];
+	}
+	const {latest, edits} = row;
+	const fold = dim(edits.length === 0 ? '  ' : row.isOpen ? '▾ ' : '▸ ');
+	if (row.kind === 'burst') {
+		const lead = [fold, dim(`#${latest.burst}`.padEnd(4)), dim(` ${age(latest.time).padStart(4)}  `)];
+		const state = latest.author.kind === 'sidelight' ? stateLine(latest) : edits.every(edit => edit.undone) ? [dim('undone')] : [];
+		const facts = [countsLine(edits), state, effectLine(edits)].filter(fact => fact.length > 0);
+		return withPath(lead, count(new Set(edits.map(edit => edit.path)).size, 'file'), facts, width);
+	}
+	const [top] = edits;
+	const isPlain = top && (edits.length > 1 || stateLine(top).length === 0) && top.kind !== 'delete';
+	const summary = top ? (isPlain ? [dim(count(edits.length, 'edit'))] : stateLine(top)) : [dim('undone')];
+	return withPath([fold], latest.path, row.isOpen || !top ? [summary] : [effectLine([top]), summary], width);
+}
