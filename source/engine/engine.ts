@@ -137,7 +137,10 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	}
 
 	async takeAsBaseline(): Promise<void> {
-		await inTime(this.catchUp().then(() => this.checks.whenChecked()), BASELINE_PATIENCE_MS);
+		await inTime(
+			this.catchUp().then(() => this.checks.whenChecked()),
+			BASELINE_PATIENCE_MS,
+		);
 		this.checks.takeAsBaseline();
 		this.#checksChanged('status');
 	}

@@ -25,7 +25,11 @@ export abstract class ListPane<Name extends string, Row extends KeyedRow> implem
 		protected readonly host: FrameHost,
 		views: Record<Name, ViewState<Name, Row>['follows']>,
 	) {
-		this.#views = (Object.keys(views) as Name[]).map(name => ({name, follows: views[name], cursor: new Cursor<Row>()}));
+		this.#views = (Object.keys(views) as Name[]).map(name => ({
+			name,
+			follows: views[name],
+			cursor: new Cursor<Row>(),
+		}));
 		this.view = this.#views[0] as ViewState<Name, Row>;
 	}
 
@@ -78,7 +82,9 @@ export abstract class ListPane<Name extends string, Row extends KeyedRow> implem
 		} else if (action === 'follow') {
 			view.follows = view.follows === 'always' ? 'never' : 'always';
 			if (view.follows === 'always') this.selectNewest(cursor);
-			this.host.say(view.follows === 'always' ? 'Following the newest. Any move stops it.' : 'No longer following.');
+			this.host.say(
+				view.follows === 'always' ? 'Following the newest. Any move stops it.' : 'No longer following.',
+			);
 		} else if (action === 'back' && this.query !== '') {
 			this.query = '';
 		} else {

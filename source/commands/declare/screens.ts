@@ -9,10 +9,15 @@ async function refuseMistypedCommand(program: Command): Promise<void> {
 	const [word] = program.args;
 	if (word === undefined || existsSync(resolve(program.opts().C ?? '.', word))) return;
 	const {closest} = await import('../../base/closest.js');
-	const guess = closest(word, program.commands.map(command => command.name()));
+	const guess = closest(
+		word,
+		program.commands.map(command => command.name()),
+	);
 	throw new TroubleError({
 		cause: `There is no command or folder "${word}".`,
-		nextStep: guess ? `Did you mean "sidelight ${guess}"?` : 'Name the folder of your project; "sidelight --help" lists the commands.',
+		nextStep: guess
+			? `Did you mean "sidelight ${guess}"?`
+			: 'Name the folder of your project; "sidelight --help" lists the commands.',
 	});
 }
 

@@ -11,7 +11,13 @@ export interface MenuListener {
 
 const NoIndicator = (): null => null;
 
-export function MenuBox({block: {width, rows, menu}, listener}: {block: Required<Block>; listener: MenuListener}): ReactElement {
+export function MenuBox({
+	block: {width, rows, menu},
+	listener,
+}: {
+	block: Required<Block>;
+	listener: MenuListener;
+}): ReactElement {
 	const Item = ({label, isSelected}: {label: string; isSelected?: boolean}) => (
 		<Rows width={width} rows={[menu.items[Number(label)]?.[isSelected ? 'selected' : 'plain'] ?? '']} />
 	);

@@ -6,7 +6,11 @@ import {Rows} from './rows.js';
 
 export function Screen({view, listener}: {view: View; listener: MenuListener}): ReactElement {
 	const box = ({menu, ...block}: Block, place: number) =>
-		menu ? <MenuBox key={`menu ${menu.id}`} block={{...block, menu}} listener={listener} /> : <Rows key={place} {...block} />;
+		menu ? (
+			<MenuBox key={`menu ${menu.id}`} block={{...block, menu}} listener={listener} />
+		) : (
+			<Rows key={place} {...block} />
+		);
 	const column = (blocks: readonly Block[], place: number) => (
 		<Box key={place} flexDirection="column" flexShrink={0}>
 			{blocks.map(box)}

@@ -29,10 +29,19 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 function causeLines(engine: Engine, diffs: Diffs, problem: Problem, width: number): Line[] {
 	const edit = engine.timeline.get(problem.editId);
 	if (!problem.isNew) return wrapText('Older: it is part of the baseline.', width, {dim: true});
-	if (!edit) return wrapText('New, after a change that is not in the history, such as an ignored file or an install.', width, {dim: true});
-	const others = problem.suspects.length > 1 ? ` (or one of ${problem.suspects.length - 1} others checked with it)` : '';
+	if (!edit)
+		return wrapText(
+			'New, after a change that is not in the history, such as an ignored file or an install.',
+			width,
+			{dim: true},
+		);
+	const others =
+		problem.suspects.length > 1 ? ` (or one of ${problem.suspects.length - 1} others checked with it)` : '';
 	return [
-		...wrap([plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)], width),
+		...wrap(
+			[plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)],
+			width,
+		),
 		...wrapText(authorWords(edit.author), width, {dim: true}),
 		[],
 		...diffs.lines(edit.id, width),
@@ -55,7 +64,9 @@ export function problemDetail(engine: Engine, diffs: Diffs, shown: Problem, widt
 			...lines.slice(0, -1),
 			...wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest: [plain('  ')]}),
 			[],
-			...(file && standing ? excerpt(file.text, problem.diagnostic, width) : [[{text: '✓ This problem is gone.', color: 'green' as const}]]),
+			...(file && standing
+				? excerpt(file.text, problem.diagnostic, width)
+				: [[{text: '✓ This problem is gone.', color: 'green' as const}]]),
 			[],
 			...causeLines(engine, diffs, problem, width),
 		],
@@ -73,15 +84,34 @@ export const entryDetail = (entry: FeedEntry, width: number): Detail => ({
 export function serversDetail(engine: Engine, width: number): Detail {
 	const statuses = engine.checks.servers.statuses();
 	const lines = statuses.flatMap(({name, root, state, files, language, trouble, lastOutput}) => [
-		...wrap([bold(name), plain(`${root ? ` in ${root}` : ''}: ${STATE_WORDS[state]}`), dim(`, ${count(files, `${language} file`)}`)], width),
+		...wrap(
+			[
+				bold(name),
+				plain(`${root ? ` in ${root}` : ''}: ${STATE_WORDS[state]}`),
+				dim(`, ${count(files, `${language} file`)}`),
+			],
+			width,
+		),
 		...(trouble ? troubleLines(trouble, width) : []),
-		...(lastOutput && state !== 'settled' ? [[dim('Its last output:')], ...wrapText(lastOutput.trimEnd(), width, {dim: true}), []] : []),
+		...(lastOutput && state !== 'settled'
+			? [[dim('Its last output:')], ...wrapText(lastOutput.trimEnd(), width, {dim: true}), []]
+			: []),
 	]);
-	const reasons = engine.unchecked().filter(({reason}) => !statuses.some(({trouble}) => trouble?.cause.includes(reason)));
-	const hint = statuses.length > 0 ? '"sidelight doctor" shows how each is started.' : 'For another language, start with --server "<command>" --extensions a,b.';
+	const reasons = engine
+		.unchecked()
+		.filter(({reason}) => !statuses.some(({trouble}) => trouble?.cause.includes(reason)));
+	const hint =
+		statuses.length > 0
+			? '"sidelight doctor" shows how each is started.'
+			: 'For another language, start with --server "<command>" --extensions a,b.';
 	return {
 		id: 'servers',
 		title: 'Servers',
-		lines: [...lines, ...reasons.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'})), [], ...wrapText(hint, width, {dim: true})],
+		lines: [
+			...lines,
+			...reasons.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'})),
+			[],
+			...wrapText(hint, width, {dim: true}),
+		],
 	};
 }

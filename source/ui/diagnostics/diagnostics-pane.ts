@@ -61,7 +61,9 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	protected inputs(): unknown[] {
 		const {feed, checks} = this.engine;
-		return this.view.name === 'feed' ? [this.#floor, feed.entries] : [this.#floor, checks.ledger.files(), JSON.stringify(this.#unchecked())];
+		return this.view.name === 'feed'
+			? [this.#floor, feed.entries]
+			: [this.#floor, checks.ledger.files(), JSON.stringify(this.#unchecked())];
 	}
 
 	protected makeRows(): Row[] {
@@ -78,11 +80,17 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 	protected drawEmpty(width: number): Line[] {
 		const note = (text: string) => wrapText(text, width, {dim: true});
 		if (this.#isFiltered) return note('Nothing matches. Esc clears the filter, and v changes the severity.');
-		if (this.view.name === 'feed') return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
+		if (this.view.name === 'feed')
+			return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
 		if (this.engine.isChecking) return note('Checking…');
 		const {older} = this.engine.checks.counts();
 		const headline = colored('green', this.view.name === 'new' ? '✓ No new problems.' : '✓ No problems.');
-		return [[headline], ...note(older > 0 ? `${count(older, 'older problem')}: ] shows them.` : 'What an edit breaks will show here.')];
+		return [
+			[headline],
+			...note(
+				older > 0 ? `${count(older, 'older problem')}: ] shows them.` : 'What an edit breaks will show here.',
+			),
+		];
 	}
 
 	protected position({rows, selected}: Cursor<Row>): string | undefined {

@@ -1,6 +1,6 @@
 import {linesOf} from '../../diagnostics/pairing.js';
 import type {LspDiagnostic} from '../../diagnostics/types.js';
-import {cellWidth, takeCells, safeText} from '../text/cells.js';
+import {cellWidth, safeText, takeCells} from '../text/cells.js';
 import {dim, type Line, plain} from '../text/line.js';
 import {severityColor} from './rows.js';
 
@@ -11,7 +11,10 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 	if (!range || text === '') return [];
 	const lines = linesOf(text);
 	const {start, end = start} = range;
-	const lastMarked = Math.min(end.character === 0 ? Math.max(start.line, end.line - 1) : end.line, start.line + MOST_MARKED_LINES - 1);
+	const lastMarked = Math.min(
+		end.character === 0 ? Math.max(start.line, end.line - 1) : end.line,
+		start.line + MOST_MARKED_LINES - 1,
+	);
 	const gutter = String(lastMarked + 2).length + 2;
 	const room = width - gutter;
 
@@ -19,7 +22,8 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 	const isShifted = lead.length > room * 4 || cellWidth(lead) > room * 0.8;
 	let shift = isShifted ? Math.max(0, start.character - Math.floor(room / 4)) : 0;
 	if (/[\udc00-\udfff]/.test(lead.charAt(shift))) shift--;
-	const visible = (line: string, to: number) => (shift > 0 && line !== '' ? '…' : '') + line.slice(shift, Math.min(to, shift + room * 4));
+	const visible = (line: string, to: number) =>
+		(shift > 0 && line !== '' ? '…' : '') + line.slice(shift, Math.min(to, shift + room * 4));
 
 	const rows: Line[] = [];
 	for (let index = Math.max(0, start.line - 1); index <= Math.min(lastMarked + 1, lines.length - 1); index++) {
@@ -31,7 +35,10 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 		const cellsTo = (character: number) => takeCells(safeText(visible(line, character)), room).width;
 		const from = cellsTo(index === start.line ? start.character : line.search(/\S|$/));
 		const to = cellsTo(index === end.line ? end.character : line.length);
-		rows.push([plain(' '.repeat(gutter + from)), {text: '~'.repeat(Math.max(1, to - from)), color: severityColor(severity), bold: true}]);
+		rows.push([
+			plain(' '.repeat(gutter + from)),
+			{text: '~'.repeat(Math.max(1, to - from)), color: severityColor(severity), bold: true},
+		]);
 	}
 	return rows;
 }

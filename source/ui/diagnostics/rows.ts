@@ -41,14 +41,20 @@ export function standingRows(files: readonly FileProblems[], isShown: (problem: 
 export const uncheckedRows = (unchecked: readonly Unchecked[]): Row[] =>
 	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
 
-export function feedRows(entries: readonly FeedEntry[], isShown: (problem: Problem) => boolean, isFiltered: boolean): Row[] {
+export function feedRows(
+	entries: readonly FeedEntry[],
+	isShown: (problem: Problem) => boolean,
+	isFiltered: boolean,
+): Row[] {
 	return entries.flatMap((entry): Row[] => {
 		const {id, told, drain} = entry;
 		const problems = withFileLabels(drain.problems.filter(isShown), `${id} `);
 		if (problems.length === 0 && isFiltered) return [];
 		const besideBlock = told?.text.split('</new-diagnostics>').at(-1)?.split('\n').filter(Boolean);
 		const said = besideBlock ?? (drain.more > 0 ? [`… and ${drain.more} more, in the next drain`] : []);
-		const saidRows = said.map((text, index): Row => ({kind: 'said', key: `${id} said ${index}`, isLabel: true, text}));
+		const saidRows = said.map(
+			(text, index): Row => ({kind: 'said', key: `${id} said ${index}`, isLabel: true, text}),
+		);
 		return [{kind: 'entry', key: `${id}`, entry}, ...problems, ...saidRows];
 	});
 }
@@ -71,7 +77,10 @@ export function drawRow(row: Row): Line {
 			return [isNew ? plain('  ') : dim('· '), symbol, {text: line.slice(1), dim: !isNew}];
 		}
 		case 'entry':
-			return [dim(`── ${new Date(row.entry.time).toTimeString().slice(0, 8)} `), colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry))];
+			return [
+				dim(`── ${new Date(row.entry.time).toTimeString().slice(0, 8)} `),
+				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry)),
+			];
 		case 'said':
 			return [dim(`  ${row.text}`)];
 	}

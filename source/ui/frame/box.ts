@@ -21,15 +21,21 @@ export const edgeStyle = (isFocused: boolean): Style => (isFocused ? {color: 'cy
 
 function border(ends: string, left: Line, right: string | undefined, width: number, style: Style): Line {
 	const edge = (text: string): Span => ({...style, text});
-	const end = right && lineWidth(left) + right.length + 5 <= width ? [plain(' '), {text: right, dim: true}, edge(' ─')] : [];
+	const end =
+		right && lineWidth(left) + right.length + 5 <= width ? [plain(' '), {text: right, dim: true}, edge(' ─')] : [];
 	const start = clip(left, width - 2 - lineWidth(end));
 	const fill = '─'.repeat(Math.max(0, width - 2 - lineWidth(start) - lineWidth(end)));
 	return [edge(ends.charAt(0)), ...start, edge(fill), ...end, edge(ends.charAt(1))];
 }
 
-export function drawBox(slot: Slot, {title, heading = [], lines, selected, position, tabs, isFocused}: BoxContent): Line[] {
+export function drawBox(
+	slot: Slot,
+	{title, heading = [], lines, selected, position, tabs, isFocused}: BoxContent,
+): Line[] {
 	const style = edgeStyle(isFocused);
-	const name: Span = isFocused ? {text: ` ${title} `, bold: true, inverse: true, color: 'cyan'} : plain(` ${title} `);
+	const name: Span = isFocused
+		? {text: ` ${title} `, bold: true, inverse: true, color: 'cyan'}
+		: plain(` ${title} `);
 	const top = heading.length > 0 ? [name, {...style, text: '─ '}, ...heading, plain(' ')] : [name];
 	const side = {...style, text: '│'};
 
@@ -37,7 +43,12 @@ export function drawBox(slot: Slot, {title, heading = [], lines, selected, posit
 		const line = lines[row] ?? [];
 		if (row !== selected) return [side, plain(' '), ...fit(line, slot.width - 3), side];
 		const cursor: Span = isFocused ? {text: '›', bold: true, color: 'cyan'} : {text: '›', dim: true};
-		return [side, cursor, ...fit(isFocused ? line.map(span => ({...span, bold: !span.dim})) : line, slot.width - 3), side];
+		return [
+			side,
+			cursor,
+			...fit(isFocused ? line.map(span => ({...span, bold: !span.dim})) : line, slot.width - 3),
+			side,
+		];
 	});
 	return [
 		border(slot.isJoined ? '├┤' : '╭╮', top, slot.hasBottom ? undefined : position, slot.width, style),

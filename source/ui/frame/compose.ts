@@ -49,14 +49,22 @@ function paneBox(state: FrameState, slot: Slot, tabs: string | undefined): Line[
 	return drawBox(slot, {...content, title, tabs, isFocused: index === state.focusIndex && !state.overlay});
 }
 
-function overlayBlock(state: FrameState, overlay: NonNullable<FrameState['overlay']>, slot: Slot, look: Look): Block {
+function overlayBlock(
+	state: FrameState,
+	overlay: NonNullable<FrameState['overlay']>,
+	slot: Slot,
+	look: Look,
+): Block {
 	const [width, height] = [contentWidth(slot), contentHeight(slot)];
 	const block = (content: Content, title: string): Block => ({
 		width: slot.width,
 		rows: drawBox(slot, {...content, title, isFocused: true}).map(line => paint(line, look)),
 	});
 	if (overlay.kind === 'help') {
-		return block(overlay.scroller.window('', helpLines(state.pane.scope(), state.workspace.hasProject, width), height), 'Keys');
+		return block(
+			overlay.scroller.window('', helpLines(state.pane.scope(), state.workspace.hasProject, width), height),
+			'Keys',
+		);
 	}
 	const {menu, scroller, id} = overlay;
 	const limit = Math.min(menu.labels.length, Math.max(1, Math.floor(height / 3)));
@@ -74,11 +82,20 @@ function overlayBlock(state: FrameState, overlay: NonNullable<FrameState['overla
 
 function footer(state: FrameState, width: number): Line {
 	if (state.prompt !== undefined) {
-		return [colored('cyan', '/'), plain(Array.from(state.prompt).slice(4 - width).join('')), {text: ' ', inverse: true}];
+		return [
+			colored('cyan', '/'),
+			plain(
+				Array.from(state.prompt)
+					.slice(4 - width)
+					.join(''),
+			),
+			{text: ' ', inverse: true},
+		];
 	}
 	if (state.message !== undefined) return [bold(state.message)];
 	const inOverlay = state.bindings.filter(each => each.scope !== 'any');
-	const filter = state.pane.query && !state.overlay ? clip([colored('yellow', `/${state.pane.query}`)], width / 3) : [];
+	const filter =
+		state.pane.query && !state.overlay ? clip([colored('yellow', `/${state.pane.query}`)], width / 3) : [];
 	const keys = footerKeys(state.overlay ? inOverlay : state.bindings, width - lineWidth(filter) - 2);
 	return filter.length > 0 ? [...filter, plain('  '), ...keys] : keys;
 }
@@ -87,7 +104,12 @@ export function compose(state: FrameState, {columns, rows}: {columns: number; ro
 	const bar = (line: Line) => paint(clip([plain(' '), ...line], columns), look);
 	if (columns < SMALLEST.columns || rows < SMALLEST.rows) {
 		state.slots = [];
-		return {width: columns, header: bar([plain(`Too small: needs ${SMALLEST.columns}x${SMALLEST.rows}`)]), columns: [], footer: ''};
+		return {
+			width: columns,
+			header: bar([plain(`Too small: needs ${SMALLEST.columns}x${SMALLEST.rows}`)]),
+			columns: [],
+			footer: '',
+		};
 	}
 	const {workspace, overlay, activeList, isDetailFocused} = state;
 	const coversAll = overlay !== undefined && (overlay.kind === 'help' || !isWide(columns));
@@ -102,13 +124,19 @@ export function compose(state: FrameState, {columns, rows}: {columns: number; ro
 	state.slots = slots.flat();
 
 	const hidden = [...workspace.panes.map(pane => pane.title), 'Detail']
-		.map((title, index) => ({title: `${index + 1} ${title}`, shows: index < workspace.panes.length ? index : 'detail'}))
+		.map((title, index) => ({
+			title: `${index + 1} ${title}`,
+			shows: index < workspace.panes.length ? index : 'detail',
+		}))
 		.filter(({shows}) => !state.slots.some(slot => slot.shows === shows));
 	const tabs = hidden.map(({title}) => title).join('  ') || undefined;
 	const blockFor = (slot: Slot): Block =>
 		overlay && slot.shows === 'detail'
 			? overlayBlock(state, overlay, slot, look)
-			: {width: slot.width, rows: paneBox(state, slot, slot.x === 0 ? tabs : undefined).map(line => paint(line, look))};
+			: {
+					width: slot.width,
+					rows: paneBox(state, slot, slot.x === 0 ? tabs : undefined).map(line => paint(line, look)),
+				};
 
 	return {
 		width: columns,

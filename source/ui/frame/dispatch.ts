@@ -72,7 +72,9 @@ async function act(state: FrameState, action: Action, key: string): Promise<void
 
 async function point(state: FrameState, input: Extract<Input, {x: number}>): Promise<void> {
 	const row = input.y - 1;
-	const slot = state.slots.find(({x, y, width, height}) => input.x >= x && input.x < x + width && row >= y && row < y + height);
+	const slot = state.slots.find(
+		({x, y, width, height}) => input.x >= x && input.x < x + width && row >= y && row < y + height,
+	);
 	if (input.kind === 'click') {
 		if (slot && !state.overlay) state.focus(slot.shows === 'detail' ? state.workspace.panes.length : slot.shows);
 	} else if (state.overlay || slot?.shows === 'detail') {

@@ -11,7 +11,10 @@ export class FrameState {
 	activeList = 0;
 	isDetailFocused = false;
 	isZoomed = false;
-	overlay: {kind: 'help'; scroller: Scroller} | {kind: 'menu'; scroller: Scroller; menu: Menu; id: number} | undefined;
+	overlay:
+		| {kind: 'help'; scroller: Scroller}
+		| {kind: 'menu'; scroller: Scroller; menu: Menu; id: number}
+		| undefined;
 	/** The text being typed after `/`. */
 	prompt: string | undefined;
 	message: string | undefined;

@@ -54,9 +54,11 @@ class Frame {
 					this.#menuWork = menu()?.highlight(index);
 				},
 				onSelect: () => {
-					this.#menuWork = menu()?.choose().then(isDone => {
-						if (isDone) this.state.overlay = undefined;
-					});
+					this.#menuWork = menu()
+						?.choose()
+						.then(isDone => {
+							if (isDone) this.state.overlay = undefined;
+						});
 				},
 			},
 		);
@@ -141,7 +143,10 @@ class Frame {
 }
 
 /** Resolves when the person quits or a signal ends the app, with the terminal restored and the workspace stopped. */
-export async function runFrame(createWorkspace: (host: FrameHost) => Workspace, settings: {ascii: boolean; mouse: boolean}): Promise<void> {
+export async function runFrame(
+	createWorkspace: (host: FrameHost) => Workspace,
+	settings: {ascii: boolean; mouse: boolean},
+): Promise<void> {
 	let quit = () => {};
 	const ended = new Promise<void>(resolve => {
 		quit = resolve;

@@ -33,7 +33,13 @@ export const isWide = (columns: number): boolean => columns >= WIDE;
 export const contentHeight = ({height, hasBottom}: Slot): number => height - (hasBottom ? 2 : 1);
 
 /** Stacks boxes whose content shares the height by weight. Each gets a row at least. */
-function stack(parts: [Slot['shows'], number][], x: number, width: number, height: number, isShared: boolean): Slot[] {
+function stack(
+	parts: [Slot['shows'], number][],
+	x: number,
+	width: number,
+	height: number,
+	isShared: boolean,
+): Slot[] {
 	const room = height - (isShared ? parts.length + 1 : parts.length * 2);
 	const total = parts.reduce((sum, [, weight]) => sum + weight, 0);
 	const contents = parts.map(([, weight]) => Math.max(1, Math.floor((room * weight) / total)));
@@ -51,14 +57,19 @@ function stack(parts: [Slot['shows'], number][], x: number, width: number, heigh
 /** Columns of boxes, left to right. */
 export function layOut({columns, rows, lists, activeList, isDetailFocused, isZoomed}: Arrangement): Slot[][] {
 	const listParts = (showsAll: boolean, active: number, other: number): [number, number][] =>
-		showsAll ? Array.from({length: lists}, (_, list) => [list, list === activeList ? active : other]) : [[activeList, active]];
+		showsAll
+			? Array.from({length: lists}, (_, list) => [list, list === activeList ? active : other])
+			: [[activeList, active]];
 
 	if (isZoomed || (!isWide(columns) && rows < ONE_LIST_ABOVE)) {
 		return [stack([[isDetailFocused ? 'detail' : activeList, 1]], 0, columns, rows, false)];
 	}
 	if (isWide(columns)) {
 		const left = Math.min(96, Math.floor(columns * 0.48));
-		return [stack(listParts(rows >= ALL_LISTS_BESIDE, 2, 1), 0, left, rows, false), stack([['detail', 1]], left, columns - left, rows, false)];
+		return [
+			stack(listParts(rows >= ALL_LISTS_BESIDE, 2, 1), 0, left, rows, false),
+			stack([['detail', 1]], left, columns - left, rows, false),
+		];
 	}
 	const showsAll = rows >= ALL_LISTS_ABOVE;
 	const parts = isDetailFocused ? listParts(showsAll, 3, 1) : listParts(showsAll, 6, 2.5);

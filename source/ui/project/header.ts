@@ -8,7 +8,8 @@ import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../tex
 
 export type HookState = 'arriving' | 'installed' | 'offered' | 'none';
 
-export const homeRelative = (path: string): string => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
+export const homeRelative = (path: string): string =>
+	path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
 
 function problems(engine: Engine, isShort: boolean): Line {
 	const {errors, warnings, notes, older} = engine.checks.counts();
@@ -20,7 +21,8 @@ function problems(engine: Engine, isShort: boolean): Line {
 	const found = errors + warnings + notes > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
 	let state: Line = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
 	if (engine.isChecking) state = found.length > 0 ? [] : [dim('checking…')];
-	else if (engine.unchecked().some(each => each.incomplete)) state = [colored('yellow', isShort ? '? unchecked' : '? not all checked')];
+	else if (engine.unchecked().some(each => each.incomplete))
+		state = [colored('yellow', isShort ? '? unchecked' : '? not all checked')];
 	return joinLines([found, state, older > 0 && !isShort ? [dim(`${older} older`)] : []], dim(' · '));
 }
 
@@ -42,26 +44,49 @@ function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Sp
 	}
 }
 
-const URGENCY: ServerStatus['state'][] = ['failed', 'restarting', 'starting', 'checking', 'unsignalled', 'settled', 'missing'];
+const URGENCY: ServerStatus['state'][] = [
+	'failed',
+	'restarting',
+	'starting',
+	'checking',
+	'unsignalled',
+	'settled',
+	'missing',
+];
 
 /** Each server once, however many roots it has, in its most urgent state. */
 function servers(engine: Engine, most: number, isShort: boolean): Line {
-	const byUrgency = engine.checks.servers.statuses().toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
-	const shown = byUrgency.filter((status, index) => byUrgency.findIndex(({name}) => name === status.name) === index).slice(0, most);
+	const byUrgency = engine.checks.servers
+		.statuses()
+		.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
+	const shown = byUrgency
+		.filter((status, index) => byUrgency.findIndex(({name}) => name === status.name) === index)
+		.slice(0, most);
 	shown.sort((a, b) => (a.name < b.name ? -1 : 1));
-	return joinLines(shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]), plain('  '));
+	return joinLines(
+		shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]),
+		plain('  '),
+	);
 }
 
 function history({health, snapshot}: Engine, isShort: boolean): Line {
-	if (!health.storing) return [{text: isShort ? '✖ no undo' : '✖ history is not being stored', color: 'red', bold: true}];
-	if (snapshot && snapshot.total > 0) return [colored('cyan', `snapshot ${Math.floor((100 * snapshot.done) / snapshot.total)}%`)];
+	if (!health.storing)
+		return [{text: isShort ? '✖ no undo' : '✖ history is not being stored', color: 'red', bold: true}];
+	if (snapshot && snapshot.total > 0)
+		return [colored('cyan', `snapshot ${Math.floor((100 * snapshot.done) / snapshot.total)}%`)];
 	return health.troubles.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
 }
 
 const HOOKS: Record<HookState, [long: Line, short: Line]> = {
-	arriving: [[plain('claude '), colored('green', '●'), plain(' hooked')], [colored('green', '●'), plain(' hooked')]],
+	arriving: [
+		[plain('claude '), colored('green', '●'), plain(' hooked')],
+		[colored('green', '●'), plain(' hooked')],
+	],
 	installed: [[plain('claude '), dim('○ no hook yet')], []],
-	offered: [[plain('claude '), colored('yellow', '○ not hooked: I adds hooks')], [colored('yellow', 'I adds hooks')]],
+	offered: [
+		[plain('claude '), colored('yellow', '○ not hooked: I adds hooks')],
+		[colored('yellow', 'I adds hooks')],
+	],
 	none: [[], []],
 };
 
@@ -72,7 +97,10 @@ export function header(engine: Engine, hooks: HookState, width: number): Line {
 	const [longHooks, shortHooks] = HOOKS[hooks];
 	const [longProblems, shortProblems] = [problems(engine, false), problems(engine, true)];
 	const status = (isShort: boolean, most: number, hookPart: Line) =>
-		joinLines([history(engine, isShort), isShort ? shortProblems : longProblems, servers(engine, most, isShort), hookPart], plain(isShort ? '  ' : '   '));
+		joinLines(
+			[history(engine, isShort), isShort ? shortProblems : longProblems, servers(engine, most, isShort), hookPart],
+			plain(isShort ? '  ' : '   '),
+		);
 	const forms: (() => [Line, Line])[] = [
 		() => [[name, dim(` ${homeRelative(engine.root)}`)], status(false, 9, longHooks)],
 		() => [[name, folder], status(false, 9, longHooks)],
@@ -83,7 +111,8 @@ export function header(engine: Engine, hooks: HookState, width: number): Line {
 	];
 	for (const form of forms) {
 		const [left, right] = form();
-		if (lineWidth(left) + lineWidth(right) + (left.length > 0 ? 2 : 0) <= width) return left.length > 0 ? spread(left, right, width) : right;
+		if (lineWidth(left) + lineWidth(right) + (left.length > 0 ? 2 : 0) <= width)
+			return left.length > 0 ? spread(left, right, width) : right;
 	}
 	return status(true, 1, []);
 }

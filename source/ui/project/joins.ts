@@ -22,16 +22,27 @@ interface Parts {
 }
 
 /** The edits that the selection stands for, newest first, or why there are none. */
-async function selectedEdits({engine, links, diagnostics, undo, sessions}: Parts, pane: Pane): Promise<readonly Edit[] | string> {
+async function selectedEdits(
+	{engine, links, diagnostics, undo, sessions}: Parts,
+	pane: Pane,
+): Promise<readonly Edit[] | string> {
 	if (pane === diagnostics) {
 		const problem = diagnostics.selectedProblem;
 		if (!problem) return 'Select a problem first.';
 		const edit = engine.timeline.get(problem.editId);
-		return edit ? [edit] : problem.isNew ? 'No recorded edit is known to have caused this.' : 'This problem is older than the recorded edits.';
+		return edit
+			? [edit]
+			: problem.isNew
+				? 'No recorded edit is known to have caused this.'
+				: 'This problem is older than the recorded edits.';
 	}
 	if (pane === undo) {
 		const {selection} = undo;
-		return selection ? (selection.edits.length > 0 ? selection.edits : [selection.edit]) : 'There is no edit to select yet.';
+		return selection
+			? selection.edits.length > 0
+				? selection.edits
+				: [selection.edit]
+			: 'There is no edit to select yet.';
 	}
 	const [scope] = await sessions.selectedScopes();
 	const edits = scope ? links.editsOf(scope).reverse() : [];
@@ -60,7 +71,11 @@ async function offerUndo(parts: Parts, pane: Pane): Promise<void> {
 	const edit = edits[0] as Edit;
 	// Otherwise the menu would open on a rewind of every file, which is not what was asked for.
 	if (!edits.some(isUndoTarget)) {
-		return host.say(edit.kind === 'redo' ? 'Select the edit that this brought back to undo it.' : 'That is already undone. Z redoes it.');
+		return host.say(
+			edit.kind === 'redo'
+				? 'Select the edit that this brought back to undo it.'
+				: 'That is already undone. Z redoes it.',
+		);
 	}
 	const kind = pane === undo ? (undo.selection?.kind ?? 'edit') : 'edit';
 	return openMenu(parts, 'Undo', choicesForEdit(engine.timeline.edits, {kind, edit}));

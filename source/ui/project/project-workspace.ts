@@ -31,7 +31,8 @@ export function projectWorkspace(host: FrameHost, project: Project): Workspace {
 
 	let hooks = {areInstalled: false, readAt: 0};
 	function hookState(): HookState {
-		if (Date.now() - hooks.readAt > HOOKS_RECHECK_MS) hooks = {areInstalled: project.hasHooks(), readAt: Date.now()};
+		if (Date.now() - hooks.readAt > HOOKS_RECHECK_MS)
+			hooks = {areInstalled: project.hasHooks(), readAt: Date.now()};
 		const {lastHookAt} = engine.desk;
 		// Hooks may also come from the user's own settings, so their arrival counts for more than the file.
 		if (lastHookAt !== undefined && (hooks.areInstalled || Date.now() - lastHookAt < 600_000)) return 'arriving';
@@ -56,7 +57,8 @@ export function projectWorkspace(host: FrameHost, project: Project): Workspace {
 			return `${errors > 0 ? `${count(errors, 'new error')} - ` : ''}sidelight ${basename(engine.root)}`;
 		},
 		async act(action, pane) {
-			if (action !== 'install-hooks') return actAcrossPanes({host, engine, links, diagnostics, undo, sessions}, action, pane);
+			if (action !== 'install-hooks')
+				return actAcrossPanes({host, engine, links, diagnostics, undo, sessions}, action, pane);
 			project.installHooks();
 			hooks.readAt = 0;
 			host.say('The hooks are in .claude/settings.local.json. A running session picks them up.');

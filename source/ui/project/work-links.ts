@@ -37,12 +37,18 @@ export class WorkLinks implements SessionLinks {
 		const edits = this.editsOf(scope).reverse();
 		if (edits.length === 0) return [];
 		const ids = new Set<number | null>(edits.map(edit => edit.id));
-		const problems = this.engine.checks.ledger.files().flatMap(file => file.problems.filter(({editId}) => ids.has(editId)));
-		const problemLines = problems.slice(0, MOST_LISTED).map(problem => [dim(problem.path), ...drawRow({kind: 'problem', key: '', problem, ordinal: 0})]);
+		const problems = this.engine.checks.ledger
+			.files()
+			.flatMap(file => file.problems.filter(({editId}) => ids.has(editId)));
+		const problemLines = problems
+			.slice(0, MOST_LISTED)
+			.map(problem => [dim(problem.path), ...drawRow({kind: 'problem', key: '', problem, ordinal: 0})]);
 		return [
 			[bold(count(edits.length, 'edit')), dim('  d goes there, z undoes')],
 			...edits.slice(0, MOST_LISTED).map(edit => editRowLine(edit, true, Math.min(width, 72))),
-			...(problems.length > 0 ? [[bold(count(problems.length, 'new problem')), dim('  p goes there')], ...problemLines] : []),
+			...(problems.length > 0
+				? [[bold(count(problems.length, 'new problem')), dim('  p goes there')], ...problemLines]
+				: []),
 		];
 	}
 
@@ -53,6 +59,9 @@ export class WorkLinks implements SessionLinks {
 				if ((diagnostic.severity ?? 5) <= 2) standing.set(editId, (standing.get(editId) ?? 0) + 1);
 			}
 		}
-		return {edits: this.engine.timeline.edits.filter(edit => edit.introduced > 0 && edit.author.kind === 'agent'), standing};
+		return {
+			edits: this.engine.timeline.edits.filter(edit => edit.introduced > 0 && edit.author.kind === 'agent'),
+			standing,
+		};
 	}
 }

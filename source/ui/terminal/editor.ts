@@ -3,7 +3,8 @@ import {once} from 'node:events';
 
 function placeArguments(editor: string, path: string, line: number | undefined): string[] {
 	if (line === undefined) return [path];
-	if (/(^|\/)(code|code-insiders|codium|cursor|windsurf)['"]?(\s|$)/.test(editor)) return ['--goto', `${path}:${line}`];
+	if (/(^|\/)(code|code-insiders|codium|cursor|windsurf)['"]?(\s|$)/.test(editor))
+		return ['--goto', `${path}:${line}`];
 	return /(^|\/)(subl|zed|hx|helix)['"]?(\s|$)/.test(editor) ? [`${path}:${line}`] : [`+${line}`, path];
 }
 
@@ -11,7 +12,9 @@ function placeArguments(editor: string, path: string, line: number | undefined):
 export async function runEditor(path: string, line?: number): Promise<string | undefined> {
 	const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
 	// By convention the variable is a shell command. The path is passed as an argument, never as shell text.
-	const child = spawn('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...placeArguments(editor, path, line)], {stdio: 'inherit'});
+	const child = spawn('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...placeArguments(editor, path, line)], {
+		stdio: 'inherit',
+	});
 	const [code] = await once(child, 'exit');
 	if (code === 126 || code === 127) return `Cannot run "${editor}". Set $VISUAL or $EDITOR to your editor.`;
 	return code === 0 ? undefined : `"${editor}" ended with ${code === null ? 'a signal' : `status ${code}`}.`;

@@ -12,7 +12,14 @@ const PASTE = {start: `${ESC}[200~`, end: `${ESC}[201~`};
 const SEQUENCE = /^(?:\[[0-?]*[ -/]*[@-~]|O[A-Z])/;
 const UNFINISHED = /^(?:\[[0-?]*|O)?$/;
 
-const CONTROLS: Record<string, string> = {'\r': 'enter', '\n': 'enter', '\t': 'tab', '\x7f': 'backspace', '\b': 'backspace', [ESC]: 'esc'};
+const CONTROLS: Record<string, string> = {
+	'\r': 'enter',
+	'\n': 'enter',
+	'\t': 'tab',
+	'\x7f': 'backspace',
+	'\b': 'backspace',
+	[ESC]: 'esc',
+};
 // biome-ignore format: a table
 const SEQUENCES: Record<string, string> = {
 	A: 'up', B: 'down', C: 'right', D: 'left', H: 'home', F: 'end', Z: 'shift-tab',
@@ -28,7 +35,8 @@ function fromSequence(body: string): Input[] {
 }
 
 const keyName = (character: string): string =>
-	CONTROLS[character] ?? (character < ' ' ? `ctrl-${String.fromCharCode(character.charCodeAt(0) + 96)}` : character);
+	CONTROLS[character] ??
+	(character < ' ' ? `ctrl-${String.fromCharCode(character.charCodeAt(0) + 96)}` : character);
 
 /** `rest` may be the start of a sequence. If nothing follows it soon, parse it again as `isFinal`. */
 export function parseInput(text: string, isFinal = false): {inputs: Input[]; rest: string} {

@@ -30,12 +30,20 @@ const ASCII_SIGNS: Record<string, string> = Object.fromEntries(
 );
 
 const toAscii = (text: string): string =>
-	text.replace(/[·\u2010-\u2027\u2039\u203a\u2139\u2190-\u27bf]/g, sign => ASCII_SIGNS[sign] ?? (sign < '\u2600' ? '?' : sign));
+	text.replace(
+		/[·\u2010-\u2027\u2039\u203a\u2139\u2190-\u27bf]/g,
+		sign => ASCII_SIGNS[sign] ?? (sign < '\u2600' ? '?' : sign),
+	);
 
 function codesOf({color, bold, dim, italic, underline, inverse}: Style, look: Look): number[] {
-	return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, look.color && color && COLOR_CODES[color]].filter(
-		code => typeof code === 'number',
-	);
+	return [
+		bold && 1,
+		dim && !bold && 2,
+		italic && 3,
+		underline && 4,
+		inverse && 7,
+		look.color && color && COLOR_CODES[color],
+	].filter(code => typeof code === 'number');
 }
 
 export function paint(line: Line, look: Look): string {

@@ -22,7 +22,13 @@ function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choic
 }
 
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly WorkScope[]): Choice[] =>
-	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], log.filter(edit => isUndoTarget(edit) && isInScope(edit, scope)), true));
+	scopes.flatMap(scope =>
+		taking(
+			SCOPE_NAMES[scope.kind],
+			log.filter(edit => isUndoTarget(edit) && isInScope(edit, scope)),
+			true,
+		),
+	);
 
 export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSelection, 'edits'>): Choice[] {
 	const {id, path, author} = edit;
@@ -30,17 +36,23 @@ export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSele
 	const scopes: WorkScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
 	if (author.kind === 'agent' && author.agentId !== null) scopes.push({kind: 'agent', agentId: author.agentId});
 
-	const own: Choice = {label: `This edit: #${id} to ${path}`, request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]}};
-	const wider = [...taking('Made together', together.filter(isUndoTarget)), ...choicesForScopes(log, scopes)].filter(
-		({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1),
-	);
+	const own: Choice = {
+		label: `This edit: #${id} to ${path}`,
+		request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]},
+	};
+	const wider = [
+		...taking('Made together', together.filter(isUndoTarget)),
+		...choicesForScopes(log, scopes),
+	].filter(({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1));
 	const first = kind === 'burst' ? (together[0]?.id ?? id) : id;
 	const before = log.findLast(each => each.id < first)?.id ?? first - 1;
 	return [
 		...(kind !== 'burst' && isUndoTarget(edit) ? [own] : []),
 		...wider,
 		{label: `Rewind all to before #${first}`, request: {kind: 'rewind', editId: before}},
-		...(id === log.at(-1)?.id ? [] : [{label: `Rewind all to right after #${id}`, request: {kind: 'rewind' as const, editId: id}}]),
+		...(id === log.at(-1)?.id
+			? []
+			: [{label: `Rewind all to right after #${id}`, request: {kind: 'rewind' as const, editId: id}}]),
 		GREEN,
 	];
 }
@@ -48,6 +60,9 @@ export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSele
 export function choicesForRedo(log: readonly Edit[], path: string | undefined): Choice[] {
 	const latest = log.findLast(edit => edit.kind === 'undo' && !edit.undone);
 	const own = log.findLast(edit => edit.kind === 'undo' && !edit.undone && edit.path === path);
-	const ofFile: Choice[] = own && own.burst !== latest?.burst ? [{label: `The latest undo of ${path}`, request: {kind: 'redo', path}}] : [];
+	const ofFile: Choice[] =
+		own && own.burst !== latest?.burst
+			? [{label: `The latest undo of ${path}`, request: {kind: 'redo', path}}]
+			: [];
 	return [...ofFile, {label: 'The latest undo or rewind', request: {kind: 'redo'}}];
 }

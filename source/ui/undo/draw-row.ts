@@ -16,11 +16,19 @@ export function countsLine(edits: readonly Pick<Edit, 'lines'>[]): Line {
 export function effectLine(edits: readonly Edit[]): Line {
 	const sum = (field: 'introduced' | 'fixed') => edits.reduce((total, edit) => total + edit[field], 0);
 	const [introduced, fixed] = [sum('introduced'), sum('fixed')];
-	return joinLines([introduced > 0 ? [colored('red', `✖ +${introduced}`)] : [], fixed > 0 ? [colored('green', `✓ −${fixed}`)] : []], plain(' '));
+	return joinLines(
+		[
+			introduced > 0 ? [colored('red', `✖ +${introduced}`)] : [],
+			fixed > 0 ? [colored('green', `✓ −${fixed}`)] : [],
+		],
+		plain(' '),
+	);
 }
 
 const authorLine = ({author}: Edit): Line =>
-	author.kind === 'agent' ? [colored('magenta', author.tool.replace(/^mcp__.*__/, '') + (author.certainty === 'likely' ? '?' : ''))] : [];
+	author.kind === 'agent'
+		? [colored('magenta', author.tool.replace(/^mcp__.*__/, '') + (author.certainty === 'likely' ? '?' : ''))]
+		: [];
 
 function stateLine(edit: Edit): Line {
 	if (edit.undone) return [dim('undone')];
@@ -38,7 +46,9 @@ function withPath(lead: Line, path: string, facts: Line[], width: number): Line 
 
 export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
 	const lead = [dim(`#${edit.id}`.padEnd(4)), dim(` ${age(edit.time).padStart(4)}  `)];
-	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])].filter(fact => fact.length > 0);
+	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])].filter(
+		fact => fact.length > 0,
+	);
 	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, ...joinLines(facts, GAP)];
 	return edit.undone ? restyle(line, {dim: true}) : line;
 }
@@ -53,7 +63,12 @@ export function drawRow(row: Row, width: number): Line {
 	const fold = dim(edits.length === 0 ? '  ' : row.isOpen ? '▾ ' : '▸ ');
 	if (row.kind === 'burst') {
 		const lead = [fold, dim(`#${latest.burst}`.padEnd(4)), dim(` ${age(latest.time).padStart(4)}  `)];
-		const state = latest.author.kind === 'sidelight' ? stateLine(latest) : edits.every(edit => edit.undone) ? [dim('undone')] : [];
+		const state =
+			latest.author.kind === 'sidelight'
+				? stateLine(latest)
+				: edits.every(edit => edit.undone)
+					? [dim('undone')]
+					: [];
 		const facts = [countsLine(edits), state, effectLine(edits)].filter(fact => fact.length > 0);
 		return withPath(lead, count(new Set(edits.map(edit => edit.path)).size, 'file'), facts, width);
 	}

@@ -18,9 +18,16 @@ export type Row = KeyedRow &
 
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
-const editRow = (edit: Edit, showsPath: boolean, parent?: string): Row => ({kind: 'edit', key: `#${edit.id}`, latest: edit, showsPath, parent});
+const editRow = (edit: Edit, showsPath: boolean, parent?: string): Row => ({
+	kind: 'edit',
+	key: `#${edit.id}`,
+	latest: edit,
+	showsPath,
+	parent,
+});
 
-export const troubleRows = (troubles: readonly Trouble[]): Row[] => troubles.map(trouble => ({kind: 'trouble', key: trouble.cause, trouble}));
+export const troubleRows = (troubles: readonly Trouble[]): Row[] =>
+	troubles.map(trouble => ({kind: 'trouble', key: trouble.cause, trouble}));
 
 /** Files by their latest edit, each with its stack. `folds` has what the person has opened and closed. */
 export function fileRows(edits: readonly Edit[], folds: ReadonlyMap<string, boolean>): Row[] {

@@ -26,15 +26,27 @@ function refusalLines({trouble, reason, conflicts = []}: Refusal, width: number)
 	};
 	return [
 		...troubleLines({...trouble, nextStep: nextSteps[reason] ?? trouble.nextStep}, width),
-		...conflicts.flatMap(({path, text}) => [[], [bold(path)], ...wrapText(text.trimEnd(), width, {}, {anywhere: true})]),
+		...conflicts.flatMap(({path, text}) => [
+			[],
+			[bold(path)],
+			...wrapText(text.trimEnd(), width, {}, {anywhere: true}),
+		]),
 	];
 }
 
 function planLines({files, skipped}: UndoPlan, width: number): Line[] {
 	const heading = (file: UndoPlan['files'][number]) =>
-		wrap([colored('cyan', `${PLAN_WORDS[file.change]} `), bold(pathLabel(file)), plain('  '), ...countsLine([file])], width);
-	const lines = skipped.length > 0 ? wrapText(`Left as they are: ${someOf(skipped)}`, width, {color: 'yellow'}) : [];
-	if (files.length > 1) lines.push([plain(`${count(files.length, 'file')} will change:`)], ...files.slice(0, MOST_PREVIEW_LINES).flatMap(heading));
+		wrap(
+			[colored('cyan', `${PLAN_WORDS[file.change]} `), bold(pathLabel(file)), plain('  '), ...countsLine([file])],
+			width,
+		);
+	const lines =
+		skipped.length > 0 ? wrapText(`Left as they are: ${someOf(skipped)}`, width, {color: 'yellow'}) : [];
+	if (files.length > 1)
+		lines.push(
+			[plain(`${count(files.length, 'file')} will change:`)],
+			...files.slice(0, MOST_PREVIEW_LINES).flatMap(heading),
+		);
 	for (const file of files) {
 		if (lines.length > MOST_PREVIEW_LINES) return [...lines, [dim('… and more.')]];
 		if (files.length > 1) lines.push([]);
@@ -67,7 +79,11 @@ export class UndoMenu implements Menu {
 			const lines = outcome.kind === 'refused' ? refusalLines(outcome, width) : planLines(outcome.plan, width);
 			this.#drawn = {width, lines: [...this.#likelyLines(width), ...lines]};
 		}
-		return {id: `${this.#index} ${outcome?.kind}`, title: '', lines: this.#drawn?.lines ?? [[dim(this.#waitingFor)]]};
+		return {
+			id: `${this.#index} ${outcome?.kind}`,
+			title: '',
+			lines: this.#drawn?.lines ?? [[dim(this.#waitingFor)]],
+		};
 	}
 
 	async highlight(index: number): Promise<void> {
@@ -115,13 +131,18 @@ export class UndoMenu implements Menu {
 
 	#likelyEdits(): Edit[] {
 		const {request, isByAuthor} = this.choices[this.#index] as Choice;
-		return isByAuthor && request.kind === 'edits' ? request.ids.flatMap(id => this.engine.timeline.get(id) ?? []).filter(isLikely) : [];
+		return isByAuthor && request.kind === 'edits'
+			? request.ids.flatMap(id => this.engine.timeline.get(id) ?? []).filter(isLikely)
+			: [];
 	}
 
 	#likelyLines(width: number): Line[] {
 		const names = this.#likelyEdits().map(edit => `#${edit.id} ${edit.path}`);
 		if (names.length === 0) return [];
 		const fate = this.#isExactOnly ? 'They are kept; x undoes them too.' : 'They are undone too; x keeps them.';
-		return [...wrapText(`Only likely the agent's, by timing: ${someOf(names, 30)}. ${fate}`, width, {color: 'yellow'}), []];
+		return [
+			...wrapText(`Only likely the agent's, by timing: ${someOf(names, 30)}. ${fate}`, width, {color: 'yellow'}),
+			[],
+		];
 	}
 }

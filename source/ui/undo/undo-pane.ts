@@ -55,21 +55,28 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 		const {selection} = this;
 		const row = this.cursor.selected;
 		if (row?.kind === 'trouble') return {id: row.key, title: 'History', lines: troubleLines(row.trouble, width)};
-		if (!selection) return {id: '', title: 'Diff', lines: wrapText("The selected edit's diff shows here.", width, {dim: true})};
+		if (!selection)
+			return {id: '', title: 'Diff', lines: wrapText("The selected edit's diff shows here.", width, {dim: true})};
 		const {edit, edits} = selection;
 		if (selection.kind === 'burst') {
 			const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
-			if (edits.length > MOST_LISTED) lines.push([dim(`… and ${edits.length - MOST_LISTED} more. Enter unfolds them all.`)]);
+			if (edits.length > MOST_LISTED)
+				lines.push([dim(`… and ${edits.length - MOST_LISTED} more. Enter unfolds them all.`)]);
 			return {id: burstKey(edit), title: `${count(edits.length, 'edit')} made together`, lines};
 		}
-		const what = [bold(`#${edit.id}`), plain(` ${KIND_WORDS[edit.kind]} ${age(edit.time)} ago${edit.undone ? ', since undone' : ''}`)];
+		const what = [
+			bold(`#${edit.id}`),
+			plain(` ${KIND_WORDS[edit.kind]} ${age(edit.time)} ago${edit.undone ? ', since undone' : ''}`),
+		];
 		const who = edit.offline ? 'while sidelight was not running' : authorWords(edit.author);
 		return {
 			id: `#${edit.id}`,
 			title: pathLabel(edit),
 			lines: [
 				...wrap(joinLines([what, countsLine([edit]), effectLine([edit]), [dim(who)]], plain('  ')), width),
-				...(edit.unrestorable ? wrapText(`It cannot be undone: ${edit.unrestorable}`, width, {color: 'yellow'}) : []),
+				...(edit.unrestorable
+					? wrapText(`It cannot be undone: ${edit.unrestorable}`, width, {color: 'yellow'})
+					: []),
 				[],
 				...this.diffs.lines(edit.id, width),
 			],
@@ -88,15 +95,22 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 		const holder = held?.kind === 'edit' ? (held.parent ?? burstKey(held.latest)) : undefined;
 		const isHeld = holder !== undefined && (this.host.isFocused(this) || this.view.follows === 'never');
 		const folds = isHeld ? new Map([[holder, true], ...this.#folds]) : this.#folds;
-		return troubleRows(health.troubles).concat((this.view.name === 'files' ? fileRows : timelineRows)(edits, folds));
+		return troubleRows(health.troubles).concat(
+			(this.view.name === 'files' ? fileRows : timelineRows)(edits, folds),
+		);
 	}
 
 	protected drawRow = drawRow;
 
 	protected drawEmpty(width: number): Line[] {
 		const {snapshot} = this.engine;
-		const progress = snapshot && snapshot.total > 0 ? ` ${snapshot.done.toLocaleString('en-US')} of ${count(snapshot.total, 'file')}` : '';
-		const idle = this.query ? 'No edited path matches. Esc clears the filter.' : 'No edits yet. Each change to a file, by anyone, will show here, and z takes it back.';
+		const progress =
+			snapshot && snapshot.total > 0
+				? ` ${snapshot.done.toLocaleString('en-US')} of ${count(snapshot.total, 'file')}`
+				: '';
+		const idle = this.query
+			? 'No edited path matches. Esc clears the filter.'
+			: 'No edits yet. Each change to a file, by anyone, will show here, and z takes it back.';
 		return wrapText(snapshot ? `Taking a snapshot…${progress}` : idle, width, {dim: true});
 	}
 

@@ -1,0 +1,1 @@
+export const toDollars = (cents: number): number => cents / 100;

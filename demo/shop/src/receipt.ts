@@ -1,0 +1,3 @@
+export function receipt(lines: string[]): string {
+	return lines.join('\n');
+}
