@@ -15,7 +15,12 @@ export class ScriptedAgent {
 	constructor(stage, agentId) {
 		this.stage = stage;
 		this.agentId = agentId;
-		const session = join(stage.env.CLAUDE_CONFIG_DIR, 'projects', stage.root.replace(/[^a-zA-Z0-9]/g, '-'), SESSION_ID);
+		const session = join(
+			stage.env.CLAUDE_CONFIG_DIR,
+			'projects',
+			stage.root.replace(/[^a-zA-Z0-9]/g, '-'),
+			SESSION_ID,
+		);
 		this.subagents = join(session, 'subagents');
 		this.transcript = agentId ? join(this.subagents, `agent-${agentId}.jsonl`) : `${session}.jsonl`;
 		mkdirSync(dirname(this.transcript), {recursive: true});
@@ -48,12 +53,18 @@ export class ScriptedAgent {
 
 	edit(path, old_string, new_string) {
 		const file_path = join(this.stage.root, path);
-		const replace = () => save(file_path, readFileSync(file_path, 'utf8').replace(old_string, () => new_string));
+		const replace = () =>
+			save(
+				file_path,
+				readFileSync(file_path, 'utf8').replace(old_string, () => new_string),
+			);
 		return this.#call('Edit', {file_path, old_string, new_string}, replace);
 	}
 
 	bash(command, description) {
-		return this.#call('Bash', {command, description}, () => text(spawn('/bin/sh', ['-c', command], {cwd: this.stage.root}).stdout));
+		return this.#call('Bash', {command, description}, () =>
+			text(spawn('/bin/sh', ['-c', command], {cwd: this.stage.root}).stdout),
+		);
 	}
 
 	/** `work` gets the subagent, and resolves to its report. */
@@ -77,21 +88,43 @@ export class ScriptedAgent {
 		await this.#hook('PreToolUse', fields);
 		const content = await act(id);
 		const told = name !== 'Read' && (await this.#hook('PostToolUse', fields));
-		this.#append({type: 'user', message: {role: 'user', content: [{type: 'tool_result', tool_use_id: id, content}]}});
+		this.#append({
+			type: 'user',
+			message: {role: 'user', content: [{type: 'tool_result', tool_use_id: id, content}]},
+		});
 		if (!told) return;
-		const attachment = {type: 'hook_additional_context', content: [told], hookEvent: 'PostToolUse', hookName: `PostToolUse:${name}`, toolUseID: id};
+		const attachment = {
+			type: 'hook_additional_context',
+			content: [told],
+			hookEvent: 'PostToolUse',
+			hookName: `PostToolUse:${name}`,
+			toolUseID: id,
+		};
 		this.#append({type: 'attachment', attachment});
 	}
 
 	#reply(block, stop_reason) {
-		this.#append({type: 'assistant', message: {id: `msg_${randomUUID()}`, role: 'assistant', model: MODEL, content: [block], stop_reason}});
+		this.#append({
+			type: 'assistant',
+			message: {id: `msg_${randomUUID()}`, role: 'assistant', model: MODEL, content: [block], stop_reason},
+		});
 	}
 
 	#append(line) {
 		const uuid = randomUUID();
 		const {agentId, stage} = this;
-		const common = {uuid, parentUuid: this.#parentUuid, sessionId: SESSION_ID, agentId, isSidechain: Boolean(agentId), cwd: stage.root};
-		appendFileSync(this.transcript, `${JSON.stringify({...common, timestamp: new Date().toISOString(), ...line})}\n`);
+		const common = {
+			uuid,
+			parentUuid: this.#parentUuid,
+			sessionId: SESSION_ID,
+			agentId,
+			isSidechain: Boolean(agentId),
+			cwd: stage.root,
+		};
+		appendFileSync(
+			this.transcript,
+			`${JSON.stringify({...common, timestamp: new Date().toISOString(), ...line})}\n`,
+		);
 		this.#parentUuid = uuid;
 	}
 

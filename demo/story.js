@@ -30,7 +30,11 @@ export async function tellStory(agent) {
 		await subagent.edit('src/price.ts', OLD_PRICE, PRICE);
 		return '`formatPrice` now takes a `Currency`.';
 	});
-	await agent.edit('src/receipt.ts', "\treturn lines.join('\\n');", "\tconst rate = 1.1;\n\treturn lines.join('\\n') + '\\nThank you';");
+	await agent.edit(
+		'src/receipt.ts',
+		"\treturn lines.join('\\n');",
+		"\tconst rate = 1.1;\n\treturn lines.join('\\n') + '\\nThank you';",
+	);
 	await agent.bash('rm src/dollars.ts', 'Remove the unused dollar helper');
 	await agent.say(ENDING, 'end_turn');
 }

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 
-export const at = (line, character, length = 1) => ({start: {line, character}, end: {line, character: character + length}});
+export const at = (line, character, length = 1) => ({
+	start: {line, character},
+	end: {line, character: character + length},
+});
 
 /** From a small space, so that equal diagnostics come up often. */
 export const diagnostic = fc.record(

@@ -14,7 +14,14 @@ test('a summary has a heading for each file and a line for each diagnostic', () 
 				{message: 'Two\nlines', severity: 2, range: at(2, 7)},
 			],
 		},
-		{uri: 'file:///notes.md', diagnostics: [{message: 'Note', severity: 3, source: 'spell'}, {message: 'Hint', severity: 4, code: 0}, {message: 'Plain'}]},
+		{
+			uri: 'file:///notes.md',
+			diagnostics: [
+				{message: 'Note', severity: 3, source: 'spell'},
+				{message: 'Hint', severity: 4, code: 0},
+				{message: 'Plain'},
+			],
+		},
 	];
 	const summary = [
 		'café menu.ts:',
@@ -27,7 +34,9 @@ test('a summary has a heading for each file and a line for each diagnostic', () 
 		'  • [Line 1:1] Plain',
 	].join('\n');
 	expect(formatDiagnosticsSummary(files)).toBe(summary);
-	expect(formatDiagnosticsBlock(files)).toBe(`<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`);
+	expect(formatDiagnosticsBlock(files)).toBe(
+		`<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`,
+	);
 });
 
 test('a percent sign that encodes nothing is kept', () => {
@@ -41,7 +50,15 @@ test('a summary of exactly 4,000 characters is whole, and a longer one is cut', 
 });
 
 test('whatever the messages, the bound holds, no pair is split and the tag stays closed', () => {
-	const piece = fc.constantFrom('x', '😀'.repeat(150), '</new-diagnostics>', '<new-diagnostics>', '</ NEW-diagnostics >', '<', '\n');
+	const piece = fc.constantFrom(
+		'x',
+		'😀'.repeat(150),
+		'</new-diagnostics>',
+		'<new-diagnostics>',
+		'</ NEW-diagnostics >',
+		'<',
+		'\n',
+	);
 	const message = fc.array(piece, {maxLength: 40, size: 'max'}).map(pieces => pieces.join(''));
 	fc.assert(
 		fc.property(fc.array(message, {maxLength: 8}), messages => {
@@ -49,7 +66,10 @@ test('whatever the messages, the bound holds, no pair is split and the tag stays
 			const summary = formatDiagnosticsSummary(files);
 			expect(summary.length).toBeLessThanOrEqual(4000);
 			expect(summary.isWellFormed()).toBe(true);
-			expect(formatDiagnosticsBlock(files).match(/<\s*\/?\s*new-diagnostics/gi)).toEqual(['<new-diagnostics', '</new-diagnostics']);
+			expect(formatDiagnosticsBlock(files).match(/<\s*\/?\s*new-diagnostics/gi)).toEqual([
+				'<new-diagnostics',
+				'</new-diagnostics',
+			]);
 		}),
 	);
 });

@@ -6,9 +6,15 @@ import {at} from './arbitraries.js';
 
 /** Each "BAD" in the text is an error and each "meh" a warning. */
 const findIn = text =>
-	text.split(/\r?\n/).flatMap((line, index) =>
-		Array.from(line.matchAll(/BAD|meh/g), match => ({message: match[0], severity: match[0] === 'BAD' ? 1 : 2, range: at(index, match.index, 3)})),
-	);
+	text
+		.split(/\r?\n/)
+		.flatMap((line, index) =>
+			Array.from(line.matchAll(/BAD|meh/g), match => ({
+				message: match[0],
+				severity: match[0] === 'BAD' ? 1 : 2,
+				range: at(index, match.index, 3),
+			})),
+		);
 
 function ledgerWith(baseline) {
 	const ledger = new ProblemLedger();
@@ -16,13 +22,22 @@ function ledgerWith(baseline) {
 	const report = (path, text, {isEdited = true} = {}) => {
 		const editId = ++edits;
 		const asOfEdit = isEdited ? editId : 0;
-		return ledger.report('server', path, {text, diagnostics: findIn(text), asOfEdit}, () => ({editId, suspects: [editId]}));
+		return ledger.report('server', path, {text, diagnostics: findIn(text), asOfEdit}, () => ({
+			editId,
+			suspects: [editId],
+		}));
 	};
 	for (const [path, text] of Object.entries(baseline)) report(path, text);
 	ledger.takeAsBaseline();
 	edits = 0;
 	const fresh = () =>
-		ledger.files().flatMap(file => file.problems.filter(each => each.isNew).map(each => `${each.path}:${each.diagnostic.range.start.line + 1} #${each.editId}`));
+		ledger
+			.files()
+			.flatMap(file =>
+				file.problems
+					.filter(each => each.isNew)
+					.map(each => `${each.path}:${each.diagnostic.range.start.line + 1} #${each.editId}`),
+			);
 	return {ledger, report, fresh};
 }
 

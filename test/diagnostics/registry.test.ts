@@ -3,7 +3,8 @@ import {expect, test} from 'vitest';
 import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from '../../source/index.js';
 import {at, diagnostic} from './arbitraries.js';
 
-const errors = (amount, message = 'bad') => Array.from({length: amount}, (_, line) => ({message, severity: 1, range: at(line, 0)}));
+const errors = (amount, message = 'bad') =>
+	Array.from({length: amount}, (_, line) => ({message, severity: 1, range: at(line, 0)}));
 
 test('delivers a diagnostic once, and again after its file is edited', () => {
 	const registry = new LspDiagnosticsRegistry();
@@ -75,8 +76,12 @@ test('in any run of calls nothing comes twice without an edit, and caps and orde
 				const expected = [];
 				let room = MAX_TOTAL;
 				for (const [name, all] of pending) {
-					const fresh = all.filter((each, index) => !delivered.get(name).has(keyOf(each)) && all.map(keyOf).indexOf(keyOf(each)) === index);
-					const diagnostics = [1, 2, 3, 4, 5].flatMap(level => fresh.filter(each => rank(each) === level)).slice(0, Math.min(MAX_PER_FILE, room));
+					const fresh = all.filter(
+						(each, index) => !delivered.get(name).has(keyOf(each)) && all.map(keyOf).indexOf(keyOf(each)) === index,
+					);
+					const diagnostics = [1, 2, 3, 4, 5]
+						.flatMap(level => fresh.filter(each => rank(each) === level))
+						.slice(0, Math.min(MAX_PER_FILE, room));
 					for (const each of diagnostics) delivered.get(name).add(keyOf(each));
 					room -= diagnostics.length;
 					if (diagnostics.length > 0) expected.push({uri: name, diagnostics});

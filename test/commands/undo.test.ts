@@ -1,0 +1,93 @@
+import {execFileSync} from 'node:child_process';
+import {existsSync, statSync, utimesSync} from 'node:fs';
+import {expect, test} from 'vitest';
+import {sidelight, sidelightJson, startWatch} from '../support/command.js';
+import {testProject} from '../support/project.js';
+import {BROKEN_PRICE, PRICE, SHOP} from '../support/shop.js';
+
+/** Records each version of notes.txt as an edit of its own. */
+async function withVersions(...versions) {
+	const project = testProject({'notes.txt': versions[0]});
+	const watch = await startWatch(project);
+	for (const version of versions.slice(1)) {
+		project.write('notes.txt', version);
+		await sidelight(project, ['log']);
+	}
+	return {project, watch};
+}
+
+test.each(['running', 'stopped'])('undo goes back step by step and redo returns, with an instance %s', async state => {
+	const {project, watch} = await withVersions('a\n', 'b\n', 'c\n');
+	if (state === 'stopped') await watch.stop('SIGTERM');
+	expect(await sidelight(project, ['undo', 'notes.txt'])).toEqual({code: 0, stdout: 'Undid #2 in 1 file:\n  change  notes.txt  +1 −1\n', stderr: ''});
+	await sidelight(project, ['-C', project.root, 'undo', 'notes.txt'], {cwd: project.base});
+	expect(project.read('notes.txt')).toBe('a\n');
+	expect((await sidelight(project, ['undo', 'notes.txt'])).code).toBe(1);
+	expect((await sidelight(project, ['redo'])).code).toBe(0);
+	expect(project.read('notes.txt')).toBe('b\n');
+	const log = await sidelightJson(project, ['log', 'notes.txt']);
+	expect(log.map(({kind, author}) => `${kind} ${author.kind}`)).toEqual(['redo sidelight', 'undo sidelight', 'undo sidelight', 'modify other', 'modify other']);
+});
+
+test('--dry-run shows the lines and changes nothing', async () => {
+	const {project} = await withVersions('a\n', 'b\n');
+	expect((await sidelight(project, ['undo', 'notes.txt', '--dry-run'])).stdout).toMatch(/^Would undo #1 in 1 file:\n[\s\S]*\n-b\n\+a\n$/);
+	expect(project.read('notes.txt')).toBe('b\n');
+});
+
+test('an unseen edit of the same size and mtime makes undo refuse, and --force keeps its bytes', async () => {
+	const {project, watch} = await withVersions('a\n', 'b\n');
+	await watch.stop('SIGTERM');
+	const {atime, mtime} = statSync(project.path('notes.txt'));
+	project.write('notes.txt', 'x\n');
+	utimesSync(project.path('notes.txt'), atime, mtime);
+	expect(await sidelight(project, ['undo', 'notes.txt'])).toMatchObject({code: 1, stderr: expect.stringContaining('--force')});
+	expect(project.read('notes.txt')).toBe('x\n');
+	expect((await sidelight(project, ['undo', 'notes.txt', '--force'])).code).toBe(0);
+	expect(project.read('notes.txt')).not.toBe('x\n');
+	await sidelight(project, ['redo']);
+	expect(project.read('notes.txt')).toBe('x\n');
+});
+
+test('undo --edit keeps later edits, and shows a conflict', async () => {
+	const {project} = await withVersions('a\nb\nc\n', 'A\nb\nc\n', 'A\nb\nC\n', 'A\nb\nCC\n');
+	await sidelight(project, ['undo', '--edit', '1']);
+	expect(project.read('notes.txt')).toBe('a\nb\nCC\n');
+	expect(await sidelight(project, ['undo', '--edit', '2'])).toMatchObject({code: 1, stderr: expect.stringMatching(/<<<<<<<[\s\S]*CC/)});
+	expect(project.read('notes.txt')).toBe('a\nb\nCC\n');
+});
+
+test('rewind --green goes to the last moment with no new errors', async () => {
+	const project = testProject(SHOP);
+	await startWatch(project);
+	project.write('src/kept.ts', 'export {};\n');
+	await sidelight(project, ['check']);
+	project.write('src/price.ts', BROKEN_PRICE);
+	await sidelight(project, ['check']);
+	project.write('src/later.ts', 'export {};\n');
+	expect((await sidelight(project, ['rewind', '--green'])).code).toBe(0);
+	expect([project.read('src/price.ts'), existsSync(project.path('src/kept.ts')), existsSync(project.path('src/later.ts'))]).toEqual([PRICE, true, false]);
+	expect((await sidelight(project, ['check'])).code).toBe(0);
+});
+
+test('diff prints a patch that git applies, CRLF included', async () => {
+	const {project} = await withVersions('a\r\nb\r\n', 'a\r\nB\r\n');
+	const {stdout} = await sidelight(project, ['diff', '1']);
+	execFileSync('git', ['apply', '--reverse'], {cwd: project.root, env: project.env, input: stdout});
+	expect(project.read('notes.txt')).toBe('a\r\nb\r\n');
+	expect((await sidelight(project, ['diff', '99'])).code).toBe(2);
+});
+
+test('forget asks first', async () => {
+	const {project} = await withVersions('a\n', 'b\n');
+	expect(await sidelight(project, ['forget'])).toMatchObject({code: 1, stderr: expect.stringContaining('--yes')});
+	expect(await sidelightJson(project, ['log'])).toHaveLength(1);
+	await sidelight(project, ['forget', '--yes']);
+	expect(await sidelightJson(project, ['log'])).toEqual([]);
+});
+
+test('a name with an escape sequence reaches the terminal as text', async () => {
+	const {project} = await withVersions('a\n');
+	project.write('\x1b]0;x\x07\n.txt', 'a\n');
+	expect((await sidelight(project, ['log'])).stdout).toContain('␛]0;x␇␊.txt');
+});

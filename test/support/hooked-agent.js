@@ -1,0 +1,33 @@
+/** Plays Claude Code's part: changes files, and sends the client's payloads to the real `hook` command round each call. */
+import {execFileSync} from 'node:child_process';
+import {randomUUID} from 'node:crypto';
+import {sidelight} from './command.js';
+
+export function hookedAgent(project, {sessionId = 'session-1', agentId} = {}) {
+	async function hook(hook_event_name, fields = {}) {
+		const agent = agentId && {agent_id: agentId, agent_type: 'general-purpose'};
+		const input = JSON.stringify({hook_event_name, session_id: sessionId, cwd: project.root, ...agent, ...fields});
+		const {code, stdout, stderr} = await sidelight(project, ['hook'], {input});
+		if (code !== 0 || stderr !== '') throw new Error(`The hook ended with ${code}: ${stderr}`);
+		const output = stdout === '' ? {} : JSON.parse(stdout);
+		if (output.hookSpecificOutput && output.hookSpecificOutput.hookEventName !== hook_event_name) throw new Error(stdout);
+		return output.hookSpecificOutput?.additionalContext ?? output.reason ?? '';
+	}
+
+	/** Resolves to the call's id and what the agent was told after it. */
+	async function call(tool_name, tool_input, act, after = 'PostToolUse') {
+		const fields = {tool_name, tool_input, tool_use_id: `toolu_${randomUUID()}`};
+		await hook('PreToolUse', fields);
+		await act();
+		return {id: fields.tool_use_id, told: await hook(after, fields)};
+	}
+
+	return {
+		hook,
+		call,
+		write: (path, content) => call('Write', {file_path: project.path(path), content}, () => project.write(path, content)),
+		edit: (path, old_string, new_string) =>
+			call('Edit', {file_path: project.path(path), old_string, new_string}, () => project.write(path, project.read(path).replace(old_string, new_string))),
+		bash: (command, after) => call('Bash', {command}, () => execFileSync('/bin/sh', ['-c', command], {cwd: project.root}), after),
+	};
+}
