@@ -11,7 +11,10 @@ async function watchedNotes(files = {}) {
 	const project = testProject({'a.txt': LINES, 'b.txt': LINES, ...files});
 	const watch = await startWatch(project);
 	const log = async () => (await sidelightJson(project, ['log'])).reverse();
-	const authors = async () => (await log()).map(({path, author}) => [path, author.tool, author.certainty ?? author.kind].filter(Boolean).join(' '));
+	const authors = async () =>
+		(await log()).map(({path, author}) =>
+			[path, author.tool, author.certainty ?? author.kind].filter(Boolean).join(' '),
+		);
 	return {project, watch, log, authors, agent: hookedAgent(project)};
 }
 
@@ -21,23 +24,44 @@ test('three edits to one file in one reply are kept apart, each with its call, a
 	for (const word of ['one', 'two', 'three']) ids.push((await agent.edit('a.txt', word, word.toUpperCase())).id);
 	await watch.stop('SIGTERM');
 	expect((await log()).map(edit => edit.author)).toEqual(
-		ids.map(toolUseId => ({kind: 'agent', sessionId: 'session-1', agentId: null, toolUseId, tool: 'Edit', certainty: 'exact'})),
+		ids.map(toolUseId => ({
+			kind: 'agent',
+			sessionId: 'session-1',
+			agentId: null,
+			toolUseId,
+			tool: 'Edit',
+			certainty: 'exact',
+		})),
 	);
 });
 
 test("a change from before a call is another's, and one during it that its input does not explain is only likely", async () => {
 	const {agent, project, authors} = await watchedNotes({'crlf.txt': '\ufeffa\r\nb\r\n'});
 	project.write('b.txt', 'saved before\n');
-	await agent.call('Edit', {file_path: project.path('a.txt'), old_string: 'one', new_string: '1'}, () => project.write('a.txt', 'something else\n'));
+	await agent.call('Edit', {file_path: project.path('a.txt'), old_string: 'one', new_string: '1'}, () =>
+		project.write('a.txt', 'something else\n'),
+	);
 	await agent.bash('echo more >> b.txt');
-	await agent.call('Edit', {file_path: project.path('crlf.txt'), old_string: 'a\nb', new_string: '$&\nb'}, () => project.write('crlf.txt', '\ufeff$&\r\nb\r\n'));
+	await agent.call('Edit', {file_path: project.path('crlf.txt'), old_string: 'a\nb', new_string: '$&\nb'}, () =>
+		project.write('crlf.txt', '\ufeff$&\r\nb\r\n'),
+	);
 	project.write('b.txt', 'saved after\n');
-	expect(await authors()).toEqual(['b.txt other', 'a.txt Edit likely', 'b.txt Bash likely', 'crlf.txt Edit exact', 'b.txt other']);
+	expect(await authors()).toEqual([
+		'b.txt other',
+		'a.txt Edit likely',
+		'b.txt Bash likely',
+		'crlf.txt Edit exact',
+		'b.txt other',
+	]);
 });
 
 test('a call that never ran claims nothing', async () => {
 	const {agent, project, authors} = await watchedNotes();
-	await agent.hook('PreToolUse', {tool_name: 'Bash', tool_use_id: 'toolu_refused', tool_input: {command: 'rm a.txt'}});
+	await agent.hook('PreToolUse', {
+		tool_name: 'Bash',
+		tool_use_id: 'toolu_refused',
+		tool_input: {command: 'rm a.txt'},
+	});
 	project.write('a.txt', 'saved while the permission prompt was open\n');
 	await authors();
 	await agent.hook('UserPromptSubmit', {prompt: 'No, not that'});
@@ -51,9 +75,21 @@ test('without hooks, an edit is matched to the transcript line that arrives late
 	expect(await authors()).toEqual(['a.txt other']);
 
 	const folder = join(project.env.CLAUDE_CONFIG_DIR, 'projects', project.root.replace(/[^a-zA-Z0-9]/g, '-'));
-	const call = {type: 'tool_use', id: 'toolu_late', name: 'Edit', input: {file_path: project.path('a.txt'), old_string: 'one', new_string: '1'}};
+	const call = {
+		type: 'tool_use',
+		id: 'toolu_late',
+		name: 'Edit',
+		input: {file_path: project.path('a.txt'), old_string: 'one', new_string: '1'},
+	};
 	mkdirSync(folder, {recursive: true});
-	const line = {type: 'assistant', uuid: 'u1', sessionId: 's1', cwd: project.root, timestamp, message: {id: 'm1', content: [call]}};
+	const line = {
+		type: 'assistant',
+		uuid: 'u1',
+		sessionId: 's1',
+		cwd: project.root,
+		timestamp,
+		message: {id: 'm1', content: [call]},
+	};
 	appendFileSync(join(folder, 's1.jsonl'), `${JSON.stringify(line)}\n`);
 	await expect.poll(authors).toEqual(['a.txt Edit exact']);
 });
@@ -99,7 +135,10 @@ test('undo --turn needs --session when several are active, and --step takes one 
 	const {project, agent} = await watchedNotes();
 	const {id} = await agent.edit('a.txt', 'one', '1');
 	await hookedAgent(project, {sessionId: 'other-session'}).edit('b.txt', 'one', '1');
-	expect(await sidelight(project, ['undo', '--turn'])).toMatchObject({code: 2, stderr: expect.stringContaining('--session')});
+	expect(await sidelight(project, ['undo', '--turn'])).toMatchObject({
+		code: 2,
+		stderr: expect.stringContaining('--session'),
+	});
 	await sidelight(project, ['undo', '--turn', '--session', 'other']);
 	await sidelight(project, ['undo', '--step', id]);
 	expect([project.read('a.txt'), project.read('b.txt')]).toEqual([LINES, LINES]);

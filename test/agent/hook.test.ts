@@ -8,7 +8,8 @@ import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
 import {writeConfig} from '../support/user-config.js';
 
-const block = summary => `<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`;
+const block = summary =>
+	`<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`;
 
 async function watchedShop(files = {}, options = {}) {
 	const project = testProject({...SHOP, 'src/old.ts': mistyped('old'), ...files});
@@ -21,7 +22,12 @@ describe('what the agent is told', () => {
 		expect((await agent.write('src/hint.ts', 'const unused = 1;\nexport {};\n')).told).toBe('');
 		expect((await agent.write('src/price.ts', BROKEN_PRICE)).told).toBe(block(`cart.ts:\n  ${BROKEN_CALL}`));
 		expect((await agent.edit('src/old.ts', 'export', '// Moved down.\nexport')).told).toBe('');
-		expect(await watch.event('told')).toEqual({event: 'told', sessionId: 'session-1', agentId: null, text: block(`cart.ts:\n  ${BROKEN_CALL}`)});
+		expect(await watch.event('told')).toEqual({
+			event: 'told',
+			sessionId: 'session-1',
+			agentId: null,
+			text: block(`cart.ts:\n  ${BROKEN_CALL}`),
+		});
 	});
 
 	test('after a failed Bash command too, and again when a fixed problem returns', async () => {
@@ -52,7 +58,10 @@ describe('what the agent is told', () => {
 
 	test('how many the caps hid, and the paths of ambiguous names', async () => {
 		const {agent} = await watchedShop({'src/b/index.ts': 'export {};\n'});
-		const {told} = await agent.write('src/a/index.ts', Array.from({length: 12}, (_, n) => mistyped(`v${n}`)).join(''));
+		const {told} = await agent.write(
+			'src/a/index.ts',
+			Array.from({length: 12}, (_, n) => mistyped(`v${n}`)).join(''),
+		);
 		expect(told.match(/✖/g)).toHaveLength(10);
 		expect(told).toMatch(/<\/new-diagnostics>\n.*: src\/a\/index\.ts\n.*2 more new problems/);
 		expect((await agent.bash('true')).told.match(/Line \d+/g)).toEqual(['Line 11', 'Line 12']);
@@ -82,7 +91,9 @@ describe('what the agent is told', () => {
 		const {agent, project} = await watchedShop();
 		await agent.write('src/price.ts', BROKEN_PRICE);
 		await sidelight(project, ['undo', 'src/price.ts']);
-		expect(await agent.hook('UserPromptSubmit', {prompt: 'Go on'})).toMatch(/undid changes in src\/price\.ts\. Read those files again/);
+		expect(await agent.hook('UserPromptSubmit', {prompt: 'Go on'})).toMatch(
+			/undid changes in src\/price\.ts\. Read those files again/,
+		);
 		expect(await agent.hook('UserPromptSubmit', {prompt: 'Go on'})).toBe('');
 	});
 });
@@ -115,7 +126,9 @@ describe('it is never in the way', () => {
 		expect((await agent.write('src/a.ts', mistyped('a'))).told).toBe('');
 		const watch = await startWatch(project);
 		process.kill(watch.pid, 'SIGSTOP');
-		const whileStopped = await agent.write('src/b.ts', mistyped('b')).finally(() => process.kill(watch.pid, 'SIGCONT'));
+		const whileStopped = await agent
+			.write('src/b.ts', mistyped('b'))
+			.finally(() => process.kill(watch.pid, 'SIGCONT'));
 		expect(whileStopped.told).toBe('');
 		// The hook that gave up was not counted as told.
 		expect((await agent.bash('true')).told).toContain('b.ts:');
@@ -125,7 +138,14 @@ describe('it is never in the way', () => {
 
 	test('with a payload that it does not understand', async () => {
 		const {project} = await watchedShop();
-		const odd = {hook_event_name: 'PostToolUse', session_id: 's', cwd: 7, tool_name: 'Edit', tool_use_id: 't', tool_input: {file_path: 'a\0b'}};
+		const odd = {
+			hook_event_name: 'PostToolUse',
+			session_id: 's',
+			cwd: 7,
+			tool_name: 'Edit',
+			tool_use_id: 't',
+			tool_input: {file_path: 'a\0b'},
+		};
 		for (const input of ['', 'not json', 'null', '[1]', '{"hook_event_name":"Later"}', JSON.stringify(odd)]) {
 			expect(await sidelight(project, ['hook'], {input})).toEqual(silence);
 		}
@@ -138,7 +158,9 @@ describe('it is never in the way', () => {
 		project.env.SIDELIGHT_STATE_DIR = join(project.base, 'a long name '.repeat(12));
 		await startWatch(project);
 		const sockets = join(project.env.SIDELIGHT_STATE_DIR, 'sockets');
-		expect([sockets, join(sockets, readdirSync(sockets)[0])].map(path => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+		expect([sockets, join(sockets, readdirSync(sockets)[0])].map(path => statSync(path).mode & 0o777)).toEqual([
+			0o700, 0o600,
+		]);
 		expect((await hookedAgent(project).write('src/price.ts', BROKEN_PRICE)).told).toContain(BROKEN_CALL);
 	});
 });

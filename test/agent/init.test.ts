@@ -8,14 +8,20 @@ import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, SHOP} from '../support/shop.js';
 
 const SETTINGS = '.claude/settings.local.json';
-const THEIRS = {permissions: {allow: ['Bash(ls)']}, hooks: {PostToolUse: [{matcher: 'Edit', hooks: [{type: 'command', command: 'lint'}]}], Notification: []}};
+const THEIRS = {
+	permissions: {allow: ['Bash(ls)']},
+	hooks: {PostToolUse: [{matcher: 'Edit', hooks: [{type: 'command', command: 'lint'}]}], Notification: []},
+};
 
 test('keeps all else, changes nothing the second time, and --remove gives the file back as it was', async () => {
 	const original = `${JSON.stringify(THEIRS, undefined, '\t')}\n`.replaceAll('\n', '\r\n');
 	const project = testProject({[SETTINGS]: original});
 	await sidelight(project, ['init']);
 	const installed = project.read(SETTINGS);
-	expect(JSON.parse(installed)).toMatchObject({permissions: THEIRS.permissions, hooks: {PostToolUse: [THEIRS.hooks.PostToolUse[0], {}]}});
+	expect(JSON.parse(installed)).toMatchObject({
+		permissions: THEIRS.permissions,
+		hooks: {PostToolUse: [THEIRS.hooks.PostToolUse[0], {}]},
+	});
 	expect((await sidelight(project, ['init'])).stdout).toContain('already');
 	expect(project.read(SETTINGS)).toBe(installed);
 	await sidelight(project, ['init', '--remove']);
@@ -33,13 +39,19 @@ test('a byte order mark or an empty file is fine', async () => {
 	for (const text of ['\ufeff{"model": "é"}', '\n']) {
 		const project = testProject({[SETTINGS]: text});
 		await sidelight(project, ['init']);
-		expect(JSON.parse(project.read(SETTINGS))).toEqual({...JSON.parse(text.trim() || '{}'), hooks: expect.any(Object)});
+		expect(JSON.parse(project.read(SETTINGS))).toEqual({
+			...JSON.parse(text.trim() || '{}'),
+			hooks: expect.any(Object),
+		});
 	}
 });
 
 test.each(['{"hooks": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}'])('refuses %s untouched', async text => {
 	const project = testProject({[SETTINGS]: text});
-	expect(await sidelight(project, ['init'])).toMatchObject({code: 2, stderr: expect.stringContaining('Nothing was changed')});
+	expect(await sidelight(project, ['init'])).toMatchObject({
+		code: 2,
+		stderr: expect.stringContaining('Nothing was changed'),
+	});
 	expect(project.read(SETTINGS)).toBe(text);
 });
 
@@ -48,14 +60,26 @@ test('the command works from an install that is off PATH, with a space and a quo
 	const install = join(project.base, "my tools/it's here");
 	for (const name of ['dist', 'package.json']) cpSync(join(checkout, name), join(install, name), {recursive: true});
 	await sidelight(project, ['init']);
-	execFileSync(process.execPath, [join(install, 'dist/sidelight.cjs'), 'init'], {cwd: project.root, env: project.env});
+	execFileSync(process.execPath, [join(install, 'dist/sidelight.cjs'), 'init'], {
+		cwd: project.root,
+		env: project.env,
+	});
 	const groups = JSON.parse(project.read(SETTINGS)).hooks.PostToolUse;
 	expect(groups).toHaveLength(1);
 	expect(groups[0].hooks[0].command).toContain('my tools');
 
 	await startWatch(project);
 	project.write('src/price.ts', BROKEN_PRICE);
-	const input = JSON.stringify({hook_event_name: 'PostToolUse', session_id: 's', cwd: project.path('src'), tool_name: 'Bash', tool_use_id: 't'});
-	const output = execFileSync('/bin/sh', ['-c', groups[0].hooks[0].command], {input, env: {...project.env, PATH: '/nonexistent'}});
+	const input = JSON.stringify({
+		hook_event_name: 'PostToolUse',
+		session_id: 's',
+		cwd: project.path('src'),
+		tool_name: 'Bash',
+		tool_use_id: 't',
+	});
+	const output = execFileSync('/bin/sh', ['-c', groups[0].hooks[0].command], {
+		input,
+		env: {...project.env, PATH: '/nonexistent'},
+	});
 	expect(JSON.parse(output).hookSpecificOutput.additionalContext).toContain(BROKEN_CALL);
 });

@@ -15,7 +15,8 @@ const {SIDELIGHT_RIG: rig, SIDELIGHT_CLIENT: client} = process.env;
 const use = (name, input) => [{type: 'tool_use', name, input}];
 const fine = name => `export const ${name}: number = 1;\n`;
 const read = name => ({reply: use('Read', {file_path: `$PROJECT/src/${name}.ts`})});
-const edit = (name, old_string, new_string) => use('Edit', {file_path: `$PROJECT/src/${name}.ts`, old_string, new_string});
+const edit = (name, old_string, new_string) =>
+	use('Edit', {file_path: `$PROJECT/src/${name}.ts`, old_string, new_string});
 const write = (name, content) => use('Write', {file_path: `$PROJECT/src/${name}.ts`, content});
 const sed = (name, andThen = '') => use('Bash', {command: `sed -i "s/= 1/= 'text'/" src/${name}.ts${andThen}`});
 
@@ -31,36 +32,64 @@ const MAIN = [
 	read('old'),
 	{reply: edit('old', 'export', '// Moved down.\nexport')},
 ];
-const SUBAGENT = [read('a1'), {reply: edit('a1', '= 1', "= 'text'"), breaks: 'a1'}, {reply: write('a2', mistyped('a2')), breaks: 'a2'}, {reply: sed('a3'), breaks: 'a3'}];
+const SUBAGENT = [
+	read('a1'),
+	{reply: edit('a1', '= 1', "= 'text'"), breaks: 'a1'},
+	{reply: write('a2', mistyped('a2')), breaks: 'a2'},
+	{reply: sed('a3'), breaks: 'a3'},
+];
 
 const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
-test.skipIf(!rig || !client)("with the real client, each new error is in the model's very next request", async () => {
-	const seeds = Object.fromEntries(['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]));
-	const project = testProject({...SHOP, ...seeds, 'src/old.ts': mistyped('old')});
-	await sidelight(project, ['init']);
-	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
-	const delegate = use('Agent', {description: 'Break more', subagent_type: 'general-purpose', prompt: 'HELPER: go.', run_in_background: false});
-	const env = {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR};
-	const replies = steps => steps.map(step => step.reply);
-	writeFileSync(scenario, JSON.stringify({prompt: 'Go.', env, main: [...replies(MAIN), delegate], agents: {HELPER: replies(SUBAGENT)}}));
-	const before = `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`;
-	const options = {client, scenario, project: project.root, out, before, ready: '"settled"'};
-	await promisify(execFile)(process.execPath, [rig, ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value])]);
+test.skipIf(!rig || !client)(
+	"with the real client, each new error is in the model's very next request",
+	async () => {
+		const seeds = Object.fromEntries(
+			['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]),
+		);
+		const project = testProject({...SHOP, ...seeds, 'src/old.ts': mistyped('old')});
+		await sidelight(project, ['init']);
+		const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
+		const delegate = use('Agent', {
+			description: 'Break more',
+			subagent_type: 'general-purpose',
+			prompt: 'HELPER: go.',
+			run_in_background: false,
+		});
+		const env = {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR};
+		const replies = steps => steps.map(step => step.reply);
+		writeFileSync(
+			scenario,
+			JSON.stringify({prompt: 'Go.', env, main: [...replies(MAIN), delegate], agents: {HELPER: replies(SUBAGENT)}}),
+		);
+		const before = `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`;
+		const options = {client, scenario, project: project.root, out, before, ready: '"settled"'};
+		await promisify(execFile)(process.execPath, [
+			rig,
+			...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
+		]);
 
-	const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-	const reportedIn = (thread, turn) => {
-		const {file} = requests.find(request => request.thread === thread && request.turn === turn);
-		const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
-		const news = stringsIn(messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1)).join('\n');
-		return Array.from(news.matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]);
-	};
-	expect([...MAIN, ...SUBAGENT].filter(step => step.breaks)).toHaveLength(12);
-	for (const [thread, steps] of [['main', MAIN], ['HELPER', SUBAGENT]]) {
-		expect(steps.map((_, turn) => reportedIn(thread, turn + 1))).toEqual(steps.map(step => (step.breaks ? [step.breaks] : [])));
-	}
-	expect(reportedIn('main', MAIN.length + 1)).toEqual(['a1', 'a2', 'a3']);
+		const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+		const reportedIn = (thread, turn) => {
+			const {file} = requests.find(request => request.thread === thread && request.turn === turn);
+			const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
+			const news = stringsIn(
+				messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1),
+			).join('\n');
+			return Array.from(news.matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]);
+		};
+		expect([...MAIN, ...SUBAGENT].filter(step => step.breaks)).toHaveLength(12);
+		for (const [thread, steps] of [
+			['main', MAIN],
+			['HELPER', SUBAGENT],
+		]) {
+			expect(steps.map((_, turn) => reportedIn(thread, turn + 1))).toEqual(
+				steps.map(step => (step.breaks ? [step.breaks] : [])),
+			);
+		}
+		expect(reportedIn('main', MAIN.length + 1)).toEqual(['a1', 'a2', 'a3']);
 
-	const authors = (await sidelightJson(project, ['log'])).map(({author}) => `${author.tool} ${author.certainty}`);
-	expect(new Set(authors)).toEqual(new Set(['Edit exact', 'Write exact', 'Bash likely']));
-});
+		const authors = (await sidelightJson(project, ['log'])).map(({author}) => `${author.tool} ${author.certainty}`);
+		expect(new Set(authors)).toEqual(new Set(['Edit exact', 'Write exact', 'Bash likely']));
+	},
+);

@@ -10,24 +10,49 @@ const places = ({problems}) => problems.map(({path, line}) => `${path}:${line}`)
 
 test('with no instance, lists every problem and leaves no history behind', async () => {
 	const project = testProject({...SHOP, 'src/price.ts': BROKEN_PRICE});
-	expect(await sidelight(project, ['check'])).toEqual({code: 1, stdout: `src/cart.ts:\n  ${BROKEN_CALL}\n`, stderr: '1 error.\n'});
+	expect(await sidelight(project, ['check'])).toEqual({
+		code: 1,
+		stdout: `src/cart.ts:\n  ${BROKEN_CALL}\n`,
+		stderr: '1 error.\n',
+	});
 	expect((await sidelight(project, ['log'])).stderr).toContain('has no history');
 });
 
 test('includes a write made an instant before, with the edit that caused each problem', async () => {
 	const project = testProject({...SHOP, 'src/old.ts': mistyped('old')});
 	await startWatch(project);
-	expect(await sidelight(project, ['check'])).toEqual({code: 0, stdout: '', stderr: 'No new errors, 1 older problem (--all lists them).\n'});
+	expect(await sidelight(project, ['check'])).toEqual({
+		code: 0,
+		stdout: '',
+		stderr: 'No new errors, 1 older problem (--all lists them).\n',
+	});
 	project.write('src/price.ts', BROKEN_PRICE);
 	const message = 'Expected 2 arguments, but got 1.';
 	expect(await sidelightJson(project, ['check'], {cwd: project.path('src')})).toEqual({
 		status: 'problems',
-		problems: [{path: 'src/cart.ts', line: 3, column: 21, severity: 'error', message, code: 2554, source: 'ts', isNew: true, editId: 1}],
+		problems: [
+			{
+				path: 'src/cart.ts',
+				line: 3,
+				column: 21,
+				severity: 'error',
+				message,
+				code: 2554,
+				source: 'ts',
+				isNew: true,
+				editId: 1,
+			},
+		],
 		unchecked: [],
 	});
 	project.write('src/price.ts', PRICE);
-	expect((await sidelightJson(project, ['check', '--all'])).problems).toMatchObject([{path: 'src/old.ts', isNew: false, editId: null}]);
-	expect(await sidelightJson(project, ['log'])).toMatchObject([{id: 2, introduced: 0, fixed: 1}, {id: 1, introduced: 1, fixed: 0}]);
+	expect((await sidelightJson(project, ['check', '--all'])).problems).toMatchObject([
+		{path: 'src/old.ts', isNew: false, editId: null},
+	]);
+	expect(await sidelightJson(project, ['log'])).toMatchObject([
+		{id: 2, introduced: 0, fixed: 1},
+		{id: 1, introduced: 1, fixed: 0},
+	]);
 });
 
 test('an old error stays old when it slides or its file is renamed, and a second copy is new', async () => {
@@ -48,7 +73,8 @@ test('ignored files and installed packages count, though they are not history', 
 		'.gitignore': 'generated/\n',
 		'generated/rate.ts': 'export const rate = 1;\n',
 		'node_modules/fees/index.d.ts': 'export const fee: number;\n',
-		'src/use.ts': "import {rate} from '../generated/rate';\nimport {fee} from 'fees';\nMath.abs(rate);\nMath.abs(fee);\n",
+		'src/use.ts':
+			"import {rate} from '../generated/rate';\nimport {fee} from 'fees';\nMath.abs(rate);\nMath.abs(fee);\n",
 	});
 	await startWatch(project);
 	project.write('generated/rate.ts', "export const rate = 'high';\n");
@@ -66,9 +92,14 @@ test('what is edited before a server first settles is new, and a wait that runs 
 	const server = `"${process.execPath}" "${join(checkout, 'test/support/stalling-server.js')}" "${stall}"`;
 	await startWatch(project, {ready: 'ready', args: ['--server', server, '--extensions', 'foo']});
 	project.write('edited.foo', 'BAD\n');
-	expect(await sidelight(project, ['check', '--timeout', '0.2'])).toMatchObject({code: 3, stderr: expect.stringContaining('did not finish in time')});
+	expect(await sidelight(project, ['check', '--timeout', '0.2'])).toMatchObject({
+		code: 3,
+		stderr: expect.stringContaining('did not finish in time'),
+	});
 	rmSync(stall);
-	expect((await sidelightJson(project, ['check'])).problems).toMatchObject([{path: 'edited.foo', isNew: true, editId: 1}]);
+	expect((await sidelightJson(project, ['check'])).problems).toMatchObject([
+		{path: 'edited.foo', isNew: true, editId: 1},
+	]);
 });
 
 test('a project with nothing to check is incomplete, never clean', async () => {

@@ -16,22 +16,37 @@ async function withVersions(...versions) {
 	return {project, watch};
 }
 
-test.each(['running', 'stopped'])('undo goes back step by step and redo returns, with an instance %s', async state => {
-	const {project, watch} = await withVersions('a\n', 'b\n', 'c\n');
-	if (state === 'stopped') await watch.stop('SIGTERM');
-	expect(await sidelight(project, ['undo', 'notes.txt'])).toEqual({code: 0, stdout: 'Undid #2 in 1 file:\n  change  notes.txt  +1 −1\n', stderr: ''});
-	await sidelight(project, ['-C', project.root, 'undo', 'notes.txt'], {cwd: project.base});
-	expect(project.read('notes.txt')).toBe('a\n');
-	expect((await sidelight(project, ['undo', 'notes.txt'])).code).toBe(1);
-	expect((await sidelight(project, ['redo'])).code).toBe(0);
-	expect(project.read('notes.txt')).toBe('b\n');
-	const log = await sidelightJson(project, ['log', 'notes.txt']);
-	expect(log.map(({kind, author}) => `${kind} ${author.kind}`)).toEqual(['redo sidelight', 'undo sidelight', 'undo sidelight', 'modify other', 'modify other']);
-});
+test.each(['running', 'stopped'])(
+	'undo goes back step by step and redo returns, with an instance %s',
+	async state => {
+		const {project, watch} = await withVersions('a\n', 'b\n', 'c\n');
+		if (state === 'stopped') await watch.stop('SIGTERM');
+		expect(await sidelight(project, ['undo', 'notes.txt'])).toEqual({
+			code: 0,
+			stdout: 'Undid #2 in 1 file:\n  change  notes.txt  +1 −1\n',
+			stderr: '',
+		});
+		await sidelight(project, ['-C', project.root, 'undo', 'notes.txt'], {cwd: project.base});
+		expect(project.read('notes.txt')).toBe('a\n');
+		expect((await sidelight(project, ['undo', 'notes.txt'])).code).toBe(1);
+		expect((await sidelight(project, ['redo'])).code).toBe(0);
+		expect(project.read('notes.txt')).toBe('b\n');
+		const log = await sidelightJson(project, ['log', 'notes.txt']);
+		expect(log.map(({kind, author}) => `${kind} ${author.kind}`)).toEqual([
+			'redo sidelight',
+			'undo sidelight',
+			'undo sidelight',
+			'modify other',
+			'modify other',
+		]);
+	},
+);
 
 test('--dry-run shows the lines and changes nothing', async () => {
 	const {project} = await withVersions('a\n', 'b\n');
-	expect((await sidelight(project, ['undo', 'notes.txt', '--dry-run'])).stdout).toMatch(/^Would undo #1 in 1 file:\n[\s\S]*\n-b\n\+a\n$/);
+	expect((await sidelight(project, ['undo', 'notes.txt', '--dry-run'])).stdout).toMatch(
+		/^Would undo #1 in 1 file:\n[\s\S]*\n-b\n\+a\n$/,
+	);
 	expect(project.read('notes.txt')).toBe('b\n');
 });
 
@@ -41,7 +56,10 @@ test('an unseen edit of the same size and mtime makes undo refuse, and --force k
 	const {atime, mtime} = statSync(project.path('notes.txt'));
 	project.write('notes.txt', 'x\n');
 	utimesSync(project.path('notes.txt'), atime, mtime);
-	expect(await sidelight(project, ['undo', 'notes.txt'])).toMatchObject({code: 1, stderr: expect.stringContaining('--force')});
+	expect(await sidelight(project, ['undo', 'notes.txt'])).toMatchObject({
+		code: 1,
+		stderr: expect.stringContaining('--force'),
+	});
 	expect(project.read('notes.txt')).toBe('x\n');
 	expect((await sidelight(project, ['undo', 'notes.txt', '--force'])).code).toBe(0);
 	expect(project.read('notes.txt')).not.toBe('x\n');
@@ -53,7 +71,10 @@ test('undo --edit keeps later edits, and shows a conflict', async () => {
 	const {project} = await withVersions('a\nb\nc\n', 'A\nb\nc\n', 'A\nb\nC\n', 'A\nb\nCC\n');
 	await sidelight(project, ['undo', '--edit', '1']);
 	expect(project.read('notes.txt')).toBe('a\nb\nCC\n');
-	expect(await sidelight(project, ['undo', '--edit', '2'])).toMatchObject({code: 1, stderr: expect.stringMatching(/<<<<<<<[\s\S]*CC/)});
+	expect(await sidelight(project, ['undo', '--edit', '2'])).toMatchObject({
+		code: 1,
+		stderr: expect.stringMatching(/<<<<<<<[\s\S]*CC/),
+	});
 	expect(project.read('notes.txt')).toBe('a\nb\nCC\n');
 });
 
@@ -66,7 +87,11 @@ test('rewind --green goes to the last moment with no new errors', async () => {
 	await sidelight(project, ['check']);
 	project.write('src/later.ts', 'export {};\n');
 	expect((await sidelight(project, ['rewind', '--green'])).code).toBe(0);
-	expect([project.read('src/price.ts'), existsSync(project.path('src/kept.ts')), existsSync(project.path('src/later.ts'))]).toEqual([PRICE, true, false]);
+	expect([
+		project.read('src/price.ts'),
+		existsSync(project.path('src/kept.ts')),
+		existsSync(project.path('src/later.ts')),
+	]).toEqual([PRICE, true, false]);
 	expect((await sidelight(project, ['check'])).code).toBe(0);
 });
 

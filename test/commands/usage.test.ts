@@ -27,7 +27,11 @@ test.each([
 	[['rewind', 'latest'], 'An edit id is a number'],
 	[['rewind'], '--green'],
 ])('%j exits 2 and says why', async (args, words) => {
-	expect(await sidelight(testProject({}), args)).toEqual({code: 2, stdout: '', stderr: expect.stringContaining(words)});
+	expect(await sidelight(testProject({}), args)).toEqual({
+		code: 2,
+		stdout: '',
+		stderr: expect.stringContaining(words),
+	});
 });
 
 test.each([
@@ -37,7 +41,11 @@ test.each([
 ])('the config %j is refused with the cause', async (config, words) => {
 	const project = testProject(SHOP);
 	writeConfig(project, config);
-	expect(await sidelight(project, ['check'])).toEqual({code: 2, stdout: '', stderr: expect.stringContaining(words)});
+	expect(await sidelight(project, ['check'])).toEqual({
+		code: 2,
+		stdout: '',
+		stderr: expect.stringContaining(words),
+	});
 });
 
 test('a config with a byte order mark and CRLF is read', async () => {
@@ -51,7 +59,13 @@ test('doctor names the servers, the hooks, the store and the instance', async ()
 	const {pid} = await startWatch(project);
 	const {code, stdout} = await sidelight(project, ['doctor'], {env: {PATH: '/nonexistent'}});
 	expect(code).toBe(0);
-	for (const words of [/✓ typescript .*bundled/, /• gopls .*is not installed/, /sidelight init/, /integrity check passes/, `pid ${pid}`]) {
+	for (const words of [
+		/✓ typescript .*bundled/,
+		/• gopls .*is not installed/,
+		/sidelight init/,
+		/integrity check passes/,
+		`pid ${pid}`,
+	]) {
 		expect(stdout).toMatch(words);
 	}
 });

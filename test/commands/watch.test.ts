@@ -24,13 +24,19 @@ test('what the caps cut is counted, and comes in the next drain', async () => {
 	project.write('src/many.ts', Array.from({length: 13}, (_, n) => mistyped(`v${n}`)).join(''));
 	await watch.event('diagnostics', ({more}) => more === 0);
 	const drains = watch.events.filter(({event}) => event === 'diagnostics');
-	expect(drains.map(({files, more}) => [files[0].diagnostics.length, more])).toEqual([[10, 3], [3, 0]]);
+	expect(drains.map(({files, more}) => [files[0].diagnostics.length, more])).toEqual([
+		[10, 3],
+		[3, 0],
+	]);
 });
 
 test("a second instance is refused with the first one's pid, and one may start after a kill", async () => {
 	const project = testProject(SHOP);
 	const first = await startWatch(project);
-	expect(await sidelight(project, ['watch'])).toMatchObject({code: 1, stderr: expect.stringContaining(`pid ${first.pid}`)});
+	expect(await sidelight(project, ['watch'])).toMatchObject({
+		code: 1,
+		stderr: expect.stringContaining(`pid ${first.pid}`),
+	});
 	await first.stop('SIGKILL');
 	expect(await (await startWatch(project)).stop('SIGTERM')).toBe(0);
 });

@@ -6,15 +6,13 @@ import {at} from './arbitraries.js';
 
 /** Each "BAD" in the text is an error and each "meh" a warning. */
 const findIn = text =>
-	text
-		.split(/\r?\n/)
-		.flatMap((line, index) =>
-			Array.from(line.matchAll(/BAD|meh/g), match => ({
-				message: match[0],
-				severity: match[0] === 'BAD' ? 1 : 2,
-				range: at(index, match.index, 3),
-			})),
-		);
+	text.split(/\r?\n/).flatMap((line, index) =>
+		Array.from(line.matchAll(/BAD|meh/g), match => ({
+			message: match[0],
+			severity: match[0] === 'BAD' ? 1 : 2,
+			range: at(index, match.index, 3),
+		})),
+	);
 
 function ledgerWith(baseline) {
 	const ledger = new ProblemLedger();

@@ -10,7 +10,8 @@ export function hookedAgent(project, {sessionId = 'session-1', agentId} = {}) {
 		const {code, stdout, stderr} = await sidelight(project, ['hook'], {input});
 		if (code !== 0 || stderr !== '') throw new Error(`The hook ended with ${code}: ${stderr}`);
 		const output = stdout === '' ? {} : JSON.parse(stdout);
-		if (output.hookSpecificOutput && output.hookSpecificOutput.hookEventName !== hook_event_name) throw new Error(stdout);
+		if (output.hookSpecificOutput && output.hookSpecificOutput.hookEventName !== hook_event_name)
+			throw new Error(stdout);
 		return output.hookSpecificOutput?.additionalContext ?? output.reason ?? '';
 	}
 
@@ -25,9 +26,13 @@ export function hookedAgent(project, {sessionId = 'session-1', agentId} = {}) {
 	return {
 		hook,
 		call,
-		write: (path, content) => call('Write', {file_path: project.path(path), content}, () => project.write(path, content)),
+		write: (path, content) =>
+			call('Write', {file_path: project.path(path), content}, () => project.write(path, content)),
 		edit: (path, old_string, new_string) =>
-			call('Edit', {file_path: project.path(path), old_string, new_string}, () => project.write(path, project.read(path).replace(old_string, new_string))),
-		bash: (command, after) => call('Bash', {command}, () => execFileSync('/bin/sh', ['-c', command], {cwd: project.root}), after),
+			call('Edit', {file_path: project.path(path), old_string, new_string}, () =>
+				project.write(path, project.read(path).replace(old_string, new_string)),
+			),
+		bash: (command, after) =>
+			call('Bash', {command}, () => execFileSync('/bin/sh', ['-c', command], {cwd: project.root}), after),
 	};
 }

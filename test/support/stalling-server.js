@@ -4,7 +4,10 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 import {createMessageConnection, StreamMessageReader, StreamMessageWriter} from 'vscode-jsonrpc/node';
 
-const connection = createMessageConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout));
+const connection = createMessageConnection(
+	new StreamMessageReader(process.stdin),
+	new StreamMessageWriter(process.stdout),
+);
 const diagnosticProvider = {interFileDependencies: false, workspaceDiagnostics: false};
 connection.onRequest('initialize', () => ({capabilities: {textDocumentSync: 1, diagnosticProvider}}));
 connection.onRequest('shutdown', () => null);

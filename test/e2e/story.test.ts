@@ -1,0 +1,127 @@
+import {execFileSync} from 'node:child_process';
+import {existsSync, readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {openApp} from '../support/app.js';
+import {sidelight, sidelightJson} from '../support/command.js';
+import {hookedAgent} from '../support/hooked-agent.js';
+import {testProject} from '../support/project.js';
+import {checkout} from '../support/scratch.js';
+import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
+import {openTerminal} from '../support/terminal.js';
+
+test('a signature changed with sed breaks a caller; z takes it back byte for byte, and Z redoes it', async () => {
+	const original = Buffer.from(`\ufeff// Prix en €\r\n${PRICE.replaceAll('\n', '\r\n')}`);
+	const {project, app} = await openApp({files: {...SHOP, 'src/price.ts': original}, columns: 160, env: {CI: 'true'}});
+	execFileSync('sed', ['-i.bak', 's/sum: number/sum: number, _rate: number/', project.path('src/price.ts')]);
+	await app.waitFor('cart.ts:', BROKEN_CALL, 'export const cart = total(3);', '~~~~~', /Since edit #\d to src\/price.ts/);
+
+	app.press('z');
+	await app.waitFor('This edit', 'change src/price.ts');
+	app.press('enter');
+	await app.waitFor('Restored src/price.ts', 'No new problems');
+	expect(readFileSync(project.path('src/price.ts'))).toEqual(original);
+
+	app.press('Z\r');
+	await app.waitFor('Redone', BROKEN_CALL);
+});
+
+test('undoing a creation deletes the file, with the keys typed in one go', async () => {
+	const {project, app} = await openApp();
+	project.write('src/extra.ts', 'export {};\n');
+	await app.waitFor('src/extra.ts', 'created');
+	app.press('2z\r');
+	await app.waitFor('Deleted src/extra.ts');
+	expect(existsSync(project.path('src/extra.ts'))).toBe(false);
+	expect((await sidelightJson(project, ['log'])).map(edit => edit.kind)).toEqual(['undo', 'create']);
+});
+
+test('a write between the preview and Enter is refused', async () => {
+	const {project, app} = await openApp();
+	project.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('z');
+	await app.waitFor('change src/price.ts');
+	const saved = BROKEN_PRICE.replace('sum * rate', 'rate * sum');
+	project.write('src/price.ts', saved);
+	app.press('enter');
+	await app.waitFor('Nothing was changed');
+	expect(project.read('src/price.ts')).toBe(saved);
+});
+
+test('a burst is one foldable row, and one undo', async () => {
+	const {project, app} = await openApp();
+	for (let n = 0; n < 500; n++) project.write(`data/${n}.txt`, `${n}\n`);
+	await sidelight(project, ['log']);
+	app.press('2', ']');
+	await app.waitFor(/▸ #1 .* 500 files/, '1/1');
+	app.press('enter');
+	await app.waitFor('1/501');
+	app.press('left', 'z');
+	await app.waitFor('Made together: 500 edits in 500 files', '500 files will change');
+	app.press('enter');
+	await app.waitFor('Deleted 500 files');
+	expect(existsSync(project.path('data/0.txt'))).toBe(false);
+});
+
+test('the menu widens the scope with j', async () => {
+	const {project, app} = await openApp();
+	const subagent = hookedAgent(project, {agentId: 'a1'});
+	await subagent.bash('echo note > notes.txt');
+	await subagent.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('z');
+	await app.waitFor('› This edit', 'change src/price.ts');
+	while (!app.screen().includes('› This subagent')) {
+		const before = app.lines().find(line => /│› (This|Made)/.test(line));
+		app.press('j');
+		await app.waitUntil(() => !app.lines().includes(before));
+	}
+	await app.waitFor("Only likely the agent's, by timing: #1 notes.txt");
+	app.press('x', 'enter');
+	await app.waitFor('Restored src/price.ts');
+	expect([project.read('notes.txt'), project.read('src/price.ts')]).toEqual(['note\n', PRICE]);
+});
+
+test('views, filters, the baseline key, and a selection that stays put', async () => {
+	const {project, app} = await openApp({files: {...SHOP, 'src/old.ts': mistyped('old')}});
+	await app.waitFor('1 older');
+	project.write('src/m.ts', mistyped('m'));
+	await app.waitFor('4 src/m.ts:1');
+	project.write('src/a.ts', `${mistyped('a')}const unused = 1;\n`);
+	await app.waitFor('a.ts:', '★ [Line 2:7]', '4 src/m.ts:1', '3/3');
+
+	app.press('v');
+	await app.waitFor('only ✖', '2/2');
+	app.press('/a.ts\r');
+	await app.waitFor('4 src/a.ts:1', '1/1');
+	app.press('escape');
+	await app.waitFor('1/2');
+	app.press(']');
+	await app.waitFor('[all]', 'old.ts:');
+	app.press(']');
+	await app.waitFor('[feed]', 'drain');
+	app.press(']', 'B', 'v', 'v', 'v');
+	await app.waitFor('No new problems', '4 older');
+});
+
+test('the demo tells the whole story: error, edit, step, undo', async () => {
+	const scratch = testProject({});
+	const command = [process.execPath, join(checkout, 'demo/run.js')];
+	const app = openTerminal(scratch, [], {command, columns: 160, rows: 60, env: {SIDELIGHT_DEMO_STEP_MS: '0', TMPDIR: scratch.root}});
+	await app.waitFor('✖ [Line', '⚠ [Line', 'ℹ [Line', '★ [Line', 'src/currency.ts', /src\/dollars.ts.*deleted/, 'Demo script, not a model', '● hooked');
+
+	app.press('g', 'enter');
+	await app.waitFor(/›.*#2 .*Edit/, '4 src/price.ts');
+	app.press('s');
+	await app.waitFor('add currency support', /›.*Edit.*price.ts.*✖ 2/);
+	app.press('z');
+	await app.waitFor('This step: 1 edit in 1 file');
+	app.press('enter');
+	await app.waitFor('Restored src/price.ts');
+	await app.waitForGone('✖ [Line');
+	app.press('q');
+	expect(await app.exited).toBe(0);
+	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);
+	expect(readdirSync(scratch.env.HOME)).toEqual([]);
+});
