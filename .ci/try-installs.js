@@ -7,7 +7,8 @@ import {checkout, createProject, writeFiles} from '../test/support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, SHOP} from '../test/support/shop.js';
 import {openTerminal} from '../test/support/terminal.js';
 
-const npm = (cwd, ...args) => execFileSync('npm', [...args, '--silent'], {cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit']});
+const npm = (cwd, ...args) =>
+	execFileSync('npm', [...args, '--silent'], {cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit']});
 
 const USES_LIBRARY = `import {EditHistory, formatDiagnosticsBlock, listCcSidecarAgents, LspDiagnosticsRegistry} from 'sidelight';
 export const text: string = formatDiagnosticsBlock(new LspDiagnosticsRegistry().drain());
@@ -23,7 +24,10 @@ const installs = {
 	'a git URL'(folder) {
 		npm(folder, 'install', `git+${pathToFileURL(checkout)}`);
 		writeFiles(folder, {'use.mts': USES_LIBRARY});
-		execFileSync(join(folder, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'use.mts'], {cwd: folder, stdio: 'inherit'});
+		execFileSync(join(folder, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'use.mts'], {
+			cwd: folder,
+			stdio: 'inherit',
+		});
 		execFileSync(process.execPath, ['use.mjs'], {cwd: folder, stdio: 'inherit'});
 		return join(folder, 'node_modules/.bin/sidelight');
 	},

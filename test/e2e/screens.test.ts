@@ -3,13 +3,24 @@ import {openApp, rightEdges} from '../support/app.js';
 import {sidelight} from '../support/command.js';
 import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
 
-const SIZES = [[40, 12], [80, 24], [60, 50], [200, 50]];
+const SIZES = [
+	[40, 12],
+	[80, 24],
+	[60, 50],
+	[200, 50],
+];
 
 /** The screen with what varies from run to run made constant: ages, the time of a check, and the scratch folder. */
 function steady(app) {
 	const [header, ...rest] = app.lines();
-	const body = rest.join('\n').replace(/ +\d+ s  /g, age => 'n s  '.padStart(age.length)).replace(/\d+ s ago([^│]*)/g, (all, tail) => `n s ago${tail}`.padEnd(all.length));
-	return `${header.replace(/\S*\/shop/, 'shop').replace(/ \d+ ms/, '').replace(/ +/g, ' ')}\n${body}\n`.replace(/ +$/gm, '');
+	const body = rest
+		.join('\n')
+		.replace(/ +\d+ s {2}/g, age => 'n s  '.padStart(age.length))
+		.replace(/\d+ s ago([^│]*)/g, (all, tail) => `n s ago${tail}`.padEnd(all.length));
+	return `${header
+		.replace(/\S*\/shop/, 'shop')
+		.replace(/ \d+ ms/, '')
+		.replace(/ +/g, ' ')}\n${body}\n`.replace(/ +$/gm, '');
 }
 
 async function brokenShop(options) {
@@ -22,21 +33,29 @@ async function brokenShop(options) {
 
 const pinned = (columns, rows) => `screens/${columns}x${rows}.txt`;
 
-test.each(SIZES)('the screen at %i×%i, from a fresh start and after resizes, with never a full clear', async (columns, rows) => {
-	const {app} = await brokenShop({columns, rows});
-	await app.waitFor(/typescript ✓/);
-	await app.waitUntil(() => !/│ … /.test(app.screen()) && (rows < 24 || app.screen().includes('✖ +1')));
-	await app.waitForGone('Looking for');
-	const fresh = steady(app);
-	await expect(fresh).toMatchFileSnapshot(pinned(columns, rows));
+test.each(SIZES)(
+	'the screen at %i×%i, from a fresh start and after resizes, with never a full clear',
+	async (columns, rows) => {
+		const {app} = await brokenShop({columns, rows});
+		await app.waitFor(/typescript ✓/);
+		await app.waitUntil(() => !/│ … /.test(app.screen()) && (rows < 24 || app.screen().includes('✖ +1')));
+		await app.waitForGone('Looking for');
+		const fresh = steady(app);
+		await expect(fresh).toMatchFileSnapshot(pinned(columns, rows));
 
-	for (const [otherColumns, otherRows] of [...SIZES.filter(([width]) => width !== columns), [columns, rows]]) {
-		app.resize(otherColumns, otherRows);
-		await app.waitUntil(() => app.lines().at(-2).length === otherColumns && app.lines().at(-2).endsWith('╯') && app.lines().at(-1).includes('quit'));
-	}
-	await expect.poll(() => steady(app)).toBe(fresh);
-	for (const clear of ['[2J', '[3J', 'c']) expect(app.output()).not.toContain(`\x1b${clear}`);
-});
+		for (const [otherColumns, otherRows] of [...SIZES.filter(([width]) => width !== columns), [columns, rows]]) {
+			app.resize(otherColumns, otherRows);
+			await app.waitUntil(
+				() =>
+					app.lines().at(-2).length === otherColumns &&
+					app.lines().at(-2).endsWith('╯') &&
+					app.lines().at(-1).includes('quit'),
+			);
+		}
+		await expect.poll(() => steady(app)).toBe(fresh);
+		for (const clear of ['[2J', '[3J', 'c']) expect(app.output()).not.toContain(`\x1b${clear}`);
+	},
+);
 
 test('wide characters, emoji, tabs, escapes and long lines keep the borders straight and the mark in place', async () => {
 	const {project, app} = await openApp({columns: 80, rows: 50});
@@ -47,7 +66,9 @@ test('wide characters, emoji, tabs, escapes and long lines keep the borders stra
 	expect(app.output()).not.toContain('\x1b]0;pwned');
 
 	const markRow = app.lines().findIndex(line => line.includes('~~~~~'));
-	const marked = app.terminal.buffer.active.getLine(markRow - 1).translateToString(false, app.lines()[markRow].indexOf('~'));
+	const marked = app.terminal.buffer.active
+		.getLine(markRow - 1)
+		.translateToString(false, app.lines()[markRow].indexOf('~'));
 	expect(marked).toMatch(/^'bad'\);/);
 });
 
@@ -65,7 +86,15 @@ test("colours are the terminal's own, never black, white or a background, so tha
 	const {app} = await brokenShop();
 	app.press('z');
 	await app.waitFor('change src/price.ts');
-	const codes = new Set(Array.from(app.output().replaceAll('\x1b', 'ESC').matchAll(/ESC\[([\d;]+)m/g), match => match[1]));
+	const codes = new Set(
+		Array.from(
+			app
+				.output()
+				.replaceAll('\x1b', 'ESC')
+				.matchAll(/ESC\[([\d;]+)m/g),
+			match => match[1],
+		),
+	);
 	expect(codes).toContain('31');
 	expect([...codes].filter(code => !/^(\d|2\d|3[1-69])$/.test(code))).toEqual([]);
 });

@@ -12,9 +12,19 @@ import {openTerminal} from '../support/terminal.js';
 
 test('a signature changed with sed breaks a caller; z takes it back byte for byte, and Z redoes it', async () => {
 	const original = Buffer.from(`\ufeff// Prix en €\r\n${PRICE.replaceAll('\n', '\r\n')}`);
-	const {project, app} = await openApp({files: {...SHOP, 'src/price.ts': original}, columns: 160, env: {CI: 'true'}});
+	const {project, app} = await openApp({
+		files: {...SHOP, 'src/price.ts': original},
+		columns: 160,
+		env: {CI: 'true'},
+	});
 	execFileSync('sed', ['-i.bak', 's/sum: number/sum: number, _rate: number/', project.path('src/price.ts')]);
-	await app.waitFor('cart.ts:', BROKEN_CALL, 'export const cart = total(3);', '~~~~~', /Since edit #\d to src\/price.ts/);
+	await app.waitFor(
+		'cart.ts:',
+		BROKEN_CALL,
+		'export const cart = total(3);',
+		'~~~~~',
+		/Since edit #\d to src\/price.ts/,
+	);
 
 	app.press('z');
 	await app.waitFor('This edit', 'change src/price.ts');
@@ -108,8 +118,22 @@ test('views, filters, the baseline key, and a selection that stays put', async (
 test('the demo tells the whole story: error, edit, step, undo', async () => {
 	const scratch = testProject({});
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
-	const app = openTerminal(scratch, [], {command, columns: 160, rows: 60, env: {SIDELIGHT_DEMO_STEP_MS: '0', TMPDIR: scratch.root}});
-	await app.waitFor('✖ [Line', '⚠ [Line', 'ℹ [Line', '★ [Line', 'src/currency.ts', /src\/dollars.ts.*deleted/, 'Demo script, not a model', '● hooked');
+	const app = openTerminal(scratch, [], {
+		command,
+		columns: 160,
+		rows: 60,
+		env: {SIDELIGHT_DEMO_STEP_MS: '0', TMPDIR: scratch.root},
+	});
+	await app.waitFor(
+		'✖ [Line',
+		'⚠ [Line',
+		'ℹ [Line',
+		'★ [Line',
+		'src/currency.ts',
+		/src\/dollars.ts.*deleted/,
+		'Demo script, not a model',
+		'● hooked',
+	);
 
 	app.press('g', 'enter');
 	await app.waitFor(/›.*#2 .*Edit/, '4 src/price.ts');

@@ -12,7 +12,11 @@ import {openTerminal} from '../support/terminal.js';
 
 function expectRestored({terminal, output}) {
 	expect(terminal.buffer.active.type).toBe('normal');
-	expect(terminal.modes).toMatchObject({mouseTrackingMode: 'none', bracketedPasteMode: false, wraparoundMode: true});
+	expect(terminal.modes).toMatchObject({
+		mouseTrackingMode: 'none',
+		bracketedPasteMode: false,
+		wraparoundMode: true,
+	});
 	expect(output().lastIndexOf('\x1b[?25h')).toBeGreaterThan(output().lastIndexOf('\x1b[?25l'));
 }
 
@@ -25,8 +29,12 @@ const processes = () =>
 
 test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and leaves no server', async way => {
 	const scratch = testProject({'crash.mjs': "process.on('SIGUSR2', () => { throw new Error('Boom'); });"});
-	const {app} = await openApp({command: [process.execPath, '--import', pathToFileURL(scratch.path('crash.mjs')).href, bin]});
-	const children = processes().filter(([, parent]) => Number(parent) === app.pid).map(([pid]) => pid);
+	const {app} = await openApp({
+		command: [process.execPath, '--import', pathToFileURL(scratch.path('crash.mjs')).href, bin],
+	});
+	const children = processes()
+		.filter(([, parent]) => Number(parent) === app.pid)
+		.map(([pid]) => pid);
 	expect(children).not.toEqual([]);
 
 	if (way === 'crash' || way === 'SIGTERM') app.child.kill(way === 'crash' ? 'SIGUSR2' : way);
@@ -47,7 +55,9 @@ test('a second app is refused in plain words', async () => {
 });
 
 test('the editor gets the terminal, the line and the path as one word, and hands them back', async () => {
-	const scratch = testProject({'my editor': '#!/bin/sh\nprintf "editing [%s] " "$@"\nread -r line\necho "$line" > "$2"\n'});
+	const scratch = testProject({
+		'my editor': '#!/bin/sh\nprintf "editing [%s] " "$@"\nread -r line\necho "$line" > "$2"\n',
+	});
 	chmodSync(scratch.path('my editor'), 0o755);
 	const {project, app} = await openApp({env: {EDITOR: `'${scratch.path('my editor')}'`}});
 	project.write('src/$(a b).ts', `\n${mistyped('a')}`);
@@ -61,7 +71,10 @@ test('the editor gets the terminal, the line and the path as one word, and hands
 
 test('Ctrl-z goes to the shell, and fg comes back to what happened meanwhile', async () => {
 	const project = testProject(SHOP);
-	const app = openTerminal(project, ['--norc', '-i'], {command: ['bash'], env: {PS1: 'shell$ ', NODE: process.execPath, BIN: bin}});
+	const app = openTerminal(project, ['--norc', '-i'], {
+		command: ['bash'],
+		env: {PS1: 'shell$ ', NODE: process.execPath, BIN: bin},
+	});
 	app.press('"$NODE" "$BIN"\r');
 	await app.waitFor('No new problems');
 	app.press('ctrl-z');
@@ -89,15 +102,26 @@ test('the title counts new errors, the bell rings for the first, y copies, the w
 	await app.waitFor('2/2');
 	app.press('y');
 	await app.waitFor('Copied');
-	expect(Buffer.from(app.output().split(']52;c;')[1].split('\x1b')[0], 'base64').toString()).toMatch(/^src\/b.ts: ✖ \[Line 1:14]/);
+	expect(Buffer.from(app.output().split(']52;c;')[1].split('\x1b')[0], 'base64').toString()).toMatch(
+		/^src\/b.ts: ✖ \[Line 1:14]/,
+	);
 	expect([titles.at(-1), bells]).toEqual(['2 new errors - sidelight shop', 1]);
 	expect(project.read('src/a.ts')).toBe(mistyped('a'));
 });
 
 test('an unhooked session is offered the hooks on one key', async () => {
 	const {project, app} = await openApp();
-	const line = {type: 'user', uuid: 'u', sessionId: 's', cwd: project.root, timestamp: new Date().toISOString(), message: {role: 'user', content: 'Hello'}};
-	writeFiles(project.env.CLAUDE_CONFIG_DIR, {[`projects/${project.root.replace(/\W|_/g, '-')}/s.jsonl`]: `${JSON.stringify(line)}\n`});
+	const line = {
+		type: 'user',
+		uuid: 'u',
+		sessionId: 's',
+		cwd: project.root,
+		timestamp: new Date().toISOString(),
+		message: {role: 'user', content: 'Hello'},
+	};
+	writeFiles(project.env.CLAUDE_CONFIG_DIR, {
+		[`projects/${project.root.replace(/\W|_/g, '-')}/s.jsonl`]: `${JSON.stringify(line)}\n`,
+	});
 	await app.waitFor('I adds hooks');
 	app.press('I');
 	await app.waitFor('no hook yet');

@@ -8,8 +8,25 @@ import {clip, fit} from '../../source/ui/text/fit.js';
 import {textOf} from '../../source/ui/text/line.js';
 import {wrap} from '../../source/ui/text/wrap.js';
 
-const piece = fc.constantFrom('word', ' ', '日本', '🎉', '👨‍👩‍👧', 'e\u0301', '\t', '\x1b[31m', '\n', '\x9b', '\u202e', '\ud83d', 'x'.repeat(90));
-const line = fc.array(fc.array(piece).map(pieces => ({text: pieces.join('')})), {maxLength: 4});
+const piece = fc.constantFrom(
+	'word',
+	' ',
+	'日本',
+	'🎉',
+	'👨‍👩‍👧',
+	'e\u0301',
+	'\t',
+	'\x1b[31m',
+	'\n',
+	'\x9b',
+	'\u202e',
+	'\ud83d',
+	'x'.repeat(90),
+);
+const line = fc.array(
+	fc.array(piece).map(pieces => ({text: pieces.join('')})),
+	{maxLength: 4},
+);
 
 test('a fitted line is exactly as wide as asked, and holds no control character', () => {
 	fc.assert(
@@ -22,7 +39,11 @@ test('a fitted line is exactly as wide as asked, and holds no control character'
 });
 
 test('wrapping loses nothing but spaces, and no row is too wide', () => {
-	const letters = rows => rows.map(row => textOf(clip(row, 10_000))).join('').replaceAll(' ', '');
+	const letters = rows =>
+		rows
+			.map(row => textOf(clip(row, 10_000)))
+			.join('')
+			.replaceAll(' ', '');
 	fc.assert(
 		fc.property(line, fc.integer({min: 4, max: 60}), (spans, width) => {
 			const rows = wrap(spans, width);
@@ -41,7 +62,20 @@ test('a diff picks out the words that changed', () => {
 test('input gives the same keys however it is cut into chunks', () => {
 	const typed = 'jj\r\x1b[A\x1bOB\x1b[6~é\x1b[<64;3;5M\x1b[200~z\r\x1b[201~\x1bq\x03';
 	const {inputs: whole} = parseInput(typed);
-	expect(whole.map(input => input.name ?? input.kind)).toEqual(['j', 'j', 'enter', 'up', 'down', 'pgdn', 'é', 'wheel', 'paste', 'esc', 'q', 'ctrl-c']);
+	expect(whole.map(input => input.name ?? input.kind)).toEqual([
+		'j',
+		'j',
+		'enter',
+		'up',
+		'down',
+		'pgdn',
+		'é',
+		'wheel',
+		'paste',
+		'esc',
+		'q',
+		'ctrl-c',
+	]);
 	for (let cut = 0; cut < typed.length; cut++) {
 		const first = parseInput(typed.slice(0, cut));
 		expect([...first.inputs, ...parseInput(first.rest + typed.slice(cut)).inputs]).toEqual(whole);
