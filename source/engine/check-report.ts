@@ -29,7 +29,12 @@ export function uncheckedNow(servers: ProjectServers, {isLate, blindness}: Doubt
 		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
 		if (working.length === 0) add('all', 0, 'the check did not finish in time');
 	} else if (!statuses.some(({state, files}) => files > 0 && state !== 'missing' && state !== 'failed')) {
-		if (unchecked.length === 0) add('all', 0, 'no file here is in a language with a built-in server; name one with --server and --extensions');
+		if (unchecked.length === 0)
+			add(
+				'all',
+				0,
+				'no file here is in a language with a built-in server; name one with --server and --extensions',
+			);
 		return unchecked.map(each => ({...each, incomplete: true}));
 	}
 	return unchecked;

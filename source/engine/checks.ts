@@ -16,6 +16,10 @@ import {Suspects} from './suspects.js';
 // In a larger file, problems are paired by their wording and column alone.
 const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
 
+const COUNTED_AS = ['errors', 'warnings', 'information', 'hints'] as const;
+
+/** The new problems by severity, and all the older ones. */
+type Counts = Record<(typeof COUNTED_AS)[number] | 'older', number>;
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type FirstResults = Map<string, Results & {text: string}>;
 
@@ -39,6 +43,7 @@ export class Checks {
 	readonly #firstResults = new Map<string, FirstResults>();
 	readonly #withBaseline = new Set<string>();
 	readonly #deciding = new Map<string, Promise<void>>();
+	#counted: {files: unknown; counts: Counts} | undefined;
 
 	constructor(
 		private readonly root: string,
@@ -72,15 +77,15 @@ export class Checks {
 		await this.servers.whenChecked(this.revision);
 	}
 
-	/** New errors, warnings and lesser problems, and all the older ones. */
-	counts(): {errors: number; warnings: number; notes: number; older: number} {
-		const counts = {errors: 0, warnings: 0, notes: 0, older: 0};
-		for (const {problems} of this.ledger.files()) {
-			for (const problem of problems) {
-				if (!problem.isNew) counts.older++;
-				else counts[isError(problem) ? 'errors' : isErrorOrWarning(problem) ? 'warnings' : 'notes']++;
-			}
+	counts(): Counts {
+		const files = this.ledger.files();
+		if (this.#counted?.files === files) return this.#counted.counts;
+		const counts = {errors: 0, warnings: 0, information: 0, hints: 0, older: 0};
+		for (const {problems} of files) {
+			for (const {isNew, diagnostic} of problems)
+				counts[isNew ? (COUNTED_AS[severityRank(diagnostic) - 1] ?? 'hints') : 'older']++;
 		}
+		this.#counted = {files, counts};
 		return counts;
 	}
 

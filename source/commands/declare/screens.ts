@@ -5,19 +5,21 @@ import {TroubleError} from '../../base/trouble.js';
 import {lazily} from './lazily.js';
 
 /** A word that is neither a command nor a folder is most likely a mistyped command. */
-async function refuseMistypedCommand(program: Command): Promise<void> {
-	const [word] = program.args;
-	if (word === undefined || existsSync(resolve(program.opts().C ?? '.', word))) return;
-	const {closest} = await import('../../base/closest.js');
-	const guess = closest(
-		word,
-		program.commands.map(command => command.name()),
-	);
+async function refuseMistyped(program: Command): Promise<void> {
+	const isFolder = (word: string) => !word.startsWith('-') && existsSync(resolve(program.opts().C ?? '.', word));
+	const word = program.args.find((each, index) => index > 0 || !isFolder(each));
+	if (word === undefined) return;
+	const isOption = word.startsWith('-');
+	const known = isOption
+		? program.options.flatMap(option => option.long ?? [])
+		: program.commands.map(command => command.name());
+	const guess = (await import('../../base/closest.js')).closest(word, [...known, '--help']);
+	let cause = isOption ? `The app has no option ${word}.` : `There is no command or folder "${word}".`;
+	if (isFolder(word) || known.includes(word))
+		cause = 'The app takes one folder; for a command, name the project with -C.';
 	throw new TroubleError({
-		cause: `There is no command or folder "${word}".`,
-		nextStep: guess
-			? `Did you mean "sidelight ${guess}"?`
-			: 'Name the folder of your project; "sidelight --help" lists the commands.',
+		cause,
+		nextStep: guess ? `Did you mean "sidelight ${guess}"?` : '"sidelight --help" lists what it takes.',
 	});
 }
 
@@ -30,9 +32,10 @@ export function declareScreens(program: Command): void {
 		.helpCommand(true)
 		// So that a mistyped command gets its suggestion whatever follows it.
 		.allowExcessArguments()
+		.allowUnknownOption()
 		.action(async function (this: Command) {
-			await refuseMistypedCommand(program);
-			if (program.args.length > 1) program.error('error: too many arguments. Name one folder.');
+			await refuseMistyped(program);
+
 			await lazily(() => import('../app.js')).call(this);
 		});
 

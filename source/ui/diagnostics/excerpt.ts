@@ -6,7 +6,7 @@ import {severityColor} from './rows.js';
 
 const MOST_MARKED_LINES = 3;
 
-/** The source round a diagnostic, with its range underlined. A long line is shifted to keep the mark in view. */
+/** The source round a diagnostic, with its range underlined. Shared indentation is dropped, and a long line shifted to keep the mark in view. */
 export function excerpt(text: string, {range, severity}: LspDiagnostic, width: number): Line[] {
 	if (!range || text === '') return [];
 	const lines = linesOf(text);
@@ -18,12 +18,14 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 	const gutter = String(lastMarked + 2).length + 2;
 	const room = width - gutter;
 
-	const lead = (lines[start.line] ?? '').slice(0, start.character);
+	const shown = lines.slice(Math.max(0, start.line - 1), lastMarked + 2).filter(line => line.trim() !== '');
+	const indent = Math.min(start.character, ...shown.map(line => line.search(/\S/)));
+	const lead = (lines[start.line] ?? '').slice(indent, start.character);
 	const isShifted = lead.length > room * 4 || cellWidth(lead) > room * 0.8;
-	let shift = isShifted ? Math.max(0, start.character - Math.floor(room / 4)) : 0;
-	if (/[\udc00-\udfff]/.test(lead.charAt(shift))) shift--;
+	let shift = isShifted ? Math.max(indent, start.character - Math.floor(room / 4)) : indent;
+	if (/[\udc00-\udfff]/.test(lines[start.line]?.charAt(shift) ?? '')) shift--;
 	const visible = (line: string, to: number) =>
-		(shift > 0 && line !== '' ? '…' : '') + line.slice(shift, Math.min(to, shift + room * 4));
+		(shift > indent && line !== '' ? '…' : '') + line.slice(shift, Math.min(to, shift + room * 4));
 
 	const rows: Line[] = [];
 	for (let index = Math.max(0, start.line - 1); index <= Math.min(lastMarked + 1, lines.length - 1); index++) {

@@ -12,13 +12,15 @@ export const homeRelative = (path: string): string =>
 	path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
 
 function problems(engine: Engine, isShort: boolean): Line {
-	const {errors, warnings, notes, older} = engine.checks.counts();
+	const {errors, warnings, information, hints, older} = engine.checks.counts();
+	const showsLesser = !isShort || errors + warnings === 0;
 	const fresh = [
 		errors > 0 ? [{text: `✖ ${errors}`, color: 'red' as const, bold: true}] : [],
 		warnings > 0 ? [colored('yellow', `⚠ ${warnings}`)] : [],
-		notes > 0 && (!isShort || errors + warnings === 0) ? [colored('blue', `ℹ ${notes}`)] : [],
+		information > 0 && showsLesser ? [colored('blue', `ℹ ${information}`)] : [],
+		hints > 0 && showsLesser ? [colored('magenta', `★ ${hints}`)] : [],
 	];
-	const found = errors + warnings + notes > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
+	const found = fresh.flat().length > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
 	let state: Line = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
 	if (engine.isChecking) state = found.length > 0 ? [] : [dim('checking…')];
 	else if (engine.unchecked().some(each => each.incomplete))

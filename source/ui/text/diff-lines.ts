@@ -7,6 +7,7 @@ import {wrap} from './wrap.js';
 const MOST_LINES = 2000;
 const LONGEST_LINE = 2000;
 const LONGEST_COMPARED_LINE = 400;
+const PAIRING_REACH = 6;
 const COLORS: Record<string, Color> = {'+': 'green', '-': 'red'};
 
 /** The line's text, with the words that its counterpart lacks in inverse. */
@@ -22,15 +23,34 @@ function changedWords(sign: string, text: string, counterpart: string | undefine
 		.map(part => ({text: part.value, color: COLORS[sign], inverse: part.added || part.removed}));
 }
 
-/** Pairs the nth removed line of each changed block with its nth added one. */
+/** How many characters two lines share at their two ends, indentation aside. */
+function likeness(first: string, second: string): number {
+	const [a, b] = [first.slice(1).trim(), second.slice(1).trim()];
+	const shortest = Math.min(a.length, b.length);
+	let head = 0;
+	while (head < shortest && a[head] === b[head]) head++;
+	let tail = 0;
+	while (head + tail < shortest && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+	return head + tail;
+}
+
+/** Pairs each removed line, in order, with the most alike of the next few added ones in its block. */
 function counterparts(lines: readonly string[]): Map<number, number> {
 	const pairs = new Map<number, number>();
-	let removed: number[] = [];
+	let next = 0;
 	for (const [index, line] of lines.entries()) {
-		if (line[0] === ' ') removed = [];
-		if (line[0] === '-') removed.push(index);
-		const partner = line[0] === '+' ? removed.shift() : undefined;
-		if (partner !== undefined) pairs.set(index, partner).set(partner, index);
+		if (line[0] !== '-') continue;
+		next = Math.max(next, index);
+		while (lines[next]?.[0] === '-' || lines[next]?.[0] === '\\') next++;
+		let best = {partner: -1, score: 0};
+		for (let partner = next; partner < next + PAIRING_REACH && lines[partner]?.[0] === '+'; partner++) {
+			const score = likeness(line, lines[partner] ?? '');
+			if (score > best.score) best = {partner, score};
+		}
+		if (best.partner < 0 || pairs.has(best.partner)) continue;
+		pairs.set(index, best.partner).set(best.partner, index);
+		// The last added line of a block stays put, so that the search never runs into the next block.
+		if (lines[best.partner + 1]?.[0] === '+') next = best.partner + 1;
 	}
 	return pairs;
 }
