@@ -61,7 +61,7 @@ test('wide characters, emoji, tabs, escapes and long lines keep the borders stra
 	const {project, app} = await openApp({columns: 80, rows: 50});
 	const odd = `// 👨‍👩‍👧 ❤️ 🇫🇷 é\u0301 \x1b]0;pwned\x07 \x1b[31m ${'長'.repeat(300)}`;
 	project.write('src/日本語 🎉.ts', `${odd}\n\tMath.max('日本'.length, 'bad');\nexport {};\n`);
-	await app.waitFor('1 new', '~~~~~', '␛]0;pwned␇', '+export {};');
+	await app.waitFor('1 new', '~~~~~', '␛]0;pwned␇', '1 +//');
 	expect(rightEdges(app).join('')).toMatch(/^[╮│┤╯]{48}$/);
 	expect(app.output()).not.toContain('\x1b]0;pwned');
 

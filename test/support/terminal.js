@@ -52,7 +52,7 @@ export function openTerminal(project, args = [], options = {}) {
 	const lines = () => {
 		const buffer = terminal.buffer.active;
 		return Array.from({length: terminal.rows}, (_, row) =>
-			buffer.getLine(buffer.baseY + row).translateToString(true),
+			buffer.getLine(buffer.baseY + row).translateToString(true, 0, terminal.cols),
 		);
 	};
 	const screen = () => lines().join('\n');

@@ -1,0 +1,11 @@
+import {createProject} from '../support/scratch.js';
+import {SHOP} from '../support/shop.js';
+
+/** The small shop with `amount` more TypeScript modules, fifty to a folder. `body` adds to each. */
+export function projectWithModules(amount, body = () => '') {
+	const modules = Array.from({length: amount}, (_, n) => [
+		`src/part-${Math.floor(n / 50)}/module-${n}.ts`,
+		`export function step${n}(value: number): number {\n\treturn value + ${n};\n}\n${body(n)}`,
+	]);
+	return createProject({...SHOP, ...Object.fromEntries(modules)});
+}
