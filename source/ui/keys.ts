@@ -70,3 +70,8 @@ export const bindings: readonly Binding[] = table;
 /** The bindings that apply, where an earlier scope wins a key over a later one. */
 export const bindingsIn = (scopes: readonly KeyScope[], hasProject: boolean): Binding[] =>
 	scopes.flatMap(scope => bindings.filter(each => each.scope === scope && (hasProject || !each.needsProject)));
+
+const ARROWS: Record<string, string> = {up: '↑', down: '↓', left: '←', right: '→'};
+
+/** A binding's keys as they are shown. */
+export const keysOf = ({keys}: Binding): string[] => keys.map(key => ARROWS[key] ?? key);

@@ -1,14 +1,11 @@
 /** The footer and the help screen, both made from the key table. */
 import {type KeyScope, SCOPE_TITLES} from '../key-row.js';
-import {type Binding, bindingsIn} from '../keys.js';
+import {type Binding, bindingsIn, keysOf} from '../keys.js';
 import {lineWidth} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
 
-const ARROWS: Record<string, string> = {up: '↑', down: '↓', left: '←', right: '→'};
 const ALWAYS_IN_FOOTER = ['help', 'quit'];
-
-export const keysOf = ({keys}: Binding): string[] => keys.map(key => ARROWS[key] ?? key);
 
 /** As many labelled keys as fit, with help and quit at the end in any case. */
 export function footerKeys(active: readonly Binding[], width: number): Line {

@@ -1,0 +1,22 @@
+/** Writes the files here that are made from the app itself: keys.md from the key table, screen.svg from the running demo. */
+import {writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {build} from 'esbuild';
+import {checkout, createProject} from '../test/support/scratch.js';
+import {screenAsSvg} from '../test/support/screen-svg.js';
+import {openTerminal} from '../test/support/terminal.js';
+
+const entryPoints = [join(checkout, 'source/ui/keys-page.ts')];
+const {outputFiles} = await build({entryPoints, bundle: true, write: false, format: 'esm'});
+const {keysPage} = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+writeFileSync(join(checkout, 'docs/keys.md'), keysPage());
+
+const scratch = createProject();
+try {
+	const command = [process.execPath, join(checkout, 'demo/run.js')];
+	const demo = openTerminal(scratch, [], {command, columns: 124, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
+	await demo.waitFor('⚠ [Line', /dollars.ts.*deleted/, '9 steps', /biome ✓.*typescript ✓/);
+	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
+} finally {
+	await scratch.remove();
+}
