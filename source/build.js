@@ -20,6 +20,18 @@ const workers = readdirSync('source', {recursive: true})
 	.filter(path => path.endsWith('.worker.ts'))
 	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
 
+// A hook that finds no instance then has no need to read the socket's client.
+const clientApart = {
+	name: 'client-apart',
+	setup(bundle) {
+		bundle.onResolve({filter: /^\.\/client\.js$/}, () => ({path: 'client', namespace: 'apart'}));
+		bundle.onLoad({filter: /./, namespace: 'apart'}, () => ({
+			contents: "module.exports = require('./client.cjs');",
+		}));
+		bundle.onResolve({filter: /./, namespace: 'apart'}, ({path}) => ({path, external: true}));
+	},
+};
+
 rmSync('dist', {recursive: true, force: true});
 await Promise.all([
 	build({
@@ -46,6 +58,14 @@ await Promise.all([
 		outfile: 'dist/sidelight.cjs',
 		format: 'cjs',
 		external: ['./cli.js'],
+		plugins: [clientApart],
+	}),
+	build({
+		...common,
+		entryPoints: ['source/agent/client.ts'],
+		outfile: 'dist/client.cjs',
+		format: 'cjs',
+		minifyWhitespace: true,
 	}),
 ]);
 chmodSync('dist/sidelight.cjs', 0o755);

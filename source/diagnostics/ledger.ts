@@ -57,6 +57,14 @@ const reportedOf = ({text, problems}: Sheet): Reported => ({
 	diagnostics: problems.map(each => each.diagnostic),
 });
 
+const isRepeat = (entry: Entry, now: Reported & {asOfEdit: number}): boolean =>
+	entry.problems.length > 0 &&
+	!entry.inherited &&
+	!entry.isRenamed &&
+	entry.asOfEdit === now.asOfEdit &&
+	entry.text === now.text &&
+	JSON.stringify(reportedOf(entry).diagnostics) === JSON.stringify(now.diagnostics);
+
 export class ProblemLedger {
 	/** By path, then server. */
 	readonly #entries = new Map<string, Map<string, Entry>>();
@@ -72,6 +80,8 @@ export class ProblemLedger {
 	/** Replaces what the server says of the file. `origin` is asked for only if a problem has appeared. */
 	report(server: string, path: string, now: Reported & {asOfEdit: number}, origin: () => Origin) {
 		const entry = this.#entry(server, path);
+		// Most of a recheck repeats what is known.
+		if (isRepeat(entry, now)) return {appeared: [], gone: []};
 		const previous = entry.inherited ?? entry;
 		const byDiagnostic = new Map(previous.problems.map(problem => [problem.diagnostic, problem]));
 		const continued = pairDiagnostics(reportedOf(previous), now);

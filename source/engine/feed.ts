@@ -19,6 +19,8 @@ export class Feed {
 	/** Oldest first; a new array with each entry. */
 	entries: readonly FeedEntry[] = [];
 	readonly #audience: Audience;
+	/** The state of the ledger that has nothing more to give. */
+	#drained: unknown;
 	#timer: NodeJS.Timeout | undefined;
 
 	constructor(
@@ -31,7 +33,10 @@ export class Feed {
 
 	drain(): void {
 		this.stop();
-		const drain = this.#audience.drain(this.ledger.files());
+		const standing = this.ledger.files();
+		if (standing === this.#drained) return;
+		const drain = this.#audience.drain(standing);
+		if (drain.more === 0) this.#drained = standing;
 		if (drain.files.length > 0) this.add(drain);
 		if (drain.more > 0) this.drainSoon();
 	}

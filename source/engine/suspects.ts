@@ -1,6 +1,7 @@
 /** Remembers which edits each batch of changes held, so that a server's result can be traced back to them. */
 import type {Origin} from '../diagnostics/ledger.js';
 import type {Edit} from '../history/types.js';
+import {pathsOf} from './timeline.js';
 
 // A problem after a burst of thousands of edits names the latest few.
 const MOST_SUSPECTS = 20;
@@ -19,7 +20,7 @@ export class Suspects {
 		for (const {id, path, fromPath} of edits) {
 			const change = {id, path, fromPath, revision};
 			this.#changes.push(change);
-			for (const name of fromPath ? [path, fromPath] : [path]) {
+			for (const name of pathsOf(change)) {
 				this.#byPath.set(name, [...(this.#byPath.get(name)?.slice(-MOST_SUSPECTS) ?? []), change]);
 			}
 		}
@@ -49,8 +50,9 @@ export class Suspects {
 		for (let index = this.#changes.length - 1; index >= 0 && suspects.size < MOST_SUSPECTS; index--) {
 			const change = this.#changes[index] as Change;
 			if (change.revision <= since) break;
-			const names = change.fromPath ? [change.path, change.fromPath] : [change.path];
-			if (isInRound(change) && names.some(name => this.canAffect(server, name, path))) suspects.add(change);
+
+			if (isInRound(change) && pathsOf(change).some(name => this.canAffect(server, name, path)))
+				suspects.add(change);
 		}
 		const ids = [...suspects].map(change => change.id);
 		return {editId: ids[0] ?? null, suspects: ids};

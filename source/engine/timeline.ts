@@ -1,11 +1,16 @@
 /** The log of edits, mirrored from the store so that the screen never waits for it. */
 import type {Edit} from '../history/types.js';
+import {FileLog} from './file-log.js';
 import type {Recorder} from './recorder/types.js';
 
 export type EditNote = Parameters<Recorder['annotate']>[0][number];
 
+export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string[] =>
+	fromPath ? [fromPath, path] : [path];
+
 export class Timeline {
 	readonly #edits = new Map<number, Edit>();
+	readonly #files = new Map<string, FileLog>();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
 	latestId = 0;
@@ -18,6 +23,11 @@ export class Timeline {
 		return this.#list;
 	}
 
+	/** In the order of their latest edits, oldest first. */
+	get files(): FileLog[] {
+		return [...this.#files.values()];
+	}
+
 	get(id: number | null | undefined): Edit | undefined {
 		return this.#edits.get(id ?? 0);
 	}
@@ -26,14 +36,25 @@ export class Timeline {
 		for (const edit of edits) {
 			this.#edits.set(edit.id, edit);
 			this.latestId = Math.max(this.latestId, edit.id);
+			for (const path of pathsOf(edit)) {
+				const earlier = this.#files.get(path)?.edits ?? [];
+				this.#files.delete(path);
+				this.#files.set(path, new FileLog(path, [...earlier, edit]));
+			}
 			this.#list = undefined;
 		}
 	}
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
+		const touched = new Set([...edits, ...droppedIds.flatMap(id => this.#edits.get(id) ?? [])].flatMap(pathsOf));
 		for (const {id, undone, unrestorable} of edits)
 			Object.assign(this.#edits.get(id) ?? {}, {undone, unrestorable});
 		for (const id of droppedIds) this.#edits.delete(id);
+		for (const path of touched) {
+			const kept = this.#files.get(path)?.edits.filter(edit => this.#edits.has(edit.id)) ?? [];
+			if (kept.length > 0) this.#files.set(path, new FileLog(path, kept));
+			else this.#files.delete(path);
+		}
 		this.#list = undefined;
 	}
 

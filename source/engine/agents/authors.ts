@@ -52,7 +52,7 @@ const authorFor = ({sessionId, agentId, toolUseId, tool}: AgentCall, certainty: 
 
 export class Authors {
 	readonly #calls = new Map<string, KnownCall>();
-	#recent: Edit[] = [];
+	readonly #recent: Edit[] = [];
 	/** For a `likely` edit, every call that could as well have made it. */
 	readonly #contenders = new WeakMap<Edit, readonly AgentId[]>();
 	/** Resolves once all that is known so far has been matched. */
@@ -69,14 +69,9 @@ export class Authors {
 		const oldest = Date.now() - MEMORY_MS;
 		for (const [id, call] of this.#calls) if (call.startedAt < oldest - MEMORY_MS) this.#calls.delete(id);
 		const fresh = edits.filter(edit => edit.author.kind === 'other' && !edit.offline);
-		this.#recent = this.#recent
-			.slice(
-				Math.max(
-					0,
-					this.#recent.findIndex(edit => edit.time > oldest),
-				),
-			)
-			.concat(fresh);
+		for (const edit of fresh) this.#recent.push(edit);
+		const expired = this.#recent.findIndex(edit => edit.time > oldest);
+		if (expired > 0) this.#recent.splice(0, expired);
 		this.#match(fresh);
 	}
 

@@ -8,21 +8,23 @@ import {type Instance, render} from 'ink';
 import type {View} from '../frame/compose.js';
 import type {MenuListener} from './menu-box.js';
 import {Screen} from './screen.js';
+import {StandInContext, StandIns} from './stand-ins.js';
 
 const MENU_KEYS = {up: 'k', down: 'j', enter: '\r'};
 
 export class InkSurface {
 	readonly #stdin = Object.assign(new PassThrough(), {isTTY: true, setRawMode() {}, ref() {}, unref() {}});
 	readonly #stdout;
+	readonly #standIns = new StandIns();
 	#ink: Instance | undefined;
 
 	constructor(
-		onFrame: (frame: string) => void,
+		onFrame: (rows: string[]) => void,
 		private readonly listener: MenuListener,
 	) {
 		const write = (frame: string, _encoding: string, done: () => void) => {
 			// Ink also writes lone sequences to show and hide the cursor.
-			if (frame.includes('\n')) onFrame(frame);
+			if (frame.includes('\n')) onFrame(this.#standIns.fillIn(frame));
 			done();
 		};
 		this.#stdout = Object.assign(new Writable({decodeStrings: false, write}), {columns: 80});
@@ -30,7 +32,11 @@ export class InkSurface {
 
 	draw(view: View): void {
 		this.#stdout.columns = view.width;
-		const screen = <Screen view={view} listener={this.listener} />;
+		const screen = (
+			<StandInContext value={this.#standIns}>
+				<Screen view={view} listener={this.listener} />
+			</StandInContext>
+		);
 		if (this.#ink) this.#ink.rerender(screen);
 		else {
 			this.#ink = render(screen, {

@@ -1,14 +1,15 @@
 import {Box, Transform} from 'ink';
-import type {ReactElement} from 'react';
+import {type ReactElement, useContext} from 'react';
+import {StandInContext} from './stand-ins.js';
 
-/**
- * Finished rows of text. They go in through a transform, over blanks, because Ink keeps every text that it has
- * measured for good, which would add up over a day.
- */
+/** Finished rows of text, each as wide as the box. */
 export function Rows({rows, width}: {rows: readonly string[]; width: number}): ReactElement {
+	const standIns = useContext(StandInContext);
 	return (
 		<Box width={width} height={rows.length} flexShrink={0}>
-			<Transform transform={(_, index) => rows[index] ?? ''}>{rows.map(() => ' ').join('\n')}</Transform>
+			<Transform transform={(_, index) => standIns.for(rows[index] ?? '')}>
+				{rows.map(() => ' ').join('\n')}
+			</Transform>
 		</Box>
 	);
 }

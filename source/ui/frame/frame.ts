@@ -45,8 +45,7 @@ class Frame {
 		});
 		const menu = () => (this.state.overlay?.kind === 'menu' ? this.state.overlay.menu : undefined);
 		this.#surface = new InkSurface(
-			frame => {
-				const rows = frame.split('\n');
+			rows => {
 				this.terminal.show(Array.from({length: this.terminal.size.rows}, (_, row) => rows[row] ?? ''));
 			},
 			{
@@ -96,11 +95,11 @@ class Frame {
 		// Lets the rest of a chunk queue up, so that it is drawn once.
 		await undefined;
 		for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {
-			// Panes learn their size and rows as they are drawn, and the next key must act on what this one left.
-			compose(this.state, this.terminal.size, this.look);
 			await dispatch(this.state, next, this.#effects).catch(error => {
 				this.state.message = messageOf(error);
 			});
+			// Panes learn their size and rows as they are composed, and the next key must act on what this one left.
+			if (this.#waiting.length > 0) compose(this.state, this.terminal.size, this.look);
 		}
 		this.#isHandling = false;
 		this.draw();

@@ -44,9 +44,12 @@ async function selectedEdits(
 				: [selection.edit]
 			: 'There is no edit to select yet.';
 	}
-	const [scope] = await sessions.selectedScopes();
-	const edits = scope ? links.editsOf(scope).reverse() : [];
-	return edits.length > 0 ? edits : 'No recorded edit belongs to this.';
+	// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
+	const scopes = (await sessions.selectedScopes()).filter((scope, index) => index === 0 || scope.kind === 'agent');
+	return (
+		scopes.map(scope => links.editsOf(scope).reverse()).find(edits => edits.length > 0) ??
+		'No recorded edit belongs to this.'
+	);
 }
 
 async function openMenu({engine, host}: Parts, title: 'Undo' | 'Redo', choices: Choice[]): Promise<void> {

@@ -57,11 +57,12 @@ export function drawRow(row: Row, width: number): Line {
 	if (row.kind === 'trouble') return [colored('yellow', `⚠ ${row.trouble.cause}`)];
 	if (row.kind === 'edit') {
 		const indent = row.parent ? '   ' : '  ';
-		return [plain(indent), ...editRowLine(row.latest, row.showsPath, width - indent.length)];
+		return [plain(indent), ...editRowLine(row.edit, row.showsPath, width - indent.length)];
 	}
-	const {latest, edits} = row;
+	const edits = row.kind === 'file' ? row.file.stack : row.edits;
 	const fold = dim(edits.length === 0 ? '  ' : row.isOpen ? '▾ ' : '▸ ');
 	if (row.kind === 'burst') {
+		const latest = edits[0] as Edit;
 		const lead = [fold, dim(`#${latest.burst}`.padEnd(4)), dim(` ${age(latest.time).padStart(4)}  `)];
 		const state =
 			latest.author.kind === 'sidelight'
@@ -75,5 +76,5 @@ export function drawRow(row: Row, width: number): Line {
 	const [top] = edits;
 	const isPlain = top && (edits.length > 1 || stateLine(top).length === 0) && top.kind !== 'delete';
 	const summary = top ? (isPlain ? [dim(count(edits.length, 'edit'))] : stateLine(top)) : [dim('undone')];
-	return withPath([fold], latest.path, row.isOpen || !top ? [summary] : [effectLine([top]), summary], width);
+	return withPath([fold], row.file.path, row.isOpen || !top ? [summary] : [effectLine([top]), summary], width);
 }

@@ -39,12 +39,14 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 	get selection(): UndoSelection | undefined {
 		const row = this.cursor.selected;
 		if (!row || row.kind === 'trouble') return undefined;
-		const edits = row.kind === 'edit' ? [row.latest] : row.edits;
-		return {kind: row.kind, edit: edits[0] ?? row.latest, edits};
+		if (row.kind === 'file')
+			return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
+		const edits = row.kind === 'edit' ? [row.edit] : row.edits;
+		return {kind: row.kind, edit: edits[0] as Edit, edits};
 	}
 
 	reveal(edit: Edit): boolean {
-		const isIt = (row: Row) => row.kind === 'edit' && row.latest.id === edit.id;
+		const isIt = (row: Row) => row.kind === 'edit' && row.edit.id === edit.id;
 		this.#fold(`file ${edit.path}`, true);
 		if (this.view.name === 'files' && this.jumpTo('files', isIt)) return true;
 		this.#fold(burstKey(edit), true);
@@ -89,15 +91,19 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 
 	protected makeRows(): Row[] {
 		const {timeline, health} = this.engine;
-		const edits = this.query === '' ? timeline.edits : timeline.edits.filter(edit => this.matches(pathLabel(edit)));
+
 		// Whatever holds the selection stays unfolded, so that new arrivals cannot take the row away.
 		const held = this.view.cursor.selected;
-		const holder = held?.kind === 'edit' ? (held.parent ?? burstKey(held.latest)) : undefined;
+		const holder = held?.kind === 'edit' ? (held.parent ?? burstKey(held.edit)) : undefined;
 		const isHeld = holder !== undefined && (this.host.isFocused(this) || this.view.follows === 'never');
 		const folds = isHeld ? new Map([[holder, true], ...this.#folds]) : this.#folds;
-		return troubleRows(health.troubles).concat(
-			(this.view.name === 'files' ? fileRows : timelineRows)(edits, folds),
-		);
+		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
+			this.query === '' ? items : items.filter(item => this.matches(pathLabel(item)));
+		const rows =
+			this.view.name === 'files'
+				? fileRows(matching(timeline.files), folds)
+				: timelineRows(matching(timeline.edits), folds);
+		return troubleRows(health.troubles).concat(rows);
 	}
 
 	protected drawRow = drawRow;
@@ -125,7 +131,7 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 		const row = cursor.selected;
 		const canFold = row?.kind === 'file' || row?.kind === 'burst';
 		if (action === 'enter') {
-			if (canFold && !row.isOpen && row.edits.length > 0) this.#fold(row.key, true);
+			if (canFold && !row.isOpen && selection?.edits.length) this.#fold(row.key, true);
 			else host.focusDetail();
 		} else if (action === 'back') {
 			if (canFold) this.#fold(row.key, false);

@@ -1,0 +1,108 @@
+/** What the app costs while idle, and whether it grows over a long session. It reads /proc, so it needs Linux. */
+import {appendFileSync, mkdirSync, readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {setTimeout as pause} from 'node:timers/promises';
+import {sidelight} from '../support/command.js';
+import {openTerminal} from '../support/terminal.js';
+import {projectWithModules} from './many-files.js';
+import {median} from './measure.js';
+
+const TICKS_PER_SECOND = 100;
+
+const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+const childrenOf = pid =>
+	readdirSync(`/proc/${pid}/task`).flatMap(task => proc(pid, `task/${task}/children`).split(' ').filter(Boolean));
+const family = pid => [pid, ...childrenOf(pid).flatMap(family)];
+const residentMegabytes = pid => Number(/VmRSS:\s+(\d+)/.exec(proc(pid, 'status'))[1]) / 1024;
+
+function cpuSeconds(pid) {
+	const fields = proc(pid, 'stat').split(') ').at(-1).split(' ');
+	return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+}
+
+async function idle(project) {
+	const app = openTerminal(project);
+	await app.waitFor('No new problems');
+	await pause(20_000);
+	const used = () => family(app.pid).reduce((sum, pid) => sum + cpuSeconds(pid), 0);
+	const before = {cpu: used(), output: app.output().length};
+	await pause(60_000);
+	return [
+		{
+			what: 'Idle for a minute on 5,000 files, servers included',
+			value: ((used() - before.cpu) / 60) * 100,
+			unit: '% of a core',
+			goal: 1,
+		},
+		{
+			what: 'Output to the terminal in that minute',
+			value: app.output().length - before.output,
+			unit: 'bytes',
+			goal: 0,
+		},
+	];
+}
+
+/** Each of 100 rounds makes 100 edits, one of which breaks or mends a file, and appends 500 lines to the open transcript. */
+async function longSession(project) {
+	const folder = join(project.env.CLAUDE_CONFIG_DIR, 'projects', project.root.replace(/[^a-zA-Z0-9]/g, '-'));
+	mkdirSync(folder, {recursive: true});
+	let lines = 0;
+	const line = () => {
+		const type = lines++ % 2 ? 'assistant' : 'user';
+		const message = {
+			id: `m${lines}`,
+			role: type,
+			content: [{type: 'text', text: `Line ${lines}. ${'Some words. '.repeat(40)}`}],
+		};
+		return `${JSON.stringify({type, uuid: `u${lines}`, sessionId: 's', cwd: project.root, timestamp: new Date().toISOString(), message})}\n`;
+	};
+	appendFileSync(join(folder, 's.jsonl'), line());
+	const app = openTerminal(project);
+	await app.waitFor('No new problems', 'Line 1.');
+	app.press('3', 'enter');
+
+	const samples = [];
+	for (let round = 1; round <= 100; round++) {
+		for (let n = 0; n < 100; n++) {
+			const value = n === 0 && round % 2 ? `'${round}'` : round;
+			project.write(
+				`src/part-${Math.floor(n / 50)}/module-${n}.ts`,
+				`export function step${n}(): number {\n\treturn ${value};\n}\n`,
+			);
+		}
+		appendFileSync(join(folder, 's.jsonl'), Array.from({length: 500}, line).join(''));
+		await sidelight(project, ['check']);
+		await app.waitFor(`Line ${lines}.`);
+		if (round !== 10 && round !== 100) continue;
+		// Resident memory includes garbage, which V8 gives back after some seconds of quiet.
+		await pause(30_000);
+		const handles = median(Array.from({length: 5}, () => readdirSync(`/proc/${app.pid}/fd`).length));
+		samples.push({memory: residentMegabytes(app.pid), handles, children: family(app.pid).length - 1});
+	}
+	const row = (what, field, unit, goal) => ({
+		what,
+		value: samples[1][field],
+		reference: 'after the first tenth',
+		referenceValue: samples[0][field],
+		unit,
+		goal,
+	});
+	return [
+		row('Own memory after 10,000 edits and 50,000 transcript lines', 'memory', 'MB', 1.3),
+		row('Open handles then', 'handles', '', 1),
+		row('Child processes then', 'children', '', 1),
+	];
+}
+
+export default async function measure() {
+	const rows = [];
+	for (const [modules, run] of [
+		[5000, idle],
+		[200, longSession],
+	]) {
+		const project = projectWithModules(modules);
+		rows.push(...(await run(project).finally(project.remove)));
+	}
+	return rows;
+}
