@@ -92,7 +92,8 @@ export class Browser {
 		if (!place) return 'cancelled';
 		const from = this.#searchOrigin?.place === place ? this.#searchOrigin.position : place.position;
 		this.#searchOrigin = isFinal ? undefined : {place, position: from};
-		if (text) return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: holding(text)});
+		if (text)
+			return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: holding(text)});
 		this.#begin();
 		place.goTo(from);
 		this.#trail.publish();

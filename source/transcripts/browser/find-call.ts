@@ -35,7 +35,10 @@ export async function findCall(
 		const {index} = transcript;
 		const row = index.calls.get(toolUseId);
 		if (row === undefined) continue;
-		return {ref: {...ref, agentId: index.turnOf(row).lane.agentId ?? ref.agentId}, position: index.rows.position(row)};
+		return {
+			ref: {...ref, agentId: index.turnOf(row).lane.agentId ?? ref.agentId},
+			position: index.rows.position(row),
+		};
 	}
 	return undefined;
 }

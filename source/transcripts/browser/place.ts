@@ -89,7 +89,8 @@ export class Place {
 			writtenAt: statOf(ref.path)?.mtimeMs ?? 0,
 			rows: Array.from({length}, (_, offset) => source.row(list.at(first + offset))),
 			selected: place - first,
-			step: length > 0 ? source.selected(list.at(place), options, ref.sessionPath, transcript.generation) : undefined,
+			step:
+				length > 0 ? source.selected(list.at(place), options, ref.sessionPath, transcript.generation) : undefined,
 			extent: transcript.isWhole
 				? {kind: 'whole', ordinal: place + Math.min(1, length), total: list.length, counts: {...counts, malformed}}
 				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
@@ -108,7 +109,13 @@ export class Place {
 		return {source, list, place: index.rows.find(list, position)};
 	}
 
-	async #scan(seek: Seek, from: number, skips: boolean, isCancelled: () => boolean, until?: number): Promise<boolean> {
+	async #scan(
+		seek: Seek,
+		from: number,
+		skips: boolean,
+		isCancelled: () => boolean,
+		until?: number,
+	): Promise<boolean> {
 		const {source, list, place: start} = this.#at(from);
 		const {direction} = seek;
 		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).place;

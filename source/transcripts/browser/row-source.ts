@@ -36,7 +36,12 @@ export class RowSource extends StepReader {
 		};
 	}
 
-	selected(row: number, {showsRaw, isUnfolded}: ViewOptions, sessionPath: string, generation: number): SelectedStep {
+	selected(
+		row: number,
+		{showsRaw, isUnfolded}: ViewOptions,
+		sessionPath: string,
+		generation: number,
+	): SelectedStep {
 		const {isPartial, rows} = this.index;
 		const {from, to, isAbandoned} = this.index.turnOf(row);
 		const lines = this.linesOf(row);

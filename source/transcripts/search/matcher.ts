@@ -15,14 +15,23 @@ const hasCapital = (text: string): boolean => text !== text.toLowerCase();
 export const patternOf = (text: string, flags = ''): RegExp =>
 	new RegExp(escaped(text), `${hasCapital(text) ? 'u' : 'iu'}${flags}`);
 
+/** No letter after this one has cases. */
+const LAST_CASED = 0x1e943;
+let everyLetter: string | undefined;
+
+/** Some letters have three or four forms, and only the engine that does the matching knows them all. */
+function casesOf(character: string): string[] {
+	if (character.toUpperCase() === character.toLowerCase()) return [character];
+	everyLetter ??= Array.from({length: LAST_CASED + 1}, (_, code) => String.fromCodePoint(code)).join('');
+	return everyLetter.match(new RegExp(character, 'giu')) ?? [character];
+}
+
 /** A character as it may stand in the file, with the file's bytes read as Latin-1. */
 function spellings(character: string): string {
 	if (/[a-z\d ]/i.test(character)) return character;
 	// Stands for bytes that are not UTF-8, which can be any.
 	if (character === '\ufffd') return '(?:[\\x80-\\xff]{1,3}|\\\\ufffd)';
-	const cases = new Set([character, character.toUpperCase(), character.toUpperCase().toLowerCase()]);
-	if (cases.has('σ')) cases.add('ς');
-	const forms = [...cases].flatMap(each => [
+	const forms = casesOf(character).flatMap(each => [
 		Buffer.from(JSON.stringify(each).slice(1, -1)).toString('latin1'),
 		each.replace(/[\s\S]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
 		...(each === '/' ? ['\\/'] : []),

@@ -2,7 +2,10 @@ import {type Line, type Span, textOf} from '../text/line.js';
 
 /** Shows each match in inverse, also one that runs over several spans. `pattern` must be global. */
 export function markMatches(line: Line, pattern: RegExp): Line {
-	const edges = Array.from(textOf(line).matchAll(pattern), ({index, 0: text}) => [index, index + text.length]).flat();
+	const edges = Array.from(textOf(line).matchAll(pattern), ({index, 0: text}) => [
+		index,
+		index + text.length,
+	]).flat();
 	if (edges.length === 0) return line;
 	const marked: Span[] = [];
 	let [offset, next] = [0, 0];

@@ -1,8 +1,9 @@
 /** The Sessions pane while no transcript is open. */
-import {projectsFolder} from '../../transcripts/sessions/layout.js';
-import {newestFirst, type SessionEntry} from '../../transcripts/sessions/entries.js';
-import {sessionRef, type TranscriptRef} from '../../transcripts/sessions/locate.js';
+
 import {patternOf} from '../../transcripts/search/matcher.js';
+import {newestFirst, type SessionEntry} from '../../transcripts/sessions/entries.js';
+import {projectsFolder} from '../../transcripts/sessions/layout.js';
+import {sessionRef, type TranscriptRef} from '../../transcripts/sessions/locate.js';
 import {Cursor} from '../cursor.js';
 import type {Action} from '../keys.js';
 import type {Detail, ListView} from '../pane.js';
@@ -41,7 +42,11 @@ export class SessionList {
 		if (rows.length === 0) return {lines: wrapText(this.#whyEmpty(), width, {dim: true}).slice(0, height)};
 		const markOf = (row: SessionRow) => this.links?.mark(scopeOf(row.entry.path, row.agent?.agentId)) ?? [];
 		const lines = rows.map(row => sessionLine(row, width, markOf(row), this.#isAll));
-		return {lines, selected, position: `${cursor.index + 1}/${cursor.rows.length}${this.store.isListed ? '' : '…'}`};
+		return {
+			lines,
+			selected,
+			position: `${cursor.index + 1}/${cursor.rows.length}${this.store.isListed ? '' : '…'}`,
+		};
 	}
 
 	detail(width: number): Detail {
@@ -63,7 +68,8 @@ export class SessionList {
 		if (cursor.move(action)) return;
 		if (action === 'show-all' || action === 'next-view' || action === 'previous-view') return this.#toggleAll();
 		if (action === 'back' && this.query) return this.setQuery('');
-		if (action === 'next-match' || action === 'previous-match') cursor.move(action === 'next-match' ? 'down' : 'up');
+		if (action === 'next-match' || action === 'previous-match')
+			cursor.move(action === 'next-match' ? 'down' : 'up');
 		if (action === 'follow') cursor.move('top');
 		if (!row) return;
 		if (action === 'enter') await this.#open(row);
@@ -116,7 +122,9 @@ export class SessionList {
 			[titleOf(entry, outlines.get(entry.path)), entry.branch, entry.model, entry.cwd, entry.id].some(
 				text => text && pattern?.test(text),
 			);
-		const shown = [...entries.values()].filter(each => (this.#isAll || each.isOfProject) && (!pattern || matches(each)));
+		const shown = [...entries.values()].filter(
+			each => (this.#isAll || each.isOfProject) && (!pattern || matches(each)),
+		);
 		const rowsOf = (entry: SessionEntry) => rowsOfSession(entry, outlines.get(entry.path), this.#isUnfolded(entry));
 		this.#cursor.setRows(shown.sort(newestFirst).flatMap(rowsOf));
 		if (this.#isAtTop) this.#cursor.move('top');

@@ -30,7 +30,9 @@ export const isAtWork = (entry: SessionEntry, outline: Outline | undefined): boo
 	isActive(entry.writtenAt) || (outline?.agents.some(agent => isActive(agent.writtenAt)) ?? false);
 
 export const agentTitle = (agent: AgentNode): string =>
-	agent.agentType && agent.agentType !== 'general-purpose' ? `${agent.agentType}: ${agentName(agent)}` : agentName(agent);
+	agent.agentType && agent.agentType !== 'general-purpose'
+		? `${agent.agentType}: ${agentName(agent)}`
+		: agentName(agent);
 
 export function scopeOf(sessionPath: string, agentId: string | null | undefined): AgentScope {
 	const sessionId = sessionIdOf(sessionPath);
@@ -51,7 +53,11 @@ function branchesOf(agents: readonly AgentNode[]): string[] {
 	return branches.reverse();
 }
 
-export function rowsOfSession(entry: SessionEntry, outline: Outline | undefined, isUnfolded: boolean): SessionRow[] {
+export function rowsOfSession(
+	entry: SessionEntry,
+	outline: Outline | undefined,
+	isUnfolded: boolean,
+): SessionRow[] {
 	const agents = outline?.agents ?? [];
 	const foldMark = isUnfolded ? '▾' : '▸';
 	const session = {key: rowKey(entry.path, null), entry, outline, lead: agents.length > 0 ? foldMark : ' '};
@@ -72,7 +78,8 @@ const short = (text: string | undefined, width: number): string => textOf(clip([
 /** A narrow list keeps the last facts and drops the first. */
 function facts({entry, outline, agent}: SessionRow, width: number, showsProject: boolean): string[] {
 	const steps = agent ?? (entry.hasMessages ? outline : undefined);
-	const stepCount = width >= 56 || agent ? (steps ? count(steps.steps, 'step') : '').padStart(width >= 56 ? 9 : 0) : '';
+	const stepCount =
+		width >= 56 || agent ? (steps ? count(steps.steps, 'step') : '').padStart(width >= 56 ? 9 : 0) : '';
 	if (agent) return width >= 56 ? [shortTokens(agent.tokens), stepCount, '     '] : [stepCount];
 	return [
 		showsProject && width >= 44 ? short(basename(entry.cwd.replaceAll('\\', '/')), 16) : '',

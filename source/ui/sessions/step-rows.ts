@@ -73,5 +73,9 @@ export function stepLine(row: StepRow, width: number, context: RowContext): Line
 		row.time && width >= 70 ? [dim(clockTime(row.time))] : [],
 	];
 	const left = body(row, context);
-	return spread(row.isAbandoned ? restyle(left, {dim: true, bold: false}) : left, joinLines(right, plain('  ')), width);
+	return spread(
+		row.isAbandoned ? restyle(left, {dim: true, bold: false}) : left,
+		joinLines(right, plain('  ')),
+		width,
+	);
 }

@@ -34,14 +34,25 @@ function textOf(step: Step): string {
 export async function editFile({host, view}: Situation): Promise<void> {
 	const call = view.step?.step;
 	const path = call?.kind === 'call' && fileOf(call);
-	if (!path || !(isAbsolute(path) || isAbsolute(view.cwd))) return host.say('This step names no file on this machine.');
+	if (!path || !(isAbsolute(path) || isAbsolute(view.cwd)))
+		return host.say('This step names no file on this machine.');
 	const diff = hunksOf(call);
 	const hunk = diff?.isNumbered ? diff.hunks[0] : undefined;
-	const line = hunk && hunk.newStart + Math.max(0, hunk.lines.findIndex(each => !each.startsWith(' ')));
+	const line =
+		hunk &&
+		hunk.newStart +
+			Math.max(
+				0,
+				hunk.lines.findIndex(each => !each.startsWith(' ')),
+			);
 	await host.edit(resolve(view.cwd, path), line);
 }
 
-export async function actOnTranscript(action: Action, browser: Remote<Browser>, situation: Situation): Promise<void> {
+export async function actOnTranscript(
+	action: Action,
+	browser: Remote<Browser>,
+	situation: Situation,
+): Promise<void> {
 	const {host, view, query, height} = situation;
 	const distance = action === 'follow' ? Number.POSITIVE_INFINITY : rowsMoved(action, height);
 	if (distance !== undefined) return browser.move(distance);
@@ -77,7 +88,8 @@ export async function actOnTranscript(action: Action, browser: Remote<Browser>, 
 		case 'copy':
 			return copyResumeCommand(host, view.ref.sessionPath, view.cwd);
 		case 'copy-step':
-			if (view.step) host.copy(view.showsRaw ? (view.step.raw?.join('\n') ?? '') : textOf(view.step.step), 'the step');
+			if (view.step)
+				host.copy(view.showsRaw ? (view.step.raw?.join('\n') ?? '') : textOf(view.step.step), 'the step');
 			return;
 		case 'back':
 			return browser.back();

@@ -42,7 +42,8 @@ function agentLines(agents: readonly AgentNode[], width: number): Line[] {
 		const margins = {first: [SIGNS[stateOf(agent)], plain(' ')], rest: [plain('  ')]};
 		return wrap([bold(agentTitle(agent)), facts], width, margins);
 	});
-	const hint = agents.length > 1 ? `Enter goes into the first of ${agents.length}, and } to the next.` : 'Enter goes in.';
+	const hint =
+		agents.length > 1 ? `Enter goes into the first of ${agents.length}, and } to the next.` : 'Enter goes in.';
 	return agents.length > 0 ? [...lines, ...wrapText(hint, width, {dim: true})] : [];
 }
 
@@ -82,7 +83,11 @@ export class TranscriptScreen {
 		const pattern = query ? patternOf(query, 'g') : undefined;
 		const lines = rows.slice(top, top + height).map(row => {
 			const mark = (row.toolUseId && this.links?.mark({kind: 'step', toolUseId: row.toolUseId})) || [];
-			const line = stepLine(row, width, {isLive: isActive(view.writtenAt), agents: this.#agentsOf(view, row), mark: mark.length > 0 ? mark : this.#agentMark(view, row)});
+			const line = stepLine(row, width, {
+				isLive: isActive(view.writtenAt),
+				agents: this.#agentsOf(view, row),
+				mark: mark.length > 0 ? mark : this.#agentMark(view, row),
+			});
 			return pattern ? markMatches(line, pattern) : line;
 		});
 		return {lines, selected: view.selected - top, position};
@@ -95,7 +100,8 @@ export class TranscriptScreen {
 		const rewound = row.isAbandoned ? wrapText('A rewind left this step behind.', width, {color: 'yellow'}) : [];
 		const above = [...rewound, ...agentLines(this.#agentsOf(view, row), width)];
 		const own = this.#stepLines(view, step, query, width);
-		const turn = step.turn?.from && ({kind: 'turn', sessionId: sessionIdOf(ref.sessionPath), ...step.turn} as const);
+		const turn =
+			step.turn?.from && ({kind: 'turn', sessionId: sessionIdOf(ref.sessionPath), ...step.turn} as const);
 		const scope: AgentScope | undefined = row.toolUseId
 			? {kind: 'step', toolUseId: row.toolUseId}
 			: (ref.agentId === null && turn) || undefined;
@@ -114,7 +120,9 @@ export class TranscriptScreen {
 	/** A call that started a subagent answers for what that subagent broke. */
 	#agentMark(view: TranscriptView, row: StepRow): Line {
 		const sessionId = sessionIdOf(view.ref.sessionPath);
-		const marks = this.#agentsOf(view, row).map(({agentId}) => this.links?.mark({kind: 'agent', sessionId, agentId}));
+		const marks = this.#agentsOf(view, row).map(({agentId}) =>
+			this.links?.mark({kind: 'agent', sessionId, agentId}),
+		);
 		return marks.find(mark => mark?.length) ?? [];
 	}
 
@@ -125,7 +133,13 @@ export class TranscriptScreen {
 			this.#drawn = undefined;
 			this.store.host.redraw();
 		};
-		const lines = stepDetail(step, {width, cwd, isUnfolded, pattern: query ? patternOf(query) : undefined, onStale});
+		const lines = stepDetail(step, {
+			width,
+			cwd,
+			isUnfolded,
+			pattern: query ? patternOf(query) : undefined,
+			onStale,
+		});
 		const pattern = query ? patternOf(query, 'g') : undefined;
 		this.#drawn = {key, lines: pattern ? lines.map(line => markMatches(line, pattern)) : lines};
 		return this.#drawn.lines;

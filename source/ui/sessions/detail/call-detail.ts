@@ -75,9 +75,16 @@ function resultBody(text: string, call: Call | undefined, page: Page): Line[] {
 	return folded(text, page, part => wrapText(part, page.width), 40);
 }
 
-export function resultLines(result: ToolResult, call: Call | undefined, spill: Spill | undefined, page: Page): Line[] {
+export function resultLines(
+	result: ToolResult,
+	call: Call | undefined,
+	spill: Spill | undefined,
+	page: Page,
+): Line[] {
 	const text = resultText(spill?.kind === 'loaded' ? spill : result);
-	const hint = spill ? spill.kind === 'missing' && spill.reason : spilledName(result.text) && 'o loads the whole output.';
+	const hint = spill
+		? spill.kind === 'missing' && spill.reason
+		: spilledName(result.text) && 'o loads the whole output.';
 	const isEmpty = !text && result.pictures.length === 0;
 	return [
 		...(result.isError ? [[colored('red', '✖ Failed')]] : []),
@@ -92,12 +99,21 @@ export function callLines(call: Call, spill: Spill | undefined, page: Page): Lin
 	const prompt = [colored('green', '$ ')];
 	const drawCommand = (part: string) => codeLines(part, 'bash', page, {first: prompt, rest: [plain('  ')]});
 	const command = folded(asText(input.command) ?? '', page, drawCommand, 40);
-	const prose = folded(asText(input.prompt) ?? asText(input.plan) ?? '', page, part => markdownLines(part, page), 60);
+	const prose = folded(
+		asText(input.prompt) ?? asText(input.plan) ?? '',
+		page,
+		part => markdownLines(part, page),
+		60,
+	);
 	const shaped = [...diffOf(call, page), ...todoLines(call, page)];
 	// That an edit or a list was saved is not worth a paragraph.
 	const isRoutine = result && !result.isError && shaped.length > 0 && (isEdit(call) || call.name === 'TodoWrite');
 	const isQuiet = isRoutine && !page.isUnfolded && !page.pattern?.test(result.text);
 	const outcome = result ? resultLines(result, call, spill, page) : note('No result yet.', page);
 	const rule = prose.length > 0 && result ? [[dim('─ Result ─')]] : [];
-	return paragraphs([...fieldLines(call, page), ...command, ...shaped], prose, isQuiet ? [] : [...rule, ...outcome]);
+	return paragraphs(
+		[...fieldLines(call, page), ...command, ...shaped],
+		prose,
+		isQuiet ? [] : [...rule, ...outcome],
+	);
 }

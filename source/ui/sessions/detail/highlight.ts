@@ -55,7 +55,8 @@ function linesOfHtml(html: string): Line[] {
 		if (scope !== undefined) styles.push(STYLES.find(([scopes]) => scopes.test(scope))?.[1] ?? {});
 		else if (token === '</span>') styles.pop();
 		else if (token === '\n') lines.push([]);
-		else lines.at(-1)?.push({...styles.at(-1), text: token.replace(/&#?\w+;/g, entity => ENTITIES[entity] ?? entity)});
+		else
+			lines.at(-1)?.push({...styles.at(-1), text: token.replace(/&#?\w+;/g, entity => ENTITIES[entity] ?? entity)});
 	}
 	return lines;
 }

@@ -34,11 +34,17 @@ export function tableLines(rows: readonly string[], width: number): Line[] {
 	const room = width - GAP.length * (columns - 1);
 	if (room < columns * NARROWEST_COLUMN) return table.flatMap(row => wrap(joinLines(row, dim(GAP)), width));
 	const widest = (column: number) => table.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), 2);
-	const widths = shareOut(Array.from({length: columns}, (_, column) => widest(column)), room);
+	const widths = shareOut(
+		Array.from({length: columns}, (_, column) => widest(column)),
+		room,
+	);
 	return table.flatMap((row, index) => {
 		const cells = widths.map((each, column) => wrap(row[column] ?? [], each));
 		const lines = Array.from({length: Math.max(...cells.map(cell => cell.length))}, (_, line) =>
-			joinLines(widths.map((each, column) => fit(cells[column]?.[line] ?? [], each)), dim(GAP)),
+			joinLines(
+				widths.map((each, column) => fit(cells[column]?.[line] ?? [], each)),
+				dim(GAP),
+			),
 		);
 		return index === 0 ? [...lines, [dim(widths.map(each => '─'.repeat(each)).join('───'))]] : lines;
 	});

@@ -8,7 +8,8 @@ import {codeLines, type Page} from './page.js';
 
 function proseLine(line: string, width: number): Line[] {
 	const heading = /^#{1,6} +/.exec(line)?.[0];
-	if (heading) return wrap(inlineMarkdown(line.slice(heading.length), {bold: true, underline: heading.length < 4}), width);
+	if (heading)
+		return wrap(inlineMarkdown(line.slice(heading.length), {bold: true, underline: heading.length < 4}), width);
 	if (/^(-{3,}|\*{3,}|_{3,})$/.test(line.trim())) return [[dim('─'.repeat(Math.max(1, Math.min(width, 40))))]];
 	const quote = /^ {0,3}> ?/.exec(line)?.[0];
 	if (quote) return wrap(inlineMarkdown(line.slice(quote.length), {italic: true}), width, {first: [dim('│ ')]});

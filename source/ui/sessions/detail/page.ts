@@ -45,12 +45,26 @@ export function folded(text: string, page: Page, draw: (part: string) => Line[],
 	if (!text) return [];
 	if (page.isUnfolded) return draw(text);
 	const lines = text.split('\n');
-	const start = lines.slice(0, head).join('\n').slice(0, head * CHARACTERS_PER_LINE);
-	const end = tail > 0 ? lines.slice(-tail).join('\n').slice(-tail * CHARACTERS_PER_LINE) : '';
+	const start = lines
+		.slice(0, head)
+		.join('\n')
+		.slice(0, head * CHARACTERS_PER_LINE);
+	const end =
+		tail > 0
+			? lines
+					.slice(-tail)
+					.join('\n')
+					.slice(-tail * CHARACTERS_PER_LINE)
+			: '';
 	const hidden = text.slice(start.length, text.length - end.length).replace(/^\n|\n$/g, '');
 	const hiddenLines = hidden.split('\n').length;
 	// A fold that saves next to nothing is only in the way.
 	if (hiddenLines <= 3 && hidden.length <= 3 * CHARACTERS_PER_LINE) return draw(text);
 	const amount = hiddenLines > 3 ? count(hiddenLines, 'more line') : count(hidden.length, 'more character');
-	return [...draw(start), ...note(`… ${amount} (o unfolds)`, page), ...hiddenMatches(hidden, page), ...(end ? draw(end) : [])];
+	return [
+		...draw(start),
+		...note(`… ${amount} (o unfolds)`, page),
+		...hiddenMatches(hidden, page),
+		...(end ? draw(end) : []),
+	];
 }

@@ -32,7 +32,10 @@ function noticeLines({topic, text}: Notice, page: Page): Line[] {
 		case 'failure':
 			return folded(text, page, part => problemLines(part, page), 200);
 		case 'compaction':
-			return wrapText(`The conversation was compacted${text && ` (${text})`}. The model goes on from a summary.`, page.width);
+			return wrapText(
+				`The conversation was compacted${text && ` (${text})`}. The model goes on from a summary.`,
+				page.width,
+			);
 		case 'output':
 			return folded(text, page, part => outputLines(part, page), 20, 15);
 		default:
@@ -58,7 +61,10 @@ function stepLines({step, spill}: SelectedStep, page: Page): Line[] {
 		case 'call':
 			return callLines(step, spill, page);
 		case 'result':
-			return paragraphs(note('Its call is not in this transcript.', page), resultLines(step.result, undefined, spill, page));
+			return paragraphs(
+				note('Its call is not in this transcript.', page),
+				resultLines(step.result, undefined, spill, page),
+			);
 		case 'diagnostics': {
 			const files = step.files.map(file => formatFile(shortPath(file.uri, page.cwd), file.diagnostics));
 			return folded(files.join('\n\n'), page, part => problemLines(part, page), 200);
