@@ -44,7 +44,8 @@ export async function run(target: string, options: {agent?: string; format: 'jso
 	if (!hasReadAny) {
 		throw new TroubleError({
 			cause: `No line of ${ref.path} could be read.`,
-			nextStep: 'Name a Claude Code transcript: UTF-8 text with one JSON object of up to 64 MB on each line.',
+			nextStep:
+				'Name a Claude Code transcript: UTF-8 text with one JSON object of up to 64 MB on each LF or CRLF line.',
 		});
 	}
 	inform(

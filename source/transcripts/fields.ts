@@ -11,8 +11,11 @@ export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? val
 /** An empty string counts as missing too. */
 export const asText = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
-export const asCount = (value: unknown): number =>
-	typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : 0;
+/** A number written as text is taken too, since 0 in its place would pass for a real count. */
+export function asCount(value: unknown): number {
+	const number = typeof value === 'string' ? Number(value) : value;
+	return typeof number === 'number' && Number.isFinite(number) && number > 0 ? number : 0;
+}
 
 /** In ms since the epoch; 0 when the line has no time. */
 export const timeOf = ({timestamp}: Fields): number =>

@@ -7,7 +7,10 @@ export const LAST_STEP = 'That was the very last step';
 export const RARE_TEXT = 'quokka';
 
 const code = (lines, seed) =>
-	Array.from({length: lines}, (_, n) => `export const total${seed + n} = items.map(item => item["price"] * ${n});`).join('\n');
+	Array.from(
+		{length: lines},
+		(_, n) => `export const total${seed + n} = items.map(item => item["price"] * ${n});`,
+	).join('\n');
 
 function turn(say, root, n) {
 	const file_path = `${root}/src/module${n % 97}.ts`;
@@ -16,7 +19,9 @@ function turn(say, root, n) {
 	const [before, after] = [code(4, n), code(4, n + 1)];
 	return [
 		say.user(`Turn ${n}: make the totals in module ${n % 97} right.`),
-		say.assistant([{type: 'thinking', thinking: `Turn ${n} needs a look at the module.`, signature: 'A'.repeat(400)}]),
+		say.assistant([
+			{type: 'thinking', thinking: `Turn ${n} needs a look at the module.`, signature: 'A'.repeat(400)},
+		]),
 		say.call(`toolu_read_${n}`, 'Read', {file_path}),
 		say.result(`toolu_read_${n}`, numbered, {toolUseResult: {type: 'text', file: {filePath: file_path, content}}}),
 		say.call(`toolu_edit_${n}`, 'Edit', {file_path, old_string: before, new_string: after}),
@@ -40,6 +45,10 @@ export function writeLargeTranscript(project, id, bytes, options) {
 		say.write(batch);
 		written += Buffer.byteLength(batch);
 	}
-	say.add(say.call('toolu_last', 'Bash', {command: 'true'}), say.result('toolu_last', RARE_TEXT), say.reply(LAST_STEP));
+	say.add(
+		say.call('toolu_last', 'Bash', {command: 'true'}),
+		say.result('toolu_last', RARE_TEXT),
+		say.reply(LAST_STEP),
+	);
 	return say;
 }

@@ -111,7 +111,7 @@ describe('projection', () => {
 					provider: 'claude-code',
 					model: 'unknown',
 					stopReason: 'stop',
-					usage: {input: 1, output: 2, cacheRead: 4, cacheWrite: 0, totalTokens: 7, cost},
+					usage: {input: 1, output: 2, cacheRead: 4, cacheWrite: 8, totalTokens: 15, cost},
 					timestamp: 1000,
 				},
 			],

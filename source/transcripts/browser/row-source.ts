@@ -19,7 +19,7 @@ function lightened(step: Step): Step {
 }
 
 const hasOnlyRaw = (step: Step): boolean =>
-	step.kind === 'notice' && (step.topic === 'unreadable' || (step.topic === 'aside' && !step.text));
+	step.kind === 'notice' && (step.topic === 'unreadable' || (step.topic !== 'compaction' && !step.text.trim()));
 
 export class RowSource extends StepReader {
 	readonly #gists = new Map<number, StepGist>();

@@ -2,10 +2,10 @@
 import {basename, join} from 'node:path';
 
 export const projectsFolder = (claudeDir: string): string => join(claudeDir, 'projects');
-export const sessionIdOf = (sessionPath: string): string => basename(sessionPath, '.jsonl');
+export const sessionIdOf = (sessionPath: string): string => basename(sessionFolder(sessionPath));
 
 /** Holds the session's subagents and spilled results. */
-export const sessionFolder = (sessionPath: string): string => sessionPath.replace(/\.jsonl$/, '');
+export const sessionFolder = (sessionPath: string): string => sessionPath.replace(/\.jsonl$/i, '');
 
 /** Whether a folder's name suggests the project or a folder in it. Only a hint: the name loses information. */
 export const isNamedAfter = (folder: string, root: string): boolean =>

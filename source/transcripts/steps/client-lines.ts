@@ -69,7 +69,7 @@ function systemStep(raw: Fields): Step | undefined {
 		case 'api_error':
 			return apiError(raw);
 		case 'away_summary':
-			return notice('summary', 'Recap', content);
+			return notice('summary', 'Recap', content || asText(raw.summary));
 		case 'local_command': {
 			const step = userStep(raw, [content], []);
 			return step.kind === 'notice' ? step : notice('command', 'Command', content);
