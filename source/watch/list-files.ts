@@ -3,8 +3,10 @@ import {homedir} from 'node:os';
 import {relative} from 'node:path';
 import {stateDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
+import {Scanner} from './scanner.js';
+import {Selection} from './selection.js';
 import {filesOf} from './survey.js';
-import {Tree} from './tree.js';
+import {type MarkerListener, Tree} from './tree.js';
 import {tooWide} from './troubles.js';
 import type {TreeOptions} from './types.js';
 
@@ -18,16 +20,19 @@ function real(path: string): string {
 }
 
 /** Lists the project for the first time. Throws a `TroubleError` for the home folder, `/` or too many files. */
-export function scanProject(
-	options: TreeOptions & {storeDir?: string},
-	onMarkers?: (folder: string, markers: string[]) => void,
-): Tree {
+export function scanProject(options: TreeOptions & {storeDir?: string}, onMarkers?: MarkerListener): Scanner {
 	const root = real(options.root);
 	if (root === '/' || root === real(homedir())) throw new TroubleError(tooWide(root));
 	const ownFolders = [stateDir(), options.storeDir ?? stateDir()].map(folder => relative(root, real(folder)));
-	return new Tree(options, new Set(ownFolders), onMarkers);
+	const scanner = new Scanner(
+		options.root,
+		new Tree(options, onMarkers),
+		new Selection(options, new Set(ownFolders)),
+	);
+	scanner.sweep();
+	return scanner;
 }
 
 /** The tracked files and the ignored ones that interest servers, sorted, with no store and no watcher. */
 export const listProjectFiles = (options: TreeOptions): string[] =>
-	[...filesOf(scanProject(options)).keys()].sort();
+	[...filesOf(scanProject(options).tree).keys()].sort();

@@ -7,7 +7,7 @@ import {Alarm} from './alarm.js';
 import {Hints} from './hints.js';
 import type {Outliers} from './outliers.js';
 import {foldersAbove, parentOf} from './paths.js';
-import type {Tree} from './tree.js';
+import type {Scanner} from './scanner.js';
 import {watcherFailed} from './troubles.js';
 
 /** The pause between sweeps: at least `leastMs`, and `timesCost` times as long as one takes. */
@@ -32,7 +32,7 @@ export class Sweeper {
 
 	constructor(
 		private readonly root: string,
-		private readonly tree: Tree,
+		private readonly scanner: Scanner,
 		private readonly outliers: Outliers,
 		/** Called after each sweep that nobody asked for, and when `failure` is set. */
 		private readonly onRound: () => void,
@@ -40,7 +40,7 @@ export class Sweeper {
 
 	start(): void {
 		this.#hints = new Hints(this.root, {
-			wants: folder => this.tree.folder(folder)?.state === 'open' || this.outliers.folders.has(folder),
+			wants: folder => this.scanner.tree.folder(folder)?.state === 'open' || this.outliers.folders.has(folder),
 			onHint: path => this.#follow(path),
 			onDoubt: folder => {
 				this.#doubted.add(folder);
@@ -62,7 +62,7 @@ export class Sweeper {
 
 	sweep(): void {
 		const start = performance.now();
-		this.tree.sweep();
+		this.scanner.sweep();
 		this.outliers.sweep();
 		// The cheaper of the last sweeps, so that one stall or one busy sweep does not put off the next for long.
 		const cost = performance.now() - start;
@@ -86,7 +86,7 @@ export class Sweeper {
 	}
 
 	#follow(path: string): void {
-		this.tree.look(path);
+		this.scanner.look(path);
 		this.outliers.look(path);
 		this.outliers.look(parentOf(path));
 		if (this.outliers.folders.has(path)) this.outliers.sweep();
@@ -97,7 +97,7 @@ export class Sweeper {
 		if (this.#doubted.has('')) this.sweep();
 		else {
 			for (const folder of this.#doubted) {
-				if (![...foldersAbove(folder)].some(above => this.#doubted.has(above))) this.tree.sweep(folder);
+				if (![...foldersAbove(folder)].some(above => this.#doubted.has(above))) this.scanner.sweep(folder);
 			}
 			this.outliers.sweep();
 		}
@@ -112,7 +112,7 @@ export class Sweeper {
 		if (wasQuiet && this.#suspectsLoss) this.#rewatch();
 		this.sweep();
 		this.#suspectsLoss = !!wasQuiet && this.#differences > before;
-		const open = [...this.tree.top.withDescendants()].filter(folder => folder.state === 'open');
+		const open = [...this.scanner.tree.top.withDescendants()].filter(folder => folder.state === 'open');
 		this.#hints?.include(open.map(folder => folder.path));
 		this.#hints?.include(this.outliers.folders);
 		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);

@@ -9,6 +9,7 @@ import {scanProject} from './list-files.js';
 import {Outliers} from './outliers.js';
 import {nameOf, parentOf} from './paths.js';
 import {Pending, type Waiting} from './pending.js';
+import type {Scanner} from './scanner.js';
 import {coverageOf, type Scope} from './scope.js';
 import {survey} from './survey.js';
 import {Sweeper} from './sweeper.js';
@@ -28,6 +29,7 @@ const BATCH_PAUSE_MS = 15;
 const NAMED_BY_SERVERS = '/';
 
 export class Watcher {
+	readonly scanner: Scanner;
 	readonly tree: Tree;
 	#surveyed: {scope: Scope; troubles: Trouble[]};
 	#surveyedVersion: number;
@@ -48,11 +50,12 @@ export class Watcher {
 			if (!this.tree.file(path)) this.#wake(this.#pending.add(path, difference));
 		});
 		let markersSince = Number.POSITIVE_INFINITY;
-		this.tree = scanProject(options, (folder, markers) => this.#outliers.set(folder, markers, markersSince));
+		this.scanner = scanProject(options, (folder, markers) => this.#outliers.set(folder, markers, markersSince));
 		markersSince = 0;
+		this.tree = this.scanner.tree;
 		this.#surveyed = survey(this.tree, options);
 		this.#surveyedVersion = this.tree.scopeVersion;
-		this.#sweeper = new Sweeper(options.root, this.tree, this.#outliers, () => this.#releaseDue(true));
+		this.#sweeper = new Sweeper(options.root, this.scanner, this.#outliers, () => this.#releaseDue(true));
 		this.tree.listen((path, difference, file, hardLinked) => {
 			this.#wake(this.#pending.add(path, difference, file));
 			if (difference === 'suspect') return;
@@ -113,7 +116,7 @@ export class Watcher {
 		const now = performance.now();
 		// Events may be late or lost, so a file is still only if a last look says so.
 		for (const {path, file} of this.#pending.due(now)) {
-			if (file) this.tree.look(path);
+			if (file) this.scanner.look(path);
 			else this.#outliers.look(path);
 		}
 		this.onBatch(
@@ -124,7 +127,7 @@ export class Watcher {
 
 	#release(choose: () => Waiting[]): Sighting[] {
 		const chosen = new Set(choose());
-		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.tree.reloadRules(parentOf(path));
+		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.scanner.reloadRules(parentOf(path));
 		if (this.tree.scopeVersion !== this.#surveyedVersion) {
 			const covered = coverageOf(this.scope);
 			for (const waiting of choose()) chosen.add(waiting);

@@ -9,8 +9,8 @@ import type {Head} from '../../history/store/files.js';
 import type {Entry} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import type {Step} from '../../history/types.js';
+import type {Scanner} from '../../watch/scanner.js';
 import {identityIn, identityOf, isLink, type Stamp, stampText} from '../../watch/stamp.js';
-import type {Tree} from '../../watch/tree.js';
 import type {Bursts} from './bursts.js';
 
 /** A file that may differ from what the store has. */
@@ -32,7 +32,7 @@ export interface Portion {
 
 interface Context {
 	store: Store;
-	tree: Tree;
+	scanner: Scanner;
 	disk: Disk;
 	bursts: Bursts;
 	/** Whether the last recorded scope covered a path. */
@@ -45,14 +45,18 @@ type Job = Lead & {head: Head | undefined} & (
 		| {kind: 'untracked' | 'gone' | 'unknown'}
 	);
 
-const PORTION_FILES = 1000;
+const PORTION_FILES = 2000;
 const PORTION_BYTES = 16 * 1024 * 1024;
 
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
-function jobsFor({store, tree}: Context, leads: Iterable<Lead>): Job[] {
+function jobsFor({store, scanner}: Context, leads: Iterable<Lead>): Job[] {
 	const isBlank = store.files.isEmpty;
 	const jobs = [...leads].map(
-		(lead): Job => ({...lead, ...tree.status(lead.path), head: isBlank ? undefined : store.files.get(lead.path)}),
+		(lead): Job => ({
+			...lead,
+			...scanner.status(lead.path),
+			head: isBlank ? undefined : store.files.get(lead.path),
+		}),
 	);
 	const gone = new Map<string, Job>();
 	for (const job of jobs) if (job.kind === 'gone' && job.head) gone.set(identityIn(job.head.stamp), job);

@@ -94,7 +94,11 @@ export class Recording {
 		if (afterSweep || !this.archive.obstacle) Array.from(this.#store(entries, false, afterSweep));
 
 		const changes = new Map<string, FileChange>();
-		for (const {change} of sightings) if (change) changes.set(change.path, change);
+		for (const {path, change} of sightings) {
+			// With nothing to compare its bytes with, a file under suspicion counts as changed.
+			const isInDoubt = this.#backlog.has(path) && this.watcher.tree.file(path);
+			if (change || isInDoubt) changes.set(path, change ?? {path, kind: 'changed'});
+		}
 		for (const {path, kind} of entries)
 			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
 		this.#announce([...changes.values()], entries);
@@ -117,7 +121,7 @@ export class Recording {
 		try {
 			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
 			const {disk} = archive.workspace(store);
-			const context = {store, disk, tree: watcher.tree, bursts: this.#bursts, wasTracked: archive.isTracked};
+			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, wasTracked: archive.isTracked};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
 				for (const path of portion.paths) {

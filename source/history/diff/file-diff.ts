@@ -1,7 +1,7 @@
 /** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
 import {isUtf8} from 'node:buffer';
 import {byteSize} from '../../base/words.js';
-import {ABSENT, hashOf, isPlainFile, modeOf, type State, sizeOf} from '../state.js';
+import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
 import type {DiffHunk, FileDiff, Step, Version} from '../types.js';
 import {countLines, type LineChange, lineChanges, splitLines, totalsOf} from './line-changes.js';
 
@@ -16,7 +16,7 @@ type Side = Exclude<Version, {kind: 'text'}> | {kind: 'text'; bytes: Buffer; mod
 function sideOf(state: State, load: Load): Side {
 	if (state === ABSENT) return {kind: 'absent'};
 	const [size, mode] = [sizeOf(state), modeOf(state) & 0o7777];
-	if (size > HUGE_BYTES && !state.includes('~')) return {kind: 'huge', size, mode};
+	if (size > HUGE_BYTES && !isUnstored(state)) return {kind: 'huge', size, mode};
 	const bytes = load(state);
 	if (!bytes) return {kind: 'not-stored', size, mode};
 	if (!isPlainFile(state)) return {kind: 'link', target: bytes.toString()};

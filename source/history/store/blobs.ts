@@ -2,12 +2,19 @@
  * File contents, stored once each under their hash.
  * Invariant: bytes that do not match their hash are never handed out.
  */
-import {deflateRawSync, inflateRawSync} from 'node:zlib';
+import {brotliCompressSync, brotliDecompressSync, constants} from 'node:zlib';
 import {ABSENT, hashOf, isUnstored, type State, sha256} from '../state.js';
 import type {Sql} from './sql.js';
 
 /** Below this, setting up the compressor costs more than it saves. */
 const WORTH_COMPRESSING = 512;
+
+/** At this quality Brotli packs source text about as well as the quickest deflate, and takes less time. */
+const compress = (bytes: Buffer): Buffer =>
+	brotliCompressSync(bytes, {
+		chunkSize: Math.min(bytes.length, 65_536),
+		params: {[constants.BROTLI_PARAM_QUALITY]: 1},
+	});
 
 export class Blobs {
 	constructor(private readonly sql: Sql) {}
@@ -18,8 +25,8 @@ export class Blobs {
 
 	put(state: State, bytes: Buffer): void {
 		if (this.has(state)) return;
-		const packed = bytes.length < WORTH_COMPRESSING ? bytes : deflateRawSync(bytes, {level: 1});
-		const [encoding, data] = packed.length < bytes.length ? ['deflate', packed] : ['raw', bytes];
+		const packed = bytes.length < WORTH_COMPRESSING ? bytes : compress(bytes);
+		const [encoding, data] = packed.length < bytes.length ? ['brotli', packed] : ['raw', bytes];
 		this.sql.run('INSERT INTO blobs (hash, encoding, data) VALUES (?, ?, ?)', hashOf(state), encoding, data);
 	}
 
@@ -28,7 +35,7 @@ export class Blobs {
 		const row = this.sql.row<[string, Buffer]>('SELECT encoding, data FROM blobs WHERE hash = ?', hashOf(state));
 		if (!row) return undefined;
 		try {
-			const bytes = row[0] === 'deflate' ? inflateRawSync(row[1]) : row[1];
+			const bytes = row[0] === 'brotli' ? brotliDecompressSync(row[1]) : row[1];
 			return sha256(bytes) === hashOf(state) ? bytes : undefined;
 		} catch {
 			// Damaged, and so as good as missing. `doctor` finds it.

@@ -4,6 +4,7 @@
  */
 import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {codeOf} from '../../base/trouble.js';
 import {UNKNOWN} from '../state.js';
 import {clean, dropEdits} from './retention.js';
 import type {Store} from './store.js';
@@ -56,7 +57,12 @@ export function forget(store: Store, path: string | undefined, keepPresent: bool
 	});
 	store.checkpoint();
 	// Deleted rows are overwritten with zeros, but a page that was once split may still hold an old copy of one.
-	store.sql.exec('VACUUM');
+	try {
+		store.sql.exec('VACUUM');
+	} catch (error) {
+		// Rebuilding needs room for a second copy, and `forget` is also how one frees a full disk.
+		if (codeOf(error) !== 'SQLITE_FULL') throw error;
+	}
 	store.checkpoint();
 	if (path === undefined) {
 		const folder = dirname(store.path);

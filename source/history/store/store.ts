@@ -48,7 +48,7 @@ export class Store {
 		sql.exec('PRAGMA busy_timeout = 2000');
 		const version = sql.column<number>('PRAGMA user_version')[0] ?? 0;
 		if (version > FORMAT_VERSION) throw new NewerFormat(version);
-		if (version === 0) sql.exec('PRAGMA auto_vacuum = INCREMENTAL');
+		if (version === 0) sql.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
 		sql.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
 			PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -8000; PRAGMA temp_store = FILE`);
 		if (version > 0) return;

@@ -25,6 +25,9 @@ export interface Application {
 	revised: number[];
 }
 
+/** Waiting for the disk once for each file would take most of a larger undo's time. */
+const FILES_SYNCED = 200;
+
 class ChangedMeanwhile extends Error {
 	constructor(readonly path: string) {
 		super(`${path} changed`);
@@ -69,7 +72,9 @@ function begin({store, disk, isTracked}: Workspace, plan: UndoPlan, journal: Jou
 
 function writeAll({store, disk}: Workspace, {writes}: Journal, found: Findings): void {
 	const changing = writes.filter(write => write.before !== write.after);
-	for (const write of changing) if (write.after !== ABSENT) stage(disk.root, write, bytesOf(store, write.after));
+	const sync = changing.length <= FILES_SYNCED;
+	for (const write of changing)
+		if (write.after !== ABSENT) stage(disk.root, write, bytesOf(store, write.after), sync);
 	for (const write of changing) {
 		const view = disk.afresh();
 		const seen = found.at(write.path).stats;
@@ -105,14 +110,9 @@ export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOpt
 	const refused = (outcome: Refusal, found: Entry[] = []) => ({outcome, found, revised: []});
 	if (redoes !== undefined && !store.log.isRedoable(redoes))
 		return refused(nothingToDo('That undo is already redone.'));
-	const lost = steps.filter(({after}) => after !== ABSENT && !(after in merged) && !store.blobs.has(after));
-	if (lost.length > 0)
-		return refused(
-			unrestorable(
-				lost.map(({path}) => path),
-				lost.length < steps.length,
-			),
-		);
+	const isAtHand = (state: State) => state === ABSENT || state in merged || store.blobs.has(state);
+	const lost = steps.filter(step => !isAtHand(step.after)).map(step => step.path);
+	if (lost.length > 0) return refused(unrestorable(lost, lost.length < steps.length));
 	const findings = new Findings(disk);
 	const refusal = findings.refusal(steps.flatMap(transitionsOf), options.force ?? false);
 	if (refusal) return refused(refusal);

@@ -44,11 +44,11 @@ function freshTime(replaced: Stats | undefined): number {
 	return (previous >= now && previous < now + 2000 ? previous + 1 : now) / 1000;
 }
 
-function withFile(path: string, flags: number, use: (file: number) => void): void {
+function withFile(path: string, flags: number, use: (file: number) => void, sync = true): void {
 	const file = openSync(path, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK, 0o600);
 	try {
 		use(file);
-		fsyncSync(file);
+		if (sync) fsyncSync(file);
 	} finally {
 		closeSync(file);
 	}
@@ -70,7 +70,9 @@ function keepOwner(file: number, owner: Stats | undefined): void {
 	}
 }
 
-export function stage(root: string, {path, after, temporary, inPlace, linkFrom}: Write, bytes: Buffer): void {
+/** Without `sync`, a power cut soon afterwards may cost the file its new content, which the store still has. */
+export function stage(root: string, write: Write, bytes: Buffer, sync = true): void {
+	const {path, after, temporary, inPlace, linkFrom} = write;
 	const staged = join(root, temporary);
 	if (inPlace) return;
 	if (linkFrom !== undefined) {
@@ -78,10 +80,12 @@ export function stage(root: string, {path, after, temporary, inPlace, linkFrom}:
 		withFile(staged, constants.O_RDONLY, file => futimesSync(file, freshTime(undefined), freshTime(undefined)));
 	} else if (isPlainFile(after)) {
 		const replaced = lstatIfThere(join(root, path));
-		withFile(staged, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL, file => {
-			keepOwner(file, replaced ?? (process.getuid?.() === 0 ? lstatIfThere(dirname(staged)) : undefined));
+		const owner = replaced ?? (process.getuid?.() === 0 ? lstatIfThere(dirname(staged)) : undefined);
+		const create = (file: number) => {
+			keepOwner(file, owner);
 			fill(file, after, bytes, replaced);
-		});
+		};
+		withFile(staged, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL, create, sync);
 	} else symlinkSync(bytes, staged);
 }
 

@@ -1,0 +1,39 @@
+/** Which names in a folder are followed: for history, for the servers alone, or not at all. */
+import {existsSync} from 'node:fs';
+import {extname} from 'node:path';
+import type {Folder} from './folder.js';
+import {childOf} from './paths.js';
+import {swapOwners} from './temporary-names.js';
+import type {TreeOptions} from './types.js';
+
+const NEVER_ENTERED = new Set(['.git', 'node_modules']);
+
+/** Names that change how the folder that holds them is treated. */
+export const TELLING_NAMES = new Set([...NEVER_ENTERED, 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
+
+export class Selection {
+	readonly #interesting: Set<string>;
+
+	/** `leftOut` are sidelight's own folders, which may lie in the project. */
+	constructor(
+		private readonly options: TreeOptions,
+		private readonly leftOut: ReadonlySet<string>,
+	) {
+		// A .gitignore may ignore itself, and still counts.
+		this.#interesting = new Set([...options.interest.extensions, ...options.interest.names, '.gitignore']);
+	}
+
+	enters(parent: Folder, name: string): boolean {
+		return !NEVER_ENTERED.has(name) && !this.leftOut.has(childOf(parent.path, name));
+	}
+
+	tracks(folder: Folder, name: string): boolean {
+		if (NEVER_ENTERED.has(name) || !folder.rules.tracks(childOf(folder.path, name))) return false;
+		return !swapOwners(name).some(owner => existsSync(`${this.options.root}/${childOf(folder.path, owner)}`));
+	}
+
+	interests(folder: Folder, name: string): boolean {
+		if (folder.barren) return name === '.gitignore';
+		return (this.#interesting.has(name) || this.#interesting.has(extname(name))) && swapOwners(name).length === 0;
+	}
+}
