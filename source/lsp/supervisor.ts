@@ -12,7 +12,7 @@ import {type RunHost, ServerRun} from './server-run.js';
 import type {ServerOptions, ServerStatus} from './types.js';
 
 const RESTART_DELAYS_MS = [100, 400, 1600];
-/** A crash is forgotten after this long, provided that a check has finished since. */
+/** After this long a crash is forgotten, and a server that kept crashing gets another try at the next change. */
 const CRASH_MEMORY_MS = 60_000;
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
@@ -80,7 +80,8 @@ export class Supervisor {
 
 	tell(changes: readonly FileChange[]): void {
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
-		if (this.isDown && this.lastFault === 'refusal') this.start();
+		const hasRested = this.lastFault === 'crash' && performance.now() - this.lastCrashAt > CRASH_MEMORY_MS;
+if (this.isDown && (this.lastFault === 'refusal' || hasRested)) this.start();
 		if (this.isDown) {
 			this.roundRevision = this.options.revision();
 			this.ledger.clear(path => deleted.has(path));

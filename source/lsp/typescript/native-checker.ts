@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {startWorker} from '../../base/worker-calls.js';
 import type {FileChange} from '../../watch/types.js';
 import type {Checker, Session} from '../adapter.js';
-import {documentAt, tellChanges} from '../checking/documents.js';
+import {tellChanges} from '../checking/documents.js';
 import {affectTest} from '../checking/import-graph.js';
 import {folderOf} from '../project-files.js';
 import type {ProgramProgress} from './program-rounds.js';
@@ -53,10 +53,10 @@ export function nativeChecker(session: Session, workspace: Workspace): Checker {
 				const wanted = {pipe: join(session.scratch, 'api')};
 				const {pipe} = await connection.request<typeof wanted>('custom/initializeAPISession', wanted);
 				await worker.call.connect(pipe, session.project, workspace);
-			} else if (changes[0]) {
+			} else {
 				tellNativeServer(session, changes);
 				// The API's pipe could overtake the notification; an answer on the same channel cannot.
-				await connection.request('custom/projectInfo', documentAt(session, changes[0].path));
+				await connection.roundTrip();
 			}
 			const looseFiles = workspace.configs.length > 0 ? [] : files;
 			const outcome = await interruptible(superseded, worker.call.check(changes, looseFiles));

@@ -42,12 +42,15 @@ export async function fileDiagnostics(program: Program, files: readonly string[]
 	return collect(results, inFiles, ({fileName}) => fileName ?? '');
 }
 
-/** Errors in the configuration and the program as a whole. Those with no file are put at the top of `home`. */
-export async function generalDiagnostics(program: Program, home: string): Promise<FileResults> {
+/**
+ * Errors in the configuration and the program as a whole. Those with no file are put at the top of `home`.
+ * Asking for missing global types makes the compiler check every file.
+ */
+export async function generalDiagnostics(program: Program, home: string, withGlobalTypes: boolean): Promise<FileResults> {
 	const found = await Promise.all([
 		program.getConfigFileParsingDiagnostics(),
 		program.getProgramDiagnostics(),
-		program.getGlobalDiagnostics(),
+		withGlobalTypes ? program.getGlobalDiagnostics() : [],
 	]);
 	return collect(new Map(), found.flat(), ({fileName}) => fileName ?? home);
 }

@@ -127,7 +127,7 @@ export class ProgramRounds {
 		const {project, members} = program.state;
 		const home = project.configFileName ?? [...members].find(file => !isInstalled(file)) ?? this.root;
 		const before = program.general;
-		program.general = await generalDiagnostics(project.program, home);
+		program.general = await generalDiagnostics(project.program, home, program.mayLackGlobalTypes);
 		this.publish([...before.keys(), ...program.general.keys()]);
 	}
 

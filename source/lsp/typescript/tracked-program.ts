@@ -2,6 +2,7 @@
  * One TypeScript 7 program across snapshots: its files, and which of them a batch of changes can affect.
  * Invariant: a file is spared only when nothing that it can see has changed. Paths are absolute.
  */
+import type {SourceFile} from 'typescript/ast';
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Project} from 'typescript/async';
@@ -16,6 +17,7 @@ import {ProgramGraph} from './program-graph.js';
 /** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */
 const MOST_COMPARED = 50;
 const READ_AT_ONCE = 50;
+const MISSING_GLOBAL_TYPE = 2318;
 
 export interface ProgramState {
 	project: Project;
@@ -48,7 +50,17 @@ export class TrackedProgram {
 	/** Whether a file has been spared since all were last checked. */
 	tookShortcut = false;
 
-	constructor(public state: ProgramState) {}
+	/** Whether a file has a `using` declaration, which needs types that few standard libraries have. */
+private hasUsing = false;
+
+constructor(public state: ProgramState) {}
+
+/** Syntax such as generators needs global types, whose absence is reported for the program and not for a file. */
+get mayLackGlobalTypes(): boolean {
+const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
+const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.hasUsing && !has('disposable.d.ts'));
+return lacksSome || !this.tookShortcut || [...this.general.values()].flat().some(({code}) => code === MISSING_GLOBAL_TYPE);
+}
 
 	/** Call after moving `state` on from `before`, whose snapshot must still be alive. */
 	async affectedSince(before: ProgramState, changes: readonly FileChange[]): Promise<Set<string> | 'everything'> {
@@ -99,21 +111,26 @@ export class TrackedProgram {
 		for (let start = 0; start < missing.length; start += READ_AT_ONCE) {
 			const reading = missing.slice(start, start + READ_AT_ONCE).map(async file => {
 				const source = await project.program.getSourceFile(file);
-				if (source) await this.graph.read(project.program, source, members);
+				if (source) await this.read(source);
 			});
 			await Promise.all(reading);
 			afterEachGroup?.();
 		}
 	}
 
-	/** Brings the file's imports up to date, and returns whether the edit stays inside it. */
+	private read(source: SourceFile): Promise<void> {
+this.hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
+return this.graph.read(this.state.project.program, source, this.state.members);
+}
+
+/** Brings the file's imports up to date, and returns whether the edit stays inside it. */
 	private async readEdit(before: ProgramState, file: string): Promise<boolean> {
-		const {project, members} = this.state;
-		const [old, source] = await Promise.all(
+		const {project} = this.state;
+const [old, source] = await Promise.all(
 			[before.project, project].map(({program}) => program.getSourceFile(file)),
 		);
 		if (!old || !source) return false;
-		await this.graph.read(project.program, source, members);
+		await this.read(source);
 		return staysInFile({project: before.project, source: old}, {project, source});
 	}
 }
