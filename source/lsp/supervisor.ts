@@ -81,7 +81,7 @@ export class Supervisor {
 	tell(changes: readonly FileChange[]): void {
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
 		const hasRested = this.lastFault === 'crash' && performance.now() - this.lastCrashAt > CRASH_MEMORY_MS;
-if (this.isDown && (this.lastFault === 'refusal' || hasRested)) this.start();
+		if (this.isDown && (this.lastFault === 'refusal' || hasRested)) this.start();
 		if (this.isDown) {
 			this.roundRevision = this.options.revision();
 			this.ledger.clear(path => deleted.has(path));

@@ -75,6 +75,31 @@ const VISIBLE = [
 		'const n: number = m.f();',
 		'.js',
 	],
+	['a renamed export', 'const a = 1, b = "s";\nexport {«a|b» as x};', 'const n: number = m.x;'],
+	['a removed type', '«type Date = number;|»\nexport declare const d: Date;', 'const n: number = m.d;'],
+	['a default export', 'export default «1|"s"»;', 'const n: number = m.default;'],
+	['a dropped re-export', "«export * from './values';|export {};»", 'm.one;'],
+	[
+		'a check that moves',
+		'declare const v: string | null;\n«if (!v) throw 1; export const s = v;|export const s = v; if (!v) throw 1;»',
+		'm.s.length;',
+	],
+	['a namespace used whole', 'export const a = 1«, b = 2|»;', 'const k: keyof typeof m = "b";'],
+	[
+		'a value that narrows a written type',
+		'const v: number | string = «1|"s"»;\nexport const x = v;',
+		'const n: number = m.x;',
+	],
+	[
+		'the same through typeof',
+		'const v: number | string = «1|"s"»;\nexport type T = typeof v;',
+		'const n: m.T = 1;',
+	],
+	[
+		'a template that looks like a comment',
+		'const n = «1|"s"»;\nexport const t = `\n// ${n}` as const;',
+		'const s: "\\n// 1" = m.t;',
+	],
 	['JSON', '{"n": «1|"s"»}', 'const n: number = m.n;', '.json'],
 ];
 /** The same, with a user that does not import the module. */
@@ -99,6 +124,7 @@ const LOCAL = [
 		"import {one«|, text»} from './values';\nexport const x = one;\nexport function f(): void { «|text.no;» }",
 	],
 	['a private declaration', 'export const x = 1;\n«|const s: string = 1;»'],
+	['the value behind a written type', 'export const f: () => void = () => { «|f.no;» };\nexport interface f {}'],
 	['a method', 'export class A { private x = 1; f(): void { «|this.no;» } }'],
 	['a body whose inferred type stays', 'export function f(n: number) { «|n.no;» return n + 1; }', 'bundled'],
 ];
@@ -134,6 +160,36 @@ describe.for(['bundled', '5'])('TypeScript %s', version => {
 			expect.soft(await after({[path]: texts[1]}), name).toContainEqual(expect.stringContaining(user));
 			expect.soft(await after({[path]: texts[0]}), name).toEqual([]);
 		}
+	});
+
+	test('a changed signature is followed by its name, along every kind of import', async context => {
+		const users = {
+			'named.ts': "import {g as h} from './alias';\nh();",
+			'nested.ts': "import * as all from './barrel';\nall.inner.f();",
+			'star.ts': "import {f} from './barrel';\nf();",
+			'spread.ts': "import * as m from './m';\n({...m}).f();",
+			'indexed.ts': "import * as m from './m';\nm['f']();",
+			'dynamic.ts': "export {};\nimport('./m').then(m => m.f());",
+			'typed.ts': "export declare const t: typeof import('./m').f;\nt();",
+			'derived.ts': "import make from './wrap';\nmake().run();",
+			'through-js.ts': "import {viaJs} from './relay';\nviaJs();",
+		};
+		const {settled, after, events} = start(context, {
+			'm.ts': 'export function f(): void {}\nexport const other = 1;',
+			'alias.ts': "import {f} from './m';\nexport {f as g};",
+			'barrel.ts': "export * from './m';\nexport * as inner from './m';\nexport * as again from './barrel';",
+			'wrap.ts':
+				"import {inner} from './barrel';\nconst box = {run: inner.f};\nexport default function () { return box; }",
+			'relay.js': "export {f as viaJs} from './m';",
+			'bystander.ts':
+				"import * as all from './barrel';\nimport {other} from './m';\nexport const f: string = all.inner.other + other;",
+			...users,
+		});
+		await settled();
+		events.length = 0;
+		await after({'m.ts': 'export function f(_: 1): void {}\nexport const other = 1;'});
+		const broken = events.filter(({diagnostics}) => diagnostics?.some(({severity}) => severity === 1));
+		expect(broken.map(({path}) => path).sort()).toEqual(Object.keys(users).sort());
 	});
 
 	test('an edit that stays in its file checks no other, from the first edit on', async context => {

@@ -110,11 +110,13 @@ export class Connection {
 	}
 
 	/** Resolves once the server has read all that was sent. The protocol has it refuse an unknown `$/` request. */
-async roundTrip(): Promise<void> {
-await this.request('$/sidelight/roundTrip', {}).catch(error => error instanceof ResponseError || Promise.reject(error));
-}
+	async roundTrip(): Promise<void> {
+		await this.request('$/sidelight/roundTrip', {}).catch(
+			error => error instanceof ResponseError || Promise.reject(error),
+		);
+	}
 
-/** Resolves once the condition holds. It is tested after each message from the server. */
+	/** Resolves once the condition holds. It is tested after each message from the server. */
 	until(isDone: () => boolean): Promise<void> {
 		if (this.fault) return Promise.reject(this.fault);
 		if (isDone()) return Promise.resolve();

@@ -1,11 +1,13 @@
-/** Decides whether an edit to one file can be seen from others. Invariant: in doubt, it can. */
-import {type Node, type SourceFile, SyntaxKind} from 'typescript/ast';
+/** Decides which exports an edit to a TypeScript 7 file changes. Invariant: in doubt, they are changed. */
+import {type Node, SyntaxKind} from 'typescript/ast';
 import {type Project, TypeFormatFlags} from 'typescript/async';
-import {hasSurface, isGlobal, surfaceOf} from './surface.js';
+import {changedExports} from './name-flow.js';
+import {outlineOf} from './outline.js';
+import {DEPTHS, type Summary} from './summary.js';
 
 export interface FileVersion {
 	project: Project;
-	source: SourceFile;
+	summary: Summary | undefined;
 }
 
 /**
@@ -19,23 +21,24 @@ async function returnsPlainType({checker}: Project, declaration: Node): Promise<
 	return isPlain(await checker.typeToString(returned, undefined, TypeFormatFlags.NoTruncation));
 }
 
-/** Undefined when the declarations do not tell all that the inferring functions return. */
-async function declarationsOf({project, source}: FileVersion, inferring: Node[]): Promise<string | undefined> {
-	if (source.text.includes('@internal')) return undefined;
+/** Undefined when the declarations do not tell all that the file's inferring functions return. */
+async function declarationsOf({project}: FileVersion, file: string): Promise<string | undefined> {
+	const source = await project.program.getSourceFile(file);
+	if (!source || source.text.includes('@internal')) return undefined;
+	const inferring = [...source.statements].flatMap(statement => outlineOf(statement, source, SyntaxKind).inferring);
 	const [{emitSkipped, diagnostics, outputFiles}, plain] = await Promise.all([
-		project.program.getDeclarationEmit([source.fileName]),
+		project.program.getDeclarationEmit([file]),
 		Promise.all(inferring.map(declaration => returnsPlainType(project, declaration))),
 	]);
 	if (emitSkipped || diagnostics.length > 0 || plain.includes(false)) return undefined;
 	return [...outputFiles].find(([name]) => !name.endsWith('.map'))?.[1].text;
 }
 
-export async function staysInFile(before: FileVersion, after: FileVersion): Promise<boolean> {
-	if (before.source.text === after.source.text) return true;
-	if (!hasSurface(after.source.fileName) || isGlobal(before.source) || isGlobal(after.source)) return false;
-	const [old, now] = [surfaceOf(before.source, SyntaxKind), surfaceOf(after.source, SyntaxKind)];
-	if (old.fixed !== now.fixed) return false;
-	if (old.inferred === now.inferred) return true;
-	const declared = await declarationsOf(after, now.inferring);
-	return declared !== undefined && declared === (await declarationsOf(before, old.inferring));
+export async function exportsChangedIn(file: string, before: FileVersion, after: FileVersion): Promise<string[]> {
+	const changed = changedExports(before.summary, after.summary, DEPTHS.inferring);
+	const isOnlyInferred =
+		changed.length > 0 && changedExports(before.summary, after.summary, DEPTHS.outline).length === 0;
+	if (!isOnlyInferred) return changed;
+	const declared = await declarationsOf(after, file);
+	return declared !== undefined && declared === (await declarationsOf(before, file)) ? [] : changed;
 }

@@ -3,8 +3,8 @@ import type {LspDiagnostic} from '../../diagnostics/types.js';
 
 /** Complaints about where output would go, which `tsc --noEmit` does not make. */
 const ABOUT_OUTPUT = [5055, 5056, 5096];
-/** Ways of saying that a module lacks an export. Which one is used depends on the module's private names too. */
-const MISSING_EXPORT = [1192, 2305, 2459, 2460, 2613, 2614, 2724];
+/** Ways of saying that a module lacks a name. Which one is used depends on its other names, private ones too. */
+const MISSING_EXPORT = [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724];
 
 /** Suggestions from 7000 on offer refactorings and annotations; they report no problem. */
 export const isShown = ({code, severity}: LspDiagnostic): boolean =>
@@ -12,4 +12,6 @@ export const isShown = ({code, severity}: LspDiagnostic): boolean =>
 	!(severity === 4 && Number(code) >= 7000 && code !== 7027 && code !== 7028);
 
 export const lacksExport = (diagnostics: readonly LspDiagnostic[]): boolean =>
-	diagnostics.some(({code}) => MISSING_EXPORT.includes(Number(code)));
+	diagnostics.some(
+		({code, message}) => MISSING_EXPORT.includes(Number(code)) && /module|namespace|member|import\(/i.test(message),
+	);

@@ -46,7 +46,11 @@ export async function fileDiagnostics(program: Program, files: readonly string[]
  * Errors in the configuration and the program as a whole. Those with no file are put at the top of `home`.
  * Asking for missing global types makes the compiler check every file.
  */
-export async function generalDiagnostics(program: Program, home: string, withGlobalTypes: boolean): Promise<FileResults> {
+export async function generalDiagnostics(
+	program: Program,
+	home: string,
+	withGlobalTypes: boolean,
+): Promise<FileResults> {
 	const found = await Promise.all([
 		program.getConfigFileParsingDiagnostics(),
 		program.getProgramDiagnostics(),

@@ -1,16 +1,16 @@
 /** Keeps the import graph of one TypeScript 7 program, as the compiler itself resolves it. */
 import {isDeepStrictEqual} from 'node:util';
-import type {SourceFile, StringLiteralLikeNode} from 'typescript/ast';
+import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescript/ast';
 import type {ModuleKind, Program} from 'typescript/async';
-import type {GraphNode, ImportGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
-import {isGlobal} from './surface.js';
+import type {Module} from './name-flow.js';
+import {isGlobal, summarise} from './summary.js';
 
 type Specifier = {name: string; mode: ModuleKind};
 
 export class ProgramGraph {
-	readonly nodes: ImportGraph = new Map();
-	/** Rises whenever `nodes` changes. */
+	readonly nodes = new Map<string, Module>();
+	/** Rises whenever the files or their imports change. */
 	version = 0;
 	private readonly specifiers = new Map<string, Specifier[]>();
 
@@ -30,29 +30,42 @@ export class ProgramGraph {
 			mode: await program.getModeForUsageLocation(file, literal),
 		}));
 		this.specifiers.set(file, await Promise.all(specifiers));
-		await this.resolve(program, file, members, isGlobal(source));
+		const summary = summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
+		await this.resolve(program, file, members, {summary, isGlobal: isGlobal(source)});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
 	async resolveAll(program: Program, members: ReadonlySet<string>): Promise<string[]> {
 		const known = [...this.nodes];
-		const moved = await Promise.all(
-			known.map(([file, node]) => this.resolve(program, file, members, node.isGlobal)),
-		);
+		const moved = await Promise.all(known.map(([file, node]) => this.resolve(program, file, members, node)));
 		return known.filter((_, index) => moved[index]).map(([file]) => file);
 	}
 
-	private async resolve(program: Program, file: string, members: ReadonlySet<string>, isGlobal: boolean) {
+	private async resolve(
+		program: Program,
+		file: string,
+		members: ReadonlySet<string>,
+		{summary, isGlobal}: Pick<Module, 'summary' | 'isGlobal'>,
+	) {
+		const specifiers = this.specifiers.get(file) ?? [];
 		const resolved = await Promise.all(
-			(this.specifiers.get(file) ?? []).map(({name, mode}) => program.getResolvedModule(file, name, mode)),
+			specifiers.map(({name, mode}) => program.getResolvedModule(file, name, mode)),
 		);
-		const imports = resolved.flatMap(module => module?.resolvedFileName || []);
+		const targets = new Map<string, string[]>();
+		for (const [index, {name}] of specifiers.entries()) {
+			const target = resolved[index]?.resolvedFileName;
+			if (target) targets.set(name, [...(targets.get(name) ?? []), target]);
+		}
+		const imports = [...targets.values()].flat();
 		// An import of a referenced project can resolve to its build output, which stands for sources unknown here.
 		const isOpaque = imports.some(imported => !members.has(imported) && !isInstalled(imported));
-		const node: GraphNode = {imports, isGlobal, isOpaque};
-		if (isDeepStrictEqual(node, this.nodes.get(file))) return false;
-		this.nodes.set(file, node);
-		this.version++;
-		return true;
+		const before = this.nodes.get(file);
+		this.nodes.set(file, {imports, targets, summary, isGlobal, isOpaque});
+		const isSame = isDeepStrictEqual(
+			[before?.targets, before?.isGlobal, before?.isOpaque],
+			[targets, isGlobal, isOpaque],
+		);
+		if (!isSame) this.version++;
+		return !isSame;
 	}
 }

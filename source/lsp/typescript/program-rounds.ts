@@ -186,7 +186,10 @@ export class ProgramRounds {
 		const graphs = programs.map(
 			({graph}): ImportGraph =>
 				new Map(
-					Array.from(graph.nodes, ([file, node]) => [short(file), {...node, imports: node.imports.map(short)}]),
+					Array.from(graph.nodes, ([file, {imports, isGlobal, isOpaque}]) => [
+						short(file),
+						{imports: imports.map(short), isGlobal, isOpaque},
+					]),
 				),
 		);
 		return {covered: new Set(files.map(short)), graphs};

@@ -2,17 +2,19 @@
  * One TypeScript 7 program across snapshots: its files, and which of them a batch of changes can affect.
  * Invariant: a file is spared only when nothing that it can see has changed. Paths are absolute.
  */
-import type {SourceFile} from 'typescript/ast';
+
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import type {SourceFile} from 'typescript/ast';
 import type {Project} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
-import {dependentsOf} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
-import {staysInFile} from './edit-reach.js';
+import {exportsChangedIn} from './edit-reach.js';
 import {lacksExport} from './findings.js';
+import {affectedFiles} from './name-flow.js';
 import {ProgramGraph} from './program-graph.js';
+import {WHOLE} from './statement-names.js';
 
 /** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */
 const MOST_COMPARED = 50;
@@ -51,16 +53,20 @@ export class TrackedProgram {
 	tookShortcut = false;
 
 	/** Whether a file has a `using` declaration, which needs types that few standard libraries have. */
-private hasUsing = false;
+	private hasUsing = false;
 
-constructor(public state: ProgramState) {}
+	constructor(public state: ProgramState) {}
 
-/** Syntax such as generators needs global types, whose absence is reported for the program and not for a file. */
-get mayLackGlobalTypes(): boolean {
-const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
-const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.hasUsing && !has('disposable.d.ts'));
-return lacksSome || !this.tookShortcut || [...this.general.values()].flat().some(({code}) => code === MISSING_GLOBAL_TYPE);
-}
+	/** Syntax such as generators needs global types, whose absence is reported for the program and not for a file. */
+	get mayLackGlobalTypes(): boolean {
+		const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
+		const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.hasUsing && !has('disposable.d.ts'));
+		return (
+			lacksSome ||
+			!this.tookShortcut ||
+			[...this.general.values()].flat().some(({code}) => code === MISSING_GLOBAL_TYPE)
+		);
+	}
 
 	/** Call after moving `state` on from `before`, whose snapshot must still be alive. */
 	async affectedSince(before: ProgramState, changes: readonly FileChange[]): Promise<Set<string> | 'everything'> {
@@ -85,16 +91,20 @@ return lacksSome || !this.tookShortcut || [...this.general.values()].flat().some
 		const isReshaped = joined.length > 0 || members.size !== before.members.size;
 		const cameOrWent = isReshaped || changes.some(({kind}) => kind !== 'changed');
 
-		const isLocal = await Promise.all(edited.map(file => this.readEdit(before, file)));
+		const wasGlobal = edited.some(file => this.graph.nodes.get(file)?.isGlobal);
+		const changed = new Map(
+			await Promise.all(edited.map(async file => [file, await this.readEdit(before, file)] as const)),
+		);
 		const redirected = cameOrWent ? await this.graph.resolveAll(project.program, members) : [];
 		await this.completeGraph();
-		if (!isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries])) return 'everything';
+		if (wasGlobal || !isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries]))
+			return 'everything';
 
 		const opaque = isReshaped
 			? [...this.graph.nodes].filter(([, node]) => node.isOpaque).map(([file]) => file)
 			: [];
-		const visible = [edited.filter((_, index) => !isLocal[index]), joined, redirected, opaque].flat();
-		const affected = dependentsOf(this.graph.nodes, visible);
+		for (const file of [joined, redirected, opaque].flat()) changed.set(file, [WHOLE]);
+		const affected = affectedFiles(this.graph.nodes, changed);
 		if (affected === 'everything') return affected;
 		// The wording of a failed import depends on files and names that the import does not reach.
 		for (const [file, diagnostics] of this.results) {
@@ -119,18 +129,17 @@ return lacksSome || !this.tookShortcut || [...this.general.values()].flat().some
 	}
 
 	private read(source: SourceFile): Promise<void> {
-this.hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
-return this.graph.read(this.state.project.program, source, this.state.members);
-}
+		this.hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
+		return this.graph.read(this.state.project.program, source, this.state.members);
+	}
 
-/** Brings the file's imports up to date, and returns whether the edit stays inside it. */
-	private async readEdit(before: ProgramState, file: string): Promise<boolean> {
+	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
+	private async readEdit(before: ProgramState, file: string): Promise<string[]> {
 		const {project} = this.state;
-const [old, source] = await Promise.all(
-			[before.project, project].map(({program}) => program.getSourceFile(file)),
-		);
-		if (!old || !source) return false;
+		const old = {project: before.project, summary: this.graph.nodes.get(file)?.summary};
+		const source = await project.program.getSourceFile(file);
+		if (!source) return [WHOLE];
 		await this.read(source);
-		return staysInFile({project: before.project, source: old}, {project, source});
+		return exportsChangedIn(file, old, {project, summary: this.graph.nodes.get(file)?.summary});
 	}
 }

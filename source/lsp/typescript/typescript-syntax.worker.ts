@@ -1,20 +1,21 @@
 /**
- * Reads configs, imports and surfaces with a project's own TypeScript 5 or 6, since tsserver tells none of them.
+ * Reads configs, imports and summaries with a project's own TypeScript 5 or 6, since tsserver tells none of them.
  * Paths are absolute.
  */
-import {createHash, randomUUID} from 'node:crypto';
+
 import {statSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
 import type {SourceFile, SyntaxKind} from 'typescript/ast';
 import {serveCalls} from '../../base/worker-calls.js';
-import {dependentsOf, type ImportGraph} from '../checking/import-graph.js';
+import type {ImportGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
-import {hasSurface, isGlobal, surfaceOf} from './surface.js';
+import {affectedFiles, changedExports, type Module} from './name-flow.js';
+import {DEPTHS, isGlobal, type Summary, summarise} from './summary.js';
 
 interface ParsedConfig {
 	fileNames: string[];
-	options: object;
+	options: {jsxFactory?: string};
 	projectReferences?: {path: string}[];
 }
 
@@ -43,8 +44,7 @@ interface Compiler {
 interface Reading {
 	specifiers: string[];
 	isGlobal: boolean;
-	/** A hash of all that other files can see. */
-	surface: string;
+	summary: Summary | undefined;
 }
 
 /** Finds more than the real imports, such as those in comments, which can only add importers. */
@@ -53,28 +53,23 @@ const SPECIFIER = /\b(?:from|import|require)(?:\s|\(|\/\*.*?\*\/|\/\/.*\n)*['"`]
 function syntaxMethods() {
 	let ts: Compiler;
 	let roundStart = 0;
-	const options = new Map<string, object>();
+	const options = new Map<string, ParsedConfig['options']>();
 	const withReferences = new Set<string>();
 	const readings = new Map<string, Reading>();
-	const graphs = new Map<string, ImportGraph>();
+	const graphs = new Map<string, Map<string, Module>>();
 
 	function read(file: string): Reading {
 		const text = ts.sys.readFile(file) ?? '';
 		const source = file.endsWith('.json')
 			? undefined
 			: ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
-		// tsserver may have read an earlier text of a file that has changed during the round, so it matches nothing.
+		// tsserver may have read an earlier text of a file that has changed during the round, so it gets no summary.
 		const isUnsteady = (statSync(file, {throwIfNoEntry: false})?.ctimeMs ?? 0) > roundStart;
-		const global = !!source && isGlobal(source);
-		const surface = source && !global && hasSurface(file) ? surfaceOf(source, ts.SyntaxKind) : undefined;
+		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
 		return {
 			specifiers: source ? [...new Set(Array.from(text.matchAll(SPECIFIER), ([, name = '']) => name))] : [],
-			isGlobal: global,
-			surface: isUnsteady
-				? randomUUID()
-				: createHash('sha1')
-						.update(surface ? surface.fixed + surface.inferred : text)
-						.digest('base64'),
+			isGlobal: !!source && isGlobal(source),
+			summary: source && !isUnsteady ? summarise(source, ts.SyntaxKind, jsxFactory) : undefined,
 		};
 	}
 
@@ -95,7 +90,8 @@ function syntaxMethods() {
 			const isOpaque = resolved.some(
 				targets => !isKnown(targets) && (targets.length > 0 || withReferences.has(config)),
 			);
-			graphs.get(config)?.set(file, {imports: [...new Set(resolved.flat())], isGlobal: reading.isGlobal, isOpaque});
+			const targets = new Map(reading.specifiers.map((name, index) => [name, [...new Set(resolved[index])]]));
+			graphs.get(config)?.set(file, {...reading, imports: [...new Set(resolved.flat())], targets, isOpaque});
 		}
 	}
 
@@ -126,24 +122,27 @@ function syntaxMethods() {
 				);
 			}
 		},
-		graphs: () => [...graphs.values()],
+		graphs: (): ImportGraph[] =>
+			Array.from(
+				graphs.values(),
+				graph =>
+					new Map(
+						Array.from(graph, ([file, {imports, isGlobal, isOpaque}]) => [file, {imports, isGlobal, isOpaque}]),
+					),
+			),
 		/** The other files that can see these edits. */
 		affectedBy(edited: readonly string[]): string[] | 'everything' {
-			const visible: string[] = [];
+			const changed = new Map<string, string[]>();
 			let wasGlobal = false;
 			for (const file of edited) {
 				const [before, now] = [readings.get(file), read(file)];
 				readings.set(file, now);
 				for (const [config, graph] of graphs) if (graph.has(file)) link(config, [file], new Set(graph.keys()));
-				if (before?.surface === now.surface) continue;
 				wasGlobal ||= !before || before.isGlobal;
-				visible.push(file);
+				changed.set(file, changedExports(before?.summary, now.summary, DEPTHS.inferring));
 			}
-			const reached = [...graphs.values()].map(graph =>
-				dependentsOf(
-					graph,
-					visible.filter(file => graph.has(file)),
-				),
+			const reached = Array.from(graphs.values(), graph =>
+				affectedFiles(graph, new Map([...changed].filter(([file]) => graph.has(file)))),
 			);
 			return wasGlobal || reached.includes('everything') ? 'everything' : reached.flatMap(files => [...files]);
 		},

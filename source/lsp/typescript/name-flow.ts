@@ -1,0 +1,140 @@
+/**
+ * Follows changed names from module to module, to find the files that an edit can affect.
+ * Invariant: a type reaches a file only through a name that the file mentions. A module with no summary passes
+ * everything on.
+ */
+
+import {dependentsOf, type GraphNode} from '../checking/import-graph.js';
+import {ANY_IMPORT, headOf} from './mentions.js';
+import {type Declaration, type Link, WHOLE} from './statement-names.js';
+import {DEPTHS, type Depth, type Summary} from './summary.js';
+
+export interface Module extends GraphNode {
+	summary: Summary | undefined;
+	/** Where each module specifier leads. */
+	targets: Map<string, string[]>;
+}
+
+/** Namespaces that contain each other would make chains without end. A shorter chain only matches more. */
+const LONGEST_CHAIN = 4;
+/** Past this the change is so wide that following names spares little. */
+const MOST_STEPS = 200_000;
+
+const joined = (name: string, rest: string) =>
+	`${name}.${rest}`.split('.').filter(Boolean).slice(0, LONGEST_CHAIN).join('.');
+const restOf = (chain: string) => chain.slice(headOf(chain).length + 1);
+const overlaps = (one: string, other: string) =>
+	`${one}.`.startsWith(`${other}.`) || `${other}.`.startsWith(`${one}.`);
+
+/** What a changed export is called after passing through a link, if it does. */
+function through({source}: Link, chain: string): string | undefined {
+	if (source === WHOLE || chain === WHOLE) return chain;
+	return headOf(chain) === source ? restOf(chain) : undefined;
+}
+
+/** Returns a function that takes a changed local name, follows it through the module, and says if it is used there. */
+function localFlow(summary: Summary, depth: Depth, onExport: (chain: string) => void): (chain: string) => boolean {
+	const followed = new Set<string>();
+	const reached = new Set<Declaration>();
+	const aliases = new Map<string, Link[]>();
+	for (const link of summary.links) {
+		if (link.from === undefined && !aliases.get(link.source)?.push(link)) aliases.set(link.source, [link]);
+	}
+	return first => {
+		const chains = [first];
+		let isUsed = false;
+		for (const chain of chains) {
+			if (followed.size === followed.add(chain).size) continue;
+			for (const {exports} of aliases.get(headOf(chain)) ?? [])
+				onExport(joined(exports[0] ?? WHOLE, restOf(chain)));
+			for (const mention of summary.mentions.get(headOf(chain)) ?? []) {
+				if (!overlaps(mention.chain, chain)) continue;
+				isUsed = true;
+				if (mention.depth > depth || reached.size === reached.add(mention.by).size) continue;
+				for (const name of mention.by.locals) chains.push(name);
+				for (const name of mention.by.exports) onExport(name);
+			}
+		}
+		return isUsed;
+	};
+}
+
+function differing(summaries: Summary[], side: 'locals' | 'exports', depth: Depth): string[] {
+	const [before, after] = summaries.map(({declarations}) => {
+		const texts = new Map<string, string>();
+		for (const each of declarations) {
+			for (const name of each[side]) texts.set(name, `${texts.get(name) ?? ''}${each.hashes[depth]}`);
+		}
+		return texts;
+	});
+	const names = new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])]);
+	return [...names].filter(name => before?.get(name) !== after?.get(name));
+}
+
+/** The exports whose types an edit may have changed, reading statements to the given depth. */
+export function changedExports(before: Summary | undefined, after: Summary | undefined, depth: Depth): string[] {
+	if (!before || !after) return [WHOLE];
+	const changed = new Set(differing([before, after], 'exports', depth));
+	const locals = differing([before, after], 'locals', depth);
+	for (const summary of [before, after]) locals.forEach(localFlow(summary, depth, chain => changed.add(chain)));
+	return [...changed];
+}
+
+/** The files to check again, given each edited file's changed exports. */
+export function affectedFiles(
+	modules: Map<string, Module>,
+	changes: Map<string, string[]>,
+): Set<string> | 'everything' {
+	const seeds = [...changes].filter(([, chains]) => chains.length > 0);
+	if (seeds.length === 0) return new Set();
+	const importers = new Map<string, {file: string; links: Link[]}[]>();
+	for (const [file, {imports, targets, summary, isOpaque}] of modules) {
+		if (isOpaque) seeds.push([file, [WHOLE]]);
+		const links = new Map<string, Link[]>(imports.map(imported => [imported, []]));
+		for (const link of summary?.links ?? [])
+			for (const target of targets.get(link.from ?? '') ?? []) links.get(target)?.push(link);
+		for (const [imported, own] of links) {
+			if (!importers.get(imported)?.push({file, links: own})) importers.set(imported, [{file, links: own}]);
+		}
+	}
+
+	const affected = new Set(seeds.map(([file]) => file));
+	const pending = new Map<string, [file: string, chain: string]>();
+	const passOn = (file: string, chain: string) =>
+		pending.has(`${file}\0${chain}`) || pending.set(`${file}\0${chain}`, [file, chain]);
+	for (const [file, chains] of seeds) for (const chain of chains) passOn(file, chain);
+	const flows = new Map<string, ReturnType<typeof localFlow>>();
+	let steps = 0;
+
+	for (const [changed, chain] of pending.values()) {
+		if (modules.get(changed)?.isGlobal) return 'everything';
+		for (const {file, links} of importers.get(changed) ?? []) {
+			if (++steps > MOST_STEPS)
+				return dependentsOf(
+					modules,
+					seeds.map(([seed]) => seed),
+				);
+			const summary = modules.get(file)?.summary;
+			if (!summary) {
+				affected.add(file);
+				passOn(file, WHOLE);
+				continue;
+			}
+			const follow = flows.get(file) ?? localFlow(summary, DEPTHS.inferring, exported => passOn(file, exported));
+			flows.set(file, follow);
+			const uses = [chain === WHOLE, follow(ANY_IMPORT)];
+			for (const link of links) {
+				const rest = through(link, chain);
+				if (rest === undefined) continue;
+				for (const name of link.exports) passOn(file, joined(name, rest));
+				// The link itself can be what is wrong now, unless it only names a namespace.
+				uses.push(
+					link.source !== WHOLE || link.exports.length > 0,
+					...link.locals.map(name => follow(joined(name, rest))),
+				);
+			}
+			if (uses.includes(true)) affected.add(file);
+		}
+	}
+	return affected;
+}

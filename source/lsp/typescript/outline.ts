@@ -1,0 +1,76 @@
+/**
+ * A top-level statement without the function bodies that no other file can depend on.
+ * Invariant: a body is cut only if a written type seals it off, or if it is listed as inferring. Private and
+ * `@internal` members stay in, which is where comparing declaration files alone goes wrong.
+ */
+import type {Node, SourceFile, SyntaxKind} from 'typescript/ast';
+
+/** The parts of a syntax node that are read here. TypeScript 5, 6 and 7 agree on them, but not on the kinds' numbers. */
+export type Syntax = Node & {
+	text?: string;
+	name?: Syntax;
+	propertyName?: Syntax;
+	type?: Syntax;
+	body?: Syntax;
+	initializer?: Syntax;
+	modifiers?: readonly Syntax[];
+	members?: readonly Syntax[];
+	elements?: readonly Syntax[];
+	declarations?: readonly Syntax[];
+	declarationList?: Syntax;
+	importClause?: Syntax;
+	exportClause?: Syntax;
+	namedBindings?: Syntax;
+	moduleSpecifier?: Syntax;
+};
+export type Kinds = typeof SyntaxKind;
+
+export const hasModifier = (node: Syntax, kind: SyntaxKind): boolean =>
+	!!node.modifiers?.some(modifier => modifier.kind === kind);
+
+/** `inferring` holds the exported functions whose return type comes from the body, and shows in declarations. */
+export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): {outline: string; inferring: Syntax[]} {
+	const functions = [
+		...[K.FunctionDeclaration, K.FunctionExpression, K.ArrowFunction],
+		...[K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.Constructor],
+	];
+	// A property with neither a type nor a value takes its type from the constructor.
+	const isTyped = (member: Syntax) => member.kind !== K.PropertyDeclaration || member.type || member.initializer;
+	const isSealed = (node: Syntax) =>
+		node.kind === K.Constructor
+			? (node.parent as Syntax).members?.every(isTyped)
+			: node.type || node.kind === K.SetAccessor;
+	const isDeclaredAsIs = (node: Syntax) =>
+		node === statement ||
+		(node.parent === statement && node.kind === K.MethodDeclaration && !hasModifier(node, K.PrivateKeyword)) ||
+		(node.parent.kind === K.VariableDeclaration && node.parent.parent.parent === statement);
+
+	const inferring: Syntax[] = [];
+	let outline = '';
+	let from = statement.getStart(file);
+	const visit = (node: Syntax): void => {
+		if (!functions.includes(node.kind) || !node.body) {
+			if (node.kind !== K.ClassStaticBlockDeclaration) node.forEachChild(visit);
+			return;
+		}
+		if (!isSealed(node)) {
+			if (!hasModifier(statement, K.ExportKeyword) || !isDeclaredAsIs(node)) return;
+			inferring.push(node);
+		}
+		// Whether a function expression uses `this` changes how type arguments are inferred from it.
+		const isExpression = node.kind === K.FunctionExpression || node.parent.kind === K.ObjectLiteralExpression;
+		const usesThis = isExpression && /\bthis\b/.test(file.text.slice(node.body.pos, node.body.end));
+		outline += `${file.text.slice(from, node.body.pos)} {${usesThis ? 'this' : ''}}`;
+		from = node.body.end;
+	};
+	visit(statement);
+	return {outline: outline + file.text.slice(from, statement.end), inferring};
+}
+
+/** The value in `const name: Type = value`. Other files see only the written type. */
+export function sealedValueOf({declarationList}: Syntax, K: Kinds): Syntax | undefined {
+	const [variable, ...others] = declarationList?.declarations ?? [];
+	return others.length === 0 && variable?.type && variable.name?.kind === K.Identifier
+		? variable.initializer
+		: undefined;
+}

@@ -1,0 +1,67 @@
+/** The names that one top-level statement declares, imports or exports. */
+import {createHash} from 'node:crypto';
+import type {SourceFile} from 'typescript/ast';
+import {hasModifier, type Kinds, type Syntax} from './outline.js';
+
+/** In place of a name: the module as a whole. */
+export const WHOLE = '';
+
+export interface Declaration {
+	locals: string[];
+	exports: string[];
+	/** Of its text, by depth, apart from the last. */
+	hashes: string[];
+}
+
+/** One name of an import or export statement. */
+export interface Link extends Declaration {
+	/** The module specifier; undefined when a local name is exported. */
+	from: string | undefined;
+	source: string;
+}
+
+export const WORD = /[\p{ID_Continue}$]+/gu;
+/** Comments that change how code is checked. */
+const DIRECTIVE = /@(deprecated|internal|ts-).*|\/\/\/\s*<.*/g;
+
+export const hash = (text: string) => createHash('md5').update(text).digest('base64');
+export const directivesIn = (file: SourceFile, node: Syntax) =>
+	file.text.slice(node.pos, node.getStart(file)).match(DIRECTIVE) ?? '';
+
+export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
+	const {importClause, exportClause, moduleSpecifier} = statement;
+	const isImport = statement.kind === K.ImportDeclaration;
+	const isTypeOnly = /^\w+\s*(\/\*.*?\*\/\s*)*type\b/s.test(statement.getText(file));
+	const manner = `${directivesIn(file, statement)} ${isTypeOnly} ${file.text.slice(moduleSpecifier?.getStart(file) ?? statement.end, statement.end)}`;
+	const link = (source: string, name = WHOLE, text = ''): Link => {
+		const hashed = hash(`${source} ${text} ${manner}`);
+		const [locals, exports] = isImport ? [[name], []] : [[], [name]];
+		return {from: moduleSpecifier?.text, source, locals, exports, hashes: [hashed, hashed]};
+	};
+	const list = isImport ? importClause?.namedBindings : exportClause;
+	const named = [...(list?.elements ?? [])].map(each =>
+		link(
+			(each.propertyName ?? each.name)?.text ?? WHOLE,
+			each.name?.text,
+			`${directivesIn(file, each)}${each.getText(file)}`,
+		),
+	);
+	const namespace = list?.name || (!isImport && !list) ? [link(WHOLE, list?.name?.text)] : [];
+	// A default import of a CommonJS module is the whole module.
+	const byDefault = importClause?.name
+		? ['default', WHOLE].map(source => link(source, importClause.name?.text, 'default'))
+		: [];
+	return [...named, ...namespace, ...byDefault];
+}
+
+export function namesOf(statement: Syntax, file: SourceFile, K: Kinds): Pick<Declaration, 'locals' | 'exports'> {
+	const declared = [...(statement.declarationList?.declarations ?? [statement])];
+	const locals = declared.flatMap(({name}) => name?.getText(file).match(WORD) ?? []);
+	const isDefault =
+		hasModifier(statement, K.DefaultKeyword) ||
+		(statement.kind === K.ExportAssignment && /^export\s+default\b/.test(statement.getText(file)));
+	if (isDefault) return {locals, exports: ['default']};
+	// A statement that declares nothing may still narrow a variable or add a property to a function.
+	if (locals.length === 0) return {locals, exports: [WHOLE]};
+	return {locals, exports: hasModifier(statement, K.ExportKeyword) ? locals : []};
+}
