@@ -30,6 +30,8 @@ export interface KeyedRow {
 	key: string;
 	/** A heading that the selection passes over. */
 	isLabel?: boolean;
+	/** The key of the row that takes over the selection if this one goes. */
+	parent?: string;
 }
 
 /** The selection in a live list. It holds on to its row's key, so that new arrivals never move it. */
@@ -46,8 +48,9 @@ export class Cursor<Row extends KeyedRow> {
 
 	setRows(rows: readonly Row[]): void {
 		if (rows === this.rows) return;
-		const key = this.selected?.key;
-		const found = rows[this.index]?.key === key ? this.index : rows.findIndex(row => row.key === key);
+		const {key, parent} = this.selected ?? {};
+		let found = rows[this.index]?.key === key ? this.index : rows.findIndex(row => row.key === key);
+		if (found < 0 && parent !== undefined) found = rows.findIndex(row => row.key === parent);
 		this.rows = rows;
 		if (found >= 0) this.#top += this.#top > 0 ? found - this.index : 0;
 		this.#moveTo(found >= 0 ? found : this.index, 1);

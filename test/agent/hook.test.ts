@@ -68,7 +68,7 @@ describe('what the agent is told', () => {
 	});
 
 	test('that an edit went unchecked, once', async () => {
-		const {agent} = await watchedShop({}, {env: {PATH: '/nonexistent'}});
+		const {agent} = await watchedShop({'go.mod': 'module shop\n'}, {env: {PATH: '/nonexistent'}});
 		expect((await agent.write('main.go', 'package main\n')).told).toMatch(/main\.go was not checked: .*gopls/);
 		expect((await agent.write('main.go', 'package main\n\n')).told).toBe('');
 	});

@@ -143,7 +143,8 @@ test('the demo tells the whole story: error, edit, step, undo', async () => {
 	await app.waitFor('This step: 1 edit in 1 file');
 	app.press('enter');
 	await app.waitFor('Restored src/price.ts');
-	await app.waitForGone('✖ [Line');
+
+	await app.waitForGone(/✖ \d/, 'checkout.ts:');
 	app.press('q');
 	expect(await app.exited).toBe(0);
 	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);

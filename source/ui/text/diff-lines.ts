@@ -75,7 +75,6 @@ function hunkLines(hunk: DiffHunk, most: number, width: number, numberWidth: num
 		return wrap(changedWords(sign, text, texts[pairs.get(index) ?? -1]), width, {
 			first: [dim(gutter), {text: sign, color: COLORS[sign]}],
 			rest: [plain(' '.repeat(numberWidth + 1))],
-			anywhere: true,
 		});
 	});
 }

@@ -13,7 +13,7 @@ export type Row = KeyedRow &
 		| {kind: 'file'; file: FileLog; isOpen: boolean}
 		/** Newest first. */
 		| {kind: 'burst'; edits: readonly Edit[]; isOpen: boolean}
-		| {kind: 'edit'; edit: Edit; parent?: string; showsPath: boolean}
+		| {kind: 'edit'; edit: Edit; showsPath: boolean}
 	);
 
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
