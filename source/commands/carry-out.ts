@@ -28,7 +28,9 @@ function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): strin
 	if (request.kind === 'redo') return `${isDryRun ? 'Would redo' : 'Redid'} ${edits} ${where}`;
 	if (request.kind === 'file' || request.kind === 'edits')
 		return `${isDryRun ? 'Would undo' : 'Undid'} ${edits} ${where}`;
-	const moment = request.kind === 'green' ? 'the last moment with no new errors' : `right after #${request.editId}`;
+	let moment = 'the last moment with no new errors';
+	if (request.kind === 'rewind')
+		moment = request.editId === 0 ? 'the start of the history' : `right after #${request.editId}`;
 	return `${isDryRun ? 'Would rewind' : 'Rewound'} to ${moment} ${where}`;
 }
 

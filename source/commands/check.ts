@@ -1,4 +1,5 @@
-import {connectToInstance} from '../agent/client.js';
+import {connectToInstance, type Instance} from '../agent/client.js';
+import {inTime} from '../base/in-time.js';
 import {printableLine} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
@@ -12,6 +13,8 @@ import {type RunOptions, runConfig} from './run-config.js';
 
 const EXIT_CODES = {clean: 0, problems: 1, incomplete: 3};
 const LONGEST_GREETING_MS = 15_000;
+// What an instance may take, past the timeout, to say how far it got.
+const ANSWER_MS = 2000;
 
 interface Options extends RunOptions {
 	all?: boolean;
@@ -19,24 +22,39 @@ interface Options extends RunOptions {
 	timeout: number;
 }
 
-async function reportFor(root: string, options: Options): Promise<CheckReport & {hasBaseline?: boolean}> {
-	const limitMs = options.timeout * 1000;
+const unanswered = (reason: string): CheckReport => ({
+	status: 'incomplete',
+	problems: [],
+	unchecked: [{language: 'all', files: 0, reason, incomplete: true}],
+	older: 0,
+});
+
+/** Undefined when no instance is running. One that hangs or dies gives an incomplete check. */
+async function askInstance(
+	root: string,
+	{all = false, timeout, server}: Options,
+): Promise<CheckReport | undefined> {
+	const patienceMs = timeout * 1000 + ANSWER_MS;
+	let instance: Instance | undefined;
 	try {
-		const instance = await connectToInstance(root, Math.min(LONGEST_GREETING_MS, limitMs + 1000));
-		if (instance && options.server)
-			inform('The running sidelight answers with its own servers; --server is not used.');
-		if (instance)
-			return {
-				...(await instance.call.check(options.all ?? false, limitMs).finally(instance.close)),
-				hasBaseline: true,
-			};
+		instance = await connectToInstance(root, Math.min(LONGEST_GREETING_MS, patienceMs));
+		if (!instance) return undefined;
+		if (server) inform('The running sidelight answers with its own servers; --server is not used.');
+		const answer = instance.call.check(all, timeout * 1000);
+		return (await inTime(answer, patienceMs))
+			? await answer
+			: unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);
 	} catch (error) {
 		if (!(error instanceof TroubleError)) throw error;
-		const unchecked = [{language: 'all', files: 0, reason: error.trouble.cause, incomplete: true}];
-		return {status: 'incomplete', problems: [], unchecked, older: 0};
+		return unanswered(error.trouble.cause);
+	} finally {
+		instance?.close();
 	}
+}
+
+async function checkAlone(root: string, options: Options): Promise<CheckReport> {
 	const {checkOnce} = await import('../engine/check-once.js');
-	return checkOnce(root, await runConfig(options), limitMs);
+	return checkOnce(root, await runConfig(options), options.timeout * 1000);
 }
 
 function verdict({status, problems, older}: CheckReport, newOnly: boolean): string {
@@ -51,7 +69,9 @@ function verdict({status, problems, older}: CheckReport, newOnly: boolean): stri
 }
 
 export async function run(options: Options): Promise<number> {
-	const report = await reportFor(projectRoot(options), options);
+	const root = projectRoot(options);
+	const live = await askInstance(root, options);
+	const report = live ?? (await checkAlone(root, options));
 	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {
 		printJson({status: report.status, problems: report.problems.map(problemJson), unchecked});
@@ -65,6 +85,6 @@ export async function run(options: Options): Promise<number> {
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${count(files, `${language} file`)})` : ''}: ${reason}`);
 	}
-	inform(verdict(report, report.hasBaseline === true && !options.all));
+	inform(verdict(report, live !== undefined && !options.all));
 	return EXIT_CODES[report.status];
 }

@@ -1,19 +1,21 @@
 import {printable} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {unifiedDiff} from '../history/unified-diff.js';
+import {inform} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 
 export const unknownEdit = (id: number): TroubleError =>
 	new TroubleError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
 
-/** A patch must reach `git apply` byte for byte, but a terminal only as text. */
-export const printPatch = (patch: string): void =>
-	void process.stdout.write(process.stdout.isTTY ? printable(patch) : patch);
-
-export async function run(id: number, options: ProjectOption): Promise<number> {
+export async function run(id: number, options: ProjectOption & {raw?: boolean}): Promise<number> {
 	const diff = await withHistory(projectRoot(options), history => history.diff(id));
 	if (!diff) throw unknownEdit(id);
-	printPatch(unifiedDiff(diff));
+	const patch = unifiedDiff(diff);
+	// Even through a pipe it may end up on a terminal. CRLF is harmless there, and `git apply` needs it.
+	const safe = patch.split('\r\n').map(printable).join('\r\n');
+	process.stdout.write(options.raw ? patch : safe);
+	if (!options.raw && safe !== patch)
+		inform('Control characters are shown as signs. For a patch that applies, add --raw.');
 	return 0;
 }

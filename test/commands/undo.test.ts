@@ -103,6 +103,21 @@ test('diff prints a patch that git applies, CRLF included', async () => {
 	expect((await sidelight(project, ['diff', '99'])).code).toBe(2);
 });
 
+test('diff shows an escape sequence as text, unless asked for the bytes', async () => {
+	const {project} = await withVersions('a\n', '\x1b[2J\n');
+	expect(await sidelight(project, ['diff', '1'])).toMatchObject({
+		stdout: expect.stringContaining('+␛[2J'),
+		stderr: expect.stringContaining('--raw'),
+	});
+	expect((await sidelight(project, ['diff', '1', '--raw'])).stdout).toContain('+\x1b[2J');
+});
+
+test('the first edit of all can be rewound to before it', async () => {
+	const {project} = await withVersions('a\n', 'b\n', 'c\n');
+	expect((await sidelight(project, ['rewind', '0'])).stdout).toContain('Rewound to the start');
+	expect(project.read('notes.txt')).toBe('a\n');
+});
+
 test('forget asks first', async () => {
 	const {project} = await withVersions('a\n', 'b\n');
 	expect(await sidelight(project, ['forget'])).toMatchObject({code: 1, stderr: expect.stringContaining('--yes')});

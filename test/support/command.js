@@ -1,6 +1,6 @@
 /** Runs the built `sidelight` command on a scratch project. */
 import {spawn} from 'node:child_process';
-import {once} from 'node:events';
+import {EventEmitter, once} from 'node:events';
 import {createInterface} from 'node:readline';
 import {setTimeout as pause} from 'node:timers/promises';
 import {bin} from './scratch.js';
@@ -45,7 +45,11 @@ export async function startWatch(project, {args = [], ready = 'settled', ...opti
 	const {child, closed, stop} = launch(project, ['watch', '--json', ...args], options);
 	const events = [];
 	let stderr = '';
-	createInterface({input: child.stdout}).on('line', line => events.push(JSON.parse(line)));
+	const arrivals = new EventEmitter();
+	createInterface({input: child.stdout}).on('line', line => {
+		events.push(JSON.parse(line));
+		arrivals.emit(events.at(-1).event);
+	});
 	child.stderr.on('data', chunk => {
 		stderr += chunk;
 	});
@@ -55,5 +59,13 @@ export async function startWatch(project, {args = [], ready = 'settled', ...opti
 			() => `${name} ${matches} among ${JSON.stringify(events.slice(-20))}\n${stderr}`,
 		);
 	if (ready) await event(ready);
-	return {pid: child.pid, events, event, closed, stop, stderr: () => stderr};
+	return {
+		pid: child.pid,
+		events,
+		event,
+		nextEvent: name => once(arrivals, name),
+		closed,
+		stop,
+		stderr: () => stderr,
+	};
 }
