@@ -1,9 +1,11 @@
 /** The first snapshot against git, and how restart, scan, store, memory and idling grow with the number of files. */
 import {execFileSync} from 'node:child_process';
-import {existsSync, readdirSync, readFileSync, rmSync, statSync} from 'node:fs';
+import {existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
+import {Worker} from 'node:worker_threads';
 import {sidelight, startWatch} from '../support/command.js';
+import {recorderOptions} from '../support/recorder-options.js';
 import {checkout, createProject} from '../support/scratch.js';
 import {interleaved, timed} from './measure.js';
 
@@ -51,6 +53,32 @@ async function firstSnapshot() {
 	await project.remove();
 	const what = 'First snapshot of 10,000 files, launch to ready';
 	return {what, value: times.ours, reference: '`git add -A`', referenceValue: times.git, unit: 'ms', goal: 1.5};
+}
+
+/** What the hook waits for before any check. Its floor is one `lstat` a file. */
+async function catchUp() {
+	const project = projectOf(5000);
+	const paths = readdirSync(project.root, {recursive: true}).map(project.path);
+	const worker = new Worker(join(checkout, 'dist/recorder.worker.js'), {env: project.env});
+	const call = (method, ...values) =>
+		new Promise(resolve => {
+			worker.on('message', function reply({id}) {
+				if (id === method) resolve(worker.off('message', reply));
+			});
+			worker.postMessage({id: method, method, values});
+		});
+	await call('open', recorderOptions(project));
+	await call('watch');
+	await pause(WARM_UP_MS / 5);
+	const times = await interleaved(21, {
+		ours: () => timed(() => call('catchUp')),
+		floor: () => timed(() => paths.map(path => lstatSync(path).size)),
+	});
+	await call('close');
+	await worker.terminate();
+	await project.remove();
+	const what = 'Sweep of 5,000 unchanged files';
+	return {what, value: times.ours, reference: 'a bare `lstat` of each', referenceValue: times.floor, unit: 'ms'};
 }
 
 const megabytesIn = folder =>
@@ -111,4 +139,4 @@ async function growth() {
 	];
 }
 
-export default async () => [await firstSnapshot(), ...(await growth())];
+export default async () => [await firstSnapshot(), await catchUp(), ...(await growth())];

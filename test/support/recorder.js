@@ -6,19 +6,7 @@ import {join} from 'node:path';
 import {createRecorder} from '../../source/engine/recorder/create-recorder.js';
 import {until} from './command.js';
 import {testProject} from './project.js';
-
-export const recorderOptions = (project, options) => ({
-	root: project.root,
-	storeDir: join(project.base, 'store'),
-	include: [],
-	exclude: [],
-	maxFiles: 200_000,
-	maxFileBytes: 10 * 2 ** 20,
-	editsPerFile: 100,
-	maxStoreBytes: 2 ** 30,
-	interest: {extensions: ['.ts', '.py'], names: ['tsconfig.json']},
-	...options,
-});
+import {recorderOptions} from './recorder-options.js';
 
 /** With the store open and no watcher, as for a command when no instance is running. */
 export function openRecorder(project, options) {

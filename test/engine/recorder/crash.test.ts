@@ -6,7 +6,8 @@ import {buildSync} from 'esbuild';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {testProject} from '../../support/project.js';
-import {recorderOptions, startRecorder, treeOf} from '../../support/recorder.js';
+import {startRecorder, treeOf} from '../../support/recorder.js';
+import {recorderOptions} from '../../support/recorder-options.js';
 import {checkout, createProject} from '../../support/scratch.js';
 
 const text = (label, lines) => `${label}\n`.repeat(lines);

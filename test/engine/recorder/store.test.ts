@@ -8,14 +8,8 @@ import Database from 'libsql';
 import {expect, test} from 'vitest';
 import {startWorker} from '../../../source/base/worker-calls.js';
 import {testProject} from '../../support/project.js';
-import {
-	openRecorder,
-	recorderOptions,
-	shell,
-	startRecorder,
-	treeOf,
-	watchedProject,
-} from '../../support/recorder.js';
+import {openRecorder, shell, startRecorder, treeOf, watchedProject} from '../../support/recorder.js';
+import {recorderOptions} from '../../support/recorder-options.js';
 import {checkout} from '../../support/scratch.js';
 
 const folderOf = project => recorderOptions(project).storeDir;

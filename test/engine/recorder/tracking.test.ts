@@ -3,7 +3,8 @@ import {homedir} from 'node:os';
 import {expect, test} from 'vitest';
 import {listProjectFiles} from '../../../source/watch/list-files.js';
 import {testProject} from '../../support/project.js';
-import {openRecorder, recorderOptions, shell, startRecorder, watchedProject} from '../../support/recorder.js';
+import {openRecorder, shell, startRecorder, watchedProject} from '../../support/recorder.js';
+import {recorderOptions} from '../../support/recorder-options.js';
 
 const rewindAll = {kind: 'rewind', editId: 0};
 const empty = (...paths) => Object.fromEntries(paths.map(path => [path, '']));
