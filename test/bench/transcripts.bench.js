@@ -11,11 +11,13 @@ const [SMALL, LARGE] = [50 * 1024, 500 * 1024 * 1024];
 const RUNS = 5;
 
 const PARSE_EACH_LINE = `
-	let rest = '';
-	for await (const chunk of fs.createReadStream(process.argv[1], {encoding: 'utf8', highWaterMark: 1 << 18})) {
-		const lines = (rest + chunk).split('\\n');
-		rest = lines.pop();
-		for (const line of lines) JSON.parse(line);
+	const [file, buffer] = [fs.openSync(process.argv[1]), Buffer.alloc(1 << 20)];
+	for (let offset = 0, size; (size = fs.readSync(file, buffer, 0, buffer.length, offset)); ) {
+		let start = 0;
+		for (let end; (end = buffer.indexOf(10, start)) >= 0 && end < size; start = end + 1) {
+			JSON.parse(buffer.toString('utf8', start, end));
+		}
+		offset += start;
 	}`;
 
 const browse = (project, ...words) => openTerminal(project, ['browse', ...words], {columns: 120, rows: 36});

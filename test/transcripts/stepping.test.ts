@@ -59,6 +59,15 @@ test('opens at the end and jumps by prompt, error and edit', async () => {
 	await app.waitFor(/^ +mode$/m);
 });
 
+test('keys typed while a transcript opens are for that transcript', async () => {
+	const app = sessionsPane(story().project);
+	const opening = app.pane.open('story');
+	expect(app.pane.scope()).toBe('transcript');
+	await app.act('up', 'up');
+	await opening;
+	await app.waitForSelected('Agent Mend it');
+});
+
 test('goes into a subagent and comes back to the same step', async () => {
 	const {project, firstTurn} = story();
 	const links = {

@@ -151,7 +151,7 @@ export class Browser {
 		const turn = top.ref.agentId === null ? found.source.index.turnOf(found.row) : session.index.turns.during(time);
 		const agents = toolUseId ? await this.#agents(top) : [];
 		return {
-			turn: turn?.from ? {from: turn.from, to: turn.to} : undefined,
+			turn: turn.from ? {from: turn.from, to: turn.to} : undefined,
 			startedAgentIds: agents.filter(agent => agent.toolUseId === toolUseId).map(agent => agent.agentId),
 		};
 	}

@@ -9,6 +9,7 @@ import {outlineOf} from '../sessions/outline.js';
 import type {BrowserEvent} from './types.js';
 
 const FIRST_SCREEN = 24;
+const LARGE_BYTES = 4 * 1024 * 1024;
 
 export class Catalog {
 	readonly #entries = new Map<string, SessionEntry>();
@@ -97,9 +98,9 @@ export class Catalog {
 		this.emit({kind: 'sessions', changed, removed, isListed: this.#listings === 0});
 	}
 
-	/** Small ones go first, so that one huge session does not keep the others waiting. */
+	/** From the top of the screen down, but a large session does not keep smaller ones waiting. */
 	async #scan(): Promise<void> {
-		const sizeOf = (path: string) => this.#entries.get(path)?.bytes ?? 0;
+		const sizeOf = (path: string) => Math.max(LARGE_BYTES, this.#entries.get(path)?.bytes ?? 0);
 		const due = [...this.#wanted.keys()].filter(path => !this.#wanted.get(path));
 		for (const path of due.sort((a, b) => sizeOf(a) - sizeOf(b))) {
 			if (!this.#wanted.has(path)) continue;

@@ -6,7 +6,7 @@ import {inlineIdOf} from '../sessions/locate.js';
 import {LIVE_END, type Place} from './place.js';
 import type {BrowserEvent, TranscriptView} from './types.js';
 
-const PROGRESS_MS = 100;
+const PROGRESS_MS = 250;
 
 export class Trail {
 	places: readonly Place[] = [];

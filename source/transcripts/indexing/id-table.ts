@@ -49,5 +49,7 @@ export class IdTable {
 		hashes.forEach((hash, slot) => {
 			if (hash) this.#put(hash, values[slot] ?? 0);
 		});
+		// Handing the old arrays to a short-lived owner frees them at once, and not at the next full collection.
+		if (hashes.length > 50_000) structuredClone(0, {transfer: [hashes.buffer, values.buffer]});
 	}
 }

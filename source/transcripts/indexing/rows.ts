@@ -1,14 +1,14 @@
 import {isEdit, type Step} from '../steps/types.js';
 import {NumberList} from './number-list.js';
 
-export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, call: 16, repeat: 32} as const;
+export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, repeat: 16} as const;
 
 export function marksOf(step: Step): number {
 	switch (step.kind) {
 		case 'prompt':
 			return Mark.prompt;
 		case 'call':
-			return isEdit(step) ? Mark.call | Mark.edit : Mark.call;
+			return isEdit(step) ? Mark.edit : 0;
 		case 'result':
 			return step.result.isError ? Mark.error : 0;
 		case 'diagnostics':
@@ -31,7 +31,7 @@ export class Rows {
 	readonly turn = new NumberList();
 	readonly resultLine = new NumberList();
 	readonly #starts = new NumberList(Float64Array);
-	readonly #lengths = new NumberList(Float64Array);
+	readonly #lengths = new NumberList();
 
 	get lineCount(): number {
 		return this.#starts.length;
@@ -39,7 +39,7 @@ export class Rows {
 
 	addLine(start: number, length: number): void {
 		this.#starts.push(start);
-		this.#lengths.push(length);
+		this.#lengths.push(Math.min(length, 2 ** 32 - 1));
 	}
 
 	/** Adds a row of the latest line. */

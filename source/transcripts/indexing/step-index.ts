@@ -44,7 +44,7 @@ export class StepIndex {
 	}
 
 	turnOf(row: number): Turn {
-		return this.turns.byId(this.rows.turn.at(row));
+		return this.turns.describe(this.rows.turn.at(row));
 	}
 
 	add(line: FileLine): void {
@@ -61,15 +61,16 @@ export class StepIndex {
 		const projected = projectLine(raw);
 		if (projected.isSkipped) this.counts.skipped++;
 		const original = this.turns.ofLine(raw.uuid);
-		if (original) return void this.#addRow(0, Mark.hidden | Mark.repeat, original);
+		if (original !== undefined) return void this.#addRow(0, Mark.hidden | Mark.repeat, original);
 
 		if (!this.isPartial) this.facts.take(raw);
 		const steps = stepsOfLine(raw, projected);
 		const turn = this.turns.place(raw, this.facts.isInline(raw), steps.some(startsTurn));
-		if (raw.type === 'assistant') turn.lane.countTokens(asFields(raw.message));
+		const lane = this.turns.laneOf(turn);
+		if (raw.type === 'assistant') lane.countTokens(asFields(raw.message));
 		steps.forEach((step, part) => {
-			turn.lane.note(step, raw);
-			this.spawns.note(step, raw, turn.lane.agentId);
+			lane.note(step, raw);
+			this.spawns.note(step, raw, lane.agentId);
 			if (!this.#joinsCall(step)) this.#addStep(step, part, turn);
 		});
 	}
@@ -84,15 +85,16 @@ export class StepIndex {
 		return true;
 	}
 
-	#addStep(step: Step, part: number, turn: Turn): void {
+	#addStep(step: Step, part: number, turn: number): void {
 		const row = this.#addRow(part, marksOf(step), turn);
 		if (step.kind === 'call' && asText(step.id)) this.calls.set(step.id, row);
 	}
 
-	#addRow(part: number, marks: number, turn: Turn): number {
-		const row = this.rows.add(part, marks, turn.id);
-		turn.lane.rows.push(row);
-		if (!(marks & Mark.hidden)) turn.lane.steps.push(row);
+	#addRow(part: number, marks: number, turn: number): number {
+		const row = this.rows.add(part, marks, turn);
+		const lane = this.turns.laneOf(turn);
+		lane.rows.push(row);
+		if (!(marks & Mark.hidden)) lane.steps.push(row);
 		return row;
 	}
 }

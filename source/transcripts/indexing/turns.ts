@@ -5,92 +5,109 @@
 import {asText, type Fields, timeOf} from '../fields.js';
 import {IdTable} from './id-table.js';
 import {Lane} from './lane.js';
+import {NumberList} from './number-list.js';
 
 export interface Turn {
-	id: number;
 	lane: Lane;
-	parent: Turn | undefined;
 	isAbandoned: boolean;
 	/** When its prompt came, and when the next one did. */
 	from: number;
 	to: number;
 }
 
+/** What comes before the first prompt. */
+const ROOT = 0;
+
+/** Turns are known by their numbers. An inline subagent is one turn. */
 export class Turns {
 	readonly own = new Lane(null);
 	readonly inline = new Map<string, Lane>();
-	readonly #all: Turn[] = [];
-	readonly #root = this.#add(this.own, undefined, 0);
+	current = ROOT;
+	readonly #parent = new NumberList();
+	readonly #isAbandoned = new NumberList(Uint8Array);
+	readonly #from = new NumberList(Float64Array);
+	readonly #to = new NumberList(Float64Array);
+	readonly #inlineLanes = new Map<number, Lane>();
 	readonly #ofLine = new IdTable();
-	readonly #ofAgent = new Map<string, Turn>();
-	#current = this.#root;
-	#latestInline: Turn | undefined;
+	readonly #ofAgent = new Map<string, number>();
+	#latestInline: number | undefined;
 	#isChained = false;
 
-	get current(): Turn {
-		return this.#current;
+	constructor() {
+		this.#add(ROOT, 0);
 	}
 
-	byId(id: number): Turn {
-		return this.#all[id] ?? this.#root;
+	laneOf(turn: number): Lane {
+		return this.#inlineLanes.get(turn) ?? this.own;
+	}
+
+	describe(turn: number): Turn {
+		const isAbandoned = this.#isAbandoned.at(turn) === 1;
+		return {lane: this.laneOf(turn), isAbandoned, from: this.#from.at(turn), to: this.#to.at(turn)};
 	}
 
 	/** The turn of the file's own agent that was under way at that time. */
-	during(time: number): Turn | undefined {
-		return this.#all.findLast(turn => turn.lane === this.own && turn.parent && turn.from <= time);
+	during(time: number): Turn {
+		let turn = this.current;
+		while (turn > ROOT && (this.#inlineLanes.has(turn) || this.#from.at(turn) > time)) turn--;
+		return this.describe(turn);
 	}
 
 	/** The turn of an earlier line with this uuid. */
-	ofLine(uuid: unknown): Turn | undefined {
-		const id = typeof uuid === 'string' && uuid ? this.#ofLine.get(uuid) : undefined;
-		return id === undefined ? undefined : this.byId(id);
+	ofLine(uuid: unknown): number | undefined {
+		return typeof uuid === 'string' && uuid ? this.#ofLine.get(uuid) : undefined;
 	}
 
-	place(raw: Fields, isInline: boolean, isPrompt: boolean): Turn {
+	place(raw: Fields, isInline: boolean, isPrompt: boolean): number {
 		const parent = this.ofLine(raw.parentUuid);
 		const turn = isInline ? this.#placeInline(raw, parent) : this.#placeOwn(raw, parent, isPrompt);
 		const uuid = asText(raw.uuid);
-		if (uuid) this.#ofLine.set(uuid, turn.id);
-		turn.lane.startedAt ||= timeOf(raw);
+		if (uuid) this.#ofLine.set(uuid, turn);
+		this.laneOf(turn).startedAt ||= timeOf(raw);
 		return turn;
 	}
 
-	#add(lane: Lane, parent: Turn | undefined, from: number): Turn {
-		const turn = {id: this.#all.length, lane, parent, isAbandoned: false, from, to: Number.POSITIVE_INFINITY};
-		this.#all.push(turn);
-		return turn;
+	#add(parent: number, from: number): number {
+		this.#isAbandoned.push(0);
+		this.#from.push(from);
+		this.#to.push(Number.POSITIVE_INFINITY);
+		return this.#parent.push(parent);
 	}
 
-	#placeInline(raw: Fields, parent: Turn | undefined): Turn {
+	#placeInline(raw: Fields, parent: number | undefined): number {
 		const named = asText(raw.agentId);
-		const followsOn = parent ? parent.lane !== this.own && parent : asText(raw.parentUuid) && this.#latestInline;
+		// In an excerpt the parent may be missing, and then the line goes on from the one before.
+		const previous = parent ?? (asText(raw.parentUuid) ? this.#latestInline : undefined);
+		const followsOn = !named && previous !== undefined && this.#inlineLanes.has(previous);
 		// These subagents seldom have an id, so their first line's uuid stands in.
 		const agentId = named ?? asText(raw.uuid) ?? `inline-${this.inline.size + 1}`;
-		let turn = (!named && followsOn) || this.#ofAgent.get(agentId);
-		if (!turn) {
-			turn = this.#add(new Lane(agentId), undefined, timeOf(raw));
+		let turn = followsOn ? previous : this.#ofAgent.get(agentId);
+		if (turn === undefined) {
+			const lane = new Lane(agentId);
+			turn = this.#add(ROOT, timeOf(raw));
 			this.#ofAgent.set(agentId, turn);
-			this.inline.set(agentId, turn.lane);
+			this.#inlineLanes.set(turn, lane);
+			this.inline.set(agentId, lane);
 		}
 		this.#latestInline = turn;
 		return turn;
 	}
 
-	#placeOwn(raw: Fields, parent: Turn | undefined, isPrompt: boolean): Turn {
-		const known = parent?.lane === this.own ? parent : undefined;
+	#placeOwn(raw: Fields, parent: number | undefined, isPrompt: boolean): number {
+		const known = parent === undefined || this.#inlineLanes.has(parent) ? undefined : parent;
 		this.#isChained ||= known !== undefined;
-		if (!isPrompt) return known ?? this.#current;
+		if (!isPrompt) return known ?? this.current;
 		// No parent means a rewind to the very start, unless this file names no parents at all.
-		const base = known ?? (raw.parentUuid === null && this.#isChained ? this.#root : this.#current);
+		const base = known ?? (raw.parentUuid === null && this.#isChained ? ROOT : this.current);
 		this.#switchTo(base);
-		this.#current.to = timeOf(raw) || this.#current.to;
-		this.#current = this.#add(this.own, base, timeOf(raw));
-		return this.#current;
+		this.#to.set(this.current, timeOf(raw) || Number.POSITIVE_INFINITY);
+		this.current = this.#add(base, timeOf(raw));
+		return this.current;
 	}
 
-	#switchTo(base: Turn): void {
+	#switchTo(base: number): void {
 		let fork = base;
-		for (; fork.isAbandoned && fork.parent; fork = fork.parent) fork.isAbandoned = false;
-		for (let turn = this.#current; turn !== fork && turn.parent; turn = turn.parent) turn.isAbandoned = true;
+		for (; this.#isAbandoned.at(fork); fork = this.#parent.at(fork)) this.#isAbandoned.set(fork, 0);
+		for (let turn = this.current; turn > fork; turn = this.#parent.at(turn)) this.#isAbandoned.set(turn, 1);
 	}
 }

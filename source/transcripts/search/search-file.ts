@@ -23,7 +23,7 @@ function inlineLookup(path: string): (line: number, uuid: unknown) => string | n
 			if (next.done) break;
 			index.add(next.value);
 		}
-		return index.turns.ofLine(uuid)?.lane.agentId ?? null;
+		return index.turns.laneOf(index.turns.ofLine(uuid) ?? 0).agentId;
 	};
 }
 

@@ -58,6 +58,8 @@ export function otherInput(call: Call): [string, string][] {
 		...(isEdit(call) && Array.isArray(input.edits) ? ['edits'] : []),
 	]);
 	return Object.entries(input)
-		.filter(([name, value]) => !shown.has(name) && !(name === 'replace_all' && value === false))
+		.filter(
+			([name, value]) => !shown.has(name) && !(value === false && /^(replace_all|run_in_background)$/.test(name)),
+		)
 		.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value, undefined, 2)]);
 }

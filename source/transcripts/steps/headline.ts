@@ -21,14 +21,12 @@ export interface Headline {
 	text: string;
 }
 
-export const oneLine = (text: string, longest = LONGEST): string =>
-	text
-		.trimStart()
-		.slice(0, longest * 4)
-		.replace(/\s+/g, ' ')
-		.trim()
-		.slice(0, longest)
-		.toWellFormed();
+export function oneLine(text: string, longest = LONGEST): string {
+	const whole = text.trim();
+	const start = whole.slice(0, longest * 4).replace(/\s+/g, ' ');
+	if (start.length <= longest && whole.length <= longest * 4) return start.toWellFormed();
+	return `${start.slice(0, longest - 1).replace(/[\ud800-\udbff]$/, '')}…`.toWellFormed();
+}
 
 /** A path as seen from the session's folder, on whatever system it was written. */
 export const shortPath = (path: string, cwd: string): string =>
@@ -48,8 +46,9 @@ function callText(call: Call, cwd: string): string {
 	if (file && (isEdit(call) || name === 'Read')) return shortPath(file, cwd);
 	if (name === 'TodoWrite') return todoProgress(asList(input.todos));
 	if (name === 'TaskUpdate') return `#${asText(input.taskId) ?? ''} ${asText(input.status) ?? ''}`;
-	if (name === 'Bash') return (asText(input.command) ?? '').replace(`cd ${cwd} && `, '');
+	if (name === 'Bash') return (asText(input.command) ?? '').replace(/^cd (\S+|"[^"]*") && /, '');
 	const candidates = [
+		name === 'Workflow' && /description: ['"](.*)['"]/.exec(asText(input.script)?.slice(0, 1000) ?? '')?.[1],
 		...TELLING_FIELDS.map(field => input[field]),
 		asFields(asList(input.questions)[0]).question,
 		Object.values(input).find(asText),
@@ -57,7 +56,10 @@ function callText(call: Call, cwd: string): string {
 	return shortPath(asText(candidates.find(asText)) ?? '', cwd);
 }
 
-const withoutMarkup = (markdown: string): string => oneLine(markdown).replace(/(^| )#{1,6} |\*\*|`+/g, '$1');
+const withoutMarkup = (markdown: string): string =>
+	oneLine(markdown)
+		.replace(/\[([^[\]]+)\]\([^\s)]+\)/g, '$1')
+		.replace(/(^| )#{1,6} |\*\*|`+/g, '$1');
 
 export function headline(step: Step, cwd: string): Headline {
 	switch (step.kind) {

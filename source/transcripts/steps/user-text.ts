@@ -32,7 +32,7 @@ function splitContext(blocks: readonly string[]): {text: string; context: string
 	return {text: said.join('\n\n'), context: context.join('\n\n')};
 }
 
-export const isTaskNotification = (text: string): boolean => text.startsWith('<task-notification>');
+const isTaskNotification = (text: string): boolean => text.startsWith('<task-notification>');
 
 function taskNotice(text: string): Step {
 	const title = `Task ${tagged(text, 'status') ?? 'news'}`;

@@ -2,6 +2,7 @@
 import {age, byteSize, count} from '../../base/words.js';
 import {describeTokens} from '../../transcripts/indexing/lane.js';
 import {agentName} from '../../transcripts/sessions/outline.js';
+import {oneLine} from '../../transcripts/steps/headline.js';
 import {dim, type Line, plain} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
 import {stateOf} from './agent-state.js';
@@ -50,7 +51,7 @@ export function sessionDetail(row: SessionRow, width: number): Line[] {
 	if (entry.trouble) return wrapText(`${entry.trouble.cause}\n${entry.trouble.nextStep}`, width);
 	const rest = [plain(' '.repeat(NAME_WIDTH))];
 	return [
-		...wrapText(agent ? agentName(agent) : titleOf(entry, outline), width, {bold: true}),
+		...wrapText(oneLine(agent ? agentName(agent) : titleOf(entry, outline), width * 2 - 16), width, {bold: true}),
 		...Object.entries(agent ? agentFacts(row) : sessionFacts(row)).flatMap(([name, value]) =>
 			value ? wrapText(value, width, {}, {first: [dim(name.padEnd(NAME_WIDTH))], rest}) : [],
 		),

@@ -3,7 +3,7 @@ import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
 import type {KeyScope} from '../key-row.js';
 import type {Action} from '../keys.js';
 import type {Detail, ListView, Pane, PaneHost} from '../pane.js';
-import type {Line} from '../text/line.js';
+import {dim, type Line} from '../text/line.js';
 import type {AgentScope, SessionLinks, SessionNavigation} from './links.js';
 import {SessionList} from './session-list.js';
 import {SessionStore} from './session-store.js';
@@ -23,6 +23,8 @@ export class SessionsPane implements Pane, SessionNavigation {
 	readonly #list: SessionList;
 	readonly #screen: TranscriptScreen;
 	#search = '';
+	/** Keys that are typed ahead while a named transcript opens are meant for it. */
+	#opening: Promise<unknown> | undefined;
 	#lastWrite = {version: -1, time: 0};
 
 	constructor({host, claudeDir, root, links}: SessionsPaneOptions) {
@@ -51,7 +53,11 @@ export class SessionsPane implements Pane, SessionNavigation {
 
 	/** Opens a session id, the start of one, or a path, at its end. Throws a `TroubleError` if there is none. */
 	async open(target: string): Promise<void> {
-		await this.#store.browser.openNamed(target);
+		const opened = this.#store.browser.openNamed(target);
+		this.#opening = Promise.allSettled([opened]);
+		await this.#opening;
+		this.#opening = undefined;
+		await opened;
 	}
 
 	stop(): Promise<void> {
@@ -64,20 +70,23 @@ export class SessionsPane implements Pane, SessionNavigation {
 	}
 
 	scope(): KeyScope {
-		return this.#store.view ? 'transcript' : 'sessions';
+		return this.#store.view || this.#opening ? 'transcript' : 'sessions';
 	}
 
 	list(width: number, height: number): ListView {
 		const {view} = this.#store;
+		if (!view && this.#opening) return {lines: [[dim('Opening…')]]};
 		return view ? this.#screen.list(view, this.#search, width, height) : this.#list.list(width, height);
 	}
 
 	detail(width: number): Detail {
 		const {view} = this.#store;
+		if (!view && this.#opening) return {id: 'opening', title: 'Step', lines: []};
 		return view ? this.#screen.detail(view, this.#search, width) : this.#list.detail(width);
 	}
 
 	async act(action: Action): Promise<void> {
+		if (this.#opening) await this.#opening;
 		const {view, host} = this.#store;
 		if (!view) return this.#list.act(action);
 		const situation = {host, view, query: this.#search, height: this.#screen.height};
@@ -93,6 +102,7 @@ export class SessionsPane implements Pane, SessionNavigation {
 	}
 
 	async setQuery(query: string, isFinal: boolean): Promise<void> {
+		if (this.#opening) await this.#opening;
 		if (!this.#store.view) return this.#list.setQuery(query);
 		this.#search = query;
 		const searching = this.#store.request(async browser => {

@@ -21,6 +21,8 @@ import {stepLine} from './step-rows.js';
 import {withLinks} from './with-links.js';
 
 const MOST_AGENTS_NAMED = 20;
+/** At 80 columns the position shares the border with it. */
+const WIDEST_HEADING = 34;
 
 function positionOf({extent, isSeeking}: TranscriptView, width: number): string {
 	if (extent.kind === 'reading') return `reading ${extent.percent}%`;
@@ -38,13 +40,13 @@ function whyEmpty({trouble, extent, showsAll}: TranscriptView): string {
 
 function agentLines(agents: readonly AgentNode[], width: number): Line[] {
 	const lines = agents.slice(0, MOST_AGENTS_NAMED).flatMap(agent => {
-		const facts = dim(`  ${stateOf(agent)}, ${count(agent.steps, 'step')}, ${shortTokens(agent.tokens)}`);
+		const name = agents.length > 1 ? agentTitle(agent) : 'Subagent';
+		const facts = `${name}: ${stateOf(agent)}, ${count(agent.steps, 'step')}, ${shortTokens(agent.tokens)}`;
 		const margins = {first: [SIGNS[stateOf(agent)], plain(' ')], rest: [plain('  ')]};
-		return wrap([bold(agentTitle(agent)), facts], width, margins);
+		return wrap([plain(facts), dim(agents.length > 1 ? '' : '. Enter goes in.')], width, margins);
 	});
-	const hint =
-		agents.length > 1 ? `Enter goes into the first of ${agents.length}, and } to the next.` : 'Enter goes in.';
-	return agents.length > 0 ? [...lines, ...wrapText(hint, width, {dim: true})] : [];
+	const hint = `Enter goes into the first of ${agents.length}, and } to the next.`;
+	return agents.length > 1 ? [...lines, ...wrapText(hint, width, {dim: true})] : lines;
 }
 
 export class TranscriptScreen {
@@ -66,7 +68,7 @@ export class TranscriptScreen {
 			view.isFollowing && isActive(view.writtenAt) ? [colored('green', '● following')] : [],
 			view.showsAll ? [bold('[all lines]')] : [],
 		];
-		return joinLines([...flags, clip([plain(name)], 60)], plain(' '));
+		return clip(joinLines([...flags, [plain(name)]], plain(' ')), WIDEST_HEADING);
 	}
 
 	list(view: TranscriptView, query: string, width: number, height: number): ListView {

@@ -26,6 +26,7 @@ function fieldLines(call: Call, page: Page): Line[] {
 	return otherInput(call).flatMap(([name, value]) => {
 		if (value === fileOf(call)) return wrapText(shortPath(value, page.cwd), page.width, {bold: true});
 		if (name === 'description' && call.name === 'Bash') return note(`# ${value}`, page);
+		if (name === 'description' && startsAgent(call.name)) return wrapText(value, page.width, {bold: true});
 		const draw = (part: string) => wrapText(part, page.width, {}, {first: [dim(`${name}: `)], rest: [plain('  ')]});
 		return folded(value || '""', page, draw, 30);
 	});
@@ -72,7 +73,7 @@ function resultBody(text: string, call: Call | undefined, page: Page): Line[] {
 	}
 	// The end of a command's output is where it says how it went.
 	if (call?.name === 'Bash') return folded(text, page, part => outputLines(part, page), 20, 15);
-	return folded(text, page, part => wrapText(part, page.width), 40);
+	return folded(text, page, part => outputLines(part, page), 40);
 }
 
 export function resultLines(

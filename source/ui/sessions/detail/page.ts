@@ -25,11 +25,11 @@ export const paragraphs = (...parts: readonly (readonly Line[])[]): Line[] =>
 
 export function codeLines(code: string, language: string, page: Page, {first, rest}: WrapOptions = {}): Line[] {
 	return highlight(code.split(/\r?\n/), language, page.onStale).flatMap((line, index) =>
-		wrap(line, page.width, {first: index === 0 ? first : rest, rest, anywhere: true}),
+		wrap(line, page.width, {first: index === 0 ? first : rest, rest, anywhere: language !== 'bash'}),
 	);
 }
 
-export const outputLines = (text: string, page: Page): Line[] => wrapText(text, page.width, {}, {anywhere: true});
+export const outputLines = (text: string, page: Page): Line[] => wrapText(text, page.width);
 
 function hiddenMatches(hidden: string, page: Page): Line[] {
 	const {pattern} = page;
