@@ -98,9 +98,9 @@ export class ServerRun {
 
 	private async sweep(): Promise<void> {
 		this.interruption = new AbortController();
-		const {signal} = this.interruption;
-		const results = await this.checker.sweep?.(signal);
-		if (results && !signal.aborted && !this.isEnded) this.host.onSweep(results);
+
+		const results = await this.checker.sweep?.(this.interruption.signal);
+		if (results && !this.isEnded) this.host.onSweep(results);
 	}
 
 	/** An error in place of an answer leaves the server's state unknown, so it counts as a crash. */

@@ -2,18 +2,17 @@
  * Keeps one server going for one root: starts it, restarts it, and gives up on it.
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
+
 import {messageOf, type Trouble} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
 import type {Plan, ServerAdapter} from './adapter.js';
 import {Backlog} from './backlog.js';
 import {ServerFault} from './client/health.js';
 import {Ledger} from './ledger.js';
+import {RestartPolicy} from './restart-policy.js';
 import {type RunHost, ServerRun} from './server-run.js';
 import type {ServerOptions, ServerStatus} from './types.js';
 
-const RESTART_DELAYS_MS = [100, 400, 1600];
-/** After this long a crash is forgotten, and a server that kept crashing gets another try at the next change. */
-const CRASH_MEMORY_MS = 60_000;
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -32,9 +31,7 @@ export class Supervisor {
 	private run: ServerRun | undefined;
 	private readonly stopping = new Set<Promise<void>>();
 	private restartTimer: NodeJS.Timeout | undefined;
-	private crashes = 0;
-	private lastFault: ServerFault['kind'] | undefined;
-	private lastCrashAt = 0;
+	private policy = new RestartPolicy();
 	private progressAt = 0;
 	private roundRevision = 0;
 	private firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
@@ -66,8 +63,7 @@ export class Supervisor {
 
 	/** Starts afresh, forgiving earlier faults. */
 	start(): void {
-		this.crashes = 0;
-		this.lastFault = undefined;
+		this.policy = new RestartPolicy();
 		this.launch(this.firstCheck === 'sent' ? 'restarting' : 'starting');
 	}
 
@@ -80,8 +76,7 @@ export class Supervisor {
 
 	tell(changes: readonly FileChange[]): void {
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
-		const hasRested = this.lastFault === 'crash' && performance.now() - this.lastCrashAt > CRASH_MEMORY_MS;
-		if (this.isDown && (this.lastFault === 'refusal' || hasRested)) this.start();
+		if (this.isDown && this.policy.retriesOnChange) this.start();
 		if (this.isDown) {
 			this.roundRevision = this.options.revision();
 			this.ledger.clear(path => deleted.has(path));
@@ -150,13 +145,17 @@ export class Supervisor {
 				this.isUnsignalled = kind === 'unsignalled';
 				this.finishRound(kind === 'checked' ? 'settled' : kind, Math.round(milliseconds));
 			},
-			onSweep: results => this.ledger.correct(results) && this.announceChecked(),
+			onSweep: results => {
+				// A round that has begun since sends its own `checked`.
+				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
+				if (this.ledger.correct(results) && isIdle) this.announceChecked();
+			},
 			onFault: (fault, lastOutput) => this.recover(fault, lastOutput),
 		};
 	}
 
 	private finishRound(state: 'settled' | 'unsignalled', checkMs: number): void {
-		if (performance.now() - this.lastCrashAt > CRASH_MEMORY_MS) this.crashes = 0;
+		this.policy.afterCheck();
 		const {hasWaiting} = this.backlog;
 		// The first round may have read edits made meanwhile. Its `checked` must name them, or they would pass for old.
 		if (this.firstCheck === 'under way' && hasWaiting) {
@@ -172,20 +171,19 @@ export class Supervisor {
 
 	private recover(fault: ServerFault, lastOutput: string): void {
 		this.endRun();
-		this.lastCrashAt = performance.now();
-		this.lastFault = fault.kind;
-		const delay = fault.kind === 'crash' ? RESTART_DELAYS_MS[this.crashes++] : undefined;
-		const {name} = this.adapter;
-		const trouble = {
-			cause: `${name} ${fault.message}${fault.kind === 'crash' && !delay ? `, after ${RESTART_DELAYS_MS.length} restarts` : ''}.`,
-			nextStep: `Run "sidelight doctor" to see its command, and try that by hand to find out why.`,
-		};
-		if (delay === undefined) {
+		const verdict = this.policy.afterFault(fault);
+		const tries = verdict.kind === 'give-up' && verdict.restarts > 0 ? `, after ${verdict.restarts} restarts` : '';
+		const nextStep =
+			fault.kind === 'refusal'
+				? 'Its last output says why. It is tried again at the next edit.'
+				: 'Run "sidelight doctor" to see its command, and try that by hand to find out why.';
+		const trouble = {cause: `${this.adapter.name} ${fault.message}${tries}.`, nextStep};
+		if (verdict.kind === 'give-up') {
 			this.goDown('failed', trouble, lastOutput);
 			return;
 		}
 		this.backlog.oweEverything();
-		this.restartTimer = setTimeout(() => this.launch('restarting'), delay);
+		this.restartTimer = setTimeout(() => this.launch('restarting'), verdict.delayMs);
 		this.update({state: 'restarting', progress: undefined, trouble, lastOutput});
 	}
 

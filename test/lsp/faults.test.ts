@@ -5,7 +5,7 @@ import {expect, onTestFinished, test} from 'vitest';
 import {until} from '../support/command.js';
 import {TSCONFIG, testProject} from '../support/project.js';
 import {checkout} from '../support/scratch.js';
-import {fakeServer, processes, startServers, stillRunning} from '../support/servers.js';
+import {fakeServer, linkPackage, need, processes, startServers, stillRunning} from '../support/servers.js';
 
 const FILES = {'a.fake': 'bad\n', 'b.fake': 'good\n'};
 const checked = events => events.filter(({kind}) => kind === 'checked').map(({revision}) => revision);
@@ -26,17 +26,24 @@ test('a server killed in the middle of a check is restarted, and the check waits
 	expect(fake.pids()).toHaveLength(2);
 });
 
-test('killing TypeScript at any moment of a check never hides the break', async () => {
+test.for(['--lsp', 'tsserver.js'])('killing %s in a check never hides the break', async (victim, context) => {
+	const own = victim === 'tsserver.js' && process.env.SIDELIGHT_TYPESCRIPT_5;
+	need(context, 'TypeScript 5', own !== undefined);
 	const callers = Array.from({length: 60}, (_, n) => [`c${n}.ts`, "import {f} from './f';\nf();\n"]);
 	const files = {'tsconfig.json': TSCONFIG, 'f.ts': 'export function f() {}\n', ...Object.fromEntries(callers)};
 	let killOn = '';
 	const kill = () => {
 		killOn = '';
-		const server = processes().find(({parent, command}) => parent === process.pid && command.includes('--lsp'));
+		const running = processes();
+		const ours = [process.pid, ...running.filter(({parent}) => parent === process.pid).map(({pid}) => pid)];
+		const server = running.find(({parent, command}) => ours.includes(parent) && command.includes(victim));
 		process.kill(server.pid, 'SIGKILL');
 	};
 	const onEvent = ({kind}) => kind === killOn && kill();
-	const {settled, after} = startServers(files, {onEvent});
+	const {settled, after} = startServers(files, {
+		onEvent,
+		prepare: project => own && linkPackage(project, 'node_modules/typescript', own),
+	});
 	await settled();
 	for (const moment of ['status', 'results']) {
 		killOn = moment;

@@ -92,6 +92,18 @@ test('finds a root for each module, workspace and configuration, and none for st
 	]);
 });
 
+test("rustup's stand-in for rust-analyzer counts only if a toolchain has the server", () => {
+	const project = testProject({'Cargo.toml': '', 'src/lib.rs': ''});
+	addProgram(project, '../bin/rustup');
+	linkPackage(project, '../bin/rust-analyzer', 'rustup');
+	vi.stubEnv('PATH', project.path('../bin')).stubEnv('RUSTUP_HOME', project.base);
+	const found = () =>
+		brief(surveyServers({root: project.root, custom: [], disabled: []}, ['Cargo.toml', 'src/lib.rs']));
+	expect(found()).toEqual(['rust-analyzer: missing']);
+	addProgram(project, '../toolchains/stable/bin/rust-analyzer');
+	expect(found()).toEqual(['rust-analyzer: path']);
+});
+
 test('a missing server makes a check incomplete only once one of its files is edited', async () => {
 	vi.stubEnv('PATH', '');
 	const {servers, after} = startServers({'go.mod': '', 'a.go': '', 'b.go': ''});

@@ -128,6 +128,14 @@ describe('gopls', () => {
 		expect(servers.unchecked()).toMatchObject([{language: 'go', files: 1, incomplete: false}]);
 	});
 
+	test('keeps the modules of one project apart', async context => {
+		const inFolder = folder => Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]);
+		const {settled, after, servers} = start(context, 'gopls', Object.fromEntries(['a', 'b'].flatMap(inFolder)));
+		await settled();
+		expect(places(await after({'b/price/price.go': 'package price\n'}))).toEqual(['b/main.go:5:25']);
+		expect(servers.statuses().map(({id}) => id)).toEqual(['gopls:a', 'gopls:b']);
+	});
+
 	test('is never clean with a go.mod that cannot be loaded', async context => {
 		const {servers, problems, after} = start(context, 'gopls', {...files, 'go.mod': 'module shop\n\ngo 1.999\n'});
 		await servers.whenChecked(0);

@@ -97,7 +97,7 @@ const VISIBLE = [
 	],
 	[
 		'a template that looks like a comment',
-		'const n = «1|"s"»;\nexport const t = `\n// ${n}` as const;',
+		`const n = «1|"s"»;\nexport const t = \`\n// \${n}\` as const;`,
 		'const s: "\\n// 1" = m.t;',
 	],
 	['JSON', '{"n": «1|"s"»}', 'const n: number = m.n;', '.json'],

@@ -129,6 +129,19 @@ describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 		expect(await after({'lib/src/price.ts': BROKEN_PRICE})).toEqual(['app/src/cart.ts:2:20 2554']);
 	});
 
+	// The language server of an older TypeScript 7 has no way to say it.
+	if (version !== '7')
+		test('reports a global type that an edit starts to need', async context => {
+			const {settled, after} = start(context, {
+				'tsconfig.json': TSCONFIG,
+				'a.ts': 'export function f(): void {}\n',
+			});
+			await settled();
+			const using = await after({'a.ts': 'export function f(): void {\n\tusing _ = {};\n}\n'});
+			expect(using.filter(problem => problem.endsWith(' 2318'))).not.toEqual([]);
+			expect(await after({'a.ts': 'export function f(): void {}\n'})).toEqual([]);
+		});
+
 	test('reports errors that only declarations have', async context => {
 		const files = {
 			'tsconfig.json': config({declaration: true}),

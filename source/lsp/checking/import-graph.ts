@@ -10,6 +10,15 @@ export interface GraphNode {
 
 export type ImportGraph = Map<string, GraphNode>;
 
+/** A copy with nothing but the graph in it, for sending to another thread. */
+export const plainGraph = (graph: ImportGraph, rename = (file: string) => file): ImportGraph =>
+	new Map(
+		Array.from(graph, ([file, {imports, isGlobal, isOpaque}]) => [
+			rename(file),
+			{imports: imports.map(rename), isGlobal, isOpaque},
+		]),
+	);
+
 /** The changed files and all that import them, however indirectly. */
 export function dependentsOf(graph: ImportGraph, changed: readonly string[]): Set<string> | 'everything' {
 	if (changed.length === 0) return new Set();

@@ -2,6 +2,7 @@
  * JSON-RPC with one server process.
  * Invariant: nothing waits forever. Once the server dies, hangs, floods or prints garbage, every wait rejects.
  */
+
 import {join, relative} from 'node:path';
 import {Writable} from 'node:stream';
 import {setTimeout as pause} from 'node:timers/promises';
@@ -15,12 +16,13 @@ import {
 import type {ServerCapabilities} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
 import {floodMeter, ServerFault, watchSilence} from './health.js';
+import {watchOutput} from './output-watch.js';
 import type {ServerProcess} from './server-process.js';
 
 /** RequestCancelled, ContentModified and ServerCancelled: a change overtook the request. */
 const OVERTAKEN = [-32800, -32801, -32802];
 const MOST_ATTEMPTS = 20;
-const FLOOD_BYTES = 256 * 1024 * 1024;
+
 const FLOOD_MESSAGES = 20_000;
 const SIGNS_OF_WORK = ['$/progress', 'textDocument/publishDiagnostics'];
 
@@ -56,7 +58,7 @@ export class Connection {
 			},
 		});
 		this.rpc = createMessageConnection(reader, new StreamMessageWriter(input));
-		this.watchOutput(reader);
+		watchOutput(server, reader, what => this.misbehaved(what));
 
 		const isFlood = floodMeter(FLOOD_MESSAGES + 10 * options.files);
 		const hear = (method: string, params: unknown) => {
@@ -185,25 +187,5 @@ export class Connection {
 			this.waiting.delete(waiter);
 			waiter.resolve();
 		}
-	}
-
-	private watchOutput(reader: StreamMessageReader): void {
-		const {stdout, stderr} = this.server;
-		const isFlood = floodMeter(FLOOD_BYTES);
-		let latest: Buffer | undefined;
-		const garbage = () => {
-			if (!this.fault) this.server.remember(`\n${latest?.subarray(0, 500)}`);
-			this.misbehaved('printed something that is not the language server protocol');
-		};
-		for (const stream of [stdout, stderr]) {
-			stream.on('data', ({length}) => isFlood(length) && this.misbehaved('flooded sidelight with output'));
-		}
-		stdout.on('data', (chunk: Buffer) => {
-			const isFirst = !latest;
-			latest = chunk;
-			// The reader would wait without end for a header that never comes.
-			if (isFirst && !'content-'.startsWith(chunk.toString('latin1', 0, 8).toLowerCase())) garbage();
-		});
-		reader.onError(garbage);
 	}
 }

@@ -1,32 +1,22 @@
 /** rust-analyzer: shows what `cargo check` finds, and is settled when a requested check has ended and it is idle. */
+
 import {readFile, rm} from 'node:fs/promises';
-import {basename, join} from 'node:path';
-import {stateDir, storeDir} from '../../base/places.js';
-import type {Checker, Plan, ServerAdapter, Session, Setup} from '../adapter.js';
-import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
+import {join} from 'node:path';
+import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+import {pull} from '../checking/diagnostics.js';
 import {surviving, tellChanges} from '../checking/documents.js';
 import {holdPushes} from '../checking/held-pushes.js';
 import {countWork} from '../checking/progress.js';
 import {ServerFault} from '../client/health.js';
-import {EXTRA_GROUP_FILE} from '../client/server-process.js';
-import {findLaunch} from '../find-program.js';
-import {isWithin, type ProjectFiles} from '../project-files.js';
+import {isWithin} from '../project-files.js';
 import {groupByRoot, nearestHolding} from '../roots.js';
+import {findRustAnalyzer, setupFor} from './rust-toolchain.js';
 
 interface Status {
 	health: 'ok' | 'warning' | 'error';
 	quiescent: boolean;
 	message?: string;
 }
-
-/**
- * rust-analyzer keeps quiet about a cargo that fails without a diagnostic, as when a build script panics, so cargo is
- * run by a script that notes its exit code. `$0` is the scratch folder.
- */
-const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
-cargo check --workspace --all-targets --keep-going --message-format=json "$@" 2>"$0/cargo-output"
-echo $? >"$0/cargo-exit"
-: >"$0/${EXTRA_GROUP_FILE}"`;
 
 function rustChecker(session: Session, root: string): Checker {
 	const {connection, scratch} = session;
@@ -55,8 +45,11 @@ function rustChecker(session: Session, root: string): Checker {
 
 	async function findUnlinked(paths: string[]): Promise<void> {
 		for (const path of paths) {
-			const found = await pull(session, path);
-			unlinked[found?.some(({code}) => code === 'unlinked-file') ? 'add' : 'delete'](path);
+			// It answers with an error for a file in a folder that it has not loaded.
+			const found = await pull(session, path).catch(error =>
+				error instanceof ServerFault ? Promise.reject(error) : undefined,
+			);
+			unlinked[!found || found.some(({code}) => code === 'unlinked-file') ? 'add' : 'delete'](path);
 		}
 	}
 
@@ -83,25 +76,6 @@ function rustChecker(session: Session, root: string): Checker {
 	};
 }
 
-function setupFor(files: ProjectFiles, root: string, scratch: string): Setup {
-	// Kept between runs, or each start would build every dependency again.
-	const buildFolder = join(stateDir(), 'cargo', basename(storeDir(files.absolute(root))));
-	const extraArgs = files.exists(root, 'Cargo.lock') ? ['--locked'] : [];
-	const options = {
-		checkOnSave: false,
-		files: {watcher: 'client'},
-		cachePriming: {enable: false},
-		cargo: {extraArgs},
-		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...extraArgs]},
-	};
-	return {
-		environment: {CARGO_NET_OFFLINE: 'true', CARGO_TARGET_DIR: buildFolder, RUSTUP_AUTO_INSTALL: '0'},
-		capabilities: {...PULL_CAPABILITIES, experimental: {serverStatusNotification: true}},
-		initializationOptions: options,
-		settings: {'rust-analyzer': options},
-	};
-}
-
 export const rustAnalyzer: ServerAdapter = {
 	name: 'rust-analyzer',
 	language: 'rust',
@@ -120,7 +94,7 @@ export const rustAnalyzer: ServerAdapter = {
 			([root, paths]): Plan => ({
 				root,
 				files: paths,
-				launch: findLaunch(files, root, 'rust-analyzer'),
+				launch: findRustAnalyzer(files, root),
 				setup: scratch => setupFor(files, root, scratch),
 				createChecker: session => rustChecker(session, root),
 			}),

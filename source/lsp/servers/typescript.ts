@@ -22,6 +22,8 @@ import {tsserverChecker} from '../typescript/tsserver-checker.js';
 import type {Workspace} from '../typescript/workspace.js';
 
 const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
+/** A config in such a folder is a copy, or one that a framework writes for the real one to extend. */
+const GENERATED = /(^|\/)(\.[^/]+|dist)\//;
 const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
 
 const minorOf = (installation: Installation | undefined) => installation?.version.split('.', 2).join('.');
@@ -34,7 +36,7 @@ function serverFor(installation: Installation | undefined, workspace: Workspace)
 			launch: script ? {command: [process.execPath, script, '--stdio'], origin: 'project'} : undefined,
 			identity,
 			setup: () => tsserverSetup(tsserver),
-			createChecker: session => tsserverChecker(session, workspace, installation.folder),
+			createChecker: session => tsserverChecker(session, workspace, installation),
 		};
 	}
 	const program = installation && nativeProgram(installation);
@@ -99,7 +101,7 @@ export const typescript: ServerAdapter = {
 		// As for tsc, a tsconfig.json hides a jsconfig.json beside it.
 		const isHidden = (config: string) =>
 			config.endsWith('jsconfig.json') && files.exists(folderOf(config), 'tsconfig.json');
-		const configs = files.named(CONFIGS).filter(config => !isHidden(config));
+		const configs = files.named(CONFIGS).filter(config => !isHidden(config) && !GENERATED.test(config));
 		if (configs.length > 0) return planConfigs(files, configs, scripts);
 		const above = configAbove(files);
 		if (!above) return planWithoutConfig(files, scripts);

@@ -15,3 +15,7 @@ export const lacksExport = (diagnostics: readonly LspDiagnostic[]): boolean =>
 	diagnostics.some(
 		({code, message}) => MISSING_EXPORT.includes(Number(code)) && /module|namespace|member|import\(/i.test(message),
 	);
+
+/** Such an error has no file, though some file's syntax causes it. */
+export const lacksGlobalType = (diagnostics: readonly LspDiagnostic[]): boolean =>
+	diagnostics.some(({code}) => code === 2318);

@@ -6,6 +6,8 @@ export const ANY_IMPORT = '$anyImport';
 
 const CHAIN = /[\p{ID_Continue}$]+(?:\.[\p{ID_Continue}$]+)*/gu;
 const PLAIN_LOAD = /\b(?:import|require)\((['"])([^'"\\\n]+)\1\)/g;
+/** These belong to the promise, whose callback gets the whole module. */
+const ON_PROMISE = /\.(then|catch|finally)(?![\p{ID_Continue}$])/gu;
 const OTHER_LOAD = /\b(?:import|require)(?=\s*[(/]|\.defer)/g;
 const COMMENT_LINES = /^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm;
 
@@ -31,6 +33,7 @@ export function chainsIn(text: string): string[] {
 	return (
 		code
 			.replace(PLAIN_LOAD, (_, __, from) => ` ${nameFor(from)}`)
+			.replace(ON_PROMISE, ' ')
 			.replace(OTHER_LOAD, () => ANY_IMPORT)
 			.match(CHAIN) ?? []
 	);

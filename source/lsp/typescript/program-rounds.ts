@@ -7,9 +7,9 @@ import type {API, Snapshot} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
-import type {ImportGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
+import {type Shape, shapeOf} from './program-shape.js';
 import {snapshotTaker} from './snapshots.js';
 import {stateOf, TrackedProgram} from './tracked-program.js';
 import type {Workspace} from './workspace.js';
@@ -25,8 +25,7 @@ export interface ProgramProgress {
 }
 
 /** `covered` and `graphs` are left out when they are as before. */
-export type ProgramOutcome =
-	{kind: 'checked'; covered?: Set<string>; graphs?: ImportGraph[]} | {kind: 'superseded'};
+export type ProgramOutcome = ({kind: 'checked'} & Partial<Shape>) | {kind: 'superseded'};
 
 export class ProgramRounds {
 	private readonly programs = new Map<string, TrackedProgram>();
@@ -177,22 +176,11 @@ export class ProgramRounds {
 		return new Map(files.filter(this.isInProject).map(file => [relative(this.root, file), all(file)]));
 	}
 
-	private shapeIfChanged(programs: TrackedProgram[]): {covered?: Set<string>; graphs?: ImportGraph[]} {
+	private shapeIfChanged(programs: TrackedProgram[]): Partial<Shape> {
 		const shape = JSON.stringify(programs.map(({state, graph}) => [state.project.id, graph.version]));
 		if (shape === this.sentShape) return {};
 		this.sentShape = shape;
-		const short = (file: string) => (this.isInProject(file) ? file.slice(this.root.length + 1) : file);
-		const files = programs.flatMap(({graph}) => [...graph.nodes.keys()]).filter(this.isInProject);
-		const graphs = programs.map(
-			({graph}): ImportGraph =>
-				new Map(
-					Array.from(graph.nodes, ([file, {imports, isGlobal, isOpaque}]) => [
-						short(file),
-						{imports: imports.map(short), isGlobal, isOpaque},
-					]),
-				),
-		);
-		return {covered: new Set(files.map(short)), graphs};
+		return shapeOf(this.root, programs);
 	}
 
 	private readonly isInProject = (file: string): boolean => file.startsWith(`${this.root}/`);

@@ -11,7 +11,7 @@ import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {isInstalled} from '../project-files.js';
 import {exportsChangedIn} from './edit-reach.js';
-import {lacksExport} from './findings.js';
+import {lacksExport, lacksGlobalType} from './findings.js';
 import {affectedFiles} from './name-flow.js';
 import {ProgramGraph} from './program-graph.js';
 import {WHOLE} from './statement-names.js';
@@ -19,7 +19,6 @@ import {WHOLE} from './statement-names.js';
 /** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */
 const MOST_COMPARED = 50;
 const READ_AT_ONCE = 50;
-const MISSING_GLOBAL_TYPE = 2318;
 
 export interface ProgramState {
 	project: Project;
@@ -61,11 +60,7 @@ export class TrackedProgram {
 	get mayLackGlobalTypes(): boolean {
 		const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
 		const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.hasUsing && !has('disposable.d.ts'));
-		return (
-			lacksSome ||
-			!this.tookShortcut ||
-			[...this.general.values()].flat().some(({code}) => code === MISSING_GLOBAL_TYPE)
-		);
+		return lacksSome || !this.tookShortcut || [...this.general.values()].some(lacksGlobalType);
 	}
 
 	/** Call after moving `state` on from `before`, whose snapshot must still be alive. */

@@ -1,4 +1,5 @@
 /** TypeScript 5 and 6: settled when tsserver has answered for every file that the changes can affect. */
+
 import {basename, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {startWorker} from '../../base/worker-calls.js';
@@ -8,19 +9,21 @@ import {tellChanges} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
 import {affectTest} from '../checking/import-graph.js';
 import {isInstalled, isWithin} from '../project-files.js';
-import {lacksExport} from './findings.js';
-import {tsserverOn} from './tsserver.js';
+import {lacksExport, lacksGlobalType} from './findings.js';
+import type {Installation} from './installations.js';
+import {takesChangesFromClient, tsserverOn} from './tsserver.js';
 import {TsserverProjects} from './tsserver-projects.js';
 import type {SyntaxMethods} from './typescript-syntax.worker.js';
 import type {Workspace} from './workspace.js';
 
-export function tsserverChecker(session: Session, workspace: Workspace, installation: string): Checker {
+export function tsserverChecker(session: Session, workspace: Workspace, installation: Installation): Checker {
 	const tsserver = tsserverOn(session.connection);
 	const syntax = startWorker<SyntaxMethods>('typescript-syntax');
 	const projects = new TsserverProjects(session, tsserver, syntax.call, workspace);
 	const queue = new FileQueue(session);
 	const absolute = (path: string) => join(session.project, path);
 	const withBadImports = new Set<string>();
+	const withMissingTypes = new Set<string>();
 	let programs = new Map<string, string[]>();
 	/** For each file in the project, the configs that compile it. */
 	let configsOf = new Map<string, string[]>();
@@ -34,6 +37,7 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 			: (configsOf.get(path) ?? []).map(config => tsserver.fileDiagnostics(file, config));
 		const diagnostics = withoutRepeats((await Promise.all(asking)).flat());
 		withBadImports[lacksExport(diagnostics) ? 'add' : 'delete'](path);
+		withMissingTypes[lacksGlobalType(diagnostics) ? 'add' : 'delete'](path);
 		return diagnostics;
 	}
 
@@ -43,7 +47,7 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 		for (const [config, files] of programs) {
 			for (const file of files) {
 				const isWanted = !file.endsWith('.json') || file === config;
-				if (!isWanted || !isWithin(session.project, file) || isWithin(installation, file)) continue;
+				if (!isWanted || !isWithin(session.project, file) || isWithin(installation.folder, file)) continue;
 				const path = relative(session.project, file);
 				configsOf.set(path, [...(configsOf.get(path) ?? []), config]);
 			}
@@ -60,6 +64,7 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 		const isConfig = (file: string) =>
 			file.endsWith('.json') && (inPrograms.has(file) || basename(file) === 'package.json');
 		const mustLoad = isFirst || changes.some(({kind}) => kind !== 'changed') || changed.some(isConfig);
+		if (!isFirst && !takesChangesFromClient(installation)) await projects.reread(changes, mustLoad);
 		if (mustLoad) await projects.load();
 
 		const before = programs;
@@ -71,7 +76,7 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 		} else {
 			const edited = changed.filter(file => inPrograms.has(file));
 			const affected = await syntax.call.affectedBy(edited);
-			if (affected !== 'everything' && !mustLoad) {
+			if (affected !== 'everything' && !mustLoad && withMissingTypes.size === 0) {
 				tookShortcut ||= edited.length > 0;
 				return [...affected.map(file => relative(session.project, file)), ...withBadImports];
 			}
@@ -83,10 +88,13 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 
 	return {
 		async check(round) {
-			await syntax.call.beginRound(installation);
+			await syntax.call.beginRound(installation.folder);
 			const affected = await advance(round);
 			const outcome = await queue.run(round, {files: [...configsOf.keys()], affected, atOnce: 1, check: checkFile});
 			if (outcome.kind === 'superseded') return outcome;
+			// Last, since a missing global type is noticed only while the file that needs it is checked.
+			for (const path of outcome.covered)
+				if (programs.has(absolute(path))) session.report(path, await checkFile(path));
 			const isSource = (path: string) => !isInstalled(path) && !path.endsWith('.json');
 			return {kind: 'checked', covered: new Set([...outcome.covered].filter(isSource))};
 		},

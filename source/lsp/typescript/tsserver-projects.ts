@@ -1,9 +1,9 @@
 /** Keeps a workspace's configs loaded in tsserver, and lists the files of each. Paths are absolute. */
-import {basename, relative} from 'node:path';
+import {basename, join, relative} from 'node:path';
 import type {Remote} from '../../base/worker-calls.js';
 import type {FileChange} from '../../watch/types.js';
 import type {Session} from '../adapter.js';
-import {Documents} from '../checking/documents.js';
+import {Documents, surviving} from '../checking/documents.js';
 import {ServerFault} from '../client/health.js';
 import {SCRIPT_LANGUAGE_IDS} from './language-ids.js';
 import type {ProjectInfo, tsserverOn} from './tsserver.js';
@@ -29,6 +29,15 @@ export class TsserverProjects {
 
 	async refreshAnchors(changes: readonly FileChange[]): Promise<void> {
 		for (const {path} of changes) if (this.anchors.isOpen(path)) await this.anchors.show(path);
+	}
+
+	/** Makes a tsserver that cannot be told of changes read them now. */
+	async reread(changes: readonly FileChange[], isReshaped: boolean): Promise<void> {
+		const edited = surviving(changes).filter(path => !this.anchors.isOpen(path) && !path.endsWith('.json'));
+		if (isReshaped) await this.tsserver.reloadProjects();
+		else
+			for (const path of edited)
+				await this.anchors.whileOpen(path, () => this.tsserver.projectInfo(join(this.session.project, path)));
 	}
 
 	async load(): Promise<void> {

@@ -1,9 +1,11 @@
 /** Commands to a TypeScript 5 or 6 tsserver, passed on by typescript-language-server. Paths are absolute. */
+
 import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {Setup} from '../adapter.js';
 import type {Connection} from '../client/connection.js';
 import {isInstalled} from '../project-files.js';
 import {isShown} from './findings.js';
+import type {Installation} from './installations.js';
 
 type Place = {line: number; offset: number};
 interface Reported {
@@ -30,6 +32,10 @@ export const tsserverSetup = (path: string): Setup => ({
 		tsserver: {path, useSyntaxServer: 'never', useClientFileWatcher: true},
 	},
 });
+
+/** An older tsserver watches the disk itself, and gives no sign of when it has caught up. */
+export const takesChangesFromClient = ({version}: Installation): boolean =>
+	version.localeCompare('5.4.4', 'en', {numeric: true}) >= 0;
 
 const positionOf = (place: Place | number | undefined) =>
 	typeof place === 'object' ? {line: place.line - 1, character: place.offset - 1} : {line: 0, character: 0};
@@ -61,6 +67,11 @@ export function tsserverOn(connection: Connection) {
 				projectFileName: 'sidelight',
 				rootFiles: configs.map(fileName => ({fileName})),
 				options: {},
+			}),
+		reloadProjects: () =>
+			connection.request('workspace/executeCommand', {
+				command: 'typescript.tsserverRequest',
+				arguments: ['reloadProjects', {}, {expectsResult: false}],
 			}),
 		projectInfo: (file: string, projectFileName?: string) =>
 			command<ProjectInfo>('projectInfo', {file, projectFileName, needFileNameList: true}),

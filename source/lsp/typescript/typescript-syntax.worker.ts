@@ -8,7 +8,7 @@ import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
 import type {SourceFile, SyntaxKind} from 'typescript/ast';
 import {serveCalls} from '../../base/worker-calls.js';
-import type {ImportGraph} from '../checking/import-graph.js';
+import {plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
 import {affectedFiles, changedExports, type Module} from './name-flow.js';
 import {DEPTHS, isGlobal, type Summary, summarise} from './summary.js';
@@ -122,14 +122,7 @@ function syntaxMethods() {
 				);
 			}
 		},
-		graphs: (): ImportGraph[] =>
-			Array.from(
-				graphs.values(),
-				graph =>
-					new Map(
-						Array.from(graph, ([file, {imports, isGlobal, isOpaque}]) => [file, {imports, isGlobal, isOpaque}]),
-					),
-			),
+		graphs: () => Array.from(graphs.values(), graph => plainGraph(graph)),
 		/** The other files that can see these edits. */
 		affectedBy(edited: readonly string[]): string[] | 'everything' {
 			const changed = new Map<string, string[]>();
