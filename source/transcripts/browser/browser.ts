@@ -2,6 +2,7 @@
  * All that the Sessions pane can ask for. It runs in a thread of its own and holds the person's place, so that no key is
  * lost however busy it is. Invariant: a request that is still waiting for the index gives way to the next one.
  */
+import {giveWay} from '../files/pace.js';
 import {Mark} from '../indexing/rows.js';
 import {Shelf} from '../indexing/shelf.js';
 import {startsAgent} from '../indexing/spawns.js';
@@ -65,6 +66,7 @@ export class Browser {
 		top?.move(distance);
 		if (top && !Number.isFinite(distance)) await this.#trail.readAround(top);
 		this.#trail.publish();
+		giveWay();
 	}
 
 	toggle(option: keyof ViewOptions): void {

@@ -8,7 +8,7 @@ import {type Fields, parseFields} from '../fields.js';
 /** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const FIRST_SLICE_BYTES = 16 * 1024;
-const SLICE_BYTES = 256 * 1024;
+const SLICE_BYTES = 64 * 1024;
 const NEWLINE = 10;
 
 export interface FileLine {

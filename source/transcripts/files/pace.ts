@@ -1,8 +1,15 @@
 /** Keeps long work from holding its thread, and frequent news from flooding it. */
-import {setImmediate as nextTurn} from 'node:timers/promises';
+import {setImmediate as nextTurn, setTimeout as pause} from 'node:timers/promises';
 
-const SLICE_MS = 2;
+const SLICE_MS = 1;
+const FRAME_MS = 20;
 let sliceEnd = 0;
+let restEnd = 0;
+
+/** Has long work rest for a moment, so that on a busy machine a key's frame gets the processor first. */
+export function giveWay(): void {
+	restEnd = performance.now() + FRAME_MS;
+}
 
 export const isSliceOver = (): boolean => performance.now() > sliceEnd;
 
@@ -10,6 +17,7 @@ export const isSliceOver = (): boolean => performance.now() > sliceEnd;
 export async function breathe(): Promise<void> {
 	if (!isSliceOver()) return;
 	await nextTurn();
+	if (performance.now() < restEnd) await pause(restEnd - performance.now());
 	sliceEnd = performance.now() + SLICE_MS;
 }
 
