@@ -14,7 +14,7 @@ import {recover} from '../../history/undo/journal.js';
 import {coverageOf, type Scope} from '../../watch/scope.js';
 import type {OpenOutcome, RecorderOptions} from './types.js';
 
-export const heldByAnother = (pid: number | undefined): Trouble => ({
+const heldByAnother = (pid: number | undefined): Trouble => ({
 	cause: `Another sidelight${pid === undefined ? '' : ` (pid ${pid})`} is using this project's history.`,
 	nextStep: 'Use that one, or stop it and try again.',
 });

@@ -20,7 +20,7 @@ import {FORMAT_VERSION} from './schema.js';
 import {isDamage} from './sql.js';
 import {NewerFormat, Store} from './store.js';
 
-export const DATABASE_NAME = 'history.db';
+const DATABASE_NAME = 'history.db';
 export const DAMAGED_PREFIX = 'damaged-';
 
 /** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */

@@ -95,6 +95,17 @@ test('when putting files back fails too, that is said, and done as soon as it ca
 	expect([treeOf(project.root), recorder.edits().length, recorder.health().storing]).toEqual([tree, 4, true]);
 });
 
+test('recovery leaves alone what someone has done since, and keeps the old versions', async () => {
+	const {project, recorder, tree} = await threeChanged();
+	const stop = before('renameSync', call => call >= 2 && fail('EIO'));
+	await recorder.run(rewindAll);
+	stop();
+	await recorder.record(() => shell(project, 'echo later > a; mkdir new; echo x > new/x'));
+	expect(shell(project, 'cat a new/x; ls -A')).toBe('later\nx\na\nnew\nz\n');
+	await recorder.run({kind: 'rewind', editId: 4});
+	expect(treeOf(project.root)).toEqual(tree);
+});
+
 test('at the watch limit it says how to raise it, and goes on by sweeps', async () => {
 	before('watch', () => fail('ENOSPC'));
 	const {project, recorder} = await watchedProject({'lib/a': 'a'});

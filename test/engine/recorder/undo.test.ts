@@ -22,6 +22,15 @@ test('undo goes further back each time, and redo comes forward again', async () 
 	expect(recorder.events.findLast(event => event.kind === 'revised').edits).toMatchObject([{id: 2, undone: true}]);
 });
 
+test('a second edit to a file, or an undo, ends a burst', async () => {
+	const {project, recorder} = await edited('0');
+	await recorder.record(() => shell(project, 'echo 1 > a; echo 1 > b'));
+	await recorder.record(() => project.write('a', '2'));
+	await recorder.run(undoA);
+	await recorder.record(() => project.write('c', '1'));
+	expect(recorder.edits().map(edit => edit.burst)).toEqual([1, 1, 3, 4, 5]);
+});
+
 test('a plan shows its lines, writes nothing, and survives JSON', async () => {
 	const {project, recorder} = await edited('a b c', 'A b c', 'A b C');
 	const {plan} = await recorder.plan({kind: 'edits', ids: [1]}, {});
