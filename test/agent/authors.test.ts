@@ -55,6 +55,20 @@ test("a change from before a call is another's, and one during it that its input
 	]);
 });
 
+test("with only the hook after each call, a later call does not take over an earlier one's edit", async () => {
+	const {agent, project, log} = await watchedNotes();
+	for (const name of ['a', 'b']) {
+		project.write(`${name}.txt`, 'changed\n');
+		await agent.hook('PostToolUse', {
+			tool_name: 'Bash',
+			tool_use_id: name,
+			tool_input: {command: 'make'},
+			duration_ms: 60_000,
+		});
+	}
+	expect((await log()).map(edit => edit.author.toolUseId)).toEqual(['a', 'b']);
+});
+
 test('a call that never ran claims nothing', async () => {
 	const {agent, project, authors} = await watchedNotes();
 	await agent.hook('PreToolUse', {

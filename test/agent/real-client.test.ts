@@ -3,7 +3,7 @@ import {execFile} from 'node:child_process';
 import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
 import {shellWord} from '../../source/base/shell-word.js';
 import {sidelight, sidelightJson} from '../support/command.js';
 import {testProject} from '../support/project.js';
@@ -41,33 +41,59 @@ const SUBAGENT = [
 
 const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
-test.skipIf(!rig || !client)(
-	"with the real client, each new error is in the model's very next request",
-	async () => {
-		const seeds = Object.fromEntries(
-			['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]),
-		);
-		const project = testProject({...SHOP, ...seeds, 'src/old.ts': mistyped('old')});
+/** Lets the client act out both scripts beside `sidelight watch`, and resolves to the folder of the rig's records. */
+async function play(project) {
+	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
+	const delegate = use('Agent', {
+		description: 'Break more',
+		subagent_type: 'general-purpose',
+		prompt: 'HELPER: go.',
+		run_in_background: false,
+	});
+	// The delays are the model's: a real one never answers at once.
+	const replies = steps => steps.map(step => ({delay: 200, content: step.reply}));
+	const ending = {delay: 3000, content: [{type: 'text', text: 'Done.'}]};
+	const env = {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR};
+	writeFileSync(
+		scenario,
+		JSON.stringify({
+			prompt: 'Go.',
+			env,
+			main: [...replies(MAIN), delegate, ending],
+			agents: {HELPER: replies(SUBAGENT)},
+		}),
+	);
+	const before = `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`;
+	const options = {client, scenario, project: project.root, out, before, ready: '"settled"'};
+	await promisify(execFile)(process.execPath, [
+		rig,
+		...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
+	]);
+	return out;
+}
+
+function seededProject() {
+	const seeds = ['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]);
+	return testProject({...SHOP, ...Object.fromEntries(seeds), 'src/old.ts': mistyped('old')});
+}
+
+async function expectEveryAuthor(project) {
+	const log = (await sidelightJson(project, ['log'])).reverse();
+	const expected = (steps, who) =>
+		steps
+			.map(({reply: [{name}]}) => name)
+			.filter(tool => tool !== 'Read')
+			.map(tool => `${who} ${tool} ${tool === 'Bash' ? 'likely' : 'exact'}`);
+	expect(
+		log.map(({author}) => `${author.agentId ? 'subagent' : 'main'} ${author.tool} ${author.certainty}`),
+	).toEqual([...expected(MAIN, 'main'), ...expected(SUBAGENT, 'subagent')]);
+}
+
+describe.skipIf(!rig || !client)('with the real client', () => {
+	test("each new error is in the model's very next request", async () => {
+		const project = seededProject();
 		await sidelight(project, ['init']);
-		const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
-		const delegate = use('Agent', {
-			description: 'Break more',
-			subagent_type: 'general-purpose',
-			prompt: 'HELPER: go.',
-			run_in_background: false,
-		});
-		const env = {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR};
-		const replies = steps => steps.map(step => step.reply);
-		writeFileSync(
-			scenario,
-			JSON.stringify({prompt: 'Go.', env, main: [...replies(MAIN), delegate], agents: {HELPER: replies(SUBAGENT)}}),
-		);
-		const before = `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`;
-		const options = {client, scenario, project: project.root, out, before, ready: '"settled"'};
-		await promisify(execFile)(process.execPath, [
-			rig,
-			...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
-		]);
+		const out = await play(project);
 
 		const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
 		const reportedIn = (thread, turn) => {
@@ -89,7 +115,12 @@ test.skipIf(!rig || !client)(
 		}
 		expect(reportedIn('main', MAIN.length + 1)).toEqual(['a1', 'a2', 'a3']);
 
-		const authors = (await sidelightJson(project, ['log'])).map(({author}) => `${author.tool} ${author.certainty}`);
-		expect(new Set(authors)).toEqual(new Set(['Edit exact', 'Write exact', 'Bash likely']));
-	},
-);
+		await expectEveryAuthor(project);
+	});
+
+	test('without hooks, the transcripts alone give each edit its author', async () => {
+		const project = seededProject();
+		await play(project);
+		await expectEveryAuthor(project);
+	});
+});

@@ -41,6 +41,8 @@ function plausibility(edit: Edit, {path, input}: KnownCall): number {
 	return typeof input.command === 'string' && input.command.includes(basename(edit.path)) ? 2 : 1;
 }
 
+const endOf = ({endedAt}: KnownCall): number => endedAt ?? Number.MAX_SAFE_INTEGER;
+
 const authorFor = ({sessionId, agentId, toolUseId, tool}: AgentCall, certainty: 'exact' | 'likely'): Author => ({
 	kind: 'agent',
 	sessionId,
@@ -162,10 +164,15 @@ export class Authors {
 	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {
 		const during = calls
 			.filter(call => isDuring(edit, call, CLOCK_SLACK_MS))
-			.sort((a, b) => plausibility(edit, b) - plausibility(edit, a) || b.startedAt - a.startedAt);
+			.sort(
+				(a, b) => plausibility(edit, b) - plausibility(edit, a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt,
+			);
 		const [best] = during;
 		if (!best) return {kind: 'other'};
-		const rivals = during.filter(call => plausibility(edit, call) === plausibility(edit, best));
+		// With no hook before it, a call's start is a generous guess, which is no ground to suspect it beside another.
+		const rivals = during.filter(
+			call => plausibility(edit, call) === plausibility(edit, best) && call.afterEditId !== undefined,
+		);
 		this.#contenders.set(
 			edit,
 			rivals.map(({sessionId, agentId}) => ({sessionId, agentId})),
