@@ -15,7 +15,7 @@ const scratch = createProject();
 try {
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
 	const demo = openTerminal(scratch, [], {command, columns: 124, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
-	await demo.waitFor('⚠ [Line', /dollars.ts.*deleted/, '9 steps', /biome ✓.*typescript ✓/);
+	await demo.waitFor('⚠ [Line', /dollars.ts.*deleted/, /biome ✓.*typescript ✓/);
 	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
 } finally {
 	await scratch.remove();

@@ -1,4 +1,4 @@
-/** Draws a headless terminal's screen as an SVG picture, each character in its own cell. */
+/** Draws a headless terminal's screen as an SVG picture, each word at its own column. */
 
 const CELL = {width: 8.4, height: 18};
 const MARGIN = 10;
@@ -51,10 +51,10 @@ export function screenAsSvg(terminal, theme = 'dark') {
 				borders.set(style, (borders.get(style) ?? '') + borderPath(character, column, row));
 			} else if (character.trim() !== '') {
 				const style = `y="${yAt(row + 0.75)}" fill="${cell.isInverse() ? back : color}"${faint}${cell.isBold() ? ' font-weight="bold"' : ''}`;
-				runs.set(style, [
-					...(runs.get(style) ?? []),
-					[xAt(column), character.replace(/[&<>]/, sign => `&#${sign.charCodeAt(0)};`)],
-				]);
+				const words = runs.get(style) ?? runs.set(style, []).get(style);
+				if (words.at(-1)?.end !== column) words.push({x: xAt(column), text: ''});
+				words.at(-1).text += character.replace(/[&<>]/, sign => `&#${sign.charCodeAt(0)};`);
+				words.at(-1).end = column + 1;
 			}
 		}
 	}
@@ -67,8 +67,8 @@ export function screenAsSvg(terminal, theme = 'dark') {
 		...Array.from(borders, ([style, path]) => `<path fill="none" ${style} d="${path}"/>`),
 		...Array.from(
 			runs,
-			([style, cells]) =>
-				`<text x="${cells.map(([x]) => x).join(' ')}" ${style}>${cells.map(([, each]) => each).join('')}</text>`,
+			([style, words]) =>
+				`<text ${style}>${words.map(({x, text}) => `<tspan x="${x}">${text}</tspan>`).join('')}</text>`,
 		),
 		'</svg>\n',
 	].join('\n');
