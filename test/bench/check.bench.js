@@ -10,7 +10,12 @@ import {realProject} from './real-projects.js';
 const RUNS = 9;
 const FILE = 'src/v4/core/util.ts';
 const FUNCTION = /^(export function nullish\()(.*\{\n)/m;
-const EDITS = {body: '$1$2  const wrong: number = "";\n', signature: '$1extra: symbol, $2'};
+const EDITS = {
+	body: text => text.replace(FUNCTION, '$1$2  const wrong: number = "";\n'),
+	signature: text => text.replace(FUNCTION, '$1extra: symbol, $2'),
+	// The worst case: nearly every export of the package leads to this type.
+	wide: text => text.replace('export type Primitive = string | ', 'export type Primitive = '),
+};
 
 /**
  * Breaks and fixes in turn. sidelight is stopped while tsc runs, since the sweep that follows a quiet spell would
@@ -18,11 +23,10 @@ const EDITS = {body: '$1$2  const wrong: number = "";\n', signature: '$1extra: s
  */
 async function measure(project, edit) {
 	const original = project.read(FILE);
-	assert.match(original, FUNCTION);
 	const answers = [];
 	const afterWrite = list => run =>
 		timed(async () => {
-			project.write(FILE, run % 2 === 0 ? original.replace(FUNCTION, edit) : original);
+			project.write(FILE, run % 2 === 0 ? edit(original) : original);
 			const errors = await list();
 			answers[run % 2] ??= errors;
 			assert.deepEqual(errors, answers[run % 2]);
@@ -45,6 +49,7 @@ export default async function checkSpeed() {
 	try {
 		const body = await measure(project, EDITS.body);
 		const signature = await measure(project, EDITS.signature);
+		const wide = await measure(project, EDITS.wide);
 		const row = (edit, value, reference, referenceValue, goal) => ({
 			what: `Write → \`check\` exits, ${edit} edit in zod's util.ts`,
 			value,
@@ -57,6 +62,7 @@ export default async function checkSpeed() {
 			row('body', body.check, 'cold tsc', body.cold, 0.15),
 			row('body', body.check, 'tsc --incremental', body.incremental, 0.6),
 			row('signature', signature.check, 'cold tsc', signature.cold, 0.75),
+			row('widely used type', wide.check, 'cold tsc', wide.cold, 0.75),
 		];
 	} finally {
 		await project.remove();

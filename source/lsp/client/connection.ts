@@ -111,10 +111,11 @@ export class Connection {
 		}
 	}
 
-	/** Resolves once the server has read all that was sent. The protocol has it refuse an unknown `$/` request. */
-	async roundTrip(): Promise<void> {
-		await this.request('$/sidelight/roundTrip', {}).catch(
-			error => error instanceof ResponseError || Promise.reject(error),
+	/** Undefined when the server answers with an error. A fault still rejects. */
+	requestIfAble<Result>(method: string, params: object): Promise<{result: Result} | undefined> {
+		return this.request<Result>(method, params).then(
+			result => ({result}),
+			error => (error instanceof ResponseError ? undefined : Promise.reject(error)),
 		);
 	}
 

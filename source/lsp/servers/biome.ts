@@ -15,6 +15,8 @@ import {SCRIPT_LANGUAGE_IDS} from '../typescript/language-ids.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};
 const CONFIGS = ['biome.json', 'biome.jsonc'];
+/** It waits a quarter of a second before it looks at a file, so many must wait together. */
+const OPEN_AT_ONCE = 100;
 /** Settings that turn on, or may turn on, rules that read other files. */
 const CROSS_FILE = /"(extends|project|types|nursery|\w+Imports?(Cycles|Extensions)?|\w+Dependencies)"/;
 
@@ -50,7 +52,7 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean): Ch
 				({projectKey} = await connection.request<{projectKey: unknown}>('biome/open_project', opening));
 			}
 			const {files} = round;
-			return queue.run(round, {files, affected: crossesFiles ? files : [], atOnce: 1, check});
+			return queue.run(round, {files, affected: crossesFiles ? files : [], atOnce: OPEN_AT_ONCE, check});
 		},
 		canAffect: changed => crossesFiles || CONFIGS.some(name => changed.endsWith(name)),
 	};

@@ -32,10 +32,7 @@ function goplsChecker(session: Session, root: string): Checker {
 	/** Build constraints can keep a file out of every package. */
 	async function isInPackage(path: string): Promise<boolean> {
 		const command = {command: 'gopls.list_imports', arguments: [{URI: connection.uri(path)}]};
-		return connection.request('workspace/executeCommand', command).then(
-			() => true,
-			error => (error instanceof ServerFault ? Promise.reject(error) : false),
-		);
+		return !!(await connection.requestIfAble('workspace/executeCommand', command));
 	}
 
 	return {

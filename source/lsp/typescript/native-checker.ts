@@ -55,8 +55,8 @@ export function nativeChecker(session: Session, workspace: Workspace): Checker {
 				await worker.call.connect(pipe, session.project, workspace);
 			} else {
 				tellNativeServer(session, changes);
-				// The API's pipe could overtake the notification; an answer on the same channel cannot.
-				await connection.roundTrip();
+				// The API's pipe could overtake the notification; an answer on the same channel cannot, even a refusal.
+				await connection.requestIfAble('$/sidelight/roundTrip', {});
 			}
 			const looseFiles = workspace.configs.length > 0 ? [] : files;
 			const outcome = await interruptible(superseded, worker.call.check(changes, looseFiles));

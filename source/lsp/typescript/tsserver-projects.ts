@@ -31,13 +31,16 @@ export class TsserverProjects {
 		for (const {path} of changes) if (this.anchors.isOpen(path)) await this.anchors.show(path);
 	}
 
-	/** Makes a tsserver that cannot be told of changes read them now. */
+	/** Makes a tsserver that cannot be told of changes read them now. After `isReshaped`, call `load`. */
 	async reread(changes: readonly FileChange[], isReshaped: boolean): Promise<void> {
-		const edited = surviving(changes).filter(path => !this.anchors.isOpen(path) && !path.endsWith('.json'));
-		if (isReshaped) await this.tsserver.reloadProjects();
-		else
-			for (const path of edited)
-				await this.anchors.whileOpen(path, () => this.tsserver.projectInfo(join(this.session.project, path)));
+		// Closing a file reads it from disk again. Closing a project forgets its list of files.
+		for (const path of surviving(changes)) {
+			if (this.anchors.isOpen(path) || path.endsWith('.json')) continue;
+			await this.anchors.whileOpen(path, () => this.tsserver.projectInfo(join(this.session.project, path)));
+		}
+		if (!isReshaped) return;
+		for (const path of this.anchorPaths) this.anchors.close(path);
+		await this.tsserver.openConfigs([]);
 	}
 
 	async load(): Promise<void> {

@@ -68,11 +68,6 @@ export function tsserverOn(connection: Connection) {
 				rootFiles: configs.map(fileName => ({fileName})),
 				options: {},
 			}),
-		reloadProjects: () =>
-			connection.request('workspace/executeCommand', {
-				command: 'typescript.tsserverRequest',
-				arguments: ['reloadProjects', {}, {expectsResult: false}],
-			}),
 		projectInfo: (file: string, projectFileName?: string) =>
 			command<ProjectInfo>('projectInfo', {file, projectFileName, needFileNameList: true}),
 		async fileDiagnostics(file: string, projectFileName: string): Promise<LspDiagnostic[]> {
