@@ -2,7 +2,7 @@
  * All that history knows of a file at one moment, as one string: `MODE:SIZE:SHA256`, with the mode in octal.
  * Invariant: two states are equal exactly when type, permissions and bytes are.
  */
-import {createHash} from 'node:crypto';
+import {hash} from 'node:crypto';
 import type {Stats} from 'node:fs';
 import type {Step} from './types.js';
 
@@ -14,7 +14,7 @@ export const UNKNOWN: State = 'unknown';
 
 export const LINK_MODE = 0o120000;
 
-export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const sha256 = (bytes: Uint8Array): string => hash('sha256', bytes);
 
 export const stateOf = (mode: number, bytes: Uint8Array): State =>
 	`${mode.toString(8)}:${bytes.length}:${sha256(bytes)}`;

@@ -9,11 +9,11 @@ import type {Sql} from './sql.js';
 /** Below this, setting up the compressor costs more than it saves. */
 const WORTH_COMPRESSING = 512;
 
-/** At this quality Brotli packs source text about as well as the quickest deflate, and takes less time. */
+/** At this quality Brotli packs source text nearly as well as the quickest deflate, and takes less time. */
 const compress = (bytes: Buffer): Buffer =>
 	brotliCompressSync(bytes, {
 		chunkSize: Math.min(bytes.length, 65_536),
-		params: {[constants.BROTLI_PARAM_QUALITY]: 1},
+		params: {[constants.BROTLI_PARAM_QUALITY]: 0},
 	});
 
 export class Blobs {
@@ -23,11 +23,16 @@ export class Blobs {
 		return this.sql.row('SELECT 1 FROM blobs WHERE hash = ?', hashOf(state)) !== undefined;
 	}
 
+	/** Most contents are new, so asking first would cost more than compressing the odd one in vain. */
 	put(state: State, bytes: Buffer): void {
-		if (this.has(state)) return;
 		const packed = bytes.length < WORTH_COMPRESSING ? bytes : compress(bytes);
 		const [encoding, data] = packed.length < bytes.length ? ['brotli', packed] : ['raw', bytes];
-		this.sql.run('INSERT INTO blobs (hash, encoding, data) VALUES (?, ?, ?)', hashOf(state), encoding, data);
+		this.sql.run(
+			'INSERT OR IGNORE INTO blobs (hash, encoding, data) VALUES (?, ?, ?)',
+			hashOf(state),
+			encoding,
+			data,
+		);
 	}
 
 	readonly load = (state: State): Buffer | undefined => {
