@@ -21,7 +21,6 @@ export function agentEventOf(payload: unknown, at: number): AgentEvent | undefin
 	const agent: AgentId = {
 		sessionId,
 		agentId: textOf(fields.agent_id) ?? null,
-		agentType: textOf(fields.agent_type),
 	};
 
 	const callsIn = (value: unknown): AgentCall[] => {

@@ -2,7 +2,7 @@
 import {claudeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, count} from '../base/words.js';
-import {isInScope, isLikely, turnNote, type WorkScope} from '../engine/agents/scope.js';
+import {type AgentScope, isInScope, isLikely, turnNote} from '../engine/agents/scope.js';
 import type {Edit, UndoRequest} from '../history/types.js';
 import {activeSessionIds, latestTurnStart} from '../transcripts/latest-turn.js';
 import {editLine} from './edit-line.js';
@@ -36,7 +36,7 @@ async function latestTurn(
 	root: string,
 	edits: readonly Edit[],
 	named?: string,
-): Promise<WorkScope> {
+): Promise<AgentScope> {
 	const lastEditAt = new Map(
 		edits.flatMap(({author, time}) => (author.kind === 'agent' ? [[author.sessionId, time]] : [])),
 	);
@@ -71,7 +71,7 @@ export async function agentWorkRequest(
 ): Promise<UndoRequest> {
 	const all = await history.edits();
 	const agentIds = all.flatMap(({author}) => (author.kind === 'agent' ? (author.agentId ?? []) : []));
-	let scope: WorkScope;
+	let scope: AgentScope;
 	if (options.step !== undefined) scope = {kind: 'step', toolUseId: options.step};
 	else if (options.agent !== undefined) scope = {kind: 'agent', agentId: completeId(options.agent, agentIds)};
 	else scope = await latestTurn(history, root, all, options.session);

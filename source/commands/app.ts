@@ -1,6 +1,6 @@
 import {resolve} from 'node:path';
+import {hookState, installHooks} from '../agent/install-hooks.js';
 import {RunningInstance} from '../agent/instance.js';
-import {hookState, installHooks} from '../agent/settings.js';
 import {runFrame} from '../ui/frame/frame.js';
 import {type Project, projectWorkspace} from '../ui/project/project-workspace.js';
 import {requireTerminal} from './needs-terminal.js';

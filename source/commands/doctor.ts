@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs';
 import {connectToInstance} from '../agent/client.js';
-import {hookState, settingsPath} from '../agent/settings.js';
+import {hookState} from '../agent/install-hooks.js';
+import {settingsPath} from '../agent/settings-file.js';
 import {claudeDir, configPath, storeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';

@@ -1,4 +1,5 @@
-import {installHooks, removeHooks, settingsPath} from '../agent/settings.js';
+import {installHooks, removeHooks} from '../agent/install-hooks.js';
+import {settingsPath} from '../agent/settings-file.js';
 import {print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 

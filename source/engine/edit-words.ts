@@ -1,6 +1,6 @@
 /** Edits in words, shared by the screen and the command line. */
 import type {Author, Edit, FileDiff} from '../history/types.js';
-import {agentLabel} from './agents/agent-id.js';
+import {type AgentId, agentLabel} from './agents/agent-id.js';
 
 export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string =>
 	fromPath ? `${fromPath} → ${path}` : path;
@@ -8,10 +8,11 @@ export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): st
 export const lineCounts = ({lines}: Pick<FileDiff, 'lines'>): string =>
 	lines ? `+${lines.added} −${lines.removed}` : '';
 
-export function authorWords(author: Author): string {
+/** `nameOf` may know an agent by a better name than its id. */
+export function authorWords(author: Author, nameOf?: (agent: AgentId) => string | undefined): string {
 	if (author.kind === 'sidelight') return 'by sidelight';
 	if (author.kind === 'other') return 'by you or another program';
-	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author)}, ${author.tool}`;
+	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author, nameOf?.(author))}, ${author.tool}`;
 }
 
 export const KIND_WORDS: Record<Edit['kind'], string> = {

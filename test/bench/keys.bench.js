@@ -46,7 +46,7 @@ async function busyTimes(project) {
 	await app.waitFor('✖ 5000 new');
 	app.press('3', 'enter');
 	await app.waitFor(LAST_STEP);
-	await app.waitForGone('indexing');
+	await app.waitForGone(/reading \d+%/);
 	app.press('1');
 	const writer = spawn(process.execPath, [fileURLToPath(new URL('writer.js', import.meta.url))], {
 		cwd: project.root,

@@ -135,6 +135,8 @@ test('the demo tells the whole story: error, edit, step, undo', async () => {
 		'● hooked',
 	);
 
+	await app.waitFor('by "add currency support" (subagent), Edit');
+
 	app.press('g', 'enter');
 	await app.waitFor(/›.*#2 .*Edit/, '4 src/price.ts');
 	app.press('s');
@@ -144,7 +146,10 @@ test('the demo tells the whole story: error, edit, step, undo', async () => {
 	app.press('enter');
 	await app.waitFor('Restored src/price.ts');
 
-	await app.waitForGone(/✖ \d/, 'checkout.ts:');
+	await app.waitFor('✖ fixed');
+	await app.waitForGone('checkout.ts:');
+	app.press('2', ']', 'g');
+	await app.waitFor(/#5 .*undo {2}✓ −2/);
 	app.press('q');
 	expect(await app.exited).toBe(0);
 	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);

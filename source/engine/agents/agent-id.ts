@@ -4,7 +4,6 @@ import type {Author} from '../../history/types.js';
 export interface AgentId {
 	sessionId: string;
 	agentId: string | null;
-	agentType?: string;
 }
 
 export const isSameAgent = (a: AgentId, b: AgentId): boolean =>
@@ -13,7 +12,10 @@ export const isSameAgent = (a: AgentId, b: AgentId): boolean =>
 export const isBy = (author: Author | undefined, agent: AgentId): boolean =>
 	author?.kind === 'agent' && isSameAgent(author, agent);
 
-export const agentLabel = ({sessionId, agentId, agentType}: AgentId): string =>
-	agentId === null
-		? `session ${sessionId.slice(0, 8)}`
-		: `${agentType ? `${agentType} ` : ''}subagent ${agentId.slice(0, 8)}`;
+const LONGEST_NAME = 40;
+
+export function agentLabel({sessionId, agentId}: AgentId, name?: string): string {
+	const kind = agentId === null ? 'session' : 'subagent';
+	if (!name) return `${kind} ${(agentId ?? sessionId).slice(0, 8)}`;
+	return `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}" (${kind})`;
+}

@@ -1,14 +1,14 @@
 import type {Edit} from '../../history/types.js';
 
 /** A part of an agent's work that edits and problems can be traced to. */
-export type WorkScope =
+export type AgentScope =
 	| {kind: 'step'; toolUseId: string}
 	/** From one prompt up to the next, subagents included. Times are ms since the epoch; `to` may be infinite. */
 	| {kind: 'turn'; sessionId: string; from: number; to: number}
 	| {kind: 'agent'; sessionId?: string; agentId: string}
 	| {kind: 'session'; sessionId: string};
 
-export function isInScope({author, changedAt}: Edit, scope: WorkScope): boolean {
+export function isInScope({author, changedAt}: Edit, scope: AgentScope): boolean {
 	if (author.kind !== 'agent') return false;
 	switch (scope.kind) {
 		case 'step':

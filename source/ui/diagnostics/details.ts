@@ -7,10 +7,10 @@ import type {Engine} from '../../engine/engine.js';
 import type {FeedEntry} from '../../engine/feed.js';
 import type {ServerStatus} from '../../lsp/types.js';
 import type {Detail} from '../pane.js';
+import type {PaneContext} from '../project/context.js';
 import {bold, dim, type Line, plain} from '../text/line.js';
 import {wrap, wrapText} from '../text/wrap.js';
 import {troubleLines} from '../trouble-lines.js';
-import type {Diffs} from '../undo/diffs.js';
 import {excerpt} from './excerpt.js';
 import {entryTitle, severityColor} from './rows.js';
 
@@ -26,7 +26,7 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 	missing: 'not installed',
 };
 
-function causeLines(engine: Engine, diffs: Diffs, problem: Problem, width: number): Line[] {
+function causeLines({engine, diffs, nameOf}: PaneContext, problem: Problem, width: number): Line[] {
 	const edit = engine.timeline.get(problem.editId);
 	if (!problem.isNew) return wrapText('Older: it is part of the baseline.', width, {dim: true});
 	if (!edit)
@@ -42,15 +42,15 @@ function causeLines(engine: Engine, diffs: Diffs, problem: Problem, width: numbe
 			[plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)],
 			width,
 		),
-		...wrapText(authorWords(edit.author), width, {dim: true}),
+		...wrapText(authorWords(edit.author, nameOf), width, {dim: true}),
 		[],
 		...diffs.lines(edit.id, width),
 	];
 }
 
 /** `shown` may be from an earlier drain; the source and position are those of the problem as it stands. */
-export function problemDetail(engine: Engine, diffs: Diffs, shown: Problem, width: number): Detail {
-	const file = engine.checks.ledger.file(shown.path);
+export function problemDetail(context: PaneContext, shown: Problem, width: number): Detail {
+	const file = context.engine.checks.ledger.file(shown.path);
 	const standing = file?.problems.find(({id}) => id === shown.id);
 	const problem = standing ?? shown;
 	const {severity, message, code, source, range} = problem.diagnostic;
@@ -68,16 +68,16 @@ export function problemDetail(engine: Engine, diffs: Diffs, shown: Problem, widt
 				? excerpt(file.text, problem.diagnostic, width)
 				: [[{text: '✓ This problem is gone.', color: 'green' as const}]]),
 			[],
-			...causeLines(engine, diffs, problem, width),
+			...causeLines(context, problem, width),
 		],
 	};
 }
 
 export const entryText = ({told, drain}: FeedEntry): string => told?.text ?? formatDiagnosticsSummary(drain.files);
 
-export const entryDetail = (entry: FeedEntry, width: number): Detail => ({
+export const entryDetail = ({nameOf}: PaneContext, entry: FeedEntry, width: number): Detail => ({
 	id: `entry ${entry.id}`,
-	title: entryTitle(entry),
+	title: entryTitle(entry, nameOf),
 	lines: wrapText(entryText(entry), width),
 });
 

@@ -2,15 +2,14 @@ import {join} from 'node:path';
 import {count} from '../../base/words.js';
 import {formatDiagnostic, severityRank} from '../../diagnostics/format.js';
 import type {Problem} from '../../diagnostics/ledger.js';
-import type {Engine} from '../../engine/engine.js';
 import type {Cursor} from '../cursor.js';
 import type {FrameHost} from '../frame/workspace.js';
 import type {Action} from '../keys.js';
 import {ListPane} from '../list-pane.js';
 import type {Detail} from '../pane.js';
+import type {PaneContext} from '../project/context.js';
 import {colored, type Line} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
-import type {Diffs} from '../undo/diffs.js';
 import {entryDetail, entryText, problemDetail, serversDetail} from './details.js';
 import {drawRow, feedRows, type Row, standingRows, uncheckedRows} from './rows.js';
 
@@ -28,8 +27,7 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	constructor(
 		host: FrameHost,
-		private readonly engine: Engine,
-		private readonly diffs: Diffs,
+		private readonly context: PaneContext,
 	) {
 		super(host, {new: 'never', all: 'never', feed: 'always'});
 	}
@@ -44,7 +42,7 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 	/** Selects the first new problem that one of these edits caused. */
 	reveal(editIds: ReadonlySet<number>): boolean {
 		const isCaused = ({editId}: Problem) => editId !== null && editIds.has(editId);
-		if (!this.engine.checks.ledger.files().some(file => file.problems.some(isCaused))) return false;
+		if (!this.context.engine.checks.ledger.files().some(file => file.problems.some(isCaused))) return false;
 		this.#floor = FLOORS[0];
 		return this.jumpTo('new', row => row.kind === 'problem' && isCaused(row.problem));
 	}
@@ -55,12 +53,14 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	detail(width: number): Detail {
 		const row = this.cursor.selected;
-		if (row?.kind === 'problem') return problemDetail(this.engine, this.diffs, row.problem, width);
-		return row?.kind === 'entry' ? entryDetail(row.entry, width) : serversDetail(this.engine, width);
+		if (row?.kind === 'problem') return problemDetail(this.context, row.problem, width);
+		return row?.kind === 'entry'
+			? entryDetail(this.context, row.entry, width)
+			: serversDetail(this.context.engine, width);
 	}
 
 	protected inputs(): unknown[] {
-		const {feed, checks} = this.engine;
+		const {feed, checks} = this.context.engine;
 		return this.view.name === 'feed'
 			? [this.#floor, feed.entries]
 			: [this.#floor, checks.ledger.files(), JSON.stringify(this.#unchecked())];
@@ -71,19 +71,22 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 			(isNew || this.view.name === 'all') &&
 			severityRank(diagnostic) <= this.#floor.rank &&
 			(this.query === '' || this.matches(`${path} ${formatDiagnostic(diagnostic)}`));
-		if (this.view.name === 'feed') return feedRows(this.engine.feed.entries, isShown, this.#isFiltered);
-		return [...standingRows(this.engine.checks.ledger.files(), isShown), ...uncheckedRows(this.#unchecked())];
+		if (this.view.name === 'feed') return feedRows(this.context.engine.feed.entries, isShown, this.#isFiltered);
+		return [
+			...standingRows(this.context.engine.checks.ledger.files(), isShown),
+			...uncheckedRows(this.#unchecked()),
+		];
 	}
 
-	protected drawRow = drawRow;
+	protected drawRow = (row: Row): Line => drawRow(row, this.context.nameOf);
 
 	protected drawEmpty(width: number): Line[] {
 		const note = (text: string) => wrapText(text, width, {dim: true});
 		if (this.#isFiltered) return note('Nothing matches. Esc clears the filter, and v changes the severity.');
 		if (this.view.name === 'feed')
 			return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
-		if (this.engine.isChecking) return note('Checking…');
-		const {older} = this.engine.checks.counts();
+		if (this.context.engine.isChecking) return note('Checking…');
+		const {older} = this.context.engine.checks.counts();
 		const headline = colored('green', this.view.name === 'new' ? '✓ No new problems.' : '✓ No problems.');
 		return [
 			[headline],
@@ -96,7 +99,7 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 	protected position({rows, selected}: Cursor<Row>): string | undefined {
 		if (this.view.name === 'feed') return this.view.follows === 'always' ? 'following' : undefined;
 		const last = rows.findLast(row => row.kind === 'problem');
-		const {older} = this.view.name === 'new' ? this.engine.checks.counts() : {older: 0};
+		const {older} = this.view.name === 'new' ? this.context.engine.checks.counts() : {older: 0};
 		const place = selected?.kind === 'problem' && last ? [`${selected.ordinal}/${last.ordinal}`] : [];
 		return [...place, ...(older > 0 ? [`${older} older`] : [])].join(' · ');
 	}
@@ -108,7 +111,8 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 	}
 
 	protected async actOnRow(action: Action): Promise<void> {
-		const {host, engine, selectedProblem: problem} = this;
+		const {host, selectedProblem: problem} = this;
+		const {engine} = this.context;
 		const row = this.cursor.selected;
 		if (action === 'severity') {
 			this.#floor = FLOORS[(FLOORS.indexOf(this.#floor) + 1) % FLOORS.length] ?? FLOORS[0];
@@ -136,6 +140,6 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	/** A missing server whose files nobody has edited is named in the detail alone. */
 	#unchecked() {
-		return this.engine.unchecked().filter(each => each.incomplete);
+		return this.context.engine.unchecked().filter(each => each.incomplete);
 	}
 }

@@ -7,6 +7,7 @@ import {agentLabel} from '../../engine/agents/agent-id.js';
 import type {FeedEntry} from '../../engine/feed.js';
 import type {Unchecked} from '../../lsp/types.js';
 import type {KeyedRow} from '../cursor.js';
+import type {PaneContext} from '../project/context.js';
 import {bold, type Color, colored, dim, type Line, plain} from '../text/line.js';
 
 export type Row = KeyedRow &
@@ -59,9 +60,16 @@ export function feedRows(
 	});
 }
 
-export const entryTitle = ({told}: FeedEntry): string => (told ? `told ${agentLabel(told.agent)}` : 'drain');
+export const entryTitle = ({told}: FeedEntry, nameOf: PaneContext['nameOf']): string =>
+	told ? `told ${agentLabel(told.agent, nameOf(told.agent))}` : 'drain';
 
-export function drawRow(row: Row): Line {
+export function problemLine({diagnostic, isNew}: Problem): Line {
+	const line = formatDiagnostic({...diagnostic, message: diagnostic.message.split(/\r?\n/, 1)[0] ?? ''});
+	const symbol = {text: severitySymbol(diagnostic.severity), color: severityColor(diagnostic.severity)};
+	return [isNew ? plain('  ') : dim('· '), symbol, {text: line.slice(1), dim: !isNew}];
+}
+
+export function drawRow(row: Row, nameOf: PaneContext['nameOf']): Line {
 	switch (row.kind) {
 		case 'unchecked': {
 			const {language, files, reason, incomplete} = row.unchecked;
@@ -70,16 +78,12 @@ export function drawRow(row: Row): Line {
 		}
 		case 'file':
 			return [bold(`${basename(row.path)}:`), dim(row.path.includes('/') ? `  ${dirname(row.path)}/` : '')];
-		case 'problem': {
-			const {diagnostic, isNew} = row.problem;
-			const line = formatDiagnostic({...diagnostic, message: diagnostic.message.split(/\r?\n/, 1)[0] ?? ''});
-			const symbol = {text: severitySymbol(diagnostic.severity), color: severityColor(diagnostic.severity)};
-			return [isNew ? plain('  ') : dim('· '), symbol, {text: line.slice(1), dim: !isNew}];
-		}
+		case 'problem':
+			return problemLine(row.problem);
 		case 'entry':
 			return [
 				dim(`── ${new Date(row.entry.time).toTimeString().slice(0, 8)} `),
-				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry)),
+				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry, nameOf)),
 			];
 		case 'said':
 			return [dim(`  ${row.text}`)];

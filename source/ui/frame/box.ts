@@ -19,10 +19,20 @@ export const contentWidth = (slot: Slot): number => slot.width - 4;
 
 export const edgeStyle = (isFocused: boolean): Style => (isFocused ? {color: 'cyan'} : {dim: true});
 
-function border(ends: string, left: Line, right: string | undefined, width: number, style: Style): Line {
+/** The left part gives way to the right, down to `leastLeft` cells. */
+function border(
+	ends: string,
+	left: Line,
+	right: string | undefined,
+	{width}: Slot,
+	style: Style,
+	leastLeft: number,
+): Line {
 	const edge = (text: string): Span => ({...style, text});
 	const end =
-		right && lineWidth(left) + right.length + 5 <= width ? [plain(' '), {text: right, dim: true}, edge(' ─')] : [];
+		right && Math.min(lineWidth(left), leastLeft) + right.length + 5 <= width
+			? [plain(' '), {text: right, dim: true}, edge(' ─')]
+			: [];
 	const start = clip(left, width - 2 - lineWidth(end));
 	const fill = '─'.repeat(Math.max(0, width - 2 - lineWidth(start) - lineWidth(end)));
 	return [edge(ends.charAt(0)), ...start, edge(fill), ...end, edge(ends.charAt(1))];
@@ -51,8 +61,8 @@ export function drawBox(
 		];
 	});
 	return [
-		border(slot.isJoined ? '├┤' : '╭╮', top, slot.hasBottom ? undefined : position, slot.width, style),
+		border(slot.isJoined ? '├┤' : '╭╮', top, slot.hasBottom ? undefined : position, slot, style, 24),
 		...body,
-		...(slot.hasBottom ? [border('╰╯', tabs ? [plain(` ${tabs} `)] : [], position, slot.width, style)] : []),
+		...(slot.hasBottom ? [border('╰╯', tabs ? [plain(` ${tabs} `)] : [], position, slot, style, slot.width)] : []),
 	];
 }

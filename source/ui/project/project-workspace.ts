@@ -8,6 +8,7 @@ import type {FrameHost, Workspace} from '../frame/workspace.js';
 import {SessionsPane} from '../sessions/sessions-pane.js';
 import {Diffs} from '../undo/diffs.js';
 import {UndoPane} from '../undo/undo-pane.js';
+import type {PaneContext} from './context.js';
 import {type HookState, header} from './header.js';
 import {actAcrossPanes} from './joins.js';
 import {WorkLinks} from './work-links.js';
@@ -23,11 +24,17 @@ export interface Project extends Pick<Workspace, 'start' | 'suspended' | 'stop'>
 
 export function projectWorkspace(host: FrameHost, project: Project): Workspace {
 	const {engine} = project;
-	const diffs = new Diffs(engine, host.redraw);
+
 	const links = new WorkLinks(engine);
-	const diagnostics = new DiagnosticsPane(host, engine, diffs);
-	const undo = new UndoPane(host, engine, diffs);
+
 	const sessions = new SessionsPane({host, claudeDir: claudeDir(), root: engine.root, links});
+	const context: PaneContext = {
+		engine,
+		diffs: new Diffs(engine, host.redraw),
+		nameOf: agent => sessions.nameOf(agent),
+	};
+	const diagnostics = new DiagnosticsPane(host, context);
+	const undo = new UndoPane(host, context);
 
 	let hooks = {areInstalled: false, readAt: 0};
 	function hookState(): HookState {

@@ -1,9 +1,9 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {count} from '../../base/words.js';
-import {isInScope, type WorkScope} from '../../engine/agents/scope.js';
+import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Edit} from '../../history/types.js';
-import {drawRow} from '../diagnostics/rows.js';
+import {problemLine} from '../diagnostics/rows.js';
 import type {SessionLinks} from '../sessions/links.js';
 import {bold, colored, dim, type Line} from '../text/line.js';
 import {editRowLine} from '../undo/draw-row.js';
@@ -19,21 +19,21 @@ export class WorkLinks implements SessionLinks {
 		});
 	}
 
-	editsOf(scope: WorkScope): Edit[] {
+	editsOf(scope: AgentScope): Edit[] {
 		return this.engine.timeline.edits.filter(edit => isInScope(edit, scope));
 	}
 
 	/** The count of its problems that still stand, or a faint sign if all that it broke has been mended. */
-	mark(scope: WorkScope): Line {
+	mark(scope: AgentScope): Line {
 		this.#breaking ??= this.#findBreaking();
 		const {edits, standing} = this.#breaking;
 		const own = edits.filter(edit => isInScope(edit, scope));
 		const left = own.reduce((sum, edit) => sum + (standing.get(edit.id) ?? 0), 0);
-		if (left > 0) return [colored('red', `✖ ${left}`)];
-		return own.length > 0 && scope.kind !== 'session' ? [dim('✖ fixed')] : [];
+		if (left > 0) return [colored('red', `✖ ${left} `)];
+		return own.length > 0 && scope.kind !== 'session' ? [dim('✖ fixed ')] : [];
 	}
 
-	describe(scope: WorkScope, width: number): Line[] {
+	describe(scope: AgentScope, width: number): Line[] {
 		const edits = this.editsOf(scope).reverse();
 		if (edits.length === 0) return [];
 		const ids = new Set<number | null>(edits.map(edit => edit.id));
@@ -42,7 +42,7 @@ export class WorkLinks implements SessionLinks {
 			.flatMap(file => file.problems.filter(({editId}) => ids.has(editId)));
 		const problemLines = problems
 			.slice(0, MOST_LISTED)
-			.map(problem => [dim(problem.path), ...drawRow({kind: 'problem', key: '', problem, ordinal: 0})]);
+			.map(problem => [dim(problem.path), ...problemLine(problem)]);
 		return [
 			[bold(count(edits.length, 'edit')), dim('  d goes there, z undoes')],
 			...edits.slice(0, MOST_LISTED).map(edit => editRowLine(edit, true, Math.min(width, 72))),

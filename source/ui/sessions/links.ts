@@ -1,12 +1,5 @@
+import type {AgentScope} from '../../engine/agents/scope.js';
 import type {Line} from '../text/line.js';
-
-/** A part of an agent's work that edits and problems can be traced to. */
-export type AgentScope =
-	| {kind: 'step'; toolUseId: string}
-	/** From one prompt up to the next, subagents included. Times are ms since the epoch; `to` may be infinite. */
-	| {kind: 'turn'; sessionId: string; from: number; to: number}
-	| {kind: 'agent'; sessionId: string; agentId: string}
-	| {kind: 'session'; sessionId: string};
 
 /** What the Sessions pane learns from the rest of the app. `browse` runs without it. */
 export interface SessionLinks {

@@ -1,5 +1,6 @@
 /** The Sessions pane while no transcript is open. */
 
+import type {AgentScope} from '../../engine/agents/scope.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {newestFirst, type SessionEntry} from '../../transcripts/sessions/entries.js';
 import {projectsFolder} from '../../transcripts/sessions/layout.js';
@@ -9,7 +10,7 @@ import type {Action} from '../keys.js';
 import type {Detail, ListView} from '../pane.js';
 import {bold, dim, type Line} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
-import type {AgentScope, SessionLinks} from './links.js';
+import type {SessionLinks} from './links.js';
 import {copyResumeCommand} from './resume-command.js';
 import {sessionDetail} from './session-detail.js';
 import {isAtWork, rowKey, rowsOfSession, type SessionRow, scopeOf, sessionLine, titleOf} from './session-rows.js';

@@ -1,6 +1,7 @@
 /** The rows of the session list: each session, with its subagents as a tree under it. */
 import {basename} from 'node:path';
 import {age, count} from '../../base/words.js';
+import type {AgentScope} from '../../engine/agents/scope.js';
 import type {SessionEntry} from '../../transcripts/sessions/entries.js';
 import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
 import {type AgentNode, agentName, type Outline} from '../../transcripts/sessions/outline.js';
@@ -8,7 +9,6 @@ import {clip, spread} from '../text/fit.js';
 import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';
 import {SIGNS, stateOf} from './agent-state.js';
 import {shortModel, shortTokens} from './figures.js';
-import type {AgentScope} from './links.js';
 
 const DEEPEST_DRAWN = 8;
 

@@ -1,10 +1,12 @@
 /** The Sessions pane: a list of sessions, or one open transcript. Invariant: no file is read on this thread. */
+
+import type {AgentScope} from '../../engine/agents/scope.js';
 import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
 import type {KeyScope} from '../key-row.js';
 import type {Action} from '../keys.js';
 import type {Detail, ListView, Pane, PaneHost} from '../pane.js';
 import {dim, type Line} from '../text/line.js';
-import type {AgentScope, SessionLinks, SessionNavigation} from './links.js';
+import type {SessionLinks, SessionNavigation} from './links.js';
 import {SessionList} from './session-list.js';
 import {SessionStore} from './session-store.js';
 import {actOnTranscript, editFile, reportSearch} from './transcript-actions.js';
@@ -45,6 +47,14 @@ export class SessionsPane implements Pane, SessionNavigation {
 			this.#lastWrite = {version, time: own.reduce((latest, entry) => Math.max(latest, entry.writtenAt), 0)};
 		}
 		return isActive(this.#lastWrite.time);
+	}
+
+	/** A session's title or a subagent's description, once its transcript has been read. */
+	nameOf({sessionId, agentId}: {sessionId: string; agentId: string | null}): string | undefined {
+		const {entries, outlines} = this.#store;
+		const entry = [...entries.values()].find(({id}) => id === sessionId);
+		if (!entry || agentId === null) return entry?.title;
+		return outlines.get(entry.path)?.agents.find(agent => agent.agentId === agentId)?.description ?? undefined;
 	}
 
 	start(): void {

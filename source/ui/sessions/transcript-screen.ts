@@ -1,5 +1,6 @@
 /** Draws the open transcript. A step's detail is drawn once, and kept for as long as it would come out the same. */
 import {count} from '../../base/words.js';
+import type {AgentScope} from '../../engine/agents/scope.js';
 import type {SelectedStep, StepRow, TranscriptView} from '../../transcripts/browser/types.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
@@ -13,7 +14,7 @@ import {SIGNS, stateOf} from './agent-state.js';
 import {paragraphs} from './detail/page.js';
 import {stepDetail} from './detail/step-detail.js';
 import {clockTime, describeCounts, shortTokens} from './figures.js';
-import type {AgentScope, SessionLinks} from './links.js';
+import type {SessionLinks} from './links.js';
 import {markMatches} from './mark-matches.js';
 import {agentTitle} from './session-rows.js';
 import type {SessionStore} from './session-store.js';

@@ -1,5 +1,6 @@
+import type {AgentScope} from '../../engine/agents/scope.js';
 import type {Line} from '../text/line.js';
-import type {AgentScope, SessionLinks} from './links.js';
+import type {SessionLinks} from './links.js';
 
 /** Puts what the rest of the app knows of a scope, its edits and problems, above a detail's own lines. */
 export function withLinks(

@@ -9,31 +9,25 @@ export interface Look {
 const COLOR_CODES: Record<Color, number> = {red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36};
 
 /** Each sign that sidelight draws, and the one character that stands for it under `--ascii`. */
-const ASCII_SIGNS: Record<string, string> = Object.fromEntries(
+const ASCII_SIGNS = new Map(
 	Object.entries({
-		'+': '╭╮╰╯├┤└┌┐┘┬┴┼',
-		'-': '─−–—━┄',
-		'|': '│┃▎▌',
-		'>': '›▸▶→↳',
-		'<': '‹←◂',
-		v: '▾▼↓✓',
-		'^': '↑▴',
+		'+': '╭╮╰╯├┤└',
+		'-': '─−–',
+		'|': '│',
+		'>': '›▸→',
+		'<': '←',
+		v: '▾↓✓',
+		'^': '↑',
 		x: '✖',
 		'!': '⚠',
 		i: 'ℹ',
-		'*': '★•●◆■▣',
-		o: '○◐◇□◌',
+		'*': '★•●■',
+		o: '○◐',
 		'.': '…·',
-		'"': '“”',
-		"'": '‘’',
-	}).flatMap(([ascii, signs]) => Array.from(signs, sign => [sign, ascii])),
+	}).flatMap(([ascii, signs]) => Array.from(signs, sign => [sign, ascii] as const)),
 );
 
-const toAscii = (text: string): string =>
-	text.replace(
-		/[·\u2010-\u2027\u2039\u203a\u2139\u2190-\u27bf]/g,
-		sign => ASCII_SIGNS[sign] ?? (sign < '\u2600' ? '?' : sign),
-	);
+const toAscii = (text: string): string => text.replace(/[^ -~]/g, sign => ASCII_SIGNS.get(sign) ?? sign);
 
 function codesOf({color, bold, dim, italic, underline, inverse}: Style, look: Look): number[] {
 	return [

@@ -1,6 +1,6 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 import {count} from '../../base/words.js';
-import {isInScope, type WorkScope} from '../../engine/agents/scope.js';
+import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Edit, UndoRequest} from '../../history/types.js';
 import type {UndoSelection} from './undo-pane.js';
@@ -21,7 +21,7 @@ function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choic
 	return edits.length > 0 ? [{label, request: {kind: 'edits', ids: edits.map(edit => edit.id)}, isByAuthor}] : [];
 }
 
-export const choicesForScopes = (log: readonly Edit[], scopes: readonly WorkScope[]): Choice[] =>
+export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
 	scopes.flatMap(scope =>
 		taking(
 			SCOPE_NAMES[scope.kind],
@@ -33,7 +33,7 @@ export const choicesForScopes = (log: readonly Edit[], scopes: readonly WorkScop
 export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSelection, 'edits'>): Choice[] {
 	const {id, path, author} = edit;
 	const together = log.filter(each => each.burst === edit.burst);
-	const scopes: WorkScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
+	const scopes: AgentScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
 	if (author.kind === 'agent' && author.agentId !== null) scopes.push({kind: 'agent', agentId: author.agentId});
 
 	const own: Choice = {

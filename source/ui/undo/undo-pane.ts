@@ -1,7 +1,6 @@
 import {join} from 'node:path';
 import {age, count} from '../../base/words.js';
 import {authorWords, KIND_WORDS, pathLabel} from '../../engine/edit-words.js';
-import type {Engine} from '../../engine/engine.js';
 import type {Edit} from '../../history/types.js';
 import {unifiedDiff} from '../../history/unified-diff.js';
 import type {Cursor} from '../cursor.js';
@@ -9,10 +8,10 @@ import type {FrameHost} from '../frame/workspace.js';
 import type {Action} from '../keys.js';
 import {ListPane} from '../list-pane.js';
 import type {Detail} from '../pane.js';
+import type {PaneContext} from '../project/context.js';
 import {bold, dim, joinLines, type Line, plain} from '../text/line.js';
 import {wrap, wrapText} from '../text/wrap.js';
 import {troubleLines} from '../trouble-lines.js';
-import type {Diffs} from './diffs.js';
 import {countsLine, drawRow, editRowLine, effectLine} from './draw-row.js';
 import {burstKey, fileRows, type Row, timelineRows, troubleRows} from './rows.js';
 
@@ -27,8 +26,7 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 
 	constructor(
 		host: FrameHost,
-		private readonly engine: Engine,
-		private readonly diffs: Diffs,
+		private readonly context: PaneContext,
 	) {
 		super(host, {files: 'unwatched', timeline: 'unwatched'});
 	}
@@ -70,7 +68,7 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 			bold(`#${edit.id}`),
 			plain(` ${KIND_WORDS[edit.kind]} ${age(edit.time)} ago${edit.undone ? ', since undone' : ''}`),
 		];
-		const who = edit.offline ? 'while sidelight was not running' : authorWords(edit.author);
+		const who = edit.offline ? 'while sidelight was not running' : authorWords(edit.author, this.context.nameOf);
 		return {
 			id: `#${edit.id}`,
 			title: pathLabel(edit),
@@ -80,17 +78,17 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 					? wrapText(`It cannot be undone: ${edit.unrestorable}`, width, {color: 'yellow'})
 					: []),
 				[],
-				...this.diffs.lines(edit.id, width),
+				...this.context.diffs.lines(edit.id, width),
 			],
 		};
 	}
 
 	protected inputs(): unknown[] {
-		return [this.engine.timeline.edits, this.engine.health.troubles, this.#folds];
+		return [this.context.engine.timeline.edits, this.context.engine.health.troubles, this.#folds];
 	}
 
 	protected makeRows(): Row[] {
-		const {timeline, health} = this.engine;
+		const {timeline, health} = this.context.engine;
 
 		// Whatever holds the selection stays unfolded, so that new arrivals cannot take the row away.
 		const held = this.view.cursor.selected;
@@ -109,7 +107,7 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 	protected drawRow = drawRow;
 
 	protected drawEmpty(width: number): Line[] {
-		const {snapshot} = this.engine;
+		const {snapshot} = this.context.engine;
 		const progress =
 			snapshot && snapshot.total > 0
 				? ` ${snapshot.done.toLocaleString('en-US')} of ${count(snapshot.total, 'file')}`
@@ -127,7 +125,8 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 	}
 
 	protected async actOnRow(action: Action): Promise<void> {
-		const {cursor, selection, engine, host} = this;
+		const {cursor, selection, host} = this;
+		const {engine} = this.context;
 		const row = cursor.selected;
 		const canFold = row?.kind === 'file' || row?.kind === 'burst';
 		if (action === 'enter') {
