@@ -18,7 +18,7 @@ export interface Module extends GraphNode {
 /** Namespaces that contain each other would make chains without end. A shorter chain only matches more. */
 const LONGEST_CHAIN = 4;
 /** Past this the change is so wide that following names spares little. */
-const MOST_STEPS = 200_000;
+const MOST_STEPS = 20_000;
 
 const joined = (name: string, rest: string) =>
 	`${name}.${rest}`.split('.').filter(Boolean).slice(0, LONGEST_CHAIN).join('.');
