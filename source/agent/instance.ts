@@ -32,7 +32,7 @@ export class RunningInstance {
 			this.#stopListening = await listen(this.engine);
 			if (this.#isStopped) this.closeSocket();
 		} catch (error) {
-			this.engine.addTrouble({
+			this.engine.health.add({
 				cause: `The hook and other commands cannot reach this instance: ${messageOf(error)}`,
 				nextStep: 'Set SIDELIGHT_STATE_DIR to a writable folder on a local disk.',
 			});

@@ -8,7 +8,6 @@ import {pathToFileURL} from 'node:url';
 import {isDeepStrictEqual} from 'node:util';
 import {inTime} from '../base/in-time.js';
 import {claudeDir} from '../base/places.js';
-import {messageOf, type Trouble} from '../base/trouble.js';
 import {startWorker} from '../base/worker-calls.js';
 import type {Edit} from '../history/types.js';
 import type {Unchecked} from '../lsp/types.js';
@@ -23,6 +22,7 @@ import type {EngineEvent, Settled} from './events.js';
 import {Feed} from './feed.js';
 import {FileNames} from './file-names.js';
 import {GreenMoment} from './green.js';
+import {Health} from './health.js';
 import type {OpenOutcome, Recorder, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
 import {Timeline} from './timeline.js';
@@ -38,6 +38,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	readonly recorder = this.#worker.call;
 	readonly timeline = new Timeline(notes => this.#store(this.recorder.annotate(notes)));
 	readonly names = new FileNames();
+	readonly health = new Health(trouble => this.#announce({kind: 'trouble', trouble}));
 	readonly desk = new AgentDesk(this);
 	readonly checks: Checks;
 	readonly authors: Authors;
@@ -46,9 +47,6 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 
 	/** Until the first snapshot is stored. */
 	snapshot: {done: number; total: number} | undefined = {done: 0, total: 0};
-	health: {storing: boolean; troubles: readonly Trouble[]} = {storing: true, troubles: []};
-	/** Set when changes on disk can no longer be seen, so that no result can be trusted. */
-	blindness: Trouble | undefined;
 	/** The latest edit from before this run. */
 	startEditId = 0;
 	/** Resolves once the log has been read. */
@@ -57,7 +55,6 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	#lastSettled: (Settled & {revision: number}) | undefined;
 	#alsoWatched: readonly string[] = [];
 	#stopFollowing: (() => void) | undefined;
-	readonly #lastingTroubles: Trouble[] = [];
 	#isStopping = false;
 
 	constructor(
@@ -124,7 +121,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 			this.catchUp().then(() => this.checks.whenChecked()),
 			limitMs,
 		));
-		return checkReport(this.checks, {all, isLate, blindness: this.blindness});
+		return checkReport(this.checks, {all, isLate, blindness: this.health.blindness});
 	}
 
 	/** Whether results may still change without another edit. */
@@ -133,7 +130,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	}
 
 	unchecked(): Unchecked[] {
-		return this.snapshot ? [] : uncheckedNow(this.checks.servers, {blindness: this.blindness});
+		return this.snapshot ? [] : uncheckedNow(this.checks.servers, {blindness: this.health.blindness});
 	}
 
 	async takeAsBaseline(): Promise<void> {
@@ -147,13 +144,6 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 
 	keepNote(key: string, value: string): void {
 		this.#store(this.recorder.setNote(key, value));
-	}
-
-	/** Shows a trouble for the rest of the run. */
-	addTrouble(trouble: Trouble): void {
-		const others = this.health.troubles.filter(each => !this.#lastingTroubles.includes(each));
-		this.#lastingTroubles.push(trouble);
-		this.#setHealth({storing: this.health.storing && !this.blindness, troubles: others});
 	}
 
 	changed(): void {
@@ -191,7 +181,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 				this.timeline.revise(event.edits, event.droppedIds);
 				break;
 			case 'health':
-				this.#setHealth(event);
+				this.health.report(event.storing, event.troubles);
 		}
 		this.changed();
 	}
@@ -240,20 +230,8 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		this.changed();
 	}
 
-	#setHealth({storing, troubles: passing}: Engine['health']): void {
-		const troubles = [...this.#lastingTroubles, ...passing];
-		const fresh = troubles.filter(trouble => !this.health.troubles.some(known => known.cause === trouble.cause));
-		this.health = {storing, troubles};
-		for (const trouble of fresh) this.#announce({kind: 'trouble', trouble});
-	}
-
 	#recorderCrashed(error: unknown): void {
-		if (this.#isStopping || this.blindness) return;
-		this.blindness = {
-			cause: `Changes are no longer being watched: ${messageOf(error)}`,
-			nextStep: 'Restart sidelight.',
-		};
-		this.addTrouble(this.blindness);
+		if (!this.#isStopping) this.health.recorderCrashed(error);
 	}
 
 	/** A write that fails shows in the recorder's own health report. */
