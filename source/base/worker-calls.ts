@@ -5,6 +5,9 @@ import {type Failure, packFailure, type Remote, remote, unpackFailure} from './r
 
 export type {Remote};
 
+// Left alone, V8 lets each busy thread's space for new objects grow to 48 MB and keeps it.
+const YOUNG_GENERATION_MB = 6;
+
 type Call = {id: number; method: string; values: unknown[]};
 type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
 
@@ -19,7 +22,8 @@ export function startWorker<Methods, Event = never>(
 	name: string,
 	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
 ): RunningWorker<Methods> {
-	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
+	const file = createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`);
+	const worker = new Worker(file, {resourceLimits: {maxYoungGenerationSizeMb: YOUNG_GENERATION_MB}});
 	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
 	let lastId = 0;
 	let ended: Error | undefined;

@@ -49,6 +49,6 @@ export async function carryOut(history: History, request: UndoRequest, options: 
 	}
 	print([headline(outcome.plan, dryRun), ...files.map(fileLine)].join('\n'));
 	if (dryRun) print(`\n${files.map(unifiedDiff).join('').trimEnd()}`);
-	if (skipped.length > 0) inform(`Left as they are, since they cannot be restored: ${someOf(skipped, 20)}`);
+	if (skipped.length > 0) inform(`Left as they are, since the history does not cover them: ${someOf(skipped, 20)}`);
 	return 0;
 }

@@ -85,6 +85,8 @@ export async function run(options: Options): Promise<number> {
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${count(files, `${language} file`)})` : ''}: ${reason}`);
 	}
+	for (const {name, lastOutput} of report.lastOutputs ?? [])
+		inform(`The last output of ${name}:\n${lastOutput.replace(/^/gm, '  ')}`);
 	inform(verdict(report, live !== undefined && !options.all));
 	return EXIT_CODES[report.status];
 }

@@ -10,6 +10,8 @@ export interface CheckReport {
 	unchecked: Unchecked[];
 	/** Old problems that the list leaves out. */
 	older: number;
+	/** What each failed server last printed. */
+	lastOutputs?: {name: string; lastOutput: string}[];
 }
 
 interface Doubts {
@@ -50,5 +52,8 @@ export function checkReport({ledger, servers}: Checks, {all, ...doubts}: Doubts 
 		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
 		unchecked,
 		older: standing.length - listed.length,
+		lastOutputs: servers
+			.statuses()
+			.flatMap(({name, state, lastOutput}) => (state === 'failed' && lastOutput ? [{name, lastOutput}] : [])),
 	};
 }

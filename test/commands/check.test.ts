@@ -102,6 +102,15 @@ test('what is edited before a server first settles is new, and a wait that runs 
 	]);
 });
 
+test('a server that keeps dying makes the check incomplete, and its last words are shown', async () => {
+	const project = testProject({'a.foo': 'fine\n'});
+	const server = `sh -c 'echo out of licences >&2; exit 1'`;
+	expect(await sidelight(project, ['check', '--server', server, '--extensions', 'foo'])).toMatchObject({
+		code: 3,
+		stderr: expect.stringContaining('\n  out of licences\n'),
+	});
+});
+
 test('a project with nothing to check is incomplete, never clean', async () => {
 	const project = testProject({'notes.txt': 'hello\n'});
 	expect(await sidelight(project, ['check'])).toEqual({
