@@ -87,6 +87,8 @@ export async function run(options: Options): Promise<number> {
 	}
 	for (const {name, lastOutput} of report.lastOutputs ?? [])
 		inform(`The last output of ${name}:\n${lastOutput.replace(/^/gm, '  ')}`);
+	if (!live && !options.all && byPath.size > 0)
+		inform('No sidelight is answering here, so old problems are listed too.');
 	inform(verdict(report, live !== undefined && !options.all));
 	return EXIT_CODES[report.status];
 }

@@ -1,4 +1,5 @@
 import {TroubleError} from '../base/trouble.js';
+import {isUndoTarget} from '../history/stacks.js';
 import type {UndoRequest} from '../history/types.js';
 import {type AgentWorkOptions, agentWorkRequest} from './agent-work.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
@@ -19,6 +20,16 @@ async function burstRequest(history: History, id: number): Promise<UndoRequest> 
 	return {kind: 'edits', ids: edits.filter(edit => edit.burst === burst).map(edit => edit.id)};
 }
 
+async function fileRequest(history: History, path: string): Promise<UndoRequest> {
+	const isFile = (await history.edits(path)).length > 0;
+	const inside = isFile
+		? undefined
+		: (await history.edits()).findLast(edit => edit.path.startsWith(`${path}/`) && isUndoTarget(edit));
+	if (!inside) return {kind: 'file', path};
+	const nextStep = `Name a file in it, or take back its latest change, with all that was made together, by --burst ${inside.id}.`;
+	throw new TroubleError({cause: `${path} is a folder.`, nextStep}, 1);
+}
+
 export async function run(file: string | undefined, options: Options): Promise<number> {
 	const {edit, burst, step, turn, agent} = options;
 	if ([file, edit, burst, step, turn, agent].filter(target => target !== undefined).length !== 1) {
@@ -31,7 +42,7 @@ export async function run(file: string | undefined, options: Options): Promise<n
 	const path = file === undefined ? undefined : projectFile(root, file, options);
 
 	async function requestFor(history: History): Promise<UndoRequest> {
-		if (path !== undefined) return {kind: 'file', path};
+		if (path !== undefined) return fileRequest(history, path);
 		if (edit !== undefined) return {kind: 'edits', ids: [edit]};
 		return burst === undefined ? agentWorkRequest(history, root, options) : burstRequest(history, burst);
 	}

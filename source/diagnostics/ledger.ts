@@ -3,7 +3,7 @@
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
 import {severityRank} from './format.js';
-import {pairDiagnostics, type Reported} from './pairing.js';
+import {linesOf, pairDiagnostics, type Reported} from './pairing.js';
 import {identityOf} from './registry.js';
 import type {LspDiagnostic} from './types.js';
 
@@ -22,6 +22,20 @@ export interface Problem extends Origin {
 	path: string;
 	diagnostic: LspDiagnostic;
 	isNew: boolean;
+}
+
+/** A problem, with the line of source that it is on. */
+export interface Sighting {
+	path: string;
+	diagnostic: LspDiagnostic;
+	line: string;
+}
+
+/** A problem that came or went with an edit. */
+export interface Effect {
+	editId: number;
+	change: 'introduced' | 'fixed';
+	diagnostic: LspDiagnostic;
 }
 
 export interface FileProblems {
@@ -77,11 +91,16 @@ export class ProblemLedger {
 		return this.#lastId;
 	}
 
-	/** Replaces what the server says of the file. `origin` is asked for only if a problem has appeared. */
-	report(server: string, path: string, now: Reported & {asOfEdit: number}, origin: () => Origin) {
+	/** Replaces what the server says of the file. `originOf` is asked about each problem that came or went. */
+	report(
+		server: string,
+		path: string,
+		now: Reported & {asOfEdit: number},
+		originOf: (sighting: Sighting) => Origin,
+	): Effect[] {
 		const entry = this.#entry(server, path);
 		// Most of a recheck repeats what is known.
-		if (isRepeat(entry, now)) return {appeared: [], gone: []};
+		if (isRepeat(entry, now)) return [];
 		const previous = entry.inherited ?? entry;
 		const byDiagnostic = new Map(previous.problems.map(problem => [problem.diagnostic, problem]));
 		const continued = pairDiagnostics(reportedOf(previous), now);
@@ -97,12 +116,23 @@ export class ProblemLedger {
 			{text: now.text, diagnostics: now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline)},
 		);
 
-		let cause: Origin | undefined;
+		const effects: Effect[] = [];
+		const blamer = (text: string, change: Effect['change']) => {
+			let lines: string[] | undefined;
+			return (diagnostic: LspDiagnostic): Origin => {
+				lines ??= linesOf(text);
+				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
+				if (origin.editId !== null) effects.push({editId: origin.editId, change, diagnostic});
+				return origin;
+			};
+		};
+		const [blame, credit] = [blamer(now.text, 'introduced'), blamer(previous.text, 'fixed')];
+
 		const problems = now.diagnostics.map((diagnostic): Standing => {
 			const earlier = earlierOf(diagnostic);
 			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
-			if (!inBaseline && !earlier) cause ??= origin();
-			const {editId, suspects} = inBaseline ? NO_ORIGIN : (earlier ?? cause ?? NO_ORIGIN);
+			const cause = earlier ?? blame(diagnostic);
+			const {editId, suspects} = inBaseline ? NO_ORIGIN : cause;
 			return {
 				id: earlier?.id ?? ++this.#lastId,
 				server,
@@ -114,9 +144,10 @@ export class ProblemLedger {
 				suspects,
 			};
 		});
-
 		const kept = new Set(continued.values());
-		const gone = entry.isRenamed ? [] : previous.problems.filter(problem => !kept.has(problem.diagnostic));
+		for (const {diagnostic} of entry.isRenamed ? [] : previous.problems)
+			if (!kept.has(diagnostic)) credit(diagnostic);
+
 		Object.assign(entry, {
 			text: now.text,
 			asOfEdit: now.asOfEdit,
@@ -126,10 +157,7 @@ export class ProblemLedger {
 		});
 		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
 		this.#refresh(path);
-		return {
-			appeared: problems.filter(problem => !earlierOf(problem.diagnostic)) as Problem[],
-			gone: gone as Problem[],
-		};
+		return effects;
 	}
 
 	/** Takes what stands as old: everywhere, or for one server's report on one file. */

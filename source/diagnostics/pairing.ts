@@ -11,9 +11,15 @@ interface Place {
 	region: number | undefined;
 	line: string;
 	start: number;
-	end: number | undefined;
+	/** The marked text, without its layout. */
+	marked: string;
 	isAtTop: boolean;
 }
+
+const LONGEST_MARK = 100;
+
+/** Drops all that formatters add and take away. */
+const withoutLayout = (text: string): string => text.replace(/[\s'",;()\\]+/g, '');
 
 export const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
 
@@ -25,22 +31,26 @@ const wordingOf = ({severity, code, source, message}: LspDiagnostic): string =>
 const PLACE_KEYS: readonly ((place: Place) => string | undefined)[] = [
 	({region, line, start}) => `${region} ${start - line.search(/\S|$/)} ${line.length < 500 ? line.trim() : ''}`,
 	// The line was edited or reformatted round the problem: the marked text is still in the same stretch.
-	({region, line, start, end}) =>
-		`${region} ${line
-			.slice(start, end)
-			.slice(0, 200)
-			.replace(/[\s'"]/g, '')}`,
+	({region, marked}) => `${region} ${marked}`,
 	// What concerns a whole file stays at its top, whatever is inserted there.
 	({isAtTop}) => (isAtTop ? 'top' : undefined),
 ];
 
 function placeOf({range}: LspDiagnostic, lines: readonly string[], regions: readonly number[]): Place {
 	const {line = 0, character = 0} = range?.start ?? {};
+	const end = range?.end ?? {line, character};
+	const marked = lines
+		.slice(line, Math.min(end.line + 1, line + LONGEST_MARK))
+		.map((text, index) =>
+			text
+				.slice(index === 0 ? character : 0, line + index === end.line ? end.character : undefined)
+				.slice(0, 10 * LONGEST_MARK),
+		);
 	return {
 		region: regions[Math.min(line, regions.length - 1)],
 		line: lines[line] ?? '',
 		start: character,
-		end: range?.end?.line === line ? range.end.character : undefined,
+		marked: withoutLayout(marked.join('')).slice(0, LONGEST_MARK),
 		isAtTop: line === 0 && character === 0,
 	};
 }
@@ -50,7 +60,10 @@ export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagn
 	const pairs = new Map<LspDiagnostic, LspDiagnostic>();
 	if (before.diagnostics.length === 0 || after.diagnostics.length === 0) return pairs;
 	const [oldLines, newLines] = [linesOf(before.text), linesOf(after.text)];
-	const regions = regionsOf(oldLines, newLines);
+	// After a formatter, a diff of lines misleads, and nothing can have moved past anything else.
+	const isReformatted =
+		oldLines.length !== newLines.length && withoutLayout(before.text) === withoutLayout(after.text);
+	const regions = isReformatted ? {before: [0], after: [0]} : regionsOf(oldLines, newLines);
 	const taken = new Set<LspDiagnostic>();
 
 	for (const placeKey of PLACE_KEYS) {

@@ -8,7 +8,12 @@ import {recorderOptions} from './recorder-options.js';
 /** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
 export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
 	const files = listProjectFiles(recorderOptions(root, config));
-	const checks = new Checks(root, config, {catchUp: async () => {}, onChange() {}, onEffect() {}});
+	const checks = new Checks(root, config, {
+		catchUp: async () => {},
+		diff: async () => undefined,
+		onChange() {},
+		onEffect() {},
+	});
 	try {
 		checks.servers.start(files);
 		const isLate = !(await inTime(checks.whenChecked(), limitMs));

@@ -1,8 +1,9 @@
 /** The answer of `check`. Invariant: `clean` needs a server that has checked something and none that could not. */
 import type {Trouble} from '../base/trouble.js';
+import {isError} from '../diagnostics/counts.js';
 import type {Problem} from '../diagnostics/ledger.js';
 import type {ProjectServers, Unchecked} from '../lsp/types.js';
-import {type Checks, isError} from './checks.js';
+import type {Checks} from './checks.js';
 
 export interface CheckReport {
 	status: 'problems' | 'incomplete' | 'clean';

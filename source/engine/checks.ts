@@ -4,58 +4,60 @@
  */
 import {readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {severityRank} from '../diagnostics/format.js';
-import {NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
-import type {Edit} from '../history/types.js';
+import {type Counts, countProblems, isErrorOrWarning} from '../diagnostics/counts.js';
+import {type Effect, NO_ORIGIN, ProblemLedger} from '../diagnostics/ledger.js';
+import type {Edit, FileDiff} from '../history/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
 import type {ProjectServers, ServerEvent} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
 import type {Config} from './config.js';
+import {MoveSpotter} from './moves.js';
 import {Suspects} from './suspects.js';
 
 // In a larger file, problems are paired by their wording and column alone.
 const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
 
-const COUNTED_AS = ['errors', 'warnings', 'information', 'hints'] as const;
-
-/** The new problems by severity, and all the older ones. */
-type Counts = Record<(typeof COUNTED_AS)[number] | 'older', number>;
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type FirstResults = Map<string, Results & {text: string}>;
 
 export interface CheckListener {
 	/** Resolves once every change now on disk has gone through `filesChanged`. */
 	catchUp(): Promise<void>;
+	/** Never rejects. */
+	diff(editId: number): Promise<FileDiff | undefined>;
 	onChange(what: 'results' | 'checked' | 'status'): void;
-	onEffect(editId: number, effect: {introduced: number; fixed: number}): void;
+	onEffect(effect: Effect): void;
 }
-
-export const isErrorOrWarning = ({diagnostic}: Problem): boolean => severityRank(diagnostic) <= 2;
-export const isError = ({diagnostic}: Problem): boolean => diagnostic.severity === 1;
 
 export class Checks {
 	readonly ledger = new ProblemLedger();
 	readonly servers: ProjectServers;
 	revision = 0;
-	readonly #suspects = new Suspects((...question) => this.servers.canAffect(...question));
+	readonly #suspects = new Suspects({
+		canAffect: (...question) => this.servers.canAffect(...question),
+		diff: id => this.listener.diff(id),
+	});
+	readonly #moves = new MoveSpotter();
 	readonly #changedSinceStart = new Set<string>();
 	/** By server, held back until it is known which of them are old. */
 	readonly #firstResults = new Map<string, FirstResults>();
 	readonly #withBaseline = new Set<string>();
 	readonly #deciding = new Map<string, Promise<void>>();
-	#counted: {files: unknown; counts: Counts} | undefined;
+	#queue = Promise.resolve();
+	#queued = 0;
 
 	constructor(
 		private readonly root: string,
 		config: Config,
 		private readonly listener: CheckListener,
 	) {
-		const onEvent = (event: ServerEvent) => this.#receive(event);
+		const onEvent = (event: ServerEvent) =>
+			this.#queued > 0 ? this.#inTurn(() => this.#receive(event)) : this.#receive(event);
 		this.servers = createProjectServers({root, custom: config.servers, disabled: config.disabledServers, onEvent});
 	}
 
 	get isBusy(): boolean {
-		return this.servers.isBusy() || this.#deciding.size > 0;
+		return this.servers.isBusy() || this.#deciding.size > 0 || this.#queued > 0;
 	}
 
 	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
@@ -63,8 +65,9 @@ export class Checks {
 		const offline = new Set(edits.flatMap(edit => (edit.offline ? [edit.path, edit.fromPath] : [])));
 		const live = edits.filter(edit => !edit.offline);
 		for (const {path} of changes) if (!offline.has(path)) this.#changedSinceStart.add(path);
-		for (const {fromPath, path} of live) if (fromPath) this.ledger.fileRenamed(fromPath, path);
-		this.#suspects.add(live, ++this.revision);
+		for (const {from, to} of this.#moves.among(live)) this.ledger.fileRenamed(from, to);
+		const reading = this.#suspects.add(live, ++this.revision, this.servers.isBusy());
+		if (reading) this.#inTurn(() => reading);
 		this.servers.filesChanged(changes, this.revision);
 	}
 
@@ -72,26 +75,28 @@ export class Checks {
 	async whenChecked(): Promise<void> {
 		const {revision} = this;
 		await this.servers.whenChecked(revision);
+		await this.#queue;
 		if (this.#deciding.size === 0) return;
 		await Promise.all(this.#deciding.values());
 		await this.servers.whenChecked(this.revision);
+		await this.#queue;
 	}
 
 	counts(): Counts {
-		const files = this.ledger.files();
-		if (this.#counted?.files === files) return this.#counted.counts;
-		const counts = {errors: 0, warnings: 0, information: 0, hints: 0, older: 0};
-		for (const {problems} of files) {
-			for (const {isNew, diagnostic} of problems)
-				counts[isNew ? (COUNTED_AS[severityRank(diagnostic) - 1] ?? 'hints') : 'older']++;
-		}
-		this.#counted = {files, counts};
-		return counts;
+		return countProblems(this.ledger.files());
 	}
 
 	takeAsBaseline(): void {
 		this.ledger.takeAsBaseline();
 		this.#changedSinceStart.clear();
+	}
+
+	/** Servers' events wait, in order, for the diffs by which their results are weighed. */
+	#inTurn(work: () => unknown): void {
+		this.#queued++;
+		this.#queue = this.#queue.then(work).then(() => {
+			if (--this.#queued === 0) this.listener.onChange('status');
+		});
 	}
 
 	#receive(event: ServerEvent): void {
@@ -139,15 +144,9 @@ export class Checks {
 	}
 
 	#file({server, path, diagnostics, revision}: Results, text: string): void {
-		const origin = () => this.#suspects.originOf(server, path, revision);
-		const asOfEdit = this.#suspects.latestEditTo(path, revision);
-		const {appeared, gone} = this.ledger.report(server, path, {text, diagnostics, asOfEdit}, origin);
-		const effect = {
-			introduced: appeared.filter(isErrorOrWarning).length,
-			fixed: gone.filter(isErrorOrWarning).length,
-		};
-		const editId = effect.introduced + effect.fixed > 0 ? origin().editId : null;
-		if (editId !== null) this.listener.onEffect(editId, effect);
+		const now = {text, diagnostics, asOfEdit: this.#suspects.latestEditTo(path, revision)};
+		const effects = this.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
+		for (const effect of effects.filter(isErrorOrWarning)) this.listener.onEffect(effect);
 	}
 
 	#textOf({path, diagnostics}: Results): string {

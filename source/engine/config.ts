@@ -4,7 +4,7 @@ import {configPath} from '../base/places.js';
 import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
 import type {CustomServer} from '../lsp/types.js';
 
-export const DEFAULT_CONFIG = {
+const DEFAULT_CONFIG = {
 	servers: [] as CustomServer[],
 	disabledServers: [] as string[],
 	include: [] as string[],

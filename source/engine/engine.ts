@@ -55,6 +55,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	#lastSettled: (Settled & {revision: number}) | undefined;
 	#alsoWatched: readonly string[] = [];
 	#stopFollowing: (() => void) | undefined;
+	#rebaselinedAt = 0;
 	#isStopping = false;
 
 	constructor(
@@ -65,10 +66,9 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		this.checks = new Checks(root, config, {
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),
-			onEffect: (id, effect) => {
-				const {introduced = 0, fixed = 0} = this.timeline.get(id) ?? {};
-				this.timeline.annotate({id, introduced: introduced + effect.introduced, fixed: fixed + effect.fixed});
-			},
+			diff: id => this.recorder.diff(id).catch(() => undefined),
+			onEffect: ({editId: id, change}) =>
+				this.timeline.annotate({id, [change]: (this.timeline.get(id)?.[change] ?? 0) + 1}),
 		});
 		const versions = (id: number) => this.recorder.versions(id).catch(() => undefined);
 		this.authors = new Authors(root, this.timeline, versions, () => this.changed());
@@ -133,12 +133,18 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		return this.snapshot ? [] : uncheckedNow(this.checks.servers, {blindness: this.health.blindness});
 	}
 
+	/** The problems of edits up to this one count as old. */
+	get baselineEditId(): number {
+		return Math.max(this.startEditId, this.#rebaselinedAt);
+	}
+
 	async takeAsBaseline(): Promise<void> {
 		await inTime(
 			this.catchUp().then(() => this.checks.whenChecked()),
 			BASELINE_PATIENCE_MS,
 		);
 		this.checks.takeAsBaseline();
+		this.#rebaselinedAt = this.timeline.latestId;
 		this.#checksChanged('status');
 	}
 
@@ -220,7 +226,8 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		const settled = {editId: latestId > this.startEditId ? latestId : null, errors, warnings, complete};
 		if (isDeepStrictEqual({...settled, revision: this.checks.revision}, this.#lastSettled)) return;
 		this.#lastSettled = {...settled, revision: this.checks.revision};
-		if (complete && errors === 0 && this.health.storing) this.#green.settledClean(latestId);
+		const isAsLeft = settled.editId === null && this.timeline.get(latestId)?.offline === false;
+		if (complete && errors === 0 && this.health.storing) this.#green.settledClean(latestId, isAsLeft);
 		this.#announce({kind: 'settled', ...settled});
 	}
 

@@ -11,29 +11,34 @@ const HOLD_MS = 1500;
 const CLOCK_SLACK_MS = 15;
 
 export class GreenMoment {
-	#held: {editId: number; at: number; timer: NodeJS.Timeout} | undefined;
+	#held: {editId: number; at: number; isAsLeft: boolean; timer: NodeJS.Timeout} | undefined;
 
 	constructor(private readonly mark: (editId: number) => void) {}
 
-	settledClean(editId: number): void {
+	/**
+	 * `isAsLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment is kept
+	 * until work goes on from here, so that a restart does not take away the way back.
+	 */
+	settledClean(editId: number, isAsLeft: boolean): void {
 		this.confirm();
-		this.#held = {editId, at: Date.now(), timer: setTimeout(() => this.confirm(), HOLD_MS)};
+		this.#held = {editId, at: Date.now(), isAsLeft, timer: setTimeout(() => this.confirm(), HOLD_MS).unref()};
 	}
 
 	editsRecorded(edits: readonly Edit[]): void {
-		const at = this.#held?.at ?? 0;
-		if (edits.some(edit => edit.changedAt < at - CLOCK_SLACK_MS)) this.#release();
-		else if (edits.length > 0) this.confirm();
+		const held = this.#held;
+		if (!held || edits.length === 0) return;
+		this.#end(edits.every(edit => edit.changedAt >= held.at - CLOCK_SLACK_MS));
 	}
 
 	/** For when every write so far has been recorded. */
 	confirm(): void {
-		if (this.#held) this.mark(this.#held.editId);
-		this.#release();
+		if (!this.#held?.isAsLeft) this.#end(true);
 	}
 
-	#release(): void {
-		clearTimeout(this.#held?.timer);
+	#end(isGreen: boolean): void {
+		if (!this.#held) return;
+		clearTimeout(this.#held.timer);
+		if (isGreen) this.mark(this.#held.editId);
 		this.#held = undefined;
 	}
 }

@@ -32,6 +32,14 @@ export class Timeline {
 		return this.#edits.get(id ?? 0);
 	}
 
+	/** The edit to hold to account for what came with this one: for a redo, the edit that it brought back. */
+	behind(id: number | null): Edit | undefined {
+		const edit = this.get(id);
+		return edit?.kind === 'redo'
+			? (this.#files.get(edit.path)?.stack.find(each => each.id < edit.id) ?? edit)
+			: edit;
+	}
+
 	add(edits: readonly Edit[]): void {
 		for (const edit of edits) {
 			this.#edits.set(edit.id, edit);

@@ -13,7 +13,7 @@ test('with no instance, lists every problem and leaves no history behind', async
 	expect(await sidelight(project, ['check'])).toEqual({
 		code: 1,
 		stdout: `src/cart.ts:\n  ${BROKEN_CALL}\n`,
-		stderr: '1 error.\n',
+		stderr: 'No sidelight is answering here, so old problems are listed too.\n1 error.\n',
 	});
 	expect((await sidelight(project, ['log'])).stderr).toContain('has no history');
 });

@@ -1,5 +1,5 @@
 import {execFileSync} from 'node:child_process';
-import {existsSync, statSync, utimesSync} from 'node:fs';
+import {existsSync, rmSync, statSync, utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {testProject} from '../support/project.js';
@@ -93,6 +93,35 @@ test('rewind --green goes to the last moment with no new errors', async () => {
 		existsSync(project.path('src/later.ts')),
 	]).toEqual([PRICE, true, false]);
 	expect((await sidelight(project, ['check'])).code).toBe(0);
+});
+
+test('a restart keeps the way back to the last green moment, until work goes on', async () => {
+	const project = testProject(SHOP);
+	const first = await startWatch(project);
+	project.write('src/price.ts', BROKEN_PRICE);
+	await sidelight(project, ['check']);
+	await first.stop('SIGTERM');
+	await startWatch(project);
+	expect((await sidelightJson(project, ['rewind', '--green', '--dry-run'])).files).toMatchObject([
+		{path: 'src/price.ts'},
+	]);
+	project.write('src/later.ts', 'broken(');
+	await sidelight(project, ['check']);
+	expect((await sidelightJson(project, ['rewind', '--green', '--dry-run'])).files).toMatchObject([
+		{path: 'src/later.ts'},
+	]);
+});
+
+test('undo of a folder points to the burst, which brings it back', async () => {
+	const project = testProject({'docs/a.txt': 'a', 'docs/b.txt': 'b'});
+	await startWatch(project);
+	rmSync(project.path('docs'), {recursive: true});
+	expect(await sidelight(project, ['undo', 'docs'])).toMatchObject({
+		code: 1,
+		stderr: expect.stringContaining('--burst 2'),
+	});
+	await sidelight(project, ['undo', '--burst', '2']);
+	expect(['docs/a.txt', 'docs/b.txt'].map(project.read)).toEqual(['a', 'b']);
 });
 
 test('diff prints a patch that git applies, CRLF included', async () => {

@@ -43,6 +43,12 @@ test.each([
 	['lines are inserted above', 'a\nuse(BAD)\nz', 'new\nnewer\na\nuse(BAD)\nz', []],
 	['it is indented', 'a\nuse(BAD)\nz', 'a\nif (x) {\n\t\tuse(BAD)\n}\nz', []],
 	['its line is edited round it', 'a\nuse(BAD)\nz', 'a\nconst y = use(BAD, 2);\nz', []],
+	[
+		'a formatter moves brackets round it',
+		'f(\n1)\ng(BAD, 2)\nh(3\n)\nk(BAD)',
+		'f(1)\ng(\nBAD,\n2,\n)\nh(3)\nk(\nBAD\n)',
+		[],
+	],
 	['line endings change', 'a\nuse(BAD)\nz', 'a\r\nuse(BAD)\r\nz', []],
 	['a copy is added further up', 'a\nb\nuse(BAD)\nz', 'use(BAD)\na\nb\nuse(BAD)\nz', ['f:1 #1']],
 	['a copy is added on its line', 'a\nuse(BAD)\nz', 'a\nuse(BAD) + use(BAD)\nz', ['f:2 #1']],
@@ -55,7 +61,7 @@ test.each([
 
 test('an old problem that was hidden or fixed is old when it comes back', () => {
 	const {report, fresh, ledger} = ledgerWith({f: 'a\nuse(BAD)'});
-	expect(report('f', 'a\nuse(ok)').gone).toHaveLength(1);
+	expect(report('f', 'a\nuse(ok)')).toMatchObject([{change: 'fixed', editId: 1}]);
 	report('f', 'top\na\nuse(BAD)');
 	expect(fresh()).toEqual([]);
 	expect(ledger.file('f').problems).toHaveLength(1);
@@ -66,8 +72,8 @@ test('a new problem keeps its cause as it moves, also through a rename', () => {
 	report('f', 'a\nold(BAD)\nb\nfresh(BAD)');
 	report('f', 'top\na\nold(BAD)\nb\nfresh(BAD)');
 	ledger.fileRenamed('f', 'g');
-	expect(report('f', '').gone).toEqual([]);
-	expect(report('g', 'top\na\nold(BAD)\nb\nfresh(BAD)').appeared).toEqual([]);
+	expect(report('f', '')).toEqual([]);
+	expect(report('g', 'top\na\nold(BAD)\nb\nfresh(BAD)')).toEqual([]);
 	expect(fresh()).toEqual(['g:5 #1']);
 });
 

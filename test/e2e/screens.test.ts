@@ -38,8 +38,9 @@ test.each(SIZES)(
 	async (columns, rows) => {
 		const {app} = await brokenShop({columns, rows});
 		await app.waitFor(/typescript ✓/);
-		await app.waitUntil(() => !/│ … /.test(app.screen()) && (rows < 24 || app.screen().includes('✖ +1')));
-		await app.waitForGone('Looking for');
+		// The diff and the list of sessions arrive from other threads.
+		if (rows >= 24)
+			await app.waitFor('✖ +1', 'No Claude Code sessions', rows === 24 ? '1–8/13' : '+export function');
 		const fresh = steady(app);
 		await expect(fresh).toMatchFileSnapshot(pinned(columns, rows));
 

@@ -1,5 +1,5 @@
 import {execFileSync} from 'node:child_process';
-import {existsSync, readdirSync, readFileSync} from 'node:fs';
+import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {openApp} from '../support/app.js';
@@ -33,7 +33,7 @@ test('a signature changed with sed breaks a caller; z takes it back byte for byt
 	expect(readFileSync(project.path('src/price.ts'))).toEqual(original);
 
 	app.press('Z\r');
-	await app.waitFor('Redone', BROKEN_CALL);
+	await app.waitFor('Redone', BROKEN_CALL, 'by you or another program');
 });
 
 test('undoing a creation deletes the file, with the keys typed in one go', async () => {
@@ -44,6 +44,27 @@ test('undoing a creation deletes the file, with the keys typed in one go', async
 	await app.waitFor('Deleted src/extra.ts');
 	expect(existsSync(project.path('src/extra.ts'))).toBe(false);
 	expect((await sidelightJson(project, ['log'])).map(edit => edit.kind)).toEqual(['undo', 'create']);
+});
+
+test('a file moved and changed at once keeps its old errors old, and z takes back the whole move', async () => {
+	const {project, app} = await openApp({files: {...SHOP, 'src/deep/old.ts': mistyped('old')}});
+	rmSync(project.path('src/deep/old.ts'));
+	project.write('src/old.ts', `${mistyped('old')}Math.abs('new');\n`);
+	await app.waitFor('✖ 1 new · 1 older', '4 src/old.ts:2');
+	app.press('z');
+	await app.waitFor('› This move: src/deep/old.ts → src/old.ts');
+	app.press('enter');
+	await app.waitFor('Restored 2 files');
+	expect([project.read('src/deep/old.ts'), existsSync(project.path('src/old.ts'))]).toEqual([
+		mistyped('old'),
+		false,
+	]);
+});
+
+test('an edited file that no tsconfig includes is named beside the all-clear', async () => {
+	const {project, app} = await openApp({files: {...SHOP, 'tsconfig.json': '{"include": ["src"]}'}});
+	project.write('scripts/a.ts', mistyped('a'));
+	await app.waitFor('? 1 unchecked', 'No new problems in what was checked', '? 1 typescript file unchecked');
 });
 
 test('a write between the preview and Enter is refused', async () => {

@@ -4,9 +4,9 @@
  */
 import {inTime} from '../../base/in-time.js';
 import {Audience, type Drain} from '../../diagnostics/audience.js';
+import {isError, isErrorOrWarning} from '../../diagnostics/counts.js';
 import {formatDiagnosticsBlock} from '../../diagnostics/format.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
-import {isError, isErrorOrWarning} from '../checks.js';
 import type {Engine} from '../engine.js';
 import type {AgentId} from './agent-id.js';
 import {Listener} from './listener.js';

@@ -27,7 +27,7 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 };
 
 function causeLines({engine, diffs, nameOf}: PaneContext, problem: Problem, width: number): Line[] {
-	const edit = engine.timeline.get(problem.editId);
+	const edit = engine.timeline.behind(problem.editId);
 	if (!problem.isNew) return wrapText('Older: it is part of the baseline.', width, {dim: true});
 	if (!edit)
 		return wrapText(
@@ -36,7 +36,7 @@ function causeLines({engine, diffs, nameOf}: PaneContext, problem: Problem, widt
 			{dim: true},
 		);
 	const others =
-		problem.suspects.length > 1 ? ` (or one of ${problem.suspects.length - 1} others checked with it)` : '';
+		problem.suspects.length > 1 ? ` (or ${count(problem.suspects.length - 1, 'other edit')} checked with it)` : '';
 	return [
 		...wrap(
 			[plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)],

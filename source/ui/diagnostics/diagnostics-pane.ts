@@ -41,7 +41,8 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	/** Selects the first new problem that one of these edits caused. */
 	reveal(editIds: ReadonlySet<number>): boolean {
-		const isCaused = ({editId}: Problem) => editId !== null && editIds.has(editId);
+		const isCaused = ({editId}: Problem) =>
+			editIds.has(editId ?? 0) || editIds.has(this.context.engine.timeline.behind(editId)?.id ?? 0);
 		if (!this.context.engine.checks.ledger.files().some(file => file.problems.some(isCaused))) return false;
 		this.#floor = FLOORS[0];
 		return this.jumpTo('new', row => row.kind === 'problem' && isCaused(row.problem));
@@ -63,7 +64,7 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 		const {feed, checks} = this.context.engine;
 		return this.view.name === 'feed'
 			? [this.#floor, feed.entries]
-			: [this.#floor, checks.ledger.files(), JSON.stringify(this.#unchecked())];
+			: [this.#floor, checks.ledger.files(), JSON.stringify(this.context.engine.unchecked())];
 	}
 
 	protected makeRows(): Row[] {
@@ -72,10 +73,9 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 			severityRank(diagnostic) <= this.#floor.rank &&
 			(this.query === '' || this.matches(`${path} ${formatDiagnostic(diagnostic)}`));
 		if (this.view.name === 'feed') return feedRows(this.context.engine.feed.entries, isShown, this.#isFiltered);
-		return [
-			...standingRows(this.context.engine.checks.ledger.files(), isShown),
-			...uncheckedRows(this.#unchecked()),
-		];
+		const {engine} = this.context;
+		const [rows, unchecked] = [standingRows(engine.checks.ledger.files(), isShown), engine.unchecked()];
+		return rows.length > 0 || unchecked.some(each => each.incomplete) ? [...rows, ...uncheckedRows(unchecked)] : [];
 	}
 
 	protected drawRow = (row: Row): Line => drawRow(row, this.context.nameOf);
@@ -86,13 +86,14 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 		if (this.view.name === 'feed')
 			return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
 		if (this.context.engine.isChecking) return note('Checking…');
-		const {older} = this.context.engine.checks.counts();
-		const headline = colored('green', this.view.name === 'new' ? '✓ No new problems.' : '✓ No problems.');
+		const {older, olderErrors} = this.context.engine.checks.counts();
+		const gaps = uncheckedRows(this.context.engine.unchecked()).map(this.drawRow);
+		const headline = `✓ No ${this.view.name === 'new' ? 'new ' : ''}problems${gaps.length > 0 ? ' in what was checked' : ''}.`;
+		const olderWords = count(older, 'older problem') + (olderErrors > 0 ? ` (${count(olderErrors, 'error')})` : '');
 		return [
-			[headline],
-			...note(
-				older > 0 ? `${count(older, 'older problem')}: ] shows them.` : 'What an edit breaks will show here.',
-			),
+			[colored('green', headline)],
+			...gaps,
+			...note(older > 0 ? `${olderWords}: ] shows them.` : 'What an edit breaks will show here.'),
 		];
 	}
 
@@ -136,10 +137,5 @@ export class DiagnosticsPane extends ListPane<'new' | 'all' | 'feed', Row> {
 
 	get #isFiltered(): boolean {
 		return this.query !== '' || this.#floor !== FLOORS[0];
-	}
-
-	/** A missing server whose files nobody has edited is named in the detail alone. */
-	#unchecked() {
-		return this.context.engine.unchecked().filter(each => each.incomplete);
 	}
 }

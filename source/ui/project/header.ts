@@ -21,11 +21,17 @@ function problems(engine: Engine, isShort: boolean): Line {
 		hints > 0 && showsLesser ? [colored('magenta', `★ ${hints}`)] : [],
 	];
 	const found = fresh.flat().length > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
-	let state: Line = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
-	if (engine.isChecking) state = found.length > 0 ? [] : [dim('checking…')];
-	else if (engine.unchecked().some(each => each.incomplete))
-		state = [colored('yellow', isShort ? '? unchecked' : '? not all checked')];
-	return joinLines([found, state, older > 0 && !isShort ? [dim(`${older} older`)] : []], dim(' · '));
+	const unchecked = engine.unchecked();
+	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
+	const allClear = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
+	let state: Line[] = [
+		allClear,
+		passedOver > 0 ? [colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`)] : [],
+	];
+	if (engine.isChecking) state = [found.length > 0 ? [] : [dim('checking…')]];
+	else if (unchecked.some(each => each.incomplete))
+		state = [[colored('yellow', isShort ? '? unchecked' : '? not all checked')]];
+	return joinLines([found, ...state, older > 0 && !isShort ? [dim(`${older} older`)] : []], dim(' · '));
 }
 
 function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Span[] {

@@ -29,7 +29,7 @@ async function selectedEdits(
 	if (pane === diagnostics) {
 		const problem = diagnostics.selectedProblem;
 		if (!problem) return 'Select a problem first.';
-		const edit = engine.timeline.get(problem.editId);
+		const edit = engine.timeline.behind(problem.editId);
 		return edit
 			? [edit]
 			: problem.isNew
@@ -81,7 +81,15 @@ async function offerUndo(parts: Parts, pane: Pane): Promise<void> {
 		);
 	}
 	const kind = pane === undo ? (undo.selection?.kind ?? 'edit') : 'edit';
-	return openMenu(parts, 'Undo', choicesForEdit(engine.timeline.edits, {kind, edit}));
+	return openMenu(
+		parts,
+		'Undo',
+		choicesForEdit(
+			engine.timeline.edits,
+			{kind, edit},
+			pane === parts.diagnostics ? parts.diagnostics.selectedProblem?.suspects : [],
+		),
+	);
 }
 
 async function follow(parts: Parts, pane: Pane, to: 'edit' | 'step' | 'problems'): Promise<void> {

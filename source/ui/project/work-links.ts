@@ -1,5 +1,7 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {count} from '../../base/words.js';
+import {isErrorOrWarning} from '../../diagnostics/counts.js';
+import type {Problem} from '../../diagnostics/ledger.js';
 import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Edit} from '../../history/types.js';
@@ -10,8 +12,11 @@ import {editRowLine} from '../undo/draw-row.js';
 
 const MOST_LISTED = 8;
 
+/** The agents' edits that broke something, and by edit the errors and warnings that still stand. */
+type Breaking = {edits: Edit[]; standing: Map<number, Problem[]>};
+
 export class WorkLinks implements SessionLinks {
-	#breaking: {edits: Edit[]; standing: Map<number | null, number>} | undefined;
+	#breaking: Breaking | undefined;
 
 	constructor(private readonly engine: Engine) {
 		engine.on('change', () => {
@@ -28,18 +33,21 @@ export class WorkLinks implements SessionLinks {
 		this.#breaking ??= this.#findBreaking();
 		const {edits, standing} = this.#breaking;
 		const own = edits.filter(edit => isInScope(edit, scope));
-		const left = own.reduce((sum, edit) => sum + (standing.get(edit.id) ?? 0), 0);
+		const left = own.reduce((sum, edit) => sum + (standing.get(edit.id)?.length ?? 0), 0);
 		if (left > 0) return [colored('red', `✖ ${left} `)];
-		return own.length > 0 && scope.kind !== 'session' ? [dim('✖ fixed ')] : [];
+		if (own.length === 0 || scope.kind === 'session') return [];
+		// What an edit of an earlier run broke is in the baseline now, mended or not.
+		return [
+			dim(own.every(edit => edit.undone || edit.id > this.engine.baselineEditId) ? '✖ fixed ' : '✖ earlier '),
+		];
 	}
 
 	describe(scope: AgentScope, width: number): Line[] {
 		const edits = this.editsOf(scope).reverse();
 		if (edits.length === 0) return [];
-		const ids = new Set<number | null>(edits.map(edit => edit.id));
-		const problems = this.engine.checks.ledger
-			.files()
-			.flatMap(file => file.problems.filter(({editId}) => ids.has(editId)));
+		this.#breaking ??= this.#findBreaking();
+		const {standing} = this.#breaking;
+		const problems = edits.flatMap(edit => standing.get(edit.id) ?? []);
 		const problemLines = problems
 			.slice(0, MOST_LISTED)
 			.map(problem => [dim(problem.path), ...problemLine(problem)]);
@@ -52,16 +60,15 @@ export class WorkLinks implements SessionLinks {
 		];
 	}
 
-	#findBreaking() {
-		const standing = new Map<number | null, number>();
-		for (const {problems} of this.engine.checks.ledger.files()) {
-			for (const {editId, diagnostic} of problems) {
-				if ((diagnostic.severity ?? 5) <= 2) standing.set(editId, (standing.get(editId) ?? 0) + 1);
-			}
+	#findBreaking(): Breaking {
+		const {timeline, checks} = this.engine;
+		const standing = new Map<number, Problem[]>();
+		for (const problem of checks.ledger.files().flatMap(file => file.problems.filter(isErrorOrWarning))) {
+			const id = timeline.behind(problem.editId)?.id ?? 0;
+			standing.get(id)?.push(problem) ?? standing.set(id, [problem]);
 		}
-		return {
-			edits: this.engine.timeline.edits.filter(edit => edit.introduced > 0 && edit.author.kind === 'agent'),
-			standing,
-		};
+		const isBreaking = (edit: Edit) =>
+			edit.author.kind === 'agent' && (edit.introduced > 0 || standing.has(edit.id));
+		return {edits: timeline.edits.filter(isBreaking), standing};
 	}
 }

@@ -2,7 +2,7 @@
 import stringWidth from 'string-width';
 import {printableLine} from '../../base/printable.js';
 
-export const TAB_WIDTH = 4;
+const TAB_WIDTH = 4;
 
 // Latin letters and the signs that sidelight draws with: one cell each, so that most text needs no segmenting.
 const ONE_CELL_EACH = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2039\u203a\u2190-\u2193\u2212\u2400-\u25f7ℹ★⚠✓✖]*$/;

@@ -1,6 +1,7 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 import {count} from '../../base/words.js';
 import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
+import {movesIn} from '../../engine/moves.js';
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Edit, UndoRequest} from '../../history/types.js';
 import type {UndoSelection} from './undo-pane.js';
@@ -30,17 +31,35 @@ export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentSco
 		),
 	);
 
-export function choicesForEdit(log: readonly Edit[], {kind, edit}: Omit<UndoSelection, 'edits'>): Choice[] {
+/** `suspects` are the edits that may have caused the problem from which the menu was opened. */
+export function choicesForEdit(
+	log: readonly Edit[],
+	{kind, edit}: Omit<UndoSelection, 'edits'>,
+	suspects: readonly number[] = [],
+): Choice[] {
 	const {id, path, author} = edit;
 	const together = log.filter(each => each.burst === edit.burst);
 	const scopes: AgentScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
 	if (author.kind === 'agent' && author.agentId !== null) scopes.push({kind: 'agent', agentId: author.agentId});
 
-	const own: Choice = {
-		label: `This edit: #${id} to ${path}`,
-		request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]},
-	};
+	// Half a move would leave the file at neither place, or at both.
+	const move = movesIn(together.filter(isUndoTarget)).find(
+		({deletion, creation}) => edit === deletion || edit === creation,
+	);
+	const own: Choice = move
+		? {
+				label: `This move: ${move.deletion.path} → ${move.creation.path}`,
+				request: {kind: 'edits', ids: [move.deletion.id, move.creation.id]},
+			}
+		: {
+				label: `${suspects.length > 1 ? 'The likeliest cause' : 'This edit'}: #${id} to ${path}`,
+				request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]},
+			};
 	const wider = [
+		...taking(
+			'All that may have caused it',
+			log.filter(each => suspects.includes(each.id) && isUndoTarget(each)),
+		),
 		...taking('Made together', together.filter(isUndoTarget)),
 		...choicesForScopes(log, scopes),
 	].filter(({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1));
