@@ -26,7 +26,7 @@ async function answer(named: string | undefined, giveUpAt: (ms: number) => void)
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
 	// A tool's output can be large, and is of no use here.
-	const {tool_response: _, ...payload} = fieldsOf(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+	const {tool_response: _, ...payload} = fieldsOf(JSON.parse(Buffer.concat(chunks).toString().trim()));
 	const root = named === undefined ? projectFor(payload) : realPath(resolve(named));
 	if (!root) return undefined;
 	const {connectToInstance} = await import('./client.js');

@@ -4,7 +4,7 @@
  */
 import {MAX_SUMMARY_LENGTH, severityRank} from './format.js';
 import type {FileProblems, Problem} from './ledger.js';
-import {LspDiagnosticsRegistry, MAX_PER_FILE} from './registry.js';
+import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from './registry.js';
 import type {LspDiagnostic, LspFileDiagnostics} from './types.js';
 
 export interface Drain {
@@ -16,6 +16,7 @@ export interface Drain {
 }
 
 interface Told {
+	uri: string;
 	asOfEdit: number;
 	/** By problem id. */
 	diagnostics: Map<number, LspDiagnostic>;
@@ -31,27 +32,28 @@ export class Audience {
 	/** Drains the new problems that concern this listener, files with errors first. */
 	drain(standing: readonly FileProblems[], concerns: (problem: Problem) => boolean = () => true): Drain {
 		this.#forgetOutdated(standing);
-		const problemOf = new Map<LspDiagnostic, Problem>();
+
 		const waiting = standing.flatMap(({path, problems, asOfEdit}) => {
 			const wanted = problems.filter(problem => problem.isNew && concerns(problem));
 			if (wanted.length === 0) return [];
-			const told = this.#told.get(path) ?? {asOfEdit, diagnostics: new Map()};
+			const told = this.#told.get(path) ?? {uri: this.uriOf(path), asOfEdit, diagnostics: new Map()};
 			this.#told.set(path, told);
 			const wasTold = (problem: Problem) => Number(told.diagnostics.has(problem.id));
 			// Otherwise each edit to a file would bring its first ten again, and never the rest.
-			if (wanted.length > MAX_PER_FILE) wanted.sort((a, b) => wasTold(a) - wasTold(b));
-			for (const problem of wanted) problemOf.set(problem.diagnostic, problem);
-			const uri = this.uriOf(path);
-			const diagnostics = this.#registry.undelivered(
-				uri,
-				wanted.map(problem => problem.diagnostic),
-			);
+			if (wanted.length > MAX_PER_FILE && told.diagnostics.size > 0) wanted.sort((a, b) => wasTold(a) - wasTold(b));
+
+			const {uri} = told;
+			const all = wanted.map(problem => problem.diagnostic);
+			// With thousands waiting, most files have had nothing told, and are in order as they come.
+			const diagnostics = told.diagnostics.size === 0 ? all : this.#registry.undelivered(uri, all);
 			const isRepeat = Number(wanted.every(wasTold));
-			return diagnostics[0] ? [{uri, diagnostics, rank: severityRank(diagnostics[0]), isRepeat}] : [];
+			return diagnostics[0] ? [{uri, wanted, diagnostics, rank: severityRank(diagnostics[0]), isRepeat}] : [];
 		});
 
 		waiting.sort((a, b) => a.rank - b.rank || a.isRepeat - b.isRepeat);
-		for (const {uri, diagnostics} of waiting) this.#registry.publish(uri, diagnostics);
+		const first = waiting.slice(0, MAX_TOTAL);
+		const problemOf = new Map(first.flatMap(file => file.wanted.map(problem => [problem.diagnostic, problem])));
+		for (const {uri, diagnostics} of first) this.#registry.publish(uri, diagnostics);
 		const files = this.#registry.drain({maxLength: MAX_SUMMARY_LENGTH});
 		const problems = files.flatMap(file => file.diagnostics.flatMap(diagnostic => problemOf.get(diagnostic) ?? []));
 		for (const {path, id, diagnostic} of problems) this.#told.get(path)?.diagnostics.set(id, diagnostic);
@@ -66,17 +68,18 @@ export class Audience {
 		const byPath = new Map(standing.map(file => [file.path, file]));
 		for (const [path, told] of this.#told) {
 			const file = byPath.get(path);
-			if (file?.asOfEdit !== told.asOfEdit) this.#registry.fileEdited(this.uriOf(path));
+			if (file?.asOfEdit !== told.asOfEdit) this.#registry.fileEdited(told.uri);
 			if (!file) {
 				this.#told.delete(path);
 				continue;
 			}
 			told.asOfEdit = file.asOfEdit;
+			if (told.diagnostics.size === 0) continue;
 			const ids = new Set(file.problems.map(problem => problem.id));
 			for (const [id, diagnostic] of told.diagnostics) {
 				if (ids.has(id)) continue;
 				told.diagnostics.delete(id);
-				this.#registry.forget(this.uriOf(path), diagnostic);
+				this.#registry.forget(told.uri, diagnostic);
 			}
 		}
 	}

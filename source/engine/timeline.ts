@@ -13,6 +13,8 @@ export class Timeline {
 	readonly #files = new Map<string, FileLog>();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
+	/** Those that introduced an error or a warning. */
+	readonly breaking = new Set<Edit>();
 	latestId = 0;
 
 	constructor(private readonly save: (notes: EditNote[]) => void) {}
@@ -43,6 +45,7 @@ export class Timeline {
 	add(edits: readonly Edit[]): void {
 		for (const edit of edits) {
 			this.#edits.set(edit.id, edit);
+			if (edit.introduced > 0) this.breaking.add(edit);
 			this.latestId = Math.max(this.latestId, edit.id);
 			for (const path of pathsOf(edit)) {
 				const earlier = this.#files.get(path)?.edits ?? [];
@@ -57,7 +60,10 @@ export class Timeline {
 		const touched = new Set([...edits, ...droppedIds.flatMap(id => this.#edits.get(id) ?? [])].flatMap(pathsOf));
 		for (const {id, undone, unrestorable} of edits)
 			Object.assign(this.#edits.get(id) ?? {}, {undone, unrestorable});
-		for (const id of droppedIds) this.#edits.delete(id);
+		for (const id of droppedIds) {
+			this.breaking.delete(this.#edits.get(id) as Edit);
+			this.#edits.delete(id);
+		}
 		for (const path of touched) {
 			const kept = this.#files.get(path)?.edits.filter(edit => this.#edits.has(edit.id)) ?? [];
 			if (kept.length > 0) this.#files.set(path, new FileLog(path, kept));
@@ -67,7 +73,10 @@ export class Timeline {
 	}
 
 	annotate(note: EditNote): void {
-		Object.assign(this.#edits.get(note.id) ?? {}, note);
+		const edit = this.#edits.get(note.id);
+		if (!edit) return;
+		Object.assign(edit, note);
+		if (edit.introduced > 0) this.breaking.add(edit);
 		if (this.#unsaved.size === 0) setImmediate(() => this.flush());
 		this.#unsaved.set(note.id, {...this.#unsaved.get(note.id), ...note});
 	}

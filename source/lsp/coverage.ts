@@ -47,8 +47,11 @@ export class Coverage {
 			const gap = this.gapOfServer(supervisor);
 			if (gap) add(gap, supervisor.status().files);
 		}
+		const covering = [...this.supervisors].filter(each => !each.isDown && !each.adapter.isLinter);
 		for (const [path, exists] of this.edited) {
-			const gap = exists && !this.downFor(path) && this.gapFor(path);
+			// Nearly all are covered, and the screen asks often.
+			if (!exists || covering.some(each => each.covered?.has(path))) continue;
+			const gap = !this.downFor(path) && this.gapFor(path);
 			if (gap) add(gap, 1);
 		}
 		return [...entries.values()];

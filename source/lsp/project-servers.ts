@@ -8,7 +8,7 @@ import {Coverage} from './coverage.js';
 import {adaptersFor, concerns, configures, marksInstall} from './plans.js';
 import {isInstalled, ProjectFiles} from './project-files.js';
 import {Supervisor} from './supervisor.js';
-import type {ProjectServers, ServerEvent, ServerOptions} from './types.js';
+import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const adapters = adaptersFor(options.custom, options.disabled);
@@ -20,6 +20,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	let phase: 'new' | 'running' | 'stopped' = 'new';
 	let earlyChanges: FileChange[] = [];
 	let revision = 0;
+	/** Kept until a server's state or the files change. */
+	let unchecked: Unchecked[] | undefined;
 	/** Events held back while a batch is being shared out, so that no listener sees it half done. */
 	let held: ServerEvent[] | undefined;
 
@@ -34,6 +36,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	function onEvent(event: ServerEvent): void {
+		if (event.kind !== 'results') unchecked = undefined;
 		if (held) held.push(event);
 		else options.onEvent(event);
 		if (!held && event.kind === 'status') releaseWaiters();
@@ -113,7 +116,10 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				releaseWaiters();
 			}),
 		statuses: () => Array.from(supervisors, each => each.status()),
-		unchecked: () => coverage.unchecked(),
+		unchecked() {
+			unchecked ??= coverage.unchecked();
+			return unchecked;
+		},
 		whyUnchecked: path => coverage.gapFor(path)?.reason,
 		canAffect(server, changed, path) {
 			const supervisor = [...supervisors].find(({id}) => id === server);

@@ -16,8 +16,11 @@ import {affectedFiles} from './name-flow.js';
 import {ProgramGraph} from './program-graph.js';
 import {WHOLE} from './statement-names.js';
 
-/** Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. */
-const MOST_COMPARED = 50;
+/**
+ * Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. It is well above
+ * what piles up during one full check, or a stream of edits would make each check a full one.
+ */
+const MOST_COMPARED = 400;
 const READ_AT_ONCE = 50;
 
 export interface ProgramState {

@@ -1,7 +1,7 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {count} from '../../base/words.js';
 import {isErrorOrWarning} from '../../diagnostics/counts.js';
-import type {Problem} from '../../diagnostics/ledger.js';
+import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
 import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Edit} from '../../history/types.js';
@@ -12,17 +12,11 @@ import {editRowLine} from '../undo/draw-row.js';
 
 const MOST_LISTED = 8;
 
-/** The agents' edits that broke something, and by edit the errors and warnings that still stand. */
-type Breaking = {edits: Edit[]; standing: Map<number, Problem[]>};
-
 export class WorkLinks implements SessionLinks {
-	#breaking: Breaking | undefined;
+	/** By edit, the errors and warnings that still stand, as of these files. */
+	#standing = {files: [] as readonly FileProblems[], byEdit: new Map<number, Problem[]>()};
 
-	constructor(private readonly engine: Engine) {
-		engine.on('change', () => {
-			this.#breaking = undefined;
-		});
-	}
+	constructor(private readonly engine: Engine) {}
 
 	editsOf(scope: AgentScope): Edit[] {
 		return this.engine.timeline.edits.filter(edit => isInScope(edit, scope));
@@ -30,10 +24,8 @@ export class WorkLinks implements SessionLinks {
 
 	/** The count of its problems that still stand, or a faint sign if all that it broke has been mended. */
 	mark(scope: AgentScope): Line {
-		this.#breaking ??= this.#findBreaking();
-		const {edits, standing} = this.#breaking;
-		const own = edits.filter(edit => isInScope(edit, scope));
-		const left = own.reduce((sum, edit) => sum + (standing.get(edit.id)?.length ?? 0), 0);
+		const own = [...this.engine.timeline.breaking].filter(edit => isInScope(edit, scope));
+		const left = own.reduce((sum, edit) => sum + (this.#problemsByEdit().get(edit.id)?.length ?? 0), 0);
 		if (left > 0) return [colored('red', `✖ ${left} `)];
 		if (own.length === 0 || scope.kind === 'session') return [];
 		// What an edit of an earlier run broke is in the baseline now, mended or not.
@@ -45,8 +37,7 @@ export class WorkLinks implements SessionLinks {
 	describe(scope: AgentScope, width: number): Line[] {
 		const edits = this.editsOf(scope).reverse();
 		if (edits.length === 0) return [];
-		this.#breaking ??= this.#findBreaking();
-		const {standing} = this.#breaking;
+		const standing = this.#problemsByEdit();
 		const problems = edits.flatMap(edit => standing.get(edit.id) ?? []);
 		const problemLines = problems
 			.slice(0, MOST_LISTED)
@@ -60,15 +51,17 @@ export class WorkLinks implements SessionLinks {
 		];
 	}
 
-	#findBreaking(): Breaking {
-		const {timeline, checks} = this.engine;
-		const standing = new Map<number, Problem[]>();
-		for (const problem of checks.ledger.files().flatMap(file => file.problems.filter(isErrorOrWarning))) {
-			const id = timeline.behind(problem.editId)?.id ?? 0;
-			standing.get(id)?.push(problem) ?? standing.set(id, [problem]);
+	#problemsByEdit(): Map<number, Problem[]> {
+		const files = this.engine.checks.ledger.files();
+		if (files === this.#standing.files) return this.#standing.byEdit;
+		const byEdit = new Map<number, Problem[]>();
+		for (const {problems} of files) {
+			for (const problem of problems) {
+				const edit = isErrorOrWarning(problem) ? this.engine.timeline.behind(problem.editId) : undefined;
+				if (edit) byEdit.get(edit.id)?.push(problem) ?? byEdit.set(edit.id, [problem]);
+			}
 		}
-		const isBreaking = (edit: Edit) =>
-			edit.author.kind === 'agent' && (edit.introduced > 0 || standing.has(edit.id));
-		return {edits: timeline.edits.filter(isBreaking), standing};
+		this.#standing = {files, byEdit};
+		return byEdit;
 	}
 }
