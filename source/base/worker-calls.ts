@@ -3,10 +3,7 @@ import {createRequire} from 'node:module';
 import {parentPort, Worker} from 'node:worker_threads';
 import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
 
-export type {Remote};
-
-// Left alone, V8 lets each busy thread's space for new objects grow to 48 MB and keeps it.
-const YOUNG_GENERATION_MB = 6;
+import {tidyWhenQuiet} from './tidy.js';
 
 type Call = {id: number; method: string; values: unknown[]};
 type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
@@ -22,13 +19,13 @@ export function startWorker<Methods, Event = never>(
 	name: string,
 	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
 ): RunningWorker<Methods> {
-	const file = createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`);
-	const worker = new Worker(file, {resourceLimits: {maxYoungGenerationSizeMb: YOUNG_GENERATION_MB}});
+	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
 	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
 	let lastId = 0;
 	let ended: Error | undefined;
 
 	worker.on('message', (reply: Reply<Event>) => {
+		tidyWhenQuiet();
 		if ('event' in reply) return listeners.onEvent?.(reply.event);
 		const caller = waiting.get(reply.id);
 		waiting.delete(reply.id);
@@ -60,12 +57,16 @@ export function startWorker<Methods, Event = never>(
 export function serveCalls<Event = never>(create: (emit: (event: Event) => void) => object): void {
 	const port = parentPort;
 	if (!port) throw new Error('This module only runs as a worker thread.');
-	const methods = create(event => port.postMessage({event})) as Record<string, (...values: unknown[]) => unknown>;
+	const send = (reply: Reply<Event>) => {
+		port.postMessage(reply);
+		tidyWhenQuiet();
+	};
+	const methods = create(event => send({event})) as Record<string, (...values: unknown[]) => unknown>;
 	port.on('message', async ({id, method, values}: Call) => {
 		try {
-			port.postMessage({id, result: await methods[method]?.(...values)});
+			send({id, result: await methods[method]?.(...values)});
 		} catch (error) {
-			port.postMessage({id, failure: packFailure(error)});
+			send({id, failure: packFailure(error)});
 		}
 	});
 }

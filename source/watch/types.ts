@@ -1,11 +1,7 @@
-/** A file that servers must be told of. Paths are relative to the project, with `/`. */
+/** A file that servers must be told of, or a folder whose change is the sign of an install. Paths are relative to the project, with `/`. */
 export interface FileChange {
 	path: string;
 	kind: 'created' | 'changed' | 'deleted';
-	/** Watched for the servers' sake only, so it has no history. */
-	ignored?: true;
-	/** Not source, but a sign that packages were installed or removed. It may be a folder. */
-	install?: true;
 }
 
 /** Which ignored files are still watched, for the servers' sake. They are never stored. */

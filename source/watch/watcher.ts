@@ -38,7 +38,7 @@ export class Watcher {
 	readonly #sweeper: Sweeper;
 	readonly #alarm = new Alarm(() => this.#releaseDue());
 	readonly #startedAt = Date.now();
-	#namedByServers = new Set<string>();
+
 	#running = false;
 
 	/** Lists the tree. `onBatch` is also called, perhaps with nothing, after each periodic sweep. */
@@ -95,8 +95,8 @@ export class Watcher {
 	watchAlso(paths: readonly string[]): void {
 		const {root} = this.options;
 		const inProject = paths.map(path => relative(root, resolve(root, path)));
-		this.#namedByServers = new Set(inProject.filter(path => !/^\.\.(\/|$)|^$/.test(path) && !isAbsolute(path)));
-		const outside = [...this.#namedByServers].filter(path => !this.tree.file(path));
+		const named = new Set(inProject.filter(path => !/^\.\.(\/|$)|^$/.test(path) && !isAbsolute(path)));
+		const outside = [...named].filter(path => !this.tree.file(path));
 		const foldersBefore = this.#outliers.folders.size;
 		this.#outliers.set(NAMED_BY_SERVERS, outside, this.#startedAt);
 		if (this.#outliers.folders.size !== foldersBefore) this.#sweeper.sweepSoon();
@@ -150,9 +150,6 @@ export class Watcher {
 	#changeOf({path, existed, difference, file}: Waiting): FileChange | undefined {
 		if (difference === 'left' || (difference === 'suspect' && file?.tracked)) return undefined;
 		const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
-		if (file?.tracked) return {path, kind};
-		return file || this.#namedByServers.has(path)
-			? {path, kind, ignored: true}
-			: {path, kind, ignored: true, install: true};
+		return {path, kind};
 	}
 }

@@ -31,8 +31,8 @@ export type OpenOutcome =
 	| {kind: 'unusable'; trouble: Trouble};
 
 export type RecorderEvent =
-	/** The tree has been listed; the first snapshot may still be under way. Holds the files that interest servers too. */
-	| {kind: 'listed'; files: string[] /** Those of `files` that are not tracked. */; ignored: string[]}
+	/** The tree has been listed; the snapshot may still be under way. `ignored` are those listed only for the servers. */
+	| {kind: 'listed'; files: string[]; ignored: string[]}
 	| {kind: 'progress'; done: number; total: number}
 	/**
 	 * One batch. `edits` are safely stored. `changes` has every file whose bytes may have differed at any time since the

@@ -1,6 +1,6 @@
 /** Keeps a workspace's configs loaded in tsserver, and lists the files of each. Paths are absolute. */
 import {basename, join, relative} from 'node:path';
-import type {Remote} from '../../base/worker-calls.js';
+import type {Remote} from '../../base/remote.js';
 import type {FileChange} from '../../watch/types.js';
 import type {Session} from '../adapter.js';
 import {Documents, surviving} from '../checking/documents.js';

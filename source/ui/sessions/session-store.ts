@@ -1,7 +1,8 @@
 /** What the browser's thread has told the screen so far. The thread starts when it is first needed. */
 import {setEnvironmentData} from 'node:worker_threads';
+import type {Remote} from '../../base/remote.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
-import {type Remote, type RunningWorker, startWorker} from '../../base/worker-calls.js';
+import {type RunningWorker, startWorker} from '../../base/worker-calls.js';
 import type {Browser} from '../../transcripts/browser/browser.js';
 import type {BrowserEvent, TranscriptView} from '../../transcripts/browser/types.js';
 import type {SessionEntry} from '../../transcripts/sessions/entries.js';

@@ -1,6 +1,6 @@
 /** What the keys do in an open transcript. */
 import {isAbsolute, resolve} from 'node:path';
-import type {Remote} from '../../base/worker-calls.js';
+import type {Remote} from '../../base/remote.js';
 import type {Browser} from '../../transcripts/browser/browser.js';
 import type {Direction, SeekOutcome, TranscriptView} from '../../transcripts/browser/types.js';
 import {asText} from '../../transcripts/fields.js';

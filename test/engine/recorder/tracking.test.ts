@@ -84,22 +84,15 @@ test('servers hear of generated files, named files and installs, which get no hi
 		...empty('.venv/pyvenv.cfg', '.venv/lib/python3.12/site-packages/a.py', 'deep/er/data.json'),
 	});
 	recorder.watchAlso(['deep/er/data.json']);
-	const install = {ignored: true, install: true};
 	for (const [script, change] of [
-		['mkdir -p gen/api; echo x > gen/api/t.ts', {path: 'gen/api/t.ts', kind: 'created', ignored: true}],
-		['rm -r gen', {path: 'gen/api/t.ts', kind: 'deleted', ignored: true}],
-		['echo x > deep/er/data.json', {path: 'deep/er/data.json', kind: 'changed', ignored: true}],
-		['mkdir -p node_modules/p', {path: 'node_modules', kind: 'created', ...install}],
-		['mkdir node_modules/q', {path: 'node_modules', kind: 'changed', ...install}],
-		[
-			'echo x > node_modules/.package-lock.json',
-			{path: 'node_modules/.package-lock.json', kind: 'created', ...install},
-		],
-		['rm -r node_modules', {path: 'node_modules', kind: 'deleted', ...install}],
-		[
-			'mkdir .venv/lib/python3.12/site-packages/b',
-			{path: '.venv/lib/python3.12/site-packages', kind: 'changed', ...install},
-		],
+		['mkdir -p gen/api; echo x > gen/api/t.ts', {path: 'gen/api/t.ts', kind: 'created'}],
+		['rm -r gen', {path: 'gen/api/t.ts', kind: 'deleted'}],
+		['echo x > deep/er/data.json', {path: 'deep/er/data.json', kind: 'changed'}],
+		['mkdir -p node_modules/p', {path: 'node_modules', kind: 'created'}],
+		['mkdir node_modules/q', {path: 'node_modules', kind: 'changed'}],
+		['echo x > node_modules/.package-lock.json', {path: 'node_modules/.package-lock.json', kind: 'created'}],
+		['rm -r node_modules', {path: 'node_modules', kind: 'deleted'}],
+		['mkdir .venv/lib/python3.12/site-packages/b', {path: '.venv/lib/python3.12/site-packages', kind: 'changed'}],
 	]) {
 		recorder.events.length = 0;
 		shell(project, script);
