@@ -1,3 +1,4 @@
+import {spawnSync} from 'node:child_process';
 import {readdirSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {BUILT_IN} from '../../source/lsp/servers/built-in.js';
@@ -6,7 +7,8 @@ import {need, startServers} from '../support/servers.js';
 const ODD_FOLDER = 'my shop #1 100% [id] é';
 
 function start(context, name, files, program = name, folder = ODD_FOLDER) {
-	need(context, program);
+	// rustup puts a stand-in on PATH even where the server is not installed.
+	need(context, program, program === 'rust-analyzer' ? spawnSync(program, ['--version']).status === 0 : undefined);
 	const disabled = BUILT_IN.map(adapter => adapter.name).filter(other => other !== name);
 	const started = startServers(files, {disabled, name: folder});
 	const written = () =>
