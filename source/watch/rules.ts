@@ -8,9 +8,10 @@ import {nameOf} from './paths.js';
 /** The library remembers every path that it is asked about, and each save brings a new temporary name. */
 const ANSWERS_REMEMBERED = 2000;
 
+/** Patterns and paths are normalised, since an accent may be saved as one character or as two. */
 const compile = (...patterns: (string | Ignore)[]): Ignore =>
 	patterns.reduce<Ignore>(
-		(matcher, each) => matcher.add(each),
+		(matcher, each) => matcher.add(typeof each === 'string' ? each.normalize() : each),
 		ignore({ignorecase: process.platform === 'darwin', allowRelativePaths: true}),
 	);
 
@@ -39,7 +40,7 @@ class Patterns {
 	}
 
 	#relative(path: string): string {
-		return this.folder === '' ? path : path.slice(this.folder.length + 1);
+		return (this.folder === '' ? path : path.slice(this.folder.length + 1)).normalize();
 	}
 }
 
@@ -63,7 +64,12 @@ export class Rules {
 	static forRoot(include: readonly string[], exclude: readonly string[]): Rules {
 		const patterns = (lines: readonly string[]) => (lines.length > 0 ? new Patterns('', ...lines) : undefined);
 		const includedStems = include
-			.map(line => line.replace(/^\//, '').replace(/[^/]*([*?[].*)?$/, ''))
+			.map(line =>
+				line
+					.normalize()
+					.replace(/^\//, '')
+					.replace(/[^/]*([*?[].*)?$/, ''),
+			)
 			.filter(Boolean);
 		return new Rules({include: patterns(include), exclude: patterns(exclude), includedStems}, [], false, false);
 	}
@@ -90,7 +96,8 @@ export class Rules {
 		return new Rules(this.configured, gitignores, gitIgnored, ignored);
 	}
 
-	#leadsToIncluded(path: string): boolean {
+	#leadsToIncluded(folder: string): boolean {
+		const path = folder.normalize();
 		return this.configured.includedStems.some(stem => stem.startsWith(path) || path.startsWith(stem));
 	}
 

@@ -172,3 +172,16 @@ test('what cannot be read is a trouble, and neither a deletion nor later a creat
 		if (asRoot) process.seteuid(0);
 	}
 });
+
+test.each([
+	['NFC', 'NFD'],
+	['NFD', 'NFC'],
+])('an accent in a pattern saved as %s matches a name saved as %s', (ofPattern, ofName) => {
+	const pattern = text => text.normalize(ofPattern);
+	const [excluded, ignored, included] = ['été/a.txt', 'café/b.txt', 'café/thé/c.txt'].map(path =>
+		path.normalize(ofName),
+	);
+	const project = testProject({'.gitignore': pattern('café/\n'), ...empty(excluded, ignored, included)});
+	const options = recorderOptions(project, {exclude: [pattern('été/')], include: [pattern('café/thé/')]});
+	expect(listProjectFiles(options)).toEqual(['.gitignore', included]);
+});
