@@ -5,10 +5,9 @@ import {age, count} from '../base/words.js';
 import {type AgentScope, isInScope, isLikely, turnNote} from '../engine/agents/scope.js';
 import type {Edit, UndoRequest} from '../history/types.js';
 import {activeSessionIds, latestTurnStart} from '../transcripts/latest-turn.js';
+import {isActive} from '../transcripts/sessions/layout.js';
 import {editLine} from './edit-line.js';
 import type {History} from './with-history.js';
-
-const ACTIVE_MS = 5 * 60_000;
 
 export interface AgentWorkOptions {
 	step?: string;
@@ -41,9 +40,7 @@ async function latestTurn(
 		edits.flatMap(({author, time}) => (author.kind === 'agent' ? [[author.sessionId, time]] : [])),
 	);
 	const writing = await activeSessionIds(claudeDir(), root);
-	const active = [...lastEditAt]
-		.filter(([id, time]) => writing.includes(id) || time > Date.now() - ACTIVE_MS)
-		.map(([id]) => id);
+	const active = [...lastEditAt].filter(([id, time]) => writing.includes(id) || isActive(time)).map(([id]) => id);
 	if (named === undefined && active.length > 1) {
 		throw new TroubleError({
 			cause: `Several sessions are active: ${active.join(', ')}.`,

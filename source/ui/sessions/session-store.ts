@@ -1,5 +1,6 @@
 /** What the browser's thread has told the screen so far. The thread starts when it is first needed. */
 import {setEnvironmentData} from 'node:worker_threads';
+import {inTime} from '../../base/in-time.js';
 import type {Remote} from '../../base/remote.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
 import {type RunningWorker, startWorker} from '../../base/worker-calls.js';
@@ -47,12 +48,7 @@ export class SessionStore {
 	async request(work: (browser: Remote<Browser>) => Promise<unknown>): Promise<void> {
 		if (this.#isStopped || this.trouble) return;
 		const done = work(this.browser).catch(error => this.#isStopped || this.host.say(messageOf(error)));
-		let timer: NodeJS.Timeout | undefined;
-		const patience = new Promise(resolve => {
-			timer = setTimeout(resolve, PATIENCE_MS);
-		});
-		await Promise.race([done, patience]);
-		clearTimeout(timer);
+		await inTime(done, PATIENCE_MS);
 	}
 
 	/** Asks for these sessions to be scanned, and kept so while they change. */
