@@ -13,6 +13,8 @@ const common = {
 	platform: 'node',
 	target: 'node20.19',
 	logLevel: 'warning',
+	// Its main file loads the rest in a way that cannot be bundled.
+	alias: {'jsonc-parser': 'jsonc-parser/lib/esm/main.js'},
 	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', SIDELIGHT_VERSION: `"${version}"`},
 };
 

@@ -1,4 +1,5 @@
 /** Typed calls into a worker thread, and events out of it. A file `NAME.worker.ts` is built as the worker NAME. */
+import {realpathSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {parentPort, Worker} from 'node:worker_threads';
 import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
@@ -14,11 +15,21 @@ export interface RunningWorker<Methods> {
 	stop(): Promise<void>;
 }
 
+/** A thread cannot start in a working folder that is gone, as after the project's folder has been replaced. */
+function leaveDeletedFolder(): void {
+	try {
+		realpathSync.native('.');
+	} catch {
+		process.chdir('/');
+	}
+}
+
 /** Events and replies arrive in the order in which the worker sent them. */
 export function startWorker<Methods, Event = never>(
 	name: string,
 	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
 ): RunningWorker<Methods> {
+	leaveDeletedFolder();
 	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
 	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
 	let lastId = 0;

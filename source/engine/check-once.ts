@@ -8,8 +8,9 @@ import {recorderOptions} from './recorder-options.js';
 /** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
 export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
 	const files = listProjectFiles(recorderOptions(root, config));
-	const checks = new Checks(root, config, {
-		catchUp: async () => {},
+	const checks: Checks = new Checks(root, config, {
+		catchUp: () => checks.catchUp(),
+		textBefore: async () => undefined,
 		diff: async () => undefined,
 		onChange() {},
 		onEffect() {},

@@ -43,8 +43,10 @@ export function uncheckedNow(servers: ProjectServers, {isLate, blindness}: Doubt
 	return unchecked;
 }
 
-export function checkReport({ledger, servers}: Checks, {all, ...doubts}: Doubts & {all: boolean}): CheckReport {
-	const standing = ledger.files().flatMap(file => file.problems);
+export function checkReport(checks: Checks, {all, ...doubts}: Doubts & {all: boolean}): CheckReport {
+	const {ledger, servers} = checks;
+	const isCurrent = (problem: Problem) => !doubts.isLate || checks.isCurrent(problem);
+	const standing = ledger.files().flatMap(file => file.problems.filter(isCurrent));
 	const listed = standing.filter(problem => all || problem.isNew);
 	const unchecked = uncheckedNow(servers, doubts);
 	const isComplete = !unchecked.some(each => each.incomplete);

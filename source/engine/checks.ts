@@ -2,20 +2,17 @@
  * Tells the servers of changes and files their results in the ledger.
  * Invariant: a server's first results are taken as old only where no change since the start can have caused them.
  */
-import {readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {type Counts, countProblems, isErrorOrWarning} from '../diagnostics/counts.js';
-import {type Effect, NO_ORIGIN, ProblemLedger} from '../diagnostics/ledger.js';
+import {type Effect, NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
 import type {Edit, FileDiff} from '../history/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
 import type {ProjectServers, ServerEvent} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
+import {textOnDisk} from './checked-text.js';
 import type {Config} from './config.js';
 import {MoveSpotter} from './moves.js';
 import {Suspects} from './suspects.js';
-
-// In a larger file, problems are paired by their wording and column alone.
-const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type FirstResults = Map<string, Results & {text: string}>;
@@ -25,6 +22,8 @@ export interface CheckListener {
 	catchUp(): Promise<void>;
 	/** Never rejects. */
 	diff(editId: number): Promise<FileDiff | undefined>;
+	/** The file's text just before an edit. Never rejects. */
+	textBefore(editId: number): Promise<string | undefined>;
 	onChange(what: 'results' | 'checked' | 'status'): void;
 	onEffect(effect: Effect): void;
 }
@@ -51,9 +50,13 @@ export class Checks {
 		config: Config,
 		private readonly listener: CheckListener,
 	) {
-		const onEvent = (event: ServerEvent) =>
-			this.#queued > 0 ? this.#inTurn(() => this.#receive(event)) : this.#receive(event);
-		this.servers = createProjectServers({root, custom: config.servers, disabled: config.disabledServers, onEvent});
+		this.servers = createProjectServers({
+			root,
+			custom: config.servers,
+			disabled: config.disabledServers,
+			onEvent: event => this.#take(event),
+			onInputsWaiting: () => void listener.catchUp(),
+		});
 	}
 
 	get isBusy(): boolean {
@@ -69,6 +72,21 @@ export class Checks {
 		const reading = this.#suspects.add(live, ++this.revision, this.servers.isBusy());
 		if (reading) this.#inTurn(() => reading);
 		this.servers.filesChanged(changes, this.revision);
+	}
+
+	/**
+	 * Finds what has changed among the servers' inputs while `recording` does so for the project's files. The servers
+	 * hear of it with that batch if there is one, so that a problem can be traced to the batch's edits.
+	 */
+	async catchUp(recording?: Promise<unknown>): Promise<void> {
+		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs()]);
+		if (this.servers.hasInputChanges()) this.filesChanged([], []);
+		if (recorded.status === 'rejected') throw recorded.reason;
+	}
+
+	/** Whether a problem may be passed on although checking is still under way. */
+	isCurrent({server, path}: Problem): boolean {
+		return this.#queued === 0 && this.servers.isCurrent(server, path);
 	}
 
 	/** Resolves once every batch so far has been checked, or cannot be. */
@@ -99,16 +117,39 @@ export class Checks {
 		});
 	}
 
-	#receive(event: ServerEvent): void {
+	#take(event: ServerEvent): void {
+		if (event.kind === 'inputs-changed') {
+			for (const path of event.paths) this.#changedSinceStart.add(path);
+			return;
+		}
+		const isShown = event.kind === 'results' && event.diagnostics.length > 0;
+		const {text, changedAt} = isShown ? textOnDisk(join(this.root, event.path)) : {text: '', changedAt: 0};
+		if (isShown && changedAt > event.startedAt) {
+			this.#inTurn(async () => this.#receive(event, (await this.#textWhenChecked(event)) ?? text));
+		} else if (this.#queued > 0) {
+			this.#inTurn(() => this.#receive(event, text));
+		} else {
+			this.#receive(event, text);
+		}
+	}
+
+	/** For a file that was written again after its check began. Positions in the results refer to the earlier text. */
+	async #textWhenChecked({path, revision}: Results): Promise<string | undefined> {
+		if (this.#suspects.firstEditAfter(path, revision) === undefined) await this.listener.catchUp();
+		const editId = this.#suspects.firstEditAfter(path, revision);
+		return editId === undefined ? undefined : this.listener.textBefore(editId);
+	}
+
+	#receive(event: Exclude<ServerEvent, {kind: 'inputs-changed'}>, text: string): void {
 		if (event.kind === 'status') {
 			const down = this.servers.statuses().filter(({state}) => state === 'failed' || state === 'missing');
 			this.ledger.hideServers(down.map(({id}) => id));
 		} else if (this.#withBaseline.has(event.server)) {
-			if (event.kind === 'results') this.#file(event, this.#textOf(event));
+			if (event.kind === 'results') this.#file(event, text);
 			else this.#noteChecked(event.server, event.revision);
 		} else if (event.kind === 'results') {
 			const held: FirstResults = this.#firstResults.get(event.server) ?? new Map();
-			this.#firstResults.set(event.server, held.set(event.path, {...event, text: this.#textOf(event)}));
+			this.#firstResults.set(event.server, held.set(event.path, {...event, text}));
 		} else if (!this.#deciding.has(event.server)) {
 			this.#deciding.set(event.server, this.#decideBaseline(event.server, event.revision));
 		}
@@ -147,17 +188,5 @@ export class Checks {
 		const now = {text, diagnostics, asOfEdit: this.#suspects.latestEditTo(path, revision)};
 		const effects = this.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
 		for (const effect of effects.filter(isErrorOrWarning)) this.listener.onEffect(effect);
-	}
-
-	#textOf({path, diagnostics}: Results): string {
-		if (diagnostics.length === 0) return '';
-		try {
-			const stats = statSync(join(this.root, path));
-			if (!stats.isFile() || stats.size > LARGEST_FOLLOWED_FILE) return '';
-			return new TextDecoder().decode(readFileSync(join(this.root, path)));
-		} catch {
-			// It has just gone, and the batch that says so will clear its problems.
-			return '';
-		}
 	}
 }

@@ -11,6 +11,8 @@ const server = z.strictObject({
 	command: z.preprocess(value => (typeof value === 'string' ? commandWords(value) : value), names.min(1)),
 	extensions: names.min(1).transform(extensions => extensions.map(dotted)),
 	languageId: z.string().min(1).optional(),
+	settings: z.record(z.string(), z.unknown()).optional(),
+	initializationOptions: z.unknown().optional(),
 });
 
 const config = z.strictObject({

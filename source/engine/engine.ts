@@ -16,6 +16,7 @@ import type {FileChange} from '../watch/types.js';
 import {Authors} from './agents/authors.js';
 import {AgentDesk} from './agents/desk.js';
 import {type CheckReport, checkReport, uncheckedNow} from './check-report.js';
+import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
 import type {Config} from './config.js';
 import type {EngineEvent, Settled} from './events.js';
@@ -53,7 +54,6 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	opened: Promise<unknown> = Promise.resolve();
 	#ready: Promise<unknown> = Promise.resolve();
 	#lastSettled: (Settled & {revision: number}) | undefined;
-	#alsoWatched: readonly string[] = [];
 	#stopFollowing: (() => void) | undefined;
 	#rebaselinedAt = 0;
 	#isStopping = false;
@@ -63,14 +63,15 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		readonly config: Config,
 	) {
 		super();
+		const versions = (id: number) => this.recorder.versions(id).catch(() => undefined);
 		this.checks = new Checks(root, config, {
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),
 			diff: id => this.recorder.diff(id).catch(() => undefined),
+			textBefore: id => versions(id).then(found => textOfVersion(found?.before)),
 			onEffect: ({editId: id, change}) =>
 				this.timeline.annotate({id, [change]: (this.timeline.get(id)?.[change] ?? 0) + 1}),
 		});
-		const versions = (id: number) => this.recorder.versions(id).catch(() => undefined);
 		this.authors = new Authors(root, this.timeline, versions, () => this.changed());
 		this.feed = new Feed(this.checks.ledger, this.uriOf, entry => this.#announce({kind: 'feed', entry}));
 	}
@@ -103,7 +104,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	async catchUp(): Promise<void> {
 		try {
 			await this.#ready;
-			await this.recorder.catchUp();
+			await this.checks.catchUp(this.recorder.catchUp());
 			this.#green.confirm();
 		} catch (error) {
 			this.#recorderCrashed(error);
@@ -208,12 +209,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	#checksChanged(what: 'results' | 'checked' | 'status'): void {
 		if (this.#isStopping) return;
 		if (what === 'results') this.feed.drainSoon();
-		if (what === 'checked') {
-			this.feed.drain();
-			const unwatched = this.checks.servers.unwatchedFiles();
-			if (!isDeepStrictEqual(unwatched, this.#alsoWatched)) this.#store(this.recorder.watchAlso(unwatched));
-			this.#alsoWatched = unwatched;
-		}
+		if (what === 'checked') this.feed.drain();
 		if (what !== 'results') this.#noteIfSettled();
 		this.changed();
 	}

@@ -63,6 +63,10 @@ export class Suspects {
 		return this.#byPath.get(path)?.findLast(change => change.revision <= revision)?.id ?? 0;
 	}
 
+	firstEditAfter(path: string, revision: number): number | undefined {
+		return this.#byPath.get(path)?.find(change => change.revision > revision)?.id;
+	}
+
 	/** Gives the way to find the origin of each problem that came or went in one result. */
 	originFinder(server: string, path: string, revision: number): (sighting: Sighting) => Origin {
 		let candidates: Change[] | undefined;

@@ -6,6 +6,8 @@ import type {ClientCapabilities} from 'vscode-languageserver-protocol';
 import type {LspDiagnostic} from '../diagnostics/types.js';
 import type {FileChange} from '../watch/types.js';
 import type {Connection} from './client/connection.js';
+import type {ToolRunner} from './client/run-tool.js';
+import type {Inputs} from './inputs/types.js';
 import type {ProjectFiles} from './project-files.js';
 
 export interface Launch {
@@ -22,7 +24,7 @@ export interface Setup {
 	settings?: Record<string, unknown>;
 }
 
-/** One process that the project calls for. Paths are relative to the project. */
+/** One process that the project calls for. Paths are relative to the project, and its root may lie above it. */
 export interface Plan {
 	root: string;
 	/** The files that it is meant to check. */
@@ -31,6 +33,8 @@ export interface Plan {
 	launch: Launch | undefined;
 	/** Anything else that a running process cannot adapt to: it is restarted when this changes. */
 	identity?: string;
+	/** Absolute paths of the configs that it reads once, whether or not they exist. A change restarts it. */
+	configs?: readonly string[];
 	/** `scratch` is a folder that is removed when the process ends. */
 	setup?(scratch: string): Setup;
 	createChecker(session: Session): Checker;
@@ -46,17 +50,16 @@ export interface ServerAdapter {
 	language: string;
 	/** The protocol's language id for each extension. */
 	languageIds: Readonly<Record<string, string>>;
-	/** Base names of the files that configure it. */
-	configNames: readonly string[];
-	/** Other files that it must hear of. */
-	otherExtensions?: readonly string[];
-	/** Lock files and install markers. When one changes, the server is looked for again and restarted. */
-	installMarkers?: RegExp;
+	/** Base names that `plan` looks for anywhere in the project, such as those that mark a root. */
+	rootMarkers: readonly string[];
+	/** Its tool does not say what it reads, so every change in the project counts as an input. */
+	hasUnknownInputs?: boolean;
 	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
 	isLinter?: boolean;
 	install: string;
 	/** Why it may leave one of its files out. */
 	whyLeftOut: string;
+	/** It is called again when anything that it looked up through `files` changes. */
 	plan(context: PlanContext): Plan[];
 }
 
@@ -66,6 +69,12 @@ export interface Session {
 	/** The project's absolute path. */
 	project: string;
 	scratch: string;
+	/** Where the checker states what it depends on. It hears of its own language's files in the project anyway. */
+	inputs: Inputs;
+	/** Runs another program of the toolchain, in the server's folder and environment. */
+	run: ToolRunner;
+	/** Asks for a round although nothing has changed on disk. */
+	recheck(): void;
 	/** Replaces what the server reports for a file. */
 	report(path: string, diagnostics: LspDiagnostic[]): void;
 	progress(done: number, total: number): void;
@@ -80,9 +89,21 @@ export interface Round {
 	superseded: AbortSignal;
 }
 
-export type RoundOutcome =
-	/** `covered` holds the files that the server really checks. */
-	{kind: 'checked' | 'unsignalled'; covered: ReadonlySet<string>} | {kind: 'superseded'};
+/** Files whose results cannot be trusted. They make a check incomplete. */
+export interface Gap {
+	reason: string;
+	paths: readonly string[];
+}
+
+export interface Checked {
+	kind: 'checked' | 'unsignalled';
+	/** The files that the server really checks. */
+	covered: ReadonlySet<string>;
+	gaps?: readonly Gap[];
+}
+
+/** `outdated`: the process cannot adapt to the round's changes, and a new one must take over. */
+export type RoundOutcome = Checked | {kind: 'superseded'} | {kind: 'outdated'};
 
 export type FileResults = Map<string, LspDiagnostic[]>;
 
@@ -92,6 +113,7 @@ export interface Checker {
 	check(round: Round): Promise<RoundOutcome>;
 	/** For a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
 	sweep?(interrupted: AbortSignal): Promise<FileResults | undefined>;
+	/** Asked only about its own language's files and its inputs. True when in doubt. */
 	canAffect?(changed: string, path: string): boolean;
 	dispose?(): Promise<void>;
 }

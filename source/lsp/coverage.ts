@@ -1,6 +1,7 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
-import {extname} from 'node:path';
+import {extname, join} from 'node:path';
 import type {FileChange} from '../watch/types.js';
+import {otherKindOfCode} from './code-kinds.js';
 import {serves} from './plans.js';
 import {isInstalled} from './project-files.js';
 import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
@@ -16,17 +17,23 @@ const reasonOf = (supervisor: Supervisor) => supervisor.status().trouble?.cause.
 export class Coverage {
 	/** Whether each edited code file still exists. */
 	private readonly edited = new Map<string, boolean>();
-	private readonly plannedFiles = new WeakMap<readonly string[], Set<string>>();
+	/** The kind of each edited file that is code, though not in a language that sidelight knows. */
+	private readonly otherKinds = new Map<string, string>();
+	private readonly sets = new WeakMap<readonly string[], Set<string>>();
 
 	constructor(
+		private readonly project: string,
 		private readonly supervisors: ReadonlySet<Supervisor>,
 		private readonly disabled: readonly string[],
 	) {}
 
 	noteEdits(changes: readonly FileChange[]): void {
 		for (const {path, kind} of changes) {
-			const isCode = languageOf(path) || this.serving(path).length > 0;
-			if (isCode && !isInstalled(path)) this.edited.set(path, kind !== 'deleted');
+			if (isInstalled(path)) continue;
+			const otherKind = !languageOf(path) && kind !== 'deleted' && otherKindOfCode(join(this.project, path));
+			if (otherKind) this.otherKinds.set(path, otherKind);
+			const isCode = languageOf(path) || this.otherKinds.has(path) || this.serving(path).length > 0;
+			if (isCode) this.edited.set(path, kind !== 'deleted');
 		}
 	}
 
@@ -46,12 +53,15 @@ export class Coverage {
 		for (const supervisor of this.supervisors) {
 			const gap = this.gapOfServer(supervisor);
 			if (gap) add(gap, supervisor.status().files);
+			for (const {reason, paths} of supervisor.isDown ? [] : supervisor.gaps) {
+				add({language: supervisor.adapter.language, reason, incomplete: true}, paths.length);
+			}
 		}
 		const covering = [...this.supervisors].filter(each => !each.isDown && !each.adapter.isLinter);
 		for (const [path, exists] of this.edited) {
 			// Nearly all are covered, and the screen asks often.
 			if (!exists || covering.some(each => each.covered?.has(path))) continue;
-			const gap = !this.downFor(path) && this.gapFor(path);
+			const gap = !this.downFor(path) && !this.statedGapFor(path) && this.gapFor(path);
 			if (gap) add(gap, 1);
 		}
 		return [...entries.values()];
@@ -61,6 +71,8 @@ export class Coverage {
 		const planned = this.plannedFor(path);
 		const down = this.downFor(path);
 		if (down) return {language: down.adapter.language, reason: reasonOf(down), incomplete: true};
+		const stated = this.statedGapFor(path);
+		if (stated) return stated;
 
 		const checks = (each: Supervisor) =>
 			each.covered?.has(path) || (planned.includes(each) && each.backlog.owes(Number.POSITIVE_INFINITY));
@@ -68,7 +80,7 @@ export class Coverage {
 		if (checking.some(({adapter}) => !adapter.isLinter)) return undefined;
 
 		const language = languageOf(path);
-		if (!language) return undefined;
+		if (!language) return checking.length > 0 ? undefined : this.gapOfOtherKind(path);
 		const adapters = mainAdaptersFor(path);
 		const adapter = planned.find(each => !each.adapter.isLinter)?.adapter ?? adapters.find(this.isEnabled);
 		if (adapter) return {language, reason: adapter.whyLeftOut, incomplete: false};
@@ -81,6 +93,21 @@ export class Coverage {
 	}
 
 	private readonly isEnabled = ({name}: {name: string}): boolean => !this.disabled.includes(name);
+
+	private statedGapFor(path: string): Gap | undefined {
+		for (const {isDown, gaps, adapter} of this.supervisors) {
+			const gap = isDown ? undefined : gaps.find(({paths}) => this.setOf(paths).has(path));
+			if (gap) return {language: adapter.language, reason: gap.reason, incomplete: true};
+		}
+		return undefined;
+	}
+
+	/** Few projects have a compiler for these, so they are listed without making every check incomplete. */
+	private gapOfOtherKind(path: string): Gap | undefined {
+		const language = this.otherKinds.get(path);
+		if (!language || [...this.supervisors].some(each => each.covered?.has(path))) return undefined;
+		return {language, reason: `no server for ${language} is set; name one with --server`, incomplete: false};
+	}
 
 	private gapOfServer(supervisor: Supervisor): Gap | undefined {
 		const {state, name, language} = supervisor.status();
@@ -119,8 +146,12 @@ export class Coverage {
 	}
 
 	private isPlanned({plan}: Supervisor, path: string): boolean {
-		const planned = this.plannedFiles.get(plan.files) ?? new Set(plan.files);
-		this.plannedFiles.set(plan.files, planned);
-		return planned.has(path);
+		return this.setOf(plan.files).has(path);
+	}
+
+	private setOf(paths: readonly string[]): Set<string> {
+		const set = this.sets.get(paths) ?? new Set(paths);
+		this.sets.set(paths, set);
+		return set;
 	}
 }

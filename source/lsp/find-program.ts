@@ -1,42 +1,32 @@
 /** Finds a server's program. Invariant: the name comes from an adapter or the user, never from a project's file. */
-import {accessSync, constants, existsSync, statSync} from 'node:fs';
 import {delimiter, dirname, isAbsolute, join} from 'node:path';
 import type {Launch} from './adapter.js';
 import type {ProjectFiles} from './project-files.js';
 
 const PROGRAM_FOLDERS = ['node_modules/.bin', '.venv/bin', 'venv/bin'];
 
-export function isProgram(path: string): boolean {
-	try {
-		accessSync(path, constants.X_OK);
-		return statSync(path).isFile();
-	} catch {
-		return false;
-	}
-}
-
 /** Absolute folders from `folder` up to the project, and on to the top of the repository if the project is in one. */
 export function searchFolders(files: ProjectFiles, folder: string): string[] {
 	const folders: string[] = [];
 	for (let next = files.absolute(folder); ; next = dirname(next)) {
 		folders.push(next);
-		if (next.length <= files.root.length && existsSync(join(next, '.git'))) return folders;
+		if (next.length <= files.root.length && files.exists(next, '.git')) return folders;
 		if (next === dirname(next)) return folders.filter(each => each.length >= files.root.length);
 	}
 }
 
-export const onPath = (name: string): string | undefined =>
+export const onPath = (files: ProjectFiles, name: string): string | undefined =>
 	(process.env.PATH ?? '')
 		.split(delimiter)
 		// A relative entry would let a project's file pass for a system program.
 		.filter(folder => isAbsolute(folder))
 		.map(folder => join(folder, name))
-		.find(isProgram);
+		.find(path => files.isProgram(path));
 
 export const inProject = (files: ProjectFiles, folder: string, name: string): string | undefined =>
 	searchFolders(files, folder)
 		.flatMap(above => PROGRAM_FOLDERS.map(programs => join(above, programs, name)))
-		.find(isProgram);
+		.find(path => files.isProgram(path));
 
 /** The project's own copy if it has one, else the one on PATH. */
 export function findLaunch(
@@ -46,6 +36,6 @@ export function findLaunch(
 	...words: string[]
 ): Launch | undefined {
 	const own = inProject(files, folder, name);
-	const program = own ?? onPath(name);
+	const program = own ?? onPath(files, name);
 	return program ? {command: [program, ...words], origin: own ? 'project' : 'path'} : undefined;
 }

@@ -12,14 +12,5 @@ export function adaptersFor(custom: readonly CustomServer[], disabled: readonly 
 
 export const serves = (adapter: ServerAdapter, path: string): boolean => extname(path) in adapter.languageIds;
 
-export const configures = (adapter: ServerAdapter, path: string): boolean =>
-	adapter.configNames.includes(basename(path));
-
-export const marksInstall = (adapter: ServerAdapter, path: string): boolean =>
-	adapter.installMarkers?.test(path) ?? false;
-
-export const concerns = (adapter: ServerAdapter, path: string): boolean =>
-	serves(adapter, path) ||
-	configures(adapter, path) ||
-	marksInstall(adapter, path) ||
-	(adapter.otherExtensions?.includes(extname(path)) ?? false);
+export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>
+	adapter.rootMarkers.includes(basename(path));

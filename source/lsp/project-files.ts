@@ -1,7 +1,8 @@
-/** The project's files, grouped so that an adapter finds its own without reading the whole list. */
-import {existsSync, readFileSync} from 'node:fs';
-import {basename, extname, join} from 'node:path';
+/** The project's files, grouped so that an adapter finds its own without reading the whole list, and the disk around them. */
+import {accessSync, constants, existsSync, readdirSync, readFileSync, statSync} from 'node:fs';
+import {basename, dirname, extname, relative, resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
+import type {Inputs} from './inputs/types.js';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)(\/|$)/;
 
@@ -17,14 +18,38 @@ export const isWithin = (folder: string, path: string): boolean =>
 /** A folder and those above it, nearest first, ending with the project itself. */
 export const foldersUp = (folder: string): string[] => (folder ? [folder, ...foldersUp(folderOf(folder))] : ['']);
 
+export const isOutside = (path: string): boolean => path === '..' || path.startsWith('../');
+
+/** An absolute folder and all above it, nearest first. */
+export const ancestorsOf = (folder: string): string[] =>
+	folder === dirname(folder) ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
+
+/** A config file's text. One that cannot be read says nothing, and its tool will report it. */
+export function textAt(absolute: string): string {
+	try {
+		return new TextDecoder().decode(readFileSync(absolute));
+	} catch {
+		return '';
+	}
+}
+
 export class ProjectFiles {
-	private readonly byExtension = new Map<string, Set<string>>();
+	private byExtension = new Map<string, Set<string>>();
+	private inputs: Inputs | undefined;
 
 	constructor(
 		readonly root: string,
 		paths: readonly string[],
 	) {
 		for (const path of paths) this.apply({path, kind: 'created'});
+	}
+
+	/** The same files, with each question to the disk noted as an input. */
+	notingIn(inputs: Inputs): ProjectFiles {
+		const noting = new ProjectFiles(this.root, []);
+		noting.byExtension = this.byExtension;
+		noting.inputs = inputs;
+		return noting;
 	}
 
 	/** Returns whether the list changed. */
@@ -50,20 +75,48 @@ export class ProjectFiles {
 	}
 
 	absolute(...parts: string[]): string {
-		return join(this.root, ...parts);
+		return resolve(this.root, ...parts);
+	}
+
+	relative(absolute: string): string {
+		return relative(this.root, absolute);
+	}
+
+	/** A folder and all above it, nearest first, going on past the project as `..` and `../..`. */
+	foldersToTop(folder: string): string[] {
+		return ancestorsOf(this.absolute(folder)).map(above => this.relative(above));
 	}
 
 	/** Asks the disk, so it also sees ignored files. */
 	exists(...parts: string[]): boolean {
+		this.inputs?.lookups([this.absolute(...parts)], 'recheck');
 		return existsSync(this.absolute(...parts));
 	}
 
-	/** A config file's text. One that cannot be read says nothing, and its server will report it. */
 	text(...parts: string[]): string {
+		this.inputs?.optional([this.absolute(...parts)], 'recheck');
+		return textAt(this.absolute(...parts));
+	}
+
+	namesIn(...parts: string[]): string[] {
+		const folder = this.absolute(...parts);
+		this.inputs?.folder(folder, {effect: 'recheck', enters: () => false, holds: () => true, namesOnly: true});
 		try {
-			return new TextDecoder().decode(readFileSync(this.absolute(...parts)));
+			return readdirSync(folder);
 		} catch {
-			return '';
+			return [];
+		}
+	}
+
+	isProgram(...parts: string[]): boolean {
+		const path = this.absolute(...parts);
+		// As a whole file, since an installer may make it executable last.
+		this.inputs?.optional([path], 'recheck');
+		try {
+			accessSync(path, constants.X_OK);
+			return statSync(path).isFile();
+		} catch {
+			return false;
 		}
 	}
 }

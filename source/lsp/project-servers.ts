@@ -2,18 +2,25 @@
  * All the language servers of one project: which run, and which changes each hears of.
  * Invariant: at most one process for each server and root.
  */
+import {resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
 import type {ServerAdapter} from './adapter.js';
 import {Coverage} from './coverage.js';
-import {adaptersFor, concerns, configures, marksInstall} from './plans.js';
-import {isInstalled, ProjectFiles} from './project-files.js';
+import {InputSet} from './inputs/input-set.js';
+import {Sweeps} from './inputs/sweeps.js';
+import {adaptersFor, marksRoot, serves} from './plans.js';
+import {ProjectFiles} from './project-files.js';
 import {Supervisor} from './supervisor.js';
 import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const adapters = adaptersFor(options.custom, options.disabled);
 	const supervisors = new Set<Supervisor>();
-	const coverage = new Coverage(supervisors, options.disabled);
+	const coverage = new Coverage(options.root, supervisors, options.disabled);
+	/** What each adapter looked up on disk to make its plans. */
+	const planInputs = new Map<ServerAdapter, InputSet>();
+	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
+	const sweeps = new Sweeps(inputSets, () => options.onInputsWaiting?.());
 	const retiring = new Set<Promise<void>>();
 	const waiters = new Set<{revision: number; resolve(): void}>();
 	let files = new ProjectFiles(options.root, []);
@@ -26,6 +33,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	let held: ServerEvent[] | undefined;
 
 	const owes = (upTo: number) => phase === 'new' || [...supervisors].some(each => each.backlog.owes(upTo));
+
+	const hasInputChanges = () => phase === 'running' && inputSets().some(set => set.hasChanges);
+	const supervisorWith = (id: string) => [...supervisors].find(each => each.id === id);
 
 	function releaseWaiters(): void {
 		for (const waiter of waiters) {
@@ -56,14 +66,26 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 
 	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
 
-	function replan(adapter: ServerAdapter, shouldRestart: (supervisor: Supervisor) => boolean): void {
+	function replan(adapter: ServerAdapter): void {
+		// Each path is looked at before it is read, so nothing can have changed unseen.
+		const inputs = new InputSet({
+			project: options.root,
+			since: Number.POSITIVE_INFINITY,
+			isWatchedElsewhere: () => false,
+		});
+		planInputs.set(adapter, inputs);
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
-		for (const plan of adapter.plan({files, disabled: options.disabled})) {
+		for (const plan of adapter.plan({files: files.notingIn(inputs), disabled: options.disabled})) {
 			const known = unplanned.get(plan.root);
 			unplanned.delete(plan.root);
-			const supervisor = known ?? new Supervisor(adapter, plan, {...options, onEvent, revision: () => revision});
+			if (known) {
+				known.replan(plan);
+				continue;
+			}
+			const links = {onEvent, revision: () => revision, isListed: (path: string) => files.has(path)};
+			const supervisor = new Supervisor(adapter, plan, {...options, ...links});
 			supervisors.add(supervisor);
-			if (!known || known.replan(plan) || shouldRestart(known)) supervisor.start();
+			supervisor.start();
 		}
 		for (const supervisor of unplanned.values()) {
 			supervisors.delete(supervisor);
@@ -74,18 +96,19 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	function shareOut(changes: readonly FileChange[]): void {
-		const cameOrWent = new Set(changes.filter(change => files.apply(change)));
+		const cameOrWent = changes.filter(change => files.apply(change));
+		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
 		for (const adapter of adapters) {
-			const own = changes.filter(({path}) => concerns(adapter, path));
-			const isInstall = own.some(({path}) => marksInstall(adapter, path));
-			const isConfig = own.some(({path}) => configures(adapter, path));
-			if (isInstall || isConfig || own.some(change => cameOrWent.has(change))) {
-				// A mended config may be just what a failed server needed.
-				replan(adapter, ({isDown}) => isInstall || (isConfig && isDown));
+			const inputs = planInputs.get(adapter);
+			inputs?.lookAt(absolute);
+			const lookedUp = inputs?.takeChanges() ?? [];
+			if (lookedUp.length > 0 || cameOrWent.some(({path}) => serves(adapter, path) || marksRoot(adapter, path))) {
+				replan(adapter);
 			}
-			if (own.length > 0) for (const supervisor of supervisorsOf(adapter)) supervisor.tell(own);
+			for (const supervisor of supervisorsOf(adapter)) supervisor.tell(changes);
 		}
+		sweeps.soon();
 	}
 
 	return {
@@ -94,10 +117,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			phase = 'running';
 			files = new ProjectFiles(options.root, paths);
 			asOneStep(() => {
-				for (const adapter of adapters) replan(adapter, () => false);
+				for (const adapter of adapters) replan(adapter);
 				shareOut(earlyChanges.splice(0));
 			});
 		},
+		sweepInputs: () => sweeps.sweep(),
+		hasInputChanges,
 		filesChanged(changes, next) {
 			revision = next;
 			if (phase === 'new') earlyChanges = earlyChanges.concat(changes);
@@ -106,13 +131,14 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		retry() {
 			if (phase !== 'running') return;
 			asOneStep(() => {
-				for (const adapter of adapters) replan(adapter, ({isDown}) => isDown);
+				for (const adapter of adapters) replan(adapter);
+				for (const supervisor of supervisors) if (supervisor.isDown) supervisor.start();
 			});
 		},
-		isBusy: () => owes(revision),
+		isBusy: () => owes(revision) || hasInputChanges(),
 		whenChecked: upTo =>
-			new Promise(resolve => {
-				waiters.add({revision: upTo, resolve});
+			new Promise(done => {
+				waiters.add({revision: upTo, resolve: done});
 				releaseWaiters();
 			}),
 		statuses: () => Array.from(supervisors, each => each.status()),
@@ -121,17 +147,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			return unchecked;
 		},
 		whyUnchecked: path => coverage.gapFor(path)?.reason,
-		canAffect(server, changed, path) {
-			const supervisor = [...supervisors].find(({id}) => id === server);
-			if (!supervisor || changed === path) return true;
-			return concerns(supervisor.adapter, changed) && supervisor.canAffect(changed, path);
-		},
-		unwatchedFiles() {
-			const covered = [...supervisors].flatMap(each => [...(each.covered ?? [])]);
-			return [...new Set(covered.filter(path => !files.has(path) && !isInstalled(path)))];
-		},
+		canAffect: (server, changed, path) =>
+			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
+		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
 		async stop() {
 			phase = 'stopped';
+			sweeps.stop();
 			const stopped = Array.from(supervisors, each => each.stop());
 			releaseWaiters();
 			await Promise.all([...stopped, ...retiring]);

@@ -1,5 +1,6 @@
 /** Shares files out among the folders that servers are started in. */
-import {folderOf, foldersUp, type ProjectFiles} from './project-files.js';
+import {join} from 'node:path';
+import {folderOf, foldersUp, isOutside, type ProjectFiles} from './project-files.js';
 
 const CODE = '.c .cc .cpp .cs .go .java .js .jsx .kt .php .py .rb .rs .swift .ts .tsx'.split(' ');
 
@@ -31,5 +32,15 @@ export function groupByRoot(
 /** Gives for a folder the nearest one at or above it that holds one of these files. */
 export function nearestHolding(markers: readonly string[]): (folder: string) => string | undefined {
 	const holders = new Set(markers.map(folderOf));
-	return folder => foldersUp(folder).find(above => holders.has(above));
+	const outer = [...holders].filter(isOutside).sort((a, b) => a.length - b.length);
+	return folder =>
+		isOutside(folder)
+			? outer.find(above => above.length >= folder.length)
+			: (foldersUp(folder).find(above => holders.has(above)) ?? outer[0]);
+}
+
+/** The files of these names in the project and in the folders above it. */
+export function markersUpward(files: ProjectFiles, names: readonly string[]): string[] {
+	const above = files.foldersToTop('..').flatMap(folder => names.map(name => join(folder, name)));
+	return [...files.named(names), ...above.filter(path => files.exists(path))];
 }

@@ -4,7 +4,7 @@
  */
 import {messageOf} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
-import type {Checker, FileResults, Launch, Plan, RoundOutcome, Session} from './adapter.js';
+import type {Checked, Checker, FileResults, Launch, Plan, Session} from './adapter.js';
 import type {Backlog} from './backlog.js';
 import {ServerFault} from './client/health.js';
 import {type StartedServer, startServer} from './client/start-server.js';
@@ -12,12 +12,13 @@ import {type StartedServer, startServer} from './client/start-server.js';
 const MOST_SUPERSEDED_IN_A_ROW = 2;
 const PAUSE_BEFORE_SWEEP_MS = 3000;
 
-export interface RunHost extends Pick<Session, 'project' | 'report' | 'progress'> {
+export interface RunHost extends Pick<Session, 'project' | 'inputs' | 'recheck' | 'report' | 'progress'> {
 	silenceLimitMs: number;
 	backlog: Backlog;
 	files(): readonly string[];
 	onRoundStart(changes: readonly FileChange[]): void;
-	onRoundEnd(outcome: Exclude<RoundOutcome, {kind: 'superseded'}>, milliseconds: number): void;
+	onRoundEnd(outcome: Checked, milliseconds: number): void;
+	onOutdated(): void;
 	onSweep(results: FileResults): void;
 	onFault(fault: ServerFault, lastOutput: string): void;
 }
@@ -44,11 +45,14 @@ export class ServerRun {
 			silenceLimitMs,
 			onFault: fault => this.isEnded || host.onFault(fault, connection.server.lastOutput()),
 		});
-		const {connection, scratch} = this.server;
+		const {connection, scratch, run} = this.server;
 		this.checker = plan.createChecker({
 			connection,
 			project,
 			scratch,
+			run,
+			inputs: host.inputs,
+			recheck: () => this.isEnded || host.recheck(),
 			report: (path, diagnostics) => this.isEnded || host.report(path, diagnostics),
 			progress: (done, total) => {
 				connection.sawWork();
@@ -93,7 +97,9 @@ export class ServerRun {
 		const outcome = await this.server.connection.supervise(() => this.checker.check(round));
 		this.isFirst = false;
 		this.supersededInARow = outcome.kind === 'superseded' ? this.supersededInARow + 1 : 0;
-		if (outcome.kind !== 'superseded' && !this.isEnded) host.onRoundEnd(outcome, performance.now() - started);
+		if (outcome.kind === 'superseded' || this.isEnded) return;
+		if (outcome.kind === 'outdated') host.onOutdated();
+		else host.onRoundEnd(outcome, performance.now() - started);
 	}
 
 	private async sweep(): Promise<void> {

@@ -5,46 +5,57 @@
 
 import {messageOf, type Trouble} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
-import type {Plan, ServerAdapter} from './adapter.js';
+import type {Checked, Gap, Plan, ServerAdapter} from './adapter.js';
 import {Backlog} from './backlog.js';
 import {ServerFault} from './client/health.js';
-import {Ledger} from './ledger.js';
+import {MOST_INPUTS} from './inputs/input-set.js';
+import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
+import {ServerInputs} from './server-inputs.js';
 import {type RunHost, ServerRun} from './server-run.js';
 import type {ServerOptions, ServerStatus} from './types.js';
 
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
-const identityOf = (plan: Plan): string => JSON.stringify([plan.launch?.command, plan.identity]);
+const identityOf = (plan: Plan): string => JSON.stringify([plan.launch?.command, plan.identity, plan.configs]);
+const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
 export class Supervisor {
 	readonly id: string;
 	readonly backlog = new Backlog();
 	/** Undefined until a round has finished. */
 	covered: ReadonlySet<string> | undefined;
+	gaps: readonly Gap[] = [];
+	readonly inputs: ServerInputs;
 	isUnsignalled = false;
 	private live: Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'> = {
 		state: 'starting',
 	};
-	private readonly ledger: Ledger;
+	private readonly results: ReportedResults;
 	private run: ServerRun | undefined;
 	private readonly stopping = new Set<Promise<void>>();
 	private restartTimer: NodeJS.Timeout | undefined;
 	private policy = new RestartPolicy();
 	private progressAt = 0;
 	private roundRevision = 0;
+	private roundStartedAt = 0;
+	/** The latest batch that changed more than its sources, and the files reported on since. */
+	private setupChange: {revision: number; reported: Set<string>} | undefined;
 	private firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
 
 	constructor(
 		readonly adapter: ServerAdapter,
 		public plan: Plan,
-		private readonly options: ServerOptions & {revision(): number},
+		private readonly options: ServerOptions & {revision(): number; isListed(path: string): boolean},
 	) {
 		this.id = `${adapter.name}:${plan.root}`;
-		this.ledger = new Ledger((path, diagnostics) =>
-			options.onEvent({kind: 'results', server: this.id, path, diagnostics, revision: this.roundRevision}),
-		);
+		this.inputs = new ServerInputs(adapter, options.root, options.isListed);
+		this.results = new ReportedResults((path, diagnostics) => {
+			const {id: server, roundRevision: revision, roundStartedAt: startedAt, setupChange} = this;
+			if (setupChange && revision >= setupChange.revision) setupChange.reported.add(path);
+			options.onEvent({kind: 'results', server, path, diagnostics, revision, startedAt});
+		});
 	}
 
 	get isDown(): boolean {
@@ -58,7 +69,13 @@ export class Supervisor {
 	}
 
 	canAffect(changed: string, path: string): boolean {
-		return this.run?.checker.canAffect?.(changed, path) ?? true;
+		return this.inputs.concerns(changed) && (this.run?.checker.canAffect?.(changed, path) ?? true);
+	}
+
+	isCurrent(path: string): boolean {
+		const {setupChange} = this;
+		if (!this.results.isConfirmed(path)) return false;
+		return !setupChange || !this.backlog.owes(setupChange.revision) || setupChange.reported.has(path);
 	}
 
 	/** Starts afresh, forgiving earlier faults. */
@@ -67,31 +84,44 @@ export class Supervisor {
 		this.launch(this.firstCheck === 'sent' ? 'restarting' : 'starting');
 	}
 
-	/** Returns whether the new plan needs a new process. */
-	replan(plan: Plan): boolean {
+	/** Follows a new plan, with a new process if it needs one. */
+	replan(plan: Plan): void {
 		const differs = identityOf(plan) !== identityOf(this.plan);
+		const hasOtherFiles =
+			plan.files.length !== this.plan.files.length ||
+			plan.files.some((path, index) => path !== this.plan.files[index]);
 		this.plan = plan;
-		return differs;
+		if (differs) this.start();
+		else if (hasOtherFiles && !this.isDown) this.owe([], this.options.revision());
 	}
 
-	tell(changes: readonly FileChange[]): void {
-		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
-		if (this.isDown && this.policy.retriesOnChange) this.start();
-		if (this.isDown) {
-			this.roundRevision = this.options.revision();
-			this.ledger.clear(path => deleted.has(path));
+	/** Takes a batch from the project's watcher, and with it whatever has changed among the other inputs. */
+	tell(watched: readonly FileChange[]): void {
+		const {changes, beyondSources} = this.inputs.take(watched);
+		if (changes.length === 0) return;
+		const revision = this.options.revision();
+		if (beyondSources.length > 0) {
+			this.setupChange = {revision, reported: new Set()};
+			this.options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
+		}
+		const mustRestart = beyondSources.some(({effect}) => effect === 'restart');
+		// A mended config or an install may be just what a failed server needed.
+		const mayRecover = this.live.state === 'failed' && (beyondSources.length > 0 || this.policy.retriesOnChange);
+		if (mustRestart || mayRecover) this.start();
+		if (!this.isDown) {
+			this.owe(changes, revision);
 			return;
 		}
-		this.backlog.add(changes, this.options.revision());
-		this.run?.wake();
-		if (this.live.state === 'settled' || this.live.state === 'unsignalled') this.update({state: 'checking'});
+		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
+		this.roundRevision = revision;
+		this.results.clear(path => deleted.has(path));
 	}
 
 	/** For a server that the project no longer calls for. */
 	retire(): Promise<void> {
 		const stopped = this.stop();
 		this.roundRevision = this.options.revision();
-		this.ledger.clear(() => true);
+		this.results.clear(() => true);
 		if (this.firstCheck === 'sent') this.announceChecked();
 		return stopped;
 	}
@@ -104,13 +134,14 @@ export class Supervisor {
 
 	private launch(state: 'starting' | 'restarting'): void {
 		this.endRun();
+		this.inputs.renew(this.plan);
 		const {name, install} = this.adapter;
 		if (!this.plan.launch) {
 			this.goDown('missing', {cause: `${name} is not installed.`, nextStep: install});
 			return;
 		}
 		this.backlog.oweEverything();
-		this.ledger.doubtAll();
+		this.results.doubtAll();
 		try {
 			this.run = new ServerRun(this.plan, this.plan.launch, this.host());
 			this.run.wake();
@@ -125,8 +156,10 @@ export class Supervisor {
 			project: this.options.root,
 			silenceLimitMs: this.options.silenceLimitMs ?? SILENCE_LIMIT_MS,
 			backlog: this.backlog,
+			inputs: this.inputs.set,
+			recheck: () => this.owe([], this.options.revision()),
 			files: () => this.plan.files,
-			report: (path, diagnostics) => this.ledger.report(path, diagnostics),
+			report: (path, diagnostics) => this.results.report(path, diagnostics),
 			progress: (done, total) => {
 				if (performance.now() - this.progressAt < PROGRESS_INTERVAL_MS) return;
 				this.progressAt = performance.now();
@@ -134,28 +167,41 @@ export class Supervisor {
 			},
 			onRoundStart: changes => {
 				this.roundRevision = this.options.revision();
+				this.roundStartedAt = Date.now();
 				this.progressAt = performance.now();
-				for (const {path, kind} of changes) if (kind === 'deleted') this.ledger.report(path, []);
+				for (const {path, kind} of changes) if (kind === 'deleted') this.results.report(path, []);
 			},
-			onRoundEnd: ({kind, covered}, milliseconds) => {
-				const before = this.covered;
-				if (before !== covered) this.ledger.clear(path => !!before?.has(path) && !covered.has(path));
-				this.ledger.clearUnconfirmed();
-				this.covered = covered;
-				this.isUnsignalled = kind === 'unsignalled';
-				this.finishRound(kind === 'checked' ? 'settled' : kind, Math.round(milliseconds));
-			},
+			onRoundEnd: (outcome, milliseconds) => this.finishRound(outcome, Math.round(milliseconds)),
+			onOutdated: () => this.start(),
 			onSweep: results => {
 				// A round that has begun since sends its own `checked`.
 				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
-				if (this.ledger.correct(results) && isIdle) this.announceChecked();
+				if (this.results.correct(results) && isIdle) this.announceChecked();
 			},
 			onFault: (fault, lastOutput) => this.recover(fault, lastOutput),
 		};
 	}
 
-	private finishRound(state: 'settled' | 'unsignalled', checkMs: number): void {
+	private owe(changes: readonly FileChange[], revision: number): void {
+		this.backlog.add(changes, revision);
+		this.run?.wake();
+		if (this.live.state === 'settled' || this.live.state === 'unsignalled') this.update({state: 'checking'});
+	}
+
+	private finishRound({kind, covered, gaps = []}: Checked, checkMs: number): void {
+		const before = this.covered;
+		if (before !== covered) this.results.clear(path => !!before?.has(path) && !covered.has(path));
+		this.results.clearUnconfirmed();
+		this.covered = covered;
+		this.gaps = this.inputs.set.isOverLimit ? [...gaps, {reason: OVER_LIMIT, paths: [...covered]}] : gaps;
+		this.isUnsignalled = kind === 'unsignalled';
 		this.policy.afterCheck();
+		// An input that became known in this round may have changed after the tool read it.
+		if (this.inputs.set.hasChanges) {
+			this.tell([]);
+			return;
+		}
+		const state = kind === 'checked' ? 'settled' : kind;
 		const {hasWaiting} = this.backlog;
 		// The first round may have read edits made meanwhile. Its `checked` must name them, or they would pass for old.
 		if (this.firstCheck === 'under way' && hasWaiting) {

@@ -10,6 +10,9 @@ export interface CustomServer {
 	/** With the dot. */
 	extensions: readonly string[];
 	languageId?: string;
+	/** Answers to `workspace/configuration`, by section. */
+	settings?: Record<string, unknown>;
+	initializationOptions?: unknown;
 }
 
 export interface ServerStatus {
@@ -41,8 +44,18 @@ export type ServerEvent =
 	/**
 	 * All that this server now reports for the file, as of change batch `revision`. Sent whenever a file was checked and
 	 * has or had diagnostics; an empty list clears them, also when the file is gone or has left the server's program.
+	 * The check began at `startedAt`, in ms since the epoch.
 	 */
-	| {kind: 'results'; server: string; path: string; diagnostics: LspDiagnostic[]; revision: number}
+	| {
+			kind: 'results';
+			server: string;
+			path: string;
+			diagnostics: LspDiagnostic[];
+			revision: number;
+			startedAt: number;
+	  }
+	/** Inputs of some server have changed. The paths may lead out of the project. */
+	| {kind: 'inputs-changed'; paths: string[]}
 	/** Every result up to batch `revision` has been sent. Newer batches may already wait. */
 	| {kind: 'checked'; server: string; revision: number}
 	| {kind: 'status'};
@@ -53,6 +66,8 @@ export interface ServerOptions {
 	/** Names of built-in adapters that are not to start. */
 	disabled: readonly string[];
 	onEvent(event: ServerEvent): void;
+	/** Inputs were seen to change while nobody was asking. Answer with `filesChanged`, even for an empty batch. */
+	onInputsWaiting?(): void;
 	/** How long a server may owe an answer and show no sign of work before it counts as hung. */
 	silenceLimitMs?: number;
 }
@@ -61,6 +76,9 @@ export interface ServerOptions {
 export interface ProjectServers {
 	/** Starts the servers that these files call for and checks everything, as revision 0. */
 	start(files: readonly string[]): void;
+	/** Looks at every input that the project's watcher does not report. What it finds goes with the next batch. */
+	sweepInputs(): Promise<void>;
+	hasInputChanges(): boolean;
 	/** Revisions rise by one with each batch. Once this returns, `isBusy` accounts for the batch. */
 	filesChanged(changes: readonly FileChange[], revision: number): void;
 	/** Whether any server is starting, restarting or has a batch left to check. */
@@ -73,8 +91,8 @@ export interface ProjectServers {
 	whyUnchecked(path: string): string | undefined;
 	/** Whether a change to `changed` can alter this server's results for `path`. True when in doubt. */
 	canAffect(server: string, changed: string, path: string): boolean;
-	/** Files in the servers' programs that were not among the watched ones, so that they get watched too. */
-	unwatchedFiles(): readonly string[];
+	/** False while the server's results for the file date from before an install or another change to its set-up. */
+	isCurrent(server: string, path: string): boolean;
 	/** Looks for missing servers again, and gives failed ones another try. */
 	retry(): void;
 	stop(): Promise<void>;

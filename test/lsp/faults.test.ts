@@ -124,6 +124,7 @@ test('a hung server and its children do not outlive a sidelight that is killed',
 		outfile,
 		bundle: true,
 		platform: 'node',
+		mainFields: ['module', 'main'],
 		logLevel: 'error',
 	});
 	const host = spawn(process.execPath, [outfile], {env: project.env});

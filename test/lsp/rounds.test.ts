@@ -43,11 +43,9 @@ test('files that arrive during the start share one process, and the first check 
 
 test('a server starts with its first file and ends with its last', async () => {
 	const fake = fakeServer();
-	const {after, edit, servers} = startServers({'README.md': ''}, {custom: fake.custom});
+	const {after, servers} = startServers({'README.md': ''}, {custom: fake.custom});
 	expect([servers.statuses(), servers.isBusy()]).toEqual([[], false]);
 	expect(await after({'a.fake': 'bad\n'})).toEqual(['a.fake:1:1 bad']);
-	edit({'README.md': 'more'});
-	expect(servers.isBusy()).toBe(false);
 	expect(await after({'a.fake': null})).toEqual([]);
 	expect(servers.statuses()).toEqual([]);
 	await expect.poll(() => stillRunning(fake.pids())).toEqual([]);

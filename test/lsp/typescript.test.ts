@@ -84,16 +84,17 @@ describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 		]);
 	});
 
-	test('an installed package is picked up, and a generated file is asked to be watched', async context => {
-		const {settled, after, project, servers} = start(context, {
+	test('an installed package and a generated file are picked up, though nobody reports them', async context => {
+		const {settled, project} = start(context, {
 			'tsconfig.json': TSCONFIG,
 			'a.ts': "import {n} from 'dep';\nexport const s: string = n;\n",
 		});
 		expect(await settled()).toEqual(['a.ts:1:17 2307']);
 		project.write('node_modules/dep/index.d.ts', 'export const n: number;\n');
 		project.write('generated/api.ts', 'export {};\n');
-		expect(await after({'node_modules/.package-lock.json': '{}'})).toEqual(['a.ts:2:14 2322']);
-		expect(servers.unwatchedFiles()).toEqual(['generated/api.ts']);
+		expect(await settled()).toEqual(['a.ts:2:14 2322']);
+		project.write('generated/api.ts', 'export const n: number = "";\n');
+		expect(await settled()).toEqual(['a.ts:2:14 2322', 'generated/api.ts:1:14 2322']);
 	});
 
 	test('follows a solution-style tsconfig and references that were never built', async context => {

@@ -4,12 +4,13 @@ import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync}
 import {dirname, join} from 'node:path';
 import {onTestFinished} from 'vitest';
 import {onPath} from '../../source/lsp/find-program.js';
+import {ProjectFiles} from '../../source/lsp/project-files.js';
 import {createProjectServers} from '../../source/lsp/project-servers.js';
 import {testProject} from './project.js';
 import {checkout, temporaryFolder} from './scratch.js';
 
 /** Skips the test when a server is missing, or fails it where every server is required. */
-export function need(context, what, isThere = onPath(what)) {
+export function need(context, what, isThere = onPath(new ProjectFiles('/', []), what)) {
 	if (isThere) return;
 	const reason = `${what} is not installed; .ci/install-servers installs it`;
 	if (process.env.SIDELIGHT_REQUIRE_SERVERS === '1') throw new Error(reason);
@@ -62,6 +63,8 @@ export function startServers(files, {name, prepare, ...options} = {}) {
 		return revision;
 	}
 	async function settled(worstIgnored) {
+		await servers.sweepInputs();
+		if (servers.hasInputChanges()) servers.filesChanged([], ++revision);
 		await servers.whenChecked(revision);
 		const failed = servers.statuses().find(({state}) => state === 'failed');
 		if (failed) throw new Error(`${failed.trouble.cause}\n${failed.lastOutput}`);

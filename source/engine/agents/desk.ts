@@ -82,10 +82,12 @@ export class AgentDesk {
 	}
 
 	#report(listener: Listener, isSettled: boolean): string | undefined {
-		const {ledger, servers} = this.engine.checks;
+		const {checks} = this.engine;
+		const {ledger, servers} = checks;
 		const drain = listener.audience.drain(
 			ledger.files(),
-			problem => isErrorOrWarning(problem) && listener.isConcernedBy(problem),
+			problem =>
+				isErrorOrWarning(problem) && listener.isConcernedBy(problem) && (isSettled || checks.isCurrent(problem)),
 		);
 		const coverage = isSettled
 			? listener.takeUncheckedNotices(path => servers.whyUnchecked(path))

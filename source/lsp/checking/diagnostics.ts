@@ -22,9 +22,16 @@ export const fromProtocol = (diagnostics: readonly Diagnostic[]): LspDiagnostic[
 	}));
 
 /** Undefined when the server answers without a list, which says nothing about the file. */
-export async function pull(session: Session, path: string): Promise<LspDiagnostic[] | undefined> {
+export async function pull(
+	session: Session,
+	path: string,
+	identifier?: string,
+): Promise<LspDiagnostic[] | undefined> {
 	type Report = {items?: Diagnostic[]} | null;
-	const report = await session.connection.request<Report>('textDocument/diagnostic', documentAt(session, path));
+	const report = await session.connection.request<Report>('textDocument/diagnostic', {
+		...documentAt(session, path),
+		identifier,
+	});
 	return report?.items && fromProtocol(report.items);
 }
 

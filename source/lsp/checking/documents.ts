@@ -1,6 +1,6 @@
 /** Tells a server about files. Invariant: a document version is never used twice. */
 import {readFile} from 'node:fs/promises';
-import {extname, join} from 'node:path';
+import {extname, resolve} from 'node:path';
 import type {FileChange} from '../../watch/types.js';
 import type {ServerAdapter, Session} from '../adapter.js';
 
@@ -21,7 +21,7 @@ export const documentAt = ({connection}: Session, path: string) => ({textDocumen
 
 /** Without a byte order mark, which takes no column. Undefined for a file that is gone or cannot be read. */
 export const readText = ({project}: Pick<Session, 'project'>, path: string): Promise<string | undefined> =>
-	readFile(join(project, path)).then(
+	readFile(resolve(project, path)).then(
 		bytes => new TextDecoder().decode(bytes),
 		() => undefined,
 	);

@@ -6,22 +6,17 @@ import {onPush} from './diagnostics.js';
 /** Returns the function to call once the server has settled, which reports the results and gives them back. */
 export function holdPushes(
 	session: Session,
-	isShown: (diagnostic: LspDiagnostic, path: string) => boolean,
-): (round: Round) => FileResults {
+): (round: Round, isShown: (diagnostic: LspDiagnostic, path: string) => boolean) => LspDiagnostic[] {
 	const latest: FileResults = new Map();
-	onPush(session, (path, diagnostics) => {
-		latest.set(
-			path,
-			diagnostics.filter(each => isShown(each, path)),
-		);
-	});
-	return ({changes}) => {
+	onPush(session, (path, diagnostics) => latest.set(path, diagnostics));
+	return ({changes}, isShown) => {
 		for (const {path, kind} of changes) if (kind === 'deleted') latest.set(path, []);
 		// All of them, since a server does not push again what an edit left as it was.
-		for (const [path, diagnostics] of latest) {
-			session.report(path, diagnostics);
+		return [...latest].flatMap(([path, diagnostics]) => {
+			const shown = diagnostics.filter(each => isShown(each, path));
+			session.report(path, shown);
 			if (diagnostics.length === 0) latest.delete(path);
-		}
-		return latest;
+			return shown;
+		});
 	};
 }

@@ -13,7 +13,7 @@ import {
 	StreamMessageReader,
 	StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
-import type {ServerCapabilities} from 'vscode-languageserver-protocol';
+import type {Registration, ServerCapabilities} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
 import {floodMeter, ServerFault, watchSilence} from './health.js';
 import {watchOutput} from './output-watch.js';
@@ -24,6 +24,7 @@ const OVERTAKEN = [-32800, -32801, -32802];
 const MOST_ATTEMPTS = 20;
 
 const FLOOD_MESSAGES = 20_000;
+const TRACE = 4;
 const SIGNS_OF_WORK = ['$/progress', 'textDocument/publishDiagnostics'];
 
 export interface ConnectionOptions {
@@ -36,8 +37,8 @@ export interface ConnectionOptions {
 
 export class Connection {
 	capabilities: ServerCapabilities = {};
-	/** Methods that the server has registered since it started. */
-	readonly registered = new Set<string>();
+	/** What the server has registered since it started, by id. */
+	readonly registrations = new Map<string, Registration>();
 	private readonly rpc: MessageConnection;
 	private readonly listeners = new Map<string, ((params: never) => void)[]>();
 	private readonly waiting = new Set<{isDone?: () => boolean; resolve(): void; reject(fault: Error): void}>();
@@ -62,7 +63,9 @@ export class Connection {
 
 		const isFlood = floodMeter(FLOOD_MESSAGES + 10 * options.files);
 		const hear = (method: string, params: unknown) => {
-			if (isFlood(1)) return this.misbehaved('flooded sidelight with messages');
+			// A checker may ask for a trace of what its server reads, which is as long as that list.
+			const isTrace = method === 'window/logMessage' && (params as {type?: number} | undefined)?.type === TRACE;
+			if (!isTrace && isFlood(1)) return this.misbehaved('flooded sidelight with messages');
 			this.dispatch(method, params);
 		};
 		this.rpc.onNotification(hear);
@@ -75,6 +78,10 @@ export class Connection {
 		this.rpc.listen();
 		// The pause lets its last words arrive.
 		void server.ended.then(how => pause(20).then(() => this.fail(new ServerFault('crash', how))));
+	}
+
+	registered(method: string): Registration[] {
+		return [...this.registrations.values()].filter(each => each.method === method);
 	}
 
 	uri(path: string): string {

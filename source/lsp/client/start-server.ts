@@ -10,13 +10,16 @@ import type {
 	InitializeResult,
 	LogMessageParams,
 	RegistrationParams,
+	UnregistrationParams,
 } from 'vscode-languageserver-protocol';
 import type {Launch, Plan, Setup} from '../adapter.js';
 import {Connection, type ConnectionOptions} from './connection.js';
 import {ServerFault} from './health.js';
+import {type ToolRunner, toolRunner} from './run-tool.js';
 import {startProcess} from './server-process.js';
 
 const SHUTDOWN_MS = 300;
+const LONGEST_TMPDIR = 50;
 const ACKNOWLEDGED =
 	/^(client\/(un)?registerCapability|window\/(workDoneProgress\/create|showMessageRequest))$|\/refresh$/;
 
@@ -37,15 +40,22 @@ const capabilitiesWith = (extra: ClientCapabilities = {}): ClientCapabilities =>
 	},
 });
 
-/** A section such as `python.analysis` may be given whole or nested. */
+/** A section such as `python.analysis` may be given whole or nested. No name asks for all of them. */
 const section = (settings: Setup['settings'], name = ''): unknown =>
-	settings?.[name] ??
+	(name ? settings?.[name] : settings) ??
 	name.split('.').reduce<unknown>((value, key) => (value as Setup['settings'])?.[key], settings) ??
 	null;
+
+/** Servers put sockets in it, whose paths can have about 100 bytes at most. */
+function makeScratchFolder(): string {
+	const parent = Buffer.byteLength(tmpdir()) <= LONGEST_TMPDIR ? tmpdir() : '/tmp';
+	return mkdtempSync(join(parent, 'sidelight-'));
+}
 
 export interface StartedServer {
 	connection: Connection;
 	scratch: string;
+	run: ToolRunner;
 	initialize(): Promise<void>;
 	stop(): Promise<void>;
 }
@@ -55,11 +65,13 @@ export function startServer(
 	launch: Launch,
 	options: Pick<ConnectionOptions, 'project' | 'silenceLimitMs' | 'onFault'>,
 ): StartedServer {
-	const scratch = mkdtempSync(join(tmpdir(), 'sidelight-'));
+	const scratch = makeScratchFolder();
 	const cwd = join(options.project, plan.root);
 	const setup = plan.setup?.(scratch) ?? {};
 	const server = startProcess(launch.command, {cwd, scratch, environment: setup.environment});
 	const connection = new Connection(server, {...options, files: plan.files.length, answer});
+	const stopped = new AbortController();
+	const run = toolRunner({cwd, environment: {TMPDIR: scratch, ...setup.environment}, signal: stopped.signal});
 	const rootUri = connection.uri(plan.root);
 	const workspaceFolders = [{uri: rootUri, name: basename(cwd)}];
 
@@ -74,7 +86,11 @@ export function startServer(
 	}
 
 	connection.on<RegistrationParams>('client/registerCapability', ({registrations}) => {
-		for (const {method} of registrations) connection.registered.add(method);
+		for (const registration of registrations) connection.registrations.set(registration.id, registration);
+	});
+	// The protocol spells it so.
+	connection.on<UnregistrationParams>('client/unregisterCapability', ({unregisterations}) => {
+		for (const {id} of unregisterations) connection.registrations.delete(id);
 	});
 	for (const method of ['window/logMessage', 'window/showMessage']) {
 		connection.on<LogMessageParams>(method, ({type, message}) => type <= 2 && server.remember(`${message}\n`));
@@ -83,6 +99,7 @@ export function startServer(
 	return {
 		connection,
 		scratch,
+		run,
 		async initialize() {
 			const {capabilities} = await connection.request<InitializeResult>('initialize', {
 				processId: process.pid,
@@ -96,6 +113,7 @@ export function startServer(
 			connection.notify('initialized', {});
 		},
 		async stop() {
+			stopped.abort();
 			const politely = async () => {
 				await connection.request('shutdown');
 				connection.notify('exit');

@@ -1,31 +1,48 @@
 /** Biome: a file is settled when a push carries the version just opened. Runs only where the project configures it. */
 import {existsSync, writeFileSync} from 'node:fs';
-import {join} from 'node:path';
+import {join, resolve} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
 import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+import {readText} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
 import {openAndAwaitPush} from '../checking/versioned-pushes.js';
 import {ServerFault} from '../client/health.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
+import {jsonTable, stringsIn} from '../config-text.js';
 import {findLaunch} from '../find-program.js';
-import {NODE_INSTALL} from '../install-markers.js';
-import {folderOf, foldersUp} from '../project-files.js';
-import {groupByRoot} from '../roots.js';
+import type {FolderRule} from '../inputs/types.js';
+import {ancestorsOf, folderOf, foldersUp, isOutside, isWithin, type ProjectFiles} from '../project-files.js';
+import {groupByRoot, markersUpward} from '../roots.js';
+import {placesOfBase} from '../typescript/config-chain.js';
 import {SCRIPT_LANGUAGE_IDS} from '../typescript/language-ids.js';
+import {isScript, isSearched, PACKAGE_NAMES} from '../typescript/program-inputs.js';
+import {configPlaces, IGNORE_FILES, ignorePlaces} from './config-places.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};
 const CONFIGS = ['biome.json', 'biome.jsonc'];
 /** It waits a quarter of a second before it looks at a file, so many must wait together. */
 const OPEN_AT_ONCE = 100;
 /** Settings that turn on, or may turn on, rules that read other files. */
-const CROSS_FILE = /"(extends|project|types|nursery|\w+Imports?(Cycles|Extensions)?|\w+Dependencies)"/;
+const CROSS_FILE = /"(project|types|nursery|\w+Imports?(Cycles|Extensions)?|\w+Dependencies)"/;
 
-function biomeChecker(session: Session, root: string, crossesFiles: boolean): Checker {
+/** It does not say which files its rules read, and follows those that sidelight does not open in its own time. */
+function stateImportable({project, inputs}: Session, root: string): void {
+	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
+	const beside: FolderRule = {
+		effect: 'restart',
+		enters: path => isSearched(path) && !isWithin(project, path),
+		holds: isScript,
+	};
+	if (isOutside(root)) inputs.folder(join(project, root), beside);
+}
+
+function biomeChecker(session: Session, root: string, crossesFiles: boolean, configs: string[]): Checker {
 	const {connection, project, scratch} = session;
 	const checkOpened = openAndAwaitPush(session, LANGUAGE_IDS);
 	const queue = new FileQueue(session);
-	const isReady = () => connection.registered.has('workspace/didChangeWatchedFiles');
+	const isReady = () => connection.registered('workspace/didChangeWatchedFiles').length > 0;
 	let projectKey: unknown;
+	if (crossesFiles) stateImportable(session, root);
 
 	connection.on<LogMessageParams>('window/logMessage', ({type, message}) => {
 		if (type === 1 && !isReady()) connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
@@ -41,7 +58,8 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean): Ch
 			'biome/file_features',
 			question,
 		);
-		return featuresSupported.lint === 'supported' ? checkOpened(path) : undefined;
+		const text = featuresSupported.lint === 'supported' ? await readText(session, path) : undefined;
+		return text === undefined ? undefined : checkOpened(path, text);
 	}
 
 	return {
@@ -54,37 +72,70 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean): Ch
 			const {files} = round;
 			return queue.run(round, {files, affected: crossesFiles ? files : [], atOnce: OPEN_AT_ONCE, check});
 		},
-		canAffect: changed => crossesFiles || CONFIGS.some(name => changed.endsWith(name)),
+		canAffect: changed => crossesFiles || configs.includes(join(project, changed)),
 	};
+}
+
+/** The configs and every place where one that they extend may be. Paths are absolute. */
+function withExtended(files: ProjectFiles, found: string[]): string[] {
+	const configs = new Set(found.map(config => files.absolute(config)));
+	for (const config of configs) {
+		for (const name of stringsIn(jsonTable(files.text(config)).extends).filter(each => each !== '//')) {
+			for (const place of [...placesOfBase(name, config), resolve(config, '..', name)]) configs.add(place);
+		}
+	}
+	return [...configs].sort();
+}
+
+/** A nested config belongs to the next one up, and any other ends the search. */
+function configsInEffect(files: ProjectFiles): string[] {
+	const found = markersUpward(files, CONFIGS);
+	const isNested = (config: string) => {
+		const settings = jsonTable(files.text(config));
+		return settings.root === false || settings.extends === '//';
+	};
+	const fromTop = [...found.filter(config => folderOf(config) === ''), ...found.filter(isOutside)];
+	const last = fromTop.findIndex(config => !isNested(config));
+	return [
+		...new Set([
+			...found.filter(config => !isOutside(config)),
+			...(last < 0 ? fromTop : fromTop.slice(0, last + 1)),
+		]),
+	];
 }
 
 export const biome: ServerAdapter = {
 	name: 'biome',
 	language: 'typescript',
 	languageIds: LANGUAGE_IDS,
-	configNames: CONFIGS,
-	installMarkers: NODE_INSTALL,
+	rootMarkers: [...CONFIGS, ...IGNORE_FILES, 'package.json'],
 	isLinter: true,
 	install: 'Run "npm install --save-dev @biomejs/biome".',
 	whyLeftOut: "excluded by Biome's configuration",
 	plan({files}) {
-		const configs = files.named(CONFIGS);
-		if (configs.length === 0) return [];
-		const holders = new Set(configs.map(folderOf));
-		const outermost = (folder: string) => foldersUp(folder).findLast(above => holders.has(above));
-		const settings = configs.map(config => files.text(config)).join('\n');
-		const crossesFiles = CROSS_FILE.test(settings);
+		const found = configsInEffect(files);
+		if (found.length === 0) return [];
+		const holders = new Set(found.map(folderOf));
+		const above = [...holders].findLast(isOutside);
+		const outermost = (folder: string) => above ?? foldersUp(folder).findLast(each => holders.has(each));
+		const settings = withExtended(files, found);
+		const crossesFiles = settings.some(
+			config => !config.endsWith('package.json') && CROSS_FILE.test(files.text(config)),
+		);
+		// A package's dependencies turn rules on.
+		const configs = [...settings, ...ignorePlaces(files), ...configPlaces(files, ['package.json'])];
 		return Array.from(
 			groupByRoot(files.withExtensions(Object.keys(LANGUAGE_IDS)), outermost),
 			([root, paths]): Plan => ({
 				root,
 				files: paths,
 				launch: findLaunch(files, root, 'biome', 'lsp-proxy'),
-				// It learns of new settings and deleted files in its own time, with no signal.
-				identity: crossesFiles ? `${settings}${paths}` : settings,
+				configs,
+				// It learns of deleted files in its own time, with no signal.
+				identity: crossesFiles ? `${paths}` : undefined,
 				// A daemon of our own, so that an editor's unsaved text is not what gets checked.
 				setup: scratch => ({environment: {XDG_CACHE_HOME: scratch}}),
-				createChecker: session => biomeChecker(session, root, crossesFiles),
+				createChecker: session => biomeChecker(session, root, crossesFiles, configs),
 			}),
 		);
 	},

@@ -30,6 +30,7 @@ export const LANGUAGES_WITHOUT_ADAPTER: Record<string, string> = {
 	'.exs': 'elixir',
 	'.fs': 'fsharp',
 	'.hs': 'haskell',
+	'.ipynb': 'notebook',
 	'.java': 'java',
 	'.jl': 'julia',
 	'.kt': 'kotlin',

@@ -1,58 +1,119 @@
-/** gopls: pushes the whole workspace, and is settled when one "diagnosing" progress has ended for each notification. */
-
-import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+/**
+ * gopls: pushes the whole workspace, and is settled when one "diagnosing" progress has ended for each notification.
+ * What it checks and depends on comes from `go list`.
+ */
+import {dirname, join, relative} from 'node:path';
+import type {Checker, Gap, Plan, Round, ServerAdapter, Session} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
-import {Documents, surviving, tellChanges} from '../checking/documents.js';
+import {Documents, tellChanges} from '../checking/documents.js';
 import {holdPushes} from '../checking/held-pushes.js';
+import {affectTest, type GraphNode} from '../checking/import-graph.js';
 import {countWork} from '../checking/progress.js';
 import {ServerFault} from '../client/health.js';
 import {findLaunch, onPath} from '../find-program.js';
-import {folderOf, isWithin} from '../project-files.js';
-import {groupByRoot, nearestHolding} from '../roots.js';
+import {GoInputs} from '../go/inputs.js';
+import {type GoRoot, goRoots, packagePatterns} from '../go/modules.js';
+import {type GoPackage, listedPartOf, listPackages, runGo} from '../go/packages.js';
+import {folderOf, textAt} from '../project-files.js';
 
 const LANGUAGE_IDS = {'.go': 'go'};
 const SETTINGS = {verboseWorkDoneProgress: true, diagnosticsDelay: '0s'};
-const OFFLINE = {GOPROXY: 'off', GONOPROXY: 'none', GOSUMDB: 'off', GOTOOLCHAIN: 'local'};
-/** As the go command skips them. */
-const SKIPPED = /(^|\/)([._]|(testdata|vendor)\/)/;
+// With GOSUMDB=off, the go command would refuse a toolchain that is already in the module cache.
+const OFFLINE = {GOPROXY: 'off', GONOPROXY: 'none', GONOSUMDB: '*'};
 
-function goplsChecker(session: Session, root: string): Checker {
-	const {connection} = session;
+/** gopls keeps its old view when a file joins or leaves the build, or an embedded one comes or goes. */
+function outdates(before: readonly GoPackage[], after: readonly GoPackage[]): boolean {
+	const movesOut = (from: readonly GoPackage[], to: readonly GoPackage[]) => {
+		const built = new Set(to.flatMap(({sources}) => sources));
+		return from.some(({ignored}) => ignored.some(file => built.has(file)));
+	};
+	// A package with no file left in the build is not listed at all.
+	const faultsOf = (packages: readonly GoPackage[]) =>
+		`${packages.flatMap(({error = ''}) => (/^pattern |build constraints/.test(error) ? [error] : [])).sort()}`;
+	return movesOut(before, after) || movesOut(after, before) || faultsOf(before) !== faultsOf(after);
+}
+
+function folderGraph(packages: readonly GoPackage[]): Map<string, GraphNode> {
+	const folders = new Map(packages.map(({importPath, folder}) => [importPath, folder]));
+	const nodeOf = ({imports}: GoPackage) => ({
+		imports: imports.flatMap(path => folders.get(path) ?? []),
+		isGlobal: false,
+	});
+	return new Map(packages.flatMap(each => (each.folder ? [[each.folder, nodeOf(each)] as const] : [])));
+}
+
+function goplsChecker(session: Session, {root, modules}: GoRoot, go: string, folders: string[]): Checker {
+	const {connection, project} = session;
 	const documents = new Documents(session, LANGUAGE_IDS);
-	const release = holdPushes(session, (_, path) => isWithin(root, path));
+	const release = holdPushes(session);
 	const diagnosing = countWork(connection, (_, title) => title.startsWith('diagnosing'));
 	const loadErrors = countWork(connection, (_, title) => title.startsWith('Error loading workspace'));
-	const leftOut = new Set<string>();
+	const listedParts = new Map<string, string>();
+	let inputs: GoInputs | undefined;
+	let packages: GoPackage[] = [];
+	let canAffectFolder = affectTest([]);
+	let covered = new Set<string>();
 	let expected = 1;
 	const diagnosed = (notifications: number) => {
 		expected += notifications;
 		return connection.until(() => diagnosing.ended >= expected);
 	};
 
-	/** Build constraints can keep a file out of every package. */
-	async function isInPackage(path: string): Promise<boolean> {
-		const command = {command: 'gopls.list_imports', arguments: [{URI: connection.uri(path)}]};
-		return !!(await connection.requestIfAble('workspace/executeCommand', command));
+	function mayChangeListing({isFirst, files, changes}: Round): boolean {
+		let isChanged = isFirst || changes.some(({path, kind}) => kind !== 'changed' || !path.endsWith('.go'));
+		for (const path of isFirst ? files : changes.map(change => change.path).filter(each => each.endsWith('.go'))) {
+			const part = structuredClone(listedPartOf(textAt(join(project, path))));
+			isChanged ||= part !== listedParts.get(path);
+			listedParts.set(path, part);
+		}
+		return isChanged;
 	}
 
+	async function list(): Promise<void> {
+		if (!inputs) {
+			const [moduleCache = '', settings = ''] = (await runGo(session, [go, 'env', 'GOMODCACHE', 'GOENV'])).split(
+				'\n',
+			);
+			session.inputs.optional(settings.startsWith('/') ? [go, settings] : [go], 'restart');
+			inputs = new GoInputs(session.inputs, moduleCache);
+			for (const module of modules) inputs.addRequired(join(project, module, 'go.mod'));
+		}
+		packages = await listPackages(session, go, join(project, root), folders);
+		inputs.addPackages(packages);
+		canAffectFolder = affectTest([folderGraph(packages)]);
+	}
+
+	/** For a fault that the go command finds and gopls does not show. */
+	const unshownFaults = (): Gap[] =>
+		packages.flatMap(({isOwn, error, sources}) => {
+			const paths = sources.map(file => relative(project, file));
+			return error && (isOwn || paths.length > 0) ? [{reason: `go list says: ${error.split('\n')[0]}`, paths}] : [];
+		});
+
 	return {
+		canAffect: (changed, path) =>
+			!changed.endsWith('.go') || canAffectFolder(dirname(join(project, changed)), dirname(join(project, path))),
 		async check(round) {
-			const {changes, files} = round;
+			const {changes, isFirst} = round;
+			const before = {packages, covered};
+			if (mayChangeListing(round)) await list();
+			if (!isFirst && outdates(before.packages, packages)) return {kind: 'outdated'};
+			const built = new Set(packages.flatMap(({sources}) => sources));
+			covered = new Set(round.files.filter(path => built.has(join(project, path))));
+
 			await diagnosed(0);
 			tellChanges(session, changes);
 			await diagnosed(changes.length > 0 ? 1 : 0);
-			const own = new Set(files);
 			// A new package that nothing imports is loaded only when one of its files is opened.
-			const created = changes.filter(({path, kind}) => own.has(path) && (kind === 'created' || leftOut.has(path)));
-			for (const path of new Map(created.map(({path}) => [folderOf(path), path])).values()) {
+			const joined = changes.filter(({path}) => covered.has(path) && !before.covered.has(path));
+			for (const path of new Map(joined.map(({path}) => [folderOf(path), path])).values()) {
 				if (await documents.whileOpen(path, () => diagnosed(1).then(() => true))) await diagnosed(1);
 			}
-			for (const path of surviving(changes).filter(each => own.has(each))) {
-				leftOut[(await isInPackage(path)) ? 'delete' : 'add'](path);
-			}
 			if (loadErrors.open > 0) throw new ServerFault('refusal', 'cannot load the workspace');
-			release(round);
-			return {kind: 'checked', covered: new Set(files.filter(path => !leftOut.has(path)))};
+			const isOwn = (path: string) =>
+				path.endsWith('.go') ? covered.has(path) : [root, ...modules].includes(folderOf(path));
+			const shown = release(round, (_, path) => isOwn(path));
+			return {kind: 'checked', covered, gaps: shown.some(({severity}) => severity === 1) ? [] : unshownFaults()};
 		},
 	};
 }
@@ -61,26 +122,29 @@ export const gopls: ServerAdapter = {
 	name: 'gopls',
 	language: 'go',
 	languageIds: LANGUAGE_IDS,
-	configNames: ['go.mod', 'go.work', 'go.sum', 'go.work.sum'],
-	installMarkers: /(^|\/)(go\.sum|go\.work\.sum|vendor\/modules\.txt)$/,
+	rootMarkers: ['go.mod', 'go.work'],
 	install: 'Install Go, then run "go install golang.org/x/tools/gopls@latest" and put both on PATH.',
 	whyLeftOut: 'in no Go module, or left out of the build',
-	plan({files}) {
-		const moduleOf = nearestHolding(files.named(['go.mod']));
-		const workspaceOf = nearestHolding(files.named(['go.work']));
-		const rootOf = (folder: string) =>
-			moduleOf(folder) === undefined ? undefined : (workspaceOf(folder) ?? moduleOf(folder));
-		const sources = files.withExtensions(['.go']).filter(path => !SKIPPED.test(path));
-		return Array.from(
-			groupByRoot(sources, rootOf),
-			([root, paths]): Plan => ({
+	plan: ({files}) =>
+		goRoots(files).map((goRoot): Plan => {
+			const {root, modules, workspace} = goRoot;
+			const go = onPath(files, 'go');
+			const folders = packagePatterns(files, goRoot);
+			const configs = [
+				...modules.flatMap(module => ['go.mod', 'go.sum'].map(name => join(module, name))),
+				...(workspace ? [workspace, `${workspace}.sum`] : []),
+				join(root, 'vendor/modules.txt'),
+			];
+			const environment = {...OFFLINE, GOWORK: workspace ? files.absolute(workspace) : 'off'};
+			return {
 				root,
-				files: paths,
+				files: goRoot.files,
 				// Without the go command it would find nothing wrong.
-				launch: onPath('go') ? findLaunch(files, root, 'gopls') : undefined,
-				setup: () => ({environment: OFFLINE, initializationOptions: SETTINGS, settings: {gopls: SETTINGS}}),
-				createChecker: session => goplsChecker(discountingMark(session), root),
-			}),
-		);
-	},
+				launch: go ? findLaunch(files, root, 'gopls') : undefined,
+				identity: JSON.stringify([go, folders.toSorted()]),
+				configs: configs.map(path => files.absolute(path)),
+				setup: () => ({environment, initializationOptions: SETTINGS, settings: {gopls: SETTINGS}}),
+				createChecker: session => goplsChecker(discountingMark(session), goRoot, go ?? '', folders),
+			};
+		}),
 };

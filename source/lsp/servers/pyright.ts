@@ -1,28 +1,40 @@
 /** pyright: settled when every file's pull has answered, after it has listed the project's files. */
 
-import {join} from 'node:path';
+import {join, relative} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
-import type {Checker, ServerAdapter, Session} from '../adapter.js';
+import {URI} from 'vscode-uri';
+import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
+import {registeredWatchers} from '../checking/registered-watchers.js';
 import {ServerFault} from '../client/health.js';
-import {inProject} from '../find-program.js';
-import {PYTHON_INSTALL} from '../install-markers.js';
-import {inPyrightScope} from './pyright-scope.js';
-import {PYTHON_LANGUAGE_IDS, rootsChoosing} from './python.js';
+import {isInstalled} from '../project-files.js';
+import {pythonImports} from '../python/imports.js';
+import {pyrightScope} from '../python/pyright-scope.js';
+import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
+import {effectAt, searchPathWatcher} from '../python/search-paths.js';
 
 const LISTED = /^(Found \d+ source files?|No source files found)/;
 const BAD_CONFIG = /could not be parsed|parse attempt/;
+const PARSED = /\bparsing: (file:\S+)/;
+/** Its own stubs change only with the program. */
+const BUNDLED = '/typeshed-fallback/';
 
-function pyrightChecker(session: Session, root: string): Checker {
-	const {connection} = session;
+function pyrightChecker(session: Session, root: string, searched: readonly string[]): Checker {
+	const {connection, project, inputs} = session;
+	const folder = join(project, root);
+	const imports = pythonImports(project);
+	const watchSearchPath = searchPathWatcher(inputs, folder, true);
+	let parsed: string[] = [];
 	const queue = new FileQueue(session);
 	let listings = 0;
 	let covered: ReadonlySet<string> = new Set();
 	connection.on<LogMessageParams>('window/logMessage', ({message}) => {
 		if (LISTED.test(message)) listings++;
+		const uri = PARSED.exec(message)?.[1];
+		if (uri && !uri.includes(BUNDLED)) parsed.push(URI.parse(uri).fsPath);
 		if (BAD_CONFIG.test(message)) connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
 	});
 
@@ -35,10 +47,23 @@ function pyrightChecker(session: Session, root: string): Checker {
 		await connection.until(() => listings > before);
 	}
 
+	function stateInputs(): void {
+		const watched = registeredWatchers(session).map(watcher => watcher.folder);
+		for (const each of new Set([folder, ...searched, ...watched])) {
+			// A pattern with no base is meant for the root.
+			if (each !== project || root === '') watchSearchPath(each);
+		}
+		for (const file of parsed) inputs.optional([file], effectAt(folder, file));
+		imports.addRead(parsed.filter(file => !isInstalled(file)).map(file => relative(project, file)));
+		parsed = [];
+	}
+
 	return {
+		canAffect: imports.canAffect,
 		async check(round) {
+			imports.note(round);
 			await connection.until(() => listings > 0);
-			if (!connection.registered.has('textDocument/diagnostic')) {
+			if (connection.registered('textDocument/diagnostic').length === 0) {
 				throw new ServerFault('misbehaviour', 'is too old to say when a check is complete; update it');
 			}
 			tellChanges(session, round.changes);
@@ -50,6 +75,7 @@ function pyrightChecker(session: Session, root: string): Checker {
 				atOnce: 4,
 				check: path => pull(session, path),
 			});
+			stateInputs();
 			if (outcome.kind === 'checked') covered = outcome.covered;
 			return outcome;
 		},
@@ -60,15 +86,15 @@ export const pyright: ServerAdapter = {
 	name: 'pyright',
 	language: 'python',
 	languageIds: PYTHON_LANGUAGE_IDS,
-	configNames: ['pyrightconfig.json', 'pyproject.toml', 'ty.toml'],
-	installMarkers: PYTHON_INSTALL,
+	rootMarkers: PYTHON_MARKERS,
 	install: 'Run "npm install --global pyright", or install ty.',
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: context =>
-		rootsChoosing('pyright', context).map(plan => ({
-			...plan,
-			files: plan.files.filter(inPyrightScope(context.files, plan.root)),
-			setup: () => ({
+		rootsChoosing('pyright', context).flatMap(({root, files, launch, python}): Plan[] => {
+			const {configs, searched, includes} = pyrightScope(context.files, root);
+			const included = files.filter(includes);
+			if (included.length === 0) return [];
+			const setup = () => ({
 				capabilities: PULL_CAPABILITIES,
 				// The wrapper that PyPI distributes would otherwise look for a newer version.
 				environment: {
@@ -77,12 +103,22 @@ export const pyright: ServerAdapter = {
 					npm_config_offline: 'true',
 				},
 				settings: {
+					// Its trace names each file that it reads.
 					python: {
-						pythonPath: inProject(context.files, plan.root, 'python'),
-						analysis: {diagnosticMode: 'workspace', autoSearchPaths: true},
+						pythonPath: python,
+						analysis: {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'},
 					},
 				},
-			}),
-			createChecker: session => pyrightChecker(discountingMark(session), plan.root),
-		})),
+			});
+			return [
+				{
+					root,
+					files: included,
+					launch,
+					configs: python ? [...configs, join(environmentOf(python), 'pyvenv.cfg')] : configs,
+					setup,
+					createChecker: session => pyrightChecker(discountingMark(session), root, searched),
+				},
+			];
+		}),
 };

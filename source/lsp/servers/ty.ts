@@ -1,26 +1,49 @@
-/** ty: settled when one pull for the whole workspace has answered. */
-
-import {join} from 'node:path';
+/** ty: settled when one pull for the whole workspace has answered. Its log names the files that it checks. */
+import {createReadStream} from 'node:fs';
+import {join, relative} from 'node:path';
+import {text} from 'node:stream/consumers';
 import type {ShowMessageParams, WorkspaceDiagnosticReport} from 'vscode-languageserver-protocol';
-import type {Checker, FileResults, ServerAdapter, Session} from '../adapter.js';
+import type {Checker, FileResults, Plan, ServerAdapter, Session} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {fromProtocol, PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
+import {registeredWatchers} from '../checking/registered-watchers.js';
 import {ServerFault} from '../client/health.js';
-import {PYTHON_INSTALL} from '../install-markers.js';
-import {PYTHON_LANGUAGE_IDS, rootsChoosing} from './python.js';
+import {pythonImports} from '../python/imports.js';
+import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
+import {searchPathWatcher} from '../python/search-paths.js';
+import {IGNORE_FILES, ignorePlaces, userConfig} from './config-places.js';
+
+const LOG_FILE = 'ty.log';
+const CHECKING = /Checking file '(.*)'$/gm;
 
 function tyChecker(session: Session, root: string): Checker {
-	const {connection} = session;
+	const {connection, project} = session;
+	const imports = pythonImports(project);
+	const watchSearchPath = searchPathWatcher(session.inputs, join(project, root), false);
+	const everChecked = new Set<string>();
+	let logBytes = 0;
 	// With nothing new to say ty holds the request open. A result to retract, though made up, is something to say.
 	const previousResultIds = [{uri: connection.uri(join(root, 'sidelight-no-such-file.py')), value: '0'}];
 	connection.on<ShowMessageParams>('window/showMessage', ({message}) => {
 		if (message.startsWith('Failed to load project'))
 			connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
 	});
+
+	async function readLog(): Promise<void> {
+		const added = await text(createReadStream(join(session.scratch, LOG_FILE), {start: logBytes}));
+		const lines = added.slice(0, added.lastIndexOf('\n') + 1);
+		logBytes += Buffer.byteLength(lines);
+		const checked = Array.from(lines.matchAll(CHECKING), ([, file = '']) => relative(project, file));
+		for (const path of checked) everChecked.add(path);
+		imports.addRead(checked);
+	}
+
 	return {
-		async check({changes, files}) {
-			tellChanges(session, changes);
+		canAffect: imports.canAffect,
+		async check(round) {
+			imports.note(round);
+			tellChanges(session, round.changes);
 			const {items} = await connection.request<WorkspaceDiagnosticReport>('workspace/diagnostic', {
 				previousResultIds,
 			});
@@ -28,8 +51,12 @@ function tyChecker(session: Session, root: string): Checker {
 			for (const item of items) {
 				if (item.kind === 'full') found.set(connection.path(item.uri) ?? '', fromProtocol(item.items));
 			}
-			for (const path of files) session.report(path, found.get(path) ?? []);
-			return {kind: 'checked', covered: new Set(files)};
+			for (const path of round.files) session.report(path, found.get(path) ?? []);
+			await readLog();
+			await connection.until(() => registeredWatchers(session).length > 0);
+			for (const {folder} of registeredWatchers(session)) watchSearchPath(folder);
+			const isChecked = (path: string) => everChecked.has(path) || !!found.get(path)?.length;
+			return {kind: 'checked', covered: new Set(round.files.filter(isChecked))};
 		},
 	};
 }
@@ -38,15 +65,32 @@ export const ty: ServerAdapter = {
 	name: 'ty',
 	language: 'python',
 	languageIds: PYTHON_LANGUAGE_IDS,
-	configNames: ['ty.toml', 'pyproject.toml', 'pyrightconfig.json'],
-	// Only a new process says whether it can read a changed configuration.
-	installMarkers: new RegExp(`${PYTHON_INSTALL.source}|(^|/)(ty|pyproject)\\.toml$`),
+	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
 	install: 'Run "uv tool install ty" or "pip install ty".',
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: context =>
-		rootsChoosing('ty', context).map(plan => ({
-			...plan,
-			setup: () => ({capabilities: PULL_CAPABILITIES, settings: {ty: {diagnosticMode: 'workspace'}}}),
-			createChecker: session => tyChecker(discountingMark(session), plan.root),
-		})),
+		rootsChoosing('ty', context).map(({root, files, launch, python}): Plan => {
+			const environment = python && environmentOf(python);
+			const isVirtual = !!environment && context.files.exists(environment, 'pyvenv.cfg');
+			return {
+				root,
+				files,
+				launch,
+				// Only a new process says whether it can read a changed configuration.
+				configs: [
+					...['ty.toml', 'pyproject.toml'].map(name => context.files.absolute(root, name)),
+					userConfig('ty/ty.toml'),
+					...(isVirtual ? [join(environment, 'pyvenv.cfg')] : []),
+					...ignorePlaces(context.files),
+				],
+				setup: scratch => ({
+					capabilities: PULL_CAPABILITIES,
+					// As under `uv run`. By itself it looks for an environment in its root alone.
+					environment: isVirtual ? {VIRTUAL_ENV: environment} : undefined,
+					initializationOptions: {logLevel: 'debug', logFile: join(scratch, LOG_FILE)},
+					settings: {ty: {diagnosticMode: 'workspace'}},
+				}),
+				createChecker: session => tyChecker(discountingMark(session), root),
+			};
+		}),
 };

@@ -1,13 +1,12 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
-import {extname} from 'node:path';
-import type {Plan, ServerAdapter} from '../adapter.js';
+import {extname, join} from 'node:path';
+import type {Plan, ServerAdapter, Session} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
-import {NODE_INSTALL} from '../install-markers.js';
-import {folderOf, foldersUp, type ProjectFiles} from '../project-files.js';
+import {folderOf, foldersUp, isOutside, type ProjectFiles} from '../project-files.js';
 import {areStrays, groupByRoot, nearestHolding} from '../roots.js';
+import {withFallback} from '../typescript/fallback-checker.js';
 import {
 	bundledTypeScript,
-	configAbove,
 	type Installation,
 	languageServerScript,
 	nativeProgram,
@@ -19,6 +18,7 @@ import {NATIVE_SETTINGS, nativeChecker} from '../typescript/native-checker.js';
 import {nativePullChecker} from '../typescript/native-pull-checker.js';
 import {tsserverSetup} from '../typescript/tsserver.js';
 import {tsserverChecker} from '../typescript/tsserver-checker.js';
+import {typescriptChecker, type VersionChecker} from '../typescript/typescript-checker.js';
 import type {Workspace} from '../typescript/workspace.js';
 
 const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
@@ -26,28 +26,34 @@ const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
 const GENERATED = /(^|\/)(\.[^/]+|dist)\//;
 const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
 
-const minorOf = (installation: Installation | undefined) => installation?.version.split('.', 2).join('.');
+/** The program API changes between minor versions and previews, and sidelight speaks only that of its own TypeScript. */
+const apiOf = (installation: Installation | undefined) => installation?.version.replace(/\.\d+$/, '');
 
 function serverFor(installation: Installation | undefined, workspace: Workspace): Omit<Plan, 'root' | 'files'> {
-	const identity = JSON.stringify([installation?.version, workspace]);
+	const identity = JSON.stringify([installation, workspace]);
+	const checking = (create: (session: Session) => VersionChecker) => (session: Session) =>
+		typescriptChecker(session, workspace, create);
 	const [tsserver, script] = [installation && tsserverOf(installation), languageServerScript()];
 	if (installation && tsserver) {
 		return {
 			launch: script ? {command: [process.execPath, script, '--stdio'], origin: 'project'} : undefined,
 			identity,
 			setup: () => tsserverSetup(tsserver),
-			createChecker: session => tsserverChecker(session, workspace, installation),
+			createChecker: checking(session => tsserverChecker(session, workspace, installation)),
 		};
 	}
 	const program = installation && nativeProgram(installation);
-	// The program API changes between minor versions, and sidelight speaks only that of its own TypeScript.
-	const hasKnownApi = minorOf(installation) === minorOf(bundledTypeScript());
+	const nativeCheckerFor = (session: Session) => {
+		const byPull = () => nativePullChecker(session, workspace, program ?? '');
+		if (installation?.origin === 'bundled') return nativeChecker(session, workspace);
+		const hasKnownApi = apiOf(installation) === apiOf(bundledTypeScript());
+		return hasKnownApi ? withFallback(nativeChecker(session, workspace), byPull) : byPull();
+	};
 	return {
 		launch: program ? {command: [program, '--lsp', '--stdio'], origin: installation.origin} : undefined,
 		identity,
 		setup: () => ({settings: NATIVE_SETTINGS, capabilities: PULL_CAPABILITIES}),
-		createChecker: session =>
-			hasKnownApi ? nativeChecker(session, workspace) : nativePullChecker(session, workspace, program ?? ''),
+		createChecker: checking(nativeCheckerFor),
 	};
 }
 
@@ -69,7 +75,9 @@ function planConfigs(files: ProjectFiles, configs: string[], scripts: string[]):
 		return installations.get(folder);
 	};
 	const outermostWithSameVersion = (folder: string) =>
-		foldersUp(folder).findLast(above => installationIn(above)?.version === installationIn(folder)?.version);
+		foldersUp(isOutside(folder) ? '' : folder).findLast(
+			above => installationIn(above)?.version === installationIn(folder)?.version,
+		) ?? folder;
 	const configFolderOf = nearestHolding(configs);
 	const scriptsByRoot = groupByRoot(scripts, folder => {
 		const configFolder = configFolderOf(folder);
@@ -90,9 +98,7 @@ export const typescript: ServerAdapter = {
 	name: 'typescript',
 	language: 'typescript',
 	languageIds: SCRIPT_LANGUAGE_IDS,
-	configNames: [...CONFIGS, 'package.json'],
-	otherExtensions: ['.json'],
-	installMarkers: NODE_INSTALL,
+	rootMarkers: [...CONFIGS, 'package.json'],
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan({files}) {
@@ -102,10 +108,11 @@ export const typescript: ServerAdapter = {
 		const isHidden = (config: string) =>
 			config.endsWith('jsconfig.json') && files.exists(folderOf(config), 'tsconfig.json');
 		const configs = files.named(CONFIGS).filter(config => !isHidden(config) && !GENERATED.test(config));
-		if (configs.length > 0) return planConfigs(files, configs, scripts);
-		const above = configAbove(files);
-		if (!above) return planWithoutConfig(files, scripts);
-		const installation = ownTypeScript(files, '') ?? bundledTypeScript();
-		return [{root: '', files: scripts, ...serverFor(installation, {configs: [above], foreignConfigs: []})}];
+		const configFolderOf = nearestHolding(configs);
+		if (scripts.some(path => configFolderOf(folderOf(path)) === undefined)) {
+			const above = files.foldersToTop('..').find(folder => files.exists(folder, 'tsconfig.json'));
+			if (above) configs.push(join(above, 'tsconfig.json'));
+		}
+		return configs.length > 0 ? planConfigs(files, configs, scripts) : planWithoutConfig(files, scripts);
 	},
 };

@@ -1,8 +1,9 @@
 /** Decides which exports an edit to a TypeScript 7 file changes. Invariant: in doubt, they are changed. */
 import {type Node, SyntaxKind} from 'typescript/ast';
 import {type Project, TypeFormatFlags} from 'typescript/async';
-import {changedExports} from './name-flow.js';
+import {changedExports, losesExport} from './name-flow.js';
 import {outlineOf} from './outline.js';
+import {WHOLE} from './statement-names.js';
 import {DEPTHS, type Summary} from './summary.js';
 
 export interface FileVersion {
@@ -35,6 +36,8 @@ async function declarationsOf({project}: FileVersion, file: string): Promise<str
 }
 
 export async function exportsChangedIn(file: string, before: FileVersion, after: FileVersion): Promise<string[]> {
+	const {declaration, composite} = after.project.program.getCompilerOptions();
+	if ((declaration || composite) && losesExport(before.summary, after.summary)) return [WHOLE];
 	const changed = changedExports(before.summary, after.summary, DEPTHS.inferring);
 	const isOnlyInferred =
 		changed.length > 0 && changedExports(before.summary, after.summary, DEPTHS.outline).length === 0;

@@ -11,9 +11,15 @@ export const isShown = ({code, severity}: LspDiagnostic): boolean =>
 	!ABOUT_OUTPUT.includes(Number(code)) &&
 	!(severity === 4 && Number(code) >= 7000 && code !== 7027 && code !== 7028);
 
+/** Ways of saying that a declaration cannot name a type, which any new export may mend. */
+const cannotName = (code: number) =>
+	(code >= 4000 && code < 4100) || [2527, 2742, 2883, 7056, 9005, 9006].includes(code);
+
 export const lacksExport = (diagnostics: readonly LspDiagnostic[]): boolean =>
 	diagnostics.some(
-		({code, message}) => MISSING_EXPORT.includes(Number(code)) && /module|namespace|member|import\(/i.test(message),
+		({code, message}) =>
+			cannotName(Number(code)) ||
+			(MISSING_EXPORT.includes(Number(code)) && /module|namespace|member|import\(/i.test(message)),
 	);
 
 /** Such an error has no file, though some file's syntax causes it. */

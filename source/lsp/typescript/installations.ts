@@ -1,9 +1,11 @@
 /** Finds the TypeScript that a folder compiles with, and the programs that sidelight brings along. */
-import {existsSync, readFileSync, realpathSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
+import {realPath} from '../../base/real-path.js';
+import {jsonTable} from '../config-text.js';
 import {searchFolders} from '../find-program.js';
-import type {ProjectFiles} from '../project-files.js';
+import {type ProjectFiles, textAt} from '../project-files.js';
 
 export interface Installation {
 	/** The package's real folder. */
@@ -12,14 +14,14 @@ export interface Installation {
 	origin: 'project' | 'bundled';
 }
 
-function installationAt(folder: string, origin: Installation['origin']): Installation | undefined {
-	try {
-		const {version} = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-		return typeof version === 'string' ? {folder: realpathSync(folder), version, origin} : undefined;
-	} catch {
-		// Not there, or half installed. The install's last step makes sidelight look again.
-		return undefined;
-	}
+/** Undefined when it is not there, or half installed. */
+function installationAt(
+	folder: string,
+	manifest: string,
+	origin: Installation['origin'],
+): Installation | undefined {
+	const {version} = jsonTable(manifest);
+	return typeof version === 'string' ? {folder: realPath(folder), version, origin} : undefined;
 }
 
 /** The folder of a package as seen from a file, without going through its `exports`. */
@@ -31,12 +33,13 @@ const packageFolder = (name: string, from: string): string | undefined =>
 
 export function bundledTypeScript(): Installation | undefined {
 	const folder = packageFolder('typescript', import.meta.url);
-	return folder ? installationAt(folder, 'bundled') : undefined;
+	return folder ? installationAt(folder, textAt(join(folder, 'package.json')), 'bundled') : undefined;
 }
 
 export function ownTypeScript(files: ProjectFiles, folder: string): Installation | undefined {
 	for (const above of searchFolders(files, folder)) {
-		const found = installationAt(join(above, 'node_modules/typescript'), 'project');
+		const place = join(above, 'node_modules/typescript');
+		const found = installationAt(place, files.text(place, 'package.json'), 'project');
 		if (found) return found;
 	}
 	return undefined;
@@ -58,9 +61,3 @@ export function languageServerScript(): string | undefined {
 	const folder = packageFolder('typescript-language-server', import.meta.url);
 	return folder && join(folder, 'lib/cli.mjs');
 }
-
-/** A config above the project that `tsc` would find from inside it. */
-export const configAbove = (files: ProjectFiles): string | undefined =>
-	searchFolders(files, '')
-		.map(folder => join(folder, 'tsconfig.json'))
-		.find(config => dirname(config) !== files.root && existsSync(config));

@@ -80,6 +80,20 @@ export function changedExports(before: Summary | undefined, after: Summary | und
 	return [...changed];
 }
 
+/**
+ * Whether something that was exported no longer is, or not by that name. A file's declarations can need an export
+ * that the file never mentions, to name a type that it infers.
+ */
+export function losesExport(before: Summary | undefined, after: Summary | undefined): boolean {
+	if (!before || !after) return true;
+	const exportsOf = ({declarations, links}: Summary) => [
+		...declarations.flatMap(({exports, locals}) => exports.map(name => `${name} ${locals}`)),
+		...links.flatMap(({exports, source, from}) => exports.map(name => `${name} ${source} ${from}`)),
+	];
+	const kept = new Set(exportsOf(after));
+	return exportsOf(before).some(each => !kept.has(each));
+}
+
 /** The files to check again, given each edited file's changed exports. */
 export function affectedFiles(
 	modules: Map<string, Module>,

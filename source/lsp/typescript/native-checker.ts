@@ -2,11 +2,13 @@
 import {join} from 'node:path';
 import {startWorker} from '../../base/worker-calls.js';
 import type {FileChange} from '../../watch/types.js';
-import type {Checker, Session} from '../adapter.js';
+import type {Session} from '../adapter.js';
 import {tellChanges} from '../checking/documents.js';
 import {affectTest} from '../checking/import-graph.js';
 import {folderOf} from '../project-files.js';
+import type {ProgramFiles} from './program-inputs.js';
 import type {ProgramProgress} from './program-rounds.js';
+import type {VersionChecker} from './typescript-checker.js';
 import type {ProgramMethods} from './typescript-program.worker.js';
 import type {Workspace} from './workspace.js';
 
@@ -28,7 +30,7 @@ export function tellNativeServer(session: Session, changes: readonly FileChange[
 	tellChanges(session, [...changes, ...Array.from(folders, (path): FileChange => ({path, kind: 'created'}))]);
 }
 
-export function nativeChecker(session: Session, workspace: Workspace): Checker {
+export function nativeChecker(session: Session, workspace: Workspace): VersionChecker {
 	const {connection} = session;
 	const worker = startWorker<ProgramMethods, ProgramProgress>('typescript-program', {
 		onEvent({results, done, total}) {
@@ -37,7 +39,11 @@ export function nativeChecker(session: Session, workspace: Workspace): Checker {
 		},
 	});
 	let covered: ReadonlySet<string> = new Set();
+	let programs: readonly ProgramFiles[] = [];
 	let canAffect = affectTest([]);
+
+	/** The API's pipe could overtake a notification; an answer on the same channel cannot, even a refusal. */
+	const roundTrip = () => connection.requestIfAble('$/sidelight/roundTrip', {});
 
 	function interruptible<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
 		// A worker that has stopped fails `work` as well.
@@ -55,18 +61,24 @@ export function nativeChecker(session: Session, workspace: Workspace): Checker {
 				await worker.call.connect(pipe, session.project, workspace);
 			} else {
 				tellNativeServer(session, changes);
-				// The API's pipe could overtake the notification; an answer on the same channel cannot, even a refusal.
-				await connection.requestIfAble('$/sidelight/roundTrip', {});
+				await roundTrip();
 			}
 			const looseFiles = workspace.configs.length > 0 ? [] : files;
 			const outcome = await interruptible(superseded, worker.call.check(changes, looseFiles));
 			if (outcome.kind === 'superseded') return outcome;
 			covered = outcome.covered ?? covered;
+			programs = outcome.programs ?? programs;
 			if (outcome.graphs) canAffect = affectTest(outcome.graphs);
 			return {kind: 'checked', covered};
 		},
 		sweep: interrupted => interruptible(interrupted, worker.call.sweep()),
 		canAffect: (changed, path) => canAffect(changed, path),
+		programs: () => programs,
+		newLookups: () => worker.call.newLookups(),
+		async emit(config, sources) {
+			await roundTrip();
+			return worker.call.emit(config, sources);
+		},
 		dispose: worker.stop,
 	};
 }

@@ -2,36 +2,36 @@
  * A TypeScript 7 whose program API sidelight does not speak: its command line lists the files, and every one of
  * them is pulled over LSP after each change.
  */
-import {execFile} from 'node:child_process';
 import {relative, resolve} from 'node:path';
 import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {Checker, FileResults, Session} from '../adapter.js';
+import type {FileResults, Session} from '../adapter.js';
 import {pull} from '../checking/diagnostics.js';
 import {FileQueue} from '../checking/file-queue.js';
 import {isInstalled, isWithin} from '../project-files.js';
 import {isShown} from './findings.js';
 import {tellNativeServer} from './native-checker.js';
+import {isScript, type ProgramFiles} from './program-inputs.js';
+import {placesTried} from './resolution-trace.js';
+import type {VersionChecker} from './typescript-checker.js';
 import {referencedConfigs, type Workspace} from './workspace.js';
 
 const ERROR_LINE = /^(?:(.+)\((\d+),(\d+)\): )?error TS(\d+): (.*)/;
 
-export function nativePullChecker(session: Session, workspace: Workspace, program: string): Checker {
+export function nativePullChecker(session: Session, workspace: Workspace, program: string): VersionChecker {
 	const queue = new FileQueue(session);
-	const stopped = new AbortController();
 	let configErrors: FileResults = new Map();
+	let programs: ProgramFiles[] = [];
+	let lookups = new Set<string>();
 
 	/** It exits with a code when the config has errors, which it then prints. */
-	const tsc = (config: string, flag: string) =>
-		new Promise<string>((done, fail) => {
-			const options = {cwd: session.project, maxBuffer: 2 ** 28, signal: stopped.signal};
-			execFile(program, ['--project', config, '--noEmit', '--pretty', 'false', flag], options, (error, output) =>
-				error && typeof error.code !== 'number' ? fail(error) : done(output),
-			);
-		});
+	async function tsc(config: string, ...flags: string[]): Promise<string> {
+		const command = [program, '--project', config, '--noEmit', '--pretty', 'false', ...flags];
+		return (await session.run(command, session.project)).stdout;
+	}
 
 	function noteError(line: string, config: string): void {
 		const [, file = config, row = 1, column = 1, code, message] = ERROR_LINE.exec(line) ?? [];
-		if (!message || !file.endsWith('.json')) return;
+		if (!message || isScript(file)) return;
 		const start = {line: Number(row) - 1, character: Number(column) - 1};
 		const error: LspDiagnostic = {
 			message,
@@ -45,18 +45,25 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 	}
 
 	async function listFiles(): Promise<string[]> {
-		const files = new Set<string>();
 		const configs = new Set(workspace.configs);
+		programs = [];
+		lookups = new Set();
 		for (const config of configs) {
-			const [shown, listed] = await Promise.all([tsc(config, '--showConfig'), tsc(config, '--listFilesOnly')]);
+			const [shown, listed] = await Promise.all([
+				tsc(config, '--showConfig'),
+				tsc(config, '--listFilesOnly', '--traceResolution'),
+			]);
 			const references = shown.startsWith('{') ? (JSON.parse(shown).references ?? []) : [];
 			for (const referenced of referencedConfigs(workspace, config, references)) configs.add(referenced);
-			for (const line of listed.split('\n')) {
-				if (!isWithin(session.project, line)) noteError(line, config);
-				else files.add(relative(session.project, line));
-			}
+			const lines = listed.split('\n');
+			for (const line of lines) noteError(line, config);
+			for (const place of placesTried(lines)) lookups.add(place);
+			programs.push({config, members: lines.filter(line => line.startsWith('/') && !ERROR_LINE.test(line))});
 		}
-		return [...files].filter(path => !isInstalled(path) && !path.endsWith('.json'));
+		const files = new Set(programs.flatMap(({members}) => members).filter(file => isWithin(session.project, file)));
+		return Array.from(files, file => relative(session.project, file)).filter(
+			path => !isInstalled(path) && isScript(path),
+		);
 	}
 
 	return {
@@ -70,6 +77,7 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 			const check = async (path: string) => (await pull(session, path))?.filter(isShown);
 			return queue.run(round, {files, affected: files, atOnce: 8, check});
 		},
-		dispose: async () => stopped.abort(),
+		programs: () => programs,
+		newLookups: async () => lookups,
 	};
 }

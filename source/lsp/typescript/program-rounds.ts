@@ -8,7 +8,10 @@ import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {isInstalled} from '../project-files.js';
+import {LookupFinder} from './lookup-finder.js';
+import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
+import {isScript} from './program-inputs.js';
 import {type Shape, shapeOf} from './program-shape.js';
 import {snapshotTaker} from './snapshots.js';
 import {stateOf, TrackedProgram} from './tracked-program.js';
@@ -30,7 +33,9 @@ export type ProgramOutcome = ({kind: 'checked'} & Partial<Shape>) | {kind: 'supe
 export class ProgramRounds {
 	private readonly programs = new Map<string, TrackedProgram>();
 	private readonly takeSnapshot: ReturnType<typeof snapshotTaker>;
+	private readonly lookups = new LookupFinder();
 	private snapshot: Snapshot | undefined;
+	private readonly openedForDeclarations = new Set<string>();
 	private sweeping: Promise<unknown> = Promise.resolve();
 	private interruptions = 0;
 	private done = 0;
@@ -53,6 +58,7 @@ export class ProgramRounds {
 		const began = ++this.interruptions;
 		const changes = relativeChanges.map(({path, kind}) => ({path: join(this.root, path), kind}));
 		this.done = 0;
+		this.lookups.forget(changes);
 		await this.advance(changes, looseFiles);
 		const programs = [...this.programs.values()];
 		const graphing = Promise.all(programs.map(each => each.completeGraph(() => this.api.clearSourceFileCache())));
@@ -60,6 +66,18 @@ export class ProgramRounds {
 		if (programs.some(({undone}) => undone.size > 0)) return {kind: 'superseded'};
 		await Promise.all(programs.map(program => this.checkGeneral(program)));
 		return {kind: 'checked', ...this.shapeIfChanged(programs)};
+	}
+
+	newLookups(): Promise<string[]> {
+		const states = Array.from(this.programs.values(), ({state}) => state);
+		return findLookups(this.api, this.lookups, states, this.root);
+	}
+
+	emitDeclarations(config: string, sources: string[]): ReturnType<typeof declarationsFrom> {
+		const isOpen = [...this.programs.values()].some(({state}) => state.project.configFileName === config);
+		const mustOpen = !isOpen && !this.openedForDeclarations.has(config);
+		if (mustOpen) this.openedForDeclarations.add(config);
+		return declarationsFrom(this.api, config, sources, mustOpen);
 	}
 
 	sweep(): Promise<FileResults | undefined> {
@@ -172,12 +190,16 @@ export class ProgramRounds {
 
 	private merged(files: readonly string[]): FileResults {
 		const sources = [...this.programs.values()].flatMap(({results, general}) => [general, results]);
+		// Of the files outside the project, only configs are checked.
+		const isReported = (file: string) => this.isInProject(file) || !isScript(file);
 		const all = (file: string) => withoutRepeats(sources.flatMap(source => source.get(file) ?? []));
-		return new Map(files.filter(this.isInProject).map(file => [relative(this.root, file), all(file)]));
+		return new Map(files.filter(isReported).map(file => [relative(this.root, file), all(file)]));
 	}
 
 	private shapeIfChanged(programs: TrackedProgram[]): Partial<Shape> {
-		const shape = JSON.stringify(programs.map(({state, graph}) => [state.project.id, graph.version]));
+		const shape = JSON.stringify(
+			programs.map(({state, graph}) => [state.project.id, state.members.size, graph.version]),
+		);
 		if (shape === this.sentShape) return {};
 		this.sentShape = shape;
 		return shapeOf(this.root, programs);

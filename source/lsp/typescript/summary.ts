@@ -44,6 +44,16 @@ export function isGlobal(file: SourceFile): boolean {
 const canSummarise = (file: SourceFile): boolean =>
 	/\.[cm]?tsx?$/.test(file.fileName) && !file.isDeclarationFile && !isGlobal(file) && !/@jsx\b/.test(file.text);
 
+/** Names are followed as words in the text, which a string such as `export {a as "b.c"}` or an escape is not. */
+function hasUnusualName(file: SourceFile, links: readonly Link[], K: Kinds): boolean {
+	const isWord = (name: string) => name === WHOLE || name.match(WORD)?.[0] === name;
+	if (!links.every(({source, locals, exports}) => [source, ...locals, ...exports].every(isWord))) return true;
+	if (/\bas\s*(''|"")|(''|"")\s*as\b/.test(file.text)) return true;
+	const hasEscape = (node: Syntax): boolean =>
+		node.kind === K.Identifier ? node.getText(file).includes('\\') : !!node.forEachChild(hasEscape);
+	return file.text.includes('\\u') && hasEscape(file);
+}
+
 /** `jsxFactory` is the compiler option: JSX mentions it without naming it. */
 export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Summary | undefined {
 	if (!canSummarise(file)) return undefined;
@@ -55,6 +65,7 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 			.flatMap(statement => linksOf(statement, file, K))
 			.concat(loadLinks(file.text)),
 	);
+	if (hasUnusualName(file, links, K)) return undefined;
 	const named = statements
 		.filter(each => !isLink(each))
 		.map(statement => ({statement, ...namesOf(statement, file, K)}));

@@ -3,20 +3,26 @@
 import {basename, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {startWorker} from '../../base/worker-calls.js';
-import type {Checker, FileResults, Round, Session} from '../adapter.js';
+import type {FileResults, Round, Session} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
 import {affectTest} from '../checking/import-graph.js';
-import {isInstalled, isWithin} from '../project-files.js';
+import {isInstalled, isOutside, isWithin} from '../project-files.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
 import type {Installation} from './installations.js';
+import {isScript, type ProgramFiles} from './program-inputs.js';
 import {takesChangesFromClient, tsserverOn} from './tsserver.js';
 import {TsserverProjects} from './tsserver-projects.js';
+import type {VersionChecker} from './typescript-checker.js';
 import type {SyntaxMethods} from './typescript-syntax.worker.js';
 import type {Workspace} from './workspace.js';
 
-export function tsserverChecker(session: Session, workspace: Workspace, installation: Installation): Checker {
+export function tsserverChecker(
+	session: Session,
+	workspace: Workspace,
+	installation: Installation,
+): VersionChecker {
 	const tsserver = tsserverOn(session.connection);
 	const syntax = startWorker<SyntaxMethods>('typescript-syntax');
 	const projects = new TsserverProjects(session, tsserver, syntax.call, workspace);
@@ -25,13 +31,16 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 	const withBadImports = new Set<string>();
 	const withMissingTypes = new Set<string>();
 	let programs = new Map<string, string[]>();
-	/** For each file in the project, the configs that compile it. */
+	let programFiles: ProgramFiles[] = [];
+	/** For each config, and each file in the project, the configs that compile it. */
 	let configsOf = new Map<string, string[]>();
 	let canAffect = affectTest([]);
 	let tookShortcut = false;
 
 	async function checkFile(path: string) {
 		const file = absolute(path);
+		const ofBase = programs.has(file) ? undefined : projects.bases.get(file);
+		if (ofBase) return ofBase;
 		const asking = programs.has(file)
 			? [tsserver.configDiagnostics(file)]
 			: (configsOf.get(path) ?? []).map(config => tsserver.fileDiagnostics(file, config));
@@ -46,12 +55,16 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 		configsOf = new Map();
 		for (const [config, files] of programs) {
 			for (const file of files) {
-				const isWanted = !file.endsWith('.json') || file === config;
-				if (!isWanted || !isWithin(session.project, file) || isWithin(installation.folder, file)) continue;
+				const isConfig = file === config || projects.bases.has(file);
+				if (!isConfig && (!isWithin(session.project, file) || isWithin(installation.folder, file))) continue;
 				const path = relative(session.project, file);
 				configsOf.set(path, [...(configsOf.get(path) ?? []), config]);
 			}
 		}
+		programFiles = Array.from(programs, ([config, files]) => ({
+			config,
+			members: files.filter(file => file !== config && !projects.bases.has(file)),
+		}));
 		for (const path of before.keys()) if (!configsOf.has(path)) session.report(path, []);
 	}
 
@@ -88,14 +101,15 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 
 	return {
 		async check(round) {
-			await syntax.call.beginRound(installation.folder);
+			const changes = round.changes.map(({path, kind}) => ({path: absolute(path), kind}));
+			await syntax.call.beginRound(installation.folder, changes);
 			const affected = await advance(round);
 			const outcome = await queue.run(round, {files: [...configsOf.keys()], affected, atOnce: 1, check: checkFile});
-			if (outcome.kind === 'superseded') return outcome;
+			if (outcome.kind !== 'checked') return outcome;
 			// Last, since a missing global type is noticed only while the file that needs it is checked.
 			for (const path of outcome.covered)
 				if (programs.has(absolute(path))) session.report(path, await checkFile(path));
-			const isSource = (path: string) => !isInstalled(path) && !path.endsWith('.json');
+			const isSource = (path: string) => !isInstalled(path) && !isOutside(path) && isScript(path);
 			return {kind: 'checked', covered: new Set([...outcome.covered].filter(isSource))};
 		},
 		async sweep(interrupted) {
@@ -109,6 +123,9 @@ export function tsserverChecker(session: Session, workspace: Workspace, installa
 			return results;
 		},
 		canAffect: (changed, path) => canAffect(absolute(changed), absolute(path)),
+		programs: () => programFiles,
+		newLookups: () => syntax.call.newLookups(),
+		emit: (...values) => syntax.call.emit(...values),
 		dispose: syntax.stop,
 	};
 }

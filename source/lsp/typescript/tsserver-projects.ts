@@ -2,7 +2,7 @@
 import {basename, join, relative} from 'node:path';
 import type {Remote} from '../../base/remote.js';
 import type {FileChange} from '../../watch/types.js';
-import type {Session} from '../adapter.js';
+import type {FileResults, Session} from '../adapter.js';
 import {Documents, surviving} from '../checking/documents.js';
 import {ServerFault} from '../client/health.js';
 import {SCRIPT_LANGUAGE_IDS} from './language-ids.js';
@@ -17,6 +17,8 @@ export class TsserverProjects {
 	private readonly anchors: Documents;
 	private anchorPaths: string[] = [];
 	private configs: string[] = [];
+	/** The configs that others extend, with their errors. */
+	bases: FileResults = new Map();
 
 	constructor(
 		private readonly session: Session,
@@ -46,8 +48,15 @@ export class TsserverProjects {
 	async load(): Promise<void> {
 		const roots = new Map<string, string[]>();
 		const wanted = new Set(this.workspace.configs);
+		this.bases = new Map();
 		for (const config of wanted) {
-			const {files, references} = await this.syntax.readConfig(config);
+			const {files, references, bases, baseErrors} = await this.syntax.readConfig(config);
+			for (const base of bases) {
+				this.bases.set(
+					base,
+					baseErrors.filter(({file}) => file === base).map(({diagnostic}) => diagnostic),
+				);
+			}
 			roots.set(config, files);
 			for (const referenced of referencedConfigs(this.workspace, config, references)) wanted.add(referenced);
 		}

@@ -12,6 +12,8 @@ function programMethods(emit: (progress: ProgramProgress) => void) {
 			rounds = new ProgramRounds(await API.fromLSPConnection({pipe}), root, workspace, emit);
 		},
 		check: (changes: readonly FileChange[], looseFiles: readonly string[]) => rounds.check(changes, looseFiles),
+		newLookups: () => rounds.newLookups(),
+		emit: (config: string, sources: string[]) => rounds.emitDeclarations(config, sources),
 		sweep: () => rounds.sweep(),
 		interrupt: () => rounds.interrupt(),
 	};

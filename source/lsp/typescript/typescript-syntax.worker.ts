@@ -1,45 +1,22 @@
 /**
- * Reads configs, imports and summaries with a project's own TypeScript 5 or 6, since tsserver tells none of them.
+ * Reads configs, imports, lookups and summaries with a project's own TypeScript 5 or 6, since tsserver tells none of them.
  * Paths are absolute.
  */
 
 import {statSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
-import type {SourceFile, SyntaxKind} from 'typescript/ast';
 import {serveCalls} from '../../base/worker-calls.js';
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {FileChange} from '../../watch/types.js';
 import {plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../project-files.js';
-import {affectedFiles, changedExports, type Module} from './name-flow.js';
+import {LookupFinder, specifiersIn} from './lookup-finder.js';
+import {affectedFiles, changedExports, losesExport, type Module} from './name-flow.js';
+import {type Compiler, type Options, parseConfig, tracingResolver} from './older-compiler.js';
+import {OlderDeclarations} from './older-declarations.js';
+import {WHOLE} from './statement-names.js';
 import {DEPTHS, isGlobal, type Summary, summarise} from './summary.js';
-
-interface ParsedConfig {
-	fileNames: string[];
-	options: {jsxFactory?: string};
-	projectReferences?: {path: string}[];
-}
-
-/** The little of the older compiler's API that is used here. */
-interface Compiler {
-	SyntaxKind: typeof SyntaxKind;
-	ScriptTarget: {Latest: number};
-	ModuleKind: {CommonJS: number; ESNext: number};
-	sys: {readFile(file: string): string | undefined};
-	createSourceFile(name: string, text: string, target: number, setParents: true): SourceFile;
-	getParsedCommandLineOfConfigFile(config: string, extra: object, host: object): ParsedConfig | undefined;
-	createModuleResolutionCache(folder: string, canonical: (name: string) => string, options: object): object;
-	resolveModuleName(
-		...values: [
-			name: string,
-			from: string,
-			options: object,
-			host: object,
-			cache: object,
-			_: undefined,
-			mode?: number,
-		]
-	): {resolvedModule?: {resolvedFileName: string}};
-}
 
 interface Reading {
 	specifiers: string[];
@@ -47,13 +24,13 @@ interface Reading {
 	summary: Summary | undefined;
 }
 
-/** Finds more than the real imports, such as those in comments, which can only add importers. */
-const SPECIFIER = /\b(?:from|import|require)(?:\s|\(|\/\*.*?\*\/|\/\/.*\n)*['"`]([^'"`\n]+)/g;
-
 function syntaxMethods() {
 	let ts: Compiler;
 	let roundStart = 0;
-	const options = new Map<string, ParsedConfig['options']>();
+	const options = new Map<string, Options>();
+	const lookups = new LookupFinder();
+	let declarations: OlderDeclarations | undefined;
+	let members = new Map<string, Set<string>>();
 	const withReferences = new Set<string>();
 	const readings = new Map<string, Reading>();
 	const graphs = new Map<string, Map<string, Module>>();
@@ -67,7 +44,7 @@ function syntaxMethods() {
 		const isUnsteady = (statSync(file, {throwIfNoEntry: false})?.ctimeMs ?? 0) > roundStart;
 		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
 		return {
-			specifiers: source ? [...new Set(Array.from(text.matchAll(SPECIFIER), ([, name = '']) => name))] : [],
+			specifiers: source ? specifiersIn(text) : [],
 			isGlobal: !!source && isGlobal(source),
 			summary: source && !isUnsteady ? summarise(source, ts.SyntaxKind, jsxFactory) : undefined,
 		};
@@ -97,22 +74,50 @@ function syntaxMethods() {
 
 	return {
 		/** Call before tsserver hears of the round's changes. */
-		beginRound(installation: string) {
+		beginRound(installation: string, changes: readonly FileChange[]) {
+			lookups.forget(changes);
 			ts ??= createRequire(import.meta.url)(installation);
 			roundStart = Date.now() + 1;
 		},
 		readConfig(config: string) {
-			const host = {...ts.sys, onUnRecoverableConfigFileDiagnostic() {}};
-			const parsed = ts.getParsedCommandLineOfConfigFile(config, {}, host);
+			const parsed = parseConfig(ts, config);
 			const references = (parsed?.projectReferences ?? []).map(({path}) => ({path}));
 			options.set(config, parsed?.options ?? {});
 			withReferences[references.length > 0 ? 'add' : 'delete'](config);
-			return {files: parsed?.fileNames ?? [], references};
+			// tsserver tells only of errors in the config itself.
+			const baseErrors = (parsed?.errors ?? []).flatMap(({file, start = 0, code, messageText}) => {
+				if (!file || file.fileName === config) return [];
+				const place = file.getLineAndCharacterOfPosition(start);
+				const message = ts.flattenDiagnosticMessageText(messageText, '\n');
+				const diagnostic: LspDiagnostic = {
+					message,
+					severity: 1,
+					range: {start: place, end: place},
+					code,
+					source: 'ts',
+				};
+				return [{file: file.fileName, diagnostic}];
+			});
+			const bases = parsed?.options.configFile?.extendedSourceFiles ?? [];
+			return {files: parsed?.fileNames ?? [], references, bases, baseErrors};
+		},
+		newLookups: () =>
+			lookups.findNew(
+				Array.from(members, ([home, files]) => {
+					const compilerOptions = options.get(home) ?? {};
+					const placesTried = tracingResolver(ts, dirname(home), compilerOptions);
+					return {home, members: files, options: compilerOptions, placesTried};
+				}),
+			),
+		emit(config: string, sources: string[], shown: ReadonlyMap<string, string>) {
+			declarations ??= new OlderDeclarations(ts);
+			return declarations.emit(config, sources, shown);
 		},
 		/** Builds the graphs anew from each config's files. Of those read before, only `changed` are read again. */
 		linkAll(programs: Map<string, string[]>, changed: readonly string[]): void {
 			for (const file of changed) readings.delete(file);
 			graphs.clear();
+			members = new Map(Array.from(programs, ([config, files]) => [config, new Set(files)]));
 			for (const [config, files] of programs) {
 				graphs.set(config, new Map());
 				link(
@@ -126,13 +131,15 @@ function syntaxMethods() {
 		/** The other files that can see these edits. */
 		affectedBy(edited: readonly string[]): string[] | 'everything' {
 			const changed = new Map<string, string[]>();
+			const declares = [...options.values()].some(each => each.declaration || each.composite);
 			let wasGlobal = false;
 			for (const file of edited) {
 				const [before, now] = [readings.get(file), read(file)];
 				readings.set(file, now);
 				for (const [config, graph] of graphs) if (graph.has(file)) link(config, [file], new Set(graph.keys()));
 				wasGlobal ||= !before || before.isGlobal;
-				changed.set(file, changedExports(before?.summary, now.summary, DEPTHS.inferring));
+				const isWide = declares && losesExport(before?.summary, now.summary);
+				changed.set(file, isWide ? [WHOLE] : changedExports(before?.summary, now.summary, DEPTHS.inferring));
 			}
 			const reached = Array.from(graphs.values(), graph =>
 				affectedFiles(graph, new Map([...changed].filter(([file]) => graph.has(file)))),

@@ -3,36 +3,40 @@ import {isDeepStrictEqual} from 'node:util';
 import type {LspDiagnostic} from '../diagnostics/types.js';
 import type {FileResults} from './adapter.js';
 
-export class Ledger {
-	private readonly results: FileResults = new Map();
-	private readonly unconfirmed = new Set<string>();
+export class ReportedResults {
+	readonly #results: FileResults = new Map();
+	readonly #unconfirmed = new Set<string>();
 
 	constructor(private readonly announce: (path: string, diagnostics: LspDiagnostic[]) => void) {}
 
 	report(path: string, diagnostics: LspDiagnostic[]): void {
-		this.unconfirmed.delete(path);
-		if (diagnostics.length > 0) this.results.set(path, diagnostics);
-		else if (!this.results.delete(path)) return;
+		this.#unconfirmed.delete(path);
+		if (diagnostics.length > 0) this.#results.set(path, diagnostics);
+		else if (!this.#results.delete(path)) return;
 		this.announce(path, diagnostics);
 	}
 
 	/** Reports only what differs, and returns whether anything did. */
 	correct(results: FileResults): boolean {
-		const wrong = [...results].filter(([path, found]) => !isDeepStrictEqual(this.results.get(path) ?? [], found));
+		const wrong = [...results].filter(([path, found]) => !isDeepStrictEqual(this.#results.get(path) ?? [], found));
 		for (const [path, diagnostics] of wrong) this.report(path, diagnostics);
 		return wrong.length > 0;
 	}
 
 	clear(isGone: (path: string) => boolean): void {
-		for (const path of this.results.keys()) if (isGone(path)) this.report(path, []);
+		for (const path of this.#results.keys()) if (isGone(path)) this.report(path, []);
 	}
 
 	/** A new process knows nothing of the old one's results. They stand until it has checked everything. */
 	doubtAll(): void {
-		for (const path of this.results.keys()) this.unconfirmed.add(path);
+		for (const path of this.#results.keys()) this.#unconfirmed.add(path);
+	}
+
+	isConfirmed(path: string): boolean {
+		return !this.#unconfirmed.has(path);
 	}
 
 	clearUnconfirmed(): void {
-		for (const path of this.unconfirmed) this.report(path, []);
+		for (const path of this.#unconfirmed) this.report(path, []);
 	}
 }

@@ -1,0 +1,84 @@
+/** What `go list` says of a root's packages and all that they import. Paths are absolute. */
+import {join, relative} from 'node:path';
+import type {Session} from '../adapter.js';
+import {ServerFault} from '../client/health.js';
+
+const SOURCE_LISTS = ['GoFiles', 'CgoFiles', 'TestGoFiles', 'XTestGoFiles', 'InvalidGoFiles'] as const;
+const EMBED_LISTS = ['EmbedPatterns', 'TestEmbedPatterns', 'XTestEmbedPatterns'] as const;
+const IMPORT_LISTS = ['Imports', 'TestImports', 'XTestImports'] as const;
+// With `EmbedFiles` left out, it would not resolve the patterns, nor complain of them.
+const FIELDS = [
+	'Dir,ImportPath,Standard,DepOnly,Module,Error,IgnoredGoFiles,EmbedFiles',
+	SOURCE_LISTS,
+	EMBED_LISTS,
+	IMPORT_LISTS,
+];
+
+type Lists = (typeof SOURCE_LISTS | typeof EMBED_LISTS | typeof IMPORT_LISTS)[number] | 'IgnoredGoFiles';
+
+interface Listed extends Partial<Record<Lists, string[]>> {
+	Dir?: string;
+	ImportPath: string;
+	Standard?: boolean;
+	DepOnly?: boolean;
+	Module?: {Path: string; Main?: boolean; Dir?: string; GoMod?: string};
+	Error?: {Err: string};
+}
+
+export interface GoPackage {
+	importPath: string;
+	/** Undefined for one that was not found. */
+	folder: string | undefined;
+	/** Whether it was asked for, and is not just imported. */
+	isOwn: boolean;
+	module: Listed['Module'];
+	sources: string[];
+	/** Left out by build constraints. */
+	ignored: string[];
+	embedPatterns: string[];
+	imports: string[];
+	error: string | undefined;
+}
+
+function packageOf(listed: Listed): GoPackage {
+	const {Dir: folder} = listed;
+	const all = (lists: readonly Lists[]) => lists.flatMap(list => listed[list] ?? []);
+	return {
+		importPath: listed.ImportPath,
+		folder,
+		isOwn: !listed.DepOnly,
+		module: listed.Module,
+		sources: all(SOURCE_LISTS).map(name => join(folder ?? '', name)),
+		ignored: all(['IgnoredGoFiles']).map(name => join(folder ?? '', name)),
+		embedPatterns: all(EMBED_LISTS).map(pattern => pattern.replace(/^all:/, '')),
+		imports: all(IMPORT_LISTS),
+		error: listed.Error?.Err,
+	};
+}
+
+export async function runGo(session: Session, command: string[]): Promise<string> {
+	const {exitCode, stdout, stderr} = await session.run(command);
+	if (exitCode === 0) return stdout;
+	session.connection.server.remember(`\n${stderr}`);
+	throw new ServerFault('refusal', 'cannot load the workspace');
+}
+
+/** Without the standard library. `cwd` is where the go command runs. */
+export async function listPackages(
+	session: Session,
+	go: string,
+	cwd: string,
+	folders: string[],
+): Promise<GoPackage[]> {
+	const patterns = folders.map(folder => `./${join(relative(cwd, folder), '...')}`);
+	const output = await runGo(session, [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...patterns]);
+	const listed: Listed[] = JSON.parse(`[${output.trim().replace(/^\}\n(?=\{)/gm, '},')}]`);
+	// A package is listed once more for each test that it is built for, and so is the test's generated main.
+	const isTestMain = ({ImportPath}: Listed) => ImportPath.endsWith('.test');
+	const isVariant = ({ImportPath, Error: error}: Listed) => ImportPath.endsWith(']') && !error;
+	return listed.filter(each => !each.Standard && !isTestMain(each) && !isVariant(each)).map(packageOf);
+}
+
+/** The part of a source file that decides what `go list` says of it. */
+export const listedPartOf = (text: string): string =>
+	`${text.split(/^(?:func|var|const|type)\b/m, 1)[0]}${text.match(/\/\/go:embed.*/g)}`;

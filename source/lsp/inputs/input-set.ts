@@ -1,0 +1,235 @@
+/**
+ * The inputs of one process, as a tree of paths with what was last seen at each.
+ * Invariant: every change to an input after `since` is reported, also one made before the input became known.
+ */
+import {readdirSync} from 'node:fs';
+import {dirname, join, relative} from 'node:path';
+import {
+	digestOf,
+	isAnotherFolder,
+	isSame,
+	mayBeChangedAfter,
+	type PathState,
+	stateOf,
+	statsAt,
+} from './path-state.js';
+import {type Effect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
+
+/** Well above a large monorepo with its packages installed. */
+export const MOST_INPUTS = 400_000;
+
+interface Node {
+	path: string;
+	/** Undefined while nothing is there. */
+	state?: PathState;
+	isLink: boolean;
+	/** The project's own watcher reports it, so sweeps pass it by. */
+	isWatchedElsewhere: boolean;
+	children?: Node[];
+	rules?: FolderRule[];
+	onContent?: Effect;
+	onPresence?: Effect;
+}
+
+export interface InputSetOptions {
+	project: string;
+	/** When the tool began to read. */
+	since: number;
+	isWatchedElsewhere(absolute: string): boolean;
+}
+
+export class InputSet implements Inputs {
+	/** Whether folders were left unsearched for the limit's sake. */
+	isOverLimit = false;
+	readonly #nodes = new Map<string, Node>();
+	readonly #top: Node;
+	readonly #changes = new Map<string, InputChange>();
+	readonly #earlier: ReadonlyMap<string, Node> | undefined;
+
+	/** What is as `earlier` saw it has not changed since, whatever a skewed clock says. */
+	constructor(
+		private readonly options: InputSetOptions,
+		earlier?: InputSet,
+	) {
+		this.#earlier = earlier ? earlier.#nodes : undefined;
+		this.#top = {path: '/', isLink: false, isWatchedElsewhere: false};
+		this.#nodes.set('/', this.#top);
+		this.#refresh(this.#top);
+	}
+
+	read(paths: Iterable<string>, effect: Effect): void {
+		for (const path of paths) {
+			const isNew = !this.#nodes.get(path)?.onContent;
+			const node = this.#learn(path, 'onContent', effect);
+			if (isNew && !node.state && !this.#isAsEarlier(node)) this.#report(node, 'deleted', effect);
+		}
+	}
+
+	optional(paths: Iterable<string>, effect: Effect): void {
+		for (const path of paths) this.#learn(path, 'onContent', effect);
+	}
+
+	lookups(paths: Iterable<string>, effect: Effect): void {
+		for (const path of paths) this.#learn(path, 'onPresence', effect);
+	}
+
+	folder(path: string, rule: FolderRule): void {
+		this.#addRule(this.#nodeAt(path), rule, false);
+	}
+
+	has(absolute: string): boolean {
+		const node = this.#nodes.get(absolute);
+		return !!(node?.onContent ?? node?.onPresence);
+	}
+
+	/** Finds what has changed. It yields after each path, so that the caller can spread the work. */
+	*sweep(): Generator<void> {
+		const waiting = [this.#top];
+		for (let node = waiting.pop(); node; node = waiting.pop()) {
+			const stats = statsAt(node.path, node.isLink);
+			if (!isSame(node.state, stats) || node.state?.isRacy) this.#look(node);
+			if (stats?.isDirectory()) for (const child of node.children ?? []) if (needsLook(child)) waiting.push(child);
+			yield;
+		}
+	}
+
+	/** Looks at paths that the project's watcher has reported. */
+	lookAt(paths: readonly string[]): void {
+		const nearest = (path: string): Node => this.#nodes.get(path) ?? nearest(dirname(path));
+		for (const node of new Set(paths.map(nearest))) this.#look(node);
+	}
+
+	get hasChanges(): boolean {
+		return this.#changes.size > 0;
+	}
+
+	takeChanges(): InputChange[] {
+		const changes = [...this.#changes.values()];
+		this.#changes.clear();
+		return changes;
+	}
+
+	#nodeAt(path: string): Node {
+		const known = this.#nodes.get(path);
+		if (known) return known;
+		const parent = this.#nodeAt(dirname(path));
+		const node: Node = {path, isLink: false, isWatchedElsewhere: false};
+		this.#nodes.set(path, node);
+		parent.children ??= [];
+		parent.children.push(node);
+		this.#refresh(node);
+		return node;
+	}
+
+	/** `isArrival`: it is new in a folder that has been listed before. */
+	#learn(path: string, aspect: 'onContent' | 'onPresence', effect: Effect, isArrival = false): Node {
+		const known = this.#nodes.get(path);
+		if (known?.[aspect]) {
+			known[aspect] = stronger(known[aspect], effect);
+			return known;
+		}
+		// What was seen of it earlier may be out of date.
+		if (known) this.#look(known);
+		const node = known ?? this.#nodeAt(path);
+		const wasFollowed = !!node.onContent;
+		node[aspect] = effect;
+		if (!node.state || wasFollowed) return node;
+		if (node.state.isRacy && aspect === 'onContent') node.state.digest = digestOf(path, node.state.size);
+		if (isArrival) this.#report(node, 'created', effect);
+		else if (this.#mayHaveChanged(node, node.state)) this.#report(node, 'changed', effect);
+		return node;
+	}
+
+	#mayHaveChanged(node: Node, state: PathState): boolean {
+		// A folder's time moves with every entry, so it says nothing of the folder itself.
+		if (state.isFolder || node.isWatchedElsewhere) return false;
+		return mayBeChangedAfter(state, this.options.since) && !this.#isAsEarlier(node);
+	}
+
+	#isAsEarlier(node: Node): boolean {
+		const earlier = this.#earlier?.get(node.path);
+		return !!earlier && isSame(earlier.state, node.state);
+	}
+
+	#refresh(node: Node): void {
+		const now = Date.now();
+		const own = statsAt(node.path, false);
+		node.isLink = !!own?.isSymbolicLink();
+		const stats = node.isLink ? statsAt(node.path, true) : own;
+		node.state = stats && stateOf(stats, now);
+		node.isWatchedElsewhere = !!own?.isFile() && this.options.isWatchedElsewhere(node.path);
+		if (node.state?.isRacy && node.onContent) node.state.digest = digestOf(node.path, node.state.size);
+	}
+
+	#look(node: Node): void {
+		const before = node.state;
+		this.#refresh(node);
+		const now = node.state;
+		const isReplaced =
+			before?.isFolder !== now?.isFolder || (!!before && !!now?.isFolder && isAnotherFolder(before, now));
+		if (isReplaced) {
+			const kind = now ? (before ? 'changed' : 'created') : 'deleted';
+			this.#report(node, kind, stronger(node.onContent, node.onPresence));
+		} else if (node.onContent && before && now && !now.isFolder && hasOtherBytes(node.path, before, now)) {
+			this.#report(node, 'changed', node.onContent);
+		}
+		if (!isReplaced && isSame(before, now) && !before?.isRacy) return;
+		for (const child of node.children ?? []) {
+			if (isReplaced || !(needsLook(child) || child.isWatchedElsewhere)) this.#look(child);
+		}
+		for (const rule of node.rules ?? []) this.#list(node, rule, true);
+	}
+
+	#addRule(node: Node, rule: FolderRule, isArrival: boolean): void {
+		if (node.rules?.includes(rule)) return;
+		node.rules = [...(node.rules ?? []), rule];
+		this.#list(node, rule, isArrival);
+	}
+
+	#list(folder: Node, rule: FolderRule, isArrival: boolean): void {
+		if (!folder.state?.isFolder || (folder.isLink && this.#leadsAbove(folder))) return;
+		for (const entry of entriesOf(folder.path)) {
+			const path = join(folder.path, entry.name);
+			this.isOverLimit ||= this.#nodes.size >= MOST_INPUTS;
+			if (this.isOverLimit) return;
+			const mayBeFolder = entry.isDirectory() || (entry.isSymbolicLink() && !statsAt(path, true)?.isFile());
+			if (mayBeFolder && rule.enters(path)) this.#addRule(this.#nodeAt(path), rule, isArrival);
+			else if (rule.holds(path))
+				this.#learn(path, rule.namesOnly ? 'onPresence' : 'onContent', rule.effect, isArrival);
+		}
+	}
+
+	#leadsAbove({path, state}: Node): boolean {
+		for (let above = path; above !== '/'; ) {
+			above = dirname(above);
+			if (this.#nodes.get(above)?.state?.ino === state?.ino) return true;
+		}
+		return false;
+	}
+
+	#report({path}: Node, kind: InputChange['kind'], effect: Effect | undefined): void {
+		const strongest = stronger(this.#changes.get(path)?.effect, effect);
+		if (strongest) this.#changes.set(path, {path: relative(this.options.project, path), kind, effect: strongest});
+	}
+}
+
+/** Whether it can change without changing the folder that holds it. */
+function needsLook({state, isLink, isWatchedElsewhere, onContent, children, rules}: Node): boolean {
+	if (isLink) return true;
+	if (!state || isWatchedElsewhere) return false;
+	return state.isFolder ? !!(children ?? rules) : !!onContent;
+}
+
+function hasOtherBytes(path: string, before: PathState, now: PathState): boolean {
+	if (!isSame(before, now)) return true;
+	return before.isRacy && (!before.digest || before.digest !== (now.digest ?? digestOf(path, now.size)));
+}
+
+function entriesOf(folder: string) {
+	try {
+		return readdirSync(folder, {withFileTypes: true});
+	} catch {
+		// It has gone or cannot be read, and then the tool finds nothing in it either.
+		return [];
+	}
+}

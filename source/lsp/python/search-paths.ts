@@ -1,0 +1,35 @@
+/** The folders in which a type checker looks for Python modules, as inputs. Paths are absolute. */
+import {existsSync} from 'node:fs';
+import {basename, join} from 'node:path';
+import type {Effect, FolderRule, Inputs} from '../inputs/types.js';
+import {isInstalled, isWithin} from '../project-files.js';
+
+const MODULE = /\.(pyi?|so|pyd)$|\/py\.typed$/;
+const PATH_FILES: FolderRule = {effect: 'restart', enters: () => false, holds: path => path.endsWith('.pth')};
+
+/** A package's folder has a name that can be imported, or is named after one for its stubs. */
+const mayBePackage = (folder: string) =>
+	!/\.|^(__pycache__|node_modules|site-packages|dist-packages)$/.test(basename(folder)) &&
+	!existsSync(join(folder, 'pyvenv.cfg'));
+
+/** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
+export const effectAt = (root: string, path: string): Effect =>
+	isWithin(root, path) && !isInstalled(path) ? 'recheck' : 'restart';
+
+/** `namesOnly` is for a tool that says which files it reads. */
+export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boolean): (folder: string) => void {
+	const ruleWith = (effect: Effect): FolderRule => ({
+		effect,
+		// The root has a rule of its own, also where it lies in another search path.
+		enters: path => path !== root && mayBePackage(path),
+		holds: path => MODULE.test(path),
+		namesOnly,
+	});
+	const rules = {recheck: ruleWith('recheck'), restart: ruleWith('restart')};
+	return folder => {
+		inputs.folder(folder, rules[effectAt(root, folder)]);
+		if (!/\/(site|dist)-packages$/.test(folder)) return;
+		inputs.lookups([folder], 'restart');
+		inputs.folder(folder, PATH_FILES);
+	};
+}

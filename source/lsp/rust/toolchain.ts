@@ -1,0 +1,74 @@
+/** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
+import {statSync} from 'node:fs';
+import {homedir} from 'node:os';
+import {basename, dirname, join} from 'node:path';
+import {stateDir, storeDir} from '../../base/places.js';
+import type {Launch, Setup} from '../adapter.js';
+import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
+import {EXTRA_GROUP_FILE} from '../client/server-process.js';
+import {findLaunch} from '../find-program.js';
+import {isOutside, type ProjectFiles} from '../project-files.js';
+import type {CargoRoot} from './workspaces.js';
+
+/**
+ * rust-analyzer keeps quiet about a cargo that fails without a diagnostic, as when a build script panics, so cargo is
+ * run by a script that keeps its exit code and messages. `$0` is the scratch folder.
+ */
+const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
+{
+	cargo check --all-targets --keep-going --message-format=json "$@" 2>"$0/cargo-output"
+	echo $? >"$0/cargo-exit"
+} | tee "$0/cargo-messages"
+: >"$0/${EXTRA_GROUP_FILE}"`;
+
+/** Kept between runs, or each start would build every dependency again. */
+export const buildFolderOf = (absoluteRoot: string): string =>
+	join(stateDir(), 'cargo', basename(storeDir(absoluteRoot)));
+
+/** Absolute paths of the files that say how cargo runs, besides the manifests. */
+export function cargoConfigs(files: ProjectFiles, root: string): string[] {
+	const names = ['.cargo/config.toml', '.cargo/config', 'rust-toolchain.toml', 'rust-toolchain'];
+	return [
+		...files.foldersToTop(root).flatMap(folder => names.map(name => files.absolute(folder, name))),
+		files.absolute(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'config.toml'),
+	];
+}
+
+/** From inside a workspace, only the packages in the project are checked, as by `cargo check` there. */
+export const selectionOf = ({root, packages}: CargoRoot): string[] =>
+	isOutside(root) ? packages.map(name => `--package=${name}`) : ['--workspace'];
+
+export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: string): Setup {
+	const buildFolder = buildFolderOf(files.absolute(cargoRoot.root));
+	const extraArgs = files.exists(cargoRoot.root, 'Cargo.lock') ? ['--locked'] : [];
+	const options = {
+		checkOnSave: false,
+		files: {watcher: 'client'},
+		cachePriming: {enable: false},
+		cargo: {extraArgs},
+		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...selectionOf(cargoRoot), ...extraArgs]},
+	};
+	return {
+		environment: {
+			CARGO_NET_OFFLINE: 'true',
+			CARGO_TARGET_DIR: buildFolder,
+			CARGO_BUILD_BUILD_DIR: buildFolder,
+			RUSTUP_AUTO_INSTALL: '0',
+		},
+		capabilities: {...PULL_CAPABILITIES, experimental: {serverStatusNotification: true}},
+		initializationOptions: options,
+		settings: {'rust-analyzer': options},
+	};
+}
+
+/** rustup puts a stand-in on PATH whether or not any toolchain has the server. */
+export function findRustAnalyzer(files: ProjectFiles, root: string): Launch | undefined {
+	const launch = findLaunch(files, root, 'rust-analyzer');
+	const [program] = launch?.command ?? [];
+	const inodeOf = (path: string) => statSync(path, {throwIfNoEntry: false})?.ino;
+	if (!program || inodeOf(program) !== inodeOf(join(dirname(program), 'rustup'))) return launch;
+	const toolchains = join(process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'), 'toolchains');
+	return files.namesIn(toolchains).some(name => files.isProgram(toolchains, name, 'bin/rust-analyzer'))
+		? launch
+		: undefined;
+}

@@ -1,0 +1,88 @@
+/** Which Cargo workspace each crate belongs to, as cargo decides it. */
+import {join, relative} from 'node:path';
+import picomatch from 'picomatch';
+import {stringsIn, type Table, tableAt, tablesIn, tomlTable} from '../config-text.js';
+import {isWithin, type ProjectFiles} from '../project-files.js';
+import {groupByRoot, markersUpward, nearestHolding} from '../roots.js';
+
+const DEPENDENCY_LISTS = ['dependencies', 'dev-dependencies', 'build-dependencies'];
+
+export interface CargoRoot {
+	root: string;
+	files: string[];
+	/** The names of the packages that hold the files. */
+	packages: string[];
+	/** The folder of each of those and of all that they reach by `path`, with the folders that it names itself. */
+	crates: Map<string, string[]>;
+}
+
+export function cargoRoots(files: ProjectFiles): CargoRoot[] {
+	const sources = files.withExtensions(['.rs']).filter(path => !/(^|\/)target\//.test(path));
+	if (sources.length === 0) return [];
+	const manifests = new Map<string, Table>();
+	const manifestOf = (folder: string): Table => {
+		if (!manifests.has(folder)) manifests.set(folder, tomlTable(files.text(folder, 'Cargo.toml')));
+		return manifests.get(folder) ?? {};
+	};
+	const folderAt = (folder: string, path: string) => files.relative(files.absolute(folder, path));
+
+	function dependenciesOf(crate: string, root: string): string[] {
+		const manifest = manifestOf(crate);
+		const holders = [manifest, ...tablesIn(Object.values(tableAt(manifest, 'target') ?? {}))];
+		const patches = tablesIn(Object.values(tableAt(manifest, 'patch') ?? {}));
+		const lists = [...holders.flatMap(holder => tablesIn(DEPENDENCY_LISTS.map(list => holder[list]))), ...patches];
+		return lists.flatMap(list =>
+			Object.keys(list).flatMap(name => {
+				const isInherited = tableAt(list, name)?.workspace === true;
+				const entry = isInherited
+					? tableAt(manifestOf(root), 'workspace', 'dependencies', name)
+					: tableAt(list, name);
+				return stringsIn(entry?.path).map(path => folderAt(isInherited ? root : crate, path));
+			}),
+		);
+	}
+
+	function reachedFrom(crates: string[], root: string): Map<string, string[]> {
+		const reached = new Map<string, string[]>(crates.map(crate => [crate, []]));
+		for (const crate of reached.keys()) {
+			reached.set(crate, dependenciesOf(crate, root));
+			for (const next of reached.get(crate) ?? []) if (!reached.has(next)) reached.set(next, []);
+		}
+		return reached;
+	}
+
+	const markers = markersUpward(files, ['Cargo.toml']);
+	const byCrate = groupByRoot(sources, nearestHolding(markers));
+
+	function isMember(crate: string, root: string): boolean {
+		const workspace = tableAt(manifestOf(root), 'workspace');
+		const below = (folder: string) => relative(files.absolute(root), files.absolute(folder));
+		const listOf = (key: string) => stringsIn(workspace?.[key]).map(path => join(path, '.'));
+		const isListed = (folder: string) =>
+			folder === root || listOf('members').some(glob => picomatch.isMatch(below(folder), glob));
+		if (crate === root || listOf('members').includes(below(crate))) return true;
+		if (listOf('exclude').some(path => isWithin(path, below(crate)))) return false;
+		// From inside the folder, the members that lead to this crate may be out of sight.
+		if (isListed(crate) || root.startsWith('..')) return true;
+		return reachedFrom([root, ...[...byCrate.keys()].filter(isListed)], root).has(crate);
+	}
+
+	function rootOf(crate: string): string {
+		const named = stringsIn(tableAt(manifestOf(crate), 'package')?.workspace)[0];
+		if (named) return folderAt(crate, named);
+		const root = files.foldersToTop(crate).find(folder => manifestOf(folder).workspace);
+		return root !== undefined && isMember(crate, root) ? root : crate;
+	}
+
+	const cratesByRoot = new Map<string, string[]>();
+	for (const crate of byCrate.keys()) {
+		const root = rootOf(crate);
+		cratesByRoot.set(root, [...(cratesByRoot.get(root) ?? []), crate]);
+	}
+	return Array.from(cratesByRoot, ([root, crates]) => ({
+		root,
+		files: crates.flatMap(crate => byCrate.get(crate) ?? []),
+		packages: crates.flatMap(crate => stringsIn(tableAt(manifestOf(crate), 'package')?.name)).sort(),
+		crates: reachedFrom([root, ...crates], root),
+	}));
+}

@@ -1,0 +1,54 @@
+/** Decides which changes one server hears of, across its processes. Paths are relative to the project. */
+import {isAbsolute, relative, resolve} from 'node:path';
+import type {FileChange} from '../watch/types.js';
+import type {Plan, ServerAdapter} from './adapter.js';
+import {InputSet} from './inputs/input-set.js';
+import type {InputChange} from './inputs/types.js';
+import {serves} from './plans.js';
+
+export class ServerInputs {
+	set: InputSet;
+	/** Kept apart, since a new process may no longer name what changed under the old one. */
+	readonly #everChanged = new Set<string>();
+
+	constructor(
+		private readonly adapter: ServerAdapter,
+		private readonly project: string,
+		private readonly isListed: (path: string) => boolean,
+	) {
+		this.set = this.#newSet();
+	}
+
+	/** Call just before a process starts, or fails to. */
+	renew({root, launch, configs = []}: Plan): void {
+		this.set = this.#newSet(this.set);
+		this.set.lookups([this.project, resolve(this.project, root)], 'restart');
+		this.set.optional(launch?.command.slice(0, 1).filter(isAbsolute) ?? [], 'restart');
+		this.set.optional(configs, 'restart');
+	}
+
+	/** Those of the watcher's changes that concern the server, with the changes found among its other inputs. */
+	take(watched: readonly FileChange[]): {changes: FileChange[]; beyondSources: InputChange[]} {
+		this.set.lookAt(watched.map(({path}) => resolve(this.project, path)));
+		const found = this.set.takeChanges();
+		const own = watched.filter(({path}) => this.adapter.hasUnknownInputs || serves(this.adapter, path));
+		const ownPaths = new Set(own.map(({path}) => path));
+		for (const {path} of found) if (!ownPaths.has(path)) this.#everChanged.add(path);
+		return {
+			changes: [...own, ...found.filter(({path}) => !ownPaths.has(path)).map(({path, kind}) => ({path, kind}))],
+			beyondSources: found.filter(({path, effect}) => effect === 'restart' || !ownPaths.has(path)),
+		};
+	}
+
+	concerns(path: string): boolean {
+		if (this.adapter.hasUnknownInputs || serves(this.adapter, path)) return true;
+		return this.#everChanged.has(path) || this.set.has(resolve(this.project, path));
+	}
+
+	#newSet(earlier?: InputSet): InputSet {
+		const {project, adapter} = this;
+		const isWatchedElsewhere = (absolute: string) =>
+			serves(adapter, absolute) && this.isListed(relative(project, absolute));
+		return new InputSet({project, since: Date.now(), isWatchedElsewhere}, earlier);
+	}
+}

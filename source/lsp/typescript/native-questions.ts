@@ -1,0 +1,69 @@
+/** Asks TypeScript 7's program API for lookups and declarations. Paths are absolute. */
+import {dirname, join} from 'node:path';
+import {type API, ModuleKind, type ModuleResolver} from 'typescript/async';
+import type {LookupFinder, Request} from './lookup-finder.js';
+import {placesTried} from './resolution-trace.js';
+import type {Emit} from './stale-builds.js';
+import {type ProgramState, stateOf} from './tracked-program.js';
+
+async function trace(resolver: ModuleResolver, {kind, name, from}: Request): Promise<Set<string>> {
+	const results = await Promise.all(
+		kind === 'types'
+			? [resolver.resolveTypeReferenceDirective(name, from)]
+			: ([ModuleKind.CommonJS, ModuleKind.ESNext] as const).map(mode =>
+					resolver.resolveModuleName(name, dirname(from), mode),
+				),
+	);
+	return placesTried(results.flatMap(result => result.trace ?? []));
+}
+
+export async function findLookups(
+	api: API<true>,
+	finder: LookupFinder,
+	states: readonly ProgramState[],
+	root: string,
+): Promise<string[]> {
+	// New ones each time, since a resolver remembers what it found on disk.
+	const resolvers: Promise<ModuleResolver>[] = [];
+	const programs = states.map(({project, members}) => {
+		const options = project.program.getCompilerOptions();
+		let resolver: Promise<ModuleResolver> | undefined;
+		async function tried(request: Request): Promise<Set<string>> {
+			if (!resolver) {
+				resolver = api.createModuleResolver({...options, traceResolution: true});
+				resolvers.push(resolver);
+			}
+			return trace(await resolver, request);
+		}
+		return {home: project.configFileName || join(root, 'tsconfig.json'), members, options, placesTried: tried};
+	});
+	const found = await finder.findNew(programs);
+	for (const resolver of await Promise.all(resolvers)) await resolver.dispose();
+	return found;
+}
+
+export async function declarationsFrom(
+	api: API<true>,
+	config: string,
+	sources: string[],
+	mustOpen: boolean,
+): ReturnType<Emit> {
+	const openProjects = mustOpen ? [config] : [];
+	const snapshot = await api.getCurrentLanguageServerSnapshot({openProjects, ensurePrograms: true});
+	try {
+		const project = snapshot.getConfiguredProject(config);
+		if (!project) return undefined;
+		const {members} = await stateOf(project);
+		const texts = new Map<string, string>();
+		for (const source of sources) {
+			if (!members.has(source)) return undefined;
+			const {emitSkipped, outputFiles} = await project.program.getDeclarationEmit([source]);
+			const text = [...outputFiles].find(([name]) => name.endsWith('ts'))?.[1].text;
+			if (emitSkipped || text === undefined) return undefined;
+			texts.set(source, text);
+		}
+		return {texts, members: [...members]};
+	} finally {
+		await snapshot.dispose();
+	}
+}

@@ -1,0 +1,114 @@
+/** What the checkers of all TypeScript versions share: stating their inputs, and seeing past stale builds. */
+import {existsSync} from 'node:fs';
+import {join, relative} from 'node:path';
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {Checker, FileResults, Gap, Round, RoundOutcome, Session} from '../adapter.js';
+import {isOutside} from '../project-files.js';
+import {type ProgramFiles, ProgramInputs} from './program-inputs.js';
+import {type Emit, StaleBuilds} from './stale-builds.js';
+import type {Workspace} from './workspace.js';
+
+/** Enough for the longest chain of packages whose declarations are inferred from one another. */
+const MOST_PASSES = 20;
+
+/** Of the files outside the project, it reports on configs alone. The paths in these methods are absolute. */
+export interface VersionChecker extends Checker {
+	/** As of the latest finished round. The same array for as long as they hold the same files. */
+	programs(): readonly ProgramFiles[];
+	/** The places where the compiler looks for modules, apart from those given before. */
+	newLookups(): Promise<Iterable<string>>;
+	/** `shown` holds the texts that stand in for files on disk. */
+	emit?(config: string, sources: string[], shown: ReadonlyMap<string, string>): ReturnType<Emit>;
+}
+
+export function typescriptChecker(
+	session: Session,
+	workspace: Workspace,
+	create: (session: Session) => VersionChecker,
+): Checker {
+	const {project} = session;
+	const inputs = new ProgramInputs(session);
+	/** Results against a build that is about to be replaced are not yet results. */
+	let held: FileResults | undefined;
+	/** Configs above or beside the project, with their first error. */
+	const refused = new Map<string, string>();
+	const inner = create({
+		...session,
+		report(path, diagnostics) {
+			if (isOutside(path)) noteRefusal(path, diagnostics);
+			else if (held) held.set(path, diagnostics);
+			else session.report(path, diagnostics);
+		},
+	});
+	const emit: Emit = async (config, sources) => {
+		inputs.addConfig(config);
+		return inner.emit?.(config, sources, builds.shown);
+	};
+	const builds: StaleBuilds = new StaleBuilds(session, emit, members => inputs.addMembers(members));
+	let stated: readonly ProgramFiles[] | undefined;
+	let isReconfigured = false;
+	for (const config of workspace.configs) inputs.addConfig(config);
+
+	function noteRefusal(config: string, diagnostics: LspDiagnostic[]): void {
+		const error = diagnostics.find(({severity}) => severity === 1);
+		if (error) refused.set(config, error.message.split('\n', 1)[0] ?? '');
+		else refused.delete(config);
+	}
+
+	async function stateInputs(): Promise<void> {
+		inputs.addLookups(await inner.newLookups());
+		const programs = inner.programs();
+		if (programs === stated && !isReconfigured) return;
+		for (const program of programs) {
+			const isKnown = stated?.some(({config}) => config === program.config);
+			if (program.config && (isReconfigured || !isKnown)) inputs.addConfig(program.config);
+			inputs.addMembers(program.members);
+			builds.follow(program);
+		}
+		stated = programs;
+		isReconfigured = false;
+	}
+
+	async function checkPastBuilds(first: Round): Promise<RoundOutcome> {
+		let round = first;
+		for (let pass = 0; pass < MOST_PASSES; pass++) {
+			const outcome = await inner.check(round);
+			if (outcome.kind !== 'checked') return outcome;
+			await stateInputs();
+			const replaced = await builds.refresh();
+			if (replaced.length === 0 && !builds.isDue) return outcome;
+			const changes = replaced.map(file => ({path: relative(project, file), kind: 'changed'}) as const);
+			round = {...first, isFirst: false, changes};
+		}
+		throw new Error('the declarations of its linked packages do not settle');
+	}
+
+	return {
+		async check(round) {
+			isReconfigured ||= round.changes.some(({path}) => path.endsWith('.json'));
+			builds.noteChanges(round.changes.map(({path, kind}) => ({path: join(project, path), kind})));
+			if (builds.isDue) held ??= new Map();
+			const outcome = await checkPastBuilds(round);
+			if (outcome.kind !== 'checked') return outcome;
+			for (const [path, diagnostics] of held ?? []) session.report(path, diagnostics);
+			held = undefined;
+			const ofConfigs = Array.from(
+				refused,
+				([config, error]): Gap => ({reason: `TypeScript refuses ${config}: ${error}`, paths: round.files}),
+			);
+			return {...outcome, gaps: [...ofConfigs, ...builds.gaps(inner.programs())]};
+		},
+		async sweep(interrupted) {
+			const results = await inner.sweep?.(interrupted);
+			return results && new Map([...results].filter(([path]) => !isOutside(path)));
+		},
+		canAffect(changed, path) {
+			const file = join(project, changed);
+			if (builds.feedsAnyBuild(file)) return true;
+			// A deleted file may have been part of a program before sidelight first asked.
+			if (stated && !inputs.has(file) && existsSync(file)) return false;
+			return inner.canAffect?.(changed, path) ?? true;
+		},
+		dispose: async () => inner.dispose?.(),
+	};
+}
