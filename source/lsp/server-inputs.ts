@@ -3,6 +3,7 @@ import {isAbsolute, relative, resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
 import type {Plan, ServerAdapter} from './adapter.js';
 import {InputSet} from './inputs/input-set.js';
+import {statsAt} from './inputs/path-state.js';
 import type {InputChange} from './inputs/types.js';
 import {serves} from './plans.js';
 
@@ -20,19 +21,21 @@ export class ServerInputs {
 	}
 
 	/** Call just before a process starts, or fails to. */
-	renew({root, launch, configs = []}: Plan): void {
+	renew({root, launch, files, configs = []}: Plan): void {
 		this.set = this.#newSet(this.set);
 		this.set.lookups([this.project, resolve(this.project, root)], 'restart');
 		this.set.optional(launch?.command.slice(0, 1).filter(isAbsolute) ?? [], 'restart');
 		this.set.optional(configs, 'restart');
+		this.#followLinks(files);
 	}
 
 	/** Those of the watcher's changes that concern the server, with the changes found among its other inputs. */
 	take(watched: readonly FileChange[]): {changes: FileChange[]; beyondSources: InputChange[]} {
-		this.set.lookAt(watched.map(({path}) => resolve(this.project, path)));
-		const found = this.set.takeChanges();
 		const own = watched.filter(({path}) => this.adapter.hasUnknownInputs || serves(this.adapter, path));
 		const ownPaths = new Set(own.map(({path}) => path));
+		this.#followLinks([...ownPaths].filter(path => serves(this.adapter, path)));
+		this.set.lookAt(watched.map(({path}) => resolve(this.project, path)));
+		const found = this.set.takeChanges();
 		for (const {path} of found) if (!ownPaths.has(path)) this.#everChanged.add(path);
 		return {
 			changes: [...own, ...found.filter(({path}) => !ownPaths.has(path)).map(({path, kind}) => ({path, kind}))],
@@ -43,6 +46,14 @@ export class ServerInputs {
 	concerns(path: string): boolean {
 		if (this.adapter.hasUnknownInputs || serves(this.adapter, path)) return true;
 		return this.#everChanged.has(path) || this.set.has(resolve(this.project, path));
+	}
+
+	/** The project's watcher sees only the link, and not the file that the server reads through it. */
+	#followLinks(paths: readonly string[]): void {
+		const links = paths
+			.map(path => resolve(this.project, path))
+			.filter(file => statsAt(file, false)?.isSymbolicLink());
+		this.set.optional(links, 'recheck');
 	}
 
 	#newSet(earlier?: InputSet): InputSet {

@@ -75,7 +75,7 @@ test('finds a root for each module, workspace and configuration, and none for st
 		'api/a.go': '',
 		'cli/go.mod': '',
 		'cli/a.go': '',
-		'core/Cargo.toml': '[workspace]',
+		'core/Cargo.toml': '[workspace]\nmembers = ["*"]',
 		'core/one/Cargo.toml': '',
 		'core/one/src/lib.rs': '',
 		'core/two/Cargo.toml': '',

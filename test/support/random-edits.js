@@ -14,7 +14,7 @@ const PROBES = {
 	],
 };
 
-function seeded(seed) {
+export function seeded(seed) {
 	let state = seed >>> 0;
 	return below => {
 		state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;

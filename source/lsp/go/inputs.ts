@@ -1,11 +1,12 @@
 /** States what Go packages depend on. Paths are absolute. */
-import {join, relative} from 'node:path';
+import {join, relative, resolve} from 'node:path';
 import picomatch from 'picomatch';
 import type {FolderRule, Inputs} from '../inputs/types.js';
 import {isWithin, textAt} from '../project-files.js';
 import type {GoPackage} from './packages.js';
 
 const REQUIRED = /([^\s"]+)"?[ \t]+(v\d\S*)/g;
+const REPLACED = /=>\s*(?:"([./][^"]*)"|([./]\S*))/g;
 
 const isSource = (path: string) => /\.(go|[chs]|cc|cpp|hpp)$/.test(path);
 const OWN: FolderRule = {effect: 'recheck', enters: () => false, holds: isSource};
@@ -23,8 +24,13 @@ export class GoInputs {
 		private readonly moduleCache: string,
 	) {}
 
-	/** A download makes these appear. What is in the cache never changes. */
+	/** The places of what a go.mod or go.work names, which may be missing now. What is in the cache never changes. */
 	addRequired(goMod: string): void {
+		const replacements = Array.from(textAt(goMod).matchAll(REPLACED), ([, quoted, bare]) => quoted ?? bare ?? '');
+		this.inputs.optional(
+			replacements.map(folder => resolve(goMod, '..', folder, 'go.mod')),
+			'restart',
+		);
 		for (const [, module = '', version = ''] of textAt(goMod).matchAll(REQUIRED)) {
 			const downloaded = `cache/download/${escaped(module)}/@v/${escaped(version)}`;
 			const places = [`${escaped(module)}@${escaped(version)}`, `${downloaded}.mod`, `${downloaded}.ziphash`];

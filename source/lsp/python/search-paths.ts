@@ -1,8 +1,8 @@
 /** The folders in which a type checker looks for Python modules, as inputs. Paths are absolute. */
-import {existsSync} from 'node:fs';
-import {basename, join} from 'node:path';
+import {existsSync, readdirSync} from 'node:fs';
+import {basename, join, resolve} from 'node:path';
 import type {Effect, FolderRule, Inputs} from '../inputs/types.js';
-import {isInstalled, isWithin} from '../project-files.js';
+import {isInstalled, isWithin, textAt} from '../project-files.js';
 
 const MODULE = /\.(pyi?|so|pyd)$|\/py\.typed$/;
 const PATH_FILES: FolderRule = {effect: 'restart', enters: () => false, holds: path => path.endsWith('.pth')};
@@ -11,6 +11,13 @@ const PATH_FILES: FolderRule = {effect: 'restart', enters: () => false, holds: p
 const mayBePackage = (folder: string) =>
 	!/\.|^(__pycache__|node_modules|site-packages|dist-packages)$/.test(basename(folder)) &&
 	!existsSync(join(folder, 'pyvenv.cfg'));
+
+const editableFolders = (site: string): string[] =>
+	(existsSync(site) ? readdirSync(site) : [])
+		.filter(name => name.endsWith('.pth'))
+		.flatMap(name => textAt(join(site, name)).split(/\r?\n/))
+		.filter(line => line.trim() !== '' && !/^(#|import\s)/.test(line))
+		.map(line => resolve(site, line.trim()));
 
 /** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
 export const effectAt = (root: string, path: string): Effect =>
@@ -26,10 +33,16 @@ export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boole
 		namesOnly,
 	});
 	const rules = {recheck: ruleWith('recheck'), restart: ruleWith('restart')};
+	const watched = new Set<string>();
 	return folder => {
-		inputs.folder(folder, rules[effectAt(root, folder)]);
-		if (!/\/(site|dist)-packages$/.test(folder)) return;
-		inputs.lookups([folder], 'restart');
-		inputs.folder(folder, PATH_FILES);
+		if (watched.has(folder)) return;
+		watched.add(folder);
+		const isSite = /\/(site|dist)-packages$/.test(folder);
+		if (isSite) inputs.folder(folder, PATH_FILES);
+		for (const each of isSite ? [folder, ...editableFolders(folder)] : [folder]) {
+			// One that is missing at the start is never searched.
+			inputs.lookups([each], 'restart');
+			inputs.folder(each, rules[effectAt(root, each)]);
+		}
 	};
 }

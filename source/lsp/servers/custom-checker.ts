@@ -110,8 +110,6 @@ export function customChecker(
 			const saved = {...documentAt(session, path), ...(wantsSavedText() && {text})};
 			if (!isFirst) connection.notify('textDocument/didSave', saved);
 		}
-		// A tracked link can change with no event for the link itself.
-		session.inputs.optional(isFirst ? files.map(path => join(project, path)) : [], 'recheck');
 	}
 
 	async function pullFile(path: string) {

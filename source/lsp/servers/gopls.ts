@@ -42,7 +42,12 @@ function folderGraph(packages: readonly GoPackage[]): Map<string, GraphNode> {
 	return new Map(packages.flatMap(each => (each.folder ? [[each.folder, nodeOf(each)] as const] : [])));
 }
 
-function goplsChecker(session: Session, {root, modules}: GoRoot, go: string, folders: string[]): Checker {
+function goplsChecker(
+	session: Session,
+	{root, modules, workspace}: GoRoot,
+	go: string,
+	folders: string[],
+): Checker {
 	const {connection, project} = session;
 	const documents = new Documents(session, LANGUAGE_IDS);
 	const release = holdPushes(session);
@@ -77,6 +82,7 @@ function goplsChecker(session: Session, {root, modules}: GoRoot, go: string, fol
 			session.inputs.optional(settings.startsWith('/') ? [go, settings] : [go], 'restart');
 			inputs = new GoInputs(session.inputs, moduleCache);
 			for (const module of modules) inputs.addRequired(join(project, module, 'go.mod'));
+			if (workspace) inputs.addRequired(join(project, workspace));
 		}
 		packages = await listPackages(session, go, join(project, root), folders);
 		inputs.addPackages(packages);

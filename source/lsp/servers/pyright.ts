@@ -8,7 +8,6 @@ import {discountingMark} from '../checking/byte-order-mark.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
-import {registeredWatchers} from '../checking/registered-watchers.js';
 import {ServerFault} from '../client/health.js';
 import {isInstalled} from '../project-files.js';
 import {pythonImports} from '../python/imports.js';
@@ -27,12 +26,17 @@ function pyrightChecker(session: Session, root: string, searched: readonly strin
 	const folder = join(project, root);
 	const imports = pythonImports(project);
 	const watchSearchPath = searchPathWatcher(inputs, folder, true);
+	const searchPaths = new Set([folder, ...searched]);
 	let parsed: string[] = [];
+	let isListingSearchPaths = false;
 	const queue = new FileQueue(session);
 	let listings = 0;
 	let covered: ReadonlySet<string> = new Set();
 	connection.on<LogMessageParams>('window/logMessage', ({message}) => {
 		if (LISTED.test(message)) listings++;
+		const searchPath = isListingSearchPaths ? /^ {4}(\/.*)/.exec(message)?.[1] : undefined;
+		if (searchPath && !searchPath.includes(BUNDLED)) searchPaths.add(searchPath);
+		isListingSearchPaths = !!searchPath || message.trim() === 'Search paths:';
 		const uri = PARSED.exec(message)?.[1];
 		if (uri && !uri.includes(BUNDLED)) parsed.push(URI.parse(uri).fsPath);
 		if (BAD_CONFIG.test(message)) connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
@@ -48,11 +52,7 @@ function pyrightChecker(session: Session, root: string, searched: readonly strin
 	}
 
 	function stateInputs(): void {
-		const watched = registeredWatchers(session).map(watcher => watcher.folder);
-		for (const each of new Set([folder, ...searched, ...watched])) {
-			// A pattern with no base is meant for the root.
-			if (each !== project || root === '') watchSearchPath(each);
-		}
+		for (const each of searchPaths) watchSearchPath(each);
 		for (const file of parsed) inputs.optional([file], effectAt(folder, file));
 		imports.addRead(parsed.filter(file => !isInstalled(file)).map(file => relative(project, file)));
 		parsed = [];

@@ -1,4 +1,4 @@
-/** ty: settled when one pull for the whole workspace has answered. Its log names the files that it checks. */
+/** ty: settled when one pull for the whole workspace has answered. Its log names what it checks and searches. */
 import {createReadStream} from 'node:fs';
 import {join, relative} from 'node:path';
 import {text} from 'node:stream/consumers';
@@ -7,7 +7,6 @@ import type {Checker, FileResults, Plan, ServerAdapter, Session} from '../adapte
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {fromProtocol, PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {registeredWatchers} from '../checking/registered-watchers.js';
 import {ServerFault} from '../client/health.js';
 import {pythonImports} from '../python/imports.js';
 import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
@@ -16,6 +15,7 @@ import {IGNORE_FILES, ignorePlaces, userConfig} from './config-places.js';
 
 const LOG_FILE = 'ty.log';
 const CHECKING = /Checking file '(.*)'$/gm;
+const SEARCH_PATH = /Adding [\w -]+ search[ -]path `(\/.*)`$/gm;
 
 function tyChecker(session: Session, root: string): Checker {
 	const {connection, project} = session;
@@ -23,6 +23,7 @@ function tyChecker(session: Session, root: string): Checker {
 	const watchSearchPath = searchPathWatcher(session.inputs, join(project, root), false);
 	const everChecked = new Set<string>();
 	let logBytes = 0;
+	watchSearchPath(join(project, root));
 	// With nothing new to say ty holds the request open. A result to retract, though made up, is something to say.
 	const previousResultIds = [{uri: connection.uri(join(root, 'sidelight-no-such-file.py')), value: '0'}];
 	connection.on<ShowMessageParams>('window/showMessage', ({message}) => {
@@ -37,6 +38,7 @@ function tyChecker(session: Session, root: string): Checker {
 		const checked = Array.from(lines.matchAll(CHECKING), ([, file = '']) => relative(project, file));
 		for (const path of checked) everChecked.add(path);
 		imports.addRead(checked);
+		for (const [, folder = ''] of lines.matchAll(SEARCH_PATH)) watchSearchPath(folder);
 	}
 
 	return {
@@ -53,8 +55,6 @@ function tyChecker(session: Session, root: string): Checker {
 			}
 			for (const path of round.files) session.report(path, found.get(path) ?? []);
 			await readLog();
-			await connection.until(() => registeredWatchers(session).length > 0);
-			for (const {folder} of registeredWatchers(session)) watchSearchPath(folder);
 			const isChecked = (path: string) => everChecked.has(path) || !!found.get(path)?.length;
 			return {kind: 'checked', covered: new Set(round.files.filter(isChecked))};
 		},

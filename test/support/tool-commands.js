@@ -1,0 +1,108 @@
+/** Each tool's own command line, run afresh: its errors in the folder as sorted `path:line`, or 'refuses'. */
+import {execFile} from 'node:child_process';
+import {existsSync, realpathSync, rmSync} from 'node:fs';
+import {join, relative, resolve} from 'node:path';
+import {nativeTsc} from './differential.js';
+
+export const runTool = (project, cwd, [program, ...words], env = {}) =>
+	new Promise((done, fail) => {
+		const options = {cwd, env: {...project.env, PWD: cwd, ...env}, maxBuffer: 2 ** 28};
+		execFile(program, words, options, (error, stdout, stderr) =>
+			typeof error?.code === 'string' ? fail(error) : done({code: error?.code ?? 0, stdout, stderr}),
+		);
+	});
+
+/** A command that fails without naming any place has refused to check. */
+function verdict(cwd, code, places, base = cwd) {
+	if (code !== 0 && places.length === 0) return 'refuses';
+	const named = places.map(([file, line]) => `${relative(cwd, resolve(base, file))}:${line}`);
+	return [...new Set(named)].filter(place => !place.startsWith('../')).sort();
+}
+
+const placesIn = (text, pattern) => Array.from(text.matchAll(pattern), ([, file, line]) => [file, line]);
+
+export async function tsc(project, cwd, flags = []) {
+	const own = project.path('node_modules/typescript/bin/tsc');
+	const program = existsSync(own) ? [process.execPath, own] : [nativeTsc];
+	const {code, stdout} = await runTool(project, cwd, [...program, '--noEmit', '--pretty', 'false', ...flags]);
+	const places = placesIn(stdout, /^(\S.*)\((\d+),\d+\): error TS/gm);
+	const isOutsideConfig = ([file]) => file.startsWith('../') && /\.jsonc?$/.test(file);
+	return /^error TS/m.test(stdout) || places.some(isOutsideConfig) ? 'refuses' : verdict(cwd, code, places);
+}
+
+export async function pyright(project, cwd, python) {
+	const program = join(
+		realpathSync((await runTool(project, cwd, ['which', 'pyright-langserver'])).stdout.trim()),
+		'../index.js',
+	);
+	const {code, stdout} = await runTool(project, cwd, [
+		process.execPath,
+		program,
+		'--outputjson',
+		'--pythonpath',
+		python,
+	]);
+	if (code > 1) return 'refuses';
+	const errors = JSON.parse(stdout).generalDiagnostics.filter(({severity}) => severity === 'error');
+	return verdict(
+		cwd,
+		code,
+		errors.map(({file, range}) => [file, range.start.line + 1]),
+	);
+}
+
+export async function ty(project, cwd) {
+	const {code, stdout} = await runTool(project, cwd, ['ty', 'check', '--output-format', 'concise']);
+	return verdict(cwd, code, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: error/gm));
+}
+
+/** Only the rules that its server reports as errors. */
+export async function ruff(project, cwd) {
+	const {code, stdout} = await runTool(project, cwd, ['ruff', 'check', '--no-cache', '--output-format', 'concise']);
+	return code > 1
+		? 'refuses'
+		: verdict(cwd, 0, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: (?:F821|invalid-syntax)/gm));
+}
+
+export async function biome(project, cwd) {
+	const {code, stdout} = await runTool(project, cwd, [
+		'biome',
+		'lint',
+		'--reporter=github',
+		'--max-diagnostics=none',
+	]);
+	return verdict(cwd, code, placesIn(stdout, /^::error .*?file=(.+?\.js),line=(\d+)/gm));
+}
+
+export async function go(project, cwd) {
+	// Compiles the packages and their tests, and runs none.
+	const command = ['go', 'test', '-vet=off', '-gcflags=-e', '-exec=true', './...'];
+	const {code, stdout, stderr} = await runTool(project, cwd, command, {GOPROXY: 'off'});
+	return verdict(cwd, code, placesIn(stdout + stderr, /^(\S+\.go):(\d+):\d+: /gm));
+}
+
+export async function cargo(project, cwd) {
+	const target = join(project.base, 'reference-target');
+	rmSync(target, {recursive: true, force: true});
+	const scope = cwd === project.root ? ['--workspace'] : [];
+	const command = [
+		'cargo',
+		'check',
+		...scope,
+		'--all-targets',
+		'--keep-going',
+		'--locked',
+		'--offline',
+		'--message-format=short',
+	];
+	const {code, stderr} = await runTool(project, cwd, command, {CARGO_TARGET_DIR: target});
+	const found = verdict(cwd, code, placesIn(stderr, /^(\S.*\.rs):(\d+):\d+: error/gm), project.root);
+	// An error in a crate beside the folder keeps it from checking the folder's own.
+	return code !== 0 && found.length === 0 ? 'refuses' : found;
+}
+
+/** Files alone, since clangd places an error from a header at the line that includes it. */
+export async function compiler(project, cwd, sources, flags) {
+	const runs = sources.map(source => runTool(project, cwd, ['c++', '-fsyntax-only', ...flags, source]));
+	return (await Promise.all(runs)).flatMap(({code}, index) => (code === 0 ? [] : [sources[index]])).sort();
+}
