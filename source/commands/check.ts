@@ -54,7 +54,10 @@ async function askInstance(
 
 async function checkAlone(root: string, options: Options): Promise<CheckReport> {
 	const {checkOnce} = await import('../engine/check-once.js');
-	return checkOnce(root, await runConfig(options), options.timeout * 1000);
+	const {unknownDisabled} = await import('../lsp/disabled-names.js');
+	const config = await runConfig(options);
+	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
+	return checkOnce(root, config, options.timeout * 1000);
 }
 
 function verdict({status, problems, older}: CheckReport, newOnly: boolean): string {

@@ -7,6 +7,7 @@ import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';
 import type {Config} from '../engine/config.js';
 import {recorderOptions} from '../engine/recorder-options.js';
+import {unknownDisabled} from '../lsp/disabled-names.js';
 import {surveyServers} from '../lsp/survey.js';
 import {listProjectFiles} from '../watch/list-files.js';
 import {watchLimit} from '../watch/watch-limit.js';
@@ -123,6 +124,11 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 				level: 'ok',
 				text: `Config: ${configPath()}${existsSync(configPath()) ? '' : ' (not there; defaults apply)'}`,
 			},
+			...unknownDisabled(config.disabledServers).map(({cause, nextStep}) => ({
+				level: 'note',
+				text: cause,
+				nextStep,
+			})),
 		] as Finding[],
 		Servers: await orFault(() => servers(root, config, files())),
 		Watcher: await orFault(() => watcher(files())),

@@ -10,6 +10,7 @@ import {inTime} from '../base/in-time.js';
 import {claudeDir} from '../base/places.js';
 import {startWorker} from '../base/worker-calls.js';
 import type {Edit} from '../history/types.js';
+import {unknownDisabled} from '../lsp/disabled-names.js';
 import type {Unchecked} from '../lsp/types.js';
 import {followAgentCalls} from '../transcripts/follow-calls.js';
 import type {FileChange} from '../watch/types.js';
@@ -97,6 +98,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		this.snapshot = undefined;
 		this.#stopFollowing = followAgentCalls(follow, call => this.authors.callSeenInTranscript(call));
 		this.#announce({kind: 'ready', files});
+		for (const trouble of unknownDisabled(this.config.disabledServers)) this.health.add(trouble);
 		this.#noteIfSettled();
 	}
 

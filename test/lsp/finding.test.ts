@@ -3,8 +3,10 @@ import {join} from 'node:path';
 import {beforeEach, expect, test, vi} from 'vitest';
 import {serverInterest} from '../../source/lsp/interest.js';
 import {surveyServers} from '../../source/lsp/survey.js';
+import {sidelight, startWatch} from '../support/command.js';
 import {TSCONFIG, testProject} from '../support/project.js';
 import {fakeServer, linkPackage, need, startServers} from '../support/servers.js';
+import {writeConfig} from '../support/user-config.js';
 
 beforeEach(() => () => vi.unstubAllEnvs());
 
@@ -92,6 +94,96 @@ test('finds a root for each module, workspace and configuration, and none for st
 	]);
 });
 
+const rootsOf = (name, files) =>
+	surveyServers(
+		{root: testProject(files).root, custom: [], disabled: []},
+		Object.keys(files).filter(path => !path.startsWith('../')),
+	)
+		.filter(server => server.name === name)
+		.map(({root}) => root);
+
+test.for([
+	[
+		'one pyright for members that its config covers, and none for those it leaves out',
+		'pyright',
+		{
+			'pyproject.toml': '[tool.pyright]\ninclude = ["a", "b"]',
+			'a/pyproject.toml': '',
+			'a/x.py': '',
+			'b/pyproject.toml': '',
+			'b/x.py': '',
+			'c/pyproject.toml': '',
+			'c/x.py': '',
+		},
+		[''],
+	],
+	[
+		'no pyright where it has nothing to check',
+		'pyright',
+		{'pyrightconfig.json': '{"include": ["src"]}', 'x.py': ''},
+		[],
+	],
+	[
+		'one type checker for a uv workspace, and one for what it excludes',
+		'pyright',
+		{
+			'pyproject.toml': '\ufeff[tool.uv.workspace]\r\nmembers = ["p/*"]\r\nexclude = ["p/c"]\r\n',
+			'p/a/pyproject.toml': '',
+			'p/a/x.py': '',
+			'p/c/pyproject.toml': '',
+			'p/c/x.py': '',
+		},
+		['', 'p/c'],
+	],
+	['a Python config above', 'pyright', {'../pyrightconfig.json': '{}', 'pyproject.toml': '', 'x.py': ''}, ['..']],
+	['one ruff for all configs', 'ruff', {'a/ruff.toml': '', 'a/x.py': '', 'b/ruff.toml': '', 'b/x.py': ''}, ['']],
+	[
+		'a module that go.work leaves out',
+		'gopls',
+		{
+			'go.work': 'use (\n\t./a // first\n\t"./b"\n)\n// use ./c\n',
+			'a/go.mod': '',
+			'a/x.go': '',
+			'b/go.mod': '',
+			'b/x.go': '',
+			'c/go.mod': '',
+			'c/x.go': '',
+		},
+		['', 'c'],
+	],
+	['a go.work above', 'gopls', {'../go.work': 'use ./shop\n', 'go.mod': '', 'x.go': ''}, ['..']],
+	[
+		'a crate that its workspace leaves out, and one that a member needs',
+		'rust-analyzer',
+		{
+			'Cargo.toml': '[workspace]\nmembers = ["c/*"]\nexclude = ["c/out"]',
+			'c/in/Cargo.toml': '[dependencies]\nneeded = {path = "../../needed"}',
+			'c/in/src/lib.rs': '',
+			'needed/Cargo.toml': '',
+			'needed/src/lib.rs': '',
+			'c/out/Cargo.toml': '',
+			'c/out/src/lib.rs': '',
+		},
+		['', 'c/out'],
+	],
+	[
+		'a Cargo workspace above',
+		'rust-analyzer',
+		{'../Cargo.toml': '[workspace]\nmembers = ["shop"]', 'Cargo.toml': '', 'src/lib.rs': ''},
+		['..'],
+	],
+	[
+		'a Biome config above a nested one',
+		'biome',
+		{'../biome.json': '{}', 'biome.json': '{"root": false}', 'x.js': ''},
+		['..'],
+	],
+	['no Biome config above a root one', 'biome', {'../biome.json': '{}', 'biome.json': '{}', 'x.js': ''}, ['']],
+])('finds %s', ([, name, files, roots]) => {
+	vi.stubEnv('PATH', '');
+	expect(rootsOf(name, files)).toEqual(roots);
+});
+
 test("rustup's stand-in for rust-analyzer counts only if a toolchain has the server", () => {
 	const project = testProject({'Cargo.toml': '', 'src/lib.rs': ''});
 	addProgram(project, '../bin/rustup');
@@ -129,6 +221,30 @@ test('edited code of a language with no server is incomplete, unless it is turne
 	]);
 });
 
+test('edited code of any other kind is listed, and data and prose are not', async () => {
+	const {servers, after} = startServers({});
+	await after({'n.ipynb': '{}', 'q.sql': 'x', 'a.nim': 'x', 'bin/run': '#!/bin/sh\n', Makefile: 'x'});
+	await after({'README.md': 'x', LICENSE: 'x', 'ci.yml': 'x', '.env.local': 'x', 'logo.png': '\0'});
+	expect(servers.unchecked().map(({language, incomplete}) => [language, incomplete])).toEqual([
+		['notebook', true],
+		['sql', false],
+		['nim', false],
+		['script', false],
+		['makefile', false],
+	]);
+});
+
+test('a name in disabledServers that turns nothing off gets a warning', async () => {
+	const project = testProject({'a.md': ''});
+	writeConfig(project, {disabledServers: ['pyrigth', 'java', 'ruff']});
+	const warning = /^.*"pyrigth" in disabledServers[^"]*"pyright"/m;
+	expect((await sidelight(project, ['check'])).stderr).toMatch(warning);
+	expect((await sidelight(project, ['doctor'])).stdout).toMatch(warning);
+	const watch = await startWatch(project);
+	await expect.poll(watch.stderr).toMatch(warning);
+	expect(watch.stderr()).not.toMatch(/java|ruff/);
+});
+
 test('a server that the user names stands in for a missing one', async () => {
 	vi.stubEnv('PATH', '');
 	const custom = [{...fakeServer().custom[0], extensions: ['.py']}];
@@ -140,10 +256,10 @@ test('a server that the user names stands in for a missing one', async () => {
 
 test('an install makes it look for missing servers again', async () => {
 	const custom = [{command: ['late-server'], extensions: ['.fake']}];
-	const {servers, after, project} = startServers({'a.fake': 'bad\n'}, {custom});
+	const {servers, settled, project} = startServers({'a.fake': 'bad\n'}, {custom});
 	expect(servers.statuses()).toMatchObject([{state: 'missing'}]);
 	addProgram(project, 'node_modules/.bin/late-server', `exec '${fakeServer().custom[0].command.join("' '")}'`);
-	expect(await after({'package-lock.json': '{}'})).toEqual(['a.fake:1:1 bad']);
+	expect(await settled()).toEqual(['a.fake:1:1 bad']);
 });
 
 test('each package of a monorepo is checked by its own TypeScript', async context => {

@@ -1,7 +1,8 @@
-import {spawnSync} from 'node:child_process';
-import {readdirSync} from 'node:fs';
-import {describe, expect, test} from 'vitest';
+import {execFileSync, spawnSync} from 'node:child_process';
+import {chmodSync, readdirSync} from 'node:fs';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {BUILT_IN} from '../../source/lsp/servers/built-in.js';
+import {testProject} from '../support/project.js';
 import {need, startServers} from '../support/servers.js';
 
 const ODD_FOLDER = 'my shop #1 100% [id] é';
@@ -48,6 +49,25 @@ describe.for([
 	test('counts columns in UTF-16 units, and none for a BOM', async context => {
 		const {settled} = start(context, name, {'a.py': saved('n: int = ""\ns = "é😀"; m: int = ""\n')}, program);
 		expect(places(await settled())).toEqual(['a.py:1:10', 'a.py:2:21']);
+	});
+
+	test('owns up to an excluded file, and knows which files a change can affect', async context => {
+		const excluding = `[tool.${name === 'ty' ? 'ty.src' : name}]\nexclude = ["old"]\n`;
+		const all = {...files, 'pyproject.toml': excluding, 'old/a.py': '', 'other.py': '', 'due.py': 'import cart\n'};
+		const {settled, after, servers} = start(context, name, all, program, 'shop');
+		await settled();
+		await after({'old/a.py': 'n: int = ""\n'});
+		expect(['old/a.py', 'other.py'].map(servers.whyUnchecked)).toEqual([
+			expect.stringMatching(/excluded/),
+			undefined,
+		]);
+		const affectsDue = changed => servers.canAffect(`${name}:`, changed, 'due.py');
+		expect(['price.py', 'pyproject.toml', 'other.py', 'notes.json'].map(affectsDue)).toEqual([
+			true,
+			true,
+			false,
+			false,
+		]);
 	});
 
 	test('follows its configuration, and is never clean with one it cannot read', async context => {
@@ -130,6 +150,30 @@ describe('gopls', () => {
 		expect(servers.unchecked()).toMatchObject([{language: 'go', files: 1, incomplete: false}]);
 	});
 
+	test('checks a module that go.work leaves out, and knows which packages a change can affect', async context => {
+		const {settled, servers} = start(context, 'gopls', {
+			...files,
+			'go.work': 'go 1.21\n\nuse .\n',
+			'tools/go.mod': 'module tools\n\ngo 1.21\n',
+			'tools/t.go': 'package tools\n\nvar X int = ""\n',
+		});
+		expect(places(await settled())).toEqual(['tools/t.go:3:13']);
+		expect(servers.canAffect('gopls:', 'price/price.go', 'main.go')).toBe(true);
+		expect(servers.canAffect('gopls:', 'main.go', 'price/price.go')).toBe(false);
+	});
+
+	test('uses the installed toolchain that go.mod asks for', async context => {
+		need(context, 'go');
+		const go = execFileSync('which', ['go'], {encoding: 'utf8'}).trim();
+		const tools = testProject({'go1.999.0': `#!/bin/sh\n: >"$0.used"\nGOTOOLCHAIN=local exec '${go}' "$@"\n`});
+		chmodSync(tools.path('go1.999.0'), 0o755);
+		vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`).stubEnv('GOTOOLCHAIN', 'auto');
+		onTestFinished(() => vi.unstubAllEnvs());
+		const {servers} = start(context, 'gopls', {...files, 'go.mod': `${files['go.mod']}\ntoolchain go1.999.0\n`});
+		await servers.whenChecked(0);
+		expect(readdirSync(tools.root)).toContain('go1.999.0.used');
+	});
+
 	test('keeps the modules of one project apart', async context => {
 		const inFolder = folder => Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]);
 		const {settled, after, servers} = start(context, 'gopls', Object.fromEntries(['a', 'b'].flatMap(inFolder)));
@@ -175,6 +219,27 @@ describe('rust-analyzer', () => {
 		expect(servers.unchecked()).toEqual([]);
 	});
 
+	test('checks an excluded crate, and owns up to one that cargo does not get to', async context => {
+		const crate = (name, more = '') => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
+		const wrong = 'pub const N: i32 = "";\n';
+		const {settled, after, servers} = start(context, 'rust-analyzer', {
+			'Cargo.toml': '[workspace]\nmembers = ["base", "user"]\nexclude = ["out"]\nresolver = "2"\n',
+			'base/Cargo.toml': crate('base'),
+			'base/src/lib.rs': wrong,
+			'user/Cargo.toml': crate('user', '[dependencies]\nbase = {path = "../base"}\n'),
+			'user/src/lib.rs': wrong,
+			'out/Cargo.toml': crate('out'),
+			'out/src/lib.rs': wrong,
+		});
+		expect(places(await settled())).toEqual(['base/src/lib.rs:1:20', 'out/src/lib.rs:1:20']);
+		expect(servers.whyUnchecked('user/src/lib.rs')).toMatch(/does not get as far/);
+		expect(servers.unchecked()).toMatchObject([{files: 1, incomplete: true}]);
+		expect(places(await after({'base/src/lib.rs': ''}))).toEqual(['out/src/lib.rs:1:20', 'user/src/lib.rs:1:20']);
+		expect(servers.unchecked()).toEqual([]);
+		expect(servers.canAffect('rust-analyzer:', 'base/src/lib.rs', 'user/src/lib.rs')).toBe(true);
+		expect(servers.canAffect('rust-analyzer:', 'user/src/lib.rs', 'base/src/lib.rs')).toBe(false);
+	});
+
 	test('is never clean when cargo cannot run', async context => {
 		const {servers, after, edit} = start(context, 'rust-analyzer', {
 			...files,
@@ -207,6 +272,22 @@ test('clangd sees a break through two headers, and follows its flags', async con
 	]);
 	expect(await after({'compile_flags.txt': '-xc\n-DB=1\n'})).toEqual([]);
 	expect(written()).toEqual([]);
+});
+
+test("clangd places a template's error at its use, and is never clean with a config it cannot read", async context => {
+	const {settled, edit, servers, diagnostics} = start(context, 'clangd', {
+		'compile_flags.txt': '-xc++\n',
+		'size.hpp': 'template <class T> int size(T t) { return t.size(); }\n',
+		'a.cpp': saved('#include "size.hpp"\nstatic_assert(__LINE__ == 2, "");\nint n = size(1);\n'),
+		'other.cpp': '',
+	});
+	expect(places(await settled())).toEqual(['a.cpp:3:9']);
+	expect(diagnostics()[0].message).toMatch(/a\.cpp:3:9/);
+	expect(['a.cpp', 'other.cpp'].map(path => servers.canAffect('clangd:', 'size.hpp', path))).toEqual([true, false]);
+	for (const broken of [{'.clangd': 'CompileFlags: [\n'}, {'.clangd': null, 'compile_commands.json': '[{"file"'}]) {
+		await servers.whenChecked(edit(broken));
+		expect(servers.unchecked()).toMatchObject([{reason: 'clangd cannot read its configuration', incomplete: true}]);
+	}
 });
 
 describe('biome', () => {

@@ -212,6 +212,36 @@ describe.for(['bundled', '5'])('TypeScript %s', version => {
 		}
 	});
 
+	test.for([
+		['a string', 'export {n as "a.b"};', 'import {"a.b" as n} from "./m";'],
+		['an empty string', 'export {n as ""};', 'import {"" as n} from "./m";'],
+		['an escape', 'export const \\u0061b = n;', 'import {ab as n} from "./m";'],
+		['an escape where it is used', 'export const ab = n;', 'import * as m from "./m"; const n = m.\\u0061b;'],
+	])('an export that is named by %s is followed', async ([, exported, imported], context) => {
+		const {settled, after} = start(context, {
+			'm.ts': `const n = 1;\n${exported}`,
+			'relay.ts': `${imported}\nexport const copy = n;`,
+			'user.ts': "import {copy} from './relay';\nconst n: number = copy;",
+		});
+		expect(await settled()).toEqual([]);
+		expect(await after({'m.ts': `const n = "s";\n${exported}`})).toEqual(['user.ts:2:7 2322']);
+	});
+
+	test.for(['export type {Foo};', 'export type {Foo as Bar};'])(
+		'declarations need "%s" without naming it',
+		async (line, context) => {
+			const module = 'interface Foo {a: number}\nexport function make(): Foo { return {a: 1}; }\n';
+			const {settled, after} = start(context, {
+				'tsconfig.json': TSCONFIG.replace('"strict"', '"declaration":true,"strict"'),
+				'm.ts': module + line,
+				'user.ts': "import {make} from './m';\nexport const made = make();",
+			});
+			expect(await settled()).toEqual([]);
+			expect(await after({'m.ts': module})).toEqual(['user.ts:2:14 4023']);
+			expect(await after({'m.ts': module + line})).toEqual([]);
+		},
+	);
+
 	test('a private name changes what a failed import is told', async context => {
 		const {settled, after} = start(context, {
 			'm.ts': 'export const a = 1;',

@@ -1,6 +1,8 @@
 import {execFileSync} from 'node:child_process';
-import {describe, expect, test} from 'vitest';
-import {TSCONFIG} from '../support/project.js';
+import {join} from 'node:path';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {bundledTypeScript} from '../../source/lsp/typescript/installations.js';
+import {TSCONFIG, testProject} from '../support/project.js';
 import {linkPackage, need, startServers} from '../support/servers.js';
 
 const PRICE = 'export function total(sum: number) {\n\treturn sum;\n}\n';
@@ -143,6 +145,33 @@ describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 			expect(await after({'a.ts': 'export function f(): void {}\n'})).toEqual([]);
 		});
 
+	test('reports errors in imported JSON and in a base config', async context => {
+		const {settled, after} = start(context, {
+			'tsconfig.json': '{"extends": "./base.json"}',
+			'base.json': config({}),
+			'data.json': '{"x": 1 "z": 2}',
+			'a.ts': "import data from './data.json';\nexport const x: number = data.x;\n",
+		});
+		expect(await settled()).toEqual(['data.json:1:9 1005']);
+		expect(await after({'data.json': '{"x": 1}'})).toEqual([]);
+		expect(await after({'base.json': config({}).replace('{"strict', '{\n"nonsense":1,"strict')})).toEqual([
+			'base.json:2:1 5023',
+		]);
+		expect(await after({'base.json': config({})})).toEqual([]);
+	});
+
+	test('a config above the project that has an error leaves the check incomplete', async context => {
+		const {settled, servers, project} = start(context, {'price.ts': PRICE, 'cart.ts': CART});
+		project.write('../tsconfig.json', config({nonsense: 1}, {include: ['shop']}));
+		await settled();
+		expect(servers.unchecked()).toMatchObject([
+			{reason: expect.stringMatching(/refuses.*nonsense/), incomplete: true},
+		]);
+		project.write('../tsconfig.json', config({noUnusedLocals: true}, {include: ['shop']}));
+		await settled();
+		expect(servers.unchecked()).toEqual([]);
+	});
+
 	test('reports errors that only declarations have', async context => {
 		const files = {
 			'tsconfig.json': config({declaration: true}),
@@ -166,6 +195,26 @@ test('a project with no tsconfig is checked, until it gets one', async () => {
 	expect(await after({'tsconfig.json': null, 'cart.ts': null})).toEqual(['new.js:1:9 1109']);
 });
 
+test('a long TMPDIR does no harm', async () => {
+	const long = testProject({}, 'x'.repeat(150)).root;
+	const prepare = () => void vi.stubEnv('TMPDIR', long);
+	onTestFinished(() => vi.unstubAllEnvs());
+	const {settled} = startServers({...SHOP, 'src/price.ts': BROKEN_PRICE}, {prepare});
+	expect(await settled()).toEqual(['src/cart.ts:2:20 2554']);
+});
+
+test('a TypeScript 7 whose program API is not what its version says is asked file by file', async context => {
+	const older = process.env.SIDELIGHT_TYPESCRIPT_7;
+	need(context, 'TypeScript 7', !!older);
+	const prepare = project => {
+		project.write('node_modules/typescript/package.json', JSON.stringify({version: bundledTypeScript().version}));
+		linkPackage(project, 'node_modules/@typescript', join(older, '../@typescript'));
+	};
+	const {settled, after} = startServers(SHOP, {prepare});
+	expect(await settled()).toEqual([]);
+	expect(await after({'src/price.ts': BROKEN_PRICE})).toEqual(['src/cart.ts:2:20 2554']);
+});
+
 test('a stray script in a Python project starts nothing', async () => {
 	const {after, servers} = startServers(
 		{'app.py': '', 'static/menu.js': ''},
@@ -185,5 +234,5 @@ test('knows which files a change can affect', async () => {
 	await settled();
 	const affectsCart = changed => servers.canAffect('typescript:', changed, 'src/cart.ts');
 	expect(['src/price.ts', 'src/all.d.ts', 'tsconfig.json', 'src/gone.ts'].map(affectsCart)).not.toContain(false);
-	expect(['src/other.ts', 'README.md'].map(affectsCart)).toEqual([false, false]);
+	expect(['src/other.ts', 'README.md', 'notes.json'].map(affectsCart)).toEqual([false, false, false]);
 });

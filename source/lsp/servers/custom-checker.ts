@@ -1,7 +1,12 @@
 /** Checks with a server that sidelight knows nothing of. One that supports pull is settled by it; any other never is. */
 import {basename, extname, join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
-import type {ClientCapabilities, DiagnosticOptions, SaveOptions} from 'vscode-languageserver-protocol';
+import type {
+	ClientCapabilities,
+	DiagnosticOptions,
+	RegistrationParams,
+	SaveOptions,
+} from 'vscode-languageserver-protocol';
 import type {Checker, FileResults, Round, RoundOutcome, ServerAdapter, Session, Setup} from '../adapter.js';
 import {onPush, PULL_CAPABILITIES, pull, withoutRepeats} from '../checking/diagnostics.js';
 import {Documents, documentAt, readText, surviving, tellChanges} from '../checking/documents.js';
@@ -76,7 +81,7 @@ export function customChecker(
 		pushed.set(path, diagnostics);
 		session.report(path, both(path));
 	});
-	connection.on('workspace/diagnostic/refresh', () => {
+	function refresh(): void {
 		if (isChecking) {
 			refreshes.isWanted = true;
 			return;
@@ -84,6 +89,10 @@ export function customChecker(
 		// One that comes long after the last check is news, and no echo of it.
 		refreshes.inARow = performance.now() - checkedAt > ECHO_MS ? 0 : refreshes.inARow + 1;
 		if (refreshes.inARow <= MOST_REFRESHES_IN_A_ROW) session.recheck();
+	}
+	connection.on('workspace/diagnostic/refresh', refresh);
+	connection.on<RegistrationParams>('client/registerCapability', ({registrations}) => {
+		if (registrations.some(({method}) => method === 'textDocument/diagnostic')) refresh();
 	});
 
 	/** Nothing says whether an unknown server looks at closed files, so all of them stay open. */

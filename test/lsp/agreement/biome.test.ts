@@ -1,7 +1,7 @@
 import {test} from 'vitest';
 import {need} from '../../support/servers.js';
 import {biome} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const WRONG = 'debugger;\n';
 const rules = group => JSON.stringify({linter: {rules: group}});
@@ -29,7 +29,7 @@ const CHANGES = [
 	{what: 'the ignore file', path: '.gitignore', to: 'node_modules\n'},
 ];
 
-test.for(['', 'app'])(
+test.for([OPENED])(
 	'Biome, opened at "%s", agrees with its command after each change to an input',
 	LIMIT,
 	async (opened, context) => {

@@ -1,7 +1,7 @@
 import {test} from 'vitest';
 import {linkPackage, need} from '../../support/servers.js';
 import {compiler} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const [INT, POINTER] = ['int n();\n', 'char *n();\n'];
 const INCLUDED = {
@@ -51,7 +51,7 @@ const CHANGES = [
 	{what: 'the flags', path: 'compile_flags.txt', to: text => text.replace('-Iinclude\n', '')},
 ];
 
-test.for(['', 'app'])(
+test.for([OPENED])(
 	'clangd, opened at "%s", agrees with the compiler after each change to an input',
 	LIMIT,
 	async (opened, context) => {

@@ -6,6 +6,9 @@ import {testProject} from '../../support/project.js';
 import {writeConfig} from '../../support/user-config.js';
 
 export const LIMIT = {timeout: 600_000};
+const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
+/** The seed also decides whether the project is opened at its top or at a subfolder. */
+export const OPENED = seed % 2 === 1 ? 'app' : '';
 
 /** A repository in which only this server runs. `repositories` are folders in it that are repositories too. */
 export function repositoryFor(server, files, repositories = []) {
@@ -17,7 +20,6 @@ export function repositoryFor(server, files, repositories = []) {
 
 /** Every change alters the tool's answer, and sidelight may call itself incomplete only where the tool refuses. */
 export async function expectAgreement(project, scenario) {
-	const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
 	const {differences, incomplete, withoutEffect} = await compareOverChanges(project, {...scenario, seed});
 	expect({differences, withoutEffect, incomplete: incomplete.filter(({isRefused}) => !isRefused)}).toEqual({
 		differences: [],

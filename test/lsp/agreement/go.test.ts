@@ -1,7 +1,7 @@
 import {test} from 'vitest';
 import {linkPackage, need} from '../../support/servers.js';
 import {go} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const [int, string] = ['1', '""'].map(value => name => `package ${name}\n\nvar N = ${value}\n`);
 const USED = [
@@ -52,7 +52,7 @@ const CHANGES = [
 	{what: 'a broken go.mod', path: 'go.mod', to: text => `${text}nonsense\n`},
 ];
 
-test.for(['', 'app'])(
+test.for([OPENED])(
 	'gopls, opened at "%s", agrees with go after each change to an input',
 	LIMIT,
 	async (opened, context) => {

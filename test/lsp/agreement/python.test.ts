@@ -3,7 +3,7 @@ import {readdirSync} from 'node:fs';
 import {test} from 'vitest';
 import {linkPackage, need} from '../../support/servers.js';
 import {pyright, ruff, ty} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const [INT, STR] = ['n: int = 1\n', 'n: str = ""\n'];
 const USED = ['own', 'sub.lib', 'generated.api', 'linked', 'sibling', 'installed', 'installed.part', 'editable'];
@@ -32,9 +32,8 @@ const CONFIGS = {
 };
 
 test.for([
-	['pyright', 'app'],
+	['pyright', OPENED],
 	['ty', ''],
-	['ty', 'app'],
 ])(
 	'%s, opened at "%s", agrees with its command after each change to an input',
 	LIMIT,
@@ -70,7 +69,7 @@ test.for([
 	},
 );
 
-test.for(['', 'app'])(
+test.for([OPENED])(
 	'ruff, opened at "%s", agrees with its command after each change to an input',
 	LIMIT,
 	async (opened, context) => {

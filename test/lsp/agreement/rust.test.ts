@@ -2,7 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {test} from 'vitest';
 import {linkPackage, need} from '../../support/servers.js';
 import {cargo, runTool} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const [INT, STR] = ['i32 = 1', '&str = ""'].map(rest => `pub const N: ${rest};\n`);
 const manifest = (name, more = '') => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
@@ -58,7 +58,7 @@ const CHANGES = [
 	{what: "cargo's config", path: '.cargo/config.toml', to: '[build]\nrustflags = ["--cfg", "windows_like"]\n'},
 ];
 
-test.for(['', 'app'])(
+test.for([OPENED])(
 	'rust-analyzer, opened at "%s", agrees with cargo after each change to an input',
 	LIMIT,
 	async (opened, context) => {

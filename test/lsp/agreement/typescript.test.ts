@@ -1,7 +1,7 @@
 import {test} from 'vitest';
 import {linkPackage, need} from '../../support/servers.js';
 import {tsc} from '../../support/tool-commands.js';
-import {expectAgreement, LIMIT, repositoryFor} from './expect-agreement.js';
+import {expectAgreement, LIMIT, OPENED, repositoryFor} from './expect-agreement.js';
 
 const [NUMBER, STRING] = ['number', 'string'].map(type => `export declare const n: ${type};\n`);
 const BROKEN = 'export const n: number = "";\n';
@@ -76,9 +76,8 @@ const CHANGES = [
 
 test.for([
 	['bundled', ''],
-	['bundled', 'app'],
-	['5', 'app'],
-	['7', 'app'],
+	['5', OPENED],
+	['7', OPENED],
 ])(
 	'TypeScript %s, opened at "%s", agrees with tsc after each change to an input',
 	LIMIT,

@@ -1,0 +1,18 @@
+import {closest} from '../base/closest.js';
+import type {Trouble} from '../base/trouble.js';
+import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
+
+/** A warning for each name in `disabledServers` that turns nothing off. */
+export function unknownDisabled(disabled: readonly string[]): Trouble[] {
+	const servers = BUILT_IN.map(({name}) => name);
+	const known = [...servers, ...Object.values(LANGUAGES_WITHOUT_ADAPTER)];
+	return disabled
+		.filter(name => !known.includes(name))
+		.map(name => {
+			const guess = closest(name, servers);
+			return {
+				cause: `"${name}" in disabledServers turns nothing off: no built-in server has that name.`,
+				nextStep: guess ? `Did you mean "${guess}"?` : `The names are ${servers.join(', ')}.`,
+			};
+		});
+}
