@@ -1,5 +1,5 @@
 /** Tells code from data and prose, so that an edit that nothing checks can be listed. Invariant: in doubt, it is code. */
-import {closeSync, openSync, readSync} from 'node:fs';
+import {closeSync, constants, openSync, readSync} from 'node:fs';
 import {basename, extname} from 'node:path';
 
 const DATA_AND_PROSE = new Set(
@@ -15,7 +15,7 @@ function startOf(absolute: string): Buffer | undefined {
 	const start = Buffer.alloc(START_BYTES);
 	let descriptor: number | undefined;
 	try {
-		descriptor = openSync(absolute, 'r');
+		descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
 		return start.subarray(0, readSync(descriptor, start));
 	} catch {
 		// It has gone again, or is a folder.

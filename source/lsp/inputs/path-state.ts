@@ -33,8 +33,11 @@ export function statsAt(path: string, followsLink: boolean): Stats | undefined {
 }
 
 export function digestOf(path: string, size: number): string | undefined {
+	if (size > LARGEST_DIGESTED) return undefined;
+	// A pipe has no size either, and reading one would wait for ever.
+	if (size === 0) return 'empty';
 	try {
-		return size > LARGEST_DIGESTED ? undefined : createHash('sha1').update(readFileSync(path)).digest('base64');
+		return createHash('sha1').update(readFileSync(path)).digest('base64');
 	} catch {
 		// It has just gone or been locked, which the next look finds.
 		return undefined;
