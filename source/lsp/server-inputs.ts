@@ -5,7 +5,7 @@ import type {Plan, ServerAdapter} from './adapter.js';
 import {InputSet} from './inputs/input-set.js';
 import {statsAt} from './inputs/path-state.js';
 import type {InputChange} from './inputs/types.js';
-import {serves} from './plans.js';
+import {marksRoot, serves} from './plans.js';
 
 export class ServerInputs {
 	set: InputSet;
@@ -44,7 +44,8 @@ export class ServerInputs {
 	}
 
 	concerns(path: string): boolean {
-		if (this.adapter.hasUnknownInputs || serves(this.adapter, path)) return true;
+		const {adapter} = this;
+		if (adapter.hasUnknownInputs || serves(adapter, path) || marksRoot(adapter, path)) return true;
 		return this.#everChanged.has(path) || this.set.has(resolve(this.project, path));
 	}
 

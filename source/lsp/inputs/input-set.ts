@@ -135,8 +135,9 @@ export class InputSet implements Inputs {
 		node[aspect] = effect;
 		if (!node.state || wasFollowed) return node;
 		if (node.state.isRacy && aspect === 'onContent') node.state.digest = digestOf(path, node.state.size);
-		if (isArrival) this.#report(node, 'created', effect);
-		else if (this.#mayHaveChanged(node, node.state)) this.#report(node, 'changed', effect);
+		if (!isArrival && !this.#mayHaveChanged(node, node.state)) return node;
+		const isNew = isArrival || aspect === 'onPresence' || node.state.birthtimeMs > this.options.since;
+		this.#report(node, isNew ? 'created' : 'changed', effect);
 		return node;
 	}
 
@@ -208,8 +209,11 @@ export class InputSet implements Inputs {
 	}
 
 	#report({path}: Node, kind: InputChange['kind'], effect: Effect | undefined): void {
-		const strongest = stronger(this.#changes.get(path)?.effect, effect);
-		if (strongest) this.#changes.set(path, {path: relative(this.options.project, path), kind, effect: strongest});
+		const waiting = this.#changes.get(path);
+		const strongest = stronger(waiting?.effect, effect);
+		if (!strongest) return;
+		const merged = waiting?.kind === 'created' && kind === 'changed' ? 'created' : kind;
+		this.#changes.set(path, {path: relative(this.options.project, path), kind: merged, effect: strongest});
 	}
 }
 
