@@ -43,7 +43,13 @@ export class ServerInputs {
 		};
 	}
 
-	concerns(path: string): boolean {
+	/** The names under which the server knows the file, if it concerns it at all. */
+	namesOf(path: string): string[] {
+		const aliases = this.set.aliasesOf(resolve(this.project, path)).map(alias => relative(this.project, alias));
+		return [path, ...aliases].filter(name => this.#concerns(name));
+	}
+
+	#concerns(path: string): boolean {
 		const {adapter} = this;
 		if (adapter.hasUnknownInputs || serves(adapter, path) || marksRoot(adapter, path)) return true;
 		return this.#everChanged.has(path) || this.set.has(resolve(this.project, path));

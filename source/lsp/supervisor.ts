@@ -69,7 +69,9 @@ export class Supervisor {
 	}
 
 	canAffect(changed: string, path: string): boolean {
-		return this.inputs.concerns(changed) && (this.run?.checker.canAffect?.(changed, path) ?? true);
+		return this.inputs
+			.namesOf(changed)
+			.some(name => name === path || (this.run?.checker.canAffect?.(name, path) ?? true));
 	}
 
 	isCurrent(path: string): boolean {

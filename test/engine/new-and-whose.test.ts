@@ -73,6 +73,21 @@ test('a comment that is added above a break during a slow check does not get the
 	expect((await sidelightJson(project, ['check'])).problems).toMatchObject([{line: 4, editId: breaking.id}]);
 });
 
+test('an edit to a file that is read through a link is checked at once, and gets the blame', async () => {
+	const tsconfig = SHOP['tsconfig.json'].replace(/}$/, ',"include":["src"]}');
+	const project = testProject({
+		'tsconfig.json': tsconfig,
+		'lib/price.ts': SHOP['src/price.ts'],
+		'src/cart.ts': SHOP['src/cart.ts'],
+	});
+	linkPackage(project, 'src/price.ts', '../lib/price.ts');
+	const watch = await startWatch(project);
+	project.write('lib/price.ts', BROKEN_PRICE);
+	const {editId, errors} = await watch.event('settled', settled => settled.editId !== null);
+	expect(errors).toBe(1);
+	expect((await sidelightJson(project, ['check'])).problems).toMatchObject([{path: 'src/cart.ts', editId}]);
+});
+
 test('a change to an input is noticed though nobody asks', async () => {
 	const user = "import {n} from 'dep';\nexport const copy: number = n;\n";
 	const project = testProject({...SHOP, 'src/user.ts': user, 'node_modules/dep/index.d.ts': 'export const n: 1;'});

@@ -84,7 +84,7 @@ test('an input that may have changed after the tool read it is reported once, wh
 	const {project, set, options, changes} = inputsOf({a: ''}, 0);
 	const paths = ['a', 'gone'].map(project.path);
 	set.read(paths, 'restart');
-	expect(changes()).toEqual(['changed a', 'deleted gone']);
+	expect(changes()).toEqual(['created a', 'deleted gone']);
 	const next = new InputSet(options, set);
 	next.read(paths, 'restart');
 	expect(changes(next)).toEqual([]);

@@ -290,6 +290,15 @@ test("clangd places a template's error at its use, and is never clean with a con
 	}
 });
 
+test("clangd finds an error in a C header's function that only its includer's macros cause", async context => {
+	const {settled} = start(context, 'clangd', {
+		'compile_flags.txt': '-xc\n',
+		'a.h': 'static inline int f(void) {\n#ifdef WIDE\n\treturn nope;\n#endif\n\treturn 0;\n}\n',
+		'a.c': '#define WIDE\n#include "a.h"\n',
+	});
+	expect(places(await settled())).toEqual(['a.c:2:10']);
+});
+
 describe('biome', () => {
 	const config = linter => JSON.stringify({files: {includes: ['**', '!skipped']}, linter});
 	const files = {

@@ -1,11 +1,11 @@
 /**
- * clangd skips the function bodies in the headers that open a file, and so misses errors in templates. A declaration
- * before the first include makes it read them.
+ * clangd skips the function bodies in the headers that open a file, and so misses errors in templates and in code
+ * that depends on the includer's macros. A declaration before the first include makes it read them.
  */
 import {basename} from 'node:path';
 import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
 
-const OPENING = 'extern "C++" {}\n#line 1\n';
+const OPENING = 'struct sidelight_start;\n#line 1\n';
 const ADDED_LINES = 2;
 /** A module's declaration must come first in its file. */
 const MODULE = /^\s*(export\s+)?module\b[^(=\n]*;/m;
@@ -24,7 +24,7 @@ export async function withWholeParse(
 	text: string,
 	check: (path: string, text: string) => Promise<LspDiagnostic[]>,
 ): Promise<LspDiagnostic[]> {
-	if (!/\.(cc|cpp|cxx)$/.test(path) || MODULE.test(text)) return check(path, text);
+	if (!/\.(c|cc|cpp|cxx)$/.test(path) || MODULE.test(text)) return check(path, text);
 	return (await check(path, OPENING + text)).map(({message, range, ...rest}) => ({
 		...rest,
 		message: withShiftedPlaces(message, basename(path)),

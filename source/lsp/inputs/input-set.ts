@@ -3,7 +3,9 @@
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
 import {readdirSync} from 'node:fs';
-import {dirname, join, relative} from 'node:path';
+import {basename, dirname, join, relative} from 'node:path';
+import {realPath} from '../../base/real-path.js';
+import {isInstalled} from '../project-files.js';
 import {
 	digestOf,
 	isAnotherFolder,
@@ -23,6 +25,8 @@ interface Node {
 	/** Undefined while nothing is there. */
 	state?: PathState;
 	isLink: boolean;
+	/** Where it really is, if a link is on the way. */
+	realPath?: string;
 	/** The project's own watcher reports it, so sweeps pass it by. */
 	isWatchedElsewhere: boolean;
 	children?: Node[];
@@ -42,6 +46,8 @@ export class InputSet implements Inputs {
 	/** Whether folders were left unsearched for the limit's sake. */
 	isOverLimit = false;
 	readonly #nodes = new Map<string, Node>();
+	/** By real path, those that are reached through a link. Entries of a link's former target do no harm. */
+	readonly #aliases = new Map<string, Set<Node>>();
 	readonly #top: Node;
 	readonly #changes = new Map<string, InputChange>();
 	readonly #earlier: ReadonlyMap<string, Node> | undefined;
@@ -82,6 +88,11 @@ export class InputSet implements Inputs {
 		return !!(node?.onContent ?? node?.onPresence);
 	}
 
+	/** The paths by which the tool reaches a file through links. */
+	aliasesOf(absolute: string): string[] {
+		return Array.from(this.#aliases.get(absolute) ?? [], ({path}) => path);
+	}
+
 	/** Finds what has changed. It yields after each path, so that the caller can spread the work. */
 	*sweep(): Generator<void> {
 		const waiting = [this.#top];
@@ -96,7 +107,8 @@ export class InputSet implements Inputs {
 	/** Looks at paths that the project's watcher has reported. */
 	lookAt(paths: readonly string[]): void {
 		const nearest = (path: string): Node => this.#nodes.get(path) ?? nearest(dirname(path));
-		for (const node of new Set(paths.map(nearest))) this.#look(node);
+		const withAliases = paths.flatMap(path => [path, ...this.aliasesOf(path)]);
+		for (const node of new Set(withAliases.map(nearest))) this.#look(node);
 	}
 
 	get hasChanges(): boolean {
@@ -160,6 +172,10 @@ export class InputSet implements Inputs {
 		node.state = stats && stateOf(stats, now);
 		node.isWatchedElsewhere = !!own?.isFile() && this.options.isWatchedElsewhere(node.path);
 		if (node.state?.isRacy && node.onContent) node.state.digest = digestOf(node.path, node.state.size);
+		const parent = this.#nodes.get(dirname(node.path))?.realPath;
+		node.realPath = node.isLink ? realPath(node.path) : parent && join(parent, basename(node.path));
+		if (!node.realPath || isInstalled(node.realPath)) return;
+		this.#aliases.set(node.realPath, (this.#aliases.get(node.realPath) ?? new Set<Node>()).add(node));
 	}
 
 	#look(node: Node): void {

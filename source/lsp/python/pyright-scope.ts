@@ -9,7 +9,7 @@ import type {ProjectFiles} from '../project-files.js';
 const WILDCARDS: Record<string, string> = {'/**': '(/[^/.][^/]*)*', '*': '[^/]*', '?': '[^/]'};
 
 export interface PyrightScope {
-	/** Absolute paths of the config and those it extends. */
+	/** Absolute paths of the config, those it extends, and that of the environment that they name. */
 	configs: string[];
 	/** Absolute paths of the folders that it searches for imports because the config says so. */
 	searched: string[];
@@ -38,11 +38,13 @@ export function pyrightScope(files: ProjectFiles, root: string): PyrightScope {
 		const [config, settings] = [...chain].find(([, each]) => each?.[key] !== undefined) ?? [];
 		return config ? stringsIn(settings?.[key]).map(path => resolve(dirname(config), path)) : [];
 	};
+	const venv = [...chain.values()].flatMap(settings => stringsIn(settings?.venv))[0];
+	const environments = venv ? pathsOf('venvPath').map(folder => resolve(folder, venv, 'pyvenv.cfg')) : [];
 	const matchersOf = (key: string, usual: string) =>
 		(pathsOf(key).length > 0 ? pathsOf(key) : [files.absolute(root, usual)]).map(matcherOf);
 	const [include, exclude] = [matchersOf('include', ''), matchersOf('exclude', '**/.*')];
 	return {
-		configs: [...chain.keys()],
+		configs: [...chain.keys(), ...environments],
 		searched: ['extraPaths', 'stubPath', 'typeshedPath'].flatMap(pathsOf),
 		includes(path) {
 			const file = files.absolute(path);
