@@ -2,6 +2,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {LspDiagnostic} from '../diagnostics/types.js';
 import type {FileResults} from './adapter.js';
+import {isOutside} from './project-files.js';
+
+/** Code outside the project matters only where it fails the build. */
+const shownAt = (path: string, found: LspDiagnostic[]): LspDiagnostic[] =>
+	isOutside(path) ? found.filter(({severity}) => severity === 1) : found;
 
 export class ReportedResults {
 	readonly #results: FileResults = new Map();
@@ -9,7 +14,8 @@ export class ReportedResults {
 
 	constructor(private readonly announce: (path: string, diagnostics: LspDiagnostic[]) => void) {}
 
-	report(path: string, diagnostics: LspDiagnostic[]): void {
+	report(path: string, found: LspDiagnostic[]): void {
+		const diagnostics = shownAt(path, found);
 		this.#unconfirmed.delete(path);
 		if (diagnostics.length > 0) this.#results.set(path, diagnostics);
 		else if (!this.#results.delete(path)) return;
@@ -18,7 +24,9 @@ export class ReportedResults {
 
 	/** Reports only what differs, and returns whether anything did. */
 	correct(results: FileResults): boolean {
-		const wrong = [...results].filter(([path, found]) => !isDeepStrictEqual(this.#results.get(path) ?? [], found));
+		const wrong = [...results].filter(
+			([path, found]) => !isDeepStrictEqual(this.#results.get(path) ?? [], shownAt(path, found)),
+		);
 		for (const [path, diagnostics] of wrong) this.report(path, diagnostics);
 		return wrong.length > 0;
 	}

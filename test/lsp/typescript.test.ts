@@ -160,16 +160,16 @@ describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 		expect(await after({'base.json': config({})})).toEqual([]);
 	});
 
-	test('a config above the project that has an error leaves the check incomplete', async context => {
-		const {settled, servers, project} = start(context, {'price.ts': PRICE, 'cart.ts': CART});
-		project.write('../tsconfig.json', config({nonsense: 1}, {include: ['shop']}));
-		await settled();
-		expect(servers.unchecked()).toMatchObject([
-			{reason: expect.stringMatching(/refuses.*nonsense/), incomplete: true},
-		]);
-		project.write('../tsconfig.json', config({noUnusedLocals: true}, {include: ['shop']}));
-		await settled();
-		expect(servers.unchecked()).toEqual([]);
+	test('follows a config above the project, and reports errors in it and in its other files', async context => {
+		const {settled, after, project} = start(context, {'price.ts': PRICE});
+		project.write('../cart.ts', `${CART.replace('./price', './shop/price')}let unused: 1;\n`);
+		project.write('../tsconfig.json', '{\n"compilerOptions": {"nonsense": 1}}');
+		expect(await settled()).toEqual(['../tsconfig.json:2:21 5023']);
+		project.write('../tsconfig.json', config({}));
+		expect(await settled(5)).toEqual([]);
+		expect(await after({'price.ts': BROKEN_PRICE})).toEqual(['../cart.ts:2:20 2554']);
+		project.write('../tsconfig.json', config({}, {include: ['shop']}));
+		expect(await settled()).toEqual([]);
 	});
 
 	test('reports errors that only declarations have', async context => {

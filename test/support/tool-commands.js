@@ -1,4 +1,4 @@
-/** Each tool's own command line, run afresh: its errors in the folder as sorted `path:line`, or 'refuses'. */
+/** Each tool's own command line, run afresh: its errors as sorted `path:line`, or 'refuses'. */
 import {execFile} from 'node:child_process';
 import {existsSync, realpathSync, rmSync} from 'node:fs';
 import {join, relative, resolve} from 'node:path';
@@ -16,8 +16,11 @@ export const runTool = (project, cwd, [program, ...words], env = {}) =>
 function verdict(cwd, code, places, base = cwd) {
 	if (code !== 0 && places.length === 0) return 'refuses';
 	const named = places.map(([file, line]) => `${relative(cwd, resolve(base, file))}:${line}`);
-	return [...new Set(named)].filter(place => !place.startsWith('../')).sort();
+	return [...new Set(named)].sort();
 }
+
+/** From a subfolder, Python's type checkers go through their whole project. */
+const inFolder = found => (found === 'refuses' ? found : found.filter(place => !place.startsWith('../')));
 
 const placesIn = (text, pattern) => Array.from(text.matchAll(pattern), ([, file, line]) => [file, line]);
 
@@ -26,8 +29,7 @@ export async function tsc(project, cwd, flags = []) {
 	const program = existsSync(own) ? [process.execPath, own] : [nativeTsc];
 	const {code, stdout} = await runTool(project, cwd, [...program, '--noEmit', '--pretty', 'false', ...flags]);
 	const places = placesIn(stdout, /^(\S.*)\((\d+),\d+\): error TS/gm);
-	const isOutsideConfig = ([file]) => file.startsWith('../') && /\.jsonc?$/.test(file);
-	return /^error TS/m.test(stdout) || places.some(isOutsideConfig) ? 'refuses' : verdict(cwd, code, places);
+	return /^error TS/m.test(stdout) ? 'refuses' : verdict(cwd, code, places);
 }
 
 export async function pyright(project, cwd, python) {
@@ -44,16 +46,18 @@ export async function pyright(project, cwd, python) {
 	]);
 	if (code > 1) return 'refuses';
 	const errors = JSON.parse(stdout).generalDiagnostics.filter(({severity}) => severity === 'error');
-	return verdict(
-		cwd,
-		code,
-		errors.map(({file, range}) => [file, range.start.line + 1]),
+	return inFolder(
+		verdict(
+			cwd,
+			code,
+			errors.map(({file, range}) => [file, range.start.line + 1]),
+		),
 	);
 }
 
 export async function ty(project, cwd) {
 	const {code, stdout} = await runTool(project, cwd, ['ty', 'check', '--output-format', 'concise']);
-	return verdict(cwd, code, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: error/gm));
+	return inFolder(verdict(cwd, code, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: error/gm)));
 }
 
 /** Only the rules that its server reports as errors. */
@@ -96,9 +100,7 @@ export async function cargo(project, cwd) {
 		'--message-format=short',
 	];
 	const {code, stderr} = await runTool(project, cwd, command, {CARGO_TARGET_DIR: target});
-	const found = verdict(cwd, code, placesIn(stderr, /^(\S.*\.rs):(\d+):\d+: error/gm), project.root);
-	// An error in a crate beside the folder keeps it from checking the folder's own.
-	return code !== 0 && found.length === 0 ? 'refuses' : found;
+	return verdict(cwd, code, placesIn(stderr, /^(\S.*\.rs):(\d+):\d+: error/gm), project.root);
 }
 
 /** Files alone, since clangd places an error from a header at the line that includes it. */

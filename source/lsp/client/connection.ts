@@ -88,11 +88,11 @@ export class Connection {
 		return URI.file(join(this.options.project, path)).toString();
 	}
 
-	/** Undefined for anything outside the project. */
+	/** Relative to the project, which it may lead out of. Undefined for anything but a file. */
 	path(uri: string): string | undefined {
 		const {scheme, fsPath} = URI.parse(uri);
 		const path = relative(this.options.project, fsPath);
-		return scheme === 'file' && path && !path.startsWith('../') ? path : undefined;
+		return scheme === 'file' && path ? path : undefined;
 	}
 
 	on<Params>(method: string, listener: (params: Params) => void): void {

@@ -13,6 +13,7 @@ import {Documents, documentAt, readText, surviving, tellChanges} from '../checki
 import {FileQueue} from '../checking/file-queue.js';
 import {registeredWatchers, type Watcher} from '../checking/registered-watchers.js';
 import {isProse} from '../code-kinds.js';
+import {isOutside} from '../project-files.js';
 import {PACKAGE_NAMES} from '../typescript/program-inputs.js';
 
 /** How long the first pushes get, so that a one-shot check can list them. It settles nothing. */
@@ -77,7 +78,7 @@ export function customChecker(
 	const both = (path: string) => withoutRepeats([...(pulled.get(path) ?? []), ...(pushed.get(path) ?? [])]);
 
 	onPush(session, (path, diagnostics) => {
-		if (deleted.has(path)) return;
+		if (deleted.has(path) || isOutside(path)) return;
 		pushed.set(path, diagnostics);
 		session.report(path, both(path));
 	});

@@ -116,9 +116,9 @@ function goplsChecker(
 				if (await documents.whileOpen(path, () => diagnosed(1).then(() => true))) await diagnosed(1);
 			}
 			if (loadErrors.open > 0) throw new ServerFault('refusal', 'cannot load the workspace');
-			const isOwn = (path: string) =>
-				path.endsWith('.go') ? covered.has(path) : [root, ...modules].includes(folderOf(path));
-			const shown = release(round, (_, path) => isOwn(path));
+			const isBuilt = (path: string) =>
+				path.endsWith('.go') ? built.has(join(project, path)) : [root, ...modules].includes(folderOf(path));
+			const shown = release(round, (_, path) => isBuilt(path));
 			return {kind: 'checked', covered, gaps: shown.some(({severity}) => severity === 1) ? [] : unshownFaults()};
 		},
 	};

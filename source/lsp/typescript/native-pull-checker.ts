@@ -7,7 +7,7 @@ import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {FileResults, Session} from '../adapter.js';
 import {pull} from '../checking/diagnostics.js';
 import {FileQueue} from '../checking/file-queue.js';
-import {isInstalled, isWithin} from '../project-files.js';
+import {isInstalled} from '../project-files.js';
 import {isShown} from './findings.js';
 import {tellNativeServer} from './native-checker.js';
 import {isScript, type ProgramFiles} from './program-inputs.js';
@@ -60,10 +60,10 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 			for (const place of placesTried(lines)) lookups.add(place);
 			programs.push({config, members: lines.filter(line => line.startsWith('/') && !ERROR_LINE.test(line))});
 		}
-		const files = new Set(programs.flatMap(({members}) => members).filter(file => isWithin(session.project, file)));
-		return Array.from(files, file => relative(session.project, file)).filter(
-			path => !isInstalled(path) && isScript(path),
+		const files = new Set(
+			programs.flatMap(({members}) => members).filter(file => !isInstalled(file) && isScript(file)),
 		);
+		return Array.from(files, file => relative(session.project, file));
 	}
 
 	return {

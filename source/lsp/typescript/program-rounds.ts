@@ -7,7 +7,7 @@ import type {API, Snapshot} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
-import {isInstalled} from '../project-files.js';
+import {isInstalled, isWithin} from '../project-files.js';
 import {LookupFinder} from './lookup-finder.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
@@ -107,7 +107,7 @@ export class ProgramRounds {
 			const left = [...program.results.keys()].filter(file => !state.members.has(file));
 			this.record(program, new Map(left.map(file => [file, []])));
 
-			const isWanted = (file: string) => state.members.has(file) && this.isInProject(file);
+			const isWanted = (file: string) => state.members.has(file) && this.isChecked(file);
 			const edited = changes.map(({path}) => path).filter(isWanted);
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
 			const [affected] = await Promise.all([
@@ -155,7 +155,7 @@ export class ProgramRounds {
 			if (!program.tookShortcut) continue;
 			const {project, members} = program.state;
 			const results: FileResults = new Map();
-			for (const file of [...members].filter(this.isInProject)) {
+			for (const file of [...members].filter(this.isChecked)) {
 				results.set(file, (await fileDiagnostics(project.program, [file])).get(file) ?? []);
 				if (this.interruptions !== began) return undefined;
 			}
@@ -190,8 +190,7 @@ export class ProgramRounds {
 
 	private merged(files: readonly string[]): FileResults {
 		const sources = [...this.programs.values()].flatMap(({results, general}) => [general, results]);
-		// Of the files outside the project, only configs are checked.
-		const isReported = (file: string) => this.isInProject(file) || !isScript(file);
+		const isReported = (file: string) => this.isChecked(file) || !isScript(file);
 		const all = (file: string) => withoutRepeats(sources.flatMap(source => source.get(file) ?? []));
 		return new Map(files.filter(isReported).map(file => [relative(this.root, file), all(file)]));
 	}
@@ -205,5 +204,5 @@ export class ProgramRounds {
 		return shapeOf(this.root, programs);
 	}
 
-	private readonly isInProject = (file: string): boolean => file.startsWith(`${this.root}/`);
+	private readonly isChecked = (file: string): boolean => isWithin(this.root, file) || !isInstalled(file);
 }

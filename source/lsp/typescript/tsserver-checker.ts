@@ -32,7 +32,7 @@ export function tsserverChecker(
 	const withMissingTypes = new Set<string>();
 	let programs = new Map<string, string[]>();
 	let programFiles: ProgramFiles[] = [];
-	/** For each config, and each file in the project, the configs that compile it. */
+	/** For each file that is checked, the configs that compile it. */
 	let configsOf = new Map<string, string[]>();
 	let canAffect = affectTest([]);
 	let tookShortcut = false;
@@ -56,7 +56,8 @@ export function tsserverChecker(
 		for (const [config, files] of programs) {
 			for (const file of files) {
 				const isConfig = file === config || projects.bases.has(file);
-				if (!isConfig && (!isWithin(session.project, file) || isWithin(installation.folder, file))) continue;
+				const isChecked = isWithin(session.project, file) || !isInstalled(file);
+				if (!isConfig && (!isChecked || isWithin(installation.folder, file))) continue;
 				const path = relative(session.project, file);
 				configsOf.set(path, [...(configsOf.get(path) ?? []), config]);
 			}

@@ -1,9 +1,7 @@
 /** What the checkers of all TypeScript versions share: stating their inputs, and seeing past stale builds. */
 import {existsSync} from 'node:fs';
 import {join, relative} from 'node:path';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {Checker, FileResults, Gap, Round, RoundOutcome, Session} from '../adapter.js';
-import {isOutside} from '../project-files.js';
+import type {Checker, FileResults, Round, RoundOutcome, Session} from '../adapter.js';
 import {type ProgramFiles, ProgramInputs} from './program-inputs.js';
 import {type Emit, StaleBuilds} from './stale-builds.js';
 import type {Workspace} from './workspace.js';
@@ -11,7 +9,7 @@ import type {Workspace} from './workspace.js';
 /** Enough for the longest chain of packages whose declarations are inferred from one another. */
 const MOST_PASSES = 20;
 
-/** Of the files outside the project, it reports on configs alone. The paths in these methods are absolute. */
+/** The paths in these methods are absolute. */
 export interface VersionChecker extends Checker {
 	/** As of the latest finished round. The same array for as long as they hold the same files. */
 	programs(): readonly ProgramFiles[];
@@ -30,13 +28,10 @@ export function typescriptChecker(
 	const inputs = new ProgramInputs(session);
 	/** Results against a build that is about to be replaced are not yet results. */
 	let held: FileResults | undefined;
-	/** Configs above or beside the project, with their first error. */
-	const refused = new Map<string, string>();
 	const inner = create({
 		...session,
 		report(path, diagnostics) {
-			if (isOutside(path)) noteRefusal(path, diagnostics);
-			else if (held) held.set(path, diagnostics);
+			if (held) held.set(path, diagnostics);
 			else session.report(path, diagnostics);
 		},
 	});
@@ -48,12 +43,6 @@ export function typescriptChecker(
 	let stated: readonly ProgramFiles[] | undefined;
 	let isReconfigured = false;
 	for (const config of workspace.configs) inputs.addConfig(config);
-
-	function noteRefusal(config: string, diagnostics: LspDiagnostic[]): void {
-		const error = diagnostics.find(({severity}) => severity === 1);
-		if (error) refused.set(config, error.message.split('\n', 1)[0] ?? '');
-		else refused.delete(config);
-	}
 
 	async function stateInputs(): Promise<void> {
 		inputs.addLookups(await inner.newLookups());
@@ -92,16 +81,9 @@ export function typescriptChecker(
 			if (outcome.kind !== 'checked') return outcome;
 			for (const [path, diagnostics] of held ?? []) session.report(path, diagnostics);
 			held = undefined;
-			const ofConfigs = Array.from(
-				refused,
-				([config, error]): Gap => ({reason: `TypeScript refuses ${config}: ${error}`, paths: round.files}),
-			);
-			return {...outcome, gaps: [...ofConfigs, ...builds.gaps(inner.programs())]};
+			return {...outcome, gaps: builds.gaps(inner.programs())};
 		},
-		async sweep(interrupted) {
-			const results = await inner.sweep?.(interrupted);
-			return results && new Map([...results].filter(([path]) => !isOutside(path)));
-		},
+		sweep: async interrupted => inner.sweep?.(interrupted),
 		canAffect(changed, path) {
 			const file = join(project, changed);
 			if (builds.feedsAnyBuild(file)) return true;

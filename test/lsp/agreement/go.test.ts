@@ -39,6 +39,7 @@ const CHANGES = [
 	{what: 'a new test', path: 'app/own/own_test.go', to: 'package own\n\nvar T string = N\n'},
 	{what: 'an ignored package deleted', path: 'app/generated', to: null},
 	{what: 'a package beside the folder', path: 'beside/beside.go', to: string('beside')},
+	{what: 'an error beside the folder', path: 'beside/beside.go', to: text => `${text}var M int = ""\n`},
 	{what: 'a package beside the folder deleted', path: 'beside', to: null},
 	{what: 'a file behind a link', path: '../outside/int.go', to: string('linked')},
 	{what: 'a link that leads elsewhere', path: 'app/linked/l.go', to: {link: '../../../outside/string.go'}},

@@ -49,6 +49,7 @@ const CHANGES = [
 	{what: 'an ignored module deleted', path: 'app/src/generated.rs', to: null},
 	{what: 'a crate beside the folder', path: 'beside/src/lib.rs', to: STR},
 	{what: 'a dependency outside the repository', path: '../dep/src/lib.rs', to: STR},
+	{what: 'an error beside the folder', path: 'beside/src/lib.rs', to: text => `${text}const M: i32 = "";\n`},
 	{what: 'that dependency deleted', path: '../dep', to: null},
 	{what: 'a link that leads to an older file', path: 'app/src/linked.rs', to: {link: '../../../outside/str.rs'}},
 	{what: 'an embedded file deleted', path: 'notes.md', to: null},

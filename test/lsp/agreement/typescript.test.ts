@@ -53,6 +53,7 @@ const CHANGES = [
 	{what: 'an ignored folder deleted', path: 'app/src/generated', to: null},
 	{what: 'imported JSON', path: 'app/src/data.json', to: '{"n": ""}'},
 	{what: 'a source beside the config', path: 'beside.ts', to: STRING},
+	{what: 'an error beside the config', path: 'beside.ts', to: BROKEN},
 	{what: 'a file behind a link', path: '../outside/number/index.ts', to: STRING},
 	{what: 'a link that leads elsewhere', path: 'app/src/linked', to: {link: '../../../outside/string'}},
 	{
