@@ -1,8 +1,9 @@
 /**
- * Finds which lines differ between two versions.
+ * Finds which lines differ between two versions: lines that occur once in each are paired first, then those between.
  * Invariant: the work is bounded. Past the bound the answer is coarser, never wrong.
  */
 import {diffArrays} from 'diff';
+import {uniquePairs} from './unique-pairs.js';
 
 /** Lines `oldStart` up to `oldEnd` became lines `newStart` up to `newEnd`, counted from 0. */
 export interface LineChange {
@@ -26,6 +27,13 @@ export function splitLines(text: string, newline = '\n'): string[] {
 	}
 	return lines;
 }
+
+export const shifted = (change: LineChange, oldBy: number, newBy = oldBy): LineChange => ({
+	oldStart: change.oldStart + oldBy,
+	oldEnd: change.oldEnd + oldBy,
+	newStart: change.newStart + newBy,
+	newEnd: change.newEnd + newBy,
+});
 
 function withoutCommonEnds(before: readonly string[], after: readonly string[]): LineChange {
 	let start = 0;
@@ -76,8 +84,23 @@ function search(
 	return changes;
 }
 
-export const lineChanges = (before: readonly string[], after: readonly string[]): LineChange[] =>
-	search(before, after, THOROUGH) ?? [withoutCommonEnds(before, after)];
+export function lineChanges(before: readonly string[], after: readonly string[]): LineChange[] {
+	const changes: LineChange[] = [];
+	let [oldAt, newAt] = [0, 0];
+	let workLeft = THOROUGH ** 2;
+	for (const [oldPair, newPair] of [...uniquePairs(before, after), [before.length, after.length] as const]) {
+		if (oldPair > oldAt || newPair > newAt) {
+			const [oldLines, newLines] = [before.slice(oldAt, oldPair), after.slice(newAt, newPair)];
+			const found = search(oldLines, newLines, Math.max(QUICK, Math.sqrt(Math.max(0, workLeft))));
+			const inGap = found ?? [withoutCommonEnds(oldLines, newLines)];
+			const {added, removed} = totalsOf(inGap);
+			workLeft -= Math.min(added, removed, THOROUGH) ** 2;
+			for (const change of inGap) changes.push(shifted(change, oldAt, newAt));
+		}
+		[oldAt, newAt] = [oldPair + 1, newPair + 1];
+	}
+	return changes;
+}
 
 export const totalsOf = (changes: readonly LineChange[]): {added: number; removed: number} => ({
 	added: changes.reduce((sum, change) => sum + change.newEnd - change.newStart, 0),

@@ -1,8 +1,11 @@
 /**
  * Takes one change out of a file that has changed again since: a three-way merge, line by line, on bytes.
- * Invariant: every byte of the result comes from one of the inputs, and where their order is in doubt it is a conflict.
+ * Invariant: every byte of the result comes from one of the inputs, and where their place is in doubt it is a conflict.
  */
-import {type LineChange, lineChanges, splitLines} from './line-changes.js';
+import {alignments} from './alignments.js';
+import {type Clash, conflictText} from './conflict-text.js';
+import {landmarksIn, misplacedChange, type Side} from './landmarks.js';
+import {type LineChange, splitLines} from './line-changes.js';
 
 export type Merge = {kind: 'merged'; bytes: Buffer} | {kind: 'conflict'; text: string};
 
@@ -11,11 +14,7 @@ interface Units {
 	newline: string;
 }
 
-type Side = 'present' | 'target';
 type SidedChange = LineChange & {side: Side};
-
-const CLASHES_SHOWN = 20;
-const LINES_SHOWN = 40;
 
 /** How to cut these versions into lines without harm, if they can be. Both encodings keep every byte. */
 function unitsOf(versions: Buffer[]): Units | undefined {
@@ -42,50 +41,76 @@ function clusters(changes: SidedChange[]): {start: number; end: number; members:
 	return found;
 }
 
-function showClash(line: number, present: string[], target: string[], {encoding, newline}: Units): string {
-	const show = (lines: string[]) => {
-		const bytes = Buffer.from(lines.slice(0, LINES_SHOWN).join(''), encoding);
-		if (newline !== '\n') bytes.swap16();
-		const text = bytes.toString(encoding === 'latin1' ? 'utf8' : encoding).replace(/(?<=[^\n])$/, '\n');
-		return lines.length > LINES_SHOWN ? `${text}…\n` : text;
-	};
-	return `<<<<<<< now, line ${line}\n${show(present)}=======\n${show(target)}>>>>>>> to be put back\n`;
+/** The merge under one reading of what each side changed. */
+function combine(base: readonly string[], present: Side, target: Side, newline: string) {
+	const pieces: string[] = [];
+	const clashes: Clash[] = [];
+	let done = 0;
+	let shift = 0;
+	const changes = [present, target].flatMap(side => side.changes.map(change => ({...change, side})));
+	for (const {start, end, members} of clusters(changes)) {
+		const [now, wanted] = [present, target].map(side => {
+			const own = members.filter(change => change.side === side);
+			const [first, last] = [own[0], own.at(-1)];
+			return (
+				first && last && side.lines.slice(first.newStart - first.oldStart + start, last.newEnd + end - last.oldEnd)
+			);
+		});
+		const chosen = (wanted ?? now ?? []).join('');
+		if (start > done) pieces.push(base.slice(done, start).join(''));
+		// A last line with no ending cannot have another put after it.
+		const unfinished = chosen !== '' && pieces.at(-1)?.endsWith(newline) === false;
+		if (unfinished || (now && wanted && now.join('') !== chosen))
+			clashes.push({line: start + shift + 1, present: now ?? [], target: wanted ?? []});
+		if (chosen !== '') pieces.push(chosen);
+		if (now) shift += now.length - (end - start);
+		done = end;
+	}
+	pieces.push(base.slice(done).join(''));
+	return {text: pieces.join(''), clashes};
 }
+
+function decoderFor({encoding, newline}: Units): (line: string) => string {
+	return line => {
+		const bytes = Buffer.from(line, encoding);
+		if (newline !== '\n') bytes.swap16();
+		return bytes.toString(encoding === 'latin1' ? 'utf8' : encoding);
+	};
+}
+
+/** What the target side changes, as clashes, for when no one place can be named. */
+const asClashes = (base: readonly string[], {lines, changes}: Side, present: Side): Clash[] => {
+	let above = -1;
+	return changes.map(({oldStart, oldEnd, newStart, newEnd}) => {
+		while ((present.changes[above + 1]?.oldEnd ?? Number.POSITIVE_INFINITY) <= oldStart) above++;
+		const last = present.changes[above];
+		const line = oldStart + (last ? last.newEnd - last.oldEnd : 0) + 1;
+		return {line, present: base.slice(oldStart, oldEnd), target: lines.slice(newStart, newEnd)};
+	});
+};
 
 /** Gives `present` with the change from `base` to `target` made in it. */
 export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const units = unitsOf([base, present, target]);
 	if (!units) return {kind: 'conflict', text: 'It is a binary file, so the changes cannot be told apart.\n'};
 	const cut = (bytes: Buffer) => splitLines(bytes.toString(units.encoding), units.newline);
-	const baseLines = cut(base);
-	const lines = {present: cut(present), target: cut(target)};
-	const changesOf = (side: Side) => lineChanges(baseLines, lines[side]).map(change => ({...change, side}));
+	const [baseLines, presentLines, targetLines] = [cut(base), cut(present), cut(target)];
+	const readings = (lines: string[]) => alignments(baseLines, lines).map(changes => ({lines, changes}));
+	const [presents, targets] = [readings(presentLines), readings(targetLines)];
+	const [now, wanted] = [presents[0] as Side, targets[0] as Side];
 
-	const pieces: string[] = [];
-	const clashes: string[] = [];
-	let done = 0;
-	let shift = 0;
-	for (const {start, end, members} of clusters([...changesOf('present'), ...changesOf('target')])) {
-		const [now, wanted] = (['present', 'target'] as const).map(side => {
-			const own = members.filter(change => change.side === side);
-			const [first, last] = [own[0], own.at(-1)];
-			return (
-				first && last && lines[side].slice(first.newStart - first.oldStart + start, last.newEnd + end - last.oldEnd)
-			);
-		});
-		const chosen = (wanted ?? now ?? []).join('');
-		if (start > done) pieces.push(baseLines.slice(done, start).join(''));
-		// A last line with no ending cannot have another put after it.
-		const unfinished = chosen !== '' && pieces.at(-1)?.endsWith(units.newline) === false;
-		if (unfinished || (now && wanted && now.join('') !== chosen)) {
-			if (clashes.length < CLASHES_SHOWN)
-				clashes.push(showClash(start + shift + 1, now ?? [], wanted ?? [], units));
-		}
-		if (chosen !== '') pieces.push(chosen);
-		if (now) shift += now.length - (end - start);
-		done = end;
-	}
-	pieces.push(baseLines.slice(done).join(''));
-	if (clashes.length > 0) return {kind: 'conflict', text: clashes.join('')};
-	return {kind: 'merged', bytes: Buffer.from(pieces.join(''), units.encoding)};
+	const {text, clashes} = combine(baseLines, now, wanted, units.newline);
+	if (clashes.length > 0) return {kind: 'conflict', text: conflictText(clashes, decoderFor(units))};
+	const agrees = (present: Side, target: Side) => {
+		const other = combine(baseLines, present, target, units.newline);
+		return other.clashes.length === 0 && other.text === text;
+	};
+	const isLandmark = landmarksIn([baseLines, presentLines, targetLines]);
+	const isCertain =
+		presents.every(present => targets.every(target => agrees(present, target))) &&
+		!misplacedChange(baseLines, wanted, now, isLandmark) &&
+		!misplacedChange(baseLines, now, wanted, isLandmark);
+	if (isCertain) return {kind: 'merged', bytes: Buffer.from(text, units.encoding)};
+	const doubt = 'Lines here repeat and have changed since, so it is not certain where this belongs:\n';
+	return {kind: 'conflict', text: doubt + conflictText(asClashes(baseLines, wanted, now), decoderFor(units))};
 }
