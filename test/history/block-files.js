@@ -4,11 +4,37 @@ const STATEMENTS = ['check', 'log', 'lock', 'retry', 'flush'];
 
 /** How one block is written. Only its name tells it from the others. */
 export const LAYOUTS = {
-	functions: (name, body) => [`function ${name}() {`, ...body.map(each => `  ${each}();`), '  return null;', '}', ''],
+	functions: (name, body) => [
+		`function ${name}() {`,
+		...body.map(each => `  ${each}();`),
+		'  return null;',
+		'}',
+		'',
+	],
 	yaml: (name, body) => [`- name: ${name}`, ...body.map(each => `  ${each}: true`), '  enabled: yes'],
-	json: (name, body) => ['  {', `    "id": "${name}",`, ...body.map(each => `    "${each}": 1,`), '    "v": 0', '  },'],
-	'json, name last': (name, body) => ['  {', ...body.map(each => `    "${each}": 1,`), `    "id": "${name}"`, '  },'],
+	json: (name, body) => [
+		'  {',
+		`    "id": "${name}",`,
+		...body.map(each => `    "${each}": 1,`),
+		'    "v": 0',
+		'  },',
+	],
+	'json, name last': (name, body) => [
+		'  {',
+		...body.map(each => `    "${each}": 1,`),
+		`    "id": "${name}"`,
+		'  },',
+	],
 	ini: (name, body) => [`[${name}]`, ...body.map(each => `${each}=1`), 'end=1', ''],
+	markdown: (name, body) => [`## ${name}`, '', ...body.map(each => `- ${each}`), '- done', ''],
+	nested: (name, body) => [
+		`def ${name}():`,
+		'  try:',
+		...body.map(each => `    ${each}()`),
+		'  finally:',
+		'    end()',
+	],
+	'plain lines, name last': (name, body) => ['begin', ...body, `was ${name}`],
 	'plain lines': (name, body) => [`record ${name}`, ...body, 'end'],
 };
 
@@ -24,7 +50,8 @@ function randomFrom(seed) {
 export function* scenarios(seed, layout) {
 	const random = randomFrom(seed);
 	const statement = () => STATEMENTS[random(STATEMENTS.length)];
-	const render = blocks => `top\n\n${blocks.flatMap(({name, body}) => [...layout(name, body), ''].join('\n')).join('')}bottom\n`;
+	const render = blocks =>
+		`top\n\n${blocks.flatMap(({name, body}) => [...layout(name, body), ''].join('\n')).join('')}bottom\n`;
 
 	for (;;) {
 		let names = 0;
@@ -61,11 +88,16 @@ export function* scenarios(seed, layout) {
 		else {
 			// A deleted block may return to any place that is in order with the neighbours that have stayed in order.
 			const places = Array.from({length: present.length + 1}, (_, at) => present.toSpliced(at, 0, was));
-			const order = blocks => blocks.map(block => block.name).filter(each => find(target, each) && (each === name || find(present, each))).join();
+			const order = blocks =>
+				blocks
+					.map(block => block.name)
+					.filter(each => find(target, each) && (each === name || find(present, each)))
+					.join();
 			const inOrder = places.filter(blocks => order(blocks) === order(target));
 			results = inOrder.length > 0 ? inOrder : places;
 		}
 		const texts = {base: render(base), present: render(present), target: render(target)};
-		if (new Set(Object.values(texts)).size === 3) yield {...texts, isRight: text => results.some(blocks => render(blocks) === text)};
+		if (new Set(Object.values(texts)).size === 3)
+			yield {...texts, isRight: text => results.some(blocks => render(blocks) === text)};
 	}
 }

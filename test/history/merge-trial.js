@@ -14,7 +14,8 @@ const {merge} = await import(outfile);
 
 /** Each gives the merged text, or undefined for a conflict. */
 const MERGERS = {
-	sidelight: ({base, present, target}) => merge(...[base, present, target].map(text => Buffer.from(text))).bytes?.toString(),
+	sidelight: ({base, present, target}) =>
+		merge(...[base, present, target].map(text => Buffer.from(text))).bytes?.toString(),
 	git({base, present, target}) {
 		writeFiles(folder, {base, present, target});
 		const {status, stdout} = spawnSync('git', ['merge-file', '-p', 'present', 'base', 'target'], {cwd: folder});

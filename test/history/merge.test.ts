@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {countLines, lineChanges} from '../../source/history/diff/line-changes.js';
 import {merge} from '../../source/history/diff/merge.js';
+import {LAYOUTS, scenarios} from './block-files.js';
 
 const lines = text => text.replaceAll(' ', '\n');
 
@@ -67,4 +68,49 @@ test('huge rewrites and shuffles are counted', () => {
 	const numbered = label => Array.from({length: 200_000}, (_, at) => `${label}${at}`);
 	expect(countLines(numbered('a'), numbered('b'))).toEqual({added: 200_000, removed: 200_000});
 	expect(countLines(numbered('a'), [...numbered('a').reverse(), 'x'])).toEqual({added: 1, removed: 0});
+});
+
+const mergedText = ({base, present, target}) =>
+	merged([base, present, target], text => Buffer.from(text)).toString();
+
+test.each(Object.keys(LAYOUTS))('among near-identical blocks (%s), no merge is wrong and most go through', name => {
+	let [merges, refused] = [0, 0];
+	for (const scenario of scenarios(7, LAYOUTS[name])) {
+		const text = mergedText(scenario);
+		if (text === 'conflict') refused++;
+		else expect(scenario.isRight(text), JSON.stringify({...scenario, text})).toBe(true);
+		if (++merges === 500) break;
+	}
+	expect(refused / merges).toBeLessThan(name.startsWith('plain') ? 0.5 : 0.27);
+});
+
+const fn = (name, ...body) => LAYOUTS.functions(name, body).join('\n');
+
+test('a line goes back into its own function when those round it come and go', () => {
+	const [target, base] = [fn('old', 'legacy') + fn('save', 'auth'), fn('old', 'legacy') + fn('save')];
+	expect(mergedText({target, base, present: fn('save') + fn('ping', 'pong')})).toBe(
+		fn('save', 'auth') + fn('ping', 'pong'),
+	);
+});
+
+test('a function whose name has changed is the same one only if its body says so', () => {
+	const renamed = (...body) => ({
+		target: fn('load') + fn('save', ...body, 'auth'),
+		base: fn('load') + fn('save', ...body),
+		present: fn('load') + fn('store', ...body),
+	});
+	expect(mergedText(renamed('open'))).toBe('conflict');
+	expect(mergedText(renamed('open', 'write', 'close'))).toBe(
+		fn('load') + fn('store', 'open', 'write', 'close', 'auth'),
+	);
+});
+
+test('a block that has been moved since is not taken for one that is gone', () => {
+	const [a, b, c, added] = ['a', 'b', 'c', 'added'].map(name => fn(name));
+	expect(mergedText({target: a + b + c, base: added + a + b + c, present: a + b + c + added})).toBe('conflict');
+});
+
+test('a conflict is shown in a few lines, however long the file and its lines are', () => {
+	const version = letter => Buffer.from(`${letter.repeat(100_000)}\nsame\n`.repeat(50));
+	expect(merge(version('a'), version('b'), version('c')).text.length).toBeLessThan(5000);
 });

@@ -4,8 +4,9 @@
  */
 import {alignments} from './alignments.js';
 import {type Clash, conflictText} from './conflict-text.js';
-import {landmarksIn, misplacedChange, type Side} from './landmarks.js';
 import {type LineChange, splitLines} from './line-changes.js';
+import {hasDoubtfulPlace} from './placement.js';
+import {rowMaker, type Side} from './rows.js';
 
 export type Merge = {kind: 'merged'; bytes: Buffer} | {kind: 'conflict'; text: string};
 
@@ -105,11 +106,11 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 		const other = combine(baseLines, present, target, units.newline);
 		return other.clashes.length === 0 && other.text === text;
 	};
-	const isLandmark = landmarksIn([baseLines, presentLines, targetLines]);
+	const rowOf = rowMaker([baseLines, presentLines, targetLines]);
 	const isCertain =
 		presents.every(present => targets.every(target => agrees(present, target))) &&
-		!misplacedChange(baseLines, wanted, now, isLandmark) &&
-		!misplacedChange(baseLines, now, wanted, isLandmark);
+		!hasDoubtfulPlace(baseLines, wanted, now, rowOf) &&
+		!hasDoubtfulPlace(baseLines, now, wanted, rowOf);
 	if (isCertain) return {kind: 'merged', bytes: Buffer.from(text, units.encoding)};
 	const doubt = 'Lines here repeat and have changed since, so it is not certain where this belongs:\n';
 	return {kind: 'conflict', text: doubt + conflictText(asClashes(baseLines, wanted, now), decoderFor(units))};

@@ -1,0 +1,64 @@
+/** The base of a merge with one side's changes worked into it, line by line, as a diff would show them. */
+import type {LineChange} from './line-changes.js';
+import {depthOf, isBlank} from './outline.js';
+
+type Lines = readonly string[];
+
+export interface Side {
+	lines: Lines;
+	changes: readonly LineChange[];
+}
+
+export interface Row {
+	text: string;
+	depth: number;
+	isBlank: boolean;
+	/** No version has it twice. */
+	isUnique: boolean;
+	fate: 'kept' | 'removed' | 'added';
+}
+
+export function rowMaker(versions: readonly Lines[]): (text: string) => Row {
+	const repeated = new Set<string>();
+	for (const lines of versions) {
+		const seen = new Set<string>();
+		for (const line of lines) (seen.has(line) ? repeated : seen).add(line);
+	}
+	return text => {
+		const isUnique = !repeated.has(text) && !isBlank(text);
+		return {text, depth: depthOf(text), isBlank: isBlank(text), isUnique, fate: 'kept'};
+	};
+}
+
+/** `places` has the row of each line of the base. */
+export function rowsOf(base: Lines, side: Side, rowOf: (text: string) => Row): {rows: Row[]; places: number[]} {
+	const rows: Row[] = [];
+	const places: number[] = [];
+	function addBaseUpTo(end: number, fate: Row['fate']): void {
+		for (const line of base.slice(places.length, end)) {
+			places.push(rows.length);
+			rows.push({...rowOf(line), fate});
+		}
+	}
+	for (const {oldStart, oldEnd, newStart, newEnd} of side.changes) {
+		addBaseUpTo(oldStart, 'kept');
+		addBaseUpTo(oldEnd, 'removed');
+		for (const line of side.lines.slice(newStart, newEnd)) rows.push({...rowOf(line), fate: 'added'});
+	}
+	addBaseUpTo(base.length, 'kept');
+	return {rows, places};
+}
+
+export function before(rows: readonly Row[], isEnd: (row: Row) => boolean): readonly Row[] {
+	const end = rows.findIndex(isEnd);
+	return end < 0 ? rows : rows.slice(0, end);
+}
+
+/** The first stretch of changed rows that has a unique line, and the rows that lead to it. */
+export function nearestChange(rows: readonly Row[]): {between: readonly Row[]; changed: readonly Row[]} {
+	const isKept = (row: Row) => row.fate === 'kept';
+	const leading = before(rows, row => row.isUnique && !isKept(row));
+	if (leading.length === rows.length) return {between: rows, changed: []};
+	const start = leading.findLastIndex(isKept) + 1;
+	return {between: rows.slice(0, start), changed: before(rows.slice(start), isKept)};
+}
