@@ -34,6 +34,7 @@ export function instanceMethods(engine: Engine, isWaiting: () => boolean): Remot
 		},
 		edits: caughtUp(recorder.edits),
 		diff: caughtUp(recorder.diff),
+		patch: caughtUp(recorder.patch),
 		plan: caughtUp(recorder.plan),
 		forget: caughtUp(recorder.forget),
 		apply: recorder.apply,

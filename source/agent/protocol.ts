@@ -4,7 +4,10 @@ import type {Recorder} from '../engine/recorder/types.js';
 import type {ServerStatus} from '../lsp/types.js';
 
 /** What commands ask of the history, whether an instance holds it or they open it themselves. */
-export type HistoryMethods = Pick<Recorder, 'edits' | 'diff' | 'plan' | 'apply' | 'note' | 'forget' | 'report'>;
+export type HistoryMethods = Pick<
+	Recorder,
+	'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'note' | 'forget' | 'report'
+>;
 
 export interface Greeting {
 	pid: number;

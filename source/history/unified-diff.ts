@@ -1,6 +1,8 @@
 /** Writes a diff in git's format, which `patch -p1` reads too. Notes go first, where both pass over them. */
 import type {DiffHunk, FileDiff} from './types.js';
 
+type FileChange = Pick<FileDiff, 'path' | 'fromPath' | 'change' | 'modes'>;
+
 const PLAIN_FILE = 0o100644;
 
 function quoted(path: string): string {
@@ -16,7 +18,7 @@ function gitMode(mode = PLAIN_FILE): string {
 	return mode & 0o100 ? '100755' : '100644';
 }
 
-function headerOf({path, fromPath = path, change, modes}: FileDiff): string[] {
+function modeAndMoveLines({path, fromPath = path, change, modes}: FileChange): string[] {
 	const [before, after] = [gitMode(modes?.before), gitMode(modes?.after)];
 	if (change === 'create') return [`new file mode ${after}`];
 	if (change === 'delete') return [`deleted file mode ${before}`];
@@ -28,15 +30,25 @@ function headerOf({path, fromPath = path, change, modes}: FileDiff): string[] {
 const range = (start: number, lines: number): string =>
 	lines === 1 ? `${start}` : `${lines === 0 ? start - 1 : start},${lines}`;
 
-const hunkText = ({oldStart, oldLines, newStart, newLines, lines}: DiffHunk): string =>
+export const hunkText = ({oldStart, oldLines, newStart, newLines, lines}: DiffHunk): string =>
 	`@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join('\n')}`;
 
-export function unifiedDiff(diff: FileDiff): string {
-	const [from, to] = [quoted(`a/${diff.fromPath ?? diff.path}`), quoted(`b/${diff.path}`)];
+const namesOf = ({path, fromPath = path}: FileChange) => [quoted(`a/${fromPath}`), quoted(`b/${path}`)] as const;
+
+export const fileHeader = (file: FileChange): string[] => [
+	`diff --git ${namesOf(file).join(' ')}`,
+	...modeAndMoveLines(file),
+];
+
+export function nameLines(file: FileChange): string[] {
+	const [from, to] = namesOf(file);
 	// The tab tells `patch` where a name with spaces ends.
 	const label = (name: string, exists: boolean) => (exists ? name + (name.includes(' ') ? '\t' : '') : '/dev/null');
-	const names = [`--- ${label(from, diff.change !== 'create')}`, `+++ ${label(to, diff.change !== 'delete')}`];
+	return [`--- ${label(from, file.change !== 'create')}`, `+++ ${label(to, file.change !== 'delete')}`];
+}
+
+export function unifiedDiff(diff: FileDiff): string {
 	const notes = diff.notes.map(note => `# ${note.replaceAll('\n', '\n# ')}`);
-	const body = diff.hunks.length > 0 ? [...names, ...diff.hunks.map(hunkText)] : [];
-	return `${[...notes, `diff --git ${from} ${to}`, ...headerOf(diff), ...body].join('\n')}\n`;
+	const body = diff.hunks.length > 0 ? [...nameLines(diff), ...diff.hunks.map(hunkText)] : [];
+	return `${[...notes, ...fileHeader(diff), ...body].join('\n')}\n`;
 }

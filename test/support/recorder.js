@@ -70,3 +70,7 @@ export function treeOf(root, folder = '', tree = {}) {
 /** Runs a shell script in the project. The recorder's thread waits meanwhile, so it sees only the result. */
 export const shell = (project, script) =>
 	execFileSync('sh', ['-ec', script], {cwd: project.root, env: project.env}).toString();
+
+/** Makes the folder a repository, and commits all that is in it, ignored or not. */
+export const commitAll = (project, folder = '.', initFlags = '') =>
+	shell(project, `cd '${folder}'; git init -q -b main ${initFlags}; git add -Af .; git commit -qm commit`);

@@ -19,6 +19,10 @@ export function scratchEnvironment(base) {
 		// Where rustup keeps its toolchains, which a scratch home would otherwise hide.
 		RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
 		HOME,
+		GIT_AUTHOR_NAME: 'Test',
+		GIT_AUTHOR_EMAIL: 'test@example.com',
+		GIT_COMMITTER_NAME: 'Test',
+		GIT_COMMITTER_EMAIL: 'test@example.com',
 		XDG_CONFIG_HOME: join(HOME, '.config'),
 		CLAUDE_CONFIG_DIR: join(base, 'claude'),
 		SIDELIGHT_STATE_DIR: join(base, 'state'),

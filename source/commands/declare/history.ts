@@ -21,7 +21,7 @@ export function declareHistoryCommands(program: Command): void {
 		.command('diff')
 		.description('print an edit as a unified diff')
 		.argument('<edit-id>', 'as "log" shows it', editId)
-		.option('--raw', 'keep control characters as they are')
+		.option('--raw', 'print the exact bytes, as a patch for "git apply"')
 		.action(lazily(() => import('../diff.js')));
 
 	writing(

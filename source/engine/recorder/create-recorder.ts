@@ -4,6 +4,7 @@
  */
 import {TroubleError} from '../../base/trouble.js';
 import {fileDiff, versionOf} from '../../history/diff/file-diff.js';
+import {gitPatch} from '../../history/git-patch.js';
 import {forget} from '../../history/store/forget.js';
 import {publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
@@ -97,6 +98,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			read(({log, blobs}) => {
 				const entry = log.get(editId);
 				return entry && fileDiff(entry, blobs.load);
+			}),
+		patch: editId =>
+			read(({log, blobs}) => {
+				const entry = log.get(editId);
+				return entry && gitPatch(archive().options.root, entry, blobs.load);
 			}),
 		versions: editId =>
 			read(({log, blobs}) => {

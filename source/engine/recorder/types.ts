@@ -1,4 +1,5 @@
 import type {Trouble} from '../../base/trouble.js';
+import type {PatchOutcome} from '../../history/git-patch.js';
 import type {
 	ApplyOutcome,
 	Author,
@@ -67,6 +68,7 @@ export interface Recorder {
 	/** Oldest first. With a path, the edits to or from it. */
 	edits(path?: string): Edit[];
 	diff(editId: number): FileDiff | undefined;
+	patch(editId: number): PatchOutcome | undefined;
 	versions(editId: number): {before: Version; after: Version} | undefined;
 	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;

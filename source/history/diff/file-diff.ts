@@ -39,14 +39,21 @@ export function lineCounts(before: State, after: State, load: Load): FileDiff['l
 	return oldLines && newLines ? countLines(oldLines, newLines) : null;
 }
 
-function hunksOf(changes: LineChange[], oldLines: string[], newLines: string[]): DiffHunk[] {
+const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
+
+export function hunksOf(
+	changes: LineChange[],
+	oldLines: string[],
+	newLines: string[],
+	decode = asUtf8,
+): DiffHunk[] {
 	const hunks: DiffHunk[] = [];
 	let hunk: DiffHunk | undefined;
 	const add = (into: DiffHunk, sign: ' ' | '-' | '+', lines: string[]) => {
 		if (sign !== '+') into.oldLines += lines.length;
 		if (sign !== '-') into.newLines += lines.length;
 		for (const line of lines) {
-			into.lines.push(sign + Buffer.from(line.replace(/\n$/, ''), 'latin1').toString());
+			into.lines.push(sign + decode(line.replace(/\n$/, '')));
 			if (!line.endsWith('\n')) into.lines.push('\\ No newline at end of file');
 		}
 	};

@@ -51,6 +51,8 @@ export class Store {
 		if (version === 0) sql.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
 		sql.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
 			PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -8000; PRAGMA temp_store = FILE`);
+		// On macOS a plain fsync leaves the data in the drive's cache. Elsewhere these change nothing.
+		sql.exec('PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON');
 		if (version > 0) return;
 		sql.transaction(() => {
 			sql.exec(SCHEMA);

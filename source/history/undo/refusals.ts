@@ -10,6 +10,7 @@ const refusal = (reason: Refusal['reason'], paths: string[], cause: string, next
 	trouble: {cause, nextStep},
 });
 
+const CONFLICTS_SHOWN = 5;
 const SEE_LOG = 'Run "sidelight log" to see what is recorded.';
 
 export const nothingToDo = (cause: string, nextStep = SEE_LOG): Refusal =>
@@ -31,7 +32,7 @@ export function conflict(conflicts: {path: string; text: string}[]): Refusal {
 	const cause = `Later changes to ${someOf(paths)} conflict with this, so nothing was written.`;
 	return {
 		...refusal('conflict', paths, cause, 'Undo the later edits first, or use "sidelight rewind".'),
-		conflicts,
+		conflicts: conflicts.slice(0, CONFLICTS_SHOWN),
 	};
 }
 

@@ -1,0 +1,85 @@
+/**
+ * Writes an edit as a patch for programs.
+ * Invariant: `git apply` takes it, in either direction, and the result is exact to the byte.
+ */
+import {hash} from 'node:crypto';
+import {join, relative} from 'node:path';
+import {repositoryTop} from '../base/repository.js';
+import {gitLine} from '../base/run-git.js';
+import type {Trouble} from '../base/trouble.js';
+import {byteSize} from '../base/words.js';
+import {binaryPatch} from './diff/binary-patch.js';
+import {changeOf, hunksOf, type Load} from './diff/file-diff.js';
+import {lineChanges, splitLines} from './diff/line-changes.js';
+import {ABSENT, isPlainFile, modeOf, type State, sizeOf} from './state.js';
+import type {Step} from './types.js';
+import {fileHeader, hunkText, nameLines} from './unified-diff.js';
+
+/** The patch is in base64, so that it can cross a socket. */
+export type PatchOutcome = {kind: 'patch'; base64: string} | {kind: 'refused'; trouble: Trouble};
+
+const LARGEST_AS_TEXT = 32 * 2 ** 20;
+const LARGEST = 100 * 2 ** 20;
+const NOTHING = Buffer.alloc(0);
+
+function indexLine(root: string, versions: (Buffer | undefined)[]): string {
+	const algorithm = gitLine(root, 'rev-parse', '--show-object-format') === 'sha256' ? 'sha256' : 'sha1';
+	const ids = versions.map(bytes => {
+		const id = hash(algorithm, Buffer.concat([Buffer.from(`blob ${bytes?.length}\0`), bytes ?? NOTHING]));
+		return bytes ? id : '0'.repeat(id.length);
+	});
+	return `index ${ids.join('..')}\n`;
+}
+
+function patchOf(root: string, step: Step, load: Load): Buffer {
+	const [before, after] = [load(step.before), load(step.after)];
+	const [old, next] = [before ?? NOTHING, after ?? NOTHING];
+	const modes = {before: before && modeOf(step.before), after: after && modeOf(step.after)};
+	const file = {...step, change: changeOf(step), modes};
+	const header = fileHeader(file);
+	const isSame = old.equals(next);
+	if (isSame && header.length > 1) return Buffer.from(`${header.join('\n')}\n`);
+	// Git refuses a patch with nothing in it, which is all that it would see of a change from 644 to 600.
+	if (isSame || [old, next].some(bytes => bytes.length > LARGEST_AS_TEXT || bytes.includes(0)))
+		return Buffer.from(`${header.join('\n')}\n${indexLine(root, [before, after])}${binaryPatch(old, next)}`);
+
+	const [oldLines, newLines] = [splitLines(old.toString('latin1')), splitLines(next.toString('latin1'))];
+	const hunks = hunksOf(lineChanges(oldLines, newLines), oldLines, newLines, line => line);
+	return Buffer.concat([
+		Buffer.from(`${[...header, ...nameLines(file)].join('\n')}\n`),
+		Buffer.from(`${hunks.map(hunkText).join('\n')}\n`, 'latin1'),
+	]);
+}
+
+/** To git, a file that becomes a link is one deletion and one creation. */
+function stepsFor(step: Step): Step[] {
+	const {path, fromPath = path, before, after} = step;
+	if (before === ABSENT || after === ABSENT || isPlainFile(before) === isPlainFile(after)) return [step];
+	return [
+		{path: fromPath, before, after: ABSENT},
+		{path, before: ABSENT, after},
+	];
+}
+
+export function gitPatch(root: string, {path, fromPath, before, after}: Step, load: Load): PatchOutcome {
+	const refused = (cause: string, nextStep: string): PatchOutcome => ({
+		kind: 'refused',
+		trouble: {cause, nextStep},
+	});
+	const states = [before, after].filter(state => state !== ABSENT);
+	if (states.some(state => sizeOf(state) > LARGEST))
+		return refused(
+			`${path} is over ${byteSize(LARGEST)}, the limit for a patch.`,
+			'Leave out --raw for a summary.',
+		);
+	const contents = new Map<State, Buffer | undefined>(states.map(state => [state, load(state)]));
+	if ([...contents.values()].includes(undefined)) {
+		const cause = `No patch can be made, because a version of ${path} is not stored.`;
+		return refused(cause, 'To keep larger files from now on, raise "maxFileMegabytes" in the config.');
+	}
+	// Git reads paths from the repository's top, and passes over those that it takes to be elsewhere.
+	const prefix = relative(repositoryTop(root) ?? root, root);
+	const step = {path: join(prefix, path), fromPath: fromPath && join(prefix, fromPath), before, after};
+	const patches = stepsFor(step).map(each => patchOf(root, each, state => contents.get(state)));
+	return {kind: 'patch', base64: Buffer.concat(patches).toString('base64')};
+}
