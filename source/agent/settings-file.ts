@@ -10,13 +10,14 @@ import {
 	writeFileSync,
 } from 'node:fs';
 import {dirname, join} from 'node:path';
+import {LOCAL_SETTINGS} from '../base/local-settings.js';
 import {realPath} from '../base/real-path.js';
 import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
 import {fieldsOf} from './payload.js';
 
 export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown[]>};
 
-export const settingsPath = (root: string): string => join(root, '.claude', 'settings.local.json');
+export const settingsPath = (root: string): string => join(root, LOCAL_SETTINGS);
 
 const isObject = (value: unknown): boolean => fieldsOf(value) === value;
 

@@ -80,10 +80,11 @@ export async function agentWorkRequest(
 		const name = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'}[
 			scope.kind
 		];
-		throw new TroubleError(
-			{cause: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`, nextStep: NEXT_STEP},
-			1,
-		);
+		const hasDropped = all.length < (all.at(-1)?.id ?? 0) && !all.some(edit => isInScope(edit, scope));
+		const cause = hasDropped
+			? `${name} has no edits in the history. If it made any, they have been dropped.`
+			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
+		throw new TroubleError({cause, nextStep: NEXT_STEP}, 1);
 	}
 	const likely = edits.filter(isLikely);
 	if (likely.length > 0 && !options.includeLikely) {
@@ -94,5 +95,5 @@ export async function agentWorkRequest(
 			1,
 		);
 	}
-	return {kind: 'edits', ids: edits.map(edit => edit.id)};
+	return {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true};
 }

@@ -3,8 +3,10 @@ import {printableLine} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
 import {lineCounts, PLAN_WORDS, pathLabel} from '../engine/edit-words.js';
+import {skipLines} from '../history/skip-words.js';
 import type {FileDiff, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../history/types.js';
 import {unifiedDiff} from '../history/unified-diff.js';
+import {confirm} from './confirm.js';
 import {inform, print, printJson} from './output.js';
 import type {ProjectOption} from './project.js';
 import type {History} from './with-history.js';
@@ -24,6 +26,8 @@ const fileLine = (file: FileDiff): string =>
 
 function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): string {
 	const edits = editIds.length > 5 ? count(editIds.length, 'edit') : someOf(editIds.map(id => `#${id}`));
+	if (editIds.length === 0 && request.kind === 'file')
+		return `${isDryRun ? 'Would put' : 'Put'} back what was last recorded:`;
 	const where = `in ${count(files.length, 'file')}:`;
 	if (request.kind === 'redo') return `${isDryRun ? 'Would redo' : 'Redid'} ${edits} ${where}`;
 	if (request.kind === 'file' || request.kind === 'edits')
@@ -35,20 +39,27 @@ function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): strin
 }
 
 export async function carryOut(history: History, request: UndoRequest, options: CarryOutOptions): Promise<number> {
-	const {force, skipUnrestorable, dryRun = false} = options;
-	const planned = await history.plan(request, {force, skipUnrestorable});
-	if (planned.kind === 'refused') refuse(planned);
-	const outcome = dryRun ? planned : await history.apply(planned.plan, {force, skipUnrestorable});
+	const {force, skipUnrestorable, acrossBranches, dryRun = false} = options;
+	const undoOptions = {force, skipUnrestorable, acrossBranches};
+	const planned = await history.plan(request, undoOptions);
+	if (planned.kind === 'refused') {
+		const mayAsk = planned.reason === 'branch' && !options.json;
+		if (mayAsk && (await confirm(`${planned.trouble.cause} Go on?`)))
+			return carryOut(history, request, {...options, acrossBranches: true});
+		refuse(planned);
+	}
+	const outcome = dryRun ? planned : await history.apply(planned.plan, undoOptions);
 	if (outcome.kind === 'refused') refuse(outcome);
 
 	const {editIds, files, skipped} = outcome.plan;
 	if (options.json) {
 		const changed = files.map(({path, fromPath, change, lines}) => ({path, fromPath, change, lines}));
-		printJson({applied: !dryRun, editIds, files: changed, skipped});
+		const skippedBecause = Object.fromEntries(skipped.map(({path, reason}) => [path, reason]));
+		printJson({applied: !dryRun, editIds, files: changed, skipped: skipped.map(({path}) => path), skippedBecause});
 		return 0;
 	}
 	print([headline(outcome.plan, dryRun), ...files.map(fileLine)].join('\n'));
 	if (dryRun) print(`\n${files.map(unifiedDiff).join('').trimEnd()}`);
-	if (skipped.length > 0) inform(`Left as they are, since the history does not cover them: ${someOf(skipped, 20)}`);
+	for (const line of skipLines(skipped)) inform(line);
 	return 0;
 }

@@ -1,5 +1,5 @@
 import {printableLine} from '../base/printable.js';
-import {authorWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/edit-words.js';
+import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/edit-words.js';
 import type {Edit} from '../history/types.js';
 
 /** One edit for people: its id, `when`, what happened and who did it. */
@@ -13,6 +13,7 @@ export const editLine = (edit: Edit, when: string): string =>
 		edit.introduced > 0 && `✖ +${edit.introduced}`,
 		edit.fixed > 0 && `✓ −${edit.fixed}`,
 		edit.author.kind === 'agent' && authorWords(edit.author),
+		edit.fromCheckout && `(${printableLine(branchWords(edit))})`,
 		edit.offline && '(while not watching)',
 		edit.undone && '(undone)',
 		edit.unrestorable && `(cannot be undone: ${edit.unrestorable})`,

@@ -1,19 +1,10 @@
-import {createInterface} from 'node:readline/promises';
-import {printableLine} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
+import {confirm} from './confirm.js';
 import {print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 import {projectFile} from './project-file.js';
 import {hasHistory, withHistory} from './with-history.js';
-
-async function confirm(question: string): Promise<boolean> {
-	if (!process.stdin.isTTY) return false;
-	const terminal = createInterface({input: process.stdin, output: process.stderr});
-	const answer = await terminal.question(`${printableLine(question)} [y/N] `).catch(() => '');
-	terminal.close();
-	return /^y(es)?$/i.test(answer.trim());
-}
 
 export async function run(file: string | undefined, options: ProjectOption & {yes?: boolean}): Promise<number> {
 	const root = projectRoot(options);

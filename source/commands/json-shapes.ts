@@ -35,4 +35,7 @@ export const editJson = (edit: Edit) => ({
 	lines: edit.lines,
 	offline: edit.offline,
 	unrestorable: edit.unrestorable,
+	branch: edit.checkout?.branch ?? null,
+	commit: edit.checkout?.commit ?? null,
+	fromBranch: edit.fromCheckout?.branch,
 });

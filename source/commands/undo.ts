@@ -17,7 +17,7 @@ async function burstRequest(history: History, id: number): Promise<UndoRequest> 
 	const edits = await history.edits();
 	const burst = edits.find(edit => edit.id === id)?.burst;
 	if (burst === undefined) throw unknownEdit(id);
-	return {kind: 'edits', ids: edits.filter(edit => edit.burst === burst).map(edit => edit.id)};
+	return {kind: 'edits', ids: edits.filter(edit => edit.burst === burst).map(edit => edit.id), isGroup: true};
 }
 
 async function fileRequest(history: History, path: string): Promise<UndoRequest> {

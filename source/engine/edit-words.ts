@@ -1,4 +1,5 @@
 /** Edits in words, shared by the screen and the command line. */
+import {checkoutLabel} from '../history/checkouts.js';
 import type {Author, Edit, FileDiff} from '../history/types.js';
 import {type AgentId, agentLabel} from './agents/agent-id.js';
 
@@ -13,6 +14,12 @@ export function authorWords(author: Author, nameOf?: (agent: AgentId) => string 
 	if (author.kind === 'sidelight') return 'by sidelight';
 	if (author.kind === 'other') return 'by you or another program';
 	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author, nameOf?.(author))}, ${author.tool}`;
+}
+
+export function branchWords({checkout, fromCheckout}: Edit): string {
+	if (!checkout) return '';
+	const to = checkoutLabel(checkout);
+	return fromCheckout ? `on the switch from ${checkoutLabel(fromCheckout)} to ${to}` : `on ${to}`;
 }
 
 export const KIND_WORDS: Record<Edit['kind'], string> = {

@@ -12,6 +12,18 @@ export interface AgentAuthor {
 
 export type Author = AgentAuthor | {kind: 'sidelight'} | {kind: 'other'};
 
+/** What a repository's HEAD was. `branch` is null when it was detached, and `commit` before the first one. */
+export interface Checkout {
+	branch: string | null;
+	commit: string | null;
+}
+
+/** Why a file is not tracked. `unseen`: it is in a linked worktree, cannot be read, or is past the limit on files. */
+export type Untracked = 'version-control' | 'excluded' | 'ignored' | 'unseen';
+
+/** Why an undo leaves a file as it is. */
+export type SkipReason = 'uncovered' | 'untracked' | 'settings' | 'busy' | 'partly-dropped';
+
 /** One entry of the log: one change to one file. Paths are relative to the project, with `/`. */
 export interface Edit {
 	id: number;
@@ -37,6 +49,14 @@ export interface Edit {
 	introduced: number;
 	fixed: number;
 	author: Author;
+	/** Of the repository that holds the file, if any. */
+	checkout?: Checkout;
+	/** For an edit that came with a switch of branch: where the old content belongs. */
+	fromCheckout?: Checkout;
+	/** For a later part of a change that was split between calls: the id of the first part. */
+	partOf?: number;
+	/** For a subagent's edit: when the subagent was started, which decides whose turn it belongs to. */
+	agentStartedAt?: number;
 }
 
 /** One side of a change, as far as it can be shown. */
@@ -69,8 +89,11 @@ export interface FileDiff {
 
 export type UndoRequest =
 	| {kind: 'file'; path: string}
-	/** Takes these edits back and keeps all others, merging where a file has changed since. */
-	| {kind: 'edits'; ids: number[]}
+	/**
+	 * Takes these edits back and keeps all others, merging where a file has changed since.
+	 * `isGroup`: they were picked as a burst or as an agent's work, and not one by one.
+	 */
+	| {kind: 'edits'; ids: number[]; isGroup?: boolean}
 	| {kind: 'redo'; path?: string}
 	| {kind: 'rewind'; editId: number}
 	| {kind: 'green'};
@@ -78,6 +101,13 @@ export type UndoRequest =
 export interface UndoOptions {
 	force?: boolean;
 	skipUnrestorable?: boolean;
+	/** Go on across a switch of branch, or during a merge or rebase. */
+	acrossBranches?: boolean;
+}
+
+export interface Skipped {
+	path: string;
+	reason: SkipReason;
 }
 
 /** What an undo, redo or rewind would write. Plain data, so that it can cross a thread or a socket. */
@@ -87,8 +117,8 @@ export interface UndoPlan {
 	editIds: number[];
 	/** From the present to the result. In a very large plan only the first files have hunks. */
 	files: FileDiff[];
-	/** Left as they are because of `skipUnrestorable`, or by a rewind because they were not tracked all the while. */
-	skipped: string[];
+	/** The files that it would have changed, and leaves as they are. */
+	skipped: Skipped[];
 	/** What each file held when the plan was made; applying refuses if that has changed. */
 	basis: Record<string, string>;
 	/** For `apply` alone, so that it writes exactly what was previewed. */
@@ -116,11 +146,15 @@ export interface UndoWork {
 	merged: Record<string, string>;
 	/** For a redo: the first entry of the undo that it reverses. */
 	redoes?: number;
+	/** The branches that the contents come from, each with one of its files. */
+	origins: [path: string, checkout: Checkout][];
+	/** Busy files, which are left out if they change again before they are written. */
+	optional: string[];
 }
 
 export interface Refusal {
 	kind: 'refused';
-	reason: 'nothing-to-do' | 'unknown-edit' | 'drift' | 'conflict' | 'unrestorable' | 'cannot-write';
+	reason: 'nothing-to-do' | 'unknown-edit' | 'drift' | 'conflict' | 'unrestorable' | 'cannot-write' | 'branch';
 	trouble: Trouble;
 	paths: string[];
 	/** For a conflict: the lines that clash, with markers. */

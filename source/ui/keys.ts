@@ -34,6 +34,7 @@ const table = [
 	{scope: 'menu', keys: ['esc', 'h', 'left', 'q'], action: 'back', label: 'cancel', help: 'Close it with nothing changed'},
 	{scope: 'menu', keys: ['x'], action: 'exact-only', help: "Leave out edits that are only likely the agent's"},
 	{scope: 'menu', keys: ['S'], action: 'skip-unrestorable', help: 'Leave out files that cannot be restored'},
+	{scope: 'menu', keys: ['B'], action: 'across-branches', help: 'Go on across a switch of branch, or during a merge'},
 
 	{scope: 'any', keys: ['1', '2', '3', '4'], action: 'focus', help: 'Focus a pane'},
 	{scope: 'any', keys: ['tab'], action: 'next-pane', help: 'Next pane'},

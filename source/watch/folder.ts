@@ -1,5 +1,4 @@
 /** One folder of the tree as it was last seen, and the decision whether to look into it. */
-import {closeSync, constants, fstatSync, openSync, readFileSync} from 'node:fs';
 import {isEnvironment} from './install-markers.js';
 import type {Rules} from './rules.js';
 import type {Stamp} from './stamp.js';
@@ -28,6 +27,8 @@ export class Folder {
 	/** Undefined when the folder must be listed again. */
 	stamp: Stamp | undefined;
 	gitignore: string | undefined;
+	/** For the top of the project or of a repository in it: the committed files that patterns would leave out. */
+	committed: readonly string[] | undefined;
 	rules: Rules;
 	/** Only an open folder's entries are followed. An unreadable one keeps what it was last known to hold. */
 	state: 'open' | 'passed-over' | 'unreadable' = 'open';
@@ -57,9 +58,8 @@ export class Folder {
 		const {parent} = this;
 		if (!parent) return true;
 		this.#barren = parent.#barren || isEnvironment(names) || names.has('CACHEDIR.TAG');
-		if (names.has('.git')) return false;
 		if (!this.inherited.ignored) return true;
-		if (this.#barren) return false;
+		if (this.#barren || names.has('.git')) return false;
 
 		if (parent.inherited.ignored) this.#thisIgnored = parent.#thisIgnored;
 		const entries = names.size + 1;
@@ -86,20 +86,5 @@ export class Folder {
 			yield folder;
 			for (const child of folder.folders.values()) waiting.push(child);
 		}
-	}
-}
-
-/** As for git, one that is missing, unreadable or not a plain file has no patterns. */
-export function readGitignore(path: string): string | undefined {
-	let file: number;
-	try {
-		file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-	} catch {
-		return undefined;
-	}
-	try {
-		return fstatSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
-	} finally {
-		closeSync(file);
 	}
 }

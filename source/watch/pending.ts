@@ -34,6 +34,10 @@ export interface Waiting {
 const dueAt = ({stillAt, overdueAt, heldUntil}: Waiting): number =>
 	Math.max(heldUntil, Math.min(stillAt, overdueAt));
 
+/** Whether it was still changing when half of the longest wait was over. A new file may just be a large one. */
+export const isRestless = ({existed, stillAt, overdueAt}: Waiting): boolean =>
+	existed && stillAt > overdueAt - LONGEST_WAIT_MS / 2 + EMPTY_STILL_MS;
+
 const heldFor = (path: string, file: SeenFile | undefined): number =>
 	file && looksTemporary(nameOf(path)) ? TEMPORARY_MS - Math.max(0, Date.now() - file.stamp.ctimeMs) : 0;
 

@@ -1,68 +1,37 @@
 /**
  * Decides which names in one folder are tracked.
- * Invariant: `exclude` beats `include`, which with `.env*` beats .gitignore files, which are read as git reads them.
+ * Invariant: `exclude` beats being committed, `include` and `.env*`, which beat .gitignore files, read as git reads them.
  */
-import ignore, {type Ignore} from 'ignore';
-import {nameOf} from './paths.js';
+import {foldersAbove, nameOf} from './paths.js';
+import {Patterns} from './patterns.js';
+import {isInVersionControlFolder} from './version-control.js';
 
-/** The library remembers every path that it is asked about, and each save brings a new temporary name. */
-const ANSWERS_REMEMBERED = 2000;
+/** A .gitignore above the project: the way from its folder down to the project, and its text. */
+export type OuterGitignore = [way: string, text: string];
 
-/** Patterns and paths are normalised, since an accent may be saved as one character or as two. */
-const compile = (...patterns: (string | Ignore)[]): Ignore =>
-	patterns.reduce<Ignore>(
-		(matcher, each) => matcher.add(typeof each === 'string' ? each.normalize() : each),
-		ignore({ignorecase: process.platform === 'darwin', allowRelativePaths: true}),
-	);
-
-/** One list of patterns, which speaks of the paths below `folder`. */
-class Patterns {
-	#matcher: Ignore;
-	#asked = 0;
-
-	constructor(
-		readonly folder: string,
-		...patterns: (string | Ignore)[]
-	) {
-		this.#matcher = compile(...patterns);
-	}
-
-	/** Undefined when no pattern speaks of the path. A folder's path ends in `/`. */
-	match(path: string): boolean | undefined {
-		if (++this.#asked % ANSWERS_REMEMBERED === 0) this.#matcher = compile(this.#matcher);
-		const {ignored, unignored} = this.#matcher.test(this.#relative(path));
-		return ignored || (unignored ? false : undefined);
-	}
-
-	/** For use below a folder that these patterns match but a deeper .gitignore has brought back. */
-	except(folder: string): Patterns {
-		return new Patterns(this.folder, this.#matcher, `!/${this.#relative(folder).replace(/[\\*?[\]]/g, '\\$&')}/`);
-	}
-
-	#relative(path: string): string {
-		return (this.folder === '' ? path : path.slice(this.folder.length + 1)).normalize();
-	}
-}
-
-interface Configured {
+interface Facts {
 	include?: Patterns;
 	exclude?: Patterns;
 	/** The folders that `include` patterns spell out before their first wildcard. */
 	includedStems: string[];
+	/** Deepest first. */
+	gitignores: readonly Patterns[];
+	/** The repository's committed files that patterns would leave out, and the folders that lead to them. */
+	committed: ReadonlySet<string>;
+	gitIgnoresFolder: boolean;
+	isInPackages: boolean;
+	ignored: boolean;
 }
 
 export class Rules {
-	private constructor(
-		private readonly configured: Configured,
-		/** Deepest first. */
-		private readonly gitignores: readonly Patterns[],
-		private readonly gitIgnoresFolder: boolean,
-		/** Whether the folder as a whole is left out. Single files in it may still be tracked. */
-		readonly ignored: boolean,
-	) {}
+	private constructor(private readonly facts: Facts) {}
 
-	static forRoot(include: readonly string[], exclude: readonly string[]): Rules {
-		const patterns = (lines: readonly string[]) => (lines.length > 0 ? new Patterns('', ...lines) : undefined);
+	static forRoot(
+		include: readonly string[],
+		exclude: readonly string[],
+		outer: readonly OuterGitignore[] = [],
+	): Rules {
+		const patterns = (lines: readonly string[]) => (lines.length > 0 ? Patterns.inFolder('', ...lines) : undefined);
 		const includedStems = include
 			.map(line =>
 				line
@@ -71,39 +40,92 @@ export class Rules {
 					.replace(/[^/]*([*?[].*)?$/, ''),
 			)
 			.filter(Boolean);
-		return new Rules({include: patterns(include), exclude: patterns(exclude), includedStems}, [], false, false);
+		return new Rules({
+			include: patterns(include),
+			exclude: patterns(exclude),
+			includedStems,
+			gitignores: outer.flatMap(([way, text]) => Patterns.aboveProject(way, text) ?? []),
+			committed: new Set(),
+			gitIgnoresFolder: false,
+			isInPackages: false,
+			ignored: false,
+		});
 	}
 
-	withGitignore(folder: string, text: string | undefined): Rules {
-		if (text === undefined || this.gitIgnoresFolder) return this;
-		return new Rules(this.configured, [new Patterns(folder, text), ...this.gitignores], false, this.ignored);
+	/** Whether the folder as a whole is left out. Single files in it may still be tracked. */
+	get ignored(): boolean {
+		return this.facts.ignored;
+	}
+
+	/** In `node_modules`, where nothing is followed but what is committed. */
+	get isInPackages(): boolean {
+		return this.facts.isInPackages;
+	}
+
+	/** Adds what a folder itself says. `committed` makes it a repository's top, where patterns from outside end. */
+	within(folder: string, gitignore: string | undefined, committed: readonly string[] | undefined): Rules {
+		const facts = {...this.facts};
+		if (committed) {
+			facts.committed = new Set(
+				committed.flatMap(path => [path, ...foldersAbove(path)]).map(path => path.normalize()),
+			);
+			if (folder !== '') Object.assign(facts, {gitignores: [], gitIgnoresFolder: false, isInPackages: false});
+		}
+		if (gitignore !== undefined && !facts.gitIgnoresFolder)
+			facts.gitignores = [Patterns.inFolder(folder, gitignore), ...facts.gitignores];
+		return new Rules(facts);
+	}
+
+	excludes(path: string): boolean {
+		return !!this.facts.exclude?.match(path);
 	}
 
 	tracks(file: string): boolean {
-		if (this.configured.exclude?.match(file)) return false;
-		return nameOf(file).startsWith('.env') || !this.#gitIgnores(file) || !!this.configured.include?.match(file);
+		if (isInVersionControlFolder(nameOf(file)) || this.excludes(file)) return false;
+		if (this.#isCommitted(file)) return true;
+		if (this.#isPackages(file)) return false;
+		return nameOf(file).startsWith('.env') || !this.#gitIgnores(file) || !!this.facts.include?.match(file);
 	}
 
-	/** The rules inside a subfolder, before its own .gitignore is added. */
+	looksInto(folder: string): boolean {
+		return !isInVersionControlFolder(nameOf(folder)) && (!this.#isPackages(folder) || this.#isCommitted(folder));
+	}
+
+	/** The rules inside a subfolder, before what it says itself is added. */
 	enter(folder: string): Rules {
-		const {include, exclude} = this.configured;
 		const path = `${folder}/`;
-		const gitIgnored = this.#gitIgnores(path);
-		const gitignores = gitIgnored
+		const gitIgnoresFolder = this.#gitIgnores(path);
+		const gitignores = gitIgnoresFolder
 			? []
-			: this.gitignores.map(each => (each.match(path) ? each.except(folder) : each));
-		const ignored = !!exclude?.match(path) || (gitIgnored && !include?.match(path) && !this.#leadsToIncluded(path));
-		return new Rules(this.configured, gitignores, gitIgnored, ignored);
+			: this.facts.gitignores.map(each => (each.match(path) ? each.except(folder) : each));
+		const ignored =
+			this.excludes(path) || (gitIgnoresFolder && !this.#isCommitted(folder) && !this.#mayHoldIncluded(path));
+		return new Rules({
+			...this.facts,
+			gitignores,
+			gitIgnoresFolder,
+			isInPackages: this.#isPackages(folder),
+			ignored,
+		});
 	}
 
-	#leadsToIncluded(folder: string): boolean {
+	#isCommitted(path: string): boolean {
+		return this.facts.committed.size > 0 && this.facts.committed.has(path.normalize());
+	}
+
+	#isPackages(path: string): boolean {
+		return this.facts.isInPackages || nameOf(path) === 'node_modules';
+	}
+
+	#mayHoldIncluded(folder: string): boolean {
+		const {include, includedStems} = this.facts;
 		const path = folder.normalize();
-		return this.configured.includedStems.some(stem => stem.startsWith(path) || path.startsWith(stem));
+		return !!include?.match(folder) || includedStems.some(stem => stem.startsWith(path) || path.startsWith(stem));
 	}
 
 	#gitIgnores(path: string): boolean {
-		if (this.gitIgnoresFolder) return true;
-		for (const patterns of this.gitignores) {
+		if (this.facts.gitIgnoresFolder) return true;
+		for (const patterns of this.facts.gitignores) {
 			const answer = patterns.match(path);
 			if (answer !== undefined) return answer;
 		}

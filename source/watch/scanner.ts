@@ -3,13 +3,17 @@
  * Invariant: a file is gone only when the system says that it is not there. Links are never followed.
  */
 import {type Dirent, lstatSync, readdirSync, type Stats} from 'node:fs';
+import {isDeepStrictEqual} from 'node:util';
 import {codeOf} from '../base/trouble.js';
-import {type Folder, readGitignore} from './folder.js';
+import type {Folder} from './folder.js';
+import {CommittedFiles, outerGitignores} from './git-facts.js';
+import {readGitignore} from './gitignore.js';
 import {installMarkers, isEnvironment} from './install-markers.js';
 import {childOf, nameOf, parentOf} from './paths.js';
 import {type Selection, TELLING_NAMES} from './selection.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
+import {isKeptApart} from './version-control.js';
 
 export type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
 
@@ -19,13 +23,17 @@ type Depth = 'new' | 'all' | 'rules';
 const IF_THERE = {throwIfNoEntry: false};
 
 export class Scanner {
+	readonly committed: CommittedFiles;
 	#now = 0;
 
 	constructor(
 		private readonly root: string,
 		readonly tree: Tree,
 		private readonly selection: Selection,
-	) {}
+	) {
+		this.committed = new CommittedFiles(root);
+		tree.setOuter(outerGitignores(root));
+	}
 
 	sweep(path = ''): void {
 		this.#rescan(this.tree.folder(path), 'all');
@@ -42,7 +50,22 @@ export class Scanner {
 	/** A .gitignore takes effect only through this, so that a half-written one lets nothing in. */
 	reloadRules(path: string): void {
 		const folder = this.tree.folder(path);
-		if (folder && folder.gitignore !== this.#gitignoreIn(folder)) this.#rescan(folder, 'rules');
+		if (!folder || folder.gitignore === this.#gitignoreIn(folder)) return;
+		this.#rescan(folder, 'rules');
+	}
+
+	/** No event tells of git's index, or of a .gitignore above the project. */
+	reloadGitFacts(): void {
+		const outer = outerGitignores(this.root);
+		if (!isDeepStrictEqual(outer, this.tree.outer)) {
+			this.tree.setOuter(outer);
+			this.committed.patternsChanged();
+			this.#rescan(this.tree.top, 'rules');
+		}
+		for (const folder of [...this.tree.repositories]) {
+			const isStale = this.tree.repositories.has(folder) && folder.committed !== this.committed.in(folder.path);
+			if (isStale && folder.state === 'open') this.#rescan(folder, 'rules');
+		}
 	}
 
 	status(path: string): FileStatus {
@@ -95,7 +118,7 @@ export class Scanner {
 		for (const name of folder.folders.keys()) this.#visit(folder, name, depth);
 	}
 
-	#list(folder: Folder, stats: Stats, depth: Depth): void {
+	#list(folder: Folder, stats: Stats, wantedDepth: Depth): void {
 		let entries: Dirent[];
 		try {
 			entries = readdirSync(`${this.root}/${folder.path}`, {withFileTypes: true});
@@ -107,7 +130,11 @@ export class Scanner {
 		const names = new Set(entries.map(entry => entry.name));
 		const markers = installMarkers(this.root, folder, names);
 		const isNew = folder.state !== 'open' || folder.files.size + folder.folders.size === 0;
-		const admitted = folder.admits(names);
+		const admitted = folder.admits(names) && !(folder.parent && isKeptApart(`${this.root}/${folder.path}`, names));
+		const isRepository = admitted && (!folder.parent || names.has('.git'));
+		const committed = isRepository ? this.committed.in(folder.path) : undefined;
+		const depth = committed === folder.committed ? wantedDepth : 'rules';
+		this.tree.setCommitted(folder, committed);
 		folder.stamp = isEnvironment(names) && markers.length === 0 ? undefined : stampOf(stats, this.#now);
 		folder.isEmpty = names.size === 0;
 		this.tree.onMarkers(folder.path, markers);
@@ -118,7 +145,9 @@ export class Scanner {
 		}
 
 		if (isNew || depth === 'rules') {
-			this.tree.setGitignore(folder, names.has('.gitignore') ? this.#gitignoreIn(folder) : undefined);
+			const gitignore = names.has('.gitignore') ? this.#gitignoreIn(folder) : undefined;
+			if (gitignore !== folder.gitignore && this.tree.isLive) this.committed.patternsChanged();
+			this.tree.setGitignore(folder, gitignore);
 		}
 		for (const name of folder.obstacles.keys())
 			if (!names.has(name)) this.tree.setObstacle(folder, name, undefined);

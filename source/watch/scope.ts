@@ -3,32 +3,59 @@
  * Invariant: a file that turns up is a creation only if the last scope covered it. Otherwise it may have been there
  * all along, and no undo may delete it.
  */
+import type {Untracked} from '../history/types.js';
 import {parentOf} from './paths.js';
-import {Rules} from './rules.js';
+import {type OuterGitignore, Rules} from './rules.js';
+import {isInVersionControlFolder} from './version-control.js';
 
 export interface Scope {
 	include: readonly string[];
 	exclude: readonly string[];
 	/** Each folder that has a .gitignore, with its text. */
 	gitignores: [folder: string, text: string][];
-	/** Folders and files that were not looked into, such as nested worktrees and unreadable ones. */
+	/** Folders and files that were not looked into, such as linked worktrees and unreadable ones. */
 	unseen: string[];
+	/** These two are missing from a scope that was saved in format 1. */
+	outer?: readonly OuterGitignore[];
+	repositories?: [folder: string, committed: readonly string[]][];
 }
 
-export function coverageOf(scope: Scope): (file: string) => boolean {
-	const gitignores = new Map(scope.gitignores);
-	const unseen = new Set(scope.unseen);
-	const known = new Map<string, Rules | undefined>();
+/** Says why a file is not tracked, and nothing if it is. */
+export type Coverage = (file: string) => Untracked | undefined;
 
-	function rulesIn(folder: string): Rules | undefined {
-		if (unseen.has(folder)) return undefined;
-		if (!known.has(folder)) {
-			const inherited =
-				folder === '' ? Rules.forRoot(scope.include, scope.exclude) : rulesIn(parentOf(folder))?.enter(folder);
-			known.set(folder, inherited?.withGitignore(folder, gitignores.get(folder)));
-		}
-		return known.get(folder);
+export function coverageOf(scope: Scope): Coverage {
+	const gitignores = new Map(scope.gitignores);
+	const repositories = new Map(scope.repositories);
+	const unseen = new Set(scope.unseen);
+	const top = Rules.forRoot(scope.include, scope.exclude, scope.outer);
+	const known = new Map<string, Rules | Untracked>();
+
+	function findRules(folder: string): Rules | Untracked {
+		const outside = folder === '' ? top : rulesIn(parentOf(folder));
+		if (typeof outside === 'string') return outside;
+		const inherited = folder === '' ? top : outside.enter(folder);
+		if (unseen.has(folder)) return inherited.ignored ? 'ignored' : 'unseen';
+		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
 
-	return file => !unseen.has(file) && (rulesIn(parentOf(file))?.tracks(file) ?? false);
+	function rulesIn(folder: string): Rules | Untracked {
+		const rules = known.get(folder) ?? findRules(folder);
+		known.set(folder, rules);
+		return rules;
+	}
+
+	return file => {
+		if (isInVersionControlFolder(file)) return 'version-control';
+		if (top.excludes(file)) return 'excluded';
+		const rules = unseen.has(file) ? 'unseen' : rulesIn(parentOf(file));
+		if (typeof rules === 'string') return rules;
+		return rules.tracks(file) ? undefined : 'ignored';
+	};
+}
+
+/** The scope as it would be if these .gitignore files, by path, had this text. */
+export function withGitignores(scope: Scope, texts: ReadonlyMap<string, string>): Scope {
+	const gitignores = new Map(scope.gitignores);
+	for (const [path, text] of texts) gitignores.set(parentOf(path), text);
+	return {...scope, gitignores: [...gitignores]};
 }

@@ -6,10 +6,8 @@ import {childOf} from './paths.js';
 import {swapOwners} from './temporary-names.js';
 import type {TreeOptions} from './types.js';
 
-const NEVER_ENTERED = new Set(['.git', 'node_modules']);
-
 /** Names that change how the folder that holds them is treated. */
-export const TELLING_NAMES = new Set([...NEVER_ENTERED, 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
+export const TELLING_NAMES = new Set(['.git', 'node_modules', 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
 
 export class Selection {
 	readonly #interesting: Set<string>;
@@ -24,15 +22,17 @@ export class Selection {
 	}
 
 	enters(parent: Folder, name: string): boolean {
-		return !NEVER_ENTERED.has(name) && !this.leftOut.has(childOf(parent.path, name));
+		const path = childOf(parent.path, name);
+		return parent.rules.looksInto(path) && !this.leftOut.has(path);
 	}
 
 	tracks(folder: Folder, name: string): boolean {
-		if (NEVER_ENTERED.has(name) || !folder.rules.tracks(childOf(folder.path, name))) return false;
+		if (!folder.rules.tracks(childOf(folder.path, name))) return false;
 		return !swapOwners(name).some(owner => existsSync(`${this.options.root}/${childOf(folder.path, owner)}`));
 	}
 
 	interests(folder: Folder, name: string): boolean {
+		if (folder.rules.isInPackages) return false;
 		if (folder.barren) return name === '.gitignore';
 		return (this.#interesting.has(name) || this.#interesting.has(extname(name))) && swapOwners(name).length === 0;
 	}

@@ -16,7 +16,11 @@ export function filesOf(tree: Tree): Map<string, SeenFile> {
 }
 
 export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions): {scope: Scope; troubles: Trouble[]} {
-	const scope: Scope = {include, exclude, gitignores: [], unseen: []};
+	const repositories: Scope['repositories'] = [...tree.repositories].map(({path, committed = []}) => [
+		path,
+		committed,
+	]);
+	const scope: Scope = {include, exclude, gitignores: [], unseen: [], outer: tree.outer, repositories};
 	const blocked: Record<Obstacle, string[]> = {unreadable: [], 'bad-name': [], 'over-limit': []};
 	for (const folder of tree.top.withDescendants()) {
 		if (folder.gitignore !== undefined) scope.gitignores.push([folder.path, folder.gitignore]);

@@ -5,7 +5,7 @@
 import {TroubleError} from '../base/trouble.js';
 import {Folder, type Obstacle, type SeenFile} from './folder.js';
 import {childOf, nameOf, parentOf} from './paths.js';
-import {Rules} from './rules.js';
+import {type OuterGitignore, Rules} from './rules.js';
 import {tooManyFiles} from './troubles.js';
 import type {TreeOptions} from './types.js';
 
@@ -20,6 +20,9 @@ export class Tree {
 	readonly top: Folder;
 	/** Goes up whenever the scope may have changed. */
 	scopeVersion = 0;
+	outer: readonly OuterGitignore[] = [];
+	/** The project's own folder, and the tops of the repositories in it. */
+	readonly repositories = new Set<Folder>();
 	readonly #folders = new Map<string, Folder>();
 	#trackedFiles = 0;
 	#listener: FileListener | undefined;
@@ -35,6 +38,11 @@ export class Tree {
 	/** Differences are reported from now on. Until now, too many files were a refusal. */
 	listen(listener: FileListener): void {
 		this.#listener = listener;
+	}
+
+	/** Whether the first listing is over. */
+	get isLive(): boolean {
+		return this.#listener !== undefined;
 	}
 
 	folder(path: string): Folder | undefined {
@@ -68,13 +76,27 @@ export class Tree {
 	setGitignore(folder: Folder, text: string | undefined): void {
 		if (text !== folder.gitignore) this.scopeVersion++;
 		folder.gitignore = text;
-		folder.rules = folder.inherited.withGitignore(folder.path, text);
+		folder.rules = folder.inherited.within(folder.path, text, folder.committed);
+	}
+
+	/** Like `setOuter`, this takes effect when the folder is next judged afresh. */
+	setCommitted(folder: Folder, committed: readonly string[] | undefined): void {
+		if (committed !== folder.committed) this.scopeVersion++;
+		folder.committed = committed;
+		if (committed) this.repositories.add(folder);
+		else this.repositories.delete(folder);
+	}
+
+	setOuter(outer: readonly OuterGitignore[]): void {
+		this.scopeVersion++;
+		this.outer = outer;
+		this.top.inherited = Rules.forRoot(this.options.include, this.options.exclude, outer);
 	}
 
 	isFull(): boolean {
 		const {root, maxFiles} = this.options;
 		if (this.#trackedFiles < maxFiles) return false;
-		if (!this.#listener) throw new TroubleError(tooManyFiles(root, maxFiles));
+		if (!this.isLive) throw new TroubleError(tooManyFiles(root, maxFiles));
 		return true;
 	}
 
@@ -107,6 +129,7 @@ export class Tree {
 	dropFolder(folder: Folder, difference: 'gone' | 'left'): void {
 		this.empty(folder, difference);
 		if (folder.gitignore !== undefined || folder.state !== 'open') this.scopeVersion++;
+		this.setCommitted(folder, undefined);
 		folder.release();
 		folder.parent?.folders.delete(nameOf(folder.path));
 		this.#folders.delete(folder.path);

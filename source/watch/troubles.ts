@@ -49,3 +49,8 @@ export function watcherFailed(error: NodeJS.ErrnoException): Trouble {
 	}
 	return {cause: `The file watcher failed: ${messageOf(error)}. ${meanwhile}`, nextStep: 'Restart sidelight.'};
 }
+
+export const gitFailed = (folder: string, reason: string): Trouble => ({
+	cause: `Git cannot list the files of ${folder || 'the project'} (${reason}), so committed files that a .gitignore matches may not be tracked.`,
+	nextStep: 'Make "git ls-files" work there, or add those files to "include" in the config.',
+});

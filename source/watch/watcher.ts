@@ -8,12 +8,13 @@ import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
 import {Outliers} from './outliers.js';
 import {nameOf, parentOf} from './paths.js';
-import {Pending, type Waiting} from './pending.js';
+import {isRestless, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';
 import {coverageOf, type Scope} from './scope.js';
 import {survey} from './survey.js';
 import {Sweeper} from './sweeper.js';
 import type {Tree} from './tree.js';
+import {gitFailed} from './troubles.js';
 import type {FileChange, TreeOptions} from './types.js';
 
 export interface Sighting {
@@ -21,6 +22,8 @@ export interface Sighting {
 	noticedAt: number;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
 	change: FileChange | undefined;
+	/** It has been written to again and again, with no pause. */
+	isRestless: boolean;
 }
 
 /** Files that fall due close together share a batch. */
@@ -72,7 +75,8 @@ export class Watcher {
 
 	get troubles(): Trouble[] {
 		const {failure} = this.#sweeper;
-		return failure ? [failure, ...this.#surveyed.troubles] : this.#surveyed.troubles;
+		const [ofGit] = [...this.scanner.committed.failures].filter(([folder]) => this.tree.folder(folder)?.committed);
+		return [failure, ofGit && gitFailed(...ofGit), ...this.#surveyed.troubles].filter(trouble => !!trouble);
 	}
 
 	start(): void {
@@ -128,11 +132,12 @@ export class Watcher {
 	#release(choose: () => Waiting[]): Sighting[] {
 		const chosen = new Set(choose());
 		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.scanner.reloadRules(parentOf(path));
+		this.scanner.reloadGitFacts();
 		if (this.tree.scopeVersion !== this.#surveyedVersion) {
-			const covered = coverageOf(this.scope);
+			const whyUntracked = coverageOf(this.scope);
 			for (const waiting of choose()) chosen.add(waiting);
 			for (const waiting of this.#pending.all())
-				if (waiting.file?.tracked && !covered(waiting.path)) chosen.add(waiting);
+				if (waiting.file?.tracked && whyUntracked(waiting.path)) chosen.add(waiting);
 			this.#surveyed = survey(this.tree, this.options);
 			this.#surveyedVersion = this.tree.scopeVersion;
 			// Folders may have come into view that have no watch yet.
@@ -144,6 +149,7 @@ export class Watcher {
 			path: waiting.path,
 			noticedAt: waiting.noticedAt,
 			change: this.#changeOf(waiting),
+			isRestless: isRestless(waiting),
 		}));
 	}
 

@@ -7,6 +7,7 @@ const writing = (command: Command): Command =>
 		.option('--dry-run', 'show what would change, and change nothing')
 		.option('--force', 'if a file is not as last recorded, store it as it is and go on')
 		.option('--skip-unrestorable', 'leave out files whose needed version is not stored')
+		.option('--across-branches', 'go on across a switch of branch, or during a merge or rebase')
 		.option('--json', 'print the result as JSON');
 
 export function declareHistoryCommands(program: Command): void {

@@ -4,6 +4,7 @@
  */
 import {messageOf, type Trouble} from '../../base/trouble.js';
 import {byteSize} from '../../base/words.js';
+import {Checkouts} from '../../history/checkouts.js';
 import {Disk} from '../../history/disk.js';
 import {Keeper} from '../../history/store/retention.js';
 import {isDamage} from '../../history/store/sql.js';
@@ -11,7 +12,9 @@ import type {Store} from '../../history/store/store.js';
 import {cannotStore, StoreFolder} from '../../history/store/store-folder.js';
 import type {Workspace} from '../../history/undo/draft.js';
 import {recover} from '../../history/undo/journal.js';
-import {coverageOf, type Scope} from '../../watch/scope.js';
+import type {Scope} from '../../watch/scope.js';
+import {busyNotice} from './busy-notice.js';
+import {SavedScope} from './saved-scope.js';
 import type {OpenOutcome, RecorderOptions} from './types.js';
 
 const heldByAnother = (pid: number | undefined): Trouble => ({
@@ -19,17 +22,22 @@ const heldByAnother = (pid: number | undefined): Trouble => ({
 	nextStep: 'Use that one, or stop it and try again.',
 });
 
+const NOTICE_MS = 5 * 60_000;
+
 export class Archive {
 	readonly folder: StoreFolder;
 	store: Store | undefined;
 	/** Why history cannot be stored just now. */
 	failure: Trouble | undefined;
+	scope: SavedScope;
 	#keeper: Keeper | undefined;
-	#scope: {text: string | undefined; covers?: (path: string) => boolean} = {text: undefined};
+	/** What is said once, and withdrawn after a while. */
+	#notices: {trouble: Trouble; until: number}[] = [];
 	#unfinishedUndo: Trouble | undefined;
 
 	constructor(readonly options: RecorderOptions) {
 		this.folder = new StoreFolder(options.storeDir);
+		this.scope = new SavedScope(undefined, options);
 	}
 
 	open(): OpenOutcome {
@@ -40,7 +48,7 @@ export class Archive {
 		}
 		this.store = outcome.store;
 		this.failure = undefined;
-		this.#keeper = new Keeper(outcome.store, this.options);
+		this.#keeper = new Keeper(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
 		this.reloadScope();
 		this.recover();
 		return {kind: 'opened'};
@@ -51,33 +59,35 @@ export class Archive {
 			cause: `The present files and the latest edits alone fill the store's ${byteSize(this.options.maxStoreBytes)}, so older edits are not kept.`,
 			nextStep: 'Raise "maxStoreMegabytes" in the config, or add large files to "exclude".',
 		};
-		return [this.failure, this.#unfinishedUndo, this.folder.damage, overfull].filter(trouble => !!trouble);
+		this.#notices = this.#notices.filter(({until}) => until > Date.now());
+		const notices = this.#notices.map(({trouble}) => trouble);
+		return [this.failure, this.#unfinishedUndo, this.folder.damage, overfull, ...notices].filter(
+			trouble => !!trouble,
+		);
 	}
 
 	/** Whether a first snapshot has been completed. */
 	get hasScope(): boolean {
-		return this.#scope.text !== undefined;
+		return this.scope.text !== undefined;
 	}
 
-	readonly isTracked = (path: string): boolean => {
-		if (this.#scope.text === undefined) return false;
-		this.#scope.covers ??= coverageOf(JSON.parse(this.#scope.text));
-		return this.#scope.covers(path);
-	};
-
 	reloadScope(): void {
-		this.#scope = {text: this.read(store => store.fact('scope'))};
+		this.scope = new SavedScope(
+			this.read(store => store.fact('scope')),
+			this.options,
+		);
 	}
 
 	saveScope(store: Store, scope: Scope): void {
 		const text = JSON.stringify(scope);
-		if (text === this.#scope.text) return;
+		if (text === this.scope.text) return;
 		store.setFact('scope', text);
-		this.#scope = {text};
+		this.scope = new SavedScope(text, this.options);
 	}
 
 	workspace(store: Store): Workspace {
-		return {store, disk: new Disk(this.options.root, this.options.maxFileBytes), isTracked: this.isTracked};
+		const {root, maxFileBytes} = this.options;
+		return {store, disk: new Disk(root, maxFileBytes), checkouts: new Checkouts(root), ...this.scope.tracking};
 	}
 
 	/** Ends an undo that was left half done. Until that works, nothing may be recorded or undone. */
@@ -115,6 +125,14 @@ export class Archive {
 	/** Gives the ids that retention dropped. */
 	trim(paths: Iterable<string>): number[] {
 		return this.read(() => this.#keeper?.trim(paths)) ?? [];
+	}
+
+	markBusy(paths: readonly string[]): void {
+		this.read(() => this.#keeper?.markBusy(paths));
+	}
+
+	#sayOnce(trouble: Trouble): void {
+		this.#notices.push({trouble, until: Date.now() + NOTICE_MS});
 	}
 
 	fail(error: unknown): void {

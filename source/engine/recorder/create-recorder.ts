@@ -117,13 +117,12 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 				const edits = workspace.store.log.withIds(revised).map(publicEdit);
 				archive().recover();
 				if (recording) recording.catchUp(logged);
-				else if (logged.length > 0) emit({kind: 'batch', changes: [], edits: logged.map(publicEdit)});
+				else if (logged.length > 0)
+					emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), entered: [], left: []});
 				const droppedIds = recording ? [] : archive().trim(logged.map(entry => entry.path));
 				const kept = edits.filter(edit => workspace.store.log.has(edit.id));
 				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});
-				return outcome.kind === 'applied'
-					? {kind: 'applied', plan, entries: outcome.entries.map(publicEdit)}
-					: outcome;
+				return outcome.kind === 'applied' ? {...outcome, entries: outcome.entries.map(publicEdit)} : outcome;
 			}),
 		annotate(notes) {
 			read(store => store.transaction(() => notes.map(note => store.log.annotate(note))));

@@ -11,7 +11,9 @@ import type {Store} from '../../history/store/store.js';
 import type {Step} from '../../history/types.js';
 import type {Scanner} from '../../watch/scanner.js';
 import {identityIn, identityOf, isLink, type Stamp, stampText} from '../../watch/stamp.js';
+import type {BranchSwitches} from './branch-switches.js';
 import type {Bursts} from './bursts.js';
+import type {SavedScope} from './saved-scope.js';
 
 /** A file that may differ from what the store has. */
 export interface Lead {
@@ -28,6 +30,9 @@ export interface Portion {
 	entries: Entry[];
 	/** Those that need another try: they could not be read, or went away after the watcher's last look. */
 	missed: Miss[];
+	/** Files that have come into tracking or gone out of it, which is no edit. */
+	entered: string[];
+	left: string[];
 }
 
 interface Context {
@@ -35,14 +40,15 @@ interface Context {
 	scanner: Scanner;
 	disk: Disk;
 	bursts: Bursts;
-	/** Whether the last recorded scope covered a path. */
-	wasTracked(path: string): boolean;
+	switches: BranchSwitches;
+	/** What was tracked when the store was last written. */
+	scope: SavedScope;
 }
 
 /** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
 type Job = Lead & {head: Head | undefined} & (
 		| {kind: 'tracked'; stamp: Stamp; movedFrom?: Job}
-		| {kind: 'untracked' | 'gone' | 'unknown'}
+		| {kind: 'untracked' | 'gone' | 'unknown' | 'moved'}
 	);
 
 const PORTION_FILES = 2000;
@@ -73,7 +79,7 @@ function jobsFor({store, scanner}: Context, leads: Iterable<Lead>): Job[] {
 }
 
 function take(context: Context, job: Job, portion: Portion): void {
-	const {store, disk, bursts, wasTracked} = context;
+	const {store, disk, bursts, switches, scope} = context;
 	const {path, head} = job;
 	const log = (step: Step, changedAt: number, bytes?: Buffer) => {
 		const lines = lineCounts(
@@ -82,7 +88,8 @@ function take(context: Context, job: Job, portion: Portion): void {
 			state => (state === step.after && bytes) || store.blobs.load(state),
 		);
 		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
-		const entry = store.log.append({...step, kind: changeOf(step), lines, changedAt, burst, offline: job.offline});
+		const when = {changedAt, burst, offline: job.offline, ...switches.branchesOf(step.path, changedAt)};
+		const entry = store.log.append({...step, ...when, kind: changeOf(step), lines});
 		bursts.add(entry);
 		portion.entries.push(entry);
 	};
@@ -97,6 +104,11 @@ function take(context: Context, job: Job, portion: Portion): void {
 		if (!head) return;
 		if (job.kind === 'gone' && head.state !== UNKNOWN)
 			log({path, before: head.state, after: ABSENT}, job.noticedAt);
+		if (job.kind === 'untracked') {
+			portion.left.push(path);
+			// What format 1 tracked and this one does not was never meant to be undone.
+			if (!scope.isOfFormat1) store.departures.add({path, afterId: store.log.lastId, state: head.state});
+		}
 		store.files.remove(path);
 		return;
 	}
@@ -109,7 +121,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 		state !== ABSENT &&
 		state !== UNKNOWN &&
 		(source === state || (isUnstored(source) && isUnstored(state)));
-	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'untracked'} : movedFrom, portion);
+	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'moved'} : movedFrom, portion);
 	if (state === UNKNOWN) {
 		miss(true);
 		if (!head) store.files.set(path, {state, stamp: ''});
@@ -125,8 +137,11 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const before = head?.state ?? ABSENT;
 	const onlyLimitChanged = head?.stamp === stampText(stamp) && !stamp.racy;
 	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
-	else if (head ? before !== UNKNOWN && before !== state && !onlyLimitChanged : wasTracked(path)) {
+	else if (head ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
 		log({path, before, after: state}, stamp.ctimeMs, bytes);
+	} else if (!head && scope.text !== undefined) {
+		portion.entered.push(path);
+		store.departures.noteReturn(path, state);
 	}
 }
 
@@ -135,7 +150,7 @@ export function* intake(context: Context, leads: Iterable<Lead>): Generator<Port
 	const jobs = jobsFor(context, leads);
 	context.bursts.startBatch();
 	for (let next = 0; next < jobs.length; ) {
-		const portion: Portion = {paths: [], entries: [], missed: []};
+		const portion: Portion = {paths: [], entries: [], missed: [], entered: [], left: []};
 		context.store.transaction(() => {
 			let bytes = 0;
 			while (portion.paths.length < PORTION_FILES && bytes < PORTION_BYTES) {

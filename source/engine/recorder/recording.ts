@@ -4,6 +4,7 @@
  */
 import {setImmediate as yieldToCalls} from 'node:timers/promises';
 import type {Trouble} from '../../base/trouble.js';
+import {Disk} from '../../history/disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../../history/state.js';
 import {type Entry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
@@ -14,6 +15,7 @@ import {unreadable} from '../../watch/troubles.js';
 import type {FileChange} from '../../watch/types.js';
 import {type Sighting, Watcher} from '../../watch/watcher.js';
 import type {Archive} from './archive.js';
+import {BranchSwitches} from './branch-switches.js';
 import {Bursts} from './bursts.js';
 import {intake, type Lead, type Miss} from './intake.js';
 import {StandingFolders} from './standing-folders.js';
@@ -23,6 +25,7 @@ import type {RecorderEvent} from './types.js';
 interface Compared {
 	store: Store;
 	standing: StandingFolders;
+	switches: BranchSwitches;
 	scope?: Scope;
 }
 
@@ -33,6 +36,8 @@ export class Recording {
 	/** Files that are tried again after each sweep. */
 	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
+	/** Since the last batch. */
+	#crossings: {entered: string[]; left: string[]} = {entered: [], left: []};
 	#compared: Compared | undefined;
 	#started = false;
 
@@ -84,7 +89,9 @@ export class Recording {
 		await this.watcher.stop();
 	}
 
-	#record(sightings: Sighting[], afterSweep: boolean, own: Entry[] = []): void {
+	#record(due: Sighting[], afterSweep: boolean, own: Entry[] = []): void {
+		// All that a switch of branch has changed goes into one batch, so that it is known to have come with it.
+		const sightings = this.#compared?.switches.look() ? [...due, ...this.watcher.catchUp()] : due;
 		if (afterSweep) for (const [path, lead] of this.#missed) this.#backlog.set(path, lead);
 		for (const {path, noticedAt} of sightings) {
 			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
@@ -92,6 +99,8 @@ export class Recording {
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
 		if (afterSweep || !this.archive.obstacle) Array.from(this.#store(entries, false, afterSweep));
+		const restless = new Set(sightings.filter(each => each.isRestless).map(each => each.path));
+		this.archive.markBusy(entries.filter(entry => restless.has(entry.path)).map(entry => entry.path));
 
 		const changes = new Map<string, FileChange>();
 		for (const {path, change} of sightings) {
@@ -105,7 +114,10 @@ export class Recording {
 	}
 
 	#announce(changes: FileChange[], entries: Entry[]): void {
-		if (changes.length + entries.length > 0) this.emit({kind: 'batch', changes, edits: entries.map(publicEdit)});
+		const {entered, left} = this.#started ? this.#crossings : {entered: [], left: []};
+		this.#crossings = {entered: [], left: []};
+		if ([changes, entries, entered, left].some(list => list.length > 0))
+			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), entered, left});
 		const droppedIds =
 			entries.length > 0 || !this.#started ? this.archive.trim(entries.map(entry => entry.path)) : [];
 		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
@@ -120,8 +132,9 @@ export class Recording {
 		if (!store || (archive.obstacle && !archive.recover())) return;
 		try {
 			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
-			const {disk} = archive.workspace(store);
-			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, wasTracked: archive.isTracked};
+			const disk = new Disk(archive.options.root, archive.options.maxFileBytes);
+			const {switches} = compared;
+			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, switches, scope: archive.scope};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
 				for (const path of portion.paths) {
@@ -129,11 +142,14 @@ export class Recording {
 					this.#missed.delete(path);
 				}
 				for (const miss of portion.missed) this.#missed.set(miss.path, miss);
+				this.#crossings.entered.push(...portion.entered);
+				this.#crossings.left.push(...portion.left);
 				yield portion.paths.length;
 				if (archive.store !== store) return;
 			}
 			if (compared.scope !== watcher.scope) archive.saveScope(store, watcher.scope);
 			compared.scope = watcher.scope;
+			switches.markRecorded();
 			if (afterSweep) compared.standing.add('sweep');
 			if (afterSweep || entries.some(entry => entry.kind !== 'modify')) compared.standing.removeGone();
 			archive.failure = undefined;
@@ -159,10 +175,12 @@ export class Recording {
 			if (!isSame) this.#backlog.set(path, {path, noticedAt, offline});
 		}
 		for (const [path, {tracked}] of files) {
-			const isHeld = tracked && archive.isTracked(path) && watcher.holdIfTemporary(path);
+			const isHeld = tracked && archive.scope.covered(path) && watcher.holdIfTemporary(path);
 			if (tracked && !isHeld) this.#backlog.set(path, {path, noticedAt, offline});
 		}
-		this.#compared = {store, standing};
+		const switches = new BranchSwitches(archive.options.root, store, watcher.tree);
+		switches.look();
+		this.#compared = {store, standing, switches};
 		return this.#compared;
 	}
 }

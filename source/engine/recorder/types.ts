@@ -37,9 +37,10 @@ export type RecorderEvent =
 	| {kind: 'progress'; done: number; total: number}
 	/**
 	 * One batch. `edits` are safely stored. `changes` has every file whose bytes may have differed at any time since the
-	 * last batch: touched and ignored ones, install markers and sidelight's own writes too.
+	 * last batch: touched and ignored ones, install markers and sidelight's own writes too. `entered` and `left` are files
+	 * that are tracked, or no longer, because the rules have changed.
 	 */
-	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]}
+	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; entered: string[]; left: string[]}
 	/** Edits whose `undone` or `unrestorable` changed, and ids that retention or `forget` dropped. */
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
@@ -53,6 +54,7 @@ export interface StoreReport {
 	edits: number;
 	/** Empty when the integrity check passes. */
 	damage: string[];
+	busyFiles: string[];
 }
 
 /** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
@@ -73,7 +75,9 @@ export interface Recorder {
 	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
-	annotate(notes: {id: number; author?: Author; introduced?: number; fixed?: number}[]): void;
+	annotate(
+		notes: {id: number; author?: Author; introduced?: number; fixed?: number; agentStartedAt?: number}[],
+	): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
 	markGreen(editId: number): void;
 	/** Small facts that the engine keeps with the history, such as when a session's turn began. */

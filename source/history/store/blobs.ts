@@ -63,6 +63,9 @@ export class Blobs {
 		this.sql.exec(`DELETE FROM blobs WHERE hash NOT IN (
 			SELECT substr(state, -64) FROM files
 			UNION ALL SELECT substr(before, -64) FROM edits
-			UNION ALL SELECT substr(after, -64) FROM edits)`);
+			UNION ALL SELECT substr(after, -64) FROM edits
+			UNION ALL SELECT substr(before, -64) FROM spans
+			UNION ALL SELECT substr(after, -64) FROM spans
+			UNION ALL SELECT substr(state, -64) FROM departures)`);
 	}
 }

@@ -6,7 +6,7 @@ import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {codeOf} from '../../base/trouble.js';
 import {UNKNOWN} from '../state.js';
-import {clean, dropEdits} from './retention.js';
+import {clean, dropEdits, dropSpans} from './dropping.js';
 import type {Store} from './store.js';
 import {DAMAGED_PREFIX} from './store-folder.js';
 
@@ -29,19 +29,29 @@ function editsOf({sql, log}: Store, path: string): number[] {
 	return [...ids];
 }
 
+const AT_OR_BELOW = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
+
 function forgetFile(store: Store, path: string, keepPresent: boolean): number[] {
+	const {sql} = store;
 	const ids = editsOf(store, path);
-	dropEdits(store, ids);
-	if (!keepPresent) {
-		const query = "UPDATE files SET state = ?, stamp = '' WHERE path = ? OR (path > ? AND path < ?)";
-		store.sql.run(query, UNKNOWN, path, `${path}/`, `${path}0`);
+	const renames = store.log
+		.withIds(ids)
+		.flatMap(({id, fromPath}) => (fromPath ? [{name: fromPath, upTo: id}] : []));
+	for (const {name, upTo} of [{name: path, upTo: Number.MAX_SAFE_INTEGER}, ...renames]) {
+		dropSpans(store, `${AT_OR_BELOW} AND last_id <= ?2`, name, upTo);
+		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);
 	}
+	dropEdits(store, ids);
+	sql.run(`DELETE FROM busy_files WHERE ${AT_OR_BELOW}`, path);
+	if (!keepPresent) sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
 	return ids;
 }
 
 function forgetAll(store: Store, keepPresent: boolean): number[] {
 	const ids = store.sql.column<number>('SELECT id FROM edits');
-	store.sql.exec("DELETE FROM edits; DELETE FROM gaps; DELETE FROM facts WHERE key != 'scope'");
+	for (const table of ['edits', 'gaps', 'spans', 'departures', 'busy_files'])
+		store.sql.exec(`DELETE FROM ${table}`);
+	store.sql.exec("DELETE FROM facts WHERE key != 'scope'");
 	store.setFact('floor', String(store.log.lastId));
 	if (!keepPresent)
 		store.sql.exec("DELETE FROM files; DELETE FROM standing_folders; DELETE FROM facts WHERE key = 'scope'");

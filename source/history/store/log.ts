@@ -7,7 +7,10 @@ import type {Author, Edit, Marks, Step} from '../types.js';
 import type {Sql} from './sql.js';
 
 export type Entry = Edit & Step;
-export type NewEntry = Step & Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines'> & {burst: number | undefined};
+export type NewEntry = Step &
+	Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf'> & {
+		burst: number | undefined;
+	};
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
 export interface Operation {
@@ -16,15 +19,22 @@ export interface Operation {
 	marks: Marks;
 }
 
-// One JSON value a row crosses from SQLite several times faster than sixteen columns.
+// One JSON value a row crosses from SQLite several times faster than twenty columns.
 const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before,
 	'after', after, 'time', time, 'changedAt', changed_at, 'burst', burst, 'offline', offline, 'undone', undone,
 	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'author', json(author),
-	'introduced', introduced, 'fixed', fixed) FROM edits`;
+	'introduced', introduced, 'fixed', fixed, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
+	'partOf', part_of, 'agentStartedAt', agent_started_at) FROM edits`;
 
-function completed({fromPath, ...row}: Entry): Entry {
+const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
+
+function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: Entry): Entry {
 	const entry: Entry = {...row, offline: !!row.offline, undone: !!row.undone};
 	if (fromPath) entry.fromPath = fromPath;
+	if (checkout) entry.checkout = checkout;
+	if (fromCheckout) entry.fromCheckout = fromCheckout;
+	if (partOf) entry.partOf = partOf;
+	if (agentStartedAt) entry.agentStartedAt = agentStartedAt;
 	if (isUnstored(row.before) || isUnstored(row.after)) entry.unrestorable = 'the file is over the size limit';
 	return entry;
 }
@@ -40,14 +50,15 @@ export class Log {
 
 	/** With no burst, the entry starts one. */
 	append(added: NewEntry): Entry {
-		const {path, fromPath, kind, before, after, offline, lines} = added;
+		const {path, fromPath, kind, before, after, offline, lines, checkout, fromCheckout, partOf} = added;
 		const author: Author = {kind: kind === 'undo' || kind === 'redo' ? 'sidelight' : 'other'};
 		const [time, changedAt, burst] = [Date.now(), Math.floor(added.changedAt), added.burst ?? this.lastId + 1];
 		const id = this.sql.run(
-			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author,
+			checkout, from_checkout, part_of) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			...[path, fromPath ?? null, kind, before, after, time, changedAt, burst, Number(offline)],
 			...[lines?.added ?? null, lines?.removed ?? null, JSON.stringify(author)],
+			...[asJson(checkout), asJson(fromCheckout), partOf ?? null],
 		);
 		return completed({id, ...added, time, changedAt, burst, author, undone: false, introduced: 0, fixed: 0});
 	}
@@ -73,15 +84,19 @@ export class Log {
 		return this.#where('path = ? OR from_path = ?', path, path);
 	}
 
+	countFor(path: string): number {
+		return this.sql.value<number>('SELECT count(*) FROM edits WHERE path = ?', path) ?? 0;
+	}
+
 	movesAfter(id: number): Entry[] {
 		return this.#where('from_path IS NOT NULL AND id > ?', id);
 	}
 
-	annotate({id, author, introduced, fixed}: Pick<Edit, 'id'> & Partial<Edit>): void {
+	annotate({id, author, introduced, fixed, agentStartedAt}: Pick<Edit, 'id'> & Partial<Edit>): void {
 		this.sql.run(
-			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed)
-			WHERE id = ?`,
-			...[author ? JSON.stringify(author) : null, introduced ?? null, fixed ?? null, id],
+			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed),
+			agent_started_at = coalesce(?, agent_started_at) WHERE id = ?`,
+			...[asJson(author), introduced ?? null, fixed ?? null, agentStartedAt ?? null, id],
 		);
 	}
 
@@ -132,6 +147,14 @@ export class Log {
 	/** The files that have lost an edit later than this one, to retention or to `forget`. */
 	gapsAfter(id: number): string[] {
 		return this.sql.column('SELECT path FROM gaps WHERE last_id > ? ORDER BY path', id);
+	}
+
+	/** The newest edit that a file has lost, also where a span is left of it. */
+	lastDropped(path: string): number | undefined {
+		return this.sql.value(
+			'SELECT max(last_id) FROM (SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1)',
+			path,
+		);
 	}
 
 	#where(condition: string, ...values: (string | number)[]): Entry[] {

@@ -1,8 +1,6 @@
 /** The store's format, which docs/store.md describes. A change to it needs a new version and a migration. */
 
-export const FORMAT_VERSION = 1;
-
-export const SCHEMA = `
+const FORMAT_1 = `
 CREATE TABLE blobs (
 	hash TEXT NOT NULL UNIQUE,
 	encoding TEXT NOT NULL,
@@ -43,5 +41,32 @@ CREATE TABLE operations (
 CREATE TABLE gaps (path TEXT PRIMARY KEY, last_id INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE standing_folders (path TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = ${FORMAT_VERSION};
 `;
+
+const FORMAT_2 = `
+ALTER TABLE edits ADD COLUMN checkout TEXT;
+ALTER TABLE edits ADD COLUMN from_checkout TEXT;
+ALTER TABLE edits ADD COLUMN part_of INTEGER;
+ALTER TABLE edits ADD COLUMN agent_started_at INTEGER;
+CREATE TABLE departures (
+	path TEXT NOT NULL,
+	after_id INTEGER NOT NULL,
+	state TEXT NOT NULL,
+	PRIMARY KEY (path, after_id)
+) WITHOUT ROWID;
+CREATE TABLE spans (
+	path TEXT NOT NULL,
+	first_id INTEGER NOT NULL,
+	last_id INTEGER NOT NULL,
+	before TEXT NOT NULL,
+	after TEXT NOT NULL,
+	checkout TEXT,
+	PRIMARY KEY (path, last_id)
+) WITHOUT ROWID;
+CREATE TABLE busy_files (path TEXT PRIMARY KEY) WITHOUT ROWID;
+INSERT INTO facts (key, value) SELECT 'upgraded', seq FROM sqlite_sequence WHERE name = 'edits';
+`;
+
+/** Each leads from the format before it. A new store goes through them all. */
+export const MIGRATIONS = [FORMAT_1, FORMAT_2];
+export const FORMAT_VERSION = MIGRATIONS.length;

@@ -45,7 +45,7 @@ function formatVersionAt(path: string): number {
 export const cannotStore = (folder: string, error: unknown): Trouble =>
 	error instanceof NewerFormat
 		? {
-				cause: `The history in ${folder} has format ${error.version}, and this sidelight knows only format ${FORMAT_VERSION}.`,
+				cause: `The history in ${folder} has format ${error.version}, and this sidelight knows formats up to ${FORMAT_VERSION}.`,
 				nextStep: 'Upgrade sidelight, or move that folder away to start a new history.',
 			}
 		: {

@@ -4,14 +4,17 @@
  */
 import {dirname, join} from 'node:path';
 import {Blobs} from './blobs.js';
+import {BusyFiles} from './busy-files.js';
+import {Departures} from './departures.js';
 import {Files} from './files.js';
 import {readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
-import {FORMAT_VERSION, SCHEMA} from './schema.js';
+import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
+import {Spans} from './spans.js';
 import {Sql} from './sql.js';
 
-/** `floor`: no rewind can go below this id. The engine's notes have keys of their own. */
-type Fact = 'scope' | 'green' | 'floor' | 'journal' | `note:${string}`;
+/** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
+type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | `note:${string}`;
 
 export class NewerFormat extends Error {
 	constructor(readonly version: number) {
@@ -24,6 +27,9 @@ export class Store {
 	readonly blobs: Blobs;
 	readonly files: Files;
 	readonly log: Log;
+	readonly departures: Departures;
+	readonly spans: Spans;
+	readonly busy: BusyFiles;
 	/** Outside the database, so that ids go on rising when a damaged one is replaced. */
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
@@ -33,6 +39,9 @@ export class Store {
 		this.blobs = new Blobs(this.sql);
 		this.files = new Files(this.sql);
 		this.log = new Log(this.sql);
+		this.departures = new Departures(this.sql);
+		this.spans = new Spans(this.sql);
+		this.busy = new BusyFiles(this.sql);
 		this.#lastIdPath = join(dirname(path), 'last-id');
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {
@@ -53,9 +62,11 @@ export class Store {
 			PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -8000; PRAGMA temp_store = FILE`);
 		// On macOS a plain fsync leaves the data in the drive's cache. Elsewhere these change nothing.
 		sql.exec('PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON');
-		if (version > 0) return;
+		if (version === FORMAT_VERSION) return;
 		sql.transaction(() => {
-			sql.exec(SCHEMA);
+			for (const migration of MIGRATIONS.slice(version)) sql.exec(migration);
+			sql.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+			if (version > 0) return;
 			sql.run("INSERT INTO sqlite_sequence (name, seq) VALUES ('edits', CAST(? AS INTEGER))", this.#lastIdNoted);
 			this.setFact('floor', String(this.#lastIdNoted));
 		});

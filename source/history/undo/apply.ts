@@ -10,15 +10,17 @@ import {isUndoTarget} from '../stacks.js';
 import {ABSENT, type State, transitionsOf} from '../state.js';
 import type {Entry} from '../store/log.js';
 import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
+import {branchRefusal} from './branch-guard.js';
 import type {Workspace} from './draft.js';
 import {Findings} from './findings.js';
 import {abandon, bytesOf, finish, type Journal, rollBack} from './journal.js';
 import {journalOf} from './journal-of.js';
+import {withoutBusyFiles} from './leave-alone.js';
 import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
 import {stage, swap} from './safe-writes.js';
 
 export interface Application {
-	outcome: {kind: 'applied'; entries: Entry[]} | Refusal;
+	outcome: {kind: 'applied'; plan: UndoPlan; entries: Entry[]} | Refusal;
 	/** Changes that nothing had recorded until `force` stored them. They are in the log whatever the outcome. */
 	found: Entry[];
 	/** Older entries whose marks have changed. */
@@ -44,7 +46,7 @@ function editsSince(entries: Entry[], path: string, state: State | undefined): n
 }
 
 /** Stores the present bytes and the journal. Gives the edits that it had to log to do so. */
-function begin({store, disk, isTracked}: Workspace, plan: UndoPlan, journal: Journal): Entry[] {
+function begin({store, disk, checkouts, isTracked}: Workspace, plan: UndoPlan, journal: Journal): Entry[] {
 	const {blobs, files, log} = store;
 	return store.transaction(() => {
 		const found: Entry[] = [];
@@ -59,7 +61,7 @@ function begin({store, disk, isTracked}: Workspace, plan: UndoPlan, journal: Jou
 			if (step.before !== state && step.before === planned && isTracked(path)) {
 				const lines = lineCounts(step.before, state, blobs.load);
 				const when = {changedAt: stats?.ctimeMs ?? Date.now(), offline: true, burst: found[0]?.burst};
-				found.push(log.append({...step, ...when, kind: changeOf(step), lines}));
+				found.push(log.append({...step, ...when, kind: changeOf(step), lines, checkout: checkouts.of(path)}));
 				files.set(path, {state, stamp: ''});
 			}
 			// The drift is written over, so it is undone too, and a redo brings it back.
@@ -104,7 +106,7 @@ function refusalFor(error: unknown, paths: string[], rollBackError?: unknown): R
 	});
 }
 
-export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
+function applyWhole(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
 	const {store, disk} = workspace;
 	const {steps, merged, redoes} = plan.work;
 	const refused = (outcome: Refusal, found: Entry[] = []) => ({outcome, found, revised: []});
@@ -114,7 +116,9 @@ export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOpt
 	const lost = steps.filter(step => !isAtHand(step.after)).map(step => step.path);
 	if (lost.length > 0) return refused(unrestorable(lost, lost.length < steps.length));
 	const findings = new Findings(disk);
-	const refusal = findings.refusal(steps.flatMap(transitionsOf), options.force ?? false);
+	const refusal =
+		(options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, plan.work)) ??
+		findings.refusal(steps.flatMap(transitionsOf), options.force ?? false);
 	if (refusal) return refused(refusal);
 
 	const journal = journalOf(plan, findings);
@@ -124,7 +128,7 @@ export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOpt
 		found = begin(workspace, plan, journal);
 		writeAll(workspace, journal, findings);
 		const {entries, revised} = finish(workspace, journal);
-		return {outcome: {kind: 'applied', entries}, found, revised};
+		return {outcome: {kind: 'applied', plan, entries}, found, revised};
 	} catch (error) {
 		try {
 			if (found) rollBack(workspace, journal);
@@ -134,4 +138,16 @@ export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOpt
 		if (found) abandon(store);
 		return refused(refusalFor(error, paths), found);
 	}
+}
+
+/** A busy file that has changed since the plan was made is left out, and the rest is done. */
+export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
+	const application = applyWhole(workspace, plan, options);
+	const {outcome, found} = application;
+	if (outcome.kind !== 'refused' || outcome.reason !== 'drift') return application;
+	const isOnlyBusy = outcome.paths.every(path => plan.work.optional.includes(path));
+	const narrowed = isOnlyBusy && withoutBusyFiles(workspace.store, plan, outcome.paths);
+	if (!narrowed) return application;
+	const second = applyUndo(workspace, narrowed, options);
+	return {...second, found: [...found, ...second.found]};
 }

@@ -1,21 +1,31 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
+import {basename} from 'node:path';
+import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
 import type {Store} from '../store/store.js';
-import type {Step} from '../types.js';
+import type {Checkout, SkipReason, Step, Untracked} from '../types.js';
 
 /** What undoing needs to know of a project. */
 export interface Workspace {
 	store: Store;
 	disk: Disk;
+	checkouts: Checkouts;
 	isTracked(path: string): boolean;
+	whyUntracked(path: string): Untracked | undefined;
+	/** Gives `isTracked` as it would be if these .gitignore files, by path, had this text. */
+	trackingWith(gitignores: ReadonlyMap<string, string>): (path: string) => boolean;
 }
 
 export class Draft {
 	readonly conflicts = new Map<string, string>();
 	readonly unrestorable = new Set<string>();
-	/** Files that a rewind takes back no further, because they were not tracked all the while. */
-	readonly outOfReach = new Set<string>();
+	/** Files that are taken back only part of the way, or not at all, because the history goes no further. */
+	readonly outOfReach = new Map<string, SkipReason>();
+	/** Files that stay as they are, whatever was planned for them. */
+	readonly leftAlone = new Map<string, SkipReason>();
+	/** For each file, the branches that its planned content comes from. */
+	readonly branches = new Map<string, Checkout[]>();
 	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
 	readonly extraBytes = new Map<State, Buffer>();
 	readonly #present = new Map<string, State>();
@@ -45,7 +55,7 @@ export class Draft {
 			if (state === UNKNOWN) {
 				const reading = disk.read(path);
 				state = reading.state;
-				if (reading.bytes) this.extraBytes.set(state, reading.bytes);
+				if (reading.bytes && !store.blobs.has(state)) this.extraBytes.set(state, reading.bytes);
 			}
 			this.#present.set(path, state);
 		}
@@ -58,6 +68,13 @@ export class Draft {
 
 	set(path: string, state: State): void {
 		this.#planned.set(path, state);
+	}
+
+	/** Gives a test for whether a file is tracked once the plan so far, with its .gitignore files, has been written. */
+	trackingAfterwards(): (path: string) => boolean {
+		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
+		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
+		return this.workspace.trackingWith(new Map(texts));
 	}
 
 	add(mode: number, bytes: Buffer): State {

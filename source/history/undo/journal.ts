@@ -34,7 +34,7 @@ export function bytesOf(store: Store, state: State): Buffer {
 
 /** Logs the undo. Gives its entries, and the ids of older ones whose marks changed. */
 export function finish(
-	{store, disk, isTracked}: Workspace,
+	{store, disk, checkouts, isTracked}: Workspace,
 	journal: Journal,
 ): {entries: Entry[]; revised: number[]} {
 	const {kind, steps, writes, redoes} = journal;
@@ -46,7 +46,8 @@ export function finish(
 		const firstId = log.lastId + 1;
 		const entries = steps.map(step => {
 			const lines = lineCounts(step.before, step.after, blobs.load);
-			return log.append({...step, kind, lines, burst: firstId, changedAt: Date.now(), offline: false});
+			const checkout = checkouts.of(step.path);
+			return log.append({...step, kind, lines, checkout, burst: firstId, changedAt: Date.now(), offline: false});
 		});
 		for (const {path, after} of writes) {
 			if (isTracked(path) || files.get(path)) files.set(path, {state: after, stamp: `${view.inodeAt(path)}:/`});

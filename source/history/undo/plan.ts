@@ -2,13 +2,16 @@
  * Works out what an undo, redo or rewind would write.
  * Invariant: planning writes nothing, and refuses whatever applying would refuse at this moment.
  */
+import {checkoutLabel} from '../checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, sizeOf, transitionsOf} from '../state.js';
 import type {FileDiff, PlanOutcome, Step, UndoOptions, UndoRequest, UndoWork} from '../types.js';
+import {branchRefusal} from './branch-guard.js';
 import {Draft, type Workspace} from './draft.js';
 import {Findings} from './findings.js';
 import {joinHardLinks} from './hard-links.js';
-import {conflict, nothingToDo, unrestorable} from './refusals.js';
+import {leaveBusyFiles, leaveOthersFiles} from './leave-alone.js';
+import {conflict, nothingToDo, onlySkipped, unrestorable} from './refusals.js';
 import {draftRequest} from './request.js';
 
 const FILES_WITH_HUNKS = 200;
@@ -43,20 +46,54 @@ function noteWhatCannotBeDone(draft: Draft, step: Step, found: Findings, isRedo:
 	}
 }
 
+/** Gives the busy files that stay in the plan. */
+function sortOut(draft: Draft, request: UndoRequest, steps: Step[], found: Findings): string[] {
+	for (const step of steps) noteWhatCannotBeDone(draft, step, found, request.kind === 'redo');
+	const paths = [...new Set([...steps.flatMap(pathsOf), ...draft.conflicts.keys(), ...draft.unrestorable])];
+	leaveOthersFiles(draft, request, paths);
+	const optional = leaveBusyFiles(draft, request, paths, found);
+	for (const step of steps) {
+		const [reason] = pathsOf(step).flatMap(path => draft.leftAlone.get(path) ?? []);
+		if (reason) for (const path of pathsOf(step)) draft.leftAlone.set(path, reason);
+	}
+	for (const path of draft.leftAlone.keys()) {
+		draft.conflicts.delete(path);
+		draft.unrestorable.delete(path);
+	}
+	return optional;
+}
+
+function originsOf(draft: Draft, steps: Step[]): UndoWork['origins'] {
+	const origins = new Map<string, UndoWork['origins'][number]>();
+	for (const path of steps.flatMap(pathsOf)) {
+		for (const checkout of draft.branches.get(path) ?? [])
+			origins.set(`${draft.workspace.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);
+	}
+	return [...origins.values()];
+}
+
 export function planUndo(workspace: Workspace, request: UndoRequest, options: UndoOptions): PlanOutcome {
 	const draft = new Draft(workspace);
 	const drafted = draftRequest(draft, request);
 	if (drafted.kind === 'refused') return drafted;
 	const found = new Findings(workspace.disk);
 	const allSteps = draft.steps();
-	for (const step of allSteps) noteWhatCannotBeDone(draft, step, found, request.kind === 'redo');
+	const optional = sortOut(draft, request, allSteps, found);
+	const isLeft = (path: string) => draft.unrestorable.has(path) || draft.leftAlone.has(path);
+	const steps = allSteps.filter(step => !isLeft(step.path));
 	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
 
 	const lost = [...draft.unrestorable].sort();
-	const steps = allSteps.filter(step => !draft.unrestorable.has(step.path));
 	if (lost.length > 0 && (!options.skipUnrestorable || steps.length === 0))
 		return unrestorable(lost, steps.length > 0);
+	const reasons = new Map([
+		...lost.map(path => [path, 'uncovered'] as const),
+		...draft.outOfReach,
+		...draft.leftAlone,
+	]);
+	const skipped = [...reasons].map(([path, reason]) => ({path, reason}));
 	if (steps.length === 0) {
+		if (skipped.length > 0) return onlySkipped(skipped);
 		const [path] = drafted.places.values();
 		// These two work down a stack, so they must get past an entry that has come to change nothing.
 		const mustAdvance = request.kind === 'file' || request.kind === 'redo';
@@ -64,12 +101,15 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 		steps.push({path, before: draft.present(path), after: draft.present(path)});
 	}
 
-	const done = (ids: number[]) => ids.filter(id => !draft.unrestorable.has(drafted.places.get(id) ?? ''));
+	const done = (ids: number[]) => ids.filter(id => !isLeft(drafted.places.get(id) ?? ''));
 	const marks = {undone: done(drafted.marks.undone), broughtBack: done(drafted.marks.broughtBack)};
-	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes};
+	const origins = originsOf(draft, steps);
+	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes, origins, optional};
 	joinHardLinks(workspace, work, found);
 	const transitions = steps.flatMap(transitionsOf);
-	const refusal = found.refusal(transitions, options.force ?? false);
+	const refusal =
+		(options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, work)) ??
+		found.refusal(transitions, options.force ?? false);
 	if (refusal) return refusal;
 
 	for (const {after} of steps) {
@@ -77,7 +117,6 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 		if (bytes) work.merged[after] = bytes.toString('base64');
 	}
 	const editIds = (request.kind === 'redo' ? marks.broughtBack : marks.undone).toSorted((a, b) => a - b);
-	const skipped = [...new Set([...lost, ...draft.outOfReach])];
 	const basis = Object.fromEntries(transitions.map(({path, before}) => [path, before]));
 	return {kind: 'planned', plan: {request, editIds, files: preview(draft, steps, found), skipped, basis, work}};
 }

@@ -1,7 +1,8 @@
 /** Why an undo is not done, in words. Each means that no file was changed. */
 import type {Trouble} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
-import type {Refusal} from '../types.js';
+import {skipLines} from '../skip-words.js';
+import type {Refusal, Skipped, Untracked} from '../types.js';
 
 const refusal = (reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal => ({
 	kind: 'refused',
@@ -18,6 +19,47 @@ export const nothingToDo = (cause: string, nextStep = SEE_LOG): Refusal =>
 
 export const unknownEdit = (ids: number[]): Refusal =>
 	refusal('unknown-edit', [], `There is no edit ${someOf(ids.map(id => `#${id}`))} in the history.`, SEE_LOG);
+
+const KEEP_MORE = 'To keep more from now on, raise "editsPerFile" or "maxStoreMegabytes" in the config.';
+
+export const droppedEdits = (ids: number[]): Refusal =>
+	refusal(
+		'unknown-edit',
+		[],
+		`Edit ${someOf(ids.map(id => `#${id}`))} has been dropped from the history.`,
+		KEEP_MORE,
+	);
+
+export const droppedPast = (path: string): Refusal =>
+	refusal('unrestorable', [path], `The earlier edits to ${path} have been dropped from the history.`, KEEP_MORE);
+
+const UNTRACKED: Record<Untracked, [why: string, nextStep: string]> = {
+	'version-control': ['it belongs to a version control system', "Use that system's own commands."],
+	excluded: ['it matches "exclude" in the config', 'Take the pattern out to record its edits from now on.'],
+	ignored: ['it is ignored', 'Commit it, or add it to "include" in the config, to record its edits from now on.'],
+	unseen: [
+		'it is in a linked worktree, cannot be read, or is past "maxFiles"',
+		'For a worktree, run sidelight in it. Otherwise see "sidelight doctor".',
+	],
+};
+
+export function untracked(path: string, reason: Untracked): Refusal {
+	const [why, nextStep] = UNTRACKED[reason];
+	return refusal('nothing-to-do', [path], `${path} is not tracked: ${why}.`, nextStep);
+}
+
+export function onlySkipped(skipped: Skipped[]): Refusal {
+	const cause = [...skipLines(skipped), 'There is nothing else to change.'].join('\n');
+	return refusal(
+		'nothing-to-do',
+		skipped.map(({path}) => path),
+		cause,
+		SEE_LOG,
+	);
+}
+
+export const acrossBranches = (paths: string[], cause: string): Refusal =>
+	refusal('branch', paths, cause, 'Nothing was written. If that is what you want, add --across-branches.');
 
 export const drift = (paths: string[]): Refusal =>
 	refusal(

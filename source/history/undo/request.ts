@@ -1,11 +1,13 @@
 /** Turns a request into a draft of the files it would change and the marks it would set. */
 import {isUndoTarget, undoStacks} from '../stacks.js';
+import {ABSENT} from '../state.js';
 import type {Entry} from '../store/log.js';
 import type {Marks, Refusal, UndoRequest} from '../types.js';
 import type {Draft} from './draft.js';
-import {nothingToDo, unknownEdit, unrestorable} from './refusals.js';
+import {droppedEdits, droppedPast, nothingToDo, unknownEdit, unrestorable, untracked} from './refusals.js';
 import {revert} from './revert.js';
 import {rewind} from './rewind.js';
+import {restoreHiddenBy} from './untracked.js';
 
 export interface Drafted {
 	kind: 'drafted';
@@ -16,19 +18,34 @@ export interface Drafted {
 	redoes?: number;
 }
 
-const takeBack = (draft: Draft, entries: Entry[]): Drafted => ({
-	kind: 'drafted',
-	places: revert(draft, entries),
-	marks: {undone: entries.map(entry => entry.id), broughtBack: []},
-});
+function takeBack(draft: Draft, entries: Entry[]): Drafted {
+	const places = revert(draft, entries);
+	restoreHiddenBy(draft, entries);
+	return {kind: 'drafted', places, marks: {undone: entries.map(entry => entry.id), broughtBack: []}};
+}
+
+/** Nothing says who made a dropped edit, so a group that reaches a file's oldest kept one may have had more. */
+function noteDropped(draft: Draft, entries: Entry[]): void {
+	const {log} = draft.workspace.store;
+	const ids = new Set(entries.map(entry => entry.id));
+	for (const path of new Set(entries.map(entry => entry.path))) {
+		const mayHaveHadMore = log.lastDropped(path) !== undefined && ids.has(log.touching(path)[0]?.id ?? 0);
+		if (mayHaveHadMore) draft.outOfReach.set(path, 'partly-dropped');
+	}
+}
 
 const placesOf = (entries: Entry[]) => new Map(entries.map(({id, path}) => [id, path]));
 
-function draftEdits(draft: Draft, ids: number[]): Drafted | Refusal {
-	const entries = draft.workspace.store.log.withIds(ids);
+function draftEdits(draft: Draft, ids: number[], isGroup = false): Drafted | Refusal {
+	const {log} = draft.workspace.store;
+	const entries = log.withIds(ids);
 	const known = new Set(entries.map(entry => entry.id));
 	const missing = ids.filter(id => !known.has(id));
-	if (missing.length > 0) return unknownEdit(missing);
+	const never = missing.filter(id => id < 1 || id > log.lastId);
+	if (never.length > 0) return unknownEdit(never);
+	// A busy file's edit may be dropped between the picking of a group and its planning.
+	if (missing.length > 0 && (!isGroup || entries.length === 0)) return droppedEdits(missing);
+	if (isGroup) noteDropped(draft, entries);
 	const targets = entries.filter(isUndoTarget);
 	if (targets.length > 0) return takeBack(draft, targets);
 	if (entries.length === 0) return nothingToDo('There are no edits to undo.');
@@ -43,14 +60,35 @@ function draftEdits(draft: Draft, ids: number[]): Drafted | Refusal {
 	);
 }
 
+function draftFile(draft: Draft, path: string): Drafted | Refusal {
+	const {store, whyUntracked} = draft.workspace;
+	const why = whyUntracked(path);
+	if (why === 'version-control') return untracked(path, why);
+	const entries = store.log.touching(path);
+	const departure = why && store.departures.latestOf(path);
+	const isLatest = departure && departure.afterId >= (entries.at(-1)?.id ?? 0);
+	if (isLatest && draft.present(path) === ABSENT && draft.canRestore(departure.state)) {
+		draft.set(path, departure.state);
+		return {kind: 'drafted', marks: {undone: [], broughtBack: []}, places: new Map()};
+	}
+	const top = undoStacks(entries).pop(path);
+	if (top) return draftEdits(draft, [top.id]);
+	if (why) return untracked(path, why);
+	return store.log.lastDropped(path) === undefined
+		? nothingToDo(`${path} has no edit left to undo.`)
+		: droppedPast(path);
+}
+
 function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {
-	const {log} = draft.workspace.store;
+	const {log, spans} = draft.workspace.store;
 	const undo = log.redoable(path);
 	const entries = undo ? log.between(undo.firstId, undo.lastId) : [];
 	if (!undo || entries.length === 0) return nothingToDo(`There is no undo${path ? ` of ${path}` : ''} to redo.`);
 	if (entries.length <= undo.lastId - undo.firstId) {
 		const kept = new Set(entries.map(entry => entry.path));
-		for (const lost of log.gapsAfter(undo.firstId - 1)) if (!kept.has(lost)) draft.unrestorable.add(lost);
+		const folded = spans.after(undo.firstId - 1).filter(span => span.firstId <= undo.lastId);
+		for (const lost of [...log.gapsAfter(undo.firstId - 1), ...folded.map(span => span.path)])
+			if (!kept.has(lost)) draft.unrestorable.add(lost);
 	}
 	revert(draft, entries);
 	const marks = {undone: undo.marks.broughtBack, broughtBack: undo.marks.undone};
@@ -72,12 +110,10 @@ function draftRewind(draft: Draft, editId: number): Drafted | Refusal {
 export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refusal {
 	const {store} = draft.workspace;
 	switch (request.kind) {
-		case 'file': {
-			const top = undoStacks(store.log.touching(request.path)).pop(request.path);
-			return top ? draftEdits(draft, [top.id]) : nothingToDo(`${request.path} has no edit left to undo.`);
-		}
+		case 'file':
+			return draftFile(draft, request.path);
 		case 'edits':
-			return draftEdits(draft, request.ids);
+			return draftEdits(draft, request.ids, request.isGroup);
 		case 'redo':
 			return draftRedo(draft, request.path);
 		case 'rewind':

@@ -62,6 +62,8 @@ export function revert(draft: Draft, entries: readonly Entry[]): Map<number, str
 		const path = locate(entry);
 		const {fromPath} = entry;
 		places.set(entry.id, path);
+		const branches = [entry.checkout, entry.fromCheckout].filter(checkout => !!checkout);
+		draft.branches.set(fromPath ?? path, [...(draft.branches.get(path) ?? []), ...branches]);
 		if (draft.conflicts.has(path) || draft.unrestorable.has(path)) continue;
 		if (fromPath !== undefined && path !== entry.path) {
 			draft.conflicts.set(path, `It has been renamed again since it was ${entry.path}.\n`);

@@ -3,32 +3,61 @@
  * Invariant: it goes back only along recorded changes, so a file that came into tracking by itself is never deleted.
  */
 import {isUndoTarget} from '../stacks.js';
-import {ABSENT, transitionsOf} from '../state.js';
+import {ABSENT, type Transition, transitionsOf} from '../state.js';
 import type {Entry} from '../store/log.js';
-import type {Marks} from '../types.js';
+import type {Span} from '../store/spans.js';
+import type {Checkout, Marks} from '../types.js';
 import type {Draft} from './draft.js';
+import {restoreDeparted} from './untracked.js';
 
-/** Gives the entries that it passes, and the marks that make the log agree with the result. */
-export function rewind(draft: Draft, editId: number): {entries: Entry[]; marks: Marks} {
-	const {store, isTracked} = draft.workspace;
-	for (const path of store.log.gapsAfter(editId)) draft.unrestorable.add(path);
+/** Goes back over one change, if its files are as it left them. */
+function stepBack(draft: Draft, transitions: Transition[], checkout: Checkout | undefined): boolean {
+	const isUnbroken = transitions.every(({path, before, after}) => {
+		const wouldDeleteUntracked = before === ABSENT && transitions.length === 1 && !draft.workspace.isTracked(path);
+		return !draft.outOfReach.has(path) && draft.get(path) === after && !wouldDeleteUntracked;
+	});
+	for (const {path, before} of transitions) {
+		if (isUnbroken) {
+			draft.set(path, before);
+			draft.branches.set(path, checkout ? [checkout] : []);
+		} else draft.outOfReach.set(path, draft.workspace.isTracked(path) ? 'uncovered' : 'untracked');
+	}
+	return isUnbroken;
+}
 
+/** Takes the files back, and gives the entries that it passed, newest first. */
+function walkBack(draft: Draft, editId: number): Entry[] {
+	const {log, spans, departures} = draft.workspace.store;
 	const passed: Entry[] = [];
-	const stopped = draft.outOfReach;
-	for (const entry of store.log.between(editId + 1).toReversed()) {
-		const transitions = transitionsOf(entry);
-		const isUnbroken = transitions.every(({path, before, after}) => {
-			const wouldDeleteUntracked = before === ABSENT && entry.fromPath === undefined && !isTracked(path);
-			return !stopped.has(path) && draft.get(path) === after && !wouldDeleteUntracked;
-		});
-		for (const {path, before} of transitions) {
-			if (isUnbroken) draft.set(path, before);
-			else stopped.add(path);
-		}
-		if (!isUnbroken) continue;
+	function passEntry(entry: Entry): void {
+		if (!stepBack(draft, transitionsOf(entry), entry.fromCheckout ?? entry.checkout)) return;
 		passed.push(entry);
 		if (entry.fromPath !== undefined) draft.noteMove(entry.path, entry.fromPath);
 	}
+	function passSpan(span: Span): void {
+		if (span.firstId <= editId) draft.unrestorable.add(span.path);
+		else stepBack(draft, [span], span.checkout);
+	}
+	// The parts of a change were on disk before the edits that were logged between it and its splitting.
+	const target = log.get(editId);
+	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: Entry) => partOf < editId && partOf !== target?.partOf;
+	const events = [
+		...log
+			.between(editId + 1)
+			.filter(entry => !wasOnDisk(entry))
+			.map(entry => ({at: entry.id, pass: () => passEntry(entry)})),
+		...spans.after(editId).map(span => ({at: span.lastId, pass: () => passSpan(span)})),
+		...departures.since(editId).map(left => ({at: left.afterId + 0.5, pass: () => restoreDeparted(draft, left)})),
+	];
+	for (const {pass} of events.sort((a, b) => b.at - a.at)) pass();
+	return passed;
+}
+
+/** Gives the entries that it passes, and the marks that make the log agree with the result. */
+export function rewind(draft: Draft, editId: number): {entries: Entry[]; marks: Marks} {
+	const {store} = draft.workspace;
+	for (const path of store.log.gapsAfter(editId)) draft.unrestorable.add(path);
+	const passed = walkBack(draft, editId);
 
 	// An earlier edit is undone or not as it was then, which the first operation to touch it since reveals.
 	const wasUndone = new Map<number, boolean>();
@@ -38,7 +67,7 @@ export function rewind(draft: Draft, editId: number): {entries: Entry[]; marks: 
 	}
 	const earlier = store.log
 		.withIds([...wasUndone.keys()].filter(id => id <= editId))
-		.filter(entry => entry.undone !== wasUndone.get(entry.id) && !stopped.has(entry.path));
+		.filter(entry => entry.undone !== wasUndone.get(entry.id) && !draft.outOfReach.has(entry.path));
 	const undone = [...earlier, ...passed.toReversed()].filter(isUndoTarget).map(entry => entry.id);
 	const broughtBack = earlier.filter(entry => entry.undone).map(entry => entry.id);
 	return {entries: [...earlier, ...passed], marks: {undone, broughtBack}};

@@ -19,7 +19,9 @@ const GREEN: Choice = {label: 'Rewind all to the last moment with no new errors'
 function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
 	const files = new Set(edits.map(edit => edit.path)).size;
 	const label = `${name}: ${count(edits.length, 'edit')} in ${count(files, 'file')}`;
-	return edits.length > 0 ? [{label, request: {kind: 'edits', ids: edits.map(edit => edit.id)}, isByAuthor}] : [];
+	return edits.length > 0
+		? [{label, request: {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true}, isByAuthor}]
+		: [];
 }
 
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>

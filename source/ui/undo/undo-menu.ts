@@ -6,7 +6,8 @@ import {count, someOf} from '../../base/words.js';
 import {isLikely} from '../../engine/agents/scope.js';
 import {PLAN_WORDS, pathLabel} from '../../engine/edit-words.js';
 import type {Engine} from '../../engine/engine.js';
-import type {Edit, PlanOutcome, Refusal, UndoPlan} from '../../history/types.js';
+import {skipLines} from '../../history/skip-words.js';
+import type {Edit, PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../history/types.js';
 import type {FrameHost, Menu} from '../frame/workspace.js';
 import type {Action} from '../keys.js';
 import type {Detail} from '../pane.js';
@@ -23,6 +24,7 @@ function refusalLines({trouble, reason, conflicts = []}: Refusal, width: number)
 	const nextSteps: Partial<Record<Refusal['reason'], string>> = {
 		drift: 'Nothing was changed. Enter makes a new preview.',
 		unrestorable: 'S leaves those files out and previews the rest.',
+		branch: 'If that is what you want, B previews it.',
 	};
 	return [
 		...troubleLines({...trouble, nextStep: nextSteps[reason] ?? trouble.nextStep}, width),
@@ -40,8 +42,7 @@ function planLines({files, skipped}: UndoPlan, width: number): Line[] {
 			[colored('cyan', `${PLAN_WORDS[file.change]} `), bold(pathLabel(file)), plain('  '), ...countsLine([file])],
 			width,
 		);
-	const lines =
-		skipped.length > 0 ? wrapText(`Left as they are: ${someOf(skipped)}`, width, {color: 'yellow'}) : [];
+	const lines = skipLines(skipped, 5).flatMap(line => wrapText(line, width, {color: 'yellow'}));
 	if (files.length > 1)
 		lines.push(
 			[plain(`${count(files.length, 'file')} will change:`)],
@@ -62,7 +63,7 @@ export class UndoMenu implements Menu {
 	#drawn: {width: number; lines: Line[]} | undefined;
 	#waitingFor = 'Making the preview…';
 	#isExactOnly = false;
-	#skipUnrestorable = false;
+	readonly #options: UndoOptions = {};
 
 	constructor(
 		readonly title: 'Undo' | 'Redo',
@@ -87,15 +88,17 @@ export class UndoMenu implements Menu {
 	}
 
 	async highlight(index: number): Promise<void> {
+		// A yes to one scope's branches says nothing of another's.
+		if (index !== this.#index) this.#options.acrossBranches = false;
 		this.#index = index;
 		this.#show(undefined, 'Making the preview…');
 		let {request} = this.choices[index] as Choice;
 		if (request.kind === 'edits' && this.#isExactOnly) {
 			const likely = new Set(this.#likelyEdits().map(edit => edit.id));
-			request = {kind: 'edits', ids: request.ids.filter(id => !likely.has(id))};
+			request = {...request, ids: request.ids.filter(id => !likely.has(id))};
 		}
 		await this.engine.catchUp();
-		this.#show(await this.engine.recorder.plan(request, {skipUnrestorable: this.#skipUnrestorable}));
+		this.#show(await this.engine.recorder.plan(request, this.#options));
 	}
 
 	async choose(): Promise<boolean> {
@@ -105,21 +108,25 @@ export class UndoMenu implements Menu {
 		}
 		const {plan} = this.#outcome;
 		this.#show(undefined, 'Writing…');
-		const outcome = await this.engine.recorder.apply(plan, {skipUnrestorable: this.#skipUnrestorable});
+		const outcome = await this.engine.recorder.apply(plan, this.#options);
 		if (outcome.kind === 'refused') {
 			this.#show(outcome);
 			return false;
 		}
-		const [only] = plan.files;
-		const what = only && plan.files.length === 1 ? only.path : count(plan.files.length, 'file');
-		const verb = plan.files.every(file => file.change === 'delete') ? 'Deleted' : 'Restored';
+		const {files, skipped} = outcome.plan;
+		const [only] = files;
+		const leftSince = skipped.slice(plan.skipped.length).map(({path}) => path);
+		const written = only && files.length === 1 ? only.path : count(files.length, 'file');
+		const what = leftSince.length > 0 ? `${written}, but not the busy ${someOf(leftSince, 2)}` : written;
+		const verb = files.every(file => file.change === 'delete') ? 'Deleted' : 'Restored';
 		this.host.say(this.title === 'Undo' ? `${verb} ${what}. Z redoes it.` : `Redone: ${what}.`);
 		return true;
 	}
 
 	async act(action: Action): Promise<void> {
 		if (action === 'exact-only') this.#isExactOnly = !this.#isExactOnly;
-		else if (action === 'skip-unrestorable') this.#skipUnrestorable = !this.#skipUnrestorable;
+		else if (action === 'skip-unrestorable') this.#options.skipUnrestorable = !this.#options.skipUnrestorable;
+		else if (action === 'across-branches') this.#options.acrossBranches = !this.#options.acrossBranches;
 		else return;
 		await this.highlight(this.#index);
 	}

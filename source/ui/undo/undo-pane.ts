@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import {age, count} from '../../base/words.js';
-import {authorWords, KIND_WORDS, pathLabel} from '../../engine/edit-words.js';
+import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../engine/edit-words.js';
 import type {Edit} from '../../history/types.js';
 import {unifiedDiff} from '../../history/unified-diff.js';
 import type {Cursor} from '../cursor.js';
@@ -73,7 +73,13 @@ export class UndoPane extends ListPane<'files' | 'timeline', Row> {
 			id: `#${edit.id}`,
 			title: pathLabel(edit),
 			lines: [
-				...wrap(joinLines([what, countsLine([edit]), effectLine([edit]), [dim(who)]], plain('  ')), width),
+				...wrap(
+					joinLines(
+						[what, countsLine([edit]), effectLine([edit]), [dim(`${who} ${branchWords(edit)}`.trimEnd())]],
+						plain('  '),
+					),
+					width,
+				),
 				...(edit.unrestorable
 					? wrapText(`It cannot be undone: ${edit.unrestorable}`, width, {color: 'yellow'})
 					: []),

@@ -1,0 +1,93 @@
+/** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
+import {existsSync, statSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
+import {gitFolderOf, readGitFile, repositoryTop} from '../base/repository.js';
+import {gitLine} from '../base/run-git.js';
+import type {Checkout} from './types.js';
+
+const BRANCH = /^(?:ref: )?refs\/heads\/(.+)/;
+const COMMIT = /^[0-9a-f]{40,64}$/;
+/** By the file that git keeps while each is under way. */
+const UNFINISHED = {
+	'rebase-merge': 'rebase',
+	'rebase-apply': 'rebase',
+	MERGE_HEAD: 'merge',
+	CHERRY_PICK_HEAD: 'cherry-pick',
+	REVERT_HEAD: 'revert',
+};
+
+export const isSameBranch = (a: Checkout, b: Checkout): boolean =>
+	a.branch === b.branch && (a.branch !== null || a.commit === b.commit);
+
+export const checkoutLabel = ({branch, commit}: Checkout): string =>
+	branch ?? `a detached HEAD at ${commit?.slice(0, 7)}`;
+
+const modifiedAt = (path: string): number | undefined => statSync(path, {throwIfNoEntry: false})?.mtimeMs;
+
+/** Git's answers for refs that are packed or in a reftable, by repository. */
+const answers = new Map<string, {stamp: string; checkout: Checkout}>();
+
+function askGit(top: string, files: string[], branch: string | undefined): Checkout {
+	const stamp = [branch, ...files.map(modifiedAt)].join();
+	const known = answers.get(top);
+	if (known?.stamp === stamp) return known.checkout;
+	const checkout = {
+		branch: branch ?? gitLine(top, 'symbolic-ref', '--short', '--quiet', 'HEAD') ?? null,
+		commit: gitLine(top, 'rev-parse', '--verify', '--quiet', 'HEAD') ?? null,
+	};
+	answers.set(top, {stamp, checkout});
+	return checkout;
+}
+
+function readCheckout(top: string): Checkout | undefined {
+	const folder = gitFolderOf(top);
+	const read = (name: string) => readGitFile(join(folder, name));
+	const head = read('HEAD') ?? '';
+	if (COMMIT.test(head)) {
+		// A rebase detaches HEAD, but the work still belongs to the branch.
+		const rebased = read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '';
+		return {branch: BRANCH.exec(rebased)?.[1] ?? null, commit: head};
+	}
+	const branch = BRANCH.exec(head)?.[1];
+	if (branch === undefined) return undefined;
+	const common = resolve(folder, read('commondir') ?? '');
+	if (branch === '.invalid')
+		return askGit(
+			top,
+			[folder, common].map(each => join(each, 'reftable/tables.list')),
+			undefined,
+		);
+	const commit = readGitFile(join(common, 'refs/heads', branch)) ?? '';
+	return COMMIT.test(commit) ? {branch, commit} : askGit(top, [join(common, 'packed-refs')], branch);
+}
+
+/** One view of the repositories. Like `Disk` it remembers what it has read, so it is for one job. */
+export class Checkouts {
+	readonly #tops = new Map<string, string | undefined>();
+	readonly #checkouts = new Map<string, Checkout | undefined>();
+
+	constructor(readonly root: string) {}
+
+	/** The absolute top of the repository that holds a file. */
+	topOf(path: string): string | undefined {
+		const folder = dirname(path);
+		if (!this.#tops.has(folder)) this.#tops.set(folder, repositoryTop(join(this.root, folder)));
+		return this.#tops.get(folder);
+	}
+
+	at(top: string): Checkout | undefined {
+		if (!this.#checkouts.has(top)) this.#checkouts.set(top, readCheckout(top));
+		return this.#checkouts.get(top);
+	}
+
+	of(path: string): Checkout | undefined {
+		const top = this.topOf(path);
+		return top === undefined ? undefined : this.at(top);
+	}
+}
+
+/** Such as "merge", if git has stopped in the middle of one. */
+export const unfinishedIn = (top: string): string | undefined =>
+	Object.entries(UNFINISHED).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
+
+export const headMovedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'HEAD'));

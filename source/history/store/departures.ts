@@ -1,0 +1,44 @@
+/** What files held when they left tracking, so that a rewind to before then can bring them back or name them. */
+import type {State} from '../state.js';
+import type {Sql} from './sql.js';
+
+export interface Departure {
+	path: string;
+	/** The latest edit at that time. */
+	afterId: number;
+	state: State;
+}
+
+export class Departures {
+	constructor(private readonly sql: Sql) {}
+
+	/** Of two with no edit between them the first counts, since that is the one which a rewind needs. */
+	add({path, afterId, state}: Departure): void {
+		this.sql.run('INSERT OR IGNORE INTO departures (path, after_id, state) VALUES (?, ?, ?)', path, afterId, state);
+	}
+
+	/** A file that is tracked again, and is as it left, has missed nothing. */
+	noteReturn(path: string, state: State): void {
+		const latest = this.latestOf(path);
+		if (latest?.state === state)
+			this.sql.run('DELETE FROM departures WHERE path = ? AND after_id = ?', path, latest.afterId);
+	}
+
+	latestOf(path: string): Departure | undefined {
+		return this.#where('path = ?', path).at(-1);
+	}
+
+	/** Those of files that were still tracked right after this edit. */
+	since(editId: number): Departure[] {
+		return this.#where('after_id >= ?', editId);
+	}
+
+	#where(condition: string, value: string | number): Departure[] {
+		return this.sql
+			.rows<[string, number, State]>(
+				`SELECT path, after_id, state FROM departures WHERE ${condition} ORDER BY after_id`,
+				value,
+			)
+			.map(([path, afterId, state]) => ({path, afterId, state}));
+	}
+}

@@ -1,0 +1,53 @@
+/**
+ * The ways in which history is given up.
+ * Invariant: whatever is dropped leaves a span or a gap, so that a rewind either does without it or notices.
+ */
+import type {Store} from './store.js';
+
+const GAPS_KEPT = 20_000;
+const KEEP_LATER_GAP = 'ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)';
+const CHOSEN = 'id IN (SELECT value FROM json_each(?))';
+
+export function dropEdits({sql}: Store, ids: readonly number[]): void {
+	const list = JSON.stringify(ids);
+	for (const column of ['path', 'from_path']) {
+		sql.run(
+			`INSERT INTO gaps (path, last_id) SELECT ${column}, max(id) FROM edits WHERE ${CHOSEN} AND ${column} IS NOT NULL
+			GROUP BY ${column} ${KEEP_LATER_GAP}`,
+			list,
+		);
+	}
+	sql.run(`DELETE FROM edits WHERE ${CHOSEN}`, list);
+}
+
+/** Drops edits, but keeps the versions that rewinds to other edits need. */
+export function foldEdits(store: Store, ids: readonly number[]): void {
+	for (const entry of store.log.withIds(ids)) {
+		if (entry.fromPath !== undefined) dropEdits(store, [entry.id]);
+		else {
+			store.sql.run('DELETE FROM edits WHERE id = ?', entry.id);
+			store.spans.add(entry);
+		}
+	}
+}
+
+export function dropSpans({sql}: Store, condition: string, ...values: (string | number)[]): void {
+	sql.run(
+		`INSERT INTO gaps (path, last_id) SELECT path, max(last_id) FROM spans WHERE ${condition} GROUP BY path ${KEEP_LATER_GAP}`,
+		...values,
+	);
+	sql.run(`DELETE FROM spans WHERE ${condition}`, ...values);
+}
+
+/** Removes what only dropped edits needed. */
+export function clean(store: Store): void {
+	const {sql} = store;
+	store.spans.compact();
+	store.blobs.removeUnused();
+	sql.exec('DELETE FROM operations WHERE NOT EXISTS (SELECT 1 FROM edits WHERE id BETWEEN first_id AND last_id)');
+	const floor = sql.value<number>('SELECT last_id FROM gaps ORDER BY last_id DESC LIMIT 1 OFFSET ?', GAPS_KEPT);
+	if (floor === undefined) return;
+	sql.run('DELETE FROM gaps WHERE last_id <= ?', floor);
+	sql.run('DELETE FROM departures WHERE after_id < ?', floor);
+	store.setFact('floor', String(floor));
+}

@@ -1,0 +1,74 @@
+/**
+ * What is left of a run of dropped edits to one file: what it held before the first and after the last.
+ * Invariant: two spans become one only if no rewind to a kept edit needs the version between them.
+ */
+import {ABSENT, type State, type Transition} from '../state.js';
+import type {Checkout} from '../types.js';
+import type {Entry} from './log.js';
+import type {Sql} from './sql.js';
+
+export interface Span extends Transition {
+	firstId: number;
+	lastId: number;
+	/** Where `before` belongs. */
+	checkout: Checkout | undefined;
+}
+
+/** Whether anything that can be rewound to lies between two ids, or anything else of the file's own. */
+const IS_NEEDED = `SELECT 1 FROM edits WHERE id > ?2 AND id < ?3 AND (path = ?1 OR path NOT IN busy_files)
+	UNION ALL SELECT 1 FROM facts WHERE key = 'green' AND CAST(value AS INTEGER) >= ?2 AND CAST(value AS INTEGER) < ?3
+	UNION ALL SELECT 1 FROM departures WHERE path = ?1 AND after_id >= ?2 AND after_id < ?3
+	LIMIT 1`;
+
+export class Spans {
+	constructor(private readonly sql: Sql) {}
+
+	/** For an entry that has just been taken out of the log. */
+	add({id, path, before, after, checkout, fromCheckout}: Entry): void {
+		const span = {path, firstId: id, lastId: id, before, after, checkout: fromCheckout ?? checkout};
+		const [previous] = this.#where('path = ? AND last_id < ? ORDER BY last_id DESC LIMIT 1', path, id);
+		this.#save((previous && this.#joined(previous, span)) ?? span);
+	}
+
+	/** Joins those that were kept apart for edits which have been dropped since. */
+	compact(): void {
+		let previous: Span | undefined;
+		for (const span of this.#where('TRUE ORDER BY path, last_id')) {
+			const joined: Span | undefined = previous && this.#joined(previous, span);
+			if (joined) this.#save(joined);
+			previous = joined ?? span;
+		}
+	}
+
+	after(editId: number): Span[] {
+		return this.#where('last_id > ?', editId);
+	}
+
+	/** Removes the earlier one if they can be joined. What a deletion took is never an in-between version. */
+	#joined(earlier: Span, later: Span): Span | undefined {
+		const {path} = earlier;
+		if (later.path !== path || earlier.after !== later.before || later.after === ABSENT) return undefined;
+		if (this.sql.row(IS_NEEDED, path, earlier.lastId, later.firstId)) return undefined;
+		this.sql.run('DELETE FROM spans WHERE path = ? AND last_id = ?', path, earlier.lastId);
+		return {...earlier, lastId: later.lastId, after: later.after};
+	}
+
+	#save({path, firstId, lastId, before, after, checkout}: Span): void {
+		this.sql.run(
+			'INSERT OR REPLACE INTO spans (path, first_id, last_id, before, after, checkout) VALUES (?, ?, ?, ?, ?, ?)',
+			...[path, firstId, lastId, before, after, checkout ? JSON.stringify(checkout) : null],
+		);
+	}
+
+	#where(condition: string, ...values: (string | number)[]): Span[] {
+		return this.sql
+			.rows<[string, number, number, State, State, string | null]>(
+				`SELECT path, first_id, last_id, before, after, checkout FROM spans WHERE ${condition}`,
+				...values,
+			)
+			.map(([path, firstId, lastId, before, after, checkout]) => ({
+				...{path, firstId, lastId, before, after},
+				checkout: checkout === null ? undefined : JSON.parse(checkout),
+			}));
+	}
+}

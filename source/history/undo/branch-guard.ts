@@ -1,0 +1,26 @@
+/** Holds back an undo that would carry files from one branch to another, or change them under a merge or rebase. */
+import {insideProject} from '../../base/real-path.js';
+import {someOf} from '../../base/words.js';
+import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../checkouts.js';
+import {transitionsOf} from '../state.js';
+import type {Refusal, UndoWork} from '../types.js';
+import {acrossBranches} from './refusals.js';
+
+export function branchRefusal(checkouts: Checkouts, {steps, origins}: UndoWork): Refusal | undefined {
+	const paths = steps.flatMap(transitionsOf).map(({path}) => path);
+	const doubts: string[] = [];
+	for (const top of new Set(paths.map(path => checkouts.topOf(path)))) {
+		const now = top === undefined ? undefined : checkouts.at(top);
+		if (top === undefined || !now) continue;
+		const below = insideProject(checkouts.root, top);
+		const where = below ? ` in ${below}` : '';
+		const others = origins
+			.filter(([path, checkout]) => checkouts.topOf(path) === top && !isSameBranch(checkout, now))
+			.map(([, checkout]) => checkoutLabel(checkout));
+		if (others.length > 0)
+			doubts.push(`This would carry files from ${someOf([...new Set(others)])} to ${checkoutLabel(now)}${where}.`);
+		const unfinished = unfinishedIn(top);
+		if (unfinished) doubts.push(`A ${unfinished} is under way on ${checkoutLabel(now)}${where}.`);
+	}
+	return doubts.length > 0 ? acrossBranches(paths, doubts.slice(0, 5).join(' ')) : undefined;
+}
