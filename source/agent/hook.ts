@@ -3,23 +3,22 @@
  * Invariant: it exits 0 within its budget whatever happens, and prints only an answer from a running instance.
  */
 import {dirname, resolve} from 'node:path';
-import {findKnownProject, socketPath} from '../base/places.js';
+import {projectsCovering, socketPath} from '../base/places.js';
 import {realPath} from '../base/real-path.js';
 import {fieldsOf} from './payload.js';
 
 // For the payload to arrive and the instance to greet. A stopped instance costs no more than this.
 const PATIENCE_MS = 2000;
 
-const runningProjectOf = (folder: string): string | undefined => findKnownProject(realPath(folder), socketPath);
+const runningOver = (folder: string): string[] => projectsCovering(realPath(folder), socketPath);
 
 function projectFor(payload: Record<string, unknown>): string | undefined {
 	const cwd = typeof payload.cwd === 'string' ? payload.cwd : '.';
 	const input = fieldsOf(payload.tool_input);
 	const file = input.file_path ?? input.notebook_path;
-	return (
-		(typeof file === 'string' ? runningProjectOf(dirname(resolve(cwd, file))) : undefined) ??
-		runningProjectOf(resolve(cwd))
-	);
+	const [ofCwd] = runningOver(resolve(cwd));
+	const ofFile = typeof file === 'string' ? runningOver(dirname(resolve(cwd, file))) : [];
+	return ofCwd && ofFile.includes(ofCwd) ? ofCwd : (ofFile[0] ?? ofCwd);
 }
 
 async function answer(named: string | undefined, giveUpAt: (ms: number) => void): Promise<object | undefined> {

@@ -3,6 +3,7 @@ import {existsSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {basename, dirname, join, resolve} from 'node:path';
 import envPaths from 'env-paths';
+import {isLinkedWorktree} from './repository.js';
 
 const userFolders = () => envPaths('sidelight', {suffix: ''});
 
@@ -25,10 +26,19 @@ export function storeDir(root: string): string {
 
 export const socketPath = (root: string): string => join(stateDir(), 'sockets', `${fingerprint(root)}.sock`);
 
-/** The nearest folder at or above `start` that has a history, or a socket. A folder that holds `.git` ends the search. */
-export function findKnownProject(start: string, placeOf: (root: string) => string = storeDir): string | undefined {
+/** The nearest folder at or above `start` that is known. A folder that holds `.git` ends the search. */
+export function findKnownProject(start: string, isKnown: (root: string) => boolean): string | undefined {
 	for (let folder = start; ; folder = dirname(folder)) {
-		if (existsSync(placeOf(folder))) return folder;
+		if (isKnown(folder)) return folder;
 		if (existsSync(join(folder, '.git')) || folder === dirname(folder)) return undefined;
+	}
+}
+
+/** The projects that cover a folder, nearest first. They reach into submodules and clones, but not into a linked worktree. */
+export function projectsCovering(start: string, placeOf: (root: string) => string = storeDir): string[] {
+	const found: string[] = [];
+	for (let folder = start; ; folder = dirname(folder)) {
+		if (existsSync(placeOf(folder))) found.push(folder);
+		if (isLinkedWorktree(folder) || folder === dirname(folder)) return found;
 	}
 }

@@ -1,11 +1,15 @@
-import {existsSync} from 'node:fs';
+import {existsSync, readdirSync, statSync} from 'node:fs';
+import {join} from 'node:path';
 import {connectToInstance} from '../agent/client.js';
 import {hookState} from '../agent/install-hooks.js';
 import {settingsPath} from '../agent/settings-file.js';
 import {claudeDir, configPath, storeDir} from '../base/places.js';
+import {goneHistories, storedHistories} from '../base/project-record.js';
+import {shellWord} from '../base/shell-word.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';
 import type {Config} from '../engine/config.js';
+import {busyNotice} from '../engine/recorder/busy-notice.js';
 import {recorderOptions} from '../engine/recorder-options.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
 import {surveyServers} from '../lsp/survey.js';
@@ -73,7 +77,9 @@ function claudeCode(root: string): Finding[] {
 
 async function store(root: string): Promise<Finding[]> {
 	if (!hasHistory(root)) return [{level: 'note', text: `None yet; it will be in ${storeDir(root)}.`}];
-	const {path, formatVersion, bytes, files, edits, damage} = await withHistory(root, history => history.report());
+	const {path, formatVersion, bytes, files, edits, damage, busyFiles} = await withHistory(root, history =>
+		history.report(),
+	);
 	const text = `${path}: format ${formatVersion}, ${byteSize(bytes)}, ${count(files, 'file')}, ${count(edits, 'edit')}.`;
 	const integrity: Finding =
 		damage.length === 0
@@ -83,7 +89,38 @@ async function store(root: string): Promise<Finding[]> {
 					text: `It is damaged: ${damage.slice(0, 3).join('; ')}`,
 					nextStep: 'Quit sidelight and move that folder aside to start a new history.',
 				};
-	return [{level: 'ok', text}, integrity];
+	const {cause, nextStep} = busyNotice(busyFiles);
+	const busy: Finding[] = busyFiles.length > 0 ? [{level: 'note', text: cause, nextStep}] : [];
+	return [{level: 'ok', text}, integrity, ...busy];
+}
+
+const sizeOf = (folder: string): string =>
+	byteSize(
+		readdirSync(folder).reduce(
+			(sum, name) => sum + (statSync(join(folder, name), {throwIfNoEntry: false})?.size ?? 0),
+			0,
+		),
+	);
+
+function otherHistories(): Finding[] {
+	const gone = goneHistories().map(
+		({root, folder}): Finding => ({
+			level: 'note',
+			text: `${root} is gone, and its history takes ${sizeOf(folder)}.`,
+			nextStep: `Remove it with "sidelight forget --gone ${shellWord(root)}", or run "sidelight adopt ${shellWord(root)}" where the project is now.`,
+		}),
+	);
+	const unknown = storedHistories()
+		.filter(({record}) => !record)
+		.map(
+			({folder}): Finding => ({
+				level: 'note',
+				text: `${folder} (${sizeOf(folder)}) is a history of an earlier version, which did not record its project's folder.`,
+				nextStep:
+					'If that project is gone, delete this folder. If it has moved, run "sidelight adopt <old-folder>" in it.',
+			}),
+		);
+	return [...gone, ...unknown];
 }
 
 async function instance(root: string): Promise<Finding[]> {
@@ -133,7 +170,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 		Servers: await orFault(() => servers(root, config, files())),
 		Watcher: await orFault(() => watcher(files())),
 		'Claude Code': await orFault(() => claudeCode(root)),
-		Store: await orFault(() => store(root)),
+		Store: [...(await orFault(() => store(root))), ...(await orFault(otherHistories))],
 		Instance: await orFault(() => instance(root)),
 	};
 

@@ -1,21 +1,54 @@
+import {resolve} from 'node:path';
+import {printableLine} from '../base/printable.js';
+import {goneHistories} from '../base/project-record.js';
+import {realPath} from '../base/real-path.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
+import {eraseStore} from '../history/store/move-store.js';
 import {confirm} from './confirm.js';
-import {print} from './output.js';
+import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 import {projectFile} from './project-file.js';
+import {refuseIfInUse} from './store-in-use.js';
 import {hasHistory, withHistory} from './with-history.js';
 
-export async function run(file: string | undefined, options: ProjectOption & {yes?: boolean}): Promise<number> {
+async function confirmErasing(what: string, isConfirmed = false): Promise<void> {
+	if (isConfirmed || (await confirm(`Erase ${what} for good?`))) return;
+	throw new TroubleError({cause: 'Nothing was erased.', nextStep: 'Confirm in a terminal, or add --yes.'}, 1);
+}
+
+async function forgetGone(named: string | undefined, isConfirmed?: boolean): Promise<number> {
+	const gone = goneHistories().filter(({root}) => named === undefined || root === realPath(resolve(named)));
+	if (gone.length === 0) {
+		print(
+			named === undefined ? "No history's folder is gone." : `No history has lost the folder ${resolve(named)}.`,
+		);
+		return 0;
+	}
+	if (!isConfirmed)
+		inform(
+			`These folders are gone, or not mounted:\n${gone.map(({root}) => `  ${printableLine(root)}`).join('\n')}`,
+		);
+	await confirmErasing(count(gone.length, 'history', 'histories'), isConfirmed);
+	for (const {folder, root} of gone) {
+		refuseIfInUse(eraseStore(folder), root);
+		print(`Erased the history of ${root}.`);
+	}
+	return 0;
+}
+
+export async function run(
+	file: string | undefined,
+	options: ProjectOption & {yes?: boolean; gone?: boolean},
+): Promise<number> {
+	if (options.gone) return forgetGone(file, options.yes);
 	const root = projectRoot(options);
 	const path = file === undefined ? undefined : projectFile(root, file, options);
 	if (!hasHistory(root)) {
 		print(`Nothing is stored for ${root}.`);
 		return 0;
 	}
-	if (!options.yes && !(await confirm(`Erase the history of ${path ?? root} for good?`))) {
-		throw new TroubleError({cause: 'Nothing was erased.', nextStep: 'Confirm in a terminal, or add --yes.'}, 1);
-	}
+	await confirmErasing(`the history of ${path ?? root}`, options.yes);
 	const {edits} = await withHistory(root, history => history.forget(path));
 	print(`Erased ${count(edits, 'edit')} and the stored content of ${path ?? root}.`);
 	return 0;

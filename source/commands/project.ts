@@ -1,5 +1,6 @@
-import {realpathSync, statSync} from 'node:fs';
-import {findKnownProject} from '../base/places.js';
+import {existsSync, realpathSync, statSync} from 'node:fs';
+import {findKnownProject, storeDir} from '../base/places.js';
+import {movedHistoryOf, storedHistories} from '../base/project-record.js';
 import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
 
 export interface ProjectOption {
@@ -23,5 +24,8 @@ function realFolder(path: string): string {
 export function projectRoot({C: named}: ProjectOption): string {
 	if (named !== undefined) return realFolder(named);
 	const here = realFolder('.');
-	return findKnownProject(here) ?? here;
+	const known = findKnownProject(here, root => existsSync(storeDir(root)));
+	if (known) return known;
+	const histories = storedHistories();
+	return findKnownProject(here, root => !!movedHistoryOf(root, histories)) ?? here;
 }

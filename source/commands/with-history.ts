@@ -2,20 +2,29 @@ import {existsSync} from 'node:fs';
 import {claim} from '../agent/claim.js';
 import {connectToInstance, type Instance} from '../agent/client.js';
 import type {HistoryMethods} from '../agent/protocol.js';
-import {storeDir} from '../base/places.js';
+import {adoptionHint} from '../base/adoption-hint.js';
+import {projectsCovering, storeDir} from '../base/places.js';
+import {movedHistoryOf} from '../base/project-record.js';
 import {type Remote, remote} from '../base/remote.js';
-import {TroubleError} from '../base/trouble.js';
+import {shellWord} from '../base/shell-word.js';
+import {type Trouble, TroubleError} from '../base/trouble.js';
 import {loadConfig} from '../engine/config.js';
 import {inform} from './output.js';
 
 export type History = Remote<HistoryMethods>;
 
-export const hasHistory = (root: string): boolean => existsSync(storeDir(root));
+export const hasHistory = (root: string): boolean => existsSync(storeDir(root)) || !!movedHistoryOf(root);
 
-export const noHistory = (root: string) => ({
-	cause: `sidelight has no history for ${root}.`,
-	nextStep: 'It records edits while it runs: start "sidelight" or "sidelight watch" there first.',
-});
+export function noHistory(root: string): Trouble {
+	const [outer] = projectsCovering(root);
+	return {
+		cause: `sidelight has no history for ${root}.`,
+		nextStep:
+			adoptionHint(root) ??
+			(outer && `It lies in the project ${outer}: add -C ${shellWord(outer)}, and name files from there.`) ??
+			'It records edits while it runs: start "sidelight" or "sidelight watch" there first.',
+	};
+}
 
 /** Runs `use` on the project's history: the running instance's, or else the store's, opened for the while. */
 export async function withHistory<Result>(

@@ -16,6 +16,7 @@ import {followAgentCalls} from '../transcripts/follow-calls.js';
 import type {FileChange} from '../watch/types.js';
 import {Authors} from './agents/authors.js';
 import {AgentDesk} from './agents/desk.js';
+import {SubagentStarts} from './agents/subagent-starts.js';
 import {type CheckReport, checkReport, uncheckedNow} from './check-report.js';
 import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
@@ -44,6 +45,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 	readonly desk = new AgentDesk(this);
 	readonly checks: Checks;
 	readonly authors: Authors;
+	readonly subagents: SubagentStarts;
 	readonly feed: Feed;
 	readonly #green = new GreenMoment(editId => this.#store(this.recorder.markGreen(editId)));
 
@@ -73,7 +75,16 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 			onEffect: ({editId: id, change}) =>
 				this.timeline.annotate({id, [change]: (this.timeline.get(id)?.[change] ?? 0) + 1}),
 		});
-		this.authors = new Authors(root, this.timeline, versions, () => this.changed());
+		this.subagents = new SubagentStarts(root, {
+			note: key => this.recorder.note(key).catch(() => undefined),
+			keepNote: (key, value) => this.keepNote(key, value),
+		});
+		this.authors = new Authors(root, this.timeline, {
+			versions,
+			expectCall: (path, call) => this.#store(this.recorder.expectCall(path, call)),
+			startOf: agent => this.subagents.of(agent),
+			onChange: () => this.changed(),
+		});
 		this.feed = new Feed(this.checks.ledger, this.uriOf, entry => this.#announce({kind: 'feed', entry}));
 	}
 

@@ -58,8 +58,8 @@ export class Timeline {
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
 		const touched = new Set([...edits, ...droppedIds.flatMap(id => this.#edits.get(id) ?? [])].flatMap(pathsOf));
-		for (const {id, undone, unrestorable} of edits)
-			Object.assign(this.#edits.get(id) ?? {}, {undone, unrestorable});
+		for (const {id, undone, unrestorable, lines} of edits)
+			Object.assign(this.#edits.get(id) ?? {}, {undone, unrestorable, lines});
 		for (const id of droppedIds) {
 			this.breaking.delete(this.#edits.get(id) as Edit);
 			this.#edits.delete(id);

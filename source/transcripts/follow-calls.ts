@@ -6,6 +6,7 @@ import {HomeWatch, MOST_WATCHED_SESSIONS} from './files/home-watch.js';
 import {type FileLine, fieldsOf, linesBackward} from './files/lines.js';
 import {batched, breathe} from './files/pace.js';
 import {ClaudeHome, firstOf} from './sessions/claude-home.js';
+import {homeOf} from './sessions/facts.js';
 import {sessionIdOf} from './sessions/layout.js';
 import {projectMembership} from './sessions/membership.js';
 import {agentIdOf} from './sidecars.js';
@@ -102,7 +103,11 @@ class CallFollower {
 		if (file === undefined || file?.follower.isStale()) {
 			const cwd = firstOf(session, 'cwd') ?? firstOf(path, 'cwd');
 			if (cwd === undefined) return;
-			if (!this.#isMember(cwd)) return this.#keep(path, null);
+			if (!this.#isMember(cwd) && !this.#isMember(homeOf(session, cwd))) {
+				// One whose folder is gone may yet be resumed here.
+				if (statOf(cwd)) this.#keep(path, null);
+				return;
+			}
 			this.#attend(session);
 			if (!this.#isNews(statOf(path)?.mtimeMs)) return;
 			const calls = file?.calls ?? new CallPairs(sessionIdOf(session), agentIdOf(path) ?? null);

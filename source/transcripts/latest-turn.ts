@@ -14,6 +14,17 @@ import {startsTurn} from './steps/types.js';
 /** How long a session may have been quiet while one of its subagents still works. */
 const LONGEST_WAIT_MS = 24 * 3600_000;
 
+/** Throws if the file cannot be read. */
+export async function latestPromptIn(path: string, isOfSubagent: boolean): Promise<number | undefined> {
+	for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
+		const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
+		const isOwn = raw && (isOfSubagent || raw.isSidechain !== true);
+		if (isOwn && stepsOfLine(raw).some(startsTurn)) return timeOf(raw) || undefined;
+		if (isSliceOver()) await breathe();
+	}
+	return undefined;
+}
+
 /** The time of the session's last real prompt. Undefined if it has none, or its transcript cannot be read. */
 export async function latestTurnStart(
 	claudeDir: string,
@@ -21,17 +32,12 @@ export async function latestTurnStart(
 	sessionId: string,
 ): Promise<number | undefined> {
 	const path = sessionPathOf(new ClaudeHome(claudeDir), sessionId, root);
-	if (!path) return undefined;
 	try {
-		for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
-			const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
-			if (raw && raw.isSidechain !== true && stepsOfLine(raw).some(startsTurn)) return timeOf(raw) || undefined;
-			if (isSliceOver()) await breathe();
-		}
+		return path ? await latestPromptIn(path, false) : undefined;
 	} catch (error) {
 		if (!codeOf(error)) throw error;
+		return undefined;
 	}
-	return undefined;
 }
 
 /** The project's sessions that have been written in the last few minutes, their subagents counted. Latest first. */

@@ -61,6 +61,13 @@ export function declareHistoryCommands(program: Command): void {
 		.command('forget')
 		.description('erase stored history, content included')
 		.argument('[file]', 'only that of this file')
+		.option('--gone', 'the histories whose folders are gone, or that of the one named')
 		.option('--yes', 'do not ask first')
 		.action(lazily(() => import('../forget.js')));
+
+	program
+		.command('adopt')
+		.description('take over the history of a project that was moved here')
+		.argument('<old-folder>', 'where the project was')
+		.action(lazily(() => import('../adopt.js')));
 }

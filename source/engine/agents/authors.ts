@@ -4,19 +4,14 @@
  */
 import {basename, resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {isLocalSettings} from '../../base/local-settings.js';
 import {insideProject, realPath} from '../../base/real-path.js';
 import type {Author, Edit, Version} from '../../history/types.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {Timeline} from '../timeline.js';
 import {type AgentId, isSameAgent} from './agent-id.js';
 import {canWrite, explains} from './call-effect.js';
-
-// The client ends a command after ten minutes, so an older edit can no longer be claimed.
-const MEMORY_MS = 11 * 60_000;
-// File times come from a coarser clock than a transcript's.
-const CLOCK_SLACK_MS = 10;
-// A change that a call explains to the letter may be this far from the call's recorded times.
-const EXACT_SLACK_MS = 5000;
+import {CLOCK_SLACK_MS, EXACT_SLACK_MS, MEMORY_MS} from './call-times.js';
 
 interface KnownCall extends AgentCall {
 	path?: string;
@@ -27,12 +22,19 @@ interface KnownCall extends AgentCall {
 	explainedEditId?: number;
 }
 
-type Versions = (editId: number) => Promise<{before: Version; after: Version} | undefined>;
+interface Context {
+	versions(editId: number): Promise<{before: Version; after: Version} | undefined>;
+	/** Tells the recorder of a call that names its file, so that it can split a change which several have made. */
+	expectCall(path: string, call: AgentCall): void;
+	startOf(subagent: AgentId): Promise<number | undefined>;
+	onChange(): void;
+}
 
 function isDuring(edit: Edit, call: KnownCall, slackMs: number): boolean {
 	const {afterEditId, throughEditId, startedAt, endedAt} = call;
-	const isAfterStart = afterEditId === undefined ? edit.changedAt >= startedAt - slackMs : edit.id > afterEditId;
-	if (throughEditId !== undefined) return isAfterStart && edit.id <= throughEditId;
+	const id = edit.partOf ?? edit.id;
+	const isAfterStart = afterEditId === undefined ? edit.changedAt >= startedAt - slackMs : id > afterEditId;
+	if (throughEditId !== undefined) return isAfterStart && id <= throughEditId;
 	return isAfterStart && edit.changedAt <= (endedAt ?? startedAt + MEMORY_MS) + slackMs;
 }
 
@@ -63,8 +65,7 @@ export class Authors {
 	constructor(
 		private readonly root: string,
 		private readonly timeline: Timeline,
-		private readonly versions: Versions,
-		private readonly onChange: () => void,
+		private readonly context: Context,
 	) {}
 
 	editsRecorded(edits: readonly Edit[]): void {
@@ -74,7 +75,8 @@ export class Authors {
 		for (const edit of fresh) this.#recent.push(edit);
 		const expired = this.#recent.findIndex(edit => edit.time > oldest);
 		if (expired > 0) this.#recent.splice(0, expired);
-		this.#match(fresh);
+		const shortened = new Set(fresh.flatMap(edit => this.timeline.get(edit.partOf) ?? []));
+		this.#match([...new Set([...shortened, ...fresh])]);
 	}
 
 	/** A hook says that the call is about to run. The disk has just been caught up with. */
@@ -125,6 +127,7 @@ export class Authors {
 		// Changed in place, because a match that is under way may hold it.
 		const known = Object.assign(this.#calls.get(call.toolUseId) ?? {}, call, state, {path});
 		this.#calls.set(call.toolUseId, known);
+		if (path) this.context.expectCall(path, known);
 		this.#rematch(known);
 	}
 
@@ -142,8 +145,9 @@ export class Authors {
 				if (edit.author.kind === 'agent' && edit.author.certainty === 'exact') continue;
 				const author = (await this.#exactAuthor(edit, calls)) ?? this.#likelyAuthor(edit, calls);
 				if (isDeepStrictEqual(author, edit.author)) continue;
-				this.timeline.annotate({id: edit.id, author});
-				this.onChange();
+				const agentStartedAt = author.kind === 'agent' ? await this.context.startOf(author) : undefined;
+				this.timeline.annotate({id: edit.id, author, agentStartedAt});
+				this.context.onChange();
 			}
 		});
 	}
@@ -153,7 +157,7 @@ export class Authors {
 			call =>
 				call.path === edit.path && !call.failed && !call.explainedEditId && isDuring(edit, call, EXACT_SLACK_MS),
 		);
-		const versions = candidates.length > 0 ? await this.versions(edit.id) : undefined;
+		const versions = candidates.length > 0 ? await this.context.versions(edit.id) : undefined;
 		const call = versions && candidates.find(each => explains(each, versions));
 		if (!call) return undefined;
 		call.explainedEditId = edit.id;
@@ -162,6 +166,8 @@ export class Authors {
 	}
 
 	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {
+		// The client writes it when the person grants a permission, which is always during some call.
+		if (isLocalSettings(edit.path)) return {kind: 'other'};
 		const during = calls
 			.filter(call => isDuring(edit, call, CLOCK_SLACK_MS))
 			.sort(

@@ -3,12 +3,12 @@ import type {Edit} from '../../history/types.js';
 /** A part of an agent's work that edits and problems can be traced to. */
 export type AgentScope =
 	| {kind: 'step'; toolUseId: string}
-	/** From one prompt up to the next, subagents included. Times are ms since the epoch; `to` may be infinite. */
+	/** From one prompt up to the next, with all the work of the subagents that it started. Times are ms since the epoch; `to` may be infinite. */
 	| {kind: 'turn'; sessionId: string; from: number; to: number}
 	| {kind: 'agent'; sessionId?: string; agentId: string}
 	| {kind: 'session'; sessionId: string};
 
-export function isInScope({author, changedAt}: Edit, scope: AgentScope): boolean {
+export function isInScope({author, changedAt, agentStartedAt = changedAt}: Edit, scope: AgentScope): boolean {
 	if (author.kind !== 'agent') return false;
 	switch (scope.kind) {
 		case 'step':
@@ -16,7 +16,7 @@ export function isInScope({author, changedAt}: Edit, scope: AgentScope): boolean
 		case 'agent':
 			return author.agentId === scope.agentId;
 		case 'turn':
-			return author.sessionId === scope.sessionId && changedAt >= scope.from && changedAt < scope.to;
+			return author.sessionId === scope.sessionId && agentStartedAt >= scope.from && agentStartedAt < scope.to;
 		case 'session':
 			return author.sessionId === scope.sessionId;
 	}

@@ -2,10 +2,14 @@
  * The store as the recorder uses it: there or not, sound or damaged, with room or full.
  * Invariant: no failure of the store ends the recorder. It becomes a trouble, and the next use tries again.
  */
+import {existsSync} from 'node:fs';
+import {adoptionHint} from '../../base/adoption-hint.js';
+import {movedHistoryOf, writeRecord} from '../../base/project-record.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
 import {byteSize} from '../../base/words.js';
 import {Checkouts} from '../../history/checkouts.js';
 import {Disk} from '../../history/disk.js';
+import {moveStore} from '../../history/store/move-store.js';
 import {Keeper} from '../../history/store/retention.js';
 import {isDamage} from '../../history/store/sql.js';
 import type {Store} from '../../history/store/store.js';
@@ -41,7 +45,7 @@ export class Archive {
 	}
 
 	open(): OpenOutcome {
-		const outcome = this.folder.open();
+		const outcome = this.#followMove() ?? this.folder.open();
 		if (outcome.kind !== 'opened') {
 			this.failure = outcome.kind === 'busy' ? heldByAnother(outcome.pid) : outcome.trouble;
 			return outcome;
@@ -50,8 +54,24 @@ export class Archive {
 		this.failure = undefined;
 		this.#keeper = new Keeper(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
 		this.reloadScope();
+		writeRecord(this.folder.path, this.options.root);
+		const hint = this.hasScope ? undefined : adoptionHint(this.options.root);
+		if (hint) this.#sayOnce({cause: 'This folder has had no history until now.', nextStep: hint});
 		this.recover();
 		return {kind: 'opened'};
+	}
+
+	/** Takes over the history that this folder had under another name. Gives an outcome only if that fails. */
+	#followMove(): Exclude<OpenOutcome, {kind: 'opened'}> | undefined {
+		const {root, storeDir} = this.options;
+		try {
+			const moved = existsSync(storeDir) ? undefined : movedHistoryOf(root);
+			const outcome = moved && moveStore(moved.folder, storeDir, root);
+			return outcome?.kind === 'busy' ? outcome : undefined;
+		} catch (error) {
+			// Another command may have made the same move a moment ago.
+			return existsSync(storeDir) ? undefined : {kind: 'unusable', trouble: cannotStore(storeDir, error)};
+		}
 	}
 
 	get troubles(): Trouble[] {

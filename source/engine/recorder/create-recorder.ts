@@ -92,6 +92,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			alsoWatched = paths;
 			recording?.watcher.watchAlso(paths);
 		},
+		expectCall: (path, call) => recording?.expectCall(path, call),
 		edits: path =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
 		diff: editId =>

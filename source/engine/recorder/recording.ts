@@ -8,6 +8,7 @@ import {Disk} from '../../history/disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../../history/state.js';
 import {type Entry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
+import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {Scope} from '../../watch/scope.js';
 import {stampText} from '../../watch/stamp.js';
 import {filesOf} from '../../watch/survey.js';
@@ -18,6 +19,7 @@ import type {Archive} from './archive.js';
 import {BranchSwitches} from './branch-switches.js';
 import {Bursts} from './bursts.js';
 import {intake, type Lead, type Miss} from './intake.js';
+import {Splitter} from './splitter.js';
 import {StandingFolders} from './standing-folders.js';
 import type {RecorderEvent} from './types.js';
 
@@ -36,6 +38,7 @@ export class Recording {
 	/** Files that are tried again after each sweep. */
 	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
+	readonly #splitter = new Splitter();
 	/** Since the last batch. */
 	#crossings: {entered: string[]; left: string[]} = {entered: [], left: []};
 	#compared: Compared | undefined;
@@ -84,6 +87,16 @@ export class Recording {
 		this.#record(this.watcher.catchUp(), true, own);
 	}
 
+	/** A transcript tells of a call only after its change, which may be recorded by then. */
+	expectCall(path: string, call: AgentCall): void {
+		this.#splitter.expect(path, call);
+		const latest = this.#started ? this.archive.read(({log}) => log.latestTouching(path)) : undefined;
+		const [first, ...parts] = latest ? this.#split(latest) : [];
+		if (!first || parts.length === 0) return;
+		this.emit({kind: 'revised', edits: [publicEdit(first)], droppedIds: []});
+		this.#announce([], parts);
+	}
+
 	async stop(): Promise<void> {
 		if (this.#started) this.catchUp();
 		await this.watcher.stop();
@@ -110,7 +123,12 @@ export class Recording {
 		}
 		for (const {path, kind} of entries)
 			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
-		this.#announce([...changes.values()], entries);
+		const edits = entries.flatMap(entry => this.#split(entry)).sort((a, b) => a.id - b.id);
+		this.#announce([...changes.values()], edits);
+	}
+
+	#split(entry: Entry): Entry[] {
+		return this.archive.read(store => this.#splitter.split(store, entry)) ?? [entry];
 	}
 
 	#announce(changes: FileChange[], entries: Entry[]): void {

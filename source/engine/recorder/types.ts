@@ -12,6 +12,7 @@ import type {
 	UndoRequest,
 	Version,
 } from '../../history/types.js';
+import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {FileChange, ServerInterest} from '../../watch/types.js';
 
 export interface RecorderOptions extends Retention {
@@ -41,7 +42,7 @@ export type RecorderEvent =
 	 * that are tracked, or no longer, because the rules have changed.
 	 */
 	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; entered: string[]; left: string[]}
-	/** Edits whose `undone` or `unrestorable` changed, and ids that retention or `forget` dropped. */
+	/** Edits that were undone, brought back or split, and ids that retention or `forget` dropped. */
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
 	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
@@ -67,6 +68,8 @@ export interface Recorder {
 	catchUp(): Promise<void>;
 	/** Also watches these files for the servers' sake, wherever they are in the project. Replaces the last list. */
 	watchAlso(paths: readonly string[]): void;
+	/** Tells of an Edit or Write call to a file, before or after its change. A change that several explain is split. */
+	expectCall(path: string, call: AgentCall): void;
 	/** Oldest first. With a path, the edits to or from it. */
 	edits(path?: string): Edit[];
 	diff(editId: number): FileDiff | undefined;

@@ -1,6 +1,6 @@
 /**
  * The log of edits, and of the undos and redos among them.
- * Invariant: entries are only appended, ids only grow, and what a file held before and after never changes.
+ * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
 import {isUnstored} from '../state.js';
 import type {Author, Edit, Marks, Step} from '../types.js';
@@ -84,6 +84,16 @@ export class Log {
 		return this.#where('path = ? OR from_path = ?', path, path);
 	}
 
+	latestTouching(path: string): Entry | undefined {
+		return this.#where('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path)[0];
+	}
+
+	/** For the first part of an entry that is being split. */
+	shorten({id, after, lines}: Entry): void {
+		const query = 'UPDATE edits SET after = ?, added = ?, removed = ? WHERE id = ?';
+		this.sql.run(query, after, lines?.added ?? null, lines?.removed ?? null, id);
+	}
+
 	countFor(path: string): number {
 		return this.sql.value<number>('SELECT count(*) FROM edits WHERE path = ?', path) ?? 0;
 	}
@@ -95,7 +105,7 @@ export class Log {
 	annotate({id, author, introduced, fixed, agentStartedAt}: Pick<Edit, 'id'> & Partial<Edit>): void {
 		this.sql.run(
 			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed),
-			agent_started_at = coalesce(?, agent_started_at) WHERE id = ?`,
+			agent_started_at = iif(?1 IS NULL, agent_started_at, ?) WHERE id = ?`,
 			...[asJson(author), introduced ?? null, fixed ?? null, agentStartedAt ?? null, id],
 		);
 	}

@@ -96,14 +96,14 @@ function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {
 	return {kind: 'drafted', marks, places, redoes: undo.firstId};
 }
 
-function draftRewind(draft: Draft, editId: number): Drafted | Refusal {
+function draftRewind(draft: Draft, editId: number, isWhole = false): Drafted | Refusal {
 	const {store} = draft.workspace;
 	if (!Number.isInteger(editId) || editId < 0 || editId > store.log.lastId) return unknownEdit([editId]);
 	if (editId < Number(store.fact('floor') ?? 0)) {
 		const gaps = store.log.gapsAfter(editId);
 		return gaps.length > 0 ? unrestorable(gaps, false) : unknownEdit([editId]);
 	}
-	const {entries, marks} = rewind(draft, editId);
+	const {entries, marks} = rewind(draft, editId, isWhole);
 	return {kind: 'drafted', marks, places: placesOf(entries)};
 }
 
@@ -120,7 +120,7 @@ export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refu
 			return draftRewind(draft, request.editId);
 		case 'green': {
 			const green = store.fact('green');
-			if (green !== undefined) return draftRewind(draft, Number(green));
+			if (green !== undefined) return draftRewind(draft, Number(green), true);
 			return nothingToDo(
 				'No moment is known at which everything was checked and there were no new errors.',
 				'Pick an edit from "sidelight log", and use "sidelight rewind <edit-id>".',

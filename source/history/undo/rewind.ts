@@ -26,7 +26,7 @@ function stepBack(draft: Draft, transitions: Transition[], checkout: Checkout | 
 }
 
 /** Takes the files back, and gives the entries that it passed, newest first. */
-function walkBack(draft: Draft, editId: number): Entry[] {
+function walkBack(draft: Draft, editId: number, isWhole: boolean): Entry[] {
 	const {log, spans, departures} = draft.workspace.store;
 	const passed: Entry[] = [];
 	function passEntry(entry: Entry): void {
@@ -40,7 +40,8 @@ function walkBack(draft: Draft, editId: number): Entry[] {
 	}
 	// The parts of a change were on disk before the edits that were logged between it and its splitting.
 	const target = log.get(editId);
-	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: Entry) => partOf < editId && partOf !== target?.partOf;
+	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: Entry) =>
+		(partOf < editId && partOf !== target?.partOf) || (isWhole && partOf === editId);
 	const events = [
 		...log
 			.between(editId + 1)
@@ -53,11 +54,14 @@ function walkBack(draft: Draft, editId: number): Entry[] {
 	return passed;
 }
 
-/** Gives the entries that it passes, and the marks that make the log agree with the result. */
-export function rewind(draft: Draft, editId: number): {entries: Entry[]; marks: Marks} {
+/**
+ * Gives the entries that it passes, and the marks that make the log agree with the result.
+ * `isWhole`: the moment was noted before the edit could be split, so it comes after all its parts.
+ */
+export function rewind(draft: Draft, editId: number, isWhole: boolean): {entries: Entry[]; marks: Marks} {
 	const {store} = draft.workspace;
 	for (const path of store.log.gapsAfter(editId)) draft.unrestorable.add(path);
-	const passed = walkBack(draft, editId);
+	const passed = walkBack(draft, editId, isWhole);
 
 	// An earlier edit is undone or not as it was then, which the first operation to touch it since reveals.
 	const wasUndone = new Map<number, boolean>();

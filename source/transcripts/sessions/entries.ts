@@ -6,7 +6,7 @@ import {statOf} from '../files/folders.js';
 import {breathe} from '../files/pace.js';
 import {unreadable} from '../indexing/transcript.js';
 import type {ClaudeHome} from './claude-home.js';
-import {readEnds} from './facts.js';
+import {homeOf, readEnds} from './facts.js';
 import {isNamedAfter, sessionIdOf} from './layout.js';
 import {projectMembership} from './membership.js';
 
@@ -75,10 +75,17 @@ export class SessionFinder {
 		const isNamed = () => isNamedAfter(dirname(path), this.root);
 		let entry: SessionEntry;
 		try {
-			const facts = readEnds(path, stats.size, cwd => isAll || this.#isMember(cwd));
+			let home: string | undefined;
+			const homeFor = (first: string) => {
+				home ??= homeOf(path, first);
+				return home;
+			};
+			const belongs = (first: string) => this.#isMember(first) || this.#isMember(homeFor(first));
+			const facts = readEnds(path, stats.size, first => isAll || belongs(first));
 			if (!facts?.hasMessages) return facts && 'empty';
-			const {cwd = '', title, branch, model, hasMessages} = facts;
-			const isOfProject = cwd ? this.#isMember(cwd) : isNamed();
+			const {title, branch, model, hasMessages} = facts;
+			const cwd = facts.cwd ? homeFor(facts.cwd) : '';
+			const isOfProject = facts.cwd ? belongs(facts.cwd) : isNamed();
 			entry = {
 				...file,
 				cwd,

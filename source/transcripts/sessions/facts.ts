@@ -87,6 +87,18 @@ export function readHead(path: string, isEnough: (facts: SessionFacts, offset: n
 	return {facts, offset};
 }
 
+/** A session belongs where it began. If that folder is gone, the project may have moved, and it has been resumed there. */
+export function homeOf(path: string, firstCwd: string): string {
+	if (statOf(firstCwd)) return firstCwd;
+	const size = statOf(path)?.size ?? 0;
+	for (const line of linesBackward(path, size)) {
+		const latest = line.bytes?.includes('"cwd"') ? asText(fieldsOf(line)?.cwd) : undefined;
+		if (latest) return statOf(latest) ? latest : firstCwd;
+		if (size - line.start > MOST_TAIL_BYTES) break;
+	}
+	return firstCwd;
+}
+
 /** Gives undefined, having read as little as it can, if the file's `cwd` is not wanted. */
 export function readEnds(path: string, size: number, isWanted: (cwd: string) => boolean): SessionFacts | undefined {
 	const isForeign = ({cwd}: SessionFacts) => cwd !== undefined && !isWanted(cwd);

@@ -1,6 +1,7 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
 import {readFileSync, realpathSync} from 'node:fs';
 import {dirname, join, relative, resolve, sep} from 'node:path';
+import {formerRootsOf} from '../../base/project-record.js';
 import {entriesOf, statOf} from '../files/folders.js';
 
 const isWithin = (path: string, folder: string): boolean =>
@@ -37,10 +38,12 @@ export function projectMembership(root: string): (cwd: string) => boolean {
 	const known = new Map<string, boolean>();
 	let folders: string[] = [];
 	let readAt = Number.NEGATIVE_INFINITY;
+	// Another project may have taken the old place, and then the sessions there may be its own.
+	const formerRoots = formerRootsOf(root).filter(former => !statOf(former));
 	function decide(cwd: string): boolean {
 		// A new cwd may be a worktree that was added a moment ago.
 		if (performance.now() - readAt > WORKTREES_KEPT_MS) {
-			folders = [root, realPath(root), ...worktreesOf(root)];
+			folders = [root, realPath(root), ...worktreesOf(root), ...formerRoots];
 			readAt = performance.now();
 		}
 		const holds = (path: string) => folders.some(folder => isWithin(path, folder));

@@ -1,0 +1,39 @@
+import {existsSync} from 'node:fs';
+import {resolve} from 'node:path';
+import {storeDir} from '../base/places.js';
+import {realPath} from '../base/real-path.js';
+import {TroubleError} from '../base/trouble.js';
+import {count} from '../base/words.js';
+import {eraseStore, moveStore} from '../history/store/move-store.js';
+import {print} from './output.js';
+import {type ProjectOption, projectRoot} from './project.js';
+import {refuseIfInUse} from './store-in-use.js';
+import {withHistory} from './with-history.js';
+
+const editsOf = async (root: string): Promise<string | undefined> => {
+	const {length} = await withHistory(root, history => history.edits());
+	return length > 0 ? count(length, 'edit') : undefined;
+};
+
+export async function run(named: string, options: ProjectOption): Promise<number> {
+	const root = projectRoot(options);
+	// A link to the new place may have been left at the old one.
+	const former = [resolve(named), realPath(resolve(named))].find(
+		path => path !== root && existsSync(storeDir(path)),
+	);
+	if (former === undefined) {
+		const cause = `sidelight has no other history for ${resolve(named)}.`;
+		throw new TroubleError({cause, nextStep: '"sidelight doctor" lists the histories whose folders are gone.'});
+	}
+	if (existsSync(storeDir(root))) {
+		const own = await editsOf(root);
+		if (own) {
+			const cause = `${root} has a history of its own by now, with ${own}.`;
+			throw new TroubleError({cause, nextStep: 'To give that up, run "sidelight forget" first.'}, 1);
+		}
+		if (existsSync(storeDir(root))) refuseIfInUse(eraseStore(storeDir(root)), root);
+	}
+	refuseIfInUse(moveStore(storeDir(former), storeDir(root), root, former), former);
+	print(`The history of ${former}, with ${(await editsOf(root)) ?? 'no edits'}, is now that of ${root}.`);
+	return 0;
+}

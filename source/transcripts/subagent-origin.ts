@@ -1,0 +1,47 @@
+/** Tells who started a subagent, and when it was last given a prompt. */
+import {codeOf} from '../base/trouble.js';
+import {asText} from './fields.js';
+import {linesOf} from './files/lines.js';
+import {breathe, isSliceOver} from './files/pace.js';
+import {latestPromptIn} from './latest-turn.js';
+import type {CcSidecarHandle} from './message-types.js';
+import {ClaudeHome} from './sessions/claude-home.js';
+import {sessionPathOf} from './sessions/locate.js';
+
+async function mentions(path: string, text: string): Promise<boolean> {
+	for (const line of linesOf(path)) {
+		if (line.bytes?.includes(text)) return true;
+		if (isSliceOver()) await breathe();
+	}
+	return false;
+}
+
+/** Older clients name only the call, which stands in the transcript of the agent one level up. */
+async function parentOf({meta}: CcSidecarHandle, all: CcSidecarHandle[]): Promise<string | undefined> {
+	const [named, call, depth] = [asText(meta?.parentAgentId), asText(meta?.toolUseId), Number(meta?.spawnDepth)];
+	if (named || !call) return named;
+	for (const other of all.filter(each => Number(each.meta?.spawnDepth) === depth - 1))
+		if (await mentions(other.jsonlPath, JSON.stringify(call))) return other.agentId;
+	return undefined;
+}
+
+/** Undefined if it has no transcript that can be read. */
+export async function subagentOrigin(
+	claudeDir: string,
+	root: string,
+	sessionId: string,
+	agentId: string,
+): Promise<{parentAgentId?: string; promptedAt?: number} | undefined> {
+	const home = new ClaudeHome(claudeDir);
+	const session = sessionPathOf(home, sessionId, root);
+	const all = session ? await home.agentsOf(session) : [];
+	const agent = all.find(each => each.agentId === agentId);
+	if (!agent) return undefined;
+	try {
+		const parentAgentId = await parentOf(agent, all);
+		return parentAgentId ? {parentAgentId} : {promptedAt: await latestPromptIn(agent.jsonlPath, true)};
+	} catch (error) {
+		if (!codeOf(error)) throw error;
+		return undefined;
+	}
+}
