@@ -53,6 +53,7 @@ export class AgentDesk {
 
 		switch (event.kind) {
 			case 'subagent-start':
+				engine.subagents.started(event.agent);
 				return undefined;
 			case 'session-start':
 				if (event.isFresh && (await within(engine.catchUp())))
