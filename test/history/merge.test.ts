@@ -17,6 +17,7 @@ test.each([
 	['a line put back beside a changed one', 'a c ', 'a C ', 'a b c ', 'a b C '],
 	['the same change on both sides', 'a b c ', 'A b C ', 'A b c ', 'A b C '],
 	['no newline at the end', 'a b c', 'A b c', 'a b C', 'A b C'],
+	['unique lines among repeated ones', 'a - - b - - c ', 'a - - x - - c ', '1 - - b - - 3 ', '1 - - x - - 3 '],
 	['two changes to one line', 'a b ', 'a X ', 'a Y ', 'conflict'],
 	['two insertions at one place', 'a c ', 'a x c ', 'a y c ', 'conflict'],
 	['an insertion inside what goes', 'a b c d ', 'a b x c d ', 'a d ', 'conflict'],
@@ -103,6 +104,12 @@ test('a function whose name has changed is the same one only if its body says so
 	expect(mergedText(renamed('open', 'write', 'close'))).toBe(
 		fn('load') + fn('store', 'open', 'write', 'close', 'auth'),
 	);
+});
+
+test('a function that has gained a parameter is still the same one', () => {
+	const withParameter = text => text.replace('save()', 'save(options)');
+	const [target, base] = [fn('load') + fn('save', 'auth'), fn('load') + fn('save')];
+	expect(mergedText({target, base, present: withParameter(base)})).toBe(withParameter(target));
 });
 
 test('a block that has been moved since is not taken for one that is gone', () => {

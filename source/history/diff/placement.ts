@@ -22,7 +22,8 @@ const identifying = (rows: readonly Row[]): number =>
 	rows.filter(row => row.isUnique && row.fate === 'kept').length;
 const repeats = (row: Row): boolean => !row.isUnique && !row.isBlank;
 const isChanged = (row: Row | undefined): boolean => row !== undefined && row.fate !== 'kept';
-const isReplacement = (rows: readonly Row[]): boolean => new Set(rows.map(row => row.fate)).size > 1;
+const isReplacement = (rows: readonly Row[]): boolean =>
+	new Set(rows.filter(row => row.isUnique).map(row => row.fate)).size > 1;
 
 /** For indented text: whether the line that opens some block round the change is another one now. */
 function hasNewParent(surroundings: Surroundings, depth: number): boolean {
@@ -38,17 +39,29 @@ function hasNewParent(surroundings: Surroundings, depth: number): boolean {
 	return (!parent.isUnique && hasNewInside) || hasNewParent(surroundings, parent.depth);
 }
 
-/** For flat text: whether the unique lines next to the change are other ones now. */
-function hasNewNeighbour({replaced, above, below}: Surroundings, opensBlock: (row?: Row) => boolean): boolean {
+/**
+ * For flat text: whether the unique lines next to the change are other ones now.
+ * `isRenaming`: the change only turns unique lines into other unique lines.
+ */
+function hasNewNeighbour(
+	{replaced, above, below}: Surroundings,
+	isRenaming: boolean,
+	opensBlock: (row?: Row) => boolean,
+): boolean {
 	const [up, down] = [nearestChange(above), nearestChange(before(below, row => row.isBlank))];
 	const touching = [...above.slice(0, 1), ...replaced, ...below.slice(0, 1)];
-	const isAmongRepeats = ({between, changed}: typeof up) =>
-		changed.length > 0 && [...touching, ...between, ...changed].some(repeats);
+	const followsName = above.length === 0 || identifying(above.slice(0, 1)) > 0;
+	function matters({between, changed}: typeof up): boolean {
+		// Two names that stand well apart can change each on its own.
+		const isOtherName = isReplacement(changed) && !changed.some(repeats) && between.filter(repeats).length >= 2;
+		if (isOtherName && (isRenaming || followsName)) return false;
+		return changed.length > 0 && [...touching, ...between, ...changed].some(repeats);
+	}
 
 	// A block that has come or gone whole, name first, says nothing against the name of the next.
 	const isWholeBlock = !isReplacement(up.changed) && up.changed.at(-1)?.isUnique;
-	if (isAmongRepeats(up) && identifying(up.between) < (isWholeBlock ? 1 : ENOUGH_UNIQUE)) return true;
-	if (!isAmongRepeats(down)) return false;
+	if (matters(up) && identifying(up.between) < (isWholeBlock ? 1 : ENOUGH_UNIQUE)) return true;
+	if (!matters(down)) return false;
 	if (isReplacement(down.changed)) return identifying(down.between) < ENOUGH_UNIQUE;
 	return identifying(down.between) === 0 && (down.between.length === 0 || !opensBlock(down.changed[0]));
 }
@@ -85,6 +98,10 @@ export function hasDoubtfulPlace(base: Lines, own: Side, other: Side, rowOf: (li
 		const isLikeNeighbour = changed.at(-1)?.text === base[oldStart - 1] || changed[0]?.text === base[oldEnd];
 		const comesOrGoes = replaced.length === 0 || added.length === 0;
 		const isWholeBlock = changed.some(row => row.isUnique) && comesOrGoes && (hasShape || isLikeNeighbour);
-		return !isWholeBlock && hasNewNeighbour(surroundings, opensBlock);
+		const isRenaming = !comesOrGoes && filled.every(row => row.isUnique);
+		// What has changed inside a neighbour does not make it another one.
+		const outline = (side: readonly Row[]) => side.filter(row => row.depth <= depth || !isChanged(row));
+		const level = {replaced, above: outline(above), below: outline(surroundings.below)};
+		return !isWholeBlock && hasNewNeighbour(level, isRenaming, opensBlock);
 	});
 }

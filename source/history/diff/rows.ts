@@ -30,6 +30,19 @@ export function rowMaker(versions: readonly Lines[]): (text: string) => Row {
 	};
 }
 
+const MOST_COMPARED = 20;
+const LONGEST_COMPARED = 500;
+
+const wordsIn = ({text}: Row): string[] => text.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [];
+
+/** A line that has only gained words, or only lost some, is still the same line: a function with one more parameter. */
+function isAmended(old: Row, next: Row): boolean {
+	const isComparable = (row: Row) => row.isUnique && row.depth === old.depth && row.text.length <= LONGEST_COMPARED;
+	if (!isComparable(old) || !isComparable(next)) return false;
+	const [fewer = [], more = []] = [wordsIn(old), wordsIn(next)].sort((a, b) => a.length - b.length);
+	return fewer.length > 0 && fewer.every(word => more.includes(word));
+}
+
 /** `places` has the row of each line of the base. */
 export function rowsOf(base: Lines, side: Side, rowOf: (text: string) => Row): {rows: Row[]; places: number[]} {
 	const rows: Row[] = [];
@@ -43,7 +56,15 @@ export function rowsOf(base: Lines, side: Side, rowOf: (text: string) => Row): {
 	for (const {oldStart, oldEnd, newStart, newEnd} of side.changes) {
 		addBaseUpTo(oldStart, 'kept');
 		addBaseUpTo(oldEnd, 'removed');
-		for (const line of side.lines.slice(newStart, newEnd)) rows.push({...rowOf(line), fate: 'added'});
+		const added = new Set(side.lines.slice(newStart, newEnd).map(rowOf));
+		const isSmall = Math.max(oldEnd - oldStart, added.size) <= MOST_COMPARED;
+		for (const old of isSmall ? rows.slice(rows.length - (oldEnd - oldStart)) : []) {
+			const amended = [...added].find(row => isAmended(old, row));
+			if (!amended) continue;
+			old.fate = 'kept';
+			added.delete(amended);
+		}
+		for (const row of added) rows.push({...row, fate: 'added'});
 	}
 	addBaseUpTo(base.length, 'kept');
 	return {rows, places};
