@@ -31,11 +31,34 @@ function readTree(project) {
 const same = (a, b) => a?.text === b?.text && a?.mode === b?.mode;
 const differing = (a, b) => PATHS.filter(each => !same(a[each], b[each]));
 
-function withFilesOf(tree, source, paths) {
+/** Undefined if both have changed it, and not alike. */
+const threeWay = (base, now, target) =>
+	now === base || now === target ? target : target === base ? now : undefined;
+
+/** A file without one change to it, or `conflict`. Each text is one line, so only a text and a mode can merge. */
+function without({before, after}, now) {
+	if (same(now, after) || same(now, before)) return before;
+	if (same(before, after)) return now;
+	if (!before || !after || !now) return 'conflict';
+	const [text, mode] = ['text', 'mode'].map(part => threeWay(after[part], now[part], before[part]));
+	return text === undefined || mode === undefined ? 'conflict' : {text, mode};
+}
+
+/** The tree without these log entries, which led from `before` to `after`. Undefined where that must be refused. */
+function takenBack(tree, entries, {before, after}, log) {
 	const result = {...tree};
-	for (const each of paths) {
-		if (source[each]) result[each] = source[each];
-		else delete result[each];
+	const movedBack = new Map();
+	for (const {id, path, fromPath} of entries.toReversed()) {
+		let place = path;
+		for (const later of after[path] ? log : []) if (later.id > id && later.fromPath === place) place = later.path;
+		place = movedBack.get(place) ?? place;
+		if (!result[place]) place = path;
+		if (fromPath && (place !== path || result[fromPath] || !result[path])) return undefined;
+		const file = without({before: before[fromPath ?? path], after: after[path]}, result[place]);
+		if (file === 'conflict') return undefined;
+		delete result[place];
+		if (file) result[fromPath ?? place] = file;
+		if (fromPath) movedBack.set(path, fromPath);
 	}
 	return result;
 }
@@ -48,6 +71,7 @@ async function play(project, actions) {
 	const moments = new Map([[0, {tree, standing: []}]]);
 	let standing = [];
 	const undos = [];
+	let idBefore = 0;
 	const lastId = () => recorder.edits().at(-1)?.id ?? 0;
 
 	function change({do: what, path, to}) {
@@ -72,33 +96,32 @@ async function play(project, actions) {
 			delete next[path];
 		}
 		const paths = differing(tree, next);
-		if (paths.length > 0) standing = [...standing, {order: versions, paths, before: tree, after: next}];
+		if (paths.length > 0)
+			standing = [...standing, {order: versions, afterId: idBefore, paths, before: tree, after: next}];
 		tree = next;
 	}
 
-	/** Where later changes call for a merge, the model has no opinion, and the action is passed over. */
-	async function reverse(request, {paths, before, after}) {
-		if (paths.some(each => !same(tree[each], after[each]))) return false;
-		const outcome = await recorder.plan(request, {});
-		const planned = Object.keys(outcome.plan?.basis ?? {});
-		// A file that has been renamed since is followed, which the model does not do.
-		if (recorder.edits().some(edit => edit.fromPath) && planned.toSorted().join() !== paths.toSorted().join())
-			return false;
-		expect(outcome).toMatchObject({kind: 'planned'});
-		expect(await recorder.apply(outcome.plan, {})).toMatchObject({kind: 'applied'});
-		tree = withFilesOf(tree, before, paths);
-		return true;
+	/** `made` is an edit or an undo, whose entries follow `made.afterId`. Gives whether it could be reversed. */
+	async function reverse(request, made) {
+		const log = recorder.edits();
+		const burst = log.find(edit => edit.id > made.afterId).burst;
+		const entries = request.kind === 'redo' ? log.filter(edit => edit.burst === burst) : [log[made.afterId]];
+		const expected = takenBack(tree, entries, made, log);
+		expect(await recorder.run(request)).toMatchObject(expected ? {kind: 'applied'} : {reason: 'conflict'});
+		tree = expected ?? tree;
+		return !!expected;
 	}
 
 	function noteUndo(before, nowStanding) {
 		const undone = standing.filter(edit => !nowStanding.includes(edit));
 		const broughtBack = nowStanding.filter(edit => !standing.includes(edit));
-		undos.push({paths: differing(before, tree), before, after: tree, undone, broughtBack});
+		undos.push({afterId: idBefore, before, after: tree, undone, broughtBack});
 		standing = nowStanding;
 	}
 
 	for (const step of actions) {
 		const before = tree;
+		idBefore = lastId();
 		if (step.do === 'undo') {
 			const request = {kind: 'file', path: step.path};
 			const top = standing.findLast(edit => edit.paths.includes(step.path));

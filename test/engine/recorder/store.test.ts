@@ -68,10 +68,10 @@ test('the worker serves the same recorder', async () => {
 test('a newer format is refused untouched, and changes still flow', async () => {
 	const {project, recorder} = await watchedProject({a: '0'});
 	await recorder.close();
-	tamper(project, 'PRAGMA user_version = 2');
+	tamper(project, 'PRAGMA user_version = 99');
 	const before = treeOf(folderOf(project));
 	const next = await startRecorder(project);
-	expect(next.opened).toMatchObject({kind: 'unusable', trouble: {cause: expect.stringMatching(/format 2/)}});
+	expect(next.opened).toMatchObject({kind: 'unusable', trouble: {cause: expect.stringMatching(/format 99/)}});
 	await next.record(() => project.write('a', '1'));
 	expect([next.changes(), next.edits(), next.health().storing]).toEqual([
 		[{path: 'a', kind: 'changed'}],
@@ -130,23 +130,43 @@ test('a store that cannot be made is tried again', async () => {
 	expect([recorder.log(), recorder.health()]).toMatchObject([['modify a'], {storing: true, troubles: []}]);
 });
 
-test('a file keeps its newest edits, all of which can be undone, and a rewind past the rest names it', async () => {
+test('a file keeps its newest edits, and of the older ones the versions that rewinds to kept edits need', async () => {
 	const {project, recorder} = await watchedProject({a: '0', b: '0'}, {editsPerFile: 3});
-	await recorder.record(() => project.write('b', '1'));
-	for (const text of '12345') await recorder.record(() => project.write('a', text));
-	expect(recorder.events.flatMap(event => event.droppedIds ?? [])).toEqual([2, 3]);
-	expect(await recorder.run({kind: 'rewind', editId: 0})).toMatchObject({reason: 'unrestorable', paths: ['a']});
-	await recorder.run({kind: 'rewind', editId: 0}, {skipUnrestorable: true});
-	expect([project.read('a'), project.read('b')]).toEqual(['5', '0']);
+	for (const [path, text] of ['a1', 'b1', 'a2', 'a3', 'a4', 'a5', 'a6'])
+		await recorder.record(() => project.write(path, text));
+	expect(recorder.events.flatMap(event => event.droppedIds ?? [])).toEqual([1, 3, 4]);
+	expect(await recorder.run({kind: 'rewind', editId: 3})).toMatchObject({reason: 'unrestorable', paths: ['a']});
+	expect((await recorder.run({kind: 'edits', ids: [3]})).trouble.cause).toBe(
+		'Edit #3 has been dropped from the history.',
+	);
 	for (let undo = 0; undo < 3; undo++) await recorder.run(undoA);
-	expect(project.read('a')).toBe('2');
+	expect(project.read('a')).toBe('3');
+	expect((await recorder.run(undoA)).trouble.cause).toBe(
+		'The earlier edits to a have been dropped from the history.',
+	);
+	for (const [editId, expected] of [
+		[2, '11'],
+		[0, '00'],
+	]) {
+		await recorder.run({kind: 'rewind', editId});
+		expect(project.read('a') + project.read('b')).toBe(expected);
+	}
+});
+
+test('a group that may have had edits which are dropped says so', async () => {
+	const {project, recorder} = await watchedProject({a: '0'}, {editsPerFile: 2});
+	for (const text of '123') await recorder.record(() => project.write('a', text));
+	const {plan} = await recorder.run({kind: 'edits', ids: [2, 3], isGroup: true});
+	expect([project.read('a'), plan.skipped]).toEqual(['1', [{path: 'a', reason: 'partly-dropped'}]]);
 });
 
 test('the store stays within its size by dropping the oldest, and never what a file holds now', async () => {
 	const still = randomBytes(100_000);
 	const {project, recorder} = await watchedProject({still}, {maxStoreBytes: 1_000_000});
-	for (let round = 0; round < 30; round++)
-		await recorder.record(() => project.write(`${round % 2}`, randomBytes(100_000)));
+	for (let round = 0; round < 15; round++) {
+		await recorder.record(() => project.write(`${round}`, randomBytes(100_000)));
+		await recorder.record(() => shell(project, `rm ${round}`));
+	}
 	const ids = recorder.edits().map(edit => edit.id);
 	expect(ids.length).toBeGreaterThanOrEqual(3);
 	expect(ids).toEqual(ids.map((_, at) => 31 - ids.length + at));
@@ -185,6 +205,14 @@ test('forget erases a file’s past from every byte of the store, under its earl
 	expect(project.read('a')).toBe('harmless\n');
 });
 
+test('forget also erases what is left of dropped edits, and what a file held when it left tracking', async () => {
+	const {project, recorder} = await watchedProject({a: 'first-secret'}, {editsPerFile: 1});
+	for (const text of ['second-secret', 'third-secret']) await recorder.record(() => project.write('a', text));
+	await recorder.record(() => project.write('.gitignore', 'a\n'));
+	recorder.forget('a');
+	expect(storedBytes(project).includes('-secret')).toBe(false);
+});
+
 test.each([['a'], [undefined]])(
 	'forget(%s) with no watcher erases present contents too, and makes no edit',
 	async path => {
@@ -220,3 +248,34 @@ test('a store of format 1 is read, redone and rewound', async () => {
 	expect(Object.keys(treeOf(project.root)).sort()).toEqual(['long.txt', 'notes.txt', 'run']);
 	expect(project.read('long.txt')).toBe('a line that repeats\n'.repeat(200));
 });
+
+// Made by format 1 in `app`, from files that all held "1": four were changed to "2", and then old.pem was deleted.
+test.each(['running', 'stopped'])(
+	'what format 1 tracked wrongly is never rewound, with an instance %s',
+	async state => {
+		const changed = ['a.txt', '.hg/dirstate', 'key.pem', '.claude/settings.local.json'];
+		const repository = testProject({
+			...Object.fromEntries(changed.map(path => [`app/${path}`, '2'])),
+			...{'.gitignore': '*.pem\n', 'app/.gitignore': 'lib/\n', 'app/lib/kept.txt': '1', 'app/api/b.txt': '1'},
+		});
+		const project = {...repository, root: repository.path('app')};
+		shell(project, `chmod 644 .gitignore ${changed.join(' ')}; git init -q ..; git add -f lib; git init -q api`);
+		mkdirSync(folderOf(project));
+		writeFileSync(
+			databaseOf(project),
+			gunzipSync(readFileSync(new URL('format-1-left-out.db.gz', import.meta.url))),
+		);
+		const recorder = state === 'running' ? await startRecorder(project) : openRecorder(project);
+		expect(recorder.log()).toEqual([...changed.map(path => `modify ${path}`), 'delete old.pem']);
+		expect(recorder.report()).toMatchObject({formatVersion: 2, damage: []});
+
+		const before = treeOf(project.root);
+		const {plan} = await recorder.run({kind: 'rewind', editId: 0});
+		expect(repository.read('app/a.txt')).toBe('1');
+		expect({...treeOf(project.root), 'a.txt': before['a.txt']}).toEqual(before);
+		expect(plan.skipped.map(({path}) => path).sort()).toEqual([...changed.slice(1), 'old.pem'].sort());
+		if (state === 'stopped') return;
+		await recorder.record(() => shell(project, 'printf 2 > api/b.txt; printf 2 > lib/kept.txt'));
+		expect(recorder.log().slice(6).sort()).toEqual(['modify api/b.txt', 'modify lib/kept.txt']);
+	},
+);

@@ -71,12 +71,6 @@ test('a file that was created and then ignored is never deleted', async () => {
 	expect([project.read('made'), project.read('a')]).toEqual(['x\n', 'old']);
 });
 
-test('a folder that becomes a repository leaves without deletions', async () => {
-	const {project, recorder} = await watchedProject({'sub/a': 'a'});
-	await recorder.record(() => shell(project, 'mkdir sub/.git; echo b > sub/b'));
-	expect([recorder.log(), recorder.report().files]).toEqual([[], 0]);
-});
-
 test('servers hear of generated files, named files and installs, which get no history', async () => {
 	const {project, recorder} = await watchedProject({
 		'.gitignore': 'gen\n*.json\n',

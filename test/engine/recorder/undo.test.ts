@@ -179,7 +179,9 @@ test('a file over the limit is listed, and never overwritten or deleted', async 
 	expect(recorder.diff(recorder.edits('grows')[0].id).notes).toEqual(['text, 5 B → not stored, 200 B']);
 	const rewind = {kind: 'rewind', editId: 0};
 	expect(await recorder.run(rewind, {force: true})).toMatchObject({reason: 'unrestorable', paths: large});
-	expect(await recorder.run(rewind, {skipUnrestorable: true})).toMatchObject({plan: {skipped: large}});
+	expect(await recorder.run(rewind, {skipUnrestorable: true})).toMatchObject({
+		plan: {skipped: large.map(path => ({path}))},
+	});
 	expect([project.read('a'), readFileSync(project.path('grows')).length, existsSync(project.path('made'))]).toEqual(
 		['a', 200, true],
 	);
