@@ -39,6 +39,7 @@ export function instanceMethods(engine: Engine, isWaiting: () => boolean): Remot
 		forget: caughtUp(recorder.forget),
 		apply: recorder.apply,
 		note: recorder.note,
+		busyFiles: recorder.busyFiles,
 		report: recorder.report,
 	};
 }

@@ -6,7 +6,7 @@ import type {ServerStatus} from '../lsp/types.js';
 /** What commands ask of the history, whether an instance holds it or they open it themselves. */
 export type HistoryMethods = Pick<
 	Recorder,
-	'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'note' | 'forget' | 'report'
+	'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'note' | 'busyFiles' | 'forget' | 'report'
 >;
 
 export interface Greeting {

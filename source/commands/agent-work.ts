@@ -3,10 +3,12 @@ import {claudeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, count} from '../base/words.js';
 import {type AgentScope, isInScope, isLikely, turnNote} from '../engine/agents/scope.js';
+import {skipLines} from '../history/skip-words.js';
 import type {Edit, UndoRequest} from '../history/types.js';
 import {activeSessionIds, latestTurnStart} from '../transcripts/latest-turn.js';
 import {isActive} from '../transcripts/sessions/layout.js';
 import {editLine} from './edit-line.js';
+import {inform} from './output.js';
 import type {History} from './with-history.js';
 
 export interface AgentWorkOptions {
@@ -73,9 +75,13 @@ export async function agentWorkRequest(
 	else if (options.agent !== undefined) scope = {kind: 'agent', agentId: completeId(options.agent, agentIds)};
 	else scope = await latestTurn(history, root, all, options.session);
 
-	const edits = all.filter(
-		edit => !edit.undone && isInScope(edit, scope) && !(options.exactOnly && isLikely(edit)),
-	);
+	const own = all.filter(edit => !edit.undone && isInScope(edit, scope) && !(options.exactOnly && isLikely(edit)));
+	// A busy file changes during every call, so its timing says nothing, and is no reason to ask.
+	const busy = new Set(options.includeLikely ? [] : await history.busyFiles());
+	const isNoise = (edit: Edit) => isLikely(edit) && busy.has(edit.path);
+	const noisy = [...new Set(own.filter(isNoise).map(edit => edit.path))];
+	for (const line of skipLines(noisy.map(path => ({path, reason: 'busy'})))) inform(line);
+	const edits = own.filter(edit => !isNoise(edit));
 	if (edits.length === 0) {
 		const name = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'}[
 			scope.kind

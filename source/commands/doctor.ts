@@ -77,9 +77,10 @@ function claudeCode(root: string): Finding[] {
 
 async function store(root: string): Promise<Finding[]> {
 	if (!hasHistory(root)) return [{level: 'note', text: `None yet; it will be in ${storeDir(root)}.`}];
-	const {path, formatVersion, bytes, files, edits, damage, busyFiles} = await withHistory(root, history =>
-		history.report(),
+	const [report, busyFiles] = await withHistory(root, history =>
+		Promise.all([history.report(), history.busyFiles()]),
 	);
+	const {path, formatVersion, bytes, files, edits, damage} = report;
 	const text = `${path}: format ${formatVersion}, ${byteSize(bytes)}, ${count(files, 'file')}, ${count(edits, 'edit')}.`;
 	const integrity: Finding =
 		damage.length === 0

@@ -5,7 +5,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {gitFolderOf, repositoryTop} from '../base/repository.js';
 import {runGit} from '../base/run-git.js';
 import {readGitignore} from './gitignore.js';
-import {childOf} from './paths.js';
+import {childOf, foldersAbove} from './paths.js';
 import type {OuterGitignore} from './rules.js';
 
 const LIST_IGNORED = [
@@ -69,7 +69,14 @@ export class CommittedFiles {
 		return paths;
 	}
 
-	patternsChanged(): void {
-		for (const known of this.#known.values()) known.stamp = '';
+	/** For a folder that is no repository's top, or no longer. */
+	forget(folder: string): void {
+		this.#known.delete(folder);
+		this.failures.delete(folder);
+	}
+
+	patternsChangedIn(folder: string): void {
+		const [known] = [folder, ...foldersAbove(folder), ''].flatMap(top => this.#known.get(top) ?? []);
+		if (known) known.stamp = '';
 	}
 }

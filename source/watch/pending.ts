@@ -12,6 +12,7 @@ const STILL_MS = 75;
 /** An empty file has usually been truncated by a writer that is about to fill it. */
 const EMPTY_STILL_MS = 300;
 const LONGEST_WAIT_MS = 2000;
+const RESTLESS_CHANGES = 10;
 /** A new file with a temporary name that is still there after this long is a real one. */
 const TEMPORARY_MS = 3000;
 
@@ -23,6 +24,7 @@ export interface Waiting {
 	difference: Difference;
 	/** As last seen; undefined for a path outside the tree. */
 	file: SeenFile | undefined;
+	changes: number;
 	/** The time of day at which it was first noticed. */
 	noticedAt: number;
 	/** These three are on the monotonic clock. */
@@ -34,9 +36,9 @@ export interface Waiting {
 const dueAt = ({stillAt, overdueAt, heldUntil}: Waiting): number =>
 	Math.max(heldUntil, Math.min(stillAt, overdueAt));
 
-/** Whether it was still changing when half of the longest wait was over. A new file may just be a large one. */
-export const isRestless = ({existed, stillAt, overdueAt}: Waiting): boolean =>
-	existed && stillAt > overdueAt - LONGEST_WAIT_MS / 2 + EMPTY_STILL_MS;
+/** Whether it has been changing without a pause for most of the longest wait. A new file may just be a large one. */
+export const isRestless = ({existed, changes, stillAt, overdueAt}: Waiting): boolean =>
+	existed && changes >= RESTLESS_CHANGES && stillAt > overdueAt - LONGEST_WAIT_MS / 4;
 
 const heldFor = (path: string, file: SeenFile | undefined): number =>
 	file && looksTemporary(nameOf(path)) ? TEMPORARY_MS - Math.max(0, Date.now() - file.stamp.ctimeMs) : 0;
@@ -59,11 +61,22 @@ export class Pending {
 			const holdMs = existed ? 0 : heldFor(path, file);
 			const heldUntil = holdMs > 0 ? now + holdMs : 0;
 			const overdueAt = now + LONGEST_WAIT_MS;
-			waiting = {path, existed, difference, file, noticedAt: Date.now(), stillAt: now, overdueAt, heldUntil};
+			waiting = {
+				path,
+				existed,
+				difference,
+				file,
+				changes: 0,
+				noticedAt: Date.now(),
+				stillAt: now,
+				overdueAt,
+				heldUntil,
+			};
 			this.#waiting.set(path, waiting);
 		}
 		waiting.difference = difference;
 		waiting.file = file;
+		waiting.changes++;
 		waiting.stillAt = now + (difference !== 'gone' && file?.stamp.size === 0 ? EMPTY_STILL_MS : STILL_MS);
 		if (difference === 'gone' && waiting.heldUntil > 0) this.#waiting.delete(path);
 		return dueAt(waiting);

@@ -59,7 +59,7 @@ export class Scanner {
 		const outer = outerGitignores(this.root);
 		if (!isDeepStrictEqual(outer, this.tree.outer)) {
 			this.tree.setOuter(outer);
-			this.committed.patternsChanged();
+			this.committed.patternsChangedIn('');
 			this.#rescan(this.tree.top, 'rules');
 		}
 		for (const folder of [...this.tree.repositories]) {
@@ -133,6 +133,7 @@ export class Scanner {
 		const admitted = folder.admits(names) && !(folder.parent && isKeptApart(`${this.root}/${folder.path}`, names));
 		const isRepository = admitted && (!folder.parent || names.has('.git'));
 		const committed = isRepository ? this.committed.in(folder.path) : undefined;
+		if (!isRepository) this.committed.forget(folder.path);
 		const depth = committed === folder.committed ? wantedDepth : 'rules';
 		this.tree.setCommitted(folder, committed);
 		folder.stamp = isEnvironment(names) && markers.length === 0 ? undefined : stampOf(stats, this.#now);
@@ -146,7 +147,7 @@ export class Scanner {
 
 		if (isNew || depth === 'rules') {
 			const gitignore = names.has('.gitignore') ? this.#gitignoreIn(folder) : undefined;
-			if (gitignore !== folder.gitignore && this.tree.isLive) this.committed.patternsChanged();
+			if (gitignore !== folder.gitignore && this.tree.isLive) this.committed.patternsChangedIn(folder.path);
 			this.tree.setGitignore(folder, gitignore);
 		}
 		for (const name of folder.obstacles.keys())

@@ -1,4 +1,5 @@
 /** The folders in which version control systems keep their own data. An undo there would damage a repository. */
+import {dirname} from 'node:path';
 import {isLinkedWorktree} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
 import {nameOf} from './paths.js';
@@ -18,5 +19,8 @@ export function isKeptApart(absolute: string, names: ReadonlySet<string>): boole
 	if (holds('.git')) return isLinkedWorktree(absolute);
 	if (nameOf(absolute) === 'CVS') return holds('Entries', 'Root');
 	// Projects commit bare repositories as fixtures for their tests.
-	return holds('HEAD', 'objects', 'refs') && !gitLine(absolute, 'ls-files', '--', 'HEAD');
+	return (
+		holds('HEAD', 'objects', 'refs') &&
+		!gitLine(dirname(absolute), 'ls-files', '--', `:(literal)${nameOf(absolute)}/HEAD`)
+	);
 }

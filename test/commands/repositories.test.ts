@@ -75,3 +75,16 @@ test('the hook reaches the project round a nested repository, and not round a li
 	const inNested = await sidelight(project, ['undo', 'b'], {cwd: project.path('api')});
 	expect(inNested.stderr).toContain(`add -C ${project.root}`);
 });
+
+test("a busy log that changed during the agent's calls does not hold up the undo of its turn", async () => {
+	const project = testProject({a: '0', 'dev.log': ''});
+	await startWatch(project, {ready: 'ready'});
+	const agent = hookedAgent(project);
+	for (let call = 0; call < 4; call++) await agent.bash('printf . >> dev.log');
+	await agent.write('a', '1');
+	expect(await sidelight(project, ['undo', '--turn'])).toMatchObject({
+		code: 0,
+		stderr: expect.stringContaining('dev.log'),
+	});
+	expect([project.read('a'), project.read('dev.log')]).toEqual(['0', '....']);
+});

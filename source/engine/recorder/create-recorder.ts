@@ -131,6 +131,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		markGreen: editId => read(store => store.setFact('green', String(editId))),
 		setNote: (key, value) => read(store => store.setFact(`note:${key}`, value)),
 		note: key => read(store => store.fact(`note:${key}`)),
+		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path) {
 			if (recording?.isStarted) recording.catchUp();
 			const droppedIds = archive().recover() ? read(store => forget(store, path, !!recording)) : undefined;

@@ -42,7 +42,8 @@ export class SavedScope {
 		}
 		const whyUntracked = coverageOf(scope);
 		this.#tracking = {
-			whyUntracked,
+			// Before the first snapshot nothing is tracked yet, and no rule is to blame.
+			whyUntracked: this.text === undefined ? () => undefined : whyUntracked,
 			isTracked: path => whyUntracked(path) === undefined,
 			trackingWith(gitignores) {
 				const coverage = coverageOf(withGitignores(scope, gitignores));

@@ -7,12 +7,12 @@ import type {StoreReport} from './types.js';
 
 export function storeReport(archive: Archive): StoreReport {
 	const path = archive.folder.databasePath;
-	const contents = archive.read(({sql, blobs, busy}) => {
+	const contents = archive.read(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
 		const unreadable = blobs.damaged().length;
 		if (unreadable > 0) damage.push(`${count(unreadable, 'stored version')} cannot be read back.`);
 		const rowsIn = (table: string) => sql.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
-		return {files: rowsIn('files'), edits: rowsIn('edits'), damage, busyFiles: busy.all()};
+		return {files: rowsIn('files'), edits: rowsIn('edits'), damage};
 	});
 	const troubles = new Set([archive.folder.damage, contents ? undefined : archive.failure]);
 	return {
@@ -21,7 +21,6 @@ export function storeReport(archive: Archive): StoreReport {
 		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (existsSync(file) ? statSync(file).size : 0), 0),
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
-		busyFiles: contents?.busyFiles ?? [],
 		damage: [
 			...[...troubles].filter(trouble => !!trouble).map(trouble => trouble.cause),
 			...(contents?.damage ?? []),

@@ -55,7 +55,6 @@ export interface StoreReport {
 	edits: number;
 	/** Empty when the integrity check passes. */
 	damage: string[];
-	busyFiles: string[];
 }
 
 /** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
@@ -86,6 +85,7 @@ export interface Recorder {
 	/** Small facts that the engine keeps with the history, such as when a session's turn began. */
 	setNote(key: string, value: string): void;
 	note(key: string): string | undefined;
+	busyFiles(): string[];
 	forget(path?: string): {edits: number};
 	report(): StoreReport;
 	/** Records what is still pending, then releases the store. */

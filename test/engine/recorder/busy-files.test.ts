@@ -44,7 +44,7 @@ test('it is said once that a file is busy, with how to exclude it', async () => 
 	await recorder.close();
 	const next = await startRecorder(project);
 	await next.record(append);
-	expect([next.health().troubles, next.report().busyFiles]).toEqual([[], ['dev.log']]);
+	expect([next.health().troubles, next.busyFiles()]).toEqual([[], ['dev.log']]);
 });
 
 test('a file of any name is busy if it is never still, and one that is merely edited often is not', async () => {
@@ -53,7 +53,7 @@ test('a file of any name is busy if it is never still, and one that is merely ed
 	const writer = setInterval(() => appendFileSync(project.path('out.txt'), '.'), 5);
 	onTestFinished(() => clearInterval(writer));
 	await until(() => recorder.health().troubles.length > 0);
-	expect(recorder.report().busyFiles).toEqual(['out.txt']);
+	expect(recorder.busyFiles()).toEqual(['out.txt']);
 });
 
 test.each(['dev.db', 'state.json'])('a %s that fills the store pushes no other edit out', async name => {

@@ -31,6 +31,7 @@ test('a committed file is tracked whatever is ignored round it, unless it is exc
 		'node_modules/p/i.js',
 	];
 	const project = testProject({'.gitignore': 'lib/\n*.log\n', ...empty(...committed, 'lib/excluded')});
+	project.write('fixture/HEAD', 'ref: refs/heads/main\n');
 	commitAll(project);
 	shell(project, 'mkdir node_modules/q; touch b.log lib/deep/other node_modules/p/.env node_modules/q/i.js');
 	expect(tracked(project, {exclude: ['excluded']})).toEqual(['.gitignore', ...committed]);
