@@ -17,11 +17,15 @@ export class Departures {
 		this.sql.run('INSERT OR IGNORE INTO departures (path, after_id, state) VALUES (?, ?, ?)', path, afterId, state);
 	}
 
-	/** A file that is tracked again, and is as it left, has missed nothing. */
+	/** A file that is tracked again, is as it left and has not been written by an undo meanwhile, has missed nothing. */
 	noteReturn(path: string, state: State): void {
 		const latest = this.latestOf(path);
-		if (latest?.state === state)
-			this.sql.run('DELETE FROM departures WHERE path = ? AND after_id = ?', path, latest.afterId);
+		if (latest?.state !== state) return;
+		this.sql.run(
+			`DELETE FROM departures WHERE path = ?1 AND after_id = ?2
+			AND NOT EXISTS (SELECT 1 FROM edits WHERE id > ?2 AND (path = ?1 OR from_path = ?1))`,
+			...[path, latest.afterId],
+		);
 	}
 
 	latestOf(path: string): Departure | undefined {

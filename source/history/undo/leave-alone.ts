@@ -25,7 +25,7 @@ export function leaveOthersFiles(draft: Draft, request: UndoRequest, paths: read
 		if (!isSweeping(request)) return undefined;
 		if (isLocalSettings(path)) return 'settings';
 		if (why === undefined) return undefined;
-		const wouldDelete = !isRewind(request) && draft.get(path) === ABSENT;
+		const wouldDelete = draft.get(path) === ABSENT;
 		return why === 'ignored' && !wouldDelete && mayWriteIgnored(path) ? undefined : 'untracked';
 	}
 	for (const path of paths) {

@@ -3,7 +3,7 @@
  * Invariant: it goes back only along recorded changes, so a file that came into tracking by itself is never deleted.
  */
 import {isUndoTarget} from '../stacks.js';
-import {ABSENT, type Transition, transitionsOf} from '../state.js';
+import {type Transition, transitionsOf} from '../state.js';
 import type {Entry} from '../store/log.js';
 import type {Span} from '../store/spans.js';
 import type {Checkout, Marks} from '../types.js';
@@ -12,10 +12,7 @@ import {restoreDeparted} from './untracked.js';
 
 /** Goes back over one change, if its files are as it left them. */
 function stepBack(draft: Draft, transitions: Transition[], checkout: Checkout | undefined): boolean {
-	const isUnbroken = transitions.every(({path, before, after}) => {
-		const wouldDeleteUntracked = before === ABSENT && transitions.length === 1 && !draft.workspace.isTracked(path);
-		return !draft.outOfReach.has(path) && draft.get(path) === after && !wouldDeleteUntracked;
-	});
+	const isUnbroken = transitions.every(({path, after}) => !draft.outOfReach.has(path) && draft.get(path) === after);
 	for (const {path, before} of transitions) {
 		if (isUnbroken) {
 			draft.set(path, before);

@@ -87,11 +87,11 @@ async function play(project, actions, seen) {
 	}
 
 	async function rewind(pick) {
-		// A flood's last edit may have been dropped since, and is then no moment to go back to.
-		const {id} = states.filter(state => !state.isFlood)[pick % states.filter(state => !state.isFlood).length];
+		// The log's own edits are dropped in time, and are then no moments to go back to.
+		const ids = [0, ...recorder.edits().map(edit => edit.id)].filter(id => states.some(state => state.id === id));
+		const id = ids[pick % ids.length];
 		const at = states.findIndex(state => state.id === id);
 		const [then, now] = [states[at], states.at(-1)];
-		if (then.isFlood) return;
 		const changing = ALWAYS_TRACKED.filter(path => then.tree[path] !== now.tree[path]);
 		const since = states.slice(at);
 		const isKnown = !isHiding(then) && then.tree[HIDDEN] !== undefined && !since.some(state => state.isUnrecorded);
@@ -145,7 +145,7 @@ async function play(project, actions, seen) {
 		}
 		await recorder.catchUp();
 		const isUnrecorded = wasHiding && step.do === 'write' && step.path === HIDDEN;
-		states.push({...capture(), isUnrecorded, isFlood: step.do === 'flood'});
+		states.push({...capture(), isUnrecorded});
 	}
 	expect(recorder.health().storing).toBe(true);
 }
