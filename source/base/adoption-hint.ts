@@ -1,10 +1,20 @@
-import {likelyFormerRoot} from './project-record.js';
+import {basename} from 'node:path';
+import {storeDir} from './places.js';
+import {likelyFormerRoot, storedHistories} from './project-record.js';
 import {shellWord} from './shell-word.js';
 
-/** One line for a project with no history, if some history has lost its folder. */
+const labelOf = (storeFolder: string): string => basename(storeFolder).replace(/-\w+$/, '');
+
+/** One line for a project with no history, if another history may have been its own. */
 export function adoptionHint(root: string): string | undefined {
 	const former = likelyFormerRoot(root);
-	return (
-		former && `If this project was at ${former}, take its history over with: sidelight adopt ${shellWord(former)}`
+	if (former)
+		return `If this project was at ${former}, take its history over with: sidelight adopt ${shellWord(former)}`;
+	// Format 1 kept only the folder's name.
+	const hasNamesake = storedHistories().some(
+		({folder, record}) => !record && folder !== storeDir(root) && labelOf(folder) === labelOf(storeDir(root)),
 	);
+	return hasNamesake
+		? 'If this project has moved, take its history over with: sidelight adopt <old-folder>'
+		: undefined;
 }

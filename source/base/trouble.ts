@@ -4,6 +4,8 @@ import {printable} from './printable.js';
 export interface Trouble {
 	cause: string;
 	nextStep: string;
+	/** Worth knowing, though nothing is broken. */
+	isNotice?: boolean;
 }
 
 /** Ends a command with a message. Exit code 1 is a refusal, 2 is wrong usage or unreadable input. */

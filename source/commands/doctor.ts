@@ -129,12 +129,13 @@ async function instance(root: string): Promise<Finding[]> {
 	if (!running) return [{level: 'note', text: 'None is running, so no edits are being recorded.'}];
 	const {servers: statuses, troubles, lastHookAt} = await running.call.status().finally(running.close);
 	const failures = statuses.flatMap(({state, trouble}) => (state === 'failed' && trouble ? [trouble] : []));
+	const faults = [...troubles, ...failures].filter(trouble => !trouble.isNotice);
 	return [
 		{
 			level: 'ok',
 			text: `Running as pid ${running.pid}; ${lastHookAt ? `the last hook came ${age(lastHookAt)} ago` : 'no hook has come yet'}.`,
 		},
-		...[...troubles, ...failures].map(({cause, nextStep}): Finding => ({level: 'fault', text: cause, nextStep})),
+		...faults.map(({cause, nextStep}): Finding => ({level: 'fault', text: cause, nextStep})),
 	];
 }
 

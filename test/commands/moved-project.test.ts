@@ -59,6 +59,15 @@ test('a project that was copied away is told how to take its history over, by a 
 	expect(text()).toBe('one');
 });
 
+test('a history that never recorded its folder is offered by its name, and can be adopted', async () => {
+	const {project, watch, move} = await edited();
+	await watch.stop('SIGTERM');
+	move('rm state/projects/*/project.json; mkdir work; mv shop work');
+	const moved = {...project, root: join(project.base, 'work/shop')};
+	expect((await sidelight(moved, ['log'])).stderr).toContain('sidelight adopt <old-folder>');
+	expect((await sidelight(moved, ['adopt', project.root])).stdout).toContain('with 1 edit');
+});
+
 test('adopt never replaces a history that has edits, and an unrelated project gets no hint', async () => {
 	const {project, watch, move} = await edited();
 	await watch.stop('SIGTERM');

@@ -87,4 +87,6 @@ test("a busy log that changed during the agent's calls does not hold up the undo
 		stderr: expect.stringContaining('dev.log'),
 	});
 	expect([project.read('a'), project.read('dev.log')]).toEqual(['0', '....']);
+	const findings = await sidelightJson(project, ['doctor']);
+	expect(findings.filter(({text}) => text.includes('is busy'))).toMatchObject([{level: 'note'}]);
 });

@@ -152,7 +152,7 @@ export class Archive {
 	}
 
 	#sayOnce(trouble: Trouble): void {
-		this.#notices.push({trouble, until: Date.now() + NOTICE_MS});
+		this.#notices.push({trouble: {...trouble, isNotice: true}, until: Date.now() + NOTICE_MS});
 	}
 
 	fail(error: unknown): void {

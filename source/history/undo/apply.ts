@@ -116,13 +116,15 @@ function applyWhole(workspace: Workspace, plan: UndoPlan, options: UndoOptions):
 	const lost = steps.filter(step => !isAtHand(step.after)).map(step => step.path);
 	if (lost.length > 0) return refused(unrestorable(lost, lost.length < steps.length));
 	const findings = new Findings(disk);
-	const refusal =
-		(options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, plan.work)) ??
-		findings.refusal(steps.flatMap(transitionsOf), options.force ?? false);
+	const transitions = steps.flatMap(transitionsOf);
+	const paths = transitions.map(({path}) => path);
+	const crossing = options.acrossBranches
+		? undefined
+		: branchRefusal(workspace.checkouts, paths, plan.work.origins);
+	const refusal = crossing ?? findings.refusal(transitions, options.force ?? false);
 	if (refusal) return refused(refusal);
 
 	const journal = journalOf(plan, findings);
-	const paths = steps.map(step => step.path);
 	let found: Entry[] | undefined;
 	try {
 		found = begin(workspace, plan, journal);

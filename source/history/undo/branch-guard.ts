@@ -2,12 +2,14 @@
 import {insideProject} from '../../base/real-path.js';
 import {someOf} from '../../base/words.js';
 import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../checkouts.js';
-import {transitionsOf} from '../state.js';
 import type {Refusal, UndoWork} from '../types.js';
 import {acrossBranches} from './refusals.js';
 
-export function branchRefusal(checkouts: Checkouts, {steps, origins}: UndoWork): Refusal | undefined {
-	const paths = steps.flatMap(transitionsOf).map(({path}) => path);
+export function branchRefusal(
+	checkouts: Checkouts,
+	paths: string[],
+	origins: UndoWork['origins'],
+): Refusal | undefined {
 	const doubts: string[] = [];
 	for (const top of new Set(paths.map(path => checkouts.topOf(path)))) {
 		const now = top === undefined ? undefined : checkouts.at(top);

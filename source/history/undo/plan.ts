@@ -63,9 +63,9 @@ function sortOut(draft: Draft, request: UndoRequest, steps: Step[], found: Findi
 	return optional;
 }
 
-function originsOf(draft: Draft, steps: Step[]): UndoWork['origins'] {
+function originsOf(draft: Draft, paths: string[]): UndoWork['origins'] {
 	const origins = new Map<string, UndoWork['origins'][number]>();
-	for (const path of steps.flatMap(pathsOf)) {
+	for (const path of paths) {
 		for (const checkout of draft.branches.get(path) ?? [])
 			origins.set(`${draft.workspace.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);
 	}
@@ -81,6 +81,11 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 	const optional = sortOut(draft, request, allSteps, found);
 	const isLeft = (path: string) => draft.unrestorable.has(path) || draft.leftAlone.has(path);
 	const steps = allSteps.filter(step => !isLeft(step.path));
+	// A switch comes first, since it is often what has caused a conflict or drift.
+	const paths = [...steps.flatMap(pathsOf), ...draft.conflicts.keys()];
+	const origins = originsOf(draft, paths);
+	const crossing = options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, paths, origins);
+	if (crossing) return crossing;
 	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
 
 	const lost = [...draft.unrestorable].sort();
@@ -103,13 +108,10 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 
 	const done = (ids: number[]) => ids.filter(id => !isLeft(drafted.places.get(id) ?? ''));
 	const marks = {undone: done(drafted.marks.undone), broughtBack: done(drafted.marks.broughtBack)};
-	const origins = originsOf(draft, steps);
 	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes, origins, optional};
 	joinHardLinks(workspace, work, found);
 	const transitions = steps.flatMap(transitionsOf);
-	const refusal =
-		(options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, work)) ??
-		found.refusal(transitions, options.force ?? false);
+	const refusal = found.refusal(transitions, options.force ?? false);
 	if (refusal) return refusal;
 
 	for (const {after} of steps) {

@@ -80,6 +80,14 @@ test('with no instance, a switch is named before the drift that it has caused', 
 	expect(await openRecorder(project).run(undo('differs'))).toMatchObject({reason: 'branch'});
 });
 
+test('a switch is named before the conflict that it has caused', async () => {
+	const {recorder, record} = await onFeature();
+	const ids = [await record('echo x > differs')];
+	await record('git checkout -qf main');
+	expect(await recorder.run({kind: 'edits', ids})).toMatchObject({reason: 'branch'});
+	expect(await recorder.run({kind: 'edits', ids}, {acrossBranches: true})).toMatchObject({reason: 'conflict'});
+});
+
 test('a switch between the preview and the writing stops it', async () => {
 	const {project, recorder, record} = await onFeature();
 	await record('echo x > same');

@@ -39,7 +39,11 @@ test('it is said once that a file is busy, with how to exclude it', async () => 
 	const {project, recorder, append, flood} = await withBusyLog();
 	await flood(8);
 	expect(recorder.events.flatMap(event => event.troubles ?? [])).toEqual([
-		{cause: expect.stringMatching(/^dev\.log is busy/), nextStep: expect.stringContaining('"exclude"')},
+		{
+			cause: expect.stringMatching(/^dev\.log is busy/),
+			nextStep: expect.stringContaining('"exclude"'),
+			isNotice: true,
+		},
 	]);
 	await recorder.close();
 	const next = await startRecorder(project);

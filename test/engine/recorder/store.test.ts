@@ -7,6 +7,7 @@ import {gunzipSync} from 'node:zlib';
 import Database from 'libsql';
 import {expect, test} from 'vitest';
 import {startWorker} from '../../../source/base/worker-calls.js';
+import {Store} from '../../../source/history/store/store.js';
 import {testProject} from '../../support/project.js';
 import {openRecorder, shell, startRecorder, treeOf, watchedProject} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';
@@ -31,6 +32,12 @@ test('the store is private to its user', async () => {
 	expect(new Set(Object.values(treeOf(folderOf(project))).map(file => file.split(' ')[0]))).toEqual(
 		new Set(['600']),
 	);
+});
+
+test("the store asks for syncs that reach the drive's own medium on macOS", () => {
+	const store = new Store(join(testProject().base, 'history.db'));
+	expect(['fullfsync', 'checkpoint_fullfsync'].map(name => store.sql.column(`PRAGMA ${name}`)[0])).toEqual([1, 1]);
+	store.close();
 });
 
 test('the lock names its holder, and ends with it', async () => {
