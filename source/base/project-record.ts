@@ -36,6 +36,7 @@ function namesIn(folder: string): string[] {
 	try {
 		return readdirSync(folder);
 	} catch {
+		// What is not there or cannot be read holds nothing to go by.
 		return [];
 	}
 }
@@ -74,10 +75,8 @@ export function writeRecord(folder: string, root: string, formerRoot?: string): 
 
 export function storedHistories(): StoredHistory[] {
 	const parent = dirname(storeDir('/'));
-	const entries = existsSync(parent) ? readdirSync(parent, {withFileTypes: true}) : [];
-	return entries
-		.filter(entry => entry.isDirectory())
-		.map(({name}) => ({folder: join(parent, name), record: readRecord(join(parent, name))}));
+	const folders = namesIn(parent).map(name => join(parent, name));
+	return folders.filter(folder => namesIn(folder).length > 0).map(folder => ({folder, record: readRecord(folder)}));
 }
 
 export const goneHistories = (): {folder: string; root: string}[] =>

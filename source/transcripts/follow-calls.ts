@@ -103,7 +103,7 @@ class CallFollower {
 		if (file === undefined || file?.follower.isStale()) {
 			const cwd = firstOf(session, 'cwd') ?? firstOf(path, 'cwd');
 			if (cwd === undefined) return;
-			if (!this.#isMember(cwd) && !this.#isMember(homeOf(session, cwd))) {
+			if (!this.#isMember(cwd) && !this.#isMember(homeOf(statOf(session) ? session : path, cwd))) {
 				// One whose folder is gone may yet be resumed here.
 				if (statOf(cwd)) this.#keep(path, null);
 				return;

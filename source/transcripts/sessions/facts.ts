@@ -5,6 +5,7 @@ import {fieldsOf, linesBackward, linesOf} from '../files/lines.js';
 import {agentIdOf} from '../sidecars.js';
 import {oneLine} from '../steps/headline.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
+import {startsTurn} from '../steps/types.js';
 
 const HEAD_BYTES = 256 * 1024;
 const LEAST_TAIL_BYTES = 32 * 1024;
@@ -88,16 +89,22 @@ export function readHead(path: string, isEnough: (facts: SessionFacts, offset: n
 	return {facts, offset};
 }
 
-/** A session belongs where it began. If that folder is gone, the project may have moved, and it has been resumed there. */
-export function homeOf(path: string, firstCwd: string): string {
-	if (statOf(firstCwd)) return firstCwd;
+/** Where the latest prompt was given. An agent's own `cd` says nothing, unless its turn is too long to read back through. */
+function promptedIn(path: string): string | undefined {
 	const size = statOf(path)?.size ?? 0;
 	for (const line of linesBackward(path, size)) {
-		const latest = line.bytes?.includes('"cwd"') ? asText(fieldsOf(line)?.cwd) : undefined;
-		if (latest) return statOf(latest) ? latest : firstCwd;
-		if (size - line.start > MOST_TAIL_BYTES) break;
+		const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
+		const cwd = asText(raw?.cwd);
+		if (raw && cwd && (size - line.start > MOST_TAIL_BYTES || stepsOfLine(raw).some(startsTurn))) return cwd;
+		if (size - line.start > 2 * MOST_TAIL_BYTES) break;
 	}
-	return firstCwd;
+	return undefined;
+}
+
+/** A session belongs where it began. If that folder is gone, the project may have moved, and it has been resumed there. */
+export function homeOf(path: string, firstCwd: string): string {
+	const resumedIn = statOf(firstCwd) ? undefined : promptedIn(path);
+	return resumedIn && statOf(resumedIn) ? resumedIn : firstCwd;
 }
 
 /** Gives undefined, having read as little as it can, if the file's `cwd` is not wanted. */

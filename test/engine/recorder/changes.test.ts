@@ -69,7 +69,7 @@ test('git checkout is one burst, and nothing in .git is recorded', async () => {
 	await recorder.record(() => shell(project, 'git checkout -q one'));
 	expect(recorder.log().sort()).toEqual(['create lib/c.txt', 'create lib/deep/d.txt', 'delete e', 'modify a.txt']);
 	expect(new Set(recorder.edits().map(edit => edit.burst))).toEqual(new Set([1]));
-	await recorder.run({kind: 'rewind', editId: 0});
+	await recorder.run({kind: 'rewind', editId: 0}, {acrossBranches: true});
 	expect(treeOf(project.root)).toEqual(before);
 });
 
