@@ -1,6 +1,8 @@
 import {resolve} from 'node:path';
 import {hookState, installHooks} from '../agent/install-hooks.js';
 import {RunningInstance} from '../agent/instance.js';
+import {keepOutOfGit} from '../agent/keep-out-of-git.js';
+import {LOCAL_SETTINGS} from '../base/local-settings.js';
 import {runFrame} from '../ui/frame/frame.js';
 import {type Project, projectWorkspace} from '../ui/project/project-workspace.js';
 import {requireTerminal} from './needs-terminal.js';
@@ -24,7 +26,10 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 	const project: Project = {
 		engine: instance.engine,
 		hasHooks: () => hasHooks(root),
-		installHooks: () => installHooks(root),
+		installHooks() {
+			installHooks(root);
+			keepOutOfGit(root, LOCAL_SETTINGS);
+		},
 		start: () => instance.start({needsStore: false}),
 		suspended: async isSuspended => (isSuspended ? instance.closeSocket() : instance.openSocket()),
 		stop: () => instance.stop(),

@@ -195,6 +195,7 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 				if (this.snapshot) this.snapshot = event;
 				break;
 			case 'batch':
+				if (!this.#isStopping) this.checks.servers.filesLeft(event.left);
 				this.#batchRecorded(event.changes, event.edits);
 				break;
 			case 'revised':

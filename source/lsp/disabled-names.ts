@@ -12,6 +12,7 @@ export function unknownDisabled(disabled: readonly string[]): Trouble[] {
 			const guess = closest(name, servers);
 			return {
 				cause: `"${name}" in disabledServers turns nothing off: no built-in server has that name.`,
+				isNotice: true,
 				nextStep: guess ? `Did you mean "${guess}"?` : `The names are ${servers.join(', ')}.`,
 			};
 		});

@@ -128,6 +128,14 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			if (phase === 'new') earlyChanges = earlyChanges.concat(changes);
 			if (phase === 'running') asOneStep(() => shareOut(changes));
 		},
+		filesLeft(paths) {
+			if (phase !== 'running' || paths.length === 0) return;
+			for (const path of paths) files.apply({path, kind: 'deleted'});
+			asOneStep(() => {
+				for (const adapter of adapters) replan(adapter);
+				for (const {inputs} of supervisors) inputs.set.lookAt(paths.map(path => resolve(options.root, path)));
+			});
+		},
 		retry() {
 			if (phase !== 'running') return;
 			asOneStep(() => {

@@ -1,5 +1,4 @@
 /** One folder of the tree as it was last seen, and the decision whether to look into it. */
-import {isEnvironment} from './install-markers.js';
 import type {Rules} from './rules.js';
 import type {Stamp} from './stamp.js';
 
@@ -19,6 +18,8 @@ export type Obstacle = 'unreadable' | 'bad-name' | 'over-limit';
 interface Tally {
 	entries: number;
 }
+
+const isEnvironment = (names: ReadonlySet<string>): boolean => names.has('pyvenv.cfg') || names.has('conda-meta');
 
 export class Folder {
 	readonly files = new Map<string, SeenFile>();

@@ -6,7 +6,7 @@ import {TroubleError} from '../base/trouble.js';
 import {Scanner} from './scanner.js';
 import {Selection} from './selection.js';
 import {filesOf} from './survey.js';
-import {type MarkerListener, Tree} from './tree.js';
+import {Tree} from './tree.js';
 import {tooWide} from './troubles.js';
 import type {TreeOptions} from './types.js';
 
@@ -20,15 +20,11 @@ function real(path: string): string {
 }
 
 /** Lists the project for the first time. Throws a `TroubleError` for the home folder, `/` or too many files. */
-export function scanProject(options: TreeOptions & {storeDir?: string}, onMarkers?: MarkerListener): Scanner {
+export function scanProject(options: TreeOptions & {storeDir?: string}): Scanner {
 	const root = real(options.root);
 	if (root === '/' || root === real(homedir())) throw new TroubleError(tooWide(root));
 	const ownFolders = [stateDir(), options.storeDir ?? stateDir()].map(folder => relative(root, real(folder)));
-	const scanner = new Scanner(
-		options.root,
-		new Tree(options, onMarkers),
-		new Selection(options, new Set(ownFolders)),
-	);
+	const scanner = new Scanner(options.root, new Tree(options), new Selection(options, new Set(ownFolders)));
 	scanner.sweep();
 	return scanner;
 }

@@ -22,8 +22,8 @@ export interface Waiting {
 	existed: boolean;
 	/** The latest difference, or `suspect` if there was never more than a suspicion. */
 	difference: Difference;
-	/** As last seen; undefined for a path outside the tree. */
-	file: SeenFile | undefined;
+	/** As last seen. */
+	file: SeenFile;
 	changes: number;
 	/** The time of day at which it was first noticed. */
 	noticedAt: number;
@@ -40,19 +40,19 @@ const dueAt = ({stillAt, overdueAt, heldUntil}: Waiting): number =>
 export const isRestless = ({existed, changes, stillAt, overdueAt}: Waiting): boolean =>
 	existed && changes >= RESTLESS_CHANGES && stillAt > overdueAt - LONGEST_WAIT_MS / 4;
 
-const heldFor = (path: string, file: SeenFile | undefined): number =>
-	file && looksTemporary(nameOf(path)) ? TEMPORARY_MS - Math.max(0, Date.now() - file.stamp.ctimeMs) : 0;
+const heldFor = (path: string, file: SeenFile): number =>
+	looksTemporary(nameOf(path)) ? TEMPORARY_MS - Math.max(0, Date.now() - file.stamp.ctimeMs) : 0;
 
 /** The same for both ends of a rename. */
 function moveKey({existed, difference, file}: Waiting): string | undefined {
-	return file && existed === (difference === 'gone') ? identityOf(file.stamp) : undefined;
+	return existed === (difference === 'gone') ? identityOf(file.stamp) : undefined;
 }
 
 export class Pending {
 	readonly #waiting = new Map<string, Waiting>();
 
 	/** Gives the time at which the file is due. */
-	add(path: string, difference: Difference, file?: SeenFile): number {
+	add(path: string, difference: Difference, file: SeenFile): number {
 		const now = performance.now();
 		let waiting = this.#waiting.get(path);
 		if (waiting && difference === 'suspect') return dueAt(waiting);
@@ -77,14 +77,14 @@ export class Pending {
 		waiting.difference = difference;
 		waiting.file = file;
 		waiting.changes++;
-		waiting.stillAt = now + (difference !== 'gone' && file?.stamp.size === 0 ? EMPTY_STILL_MS : STILL_MS);
+		waiting.stillAt = now + (difference !== 'gone' && file.stamp.size === 0 ? EMPTY_STILL_MS : STILL_MS);
 		if (difference === 'gone' && waiting.heldUntil > 0) this.#waiting.delete(path);
 		return dueAt(waiting);
 	}
 
 	/** Adds a file as new, but only if it would be held as temporary. */
 	hold(path: string, file: SeenFile | undefined): boolean {
-		if (heldFor(path, file) <= 0) return false;
+		if (!file || heldFor(path, file) <= 0) return false;
 		this.add(path, 'appeared', file);
 		return true;
 	}

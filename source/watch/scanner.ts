@@ -8,7 +8,6 @@ import {codeOf} from '../base/trouble.js';
 import type {Folder} from './folder.js';
 import {CommittedFiles, outerGitignores} from './git-facts.js';
 import {readGitignore} from './gitignore.js';
-import {installMarkers, isEnvironment} from './install-markers.js';
 import {childOf, nameOf, parentOf} from './paths.js';
 import {type Selection, TELLING_NAMES} from './selection.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
@@ -128,7 +127,6 @@ export class Scanner {
 			return;
 		}
 		const names = new Set(entries.map(entry => entry.name));
-		const markers = installMarkers(this.root, folder, names);
 		const isNew = folder.state !== 'open' || folder.files.size + folder.folders.size === 0;
 		const admitted = folder.admits(names) && !(folder.parent && isKeptApart(`${this.root}/${folder.path}`, names));
 		const isRepository = admitted && (!folder.parent || names.has('.git'));
@@ -136,9 +134,8 @@ export class Scanner {
 		if (!isRepository) this.committed.forget(folder.path);
 		const depth = committed === folder.committed ? wantedDepth : 'rules';
 		this.tree.setCommitted(folder, committed);
-		folder.stamp = isEnvironment(names) && markers.length === 0 ? undefined : stampOf(stats, this.#now);
+		folder.stamp = stampOf(stats, this.#now);
 		folder.isEmpty = names.size === 0;
-		this.tree.onMarkers(folder.path, markers);
 		this.tree.setState(folder, admitted ? 'open' : 'passed-over');
 		if (!admitted) {
 			this.tree.empty(folder, 'left');

@@ -5,8 +5,7 @@
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {Hints} from './hints.js';
-import type {Outliers} from './outliers.js';
-import {foldersAbove, parentOf} from './paths.js';
+import {foldersAbove} from './paths.js';
 import type {Scanner} from './scanner.js';
 import {watcherFailed} from './troubles.js';
 
@@ -33,14 +32,13 @@ export class Sweeper {
 	constructor(
 		private readonly root: string,
 		private readonly scanner: Scanner,
-		private readonly outliers: Outliers,
 		/** Called after each sweep that nobody asked for, and when `failure` is set. */
 		private readonly onRound: () => void,
 	) {}
 
 	start(): void {
 		this.#hints = new Hints(this.root, {
-			wants: folder => this.scanner.tree.folder(folder)?.state === 'open' || this.outliers.folders.has(folder),
+			wants: folder => this.scanner.tree.folder(folder)?.state === 'open',
 			onHint: path => this.#follow(path),
 			onDoubt: folder => {
 				this.#doubted.add(folder);
@@ -63,7 +61,6 @@ export class Sweeper {
 	sweep(): void {
 		const start = performance.now();
 		this.scanner.sweep();
-		this.outliers.sweep();
 		// The cheaper of the last sweeps, so that one stall or one busy sweep does not put off the next for long.
 		const cost = performance.now() - start;
 		this.#costMs = this.#costMs === 0 ? cost : Math.min(cost, this.#costMs * 2);
@@ -87,9 +84,6 @@ export class Sweeper {
 
 	#follow(path: string): void {
 		this.scanner.look(path);
-		this.outliers.look(path);
-		this.outliers.look(parentOf(path));
-		if (this.outliers.folders.has(path)) this.outliers.sweep();
 		if (++this.#events === STORM_EVENTS) this.sweepSoon();
 	}
 
@@ -99,7 +93,6 @@ export class Sweeper {
 			for (const folder of this.#doubted) {
 				if (![...foldersAbove(folder)].some(above => this.#doubted.has(above))) this.scanner.sweep(folder);
 			}
-			this.outliers.sweep();
 		}
 		this.#doubted.clear();
 	}
@@ -114,7 +107,6 @@ export class Sweeper {
 		this.#suspectsLoss = !!wasQuiet && this.#differences > before;
 		const open = [...this.scanner.tree.top.withDescendants()].filter(folder => folder.state === 'open');
 		this.#hints?.include(open.map(folder => folder.path));
-		this.#hints?.include(this.outliers.folders);
 		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);
 		this.onRound();
 	}

@@ -14,8 +14,6 @@ export type Difference = 'appeared' | 'changed' | 'suspect' | 'gone' | 'left';
 
 export type FileListener = (path: string, difference: Difference, file: SeenFile, hardLinked?: boolean) => void;
 
-export type MarkerListener = (folder: string, markers: string[]) => void;
-
 export class Tree {
 	readonly top: Folder;
 	/** Goes up whenever the scope may have changed. */
@@ -27,10 +25,7 @@ export class Tree {
 	#trackedFiles = 0;
 	#listener: FileListener | undefined;
 
-	constructor(
-		private readonly options: TreeOptions,
-		readonly onMarkers: MarkerListener = () => {},
-	) {
+	constructor(private readonly options: TreeOptions) {
 		this.top = new Folder('', Rules.forRoot(options.include, options.exclude));
 		this.#folders.set('', this.top);
 	}
@@ -133,6 +128,5 @@ export class Tree {
 		folder.release();
 		folder.parent?.folders.delete(nameOf(folder.path));
 		this.#folders.delete(folder.path);
-		this.onMarkers(folder.path, []);
 	}
 }

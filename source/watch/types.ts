@@ -1,4 +1,4 @@
-/** A file that servers must be told of, or a folder whose change is the sign of an install. Paths are relative to the project, with `/`. */
+/** A file that servers must be told of. Paths are relative to the project, with `/`. */
 export interface FileChange {
 	path: string;
 	kind: 'created' | 'changed' | 'deleted';

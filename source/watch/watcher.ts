@@ -2,11 +2,9 @@
  * Says which files have changed, in batches, once they are still or when asked. It reads no file's content.
  * Invariant: a batch comes with the scope that it was seen under, and holds every file that this scope let in.
  */
-import {isAbsolute, relative, resolve} from 'node:path';
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
-import {Outliers} from './outliers.js';
 import {nameOf, parentOf} from './paths.js';
 import {isRestless, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';
@@ -22,14 +20,14 @@ export interface Sighting {
 	noticedAt: number;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
 	change: FileChange | undefined;
+	/** It is still there, but no longer followed. */
+	hasLeft: boolean;
 	/** It has been written to again and again, with no pause. */
 	isRestless: boolean;
 }
 
 /** Files that fall due close together share a batch. */
 const BATCH_PAUSE_MS = 15;
-/** No folder has this name, so it cannot clash with a group of install markers. */
-const NAMED_BY_SERVERS = '/';
 
 export class Watcher {
 	readonly scanner: Scanner;
@@ -37,10 +35,8 @@ export class Watcher {
 	#surveyed: {scope: Scope; troubles: Trouble[]};
 	#surveyedVersion: number;
 	readonly #pending = new Pending();
-	readonly #outliers: Outliers;
 	readonly #sweeper: Sweeper;
 	readonly #alarm = new Alarm(() => this.#releaseDue());
-	readonly #startedAt = Date.now();
 
 	#running = false;
 
@@ -49,16 +45,11 @@ export class Watcher {
 		private readonly options: TreeOptions & {storeDir: string},
 		private readonly onBatch: (sightings: Sighting[], afterSweep: boolean) => void,
 	) {
-		this.#outliers = new Outliers(options.root, (path, difference) => {
-			if (!this.tree.file(path)) this.#wake(this.#pending.add(path, difference));
-		});
-		let markersSince = Number.POSITIVE_INFINITY;
-		this.scanner = scanProject(options, (folder, markers) => this.#outliers.set(folder, markers, markersSince));
-		markersSince = 0;
+		this.scanner = scanProject(options);
 		this.tree = this.scanner.tree;
 		this.#surveyed = survey(this.tree, options);
 		this.#surveyedVersion = this.tree.scopeVersion;
-		this.#sweeper = new Sweeper(options.root, this.scanner, this.#outliers, () => this.#releaseDue(true));
+		this.#sweeper = new Sweeper(options.root, this.scanner, () => this.#releaseDue(true));
 		this.tree.listen((path, difference, file, hardLinked) => {
 			this.#wake(this.#pending.add(path, difference, file));
 			if (difference === 'suspect') return;
@@ -96,16 +87,6 @@ export class Watcher {
 		return this.#release(() => this.#pending.unheld());
 	}
 
-	watchAlso(paths: readonly string[]): void {
-		const {root} = this.options;
-		const inProject = paths.map(path => relative(root, resolve(root, path)));
-		const named = new Set(inProject.filter(path => !/^\.\.(\/|$)|^$/.test(path) && !isAbsolute(path)));
-		const outside = [...named].filter(path => !this.tree.file(path));
-		const foldersBefore = this.#outliers.folders.size;
-		this.#outliers.set(NAMED_BY_SERVERS, outside, this.#startedAt);
-		if (this.#outliers.folders.size !== foldersBefore) this.#sweeper.sweepSoon();
-	}
-
 	async stop(): Promise<void> {
 		this.#running = false;
 		this.#alarm.clear();
@@ -119,10 +100,7 @@ export class Watcher {
 	#releaseDue(afterSweep = false): void {
 		const now = performance.now();
 		// Events may be late or lost, so a file is still only if a last look says so.
-		for (const {path, file} of this.#pending.due(now)) {
-			if (file) this.scanner.look(path);
-			else this.#outliers.look(path);
-		}
+		for (const {path} of this.#pending.due(now)) this.scanner.look(path);
 		this.onBatch(
 			this.#release(() => this.#pending.due(now)),
 			afterSweep,
@@ -137,7 +115,7 @@ export class Watcher {
 			const whyUntracked = coverageOf(this.scope);
 			for (const waiting of choose()) chosen.add(waiting);
 			for (const waiting of this.#pending.all())
-				if (waiting.file?.tracked && whyUntracked(waiting.path)) chosen.add(waiting);
+				if (waiting.file.tracked && whyUntracked(waiting.path)) chosen.add(waiting);
 			this.#surveyed = survey(this.tree, this.options);
 			this.#surveyedVersion = this.tree.scopeVersion;
 			// Folders may have come into view that have no watch yet.
@@ -149,12 +127,13 @@ export class Watcher {
 			path: waiting.path,
 			noticedAt: waiting.noticedAt,
 			change: this.#changeOf(waiting),
+			hasLeft: waiting.difference === 'left',
 			isRestless: isRestless(waiting),
 		}));
 	}
 
 	#changeOf({path, existed, difference, file}: Waiting): FileChange | undefined {
-		if (difference === 'left' || (difference === 'suspect' && file?.tracked)) return undefined;
+		if (difference === 'left' || (difference === 'suspect' && file.tracked)) return undefined;
 		const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
 		return {path, kind};
 	}

@@ -111,6 +111,7 @@ test('the title counts new errors, the bell rings for the first, y copies, the w
 
 test('an unhooked session is offered the hooks on one key', async () => {
 	const {project, app} = await openApp();
+	execFileSync('git', ['init', '-q'], {cwd: project.root});
 	const line = {
 		type: 'user',
 		uuid: 'u',
@@ -126,6 +127,7 @@ test('an unhooked session is offered the hooks on one key', async () => {
 	app.press('I');
 	await app.waitFor('no hook yet');
 	expect(JSON.parse(project.read('.claude/settings.local.json')).hooks).toHaveProperty('PostToolUse');
+	expect(project.read('.git/info/exclude')).toContain('/.claude/settings.local.json');
 });
 
 test('when history cannot be stored, the header says so and diagnostics go on', async () => {

@@ -96,6 +96,20 @@ test('a change to an input is noticed though nobody asks', async () => {
 	expect(await watch.event('settled', ({errors}) => errors > 0)).toMatchObject({errors: 1});
 });
 
+test('a source that the watcher gives up on is still followed', async () => {
+	const project = testProject({
+		...SHOP,
+		'src/price.ts': "export * from '../lib/price';\n",
+		'lib/price.ts': SHOP['src/price.ts'],
+	});
+	await startWatch(project);
+	project.write('.gitignore', 'lib\n');
+	project.write('lib/CACHEDIR.TAG', '');
+	expect(await newProblems(project)).toEqual([]);
+	project.write('lib/price.ts', BROKEN_PRICE);
+	expect(await newProblems(project)).toEqual(['src/cart.ts']);
+});
+
 test('checking goes on when the whole folder is replaced', async () => {
 	const project = testProject(SHOP);
 	await startWatch(project);

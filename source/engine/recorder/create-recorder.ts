@@ -23,7 +23,6 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	let opened: Archive | undefined;
 	let recording: Recording | undefined;
 	let starting: Promise<unknown> | undefined;
-	let alsoWatched: readonly string[] = [];
 	let closing = false;
 	let lastHealth = JSON.stringify([true, []]);
 
@@ -69,7 +68,6 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			opened?.close();
 			throw error;
 		}
-		recording.watcher.watchAlso(alsoWatched);
 		return recording.start(() => closing);
 	}
 
@@ -88,10 +86,6 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			return started;
 		},
 		catchUp,
-		watchAlso(paths) {
-			alsoWatched = paths;
-			recording?.watcher.watchAlso(paths);
-		},
 		expectCall: (path, call) => recording?.expectCall(path, call),
 		edits: path =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
@@ -118,8 +112,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 				const edits = workspace.store.log.withIds(revised).map(publicEdit);
 				archive().recover();
 				if (recording) recording.catchUp(logged);
-				else if (logged.length > 0)
-					emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), entered: [], left: []});
+				else if (logged.length > 0) emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), left: []});
 				const droppedIds = recording ? [] : archive().trim(logged.map(entry => entry.path));
 				const kept = edits.filter(edit => workspace.store.log.has(edit.id));
 				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});

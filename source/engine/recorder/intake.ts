@@ -30,9 +30,6 @@ export interface Portion {
 	entries: Entry[];
 	/** Those that need another try: they could not be read, or went away after the watcher's last look. */
 	missed: Miss[];
-	/** Files that have come into tracking or gone out of it, which is no edit. */
-	entered: string[];
-	left: string[];
 }
 
 interface Context {
@@ -104,11 +101,9 @@ function take(context: Context, job: Job, portion: Portion): void {
 		if (!head) return;
 		if (job.kind === 'gone' && head.state !== UNKNOWN)
 			log({path, before: head.state, after: ABSENT}, job.noticedAt);
-		if (job.kind === 'untracked') {
-			portion.left.push(path);
-			// What format 1 tracked and this one does not was never meant to be undone.
-			if (!scope.isOfFormat1) store.departures.add({path, afterId: store.log.lastId, state: head.state});
-		}
+		// What format 1 tracked and this one does not was never meant to be undone.
+		if (job.kind === 'untracked' && !scope.isOfFormat1)
+			store.departures.add({path, afterId: store.log.lastId, state: head.state});
 		store.files.remove(path);
 		return;
 	}
@@ -140,7 +135,6 @@ function take(context: Context, job: Job, portion: Portion): void {
 	else if (head ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
 		log({path, before, after: state}, stamp.ctimeMs, bytes);
 	} else if (!head && scope.text !== undefined) {
-		portion.entered.push(path);
 		store.departures.noteReturn(path, state);
 	}
 }
@@ -150,7 +144,7 @@ export function* intake(context: Context, leads: Iterable<Lead>): Generator<Port
 	const jobs = jobsFor(context, leads);
 	context.bursts.startBatch();
 	for (let next = 0; next < jobs.length; ) {
-		const portion: Portion = {paths: [], entries: [], missed: [], entered: [], left: []};
+		const portion: Portion = {paths: [], entries: [], missed: []};
 		context.store.transaction(() => {
 			let bytes = 0;
 			while (portion.paths.length < PORTION_FILES && bytes < PORTION_BYTES) {

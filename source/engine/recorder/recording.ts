@@ -39,8 +39,6 @@ export class Recording {
 	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
 	readonly #splitter = new Splitter();
-	/** Since the last batch. */
-	#crossings: {entered: string[]; left: string[]} = {entered: [], left: []};
 	#compared: Compared | undefined;
 	#started = false;
 
@@ -124,18 +122,17 @@ export class Recording {
 		for (const {path, kind} of entries)
 			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
 		const edits = entries.flatMap(entry => this.#split(entry)).sort((a, b) => a.id - b.id);
-		this.#announce([...changes.values()], edits);
+		const left = sightings.filter(each => each.hasLeft).map(each => each.path);
+		this.#announce([...changes.values()], edits, left);
 	}
 
 	#split(entry: Entry): Entry[] {
 		return this.archive.read(store => this.#splitter.split(store, entry)) ?? [entry];
 	}
 
-	#announce(changes: FileChange[], entries: Entry[]): void {
-		const {entered, left} = this.#started ? this.#crossings : {entered: [], left: []};
-		this.#crossings = {entered: [], left: []};
-		if ([changes, entries, entered, left].some(list => list.length > 0))
-			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), entered, left});
+	#announce(changes: FileChange[], entries: Entry[], left: string[] = []): void {
+		if (changes.length + entries.length + left.length > 0)
+			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), left});
 		const droppedIds =
 			entries.length > 0 || !this.#started ? this.archive.trim(entries.map(entry => entry.path)) : [];
 		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
@@ -160,8 +157,6 @@ export class Recording {
 					this.#missed.delete(path);
 				}
 				for (const miss of portion.missed) this.#missed.set(miss.path, miss);
-				this.#crossings.entered.push(...portion.entered);
-				this.#crossings.left.push(...portion.left);
 				yield portion.paths.length;
 				if (archive.store !== store) return;
 			}

@@ -38,10 +38,10 @@ export type RecorderEvent =
 	| {kind: 'progress'; done: number; total: number}
 	/**
 	 * One batch. `edits` are safely stored. `changes` has every file whose bytes may have differed at any time since the
-	 * last batch: touched and ignored ones, install markers and sidelight's own writes too. `entered` and `left` are files
-	 * that are tracked, or no longer, because the rules have changed.
+	 * last batch: touched and ignored ones, and sidelight's own writes too. `left` are files that are still there, but of
+	 * which no batch will tell again.
 	 */
-	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; entered: string[]; left: string[]}
+	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; left: string[]}
 	/** Edits that were undone, brought back or split, and ids that retention or `forget` dropped. */
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
@@ -65,8 +65,6 @@ export interface Recorder {
 	watch(): Promise<{files: number}>;
 	/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
 	catchUp(): Promise<void>;
-	/** Also watches these files for the servers' sake, wherever they are in the project. Replaces the last list. */
-	watchAlso(paths: readonly string[]): void;
 	/** Tells of an Edit or Write call to a file, before or after its change. A change that several explain is split. */
 	expectCall(path: string, call: AgentCall): void;
 	/** Oldest first. With a path, the edits to or from it. */

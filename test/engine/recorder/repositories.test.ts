@@ -10,7 +10,14 @@ const empty = (...paths) => Object.fromEntries(paths.map(path => [path, '']));
 const tracked = (project, options) =>
 	listProjectFiles(recorderOptions(project, {interest: {extensions: [], names: []}, ...options}));
 const inFolder = (project, folder) => ({...project, root: project.path(folder)});
-const crossings = recorder => ['entered', 'left'].map(way => recorder.events.flatMap(event => event[way] ?? []));
+/** The files that came into view with no edit, and those that went out of it. */
+function crossings(recorder) {
+	const batches = recorder.events.filter(({kind}) => kind === 'batch');
+	const entered = batches.flatMap(({changes, edits}) =>
+		changes.filter(({path, kind}) => kind === 'created' && !edits.some(edit => edit.path === path)),
+	);
+	return [entered.map(({path}) => path), batches.flatMap(({left}) => left)];
+}
 
 test("no version control system's own folder is tracked, whatever `include` says", () => {
 	const own = ['.hg', '.svn', '.jj', '.sl', '.bzr', '_darcs', '.pijul', 'lib/.svn'].map(folder => `${folder}/.env`);

@@ -71,22 +71,11 @@ test('a file that was created and then ignored is never deleted', async () => {
 	expect([project.read('made'), project.read('a')]).toEqual(['x\n', 'old']);
 });
 
-test('servers hear of generated files, named files and installs, which get no history', async () => {
-	const {project, recorder} = await watchedProject({
-		'.gitignore': 'gen\n*.json\n',
-		'.venv/.gitignore': '*\n',
-		...empty('.venv/pyvenv.cfg', '.venv/lib/python3.12/site-packages/a.py', 'deep/er/data.json'),
-	});
-	recorder.watchAlso(['deep/er/data.json']);
+test('servers hear of generated files, which get no history', async () => {
+	const {project, recorder} = await watchedProject({'.gitignore': 'gen\n'});
 	for (const [script, change] of [
 		['mkdir -p gen/api; echo x > gen/api/t.ts', {path: 'gen/api/t.ts', kind: 'created'}],
 		['rm -r gen', {path: 'gen/api/t.ts', kind: 'deleted'}],
-		['echo x > deep/er/data.json', {path: 'deep/er/data.json', kind: 'changed'}],
-		['mkdir -p node_modules/p', {path: 'node_modules', kind: 'created'}],
-		['mkdir node_modules/q', {path: 'node_modules', kind: 'changed'}],
-		['echo x > node_modules/.package-lock.json', {path: 'node_modules/.package-lock.json', kind: 'created'}],
-		['rm -r node_modules', {path: 'node_modules', kind: 'deleted'}],
-		['mkdir .venv/lib/python3.12/site-packages/b', {path: '.venv/lib/python3.12/site-packages', kind: 'changed'}],
 	]) {
 		recorder.events.length = 0;
 		shell(project, script);
