@@ -147,15 +147,17 @@ export class InputSet implements Inputs {
 		node[aspect] = effect;
 		if (!node.state || wasFollowed) return node;
 		if (node.state.isRacy && aspect === 'onContent') node.state.digest = digestOf(path, node.state.size);
-		if (!isArrival && !this.#mayHaveChanged(node, node.state)) return node;
+		if (!isArrival && !this.#mayHaveChanged(node, node.state, effect)) return node;
 		const isNew = isArrival || aspect === 'onPresence' || node.state.birthtimeMs > this.options.since;
 		this.#report(node, isNew ? 'created' : 'changed', effect);
 		return node;
 	}
 
-	#mayHaveChanged(node: Node, state: PathState): boolean {
+	#mayHaveChanged(node: Node, state: PathState, effect: Effect): boolean {
 		// A folder's time moves with every entry, so it says nothing of the folder itself.
-		if (state.isFolder || node.isWatchedElsewhere) return false;
+		if (state.isFolder) return false;
+		// The tool has been told of the project's own files, and a recheck needs no more.
+		if (node.isWatchedElsewhere && effect === 'recheck') return false;
 		return mayBeChangedAfter(state, this.options.since) && !this.#isAsEarlier(node);
 	}
 
