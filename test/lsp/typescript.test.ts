@@ -172,6 +172,18 @@ describe.for(['bundled', '5', '6', '7'])('TypeScript %s', version => {
 		expect(await settled()).toEqual([]);
 	});
 
+	test("checks an imported file outside the config's folder under that config", async context => {
+		const lenient = 'export const same = a => a;\nexport const n: number = 1;\n';
+		const {settled, after} = start(context, {
+			'app/tsconfig.json': config({strict: false}),
+			'app/a.ts': "import '../shared';\n",
+			'shared.ts': lenient,
+		});
+		expect(await settled()).toEqual([]);
+		expect(await after({'shared.ts': lenient.replace('1', '""')})).toEqual(['shared.ts:2:14 2322']);
+		expect(await after({'shared.ts': lenient})).toEqual([]);
+	});
+
 	test('reports errors that only declarations have', async context => {
 		const files = {
 			'tsconfig.json': config({declaration: true}),

@@ -2,13 +2,15 @@
  * A TypeScript 7 whose program API sidelight does not speak: its command line lists the files, and every one of
  * them is pulled over LSP after each change.
  */
-import {relative, resolve} from 'node:path';
+import {dirname, relative, resolve} from 'node:path';
 import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {FileResults, Session} from '../adapter.js';
+import type {FileResults, Round, Session} from '../adapter.js';
 import {pull} from '../checking/diagnostics.js';
+import {Documents} from '../checking/documents.js';
 import {FileQueue} from '../checking/file-queue.js';
-import {isInstalled} from '../project-files.js';
+import {isInstalled, isWithin} from '../project-files.js';
 import {isShown} from './findings.js';
+import {SCRIPT_LANGUAGE_IDS} from './language-ids.js';
 import {tellNativeServer} from './native-checker.js';
 import {isScript, type ProgramFiles} from './program-inputs.js';
 import {placesTried} from './resolution-trace.js';
@@ -21,6 +23,8 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 	const queue = new FileQueue(session);
 	let configErrors: FileResults = new Map();
 	let programs: ProgramFiles[] = [];
+	const documents = new Documents(session, SCRIPT_LANGUAGE_IDS);
+	let heldOpen = new Set<string>();
 	let lookups = new Set<string>();
 
 	/** It exits with a code when the config has errors, which it then prints. */
@@ -66,6 +70,25 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 		return Array.from(files, file => relative(session.project, file));
 	}
 
+	/** The server forgets a program with no open file, and would check what it imports from elsewhere with no config. */
+	async function keepProgramsOpen({changes}: Round): Promise<void> {
+		const before = heldOpen;
+		heldOpen = new Set(
+			programs.flatMap(({config = '', members}) => {
+				const own = members.findLast(
+					file => isWithin(dirname(config), file) && !isInstalled(file) && isScript(file),
+				);
+				return own ? relative(session.project, own) : [];
+			}),
+		);
+		for (const path of before) if (!heldOpen.has(path)) documents.close(path);
+		for (const path of heldOpen) {
+			if (!before.has(path) || changes.some(change => change.path === path)) await documents.show(path);
+			// Only a question about one of its own files brings a program up to date.
+			await pull(session, path);
+		}
+	}
+
 	return {
 		async check(round) {
 			tellNativeServer(session, round.changes);
@@ -74,6 +97,7 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 			const files = await listFiles();
 			for (const path of new Set([...before.keys(), ...configErrors.keys()]))
 				session.report(path, configErrors.get(path) ?? []);
+			await keepProgramsOpen(round);
 			const check = async (path: string) => (await pull(session, path))?.filter(isShown);
 			return queue.run(round, {files, affected: files, atOnce: 8, check});
 		},

@@ -130,6 +130,6 @@ test('only folders hold watches, and not those of packages', async () => {
 	});
 	project.write('made/c', 'c');
 	await recorder.editsArrive(1);
-	const expected = [project.root, ...['lib', 'made', 'node_modules'].map(project.path)];
+	const expected = [project.root, ...['lib', 'made'].map(project.path)];
 	await expect.poll(() => [...watched].filter(path => path !== project.base).sort()).toEqual(expected);
 });
