@@ -6,8 +6,9 @@ const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
 
 export function textOnDisk(absolute: string): {text: string; changedAt: number} {
 	try {
-		const {size} = statSync(absolute);
-		const text = size > LARGEST_FOLLOWED_FILE ? '' : new TextDecoder().decode(readFileSync(absolute));
+		const stats = statSync(absolute);
+		const isFollowed = stats.isFile() && stats.size <= LARGEST_FOLLOWED_FILE;
+		const text = isFollowed ? new TextDecoder().decode(readFileSync(absolute)) : '';
 		return {text, changedAt: statSync(absolute).ctimeMs};
 	} catch {
 		// It has just gone, and the batch that says so will clear its problems.
