@@ -1,6 +1,6 @@
 /** Tells code from data and prose, so that an edit that nothing checks can be listed. Invariant: in doubt, it is code. */
-import {closeSync, constants, openSync, readSync} from 'node:fs';
 import {basename, extname} from 'node:path';
+import {firstBytesAt} from './project-files.js';
 
 const DATA_AND_PROSE = new Set(
 	`adoc cfg conf csv diff editorconfig env example ini json json5 jsonc jsonl lock lockb log map markdown md mod org
@@ -11,26 +11,12 @@ const START_BYTES = 512;
 
 export const isProse = (path: string): boolean => /\.(md|markdown|rst|adoc|org)$/i.test(path);
 
-function startOf(absolute: string): Buffer | undefined {
-	const start = Buffer.alloc(START_BYTES);
-	let descriptor: number | undefined;
-	try {
-		descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
-		return start.subarray(0, readSync(descriptor, start));
-	} catch {
-		// It has gone again, or is a folder.
-		return undefined;
-	} finally {
-		if (descriptor !== undefined) closeSync(descriptor);
-	}
-}
-
 /** A short name for the kind of code in a file that no adapter knows, or undefined if it holds none. */
 export function otherKindOfCode(absolute: string): string | undefined {
 	const name = basename(absolute);
 	const extension = extname(name).slice(1).toLowerCase();
 	if (name.startsWith('.') || DATA_AND_PROSE.has(extension)) return undefined;
-	const start = startOf(absolute);
+	const start = firstBytesAt(absolute, START_BYTES);
 	if (!start || start.includes(0)) return undefined;
 	if (extension) return extension;
 	if (BUILD_SCRIPT.test(name)) return name.toLowerCase();

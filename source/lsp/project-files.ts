@@ -1,5 +1,15 @@
 /** The project's files, grouped so that an adapter finds its own without reading the whole list, and the disk around them. */
-import {accessSync, constants, existsSync, readdirSync, readFileSync, statSync} from 'node:fs';
+import {
+	accessSync,
+	closeSync,
+	constants,
+	existsSync,
+	openSync,
+	readdirSync,
+	readFileSync,
+	readSync,
+	statSync,
+} from 'node:fs';
 import {basename, dirname, extname, relative, resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
 import type {Inputs} from './inputs/types.js';
@@ -30,6 +40,20 @@ export function textAt(absolute: string): string {
 		return new TextDecoder().decode(readFileSync(absolute));
 	} catch {
 		return '';
+	}
+}
+
+export function firstBytesAt(absolute: string, count: number): Buffer | undefined {
+	const start = Buffer.alloc(count);
+	let descriptor: number | undefined;
+	try {
+		descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
+		return start.subarray(0, readSync(descriptor, start));
+	} catch {
+		// It has gone again, or is a folder.
+		return undefined;
+	} finally {
+		if (descriptor !== undefined) closeSync(descriptor);
 	}
 }
 

@@ -1,19 +1,9 @@
-import {closeSync, openSync, readSync} from 'node:fs';
 import {join} from 'node:path';
 import type {Position} from '../../diagnostics/types.js';
 import type {Session} from '../adapter.js';
+import {firstBytesAt} from '../project-files.js';
 
-function startsWithMark(file: string): boolean {
-	const start = Buffer.alloc(3);
-	try {
-		const descriptor = openSync(file, 'r');
-		readSync(descriptor, start);
-		closeSync(descriptor);
-	} catch {
-		// The file has gone since it was checked, and its results are about to be cleared.
-	}
-	return start.toString() === '\ufeff';
-}
+const startsWithMark = (file: string): boolean => firstBytesAt(file, 3)?.toString() === '\ufeff';
 
 const shifted = ({line, character}: Position): Position => ({
 	line,

@@ -26,12 +26,13 @@ export class GoInputs {
 
 	/** The places of what a go.mod or go.work names, which may be missing now. What is in the cache never changes. */
 	addRequired(goMod: string): void {
-		const replacements = Array.from(textAt(goMod).matchAll(REPLACED), ([, quoted, bare]) => quoted ?? bare ?? '');
+		const text = textAt(goMod);
+		const replacements = Array.from(text.matchAll(REPLACED), ([, quoted, bare]) => quoted ?? bare ?? '');
 		this.inputs.optional(
 			replacements.map(folder => resolve(goMod, '..', folder, 'go.mod')),
 			'restart',
 		);
-		for (const [, module = '', version = ''] of textAt(goMod).matchAll(REQUIRED)) {
+		for (const [, module = '', version = ''] of text.matchAll(REQUIRED)) {
 			const downloaded = `cache/download/${escaped(module)}/@v/${escaped(version)}`;
 			const places = [`${escaped(module)}@${escaped(version)}`, `${downloaded}.mod`, `${downloaded}.ziphash`];
 			this.inputs.lookups(

@@ -24,7 +24,7 @@ export interface PythonRoot {
 	python: string | undefined;
 }
 
-export const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Table | undefined =>
+const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Table | undefined =>
 	tableAt(tomlTable(files.text(folder, 'pyproject.toml')), 'tool', ...keys);
 
 const configures = (files: ProjectFiles, folder: string, name: TypeChecker): boolean =>

@@ -89,9 +89,10 @@ function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 
 	return {
 		canAffect(changed, path) {
+			if (!changed.endsWith('.rs')) return true;
 			const [file, other] = [join(project, changed), join(project, path)];
 			const isShared = latest?.units.some(({read}) => read.includes(file) && read.includes(other));
-			return !changed.endsWith('.rs') || isShared || canAffectCrate(crateOf(changed), crateOf(path));
+			return isShared || canAffectCrate(crateOf(changed), crateOf(path));
 		},
 		async check(round) {
 			await idle();
