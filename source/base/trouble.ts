@@ -24,3 +24,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** The system's name for a failure, such as ENOENT. */
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** A system call's failure. Node's errors for a wrong argument have a code too, but those are our bugs. */
+export const isSystemError = (error: unknown): boolean =>
+	typeof error === 'object' && error !== null && 'syscall' in error;
