@@ -1,0 +1,51 @@
+import type {Trouble} from '../../base/trouble.js';
+import type {Counts} from '../../diagnostics/counts.js';
+import type {FileProblems} from '../../diagnostics/ledger.js';
+import type {Edit} from '../../history/types.js';
+import type {ServerStatus, Unchecked} from '../../lsp/types.js';
+import type {FeedEntry} from '../feed.js';
+
+/** One edited file. */
+export interface FileStack {
+	path: string;
+	latest: Edit;
+	/** What `undo` would take back, newest first. */
+	stack: readonly Edit[];
+}
+
+/**
+ * What the engine knows at one moment, as data that survives JSON.
+ * Invariant: nothing in it is ever changed, and each field stays the same object until its content differs.
+ */
+export interface Model {
+	root: string;
+	/** Present until the first snapshot is stored. */
+	snapshot?: {done: number; total: number};
+	isStoring: boolean;
+	/** What is wrong with watching and storing. */
+	troubles: readonly Trouble[];
+	/** By id, oldest first. */
+	edits: readonly Edit[];
+	/** Each under its present name, the one edited last first. */
+	editedFiles: readonly FileStack[];
+
+	/** Whether results may still change without another edit. */
+	isChecking: boolean;
+	/** By path. */
+	problemFiles: readonly FileProblems[];
+	counts: Counts;
+	servers: readonly ServerStatus[];
+	unchecked: readonly Unchecked[];
+	/** The problems of edits up to this one count as old. */
+	baselineEditId: number;
+	/** Whether `takeAsBaseline` has been used, so that `restoreBaseline` has something to reverse. */
+	canRestoreBaseline: boolean;
+	/** The edit after which `rewind --green` would leave the tree: 0 for the start of the history. */
+	greenEditId?: number;
+
+	/** Oldest first. */
+	feed: readonly FeedEntry[];
+	/** By `agentKey`: the title of a session or the description of a subagent that has made an edit or sent a hook. */
+	agentNames: Readonly<Record<string, string>>;
+	lastHookAt?: number;
+}
