@@ -28,3 +28,13 @@ export const codeOf = (error: unknown): string | undefined => (error as NodeJS.E
 /** A system call's failure. Node's errors for a wrong argument have a code too, but those are our bugs. */
 export const isSystemError = (error: unknown): boolean =>
 	typeof error === 'object' && error !== null && 'syscall' in error;
+
+/** The work's result, or undefined if the system refuses it, as for a file that is gone. Any other error is thrown. */
+export function unlessSystemError<Result>(work: () => Result): Result | undefined {
+	try {
+		return work();
+	} catch (error) {
+		if (isSystemError(error)) return undefined;
+		throw error;
+	}
+}

@@ -2,10 +2,10 @@
 import {statSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {childOf, foldersAbove} from '../base/paths.js';
 import {gitFolderOf, repositoryTop} from '../base/repository.js';
 import {runGit} from '../base/run-git.js';
 import {readGitignore} from './gitignore.js';
-import {childOf, foldersAbove} from './paths.js';
 import type {OuterGitignore} from './rules.js';
 
 const LIST_IGNORED = [

@@ -4,8 +4,8 @@
  */
 import {join, relative} from 'node:path';
 import {type FSWatcher, watch} from 'chokidar';
+import {parentOf} from '../base/paths.js';
 import {codeOf} from '../base/trouble.js';
-import {parentOf} from './paths.js';
 
 export interface HintListener {
 	wants(folder: string): boolean;

@@ -2,8 +2,9 @@
  * Holds changed files until they are still, so that one save is one edit.
  * Invariant: each file waits on its own account, and none waits for ever.
  */
+
+import {nameOf} from '../base/paths.js';
 import type {SeenFile} from './folder.js';
-import {nameOf} from './paths.js';
 import {identityOf} from './stamp.js';
 import {looksTemporary} from './temporary-names.js';
 import type {Difference} from './tree.js';

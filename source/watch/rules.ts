@@ -2,7 +2,7 @@
  * Decides which names in one folder are tracked.
  * Invariant: `exclude` beats being committed, `include` and `.env*`, which beat .gitignore files, read as git reads them.
  */
-import {foldersAbove, nameOf} from './paths.js';
+import {foldersAbove, nameOf} from '../base/paths.js';
 import {Patterns} from './patterns.js';
 import {isInVersionControlFolder} from './version-control.js';
 

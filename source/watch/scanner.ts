@@ -4,11 +4,11 @@
  */
 import {type Dirent, lstatSync, readdirSync, type Stats} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
+import {childOf, nameOf, parentOf} from '../base/paths.js';
 import {codeOf} from '../base/trouble.js';
 import type {Folder} from './folder.js';
 import {CommittedFiles, outerGitignores} from './git-facts.js';
 import {readGitignore} from './gitignore.js';
-import {childOf, nameOf, parentOf} from './paths.js';
 import {type Selection, TELLING_NAMES} from './selection.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';

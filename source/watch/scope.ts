@@ -3,8 +3,9 @@
  * Invariant: a file that turns up is a creation only if the last scope covered it. Otherwise it may have been there
  * all along, and no undo may delete it.
  */
+
+import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
-import {parentOf} from './paths.js';
 import {type OuterGitignore, Rules} from './rules.js';
 import {isInVersionControlFolder} from './version-control.js';
 

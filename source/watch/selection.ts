@@ -1,8 +1,8 @@
 /** Which names in a folder are followed: for history, for the servers alone, or not at all. */
 import {existsSync} from 'node:fs';
 import {extname} from 'node:path';
+import {childOf} from '../base/paths.js';
 import type {Folder} from './folder.js';
-import {childOf} from './paths.js';
 import {swapOwners} from './temporary-names.js';
 import type {TreeOptions} from './types.js';
 

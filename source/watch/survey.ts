@@ -1,7 +1,8 @@
 /** What the tree as a whole amounts to: its files, its scope and its troubles. */
+
+import {childOf} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
 import type {Obstacle, SeenFile} from './folder.js';
-import {childOf} from './paths.js';
 import type {Scope} from './scope.js';
 import type {Tree} from './tree.js';
 import {badNames, grewTooLarge, unreadable} from './troubles.js';

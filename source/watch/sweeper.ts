@@ -2,10 +2,11 @@
  * Keeps the tree true to the disk: at once where an event gives a hint, and by sweeps for all that events miss.
  * Invariant: sweeps are spaced by what they cost, so that a large project idles as cheaply as a small one.
  */
+
+import {foldersAbove} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {Hints} from './hints.js';
-import {foldersAbove} from './paths.js';
 import type {Scanner} from './scanner.js';
 import {watcherFailed} from './troubles.js';
 

@@ -2,9 +2,10 @@
  * The project's folders and files as they were last seen. It never looks at the disk itself.
  * Invariant: every file that comes, changes or goes is reported, once there is a listener.
  */
+
+import {childOf, nameOf, parentOf} from '../base/paths.js';
 import {TroubleError} from '../base/trouble.js';
 import {Folder, type Obstacle, type SeenFile} from './folder.js';
-import {childOf, nameOf, parentOf} from './paths.js';
 import {type OuterGitignore, Rules} from './rules.js';
 import {tooManyFiles} from './troubles.js';
 import type {TreeOptions} from './types.js';

@@ -1,8 +1,8 @@
 /** The folders in which version control systems keep their own data. An undo there would damage a repository. */
 import {dirname} from 'node:path';
+import {nameOf} from '../base/paths.js';
 import {isLinkedWorktree} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
-import {nameOf} from './paths.js';
 
 /** Git, Mercurial, Subversion, Jujutsu, Sapling, Bazaar, Darcs, Pijul, Fossil, Monotone, repo, Plastic, TFVC, BitKeeper. */
 const OWN_NAMES = new Set([

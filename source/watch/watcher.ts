@@ -2,10 +2,11 @@
  * Says which files have changed, in batches, once they are still or when asked. It reads no file's content.
  * Invariant: a batch comes with the scope that it was seen under, and holds every file that this scope let in.
  */
+
+import {nameOf, parentOf} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
-import {nameOf, parentOf} from './paths.js';
 import {isRestless, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';
 import {coverageOf, type Scope} from './scope.js';

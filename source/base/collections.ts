@@ -1,0 +1,20 @@
+/** Appends a value to the list that a map holds for the key. */
+export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+	const list = map.get(key);
+	if (list) list.push(value);
+	else map.set(key, [value]);
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+	const groups = new Map<Key, Item[]>();
+	for (const item of items) addTo(groups, keyOf(item), item);
+	return groups;
+}
+
+/** Adds an item to a set, and returns whether it was new there. */
+export function addNew<Item>(set: Set<Item>, item: Item): boolean {
+	if (set.has(item)) return false;
+	set.add(item);
+	return true;
+}
