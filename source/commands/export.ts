@@ -1,7 +1,7 @@
 import {claudeDir} from '../base/places.js';
 import {codeOf, TroubleError} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
-import {Shelf} from '../transcripts/indexing/shelf.js';
+import {IndexCache} from '../transcripts/indexing/index-cache.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
 import {ClaudeHome} from '../transcripts/sessions/claude-home.js';
 import {sessionIdOf} from '../transcripts/sessions/layout.js';
@@ -12,12 +12,17 @@ import {exportJson} from './transcripts/export-json.js';
 import {exportMarkdown} from './transcripts/export-markdown.js';
 import {StreamedOutput} from './transcripts/streamed-output.js';
 
-async function findAgent(home: ClaudeHome, shelf: Shelf, sessionPath: string, id: string): Promise<TranscriptRef> {
+async function findAgent(
+	home: ClaudeHome,
+	indexes: IndexCache,
+	sessionPath: string,
+	id: string,
+): Promise<TranscriptRef> {
 	const sidecar = (await home.agentsOf(sessionPath)).find(each =>
 		[each.agentId, `agent-${each.agentId}`].includes(id),
 	);
 	if (sidecar) return {sessionPath, path: sidecar.jsonlPath, agentId: sidecar.agentId};
-	const {agents} = await outlineOf(home, shelf, sessionPath);
+	const {agents} = await outlineOf(home, indexes, sessionPath);
 	const matches = agents.filter(agent => id && agent.agentId.startsWith(id));
 	const found = matches.length === 1 ? matches[0] : matches.find(agent => agent.agentId === id);
 	if (found) return found;
@@ -31,11 +36,12 @@ async function findAgent(home: ClaudeHome, shelf: Shelf, sessionPath: string, id
 export async function run(target: string, options: {agent?: string; format: 'json' | 'markdown'}): Promise<number> {
 	const home = new ClaudeHome(claudeDir());
 	const named = await locate(home, target);
-	const shelf = new Shelf(path => path === named.path);
-	const ref = options.agent === undefined ? named : await findAgent(home, shelf, named.sessionPath, options.agent);
+	const indexes = new IndexCache(path => path === named.path);
+	const ref =
+		options.agent === undefined ? named : await findAgent(home, indexes, named.sessionPath, options.agent);
 	const output = new StreamedOutput();
 	const written =
-		options.format === 'json' ? exportJson(ref, shelf, output) : exportMarkdown(ref, home, shelf, output);
+		options.format === 'json' ? exportJson(ref, indexes, output) : exportMarkdown(ref, home, indexes, output);
 	const {unreadLines, hasReadAny} = await written.catch(error => {
 		throw codeOf(error) ? new TroubleError(unreadable(ref.path, error)) : error;
 	});

@@ -1,10 +1,10 @@
 import {printableLine} from '../base/printable.js';
 import {age} from '../base/words.js';
-import {Shelf} from '../transcripts/indexing/shelf.js';
+import {IndexCache} from '../transcripts/indexing/index-cache.js';
 import type {SessionEntry} from '../transcripts/sessions/entries.js';
 import {isActive} from '../transcripts/sessions/layout.js';
+import {needsScan} from '../transcripts/sessions/needs-scan.js';
 import {type AgentNode, agentName, outlineOf} from '../transcripts/sessions/outline.js';
-import {needsScan} from '../transcripts/sessions/skim.js';
 import {oneLine} from '../transcripts/steps/headline.js';
 import {toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
@@ -50,7 +50,9 @@ export async function run(options: SessionOptions): Promise<number> {
 	const output = new StreamedOutput();
 	if (options.json) await output.write('[');
 	for (const [index, listed] of entries.filter(entry => entry.hasMessages).entries()) {
-		const outline = (await needsScan(home, listed)) ? await outlineOf(home, new Shelf(), listed.path) : undefined;
+		const outline = (await needsScan(home, listed))
+			? await outlineOf(home, new IndexCache(), listed.path)
+			: undefined;
 		const entry = {...listed, title: outline?.title ?? listed.title};
 		const agents = outline?.agents ?? [];
 		if (index > 0) await output.write(options.json ? ',' : '\n');

@@ -1,6 +1,6 @@
 import {RunningInstance} from '../agent/instance.js';
 import {count} from '../base/words.js';
-import type {Drain} from '../diagnostics/audience.js';
+import type {Drain} from '../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsSummary} from '../diagnostics/format.js';
 import {agentLabel} from '../engine/agents/agent-id.js';
 import type {EngineEvent} from '../engine/events.js';

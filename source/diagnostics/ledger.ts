@@ -25,7 +25,7 @@ export interface Problem extends Origin {
 }
 
 /** A problem, with the line of source that it is on. */
-export interface Sighting {
+export interface ProblemSite {
 	path: string;
 	diagnostic: LspDiagnostic;
 	line: string;
@@ -48,30 +48,30 @@ export interface FileProblems {
 	problems: readonly Problem[];
 }
 
-type Standing = Problem & {inBaseline?: LspDiagnostic};
-type Sheet = {text: string; problems: readonly Standing[]};
+type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
+type ProblemsInText = {text: string; problems: readonly PairedProblem[]};
 
-interface Entry extends Sheet {
+interface ServerReport extends ProblemsInText {
 	asOfEdit: number;
 	baseline?: Reported;
 	/** What stood in the file under its former name, until the first report under this one. */
-	inherited?: Sheet;
+	inherited?: ProblemsInText;
 	isRenamed?: boolean;
 }
 
 const startOf = ({diagnostic}: Problem) => diagnostic.range?.start ?? {line: 0, character: 0};
 
-const bySeverityAndPlace = (a: Problem, b: Problem): number =>
+const bySeverityAndPosition = (a: Problem, b: Problem): number =>
 	severityRank(a.diagnostic) - severityRank(b.diagnostic) ||
 	startOf(a).line - startOf(b).line ||
 	startOf(a).character - startOf(b).character;
 
-const reportedOf = ({text, problems}: Sheet): Reported => ({
+const reportedOf = ({text, problems}: ProblemsInText): Reported => ({
 	text,
 	diagnostics: problems.map(each => each.diagnostic),
 });
 
-const isRepeat = (entry: Entry, now: Reported & {asOfEdit: number}): boolean =>
+const isRepeat = (entry: ServerReport, now: Reported & {asOfEdit: number}): boolean =>
 	entry.problems.length > 0 &&
 	!entry.inherited &&
 	!entry.isRenamed &&
@@ -81,7 +81,7 @@ const isRepeat = (entry: Entry, now: Reported & {asOfEdit: number}): boolean =>
 
 export class ProblemLedger {
 	/** By path, then server. */
-	readonly #entries = new Map<string, Map<string, Entry>>();
+	readonly #entries = new Map<string, Map<string, ServerReport>>();
 	readonly #merged = new Map<string, FileProblems>();
 	#hidden: ReadonlySet<string> = new Set();
 	#files: readonly FileProblems[] | undefined;
@@ -96,7 +96,7 @@ export class ProblemLedger {
 		server: string,
 		path: string,
 		now: Reported & {asOfEdit: number},
-		originOf: (sighting: Sighting) => Origin,
+		originOf: (site: ProblemSite) => Origin,
 	): Effect[] {
 		const entry = this.#entry(server, path);
 		// Most of a recheck repeats what is known.
@@ -128,7 +128,7 @@ export class ProblemLedger {
 		};
 		const [blame, credit] = [blamer(now.text, 'introduced'), blamer(previous.text, 'fixed')];
 
-		const problems = now.diagnostics.map((diagnostic): Standing => {
+		const problems = now.diagnostics.map((diagnostic): PairedProblem => {
 			const earlier = earlierOf(diagnostic);
 			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
 			const cause = earlier ?? blame(diagnostic);
@@ -203,15 +203,15 @@ export class ProblemLedger {
 		return this.#files;
 	}
 
-	#entry(server: string, path: string): Entry {
-		const byServer = this.#entries.get(path) ?? new Map<string, Entry>();
+	#entry(server: string, path: string): ServerReport {
+		const byServer = this.#entries.get(path) ?? new Map<string, ServerReport>();
 		const entry = byServer.get(server) ?? {text: '', problems: [], asOfEdit: 0};
 		this.#entries.set(path, byServer.set(server, entry));
 		return entry;
 	}
 
 	#refresh(path: string): void {
-		const all = this.#entries.get(path) ?? new Map<string, Entry>();
+		const all = this.#entries.get(path) ?? new Map<string, ServerReport>();
 		if (all.size === 0) this.#entries.delete(path);
 		const entries = [...all]
 			.filter(([server, entry]) => !this.#hidden.has(server) && entry.problems.length > 0)
@@ -222,7 +222,7 @@ export class ProblemLedger {
 		const problems = entries
 			.flatMap(entry => entry.problems)
 			.filter(problem => seen.size < seen.add(identityOf(problem.diagnostic)).size)
-			.sort(bySeverityAndPlace);
+			.sort(bySeverityAndPosition);
 		if (entries[0]) this.#merged.set(path, {path, text: entries[0].text, asOfEdit: entries[0].asOfEdit, problems});
 		else if (!this.#merged.delete(path)) return;
 		this.#files = undefined;

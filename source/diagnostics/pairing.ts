@@ -7,7 +7,7 @@ export interface Reported {
 	diagnostics: readonly LspDiagnostic[];
 }
 
-interface Place {
+interface Location {
 	region: number | undefined;
 	line: string;
 	start: number;
@@ -27,8 +27,8 @@ export const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
 const wordingOf = ({severity, code, source, message}: LspDiagnostic): string =>
 	JSON.stringify([severity, code, source, message.replace(/\bline \d+/gi, 'line')]);
 
-/** Ways to tell that two places are one, surest first. */
-const PLACE_KEYS: readonly ((place: Place) => string | undefined)[] = [
+/** Ways to tell that two locations are one, surest first. */
+const LOCATION_KEYS: readonly ((location: Location) => string | undefined)[] = [
 	({region, line, start}) => `${region} ${start - line.search(/\S|$/)} ${line.length < 500 ? line.trim() : ''}`,
 	// The line was edited or reformatted round the problem: the marked text is still in the same stretch.
 	({region, marked}) => `${region} ${marked}`,
@@ -36,7 +36,7 @@ const PLACE_KEYS: readonly ((place: Place) => string | undefined)[] = [
 	({isAtTop}) => (isAtTop ? 'top' : undefined),
 ];
 
-function placeOf({range}: LspDiagnostic, lines: readonly string[], regions: readonly number[]): Place {
+function locationOf({range}: LspDiagnostic, lines: readonly string[], regions: readonly number[]): Location {
 	const {line = 0, character = 0} = range?.start ?? {};
 	const end = range?.end ?? {line, character};
 	const marked = lines
@@ -66,10 +66,10 @@ export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagn
 	const regions = isReformatted ? {before: [0], after: [0]} : regionsOf(oldLines, newLines);
 	const taken = new Set<LspDiagnostic>();
 
-	for (const placeKey of PLACE_KEYS) {
+	for (const locationKey of LOCATION_KEYS) {
 		const keyOf = (diagnostic: LspDiagnostic, lines: string[], numbers: number[]) => {
-			const place = placeKey(placeOf(diagnostic, lines, numbers));
-			return place === undefined ? undefined : wordingOf(diagnostic) + place;
+			const location = locationKey(locationOf(diagnostic, lines, numbers));
+			return location === undefined ? undefined : wordingOf(diagnostic) + location;
 		};
 		const waiting = new Map<string | undefined, LspDiagnostic[]>();
 		for (const diagnostic of before.diagnostics.toReversed()) {

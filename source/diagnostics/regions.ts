@@ -1,4 +1,5 @@
 import {diffArrays} from 'diff';
+import {commonEnds} from '../base/common-ends.js';
 
 // Past this many differing lines, a rewritten stretch counts as one region.
 const MOST_DIFFERING_LINES = 600;
@@ -12,11 +13,7 @@ export function regionsOf(
 	after: readonly string[],
 ): {before: number[]; after: number[]} {
 	const [old, current] = [before.map(line => line.trim()), after.map(line => line.trim())];
-	const shortest = Math.min(old.length, current.length);
-	let head = 0;
-	while (head < shortest && old[head] === current[head]) head++;
-	let tail = 0;
-	while (tail < shortest - head && old.at(-1 - tail) === current.at(-1 - tail)) tail++;
+	const {head, tail} = commonEnds(old, current);
 
 	const [oldMiddle, newMiddle] = [old.slice(head, old.length - tail), current.slice(head, current.length - tail)];
 	const middle = diffArrays(oldMiddle, newMiddle, {maxEditLength: MOST_DIFFERING_LINES}) ?? [

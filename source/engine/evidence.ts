@@ -1,6 +1,6 @@
 /** Weighs which of several edits, checked together, a problem is owed to. */
 import {basename, dirname} from 'node:path';
-import type {Sighting} from '../diagnostics/ledger.js';
+import type {ProblemSite} from '../diagnostics/ledger.js';
 import type {Edit, FileDiff} from '../history/types.js';
 
 const MOST_LINES = 500;
@@ -40,7 +40,7 @@ function moduleName(path: string): string {
 }
 
 /** Returns the measure of how strongly the problem points to an edit; 0 when nothing does. */
-export function weigher({path, diagnostic: {message, range}, line}: Sighting): (suspect: Suspect) => number {
+export function weigher({path, diagnostic: {message, range}, line}: ProblemSite): (suspect: Suspect) => number {
 	const marked = line.slice(
 		range?.start.character,
 		range?.end?.line === range?.start.line ? range?.end?.character : undefined,

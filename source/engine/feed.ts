@@ -1,5 +1,5 @@
 /** The screen's own drains, and what each agent was told, in the order in which they happened. */
-import {Audience, type Drain} from '../diagnostics/audience.js';
+import {DeliveryTracker, type Drain} from '../diagnostics/delivery-tracker.js';
 import type {ProblemLedger} from '../diagnostics/ledger.js';
 import type {AgentId} from './agents/agent-id.js';
 
@@ -18,7 +18,7 @@ export interface FeedEntry {
 export class Feed {
 	/** Oldest first; a new array with each entry. */
 	entries: readonly FeedEntry[] = [];
-	readonly #audience: Audience;
+	readonly #audience: DeliveryTracker;
 	/** The state of the ledger that has nothing more to give. */
 	#drained: unknown;
 	#timer: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ export class Feed {
 		uriOf: (path: string) => string,
 		private readonly onEntry: (entry: FeedEntry) => void,
 	) {
-		this.#audience = new Audience(uriOf);
+		this.#audience = new DeliveryTracker(uriOf);
 	}
 
 	drain(): void {

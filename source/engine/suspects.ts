@@ -1,5 +1,5 @@
 /** Remembers which edits each batch of changes held, so that a server's result can be traced back to them. */
-import type {Origin, Sighting} from '../diagnostics/ledger.js';
+import type {Origin, ProblemSite} from '../diagnostics/ledger.js';
 import type {Edit, FileDiff} from '../history/types.js';
 import {cluesIn, type Suspect, weigher} from './evidence.js';
 import {pathsOf} from './timeline.js';
@@ -68,7 +68,7 @@ export class Suspects {
 	}
 
 	/** Gives the way to find the origin of each problem that came or went in one result. */
-	originFinder(server: string, path: string, revision: number): (sighting: Sighting) => Origin {
+	originFinder(server: string, path: string, revision: number): (sighting: ProblemSite) => Origin {
 		let candidates: Change[] | undefined;
 		return sighting => {
 			candidates ??= this.#candidates(server, path, revision);

@@ -12,7 +12,7 @@ import {binaryPatch} from './diff/binary-patch.js';
 import {changeOf, hunksOf, type Load} from './diff/file-diff.js';
 import {lineChanges, splitLines} from './diff/line-changes.js';
 import {ABSENT, isPlainFile, modeOf, type State, sizeOf} from './state.js';
-import type {Step} from './types.js';
+import type {FileTransition} from './types.js';
 import {fileHeader, hunkText, nameLines} from './unified-diff.js';
 
 /** The patch is in base64, so that it can cross a socket. */
@@ -31,7 +31,7 @@ function indexLine(root: string, versions: (Buffer | undefined)[]): string {
 	return `index ${ids.join('..')}\n`;
 }
 
-function patchOf(root: string, step: Step, load: Load): Buffer {
+function patchOf(root: string, step: FileTransition, load: Load): Buffer {
 	const [before, after] = [load(step.before), load(step.after)];
 	const [old, next] = [before ?? NOTHING, after ?? NOTHING];
 	const modes = {before: before && modeOf(step.before), after: after && modeOf(step.after)};
@@ -52,7 +52,7 @@ function patchOf(root: string, step: Step, load: Load): Buffer {
 }
 
 /** To git, a file that becomes a link is one deletion and one creation. */
-function stepsFor(step: Step): Step[] {
+function stepsFor(step: FileTransition): FileTransition[] {
 	const {path, fromPath = path, before, after} = step;
 	if (before === ABSENT || after === ABSENT || isPlainFile(before) === isPlainFile(after)) return [step];
 	return [
@@ -61,7 +61,7 @@ function stepsFor(step: Step): Step[] {
 	];
 }
 
-export function gitPatch(root: string, {path, fromPath, before, after}: Step, load: Load): PatchOutcome {
+export function gitPatch(root: string, {path, fromPath, before, after}: FileTransition, load: Load): PatchOutcome {
 	const refused = (cause: string, nextStep: string): PatchOutcome => ({
 		kind: 'refused',
 		trouble: {cause, nextStep},

@@ -4,7 +4,7 @@
  */
 import {hash} from 'node:crypto';
 import type {Stats} from 'node:fs';
-import type {Step} from './types.js';
+import type {FileTransition} from './types.js';
 
 export type State = string;
 
@@ -31,14 +31,14 @@ export const withMode = (state: State, mode: number): State => mode.toString(8) 
 export const isUnstored = (state: State): boolean => state === UNKNOWN || state.includes('~');
 export const isPlainFile = (state: State): boolean => state.startsWith('10');
 
-export interface Transition {
+export interface PathTransition {
 	path: string;
 	before: State;
 	after: State;
 }
 
 /** A step path by path: a move is the end of one and the start of another. */
-export const transitionsOf = ({path, fromPath, before, after}: Step): Transition[] =>
+export const transitionsOf = ({path, fromPath, before, after}: FileTransition): PathTransition[] =>
 	fromPath === undefined
 		? [{path, before, after}]
 		: [

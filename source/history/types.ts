@@ -126,7 +126,7 @@ export interface UndoPlan {
 }
 
 /** One file's way from one state to another. With `fromPath` it also moves. */
-export interface Step {
+export interface FileTransition {
 	path: string;
 	fromPath?: string;
 	before: string;
@@ -140,7 +140,7 @@ export interface Marks {
 }
 
 export interface UndoWork {
-	steps: Step[];
+	steps: FileTransition[];
 	marks: Marks;
 	/** The results of merges, which the store does not hold yet: base64 by state. */
 	merged: Record<string, string>;

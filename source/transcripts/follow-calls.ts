@@ -1,10 +1,9 @@
 /** Reports the tool calls of a project's agents as their transcripts are written. It works in slices and never throws. */
-import {timeOf} from './fields.js';
 import {statOf} from './files/folders.js';
 import {Follower} from './files/follower.js';
 import {HomeWatch, MOST_WATCHED_SESSIONS} from './files/home-watch.js';
-import {type FileLine, fieldsOf, linesBackward} from './files/lines.js';
-import {batched, breathe} from './files/pace.js';
+import {type FileLine, fieldsOf, linesBackward, timeOf} from './files/lines.js';
+import {batched, yieldIfDue} from './files/pace.js';
 import {ClaudeHome, firstOf} from './sessions/claude-home.js';
 import {homeOf} from './sessions/facts.js';
 import {sessionIdOf} from './sessions/layout.js';
@@ -29,12 +28,12 @@ interface Followed {
 	calls: CallPairs;
 }
 
-async function startOfNews(path: string, since: number): Promise<number> {
-	let oldNewsEnd: number | undefined;
+async function startOfRecentLines(path: string, since: number): Promise<number> {
+	let oldLinesEnd: number | undefined;
 	for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
-		if (oldNewsEnd === undefined && (timeOf(fieldsOf(line) ?? {}) || since) < since) oldNewsEnd = line.start;
-		if (oldNewsEnd !== undefined && oldNewsEnd - line.start > LOOK_BACK_BYTES) return line.start;
-		await breathe();
+		if (oldLinesEnd === undefined && (timeOf(fieldsOf(line) ?? {}) || since) < since) oldLinesEnd = line.start;
+		if (oldLinesEnd !== undefined && oldLinesEnd - line.start > LOOK_BACK_BYTES) return line.start;
+		await yieldIfDue();
 	}
 	return 0;
 }
@@ -75,20 +74,20 @@ class CallFollower {
 		for (const folders of this.#home.folderGroups(this.options.root)) {
 			const files = await this.#home.filesIn(folders);
 			const worthALook = files.filter(
-				(file, rank) => rank < MOST_WATCHED_SESSIONS / 2 || this.#isNews(file.writtenAt),
+				(file, rank) => rank < MOST_WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
 			);
 			for (const {path} of worthALook.reverse()) this.#note(path);
 		}
 	}
 
 	/** Some file systems round times down to two seconds. */
-	#isNews = (writtenAt = 0): boolean => writtenAt >= this.options.since - 2000;
+	#isRecent = (writtenAt = 0): boolean => writtenAt >= this.options.since - 2000;
 
 	async #readChanged(): Promise<void> {
 		for (const path of this.#changed) {
 			this.#changed.delete(path);
 			try {
-				await breathe();
+				await yieldIfDue();
 				if (!this.#isStopped) await this.#read(path);
 			} catch {
 				// It has gone or is closed to us. Its next change starts it afresh.
@@ -108,22 +107,22 @@ class CallFollower {
 				if (statOf(cwd)) this.#keep(path, null);
 				return;
 			}
-			this.#attend(session);
-			if (!this.#isNews(statOf(path)?.mtimeMs)) return;
+			this.#watchSession(session);
+			if (!this.#isRecent(statOf(path)?.mtimeMs)) return;
 			const calls = file?.calls ?? new CallPairs(sessionIdOf(session), agentIdOf(path) ?? null);
-			file = {follower: new Follower(path, await startOfNews(path, this.options.since)), calls};
+			file = {follower: new Follower(path, await startOfRecentLines(path, this.options.since)), calls};
 		}
 		if (!file || this.#isStopped) return;
 		this.#keep(path, file);
-		this.#attend(session);
+		this.#watchSession(session);
 		for (let lines = file.follower.next(); lines && !this.#isStopped; lines = file.follower.next()) {
 			for (const line of lines) this.#report(file.calls, line);
-			await breathe();
+			await yieldIfDue();
 		}
 	}
 
-	#attend(session: string): void {
-		if (!this.#watch.attend(session)) return;
+	#watchSession(session: string): void {
+		if (!this.#watch.watchSession(session)) return;
 		for (const {jsonlPath} of this.#home.nestedAgentsOf(session)) this.#note(jsonlPath);
 	}
 

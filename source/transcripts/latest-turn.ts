@@ -1,9 +1,8 @@
 /** Tells which sessions are at work and when their latest turn began, from file times and from the ends of files. */
 import {codeOf} from '../base/trouble.js';
-import {timeOf} from './fields.js';
 import {statOf} from './files/folders.js';
-import {fieldsOf, linesBackward} from './files/lines.js';
-import {breathe, isSliceOver} from './files/pace.js';
+import {fieldsOf, linesBackward, timeOf} from './files/lines.js';
+import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {ClaudeHome} from './sessions/claude-home.js';
 import {SessionFinder} from './sessions/entries.js';
 import {isActive} from './sessions/layout.js';
@@ -20,7 +19,7 @@ export async function latestPromptIn(path: string, isOfSubagent: boolean): Promi
 		const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
 		const isOwn = raw && (isOfSubagent || raw.isSidechain !== true);
 		if (isOwn && stepsOfLine(raw).some(startsTurn)) return timeOf(raw) || undefined;
-		if (isSliceOver()) await breathe();
+		if (isSliceOver()) await yieldIfDue();
 	}
 	return undefined;
 }
@@ -51,13 +50,13 @@ export async function activeSessionIds(claudeDir: string, root: string): Promise
 		const times = home.nestedAgentsOf(path).map(agent => statOf(agent.jsonlPath)?.mtimeMs ?? 0);
 		const latest = times.reduce((a, b) => Math.max(a, b), Math.max(writtenAt, written.get(session) ?? 0));
 		if (isActive(latest)) written.set(session, latest);
-		await breathe();
+		await yieldIfDue();
 	}
 	const ids = new Set<string>();
 	for (const [path] of [...written].sort((a, b) => b[1] - a[1])) {
 		const entry = await finder.entry(path, false);
 		if (entry?.hasMessages) ids.add(entry.id);
-		await breathe();
+		await yieldIfDue();
 	}
 	return [...ids];
 }

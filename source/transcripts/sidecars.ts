@@ -1,7 +1,7 @@
 /** Lists and reads the transcripts of subagents. Invariant: nothing here writes, locks or follows a symbolic link. */
 import {readFileSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
-import {parseFields} from './fields.js';
+import {parseFields} from '../base/fields.js';
 import {entriesOf, statOf} from './files/folders.js';
 import {linesOf, parseLine} from './files/lines.js';
 import type {CcSidecarHandle, CcSidecarMessages, CcSidecarMeta, CcSidecarTranscript} from './message-types.js';

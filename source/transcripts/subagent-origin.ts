@@ -1,8 +1,9 @@
 /** Tells who started a subagent, and when it was last given a prompt. */
+
+import {asText} from '../base/fields.js';
 import {codeOf} from '../base/trouble.js';
-import {asText} from './fields.js';
 import {linesOf} from './files/lines.js';
-import {breathe, isSliceOver} from './files/pace.js';
+import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {latestPromptIn} from './latest-turn.js';
 import type {CcSidecarHandle} from './message-types.js';
 import {ClaudeHome} from './sessions/claude-home.js';
@@ -11,7 +12,7 @@ import {sessionPathOf} from './sessions/locate.js';
 async function mentions(path: string, text: string): Promise<boolean> {
 	for (const line of linesOf(path)) {
 		if (line.bytes?.includes(text)) return true;
-		if (isSliceOver()) await breathe();
+		if (isSliceOver()) await yieldIfDue();
 	}
 	return false;
 }

@@ -35,7 +35,7 @@ export class Folder {
 	state: 'open' | 'passed-over' | 'unreadable' = 'open';
 	isEmpty = false;
 	/** In a virtual environment or a cache, where ignored files interest no server. */
-	#barren = false;
+	#isInCacheOrEnvironment = false;
 	readonly #allIgnored: Tally;
 	#thisIgnored: Tally = {entries: 0};
 	#counted = 0;
@@ -49,8 +49,8 @@ export class Folder {
 		this.#allIgnored = parent ? parent.#allIgnored : {entries: 0};
 	}
 
-	get barren(): boolean {
-		return this.#barren;
+	get isInCacheOrEnvironment(): boolean {
+		return this.#isInCacheOrEnvironment;
 	}
 
 	/** Whether a folder that holds these names is worth following. */
@@ -58,9 +58,10 @@ export class Folder {
 		this.release();
 		const {parent} = this;
 		if (!parent) return true;
-		this.#barren = parent.#barren || isEnvironment(names) || names.has('CACHEDIR.TAG');
+		this.#isInCacheOrEnvironment =
+			parent.#isInCacheOrEnvironment || isEnvironment(names) || names.has('CACHEDIR.TAG');
 		if (!this.inherited.ignored) return true;
-		if (this.#barren || names.has('.git')) return false;
+		if (this.#isInCacheOrEnvironment || names.has('.git')) return false;
 
 		if (parent.inherited.ignored) this.#thisIgnored = parent.#thisIgnored;
 		const entries = names.size + 1;

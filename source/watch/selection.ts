@@ -33,7 +33,7 @@ export class Selection {
 
 	interests(folder: Folder, name: string): boolean {
 		if (folder.rules.isInPackages) return false;
-		if (folder.barren) return name === '.gitignore';
+		if (folder.isInCacheOrEnvironment) return name === '.gitignore';
 		return (this.#interesting.has(name) || this.#interesting.has(extname(name))) && swapOwners(name).length === 0;
 	}
 }

@@ -16,7 +16,7 @@ import type {Tree} from './tree.js';
 import {gitFailed} from './troubles.js';
 import type {FileChange, TreeOptions} from './types.js';
 
-export interface Sighting {
+export interface NoticedChange {
 	path: string;
 	noticedAt: number;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
@@ -44,7 +44,7 @@ export class Watcher {
 	/** Lists the tree. `onBatch` is also called, perhaps with nothing, after each periodic sweep. */
 	constructor(
 		private readonly options: TreeOptions & {storeDir: string},
-		private readonly onBatch: (sightings: Sighting[], afterSweep: boolean) => void,
+		private readonly onBatch: (noticed: NoticedChange[], afterSweep: boolean) => void,
 	) {
 		this.scanner = scanProject(options);
 		this.tree = this.scanner.tree;
@@ -83,7 +83,7 @@ export class Watcher {
 	}
 
 	/** Sweeps, and gives all that differs without waiting for it to be still. */
-	catchUp(): Sighting[] {
+	catchUp(): NoticedChange[] {
 		this.#sweeper.sweep();
 		return this.#release(() => this.#pending.unheld());
 	}
@@ -108,7 +108,7 @@ export class Watcher {
 		);
 	}
 
-	#release(choose: () => Waiting[]): Sighting[] {
+	#release(choose: () => Waiting[]): NoticedChange[] {
 		const chosen = new Set(choose());
 		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.scanner.reloadRules(parentOf(path));
 		this.scanner.reloadGitFacts();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {Audience} from '../../source/diagnostics/audience.js';
+import {DeliveryTracker} from '../../source/diagnostics/delivery-tracker.js';
 import {ProblemLedger} from '../../source/diagnostics/ledger.js';
 import {at} from './arbitraries.js';
 
@@ -94,9 +94,9 @@ test('inserting any lines anywhere makes exactly the inserted problems new', () 
 
 test('a drain puts files with errors first, counts what it cut and brings that next', () => {
 	const {report, ledger} = ledgerWith({});
-	const audience = new Audience(path => path);
+	const tracker = new DeliveryTracker(path => path);
 	const next = () => {
-		const {files, more} = audience.drain(ledger.files());
+		const {files, more} = tracker.drain(ledger.files());
 		return [...files.map(file => `${file.uri} ${file.diagnostics.length}`), more];
 	};
 	report('a', 'meh');
@@ -108,8 +108,8 @@ test('a drain puts files with errors first, counts what it cut and brings that n
 
 test('editing a file again does not starve what its cap cut off', () => {
 	const {report, ledger} = ledgerWith({});
-	const audience = new Audience(path => path);
-	const lines = () => audience.drain(ledger.files()).problems.map(problem => problem.diagnostic.range.start.line);
+	const tracker = new DeliveryTracker(path => path);
+	const lines = () => tracker.drain(ledger.files()).problems.map(problem => problem.diagnostic.range.start.line);
 	report('b', 'BAD\n'.repeat(12));
 	lines();
 	report('b', `${'BAD\n'.repeat(12)}end`);
@@ -118,10 +118,10 @@ test('editing a file again does not starve what its cap cut off', () => {
 
 test('a problem that goes and comes back between two drains is told again, though its file was not edited', () => {
 	const {report, ledger} = ledgerWith({});
-	const audience = new Audience(path => path);
+	const tracker = new DeliveryTracker(path => path);
 	report('a', 'meh\nBAD', {isEdited: false});
-	expect(audience.drain(ledger.files()).problems).toHaveLength(2);
+	expect(tracker.drain(ledger.files()).problems).toHaveLength(2);
 	report('a', 'meh\nok', {isEdited: false});
 	report('a', 'meh\nBAD', {isEdited: false});
-	expect(audience.drain(ledger.files()).problems.map(problem => problem.diagnostic.message)).toEqual(['BAD']);
+	expect(tracker.drain(ledger.files()).problems.map(problem => problem.diagnostic.message)).toEqual(['BAD']);
 });

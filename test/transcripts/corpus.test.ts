@@ -2,7 +2,7 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {basename, delimiter, dirname, join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {Shelf} from '../../source/transcripts/indexing/shelf.js';
+import {IndexCache} from '../../source/transcripts/indexing/index-cache.js';
 import {StepReader} from '../../source/transcripts/indexing/step-reader.js';
 import {ccSidecarToMessages, readCcSidecarTranscript} from '../../source/transcripts/library.js';
 import {ClaudeHome} from '../../source/transcripts/sessions/claude-home.js';
@@ -32,7 +32,7 @@ async function sessionsOf(claudeDir) {
 	const home = new ClaudeHome(claudeDir);
 	const sessions = [];
 	for await (const entry of new SessionFinder(home, '/nowhere').entries(true)) {
-		sessions.push({...entry, outline: await outlineOf(home, new Shelf(), entry.path)});
+		sessions.push({...entry, outline: await outlineOf(home, new IndexCache(), entry.path)});
 	}
 	return sessions;
 }
@@ -53,7 +53,7 @@ describe.each(homes)('%s', claudeDir => {
 				.filter(each => each.messages.length > 0 && !each.skippedLines);
 			expect(projected.length + skippedLines + malformedLines, path).toBe(filled.length);
 
-			const transcript = new Shelf().transcript(path);
+			const transcript = new IndexCache().transcript(path);
 			await transcript.catchUp();
 			const {index, isTorn} = transcript;
 			const reader = new StepReader(path, index);

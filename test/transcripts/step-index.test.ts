@@ -18,7 +18,7 @@ function everyRow(path, index) {
 		step: reader.step(row).step,
 		lines: reader.linesOf(row),
 		marks: index.rows.marks.at(row),
-		agentId: index.turnOf(row).lane.agentId,
+		agentId: index.turnOf(row).agent.agentId,
 		isAbandoned: index.turnOf(row).isAbandoned,
 	}));
 }

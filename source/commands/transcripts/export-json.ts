@@ -1,7 +1,7 @@
 /** Streams a transcript as JSON. Invariant: the result equals the library's projection of the same lines. */
 import {TroubleError} from '../../base/trouble.js';
 import {type FileLine, linesOf, parseLine, readBytes} from '../../transcripts/files/lines.js';
-import type {Shelf} from '../../transcripts/indexing/shelf.js';
+import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
 import {StepReader} from '../../transcripts/indexing/step-reader.js';
 import type {Message} from '../../transcripts/message-types.js';
 import {Projection} from '../../transcripts/projection.js';
@@ -15,13 +15,13 @@ export interface ExportOutcome {
 	hasReadAny: boolean;
 }
 
-async function linesOfAgent(ref: TranscriptRef, shelf: Shelf): Promise<Iterable<FileLine>> {
+async function linesOfAgent(ref: TranscriptRef, indexes: IndexCache): Promise<Iterable<FileLine>> {
 	const inlineId = inlineIdOf(ref);
 	if (inlineId === null) return linesOf(ref.path);
-	const transcript = shelf.transcript(ref.path);
+	const transcript = indexes.transcript(ref.path);
 	await transcript.catchUp();
 	const reader = new StepReader(ref.path, transcript.index);
-	const rows = transcript.index.lane(inlineId)?.rows;
+	const rows = transcript.index.agent(inlineId)?.rows;
 	const numbers = Array.from({length: rows?.length ?? 0}, (_, place) => reader.linesOf(rows?.at(place) ?? 0));
 	return (function* () {
 		for (const number of [...new Set(numbers.flat())].sort((a, b) => a - b)) yield reader.line(number);
@@ -40,14 +40,18 @@ function serialise(message: Message, line: FileLine): string {
 	}
 }
 
-export async function exportJson(ref: TranscriptRef, shelf: Shelf, output: StreamedOutput): Promise<ExportOutcome> {
+export async function exportJson(
+	ref: TranscriptRef,
+	indexes: IndexCache,
+	output: StreamedOutput,
+): Promise<ExportOutcome> {
 	// A file that cannot be read fails here, before anything is printed.
 	readBytes(ref.path, 0, 1);
 	const projection = new Projection();
 	const outcome = {unreadLines: 0, hasReadAny: false};
 	let separator = '';
 	await output.write('{"messages":[');
-	for (const line of await linesOfAgent(ref, shelf)) {
+	for (const line of await linesOfAgent(ref, indexes)) {
 		const parsed = parseLine(line);
 		if (parsed.kind !== 'fields') {
 			outcome.unreadLines += Number(parsed.kind !== 'blank');

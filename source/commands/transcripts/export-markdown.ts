@@ -2,9 +2,9 @@
 import {printable} from '../../base/printable.js';
 import {TroubleError} from '../../base/trouble.js';
 import {count} from '../../base/words.js';
-import {timeOf} from '../../transcripts/fields.js';
-import {describeTokens, type Lane} from '../../transcripts/indexing/lane.js';
-import type {Shelf} from '../../transcripts/indexing/shelf.js';
+import {timeOf} from '../../transcripts/files/lines.js';
+import {type AgentSteps, describeTokens} from '../../transcripts/indexing/agent-steps.js';
+import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
 import {StepReader} from '../../transcripts/indexing/step-reader.js';
 import type {ClaudeHome} from '../../transcripts/sessions/claude-home.js';
 import type {SessionFacts} from '../../transcripts/sessions/facts.js';
@@ -18,7 +18,7 @@ import {literal} from './safe-markdown.js';
 import {stepMarkdown} from './step-markdown.js';
 import type {StreamedOutput} from './streamed-output.js';
 
-function header(ref: TranscriptRef, facts: SessionFacts, lane: Lane, agents: AgentNode[]): string[] {
+function header(ref: TranscriptRef, facts: SessionFacts, {tokens}: AgentSteps, agents: AgentNode[]): string[] {
 	const self = agents.find(agent => agent.agentId === ref.agentId);
 	const fields = {
 		Session: facts.sessionId && sessionIdOf(ref.sessionPath),
@@ -26,7 +26,7 @@ function header(ref: TranscriptRef, facts: SessionFacts, lane: Lane, agents: Age
 		Folder: facts.cwd,
 		Branch: facts.branch,
 		Model: facts.model,
-		Tokens: describeTokens(lane.tokens),
+		Tokens: describeTokens(tokens),
 	};
 	const items = Object.entries(fields).flatMap(([name, value]) => (value ? `- ${name}: ${literal(value)}` : []));
 	const children = agents
@@ -50,23 +50,23 @@ function section(reader: StepReader, row: number): string[] {
 export async function exportMarkdown(
 	ref: TranscriptRef,
 	home: ClaudeHome,
-	shelf: Shelf,
+	indexes: IndexCache,
 	output: StreamedOutput,
 ): Promise<ExportOutcome> {
-	const transcript = shelf.transcript(ref.path);
+	const transcript = indexes.transcript(ref.path);
 	await transcript.catchUp();
 	if (transcript.trouble) throw new TroubleError(transcript.trouble);
 	const {index, isTorn} = transcript;
 	const unreadLines = index.counts.malformed + index.counts.tooLarge + Number(isTorn);
 	const hasReadAny = index.facts.hasMessages || index.counts.skipped > 0;
-	const lane = index.lane(inlineIdOf(ref));
-	if (!lane || (!hasReadAny && unreadLines > 0)) return {unreadLines, hasReadAny};
+	const agent = index.agent(inlineIdOf(ref));
+	if (!agent || (!hasReadAny && unreadLines > 0)) return {unreadLines, hasReadAny};
 
 	const write = (paragraphs: string[]) => output.write(printable(`${paragraphs.filter(Boolean).join('\n\n')}\n\n`));
-	await write(header(ref, index.facts, lane, (await outlineOf(home, shelf, ref.sessionPath)).agents));
+	await write(header(ref, index.facts, agent, (await outlineOf(home, indexes, ref.sessionPath)).agents));
 	const reader = new StepReader(ref.path, index);
-	for (let place = 0; place < lane.steps.length; place++) await write(section(reader, lane.steps.at(place)));
+	for (let place = 0; place < agent.steps.length; place++) await write(section(reader, agent.steps.at(place)));
 	const lines = `${count(index.counts.skipped, 'skipped line')}, ${count(unreadLines, 'malformed line')}`;
-	await output.write(`---\n\n${count(lane.steps.length, 'step')}, ${lines}.\n`);
+	await output.write(`---\n\n${count(agent.steps.length, 'step')}, ${lines}.\n`);
 	return {unreadLines, hasReadAny};
 }

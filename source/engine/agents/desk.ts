@@ -3,8 +3,8 @@
  * Invariant: an answer comes within the budget, and nothing counts as told unless the hook is still there to take it.
  */
 import {inTime} from '../../base/in-time.js';
-import {Audience, type Drain} from '../../diagnostics/audience.js';
 import {isError, isErrorOrWarning} from '../../diagnostics/counts.js';
+import {DeliveryTracker, type Drain} from '../../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsBlock} from '../../diagnostics/format.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {Engine} from '../engine.js';
@@ -104,7 +104,7 @@ export class AgentDesk {
 		if ([...own].every(({id}) => listener.sentBackFor.has(id))) return undefined;
 		for (const {id} of own) listener.sentBackFor.add(id);
 		// It has been told of them before, so they go through a registry of their own.
-		const drain = new Audience(this.engine.uriOf).drain(files, problem => own.has(problem));
+		const drain = new DeliveryTracker(this.engine.uriOf).drain(files, problem => own.has(problem));
 		return this.#tell(listener, drain, [stopNotice(own.size)]);
 	}
 

@@ -1,5 +1,5 @@
 /** What one agent has been told so far, and what concerns it. */
-import {Audience} from '../../diagnostics/audience.js';
+import {DeliveryTracker} from '../../diagnostics/delivery-tracker.js';
 import type {Problem} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
 import type {Timeline} from '../timeline.js';
@@ -10,7 +10,7 @@ import {uncheckedNotice, undoNotice} from './notices.js';
 const MOST_UNCHECKED_NOTICES = 3;
 
 export class Listener {
-	readonly audience: Audience;
+	readonly audience: DeliveryTracker;
 	/** Problems for which the Stop hook has already sent it back. */
 	readonly sentBackFor = new Set<number>();
 	/** What stood when its session began, which is not its business. */
@@ -30,7 +30,7 @@ export class Listener {
 		},
 	) {
 		const {timeline, startEditId, uriOf} = context;
-		this.audience = new Audience(uriOf);
+		this.audience = new DeliveryTracker(uriOf);
 		const lastOwn = timeline.edits.findLast(edit => isBy(edit.author, agent))?.id;
 		this.#undosToldThrough = lastOwn ?? (agent.agentId === null ? startEditId : timeline.latestId);
 		this.#coverageToldThrough = startEditId;

@@ -2,7 +2,7 @@
 import {basename} from 'node:path';
 import {printableLine} from '../../base/printable.js';
 import {count, someOf} from '../../base/words.js';
-import type {Drain} from '../../diagnostics/audience.js';
+import type {Drain} from '../../diagnostics/delivery-tracker.js';
 import {disarmTags} from '../../diagnostics/format.js';
 import type {Edit} from '../../history/types.js';
 

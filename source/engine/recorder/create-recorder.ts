@@ -11,29 +11,29 @@ import type {Store} from '../../history/store/store.js';
 import {cannotStore} from '../../history/store/store-folder.js';
 import type {Refusal} from '../../history/types.js';
 import {applyUndo} from '../../history/undo/apply.js';
-import type {Workspace} from '../../history/undo/draft.js';
+import type {UndoContext} from '../../history/undo/draft.js';
 import {planUndo} from '../../history/undo/plan.js';
 import {cannotWrite} from '../../history/undo/refusals.js';
-import {Archive} from './archive.js';
+import {GuardedStore} from './guarded-store.js';
 import type {Recording} from './recording.js';
 import {storeReport} from './store-report.js';
 import type {Recorder, RecorderEvent} from './types.js';
 
 export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
-	let opened: Archive | undefined;
+	let opened: GuardedStore | undefined;
 	let recording: Recording | undefined;
 	let starting: Promise<unknown> | undefined;
 	let closing = false;
 	let lastHealth = JSON.stringify([true, []]);
 
-	function archive(): Archive {
+	function guarded(): GuardedStore {
 		if (!opened) throw new Error('The recorder has not been opened.');
 		return opened;
 	}
 
 	function reportHealth(): void {
-		const storing = !archive().obstacle;
-		const troubles = [...new Set([...archive().troubles, ...(recording?.troubles ?? [])])];
+		const storing = !guarded().obstacle;
+		const troubles = [...new Set([...guarded().troubles, ...(recording?.troubles ?? [])])];
 		const health = JSON.stringify([storing, troubles]);
 		if (health !== lastHealth) emit({kind: 'health', storing, troubles});
 		lastHealth = health;
@@ -45,25 +45,27 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		return result;
 	}
 
-	const noStore = () => archive().obstacle ?? cannotStore(archive().folder.path, 'it is closed');
+	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, 'it is closed');
 
 	async function catchUp(): Promise<void> {
 		await starting;
 		recording?.catchUp();
 	}
 
-	async function inWorkspace<Result>(work: (workspace: Workspace) => Result): Promise<Result | Refusal> {
+	async function withUndoContext<Result>(work: (context: UndoContext) => Result): Promise<Result | Refusal> {
 		await starting;
 		recording?.catchUp();
-		const isSettled = archive().recover() && !(recording && archive().failure);
-		return (isSettled ? read(store => work(archive().workspace(store))) : undefined) ?? cannotWrite([], noStore());
+		const isSettled = guarded().recover() && !(recording && guarded().failure);
+		return (
+			(isSettled ? read(store => work(guarded().undoContext(store))) : undefined) ?? cannotWrite([], noStore())
+		);
 	}
 
 	async function start(): Promise<{files: number}> {
 		try {
 			// Commands that only read the history never load the watcher.
 			const {Recording} = await import('./recording.js');
-			recording = new Recording(archive(), emit, reportHealth);
+			recording = new Recording(guarded(), emit, reportHealth);
 		} catch (error) {
 			opened?.close();
 			throw error;
@@ -74,7 +76,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	return {
 		open(options) {
 			opened?.close();
-			opened = new Archive(options);
+			opened = new GuardedStore(options);
 			closing = false;
 			const outcome = opened.open();
 			if (outcome.kind !== 'busy') reportHealth();
@@ -97,24 +99,24 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		patch: editId =>
 			read(({log, blobs}) => {
 				const entry = log.get(editId);
-				return entry && gitPatch(archive().options.root, entry, blobs.load);
+				return entry && gitPatch(guarded().options.root, entry, blobs.load);
 			}),
 		versions: editId =>
 			read(({log, blobs}) => {
 				const entry = log.get(editId);
 				return entry && {before: versionOf(entry.before, blobs.load), after: versionOf(entry.after, blobs.load)};
 			}),
-		plan: (request, options) => inWorkspace(workspace => planUndo(workspace, request, options)),
+		plan: (request, options) => withUndoContext(context => planUndo(context, request, options)),
 		apply: (plan, options) =>
-			inWorkspace(workspace => {
-				const {outcome, found, revised} = applyUndo(workspace, plan, options);
+			withUndoContext(context => {
+				const {outcome, found, revised} = applyUndo(context, plan, options);
 				const logged = outcome.kind === 'applied' ? [...found, ...outcome.entries] : found;
-				const edits = workspace.store.log.withIds(revised).map(publicEdit);
-				archive().recover();
+				const edits = context.store.log.withIds(revised).map(publicEdit);
+				guarded().recover();
 				if (recording) recording.catchUp(logged);
 				else if (logged.length > 0) emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), left: []});
-				const droppedIds = recording ? [] : archive().trim(logged.map(entry => entry.path));
-				const kept = edits.filter(edit => workspace.store.log.has(edit.id));
+				const droppedIds = recording ? [] : guarded().trim(logged.map(entry => entry.path));
+				const kept = edits.filter(edit => context.store.log.has(edit.id));
 				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});
 				return outcome.kind === 'applied' ? {...outcome, entries: outcome.entries.map(publicEdit)} : outcome;
 			}),
@@ -127,13 +129,13 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path) {
 			if (recording?.isStarted) recording.catchUp();
-			const droppedIds = archive().recover() ? read(store => forget(store, path, !!recording)) : undefined;
+			const droppedIds = guarded().recover() ? read(store => forget(store, path, !!recording)) : undefined;
 			if (!droppedIds) throw new TroubleError(noStore(), 1);
-			archive().reloadScope();
+			guarded().reloadScope();
 			if (droppedIds.length > 0) emit({kind: 'revised', edits: [], droppedIds});
 			return {edits: droppedIds.length};
 		},
-		report: () => storeReport(archive()),
+		report: () => storeReport(guarded()),
 		async close() {
 			closing = true;
 			await starting;

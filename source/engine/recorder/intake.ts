@@ -5,10 +5,10 @@
 import {changeOf, lineCounts} from '../../history/diff/file-diff.js';
 import type {Disk} from '../../history/disk.js';
 import {ABSENT, isUnstored, UNKNOWN} from '../../history/state.js';
-import type {Head} from '../../history/store/files.js';
-import type {Entry} from '../../history/store/log.js';
+import type {RecordedFile} from '../../history/store/files.js';
+import type {LogEntry} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
-import type {Step} from '../../history/types.js';
+import type {FileTransition} from '../../history/types.js';
 import type {Scanner} from '../../watch/scanner.js';
 import {identityIn, identityOf, isLink, type Stamp, stampText} from '../../watch/stamp.js';
 import type {BranchSwitches} from './branch-switches.js';
@@ -16,18 +16,18 @@ import type {Bursts} from './bursts.js';
 import type {SavedScope} from './saved-scope.js';
 
 /** A file that may differ from what the store has. */
-export interface Lead {
+export interface Candidate {
 	path: string;
 	noticedAt: number;
 	offline: boolean;
 }
 
-export type Miss = Lead & {isUnreadable: boolean};
+export type Miss = Candidate & {isUnreadable: boolean};
 
 /** What one transaction has stored. */
 export interface Portion {
 	paths: string[];
-	entries: Entry[];
+	entries: LogEntry[];
 	/** Those that need another try: they could not be read, or went away after the watcher's last look. */
 	missed: Miss[];
 }
@@ -43,7 +43,7 @@ interface Context {
 }
 
 /** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
-type Job = Lead & {head: Head | undefined} & (
+type Job = Candidate & {recorded: RecordedFile | undefined} & (
 		| {kind: 'tracked'; stamp: Stamp; movedFrom?: Job}
 		| {kind: 'untracked' | 'gone' | 'unknown' | 'moved'}
 	);
@@ -52,20 +52,20 @@ const PORTION_FILES = 2000;
 const PORTION_BYTES = 16 * 1024 * 1024;
 
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
-function jobsFor({store, scanner}: Context, leads: Iterable<Lead>): Job[] {
+function jobsFor({store, scanner}: Context, candidates: Iterable<Candidate>): Job[] {
 	const isBlank = store.files.isEmpty;
-	const jobs = [...leads].map(
-		(lead): Job => ({
-			...lead,
-			...scanner.status(lead.path),
-			head: isBlank ? undefined : store.files.get(lead.path),
+	const jobs = [...candidates].map(
+		(candidate): Job => ({
+			...candidate,
+			...scanner.status(candidate.path),
+			recorded: isBlank ? undefined : store.files.get(candidate.path),
 		}),
 	);
 	const gone = new Map<string, Job>();
-	for (const job of jobs) if (job.kind === 'gone' && job.head) gone.set(identityIn(job.head.stamp), job);
+	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
 	const moved = new Set<Job | undefined>();
 	for (const job of gone.size > 0 ? jobs : []) {
-		if (job.kind !== 'tracked' || job.head) continue;
+		if (job.kind !== 'tracked' || job.recorded) continue;
 		job.movedFrom = gone.get(identityOf(job.stamp));
 		gone.delete(identityOf(job.stamp));
 		moved.add(job.movedFrom);
@@ -77,8 +77,8 @@ function jobsFor({store, scanner}: Context, leads: Iterable<Lead>): Job[] {
 
 function take(context: Context, job: Job, portion: Portion): void {
 	const {store, disk, bursts, switches, scope} = context;
-	const {path, head} = job;
-	const log = (step: Step, changedAt: number, bytes?: Buffer) => {
+	const {path, recorded} = job;
+	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
 		const lines = lineCounts(
 			step.before,
 			step.after,
@@ -94,23 +94,23 @@ function take(context: Context, job: Job, portion: Portion): void {
 		portion.missed.push({path, noticedAt: job.noticedAt, offline: job.offline, isUnreadable});
 	portion.paths.push(path);
 	if (job.kind === 'unknown') {
-		if (head) miss(false);
+		if (recorded) miss(false);
 		return;
 	}
 	if (job.kind !== 'tracked') {
-		if (!head) return;
-		if (job.kind === 'gone' && head.state !== UNKNOWN)
-			log({path, before: head.state, after: ABSENT}, job.noticedAt);
+		if (!recorded) return;
+		if (job.kind === 'gone' && recorded.state !== UNKNOWN)
+			log({path, before: recorded.state, after: ABSENT}, job.noticedAt);
 		// What format 1 tracked and this one does not was never meant to be undone.
 		if (job.kind === 'untracked' && !scope.isOfFormat1)
-			store.departures.add({path, afterId: store.log.lastId, state: head.state});
+			store.departures.add({path, afterId: store.log.lastId, state: recorded.state});
 		store.files.remove(path);
 		return;
 	}
 
 	const {stamp, movedFrom} = job;
 	const {state, bytes} = disk.read(path, !isLink(stamp));
-	const source = movedFrom?.head?.state;
+	const source = movedFrom?.recorded?.state;
 	const isMove =
 		!!source &&
 		state !== ABSENT &&
@@ -119,29 +119,29 @@ function take(context: Context, job: Job, portion: Portion): void {
 	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'moved'} : movedFrom, portion);
 	if (state === UNKNOWN) {
 		miss(true);
-		if (!head) store.files.set(path, {state, stamp: ''});
+		if (!recorded) store.files.set(path, {state, stamp: ''});
 		return;
 	}
 	if (state === ABSENT) {
 		miss(false);
 		return;
 	}
-	if (bytes && state !== head?.state) store.blobs.put(state, bytes);
+	if (bytes && state !== recorded?.state) store.blobs.put(state, bytes);
 	store.files.set(path, {state, stamp: stampText(stamp)});
 
-	const before = head?.state ?? ABSENT;
-	const onlyLimitChanged = head?.stamp === stampText(stamp) && !stamp.racy;
+	const before = recorded?.state ?? ABSENT;
+	const onlyLimitChanged = recorded?.stamp === stampText(stamp) && !stamp.racy;
 	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
-	else if (head ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
+	else if (recorded ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
 		log({path, before, after: state}, stamp.ctimeMs, bytes);
-	} else if (!head && scope.text !== undefined) {
+	} else if (!recorded && scope.text !== undefined) {
 		store.departures.noteReturn(path, state);
 	}
 }
 
 /** Yields after each transaction. Throws if the store fails, and then nothing of that portion is stored. */
-export function* intake(context: Context, leads: Iterable<Lead>): Generator<Portion> {
-	const jobs = jobsFor(context, leads);
+export function* intake(context: Context, candidates: Iterable<Candidate>): Generator<Portion> {
+	const jobs = jobsFor(context, candidates);
 	context.bursts.startBatch();
 	for (let next = 0; next < jobs.length; ) {
 		const portion: Portion = {paths: [], entries: [], missed: []};

@@ -6,7 +6,7 @@ import {setImmediate as yieldToCalls} from 'node:timers/promises';
 import type {Trouble} from '../../base/trouble.js';
 import {Disk} from '../../history/disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../../history/state.js';
-import {type Entry, publicEdit} from '../../history/store/log.js';
+import {type LogEntry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {Scope} from '../../watch/scope.js';
@@ -14,11 +14,11 @@ import {stampText} from '../../watch/stamp.js';
 import {filesOf} from '../../watch/survey.js';
 import {unreadable} from '../../watch/troubles.js';
 import type {FileChange} from '../../watch/types.js';
-import {type Sighting, Watcher} from '../../watch/watcher.js';
-import type {Archive} from './archive.js';
+import {type NoticedChange, Watcher} from '../../watch/watcher.js';
 import {BranchSwitches} from './branch-switches.js';
 import {Bursts} from './bursts.js';
-import {intake, type Lead, type Miss} from './intake.js';
+import type {GuardedStore} from './guarded-store.js';
+import {type Candidate, intake, type Miss} from './intake.js';
 import {Splitter} from './splitter.js';
 import {StandingFolders} from './standing-folders.js';
 import type {RecorderEvent} from './types.js';
@@ -34,7 +34,7 @@ interface Compared {
 export class Recording {
 	readonly watcher: Watcher;
 	/** Files that are yet to be stored. Only a failing store leaves any here for long. */
-	readonly #backlog = new Map<string, Lead>();
+	readonly #backlog = new Map<string, Candidate>();
 	/** Files that are tried again after each sweep. */
 	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
@@ -43,11 +43,11 @@ export class Recording {
 	#started = false;
 
 	constructor(
-		private readonly archive: Archive,
+		private readonly guarded: GuardedStore,
 		private readonly emit: (event: RecorderEvent) => void,
 		private readonly reportHealth: () => void,
 	) {
-		this.watcher = new Watcher(archive.options, (sightings, afterSweep) => this.#record(sightings, afterSweep));
+		this.watcher = new Watcher(guarded.options, (noticed, afterSweep) => this.#record(noticed, afterSweep));
 	}
 
 	get troubles(): Trouble[] {
@@ -65,7 +65,7 @@ export class Recording {
 		const ignored = paths.filter(path => !files.get(path)?.tracked);
 		this.emit({kind: 'listed', files: paths, ignored});
 
-		const entries: Entry[] = [];
+		const entries: LogEntry[] = [];
 		let done = 0;
 		for (const stored of this.#store(entries, true)) {
 			done += stored;
@@ -81,14 +81,14 @@ export class Recording {
 	}
 
 	/** `own` are entries that an undo has just logged; they go out with the changes that it made. */
-	catchUp(own: Entry[] = []): void {
+	catchUp(own: LogEntry[] = []): void {
 		this.#record(this.watcher.catchUp(), true, own);
 	}
 
 	/** A transcript tells of a call only after its change, which may be recorded by then. */
 	expectCall(path: string, call: AgentCall): void {
 		this.#splitter.expect(path, call);
-		const latest = this.#started ? this.archive.read(({log}) => log.latestTouching(path)) : undefined;
+		const latest = this.#started ? this.guarded.read(({log}) => log.latestTouching(path)) : undefined;
 		const [first, ...parts] = latest ? this.#split(latest) : [];
 		if (!first || parts.length === 0) return;
 		this.emit({kind: 'revised', edits: [publicEdit(first)], droppedIds: []});
@@ -100,21 +100,21 @@ export class Recording {
 		await this.watcher.stop();
 	}
 
-	#record(due: Sighting[], afterSweep: boolean, own: Entry[] = []): void {
+	#record(due: NoticedChange[], afterSweep: boolean, own: LogEntry[] = []): void {
 		// All that a switch of branch has changed goes into one batch, so that it is known to have come with it.
-		const sightings = this.#compared?.switches.look() ? [...due, ...this.watcher.catchUp()] : due;
-		if (afterSweep) for (const [path, lead] of this.#missed) this.#backlog.set(path, lead);
-		for (const {path, noticedAt} of sightings) {
+		const noticed = this.#compared?.switches.look() ? [...due, ...this.watcher.catchUp()] : due;
+		if (afterSweep) for (const [path, candidate] of this.#missed) this.#backlog.set(path, candidate);
+		for (const {path, noticedAt} of noticed) {
 			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
 		}
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
-		if (afterSweep || !this.archive.obstacle) Array.from(this.#store(entries, false, afterSweep));
-		const restless = new Set(sightings.filter(each => each.isRestless).map(each => each.path));
-		this.archive.markBusy(entries.filter(entry => restless.has(entry.path)).map(entry => entry.path));
+		if (afterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, false, afterSweep));
+		const restless = new Set(noticed.filter(each => each.isRestless).map(each => each.path));
+		this.guarded.markBusy(entries.filter(entry => restless.has(entry.path)).map(entry => entry.path));
 
 		const changes = new Map<string, FileChange>();
-		for (const {path, change} of sightings) {
+		for (const {path, change} of noticed) {
 			// With nothing to compare its bytes with, a file under suspicion counts as changed.
 			const isInDoubt = this.#backlog.has(path) && this.watcher.tree.file(path);
 			if (change || isInDoubt) changes.set(path, change ?? {path, kind: 'changed'});
@@ -122,34 +122,34 @@ export class Recording {
 		for (const {path, kind} of entries)
 			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
 		const edits = entries.flatMap(entry => this.#split(entry)).sort((a, b) => a.id - b.id);
-		const left = sightings.filter(each => each.hasLeft).map(each => each.path);
+		const left = noticed.filter(each => each.hasLeft).map(each => each.path);
 		this.#announce([...changes.values()], edits, left);
 	}
 
-	#split(entry: Entry): Entry[] {
-		return this.archive.read(store => this.#splitter.split(store, entry)) ?? [entry];
+	#split(entry: LogEntry): LogEntry[] {
+		return this.guarded.read(store => this.#splitter.split(store, entry)) ?? [entry];
 	}
 
-	#announce(changes: FileChange[], entries: Entry[], left: string[] = []): void {
+	#announce(changes: FileChange[], entries: LogEntry[], left: string[] = []): void {
 		if (changes.length + entries.length + left.length > 0)
 			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), left});
 		const droppedIds =
-			entries.length > 0 || !this.#started ? this.archive.trim(entries.map(entry => entry.path)) : [];
+			entries.length > 0 || !this.#started ? this.guarded.trim(entries.map(entry => entry.path)) : [];
 		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
 		this.reportHealth();
 	}
 
 	/** Works off the backlog into `entries`. Yields how many files each transaction took. */
-	*#store(entries: Entry[], atStart: boolean, afterSweep = false): Generator<number> {
-		const {archive, watcher} = this;
-		if (!archive.store && !atStart) archive.open();
-		const {store} = archive;
-		if (!store || (archive.obstacle && !archive.recover())) return;
+	*#store(entries: LogEntry[], atStart: boolean, afterSweep = false): Generator<number> {
+		const {guarded, watcher} = this;
+		if (!guarded.store && !atStart) guarded.open();
+		const {store} = guarded;
+		if (!store || (guarded.obstacle && !guarded.recover())) return;
 		try {
 			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
-			const disk = new Disk(archive.options.root, archive.options.maxFileBytes);
+			const disk = new Disk(guarded.options.root, guarded.options.maxFileBytes);
 			const {switches} = compared;
-			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, switches, scope: archive.scope};
+			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, switches, scope: guarded.scope};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
 				for (const path of portion.paths) {
@@ -158,40 +158,40 @@ export class Recording {
 				}
 				for (const miss of portion.missed) this.#missed.set(miss.path, miss);
 				yield portion.paths.length;
-				if (archive.store !== store) return;
+				if (guarded.store !== store) return;
 			}
-			if (compared.scope !== watcher.scope) archive.saveScope(store, watcher.scope);
+			if (compared.scope !== watcher.scope) guarded.saveScope(store, watcher.scope);
 			compared.scope = watcher.scope;
 			switches.markRecorded();
 			if (afterSweep) compared.standing.add('sweep');
 			if (afterSweep || entries.some(entry => entry.kind !== 'modify')) compared.standing.removeGone();
-			archive.failure = undefined;
+			guarded.failure = undefined;
 		} catch (error) {
-			archive.fail(error);
+			guarded.fail(error);
 		}
 	}
 
 	/** Puts every file that differs from this store in the backlog. */
 	#compare(store: Store, offline: boolean): Compared {
-		const {archive, watcher} = this;
+		const {guarded, watcher} = this;
 		const standing = new StandingFolders(store, watcher.tree);
 		standing.removeGone();
-		standing.add(archive.hasScope ? 'start' : 'first-snapshot');
+		standing.add(guarded.hasScope ? 'start' : 'first-snapshot');
 		const noticedAt = Date.now();
 		const files = filesOf(watcher.tree);
 		for (const [path, state, stamp] of store.files.all()) {
 			const file = files.get(path);
 			files.delete(path);
 			const canNowBeStored =
-				state === UNKNOWN || (isUnstored(state) && sizeOf(state) <= archive.options.maxFileBytes);
+				state === UNKNOWN || (isUnstored(state) && sizeOf(state) <= guarded.options.maxFileBytes);
 			const isSame = file?.tracked && !file.stamp.racy && stampText(file.stamp) === stamp && !canNowBeStored;
 			if (!isSame) this.#backlog.set(path, {path, noticedAt, offline});
 		}
 		for (const [path, {tracked}] of files) {
-			const isHeld = tracked && archive.scope.covered(path) && watcher.holdIfTemporary(path);
+			const isHeld = tracked && guarded.scope.covered(path) && watcher.holdIfTemporary(path);
 			if (tracked && !isHeld) this.#backlog.set(path, {path, noticedAt, offline});
 		}
-		const switches = new BranchSwitches(archive.options.root, store, watcher.tree);
+		const switches = new BranchSwitches(guarded.options.root, store, watcher.tree);
 		switches.look();
 		this.#compared = {store, standing, switches};
 		return this.#compared;

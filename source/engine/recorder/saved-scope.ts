@@ -1,10 +1,10 @@
 /** What the store says is tracked, asked in the ways that recording and undoing need. */
-import type {Workspace} from '../../history/undo/draft.js';
+import type {UndoContext} from '../../history/undo/draft.js';
 import {CommittedFiles, outerGitignores} from '../../watch/git-facts.js';
 import {type Coverage, coverageOf, type Scope, withGitignores} from '../../watch/scope.js';
 import type {RecorderOptions} from './types.js';
 
-type Tracking = Pick<Workspace, 'isTracked' | 'whyUntracked' | 'trackingWith'>;
+type Tracking = Pick<UndoContext, 'isTracked' | 'whyUntracked' | 'trackingWith'>;
 
 const NOTHING_TRACKED: Scope = {include: [], exclude: [], gitignores: [], unseen: [''], outer: []};
 

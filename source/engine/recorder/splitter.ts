@@ -5,7 +5,7 @@
 import {isUtf8} from 'node:buffer';
 import {lineCounts, versionOf} from '../../history/diff/file-diff.js';
 import {modeOf, stateOf} from '../../history/state.js';
-import type {Entry} from '../../history/store/log.js';
+import type {LogEntry} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import {textsBetween} from '../agents/call-chain.js';
@@ -13,10 +13,10 @@ import {EXACT_SLACK_MS, MEMORY_MS} from '../agents/call-times.js';
 
 const CALLS_PER_FILE = 32;
 
-const mayHaveMade = ({changedAt}: Entry, {startedAt, endedAt, failed}: AgentCall): boolean =>
+const mayHaveMade = ({changedAt}: LogEntry, {startedAt, endedAt, failed}: AgentCall): boolean =>
 	!failed && changedAt >= startedAt - EXACT_SLACK_MS && changedAt <= (endedAt ?? changedAt) + EXACT_SLACK_MS;
 
-const isSplittable = ({kind, undone, offline, author}: Entry): boolean =>
+const isSplittable = ({kind, undone, offline, author}: LogEntry): boolean =>
 	(kind === 'modify' || kind === 'create') &&
 	!undone &&
 	!offline &&
@@ -33,7 +33,7 @@ export class Splitter {
 	}
 
 	/** Gives the entry as it is now, and then the new ones. Undefined if it stays whole. */
-	split(store: Store, entry: Entry): [Entry, ...Entry[]] | undefined {
+	split(store: Store, entry: LogEntry): [LogEntry, ...LogEntry[]] | undefined {
 		const {blobs, log} = store;
 		const calls = this.#calls.get(entry.path)?.filter(call => mayHaveMade(entry, call)) ?? [];
 		if (calls.length < 2 || !isSplittable(entry) || log.latestTouching(entry.path)?.id !== entry.id)

@@ -2,19 +2,19 @@
 import {existsSync, statSync} from 'node:fs';
 import {count} from '../../base/words.js';
 import {FORMAT_VERSION} from '../../history/store/schema.js';
-import type {Archive} from './archive.js';
+import type {GuardedStore} from './guarded-store.js';
 import type {StoreReport} from './types.js';
 
-export function storeReport(archive: Archive): StoreReport {
-	const path = archive.folder.databasePath;
-	const contents = archive.read(({sql, blobs}) => {
+export function storeReport(guarded: GuardedStore): StoreReport {
+	const path = guarded.folder.databasePath;
+	const contents = guarded.read(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
 		const unreadable = blobs.damaged().length;
 		if (unreadable > 0) damage.push(`${count(unreadable, 'stored version')} cannot be read back.`);
 		const rowsIn = (table: string) => sql.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
 		return {files: rowsIn('files'), edits: rowsIn('edits'), damage};
 	});
-	const troubles = new Set([archive.folder.damage, contents ? undefined : archive.failure]);
+	const troubles = new Set([guarded.folder.damage, contents ? undefined : guarded.failure]);
 	return {
 		path,
 		formatVersion: FORMAT_VERSION,

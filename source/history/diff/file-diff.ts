@@ -2,7 +2,7 @@
 import {isUtf8} from 'node:buffer';
 import {byteSize} from '../../base/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
-import type {DiffHunk, FileDiff, Step, Version} from '../types.js';
+import type {DiffHunk, FileDiff, FileTransition, Version} from '../types.js';
 import {countLines, type LineChange, lineChanges, splitLines, totalsOf} from './line-changes.js';
 
 /** Gives a state's bytes, if they are at hand. */
@@ -81,7 +81,7 @@ function describe(side: Side): string {
 	return `${{binary: 'binary', huge: 'too large to show', 'not-stored': 'not stored'}[side.kind]}, ${byteSize(side.size)}`;
 }
 
-function notesOn(step: Step, before: Side, after: Side): string[] {
+function notesOn(step: FileTransition, before: Side, after: Side): string[] {
 	const notes: string[] = [];
 	const present = [before, after].filter(side => side.kind !== 'absent');
 	const hunksTellAll = present.every(
@@ -98,12 +98,12 @@ function notesOn(step: Step, before: Side, after: Side): string[] {
 	return notes;
 }
 
-export function changeOf({fromPath, before, after}: Step): FileDiff['change'] {
+export function changeOf({fromPath, before, after}: FileTransition): FileDiff['change'] {
 	if (fromPath !== undefined) return 'rename';
 	return before === ABSENT ? 'create' : after === ABSENT ? 'delete' : 'modify';
 }
 
-export function fileDiff(step: Step, load: Load, withHunks = true): FileDiff {
+export function fileDiff(step: FileTransition, load: Load, withHunks = true): FileDiff {
 	const [before, after] = [sideOf(step.before, load), sideOf(step.after, load)];
 	const diff: FileDiff = {
 		path: step.path,

@@ -3,6 +3,7 @@
  * Invariant: the work is bounded. Past the bound the answer is coarser, never wrong.
  */
 import {diffArrays} from 'diff';
+import {commonEnds} from '../../base/common-ends.js';
 import {uniquePairs} from './unique-pairs.js';
 
 /** Lines `oldStart` up to `oldEnd` became lines `newStart` up to `newEnd`, counted from 0. */
@@ -36,14 +37,8 @@ export const shifted = (change: LineChange, oldBy: number, newBy = oldBy): LineC
 });
 
 function withoutCommonEnds(before: readonly string[], after: readonly string[]): LineChange {
-	let start = 0;
-	let [oldEnd, newEnd] = [before.length, after.length];
-	while (start < oldEnd && start < newEnd && before[start] === after[start]) start++;
-	while (start < oldEnd && start < newEnd && before[oldEnd - 1] === after[newEnd - 1]) {
-		oldEnd--;
-		newEnd--;
-	}
-	return {oldStart: start, oldEnd, newStart: start, newEnd};
+	const {head, tail} = commonEnds(before, after);
+	return {oldStart: head, oldEnd: before.length - tail, newStart: head, newEnd: after.length - tail};
 }
 
 function search(

@@ -2,7 +2,7 @@
 import {ABSENT, type State} from '../state.js';
 import type {Sql} from './sql.js';
 
-export interface Head {
+export interface RecordedFile {
 	state: State;
 	/** The watcher's stamp, by which it knows a file that needs no reading. It begins with the inode and a colon. */
 	stamp: string;
@@ -15,7 +15,7 @@ export class Files {
 		return this.sql.row('SELECT 1 FROM files LIMIT 1') === undefined;
 	}
 
-	get(path: string): Head | undefined {
+	get(path: string): RecordedFile | undefined {
 		const row = this.sql.row<[State, string]>('SELECT state, stamp FROM files WHERE path = ?', path);
 		return row && {state: row[0], stamp: row[1]};
 	}
@@ -24,7 +24,7 @@ export class Files {
 		return this.sql.rows('SELECT path, state, stamp FROM files');
 	}
 
-	set(path: string, {state, stamp}: Head): void {
+	set(path: string, {state, stamp}: RecordedFile): void {
 		if (state === ABSENT) this.remove(path);
 		else this.sql.run('INSERT OR REPLACE INTO files (path, state, stamp) VALUES (?, ?, ?)', path, state, stamp);
 	}

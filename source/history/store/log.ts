@@ -3,11 +3,11 @@
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
 import {isUnstored} from '../state.js';
-import type {Author, Edit, Marks, Step} from '../types.js';
+import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
-export type Entry = Edit & Step;
-export type NewEntry = Step &
+export type LogEntry = Edit & FileTransition;
+export type NewLogEntry = FileTransition &
 	Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf'> & {
 		burst: number | undefined;
 	};
@@ -28,8 +28,8 @@ const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path
 
 const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
 
-function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: Entry): Entry {
-	const entry: Entry = {...row, offline: !!row.offline, undone: !!row.undone};
+function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: LogEntry): LogEntry {
+	const entry: LogEntry = {...row, offline: !!row.offline, undone: !!row.undone};
 	if (fromPath) entry.fromPath = fromPath;
 	if (checkout) entry.checkout = checkout;
 	if (fromCheckout) entry.fromCheckout = fromCheckout;
@@ -39,7 +39,7 @@ function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ..
 	return entry;
 }
 
-export const publicEdit = ({before: _before, after: _after, ...edit}: Entry): Edit => edit;
+export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
 
 export class Log {
 	constructor(private readonly sql: Sql) {}
@@ -49,7 +49,7 @@ export class Log {
 	}
 
 	/** With no burst, the entry starts one. */
-	append(added: NewEntry): Entry {
+	append(added: NewLogEntry): LogEntry {
 		const {path, fromPath, kind, before, after, offline, lines, checkout, fromCheckout, partOf} = added;
 		const author: Author = {kind: kind === 'undo' || kind === 'redo' ? 'sidelight' : 'other'};
 		const [time, changedAt, burst] = [Date.now(), Math.floor(added.changedAt), added.burst ?? this.lastId + 1];
@@ -67,29 +67,29 @@ export class Log {
 		return this.sql.row('SELECT 1 FROM edits WHERE id = ?', id) !== undefined;
 	}
 
-	get(id: number): Entry | undefined {
+	get(id: number): LogEntry | undefined {
 		return this.#where('id = ?', id)[0];
 	}
 
 	/** Like the other lists here, oldest first. */
-	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): Entry[] {
+	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): LogEntry[] {
 		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
 	}
 
-	withIds(ids: readonly number[]): Entry[] {
+	withIds(ids: readonly number[]): LogEntry[] {
 		return this.#where('id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
 	}
 
-	touching(path: string): Entry[] {
+	touching(path: string): LogEntry[] {
 		return this.#where('path = ? OR from_path = ?', path, path);
 	}
 
-	latestTouching(path: string): Entry | undefined {
+	latestTouching(path: string): LogEntry | undefined {
 		return this.#where('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path)[0];
 	}
 
 	/** For the first part of an entry that is being split. */
-	shorten({id, after, lines}: Entry): void {
+	shorten({id, after, lines}: LogEntry): void {
 		const query = 'UPDATE edits SET after = ?, added = ?, removed = ? WHERE id = ?';
 		this.sql.run(query, after, lines?.added ?? null, lines?.removed ?? null, id);
 	}
@@ -98,7 +98,7 @@ export class Log {
 		return this.sql.value<number>('SELECT count(*) FROM edits WHERE path = ?', path) ?? 0;
 	}
 
-	movesAfter(id: number): Entry[] {
+	movesAfter(id: number): LogEntry[] {
 		return this.#where('from_path IS NOT NULL AND id > ?', id);
 	}
 
@@ -167,7 +167,7 @@ export class Log {
 		);
 	}
 
-	#where(condition: string, ...values: (string | number)[]): Entry[] {
+	#where(condition: string, ...values: (string | number)[]): LogEntry[] {
 		const rows = this.sql.column<string>(`${SELECT} WHERE ${condition} ORDER BY id`, ...values);
 		return rows.map(row => completed(JSON.parse(row)));
 	}

@@ -2,12 +2,12 @@
  * What is left of a run of dropped edits to one file: what it held before the first and after the last.
  * Invariant: two spans become one only if no rewind to a kept edit needs the version between them.
  */
-import {ABSENT, type State, type Transition} from '../state.js';
+import {ABSENT, type PathTransition, type State} from '../state.js';
 import type {Checkout} from '../types.js';
-import type {Entry} from './log.js';
+import type {LogEntry} from './log.js';
 import type {Sql} from './sql.js';
 
-export interface Span extends Transition {
+export interface Span extends PathTransition {
 	firstId: number;
 	lastId: number;
 	/** Where `before` belongs. */
@@ -24,7 +24,7 @@ export class Spans {
 	constructor(private readonly sql: Sql) {}
 
 	/** For an entry that has just been taken out of the log. */
-	add({id, path, before, after, checkout, fromCheckout}: Entry): void {
+	add({id, path, before, after, checkout, fromCheckout}: LogEntry): void {
 		const span = {path, firstId: id, lastId: id, before, after, checkout: fromCheckout ?? checkout};
 		const [previous] = this.#where('path = ? AND last_id < ? ORDER BY last_id DESC LIMIT 1', path, id);
 		this.#save((previous && this.#joined(previous, span)) ?? span);

@@ -8,21 +8,21 @@ import {changeOf, lineCounts} from '../diff/file-diff.js';
 import {isUntouched, lstatIfThere} from '../disk.js';
 import {isUndoTarget} from '../stacks.js';
 import {ABSENT, type State, transitionsOf} from '../state.js';
-import type {Entry} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
 import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
-import type {Workspace} from './draft.js';
-import {Findings} from './findings.js';
+import type {UndoContext} from './draft.js';
 import {abandon, bytesOf, finish, type Journal, rollBack} from './journal.js';
 import {journalOf} from './journal-of.js';
 import {withoutBusyFiles} from './leave-alone.js';
+import {Preflight} from './preflight.js';
 import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
 import {stage, swap} from './safe-writes.js';
 
 export interface Application {
-	outcome: {kind: 'applied'; plan: UndoPlan; entries: Entry[]} | Refusal;
+	outcome: {kind: 'applied'; plan: UndoPlan; entries: LogEntry[]} | Refusal;
 	/** Changes that nothing had recorded until `force` stored them. They are in the log whatever the outcome. */
-	found: Entry[];
+	found: LogEntry[];
 	/** Older entries whose marks have changed. */
 	revised: number[];
 }
@@ -37,7 +37,7 @@ class ChangedMeanwhile extends Error {
 }
 
 /** The edits that have taken a file from this state to its present one, renames aside. */
-function editsSince(entries: Entry[], path: string, state: State | undefined): number[] {
+function editsSince(entries: LogEntry[], path: string, state: State | undefined): number[] {
 	const first = entries.findLastIndex(entry =>
 		transitionsOf(entry).some(each => each.path === path && each.before === state),
 	);
@@ -46,10 +46,10 @@ function editsSince(entries: Entry[], path: string, state: State | undefined): n
 }
 
 /** Stores the present bytes and the journal. Gives the edits that it had to log to do so. */
-function begin({store, disk, checkouts, isTracked}: Workspace, plan: UndoPlan, journal: Journal): Entry[] {
+function begin({store, disk, checkouts, isTracked}: UndoContext, plan: UndoPlan, journal: Journal): LogEntry[] {
 	const {blobs, files, log} = store;
 	return store.transaction(() => {
-		const found: Entry[] = [];
+		const found: LogEntry[] = [];
 		for (const [state, text] of Object.entries(plan.work.merged)) blobs.secure(state, Buffer.from(text, 'base64'));
 		for (const {path, before} of journal.writes) {
 			const {state, bytes, stats} = disk.read(path);
@@ -72,14 +72,14 @@ function begin({store, disk, checkouts, isTracked}: Workspace, plan: UndoPlan, j
 	});
 }
 
-function writeAll({store, disk}: Workspace, {writes}: Journal, found: Findings): void {
+function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Preflight): void {
 	const changing = writes.filter(write => write.before !== write.after);
 	const sync = changing.length <= FILES_SYNCED;
 	for (const write of changing)
 		if (write.after !== ABSENT) stage(disk.root, write, bytesOf(store, write.after), sync);
 	for (const write of changing) {
 		const view = disk.afresh();
-		const seen = found.at(write.path).stats;
+		const seen = preflight.at(write.path).stats;
 		const now = view.isRealFolder(dirname(write.path)) ? lstatIfThere(join(disk.root, write.path)) : undefined;
 		if (seen && now ? !isUntouched(seen, now) : seen !== now) {
 			// Our own work on another of its names also shows in the stats, so the bytes decide.
@@ -106,34 +106,32 @@ function refusalFor(error: unknown, paths: string[], rollBackError?: unknown): R
 	});
 }
 
-function applyWhole(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
-	const {store, disk} = workspace;
+function applyWhole(context: UndoContext, plan: UndoPlan, options: UndoOptions): Application {
+	const {store, disk} = context;
 	const {steps, merged, redoes} = plan.work;
-	const refused = (outcome: Refusal, found: Entry[] = []) => ({outcome, found, revised: []});
+	const refused = (outcome: Refusal, found: LogEntry[] = []) => ({outcome, found, revised: []});
 	if (redoes !== undefined && !store.log.isRedoable(redoes))
 		return refused(nothingToDo('That undo is already redone.'));
 	const isAtHand = (state: State) => state === ABSENT || state in merged || store.blobs.has(state);
 	const lost = steps.filter(step => !isAtHand(step.after)).map(step => step.path);
 	if (lost.length > 0) return refused(unrestorable(lost, lost.length < steps.length));
-	const findings = new Findings(disk);
+	const preflight = new Preflight(disk);
 	const transitions = steps.flatMap(transitionsOf);
 	const paths = transitions.map(({path}) => path);
-	const crossing = options.acrossBranches
-		? undefined
-		: branchRefusal(workspace.checkouts, paths, plan.work.origins);
-	const refusal = crossing ?? findings.refusal(transitions, options.force ?? false);
+	const crossing = options.acrossBranches ? undefined : branchRefusal(context.checkouts, paths, plan.work.origins);
+	const refusal = crossing ?? preflight.refusal(transitions, options.force ?? false);
 	if (refusal) return refused(refusal);
 
-	const journal = journalOf(plan, findings);
-	let found: Entry[] | undefined;
+	const journal = journalOf(plan, preflight);
+	let found: LogEntry[] | undefined;
 	try {
-		found = begin(workspace, plan, journal);
-		writeAll(workspace, journal, findings);
-		const {entries, revised} = finish(workspace, journal);
+		found = begin(context, plan, journal);
+		writeAll(context, journal, preflight);
+		const {entries, revised} = finish(context, journal);
 		return {outcome: {kind: 'applied', plan, entries}, found, revised};
 	} catch (error) {
 		try {
-			if (found) rollBack(workspace, journal);
+			if (found) rollBack(context, journal);
 		} catch (rollBackError) {
 			return refused(refusalFor(error, paths, rollBackError), found);
 		}
@@ -143,13 +141,13 @@ function applyWhole(workspace: Workspace, plan: UndoPlan, options: UndoOptions):
 }
 
 /** A busy file that has changed since the plan was made is left out, and the rest is done. */
-export function applyUndo(workspace: Workspace, plan: UndoPlan, options: UndoOptions): Application {
-	const application = applyWhole(workspace, plan, options);
+export function applyUndo(context: UndoContext, plan: UndoPlan, options: UndoOptions): Application {
+	const application = applyWhole(context, plan, options);
 	const {outcome, found} = application;
 	if (outcome.kind !== 'refused' || outcome.reason !== 'drift') return application;
 	const isOnlyBusy = outcome.paths.every(path => plan.work.optional.includes(path));
-	const narrowed = isOnlyBusy && withoutBusyFiles(workspace.store, plan, outcome.paths);
+	const narrowed = isOnlyBusy && withoutBusyFiles(context.store, plan, outcome.paths);
 	if (!narrowed) return application;
-	const second = applyUndo(workspace, narrowed, options);
+	const second = applyUndo(context, narrowed, options);
 	return {...second, found: [...found, ...second.found]};
 }

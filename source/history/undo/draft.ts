@@ -4,10 +4,10 @@ import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
 import type {Store} from '../store/store.js';
-import type {Checkout, SkipReason, Step, Untracked} from '../types.js';
+import type {Checkout, FileTransition, SkipReason, Untracked} from '../types.js';
 
 /** What undoing needs to know of a project. */
-export interface Workspace {
+export interface UndoContext {
 	store: Store;
 	disk: Disk;
 	checkouts: Checkouts;
@@ -34,15 +34,15 @@ export class Draft {
 	readonly #origins = new Map<string, string>();
 	readonly #destinations = new Map<string, string>();
 
-	constructor(readonly workspace: Workspace) {}
+	constructor(readonly context: UndoContext) {}
 
 	readonly load = (state: State): Buffer | undefined =>
-		this.extraBytes.get(state) ?? this.workspace.store.blobs.load(state);
+		this.extraBytes.get(state) ?? this.context.store.blobs.load(state);
 
 	canRestore(state: State): boolean {
 		return (
 			state === ABSENT ||
-			(!isUnstored(state) && (this.extraBytes.has(state) || this.workspace.store.blobs.has(state)))
+			(!isUnstored(state) && (this.extraBytes.has(state) || this.context.store.blobs.has(state)))
 		);
 	}
 
@@ -50,7 +50,7 @@ export class Draft {
 	present(path: string): State {
 		let state = this.#present.get(path);
 		if (state === undefined) {
-			const {store, disk, isTracked} = this.workspace;
+			const {store, disk, isTracked} = this.context;
 			state = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
 			if (state === UNKNOWN) {
 				const reading = disk.read(path);
@@ -74,7 +74,7 @@ export class Draft {
 	trackingAfterwards(): (path: string) => boolean {
 		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
 		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
-		return this.workspace.trackingWith(new Map(texts));
+		return this.context.trackingWith(new Map(texts));
 	}
 
 	add(mode: number, bytes: Buffer): State {
@@ -96,8 +96,8 @@ export class Draft {
 	}
 
 	/** Deletions come first, since they may make room for the rest. */
-	steps(): Step[] {
-		const steps = new Map<string, Step>();
+	steps(): FileTransition[] {
+		const steps = new Map<string, FileTransition>();
 		for (const [path, after] of this.#planned) {
 			if (after !== this.present(path)) steps.set(path, {path, before: this.present(path), after});
 		}
@@ -107,7 +107,7 @@ export class Draft {
 			steps.set(path, {path, fromPath, before: departure.before, after: arrival.after});
 			steps.delete(fromPath);
 		}
-		const rank = (step: Step) => Number(step.after !== ABSENT);
+		const rank = (step: FileTransition) => Number(step.after !== ABSENT);
 		return [...steps.values()].sort((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
 	}
 }

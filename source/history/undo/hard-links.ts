@@ -3,12 +3,12 @@
 import {isUndoTarget} from '../stacks.js';
 import {isPlainFile, transitionsOf} from '../state.js';
 import type {UndoWork} from '../types.js';
-import type {Workspace} from './draft.js';
-import type {Findings} from './findings.js';
+import type {UndoContext} from './draft.js';
+import type {Preflight} from './preflight.js';
 
-export function joinHardLinks({store}: Workspace, {steps, marks}: UndoWork, found: Findings): void {
+export function joinHardLinks({store}: UndoContext, {steps, marks}: UndoWork, preflight: Preflight): void {
 	const inodeAt = (path: string) => {
-		const {stats} = found.at(path);
+		const {stats} = preflight.at(path);
 		return stats && stats.nlink > 1 ? String(stats.ino) : undefined;
 	};
 	const rewritten = steps.filter(

@@ -2,30 +2,30 @@
 import {randomBytes} from 'node:crypto';
 import {basename, dirname, join} from 'node:path';
 import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
-import type {Step, UndoPlan} from '../types.js';
-import type {Findings} from './findings.js';
+import type {FileTransition, UndoPlan} from '../types.js';
 import type {Journal} from './journal.js';
+import type {Preflight} from './preflight.js';
 import type {Write} from './safe-writes.js';
 
 /** The plan's steps from what is really on disk, which differs only under `force`. */
-function fromPresent(step: Step, found: Findings): Step[] {
-	const actual = transitionsOf(step).map(each => ({...each, before: found.at(each.path).state}));
+function fromPresent(step: FileTransition, preflight: Preflight): FileTransition[] {
+	const actual = transitionsOf(step).map(each => ({...each, before: preflight.at(each.path).state}));
 	const [departure, arrival] = actual;
 	const stillMoves = departure && departure.before !== ABSENT && arrival?.before === ABSENT;
 	return stillMoves ? [{...step, before: departure.before}] : actual;
 }
 
-export function journalOf({request, work}: UndoPlan, found: Findings): Journal {
-	const steps = work.steps.flatMap(step => fromPresent(step, found));
+export function journalOf({request, work}: UndoPlan, preflight: Preflight): Journal {
+	const steps = work.steps.flatMap(step => fromPresent(step, preflight));
 	const token = randomBytes(6).toString('hex');
 	const newFolders = new Set<string>();
 	const resultByInode = new Map<number, string>();
 	const writes: Write[] = [];
 	for (const step of steps) {
 		for (const {path, before, after} of transitionsOf(step)) {
-			const nearest = found.disk.nearestFolder(path);
+			const nearest = preflight.disk.nearestFolder(path);
 			for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) newFolders.add(folder);
-			const {stats} = found.at(step.fromPath ?? path);
+			const {stats} = preflight.at(step.fromPath ?? path);
 			const isLinked = !!stats && stats.nlink > 1 && isPlainFile(step.before) && isPlainFile(after);
 			// Names of one file that are to hold different things have to part.
 			if (isLinked && !resultByInode.has(stats.ino)) resultByInode.set(stats.ino, after);

@@ -7,15 +7,15 @@ import {codeOf} from '../../base/trouble.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
-import type {Entry} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
-import type {Marks, Step} from '../types.js';
-import type {Workspace} from './draft.js';
+import type {FileTransition, Marks} from '../types.js';
+import type {UndoContext} from './draft.js';
 import {removeEmptyFolders, removeStaged, stage, swap, syncFolders, type Write} from './safe-writes.js';
 
 export interface Journal {
 	kind: 'undo' | 'redo';
-	steps: Step[];
+	steps: FileTransition[];
 	marks: Marks;
 	redoes: number | undefined;
 	/** Deletions first. */
@@ -34,9 +34,9 @@ export function bytesOf(store: Store, state: State): Buffer {
 
 /** Logs the undo. Gives its entries, and the ids of older ones whose marks changed. */
 export function finish(
-	{store, disk, checkouts, isTracked}: Workspace,
+	{store, disk, checkouts, isTracked}: UndoContext,
 	journal: Journal,
-): {entries: Entry[]; revised: number[]} {
+): {entries: LogEntry[]; revised: number[]} {
 	const {kind, steps, writes, redoes} = journal;
 	const {log, files, blobs} = store;
 	const view = disk.afresh();
@@ -74,7 +74,7 @@ function isTorn(store: Store, {before, after, inPlace}: Write, {state, bytes}: R
 }
 
 /** Puts back each file that holds what the undo wrote. One that someone has changed since is theirs, and stays. */
-export function rollBack({store, disk}: Workspace, {writes, newFolders}: Journal): void {
+export function rollBack({store, disk}: UndoContext, {writes, newFolders}: Journal): void {
 	removeStaged(disk.afresh(), writes);
 	const made = new Set(newFolders);
 	for (const write of writes.toReversed()) {
@@ -106,16 +106,16 @@ export function abandon(store: Store): void {
 }
 
 /** Ends an undo that a crash cut short: logs it if every file was written, and otherwise takes it all back. */
-export function recover(workspace: Workspace): void {
-	const {store, disk} = workspace;
+export function recover(context: UndoContext): void {
+	const {store, disk} = context;
 	const stored = store.fact('journal');
 	if (stored === undefined) return;
 	const journal: Journal = JSON.parse(stored);
 	if (journal.writes.every(({path, after}) => disk.read(path).state === after)) {
 		removeStaged(disk, journal.writes);
-		finish(workspace, journal);
+		finish(context, journal);
 		return;
 	}
-	rollBack(workspace, journal);
+	rollBack(context, journal);
 	store.setFact('journal', undefined);
 }

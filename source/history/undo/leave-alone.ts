@@ -10,19 +10,19 @@ import {databaseOf, isNamedLikeData} from '../store/busy-files.js';
 import type {Store} from '../store/store.js';
 import type {SkipReason, UndoPlan, UndoRequest} from '../types.js';
 import type {Draft} from './draft.js';
-import type {Findings} from './findings.js';
+import type {Preflight} from './preflight.js';
 import {rewindReach} from './untracked.js';
 
 const isRewind = ({kind}: UndoRequest): boolean => kind === 'rewind' || kind === 'green';
-const isSweeping = (request: UndoRequest): boolean =>
+const isBulk = (request: UndoRequest): boolean =>
 	isRewind(request) || (request.kind === 'edits' && !!request.isGroup);
 
 export function leaveOthersFiles(draft: Draft, request: UndoRequest, paths: readonly string[]): void {
 	const mayWriteIgnored = isRewind(request) ? rewindReach(draft) : () => true;
 	function reasonFor(path: string): SkipReason | undefined {
-		const why = draft.workspace.whyUntracked(path);
+		const why = draft.context.whyUntracked(path);
 		if (why === 'version-control') return 'untracked';
-		if (!isSweeping(request)) return undefined;
+		if (!isBulk(request)) return undefined;
 		if (isLocalSettings(path)) return 'settings';
 		if (why === undefined) return undefined;
 		const wouldDelete = draft.get(path) === ABSENT;
@@ -44,17 +44,17 @@ export function leaveBusyFiles(
 	draft: Draft,
 	request: UndoRequest,
 	paths: readonly string[],
-	found: Findings,
+	preflight: Preflight,
 ): string[] {
-	const {store, disk} = draft.workspace;
-	if (!isSweeping(request) && !(request.kind === 'redo' && paths.length > 1)) return [];
+	const {store, disk} = draft.context;
+	if (!isBulk(request) && !(request.kind === 'redo' && paths.length > 1)) return [];
 	const busy = new Set(store.busy.all());
 	const suspects = paths.filter(path => !draft.leftAlone.has(path) && (busy.has(path) || isNamedLikeData(path)));
 	// A program that has the file open would go on writing to the one that was replaced.
 	const open = openForWriting(new Set(suspects.map(path => join(disk.root, path))));
 	const inTheWay = suspects.filter(path => {
 		const isLost = busy.has(path) && (draft.unrestorable.has(path) || draft.conflicts.has(path));
-		const hasDrifted = !draft.unrestorable.has(path) && found.at(path).state !== draft.present(path);
+		const hasDrifted = !draft.unrestorable.has(path) && preflight.at(path).state !== draft.present(path);
 		return isLost || hasDrifted || open.has(join(disk.root, path));
 	});
 	for (const path of withTheirDatabases(inTheWay, suspects)) draft.leftAlone.set(path, 'busy');

@@ -5,37 +5,37 @@
 import {checkoutLabel} from '../checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, sizeOf, transitionsOf} from '../state.js';
-import type {FileDiff, PlanOutcome, Step, UndoOptions, UndoRequest, UndoWork} from '../types.js';
+import type {FileDiff, FileTransition, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
-import {Draft, type Workspace} from './draft.js';
-import {Findings} from './findings.js';
+import {Draft, type UndoContext} from './draft.js';
 import {joinHardLinks} from './hard-links.js';
 import {leaveBusyFiles, leaveOthersFiles} from './leave-alone.js';
+import {Preflight} from './preflight.js';
 import {conflict, nothingToDo, onlySkipped, unrestorable} from './refusals.js';
 import {draftRequest} from './request.js';
 
 const FILES_WITH_HUNKS = 200;
 const LINES_IN_HUNKS = 50_000;
 
-const pathsOf = (step: Step): string[] => transitionsOf(step).map(({path}) => path);
+const pathsOf = (step: FileTransition): string[] => transitionsOf(step).map(({path}) => path);
 
 /** From what is really there, which under `force` is not what the plan started from. */
-function preview(draft: Draft, steps: Step[], found: Findings): FileDiff[] {
+function preview(draft: Draft, steps: FileTransition[], preflight: Preflight): FileDiff[] {
 	let lines = 0;
 	return steps.map((step, at) => {
 		const from = step.fromPath ?? step.path;
-		const before = found.at(from).state;
+		const before = preflight.at(from).state;
 		const load = (state: string) =>
-			draft.load(state) ?? (state === before ? found.disk.read(from).bytes : undefined);
+			draft.load(state) ?? (state === before ? preflight.disk.read(from).bytes : undefined);
 		const diff = fileDiff({...step, before}, load, at < FILES_WITH_HUNKS && lines < LINES_IN_HUNKS);
 		for (const hunk of diff.hunks) lines += hunk.lines.length;
 		return diff;
 	});
 }
 
-function noteWhatCannotBeDone(draft: Draft, step: Step, found: Findings, isRedo: boolean): void {
-	const {isTracked, disk} = draft.workspace;
-	const unstorable = isUnstored(step.before) || pathsOf(step).some(path => isUnstored(found.at(path).state));
+function noteWhatCannotBeDone(draft: Draft, step: FileTransition, preflight: Preflight, isRedo: boolean): void {
+	const {isTracked, disk} = draft.context;
+	const unstorable = isUnstored(step.before) || pathsOf(step).some(path => isUnstored(preflight.at(path).state));
 	// What is put back must be storable in its turn, or the undo could not be redone.
 	const tooLarge = sizeOf(step.after) > disk.maxFileBytes;
 	const spoiled = pathsOf(step).some(path => draft.unrestorable.has(path));
@@ -47,11 +47,11 @@ function noteWhatCannotBeDone(draft: Draft, step: Step, found: Findings, isRedo:
 }
 
 /** Gives the busy files that stay in the plan. */
-function sortOut(draft: Draft, request: UndoRequest, steps: Step[], found: Findings): string[] {
-	for (const step of steps) noteWhatCannotBeDone(draft, step, found, request.kind === 'redo');
+function sortOut(draft: Draft, request: UndoRequest, steps: FileTransition[], preflight: Preflight): string[] {
+	for (const step of steps) noteWhatCannotBeDone(draft, step, preflight, request.kind === 'redo');
 	const paths = [...new Set([...steps.flatMap(pathsOf), ...draft.conflicts.keys(), ...draft.unrestorable])];
 	leaveOthersFiles(draft, request, paths);
-	const optional = leaveBusyFiles(draft, request, paths, found);
+	const optional = leaveBusyFiles(draft, request, paths, preflight);
 	for (const step of steps) {
 		const [reason] = pathsOf(step).flatMap(path => draft.leftAlone.get(path) ?? []);
 		if (reason) for (const path of pathsOf(step)) draft.leftAlone.set(path, reason);
@@ -67,24 +67,24 @@ function originsOf(draft: Draft, paths: string[]): UndoWork['origins'] {
 	const origins = new Map<string, UndoWork['origins'][number]>();
 	for (const path of paths) {
 		for (const checkout of draft.branches.get(path) ?? [])
-			origins.set(`${draft.workspace.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);
+			origins.set(`${draft.context.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);
 	}
 	return [...origins.values()];
 }
 
-export function planUndo(workspace: Workspace, request: UndoRequest, options: UndoOptions): PlanOutcome {
-	const draft = new Draft(workspace);
+export function planUndo(context: UndoContext, request: UndoRequest, options: UndoOptions): PlanOutcome {
+	const draft = new Draft(context);
 	const drafted = draftRequest(draft, request);
 	if (drafted.kind === 'refused') return drafted;
-	const found = new Findings(workspace.disk);
+	const preflight = new Preflight(context.disk);
 	const allSteps = draft.steps();
-	const optional = sortOut(draft, request, allSteps, found);
+	const optional = sortOut(draft, request, allSteps, preflight);
 	const isLeft = (path: string) => draft.unrestorable.has(path) || draft.leftAlone.has(path);
 	const steps = allSteps.filter(step => !isLeft(step.path));
 	// A switch comes first, since it is often what has caused a conflict or drift.
 	const paths = [...steps.flatMap(pathsOf), ...draft.conflicts.keys()];
 	const origins = originsOf(draft, paths);
-	const crossing = options.acrossBranches ? undefined : branchRefusal(workspace.checkouts, paths, origins);
+	const crossing = options.acrossBranches ? undefined : branchRefusal(context.checkouts, paths, origins);
 	if (crossing) return crossing;
 	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
 
@@ -99,19 +99,19 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 	const skipped = [...reasons].map(([path, reason]) => ({path, reason}));
 	if (steps.length === 0) {
 		if (skipped.length > 0) return onlySkipped(skipped);
-		const [path] = drafted.places.values();
+		const [path] = drafted.pathById.values();
 		// These two work down a stack, so they must get past an entry that has come to change nothing.
 		const mustAdvance = request.kind === 'file' || request.kind === 'redo';
 		if (!mustAdvance || path === undefined) return nothingToDo('The files are already as this would leave them.');
 		steps.push({path, before: draft.present(path), after: draft.present(path)});
 	}
 
-	const done = (ids: number[]) => ids.filter(id => !isLeft(drafted.places.get(id) ?? ''));
+	const done = (ids: number[]) => ids.filter(id => !isLeft(drafted.pathById.get(id) ?? ''));
 	const marks = {undone: done(drafted.marks.undone), broughtBack: done(drafted.marks.broughtBack)};
 	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes, origins, optional};
-	joinHardLinks(workspace, work, found);
+	joinHardLinks(context, work, preflight);
 	const transitions = steps.flatMap(transitionsOf);
-	const refusal = found.refusal(transitions, options.force ?? false);
+	const refusal = preflight.refusal(transitions, options.force ?? false);
 	if (refusal) return refusal;
 
 	for (const {after} of steps) {
@@ -120,5 +120,5 @@ export function planUndo(workspace: Workspace, request: UndoRequest, options: Un
 	}
 	const editIds = (request.kind === 'redo' ? marks.broughtBack : marks.undone).toSorted((a, b) => a - b);
 	const basis = Object.fromEntries(transitions.map(({path, before}) => [path, before]));
-	return {kind: 'planned', plan: {request, editIds, files: preview(draft, steps, found), skipped, basis, work}};
+	return {kind: 'planned', plan: {request, editIds, files: preview(draft, steps, preflight), skipped, basis, work}};
 }

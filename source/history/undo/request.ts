@@ -1,7 +1,7 @@
 /** Turns a request into a draft of the files it would change and the marks it would set. */
 import {isUndoTarget, undoStacks} from '../stacks.js';
 import {ABSENT} from '../state.js';
-import type {Entry} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
 import type {Marks, Refusal, UndoRequest} from '../types.js';
 import type {Draft} from './draft.js';
 import {droppedEdits, droppedPast, nothingToDo, unknownEdit, unrestorable, untracked} from './refusals.js';
@@ -13,20 +13,20 @@ export interface Drafted {
 	kind: 'drafted';
 	marks: Marks;
 	/** The file that each entry in question belongs to now. */
-	places: Map<number, string>;
+	pathById: Map<number, string>;
 	/** For a redo: the first id of the undo that it reverses. */
 	redoes?: number;
 }
 
-function takeBack(draft: Draft, entries: Entry[]): Drafted {
-	const places = revert(draft, entries);
+function takeBack(draft: Draft, entries: LogEntry[]): Drafted {
+	const pathById = revert(draft, entries);
 	restoreHiddenBy(draft, entries);
-	return {kind: 'drafted', places, marks: {undone: entries.map(entry => entry.id), broughtBack: []}};
+	return {kind: 'drafted', pathById, marks: {undone: entries.map(entry => entry.id), broughtBack: []}};
 }
 
 /** Nothing says who made a dropped edit, so a group that reaches a file's oldest kept one may have had more. */
-function noteDropped(draft: Draft, entries: Entry[]): void {
-	const {log} = draft.workspace.store;
+function noteDropped(draft: Draft, entries: LogEntry[]): void {
+	const {log} = draft.context.store;
 	const ids = new Set(entries.map(entry => entry.id));
 	for (const path of new Set(entries.map(entry => entry.path))) {
 		const mayHaveHadMore = log.lastDropped(path) !== undefined && ids.has(log.touching(path)[0]?.id ?? 0);
@@ -34,10 +34,10 @@ function noteDropped(draft: Draft, entries: Entry[]): void {
 	}
 }
 
-const placesOf = (entries: Entry[]) => new Map(entries.map(({id, path}) => [id, path]));
+const pathsById = (entries: LogEntry[]) => new Map(entries.map(({id, path}) => [id, path]));
 
 function draftEdits(draft: Draft, ids: number[], isGroup = false): Drafted | Refusal {
-	const {log} = draft.workspace.store;
+	const {log} = draft.context.store;
 	const entries = log.withIds(ids);
 	const known = new Set(entries.map(entry => entry.id));
 	const missing = ids.filter(id => !known.has(id));
@@ -61,7 +61,7 @@ function draftEdits(draft: Draft, ids: number[], isGroup = false): Drafted | Ref
 }
 
 function draftFile(draft: Draft, path: string): Drafted | Refusal {
-	const {store, whyUntracked} = draft.workspace;
+	const {store, whyUntracked} = draft.context;
 	const why = whyUntracked(path);
 	if (why === 'version-control') return untracked(path, why);
 	const entries = store.log.touching(path);
@@ -69,7 +69,7 @@ function draftFile(draft: Draft, path: string): Drafted | Refusal {
 	const isLatest = departure && departure.afterId >= (entries.at(-1)?.id ?? 0);
 	if (isLatest && draft.present(path) === ABSENT && draft.canRestore(departure.state)) {
 		draft.set(path, departure.state);
-		return {kind: 'drafted', marks: {undone: [], broughtBack: []}, places: new Map()};
+		return {kind: 'drafted', marks: {undone: [], broughtBack: []}, pathById: new Map()};
 	}
 	const top = undoStacks(entries).pop(path);
 	if (top) return draftEdits(draft, [top.id]);
@@ -80,7 +80,7 @@ function draftFile(draft: Draft, path: string): Drafted | Refusal {
 }
 
 function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {
-	const {log, spans} = draft.workspace.store;
+	const {log, spans} = draft.context.store;
 	const undo = log.redoable(path);
 	const entries = undo ? log.between(undo.firstId, undo.lastId) : [];
 	if (!undo || entries.length === 0) return nothingToDo(`There is no undo${path ? ` of ${path}` : ''} to redo.`);
@@ -92,23 +92,23 @@ function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {
 	}
 	revert(draft, entries);
 	const marks = {undone: undo.marks.broughtBack, broughtBack: undo.marks.undone};
-	const places = placesOf(log.withIds([...marks.undone, ...marks.broughtBack]));
-	return {kind: 'drafted', marks, places, redoes: undo.firstId};
+	const pathById = pathsById(log.withIds([...marks.undone, ...marks.broughtBack]));
+	return {kind: 'drafted', marks, pathById, redoes: undo.firstId};
 }
 
 function draftRewind(draft: Draft, editId: number, isWhole = false): Drafted | Refusal {
-	const {store} = draft.workspace;
+	const {store} = draft.context;
 	if (!Number.isInteger(editId) || editId < 0 || editId > store.log.lastId) return unknownEdit([editId]);
 	if (editId < Number(store.fact('floor') ?? 0)) {
 		const gaps = store.log.gapsAfter(editId);
 		return gaps.length > 0 ? unrestorable(gaps, false) : unknownEdit([editId]);
 	}
 	const {entries, marks} = rewind(draft, editId, isWhole);
-	return {kind: 'drafted', marks, places: placesOf(entries)};
+	return {kind: 'drafted', marks, pathById: pathsById(entries)};
 }
 
 export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refusal {
-	const {store} = draft.workspace;
+	const {store} = draft.context;
 	switch (request.kind) {
 		case 'file':
 			return draftFile(draft, request.path);

@@ -4,7 +4,7 @@
  */
 import {merge} from '../diff/merge.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
-import type {Entry} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
 import type {Draft} from './draft.js';
 
 /** Of three values, the one that a merge takes, if at most one side has changed or both alike. */
@@ -13,7 +13,7 @@ function agreed<Value>(base: Value, present: Value, target: Value): Value | unde
 	return target === base ? present : undefined;
 }
 
-function withoutEntry(draft: Draft, path: string, {before: target, after: base}: Entry): State | undefined {
+function withoutEntry(draft: Draft, path: string, {before: target, after: base}: LogEntry): State | undefined {
 	const present = draft.get(path);
 	const clash = (text: string) => void draft.conflicts.set(path, draft.conflicts.get(path) ?? text);
 	const whole = agreed(base, present, target);
@@ -36,9 +36,9 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 }
 
 /** Gives a way to find where an entry's file is by now, through the renames that came after it. */
-function followRenames(draft: Draft, oldestId: number): (entry: Entry) => string {
-	const movesFrom = new Map<string | undefined, Entry[]>();
-	for (const move of draft.workspace.store.log.movesAfter(oldestId)) {
+function followRenames(draft: Draft, oldestId: number): (entry: LogEntry) => string {
+	const movesFrom = new Map<string | undefined, LogEntry[]>();
+	for (const move of draft.context.store.log.movesAfter(oldestId)) {
 		const moves = movesFrom.get(move.fromPath) ?? [];
 		moves.push(move);
 		movesFrom.set(move.fromPath, moves);
@@ -46,7 +46,11 @@ function followRenames(draft: Draft, oldestId: number): (entry: Entry) => string
 	return entry => {
 		if (entry.after === ABSENT) return entry.path;
 		let last = entry;
-		for (let move: Entry | undefined = entry; move; move = movesFrom.get(last.path)?.find(({id}) => id > last.id)) {
+		for (
+			let move: LogEntry | undefined = entry;
+			move;
+			move = movesFrom.get(last.path)?.find(({id}) => id > last.id)
+		) {
 			last = move;
 		}
 		const path = draft.destinationOf(last.path);
@@ -55,13 +59,13 @@ function followRenames(draft: Draft, oldestId: number): (entry: Entry) => string
 }
 
 /** `entries` are oldest first. Gives the path at which each was taken back. */
-export function revert(draft: Draft, entries: readonly Entry[]): Map<number, string> {
+export function revert(draft: Draft, entries: readonly LogEntry[]): Map<number, string> {
 	const locate = followRenames(draft, entries[0]?.id ?? 0);
-	const places = new Map<number, string>();
+	const pathById = new Map<number, string>();
 	for (const entry of entries.toReversed()) {
 		const path = locate(entry);
 		const {fromPath} = entry;
-		places.set(entry.id, path);
+		pathById.set(entry.id, path);
 		const branches = [entry.checkout, entry.fromCheckout].filter(checkout => !!checkout);
 		draft.branches.set(fromPath ?? path, [...(draft.branches.get(path) ?? []), ...branches]);
 		if (draft.conflicts.has(path) || draft.unrestorable.has(path)) continue;
@@ -79,5 +83,5 @@ export function revert(draft: Draft, entries: readonly Entry[]): Map<number, str
 			if (fromPath !== undefined) draft.noteMove(path, fromPath);
 		}
 	}
-	return places;
+	return pathById;
 }

@@ -3,30 +3,30 @@
  * Invariant: it goes back only along recorded changes, so a file that came into tracking by itself is never deleted.
  */
 import {isUndoTarget} from '../stacks.js';
-import {type Transition, transitionsOf} from '../state.js';
-import type {Entry} from '../store/log.js';
+import {type PathTransition, transitionsOf} from '../state.js';
+import type {LogEntry} from '../store/log.js';
 import type {Span} from '../store/spans.js';
 import type {Checkout, Marks} from '../types.js';
 import type {Draft} from './draft.js';
 import {restoreDeparted} from './untracked.js';
 
 /** Goes back over one change, if its files are as it left them. */
-function stepBack(draft: Draft, transitions: Transition[], checkout: Checkout | undefined): boolean {
+function stepBack(draft: Draft, transitions: PathTransition[], checkout: Checkout | undefined): boolean {
 	const isUnbroken = transitions.every(({path, after}) => !draft.outOfReach.has(path) && draft.get(path) === after);
 	for (const {path, before} of transitions) {
 		if (isUnbroken) {
 			draft.set(path, before);
 			draft.branches.set(path, checkout ? [checkout] : []);
-		} else draft.outOfReach.set(path, draft.workspace.isTracked(path) ? 'uncovered' : 'untracked');
+		} else draft.outOfReach.set(path, draft.context.isTracked(path) ? 'uncovered' : 'untracked');
 	}
 	return isUnbroken;
 }
 
 /** Takes the files back, and gives the entries that it passed, newest first. */
-function walkBack(draft: Draft, editId: number, isWhole: boolean): Entry[] {
-	const {log, spans, departures} = draft.workspace.store;
-	const passed: Entry[] = [];
-	function passEntry(entry: Entry): void {
+function walkBack(draft: Draft, editId: number, isWhole: boolean): LogEntry[] {
+	const {log, spans, departures} = draft.context.store;
+	const passed: LogEntry[] = [];
+	function passEntry(entry: LogEntry): void {
 		if (!stepBack(draft, transitionsOf(entry), entry.fromCheckout ?? entry.checkout)) return;
 		passed.push(entry);
 		if (entry.fromPath !== undefined) draft.noteMove(entry.path, entry.fromPath);
@@ -37,7 +37,7 @@ function walkBack(draft: Draft, editId: number, isWhole: boolean): Entry[] {
 	}
 	// The parts of a change were on disk before the edits that were logged between it and its splitting.
 	const target = log.get(editId);
-	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: Entry) =>
+	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: LogEntry) =>
 		(partOf < editId && partOf !== target?.partOf) || (isWhole && partOf === editId);
 	const events = [
 		...log
@@ -55,8 +55,8 @@ function walkBack(draft: Draft, editId: number, isWhole: boolean): Entry[] {
  * Gives the entries that it passes, and the marks that make the log agree with the result.
  * `isWhole`: the moment was noted before the edit could be split, so it comes after all its parts.
  */
-export function rewind(draft: Draft, editId: number, isWhole: boolean): {entries: Entry[]; marks: Marks} {
-	const {store} = draft.workspace;
+export function rewind(draft: Draft, editId: number, isWhole: boolean): {entries: LogEntry[]; marks: Marks} {
+	const {store} = draft.context;
 	for (const path of store.log.gapsAfter(editId)) draft.unrestorable.add(path);
 	const passed = walkBack(draft, editId, isWhole);
 

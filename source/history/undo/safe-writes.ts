@@ -26,9 +26,9 @@ import {
 import {dirname, join} from 'node:path';
 import {codeOf} from '../../base/trouble.js';
 import {type Disk, lstatIfThere} from '../disk.js';
-import {ABSENT, isPlainFile, modeOf, type State, type Transition} from '../state.js';
+import {ABSENT, isPlainFile, modeOf, type PathTransition, type State} from '../state.js';
 
-export interface Write extends Transition {
+export interface Write extends PathTransition {
 	/** Where the new content waits. It is in a folder that stays for as long as the writing lasts. */
 	temporary: string;
 	/** Written through its inode, to keep hard links joined. */

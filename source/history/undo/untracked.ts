@@ -5,20 +5,20 @@
 import {basename} from 'node:path';
 import {ABSENT} from '../state.js';
 import type {Departure} from '../store/departures.js';
-import type {Entry} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
 import type {Draft} from './draft.js';
 
 export function restoreDeparted(draft: Draft, {path, state}: Departure): void {
 	if (draft.outOfReach.has(path) || draft.get(path) === state) return;
 	if (draft.get(path) === ABSENT && draft.canRestore(state)) draft.set(path, state);
-	else draft.outOfReach.set(path, draft.workspace.isTracked(path) ? 'uncovered' : 'untracked');
+	else draft.outOfReach.set(path, draft.context.isTracked(path) ? 'uncovered' : 'untracked');
 }
 
 /** To take back an edit to a .gitignore is also to take back what it hid. */
-export function restoreHiddenBy(draft: Draft, entries: readonly Entry[]): void {
+export function restoreHiddenBy(draft: Draft, entries: readonly LogEntry[]): void {
 	const first = entries.find(entry => basename(entry.path) === '.gitignore');
 	if (!first) return;
-	const {store, isTracked} = draft.workspace;
+	const {store, isTracked} = draft.context;
 	const isTrackedAfterwards = draft.trackingAfterwards();
 	// Files leave before the rest of their batch is logged.
 	const latest = new Map(store.departures.since(first.burst - 1).map(departure => [departure.path, departure]));
@@ -30,7 +30,7 @@ export function restoreHiddenBy(draft: Draft, entries: readonly Entry[]): void {
 
 /** Gives a test for whether a rewind may write a file that is ignored now. */
 export function rewindReach(draft: Draft): (path: string) => boolean {
-	const {store} = draft.workspace;
+	const {store} = draft.context;
 	const isTrackedAfterwards = draft.trackingAfterwards();
 	// Format 1 recorded files that git ignores, such as keys. What it knows of them is not brought back.
 	const upgraded = Number(store.fact('upgraded') ?? 0);

@@ -1,10 +1,10 @@
 /**
- * All that the Sessions pane can ask for. It runs in a thread of its own and holds the person's place, so that no key is
+ * All that the Sessions pane can ask for. It runs in a thread of its own and holds the person's position, so that no key is
  * lost however busy it is. Invariant: a request that is still waiting for the index gives way to the next one.
  */
 import {giveWay} from '../files/pace.js';
+import {IndexCache} from '../indexing/index-cache.js';
 import {Mark} from '../indexing/rows.js';
-import {Shelf} from '../indexing/shelf.js';
 import {startsAgent} from '../indexing/spawns.js';
 import {ClaudeHome} from '../sessions/claude-home.js';
 import {SessionFinder} from '../sessions/entries.js';
@@ -14,19 +14,19 @@ import {type AgentNode, outlineOf} from '../sessions/outline.js';
 import {Catalog} from './catalog.js';
 import {type CallAddress, findCall} from './find-call.js';
 import {holding} from './holding.js';
-import {LIVE_END, Place, type Seek} from './place.js';
-import {Trail} from './trail.js';
+import {NavigationStack} from './navigation-stack.js';
+import {LIVE_END, type Seek, TranscriptCursor} from './transcript-cursor.js';
 import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from './types.js';
 
 export class Browser {
 	readonly #home: ClaudeHome;
-	readonly #shelf = new Shelf(path => this.#trail.places.some(place => place.ref.path === path));
+	readonly #indexes = new IndexCache(path => this.#stack.cursors.some(cursor => cursor.ref.path === path));
 	readonly #catalog: Catalog;
-	readonly #trail: Trail;
+	readonly #stack: NavigationStack;
 	readonly #options = {showsAll: false, showsRaw: false};
 	#requests = 0;
 	/** Where the search that is being typed began. */
-	#searchOrigin: {place: Place; position: number} | undefined;
+	#searchOrigin: {cursor: TranscriptCursor; position: number} | undefined;
 
 	constructor(
 		claudeDir: string,
@@ -34,16 +34,16 @@ export class Browser {
 		emit: (event: BrowserEvent) => void,
 	) {
 		this.#home = new ClaudeHome(claudeDir);
-		this.#catalog = new Catalog(new SessionFinder(this.#home, root), this.#shelf, emit);
-		this.#trail = new Trail(emit, path => this.#catalog.touch(path));
+		this.#catalog = new Catalog(new SessionFinder(this.#home, root), this.#indexes, emit);
+		this.#stack = new NavigationStack(emit, path => this.#catalog.touch(path));
 	}
 
 	list = (isAll: boolean): Promise<void> => this.#catalog.list(isAll);
 	want = (sessionPaths: string[]): void => this.#catalog.want(sessionPaths);
 
 	setHeight(rows: number): void {
-		this.#trail.radius = rows;
-		this.#trail.publish();
+		this.#stack.radius = rows;
+		this.#stack.publish();
 	}
 
 	async openNamed(target: string): Promise<void> {
@@ -52,32 +52,32 @@ export class Browser {
 
 	async open(ref: TranscriptRef): Promise<void> {
 		this.#begin();
-		await this.#trail.show([this.#placeAt(ref)]);
+		await this.#stack.show([this.#cursorAt(ref)]);
 	}
 
 	async back(): Promise<void> {
 		this.#begin();
-		await this.#trail.show(this.#trail.places.slice(0, -1));
+		await this.#stack.show(this.#stack.cursors.slice(0, -1));
 	}
 
 	async move(distance: number): Promise<void> {
 		this.#begin();
-		const {top} = this.#trail;
+		const {top} = this.#stack;
 		top?.move(distance);
-		if (top && !Number.isFinite(distance)) await this.#trail.readAround(top);
-		this.#trail.publish();
+		if (top && !Number.isFinite(distance)) await this.#stack.readAround(top);
+		this.#stack.publish();
 		giveWay();
 	}
 
 	toggle(option: keyof ViewOptions): void {
-		const {top} = this.#trail;
+		const {top} = this.#stack;
 		if (option !== 'isUnfolded') this.#options[option] = !this.#options[option];
 		else if (top) {
 			// New steps would otherwise take away what was just unfolded.
 			top.stay();
 			top.isUnfolded = !top.isUnfolded;
 		}
-		this.#trail.publish();
+		this.#stack.publish();
 	}
 
 	jump(kind: 'prompt' | 'error' | 'edit', direction: Direction): Promise<SeekOutcome> {
@@ -90,22 +90,22 @@ export class Browser {
 
 	/** Each call starts from where the typing began: forwards, or backwards from the live end. No text goes back there. */
 	async findAsTyped(text: string, isFinal: boolean): Promise<SeekOutcome> {
-		const {top: place} = this.#trail;
-		if (!place) return 'cancelled';
-		const from = this.#searchOrigin?.place === place ? this.#searchOrigin.position : place.position;
-		this.#searchOrigin = isFinal ? undefined : {place, position: from};
+		const {top: cursor} = this.#stack;
+		if (!cursor) return 'cancelled';
+		const from = this.#searchOrigin?.cursor === cursor ? this.#searchOrigin.position : cursor.position;
+		this.#searchOrigin = isFinal ? undefined : {cursor, position: from};
 		if (text)
 			return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: holding(text)});
 		this.#begin();
-		place.goTo(from);
-		this.#trail.publish();
+		cursor.goTo(from);
+		this.#stack.publish();
 		return 'cancelled';
 	}
 
 	/** Goes into the subagent that the selected call started. */
 	async enter(): Promise<'entered' | 'missing' | 'no-subagent' | 'cancelled'> {
 		const isCancelled = this.#begin();
-		const {top, places} = this.#trail;
+		const {top, cursors} = this.#stack;
 		const selected = top?.rowAt(top.position);
 		const call = selected?.source.opening(selected.row).step;
 		if (!top || !selected || call?.kind !== 'call') return 'no-subagent';
@@ -114,38 +114,38 @@ export class Browser {
 		if (isCancelled()) return 'cancelled';
 		if (!agent) return startsAgent(call.name) ? 'missing' : 'no-subagent';
 		top.position = selected.source.index.rows.position(selected.row);
-		await this.#trail.show([...places, this.#placeIn(agent)]);
+		await this.#stack.show([...cursors, this.#cursorIn(agent)]);
 		return 'entered';
 	}
 
 	/** Swaps the open subagent for the next one of the same parent, such as another agent of a workflow. */
 	async nextSibling(direction: Direction): Promise<SeekOutcome> {
 		const isCancelled = this.#begin();
-		const {top, places} = this.#trail;
+		const {top, cursors} = this.#stack;
 		const agents = top ? await this.#agents(top, isCancelled) : [];
 		if (isCancelled()) return 'cancelled';
 		const self = agents.find(agent => agent.agentId === top?.ref.agentId);
 		const siblings = agents.filter(agent => agent.parentAgentId === self?.parentAgentId);
 		const next = self && siblings[siblings.indexOf(self) + direction];
-		if (next) await this.#trail.show([...places.slice(0, -1), this.#placeIn(next)]);
+		if (next) await this.#stack.show([...cursors.slice(0, -1), this.#cursorIn(next)]);
 		return next ? 'found' : 'none';
 	}
 
 	async reveal(call: CallAddress): Promise<boolean> {
 		this.#begin();
-		const found = await findCall(this.#home, this.#shelf, this.root, call);
+		const found = await findCall(this.#home, this.#indexes, this.root, call);
 		if (!found) return false;
-		const place = this.#placeAt(found.ref);
-		place.position = found.position;
-		await this.#trail.show([place]);
+		const cursor = this.#cursorAt(found.ref);
+		cursor.position = found.position;
+		await this.#stack.show([cursor]);
 		return true;
 	}
 
 	/** The session's turn that a step is part of, and the subagents that it started. */
 	async surroundings(position: number): Promise<{turn?: TurnSpan; startedAgentIds: string[]}> {
-		const {top} = this.#trail;
+		const {top} = this.#stack;
 		if (!top) return {startedAgentIds: []};
-		const session = this.#shelf.transcript(top.ref.sessionPath);
+		const session = this.#indexes.transcript(top.ref.sessionPath);
 		await Promise.all([session.catchUp(), top.transcript.catchUp()]);
 		const found = top.rowAt(position);
 		if (!found) return {startedAgentIds: []};
@@ -166,22 +166,22 @@ export class Browser {
 
 	async #seek(seek: Seek): Promise<SeekOutcome> {
 		const isCancelled = this.#begin();
-		const {top} = this.#trail;
-		return top ? this.#trail.withProgress(top.seek(seek, isCancelled)) : 'cancelled';
+		const {top} = this.#stack;
+		return top ? this.#stack.withProgress(top.seek(seek, isCancelled)) : 'cancelled';
 	}
 
-	async #agents({ref}: Place, isCancelled?: () => boolean): Promise<AgentNode[]> {
-		return (await outlineOf(this.#home, this.#shelf, ref.sessionPath, isCancelled)).agents;
+	async #agents({ref}: TranscriptCursor, isCancelled?: () => boolean): Promise<AgentNode[]> {
+		return (await outlineOf(this.#home, this.#indexes, ref.sessionPath, isCancelled)).agents;
 	}
 
-	#placeAt({sessionPath, path, agentId}: TranscriptRef): Place {
-		return new Place({sessionPath, path, agentId}, this.#shelf.transcript(path), this.#options);
+	#cursorAt({sessionPath, path, agentId}: TranscriptRef): TranscriptCursor {
+		return new TranscriptCursor({sessionPath, path, agentId}, this.#indexes.transcript(path), this.#options);
 	}
 
 	/** One that is still at work is followed, and any other is read from its prompt on. */
-	#placeIn(agent: AgentNode): Place {
-		const place = this.#placeAt(agent);
-		if (agent.ending || !isActive(agent.writtenAt)) place.position = 0;
-		return place;
+	#cursorIn(agent: AgentNode): TranscriptCursor {
+		const cursor = this.#cursorAt(agent);
+		if (agent.ending || !isActive(agent.writtenAt)) cursor.position = 0;
+		return cursor;
 	}
 }

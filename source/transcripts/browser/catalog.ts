@@ -2,8 +2,8 @@
 import {dirname, sep} from 'node:path';
 import {statOf} from '../files/folders.js';
 import {HomeWatch, MOST_WATCHED_SESSIONS} from '../files/home-watch.js';
-import {batched, breathe} from '../files/pace.js';
-import type {Shelf} from '../indexing/shelf.js';
+import {batched, yieldIfDue} from '../files/pace.js';
+import type {IndexCache} from '../indexing/index-cache.js';
 import type {SessionEntry, SessionFinder} from '../sessions/entries.js';
 import {outlineOf} from '../sessions/outline.js';
 import type {BrowserEvent} from './types.js';
@@ -27,7 +27,7 @@ export class Catalog {
 
 	constructor(
 		readonly finder: SessionFinder,
-		readonly shelf: Shelf,
+		readonly indexes: IndexCache,
 		readonly emit: (event: BrowserEvent) => void,
 	) {}
 
@@ -38,7 +38,7 @@ export class Catalog {
 		let count = 0;
 		for await (const entry of this.finder.entries(isAll)) {
 			this.#store(entry.path, entry);
-			if (++count <= MOST_WATCHED_SESSIONS / 2) this.#watch.attend(entry.path);
+			if (++count <= MOST_WATCHED_SESSIONS / 2) this.#watch.watchSession(entry.path);
 			if (count === FIRST_SCREEN) this.#send();
 		}
 		this.#listings--;
@@ -71,9 +71,9 @@ export class Catalog {
 			if (dirname(dirname(path)) !== this.finder.home.projects) continue;
 			const entry = await this.finder.entry(path, this.#isAll);
 			// Its first subagent may have begun before the watch did.
-			if (entry && this.#watch?.attend(path)) this.touch(path);
+			if (entry && this.#watch?.watchSession(path)) this.touch(path);
 			this.#store(path, entry && {...entry, writtenAt: Math.max(entry.writtenAt, writtenAt)});
-			await breathe();
+			await yieldIfDue();
 		}
 		this.#send();
 		this.#scanSoon();
@@ -110,7 +110,7 @@ export class Catalog {
 				isDropped ||= !this.#wanted.has(path);
 				return isDropped;
 			};
-			const outline = await outlineOf(this.finder.home, this.shelf, path, isUnwanted);
+			const outline = await outlineOf(this.finder.home, this.indexes, path, isUnwanted);
 			if (!isUnwanted()) this.emit({kind: 'outline', path, outline});
 		}
 	}

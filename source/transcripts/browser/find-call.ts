@@ -1,4 +1,4 @@
-import type {Shelf} from '../indexing/shelf.js';
+import type {IndexCache} from '../indexing/index-cache.js';
 import type {ClaudeHome} from '../sessions/claude-home.js';
 import {sessionPathOf, sessionRef, type TranscriptRef} from '../sessions/locate.js';
 
@@ -11,7 +11,7 @@ export interface CallAddress {
 /** Looks in the named agent's file first and then in the session's others, and in each at the end first. */
 export async function findCall(
 	home: ClaudeHome,
-	shelf: Shelf,
+	indexes: IndexCache,
 	root: string,
 	{sessionId, agentId, toolUseId}: CallAddress,
 ): Promise<{ref: TranscriptRef; position: number} | undefined> {
@@ -24,11 +24,11 @@ export async function findCall(
 	}));
 	const isNamed = (ref: TranscriptRef) => Number(ref.agentId === agentId);
 	for (const ref of [sessionRef(sessionPath), ...agents].sort((a, b) => isNamed(b) - isNamed(a))) {
-		const transcript = shelf.transcript(ref.path);
+		const transcript = indexes.transcript(ref.path);
 		await transcript.readTail();
 		const tail = transcript.indexAt(Number.POSITIVE_INFINITY);
 		const rowInTail = tail.isPartial ? tail.calls.get(toolUseId) : undefined;
-		if (rowInTail !== undefined && tail.turnOf(rowInTail).lane.agentId === null) {
+		if (rowInTail !== undefined && tail.turnOf(rowInTail).agent.agentId === null) {
 			return {ref, position: tail.rows.position(rowInTail)};
 		}
 		await transcript.catchUp();
@@ -36,7 +36,7 @@ export async function findCall(
 		const row = index.calls.get(toolUseId);
 		if (row === undefined) continue;
 		return {
-			ref: {...ref, agentId: index.turnOf(row).lane.agentId ?? ref.agentId},
+			ref: {...ref, agentId: index.turnOf(row).agent.agentId ?? ref.agentId},
 			position: index.rows.position(row),
 		};
 	}

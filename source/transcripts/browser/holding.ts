@@ -1,5 +1,5 @@
 import {Matcher} from '../search/matcher.js';
-import type {Seek} from './place.js';
+import type {Seek} from './transcript-cursor.js';
 
 /** Wants the steps that hold this text, and parses only those whose bytes might. */
 export function holding(text: string): Seek['isWanted'] {

@@ -1,15 +1,14 @@
 /** Turns the rows of one index into what the screen shows, parsing only those asked for and keeping a bounded few. */
-import {timeOf} from '../fields.js';
-import {fieldsOf} from '../files/lines.js';
+import {fieldsOf, timeOf} from '../files/lines.js';
 import {Mark} from '../indexing/rows.js';
 import {StepReader} from '../indexing/step-reader.js';
 import {bounded} from '../steps/bounded.js';
 import {headline} from '../steps/headline.js';
 import {loadSpilled, spilledName} from '../steps/spilled.js';
 import {type Step, startsTurn} from '../steps/types.js';
-import type {SelectedStep, StepGist, StepRow, ViewOptions} from './types.js';
+import type {SelectedStep, StepRow, StepSummary, ViewOptions} from './types.js';
 
-const MOST_GISTS = 1000;
+const MOST_SUMMARIES = 1000;
 const MOST_CHARACTERS = 1_000_000;
 
 /** Of what the client keeps beside a result, the screen only needs the patch. The rest can be a whole file. */
@@ -22,13 +21,13 @@ const hasOnlyRaw = (step: Step): boolean =>
 	step.kind === 'notice' && (step.topic === 'unreadable' || (step.topic !== 'compaction' && !step.text.trim()));
 
 export class RowSource extends StepReader {
-	readonly #gists = new Map<number, StepGist>();
+	readonly #summaries = new Map<number, StepSummary>();
 	#selected: SelectedStep | undefined;
 
 	row(row: number): StepRow {
 		const {rows} = this.index;
 		return {
-			...this.#gist(row),
+			...this.#summary(row),
 			position: rows.position(row),
 			hasError: rows.has(row, Mark.error),
 			hasResult: rows.resultLine.at(row) > 0,
@@ -67,19 +66,19 @@ export class RowSource extends StepReader {
 		return line.bytes?.toString('utf8', 0, MOST_CHARACTERS) ?? '';
 	}
 
-	#gist(row: number): StepGist {
-		const kept = this.#gists.get(row);
+	#summary(row: number): StepSummary {
+		const kept = this.#summaries.get(row);
 		if (kept) return kept;
 		const {step, raw} = this.opening(row);
 		// A piece cut from a long string keeps all of that string alive, and a clone does not.
-		const gist = structuredClone({
+		const summary = structuredClone({
 			...headline(step, this.index.facts.cwd ?? ''),
 			kind: step.kind === 'notice' ? step.topic : step.kind,
 			toolUseId: step.kind === 'call' ? step.id : undefined,
 			time: timeOf(raw),
 		});
-		if (this.#gists.size >= MOST_GISTS) this.#gists.clear();
-		this.#gists.set(row, gist);
-		return gist;
+		if (this.#summaries.size >= MOST_SUMMARIES) this.#summaries.clear();
+		this.#summaries.set(row, summary);
+		return summary;
 	}
 }

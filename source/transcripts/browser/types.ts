@@ -15,13 +15,13 @@ export interface ViewOptions {
 	isUnfolded: boolean;
 }
 
-export interface StepGist extends Headline {
+export interface StepSummary extends Headline {
 	kind: Exclude<Step['kind'], 'notice'> | NoticeTopic;
 	toolUseId: string | undefined;
 	time: number;
 }
 
-export interface StepRow extends StepGist {
+export interface StepRow extends StepSummary {
 	/** Identifies the row, and rises with it. */
 	position: number;
 	hasError: boolean;

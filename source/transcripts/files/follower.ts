@@ -5,13 +5,13 @@
 import {statOf} from './folders.js';
 import {type FileLine, fieldsOf, LineReader, readBytes} from './lines.js';
 
-const SEAM_BYTES = 1024;
+const COMPARED_BYTES = 1024;
 
 export class Follower {
 	readonly #reader: LineReader;
 	readonly #inode: number | undefined;
 	/** The last bytes read. If others stand in their place, the file has been written anew. */
-	#seam: Buffer = Buffer.alloc(0);
+	#lastBytes: Buffer = Buffer.alloc(0);
 	#restSeenAt = -1;
 	#isRestGiven = false;
 	#isSpoiled = false;
@@ -33,16 +33,18 @@ export class Follower {
 	/** Whether the file was deleted, truncated or replaced, so that what has been read no longer holds. */
 	isStale(): boolean {
 		if (this.#isSpoiled || statOf(this.path)?.ino !== this.#inode) return true;
-		return !readBytes(this.path, this.offset - this.#seam.length, this.#seam.length).equals(this.#seam);
+		return !readBytes(this.path, this.offset - this.#lastBytes.length, this.#lastBytes.length).equals(
+			this.#lastBytes,
+		);
 	}
 
 	/** The next few lines, or undefined when there is nothing new. */
 	next(): FileLine[] | undefined {
 		const lines = this.#reader.next();
 		if (!lines) return this.#rest();
-		const length = Math.min(SEAM_BYTES, this.offset);
-		this.#seam = readBytes(this.path, this.offset - length, length, Buffer.alloc(length));
-		this.#isSpoiled ||= this.#seam.length < length;
+		const length = Math.min(COMPARED_BYTES, this.offset);
+		this.#lastBytes = readBytes(this.path, this.offset - length, length, Buffer.alloc(length));
+		this.#isSpoiled ||= this.#lastBytes.length < length;
 		this.isTorn = false;
 		const given = this.#isRestGiven && lines.shift();
 		if (given) {

@@ -43,7 +43,7 @@ export class HomeWatch {
 	 * Also watches this session's subagents, at the cost of the session that has been quiet the longest.
 	 * Returns whether they were not watched until now.
 	 */
-	attend(sessionPath: string): boolean {
+	watchSession(sessionPath: string): boolean {
 		const folder = sessionFolder(sessionPath);
 		const isKnown = this.#sessions.delete(folder);
 		this.#sessions.add(folder);

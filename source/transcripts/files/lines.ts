@@ -3,7 +3,7 @@
  * Invariant: files are opened for reading only, and no descriptor stays open between calls.
  */
 import {closeSync, openSync, readSync} from 'node:fs';
-import {type Fields, parseFields} from '../fields.js';
+import {asCount, type Fields, parseFields} from '../../base/fields.js';
 
 /** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -33,6 +33,10 @@ export function fieldsOf(line: FileLine): Fields | undefined {
 	const parsed = parseLine(line);
 	return parsed.kind === 'fields' ? parsed.raw : undefined;
 }
+
+/** In ms since the epoch; 0 when the line has no time. */
+export const timeOf = ({timestamp}: Fields): number =>
+	(typeof timestamp === 'string' ? Date.parse(timestamp) : new Date(asCount(timestamp)).getTime()) || 0;
 
 /** Gives fewer bytes where the file ends. */
 export function readBytes(path: string, start: number, length: number, into?: Buffer): Buffer {

@@ -14,7 +14,7 @@ export function giveWay(): void {
 export const isSliceOver = (): boolean => performance.now() > sliceEnd;
 
 /** Lets waiting keys and messages in, if this slice of time is used up. */
-export async function breathe(): Promise<void> {
+export async function yieldIfDue(): Promise<void> {
 	if (!isSliceOver()) return;
 	await nextTurn();
 	if (performance.now() < restEnd) await pause(restEnd - performance.now());

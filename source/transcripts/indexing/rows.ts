@@ -65,7 +65,7 @@ export class Rows {
 		return this.#starts.at(this.line.at(row) - 1) + this.part.at(row);
 	}
 
-	/** The place in `list` of the last row at or before a position, else of the first row. */
+	/** The offset in `list` of the last row at or before a position, else of the first row. */
 	find(list: NumberList, position: number): number {
 		let [low, high] = [0, list.length - 1];
 		while (low < high) {

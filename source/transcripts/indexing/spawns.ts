@@ -1,5 +1,5 @@
 /** Gathers what a transcript says about the subagents it started. Each client version says it another way. */
-import {asFields, asText, type Fields} from '../fields.js';
+import {asFields, asText, type Fields} from '../../base/fields.js';
 import {oneLine} from '../steps/headline.js';
 import type {Call, Step, ToolResult} from '../steps/types.js';
 import {tagged} from '../steps/user-text.js';
@@ -35,7 +35,7 @@ export class Spawns {
 	note(step: Step, raw: Fields, caller: string | null): void {
 		if (step.kind === 'call' && startsAgent(step.name)) this.#noteCall(step, caller);
 		else if (step.kind === 'result') this.#noteResult(step.id, step.result, caller);
-		else if (step.kind === 'notice' && step.topic === 'task') this.#noteNews(raw);
+		else if (step.kind === 'notice' && step.topic === 'task') this.#noteTaskNotice(raw);
 		else if (raw.type === 'progress') {
 			const spawn = this.byCall.get(asText(raw.parentToolUseID) ?? '');
 			if (spawn) spawn.agentId ??= asText(asFields(raw.data).agentId);
@@ -65,7 +65,7 @@ export class Spawns {
 		else if (!isStillRunning) spawn.ending = 'done';
 	}
 
-	#noteNews(raw: Fields): void {
+	#noteTaskNotice(raw: Fields): void {
 		const content = asFields(raw.message).content ?? asFields(raw.attachment).prompt;
 		const text = asText(content) ?? asText(asFields(Array.isArray(content) && content[0]).text) ?? '';
 		const [toolUseId, taskId] = [tagged(text, 'tool-use-id'), tagged(text, 'task-id')];

@@ -2,14 +2,14 @@
  * A compact index of a transcript's steps: where each lies and what kind it is, and none of its text.
  * Invariant: every line that is not blank is in a row, as its step or as the result of its call.
  */
-import {asFields, asText, type Fields} from '../fields.js';
+import {asFields, asText, type Fields} from '../../base/fields.js';
 import {type FileLine, parseLine} from '../files/lines.js';
 import {projectLine} from '../projection.js';
 import {SessionFacts} from '../sessions/facts.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
 import {type Step, startsTurn} from '../steps/types.js';
+import type {AgentSteps} from './agent-steps.js';
 import {IdTable} from './id-table.js';
-import type {Lane} from './lane.js';
 import {Mark, marksOf, Rows} from './rows.js';
 import {Spawns} from './spawns.js';
 import {type Turn, Turns} from './turns.js';
@@ -38,8 +38,8 @@ export class StepIndex {
 		return new StepIndex(new SessionFacts(path));
 	}
 
-	/** The lane of an inline subagent, or the file's own. */
-	lane(inlineId: string | null): Lane | undefined {
+	/** An inline subagent, or the file's own agent. */
+	agent(inlineId: string | null): AgentSteps | undefined {
 		return inlineId === null ? this.turns.own : this.turns.inline.get(inlineId);
 	}
 
@@ -66,11 +66,11 @@ export class StepIndex {
 		if (!this.isPartial) this.facts.take(raw);
 		const steps = stepsOfLine(raw, projected);
 		const turn = this.turns.place(raw, this.facts.isInline(raw), steps.some(startsTurn));
-		const lane = this.turns.laneOf(turn);
-		if (raw.type === 'assistant') lane.countTokens(asFields(raw.message));
+		const agent = this.turns.agentOf(turn);
+		if (raw.type === 'assistant') agent.countTokens(asFields(raw.message));
 		steps.forEach((step, part) => {
-			lane.note(step, raw);
-			this.spawns.note(step, raw, lane.agentId);
+			agent.note(step, raw);
+			this.spawns.note(step, raw, agent.agentId);
 			if (!this.#joinsCall(step)) this.#addStep(step, part, turn);
 		});
 	}
@@ -92,9 +92,9 @@ export class StepIndex {
 
 	#addRow(part: number, marks: number, turn: number): number {
 		const row = this.rows.add(part, marks, turn);
-		const lane = this.turns.laneOf(turn);
-		lane.rows.push(row);
-		if (!(marks & Mark.hidden)) lane.steps.push(row);
+		const agent = this.turns.agentOf(turn);
+		agent.rows.push(row);
+		if (!(marks & Mark.hidden)) agent.steps.push(row);
 		return row;
 	}
 }

@@ -6,7 +6,7 @@ import {codeOf, messageOf, type Trouble} from '../../base/trouble.js';
 import {statOf} from '../files/folders.js';
 import {Follower} from '../files/follower.js';
 import {linesBackward} from '../files/lines.js';
-import {breathe} from '../files/pace.js';
+import {yieldIfDue} from '../files/pace.js';
 import {StepIndex} from './step-index.js';
 
 const SMALLEST_TAIL_BYTES = 64 * 1024;
@@ -70,7 +70,7 @@ export class Transcript {
 
 	/** Reads on to the end of the file, or until `isEnough`. It never rejects: see `trouble`. */
 	async catchUp(isEnough = () => false): Promise<void> {
-		while (!isEnough() && this.#guarded(() => this.#advance())) await breathe();
+		while (!isEnough() && this.#guarded(() => this.#advance())) await yieldIfDue();
 	}
 
 	/** Reads just enough to show the last steps. */
@@ -90,7 +90,7 @@ export class Transcript {
 		const line = this.#guarded(() => linesBackward(this.path, offset).next().value);
 		if (!line) return undefined;
 		const tail = new Scan(this.path, new StepIndex(this.index.facts, true), line.start);
-		while (this.#guarded(() => tail.advance())) await breathe();
+		while (this.#guarded(() => tail.advance())) await yieldIfDue();
 		return generation === this.generation ? tail : undefined;
 	}
 

@@ -2,13 +2,14 @@
  * Follows `parentUuid` to tell which agent and which turn each line belongs to, and which turns a rewind left behind.
  * Only a prompt can branch: the results of parallel calls also share a parent, and none of them is abandoned.
  */
-import {asText, type Fields, timeOf} from '../fields.js';
+import {asText, type Fields} from '../../base/fields.js';
+import {timeOf} from '../files/lines.js';
+import {AgentSteps} from './agent-steps.js';
 import {IdTable} from './id-table.js';
-import {Lane} from './lane.js';
 import {NumberList} from './number-list.js';
 
 export interface Turn {
-	lane: Lane;
+	agent: AgentSteps;
 	isAbandoned: boolean;
 	/** When its prompt came, and when the next one did. */
 	from: number;
@@ -20,14 +21,14 @@ const ROOT = 0;
 
 /** Turns are known by their numbers. An inline subagent is one turn. */
 export class Turns {
-	readonly own = new Lane(null);
-	readonly inline = new Map<string, Lane>();
+	readonly own = new AgentSteps(null);
+	readonly inline = new Map<string, AgentSteps>();
 	current = ROOT;
 	readonly #parent = new NumberList();
 	readonly #isAbandoned = new NumberList(Uint8Array);
 	readonly #from = new NumberList(Float64Array);
 	readonly #to = new NumberList(Float64Array);
-	readonly #inlineLanes = new Map<number, Lane>();
+	readonly #inlineAgents = new Map<number, AgentSteps>();
 	readonly #ofLine = new IdTable();
 	readonly #ofAgent = new Map<string, number>();
 	#latestInline: number | undefined;
@@ -37,19 +38,19 @@ export class Turns {
 		this.#add(ROOT, 0);
 	}
 
-	laneOf(turn: number): Lane {
-		return this.#inlineLanes.get(turn) ?? this.own;
+	agentOf(turn: number): AgentSteps {
+		return this.#inlineAgents.get(turn) ?? this.own;
 	}
 
 	describe(turn: number): Turn {
 		const isAbandoned = this.#isAbandoned.at(turn) === 1;
-		return {lane: this.laneOf(turn), isAbandoned, from: this.#from.at(turn), to: this.#to.at(turn)};
+		return {agent: this.agentOf(turn), isAbandoned, from: this.#from.at(turn), to: this.#to.at(turn)};
 	}
 
 	/** The turn of the file's own agent that was under way at that time. */
 	during(time: number): Turn {
 		let turn = this.current;
-		while (turn > ROOT && (this.#inlineLanes.has(turn) || this.#from.at(turn) > time)) turn--;
+		while (turn > ROOT && (this.#inlineAgents.has(turn) || this.#from.at(turn) > time)) turn--;
 		return this.describe(turn);
 	}
 
@@ -63,7 +64,7 @@ export class Turns {
 		const turn = isInline ? this.#placeInline(raw, parent) : this.#placeOwn(raw, parent, isPrompt);
 		const uuid = asText(raw.uuid);
 		if (uuid) this.#ofLine.set(uuid, turn);
-		this.laneOf(turn).startedAt ||= timeOf(raw);
+		this.agentOf(turn).startedAt ||= timeOf(raw);
 		return turn;
 	}
 
@@ -78,23 +79,23 @@ export class Turns {
 		const named = asText(raw.agentId);
 		// In an excerpt the parent may be missing, and then the line goes on from the one before.
 		const previous = parent ?? (asText(raw.parentUuid) ? this.#latestInline : undefined);
-		const followsOn = !named && previous !== undefined && this.#inlineLanes.has(previous);
+		const followsOn = !named && previous !== undefined && this.#inlineAgents.has(previous);
 		// These subagents seldom have an id, so their first line's uuid stands in.
 		const agentId = named ?? asText(raw.uuid) ?? `inline-${this.inline.size + 1}`;
 		let turn = followsOn ? previous : this.#ofAgent.get(agentId);
 		if (turn === undefined) {
-			const lane = new Lane(agentId);
+			const agent = new AgentSteps(agentId);
 			turn = this.#add(ROOT, timeOf(raw));
 			this.#ofAgent.set(agentId, turn);
-			this.#inlineLanes.set(turn, lane);
-			this.inline.set(agentId, lane);
+			this.#inlineAgents.set(turn, agent);
+			this.inline.set(agentId, agent);
 		}
 		this.#latestInline = turn;
 		return turn;
 	}
 
 	#placeOwn(raw: Fields, parent: number | undefined, isPrompt: boolean): number {
-		const known = parent === undefined || this.#inlineLanes.has(parent) ? undefined : parent;
+		const known = parent === undefined || this.#inlineAgents.has(parent) ? undefined : parent;
 		this.#isChained ||= known !== undefined;
 		if (!isPrompt) return known ?? this.current;
 		// No parent means a rewind to the very start, unless this file names no parents at all.

@@ -1,4 +1,4 @@
-import {asText} from '../fields.js';
+import {asText} from '../../base/fields.js';
 import {fieldsOf, linesOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
 import {StepIndex} from '../indexing/step-index.js';
@@ -23,7 +23,7 @@ function inlineLookup(path: string): (line: number, uuid: unknown) => string | n
 			if (next.done) break;
 			index.add(next.value);
 		}
-		return index.turns.laneOf(index.turns.ofLine(uuid) ?? 0).agentId;
+		return index.turns.agentOf(index.turns.ofLine(uuid) ?? 0).agentId;
 	};
 }
 

@@ -1,7 +1,7 @@
 /** Finds the files in a Claude folder, and which session each belongs to. Invariant: it reads first lines at most. */
 import {basename, dirname, join, relative, sep} from 'node:path';
 import {entriesOf, statOf} from '../files/folders.js';
-import {breathe, isSliceOver} from '../files/pace.js';
+import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import type {CcSidecarHandle} from '../message-types.js';
 import {agentIdOf, listCcSidecarAgents, sidecarAt} from '../sidecars.js';
 import {readHead} from './facts.js';
@@ -54,7 +54,7 @@ export class ClaudeHome {
 				const path = folder + sep + name;
 				const stats = name.endsWith('.jsonl') ? statOf(path) : undefined;
 				if (stats?.isFile()) files.push({path, writtenAt: stats.mtimeMs});
-				if (isSliceOver()) await breathe();
+				if (isSliceOver()) await yieldIfDue();
 			}
 		}
 		return files.sort((a, b) => b.writtenAt - a.writtenAt);
@@ -112,7 +112,7 @@ export class ClaudeHome {
 			const path = join(folder, entry.name);
 			const session = this.sessionOf(path);
 			if (!bySession.get(session)?.push(path)) bySession.set(session, [path]);
-			await breathe();
+			await yieldIfDue();
 		}
 		return bySession;
 	}

@@ -3,7 +3,7 @@
 import {dirname} from 'node:path';
 import type {Trouble} from '../../base/trouble.js';
 import {statOf} from '../files/folders.js';
-import {breathe} from '../files/pace.js';
+import {yieldIfDue} from '../files/pace.js';
 import {unreadable} from '../indexing/transcript.js';
 import type {ClaudeHome} from './claude-home.js';
 import {homeOf, readEnds} from './facts.js';
@@ -50,7 +50,7 @@ export class SessionFinder {
 			for await (const path of this.home.sessionsIn(folders)) {
 				const entry = await this.entry(path, isAll);
 				if (entry) yield entry;
-				await breathe();
+				await yieldIfDue();
 			}
 		}
 	}

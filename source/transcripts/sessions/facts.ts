@@ -1,7 +1,7 @@
 /** What a transcript says about itself. It takes lines in their order, either all of them or just both ends. */
-import {asFields, asText, type Fields, isFields, timeOf} from '../fields.js';
+import {asFields, asText, type Fields, isFields} from '../../base/fields.js';
 import {statOf} from '../files/folders.js';
-import {fieldsOf, linesBackward, linesOf} from '../files/lines.js';
+import {fieldsOf, linesBackward, linesOf, timeOf} from '../files/lines.js';
 import {agentIdOf} from '../sidecars.js';
 import {oneLine} from '../steps/headline.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';

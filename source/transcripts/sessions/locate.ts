@@ -20,7 +20,7 @@ export interface TranscriptRef {
 
 export const sessionRef = (sessionPath: string): TranscriptRef => ({sessionPath, path: sessionPath, agentId: null});
 
-/** The lane of its file that holds this agent's steps. */
+/** The agent's id if it has no file of its own, and otherwise null. */
 export const inlineIdOf = (ref: TranscriptRef): string | null =>
 	ref.path === ref.sessionPath ? ref.agentId : null;
 

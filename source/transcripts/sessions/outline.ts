@@ -1,14 +1,14 @@
 /** What a scan of a session and its subagents adds to its entry. Invariant: each subagent is in the tree exactly once. */
-import {asText} from '../fields.js';
-import type {Tokens} from '../indexing/lane.js';
-import type {Shelf} from '../indexing/shelf.js';
+import {asText} from '../../base/fields.js';
+import type {Tokens} from '../indexing/agent-steps.js';
+import type {IndexCache} from '../indexing/index-cache.js';
 import type {Ending} from '../indexing/spawns.js';
 import type {LineCounts} from '../indexing/step-index.js';
 import {oneLine} from '../steps/headline.js';
-import {type FoundAgent, findOrigins, type Origin} from './attach.js';
 import type {ClaudeHome} from './claude-home.js';
 import {isActive} from './layout.js';
 import type {TranscriptRef} from './locate.js';
+import {type FoundAgent, findStartingCalls, type StartingCall} from './starting-calls.js';
 
 export interface AgentNode extends TranscriptRef {
 	agentId: string;
@@ -41,39 +41,39 @@ export interface Outline {
 
 export const agentName = (agent: AgentNode): string => agent.description ?? (agent.prompt || agent.agentId);
 
-function endingOf({lane, meta, file}: FoundAgent, origin: Origin | undefined): Ending | undefined {
+function endingOf({digest, meta, file}: FoundAgent, call: StartingCall | undefined): Ending | undefined {
 	// A workflow's end says nothing about one of its agents until the whole run is over.
-	if (origin?.ending && !(origin.runId && lane.isResting)) return origin.ending;
+	if (call?.ending && !(call.runId && digest.isResting)) return call.ending;
 	// Some clients write a reply's text before they know that a call follows.
 	const isOver =
-		meta.finished === true || (lane.isResting && (meta.finished !== false || !isActive(file.writtenAt)));
+		meta.finished === true || (digest.isResting && (meta.finished !== false || !isActive(file.writtenAt)));
 	return isOver ? 'done' : undefined;
 }
 
-function nodeOf(sessionPath: string, agent: FoundAgent, origin: Origin | undefined) {
-	const {agentId, path, meta, lane, file} = agent;
-	const description = asText(meta.description) ?? origin?.description ?? asText(meta.name);
+function nodeOf(sessionPath: string, agent: FoundAgent, call: StartingCall | undefined) {
+	const {agentId, path, meta, digest, file} = agent;
+	const description = asText(meta.description) ?? call?.description ?? asText(meta.name);
 	return {
 		sessionPath,
 		path,
 		agentId,
-		toolUseId: origin?.toolUseId ?? null,
-		agentType: asText(meta.agentType) ?? origin?.agentType ?? null,
+		toolUseId: call?.toolUseId ?? null,
+		agentType: asText(meta.agentType) ?? call?.agentType ?? null,
 		description: description ? oneLine(description) : null,
-		prompt: lane.prompt?.text ?? '',
+		prompt: digest.prompt?.text ?? '',
 		model: path === sessionPath ? undefined : file.model,
-		ending: endingOf(agent, origin),
+		ending: endingOf(agent, call),
 		writtenAt: file.writtenAt,
-		steps: lane.steps,
-		tokens: lane.tokens,
+		steps: digest.steps,
+		tokens: digest.tokens,
 		counts: path === sessionPath ? undefined : file.counts,
 	};
 }
 
-function treeOf(sessionPath: string, agents: FoundAgent[], origins: Map<FoundAgent, Origin>): AgentNode[] {
+function treeOf(sessionPath: string, agents: FoundAgent[], calls: Map<FoundAgent, StartingCall>): AgentNode[] {
 	const children = new Map<string | null, FoundAgent[]>();
 	for (const agent of agents) {
-		const parent = origins.get(agent)?.caller ?? null;
+		const parent = calls.get(agent)?.caller ?? null;
 		if (!children.get(parent)?.push(agent)) children.set(parent, [agent]);
 	}
 	const nodes = new Map<FoundAgent, AgentNode>();
@@ -83,7 +83,7 @@ function treeOf(sessionPath: string, agents: FoundAgent[], origins: Map<FoundAge
 	for (let next = stack.pop(); next; next = stack.pop()) {
 		const {agent, parentAgentId, depth} = next;
 		if (nodes.has(agent)) continue;
-		nodes.set(agent, {...nodeOf(sessionPath, agent, origins.get(agent)), parentAgentId, depth});
+		nodes.set(agent, {...nodeOf(sessionPath, agent, calls.get(agent)), parentAgentId, depth});
 		for (const child of children.get(agent.agentId)?.toReversed() ?? []) {
 			stack.push({agent: child, parentAgentId: agent.agentId, depth: depth + 1});
 		}
@@ -92,17 +92,17 @@ function treeOf(sessionPath: string, agents: FoundAgent[], origins: Map<FoundAge
 }
 
 /** Only files that have changed since the last time are read, and those from where they ended. */
-export async function outlineOf(home: ClaudeHome, shelf: Shelf, path: string, isUnwanted?: () => boolean) {
-	const session = await shelf.digest(path, isUnwanted);
+export async function outlineOf(home: ClaudeHome, indexes: IndexCache, path: string, isUnwanted?: () => boolean) {
+	const session = await indexes.digest(path, isUnwanted);
 	const agents = session.inline.map(
-		(lane): FoundAgent => ({agentId: lane.agentId ?? '', path, segments: [], meta: {}, lane, file: session}),
+		(digest): FoundAgent => ({agentId: digest.agentId ?? '', path, segments: [], meta: {}, digest, file: session}),
 	);
 	for (const {agentId, jsonlPath, segments, meta = {}} of await home.agentsOf(path)) {
-		const file = await shelf.digest(jsonlPath, isUnwanted);
-		agents.push({agentId, path: jsonlPath, segments, meta, lane: file.own, file});
+		const file = await indexes.digest(jsonlPath, isUnwanted);
+		agents.push({agentId, path: jsonlPath, segments, meta, digest: file.own, file});
 	}
-	agents.sort((a, b) => a.lane.startedAt - b.lane.startedAt);
+	agents.sort((a, b) => a.digest.startedAt - b.digest.startedAt);
 	const {title, own, counts} = session;
-	const tree = treeOf(path, agents, findOrigins(session, agents));
+	const tree = treeOf(path, agents, findStartingCalls(session, agents));
 	return {title, steps: own.steps, tokens: own.tokens, counts, agents: tree} satisfies Outline;
 }

@@ -1,4 +1,4 @@
-import {isFields} from '../fields.js';
+import {isFields} from '../../base/fields.js';
 
 const DEEPEST = 32;
 

@@ -1,4 +1,5 @@
-import {asFields, asText, type Fields, timeOf} from '../fields.js';
+import {asFields, asText, type Fields} from '../../base/fields.js';
+import {timeOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
 import {projectLine} from '../projection.js';
 import type {AgentCall} from '../tool-call-types.js';

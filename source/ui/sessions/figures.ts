@@ -1,5 +1,5 @@
 import {count} from '../../base/words.js';
-import {type Tokens, totalOf} from '../../transcripts/indexing/lane.js';
+import {type Tokens, totalOf} from '../../transcripts/indexing/agent-steps.js';
 import type {LineCounts} from '../../transcripts/indexing/step-index.js';
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');

@@ -1,6 +1,6 @@
 /** The detail of a session or a subagent in the list. */
 import {age, byteSize, count} from '../../base/words.js';
-import {describeTokens} from '../../transcripts/indexing/lane.js';
+import {describeTokens} from '../../transcripts/indexing/agent-steps.js';
 import {agentName} from '../../transcripts/sessions/outline.js';
 import {oneLine} from '../../transcripts/steps/headline.js';
 import {dim, type Line, plain} from '../text/line.js';

@@ -1,9 +1,9 @@
 /** What the keys do in an open transcript. */
 import {isAbsolute, resolve} from 'node:path';
+import {asText} from '../../base/fields.js';
 import type {Remote} from '../../base/remote.js';
 import type {Browser} from '../../transcripts/browser/browser.js';
 import type {Direction, SeekOutcome, TranscriptView} from '../../transcripts/browser/types.js';
-import {asText} from '../../transcripts/fields.js';
 import {hunksOf} from '../../transcripts/steps/call-parts.js';
 import {fileOf} from '../../transcripts/steps/headline.js';
 import type {Step} from '../../transcripts/steps/types.js';

@@ -1,8 +1,8 @@
 /** Keeps the indexes that are worth keeping, within a bound, and a small digest of each file that has been scanned. */
 import {stampOf, statOf} from '../files/folders.js';
 import {isActive} from '../sessions/layout.js';
+import type {AgentSteps, Tokens} from './agent-steps.js';
 import type {IdTable} from './id-table.js';
-import type {Lane, Tokens} from './lane.js';
 import type {Spawn} from './spawns.js';
 import type {LineCounts} from './step-index.js';
 import {Transcript} from './transcript.js';
@@ -13,7 +13,7 @@ const MOST_DIGESTS = 2000;
 /** A finished file below this size is quicker to scan again than it is worth keeping. */
 const SMALL_BYTES = 4 * 1024 * 1024;
 
-export interface LaneDigest extends Pick<Lane, 'agentId' | 'prompt' | 'startedAt' | 'isResting'> {
+export interface AgentDigest extends Pick<AgentSteps, 'agentId' | 'prompt' | 'startedAt' | 'isResting'> {
 	steps: number;
 	tokens: Tokens;
 }
@@ -23,13 +23,13 @@ export interface Digest {
 	model: string | undefined;
 	writtenAt: number;
 	counts: LineCounts;
-	own: LaneDigest;
-	inline: LaneDigest[];
+	own: AgentDigest;
+	inline: AgentDigest[];
 	spawns: Spawn[];
 	calls: IdTable;
 }
 
-function digestLane({agentId, prompt, startedAt, isResting, steps, tokens}: Lane): LaneDigest {
+function agentDigestOf({agentId, prompt, startedAt, isResting, steps, tokens}: AgentSteps): AgentDigest {
 	return {agentId, prompt, startedAt, isResting, steps: steps.length, tokens: {...tokens}};
 }
 
@@ -39,14 +39,14 @@ function digestOf({index, isTorn}: Transcript, writtenAt: number): Digest {
 		model: index.facts.model,
 		writtenAt,
 		counts: {...index.counts, malformed: index.counts.malformed + Number(isTorn)},
-		own: digestLane(index.turns.own),
-		inline: Array.from(index.turns.inline.values(), digestLane),
+		own: agentDigestOf(index.turns.own),
+		inline: Array.from(index.turns.inline.values(), agentDigestOf),
 		spawns: [...index.spawns.byCall.values()],
 		calls: index.calls,
 	};
 }
 
-export class Shelf {
+export class IndexCache {
 	/** Both in the order of their last use. */
 	readonly #transcripts = new Map<string, Transcript>();
 	readonly #digests = new Map<string, {stamp: string; digest: Digest}>();

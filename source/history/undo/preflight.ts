@@ -6,7 +6,7 @@ import {accessSync, constants, readdirSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {someOf} from '../../base/words.js';
 import {type Disk, lstatIfThere, type Reading} from '../disk.js';
-import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type Transition} from '../state.js';
+import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type PathTransition} from '../state.js';
 import type {Refusal} from '../types.js';
 import {cannotWrite, drift, unrestorable} from './refusals.js';
 
@@ -31,7 +31,7 @@ function allows(path: string, access: number): boolean {
 
 const isReadOnly = (state: string): boolean => isPlainFile(state) && (modeOf(state) & 0o200) === 0;
 
-export class Findings {
+export class Preflight {
 	readonly #readings = new Map<string, Reading>();
 
 	constructor(readonly disk: Disk) {}
@@ -47,8 +47,8 @@ export class Findings {
 		return reading;
 	}
 
-	refusal(transitions: Transition[], force: boolean): Refusal | undefined {
-		const pathsWhere = (test: (each: Transition) => boolean) => transitions.filter(test).map(({path}) => path);
+	refusal(transitions: PathTransition[], force: boolean): Refusal | undefined {
+		const pathsWhere = (test: (each: PathTransition) => boolean) => transitions.filter(test).map(({path}) => path);
 		const outside = pathsWhere(({path}) => path.split('/').some(name => ['', '.', '..'].includes(name)));
 		if (outside.length > 0) return this.#blocked('outside', outside);
 		const unstorable = pathsWhere(({path}) => isUnstored(this.at(path).state));
@@ -59,10 +59,10 @@ export class Findings {
 		const leaving = new Set(pathsWhere(({after}) => after === ABSENT));
 		const arriving = new Set(pathsWhere(({after}) => after !== ABSENT));
 		const tests = {
-			'in-the-way': ({path, after}: Transition) => after !== ABSENT && !this.#hasRoom(path, leaving, arriving),
-			'closed-folder': ({path}: Transition) =>
+			'in-the-way': ({path, after}: PathTransition) => after !== ABSENT && !this.#hasRoom(path, leaving, arriving),
+			'closed-folder': ({path}: PathTransition) =>
 				!allows(join(this.disk.root, this.disk.nearestFolder(path)), constants.W_OK | constants.X_OK),
-			'read-only': (each: Transition) => this.#isProtected(each),
+			'read-only': (each: PathTransition) => this.#isProtected(each),
 		};
 		for (const obstacle of ['in-the-way', 'closed-folder', 'read-only'] as const) {
 			const paths = pathsWhere(tests[obstacle]);
@@ -78,7 +78,7 @@ export class Findings {
 	}
 
 	/** A rename would get past the file's own mode. That is right only where the mode is what is being taken back. */
-	#isProtected({path, before, after}: Transition): boolean {
+	#isProtected({path, before, after}: PathTransition): boolean {
 		const {state} = this.at(path);
 		if (!isPlainFile(state) || after === ABSENT || hashOf(state) === hashOf(after)) return false;
 		if (isReadOnly(state)) return isReadOnly(after) || !isReadOnly(before);

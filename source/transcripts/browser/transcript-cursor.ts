@@ -1,6 +1,6 @@
 /** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
 import {statOf} from '../files/folders.js';
-import {breathe, isSliceOver} from '../files/pace.js';
+import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import {NumberList} from '../indexing/number-list.js';
 import type {StepIndex} from '../indexing/step-index.js';
 import type {Transcript} from '../indexing/transcript.js';
@@ -18,7 +18,7 @@ export interface Seek {
 	wraps?: boolean;
 }
 
-export class Place {
+export class TranscriptCursor {
 	position = LIVE_END;
 	isUnfolded = false;
 	#seeks = 0;
@@ -32,8 +32,8 @@ export class Place {
 
 	/** The row at or before a position, in whichever index has it. */
 	rowAt(position: number): {source: RowSource; row: number} | undefined {
-		const {source, list, place} = this.#at(position);
-		return list.length > 0 ? {source, row: list.at(place)} : undefined;
+		const {source, list, offset} = this.#at(position);
+		return list.length > 0 ? {source, row: list.at(offset)} : undefined;
 	}
 
 	/** Stops following, on the row that is now the last. */
@@ -50,8 +50,8 @@ export class Place {
 	move(distance: number): void {
 		if (!Number.isFinite(distance)) this.goTo(Math.max(0, distance));
 		else if (distance < 0 || this.position !== LIVE_END) {
-			const {source, list, place} = this.#at(this.position);
-			const target = Math.max(0, Math.min(list.length - 1, place + distance));
+			const {source, list, offset} = this.#at(this.position);
+			const target = Math.max(0, Math.min(list.length - 1, offset + distance));
 			if (list.length > 0) this.goTo(source.index.rows.position(list.at(target)));
 		}
 	}
@@ -75,9 +75,9 @@ export class Place {
 
 	view(radius: number): TranscriptView {
 		const {ref, transcript} = this;
-		const {source, list, place} = this.#at(this.position);
-		const first = Math.max(0, place - radius);
-		const length = Math.min(list.length, place + radius + 1) - first;
+		const {source, list, offset} = this.#at(this.position);
+		const first = Math.max(0, offset - radius);
+		const length = Math.min(list.length, offset + radius + 1) - first;
 		const options = {...this.options, isUnfolded: this.isUnfolded};
 		const {counts, facts} = transcript.index;
 		const malformed = counts.malformed + Number(transcript.isTorn);
@@ -87,12 +87,12 @@ export class Place {
 			title: facts.title,
 			cwd: facts.cwd ?? '',
 			writtenAt: statOf(ref.path)?.mtimeMs ?? 0,
-			rows: Array.from({length}, (_, offset) => source.row(list.at(first + offset))),
-			selected: place - first,
+			rows: Array.from({length}, (_, row) => source.row(list.at(first + row))),
+			selected: offset - first,
 			step:
-				length > 0 ? source.selected(list.at(place), options, ref.sessionPath, transcript.generation) : undefined,
+				length > 0 ? source.selected(list.at(offset), options, ref.sessionPath, transcript.generation) : undefined,
 			extent: transcript.isWhole
-				? {kind: 'whole', ordinal: place + Math.min(1, length), total: list.length, counts: {...counts, malformed}}
+				? {kind: 'whole', ordinal: offset + Math.min(1, length), total: list.length, counts: {...counts, malformed}}
 				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
 			isFollowing: this.position === LIVE_END,
 			isSeeking: this.#seeks > 0,
@@ -100,13 +100,13 @@ export class Place {
 		};
 	}
 
-	#at(position: number): {source: RowSource; list: NumberList; place: number} {
+	#at(position: number): {source: RowSource; list: NumberList; offset: number} {
 		const inlineId = inlineIdOf(this.ref);
 		const index = inlineId === null ? this.transcript.indexAt(position) : this.transcript.index;
 		const source = this.#sources.get(index) ?? new RowSource(this.ref.path, index);
 		this.#sources.set(index, source);
-		const list = index.lane(inlineId)?.[this.options.showsAll ? 'rows' : 'steps'] ?? new NumberList();
-		return {source, list, place: index.rows.find(list, position)};
+		const list = index.agent(inlineId)?.[this.options.showsAll ? 'rows' : 'steps'] ?? new NumberList();
+		return {source, list, offset: index.rows.find(list, position)};
 	}
 
 	async #scan(
@@ -116,16 +116,16 @@ export class Place {
 		isCancelled: () => boolean,
 		until?: number,
 	): Promise<boolean> {
-		const {source, list, place: start} = this.#at(from);
+		const {source, list, offset: start} = this.#at(from);
 		const {direction} = seek;
-		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).place;
-		for (let place = start + (skips ? direction : 0); (last - place) * direction >= 0; place += direction) {
+		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).offset;
+		for (let offset = start + (skips ? direction : 0); (last - offset) * direction >= 0; offset += direction) {
 			if (isCancelled() || list.length === 0) return false;
-			if (seek.isWanted(source, list.at(place))) {
-				this.goTo(source.index.rows.position(list.at(place)));
+			if (seek.isWanted(source, list.at(offset))) {
+				this.goTo(source.index.rows.position(list.at(offset)));
 				return true;
 			}
-			if (isSliceOver()) await breathe();
+			if (isSliceOver()) await yieldIfDue();
 		}
 		return false;
 	}

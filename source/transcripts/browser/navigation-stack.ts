@@ -3,13 +3,13 @@ import {codeOf} from '../../base/trouble.js';
 import {watchFile} from '../files/file-watch.js';
 import {batched} from '../files/pace.js';
 import {inlineIdOf} from '../sessions/locate.js';
-import {LIVE_END, type Place} from './place.js';
+import {LIVE_END, type TranscriptCursor} from './transcript-cursor.js';
 import type {BrowserEvent, TranscriptView} from './types.js';
 
 const PROGRESS_MS = 250;
 
-export class Trail {
-	places: readonly Place[] = [];
+export class NavigationStack {
+	cursors: readonly TranscriptCursor[] = [];
 	/** How many rows to send on each side of the selected one. */
 	radius = 50;
 	#sent = '';
@@ -21,12 +21,12 @@ export class Trail {
 		readonly onChange: (path: string) => void,
 	) {}
 
-	get top(): Place | undefined {
-		return this.places.at(-1);
+	get top(): TranscriptCursor | undefined {
+		return this.cursors.at(-1);
 	}
 
-	async show(places: readonly Place[]): Promise<void> {
-		this.places = places;
+	async show(cursors: readonly TranscriptCursor[]): Promise<void> {
+		this.cursors = cursors;
 		this.#stopWatching();
 		const {top} = this;
 		if (top) {
@@ -40,8 +40,8 @@ export class Trail {
 		this.publish();
 	}
 
-	/** Reads as little as lets the place be shown. */
-	async readAround({ref, transcript, position}: Place): Promise<void> {
+	/** Reads as little as is needed to show the steps at the cursor. */
+	async readAround({ref, transcript, position}: TranscriptCursor): Promise<void> {
 		if (inlineIdOf(ref) !== null || transcript.isWhole) await transcript.catchUp();
 		else if (position === LIVE_END) await transcript.readTail();
 		else if (position === 0) await transcript.catchUp(() => transcript.index.turns.own.steps.length > this.radius);

@@ -1,4 +1,4 @@
-/** Reads the fields of a transcript line. The format is not stable, so a field of the wrong type counts as missing. */
+/** Reads JSON whose shape is not ours to rely on. A field of the wrong type counts as missing. */
 
 export type Fields = Record<string, unknown>;
 
@@ -17,18 +17,14 @@ export function asCount(value: unknown): number {
 	return typeof number === 'number' && Number.isFinite(number) && number > 0 ? number : 0;
 }
 
-/** In ms since the epoch; 0 when the line has no time. */
-export const timeOf = ({timestamp}: Fields): number =>
-	(typeof timestamp === 'string' ? Date.parse(timestamp) : new Date(asCount(timestamp)).getTime()) || 0;
-
 /** Undefined when the text is not a JSON object. */
 export function parseFields(text: string): Fields | undefined {
 	try {
 		// trim() also takes off a byte order mark.
 		const value: unknown = JSON.parse(text.trim());
 		return isFields(value) ? value : undefined;
-	} catch {
-		// Callers count or show what does not parse.
-		return undefined;
+	} catch (error) {
+		if (error instanceof SyntaxError) return undefined;
+		throw error;
 	}
 }

@@ -22,7 +22,7 @@ interface Told {
 	diagnostics: Map<number, LspDiagnostic>;
 }
 
-export class Audience {
+export class DeliveryTracker {
 	readonly #registry = new LspDiagnosticsRegistry();
 	/** By path. */
 	readonly #told = new Map<string, Told>();

@@ -1,6 +1,6 @@
 /** Works out which call started each subagent. The surest evidence goes first, and a guess never takes a call that is claimed. */
-import {asText} from '../fields.js';
-import type {Digest, LaneDigest} from '../indexing/shelf.js';
+import {asText} from '../../base/fields.js';
+import type {AgentDigest, Digest} from '../indexing/index-cache.js';
 import type {Spawn} from '../indexing/spawns.js';
 import type {CcSidecarMeta} from '../message-types.js';
 
@@ -9,12 +9,12 @@ export interface FoundAgent {
 	path: string;
 	segments: string[];
 	meta: CcSidecarMeta;
-	lane: LaneDigest;
+	digest: AgentDigest;
 	file: Digest;
 }
 
 /** A call, with the subagent that made it as `caller`, or null for the session. */
-export type Origin = Partial<Spawn> & {caller: string | null};
+export type StartingCall = Partial<Spawn> & {caller: string | null};
 
 function groupBy<Key>(spawns: readonly Spawn[], keyOf: (spawn: Spawn) => Key | undefined): Map<Key, Spawn[]> {
 	const groups = new Map<Key, Spawn[]>();
@@ -26,7 +26,7 @@ function groupBy<Key>(spawns: readonly Spawn[], keyOf: (spawn: Spawn) => Key | u
 }
 
 /** `agents` are in the order in which they started. One that the files say nothing about is left out. */
-export function findOrigins(session: Digest, agents: readonly FoundAgent[]): Map<FoundAgent, Origin> {
+export function findStartingCalls(session: Digest, agents: readonly FoundAgent[]): Map<FoundAgent, StartingCall> {
 	const files = [
 		{owner: null, file: session},
 		...agents.filter(each => each.file !== session).map(({agentId, file}) => ({owner: agentId, file})),
@@ -43,7 +43,7 @@ export function findOrigins(session: Digest, agents: readonly FoundAgent[]): Map
 	const ids = new Set(agents.map(agent => agent.agentId));
 	const claimed = new Set<string | undefined>();
 
-	function byMeta({meta, agentId}: FoundAgent): Origin | undefined {
+	function byMeta({meta, agentId}: FoundAgent): StartingCall | undefined {
 		const toolUseId = asText(meta.toolUseId);
 		if (!toolUseId) return undefined;
 		// A forked agent's file repeats the call that started it.
@@ -58,27 +58,27 @@ export function findOrigins(session: Digest, agents: readonly FoundAgent[]): Map
 		return free.find(spawn => spawn.ending !== 'failed') ?? free[0];
 	}
 
-	function byFolder({meta, segments}: FoundAgent): Origin | undefined {
+	function byFolder({meta, segments}: FoundAgent): StartingCall | undefined {
 		const folders = segments.flatMap(name => [name, name.replace(/^agent-/, '')]).reverse();
 		const caller = [asText(meta.parentAgentId), ...folders].find(id => id && ids.has(id));
 		return caller ? {caller} : undefined;
 	}
 
-	const clues: ((agent: FoundAgent) => Origin | undefined)[] = [
+	const clues: ((agent: FoundAgent) => StartingCall | undefined)[] = [
 		byMeta,
 		agent => byAgent.get(agent.agentId)?.find(spawn => spawn.caller !== agent.agentId),
 		agent => agent.segments.map(name => byRun.get(name)?.[0]).find(Boolean),
-		agent => agent.lane.prompt && unclaimed(byPrompt.get(agent.lane.prompt.hash)),
+		agent => agent.digest.prompt && unclaimed(byPrompt.get(agent.digest.prompt.hash)),
 		agent => unclaimed(byDescription.get(asText(agent.meta.description) ?? '')),
 		byFolder,
 	];
-	const origins = new Map<FoundAgent, Origin>();
+	const calls = new Map<FoundAgent, StartingCall>();
 	for (const clue of clues) {
-		for (const agent of agents.filter(each => !origins.has(each))) {
-			const origin = clue(agent);
-			if (origin) origins.set(agent, origin);
-			claimed.add(origin?.toolUseId);
+		for (const agent of agents.filter(each => !calls.has(each))) {
+			const call = clue(agent);
+			if (call) calls.set(agent, call);
+			claimed.add(call?.toolUseId);
 		}
 	}
-	return origins;
+	return calls;
 }

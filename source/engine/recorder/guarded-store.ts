@@ -10,11 +10,11 @@ import {byteSize} from '../../base/words.js';
 import {Checkouts} from '../../history/checkouts.js';
 import {Disk} from '../../history/disk.js';
 import {moveStore} from '../../history/store/move-store.js';
-import {Keeper} from '../../history/store/retention.js';
+import {RetentionPolicy} from '../../history/store/retention-policy.js';
 import {isDamage} from '../../history/store/sql.js';
 import type {Store} from '../../history/store/store.js';
 import {cannotStore, StoreFolder} from '../../history/store/store-folder.js';
-import type {Workspace} from '../../history/undo/draft.js';
+import type {UndoContext} from '../../history/undo/draft.js';
 import {recover} from '../../history/undo/journal.js';
 import type {Scope} from '../../watch/scope.js';
 import {busyNotice} from './busy-notice.js';
@@ -28,13 +28,13 @@ const heldByAnother = (pid: number | undefined): Trouble => ({
 
 const NOTICE_MS = 5 * 60_000;
 
-export class Archive {
+export class GuardedStore {
 	readonly folder: StoreFolder;
 	store: Store | undefined;
 	/** Why history cannot be stored just now. */
 	failure: Trouble | undefined;
 	scope: SavedScope;
-	#keeper: Keeper | undefined;
+	#retention: RetentionPolicy | undefined;
 	/** What is said once, and withdrawn after a while. */
 	#notices: {trouble: Trouble; until: number}[] = [];
 	#unfinishedUndo: Trouble | undefined;
@@ -52,7 +52,7 @@ export class Archive {
 		}
 		this.store = outcome.store;
 		this.failure = undefined;
-		this.#keeper = new Keeper(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
+		this.#retention = new RetentionPolicy(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
 		this.reloadScope();
 		writeRecord(this.folder.path, this.options.root);
 		const hint = this.hasScope ? undefined : adoptionHint(this.options.root);
@@ -75,7 +75,7 @@ export class Archive {
 	}
 
 	get troubles(): Trouble[] {
-		const overfull = this.#keeper?.overfull && {
+		const overfull = this.#retention?.overfull && {
 			cause: `The present files and the latest edits alone fill the store's ${byteSize(this.options.maxStoreBytes)}, so older edits are not kept.`,
 			nextStep: 'Raise "maxStoreMegabytes" in the config, or add large files to "exclude".',
 		};
@@ -105,7 +105,7 @@ export class Archive {
 		this.scope = new SavedScope(text, this.options);
 	}
 
-	workspace(store: Store): Workspace {
+	undoContext(store: Store): UndoContext {
 		const {root, maxFileBytes} = this.options;
 		return {store, disk: new Disk(root, maxFileBytes), checkouts: new Checkouts(root), ...this.scope.tracking};
 	}
@@ -113,7 +113,7 @@ export class Archive {
 	/** Ends an undo that was left half done. Until that works, nothing may be recorded or undone. */
 	recover(): boolean {
 		try {
-			if (this.store) recover(this.workspace(this.store));
+			if (this.store) recover(this.undoContext(this.store));
 			this.#unfinishedUndo = undefined;
 			return true;
 		} catch (error) {
@@ -144,11 +144,11 @@ export class Archive {
 
 	/** Gives the ids that retention dropped. */
 	trim(paths: Iterable<string>): number[] {
-		return this.read(() => this.#keeper?.trim(paths)) ?? [];
+		return this.read(() => this.#retention?.trim(paths)) ?? [];
 	}
 
 	markBusy(paths: readonly string[]): void {
-		this.read(() => this.#keeper?.markBusy(paths));
+		this.read(() => this.#retention?.markBusy(paths));
 	}
 
 	#sayOnce(trouble: Trouble): void {
@@ -169,7 +169,7 @@ export class Archive {
 	}
 
 	close(): void {
-		this.read(() => this.#keeper?.finish());
+		this.read(() => this.#retention?.finish());
 		const isUnused = !this.hasScope && !this.folder.damage && this.read(store => store.files.isEmpty) !== false;
 		this.store?.close();
 		this.store = undefined;

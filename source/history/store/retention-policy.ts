@@ -13,7 +13,7 @@ const DROPS_PER_CLEANING = 500;
 /** A store that is too large is cut to this share of its bound, so that the next edit does not start it again. */
 const CUT_TO = 0.9;
 
-export class Keeper {
+export class RetentionPolicy {
 	/** Whether the store is over its bound with nothing left that may be dropped. */
 	overfull = false;
 	#dropsSinceCleaning = 0;

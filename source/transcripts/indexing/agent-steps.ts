@@ -1,4 +1,4 @@
-import {asFields, asText, type Fields} from '../fields.js';
+import {asFields, asText, type Fields} from '../../base/fields.js';
 import {usageOf} from '../projection.js';
 import {oneLine} from '../steps/headline.js';
 import type {Step} from '../steps/types.js';
@@ -12,7 +12,7 @@ export type Tokens = Record<(typeof TOKEN_KINDS)[number], number>;
 export const totalOf = (tokens: Tokens): number => TOKEN_KINDS.reduce((sum, kind) => sum + tokens[kind], 0);
 
 /** One agent's part of a file. Only the oldest clients put more than one in a file: a session and its subagents. */
-export class Lane {
+export class AgentSteps {
 	/** Row numbers, with and without the hidden ones. */
 	readonly rows = new NumberList();
 	readonly steps = new NumberList();
@@ -24,7 +24,7 @@ export class Lane {
 	readonly #messages = new IdTable();
 	readonly #counted = new NumberList();
 
-	/** `agentId` is null for the file's own lane. */
+	/** `agentId` is null for the file's own agent. */
 	constructor(readonly agentId: string | null) {}
 
 	note(step: Step, raw: Fields): void {
