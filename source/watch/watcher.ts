@@ -2,10 +2,11 @@
  * Says which files have changed, in batches, once they are still or when asked. It reads no file's content.
  * Invariant: a batch comes with the scope that it was seen under, and holds every file that this scope let in.
  */
+
+import {nameOf, parentOf} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
-import {nameOf, parentOf} from './paths.js';
 import {isRestless, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';
 import {coverageOf, type Scope} from './scope.js';
@@ -15,7 +16,7 @@ import type {Tree} from './tree.js';
 import {gitFailed} from './troubles.js';
 import type {FileChange, TreeOptions} from './types.js';
 
-export interface Sighting {
+export interface NoticedChange {
 	path: string;
 	noticedAt: number;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
@@ -43,7 +44,7 @@ export class Watcher {
 	/** Lists the tree. `onBatch` is also called, perhaps with nothing, after each periodic sweep. */
 	constructor(
 		private readonly options: TreeOptions & {storeDir: string},
-		private readonly onBatch: (sightings: Sighting[], afterSweep: boolean) => void,
+		private readonly onBatch: (noticed: NoticedChange[], afterSweep: boolean) => void,
 	) {
 		this.scanner = scanProject(options);
 		this.tree = this.scanner.tree;
@@ -82,7 +83,7 @@ export class Watcher {
 	}
 
 	/** Sweeps, and gives all that differs without waiting for it to be still. */
-	catchUp(): Sighting[] {
+	catchUp(): NoticedChange[] {
 		this.#sweeper.sweep();
 		return this.#release(() => this.#pending.unheld());
 	}
@@ -107,7 +108,7 @@ export class Watcher {
 		);
 	}
 
-	#release(choose: () => Waiting[]): Sighting[] {
+	#release(choose: () => Waiting[]): NoticedChange[] {
 		const chosen = new Set(choose());
 		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.scanner.reloadRules(parentOf(path));
 		this.scanner.reloadGitFacts();
