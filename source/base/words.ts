@@ -22,3 +22,6 @@ export function byteSize(bytes: number): string {
 /** The first few names, then how many more there are. */
 export const someOf = (names: readonly string[], most = 5): string =>
 	names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+
+/** In the person's own time zone. */
+export const clockTime = (time: number): string => new Date(time).toTimeString().slice(0, 8);

@@ -5,7 +5,7 @@ export const SCOPE_TITLES = {
 	sessions: 'Sessions',
 	transcript: 'A transcript',
 	detail: 'The detail pane',
-	menu: 'The undo menu',
+	menu: 'A menu',
 } as const;
 
 export type KeyScope = keyof typeof SCOPE_TITLES;

@@ -2,7 +2,7 @@ import {linesOf} from '../../diagnostics/pairing.js';
 import type {LspDiagnostic} from '../../diagnostics/types.js';
 import {cellWidth, safeText, takeCells} from '../text/cells.js';
 import {dim, type Line, plain} from '../text/line.js';
-import {severityColor} from './rows.js';
+import {severitySpan} from '../text/severity.js';
 
 const MOST_MARKED_LINES = 3;
 
@@ -39,7 +39,7 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 		const to = cellsTo(index === end.line ? end.character : line.length);
 		rows.push([
 			plain(' '.repeat(gutter + from)),
-			{text: '~'.repeat(Math.max(1, to - from)), color: severityColor(severity), bold: true},
+			{...severitySpan(severity), text: '~'.repeat(Math.max(1, to - from)), bold: true},
 		]);
 	}
 	return rows;

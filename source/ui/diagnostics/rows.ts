@@ -1,14 +1,14 @@
 /** The rows of the Diagnostics pane's views, and how each is drawn. */
 import {basename, dirname} from 'node:path';
-import {count} from '../../base/words.js';
-import {formatDiagnostic, severitySymbol} from '../../diagnostics/format.js';
+import {clockTime, count} from '../../base/words.js';
+import {formatDiagnostic, formatDiagnosticsSummary} from '../../diagnostics/format.js';
 import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
-import {agentLabel} from '../../engine/agents/agent-id.js';
-import type {FeedEntry} from '../../engine/feed.js';
+import {type AgentNames, agentLabel, agentName} from '../../engine/api/agent-id.js';
+import type {FeedEntry} from '../../engine/api/feed-entry.js';
 import type {Unchecked} from '../../lsp/types.js';
-import type {KeyedRow} from '../cursor.js';
-import type {PaneContext} from '../project/context.js';
-import {bold, type Color, colored, dim, type Line, plain} from '../text/line.js';
+import type {KeyedRow} from '../hooks/use-cursor.js';
+import {bold, colored, dim, type Line, plain} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
 
 export type Row = KeyedRow &
 	(
@@ -19,15 +19,12 @@ export type Row = KeyedRow &
 		| {kind: 'said'; text: string}
 	);
 
-const COLORS: Record<number, Color> = {1: 'red', 2: 'yellow', 3: 'blue', 4: 'magenta'};
-export const severityColor = (severity: number | undefined): Color | undefined => COLORS[severity ?? 0];
-
 function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] {
 	const rows: Row[] = [];
 	for (const [index, problem] of problems.entries()) {
 		const {path, id} = problem;
 		if (problems[index - 1]?.path !== path) rows.push({kind: 'file', key: keyPrefix + path, isLabel: true, path});
-		rows.push({kind: 'problem', key: `${keyPrefix}#${id}`, problem, ordinal: index + 1});
+		rows.push({kind: 'problem', key: `${keyPrefix}#${id}`, problem, ordinal: index + 1, arrival: id});
 	}
 	return rows;
 }
@@ -60,16 +57,17 @@ export function feedRows(
 	});
 }
 
-export const entryTitle = ({told}: FeedEntry, nameOf: PaneContext['nameOf']): string =>
-	told ? `told ${agentLabel(told.agent, nameOf(told.agent))}` : 'drain';
+export const entryText = ({told, drain}: FeedEntry): string => told?.text ?? formatDiagnosticsSummary(drain.files);
+
+export const entryTitle = ({told}: FeedEntry, names: AgentNames): string =>
+	told ? `told ${agentLabel(told.agent, agentName(names, told.agent))}` : 'drain';
 
 export function problemLine({diagnostic, isNew}: Problem): Line {
 	const line = formatDiagnostic({...diagnostic, message: diagnostic.message.split(/\r?\n/, 1)[0] ?? ''});
-	const symbol = {text: severitySymbol(diagnostic.severity), color: severityColor(diagnostic.severity)};
-	return [isNew ? plain('  ') : dim('· '), symbol, {text: line.slice(1), dim: !isNew}];
+	return [isNew ? plain('  ') : dim('· '), severitySpan(diagnostic.severity), {text: line.slice(1), dim: !isNew}];
 }
 
-export function drawRow(row: Row, nameOf: PaneContext['nameOf']): Line {
+export function drawRow(row: Row, names: AgentNames): Line {
 	switch (row.kind) {
 		case 'unchecked': {
 			const {language, files, reason, incomplete} = row.unchecked;
@@ -82,8 +80,8 @@ export function drawRow(row: Row, nameOf: PaneContext['nameOf']): Line {
 			return problemLine(row.problem);
 		case 'entry':
 			return [
-				dim(`── ${new Date(row.entry.time).toTimeString().slice(0, 8)} `),
-				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry, nameOf)),
+				dim(`── ${clockTime(row.entry.time)} `),
+				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry, names)),
 			];
 		case 'said':
 			return [dim(`  ${row.text}`)];

@@ -1,14 +1,8 @@
-import {count} from '../../base/words.js';
+import {clockTime, count} from '../../base/words.js';
 import {type Tokens, totalOf} from '../../transcripts/indexing/agent-steps.js';
 import type {LineCounts} from '../../transcripts/indexing/step-index.js';
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
-
-/** In the person's own time zone. */
-export function clockTime(time: number): string {
-	const date = new Date(time);
-	return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
-}
 
 export function dateAndTime(time: number): string {
 	const date = new Date(time);
@@ -23,10 +17,10 @@ export function shortTokens(tokens: Tokens): string {
 
 export const shortModel = (model: string): string => model.replace(/^claude-|-\d{8}$/g, '');
 
-/** Zeros are left out unless it `isFull`. */
+/** What is no step: the client's own records, and lines that cannot be read. Zeros are left out unless it `isFull`. */
 export function describeCounts({skipped, malformed, tooLarge}: LineCounts, isFull = false): string {
 	const parts = [
-		(skipped > 0 || isFull) && `${skipped.toLocaleString('en-US')} skipped`,
+		(skipped > 0 || isFull) && count(skipped, 'bookkeeping line'),
 		(malformed > 0 || isFull) && `${malformed.toLocaleString('en-US')} malformed`,
 		tooLarge > 0 && `${tooLarge} too large`,
 	];

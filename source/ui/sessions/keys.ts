@@ -27,7 +27,7 @@ export const sessionKeys = [
 	{scope: 'transcript', keys: ['}'], action: 'next-agent', help: 'Next subagent of the same parent'},
 	{scope: 'transcript', keys: ['{'], action: 'previous-agent', help: 'Previous subagent of the same parent'},
 	{scope: 'transcript', keys: ['r'], action: 'show-raw', label: 'raw', help: 'Show the raw line, or the step again'},
-	{scope: 'transcript', keys: ['a'], action: 'show-all', label: 'all lines', help: 'Show the skipped lines too, or only the steps'},
+	{scope: 'transcript', keys: ['a'], action: 'show-all', label: 'all lines', help: 'Show the bookkeeping lines too, or only the steps'},
 	{scope: 'transcript', keys: ['e'], action: 'edit', help: "Open the call's file in $VISUAL or $EDITOR"},
 	{scope: 'transcript', keys: ['y'], action: 'copy', help: 'Copy the command that resumes the session'},
 	{scope: 'transcript', keys: ['Y'], action: 'copy-step', help: "Copy the step's text or command"},

@@ -1,18 +1,19 @@
-import type {AgentScope} from '../../engine/agents/scope.js';
+import {createContext, useContext} from 'react';
+import type {AgentScope} from '../../engine/api/scope.js';
 import type {Line} from '../text/line.js';
 
-/** What the Sessions pane learns from the rest of the app. `browse` runs without it. */
-export interface SessionLinks {
+/** What the Sessions pane learns from the rest of the app. */
+export interface WorkLinks {
 	/** A short mark for the row of a step, subagent or session that broke something; otherwise empty. */
 	mark(scope: AgentScope): Line;
 	/** The recorded edits and standing problems of the scope, for the detail pane; empty when there are none. */
 	describe(scope: AgentScope, width: number): readonly Line[];
 }
 
-/** What the rest of the app asks of the Sessions pane. */
-export interface SessionNavigation {
-	/** What the selection stands for, narrowest first: for a call in a subagent, its step, the subagent and the turn. */
-	selectedScopes(): Promise<AgentScope[]>;
-	/** Opens the transcript at that call. False when it has not been written yet. */
-	reveal(call: {sessionId: string; agentId: string | null; toolUseId: string}): Promise<boolean>;
+/** `browse` has no provider, and so no links. */
+export const WorkLinksContext = createContext<WorkLinks>({mark: () => [], describe: () => []});
+
+export function useWorkLines(scope: AgentScope | undefined, width: number): readonly Line[] {
+	const links = useContext(WorkLinksContext);
+	return scope ? links.describe(scope, width) : [];
 }

@@ -1,10 +1,11 @@
 /** The rows of the session list: each session, with its subagents as a tree under it. */
 import {basename} from 'node:path';
 import {age, count} from '../../base/words.js';
-import type {AgentScope} from '../../engine/agents/scope.js';
+import type {AgentScope} from '../../engine/api/scope.js';
 import type {SessionEntry} from '../../transcripts/sessions/entries.js';
 import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
 import {type AgentNode, agentName, type Outline} from '../../transcripts/sessions/outline.js';
+import type {KeyedRow} from '../hooks/use-cursor.js';
 import {clip, spread} from '../text/fit.js';
 import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';
 import {SIGNS, stateOf} from './agent-state.js';
@@ -12,11 +13,12 @@ import {shortModel, shortTokens} from './figures.js';
 
 const DEEPEST_DRAWN = 8;
 
-export interface SessionRow {
-	key: string;
+export interface SessionRow extends KeyedRow {
 	entry: SessionEntry;
 	outline: Outline | undefined;
 	agent?: AgentNode;
+	/** Whether its session's subagents are listed. */
+	isOpen: boolean;
 	/** What stands before the row's sign: a fold mark, or the tree's branches. */
 	lead: string;
 }
@@ -56,18 +58,20 @@ function branchesOf(agents: readonly AgentNode[]): string[] {
 export function rowsOfSession(
 	entry: SessionEntry,
 	outline: Outline | undefined,
-	isUnfolded: boolean,
+	isOpen: boolean,
 ): SessionRow[] {
 	const agents = outline?.agents ?? [];
-	const foldMark = isUnfolded ? '▾' : '▸';
-	const session = {key: rowKey(entry.path, null), entry, outline, lead: agents.length > 0 ? foldMark : ' '};
-	if (!isUnfolded || agents.length === 0) return [session];
+	const foldMark = isOpen ? '▾' : '▸';
+	const lead = agents.length > 0 ? foldMark : ' ';
+	const session = {key: rowKey(entry.path, null), arrival: entry.updated, entry, outline, isOpen, lead};
+	if (!isOpen || agents.length === 0) return [session];
 	const leads = branchesOf(agents);
 	const rowOf = (agent: AgentNode, index: number) => ({
 		key: rowKey(agent.path, agent.agentId),
 		entry,
 		outline,
 		agent,
+		isOpen,
 		lead: leads[index] ?? '',
 	});
 	return [session, ...agents.map(rowOf)];

@@ -1,11 +1,10 @@
 /** One step as one row. Each kind has its own sign or label, so that colour is never the only signal. */
-import {count} from '../../base/words.js';
-import type {StepRow} from '../../transcripts/browser/types.js';
-import type {AgentNode} from '../../transcripts/sessions/outline.js';
+import {clockTime, count} from '../../base/words.js';
+import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
+import type {AgentNode, Outline} from '../../transcripts/sessions/outline.js';
 import {spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
 import {SIGNS, stateOf} from './agent-state.js';
-import {clockTime} from './figures.js';
 
 export interface RowContext {
 	/** Whether a call without a result may still get one. */
@@ -13,6 +12,16 @@ export interface RowContext {
 	/** The subagents that the call started. */
 	agents: readonly AgentNode[];
 	mark: Line;
+}
+
+/** The subagents that a step started. */
+export const agentsStartedBy = ({toolUseId}: StepRow, {ref}: TranscriptView, outline: Outline | undefined): AgentNode[] =>
+	(toolUseId && outline?.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId)) || [];
+
+export function whyNoSteps({trouble, extent, showsAll}: TranscriptView): string {
+	if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
+	if (extent.kind === 'reading') return 'Reading…';
+	return extent.counts.skipped > 0 && !showsAll ? 'No steps yet. Press a for the bookkeeping lines.' : 'No steps yet.';
 }
 
 function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext): Span {

@@ -1,7 +1,7 @@
 /** Splits what a terminal sends into keys. Fast typing and pastes arrive as one chunk. */
 
 export type Input =
-	| {kind: 'key'; name: string}
+	| {kind: 'key'; name: string; bytes: string}
 	| {kind: 'paste'; text: string}
 	/** Columns and rows count from 0. */
 	| {kind: 'wheel'; direction: 'up' | 'down'; x: number; y: number}
@@ -26,9 +26,10 @@ const SEQUENCES: Record<string, string> = {
 	'1~': 'home', '7~': 'home', '4~': 'end', '8~': 'end', '5~': 'pgup', '6~': 'pgdn',
 };
 
-function fromSequence(body: string): Input[] {
+function fromSequence(bytes: string): Input[] {
+	const body = bytes.slice(2);
 	const mouse = /^<(\d+);(\d+);(\d+)M$/.exec(body);
-	if (!mouse) return SEQUENCES[body] ? [{kind: 'key', name: SEQUENCES[body]}] : [];
+	if (!mouse) return SEQUENCES[body] ? [{kind: 'key', name: SEQUENCES[body], bytes}] : [];
 	const [button, x, y] = [Number(mouse[1]), Number(mouse[2]) - 1, Number(mouse[3]) - 1];
 	if (button === 64 || button === 65) return [{kind: 'wheel', direction: button === 64 ? 'up' : 'down', x, y}];
 	return button === 0 ? [{kind: 'click', x, y}] : [];
@@ -38,14 +39,20 @@ const keyName = (character: string): string =>
 	CONTROLS[character] ??
 	(character < ' ' ? `ctrl-${String.fromCharCode(character.charCodeAt(0) + 96)}` : character);
 
-/** `rest` may be the start of a sequence. If nothing follows it soon, parse it again as `isFinal`. */
+export const isOpenPaste = (rest: string): boolean => rest.startsWith(PASTE.start);
+
+/** `rest` may be the start of a sequence or of a paste. If nothing follows it soon, parse it again as `isFinal`. */
 export function parseInput(text: string, isFinal = false): {inputs: Input[]; rest: string} {
+	// An end with no start follows the tail of a paste that stalled for so long that it was given up on.
+	const firstEnd = text.indexOf(PASTE.end);
+	if (firstEnd >= 0 && text.lastIndexOf(PASTE.start, firstEnd) < 0) return parseInput(PASTE.start + text, isFinal);
 	const inputs: Input[] = [];
 	let at = 0;
 	while (at < text.length) {
 		if (text.startsWith(PASTE.start, at)) {
-			const end = text.indexOf(PASTE.end, at);
-			if (end < 0) break;
+			const found = text.indexOf(PASTE.end, at);
+			if (found < 0 && !isFinal) break;
+			const end = found < 0 ? text.length : found;
 			inputs.push({kind: 'paste', text: text.slice(at + PASTE.start.length, end)});
 			at = end + PASTE.end.length;
 			continue;
@@ -53,13 +60,13 @@ export function parseInput(text: string, isFinal = false): {inputs: Input[]; res
 		const after = text[at] === ESC ? text.slice(at + 1, at + 40) : undefined;
 		const sequence = after && SEQUENCE.exec(after)?.[0];
 		if (sequence) {
-			inputs.push(...fromSequence(sequence.slice(1)));
+			inputs.push(...fromSequence(ESC + sequence));
 			at += sequence.length + 1;
 		} else if (after !== undefined && !isFinal && UNFINISHED.test(after)) {
 			break;
 		} else {
 			const character = String.fromCodePoint(text.codePointAt(at) as number);
-			inputs.push({kind: 'key', name: keyName(character)});
+			inputs.push({kind: 'key', name: keyName(character), bytes: character});
 			at += character.length;
 		}
 	}

@@ -3,11 +3,16 @@
  * Invariant: however the process ends, short of SIGKILL, the terminal is left as it was found.
  */
 import {printableLine} from '../../base/printable.js';
-import {type Input, parseInput} from './input.js';
+import {type Input, isOpenPaste, parseInput} from './input.js';
 import {Painter} from './painter.js';
 
 // How long a lone Escape waits to turn out to be the start of a sequence.
 const ESCAPE_WAIT_MS = 25;
+// How long a paste may stall before it is taken to have lost its end.
+const PASTE_WAIT_MS = 1000;
+const CTRL_C = '\x03';
+/** In characters, as for an arrow key. */
+const LONGEST_KEY = 4;
 // Alternate screen, saved title, hidden cursor, no wrapping at the edge, pastes marked as such.
 const TAKE = '\x1b[?1049h\x1b[22;0t\x1b[?25l\x1b[?7l\x1b[?2004h';
 const GIVE_BACK = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[23;0t\x1b[?1049l';
@@ -15,8 +20,7 @@ const MOUSE = {on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l'};
 
 export interface TerminalListener {
 	onInput(input: Input): void;
-	/** The screen has to be drawn anew. */
-	onInvalid(): void;
+	onResize(): void;
 }
 
 export class Terminal {
@@ -24,16 +28,21 @@ export class Terminal {
 	#isHeld = false;
 	#title = '';
 	#unparsed = '';
-	#escapeTimer: NodeJS.Timeout | undefined;
+	#unparsedTimer: NodeJS.Timeout | undefined;
+	#rows: readonly string[] = [];
+	#painting: NodeJS.Immediate | undefined;
 
 	constructor(
 		private readonly mouse: boolean,
 		private readonly listener: TerminalListener,
 	) {
-		process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#receive(chunk, false));
+		process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#receive(chunk));
 		// A terminal that has been closed fails reads; the hang-up signal then ends the app.
 		process.stdin.on('error', () => {});
-		process.stdout.on('resize', () => this.invalidate());
+		process.stdout.on('resize', () => {
+			listener.onResize();
+			this.invalidate();
+		});
 		// Before Node prints an uncaught error, which the alternate screen would otherwise swallow.
 		process.on('uncaughtExceptionMonitor', () => this.release());
 		process.on('exit', () => this.release());
@@ -50,8 +59,8 @@ export class Terminal {
 	hold(): void {
 		process.stdin.setRawMode(true).resume();
 		this.#isHeld = true;
-		this.#title = '';
 		this.#write(TAKE + (this.mouse ? MOUSE.on : ''));
+		this.setTitle(this.#title);
 		this.invalidate();
 	}
 
@@ -76,15 +85,24 @@ export class Terminal {
 
 	invalidate(): void {
 		this.#painter.forget();
-		this.listener.onInvalid();
+		this.show(this.#rows);
 	}
 
+	/** Of the frames of one turn of the event loop, only the last is painted. */
 	show(rows: readonly string[]): void {
-		this.#painter.paint(rows, this.size.columns);
+		this.#rows = rows;
+		this.#painting ??= setImmediate(() => {
+			this.#painting = undefined;
+			const {columns, rows: height} = this.size;
+			this.#painter.paint(
+				Array.from({length: height}, (_, row) => this.#rows[row] ?? ''),
+				columns,
+			);
+		});
 	}
 
 	setTitle(title: string): void {
-		if (title !== this.#title) this.#write(`\x1b]2;${printableLine(title)}\x1b\\`);
+		if (title !== '') this.#write(`\x1b]2;${printableLine(title)}\x1b\\`);
 		this.#title = title;
 	}
 
@@ -101,11 +119,24 @@ export class Terminal {
 		if (this.#isHeld) process.stdout.write(text);
 	}
 
-	#receive(chunk: string, isFinal: boolean): void {
-		clearTimeout(this.#escapeTimer);
+	#receive(chunk: string): void {
+		if (isOpenPaste(this.#unparsed) && chunk.endsWith(CTRL_C)) {
+			this.#parse(chunk.slice(0, -1), true);
+			this.#parse(CTRL_C, true);
+			return;
+		}
+		// Keys that someone tries while a paste hangs must not keep it hanging.
+		const isTypedIntoPaste = isOpenPaste(this.#unparsed) && chunk.length <= LONGEST_KEY;
+		this.#parse(chunk, false);
+		if (isTypedIntoPaste && isOpenPaste(this.#unparsed)) return;
+		clearTimeout(this.#unparsedTimer);
+		const waitMs = isOpenPaste(this.#unparsed) ? PASTE_WAIT_MS : ESCAPE_WAIT_MS;
+		if (this.#unparsed !== '') this.#unparsedTimer = setTimeout(() => this.#parse('', true), waitMs);
+	}
+
+	#parse(chunk: string, isFinal: boolean): void {
 		const {inputs, rest} = parseInput(this.#unparsed + chunk, isFinal);
 		this.#unparsed = rest;
-		if (rest !== '' && !isFinal) this.#escapeTimer = setTimeout(() => this.#receive('', true), ESCAPE_WAIT_MS);
 		for (const input of inputs) this.listener.onInput(input);
 	}
 }

@@ -1,8 +1,8 @@
 /** Draws diff hunks, with the changed words of each rewritten line picked out. */
 import {diffWordsWithSpace} from 'diff';
-import type {DiffHunk} from '../../history/types.js';
+import type {DiffHunk, FileDiff} from '../../history/types.js';
 import {type Color, dim, type Line, plain, type Span} from './line.js';
-import {wrap} from './wrap.js';
+import {wrap, wrapText} from './wrap.js';
 
 const MOST_LINES = 2000;
 const LONGEST_LINE = 2000;
@@ -92,4 +92,15 @@ export function diffLines(hunks: readonly DiffHunk[], width: number, {numbered =
 	}
 	if (room < 0) rows.push([[dim(`… and ${-room} more lines`)]]);
 	return rows.flat();
+}
+
+export const fileDiffLines = ({notes, hunks}: FileDiff, width: number): Line[] => [
+	...notes.flatMap(note => wrapText(note, width, {color: 'yellow'})),
+	...diffLines(hunks, width),
+];
+
+/** Where an editor should open, in the new text. */
+export function firstChangedLine({newStart, lines}: DiffHunk): number {
+	const context = lines.findIndex(line => !line.startsWith(' '));
+	return Math.max(1, newStart + Math.max(0, context));
 }

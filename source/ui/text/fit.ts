@@ -1,3 +1,4 @@
+import {homedir} from 'node:os';
 import {cellWidth, safeText, takeCells} from './cells.js';
 import {type Line, plain, type Span} from './line.js';
 
@@ -47,3 +48,6 @@ export function clipPath(path: string, width: number): string {
 	while (letters.length > 1 && cellWidth(letters.join('')) >= width) letters.shift();
 	return `…${letters.join('')}`;
 }
+
+export const homeRelative = (path: string): string =>
+	path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;

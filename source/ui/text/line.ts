@@ -29,3 +29,7 @@ export const textOf = (line: Line): string => line.map(span => span.text).join('
 /** Puts `separator` between the parts that are not empty. */
 export const joinLines = (parts: readonly Line[], separator: Span): Line =>
 	parts.filter(part => part.length > 0).flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+
+/** Puts an empty line between the parts that are not empty. */
+export const paragraphs = (...parts: readonly (readonly Line[])[]): Line[] =>
+	parts.filter(part => part.length > 0).flatMap((part, index) => (index === 0 ? part : [[], ...part]));

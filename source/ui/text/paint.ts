@@ -29,22 +29,30 @@ const ASCII_SIGNS = new Map(
 
 const toAscii = (text: string): string => text.replace(/[^ -~]/g, sign => ASCII_SIGNS.get(sign) ?? sign);
 
-function codesOf({color, bold, dim, italic, underline, inverse}: Style, look: Look): number[] {
+const COLOR_SEQUENCE = new RegExp(`${String.fromCharCode(27)}\\[3\\dm`, 'g');
+
+/** Takes out of a finished frame what this terminal is not to get. */
+export function withLook(frame: string, {color, ascii}: Look): string {
+	const text = ascii ? toAscii(frame) : frame;
+	return color ? text : text.replace(COLOR_SEQUENCE, '');
+}
+
+function codesOf({color, bold, dim, italic, underline, inverse}: Style): number[] {
 	return [
 		bold && 1,
 		dim && !bold && 2,
 		italic && 3,
 		underline && 4,
 		inverse && 7,
-		look.color && color && COLOR_CODES[color],
+		color && COLOR_CODES[color],
 	].filter(code => typeof code === 'number');
 }
 
-export function paint(line: Line, look: Look): string {
+export function paint(line: Line): string {
 	let painted = '';
 	for (const span of line) {
-		const text = look.ascii ? toAscii(span.text) : span.text;
-		const codes = text === '' ? [] : codesOf(span, look);
+		const {text} = span;
+		const codes = text === '' ? [] : codesOf(span);
 		painted += codes.length === 0 ? text : `${codes.map(code => `\x1b[${code}m`).join('')}${text}\x1b[0m`;
 	}
 	return painted;

@@ -1,16 +1,25 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 import {count} from '../../base/words.js';
-import {type AgentScope, isInScope} from '../../engine/agents/scope.js';
-import {movesIn} from '../../engine/moves.js';
+import {movesIn} from '../../engine/api/moves.js';
+import {type AgentScope, editsInScope, isLikely} from '../../engine/api/scope.js';
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Edit, UndoRequest} from '../../history/types.js';
-import type {UndoSelection} from './undo-pane.js';
+
+/** What a row stands for. For a file, `edit` is the one that an undo would take back. */
+export interface EditSelection {
+	kind: 'file' | 'burst' | 'edit';
+	edit: Edit;
+	/** Newest first. */
+	edits: readonly Edit[];
+	/** For a problem's row: all the edits that may have caused it. */
+	suspects?: readonly number[];
+}
 
 export interface Choice {
 	label: string;
 	request: UndoRequest;
-	/** The edits were picked by their author, so those that are only likely the agent's are named. */
-	isByAuthor?: boolean;
+	/** Where the edits were picked by their author: those that are only likely the agent's. */
+	likely?: readonly Edit[];
 }
 
 const SCOPE_NAMES = {step: 'This step', agent: 'This subagent', turn: 'This turn', session: 'This session'};
@@ -19,25 +28,23 @@ const GREEN: Choice = {label: 'Rewind all to the last moment with no new errors'
 function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
 	const files = new Set(edits.map(edit => edit.path)).size;
 	const label = `${name}: ${count(edits.length, 'edit')} in ${count(files, 'file')}`;
-	return edits.length > 0
-		? [{label, request: {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true}, isByAuthor}]
-		: [];
+	const request: UndoRequest = {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true};
+	return edits.length > 0 ? [{label, request, likely: isByAuthor ? edits.filter(isLikely) : []}] : [];
 }
 
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
 	scopes.flatMap(scope =>
 		taking(
 			SCOPE_NAMES[scope.kind],
-			log.filter(edit => isUndoTarget(edit) && isInScope(edit, scope)),
+			editsInScope(log, scope).filter(isUndoTarget),
 			true,
 		),
 	);
 
-/** `suspects` are the edits that may have caused the problem from which the menu was opened. */
 export function choicesForEdit(
 	log: readonly Edit[],
-	{kind, edit}: Omit<UndoSelection, 'edits'>,
-	suspects: readonly number[] = [],
+	{kind, edit, suspects = []}: EditSelection,
+	turn: AgentScope | undefined,
 ): Choice[] {
 	const {id, path, author} = edit;
 	const together = log.filter(each => each.burst === edit.burst);
@@ -46,7 +53,7 @@ export function choicesForEdit(
 
 	// Half a move would leave the file at neither place, or at both.
 	const move = movesIn(together.filter(isUndoTarget)).find(
-		({deletion, creation}) => edit === deletion || edit === creation,
+		({deletion, creation}) => id === deletion.id || id === creation.id,
 	);
 	const own: Choice = move
 		? {
@@ -70,6 +77,7 @@ export function choicesForEdit(
 	return [
 		...(kind !== 'burst' && isUndoTarget(edit) ? [own] : []),
 		...wider,
+		...choicesForScopes(log, turn ? [turn] : []),
 		{label: `Rewind all to before #${first}`, request: {kind: 'rewind', editId: before}},
 		...(id === log.at(-1)?.id
 			? []

@@ -1,8 +1,9 @@
 import {age, count} from '../../base/words.js';
-import {KIND_WORDS, pathLabel} from '../../engine/edit-words.js';
+import {KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
 import type {Edit} from '../../history/types.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
 import {colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
 import type {Row} from './rows.js';
 
 const GAP = plain('  ');
@@ -14,11 +15,14 @@ export function countsLine(edits: readonly Pick<Edit, 'lines'>[]): Line {
 }
 
 export function effectLine(edits: readonly Edit[]): Line {
-	const sum = (field: 'introduced' | 'fixed') => edits.reduce((total, edit) => total + edit[field], 0);
-	const [introduced, fixed] = [sum('introduced'), sum('fixed')];
+	const sum = (field: 'introduced' | 'introducedWarnings' | 'fixed') =>
+		edits.reduce((total, edit) => total + edit[field], 0);
+	const [warnings, fixed] = [sum('introducedWarnings'), sum('fixed')];
+	const errors = sum('introduced') - warnings;
 	return joinLines(
 		[
-			introduced > 0 ? [colored('red', `✖ +${introduced}`)] : [],
+			errors > 0 ? [severitySpan(1, ` +${errors}`)] : [],
+			warnings > 0 ? [severitySpan(2, ` +${warnings}`)] : [],
 			fixed > 0 ? [colored('green', `✓ −${fixed}`)] : [],
 		],
 		plain(' '),

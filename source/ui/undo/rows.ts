@@ -1,8 +1,8 @@
 /** The rows of the Undo pane's views. */
 import type {Trouble} from '../../base/trouble.js';
-import type {FileLog} from '../../engine/file-log.js';
+import type {FileStack} from '../../engine/api/model.js';
 import type {Edit} from '../../history/types.js';
-import type {KeyedRow} from '../cursor.js';
+import type {KeyedRow} from '../hooks/use-cursor.js';
 
 // The files edited last are unfolded unless the person has folded them.
 const UNFOLDED_FILES = 3;
@@ -10,17 +10,20 @@ const UNFOLDED_FILES = 3;
 export type Row = KeyedRow &
 	(
 		| {kind: 'trouble'; trouble: Trouble}
-		| {kind: 'file'; file: FileLog; isOpen: boolean}
+		| {kind: 'file'; file: FileStack; isOpen: boolean}
 		/** Newest first. */
 		| {kind: 'burst'; edits: readonly Edit[]; isOpen: boolean}
 		| {kind: 'edit'; edit: Edit; showsPath: boolean}
 	);
 
+export const fileKey = (path: string): string => `file ${path}`;
+export const editKey = (edit: Edit): string => `#${edit.id}`;
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
 const editRow = (edit: Edit, showsPath: boolean, parent?: string): Row => ({
 	kind: 'edit',
-	key: `#${edit.id}`,
+	key: editKey(edit),
+	arrival: edit.id,
 	edit,
 	showsPath,
 	parent,
@@ -30,16 +33,12 @@ export const troubleRows = (troubles: readonly Trouble[]): Row[] =>
 	troubles.map(trouble => ({kind: 'trouble', key: trouble.cause, trouble}));
 
 /** Files by their latest edit, each with its stack. `folds` has what the person has opened and closed. */
-export function fileRows(files: readonly FileLog[], folds: ReadonlyMap<string, boolean>): Row[] {
+export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string, boolean>): Row[] {
 	const rows: Row[] = [];
-	// A file that was renamed is listed under its new name.
-	for (const [rank, file] of files
-		.filter(each => each.latest.path === each.path)
-		.reverse()
-		.entries()) {
-		const key = `file ${file.path}`;
+	for (const [rank, file] of files.entries()) {
+		const key = fileKey(file.path);
 		const isOpen = (folds.get(key) ?? rank < UNFOLDED_FILES) && file.stack.length > 0;
-		rows.push({kind: 'file', key, file, isOpen});
+		rows.push({kind: 'file', key, file, isOpen, arrival: isOpen ? undefined : file.latest.id});
 		if (isOpen) for (const edit of file.stack) rows.push(editRow(edit, false, key));
 	}
 	return rows;
@@ -57,7 +56,7 @@ export function timelineRows(edits: readonly Edit[], folds: ReadonlyMap<string, 
 		}
 		const [key, together] = [burstKey(latest), edits.slice(start, end).reverse()];
 		const isOpen = folds.get(key) ?? false;
-		rows.push({kind: 'burst', key, edits: together, isOpen});
+		rows.push({kind: 'burst', key, edits: together, isOpen, arrival: isOpen ? undefined : latest.id});
 		if (isOpen) for (const edit of together) rows.push(editRow(edit, true, key));
 	}
 	return rows;

@@ -19,10 +19,6 @@ export interface Page {
 
 export const note = (text: string, page: Page): Line[] => wrapText(text, page.width, {dim: true});
 
-/** Puts an empty line between the parts that are not empty. */
-export const paragraphs = (...parts: readonly (readonly Line[])[]): Line[] =>
-	parts.filter(part => part.length > 0).flatMap((part, index) => (index === 0 ? part : [[], ...part]));
-
 export function codeLines(code: string, language: string, page: Page, {first, rest}: WrapOptions = {}): Line[] {
 	return highlight(code.split(/\r?\n/), language, page.onStale).flatMap((line, index) =>
 		wrap(line, page.width, {first: index === 0 ? first : rest, rest, anywhere: language !== 'bash'}),

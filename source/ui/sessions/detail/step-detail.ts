@@ -4,13 +4,12 @@ import type {SelectedStep} from '../../../transcripts/browser/types.js';
 import {shortPath} from '../../../transcripts/steps/headline.js';
 import {resultText} from '../../../transcripts/steps/result-text.js';
 import type {Notice} from '../../../transcripts/steps/types.js';
-import {type Color, type Line, plain, restyle} from '../../text/line.js';
+import {type Line, paragraphs, plain, restyle} from '../../text/line.js';
+import {signColor} from '../../text/severity.js';
 import {wrapText} from '../../text/wrap.js';
 import {callLines, pictureLines, resultLines} from './call-detail.js';
 import {markdownLines} from './markdown.js';
-import {codeLines, folded, note, outputLines, type Page, paragraphs} from './page.js';
-
-const SEVERITY_COLORS: Record<string, Color> = {'✖': 'red', '⚠': 'yellow', ℹ: 'blue', '★': 'cyan'};
+import {codeLines, folded, note, outputLines, type Page} from './page.js';
 
 /** Text that may hold diagnostics in the summary's format, whose lines get their sign's colour. */
 function problemLines(text: string, page: Page): Line[] {
@@ -18,7 +17,7 @@ function problemLines(text: string, page: Page): Line[] {
 	return bare.split('\n').flatMap(line => {
 		const sign = /^ {2}([✖⚠ℹ★•]) /.exec(line)?.[1];
 		if (!sign) return wrapText(line, page.width, {bold: /^\S+:$/.test(line)});
-		const first = [{text: `  ${sign} `, color: SEVERITY_COLORS[sign]}];
+		const first = [{text: `  ${sign} `, color: signColor(sign)}];
 		return wrapText(line.slice(4), page.width, {}, {first, rest: [plain('    ')]});
 	});
 }

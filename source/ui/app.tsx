@@ -1,0 +1,76 @@
+/** The app: three lists over one engine, and the detail of whichever is active. */
+import type {ReactElement} from 'react';
+import type {EngineApi} from '../engine/api/engine-api.js';
+import {Screen} from './components/screen.js';
+import {BaselineMenu} from './diagnostics/baseline-menu.js';
+import {DiagnosticsDetail} from './diagnostics/diagnostics-detail.js';
+import {DiagnosticsPane} from './diagnostics/diagnostics-pane.js';
+import {DiagnosticsProvider, useDiagnostics} from './diagnostics/diagnostics-state.js';
+import {Header} from './header/header.js';
+import type {HookSettings} from './header/use-hook-state.js';
+import {Joins} from './joins.js';
+import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
+import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
+import {EngineProvider} from './state/engine-state.js';
+import {ScreenProvider, useScreen} from './state/screen-state.js';
+import {UndoDetail} from './undo/undo-detail.js';
+import {UndoMenu} from './undo/undo-menu.js';
+import {UndoPane} from './undo/undo-pane.js';
+import {UndoProvider, useUndo} from './undo/undo-state.js';
+import {WorkLinksProvider} from './work-links.js';
+
+interface Props {
+	engine: EngineApi;
+	claudeDir: string;
+	hookSettings: HookSettings;
+	bell: boolean;
+}
+
+const DETAILS = {diagnostics: DiagnosticsDetail, undo: UndoDetail, sessions: SessionsDetail};
+
+function OpenMenu(): ReactElement | null {
+	const {overlay} = useScreen();
+	if (overlay?.kind === 'baseline') return <BaselineMenu />;
+	return overlay && overlay.kind !== 'help' ? <UndoMenu kind={overlay.kind} choices={overlay.choices} /> : null;
+}
+
+function ProjectScreen({hookSettings, bell}: Pick<Props, 'hookSettings' | 'bell'>): ReactElement {
+	const {activeList} = useScreen();
+	const states = {diagnostics: useDiagnostics(), undo: useUndo(), sessions: useSessions()};
+	const Detail = DETAILS[activeList];
+	return (
+		<Screen
+			hasProject
+			header={<Header hookSettings={hookSettings} bell={bell} />}
+			lists={[
+				{name: 'diagnostics', rowCount: states.diagnostics.rowCount, pane: <DiagnosticsPane />},
+				{name: 'undo', rowCount: states.undo.rowCount, pane: <UndoPane />},
+				{name: 'sessions', rowCount: states.sessions.rowCount, pane: <SessionsPane />},
+			]}
+			active={states[activeList]}
+			detail={<Detail />}
+			menu={<OpenMenu />}
+		>
+			<Joins />
+		</Screen>
+	);
+}
+
+/** Each list keeps its state in a provider, since its pane, its detail and the joins all read it. */
+export function App({engine, claudeDir, hookSettings, bell}: Props): ReactElement {
+	return (
+		<ScreenProvider firstList="diagnostics">
+			<EngineProvider engine={engine}>
+				<SessionsProvider claudeDir={claudeDir} root={engine.getModel().root}>
+					<DiagnosticsProvider>
+						<UndoProvider>
+							<WorkLinksProvider>
+								<ProjectScreen hookSettings={hookSettings} bell={bell} />
+							</WorkLinksProvider>
+						</UndoProvider>
+					</DiagnosticsProvider>
+				</SessionsProvider>
+			</EngineProvider>
+		</ScreenProvider>
+	);
+}

@@ -1,0 +1,30 @@
+import {Box} from 'ink';
+import {Component, type ReactNode} from 'react';
+import {logBug} from '../../base/bug-log.js';
+import type {Trouble} from '../../base/trouble.js';
+import {troubleLines} from '../text/trouble-lines.js';
+import {Lines} from './lines.js';
+
+/** A part of the screen that throws shows its bug, while recording and the other parts carry on. */
+export class ErrorBoundary extends Component<{width: number; children: ReactNode}> {
+	override state: {hasFailed: boolean; trouble?: Trouble} = {hasFailed: false};
+
+	static getDerivedStateFromError(): object {
+		return {hasFailed: true};
+	}
+
+	override componentDidCatch(error: unknown): void {
+		this.setState({trouble: logBug(error, 'drawing the screen')});
+	}
+
+	override render(): ReactNode {
+		const {width, children} = this.props;
+		const {hasFailed, trouble} = this.state;
+		if (!hasFailed) return children;
+		return (
+			<Box paddingX={2} overflowY="hidden">
+				{trouble && <Lines width={width} lines={troubleLines(trouble, width, 'red')} />}
+			</Box>
+		);
+	}
+}

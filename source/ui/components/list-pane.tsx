@@ -1,0 +1,60 @@
+/** A pane that draws a window on a list, so that a frame costs the same however long the list is. */
+import {type ReactElement, useEffect, useState} from 'react';
+import {clamp} from '../../base/clamp.js';
+import type {KeyedRow} from '../hooks/use-cursor.js';
+import {movementKeys, useKeys} from '../hooks/use-keys.js';
+import {useScreen} from '../state/screen-state.js';
+import {bold, dim, joinLines, type Line, plain} from '../text/line.js';
+import {Pane, type PaneProps} from './pane.js';
+import {usePaneRoom, useWheel} from './pane-box.js';
+
+interface Props<Row> extends Pick<PaneProps, 'title' | 'heading' | 'position'> {
+	cursor: {rows: readonly Row[]; index: number; newer?: ReadonlySet<Row>; move(distance: number): unknown};
+	drawRow(row: Row, width: number): Line;
+	/** Says why there are no rows. */
+	drawEmpty(width: number): readonly Line[];
+	onShow?(rows: readonly Row[]): void;
+}
+
+export const viewsHeading = (views: readonly string[], current: string): Line =>
+	joinLines(
+		views.map(view => [view === current ? bold(`[${view}]`) : dim(view)]),
+		plain(' '),
+	);
+
+/** The first row to draw. It moves as little as keeps the selected row and a neighbour in view. */
+function useWindowTop(rows: readonly KeyedRow[], index: number, height: number): number {
+	const [last, setLast] = useState({rows, index, top: 0});
+	const lastKey = last.rows[last.index]?.key;
+	const nowAt = last.rows === rows ? last.index : rows.findIndex(row => row.key === lastKey);
+	// Rows that come and go above a scrolled window leave it where it is.
+	const wanted = last.top > 0 && nowAt >= 0 ? last.top + nowAt - last.index : last.top;
+	const margin = height >= 4 ? 1 : 0;
+	const top = clamp(clamp(wanted, index + margin + 1 - height, index - margin), 0, Math.max(0, rows.length - height));
+	if (rows !== last.rows || index !== last.index || top !== last.top) setLast({rows, index, top});
+	return top;
+}
+
+export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement {
+	const {title, heading, cursor, drawRow, drawEmpty, onShow} = props;
+	const {rows, index, newer, move} = cursor;
+	const {width, height, isFocused} = usePaneRoom();
+	const {overlay} = useScreen();
+	const top = useWindowTop(rows, index, height);
+	const shown = rows.slice(top, top + height);
+	useEffect(() => onShow?.(shown));
+	useKeys(movementKeys(height, move), isFocused);
+	useWheel(move, overlay ? 'nowhere' : 'here');
+
+	const position = [newer?.size && `↑ ${newer.size} newer`, props.position].filter(Boolean).join(' · ');
+	return (
+		<Pane
+			title={title}
+			heading={heading}
+			position={position || undefined}
+			lines={rows.length > 0 ? shown.map(row => drawRow(row, width)) : drawEmpty(width)}
+			selected={rows[index] && !rows[index].isLabel ? index - top : undefined}
+			areNewer={shown.map(row => newer?.has(row) === true)}
+		/>
+	);
+}

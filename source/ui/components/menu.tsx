@@ -1,0 +1,61 @@
+import {Text} from 'ink';
+import SelectInput, {type IndicatorProps, type ItemProps} from 'ink-select-input';
+import {type ReactElement, useMemo} from 'react';
+import {clamp} from '../../base/clamp.js';
+import {movementKeys, useKeys} from '../hooks/use-keys.js';
+import {useScroll} from '../hooks/use-scroll.js';
+import {dim, type Line} from '../text/line.js';
+import {Lines} from './lines.js';
+import {Pane} from './pane.js';
+import {usePaneRoom, useWheel} from './pane-box.js';
+
+interface Props<Choice> {
+	title: string;
+	choices: readonly Choice[];
+	highlighted: Choice;
+	/** What the highlighted choice would do. Scrolling starts over when `previewId` changes. */
+	preview: readonly Line[];
+	previewId: string;
+	onHighlight(choice: Choice): void;
+	onEnter(): unknown;
+}
+
+const Indicator = ({isSelected}: IndicatorProps): ReactElement => (
+	<Text bold color="cyan">
+		{isSelected ? '› ' : '  '}
+	</Text>
+);
+
+const Item = ({label, isSelected}: ItemProps): ReactElement => (
+	<Lines width={usePaneRoom().width} lines={[[{text: label, bold: isSelected}]]} />
+);
+
+/** A short list of choices over a preview of the highlighted one. */
+export function Menu<Choice extends {label: string}>(props: Props<Choice>): ReactElement {
+	const {title, choices, highlighted, preview, previewId, onHighlight, onEnter} = props;
+	const {width, height, isShown} = usePaneRoom();
+	const items = useMemo(() => choices.map(value => ({key: value.label, label: value.label, value})), [choices]);
+	const limit = clamp(Math.floor(height / 3), 1, choices.length);
+	const previewHeight = height - limit - 1;
+	const scroll = useScroll(previewId, preview, previewHeight, true);
+	const {up: _up, down: _down, ...pagingKeys} = movementKeys(previewHeight, scroll.by);
+	// Not SelectInput's onSelect, which a digit also fires, and for a choice that has had no preview.
+	useKeys({...pagingKeys, enter: onEnter}, isShown);
+	useWheel(scroll.step, 'anywhere');
+
+	return (
+		<Pane title={title} lines={[[dim('─'.repeat(width))], ...scroll.lines]} position={scroll.position}>
+			<SelectInput
+				// It loses its place when its limit changes, so it then starts afresh from ours.
+				key={limit}
+				initialIndex={choices.indexOf(highlighted)}
+				limit={limit}
+				items={items}
+				isFocused={isShown}
+				indicatorComponent={Indicator}
+				itemComponent={Item}
+				onHighlight={item => onHighlight(item.value)}
+			/>
+		</Pane>
+	);
+}

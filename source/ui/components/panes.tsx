@@ -1,0 +1,110 @@
+/** Arranges the lists and the detail: side by side in a wide window, else one above the other. */
+import {Box} from 'ink';
+import type {ReactElement, ReactNode} from 'react';
+import {type ListName, type PaneName, useScreen} from '../state/screen-state.js';
+import {PaneBox} from './pane-box.js';
+
+const WIDE_COLUMNS = 100;
+/** With fewer rows than these, only the active list shows, and then no detail below it. */
+const LEAST_ROWS = {allListsBeside: 18, allListsAbove: 22, oneListAbove: 14};
+/** How panes that could use more room share it. */
+const WEIGHTS = {
+	beside: {active: 2, other: 1, detail: 0},
+	above: {active: 6, other: 2.5, detail: 6.5},
+	aboveFocusedDetail: {active: 3, other: 1, detail: 12},
+};
+
+export interface ListSlot {
+	name: ListName;
+	/** How many rows it has to show. */
+	rowCount: number;
+	pane: ReactNode;
+}
+
+interface Props {
+	columns: number;
+	rows: number;
+	isShown: boolean;
+	lists: readonly ListSlot[];
+	detail: ReactNode;
+	/** The help or a menu, which takes the detail's place. */
+	overlay: ReactNode;
+}
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
+
+export function Panes({columns, rows, isShown, lists, detail, overlay}: Props): ReactElement {
+	const screen = useScreen();
+	const {activeList, isDetailFocused} = screen;
+	const isWide = columns >= WIDE_COLUMNS;
+	const isCovered = screen.overlay !== undefined && (screen.overlay.kind === 'help' || !isWide);
+	const showsOnePane = screen.isZoomed || isCovered || (!isWide && rows < LEAST_ROWS.oneListAbove);
+	const showsDetail = !showsOnePane || isDetailFocused || screen.overlay !== undefined;
+	const showsAllLists = !showsOnePane && rows >= (isWide ? LEAST_ROWS.allListsBeside : LEAST_ROWS.allListsAbove);
+	const showsActiveList = !showsOnePane || !showsDetail;
+	const shown = lists.filter(({name}) => showsAllLists || (showsActiveList && name === activeList));
+	const isStacked = !isWide && !showsOnePane;
+	const isBeside = isWide && !showsOnePane;
+
+	// A list that needs less than its share takes only what it needs, if another pane can use the rest.
+	const weights = WEIGHTS[isStacked ? (isDetailFocused ? 'aboveFocusedDetail' : 'above') : 'beside'];
+	const weightOf = ({name}: ListSlot) => (name === activeList ? weights.active : weights.other);
+	const borderRows = isStacked ? 1 : 2;
+	const contentRows = rows - shown.length * borderRows - (isStacked ? 2 : 0);
+	const rowsPerWeight = contentRows / (sum(shown.map(weightOf)) + weights.detail);
+	const isShort = (list: ListSlot) => list.rowCount <= weightOf(list) * rowsPerWeight;
+	const flexOf = (list: ListSlot) =>
+		isShort(list) && (isStacked || !shown.every(isShort))
+			? {flexBasis: borderRows + list.rowCount, flexGrow: 0}
+			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
+	const listsFlex = isBeside
+		? {width: Math.min(96, Math.floor(columns * 0.48))}
+		: {flexBasis: sum(shown.map(list => flexOf(list).flexBasis)), flexGrow: sum(shown.map(list => flexOf(list).flexGrow))};
+	const detailFlex = {flexBasis: 3, flexGrow: weights.detail || 1};
+
+	const names: PaneName[] = [...lists.map(({name}) => name), 'detail'];
+	const isHidden = (name: PaneName) => (name === 'detail' ? !showsDetail : !shown.some(list => list.name === name));
+	const tabs = names
+		.flatMap((name, index) => (isHidden(name) ? `${index + 1} ${name.charAt(0).toUpperCase()}${name.slice(1)}` : []))
+		.join('  ');
+	const focusOnClick = (name: PaneName) => (screen.overlay ? undefined : () => screen.focus(name));
+
+	return (
+		<Box display={isShown ? 'flex' : 'none'} flexDirection={isBeside ? 'row' : 'column'} height={rows} flexShrink={0}>
+			<Box flexDirection="column" flexShrink={0} {...listsFlex}>
+				{lists.map((list, index) => (
+					<PaneBox
+						key={list.name}
+						number={index + 1}
+						flex={flexOf(list)}
+						isShown={isShown && shown.includes(list)}
+						isFocused={list.name === activeList && !isDetailFocused && !screen.overlay}
+						isJoined={isStacked && list !== shown[0]}
+						hasBottom={!isStacked}
+						tabs={tabs}
+						onClick={focusOnClick(list.name)}
+					>
+						{list.pane}
+					</PaneBox>
+				))}
+			</Box>
+			<PaneBox
+				number={names.length}
+				flex={detailFlex}
+				isShown={isShown && showsDetail && !screen.overlay}
+				isFocused={isDetailFocused && !screen.overlay}
+				isJoined={isStacked}
+				hasBottom
+				tabs={isBeside ? undefined : tabs}
+				onClick={focusOnClick('detail')}
+			>
+				{detail}
+			</PaneBox>
+			{screen.overlay && (
+				<PaneBox flex={detailFlex} isShown={isShown} isFocused isJoined={false} hasBottom>
+					{overlay}
+				</PaneBox>
+			)}
+		</Box>
+	);
+}

@@ -1,0 +1,40 @@
+import type {ReactElement} from 'react';
+import {useTerminalInput} from '../hooks/use-terminal-input.js';
+import {useScreen} from '../state/screen-state.js';
+import type {Input} from '../terminal/input.js';
+import {colored, plain} from '../text/line.js';
+import {Lines} from './lines.js';
+
+const LONGEST_QUERY = 500;
+
+/** Called as the text is typed, and with `isFinal` on Enter. Escape gives an empty, final query. */
+export type QueryHandler = (query: string, isFinal: boolean) => unknown;
+
+function edited(text: string, input: Input): string {
+	if (input.kind === 'paste') return text + input.text.replace(/\s+/g, ' ');
+	if (input.kind !== 'key') return text;
+	if (input.name === 'backspace') return Array.from(text).slice(0, -1).join('');
+	if (input.name === 'ctrl-u') return '';
+	if (input.name === 'ctrl-w') return text.replace(/\S*\s*$/, '');
+	return Array.from(input.name).length === 1 ? text + input.name : text;
+}
+
+/** The text behind `/`. While it is open, the key table is set aside. */
+export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHandler; width: number}): ReactElement {
+	const {setPrompt} = useScreen();
+	useTerminalInput(input => {
+		const key = input.kind === 'key' ? input.name : undefined;
+		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || (key === 'backspace' && text === '')) {
+			setPrompt(undefined);
+			return onQuery(key === 'enter' ? text : '', true);
+		}
+		const next = edited(text, input).slice(0, LONGEST_QUERY);
+		if (next === text) return undefined;
+		setPrompt(next);
+		return onQuery(next, false);
+	});
+	const end = Array.from(text)
+		.slice(4 - width)
+		.join('');
+	return <Lines width={width} lines={[[colored('cyan', '/'), plain(end), {text: ' ', inverse: true}]]} />;
+}

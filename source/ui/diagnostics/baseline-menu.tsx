@@ -1,0 +1,47 @@
+/** The menu behind `B`. A new baseline moves the moment that `rewind --green` leads to, so it is asked about first. */
+import {type ReactElement, useState} from 'react';
+import {count} from '../../base/words.js';
+import {Menu} from '../components/menu.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useEngine, useModel} from '../state/engine-state.js';
+import {useScreen} from '../state/screen-state.js';
+import {wrapText} from '../text/wrap.js';
+
+const TAKE = {label: 'Take what stands now as the baseline'};
+const RESTORE = {label: 'Go back to the baseline of the start'};
+
+export function BaselineMenu(): ReactElement {
+	const {width} = usePaneRoom();
+	const {say, closeOverlay} = useScreen();
+	const {actions} = useEngine();
+	const {counts, greenEditId, canRestoreBaseline} = useModel(whole => whole);
+	const [choices] = useState(canRestoreBaseline ? [TAKE, RESTORE] : [TAKE]);
+	const [choice, setChoice] = useState(TAKE);
+
+	async function apply(): Promise<void> {
+		await (choice === TAKE ? actions.takeAsBaseline() : actions.restoreBaseline());
+		closeOverlay();
+		say(choice === TAKE ? 'What stands now is the baseline. B can go back on it.' : 'The baseline of the start is back.');
+	}
+
+	const fresh = counts.errors + counts.warnings + counts.information + counts.hints;
+	const green = greenEditId ? `right after #${greenEditId}` : 'the start of the history';
+	const taking = [
+		`${count(fresh, 'new problem')} will count as older, and no agent is told of older problems.`,
+		counts.errors > 0 && greenEditId !== undefined && `"rewind --green" will lead here, no longer to ${green}.`,
+		'B can go back on this until sidelight ends.',
+	];
+	const restoring = ['Problems that came since the start are new again, and "rewind --green" leads to before them.'];
+	const text = (choice === TAKE ? taking : restoring).filter(Boolean).join('\n\n');
+	return (
+		<Menu
+			title="Baseline"
+			choices={choices}
+			highlighted={choice}
+			onHighlight={setChoice}
+			onEnter={apply}
+			previewId={choice.label}
+			preview={wrapText(text, width)}
+		/>
+	);
+}

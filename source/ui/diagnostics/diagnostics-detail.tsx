@@ -1,0 +1,84 @@
+/** The detail for the Diagnostics list: a problem, a feed entry, or else the servers and the latest changes. */
+import {memo, type ReactElement, useMemo} from 'react';
+import {count} from '../../base/words.js';
+import type {FeedEntry} from '../../engine/api/feed-entry.js';
+import type {ServerStatus, Unchecked} from '../../lsp/types.js';
+import {DetailPane} from '../components/detail-pane.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useClock} from '../hooks/use-clock.js';
+import {useModel} from '../state/engine-state.js';
+import {bold, dim, type Line, paragraphs, plain} from '../text/line.js';
+import {troubleLines} from '../text/trouble-lines.js';
+import {wrap, wrapText} from '../text/wrap.js';
+import {editFactLines} from '../undo/undo-detail.js';
+import {useDiffLines} from '../undo/use-diff-lines.js';
+import {useDiagnostics} from './diagnostics-state.js';
+import {ProblemDetail} from './problem-detail.js';
+import {entryText, entryTitle} from './rows.js';
+
+const LATEST_EDITS = 8;
+
+const STATE_WORDS: Record<ServerStatus['state'], string> = {
+	starting: 'starting',
+	checking: 'checking',
+	settled: 'up to date',
+	unsignalled: 'no settle signal, so results are as last pushed',
+	restarting: 'restarting',
+	failed: 'failed',
+	missing: 'not installed',
+};
+
+function serverLines({name, root, state, files, language, trouble, lastOutput}: ServerStatus, width: number): Line[] {
+	const facts = [
+		bold(name),
+		plain(`${root ? ` in ${root}` : ''}: ${STATE_WORDS[state]}`),
+		dim(`, ${count(files, `${language} file`)}`),
+	];
+	const lines = [...wrap(facts, width), ...(trouble ? troubleLines(trouble, width) : [])];
+	if (!lastOutput || state === 'settled') return lines;
+	return [...lines, [dim('Its last output:')], ...wrapText(lastOutput.trimEnd(), width, {dim: true}), []];
+}
+
+function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unchecked[], width: number): Line[] {
+	const unexplained = unchecked.filter(({reason}) => !servers.some(({trouble}) => trouble?.cause.includes(reason)));
+	const hint =
+		servers.length > 0
+			? '"sidelight doctor" shows how each is started.'
+			: 'For another language, start with --server "<command>" --extensions a,b.';
+	return paragraphs(
+		[
+			...servers.flatMap(server => serverLines(server, width)),
+			...unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'})),
+		],
+		wrapText(hint, width, {dim: true}),
+	);
+}
+
+/** When there is no problem to show, the newest edits come first. */
+function Overview({isQuiet}: {isQuiet: boolean}): ReactElement {
+	const {width} = usePaneRoom();
+	const servers = useModel(model => model.servers);
+	const unchecked = useModel(model => model.unchecked);
+	const names = useModel(model => model.agentNames);
+	const edits = useModel(model => model.edits);
+	const latest = useMemo(() => (isQuiet ? edits.slice(-LATEST_EDITS).reverse() : []), [isQuiet, edits]);
+	const diffs = useDiffLines(latest, width);
+	useClock(latest.length > 0);
+
+	const changes = diffs.map(({edit, lines}) => [...editFactLines(edit, names, width, {namesPath: true}), ...lines]);
+	const lines = paragraphs(...changes, serversLines(servers, unchecked, width));
+	return <DetailPane id={`overview ${latest[0]?.id}`} title={latest[0] ? 'Latest changes' : 'Servers'} lines={lines} />;
+}
+
+function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
+	const {width} = usePaneRoom();
+	const names = useModel(model => model.agentNames);
+	return <DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={wrapText(entryText(entry), width)} />;
+}
+
+export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement {
+	const {cursor, isQuiet} = useDiagnostics();
+	const row = cursor.selected;
+	if (row?.kind === 'problem') return <ProblemDetail shown={row.problem} />;
+	return row?.kind === 'entry' ? <EntryDetail entry={row.entry} /> : <Overview isQuiet={isQuiet} />;
+});

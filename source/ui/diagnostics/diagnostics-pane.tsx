@@ -1,0 +1,94 @@
+import {join} from 'node:path';
+import {memo, type ReactElement} from 'react';
+import {count} from '../../base/words.js';
+import {formatDiagnostic} from '../../diagnostics/format.js';
+import {ListPane, viewsHeading} from '../components/list-pane.js';
+import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
+import {useKeys} from '../hooks/use-keys.js';
+import {useViewKeys} from '../hooks/use-view-keys.js';
+import {useEngine, useModel} from '../state/engine-state.js';
+import {useListFocus, useScreen} from '../state/screen-state.js';
+import {colored, type Line} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
+import {SEVERITY_FILTERS, useDiagnostics, VIEWS} from './diagnostics-state.js';
+import {drawRow, entryText, uncheckedRows} from './rows.js';
+
+/** The keys that lead to another pane are in `joins.ts`. */
+function useDiagnosticsKeys(): void {
+	const diagnostics = useDiagnostics();
+	const {cursor, severity, selectedProblem: problem} = diagnostics;
+	const {isActive, isFocused} = useListFocus('diagnostics');
+	const {say, openOverlay} = useScreen();
+	const {actions} = useEngine();
+	const root = useModel(model => model.root);
+	const copy = useCopy();
+	const edit = useEditor();
+
+	useViewKeys('diagnostics', VIEWS, diagnostics);
+	useKeys({back: () => diagnostics.setQuery('')}, isFocused);
+	useKeys(
+		{
+			severity() {
+				const next = SEVERITY_FILTERS[SEVERITY_FILTERS.indexOf(severity) + 1] ?? SEVERITY_FILTERS[0];
+				diagnostics.setSeverity(next);
+				say(`Showing ${next.words}.`);
+			},
+			baseline: () => openOverlay({kind: 'baseline'}),
+			async restart() {
+				await actions.retryServers();
+				say('Trying failed and missing servers again.');
+			},
+			edit: () => problem && edit(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
+			copy() {
+				if (problem) copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
+				else if (cursor.selected?.kind === 'entry') copy(entryText(cursor.selected.entry), 'the text');
+			},
+		},
+		isActive,
+	);
+}
+
+export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
+	const {view, severity, isFiltered, cursor} = useDiagnostics();
+	const {older, olderErrors} = useModel(model => model.counts);
+	const isChecking = useModel(model => model.isChecking);
+	const unchecked = useModel(model => model.unchecked);
+	const names = useModel(model => model.agentNames);
+	useDiagnosticsKeys();
+
+	function drawEmpty(width: number): Line[] {
+		const note = (text: string) => wrapText(text, width, {dim: true});
+		if (isFiltered) return note('Nothing matches. Esc clears the filter, and v changes the severity.');
+		if (view === 'feed')
+			return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
+		if (isChecking) return note('Checking…');
+		const gaps = uncheckedRows(unchecked).map(row => drawRow(row, names));
+		const headline = `✓ No ${view === 'new' ? 'new ' : ''}problems${gaps.length > 0 ? ' in what was checked' : ''}.`;
+		const olderWords = count(older, 'older problem') + (olderErrors > 0 ? ` (${count(olderErrors, 'error')})` : '');
+		return [
+			[colored('green', headline)],
+			...gaps,
+			...note(older > 0 ? `${olderWords}: ] shows them.` : 'What an edit breaks will show here.'),
+		];
+	}
+
+	function position(): string | undefined {
+		const {rows, selected, isFollowing} = cursor;
+		if (rows.length === 0) return undefined;
+		if (view === 'feed') return isFollowing ? 'following' : undefined;
+		const last = rows.findLast(row => row.kind === 'problem');
+		const place = selected?.kind === 'problem' && last && `${selected.ordinal}/${last.ordinal}`;
+		return [place, view === 'new' && older > 0 && `${older} older`].filter(Boolean).join(' · ');
+	}
+
+	return (
+		<ListPane
+			title="Diagnostics"
+			heading={[...viewsHeading(VIEWS, view), colored('yellow', severity.signs && ` only ${severity.signs}`)]}
+			position={position()}
+			cursor={cursor}
+			drawRow={row => drawRow(row, names)}
+			drawEmpty={drawEmpty}
+		/>
+	);
+});

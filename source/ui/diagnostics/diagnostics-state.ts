@@ -1,0 +1,86 @@
+/** The Diagnostics list: its view, filters, rows and selection. */
+import {useMemo, useState} from 'react';
+import {formatDiagnostic, severityRank} from '../../diagnostics/format.js';
+import type {Problem} from '../../diagnostics/ledger.js';
+import {patternOf} from '../../transcripts/search/matcher.js';
+import {latestArrival, useCursor} from '../hooks/use-cursor.js';
+import {useModel} from '../state/engine-state.js';
+import {shareHook} from '../state/share-hook.js';
+import {feedRows, type Row, standingRows, uncheckedRows} from './rows.js';
+
+export const VIEWS = ['new', 'all', 'feed'] as const;
+
+/** What `v` steps through: the lowest severity shown. */
+export const SEVERITY_FILTERS = [
+	{rank: 5, signs: '', words: 'every severity'},
+	{rank: 1, signs: '✖', words: 'errors only'},
+	{rank: 2, signs: '✖⚠', words: 'errors and warnings'},
+	{rank: 3, signs: '✖⚠ℹ', words: 'all but hints'},
+] as const;
+
+function newestProblem(rows: readonly Row[]): number {
+	const latest = latestArrival(rows);
+	return rows.findIndex(row => row.arrival === latest);
+}
+
+function useDiagnosticsState() {
+	const [view, setView] = useState<(typeof VIEWS)[number]>('new');
+	const [query, setQuery] = useState('');
+	const [severity, setSeverity] = useState<(typeof SEVERITY_FILTERS)[number]>(SEVERITY_FILTERS[0]);
+	const problemFiles = useModel(model => model.problemFiles);
+	const unchecked = useModel(model => model.unchecked);
+	const feed = useModel(model => (view === 'feed' ? model.feed : undefined));
+	const isFiltered = query !== '' || severity !== SEVERITY_FILTERS[0];
+
+	const rows = useMemo(() => {
+		const pattern = query ? patternOf(query) : undefined;
+		const isShown = ({diagnostic, path, isNew}: Problem) =>
+			(isNew || view === 'all') &&
+			severityRank(diagnostic) <= severity.rank &&
+			(!pattern || pattern.test(`${path} ${formatDiagnostic(diagnostic)}`));
+		if (feed) return feedRows(feed, isShown, isFiltered);
+		const standing = standingRows(problemFiles, isShown);
+		const hasNews = standing.length > 0 || unchecked.some(each => each.incomplete);
+		return hasNews ? [...standing, ...uncheckedRows(unchecked)] : [];
+	}, [view, query, severity, isFiltered, problemFiles, unchecked, feed]);
+
+	const cursor = useCursor({
+		rows,
+		view,
+		follows: {new: 'never', all: 'never', feed: 'always'},
+		isWatched: true,
+		newest: view === 'feed' ? all => all.length - 1 : newestProblem,
+	});
+
+	/** Selects the first new problem that matches, with no filter in the way. False if there is none. */
+	function reveal(matches: (problem: Problem) => boolean): boolean {
+		const row = standingRows(problemFiles, problem => problem.isNew).find(
+			each => each.kind === 'problem' && matches(each.problem),
+		);
+		if (!row) return false;
+		setView('new');
+		setQuery('');
+		setSeverity(SEVERITY_FILTERS[0]);
+		cursor.select(row.key, 'new');
+		return true;
+	}
+
+	return {
+		keyScope: 'diagnostics' as const,
+		view,
+		setView,
+		query,
+		setQuery,
+		severity,
+		setSeverity,
+		isFiltered,
+		cursor,
+		rowCount: rows.length || 2 + unchecked.length,
+		selectedProblem: cursor.selected?.kind === 'problem' ? cursor.selected.problem : undefined,
+		/** With no problem to show, the detail has the latest changes. */
+		isQuiet: rows.length === 0 && !isFiltered,
+		reveal,
+	};
+}
+
+export const [DiagnosticsProvider, useDiagnostics] = shareHook(useDiagnosticsState);

@@ -1,0 +1,60 @@
+/** A problem in full, with its source and the edit that caused it. */
+import {type ReactElement, useMemo} from 'react';
+import {age, count} from '../../base/words.js';
+import type {Problem} from '../../diagnostics/ledger.js';
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import {authorWords, pathLabel} from '../../engine/api/edit-words.js';
+import {editBehind} from '../../engine/api/edits.js';
+import {DetailPane} from '../components/detail-pane.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useClock} from '../hooks/use-clock.js';
+import {useModel} from '../state/engine-state.js';
+import {bold, colored, dim, type Line, paragraphs, plain} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
+import {wrap, wrapText} from '../text/wrap.js';
+import {useDiffLines} from '../undo/use-diff-lines.js';
+import {excerpt} from './excerpt.js';
+
+const LONGEST_MESSAGE = 20_000;
+const UNRECORDED_CAUSE = 'New, after a change that is not in the history, such as an ignored file or an install.';
+
+function messageLines({severity, message, code, source}: LspDiagnostic, width: number): Line[] {
+	const rest = [plain('  ')];
+	const lines = wrapText(message.slice(0, LONGEST_MESSAGE), width, {}, {first: [severitySpan(severity, ' ')], rest});
+	const tag = [code, source].filter(part => part !== undefined).join(' · ');
+	return [...lines.slice(0, -1), ...wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest})];
+}
+
+function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[] {
+	const edit = useModel(model => editBehind(model.edits, editId));
+	const names = useModel(model => model.agentNames);
+	const edits = useMemo(() => (edit ? [edit] : []), [edit]);
+	const [diff] = useDiffLines(edits, width);
+	useClock(edit !== undefined);
+	if (!edit) return wrapText(isNew ? UNRECORDED_CAUSE : 'Older: it is part of the baseline.', width, {dim: true});
+
+	const others = suspects.length > 1 ? ` (or ${count(suspects.length - 1, 'other edit')} checked with it)` : '';
+	const since = [plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)];
+	const who = wrapText(authorWords(edit.author, names), width, {dim: true});
+	return paragraphs([...wrap(since, width), ...who], diff?.lines ?? []);
+}
+
+/** `shown` may be from an earlier drain; the source and position are those of the problem as it stands. */
+export function ProblemDetail({shown}: {shown: Problem}): ReactElement {
+	const {width} = usePaneRoom();
+	const file = useModel(model => model.problemFiles.find(({path}) => path === shown.path));
+	const standing = file?.problems.find(({id}) => id === shown.id);
+	const problem = standing ?? shown;
+	const {diagnostic} = problem;
+	const source = useMemo(
+		() => (file && standing ? excerpt(file.text, standing.diagnostic, width) : [[colored('green', '✓ This problem is gone.')]]),
+		[file, standing, width],
+	);
+	return (
+		<DetailPane
+			id={`problem ${problem.id}`}
+			title={`${problem.path}:${(diagnostic.range?.start.line ?? 0) + 1}`}
+			lines={paragraphs(messageLines(diagnostic, width), source, useCauseLines(problem, width))}
+		/>
+	);
+}

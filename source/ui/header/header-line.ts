@@ -1,0 +1,119 @@
+/** The top row. Invariant: it says "no new problems" only when everything has been checked. */
+import {basename} from 'node:path';
+import type {Model} from '../../engine/api/model.js';
+import type {ServerStatus} from '../../lsp/types.js';
+import {homeRelative, lineWidth, spread} from '../text/fit.js';
+import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
+import type {HookState} from './use-hook-state.js';
+
+function problems({counts, unchecked, isChecking}: Model, isShort: boolean): Line {
+	const {errors, warnings, information, hints, older} = counts;
+	const showsLesser = !isShort || errors + warnings === 0;
+	const fresh = [
+		errors > 0 ? [{...severitySpan(1, ` ${errors}`), bold: true}] : [],
+		warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
+		information > 0 && showsLesser ? [severitySpan(3, ` ${information}`)] : [],
+		hints > 0 && showsLesser ? [severitySpan(4, ` ${hints}`)] : [],
+	];
+	const found = fresh.flat().length > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
+	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
+	const allClear = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
+	let state: Line[] = [
+		allClear,
+		passedOver > 0 ? [colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`)] : [],
+	];
+	if (isChecking) state = [found.length > 0 ? [] : [dim('checking…')]];
+	else if (unchecked.some(each => each.incomplete))
+		state = [[colored('yellow', isShort ? '? unchecked' : '? not all checked')]];
+	return joinLines([found, ...state, older > 0 && !isShort ? [dim(`${older} older`)] : []], dim(' · '));
+}
+
+function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Span[] {
+	switch (state) {
+		case 'settled':
+			return [colored('green', '✓'), dim(checkMs === undefined || isShort ? '' : ` ${Math.round(checkMs)} ms`)];
+		case 'checking':
+			return [colored('cyan', progress && !isShort ? `◐ ${progress.done}/${progress.total}` : '◐')];
+		case 'starting':
+		case 'restarting':
+			return [colored('cyan', isShort ? '◐' : `◐ ${state}`)];
+		case 'unsignalled':
+			return [colored('yellow', isShort ? '?' : '? as last pushed')];
+		case 'failed':
+			return [colored('red', '✖ failed')];
+		case 'missing':
+			return [dim('○ missing')];
+	}
+}
+
+const URGENCY: ServerStatus['state'][] = [
+	'failed',
+	'restarting',
+	'starting',
+	'checking',
+	'unsignalled',
+	'settled',
+	'missing',
+];
+
+/** Each server once, however many roots it has, in its most urgent state. */
+function servers(model: Model, most: number, isShort: boolean): Line {
+	const byUrgency = model.servers.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
+	const shown = byUrgency
+		.filter((status, index) => byUrgency.findIndex(({name}) => name === status.name) === index)
+		.slice(0, most);
+	shown.sort((a, b) => (a.name < b.name ? -1 : 1));
+	return joinLines(
+		shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]),
+		plain('  '),
+	);
+}
+
+function history({isStoring, troubles, snapshot}: Model, isShort: boolean): Line {
+	if (!isStoring)
+		return [{text: isShort ? '✖ no undo' : '✖ history is not being stored', color: 'red', bold: true}];
+	if (snapshot && snapshot.total > 0)
+		return [colored('cyan', `snapshot ${Math.floor((100 * snapshot.done) / snapshot.total)}%`)];
+	return troubles.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
+}
+
+const HOOKS: Record<HookState, [long: Line, short: Line]> = {
+	arriving: [
+		[plain('claude '), colored('green', '●'), plain(' hooked')],
+		[colored('green', '●'), plain(' hooked')],
+	],
+	installed: [[plain('claude '), dim('○ no hook yet')], []],
+	offered: [
+		[plain('claude '), colored('yellow', '○ not hooked: I adds hooks')],
+		[colored('yellow', 'I adds hooks')],
+	],
+	none: [[], []],
+};
+
+/** Says as much as fits: the path goes first, then the long forms, then the lesser parts. */
+export function headerLine(model: Model, hooks: HookState, width: number): Line {
+	const name = bold('sidelight');
+	const folder = dim(` ${basename(model.root)}`);
+	const [longHooks, shortHooks] = HOOKS[hooks];
+	const [longProblems, shortProblems] = [problems(model, false), problems(model, true)];
+	const status = (isShort: boolean, most: number, hookPart: Line) =>
+		joinLines(
+			[history(model, isShort), isShort ? shortProblems : longProblems, servers(model, most, isShort), hookPart],
+			plain(isShort ? '  ' : '   '),
+		);
+	const forms: (() => [Line, Line])[] = [
+		() => [[name, dim(` ${homeRelative(model.root)}`)], status(false, 9, longHooks)],
+		() => [[name, folder], status(false, 9, longHooks)],
+		() => [[name, folder], status(false, 9, shortHooks)],
+		() => [[name, folder], status(true, 9, shortHooks)],
+		() => [[name], status(true, 1, shortHooks)],
+		() => [[], status(true, 1, shortHooks)],
+	];
+	for (const form of forms) {
+		const [left, right] = form();
+		if (lineWidth(left) + lineWidth(right) + (left.length > 0 ? 2 : 0) <= width)
+			return left.length > 0 ? spread(left, right, width) : right;
+	}
+	return status(true, 1, []);
+}

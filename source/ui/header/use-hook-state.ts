@@ -1,0 +1,43 @@
+import {useEffect, useState} from 'react';
+import {isActive} from '../../transcripts/sessions/layout.js';
+import {useClockValue} from '../hooks/use-clock.js';
+import {useKeys} from '../hooks/use-keys.js';
+import {useSessions} from '../sessions/sessions-state.js';
+import {useModel} from '../state/engine-state.js';
+import {useScreen} from '../state/screen-state.js';
+
+const RECHECK_MS = 4000;
+const RECENT_HOOK_MS = 600_000;
+
+export type HookState = 'arriving' | 'installed' | 'offered' | 'none';
+
+export interface HookSettings {
+	areInstalled(): boolean;
+	install(): void;
+}
+
+/** Whether the agent's hooks reach this project. It also takes the key that installs them. */
+export function useHookState(settings: HookSettings): HookState {
+	const {say, overlay} = useScreen();
+	const {lastWrittenAt} = useSessions();
+	const lastHookAt = useModel(model => model.lastHookAt);
+	const [areInstalled, setAreInstalled] = useState(settings.areInstalled);
+	useEffect(() => {
+		const timer = setInterval(() => setAreInstalled(settings.areInstalled()), RECHECK_MS);
+		return () => clearInterval(timer);
+	}, [settings]);
+
+	function install(): void {
+		settings.install();
+		setAreInstalled(settings.areInstalled());
+		say('The hooks are in .claude/settings.local.json. A running session picks them up.');
+	}
+	useKeys({'install-hooks': install}, !overlay);
+
+	return useClockValue((): HookState => {
+		// Hooks may also come from the user's own settings, so their arrival counts for more than the file.
+		if (lastHookAt !== undefined && (areInstalled || Date.now() - lastHookAt < RECENT_HOOK_MS)) return 'arriving';
+		if (areInstalled) return 'installed';
+		return isActive(lastWrittenAt) ? 'offered' : 'none';
+	});
+}

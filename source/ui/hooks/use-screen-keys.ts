@@ -1,0 +1,33 @@
+import {useApp} from 'ink';
+import {type PaneName, useScreen} from '../state/screen-state.js';
+import {useKeys} from './use-keys.js';
+import {useTerminal} from './use-terminal.js';
+
+/** The keys that belong to no one pane. `panes` are in the order of their numbers. */
+export function useScreenKeys(panes: readonly PaneName[]): void {
+	const screen = useScreen();
+	const {terminal, suspend} = useTerminal();
+	const {exit} = useApp();
+	const {overlay, closeOverlay} = screen;
+	const focused = panes.indexOf(screen.isDetailFocused ? 'detail' : screen.activeList);
+	const focusAt = (index: number) => screen.focus(panes.at(index) ?? 'detail');
+
+	useKeys({
+		suspend,
+		repaint: () => terminal.invalidate(),
+		quit: key => (overlay && key === 'q' ? closeOverlay() : exit()),
+	});
+	useKeys({back: closeOverlay, help: closeOverlay}, overlay !== undefined);
+	useKeys(
+		{
+			focus: key => focusAt(Number(key) - 1),
+			'next-pane': () => focusAt((focused + 1) % panes.length),
+			'previous-pane': () => focusAt(focused - 1),
+			back: () => screen.focus(screen.activeList),
+			zoom: screen.toggleZoom,
+			help: () => screen.openOverlay({kind: 'help'}),
+			query: () => screen.setPrompt(''),
+		},
+		overlay === undefined,
+	);
+}

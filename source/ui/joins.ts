@@ -1,0 +1,90 @@
+/** The keys that lead from one pane to another: problem ↔ edit ↔ agent step, and undo from any of them. */
+import type {Problem} from '../diagnostics/ledger.js';
+import {editBehind} from '../engine/api/edits.js';
+import {editsInScope} from '../engine/api/scope.js';
+import {isUndoTarget} from '../history/stacks.js';
+import {useDiagnostics} from './diagnostics/diagnostics-state.js';
+import {useKeys} from './hooks/use-keys.js';
+import {useSessions} from './sessions/sessions-state.js';
+import {useEngine, useModel} from './state/engine-state.js';
+import {useScreen} from './state/screen-state.js';
+import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection} from './undo/choices.js';
+import {useUndo} from './undo/undo-state.js';
+
+export function Joins(): null {
+	const {activeList, overlay, focus, say, openOverlay} = useScreen();
+	const {actions} = useEngine();
+	const log = useModel(model => model.edits);
+	const diagnostics = useDiagnostics();
+	const undo = useUndo();
+	const sessions = useSessions();
+
+	/** The edits that the active list's selection stands for, or why there are none. */
+	async function selectedEdits(): Promise<EditSelection | string> {
+		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
+		if (activeList === 'sessions') {
+			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
+			const scopes = (await sessions.selectedScopes()).filter((scope, index) => index === 0 || scope.kind === 'agent');
+			const edits = scopes.map(scope => editsInScope(log, scope).reverse()).find(found => found.length > 0);
+			return edits?.[0] ? {kind: 'edit', edit: edits[0], edits} : 'No recorded edit belongs to this.';
+		}
+		const problem = diagnostics.selectedProblem;
+		const edit = diagnostics.isQuiet ? log.at(-1) : editBehind(log, problem?.editId);
+		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
+		if (!problem) return 'Select a problem first.';
+		return problem.isNew ? 'No recorded edit is known to have caused this.' : 'This problem is older than the recorded edits.';
+	}
+
+	const withSelectedEdits = (act: (selection: EditSelection) => unknown) => async () => {
+		const selection = await selectedEdits();
+		return typeof selection === 'string' ? say(selection) : act(selection);
+	};
+
+	const showEdit = withSelectedEdits(({edit}) => {
+		undo.reveal(edit);
+		focus('undo');
+	});
+
+	const showStep = withSelectedEdits(async ({edit: {id, author}}) => {
+		if (author.kind !== 'agent') say(`No agent step is known to have made #${id}.`);
+		else if (await sessions.reveal(author)) focus('sessions');
+		else say('That step is not in the transcript yet. Try again in a moment.');
+	});
+
+	const showProblems = withSelectedEdits(({edit, edits}) => {
+		const ids = new Set([edit, ...edits].map(({id}) => id));
+		const isCaused = ({editId}: Problem) => ids.has(editId ?? 0) || ids.has(editBehind(log, editId)?.id ?? 0);
+		if (diagnostics.reveal(isCaused)) focus('diagnostics');
+		else say('No problem that stands now came from this.');
+	});
+
+	const offerUndoOfEdits = withSelectedEdits(async selection => {
+		const {edit, edits} = selection;
+		// Otherwise the menu would open on a rewind of every file, which is not what was asked for.
+		if (edits.some(isUndoTarget))
+			openOverlay({kind: 'undo', choices: choicesForEdit(log, selection, await actions.turnOf(edit.id))});
+		else if (edit.kind === 'redo') say('Select the edit that this brought back to undo it.');
+		else say('That is already undone. Z redoes it.');
+	});
+
+	async function offerUndoOfWork(): Promise<void> {
+		const choices = choicesForScopes(log, await sessions.selectedScopes());
+		if (choices.length > 0) openOverlay({kind: 'undo', choices});
+		else say('No edits are left to undo here.');
+	}
+
+	const redoPath = activeList === 'undo' ? undo.selection?.edit.path : undefined;
+	const hasCause = diagnostics.selectedProblem?.editId || (diagnostics.isQuiet && log.length > 0);
+	useKeys(
+		{
+			undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
+			redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
+			'show-edits': showEdit,
+			'show-step': showStep,
+			'show-problems': showProblems,
+		},
+		!overlay,
+	);
+	useKeys({enter: hasCause ? showEdit : () => focus('detail')}, !overlay && activeList === 'diagnostics');
+	return null;
+}

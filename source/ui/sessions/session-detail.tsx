@@ -1,0 +1,76 @@
+/** The detail of a session or a subagent in the list. */
+import type {ReactElement} from 'react';
+import {age, byteSize, count} from '../../base/words.js';
+import {describeTokens} from '../../transcripts/indexing/agent-steps.js';
+import {agentName} from '../../transcripts/sessions/outline.js';
+import {oneLine} from '../../transcripts/steps/headline.js';
+import {DetailPane} from '../components/detail-pane.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useClock} from '../hooks/use-clock.js';
+import {dim, type Line, paragraphs, plain} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
+import {stateOf} from './agent-state.js';
+import {dateAndTime, describeCounts} from './figures.js';
+import {useWorkLines} from './links.js';
+import {isAtWork, type SessionRow, scopeOf, titleOf} from './session-rows.js';
+import {useSessions} from './sessions-state.js';
+
+const NAME_WIDTH = 9;
+
+type Facts = Record<string, string | false | null | undefined>;
+
+function sessionFacts({entry, outline}: SessionRow): Facts {
+	const agents = outline?.agents.length ? `, ${count(outline.agents.length, 'subagent')}` : '';
+	const when = `${age(entry.updated)} ago, ${dateAndTime(entry.updated)}`;
+	return {
+		Updated: isAtWork(entry, outline) ? `${when}, active` : when,
+		Branch: entry.branch,
+		Model: entry.model,
+		Steps: outline ? `${outline.steps.toLocaleString('en-US')}${agents}` : 'counting…',
+		Lines: outline && describeCounts(outline.counts, true),
+		Tokens: outline && entry.hasMessages && describeTokens(outline.tokens),
+		Folder: entry.cwd,
+		Id: entry.id,
+		File: entry.hasMessages && `${entry.path} (${byteSize(entry.bytes)})`,
+	};
+}
+
+function agentFacts({agent, outline}: SessionRow): Facts {
+	if (!agent) return {};
+	const parent = outline?.agents.find(each => each.agentId === agent.parentAgentId);
+	return {
+		Type: agent.agentType,
+		State: stateOf(agent),
+		Parent: `${parent ? agentName(parent) : 'the session'}${agent.toolUseId ? '' : '; no call names it'}`,
+		Model: agent.model,
+		Steps: agent.steps.toLocaleString('en-US'),
+		Lines: agent.counts && describeCounts(agent.counts, true),
+		Tokens: describeTokens(agent.tokens),
+		Prompt: agent.prompt,
+		Id: agent.agentId,
+		File: agent.path,
+	};
+}
+
+function factLines(row: SessionRow, width: number): Line[] {
+	const {entry, outline, agent} = row;
+	if (entry.trouble) return wrapText(`${entry.trouble.cause}\n${entry.trouble.nextStep}`, width);
+	const rest = [plain(' '.repeat(NAME_WIDTH))];
+	return [
+		...wrapText(oneLine(agent ? agentName(agent) : titleOf(entry, outline), width * 2 - 16), width, {bold: true}),
+		...Object.entries(agent ? agentFacts(row) : sessionFacts(row)).flatMap(([name, value]) =>
+			value ? wrapText(value, width, {}, {first: [dim(name.padEnd(NAME_WIDTH))], rest}) : [],
+		),
+	];
+}
+
+export function SessionDetail(): ReactElement {
+	const {cursor, whyEmpty} = useSessions().list;
+	const {width} = usePaneRoom();
+	const row = cursor.selected;
+	const work = useWorkLines(row && scopeOf(row.entry.path, row.agent?.agentId), width);
+	useClock(row !== undefined);
+	if (!row) return <DetailPane id="no-session" title="Session" lines={wrapText(whyEmpty, width, {dim: true})} />;
+	const lines = paragraphs(work, factLines(row, width));
+	return <DetailPane id={row.key} title={row.agent ? 'Subagent' : 'Session'} lines={lines} />;
+}

@@ -1,0 +1,64 @@
+/** The Sessions pane while no transcript is open. */
+import {type ReactElement, useContext} from 'react';
+import {sessionRef} from '../../transcripts/sessions/locate.js';
+import {ListPane, viewsHeading} from '../components/list-pane.js';
+import {useClock} from '../hooks/use-clock.js';
+import {useKeys} from '../hooks/use-keys.js';
+import {useListFocus} from '../state/screen-state.js';
+import {wrapText} from '../text/wrap.js';
+import {WorkLinksContext} from './links.js';
+import {useCopyResumeCommand} from './resume-command.js';
+import {scopeOf, sessionLine} from './session-rows.js';
+import {useScanned, useSessions} from './sessions-state.js';
+
+/** The keys that lead to another pane are in `joins.ts`. */
+function useSessionListKeys(): void {
+	const {list, request} = useSessions();
+	const {cursor} = list;
+	const {isActive, isFocused} = useListFocus('sessions');
+	const copyResumeCommand = useCopyResumeCommand();
+	const row = cursor.selected;
+
+	function open(): unknown {
+		if (!row) return undefined;
+		const {entry, outline, agent} = row;
+		const ref = agent ?? (entry.hasMessages || entry.trouble ? sessionRef(entry.path) : outline?.agents[0]);
+		return ref && request(browser => browser.open(ref));
+	}
+
+	useKeys({back: () => (list.query ? list.setQuery('') : row && list.setOpen(row.entry.path, false))}, isFocused);
+	useKeys(
+		{
+			enter: open,
+			'show-all': list.toggleAll,
+			'next-view': list.toggleAll,
+			'previous-view': list.toggleAll,
+			'next-match': () => cursor.move(1),
+			'previous-match': () => cursor.move(-1),
+			follow: () => cursor.move(Number.NEGATIVE_INFINITY),
+			copy: () => row && copyResumeCommand(row.entry.path, row.entry.cwd),
+			unfold: () => row && list.setOpen(row.entry.path, !row.isOpen),
+		},
+		isActive,
+	);
+}
+
+export function SessionList(): ReactElement {
+	const {cursor, isAll, isListed, whyEmpty} = useSessions().list;
+	const links = useContext(WorkLinksContext);
+	const scan = useScanned();
+	const hasRows = cursor.rows.length > 0;
+	useSessionListKeys();
+	useClock(hasRows);
+	return (
+		<ListPane
+			title="Sessions"
+			heading={viewsHeading(['project', 'all'], isAll ? 'all' : 'project')}
+			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}${isListed ? '' : '…'}` : undefined}
+			cursor={cursor}
+			drawRow={(row, width) => sessionLine(row, width, links.mark(scopeOf(row.entry.path, row.agent?.agentId)), isAll)}
+			drawEmpty={width => wrapText(whyEmpty, width, {dim: true})}
+			onShow={rows => scan(rows.map(row => row.entry.path))}
+		/>
+	);
+}

@@ -1,0 +1,76 @@
+/** The Sessions pane while a transcript is open. The browser's thread holds the place, and sends the rows round it. */
+import {type ReactElement, useContext, useEffect, useMemo} from 'react';
+import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
+import {patternOf} from '../../transcripts/search/matcher.js';
+import {isActive} from '../../transcripts/sessions/layout.js';
+import type {Outline} from '../../transcripts/sessions/outline.js';
+import {ListPane} from '../components/list-pane.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useClockValue} from '../hooks/use-clock.js';
+import {clip} from '../text/fit.js';
+import {bold, colored, joinLines, type Line, plain} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
+import {describeCounts} from './figures.js';
+import {WorkLinksContext} from './links.js';
+import {markMatches} from './mark-matches.js';
+import {agentTitle, scopeOf} from './session-rows.js';
+import {useScanned, useSessions} from './sessions-state.js';
+import {agentsStartedBy, stepLine, whyNoSteps} from './step-rows.js';
+import {useTranscriptKeys} from './use-transcript-keys.js';
+
+/** At 80 columns the position shares the border with it. */
+const WIDEST_HEADING = 34;
+/** How many rows the thread sends on each side of the selection, unless it is asked for more. */
+const USUAL_REACH = 50;
+
+function headingOf({ref, title, isFollowing, showsAll}: TranscriptView, outline: Outline | undefined, isLive: boolean): Line {
+	const agent = outline?.agents.find(({agentId, path}) => agentId === ref.agentId && path === ref.path);
+	const name = ref.agentId === null ? title : `└ ${agent ? agentTitle(agent) : title}`;
+	const flags = [isFollowing && isLive ? [colored('green', '● following')] : [], showsAll ? [bold('[all lines]')] : []];
+	return clip(joinLines([...flags, [plain(name)]], plain(' ')), WIDEST_HEADING);
+}
+
+/** Bookkeeping lines are no loss, so only the session's detail counts them. */
+function positionOf({extent, isSeeking}: TranscriptView): string {
+	if (extent.kind === 'reading') return `reading ${extent.percent}%`;
+	const place = isSeeking ? 'searching…' : `${extent.ordinal}/${extent.total}`;
+	return [describeCounts({...extent.counts, skipped: 0}), place].filter(Boolean).join(' · ');
+}
+
+export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
+	const {outlines, query, request} = useSessions();
+	const {height} = usePaneRoom();
+	const links = useContext(WorkLinksContext);
+	const scan = useScanned();
+	const {sessionPath} = view.ref;
+	const outline = outlines.get(sessionPath);
+	const isLive = useClockValue(() => isActive(view.writtenAt));
+	const rows = useMemo(() => view.rows.map(row => ({...row, key: `${row.position}`})), [view.rows]);
+	useTranscriptKeys(view);
+	useEffect(() => {
+		if (height > USUAL_REACH) void request(browser => browser.setHeight(height));
+	}, [height, request]);
+
+	function drawRow(row: StepRow, width: number): Line {
+		const agents = agentsStartedBy(row, view, outline);
+		// A call that started a subagent answers for what that subagent broke.
+		const marks = [
+			row.toolUseId ? links.mark({kind: 'step', toolUseId: row.toolUseId}) : [],
+			...agents.map(({agentId}) => links.mark(scopeOf(sessionPath, agentId))),
+		];
+		const line = stepLine(row, width, {isLive, agents, mark: marks.find(mark => mark.length > 0) ?? []});
+		return query ? markMatches(line, patternOf(query, 'g')) : line;
+	}
+
+	return (
+		<ListPane
+			title="Sessions"
+			heading={headingOf(view, outline, isLive)}
+			position={positionOf(view)}
+			cursor={{rows, index: view.selected, move: distance => request(browser => browser.move(distance))}}
+			drawRow={drawRow}
+			drawEmpty={width => wrapText(whyNoSteps(view), width, {dim: true})}
+			onShow={() => scan([sessionPath])}
+		/>
+	);
+}

@@ -1,0 +1,72 @@
+/** The list of sessions: its filter, folds, rows and selection. */
+import {useMemo, useState} from 'react';
+import {patternOf} from '../../transcripts/search/matcher.js';
+import {newestFirst, type SessionEntry} from '../../transcripts/sessions/entries.js';
+import {projectsFolder} from '../../transcripts/sessions/layout.js';
+import type {TranscriptRef} from '../../transcripts/sessions/locate.js';
+import {useCursor} from '../hooks/use-cursor.js';
+import {isAtWork, rowKey, rowsOfSession, titleOf} from './session-rows.js';
+import type {BrowserRequests, BrowserState} from './use-browser.js';
+
+/** A finished session with more subagents than this starts folded. */
+const MOST_AGENTS_UNFOLDED = 6;
+
+export function useSessionList(browser: BrowserState & BrowserRequests, claudeDir: string) {
+	const {entries, outlines, trouble, request} = browser;
+	const [query, setQuery] = useState('');
+	const [isAll, setIsAll] = useState(false);
+	const [isListingAll, setIsListingAll] = useState(false);
+	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
+
+	const rows = useMemo(() => {
+		const pattern = query ? patternOf(query) : undefined;
+		const matches = (entry: SessionEntry) =>
+			[titleOf(entry, outlines.get(entry.path)), entry.branch, entry.model, entry.cwd, entry.id].some(
+				text => text && pattern?.test(text),
+			);
+		const shown = [...entries.values()].filter(entry => (isAll || entry.isOfProject) && (!pattern || matches(entry)));
+		return shown.sort(newestFirst).flatMap(entry => {
+			const outline = outlines.get(entry.path);
+			const isSmall = (outline?.agents.length ?? 0) <= MOST_AGENTS_UNFOLDED;
+			return rowsOfSession(entry, outline, folds.get(entry.path) ?? (isSmall || isAtWork(entry, outline)));
+		});
+	}, [entries, outlines, query, isAll, folds]);
+
+	// Until the person has moved or the first listing is over, the newest session stays selected.
+	const [wasListed, setWasListed] = useState(false);
+	if (browser.isListed && !wasListed) setWasListed(true);
+	const cursor = useCursor({rows, view: 'list', follows: {list: 'unwatched'}, isWatched: wasListed});
+	const isListed = browser.isListed && !isListingAll;
+
+	function whyEmpty(): string {
+		if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
+		if (!isListed) return 'Looking for sessions…';
+		if (query) return `No session matches "${query}". Esc clears the filter.`;
+		if (!isAll) return "No Claude Code sessions here yet. Run claude, or press a for every project's.";
+		return `No sessions in ${projectsFolder(claudeDir)}. Run claude, or set CLAUDE_CONFIG_DIR.`;
+	}
+
+	return {
+		query,
+		setQuery,
+		isAll,
+		isListed,
+		cursor,
+		whyEmpty: whyEmpty(),
+		async toggleAll(): Promise<void> {
+			setIsAll(!isAll);
+			if (isAll) return;
+			setIsListingAll(true);
+			await request(each => each.list(true).finally(() => setIsListingAll(false)));
+		},
+		setOpen(sessionPath: string, isOpen: boolean): void {
+			setFolds(new Map(folds).set(sessionPath, isOpen));
+			cursor.select(rowKey(sessionPath, null));
+		},
+		/** Selects a transcript's row, or that of its session if that is folded. */
+		select({sessionPath, path, agentId}: TranscriptRef): void {
+			const key = [rowKey(path, agentId), rowKey(sessionPath, null)].find(each => rows.some(row => row.key === each));
+			if (key) cursor.select(key);
+		},
+	};
+}

@@ -1,0 +1,80 @@
+import {join} from 'node:path';
+import {memo, type ReactElement} from 'react';
+import {count} from '../../base/words.js';
+import {unifiedDiff} from '../../history/unified-diff.js';
+import {ListPane, viewsHeading} from '../components/list-pane.js';
+import {useClock} from '../hooks/use-clock.js';
+import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
+import {useKeys} from '../hooks/use-keys.js';
+import {useViewKeys} from '../hooks/use-view-keys.js';
+import {useEngine, useModel} from '../state/engine-state.js';
+import {useListFocus, useScreen} from '../state/screen-state.js';
+import {firstChangedLine} from '../text/diff-lines.js';
+import {wrapText} from '../text/wrap.js';
+import {drawRow} from './draw-row.js';
+import {useUndo, VIEWS} from './undo-state.js';
+
+/** The keys that lead to another pane or to the menu are in `joins.ts`. */
+function useUndoKeys(): void {
+	const undo = useUndo();
+	const {cursor, selection} = undo;
+	const {isActive, isFocused} = useListFocus('undo');
+	const {focus} = useScreen();
+	const {actions} = useEngine();
+	const root = useModel(model => model.root);
+	const copy = useCopy();
+	const edit = useEditor();
+	const row = cursor.selected;
+	const canFold = row?.kind === 'file' || row?.kind === 'burst';
+
+	function back(): void {
+		if (undo.query !== '') undo.setQuery('');
+		else if (canFold) undo.setOpen(row.key, false);
+		else if (row?.parent) cursor.select(row.parent);
+	}
+
+	useViewKeys('undo', VIEWS, undo);
+	useKeys({back}, isFocused);
+	useKeys(
+		{
+			enter: () => (canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail')),
+			async edit() {
+				if (!selection) return;
+				const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
+				await edit(join(root, selection.edit.path), hunk && firstChangedLine(hunk));
+			},
+			async copy() {
+				const diff = selection && (await actions.diff(selection.edit.id));
+				if (diff) copy(unifiedDiff(diff), `the diff of #${selection.edit.id}`);
+			},
+		},
+		isActive,
+	);
+}
+
+export const UndoPane = memo(function UndoPane(): ReactElement {
+	const {view, query, cursor} = useUndo();
+	const snapshot = useModel(model => model.snapshot);
+	const hasRows = cursor.rows.length > 0;
+	useUndoKeys();
+	useClock(hasRows);
+
+	function whyEmpty(): string {
+		if (snapshot?.total)
+			return `Taking a snapshot… ${snapshot.done.toLocaleString('en-US')} of ${count(snapshot.total, 'file')}`;
+		if (snapshot) return 'Taking a snapshot…';
+		if (query) return 'No edited path matches. Esc clears the filter.';
+		return 'No edits yet. Each change to a file, by anyone, will show here, and z takes it back.';
+	}
+
+	return (
+		<ListPane
+			title="Undo"
+			heading={viewsHeading(VIEWS, view)}
+			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}` : undefined}
+			cursor={cursor}
+			drawRow={drawRow}
+			drawEmpty={width => wrapText(whyEmpty(), width, {dim: true})}
+		/>
+	);
+});

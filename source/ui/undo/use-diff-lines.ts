@@ -1,0 +1,49 @@
+import {useEffect, useMemo, useState} from 'react';
+import type {Edit, FileDiff} from '../../history/types.js';
+import {troubleOf} from '../hooks/use-terminal-input.js';
+import {useEngine} from '../state/engine-state.js';
+import {fileDiffLines} from '../text/diff-lines.js';
+import {dim, type Line} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
+
+/** Once this many lines are drawn, further edits are left out. */
+const ENOUGH_LINES = 300;
+
+/** A diff, or why there is none. */
+type Fetched = FileDiff | string;
+
+function linesOf(diff: Fetched | undefined, width: number): Line[] {
+	if (diff === undefined) return [[dim('…')]];
+	return typeof diff === 'string' ? wrapText(diff, width, {dim: true}) : fileDiffLines(diff, width);
+}
+
+/** Fetches and draws the diffs of these edits. `edits` must stay the same array until they change. */
+export function useDiffLines(edits: readonly Edit[], width: number): {edit: Edit; lines: Line[]}[] {
+	const {actions} = useEngine();
+	const [diffs, setDiffs] = useState<ReadonlyMap<number, Fetched>>(new Map());
+	useEffect(() => {
+		let isWanted = edits.length > 0;
+		async function fetchDiff({id}: Edit): Promise<[number, Fetched]> {
+			const diff = await actions.diff(id).catch(error => troubleOf(error, 'reading a diff').cause);
+			return [id, diff ?? 'This edit is no longer stored.'];
+		}
+		void Promise.all(edits.map(fetchDiff)).then(fetched => {
+			if (isWanted) setDiffs(new Map(fetched));
+		});
+		return () => {
+			isWanted = false;
+		};
+	}, [edits, actions]);
+
+	return useMemo(() => {
+		const drawn = [];
+		let total = 0;
+		for (const edit of edits) {
+			const lines = linesOf(diffs.get(edit.id), width);
+			drawn.push({edit, lines});
+			total += lines.length;
+			if (total > ENOUGH_LINES) break;
+		}
+		return drawn;
+	}, [edits, diffs, width]);
+}

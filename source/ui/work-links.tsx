@@ -1,0 +1,82 @@
+/** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
+import {type ReactElement, type ReactNode, useMemo} from 'react';
+import {addTo} from '../base/collections.js';
+import {count} from '../base/words.js';
+import {isError, isErrorOrWarning} from '../diagnostics/counts.js';
+import type {FileProblems, Problem} from '../diagnostics/ledger.js';
+import {editBehind} from '../engine/api/edits.js';
+import {type AgentScope, editsInScope} from '../engine/api/scope.js';
+import type {Edit} from '../history/types.js';
+import {problemLine} from './diagnostics/rows.js';
+import {type WorkLinks, WorkLinksContext} from './sessions/links.js';
+import {useModel} from './state/engine-state.js';
+import {bold, dim, type Line} from './text/line.js';
+import {severitySpan} from './text/severity.js';
+import {editRowLine} from './undo/draw-row.js';
+
+const MOST_LISTED = 8;
+
+/** The errors and warnings that still stand, by the edit that caused them. */
+function problemsByEdit(edits: readonly Edit[], files: readonly FileProblems[]): Map<number, Problem[]> {
+	const byEdit = new Map<number, Problem[]>();
+	for (const problem of files.flatMap(file => file.problems).filter(isErrorOrWarning)) {
+		const edit = editBehind(edits, problem.editId);
+		if (edit) addTo(byEdit, edit.id, problem);
+	}
+	return byEdit;
+}
+
+function workLinks(edits: readonly Edit[], files: readonly FileProblems[], baselineEditId: number): WorkLinks {
+	// Made when a row first asks, and kept until the model changes, so that a frame scans no log.
+	let standing: Map<number, Problem[]> | undefined;
+	let breaking: Edit[] | undefined;
+	const marks = new Map<string, Line>();
+
+	function problemsOf(some: readonly Edit[]): Problem[] {
+		standing ??= problemsByEdit(edits, files);
+		return some.flatMap(edit => standing?.get(edit.id) ?? []);
+	}
+
+	/** The counts of its problems that still stand, or a faint sign if all that it broke has been mended. */
+	function markOf(scope: AgentScope): Line {
+		breaking ??= edits.filter(edit => edit.introduced > 0);
+		const own = editsInScope(breaking, scope);
+		if (own.length === 0) return [];
+		const left = problemsOf(own);
+		const errors = left.filter(isError).length;
+		const amounts = [errors, left.length - errors];
+		if (left.length > 0) return amounts.flatMap((amount, index) => (amount ? severitySpan(index + 1, ` ${amount} `) : []));
+		if (scope.kind === 'session') return [];
+		const sign = own.some(edit => edit.introduced > edit.introducedWarnings) ? '✖' : '⚠';
+		// What an edit of an earlier run broke is in the baseline now, mended or not.
+		return [dim(`${sign} ${own.every(edit => edit.undone || edit.id > baselineEditId) ? 'fixed' : 'earlier'} `)];
+	}
+
+	return {
+		mark(scope) {
+			const key = JSON.stringify(scope);
+			const mark = marks.get(key) ?? markOf(scope);
+			marks.set(key, mark);
+			return mark;
+		},
+		describe(scope, width) {
+			const own = editsInScope(edits, scope).reverse();
+			if (own.length === 0) return [];
+			const problems = problemsOf(own);
+			return [
+				[bold(count(own.length, 'edit')), dim('  d goes there, z undoes')],
+				...own.slice(0, MOST_LISTED).map(edit => editRowLine(edit, true, Math.min(width, 72))),
+				...(problems.length > 0 ? [[bold(count(problems.length, 'new problem')), dim('  p goes there')]] : []),
+				...problems.slice(0, MOST_LISTED).map(problem => [dim(problem.path), ...problemLine(problem)]),
+			];
+		},
+	};
+}
+
+export function WorkLinksProvider({children}: {children: ReactNode}): ReactElement {
+	const edits = useModel(model => model.edits);
+	const files = useModel(model => model.problemFiles);
+	const baselineEditId = useModel(model => model.baselineEditId);
+	const links = useMemo(() => workLinks(edits, files, baselineEditId), [edits, files, baselineEditId]);
+	return <WorkLinksContext value={links}>{children}</WorkLinksContext>;
+}
