@@ -26,7 +26,7 @@ const workers = readdirSync('source', {recursive: true})
 const clientApart = {
 	name: 'client-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /^\.\/client\.js$/}, () => ({path: 'client', namespace: 'apart'}));
+		bundle.onResolve({filter: /\/ipc\/client\.js$/}, () => ({path: 'client', namespace: 'apart'}));
 		bundle.onLoad({filter: /./, namespace: 'apart'}, () => ({
 			contents: "module.exports = require('./client.cjs');",
 		}));
@@ -64,7 +64,7 @@ await Promise.all([
 	}),
 	build({
 		...common,
-		entryPoints: ['source/agent/client.ts'],
+		entryPoints: ['source/ipc/client.ts'],
 		outfile: 'dist/client.cjs',
 		format: 'cjs',
 		minifyWhitespace: true,

@@ -4,10 +4,9 @@ import {storeDir} from '../base/places.js';
 import {realPath} from '../base/real-path.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
-import {eraseStore, moveStore} from '../history/store/move-store.js';
+import {eraseHistory, moveHistory} from '../engine/api/stored-histories.js';
 import {print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
-import {refuseIfInUse} from './store-in-use.js';
 import {withHistory} from './with-history.js';
 
 const editsOf = async (root: string): Promise<string | undefined> => {
@@ -31,9 +30,9 @@ export async function run(named: string, options: ProjectOption): Promise<number
 			const cause = `${root} has a history of its own by now, with ${own}.`;
 			throw new TroubleError({cause, nextStep: 'To give that up, run "sidelight forget" first.'}, 1);
 		}
-		if (existsSync(storeDir(root))) refuseIfInUse(eraseStore(storeDir(root)), root);
+		if (existsSync(storeDir(root))) eraseHistory(root);
 	}
-	refuseIfInUse(moveStore(storeDir(former), storeDir(root), root, former), former);
+	moveHistory(former, root);
 	print(`The history of ${former}, with ${(await editsOf(root)) ?? 'no edits'}, is now that of ${root}.`);
 	return 0;
 }

@@ -2,14 +2,15 @@
 import {claudeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, count} from '../base/words.js';
-import {type AgentScope, isInScope, isLikely, turnNote} from '../engine/agents/scope.js';
+import type {HistoryActions} from '../engine/api/actions.js';
+import {sessionIdsOf} from '../engine/api/agent-id.js';
+import {type AgentScope, editsInScope, isLikely} from '../engine/api/scope.js';
 import {skipLines} from '../history/skip-words.js';
 import type {Edit, UndoRequest} from '../history/types.js';
-import {activeSessionIds, latestTurnStart} from '../transcripts/latest-turn.js';
+import {activeSessionIds} from '../transcripts/latest-turn.js';
 import {isActive} from '../transcripts/sessions/layout.js';
 import {editLine} from './edit-line.js';
 import {inform} from './output.js';
-import type {History} from './with-history.js';
 
 export interface AgentWorkOptions {
 	step?: string;
@@ -33,7 +34,7 @@ function completeId(typed: string, ids: readonly string[]): string {
 }
 
 async function latestTurn(
-	history: History,
+	history: HistoryActions,
 	root: string,
 	edits: readonly Edit[],
 	named?: string,
@@ -53,18 +54,11 @@ async function latestTurn(
 	const sessionId = named === undefined ? (active[0] ?? latest) : completeId(named, [...lastEditAt.keys()]);
 	if (sessionId === undefined)
 		throw new TroubleError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);
-
-	const starts = await Promise.all([
-		history.note(turnNote(sessionId)),
-		latestTurnStart(claudeDir(), root, sessionId),
-	]);
-	// With no prompt on record, the session has had only one turn as far as anyone knows.
-	const from = Math.max(...starts.map(start => Number(start ?? 0)));
-	return {kind: 'turn', sessionId, from, to: Number.POSITIVE_INFINITY};
+	return history.latestTurn(sessionId);
 }
 
 export async function agentWorkRequest(
-	history: History,
+	history: HistoryActions,
 	root: string,
 	options: AgentWorkOptions,
 ): Promise<UndoRequest> {
@@ -75,7 +69,8 @@ export async function agentWorkRequest(
 	else if (options.agent !== undefined) scope = {kind: 'agent', agentId: completeId(options.agent, agentIds)};
 	else scope = await latestTurn(history, root, all, options.session);
 
-	const own = all.filter(edit => !edit.undone && isInScope(edit, scope) && !(options.exactOnly && isLikely(edit)));
+	const inScope = editsInScope(all, scope);
+	const own = inScope.filter(edit => !edit.undone && !(options.exactOnly && isLikely(edit)));
 	// A busy file changes during every call, so its timing says nothing, and is no reason to ask.
 	const busy = new Set(options.includeLikely ? [] : await history.busyFiles());
 	const isNoise = (edit: Edit) => isLikely(edit) && busy.has(edit.path);
@@ -86,7 +81,7 @@ export async function agentWorkRequest(
 		const name = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'}[
 			scope.kind
 		];
-		const hasDropped = all.length < (all.at(-1)?.id ?? 0) && !all.some(edit => isInScope(edit, scope));
+		const hasDropped = all.length < (all.at(-1)?.id ?? 0) && inScope.length === 0;
 		const cause = hasDropped
 			? `${name} has no edits in the history. If it made any, they have been dropped.`
 			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
@@ -94,8 +89,11 @@ export async function agentWorkRequest(
 	}
 	const likely = edits.filter(isLikely);
 	if (likely.length > 0 && !options.includeLikely) {
+		const names = await history.agentNames(sessionIdsOf(likely));
 		const heading = `Only the timing ties ${count(likely.length, 'edit')} to the agent; someone else may have saved meanwhile:`;
-		const cause = [heading, ...likely.map(edit => `  ${editLine(edit, `${age(edit.time)} ago`)}`)].join('\n');
+		const cause = [heading, ...likely.map(edit => `  ${editLine(edit, `${age(edit.time)} ago`, names)}`)].join(
+			'\n',
+		);
 		throw new TroubleError(
 			{cause, nextStep: 'Add --include-likely to undo them too, or --exact-only to keep them.'},
 			1,

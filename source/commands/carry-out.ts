@@ -2,14 +2,14 @@
 import {printableLine} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
-import {lineCounts, PLAN_WORDS, pathLabel} from '../engine/edit-words.js';
+import type {HistoryActions} from '../engine/api/actions.js';
+import {lineCounts, PLAN_WORDS, pathLabel} from '../engine/api/edit-words.js';
 import {skipLines} from '../history/skip-words.js';
 import type {FileDiff, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../history/types.js';
 import {unifiedDiff} from '../history/unified-diff.js';
 import {confirm} from './confirm.js';
 import {inform, print, printJson} from './output.js';
 import type {ProjectOption} from './project.js';
-import type {History} from './with-history.js';
 
 export interface CarryOutOptions extends ProjectOption, UndoOptions {
 	dryRun?: boolean;
@@ -38,7 +38,11 @@ function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): strin
 	return `${isDryRun ? 'Would rewind' : 'Rewound'} to ${moment} ${where}`;
 }
 
-export async function carryOut(history: History, request: UndoRequest, options: CarryOutOptions): Promise<number> {
+export async function carryOut(
+	history: HistoryActions,
+	request: UndoRequest,
+	options: CarryOutOptions,
+): Promise<number> {
 	const {force, skipUnrestorable, acrossBranches, dryRun = false} = options;
 	const undoOptions = {force, skipUnrestorable, acrossBranches};
 	const planned = await history.plan(request, undoOptions);

@@ -1,11 +1,11 @@
-import {connectToInstance, type Instance} from '../agent/client.js';
+import {groupBy} from '../base/collections.js';
 import {inTime} from '../base/in-time.js';
 import {printableLine} from '../base/printable.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
 import {formatFile} from '../diagnostics/format.js';
-import type {LspDiagnostic} from '../diagnostics/types.js';
-import type {CheckReport} from '../engine/check-report.js';
+import type {CheckReport} from '../engine/api/actions.js';
+import {connectToInstance, type Instance} from '../ipc/client.js';
 import {problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
@@ -53,7 +53,7 @@ async function askInstance(
 }
 
 async function checkAlone(root: string, options: Options): Promise<CheckReport> {
-	const {checkOnce} = await import('../engine/check-once.js');
+	const {checkOnce} = await import('../engine/api/check-once.js');
 	const {unknownDisabled} = await import('../lsp/disabled-names.js');
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
@@ -80,11 +80,14 @@ export async function run(options: Options): Promise<number> {
 		printJson({status: report.status, problems: report.problems.map(problemJson), unchecked});
 		return EXIT_CODES[report.status];
 	}
-	const byPath = new Map<string, LspDiagnostic[]>();
-	for (const {path, diagnostic} of report.problems)
-		byPath.get(path)?.push(diagnostic) ?? byPath.set(path, [diagnostic]);
-	if (byPath.size > 0)
-		print([...byPath].map(([path, found]) => formatFile(printableLine(path), found)).join('\n\n'));
+	const byPath = groupBy(report.problems, problem => problem.path);
+	const blocks = Array.from(byPath, ([path, found]) =>
+		formatFile(
+			printableLine(path),
+			found.map(each => each.diagnostic),
+		),
+	);
+	if (blocks.length > 0) print(blocks.join('\n\n'));
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${count(files, `${language} file`)})` : ''}: ${reason}`);
 	}

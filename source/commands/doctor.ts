@@ -1,19 +1,17 @@
 import {existsSync, readdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
-import {connectToInstance} from '../agent/client.js';
-import {hookState} from '../agent/install-hooks.js';
-import {settingsPath} from '../agent/settings-file.js';
 import {claudeDir, configPath, storeDir} from '../base/places.js';
 import {goneHistories, storedHistories} from '../base/project-record.js';
 import {shellWord} from '../base/shell-word.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';
-import type {Config} from '../engine/config.js';
-import {busyNotice} from '../engine/recorder/busy-notice.js';
-import {recorderOptions} from '../engine/recorder-options.js';
+import {hookState} from '../claude-code/install-hooks.js';
+import {settingsPath} from '../claude-code/settings-file.js';
+import type {Config} from '../engine/api/config.js';
+import {busyNotice, projectFiles} from '../engine/api/project-files.js';
+import {connectToInstance} from '../ipc/client.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
 import {surveyServers} from '../lsp/survey.js';
-import {listProjectFiles} from '../watch/list-files.js';
 import {watchLimit} from '../watch/watch-limit.js';
 import {print, printJson} from './output.js';
 import {projectRoot} from './project.js';
@@ -153,7 +151,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 	const config = await runConfig(options);
 	let listed: string[] | undefined;
 	const files = () => {
-		listed ??= listProjectFiles(recorderOptions(root, config));
+		listed ??= projectFiles(root, config);
 		return listed;
 	};
 	const sections = {

@@ -1,9 +1,10 @@
 import {printableLine} from '../base/printable.js';
-import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/edit-words.js';
+import type {AgentNames} from '../engine/api/agent-id.js';
+import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/api/edit-words.js';
 import type {Edit} from '../history/types.js';
 
 /** One edit for people: its id, `when`, what happened and who did it. */
-export const editLine = (edit: Edit, when: string): string =>
+export const editLine = (edit: Edit, when: string, names: AgentNames): string =>
 	[
 		`#${edit.id}`.padEnd(5),
 		when,
@@ -12,7 +13,7 @@ export const editLine = (edit: Edit, when: string): string =>
 		lineCounts(edit),
 		edit.introduced > 0 && `✖ +${edit.introduced}`,
 		edit.fixed > 0 && `✓ −${edit.fixed}`,
-		edit.author.kind === 'agent' && authorWords(edit.author),
+		edit.author.kind === 'agent' && printableLine(authorWords(edit.author, names)),
 		edit.fromCheckout && `(${printableLine(branchWords(edit))})`,
 		edit.offline && '(while not watching)',
 		edit.undone && '(undone)',

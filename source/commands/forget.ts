@@ -4,12 +4,11 @@ import {goneHistories} from '../base/project-record.js';
 import {realPath} from '../base/real-path.js';
 import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
-import {eraseStore} from '../history/store/move-store.js';
+import {eraseHistory} from '../engine/api/stored-histories.js';
 import {confirm} from './confirm.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 import {projectFile} from './project-file.js';
-import {refuseIfInUse} from './store-in-use.js';
 import {hasHistory, withHistory} from './with-history.js';
 
 async function confirmErasing(what: string, isConfirmed = false): Promise<void> {
@@ -31,7 +30,7 @@ async function forgetGone(named: string | undefined, isConfirmed?: boolean): Pro
 		);
 	await confirmErasing(count(gone.length, 'history', 'histories'), isConfirmed);
 	for (const {folder, root} of gone) {
-		refuseIfInUse(eraseStore(folder), root);
+		eraseHistory(root, folder);
 		print(`Erased the history of ${root}.`);
 	}
 	return 0;

@@ -1,7 +1,7 @@
-import {installHooks, removeHooks} from '../agent/install-hooks.js';
-import {keepOutOfGit} from '../agent/keep-out-of-git.js';
-import {settingsPath} from '../agent/settings-file.js';
 import {LOCAL_SETTINGS} from '../base/local-settings.js';
+import {installHooks, removeHooks} from '../claude-code/install-hooks.js';
+import {keepOutOfGit} from '../claude-code/keep-out-of-git.js';
+import {settingsPath} from '../claude-code/settings-file.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 

@@ -1,4 +1,6 @@
 import {age} from '../base/words.js';
+import type {HistoryActions} from '../engine/api/actions.js';
+import {sessionIdsOf} from '../engine/api/agent-id.js';
 import {editLine} from './edit-line.js';
 import {editJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
@@ -9,11 +11,15 @@ import {hasHistory, noHistory, withHistory} from './with-history.js';
 export async function run(file: string | undefined, options: ProjectOption & {json?: boolean}): Promise<number> {
 	const root = projectRoot(options);
 	const path = file === undefined ? undefined : projectFile(root, file, options);
-	const edits = hasHistory(root) ? (await withHistory(root, history => history.edits(path))).reverse() : [];
+	async function read(history: HistoryActions) {
+		const edits = (await history.edits(path)).reverse();
+		return {edits, names: options.json ? {} : await history.agentNames(sessionIdsOf(edits))};
+	}
+	const {edits, names} = hasHistory(root) ? await withHistory(root, read) : {edits: [], names: {}};
 
 	if (options.json) printJson(edits.map(editJson));
 	else if (edits.length > 0)
-		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8))).join('\n'));
+		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8), names)).join('\n'));
 	else if (hasHistory(root)) inform(`No edits have been recorded${path ? ` for ${path}` : ''}.`);
 	else inform(Object.values(noHistory(root)).join('\n'));
 	return 0;

@@ -1,6 +1,6 @@
 import {TroubleError} from '../base/trouble.js';
-import {type Config, loadConfig} from '../engine/config.js';
-import {commandWords, dotted} from '../engine/custom-server.js';
+import {type Config, loadConfig} from '../engine/api/config.js';
+import {commandWords, dotted} from '../engine/api/custom-server.js';
 import type {ProjectOption} from './project.js';
 
 export interface RunOptions extends ProjectOption {

@@ -1,4 +1,5 @@
 import {TroubleError} from '../base/trouble.js';
+import type {HistoryActions} from '../engine/api/actions.js';
 import {isUndoTarget} from '../history/stacks.js';
 import type {UndoRequest} from '../history/types.js';
 import {type AgentWorkOptions, agentWorkRequest} from './agent-work.js';
@@ -6,21 +7,21 @@ import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {unknownEdit} from './diff.js';
 import {projectRoot} from './project.js';
 import {projectFile} from './project-file.js';
-import {type History, withHistory} from './with-history.js';
+import {withHistory} from './with-history.js';
 
 interface Options extends CarryOutOptions, AgentWorkOptions {
 	edit?: number;
 	burst?: number;
 }
 
-async function burstRequest(history: History, id: number): Promise<UndoRequest> {
+async function burstRequest(history: HistoryActions, id: number): Promise<UndoRequest> {
 	const edits = await history.edits();
 	const burst = edits.find(edit => edit.id === id)?.burst;
 	if (burst === undefined) throw unknownEdit(id);
 	return {kind: 'edits', ids: edits.filter(edit => edit.burst === burst).map(edit => edit.id), isGroup: true};
 }
 
-async function fileRequest(history: History, path: string): Promise<UndoRequest> {
+async function fileRequest(history: HistoryActions, path: string): Promise<UndoRequest> {
 	const isFile = (await history.edits(path)).length > 0;
 	const inside = isFile
 		? undefined
@@ -41,7 +42,7 @@ export async function run(file: string | undefined, options: Options): Promise<n
 	const root = projectRoot(options);
 	const path = file === undefined ? undefined : projectFile(root, file, options);
 
-	async function requestFor(history: History): Promise<UndoRequest> {
+	async function requestFor(history: HistoryActions): Promise<UndoRequest> {
 		if (path !== undefined) return fileRequest(history, path);
 		if (edit !== undefined) return {kind: 'edits', ids: [edit]};
 		return burst === undefined ? agentWorkRequest(history, root, options) : burstRequest(history, burst);

@@ -1,9 +1,9 @@
-import {RunningInstance} from '../agent/instance.js';
 import {count} from '../base/words.js';
 import type {Drain} from '../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsSummary} from '../diagnostics/format.js';
-import {agentLabel} from '../engine/agents/agent-id.js';
-import type {EngineEvent} from '../engine/events.js';
+import {type AgentNames, agentLabel, agentName} from '../engine/api/agent-id.js';
+import type {EngineEvent} from '../engine/api/events.js';
+import {RunningInstance} from '../ipc/instance.js';
 import {editLine} from './edit-line.js';
 import {editJson, problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
@@ -29,15 +29,15 @@ function asJson(event: EngineEvent): object {
 	return {event: kind, ...fields};
 }
 
-function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>): string {
+function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentNames): string {
 	switch (event.kind) {
 		case 'ready':
 			return `Watching ${count(event.files, 'file')}. From here on every change can be undone.`;
 		case 'edit':
-			return editLine(event.edit, new Date(event.edit.time).toTimeString().slice(0, 8));
+			return editLine(event.edit, new Date(event.edit.time).toTimeString().slice(0, 8), names);
 		case 'feed': {
 			const {told, drain} = event.entry;
-			if (told) return `Told ${agentLabel(told.agent)}:\n${told.text}`;
+			if (told) return `Told ${agentLabel(told.agent, agentName(names, told.agent))}:\n${told.text}`;
 			return formatDiagnosticsSummary(drain.files) + (drain.more > 0 ? `\n… and ${drain.more} more` : '');
 		}
 		case 'settled': {
@@ -51,10 +51,10 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>): string {
 
 export async function run(options: RunOptions & {json?: boolean}): Promise<number> {
 	const instance = new RunningInstance(projectRoot(options), await runConfig(options));
-	instance.engine.on('event', event => {
+	instance.engine.onEvent(event => {
 		if (event.kind === 'trouble') inform(`${event.trouble.cause}\n${event.trouble.nextStep}`);
 		if (options.json) printJson(asJson(event));
-		else if (event.kind !== 'trouble') print(asText(event));
+		else if (event.kind !== 'trouble') print(asText(event, instance.engine.getModel().agentNames));
 	});
 	const signalled = new Promise(resolve => {
 		for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);

@@ -1,17 +1,14 @@
 import {existsSync} from 'node:fs';
-import {claim} from '../agent/claim.js';
-import {connectToInstance, type Instance} from '../agent/client.js';
-import type {HistoryMethods} from '../agent/protocol.js';
 import {adoptionHint} from '../base/adoption-hint.js';
 import {projectsCovering, storeDir} from '../base/places.js';
 import {movedHistoryOf} from '../base/project-record.js';
-import {type Remote, remote} from '../base/remote.js';
 import {shellWord} from '../base/shell-word.js';
-import {type Trouble, TroubleError} from '../base/trouble.js';
-import {loadConfig} from '../engine/config.js';
+import {describeTrouble, type Trouble, TroubleError} from '../base/trouble.js';
+import type {HistoryActions} from '../engine/api/actions.js';
+import {loadConfig} from '../engine/api/config.js';
+import {claim} from '../ipc/claim.js';
+import {connectToInstance, type Instance} from '../ipc/client.js';
 import {inform} from './output.js';
-
-export type History = Remote<HistoryMethods>;
 
 export const hasHistory = (root: string): boolean => existsSync(storeDir(root)) || !!movedHistoryOf(root);
 
@@ -29,32 +26,26 @@ export function noHistory(root: string): Trouble {
 /** Runs `use` on the project's history: the running instance's, or else the store's, opened for the while. */
 export async function withHistory<Result>(
 	root: string,
-	use: (history: History) => Promise<Result>,
+	use: (history: HistoryActions) => Promise<Result>,
 ): Promise<Result> {
 	const through = (instance: Instance) => use(instance.call).finally(instance.close);
 	const running = await connectToInstance(root);
 	if (running) return through(running);
 	if (!hasHistory(root)) throw new TroubleError(noHistory(root), 1);
 
-	const [{createRecorder}, {recorderOptions}, config] = await Promise.all([
-		import('../engine/recorder/create-recorder.js'),
-		import('../engine/recorder-options.js'),
+	const [{localHistory}, {claudeTranscripts}, config] = await Promise.all([
+		import('../engine/api/local-history.js'),
+		import('../claude-code/transcript-source.js'),
 		loadConfig(),
 	]);
-	const warnings = new Set<string>();
-	const recorder = createRecorder(event => {
-		if (event.kind === 'health')
-			for (const {cause, nextStep} of event.troubles) warnings.add(`${cause}\n${nextStep}`);
-	});
+	const history = localHistory(root, config, claudeTranscripts(root));
 	try {
-		const outcome = await claim(root, async () => recorder.open(recorderOptions(root, config)));
+		const outcome = await claim(root, history.open);
 		if (outcome.kind === 'running') return await through(outcome.instance);
 		if (outcome.kind === 'unusable') throw new TroubleError(outcome.trouble);
-		for (const warning of warnings) inform(warning);
-		return await use(
-			remote(async (method, values) => Reflect.apply(Reflect.get(recorder, method), recorder, values)),
-		);
+		for (const trouble of history.troubles()) inform(describeTrouble(trouble));
+		return await use(history.actions);
 	} finally {
-		await recorder.close();
+		await history.close();
 	}
 }

@@ -177,6 +177,18 @@ export class ProblemLedger {
 		}
 	}
 
+	/** Given the same reports from here on, the two give each problem the same id. */
+	copy(): ProblemLedger {
+		const copy = new ProblemLedger();
+		copy.#hidden = this.#hidden;
+		copy.#lastId = this.#lastId;
+		for (const [path, byServer] of this.#entries) {
+			for (const [server, entry] of byServer) Object.assign(copy.#entry(server, path), entry);
+			copy.#refresh(path);
+		}
+		return copy;
+	}
+
 	/** Lets a renamed file keep its problems' ages and causes. */
 	fileRenamed(from: string, to: string): void {
 		for (const [server, entry] of this.#entries.get(from) ?? []) {

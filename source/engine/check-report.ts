@@ -2,7 +2,7 @@
 import type {Trouble} from '../base/trouble.js';
 import {isError} from '../diagnostics/counts.js';
 import type {Problem} from '../diagnostics/ledger.js';
-import type {ProjectServers, Unchecked} from '../lsp/types.js';
+import type {Unchecked} from '../lsp/types.js';
 import type {Checks} from './checks.js';
 
 export interface CheckReport {
@@ -21,12 +21,13 @@ interface Doubts {
 	blindness?: Trouble;
 }
 
-export function uncheckedNow(servers: ProjectServers, {isLate, blindness}: Doubts): Unchecked[] {
+export function uncheckedNow({servers, bug}: Checks, {isLate, blindness}: Doubts): Unchecked[] {
 	const statuses = servers.statuses();
 	const unchecked = [...servers.unchecked()];
 	const add = (language: string, files: number, reason: string) =>
 		unchecked.push({language, files, reason, incomplete: true});
 	if (blindness) add('all', 0, blindness.cause);
+	if (bug) add('all', 0, `${bug.cause} ${bug.nextStep}`);
 	if (isLate) {
 		const working = statuses.filter(({state}) => ['starting', 'checking', 'restarting'].includes(state));
 		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
@@ -44,18 +45,17 @@ export function uncheckedNow(servers: ProjectServers, {isLate, blindness}: Doubt
 }
 
 export function checkReport(checks: Checks, {all, ...doubts}: Doubts & {all: boolean}): CheckReport {
-	const {ledger, servers} = checks;
 	const isCurrent = (problem: Problem) => !doubts.isLate || checks.isCurrent(problem);
-	const standing = ledger.files().flatMap(file => file.problems.filter(isCurrent));
+	const standing = checks.problemFiles.flatMap(file => file.problems.filter(isCurrent));
 	const listed = standing.filter(problem => all || problem.isNew);
-	const unchecked = uncheckedNow(servers, doubts);
+	const unchecked = uncheckedNow(checks, doubts);
 	const isComplete = !unchecked.some(each => each.incomplete);
 	return {
 		status: listed.some(isError) ? 'problems' : isComplete ? 'clean' : 'incomplete',
 		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
 		unchecked,
 		older: standing.length - listed.length,
-		lastOutputs: servers
+		lastOutputs: checks.servers
 			.statuses()
 			.flatMap(({name, state, lastOutput}) => (state === 'failed' && lastOutput ? [{name, lastOutput}] : [])),
 	};

@@ -1,5 +1,6 @@
 /** The text that a file's problems are placed in. Without it, they are paired by their wording and column alone. */
 import {readFileSync, statSync} from 'node:fs';
+import {isSystemError} from '../base/trouble.js';
 import type {Version} from '../history/types.js';
 
 const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;
@@ -10,7 +11,8 @@ export function textOnDisk(absolute: string): {text: string; changedAt: number} 
 		const isFollowed = stats.isFile() && stats.size <= LARGEST_FOLLOWED_FILE;
 		const text = isFollowed ? new TextDecoder().decode(readFileSync(absolute)) : '';
 		return {text, changedAt: statSync(absolute).ctimeMs};
-	} catch {
+	} catch (error) {
+		if (!isSystemError(error)) throw error;
 		// It has just gone, and the batch that says so will clear its problems.
 		return {text: '', changedAt: 0};
 	}

@@ -3,19 +3,34 @@
  * Invariant: a server's first results are taken as old only where no change since the start can have caused them.
  */
 import {join} from 'node:path';
-import {type Counts, countProblems, isErrorOrWarning} from '../diagnostics/counts.js';
-import {type Effect, NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
+import type {Trouble} from '../base/trouble.js';
+import {isErrorOrWarning} from '../diagnostics/counts.js';
+import {type Effect, type FileProblems, NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
 import type {Edit, FileDiff} from '../history/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
-import type {ProjectServers, ServerEvent} from '../lsp/types.js';
+import type {ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
+import type {Config} from './api/config.js';
+import {Suspects} from './blame/suspects.js';
 import {textOnDisk} from './checked-text.js';
-import type {Config} from './config.js';
-import {MoveSpotter} from './moves.js';
-import {Suspects} from './suspects.js';
+import {MoveSpotter} from './move-spotter.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
-type FirstResults = Map<string, Results & {text: string}>;
+type HeldResults = Map<string, Results & {text: string}>;
+
+/** A server's first results are held back until it is known which of them are old. */
+type BaselineState =
+	| {kind: 'collecting'; held: HeldResults}
+	| {kind: 'deciding'; held: HeldResults; decided: Promise<void>}
+	| {kind: 'set'};
+
+/** The problems as they look from one baseline. */
+interface Baseline {
+	ledger: ProblemLedger;
+	changedSince: Set<string>;
+}
+
+const isUp = ({state}: ServerStatus): boolean => state !== 'failed' && state !== 'missing';
 
 export interface CheckListener {
 	/** Resolves once every change now on disk has gone through `filesChanged`. */
@@ -26,22 +41,24 @@ export interface CheckListener {
 	textBefore(editId: number): Promise<string | undefined>;
 	onChange(what: 'results' | 'checked' | 'status'): void;
 	onEffect(effect: Effect): void;
+	onBug(error: unknown, activity: string): Trouble;
 }
 
 export class Checks {
-	readonly ledger = new ProblemLedger();
 	readonly servers: ProjectServers;
 	revision = 0;
+	/** Once set, a result may have been lost, so no check is complete. */
+	bug: Trouble | undefined;
 	readonly #suspects = new Suspects({
 		canAffect: (...question) => this.servers.canAffect(...question),
 		diff: id => this.listener.diff(id),
 	});
 	readonly #moves = new MoveSpotter();
-	readonly #changedSinceStart = new Set<string>();
-	/** By server, held back until it is known which of them are old. */
-	readonly #firstResults = new Map<string, FirstResults>();
-	readonly #withBaseline = new Set<string>();
-	readonly #deciding = new Map<string, Promise<void>>();
+	readonly #first: Baseline = {ledger: new ProblemLedger(), changedSince: new Set()};
+	/** One that the person took. The first is kept up to date beside it, so that they can go back to it. */
+	#taken: Baseline | undefined;
+	/** By server. */
+	readonly #states = new Map<string, BaselineState>();
 	#queue = Promise.resolve();
 	#queued = 0;
 
@@ -54,23 +71,46 @@ export class Checks {
 			root,
 			custom: config.servers,
 			disabled: config.disabledServers,
-			onEvent: event => this.#take(event),
+			onEvent: event => this.guard(() => this.#take(event)),
 			onInputsWaiting: () => void listener.catchUp(),
 		});
 	}
 
 	get isBusy(): boolean {
-		return this.servers.isBusy() || this.#deciding.size > 0 || this.#queued > 0;
+		return this.servers.isBusy() || this.#decisions.length > 0 || this.#queued > 0;
+	}
+
+	get problemFiles(): readonly FileProblems[] {
+		return (this.#taken ?? this.#first).ledger.files();
+	}
+
+	get problemFilesByFirstBaseline(): readonly FileProblems[] {
+		return this.#first.ledger.files();
+	}
+
+	get lastProblemId(): number {
+		return this.#first.ledger.lastProblemId;
+	}
+
+	/** The one in force comes first. */
+	get #baselines(): Baseline[] {
+		return this.#taken ? [this.#taken, this.#first] : [this.#first];
+	}
+
+	get #decisions(): Promise<void>[] {
+		return [...this.#states.values()].flatMap(state => (state.kind === 'deciding' ? [state.decided] : []));
 	}
 
 	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
 		// What changed while nothing ran is part of the tree as it was at the start.
 		const offline = new Set(edits.flatMap(edit => (edit.offline ? [edit.path, edit.fromPath] : [])));
 		const live = edits.filter(edit => !edit.offline);
-		for (const {path} of changes) if (!offline.has(path)) this.#changedSinceStart.add(path);
-		for (const {from, to} of this.#moves.among(live)) this.ledger.fileRenamed(from, to);
-		const reading = this.#suspects.add(live, ++this.revision, this.servers.isBusy());
-		if (reading) this.#inTurn(() => reading);
+		this.#noteChanged(changes.map(({path}) => path).filter(path => !offline.has(path)));
+		for (const {from, to} of this.#moves.among(live))
+			for (const {ledger} of this.#baselines) ledger.fileRenamed(from, to);
+		this.revision++;
+		const reading = this.#suspects.add(live, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
+		if (reading) this.#enqueue(() => reading);
 		this.servers.filesChanged(changes, this.revision);
 	}
 
@@ -94,40 +134,60 @@ export class Checks {
 		const {revision} = this;
 		await this.servers.whenChecked(revision);
 		await this.#queue;
-		if (this.#deciding.size === 0) return;
-		await Promise.all(this.#deciding.values());
+		if (this.#decisions.length === 0) return;
+		await Promise.all(this.#decisions);
 		await this.servers.whenChecked(this.revision);
 		await this.#queue;
 	}
 
-	counts(): Counts {
-		return countProblems(this.ledger.files());
+	takeAsBaseline(): void {
+		this.#taken = {ledger: (this.#taken ?? this.#first).ledger.copy(), changedSince: new Set()};
+		this.#taken.ledger.takeAsBaseline();
 	}
 
-	takeAsBaseline(): void {
-		this.ledger.takeAsBaseline();
-		this.#changedSinceStart.clear();
+	restoreBaseline(): void {
+		this.#taken = undefined;
+	}
+
+	/** Runs work that the results depend on. */
+	guard(work: () => void): void {
+		try {
+			work();
+		} catch (error) {
+			this.#hitBug(error);
+		}
+	}
+
+	readonly #hitBug = (error: unknown): void => {
+		const trouble = this.listener.onBug(error, 'keeping track of problems');
+		this.bug ??= trouble;
+	};
+
+	#noteChanged(paths: readonly string[]): void {
+		for (const {changedSince} of this.#baselines) for (const path of paths) changedSince.add(path);
 	}
 
 	/** Servers' events wait, in order, for the diffs by which their results are weighed. */
-	#inTurn(work: () => unknown): void {
+	#enqueue(work: () => unknown): void {
+		const done = () => {
+			this.#queued--;
+			if (this.#queued === 0) this.listener.onChange('status');
+		};
 		this.#queued++;
-		this.#queue = this.#queue.then(work).then(() => {
-			if (--this.#queued === 0) this.listener.onChange('status');
-		});
+		this.#queue = this.#queue.then(work).catch(this.#hitBug).then(done).catch(this.#hitBug);
 	}
 
 	#take(event: ServerEvent): void {
 		if (event.kind === 'inputs-changed') {
-			for (const path of event.paths) this.#changedSinceStart.add(path);
+			this.#noteChanged(event.paths);
 			return;
 		}
 		const isShown = event.kind === 'results' && event.diagnostics.length > 0;
 		const {text, changedAt} = isShown ? textOnDisk(join(this.root, event.path)) : {text: '', changedAt: 0};
 		if (isShown && changedAt > event.startedAt) {
-			this.#inTurn(async () => this.#receive(event, (await this.#textWhenChecked(event)) ?? text));
+			this.#enqueue(async () => this.#receive(event, (await this.#textWhenChecked(event)) ?? text));
 		} else if (this.#queued > 0) {
-			this.#inTurn(() => this.#receive(event, text));
+			this.#enqueue(() => this.#receive(event, text));
 		} else {
 			this.#receive(event, text);
 		}
@@ -142,51 +202,61 @@ export class Checks {
 
 	#receive(event: Exclude<ServerEvent, {kind: 'inputs-changed'}>, text: string): void {
 		if (event.kind === 'status') {
-			const down = this.servers.statuses().filter(({state}) => state === 'failed' || state === 'missing');
-			this.ledger.hideServers(down.map(({id}) => id));
-		} else if (this.#withBaseline.has(event.server)) {
-			if (event.kind === 'results') this.#file(event, text);
-			else this.#noteChecked(event.server, event.revision);
-		} else if (event.kind === 'results') {
-			const held: FirstResults = this.#firstResults.get(event.server) ?? new Map();
-			this.#firstResults.set(event.server, held.set(event.path, {...event, text}));
-		} else if (!this.#deciding.has(event.server)) {
-			this.#deciding.set(event.server, this.#decideBaseline(event.server, event.revision));
+			const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));
+			for (const {ledger} of this.#baselines) ledger.hideServers(down);
+		} else {
+			this.#states.set(event.server, this.#advance(event, text));
 		}
 		this.listener.onChange(event.kind);
 	}
 
-	async #decideBaseline(server: string, revision: number): Promise<void> {
-		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
-		await this.listener.catchUp();
-		const changed = [...this.#changedSinceStart];
-		for (const [path, results] of this.#firstResults.get(server) ?? []) {
-			if (this.#changedSinceStart.has(path) || changed.some(each => this.servers.canAffect(server, each, path))) {
-				this.#file({...results, revision: this.revision}, results.text);
-			} else {
-				this.ledger.report(server, path, {...results, asOfEdit: 0}, () => NO_ORIGIN);
-				this.ledger.takeAsBaseline({server, path});
-			}
+	/** Takes a server's event, and returns the state that follows. */
+	#advance(event: Extract<ServerEvent, {server: string}>, text: string): BaselineState {
+		const {server, revision} = event;
+		const state: BaselineState = this.#states.get(server) ?? {kind: 'collecting', held: new Map()};
+		if (event.kind === 'results') {
+			if (state.kind !== 'set') state.held.set(event.path, {...event, text});
+			else for (const baseline of this.#baselines) this.#report(baseline, event, text);
+		} else if (state.kind === 'set') {
+			this.#noteChecked(server, revision);
+		} else if (state.kind === 'collecting') {
+			const decided = this.#decideBaseline(server, revision, state.held).catch(this.#hitBug);
+			return {kind: 'deciding', held: state.held, decided};
 		}
-		this.#firstResults.delete(server);
-		this.#withBaseline.add(server);
-		this.#deciding.delete(server);
+		return state;
+	}
+
+	async #decideBaseline(server: string, revision: number, held: HeldResults): Promise<void> {
+		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
+		await this.listener.catchUp().catch(this.#hitBug);
+		this.#states.set(server, {kind: 'set'});
+		for (const baseline of this.#baselines) this.guard(() => this.#reportFirst(baseline, server, held));
 		this.#noteChecked(server, revision);
 		this.listener.onChange('checked');
 	}
 
-	#noteChecked(server: string, revision: number): void {
-		const live = this.servers.statuses().filter(({state}) => state !== 'missing' && state !== 'failed');
-		this.#suspects.serverChecked(
-			server,
-			revision,
-			live.map(({id}) => id),
-		);
+	#reportFirst(baseline: Baseline, server: string, held: HeldResults): void {
+		const {ledger, changedSince} = baseline;
+		const changed = [...changedSince];
+		for (const [path, results] of held) {
+			if (changedSince.has(path) || changed.some(each => this.servers.canAffect(server, each, path))) {
+				this.#report(baseline, {...results, revision: this.revision}, results.text);
+			} else {
+				ledger.report(server, path, {...results, asOfEdit: 0}, () => NO_ORIGIN);
+				ledger.takeAsBaseline({server, path});
+			}
+		}
 	}
 
-	#file({server, path, diagnostics, revision}: Results, text: string): void {
+	#noteChecked(server: string, revision: number): void {
+		const up = this.servers.statuses().flatMap(status => (isUp(status) ? status.id : []));
+		this.#suspects.serverChecked(server, revision, up);
+	}
+
+	#report(baseline: Baseline, {server, path, diagnostics, revision}: Results, text: string): void {
 		const now = {text, diagnostics, asOfEdit: this.#suspects.latestEditTo(path, revision)};
-		const effects = this.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
+		const effects = baseline.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
+		if (baseline !== this.#baselines[0]) return;
 		for (const effect of effects.filter(isErrorOrWarning)) this.listener.onEffect(effect);
 	}
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import {closest} from '../base/closest.js';
 import {TroubleError} from '../base/trouble.js';
-import type {Config} from './config.js';
-import {commandWords, dotted} from './custom-server.js';
+import {commandWords, dotted} from './api/custom-server.js';
 
 const names = z.array(z.string().min(1));
 
@@ -44,7 +43,7 @@ function describe(issue: z.core.$ZodIssue): string[] {
 	});
 }
 
-export function parseConfig(value: unknown, path: string): Partial<Config> {
+export function parseConfig(value: unknown, path: string) {
 	const result = config.partial().safeParse(value);
 	if (result.success) return result.data;
 	throw new TroubleError({

@@ -1,31 +1,34 @@
 /**
- * Joins the recorder, the servers and the agents into one timeline. The screen, `watch` and the socket are views of it.
+ * Joins the recorder, the servers and the agents into one model.
  * Invariant: one part's failure leaves the others running.
  */
-import {EventEmitter} from 'node:events';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {isDeepStrictEqual} from 'node:util';
 import {inTime} from '../base/in-time.js';
-import {claudeDir} from '../base/places.js';
 import {startWorker} from '../base/worker-calls.js';
+import {countProblems} from '../diagnostics/counts.js';
 import type {Edit} from '../history/types.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
 import type {Unchecked} from '../lsp/types.js';
-import {followAgentCalls} from '../transcripts/follow-calls.js';
 import type {FileChange} from '../watch/types.js';
-import {Authors} from './agents/authors.js';
-import {AgentDesk} from './agents/desk.js';
-import {SubagentStarts} from './agents/subagent-starts.js';
-import {type CheckReport, checkReport, uncheckedNow} from './check-report.js';
+import type {TranscriptSource} from './api/agent-events.js';
+import {type AgentId, sessionIdsOf} from './api/agent-id.js';
+import type {Config} from './api/config.js';
+import type {EngineEvent} from './api/events.js';
+import type {Model} from './api/model.js';
+import {Attribution} from './authors/attribution.js';
+import {NameTracker} from './authors/name-tracker.js';
+import {SubagentStarts} from './authors/subagent-starts.js';
+import {uncheckedNow} from './check-report.js';
 import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
-import type {Config} from './config.js';
-import type {EngineEvent, Settled} from './events.js';
 import {Feed} from './feed.js';
 import {FileNames} from './file-names.js';
 import {GreenMoment} from './green.js';
 import {Health} from './health.js';
+import {HookResponder} from './hooks/hook-responder.js';
+import {ModelStore} from './model-store.js';
 import type {OpenOutcome, Recorder, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
 import {Timeline} from './timeline.js';
@@ -33,62 +36,84 @@ import {Timeline} from './timeline.js';
 // A check that is under way belongs to the present state, but a key must not wait long for it.
 const BASELINE_PATIENCE_MS = 2000;
 
-export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
+export class Engine {
 	readonly #worker = startWorker<Recorder, RecorderEvent>('recorder', {
-		onEvent: event => this.#receive(event),
-		onCrash: error => this.#recorderCrashed(error),
+		onEvent: event => this.checks.guard(() => this.#receive(event)),
+		onCrash: error => this.#recorderFailed(error),
 	});
 	readonly recorder = this.#worker.call;
-	readonly timeline = new Timeline(notes => this.#store(this.recorder.annotate(notes)));
-	readonly names = new FileNames();
+	readonly model = new ModelStore(() => this.#buildModel());
 	readonly health = new Health(trouble => this.#announce({kind: 'trouble', trouble}));
-	readonly desk = new AgentDesk(this);
+	readonly timeline = new Timeline({
+		save: notes => void this.#unlessFailed(this.recorder.annotate(notes)),
+		onChange: () => this.model.changed(),
+	});
+	readonly green = new GreenMoment(editId => {
+		void this.#unlessFailed(this.recorder.markGreen(editId));
+		this.model.changed();
+	});
+	readonly fileNames = new FileNames();
+	readonly hooks: HookResponder = new HookResponder(this);
 	readonly checks: Checks;
-	readonly authors: Authors;
+	readonly attribution: Attribution;
 	readonly subagents: SubagentStarts;
 	readonly feed: Feed;
-	readonly #green = new GreenMoment(editId => this.#store(this.recorder.markGreen(editId)));
+	readonly #names: NameTracker;
+	readonly #listeners = new Set<(event: EngineEvent) => void>();
 
-	/** Until the first snapshot is stored. */
-	snapshot: {done: number; total: number} | undefined = {done: 0, total: 0};
 	/** The latest edit from before this run. */
 	startEditId = 0;
 	/** Resolves once the log has been read. */
 	opened: Promise<unknown> = Promise.resolve();
 	#ready: Promise<unknown> = Promise.resolve();
-	#lastSettled: (Settled & {revision: number}) | undefined;
+	#snapshot: Model['snapshot'] = {done: 0, total: 0};
+	#lastSettled: unknown;
 	#stopFollowing: (() => void) | undefined;
-	#rebaselinedAt = 0;
+	/** The latest edit when the person last took a baseline. */
+	#baselineTakenAt: number | undefined;
 	#isStopping = false;
 
 	constructor(
 		readonly root: string,
 		readonly config: Config,
+		readonly transcripts: TranscriptSource,
 	) {
-		super();
-		const versions = (id: number) => this.recorder.versions(id).catch(() => undefined);
+		const onBug = this.health.reportBug;
+		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
 		this.checks = new Checks(root, config, {
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),
-			diff: id => this.recorder.diff(id).catch(() => undefined),
+			diff: id => this.#unlessFailed(this.recorder.diff(id)),
 			textBefore: id => versions(id).then(found => textOfVersion(found?.before)),
 			onEffect: ({editId: id, change}) =>
 				this.timeline.annotate({id, [change]: (this.timeline.get(id)?.[change] ?? 0) + 1}),
+			onBug,
 		});
-		this.subagents = new SubagentStarts(root, {
-			note: key => this.recorder.note(key).catch(() => undefined),
+		this.subagents = new SubagentStarts(transcripts, {
+			note: key => this.#unlessFailed(this.recorder.note(key)),
 			keepNote: (key, value) => this.keepNote(key, value),
 		});
-		this.authors = new Authors(root, this.timeline, {
+		this.attribution = new Attribution(root, this.timeline, {
 			versions,
-			expectCall: (path, call) => this.#store(this.recorder.expectCall(path, call)),
+			expectCall: (path, call) => void this.#unlessFailed(this.recorder.expectCall(path, call)),
 			startOf: agent => this.subagents.of(agent),
-			onChange: () => this.changed(),
+			onAuthor: agent => this.agentSeen(agent),
+			onBug,
 		});
-		this.feed = new Feed(this.checks.ledger, this.uriOf, entry => this.#announce({kind: 'feed', entry}));
+		this.#names = new NameTracker(transcripts, {onChange: () => this.model.changed(), onBug});
+		this.feed = new Feed(
+			() => this.checks.problemFiles,
+			this.uriOf,
+			entry => this.#announce({kind: 'feed', entry}),
+		);
 	}
 
 	readonly uriOf = (path: string): string => pathToFileURL(join(this.root, path)).href;
+
+	readonly onEvent = (listener: (event: EngineEvent) => void): (() => void) => {
+		this.#listeners.add(listener);
+		return () => void this.#listeners.delete(listener);
+	};
 
 	/** Takes the project's store. Nothing is watched or started yet. */
 	open(): Promise<OpenOutcome> {
@@ -97,19 +122,26 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 
 	/** Resolves once every change can be undone; rejects with a trouble if the tree is refused. */
 	async run(): Promise<void> {
-		const follow = {claudeDir: claudeDir(), root: this.root, since: Date.now()};
-		this.opened = this.recorder.edits().then(edits => {
+		const since = Date.now();
+		this.opened = Promise.all([this.recorder.edits(), this.recorder.greenEditId()]).then(([edits, greenEditId]) => {
 			this.timeline.add(edits);
 			this.startEditId = this.timeline.latestId;
+			this.green.reset(greenEditId);
 		});
 		const watching = this.opened.then(() => this.recorder.watch());
 		this.#ready = watching;
 		const {files} = await watching;
 		if (this.#isStopping) return;
-		this.snapshot = undefined;
-		this.#stopFollowing = followAgentCalls(follow, call => this.authors.callSeenInTranscript(call));
+		this.#snapshot = undefined;
+		this.#stopFollowing = this.transcripts.follow(
+			since,
+			call => this.attribution.callSeenInTranscript(call),
+			sessionId => this.#names.refresh(sessionId),
+		);
+		this.#names.want(sessionIdsOf(this.timeline.edits));
 		this.#announce({kind: 'ready', files});
-		for (const trouble of unknownDisabled(this.config.disabledServers)) this.health.add(trouble);
+		// These are about the config, so they stay out of the model's troubles.
+		for (const trouble of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'trouble', trouble});
 		this.#noteIfSettled();
 	}
 
@@ -118,56 +150,45 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		try {
 			await this.#ready;
 			await this.checks.catchUp(this.recorder.catchUp());
-			this.#green.confirm();
+			this.green.confirm();
 		} catch (error) {
-			this.#recorderCrashed(error);
+			this.#recorderFailed(error);
 		}
 	}
 
 	/** Resolves once the store, too, has the authors and counts that are known so far. */
 	async flush(): Promise<void> {
-		await this.authors.done;
+		await this.attribution.done;
 		this.timeline.flush();
 	}
 
-	async check(all: boolean, limitMs: number): Promise<CheckReport> {
-		const isLate = !(await inTime(
-			this.catchUp().then(() => this.checks.whenChecked()),
-			limitMs,
-		));
-		return checkReport(this.checks, {all, isLate, blindness: this.health.blindness});
-	}
-
-	/** Whether results may still change without another edit. */
-	get isChecking(): boolean {
-		return this.snapshot !== undefined || this.checks.isBusy;
-	}
-
-	unchecked(): Unchecked[] {
-		return this.snapshot ? [] : uncheckedNow(this.checks.servers, {blindness: this.health.blindness});
-	}
-
-	/** The problems of edits up to this one count as old. */
-	get baselineEditId(): number {
-		return Math.max(this.startEditId, this.#rebaselinedAt);
+	/** Resolves to whether every change now on disk was checked in that time. */
+	checkedWithin(limitMs: number): Promise<boolean> {
+		const checked = this.catchUp().then(() => this.checks.whenChecked());
+		return inTime(checked, limitMs);
 	}
 
 	async takeAsBaseline(): Promise<void> {
-		await inTime(
-			this.catchUp().then(() => this.checks.whenChecked()),
-			BASELINE_PATIENCE_MS,
-		);
+		await this.checkedWithin(BASELINE_PATIENCE_MS);
 		this.checks.takeAsBaseline();
-		this.#rebaselinedAt = this.timeline.latestId;
+		this.#baselineTakenAt = this.timeline.latestId;
 		this.#checksChanged('status');
 	}
 
-	keepNote(key: string, value: string): void {
-		this.#store(this.recorder.setNote(key, value));
+	restoreBaseline(): void {
+		this.checks.restoreBaseline();
+		this.green.restoreBaseline();
+		this.#baselineTakenAt = undefined;
+		this.#checksChanged('checked');
 	}
 
-	changed(): void {
-		this.emit('change');
+	keepNote(key: string, value: string): void {
+		void this.#unlessFailed(this.recorder.setNote(key, value));
+	}
+
+	agentSeen({sessionId}: AgentId): void {
+		this.#names.want([sessionId]);
+		this.model.changed();
 	}
 
 	async stop(): Promise<void> {
@@ -176,8 +197,8 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		this.#stopFollowing?.();
 		this.feed.stop();
 		const closeStore = async () => {
-			if (!this.snapshot) await this.catchUp();
-			this.#green.confirm();
+			if (!this.#snapshot) await this.catchUp();
+			this.green.confirm();
 			await this.flush();
 			await this.recorder.close();
 		};
@@ -185,14 +206,46 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 		await this.#worker.stop();
 	}
 
+	get #isChecking(): boolean {
+		return this.#snapshot !== undefined || this.checks.isBusy;
+	}
+
+	get #unchecked(): Unchecked[] {
+		return this.#snapshot ? [] : uncheckedNow(this.checks, {blindness: this.health.blindness});
+	}
+
+	#buildModel(): Model {
+		const {checks, health, timeline} = this;
+		return {
+			root: this.root,
+			snapshot: this.#snapshot,
+			isStoring: health.storing,
+			troubles: health.troubles,
+			edits: timeline.edits,
+			editedFiles: timeline.files,
+			isChecking: this.#isChecking,
+			problemFiles: checks.problemFiles,
+			counts: countProblems(checks.problemFiles),
+			servers: checks.servers.statuses(),
+			unchecked: this.#unchecked,
+			baselineEditId: Math.max(this.startEditId, this.#baselineTakenAt ?? 0),
+			canRestoreBaseline: this.#baselineTakenAt !== undefined,
+			greenEditId: this.green.editId,
+			feed: this.feed.entries,
+			agentNames: this.#names.names,
+			lastHookAt: this.hooks.lastHookAt,
+		};
+	}
+
 	#receive(event: RecorderEvent): void {
+		this.model.changed();
 		switch (event.kind) {
 			case 'listed':
-				for (const path of event.files) this.names.change(path, 1);
+				for (const path of event.files) this.fileNames.change(path, 1);
 				if (!this.#isStopping) this.checks.servers.start(event.files);
 				break;
 			case 'progress':
-				if (this.snapshot) this.snapshot = event;
+				if (this.#snapshot) this.#snapshot = {done: event.done, total: event.total};
 				break;
 			case 'batch':
 				if (!this.#isStopping) this.checks.servers.filesLeft(event.left);
@@ -204,17 +257,16 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 			case 'health':
 				this.health.report(event.storing, event.troubles);
 		}
-		this.changed();
 	}
 
 	#batchRecorded(changes: readonly FileChange[], edits: readonly Edit[]): void {
 		this.timeline.add(edits);
 		this.startEditId = edits.findLast(edit => edit.offline)?.id ?? this.startEditId;
-		this.#green.editsRecorded(edits);
-		this.authors.editsRecorded(edits);
+		this.green.editsRecorded(edits);
+		this.attribution.editsRecorded(edits);
 		for (const edit of edits) this.#announce({kind: 'edit', edit});
 		for (const {path, kind} of changes)
-			if (kind !== 'changed') this.names.change(path, kind === 'created' ? 1 : -1);
+			if (kind !== 'changed') this.fileNames.change(path, kind === 'created' ? 1 : -1);
 		if (this.#isStopping) return;
 		this.checks.filesChanged(changes, edits);
 		this.#noteIfSettled();
@@ -222,37 +274,49 @@ export class Engine extends EventEmitter<{event: [EngineEvent]; change: []}> {
 
 	#checksChanged(what: 'results' | 'checked' | 'status'): void {
 		if (this.#isStopping) return;
+		this.model.changed();
 		if (what === 'results') this.feed.drainSoon();
 		if (what === 'checked') this.feed.drain();
 		if (what !== 'results') this.#noteIfSettled();
-		this.changed();
 	}
 
 	#noteIfSettled(): void {
-		if (this.isChecking) return;
-		const {latestId} = this.timeline;
-		const {errors, warnings} = this.checks.counts();
-		const complete = !this.unchecked().some(each => each.incomplete);
+		if (this.#isChecking) return;
+		const {checks, timeline} = this;
+		const {latestId} = timeline;
+		const {errors, warnings} = countProblems(checks.problemFiles);
+		const complete = !this.#unchecked.some(each => each.incomplete);
 		const settled = {editId: latestId > this.startEditId ? latestId : null, errors, warnings, complete};
-		if (isDeepStrictEqual({...settled, revision: this.checks.revision}, this.#lastSettled)) return;
-		this.#lastSettled = {...settled, revision: this.checks.revision};
-		const isAsLeft = settled.editId === null && this.timeline.get(latestId)?.offline === false;
-		if (complete && errors === 0 && this.health.storing) this.#green.settledClean(latestId, isAsLeft);
+		const isClean = {current: errors === 0, first: countProblems(checks.problemFilesByFirstBaseline).errors === 0};
+		const state = [settled, isClean.first, checks.revision];
+		if (isDeepStrictEqual(state, this.#lastSettled)) return;
+		this.#lastSettled = state;
+		const isAsLeft = settled.editId === null && timeline.get(latestId)?.offline === false;
+		if (complete && this.health.storing) this.green.settled(latestId, isClean, isAsLeft);
 		this.#announce({kind: 'settled', ...settled});
 	}
 
 	/** Events wait for the authors of the edits before them, which keeps their order. */
 	#announce(event: EngineEvent): void {
-		void this.authors.done.then(() => this.emit('event', event));
-		this.changed();
+		this.model.changed();
+		const emit = () => {
+			const edit = event.kind === 'edit' ? this.timeline.get(event.edit.id) : undefined;
+			for (const listener of this.#listeners) listener(edit ? {kind: 'edit', edit} : event);
+		};
+		this.attribution.done.then(emit).catch(error => this.health.reportBug(error, 'passing on an event'));
 	}
 
-	#recorderCrashed(error: unknown): void {
-		if (!this.#isStopping) this.health.recorderCrashed(error);
+	#recorderFailed(error: unknown): void {
+		if (!this.#isStopping) this.health.recorderFailed(error);
 	}
 
-	/** A write that fails shows in the recorder's own health report. */
-	#store(write: Promise<void>): void {
-		write.catch(() => {});
+	/** The recorder reports a failing disk in its own health, so a call is rejected only by a bug or a stopped thread. */
+	async #unlessFailed<Result>(call: Promise<Result>): Promise<Result | undefined> {
+		try {
+			return await call;
+		} catch (error) {
+			if (!this.#isStopping && !this.health.blindness) this.health.reportBug(error, 'using the history');
+			return undefined;
+		}
 	}
 }

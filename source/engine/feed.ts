@@ -1,41 +1,33 @@
 /** The screen's own drains, and what each agent was told, in the order in which they happened. */
 import {DeliveryTracker, type Drain} from '../diagnostics/delivery-tracker.js';
-import type {ProblemLedger} from '../diagnostics/ledger.js';
-import type {AgentId} from './agents/agent-id.js';
+import type {FileProblems} from '../diagnostics/ledger.js';
+import type {FeedEntry} from './api/feed-entry.js';
 
 const KEPT_ENTRIES = 200;
 // A long check is drained as it goes, and what the caps cut follows at a pace that can be read.
 const DRAIN_AGAIN_MS = 1000;
 
-export interface FeedEntry {
-	id: number;
-	time: number;
-	drain: Drain;
-	/** Present for a message to an agent: who got it, and its exact text. */
-	told?: {agent: AgentId; text: string};
-}
-
 export class Feed {
 	/** Oldest first; a new array with each entry. */
 	entries: readonly FeedEntry[] = [];
-	readonly #audience: DeliveryTracker;
-	/** The state of the ledger that has nothing more to give. */
-	#drained: unknown;
+	readonly #deliveries: DeliveryTracker;
+	/** The problems as they stood when a drain last left nothing over. */
+	#drained: readonly FileProblems[] | undefined;
 	#timer: NodeJS.Timeout | undefined;
 
 	constructor(
-		private readonly ledger: ProblemLedger,
+		private readonly problemFiles: () => readonly FileProblems[],
 		uriOf: (path: string) => string,
 		private readonly onEntry: (entry: FeedEntry) => void,
 	) {
-		this.#audience = new DeliveryTracker(uriOf);
+		this.#deliveries = new DeliveryTracker(uriOf);
 	}
 
 	drain(): void {
 		this.stop();
-		const standing = this.ledger.files();
+		const standing = this.problemFiles();
 		if (standing === this.#drained) return;
-		const drain = this.#audience.drain(standing);
+		const drain = this.#deliveries.drain(standing);
 		if (drain.more === 0) this.#drained = standing;
 		if (drain.files.length > 0) this.add(drain);
 		if (drain.more > 0) this.drainSoon();

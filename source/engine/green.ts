@@ -10,18 +10,43 @@ const HOLD_MS = 1500;
 // File times come from a coarser clock than Date.now().
 const CLOCK_SLACK_MS = 15;
 
-export class GreenMoment {
-	#held: {editId: number; at: number; isAsLeft: boolean; timer: NodeJS.Timeout} | undefined;
+/** A value by the baseline in force, and by the one that the engine started with. */
+export interface ByBaseline<Value> {
+	current: Value;
+	first: Value;
+}
 
-	constructor(private readonly mark: (editId: number) => void) {}
+export class GreenMoment {
+	#editIds: ByBaseline<number | undefined> = {current: undefined, first: undefined};
+	#held:
+		| {editId: number; isClean: ByBaseline<boolean>; at: number; isAsLeft: boolean; timer: NodeJS.Timeout}
+		| undefined;
+
+	constructor(private readonly save: (editId: number | undefined) => void) {}
+
+	get editId(): number | undefined {
+		return this.#editIds.current;
+	}
+
+	reset(editId: number | undefined): void {
+		this.#editIds = {current: editId, first: editId};
+		this.save(editId);
+	}
+
+	restoreBaseline(): void {
+		if (this.#held) this.#held.isClean.current = this.#held.isClean.first;
+		this.reset(this.#editIds.first);
+	}
 
 	/**
 	 * `isAsLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment is kept
 	 * until work goes on from here, so that a restart does not take away the way back.
 	 */
-	settledClean(editId: number, isAsLeft: boolean): void {
+	settled(editId: number, isClean: ByBaseline<boolean>, isAsLeft: boolean): void {
+		if (!isClean.current && !isClean.first) return;
 		this.confirm();
-		this.#held = {editId, at: Date.now(), isAsLeft, timer: setTimeout(() => this.confirm(), HOLD_MS).unref()};
+		const timer = setTimeout(() => this.confirm(), HOLD_MS).unref();
+		this.#held = {editId, isClean, at: Date.now(), isAsLeft, timer};
 	}
 
 	editsRecorded(edits: readonly Edit[]): void {
@@ -37,8 +62,12 @@ export class GreenMoment {
 
 	#end(isGreen: boolean): void {
 		if (!this.#held) return;
-		clearTimeout(this.#held.timer);
-		if (isGreen) this.mark(this.#held.editId);
+		const {editId, isClean, timer} = this.#held;
+		clearTimeout(timer);
 		this.#held = undefined;
+		if (isGreen && isClean.first) this.#editIds.first = editId;
+		if (!isGreen || !isClean.current) return;
+		this.#editIds.current = editId;
+		this.save(editId);
 	}
 }

@@ -1,12 +1,13 @@
-import {messageOf, type Trouble} from '../base/trouble.js';
+import {logBug} from '../base/bug-log.js';
+import {isSystemError, messageOf, type Trouble, TroubleError} from '../base/trouble.js';
 
-/** What is wrong with watching and storing right now. */
+/** What is wrong with watching and storing right now, and the bugs of our own that this run has hit. */
 export class Health {
 	/** A new array whenever it changes. */
 	troubles: readonly Trouble[] = [];
 	/** Set when changes on disk can no longer be seen, so that no result can be trusted. */
 	blindness: Trouble | undefined;
-	readonly #lasting: Trouble[] = [];
+	readonly #lasting = new Map<string, Trouble>();
 	#reported = {storing: true, troubles: [] as readonly Trouble[]};
 
 	constructor(private readonly onTrouble: (trouble: Trouble) => void) {}
@@ -21,24 +22,33 @@ export class Health {
 		this.#gather();
 	}
 
-	/** For a trouble that stays for the rest of the run. */
-	add(trouble: Trouble): void {
-		this.#lasting.push(trouble);
+	/** For a trouble that stays for the rest of the run. Of those with one key, the first is shown. */
+	add(trouble: Trouble, key = trouble.cause): void {
+		if (this.#lasting.has(key)) return;
+		this.#lasting.set(key, trouble);
 		this.#gather();
 	}
 
-	recorderCrashed(error: unknown): void {
+	readonly reportBug = (error: unknown, activity: string): Trouble => {
+		const trouble = logBug(error, activity);
+		this.add(trouble, activity);
+		return trouble;
+	};
+
+	recorderFailed(error: unknown): void {
 		if (this.blindness) return;
+		const isExpected = error instanceof TroubleError || isSystemError(error);
+		const bug = isExpected ? undefined : logBug(error, 'watching the files');
 		this.blindness = {
-			cause: `Changes are no longer being watched: ${messageOf(error)}`,
-			nextStep: 'Restart sidelight.',
+			cause: `Changes are no longer being watched: ${bug?.cause ?? messageOf(error)}`,
+			nextStep: bug ? `Restart sidelight. ${bug.nextStep}` : 'Restart sidelight.',
 		};
 		this.add(this.blindness);
 	}
 
 	#gather(): void {
 		const known = new Set(this.troubles.map(({cause}) => cause));
-		this.troubles = [...this.#lasting, ...this.#reported.troubles];
+		this.troubles = [...this.#lasting.values(), ...this.#reported.troubles];
 		for (const trouble of this.troubles) if (!known.has(trouble.cause)) this.onTrouble(trouble);
 	}
 }

@@ -1,6 +1,6 @@
 import {storeDir} from '../base/places.js';
 import {serverInterest} from '../lsp/interest.js';
-import type {Config} from './config.js';
+import type {Config} from './api/config.js';
 import type {RecorderOptions} from './recorder/types.js';
 
 const MEGABYTE = 1024 * 1024;

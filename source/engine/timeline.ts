@@ -1,6 +1,12 @@
-/** The log of edits, mirrored from the store so that the screen never waits for it. */
+/**
+ * The log of edits, mirrored from the store so that the model never waits for it.
+ * Invariant: an edit is replaced, never changed.
+ */
+import {isDeepStrictEqual} from 'node:util';
+import {undoStacks} from '../history/stacks.js';
 import type {Edit} from '../history/types.js';
-import {FileLog} from './file-log.js';
+import type {FileStack} from './api/model.js';
+import {keepIfEqual} from './model-store.js';
 import type {Recorder} from './recorder/types.js';
 
 export type EditNote = Parameters<Recorder['annotate']>[0][number];
@@ -8,82 +14,111 @@ export type EditNote = Parameters<Recorder['annotate']>[0][number];
 export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string[] =>
 	fromPath ? [fromPath, path] : [path];
 
+interface EditedFile {
+	/** Of the edits to and from the path, oldest first. */
+	ids: number[];
+	shown?: FileStack;
+	isStale: boolean;
+}
+
 export class Timeline {
 	readonly #edits = new Map<number, Edit>();
-	readonly #files = new Map<string, FileLog>();
+	/** In the order of their latest edits, oldest first. */
+	readonly #files = new Map<string, EditedFile>();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
-	/** Those that introduced an error or a warning. */
-	readonly breaking = new Set<Edit>();
+	#fileList: readonly FileStack[] | undefined;
 	latestId = 0;
 
-	constructor(private readonly save: (notes: EditNote[]) => void) {}
+	constructor(private readonly listener: {save(notes: EditNote[]): void; onChange(): void}) {}
 
-	/** Oldest first. The same array until edits are added, undone or dropped; authors and counts change in place. */
+	/** Oldest first. */
 	get edits(): readonly Edit[] {
 		this.#list ??= [...this.#edits.values()];
 		return this.#list;
 	}
 
-	/** In the order of their latest edits, oldest first. */
-	get files(): FileLog[] {
-		return [...this.#files.values()];
+	/** Each under its present name, the one edited last first. */
+	get files(): readonly FileStack[] {
+		this.#fileList ??= Array.from(this.#files, ([path, file]) => this.#stackOf(path, file))
+			.filter(({path, latest}) => latest.path === path)
+			.reverse();
+		return this.#fileList;
 	}
 
 	get(id: number | null | undefined): Edit | undefined {
 		return this.#edits.get(id ?? 0);
 	}
 
-	/** The edit to hold to account for what came with this one: for a redo, the edit that it brought back. */
-	behind(id: number | null): Edit | undefined {
-		const edit = this.get(id);
-		return edit?.kind === 'redo'
-			? (this.#files.get(edit.path)?.stack.find(each => each.id < edit.id) ?? edit)
-			: edit;
-	}
-
 	add(edits: readonly Edit[]): void {
 		for (const edit of edits) {
-			this.#edits.set(edit.id, edit);
-			if (edit.introduced > 0) this.breaking.add(edit);
 			this.latestId = Math.max(this.latestId, edit.id);
 			for (const path of pathsOf(edit)) {
-				const earlier = this.#files.get(path)?.edits ?? [];
+				const file = this.#files.get(path) ?? {ids: [], isStale: true};
+				file.ids.push(edit.id);
 				this.#files.delete(path);
-				this.#files.set(path, new FileLog(path, [...earlier, edit]));
+				this.#files.set(path, file);
 			}
-			this.#list = undefined;
+			this.#edits.set(edit.id, edit);
+			this.#changed(edit);
 		}
 	}
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
-		const touched = new Set([...edits, ...droppedIds.flatMap(id => this.#edits.get(id) ?? [])].flatMap(pathsOf));
-		for (const {id, undone, unrestorable, lines} of edits)
-			Object.assign(this.#edits.get(id) ?? {}, {undone, unrestorable, lines});
-		for (const id of droppedIds) {
-			this.breaking.delete(this.#edits.get(id) as Edit);
-			this.#edits.delete(id);
+		// The store's authors and counts may lag behind those here.
+		for (const {id, undone, unrestorable, lines} of edits) this.#replace(id, {undone, unrestorable, lines});
+		const dropped = droppedIds.flatMap(id => this.get(id) ?? []);
+		for (const edit of dropped) {
+			this.#edits.delete(edit.id);
+			this.#changed(edit);
 		}
-		for (const path of touched) {
-			const kept = this.#files.get(path)?.edits.filter(edit => this.#edits.has(edit.id)) ?? [];
-			if (kept.length > 0) this.#files.set(path, new FileLog(path, kept));
-			else this.#files.delete(path);
+		for (const path of new Set(dropped.flatMap(pathsOf))) {
+			const file = this.#files.get(path) as EditedFile;
+			file.ids = file.ids.filter(id => this.#edits.has(id));
+			if (file.ids.length === 0) this.#files.delete(path);
 		}
-		this.#list = undefined;
 	}
 
 	annotate(note: EditNote): void {
-		const edit = this.#edits.get(note.id);
-		if (!edit) return;
-		Object.assign(edit, note);
-		if (edit.introduced > 0) this.breaking.add(edit);
+		if (!this.#edits.has(note.id)) return;
+		this.#replace(note.id, note);
 		if (this.#unsaved.size === 0) setImmediate(() => this.flush());
 		this.#unsaved.set(note.id, {...this.#unsaved.get(note.id), ...note});
 	}
 
 	/** Sends the notes to the store as one write. */
 	flush(): void {
-		if (this.#unsaved.size > 0) this.save([...this.#unsaved.values()]);
+		if (this.#unsaved.size > 0) this.listener.save([...this.#unsaved.values()]);
 		this.#unsaved = new Map();
+	}
+
+	#replace(id: number, fields: Partial<Edit>): void {
+		const edit = this.get(id);
+		if (!edit) return;
+		const isSame = Object.entries(fields).every(([name, value]) =>
+			isDeepStrictEqual(Reflect.get(edit, name), value),
+		);
+		if (isSame) return;
+		this.#edits.set(id, {...edit, ...fields});
+		this.#changed(edit);
+	}
+
+	#changed(edit: Edit): void {
+		for (const path of pathsOf(edit)) (this.#files.get(path) as EditedFile).isStale = true;
+		this.#list = undefined;
+		this.#fileList = undefined;
+		this.listener.onChange();
+	}
+
+	#stackOf(path: string, file: EditedFile): FileStack {
+		if (file.shown && !file.isStale) return file.shown;
+		const edits = file.ids.flatMap(id => this.get(id) ?? []);
+		file.shown = keepIfEqual(file.shown, {
+			path,
+			latest: edits.at(-1) as Edit,
+			stack: undoStacks(edits).entries(path),
+		});
+		file.isStale = false;
+		return file.shown;
 	}
 }

@@ -21,6 +21,8 @@ export interface FollowOptions {
 	root: string;
 	/** In ms since the epoch. Lines with an earlier time are not reported. */
 	since: number;
+	/** Called when any file of one of the project's sessions has been written. */
+	onWritten?(sessionId: string): void;
 }
 
 interface Followed {
@@ -115,6 +117,7 @@ class CallFollower {
 		if (!file || this.#isStopped) return;
 		this.#keep(path, file);
 		this.#watchSession(session);
+		this.options.onWritten?.(sessionIdOf(session));
 		for (let lines = file.follower.next(); lines && !this.#isStopped; lines = file.follower.next()) {
 			for (const line of lines) this.#report(file.calls, line);
 			await yieldIfDue();

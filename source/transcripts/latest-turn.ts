@@ -1,4 +1,4 @@
-/** Tells which sessions are at work and when their latest turn began, from file times and from the ends of files. */
+/** Tells which sessions are at work and when their turns began, from file times and from the ends of files. */
 import {codeOf} from '../base/trouble.js';
 import {statOf} from './files/folders.js';
 import {fieldsOf, linesBackward, timeOf} from './files/lines.js';
@@ -13,29 +13,23 @@ import {startsTurn} from './steps/types.js';
 /** How long a session may have been quiet while one of its subagents still works. */
 const LONGEST_WAIT_MS = 24 * 3600_000;
 
-/** Throws if the file cannot be read. */
-export async function latestPromptIn(path: string, isOfSubagent: boolean): Promise<number | undefined> {
+/** The times of a transcript's real prompts, latest first. Throws if the file cannot be read. */
+export async function* promptTimesIn(path: string, isOfSubagent: boolean): AsyncGenerator<number, undefined> {
 	for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
 		const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
 		const isOwn = raw && (isOfSubagent || raw.isSidechain !== true);
-		if (isOwn && stepsOfLine(raw).some(startsTurn)) return timeOf(raw) || undefined;
+		if (isOwn && stepsOfLine(raw).some(startsTurn)) yield timeOf(raw);
 		if (isSliceOver()) await yieldIfDue();
 	}
-	return undefined;
 }
 
-/** The time of the session's last real prompt. Undefined if it has none, or its transcript cannot be read. */
-export async function latestTurnStart(
-	claudeDir: string,
-	root: string,
-	sessionId: string,
-): Promise<number | undefined> {
+/** When a session's turns began, latest first. Empty if its transcript cannot be read. */
+export async function* turnStarts(claudeDir: string, root: string, sessionId: string): AsyncGenerator<number> {
 	const path = sessionPathOf(new ClaudeHome(claudeDir), sessionId, root);
 	try {
-		return path ? await latestPromptIn(path, false) : undefined;
+		if (path) yield* promptTimesIn(path, false);
 	} catch (error) {
 		if (!codeOf(error)) throw error;
-		return undefined;
 	}
 }
 

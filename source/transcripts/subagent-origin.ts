@@ -4,7 +4,7 @@ import {asText} from '../base/fields.js';
 import {codeOf} from '../base/trouble.js';
 import {linesOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
-import {latestPromptIn} from './latest-turn.js';
+import {promptTimesIn} from './latest-turn.js';
 import type {CcSidecarHandle} from './message-types.js';
 import {ClaudeHome} from './sessions/claude-home.js';
 import {sessionPathOf} from './sessions/locate.js';
@@ -40,7 +40,9 @@ export async function subagentOrigin(
 	if (!agent) return undefined;
 	try {
 		const parentAgentId = await parentOf(agent, all);
-		return parentAgentId ? {parentAgentId} : {promptedAt: await latestPromptIn(agent.jsonlPath, true)};
+		if (parentAgentId) return {parentAgentId};
+		for await (const promptedAt of promptTimesIn(agent.jsonlPath, true)) return {promptedAt};
+		return {};
 	} catch (error) {
 		if (!codeOf(error)) throw error;
 		return undefined;

@@ -4,6 +4,8 @@ export interface AgentCall {
 	agentId: string | null;
 	toolUseId: string;
 	tool: string;
+	/** The agent's working folder. */
+	cwd?: string;
 	input: Record<string, unknown>;
 	/** In ms since the epoch. */
 	startedAt: number;

@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {textsBetween} from '../../source/engine/agents/call-chain.js';
+import {textsBetween} from '../../source/engine/authors/call-chain.js';
 import {sidelight, sidelightJson, startWatch, until} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
@@ -94,8 +94,7 @@ test('with no hook, a change is split when the transcript tells of its calls, an
 test('among many calls, those that have not run yet are passed over, and a hopeless search ends', () => {
 	const text = done => Array.from({length: 30}, (_, at) => (done(at) ? `new ${at};` : `old ${at};`)).join('\n');
 	const calls = Array.from({length: 30}, (_, at) => ({
-		tool: 'Edit',
-		input: {old_string: `old ${at};`, new_string: `new ${at};`},
+		effect: {kind: 'replacements', replacements: [{from: `old ${at};`, to: `new ${at};`}]},
 		startedAt: at,
 	}));
 	const between = after =>

@@ -1,7 +1,7 @@
 import {rmSync, utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {followAgentCalls} from '../../source/transcripts/follow-calls.js';
-import {activeSessionIds, latestTurnStart} from '../../source/transcripts/latest-turn.js';
+import {activeSessionIds, turnStarts} from '../../source/transcripts/latest-turn.js';
 import {testProject} from '../support/project.js';
 import {jsonl, session} from '../support/transcript-lines.js';
 
@@ -71,7 +71,7 @@ test('the latest turn starts at the last real prompt', async () => {
 	const lines = [main.user('first'), main.user('second'), main.result('t', 'x'.repeat(500_000))];
 	main.add(...lines, main.user('<task-notification>'), main.user('<command-name>/cost</command-name>'));
 	main.add(main.user('a subagent', {isSidechain: true}), main.user('summary', {isCompactSummary: true}));
-	const start = id => latestTurnStart(project.env.CLAUDE_CONFIG_DIR, project.root, id);
+	const start = async id => (await turnStarts(project.env.CLAUDE_CONFIG_DIR, project.root, id).next()).value;
 	expect(await start('s')).toBe(Date.parse(lines[1].timestamp));
 	expect(await start('other')).toBeUndefined();
 });

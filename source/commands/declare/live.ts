@@ -35,7 +35,7 @@ export function declareSetupCommands(program: Command): void {
 		.command('hook')
 		.description('called by Claude Code, with a payload on standard input')
 		.allowUnknownOption()
-		.action(async () => (await import('../../agent/hook.js')).runHook(program.opts().C));
+		.action(async () => (await import('../hook.js')).runHook(program.opts().C));
 
 	program
 		.command('doctor')

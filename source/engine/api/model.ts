@@ -3,7 +3,7 @@ import type {Counts} from '../../diagnostics/counts.js';
 import type {FileProblems} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
-import type {FeedEntry} from '../feed.js';
+import type {FeedEntry} from './feed-entry.js';
 
 /** One edited file. */
 export interface FileStack {

@@ -123,7 +123,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		annotate(notes) {
 			read(store => store.transaction(() => notes.map(note => store.log.annotate(note))));
 		},
-		markGreen: editId => read(store => store.setFact('green', String(editId))),
+		markGreen: editId => read(store => store.setFact('green', editId?.toString())),
+		greenEditId() {
+			const green = read(store => store.fact('green'));
+			return green === undefined ? undefined : Number(green);
+		},
 		setNote: (key, value) => read(store => store.setFact(`note:${key}`, value)),
 		note: key => read(store => store.fact(`note:${key}`)),
 		busyFiles: () => read(store => store.busy.all()) ?? [],

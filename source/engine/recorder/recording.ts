@@ -8,13 +8,13 @@ import {Disk} from '../../history/disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../../history/state.js';
 import {type LogEntry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
-import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {Scope} from '../../watch/scope.js';
 import {stampText} from '../../watch/stamp.js';
 import {filesOf} from '../../watch/survey.js';
 import {unreadable} from '../../watch/troubles.js';
 import type {FileChange} from '../../watch/types.js';
 import {type NoticedChange, Watcher} from '../../watch/watcher.js';
+import type {WritingCall} from '../api/agent-events.js';
 import {BranchSwitches} from './branch-switches.js';
 import {Bursts} from './bursts.js';
 import type {GuardedStore} from './guarded-store.js';
@@ -86,7 +86,7 @@ export class Recording {
 	}
 
 	/** A transcript tells of a call only after its change, which may be recorded by then. */
-	expectCall(path: string, call: AgentCall): void {
+	expectCall(path: string, call: WritingCall): void {
 		this.#splitter.expect(path, call);
 		const latest = this.#started ? this.guarded.read(({log}) => log.latestTouching(path)) : undefined;
 		const [first, ...parts] = latest ? this.#split(latest) : [];

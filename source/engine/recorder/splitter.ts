@@ -7,13 +7,13 @@ import {lineCounts, versionOf} from '../../history/diff/file-diff.js';
 import {modeOf, stateOf} from '../../history/state.js';
 import type {LogEntry} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
-import type {AgentCall} from '../../transcripts/tool-call-types.js';
-import {textsBetween} from '../agents/call-chain.js';
-import {EXACT_SLACK_MS, MEMORY_MS} from '../agents/call-times.js';
+import type {WritingCall} from '../api/agent-events.js';
+import {textsBetween} from '../authors/call-chain.js';
+import {EXACT_SLACK_MS, MEMORY_MS} from '../authors/call-times.js';
 
 const CALLS_PER_FILE = 32;
 
-const mayHaveMade = ({changedAt}: LogEntry, {startedAt, endedAt, failed}: AgentCall): boolean =>
+const mayHaveMade = ({changedAt}: LogEntry, {startedAt, endedAt, failed}: WritingCall): boolean =>
 	!failed && changedAt >= startedAt - EXACT_SLACK_MS && changedAt <= (endedAt ?? changedAt) + EXACT_SLACK_MS;
 
 const isSplittable = ({kind, undone, offline, author}: LogEntry): boolean =>
@@ -23,9 +23,9 @@ const isSplittable = ({kind, undone, offline, author}: LogEntry): boolean =>
 	!(author.kind === 'agent' && author.certainty === 'exact');
 
 export class Splitter {
-	readonly #calls = new Map<string, AgentCall[]>();
+	readonly #calls = new Map<string, WritingCall[]>();
 
-	expect(path: string, call: AgentCall): void {
+	expect(path: string, call: WritingCall): void {
 		for (const [each, calls] of this.#calls)
 			if (calls.every(({startedAt}) => startedAt < Date.now() - MEMORY_MS)) this.#calls.delete(each);
 		const others = this.#calls.get(path)?.filter(({toolUseId}) => toolUseId !== call.toolUseId) ?? [];

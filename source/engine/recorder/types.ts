@@ -12,8 +12,8 @@ import type {
 	UndoRequest,
 	Version,
 } from '../../history/types.js';
-import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import type {FileChange, ServerInterest} from '../../watch/types.js';
+import type {WritingCall} from '../api/agent-events.js';
 
 export interface RecorderOptions extends Retention {
 	root: string;
@@ -65,8 +65,8 @@ export interface Recorder {
 	watch(): Promise<{files: number}>;
 	/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
 	catchUp(): Promise<void>;
-	/** Tells of an Edit or Write call to a file, before or after its change. A change that several explain is split. */
-	expectCall(path: string, call: AgentCall): void;
+	/** Tells of a call that names a file, before or after its change. A change that several explain is split. */
+	expectCall(path: string, call: WritingCall): void;
 	/** Oldest first. With a path, the edits to or from it. */
 	edits(path?: string): Edit[];
 	diff(editId: number): FileDiff | undefined;
@@ -79,7 +79,8 @@ export interface Recorder {
 		notes: {id: number; author?: Author; introduced?: number; fixed?: number; agentStartedAt?: number}[],
 	): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
-	markGreen(editId: number): void;
+	markGreen(editId: number | undefined): void;
+	greenEditId(): number | undefined;
 	/** Small facts that the engine keeps with the history, such as when a session's turn began. */
 	setNote(key: string, value: string): void;
 	note(key: string): string | undefined;

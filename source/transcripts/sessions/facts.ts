@@ -44,6 +44,10 @@ export class SessionFacts {
 		return oneLine(custom ?? generated ?? summary ?? prompt ?? command ?? '') || '(no prompt)';
 	}
 
+	get hasTitle(): boolean {
+		return Object.values(this.#titles).some(Boolean);
+	}
+
 	get hasPrompt(): boolean {
 		return this.#titles.prompt !== undefined;
 	}

@@ -36,6 +36,7 @@ export class CallPairs {
 			agentId,
 			toolUseId,
 			tool,
+			cwd: asText(raw.cwd),
 			input,
 			startedAt,
 			endedAt: null,

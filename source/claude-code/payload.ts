@@ -1,0 +1,83 @@
+/** Reads what Claude Code sends to a hook, and shapes what it takes back. */
+
+import {asFields, asText} from '../base/fields.js';
+import type {HookEvent, WritingCall} from '../engine/api/agent-events.js';
+import type {AgentId} from '../engine/api/agent-id.js';
+import {pathsIn, writingCallOf} from './tools.js';
+
+// The client measures a call's duration a little before it starts the hook.
+const HOOK_DELAY_MS = 150;
+const UNSTATED_DURATION_MS = 2000;
+
+/** The agent's working folder, and the file that the call names, as written. */
+export function placesIn(payload: unknown): {cwd?: string; file?: string} {
+	const {cwd, tool_input} = asFields(payload);
+	return {cwd: asText(cwd), file: pathsIn(asFields(tool_input))[0]};
+}
+
+/** A tool's output can be large, and is of no use here. */
+export function withoutOutput(payload: unknown): object {
+	const {tool_response: _, ...rest} = asFields(payload);
+	return rest;
+}
+
+/** Undefined for a payload that is not understood. `at` is when the hook began. */
+export function hookEventOf(payload: unknown, at: number): HookEvent | undefined {
+	const fields = asFields(payload);
+	const sessionId = asText(fields.session_id);
+	if (!sessionId) return undefined;
+	const agent: AgentId = {sessionId, agentId: asText(fields.agent_id) ?? null};
+
+	const callIn = (value: unknown): WritingCall | undefined => {
+		const {tool_name, tool_use_id, tool_input, duration_ms} = asFields(value);
+		const [tool, toolUseId] = [asText(tool_name), asText(tool_use_id)];
+		if (!tool || !toolUseId) return undefined;
+		return writingCallOf({
+			...agent,
+			toolUseId,
+			tool,
+			cwd: asText(fields.cwd),
+			input: asFields(tool_input),
+			startedAt: at - HOOK_DELAY_MS - (typeof duration_ms === 'number' ? duration_ms : UNSTATED_DURATION_MS),
+			endedAt: at,
+			failed: fields.hook_event_name === 'PostToolUseFailure',
+		});
+	};
+	const afterCalls = (values: unknown[]): HookEvent => ({
+		kind: 'after-calls',
+		agent,
+		calls: values.flatMap(value => callIn(value) ?? []),
+	});
+
+	switch (fields.hook_event_name) {
+		case 'SessionStart':
+			return {kind: 'session-start', agent, isFresh: fields.source === 'startup' || fields.source === 'clear'};
+		case 'SubagentStart':
+			return {kind: 'subagent-start', agent};
+		case 'UserPromptSubmit':
+			// A background task's end can arrive as a prompt, but no turn of the person's begins there.
+			return {kind: 'prompt', agent, at, beginsTurn: !asText(fields.prompt)?.startsWith('<task-notification>')};
+		case 'PreToolUse': {
+			const call = callIn(fields);
+			return {kind: 'before-call', agent, call: call && {...call, startedAt: at, endedAt: null}};
+		}
+		case 'PostToolUse':
+		case 'PostToolUseFailure':
+			return asText(fields.tool_name) ? afterCalls([fields]) : undefined;
+		case 'PostToolBatch':
+			return Array.isArray(fields.tool_calls) ? afterCalls(fields.tool_calls) : undefined;
+		case 'Stop':
+		case 'SubagentStop':
+			return {kind: 'stop', agent, wasSentBack: fields.stop_hook_active === true};
+		default:
+			return undefined;
+	}
+}
+
+export function hookOutput(payload: unknown, text: string): object {
+	const {hook_event_name: hookEventName} = asFields(payload);
+	const isStop = hookEventName === 'Stop' || hookEventName === 'SubagentStop';
+	return isStop
+		? {decision: 'block', reason: text}
+		: {hookSpecificOutput: {hookEventName, additionalContext: text}};
+}

@@ -1,0 +1,63 @@
+/** Reads and writes a project's .claude/settings.local.json. Invariant: a file that is not understood is refused. */
+import {
+	mkdirSync,
+	readdirSync,
+	readFileSync,
+	renameSync,
+	rmdirSync,
+	rmSync,
+	statSync,
+	writeFileSync,
+} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {isFields} from '../base/fields.js';
+import {LOCAL_SETTINGS} from '../base/local-settings.js';
+import {realPath} from '../base/real-path.js';
+import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
+
+export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown[]>};
+
+export const settingsPath = (root: string): string => join(root, LOCAL_SETTINGS);
+
+export function readSettings(path: string): {text: string; settings: Settings} {
+	const refuse = (why: string) =>
+		new TroubleError({cause: `${path} ${why}`, nextStep: 'Nothing was changed. Correct the file, then try again.'});
+	let text: string;
+	let settings: Settings;
+	try {
+		text = new TextDecoder('utf-8', {fatal: true}).decode(readFileSync(path));
+		settings = JSON.parse(text.trim() || '{}');
+	} catch (error) {
+		if (codeOf(error) === 'ENOENT') return {text: '', settings: {}};
+		throw refuse(`cannot be read as JSON: ${messageOf(error)}`);
+	}
+	if (!isFields(settings)) throw refuse('does not hold a JSON object.');
+	const {hooks = {}} = settings;
+	if (!isFields(hooks) || !Object.values(hooks).every(Array.isArray))
+		throw refuse('has a "hooks" field that is not an object of lists.');
+	return {text, settings};
+}
+
+/** Keeps the file's indentation, line endings, mode, and a link to it. With no settings left, the file goes. */
+export function writeSettings(path: string, settings: Settings, former: string): void {
+	const json = `${JSON.stringify(settings, undefined, /^[ \t]+(?=")/m.exec(former)?.[0] ?? 2)}\n`;
+	const target = realPath(path);
+	const temporary = `${target}.${process.pid}.tmp`;
+	try {
+		if (Object.keys(settings).length === 0 && target === path) {
+			rmSync(path);
+			if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+			return;
+		}
+		mkdirSync(dirname(target), {recursive: true});
+		const mode = statSync(target, {throwIfNoEntry: false})?.mode;
+		writeFileSync(temporary, former.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json, {mode, flush: true});
+		renameSync(temporary, target);
+	} catch (error) {
+		rmSync(temporary, {force: true});
+		throw new TroubleError(
+			{cause: `Cannot write ${path}: ${messageOf(error)}`, nextStep: 'Check that the folder is writable.'},
+			1,
+		);
+	}
+}

@@ -1,0 +1,34 @@
+/** Claude Code's tools, and what their inputs say about files. */
+import {asFields, asList, type Fields} from '../base/fields.js';
+import type {CallEffect, Replacement, WritingCall} from '../engine/api/agent-events.js';
+import type {AgentCall} from '../transcripts/tool-call-types.js';
+
+/** The tools that can change files, as a hook matcher. A subagent's changes belong to its own calls. */
+export const WRITING_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*';
+
+const WRITING_TOOL = new RegExp(`^(${WRITING_TOOLS})$`);
+
+export function pathsIn(input: Fields): string[] {
+	const path = input.file_path ?? input.notebook_path;
+	return typeof path === 'string' ? [path] : [];
+}
+
+function replacementOf(step: unknown): Replacement | undefined {
+	const {old_string: from, new_string: to, replace_all} = asFields(step);
+	return typeof from === 'string' && typeof to === 'string'
+		? {from, to, isEverywhere: replace_all === true}
+		: undefined;
+}
+
+function effectOf(tool: string, input: Fields): CallEffect {
+	if (tool === 'Write' && typeof input.content === 'string') return {kind: 'content', text: input.content};
+	if (typeof input.command === 'string' && pathsIn(input).length === 0)
+		return {kind: 'command', text: input.command};
+	const replacements = (tool === 'MultiEdit' ? asList(input.edits) : [input]).map(replacementOf);
+	const isKnown = replacements.length > 0 && replacements.every(each => each !== undefined);
+	return isKnown ? {kind: 'replacements', replacements} : {kind: 'unknown'};
+}
+
+/** Undefined for a call that cannot change files. */
+export const writingCallOf = ({input, ...call}: AgentCall): WritingCall | undefined =>
+	WRITING_TOOL.test(call.tool) ? {...call, paths: pathsIn(input), effect: effectOf(call.tool, input)} : undefined;

@@ -1,0 +1,34 @@
+import type {Remote} from '../../base/remote.js';
+import type {CheckReport} from '../check-report.js';
+import type {Recorder} from '../recorder/types.js';
+import type {HookCaller, HookEvent} from './agent-events.js';
+import type {AgentNames} from './agent-id.js';
+import type {AgentScope} from './scope.js';
+
+export type {CheckReport};
+
+/** What can be done with a history, running or not. A running engine first catches up with the disk. */
+export interface HistoryActions
+	extends Remote<
+		Pick<Recorder, 'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'busyFiles' | 'forget' | 'report'>
+	> {
+	latestTurn(sessionId: string): Promise<AgentScope>;
+	/** Of these sessions and their subagents, read afresh. */
+	agentNames(sessionIds: readonly string[]): Promise<AgentNames>;
+}
+
+/** Once one of these has resolved, the model shows its result. */
+export interface Actions extends HistoryActions {
+	/** The turn that an agent's edit belongs to. */
+	turnOf(editId: number): Promise<AgentScope | undefined>;
+	/** Waits until every change on disk is checked, but no longer than `limitMs`. */
+	check(all: boolean, limitMs: number): Promise<CheckReport>;
+	/** Takes the problems that stand now as old. */
+	takeAsBaseline(): Promise<void>;
+	/** Goes back to the baseline that the engine started with, however often another has been taken since. */
+	restoreBaseline(): Promise<void>;
+	/** Looks for missing servers again, and gives failed ones another try. */
+	retryServers(): Promise<void>;
+	/** The text for the agent, if there is any. */
+	answerHook(event: HookEvent, caller: HookCaller): Promise<string | undefined>;
+}

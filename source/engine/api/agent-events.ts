@@ -1,0 +1,63 @@
+/** What the engine is told of coding agents. Invariant: no client's tools, fields or folders are named here. */
+import type {AgentId} from './agent-id.js';
+
+export interface Replacement {
+	/** Empty to fill an empty file. */
+	from: string;
+	to: string;
+	isEverywhere: boolean;
+}
+
+/** What a call would do, by its input alone. */
+export type CallEffect =
+	| {kind: 'content'; text: string}
+	| {kind: 'replacements'; replacements: Replacement[]}
+	| {kind: 'command'; text: string}
+	| {kind: 'unknown'};
+
+/** A tool call that can change files. */
+export interface WritingCall extends AgentId {
+	toolUseId: string;
+	/** Only a label. */
+	tool: string;
+	/** Where its relative paths start: the project's folder if none is given. */
+	cwd?: string;
+	paths: string[];
+	effect: CallEffect;
+	/** In ms since the epoch. */
+	startedAt: number;
+	/** Null until its result is known. */
+	endedAt: number | null;
+	failed: boolean;
+}
+
+export type HookEvent = {agent: AgentId} & (
+	| {kind: 'session-start'; isFresh: boolean}
+	| {kind: 'subagent-start'}
+	| {kind: 'prompt'; at: number; beginsTurn: boolean}
+	/** `call` is left out for one that cannot change files. */
+	| {kind: 'before-call'; call?: WritingCall}
+	| {kind: 'after-calls'; calls: WritingCall[]}
+	| {kind: 'stop'; wasSentBack: boolean}
+);
+
+export interface HookCaller {
+	/** When the answer is due, in ms since the epoch. */
+	deadline: number;
+	isWaiting(): boolean;
+}
+
+/** One project's transcripts. One that cannot be read counts as missing. */
+export interface TranscriptSource {
+	/** Tells of each call when it begins and again when it ends. Returns the way to stop. */
+	follow(since: number, onCall: (call: WritingCall) => void, onWritten: (sessionId: string) => void): () => void;
+	/** The session's title and its subagents' descriptions. */
+	names(sessionId: string): Promise<[AgentId, string][]>;
+	/** When the session's turns began, latest first. */
+	turnStarts(sessionId: string): AsyncIterable<number>;
+	/** Which subagent started this one, or else when it was last given a prompt. */
+	subagentOrigin(
+		sessionId: string,
+		agentId: string,
+	): Promise<{parentAgentId?: string; promptedAt?: number} | undefined>;
+}

@@ -1,0 +1,27 @@
+import {logBug} from '../../base/bug-log.js';
+import {inTime} from '../../base/in-time.js';
+import {type CheckReport, checkReport} from '../check-report.js';
+import {Checks} from '../checks.js';
+import type {Config} from './config.js';
+import {projectFiles} from './project-files.js';
+
+/** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
+export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
+	const files = projectFiles(root, config);
+	const checks: Checks = new Checks(root, config, {
+		catchUp: () => checks.catchUp(),
+		textBefore: async () => undefined,
+		diff: async () => undefined,
+		onChange() {},
+		onEffect() {},
+		onBug: logBug,
+	});
+	try {
+		checks.servers.start(files);
+		const isLate = !(await inTime(checks.whenChecked(), limitMs));
+		const report = checkReport(checks, {all: true, isLate});
+		return {...report, problems: report.problems.map(problem => ({...problem, isNew: true}))};
+	} finally {
+		await checks.servers.stop();
+	}
+}

@@ -1,0 +1,68 @@
+/** Reads sessions' titles and subagents' descriptions: at first from the ends of a file, then from what is added to it. */
+import QuickLRU from 'quick-lru';
+import {asText} from '../base/fields.js';
+import {isSystemError} from '../base/trouble.js';
+import {statOf} from './files/folders.js';
+import {Follower} from './files/follower.js';
+import {fieldsOf} from './files/lines.js';
+import {yieldIfDue} from './files/pace.js';
+import {ClaudeHome} from './sessions/claude-home.js';
+import {readEnds, type SessionFacts} from './sessions/facts.js';
+import {sessionPathOf} from './sessions/locate.js';
+import {oneLine} from './steps/headline.js';
+
+const MOST_FOLLOWED_SESSIONS = 50;
+
+type NamedAgent = [agent: {sessionId: string; agentId: string | null}, name: string];
+
+export class AgentNameReader {
+	readonly #home: ClaudeHome;
+	readonly #sessions = new QuickLRU<string, {facts?: SessionFacts; follower: Follower}>({
+		maxSize: MOST_FOLLOWED_SESSIONS,
+	});
+
+	constructor(
+		claudeDir: string,
+		private readonly root: string,
+	) {
+		this.#home = new ClaudeHome(claudeDir);
+	}
+
+	/** Empty if the session's transcript cannot be read. */
+	async read(sessionId: string): Promise<NamedAgent[]> {
+		await yieldIfDue();
+		const path = sessionPathOf(this.#home, sessionId, this.root);
+		if (!path) return [];
+		try {
+			const facts = await this.#factsOf(path);
+			const names: NamedAgent[] = facts?.hasTitle ? [[{sessionId, agentId: null}, facts.title]] : [];
+			for (const {agentId, meta} of this.#home.nestedAgentsOf(path)) {
+				const description = asText(meta?.description) ?? asText(meta?.name);
+				if (description) names.push([{sessionId, agentId}, oneLine(description)]);
+			}
+			return names;
+		} catch (error) {
+			if (isSystemError(error)) return [];
+			throw error;
+		}
+	}
+
+	async #factsOf(path: string): Promise<SessionFacts | undefined> {
+		let session = this.#sessions.get(path);
+		if (!session?.facts?.hasTitle || session.follower.isStale()) {
+			const size = statOf(path)?.size ?? 0;
+			session = {facts: readEnds(path, size, () => true), follower: new Follower(path, size)};
+			this.#sessions.set(path, session);
+		}
+		const {facts, follower} = session;
+		for (let lines = follower.next(); lines; lines = follower.next()) {
+			for (const line of lines) {
+				const mayName = !facts?.hasPrompt || line.bytes?.includes('-title"') || line.bytes?.includes('"summary"');
+				const raw = mayName ? fieldsOf(line) : undefined;
+				if (raw) facts?.take(raw);
+			}
+			await yieldIfDue();
+		}
+		return facts;
+	}
+}
