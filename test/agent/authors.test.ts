@@ -4,6 +4,7 @@ import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
+import {session} from '../support/transcript-lines.js';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 
@@ -156,4 +157,19 @@ test('undo --turn needs --session when several are active, and --step takes one 
 	await sidelight(project, ['undo', '--turn', '--session', 'other']);
 	await sidelight(project, ['undo', '--step', id]);
 	expect([project.read('a.txt'), project.read('b.txt')]).toEqual([LINES, LINES]);
+});
+
+test("a relative path starts at the call's own working folder, in a hook and in a transcript", async () => {
+	const {project, agent, authors} = await watchedNotes({'sub/a.txt': LINES, 'sub/b.txt': LINES});
+	const input = file_path => ({file_path, old_string: 'one', new_string: '1'});
+	const fields = {cwd: project.path('sub'), tool_name: 'Edit', tool_use_id: 'hooked', tool_input: input('a.txt')};
+	await agent.hook('PreToolUse', fields);
+	for (const path of ['a.txt', 'sub/a.txt']) project.write(path, LINES.replace('one', '1'));
+	await agent.hook('PostToolUse', fields);
+	expect((await authors()).sort()).toEqual(['a.txt Edit likely', 'sub/a.txt Edit exact']);
+
+	const main = session(project, 's1', {start: Date.now()});
+	project.write('sub/b.txt', LINES.replace('one', '1'));
+	main.add(main.user('Go'), main.call('written', 'Edit', input('b.txt'), {cwd: project.path('sub')}));
+	await expect.poll(authors).toContain('sub/b.txt Edit exact');
 });

@@ -39,6 +39,7 @@ test('follows sessions and subagents that come later, in a Claude folder that is
 		agentId: null,
 		toolUseId: 'one',
 		tool: 'Edit',
+		cwd: project.root,
 		input,
 		...times,
 		failed: true,

@@ -1,0 +1,24 @@
+import {onTestFinished, vi} from 'vitest';
+import {loadConfig} from '../../source/engine/api/config.js';
+import {RunningInstance} from '../../source/ipc/instance.js';
+
+/** Runs an instance in the test's own process. Commands and hooks reach it through its socket. */
+export async function runEngine(project, config = {}) {
+	for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
+	onTestFinished(() => void vi.unstubAllEnvs());
+	const instance = new RunningInstance(project.root, {...(await loadConfig()), ...config});
+	project.beforeRemoval(() => instance.stop());
+	const events = [];
+	instance.engine.onEvent(event => events.push(event));
+	await instance.start({needsStore: true});
+	const check = () => instance.engine.actions.check(false, 60_000);
+	await check();
+
+	/** Resolves to the edit's id once it has been checked. */
+	async function write(path, content) {
+		project.write(path, content);
+		await check();
+		return instance.engine.getModel().edits.at(-1).id;
+	}
+	return {...instance.engine, events, check, write, stop: () => instance.stop()};
+}
