@@ -3,7 +3,7 @@ import {appendFileSync, existsSync, mkdirSync, readFileSync} from 'node:fs';
 import {dirname, join, relative, resolve} from 'node:path';
 import {repositoryTop} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
-import {messageOf} from '../base/trouble.js';
+import {isSystemError, messageOf} from '../base/trouble.js';
 
 export type Exclusion =
 	{kind: 'not-needed' | 'committed'} | {kind: 'added'; list: string} | {kind: 'failed'; reason: string};
@@ -26,6 +26,7 @@ export function keepOutOfGit(root: string, path: string): Exclusion {
 		appendFileSync(list, `${text === '' || text.endsWith('\n') ? '' : '\n'}${pattern}\n`);
 		return {kind: 'added', list};
 	} catch (error) {
+		if (!isSystemError(error)) throw error;
 		return {kind: 'failed', reason: messageOf(error)};
 	}
 }

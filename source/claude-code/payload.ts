@@ -1,6 +1,6 @@
 /** Reads what Claude Code sends to a hook, and shapes what it takes back. */
 
-import {asFields, asText} from '../base/fields.js';
+import {asFields, asText, parseFields} from '../base/fields.js';
 import type {HookEvent, WritingCall} from '../engine/api/agent-events.js';
 import type {AgentId} from '../engine/api/agent-id.js';
 import {pathsIn, writingCallOf} from './tools.js';
@@ -15,10 +15,10 @@ export function placesIn(payload: unknown): {cwd?: string; file?: string} {
 	return {cwd: asText(cwd), file: pathsIn(asFields(tool_input))[0]};
 }
 
-/** A tool's output can be large, and is of no use here. */
-export function withoutOutput(payload: unknown): object {
-	const {tool_response: _, ...rest} = asFields(payload);
-	return rest;
+/** Undefined unless it is a JSON object. A tool's output is left out: it can be large, and is of no use here. */
+export function parsePayload(text: string): object | undefined {
+	const payload = parseFields(text);
+	return payload && {...payload, tool_response: undefined};
 }
 
 /** Undefined for a payload that is not understood. `at` is when the hook began. */

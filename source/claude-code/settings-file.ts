@@ -13,7 +13,7 @@ import {dirname, join} from 'node:path';
 import {isFields} from '../base/fields.js';
 import {LOCAL_SETTINGS} from '../base/local-settings.js';
 import {realPath} from '../base/real-path.js';
-import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
+import {codeOf, isSystemError, messageOf, TroubleError, unlessSystemError} from '../base/trouble.js';
 
 export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown[]>};
 
@@ -29,6 +29,8 @@ export function readSettings(path: string): {text: string; settings: Settings} {
 		settings = JSON.parse(text.trim() || '{}');
 	} catch (error) {
 		if (codeOf(error) === 'ENOENT') return {text: '', settings: {}};
+		const isMalformed = error instanceof SyntaxError || codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+		if (!isMalformed && !isSystemError(error)) throw error;
 		throw refuse(`cannot be read as JSON: ${messageOf(error)}`);
 	}
 	if (!isFields(settings)) throw refuse('does not hold a JSON object.');
@@ -54,7 +56,8 @@ export function writeSettings(path: string, settings: Settings, former: string):
 		writeFileSync(temporary, former.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json, {mode, flush: true});
 		renameSync(temporary, target);
 	} catch (error) {
-		rmSync(temporary, {force: true});
+		unlessSystemError(() => rmSync(temporary));
+		if (!isSystemError(error)) throw error;
 		throw new TroubleError(
 			{cause: `Cannot write ${path}: ${messageOf(error)}`, nextStep: 'Check that the folder is writable.'},
 			1,

@@ -5,6 +5,7 @@ import {printableLine} from '../base/printable.js';
 export async function confirm(question: string): Promise<boolean> {
 	if (!process.stdin.isTTY) return false;
 	const terminal = createInterface({input: process.stdin, output: process.stderr});
+	// Ctrl-d rejects the question.
 	const answer = await terminal.question(`${printableLine(question)} [y/N] `).catch(() => '');
 	terminal.close();
 	return /^y(es)?$/i.test(answer.trim());

@@ -1,5 +1,5 @@
 import {claudeDir} from '../base/places.js';
-import {codeOf, TroubleError} from '../base/trouble.js';
+import {isSystemError, TroubleError} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
 import {IndexCache} from '../transcripts/indexing/index-cache.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
@@ -43,7 +43,7 @@ export async function run(target: string, options: {agent?: string; format: 'jso
 	const written =
 		options.format === 'json' ? exportJson(ref, indexes, output) : exportMarkdown(ref, home, indexes, output);
 	const {unreadLines, hasReadAny} = await written.catch(error => {
-		throw codeOf(error) ? new TroubleError(unreadable(ref.path, error)) : error;
+		throw isSystemError(error) ? new TroubleError(unreadable(ref.path, error)) : error;
 	});
 	await output.flush();
 	if (unreadLines === 0) return 0;

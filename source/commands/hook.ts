@@ -5,7 +5,8 @@
 import {dirname, resolve} from 'node:path';
 import {projectsCovering, socketPath} from '../base/places.js';
 import {realPath} from '../base/real-path.js';
-import {placesIn, withoutOutput} from '../claude-code/payload.js';
+import {isSystemError, TroubleError} from '../base/trouble.js';
+import {parsePayload, placesIn} from '../claude-code/payload.js';
 
 // For the payload to arrive and the instance to greet. A stopped instance costs no more than this.
 const PATIENCE_MS = 2000;
@@ -22,7 +23,8 @@ function projectFor(payload: unknown): string | undefined {
 async function answer(named: string | undefined, giveUpAt: (ms: number) => void): Promise<object | undefined> {
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
-	const payload = withoutOutput(JSON.parse(Buffer.concat(chunks).toString().trim()));
+	const payload = parsePayload(Buffer.concat(chunks).toString());
+	if (!payload) return undefined;
 	const root = named === undefined ? projectFor(payload) : realPath(resolve(named));
 	if (!root) return undefined;
 	const {connectToInstance} = await import('../ipc/client.js');
@@ -33,6 +35,12 @@ async function answer(named: string | undefined, giveUpAt: (ms: number) => void)
 	return instance.call.hook(payload, Date.now() - process.uptime() * 1000);
 }
 
+async function logIfBug(error: unknown): Promise<undefined> {
+	if (error instanceof TroubleError || isSystemError(error)) return;
+	const {logBug} = await import('../base/bug-log.js');
+	logBug(error, 'running the hook');
+}
+
 export async function runHook(named?: string): Promise<void> {
 	const leave = () => process.exit(0);
 	process.on('uncaughtException', leave);
@@ -40,7 +48,7 @@ export async function runHook(named?: string): Promise<void> {
 	const output = await answer(named, ms => {
 		clearTimeout(timer);
 		timer = setTimeout(leave, ms - process.uptime() * 1000);
-	}).catch(() => undefined);
+	}).catch(logIfBug);
 	if (output) process.stdout.write(`${JSON.stringify(output)}\n`, leave);
 	else leave();
 }

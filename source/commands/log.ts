@@ -1,3 +1,4 @@
+import {describeTrouble} from '../base/trouble.js';
 import {age} from '../base/words.js';
 import type {HistoryActions} from '../engine/api/actions.js';
 import {sessionIdsOf} from '../engine/api/agent-id.js';
@@ -21,6 +22,6 @@ export async function run(file: string | undefined, options: ProjectOption & {js
 	else if (edits.length > 0)
 		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8), names)).join('\n'));
 	else if (hasHistory(root)) inform(`No edits have been recorded${path ? ` for ${path}` : ''}.`);
-	else inform(Object.values(noHistory(root)).join('\n'));
+	else inform(describeTrouble(noHistory(root)));
 	return 0;
 }

@@ -1,7 +1,7 @@
 import {existsSync, realpathSync, statSync} from 'node:fs';
 import {findKnownProject, storeDir} from '../base/places.js';
 import {movedHistoryOf, storedHistories} from '../base/project-record.js';
-import {codeOf, messageOf, TroubleError} from '../base/trouble.js';
+import {codeOf, isSystemError, messageOf, TroubleError} from '../base/trouble.js';
 
 export interface ProjectOption {
 	C?: string;
@@ -15,6 +15,7 @@ function realFolder(path: string): string {
 		if (statSync(real).isDirectory()) return real;
 		cause = `${path} is not a folder.`;
 	} catch (error) {
+		if (!isSystemError(error)) throw error;
 		cause = codeOf(error) === 'ENOENT' ? `There is no folder ${path}.` : `Cannot open ${path}: ${messageOf(error)}`;
 	}
 	throw new TroubleError({cause, nextStep: 'Name the folder of your project, or run sidelight inside it.'});

@@ -1,5 +1,5 @@
 import {printableLine} from '../base/printable.js';
-import {codeOf, describeTrouble, TroubleError} from '../base/trouble.js';
+import {describeTrouble, isSystemError, TroubleError} from '../base/trouble.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
 import {Matcher} from '../transcripts/search/matcher.js';
 import {searchFile} from '../transcripts/search/search-file.js';
@@ -54,7 +54,7 @@ export async function run(text: string, options: SessionOptions): Promise<number
 					previous = hit;
 				}
 			} catch (error) {
-				if (!codeOf(error)) throw error;
+				if (!isSystemError(error)) throw error;
 				inform(describeTrouble(unreadable(path, error)));
 			}
 			await output.flush();

@@ -1,3 +1,4 @@
+import {describeTrouble} from '../base/trouble.js';
 import {count} from '../base/words.js';
 import type {Drain} from '../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsSummary} from '../diagnostics/format.js';
@@ -12,8 +13,12 @@ import {type RunOptions, runConfig} from './run-config.js';
 
 /** The registry's files, each with its path in the project, and the same problems as `check` lists them. */
 function drainJson({files, problems, more}: Drain) {
-	const pathOf = new Map(problems.map(({diagnostic, path}) => [diagnostic, path]));
-	const withPaths = files.map(file => ({...file, path: file.diagnostics.map(each => pathOf.get(each))[0]}));
+	let first = 0;
+	const withPaths = files.map(file => {
+		const path = problems[first]?.path;
+		first += file.diagnostics.length;
+		return {...file, path};
+	});
 	return {files: withPaths, problems: problems.map(problemJson), text: formatDiagnosticsSummary(files), more};
 }
 
@@ -52,7 +57,7 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentName
 export async function run(options: RunOptions & {json?: boolean}): Promise<number> {
 	const instance = new RunningInstance(projectRoot(options), await runConfig(options));
 	instance.engine.onEvent(event => {
-		if (event.kind === 'trouble') inform(`${event.trouble.cause}\n${event.trouble.nextStep}`);
+		if (event.kind === 'trouble') inform(describeTrouble(event.trouble));
 		if (options.json) printJson(asJson(event));
 		else if (event.kind !== 'trouble') print(asText(event, instance.engine.getModel().agentNames));
 	});

@@ -15,18 +15,18 @@ export interface CheckReport {
 	lastOutputs?: {name: string; lastOutput: string}[];
 }
 
-interface Doubts {
+interface Gaps {
 	/** The wait ran out, so servers that are still at work count as unchecked. */
 	isLate?: boolean;
-	blindness?: Trouble;
+	watchFailure?: Trouble;
 }
 
-export function uncheckedNow({servers, bug}: Checks, {isLate, blindness}: Doubts): Unchecked[] {
+export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gaps): Unchecked[] {
 	const statuses = servers.statuses();
 	const unchecked = [...servers.unchecked()];
 	const add = (language: string, files: number, reason: string) =>
 		unchecked.push({language, files, reason, incomplete: true});
-	if (blindness) add('all', 0, blindness.cause);
+	if (watchFailure) add('all', 0, watchFailure.cause);
 	if (bug) add('all', 0, `${bug.cause} ${bug.nextStep}`);
 	if (isLate) {
 		const working = statuses.filter(({state}) => ['starting', 'checking', 'restarting'].includes(state));
@@ -44,11 +44,11 @@ export function uncheckedNow({servers, bug}: Checks, {isLate, blindness}: Doubts
 	return unchecked;
 }
 
-export function checkReport(checks: Checks, {all, ...doubts}: Doubts & {all: boolean}): CheckReport {
-	const isCurrent = (problem: Problem) => !doubts.isLate || checks.isCurrent(problem);
+export function checkReport(checks: Checks, {all, ...gaps}: Gaps & {all: boolean}): CheckReport {
+	const isCurrent = (problem: Problem) => !gaps.isLate || checks.isCurrent(problem);
 	const standing = checks.problemFiles.flatMap(file => file.problems.filter(isCurrent));
 	const listed = standing.filter(problem => all || problem.isNew);
-	const unchecked = uncheckedNow(checks, doubts);
+	const unchecked = uncheckedNow(checks, gaps);
 	const isComplete = !unchecked.some(each => each.incomplete);
 	return {
 		status: listed.some(isError) ? 'problems' : isComplete ? 'clean' : 'incomplete',

@@ -5,6 +5,7 @@
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {isDeepStrictEqual} from 'node:util';
+import {logBug} from '../base/bug-log.js';
 import {inTime} from '../base/in-time.js';
 import {startWorker} from '../base/worker-calls.js';
 import {countProblems} from '../diagnostics/counts.js';
@@ -27,7 +28,6 @@ import {Feed} from './feed.js';
 import {FileNames} from './file-names.js';
 import {GreenMoment} from './green.js';
 import {Health} from './health.js';
-import {HookResponder} from './hooks/hook-responder.js';
 import {ModelStore} from './model-store.js';
 import type {OpenOutcome, Recorder, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
@@ -39,7 +39,10 @@ const BASELINE_PATIENCE_MS = 2000;
 export class Engine {
 	readonly #worker = startWorker<Recorder, RecorderEvent>('recorder', {
 		onEvent: event => this.checks.guard(() => this.#receive(event)),
-		onCrash: error => this.#recorderFailed(error),
+		onCrash: error => {
+			this.#isRecorderGone = true;
+			this.#recorderFailed(error);
+		},
 	});
 	readonly recorder = this.#worker.call;
 	readonly model = new ModelStore(() => this.#buildModel());
@@ -53,7 +56,6 @@ export class Engine {
 		this.model.changed();
 	});
 	readonly fileNames = new FileNames();
-	readonly hooks: HookResponder = new HookResponder(this);
 	readonly checks: Checks;
 	readonly attribution: Attribution;
 	readonly subagents: SubagentStarts;
@@ -63,6 +65,7 @@ export class Engine {
 
 	/** The latest edit from before this run. */
 	startEditId = 0;
+	lastHookAt: number | undefined;
 	/** Resolves once the log has been read. */
 	opened: Promise<unknown> = Promise.resolve();
 	#ready: Promise<unknown> = Promise.resolve();
@@ -72,6 +75,7 @@ export class Engine {
 	/** The latest edit when the person last took a baseline. */
 	#baselineTakenAt: number | undefined;
 	#isStopping = false;
+	#isRecorderGone = false;
 
 	constructor(
 		readonly root: string,
@@ -126,7 +130,8 @@ export class Engine {
 		this.opened = Promise.all([this.recorder.edits(), this.recorder.greenEditId()]).then(([edits, greenEditId]) => {
 			this.timeline.add(edits);
 			this.startEditId = this.timeline.latestId;
-			this.green.reset(greenEditId);
+			this.green.load(greenEditId);
+			this.model.changed();
 		});
 		const watching = this.opened.then(() => this.recorder.watch());
 		this.#ready = watching;
@@ -202,7 +207,9 @@ export class Engine {
 			await this.flush();
 			await this.recorder.close();
 		};
-		await Promise.allSettled([this.checks.servers.stop(), closeStore()]);
+		const stopServers = this.checks.servers.stop().catch(error => logBug(error, 'stopping the servers'));
+		await Promise.all([stopServers, this.#unlessFailed(closeStore())]);
+		this.#isRecorderGone = true;
 		await this.#worker.stop();
 	}
 
@@ -211,7 +218,7 @@ export class Engine {
 	}
 
 	get #unchecked(): Unchecked[] {
-		return this.#snapshot ? [] : uncheckedNow(this.checks, {blindness: this.health.blindness});
+		return this.#snapshot ? [] : uncheckedNow(this.checks, {watchFailure: this.health.watchFailure});
 	}
 
 	#buildModel(): Model {
@@ -219,7 +226,7 @@ export class Engine {
 		return {
 			root: this.root,
 			snapshot: this.#snapshot,
-			isStoring: health.storing,
+			isStoring: health.isStoring,
 			troubles: health.troubles,
 			edits: timeline.edits,
 			editedFiles: timeline.files,
@@ -233,7 +240,7 @@ export class Engine {
 			greenEditId: this.green.editId,
 			feed: this.feed.entries,
 			agentNames: this.#names.names,
-			lastHookAt: this.hooks.lastHookAt,
+			lastHookAt: this.lastHookAt,
 		};
 	}
 
@@ -291,8 +298,8 @@ export class Engine {
 		const state = [settled, isClean.first, checks.revision];
 		if (isDeepStrictEqual(state, this.#lastSettled)) return;
 		this.#lastSettled = state;
-		const isAsLeft = settled.editId === null && timeline.get(latestId)?.offline === false;
-		if (complete && this.health.storing) this.green.settled(latestId, isClean, isAsLeft);
+		const isAsLastRunLeft = settled.editId === null && timeline.get(latestId)?.offline === false;
+		if (complete && this.health.isStoring) this.green.settled(latestId, isClean, isAsLastRunLeft);
 		this.#announce({kind: 'settled', ...settled});
 	}
 
@@ -315,7 +322,7 @@ export class Engine {
 		try {
 			return await call;
 		} catch (error) {
-			if (!this.#isStopping && !this.health.blindness) this.health.reportBug(error, 'using the history');
+			if (!this.#isRecorderGone) this.health.reportBug(error, 'using the history');
 			return undefined;
 		}
 	}

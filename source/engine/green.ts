@@ -11,7 +11,7 @@ const HOLD_MS = 1500;
 const CLOCK_SLACK_MS = 15;
 
 /** A value by the baseline in force, and by the one that the engine started with. */
-export interface ByBaseline<Value> {
+interface ByBaseline<Value> {
 	current: Value;
 	first: Value;
 }
@@ -19,7 +19,7 @@ export interface ByBaseline<Value> {
 export class GreenMoment {
 	#editIds: ByBaseline<number | undefined> = {current: undefined, first: undefined};
 	#held:
-		| {editId: number; isClean: ByBaseline<boolean>; at: number; isAsLeft: boolean; timer: NodeJS.Timeout}
+		| {editId: number; isClean: ByBaseline<boolean>; at: number; isAsLastRunLeft: boolean; timer: NodeJS.Timeout}
 		| undefined;
 
 	constructor(private readonly save: (editId: number | undefined) => void) {}
@@ -28,25 +28,26 @@ export class GreenMoment {
 		return this.#editIds.current;
 	}
 
-	reset(editId: number | undefined): void {
+	/** Takes over what the store holds. */
+	load(editId: number | undefined): void {
 		this.#editIds = {current: editId, first: editId};
-		this.save(editId);
 	}
 
 	restoreBaseline(): void {
 		if (this.#held) this.#held.isClean.current = this.#held.isClean.first;
-		this.reset(this.#editIds.first);
+		this.#editIds.current = this.#editIds.first;
+		this.save(this.editId);
 	}
 
 	/**
-	 * `isAsLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment is kept
+	 * `isAsLastRunLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment is kept
 	 * until work goes on from here, so that a restart does not take away the way back.
 	 */
-	settled(editId: number, isClean: ByBaseline<boolean>, isAsLeft: boolean): void {
+	settled(editId: number, isClean: ByBaseline<boolean>, isAsLastRunLeft: boolean): void {
 		if (!isClean.current && !isClean.first) return;
 		this.confirm();
 		const timer = setTimeout(() => this.confirm(), HOLD_MS).unref();
-		this.#held = {editId, isClean, at: Date.now(), isAsLeft, timer};
+		this.#held = {editId, isClean, at: Date.now(), isAsLastRunLeft, timer};
 	}
 
 	editsRecorded(edits: readonly Edit[]): void {
@@ -57,7 +58,7 @@ export class GreenMoment {
 
 	/** For when every write so far has been recorded. */
 	confirm(): void {
-		if (!this.#held?.isAsLeft) this.#end(true);
+		if (!this.#held?.isAsLastRunLeft) this.#end(true);
 	}
 
 	#end(isGreen: boolean): void {

@@ -6,14 +6,14 @@ export class Health {
 	/** A new array whenever it changes. */
 	troubles: readonly Trouble[] = [];
 	/** Set when changes on disk can no longer be seen, so that no result can be trusted. */
-	blindness: Trouble | undefined;
+	watchFailure: Trouble | undefined;
 	readonly #lasting = new Map<string, Trouble>();
 	#reported = {storing: true, troubles: [] as readonly Trouble[]};
 
 	constructor(private readonly onTrouble: (trouble: Trouble) => void) {}
 
-	get storing(): boolean {
-		return this.#reported.storing && !this.blindness;
+	get isStoring(): boolean {
+		return this.#reported.storing && !this.watchFailure;
 	}
 
 	/** The recorder's own account, which replaces its last one. */
@@ -36,14 +36,14 @@ export class Health {
 	};
 
 	recorderFailed(error: unknown): void {
-		if (this.blindness) return;
+		if (this.watchFailure) return;
 		const isExpected = error instanceof TroubleError || isSystemError(error);
 		const bug = isExpected ? undefined : logBug(error, 'watching the files');
-		this.blindness = {
+		this.watchFailure = {
 			cause: `Changes are no longer being watched: ${bug?.cause ?? messageOf(error)}`,
 			nextStep: bug ? `Restart sidelight. ${bug.nextStep}` : 'Restart sidelight.',
 		};
-		this.add(this.blindness);
+		this.add(this.watchFailure);
 	}
 
 	#gather(): void {

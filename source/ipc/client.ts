@@ -1,6 +1,6 @@
 /** Talks to the running instance of a project. */
 import {once} from 'node:events';
-import {connect} from 'node:net';
+import {connect, type Socket} from 'node:net';
 import {
 	createMessageConnection,
 	ResponseError,
@@ -9,14 +9,20 @@ import {
 } from 'vscode-jsonrpc/node';
 import {inTime} from '../base/in-time.js';
 import {socketPath} from '../base/places.js';
-import {type Remote, remote, unpackFailure} from '../base/remote.js';
-import {TroubleError} from '../base/trouble.js';
+import {remote, unpackFailure} from '../base/remote.js';
+import {isSystemError, TroubleError} from '../base/trouble.js';
 import type {Greeting, InstanceMethods} from './protocol.js';
 import {atSocket} from './socket-address.js';
 
 export interface Instance extends Greeting {
-	call: Remote<InstanceMethods>;
+	call: InstanceMethods;
 	close(): void;
+}
+
+export const IF_SUSPENDED = 'If it is suspended, bring it back with "fg"; otherwise end it.';
+
+export function ignoreTrouble(error: unknown): undefined {
+	if (!(error instanceof TroubleError)) throw error;
 }
 
 const lostConnection = () =>
@@ -25,15 +31,21 @@ const lostConnection = () =>
 		nextStep: 'Run the command again.',
 	});
 
-async function openSocket(root: string) {
-	const socket = atSocket(socketPath(root), address => connect(address));
-	await once(socket, 'connect');
-	return socket;
+/** Undefined when nothing listens there. */
+async function openSocket(root: string): Promise<Socket | undefined> {
+	try {
+		const socket = atSocket(socketPath(root), address => connect(address));
+		await once(socket, 'connect');
+		return socket;
+	} catch (error) {
+		if (isSystemError(error)) return undefined;
+		throw error;
+	}
 }
 
 /** Undefined when none is running. One that does not answer within `patienceMs`, as when it is stopped, is a trouble. */
 export async function connectToInstance(root: string, patienceMs = 15_000): Promise<Instance | undefined> {
-	const socket = await openSocket(root).catch(() => undefined);
+	const socket = await openSocket(root);
 	if (!socket) return undefined;
 
 	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
@@ -51,7 +63,7 @@ export async function connectToInstance(root: string, patienceMs = 15_000): Prom
 		socket.destroy();
 	};
 
-	const greeting = call.greet().catch(() => undefined);
+	const greeting = call.greet().catch(ignoreTrouble);
 	const hasAnswered = await inTime(greeting, patienceMs);
 	const greeted = hasAnswered ? await greeting : undefined;
 	if (greeted) return {...greeted, call, close};
@@ -59,6 +71,6 @@ export async function connectToInstance(root: string, patienceMs = 15_000): Prom
 	if (hasAnswered) return undefined;
 	throw new TroubleError({
 		cause: `sidelight is running on ${root} but does not answer.`,
-		nextStep: 'If it is suspended, bring it back with "fg"; otherwise end it.',
+		nextStep: IF_SUSPENDED,
 	});
 }

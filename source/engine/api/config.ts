@@ -1,7 +1,7 @@
 /** The user's settings. They are read from the user's own folder only, since they can name programs to run. */
 import {readFile} from 'node:fs/promises';
 import {configPath} from '../../base/places.js';
-import {codeOf, messageOf, TroubleError} from '../../base/trouble.js';
+import {codeOf, isSystemError, messageOf, TroubleError} from '../../base/trouble.js';
 import type {CustomServer} from '../../lsp/types.js';
 
 const DEFAULT_CONFIG = {
@@ -29,6 +29,7 @@ export async function loadConfig(path = configPath()): Promise<Config> {
 		value = JSON.parse(text.trim() || '{}');
 	} catch (error) {
 		if (codeOf(error) === 'ENOENT') return DEFAULT_CONFIG;
+		if (!isSystemError(error) && !(error instanceof SyntaxError)) throw error;
 		throw new TroubleError({
 			cause: `Cannot read the config ${path}: ${messageOf(error)}`,
 			nextStep: 'Save it as plain JSON in UTF-8, or remove it to use the defaults.',

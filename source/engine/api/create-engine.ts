@@ -1,5 +1,9 @@
+import {turnAt} from '../authors/turns.js';
+import {checkReport} from '../check-report.js';
 import {Engine} from '../engine.js';
-import {createActions} from '../engine-actions.js';
+import {historyActions} from '../history-actions.js';
+import {HookResponder} from '../hooks/hook-responder.js';
+import type {Actions} from './actions.js';
 import type {TranscriptSource} from './agent-events.js';
 import type {Config} from './config.js';
 import type {EngineApi} from './engine-api.js';
@@ -8,6 +12,47 @@ import type {EngineApi} from './engine-api.js';
 export interface EngineHost extends Pick<Engine, 'open' | 'run' | 'stop'> {
 	api: EngineApi;
 	health: Pick<Engine['health'], 'add' | 'reportBug'>;
+}
+
+function createActions(engine: Engine): Actions {
+	const {recorder, timeline, checks, transcripts} = engine;
+	const hooks = new HookResponder(engine);
+	const history = historyActions(recorder, transcripts);
+	const caughtUp =
+		<Arguments extends unknown[], Result>(action: (...values: Arguments) => Promise<Result>) =>
+		async (...values: Arguments): Promise<Result> => {
+			await engine.catchUp();
+			await engine.flush();
+			return action(...values);
+		};
+
+	return {
+		...history,
+		edits: caughtUp(history.edits),
+		// A screen asks at each move of its selection, which must not cost a sweep of the tree.
+		diff: editId => (timeline.get(editId) ? history.diff(editId) : caughtUp(history.diff)(editId)),
+		patch: caughtUp(history.patch),
+		plan: caughtUp(history.plan),
+		forget: caughtUp(async (path?: string) => {
+			const outcome = await history.forget(path);
+			if (path === undefined) engine.green.load(undefined);
+			engine.model.changed();
+			return outcome;
+		}),
+		async turnOf(editId) {
+			const edit = timeline.get(editId);
+			if (edit?.author.kind !== 'agent') return undefined;
+			return turnAt(edit.agentStartedAt ?? edit.changedAt, edit.author.sessionId, transcripts, recorder.note);
+		},
+		async check(all, limitMs) {
+			const isLate = !(await engine.checkedWithin(limitMs));
+			return checkReport(checks, {all, isLate, watchFailure: engine.health.watchFailure});
+		},
+		takeAsBaseline: () => engine.takeAsBaseline(),
+		restoreBaseline: async () => engine.restoreBaseline(),
+		retryServers: async () => checks.servers.retry(),
+		answerHook: (event, caller) => hooks.answer(event, caller),
+	};
 }
 
 export function createEngine(root: string, config: Config, transcripts: TranscriptSource): EngineHost {

@@ -27,7 +27,10 @@ export class NameTracker {
 	/** From now on, these sessions and their subagents are named. */
 	want(sessionIds: Iterable<string>): void {
 		const fresh: string[] = [];
-		for (const sessionId of sessionIds) if (addNew(this.#sessionIds, sessionId)) fresh.push(sessionId);
+		for (const sessionId of sessionIds) {
+			this.refresh(sessionId);
+			if (addNew(this.#sessionIds, sessionId)) fresh.push(sessionId);
+		}
 		if (fresh.length > 0) void this.#read(fresh);
 	}
 

@@ -10,7 +10,7 @@ const MOST_NAMED = 20;
 // Diffs are read for a few edits that are checked together, not for a branch switch.
 const MOST_READ = 12;
 
-type Change = Suspect & {id: number; revision: number};
+type Change = Suspect & {id: number; revision: number; isRead?: boolean};
 
 interface Sources {
 	canAffect(server: string, changed: string, path: string): boolean;
@@ -39,10 +39,10 @@ export class Suspects {
 			}
 		}
 		if (edits.length === 0 || edits.length > MOST_READ || (edits.length < 2 && !isOverlapping)) return undefined;
-		const unread = this.#changes.slice(-MOST_READ).filter(change => !('clues' in change));
+		const unread = this.#changes.slice(-MOST_READ).filter(change => !change.isRead);
 		return Promise.all(
 			unread.map(async change => {
-				change.clues = undefined;
+				change.isRead = true;
 				const diff = await this.sources.diff(change.id);
 				change.clues = diff && cluesIn(diff);
 			}),
@@ -68,11 +68,11 @@ export class Suspects {
 	}
 
 	/** Gives the way to find the origin of each problem that came or went in one result. */
-	originFinder(server: string, path: string, revision: number): (sighting: ProblemSite) => Origin {
+	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => Origin {
 		let candidates: Change[] | undefined;
-		return sighting => {
+		return site => {
 			candidates ??= this.#candidates(server, path, revision);
-			const weights = candidates.length > 1 ? candidates.map(weigher(sighting)) : [0];
+			const weights = candidates.length > 1 ? candidates.map(weigher(site)) : [0];
 			const heaviest = Math.max(...weights);
 			const suspects = candidates
 				.filter((_, index) => weights[index] === heaviest)

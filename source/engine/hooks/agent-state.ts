@@ -4,18 +4,10 @@ import type {Problem} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
 import {type AgentId, isBy, isSameAgent} from '../api/agent-id.js';
 import {editsAfter} from '../api/edits.js';
-import type {Attribution} from '../authors/attribution.js';
-import type {Timeline} from '../timeline.js';
+import type {Engine} from '../engine.js';
 import {uncheckedNotice, undoNotice} from './notices.js';
 
 const MOST_UNCHECKED_NOTICES = 3;
-
-export interface AgentContext {
-	timeline: Timeline;
-	attribution: Attribution;
-	startEditId: number;
-	uriOf(path: string): string;
-}
 
 export class AgentState {
 	readonly deliveries: DeliveryTracker;
@@ -30,9 +22,9 @@ export class AgentState {
 
 	constructor(
 		readonly agent: AgentId,
-		private readonly context: AgentContext,
+		private readonly engine: Pick<Engine, 'timeline' | 'attribution' | 'startEditId' | 'uriOf'>,
 	) {
-		const {timeline, startEditId, uriOf} = context;
+		const {timeline, startEditId, uriOf} = engine;
 		this.deliveries = new DeliveryTracker(uriOf);
 		const lastOwn = timeline.edits.findLast(edit => isBy(edit.author, agent))?.id;
 		this.#undosToldThrough = lastOwn ?? (agent.agentId === null ? startEditId : timeline.latestId);
@@ -41,7 +33,7 @@ export class AgentState {
 
 	/** A new session has read no file yet, and caused nothing. */
 	beginSession(lastProblemId: number): void {
-		this.atSessionStart = {editId: this.context.timeline.latestId, problemId: lastProblemId};
+		this.atSessionStart = {editId: this.engine.timeline.latestId, problemId: lastProblemId};
 		this.#undosToldThrough = this.atSessionStart.editId;
 	}
 
@@ -69,22 +61,22 @@ export class AgentState {
 		return this.#suspectsOf(problem).some(edit =>
 			edit.author.kind === 'other'
 				? edit.time >= this.#firstSeenAt
-				: this.context.attribution.contendersFor(edit).some(rival => isSameAgent(rival, this.agent)),
+				: this.engine.attribution.contendersFor(edit).some(rival => isSameAgent(rival, this.agent)),
 		);
 	}
 
 	takeUndoNotices(): (string | undefined)[] {
-		const entries = editsAfter(this.context.timeline.edits, this.#undosToldThrough);
-		this.#undosToldThrough = this.context.timeline.latestId;
+		const entries = editsAfter(this.engine.timeline.edits, this.#undosToldThrough);
+		this.#undosToldThrough = this.engine.timeline.latestId;
 		return [undoNotice(entries, 'undo'), undoNotice(entries, 'redo')];
 	}
 
 	/** Each reason is given once. */
 	takeUncheckedNotices(whyUnchecked: (path: string) => string | undefined): string[] {
-		const own = editsAfter(this.context.timeline.edits, this.#coverageToldThrough).filter(edit =>
+		const own = editsAfter(this.engine.timeline.edits, this.#coverageToldThrough).filter(edit =>
 			isBy(edit.author, this.agent),
 		);
-		this.#coverageToldThrough = this.context.timeline.latestId;
+		this.#coverageToldThrough = this.engine.timeline.latestId;
 		const byReason = new Map<string, Set<string>>();
 		for (const {path} of own.filter(edit => edit.kind !== 'delete')) {
 			const reason = whyUnchecked(path);
@@ -98,6 +90,6 @@ export class AgentState {
 	}
 
 	#suspectsOf({suspects}: Problem): Edit[] {
-		return suspects.flatMap(id => this.context.timeline.get(id) ?? []);
+		return suspects.flatMap(id => this.engine.timeline.get(id) ?? []);
 	}
 }

@@ -10,41 +10,23 @@ import {DeliveryTracker, type Drain} from '../../diagnostics/delivery-tracker.js
 import {formatDiagnosticsBlock} from '../../diagnostics/format.js';
 import type {HookCaller, HookEvent} from '../api/agent-events.js';
 import {type AgentId, agentKey} from '../api/agent-id.js';
-import type {Config} from '../api/config.js';
-import type {SubagentStarts} from '../authors/subagent-starts.js';
 import {turnNote} from '../authors/turns.js';
-import type {Checks} from '../checks.js';
-import type {Feed} from '../feed.js';
-import type {FileNames} from '../file-names.js';
-import {type AgentContext, AgentState} from './agent-state.js';
+import type {Engine} from '../engine.js';
+import {AgentState} from './agent-state.js';
 import {moreNotice, pathsNotice, STILL_CHECKING, stopNotice} from './notices.js';
 
 const REMEMBERED_AGENTS = 200;
 const NOTHING: Drain = {files: [], problems: [], more: 0};
 
-interface Context extends AgentContext {
-	config: Config;
-	checks: Checks;
-	feed: Feed;
-	fileNames: FileNames;
-	subagents: SubagentStarts;
-	opened: Promise<unknown>;
-	catchUp(): Promise<void>;
-	keepNote(key: string, value: string): void;
-	agentSeen(agent: AgentId): void;
-}
-
 export class HookResponder {
-	/** When a hook last arrived. */
-	lastHookAt: number | undefined;
 	readonly #agents = new QuickLRU<string, AgentState>({maxSize: REMEMBERED_AGENTS});
 
-	constructor(private readonly engine: Context) {}
+	constructor(private readonly engine: Engine) {}
 
 	/** The text for the agent, if there is any. */
 	async answer(event: HookEvent, caller: HookCaller): Promise<string | undefined> {
 		const {engine} = this;
-		this.lastHookAt = Date.now();
+		engine.lastHookAt = Date.now();
 		engine.agentSeen(event.agent);
 		const within = (work: Promise<unknown>) => inTime(work, caller.deadline - Date.now());
 		const settled = async (caughtUp: Promise<unknown>) => {
