@@ -1,5 +1,6 @@
-import {browserWorkspace} from '../ui/browser-workspace.js';
-import {runFrame} from '../ui/frame/frame.js';
+import {claudeDir} from '../base/places.js';
+import {BrowseApp} from '../ui/browse-app.js';
+import {runScreen} from '../ui/run-screen.js';
 import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {type RunOptions, runConfig} from './run-config.js';
@@ -7,6 +8,6 @@ import {type RunOptions, runConfig} from './run-config.js';
 export async function run(target: string | undefined, options: RunOptions): Promise<number> {
 	const root = projectRoot(options);
 	requireTerminal('"sidelight sessions" and "sidelight export" work without one.');
-	await runFrame(host => browserWorkspace(host, root, target), await runConfig(options));
+	await runScreen(BrowseApp, {claudeDir: claudeDir(), root, target}, await runConfig(options));
 	return 0;
 }

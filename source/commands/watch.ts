@@ -1,5 +1,5 @@
 import {describeTrouble} from '../base/trouble.js';
-import {count} from '../base/words.js';
+import {clockTime, count} from '../base/words.js';
 import type {Drain} from '../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsSummary} from '../diagnostics/format.js';
 import {type AgentNames, agentLabel, agentName} from '../engine/api/agent-id.js';
@@ -39,7 +39,7 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentName
 		case 'ready':
 			return `Watching ${count(event.files, 'file')}. From here on every change can be undone.`;
 		case 'edit':
-			return editLine(event.edit, new Date(event.edit.time).toTimeString().slice(0, 8), names);
+			return editLine(event.edit, clockTime(event.edit.time), names);
 		case 'feed': {
 			const {told, drain} = event.entry;
 			if (told) return `Told ${agentLabel(told.agent, agentName(names, told.agent))}:\n${told.text}`;

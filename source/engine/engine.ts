@@ -89,8 +89,7 @@ export class Engine {
 			onChange: what => this.#checksChanged(what),
 			diff: id => this.#unlessFailed(this.recorder.diff(id)),
 			textBefore: id => versions(id).then(found => textOfVersion(found?.before)),
-			onEffect: ({editId: id, change}) =>
-				this.timeline.annotate({id, [change]: (this.timeline.get(id)?.[change] ?? 0) + 1}),
+			onEffect: effect => this.timeline.countEffect(effect),
 			onBug,
 		});
 		this.subagents = new SubagentStarts(transcripts, {

@@ -3,6 +3,8 @@
  * Invariant: an edit is replaced, never changed.
  */
 import {isDeepStrictEqual} from 'node:util';
+import {isError} from '../diagnostics/counts.js';
+import type {Effect} from '../diagnostics/ledger.js';
 import {undoStacks} from '../history/stacks.js';
 import type {Edit} from '../history/types.js';
 import type {FileStack} from './api/model.js';
@@ -77,6 +79,18 @@ export class Timeline {
 			file.ids = file.ids.filter(id => this.#edits.has(id));
 			if (file.ids.length === 0) this.#files.delete(path);
 		}
+	}
+
+	/** Counts an error or a warning that came or went with an edit. */
+	countEffect({editId: id, change, diagnostic}: Effect): void {
+		const edit = this.get(id);
+		if (!edit) return;
+		const isNewWarning = change === 'introduced' && !isError({diagnostic});
+		this.annotate({
+			id,
+			[change]: edit[change] + 1,
+			introducedWarnings: edit.introducedWarnings + Number(isNewWarning),
+		});
 	}
 
 	annotate(note: EditNote): void {

@@ -48,6 +48,8 @@ export interface Edit {
 	/** Errors and warnings that came and went with it. */
 	introduced: number;
 	fixed: number;
+	/** How many of `introduced` were warnings. An edit stored in format 1 counts them all as errors. */
+	introducedWarnings: number;
 	author: Author;
 	/** Of the repository that holds the file, if any. */
 	checkout?: Checkout;

@@ -24,7 +24,9 @@ export function Joins(): null {
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
 		if (activeList === 'sessions') {
 			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
-			const scopes = (await sessions.selectedScopes()).filter((scope, index) => index === 0 || scope.kind === 'agent');
+			const scopes = (await sessions.selectedScopes()).filter(
+				(scope, index) => index === 0 || scope.kind === 'agent',
+			);
 			const edits = scopes.map(scope => editsInScope(log, scope).reverse()).find(found => found.length > 0);
 			return edits?.[0] ? {kind: 'edit', edit: edits[0], edits} : 'No recorded edit belongs to this.';
 		}
@@ -32,7 +34,9 @@ export function Joins(): null {
 		const edit = diagnostics.isQuiet ? log.at(-1) : editBehind(log, problem?.editId);
 		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
 		if (!problem) return 'Select a problem first.';
-		return problem.isNew ? 'No recorded edit is known to have caused this.' : 'This problem is older than the recorded edits.';
+		return problem.isNew
+			? 'No recorded edit is known to have caused this.'
+			: 'This problem is older than the recorded edits.';
 	}
 
 	const withSelectedEdits = (act: (selection: EditSelection) => unknown) => async () => {

@@ -60,7 +60,13 @@ export async function runScreen<Props extends object>(
 		await terminal.lend(async () => process.kill(0, 'SIGTSTP'));
 		await options.onResume?.();
 	}
-	const services: TerminalServices = {terminal, inputs, onLayout: frame.subscribe, onResize: resizes.subscribe, suspend};
+	const services: TerminalServices = {
+		terminal,
+		inputs,
+		onLayout: frame.subscribe,
+		onResize: resizes.subscribe,
+		suspend,
+	};
 	const app = (
 		<TerminalContext value={services}>
 			<ErrorBoundary width={terminal.size.columns - 4}>
@@ -71,7 +77,14 @@ export async function runScreen<Props extends object>(
 
 	terminal.hold();
 	// `debug` has Ink write each frame whole, and at once.
-	const ink = render(app, {stdin, stdout, debug: true, exitOnCtrlC: false, patchConsole: false, isScreenReaderEnabled: false});
+	const ink = render(app, {
+		stdin,
+		stdout,
+		debug: true,
+		exitOnCtrlC: false,
+		patchConsole: false,
+		isScreenReaderEnabled: false,
+	});
 	for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, quit);
 	// While an editor has the terminal, Ctrl-c is meant for the editor.
 	for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => terminal.isHeld && quit());

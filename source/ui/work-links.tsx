@@ -45,7 +45,8 @@ function workLinks(edits: readonly Edit[], files: readonly FileProblems[], basel
 		const left = problemsOf(own);
 		const errors = left.filter(isError).length;
 		const amounts = [errors, left.length - errors];
-		if (left.length > 0) return amounts.flatMap((amount, index) => (amount ? severitySpan(index + 1, ` ${amount} `) : []));
+		if (left.length > 0)
+			return amounts.flatMap((amount, index) => (amount ? severitySpan(index + 1, ` ${amount} `) : []));
 		if (scope.kind === 'session') return [];
 		const sign = own.some(edit => edit.introduced > edit.introducedWarnings) ? '✖' : '⚠';
 		// What an edit of an earlier run broke is in the baseline now, mended or not.

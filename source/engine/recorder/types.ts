@@ -2,7 +2,6 @@ import type {Trouble} from '../../base/trouble.js';
 import type {PatchOutcome} from '../../history/git-patch.js';
 import type {
 	ApplyOutcome,
-	Author,
 	Edit,
 	FileDiff,
 	PlanOutcome,
@@ -76,7 +75,8 @@ export interface Recorder {
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
 	annotate(
-		notes: {id: number; author?: Author; introduced?: number; fixed?: number; agentStartedAt?: number}[],
+		notes: (Pick<Edit, 'id'> &
+			Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt'>>)[],
 	): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
 	markGreen(editId: number | undefined): void;

@@ -24,7 +24,7 @@ const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path
 	'after', after, 'time', time, 'changedAt', changed_at, 'burst', burst, 'offline', offline, 'undone', undone,
 	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'author', json(author),
 	'introduced', introduced, 'fixed', fixed, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
-	'partOf', part_of, 'agentStartedAt', agent_started_at) FROM edits`;
+	'partOf', part_of, 'agentStartedAt', agent_started_at, 'introducedWarnings', introduced_warnings) FROM edits`;
 
 const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
 
@@ -60,7 +60,8 @@ export class Log {
 			...[lines?.added ?? null, lines?.removed ?? null, JSON.stringify(author)],
 			...[asJson(checkout), asJson(fromCheckout), partOf ?? null],
 		);
-		return completed({id, ...added, time, changedAt, burst, author, undone: false, introduced: 0, fixed: 0});
+		const effects = {introduced: 0, introducedWarnings: 0, fixed: 0};
+		return completed({id, ...added, time, changedAt, burst, author, undone: false, ...effects});
 	}
 
 	has(id: number): boolean {
@@ -102,11 +103,26 @@ export class Log {
 		return this.#where('from_path IS NOT NULL AND id > ?', id);
 	}
 
-	annotate({id, author, introduced, fixed, agentStartedAt}: Pick<Edit, 'id'> & Partial<Edit>): void {
+	annotate({
+		id,
+		author,
+		introduced,
+		introducedWarnings,
+		fixed,
+		agentStartedAt,
+	}: Pick<Edit, 'id'> & Partial<Edit>): void {
 		this.sql.run(
 			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed),
-			agent_started_at = iif(?1 IS NULL, agent_started_at, ?) WHERE id = ?`,
-			...[asJson(author), introduced ?? null, fixed ?? null, agentStartedAt ?? null, id],
+			introduced_warnings = coalesce(?, introduced_warnings), agent_started_at = iif(?1 IS NULL, agent_started_at, ?)
+			WHERE id = ?`,
+			...[
+				asJson(author),
+				introduced ?? null,
+				fixed ?? null,
+				introducedWarnings ?? null,
+				agentStartedAt ?? null,
+				id,
+			],
 		);
 	}
 

@@ -48,6 +48,7 @@ ALTER TABLE edits ADD COLUMN checkout TEXT;
 ALTER TABLE edits ADD COLUMN from_checkout TEXT;
 ALTER TABLE edits ADD COLUMN part_of INTEGER;
 ALTER TABLE edits ADD COLUMN agent_started_at INTEGER;
+ALTER TABLE edits ADD COLUMN introduced_warnings INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE departures (
 	path TEXT NOT NULL,
 	after_id INTEGER NOT NULL,

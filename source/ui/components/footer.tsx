@@ -17,7 +17,10 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 	const {dismiss} = useScreen();
 	const [faded, setFaded] = useState<unknown>();
 	useEffect(() => {
-		const timers = [setTimeout(setFaded, MESSAGE_MS.bright, message), setTimeout(dismiss, MESSAGE_MS.whole, message)];
+		const timers = [
+			setTimeout(setFaded, MESSAGE_MS.bright, message),
+			setTimeout(dismiss, MESSAGE_MS.whole, message),
+		];
 		return () => timers.forEach(clearTimeout);
 	}, [message, dismiss]);
 	useTerminalInput(input => {
@@ -28,7 +31,8 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 
 /** As many labelled keys as fit, with help and quit at the end in any case. */
 function hintsLine(bindings: readonly Binding[], width: number): Line {
-	const isReachable = (binding: Binding) => bindings.find(each => each.keys.includes(binding.keys[0] ?? '')) === binding;
+	const isReachable = (binding: Binding) =>
+		bindings.find(each => each.keys.includes(binding.keys[0] ?? '')) === binding;
 	const labelled = bindings.filter(each => each.label && isReachable(each));
 	const draw = (shown: Binding[]) =>
 		joinLines(
@@ -50,7 +54,15 @@ function KeyHints({query, width}: {query: string; width: number}): ReactElement 
 	return <Lines width={width} lines={[joinLines([filter, hints], plain('  '))]} />;
 }
 
-export function Footer({query, onQuery, width}: {query: string; onQuery: QueryHandler; width: number}): ReactElement {
+export function Footer({
+	query,
+	onQuery,
+	width,
+}: {
+	query: string;
+	onQuery: QueryHandler;
+	width: number;
+}): ReactElement {
 	const {prompt, message} = useScreen();
 	let content = <KeyHints query={query} width={width - 2} />;
 	if (prompt !== undefined) content = <Prompt text={prompt} onQuery={onQuery} width={width - 2} />;

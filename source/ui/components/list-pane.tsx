@@ -30,7 +30,11 @@ function useWindowTop(rows: readonly KeyedRow[], index: number, height: number):
 	// Rows that come and go above a scrolled window leave it where it is.
 	const wanted = last.top > 0 && nowAt >= 0 ? last.top + nowAt - last.index : last.top;
 	const margin = height >= 4 ? 1 : 0;
-	const top = clamp(clamp(wanted, index + margin + 1 - height, index - margin), 0, Math.max(0, rows.length - height));
+	const top = clamp(
+		clamp(wanted, index + margin + 1 - height, index - margin),
+		0,
+		Math.max(0, rows.length - height),
+	);
 	if (rows !== last.rows || index !== last.index || top !== last.top) setLast({rows, index, top});
 	return top;
 }

@@ -49,10 +49,13 @@ function isUnder(box: DOMElement | null, {x, y}: {x: number; y: number}): boolea
 /** For the wheel over this pane, or over any part of the screen. */
 export function useWheel(onTurn: (direction: number) => unknown, where: 'here' | 'anywhere' | 'nowhere'): void {
 	const {box, isShown} = usePaneRoom();
-	useTerminalInput(input => {
-		if (input.kind !== 'wheel' || (where === 'here' && !isUnder(box.current, input))) return undefined;
-		return onTurn(input.direction === 'up' ? -1 : 1);
-	}, isShown && where !== 'nowhere');
+	useTerminalInput(
+		input => {
+			if (input.kind !== 'wheel' || (where === 'here' && !isUnder(box.current, input))) return undefined;
+			return onTurn(input.direction === 'up' ? -1 : 1);
+		},
+		isShown && where !== 'nowhere',
+	);
 }
 
 interface Props extends Placement {

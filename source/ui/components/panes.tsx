@@ -59,18 +59,28 @@ export function Panes({columns, rows, isShown, lists, detail, overlay}: Props): 
 			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
 	const listsFlex = isBeside
 		? {width: Math.min(96, Math.floor(columns * 0.48))}
-		: {flexBasis: sum(shown.map(list => flexOf(list).flexBasis)), flexGrow: sum(shown.map(list => flexOf(list).flexGrow))};
+		: {
+				flexBasis: sum(shown.map(list => flexOf(list).flexBasis)),
+				flexGrow: sum(shown.map(list => flexOf(list).flexGrow)),
+			};
 	const detailFlex = {flexBasis: 3, flexGrow: weights.detail || 1};
 
 	const names: PaneName[] = [...lists.map(({name}) => name), 'detail'];
 	const isHidden = (name: PaneName) => (name === 'detail' ? !showsDetail : !shown.some(list => list.name === name));
 	const tabs = names
-		.flatMap((name, index) => (isHidden(name) ? `${index + 1} ${name.charAt(0).toUpperCase()}${name.slice(1)}` : []))
+		.flatMap((name, index) =>
+			isHidden(name) ? `${index + 1} ${name.charAt(0).toUpperCase()}${name.slice(1)}` : [],
+		)
 		.join('  ');
 	const focusOnClick = (name: PaneName) => (screen.overlay ? undefined : () => screen.focus(name));
 
 	return (
-		<Box display={isShown ? 'flex' : 'none'} flexDirection={isBeside ? 'row' : 'column'} height={rows} flexShrink={0}>
+		<Box
+			display={isShown ? 'flex' : 'none'}
+			flexDirection={isBeside ? 'row' : 'column'}
+			height={rows}
+			flexShrink={0}
+		>
 			<Box flexDirection="column" flexShrink={0} {...listsFlex}>
 				{lists.map((list, index) => (
 					<PaneBox

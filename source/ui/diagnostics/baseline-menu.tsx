@@ -21,7 +21,11 @@ export function BaselineMenu(): ReactElement {
 	async function apply(): Promise<void> {
 		await (choice === TAKE ? actions.takeAsBaseline() : actions.restoreBaseline());
 		closeOverlay();
-		say(choice === TAKE ? 'What stands now is the baseline. B can go back on it.' : 'The baseline of the start is back.');
+		say(
+			choice === TAKE
+				? 'What stands now is the baseline. B can go back on it.'
+				: 'The baseline of the start is back.',
+		);
 	}
 
 	const fresh = counts.errors + counts.warnings + counts.information + counts.hints;
@@ -31,7 +35,9 @@ export function BaselineMenu(): ReactElement {
 		counts.errors > 0 && greenEditId !== undefined && `"rewind --green" will lead here, no longer to ${green}.`,
 		'B can go back on this until sidelight ends.',
 	];
-	const restoring = ['Problems that came since the start are new again, and "rewind --green" leads to before them.'];
+	const restoring = [
+		'Problems that came since the start are new again, and "rewind --green" leads to before them.',
+	];
 	const text = (choice === TAKE ? taking : restoring).filter(Boolean).join('\n\n');
 	return (
 		<Menu

@@ -28,7 +28,10 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 	missing: 'not installed',
 };
 
-function serverLines({name, root, state, files, language, trouble, lastOutput}: ServerStatus, width: number): Line[] {
+function serverLines(
+	{name, root, state, files, language, trouble, lastOutput}: ServerStatus,
+	width: number,
+): Line[] {
 	const facts = [
 		bold(name),
 		plain(`${root ? ` in ${root}` : ''}: ${STATE_WORDS[state]}`),
@@ -67,13 +70,17 @@ function Overview({isQuiet}: {isQuiet: boolean}): ReactElement {
 
 	const changes = diffs.map(({edit, lines}) => [...editFactLines(edit, names, width, {namesPath: true}), ...lines]);
 	const lines = paragraphs(...changes, serversLines(servers, unchecked, width));
-	return <DetailPane id={`overview ${latest[0]?.id}`} title={latest[0] ? 'Latest changes' : 'Servers'} lines={lines} />;
+	return (
+		<DetailPane id={`overview ${latest[0]?.id}`} title={latest[0] ? 'Latest changes' : 'Servers'} lines={lines} />
+	);
 }
 
 function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
 	const {width} = usePaneRoom();
 	const names = useModel(model => model.agentNames);
-	return <DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={wrapText(entryText(entry), width)} />;
+	return (
+		<DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={wrapText(entryText(entry), width)} />
+	);
 }
 
 export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement {

@@ -20,9 +20,17 @@ const UNRECORDED_CAUSE = 'New, after a change that is not in the history, such a
 
 function messageLines({severity, message, code, source}: LspDiagnostic, width: number): Line[] {
 	const rest = [plain('  ')];
-	const lines = wrapText(message.slice(0, LONGEST_MESSAGE), width, {}, {first: [severitySpan(severity, ' ')], rest});
+	const lines = wrapText(
+		message.slice(0, LONGEST_MESSAGE),
+		width,
+		{},
+		{first: [severitySpan(severity, ' ')], rest},
+	);
 	const tag = [code, source].filter(part => part !== undefined).join(' · ');
-	return [...lines.slice(0, -1), ...wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest})];
+	return [
+		...lines.slice(0, -1),
+		...wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest}),
+	];
 }
 
 function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[] {
@@ -34,7 +42,11 @@ function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[
 	if (!edit) return wrapText(isNew ? UNRECORDED_CAUSE : 'Older: it is part of the baseline.', width, {dim: true});
 
 	const others = suspects.length > 1 ? ` (or ${count(suspects.length - 1, 'other edit')} checked with it)` : '';
-	const since = [plain('Since edit '), bold(`#${edit.id}`), plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`)];
+	const since = [
+		plain('Since edit '),
+		bold(`#${edit.id}`),
+		plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`),
+	];
 	const who = wrapText(authorWords(edit.author, names), width, {dim: true});
 	return paragraphs([...wrap(since, width), ...who], diff?.lines ?? []);
 }
@@ -47,7 +59,10 @@ export function ProblemDetail({shown}: {shown: Problem}): ReactElement {
 	const problem = standing ?? shown;
 	const {diagnostic} = problem;
 	const source = useMemo(
-		() => (file && standing ? excerpt(file.text, standing.diagnostic, width) : [[colored('green', '✓ This problem is gone.')]]),
+		() =>
+			file && standing
+				? excerpt(file.text, standing.diagnostic, width)
+				: [[colored('green', '✓ This problem is gone.')]],
 		[file, standing, width],
 	);
 	return (

@@ -68,7 +68,9 @@ function indexOf(rows: readonly KeyedRow[], {key, parent, index}: Selection): nu
 export const latestArrival = (rows: readonly KeyedRow[]): number =>
 	rows.reduce((latest, row) => Math.max(latest, row.arrival ?? 0), 0);
 
-export function useCursor<Row extends KeyedRow, View extends string>(options: Options<Row, View>): Cursor<Row, View> {
+export function useCursor<Row extends KeyedRow, View extends string>(
+	options: Options<Row, View>,
+): Cursor<Row, View> {
 	const {rows, view, isWatched, newest} = options;
 	const [selections, setSelections] = useState<Partial<Record<View, Selection>>>({});
 	const initial = (name: View): Selection => ({index: 0, follows: options.follows[name]});

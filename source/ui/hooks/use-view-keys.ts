@@ -12,7 +12,8 @@ interface ListWithViews<View> {
 export function useViewKeys<View>(name: ListName, views: readonly View[], list: ListWithViews<View>): void {
 	const {say} = useScreen();
 	const {cursor} = list;
-	const stepView = (by: number) => list.setView(views.at((views.indexOf(list.view) + by) % views.length) ?? list.view);
+	const stepView = (by: number) =>
+		list.setView(views.at((views.indexOf(list.view) + by) % views.length) ?? list.view);
 	useKeys(
 		{
 			'next-view': () => stepView(1),

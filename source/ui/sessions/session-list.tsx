@@ -56,7 +56,9 @@ export function SessionList(): ReactElement {
 			heading={viewsHeading(['project', 'all'], isAll ? 'all' : 'project')}
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}${isListed ? '' : '…'}` : undefined}
 			cursor={cursor}
-			drawRow={(row, width) => sessionLine(row, width, links.mark(scopeOf(row.entry.path, row.agent?.agentId)), isAll)}
+			drawRow={(row, width) =>
+				sessionLine(row, width, links.mark(scopeOf(row.entry.path, row.agent?.agentId)), isAll)
+			}
 			drawEmpty={width => wrapText(whyEmpty, width, {dim: true})}
 			onShow={rows => scan(rows.map(row => row.entry.path))}
 		/>

@@ -55,11 +55,7 @@ function branchesOf(agents: readonly AgentNode[]): string[] {
 	return branches.reverse();
 }
 
-export function rowsOfSession(
-	entry: SessionEntry,
-	outline: Outline | undefined,
-	isOpen: boolean,
-): SessionRow[] {
+export function rowsOfSession(entry: SessionEntry, outline: Outline | undefined, isOpen: boolean): SessionRow[] {
 	const agents = outline?.agents ?? [];
 	const foldMark = isOpen ? '▾' : '▸';
 	const lead = agents.length > 0 ? foldMark : ' ';

@@ -21,7 +21,8 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 	const [search, setSearch] = useState('');
 	const [isOpening, setIsOpening] = useState(false);
 	const lastWrittenAt = useMemo(
-		() => [...entries.values()].reduce((latest, each) => Math.max(latest, each.isOfProject ? each.writtenAt : 0), 0),
+		() =>
+			[...entries.values()].reduce((latest, each) => Math.max(latest, each.isOfProject ? each.writtenAt : 0), 0),
 		[entries],
 	);
 

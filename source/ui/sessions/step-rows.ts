@@ -15,13 +15,20 @@ export interface RowContext {
 }
 
 /** The subagents that a step started. */
-export const agentsStartedBy = ({toolUseId}: StepRow, {ref}: TranscriptView, outline: Outline | undefined): AgentNode[] =>
-	(toolUseId && outline?.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId)) || [];
+export const agentsStartedBy = (
+	{toolUseId}: StepRow,
+	{ref}: TranscriptView,
+	outline: Outline | undefined,
+): AgentNode[] =>
+	(toolUseId && outline?.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId)) ||
+	[];
 
 export function whyNoSteps({trouble, extent, showsAll}: TranscriptView): string {
 	if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
 	if (extent.kind === 'reading') return 'Reading…';
-	return extent.counts.skipped > 0 && !showsAll ? 'No steps yet. Press a for the bookkeeping lines.' : 'No steps yet.';
+	return extent.counts.skipped > 0 && !showsAll
+		? 'No steps yet. Press a for the bookkeeping lines.'
+		: 'No steps yet.';
 }
 
 function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext): Span {

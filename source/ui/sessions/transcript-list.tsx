@@ -23,10 +23,17 @@ const WIDEST_HEADING = 34;
 /** How many rows the thread sends on each side of the selection, unless it is asked for more. */
 const USUAL_REACH = 50;
 
-function headingOf({ref, title, isFollowing, showsAll}: TranscriptView, outline: Outline | undefined, isLive: boolean): Line {
+function headingOf(
+	{ref, title, isFollowing, showsAll}: TranscriptView,
+	outline: Outline | undefined,
+	isLive: boolean,
+): Line {
 	const agent = outline?.agents.find(({agentId, path}) => agentId === ref.agentId && path === ref.path);
 	const name = ref.agentId === null ? title : `└ ${agent ? agentTitle(agent) : title}`;
-	const flags = [isFollowing && isLive ? [colored('green', '● following')] : [], showsAll ? [bold('[all lines]')] : []];
+	const flags = [
+		isFollowing && isLive ? [colored('green', '● following')] : [],
+		showsAll ? [bold('[all lines]')] : [],
+	];
 	return clip(joinLines([...flags, [plain(name)]], plain(' ')), WIDEST_HEADING);
 }
 
@@ -51,7 +58,7 @@ export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
 		if (height > USUAL_REACH) void request(browser => browser.setHeight(height));
 	}, [height, request]);
 
-	function drawRow(row: StepRow, width: number): Line {
+	function drawRow(row: StepRow & {key: string}, width: number): Line {
 		const agents = agentsStartedBy(row, view, outline);
 		// A call that started a subagent answers for what that subagent broke.
 		const marks = [

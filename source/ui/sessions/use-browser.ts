@@ -58,7 +58,12 @@ function startBrowser(claudeDir: string, root: string, report: (error: unknown) 
 		onEvent: event => store.set(withEvent(store.get(), event)),
 		onCrash(error) {
 			isRunning = false;
-			store.set({...store.get(), entries: new Map(), view: undefined, trouble: logBug(error, 'reading transcripts')});
+			store.set({
+				...store.get(),
+				entries: new Map(),
+				view: undefined,
+				trouble: logBug(error, 'reading transcripts'),
+			});
 		},
 	});
 	function reportUnlessEnded(error: unknown): void {

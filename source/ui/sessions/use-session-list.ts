@@ -24,7 +24,9 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 			[titleOf(entry, outlines.get(entry.path)), entry.branch, entry.model, entry.cwd, entry.id].some(
 				text => text && pattern?.test(text),
 			);
-		const shown = [...entries.values()].filter(entry => (isAll || entry.isOfProject) && (!pattern || matches(entry)));
+		const shown = [...entries.values()].filter(
+			entry => (isAll || entry.isOfProject) && (!pattern || matches(entry)),
+		);
 		return shown.sort(newestFirst).flatMap(entry => {
 			const outline = outlines.get(entry.path);
 			const isSmall = (outline?.agents.length ?? 0) <= MOST_AGENTS_UNFOLDED;
@@ -65,7 +67,9 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 		},
 		/** Selects a transcript's row, or that of its session if that is folded. */
 		select({sessionPath, path, agentId}: TranscriptRef): void {
-			const key = [rowKey(path, agentId), rowKey(sessionPath, null)].find(each => rows.some(row => row.key === each));
+			const key = [rowKey(path, agentId), rowKey(sessionPath, null)].find(each =>
+				rows.some(row => row.key === each),
+			);
 			if (key) cursor.select(key);
 		},
 	};

@@ -36,7 +36,9 @@ export function useTranscriptKeys(view: TranscriptView): void {
 	const nextAgent = (direction: Direction) =>
 		seek('subagent beside this one', direction, () => browser.nextSibling(direction));
 	const nextMatch = (direction: Direction) => () =>
-		query ? request(async () => reportSearch(query, await browser.findNext(query, direction))) : say('Press / to search first.');
+		query
+			? request(async () => reportSearch(query, await browser.findNext(query, direction)))
+			: say('Press / to search first.');
 	const toggle = (option: keyof ViewOptions) => () => request(() => browser.toggle(option));
 
 	async function enter(): Promise<void> {
@@ -54,7 +56,8 @@ export function useTranscriptKeys(view: TranscriptView): void {
 	function editFile(): unknown {
 		const call = selected?.step;
 		const path = call?.kind === 'call' && fileOf(call);
-		if (!path || !(isAbsolute(path) || isAbsolute(view.cwd))) return say('This step names no file on this machine.');
+		if (!path || !(isAbsolute(path) || isAbsolute(view.cwd)))
+			return say('This step names no file on this machine.');
 		const diff = hunksOf(call);
 		const hunk = diff?.isNumbered ? diff.hunks[0] : undefined;
 		return edit(resolve(view.cwd, path), hunk && firstChangedLine(hunk));
@@ -82,7 +85,8 @@ export function useTranscriptKeys(view: TranscriptView): void {
 			unfold: toggle('isUnfolded'),
 			edit: editFile,
 			copy: () => copyResumeCommand(view.ref.sessionPath, view.cwd),
-			'copy-step': () => selected && copy(view.showsRaw ? (selected.raw?.join('\n') ?? '') : textOf(selected.step), 'the step'),
+			'copy-step': () =>
+				selected && copy(view.showsRaw ? (selected.raw?.join('\n') ?? '') : textOf(selected.step), 'the step'),
 		},
 		isActive,
 	);

@@ -33,13 +33,7 @@ function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choic
 }
 
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
-	scopes.flatMap(scope =>
-		taking(
-			SCOPE_NAMES[scope.kind],
-			editsInScope(log, scope).filter(isUndoTarget),
-			true,
-		),
-	);
+	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], editsInScope(log, scope).filter(isUndoTarget), true));
 
 export function choicesForEdit(
 	log: readonly Edit[],

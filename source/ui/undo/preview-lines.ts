@@ -46,4 +46,3 @@ export function planLines({files, skipped}: UndoPlan, width: number): Line[] {
 	}
 	return lines;
 }
-

@@ -45,13 +45,17 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	const {width} = usePaneRoom();
 	const row = cursor.selected;
 	useClock(selection !== undefined);
-	if (row?.kind === 'trouble') return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
+	if (row?.kind === 'trouble')
+		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
 	if (!selection)
-		return <DetailPane id="" title="Diff" lines={wrapText("The selected edit's diff shows here.", width, {dim: true})} />;
+		return (
+			<DetailPane id="" title="Diff" lines={wrapText("The selected edit's diff shows here.", width, {dim: true})} />
+		);
 	if (selection.kind !== 'burst') return <EditDetail edit={selection.edit} />;
 
 	const {edit, edits} = selection;
 	const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
-	if (edits.length > MOST_LISTED) lines.push([dim(`… and ${edits.length - MOST_LISTED} more. Enter unfolds them all.`)]);
+	if (edits.length > MOST_LISTED)
+		lines.push([dim(`… and ${edits.length - MOST_LISTED} more. Enter unfolds them all.`)]);
 	return <DetailPane id={burstKey(edit)} title={`${count(edits.length, 'edit')} made together`} lines={lines} />;
 });

@@ -78,7 +78,8 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 	const [preview, setPreview] = usePreview(wanted);
 	const {choice, isExactOnly, options} = wanted;
 
-	const toggle = (option: keyof UndoOptions) => setWanted({...wanted, options: {...options, [option]: !options[option]}});
+	const toggle = (option: keyof UndoOptions) =>
+		setWanted({...wanted, options: {...options, [option]: !options[option]}});
 	useKeys({
 		'exact-only': () => setWanted({...wanted, isExactOnly: !isExactOnly}),
 		'skip-unrestorable': () => toggle('skipUnrestorable'),
@@ -86,7 +87,8 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 	});
 
 	// A yes to one scope's branches says nothing of another's.
-	const highlight = (next: Choice) => setWanted({...wanted, choice: next, options: {...options, acrossBranches: false}});
+	const highlight = (next: Choice) =>
+		setWanted({...wanted, choice: next, options: {...options, acrossBranches: false}});
 
 	async function apply({plan}: {plan: UndoPlan}): Promise<void> {
 		setPreview({kind: 'writing'});

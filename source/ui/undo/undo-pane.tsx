@@ -37,7 +37,8 @@ function useUndoKeys(): void {
 	useKeys({back}, isFocused);
 	useKeys(
 		{
-			enter: () => (canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail')),
+			enter: () =>
+				canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail'),
 			async edit() {
 				if (!selection) return;
 				const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
