@@ -1,5 +1,6 @@
 /** Puts outside text into a Markdown document. Invariant: it cannot leave its block, and is never taken for HTML. */
-import {markdownBlocks} from '../../transcripts/steps/markdown-blocks.js';
+import type {Token, Tokens} from 'marked';
+import {languageOf, markdownBlocks, newlinesIn} from '../../transcripts/steps/markdown-blocks.js';
 
 /** For a heading or a list item: one line, with no markup at all. */
 export const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<&#|~]/g, '\\$&');
@@ -25,13 +26,25 @@ const inertLine = (line: string): string =>
 		return token.replace(/<|!\[|`|~~~/g, each => INERT[each] ?? each);
 	});
 
-/** A reply or a prompt, with its own Markdown kept, as a block quote. */
-export const quoted = (markdown: string): string =>
-	markdownBlocks(markdown.trim())
-		.map(block =>
-			block.kind === 'code'
-				? fenced(block.lines.join('\n'), block.language)
-				: block.lines.map(inertLine).join('\n'),
-		)
-		.join('\n')
-		.replace(/(?<=^|\n)(?=(\n|$)?)/g, (_, blank?: string) => (blank === undefined || blank === '' ? '> ' : '>'));
+/** The code blocks, those in lists too, each with the number of its first line. */
+function* codeIn(tokens: Token[], line = 0): Generator<[number, Tokens.Code]> {
+	for (const token of tokens) {
+		if (token.type === 'code') yield [line, token as Tokens.Code];
+		if (token.type === 'list' || token.type === 'list_item')
+			yield* codeIn('items' in token ? token.items : token.tokens, line);
+		line += newlinesIn(token.raw);
+	}
+}
+
+/** A reply or a prompt, with its own Markdown kept, as a block quote. Code leaves its list, so that no reader can mistake its end. */
+export function quoted(markdown: string): string {
+	const lines = markdown.trim().split(/\r?\n/);
+	const parts: string[][] = [];
+	let done = 0;
+	for (const [start, code] of codeIn(markdownBlocks(markdown.trim()))) {
+		if (start < done || !/^\s*(```|~~~)/.test(lines[start] ?? '')) continue;
+		parts.push(lines.slice(done, start).map(inertLine), fenced(code.text, languageOf(code)).split('\n'));
+		done = start + newlinesIn(code.raw.trimEnd()) + 1;
+	}
+	return [...parts.flat(), ...lines.slice(done).map(inertLine)].map(line => (line ? `> ${line}` : '>')).join('\n');
+}

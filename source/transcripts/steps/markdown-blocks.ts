@@ -1,25 +1,39 @@
-export type MarkdownBlock = {kind: 'prose'; lines: string[]} | {kind: 'code'; language: string; lines: string[]};
+/** Reads the blocks of the Markdown that models write. Invariant: no text, however long or deep, takes long. */
+import type {Token} from 'marked';
 
-/** Splits Markdown at its code fences, those in lists too. A fence that is never closed runs to the end. */
-export function markdownBlocks(markdown: string): MarkdownBlock[] {
-	const blocks: MarkdownBlock[] = [];
-	let fence: {marks: string; indent: number} | undefined;
-	for (const line of markdown.split(/\r?\n/)) {
-		const [start = '', indent = '', marks = ''] = /^( *)(`{3,}|~{3,})/.exec(line) ?? [];
-		const info = line.slice(start.length).trim();
-		const last = blocks.at(-1);
-		if (fence && marks.startsWith(fence.marks) && !info && indent.length < fence.indent + 4) {
-			fence = undefined;
-		} else if (fence) {
-			last?.lines.push(line.slice(Math.min(fence.indent, line.search(/[^ ]|$/))));
-		} else if (marks && !info.includes('`')) {
-			fence = {marks, indent: indent.length};
-			blocks.push({kind: 'code', language: /^[\w+#-]*/.exec(info)?.[0] ?? '', lines: []});
-		} else if (last?.kind === 'prose') {
-			last.lines.push(line);
-		} else {
-			blocks.push({kind: 'prose', lines: [line]});
-		}
+const LONGEST = 200_000;
+const DEEPEST = 8;
+
+/** On first use, since setting up its patterns would delay the first frame. The bundler keeps a `require` lazy. */
+export const marked = (): typeof import('marked') => require('marked');
+
+const asParagraph = (text: string): Token => ({type: 'paragraph', raw: text, text, tokens: []});
+
+/** The spans inside the blocks are left unread. */
+export function markdownBlocks(markdown: string): Token[] {
+	const {Lexer, Tokenizer} = marked();
+	// A model seldom means HTML, a link definition, indented code or an underlined heading, so those stay text.
+	const tokenizer = Object.assign(new Tokenizer(), {html() {}, def() {}, code() {}, lheading() {}});
+	const lexer = new Lexer({gfm: true, tokenizer});
+	const readBlocks = lexer.blockTokens.bind(lexer);
+	let depth = 0;
+	lexer.blockTokens = <Tokens extends Token[]>(text: string, tokens: Tokens, isClipped?: boolean) => {
+		depth++;
+		if (depth <= DEEPEST && text.length <= LONGEST) readBlocks(text, tokens, isClipped);
+		else tokens.push(asParagraph(text));
+		depth--;
+		return tokens;
+	};
+	const text = markdown.replaceAll('\r\n', '\n');
+	try {
+		return lexer.blockTokens(text, []);
+	} catch (error) {
+		// Thousands of marks in a row overflow the stack inside one of its patterns.
+		if (error instanceof RangeError) return [asParagraph(text)];
+		throw error;
 	}
-	return blocks;
 }
+
+export const newlinesIn = (text: string): number => text.split('\n').length - 1;
+
+export const languageOf = ({lang = ''}: {lang?: string}): string => /^[\w+#-]*/.exec(lang)?.[0] ?? '';

@@ -1,34 +1,26 @@
+import type {MarkedToken, Token} from 'marked';
+import {marked} from '../../../transcripts/steps/markdown-blocks.js';
 import type {Span, Style} from '../../text/line.js';
 
-// Each part is bounded, so that a line full of unclosed marks is read in linear time.
-const INLINE = new RegExp(
-	[
-		/(?<!`)(?<ticks>`{1,3})(?!`)(?<code>.{1,500}?)(?<!`)\k<ticks>(?!`)/,
-		/\\(?<escaped>[\\`*_[\]()#|~<>])/,
-		/\*\*(?<strong>\S.{0,500}?)\*\*(?!\*)/,
-		/(?<![\w*])(?<mark>[*_])(?<stressed>[^\s*_][^*_]{0,300})(?<!\s)\k<mark>(?![\w*])/,
-		/\[(?<label>[^[\]]{1,300})\]\((?<target>[^\s)]{1,500})\)/,
-	]
-		.map(part => part.source)
-		.join('|'),
-	'g',
-);
+/** Marks that are never closed take time with the square of their number, and nested ones fill the stack. */
+const MOST_MARKS = 200;
+const LONGEST_LINE = 10_000;
 
-/** Code, bold, italics and links within one line. What it does not know stays as it was written. */
+const spansOf = (tokens: Token[], style: Style): Span[] =>
+	(tokens as MarkedToken[]).flatMap((token): Span[] => {
+		if (token.type === 'codespan') return [{...style, text: token.text, color: 'cyan'}];
+		if (token.type === 'escape') return [{...style, text: token.text}];
+		if (token.type === 'em') return spansOf(token.tokens, {...style, italic: true});
+		// Two underscores are more often part of a name, such as __init__.
+		if (token.type === 'strong' && token.raw.startsWith('*')) return spansOf(token.tokens, {...style, bold: true});
+		if (token.type !== 'link' || !token.raw.startsWith('[')) return [{...style, text: token.raw}];
+		const label = spansOf(token.tokens, {...style, underline: true});
+		return token.href === token.text ? label : [...label, {text: ` (${token.href})`, dim: true}];
+	});
+
+/** Code, bold, italics and links within one line. All else stays as it was written. */
 export function inlineMarkdown(text: string, style: Style = {}): Span[] {
-	const spans: Span[] = [];
-	let end = 0;
-	for (const match of text.matchAll(INLINE)) {
-		const {code, escaped, strong, stressed, label, target} = match.groups ?? {};
-		spans.push({...style, text: text.slice(end, match.index)});
-		end = match.index + match[0].length;
-		if (code) spans.push({...style, text: code, color: 'cyan'});
-		if (escaped) spans.push({...style, text: escaped});
-		if (strong) spans.push(...inlineMarkdown(strong, {...style, bold: true}));
-		if (stressed) spans.push(...inlineMarkdown(stressed, {...style, italic: true}));
-		if (label) spans.push(...inlineMarkdown(label, {...style, underline: true}));
-		if (target && target !== label) spans.push({text: ` (${target})`, dim: true});
-	}
-	spans.push({...style, text: text.slice(end)});
-	return spans.filter(span => span.text);
+	const marks = text.length > LONGEST_LINE ? 0 : (text.match(/[*_`[\\]/g)?.length ?? 0);
+	if (marks > 0 && marks <= MOST_MARKS) return spansOf(marked().Lexer.lexInline(text, {gfm: false}), style);
+	return text ? [{...style, text}] : [];
 }

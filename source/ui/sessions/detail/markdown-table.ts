@@ -13,9 +13,6 @@ const cellsOf = (row: string): string[] =>
 		.split(/(?<!\\)\|/)
 		.map(cell => cell.trim());
 
-export const isTableRule = (line: string | undefined): boolean =>
-	line !== undefined && /^[\s|:-]+$/.test(line) && line.includes('|') && line.includes('-');
-
 /** Narrow columns keep their width, and the wide ones share what is left. */
 function shareOut(wanted: readonly number[], room: number): number[] {
 	const widths = [...wanted];

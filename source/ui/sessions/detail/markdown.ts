@@ -1,46 +1,72 @@
 /** Draws the Markdown that models write. A line break stays one, as it does in the client. */
-import {markdownBlocks} from '../../../transcripts/steps/markdown-blocks.js';
-import {dim, type Line, plain} from '../../text/line.js';
+import type {MarkedToken, Token} from 'marked';
+import {languageOf, markdownBlocks, newlinesIn} from '../../../transcripts/steps/markdown-blocks.js';
+import {dim, type Line, plain, restyle, type Span} from '../../text/line.js';
 import {wrap} from '../../text/wrap.js';
 import {inlineMarkdown} from './inline-markdown.js';
-import {isTableRule, tableLines} from './markdown-table.js';
+import {tableLines} from './markdown-table.js';
 import {codeLines, type Page} from './page.js';
 
-function proseLine(line: string, width: number): Line[] {
-	const heading = /^#{1,6} +/.exec(line)?.[0];
-	if (heading)
-		return wrap(inlineMarkdown(line.slice(heading.length), {bold: true, underline: heading.length < 4}), width);
-	if (/^(-{3,}|\*{3,}|_{3,})$/.test(line.trim())) return [[dim('─'.repeat(Math.max(1, Math.min(width, 40))))]];
-	const quote = /^ {0,3}> ?/.exec(line)?.[0];
-	if (quote) return wrap(inlineMarkdown(line.slice(quote.length), {italic: true}), width, {first: [dim('│ ')]});
+const BAR = dim('│ ');
+const NARROWEST = 8;
+
+const bulleted = (marker: string): string => marker.replace(/[-*+]/, '•');
+const blankLike = (text: string): Span => plain(' '.repeat(text.length));
+
+function withCheckboxAsText(tokens: Token[]): Token[] {
+	const [box, text] = tokens;
+	return box?.type === 'checkbox' && text ? tokens.toSpliced(0, 2, {...text, raw: box.raw + text.raw}) : tokens;
+}
+
+/** It may look like an item without being one, as when a list goes on at 2 after a paragraph. */
+function textLines(line: string, width: number): Line[] {
 	const [lead = '', spaces = '', marker = ''] = /^( *)([-*+] |\d{1,9}[.)] )?/.exec(line) ?? [];
-	const first = spaces.slice(0, width / 3) + marker.replace(/^[-*+]/, '•');
-	return wrap(inlineMarkdown(line.slice(lead.length)), width, {
-		first: [plain(first)],
-		rest: [plain(' '.repeat(first.length))],
+	const first = spaces.slice(0, width / 3) + bulleted(marker);
+	return wrap(inlineMarkdown(line.slice(lead.length)), width, {first: [plain(first)], rest: [blankLike(first)]});
+}
+
+function nested(tokens: Token[], page: Page, first: Span, rest: Span): Line[] {
+	const width = page.width - first.text.length;
+	if (width < NARROWEST) return [...wrap([first], page.width), ...blocksLines(tokens, page)];
+	const [top = [], ...others] = blocksLines(tokens, {...page, width});
+	return [[first, ...top], ...others.map(line => [rest, ...line])];
+}
+
+function blockLines(token: MarkedToken, page: Page): Line[] {
+	const {width} = page;
+	const lines = token.raw.trimEnd().split('\n');
+	switch (token.type) {
+		case 'heading':
+			return wrap(inlineMarkdown(token.text, {bold: true, underline: token.depth < 3}), width);
+		case 'hr':
+			return [[dim('─'.repeat(Math.max(1, Math.min(width, 40))))]];
+		case 'code':
+			return codeLines(token.text, languageOf(token), page, {first: [BAR], rest: [BAR]});
+		case 'table':
+			return tableLines(lines.toSpliced(1, 1), width);
+		case 'blockquote':
+			return nested(token.tokens, page, BAR, BAR).map(line => restyle(line, {italic: true}));
+		case 'list':
+			return blocksLines(token.items, page);
+		case 'list_item': {
+			const marker = `${bulleted(/^ *\S+/.exec(token.raw)?.[0] ?? '')} `;
+			return nested(withCheckboxAsText(token.tokens), page, plain(marker), blankLike(marker));
+		}
+		default:
+			return lines.flatMap(line => textLines(line, width));
+	}
+}
+
+/** Keeps the blank lines between blocks, which the lexer counts with the block before them or as a `space`. */
+function blocksLines(tokens: Token[], page: Page): Line[] {
+	let newlines = 0;
+	return tokens.flatMap(token => {
+		const blanks = Math.max(0, newlines - 1);
+		const text = token.raw.trimEnd();
+		newlines = (text ? 0 : newlines) + newlinesIn(token.raw.slice(text.length));
+		return text ? [...Array<Line>(blanks).fill([]), ...blockLines(token as MarkedToken, page)] : [];
 	});
 }
 
-function proseLines(lines: readonly string[], width: number): Line[] {
-	const drawn: Line[][] = [];
-	for (let index = 0; index < lines.length; index++) {
-		const line = lines[index] ?? '';
-		if (line.includes('|') && isTableRule(lines[index + 1])) {
-			const rows = [line];
-			for (index++; lines[index + 1]?.includes('|'); index++) rows.push(lines[index + 1] ?? '');
-			drawn.push(tableLines(rows, width));
-		} else {
-			drawn.push(proseLine(line, width));
-		}
-	}
-	return drawn.flat();
-}
-
-export function markdownLines(markdown: string, page: Page): Line[] {
-	const margin = [dim('│ ')];
-	return markdownBlocks(markdown.trim()).flatMap(block =>
-		block.kind === 'code'
-			? codeLines(block.lines.join('\n'), block.language, page, {first: margin, rest: margin})
-			: proseLines(block.lines, page.width),
-	);
-}
+export const markdownLines = (markdown: string, page: Page): Line[] =>
+	blocksLines(markdownBlocks(markdown.trim()), page);
