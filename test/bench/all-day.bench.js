@@ -1,24 +1,14 @@
 /** What the app costs while idle, and whether it grows over a long session. It reads /proc, so it needs Linux. */
-import {appendFileSync, mkdirSync, readdirSync, readFileSync} from 'node:fs';
+import {appendFileSync, mkdirSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {sidelight} from '../support/command.js';
+import {childrenOf, cpuSeconds, residentMegabytes} from '../support/processes.js';
 import {openTerminal} from '../support/terminal.js';
 import {projectWithModules} from './many-files.js';
 import {median} from './measure.js';
 
-const TICKS_PER_SECOND = 100;
-
-const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-const childrenOf = pid =>
-	readdirSync(`/proc/${pid}/task`).flatMap(task => proc(pid, `task/${task}/children`).split(' ').filter(Boolean));
 const family = pid => [pid, ...childrenOf(pid).flatMap(family)];
-const residentMegabytes = pid => Number(/VmRSS:\s+(\d+)/.exec(proc(pid, 'status'))[1]) / 1024;
-
-function cpuSeconds(pid) {
-	const fields = proc(pid, 'stat').split(') ').at(-1).split(' ');
-	return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
-}
 
 async function idle(project) {
 	const app = openTerminal(project);

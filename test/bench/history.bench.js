@@ -1,10 +1,12 @@
 /** The first snapshot against git, and how restart, scan, store, memory and idling grow with the number of files. */
+
 import {execFileSync} from 'node:child_process';
-import {existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync} from 'node:fs';
+import {lstatSync, readdirSync, readFileSync, rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {Worker} from 'node:worker_threads';
 import {sidelight, startWatch} from '../support/command.js';
+import {cpuSeconds, residentMegabytes} from '../support/processes.js';
 import {recorderOptions} from '../support/recorder-options.js';
 import {checkout, createProject} from '../support/scratch.js';
 import {interleaved, timed} from './measure.js';
@@ -85,18 +87,6 @@ const megabytesIn = folder =>
 	readdirSync(folder, {recursive: true}).reduce((sum, path) => sum + statSync(join(folder, path)).size, 0) /
 	2 ** 20;
 
-const ps = (field, pid) => execFileSync('ps', ['-o', `${field}=`, '-p', String(pid)], {encoding: 'utf8'}).trim();
-
-function cpuSeconds(pid) {
-	// On Linux, ps gives only whole seconds.
-	if (!existsSync('/proc/self/stat'))
-		return ps('time', pid)
-			.split(':')
-			.reduce((sum, part) => sum * 60 + Number(part), 0);
-	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-	return (Number(fields[11]) + Number(fields[12])) / 100;
-}
-
 async function growth() {
 	const projects = {small: projectOf(5000), large: projectOf(50_000)};
 	const each = measure =>
@@ -118,7 +108,7 @@ async function growth() {
 	const cpuBefore = each((_, size) => cpuSeconds(pids[size]));
 	await pause(IDLE_SECONDS * 1000);
 	const idle = each((_, size) => ((cpuSeconds(pids[size]) - cpuBefore[size]) / IDLE_SECONDS) * 100);
-	const memory = each((_, size) => Number(ps('rss', pids[size])) / 1024);
+	const memory = each((_, size) => residentMegabytes(pids[size]));
 	for (const project of Object.values(projects)) await project.remove();
 
 	const row = (what, {small, large}, unit) => ({

@@ -1,7 +1,9 @@
 /** The real browser in a pseudo-terminal, and the real search, on large inputs beside small ones. */
+
 import {execFileSync} from 'node:child_process';
 import {setTimeout as pause} from 'node:timers/promises';
 import {sidelight} from '../support/command.js';
+import {residentMegabytes} from '../support/processes.js';
 import {createProject} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
 import {FIRST_STEP, LAST_STEP, RARE_TEXT, writeLargeTranscript} from './large-transcript.js';
@@ -21,7 +23,6 @@ const PARSE_EACH_LINE = `
 	}`;
 
 const browse = (project, ...words) => openTerminal(project, ['browse', ...words], {columns: 120, rows: 36});
-const residentMegabytes = pid => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 
 /** Resolves on the very write that makes it hold, where `waitUntil` would only poll. */
 function drawn(app, holds) {

@@ -5,6 +5,7 @@ import {pathToFileURL} from 'node:url';
 import {expect, test} from 'vitest';
 import {openApp} from '../support/app.js';
 import {sidelightJson, startWatch} from '../support/command.js';
+import {childrenOf, stillRunning} from '../support/processes.js';
 import {testProject} from '../support/project.js';
 import {bin, writeFiles} from '../support/scratch.js';
 import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
@@ -20,21 +21,12 @@ function expectRestored({terminal, output}) {
 	expect(output().lastIndexOf('\x1b[?25h')).toBeGreaterThan(output().lastIndexOf('\x1b[?25l'));
 }
 
-const processes = () =>
-	execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], {encoding: 'utf8'})
-		.trim()
-		.split('\n')
-		.map(line => line.trim().split(/\s+/))
-		.filter(([, , state]) => !state.startsWith('Z'));
-
 test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and leaves no server', async way => {
 	const scratch = testProject({'crash.mjs': "process.on('SIGUSR2', () => { throw new Error('Boom'); });"});
 	const {app} = await openApp({
 		command: [process.execPath, '--import', pathToFileURL(scratch.path('crash.mjs')).href, bin],
 	});
-	const children = processes()
-		.filter(([, parent]) => Number(parent) === app.pid)
-		.map(([pid]) => pid);
+	const children = childrenOf(app.pid);
 	expect(children).not.toEqual([]);
 
 	if (way === 'crash' || way === 'SIGTERM') app.child.kill(way === 'crash' ? 'SIGUSR2' : way);
@@ -42,7 +34,7 @@ test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and lea
 	expect((await app.exited) === 0).toBe(way !== 'crash');
 	expectRestored(app);
 	expect(app.output().split('\x1b[?1049l').at(-1).includes('Boom')).toBe(way === 'crash');
-	await expect.poll(() => processes().filter(([pid]) => children.includes(pid))).toEqual([]);
+	await expect.poll(() => stillRunning(children)).toEqual([]);
 });
 
 test('a second app is refused in plain words', async () => {

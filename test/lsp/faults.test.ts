@@ -3,9 +3,10 @@ import {join} from 'node:path';
 import {build} from 'esbuild';
 import {expect, onTestFinished, test} from 'vitest';
 import {until} from '../support/command.js';
+import {processes, stillRunning} from '../support/processes.js';
 import {TSCONFIG, testProject} from '../support/project.js';
 import {checkout} from '../support/scratch.js';
-import {fakeServer, linkPackage, need, processes, startServers, stillRunning} from '../support/servers.js';
+import {fakeServer, linkPackage, need, startServers} from '../support/servers.js';
 
 const FILES = {'a.fake': 'bad\n', 'b.fake': 'good\n'};
 const checked = events => events.filter(({kind}) => kind === 'checked').map(({revision}) => revision);

@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
 import {until} from '../support/command.js';
-import {fakeServer, startServers, stillRunning} from '../support/servers.js';
+import {stillRunning} from '../support/processes.js';
+import {fakeServer, startServers} from '../support/servers.js';
 
 const many = count => Object.fromEntries(Array.from({length: count}, (_, n) => [`f${n}.fake`, 'bad\n']));
 const checked = events => events.filter(({kind}) => kind === 'checked').map(({revision}) => revision);

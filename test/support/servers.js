@@ -1,5 +1,4 @@
 /** Drives a project's language servers the way the engine does, and keeps what they report. */
-import {execFileSync} from 'node:child_process';
 import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {onTestFinished} from 'vitest';
@@ -85,13 +84,3 @@ export function fakeServer(model = 'pull', firstFault = '') {
 	const pids = () => read('pids')?.trim().split('\n').map(Number) ?? [];
 	return {custom: [{name: 'fake', command, extensions: ['.fake']}], read, setFault, pids};
 }
-
-/** Every live process, as {pid, parent, command}. One that only waits to be reaped is not live. */
-export const processes = () =>
-	execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args='], {encoding: 'utf8'})
-		.split('\n')
-		.map(line => /^\s*(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.*)/.exec(line))
-		.filter(Boolean)
-		.map(([, pid, parent, command]) => ({pid: Number(pid), parent: Number(parent), command}));
-
-export const stillRunning = pids => processes().filter(({pid}) => pids.includes(pid));

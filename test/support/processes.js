@@ -1,0 +1,31 @@
+/** What the system says of running processes. */
+import {execFileSync} from 'node:child_process';
+import {existsSync, readFileSync} from 'node:fs';
+
+const TICKS_PER_SECOND = 100;
+
+const ps = (...words) => execFileSync('ps', words, {encoding: 'utf8'});
+
+/** Every live process, as {pid, parent, command}. One that only waits to be reaped is not live. */
+export const processes = () =>
+	ps('-A', '-ww', '-o', 'pid=,ppid=,stat=,args=')
+		.split('\n')
+		.map(line => /^\s*(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.*)/.exec(line))
+		.filter(Boolean)
+		.map(([, pid, parent, command]) => ({pid: Number(pid), parent: Number(parent), command}));
+
+export const stillRunning = pids => processes().filter(({pid}) => pids.includes(pid));
+
+export const childrenOf = pid => processes().flatMap(each => (each.parent === pid ? [each.pid] : []));
+
+export const residentMegabytes = pid => Number(ps('-o', 'rss=', '-p', String(pid))) / 1024;
+
+export function cpuSeconds(pid) {
+	// On Linux, ps gives only whole seconds.
+	if (!existsSync('/proc/self/stat')) {
+		const parts = ps('-o', 'time=', '-p', String(pid)).split(':');
+		return parts.reduce((sum, part) => sum * 60 + Number(part), 0);
+	}
+	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+	return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+}
