@@ -1,6 +1,7 @@
 /** Parses the arguments and lazily loads one command. */
 import {Command, CommanderError} from 'commander';
-import {describeTrouble, TroubleError} from './base/trouble.js';
+import {logBug} from './base/bug-log.js';
+import {describeTrouble, isSystemError, TroubleError} from './base/trouble.js';
 import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareScreens} from './commands/declare/screens.js';
@@ -22,11 +23,26 @@ declareScreens(program);
 declareSetupCommands(program);
 for (const command of program.commands) command.allowExcessArguments(command.name() === 'hook');
 
+// Whatever nothing else has caught is a bug, also in a timer or in a promise that nobody awaits.
+process.on('uncaughtException', error => {
+	const [name] = program.args;
+	const trouble = error instanceof TroubleError ? error.trouble : logBug(error, `running ${name ?? 'sidelight'}`);
+	if (name === 'hook') process.exit(0);
+	process.stderr.write(`${describeTrouble(trouble)}\n`);
+	// Not 1, which says that problems were found, or that nothing was changed.
+	process.exit(name === 'check' ? 3 : 2);
+});
+
 // A reader such as `head` may close the pipe early, which is not a fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 	if (error.code === 'EPIPE') process.exit();
 	// EIO is a terminal that was closed, and the hang-up signal follows.
-	if (error.code !== 'EIO') throw error;
+	if (error.code === 'EIO') return;
+	if (!isSystemError(error)) throw error;
+	throw new TroubleError({
+		cause: `Cannot write the output: ${error.message}.`,
+		nextStep: 'Send it somewhere else.',
+	});
 });
 
 try {

@@ -1,56 +1,41 @@
 /** Which folder each history belongs to. It is a file beside the store, so that reading it needs no lock. */
-import {existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync} from 'node:fs';
+import {existsSync, readFileSync, renameSync, statSync, writeFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {parseFields} from './fields.js';
+import {namesIn} from './folder-names.js';
 import {storeDir} from './places.js';
+import {unlessSystemError} from './trouble.js';
 
 const NAME = 'project.json';
 const NAMES_KEPT = 50;
 
-export interface ProjectRecord {
+type ProjectRecord = {
 	root: string;
 	/** What a move within one file system keeps. Missing where the system does not say when a folder was made. */
 	identity?: string;
 	/** Some of what the folder held at its top, by which a copy of it is recognised. */
 	names: string[];
 	formerRoots: string[];
-}
+};
 
-export interface StoredHistory {
+interface StoredHistory {
 	folder: string;
 	/** Missing for a history that has not been opened since format 1. */
 	record: ProjectRecord | undefined;
 }
 
 function identityOf(folder: string): string | undefined {
-	try {
-		// An inode alone is soon used again.
-		const {ino, birthtimeNs} = statSync(folder, {bigint: true});
-		return birthtimeNs > 0 ? `${ino}:${birthtimeNs}` : undefined;
-	} catch {
-		return undefined;
-	}
+	const stats = unlessSystemError(() => statSync(folder, {bigint: true}));
+	// An inode alone is soon used again.
+	return stats && stats.birthtimeNs > 0 ? `${stats.ino}:${stats.birthtimeNs}` : undefined;
 }
 
-function namesIn(folder: string): string[] {
-	try {
-		return readdirSync(folder);
-	} catch {
-		// What is not there or cannot be read holds nothing to go by.
-		return [];
-	}
-}
-
-export function readRecord(folder: string): ProjectRecord | undefined {
-	try {
-		const record: ProjectRecord = JSON.parse(readFileSync(join(folder, NAME), 'utf8'));
-		return typeof record.root === 'string' && [record.names, record.formerRoots].every(Array.isArray)
-			? record
-			: undefined;
-	} catch {
-		// Its history is then listed as one whose folder is not known, until it is next opened.
-		return undefined;
-	}
+/** Without one that can be read, a history is listed as one whose folder is not known, until it is next opened. */
+function readRecord(folder: string): ProjectRecord | undefined {
+	const record = parseFields(unlessSystemError(() => readFileSync(join(folder, NAME), 'utf8')) ?? '');
+	const isWhole = typeof record?.root === 'string' && [record.names, record.formerRoots].every(Array.isArray);
+	return isWhole ? (record as ProjectRecord) : undefined;
 }
 
 /** For the holder of the store's lock. `formerRoot` is for a history that had no record. */
@@ -65,12 +50,11 @@ export function writeRecord(folder: string, root: string, formerRoot?: string): 
 		formerRoots: [...roots],
 	});
 	if (isDeepStrictEqual(known, JSON.parse(text))) return;
-	try {
+	// A full disk must not keep anyone from reading the history. The next opening tries again.
+	unlessSystemError(() => {
 		writeFileSync(join(folder, `${NAME}.new`), text, {mode: 0o600});
 		renameSync(join(folder, `${NAME}.new`), join(folder, NAME));
-	} catch {
-		// A full disk must not keep anyone from reading the history. The next opening tries again.
-	}
+	});
 }
 
 export function storedHistories(): StoredHistory[] {

@@ -8,7 +8,11 @@ export type Remote<Methods> = {
 		: never;
 };
 
-export type Failure = {message: string; trouble?: Trouble; exitCode?: 1 | 2};
+/** The stack is for the bug log, and `code` and `syscall` keep a system error recognisable. */
+export type Failure = Pick<NodeJS.ErrnoException, 'message' | 'stack' | 'code' | 'syscall'> & {
+	trouble?: Trouble;
+	exitCode?: 1 | 2;
+};
 
 /** Turns each method call into `send(name, arguments)`. */
 export const remote = <Methods>(send: (method: string, values: unknown[]) => Promise<unknown>): Remote<Methods> =>
@@ -17,10 +21,12 @@ export const remote = <Methods>(send: (method: string, values: unknown[]) => Pro
 		get: (_, method) => (method === 'then' ? undefined : (...values: unknown[]) => send(String(method), values)),
 	});
 
-export const packFailure = (error: unknown): Failure =>
-	error instanceof TroubleError
-		? {message: error.message, trouble: error.trouble, exitCode: error.exitCode}
-		: {message: messageOf(error)};
+export function packFailure(error: unknown): Failure {
+	if (error instanceof TroubleError)
+		return {message: error.message, trouble: error.trouble, exitCode: error.exitCode};
+	const {stack, code, syscall} = Object(error) as Partial<Failure>;
+	return {message: messageOf(error), stack, code, syscall};
+}
 
-export const unpackFailure = ({message, trouble, exitCode}: Failure): Error =>
-	trouble ? new TroubleError(trouble, exitCode) : new Error(message);
+export const unpackFailure = ({trouble, exitCode, ...error}: Failure): Error =>
+	trouble ? new TroubleError(trouble, exitCode) : Object.assign(new Error(error.message), error);

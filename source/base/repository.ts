@@ -1,6 +1,7 @@
 /** Finds git repositories from what is on disk. The hook loads this, so it runs no program. */
 import {existsSync, readFileSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
+import {unlessSystemError} from './trouble.js';
 
 /** The nearest folder at or above this one that holds a `.git`. */
 export function repositoryTop(folder: string): string | undefined {
@@ -9,13 +10,8 @@ export function repositoryTop(folder: string): string | undefined {
 }
 
 /** The text of one of git's small files. They come and go as git works, so one that is not there is no failure. */
-export function readGitFile(path: string): string | undefined {
-	try {
-		return readFileSync(path, 'utf8').trim();
-	} catch {
-		return undefined;
-	}
-}
+export const readGitFile = (path: string): string | undefined =>
+	unlessSystemError(() => readFileSync(path, 'utf8').trim());
 
 /** Where a working tree's HEAD and index are. In a submodule or a linked worktree, `.git` is a file that says so. */
 export function gitFolderOf(top: string): string {

@@ -1,7 +1,7 @@
 /** Asks git about a repository. Invariant: no program that the repository's config names is run, and nothing is written. */
 import {spawnSync} from 'node:child_process';
 
-export type GitAnswer = {kind: 'answered'; text: string} | {kind: 'failed'; reason: string};
+type GitAnswer = {kind: 'answered'; text: string} | {kind: 'failed'; reason: string};
 
 const LONGEST_WAIT_MS = 20_000;
 /** Git sets these for its own hooks, and they would point it to another repository. */

@@ -25,16 +25,24 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The system's name for a failure, such as ENOENT. */
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-/** A system call's failure. Node's errors for a wrong argument have a code too, but those are our bugs. */
+/**
+ * A system call's failure, or a path from outside that no system call would take. Node's other errors for a wrong
+ * argument have a code too, but those are our bugs.
+ */
 export const isSystemError = (error: unknown): boolean =>
-	typeof error === 'object' && error !== null && 'syscall' in error;
+	(error as NodeJS.ErrnoException | undefined)?.syscall !== undefined ||
+	(codeOf(error) === 'ERR_INVALID_ARG_VALUE' && messageOf(error).includes('null bytes'));
 
-/** The work's result, or undefined if the system refuses it, as for a file that is gone. Any other error is thrown. */
+/** For a `catch` that expects only a system error, such as for a file that has gone. */
+export function ignoreSystemError(error: unknown): undefined {
+	if (!isSystemError(error)) throw error;
+}
+
+/** The work's result, or undefined after a system error. */
 export function unlessSystemError<Result>(work: () => Result): Result | undefined {
 	try {
 		return work();
 	} catch (error) {
-		if (isSystemError(error)) return undefined;
-		throw error;
+		return ignoreSystemError(error);
 	}
 }

@@ -2,9 +2,10 @@
 import {realpathSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {parentPort, Worker} from 'node:worker_threads';
+import {logBug} from './bug-log.js';
 import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
-
 import {tidyWhenQuiet} from './tidy.js';
+import {unlessSystemError} from './trouble.js';
 
 type Call = {id: number; method: string; values: unknown[]};
 type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
@@ -15,21 +16,13 @@ export interface RunningWorker<Methods> {
 	stop(): Promise<void>;
 }
 
-/** A thread cannot start in a working folder that is gone, as after the project's folder has been replaced. */
-function leaveDeletedFolder(): void {
-	try {
-		realpathSync.native('.');
-	} catch {
-		process.chdir('/');
-	}
-}
-
 /** Events and replies arrive in the order in which the worker sent them. */
 export function startWorker<Methods, Event = never>(
 	name: string,
 	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
 ): RunningWorker<Methods> {
-	leaveDeletedFolder();
+	// A thread cannot start in a working folder that is gone, as after the project's folder has been replaced.
+	if (!unlessSystemError(() => realpathSync.native('.'))) process.chdir('/');
 	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
 	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
 	let lastId = 0;
@@ -45,6 +38,7 @@ export function startWorker<Methods, Event = never>(
 	});
 	worker.on('error', (error: Error) => {
 		ended = error;
+		logBug(error, `running the ${name} thread`);
 		listeners.onCrash?.(error);
 	});
 	worker.on('exit', () => {
@@ -57,7 +51,8 @@ export function startWorker<Methods, Event = never>(
 		(method, values) =>
 			new Promise((resolve, reject) => {
 				if (ended) return reject(ended);
-				waiting.set(++lastId, {resolve, reject});
+				lastId++;
+				waiting.set(lastId, {resolve, reject});
 				worker.postMessage({id: lastId, method, values} satisfies Call);
 			}),
 	);

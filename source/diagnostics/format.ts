@@ -1,3 +1,4 @@
+import {nameOf} from '../base/paths.js';
 import type {LspDiagnostic, LspFileDiagnostics} from './types.js';
 
 export const MAX_SUMMARY_LENGTH = 4000;
@@ -20,12 +21,13 @@ export const formatFile = (heading: string, diagnostics: readonly LspDiagnostic[
 	[`${heading}:`, ...diagnostics.map(diagnostic => `  ${formatDiagnostic(diagnostic)}`)].join('\n');
 
 function baseName(uri: string): string {
-	const encoded = uri.slice(uri.lastIndexOf('/') + 1);
+	const encoded = nameOf(uri);
 	try {
 		return decodeURIComponent(encoded);
-	} catch {
+	} catch (error) {
 		// A plain path may hold a percent sign that encodes nothing.
-		return encoded;
+		if (error instanceof URIError) return encoded;
+		throw error;
 	}
 }
 

@@ -2,6 +2,8 @@
  * Keeps the problems that stand now and tells new from old.
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
+
+import {addNew} from '../base/collections.js';
 import {severityRank} from './format.js';
 import {linesOf, pairDiagnostics, type Reported} from './pairing.js';
 import {identityOf} from './registry.js';
@@ -108,12 +110,11 @@ export class ProblemLedger {
 
 		// An old problem may come back, as when a syntax error hid it or its fix is undone.
 		const inUse = new Set(now.diagnostics.map(diagnostic => earlierOf(diagnostic)?.inBaseline));
+		const gone = entry.baseline?.diagnostics.filter(old => !inUse.has(old)) ?? [];
+		const fresh = now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline);
 		const returned = pairDiagnostics(
-			{
-				text: entry.baseline?.text ?? '',
-				diagnostics: entry.baseline?.diagnostics.filter(old => !inUse.has(old)) ?? [],
-			},
-			{text: now.text, diagnostics: now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline)},
+			{text: entry.baseline?.text ?? '', diagnostics: gone},
+			{text: now.text, diagnostics: fresh},
 		);
 
 		const effects: Effect[] = [];
@@ -133,28 +134,16 @@ export class ProblemLedger {
 			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
 			const cause = earlier ?? blame(diagnostic);
 			const {editId, suspects} = inBaseline ? NO_ORIGIN : cause;
-			return {
-				id: earlier?.id ?? ++this.#lastId,
-				server,
-				path,
-				diagnostic,
-				isNew: !inBaseline,
-				inBaseline,
-				editId,
-				suspects,
-			};
+			if (!earlier) this.#lastId++;
+			const id = earlier?.id ?? this.#lastId;
+			return {id, server, path, diagnostic, isNew: !inBaseline, inBaseline, editId, suspects};
 		});
 		const kept = new Set(continued.values());
 		for (const {diagnostic} of entry.isRenamed ? [] : previous.problems)
 			if (!kept.has(diagnostic)) credit(diagnostic);
 
-		Object.assign(entry, {
-			text: now.text,
-			asOfEdit: now.asOfEdit,
-			problems,
-			inherited: undefined,
-			isRenamed: false,
-		});
+		const {text, asOfEdit} = now;
+		Object.assign(entry, {text, asOfEdit, problems, inherited: undefined, isRenamed: false});
 		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
 		this.#refresh(path);
 		return effects;
@@ -221,10 +210,12 @@ export class ProblemLedger {
 		const seen = new Set<string>();
 		const problems = entries
 			.flatMap(entry => entry.problems)
-			.filter(problem => seen.size < seen.add(identityOf(problem.diagnostic)).size)
+			.filter(problem => addNew(seen, identityOf(problem.diagnostic)))
 			.sort(bySeverityAndPosition);
-		if (entries[0]) this.#merged.set(path, {path, text: entries[0].text, asOfEdit: entries[0].asOfEdit, problems});
-		else if (!this.#merged.delete(path)) return;
+		const [latest] = entries;
+		if (!latest && !this.#merged.has(path)) return;
+		if (latest) this.#merged.set(path, {path, text: latest.text, asOfEdit: latest.asOfEdit, problems});
+		else this.#merged.delete(path);
 		this.#files = undefined;
 	}
 }

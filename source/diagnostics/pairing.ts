@@ -1,4 +1,6 @@
 /** Finds which diagnostics of a file's new text are those of an older text, moved. In doubt, there is no pair. */
+
+import {groupBy} from '../base/collections.js';
 import {regionsOf} from './regions.js';
 import type {LspDiagnostic} from './types.js';
 
@@ -71,15 +73,12 @@ export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagn
 			const location = locationKey(locationOf(diagnostic, lines, numbers));
 			return location === undefined ? undefined : wordingOf(diagnostic) + location;
 		};
-		const waiting = new Map<string | undefined, LspDiagnostic[]>();
-		for (const diagnostic of before.diagnostics.toReversed()) {
-			const key = taken.has(diagnostic) ? undefined : keyOf(diagnostic, oldLines, regions.before);
-			if (key !== undefined) waiting.get(key)?.push(diagnostic) ?? waiting.set(key, [diagnostic]);
-		}
+		const unpaired = before.diagnostics.filter(diagnostic => !taken.has(diagnostic)).reverse();
+		const waiting = groupBy(unpaired, diagnostic => keyOf(diagnostic, oldLines, regions.before));
+		waiting.delete(undefined);
 		for (const diagnostic of after.diagnostics) {
-			const partner = pairs.has(diagnostic)
-				? undefined
-				: waiting.get(keyOf(diagnostic, newLines, regions.after))?.pop();
+			if (pairs.has(diagnostic)) continue;
+			const partner = waiting.get(keyOf(diagnostic, newLines, regions.after))?.pop();
 			if (!partner) continue;
 			pairs.set(diagnostic, partner);
 			taken.add(partner);

@@ -2,24 +2,19 @@
  * Hands out each diagnostic once.
  * Invariant: only what `drain` returns is marked as delivered.
  */
+
+import {addNew} from '../base/collections.js';
 import {formatWholeSummary, severityRank} from './format.js';
-import type {LspDiagnostic, LspFileDiagnostics} from './types.js';
+import type {LspDiagnostic, LspFileDiagnostics, Position} from './types.js';
 
 export const MAX_PER_FILE = 10;
 export const MAX_TOTAL = 30;
 
+const numbersOf = (position: Position | undefined) => [position?.line, position?.character];
+
 /** Equal for two diagnostics of one file exactly when they are the same. */
 export const identityOf = ({message, severity, range, code, source}: LspDiagnostic): string =>
-	JSON.stringify([
-		message,
-		severity,
-		range?.start.line,
-		range?.start.character,
-		range?.end?.line,
-		range?.end?.character,
-		code,
-		source,
-	]);
+	JSON.stringify([message, severity, code, source, numbersOf(range?.start), numbersOf(range?.end)]);
 
 export class LspDiagnosticsRegistry {
 	readonly #pending = new Map<string, readonly LspDiagnostic[]>();
@@ -45,7 +40,7 @@ export class LspDiagnosticsRegistry {
 	undelivered(uri: string, diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {
 		const seen = new Set(this.#delivered.get(uri));
 		return diagnostics
-			.filter(diagnostic => seen.size < seen.add(identityOf(diagnostic)).size)
+			.filter(diagnostic => addNew(seen, identityOf(diagnostic)))
 			.sort((a, b) => severityRank(a) - severityRank(b));
 	}
 

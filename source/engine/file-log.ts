@@ -1,4 +1,4 @@
-import {undoStacks} from '../history/stacks.js';
+import {UndoStacks} from '../history/stacks.js';
 import type {Edit} from '../history/types.js';
 
 /** The edits to and from one path, oldest first. It is replaced when they change, so that its stack can be kept. */
@@ -16,7 +16,10 @@ export class FileLog {
 
 	/** What `undo` would take back, newest first. */
 	get stack(): readonly Edit[] {
-		this.#stack ??= undoStacks(this.edits).entries(this.path);
+		if (this.#stack) return this.#stack;
+		const stacks = new UndoStacks(this.edits.length);
+		stacks.update(this.edits);
+		this.#stack = stacks.entries(this.path);
 		return this.#stack;
 	}
 }

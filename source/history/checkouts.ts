@@ -1,8 +1,9 @@
 /** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
-import {existsSync, statSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {gitFolderOf, readGitFile, repositoryTop} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
+import {statOf} from '../base/stats.js';
 import type {Checkout} from './types.js';
 
 const BRANCH = /^(?:ref: )?refs\/heads\/(.+)/;
@@ -22,7 +23,7 @@ export const isSameBranch = (a: Checkout, b: Checkout): boolean =>
 export const checkoutLabel = ({branch, commit}: Checkout): string =>
 	branch ?? `a detached HEAD at ${commit?.slice(0, 7)}`;
 
-const modifiedAt = (path: string): number | undefined => statSync(path, {throwIfNoEntry: false})?.mtimeMs;
+const modifiedAt = (path: string): number | undefined => statOf(path)?.mtimeMs;
 
 /** Git's answers for refs that are packed or in a reftable, by repository. */
 const answers = new Map<string, {stamp: string; checkout: Checkout}>();
@@ -51,12 +52,8 @@ function readCheckout(top: string): Checkout | undefined {
 	const branch = BRANCH.exec(head)?.[1];
 	if (branch === undefined) return undefined;
 	const common = resolve(folder, read('commondir') ?? '');
-	if (branch === '.invalid')
-		return askGit(
-			top,
-			[folder, common].map(each => join(each, 'reftable/tables.list')),
-			undefined,
-		);
+	const reftables = [folder, common].map(each => join(each, 'reftable/tables.list'));
+	if (branch === '.invalid') return askGit(top, reftables, undefined);
 	const commit = readGitFile(join(common, 'refs/heads', branch)) ?? '';
 	return COMMIT.test(commit) ? {branch, commit} : askGit(top, [join(common, 'packed-refs')], branch);
 }

@@ -4,7 +4,7 @@
  */
 import {closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {codeOf} from '../base/trouble.js';
+import {codeOf, isSystemError} from '../base/trouble.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
 
 /** `state` is absent for a folder, FIFO or socket, which `stats` then describes, and unknown if it cannot be read. */
@@ -77,6 +77,7 @@ export class Disk {
 				closeSync(file);
 			}
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			if (likelyPlain) return this.read(path);
 			return {state: codeOf(error) === 'ENOENT' ? ABSENT : UNKNOWN};
 		}
@@ -93,11 +94,15 @@ export class Disk {
 		return true;
 	}
 
-	/** The innermost folder above a path that exists and is reached through no link. */
+	/** The folders above a path that are not there, or are reached through a link. Outermost first. */
+	missingFolders(path: string): string[] {
+		const folder = dirname(path);
+		return this.isRealFolder(folder) ? [] : [...this.missingFolders(folder), folder];
+	}
+
+	/** The innermost folder above a path that is not missing. */
 	nearestFolder(path: string): string {
-		let folder = dirname(path);
-		while (!this.isRealFolder(folder)) folder = dirname(folder);
-		return folder;
+		return dirname(this.missingFolders(path)[0] ?? path);
 	}
 
 	afresh(): Disk {

@@ -32,7 +32,13 @@ export class EditHistory<Entry = EditHistoryEntry> {
 		const key = resolve(filePath);
 		const stack = this.#stacks.get(key) ?? [];
 		this.#stacks.set(key, stack);
-		if (stack.push(entry) > this.#maxDepth) stack.shift();
+		stack.push(entry);
+		if (stack.length > this.#maxDepth) stack.shift();
+	}
+
+	/** The entry that `pop` would give. */
+	peek(filePath: string): Entry | undefined {
+		return this.#stacks.get(resolve(filePath))?.at(-1);
 	}
 
 	pop(filePath: string): Entry | undefined {

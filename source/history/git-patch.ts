@@ -11,12 +11,14 @@ import {byteSize} from '../base/words.js';
 import {binaryPatch} from './diff/binary-patch.js';
 import {changeOf, hunksOf, type Load} from './diff/file-diff.js';
 import {lineChanges, splitLines} from './diff/line-changes.js';
-import {ABSENT, isPlainFile, modeOf, type State, sizeOf} from './state.js';
+import {ABSENT, isPlainFile, modeOf, type State, sizeOf, transitionsOf} from './state.js';
 import type {FileTransition} from './types.js';
 import {fileHeader, hunkText, nameLines} from './unified-diff.js';
 
 /** The patch is in base64, so that it can cross a socket. */
 export type PatchOutcome = {kind: 'patch'; base64: string} | {kind: 'refused'; trouble: Trouble};
+
+const refused = (cause: string, nextStep: string): PatchOutcome => ({kind: 'refused', trouble: {cause, nextStep}});
 
 const LARGEST_AS_TEXT = 32 * 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
@@ -54,18 +56,11 @@ function patchOf(root: string, step: FileTransition, load: Load): Buffer {
 /** To git, a file that becomes a link is one deletion and one creation. */
 function stepsFor(step: FileTransition): FileTransition[] {
 	const {path, fromPath = path, before, after} = step;
-	if (before === ABSENT || after === ABSENT || isPlainFile(before) === isPlainFile(after)) return [step];
-	return [
-		{path: fromPath, before, after: ABSENT},
-		{path, before: ABSENT, after},
-	];
+	const keepsType = before === ABSENT || after === ABSENT || isPlainFile(before) === isPlainFile(after);
+	return keepsType ? [step] : transitionsOf({...step, fromPath});
 }
 
 export function gitPatch(root: string, {path, fromPath, before, after}: FileTransition, load: Load): PatchOutcome {
-	const refused = (cause: string, nextStep: string): PatchOutcome => ({
-		kind: 'refused',
-		trouble: {cause, nextStep},
-	});
 	const states = [before, after].filter(state => state !== ABSENT);
 	if (states.some(state => sizeOf(state) > LARGEST))
 		return refused(

@@ -4,7 +4,7 @@
  */
 import {hash} from 'node:crypto';
 import type {Stats} from 'node:fs';
-import type {FileTransition} from './types.js';
+import type {FileTransition, PathTransition} from './types.js';
 
 export type State = string;
 
@@ -31,13 +31,11 @@ export const withMode = (state: State, mode: number): State => mode.toString(8) 
 export const isUnstored = (state: State): boolean => state === UNKNOWN || state.includes('~');
 export const isPlainFile = (state: State): boolean => state.startsWith('10');
 
-export interface PathTransition {
-	path: string;
-	before: State;
-	after: State;
-}
+/** The file's path, after the one that it moved from, if any. */
+export const pathsOf = ({path, fromPath}: Pick<FileTransition, 'path' | 'fromPath'>): string[] =>
+	fromPath === undefined ? [path] : [fromPath, path];
 
-/** A step path by path: a move is the end of one and the start of another. */
+/** A change path by path: a move is the end of one and the start of another. */
 export const transitionsOf = ({path, fromPath, before, after}: FileTransition): PathTransition[] =>
 	fromPath === undefined
 		? [{path, before, after}]

@@ -125,12 +125,16 @@ export interface UndoPlan {
 	work: UndoWork;
 }
 
-/** One file's way from one state to another. With `fromPath` it also moves. */
-export interface FileTransition {
+/** What one path held before and after a change, each as a `State`. */
+export interface PathTransition {
 	path: string;
-	fromPath?: string;
 	before: string;
 	after: string;
+}
+
+/** One file's way from one state to another. With `fromPath` it also moves. */
+export interface FileTransition extends PathTransition {
+	fromPath?: string;
 }
 
 /** What an operation does to the `undone` marks of the log. */
@@ -163,6 +167,9 @@ export interface Refusal {
 
 export type PlanOutcome = {kind: 'planned'; plan: UndoPlan} | Refusal;
 export type ApplyOutcome = {kind: 'applied'; plan: UndoPlan; entries: Edit[]} | Refusal;
+
+/** Another process holds the store's lock. */
+export type StoreBusy = {kind: 'busy'; pid: number | undefined};
 
 export interface Retention {
 	maxFileBytes: number;

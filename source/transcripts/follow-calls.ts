@@ -1,7 +1,10 @@
-/** Reports the tool calls of a project's agents as their transcripts are written. It works in slices and never throws. */
-import {statOf} from './files/folders.js';
+/** Reports the tool calls of a project's agents as their transcripts are written. It works in slices, and logs its bugs instead of throwing. */
+import QuickLRU from 'quick-lru';
+import {logBug} from '../base/bug-log.js';
+import {statOf} from '../base/stats.js';
+import {isSystemError} from '../base/trouble.js';
 import {Follower} from './files/follower.js';
-import {HomeWatch, MOST_WATCHED_SESSIONS} from './files/home-watch.js';
+import {HomeWatch, WATCHED_SESSIONS} from './files/home-watch.js';
 import {type FileLine, fieldsOf, linesBackward, timeOf} from './files/lines.js';
 import {batched, yieldIfDue} from './files/pace.js';
 import {ClaudeHome, firstOf} from './sessions/claude-home.js';
@@ -14,9 +17,10 @@ import type {AgentCall} from './tool-call-types.js';
 
 /** How far before `since` to look for calls that were still running then. */
 const LOOK_BACK_BYTES = 256 * 1024;
-const MOST_FOLLOWED_FILES = 1000;
+const FOLLOWED_FILES = 1000;
+const ACTIVITY = "following an agent's calls";
 
-export interface FollowOptions {
+interface FollowOptions {
 	claudeDir: string;
 	root: string;
 	/** In ms since the epoch. Lines with an earlier time are not reported. */
@@ -42,8 +46,8 @@ class CallFollower {
 	readonly #home: ClaudeHome;
 	readonly #watch: HomeWatch;
 	readonly #isMember: (cwd: string) => boolean;
-	/** Null for another project's file. In the order of their last change. */
-	readonly #files = new Map<string, Followed | null>();
+	/** Null for another project's file.  */
+	readonly #files = new QuickLRU<string, Followed | null>({maxSize: FOLLOWED_FILES});
 	readonly #changed = new Set<string>();
 	readonly #readSoon = batched(10, () => this.#readChanged());
 	#isStopped = false;
@@ -55,7 +59,7 @@ class CallFollower {
 		this.#home = new ClaudeHome(options.claudeDir);
 		this.#isMember = projectMembership(options.root);
 		this.#watch = new HomeWatch(this.#home, options.root, path => this.#note(path));
-		void this.#findWritten();
+		this.#findWritten().catch(error => logBug(error, ACTIVITY));
 	}
 
 	stop(): void {
@@ -74,7 +78,7 @@ class CallFollower {
 		for (const folders of this.#home.folderGroups(this.options.root)) {
 			const files = await this.#home.filesIn(folders);
 			const worthALook = files.filter(
-				(file, rank) => rank < MOST_WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
+				(file, rank) => rank < WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
 			);
 			for (const {path} of worthALook.reverse()) this.#note(path);
 		}
@@ -89,8 +93,9 @@ class CallFollower {
 			try {
 				await yieldIfDue();
 				if (!this.#isStopped) await this.#read(path);
-			} catch {
-				// It has gone or is closed to us. Its next change starts it afresh.
+			} catch (error) {
+				if (!isSystemError(error)) logBug(error, ACTIVITY);
+				// Its next change starts it afresh.
 				this.#files.delete(path);
 			}
 		}
@@ -104,7 +109,7 @@ class CallFollower {
 			if (cwd === undefined) return;
 			if (!this.#isMember(cwd) && !this.#isMember(homeOf(statOf(session) ? session : path, cwd))) {
 				// One whose folder is gone may yet be resumed here.
-				if (statOf(cwd)) this.#keep(path, null);
+				if (statOf(cwd)) this.#files.set(path, null);
 				return;
 			}
 			this.#watchSession(session);
@@ -113,7 +118,7 @@ class CallFollower {
 			file = {follower: new Follower(path, await startOfRecentLines(path, this.options.since)), calls};
 		}
 		if (!file || this.#isStopped) return;
-		this.#keep(path, file);
+		this.#files.set(path, file);
 		this.#watchSession(session);
 		for (let lines = file.follower.next(); lines && !this.#isStopped; lines = file.follower.next()) {
 			for (const line of lines) this.#report(file.calls, line);
@@ -122,21 +127,20 @@ class CallFollower {
 	}
 
 	#watchSession(session: string): void {
-		if (!this.#watch.watchSession(session)) return;
+		const isNewlyWatched = this.#watch.watchSession(session);
+		if (!isNewlyWatched) return;
 		for (const {jsonlPath} of this.#home.nestedAgentsOf(session)) this.#note(jsonlPath);
 	}
 
-	#keep(path: string, file: Followed | null): void {
-		this.#files.delete(path);
-		this.#files.set(path, file);
-		const [oldest = ''] = this.#files.keys();
-		if (this.#files.size > MOST_FOLLOWED_FILES) this.#files.delete(oldest);
-	}
-
 	#report(calls: CallPairs, line: FileLine): void {
-		const raw = line.bytes?.includes('"tool') ? fieldsOf(line) : undefined;
-		for (const call of raw ? calls.take(raw) : []) {
-			if ((call.endedAt ?? call.startedAt) >= this.options.since && !this.#isStopped) this.onCall(call);
+		try {
+			const raw = line.bytes?.includes('"tool') ? fieldsOf(line) : undefined;
+			for (const call of raw ? calls.take(raw) : []) {
+				if ((call.endedAt ?? call.startedAt) >= this.options.since && !this.#isStopped) this.onCall(call);
+			}
+		} catch (error) {
+			// To start the file afresh would only lead to this line again.
+			logBug(error, ACTIVITY);
 		}
 	}
 }

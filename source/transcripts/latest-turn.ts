@@ -1,6 +1,6 @@
 /** Tells which sessions are at work and when their latest turn began, from file times and from the ends of files. */
-import {codeOf} from '../base/trouble.js';
-import {statOf} from './files/folders.js';
+import {statOf} from '../base/stats.js';
+import {ignoreSystemError} from '../base/trouble.js';
 import {fieldsOf, linesBackward, timeOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {ClaudeHome} from './sessions/claude-home.js';
@@ -31,12 +31,7 @@ export async function latestTurnStart(
 	sessionId: string,
 ): Promise<number | undefined> {
 	const path = sessionPathOf(new ClaudeHome(claudeDir), sessionId, root);
-	try {
-		return path ? await latestPromptIn(path, false) : undefined;
-	} catch (error) {
-		if (!codeOf(error)) throw error;
-		return undefined;
-	}
+	return path ? latestPromptIn(path, false).catch(ignoreSystemError) : undefined;
 }
 
 /** The project's sessions that have been written in the last few minutes, their subagents counted. Latest first. */

@@ -2,7 +2,9 @@
 import {readFileSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
 import {parseFields} from '../base/fields.js';
-import {entriesOf, statOf} from './files/folders.js';
+import {entriesIn} from '../base/folder-names.js';
+import {statOf} from '../base/stats.js';
+import {unlessSystemError} from '../base/trouble.js';
 import {linesOf, parseLine} from './files/lines.js';
 import type {CcSidecarHandle, CcSidecarMessages, CcSidecarMeta, CcSidecarTranscript} from './message-types.js';
 import {ccSidecarToMessages} from './projection.js';
@@ -10,14 +12,9 @@ import {ccSidecarToMessages} from './projection.js';
 /** The id in a file name of the form `agent-<id>.jsonl`. */
 export const agentIdOf = (path: string): string | undefined => /^agent-(.+)\.jsonl$/s.exec(basename(path))?.[1];
 
-function readMeta(path: string): CcSidecarMeta | undefined {
-	try {
-		return statOf(path)?.isFile() ? parseFields(readFileSync(path, 'utf8')) : undefined;
-	} catch {
-		// A subagent is listed whether or not its description can be read.
-		return undefined;
-	}
-}
+/** A subagent is listed whether or not its description can be read. */
+const readMeta = (path: string): CcSidecarMeta | undefined =>
+	statOf(path)?.isFile() ? unlessSystemError(() => parseFields(readFileSync(path, 'utf8'))) : undefined;
 
 export function sidecarAt(jsonlPath: string, agentId: string, segments: string[]): CcSidecarHandle {
 	const meta = readMeta(jsonlPath.replace(/\.jsonl$/, '.meta.json'));
@@ -25,7 +22,7 @@ export function sidecarAt(jsonlPath: string, agentId: string, segments: string[]
 }
 
 const sidecarsIn = (folder: string, segments: string[]): CcSidecarHandle[] =>
-	entriesOf(folder).flatMap(entry => {
+	entriesIn(folder).flatMap(entry => {
 		const path = join(folder, entry.name);
 		if (entry.isDirectory()) return sidecarsIn(path, [...segments, entry.name]);
 		const agentId = agentIdOf(path);

@@ -1,7 +1,7 @@
 /** Tells who started a subagent, and when it was last given a prompt. */
 
 import {asText} from '../base/fields.js';
-import {codeOf} from '../base/trouble.js';
+import {ignoreSystemError} from '../base/trouble.js';
 import {linesOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {latestPromptIn} from './latest-turn.js';
@@ -18,7 +18,7 @@ async function mentions(path: string, text: string): Promise<boolean> {
 }
 
 /** Older clients name only the call, which stands in the transcript of the agent one level up. */
-async function parentOf({meta}: CcSidecarHandle, all: CcSidecarHandle[]): Promise<string | undefined> {
+async function parentIdOf({meta}: CcSidecarHandle, all: CcSidecarHandle[]): Promise<string | undefined> {
 	const [named, call, depth] = [asText(meta?.parentAgentId), asText(meta?.toolUseId), Number(meta?.spawnDepth)];
 	if (named || !call) return named;
 	for (const other of all.filter(each => Number(each.meta?.spawnDepth) === depth - 1))
@@ -39,10 +39,9 @@ export async function subagentOrigin(
 	const agent = all.find(each => each.agentId === agentId);
 	if (!agent) return undefined;
 	try {
-		const parentAgentId = await parentOf(agent, all);
+		const parentAgentId = await parentIdOf(agent, all);
 		return parentAgentId ? {parentAgentId} : {promptedAt: await latestPromptIn(agent.jsonlPath, true)};
 	} catch (error) {
-		if (!codeOf(error)) throw error;
-		return undefined;
+		return ignoreSystemError(error);
 	}
 }

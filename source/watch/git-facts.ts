@@ -1,10 +1,10 @@
 /** What git knows about tracking that the project's own .gitignore files do not say. */
-import {statSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {childOf, foldersAbove} from '../base/paths.js';
 import {gitFolderOf, repositoryTop} from '../base/repository.js';
 import {runGit} from '../base/run-git.js';
+import {changeKeyOf, statOf} from '../base/stats.js';
 import {readGitignore} from './gitignore.js';
 import type {OuterGitignore} from './rules.js';
 
@@ -31,13 +31,9 @@ export function outerGitignores(root: string): OuterGitignore[] {
 
 function indexStamp(folder: string): string | undefined {
 	const top = repositoryTop(folder);
-	try {
-		const stats = top && statSync(join(gitFolderOf(top), 'index'));
-		return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : undefined;
-	} catch {
-		// Nothing has been added to this repository yet.
-		return undefined;
-	}
+	// There is no index until something has been added.
+	const stats = top && statOf(join(gitFolderOf(top), 'index'));
+	return stats ? changeKeyOf(stats) : undefined;
 }
 
 /** The files in git's index that a pattern would leave out. Git is asked again only when that may have changed. */

@@ -7,7 +7,7 @@ import {type FSWatcher, watch} from 'chokidar';
 import {parentOf} from '../base/paths.js';
 import {codeOf} from '../base/trouble.js';
 
-export interface HintListener {
+interface HintListener {
 	wants(folder: string): boolean;
 	onHint(path: string): void;
 	/** Something may have happened in this folder or below it, unheard. */

@@ -49,7 +49,8 @@ export class Patterns {
 
 	/** Undefined when no pattern speaks of the path. A folder's path ends in `/`. */
 	match(path: string): boolean | undefined {
-		if (++this.#asked % ANSWERS_REMEMBERED === 0) this.#matcher = compile(this.#matcher);
+		this.#asked++;
+		if (this.#asked % ANSWERS_REMEMBERED === 0) this.#matcher = compile(this.#matcher);
 		const {ignored, unignored} = this.#matcher.test(this.relative(path).normalize());
 		return ignored || (unignored ? false : undefined);
 	}

@@ -61,18 +61,8 @@ export class Pending {
 			const existed = difference !== 'appeared';
 			const holdMs = existed ? 0 : heldFor(path, file);
 			const heldUntil = holdMs > 0 ? now + holdMs : 0;
-			const overdueAt = now + LONGEST_WAIT_MS;
-			waiting = {
-				path,
-				existed,
-				difference,
-				file,
-				changes: 0,
-				noticedAt: Date.now(),
-				stillAt: now,
-				overdueAt,
-				heldUntil,
-			};
+			const times = {noticedAt: Date.now(), stillAt: now, overdueAt: now + LONGEST_WAIT_MS, heldUntil};
+			waiting = {path, existed, difference, file, changes: 0, ...times};
 			this.#waiting.set(path, waiting);
 		}
 		waiting.difference = difference;

@@ -32,18 +32,11 @@ export class Rules {
 		outer: readonly OuterGitignore[] = [],
 	): Rules {
 		const patterns = (lines: readonly string[]) => (lines.length > 0 ? Patterns.inFolder('', ...lines) : undefined);
-		const includedStems = include
-			.map(line =>
-				line
-					.normalize()
-					.replace(/^\//, '')
-					.replace(/[^/]*([*?[].*)?$/, ''),
-			)
-			.filter(Boolean);
+		const stemOf = (pattern: string) => pattern.replace(/^\//, '').replace(/[^/]*([*?[].*)?$/, '');
 		return new Rules({
 			include: patterns(include),
 			exclude: patterns(exclude),
-			includedStems,
+			includedStems: include.map(line => stemOf(line.normalize())).filter(Boolean),
 			gitignores: outer.flatMap(([way, text]) => Patterns.aboveProject(way, text) ?? []),
 			committed: new Set(),
 			gitIgnoresFolder: false,

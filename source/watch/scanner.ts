@@ -5,7 +5,7 @@
 import {type Dirent, lstatSync, readdirSync, type Stats} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import {childOf, nameOf, parentOf} from '../base/paths.js';
-import {codeOf} from '../base/trouble.js';
+import {codeOf, isSystemError} from '../base/trouble.js';
 import type {Folder} from './folder.js';
 import {CommittedFiles, outerGitignores} from './git-facts.js';
 import {readGitignore} from './gitignore.js';
@@ -14,7 +14,7 @@ import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
 import {isKeptApart} from './version-control.js';
 
-export type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
+type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
 
 /** `new`: into folders not seen before. `all`: into every folder. `rules`: also judges every name afresh. */
 type Depth = 'new' | 'all' | 'rules';
@@ -87,6 +87,7 @@ export class Scanner {
 		try {
 			return lstatSync(`${this.root}/${path}`, IF_THERE);
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			return codeOf(error) === 'ENOTDIR' ? undefined : 'unreadable';
 		}
 	}
@@ -122,6 +123,7 @@ export class Scanner {
 		try {
 			entries = readdirSync(`${this.root}/${folder.path}`, {withFileTypes: true});
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			if (codeOf(error) === 'ENOENT' && folder.parent) this.tree.dropFolder(folder, 'gone');
 			else this.tree.setState(folder, 'unreadable');
 			return;

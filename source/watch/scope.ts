@@ -18,7 +18,7 @@ export interface Scope {
 	unseen: string[];
 	/** These two are missing from a scope that was saved in format 1. */
 	outer?: readonly OuterGitignore[];
-	repositories?: [folder: string, committed: readonly string[]][];
+	repositories?: (readonly [folder: string, committed: readonly string[]])[];
 }
 
 /** Says why a file is not tracked, and nothing if it is. */

@@ -17,10 +17,7 @@ export function filesOf(tree: Tree): Map<string, SeenFile> {
 }
 
 export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions): {scope: Scope; troubles: Trouble[]} {
-	const repositories: Scope['repositories'] = [...tree.repositories].map(({path, committed = []}) => [
-		path,
-		committed,
-	]);
+	const repositories = [...tree.repositories].map(({path, committed = []}) => [path, committed] as const);
 	const scope: Scope = {include, exclude, gitignores: [], unseen: [], outer: tree.outer, repositories};
 	const blocked: Record<Obstacle, string[]> = {unreadable: [], 'bad-name': [], 'over-limit': []};
 	for (const folder of tree.top.withDescendants()) {

@@ -85,7 +85,8 @@ export class Sweeper {
 
 	#follow(path: string): void {
 		this.scanner.look(path);
-		if (++this.#events === STORM_EVENTS) this.sweepSoon();
+		this.#events++;
+		if (this.#events === STORM_EVENTS) this.sweepSoon();
 	}
 
 	#settleDoubts(): void {

@@ -13,7 +13,7 @@ import type {TreeOptions} from './types.js';
 /** `suspect`: nothing shows a change, but the last stamp was racy. `left`: still there, but no longer followed. */
 export type Difference = 'appeared' | 'changed' | 'suspect' | 'gone' | 'left';
 
-export type FileListener = (path: string, difference: Difference, file: SeenFile, hardLinked?: boolean) => void;
+type FileListener = (path: string, difference: Difference, file: SeenFile, hardLinked?: boolean) => void;
 
 export class Tree {
 	readonly top: Folder;

@@ -1,5 +1,7 @@
 /** What can go wrong while watching, in words. */
-import {messageOf, type Trouble} from '../base/trouble.js';
+
+import {logBug} from '../base/bug-log.js';
+import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
 import {watchLimit} from './watch-limit.js';
 
@@ -47,6 +49,7 @@ export function watcherFailed(error: NodeJS.ErrnoException): Trouble {
 			nextStep: `Run "ulimit -n 10240"${linux}, then restart sidelight.`,
 		};
 	}
+	if (!isSystemError(error)) return logBug(error, 'watching files');
 	return {cause: `The file watcher failed: ${messageOf(error)}. ${meanwhile}`, nextStep: 'Restart sidelight.'};
 }
 

@@ -2,7 +2,7 @@ import {resolve} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {EditHistory, MAX_STACK_DEPTH} from '../../source/history/edit-history.js';
-import {undoStacks} from '../../source/history/stacks.js';
+import {isUndoTarget, UndoStacks} from '../../source/history/stacks.js';
 
 const spellings = name => [name, `./${name}`, `lib/../${name}`, resolve(name)];
 const call = fc.record({
@@ -38,11 +38,43 @@ test('instances share nothing, and a depth must be a whole number above 0', () =
 });
 
 test('the stacks of a log hold what can still be undone, with a rename under both names', () => {
-	const stacks = undoStacks([
+	const stacks = new UndoStacks(5);
+	stacks.update([
 		{id: 1, kind: 'modify', path: 'a'},
 		{id: 2, kind: 'modify', path: 'a', undone: true},
 		{id: 3, kind: 'undo', path: 'a'},
 		{id: 4, kind: 'rename', path: 'b', fromPath: 'a'},
 	]);
 	expect(['a', 'b'].map(path => stacks.entries(path).map(edit => edit.id))).toEqual([[4, 1], [4]]);
+});
+
+test('the stacks follow a log whose edits are recorded, undone, brought back and dropped in any order', () => {
+	const change = fc.record({
+		id: fc.integer({min: 1, max: 12}),
+		becomes: fc.constantFrom('live', 'live', 'undone', 'dropped'),
+	});
+	fc.assert(
+		fc.property(fc.array(change, {maxLength: 60, size: 'max'}), changes => {
+			const stacks = new UndoStacks(6);
+			const log = [];
+			for (const {id, becomes} of changes) {
+				const names = id % 3 === 0 ? {kind: 'rename', path: 'b', fromPath: 'a'} : {kind: 'modify', path: 'a'};
+				const edit = {id, ...names, undone: becomes === 'undone'};
+				log[id] = becomes === 'dropped' ? undefined : edit;
+				stacks[becomes === 'dropped' ? 'drop' : 'update']([edit]);
+				for (const path of ['a', 'b']) {
+					const expected = log.filter(
+						each => each && isUndoTarget(each) && [each.path, each.fromPath].includes(path),
+					);
+					expect([stacks.entries(path), stacks.top(path)]).toEqual([expected.toReversed(), expected.at(-1)]);
+				}
+			}
+		}),
+	);
+});
+
+test('a stack is bounded, with room for the edits that retention keeps and for renames between them', () => {
+	const stacks = new UndoStacks(2);
+	stacks.update(Array.from({length: 9}, (_, at) => ({id: at + 1, kind: 'modify', path: 'a'})));
+	expect(stacks.entries('a').map(edit => edit.id)).toEqual([9, 8, 7, 6, 5]);
 });

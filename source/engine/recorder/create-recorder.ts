@@ -3,10 +3,11 @@
  * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
  */
 import {TroubleError} from '../../base/trouble.js';
-import {fileDiff, versionOf} from '../../history/diff/file-diff.js';
+import {fileDiff, type Load, versionOf} from '../../history/diff/file-diff.js';
 import {gitPatch} from '../../history/git-patch.js';
+import {StoreError} from '../../history/store/errors.js';
 import {forget} from '../../history/store/forget.js';
-import {publicEdit} from '../../history/store/log.js';
+import {type LogEntry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import {cannotStore} from '../../history/store/store-folder.js';
 import type {Refusal} from '../../history/types.js';
@@ -40,12 +41,18 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	}
 
 	function read<Result>(use: (store: Store) => Result): Result | undefined {
-		const result = opened?.read(use);
+		const result = opened?.query(use);
 		if (opened?.failure) reportHealth();
 		return result;
 	}
 
-	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, 'it is closed');
+	const withEntry = <Result>(editId: number, use: (entry: LogEntry, load: Load) => Result) =>
+		read(({log, blobs}) => {
+			const entry = log.get(editId);
+			return entry && use(entry, blobs.load);
+		});
+
+	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, new StoreError('it is closed'));
 
 	async function catchUp(): Promise<void> {
 		await starting;
@@ -55,7 +62,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	async function withUndoContext<Result>(work: (context: UndoContext) => Result): Promise<Result | Refusal> {
 		await starting;
 		recording?.catchUp();
-		const isSettled = guarded().recover() && !(recording && guarded().failure);
+		const isRecovered = guarded().recover();
+		const isSettled = isRecovered && !(recording && guarded().failure);
 		return (
 			(isSettled ? read(store => work(guarded().undoContext(store))) : undefined) ?? cannotWrite([], noStore())
 		);
@@ -91,21 +99,13 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		expectCall: (path, call) => recording?.expectCall(path, call),
 		edits: path =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
-		diff: editId =>
-			read(({log, blobs}) => {
-				const entry = log.get(editId);
-				return entry && fileDiff(entry, blobs.load);
-			}),
-		patch: editId =>
-			read(({log, blobs}) => {
-				const entry = log.get(editId);
-				return entry && gitPatch(guarded().options.root, entry, blobs.load);
-			}),
+		diff: editId => withEntry(editId, fileDiff),
+		patch: editId => withEntry(editId, (entry, load) => gitPatch(guarded().options.root, entry, load)),
 		versions: editId =>
-			read(({log, blobs}) => {
-				const entry = log.get(editId);
-				return entry && {before: versionOf(entry.before, blobs.load), after: versionOf(entry.after, blobs.load)};
-			}),
+			withEntry(editId, ({before, after}, load) => ({
+				before: versionOf(before, load),
+				after: versionOf(after, load),
+			})),
 		plan: (request, options) => withUndoContext(context => planUndo(context, request, options)),
 		apply: (plan, options) =>
 			withUndoContext(context => {
@@ -129,7 +129,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path) {
 			if (recording?.isStarted) recording.catchUp();
-			const droppedIds = guarded().recover() ? read(store => forget(store, path, !!recording)) : undefined;
+			const isRecovered = guarded().recover();
+			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
 			if (!droppedIds) throw new TroubleError(noStore(), 1);
 			guarded().reloadScope();
 			if (droppedIds.length > 0) emit({kind: 'revised', edits: [], droppedIds});

@@ -4,14 +4,15 @@
  */
 import {existsSync} from 'node:fs';
 import {adoptionHint} from '../../base/adoption-hint.js';
+import {logBug} from '../../base/bug-log.js';
 import {movedHistoryOf, writeRecord} from '../../base/project-record.js';
-import {messageOf, type Trouble} from '../../base/trouble.js';
+import {messageOf, type Trouble, TroubleError} from '../../base/trouble.js';
 import {byteSize} from '../../base/words.js';
 import {Checkouts} from '../../history/checkouts.js';
 import {Disk} from '../../history/disk.js';
+import {isDamage, isStoreError} from '../../history/store/errors.js';
 import {moveStore} from '../../history/store/move-store.js';
 import {RetentionPolicy} from '../../history/store/retention-policy.js';
-import {isDamage} from '../../history/store/sql.js';
 import type {Store} from '../../history/store/store.js';
 import {cannotStore, StoreFolder} from '../../history/store/store-folder.js';
 import type {UndoContext} from '../../history/undo/draft.js';
@@ -40,7 +41,7 @@ export class GuardedStore {
 	#unfinishedUndo: Trouble | undefined;
 
 	constructor(readonly options: RecorderOptions) {
-		this.folder = new StoreFolder(options.storeDir);
+		this.folder = new StoreFolder(options.storeDir, options.editsPerFile);
 		this.scope = new SavedScope(undefined, options);
 	}
 
@@ -70,7 +71,8 @@ export class GuardedStore {
 			return outcome?.kind === 'busy' ? outcome : undefined;
 		} catch (error) {
 			// Another command may have made the same move a moment ago.
-			return existsSync(storeDir) ? undefined : {kind: 'unusable', trouble: cannotStore(storeDir, error)};
+			if (isStoreError(error) && existsSync(storeDir)) return undefined;
+			return {kind: 'unusable', trouble: cannotStore(storeDir, error)};
 		}
 	}
 
@@ -81,9 +83,8 @@ export class GuardedStore {
 		};
 		this.#notices = this.#notices.filter(({until}) => until > Date.now());
 		const notices = this.#notices.map(({trouble}) => trouble);
-		return [this.failure, this.#unfinishedUndo, this.folder.damage, overfull, ...notices].filter(
-			trouble => !!trouble,
-		);
+		const all = [this.failure, this.#unfinishedUndo, this.folder.damage, overfull, ...notices];
+		return all.filter(trouble => !!trouble);
 	}
 
 	/** Whether a first snapshot has been completed. */
@@ -92,10 +93,8 @@ export class GuardedStore {
 	}
 
 	reloadScope(): void {
-		this.scope = new SavedScope(
-			this.read(store => store.fact('scope')),
-			this.options,
-		);
+		const text = this.read(store => store.fact('scope'));
+		this.scope = new SavedScope(text, this.options);
 	}
 
 	saveScope(store: Store, scope: Scope): void {
@@ -118,6 +117,7 @@ export class GuardedStore {
 			return true;
 		} catch (error) {
 			if (isDamage(error)) this.fail(error);
+			else if (!isStoreError(error)) this.#unfinishedUndo = logBug(error, 'ending an undo that was cut short');
 			else {
 				this.#unfinishedUndo = {
 					cause: `An undo was cut short, and its files cannot be put back yet: ${messageOf(error)}.`,
@@ -137,6 +137,17 @@ export class GuardedStore {
 		try {
 			return this.store && use(this.store);
 		} catch (error) {
+			this.fail(error);
+			return undefined;
+		}
+	}
+
+	/** Like `read`, for an answer that someone waits for. A bug is thrown on, since no answer would pass for an empty one. */
+	query<Result>(use: (store: Store) => Result): Result | undefined {
+		try {
+			return this.store && use(this.store);
+		} catch (error) {
+			if (!isStoreError(error)) throw new TroubleError(logBug(error, 'using the history'));
 			this.fail(error);
 			return undefined;
 		}

@@ -25,7 +25,7 @@ export interface Candidate {
 export type Miss = Candidate & {isUnreadable: boolean};
 
 /** What one transaction has stored. */
-export interface Portion {
+interface Portion {
 	paths: string[];
 	entries: LogEntry[];
 	/** Those that need another try: they could not be read, or went away after the watcher's last look. */

@@ -102,7 +102,8 @@ export class Recording {
 
 	#record(due: NoticedChange[], afterSweep: boolean, own: LogEntry[] = []): void {
 		// All that a switch of branch has changed goes into one batch, so that it is known to have come with it.
-		const noticed = this.#compared?.switches.look() ? [...due, ...this.watcher.catchUp()] : due;
+		const hasSwitched = this.#compared?.switches.look();
+		const noticed = hasSwitched ? [...due, ...this.watcher.catchUp()] : due;
 		if (afterSweep) for (const [path, candidate] of this.#missed) this.#backlog.set(path, candidate);
 		for (const {path, noticedAt} of noticed) {
 			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
@@ -144,7 +145,9 @@ export class Recording {
 		const {guarded, watcher} = this;
 		if (!guarded.store && !atStart) guarded.open();
 		const {store} = guarded;
-		if (!store || (guarded.obstacle && !guarded.recover())) return;
+		if (!store) return;
+		const isRecovered = guarded.obstacle ? guarded.recover() : true;
+		if (!isRecovered) return;
 		try {
 			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
 			const disk = new Disk(guarded.options.root, guarded.options.maxFileBytes);
@@ -188,8 +191,9 @@ export class Recording {
 			if (!isSame) this.#backlog.set(path, {path, noticedAt, offline});
 		}
 		for (const [path, {tracked}] of files) {
-			const isHeld = tracked && guarded.scope.covered(path) && watcher.holdIfTemporary(path);
-			if (tracked && !isHeld) this.#backlog.set(path, {path, noticedAt, offline});
+			if (!tracked) continue;
+			const isHeld = guarded.scope.covered(path) ? watcher.holdIfTemporary(path) : false;
+			if (!isHeld) this.#backlog.set(path, {path, noticedAt, offline});
 		}
 		const switches = new BranchSwitches(guarded.options.root, store, watcher.tree);
 		switches.look();

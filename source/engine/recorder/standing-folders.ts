@@ -21,20 +21,14 @@ export class StandingFolders {
 		const emptySince = moment === 'sweep' ? Date.now() - STANDING_AFTER_MS : Number.POSITIVE_INFINITY;
 		const stands = ({isEmpty, stamp}: Folder) =>
 			moment === 'first-snapshot' || (isEmpty && (stamp?.ctimeMs ?? 0) < emptySince);
-		const folders = [...this.tree.top.withDescendants()].filter(
-			folder => !this.#known.has(folder.path) && stands(folder),
-		);
-		this.#set(
-			folders.map(folder => folder.path),
-			true,
-		);
+		const folders = [...this.tree.top.withDescendants()].filter(stands).map(folder => folder.path);
+		const fresh = folders.filter(path => !this.#known.has(path));
+		this.#set(fresh, true);
 	}
 
 	removeGone(): void {
-		this.#set(
-			[...this.#known].filter(path => !this.tree.folder(path)),
-			false,
-		);
+		const gone = [...this.#known].filter(path => !this.tree.folder(path));
+		this.#set(gone, false);
 	}
 
 	#set(paths: string[], standing: boolean): void {
@@ -42,6 +36,9 @@ export class StandingFolders {
 		this.store.transaction(() => {
 			for (const path of paths) this.store.files.setStanding(path, standing);
 		});
-		for (const path of paths) standing ? this.#known.add(path) : this.#known.delete(path);
+		for (const path of paths) {
+			if (standing) this.#known.add(path);
+			else this.#known.delete(path);
+		}
 	}
 }

@@ -1,5 +1,6 @@
 /** The state of the store, for `doctor`. It reads every stored version, so it is slow on a large one. */
-import {existsSync, statSync} from 'node:fs';
+
+import {statOf} from '../../base/stats.js';
 import {count} from '../../base/words.js';
 import {FORMAT_VERSION} from '../../history/store/schema.js';
 import type {GuardedStore} from './guarded-store.js';
@@ -7,7 +8,7 @@ import type {StoreReport} from './types.js';
 
 export function storeReport(guarded: GuardedStore): StoreReport {
 	const path = guarded.folder.databasePath;
-	const contents = guarded.read(({sql, blobs}) => {
+	const contents = guarded.query(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
 		const unreadable = blobs.damaged().length;
 		if (unreadable > 0) damage.push(`${count(unreadable, 'stored version')} cannot be read back.`);
@@ -18,12 +19,9 @@ export function storeReport(guarded: GuardedStore): StoreReport {
 	return {
 		path,
 		formatVersion: FORMAT_VERSION,
-		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (existsSync(file) ? statSync(file).size : 0), 0),
+		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0),
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
-		damage: [
-			...[...troubles].filter(trouble => !!trouble).map(trouble => trouble.cause),
-			...(contents?.damage ?? []),
-		],
+		damage: [...troubles].flatMap(trouble => trouble?.cause ?? []).concat(contents?.damage ?? []),
 	};
 }

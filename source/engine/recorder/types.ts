@@ -7,28 +7,22 @@ import type {
 	FileDiff,
 	PlanOutcome,
 	Retention,
+	StoreBusy,
 	UndoOptions,
 	UndoPlan,
 	UndoRequest,
 	Version,
 } from '../../history/types.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
-import type {FileChange, ServerInterest} from '../../watch/types.js';
+import type {FileChange, TreeOptions} from '../../watch/types.js';
 
-export interface RecorderOptions extends Retention {
-	root: string;
+export interface RecorderOptions extends Retention, TreeOptions {
 	storeDir: string;
-	/** Patterns in .gitignore syntax that add to and take from what is tracked. */
-	include: readonly string[];
-	exclude: readonly string[];
-	maxFiles: number;
-	interest: ServerInterest;
 }
 
 export type OpenOutcome =
 	| {kind: 'opened'}
-	/** Another process holds the store. */
-	| {kind: 'busy'; pid: number | undefined}
+	| StoreBusy
 	/** The store cannot be used, such as one of a newer format. `watch` still works, and stores nothing. */
 	| {kind: 'unusable'; trouble: Trouble};
 

@@ -8,7 +8,7 @@ import {type LineChange, splitLines} from './line-changes.js';
 import {hasDoubtfulPlace} from './placement.js';
 import {rowMaker, type Side} from './rows.js';
 
-export type Merge = {kind: 'merged'; bytes: Buffer} | {kind: 'conflict'; text: string};
+type Merge = {kind: 'merged'; bytes: Buffer} | {kind: 'conflict'; text: string};
 
 interface Units {
 	encoding: 'latin1' | 'utf16le';

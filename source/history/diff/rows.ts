@@ -1,4 +1,6 @@
 /** The base of a merge with one side's changes worked into it, line by line, as a diff would show them. */
+
+import {addNew} from '../../base/collections.js';
 import type {LineChange} from './line-changes.js';
 import {depthOf, isBlank} from './outline.js';
 
@@ -22,7 +24,7 @@ export function rowMaker(versions: readonly Lines[]): (text: string) => Row {
 	const repeated = new Set<string>();
 	for (const lines of versions) {
 		const seen = new Set<string>();
-		for (const line of lines) (seen.has(line) ? repeated : seen).add(line);
+		for (const line of lines) if (!addNew(seen, line)) repeated.add(line);
 	}
 	return text => {
 		const isUnique = !repeated.has(text) && !isBlank(text);

@@ -27,12 +27,8 @@ export class Blobs {
 	put(state: State, bytes: Buffer): void {
 		const packed = bytes.length < WORTH_COMPRESSING ? bytes : compress(bytes);
 		const [encoding, data] = packed.length < bytes.length ? ['brotli', packed] : ['raw', bytes];
-		this.sql.run(
-			'INSERT OR IGNORE INTO blobs (hash, encoding, data) VALUES (?, ?, ?)',
-			hashOf(state),
-			encoding,
-			data,
-		);
+		const query = 'INSERT OR IGNORE INTO blobs (hash, encoding, data) VALUES (?, ?, ?)';
+		this.sql.run(query, hashOf(state), encoding, data);
 	}
 
 	readonly load = (state: State): Buffer | undefined => {
@@ -42,9 +38,10 @@ export class Blobs {
 		try {
 			const bytes = row[0] === 'brotli' ? brotliDecompressSync(row[1]) : row[1];
 			return sha256(bytes) === hashOf(state) ? bytes : undefined;
-		} catch {
-			// Damaged, and so as good as missing. `doctor` finds it.
-			return undefined;
+		} catch (error) {
+			// Only the decompressor's errors have a number. What it refuses is as good as missing, and `doctor` finds it.
+			if (error instanceof Error && 'errno' in error) return undefined;
+			throw error;
 		}
 	};
 

@@ -38,11 +38,9 @@ export class Departures {
 	}
 
 	#where(condition: string, value: string | number): Departure[] {
+		const query = `SELECT path, after_id, state FROM departures WHERE ${condition} ORDER BY after_id`;
 		return this.sql
-			.rows<[string, number, State]>(
-				`SELECT path, after_id, state FROM departures WHERE ${condition} ORDER BY after_id`,
-				value,
-			)
+			.rows<[string, number, State]>(query, value)
 			.map(([path, afterId, state]) => ({path, afterId, state}));
 	}
 }

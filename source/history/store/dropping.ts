@@ -2,22 +2,22 @@
  * The ways in which history is given up.
  * Invariant: whatever is dropped leaves a span or a gap, so that a rewind either does without it or notices.
  */
+import {HAS_ID_IN} from './log.js';
 import type {Store} from './store.js';
 
 const GAPS_KEPT = 20_000;
 const KEEP_LATER_GAP = 'ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)';
-const CHOSEN = 'id IN (SELECT value FROM json_each(?))';
 
-export function dropEdits({sql}: Store, ids: readonly number[]): void {
+export function dropEdits({sql, log}: Store, ids: readonly number[]): void {
 	const list = JSON.stringify(ids);
 	for (const column of ['path', 'from_path']) {
 		sql.run(
-			`INSERT INTO gaps (path, last_id) SELECT ${column}, max(id) FROM edits WHERE ${CHOSEN} AND ${column} IS NOT NULL
+			`INSERT INTO gaps (path, last_id) SELECT ${column}, max(id) FROM edits WHERE ${HAS_ID_IN} AND ${column} IS NOT NULL
 			GROUP BY ${column} ${KEEP_LATER_GAP}`,
 			list,
 		);
 	}
-	sql.run(`DELETE FROM edits WHERE ${CHOSEN}`, list);
+	log.remove(ids);
 }
 
 /** Drops edits, but keeps the versions that rewinds to other edits need. */
@@ -25,7 +25,7 @@ export function foldEdits(store: Store, ids: readonly number[]): void {
 	for (const entry of store.log.withIds(ids)) {
 		if (entry.fromPath !== undefined) dropEdits(store, [entry.id]);
 		else {
-			store.sql.run('DELETE FROM edits WHERE id = ?', entry.id);
+			store.log.remove([entry.id]);
 			store.spans.add(entry);
 		}
 	}

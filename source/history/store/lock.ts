@@ -2,12 +2,14 @@
  * Lets one process at a time use a store.
  * Invariant: the lock is the system's own file lock, taken through SQLite, so it ends with its process.
  */
+
 import {readFileSync, rmSync, statSync, truncateSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {codeOf} from '../../base/trouble.js';
+import {codeOf, unlessSystemError} from '../../base/trouble.js';
+import type {StoreBusy} from '../types.js';
 import {Sql} from './sql.js';
 
-export type LockOutcome = {kind: 'locked'; release(): void} | {kind: 'busy'; pid: number | undefined};
+type LockOutcome = {kind: 'locked'; release(): void} | StoreBusy;
 
 /** SQLite would make it readable by all. It gives its side files the mode of this one. */
 export function createPrivately(path: string): void {
@@ -18,22 +20,13 @@ export function createPrivately(path: string): void {
 	}
 }
 
-export function readNumber(path: string): number | undefined {
-	try {
-		return Number(readFileSync(path, 'utf8')) || undefined;
-	} catch {
-		// These files only add detail, so one that is missing or unreadable is no failure.
-		return undefined;
-	}
-}
+/** Such files only add detail, so one that is missing or unreadable is no failure. */
+export const readNumber = (path: string): number | undefined =>
+	Number(unlessSystemError(() => readFileSync(path, 'utf8'))) || undefined;
 
-export function writeNumber(path: string, value: number): void {
-	try {
-		writeFileSync(path, `${value}\n`, {mode: 0o600});
-	} catch {
-		// As above: a full disk must not keep anyone from reading the history.
-	}
-}
+/** A full disk must not keep anyone from reading the history. */
+export const writeNumber = (path: string, value: number): void =>
+	unlessSystemError(() => writeFileSync(path, `${value}\n`, {mode: 0o600}));
 
 export function lockStore(folder: string): LockOutcome {
 	const [lockPath, pidPath] = [join(folder, 'lock'), join(folder, 'pid')];

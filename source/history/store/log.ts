@@ -2,18 +2,19 @@
  * The log of edits, and of the undos and redos among them.
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
-import {isUnstored} from '../state.js';
+import {UndoStacks} from '../stacks.js';
+import {isUnstored, pathsOf} from '../state.js';
 import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
-export type NewLogEntry = FileTransition &
+type NewLogEntry = FileTransition &
 	Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf'> & {
 		burst: number | undefined;
 	};
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
-export interface Operation {
+interface Operation {
 	firstId: number;
 	lastId: number;
 	marks: Marks;
@@ -26,7 +27,9 @@ const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path
 	'introduced', introduced, 'fixed', fixed, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
 	'partOf', part_of, 'agentStartedAt', agent_started_at) FROM edits`;
 
-const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
+export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
+
+export const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
 
 function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: LogEntry): LogEntry {
 	const entry: LogEntry = {...row, offline: !!row.offline, undone: !!row.undone};
@@ -42,7 +45,16 @@ function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ..
 export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
 
 export class Log {
-	constructor(private readonly sql: Sql) {}
+	/** A file's stack is read from the log when it is first asked for, and kept up to date from then on. */
+	readonly #stacks: UndoStacks<LogEntry>;
+	readonly #stackedPaths = new Set<string>();
+
+	constructor(
+		private readonly sql: Sql,
+		editsPerFile: number,
+	) {
+		this.#stacks = new UndoStacks(editsPerFile);
+	}
 
 	get lastId(): number {
 		return this.sql.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'edits'") ?? 0;
@@ -60,7 +72,27 @@ export class Log {
 			...[lines?.added ?? null, lines?.removed ?? null, JSON.stringify(author)],
 			...[asJson(checkout), asJson(fromCheckout), partOf ?? null],
 		);
-		return completed({id, ...added, time, changedAt, burst, author, undone: false, introduced: 0, fixed: 0});
+		const entry = completed({id, ...added, time, changedAt, burst, author, undone: false, introduced: 0, fixed: 0});
+		if (this.#isStacked(entry)) this.#stacks.update([entry]);
+		return entry;
+	}
+
+	remove(ids: readonly number[]): void {
+		this.#stacks.drop(this.#stacked(ids));
+		this.sql.run(`DELETE FROM edits WHERE ${HAS_ID_IN}`, JSON.stringify(ids));
+	}
+
+	/** The id of the edit that `undo <file>` takes back. */
+	undoTarget(path: string): number | undefined {
+		if (!this.#stackedPaths.has(path)) this.#stacks.update(this.touching(path));
+		this.#stackedPaths.add(path);
+		return this.#stacks.top(path)?.id;
+	}
+
+	/** For a transaction that has been rolled back, whose changes the stacks still hold. */
+	forgetStacks(): void {
+		this.#stacks.clear();
+		this.#stackedPaths.clear();
 	}
 
 	has(id: number): boolean {
@@ -77,7 +109,7 @@ export class Log {
 	}
 
 	withIds(ids: readonly number[]): LogEntry[] {
-		return this.#where('id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+		return this.#where(HAS_ID_IN, JSON.stringify(ids));
 	}
 
 	touching(path: string): LogEntry[] {
@@ -112,12 +144,11 @@ export class Log {
 
 	/** Gives the marks that really changed. */
 	mark({undone, broughtBack}: Marks): Marks {
-		const set = (ids: number[], to: number) =>
-			this.sql.column<number>(
-				'UPDATE edits SET undone = ? WHERE undone != ? AND id IN (SELECT value FROM json_each(?)) RETURNING id',
-				...[to, to, JSON.stringify(ids)],
-			);
-		return {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
+		const query = `UPDATE edits SET undone = ?1 WHERE undone != ?1 AND ${HAS_ID_IN} RETURNING id`;
+		const set = (ids: number[], to: number) => this.sql.column<number>(query, to, JSON.stringify(ids));
+		const changed = {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
+		this.#stacks.update(this.#stacked([...undone, ...broughtBack]));
+		return changed;
 	}
 
 	addOperation(kind: 'undo' | 'redo', {firstId, lastId, marks}: Operation): void {
@@ -128,11 +159,7 @@ export class Log {
 	/** Gives the ids of the undo's entries, which count as undone from now on. */
 	markRedone(firstId: number): number[] {
 		this.sql.run('UPDATE operations SET redone = 1 WHERE first_id = ?', firstId);
-		return this.sql.column(
-			'UPDATE edits SET undone = 1 WHERE id >= ? AND burst = ? RETURNING id',
-			firstId,
-			firstId,
-		);
+		return this.sql.column('UPDATE edits SET undone = 1 WHERE id >= ?1 AND burst = ?1 RETURNING id', firstId);
 	}
 
 	isRedoable(firstId: number): boolean {
@@ -145,12 +172,10 @@ export class Log {
 
 	/** The latest undo or rewind that has not been redone, of all or of those that touched one file. */
 	redoable(path?: string): Operation | undefined {
-		const touching = path === undefined ? [] : [path, path];
-		const touches =
-			path === undefined ? '' : 'AND first_id IN (SELECT burst FROM edits WHERE path = ? OR from_path = ?)';
+		const touches = '(?1 IS NULL OR first_id IN (SELECT burst FROM edits WHERE path = ?1 OR from_path = ?1))';
 		return this.#operations(
-			`kind = 'undo' AND NOT redone ${touches} ORDER BY first_id DESC LIMIT 1`,
-			...touching,
+			`kind = 'undo' AND NOT redone AND ${touches} ORDER BY first_id DESC LIMIT 1`,
+			path ?? null,
 		)[0];
 	}
 
@@ -167,17 +192,23 @@ export class Log {
 		);
 	}
 
+	#isStacked(entry: LogEntry): boolean {
+		return pathsOf(entry).some(path => this.#stackedPaths.has(path));
+	}
+
+	#stacked(ids: readonly number[]): LogEntry[] {
+		return this.#stackedPaths.size > 0 ? this.withIds(ids).filter(entry => this.#isStacked(entry)) : [];
+	}
+
 	#where(condition: string, ...values: (string | number)[]): LogEntry[] {
 		const rows = this.sql.column<string>(`${SELECT} WHERE ${condition} ORDER BY id`, ...values);
 		return rows.map(row => completed(JSON.parse(row)));
 	}
 
-	#operations(condition: string, ...values: (string | number)[]): Operation[] {
+	#operations(condition: string, value: string | number | null): Operation[] {
+		const query = `SELECT first_id, last_id, marks FROM operations WHERE ${condition}`;
 		return this.sql
-			.rows<[number, number, string]>(
-				`SELECT first_id, last_id, marks FROM operations WHERE ${condition}`,
-				...values,
-			)
+			.rows<[number, number, string]>(query, value)
 			.map(([firstId, lastId, marks]) => ({firstId, lastId, marks: JSON.parse(marks)}));
 	}
 }

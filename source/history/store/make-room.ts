@@ -35,9 +35,8 @@ function thinBusyFiles(store: Store): number[] | undefined {
 		foldEdits(store, ids);
 		return ids;
 	}
-	const lastId = olderHalf(sql.column('SELECT last_id FROM spans WHERE path IN busy_files ORDER BY last_id')).at(
-		-1,
-	);
+	const spanIds = sql.column<number>('SELECT last_id FROM spans WHERE path IN busy_files ORDER BY last_id');
+	const lastId = olderHalf(spanIds).at(-1);
 	if (lastId === undefined) return undefined;
 	dropSpans(store, 'path IN busy_files AND last_id <= ?', lastId);
 	return [];

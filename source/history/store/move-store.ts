@@ -1,9 +1,11 @@
 /** Moves and erases whole stores. Invariant: one that a process is using is left as it is. */
+
 import {renameSync, rmSync} from 'node:fs';
 import {writeRecord} from '../../base/project-record.js';
+import type {StoreBusy} from '../types.js';
 import {lockStore} from './lock.js';
 
-export type StoreChange = {kind: 'done'} | {kind: 'busy'; pid: number | undefined};
+export type StoreChange = {kind: 'done'} | StoreBusy;
 
 function whileLocked(folder: string, work: () => void): StoreChange {
 	const lock = lockStore(folder);

@@ -2,9 +2,10 @@
  * What is left of a run of dropped edits to one file: what it held before the first and after the last.
  * Invariant: two spans become one only if no rewind to a kept edit needs the version between them.
  */
-import {ABSENT, type PathTransition, type State} from '../state.js';
-import type {Checkout} from '../types.js';
-import type {LogEntry} from './log.js';
+
+import {ABSENT, type State} from '../state.js';
+import type {Checkout, PathTransition} from '../types.js';
+import {asJson, type LogEntry} from './log.js';
 import type {Sql} from './sql.js';
 
 export interface Span extends PathTransition {
@@ -56,7 +57,7 @@ export class Spans {
 	#save({path, firstId, lastId, before, after, checkout}: Span): void {
 		this.sql.run(
 			'INSERT OR REPLACE INTO spans (path, first_id, last_id, before, after, checkout) VALUES (?, ?, ?, ?, ?, ?)',
-			...[path, firstId, lastId, before, after, checkout ? JSON.stringify(checkout) : null],
+			...[path, firstId, lastId, before, after, asJson(checkout)],
 		);
 	}
 

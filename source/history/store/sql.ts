@@ -1,17 +1,22 @@
 /** A SQLite connection with its statements prepared once. Rows are arrays, in the order of the query's columns. */
 import Database from 'libsql';
-import {codeOf} from '../../base/trouble.js';
+import {messageOf} from '../../base/trouble.js';
+import {StoreError} from './errors.js';
 
 type Value = string | number | Buffer | null;
-
-export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+type Statement = Database.Statement<[Value[]]>;
 
 export class Sql {
 	readonly #database: Database.Database;
-	readonly #statements = new Map<string, Database.Statement<[Value[]]>>();
+	readonly #statements = new Map<string, Statement>();
 
 	constructor(path: string) {
-		this.#database = new Database(path);
+		try {
+			this.#database = new Database(path);
+		} catch (error) {
+			// libsql gives this failure no code.
+			throw messageOf(error).startsWith('ConnectionFailed') ? new StoreError(messageOf(error)) : error;
+		}
 	}
 
 	exec(script: string): void {
@@ -57,11 +62,7 @@ export class Sql {
 		this.#database.close();
 	}
 
-	#use<Result>(
-		query: string,
-		givesRows: boolean,
-		use: (statement: Database.Statement<[Value[]]>) => Result,
-	): Result {
+	#use<Result>(query: string, givesRows: boolean, use: (statement: Statement) => Result): Result {
 		let statement = this.#statements.get(query);
 		if (!statement) {
 			statement = this.#database.prepare<[Value[]]>(query);

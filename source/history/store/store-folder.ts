@@ -2,22 +2,16 @@
  * The folder that holds a store: takes its lock, opens the database, and sets a damaged one aside.
  * Invariant: a store of a newer format is not written to, and a damaged one is never deleted.
  */
-import {
-	chmodSync,
-	closeSync,
-	existsSync,
-	mkdirSync,
-	openSync,
-	readSync,
-	renameSync,
-	rmSync,
-	statSync,
-} from 'node:fs';
+
+import {chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
+import {logBug} from '../../base/bug-log.js';
+import {readBytes} from '../../base/read-bytes.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
+import type {StoreBusy} from '../types.js';
+import {isDamage, isStoreError} from './errors.js';
 import {createPrivately, lockStore} from './lock.js';
 import {FORMAT_VERSION} from './schema.js';
-import {isDamage} from './sql.js';
 import {NewerFormat, Store} from './store.js';
 
 const DATABASE_NAME = 'history.db';
@@ -26,33 +20,28 @@ export const DAMAGED_PREFIX = 'damaged-';
 /** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
 const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
 
-export type StoreOutcome =
-	{kind: 'opened'; store: Store} | {kind: 'busy'; pid: number | undefined} | {kind: 'unusable'; trouble: Trouble};
+type StoreOutcome = {kind: 'opened'; store: Store} | StoreBusy | {kind: 'unusable'; trouble: Trouble};
 
 /** From the file's header, since even a reading connection may write. */
 function formatVersionAt(path: string): number {
-	if (!existsSync(path)) return 0;
 	const header = Buffer.alloc(64);
-	const file = openSync(path, 'r');
-	try {
-		readSync(file, header);
-	} finally {
-		closeSync(file);
-	}
+	if (existsSync(path)) readBytes(path, 0, header.length, header);
 	return header.toString('latin1', 0, 15) === 'SQLite format 3' ? header.readInt32BE(60) : 0;
 }
 
-export const cannotStore = (folder: string, error: unknown): Trouble =>
-	error instanceof NewerFormat
-		? {
-				cause: `The history in ${folder} has format ${error.version}, and this sidelight knows formats up to ${FORMAT_VERSION}.`,
-				nextStep: 'Upgrade sidelight, or move that folder away to start a new history.',
-			}
-		: {
-				cause: `History cannot be stored in ${folder}: ${messageOf(error)}.`,
-				nextStep:
-					'Free some disk space and check that the folder is writable, or set SIDELIGHT_STATE_DIR to another.',
-			};
+export function cannotStore(folder: string, error: unknown): Trouble {
+	if (!isStoreError(error)) return logBug(error, 'using the history');
+	if (error instanceof NewerFormat) {
+		return {
+			cause: `The history in ${folder} has format ${error.version}, and this sidelight knows formats up to ${FORMAT_VERSION}.`,
+			nextStep: 'Upgrade sidelight, or move that folder away to start a new history.',
+		};
+	}
+	return {
+		cause: `History cannot be stored in ${folder}: ${messageOf(error)}.`,
+		nextStep: 'Free some disk space and check that the folder is writable, or set SIDELIGHT_STATE_DIR to another.',
+	};
+}
 
 export class StoreFolder {
 	readonly databasePath: string;
@@ -61,7 +50,10 @@ export class StoreFolder {
 	#release: (() => void) | undefined;
 	#madeHere = false;
 
-	constructor(readonly path: string) {
+	constructor(
+		readonly path: string,
+		readonly editsPerFile: number,
+	) {
 		this.databasePath = join(path, DATABASE_NAME);
 	}
 
@@ -110,7 +102,7 @@ export class StoreFolder {
 		createPrivately(this.databasePath);
 		let store: Store | undefined;
 		try {
-			store = new Store(this.databasePath);
+			store = new Store(this.databasePath, this.editsPerFile);
 			if (statSync(this.databasePath).size > CHECKED_UP_TO_BYTES) return store;
 			const [verdict = 'ok'] = store.sql.column<string>('PRAGMA quick_check(1)');
 			if (verdict === 'ok') return store;
@@ -121,6 +113,6 @@ export class StoreFolder {
 			this.setAside(messageOf(error));
 		}
 		createPrivately(this.databasePath);
-		return new Store(this.databasePath);
+		return new Store(this.databasePath, this.editsPerFile);
 	}
 }

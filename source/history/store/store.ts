@@ -6,6 +6,7 @@ import {dirname, join} from 'node:path';
 import {Blobs} from './blobs.js';
 import {BusyFiles} from './busy-files.js';
 import {Departures} from './departures.js';
+import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
 import {readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
@@ -16,7 +17,7 @@ import {Sql} from './sql.js';
 /** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
 type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | `note:${string}`;
 
-export class NewerFormat extends Error {
+export class NewerFormat extends StoreError {
 	constructor(readonly version: number) {
 		super(`format ${version}`);
 	}
@@ -34,11 +35,14 @@ export class Store {
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
 
-	constructor(readonly path: string) {
+	constructor(
+		readonly path: string,
+		editsPerFile = Number.POSITIVE_INFINITY,
+	) {
 		this.sql = new Sql(path);
 		this.blobs = new Blobs(this.sql);
 		this.files = new Files(this.sql);
-		this.log = new Log(this.sql);
+		this.log = new Log(this.sql, editsPerFile);
 		this.departures = new Departures(this.sql);
 		this.spans = new Spans(this.sql);
 		this.busy = new BusyFiles(this.sql);
@@ -73,10 +77,15 @@ export class Store {
 	}
 
 	transaction<Result>(work: () => Result): Result {
-		const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
-		if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
-		this.#lastIdNoted = lastId;
-		return result;
+		try {
+			const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
+			if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
+			this.#lastIdNoted = lastId;
+			return result;
+		} catch (error) {
+			this.log.forgetStacks();
+			throw error;
+		}
 	}
 
 	fact(key: Fact): string | undefined {
@@ -103,9 +112,11 @@ export class Store {
 	close(): void {
 		try {
 			this.checkpoint();
-		} catch {
+		} catch (error) {
 			// On a full disk the write-ahead log stays, and the next opening reads it.
+			if (!isStoreError(error)) throw error;
+		} finally {
+			this.sql.close();
 		}
-		this.sql.close();
 	}
 }

@@ -3,11 +3,13 @@
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
 import {dirname, join} from 'node:path';
+import {logBug} from '../../base/bug-log.js';
 import {codeOf, messageOf} from '../../base/trouble.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
 import {isUntouched, lstatIfThere} from '../disk.js';
 import {isUndoTarget} from '../stacks.js';
 import {ABSENT, type State, transitionsOf} from '../state.js';
+import {isStoreError} from '../store/errors.js';
 import type {LogEntry} from '../store/log.js';
 import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
@@ -19,7 +21,7 @@ import {Preflight} from './preflight.js';
 import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
 import {stage, swap} from './safe-writes.js';
 
-export interface Application {
+interface Application {
 	outcome: {kind: 'applied'; plan: UndoPlan; entries: LogEntry[]} | Refusal;
 	/** Changes that nothing had recorded until `force` stored them. They are in the log whatever the outcome. */
 	found: LogEntry[];
@@ -92,6 +94,14 @@ function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Pref
 }
 
 function refusalFor(error: unknown, paths: string[], rollBackError?: unknown): Refusal {
+	const bug = [error, rollBackError].find(
+		each => each !== undefined && !isStoreError(each) && !(each instanceof ChangedMeanwhile),
+	);
+	if (bug) {
+		const {cause, nextStep} = logBug(bug, 'writing an undo');
+		const outcome = rollBackError ? 'The next start puts the files back.' : 'Nothing was changed.';
+		return cannotWrite(paths, {cause, nextStep: `${outcome} ${nextStep}`});
+	}
 	if (rollBackError !== undefined) {
 		return cannotWrite(paths, {
 			cause: `Writing failed (${messageOf(error)}), and so did putting the files back (${messageOf(rollBackError)}).`,
@@ -118,7 +128,7 @@ function applyWhole(context: UndoContext, plan: UndoPlan, options: UndoOptions):
 	const preflight = new Preflight(disk);
 	const transitions = steps.flatMap(transitionsOf);
 	const paths = transitions.map(({path}) => path);
-	const crossing = options.acrossBranches ? undefined : branchRefusal(context.checkouts, paths, plan.work.origins);
+	const crossing = branchRefusal(context.checkouts, paths, plan.work.origins, options);
 	const refusal = crossing ?? preflight.refusal(transitions, options.force ?? false);
 	if (refusal) return refused(refusal);
 

@@ -2,14 +2,16 @@
 import {insideProject} from '../../base/real-path.js';
 import {someOf} from '../../base/words.js';
 import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../checkouts.js';
-import type {Refusal, UndoWork} from '../types.js';
+import type {Refusal, UndoOptions, UndoWork} from '../types.js';
 import {acrossBranches} from './refusals.js';
 
 export function branchRefusal(
 	checkouts: Checkouts,
 	paths: string[],
 	origins: UndoWork['origins'],
+	options: UndoOptions,
 ): Refusal | undefined {
+	if (options.acrossBranches) return undefined;
 	const doubts: string[] = [];
 	for (const top of new Set(paths.map(path => checkouts.topOf(path)))) {
 		const now = top === undefined ? undefined : checkouts.at(top);

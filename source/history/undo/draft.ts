@@ -40,10 +40,8 @@ export class Draft {
 		this.extraBytes.get(state) ?? this.context.store.blobs.load(state);
 
 	canRestore(state: State): boolean {
-		return (
-			state === ABSENT ||
-			(!isUnstored(state) && (this.extraBytes.has(state) || this.context.store.blobs.has(state)))
-		);
+		if (state === ABSENT) return true;
+		return !isUnstored(state) && (this.extraBytes.has(state) || this.context.store.blobs.has(state));
 	}
 
 	/** As last recorded. A file that nothing records any more is read from the disk. */
@@ -75,6 +73,11 @@ export class Draft {
 		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
 		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
 		return this.context.trackingWith(new Map(texts));
+	}
+
+	/** For a file whose history does not lead any further back. */
+	markOutOfReach(path: string): void {
+		this.outOfReach.set(path, this.context.isTracked(path) ? 'uncovered' : 'untracked');
 	}
 
 	add(mode: number, bytes: Buffer): State {

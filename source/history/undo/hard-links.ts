@@ -1,7 +1,7 @@
 /** Writing a file writes all its names, so a plan must show, and the log must get, the other tracked ones too. */
 
 import {isUndoTarget} from '../stacks.js';
-import {isPlainFile, transitionsOf} from '../state.js';
+import {isPlainFile, pathsOf} from '../state.js';
 import type {UndoWork} from '../types.js';
 import type {UndoContext} from './draft.js';
 import type {Preflight} from './preflight.js';
@@ -18,7 +18,7 @@ export function joinHardLinks({store}: UndoContext, {steps, marks}: UndoWork, pr
 	linked.delete(undefined);
 	if (linked.size === 0) return;
 
-	const planned = new Set(steps.flatMap(transitionsOf).map(({path}) => path));
+	const planned = new Set(steps.flatMap(pathsOf));
 	const undone = new Set(store.log.withIds(marks.undone).map(entry => `${entry.before} ${entry.after}`));
 	for (const [path, state, stamp] of store.files.all()) {
 		const inode = stamp.slice(0, stamp.indexOf(':'));

@@ -1,6 +1,7 @@
 /** Decides how each file of a plan is to be written, given what is on the disk now. */
 import {randomBytes} from 'node:crypto';
 import {basename, dirname, join} from 'node:path';
+import {foldersAbove} from '../../base/paths.js';
 import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
 import type {FileTransition, UndoPlan} from '../types.js';
 import type {Journal} from './journal.js';
@@ -23,8 +24,7 @@ export function journalOf({request, work}: UndoPlan, preflight: Preflight): Jour
 	const writes: Write[] = [];
 	for (const step of steps) {
 		for (const {path, before, after} of transitionsOf(step)) {
-			const nearest = preflight.disk.nearestFolder(path);
-			for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) newFolders.add(folder);
+			for (const folder of preflight.disk.missingFolders(path)) newFolders.add(folder);
 			const {stats} = preflight.at(step.fromPath ?? path);
 			const isLinked = !!stats && stats.nlink > 1 && isPlainFile(step.before) && isPlainFile(after);
 			// Names of one file that are to hold different things have to part.
@@ -32,7 +32,7 @@ export function journalOf({request, work}: UndoPlan, preflight: Preflight): Jour
 			const staysLinked = isLinked && resultByInode.get(stats.ino) === after;
 			const inPlace = staysLinked && step.fromPath === undefined;
 			const linkFrom = staysLinked && step.before === after ? step.fromPath : undefined;
-			const temporary = join(nearest, `.sidelight-${token}-${writes.length}.tmp`);
+			const temporary = join(preflight.disk.nearestFolder(path), `.sidelight-${token}-${writes.length}.tmp`);
 			writes.push({path, before, after, temporary, inPlace, linkFrom});
 		}
 	}
@@ -40,17 +40,11 @@ export function journalOf({request, work}: UndoPlan, preflight: Preflight): Jour
 	// A folder that gives way to a file cannot keep anything waiting in it.
 	const arriving = new Set(writes.filter(write => write.after !== ABSENT).map(write => write.path));
 	for (const write of writes) {
-		for (let folder = dirname(write.temporary); folder !== '.'; folder = dirname(folder)) {
+		for (const folder of foldersAbove(write.temporary)) {
 			if (arriving.has(folder)) write.temporary = join(dirname(folder), basename(write.temporary));
 		}
 	}
 	const kind = request.kind === 'redo' ? 'redo' : 'undo';
-	return {
-		kind,
-		steps,
-		writes,
-		marks: structuredClone(work.marks),
-		redoes: work.redoes,
-		newFolders: [...newFolders],
-	};
+	const marks = structuredClone(work.marks);
+	return {kind, steps, writes, marks, redoes: work.redoes, newFolders: [...newFolders]};
 }

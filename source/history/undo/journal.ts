@@ -7,6 +7,7 @@ import {codeOf} from '../../base/trouble.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
+import {isStoreError, StoreError} from '../store/errors.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import type {FileTransition, Marks} from '../types.js';
@@ -28,7 +29,7 @@ const PLACE_TAKEN = new Set<string | undefined>(['EEXIST', 'ENOENT', 'ENOTDIR', 
 
 export function bytesOf(store: Store, state: State): Buffer {
 	const bytes = store.blobs.load(state);
-	if (!bytes) throw new Error('a stored version is damaged');
+	if (!bytes) throw new StoreError('a stored version is damaged');
 	return bytes;
 }
 
@@ -100,8 +101,9 @@ export function rollBack({store, disk}: UndoContext, {writes, newFolders}: Journ
 export function abandon(store: Store): void {
 	try {
 		store.setFact('journal', undefined);
-	} catch {
+	} catch (error) {
 		// The store is full. The journal is then ended by `recover`, before anything else is stored.
+		if (!isStoreError(error)) throw error;
 	}
 }
 

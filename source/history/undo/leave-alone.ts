@@ -5,7 +5,7 @@
 import {join} from 'node:path';
 import {isLocalSettings} from '../../base/local-settings.js';
 import {openForWriting} from '../open-files.js';
-import {ABSENT} from '../state.js';
+import {ABSENT, pathsOf} from '../state.js';
 import {databaseOf, isNamedLikeData} from '../store/busy-files.js';
 import type {Store} from '../store/store.js';
 import type {SkipReason, UndoPlan, UndoRequest} from '../types.js';
@@ -65,13 +65,8 @@ export function leaveBusyFiles(
 export function withoutBusyFiles({log}: Store, plan: UndoPlan, changed: readonly string[]): UndoPlan | undefined {
 	const {work} = plan;
 	const left = new Set(withTheirDatabases(changed, work.optional));
-	const stays = ({path, fromPath = path}: {path: string; fromPath?: string}) =>
-		!left.has(path) && !left.has(fromPath);
-	const kept = (ids: number[]) =>
-		log
-			.withIds(ids)
-			.filter(stays)
-			.map(entry => entry.id);
+	const stays = (file: {path: string; fromPath?: string}) => !pathsOf(file).some(path => left.has(path));
+	const kept = (ids: number[]) => log.withIds(ids).flatMap(entry => (stays(entry) ? [entry.id] : []));
 	const steps = work.steps.filter(stays);
 	if (steps.length === 0) return undefined;
 	const marks = {undone: kept(work.marks.undone), broughtBack: kept(work.marks.broughtBack)};

@@ -4,7 +4,7 @@
  */
 import {checkoutLabel} from '../checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
-import {ABSENT, isUnstored, sizeOf, transitionsOf} from '../state.js';
+import {ABSENT, isUnstored, pathsOf, sizeOf, transitionsOf} from '../state.js';
 import type {FileDiff, FileTransition, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
 import {Draft, type UndoContext} from './draft.js';
@@ -16,8 +16,6 @@ import {draftRequest} from './request.js';
 
 const FILES_WITH_HUNKS = 200;
 const LINES_IN_HUNKS = 50_000;
-
-const pathsOf = (step: FileTransition): string[] => transitionsOf(step).map(({path}) => path);
 
 /** From what is really there, which under `force` is not what the plan started from. */
 function preview(draft: Draft, steps: FileTransition[], preflight: Preflight): FileDiff[] {
@@ -84,18 +82,15 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	// A switch comes first, since it is often what has caused a conflict or drift.
 	const paths = [...steps.flatMap(pathsOf), ...draft.conflicts.keys()];
 	const origins = originsOf(draft, paths);
-	const crossing = options.acrossBranches ? undefined : branchRefusal(context.checkouts, paths, origins);
+	const crossing = branchRefusal(context.checkouts, paths, origins, options);
 	if (crossing) return crossing;
 	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
 
 	const lost = [...draft.unrestorable].sort();
 	if (lost.length > 0 && (!options.skipUnrestorable || steps.length === 0))
 		return unrestorable(lost, steps.length > 0);
-	const reasons = new Map([
-		...lost.map(path => [path, 'uncovered'] as const),
-		...draft.outOfReach,
-		...draft.leftAlone,
-	]);
+	const uncovered = lost.map(path => [path, 'uncovered'] as const);
+	const reasons = new Map([...uncovered, ...draft.outOfReach, ...draft.leftAlone]);
 	const skipped = [...reasons].map(([path, reason]) => ({path, reason}));
 	if (steps.length === 0) {
 		if (skipped.length > 0) return onlySkipped(skipped);

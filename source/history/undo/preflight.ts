@@ -2,12 +2,14 @@
  * Looks at the disk for all that would stop an undo, before anything is written.
  * Invariant: what passes here overwrites only bytes that can be stored, and reaches nothing through a link.
  */
+
 import {accessSync, constants, readdirSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
+import {ignoreSystemError} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
 import {type Disk, lstatIfThere, type Reading} from '../disk.js';
-import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type PathTransition} from '../state.js';
-import type {Refusal} from '../types.js';
+import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf} from '../state.js';
+import type {PathTransition, Refusal} from '../types.js';
 import {cannotWrite, drift, unrestorable} from './refusals.js';
 
 const OBSTACLES = {
@@ -24,7 +26,8 @@ function allows(path: string, access: number): boolean {
 	try {
 		accessSync(path, access);
 		return true;
-	} catch {
+	} catch (error) {
+		ignoreSystemError(error);
 		return false;
 	}
 }
@@ -87,11 +90,10 @@ export class Preflight {
 
 	#hasRoom(path: string, leaving: Set<string>, arriving: Set<string>): boolean {
 		const {root} = this.disk;
-		const nearest = this.disk.nearestFolder(path);
-		for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) {
-			if (arriving.has(folder)) return false;
-			if (dirname(folder) === nearest && !leaving.has(folder) && lstatIfThere(join(root, folder))) return false;
-		}
+		const missing = this.disk.missingFolders(path);
+		const [outermost] = missing;
+		if (missing.some(folder => arriving.has(folder))) return false;
+		if (outermost && !leaving.has(outermost) && lstatIfThere(join(root, outermost))) return false;
 		const {state, stats} = this.at(path);
 		if (state !== ABSENT || !stats) return true;
 		const empties = (folder: string): boolean =>

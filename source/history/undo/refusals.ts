@@ -17,18 +17,15 @@ const SEE_LOG = 'Run "sidelight log" to see what is recorded.';
 export const nothingToDo = (cause: string, nextStep = SEE_LOG): Refusal =>
 	refusal('nothing-to-do', [], cause, nextStep);
 
+const listOf = (ids: number[]): string => someOf(ids.map(id => `#${id}`));
+
 export const unknownEdit = (ids: number[]): Refusal =>
-	refusal('unknown-edit', [], `There is no edit ${someOf(ids.map(id => `#${id}`))} in the history.`, SEE_LOG);
+	refusal('unknown-edit', [], `There is no edit ${listOf(ids)} in the history.`, SEE_LOG);
 
 const KEEP_MORE = 'To keep more from now on, raise "editsPerFile" or "maxStoreMegabytes" in the config.';
 
 export const droppedEdits = (ids: number[]): Refusal =>
-	refusal(
-		'unknown-edit',
-		[],
-		`Edit ${someOf(ids.map(id => `#${id}`))} has been dropped from the history.`,
-		KEEP_MORE,
-	);
+	refusal('unknown-edit', [], `Edit ${listOf(ids)} has been dropped from the history.`, KEEP_MORE);
 
 export const droppedPast = (path: string): Refusal =>
 	refusal('unrestorable', [path], `The earlier edits to ${path} have been dropped from the history.`, KEEP_MORE);
@@ -50,12 +47,7 @@ export function untracked(path: string, reason: Untracked): Refusal {
 
 export function onlySkipped(skipped: Skipped[]): Refusal {
 	const cause = [...skipLines(skipped), 'There is nothing else to change.'].join('\n');
-	return refusal(
-		'nothing-to-do',
-		skipped.map(({path}) => path),
-		cause,
-		SEE_LOG,
-	);
+	return {...nothingToDo(cause), paths: skipped.map(({path}) => path)};
 }
 
 export const acrossBranches = (paths: string[], cause: string): Refusal =>

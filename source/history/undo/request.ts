@@ -1,5 +1,5 @@
 /** Turns a request into a draft of the files it would change and the marks it would set. */
-import {isUndoTarget, undoStacks} from '../stacks.js';
+import {isUndoTarget} from '../stacks.js';
 import {ABSENT} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Marks, Refusal, UndoRequest} from '../types.js';
@@ -9,7 +9,7 @@ import {revert} from './revert.js';
 import {rewind} from './rewind.js';
 import {restoreHiddenBy} from './untracked.js';
 
-export interface Drafted {
+interface Drafted {
 	kind: 'drafted';
 	marks: Marks;
 	/** The file that each entry in question belongs to now. */
@@ -64,15 +64,15 @@ function draftFile(draft: Draft, path: string): Drafted | Refusal {
 	const {store, whyUntracked} = draft.context;
 	const why = whyUntracked(path);
 	if (why === 'version-control') return untracked(path, why);
-	const entries = store.log.touching(path);
+
 	const departure = why && store.departures.latestOf(path);
-	const isLatest = departure && departure.afterId >= (entries.at(-1)?.id ?? 0);
+	const isLatest = departure && departure.afterId >= (store.log.latestTouching(path)?.id ?? 0);
 	if (isLatest && draft.present(path) === ABSENT && draft.canRestore(departure.state)) {
 		draft.set(path, departure.state);
 		return {kind: 'drafted', marks: {undone: [], broughtBack: []}, pathById: new Map()};
 	}
-	const top = undoStacks(entries).pop(path);
-	if (top) return draftEdits(draft, [top.id]);
+	const target = store.log.undoTarget(path);
+	if (target !== undefined) return draftEdits(draft, [target]);
 	if (why) return untracked(path, why);
 	return store.log.lastDropped(path) === undefined
 		? nothingToDo(`${path} has no edit left to undo.`)

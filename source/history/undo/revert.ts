@@ -2,6 +2,8 @@
  * Takes chosen entries back and keeps all others.
  * Invariant: a later change is either kept or reported as a conflict; it is never written over.
  */
+
+import {groupBy} from '../../base/collections.js';
 import {merge} from '../diff/merge.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
 import type {LogEntry} from '../store/log.js';
@@ -15,7 +17,9 @@ function agreed<Value>(base: Value, present: Value, target: Value): Value | unde
 
 function withoutEntry(draft: Draft, path: string, {before: target, after: base}: LogEntry): State | undefined {
 	const present = draft.get(path);
-	const clash = (text: string) => void draft.conflicts.set(path, draft.conflicts.get(path) ?? text);
+	function clash(text: string): undefined {
+		draft.conflicts.set(path, text);
+	}
 	const whole = agreed(base, present, target);
 	if (whole !== undefined) return whole;
 	if (present === ABSENT) return clash('It has been deleted since.\n');
@@ -30,19 +34,17 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 	if (hash !== undefined) return withMode(hash === hashOf(target) ? target : present, mode);
 
 	const [baseBytes, presentBytes, targetBytes] = [base, present, target].map(draft.load);
-	if (!baseBytes || !presentBytes || !targetBytes) return void draft.unrestorable.add(path);
+	if (!baseBytes || !presentBytes || !targetBytes) {
+		draft.unrestorable.add(path);
+		return undefined;
+	}
 	const merged = merge(baseBytes, presentBytes, targetBytes);
 	return merged.kind === 'merged' ? draft.add(mode, merged.bytes) : clash(merged.text);
 }
 
 /** Gives a way to find where an entry's file is by now, through the renames that came after it. */
 function followRenames(draft: Draft, oldestId: number): (entry: LogEntry) => string {
-	const movesFrom = new Map<string | undefined, LogEntry[]>();
-	for (const move of draft.context.store.log.movesAfter(oldestId)) {
-		const moves = movesFrom.get(move.fromPath) ?? [];
-		moves.push(move);
-		movesFrom.set(move.fromPath, moves);
-	}
+	const movesFrom = groupBy(draft.context.store.log.movesAfter(oldestId), move => move.fromPath);
 	return entry => {
 		if (entry.after === ABSENT) return entry.path;
 		let last = entry;

@@ -2,11 +2,12 @@
  * Puts every file as it was right after one edit.
  * Invariant: it goes back only along recorded changes, so a file that came into tracking by itself is never deleted.
  */
+
 import {isUndoTarget} from '../stacks.js';
-import {type PathTransition, transitionsOf} from '../state.js';
+import {transitionsOf} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Span} from '../store/spans.js';
-import type {Checkout, Marks} from '../types.js';
+import type {Checkout, Marks, PathTransition} from '../types.js';
 import type {Draft} from './draft.js';
 import {restoreDeparted} from './untracked.js';
 
@@ -17,7 +18,7 @@ function stepBack(draft: Draft, transitions: PathTransition[], checkout: Checkou
 		if (isUnbroken) {
 			draft.set(path, before);
 			draft.branches.set(path, checkout ? [checkout] : []);
-		} else draft.outOfReach.set(path, draft.context.isTracked(path) ? 'uncovered' : 'untracked');
+		} else draft.markOutOfReach(path);
 	}
 	return isUnbroken;
 }

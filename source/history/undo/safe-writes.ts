@@ -2,6 +2,7 @@
  * Changes files so that a crash leaves none half written. All new contents are first put beside their places, which
  * is where a full disk shows; then each is renamed into place. A file with several names is written in place.
  */
+
 import {
 	chmodSync,
 	closeSync,
@@ -24,9 +25,10 @@ import {
 	writeFileSync,
 } from 'node:fs';
 import {dirname, join} from 'node:path';
-import {codeOf} from '../../base/trouble.js';
+import {codeOf, unlessSystemError} from '../../base/trouble.js';
 import {type Disk, lstatIfThere} from '../disk.js';
-import {ABSENT, isPlainFile, modeOf, type PathTransition, type State} from '../state.js';
+import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
+import type {PathTransition} from '../types.js';
 
 export interface Write extends PathTransition {
 	/** Where the new content waits. It is in a folder that stays for as long as the writing lasts. */
@@ -103,11 +105,9 @@ export function swap(disk: Disk, {path, after, temporary, inPlace}: Write, load:
 		unlinkSync(target);
 		return;
 	}
-	const nearest = disk.nearestFolder(path);
-	const missing: string[] = [];
-	for (let folder = dirname(path); folder !== nearest; folder = dirname(folder)) missing.unshift(folder);
+
 	// One by one, because a recursive mkdir would go through a link.
-	for (const folder of missing) mkdirSync(join(disk.root, folder));
+	for (const folder of disk.missingFolders(path)) mkdirSync(join(disk.root, folder));
 
 	const replaced = lstatIfThere(target);
 	if (inPlace) {
@@ -128,23 +128,18 @@ export function removeStaged(disk: Disk, writes: readonly Write[]): void {
 /** Makes the renames last through a power cut, before the log says that they happened. */
 export function syncFolders(disk: Disk, writes: readonly Write[]): void {
 	for (const folder of new Set(writes.map(({path}) => disk.nearestFolder(path)))) {
-		try {
-			withFile(join(disk.root, folder), constants.O_RDONLY, () => {});
-		} catch {
-			// Some file systems cannot sync a folder. The next start then records whatever it finds.
-		}
+		// Some file systems cannot sync a folder. The next start then records whatever it finds.
+		unlessSystemError(() => withFile(join(disk.root, folder), constants.O_RDONLY, () => {}));
 	}
 }
 
 /** Removes the folders above these paths that are empty and that `mayGo`. */
 export function removeEmptyFolders(disk: Disk, paths: readonly string[], mayGo: (folder: string) => boolean): void {
 	for (const innermost of new Set(paths.map(path => disk.nearestFolder(path)))) {
-		try {
-			for (let folder = innermost; folder !== '.' && mayGo(folder); folder = dirname(folder)) {
+		// It ends at a folder that holds something else, or has already gone with a sibling.
+		unlessSystemError(() => {
+			for (let folder = innermost; folder !== '.' && mayGo(folder); folder = dirname(folder))
 				rmdirSync(join(disk.root, folder));
-			}
-		} catch {
-			// It holds something else, or has already gone with a sibling.
-		}
+		});
 	}
 }

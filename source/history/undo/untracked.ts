@@ -11,7 +11,7 @@ import type {Draft} from './draft.js';
 export function restoreDeparted(draft: Draft, {path, state}: Departure): void {
 	if (draft.outOfReach.has(path) || draft.get(path) === state) return;
 	if (draft.get(path) === ABSENT && draft.canRestore(state)) draft.set(path, state);
-	else draft.outOfReach.set(path, draft.context.isTracked(path) ? 'uncovered' : 'untracked');
+	else draft.markOutOfReach(path);
 }
 
 /** To take back an edit to a .gitignore is also to take back what it hid. */

@@ -6,6 +6,7 @@ import {giveWay} from '../files/pace.js';
 import {IndexCache} from '../indexing/index-cache.js';
 import {Mark} from '../indexing/rows.js';
 import {startsAgent} from '../indexing/spawns.js';
+import {Matcher} from '../search/matcher.js';
 import {ClaudeHome} from '../sessions/claude-home.js';
 import {SessionFinder} from '../sessions/entries.js';
 import {isActive} from '../sessions/layout.js';
@@ -13,10 +14,17 @@ import {locate, type TranscriptRef} from '../sessions/locate.js';
 import {type AgentNode, outlineOf} from '../sessions/outline.js';
 import {Catalog} from './catalog.js';
 import {type CallAddress, findCall} from './find-call.js';
-import {holding} from './holding.js';
 import {NavigationStack} from './navigation-stack.js';
 import {LIVE_END, type Seek, TranscriptCursor} from './transcript-cursor.js';
 import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from './types.js';
+
+/** Wants the steps that contain this text, and parses only those whose bytes might. */
+function containing(text: string): Seek['isWanted'] {
+	const matcher = new Matcher(text);
+	return (source, row) =>
+		source.linesOf(row).some(line => matcher.mayBeIn(source.line(line))) &&
+		matcher.snippetOf(source.step(row).step) !== undefined;
+}
 
 export class Browser {
 	readonly #home: ClaudeHome;
@@ -85,7 +93,7 @@ export class Browser {
 	}
 
 	findNext(text: string, direction: Direction): Promise<SeekOutcome> {
-		return this.#seek({direction, wraps: true, isWanted: holding(text)});
+		return this.#seek({direction, wraps: true, isWanted: containing(text)});
 	}
 
 	/** Each call starts from where the typing began: forwards, or backwards from the live end. No text goes back there. */
@@ -95,7 +103,7 @@ export class Browser {
 		const from = this.#searchOrigin?.cursor === cursor ? this.#searchOrigin.position : cursor.position;
 		this.#searchOrigin = isFinal ? undefined : {cursor, position: from};
 		if (text)
-			return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: holding(text)});
+			return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: containing(text)});
 		this.#begin();
 		cursor.goTo(from);
 		this.#stack.publish();

@@ -1,7 +1,8 @@
 /** Keeps the list of sessions true to the disk, and scans those on screen. Invariant: it only tells of real changes. */
-import {dirname, sep} from 'node:path';
-import {statOf} from '../files/folders.js';
-import {HomeWatch, MOST_WATCHED_SESSIONS} from '../files/home-watch.js';
+import {dirname} from 'node:path';
+import {isWithin} from '../../base/paths.js';
+import {statOf} from '../../base/stats.js';
+import {HomeWatch, WATCHED_SESSIONS} from '../files/home-watch.js';
 import {batched, yieldIfDue} from '../files/pace.js';
 import type {IndexCache} from '../indexing/index-cache.js';
 import type {SessionEntry, SessionFinder} from '../sessions/entries.js';
@@ -38,7 +39,8 @@ export class Catalog {
 		let count = 0;
 		for await (const entry of this.finder.entries(isAll)) {
 			this.#store(entry.path, entry);
-			if (++count <= MOST_WATCHED_SESSIONS / 2) this.#watch.watchSession(entry.path);
+			count++;
+			if (count <= WATCHED_SESSIONS / 2) this.#watch.watchSession(entry.path);
 			if (count === FIRST_SCREEN) this.#send();
 		}
 		this.#listings--;
@@ -58,7 +60,7 @@ export class Catalog {
 		const writtenAt = Math.max(statOf(path)?.mtimeMs ?? 0, this.#touched.get(session) ?? 0);
 		if (session.endsWith('.jsonl') || this.#wanted.has(session)) this.#touched.set(session, writtenAt);
 		else {
-			const isIn = (each: string) => each.startsWith(path + sep) || each === `${path}.jsonl`;
+			const isIn = (each: string) => isWithin(path, each) || each === `${path}.jsonl`;
 			for (const each of this.#entries.keys()) if (isIn(each)) this.#touched.set(each, 0);
 		}
 		this.#refreshSoon();
@@ -71,7 +73,8 @@ export class Catalog {
 			if (dirname(dirname(path)) !== this.finder.home.projects) continue;
 			const entry = await this.finder.entry(path, this.#isAll);
 			// Its first subagent may have begun before the watch did.
-			if (entry && this.#watch?.watchSession(path)) this.touch(path);
+			const isNewlyWatched = entry ? this.#watch?.watchSession(path) : false;
+			if (isNewlyWatched) this.touch(path);
 			this.#store(path, entry && {...entry, writtenAt: Math.max(entry.writtenAt, writtenAt)});
 			await yieldIfDue();
 		}

@@ -1,5 +1,6 @@
 /** The open transcript and those that it was entered from. It follows the open one and sends its view when that changes. */
-import {codeOf} from '../../base/trouble.js';
+
+import {isSystemError} from '../../base/trouble.js';
 import {watchFile} from '../files/file-watch.js';
 import {batched} from '../files/pace.js';
 import {inlineIdOf} from '../sessions/locate.js';
@@ -53,7 +54,7 @@ export class NavigationStack {
 			view = this.top?.view(this.radius);
 		} catch (error) {
 			// The file has just gone, which the next look at it will report.
-			if (!codeOf(error)) throw error;
+			if (!isSystemError(error)) throw error;
 			this.#catchUpSoon();
 			return;
 		}

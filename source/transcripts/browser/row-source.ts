@@ -1,4 +1,5 @@
 /** Turns the rows of one index into what the screen shows, parsing only those asked for and keeping a bounded few. */
+import QuickLRU from 'quick-lru';
 import {fieldsOf, timeOf} from '../files/lines.js';
 import {Mark} from '../indexing/rows.js';
 import {StepReader} from '../indexing/step-reader.js';
@@ -8,7 +9,7 @@ import {loadSpilled, spilledName} from '../steps/spilled.js';
 import {type Step, startsTurn} from '../steps/types.js';
 import type {SelectedStep, StepRow, StepSummary, ViewOptions} from './types.js';
 
-const MOST_SUMMARIES = 1000;
+const KEPT_SUMMARIES = 500;
 const MOST_CHARACTERS = 1_000_000;
 
 /** Of what the client keeps beside a result, the screen only needs the patch. The rest can be a whole file. */
@@ -21,7 +22,7 @@ const hasOnlyRaw = (step: Step): boolean =>
 	step.kind === 'notice' && (step.topic === 'unreadable' || (step.topic !== 'compaction' && !step.text.trim()));
 
 export class RowSource extends StepReader {
-	readonly #summaries = new Map<number, StepSummary>();
+	readonly #summaries = new QuickLRU<number, StepSummary>({maxSize: KEPT_SUMMARIES});
 	#selected: SelectedStep | undefined;
 
 	row(row: number): StepRow {
@@ -77,7 +78,7 @@ export class RowSource extends StepReader {
 			toolUseId: step.kind === 'call' ? step.id : undefined,
 			time: timeOf(raw),
 		});
-		if (this.#summaries.size >= MOST_SUMMARIES) this.#summaries.clear();
+
 		this.#summaries.set(row, summary);
 		return summary;
 	}

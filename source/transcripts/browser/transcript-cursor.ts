@@ -1,5 +1,5 @@
 /** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
-import {statOf} from '../files/folders.js';
+import {statOf} from '../../base/stats.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import {NumberList} from '../indexing/number-list.js';
 import type {StepIndex} from '../indexing/step-index.js';
@@ -62,11 +62,14 @@ export class TranscriptCursor {
 		try {
 			const [origin, skips] = [seek.from ?? this.position, seek.from === undefined];
 			const wasWhole = this.transcript.isWhole;
-			if (await this.#scan(seek, origin, skips, isCancelled)) return 'found';
-			if (!wasWhole) await this.transcript.catchUp(isCancelled);
-			if (!wasWhole && (await this.#scan(seek, origin, skips, isCancelled))) return 'found';
-			const otherEnd = seek.direction > 0 ? 0 : LIVE_END;
-			if (seek.wraps && (await this.#scan(seek, otherEnd, false, isCancelled, origin))) return 'wrapped';
+			let found = await this.#scan(seek, origin, skips, isCancelled);
+			if (!found && !wasWhole) {
+				await this.transcript.catchUp(isCancelled);
+				found = await this.#scan(seek, origin, skips, isCancelled);
+			}
+			if (found) return 'found';
+			if (seek.wraps) found = await this.#scan(seek, seek.direction > 0 ? 0 : LIVE_END, false, isCancelled, origin);
+			if (found) return 'wrapped';
 			return isCancelled() ? 'cancelled' : 'none';
 		} finally {
 			this.#seeks--;
@@ -79,8 +82,7 @@ export class TranscriptCursor {
 		const first = Math.max(0, offset - radius);
 		const length = Math.min(list.length, offset + radius + 1) - first;
 		const options = {...this.options, isUnfolded: this.isUnfolded};
-		const {counts, facts} = transcript.index;
-		const malformed = counts.malformed + Number(transcript.isTorn);
+		const {facts} = transcript.index;
 		return {
 			...options,
 			ref,
@@ -92,7 +94,7 @@ export class TranscriptCursor {
 			step:
 				length > 0 ? source.selected(list.at(offset), options, ref.sessionPath, transcript.generation) : undefined,
 			extent: transcript.isWhole
-				? {kind: 'whole', ordinal: offset + Math.min(1, length), total: list.length, counts: {...counts, malformed}}
+				? {kind: 'whole', ordinal: offset + Math.min(1, length), total: list.length, counts: transcript.counts}
 				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
 			isFollowing: this.position === LIVE_END,
 			isSeeking: this.#seeks > 0,

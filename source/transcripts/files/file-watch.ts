@@ -1,25 +1,26 @@
-import {type FSWatcher, watch} from 'node:fs';
+import {watch} from 'node:fs';
 import {basename, dirname} from 'node:path';
-import {stampOf, statOf} from './folders.js';
+import {changeKeyOf, statOf} from '../../base/stats.js';
+import {unlessSystemError} from '../../base/trouble.js';
 
 const POLL_MS = 1000;
 
 /** Follows one file through replacement and deletion, on disks that give no events too. Returns the way to stop. */
 export function watchFile(path: string, onChange: () => void): () => void {
-	let stamp = stampOf(statOf(path));
+	let changeKey = changeKeyOf(statOf(path));
 	function look(): void {
-		const previous = stamp;
-		stamp = stampOf(statOf(path));
-		if (stamp !== previous) onChange();
+		const previous = changeKey;
+		changeKey = changeKeyOf(statOf(path));
+		if (changeKey !== previous) onChange();
 	}
 	const timer = setInterval(look, POLL_MS);
-	let watcher: FSWatcher | undefined;
-	try {
-		watcher = watch(dirname(path), (_, name) => name === basename(path) && look());
-		watcher.on('error', look);
-	} catch {
-		// The timer does the job alone, a little later.
-	}
+	// If the system refuses a watch, the timer does the job alone, a little later.
+	const watcher = unlessSystemError(() =>
+		watch(dirname(path), (_, name) => {
+			if (name === basename(path)) look();
+		}),
+	);
+	watcher?.on('error', look);
 	return () => {
 		clearInterval(timer);
 		watcher?.close();

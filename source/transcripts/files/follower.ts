@@ -2,8 +2,10 @@
  * Reads a file while it is being written.
  * Invariant: however the writes are torn, the lines it gives are those of the whole file, or it says that it is stale.
  */
-import {statOf} from './folders.js';
-import {type FileLine, fieldsOf, LineReader, readBytes} from './lines.js';
+
+import {readBytes} from '../../base/read-bytes.js';
+import {statOf} from '../../base/stats.js';
+import {type FileLine, fieldsOf, LineReader} from './lines.js';
 
 const COMPARED_BYTES = 1024;
 
@@ -46,7 +48,7 @@ export class Follower {
 		this.#lastBytes = readBytes(this.path, this.offset - length, length, Buffer.alloc(length));
 		this.#isSpoiled ||= this.#lastBytes.length < length;
 		this.isTorn = false;
-		const given = this.#isRestGiven && lines.shift();
+		const given = this.#isRestGiven ? lines.shift() : undefined;
 		if (given) {
 			this.#isRestGiven = false;
 			this.#isSpoiled ||= !fieldsOf(given);

@@ -3,55 +3,58 @@
  * those of the few sessions written most lately. At rest it costs one stat a second.
  */
 import {type FSWatcher, watch} from 'node:fs';
-import {basename, dirname, join, sep} from 'node:path';
+import {basename, dirname, join} from 'node:path';
+import QuickLRU from 'quick-lru';
+import {entriesIn} from '../../base/folder-names.js';
+import {isWithin} from '../../base/paths.js';
+import {statOf} from '../../base/stats.js';
+import {unlessSystemError} from '../../base/trouble.js';
 import type {ClaudeHome} from '../sessions/claude-home.js';
 import {sessionFolder} from '../sessions/layout.js';
-import {entriesOf, statOf} from './folders.js';
 
 const TICK_MS = 1000;
 const MOST_OTHER_PROJECTS = 200;
-export const MOST_WATCHED_SESSIONS = 32;
+/** Those used most lately. Up to as many again stay watched until the next eviction. */
+export const WATCHED_SESSIONS = 32;
 
 const isTranscript = (name: string): boolean => name.endsWith('.jsonl') || name.endsWith('.meta.json');
 
 export class HomeWatch {
 	/** Undefined where the system refused a watch, and the folder is looked at on each tick instead. */
 	readonly #watchers = new Map<string, FSWatcher | undefined>();
-	/** Session folders, in the order of their last use. */
-	readonly #sessions = new Set<string>();
+	readonly #sessions = new QuickLRU<string, true>({
+		maxSize: WATCHED_SESSIONS,
+		onEviction: folder => this.#drop(folder),
+	});
 	readonly #timer = setInterval(() => this.#tick(), TICK_MS);
 	#tickedAt = Date.now();
-	#identity: string | undefined;
+	#inode: number | undefined;
 
 	constructor(
 		readonly home: ClaudeHome,
 		root: string,
 		readonly onChange: (path: string) => void,
 	) {
-		this.#identity = this.#identityOfProjects();
-		if (this.#identity) this.#watch(home.projects);
+		this.#inode = statOf(this.home.projects)?.ino;
+		if (this.#inode !== undefined) this.#watch(home.projects);
 		const [named = [], others = []] = home.folderGroups(root);
-		const byAge = others.map(path => ({
-			path,
-			time: others.length > MOST_OTHER_PROJECTS ? statOf(path)?.mtimeMs : 0,
-		}));
-		const recent = byAge.sort((a, b) => (b.time ?? 0) - (a.time ?? 0)).slice(0, MOST_OTHER_PROJECTS);
-		for (const folder of [...named, ...recent.map(each => each.path)]) this.#watch(folder);
+		const timeOf = (path: string) => (others.length > MOST_OTHER_PROJECTS && statOf(path)?.mtimeMs) || 0;
+		const recent = others.map(path => ({path, time: timeOf(path)})).sort((a, b) => b.time - a.time);
+		for (const folder of [...named, ...recent.slice(0, MOST_OTHER_PROJECTS).map(each => each.path)])
+			this.#watch(folder);
 	}
 
 	/**
-	 * Also watches this session's subagents, at the cost of the session that has been quiet the longest.
+	 * Also watches this session's subagents, at the cost of the sessions that have been quiet the longest.
 	 * Returns whether they were not watched until now.
 	 */
 	watchSession(sessionPath: string): boolean {
 		const folder = sessionFolder(sessionPath);
-		const isKnown = this.#sessions.delete(folder);
-		this.#sessions.add(folder);
-		if (isKnown) return false;
+		if (this.#sessions.get(folder)) return false;
+		this.#sessions.set(folder, true);
 		this.#watch(dirname(folder));
 		this.#adopt(folder, false);
-		const [oldest = ''] = this.#sessions;
-		if (this.#sessions.size > MOST_WATCHED_SESSIONS && this.#sessions.delete(oldest)) this.#drop(oldest);
+
 		return true;
 	}
 
@@ -61,21 +64,16 @@ export class HomeWatch {
 		this.#watchers.clear();
 	}
 
-	#identityOfProjects(): string | undefined {
-		const stats = statOf(this.home.projects);
-		return stats && String(stats.ino);
-	}
-
 	#watch(folder: string): void {
 		if (this.#watchers.has(folder)) return;
-		try {
-			const watcher = watch(folder, (kind, name) => name && this.#notice(folder, name, kind === 'rename'));
-			watcher.on('error', () => this.#watchers.set(folder, undefined));
-			this.#watchers.set(folder, watcher);
-		} catch {
-			// The system is out of watches, or the folder has just gone.
-			this.#watchers.set(folder, undefined);
-		}
+		// The system may be out of watches, or the folder may have just gone.
+		const watcher = unlessSystemError(() =>
+			watch(folder, (kind, name) => {
+				if (name) this.#notice(folder, name, kind === 'rename');
+			}),
+		);
+		watcher?.on('error', () => this.#watchers.set(folder, undefined));
+		this.#watchers.set(folder, watcher);
 	}
 
 	#notice(folder: string, name: string, isAddedOrRemoved: boolean): void {
@@ -83,7 +81,7 @@ export class HomeWatch {
 		if (isTranscript(name)) this.onChange(path);
 		if (isTranscript(name) || !isAddedOrRemoved) return;
 		// A watch reports the removal of its own folder under that folder's name.
-		if (folder === this.home.projects && name === basename(folder)) this.#identity = undefined;
+		if (folder === this.home.projects && name === basename(folder)) this.#inode = undefined;
 		if (this.#watchers.has(path)) {
 			this.#drop(path);
 			this.onChange(path);
@@ -98,7 +96,7 @@ export class HomeWatch {
 		if (basename(folder) === 'tool-results' || !statOf(folder)?.isDirectory()) return;
 		this.#watch(folder);
 		const holdsSessions = dirname(folder) === this.home.projects;
-		for (const entry of entriesOf(folder)) {
+		for (const entry of entriesIn(folder)) {
 			const path = join(folder, entry.name);
 			if (entry.isDirectory() && (!holdsSessions || this.#sessions.has(path))) this.#adopt(path, isNew);
 			else if (isNew && isTranscript(entry.name)) this.onChange(path);
@@ -107,7 +105,7 @@ export class HomeWatch {
 
 	#drop(folder: string): void {
 		for (const [path, watcher] of this.#watchers) {
-			if (path !== folder && !path.startsWith(folder + sep)) continue;
+			if (!isWithin(folder, path)) continue;
 			watcher?.close();
 			this.#watchers.delete(path);
 		}
@@ -116,15 +114,15 @@ export class HomeWatch {
 	#tick(): void {
 		const since = this.#tickedAt - TICK_MS;
 		this.#tickedAt = Date.now();
-		const identity = this.#identityOfProjects();
-		if (identity !== this.#identity) {
-			this.#identity = identity;
+		const inode = statOf(this.home.projects)?.ino;
+		if (inode !== this.#inode) {
+			this.#inode = inode;
 			this.#drop(this.home.projects);
 			this.onChange(this.home.projects);
 			this.#adopt(this.home.projects, true);
 		}
 		for (const [folder, watcher] of [...this.#watchers]) {
-			for (const entry of watcher ? [] : entriesOf(folder)) {
+			for (const entry of watcher ? [] : entriesIn(folder)) {
 				const path = join(folder, entry.name);
 				if (this.#watchers.has(path) || (statOf(path)?.ctimeMs ?? 0) < since) continue;
 				this.#notice(folder, entry.name, true);

@@ -2,8 +2,8 @@
  * Reads the lines of a file of any size, forwards or backwards, holding one slice of it at a time.
  * Invariant: files are opened for reading only, and no descriptor stays open between calls.
  */
-import {closeSync, openSync, readSync} from 'node:fs';
 import {asCount, type Fields, parseFields} from '../../base/fields.js';
+import {readBytes} from '../../base/read-bytes.js';
 
 /** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -19,7 +19,7 @@ export interface FileLine {
 	bytes: Buffer | undefined;
 }
 
-export type ParsedLine = {kind: 'fields'; raw: Fields} | {kind: 'blank' | 'malformed' | 'too-large'};
+type ParsedLine = {kind: 'fields'; raw: Fields} | {kind: 'blank' | 'malformed' | 'too-large'};
 
 export function parseLine({bytes}: FileLine): ParsedLine {
 	if (!bytes) return {kind: 'too-large'};
@@ -37,17 +37,6 @@ export function fieldsOf(line: FileLine): Fields | undefined {
 /** In ms since the epoch; 0 when the line has no time. */
 export const timeOf = ({timestamp}: Fields): number =>
 	(typeof timestamp === 'string' ? Date.parse(timestamp) : new Date(asCount(timestamp)).getTime()) || 0;
-
-/** Gives fewer bytes where the file ends. */
-export function readBytes(path: string, start: number, length: number, into?: Buffer): Buffer {
-	const buffer = into ?? Buffer.allocUnsafe(length);
-	const descriptor = openSync(path, 'r');
-	try {
-		return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
-	} finally {
-		closeSync(descriptor);
-	}
-}
 
 /** The line between two offsets, out of a slice that was read at `sliceStart` if it lies in there. */
 export function lineBetween(path: string, start: number, end: number, slice?: Buffer, sliceStart = 0): FileLine {

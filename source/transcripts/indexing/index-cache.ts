@@ -1,5 +1,6 @@
 /** Keeps the indexes that are worth keeping, within a bound, and a small digest of each file that has been scanned. */
-import {stampOf, statOf} from '../files/folders.js';
+import QuickLRU from 'quick-lru';
+import {changeKeyOf, statOf} from '../../base/stats.js';
 import {isActive} from '../sessions/layout.js';
 import type {AgentSteps, Tokens} from './agent-steps.js';
 import type {IdTable} from './id-table.js';
@@ -9,7 +10,7 @@ import {Transcript} from './transcript.js';
 
 const MOST_INDEXES = 64;
 const MOST_INDEXED_LINES = 500_000;
-const MOST_DIGESTS = 2000;
+const KEPT_DIGESTS = 2000;
 /** A finished file below this size is quicker to scan again than it is worth keeping. */
 const SMALL_BYTES = 4 * 1024 * 1024;
 
@@ -33,12 +34,12 @@ function agentDigestOf({agentId, prompt, startedAt, isResting, steps, tokens}: A
 	return {agentId, prompt, startedAt, isResting, steps: steps.length, tokens: {...tokens}};
 }
 
-function digestOf({index, isTorn}: Transcript, writtenAt: number): Digest {
+function digestOf({index, counts}: Transcript, writtenAt: number): Digest {
 	return {
 		title: index.facts.title,
 		model: index.facts.model,
 		writtenAt,
-		counts: {...index.counts, malformed: index.counts.malformed + Number(isTorn)},
+		counts,
 		own: agentDigestOf(index.turns.own),
 		inline: Array.from(index.turns.inline.values(), agentDigestOf),
 		spawns: [...index.spawns.byCall.values()],
@@ -47,9 +48,9 @@ function digestOf({index, isTorn}: Transcript, writtenAt: number): Digest {
 }
 
 export class IndexCache {
-	/** Both in the order of their last use. */
+	/** In the order of their last use. */
 	readonly #transcripts = new Map<string, Transcript>();
-	readonly #digests = new Map<string, {stamp: string; digest: Digest}>();
+	readonly #digests = new QuickLRU<string, {changeKey: string; digest: Digest}>({maxSize: KEPT_DIGESTS});
 
 	constructor(readonly isOpen: (path: string) => boolean = () => false) {}
 
@@ -64,17 +65,16 @@ export class IndexCache {
 	/** If it `isUnwanted` before the scan ends, the digest is of what was read so far. */
 	async digest(path: string, isUnwanted?: () => boolean): Promise<Digest> {
 		const stats = statOf(path);
-		const stamp = stampOf(stats);
+		const changeKey = changeKeyOf(stats);
 		const kept = this.#digests.get(path);
-		if (kept?.stamp === stamp) return kept.digest;
+		if (kept?.changeKey === changeKey) return kept.digest;
 		const transcript = this.transcript(path);
 		await transcript.catchUp(isUnwanted);
 		const digest = digestOf(transcript, stats?.mtimeMs ?? 0);
 		if (isUnwanted?.()) return digest;
-		this.#digests.delete(path);
-		this.#digests.set(path, {stamp, digest});
-		const [oldest = ''] = this.#digests.keys();
-		if (this.#digests.size > MOST_DIGESTS) this.#digests.delete(oldest);
+
+		this.#digests.set(path, {changeKey, digest});
+
 		const isWorthKeeping = this.isOpen(path) || isActive(digest.writtenAt) || (stats?.size ?? 0) > SMALL_BYTES;
 		if (!isWorthKeeping) this.#transcripts.delete(path);
 		return digest;

@@ -61,7 +61,10 @@ export class StepIndex {
 		const projected = projectLine(raw);
 		if (projected.isSkipped) this.counts.skipped++;
 		const original = this.turns.ofLine(raw.uuid);
-		if (original !== undefined) return void this.#addRow(0, Mark.hidden | Mark.repeat, original);
+		if (original !== undefined) {
+			this.#addRow(0, Mark.hidden | Mark.repeat, original);
+			return;
+		}
 
 		if (!this.isPartial) this.facts.take(raw);
 		const steps = stepsOfLine(raw, projected);
@@ -71,11 +74,12 @@ export class StepIndex {
 		steps.forEach((step, part) => {
 			agent.note(step, raw);
 			this.spawns.note(step, raw, agent.agentId);
-			if (!this.#joinsCall(step)) this.#addStep(step, part, turn);
+			const isJoined = this.#joinToCall(step);
+			if (!isJoined) this.#addStep(step, part, turn);
 		});
 	}
 
-	#joinsCall(step: Step): boolean {
+	#joinToCall(step: Step): boolean {
 		if (step.kind !== 'result') return false;
 		const row = this.calls.get(step.id);
 		if (row === undefined) return this.isPartial;

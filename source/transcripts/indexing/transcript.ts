@@ -2,12 +2,14 @@
  * A transcript file and its index, kept up with the file in slices by whoever is waiting for it.
  * Until the index of a large file is whole, a second one of its tail lets the end be shown.
  */
-import {codeOf, messageOf, type Trouble} from '../../base/trouble.js';
-import {statOf} from '../files/folders.js';
+
+import {logBug} from '../../base/bug-log.js';
+import {statOf} from '../../base/stats.js';
+import {codeOf, isSystemError, messageOf, type Trouble} from '../../base/trouble.js';
 import {Follower} from '../files/follower.js';
 import {linesBackward} from '../files/lines.js';
 import {yieldIfDue} from '../files/pace.js';
-import {StepIndex} from './step-index.js';
+import {type LineCounts, StepIndex} from './step-index.js';
 
 const SMALLEST_TAIL_BYTES = 64 * 1024;
 const AMPLE_TAIL_BYTES = 2 * 1024 * 1024;
@@ -32,10 +34,14 @@ class Scan {
 	}
 }
 
-export const unreadable = (path: string, error: unknown): Trouble =>
-	codeOf(error) === 'ENOENT'
-		? {cause: `${path} has been deleted.`, nextStep: 'Choose another session.'}
-		: {cause: `Cannot read ${path}: ${messageOf(error)}`, nextStep: 'Check that it is a file that you may read.'};
+export function unreadable(path: string, error: unknown): Trouble {
+	if (!isSystemError(error)) return logBug(error, 'reading a transcript');
+	if (codeOf(error) === 'ENOENT') return {cause: `${path} has been deleted.`, nextStep: 'Choose another session.'};
+	return {
+		cause: `Cannot read ${path}: ${messageOf(error)}`,
+		nextStep: 'Check that it is a file that you may read.',
+	};
+}
 
 export class Transcript {
 	/** Why it has no steps, if it cannot be read. */
@@ -59,6 +65,12 @@ export class Transcript {
 		return (this.#tail ?? this.#whole).follower.isTorn;
 	}
 
+	/** A last line that still waits for its rest counts as malformed. */
+	get counts(): LineCounts {
+		const {counts} = this.index;
+		return {...counts, malformed: counts.malformed + Number(this.isTorn)};
+	}
+
 	/** From 0 to 1. */
 	get progress(): number {
 		return Math.min(1, this.#whole.follower.offset / (statOf(this.path)?.size || 1));
@@ -70,7 +82,11 @@ export class Transcript {
 
 	/** Reads on to the end of the file, or until `isEnough`. It never rejects: see `trouble`. */
 	async catchUp(isEnough = () => false): Promise<void> {
-		while (!isEnough() && this.#guarded(() => this.#advance())) await yieldIfDue();
+		while (!isEnough()) {
+			const hasRead = this.#guarded(() => this.#advance());
+			if (!hasRead) return;
+			await yieldIfDue();
+		}
 	}
 
 	/** Reads just enough to show the last steps. */
@@ -96,7 +112,8 @@ export class Transcript {
 
 	#advance(): boolean {
 		if (this.trouble || this.#whole.follower.isStale() || this.#tail?.follower.isStale()) this.#startOver();
-		if (this.#tail?.advance() || this.#whole.advance()) return true;
+		if (this.#tail?.advance()) return true;
+		if (this.#whole.advance()) return true;
 		this.isWhole = true;
 		this.#tail = undefined;
 		return false;

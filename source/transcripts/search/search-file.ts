@@ -5,7 +5,7 @@ import {StepIndex} from '../indexing/step-index.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
 import type {Matcher} from './matcher.js';
 
-export interface FileHit {
+interface FileHit {
 	/** Counts from 1. */
 	line: number;
 	snippet: string;

@@ -1,6 +1,9 @@
 /** Finds the files in a Claude folder, and which session each belongs to. Invariant: it reads first lines at most. */
 import {basename, dirname, join, relative, sep} from 'node:path';
-import {entriesOf, statOf} from '../files/folders.js';
+import {addTo} from '../../base/collections.js';
+import {entriesIn} from '../../base/folder-names.js';
+import {statOf} from '../../base/stats.js';
+import {unlessSystemError} from '../../base/trouble.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import type {CcSidecarHandle} from '../message-types.js';
 import {agentIdOf, listCcSidecarAgents, sidecarAt} from '../sidecars.js';
@@ -9,19 +12,15 @@ import {isNamedAfter, projectsFolder, sessionFolder} from './layout.js';
 
 const AGENT_FOLDERS = ['subagents', 'remote-agents'];
 
-export interface FoundFile {
+interface FoundFile {
 	path: string;
 	writtenAt: number;
 }
 
 /** The first value of a field in a transcript. Undefined until it is written, and for a file that cannot be read. */
 export function firstOf(path: string, field: 'cwd' | 'sessionId'): string | undefined {
-	try {
-		return statOf(path)?.isFile() ? readHead(path, facts => facts[field] !== undefined).facts[field] : undefined;
-	} catch {
-		// Such a file is reported where it is listed or opened.
-		return undefined;
-	}
+	if (!statOf(path)?.isFile()) return undefined;
+	return unlessSystemError(() => readHead(path, facts => facts[field] !== undefined).facts[field]);
 }
 
 export class ClaudeHome {
@@ -35,7 +34,7 @@ export class ClaudeHome {
 	}
 
 	folders(): string[] {
-		return entriesOf(this.projects)
+		return entriesIn(this.projects)
 			.filter(entry => !entry.isFile())
 			.map(entry => join(this.projects, entry.name));
 	}
@@ -50,7 +49,7 @@ export class ClaudeHome {
 	async filesIn(folders: readonly string[]): Promise<FoundFile[]> {
 		const files: FoundFile[] = [];
 		for (const folder of folders) {
-			for (const {name} of entriesOf(folder)) {
+			for (const {name} of entriesIn(folder)) {
 				const path = folder + sep + name;
 				const stats = name.endsWith('.jsonl') ? statOf(path) : undefined;
 				if (stats?.isFile()) files.push({path, writtenAt: stats.mtimeMs});
@@ -66,7 +65,7 @@ export class ClaudeHome {
 		yield* written;
 		const known = new Set(written);
 		for (const folder of folders) {
-			const nested = entriesOf(folder).filter(entry => entry.isDirectory());
+			const nested = entriesIn(folder).filter(entry => entry.isDirectory());
 			const flat = await this.#flatAgentsIn(folder);
 			const paths = new Set([...nested.map(({name}) => join(folder, `${name}.jsonl`)), ...flat.keys()]);
 			yield* [...paths].filter(path => !known.has(path));
@@ -108,10 +107,9 @@ export class ClaudeHome {
 
 	async #groupFlatAgents(folder: string): Promise<Map<string, string[]>> {
 		const bySession = new Map<string, string[]>();
-		for (const entry of entriesOf(folder).filter(each => each.isFile() && agentIdOf(each.name))) {
+		for (const entry of entriesIn(folder).filter(each => each.isFile() && agentIdOf(each.name))) {
 			const path = join(folder, entry.name);
-			const session = this.sessionOf(path);
-			if (!bySession.get(session)?.push(path)) bySession.set(session, [path]);
+			addTo(bySession, this.sessionOf(path), path);
 			await yieldIfDue();
 		}
 		return bySession;

@@ -1,8 +1,8 @@
 /** Lists sessions from the two ends of their files, so that a session's size makes no difference. */
 
 import {dirname} from 'node:path';
+import {statOf} from '../../base/stats.js';
 import type {Trouble} from '../../base/trouble.js';
-import {statOf} from '../files/folders.js';
 import {yieldIfDue} from '../files/pace.js';
 import {unreadable} from '../indexing/transcript.js';
 import type {ClaudeHome} from './claude-home.js';
@@ -86,17 +86,8 @@ export class SessionFinder {
 			const {title, branch, model, hasMessages} = facts;
 			const cwd = facts.cwd ? homeFor(facts.cwd) : '';
 			const isOfProject = facts.cwd ? belongs(facts.cwd) : isNamed();
-			entry = {
-				...file,
-				cwd,
-				title,
-				updated: facts.updated || stats.mtimeMs,
-				branch,
-				model,
-				isOfProject,
-				hasMessages,
-			};
-			entry.isTitleGuessed = facts.hasGapBeforePrompt;
+			const [updated, isTitleGuessed] = [facts.updated || stats.mtimeMs, facts.hasGapBeforePrompt];
+			entry = {...file, cwd, title, isTitleGuessed, updated, branch, model, isOfProject, hasMessages};
 		} catch (error) {
 			const [title, trouble] = [`Cannot read ${file.id}`, unreadable(path, error)];
 			entry = {

@@ -1,9 +1,10 @@
 /** Finds the transcript that a person names by path, by session id or by the start of one. */
 import {accessSync, constants} from 'node:fs';
 import {join, resolve} from 'node:path';
+import {entriesIn} from '../../base/folder-names.js';
+import {statOf} from '../../base/stats.js';
 import {TroubleError} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
-import {entriesOf, statOf} from '../files/folders.js';
 import {unreadable} from '../indexing/transcript.js';
 import {agentIdOf} from '../sidecars.js';
 import type {ClaudeHome} from './claude-home.js';
@@ -39,7 +40,7 @@ export function sessionPathOf(home: ClaudeHome, sessionId: string, root = '/'): 
 }
 
 async function byPrefix(home: ClaudeHome, prefix: string): Promise<string> {
-	const names = home.folders().flatMap(folder => entriesOf(folder).map(entry => entry.name));
+	const names = home.folders().flatMap(folder => entriesIn(folder).map(entry => entry.name));
 	const matches = names.filter(name => name.startsWith(prefix) && name.endsWith('.jsonl'));
 	const ids = [...new Set(matches.map(sessionIdOf))].sort();
 	if (ids.length > 1) {

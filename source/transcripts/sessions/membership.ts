@@ -1,34 +1,21 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
-import {readFileSync, realpathSync} from 'node:fs';
-import {dirname, join, relative, resolve, sep} from 'node:path';
+import {dirname, isAbsolute, join, relative, resolve} from 'node:path';
+import {namesIn} from '../../base/folder-names.js';
+import {isWithin} from '../../base/paths.js';
 import {formerRootsOf} from '../../base/project-record.js';
-import {entriesOf, statOf} from '../files/folders.js';
-
-const isWithin = (path: string, folder: string): boolean =>
-	path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-
-function realPath(path: string): string {
-	try {
-		return path.startsWith(sep) ? realpathSync.native(path) : path;
-	} catch {
-		// The folder of an old session may be long gone.
-		return path;
-	}
-}
+import {realPath} from '../../base/real-path.js';
+import {readGitFile, repositoryTop} from '../../base/repository.js';
+import {statOf} from '../../base/stats.js';
 
 /** The project's folder in each linked worktree of its repository. A linked worktree itself has none. */
 function worktreesOf(root: string): string[] {
-	let top = root;
-	while (!statOf(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
+	const top = repositoryTop(root);
+	if (top === undefined) return [];
 	const records = join(top, '.git', 'worktrees');
-	return entriesOf(records).flatMap(({name}) => {
-		try {
-			const link = resolve(records, name, readFileSync(join(records, name, 'gitdir'), 'utf8').trim());
-			return [join(dirname(link), relative(top, root))];
-		} catch {
-			// Git is adding or pruning this one.
-			return [];
-		}
+	return namesIn(records).flatMap(name => {
+		// Missing while git adds or prunes this one.
+		const link = readGitFile(join(records, name, 'gitdir'));
+		return link === undefined ? [] : [join(dirname(resolve(records, name, link)), relative(top, root))];
 	});
 }
 
@@ -46,8 +33,8 @@ export function projectMembership(root: string): (cwd: string) => boolean {
 			folders = [root, realPath(root), ...worktreesOf(root), ...formerRoots];
 			readAt = performance.now();
 		}
-		const holds = (path: string) => folders.some(folder => isWithin(path, folder));
-		return holds(cwd) || holds(realPath(cwd));
+		const holds = (path: string) => folders.some(folder => isWithin(folder, path));
+		return holds(cwd) || (isAbsolute(cwd) && !!statOf(cwd) && holds(realPath(cwd)));
 	}
 	return cwd => {
 		const isMember = known.get(cwd) ?? decide(cwd);

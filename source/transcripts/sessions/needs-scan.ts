@@ -1,3 +1,4 @@
+import {ignoreSystemError} from '../../base/trouble.js';
 import {linesOf} from '../files/lines.js';
 import type {ClaudeHome} from './claude-home.js';
 import type {SessionEntry} from './entries.js';
@@ -9,8 +10,9 @@ export async function needsScan(home: ClaudeHome, entry: SessionEntry): Promise<
 	if (entry.isTitleGuessed || (await home.agentsOf(entry.path)).length > 0) return true;
 	try {
 		for (const {bytes} of linesOf(entry.path)) if (bytes && TELLING.test(bytes.toString('latin1'))) return true;
-	} catch {
+	} catch (error) {
 		// It has gone since it was listed, so there is nothing to add.
+		ignoreSystemError(error);
 	}
 	return false;
 }

@@ -1,4 +1,6 @@
 /** What a scan of a session and its subagents adds to its entry. Invariant: each subagent is in the tree exactly once. */
+
+import {groupBy} from '../../base/collections.js';
 import {asText} from '../../base/fields.js';
 import type {Tokens} from '../indexing/agent-steps.js';
 import type {IndexCache} from '../indexing/index-cache.js';
@@ -71,11 +73,7 @@ function nodeOf(sessionPath: string, agent: FoundAgent, call: StartingCall | und
 }
 
 function treeOf(sessionPath: string, agents: FoundAgent[], calls: Map<FoundAgent, StartingCall>): AgentNode[] {
-	const children = new Map<string | null, FoundAgent[]>();
-	for (const agent of agents) {
-		const parent = calls.get(agent)?.caller ?? null;
-		if (!children.get(parent)?.push(agent)) children.set(parent, [agent]);
-	}
+	const children = groupBy(agents, agent => calls.get(agent)?.caller ?? null);
 	const nodes = new Map<FoundAgent, AgentNode>();
 	// Agents that name each other as parents are not reached from the session, so every agent is tried as a root too.
 	const roots = [...(children.get(null) ?? []), ...agents];

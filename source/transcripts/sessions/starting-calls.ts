@@ -1,4 +1,6 @@
 /** Works out which call started each subagent. The surest evidence goes first, and a guess never takes a call that is claimed. */
+
+import {groupBy} from '../../base/collections.js';
 import {asText} from '../../base/fields.js';
 import type {AgentDigest, Digest} from '../indexing/index-cache.js';
 import type {Spawn} from '../indexing/spawns.js';
@@ -15,15 +17,6 @@ export interface FoundAgent {
 
 /** A call, with the subagent that made it as `caller`, or null for the session. */
 export type StartingCall = Partial<Spawn> & {caller: string | null};
-
-function groupBy<Key>(spawns: readonly Spawn[], keyOf: (spawn: Spawn) => Key | undefined): Map<Key, Spawn[]> {
-	const groups = new Map<Key, Spawn[]>();
-	for (const spawn of spawns) {
-		const key = keyOf(spawn);
-		if (key !== undefined && !groups.get(key)?.push(spawn)) groups.set(key, [spawn]);
-	}
-	return groups;
-}
 
 /** `agents` are in the order in which they started. One that the files say nothing about is left out. */
 export function findStartingCalls(session: Digest, agents: readonly FoundAgent[]): Map<FoundAgent, StartingCall> {

@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import {asFields, asText, type Fields} from '../../base/fields.js';
 import {timeOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
@@ -5,11 +6,11 @@ import {projectLine} from '../projection.js';
 import type {AgentCall} from '../tool-call-types.js';
 
 /** Calls that never get a result, because the client was killed, must not pile up with their inputs. */
-const MOST_OPEN_CALLS = 200;
+const KEPT_OPEN_CALLS = 200;
 
 /** Pairs the calls of one transcript with their results. Invariant: it tells of each start and each end once. */
 export class CallPairs {
-	readonly #open = new Map<string, AgentCall>();
+	readonly #open = new QuickLRU<string, AgentCall>({maxSize: KEPT_OPEN_CALLS});
 	readonly #seen = new IdTable();
 
 	constructor(
@@ -31,25 +32,16 @@ export class CallPairs {
 		if (typeof toolUseId !== 'string' || typeof tool !== 'string' || this.#seen.get(toolUseId)) return [];
 		const agentId = this.agentId ?? (raw.isSidechain === true ? asText(raw.agentId) : undefined) ?? null;
 		const startedAt = timeOf(raw) || Date.now();
-		const call = {
-			sessionId: this.sessionId,
-			agentId,
-			toolUseId,
-			tool,
-			input,
-			startedAt,
-			endedAt: null,
-			failed: false,
-		};
+		const {sessionId} = this;
+		const call = {sessionId, agentId, toolUseId, tool, input, startedAt, endedAt: null, failed: false};
 		this.#seen.set(toolUseId, 1);
 		this.#open.set(toolUseId, call);
-		const [oldest = ''] = this.#open.keys();
-		if (this.#open.size > MOST_OPEN_CALLS) this.#open.delete(oldest);
+
 		return [call];
 	}
 
 	#end(raw: Fields, toolUseId: string, failed: boolean): AgentCall[] {
-		const call = this.#open.get(toolUseId);
+		const call = this.#open.peek(toolUseId);
 		this.#open.delete(toolUseId);
 		return call ? [{...call, endedAt: timeOf(raw) || Date.now(), failed}] : [];
 	}

@@ -4,9 +4,9 @@
  */
 import {lstatSync} from 'node:fs';
 import {join} from 'node:path';
-import {messageOf} from '../../base/trouble.js';
+import {readBytes} from '../../base/read-bytes.js';
+import {isSystemError, messageOf} from '../../base/trouble.js';
 import {byteSize} from '../../base/words.js';
-import {readBytes} from '../files/lines.js';
 import {sessionFolder} from '../sessions/layout.js';
 
 const MOST_BYTES = 1024 * 1024;
@@ -33,6 +33,7 @@ export function loadSpilled(sessionPath: string, name: string): Spill {
 		const rest = file.size > MOST_BYTES ? `\n[… ${byteSize(file.size - MOST_BYTES)} more in ${path}]` : '';
 		return {kind: 'loaded', text: text + rest};
 	} catch (error) {
+		if (!isSystemError(error)) throw error;
 		return {kind: 'missing', reason: `Cannot read ${name}: ${messageOf(error)}`};
 	}
 }

@@ -27,13 +27,8 @@ function stepsOfMessage(raw: Fields, message: Message): Step[] {
 	if (message.role === 'toolResult') {
 		const {toolCallId: id, content, isError} = message;
 		const text = textsOf(content).join('\n');
-		return [
-			{
-				kind: 'result',
-				id,
-				result: {text, pictures: picturesOf(content), isError, details: asFields(raw.toolUseResult)},
-			},
-		];
+		const result = {text, pictures: picturesOf(content), isError, details: asFields(raw.toolUseResult)};
+		return [{kind: 'result', id, result}];
 	}
 	return message.content.map(block => {
 		if (block.type === 'toolCall') return {kind: 'call', id: block.id, name: block.name, input: block.arguments};

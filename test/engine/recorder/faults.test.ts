@@ -9,7 +9,7 @@ import {shell, treeOf, watchedProject} from '../../support/recorder.js';
 const rewindAll = {kind: 'rewind', editId: 0};
 
 const fail = code => {
-	throw Object.assign(new Error(code), {code});
+	throw Object.assign(new Error(code), {code, syscall: code.startsWith('SQLITE_') ? undefined : 'write'});
 };
 
 /** Runs `act` just before each call to this function of `node:fs`. Gives the way to stop. */
