@@ -3,34 +3,31 @@
  * Invariant: an edit is replaced, never changed.
  */
 import {isDeepStrictEqual} from 'node:util';
-import {undoStacks} from '../history/stacks.js';
+import {UndoStacks} from '../history/stacks.js';
+import {pathsOf} from '../history/state.js';
 import type {Edit} from '../history/types.js';
 import type {FileStack} from './api/model.js';
 import {keepIfEqual} from './model-store.js';
 import type {Recorder} from './recorder/types.js';
 
-export type EditNote = Parameters<Recorder['annotate']>[0][number];
-
-export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string[] =>
-	fromPath ? [fromPath, path] : [path];
-
-interface EditedFile {
-	/** Of the edits to and from the path, oldest first. */
-	ids: number[];
-	shown?: FileStack;
-	isStale: boolean;
-}
+type EditNote = Parameters<Recorder['annotate']>[0][number];
 
 export class Timeline {
 	readonly #edits = new Map<number, Edit>();
-	/** In the order of their latest edits, oldest first. */
-	readonly #files = new Map<string, EditedFile>();
+	readonly #stacks: UndoStacks;
+	/** By path, the latest edit to or from it. */
+	readonly #latestIds = new Map<string, number>();
+	readonly #files = new Map<string, FileStack>();
+	/** The paths for which `#files` is out of date. */
+	readonly #stale = new Set<string>();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
 	#fileList: readonly FileStack[] | undefined;
 	latestId = 0;
 
-	constructor(private readonly listener: {save(notes: EditNote[]): void; onChange(): void}) {}
+	constructor(editsPerFile: number, private readonly listener: {save(notes: EditNote[]): void; onChange(): void}) {
+		this.#stacks = new UndoStacks(editsPerFile);
+	}
 
 	/** Oldest first. */
 	get edits(): readonly Edit[] {
@@ -40,9 +37,13 @@ export class Timeline {
 
 	/** Each under its present name, the one edited last first. */
 	get files(): readonly FileStack[] {
-		this.#fileList ??= Array.from(this.#files, ([path, file]) => this.#stackOf(path, file))
-			.filter(({path, latest}) => latest.path === path)
-			.reverse();
+		for (const path of this.#stale) {
+			const latest = this.get(this.#latestIds.get(path));
+			if (latest?.path !== path) this.#files.delete(path);
+			else this.#files.set(path, keepIfEqual(this.#files.get(path), {path, latest, stack: this.#stacks.entries(path)}));
+		}
+		this.#stale.clear();
+		this.#fileList ??= [...this.#files.values()].sort((a, b) => b.latest.id - a.latest.id);
 		return this.#fileList;
 	}
 
@@ -53,14 +54,8 @@ export class Timeline {
 	add(edits: readonly Edit[]): void {
 		for (const edit of edits) {
 			this.latestId = Math.max(this.latestId, edit.id);
-			for (const path of pathsOf(edit)) {
-				const file = this.#files.get(path) ?? {ids: [], isStale: true};
-				file.ids.push(edit.id);
-				this.#files.delete(path);
-				this.#files.set(path, file);
-			}
-			this.#edits.set(edit.id, edit);
-			this.#changed(edit);
+			this.#noteLatest(edit);
+			this.#put(edit);
 		}
 	}
 
@@ -68,15 +63,15 @@ export class Timeline {
 		// The store's authors and counts may lag behind those here.
 		for (const {id, undone, unrestorable, lines} of edits) this.#replace(id, {undone, unrestorable, lines});
 		const dropped = droppedIds.flatMap(id => this.get(id) ?? []);
+		this.#stacks.drop(dropped);
 		for (const edit of dropped) {
 			this.#edits.delete(edit.id);
 			this.#changed(edit);
 		}
-		for (const path of new Set(dropped.flatMap(pathsOf))) {
-			const file = this.#files.get(path) as EditedFile;
-			file.ids = file.ids.filter(id => this.#edits.has(id));
-			if (file.ids.length === 0) this.#files.delete(path);
-		}
+		const hasLostLatest = dropped.flatMap(pathsOf).some(path => !this.get(this.#latestIds.get(path)));
+		if (!hasLostLatest) return;
+		this.#latestIds.clear();
+		for (const edit of this.#edits.values()) this.#noteLatest(edit);
 	}
 
 	annotate(note: EditNote): void {
@@ -98,27 +93,23 @@ export class Timeline {
 		const isSame = Object.entries(fields).every(([name, value]) =>
 			isDeepStrictEqual(Reflect.get(edit, name), value),
 		);
-		if (isSame) return;
-		this.#edits.set(id, {...edit, ...fields});
+		if (!isSame) this.#put({...edit, ...fields});
+	}
+
+	#put(edit: Edit): void {
+		this.#edits.set(edit.id, edit);
+		this.#stacks.update([edit]);
 		this.#changed(edit);
 	}
 
+	#noteLatest(edit: Edit): void {
+		for (const path of pathsOf(edit)) this.#latestIds.set(path, edit.id);
+	}
+
 	#changed(edit: Edit): void {
-		for (const path of pathsOf(edit)) (this.#files.get(path) as EditedFile).isStale = true;
+		for (const path of pathsOf(edit)) this.#stale.add(path);
 		this.#list = undefined;
 		this.#fileList = undefined;
 		this.listener.onChange();
-	}
-
-	#stackOf(path: string, file: EditedFile): FileStack {
-		if (file.shown && !file.isStale) return file.shown;
-		const edits = file.ids.flatMap(id => this.get(id) ?? []);
-		file.shown = keepIfEqual(file.shown, {
-			path,
-			latest: edits.at(-1) as Edit,
-			stack: undoStacks(edits).entries(path),
-		});
-		file.isStale = false;
-		return file.shown;
 	}
 }

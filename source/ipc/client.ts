@@ -10,7 +10,7 @@ import {
 import {inTime} from '../base/in-time.js';
 import {socketPath} from '../base/places.js';
 import {remote, unpackFailure} from '../base/remote.js';
-import {isSystemError, TroubleError} from '../base/trouble.js';
+import {ignoreSystemError, TroubleError} from '../base/trouble.js';
 import type {Greeting, InstanceMethods} from './protocol.js';
 import {atSocket} from './socket-address.js';
 
@@ -38,8 +38,7 @@ async function openSocket(root: string): Promise<Socket | undefined> {
 		await once(socket, 'connect');
 		return socket;
 	} catch (error) {
-		if (isSystemError(error)) return undefined;
-		throw error;
+		return ignoreSystemError(error);
 	}
 }
 

@@ -1,7 +1,10 @@
-/** Reports the tool calls of a project's agents as their transcripts are written. It works in slices and never throws. */
-import {statOf} from './files/folders.js';
+/** Reports the tool calls of a project's agents as their transcripts are written. It works in slices, and logs its bugs instead of throwing. */
+import QuickLRU from 'quick-lru';
+import {logBug} from '../base/bug-log.js';
+import {statOf} from '../base/stats.js';
+import {isSystemError} from '../base/trouble.js';
 import {Follower} from './files/follower.js';
-import {HomeWatch, MOST_WATCHED_SESSIONS} from './files/home-watch.js';
+import {HomeWatch, WATCHED_SESSIONS} from './files/home-watch.js';
 import {type FileLine, fieldsOf, linesBackward, timeOf} from './files/lines.js';
 import {batched, yieldIfDue} from './files/pace.js';
 import {ClaudeHome, firstOf} from './sessions/claude-home.js';
@@ -14,15 +17,18 @@ import type {AgentCall} from './tool-call-types.js';
 
 /** How far before `since` to look for calls that were still running then. */
 const LOOK_BACK_BYTES = 256 * 1024;
-const MOST_FOLLOWED_FILES = 1000;
+const FOLLOWED_FILES = 1000;
+const ACTIVITY = "following an agent's calls";
 
-export interface FollowOptions {
+interface FollowOptions {
 	claudeDir: string;
 	root: string;
 	/** In ms since the epoch. Lines with an earlier time are not reported. */
 	since: number;
 	/** Called when any file of one of the project's sessions has been written. */
 	onWritten?(sessionId: string): void;
+	/** In place of only logging it. */
+	onBug?(error: unknown, activity: string): void;
 }
 
 interface Followed {
@@ -44,8 +50,8 @@ class CallFollower {
 	readonly #home: ClaudeHome;
 	readonly #watch: HomeWatch;
 	readonly #isMember: (cwd: string) => boolean;
-	/** Null for another project's file. In the order of their last change. */
-	readonly #files = new Map<string, Followed | null>();
+	/** Null for another project's file.  */
+	readonly #files = new QuickLRU<string, Followed | null>({maxSize: FOLLOWED_FILES});
 	readonly #changed = new Set<string>();
 	readonly #readSoon = batched(10, () => this.#readChanged());
 	#isStopped = false;
@@ -57,7 +63,7 @@ class CallFollower {
 		this.#home = new ClaudeHome(options.claudeDir);
 		this.#isMember = projectMembership(options.root);
 		this.#watch = new HomeWatch(this.#home, options.root, path => this.#note(path));
-		void this.#findWritten();
+		this.#findWritten().catch(error => (this.options.onBug ?? logBug)(error, ACTIVITY));
 	}
 
 	stop(): void {
@@ -76,7 +82,7 @@ class CallFollower {
 		for (const folders of this.#home.folderGroups(this.options.root)) {
 			const files = await this.#home.filesIn(folders);
 			const worthALook = files.filter(
-				(file, rank) => rank < MOST_WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
+				(file, rank) => rank < WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
 			);
 			for (const {path} of worthALook.reverse()) this.#note(path);
 		}
@@ -91,8 +97,9 @@ class CallFollower {
 			try {
 				await yieldIfDue();
 				if (!this.#isStopped) await this.#read(path);
-			} catch {
-				// It has gone or is closed to us. Its next change starts it afresh.
+			} catch (error) {
+				if (!isSystemError(error)) (this.options.onBug ?? logBug)(error, ACTIVITY);
+				// Its next change starts it afresh.
 				this.#files.delete(path);
 			}
 		}
@@ -106,7 +113,7 @@ class CallFollower {
 			if (cwd === undefined) return;
 			if (!this.#isMember(cwd) && !this.#isMember(homeOf(statOf(session) ? session : path, cwd))) {
 				// One whose folder is gone may yet be resumed here.
-				if (statOf(cwd)) this.#keep(path, null);
+				if (statOf(cwd)) this.#files.set(path, null);
 				return;
 			}
 			this.#watchSession(session);
@@ -115,7 +122,7 @@ class CallFollower {
 			file = {follower: new Follower(path, await startOfRecentLines(path, this.options.since)), calls};
 		}
 		if (!file || this.#isStopped) return;
-		this.#keep(path, file);
+		this.#files.set(path, file);
 		this.#watchSession(session);
 		this.options.onWritten?.(sessionIdOf(session));
 		for (let lines = file.follower.next(); lines && !this.#isStopped; lines = file.follower.next()) {
@@ -125,21 +132,20 @@ class CallFollower {
 	}
 
 	#watchSession(session: string): void {
-		if (!this.#watch.watchSession(session)) return;
+		const isNewlyWatched = this.#watch.watchSession(session);
+		if (!isNewlyWatched) return;
 		for (const {jsonlPath} of this.#home.nestedAgentsOf(session)) this.#note(jsonlPath);
 	}
 
-	#keep(path: string, file: Followed | null): void {
-		this.#files.delete(path);
-		this.#files.set(path, file);
-		const [oldest = ''] = this.#files.keys();
-		if (this.#files.size > MOST_FOLLOWED_FILES) this.#files.delete(oldest);
-	}
-
 	#report(calls: CallPairs, line: FileLine): void {
-		const raw = line.bytes?.includes('"tool') ? fieldsOf(line) : undefined;
-		for (const call of raw ? calls.take(raw) : []) {
-			if ((call.endedAt ?? call.startedAt) >= this.options.since && !this.#isStopped) this.onCall(call);
+		try {
+			const raw = line.bytes?.includes('"tool') ? fieldsOf(line) : undefined;
+			for (const call of raw ? calls.take(raw) : []) {
+				if ((call.endedAt ?? call.startedAt) >= this.options.since && !this.#isStopped) this.onCall(call);
+			}
+		} catch (error) {
+			// To start the file afresh would only lead to this line again.
+			(this.options.onBug ?? logBug)(error, ACTIVITY);
 		}
 	}
 }

@@ -1,6 +1,6 @@
 /** Tells which sessions are at work and when their turns began, from file times and from the ends of files. */
-import {codeOf} from '../base/trouble.js';
-import {statOf} from './files/folders.js';
+import {statOf} from '../base/stats.js';
+import {ignoreSystemError} from '../base/trouble.js';
 import {fieldsOf, linesBackward, timeOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {ClaudeHome} from './sessions/claude-home.js';
@@ -29,7 +29,7 @@ export async function* turnStarts(claudeDir: string, root: string, sessionId: st
 	try {
 		if (path) yield* promptTimesIn(path, false);
 	} catch (error) {
-		if (!codeOf(error)) throw error;
+		ignoreSystemError(error);
 	}
 }
 

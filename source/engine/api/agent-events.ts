@@ -47,10 +47,17 @@ export interface HookCaller {
 	isWaiting(): boolean;
 }
 
+interface TranscriptListener {
+	/** When a call begins, and again when it ends. */
+	onCall(call: WritingCall): void;
+	onWritten(sessionId: string): void;
+	onBug(error: unknown, activity: string): void;
+}
+
 /** One project's transcripts. One that cannot be read counts as missing. */
 export interface TranscriptSource {
-	/** Tells of each call when it begins and again when it ends. Returns the way to stop. */
-	follow(since: number, onCall: (call: WritingCall) => void, onWritten: (sessionId: string) => void): () => void;
+	/** Reports what is written from `since` on. Returns the way to stop. */
+	follow(since: number, listener: TranscriptListener): () => void;
 	/** The session's title and its subagents' descriptions. */
 	names(sessionId: string): Promise<[AgentId, string][]>;
 	/** When the session's turns began, latest first. */
