@@ -22,13 +22,17 @@ const workers = readdirSync('source', {recursive: true})
 	.filter(path => path.endsWith('.worker.ts'))
 	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
 
-// A hook that finds no instance then has no need to read the socket's client.
-const clientApart = {
-	name: 'client-apart',
+// The hook loads these only when it needs them, so each is a file of its own.
+const APART = ['source/ipc/client.ts', 'source/base/bug-log.ts'];
+const keepApart = {
+	name: 'keep-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /\/ipc\/client\.js$/}, () => ({path: 'client', namespace: 'apart'}));
-		bundle.onLoad({filter: /./, namespace: 'apart'}, () => ({
-			contents: "module.exports = require('./client.cjs');",
+		bundle.onResolve({filter: /\/(client|bug-log)\.js$/}, ({path}) => ({
+			path: basename(path, '.js'),
+			namespace: 'apart',
+		}));
+		bundle.onLoad({filter: /./, namespace: 'apart'}, ({path}) => ({
+			contents: `module.exports = require('./${path}.cjs');`,
 		}));
 		bundle.onResolve({filter: /./, namespace: 'apart'}, ({path}) => ({path, external: true}));
 	},
@@ -60,12 +64,14 @@ await Promise.all([
 		outfile: 'dist/sidelight.cjs',
 		format: 'cjs',
 		external: ['./cli.js'],
-		plugins: [clientApart],
+		plugins: [keepApart],
 	}),
 	build({
 		...common,
-		entryPoints: ['source/ipc/client.ts'],
-		outfile: 'dist/client.cjs',
+		entryPoints: APART,
+		outdir: 'dist',
+		entryNames: '[name]',
+		outExtension: {'.js': '.cjs'},
 		format: 'cjs',
 		minifyWhitespace: true,
 	}),

@@ -5,7 +5,7 @@
 import {dirname, resolve} from 'node:path';
 import {projectsCovering, socketPath} from '../base/places.js';
 import {realPath} from '../base/real-path.js';
-import {isSystemError, TroubleError} from '../base/trouble.js';
+import {isSystemError} from '../base/trouble.js';
 import {parsePayload, placesIn} from '../claude-code/payload.js';
 
 // For the payload to arrive and the instance to greet. A stopped instance costs no more than this.
@@ -27,16 +27,16 @@ async function answer(named: string | undefined, giveUpAt: (ms: number) => void)
 	if (!payload) return undefined;
 	const root = named === undefined ? projectFor(payload) : realPath(resolve(named));
 	if (!root) return undefined;
-	const {connectToInstance} = await import('../ipc/client.js');
-	const instance = await connectToInstance(root);
+	const {connectToInstance, ignoreTrouble} = await import('../ipc/client.js');
+	const instance = await connectToInstance(root).catch(ignoreTrouble);
 	if (!instance) return undefined;
 	// The instance keeps to the budget itself; this is for one that hangs.
 	giveUpAt(instance.hookBudgetMs + 500);
-	return instance.call.hook(payload, Date.now() - process.uptime() * 1000);
+	return instance.call.hook(payload, Date.now() - process.uptime() * 1000).catch(ignoreTrouble);
 }
 
 async function logIfBug(error: unknown): Promise<undefined> {
-	if (error instanceof TroubleError || isSystemError(error)) return;
+	if (isSystemError(error)) return;
 	const {logBug} = await import('../base/bug-log.js');
 	logBug(error, 'running the hook');
 }

@@ -1,5 +1,5 @@
 /**
- * Tells the servers of changes and files their results in the ledger.
+ * Tells the servers of changes and keeps their results in the ledger.
  * Invariant: a server's first results are taken as old only where no change since the start can have caused them.
  */
 import {join} from 'node:path';
@@ -33,7 +33,7 @@ interface Baseline {
 const isUp = ({state}: ServerStatus): boolean => state !== 'failed' && state !== 'missing';
 
 export interface CheckListener {
-	/** Resolves once every change now on disk has gone through `filesChanged`. */
+	/** Resolves once every change now on disk has gone through `filesChanged`. Never rejects. */
 	catchUp(): Promise<void>;
 	/** Never rejects. */
 	diff(editId: number): Promise<FileDiff | undefined>;
@@ -119,8 +119,8 @@ export class Checks {
 	 * hear of it with that batch if there is one, so that a problem can be traced to the batch's edits.
 	 */
 	async catchUp(recording?: Promise<unknown>): Promise<void> {
-		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs()]);
-		if (this.servers.hasInputChanges()) this.filesChanged([], []);
+		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.#hitBug)]);
+		if (this.servers.hasInputChanges()) this.guard(() => this.filesChanged([], []));
 		if (recorded.status === 'rejected') throw recorded.reason;
 	}
 
@@ -228,7 +228,7 @@ export class Checks {
 
 	async #decideBaseline(server: string, revision: number, held: HeldResults): Promise<void> {
 		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
-		await this.listener.catchUp().catch(this.#hitBug);
+		await this.listener.catchUp();
 		this.#states.set(server, {kind: 'set'});
 		for (const baseline of this.#baselines) this.guard(() => this.#reportFirst(baseline, server, held));
 		this.#noteChecked(server, revision);

@@ -40,8 +40,8 @@ export class GreenMoment {
 	}
 
 	/**
-	 * `isAsLastRunLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment is kept
-	 * until work goes on from here, so that a restart does not take away the way back.
+	 * `isAsLastRunLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment
+	 * is kept until work goes on from here, so that a restart does not take away the way back.
 	 */
 	settled(editId: number, isClean: ByBaseline<boolean>, isAsLastRunLeft: boolean): void {
 		if (!isClean.current && !isClean.first) return;

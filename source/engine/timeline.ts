@@ -25,7 +25,10 @@ export class Timeline {
 	#fileList: readonly FileStack[] | undefined;
 	latestId = 0;
 
-	constructor(editsPerFile: number, private readonly listener: {save(notes: EditNote[]): void; onChange(): void}) {
+	constructor(
+		editsPerFile: number,
+		private readonly listener: {save(notes: EditNote[]): void; onChange(): void},
+	) {
 		this.#stacks = new UndoStacks(editsPerFile);
 	}
 
@@ -40,7 +43,11 @@ export class Timeline {
 		for (const path of this.#stale) {
 			const latest = this.get(this.#latestIds.get(path));
 			if (latest?.path !== path) this.#files.delete(path);
-			else this.#files.set(path, keepIfEqual(this.#files.get(path), {path, latest, stack: this.#stacks.entries(path)}));
+			else
+				this.#files.set(
+					path,
+					keepIfEqual(this.#files.get(path), {path, latest, stack: this.#stacks.entries(path)}),
+				);
 		}
 		this.#stale.clear();
 		this.#fileList ??= [...this.#files.values()].sort((a, b) => b.latest.id - a.latest.id);

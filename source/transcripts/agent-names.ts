@@ -1,8 +1,8 @@
 /** Reads sessions' titles and subagents' descriptions: at first from the ends of a file, then from what is added to it. */
 import QuickLRU from 'quick-lru';
 import {asText} from '../base/fields.js';
-import {ignoreSystemError} from '../base/trouble.js';
 import {statOf} from '../base/stats.js';
+import {ignoreSystemError} from '../base/trouble.js';
 import {Follower} from './files/follower.js';
 import {fieldsOf} from './files/lines.js';
 import {yieldIfDue} from './files/pace.js';

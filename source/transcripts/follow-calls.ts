@@ -63,7 +63,11 @@ class CallFollower {
 		this.#home = new ClaudeHome(options.claudeDir);
 		this.#isMember = projectMembership(options.root);
 		this.#watch = new HomeWatch(this.#home, options.root, path => this.#note(path));
-		this.#findWritten().catch(error => (this.options.onBug ?? logBug)(error, ACTIVITY));
+		this.#findWritten().catch(error => this.#hitBug(error));
+	}
+
+	#hitBug(error: unknown): void {
+		(this.options.onBug ?? logBug)(error, ACTIVITY);
 	}
 
 	stop(): void {
@@ -98,7 +102,7 @@ class CallFollower {
 				await yieldIfDue();
 				if (!this.#isStopped) await this.#read(path);
 			} catch (error) {
-				if (!isSystemError(error)) (this.options.onBug ?? logBug)(error, ACTIVITY);
+				if (!isSystemError(error)) this.#hitBug(error);
 				// Its next change starts it afresh.
 				this.#files.delete(path);
 			}
@@ -145,7 +149,7 @@ class CallFollower {
 			}
 		} catch (error) {
 			// To start the file afresh would only lead to this line again.
-			(this.options.onBug ?? logBug)(error, ACTIVITY);
+			this.#hitBug(error);
 		}
 	}
 }

@@ -1,4 +1,4 @@
-import {readdirSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import {existsSync, readdirSync, rmSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
@@ -120,6 +120,8 @@ describe('the Stop hook', () => {
 describe('it is never in the way', () => {
 	const silence = {code: 0, stdout: '', stderr: ''};
 
+	const hasLoggedBug = project => existsSync(join(project.env.SIDELIGHT_STATE_DIR, 'bugs.log'));
+
 	test('with no instance, a stopped one or a stale socket', async () => {
 		const project = testProject(SHOP);
 		const agent = hookedAgent(project);
@@ -134,6 +136,7 @@ describe('it is never in the way', () => {
 		expect((await agent.bash('true')).told).toContain('b.ts:');
 		await watch.stop('SIGKILL');
 		expect((await agent.write('src/c.ts', mistyped('c'))).told).toBe('');
+		expect(hasLoggedBug(project)).toBe(false);
 	});
 
 	test('with a payload that it does not understand', async () => {
@@ -149,6 +152,7 @@ describe('it is never in the way', () => {
 		for (const input of ['', 'not json', 'null', '[1]', '{"hook_event_name":"Later"}', JSON.stringify(odd)]) {
 			expect(await sidelight(project, ['hook'], {input})).toEqual(silence);
 		}
+		expect(hasLoggedBug(project)).toBe(false);
 		expect(await sidelight(project, ['hook', '--unknown', '-C', '/nonexistent'], {input: '{}'})).toEqual(silence);
 		expect((await sidelightJson(project, ['check'])).status).toBe('clean');
 	});

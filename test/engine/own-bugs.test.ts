@@ -1,3 +1,4 @@
+import {randomUUID} from 'node:crypto';
 import {readFileSync} from 'node:fs';
 import {afterEach, expect, test, vi} from 'vitest';
 import {bugLogPath} from '../../source/base/bug-log.js';
@@ -17,7 +18,10 @@ afterEach(() => void vi.restoreAllMocks());
 
 const failOnce = (prototype, method) =>
 	vi.spyOn(prototype, method).mockImplementationOnce(() => {
-		throw new TypeError('made up');
+		const error = new TypeError('made up');
+		// The log leaves out a stack that it has just had.
+		error.stack += `\n    at ${randomUUID()}`;
+		throw error;
 	});
 
 function expectOurBug({troubles}) {

@@ -1,8 +1,8 @@
 import {rmSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {sidelightJson, startWatch} from '../support/command.js';
+import {processes} from '../support/processes.js';
 import {testProject} from '../support/project.js';
-import {processes} from '../support/servers.js';
 import {BROKEN_PRICE, PRICE, SHOP} from '../support/shop.js';
 
 test.each([

@@ -1,7 +1,7 @@
 /** Remembers which edits each batch of changes held, so that a server's result can be traced back to them. */
 import type {Origin, ProblemSite} from '../../diagnostics/ledger.js';
-import type {Edit, FileDiff} from '../../history/types.js';
 import {pathsOf} from '../../history/state.js';
+import type {Edit, FileDiff} from '../../history/types.js';
 import {cluesIn, type Suspect, weigher} from './evidence.js';
 
 // After a burst of thousands of edits, only the latest are weighed, and a problem names fewer still.

@@ -2,7 +2,6 @@
  * Answers the agents' hooks.
  * Invariant: an answer comes within the budget, and nothing counts as told unless the hook is still there to take it.
  */
-
 import QuickLRU from 'quick-lru';
 import {inTime} from '../../base/in-time.js';
 import {isError, isErrorOrWarning} from '../../diagnostics/counts.js';
