@@ -18,3 +18,9 @@ export function addNew<Item>(set: Set<Item>, item: Item): boolean {
 	set.add(item);
 	return true;
 }
+
+/** What a map holds for the key. The first time, that is made and stored. */
+export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+	if (!map.has(key)) map.set(key, make());
+	return map.get(key) as Value;
+}

@@ -2,6 +2,8 @@
  * One listener's registry: the screen's feed, a session or a subagent.
  * Invariant: a problem counts as told only if its line is in the summary that was sent.
  */
+
+import {remembered} from '../base/collections.js';
 import {MAX_SUMMARY_LENGTH, severityRank} from './format.js';
 import type {FileProblems, Problem} from './ledger.js';
 import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from './registry.js';
@@ -30,14 +32,13 @@ export class DeliveryTracker {
 	constructor(private readonly uriOf: (path: string) => string) {}
 
 	/** Drains the new problems that concern this listener, files with errors first. */
-	drain(standing: readonly FileProblems[], concerns: (problem: Problem) => boolean = () => true): Drain {
-		this.#forgetOutdated(standing);
+	drain(current: readonly FileProblems[], concerns: (problem: Problem) => boolean = () => true): Drain {
+		this.#forgetOutdated(current);
 
-		const waiting = standing.flatMap(({path, problems, asOfEdit}) => {
+		const waiting = current.flatMap(({path, problems, asOfEdit}) => {
 			const wanted = problems.filter(problem => problem.isNew && concerns(problem));
 			if (wanted.length === 0) return [];
-			const told = this.#told.get(path) ?? {uri: this.uriOf(path), asOfEdit, diagnostics: new Map()};
-			this.#told.set(path, told);
+			const told = remembered(this.#told, path, () => ({uri: this.uriOf(path), asOfEdit, diagnostics: new Map()}));
 			const wasTold = (problem: Problem) => Number(told.diagnostics.has(problem.id));
 			// Otherwise each edit to a file would bring its first ten again, and never the rest.
 			if (wanted.length > MAX_PER_FILE && told.diagnostics.size > 0) wanted.sort((a, b) => wasTold(a) - wasTold(b));
@@ -57,15 +58,12 @@ export class DeliveryTracker {
 		const files = this.#registry.drain({maxLength: MAX_SUMMARY_LENGTH});
 		const problems = files.flatMap(file => file.diagnostics.flatMap(diagnostic => problemOf.get(diagnostic) ?? []));
 		for (const {path, id, diagnostic} of problems) this.#told.get(path)?.diagnostics.set(id, diagnostic);
-		return {
-			files,
-			problems,
-			more: waiting.reduce((sum, file) => sum + file.diagnostics.length, 0) - problems.length,
-		};
+		const total = waiting.reduce((sum, file) => sum + file.diagnostics.length, 0);
+		return {files, problems, more: total - problems.length};
 	}
 
-	#forgetOutdated(standing: readonly FileProblems[]): void {
-		const byPath = new Map(standing.map(file => [file.path, file]));
+	#forgetOutdated(current: readonly FileProblems[]): void {
+		const byPath = new Map(current.map(file => [file.path, file]));
 		for (const [path, told] of this.#told) {
 			const file = byPath.get(path);
 			if (file?.asOfEdit !== told.asOfEdit) this.#registry.fileEdited(told.uri);

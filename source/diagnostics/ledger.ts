@@ -3,7 +3,7 @@
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
 
-import {addNew} from '../base/collections.js';
+import {addNew, remembered} from '../base/collections.js';
 import {severityRank} from './format.js';
 import {linesOf, pairDiagnostics, type Reported} from './pairing.js';
 import {identityOf} from './registry.js';
@@ -155,12 +155,8 @@ export class ProblemLedger {
 			for (const [server, entry] of this.#entries.get(path) ?? []) {
 				if (only && server !== only.server) continue;
 				entry.baseline = entry.problems.length > 0 ? reportedOf(entry) : undefined;
-				entry.problems = entry.problems.map(each => ({
-					...each,
-					...NO_ORIGIN,
-					isNew: false,
-					inBaseline: each.diagnostic,
-				}));
+				const old = {...NO_ORIGIN, isNew: false};
+				entry.problems = entry.problems.map(each => ({...each, ...old, inBaseline: each.diagnostic}));
 			}
 			this.#refresh(path);
 		}
@@ -193,10 +189,8 @@ export class ProblemLedger {
 	}
 
 	#entry(server: string, path: string): ServerReport {
-		const byServer = this.#entries.get(path) ?? new Map<string, ServerReport>();
-		const entry = byServer.get(server) ?? {text: '', problems: [], asOfEdit: 0};
-		this.#entries.set(path, byServer.set(server, entry));
-		return entry;
+		const byServer = remembered(this.#entries, path, () => new Map<string, ServerReport>());
+		return remembered(byServer, server, () => ({text: '', problems: [], asOfEdit: 0}));
 	}
 
 	#refresh(path: string): void {

@@ -1,6 +1,8 @@
 import {diffArrays} from 'diff';
 import {commonEnds} from '../base/common-ends.js';
 
+type Regions = {before: number[]; after: number[]};
+
 // Past this many differing lines, a rewritten stretch counts as one region.
 const MOST_DIFFERING_LINES = 600;
 
@@ -8,10 +10,7 @@ const MOST_DIFFERING_LINES = 600;
  * Numbers the lines of two versions so that corresponding places share a number: an unchanged line has one of its own,
  * and each changed stretch has one for both its sides. Indentation does not count as a change.
  */
-export function regionsOf(
-	before: readonly string[],
-	after: readonly string[],
-): {before: number[]; after: number[]} {
+export function regionsOf(before: readonly string[], after: readonly string[]): Regions {
 	const [old, current] = [before.map(line => line.trim()), after.map(line => line.trim())];
 	const {head, tail} = commonEnds(old, current);
 
@@ -22,7 +21,7 @@ export function regionsOf(
 	];
 	const unchanged = (count: number) => ({count, added: false, removed: false});
 
-	const regions = {before: [] as number[], after: [] as number[]};
+	const regions: Regions = {before: [], after: []};
 	let region = 0;
 	for (const {count, added, removed} of [unchanged(head), ...middle, unchanged(tail)]) {
 		for (let line = 0; line < count; line++) {

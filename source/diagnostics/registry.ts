@@ -3,7 +3,7 @@
  * Invariant: only what `drain` returns is marked as delivered.
  */
 
-import {addNew} from '../base/collections.js';
+import {addNew, remembered} from '../base/collections.js';
 import {formatWholeSummary, severityRank} from './format.js';
 import type {LspDiagnostic, LspFileDiagnostics, Position} from './types.js';
 
@@ -66,9 +66,8 @@ export class LspDiagnosticsRegistry {
 			}
 			if (diagnostics.length === 0) continue;
 			files.push({uri, diagnostics});
-			const delivered = this.#delivered.get(uri) ?? new Set();
+			const delivered = remembered(this.#delivered, uri, () => new Set<string>());
 			for (const diagnostic of diagnostics) delivered.add(identityOf(diagnostic));
-			this.#delivered.set(uri, delivered);
 		}
 		this.#pending.clear();
 		return files;

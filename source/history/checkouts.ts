@@ -1,6 +1,7 @@
 /** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
 import {existsSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
+import {remembered} from '../base/collections.js';
 import {gitFolderOf, readGitFile, repositoryTop} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
 import {statOf} from '../base/stats.js';
@@ -26,17 +27,17 @@ export const checkoutLabel = ({branch, commit}: Checkout): string =>
 const modifiedAt = (path: string): number | undefined => statOf(path)?.mtimeMs;
 
 /** Git's answers for refs that are packed or in a reftable, by repository. */
-const answers = new Map<string, {stamp: string; checkout: Checkout}>();
+const answers = new Map<string, {changeKey: string; checkout: Checkout}>();
 
 function askGit(top: string, files: string[], branch: string | undefined): Checkout {
-	const stamp = [branch, ...files.map(modifiedAt)].join();
+	const changeKey = [branch, ...files.map(modifiedAt)].join();
 	const known = answers.get(top);
-	if (known?.stamp === stamp) return known.checkout;
+	if (known?.changeKey === changeKey) return known.checkout;
 	const checkout = {
 		branch: branch ?? gitLine(top, 'symbolic-ref', '--short', '--quiet', 'HEAD') ?? null,
 		commit: gitLine(top, 'rev-parse', '--verify', '--quiet', 'HEAD') ?? null,
 	};
-	answers.set(top, {stamp, checkout});
+	answers.set(top, {changeKey, checkout});
 	return checkout;
 }
 
@@ -68,13 +69,11 @@ export class Checkouts {
 	/** The absolute top of the repository that holds a file. */
 	topOf(path: string): string | undefined {
 		const folder = dirname(path);
-		if (!this.#tops.has(folder)) this.#tops.set(folder, repositoryTop(join(this.root, folder)));
-		return this.#tops.get(folder);
+		return remembered(this.#tops, folder, () => repositoryTop(join(this.root, folder)));
 	}
 
 	at(top: string): Checkout | undefined {
-		if (!this.#checkouts.has(top)) this.#checkouts.set(top, readCheckout(top));
-		return this.#checkouts.get(top);
+		return remembered(this.#checkouts, top, () => readCheckout(top));
 	}
 
 	of(path: string): Checkout | undefined {

@@ -2,8 +2,9 @@
  * Reads a project's files as history sees them.
  * Invariant: no link is followed, neither the file nor a folder above it, and nothing but a plain file is read.
  */
-import {closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats} from 'node:fs';
+import {fstatSync, lstatSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {NO_FOLLOW, withOpenFile} from '../base/open-file.js';
 import {codeOf, isSystemError} from '../base/trouble.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
 
@@ -70,12 +71,7 @@ export class Disk {
 				}
 				if (!stats?.isFile()) return {state: ABSENT, stats};
 			}
-			const file = openSync(absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-			try {
-				return readOpenFile(file, this.maxFileBytes);
-			} finally {
-				closeSync(file);
-			}
+			return withOpenFile(absolute, NO_FOLLOW, file => readOpenFile(file, this.maxFileBytes));
 		} catch (error) {
 			if (!isSystemError(error)) throw error;
 			if (likelyPlain) return this.read(path);

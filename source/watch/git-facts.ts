@@ -1,21 +1,25 @@
-/** What git knows about tracking that the project's own .gitignore files do not say. */
+/** What git has to say about tracking: its .gitignore files, and its index. */
+
+import {fstatSync, readFileSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {NO_FOLLOW, withOpenFile} from '../base/open-file.js';
 import {childOf, foldersAbove} from '../base/paths.js';
 import {gitFolderOf, repositoryTop} from '../base/repository.js';
 import {runGit} from '../base/run-git.js';
 import {changeKeyOf, statOf} from '../base/stats.js';
-import {readGitignore} from './gitignore.js';
+import {unlessSystemError} from '../base/trouble.js';
 import type {OuterGitignore} from './rules.js';
 
-const LIST_IGNORED = [
-	'ls-files',
-	'-z',
-	'--cached',
-	'--ignored',
-	'--exclude-per-directory=.gitignore',
-	'--exclude=node_modules',
-];
+const PATTERNS = ['--exclude-per-directory=.gitignore', '--exclude=node_modules'];
+const LIST_IGNORED = ['ls-files', '-z', '--cached', '--ignored', ...PATTERNS];
+
+/** As for git, one that is missing, unreadable or not a plain file has no patterns. */
+export function readGitignore(path: string): string | undefined {
+	const read = (file: number) =>
+		fstatSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+	return unlessSystemError(() => withOpenFile(path, NO_FOLLOW, read));
+}
 
 /** The .gitignore files between the repository's top and the project, nearest first. */
 export function outerGitignores(root: string): OuterGitignore[] {
@@ -29,7 +33,7 @@ export function outerGitignores(root: string): OuterGitignore[] {
 	return found;
 }
 
-function indexStamp(folder: string): string | undefined {
+function indexChangeKey(folder: string): string | undefined {
 	const top = repositoryTop(folder);
 	// There is no index until something has been added.
 	const stats = top && statOf(join(gitFolderOf(top), 'index'));
@@ -40,28 +44,27 @@ function indexStamp(folder: string): string | undefined {
 export class CommittedFiles {
 	/** Why git gave no answer, by repository. Its last answer then stands. */
 	readonly failures = new Map<string, string>();
-	readonly #known = new Map<string, {stamp: string | undefined; paths: readonly string[]}>();
+	readonly #known = new Map<string, {changeKey: string | undefined; paths: readonly string[]}>();
 
 	constructor(private readonly root: string) {}
 
 	/** Gives the same array for as long as it holds the same paths. */
 	in(folder: string): readonly string[] {
 		const absolute = join(this.root, folder);
-		const stamp = indexStamp(absolute);
+		const changeKey = indexChangeKey(absolute);
 		const known = this.#known.get(folder);
-		if (known && known.stamp === stamp) return known.paths;
-		const answer = stamp === undefined ? {kind: 'answered' as const, text: ''} : runGit(absolute, ...LIST_IGNORED);
+		if (known && known.changeKey === changeKey) return known.paths;
+		const answer =
+			changeKey === undefined ? {kind: 'answered' as const, text: ''} : runGit(absolute, ...LIST_IGNORED);
 		let paths = known?.paths ?? [];
 		if (answer.kind === 'failed') this.failures.set(folder, answer.reason);
 		else {
 			this.failures.delete(folder);
-			const listed = answer.text
-				.split('\0')
-				.slice(0, -1)
-				.map(path => childOf(folder, path));
+			const names = answer.text.split('\0').filter(Boolean);
+			const listed = names.map(path => childOf(folder, path));
 			if (!isDeepStrictEqual(listed, paths)) paths = listed;
 		}
-		this.#known.set(folder, {stamp, paths});
+		this.#known.set(folder, {changeKey, paths});
 		return paths;
 	}
 
@@ -73,6 +76,6 @@ export class CommittedFiles {
 
 	patternsChangedIn(folder: string): void {
 		const [known] = [folder, ...foldersAbove(folder), ''].flatMap(top => this.#known.get(top) ?? []);
-		if (known) known.stamp = '';
+		if (known) known.changeKey = '';
 	}
 }

@@ -13,7 +13,7 @@ const STILL_MS = 75;
 /** An empty file has usually been truncated by a writer that is about to fill it. */
 const EMPTY_STILL_MS = 300;
 const LONGEST_WAIT_MS = 2000;
-const RESTLESS_CHANGES = 10;
+const NEVER_STILL_CHANGES = 10;
 /** A new file with a temporary name that is still there after this long is a real one. */
 const TEMPORARY_MS = 3000;
 
@@ -38,8 +38,8 @@ const dueAt = ({stillAt, overdueAt, heldUntil}: Waiting): number =>
 	Math.max(heldUntil, Math.min(stillAt, overdueAt));
 
 /** Whether it has been changing without a pause for most of the longest wait. A new file may just be a large one. */
-export const isRestless = ({existed, changes, stillAt, overdueAt}: Waiting): boolean =>
-	existed && changes >= RESTLESS_CHANGES && stillAt > overdueAt - LONGEST_WAIT_MS / 4;
+export const isNeverStill = ({existed, changes, stillAt, overdueAt}: Waiting): boolean =>
+	existed && changes >= NEVER_STILL_CHANGES && stillAt > overdueAt - LONGEST_WAIT_MS / 4;
 
 const heldFor = (path: string, file: SeenFile): number =>
 	looksTemporary(nameOf(path)) ? TEMPORARY_MS - Math.max(0, Date.now() - file.stamp.ctimeMs) : 0;

@@ -7,9 +7,9 @@ import {isDeepStrictEqual} from 'node:util';
 import {childOf, nameOf, parentOf} from '../base/paths.js';
 import {codeOf, isSystemError} from '../base/trouble.js';
 import type {Folder} from './folder.js';
-import {CommittedFiles, outerGitignores} from './git-facts.js';
-import {readGitignore} from './gitignore.js';
-import {type Selection, TELLING_NAMES} from './selection.js';
+import {CommittedFiles, outerGitignores, readGitignore} from './git-facts.js';
+
+import {MARKER_NAMES, type Selection} from './selection.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
 import {isKeptApart} from './version-control.js';
@@ -41,8 +41,8 @@ export class Scanner {
 	look(path: string): void {
 		const {folder, name} = this.tree.nearest(path);
 		this.#now = Date.now();
-		const isTelling = TELLING_NAMES.has(name) && folder.path === parentOf(path);
-		if (isTelling || folder.state === 'unreadable') this.#rescan(folder, 'new');
+		const isMarker = MARKER_NAMES.has(name) && folder.path === parentOf(path);
+		if (isMarker || folder.state === 'unreadable') this.#rescan(folder, 'new');
 		else if (folder.state === 'open') this.#visit(folder, name, 'new');
 	}
 

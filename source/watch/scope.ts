@@ -4,6 +4,7 @@
  * all along, and no undo may delete it.
  */
 
+import {remembered} from '../base/collections.js';
 import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
 import {type OuterGitignore, Rules} from './rules.js';
@@ -39,11 +40,7 @@ export function coverageOf(scope: Scope): Coverage {
 		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
 
-	function rulesIn(folder: string): Rules | Untracked {
-		const rules = known.get(folder) ?? findRules(folder);
-		known.set(folder, rules);
-		return rules;
-	}
+	const rulesIn = (folder: string): Rules | Untracked => remembered(known, folder, () => findRules(folder));
 
 	return file => {
 		if (isInVersionControlFolder(file)) return 'version-control';

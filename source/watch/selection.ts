@@ -7,7 +7,7 @@ import {swapOwners} from './temporary-names.js';
 import type {TreeOptions} from './types.js';
 
 /** Names that change how the folder that holds them is treated. */
-export const TELLING_NAMES = new Set(['.git', 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
+export const MARKER_NAMES = new Set(['.git', 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
 
 export class Selection {
 	readonly #interesting: Set<string>;

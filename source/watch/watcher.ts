@@ -7,7 +7,7 @@ import {nameOf, parentOf} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
 import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
-import {isRestless, Pending, type Waiting} from './pending.js';
+import {isNeverStill, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';
 import {coverageOf, type Scope} from './scope.js';
 import {survey} from './survey.js';
@@ -24,7 +24,7 @@ export interface NoticedChange {
 	/** It is still there, but no longer followed. */
 	hasLeft: boolean;
 	/** It has been written to again and again, with no pause. */
-	isRestless: boolean;
+	isNeverStill: boolean;
 }
 
 /** Files that fall due close together share a batch. */
@@ -129,7 +129,7 @@ export class Watcher {
 			noticedAt: waiting.noticedAt,
 			change: this.#changeOf(waiting),
 			hasLeft: waiting.difference === 'left',
-			isRestless: isRestless(waiting),
+			isNeverStill: isNeverStill(waiting),
 		}));
 	}
 

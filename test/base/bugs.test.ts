@@ -80,6 +80,12 @@ test('a failure keeps its stack on the way out of a worker', async () => {
 	expect(error.stack).toMatch(/^TypeError[\s\S]*at new GuardedStore/);
 });
 
+test('a worker that crashes is logged with its stack', async () => {
+	// It is not told which folders to read.
+	await new Promise(onCrash => startWorker('transcripts', {onCrash}));
+	expect(logged()).toMatch(/while running the transcripts thread\nTypeError[\s\S]*transcripts\.worker\.js/);
+});
+
 test('a bug in following one call is logged, and the next call is still told', async () => {
 	const project = testProject();
 	const since = Date.now();

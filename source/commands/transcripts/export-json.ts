@@ -1,6 +1,6 @@
 /** Streams a transcript as JSON. Invariant: the result equals the library's projection of the same lines. */
 
-import {readBytes} from '../../base/read-bytes.js';
+import {readBytes} from '../../base/open-file.js';
 import {TroubleError} from '../../base/trouble.js';
 import {type FileLine, linesOf, parseLine} from '../../transcripts/files/lines.js';
 import type {IndexCache} from '../../transcripts/indexing/index-cache.js';

@@ -41,7 +41,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	}
 
 	function read<Result>(use: (store: Store) => Result): Result | undefined {
-		const result = opened?.query(use);
+		const result = opened?.read(use, {isAsked: true});
 		if (opened?.failure) reportHealth();
 		return result;
 	}

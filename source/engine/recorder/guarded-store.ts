@@ -132,22 +132,12 @@ export class GuardedStore {
 		return this.#unfinishedUndo ?? this.failure;
 	}
 
-	/** Gives undefined if there is no store or it fails. */
-	read<Result>(use: (store: Store) => Result): Result | undefined {
+	/** Gives undefined if there is no store or it fails. `isAsked`: someone waits for the answer, so a bug is thrown on. */
+	read<Result>(use: (store: Store) => Result, {isAsked = false} = {}): Result | undefined {
 		try {
 			return this.store && use(this.store);
 		} catch (error) {
-			this.fail(error);
-			return undefined;
-		}
-	}
-
-	/** Like `read`, for an answer that someone waits for. A bug is thrown on, since no answer would pass for an empty one. */
-	query<Result>(use: (store: Store) => Result): Result | undefined {
-		try {
-			return this.store && use(this.store);
-		} catch (error) {
-			if (!isStoreError(error)) throw new TroubleError(logBug(error, 'using the history'));
+			if (isAsked && !isStoreError(error)) throw new TroubleError(cannotStore(this.folder.path, error));
 			this.fail(error);
 			return undefined;
 		}

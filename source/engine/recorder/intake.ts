@@ -54,12 +54,10 @@ const PORTION_BYTES = 16 * 1024 * 1024;
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
 function jobsFor({store, scanner}: Context, candidates: Iterable<Candidate>): Job[] {
 	const isBlank = store.files.isEmpty;
-	const jobs = [...candidates].map(
-		(candidate): Job => ({
-			...candidate,
-			...scanner.status(candidate.path),
-			recorded: isBlank ? undefined : store.files.get(candidate.path),
-		}),
+	const recordedAt = (path: string) => (isBlank ? undefined : store.files.get(path));
+	const jobs = Array.from(
+		candidates,
+		(each): Job => ({...each, ...scanner.status(each.path), recorded: recordedAt(each.path)}),
 	);
 	const gone = new Map<string, Job>();
 	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
@@ -79,11 +77,8 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const {store, disk, bursts, switches, scope} = context;
 	const {path, recorded} = job;
 	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
-		const lines = lineCounts(
-			step.before,
-			step.after,
-			state => (state === step.after && bytes) || store.blobs.load(state),
-		);
+		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
+		const lines = lineCounts(step.before, step.after, load);
 		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
 		const when = {changedAt, burst, offline: job.offline, ...switches.branchesOf(step.path, changedAt)};
 		const entry = store.log.append({...step, ...when, kind: changeOf(step), lines});
@@ -111,11 +106,8 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const {stamp, movedFrom} = job;
 	const {state, bytes} = disk.read(path, !isLink(stamp));
 	const source = movedFrom?.recorded?.state;
-	const isMove =
-		!!source &&
-		state !== ABSENT &&
-		state !== UNKNOWN &&
-		(source === state || (isUnstored(source) && isUnstored(state)));
+	const isRead = state !== ABSENT && state !== UNKNOWN;
+	const isMove = !!source && isRead && (source === state || (isUnstored(source) && isUnstored(state)));
 	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'moved'} : movedFrom, portion);
 	if (state === UNKNOWN) {
 		miss(true);

@@ -111,8 +111,8 @@ export class Recording {
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
 		if (afterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, false, afterSweep));
-		const restless = new Set(noticed.filter(each => each.isRestless).map(each => each.path));
-		this.guarded.markBusy(entries.filter(entry => restless.has(entry.path)).map(entry => entry.path));
+		const neverStill = new Set(noticed.filter(each => each.isNeverStill).map(each => each.path));
+		this.guarded.markBusy(entries.filter(entry => neverStill.has(entry.path)).map(entry => entry.path));
 
 		const changes = new Map<string, FileChange>();
 		for (const {path, change} of noticed) {

@@ -8,7 +8,7 @@ import type {StoreReport} from './types.js';
 
 export function storeReport(guarded: GuardedStore): StoreReport {
 	const path = guarded.folder.databasePath;
-	const contents = guarded.query(({sql, blobs}) => {
+	const contents = guarded.read(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
 		const unreadable = blobs.damaged().length;
 		if (unreadable > 0) damage.push(`${count(unreadable, 'stored version')} cannot be read back.`);

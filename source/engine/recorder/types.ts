@@ -2,7 +2,6 @@ import type {Trouble} from '../../base/trouble.js';
 import type {PatchOutcome} from '../../history/git-patch.js';
 import type {
 	ApplyOutcome,
-	Author,
 	Edit,
 	FileDiff,
 	PlanOutcome,
@@ -41,6 +40,8 @@ export type RecorderEvent =
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
 	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
 
+type EditNote = Pick<Edit, 'id'> & Partial<Pick<Edit, 'author' | 'introduced' | 'fixed' | 'agentStartedAt'>>;
+
 export interface StoreReport {
 	path: string;
 	formatVersion: number;
@@ -69,9 +70,7 @@ export interface Recorder {
 	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
-	annotate(
-		notes: {id: number; author?: Author; introduced?: number; fixed?: number; agentStartedAt?: number}[],
-	): void;
+	annotate(notes: EditNote[]): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
 	markGreen(editId: number): void;
 	/** Small facts that the engine keeps with the history, such as when a session's turn began. */

@@ -105,17 +105,12 @@ export function changeOf({fromPath, before, after}: FileTransition): FileDiff['c
 
 export function fileDiff(step: FileTransition, load: Load, withHunks = true): FileDiff {
 	const [before, after] = [sideOf(step.before, load), sideOf(step.after, load)];
-	const diff: FileDiff = {
-		path: step.path,
-		change: changeOf(step),
-		notes: notesOn(step, before, after),
-		hunks: [],
-		lines: null,
-	};
+	const modes: FileDiff['modes'] = {};
+	if (step.before !== ABSENT) modes.before = modeOf(step.before);
+	if (step.after !== ABSENT) modes.after = modeOf(step.after);
+	const notes = notesOn(step, before, after);
+	const diff: FileDiff = {path: step.path, change: changeOf(step), notes, modes, hunks: [], lines: null};
 	if (step.fromPath !== undefined) diff.fromPath = step.fromPath;
-	diff.modes = {};
-	if (step.before !== ABSENT) diff.modes.before = modeOf(step.before);
-	if (step.after !== ABSENT) diff.modes.after = modeOf(step.after);
 
 	const [oldLines, newLines] = [linesOf(before), linesOf(after)];
 	if (!oldLines || !newLines) return diff;

@@ -6,6 +6,8 @@ import {diffArrays} from 'diff';
 import {commonEnds} from '../../base/common-ends.js';
 import {uniquePairs} from './unique-pairs.js';
 
+export type Lines = readonly string[];
+
 /** Lines `oldStart` up to `oldEnd` became lines `newStart` up to `newEnd`, counted from 0. */
 export interface LineChange {
 	oldStart: number;
@@ -36,16 +38,12 @@ export const shifted = (change: LineChange, oldBy: number, newBy = oldBy): LineC
 	newEnd: change.newEnd + newBy,
 });
 
-function withoutCommonEnds(before: readonly string[], after: readonly string[]): LineChange {
+function withoutCommonEnds(before: Lines, after: Lines): LineChange {
 	const {head, tail} = commonEnds(before, after);
 	return {oldStart: head, oldEnd: before.length - tail, newStart: head, newEnd: after.length - tail};
 }
 
-function search(
-	before: readonly string[],
-	after: readonly string[],
-	maxEditLength: number,
-): LineChange[] | undefined {
+function search(before: Lines, after: Lines, maxEditLength: number): LineChange[] | undefined {
 	const middle = withoutCommonEnds(before, after);
 	const oldLines = before.slice(middle.oldStart, middle.oldEnd);
 	const newLines = after.slice(middle.newStart, middle.newEnd);
@@ -79,7 +77,7 @@ function search(
 	return changes;
 }
 
-export function lineChanges(before: readonly string[], after: readonly string[]): LineChange[] {
+export function lineChanges(before: Lines, after: Lines): LineChange[] {
 	const changes: LineChange[] = [];
 	let [oldAt, newAt] = [0, 0];
 	let workLeft = THOROUGH ** 2;
@@ -103,7 +101,7 @@ export const totalsOf = (changes: readonly LineChange[]): {added: number; remove
 });
 
 /** Quick enough for every edit of a large batch. Where very many lines have moved, those are not counted. */
-export function countLines(before: readonly string[], after: readonly string[]): {added: number; removed: number} {
+export function countLines(before: Lines, after: Lines): {added: number; removed: number} {
 	const changes = search(before, after, QUICK);
 	if (changes) return totalsOf(changes);
 	const unmatched = new Map<string, number>();

@@ -53,9 +53,8 @@ function combine(base: readonly string[], present: Side, target: Side, newline: 
 		const [now, wanted] = [present, target].map(side => {
 			const own = members.filter(change => change.side === side);
 			const [first, last] = [own[0], own.at(-1)];
-			return (
-				first && last && side.lines.slice(first.newStart - first.oldStart + start, last.newEnd + end - last.oldEnd)
-			);
+			if (!first || !last) return undefined;
+			return side.lines.slice(first.newStart - first.oldStart + start, last.newEnd + end - last.oldEnd);
 		});
 		const chosen = (wanted ?? now ?? []).join('');
 		if (start > done) pieces.push(base.slice(done, start).join(''));

@@ -1,10 +1,8 @@
 /** The base of a merge with one side's changes worked into it, line by line, as a diff would show them. */
 
 import {addNew} from '../../base/collections.js';
-import type {LineChange} from './line-changes.js';
+import type {LineChange, Lines} from './line-changes.js';
 import {depthOf, isBlank} from './outline.js';
-
-type Lines = readonly string[];
 
 export interface Side {
 	lines: Lines;

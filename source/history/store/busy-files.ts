@@ -19,7 +19,7 @@ export const databaseOf = (path: string): string => path.replace(/(-wal|-shm|-jo
 const LATEST_CHANGES = `SELECT time, added IS NULL, author ->> 'certainty' IS 'exact' FROM edits
 	WHERE path = ? AND kind NOT IN ('undo', 'redo') AND from_checkout IS NULL ORDER BY id DESC LIMIT ?`;
 
-type Change = [time: number, isBinary: number, isExact: number];
+type LatestChange = [time: number, isBinary: number, isExact: number];
 
 export class BusyFiles {
 	constructor(private readonly sql: Sql) {}
@@ -37,7 +37,7 @@ export class BusyFiles {
 	}
 
 	changesAllTheTime(path: string): boolean {
-		const latest = this.sql.rows<Change>(LATEST_CHANGES, path, AS_ANY.changes);
+		const latest = this.sql.rows<LatestChange>(LATEST_CHANGES, path, AS_ANY.changes);
 		if (latest.some(([, , isExact]) => isExact)) return false;
 		const isBinary = latest.every(([, binary]) => binary);
 		const {changes, withinMs} = isNamedLikeData(path) ? AS_NAMED : isBinary ? AS_BINARY : AS_ANY;

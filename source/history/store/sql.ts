@@ -1,5 +1,6 @@
 /** A SQLite connection with its statements prepared once. Rows are arrays, in the order of the query's columns. */
 import Database from 'libsql';
+import {remembered} from '../../base/collections.js';
 import {messageOf} from '../../base/trouble.js';
 import {StoreError} from './errors.js';
 
@@ -25,15 +26,15 @@ export class Sql {
 
 	/** Gives the id of the row that it inserted, if any. */
 	run(query: string, ...values: Value[]): number {
-		return Number(this.#use(query, false, statement => statement.run(values)).lastInsertRowid);
+		return Number(this.#prepared(query, false).run(values).lastInsertRowid);
 	}
 
 	row<Row extends unknown[]>(query: string, ...values: Value[]): Row | undefined {
-		return this.#use(query, true, statement => statement.get(values) as Row | undefined);
+		return this.#prepared(query, true).get(values) as Row | undefined;
 	}
 
 	rows<Row extends unknown[]>(query: string, ...values: Value[]): Row[] {
-		return this.#use(query, true, statement => statement.all(values) as Row[]);
+		return this.#prepared(query, true).all(values) as Row[];
 	}
 
 	value<Result>(query: string, ...values: Value[]): Result | undefined {
@@ -62,13 +63,10 @@ export class Sql {
 		this.#database.close();
 	}
 
-	#use<Result>(query: string, givesRows: boolean, use: (statement: Statement) => Result): Result {
-		let statement = this.#statements.get(query);
-		if (!statement) {
-			statement = this.#database.prepare<[Value[]]>(query);
-			if (givesRows) statement.raw();
-			this.#statements.set(query, statement);
-		}
-		return use(statement);
+	#prepared(query: string, givesRows: boolean): Statement {
+		return remembered(this.#statements, query, () => {
+			const statement = this.#database.prepare<[Value[]]>(query);
+			return givesRows ? statement.raw() : statement;
+		});
 	}
 }

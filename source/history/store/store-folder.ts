@@ -6,7 +6,7 @@
 import {chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {logBug} from '../../base/bug-log.js';
-import {readBytes} from '../../base/read-bytes.js';
+import {readBytes} from '../../base/open-file.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
 import type {StoreBusy} from '../types.js';
 import {isDamage, isStoreError} from './errors.js';

@@ -8,7 +8,7 @@ import {codeOf, messageOf} from '../../base/trouble.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
 import {isUntouched, lstatIfThere} from '../disk.js';
 import {isUndoTarget} from '../stacks.js';
-import {ABSENT, type State, transitionsOf} from '../state.js';
+import {ABSENT, pathsOf, type State, transitionsOf} from '../state.js';
 import {isStoreError} from '../store/errors.js';
 import type {LogEntry} from '../store/log.js';
 import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
@@ -127,7 +127,7 @@ function applyWhole(context: UndoContext, plan: UndoPlan, options: UndoOptions):
 	if (lost.length > 0) return refused(unrestorable(lost, lost.length < steps.length));
 	const preflight = new Preflight(disk);
 	const transitions = steps.flatMap(transitionsOf);
-	const paths = transitions.map(({path}) => path);
+	const paths = steps.flatMap(pathsOf);
 	const crossing = branchRefusal(context.checkouts, paths, plan.work.origins, options);
 	const refusal = crossing ?? preflight.refusal(transitions, options.force ?? false);
 	if (refusal) return refused(refusal);

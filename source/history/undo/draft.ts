@@ -1,5 +1,6 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
 import {basename} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -46,18 +47,14 @@ export class Draft {
 
 	/** As last recorded. A file that nothing records any more is read from the disk. */
 	present(path: string): State {
-		let state = this.#present.get(path);
-		if (state === undefined) {
+		return remembered(this.#present, path, () => {
 			const {store, disk, isTracked} = this.context;
-			state = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
-			if (state === UNKNOWN) {
-				const reading = disk.read(path);
-				state = reading.state;
-				if (reading.bytes && !store.blobs.has(state)) this.extraBytes.set(state, reading.bytes);
-			}
-			this.#present.set(path, state);
-		}
-		return state;
+			const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
+			if (recorded !== UNKNOWN) return recorded;
+			const {state, bytes} = disk.read(path);
+			if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
+			return state;
+		});
 	}
 
 	get(path: string): State {

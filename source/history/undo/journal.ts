@@ -8,7 +8,6 @@ import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
 import {isStoreError, StoreError} from '../store/errors.js';
-import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import type {FileTransition, Marks} from '../types.js';
 import type {UndoContext} from './draft.js';
@@ -34,10 +33,7 @@ export function bytesOf(store: Store, state: State): Buffer {
 }
 
 /** Logs the undo. Gives its entries, and the ids of older ones whose marks changed. */
-export function finish(
-	{store, disk, checkouts, isTracked}: UndoContext,
-	journal: Journal,
-): {entries: LogEntry[]; revised: number[]} {
+export function finish({store, disk, checkouts, isTracked}: UndoContext, journal: Journal) {
 	const {kind, steps, writes, redoes} = journal;
 	const {log, files, blobs} = store;
 	const view = disk.afresh();

@@ -43,7 +43,7 @@ function withTheirDatabases(chosen: readonly string[], all: readonly string[]): 
 export function leaveBusyFiles(
 	draft: Draft,
 	request: UndoRequest,
-	paths: readonly string[],
+	paths: string[],
 	preflight: Preflight,
 ): string[] {
 	const {store, disk} = draft.context;

@@ -5,6 +5,7 @@
 
 import {accessSync, constants, readdirSync} from 'node:fs';
 import {join} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import {ignoreSystemError} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
 import {type Disk, lstatIfThere, type Reading} from '../disk.js';
@@ -41,13 +42,7 @@ export class Preflight {
 
 	/** Read once, and kept without its bytes. */
 	at(path: string): Reading {
-		let reading = this.#readings.get(path);
-		if (!reading) {
-			const {state, stats} = this.disk.read(path);
-			reading = {state, stats};
-			this.#readings.set(path, reading);
-		}
-		return reading;
+		return remembered(this.#readings, path, () => ({...this.disk.read(path), bytes: undefined}));
 	}
 
 	refusal(transitions: PathTransition[], force: boolean): Refusal | undefined {

@@ -55,9 +55,8 @@ function draftEdits(draft: Draft, ids: number[], isGroup = false): Drafted | Ref
 			'Use "sidelight redo" or "sidelight rewind".',
 		);
 	}
-	return nothingToDo(
-		entries.length === 1 ? `Edit #${ids[0]} is already undone.` : 'Those edits are already undone.',
-	);
+	const subject = entries.length === 1 ? `Edit #${ids[0]} is` : 'Those edits are';
+	return nothingToDo(`${subject} already undone.`);
 }
 
 function draftFile(draft: Draft, path: string): Drafted | Refusal {
@@ -74,9 +73,8 @@ function draftFile(draft: Draft, path: string): Drafted | Refusal {
 	const target = store.log.undoTarget(path);
 	if (target !== undefined) return draftEdits(draft, [target]);
 	if (why) return untracked(path, why);
-	return store.log.lastDropped(path) === undefined
-		? nothingToDo(`${path} has no edit left to undo.`)
-		: droppedPast(path);
+	if (store.log.lastDropped(path) !== undefined) return droppedPast(path);
+	return nothingToDo(`${path} has no edit left to undo.`);
 }
 
 function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {

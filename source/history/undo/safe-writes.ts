@@ -5,7 +5,6 @@
 
 import {
 	chmodSync,
-	closeSync,
 	constants,
 	fchmodSync,
 	fchownSync,
@@ -14,7 +13,6 @@ import {
 	futimesSync,
 	linkSync,
 	mkdirSync,
-	openSync,
 	readdirSync,
 	renameSync,
 	rmdirSync,
@@ -25,6 +23,7 @@ import {
 	writeFileSync,
 } from 'node:fs';
 import {dirname, join} from 'node:path';
+import {NO_FOLLOW, withOpenFile} from '../../base/open-file.js';
 import {codeOf, unlessSystemError} from '../../base/trouble.js';
 import {type Disk, lstatIfThere} from '../disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
@@ -47,13 +46,10 @@ function freshTime(replaced: Stats | undefined): number {
 }
 
 function withFile(path: string, flags: number, use: (file: number) => void, sync = true): void {
-	const file = openSync(path, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK, 0o600);
-	try {
+	withOpenFile(path, flags | NO_FOLLOW, file => {
 		use(file);
 		if (sync) fsyncSync(file);
-	} finally {
-		closeSync(file);
-	}
+	});
 }
 
 function fill(file: number, state: State, bytes: Buffer, replaced: Stats | undefined): void {

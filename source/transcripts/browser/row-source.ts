@@ -36,12 +36,8 @@ export class RowSource extends StepReader {
 		};
 	}
 
-	selected(
-		row: number,
-		{showsRaw, isUnfolded}: ViewOptions,
-		sessionPath: string,
-		generation: number,
-	): SelectedStep {
+	selected(row: number, options: ViewOptions, sessionPath: string, generation: number): SelectedStep {
+		const {showsRaw, isUnfolded} = options;
 		const {isPartial, rows} = this.index;
 		const {from, to, isAbandoned} = this.index.turnOf(row);
 		const lines = this.linesOf(row);

@@ -3,7 +3,7 @@
  * Invariant: however the writes are torn, the lines it gives are those of the whole file, or it says that it is stale.
  */
 
-import {readBytes} from '../../base/read-bytes.js';
+import {readBytes} from '../../base/open-file.js';
 import {statOf} from '../../base/stats.js';
 import {type FileLine, fieldsOf, LineReader} from './lines.js';
 

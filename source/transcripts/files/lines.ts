@@ -3,7 +3,7 @@
  * Invariant: files are opened for reading only, and no descriptor stays open between calls.
  */
 import {asCount, type Fields, parseFields} from '../../base/fields.js';
-import {readBytes} from '../../base/read-bytes.js';
+import {readBytes} from '../../base/open-file.js';
 
 /** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;

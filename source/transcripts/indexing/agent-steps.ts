@@ -20,7 +20,7 @@ export class AgentSteps {
 	prompt: {hash: number; text: string} | undefined;
 	startedAt = 0;
 	/** Whether it last gave a reply and asked for nothing more. */
-	isResting = false;
+	isIdle = false;
 	readonly #messages = new IdTable();
 	readonly #counted = new NumberList();
 
@@ -30,7 +30,7 @@ export class AgentSteps {
 	note(step: Step, raw: Fields): void {
 		if (step.kind === 'prompt') this.prompt ??= {hash: hashOf(step.text.trim()), text: oneLine(step.text)};
 		if (step.kind === 'notice' || step.kind === 'diagnostics') return;
-		this.isResting = step.kind === 'reply' && asFields(raw.message).stop_reason !== 'tool_use';
+		this.isIdle = step.kind === 'reply' && asFields(raw.message).stop_reason !== 'tool_use';
 	}
 
 	/** One reply takes several lines, each with the usage so far, so a later line replaces an earlier one's counts. */

@@ -14,7 +14,7 @@ const KEPT_DIGESTS = 2000;
 /** A finished file below this size is quicker to scan again than it is worth keeping. */
 const SMALL_BYTES = 4 * 1024 * 1024;
 
-export interface AgentDigest extends Pick<AgentSteps, 'agentId' | 'prompt' | 'startedAt' | 'isResting'> {
+export interface AgentDigest extends Pick<AgentSteps, 'agentId' | 'prompt' | 'startedAt' | 'isIdle'> {
 	steps: number;
 	tokens: Tokens;
 }
@@ -30,8 +30,8 @@ export interface Digest {
 	calls: IdTable;
 }
 
-function agentDigestOf({agentId, prompt, startedAt, isResting, steps, tokens}: AgentSteps): AgentDigest {
-	return {agentId, prompt, startedAt, isResting, steps: steps.length, tokens: {...tokens}};
+function agentDigestOf({agentId, prompt, startedAt, isIdle, steps, tokens}: AgentSteps): AgentDigest {
+	return {agentId, prompt, startedAt, isIdle, steps: steps.length, tokens: {...tokens}};
 }
 
 function digestOf({index, counts}: Transcript, writtenAt: number): Digest {

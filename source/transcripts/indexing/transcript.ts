@@ -20,7 +20,7 @@ class Scan {
 
 	constructor(
 		path: string,
-		readonly index: StepIndex,
+		readonly index = StepIndex.of(path),
 		readonly start = 0,
 	) {
 		this.follower = new Follower(path, start);
@@ -54,7 +54,7 @@ export class Transcript {
 	#tail: Scan | undefined;
 
 	constructor(readonly path: string) {
-		this.#whole = new Scan(path, StepIndex.of(path));
+		this.#whole = new Scan(path);
 	}
 
 	get index(): StepIndex {
@@ -120,7 +120,7 @@ export class Transcript {
 	}
 
 	#startOver(): void {
-		this.#whole = new Scan(this.path, StepIndex.of(this.path));
+		this.#whole = new Scan(this.path);
 		this.#tail = undefined;
 		this.trouble = undefined;
 		this.isWhole = false;

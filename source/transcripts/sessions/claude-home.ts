@@ -1,6 +1,6 @@
 /** Finds the files in a Claude folder, and which session each belongs to. Invariant: it reads first lines at most. */
 import {basename, dirname, join, relative, sep} from 'node:path';
-import {addTo} from '../../base/collections.js';
+import {addTo, remembered} from '../../base/collections.js';
 import {entriesIn} from '../../base/folder-names.js';
 import {statOf} from '../../base/stats.js';
 import {unlessSystemError} from '../../base/trouble.js';
@@ -100,9 +100,7 @@ export class ClaudeHome {
 	}
 
 	#flatAgentsIn(folder: string): Promise<Map<string, string[]>> {
-		const found = this.#flatAgents.get(folder) ?? this.#groupFlatAgents(folder);
-		this.#flatAgents.set(folder, found);
-		return found;
+		return remembered(this.#flatAgents, folder, () => this.#groupFlatAgents(folder));
 	}
 
 	async #groupFlatAgents(folder: string): Promise<Map<string, string[]>> {

@@ -1,6 +1,7 @@
 /** Lists sessions from the two ends of their files, so that a session's size makes no difference. */
 
 import {dirname} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import {statOf} from '../../base/stats.js';
 import type {Trouble} from '../../base/trouble.js';
 import {yieldIfDue} from '../files/pace.js';
@@ -75,11 +76,8 @@ export class SessionFinder {
 		const isNamed = () => isNamedAfter(dirname(path), this.root);
 		let entry: SessionEntry;
 		try {
-			let home: string | undefined;
-			const homeFor = (first: string) => {
-				home ??= homeOf(path, first);
-				return home;
-			};
+			const homes = new Map<string, string>();
+			const homeFor = (first: string) => remembered(homes, first, () => homeOf(path, first));
 			const belongs = (first: string) => this.#isMember(first) || this.#isMember(homeFor(first));
 			const facts = readEnds(path, stats.size, first => isAll || belongs(first));
 			if (!facts?.hasMessages) return facts && 'empty';

@@ -1,5 +1,6 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
 import {dirname, isAbsolute, join, relative, resolve} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import {namesIn} from '../../base/folder-names.js';
 import {isWithin} from '../../base/paths.js';
 import {formerRootsOf} from '../../base/project-record.js';
@@ -36,9 +37,5 @@ export function projectMembership(root: string): (cwd: string) => boolean {
 		const holds = (path: string) => folders.some(folder => isWithin(folder, path));
 		return holds(cwd) || (isAbsolute(cwd) && !!statOf(cwd) && holds(realPath(cwd)));
 	}
-	return cwd => {
-		const isMember = known.get(cwd) ?? decide(cwd);
-		known.set(cwd, isMember);
-		return isMember;
-	};
+	return cwd => remembered(known, cwd, () => decide(cwd));
 }

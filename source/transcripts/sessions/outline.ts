@@ -45,10 +45,10 @@ export const agentName = (agent: AgentNode): string => agent.description ?? (age
 
 function endingOf({digest, meta, file}: FoundAgent, call: StartingCall | undefined): Ending | undefined {
 	// A workflow's end says nothing about one of its agents until the whole run is over.
-	if (call?.ending && !(call.runId && digest.isResting)) return call.ending;
+	if (call?.ending && !(call.runId && digest.isIdle)) return call.ending;
 	// Some clients write a reply's text before they know that a call follows.
 	const isOver =
-		meta.finished === true || (digest.isResting && (meta.finished !== false || !isActive(file.writtenAt)));
+		meta.finished === true || (digest.isIdle && (meta.finished !== false || !isActive(file.writtenAt)));
 	return isOver ? 'done' : undefined;
 }
 

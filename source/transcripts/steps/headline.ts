@@ -5,7 +5,7 @@ import {byteSize, count} from '../../base/words.js';
 import {type Call, isEdit, type Picture, type Step} from './types.js';
 
 const LONGEST = 240;
-const TELLING_FIELDS = [
+const HEADLINE_FIELDS = [
 	'command',
 	'description',
 	'pattern',
@@ -50,7 +50,7 @@ function callText(call: Call, cwd: string): string {
 	if (name === 'Bash') return (asText(input.command) ?? '').replace(/^cd (\S+|"[^"]*") && /, '');
 	const candidates = [
 		name === 'Workflow' && /description: ['"](.*)['"]/.exec(asText(input.script)?.slice(0, 1000) ?? '')?.[1],
-		...TELLING_FIELDS.map(field => input[field]),
+		...HEADLINE_FIELDS.map(field => input[field]),
 		asFields(asList(input.questions)[0]).question,
 		Object.values(input).find(asText),
 	];

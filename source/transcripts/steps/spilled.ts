@@ -4,7 +4,7 @@
  */
 import {lstatSync} from 'node:fs';
 import {join} from 'node:path';
-import {readBytes} from '../../base/read-bytes.js';
+import {readBytes} from '../../base/open-file.js';
 import {isSystemError, messageOf} from '../../base/trouble.js';
 import {byteSize} from '../../base/words.js';
 import {sessionFolder} from '../sessions/layout.js';
