@@ -10,8 +10,8 @@ import {writingCallOf} from './tools.js';
 export function claudeTranscripts(root: string): TranscriptSource {
 	const names = new AgentNameReader(claudeDir(), root);
 	return {
-		follow: (since, onCall, onWritten) =>
-			followAgentCalls({claudeDir: claudeDir(), root, since, onWritten}, found => {
+		follow: (since, {onCall, ...listener}) =>
+			followAgentCalls({claudeDir: claudeDir(), root, since, ...listener}, found => {
 				const call = writingCallOf(found);
 				if (call) onCall(call);
 			}),

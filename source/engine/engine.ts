@@ -47,10 +47,7 @@ export class Engine {
 	readonly recorder = this.#worker.call;
 	readonly model = new ModelStore(() => this.#buildModel());
 	readonly health = new Health(trouble => this.#announce({kind: 'trouble', trouble}));
-	readonly timeline = new Timeline({
-		save: notes => void this.#unlessFailed(this.recorder.annotate(notes)),
-		onChange: () => this.model.changed(),
-	});
+	readonly timeline: Timeline;
 	readonly green = new GreenMoment(editId => {
 		void this.#unlessFailed(this.recorder.markGreen(editId));
 		this.model.changed();
@@ -83,6 +80,10 @@ export class Engine {
 		readonly transcripts: TranscriptSource,
 	) {
 		const onBug = this.health.reportBug;
+		this.timeline = new Timeline(config.editsPerFile, {
+			save: notes => void this.#unlessFailed(this.recorder.annotate(notes)),
+			onChange: () => this.model.changed(),
+		});
 		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
 		this.checks = new Checks(root, config, {
 			catchUp: () => this.catchUp(),
@@ -137,11 +138,11 @@ export class Engine {
 		const {files} = await watching;
 		if (this.#isStopping) return;
 		this.#snapshot = undefined;
-		this.#stopFollowing = this.transcripts.follow(
-			since,
-			call => this.attribution.callSeenInTranscript(call),
-			sessionId => this.#names.refresh(sessionId),
-		);
+		this.#stopFollowing = this.transcripts.follow(since, {
+			onCall: call => this.attribution.callSeenInTranscript(call),
+			onWritten: sessionId => this.#names.refresh(sessionId),
+			onBug: this.health.reportBug,
+		});
 		this.#names.want(sessionIdsOf(this.timeline.edits));
 		this.#announce({kind: 'ready', files});
 		// These are about the config, so they stay out of the model's troubles.

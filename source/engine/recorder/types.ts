@@ -6,28 +6,22 @@ import type {
 	FileDiff,
 	PlanOutcome,
 	Retention,
+	StoreBusy,
 	UndoOptions,
 	UndoPlan,
 	UndoRequest,
 	Version,
 } from '../../history/types.js';
-import type {FileChange, ServerInterest} from '../../watch/types.js';
+import type {FileChange, TreeOptions} from '../../watch/types.js';
 import type {WritingCall} from '../api/agent-events.js';
 
-export interface RecorderOptions extends Retention {
-	root: string;
+export interface RecorderOptions extends Retention, TreeOptions {
 	storeDir: string;
-	/** Patterns in .gitignore syntax that add to and take from what is tracked. */
-	include: readonly string[];
-	exclude: readonly string[];
-	maxFiles: number;
-	interest: ServerInterest;
 }
 
 export type OpenOutcome =
 	| {kind: 'opened'}
-	/** Another process holds the store. */
-	| {kind: 'busy'; pid: number | undefined}
+	| StoreBusy
 	/** The store cannot be used, such as one of a newer format. `watch` still works, and stores nothing. */
 	| {kind: 'unusable'; trouble: Trouble};
 
@@ -45,6 +39,9 @@ export type RecorderEvent =
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
 	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
+
+export type EditNote = Pick<Edit, 'id'> &
+	Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt'>>;
 
 export interface StoreReport {
 	path: string;
@@ -74,10 +71,7 @@ export interface Recorder {
 	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
-	annotate(
-		notes: (Pick<Edit, 'id'> &
-			Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt'>>)[],
-	): void;
+	annotate(notes: EditNote[]): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
 	markGreen(editId: number | undefined): void;
 	greenEditId(): number | undefined;
