@@ -2,7 +2,7 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import chalk from 'chalk';
 import {render} from 'ink';
-import type {FunctionComponent} from 'react';
+import {type FunctionComponent, type ReactElement, useSyncExternalStore} from 'react';
 import {inTime} from '../base/in-time.js';
 import {ErrorBoundary} from './components/error-boundary.js';
 import {fillInLines} from './components/lines.js';
@@ -36,15 +36,21 @@ export async function runScreen<Props extends object>(
 	const look = {ascii: options.ascii, color: !process.env.NO_COLOR};
 	const frame = createStore('');
 	const resizes = createStore(0);
+	const keysHandled = createStore(0);
 	const quit = () => ink.unmount();
-	const inputs = new InputQueue({render: () => ink.rerender(app), quit});
+	const inputs = new InputQueue({render: () => keysHandled.set(keysHandled.get() + 1), quit});
 	const terminal = new Terminal(options.mouse, {
 		onInput: input => void inputs.push(input),
 		onResize: () => resizes.set(resizes.get() + 1),
 	});
 
 	const {stdin, type} = inkStdin();
-	inputs.on('input', input => input.kind === 'key' && type(input.bytes));
+	inputs.on('input', input => {
+		if (input.kind !== 'key') return;
+		type(input.bytes);
+		const hasAppFailed = inputs.listenerCount('input') === 1;
+		if (hasAppFailed && ['q', 'ctrl-c'].includes(input.name)) quit();
+	});
 	const stdout = inkStdout(
 		() => terminal.size.columns,
 		text => {
@@ -75,9 +81,15 @@ export async function runScreen<Props extends object>(
 		</TerminalContext>
 	);
 
+	function Root(): ReactElement {
+		// A change in a store has React render at once, and all other changes with it.
+		useSyncExternalStore(keysHandled.subscribe, keysHandled.get);
+		return app;
+	}
+
 	terminal.hold();
 	// `debug` has Ink write each frame whole, and at once.
-	const ink = render(app, {
+	const ink = render(<Root />, {
 		stdin,
 		stdout,
 		debug: true,

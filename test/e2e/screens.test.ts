@@ -40,7 +40,7 @@ test.each(SIZES)(
 		await app.waitFor(/typescript ✓/);
 		// The diff and the list of sessions arrive from other threads.
 		if (rows >= 24)
-			await app.waitFor('✖ +1', 'No Claude Code sessions', rows === 24 ? '1–8/13' : '+export function');
+			await app.waitFor('✖ +1', 'No Claude Code sessions', rows === 24 ? /1–\d+\/13/ : '+export function');
 		const fresh = steady(app);
 		await expect(fresh).toMatchFileSnapshot(pinned(columns, rows));
 

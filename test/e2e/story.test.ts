@@ -132,7 +132,7 @@ test('views, filters, the baseline key, and a selection that stays put', async (
 	await app.waitFor('[all]', 'old.ts:');
 	app.press(']');
 	await app.waitFor('[feed]', 'drain');
-	app.press(']', 'B', 'v', 'v', 'v');
+	app.press(']', 'B', 'enter', 'v', 'v', 'v');
 	await app.waitFor('No new problems', '4 older');
 });
 
@@ -175,4 +175,91 @@ test('the demo tells the whole story: error, edit, step, undo', async () => {
 	expect(await app.exited).toBe(0);
 	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);
 	expect(readdirSync(scratch.env.HOME)).toEqual([]);
+});
+
+test('the menu keeps its choice through resizes, and Enter applies the one that it points at', async () => {
+	const {project, app} = await openApp();
+	project.write('notes.txt', 'kept\n');
+	await sidelight(project, ['check']);
+	await hookedAgent(project).write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('z', 'j', 'j');
+	await app.waitFor('› Rewind all to before #2');
+	for (const [columns, rows] of [
+		[90, 36],
+		[40, 9],
+		[20, 5],
+		[120, 36],
+	]) {
+		app.resize(columns, rows);
+		if (columns < 30) await app.waitFor('Too small');
+		else
+			await app.waitUntil(
+				() => app.lines().at(-2).length === columns && app.screen().includes('› Rewind all to before'),
+			);
+	}
+	// A digit is ink-select-input's own key for choosing at once.
+	app.press('1', '4', 'k', 'k');
+	await app.waitFor('› This edit', 'change src/price.ts');
+	app.press('enter');
+	await app.waitFor('Restored src/price.ts');
+	expect([project.read('src/price.ts'), project.read('notes.txt')]).toEqual([PRICE, 'kept\n']);
+});
+
+test("the menu on an agent's edit offers its turn", async () => {
+	const {project, app} = await openApp();
+	const agent = hookedAgent(project);
+	await agent.hook('UserPromptSubmit', {prompt: 'Go on'});
+	await agent.write('earlier.txt', 'stays\n');
+	await agent.hook('UserPromptSubmit', {prompt: 'Go on'});
+	await agent.write('notes.txt', 'goes\n');
+	await agent.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('z');
+	await app.waitFor('This turn: 2 edits in 2 files');
+	app.press(app.screen().includes('Made together') ? 'jj' : 'j');
+	await app.waitFor('› This turn');
+	app.press('enter');
+	await app.waitFor('Restored 2 files');
+	expect(['earlier.txt', 'notes.txt'].map(path => existsSync(project.path(path)))).toEqual([true, false]);
+});
+
+test('B asks first, and can be gone back on, with the moment that rewind --green leads to', async () => {
+	const {project, app} = await openApp();
+	project.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('B');
+	await app.waitFor('1 new problem will count as older', 'rewind --green');
+	app.press('escape');
+	await app.waitForGone('Baseline');
+	expect((await sidelight(project, ['check'])).code).toBe(1);
+
+	app.press('B', 'enter');
+	await app.waitFor('✓ no new problems · 1 older');
+	app.press('B', 'j', 'enter');
+	await app.waitFor('✖ 1 new', 'Since edit #1');
+	await sidelight(project, ['rewind', '--green']);
+	expect(project.read('src/price.ts')).toBe(PRICE);
+});
+
+test('after a clean change its diff fills the room, z takes it back, and the message gives way to the keys', async () => {
+	const {project, app} = await openApp({columns: 90, rows: 50});
+	project.write('notes.txt', Array.from({length: 60}, (_, line) => `note ${line + 1}\n`).join(''));
+	await app.waitFor('4 Latest changes', '#1 notes.txt created', '+note 30', 'No new problems');
+	app.press('z', 'enter');
+	await app.waitFor('Deleted notes.txt');
+	await app.waitFor('q quit');
+});
+
+test('rows that arrive above the selection are marked until it moves', async () => {
+	const {project, app} = await openApp();
+	project.write('a.txt', 'a\n');
+	await app.waitFor('▾ a.txt');
+	app.press('2', 'j');
+	await app.waitFor('2/2');
+	project.write('b.txt', 'b\n');
+	await app.waitFor('↑ 1 newer · 4/4', /│• +#2 /, /│› +#1 /);
+	app.press('k');
+	await app.waitFor('3/4');
+	expect(app.screen()).not.toMatch(/newer|│•/);
 });

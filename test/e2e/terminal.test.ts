@@ -142,3 +142,18 @@ test('a project with no supported files never reads as clean, and undo still wor
 	await app.waitFor('Restored notes.txt');
 	expect(app.output()).not.toMatch(/no new problems/i);
 });
+
+test('a paste that never ends swallows keys only for a moment, and Ctrl-c never', async () => {
+	const {project, app} = await openApp();
+	project.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('✖ 1 new');
+	app.press('\x1b[200~z\r');
+	await app.waitUntil(() => {
+		app.press('2');
+		return app.screen().includes('4 src/price.ts');
+	});
+	expect(project.read('src/price.ts')).toBe(BROKEN_PRICE);
+	app.press('\x1b[200~text', 'ctrl-c');
+	expect(await app.exited).toBe(0);
+	expectRestored(app);
+});

@@ -97,7 +97,6 @@ describe.each(homes)('%s', claudeDir => {
 		const stamps = () => under(claudeDir).map(path => [path, statSync(path).ctimeMs]);
 		const before = stamps();
 		const app = sessionsPane(testProject(), {width: WIDTH, height: HEIGHT, claudeDir});
-		app.pane.start();
 		await app.waitFor('No Claude Code sessions');
 		await app.act('show-all');
 		const sessions = await sessionsOf(claudeDir);

@@ -9,13 +9,12 @@ import {session} from '../support/transcript-lines.js';
 test('sessions and subagents come and go as they are written, and never move the selection', async () => {
 	const project = testProject();
 	const app = sessionsPane(project);
-	app.pane.start();
 	await app.waitFor('No Claude Code sessions here yet');
 	expect(app.pane.hasActiveSession).toBe(false);
 
 	const first = session(project, 'first');
 	first.add(first.user('Add tax'), first.call('t', 'Agent'), {type: 'mode'});
-	await app.waitFor(/● Add tax +main +test-1 +2 steps/, '1 skipped, 0 malformed');
+	await app.waitFor(/● Add tax +main +test-1 +2 steps/, '1 bookkeeping line, 0 malformed');
 	expect(app.pane.hasActiveSession).toBe(true);
 	const agent = first.agent('a1', {agentType: 'Explore', description: 'Find prices', toolUseId: 't'});
 	agent.add(agent.user('look'), agent.call('u', 'Grep'));
@@ -47,7 +46,6 @@ test('widens to all projects, filters, shows subagents with no session, and copi
 	const stray = session(project, 'lost').agent('a1', undefined, '..');
 	stray.add(stray.user('Warmup'));
 	const app = sessionsPane(project);
-	app.pane.start();
 	await app.waitFor('Ours', 'Subagents of lost', /└ . Warmup/);
 	expect(app.screen()).not.toContain('Theirs');
 	await app.act('show-all');
@@ -64,7 +62,6 @@ test('asks for no redraw when a change is not one of its own', async () => {
 	for (const each of [own, other]) each.add(each.user('Hello'));
 	utimesSync(own.path, 0, 0);
 	const app = sessionsPane(project);
-	app.pane.start();
 	await app.waitFor('1 step', /^1\/1$/m);
 	expect(app.pane.hasActiveSession).toBe(false);
 	const before = app.calls.redraws;

@@ -40,7 +40,7 @@ test('opens at the end and jumps by prompt, error and edit', async () => {
 	await expect(app.pane.open('nope')).rejects.toThrow(TroubleError);
 	await app.pane.open('sto');
 	expect(app.selected()).toContain('All done');
-	expect(app.list().position).toBe('1 skipped · 6/6');
+	expect(app.list().position).toBe('6/6');
 	for (const [action, row] of [
 		['previous-prompt', '> Thanks'],
 		['previous-error', '✖ Bash npm test'],

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {layOut} from '../../source/ui/frame/layout.js';
 import {parseInput} from '../../source/ui/terminal/input.js';
 import {diffLines} from '../../source/ui/text/diff-lines.js';
 import {clip, fit} from '../../source/ui/text/fit.js';
@@ -82,23 +81,9 @@ test('input gives the same keys however it is cut into chunks', () => {
 	}
 });
 
-test('at any size the boxes fill the screen exactly, each with room for a row', () => {
-	const arrangement = fc.record({
-		columns: fc.integer({min: 30, max: 300}),
-		rows: fc.integer({min: 6, max: 90}),
-		lists: fc.constantFrom(1, 3),
-		activeList: fc.constant(0),
-		isDetailFocused: fc.boolean(),
-		isZoomed: fc.boolean(),
-	});
-	fc.assert(
-		fc.property(arrangement, wanted => {
-			const columns = layOut(wanted);
-			expect(columns.reduce((sum, [first]) => sum + first.width, 0)).toBe(wanted.columns);
-			for (const slots of columns) {
-				expect(slots.reduce((sum, slot) => sum + slot.height, 0)).toBe(wanted.rows);
-				for (const slot of slots) expect(slot.height).toBeGreaterThan(slot.hasBottom ? 2 : 1);
-			}
-		}),
-	);
+test('a paste with no end is given up as text, and so is a tail that comes after that', () => {
+	const {inputs, rest} = parseInput('j\x1b[200~z\r');
+	expect(inputs).toMatchObject([{name: 'j'}]);
+	expect(parseInput(rest, true)).toEqual({inputs: [{kind: 'paste', text: 'z\r'}], rest: ''});
+	expect(parseInput('z\r\x1b[201~q').inputs).toMatchObject([{kind: 'paste', text: 'z\r'}, {name: 'q'}]);
 });

@@ -7,7 +7,7 @@ import {setImmediate as nextTurn} from 'node:timers/promises';
 import type {Input} from './input.js';
 
 interface Host {
-	/** Makes React render what has changed, and run the effects, now. */
+	/** Makes React render what has changed, and run the effects, within this turn of the event loop. */
 	render(): void;
 	/** For Ctrl-c behind work that does not end. */
 	quit(): void;

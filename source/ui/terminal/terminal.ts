@@ -120,18 +120,18 @@ export class Terminal {
 	}
 
 	#receive(chunk: string): void {
-		if (isOpenPaste(this.#unparsed) && chunk.endsWith(CTRL_C)) {
-			this.#parse(chunk.slice(0, -1), true);
+		const wasInPaste = isOpenPaste(this.#unparsed);
+		this.#parse(chunk, false);
+		const isInPaste = isOpenPaste(this.#unparsed);
+		if (isInPaste && chunk.endsWith(CTRL_C)) {
+			this.#unparsed = '';
 			this.#parse(CTRL_C, true);
-			return;
 		}
 		// Keys that someone tries while a paste hangs must not keep it hanging.
-		const isTypedIntoPaste = isOpenPaste(this.#unparsed) && chunk.length <= LONGEST_KEY;
-		this.#parse(chunk, false);
-		if (isTypedIntoPaste && isOpenPaste(this.#unparsed)) return;
+		if (wasInPaste && isInPaste && chunk.length <= LONGEST_KEY) return;
 		clearTimeout(this.#unparsedTimer);
-		const waitMs = isOpenPaste(this.#unparsed) ? PASTE_WAIT_MS : ESCAPE_WAIT_MS;
-		if (this.#unparsed !== '') this.#unparsedTimer = setTimeout(() => this.#parse('', true), waitMs);
+		if (this.#unparsed !== '')
+			this.#unparsedTimer = setTimeout(() => this.#parse('', true), isInPaste ? PASTE_WAIT_MS : ESCAPE_WAIT_MS);
 	}
 
 	#parse(chunk: string, isFinal: boolean): void {
