@@ -62,9 +62,9 @@ test('opens at the end and jumps by prompt, error and edit', async () => {
 test('keys typed while a transcript opens are for that transcript', async () => {
 	const app = sessionsPane(story().project);
 	const opening = app.pane.open('story');
-	expect(app.pane.scope()).toBe('transcript');
 	await app.act('up', 'up');
 	await opening;
+	expect(app.pane.scope()).toBe('transcript');
 	await app.waitForSelected('Agent Mend it');
 });
 

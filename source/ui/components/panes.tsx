@@ -9,7 +9,7 @@ const WIDE_COLUMNS = 100;
 const LEAST_ROWS = {allListsBeside: 18, allListsAbove: 22, oneListAbove: 14};
 /** How panes that could use more room share it. */
 const WEIGHTS = {
-	beside: {active: 2, other: 1, detail: 0},
+	beside: {active: 9, other: 4, detail: 0},
 	above: {active: 6, other: 2.5, detail: 6.5},
 	aboveFocusedDetail: {active: 3, other: 1, detail: 12},
 };
