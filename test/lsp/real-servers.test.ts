@@ -1,8 +1,10 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import {chmodSync, readdirSync} from 'node:fs';
+import {join} from 'node:path';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {BUILT_IN} from '../../source/lsp/servers/built-in.js';
 import {testProject} from '../support/project.js';
+import {checkout} from '../support/scratch.js';
 import {need, startServers} from '../support/servers.js';
 
 const ODD_FOLDER = 'my shop #1 100% [id] é';
@@ -238,6 +240,47 @@ describe('rust-analyzer', () => {
 		expect(servers.unchecked()).toEqual([]);
 		expect(servers.canAffect('rust-analyzer:', 'base/src/lib.rs', 'user/src/lib.rs')).toBe(true);
 		expect(servers.canAffect('rust-analyzer:', 'user/src/lib.rs', 'base/src/lib.rs')).toBe(false);
+	});
+
+	test('takes its results from cargo, however late the server pushes them', async context => {
+		need(context, 'rust-analyzer');
+		const real = execFileSync('which', ['rust-analyzer'], {encoding: 'utf8'}).trim();
+		const relay = join(checkout, 'test/lsp/without-pushes.js');
+		const tools = testProject({'rust-analyzer': `#!/bin/sh\nexec '${process.execPath}' '${relay}' '${real}'\n`});
+		chmodSync(tools.path('rust-analyzer'), 0o755);
+		const {settled, after, servers} = start(context, 'rust-analyzer', {...files, 'src/price.rs': ''});
+		vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`);
+		onTestFinished(() => vi.unstubAllEnvs());
+		servers.retry();
+		expect(await settled()).toEqual(['src/main.rs:4:12 E0425']);
+		expect(await after({'src/price.rs': `${price}fn spare() {}\n`}, 3)).toEqual(['src/price.rs:4:4 dead_code']);
+		expect(await after({'src/price.rs': price}, 3)).toEqual([]);
+	});
+
+	test('words and places each message as an editor shows it', async context => {
+		const {settled, diagnostics} = start(context, 'rust-analyzer', {
+			...files,
+			'src/price.rs': `${price}use std::{fs, io};
+macro_rules! int { ($name:ident) => { pub const $name: i32 = ""; }; }
+int!(A);
+pub fn same() { assert_eq!(1, ""); }
+pub fn pair() -> i32 { (
+"é😀", 2) }
+`,
+		});
+		await settled();
+		const at = ({line, character}) => `${line + 1}:${character + 1}`;
+		const shown = diagnostics().map(({range, severity, source, code, message}) => [
+			`${at(range.start)}-${at(range.end)} ${severity} ${source} ${code}`,
+			message,
+		]);
+		expect(shown.sort()).toEqual([
+			['4:11-4:13 2 rustc unused_imports', expect.stringMatching(/^unused imports.*\n.*on by default$/)],
+			['4:15-4:17 2 rustc unused_imports', expect.stringMatching(/^unused imports/)],
+			['5:62-5:64 1 rustc E0308', 'mismatched types\nexpected `i32`, found `&str`'],
+			['7:17-7:34 1 rustc E0277', expect.stringMatching(/^can't compare.*\nthe trait/)],
+			['8:24-9:10 1 rustc E0308', 'mismatched types\nexpected type `i32`\n  found tuple `(&str, {integer})`'],
+		]);
 	});
 
 	test('is never clean when cargo cannot run', async context => {

@@ -1,7 +1,7 @@
 /** Takes diagnostics from a server, by pull or by push, keeping only the fields that sidelight shows. */
 import type {Diagnostic, PublishDiagnosticsParams} from 'vscode-languageserver-protocol';
 import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
-import type {Session} from '../adapter.js';
+import type {FileResults, Session} from '../adapter.js';
 import {documentAt} from './documents.js';
 
 export const PULL_CAPABILITIES = {textDocument: {diagnostic: {dynamicRegistration: true}}};
@@ -43,6 +43,11 @@ export function onPush(
 		const [path, found] = [connection.path(uri), fromProtocol(diagnostics)];
 		if (path) listener(path, found, version ?? undefined);
 	});
+}
+
+/** For a tool that gives all its results each time: a file that has dropped out of them is reported as clean. */
+export function replaceResults({report}: Session, before: FileResults, now: FileResults): void {
+	for (const path of new Set([...before.keys(), ...now.keys()])) report(path, withoutRepeats(now.get(path) ?? []));
 }
 
 /** For lists from several sources, such as two programs that hold the same file. */

@@ -1,8 +1,10 @@
-/** What one `cargo check` compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
-import {readdirSync, rmSync} from 'node:fs';
+/** What one `cargo check` found, compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
+import {rmSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
+import {namesIn} from '../../base/folder-names.js';
 import {statsAt} from '../inputs/path-state.js';
 import {isWithin, textAt} from '../project-files.js';
+import type {CompilerMessage} from './compiler-messages.js';
 
 const HASH = /-([0-9a-f]{16})(?:\.\w+|\/[^/]+)$/;
 const UNREADABLE = /couldn't read `?(.+?)`?: /;
@@ -15,7 +17,7 @@ interface Message {
 	target?: {kind: string[]};
 	filenames?: string[];
 	out_dir?: string;
-	message?: {message: string};
+	message?: CompilerMessage;
 }
 
 interface Unit {
@@ -26,6 +28,8 @@ interface Unit {
 }
 
 export interface CargoRun {
+	isCompiled: boolean;
+	found: CompilerMessage[];
 	/** Compilations of local crates, finished or failed. */
 	units: Unit[];
 	/** Files that the compiler asked for in vain. */
@@ -33,8 +37,6 @@ export interface CargoRun {
 	/** Files and folders that build scripts name, or the whole package where one names none. */
 	watchedByScripts: string[];
 }
-
-const namesIn = (folder: string) => (statsAt(folder, true)?.isDirectory() ? readdirSync(folder) : []);
 
 /** There is one more `debug` folder for each target platform. */
 function dependencyLists(buildFolder: string): string[] {
@@ -80,11 +82,12 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
 		];
 	});
 	const scripts = artifacts.filter(each => isLocal(each) && each.target?.kind.includes('custom-build'));
+	const found = messages.flatMap(({message}) => message ?? []);
 	return {
+		isCompiled: output.endsWith('\nexit 0\n'),
+		found,
 		units,
-		missing: messages
-			.flatMap(({message}) => UNREADABLE.exec(message?.message ?? '')?.[1] ?? [])
-			.map(path => resolve(root, path)),
+		missing: found.flatMap(({message}) => UNREADABLE.exec(message)?.[1] ?? []).map(path => resolve(root, path)),
 		watchedByScripts: scripts.flatMap(script => watchedBy(script, messages)),
 	};
 }

@@ -4,20 +4,19 @@ import {homedir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
 import {stateDir, storeDir} from '../../base/places.js';
 import type {Launch, Setup} from '../adapter.js';
-import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
 import {findLaunch} from '../find-program.js';
 import {isOutside, type ProjectFiles} from '../project-files.js';
 import type {CargoRoot} from './workspaces.js';
 
 /**
- * rust-analyzer keeps quiet about a cargo that fails without a diagnostic, as when a build script panics, so cargo is
- * run by a script that keeps its exit code and messages. `$0` is the scratch folder.
+ * rust-analyzer runs cargo through this script, which keeps cargo's messages and ends them with its exit code.
+ * `$0` is the scratch folder.
  */
 const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
 {
 	cargo check --all-targets --keep-going --message-format=json "$@" 2>"$0/cargo-output"
-	echo $? >"$0/cargo-exit"
+	printf '\\nexit %s\\n' $?
 } | tee "$0/cargo-messages"
 : >"$0/${EXTRA_GROUP_FILE}"`;
 
@@ -45,7 +44,9 @@ export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: str
 		checkOnSave: false,
 		files: {watcher: 'client'},
 		cachePriming: {enable: false},
-		cargo: {extraArgs},
+		// Its own analysis is not used, so it need not build anything for that.
+		cargo: {extraArgs, buildScripts: {enable: false}},
+		procMacro: {enable: false},
 		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...selectionOf(cargoRoot), ...extraArgs]},
 	};
 	return {
@@ -55,7 +56,7 @@ export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: str
 			CARGO_BUILD_BUILD_DIR: buildFolder,
 			RUSTUP_AUTO_INSTALL: '0',
 		},
-		capabilities: {...PULL_CAPABILITIES, experimental: {serverStatusNotification: true}},
+		capabilities: {experimental: {serverStatusNotification: true}},
 		initializationOptions: options,
 		settings: {'rust-analyzer': options},
 	};

@@ -1,17 +1,19 @@
-/** rust-analyzer: shows what `cargo check` finds, and is settled when a requested check has ended and it is idle. */
-
-import {readFile, rm, stat, writeFile} from 'node:fs/promises';
+/**
+ * rust-analyzer: runs `cargo check` on request, and is settled when that has exited.
+ * Invariant: results come from cargo's own messages. The server pushes them too, but from a pool of threads, so its
+ * pushes can come in any order, and after every sign that the check has ended.
+ */
+import {rm, stat, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
-import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
-import {pull} from '../checking/diagnostics.js';
-import {tellChanges} from '../checking/documents.js';
-import {holdPushes} from '../checking/held-pushes.js';
+import type {Checker, FileResults, Plan, ServerAdapter, Session} from '../adapter.js';
+import {replaceResults} from '../checking/diagnostics.js';
 import {affectTest} from '../checking/import-graph.js';
 import {countWork} from '../checking/progress.js';
 import {ServerFault} from '../client/health.js';
 import type {FolderRule} from '../inputs/types.js';
-import {ancestorsOf, isOutside} from '../project-files.js';
+import {ancestorsOf, isOutside, textAt} from '../project-files.js';
 import {type CargoRun, forgetOutdatedUnits, readCargoRun} from '../rust/cargo-run.js';
+import {resultsOf} from '../rust/compiler-messages.js';
 import {buildFolderOf, cargoConfigs, findRustAnalyzer, selectionOf, setupFor} from '../rust/toolchain.js';
 import {type CargoRoot, cargoRoots} from '../rust/workspaces.js';
 
@@ -30,7 +32,6 @@ interface Status {
 function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 	const {connection, scratch, project, inputs} = session;
 	const folder = join(project, root);
-	const release = holdPushes(session);
 	const checks = countWork(connection, token => token.startsWith('rust-analyzer/flycheck'));
 	const canAffectCrate = affectTest([
 		new Map(
@@ -45,6 +46,7 @@ function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 	/** Those that no crate read when all last compiled. */
 	let unlinked = new Set<string>();
 	let latest: CargoRun | undefined;
+	let results: FileResults = new Map();
 	for (const crate of crates.keys()) if (isOutside(crate)) inputs.folder(join(project, crate, 'src'), MODULE_NAMES);
 	let status: Status | undefined;
 	connection.on<Status>('experimental/serverStatus', sent => {
@@ -56,30 +58,18 @@ function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 		throw new ServerFault('refusal', 'cannot run "cargo check" on this project');
 	}
 
-	async function idle(): Promise<void> {
-		const isIdle = () => !!status?.quiescent && checks.open === 0;
-		do {
-			await connection.until(isIdle);
-			await connection.request('rust-analyzer/analyzerStatus', {});
-		} while (!isIdle());
-		if (status?.health === 'error') refuse(status.message ?? '');
-	}
-
 	async function runCargo(): Promise<CargoRun> {
-		await rm(join(scratch, 'cargo-exit'), {force: true});
+		const [messages, clock] = [join(scratch, 'cargo-messages'), join(scratch, 'cargo-start')];
+		await rm(messages, {force: true});
 		// By the file system's clock, which can lag behind ours.
-		await writeFile(join(scratch, 'cargo-start'), 'now');
-		const {mtimeMs: startedAt} = await stat(join(scratch, 'cargo-start'));
+		await writeFile(clock, 'now');
+		const {mtimeMs: startedAt} = await stat(clock);
 		const before = checks.ended;
 		connection.notify('rust-analyzer/runFlycheck', {textDocument: null});
 		await connection.until(() => checks.ended > before);
-		await idle();
-		return readCargoRun(
-			await readFile(join(scratch, 'cargo-messages'), 'utf8'),
-			folder,
-			buildFolderOf(folder),
-			startedAt,
-		);
+		const output = textAt(messages);
+		if (!/\nexit \d+\n$/.test(output)) throw new ServerFault('crash', 'stopped cargo in the middle of a check');
+		return readCargoRun(output, folder, buildFolderOf(folder), startedAt);
 	}
 
 	function stateInputs({units, missing, watchedByScripts}: CargoRun): void {
@@ -95,23 +85,19 @@ function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 			return isShared || canAffectCrate(crateOf(changed), crateOf(path));
 		},
 		async check(round) {
-			await idle();
-			tellChanges(session, round.changes);
-			// The pull is answered after the changes are taken in, so any reload that they cause has begun by then.
-			for (const path of round.isFirst ? [] : round.files.slice(0, 1)) {
-				await pull(session, path).catch(error => error instanceof ServerFault && Promise.reject(error));
-			}
-			await idle();
+			// It hears of no change: cargo reads the disk, and a reload of the workspace would cancel a check.
+			await connection.until(() => !!status?.quiescent);
+			if (status?.health === 'error') refuse(status.message ?? '');
 			latest = await runCargo();
 			if (forgetOutdatedUnits(latest)) latest = await runCargo();
 			stateInputs(latest);
 
-			const isCompiled = Number(await readFile(join(scratch, 'cargo-exit'), 'utf8')) === 0;
-			// Hints are the notes of another diagnostic, repeated on their own.
-			const shown = release(round, ({severity}) => severity !== 4);
-			if (!isCompiled && !shown.some(({severity}) => severity === 1)) {
-				refuse(await readFile(join(scratch, 'cargo-output'), 'utf8'));
-			}
+			const {isCompiled, found} = latest;
+			const before = results;
+			results = resultsOf(found, folder, project);
+			replaceResults(session, before, results);
+			const hasErrors = [...results.values()].flat().some(({severity}) => severity === 1);
+			if (!isCompiled && !hasErrors) refuse(textAt(join(scratch, 'cargo-output')));
 			const read = new Set(latest.units.flatMap(unit => unit.read));
 			const unread = round.files.filter(path => !read.has(join(project, path)));
 			if (isCompiled) unlinked = new Set(unread);
