@@ -3,6 +3,7 @@
  * Invariant: a server's quirks live in its adapter; nothing else tests a server's name.
  */
 import type {ClientCapabilities} from 'vscode-languageserver-protocol';
+import type {Trouble} from '../base/trouble.js';
 import type {LspDiagnostic} from '../diagnostics/types.js';
 import type {FileChange} from '../watch/types.js';
 import type {Connection} from './client/connection.js';
@@ -25,7 +26,7 @@ export interface Setup {
 }
 
 /** One process that the project calls for. Paths are relative to the project, and its root may lie above it. */
-export interface Plan {
+export interface ServerPlan {
 	root: string;
 	/** The files that it is meant to check. */
 	files: readonly string[];
@@ -35,21 +36,20 @@ export interface Plan {
 	identity?: string;
 	/** Absolute paths of the configs that it reads once, whether or not they exist. A change restarts it. */
 	configs?: readonly string[];
+	/** A bug of sidelight's kept it from being planned. */
+	bug?: Trouble;
 	/** `scratch` is a folder that is removed when the process ends. */
 	setup?(scratch: string): Setup;
-	createChecker(session: Session): Checker;
+	createChecker(context: CheckerContext): Checker;
 }
 
-export interface PlanContext {
-	files: ProjectFiles;
-	disabled: readonly string[];
-}
+/** The protocol's language id for each extension. */
+export type LanguageIds = Readonly<Record<string, string>>;
 
 export interface ServerAdapter {
 	name: string;
 	language: string;
-	/** The protocol's language id for each extension. */
-	languageIds: Readonly<Record<string, string>>;
+	languageIds: LanguageIds;
 	/** Base names that `plan` looks for anywhere in the project, such as those that mark a root. */
 	rootMarkers: readonly string[];
 	/** Its tool does not say what it reads, so every change in the project counts as an input. */
@@ -60,11 +60,11 @@ export interface ServerAdapter {
 	/** Why it may leave one of its files out. */
 	whyLeftOut: string;
 	/** It is called again when anything that it looked up through `files` changes. */
-	plan(context: PlanContext): Plan[];
+	plan(files: ProjectFiles, disabled: readonly string[]): ServerPlan[];
 }
 
 /** One process's link to the rest of sidelight. */
-export interface Session {
+export interface CheckerContext {
 	connection: Connection;
 	/** The project's absolute path. */
 	project: string;
@@ -112,7 +112,7 @@ export interface Checker {
 	/** Resolves `checked` only on the server's own signal, after every result has been reported. */
 	check(round: Round): Promise<RoundOutcome>;
 	/** For a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
-	sweep?(interrupted: AbortSignal): Promise<FileResults | undefined>;
+	recheckAll?(interrupted: AbortSignal): Promise<FileResults | undefined>;
 	/** Asked only about its own language's files and its inputs. True when in doubt. */
 	canAffect?(changed: string, path: string): boolean;
 	dispose?(): Promise<void>;

@@ -2,45 +2,45 @@
 import type {FileChange} from '../watch/types.js';
 
 export class Backlog {
-	private changes = new Map<string, FileChange['kind']>();
-	private waitingSince: number | undefined;
-	private inHandSince: number | undefined;
+	#changes = new Map<string, FileChange['kind']>();
+	#waitingSince: number | undefined;
+	#takenSince: number | undefined;
 
 	get hasWaiting(): boolean {
-		return this.waitingSince !== undefined;
+		return this.#waitingSince !== undefined;
 	}
 
 	owes(revision: number): boolean {
-		return (this.inHandSince ?? this.waitingSince ?? Number.NaN) <= revision;
+		return (this.#takenSince ?? this.#waitingSince ?? Number.NaN) <= revision;
 	}
 
 	add(changes: readonly FileChange[], revision: number): void {
-		this.waitingSince ??= revision;
+		this.#waitingSince ??= revision;
 		for (const {path, kind} of changes) {
-			const earlier = this.changes.get(path);
-			const merged = kind !== 'deleted' && earlier && earlier !== 'changed' ? 'created' : kind;
+			const earlier = this.#changes.get(path);
 			// Deleted and created again is, to a server that heard of neither, only changed.
-			this.changes.set(path, earlier === 'deleted' && kind !== 'deleted' ? 'changed' : merged);
+			const merged = earlier === 'deleted' ? 'changed' : earlier === 'created' ? 'created' : kind;
+			this.#changes.set(path, kind === 'deleted' ? kind : merged);
 		}
 	}
 
 	/** What is taken stays owed until `settle`. */
 	take(): FileChange[] {
-		const taken = Array.from(this.changes, ([path, kind]) => ({path, kind}));
-		this.changes = new Map();
-		this.inHandSince ??= this.waitingSince;
-		this.waitingSince = undefined;
+		const taken = Array.from(this.#changes, ([path, kind]) => ({path, kind}));
+		this.#changes = new Map();
+		this.#takenSince ??= this.#waitingSince;
+		this.#waitingSince = undefined;
 		return taken;
 	}
 
 	settle(): void {
-		this.inHandSince = undefined;
+		this.#takenSince = undefined;
 	}
 
 	/** For a new process, whose results are owed to everyone who waits. */
 	oweEverything(): void {
-		this.waitingSince = 0;
-		this.inHandSince = undefined;
+		this.#waitingSince = 0;
+		this.#takenSince = undefined;
 	}
 
 	drop(): void {

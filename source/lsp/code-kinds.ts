@@ -1,6 +1,6 @@
 /** Tells code from data and prose, so that an edit that nothing checks can be listed. Invariant: in doubt, it is code. */
 import {basename, extname} from 'node:path';
-import {firstBytesAt} from './project-files.js';
+import {firstBytesAt} from './disk.js';
 
 const DATA_AND_PROSE = new Set(
 	`adoc cfg conf csv diff editorconfig env example ini json json5 jsonc jsonl lock lockb log map markdown md mod org

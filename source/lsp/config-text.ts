@@ -1,16 +1,12 @@
 /** Reads other tools' configs, as far as sidelight needs them. One that cannot be parsed is for its tool to refuse. */
 import {parse as parseJsonc} from 'jsonc-parser';
 import {parse as parseToml, TomlError} from 'smol-toml';
-
-export type Table = Readonly<Record<string, unknown>>;
-
-const asTable = (value: unknown): Table | undefined =>
-	typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Table) : undefined;
+import {asFields, type Fields, isFields} from '../base/fields.js';
 
 /** Comments and trailing commas are allowed. */
-export const jsonTable = (text: string): Table => asTable(parseJsonc(text, [], {allowTrailingComma: true})) ?? {};
+export const jsonTable = (text: string): Fields => asFields(parseJsonc(text, [], {allowTrailingComma: true}));
 
-export function tomlTable(text: string): Table {
+export function tomlTable(text: string): Fields {
 	try {
 		return parseToml(text);
 	} catch (error) {
@@ -19,14 +15,10 @@ export function tomlTable(text: string): Table {
 	}
 }
 
-export const tableAt = (table: Table | undefined, ...keys: string[]): Table | undefined =>
-	keys.reduce((inner, key) => asTable(inner?.[key]), table);
+export const tableAt = (table: Fields | undefined, ...keys: string[]): Fields | undefined =>
+	keys.reduce((outer, key) => tablesIn([outer?.[key]])[0], table);
 
 /** A list's strings, or a single string as a list. */
 export const stringsIn = (value: unknown): string[] => [value].flat().filter(each => typeof each === 'string');
 
-export const tablesIn = (value: unknown): Table[] =>
-	[value]
-		.flat()
-		.map(asTable)
-		.filter(each => each !== undefined);
+export const tablesIn = (value: unknown): Fields[] => [value].flat().filter(isFields);

@@ -1,18 +1,16 @@
 /** Finds a server's program. Invariant: the name comes from an adapter or the user, never from a project's file. */
-import {delimiter, dirname, isAbsolute, join} from 'node:path';
+import {delimiter, isAbsolute, join} from 'node:path';
 import type {Launch} from './adapter.js';
+import {ancestorsOf} from './disk.js';
 import type {ProjectFiles} from './project-files.js';
 
 const PROGRAM_FOLDERS = ['node_modules/.bin', '.venv/bin', 'venv/bin'];
 
 /** Absolute folders from `folder` up to the project, and on to the top of the repository if the project is in one. */
 export function searchFolders(files: ProjectFiles, folder: string): string[] {
-	const folders: string[] = [];
-	for (let next = files.absolute(folder); ; next = dirname(next)) {
-		folders.push(next);
-		if (next.length <= files.root.length && files.exists(next, '.git')) return folders;
-		if (next === dirname(next)) return folders.filter(each => each.length >= files.root.length);
-	}
+	const folders = ancestorsOf(files.absolute(folder));
+	const top = folders.findIndex(each => each.length <= files.root.length && files.exists(each, '.git'));
+	return top < 0 ? folders.filter(each => each.length >= files.root.length) : folders.slice(0, top + 1);
 }
 
 export const onPath = (files: ProjectFiles, name: string): string | undefined =>

@@ -1,6 +1,9 @@
 /** Which adapters apply to a project, and which files concern each. */
+import assert from 'node:assert';
 import {basename, extname} from 'node:path';
-import type {ServerAdapter} from './adapter.js';
+import {logBug} from '../base/bug-log.js';
+import type {ServerAdapter, ServerPlan} from './adapter.js';
+import type {ProjectFiles} from './project-files.js';
 import {BUILT_IN} from './servers/built-in.js';
 import {customAdapters} from './servers/custom.js';
 import type {CustomServer} from './types.js';
@@ -8,6 +11,17 @@ import type {CustomServer} from './types.js';
 export function adaptersFor(custom: readonly CustomServer[], disabled: readonly string[]): ServerAdapter[] {
 	const builtIn = BUILT_IN.filter(({name}) => !disabled.includes(name));
 	return [...builtIn, ...customAdapters(custom, builtIn)];
+}
+
+/** A bug in an adapter leaves its files unchecked, and the other servers running. */
+export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: readonly string[]): ServerPlan[] {
+	try {
+		return adapter.plan(files, disabled);
+	} catch (error) {
+		const bug = logBug(error, `looking for the projects of ${adapter.name}`);
+		const own = files.withExtensions(Object.keys(adapter.languageIds));
+		return [{root: '', files: own, launch: undefined, bug, createChecker: () => assert.fail()}];
+	}
 }
 
 export const serves = (adapter: ServerAdapter, path: string): boolean => extname(path) in adapter.languageIds;

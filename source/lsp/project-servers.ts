@@ -5,10 +5,10 @@
 import {resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
 import type {ServerAdapter} from './adapter.js';
-import {Coverage} from './coverage.js';
+import {createCoverage} from './coverage.js';
 import {InputSet} from './inputs/input-set.js';
-import {Sweeps} from './inputs/sweeps.js';
-import {adaptersFor, marksRoot, serves} from './plans.js';
+import {createSweeps} from './inputs/sweeps.js';
+import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
 import {ProjectFiles} from './project-files.js';
 import {Supervisor} from './supervisor.js';
 import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
@@ -16,12 +16,12 @@ import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './type
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const adapters = adaptersFor(options.custom, options.disabled);
 	const supervisors = new Set<Supervisor>();
-	const coverage = new Coverage(options.root, supervisors, options.disabled);
+	const coverage = createCoverage(options.root, supervisors, options.disabled);
 	/** What each adapter looked up on disk to make its plans. */
 	const planInputs = new Map<ServerAdapter, InputSet>();
 	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
-	const sweeps = new Sweeps(inputSets, () => options.onInputsWaiting?.());
-	const retiring = new Set<Promise<void>>();
+	const sweeps = createSweeps(inputSets, () => options.onInputsWaiting?.());
+	const retiring = new Set<Supervisor>();
 	const waiters = new Set<{revision: number; resolve(): void}>();
 	let files = new ProjectFiles(options.root, []);
 	let phase: 'new' | 'running' | 'stopped' = 'new';
@@ -29,7 +29,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	let revision = 0;
 	/** Kept until a server's state or the files change. */
 	let unchecked: Unchecked[] | undefined;
-	/** Events held back while a batch is being shared out, so that no listener sees it half done. */
+	/** Events held back while a batch is being distributed, so that no listener sees it half done. */
 	let held: ServerEvent[] | undefined;
 
 	const owes = (upTo: number) => phase === 'new' || [...supervisors].some(each => each.backlog.owes(upTo));
@@ -68,14 +68,10 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 
 	function replan(adapter: ServerAdapter): void {
 		// Each path is looked at before it is read, so nothing can have changed unseen.
-		const inputs = new InputSet({
-			project: options.root,
-			since: Number.POSITIVE_INFINITY,
-			isWatchedElsewhere: () => false,
-		});
+		const inputs = new InputSet({project: options.root, since: Number.POSITIVE_INFINITY});
 		planInputs.set(adapter, inputs);
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
-		for (const plan of adapter.plan({files: files.notingIn(inputs), disabled: options.disabled})) {
+		for (const plan of plansOf(adapter, files.notingIn(inputs), options.disabled)) {
 			const known = unplanned.get(plan.root);
 			unplanned.delete(plan.root);
 			if (known) {
@@ -89,13 +85,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		}
 		for (const supervisor of unplanned.values()) {
 			supervisors.delete(supervisor);
-			const retired = supervisor.retire();
-			retiring.add(retired);
-			void retired.then(() => retiring.delete(retired));
+			retiring.add(supervisor);
+			void supervisor.retire().then(() => retiring.delete(supervisor));
 		}
 	}
 
-	function shareOut(changes: readonly FileChange[]): void {
+	function distribute(changes: readonly FileChange[]): void {
 		const cameOrWent = changes.filter(change => files.apply(change));
 		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
@@ -118,22 +113,23 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			files = new ProjectFiles(options.root, paths);
 			asOneStep(() => {
 				for (const adapter of adapters) replan(adapter);
-				shareOut(earlyChanges.splice(0));
+				distribute(earlyChanges.splice(0));
 			});
 		},
-		sweepInputs: () => sweeps.sweep(),
+		sweepInputs: sweeps.sweep,
 		hasInputChanges,
 		filesChanged(changes, next) {
 			revision = next;
 			if (phase === 'new') earlyChanges = earlyChanges.concat(changes);
-			if (phase === 'running') asOneStep(() => shareOut(changes));
+			if (phase === 'running') asOneStep(() => distribute(changes));
 		},
 		filesLeft(paths) {
 			if (phase !== 'running' || paths.length === 0) return;
 			for (const path of paths) files.apply({path, kind: 'deleted'});
+			const absolute = paths.map(path => resolve(options.root, path));
 			asOneStep(() => {
 				for (const adapter of adapters) replan(adapter);
-				for (const {inputs} of supervisors) inputs.set.lookAt(paths.map(path => resolve(options.root, path)));
+				for (const {inputs} of supervisors) inputs.set.lookAt(absolute);
 			});
 		},
 		retry() {
@@ -154,16 +150,16 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			unchecked ??= coverage.unchecked();
 			return unchecked;
 		},
-		whyUnchecked: path => coverage.gapFor(path)?.reason,
+		whyUnchecked: coverage.whyUnchecked,
 		canAffect: (server, changed, path) =>
 			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
 		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
 		async stop() {
 			phase = 'stopped';
 			sweeps.stop();
-			const stopped = Array.from(supervisors, each => each.stop());
+			const stopped = [...supervisors, ...retiring].map(each => each.stop());
 			releaseWaiters();
-			await Promise.all([...stopped, ...retiring]);
+			await Promise.all(stopped);
 		},
 	};
 }

@@ -2,7 +2,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {LspDiagnostic} from '../diagnostics/types.js';
 import type {FileResults} from './adapter.js';
-import {isOutside} from './project-files.js';
+import {isOutside} from './disk.js';
 
 /** Code outside the project matters only where it fails the build. */
 const shownAt = (path: string, found: LspDiagnostic[]): LspDiagnostic[] =>
@@ -11,15 +11,19 @@ const shownAt = (path: string, found: LspDiagnostic[]): LspDiagnostic[] =>
 export class ReportedResults {
 	readonly #results: FileResults = new Map();
 	readonly #unconfirmed = new Set<string>();
+	readonly #announce: (path: string, diagnostics: LspDiagnostic[]) => void;
 
-	constructor(private readonly announce: (path: string, diagnostics: LspDiagnostic[]) => void) {}
+	constructor(announce: (path: string, diagnostics: LspDiagnostic[]) => void) {
+		this.#announce = announce;
+	}
 
 	report(path: string, found: LspDiagnostic[]): void {
 		const diagnostics = shownAt(path, found);
 		this.#unconfirmed.delete(path);
+		if (diagnostics.length === 0 && !this.#results.has(path)) return;
 		if (diagnostics.length > 0) this.#results.set(path, diagnostics);
-		else if (!this.#results.delete(path)) return;
-		this.announce(path, diagnostics);
+		else this.#results.delete(path);
+		this.#announce(path, diagnostics);
 	}
 
 	/** Reports only what differs, and returns whether anything did. */

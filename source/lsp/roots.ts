@@ -1,11 +1,15 @@
-/** Shares files out among the folders that servers are started in. */
+/** Divides files among the folders that servers are started in. */
 import {join} from 'node:path';
-import {folderOf, foldersUp, isOutside, type ProjectFiles} from './project-files.js';
+import {addTo} from '../base/collections.js';
+import {memoized} from '../base/memo.js';
+import {parentOf} from '../base/paths.js';
+import {foldersUp, isOutside} from './disk.js';
+import type {ProjectFiles} from './project-files.js';
 
 const CODE = '.c .cc .cpp .cs .go .java .js .jsx .kt .php .py .rb .rs .swift .ts .tsx'.split(' ');
 
 /** Whether the project has at least as much code in other languages as in these files. */
-export function areStrays(files: ProjectFiles, paths: readonly string[]): boolean {
+export function areMinority(files: ProjectFiles, paths: readonly string[]): boolean {
 	const own = new Set(paths);
 	return files.withExtensions(CODE).filter(path => !own.has(path)).length >= own.size;
 }
@@ -15,23 +19,18 @@ export function groupByRoot(
 	paths: readonly string[],
 	rootOf: (folder: string) => string | undefined,
 ): Map<string, string[]> {
-	const roots = new Map<string, string | undefined>();
+	const rootOfFolder = memoized(rootOf);
 	const groups = new Map<string, string[]>();
 	for (const path of paths) {
-		const folder = folderOf(path);
-		if (!roots.has(folder)) roots.set(folder, rootOf(folder));
-		const root = roots.get(folder);
-		if (root === undefined) continue;
-		const group = groups.get(root) ?? [];
-		groups.set(root, group);
-		group.push(path);
+		const root = rootOfFolder(parentOf(path));
+		if (root !== undefined) addTo(groups, root, path);
 	}
 	return groups;
 }
 
 /** Gives for a folder the nearest one at or above it that holds one of these files. */
 export function nearestHolding(markers: readonly string[]): (folder: string) => string | undefined {
-	const holders = new Set(markers.map(folderOf));
+	const holders = new Set(markers.map(parentOf));
 	const outer = [...holders].filter(isOutside).sort((a, b) => a.length - b.length);
 	return folder =>
 		isOutside(folder)

@@ -2,12 +2,12 @@
  * Keeps one server going for one root: starts it, restarts it, and gives up on it.
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
-
-import {messageOf, type Trouble} from '../base/trouble.js';
+import {isDeepStrictEqual} from 'node:util';
+import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
-import type {Checked, Gap, Plan, ServerAdapter} from './adapter.js';
+import type {Checked, Gap, ServerAdapter, ServerPlan} from './adapter.js';
 import {Backlog} from './backlog.js';
-import {ServerFault} from './client/health.js';
+import {type Fault, faultOf, ServerFault, troubleOf} from './client/faults.js';
 import {MOST_INPUTS} from './inputs/input-set.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
@@ -18,8 +18,12 @@ import type {ServerOptions, ServerStatus} from './types.js';
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
-const identityOf = (plan: Plan): string => JSON.stringify([plan.launch?.command, plan.identity, plan.configs]);
+const identityOf = (plan: ServerPlan): string =>
+	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.bug]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
+
+type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'>;
+type Options = ServerOptions & {revision(): number; isListed(path: string): boolean};
 
 export class Supervisor {
 	readonly id: string;
@@ -29,175 +33,173 @@ export class Supervisor {
 	gaps: readonly Gap[] = [];
 	readonly inputs: ServerInputs;
 	isUnsignalled = false;
-	private live: Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'> = {
-		state: 'starting',
-	};
-	private readonly results: ReportedResults;
-	private run: ServerRun | undefined;
-	private readonly stopping = new Set<Promise<void>>();
-	private restartTimer: NodeJS.Timeout | undefined;
-	private policy = new RestartPolicy();
-	private progressAt = 0;
-	private roundRevision = 0;
-	private roundStartedAt = 0;
+	#live: LiveStatus = {state: 'starting'};
+	readonly #results: ReportedResults;
+	#run: ServerRun | undefined;
+	readonly #stopping = new Set<Promise<void>>();
+	#restartTimer: NodeJS.Timeout | undefined;
+	#policy = new RestartPolicy();
+	#progressAt = 0;
+	#round = {revision: 0, startedAt: 0};
 	/** The latest batch that changed more than its sources, and the files reported on since. */
-	private setupChange: {revision: number; reported: Set<string>} | undefined;
-	private firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
+	#setupChange: {revision: number; reported: Set<string>} | undefined;
+	#firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
+	readonly #options: Options;
 
 	constructor(
 		readonly adapter: ServerAdapter,
-		public plan: Plan,
-		private readonly options: ServerOptions & {revision(): number; isListed(path: string): boolean},
+		public plan: ServerPlan,
+		options: Options,
 	) {
+		this.#options = options;
 		this.id = `${adapter.name}:${plan.root}`;
 		this.inputs = new ServerInputs(adapter, options.root, options.isListed);
-		this.results = new ReportedResults((path, diagnostics) => {
-			const {id: server, roundRevision: revision, roundStartedAt: startedAt, setupChange} = this;
-			if (setupChange && revision >= setupChange.revision) setupChange.reported.add(path);
-			options.onEvent({kind: 'results', server, path, diagnostics, revision, startedAt});
+		this.#results = new ReportedResults((path, diagnostics) => {
+			if (this.#setupChange && this.#round.revision >= this.#setupChange.revision)
+				this.#setupChange.reported.add(path);
+			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round});
 		});
 	}
 
 	get isDown(): boolean {
-		return this.live.state === 'failed' || this.live.state === 'missing';
+		return this.#live.state === 'failed' || this.#live.state === 'missing';
 	}
 
 	status(): ServerStatus {
 		const {name, language} = this.adapter;
 		const files = (this.isDown ? undefined : this.covered?.size) ?? this.plan.files.length;
-		return {id: this.id, name, language, root: this.plan.root, files, ...this.live};
+		return {id: this.id, name, language, root: this.plan.root, files, ...this.#live};
 	}
 
 	canAffect(changed: string, path: string): boolean {
 		return this.inputs
 			.namesOf(changed)
-			.some(name => name === path || (this.run?.checker.canAffect?.(name, path) ?? true));
+			.some(name => name === path || (this.#run?.checker.canAffect?.(name, path) ?? true));
 	}
 
 	isCurrent(path: string): boolean {
-		const {setupChange} = this;
-		if (!this.results.isConfirmed(path)) return false;
+		const setupChange = this.#setupChange;
+		if (!this.#results.isConfirmed(path)) return false;
 		return !setupChange || !this.backlog.owes(setupChange.revision) || setupChange.reported.has(path);
 	}
 
 	/** Starts afresh, forgiving earlier faults. */
 	start(): void {
-		this.policy = new RestartPolicy();
-		this.launch(this.firstCheck === 'sent' ? 'restarting' : 'starting');
+		this.#policy = new RestartPolicy();
+		this.#launch(this.#firstCheck === 'sent' ? 'restarting' : 'starting');
 	}
 
 	/** Follows a new plan, with a new process if it needs one. */
-	replan(plan: Plan): void {
+	replan(plan: ServerPlan): void {
 		const differs = identityOf(plan) !== identityOf(this.plan);
-		const hasOtherFiles =
-			plan.files.length !== this.plan.files.length ||
-			plan.files.some((path, index) => path !== this.plan.files[index]);
+		const hasOtherFiles = !isDeepStrictEqual(plan.files, this.plan.files);
 		this.plan = plan;
 		if (differs) this.start();
-		else if (hasOtherFiles && !this.isDown) this.owe([], this.options.revision());
+		else if (hasOtherFiles && !this.isDown) this.#owe([], this.#options.revision());
 	}
 
 	/** Takes a batch from the project's watcher, and with it whatever has changed among the other inputs. */
 	tell(watched: readonly FileChange[]): void {
 		const {changes, beyondSources} = this.inputs.take(watched);
 		if (changes.length === 0) return;
-		const revision = this.options.revision();
+		const revision = this.#options.revision();
 		if (beyondSources.length > 0) {
-			this.setupChange = {revision, reported: new Set()};
-			this.options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
+			this.#setupChange = {revision, reported: new Set()};
+			this.#options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
 		}
 		const mustRestart = beyondSources.some(({effect}) => effect === 'restart');
 		// A mended config or an install may be just what a failed server needed.
-		const mayRecover = this.live.state === 'failed' && (beyondSources.length > 0 || this.policy.retriesOnChange);
+		const mayRecover = this.#live.state === 'failed' && (beyondSources.length > 0 || this.#policy.retriesOnChange);
 		if (mustRestart || mayRecover) this.start();
 		if (!this.isDown) {
-			this.owe(changes, revision);
+			this.#owe(changes, revision);
 			return;
 		}
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
-		this.roundRevision = revision;
-		this.results.clear(path => deleted.has(path));
+		this.#round.revision = revision;
+		this.#results.clear(path => deleted.has(path));
 	}
 
 	/** For a server that the project no longer calls for. */
 	retire(): Promise<void> {
 		const stopped = this.stop();
-		this.roundRevision = this.options.revision();
-		this.results.clear(() => true);
-		if (this.firstCheck === 'sent') this.announceChecked();
+		this.#round.revision = this.#options.revision();
+		this.#results.clear(() => true);
+		if (this.#firstCheck === 'sent') this.#announceChecked();
 		return stopped;
 	}
 
 	async stop(): Promise<void> {
-		this.endRun();
+		this.#endRun();
 		this.backlog.drop();
-		await Promise.all(this.stopping);
+		await Promise.all(this.#stopping);
 	}
 
-	private launch(state: 'starting' | 'restarting'): void {
-		this.endRun();
+	#launch(state: 'starting' | 'restarting'): void {
+		this.#endRun();
 		this.inputs.renew(this.plan);
 		const {name, install} = this.adapter;
-		if (!this.plan.launch) {
-			this.goDown('missing', {cause: `${name} is not installed.`, nextStep: install});
+		const {launch, bug} = this.plan;
+		if (!launch) {
+			this.#goDown(bug ? 'failed' : 'missing', bug ?? {cause: `${name} is not installed.`, nextStep: install});
 			return;
 		}
 		this.backlog.oweEverything();
-		this.results.doubtAll();
+		this.#results.doubtAll();
 		try {
-			this.run = new ServerRun(this.plan, this.plan.launch, this.host());
-			this.run.wake();
-			this.update({state, trouble: undefined, lastOutput: undefined});
+			this.#run = new ServerRun(this.plan, launch, this.#host());
+			this.#run.wake();
+			this.#update({state, trouble: undefined, lastOutput: undefined});
 		} catch (error) {
-			this.recover(new ServerFault('misbehaviour', `could not be started (${messageOf(error)})`), '');
+			const what = `could not be started (${messageOf(error)})`;
+			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
 		}
 	}
 
-	private host(): RunHost {
+	#host(): RunHost {
 		return {
-			project: this.options.root,
-			silenceLimitMs: this.options.silenceLimitMs ?? SILENCE_LIMIT_MS,
+			project: this.#options.root,
+			silenceLimitMs: this.#options.silenceLimitMs ?? SILENCE_LIMIT_MS,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
-			recheck: () => this.owe([], this.options.revision()),
+			recheck: () => this.#owe([], this.#options.revision()),
 			files: () => this.plan.files,
-			report: (path, diagnostics) => this.results.report(path, diagnostics),
+			report: (path, diagnostics) => this.#results.report(path, diagnostics),
 			progress: (done, total) => {
-				if (performance.now() - this.progressAt < PROGRESS_INTERVAL_MS) return;
-				this.progressAt = performance.now();
-				this.update({progress: {done, total}});
+				if (performance.now() - this.#progressAt < PROGRESS_INTERVAL_MS) return;
+				this.#progressAt = performance.now();
+				this.#update({progress: {done, total}});
 			},
 			onRoundStart: changes => {
-				this.roundRevision = this.options.revision();
-				this.roundStartedAt = Date.now();
-				this.progressAt = performance.now();
-				for (const {path, kind} of changes) if (kind === 'deleted') this.results.report(path, []);
+				this.#round = {revision: this.#options.revision(), startedAt: Date.now()};
+				this.#progressAt = performance.now();
+				for (const {path, kind} of changes) if (kind === 'deleted') this.#results.report(path, []);
 			},
-			onRoundEnd: (outcome, milliseconds) => this.finishRound(outcome, Math.round(milliseconds)),
+			onRoundEnd: (outcome, milliseconds) => this.#finishRound(outcome, Math.round(milliseconds)),
 			onOutdated: () => this.start(),
-			onSweep: results => {
+			onRecheckedAll: results => {
 				// A round that has begun since sends its own `checked`.
 				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
-				if (this.results.correct(results) && isIdle) this.announceChecked();
+				if (this.#results.correct(results) && isIdle) this.#announceChecked();
 			},
-			onFault: (fault, lastOutput) => this.recover(fault, lastOutput),
+			onFault: (fault, lastOutput) => this.#recover(fault, lastOutput),
 		};
 	}
 
-	private owe(changes: readonly FileChange[], revision: number): void {
+	#owe(changes: readonly FileChange[], revision: number): void {
 		this.backlog.add(changes, revision);
-		this.run?.wake();
-		if (this.live.state === 'settled' || this.live.state === 'unsignalled') this.update({state: 'checking'});
+		this.#run?.wake();
+		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
 	}
 
-	private finishRound({kind, covered, gaps = []}: Checked, checkMs: number): void {
+	#finishRound({kind, covered, gaps = []}: Checked, checkMs: number): void {
 		const before = this.covered;
-		if (before !== covered) this.results.clear(path => !!before?.has(path) && !covered.has(path));
-		this.results.clearUnconfirmed();
+		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
+		this.#results.clearUnconfirmed();
 		this.covered = covered;
 		this.gaps = this.inputs.set.isOverLimit ? [...gaps, {reason: OVER_LIMIT, paths: [...covered]}] : gaps;
 		this.isUnsignalled = kind === 'unsignalled';
-		this.policy.afterCheck();
+		this.#policy.afterCheck();
 		// An input that became known in this round may have changed after the tool read it.
 		if (this.inputs.set.hasChanges) {
 			this.tell([]);
@@ -206,56 +208,53 @@ export class Supervisor {
 		const state = kind === 'checked' ? 'settled' : kind;
 		const {hasWaiting} = this.backlog;
 		// The first round may have read edits made meanwhile. Its `checked` must name them, or they would pass for old.
-		if (this.firstCheck === 'under way' && hasWaiting) {
-			this.firstCheck = 'catching up';
+		if (this.#firstCheck === 'under way' && hasWaiting) {
+			this.#firstCheck = 'catching up';
 			return;
 		}
-		this.firstCheck = 'sent';
+		this.#firstCheck = 'sent';
 		this.backlog.settle();
-		this.live = {state: hasWaiting ? 'checking' : state, checkMs};
-		this.announceChecked();
-		this.update({});
+		this.#live = {state: hasWaiting ? 'checking' : state, checkMs};
+		this.#announceChecked();
+		this.#update({});
 	}
 
-	private recover(fault: ServerFault, lastOutput: string): void {
-		this.endRun();
-		const verdict = this.policy.afterFault(fault);
-		const tries = verdict.kind === 'give-up' && verdict.restarts > 0 ? `, after ${verdict.restarts} restarts` : '';
-		const nextStep =
-			fault.kind === 'refusal'
-				? 'Its last output says why. It is tried again at the next edit.'
-				: 'Run "sidelight doctor" to see its command, and try that by hand to find out why.';
-		const trouble = {cause: `${this.adapter.name} ${fault.message}${tries}.`, nextStep};
-		if (verdict.kind === 'give-up') {
-			this.goDown('failed', trouble, lastOutput);
+	#recover(fault: Fault, output: string): void {
+		this.#endRun();
+		const delayMs = this.#policy.afterFault(fault);
+		const restarts = delayMs === undefined && fault.kind === 'crash' ? this.#policy.restarts : 0;
+		const trouble = troubleOf(fault, this.adapter.name, restarts);
+		const lastOutput = fault.kind === 'bug' ? undefined : output;
+		if (delayMs === undefined) {
+			this.#goDown('failed', trouble, lastOutput);
 			return;
 		}
 		this.backlog.oweEverything();
-		this.restartTimer = setTimeout(() => this.launch('restarting'), verdict.delayMs);
-		this.update({state: 'restarting', progress: undefined, trouble, lastOutput});
+		this.#restartTimer = setTimeout(() => this.#launch('restarting'), delayMs);
+		this.#update({state: 'restarting', progress: undefined, trouble, lastOutput});
 	}
 
-	private goDown(state: 'failed' | 'missing', trouble: Trouble, lastOutput?: string): void {
+	#goDown(state: 'failed' | 'missing', trouble: Trouble, lastOutput?: string): void {
 		this.backlog.drop();
-		this.live = {state, trouble, lastOutput};
-		this.update({});
+		this.#live = {state, trouble, lastOutput};
+		this.#update({});
 	}
 
-	private endRun(): void {
-		clearTimeout(this.restartTimer);
-		const stopped = this.run?.stop();
-		this.run = undefined;
+	#endRun(): void {
+		clearTimeout(this.#restartTimer);
+		const stopped = this.#run?.stop();
+		this.#run = undefined;
 		if (!stopped) return;
-		this.stopping.add(stopped);
-		void stopped.then(() => this.stopping.delete(stopped));
+		this.#stopping.add(stopped);
+		void stopped.then(() => this.#stopping.delete(stopped));
 	}
 
-	private announceChecked(): void {
-		this.options.onEvent({kind: 'checked', server: this.id, revision: this.roundRevision});
+	#announceChecked(): void {
+		this.#options.onEvent({kind: 'checked', server: this.id, revision: this.#round.revision});
 	}
 
-	private update(change: Partial<Supervisor['live']>): void {
-		this.live = {...this.live, ...change};
-		this.options.onEvent({kind: 'status'});
+	#update(change: Partial<LiveStatus>): void {
+		this.#live = {...this.#live, ...change};
+		this.#options.onEvent({kind: 'status'});
 	}
 }

@@ -1,27 +1,15 @@
-import type {Launch} from './adapter.js';
 import {adaptersFor} from './plans.js';
 import {ProjectFiles} from './project-files.js';
 import type {ServerOptions} from './types.js';
 
-export interface SurveyedServer {
-	name: string;
-	language: string;
-	root: string;
-	files: number;
-	/** Left out, like `origin`, when the server is not installed. */
-	command?: string[];
-	origin?: Launch['origin'];
-	install: string;
-}
-
-/** The servers that these files call for, and where each was found. Starts nothing. */
+/** The servers that these files call for, and where each was found. Starts nothing. One that is not installed has no `command`. */
 export function surveyServers(
 	{root, custom, disabled}: Pick<ServerOptions, 'root' | 'custom' | 'disabled'>,
 	paths: readonly string[],
-): SurveyedServer[] {
+) {
 	const files = new ProjectFiles(root, paths);
 	return adaptersFor(custom, disabled).flatMap(adapter =>
-		adapter.plan({files, disabled}).map(plan => ({
+		adapter.plan(files, disabled).map(plan => ({
 			name: adapter.name,
 			language: adapter.language,
 			root: plan.root,

@@ -3,6 +3,7 @@
  * Invariant: equal stamps mean equal bytes, unless the earlier stamp is racy.
  */
 import {constants, type Stats} from 'node:fs';
+import {hasSameTimes, tickMs} from '../base/file-times.js';
 
 export interface Stamp {
 	ino: number;
@@ -15,22 +16,13 @@ export interface Stamp {
 	racy: boolean;
 }
 
-const TICK_MS = 20;
-/** For file systems that keep whole seconds, or like FAT every second one. */
-const COARSE_TICK_MS = 2000 + TICK_MS;
-
 /** `now` must have been read before `stats` was. */
 export function stampOf({ino, size, mtimeMs, ctimeMs, mode}: Stats, now: number): Stamp {
-	const tick = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : TICK_MS;
-	return {ino, size, mtimeMs, ctimeMs, mode, racy: now - ctimeMs < tick};
+	return {ino, size, mtimeMs, ctimeMs, mode, racy: now - ctimeMs < tickMs(ctimeMs)};
 }
 
 export const matches = (stamp: Stamp, stats: Stats): boolean =>
-	stamp.ctimeMs === stats.ctimeMs &&
-	stamp.mtimeMs === stats.mtimeMs &&
-	stamp.size === stats.size &&
-	stamp.ino === stats.ino &&
-	stamp.mode === stats.mode;
+	hasSameTimes(stamp, stats) && stamp.mode === stats.mode;
 
 export const isFolder = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFDIR;
 export const isLink = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;

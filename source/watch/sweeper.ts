@@ -3,9 +3,9 @@
  * Invariant: sweeps are spaced by what they cost, so that a large project idles as cheaply as a small one.
  */
 
+import {Alarm} from '../base/alarm.js';
 import {foldersAbove} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
-import {Alarm} from './alarm.js';
 import {Hints} from './hints.js';
 import type {Scanner} from './scanner.js';
 import {watcherFailed} from './troubles.js';

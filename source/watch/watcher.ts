@@ -3,9 +3,9 @@
  * Invariant: a batch comes with the scope that it was seen under, and holds every file that this scope let in.
  */
 
+import {Alarm} from '../base/alarm.js';
 import {nameOf, parentOf} from '../base/paths.js';
 import type {Trouble} from '../base/trouble.js';
-import {Alarm} from './alarm.js';
 import {scanProject} from './list-files.js';
 import {isRestless, Pending, type Waiting} from './pending.js';
 import type {Scanner} from './scanner.js';

@@ -1,7 +1,8 @@
 import {join} from 'node:path';
 import type {Position} from '../../diagnostics/types.js';
-import type {Session} from '../adapter.js';
-import {firstBytesAt} from '../project-files.js';
+import type {CheckerContext} from '../adapter.js';
+import {firstBytesAt} from '../disk.js';
+import {withPositions} from './diagnostics.js';
 
 const startsWithMark = (file: string): boolean => firstBytesAt(file, 3)?.toString() === '\ufeff';
 
@@ -11,15 +12,11 @@ const shifted = ({line, character}: Position): Position => ({
 });
 
 /** For a server that counts a byte order mark as a column of the first line, which no editor does. */
-export const discountingMark = (session: Session): Session => ({
-	...session,
+export const discountingMark = (context: CheckerContext): CheckerContext => ({
+	...context,
 	report(path, diagnostics) {
 		const isOff =
-			diagnostics.some(({range}) => range?.start.line === 0) && startsWithMark(join(session.project, path));
-		const corrected = diagnostics.map(({range, ...rest}) => ({
-			...rest,
-			range: range && {start: shifted(range.start), end: shifted(range.end ?? range.start)},
-		}));
-		session.report(path, isOff ? corrected : diagnostics);
+			diagnostics.some(({range}) => range?.start.line === 0) && startsWithMark(join(context.project, path));
+		context.report(path, isOff ? diagnostics.map(each => withPositions(each, shifted)) : diagnostics);
 	},
 });

@@ -1,7 +1,8 @@
 /** Takes diagnostics from a server, by pull or by push, keeping only the fields that sidelight shows. */
 import type {Diagnostic, PublishDiagnosticsParams} from 'vscode-languageserver-protocol';
+import {isFields} from '../../base/fields.js';
 import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
-import type {FileResults, Session} from '../adapter.js';
+import type {CheckerContext, FileResults} from '../adapter.js';
 import {documentAt} from './documents.js';
 
 export const PULL_CAPABILITIES = {textDocument: {diagnostic: {dynamicRegistration: true}}};
@@ -13,7 +14,7 @@ const position = ({line, character}: Position): Position => ({
 
 export const fromProtocol = (diagnostics: readonly Diagnostic[]): LspDiagnostic[] =>
 	diagnostics.map(({message, severity, range, code, source}) => ({
-		message: String(typeof message === 'object' ? message.value : message),
+		message: String(isFields(message) ? message.value : message),
 		// The protocol leaves a missing severity to the client. Editors show an error.
 		severity: typeof severity === 'number' ? severity : 1,
 		...(range?.start && {range: {start: position(range.start), end: position(range.end ?? range.start)}}),
@@ -23,20 +24,20 @@ export const fromProtocol = (diagnostics: readonly Diagnostic[]): LspDiagnostic[
 
 /** Undefined when the server answers without a list, which says nothing about the file. */
 export async function pull(
-	session: Session,
+	context: CheckerContext,
 	path: string,
 	identifier?: string,
 ): Promise<LspDiagnostic[] | undefined> {
 	type Report = {items?: Diagnostic[]} | null;
-	const report = await session.connection.request<Report>('textDocument/diagnostic', {
-		...documentAt(session, path),
+	const report = await context.connection.request<Report>('textDocument/diagnostic', {
+		...documentAt(context, path),
 		identifier,
 	});
-	return report?.items && fromProtocol(report.items);
+	return report?.items ? fromProtocol(report.items) : undefined;
 }
 
 export function onPush(
-	{connection}: Session,
+	{connection}: CheckerContext,
 	listener: (path: string, diagnostics: LspDiagnostic[], version: number | undefined) => void,
 ): void {
 	connection.on<PublishDiagnosticsParams>('textDocument/publishDiagnostics', ({uri, diagnostics, version}) => {
@@ -45,10 +46,25 @@ export function onPush(
 	});
 }
 
-/** For a tool that gives all its results each time: a file that has dropped out of them is reported as clean. */
-export function replaceResults({report}: Session, before: FileResults, now: FileResults): void {
-	for (const path of new Set([...before.keys(), ...now.keys()])) report(path, withoutRepeats(now.get(path) ?? []));
+/** For a tool that gives all its results at once. A file that has dropped out of them is reported as clean. */
+export function resultReplacer({report}: CheckerContext): (results: FileResults) => void {
+	let reported: string[] = [];
+	return results => {
+		for (const path of new Set([...reported, ...results.keys()])) report(path, results.get(path) ?? []);
+		reported = [...results.keys()];
+	};
 }
+
+export const hasErrors = (results: FileResults): boolean =>
+	[...results.values()].flat().some(({severity}) => severity === 1);
+
+export const withPositions = (
+	{range, ...rest}: LspDiagnostic,
+	move: (from: Position) => Position,
+): LspDiagnostic => ({
+	...rest,
+	range: range && {start: move(range.start), end: move(range.end ?? range.start)},
+});
 
 /** For lists from several sources, such as two programs that hold the same file. */
 export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {

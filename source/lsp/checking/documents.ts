@@ -1,13 +1,15 @@
 /** Tells a server about files. Invariant: a document version is never used twice. */
 import {readFile} from 'node:fs/promises';
 import {extname, resolve} from 'node:path';
+import {addNew} from '../../base/collections.js';
 import type {FileChange} from '../../watch/types.js';
-import type {ServerAdapter, Session} from '../adapter.js';
+import type {CheckerContext, LanguageIds} from '../adapter.js';
+import {ignoreUnreadable} from '../disk.js';
 
 const CHANGE_TYPES = {created: 1, changed: 2, deleted: 3};
 let lastVersion = 0;
 
-export function tellChanges({connection}: Session, changes: readonly FileChange[]): void {
+export function tellChanges({connection}: CheckerContext, changes: readonly FileChange[]): void {
 	if (changes.length === 0) return;
 	connection.notify('workspace/didChangeWatchedFiles', {
 		changes: changes.map(({path, kind}) => ({uri: connection.uri(path), type: CHANGE_TYPES[kind]})),
@@ -17,51 +19,50 @@ export function tellChanges({connection}: Session, changes: readonly FileChange[
 export const surviving = (changes: readonly FileChange[]): string[] =>
 	changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
 
-export const documentAt = ({connection}: Session, path: string) => ({textDocument: {uri: connection.uri(path)}});
+export const documentAt = ({connection}: CheckerContext, path: string) => ({
+	textDocument: {uri: connection.uri(path)},
+});
 
 /** Without a byte order mark, which takes no column. Undefined for a file that is gone or cannot be read. */
-export const readText = ({project}: Pick<Session, 'project'>, path: string): Promise<string | undefined> =>
-	readFile(resolve(project, path)).then(
-		bytes => new TextDecoder().decode(bytes),
-		() => undefined,
-	);
+export const readText = ({project}: CheckerContext, path: string): Promise<string | undefined> =>
+	readFile(resolve(project, path)).then(bytes => new TextDecoder().decode(bytes), ignoreUnreadable);
 
 export class Documents {
-	private readonly opened = new Set<string>();
+	readonly #opened = new Set<string>();
+	readonly #context: CheckerContext;
+	readonly #languageIds: LanguageIds;
 
-	constructor(
-		private readonly session: Session,
-		private readonly languageIds: ServerAdapter['languageIds'],
-	) {}
+	constructor(context: CheckerContext, languageIds: LanguageIds) {
+		this.#context = context;
+		this.#languageIds = languageIds;
+	}
 
 	isOpen(path: string): boolean {
-		return this.opened.has(path);
+		return this.#opened.has(path);
 	}
 
 	/** Opens the file, or replaces its open text, with what is on disk. Returns the version, if it could be read. */
 	async show(path: string): Promise<number | undefined> {
-		const text = await readText(this.session, path);
+		const text = await readText(this.#context, path);
 		if (text !== undefined) return this.showText(path, text);
 		this.close(path);
 		return undefined;
 	}
 
 	showText(path: string, text: string): number {
-		const {connection} = this.session;
+		const {connection} = this.#context;
 		const [uri, version] = [connection.uri(path), ++lastVersion];
-		if (this.opened.has(path)) {
-			connection.notify('textDocument/didChange', {textDocument: {uri, version}, contentChanges: [{text}]});
-		} else {
-			const languageId = this.languageIds[extname(path)];
+		const languageId = this.#languageIds[extname(path)];
+		if (addNew(this.#opened, path))
 			connection.notify('textDocument/didOpen', {textDocument: {uri, version, languageId, text}});
-		}
-		this.opened.add(path);
+		else connection.notify('textDocument/didChange', {textDocument: {uri, version}, contentChanges: [{text}]});
 		return version;
 	}
 
 	close(path: string): void {
-		if (this.opened.delete(path))
-			this.session.connection.notify('textDocument/didClose', documentAt(this.session, path));
+		if (!this.isOpen(path)) return;
+		this.#opened.delete(path);
+		this.#context.connection.notify('textDocument/didClose', documentAt(this.#context, path));
 	}
 
 	/** Keeps the file open for as long as the work takes. Undefined if it cannot be read. */

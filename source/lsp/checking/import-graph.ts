@@ -1,9 +1,14 @@
 /** Who imports whom in one program. Invariant: where the graph cannot tell, everything depends on everything. */
 
+import QuickLRU from 'quick-lru';
+import {addTo} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
+import {reachable} from '../../base/reachable.js';
+
 export interface GraphNode {
 	imports: string[];
 	/** Every file can depend on it without importing it. */
-	isGlobal: boolean;
+	isGlobal?: boolean;
 	/** It imports something that is not in the graph and could lead anywhere in it. */
 	isOpaque?: boolean;
 }
@@ -23,28 +28,20 @@ export const plainGraph = (graph: ImportGraph, rename = (file: string) => file):
 export function dependentsOf(graph: ImportGraph, changed: readonly string[]): Set<string> | 'everything' {
 	if (changed.length === 0) return new Set();
 	const importers = new Map<string, string[]>();
-	const reached = new Set(changed);
-	for (const [file, {imports, isOpaque}] of graph) {
-		if (isOpaque) reached.add(file);
-		for (const imported of imports) if (!importers.get(imported)?.push(file)) importers.set(imported, [file]);
-	}
-	for (const file of reached) {
-		if (graph.get(file)?.isGlobal) return 'everything';
-		for (const importer of importers.get(file) ?? []) reached.add(importer);
-	}
-	return reached;
+	for (const [file, {imports}] of graph) for (const imported of imports) addTo(importers, imported, file);
+	const opaque = [...graph.keys()].filter(file => graph.get(file)?.isOpaque);
+	const reached = reachable([...changed, ...opaque], file => importers.get(file) ?? []);
+	return [...reached].some(file => graph.get(file)?.isGlobal) ? 'everything' : reached;
 }
 
 /** Answers `canAffect` for the programs of one server, remembering the latest searches. */
 export function affectTest(graphs: readonly ImportGraph[]): (changed: string, path: string) => boolean {
-	const searched = new Map<string, ReturnType<typeof dependentsOf>[]>();
+	const holding = (file: string) => graphs.filter(graph => graph.has(file));
+	const search = (changed: string) => holding(changed).map(graph => dependentsOf(graph, [changed]));
+	const reachedBy = memoized(search, new QuickLRU({maxSize: 50}));
 	return (changed, path) => {
-		const holding = graphs.filter(graph => graph.has(changed));
 		// A config file, or a file that has been deleted.
-		if (holding.length === 0 || !graphs.some(graph => graph.has(path))) return true;
-		if (searched.size > 100) searched.clear();
-		const reached = searched.get(changed) ?? holding.map(graph => dependentsOf(graph, [changed]));
-		searched.set(changed, reached);
-		return reached.some(each => each === 'everything' || each.has(path));
+		if (holding(changed).length === 0 || holding(path).length === 0) return true;
+		return reachedBy(changed).some(each => each === 'everything' || each.has(path));
 	};
 }

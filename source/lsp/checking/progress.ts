@@ -6,17 +6,13 @@ interface ProgressParams {
 	value: {kind: string; title?: string};
 }
 
-export interface Work {
-	open: number;
-	ended: number;
-}
-
-export function countWork(connection: Connection, isWanted: (token: string, title: string) => boolean): Work {
+export function countWork(connection: Connection, isWanted: (token: string, title: string) => boolean) {
 	const tokens = new Set<string | number>();
 	const work = {open: 0, ended: 0};
 	connection.on<ProgressParams>('$/progress', ({token, value}) => {
 		if (value.kind === 'begin' && isWanted(String(token), value.title ?? '')) tokens.add(token);
-		if (value.kind === 'end' && tokens.delete(token)) work.ended++;
+		if (value.kind === 'end' && tokens.has(token)) work.ended++;
+		if (value.kind === 'end') tokens.delete(token);
 		work.open = tokens.size;
 	});
 	return work;

@@ -3,9 +3,10 @@ import {isAbsolute, join, relative} from 'node:path';
 import picomatch from 'picomatch';
 import type {DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
+import {getOrAdd} from '../../base/memo.js';
+import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
-import type {Session} from '../adapter.js';
-import {isWithin} from '../project-files.js';
+import type {CheckerContext} from '../adapter.js';
 
 const KIND_BITS = {created: 1, changed: 2, deleted: 4};
 const EVERY_KIND = 7;
@@ -22,7 +23,7 @@ const parsed = new WeakMap<FileSystemWatcher, Watcher>();
 function parse({globPattern, kind: kinds = EVERY_KIND}: FileSystemWatcher, project: string): Watcher {
 	const {baseUri, pattern} =
 		typeof globPattern === 'string' ? {baseUri: undefined, pattern: globPattern} : globPattern;
-	const uri = typeof baseUri === 'object' ? baseUri.uri : baseUri;
+	const uri = typeof baseUri === 'string' ? baseUri : baseUri?.uri;
 	// Parentheses are plain characters in the protocol's globs.
 	const {base, glob} = picomatch.scan(pattern.replace(/[()!+@](?<!\[!)/g, '\\$&'), {unescape: true});
 	const folder = isAbsolute(base) ? base : join(uri ? URI.parse(uri).fsPath : project, base);
@@ -38,12 +39,8 @@ function parse({globPattern, kind: kinds = EVERY_KIND}: FileSystemWatcher, proje
 }
 
 /** Each is the same object for as long as it stays registered. */
-export const registeredWatchers = ({connection, project}: Session): Watcher[] =>
+export const registeredWatchers = ({connection, project}: CheckerContext): Watcher[] =>
 	connection
 		.registered('workspace/didChangeWatchedFiles')
 		.flatMap(({registerOptions}) => (registerOptions as DidChangeWatchedFilesRegistrationOptions)?.watchers ?? [])
-		.map(registered => {
-			const watcher = parsed.get(registered) ?? parse(registered, project);
-			parsed.set(registered, watcher);
-			return watcher;
-		});
+		.map(registered => getOrAdd(parsed, registered, () => parse(registered, project)));

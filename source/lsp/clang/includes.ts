@@ -1,9 +1,10 @@
 /** Follows `#include` lines from file to file, and states each place that they can lead to as an input. */
 import {basename, dirname, resolve} from 'node:path';
+import {addNew} from '../../base/collections.js';
+import {isWithin} from '../../base/paths.js';
 import {NameGraph} from '../checking/name-graph.js';
-import {statsAt} from '../inputs/path-state.js';
+import {isFile, textAt} from '../disk.js';
 import type {FolderRule, Inputs} from '../inputs/types.js';
-import {textAt} from '../project-files.js';
 
 const INCLUDE =
 	/^\s*#\s*(?:include|import|embed)\w*\s*(?:["<]([^">\n]+)|\S)|__has_include\w*\s*\(\s*["<]([^">\n]+)/gm;
@@ -26,7 +27,6 @@ export class Includes {
 	readonly #tried = new Set<string>();
 	readonly #arrivals: FolderRule = {
 		effect: 'recheck',
-		enters: () => false,
 		holds: path => this.#wanted.has(basename(path)),
 		namesOnly: true,
 	};
@@ -35,7 +35,7 @@ export class Includes {
 		nameOf: path => basename(path),
 		importsOf: file => {
 			const names = this.#names.get(file) ?? [];
-			const isSystem = [...this.#system].some(folder => file.startsWith(`${folder}/`));
+			const isSystem = [...this.#system].some(folder => isWithin(folder, file));
 			return {
 				imports: names.flatMap(name => (name ? basename(name) : [])),
 				isOpaque: !isSystem && names.includes(undefined),
@@ -43,16 +43,18 @@ export class Includes {
 		},
 	});
 	#mustWalkAll = false;
+	readonly #inputs: Inputs;
 
-	constructor(private readonly inputs: Inputs) {}
+	constructor(inputs: Inputs) {
+		this.#inputs = inputs;
+	}
 
 	/** Takes a command of the compiler's front end, as clangd logs it. */
 	addCommand(command: string, cwd: string): void {
 		for (const [, flag = '', quoted, bare] of command.matchAll(FLAG)) {
 			const path = resolve(cwd, quoted?.replace(/\\(.)/g, '$1') ?? bare ?? '');
 			const set = flag === 'include' || flag === 'imacros' ? this.#forced : this.#searched;
-			this.#mustWalkAll ||= !set.has(path);
-			set.add(path);
+			if (addNew(set, path)) this.#mustWalkAll = true;
 			if (IS_SYSTEM.test(flag)) this.#system.add(path);
 		}
 	}
@@ -74,7 +76,7 @@ export class Includes {
 		if (this.#mustWalkAll) this.#tried.clear();
 		const waiting = new Set(this.#mustWalkAll ? [...this.#names.keys(), ...this.#forced] : files);
 		this.#mustWalkAll = false;
-		this.inputs.optional(waiting, 'recheck');
+		this.#inputs.optional(waiting, 'recheck');
 		for (const file of waiting) {
 			if (!this.#names.has(file)) this.read([file], false);
 			for (const name of this.#names.get(file) ?? []) {
@@ -87,12 +89,11 @@ export class Includes {
 	}
 
 	#try(place: string): string[] {
-		if (this.#tried.has(place)) return [];
-		this.#tried.add(place);
+		if (!addNew(this.#tried, place)) return [];
 		this.#wanted.add(basename(place));
-		this.inputs.folder(dirname(place), this.#arrivals);
-		if (!statsAt(place, true)?.isFile()) return [];
-		this.inputs.optional([place], 'recheck');
+		this.#inputs.folder(dirname(place), this.#arrivals);
+		if (!isFile(place)) return [];
+		this.#inputs.optional([place], 'recheck');
 		return [place];
 	}
 }

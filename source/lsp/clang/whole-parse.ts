@@ -4,6 +4,7 @@
  */
 import {basename} from 'node:path';
 import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
+import {withPositions} from '../checking/diagnostics.js';
 
 const OPENING = 'struct sidelight_start;\n#line 1\n';
 const ADDED_LINES = 2;
@@ -25,9 +26,8 @@ export async function withWholeParse(
 	check: (path: string, text: string) => Promise<LspDiagnostic[]>,
 ): Promise<LspDiagnostic[]> {
 	if (!/\.(c|cc|cpp|cxx)$/.test(path) || MODULE.test(text)) return check(path, text);
-	return (await check(path, OPENING + text)).map(({message, range, ...rest}) => ({
-		...rest,
-		message: withShiftedPlaces(message, basename(path)),
-		range: range && {start: shifted(range.start), end: shifted(range.end ?? range.start)},
-	}));
+	const found = await check(path, OPENING + text);
+	return found.map(each =>
+		withPositions({...each, message: withShiftedPlaces(each.message, basename(path))}, shifted),
+	);
 }

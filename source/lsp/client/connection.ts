@@ -2,11 +2,11 @@
  * JSON-RPC with one server process.
  * Invariant: nothing waits forever. Once the server dies, hangs, floods or prints garbage, every wait rejects.
  */
-
 import {join, relative} from 'node:path';
 import {Writable} from 'node:stream';
 import {setTimeout as pause} from 'node:timers/promises';
 import {
+	ConnectionError,
 	createMessageConnection,
 	type MessageConnection,
 	ResponseError,
@@ -15,8 +15,11 @@ import {
 } from 'vscode-jsonrpc/node';
 import type {Registration, ServerCapabilities} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import {floodMeter, ServerFault, watchSilence} from './health.js';
-import {watchOutput} from './output-watch.js';
+import {addTo} from '../../base/collections.js';
+import {asFields} from '../../base/fields.js';
+import {type Fault, faultOf, NoAnswer, ServerFault} from './faults.js';
+import {floodMeter, watchOutput, watchSilence} from './health.js';
+import {isWellFormed} from './message-shapes.js';
 import type {ServerProcess} from './server-process.js';
 
 /** RequestCancelled, ContentModified and ServerCancelled: a change overtook the request. */
@@ -32,23 +35,25 @@ export interface ConnectionOptions {
 	files: number;
 	silenceLimitMs: number;
 	answer(method: string, params: unknown): unknown;
-	onFault(fault: ServerFault): void;
+	onFault(fault: Fault): void;
 }
 
 export class Connection {
 	capabilities: ServerCapabilities = {};
 	/** What the server has registered since it started, by id. */
 	readonly registrations = new Map<string, Registration>();
-	private readonly rpc: MessageConnection;
-	private readonly listeners = new Map<string, ((params: never) => void)[]>();
-	private readonly waiting = new Set<{isDone?: () => boolean; resolve(): void; reject(fault: Error): void}>();
-	private silence: ReturnType<typeof watchSilence> | undefined;
-	private fault: ServerFault | undefined;
+	readonly #rpc: MessageConnection;
+	readonly #listeners = new Map<string, ((params: never) => void)[]>();
+	readonly #waiting = new Set<{isDone?: () => boolean; resolve(): void; reject(fault: Fault): void}>();
+	#silence: ReturnType<typeof watchSilence> | undefined;
+	#fault: Fault | undefined;
+	readonly #options: ConnectionOptions;
 
 	constructor(
 		readonly server: ServerProcess,
-		private readonly options: ConnectionOptions,
+		options: ConnectionOptions,
 	) {
+		this.#options = options;
 		const reader = new StreamMessageReader(server.stdout);
 		reader.partialMessageTimeout = 0;
 		// A failed write would surface as an unhandled rejection; the process's end is reported instead.
@@ -58,26 +63,31 @@ export class Connection {
 				done();
 			},
 		});
-		this.rpc = createMessageConnection(reader, new StreamMessageWriter(input));
-		watchOutput(server, reader, what => this.misbehaved(what));
+		this.#rpc = createMessageConnection(reader, new StreamMessageWriter(input));
+		watchOutput(server, reader, (what, output) => this.#misbehaved(what, output));
 
 		const isFlood = floodMeter(FLOOD_MESSAGES + 10 * options.files);
-		const hear = (method: string, params: unknown) => {
-			// A checker may ask for a trace of what its server reads, which is as long as that list.
-			const isTrace = method === 'window/logMessage' && (params as {type?: number} | undefined)?.type === TRACE;
-			if (!isTrace && isFlood(1)) return this.misbehaved('flooded sidelight with messages');
-			this.dispatch(method, params);
-		};
-		this.rpc.onNotification(hear);
-		this.rpc.onUnhandledProgress(params => hear('$/progress', params));
-		this.rpc.onRequest((method, params) => {
-			const answer = options.answer(method, params);
+		const hear = (method: string, params: unknown) =>
+			this.guard(() => {
+				// A checker may ask for a trace of what its server reads, which is as long as that list.
+				const isTrace = method === 'window/logMessage' && asFields(params).type === TRACE;
+				if (!isTrace && isFlood(1)) this.#misbehaved('flooded sidelight with messages');
+				else if (isWellFormed(method, params)) this.#dispatch(method, params ?? {});
+				else this.#misbehaved(`sent a malformed ${method}`, JSON.stringify(params));
+			});
+		this.#rpc.onNotification(hear);
+		this.#rpc.onUnhandledProgress(params => hear('$/progress', params));
+		this.#rpc.onRequest((method, params) => {
 			hear(method, params);
-			return answer;
+			return this.guard(() => options.answer(method, params));
 		});
-		this.rpc.listen();
+		this.#rpc.listen();
 		// The pause lets its last words arrive.
 		void server.ended.then(how => pause(20).then(() => this.fail(new ServerFault('crash', how))));
+	}
+
+	get hasFailed(): boolean {
+		return !!this.#fault;
 	}
 
 	registered(method: string): Registration[] {
@@ -85,114 +95,114 @@ export class Connection {
 	}
 
 	uri(path: string): string {
-		return URI.file(join(this.options.project, path)).toString();
+		return URI.file(join(this.#options.project, path)).toString();
 	}
 
 	/** Relative to the project, which it may lead out of. Undefined for anything but a file. */
 	path(uri: string): string | undefined {
 		const {scheme, fsPath} = URI.parse(uri);
-		const path = relative(this.options.project, fsPath);
+		const path = relative(this.#options.project, fsPath);
 		return scheme === 'file' && path ? path : undefined;
 	}
 
 	on<Params>(method: string, listener: (params: Params) => void): void {
-		this.listeners.set(method, [...(this.listeners.get(method) ?? []), listener]);
+		addTo(this.#listeners, method, listener);
+	}
+
+	/** Runs a handler of something that the server sent. An error in it ends the connection, as sidelight's own. */
+	guard<Result>(handle: () => Result): Result | undefined {
+		try {
+			return this.#fault ? undefined : handle();
+		} catch (error) {
+			this.fail(error);
+			return undefined;
+		}
 	}
 
 	notify(method: string, ...params: [object?]): void {
-		// Sending fails only once the process is gone, which is reported as its own fault.
-		if (!this.fault) this.send(() => this.rpc.sendNotification(method, ...params)).catch(() => {});
+		if (!this.#fault)
+			this.#send(() => this.#rpc.sendNotification(method, ...params)).catch(error => this.fail(error));
 	}
 
 	async request<Result>(method: string, ...params: [object?]): Promise<Result> {
 		for (let attempt = 1; ; attempt++) {
 			try {
-				const result = await this.send(() => this.rpc.sendRequest<Result>(method, ...params));
+				const result = await this.#send(() => this.#rpc.sendRequest<Result>(method, ...params));
 				this.sawWork();
+				if (!isWellFormed(method, result)) throw new NoAnswer(`its answer to ${method} was malformed`);
 				return result;
 			} catch (error) {
 				const isOvertaken = error instanceof ResponseError && OVERTAKEN.includes(error.code);
-				if (!isOvertaken || attempt === MOST_ATTEMPTS) throw this.fault ?? error;
+				if (!isOvertaken || attempt === MOST_ATTEMPTS) throw this.#fault ?? error;
 				await pause(attempt * 20);
 			}
 		}
 	}
 
-	/** Undefined when the server answers with an error. A fault still rejects. */
-	requestIfAble<Result>(method: string, params: object): Promise<{result: Result} | undefined> {
-		return this.request<Result>(method, params).then(
-			result => ({result}),
-			error => (error instanceof ResponseError ? undefined : Promise.reject(error)),
-		);
-	}
-
 	/** Resolves once the condition holds. It is tested after each message from the server. */
 	until(isDone: () => boolean): Promise<void> {
-		if (this.fault) return Promise.reject(this.fault);
+		if (this.#fault) return Promise.reject(this.#fault);
 		if (isDone()) return Promise.resolve();
-		return new Promise((resolve, reject) => this.waiting.add({isDone, resolve, reject}));
+		return new Promise((resolve, reject) => this.#waiting.add({isDone, resolve, reject}));
 	}
 
 	/** Runs work during which the server owes an answer, and rejects as soon as the server fails. */
 	async supervise<Result>(work: () => Promise<Result>): Promise<Result> {
-		if (this.fault) throw this.fault;
-		const {silenceLimitMs} = this.options;
-		this.silence = watchSilence(silenceLimitMs, () =>
-			this.misbehaved(`gave no answer for ${silenceLimitMs / 1000} s`),
+		if (this.#fault) throw this.#fault;
+		const {silenceLimitMs} = this.#options;
+		this.#silence = watchSilence(silenceLimitMs, () =>
+			this.#misbehaved(`gave no answer for ${silenceLimitMs / 1000} s`),
 		);
-		const waiter = {resolve() {}, reject(_: Error) {}};
-		this.waiting.add(waiter);
+		const waiter = {resolve() {}, reject(_: Fault) {}};
+		this.#waiting.add(waiter);
 		try {
 			return await new Promise((resolve, reject) => {
 				waiter.reject = reject;
 				work().then(resolve, reject);
 			});
 		} finally {
-			this.waiting.delete(waiter);
-			this.silence.stop();
+			this.#waiting.delete(waiter);
+			this.#silence.stop();
 		}
 	}
 
 	sawWork(): void {
-		this.silence?.reset();
+		this.#silence?.reset();
 	}
 
 	/** Ends every wait. Only the first fault counts. */
-	fail(fault: ServerFault): void {
-		if (this.fault) return;
-		this.fault = fault;
-		for (const waiter of this.waiting) waiter.reject(fault);
-		this.waiting.clear();
+	fail(error: unknown): void {
+		if (this.#fault) return;
+		const fault = faultOf(error);
+		if (fault.kind !== 'bug') this.server.remember(`\n${fault.output}`);
+		this.#fault = fault;
+		for (const waiter of this.#waiting) waiter.reject(fault);
+		this.#waiting.clear();
 		this.server.stdout.removeAllListeners('data').pause();
-		this.rpc.dispose();
-		this.options.onFault(fault);
+		this.#rpc.dispose();
+		this.#options.onFault(fault);
 	}
 
-	private async send<Result>(write: () => Promise<Result>): Promise<Result> {
+	async #send<Result>(write: () => Promise<Result>): Promise<Result> {
 		try {
 			return await write();
 		} catch (error) {
 			// A closed stream is noticed before the exit that explains it.
-			if (!(error instanceof ResponseError)) await this.until(() => false);
+			if (error instanceof ConnectionError) await this.until(() => false);
 			throw error;
 		}
 	}
 
-	private misbehaved(what: string): void {
-		this.fail(new ServerFault('misbehaviour', what));
+	#misbehaved(what: string, output?: string): void {
+		this.fail(new ServerFault('misbehaviour', what, output));
 	}
 
-	private dispatch(method: string, params: unknown): void {
+	#dispatch(method: string, params: unknown): void {
 		if (SIGNS_OF_WORK.includes(method)) this.sawWork();
-		try {
-			for (const listener of this.listeners.get(method) ?? []) listener(params as never);
-		} catch {
-			this.server.remember(`\n${JSON.stringify(params)}`);
-			this.misbehaved(`sent a malformed ${method}`);
-		}
-		for (const waiter of this.waiting) {
+		for (const listener of this.#listeners.get(method) ?? []) listener(params as never);
+		for (const waiter of this.#waiting) {
 			if (!waiter.isDone?.()) continue;
-			this.waiting.delete(waiter);
+			this.#waiting.delete(waiter);
 			waiter.resolve();
 		}
 	}

@@ -1,19 +1,8 @@
-/** Tells a working server from one that hangs or floods. */
+/** Tells a working server from one that hangs, floods or prints something other than the protocol. */
+import type {StreamMessageReader} from 'vscode-jsonrpc/node';
+import type {ServerProcess} from './server-process.js';
 
-/**
- * A `crash` is worth a restart at once. After a `refusal` to check the project as it is, the next change is worth one.
- * A server that misbehaves would only do so again.
- */
-export class ServerFault extends Error {
-	constructor(
-		readonly kind: 'crash' | 'refusal' | 'misbehaviour',
-		/** Continues a sentence that starts with the server's name. */
-		what: string,
-	) {
-		super(what);
-	}
-}
-
+const FLOOD_BYTES = 256 * 1024 * 1024;
 const FLOOD_WINDOW_MS = 10_000;
 const SILENCE_TICKS = 10;
 
@@ -32,7 +21,8 @@ export function floodMeter(limit: number): (amount: number) => boolean {
 export function watchSilence(limitMs: number, onHang: () => void): {reset(): void; stop(): void} {
 	let ticks = 0;
 	const timer = setInterval(() => {
-		if (++ticks >= SILENCE_TICKS) onHang();
+		ticks++;
+		if (ticks >= SILENCE_TICKS) onHang();
 	}, limitMs / SILENCE_TICKS);
 	return {
 		reset() {
@@ -40,4 +30,27 @@ export function watchSilence(limitMs: number, onHang: () => void): {reset(): voi
 		},
 		stop: () => clearInterval(timer),
 	};
+}
+
+export function watchOutput(
+	server: ServerProcess,
+	reader: StreamMessageReader,
+	onMisbehaviour: (what: string, output?: string) => void,
+) {
+	const isFlood = floodMeter(FLOOD_BYTES);
+	let latest: Buffer | undefined;
+	const garbage = () =>
+		onMisbehaviour('printed something that is not the language server protocol', `${latest?.subarray(0, 500)}`);
+	for (const stream of [server.stdout, server.stderr]) {
+		stream.on('data', ({length}) => {
+			if (isFlood(length)) onMisbehaviour('flooded sidelight with output');
+		});
+	}
+	server.stdout.on('data', (chunk: Buffer) => {
+		const isFirst = !latest;
+		latest = chunk;
+		// The reader would wait without end for a header that never comes.
+		if (isFirst && !'content-'.startsWith(chunk.toString('latin1', 0, 8).toLowerCase())) garbage();
+	});
+	reader.onError(garbage);
 }

@@ -2,7 +2,6 @@
 import {mkdtempSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {basename, join} from 'node:path';
-import {setTimeout as pause} from 'node:timers/promises';
 import {ErrorCodes, ResponseError} from 'vscode-jsonrpc/node';
 import type {
 	ClientCapabilities,
@@ -12,10 +11,11 @@ import type {
 	RegistrationParams,
 	UnregistrationParams,
 } from 'vscode-languageserver-protocol';
-import type {Launch, Plan, Setup} from '../adapter.js';
+import {inTime} from '../../base/in-time.js';
+import type {Launch, ServerPlan, Setup} from '../adapter.js';
 import {Connection, type ConnectionOptions} from './connection.js';
-import {ServerFault} from './health.js';
-import {type ToolRunner, toolRunner} from './run-tool.js';
+import {ServerFault} from './faults.js';
+import {toolRunner} from './run-tool.js';
 import {startProcess} from './server-process.js';
 
 const SHUTDOWN_MS = 300;
@@ -41,7 +41,7 @@ const capabilitiesWith = (extra: ClientCapabilities = {}): ClientCapabilities =>
 });
 
 /** A section such as `python.analysis` may be given whole or nested. No name asks for all of them. */
-const section = (settings: Setup['settings'], name = ''): unknown =>
+const section = (settings: Setup['settings'], name: string): unknown =>
 	(name ? settings?.[name] : settings) ??
 	name.split('.').reduce<unknown>((value, key) => (value as Setup['settings'])?.[key], settings) ??
 	null;
@@ -52,32 +52,24 @@ function makeScratchFolder(): string {
 	return mkdtempSync(join(parent, 'sidelight-'));
 }
 
-export interface StartedServer {
-	connection: Connection;
-	scratch: string;
-	run: ToolRunner;
-	initialize(): Promise<void>;
-	stop(): Promise<void>;
-}
-
 export function startServer(
-	plan: Plan,
+	plan: ServerPlan,
 	launch: Launch,
 	options: Pick<ConnectionOptions, 'project' | 'silenceLimitMs' | 'onFault'>,
-): StartedServer {
+) {
 	const scratch = makeScratchFolder();
 	const cwd = join(options.project, plan.root);
 	const setup = plan.setup?.(scratch) ?? {};
 	const server = startProcess(launch.command, {cwd, scratch, environment: setup.environment});
 	const connection = new Connection(server, {...options, files: plan.files.length, answer});
 	const stopped = new AbortController();
-	const run = toolRunner({cwd, environment: {TMPDIR: scratch, ...setup.environment}, signal: stopped.signal});
+	const run = toolRunner(cwd, {TMPDIR: scratch, ...setup.environment}, stopped.signal);
 	const rootUri = connection.uri(plan.root);
 	const workspaceFolders = [{uri: rootUri, name: basename(cwd)}];
 
 	function answer(method: string, params: unknown): unknown {
 		if (method === 'workspace/configuration') {
-			return (params as ConfigurationParams).items.map(item => section(setup.settings, item.section));
+			return (params as ConfigurationParams).items.map(item => section(setup.settings, item.section ?? ''));
 		}
 		if (method === 'workspace/workspaceFolders') return workspaceFolders;
 		if (method === 'workspace/applyEdit') return {applied: false, failureReason: 'sidelight only reads.'};
@@ -88,12 +80,13 @@ export function startServer(
 	connection.on<RegistrationParams>('client/registerCapability', ({registrations}) => {
 		for (const registration of registrations) connection.registrations.set(registration.id, registration);
 	});
-	// The protocol spells it so.
 	connection.on<UnregistrationParams>('client/unregisterCapability', ({unregisterations}) => {
 		for (const {id} of unregisterations) connection.registrations.delete(id);
 	});
 	for (const method of ['window/logMessage', 'window/showMessage']) {
-		connection.on<LogMessageParams>(method, ({type, message}) => type <= 2 && server.remember(`${message}\n`));
+		connection.on<LogMessageParams>(method, ({type, message}) => {
+			if (type <= 2) server.remember(`${message}\n`);
+		});
 	}
 
 	return {
@@ -101,7 +94,7 @@ export function startServer(
 		scratch,
 		run,
 		async initialize() {
-			const {capabilities} = await connection.request<InitializeResult>('initialize', {
+			const result = await connection.request<InitializeResult | null>('initialize', {
 				processId: process.pid,
 				clientInfo: {name: 'sidelight'},
 				rootUri,
@@ -109,7 +102,7 @@ export function startServer(
 				capabilities: capabilitiesWith(setup.capabilities),
 				initializationOptions: setup.initializationOptions,
 			});
-			connection.capabilities = capabilities ?? {};
+			connection.capabilities = result?.capabilities ?? {};
 			connection.notify('initialized', {});
 		},
 		async stop() {
@@ -120,7 +113,10 @@ export function startServer(
 				await server.ended;
 			};
 			// Whatever keeps it from leaving politely, it is killed next.
-			await Promise.race([politely().catch(() => {}), pause(SHUTDOWN_MS, undefined, {ref: false})]);
+			await inTime(
+				politely().catch(error => connection.fail(error)),
+				SHUTDOWN_MS,
+			);
 			connection.fail(new ServerFault('crash', 'was stopped'));
 			await server.kill();
 		},

@@ -1,6 +1,9 @@
 /** Which Go module and workspace each folder belongs to, as the go command decides it. */
 import {join} from 'node:path';
-import {folderOf, isOutside, type ProjectFiles} from '../project-files.js';
+import {memoized} from '../../base/memo.js';
+import {parentOf} from '../../base/paths.js';
+import {isOutside} from '../disk.js';
+import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../roots.js';
 
 const USE = /^\s*use\s*(?:\(([^)]*)\)|(.*))/gm;
@@ -35,14 +38,15 @@ export function goRoots(files: ProjectFiles): GoRoot[] {
 		const folder = workspaceFolderOf(module);
 		return folder === undefined ? undefined : join(folder, 'go.work');
 	};
+	const modulesOf = memoized((workspace: string) => usedBy(files, workspace));
 	const roots = new Map<string, GoRoot>();
 	for (const [module, paths] of groupByRoot(sources, nearestHolding(markersUpward(files, ['go.mod'])))) {
 		const nearest = nearestWorkspace(module);
-		const used = nearest ? usedBy(files, nearest) : [];
+		const used = nearest ? modulesOf(nearest) : [];
 		const workspace = used.includes(module) ? nearest : undefined;
 		// A module that the go.work beside it leaves out keeps that folder as its root.
-		const isTaken = workspace && files.exists(folderOf(workspace), 'go.mod') && !used.includes(folderOf(workspace));
-		const root = workspace && !isTaken ? folderOf(workspace) : module;
+		const isTaken = workspace && files.exists(parentOf(workspace), 'go.mod') && !used.includes(parentOf(workspace));
+		const root = workspace && !isTaken ? parentOf(workspace) : module;
 		const known = roots.get(root) ?? {root, files: [], modules: workspace ? used : [module], workspace};
 		roots.set(root, {...known, files: known.files.concat(paths)});
 	}

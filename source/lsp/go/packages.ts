@@ -1,7 +1,8 @@
 /** What `go list` says of a root's packages and all that they import. Paths are absolute. */
 import {join, relative} from 'node:path';
-import type {Session} from '../adapter.js';
-import {ServerFault} from '../client/health.js';
+import {parseFields} from '../../base/fields.js';
+import {NoAnswer, ServerFault} from '../client/faults.js';
+import type {ToolRunner} from '../client/run-tool.js';
 
 const SOURCE_LISTS = ['GoFiles', 'CgoFiles', 'TestGoFiles', 'XTestGoFiles', 'InvalidGoFiles'] as const;
 const EMBED_LISTS = ['EmbedPatterns', 'TestEmbedPatterns', 'XTestEmbedPatterns'] as const;
@@ -56,23 +57,20 @@ function packageOf(listed: Listed): GoPackage {
 	};
 }
 
-export async function runGo(session: Session, command: string[]): Promise<string> {
-	const {exitCode, stdout, stderr} = await session.run(command);
-	if (exitCode === 0) return stdout;
-	session.connection.server.remember(`\n${stderr}`);
-	throw new ServerFault('refusal', 'cannot load the workspace');
-}
+export const loadRefusal = (output?: string) => new ServerFault('refusal', 'cannot load the workspace', output);
 
 /** Without the standard library. `cwd` is where the go command runs. */
 export async function listPackages(
-	session: Session,
+	run: ToolRunner,
 	go: string,
 	cwd: string,
 	folders: string[],
 ): Promise<GoPackage[]> {
 	const patterns = folders.map(folder => `./${join(relative(cwd, folder), '...')}`);
-	const output = await runGo(session, [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...patterns]);
-	const listed: Listed[] = JSON.parse(`[${output.trim().replace(/^\}\n(?=\{)/gm, '},')}]`);
+	const command = [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...patterns];
+	const output = await run(command, {refusal: loadRefusal});
+	const listed = parseFields(`{"all": [${output.replace(/^\}\n(?=\{)/gm, '},')}]}`)?.all as Listed[] | undefined;
+	if (!listed) throw new NoAnswer('go list printed something other than JSON');
 	// A package is listed once more for each test that it is built for, and so is the test's generated main.
 	const isTestMain = ({ImportPath}: Listed) => ImportPath.endsWith('.test');
 	const isVariant = ({ImportPath, Error: error}: Listed) => ImportPath.endsWith(']') && !error;

@@ -2,25 +2,19 @@
  * The inputs of one process, as a tree of paths with what was last seen at each.
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
-import {readdirSync} from 'node:fs';
 import {basename, dirname, join, relative} from 'node:path';
+import {hasSameTimes, roundingMs} from '../../base/file-times.js';
+import {entriesIn} from '../../base/folder-names.js';
+import {getOrAdd} from '../../base/memo.js';
 import {realPath} from '../../base/real-path.js';
-import {isInstalled} from '../project-files.js';
-import {
-	digestOf,
-	isAnotherFolder,
-	isSame,
-	mayBeChangedAfter,
-	type PathState,
-	stateOf,
-	statsAt,
-} from './path-state.js';
+import {ancestorsOf, isFile, isInstalled, statsAt} from '../disk.js';
+import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
 import {type Effect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
 
 /** Well above a large monorepo with its packages installed. */
 export const MOST_INPUTS = 400_000;
 
-interface Node {
+interface PathNode {
 	path: string;
 	/** Undefined while nothing is there. */
 	state?: PathState;
@@ -28,8 +22,8 @@ interface Node {
 	/** Where it really is, if a link is on the way. */
 	realPath?: string;
 	/** The project's own watcher reports it, so sweeps pass it by. */
-	isWatchedElsewhere: boolean;
-	children?: Node[];
+	isWatchedElsewhere?: boolean;
+	children?: PathNode[];
 	rules?: FolderRule[];
 	onContent?: Effect;
 	onPresence?: Effect;
@@ -39,26 +33,24 @@ export interface InputSetOptions {
 	project: string;
 	/** When the tool began to read. */
 	since: number;
-	isWatchedElsewhere(absolute: string): boolean;
+	isWatchedElsewhere?(absolute: string): boolean;
 }
 
 export class InputSet implements Inputs {
 	/** Whether folders were left unsearched for the limit's sake. */
 	isOverLimit = false;
-	readonly #nodes = new Map<string, Node>();
+	readonly #nodes = new Map<string, PathNode>();
 	/** By real path, those that are reached through a link. Entries of a link's former target do no harm. */
-	readonly #aliases = new Map<string, Set<Node>>();
-	readonly #top: Node;
+	readonly #aliases = new Map<string, Set<PathNode>>();
+	readonly #top: PathNode = {path: '/', isLink: false};
 	readonly #changes = new Map<string, InputChange>();
-	readonly #earlier: ReadonlyMap<string, Node> | undefined;
+	readonly #earlier: ReadonlyMap<string, PathNode> | undefined;
+	readonly #options: InputSetOptions;
 
 	/** What is as `earlier` saw it has not changed since, whatever a skewed clock says. */
-	constructor(
-		private readonly options: InputSetOptions,
-		earlier?: InputSet,
-	) {
+	constructor(options: InputSetOptions, earlier?: InputSet) {
+		this.#options = options;
 		this.#earlier = earlier ? earlier.#nodes : undefined;
-		this.#top = {path: '/', isLink: false, isWatchedElsewhere: false};
 		this.#nodes.set('/', this.#top);
 		this.#refresh(this.#top);
 	}
@@ -98,7 +90,7 @@ export class InputSet implements Inputs {
 		const waiting = [this.#top];
 		for (let node = waiting.pop(); node; node = waiting.pop()) {
 			const stats = statsAt(node.path, node.isLink);
-			if (!isSame(node.state, stats) || node.state?.isRacy) this.#look(node);
+			if (!hasSameTimes(node.state, stats) || node.state?.isRacy) this.#look(node);
 			if (stats?.isDirectory()) for (const child of node.children ?? []) if (needsLook(child)) waiting.push(child);
 			yield;
 		}
@@ -106,7 +98,7 @@ export class InputSet implements Inputs {
 
 	/** Looks at paths that the project's watcher has reported. */
 	lookAt(paths: readonly string[]): void {
-		const nearest = (path: string): Node => this.#nodes.get(path) ?? nearest(dirname(path));
+		const nearest = (path: string): PathNode => this.#nodes.get(path) ?? nearest(dirname(path));
 		const withAliases = paths.flatMap(path => [path, ...this.aliasesOf(path)]);
 		for (const node of new Set(withAliases.map(nearest))) this.#look(node);
 	}
@@ -121,11 +113,11 @@ export class InputSet implements Inputs {
 		return changes;
 	}
 
-	#nodeAt(path: string): Node {
+	#nodeAt(path: string): PathNode {
 		const known = this.#nodes.get(path);
 		if (known) return known;
 		const parent = this.#nodeAt(dirname(path));
-		const node: Node = {path, isLink: false, isWatchedElsewhere: false};
+		const node: PathNode = {path, isLink: false};
 		this.#nodes.set(path, node);
 		parent.children ??= [];
 		parent.children.push(node);
@@ -134,7 +126,7 @@ export class InputSet implements Inputs {
 	}
 
 	/** `isArrival`: it is new in a folder that has been listed before. */
-	#learn(path: string, aspect: 'onContent' | 'onPresence', effect: Effect, isArrival = false): Node {
+	#learn(path: string, aspect: 'onContent' | 'onPresence', effect: Effect, isArrival = false): PathNode {
 		const known = this.#nodes.get(path);
 		if (known?.[aspect]) {
 			known[aspect] = stronger(known[aspect], effect);
@@ -148,39 +140,39 @@ export class InputSet implements Inputs {
 		if (!node.state || wasFollowed) return node;
 		if (node.state.isRacy && aspect === 'onContent') node.state.digest = digestOf(path, node.state.size);
 		if (!isArrival && !this.#mayHaveChanged(node, node.state, effect)) return node;
-		const isNew = isArrival || aspect === 'onPresence' || node.state.birthtimeMs > this.options.since;
+		const isNew = isArrival || aspect === 'onPresence' || node.state.birthtimeMs > this.#options.since;
 		this.#report(node, isNew ? 'created' : 'changed', effect);
 		return node;
 	}
 
-	#mayHaveChanged(node: Node, state: PathState, effect: Effect): boolean {
+	#mayHaveChanged(node: PathNode, state: PathState, effect: Effect): boolean {
 		// A folder's time moves with every entry, so it says nothing of the folder itself.
 		if (state.isFolder) return false;
 		// The tool has been told of the project's own files, and a recheck needs no more.
 		if (node.isWatchedElsewhere && effect === 'recheck') return false;
-		return mayBeChangedAfter(state, this.options.since) && !this.#isAsEarlier(node);
+		return state.ctimeMs + roundingMs(state.ctimeMs) > this.#options.since && !this.#isAsEarlier(node);
 	}
 
-	#isAsEarlier(node: Node): boolean {
+	#isAsEarlier(node: PathNode): boolean {
 		const earlier = this.#earlier?.get(node.path);
-		return !!earlier && isSame(earlier.state, node.state);
+		return !!earlier && hasSameTimes(earlier.state, node.state);
 	}
 
-	#refresh(node: Node): void {
+	#refresh(node: PathNode): void {
 		const now = Date.now();
 		const own = statsAt(node.path, false);
 		node.isLink = !!own?.isSymbolicLink();
 		const stats = node.isLink ? statsAt(node.path, true) : own;
-		node.state = stats && stateOf(stats, now);
-		node.isWatchedElsewhere = !!own?.isFile() && this.options.isWatchedElsewhere(node.path);
+		node.state = stats && pathStateOf(stats, now);
+		node.isWatchedElsewhere = !!own?.isFile() && !!this.#options.isWatchedElsewhere?.(node.path);
 		if (node.state?.isRacy && node.onContent) node.state.digest = digestOf(node.path, node.state.size);
 		const parent = this.#nodes.get(dirname(node.path))?.realPath;
 		node.realPath = node.isLink ? realPath(node.path) : parent && join(parent, basename(node.path));
 		if (!node.realPath || isInstalled(node.realPath)) return;
-		this.#aliases.set(node.realPath, (this.#aliases.get(node.realPath) ?? new Set<Node>()).add(node));
+		getOrAdd(this.#aliases, node.realPath, () => new Set()).add(node);
 	}
 
-	#look(node: Node): void {
+	#look(node: PathNode): void {
 		const before = node.state;
 		this.#refresh(node);
 		const now = node.state;
@@ -192,66 +184,48 @@ export class InputSet implements Inputs {
 		} else if (node.onContent && before && now && !now.isFolder && hasOtherBytes(node.path, before, now)) {
 			this.#report(node, 'changed', node.onContent);
 		}
-		if (!isReplaced && isSame(before, now) && !before?.isRacy) return;
+		if (!isReplaced && hasSameTimes(before, now) && !before?.isRacy) return;
 		for (const child of node.children ?? []) {
 			if (isReplaced || !(needsLook(child) || child.isWatchedElsewhere)) this.#look(child);
 		}
 		for (const rule of node.rules ?? []) this.#list(node, rule, true);
 	}
 
-	#addRule(node: Node, rule: FolderRule, isArrival: boolean): void {
+	#addRule(node: PathNode, rule: FolderRule, isArrival: boolean): void {
 		if (node.rules?.includes(rule)) return;
 		node.rules = [...(node.rules ?? []), rule];
 		this.#list(node, rule, isArrival);
 	}
 
-	#list(folder: Node, rule: FolderRule, isArrival: boolean): void {
+	#list(folder: PathNode, rule: FolderRule, isArrival: boolean): void {
 		if (!folder.state?.isFolder || (folder.isLink && this.#leadsAbove(folder))) return;
-		for (const entry of entriesOf(folder.path)) {
+		for (const entry of entriesIn(folder.path)) {
 			const path = join(folder.path, entry.name);
 			this.isOverLimit ||= this.#nodes.size >= MOST_INPUTS;
 			if (this.isOverLimit) return;
-			const mayBeFolder = entry.isDirectory() || (entry.isSymbolicLink() && !statsAt(path, true)?.isFile());
-			if (mayBeFolder && rule.enters(path)) this.#addRule(this.#nodeAt(path), rule, isArrival);
+			const mayBeFolder = entry.isDirectory() || (entry.isSymbolicLink() && !isFile(path));
+			if (mayBeFolder && rule.enters?.(path)) this.#addRule(this.#nodeAt(path), rule, isArrival);
 			else if (rule.holds(path))
 				this.#learn(path, rule.namesOnly ? 'onPresence' : 'onContent', rule.effect, isArrival);
 		}
 	}
 
-	#leadsAbove({path, state}: Node): boolean {
-		for (let above = path; above !== '/'; ) {
-			above = dirname(above);
-			if (this.#nodes.get(above)?.state?.ino === state?.ino) return true;
-		}
-		return false;
+	#leadsAbove({path, state}: PathNode): boolean {
+		return ancestorsOf(dirname(path)).some(above => this.#nodes.get(above)?.state?.ino === state?.ino);
 	}
 
-	#report({path}: Node, kind: InputChange['kind'], effect: Effect | undefined): void {
+	#report({path}: PathNode, kind: InputChange['kind'], effect: Effect | undefined): void {
 		const waiting = this.#changes.get(path);
 		const strongest = stronger(waiting?.effect, effect);
 		if (!strongest) return;
 		const merged = waiting?.kind === 'created' && kind === 'changed' ? 'created' : kind;
-		this.#changes.set(path, {path: relative(this.options.project, path), kind: merged, effect: strongest});
+		this.#changes.set(path, {path: relative(this.#options.project, path), kind: merged, effect: strongest});
 	}
 }
 
 /** Whether it can change without changing the folder that holds it. */
-function needsLook({state, isLink, isWatchedElsewhere, onContent, children, rules}: Node): boolean {
+function needsLook({state, isLink, isWatchedElsewhere, onContent, children, rules}: PathNode): boolean {
 	if (isLink) return true;
 	if (!state || isWatchedElsewhere) return false;
 	return state.isFolder ? !!(children ?? rules) : !!onContent;
-}
-
-function hasOtherBytes(path: string, before: PathState, now: PathState): boolean {
-	if (!isSame(before, now)) return true;
-	return before.isRacy && (!before.digest || before.digest !== (now.digest ?? digestOf(path, now.size)));
-}
-
-function entriesOf(folder: string) {
-	try {
-		return readdirSync(folder, {withFileTypes: true});
-	} catch {
-		// It has gone or cannot be read, and then the tool finds nothing in it either.
-		return [];
-	}
 }

@@ -3,6 +3,7 @@
  * Invariant: sweeps are spaced by what they cost, so that a large project idles as cheaply as a small one.
  */
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import {Alarm} from '../../base/alarm.js';
 import type {InputSet} from './input-set.js';
 
 const LOOKS_PER_SLICE = 2000;
@@ -10,54 +11,40 @@ const IDLE = {leastMs: 2000, timesCost: 400};
 /** One change is often the first of several, as in an install or a build. */
 const AFTER_CHANGE = {leastMs: 200, timesCost: 20};
 
-export class Sweeps {
-	#costMs = 0;
-	#timer: NodeJS.Timeout | undefined;
-	#dueAt = Number.POSITIVE_INFINITY;
-	#isStopped = false;
+/** `onChange` is called when a sweep that nobody asked for has found changes. */
+export function createSweeps(sets: () => InputSet[], onChange: () => void) {
+	let costMs = 0;
+	let isStopped = false;
+	const alarm = new Alarm(async () => {
+		await sweep();
+		if (!isStopped && sets().some(set => set.hasChanges)) onChange();
+		plan(IDLE);
+	});
 
-	constructor(
-		private readonly sets: () => InputSet[],
-		/** Called when a sweep that nobody asked for has found changes. */
-		private readonly onChange: () => void,
-	) {}
+	function plan({leastMs, timesCost}: typeof IDLE): void {
+		if (!isStopped) alarm.setFor(performance.now() + Math.max(leastMs, timesCost * costMs));
+	}
 
-	async sweep(): Promise<void> {
+	async function sweep(): Promise<void> {
 		let cost = 0;
 		let looks = 0;
 		let sliceStart = performance.now();
-		for (const set of this.sets()) {
+		for (const set of sets()) {
 			for (const _ of set.sweep()) {
-				if (++looks % LOOKS_PER_SLICE !== 0) continue;
+				looks++;
+				if (looks % LOOKS_PER_SLICE !== 0) continue;
 				cost += performance.now() - sliceStart;
 				await yieldToEvents();
 				sliceStart = performance.now();
 			}
 		}
-		this.#costMs = cost + performance.now() - sliceStart;
+		costMs = cost + performance.now() - sliceStart;
 	}
 
-	soon(): void {
-		this.#plan(AFTER_CHANGE);
+	function stop(): void {
+		isStopped = true;
+		alarm.clear();
 	}
 
-	stop(): void {
-		this.#isStopped = true;
-		clearTimeout(this.#timer);
-	}
-
-	#plan({leastMs, timesCost}: typeof IDLE): void {
-		const delay = Math.max(leastMs, timesCost * this.#costMs);
-		if (this.#isStopped || performance.now() + delay >= this.#dueAt) return;
-		this.#dueAt = performance.now() + delay;
-		clearTimeout(this.#timer);
-		this.#timer = setTimeout(() => void this.#sweepUnasked(), delay).unref();
-	}
-
-	async #sweepUnasked(): Promise<void> {
-		this.#dueAt = Number.POSITIVE_INFINITY;
-		await this.sweep();
-		if (!this.#isStopped && this.sets().some(set => set.hasChanges)) this.onChange();
-		this.#plan(IDLE);
-	}
+	return {sweep, soon: () => plan(AFTER_CHANGE), stop};
 }

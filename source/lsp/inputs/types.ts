@@ -1,13 +1,16 @@
 /** How a checker states what its answer depends on. Paths are absolute, and links in them are followed. */
+
+import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
+import {isInstalled} from '../disk.js';
 
 /** What a change calls for: telling the running process, or a new process because the tool would not notice. */
 export type Effect = 'recheck' | 'restart';
 
 export interface FolderRule {
 	effect: Effect;
-	/** Whether to look into a folder below. */
-	enters(path: string): boolean;
+	/** Whether to look into a folder below. Left out, none is. */
+	enters?(path: string): boolean;
 	/** Whether an entry that is not entered is an input. */
 	holds(path: string): boolean;
 	/** Only entries that come or go count, and not their contents. */
@@ -27,6 +30,10 @@ export interface Inputs {
 
 /** Its path is relative to the project, and may lead out of it. */
 export type InputChange = FileChange & {effect: Effect};
+
+/** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
+export const effectAt = (root: string, path: string): Effect =>
+	isWithin(root, path) && !isInstalled(path) ? 'recheck' : 'restart';
 
 export const stronger = (one: Effect | undefined, other: Effect | undefined): Effect | undefined =>
 	one === 'restart' ? one : (other ?? one);

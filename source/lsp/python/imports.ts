@@ -2,7 +2,7 @@
 import {basename, dirname, resolve} from 'node:path';
 import type {Round} from '../adapter.js';
 import {NameGraph} from '../checking/name-graph.js';
-import {textAt} from '../project-files.js';
+import {textAt} from '../disk.js';
 
 const IMPORT = /(?:^|[:;])[ \t]*(?:from|import)\b(?:\([^)]*\)|\\\r?\n|[^\n(])*/gm;
 const SOURCE = /\.pyi?$/;

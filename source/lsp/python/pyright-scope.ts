@@ -2,36 +2,30 @@
  * Which files pyright's configuration includes. The server cannot be asked: it also answers for an excluded file
  * once another has imported it, which its command line does not.
  */
+
 import {dirname, resolve} from 'node:path';
-import {jsonTable, stringsIn, type Table, tableAt, tomlTable} from '../config-text.js';
+import type {Fields} from '../../base/fields.js';
+import {memoized} from '../../base/memo.js';
+import {reachable} from '../../base/reachable.js';
+import {jsonTable, stringsIn, tableAt, tomlTable} from '../config-text.js';
 import type {ProjectFiles} from '../project-files.js';
 
 const WILDCARDS: Record<string, string> = {'/**': '(/[^/.][^/]*)*', '*': '[^/]*', '?': '[^/]'};
 
-export interface PyrightScope {
-	/** Absolute paths of the config, those it extends, and that of the environment that they name. */
-	configs: string[];
-	/** Absolute paths of the folders that it searches for imports because the config says so. */
-	searched: string[];
-	includes(path: string): boolean;
-}
-
-function settingsChain(files: ProjectFiles, first: string): Map<string, Table | undefined> {
-	const chain = new Map<string, Table | undefined>([[first, undefined]]);
-	for (const config of chain.keys()) {
+function settingsChain(files: ProjectFiles, first: string): Map<string, Fields | undefined> {
+	const settingsOf = memoized((config: string) => {
 		const text = files.text(config);
-		const settings = config.endsWith('.toml') ? tableAt(tomlTable(text), 'tool', 'pyright') : jsonTable(text);
-		chain.set(config, settings);
-		const base = stringsIn(settings?.extends).map(path => resolve(dirname(config), path))[0];
-		if (base && !chain.has(base)) chain.set(base, undefined);
-	}
-	return chain;
+		return config.endsWith('.toml') ? tableAt(tomlTable(text), 'tool', 'pyright') : jsonTable(text);
+	});
+	const baseOf = (config: string) =>
+		stringsIn(settingsOf(config)?.extends).map(path => resolve(config, '..', path));
+	return new Map(Array.from(reachable([first], baseOf), config => [config, settingsOf(config)]));
 }
 
 const matcherOf = (pattern: string): RegExp =>
 	new RegExp(`^${pattern.replace(/\/\*\*|[^\w/]/g, sign => WILDCARDS[sign] ?? `\\${sign}`)}(/|$)`);
 
-export function pyrightScope(files: ProjectFiles, root: string): PyrightScope {
+export function pyrightScope(files: ProjectFiles, root: string) {
 	const name = files.exists(root, 'pyrightconfig.json') ? 'pyrightconfig.json' : 'pyproject.toml';
 	const chain = settingsChain(files, files.absolute(root, name));
 	const pathsOf = (key: string) => {
@@ -44,9 +38,11 @@ export function pyrightScope(files: ProjectFiles, root: string): PyrightScope {
 		(pathsOf(key).length > 0 ? pathsOf(key) : [files.absolute(root, usual)]).map(matcherOf);
 	const [include, exclude] = [matchersOf('include', ''), matchersOf('exclude', '**/.*')];
 	return {
+		/** Absolute paths of the config, those it extends, and that of the environment that they name. */
 		configs: [...chain.keys(), ...environments],
+		/** Absolute paths of the folders that it searches for imports because the config says so. */
 		searched: ['extraPaths', 'stubPath', 'typeshedPath'].flatMap(pathsOf),
-		includes(path) {
+		includes(path: string): boolean {
 			const file = files.absolute(path);
 			return include.some(each => each.test(file)) && !exclude.some(each => each.test(file));
 		},

@@ -1,30 +1,33 @@
 /** What the Python type checkers share: their roots and environments, and the choice of one for each root. */
 import {dirname, join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import type {Launch, PlanContext} from '../adapter.js';
-import {stringsIn, type Table, tableAt, tomlTable} from '../config-text.js';
+import type {Fields} from '../../base/fields.js';
+import {memoized} from '../../base/memo.js';
+import {parentOf} from '../../base/paths.js';
+import type {Launch} from '../adapter.js';
+import {stringsIn, tableAt, tomlTable} from '../config-text.js';
 import {findLaunch, inProject} from '../find-program.js';
-import {folderOf, type ProjectFiles} from '../project-files.js';
+import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../roots.js';
 
 export const PYTHON_LANGUAGE_IDS = {'.py': 'python', '.pyi': 'python'};
 export const PYTHON_MARKERS = ['pyproject.toml', 'pyrightconfig.json', 'ty.toml'];
 
 const TYPE_CHECKERS = {
-	pyright: {config: 'pyrightconfig.json', command: ['pyright-langserver', '--stdio']},
-	ty: {config: 'ty.toml', command: ['ty', 'server']},
+	pyright: {config: 'pyrightconfig.json', program: 'pyright-langserver', word: '--stdio'},
+	ty: {config: 'ty.toml', program: 'ty', word: 'server'},
 } as const;
 type TypeChecker = keyof typeof TYPE_CHECKERS;
 
 export interface PythonRoot {
 	root: string;
-	files: string[];
+	sources: string[];
 	launch: Launch | undefined;
 	/** The interpreter of the activated environment, or else of the project's own. */
 	python: string | undefined;
 }
 
-const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Table | undefined =>
+const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Fields | undefined =>
 	tableAt(tomlTable(files.text(folder, 'pyproject.toml')), 'tool', ...keys);
 
 const configures = (files: ProjectFiles, folder: string, name: TypeChecker): boolean =>
@@ -45,16 +48,14 @@ function workspaceOf(files: ProjectFiles, member: string, projects: ReadonlySet<
 function pythonRoots(files: ProjectFiles, sources: string[]): Map<string, string[]> {
 	const markers = markersUpward(files, PYTHON_MARKERS);
 	const isConfig = (marker: string) =>
-		configures(files, folderOf(marker), 'pyright') || configures(files, folderOf(marker), 'ty');
+		configures(files, parentOf(marker), 'pyright') || configures(files, parentOf(marker), 'ty');
 	const configuredOf = nearestHolding(markers.filter(isConfig));
 	const projectOf = nearestHolding(markers);
-	const projects = new Set(markers.map(folderOf));
-	const workspaces = new Map<string, string>();
+	const projects = new Set(markers.map(parentOf));
+	const rootOfProject = memoized((project: string) => workspaceOf(files, project, projects) ?? project);
 	return groupByRoot(sources, folder => {
 		const project = projectOf(folder);
-		if (project === undefined) return '';
-		if (!workspaces.has(project)) workspaces.set(project, workspaceOf(files, project, projects) ?? project);
-		return configuredOf(folder) ?? workspaces.get(project);
+		return project === undefined ? '' : (configuredOf(folder) ?? rootOfProject(project));
 	});
 }
 
@@ -69,20 +70,17 @@ export const environmentOf = (python: string): string => dirname(dirname(python)
  * The roots that this type checker is chosen for. Those that the project configures and that are installed run.
  * Failing that, one does: the project's own copy before one on PATH, and pyright before ty.
  */
-export function rootsChoosing(name: TypeChecker, {files, disabled}: PlanContext): PythonRoot[] {
+export function rootsChoosing(name: TypeChecker, files: ProjectFiles, disabled: readonly string[]): PythonRoot[] {
 	const sources = files.withExtensions(Object.keys(PYTHON_LANGUAGE_IDS));
 	if (sources.length === 0) return [];
 	return [...pythonRoots(files, sources)].flatMap(([root, paths]) => {
 		const candidates = (['pyright', 'ty'] as const)
 			.filter(each => !disabled.includes(each))
-			.map(each => {
-				const [program, word] = TYPE_CHECKERS[each].command;
-				return {
-					name: each,
-					isConfigured: configures(files, root, each),
-					launch: findLaunch(files, root, program, word),
-				};
-			});
+			.map(each => ({
+				name: each,
+				isConfigured: configures(files, root, each),
+				launch: findLaunch(files, root, TYPE_CHECKERS[each].program, TYPE_CHECKERS[each].word),
+			}));
 		const onPurpose = candidates.filter(({isConfigured, launch}) => isConfigured && launch);
 		const best =
 			candidates.find(({launch}) => launch?.origin === 'project') ??
@@ -90,6 +88,6 @@ export function rootsChoosing(name: TypeChecker, {files, disabled}: PlanContext)
 			candidates.find(({isConfigured}) => isConfigured) ??
 			candidates[0];
 		const chosen = (onPurpose.length > 0 ? onPurpose : [best]).find(each => each?.name === name);
-		return chosen ? [{root, files: paths, launch: chosen.launch, python: pythonFor(files, root)}] : [];
+		return chosen ? [{root, sources: paths, launch: chosen.launch, python: pythonFor(files, root)}] : [];
 	});
 }

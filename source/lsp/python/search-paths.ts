@@ -1,11 +1,13 @@
 /** The folders in which a type checker looks for Python modules, as inputs. Paths are absolute. */
-import {existsSync, readdirSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
-import type {Effect, FolderRule, Inputs} from '../inputs/types.js';
-import {isInstalled, isWithin, textAt} from '../project-files.js';
+import {addNew} from '../../base/collections.js';
+import {namesIn} from '../../base/folder-names.js';
+import {textAt} from '../disk.js';
+import {type Effect, effectAt, type FolderRule, type Inputs} from '../inputs/types.js';
 
 const MODULE = /\.(pyi?|so|pyd)$|\/py\.typed$/;
-const PATH_FILES: FolderRule = {effect: 'restart', enters: () => false, holds: path => path.endsWith('.pth')};
+const PATH_FILES: FolderRule = {effect: 'restart', holds: path => path.endsWith('.pth')};
 
 /** A package's folder has a name that can be imported, or is named after one for its stubs. */
 const mayBePackage = (folder: string) =>
@@ -13,15 +15,11 @@ const mayBePackage = (folder: string) =>
 	!existsSync(join(folder, 'pyvenv.cfg'));
 
 const editableFolders = (site: string): string[] =>
-	(existsSync(site) ? readdirSync(site) : [])
+	namesIn(site)
 		.filter(name => name.endsWith('.pth'))
 		.flatMap(name => textAt(join(site, name)).split(/\r?\n/))
 		.filter(line => line.trim() !== '' && !/^(#|import\s)/.test(line))
 		.map(line => resolve(site, line.trim()));
-
-/** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
-export const effectAt = (root: string, path: string): Effect =>
-	isWithin(root, path) && !isInstalled(path) ? 'recheck' : 'restart';
 
 /** `namesOnly` is for a tool that says which files it reads. */
 export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boolean): (folder: string) => void {
@@ -35,8 +33,7 @@ export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boole
 	const rules = {recheck: ruleWith('recheck'), restart: ruleWith('restart')};
 	const watched = new Set<string>();
 	return folder => {
-		if (watched.has(folder)) return;
-		watched.add(folder);
+		if (!addNew(watched, folder)) return;
 		const isSite = /\/(site|dist)-packages$/.test(folder);
 		if (isSite) inputs.folder(folder, PATH_FILES);
 		for (const each of isSite ? [folder, ...editableFolders(folder)] : [folder]) {

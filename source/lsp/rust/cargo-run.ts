@@ -1,9 +1,10 @@
 /** What one `cargo check` found, compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
 import {rmSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
+import {parseFields} from '../../base/fields.js';
 import {namesIn} from '../../base/folder-names.js';
-import {statsAt} from '../inputs/path-state.js';
-import {isWithin, textAt} from '../project-files.js';
+import {isWithin} from '../../base/paths.js';
+import {modifiedAt, statsAt, textAt} from '../disk.js';
 import type {CompilerMessage} from './compiler-messages.js';
 
 const HASH = /-([0-9a-f]{16})(?:\.\w+|\/[^/]+)$/;
@@ -11,7 +12,7 @@ const UNREADABLE = /couldn't read `?(.+?)`?: /;
 const RERUN = /^cargo::?rerun-if-(changed|env-changed)=(.*)/gm;
 
 interface Message {
-	reason: string;
+	reason?: string;
 	package_id?: string;
 	manifest_path?: string;
 	target?: {kind: string[]};
@@ -62,8 +63,9 @@ function watchedBy(script: Message, messages: Message[]): string[] {
 }
 
 export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number): CargoRun {
-	const lines = output.split('\n').filter(line => line.startsWith('{"reason"') && line.endsWith('}'));
-	const messages = lines.map((line): Message => JSON.parse(line));
+	// A procedural macro can print lines of its own.
+	const lines = output.split('\n').filter(line => line.startsWith('{"reason"'));
+	const messages = lines.flatMap((line): Message | [] => parseFields(line) ?? []);
 	const artifacts = messages.filter(({reason}) => reason === 'compiler-artifact');
 	const isLocal = ({package_id = ''}: Message) => package_id.includes('path+file:');
 	const hashesOf = (some: Message[]) =>
@@ -72,7 +74,7 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
 	const units = dependencyLists(buildFolder).flatMap((list): Unit[] => {
 		const hash = HASH.exec(list)?.[1];
 		// A failed compilation has no message that names its list.
-		const isWanted = finished.has(hash) ? local.has(hash) : (statsAt(list, true)?.mtimeMs ?? 0) >= startedAt;
+		const isWanted = finished.has(hash) ? local.has(hash) : modifiedAt(list) >= startedAt;
 		if (!hash || !isWanted) return [];
 		const named = Array.from(textAt(list).matchAll(/^([^#\n].*):$/gm), ([, path = '']) =>
 			path.replaceAll('\\ ', ' '),
@@ -98,9 +100,9 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
  */
 export function forgetOutdatedUnits({units}: CargoRun): boolean {
 	const outdated = units.filter(({list, read}) => {
-		const compiledAt = statsAt(list, true)?.mtimeMs ?? 0;
+		const compiledAt = modifiedAt(list);
 		return read.some(path => {
-			const [link, file] = [statsAt(path, false), statsAt(path, true)];
+			const [link, file] = [statsAt(path, false), statsAt(path)];
 			return link && file && file.mtimeMs <= compiledAt && Math.max(link.ctimeMs, file.ctimeMs) > compiledAt;
 		});
 	});

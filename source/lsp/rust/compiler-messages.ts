@@ -4,6 +4,7 @@ import {addTo} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
 import type {Position} from '../../diagnostics/types.js';
 import type {FileResults} from '../adapter.js';
+import {withoutRepeats} from '../checking/diagnostics.js';
 
 /** Lines and columns count from 1, and columns are in code points. */
 interface Span extends Record<`${'line' | 'column'}_${'start' | 'end'}`, number> {
@@ -59,5 +60,6 @@ export function resultsOf(messages: readonly CompilerMessage[], root: string, pr
 			});
 		}
 	}
-	return results;
+	// A library is compiled once more for its tests.
+	return new Map(Array.from(results, ([path, found]) => [path, withoutRepeats(found)]));
 }

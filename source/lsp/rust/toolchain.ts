@@ -1,12 +1,12 @@
 /** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
-import {statSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
 import {stateDir, storeDir} from '../../base/places.js';
 import type {Launch, Setup} from '../adapter.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
+import {isOutside, statsAt} from '../disk.js';
 import {findLaunch} from '../find-program.js';
-import {isOutside, type ProjectFiles} from '../project-files.js';
+import type {ProjectFiles} from '../project-files.js';
 import type {CargoRoot} from './workspaces.js';
 
 /**
@@ -66,7 +66,7 @@ export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: str
 export function findRustAnalyzer(files: ProjectFiles, root: string): Launch | undefined {
 	const launch = findLaunch(files, root, 'rust-analyzer');
 	const [program] = launch?.command ?? [];
-	const inodeOf = (path: string) => statSync(path, {throwIfNoEntry: false})?.ino;
+	const inodeOf = (path: string) => statsAt(path)?.ino;
 	if (!program || inodeOf(program) !== inodeOf(join(dirname(program), 'rustup'))) return launch;
 	const toolchains = join(process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'), 'toolchains');
 	return files.namesIn(toolchains).some(name => files.isProgram(toolchains, name, 'bin/rust-analyzer'))

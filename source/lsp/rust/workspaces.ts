@@ -1,8 +1,14 @@
 /** Which Cargo workspace each crate belongs to, as cargo decides it. */
 import {join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import {stringsIn, type Table, tableAt, tablesIn, tomlTable} from '../config-text.js';
-import {isWithin, type ProjectFiles} from '../project-files.js';
+import {groupBy} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
+import {isWithin} from '../../base/paths.js';
+import {reachable} from '../../base/reachable.js';
+import type {ImportGraph} from '../checking/import-graph.js';
+import {stringsIn, tableAt, tablesIn, tomlTable} from '../config-text.js';
+import {isOutside} from '../disk.js';
+import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../roots.js';
 
 const DEPENDENCY_LISTS = ['dependencies', 'dev-dependencies', 'build-dependencies'];
@@ -12,18 +18,14 @@ export interface CargoRoot {
 	files: string[];
 	/** The names of the packages that hold the files. */
 	packages: string[];
-	/** The folder of each of those and of all that they reach by `path`, with the folders that it names itself. */
-	crates: Map<string, string[]>;
+	/** By absolute folder, those packages and all that they reach by `path`. */
+	crates: ImportGraph;
 }
 
 export function cargoRoots(files: ProjectFiles): CargoRoot[] {
 	const sources = files.withExtensions(['.rs']).filter(path => !/(^|\/)target\//.test(path));
 	if (sources.length === 0) return [];
-	const manifests = new Map<string, Table>();
-	const manifestOf = (folder: string): Table => {
-		if (!manifests.has(folder)) manifests.set(folder, tomlTable(files.text(folder, 'Cargo.toml')));
-		return manifests.get(folder) ?? {};
-	};
+	const manifestOf = memoized((folder: string) => tomlTable(files.text(folder, 'Cargo.toml')));
 	const folderAt = (folder: string, path: string) => files.relative(files.absolute(folder, path));
 
 	function dependenciesOf(crate: string, root: string): string[] {
@@ -42,14 +44,8 @@ export function cargoRoots(files: ProjectFiles): CargoRoot[] {
 		);
 	}
 
-	function reachedFrom(crates: string[], root: string): Map<string, string[]> {
-		const reached = new Map<string, string[]>(crates.map(crate => [crate, []]));
-		for (const crate of reached.keys()) {
-			reached.set(crate, dependenciesOf(crate, root));
-			for (const next of reached.get(crate) ?? []) if (!reached.has(next)) reached.set(next, []);
-		}
-		return reached;
-	}
+	const reachedFrom = (crates: string[], root: string) =>
+		reachable([root, ...crates], crate => dependenciesOf(crate, root));
 
 	const markers = markersUpward(files, ['Cargo.toml']);
 	const byCrate = groupByRoot(sources, nearestHolding(markers));
@@ -63,8 +59,8 @@ export function cargoRoots(files: ProjectFiles): CargoRoot[] {
 		if (crate === root || listOf('members').includes(below(crate))) return true;
 		if (listOf('exclude').some(path => isWithin(path, below(crate)))) return false;
 		// From inside the folder, the members that lead to this crate may be out of sight.
-		if (isListed(crate) || root.startsWith('..')) return true;
-		return reachedFrom([root, ...[...byCrate.keys()].filter(isListed)], root).has(crate);
+		if (isListed(crate) || isOutside(root)) return true;
+		return reachedFrom([...byCrate.keys()].filter(isListed), root).has(crate);
 	}
 
 	function rootOf(crate: string): string {
@@ -74,15 +70,13 @@ export function cargoRoots(files: ProjectFiles): CargoRoot[] {
 		return root !== undefined && isMember(crate, root) ? root : crate;
 	}
 
-	const cratesByRoot = new Map<string, string[]>();
-	for (const crate of byCrate.keys()) {
-		const root = rootOf(crate);
-		cratesByRoot.set(root, [...(cratesByRoot.get(root) ?? []), crate]);
-	}
-	return Array.from(cratesByRoot, ([root, crates]) => ({
+	const nodeOf = (crate: string, root: string) => ({
+		imports: dependenciesOf(crate, root).map(each => files.absolute(each)),
+	});
+	return Array.from(groupBy(byCrate.keys(), rootOf), ([root, crates]) => ({
 		root,
 		files: crates.flatMap(crate => byCrate.get(crate) ?? []),
 		packages: crates.flatMap(crate => stringsIn(tableAt(manifestOf(crate), 'package')?.name)).sort(),
-		crates: reachedFrom([root, ...crates], root),
+		crates: new Map(Array.from(reachedFrom(crates, root), crate => [files.absolute(crate), nodeOf(crate, root)])),
 	}));
 }

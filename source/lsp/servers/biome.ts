@@ -2,20 +2,22 @@
 import {existsSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
-import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+import {isWithin, parentOf} from '../../base/paths.js';
+import {reachable} from '../../base/reachable.js';
+import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {readText} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
+import {fileQueue} from '../checking/file-queue.js';
 import {openAndAwaitPush} from '../checking/versioned-pushes.js';
-import {ServerFault} from '../client/health.js';
+import {configRefusal} from '../client/faults.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
 import {jsonTable, stringsIn} from '../config-text.js';
+import {ancestorsOf, foldersUp, isOutside, isSearched} from '../disk.js';
 import {findLaunch} from '../find-program.js';
 import type {FolderRule} from '../inputs/types.js';
-import {ancestorsOf, folderOf, foldersUp, isOutside, isWithin, type ProjectFiles} from '../project-files.js';
+import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, markersUpward} from '../roots.js';
+import {isScript, PACKAGE_NAMES, SCRIPT_LANGUAGE_IDS} from '../scripts.js';
 import {placesOfBase} from '../typescript/config-chain.js';
-import {SCRIPT_LANGUAGE_IDS} from '../typescript/language-ids.js';
-import {isScript, isSearched, PACKAGE_NAMES} from '../typescript/program-inputs.js';
 import {configPlaces, IGNORE_FILES, ignorePlaces} from './config-places.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};
@@ -26,7 +28,7 @@ const OPEN_AT_ONCE = 100;
 const CROSS_FILE = /"(project|types|nursery|\w+Imports?(Cycles|Extensions)?|\w+Dependencies)"/;
 
 /** It does not say which files its rules read, and follows those that sidelight does not open in its own time. */
-function stateImportable({project, inputs}: Session, root: string): void {
+function stateImportable({project, inputs}: CheckerContext, root: string): void {
 	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
 	const beside: FolderRule = {
 		effect: 'restart',
@@ -36,16 +38,16 @@ function stateImportable({project, inputs}: Session, root: string): void {
 	if (isOutside(root)) inputs.folder(join(project, root), beside);
 }
 
-function biomeChecker(session: Session, root: string, crossesFiles: boolean, configs: string[]): Checker {
-	const {connection, project, scratch} = session;
-	const checkOpened = openAndAwaitPush(session, LANGUAGE_IDS);
-	const queue = new FileQueue(session);
+function biomeChecker(context: CheckerContext, root: string, crossesFiles: boolean, configs: string[]): Checker {
+	const {connection, project, scratch} = context;
+	const checkOpened = openAndAwaitPush(context, LANGUAGE_IDS);
+	const checkFiles = fileQueue(context, OPEN_AT_ONCE, check);
 	const isReady = () => connection.registered('workspace/didChangeWatchedFiles').length > 0;
 	let projectKey: unknown;
-	if (crossesFiles) stateImportable(session, root);
+	if (crossesFiles) stateImportable(context, root);
 
 	connection.on<LogMessageParams>('window/logMessage', ({type, message}) => {
-		if (type === 1 && !isReady()) connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
+		if (type === 1 && !isReady()) connection.fail(configRefusal());
 		// The daemon leaves our process group. It is ours to end only if it listens in our scratch folder.
 		const daemon = /^Server initialized with PID: (\d+)/.exec(message)?.[1];
 		if (daemon && existsSync(join(scratch, 'biome'))) writeFileSync(join(scratch, EXTRA_GROUP_FILE), `${daemon}\n`);
@@ -54,11 +56,9 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean, con
 	/** An ignored file would never get a push. */
 	async function check(path: string) {
 		const question = {projectKey, path: join(project, path), features: ['lint'], ignoreKind: 'ancestors'};
-		const {featuresSupported} = await connection.request<{featuresSupported: {lint?: string}}>(
-			'biome/file_features',
-			question,
-		);
-		const text = featuresSupported.lint === 'supported' ? await readText(session, path) : undefined;
+		type Features = {featuresSupported: {lint?: string}};
+		const {featuresSupported} = await connection.request<Features>('biome/file_features', question);
+		const text = featuresSupported.lint === 'supported' ? await readText(context, path) : undefined;
 		return text === undefined ? undefined : checkOpened(path, text);
 	}
 
@@ -69,8 +69,7 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean, con
 				const opening = {path: join(project, root), openUninitialized: true};
 				({projectKey} = await connection.request<{projectKey: unknown}>('biome/open_project', opening));
 			}
-			const {files} = round;
-			return queue.run(round, {files, affected: crossesFiles ? files : [], atOnce: OPEN_AT_ONCE, check});
+			return checkFiles(round, round.files, crossesFiles ? round.files : []);
 		},
 		canAffect: changed => crossesFiles || configs.includes(join(project, changed)),
 	};
@@ -78,13 +77,12 @@ function biomeChecker(session: Session, root: string, crossesFiles: boolean, con
 
 /** The configs and every place where one that they extend may be. Paths are absolute. */
 function withExtended(files: ProjectFiles, found: string[]): string[] {
-	const configs = new Set(found.map(config => files.absolute(config)));
-	for (const config of configs) {
-		for (const name of stringsIn(jsonTable(files.text(config)).extends).filter(each => each !== '//')) {
-			for (const place of [...placesOfBase(name, config), resolve(config, '..', name)]) configs.add(place);
-		}
-	}
-	return [...configs].sort();
+	const placesOfBases = (config: string) =>
+		stringsIn(jsonTable(files.text(config)).extends).flatMap(name =>
+			name === '//' ? [] : [...placesOfBase(name, config), resolve(config, '..', name)],
+		);
+	const own = found.map(config => files.absolute(config));
+	return [...reachable(own, placesOfBases)].sort();
 }
 
 /** A nested config belongs to the next one up, and any other ends the search. */
@@ -94,14 +92,10 @@ function configsInEffect(files: ProjectFiles): string[] {
 		const settings = jsonTable(files.text(config));
 		return settings.root === false || settings.extends === '//';
 	};
-	const fromTop = [...found.filter(config => folderOf(config) === ''), ...found.filter(isOutside)];
+	const fromTop = [...found.filter(config => parentOf(config) === ''), ...found.filter(isOutside)];
 	const last = fromTop.findIndex(config => !isNested(config));
-	return [
-		...new Set([
-			...found.filter(config => !isOutside(config)),
-			...(last < 0 ? fromTop : fromTop.slice(0, last + 1)),
-		]),
-	];
+	const upward = last < 0 ? fromTop : fromTop.slice(0, last + 1);
+	return [...found.filter(config => !isOutside(config)), ...upward.filter(isOutside)];
 }
 
 export const biome: ServerAdapter = {
@@ -112,10 +106,10 @@ export const biome: ServerAdapter = {
 	isLinter: true,
 	install: 'Run "npm install --save-dev @biomejs/biome".',
 	whyLeftOut: "excluded by Biome's configuration",
-	plan({files}) {
+	plan(files) {
 		const found = configsInEffect(files);
 		if (found.length === 0) return [];
-		const holders = new Set(found.map(folderOf));
+		const holders = new Set(found.map(parentOf));
 		const above = [...holders].findLast(isOutside);
 		const outermost = (folder: string) => above ?? foldersUp(folder).findLast(each => holders.has(each));
 		const settings = withExtended(files, found);
@@ -126,7 +120,7 @@ export const biome: ServerAdapter = {
 		const configs = [...settings, ...ignorePlaces(files), ...configPlaces(files, ['package.json'])];
 		return Array.from(
 			groupByRoot(files.withExtensions(Object.keys(LANGUAGE_IDS)), outermost),
-			([root, paths]): Plan => ({
+			([root, paths]): ServerPlan => ({
 				root,
 				files: paths,
 				launch: findLaunch(files, root, 'biome', 'lsp-proxy'),
@@ -135,7 +129,7 @@ export const biome: ServerAdapter = {
 				identity: crossesFiles ? `${paths}` : undefined,
 				// A daemon of our own, so that an editor's unsaved text is not what gets checked.
 				setup: scratch => ({environment: {XDG_CACHE_HOME: scratch}}),
-				createChecker: session => biomeChecker(session, root, crossesFiles, configs),
+				createChecker: context => biomeChecker(context, root, crossesFiles, configs),
 			}),
 		);
 	},

@@ -3,15 +3,15 @@ import {availableParallelism} from 'node:os';
 import {join} from 'node:path';
 import {createInterface} from 'node:readline';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import type {Checker, ServerAdapter, Session} from '../adapter.js';
+import type {Checker, CheckerContext, ServerAdapter} from '../adapter.js';
 import {readText} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
+import {fileQueue} from '../checking/file-queue.js';
 import {openAndAwaitPush} from '../checking/versioned-pushes.js';
 import {Includes} from '../clang/includes.js';
 import {withWholeParse} from '../clang/whole-parse.js';
-import {ServerFault} from '../client/health.js';
+import {configRefusal} from '../client/faults.js';
 import {findLaunch} from '../find-program.js';
-import {areStrays} from '../roots.js';
+import {areMinority} from '../roots.js';
 import {configPlaces, userConfig} from './config-places.js';
 
 const LANGUAGE_IDS = {
@@ -31,28 +31,27 @@ const DATABASE = /^.\[[\d:.]+\] (Loaded|Failed to load) compilation database fro
 const BAD_CONFIG = /^E\[[\d:.]+\] config error at /;
 
 /** Its log gives the folder and the full command for each file, and says what became of its configs. */
-function followLog({connection, inputs, project}: Session, includes: Includes): void {
+function followLog({connection, inputs, project}: CheckerContext, includes: Includes): void {
 	let cwd = project;
-	createInterface({input: connection.server.stderr}).on('line', line => {
+	function read(line: string): void {
 		cwd = /^\[(\/.*)\]$/.exec(line)?.[1] ?? cwd;
 		if (/^V\[[\d:.]+\] Driver produced command: /.test(line)) includes.addCommand(line, cwd);
 		const [, outcome, database] = DATABASE.exec(line) ?? [];
 		if (database) inputs.optional([database], 'restart');
-		if (outcome !== 'Failed to load' && !BAD_CONFIG.test(line)) return;
-		connection.server.remember(`\n${line}`);
-		connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
-	});
+		if (outcome === 'Failed to load' || BAD_CONFIG.test(line)) connection.fail(configRefusal(line));
+	}
+	createInterface({input: connection.server.stderr}).on('line', line => connection.guard(() => read(line)));
 }
 
-function clangdChecker(session: Session): Checker {
-	const checkOpened = openAndAwaitPush(session, LANGUAGE_IDS);
-	const queue = new FileQueue(session);
-	const includes = new Includes(session.inputs);
-	const absolute = (path: string) => join(session.project, path);
-	followLog(session, includes);
+function clangdChecker(context: CheckerContext): Checker {
+	const checkOpened = openAndAwaitPush(context, LANGUAGE_IDS);
+	const checkFiles = fileQueue(context, Math.min(4, availableParallelism()), check);
+	const includes = new Includes(context.inputs);
+	const absolute = (path: string) => join(context.project, path);
+	followLog(context, includes);
 
 	async function check(path: string) {
-		const text = await readText(session, path);
+		const text = await readText(context, path);
 		return text === undefined ? undefined : withWholeParse(path, text, checkOpened);
 	}
 
@@ -62,13 +61,11 @@ function clangdChecker(session: Session): Checker {
 		async check(round) {
 			const {files, isFirst, changes} = round;
 			const changed = (isFirst ? files : changes.map(({path}) => path)).map(absolute);
-			includes.read(
-				changed,
-				changes.some(({kind}) => kind !== 'changed'),
-			);
+			const cameOrWent = changes.some(({kind}) => kind !== 'changed');
+			includes.read(changed, cameOrWent);
 			const isWide = isFirst || changed.some(file => includes.isEverywhere(file));
 			const affected = isWide ? files : includes.graph.affectedAmong(files, changed);
-			const outcome = await queue.run(round, {files, affected, atOnce: Math.min(4, availableParallelism()), check});
+			const outcome = await checkFiles(round, files, affected);
 			// A file's command is logged before its result is sent, but comes through another pipe.
 			await yieldToEvents();
 			includes.walkFrom(changed);
@@ -84,21 +81,15 @@ export const clangd: ServerAdapter = {
 	rootMarkers: CONFIGS,
 	install: 'Install clangd, for example with "apt install clangd" or "brew install llvm".',
 	whyLeftOut: 'no compile_commands.json or compile_flags.txt says how to compile it',
-	plan({files}) {
+	plan(files) {
 		const sources = files.withExtensions(Object.keys(LANGUAGE_IDS)).filter(path => !path.includes('CMakeFiles/'));
 		if (sources.length === 0) return [];
 		const configs = configPlaces(files, [...CONFIGS, 'build/compile_commands.json']);
-		if (!configs.some(config => files.exists(config)) && areStrays(files, sources)) return [];
+		if (!configs.some(config => files.exists(config)) && areMinority(files, sources)) return [];
 		const words = ['--background-index=false', '--pch-storage=memory', '--log=verbose'];
-		return [
-			{
-				root: '',
-				files: sources,
-				launch: PROGRAMS.map(name => findLaunch(files, '', name, ...words)).find(Boolean),
-				// It would go on using the old flags for some seconds.
-				configs: [...configs, userConfig('clangd/config.yaml')],
-				createChecker: clangdChecker,
-			},
-		];
+		const launch = PROGRAMS.map(name => findLaunch(files, '', name, ...words)).find(Boolean);
+		// It would go on using the old flags for some seconds.
+		configs.push(userConfig('clangd/config.yaml'));
+		return [{root: '', files: sources, launch, configs, createChecker: clangdChecker}];
 	},
 };

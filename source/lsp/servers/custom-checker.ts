@@ -1,20 +1,21 @@
 /** Checks with a server that sidelight knows nothing of. One that supports pull is settled by it; any other never is. */
 import {basename, extname, join} from 'node:path';
-import {setTimeout as pause} from 'node:timers/promises';
 import type {
 	ClientCapabilities,
 	DiagnosticOptions,
 	RegistrationParams,
 	SaveOptions,
 } from 'vscode-languageserver-protocol';
-import type {Checker, FileResults, Round, RoundOutcome, ServerAdapter, Session, Setup} from '../adapter.js';
+import {inTime} from '../../base/in-time.js';
+import type {Checker, CheckerContext, FileResults, LanguageIds, Round, RoundOutcome, Setup} from '../adapter.js';
 import {onPush, PULL_CAPABILITIES, pull, withoutRepeats} from '../checking/diagnostics.js';
 import {Documents, documentAt, readText, surviving, tellChanges} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
+import {fileQueue} from '../checking/file-queue.js';
 import {registeredWatchers, type Watcher} from '../checking/registered-watchers.js';
+import {NoAnswer} from '../client/faults.js';
 import {isProse} from '../code-kinds.js';
-import {isOutside} from '../project-files.js';
-import {PACKAGE_NAMES} from '../typescript/program-inputs.js';
+import {isOutside} from '../disk.js';
+import {PACKAGE_NAMES} from '../scripts.js';
 
 /** How long the first pushes get, so that a one-shot check can list them. It settles nothing. */
 const FIRST_PUSH_GRACE_MS = 2000;
@@ -28,11 +29,11 @@ export const CUSTOM_CAPABILITIES: ClientCapabilities = {
 };
 
 /** Makes what the server registers for an input, wherever it lies. */
-function followWatchers(session: Session): void {
-	const {connection, inputs} = session;
+function followWatchers(context: CheckerContext): void {
+	const {connection, inputs} = context;
 	const followed = new WeakSet<Watcher>();
 	connection.on('client/registerCapability', () => {
-		for (const watcher of registeredWatchers(session).filter(each => !followed.has(each))) {
+		for (const watcher of registeredWatchers(context).filter(each => !followed.has(each))) {
 			followed.add(watcher);
 			const {folder, pattern, wants} = watcher;
 			const isPassedOver = (name: string) => ['.git', 'node_modules'].includes(name) && !pattern.includes(name);
@@ -41,24 +42,24 @@ function followWatchers(session: Session): void {
 			else inputs.optional([folder], 'recheck');
 		}
 	});
-	inputs.folder(join(session.project, 'node_modules'), PACKAGE_NAMES);
+	inputs.folder(join(context.project, 'node_modules'), PACKAGE_NAMES);
 }
 
 export function customChecker(
-	session: Session,
-	languageIds: ServerAdapter['languageIds'],
+	context: CheckerContext,
+	languageIds: LanguageIds,
 	settings: Setup['settings'],
 ): Checker {
-	const {connection, project} = session;
-	const documents = new Documents(session, languageIds);
-	const queue = new FileQueue(session);
+	const {connection, project} = context;
+	const documents = new Documents(context, languageIds);
+	const checkFiles = fileQueue(context, 4, pullFile);
 	const pushed: FileResults = new Map();
 	const pulled: FileResults = new Map();
 	const deleted = new Set<string>();
 	const refreshes = {inARow: 0, isWanted: false};
 	let isChecking = false;
 	let checkedAt = 0;
-	followWatchers(session);
+	followWatchers(context);
 
 	/** A server may have several kinds of diagnostics to pull, each under its own identifier. */
 	function pullIdentifiers(): (string | undefined)[] {
@@ -77,10 +78,10 @@ export function customChecker(
 	/** A server may pull for one kind of diagnostics and push another. */
 	const both = (path: string) => withoutRepeats([...(pulled.get(path) ?? []), ...(pushed.get(path) ?? [])]);
 
-	onPush(session, (path, diagnostics) => {
+	onPush(context, (path, diagnostics) => {
 		if (deleted.has(path) || isOutside(path)) return;
 		pushed.set(path, diagnostics);
-		session.report(path, both(path));
+		context.report(path, both(path));
 	});
 	function refresh(): void {
 		if (isChecking) {
@@ -89,7 +90,7 @@ export function customChecker(
 		}
 		// One that comes long after the last check is news, and no echo of it.
 		refreshes.inARow = performance.now() - checkedAt > ECHO_MS ? 0 : refreshes.inARow + 1;
-		if (refreshes.inARow <= MOST_REFRESHES_IN_A_ROW) session.recheck();
+		if (refreshes.inARow <= MOST_REFRESHES_IN_A_ROW) context.recheck();
 	}
 	connection.on('workspace/diagnostic/refresh', refresh);
 	connection.on<RegistrationParams>('client/registerCapability', ({registrations}) => {
@@ -100,35 +101,33 @@ export function customChecker(
 	async function synchronise({isFirst, changes, files}: Round): Promise<void> {
 		if (isFirst && settings) connection.notify('workspace/didChangeConfiguration', {settings});
 		for (const {path, kind} of changes) {
-			deleted[kind === 'deleted' ? 'add' : 'delete'](path);
+			deleted.delete(path);
 			if (kind !== 'deleted') continue;
+			deleted.add(path);
 			documents.close(path);
 			pushed.delete(path);
 			pulled.delete(path);
 		}
-		const watchers = registeredWatchers(session);
+		const watchers = registeredWatchers(context);
 		const wanted = changes.filter(({path, kind}) => watchers.some(({wants}) => wants(join(project, path), kind)));
-		tellChanges(session, watchers.length > 0 ? wanted : changes);
+		tellChanges(context, watchers.length > 0 ? wanted : changes);
 		const own = new Set(files);
 		for (const path of isFirst ? files : surviving(changes).filter(each => own.has(each))) {
-			const text = await readText(session, path);
+			const text = await readText(context, path);
 			if (text === undefined) {
 				documents.close(path);
 				continue;
 			}
 			documents.showText(path, text);
-			const saved = {...documentAt(session, path), ...(wantsSavedText() && {text})};
+			const saved = {...documentAt(context, path), ...(wantsSavedText() && {text})};
 			if (!isFirst) connection.notify('textDocument/didSave', saved);
 		}
 	}
 
 	async function pullFile(path: string) {
-		const lists = await Promise.all(pullIdentifiers().map(identifier => pull(session, path, identifier)));
-		if (lists.includes(undefined)) throw new Error(`its answer for ${path} held no list of diagnostics`);
-		pulled.set(
-			path,
-			lists.flatMap(list => list ?? []),
-		);
+		const lists = await Promise.all(pullIdentifiers().map(identifier => pull(context, path, identifier)));
+		if (lists.includes(undefined)) throw new NoAnswer(`its answer for ${path} held no list of diagnostics`);
+		pulled.set(path, lists.filter(list => list !== undefined).flat());
 		return both(path);
 	}
 
@@ -137,7 +136,7 @@ export function customChecker(
 		const files = round.files.filter(path => documents.isOpen(path));
 		if (round.isFirst && !canPull()) {
 			const allPushed = () => canPull() || (pushed.size >= files.length && files.every(path => pushed.has(path)));
-			await Promise.race([connection.until(allPushed), pause(FIRST_PUSH_GRACE_MS, undefined, {ref: false})]);
+			await inTime(connection.until(allPushed), FIRST_PUSH_GRACE_MS);
 			// Lets the condition above end, whichever came first.
 			for (const path of files) pushed.set(path, pushed.get(path) ?? []);
 		}
@@ -145,7 +144,7 @@ export function customChecker(
 		if (round.changes.length > 0) refreshes.inARow = 0;
 		for (;;) {
 			refreshes.isWanted = false;
-			const outcome = await queue.run(round, {files, affected: files, atOnce: 4, check: pullFile});
+			const outcome = await checkFiles(round, files);
 			// A refresh says that answers given so far are out of date.
 			if (!refreshes.isWanted || refreshes.inARow >= MOST_REFRESHES_IN_A_ROW) return outcome;
 			refreshes.inARow++;
@@ -161,7 +160,7 @@ export function customChecker(
 			return outcome;
 		},
 		canAffect(changed) {
-			const watchers = registeredWatchers(session);
+			const watchers = registeredWatchers(context);
 			if (extname(changed) in languageIds || watchers.some(({wants}) => wants(join(project, changed)))) return true;
 			return watchers.length === 0 && !isProse(changed) && !changed.startsWith('.claude/');
 		},

@@ -1,6 +1,7 @@
 /** Adapters for the servers that the user names. */
-import {basename, resolve} from 'node:path';
-import type {ServerAdapter} from '../adapter.js';
+import {basename} from 'node:path';
+import {addNew} from '../../base/collections.js';
+import type {CheckerContext, ServerAdapter} from '../adapter.js';
 import {inProject, onPath} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
 import type {CustomServer} from '../types.js';
@@ -8,9 +9,7 @@ import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './built-in.js';
 import {CUSTOM_CAPABILITIES, customChecker} from './custom-checker.js';
 
 function findCommand(files: ProjectFiles, [name = '', ...words]: readonly string[]): string[] | undefined {
-	const program = name.includes('/')
-		? resolve(files.root, name)
-		: (onPath(files, name) ?? inProject(files, '', name));
+	const program = name.includes('/') ? files.absolute(name) : (onPath(files, name) ?? inProject(files, '', name));
 	return program && files.isProgram(program) ? [program, ...words] : undefined;
 }
 
@@ -30,19 +29,14 @@ function customAdapter(server: CustomServer, name: string): ServerAdapter {
 		hasUnknownInputs: true,
 		install: `Put ${command[0]} on PATH, or correct its command in --server or in "servers" in the config.`,
 		whyLeftOut: 'cannot be read',
-		plan({files}) {
+		plan(files) {
 			const own = files.withExtensions(Object.keys(languageIds));
 			if (own.length === 0) return [];
 			const found = findCommand(files, command);
-			return [
-				{
-					root: '',
-					files: own,
-					launch: found && {command: found, origin: 'config'},
-					setup: () => ({capabilities: CUSTOM_CAPABILITIES, settings, initializationOptions}),
-					createChecker: session => customChecker(session, languageIds, settings),
-				},
-			];
+			const launch = found && ({command: found, origin: 'config'} as const);
+			const setup = () => ({capabilities: CUSTOM_CAPABILITIES, settings, initializationOptions});
+			const createChecker = (context: CheckerContext) => customChecker(context, languageIds, settings);
+			return [{root: '', files: own, launch, setup, createChecker}];
 		},
 	};
 }
@@ -56,8 +50,7 @@ export function customAdapters(
 	return servers.map(server => {
 		const wanted = server.name ?? basename(server.command[0] ?? 'server');
 		let name = wanted;
-		for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;
-		taken.add(name);
+		for (let number = 2; !addNew(taken, name); number++) name = `${wanted}-${number}`;
 		return customAdapter(server, name);
 	});
 }

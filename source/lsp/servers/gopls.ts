@@ -3,18 +3,18 @@
  * What it checks and depends on comes from `go list`.
  */
 import {dirname, join, relative} from 'node:path';
-import type {Checker, Gap, Plan, Round, ServerAdapter, Session} from '../adapter.js';
+import {parentOf} from '../../base/paths.js';
+import type {Checker, CheckerContext, FileResults, Gap, Round, ServerAdapter, ServerPlan} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
+import {hasErrors, onPush, resultReplacer} from '../checking/diagnostics.js';
 import {Documents, tellChanges} from '../checking/documents.js';
-import {holdPushes} from '../checking/held-pushes.js';
-import {affectTest, type GraphNode} from '../checking/import-graph.js';
+import {affectTest, type ImportGraph} from '../checking/import-graph.js';
 import {countWork} from '../checking/progress.js';
-import {ServerFault} from '../client/health.js';
+import {textAt} from '../disk.js';
 import {findLaunch, onPath} from '../find-program.js';
-import {GoInputs} from '../go/inputs.js';
+import {goInputs} from '../go/inputs.js';
 import {type GoRoot, goRoots, packagePatterns} from '../go/modules.js';
-import {type GoPackage, listedPartOf, listPackages, runGo} from '../go/packages.js';
-import {folderOf, textAt} from '../project-files.js';
+import {type GoPackage, listedPartOf, listPackages, loadRefusal} from '../go/packages.js';
 
 const LANGUAGE_IDS = {'.go': 'go'};
 const SETTINGS = {verboseWorkDoneProgress: true, diagnosticsDelay: '0s'};
@@ -33,28 +33,24 @@ function outdates(before: readonly GoPackage[], after: readonly GoPackage[]): bo
 	return movesOut(before, after) || movesOut(after, before) || faultsOf(before) !== faultsOf(after);
 }
 
-function folderGraph(packages: readonly GoPackage[]): Map<string, GraphNode> {
+function folderGraph(packages: readonly GoPackage[]): ImportGraph {
 	const folders = new Map(packages.map(({importPath, folder}) => [importPath, folder]));
-	const nodeOf = ({imports}: GoPackage) => ({
-		imports: imports.flatMap(path => folders.get(path) ?? []),
-		isGlobal: false,
-	});
+	const nodeOf = ({imports}: GoPackage) => ({imports: imports.flatMap(path => folders.get(path) ?? [])});
 	return new Map(packages.flatMap(each => (each.folder ? [[each.folder, nodeOf(each)] as const] : [])));
 }
 
-function goplsChecker(
-	session: Session,
-	{root, modules, workspace}: GoRoot,
-	go: string,
-	folders: string[],
-): Checker {
-	const {connection, project} = session;
-	const documents = new Documents(session, LANGUAGE_IDS);
-	const release = holdPushes(session);
+function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folders: string[]): Checker {
+	const {connection, project, inputs, run} = context;
+	const {root, modules, workspace} = goRoot;
+	const documents = new Documents(context, LANGUAGE_IDS);
+	/** What it pushes on the way to a result is not yet a result, and it does not push again what stays as it was. */
+	const pushed: FileResults = new Map();
+	onPush(context, (path, diagnostics) => pushed.set(path, diagnostics));
+	const replaceResults = resultReplacer(context);
 	const diagnosing = countWork(connection, (_, title) => title.startsWith('diagnosing'));
 	const loadErrors = countWork(connection, (_, title) => title.startsWith('Error loading workspace'));
 	const listedParts = new Map<string, string>();
-	let inputs: GoInputs | undefined;
+	let stateInputs: ReturnType<typeof goInputs> | undefined;
 	let packages: GoPackage[] = [];
 	let canAffectFolder = affectTest([]);
 	let covered = new Set<string>();
@@ -75,17 +71,15 @@ function goplsChecker(
 	}
 
 	async function list(): Promise<void> {
-		if (!inputs) {
-			const [moduleCache = '', settings = ''] = (await runGo(session, [go, 'env', 'GOMODCACHE', 'GOENV'])).split(
-				'\n',
-			);
-			session.inputs.optional(settings.startsWith('/') ? [go, settings] : [go], 'restart');
-			inputs = new GoInputs(session.inputs, moduleCache);
-			for (const module of modules) inputs.addRequired(join(project, module, 'go.mod'));
-			if (workspace) inputs.addRequired(join(project, workspace));
+		if (!stateInputs) {
+			const environment = await run([go, 'env', 'GOMODCACHE', 'GOENV'], {refusal: loadRefusal});
+			const [moduleCache = '', settings = ''] = environment.split('\n');
+			inputs.optional(settings.startsWith('/') ? [go, settings] : [go], 'restart');
+			const manifests = modules.map(module => join(project, module, 'go.mod'));
+			stateInputs = goInputs(inputs, moduleCache, manifests.concat(workspace ? join(project, workspace) : []));
 		}
-		packages = await listPackages(session, go, join(project, root), folders);
-		inputs.addPackages(packages);
+		packages = await listPackages(run, go, join(project, root), folders);
+		stateInputs(packages);
 		canAffectFolder = affectTest([folderGraph(packages)]);
 	}
 
@@ -108,18 +102,21 @@ function goplsChecker(
 			covered = new Set(round.files.filter(path => built.has(join(project, path))));
 
 			await diagnosed(0);
-			tellChanges(session, changes);
+			tellChanges(context, changes);
 			await diagnosed(changes.length > 0 ? 1 : 0);
 			// A new package that nothing imports is loaded only when one of its files is opened.
 			const joined = changes.filter(({path}) => covered.has(path) && !before.covered.has(path));
-			for (const path of new Map(joined.map(({path}) => [folderOf(path), path])).values()) {
-				if (await documents.whileOpen(path, () => diagnosed(1).then(() => true))) await diagnosed(1);
+			for (const path of new Map(joined.map(({path}) => [parentOf(path), path])).values()) {
+				const wasOpened = await documents.whileOpen(path, () => diagnosed(1).then(() => true));
+				if (wasOpened) await diagnosed(1);
 			}
-			if (loadErrors.open > 0) throw new ServerFault('refusal', 'cannot load the workspace');
+			if (loadErrors.open > 0) throw loadRefusal();
 			const isBuilt = (path: string) =>
-				path.endsWith('.go') ? built.has(join(project, path)) : [root, ...modules].includes(folderOf(path));
-			const shown = release(round, (_, path) => isBuilt(path));
-			return {kind: 'checked', covered, gaps: shown.some(({severity}) => severity === 1) ? [] : unshownFaults()};
+				path.endsWith('.go') ? built.has(join(project, path)) : [root, ...modules].includes(parentOf(path));
+			for (const {path, kind} of changes) if (kind === 'deleted') pushed.delete(path);
+			const shown = new Map([...pushed].filter(([path]) => isBuilt(path)));
+			replaceResults(shown);
+			return {kind: 'checked', covered, gaps: hasErrors(shown) ? [] : unshownFaults()};
 		},
 	};
 }
@@ -131,8 +128,8 @@ export const gopls: ServerAdapter = {
 	rootMarkers: ['go.mod', 'go.work'],
 	install: 'Install Go, then run "go install golang.org/x/tools/gopls@latest" and put both on PATH.',
 	whyLeftOut: 'in no Go module, or left out of the build',
-	plan: ({files}) =>
-		goRoots(files).map((goRoot): Plan => {
+	plan: files =>
+		goRoots(files).map((goRoot): ServerPlan => {
 			const {root, modules, workspace} = goRoot;
 			const go = onPath(files, 'go');
 			const folders = packagePatterns(files, goRoot);
@@ -150,7 +147,7 @@ export const gopls: ServerAdapter = {
 				identity: JSON.stringify([go, folders.toSorted()]),
 				configs: configs.map(path => files.absolute(path)),
 				setup: () => ({environment, initializationOptions: SETTINGS, settings: {gopls: SETTINGS}}),
-				createChecker: session => goplsChecker(discountingMark(session), goRoot, go ?? '', folders),
+				createChecker: context => goplsChecker(discountingMark(context), goRoot, go ?? '', folders),
 			};
 		}),
 };

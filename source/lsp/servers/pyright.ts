@@ -1,35 +1,39 @@
 /** pyright: settled when every file's pull has answered, after it has listed the project's files. */
-
 import {join, relative} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
-import {ServerFault} from '../client/health.js';
-import {isInstalled} from '../project-files.js';
+import {fileQueue} from '../checking/file-queue.js';
+import {configRefusal, ServerFault} from '../client/faults.js';
+import {isInstalled} from '../disk.js';
+import {effectAt} from '../inputs/types.js';
 import {pythonImports} from '../python/imports.js';
 import {pyrightScope} from '../python/pyright-scope.js';
 import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
-import {effectAt, searchPathWatcher} from '../python/search-paths.js';
+import {searchPathWatcher} from '../python/search-paths.js';
 
 const LISTED = /^(Found \d+ source files?|No source files found)/;
 const BAD_CONFIG = /could not be parsed|parse attempt/;
 const PARSED = /\bparsing: (file:\S+)/;
 /** Its own stubs change only with the program. */
 const BUNDLED = '/typeshed-fallback/';
+/** The wrapper that PyPI distributes would otherwise look for a newer version. */
+const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
+/** Its trace names each file that it reads. */
+const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
 
-function pyrightChecker(session: Session, root: string, searched: readonly string[]): Checker {
-	const {connection, project, inputs} = session;
+function pyrightChecker(context: CheckerContext, root: string, searched: readonly string[]): Checker {
+	const {connection, project, inputs} = context;
 	const folder = join(project, root);
 	const imports = pythonImports(project);
 	const watchSearchPath = searchPathWatcher(inputs, folder, true);
 	const searchPaths = new Set([folder, ...searched]);
 	let parsed: string[] = [];
 	let isListingSearchPaths = false;
-	const queue = new FileQueue(session);
+	const checkFiles = fileQueue(context, 4, path => pull(context, path));
 	let listings = 0;
 	let covered: ReadonlySet<string> = new Set();
 	connection.on<LogMessageParams>('window/logMessage', ({message}) => {
@@ -39,14 +43,14 @@ function pyrightChecker(session: Session, root: string, searched: readonly strin
 		isListingSearchPaths = !!searchPath || message.trim() === 'Search paths:';
 		const uri = PARSED.exec(message)?.[1];
 		if (uri && !uri.includes(BUNDLED)) parsed.push(URI.parse(uri).fsPath);
-		if (BAD_CONFIG.test(message)) connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
+		if (BAD_CONFIG.test(message)) connection.fail(configRefusal());
 	});
 
 	/** Until it has listed its files, it answers alike for a new file and for an excluded one. */
 	async function listAgain(): Promise<void> {
 		connection.notify('workspace/didChangeConfiguration', {settings: null});
 		// A pull is answered only once the settings are applied, so the next listing follows them.
-		await pull(session, join(root, 'sidelight-barrier.py'));
+		await pull(context, join(root, 'sidelight-barrier.py'));
 		const before = listings;
 		await connection.until(() => listings > before);
 	}
@@ -66,15 +70,9 @@ function pyrightChecker(session: Session, root: string, searched: readonly strin
 			if (connection.registered('textDocument/diagnostic').length === 0) {
 				throw new ServerFault('misbehaviour', 'is too old to say when a check is complete; update it');
 			}
-			tellChanges(session, round.changes);
+			tellChanges(context, round.changes);
 			if (round.changes.some(({path, kind}) => kind !== 'changed' || !covered.has(path))) await listAgain();
-			const {files} = round;
-			const outcome = await queue.run(round, {
-				files,
-				affected: files,
-				atOnce: 4,
-				check: path => pull(session, path),
-			});
+			const outcome = await checkFiles(round, round.files);
 			stateInputs();
 			if (outcome.kind === 'checked') covered = outcome.covered;
 			return outcome;
@@ -89,36 +87,15 @@ export const pyright: ServerAdapter = {
 	rootMarkers: PYTHON_MARKERS,
 	install: 'Run "npm install --global pyright", or install ty.',
 	whyLeftOut: "excluded by the type checker's configuration",
-	plan: context =>
-		rootsChoosing('pyright', context).flatMap(({root, files, launch, python}): Plan[] => {
-			const {configs, searched, includes} = pyrightScope(context.files, root);
-			const included = files.filter(includes);
-			if (included.length === 0) return [];
-			const setup = () => ({
-				capabilities: PULL_CAPABILITIES,
-				// The wrapper that PyPI distributes would otherwise look for a newer version.
-				environment: {
-					PYTHONDONTWRITEBYTECODE: '1',
-					PYRIGHT_PYTHON_IGNORE_WARNINGS: '1',
-					npm_config_offline: 'true',
-				},
-				settings: {
-					// Its trace names each file that it reads.
-					python: {
-						pythonPath: python,
-						analysis: {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'},
-					},
-				},
-			});
-			return [
-				{
-					root,
-					files: included,
-					launch,
-					configs: python ? [...configs, join(environmentOf(python), 'pyvenv.cfg')] : configs,
-					setup,
-					createChecker: session => pyrightChecker(discountingMark(session), root, searched),
-				},
-			];
+	plan: (files, disabled) =>
+		rootsChoosing('pyright', files, disabled).flatMap(({root, sources, launch, python}): ServerPlan[] => {
+			const scope = pyrightScope(files, root);
+			const included = sources.filter(scope.includes);
+			const configs = scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []);
+			const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
+			const setup = () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings});
+			const createChecker = (context: CheckerContext) =>
+				pyrightChecker(discountingMark(context), root, scope.searched);
+			return included.length > 0 ? [{root, files: included, launch, configs, setup, createChecker}] : [];
 		}),
 };

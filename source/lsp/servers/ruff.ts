@@ -3,31 +3,33 @@
  * an excluded one and a config that it refuses, so its command line is asked which files count.
  */
 import {homedir} from 'node:os';
-import {dirname, relative, resolve} from 'node:path';
-import type {Checker, Plan, ServerAdapter, Session} from '../adapter.js';
+import {relative, resolve} from 'node:path';
+import type {Fields} from '../../base/fields.js';
+import {memoized} from '../../base/memo.js';
+import {reachable} from '../../base/reachable.js';
+import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {Documents} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
-import {ServerFault} from '../client/health.js';
-import {stringsIn, type Table, tableAt, tomlTable} from '../config-text.js';
+import {fileQueue} from '../checking/file-queue.js';
+import {configRefusal} from '../client/faults.js';
+import {stringsIn, tableAt, tomlTable} from '../config-text.js';
+import {foldersUp} from '../disk.js';
 import {findLaunch} from '../find-program.js';
-import {foldersUp, type ProjectFiles} from '../project-files.js';
+import type {ProjectFiles} from '../project-files.js';
 import {PYTHON_LANGUAGE_IDS} from '../python/roots.js';
 import {groupByRoot, nearestHolding} from '../roots.js';
 import {configPlaces, IGNORE_FILES, ignorePlaces, userConfig} from './config-places.js';
 
 const CONFIGS = ['ruff.toml', '.ruff.toml', 'pyproject.toml'];
 
-function ruffChecker(session: Session, program: string): Checker {
-	const documents = new Documents(session, PYTHON_LANGUAGE_IDS);
-	const queue = new FileQueue(session);
+function ruffChecker(context: CheckerContext, program: string): Checker {
+	const documents = new Documents(context, PYTHON_LANGUAGE_IDS);
+	const checkFiles = fileQueue(context, 4, path => documents.whileOpen(path, () => pull(context, path)));
 	let linted = new Set<string>();
 
 	async function listLinted(): Promise<Set<string>> {
-		const {exitCode, stdout, stderr} = await session.run([program, 'check', '--show-files']);
-		if (exitCode === 0) return new Set(stdout.split('\n').map(file => relative(session.project, file)));
-		session.connection.server.remember(`\n${stderr}`);
-		throw new ServerFault('refusal', 'cannot read its configuration');
+		const listed = await context.run([program, 'check', '--show-files'], {refusal: configRefusal});
+		return new Set(listed.split('\n').map(file => relative(context.project, file)));
 	}
 
 	return {
@@ -35,35 +37,24 @@ function ruffChecker(session: Session, program: string): Checker {
 			const before = linted;
 			if (round.isFirst || round.changes.some(({kind}) => kind === 'created')) linted = await listLinted();
 			const files = round.files.filter(path => linted.has(path));
-			return queue.run(round, {
-				files,
-				affected: files.filter(path => !before.has(path)),
-				atOnce: 4,
-				check: path => documents.whileOpen(path, () => pull(session, path)),
-			});
+			const joined = files.filter(path => !before.has(path));
+			return checkFiles(round, files, joined);
 		},
 		canAffect: changed => !/\.pyi?$/.test(changed),
 	};
 }
 
-function settingsIn(files: ProjectFiles, config: string): Table | undefined {
+function settingsIn(files: ProjectFiles, config: string): Fields | undefined {
 	if (!files.exists(config)) return undefined;
 	const table = tomlTable(files.text(config));
 	return config.endsWith('pyproject.toml') ? tableAt(table, 'tool', 'ruff') : table;
 }
 
-function withExtended(files: ProjectFiles, places: string[]): string[] {
-	const configs = new Set(places);
-	for (const config of configs) {
-		for (const base of stringsIn(settingsIn(files, config)?.extend)) {
-			const expanded = base
-				.replace(/^~(?=\/)/, homedir())
-				.replace(/\$\{?(\w+)\}?/g, (_, name) => process.env[name] ?? '');
-			configs.add(resolve(dirname(config), expanded));
-		}
-	}
-	return [...configs];
-}
+const expanded = (path: string) =>
+	path.replace(/^~(?=\/)/, homedir()).replace(/\$\{?(\w+)\}?/g, (_, name) => process.env[name] ?? '');
+
+const basesOf = (files: ProjectFiles, config: string): string[] =>
+	stringsIn(settingsIn(files, config)?.extend).map(base => resolve(config, '..', expanded(base)));
 
 export const ruff: ServerAdapter = {
 	name: 'ruff',
@@ -73,29 +64,25 @@ export const ruff: ServerAdapter = {
 	isLinter: true,
 	install: 'Run "uv tool install ruff" or "pip install ruff".',
 	whyLeftOut: "excluded by ruff's configuration",
-	plan({files}) {
+	plan(files) {
 		const sources = files.withExtensions(Object.keys(PYTHON_LANGUAGE_IDS));
 		if (sources.length === 0) return [];
 		const places = configPlaces(files, CONFIGS);
 		const isConfigured = places.some(place => settingsIn(files, place));
-		const own = withExtended(files, [...places, ...CONFIGS.map(name => userConfig(`ruff/${name}`))]);
-		const configs = [...own, ...ignorePlaces(files)];
+		const own = [...places, ...CONFIGS.map(name => userConfig(`ruff/${name}`))];
+		const configs = [...reachable(own, config => basesOf(files, config)), ...ignorePlaces(files)];
 
 		// One process reads every config below it, so only another copy of the program needs another.
-		const launches = new Map<string, Plan['launch']>();
-		const launchIn = (folder: string) => {
-			if (!launches.has(folder)) launches.set(folder, findLaunch(files, folder, 'ruff', 'server'));
-			return launches.get(folder);
-		};
+		const launchIn = memoized((folder: string) => findLaunch(files, folder, 'ruff', 'server'));
 		const projectOf = nearestHolding(files.named(CONFIGS));
 		const rootOf = (folder: string) => {
 			const project = projectOf(folder) ?? '';
 			return foldersUp(project).findLast(above => launchIn(above)?.command[0] === launchIn(project)?.command[0]);
 		};
-		return [...groupByRoot(sources, rootOf)].flatMap(([root, paths]): Plan[] => {
+		return [...groupByRoot(sources, rootOf)].flatMap(([root, paths]): ServerPlan[] => {
 			const launch = launchIn(root);
 			const setup = () => ({capabilities: PULL_CAPABILITIES, environment: {RUFF_NO_CACHE: 'true'}});
-			const createChecker = (session: Session) => ruffChecker(session, launch?.command[0] ?? '');
+			const createChecker = (context: CheckerContext) => ruffChecker(context, launch?.command[0] ?? '');
 			return launch || isConfigured ? [{root, files: paths, launch, configs, setup, createChecker}] : [];
 		});
 	},

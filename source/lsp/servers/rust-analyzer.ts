@@ -5,20 +5,21 @@
  */
 import {rm, stat, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
-import type {Checker, FileResults, Plan, ServerAdapter, Session} from '../adapter.js';
-import {replaceResults} from '../checking/diagnostics.js';
+import {isWithin} from '../../base/paths.js';
+import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
+import {hasErrors, resultReplacer} from '../checking/diagnostics.js';
 import {affectTest} from '../checking/import-graph.js';
 import {countWork} from '../checking/progress.js';
-import {ServerFault} from '../client/health.js';
+import {ServerFault} from '../client/faults.js';
+import {ancestorsOf, isSearched, textAt} from '../disk.js';
 import type {FolderRule} from '../inputs/types.js';
-import {ancestorsOf, isOutside, textAt} from '../project-files.js';
 import {type CargoRun, forgetOutdatedUnits, readCargoRun} from '../rust/cargo-run.js';
 import {resultsOf} from '../rust/compiler-messages.js';
 import {buildFolderOf, cargoConfigs, findRustAnalyzer, selectionOf, setupFor} from '../rust/toolchain.js';
 import {type CargoRoot, cargoRoots} from '../rust/workspaces.js';
 
-const isSearched = (folder: string) => !/^(\.|target$|node_modules$)/.test(basename(folder));
-const EVERY_FILE: FolderRule = {effect: 'recheck', enters: isSearched, holds: isSearched};
+const isSource = (path: string) => isSearched(path) && basename(path) !== 'target';
+const EVERY_FILE: FolderRule = {effect: 'recheck', enters: isSource, holds: isSource};
 /** A module's file may be missing now, and the compiler's lists name only those that it found. */
 const MODULE_NAMES: FolderRule = {...EVERY_FILE, holds: path => path.endsWith('.rs'), namesOnly: true};
 const BLOCKED = 'cargo does not get as far as these while other code fails to compile';
@@ -29,34 +30,23 @@ interface Status {
 	message?: string;
 }
 
-function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
-	const {connection, scratch, project, inputs} = session;
+const refusal = (output?: string) => new ServerFault('refusal', 'cannot run "cargo check" on this project', output);
+
+function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checker {
+	const {connection, scratch, project, inputs} = context;
 	const folder = join(project, root);
 	const checks = countWork(connection, token => token.startsWith('rust-analyzer/flycheck'));
-	const canAffectCrate = affectTest([
-		new Map(
-			Array.from(crates, ([crate, imports]) => [
-				join(project, crate),
-				{imports: imports.map(each => join(project, each)), isGlobal: false},
-			]),
-		),
-	]);
-	const crateFolders = new Set(Array.from(crates.keys(), crate => join(project, crate)));
-	const crateOf = (path: string) => ancestorsOf(join(project, path)).find(above => crateFolders.has(above)) ?? '';
+	const replaceResults = resultReplacer(context);
+	const canAffectCrate = affectTest([crates]);
+	const crateOf = (path: string) => ancestorsOf(join(project, path)).find(above => crates.has(above)) ?? '';
 	/** Those that no crate read when all last compiled. */
 	let unlinked = new Set<string>();
 	let latest: CargoRun | undefined;
-	let results: FileResults = new Map();
-	for (const crate of crates.keys()) if (isOutside(crate)) inputs.folder(join(project, crate, 'src'), MODULE_NAMES);
+	for (const crate of crates.keys()) if (!isWithin(project, crate)) inputs.folder(join(crate, 'src'), MODULE_NAMES);
 	let status: Status | undefined;
 	connection.on<Status>('experimental/serverStatus', sent => {
 		status = sent;
 	});
-
-	function refuse(why: string): never {
-		connection.server.remember(`\n${why}`);
-		throw new ServerFault('refusal', 'cannot run "cargo check" on this project');
-	}
 
 	async function runCargo(): Promise<CargoRun> {
 		const [messages, clock] = [join(scratch, 'cargo-messages'), join(scratch, 'cargo-start')];
@@ -87,17 +77,16 @@ function rustChecker(session: Session, {root, crates}: CargoRoot): Checker {
 		async check(round) {
 			// It hears of no change: cargo reads the disk, and a reload of the workspace would cancel a check.
 			await connection.until(() => !!status?.quiescent);
-			if (status?.health === 'error') refuse(status.message ?? '');
+			if (status?.health === 'error') throw refusal(status.message);
 			latest = await runCargo();
-			if (forgetOutdatedUnits(latest)) latest = await runCargo();
+			const wereOutdated = forgetOutdatedUnits(latest);
+			if (wereOutdated) latest = await runCargo();
 			stateInputs(latest);
 
 			const {isCompiled, found} = latest;
-			const before = results;
-			results = resultsOf(found, folder, project);
-			replaceResults(session, before, results);
-			const hasErrors = [...results.values()].flat().some(({severity}) => severity === 1);
-			if (!isCompiled && !hasErrors) refuse(textAt(join(scratch, 'cargo-output')));
+			const results = resultsOf(found, folder, project);
+			replaceResults(results);
+			if (!isCompiled && !hasErrors(results)) throw refusal(textAt(join(scratch, 'cargo-output')));
 			const read = new Set(latest.units.flatMap(unit => unit.read));
 			const unread = round.files.filter(path => !read.has(join(project, path)));
 			if (isCompiled) unlinked = new Set(unread);
@@ -115,8 +104,8 @@ export const rustAnalyzer: ServerAdapter = {
 	rootMarkers: ['Cargo.toml'],
 	install: 'Run "rustup component add rust-analyzer rust-src".',
 	whyLeftOut: 'in no crate: no "mod" names it',
-	plan: ({files}) =>
-		cargoRoots(files).map((cargoRoot): Plan => {
+	plan: files =>
+		cargoRoots(files).map((cargoRoot): ServerPlan => {
 			const {root, crates} = cargoRoot;
 			const manifests = Array.from(crates.keys(), crate => files.absolute(crate, 'Cargo.toml')).sort();
 			return {
@@ -126,7 +115,7 @@ export const rustAnalyzer: ServerAdapter = {
 				identity: JSON.stringify(selectionOf(cargoRoot)),
 				configs: [...manifests, files.absolute(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
 				setup: scratch => setupFor(files, cargoRoot, scratch),
-				createChecker: session => rustChecker(session, cargoRoot),
+				createChecker: context => rustChecker(context, cargoRoot),
 			};
 		}),
 };

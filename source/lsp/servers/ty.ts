@@ -3,11 +3,11 @@ import {createReadStream} from 'node:fs';
 import {join, relative} from 'node:path';
 import {text} from 'node:stream/consumers';
 import type {ShowMessageParams, WorkspaceDiagnosticReport} from 'vscode-languageserver-protocol';
-import type {Checker, FileResults, Plan, ServerAdapter, Session} from '../adapter.js';
+import type {Checker, CheckerContext, FileResults, ServerAdapter, ServerPlan} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {fromProtocol, PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {ServerFault} from '../client/health.js';
+import {configRefusal} from '../client/faults.js';
 import {pythonImports} from '../python/imports.js';
 import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
 import {searchPathWatcher} from '../python/search-paths.js';
@@ -17,22 +17,21 @@ const LOG_FILE = 'ty.log';
 const CHECKING = /Checking file '(.*)'$/gm;
 const SEARCH_PATH = /Adding [\w -]+ search[ -]path `(\/.*)`$/gm;
 
-function tyChecker(session: Session, root: string): Checker {
-	const {connection, project} = session;
+function tyChecker(context: CheckerContext, root: string): Checker {
+	const {connection, project} = context;
 	const imports = pythonImports(project);
-	const watchSearchPath = searchPathWatcher(session.inputs, join(project, root), false);
+	const watchSearchPath = searchPathWatcher(context.inputs, join(project, root), false);
 	const everChecked = new Set<string>();
 	let logBytes = 0;
 	watchSearchPath(join(project, root));
 	// With nothing new to say ty holds the request open. A result to retract, though made up, is something to say.
 	const previousResultIds = [{uri: connection.uri(join(root, 'sidelight-no-such-file.py')), value: '0'}];
 	connection.on<ShowMessageParams>('window/showMessage', ({message}) => {
-		if (message.startsWith('Failed to load project'))
-			connection.fail(new ServerFault('refusal', 'cannot read its configuration'));
+		if (message.startsWith('Failed to load project')) connection.fail(configRefusal());
 	});
 
 	async function readLog(): Promise<void> {
-		const added = await text(createReadStream(join(session.scratch, LOG_FILE), {start: logBytes}));
+		const added = await text(createReadStream(join(context.scratch, LOG_FILE), {start: logBytes}));
 		const lines = added.slice(0, added.lastIndexOf('\n') + 1);
 		logBytes += Buffer.byteLength(lines);
 		const checked = Array.from(lines.matchAll(CHECKING), ([, file = '']) => relative(project, file));
@@ -45,15 +44,15 @@ function tyChecker(session: Session, root: string): Checker {
 		canAffect: imports.canAffect,
 		async check(round) {
 			imports.note(round);
-			tellChanges(session, round.changes);
+			tellChanges(context, round.changes);
 			const {items} = await connection.request<WorkspaceDiagnosticReport>('workspace/diagnostic', {
 				previousResultIds,
 			});
 			const found: FileResults = new Map();
 			for (const item of items) {
-				if (item.kind === 'full') found.set(connection.path(item.uri) ?? '', fromProtocol(item.items));
+				if (item.kind === 'full') found.set(connection.path(item.uri) ?? '', fromProtocol(item.items ?? []));
 			}
-			for (const path of round.files) session.report(path, found.get(path) ?? []);
+			for (const path of round.files) context.report(path, found.get(path) ?? []);
 			await readLog();
 			const isChecked = (path: string) => everChecked.has(path) || !!found.get(path)?.length;
 			return {kind: 'checked', covered: new Set(round.files.filter(isChecked))};
@@ -68,20 +67,20 @@ export const ty: ServerAdapter = {
 	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
 	install: 'Run "uv tool install ty" or "pip install ty".',
 	whyLeftOut: "excluded by the type checker's configuration",
-	plan: context =>
-		rootsChoosing('ty', context).map(({root, files, launch, python}): Plan => {
+	plan: (files, disabled) =>
+		rootsChoosing('ty', files, disabled).map(({root, sources, launch, python}): ServerPlan => {
 			const environment = python && environmentOf(python);
-			const isVirtual = !!environment && context.files.exists(environment, 'pyvenv.cfg');
+			const isVirtual = !!environment && files.exists(environment, 'pyvenv.cfg');
 			return {
 				root,
-				files,
+				files: sources,
 				launch,
 				// Only a new process says whether it can read a changed configuration.
 				configs: [
-					...['ty.toml', 'pyproject.toml'].map(name => context.files.absolute(root, name)),
+					...['ty.toml', 'pyproject.toml'].map(name => files.absolute(root, name)),
 					userConfig('ty/ty.toml'),
 					...(isVirtual ? [join(environment, 'pyvenv.cfg')] : []),
-					...ignorePlaces(context.files),
+					...ignorePlaces(files),
 				],
 				setup: scratch => ({
 					capabilities: PULL_CAPABILITIES,
@@ -90,7 +89,7 @@ export const ty: ServerAdapter = {
 					initializationOptions: {logLevel: 'debug', logFile: join(scratch, LOG_FILE)},
 					settings: {ty: {diagnosticMode: 'workspace'}},
 				}),
-				createChecker: session => tyChecker(discountingMark(session), root),
+				createChecker: context => tyChecker(discountingMark(context), root),
 			};
 		}),
 };

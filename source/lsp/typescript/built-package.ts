@@ -1,13 +1,15 @@
 /** A package whose users see it through declarations that a build wrote. Paths are absolute and real. */
-import {existsSync, readdirSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import {basename, dirname, join, relative, resolve} from 'node:path';
+import {entriesIn} from '../../base/folder-names.js';
+import {isWithin} from '../../base/paths.js';
+import {reachable} from '../../base/reachable.js';
 import {realPath} from '../../base/real-path.js';
 import {jsonTable, stringsIn, tableAt} from '../config-text.js';
-import {statsAt} from '../inputs/path-state.js';
-import {ancestorsOf, isInstalled, isWithin, textAt} from '../project-files.js';
+import {ancestorsOf, isFile, isInstalled, isSearched, modifiedAt, textAt} from '../disk.js';
+import {isScript} from '../scripts.js';
 import {type ConfigChain, configChain} from './config-chain.js';
-import {specifiersIn} from './lookup-finder.js';
-import {isScript, isSearched} from './program-inputs.js';
+import {declarationPlaces, specifiersIn} from './lookup-finder.js';
 
 export const DECLARATION = /\.d\.([cm]?)ts$/;
 const USUAL_OUTPUT = /^(dist|build|out)$/;
@@ -25,24 +27,23 @@ export interface BuiltPackage {
 	sourceFolders: string[];
 }
 
-export const packageFolderOf = (file: string): string | undefined =>
-	ancestorsOf(dirname(file)).find(folder => 'name' in manifestOf(folder));
+export const packageAround = (inner: string): string | undefined =>
+	ancestorsOf(inner).find(folder => 'name' in manifestOf(folder));
 
 const manifestOf = (folder: string) => jsonTable(textAt(join(folder, 'package.json')));
 const sourceFolderOf = (folder: string) => (existsSync(join(folder, 'src')) ? join(folder, 'src') : folder);
 
-function withLinkedDependencies(start: string): string[] {
-	const folders = new Set([start]);
-	for (const folder of folders) {
-		const manifest = manifestOf(folder);
-		const names = Object.keys({...tableAt(manifest, 'dependencies'), ...tableAt(manifest, 'peerDependencies')});
-		for (const name of names) {
-			const places = ancestorsOf(folder).map(above => join(above, 'node_modules', name));
-			const found = places.find(place => existsSync(place));
-			if (found && !isInstalled(realPath(found))) folders.add(realPath(found));
-		}
-	}
-	return [...folders];
+function linkedDependenciesOf(folder: string): string[] {
+	const manifest = manifestOf(folder);
+	return Object.keys({...tableAt(manifest, 'dependencies'), ...tableAt(manifest, 'peerDependencies')})
+		.flatMap(
+			name =>
+				ancestorsOf(folder)
+					.map(above => join(above, 'node_modules', name))
+					.find(existsSync) ?? [],
+		)
+		.map(realPath)
+		.filter(found => !isInstalled(found));
 }
 
 /** Undefined for declarations that were written by hand. */
@@ -64,7 +65,7 @@ export function builtPackageOf(declaration: string, folder: string): BuiltPackag
 		outputFolder,
 		config,
 		chain,
-		sourceFolders: [own, ...withLinkedDependencies(folder).slice(1).map(sourceFolderOf)],
+		sourceFolders: [own, ...[...reachable([folder], linkedDependenciesOf)].slice(1).map(sourceFolderOf)],
 	};
 }
 
@@ -73,16 +74,12 @@ export const holdsSources = ({outputFolder}: BuiltPackage, folder: string): bool
 
 export const isSource = (path: string): boolean => isScript(path) && !NOT_BUILT.test(path);
 
-function filesBelow(folder: string, enters: (folder: string) => boolean): string[] {
-	if (!statsAt(folder, true)?.isDirectory()) return [];
-	return readdirSync(folder, {withFileTypes: true}).flatMap(entry => {
+const filesBelow = (folder: string, enters: (folder: string) => boolean): string[] =>
+	entriesIn(folder).flatMap(entry => {
 		const path = join(folder, entry.name);
 		if (!entry.isDirectory()) return [path];
 		return enters(path) ? filesBelow(path, enters) : [];
 	});
-}
-
-const modifiedAt = (path: string) => statsAt(path, true)?.mtimeMs ?? 0;
 
 export const builtAt = ({outputFolder}: BuiltPackage): number =>
 	filesBelow(outputFolder, isSearched).reduce((latest, file) => Math.max(latest, modifiedAt(file)), 0);
@@ -108,10 +105,8 @@ export function sourceOf(built: BuiltPackage, declaration: string): string | und
 
 /** Whether the text can take the built file's place: a bundler or a rewrite of aliases gives other imports. */
 export function fitsInPlaceOf(built: BuiltPackage, declaration: string, text: string): boolean {
-	return specifiersIn(text.replace(/^\s*(\*|\/[/*]).*/gm, '')).every(name => {
-		if (!name.startsWith('.')) return !built.chain?.aliases.some(alias => name.startsWith(alias));
-		const path = resolve(dirname(declaration), name);
-		const places = [path.replace(/\.([cm]?)[jt]sx?$/, '.d.$1ts'), `${path}.d.ts`, join(path, 'index.d.ts')];
-		return places.some(place => statsAt(place, true)?.isFile());
-	});
+	const isAlias = (name: string) => built.chain?.aliases.some(alias => name.startsWith(alias));
+	return specifiersIn(text.replace(/^\s*(\*|\/[/*]).*/gm, '')).every(name =>
+		name.startsWith('.') ? declarationPlaces(name, declaration).some(isFile) : !isAlias(name),
+	);
 }

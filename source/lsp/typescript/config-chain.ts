@@ -1,27 +1,15 @@
 /** What a tsconfig and those that it extends say about places on disk. Paths are absolute. */
 import {createRequire} from 'node:module';
 import {dirname, isAbsolute, join, resolve} from 'node:path';
+import type {Fields} from '../../base/fields.js';
 import {realPath} from '../../base/real-path.js';
-import {jsonTable, stringsIn, type Table, tableAt, tablesIn} from '../config-text.js';
-import {statsAt} from '../inputs/path-state.js';
-import {ancestorsOf, textAt} from '../project-files.js';
+import {codeOf} from '../../base/trouble.js';
+import {jsonTable, stringsIn, tableAt, tablesIn} from '../config-text.js';
+import {ancestorsOf, isFile, textAt} from '../disk.js';
 
 const CONFIG_DIR = /^\$\{configDir\}\/?/;
 
-export interface ConfigChain {
-	/** The configs of the chain, and each place where one was looked for. */
-	configs: string[];
-	/** The folders that `include` searches. */
-	searched: string[];
-	includesJson: boolean;
-	/** What `files` and `references` name. */
-	named: string[];
-	typeRoots: string[];
-	outputFolder: string | undefined;
-	rootDir: string | undefined;
-	/** How the names that `paths` maps begin. */
-	aliases: string[];
-}
+export type ConfigChain = ReturnType<typeof configChain>;
 
 /** Where a config that another extends may be, the likeliest first. */
 export function placesOfBase(name: string, from: string): string[] {
@@ -33,15 +21,22 @@ export function placesOfBase(name: string, from: string): string[] {
 		// The package's `exports` may lead elsewhere.
 		const exported = createRequire(from).resolve(name);
 		return exported.endsWith('.json') ? [...places.slice(0, -1), exported] : places;
-	} catch {
+	} catch (error) {
+		// Node's resolver gives a code for each way in which a package can be missing or malformed.
+		if (!codeOf(error) && !(error instanceof SyntaxError)) throw error;
 		return places;
 	}
 }
 
-export function configChain(config: string): ConfigChain {
+export const referencesOf = (config: string): string[] =>
+	tablesIn(jsonTable(textAt(config)).references)
+		.flatMap(({path}) => stringsIn(path))
+		.map(path => resolve(dirname(config), path, path.endsWith('.json') ? '' : 'tsconfig.json'));
+
+export function configChain(config: string) {
 	const places = new Set([config]);
 	/** Those that win come first. */
-	const layers: {file: string; table: Table}[] = [];
+	const layers: {file: string; table: Fields}[] = [];
 	const visit = (file: string) => {
 		if (layers.some(layer => layer.file === file)) return;
 		const table = jsonTable(textAt(file));
@@ -49,13 +44,13 @@ export function configChain(config: string): ConfigChain {
 		for (const name of stringsIn(table.extends).reverse()) {
 			const candidates = placesOfBase(name, file);
 			for (const place of candidates) places.add(place);
-			const found = candidates.find(place => !place.endsWith('/package.json') && statsAt(place, true)?.isFile());
+			const found = candidates.find(place => !place.endsWith('/package.json') && isFile(place));
 			if (found) visit(realPath(found));
 		}
 	};
 	visit(config);
 
-	const pathsOf = (pick: (table: Table) => unknown): string[] | undefined => {
+	const pathsOf = (pick: (table: Fields) => unknown): string[] | undefined => {
 		const layer = layers.find(({table}) => pick(table) !== undefined);
 		const absolute = (path: string) =>
 			resolve(dirname(CONFIG_DIR.test(path) ? config : (layer?.file ?? config)), path.replace(CONFIG_DIR, ''));
@@ -64,18 +59,18 @@ export function configChain(config: string): ConfigChain {
 	const option = (name: string) => pathsOf(table => tableAt(table, 'compilerOptions')?.[name]);
 	const files = pathsOf(table => table.files);
 	const include = pathsOf(table => table.include) ?? (files ? [] : [dirname(config)]);
-	const references = tablesIn(layers[0]?.table.references)
-		.flatMap(({path}) => stringsIn(path))
-		.map(path => resolve(dirname(config), path, path.endsWith('.json') ? '' : 'tsconfig.json'));
 	const aliases = layers.map(({table}) => tableAt(table, 'compilerOptions', 'paths')).find(Boolean);
 	return {
+		/** The configs of the chain, and each place where one was looked for. */
 		configs: [...places, ...layers.map(({file}) => file)],
+		/** The folders that `include` searches. */
 		searched: include.map(pattern => pattern.replace(/\/[^/]*[*?].*/s, '') || '/'),
 		includesJson: include.some(pattern => pattern.endsWith('.json')),
-		named: [...(files ?? []), ...references, ...include.filter(pattern => !/[*?]/.test(pattern))],
+		named: [...(files ?? []), ...referencesOf(config), ...include.filter(pattern => !/[*?]/.test(pattern))],
 		typeRoots: option('typeRoots') ?? ancestorsOf(dirname(config)).map(above => join(above, 'node_modules/@types')),
 		outputFolder: (option('declarationDir') ?? option('outDir'))?.[0],
 		rootDir: option('rootDir')?.[0],
+		/** How the names that `paths` maps begin. */
 		aliases: Object.keys(aliases ?? {}).map(pattern => pattern.replace(/\*.*/, '')),
 	};
 }

@@ -1,8 +1,12 @@
-import {ServerFault} from '../client/health.js';
+import type {Connection} from '../client/connection.js';
 import type {VersionChecker} from './typescript-checker.js';
 
 /** Goes over to the other checker if the first round shows that the compiler does not speak the API as expected. */
-export function withFallback(preferred: VersionChecker, createOther: () => VersionChecker): VersionChecker {
+export function withFallback(
+	connection: Connection,
+	preferred: VersionChecker,
+	createOther: () => VersionChecker,
+): VersionChecker {
 	let checker = preferred;
 	let firstLookups: Iterable<string> = [];
 	return {
@@ -13,7 +17,8 @@ export function withFallback(preferred: VersionChecker, createOther: () => Versi
 				firstLookups = await preferred.newLookups();
 				return outcome;
 			} catch (error) {
-				if (error instanceof ServerFault) throw error;
+				// An answer of another shape can make any error, so all but a fault of the process count.
+				if (connection.hasFailed) throw error;
 				await preferred.dispose?.();
 				checker = createOther();
 				return checker.check(round);
@@ -26,7 +31,7 @@ export function withFallback(preferred: VersionChecker, createOther: () => Versi
 		},
 		programs: () => checker.programs(),
 		emit: async (...values) => checker.emit?.(...values),
-		sweep: async interrupted => checker.sweep?.(interrupted),
+		recheckAll: async interrupted => checker.recheckAll?.(interrupted),
 		canAffect: (changed, path) => checker.canAffect?.(changed, path) ?? true,
 		dispose: async () => checker.dispose?.(),
 	};

@@ -6,6 +6,22 @@ const ABOUT_OUTPUT = [5055, 5056, 5096];
 /** Ways of saying that a module lacks a name. Which one is used depends on its other names, private ones too. */
 const MISSING_EXPORT = [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724];
 
+const TOP = {line: 0, character: 0};
+
+export const tsDiagnostic = (
+	message: string,
+	code: number,
+	severity = 1,
+	start = TOP,
+	end = start,
+): LspDiagnostic => ({
+	message,
+	severity,
+	range: {start, end},
+	code,
+	source: 'ts',
+});
+
 /** Suggestions from 7000 on offer refactorings and annotations; they report no problem. */
 export const isShown = ({code, severity}: LspDiagnostic): boolean =>
 	!ABOUT_OUTPUT.includes(Number(code)) &&

@@ -4,8 +4,9 @@ import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import {realPath} from '../../base/real-path.js';
 import {jsonTable} from '../config-text.js';
+import {textAt} from '../disk.js';
 import {searchFolders} from '../find-program.js';
-import {type ProjectFiles, textAt} from '../project-files.js';
+import type {ProjectFiles} from '../project-files.js';
 
 export interface Installation {
 	/** The package's real folder. */

@@ -3,8 +3,10 @@
  * tells. Invariant: there may be too many places, but never too few. Paths are absolute.
  */
 import {dirname, join, resolve} from 'node:path';
+import {addNew} from '../../base/collections.js';
+import {getOrAdd} from '../../base/memo.js';
 import type {FileChange} from '../../watch/types.js';
-import {isInstalled, textAt} from '../project-files.js';
+import {isInstalled, textAt} from '../disk.js';
 
 /** Finds more than the real imports, such as those in comments. */
 const SPECIFIER = /\b(?:from|import|require)(?:\s|\(|\/\*.*?\*\/|\/\/.*\n)*['"`]([^'"`\n]+)/g;
@@ -16,7 +18,7 @@ export const specifiersIn = (text: string): string[] => [
 	...new Set(Array.from(text.matchAll(SPECIFIER), ([, name = '']) => name)),
 ];
 
-export interface Request {
+export interface ImportRequest {
 	kind: 'module' | 'types';
 	name: string;
 	/** The importing file. */
@@ -28,30 +30,46 @@ export interface ResolvedProgram {
 	home: string;
 	members: ReadonlySet<string>;
 	options: {types?: readonly string[]; jsx?: number; jsxImportSource?: string; importHelpers?: boolean};
-	placesTried(request: Request): Promise<Iterable<string>> | Iterable<string>;
+	placesTried(request: ImportRequest): Promise<Iterable<string>> | Iterable<string>;
 }
 
-function impliedBy({home: from, options}: ResolvedProgram): Request[] {
+const requestsFrom = (from: string, modules: string[], types: string[]): ImportRequest[] => [
+	...modules.map(name => ({kind: 'module', name, from}) as const),
+	...types.map(name => ({kind: 'types', name, from}) as const),
+];
+
+function impliedBy({home, options}: ResolvedProgram): ImportRequest[] {
 	const jsx = options.jsx ? [`${options.jsxImportSource ?? 'react'}/jsx-runtime`] : [];
 	const modules = options.importHelpers ? [...jsx, 'tslib'] : jsx;
-	const types = options.types?.filter(name => name !== '*') ?? [];
-	return [
-		...modules.map((name): Request => ({kind: 'module', name, from})),
-		...types.map((name): Request => ({kind: 'types', name, from})),
-	];
+	return requestsFrom(home, modules, options.types?.filter(name => name !== '*') ?? []);
+}
+
+/** Where the declarations of a relative import may be. */
+export function declarationPlaces(name: string, from: string): string[] {
+	const path = resolve(dirname(from), name);
+	return [path.replace(/\.([cm]?)[jt]sx?$/, '.d.$1ts'), `${path}.d.ts`, join(path, 'index.d.ts')];
 }
 
 /** Most of an installed package's imports are of its own files, which are inputs already. */
-function leadsToMember({name, from}: Request, members: ReadonlySet<string>): boolean {
-	if (!name.startsWith('.') || !isInstalled(from)) return false;
-	const path = resolve(dirname(from), name);
-	const declaration = path.replace(/\.([cm]?)[jt]s$/, '.d.$1ts');
-	return [declaration, `${path}.d.ts`, join(path, 'index.d.ts')].some(each => members.has(each));
+const leadsToMember = ({name, from}: ImportRequest, members: ReadonlySet<string>): boolean =>
+	name.startsWith('.') && isInstalled(from) && declarationPlaces(name, from).some(place => members.has(place));
+
+function importsIn(from: string): {requests: ImportRequest[]; referenced: string[]} {
+	const text = textAt(from);
+	const references = [...text.matchAll(REFERENCE)];
+	const referenced = (wanted: string) => references.flatMap(([, kind, name = '']) => (kind === wanted ? name : []));
+	// Packages' comments are full of examples. In JavaScript, a comment can import a type.
+	const code = isInstalled(from) && from.endsWith('ts') ? text.replace(COMMENT_LINE, '') : text;
+	// Copied, or the names would keep the file's whole text in memory.
+	return structuredClone({
+		requests: requestsFrom(from, specifiersIn(code), referenced('types')),
+		referenced: referenced('path').map(name => resolve(dirname(from), name)),
+	});
 }
 
 export class LookupFinder {
 	readonly #found = new Set<string>();
-	readonly #requests = new Map<string, {requests: Request[]; referenced: string[]}>();
+	readonly #requests = new Map<string, ReturnType<typeof importsIn>>();
 	/** By program: the files and the requests that have been followed. */
 	readonly #followed = new Map<string, Set<string>>();
 
@@ -83,42 +101,17 @@ export class LookupFinder {
 		return this.#found.size > known ? [...this.#found].slice(known) : [];
 	}
 
-	#unfollowed(program: ResolvedProgram): Request[] {
-		const followed = this.#followed.get(program.home) ?? new Set();
-		this.#followed.set(program.home, followed);
+	#unfollowed(program: ResolvedProgram): ImportRequest[] {
+		const followed = getOrAdd(this.#followed, program.home, () => new Set());
 		const requests = impliedBy(program);
 		for (const file of program.members) {
 			if (followed.has(file) || file.endsWith('.json')) continue;
 			followed.add(file);
-			const {requests: own, referenced} = this.#read(file);
+			const {requests: own, referenced} = getOrAdd(this.#requests, file, importsIn);
 			for (const place of referenced) this.#found.add(place);
 			for (const request of own) if (!leadsToMember(request, program.members)) requests.push(request);
 		}
-		return requests.filter(({kind, name, from}) => {
-			const key = `${dirname(from)}/\0${kind} ${name.replaceAll('/', '\\')}`;
-			const isNew = !followed.has(key);
-			followed.add(key);
-			return isNew;
-		});
-	}
-
-	#read(from: string): {requests: Request[]; referenced: string[]} {
-		const known = this.#requests.get(from);
-		if (known) return known;
-		const text = textAt(from);
-		const references = Array.from(text.matchAll(REFERENCE), ([, kind, name = '']) => ({kind, name}));
-		// Packages' comments are full of examples. In JavaScript, a comment can import a type.
-		const code = isInstalled(from) && from.endsWith('ts') ? text.replace(COMMENT_LINE, '') : text;
-		const types = references.filter(({kind}) => kind === 'types');
-		// Copied, or the names would keep the file's whole text in memory.
-		const reading = structuredClone({
-			requests: [
-				...specifiersIn(code).map((name): Request => ({kind: 'module', name, from})),
-				...types.map(({name}): Request => ({kind: 'types', name, from})),
-			],
-			referenced: references.filter(({kind}) => kind === 'path').map(({name}) => resolve(dirname(from), name)),
-		});
-		this.#requests.set(from, reading);
-		return reading;
+		const keyOf = ({kind, name, from}: ImportRequest) => `${dirname(from)}/\0${kind} ${name.replaceAll('/', '\\')}`;
+		return requests.filter(request => addNew(followed, keyOf(request)));
 	}
 }

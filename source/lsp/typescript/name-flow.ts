@@ -4,6 +4,8 @@
  * everything on.
  */
 
+import {addNew, addTo} from '../../base/collections.js';
+import {getOrAdd} from '../../base/memo.js';
 import {dependentsOf, type GraphNode} from '../checking/import-graph.js';
 import {ANY_IMPORT, headOf} from './mentions.js';
 import {type Declaration, type Link, WHOLE} from './statement-names.js';
@@ -37,20 +39,18 @@ function localFlow(summary: Summary, depth: Depth, onExport: (chain: string) => 
 	const followed = new Set<string>();
 	const reached = new Set<Declaration>();
 	const aliases = new Map<string, Link[]>();
-	for (const link of summary.links) {
-		if (link.from === undefined && !aliases.get(link.source)?.push(link)) aliases.set(link.source, [link]);
-	}
+	for (const link of summary.links) if (link.from === undefined) addTo(aliases, link.source, link);
 	return first => {
 		const chains = [first];
 		let isUsed = false;
 		for (const chain of chains) {
-			if (followed.size === followed.add(chain).size) continue;
+			if (!addNew(followed, chain)) continue;
 			for (const {exports} of aliases.get(headOf(chain)) ?? [])
 				onExport(joined(exports[0] ?? WHOLE, restOf(chain)));
 			for (const mention of summary.mentions.get(headOf(chain)) ?? []) {
 				if (!overlaps(mention.chain, chain)) continue;
 				isUsed = true;
-				if (mention.depth > depth || reached.size === reached.add(mention.by).size) continue;
+				if (mention.depth > depth || !addNew(reached, mention.by)) continue;
 				for (const name of mention.by.locals) chains.push(name);
 				for (const name of mention.by.exports) onExport(name);
 			}
@@ -107,15 +107,13 @@ export function affectedFiles(
 		const links = new Map<string, Link[]>(imports.map(imported => [imported, []]));
 		for (const link of summary?.links ?? [])
 			for (const target of targets.get(link.from ?? '') ?? []) links.get(target)?.push(link);
-		for (const [imported, own] of links) {
-			if (!importers.get(imported)?.push({file, links: own})) importers.set(imported, [{file, links: own}]);
-		}
+		for (const [imported, own] of links) addTo(importers, imported, {file, links: own});
 	}
 
-	const affected = new Set(seeds.map(([file]) => file));
+	const seedFiles = seeds.map(([file]) => file);
+	const affected = new Set(seedFiles);
 	const pending = new Map<string, [file: string, chain: string]>();
-	const passOn = (file: string, chain: string) =>
-		pending.has(`${file}\0${chain}`) || pending.set(`${file}\0${chain}`, [file, chain]);
+	const passOn = (file: string, chain: string) => pending.set(`${file}\0${chain}`, [file, chain]);
 	for (const [file, chains] of seeds) for (const chain of chains) passOn(file, chain);
 	const flows = new Map<string, ReturnType<typeof localFlow>>();
 	let steps = 0;
@@ -123,19 +121,15 @@ export function affectedFiles(
 	for (const [changed, chain] of pending.values()) {
 		if (modules.get(changed)?.isGlobal) return 'everything';
 		for (const {file, links} of importers.get(changed) ?? []) {
-			if (++steps > MOST_STEPS)
-				return dependentsOf(
-					modules,
-					seeds.map(([seed]) => seed),
-				);
+			steps++;
+			if (steps > MOST_STEPS) return dependentsOf(modules, seedFiles);
 			const summary = modules.get(file)?.summary;
 			if (!summary) {
 				affected.add(file);
 				passOn(file, WHOLE);
 				continue;
 			}
-			const follow = flows.get(file) ?? localFlow(summary, DEPTHS.inferring, exported => passOn(file, exported));
-			flows.set(file, follow);
+			const follow = getOrAdd(flows, file, () => localFlow(summary, DEPTHS.inferring, name => passOn(file, name)));
 			const uses = [chain === WHOLE, follow(ANY_IMPORT)];
 			for (const link of links) {
 				const rest = through(link, chain);

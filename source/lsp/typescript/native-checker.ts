@@ -1,16 +1,17 @@
 /** TypeScript 7: changes go in over LSP, and diagnostics come out of the same server's program API. */
+
 import {join} from 'node:path';
-import {startWorker} from '../../base/worker-calls.js';
+import {ResponseError} from 'vscode-jsonrpc/node';
+import {parentOf} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
-import type {Session} from '../adapter.js';
+import type {CheckerContext} from '../adapter.js';
 import {tellChanges} from '../checking/documents.js';
 import {affectTest} from '../checking/import-graph.js';
-import {folderOf} from '../project-files.js';
-import type {ProgramFiles} from './program-inputs.js';
-import type {ProgramProgress} from './program-rounds.js';
+import {startCompilerThread} from './compiler-thread.js';
+import type {ConfigSet} from './config-set.js';
+import type {ProgramProgress, Shape} from './program-rounds.js';
 import type {VersionChecker} from './typescript-checker.js';
 import type {ProgramMethods} from './typescript-program.worker.js';
-import type {Workspace} from './workspace.js';
 
 const OFFLINE_AND_EXACT = {
 	reportStyleChecksAsWarnings: false,
@@ -24,30 +25,34 @@ export const NATIVE_SETTINGS = {
 };
 
 /** Under a path with brackets, a new file joins its project only once its folder is reported too. */
-export function tellNativeServer(session: Session, changes: readonly FileChange[]): void {
-	const created = changes.filter(({path, kind}) => kind === 'created' && join(session.project, path).includes('['));
-	const folders = new Set(created.map(({path}) => folderOf(path)));
-	tellChanges(session, [...changes, ...Array.from(folders, (path): FileChange => ({path, kind: 'created'}))]);
+export function tellNativeServer(context: CheckerContext, changes: readonly FileChange[]): void {
+	const created = changes.filter(({path, kind}) => kind === 'created' && join(context.project, path).includes('['));
+	const folders = new Set(created.map(({path}) => parentOf(path)));
+	tellChanges(context, [...changes, ...Array.from(folders, (path): FileChange => ({path, kind: 'created'}))]);
 }
 
-export function nativeChecker(session: Session, workspace: Workspace): VersionChecker {
-	const {connection} = session;
-	const worker = startWorker<ProgramMethods, ProgramProgress>('typescript-program', {
-		onEvent({results, done, total}) {
-			for (const [path, diagnostics] of results) session.report(path, diagnostics);
-			session.progress(done, total);
-		},
-	});
-	let covered: ReadonlySet<string> = new Set();
-	let programs: readonly ProgramFiles[] = [];
+export function nativeChecker(context: CheckerContext, configSet: ConfigSet): VersionChecker {
+	const {connection} = context;
+	const worker = startCompilerThread<ProgramMethods, ProgramProgress>(
+		'typescript-program',
+		({results, done, total}) =>
+			connection.guard(() => {
+				for (const [path, diagnostics] of results) context.report(path, diagnostics);
+				context.progress(done, total);
+			}),
+	);
+	let shape: Shape = {covered: new Set(), graphs: [], programs: []};
 	let canAffect = affectTest([]);
 
 	/** The API's pipe could overtake a notification; an answer on the same channel cannot, even a refusal. */
-	const roundTrip = () => connection.requestIfAble('$/sidelight/roundTrip', {});
+	const roundTrip = () =>
+		connection.request('$/sidelight/roundTrip', {}).catch(error => {
+			if (!(error instanceof ResponseError)) throw error;
+		});
 
 	function interruptible<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
-		// A worker that has stopped fails `work` as well.
-		const interrupt = () => void worker.call.interrupt().catch(() => {});
+		// A thread that has stopped fails `work` as well, and that failure is the one to report.
+		const interrupt = () => void Promise.allSettled([worker.call.interrupt()]);
 		if (signal.aborted) interrupt();
 		signal.addEventListener('abort', interrupt);
 		return work.finally(() => signal.removeEventListener('abort', interrupt));
@@ -56,25 +61,24 @@ export function nativeChecker(session: Session, workspace: Workspace): VersionCh
 	return {
 		async check({isFirst, changes, files, superseded}) {
 			if (isFirst) {
-				const wanted = {pipe: join(session.scratch, 'api')};
+				const wanted = {pipe: join(context.scratch, 'api')};
 				const {pipe} = await connection.request<typeof wanted>('custom/initializeAPISession', wanted);
-				await worker.call.connect(pipe, session.project, workspace);
+				await worker.call.connect(pipe, context.project, configSet);
 			} else {
-				tellNativeServer(session, changes);
+				tellNativeServer(context, changes);
 				await roundTrip();
 			}
-			const looseFiles = workspace.configs.length > 0 ? [] : files;
+			const looseFiles = configSet.configs.length > 0 ? [] : files;
 			const outcome = await interruptible(superseded, worker.call.check(changes, looseFiles));
 			if (outcome.kind === 'superseded') return outcome;
-			covered = outcome.covered ?? covered;
-			programs = outcome.programs ?? programs;
-			if (outcome.graphs) canAffect = affectTest(outcome.graphs);
-			return {kind: 'checked', covered};
+			shape = outcome.shape ?? shape;
+			if (outcome.shape) canAffect = affectTest(shape.graphs);
+			return {kind: 'checked', covered: shape.covered};
 		},
-		sweep: interrupted => interruptible(interrupted, worker.call.sweep()),
+		recheckAll: interrupted => interruptible(interrupted, worker.call.recheckAll()),
 		canAffect: (changed, path) => canAffect(changed, path),
-		programs: () => programs,
-		newLookups: () => worker.call.newLookups(),
+		programs: () => shape.programs,
+		newLookups: worker.call.newLookups,
 		async emit(config, sources) {
 			await roundTrip();
 			return worker.call.emit(config, sources);

@@ -3,71 +3,56 @@
  * them is pulled over LSP after each change.
  */
 import {dirname, relative, resolve} from 'node:path';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {FileResults, Round, Session} from '../adapter.js';
-import {pull} from '../checking/diagnostics.js';
+import {addTo} from '../../base/collections.js';
+import {isWithin} from '../../base/paths.js';
+import type {CheckerContext, FileResults, Round} from '../adapter.js';
+import {pull, resultReplacer} from '../checking/diagnostics.js';
 import {Documents} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
-import {isInstalled, isWithin} from '../project-files.js';
-import {isShown} from './findings.js';
-import {SCRIPT_LANGUAGE_IDS} from './language-ids.js';
+import {fileQueue} from '../checking/file-queue.js';
+import {isInstalled} from '../disk.js';
+import {isScript, SCRIPT_LANGUAGE_IDS} from '../scripts.js';
+import {type ConfigSet, withReferenced} from './config-set.js';
+import {isShown, tsDiagnostic} from './findings.js';
 import {tellNativeServer} from './native-checker.js';
-import {isScript, type ProgramFiles} from './program-inputs.js';
+import type {ProgramFiles} from './program-inputs.js';
 import {placesTried} from './resolution-trace.js';
 import type {VersionChecker} from './typescript-checker.js';
-import {referencedConfigs, type Workspace} from './workspace.js';
 
 const ERROR_LINE = /^(?:(.+)\((\d+),(\d+)\): )?error TS(\d+): (.*)/;
+const LISTING = ['--noEmit', '--pretty', 'false', '--listFilesOnly', '--traceResolution'];
 
-export function nativePullChecker(session: Session, workspace: Workspace, program: string): VersionChecker {
-	const queue = new FileQueue(session);
-	let configErrors: FileResults = new Map();
+const isOwnScript = (file: string) => isScript(file) && !isInstalled(file);
+
+export function nativePullChecker(context: CheckerContext, configSet: ConfigSet, program: string): VersionChecker {
+	const {project} = context;
+	const checkFiles = fileQueue(context, 8, async path => (await pull(context, path))?.filter(isShown));
+	const replaceConfigErrors = resultReplacer(context);
 	let programs: ProgramFiles[] = [];
-	const documents = new Documents(session, SCRIPT_LANGUAGE_IDS);
+	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 	let heldOpen = new Set<string>();
 	let lookups = new Set<string>();
 
-	/** It exits with a code when the config has errors, which it then prints. */
-	async function tsc(config: string, ...flags: string[]): Promise<string> {
-		const command = [program, '--project', config, '--noEmit', '--pretty', 'false', ...flags];
-		return (await session.run(command, session.project)).stdout;
-	}
-
-	function noteError(line: string, config: string): void {
+	function noteError(errors: FileResults, line: string, config: string): void {
 		const [, file = config, row = 1, column = 1, code, message] = ERROR_LINE.exec(line) ?? [];
 		if (!message || isScript(file)) return;
 		const start = {line: Number(row) - 1, character: Number(column) - 1};
-		const error: LspDiagnostic = {
-			message,
-			severity: 1,
-			range: {start, end: start},
-			code: Number(code),
-			source: 'ts',
-		};
-		const path = relative(session.project, resolve(session.project, file));
-		configErrors.set(path, [...(configErrors.get(path) ?? []), error]);
+		addTo(errors, relative(project, resolve(project, file)), tsDiagnostic(message, Number(code), 1, start));
 	}
 
 	async function listFiles(): Promise<string[]> {
-		const configs = new Set(workspace.configs);
+		const configErrors: FileResults = new Map();
 		programs = [];
 		lookups = new Set();
-		for (const config of configs) {
-			const [shown, listed] = await Promise.all([
-				tsc(config, '--showConfig'),
-				tsc(config, '--listFilesOnly', '--traceResolution'),
-			]);
-			const references = shown.startsWith('{') ? (JSON.parse(shown).references ?? []) : [];
-			for (const referenced of referencedConfigs(workspace, config, references)) configs.add(referenced);
-			const lines = listed.split('\n');
-			for (const line of lines) noteError(line, config);
+		for (const config of withReferenced(configSet)) {
+			// It exits with a code when the config has errors, which it then prints.
+			const lines = (await context.run([program, '--project', config, ...LISTING], {cwd: project})).split('\n');
+			for (const line of lines) noteError(configErrors, line, config);
 			for (const place of placesTried(lines)) lookups.add(place);
 			programs.push({config, members: lines.filter(line => line.startsWith('/') && !ERROR_LINE.test(line))});
 		}
-		const files = new Set(
-			programs.flatMap(({members}) => members).filter(file => !isInstalled(file) && isScript(file)),
-		);
-		return Array.from(files, file => relative(session.project, file));
+		replaceConfigErrors(configErrors);
+		const files = new Set(programs.flatMap(({members}) => members).filter(isOwnScript));
+		return Array.from(files, file => relative(project, file));
 	}
 
 	/** The server forgets a program with no open file, and would check what it imports from elsewhere with no config. */
@@ -75,31 +60,24 @@ export function nativePullChecker(session: Session, workspace: Workspace, progra
 		const before = heldOpen;
 		heldOpen = new Set(
 			programs.flatMap(({config = '', members}) => {
-				const own = members.findLast(
-					file => isWithin(dirname(config), file) && !isInstalled(file) && isScript(file),
-				);
-				return own ? relative(session.project, own) : [];
+				const own = members.findLast(file => isWithin(dirname(config), file) && isOwnScript(file));
+				return own ? relative(project, own) : [];
 			}),
 		);
 		for (const path of before) if (!heldOpen.has(path)) documents.close(path);
 		for (const path of heldOpen) {
 			if (!before.has(path) || changes.some(change => change.path === path)) await documents.show(path);
 			// Only a question about one of its own files brings a program up to date.
-			await pull(session, path);
+			await pull(context, path);
 		}
 	}
 
 	return {
 		async check(round) {
-			tellNativeServer(session, round.changes);
-			const before = configErrors;
-			configErrors = new Map();
+			tellNativeServer(context, round.changes);
 			const files = await listFiles();
-			for (const path of new Set([...before.keys(), ...configErrors.keys()]))
-				session.report(path, configErrors.get(path) ?? []);
 			await keepProgramsOpen(round);
-			const check = async (path: string) => (await pull(session, path))?.filter(isShown);
-			return queue.run(round, {files, affected: files, atOnce: 8, check});
+			return checkFiles(round, files);
 		},
 		programs: () => programs,
 		newLookups: async () => lookups,

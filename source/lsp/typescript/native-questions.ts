@@ -1,12 +1,12 @@
 /** Asks TypeScript 7's program API for lookups and declarations. Paths are absolute. */
 import {dirname, join} from 'node:path';
 import {type API, ModuleKind, type ModuleResolver} from 'typescript/async';
-import type {LookupFinder, Request} from './lookup-finder.js';
+import type {ImportRequest, LookupFinder} from './lookup-finder.js';
 import {placesTried} from './resolution-trace.js';
 import type {Emit} from './stale-builds.js';
 import {type ProgramState, stateOf} from './tracked-program.js';
 
-async function trace(resolver: ModuleResolver, {kind, name, from}: Request): Promise<Set<string>> {
+async function trace(resolver: ModuleResolver, {kind, name, from}: ImportRequest): Promise<Set<string>> {
 	const results = await Promise.all(
 		kind === 'types'
 			? [resolver.resolveTypeReferenceDirective(name, from)]
@@ -28,7 +28,7 @@ export async function findLookups(
 	const programs = states.map(({project, members}) => {
 		const options = project.program.getCompilerOptions();
 		let resolver: Promise<ModuleResolver> | undefined;
-		async function tried(request: Request): Promise<Set<string>> {
+		async function tried(request: ImportRequest): Promise<Set<string>> {
 			if (!resolver) {
 				resolver = api.createModuleResolver({...options, traceResolution: true});
 				resolvers.push(resolver);

@@ -8,31 +8,31 @@ export type Options = ResolvedProgram['options'] & {
 	composite?: boolean;
 };
 
-export interface ConfigError {
+interface ConfigError {
 	file?: {fileName: string; getLineAndCharacterOfPosition(position: number): {line: number; character: number}};
 	start?: number;
 	code: number;
 	messageText: unknown;
 }
 
-export interface ParsedConfig {
+interface ParsedConfig {
 	fileNames: string[];
 	options: Options & {configFile?: {extendedSourceFiles?: string[]}};
 	projectReferences?: {path: string}[];
 	errors: ConfigError[];
 }
 
-export interface Host {
+interface Host {
 	readFile(file: string): string | undefined;
 	fileExists(file: string): boolean;
 	directoryExists(folder: string): boolean;
 }
 
-export interface CompilerHost extends Host {
+interface CompilerHost extends Host {
 	getSourceFile(file: string, ...rest: unknown[]): SourceFile | undefined;
 }
 
-export interface Program {
+interface Program {
 	getSourceFile(file: string): SourceFile | undefined;
 	getSourceFiles(): SourceFile[];
 	emit(
@@ -72,7 +72,7 @@ export const parseConfig = (ts: Compiler, config: string): ParsedConfig | undefi
 
 /** Resolves as the compiler does, and gives each place that it had to ask the disk about. */
 export function tracingResolver(ts: Compiler, folder: string, options: Options): ResolvedProgram['placesTried'] {
-	const cache = ts.createModuleResolutionCache(folder, name => name, options);
+	let cache: object | undefined;
 	let places: string[] = [];
 	const noting =
 		<Answer>(ask: (path: string) => Answer) =>
@@ -82,6 +82,8 @@ export function tracingResolver(ts: Compiler, folder: string, options: Options):
 		};
 	const host = {...ts.sys, fileExists: noting(ts.sys.fileExists), directoryExists: noting(ts.sys.directoryExists)};
 	return ({kind, name, from}) => {
+		// Most rounds ask nothing.
+		cache ??= ts.createModuleResolutionCache(folder, name => name, options);
 		places = [];
 		if (kind === 'types') ts.resolveTypeReferenceDirective(name, from, options, host);
 		for (const mode of kind === 'module' ? [ts.ModuleKind.CommonJS, ts.ModuleKind.ESNext] : []) {

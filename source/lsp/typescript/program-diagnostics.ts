@@ -1,28 +1,26 @@
 /** Asks a TypeScript 7 program for what `tsc --noEmit` would print, and for its hints. Keys are absolute paths. */
 import type {Diagnostic, Program} from 'typescript/async';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import {addTo} from '../../base/collections.js';
 import type {FileResults} from '../adapter.js';
-import {isInstalled} from '../project-files.js';
-import {isShown} from './findings.js';
+import {isInstalled} from '../disk.js';
+import {isShown, tsDiagnostic} from './findings.js';
 
 /** By the compiler's category: warning, error, suggestion, message. */
 const SEVERITIES = [2, 1, 4, 3];
-const TOP = {line: 0, character: 0};
 
 const textOf = ({text, messageChain = []}: Diagnostic, indent = '\n  '): string =>
 	text + messageChain.map(next => indent + textOf(next, `${indent}  `)).join('');
 
 function collect(results: FileResults, diagnostics: readonly Diagnostic[], fileOf: (each: Diagnostic) => string) {
 	for (const each of diagnostics) {
-		const converted: LspDiagnostic = {
-			message: textOf(each),
-			severity: SEVERITIES[each.category],
-			range: {start: each.startPosition ?? TOP, end: each.endPosition ?? TOP},
-			code: each.code,
-			source: 'ts',
-		};
-		if (!isShown(converted)) continue;
-		if (!results.get(fileOf(each))?.push(converted)) results.set(fileOf(each), [converted]);
+		const converted = tsDiagnostic(
+			textOf(each),
+			each.code,
+			SEVERITIES[each.category],
+			each.startPosition,
+			each.endPosition,
+		);
+		if (isShown(converted)) addTo(results, fileOf(each), converted);
 	}
 	return results;
 }

@@ -2,7 +2,8 @@
 import {isDeepStrictEqual} from 'node:util';
 import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescript/ast';
 import type {ModuleKind, Program} from 'typescript/async';
-import {isInstalled} from '../project-files.js';
+import {addTo} from '../../base/collections.js';
+import {isInstalled} from '../disk.js';
 import type {Module} from './name-flow.js';
 import {isGlobal, summarise} from './summary.js';
 
@@ -12,14 +13,14 @@ export class ProgramGraph {
 	readonly nodes = new Map<string, Module>();
 	/** Rises whenever the files or their imports change. */
 	version = 0;
-	private readonly specifiers = new Map<string, Specifier[]>();
+	readonly #specifiers = new Map<string, Specifier[]>();
 
 	clear(): void {
 		for (const file of this.nodes.keys()) this.remove(file);
 	}
 
 	remove(file: string): void {
-		this.specifiers.delete(file);
+		this.#specifiers.delete(file);
 		if (this.nodes.delete(file)) this.version++;
 	}
 
@@ -29,32 +30,32 @@ export class ProgramGraph {
 			name: literal.text,
 			mode: await program.getModeForUsageLocation(file, literal),
 		}));
-		this.specifiers.set(file, await Promise.all(specifiers));
+		this.#specifiers.set(file, await Promise.all(specifiers));
 		const summary = summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
-		await this.resolve(program, file, members, {summary, isGlobal: isGlobal(source)});
+		await this.#resolve(program, file, members, {summary, isGlobal: isGlobal(source)});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
 	async resolveAll(program: Program, members: ReadonlySet<string>): Promise<string[]> {
 		const known = [...this.nodes];
-		const moved = await Promise.all(known.map(([file, node]) => this.resolve(program, file, members, node)));
+		const moved = await Promise.all(known.map(([file, node]) => this.#resolve(program, file, members, node)));
 		return known.filter((_, index) => moved[index]).map(([file]) => file);
 	}
 
-	private async resolve(
+	async #resolve(
 		program: Program,
 		file: string,
 		members: ReadonlySet<string>,
 		{summary, isGlobal}: Pick<Module, 'summary' | 'isGlobal'>,
 	) {
-		const specifiers = this.specifiers.get(file) ?? [];
+		const specifiers = this.#specifiers.get(file) ?? [];
 		const resolved = await Promise.all(
 			specifiers.map(({name, mode}) => program.getResolvedModule(file, name, mode)),
 		);
 		const targets = new Map<string, string[]>();
 		for (const [index, {name}] of specifiers.entries()) {
 			const target = resolved[index]?.resolvedFileName;
-			if (target) targets.set(name, [...(targets.get(name) ?? []), target]);
+			if (target) addTo(targets, name, target);
 		}
 		const imports = [...targets.values()].flat();
 		// An import of a referenced project can resolve to its build output, which stands for sources unknown here.

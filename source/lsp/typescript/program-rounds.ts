@@ -4,18 +4,21 @@
  */
 import {join, relative} from 'node:path';
 import type {API, Snapshot} from 'typescript/async';
+import {addNew} from '../../base/collections.js';
+import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
-import {isInstalled, isWithin} from '../project-files.js';
+import {type ImportGraph, plainGraph} from '../checking/import-graph.js';
+import {isInstalled} from '../disk.js';
+import {isScript} from '../scripts.js';
+import type {ConfigSet} from './config-set.js';
 import {LookupFinder} from './lookup-finder.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
-import {isScript} from './program-inputs.js';
-import {type Shape, shapeOf} from './program-shape.js';
+import type {ProgramFiles} from './program-inputs.js';
 import {snapshotTaker} from './snapshots.js';
 import {stateOf, TrackedProgram} from './tracked-program.js';
-import type {Workspace} from './workspace.js';
 
 /** Small enough that results flow and a newer edit is not kept waiting. */
 const FILES_PER_REQUEST = 8;
@@ -27,92 +30,60 @@ export interface ProgramProgress {
 	total: number;
 }
 
-/** `covered` and `graphs` are left out when they are as before. */
-export type ProgramOutcome = ({kind: 'checked'} & Partial<Shape>) | {kind: 'superseded'};
+/** What the main thread keeps of the programs. Only the members' paths are absolute. */
+export interface Shape {
+	covered: Set<string>;
+	graphs: ImportGraph[];
+	programs: ProgramFiles[];
+}
 
-export class ProgramRounds {
-	private readonly programs = new Map<string, TrackedProgram>();
-	private readonly takeSnapshot: ReturnType<typeof snapshotTaker>;
-	private readonly lookups = new LookupFinder();
-	private snapshot: Snapshot | undefined;
-	private readonly openedForDeclarations = new Set<string>();
-	private sweeping: Promise<unknown> = Promise.resolve();
-	private interruptions = 0;
-	private done = 0;
-	private sentShape = '';
+/** The shape is undefined when it is as before. */
+type ProgramOutcome = {kind: 'checked'; shape: Shape | undefined} | {kind: 'superseded'};
 
-	constructor(
-		private readonly api: API<true>,
-		private readonly root: string,
-		workspace: Workspace,
-		private readonly emit: (progress: ProgramProgress) => void,
-	) {
-		this.takeSnapshot = snapshotTaker(api, workspace);
-	}
+export function programRounds(
+	api: API<true>,
+	root: string,
+	configSet: ConfigSet,
+	onProgress: (progress: ProgramProgress) => void,
+) {
+	const programs = new Map<string, TrackedProgram>();
+	const takeSnapshot = snapshotTaker(api, configSet);
+	const lookups = new LookupFinder();
+	const openedForDeclarations = new Set<string>();
+	const isChecked = (file: string) => isWithin(root, file) || !isInstalled(file);
+	const states = () => Array.from(programs.values(), ({state}) => state);
+	let snapshot: Snapshot | undefined;
+	let rechecking: Promise<FileResults | undefined> | undefined;
+	let interruptions = 0;
+	let done = 0;
+	let sentShape = '';
 
-	interrupt(): void {
-		this.interruptions++;
-	}
-
-	async check(relativeChanges: readonly FileChange[], looseFiles: readonly string[]): Promise<ProgramOutcome> {
-		const began = ++this.interruptions;
-		const changes = relativeChanges.map(({path, kind}) => ({path: join(this.root, path), kind}));
-		this.done = 0;
-		this.lookups.forget(changes);
-		await this.advance(changes, looseFiles);
-		const programs = [...this.programs.values()];
-		const graphing = Promise.all(programs.map(each => each.completeGraph(() => this.api.clearSourceFileCache())));
-		await Promise.all([graphing, this.workThrough(programs, () => this.interruptions === began)]);
-		if (programs.some(({undone}) => undone.size > 0)) return {kind: 'superseded'};
-		await Promise.all(programs.map(program => this.checkGeneral(program)));
-		return {kind: 'checked', ...this.shapeIfChanged(programs)};
-	}
-
-	newLookups(): Promise<string[]> {
-		const states = Array.from(this.programs.values(), ({state}) => state);
-		return findLookups(this.api, this.lookups, states, this.root);
-	}
-
-	emitDeclarations(config: string, sources: string[]): ReturnType<typeof declarationsFrom> {
-		const isOpen = [...this.programs.values()].some(({state}) => state.project.configFileName === config);
-		const mustOpen = !isOpen && !this.openedForDeclarations.has(config);
-		if (mustOpen) this.openedForDeclarations.add(config);
-		return declarationsFrom(this.api, config, sources, mustOpen);
-	}
-
-	sweep(): Promise<FileResults | undefined> {
-		const sweeping = this.checkAllAgain();
-		// The caller hears of a failure; this only waits for the end.
-		this.sweeping = sweeping.catch(() => {});
-		return sweeping;
-	}
-
-	private async advance(changes: readonly FileChange[], looseFiles: readonly string[]): Promise<void> {
-		const older = this.snapshot;
-		const {snapshot, projects} = await this.takeSnapshot(looseFiles.map(path => join(this.root, path)));
-		this.snapshot = snapshot;
-		for (const [id, program] of this.programs) {
+	async function advance(changes: readonly FileChange[], looseFiles: readonly string[]): Promise<void> {
+		const older = snapshot;
+		const {snapshot: taken, projects} = await takeSnapshot(looseFiles.map(path => join(root, path)));
+		snapshot = taken;
+		for (const [id, program] of programs) {
 			if (projects.some(project => project.id === id)) continue;
-			this.programs.delete(id);
-			this.publish([...program.results.keys(), ...program.general.keys()]);
+			programs.delete(id);
+			publish([...program.results.keys(), ...program.general.keys()]);
 		}
 		const advancing = projects.map(async project => {
-			const known = this.programs.get(project.id);
+			const known = programs.get(project.id);
 			const before = known?.state;
 			const state = await stateOf(project, before);
 			const program = known ?? new TrackedProgram(state);
 			program.state = state;
-			this.programs.set(project.id, program);
+			programs.set(project.id, program);
 			for (const file of program.undone) if (!state.members.has(file)) program.undone.delete(file);
 			const left = [...program.results.keys()].filter(file => !state.members.has(file));
-			this.record(program, new Map(left.map(file => [file, []])));
+			record(program, new Map(left.map(file => [file, []])));
 
-			const isWanted = (file: string) => state.members.has(file) && this.isChecked(file);
+			const isWanted = (file: string) => state.members.has(file) && isChecked(file);
 			const edited = changes.map(({path}) => path).filter(isWanted);
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
 			const [affected] = await Promise.all([
 				before ? program.affectedSince(before, changes) : ('everything' as const),
-				this.checkFiles(program, first),
+				checkFiles(program, first),
 			]);
 			if (affected === 'everything') program.tookShortcut = false;
 			for (const files of [edited, affected === 'everything' ? state.members : affected]) {
@@ -120,89 +91,125 @@ export class ProgramRounds {
 			}
 		});
 		await Promise.all(advancing);
-		// An interrupted sweep may still be reading it. If the server is gone by then, so is the snapshot.
-		this.sweeping.then(() => older?.dispose()).catch(() => {});
+		// An interrupted recheck may still be reading it. If the server is gone by then, so is the snapshot.
+		void Promise.allSettled([rechecking]).then(() => Promise.allSettled([older?.dispose()]));
 	}
 
-	private async workThrough(programs: TrackedProgram[], mayGoOn: () => boolean): Promise<void> {
-		for (const program of programs) {
+	async function workThrough(began: number): Promise<void> {
+		for (const program of programs.values()) {
 			const files = [...program.undone];
-			for (let start = 0; start < files.length && mayGoOn(); start += FILES_PER_REQUEST) {
-				await this.checkFiles(program, files.slice(start, start + FILES_PER_REQUEST));
+			for (let start = 0; start < files.length && interruptions === began; start += FILES_PER_REQUEST) {
+				await checkFiles(program, files.slice(start, start + FILES_PER_REQUEST));
 			}
 		}
 	}
 
-	private async checkFiles(program: TrackedProgram, files: string[]): Promise<void> {
+	async function checkFiles(program: TrackedProgram, files: string[]): Promise<void> {
 		if (files.length === 0) return;
 		const results = await fileDiagnostics(program.state.project.program, files);
-		this.done += files.length;
-		this.record(program, results);
+		done += files.length;
+		record(program, results);
 	}
 
-	private async checkGeneral(program: TrackedProgram): Promise<void> {
+	async function checkGeneral(program: TrackedProgram): Promise<void> {
 		const {project, members} = program.state;
-		const home = project.configFileName ?? [...members].find(file => !isInstalled(file)) ?? this.root;
+		const home = project.configFileName ?? [...members].find(file => !isInstalled(file)) ?? root;
 		const before = program.general;
 		program.general = await generalDiagnostics(project.program, home, program.mayLackGlobalTypes);
-		this.publish([...before.keys(), ...program.general.keys()]);
+		publish([...before.keys(), ...program.general.keys()]);
 	}
 
-	private async checkAllAgain(): Promise<FileResults | undefined> {
-		const began = this.interruptions;
+	async function checkAllAgain(): Promise<FileResults | undefined> {
+		const began = interruptions;
 		const found = new Map<TrackedProgram, FileResults>();
-		for (const program of this.programs.values()) {
+		for (const program of programs.values()) {
 			if (!program.tookShortcut) continue;
 			const {project, members} = program.state;
 			const results: FileResults = new Map();
-			for (const file of [...members].filter(this.isChecked)) {
+			for (const file of [...members].filter(isChecked)) {
 				results.set(file, (await fileDiagnostics(project.program, [file])).get(file) ?? []);
-				if (this.interruptions !== began) return undefined;
+				if (interruptions !== began) return undefined;
 			}
 			found.set(program, results);
 		}
 		const files = [...found].flatMap(([program, results]) => {
 			program.tookShortcut = false;
-			return this.store(program, results);
+			return store(program, results);
 		});
-		return this.merged(files);
+		return merged(files);
 	}
 
 	/** Returns the files that have or had diagnostics. */
-	private store(program: TrackedProgram, results: FileResults): string[] {
-		const notable: string[] = [];
-		for (const [file, diagnostics] of results) {
-			program.undone.delete(file);
-			if (diagnostics.length > 0) program.results.set(file, diagnostics);
-			if (diagnostics.length > 0 || program.results.delete(file)) notable.push(file);
+	function store(program: TrackedProgram, results: FileResults): string[] {
+		const notable = [...results].filter(([file, found]) => found.length > 0 || program.results.has(file));
+		for (const file of results.keys()) program.undone.delete(file);
+		for (const [file, found] of notable) {
+			if (found.length > 0) program.results.set(file, found);
+			else program.results.delete(file);
 		}
-		return notable;
+		return notable.map(([file]) => file);
 	}
 
-	private record(program: TrackedProgram, results: FileResults): void {
-		if (results.size > 0) this.publish(this.store(program, results));
+	function record(program: TrackedProgram, results: FileResults): void {
+		if (results.size > 0) publish(store(program, results));
 	}
 
-	private publish(files: readonly string[]): void {
-		const undone = [...this.programs.values()].reduce((sum, program) => sum + program.undone.size, 0);
-		this.emit({results: this.merged(files), done: this.done, total: this.done + undone});
+	function publish(files: readonly string[]): void {
+		const undone = [...programs.values()].reduce((sum, program) => sum + program.undone.size, 0);
+		onProgress({results: merged(files), done, total: done + undone});
 	}
 
-	private merged(files: readonly string[]): FileResults {
-		const sources = [...this.programs.values()].flatMap(({results, general}) => [general, results]);
-		const isReported = (file: string) => this.isChecked(file) || !isScript(file);
+	function merged(files: readonly string[]): FileResults {
+		const sources = [...programs.values()].flatMap(({results, general}) => [general, results]);
+		const isReported = (file: string) => isChecked(file) || !isScript(file);
 		const all = (file: string) => withoutRepeats(sources.flatMap(source => source.get(file) ?? []));
-		return new Map(files.filter(isReported).map(file => [relative(this.root, file), all(file)]));
+		return new Map(files.filter(isReported).map(file => [relative(root, file), all(file)]));
 	}
 
-	private shapeIfChanged(programs: TrackedProgram[]): Partial<Shape> {
+	function shapeIfChanged(all: TrackedProgram[]): Shape | undefined {
 		const shape = JSON.stringify(
-			programs.map(({state, graph}) => [state.project.id, state.members.size, graph.version]),
+			all.map(({state, graph}) => [state.project.id, state.members.size, graph.version]),
 		);
-		if (shape === this.sentShape) return {};
-		this.sentShape = shape;
-		return shapeOf(this.root, programs);
+		if (shape === sentShape) return undefined;
+		sentShape = shape;
+		const short = (file: string) => (isWithin(root, file) ? file.slice(root.length + 1) : relative(root, file));
+		const files = all.flatMap(({graph}) => [...graph.nodes.keys()]).filter(file => isWithin(root, file));
+		return {
+			covered: new Set(files.map(short)),
+			graphs: all.map(({graph}) => plainGraph(graph.nodes, short)),
+			programs: states().map(({project, members}) => ({
+				config: project.configFileName || undefined,
+				members: [...members],
+			})),
+		};
 	}
 
-	private readonly isChecked = (file: string): boolean => isWithin(this.root, file) || !isInstalled(file);
+	return {
+		async check(relativeChanges: readonly FileChange[], looseFiles: readonly string[]): Promise<ProgramOutcome> {
+			const began = ++interruptions;
+			const changes = relativeChanges.map(({path, kind}) => ({path: join(root, path), kind}));
+			done = 0;
+			lookups.forget(changes);
+			await advance(changes, looseFiles);
+			const all = [...programs.values()];
+			const graphing = Promise.all(all.map(each => each.completeGraph(() => api.clearSourceFileCache())));
+			await Promise.all([graphing, workThrough(began)]);
+			if (all.some(({undone}) => undone.size > 0)) return {kind: 'superseded'};
+			await Promise.all(all.map(checkGeneral));
+			return {kind: 'checked', shape: shapeIfChanged(all)};
+		},
+		newLookups: () => findLookups(api, lookups, states(), root),
+		emit(config: string, sources: string[]) {
+			const isOpen = states().some(({project}) => project.configFileName === config);
+			const mustOpen = isOpen ? false : addNew(openedForDeclarations, config);
+			return declarationsFrom(api, config, sources, mustOpen);
+		},
+		recheckAll() {
+			rechecking = checkAllAgain();
+			return rechecking;
+		},
+		interrupt() {
+			interruptions++;
+		},
+	};
 }

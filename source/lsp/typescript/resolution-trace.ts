@@ -1,6 +1,7 @@
 /** Reads the places that TypeScript 7 tried out of its trace of module resolution. Paths are absolute. */
 import {dirname, join} from 'node:path';
-import {ancestorsOf} from '../project-files.js';
+import {addNew} from '../../base/collections.js';
+import {ancestorsOf} from '../disk.js';
 
 const TRIED = /^(?:File|Directory) '(\/.*)' (?:does not exist|exists)|^Found 'package.json' at '(\/.*)'\.$/;
 const CANDIDATE = /^Loading module as file \/ folder, candidate module location '(\/.*)', target/;
@@ -18,8 +19,7 @@ export function placesTried(trace: Iterable<string>): Set<string> {
 		const candidate = CANDIDATE.exec(line)?.[1];
 		if (candidate) places.add(dirname(candidate));
 		const [, name, from] = PACKAGE.exec(line) ?? [];
-		if (!name || !from || packages.has(`${name} ${from}`)) continue;
-		packages.add(`${name} ${from}`);
+		if (!name || !from || !addNew(packages, `${name} ${from}`)) continue;
 		const types = `@types/${name.replace(/^@(.*)\//, '$1__')}`;
 		for (const folder of ancestorsOf(/\.[cm]?[jt]sx?$/.test(from) ? dirname(from) : from)) {
 			for (const each of [name, types]) places.add(join(folder, 'node_modules', each));

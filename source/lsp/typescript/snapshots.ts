@@ -11,7 +11,7 @@ import {
 	type Snapshot,
 	type SyntheticProjectId,
 } from 'typescript/async';
-import {referencedConfigs, type Workspace} from './workspace.js';
+import {type ConfigSet, withReferenced} from './config-set.js';
 
 /** Close to what an editor assumes, and lenient about how modules are written. */
 const WITHOUT_CONFIG: RawCompilerOptions = {
@@ -26,40 +26,26 @@ const WITHOUT_CONFIG: RawCompilerOptions = {
 	types: ['*'],
 };
 
-export function snapshotTaker(api: API<true>, workspace: Workspace) {
-	const {configs} = workspace;
+type Taken = {snapshot: Snapshot; projects: Project[]};
+
+export function snapshotTaker(api: API<true>, configSet: ConfigSet) {
 	let opened = new Set<string>();
 	let loose: {id: SyntheticProjectId | undefined; files: string} | undefined;
 
-	/** The configs, and all that they are known by this snapshot to refer to. */
-	function wantedIn(snapshot: Snapshot): Set<string> {
-		const wanted = new Set(configs);
-		for (const config of wanted) {
-			const references = snapshot.getConfiguredProject(config)?.parsedCommandLine.projectReferences ?? [];
-			for (const referenced of referencedConfigs(workspace, config, references)) wanted.add(referenced);
-		}
-		return wanted;
-	}
-
-	async function takeConfigured(wanted: Set<string>): Promise<{snapshot: Snapshot; projects: Project[]}> {
+	async function takeConfigured(): Promise<Taken> {
+		const wanted = withReferenced(configSet);
 		const snapshot = await api.getCurrentLanguageServerSnapshot({
 			openProjects: [...wanted].filter(config => !opened.has(config)),
 			closeProjects: [...opened].filter(config => !wanted.has(config)),
 			ensurePrograms: true,
 		});
 		opened = wanted;
-		const next = wantedIn(snapshot);
-		if (next.size === wanted.size && [...next].every(config => wanted.has(config))) {
-			const projects = [...wanted].map(config => snapshot.getConfiguredProject(config) ?? config);
-			const unloaded = projects.find(project => typeof project === 'string' && existsSync(project));
-			if (unloaded) throw new Error(`${unloaded} could not be loaded`);
-			return {snapshot, projects: projects.filter(project => typeof project !== 'string')};
-		}
-		await snapshot.dispose();
-		return takeConfigured(next);
+		const unloaded = [...wanted].find(config => !snapshot.getConfiguredProject(config) && existsSync(config));
+		if (unloaded) throw new Error(`${unloaded} could not be loaded`);
+		return {snapshot, projects: [...wanted].flatMap(config => snapshot.getConfiguredProject(config) ?? [])};
 	}
 
-	async function takeLoose(rootFiles: string[]): Promise<{snapshot: Snapshot; projects: Project[]}> {
+	async function takeLoose(rootFiles: string[]): Promise<Taken> {
 		const program = {rootFiles, compilerOptions: WITHOUT_CONFIG};
 		const files = rootFiles.join('\0');
 		const snapshot = await api.getCurrentLanguageServerSnapshot({
@@ -71,6 +57,5 @@ export function snapshotTaker(api: API<true>, workspace: Workspace) {
 		return {snapshot, projects: snapshot.getProjects().filter(({id}) => id === loose?.id)};
 	}
 
-	return (looseFiles: string[]) =>
-		configs.length > 0 ? takeConfigured(opened.size > 0 ? opened : new Set(configs)) : takeLoose(looseFiles);
+	return (looseFiles: string[]) => (configSet.configs.length > 0 ? takeConfigured() : takeLoose(looseFiles));
 }

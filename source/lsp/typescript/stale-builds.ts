@@ -4,11 +4,15 @@
  */
 import {existsSync} from 'node:fs';
 import {dirname, relative} from 'node:path';
+import {addNew} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
+import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
-import type {Gap, Session} from '../adapter.js';
+import type {CheckerContext, Gap} from '../adapter.js';
 import {Documents} from '../checking/documents.js';
-import {statsAt} from '../inputs/path-state.js';
-import {isInstalled, isWithin, textAt} from '../project-files.js';
+import {isInstalled, statsAt, textAt} from '../disk.js';
+import type {FolderRule} from '../inputs/types.js';
+import {SCRIPT_LANGUAGE_IDS} from '../scripts.js';
 import {
 	type BuiltPackage,
 	builtAt,
@@ -17,17 +21,20 @@ import {
 	fitsInPlaceOf,
 	holdsSources,
 	isSource,
-	packageFolderOf,
+	packageAround,
 	sourceOf,
 	sourcesNewerThan,
 } from './built-package.js';
-import {SCRIPT_LANGUAGE_IDS} from './language-ids.js';
 import type {ProgramFiles} from './program-inputs.js';
 
-/** Each source's declarations, and the files of the program that gave them. Undefined if any could not be written. */
+/**
+ * Each source's declarations, and the files of the program that gave them. Undefined if any could not be written.
+ * `shown` holds the texts that stand in for files on disk.
+ */
 export type Emit = (
 	config: string,
 	sources: string[],
+	shown: ReadonlyMap<string, string>,
 ) => Promise<{texts: Map<string, string>; members: string[]} | undefined>;
 
 interface Followed {
@@ -39,7 +46,7 @@ interface Followed {
 	isDue: boolean;
 	/** The sources that have moved on from the build. */
 	newer: string[];
-	isReplaced: boolean;
+	isReplaced?: boolean;
 }
 
 const withoutMapLink = (text: string) =>
@@ -51,22 +58,18 @@ const withoutMapLink = (text: string) =>
 export class StaleBuilds {
 	/** By output folder. */
 	readonly #packages = new Map<string, Followed>();
-	readonly #packageFolders = new Map<string, string | undefined>();
+	readonly #packageAround = memoized(packageAround);
 	readonly #handWritten = new Set<string>();
+	/** The texts that stand in for built files. */
 	readonly #shown = new Map<string, string>();
 	readonly #documents: Documents;
+	readonly #context: CheckerContext;
+	readonly #emit: Emit;
 
-	constructor(
-		private readonly session: Session,
-		private readonly emit: Emit,
-		private readonly onMembers: (members: readonly string[]) => void,
-	) {
-		this.#documents = new Documents(session, SCRIPT_LANGUAGE_IDS);
-	}
-
-	/** The texts that stand in for built files. */
-	get shown(): ReadonlyMap<string, string> {
-		return this.#shown;
+	constructor(context: CheckerContext, emit: Emit) {
+		this.#context = context;
+		this.#emit = emit;
+		this.#documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 	}
 
 	/** Whether results may still change before the round ends. */
@@ -81,7 +84,7 @@ export class StaleBuilds {
 			for (const followed of this.#packages.values()) {
 				const {built} = followed;
 				if (this.#isSourceOf(built, path)) {
-					followed.changedAt.set(path, statsAt(path, true)?.ctimeMs ?? Date.now());
+					followed.changedAt.set(path, statsAt(path)?.ctimeMs ?? Date.now());
 					followed.isDue = true;
 				}
 				followed.isDue ||=
@@ -95,14 +98,12 @@ export class StaleBuilds {
 	}
 
 	follow({config, members}: ProgramFiles): void {
-		const home = config && this.#packageFolderOf(config);
+		const home = config && this.#packageAround(dirname(config));
 		for (const file of members) {
 			if (!DECLARATION.test(file) || isInstalled(file) || this.#handWritten.has(file)) continue;
-			const folder = this.#packageFolderOf(file);
+			const folder = this.#packageAround(dirname(file));
 			const followed = folder && folder !== home ? this.#followedFor(file, folder) : undefined;
-			if (!followed || followed.used.has(file)) continue;
-			followed.used.add(file);
-			followed.isDue = true;
+			if (followed && addNew(followed.used, file)) followed.isDue = true;
 		}
 	}
 
@@ -117,7 +118,10 @@ export class StaleBuilds {
 			followed.newer = [...new Set([...sourcesNewerThan(followed.built, time), ...seenToChange])];
 			const texts = followed.newer.length > 0 ? await this.#declarationsOf(followed) : undefined;
 			followed.isReplaced = !!texts;
-			for (const file of followed.used) if (this.#show(file, texts?.get(file))) changed.push(file);
+			for (const file of followed.used) {
+				const isChanged = this.#show(file, texts?.get(file));
+				if (isChanged) changed.push(file);
+			}
 		}
 		// One package's declarations may be inferred from another's.
 		for (const followed of this.#packages.values()) {
@@ -133,18 +137,13 @@ export class StaleBuilds {
 			const isUsed = programs.some(({members}) => members.some(file => used.has(file)));
 			if (isReplaced || newer.length === 0 || !isUsed) return [];
 			const reason = `the users of ${built.name} rest on a stale build of it; build ${built.name} again`;
-			return [{reason, paths: newer.map(file => relative(this.session.project, file))}];
+			return [{reason, paths: newer.map(file => relative(this.#context.project, file))}];
 		});
 	}
 
 	#isSourceOf({sourceFolders, outputFolder}: BuiltPackage, path: string): boolean {
 		const isBelow = sourceFolders.some(folder => isWithin(folder, path) && !isInstalled(relative(folder, path)));
 		return isBelow && isSource(path) && !DECLARATION.test(path) && !isWithin(outputFolder, path);
-	}
-
-	#packageFolderOf(file: string): string | undefined {
-		if (!this.#packageFolders.has(dirname(file))) this.#packageFolders.set(dirname(file), packageFolderOf(file));
-		return this.#packageFolders.get(dirname(file));
 	}
 
 	#followedFor(declaration: string, folder: string): Followed | undefined {
@@ -155,36 +154,24 @@ export class StaleBuilds {
 			this.#handWritten.add(declaration);
 			return undefined;
 		}
-		const {inputs} = this.session;
-		const sources = {
-			effect: 'recheck',
-			enters: (below: string) => holdsSources(built, below),
-			holds: isSource,
-		} as const;
+		const {inputs} = this.#context;
+		const sources: FolderRule = {effect: 'recheck', enters: below => holdsSources(built, below), holds: isSource};
 		for (const each of built.sourceFolders) inputs.folder(each, sources);
 		inputs.folder(built.outputFolder, {effect: 'recheck', enters: () => true, holds: () => true});
-		const followed = {
-			built,
-			used: new Set<string>(),
-			changedAt: new Map(),
-			isDue: true,
-			newer: [],
-			isReplaced: false,
-		};
+		const followed: Followed = {built, used: new Set(), changedAt: new Map(), isDue: true, newer: []};
 		this.#packages.set(built.outputFolder, followed);
 		return followed;
 	}
 
 	/** By built file. Undefined unless every one that is used can be replaced. */
 	async #declarationsOf({built, used}: Followed): Promise<Map<string, string> | undefined> {
-		const pairs = [...used].filter(file => existsSync(file)).map(file => ({file, source: sourceOf(built, file)}));
-		if (!built.config || pairs.some(({source}) => !source)) return undefined;
-		const sources = pairs.flatMap(({source}) => (source && existsSync(source) ? [source] : []));
-		const emitted = sources.length === pairs.length ? await this.emit(built.config, sources) : undefined;
+		const files = [...used].filter(existsSync);
+		const sources = files.map(file => sourceOf(built, file) ?? '');
+		const emitted =
+			built.config && sources.every(existsSync) ? await this.#emit(built.config, sources, this.#shown) : undefined;
 		if (!emitted) return undefined;
-		this.onMembers(emitted.members);
 		this.follow({config: built.config, members: emitted.members});
-		const texts = new Map(pairs.map(({file, source = ''}) => [file, emitted.texts.get(source) ?? '']));
+		const texts = new Map(files.map((file, index) => [file, emitted.texts.get(sources[index] ?? '') ?? '']));
 		return [...texts].every(([file, text]) => fitsInPlaceOf(built, file, text)) ? texts : undefined;
 	}
 
@@ -193,7 +180,7 @@ export class StaleBuilds {
 		const isAsBuilt = wanted === undefined || withoutMapLink(wanted) === withoutMapLink(textAt(file));
 		const text = isAsBuilt ? undefined : wanted;
 		if (text === this.#shown.get(file)) return false;
-		const path = relative(this.session.project, file);
+		const path = relative(this.#context.project, file);
 		if (text === undefined) {
 			this.#shown.delete(file);
 			this.#documents.close(path);

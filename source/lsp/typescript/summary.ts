@@ -1,6 +1,6 @@
 /** What a module declares, imports and exports, and which of those names each statement mentions. */
-
 import type {SourceFile} from 'typescript/ast';
+import {addNew, addTo} from '../../base/collections.js';
 import {ANY_IMPORT, chainsIn, headOf, loadLinks} from './mentions.js';
 import {type Kinds, outlineOf, type Syntax, sealedValueOf} from './outline.js';
 import {type Declaration, directivesIn, hash, type Link, linksOf, namesOf, WHOLE, WORD} from './statement-names.js';
@@ -82,8 +82,8 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 
 	function mention(chain: string, depth: Depth, by: Declaration): void {
 		// Copied, or the match would keep the file's whole text in memory.
-		const entry = {chain: structuredClone(chain), depth, by};
-		if (!summary.mentions.get(headOf(chain))?.push(entry)) summary.mentions.set(headOf(entry.chain), [entry]);
+		const copy = structuredClone(chain);
+		addTo(summary.mentions, headOf(copy), {chain: copy, depth, by});
 	}
 
 	/** `texts` are by depth. `readsValues` is false for text that is all types, with no `typeof`. */
@@ -93,7 +93,7 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 		const seen = new Set<string>();
 		for (const depth of Object.values(DEPTHS)) {
 			for (const chain of chainsIn(`${texts[depth] ?? ''}\n${implied}`)) {
-				if (seen.size === seen.add(chain).size || !known.has(headOf(chain))) continue;
+				if (!known.has(headOf(chain)) || !addNew(seen, chain)) continue;
 				mention(chain, depth, by);
 				if (readsValues && withWrittenType.has(headOf(chain))) mention(narrowed(headOf(chain)), depth, by);
 			}

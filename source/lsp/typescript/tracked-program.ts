@@ -2,14 +2,13 @@
  * One TypeScript 7 program across snapshots: its files, and which of them a batch of changes can affect.
  * Invariant: a file is spared only when nothing that it can see has changed. Paths are absolute.
  */
-
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {SourceFile} from 'typescript/ast';
 import type {Project} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
-import {isInstalled} from '../project-files.js';
+import {isInstalled} from '../disk.js';
 import {exportsChangedIn} from './edit-reach.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
 import {affectedFiles} from './name-flow.js';
@@ -55,14 +54,14 @@ export class TrackedProgram {
 	tookShortcut = false;
 
 	/** Whether a file has a `using` declaration, which needs types that few standard libraries have. */
-	private hasUsing = false;
+	#hasUsing = false;
 
 	constructor(public state: ProgramState) {}
 
 	/** Syntax such as generators needs global types, whose absence is reported for the program and not for a file. */
 	get mayLackGlobalTypes(): boolean {
 		const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
-		const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.hasUsing && !has('disposable.d.ts'));
+		const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.#hasUsing && !has('disposable.d.ts'));
 		return lacksSome || !this.tookShortcut || [...this.general.values()].some(lacksGlobalType);
 	}
 
@@ -91,7 +90,7 @@ export class TrackedProgram {
 
 		const wasGlobal = edited.some(file => this.graph.nodes.get(file)?.isGlobal);
 		const changed = new Map(
-			await Promise.all(edited.map(async file => [file, await this.readEdit(before, file)] as const)),
+			await Promise.all(edited.map(async file => [file, await this.#readEdit(before, file)] as const)),
 		);
 		const redirected = cameOrWent ? await this.graph.resolveAll(project.program, members) : [];
 		await this.completeGraph();
@@ -119,25 +118,25 @@ export class TrackedProgram {
 		for (let start = 0; start < missing.length; start += READ_AT_ONCE) {
 			const reading = missing.slice(start, start + READ_AT_ONCE).map(async file => {
 				const source = await project.program.getSourceFile(file);
-				if (source) await this.read(source);
+				if (source) await this.#read(source);
 			});
 			await Promise.all(reading);
 			afterEachGroup?.();
 		}
 	}
 
-	private read(source: SourceFile): Promise<void> {
-		this.hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
+	#read(source: SourceFile): Promise<void> {
+		this.#hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
 		return this.graph.read(this.state.project.program, source, this.state.members);
 	}
 
 	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
-	private async readEdit(before: ProgramState, file: string): Promise<string[]> {
+	async #readEdit(before: ProgramState, file: string): Promise<string[]> {
 		const {project} = this.state;
 		const old = {project: before.project, summary: this.graph.nodes.get(file)?.summary};
 		const source = await project.program.getSourceFile(file);
 		if (!source) return [WHOLE];
-		await this.read(source);
+		await this.#read(source);
 		return exportsChangedIn(file, old, {project, summary: this.graph.nodes.get(file)?.summary});
 	}
 }

@@ -1,35 +1,37 @@
 /** TypeScript 5 and 6: settled when tsserver has answered for every file that the changes can affect. */
-
 import {basename, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {startWorker} from '../../base/worker-calls.js';
-import type {FileResults, Round, Session} from '../adapter.js';
+import {addTo} from '../../base/collections.js';
+import {isWithin} from '../../base/paths.js';
+import type {CheckerContext, FileResults, Round} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {FileQueue} from '../checking/file-queue.js';
+import {fileQueue} from '../checking/file-queue.js';
 import {affectTest} from '../checking/import-graph.js';
-import {isInstalled, isOutside, isWithin} from '../project-files.js';
+import {isInstalled, isOutside} from '../disk.js';
+import {isScript} from '../scripts.js';
+import {startCompilerThread} from './compiler-thread.js';
+import type {ConfigSet} from './config-set.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
 import type {Installation} from './installations.js';
-import {isScript, type ProgramFiles} from './program-inputs.js';
+import type {ProgramFiles} from './program-inputs.js';
 import {takesChangesFromClient, tsserverOn} from './tsserver.js';
-import {TsserverProjects} from './tsserver-projects.js';
+import {tsserverProjects} from './tsserver-projects.js';
 import type {VersionChecker} from './typescript-checker.js';
 import type {SyntaxMethods} from './typescript-syntax.worker.js';
-import type {Workspace} from './workspace.js';
 
 export function tsserverChecker(
-	session: Session,
-	workspace: Workspace,
+	context: CheckerContext,
+	configSet: ConfigSet,
 	installation: Installation,
 ): VersionChecker {
-	const tsserver = tsserverOn(session.connection);
-	const syntax = startWorker<SyntaxMethods>('typescript-syntax');
-	const projects = new TsserverProjects(session, tsserver, syntax.call, workspace);
-	const queue = new FileQueue(session);
-	const absolute = (path: string) => join(session.project, path);
-	const withBadImports = new Set<string>();
-	const withMissingTypes = new Set<string>();
+	const tsserver = tsserverOn(context.connection);
+	const syntax = startCompilerThread<SyntaxMethods>('typescript-syntax');
+	const projects = tsserverProjects(context, tsserver, syntax.call, configSet);
+	const checkFiles = fileQueue(context, 1, checkFile);
+	const absolute = (path: string) => join(context.project, path);
+	const latest: FileResults = new Map();
+	const filesThat = (test: typeof lacksExport) => [...latest].flatMap(([path, found]) => (test(found) ? path : []));
 	let programs = new Map<string, string[]>();
 	let programFiles: ProgramFiles[] = [];
 	/** For each file that is checked, the configs that compile it. */
@@ -45,8 +47,7 @@ export function tsserverChecker(
 			? [tsserver.configDiagnostics(file)]
 			: (configsOf.get(path) ?? []).map(config => tsserver.fileDiagnostics(file, config));
 		const diagnostics = withoutRepeats((await Promise.all(asking)).flat());
-		withBadImports[lacksExport(diagnostics) ? 'add' : 'delete'](path);
-		withMissingTypes[lacksGlobalType(diagnostics) ? 'add' : 'delete'](path);
+		latest.set(path, diagnostics);
 		return diagnostics;
 	}
 
@@ -56,24 +57,23 @@ export function tsserverChecker(
 		for (const [config, files] of programs) {
 			for (const file of files) {
 				const isConfig = file === config || projects.bases.has(file);
-				const isChecked = isWithin(session.project, file) || !isInstalled(file);
+				const isChecked = isWithin(context.project, file) || !isInstalled(file);
 				if (!isConfig && (!isChecked || isWithin(installation.folder, file))) continue;
-				const path = relative(session.project, file);
-				configsOf.set(path, [...(configsOf.get(path) ?? []), config]);
+				addTo(configsOf, relative(context.project, file), config);
 			}
 		}
 		programFiles = Array.from(programs, ([config, files]) => ({
 			config,
 			members: files.filter(file => file !== config && !projects.bases.has(file)),
 		}));
-		for (const path of before.keys()) if (!configsOf.has(path)) session.report(path, []);
+		for (const path of before.keys()) if (!configsOf.has(path)) context.report(path, []);
 	}
 
 	/** Brings tsserver up to date, and returns the files to check besides the edited ones. */
 	async function advance({isFirst, changes}: Round): Promise<Iterable<string>> {
 		const changed = changes.map(({path}) => absolute(path));
-		tellChanges(session, changes);
-		await projects.refreshAnchors(changes);
+		tellChanges(context, changes);
+		await projects.refreshHeld(changes);
 		const inPrograms = new Set([...programs.values()].flat());
 		const isConfig = (file: string) =>
 			file.endsWith('.json') && (inPrograms.has(file) || basename(file) === 'package.json');
@@ -90,9 +90,9 @@ export function tsserverChecker(
 		} else {
 			const edited = changed.filter(file => inPrograms.has(file));
 			const affected = await syntax.call.affectedBy(edited);
-			if (affected !== 'everything' && !mustLoad && withMissingTypes.size === 0) {
+			if (affected !== 'everything' && !mustLoad && filesThat(lacksGlobalType).length === 0) {
 				tookShortcut ||= edited.length > 0;
-				return [...affected.map(file => relative(session.project, file)), ...withBadImports];
+				return [...affected.map(file => relative(context.project, file)), ...filesThat(lacksExport)];
 			}
 		}
 		canAffect = affectTest(await syntax.call.graphs());
@@ -105,15 +105,15 @@ export function tsserverChecker(
 			const changes = round.changes.map(({path, kind}) => ({path: absolute(path), kind}));
 			await syntax.call.beginRound(installation.folder, changes);
 			const affected = await advance(round);
-			const outcome = await queue.run(round, {files: [...configsOf.keys()], affected, atOnce: 1, check: checkFile});
+			const outcome = await checkFiles(round, [...configsOf.keys()], affected);
 			if (outcome.kind !== 'checked') return outcome;
 			// Last, since a missing global type is noticed only while the file that needs it is checked.
 			for (const path of outcome.covered)
-				if (programs.has(absolute(path))) session.report(path, await checkFile(path));
+				if (programs.has(absolute(path))) context.report(path, await checkFile(path));
 			const isSource = (path: string) => !isInstalled(path) && !isOutside(path) && isScript(path);
 			return {kind: 'checked', covered: new Set([...outcome.covered].filter(isSource))};
 		},
-		async sweep(interrupted) {
+		async recheckAll(interrupted) {
 			if (!tookShortcut) return undefined;
 			const results: FileResults = new Map();
 			for (const path of configsOf.keys()) {
@@ -125,8 +125,8 @@ export function tsserverChecker(
 		},
 		canAffect: (changed, path) => canAffect(absolute(changed), absolute(path)),
 		programs: () => programFiles,
-		newLookups: () => syntax.call.newLookups(),
-		emit: (...values) => syntax.call.emit(...values),
+		newLookups: syntax.call.newLookups,
+		emit: syntax.call.emit,
 		dispose: syntax.stop,
 	};
 }

@@ -1,24 +1,23 @@
 /** Commands to a TypeScript 5 or 6 tsserver, passed on by typescript-language-server. Paths are absolute. */
-
 import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {Setup} from '../adapter.js';
 import type {Connection} from '../client/connection.js';
-import {isInstalled} from '../project-files.js';
-import {isShown} from './findings.js';
+import {NoAnswer} from '../client/faults.js';
+import {isInstalled} from '../disk.js';
+import {isShown, tsDiagnostic} from './findings.js';
 import type {Installation} from './installations.js';
 
-type Place = {line: number; offset: number};
+type Location = {line: number; offset: number};
 interface Reported {
 	text?: string;
 	message?: string;
 	code: number;
 	category: 'error' | 'warning' | 'message' | 'suggestion';
-	start?: Place | number;
-	end?: Place;
-	startLocation?: Place;
+	start?: Location | number;
+	end?: Location;
 }
 
-export interface ProjectInfo {
+interface ProjectInfo {
 	configFileName: string;
 	fileNames: string[];
 	languageServiceDisabled?: boolean;
@@ -37,18 +36,14 @@ export const tsserverSetup = (path: string): Setup => ({
 export const takesChangesFromClient = ({version}: Installation): boolean =>
 	version.localeCompare('5.4.4', 'en', {numeric: true}) >= 0;
 
-const positionOf = (place: Place | number | undefined) =>
+const positionOf = (place: Location | number | undefined) =>
 	typeof place === 'object' ? {line: place.line - 1, character: place.offset - 1} : {line: 0, character: 0};
 
 const converted = (reported: readonly Reported[]): LspDiagnostic[] =>
 	reported
-		.map(({text, message, code, category, start, end}) => ({
-			message: text ?? message ?? '',
-			severity: SEVERITIES[category],
-			range: {start: positionOf(start), end: positionOf(end)},
-			code,
-			source: 'ts',
-		}))
+		.map(({text, message, code, category, start, end}) =>
+			tsDiagnostic(text ?? message ?? '', code, SEVERITIES[category], positionOf(start), positionOf(end)),
+		)
 		.filter(isShown);
 
 export function tsserverOn(connection: Connection) {
@@ -56,7 +51,7 @@ export function tsserverOn(connection: Connection) {
 		const request = {command: 'typescript.tsserverRequest', arguments: [name, values]};
 		const answer = await connection.request<{body?: Body} | null>('workspace/executeCommand', request);
 		// The language server outlives a tsserver that has died, and then answers without a body.
-		if (answer?.body === undefined) throw new Error(`tsserver gave no answer to ${name}`);
+		if (answer?.body === undefined) throw new NoAnswer(`tsserver gave no answer to ${name}`);
 		return answer.body;
 	}
 

@@ -1,10 +1,11 @@
 /** What the checkers of all TypeScript versions share: stating their inputs, and seeing past stale builds. */
 import {existsSync} from 'node:fs';
 import {join, relative} from 'node:path';
-import type {Checker, FileResults, Round, RoundOutcome, Session} from '../adapter.js';
-import {type ProgramFiles, ProgramInputs} from './program-inputs.js';
+import type {Checker, CheckerContext, FileResults, Round, RoundOutcome} from '../adapter.js';
+import {NoAnswer} from '../client/faults.js';
+import type {ConfigSet} from './config-set.js';
+import {type ProgramFiles, programInputs} from './program-inputs.js';
 import {type Emit, StaleBuilds} from './stale-builds.js';
-import type {Workspace} from './workspace.js';
 
 /** Enough for the longest chain of packages whose declarations are inferred from one another. */
 const MOST_PASSES = 20;
@@ -15,34 +16,34 @@ export interface VersionChecker extends Checker {
 	programs(): readonly ProgramFiles[];
 	/** The places where the compiler looks for modules, apart from those given before. */
 	newLookups(): Promise<Iterable<string>>;
-	/** `shown` holds the texts that stand in for files on disk. */
-	emit?(config: string, sources: string[], shown: ReadonlyMap<string, string>): ReturnType<Emit>;
+	emit?: Emit;
 }
 
 export function typescriptChecker(
-	session: Session,
-	workspace: Workspace,
-	create: (session: Session) => VersionChecker,
+	context: CheckerContext,
+	configSet: ConfigSet,
+	create: (context: CheckerContext) => VersionChecker,
 ): Checker {
-	const {project} = session;
-	const inputs = new ProgramInputs(session);
+	const {project} = context;
+	const inputs = programInputs(context);
 	/** Results against a build that is about to be replaced are not yet results. */
 	let held: FileResults | undefined;
 	const inner = create({
-		...session,
+		...context,
 		report(path, diagnostics) {
 			if (held) held.set(path, diagnostics);
-			else session.report(path, diagnostics);
+			else context.report(path, diagnostics);
 		},
 	});
-	const emit: Emit = async (config, sources) => {
+	const builds = new StaleBuilds(context, async (config, sources, shown) => {
 		inputs.addConfig(config);
-		return inner.emit?.(config, sources, builds.shown);
-	};
-	const builds: StaleBuilds = new StaleBuilds(session, emit, members => inputs.addMembers(members));
+		const emitted = await inner.emit?.(config, sources, shown);
+		inputs.addMembers(emitted?.members ?? []);
+		return emitted;
+	});
 	let stated: readonly ProgramFiles[] | undefined;
 	let isReconfigured = false;
-	for (const config of workspace.configs) inputs.addConfig(config);
+	for (const config of configSet.configs) inputs.addConfig(config);
 
 	async function stateInputs(): Promise<void> {
 		inputs.addLookups(await inner.newLookups());
@@ -69,7 +70,7 @@ export function typescriptChecker(
 			const changes = replaced.map(file => ({path: relative(project, file), kind: 'changed'}) as const);
 			round = {...first, isFirst: false, changes};
 		}
-		throw new Error('the declarations of its linked packages do not settle');
+		throw new NoAnswer('the declarations of its linked packages do not settle');
 	}
 
 	return {
@@ -79,11 +80,11 @@ export function typescriptChecker(
 			if (builds.isDue) held ??= new Map();
 			const outcome = await checkPastBuilds(round);
 			if (outcome.kind !== 'checked') return outcome;
-			for (const [path, diagnostics] of held ?? []) session.report(path, diagnostics);
+			for (const [path, diagnostics] of held ?? []) context.report(path, diagnostics);
 			held = undefined;
 			return {...outcome, gaps: builds.gaps(inner.programs())};
 		},
-		sweep: async interrupted => inner.sweep?.(interrupted),
+		recheckAll: inner.recheckAll,
 		canAffect(changed, path) {
 			const file = join(project, changed);
 			if (builds.feedsAnyBuild(file)) return true;
@@ -91,6 +92,6 @@ export function typescriptChecker(
 			if (stated && !inputs.has(file) && existsSync(file)) return false;
 			return inner.canAffect?.(changed, path) ?? true;
 		},
-		dispose: async () => inner.dispose?.(),
+		dispose: inner.dispose,
 	};
 }

@@ -1,24 +1,19 @@
 /** Talks to TypeScript 7's program API off the main thread, since it decodes whole syntax trees. */
 import {API} from 'typescript/async';
 import {serveCalls} from '../../base/worker-calls.js';
-import type {FileChange} from '../../watch/types.js';
-import {type ProgramProgress, ProgramRounds} from './program-rounds.js';
-import type {Workspace} from './workspace.js';
+import type {ConfigSet} from './config-set.js';
+import {type ProgramProgress, programRounds} from './program-rounds.js';
 
-function programMethods(emit: (progress: ProgramProgress) => void) {
-	let rounds: ProgramRounds;
-	return {
-		async connect(pipe: string, root: string, workspace: Workspace) {
-			rounds = new ProgramRounds(await API.fromLSPConnection({pipe}), root, workspace, emit);
+function programMethods(onProgress: (progress: ProgramProgress) => void) {
+	const methods = {
+		/** Call first. It adds the other methods. */
+		async connect(pipe: string, root: string, configSet: ConfigSet): Promise<void> {
+			Object.assign(methods, programRounds(await API.fromLSPConnection({pipe}), root, configSet, onProgress));
 		},
-		check: (changes: readonly FileChange[], looseFiles: readonly string[]) => rounds.check(changes, looseFiles),
-		newLookups: () => rounds.newLookups(),
-		emit: (config: string, sources: string[]) => rounds.emitDeclarations(config, sources),
-		sweep: () => rounds.sweep(),
-		interrupt: () => rounds.interrupt(),
 	};
+	return methods;
 }
 
-export type ProgramMethods = ReturnType<typeof programMethods>;
+export type ProgramMethods = ReturnType<typeof programMethods> & ReturnType<typeof programRounds>;
 
 serveCalls(programMethods);

@@ -2,19 +2,19 @@
  * Reads configs, imports, lookups and summaries with a project's own TypeScript 5 or 6, since tsserver tells none of them.
  * Paths are absolute.
  */
-
-import {statSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
+import {getOrAdd} from '../../base/memo.js';
 import {serveCalls} from '../../base/worker-calls.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {FileChange} from '../../watch/types.js';
 import {plainGraph} from '../checking/import-graph.js';
-import {isInstalled} from '../project-files.js';
+import {isInstalled, statsAt} from '../disk.js';
+import {tsDiagnostic} from './findings.js';
 import {LookupFinder, specifiersIn} from './lookup-finder.js';
 import {affectedFiles, changedExports, losesExport, type Module} from './name-flow.js';
 import {type Compiler, type Options, parseConfig, tracingResolver} from './older-compiler.js';
-import {OlderDeclarations} from './older-declarations.js';
+import {declarationEmitter} from './older-declarations.js';
+import type {Emit} from './stale-builds.js';
 import {WHOLE} from './statement-names.js';
 import {DEPTHS, isGlobal, type Summary, summarise} from './summary.js';
 
@@ -29,9 +29,9 @@ function syntaxMethods() {
 	let roundStart = 0;
 	const options = new Map<string, Options>();
 	const lookups = new LookupFinder();
-	let declarations: OlderDeclarations | undefined;
+	let emit: ReturnType<typeof declarationEmitter>;
 	let members = new Map<string, Set<string>>();
-	const withReferences = new Set<string>();
+	const hasReferences = new Map<string, boolean>();
 	const readings = new Map<string, Reading>();
 	const graphs = new Map<string, Map<string, Module>>();
 
@@ -41,7 +41,7 @@ function syntaxMethods() {
 			? undefined
 			: ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
 		// tsserver may have read an earlier text of a file that has changed during the round, so it gets no summary.
-		const isUnsteady = (statSync(file, {throwIfNoEntry: false})?.ctimeMs ?? 0) > roundStart;
+		const isUnsteady = (statsAt(file)?.ctimeMs ?? 0) > roundStart;
 		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
 		return {
 			specifiers: source ? specifiersIn(text) : [],
@@ -55,8 +55,7 @@ function syntaxMethods() {
 		const cache = ts.createModuleResolutionCache(dirname(config), name => name, compilerOptions);
 		const modes = [undefined, ts.ModuleKind.CommonJS, ts.ModuleKind.ESNext];
 		for (const file of files) {
-			const reading = readings.get(file) ?? read(file);
-			readings.set(file, reading);
+			const reading = getOrAdd(readings, file, read);
 			const resolve = (name: string, mode: number | undefined) =>
 				ts.resolveModuleName(name, file, compilerOptions, ts.sys, cache, undefined, mode).resolvedModule;
 			const resolved = reading.specifiers.map(name =>
@@ -65,7 +64,7 @@ function syntaxMethods() {
 			// An import of a referenced project can lead to its build output, or nowhere until it is built.
 			const isKnown = (targets: string[]) => targets.some(target => members.has(target) || isInstalled(target));
 			const isOpaque = resolved.some(
-				targets => !isKnown(targets) && (targets.length > 0 || withReferences.has(config)),
+				targets => !isKnown(targets) && (targets.length > 0 || hasReferences.get(config)),
 			);
 			const targets = new Map(reading.specifiers.map((name, index) => [name, [...new Set(resolved[index])]]));
 			graphs.get(config)?.set(file, {...reading, imports: [...new Set(resolved.flat())], targets, isOpaque});
@@ -77,29 +76,23 @@ function syntaxMethods() {
 		beginRound(installation: string, changes: readonly FileChange[]) {
 			lookups.forget(changes);
 			ts ??= createRequire(import.meta.url)(installation);
+			emit ??= declarationEmitter(ts);
 			roundStart = Date.now() + 1;
 		},
 		readConfig(config: string) {
 			const parsed = parseConfig(ts, config);
-			const references = (parsed?.projectReferences ?? []).map(({path}) => ({path}));
 			options.set(config, parsed?.options ?? {});
-			withReferences[references.length > 0 ? 'add' : 'delete'](config);
+			hasReferences.set(config, !!parsed?.projectReferences?.length);
 			// tsserver tells only of errors in the config itself.
-			const baseErrors = (parsed?.errors ?? []).flatMap(({file, start = 0, code, messageText}) => {
-				if (!file || file.fileName === config) return [];
-				const place = file.getLineAndCharacterOfPosition(start);
-				const message = ts.flattenDiagnosticMessageText(messageText, '\n');
-				const diagnostic: LspDiagnostic = {
-					message,
-					severity: 1,
-					range: {start: place, end: place},
-					code,
-					source: 'ts',
-				};
-				return [{file: file.fileName, diagnostic}];
-			});
+			const errorsIn = (base: string) =>
+				(parsed?.errors ?? []).flatMap(({file, start = 0, code, messageText}) => {
+					if (file?.fileName !== base) return [];
+					const message = ts.flattenDiagnosticMessageText(messageText, '\n');
+					return [tsDiagnostic(message, code, 1, file.getLineAndCharacterOfPosition(start))];
+				});
 			const bases = parsed?.options.configFile?.extendedSourceFiles ?? [];
-			return {files: parsed?.fileNames ?? [], references, bases, baseErrors};
+			const baseErrors = new Map(bases.map(base => [base, base === config ? [] : errorsIn(base)]));
+			return {files: parsed?.fileNames ?? [], baseErrors};
 		},
 		newLookups: () =>
 			lookups.findNew(
@@ -109,10 +102,7 @@ function syntaxMethods() {
 					return {home, members: files, options: compilerOptions, placesTried};
 				}),
 			),
-		emit(config: string, sources: string[], shown: ReadonlyMap<string, string>) {
-			declarations ??= new OlderDeclarations(ts);
-			return declarations.emit(config, sources, shown);
-		},
+		emit: (...values: Parameters<Emit>) => emit(...values),
 		/** Builds the graphs anew from each config's files. Of those read before, only `changed` are read again. */
 		linkAll(programs: Map<string, string[]>, changed: readonly string[]): void {
 			for (const file of changed) readings.delete(file);
@@ -120,11 +110,8 @@ function syntaxMethods() {
 			members = new Map(Array.from(programs, ([config, files]) => [config, new Set(files)]));
 			for (const [config, files] of programs) {
 				graphs.set(config, new Map());
-				link(
-					config,
-					files.filter(file => !isInstalled(file)),
-					new Set(files),
-				);
+				const own = files.filter(file => !isInstalled(file));
+				link(config, own, new Set(files));
 			}
 		},
 		graphs: () => Array.from(graphs.values(), graph => plainGraph(graph)),

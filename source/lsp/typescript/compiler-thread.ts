@@ -1,0 +1,21 @@
+/** Starts a thread that works with TypeScript's compiler, and tells the compiler's failures from sidelight's bugs. */
+
+import {remote} from '../../base/remote.js';
+import {type RunningWorker, startWorker} from '../../base/worker-calls.js';
+import {NoAnswer} from '../client/faults.js';
+
+/** The compiler and its API fail with plain errors. Across threads, only the stack names an error's class. */
+const MISTAKE = /^(Type|Range|Reference|Syntax)Error\b/;
+
+export function startCompilerThread<Methods, Event = never>(
+	name: string,
+	onEvent?: (event: Event) => void,
+): RunningWorker<Methods> {
+	const worker = startWorker<Record<string, (...values: unknown[]) => unknown>, Event>(name, {onEvent});
+	const call = remote<Methods>(async (method, values) =>
+		worker.call[method]?.(...values).catch((error: Error) => {
+			throw MISTAKE.test(error.stack ?? '') ? error : new NoAnswer(error.message);
+		}),
+	);
+	return {call, stop: worker.stop};
+}
