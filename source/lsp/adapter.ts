@@ -34,7 +34,7 @@ export interface ServerPlan {
 	launch: Launch | undefined;
 	/** Anything else that a running process cannot adapt to: it is restarted when this changes. */
 	identity?: string;
-	/** Absolute paths of the configs that it reads once, whether or not they exist. A change restarts it. */
+	/** The configs that it reads once, by relative or absolute path, whether or not they exist. A change restarts it. */
 	configs?: readonly string[];
 	/** A bug of sidelight's kept it from being planned. */
 	bug?: Trouble;

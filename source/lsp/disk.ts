@@ -1,8 +1,9 @@
 /** Paths, and what a tool finds at them. What sidelight cannot read, the tool cannot either, and is the one to say so. */
 import {closeSync, constants, lstatSync, openSync, readFileSync, readSync, type Stats, statSync} from 'node:fs';
-import {basename, dirname} from 'node:path';
+import {basename, dirname, join} from 'node:path';
 import {isWithin, parentOf} from '../base/paths.js';
 import {codeOf, isSystemError} from '../base/trouble.js';
+import type {FileChange} from '../watch/types.js';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)(\/|$)/;
 /** Node refuses these before it asks the system. Paths come from the project's text, so one can hold a NUL. */
@@ -23,6 +24,9 @@ export const foldersUp = (folder: string): string[] => (folder ? [folder, ...fol
 /** An absolute folder and all above it, nearest first. */
 export const ancestorsOf = (folder: string): string[] =>
 	folder === dirname(folder) ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
+
+export const absoluteChanges = (project: string, changes: readonly FileChange[]): FileChange[] =>
+	changes.map(({path, kind}) => ({path: join(project, path), kind}));
 
 export function ignoreUnreadable(error: unknown): undefined {
 	if (!isSystemError(error) && !REFUSED.includes(codeOf(error) ?? '')) throw error;

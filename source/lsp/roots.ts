@@ -1,4 +1,5 @@
-/** Divides files among the folders that servers are started in. */
+/** Where tools look for their configs, and so which folders their servers are started in. */
+import {homedir} from 'node:os';
 import {join} from 'node:path';
 import {addTo} from '../base/collections.js';
 import {memoized} from '../base/memo.js';
@@ -38,8 +39,27 @@ export function nearestHolding(markers: readonly string[]): (folder: string) => 
 			: (foldersUp(folder).find(above => holders.has(above)) ?? outer[0]);
 }
 
+/** Each place for a file of these names, in the folder and above it. */
+export const placesUpward = (files: ProjectFiles, folder: string, names: readonly string[]): string[] =>
+	files.foldersToTop(folder).flatMap(above => names.map(name => join(above, name)));
+
 /** The files of these names in the project and in the folders above it. */
-export function markersUpward(files: ProjectFiles, names: readonly string[]): string[] {
-	const above = files.foldersToTop('..').flatMap(folder => names.map(name => join(folder, name)));
-	return [...files.named(names), ...above.filter(path => files.exists(path))];
+export const markersUpward = (files: ProjectFiles, names: readonly string[]): string[] => [
+	...files.named(names),
+	...placesUpward(files, '..', names).filter(path => files.exists(path)),
+];
+
+export const IGNORE_FILES = ['.gitignore', '.ignore'];
+
+/** Absolute paths of those in the project, and of each place for one at its top and above. */
+export function configPlaces(files: ProjectFiles, names: readonly string[]): string[] {
+	const places = new Set([...placesUpward(files, '', names), ...files.named(names)]);
+	return Array.from(places, path => files.absolute(path)).sort();
 }
+
+export const ignorePlaces = (files: ProjectFiles): string[] =>
+	configPlaces(files, [...IGNORE_FILES, '.git/info/exclude']);
+
+/** A tool's own file in the user's config folder. */
+export const userConfig = (path: string): string =>
+	join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), path);

@@ -22,94 +22,87 @@ export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 're
 	onFault(fault: Fault, lastOutput: string): void;
 }
 
-export class ServerRun {
-	readonly checker: Checker;
-	readonly #server: ReturnType<typeof startServer>;
-	#isWorking = false;
-	#isEnded = false;
-	#isFirst = true;
-	#supersededInARow = 0;
+export type ServerRun = ReturnType<typeof startRun>;
+
+export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
+	const {project, inputs, backlog, silenceLimitMs} = host;
+	let isWorking = false;
+	let isEnded = false;
+	let isFirst = true;
+	let supersededInARow = 0;
 	/** Interrupts the round or the full recheck under way. */
-	#interruption: AbortController | undefined;
-	#recheckTimer: NodeJS.Timeout | undefined;
-	readonly #host: RunHost;
+	let interruption: AbortController | undefined;
+	let recheckTimer: NodeJS.Timeout | undefined;
 
-	constructor(plan: ServerPlan, launch: Launch, host: RunHost) {
-		this.#host = host;
-		const {project, inputs, silenceLimitMs} = host;
-		this.#server = startServer(plan, launch, {
-			project,
-			silenceLimitMs,
-			onFault: this.#untilEnded(fault => host.onFault(fault, connection.server.lastOutput())),
-		});
-		const {connection, scratch, run} = this.#server;
-		const [recheck, report] = [this.#untilEnded(host.recheck), this.#untilEnded(host.report)];
-		const progress = this.#untilEnded((done: number, total: number) => {
-			connection.sawWork();
-			host.progress(done, total);
-		});
-		try {
-			this.checker = plan.createChecker({connection, project, scratch, run, inputs, recheck, report, progress});
-		} catch (error) {
-			void this.stop();
-			throw error;
-		}
+	function untilEnded<Values extends unknown[]>(tell: (...values: Values) => void) {
+		return (...values: Values): void => {
+			if (!isEnded) tell(...values);
+		};
 	}
 
-	/** Call when the backlog has grown. */
-	wake(): void {
-		clearTimeout(this.#recheckTimer);
-		this.#interruption?.abort();
-		if (this.#isWorking) return;
-		this.#isWorking = true;
-		// Not at once, so that no event fires inside the call that handed over the changes.
-		queueMicrotask(() => this.#work().catch(this.#giveUp));
+	const onFault = untilEnded((fault: Fault) => host.onFault(fault, connection.server.lastOutput()));
+	const server = startServer(plan, launch, {project, silenceLimitMs, onFault});
+	const {connection, scratch, run} = server;
+	const giveUp = untilEnded((error: unknown) => connection.fail(error));
+	const [recheck, report] = [untilEnded(host.recheck), untilEnded(host.report)];
+	const progress = untilEnded((done: number, total: number) => {
+		connection.sawWork();
+		host.progress(done, total);
+	});
+	let checker: Checker;
+	try {
+		checker = plan.createChecker({connection, project, scratch, run, inputs, recheck, report, progress});
+	} catch (error) {
+		isEnded = true;
+		void server.stop();
+		throw error;
 	}
 
-	async stop(): Promise<void> {
-		this.#isEnded = true;
-		clearTimeout(this.#recheckTimer);
-		await this.checker?.dispose?.();
-		await this.#server.stop();
+	async function work(): Promise<void> {
+		if (isFirst) await connection.supervise(server.initialize);
+		while (backlog.hasWaiting && !isEnded) await doRound();
+		isWorking = false;
+		if (isEnded || !checker.recheckAll) return;
+		recheckTimer = setTimeout(() => recheckAll().catch(giveUp), PAUSE_BEFORE_RECHECK_MS);
 	}
 
-	async #work(): Promise<void> {
-		if (this.#isFirst) await this.#server.connection.supervise(this.#server.initialize);
-		while (this.#host.backlog.hasWaiting && !this.#isEnded) await this.#round();
-		this.#isWorking = false;
-		if (this.#isEnded || !this.checker.recheckAll) return;
-		this.#recheckTimer = setTimeout(() => this.#recheckAll().catch(this.#giveUp), PAUSE_BEFORE_RECHECK_MS);
-	}
-
-	async #round(): Promise<void> {
-		const [host, isFirst] = [this.#host, this.#isFirst];
+	async function doRound(): Promise<void> {
 		const started = performance.now();
 		const controller = new AbortController();
-		const mayYield = !isFirst && this.#supersededInARow < MOST_SUPERSEDED_IN_A_ROW;
-		this.#interruption = mayYield ? controller : undefined;
-		const round = {isFirst, changes: host.backlog.take(), files: host.files(), superseded: controller.signal};
+		const mayYield = !isFirst && supersededInARow < MOST_SUPERSEDED_IN_A_ROW;
+		interruption = mayYield ? controller : undefined;
+		const round = {isFirst, changes: backlog.take(), files: host.files(), superseded: controller.signal};
 		host.onRoundStart(round.changes);
-		const outcome = await this.#server.connection.supervise(() => this.checker.check(round));
-		this.#isFirst = false;
-		this.#supersededInARow = outcome.kind === 'superseded' ? this.#supersededInARow + 1 : 0;
-		if (outcome.kind === 'superseded' || this.#isEnded) return;
+		const outcome = await connection.supervise(() => checker.check(round));
+		isFirst = false;
+		supersededInARow = outcome.kind === 'superseded' ? supersededInARow + 1 : 0;
+		if (outcome.kind === 'superseded' || isEnded) return;
 		if (outcome.kind === 'outdated') host.onOutdated();
 		else host.onRoundEnd(outcome, performance.now() - started);
 	}
 
-	async #recheckAll(): Promise<void> {
-		this.#interruption = new AbortController();
-		const results = await this.checker.recheckAll?.(this.#interruption.signal);
-		if (results && !this.#isEnded) this.#host.onRecheckedAll(results);
+	async function recheckAll(): Promise<void> {
+		interruption = new AbortController();
+		const results = await checker.recheckAll?.(interruption.signal);
+		if (results && !isEnded) host.onRecheckedAll(results);
 	}
 
-	#untilEnded<Values extends unknown[]>(tell: (...values: Values) => void) {
-		return (...values: Values): void => {
-			if (!this.#isEnded) tell(...values);
-		};
-	}
-
-	readonly #giveUp = (error: unknown): void => {
-		if (!this.#isEnded) this.#server.connection.fail(error);
+	return {
+		checker,
+		/** Call when the backlog has grown. */
+		wake(): void {
+			clearTimeout(recheckTimer);
+			interruption?.abort();
+			if (isWorking) return;
+			isWorking = true;
+			// Not at once, so that no event fires inside the call that handed over the changes.
+			queueMicrotask(() => work().catch(giveUp));
+		},
+		async stop(): Promise<void> {
+			isEnded = true;
+			clearTimeout(recheckTimer);
+			await checker.dispose?.();
+			await server.stop();
+		},
 	};
 }

@@ -11,8 +11,8 @@ import {type Fault, faultOf, ServerFault, troubleOf} from './client/faults.js';
 import {MOST_INPUTS} from './inputs/input-set.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
-import {ServerInputs} from './server-inputs.js';
-import {type RunHost, ServerRun} from './server-run.js';
+import {serverInputs} from './server-inputs.js';
+import {type RunHost, type ServerRun, startRun} from './server-run.js';
 import type {ServerOptions, ServerStatus} from './types.js';
 
 const SILENCE_LIMIT_MS = 120_000;
@@ -31,7 +31,7 @@ export class Supervisor {
 	/** Undefined until a round has finished. */
 	covered: ReadonlySet<string> | undefined;
 	gaps: readonly Gap[] = [];
-	readonly inputs: ServerInputs;
+	readonly inputs: ReturnType<typeof serverInputs>;
 	isUnsignalled = false;
 	#live: LiveStatus = {state: 'starting'};
 	readonly #results: ReportedResults;
@@ -53,7 +53,7 @@ export class Supervisor {
 	) {
 		this.#options = options;
 		this.id = `${adapter.name}:${plan.root}`;
-		this.inputs = new ServerInputs(adapter, options.root, options.isListed);
+		this.inputs = serverInputs(adapter, options.root, options.isListed);
 		this.#results = new ReportedResults((path, diagnostics) => {
 			if (this.#setupChange && this.#round.revision >= this.#setupChange.revision)
 				this.#setupChange.reported.add(path);
@@ -147,7 +147,7 @@ export class Supervisor {
 		this.backlog.oweEverything();
 		this.#results.doubtAll();
 		try {
-			this.#run = new ServerRun(this.plan, launch, this.#host());
+			this.#run = startRun(this.plan, launch, this.#host());
 			this.#run.wake();
 			this.#update({state, trouble: undefined, lastOutput: undefined});
 		} catch (error) {

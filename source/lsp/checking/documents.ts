@@ -65,6 +65,17 @@ export class Documents {
 		this.#context.connection.notify('textDocument/didClose', documentAt(this.#context, path));
 	}
 
+	/** Replaces the text of each open file that has changed. */
+	async refresh(changes: readonly FileChange[]): Promise<void> {
+		for (const {path} of changes) if (this.isOpen(path)) await this.show(path);
+	}
+
+	/** Opens these files, as far as they can be read, and closes all others. */
+	async keepOpen(paths: readonly string[]): Promise<void> {
+		for (const path of paths) if (!this.isOpen(path)) await this.show(path);
+		for (const path of this.#opened) if (!paths.includes(path)) this.close(path);
+	}
+
 	/** Keeps the file open for as long as the work takes. Undefined if it cannot be read. */
 	async whileOpen<Result>(path: string, work: (version: number) => Promise<Result>): Promise<Result | undefined> {
 		const version = await this.show(path);

@@ -2,7 +2,6 @@
  * Who may import whom, going by names alone, for languages whose server does not tell.
  * Invariant: there may be too many importers, but never too few.
  */
-
 import {getOrAdd} from '../../base/memo.js';
 import {dependentsOf, type GraphNode, type ImportGraph} from './import-graph.js';
 

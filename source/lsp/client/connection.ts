@@ -44,7 +44,7 @@ export class Connection {
 	readonly registrations = new Map<string, Registration>();
 	readonly #rpc: MessageConnection;
 	readonly #listeners = new Map<string, ((params: never) => void)[]>();
-	readonly #waiting = new Set<{isDone?: () => boolean; resolve(): void; reject(fault: Fault): void}>();
+	readonly #waiting = new Set<{isDone(): boolean; resolve(): void; reject(fault: Fault): void}>();
 	#silence: ReturnType<typeof watchSilence> | undefined;
 	#fault: Fault | undefined;
 	readonly #options: ConnectionOptions;
@@ -153,15 +153,14 @@ export class Connection {
 		this.#silence = watchSilence(silenceLimitMs, () =>
 			this.#misbehaved(`gave no answer for ${silenceLimitMs / 1000} s`),
 		);
-		const waiter = {resolve() {}, reject(_: Fault) {}};
-		this.#waiting.add(waiter);
+		let isOver = false;
 		try {
 			return await new Promise((resolve, reject) => {
-				waiter.reject = reject;
+				this.until(() => isOver).catch(reject);
 				work().then(resolve, reject);
 			});
 		} finally {
-			this.#waiting.delete(waiter);
+			isOver = true;
 			this.#silence.stop();
 		}
 	}
@@ -201,7 +200,7 @@ export class Connection {
 		if (SIGNS_OF_WORK.includes(method)) this.sawWork();
 		for (const listener of this.#listeners.get(method) ?? []) listener(params as never);
 		for (const waiter of this.#waiting) {
-			if (!waiter.isDone?.()) continue;
+			if (!waiter.isDone()) continue;
 			this.#waiting.delete(waiter);
 			waiter.resolve();
 		}

@@ -4,7 +4,6 @@
  * however we end, even on SIGKILL; the guard then kills the group and removes its scratch folder.
  */
 import {type ChildProcess, spawn} from 'node:child_process';
-import type {Readable, Writable} from 'node:stream';
 
 /** A file in the scratch folder that holds the id of one more process group to end, for a helper that leaves ours. */
 export const EXTRA_GROUP_FILE = 'extra-group';
@@ -14,17 +13,7 @@ for each in $group $extra; do kill -s KILL -- "-$each"; done
 /bin/rm -rf -- "$1"`;
 const KEPT_OUTPUT = 2000;
 
-export interface ServerProcess {
-	stdin: Writable;
-	stdout: Readable;
-	stderr: Readable;
-	/** Resolves with how it ended, in words. */
-	ended: Promise<string>;
-	/** The end of what it printed on stderr or passed to `remember`. */
-	lastOutput(): string;
-	remember(output: string): void;
-	kill(): Promise<void>;
-}
+export type ServerProcess = ReturnType<typeof startProcess>;
 
 const endOf = (child: ChildProcess): Promise<string> =>
 	new Promise(resolve => {
@@ -35,7 +24,7 @@ const endOf = (child: ChildProcess): Promise<string> =>
 export function startProcess(
 	[program = '', ...words]: readonly string[],
 	options: {cwd: string; scratch: string; environment?: Record<string, string>},
-): ServerProcess {
+) {
 	const guard = spawn('/bin/sh', ['-c', GUARD, 'sidelight-guard', options.scratch], {
 		cwd: '/',
 		detached: true,
@@ -61,8 +50,10 @@ export function startProcess(
 		stdin: child.stdin,
 		stdout: child.stdout,
 		stderr: child.stderr,
+		/** Resolves with how it ended, in words. */
 		ended,
 		remember,
+		/** The end of what it printed on stderr or passed to `remember`. */
 		lastOutput: () => output.trim(),
 		async kill() {
 			guard.stdin.end();

@@ -26,30 +26,20 @@ interface Listed extends Partial<Record<Lists, string[]>> {
 	Error?: {Err: string};
 }
 
-export interface GoPackage {
-	importPath: string;
-	/** Undefined for one that was not found. */
-	folder: string | undefined;
-	/** Whether it was asked for, and is not just imported. */
-	isOwn: boolean;
-	module: Listed['Module'];
-	sources: string[];
-	/** Left out by build constraints. */
-	ignored: string[];
-	embedPatterns: string[];
-	imports: string[];
-	error: string | undefined;
-}
+export type GoPackage = ReturnType<typeof packageOf>;
 
-function packageOf(listed: Listed): GoPackage {
+function packageOf(listed: Listed) {
 	const {Dir: folder} = listed;
 	const all = (lists: readonly Lists[]) => lists.flatMap(list => listed[list] ?? []);
 	return {
 		importPath: listed.ImportPath,
+		/** Undefined for one that was not found. */
 		folder,
+		/** Whether it was asked for, and is not just imported. */
 		isOwn: !listed.DepOnly,
 		module: listed.Module,
 		sources: all(SOURCE_LISTS).map(name => join(folder ?? '', name)),
+		/** Left out by build constraints. */
 		ignored: all(['IgnoredGoFiles']).map(name => join(folder ?? '', name)),
 		embedPatterns: all(EMBED_LISTS).map(pattern => pattern.replace(/^all:/, '')),
 		imports: all(IMPORT_LISTS),

@@ -1,5 +1,4 @@
 /** How a checker states what its answer depends on. Paths are absolute, and links in them are followed. */
-
 import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import {isInstalled} from '../disk.js';

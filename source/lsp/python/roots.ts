@@ -4,7 +4,6 @@ import picomatch from 'picomatch';
 import type {Fields} from '../../base/fields.js';
 import {memoized} from '../../base/memo.js';
 import {parentOf} from '../../base/paths.js';
-import type {Launch} from '../adapter.js';
 import {stringsIn, tableAt, tomlTable} from '../config-text.js';
 import {findLaunch, inProject} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
@@ -18,14 +17,6 @@ const TYPE_CHECKERS = {
 	ty: {config: 'ty.toml', program: 'ty', word: 'server'},
 } as const;
 type TypeChecker = keyof typeof TYPE_CHECKERS;
-
-export interface PythonRoot {
-	root: string;
-	sources: string[];
-	launch: Launch | undefined;
-	/** The interpreter of the activated environment, or else of the project's own. */
-	python: string | undefined;
-}
 
 const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Fields | undefined =>
 	tableAt(tomlTable(files.text(folder, 'pyproject.toml')), 'tool', ...keys);
@@ -59,6 +50,7 @@ function pythonRoots(files: ProjectFiles, sources: string[]): Map<string, string
 	});
 }
 
+/** The interpreter of the activated environment, or else of the project's own. */
 function pythonFor(files: ProjectFiles, root: string): string | undefined {
 	const activated = process.env.VIRTUAL_ENV && join(process.env.VIRTUAL_ENV, 'bin/python');
 	return activated && files.isProgram(activated) ? activated : inProject(files, root, 'python');
@@ -70,7 +62,7 @@ export const environmentOf = (python: string): string => dirname(dirname(python)
  * The roots that this type checker is chosen for. Those that the project configures and that are installed run.
  * Failing that, one does: the project's own copy before one on PATH, and pyright before ty.
  */
-export function rootsChoosing(name: TypeChecker, files: ProjectFiles, disabled: readonly string[]): PythonRoot[] {
+export function rootsChoosing(name: TypeChecker, files: ProjectFiles, disabled: readonly string[]) {
 	const sources = files.withExtensions(Object.keys(PYTHON_LANGUAGE_IDS));
 	if (sources.length === 0) return [];
 	return [...pythonRoots(files, sources)].flatMap(([root, paths]) => {

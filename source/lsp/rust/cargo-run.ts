@@ -28,16 +28,7 @@ interface Unit {
 	read: string[];
 }
 
-export interface CargoRun {
-	isCompiled: boolean;
-	found: CompilerMessage[];
-	/** Compilations of local crates, finished or failed. */
-	units: Unit[];
-	/** Files that the compiler asked for in vain. */
-	missing: string[];
-	/** Files and folders that build scripts name, or the whole package where one names none. */
-	watchedByScripts: string[];
-}
+export type CargoRun = ReturnType<typeof readCargoRun>;
 
 /** There is one more `debug` folder for each target platform. */
 function dependencyLists(buildFolder: string): string[] {
@@ -62,7 +53,7 @@ function watchedBy(script: Message, messages: Message[]): string[] {
 	return directives.flatMap(([, kind, path = '']) => (kind === 'changed' ? resolve(folder, path.trim()) : []));
 }
 
-export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number): CargoRun {
+export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number) {
 	// A procedural macro can print lines of its own.
 	const lines = output.split('\n').filter(line => line.startsWith('{"reason"'));
 	const messages = lines.flatMap((line): Message | [] => parseFields(line) ?? []);
@@ -88,8 +79,11 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
 	return {
 		isCompiled: output.endsWith('\nexit 0\n'),
 		found,
+		/** Compilations of local crates, finished or failed. */
 		units,
+		/** Files that the compiler asked for in vain. */
 		missing: found.flatMap(({message}) => UNREADABLE.exec(message)?.[1] ?? []).map(path => resolve(root, path)),
+		/** Files and folders that build scripts name, or the whole package where one names none. */
 		watchedByScripts: scripts.flatMap(script => watchedBy(script, messages)),
 	};
 }

@@ -7,6 +7,7 @@ import {EXTRA_GROUP_FILE} from '../client/server-process.js';
 import {isOutside, statsAt} from '../disk.js';
 import {findLaunch} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
+import {placesUpward} from '../roots.js';
 import type {CargoRoot} from './workspaces.js';
 
 /**
@@ -24,14 +25,11 @@ const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
 export const buildFolderOf = (absoluteRoot: string): string =>
 	join(stateDir(), 'cargo', basename(storeDir(absoluteRoot)));
 
-/** Absolute paths of the files that say how cargo runs, besides the manifests. */
-export function cargoConfigs(files: ProjectFiles, root: string): string[] {
-	const names = ['.cargo/config.toml', '.cargo/config', 'rust-toolchain.toml', 'rust-toolchain'];
-	return [
-		...files.foldersToTop(root).flatMap(folder => names.map(name => files.absolute(folder, name))),
-		files.absolute(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'config.toml'),
-	];
-}
+/** The files that say how cargo runs, besides the manifests. */
+export const cargoConfigs = (files: ProjectFiles, root: string): string[] => [
+	...placesUpward(files, root, ['.cargo/config.toml', '.cargo/config', 'rust-toolchain.toml', 'rust-toolchain']),
+	join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'config.toml'),
+];
 
 /** From inside a workspace, only the packages in the project are checked, as by `cargo check` there. */
 export const selectionOf = ({root, packages}: CargoRoot): string[] =>

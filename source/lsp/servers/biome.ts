@@ -15,10 +15,9 @@ import {ancestorsOf, foldersUp, isOutside, isSearched} from '../disk.js';
 import {findLaunch} from '../find-program.js';
 import type {FolderRule} from '../inputs/types.js';
 import type {ProjectFiles} from '../project-files.js';
-import {groupByRoot, markersUpward} from '../roots.js';
+import {configPlaces, groupByRoot, IGNORE_FILES, ignorePlaces, markersUpward} from '../roots.js';
 import {isScript, PACKAGE_NAMES, SCRIPT_LANGUAGE_IDS} from '../scripts.js';
 import {placesOfBase} from '../typescript/config-chain.js';
-import {configPlaces, IGNORE_FILES, ignorePlaces} from './config-places.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};
 const CONFIGS = ['biome.json', 'biome.jsonc'];

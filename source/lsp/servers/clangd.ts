@@ -11,8 +11,7 @@ import {Includes} from '../clang/includes.js';
 import {withWholeParse} from '../clang/whole-parse.js';
 import {configRefusal} from '../client/faults.js';
 import {findLaunch} from '../find-program.js';
-import {areMinority} from '../roots.js';
-import {configPlaces, userConfig} from './config-places.js';
+import {areMinority, configPlaces, userConfig} from '../roots.js';
 
 const LANGUAGE_IDS = {
 	'.c': 'c',

@@ -145,7 +145,7 @@ export const gopls: ServerAdapter = {
 				// Without the go command it would find nothing wrong.
 				launch: go ? findLaunch(files, root, 'gopls') : undefined,
 				identity: JSON.stringify([go, folders.toSorted()]),
-				configs: configs.map(path => files.absolute(path)),
+				configs,
 				setup: () => ({environment, initializationOptions: SETTINGS, settings: {gopls: SETTINGS}}),
 				createChecker: context => goplsChecker(discountingMark(context), goRoot, go ?? '', folders),
 			};

@@ -17,8 +17,7 @@ import {foldersUp} from '../disk.js';
 import {findLaunch} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
 import {PYTHON_LANGUAGE_IDS} from '../python/roots.js';
-import {groupByRoot, nearestHolding} from '../roots.js';
-import {configPlaces, IGNORE_FILES, ignorePlaces, userConfig} from './config-places.js';
+import {configPlaces, groupByRoot, IGNORE_FILES, ignorePlaces, nearestHolding, userConfig} from '../roots.js';
 
 const CONFIGS = ['ruff.toml', '.ruff.toml', 'pyproject.toml'];
 

@@ -107,13 +107,13 @@ export const rustAnalyzer: ServerAdapter = {
 	plan: files =>
 		cargoRoots(files).map((cargoRoot): ServerPlan => {
 			const {root, crates} = cargoRoot;
-			const manifests = Array.from(crates.keys(), crate => files.absolute(crate, 'Cargo.toml')).sort();
+			const manifests = Array.from(crates.keys(), crate => join(crate, 'Cargo.toml')).sort();
 			return {
 				root,
 				files: cargoRoot.files,
 				launch: findRustAnalyzer(files, root),
 				identity: JSON.stringify(selectionOf(cargoRoot)),
-				configs: [...manifests, files.absolute(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
+				configs: [...manifests, join(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
 				setup: scratch => setupFor(files, cargoRoot, scratch),
 				createChecker: context => rustChecker(context, cargoRoot),
 			};

@@ -11,7 +11,7 @@ import {configRefusal} from '../client/faults.js';
 import {pythonImports} from '../python/imports.js';
 import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
 import {searchPathWatcher} from '../python/search-paths.js';
-import {IGNORE_FILES, ignorePlaces, userConfig} from './config-places.js';
+import {IGNORE_FILES, ignorePlaces, userConfig} from '../roots.js';
 
 const LOG_FILE = 'ty.log';
 const CHECKING = /Checking file '(.*)'$/gm;
@@ -77,7 +77,7 @@ export const ty: ServerAdapter = {
 				launch,
 				// Only a new process says whether it can read a changed configuration.
 				configs: [
-					...['ty.toml', 'pyproject.toml'].map(name => files.absolute(root, name)),
+					...['ty.toml', 'pyproject.toml'].map(name => join(root, name)),
 					userConfig('ty/ty.toml'),
 					...(isVirtual ? [join(environment, 'pyvenv.cfg')] : []),
 					...ignorePlaces(files),

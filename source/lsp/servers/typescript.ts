@@ -6,10 +6,9 @@ import type {CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {foldersUp, isOutside} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';
-import {areMinority, groupByRoot, nearestHolding} from '../roots.js';
+import {areMinority, groupByRoot, nearestHolding, placesUpward} from '../roots.js';
 import {SCRIPT_LANGUAGE_IDS} from '../scripts.js';
-import type {ConfigSet} from '../typescript/config-set.js';
-import {withFallback} from '../typescript/fallback-checker.js';
+import type {ConfigSet} from '../typescript/config-chain.js';
 import {
 	bundledTypeScript,
 	type Installation,
@@ -22,7 +21,7 @@ import {NATIVE_SETTINGS, nativeChecker} from '../typescript/native-checker.js';
 import {nativePullChecker} from '../typescript/native-pull-checker.js';
 import {tsserverSetup} from '../typescript/tsserver.js';
 import {tsserverChecker} from '../typescript/tsserver-checker.js';
-import {typescriptChecker, type VersionChecker} from '../typescript/typescript-checker.js';
+import {typescriptChecker} from '../typescript/typescript-checker.js';
 
 const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
 /** A config in such a folder is a copy, or one that a framework writes for the real one to extend. */
@@ -37,29 +36,26 @@ function serverFor(
 	configSet: ConfigSet,
 ): Omit<ServerPlan, 'root' | 'files'> {
 	const identity = JSON.stringify([installation, configSet]);
-	const checking = (create: (context: CheckerContext) => VersionChecker) => (context: CheckerContext) =>
-		typescriptChecker(context, configSet, create);
 	const [tsserver, script] = [installation && tsserverOf(installation), languageServerScript()];
 	if (installation && tsserver) {
 		return {
 			launch: script ? {command: [process.execPath, script, '--stdio'], origin: 'project'} : undefined,
 			identity,
 			setup: () => tsserverSetup(tsserver),
-			createChecker: checking(context => tsserverChecker(context, configSet, installation)),
+			createChecker: context =>
+				typescriptChecker(context, configSet, inner => tsserverChecker(inner, configSet, installation)),
 		};
 	}
 	const program = installation && nativeProgram(installation);
-	const nativeCheckerFor = (context: CheckerContext) => {
-		const byPull = () => nativePullChecker(context, configSet, program ?? '');
-		if (installation?.origin === 'bundled') return nativeChecker(context, configSet);
-		const hasKnownApi = apiOf(installation) === apiOf(bundledTypeScript());
-		return hasKnownApi ? withFallback(context.connection, nativeChecker(context, configSet), byPull) : byPull();
-	};
+	const byApi = (context: CheckerContext) => nativeChecker(context, configSet);
+	const byPull = (context: CheckerContext) => nativePullChecker(context, configSet, program ?? '');
+	const hasKnownApi = apiOf(installation) === apiOf(bundledTypeScript());
+	const fallback = hasKnownApi && installation?.origin !== 'bundled' ? byPull : undefined;
 	return {
 		launch: program ? {command: [program, '--lsp', '--stdio'], origin: installation.origin} : undefined,
 		identity,
 		setup: () => ({settings: NATIVE_SETTINGS, capabilities: PULL_CAPABILITIES}),
-		createChecker: checking(nativeCheckerFor),
+		createChecker: context => typescriptChecker(context, configSet, hasKnownApi ? byApi : byPull, fallback),
 	};
 }
 
@@ -112,7 +108,8 @@ export const typescript: ServerAdapter = {
 		const configs = files.named(CONFIGS).filter(config => !isHidden(config) && !GENERATED.test(config));
 		const configFolderOf = nearestHolding(configs);
 		if (scripts.some(path => configFolderOf(parentOf(path)) === undefined)) {
-			const above = files.foldersToTop('..').find(folder => files.exists(folder, 'tsconfig.json'));
+			const above = placesUpward(files, '..', ['tsconfig.json']).find(config => files.exists(config));
+			if (above) configs.push(above);
 			if (above) configs.push(join(above, 'tsconfig.json'));
 		}
 		return configs.length > 0 ? planConfigs(files, configs, scripts) : planWithoutConfig(files, scripts);

@@ -8,7 +8,7 @@ import {realPath} from '../../base/real-path.js';
 import {jsonTable, stringsIn, tableAt} from '../config-text.js';
 import {ancestorsOf, isFile, isInstalled, isSearched, modifiedAt, textAt} from '../disk.js';
 import {isScript} from '../scripts.js';
-import {type ConfigChain, configChain} from './config-chain.js';
+import {configChain} from './config-chain.js';
 import {declarationPlaces, specifiersIn} from './lookup-finder.js';
 
 export const DECLARATION = /\.d\.([cm]?)ts$/;
@@ -16,16 +16,7 @@ const USUAL_OUTPUT = /^(dist|build|out)$/;
 /** No build takes declarations from these. */
 const NOT_BUILT = /\.(test|spec|stories|config)\.\w+$|\/(__tests__|tests?)$/;
 
-export interface BuiltPackage {
-	name: string;
-	folder: string;
-	outputFolder: string;
-	/** The config to take declarations from. */
-	config: string | undefined;
-	chain: ConfigChain | undefined;
-	/** Where its sources lie, and those of the linked packages that it depends on. */
-	sourceFolders: string[];
-}
+export type BuiltPackage = NonNullable<ReturnType<typeof builtPackageOf>>;
 
 export const packageAround = (inner: string): string | undefined =>
 	ancestorsOf(inner).find(folder => 'name' in manifestOf(folder));
@@ -47,7 +38,7 @@ function linkedDependenciesOf(folder: string): string[] {
 }
 
 /** Undefined for declarations that were written by hand. */
-export function builtPackageOf(declaration: string, folder: string): BuiltPackage | undefined {
+export function builtPackageOf(declaration: string, folder: string) {
 	const configs = ['tsconfig.build.json', 'tsconfig.lib.json', 'tsconfig.json']
 		.map(name => join(folder, name))
 		.filter(config => existsSync(config))
@@ -63,8 +54,10 @@ export function builtPackageOf(declaration: string, folder: string): BuiltPackag
 		name: stringsIn(manifestOf(folder).name)[0] ?? basename(folder),
 		folder,
 		outputFolder,
+		/** The config to take declarations from. */
 		config,
 		chain,
+		/** Where its sources lie, and those of the linked packages that it depends on. */
 		sourceFolders: [own, ...[...reachable([folder], linkedDependenciesOf)].slice(1).map(sourceFolderOf)],
 	};
 }

@@ -1,5 +1,4 @@
 /** Starts a thread that works with TypeScript's compiler, and tells the compiler's failures from sidelight's bugs. */
-
 import {remote} from '../../base/remote.js';
 import {type RunningWorker, startWorker} from '../../base/worker-calls.js';
 import {NoAnswer} from '../client/faults.js';

@@ -1,7 +1,9 @@
 /** What a tsconfig and those that it extends say about places on disk. Paths are absolute. */
+import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname, isAbsolute, join, resolve} from 'node:path';
 import type {Fields} from '../../base/fields.js';
+import {reachable} from '../../base/reachable.js';
 import {realPath} from '../../base/real-path.js';
 import {codeOf} from '../../base/trouble.js';
 import {jsonTable, stringsIn, tableAt, tablesIn} from '../config-text.js';
@@ -28,7 +30,7 @@ export function placesOfBase(name: string, from: string): string[] {
 	}
 }
 
-export const referencesOf = (config: string): string[] =>
+const referencesOf = (config: string): string[] =>
 	tablesIn(jsonTable(textAt(config)).references)
 		.flatMap(({path}) => stringsIn(path))
 		.map(path => resolve(dirname(config), path, path.endsWith('.json') ? '' : 'tsconfig.json'));
@@ -74,3 +76,17 @@ export function configChain(config: string) {
 		aliases: Object.keys(aliases ?? {}).map(pattern => pattern.replace(/\*.*/, '')),
 	};
 }
+
+/** The configs that one server checks. */
+export interface ConfigSet {
+	/** Empty for a project that has none. */
+	configs: string[];
+	/** Configs that another server checks. */
+	foreignConfigs: string[];
+}
+
+/** The server's configs and all that their `references` lead to, as they are on disk now. */
+export const withReferenced = ({configs, foreignConfigs}: ConfigSet): Set<string> =>
+	reachable(configs, config =>
+		referencesOf(config).filter(each => !foreignConfigs.includes(each) && existsSync(each)),
+	);

@@ -3,7 +3,6 @@
  * Invariant: a type reaches a file only through a name that the file mentions. A module with no summary passes
  * everything on.
  */
-
 import {addNew, addTo} from '../../base/collections.js';
 import {getOrAdd} from '../../base/memo.js';
 import {dependentsOf, type GraphNode} from '../checking/import-graph.js';

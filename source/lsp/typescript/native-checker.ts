@@ -1,5 +1,4 @@
 /** TypeScript 7: changes go in over LSP, and diagnostics come out of the same server's program API. */
-
 import {join} from 'node:path';
 import {ResponseError} from 'vscode-jsonrpc/node';
 import {parentOf} from '../../base/paths.js';
@@ -7,8 +6,9 @@ import type {FileChange} from '../../watch/types.js';
 import type {CheckerContext} from '../adapter.js';
 import {tellChanges} from '../checking/documents.js';
 import {affectTest} from '../checking/import-graph.js';
+import {absoluteChanges} from '../disk.js';
 import {startCompilerThread} from './compiler-thread.js';
-import type {ConfigSet} from './config-set.js';
+import type {ConfigSet} from './config-chain.js';
 import type {ProgramProgress, Shape} from './program-rounds.js';
 import type {VersionChecker} from './typescript-checker.js';
 import type {ProgramMethods} from './typescript-program.worker.js';
@@ -32,7 +32,7 @@ export function tellNativeServer(context: CheckerContext, changes: readonly File
 }
 
 export function nativeChecker(context: CheckerContext, configSet: ConfigSet): VersionChecker {
-	const {connection} = context;
+	const {connection, project} = context;
 	const worker = startCompilerThread<ProgramMethods, ProgramProgress>(
 		'typescript-program',
 		({results, done, total}) =>
@@ -63,13 +63,16 @@ export function nativeChecker(context: CheckerContext, configSet: ConfigSet): Ve
 			if (isFirst) {
 				const wanted = {pipe: join(context.scratch, 'api')};
 				const {pipe} = await connection.request<typeof wanted>('custom/initializeAPISession', wanted);
-				await worker.call.connect(pipe, context.project, configSet);
+				await worker.call.connect(pipe, project, configSet);
 			} else {
 				tellNativeServer(context, changes);
 				await roundTrip();
 			}
-			const looseFiles = configSet.configs.length > 0 ? [] : files;
-			const outcome = await interruptible(superseded, worker.call.check(changes, looseFiles));
+			const looseFiles = configSet.configs.length > 0 ? [] : files.map(path => join(project, path));
+			const outcome = await interruptible(
+				superseded,
+				worker.call.check(absoluteChanges(project, changes), looseFiles),
+			);
 			if (outcome.kind === 'superseded') return outcome;
 			shape = outcome.shape ?? shape;
 			if (outcome.shape) canAffect = affectTest(shape.graphs);

@@ -11,7 +11,7 @@ import {Documents} from '../checking/documents.js';
 import {fileQueue} from '../checking/file-queue.js';
 import {isInstalled} from '../disk.js';
 import {isScript, SCRIPT_LANGUAGE_IDS} from '../scripts.js';
-import {type ConfigSet, withReferenced} from './config-set.js';
+import {type ConfigSet, withReferenced} from './config-chain.js';
 import {isShown, tsDiagnostic} from './findings.js';
 import {tellNativeServer} from './native-checker.js';
 import type {ProgramFiles} from './program-inputs.js';
@@ -29,7 +29,6 @@ export function nativePullChecker(context: CheckerContext, configSet: ConfigSet,
 	const replaceConfigErrors = resultReplacer(context);
 	let programs: ProgramFiles[] = [];
 	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
-	let heldOpen = new Set<string>();
 	let lookups = new Set<string>();
 
 	function noteError(errors: FileResults, line: string, config: string): void {
@@ -57,19 +56,14 @@ export function nativePullChecker(context: CheckerContext, configSet: ConfigSet,
 
 	/** The server forgets a program with no open file, and would check what it imports from elsewhere with no config. */
 	async function keepProgramsOpen({changes}: Round): Promise<void> {
-		const before = heldOpen;
-		heldOpen = new Set(
-			programs.flatMap(({config = '', members}) => {
-				const own = members.findLast(file => isWithin(dirname(config), file) && isOwnScript(file));
-				return own ? relative(project, own) : [];
-			}),
-		);
-		for (const path of before) if (!heldOpen.has(path)) documents.close(path);
-		for (const path of heldOpen) {
-			if (!before.has(path) || changes.some(change => change.path === path)) await documents.show(path);
-			// Only a question about one of its own files brings a program up to date.
-			await pull(context, path);
-		}
+		const paths = programs.flatMap(({config = '', members}) => {
+			const own = members.findLast(file => isWithin(dirname(config), file) && isOwnScript(file));
+			return own ? relative(project, own) : [];
+		});
+		await documents.refresh(changes);
+		await documents.keepOpen(paths);
+		// Only a question about one of its own files brings a program up to date.
+		for (const path of paths) await pull(context, path);
 	}
 
 	return {

@@ -1,6 +1,7 @@
 /** Asks TypeScript 7's program API for lookups and declarations. Paths are absolute. */
 import {dirname, join} from 'node:path';
 import {type API, ModuleKind, type ModuleResolver} from 'typescript/async';
+import {getOrAdd} from '../../base/memo.js';
 import type {ImportRequest, LookupFinder} from './lookup-finder.js';
 import {placesTried} from './resolution-trace.js';
 import type {Emit} from './stale-builds.js';
@@ -24,21 +25,21 @@ export async function findLookups(
 	root: string,
 ): Promise<string[]> {
 	// New ones each time, since a resolver remembers what it found on disk.
-	const resolvers: Promise<ModuleResolver>[] = [];
+	const resolvers = new Map<object, Promise<ModuleResolver>>();
 	const programs = states.map(({project, members}) => {
 		const options = project.program.getCompilerOptions();
-		let resolver: Promise<ModuleResolver> | undefined;
-		async function tried(request: ImportRequest): Promise<Set<string>> {
-			if (!resolver) {
-				resolver = api.createModuleResolver({...options, traceResolution: true});
-				resolvers.push(resolver);
-			}
-			return trace(await resolver, request);
-		}
-		return {home: project.configFileName || join(root, 'tsconfig.json'), members, options, placesTried: tried};
+		const resolver = () =>
+			getOrAdd(resolvers, project, () => api.createModuleResolver({...options, traceResolution: true}));
+		const home = project.configFileName || join(root, 'tsconfig.json');
+		return {
+			home,
+			members,
+			options,
+			placesTried: async (request: ImportRequest) => trace(await resolver(), request),
+		};
 	});
 	const found = await finder.findNew(programs);
-	for (const resolver of await Promise.all(resolvers)) await resolver.dispose();
+	for (const resolver of await Promise.all(resolvers.values())) await resolver.dispose();
 	return found;
 }
 

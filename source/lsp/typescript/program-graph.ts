@@ -7,32 +7,31 @@ import {isInstalled} from '../disk.js';
 import type {Module} from './name-flow.js';
 import {isGlobal, summarise} from './summary.js';
 
-type Specifier = {name: string; mode: ModuleKind};
+type Reading = Pick<Module, 'summary' | 'isGlobal'> & {specifiers: {name: string; mode: ModuleKind}[]};
 
 export class ProgramGraph {
-	readonly nodes = new Map<string, Module>();
+	readonly nodes = new Map<string, Reading & Module>();
 	/** Rises whenever the files or their imports change. */
 	version = 0;
-	readonly #specifiers = new Map<string, Specifier[]>();
 
 	clear(): void {
 		for (const file of this.nodes.keys()) this.remove(file);
 	}
 
 	remove(file: string): void {
-		this.#specifiers.delete(file);
-		if (this.nodes.delete(file)) this.version++;
+		if (this.nodes.has(file)) this.version++;
+		this.nodes.delete(file);
 	}
 
 	async read(program: Program, source: SourceFile, members: ReadonlySet<string>): Promise<void> {
 		const file = source.fileName;
-		const specifiers = ([...source.imports] as StringLiteralLikeNode[]).map(async literal => ({
+		const asking = ([...source.imports] as StringLiteralLikeNode[]).map(async literal => ({
 			name: literal.text,
 			mode: await program.getModeForUsageLocation(file, literal),
 		}));
-		this.#specifiers.set(file, await Promise.all(specifiers));
+		const specifiers = await Promise.all(asking);
 		const summary = summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
-		await this.#resolve(program, file, members, {summary, isGlobal: isGlobal(source)});
+		await this.#resolve(program, file, members, {specifiers, summary, isGlobal: isGlobal(source)});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
@@ -42,13 +41,8 @@ export class ProgramGraph {
 		return known.filter((_, index) => moved[index]).map(([file]) => file);
 	}
 
-	async #resolve(
-		program: Program,
-		file: string,
-		members: ReadonlySet<string>,
-		{summary, isGlobal}: Pick<Module, 'summary' | 'isGlobal'>,
-	) {
-		const specifiers = this.#specifiers.get(file) ?? [];
+	async #resolve(program: Program, file: string, members: ReadonlySet<string>, reading: Reading) {
+		const {specifiers, isGlobal} = reading;
 		const resolved = await Promise.all(
 			specifiers.map(({name, mode}) => program.getResolvedModule(file, name, mode)),
 		);
@@ -61,7 +55,7 @@ export class ProgramGraph {
 		// An import of a referenced project can resolve to its build output, which stands for sources unknown here.
 		const isOpaque = imports.some(imported => !members.has(imported) && !isInstalled(imported));
 		const before = this.nodes.get(file);
-		this.nodes.set(file, {imports, targets, summary, isGlobal, isOpaque});
+		this.nodes.set(file, {...reading, imports, targets, isOpaque});
 		const isSame = isDeepStrictEqual(
 			[before?.targets, before?.isGlobal, before?.isOpaque],
 			[targets, isGlobal, isOpaque],

@@ -1,8 +1,8 @@
 /**
  * Checks TypeScript 7's programs round by round: edited files first, then only what their edits can affect.
- * Invariant: each round works on one immutable snapshot. Paths are absolute inside and relative at the edges.
+ * Invariant: each round works on one immutable snapshot. Paths are absolute, and relative in what it gives back.
  */
-import {join, relative} from 'node:path';
+import {relative} from 'node:path';
 import type {API, Snapshot} from 'typescript/async';
 import {addNew} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
@@ -12,7 +12,7 @@ import {withoutRepeats} from '../checking/diagnostics.js';
 import {type ImportGraph, plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../disk.js';
 import {isScript} from '../scripts.js';
-import type {ConfigSet} from './config-set.js';
+import type {ConfigSet} from './config-chain.js';
 import {LookupFinder} from './lookup-finder.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
@@ -60,7 +60,7 @@ export function programRounds(
 
 	async function advance(changes: readonly FileChange[], looseFiles: readonly string[]): Promise<void> {
 		const older = snapshot;
-		const {snapshot: taken, projects} = await takeSnapshot(looseFiles.map(path => join(root, path)));
+		const {snapshot: taken, projects} = await takeSnapshot(looseFiles);
 		snapshot = taken;
 		for (const [id, program] of programs) {
 			if (projects.some(project => project.id === id)) continue;
@@ -185,9 +185,8 @@ export function programRounds(
 	}
 
 	return {
-		async check(relativeChanges: readonly FileChange[], looseFiles: readonly string[]): Promise<ProgramOutcome> {
+		async check(changes: readonly FileChange[], looseFiles: readonly string[]): Promise<ProgramOutcome> {
 			const began = ++interruptions;
-			const changes = relativeChanges.map(({path, kind}) => ({path: join(root, path), kind}));
 			done = 0;
 			lookups.forget(changes);
 			await advance(changes, looseFiles);

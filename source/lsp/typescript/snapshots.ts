@@ -11,7 +11,7 @@ import {
 	type Snapshot,
 	type SyntheticProjectId,
 } from 'typescript/async';
-import {type ConfigSet, withReferenced} from './config-set.js';
+import {type ConfigSet, withReferenced} from './config-chain.js';
 
 /** Close to what an editor assumes, and lenient about how modules are written. */
 const WITHOUT_CONFIG: RawCompilerOptions = {
@@ -57,5 +57,6 @@ export function snapshotTaker(api: API<true>, configSet: ConfigSet) {
 		return {snapshot, projects: snapshot.getProjects().filter(({id}) => id === loose?.id)};
 	}
 
-	return (looseFiles: string[]) => (configSet.configs.length > 0 ? takeConfigured() : takeLoose(looseFiles));
+	return (looseFiles: readonly string[]) =>
+		configSet.configs.length > 0 ? takeConfigured() : takeLoose([...looseFiles]);
 }

@@ -55,35 +55,28 @@ const withoutMapLink = (text: string) =>
 		.replaceAll('\r', '')
 		.trim();
 
-export class StaleBuilds {
+export function staleBuilds(context: CheckerContext, emit: Emit) {
 	/** By output folder. */
-	readonly #packages = new Map<string, Followed>();
-	readonly #packageAround = memoized(packageAround);
-	readonly #handWritten = new Set<string>();
+	const packages = new Map<string, Followed>();
+	const packageOf = memoized(packageAround);
+	const handWritten = new Set<string>();
 	/** The texts that stand in for built files. */
-	readonly #shown = new Map<string, string>();
-	readonly #documents: Documents;
-	readonly #context: CheckerContext;
-	readonly #emit: Emit;
-
-	constructor(context: CheckerContext, emit: Emit) {
-		this.#context = context;
-		this.#emit = emit;
-		this.#documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
-	}
+	const shown = new Map<string, string>();
+	const {inputs, project} = context;
+	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 
 	/** Whether results may still change before the round ends. */
-	get isDue(): boolean {
-		return [...this.#packages.values()].some(({isDue}) => isDue);
+	function isDue(): boolean {
+		return [...packages.values()].some(({isDue}) => isDue);
 	}
 
 	/** Call before the server hears of the changes. */
-	noteChanges(changes: readonly FileChange[]): void {
+	function noteChanges(changes: readonly FileChange[]): void {
 		for (const {path, kind} of changes) {
-			if (kind === 'deleted') this.#show(path, undefined);
-			for (const followed of this.#packages.values()) {
+			if (kind === 'deleted') show(path, undefined);
+			for (const followed of packages.values()) {
 				const {built} = followed;
-				if (this.#isSourceOf(built, path)) {
+				if (isSourceOf(built, path)) {
 					followed.changedAt.set(path, statsAt(path)?.ctimeMs ?? Date.now());
 					followed.isDue = true;
 				}
@@ -93,38 +86,38 @@ export class StaleBuilds {
 		}
 	}
 
-	feedsAnyBuild(path: string): boolean {
-		return [...this.#packages.values()].some(({built}) => this.#isSourceOf(built, path));
+	function feedsAnyBuild(path: string): boolean {
+		return [...packages.values()].some(({built}) => isSourceOf(built, path));
 	}
 
-	follow({config, members}: ProgramFiles): void {
-		const home = config && this.#packageAround(dirname(config));
+	function follow({config, members}: ProgramFiles): void {
+		const home = config && packageOf(dirname(config));
 		for (const file of members) {
-			if (!DECLARATION.test(file) || isInstalled(file) || this.#handWritten.has(file)) continue;
-			const folder = this.#packageAround(dirname(file));
-			const followed = folder && folder !== home ? this.#followedFor(file, folder) : undefined;
+			if (!DECLARATION.test(file) || isInstalled(file) || handWritten.has(file)) continue;
+			const folder = packageOf(dirname(file));
+			const followed = folder && folder !== home ? followedFor(file, folder) : undefined;
 			if (followed && addNew(followed.used, file)) followed.isDue = true;
 		}
 	}
 
 	/** Returns the declarations that now read differently. Call again once the server has taken those in. */
-	async refresh(): Promise<string[]> {
+	async function refresh(): Promise<string[]> {
 		const changed: string[] = [];
-		for (const followed of this.#packages.values()) {
+		for (const followed of packages.values()) {
 			if (!followed.isDue) continue;
 			followed.isDue = false;
 			const time = builtAt(followed.built);
 			const seenToChange = [...followed.changedAt].filter(([, at]) => at > time).map(([path]) => path);
 			followed.newer = [...new Set([...sourcesNewerThan(followed.built, time), ...seenToChange])];
-			const texts = followed.newer.length > 0 ? await this.#declarationsOf(followed) : undefined;
+			const texts = followed.newer.length > 0 ? await declarationsOf(followed) : undefined;
 			followed.isReplaced = !!texts;
 			for (const file of followed.used) {
-				const isChanged = this.#show(file, texts?.get(file));
+				const isChanged = show(file, texts?.get(file));
 				if (isChanged) changed.push(file);
 			}
 		}
 		// One package's declarations may be inferred from another's.
-		for (const followed of this.#packages.values()) {
+		for (const followed of packages.values()) {
 			const {newer, used} = followed;
 			followed.isDue ||= newer.length > 0 && changed.some(file => !used.has(file));
 		}
@@ -132,62 +125,63 @@ export class StaleBuilds {
 	}
 
 	/** Their paths are relative to the project. */
-	gaps(programs: readonly ProgramFiles[]): Gap[] {
-		return [...this.#packages.values()].flatMap(({built, used, newer, isReplaced}) => {
+	function gaps(programs: readonly ProgramFiles[]): Gap[] {
+		return [...packages.values()].flatMap(({built, used, newer, isReplaced}) => {
 			const isUsed = programs.some(({members}) => members.some(file => used.has(file)));
 			if (isReplaced || newer.length === 0 || !isUsed) return [];
 			const reason = `the users of ${built.name} rest on a stale build of it; build ${built.name} again`;
-			return [{reason, paths: newer.map(file => relative(this.#context.project, file))}];
+			return [{reason, paths: newer.map(file => relative(project, file))}];
 		});
 	}
 
-	#isSourceOf({sourceFolders, outputFolder}: BuiltPackage, path: string): boolean {
+	function isSourceOf({sourceFolders, outputFolder}: BuiltPackage, path: string): boolean {
 		const isBelow = sourceFolders.some(folder => isWithin(folder, path) && !isInstalled(relative(folder, path)));
 		return isBelow && isSource(path) && !DECLARATION.test(path) && !isWithin(outputFolder, path);
 	}
 
-	#followedFor(declaration: string, folder: string): Followed | undefined {
-		const known = [...this.#packages.values()].find(({built}) => isWithin(built.outputFolder, declaration));
+	function followedFor(declaration: string, folder: string): Followed | undefined {
+		const known = [...packages.values()].find(({built}) => isWithin(built.outputFolder, declaration));
 		if (known) return known;
 		const built = builtPackageOf(declaration, folder);
 		if (!built) {
-			this.#handWritten.add(declaration);
+			handWritten.add(declaration);
 			return undefined;
 		}
-		const {inputs} = this.#context;
 		const sources: FolderRule = {effect: 'recheck', enters: below => holdsSources(built, below), holds: isSource};
 		for (const each of built.sourceFolders) inputs.folder(each, sources);
 		inputs.folder(built.outputFolder, {effect: 'recheck', enters: () => true, holds: () => true});
 		const followed: Followed = {built, used: new Set(), changedAt: new Map(), isDue: true, newer: []};
-		this.#packages.set(built.outputFolder, followed);
+		packages.set(built.outputFolder, followed);
 		return followed;
 	}
 
 	/** By built file. Undefined unless every one that is used can be replaced. */
-	async #declarationsOf({built, used}: Followed): Promise<Map<string, string> | undefined> {
+	async function declarationsOf({built, used}: Followed): Promise<Map<string, string> | undefined> {
 		const files = [...used].filter(existsSync);
 		const sources = files.map(file => sourceOf(built, file) ?? '');
 		const emitted =
-			built.config && sources.every(existsSync) ? await this.#emit(built.config, sources, this.#shown) : undefined;
+			built.config && sources.every(existsSync) ? await emit(built.config, sources, shown) : undefined;
 		if (!emitted) return undefined;
-		this.follow({config: built.config, members: emitted.members});
+		follow({config: built.config, members: emitted.members});
 		const texts = new Map(files.map((file, index) => [file, emitted.texts.get(sources[index] ?? '') ?? '']));
 		return [...texts].every(([file, text]) => fitsInPlaceOf(built, file, text)) ? texts : undefined;
 	}
 
 	/** Returns whether the server now reads something else there. */
-	#show(file: string, wanted: string | undefined): boolean {
+	function show(file: string, wanted: string | undefined): boolean {
 		const isAsBuilt = wanted === undefined || withoutMapLink(wanted) === withoutMapLink(textAt(file));
 		const text = isAsBuilt ? undefined : wanted;
-		if (text === this.#shown.get(file)) return false;
-		const path = relative(this.#context.project, file);
+		if (text === shown.get(file)) return false;
+		const path = relative(project, file);
 		if (text === undefined) {
-			this.#shown.delete(file);
-			this.#documents.close(path);
+			shown.delete(file);
+			documents.close(path);
 		} else {
-			this.#shown.set(file, text);
-			this.#documents.showText(path, text);
+			shown.set(file, text);
+			documents.showText(path, text);
 		}
 		return true;
 	}
+
+	return {isDue, noteChanges, feedsAnyBuild, follow, refresh, gaps};
 }

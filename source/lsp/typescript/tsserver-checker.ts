@@ -8,10 +8,10 @@ import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
 import {fileQueue} from '../checking/file-queue.js';
 import {affectTest} from '../checking/import-graph.js';
-import {isInstalled, isOutside} from '../disk.js';
+import {absoluteChanges, isInstalled, isOutside} from '../disk.js';
 import {isScript} from '../scripts.js';
 import {startCompilerThread} from './compiler-thread.js';
-import type {ConfigSet} from './config-set.js';
+import type {ConfigSet} from './config-chain.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
 import type {Installation} from './installations.js';
 import type {ProgramFiles} from './program-inputs.js';
@@ -25,11 +25,12 @@ export function tsserverChecker(
 	configSet: ConfigSet,
 	installation: Installation,
 ): VersionChecker {
-	const tsserver = tsserverOn(context.connection);
+	const {connection, project} = context;
+	const tsserver = tsserverOn(connection);
 	const syntax = startCompilerThread<SyntaxMethods>('typescript-syntax');
 	const projects = tsserverProjects(context, tsserver, syntax.call, configSet);
 	const checkFiles = fileQueue(context, 1, checkFile);
-	const absolute = (path: string) => join(context.project, path);
+	const absolute = (path: string) => join(project, path);
 	const latest: FileResults = new Map();
 	const filesThat = (test: typeof lacksExport) => [...latest].flatMap(([path, found]) => (test(found) ? path : []));
 	let programs = new Map<string, string[]>();
@@ -57,9 +58,9 @@ export function tsserverChecker(
 		for (const [config, files] of programs) {
 			for (const file of files) {
 				const isConfig = file === config || projects.bases.has(file);
-				const isChecked = isWithin(context.project, file) || !isInstalled(file);
+				const isChecked = isWithin(project, file) || !isInstalled(file);
 				if (!isConfig && (!isChecked || isWithin(installation.folder, file))) continue;
-				addTo(configsOf, relative(context.project, file), config);
+				addTo(configsOf, relative(project, file), config);
 			}
 		}
 		programFiles = Array.from(programs, ([config, files]) => ({
@@ -73,7 +74,7 @@ export function tsserverChecker(
 	async function advance({isFirst, changes}: Round): Promise<Iterable<string>> {
 		const changed = changes.map(({path}) => absolute(path));
 		tellChanges(context, changes);
-		await projects.refreshHeld(changes);
+		await projects.documents.refresh(changes);
 		const inPrograms = new Set([...programs.values()].flat());
 		const isConfig = (file: string) =>
 			file.endsWith('.json') && (inPrograms.has(file) || basename(file) === 'package.json');
@@ -92,7 +93,7 @@ export function tsserverChecker(
 			const affected = await syntax.call.affectedBy(edited);
 			if (affected !== 'everything' && !mustLoad && filesThat(lacksGlobalType).length === 0) {
 				tookShortcut ||= edited.length > 0;
-				return [...affected.map(file => relative(context.project, file)), ...filesThat(lacksExport)];
+				return [...affected.map(file => relative(project, file)), ...filesThat(lacksExport)];
 			}
 		}
 		canAffect = affectTest(await syntax.call.graphs());
@@ -102,8 +103,7 @@ export function tsserverChecker(
 
 	return {
 		async check(round) {
-			const changes = round.changes.map(({path, kind}) => ({path: absolute(path), kind}));
-			await syntax.call.beginRound(installation.folder, changes);
+			await syntax.call.beginRound(installation.folder, absoluteChanges(project, round.changes));
 			const affected = await advance(round);
 			const outcome = await checkFiles(round, [...configsOf.keys()], affected);
 			if (outcome.kind !== 'checked') return outcome;

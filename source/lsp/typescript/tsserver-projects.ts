@@ -7,7 +7,7 @@ import type {CheckerContext, FileResults} from '../adapter.js';
 import {Documents, surviving} from '../checking/documents.js';
 import {ServerFault} from '../client/faults.js';
 import {SCRIPT_LANGUAGE_IDS} from '../scripts.js';
-import {type ConfigSet, withReferenced} from './config-set.js';
+import {type ConfigSet, withReferenced} from './config-chain.js';
 import type {tsserverOn} from './tsserver.js';
 import type {SyntaxMethods} from './typescript-syntax.worker.js';
 
@@ -19,16 +19,11 @@ export function tsserverProjects(
 	syntax: Remote<SyntaxMethods>,
 	configSet: ConfigSet,
 ) {
+	/** Open files keep a config such as tsconfig.app.json loaded. Nothing else makes tsserver load one. */
 	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 	/** The configs that others extend, with their errors. */
 	const bases: FileResults = new Map();
-	/** Open files that keep a config such as tsconfig.app.json loaded. Nothing else makes tsserver load one. */
-	let heldOpen: string[] = [];
 	let loaded = new Set<string>();
-
-	async function refreshHeld(changes: readonly FileChange[]): Promise<void> {
-		for (const {path} of changes) if (documents.isOpen(path)) await documents.show(path);
-	}
 
 	/** Makes a tsserver that cannot be told of changes read them now. After `isReshaped`, call `load`. */
 	async function reread(changes: readonly FileChange[], isReshaped: boolean): Promise<void> {
@@ -38,7 +33,7 @@ export function tsserverProjects(
 			await documents.whileOpen(path, () => tsserver.projectInfo(join(context.project, path)));
 		}
 		if (!isReshaped) return;
-		for (const path of heldOpen) documents.close(path);
+		await documents.keepOpen([]);
 		await tsserver.openConfigs([]);
 	}
 
@@ -54,20 +49,16 @@ export function tsserverProjects(
 		await tsserver.openConfigs([...loaded]);
 
 		const mentions = groupBy([...roots.values()].flat(), file => file);
-		const before = heldOpen;
-		heldOpen = [];
-		for (const [config, files] of roots) {
+		const paths = [...roots].flatMap(([config, files]) => {
 			const scripts = loadsByName(config) ? [] : files.filter(file => !file.endsWith('.json'));
 			const own = scripts.find(file => mentions.get(file)?.length === 1) ?? scripts[0];
-			if (!own) continue;
-			const path = relative(context.project, own);
-			if (!documents.isOpen(path)) await documents.show(path);
-			if (!documents.isOpen(path)) continue;
-			heldOpen.push(path);
-			const {configFileName} = await tsserver.projectInfo(own);
+			return own ? relative(context.project, own) : [];
+		});
+		await documents.keepOpen(paths);
+		for (const path of paths.filter(each => documents.isOpen(each))) {
+			const {configFileName} = await tsserver.projectInfo(join(context.project, path));
 			if (roots.has(configFileName)) loaded.add(configFileName);
 		}
-		for (const path of before) if (!heldOpen.includes(path)) documents.close(path);
 	}
 
 	/** Each config's files, in the compiler's order, followed by the config and those it extends. */
@@ -79,5 +70,5 @@ export function tsserverProjects(
 		return new Map(infos.map(({configFileName, fileNames}) => [configFileName, fileNames]));
 	}
 
-	return {bases, refreshHeld, reread, load, list};
+	return {bases, documents, reread, load, list};
 }

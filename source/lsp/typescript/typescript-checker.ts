@@ -3,9 +3,10 @@ import {existsSync} from 'node:fs';
 import {join, relative} from 'node:path';
 import type {Checker, CheckerContext, FileResults, Round, RoundOutcome} from '../adapter.js';
 import {NoAnswer} from '../client/faults.js';
-import type {ConfigSet} from './config-set.js';
+import {absoluteChanges} from '../disk.js';
+import type {ConfigSet} from './config-chain.js';
 import {type ProgramFiles, programInputs} from './program-inputs.js';
-import {type Emit, StaleBuilds} from './stale-builds.js';
+import {type Emit, staleBuilds} from './stale-builds.js';
 
 /** Enough for the longest chain of packages whose declarations are inferred from one another. */
 const MOST_PASSES = 20;
@@ -19,23 +20,23 @@ export interface VersionChecker extends Checker {
 	emit?: Emit;
 }
 
+type Create = (context: CheckerContext) => VersionChecker;
+
+/** `createOther` takes over if the first round shows that the compiler does not speak the API as expected. */
 export function typescriptChecker(
 	context: CheckerContext,
 	configSet: ConfigSet,
-	create: (context: CheckerContext) => VersionChecker,
+	create: Create,
+	createOther?: Create,
 ): Checker {
 	const {project} = context;
 	const inputs = programInputs(context);
 	/** Results against a build that is about to be replaced are not yet results. */
 	let held: FileResults | undefined;
-	const inner = create({
-		...context,
-		report(path, diagnostics) {
-			if (held) held.set(path, diagnostics);
-			else context.report(path, diagnostics);
-		},
-	});
-	const builds = new StaleBuilds(context, async (config, sources, shown) => {
+	const report: CheckerContext['report'] = (path, found) =>
+		held ? held.set(path, found) : context.report(path, found);
+	let inner = create({...context, report});
+	const builds = staleBuilds(context, async (config, sources, shown) => {
 		inputs.addConfig(config);
 		const emitted = await inner.emit?.(config, sources, shown);
 		inputs.addMembers(emitted?.members ?? []);
@@ -66,7 +67,7 @@ export function typescriptChecker(
 			if (outcome.kind !== 'checked') return outcome;
 			await stateInputs();
 			const replaced = await builds.refresh();
-			if (replaced.length === 0 && !builds.isDue) return outcome;
+			if (replaced.length === 0 && !builds.isDue()) return outcome;
 			const changes = replaced.map(file => ({path: relative(project, file), kind: 'changed'}) as const);
 			round = {...first, isFirst: false, changes};
 		}
@@ -76,15 +77,21 @@ export function typescriptChecker(
 	return {
 		async check(round) {
 			isReconfigured ||= round.changes.some(({path}) => path.endsWith('.json'));
-			builds.noteChanges(round.changes.map(({path, kind}) => ({path: join(project, path), kind})));
-			if (builds.isDue) held ??= new Map();
-			const outcome = await checkPastBuilds(round);
+			builds.noteChanges(absoluteChanges(project, round.changes));
+			if (builds.isDue()) held ??= new Map();
+			const outcome = await checkPastBuilds(round).catch(async error => {
+				// An answer of another shape can lead to any error, so only a fault of the process is passed on.
+				if (!createOther || !round.isFirst || context.connection.hasFailed) throw error;
+				await inner.dispose?.();
+				inner = createOther({...context, report});
+				return checkPastBuilds(round);
+			});
 			if (outcome.kind !== 'checked') return outcome;
 			for (const [path, diagnostics] of held ?? []) context.report(path, diagnostics);
 			held = undefined;
 			return {...outcome, gaps: builds.gaps(inner.programs())};
 		},
-		recheckAll: inner.recheckAll,
+		recheckAll: async interrupted => inner.recheckAll?.(interrupted),
 		canAffect(changed, path) {
 			const file = join(project, changed);
 			if (builds.feedsAnyBuild(file)) return true;
@@ -92,6 +99,6 @@ export function typescriptChecker(
 			if (stated && !inputs.has(file) && existsSync(file)) return false;
 			return inner.canAffect?.(changed, path) ?? true;
 		},
-		dispose: inner.dispose,
+		dispose: async () => inner.dispose?.(),
 	};
 }
