@@ -2,9 +2,10 @@
  * Reads a project's files as history sees them.
  * Invariant: no link is followed, neither the file nor a folder above it, and nothing but a plain file is read.
  */
-import {closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats} from 'node:fs';
+import {fstatSync, lstatSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {codeOf} from '../base/trouble.js';
+import {NO_FOLLOW, withOpenFile} from '../base/open-file.js';
+import {codeOf, isSystemError} from '../base/trouble.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
 
 /** `state` is absent for a folder, FIFO or socket, which `stats` then describes, and unknown if it cannot be read. */
@@ -70,13 +71,9 @@ export class Disk {
 				}
 				if (!stats?.isFile()) return {state: ABSENT, stats};
 			}
-			const file = openSync(absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-			try {
-				return readOpenFile(file, this.maxFileBytes);
-			} finally {
-				closeSync(file);
-			}
+			return withOpenFile(absolute, NO_FOLLOW, file => readOpenFile(file, this.maxFileBytes));
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			if (likelyPlain) return this.read(path);
 			return {state: codeOf(error) === 'ENOENT' ? ABSENT : UNKNOWN};
 		}
@@ -93,11 +90,15 @@ export class Disk {
 		return true;
 	}
 
-	/** The innermost folder above a path that exists and is reached through no link. */
+	/** The folders above a path that are not there, or are reached through a link. Outermost first. */
+	missingFolders(path: string): string[] {
+		const folder = dirname(path);
+		return this.isRealFolder(folder) ? [] : [...this.missingFolders(folder), folder];
+	}
+
+	/** The innermost folder above a path that is not missing. */
 	nearestFolder(path: string): string {
-		let folder = dirname(path);
-		while (!this.isRealFolder(folder)) folder = dirname(folder);
-		return folder;
+		return dirname(this.missingFolders(path)[0] ?? path);
 	}
 
 	afresh(): Disk {

@@ -5,16 +5,16 @@
 import {type Dirent, lstatSync, readdirSync, type Stats} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import {childOf, nameOf, parentOf} from '../base/paths.js';
-import {codeOf} from '../base/trouble.js';
+import {codeOf, isSystemError} from '../base/trouble.js';
 import type {Folder} from './folder.js';
-import {CommittedFiles, outerGitignores} from './git-facts.js';
-import {readGitignore} from './gitignore.js';
-import {type Selection, TELLING_NAMES} from './selection.js';
+import {CommittedFiles, outerGitignores, readGitignore} from './git-facts.js';
+
+import {MARKER_NAMES, type Selection} from './selection.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
 import {isKeptApart} from './version-control.js';
 
-export type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
+type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
 
 /** `new`: into folders not seen before. `all`: into every folder. `rules`: also judges every name afresh. */
 type Depth = 'new' | 'all' | 'rules';
@@ -41,8 +41,8 @@ export class Scanner {
 	look(path: string): void {
 		const {folder, name} = this.tree.nearest(path);
 		this.#now = Date.now();
-		const isTelling = TELLING_NAMES.has(name) && folder.path === parentOf(path);
-		if (isTelling || folder.state === 'unreadable') this.#rescan(folder, 'new');
+		const isMarker = MARKER_NAMES.has(name) && folder.path === parentOf(path);
+		if (isMarker || folder.state === 'unreadable') this.#rescan(folder, 'new');
 		else if (folder.state === 'open') this.#visit(folder, name, 'new');
 	}
 
@@ -87,6 +87,7 @@ export class Scanner {
 		try {
 			return lstatSync(`${this.root}/${path}`, IF_THERE);
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			return codeOf(error) === 'ENOTDIR' ? undefined : 'unreadable';
 		}
 	}
@@ -122,6 +123,7 @@ export class Scanner {
 		try {
 			entries = readdirSync(`${this.root}/${folder.path}`, {withFileTypes: true});
 		} catch (error) {
+			if (!isSystemError(error)) throw error;
 			if (codeOf(error) === 'ENOENT' && folder.parent) this.tree.dropFolder(folder, 'gone');
 			else this.tree.setState(folder, 'unreadable');
 			return;

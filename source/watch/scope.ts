@@ -4,6 +4,7 @@
  * all along, and no undo may delete it.
  */
 
+import {remembered} from '../base/collections.js';
 import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
 import {type OuterGitignore, Rules} from './rules.js';
@@ -18,7 +19,7 @@ export interface Scope {
 	unseen: string[];
 	/** These two are missing from a scope that was saved in format 1. */
 	outer?: readonly OuterGitignore[];
-	repositories?: [folder: string, committed: readonly string[]][];
+	repositories?: (readonly [folder: string, committed: readonly string[]])[];
 }
 
 /** Says why a file is not tracked, and nothing if it is. */
@@ -39,11 +40,7 @@ export function coverageOf(scope: Scope): Coverage {
 		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
 
-	function rulesIn(folder: string): Rules | Untracked {
-		const rules = known.get(folder) ?? findRules(folder);
-		known.set(folder, rules);
-		return rules;
-	}
+	const rulesIn = (folder: string): Rules | Untracked => remembered(known, folder, () => findRules(folder));
 
 	return file => {
 		if (isInVersionControlFolder(file)) return 'version-control';

@@ -2,33 +2,26 @@ import type {Trouble} from '../../base/trouble.js';
 import type {PatchOutcome} from '../../history/git-patch.js';
 import type {
 	ApplyOutcome,
-	Author,
 	Edit,
 	FileDiff,
 	PlanOutcome,
 	Retention,
+	StoreBusy,
 	UndoOptions,
 	UndoPlan,
 	UndoRequest,
 	Version,
 } from '../../history/types.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
-import type {FileChange, ServerInterest} from '../../watch/types.js';
+import type {FileChange, TreeOptions} from '../../watch/types.js';
 
-export interface RecorderOptions extends Retention {
-	root: string;
+export interface RecorderOptions extends Retention, TreeOptions {
 	storeDir: string;
-	/** Patterns in .gitignore syntax that add to and take from what is tracked. */
-	include: readonly string[];
-	exclude: readonly string[];
-	maxFiles: number;
-	interest: ServerInterest;
 }
 
 export type OpenOutcome =
 	| {kind: 'opened'}
-	/** Another process holds the store. */
-	| {kind: 'busy'; pid: number | undefined}
+	| StoreBusy
 	/** The store cannot be used, such as one of a newer format. `watch` still works, and stores nothing. */
 	| {kind: 'unusable'; trouble: Trouble};
 
@@ -46,6 +39,8 @@ export type RecorderEvent =
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
 	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
+
+type EditNote = Pick<Edit, 'id'> & Partial<Pick<Edit, 'author' | 'introduced' | 'fixed' | 'agentStartedAt'>>;
 
 export interface StoreReport {
 	path: string;
@@ -75,9 +70,7 @@ export interface Recorder {
 	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
-	annotate(
-		notes: {id: number; author?: Author; introduced?: number; fixed?: number; agentStartedAt?: number}[],
-	): void;
+	annotate(notes: EditNote[]): void;
 	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
 	markGreen(editId: number): void;
 	/** Small facts that the engine keeps with the history, such as when a session's turn began. */

@@ -1,8 +1,8 @@
 /** The base of a merge with one side's changes worked into it, line by line, as a diff would show them. */
-import type {LineChange} from './line-changes.js';
-import {depthOf, isBlank} from './outline.js';
 
-type Lines = readonly string[];
+import {addNew} from '../../base/collections.js';
+import type {LineChange, Lines} from './line-changes.js';
+import {depthOf, isBlank} from './outline.js';
 
 export interface Side {
 	lines: Lines;
@@ -22,7 +22,7 @@ export function rowMaker(versions: readonly Lines[]): (text: string) => Row {
 	const repeated = new Set<string>();
 	for (const lines of versions) {
 		const seen = new Set<string>();
-		for (const line of lines) (seen.has(line) ? repeated : seen).add(line);
+		for (const line of lines) if (!addNew(seen, line)) repeated.add(line);
 	}
 	return text => {
 		const isUnique = !repeated.has(text) && !isBlank(text);

@@ -1,5 +1,6 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
 import {basename} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -40,26 +41,20 @@ export class Draft {
 		this.extraBytes.get(state) ?? this.context.store.blobs.load(state);
 
 	canRestore(state: State): boolean {
-		return (
-			state === ABSENT ||
-			(!isUnstored(state) && (this.extraBytes.has(state) || this.context.store.blobs.has(state)))
-		);
+		if (state === ABSENT) return true;
+		return !isUnstored(state) && (this.extraBytes.has(state) || this.context.store.blobs.has(state));
 	}
 
 	/** As last recorded. A file that nothing records any more is read from the disk. */
 	present(path: string): State {
-		let state = this.#present.get(path);
-		if (state === undefined) {
+		return remembered(this.#present, path, () => {
 			const {store, disk, isTracked} = this.context;
-			state = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
-			if (state === UNKNOWN) {
-				const reading = disk.read(path);
-				state = reading.state;
-				if (reading.bytes && !store.blobs.has(state)) this.extraBytes.set(state, reading.bytes);
-			}
-			this.#present.set(path, state);
-		}
-		return state;
+			const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
+			if (recorded !== UNKNOWN) return recorded;
+			const {state, bytes} = disk.read(path);
+			if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
+			return state;
+		});
 	}
 
 	get(path: string): State {
@@ -75,6 +70,11 @@ export class Draft {
 		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
 		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
 		return this.context.trackingWith(new Map(texts));
+	}
+
+	/** For a file whose history does not lead any further back. */
+	markOutOfReach(path: string): void {
+		this.outOfReach.set(path, this.context.isTracked(path) ? 'uncovered' : 'untracked');
 	}
 
 	add(mode: number, bytes: Buffer): State {
