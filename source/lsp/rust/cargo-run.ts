@@ -1,21 +1,24 @@
-/** What one `cargo check` compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
-import {readdirSync, rmSync} from 'node:fs';
+/** What one `cargo check` found, compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
+import {rmSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
-import {statsAt} from '../inputs/path-state.js';
-import {isWithin, textAt} from '../project-files.js';
+import {parseFields} from '../../base/fields.js';
+import {namesIn} from '../../base/folder-names.js';
+import {isWithin} from '../../base/paths.js';
+import {modifiedAt, statsAt, textAt} from '../disk.js';
+import type {CompilerMessage} from './compiler-messages.js';
 
 const HASH = /-([0-9a-f]{16})(?:\.\w+|\/[^/]+)$/;
 const UNREADABLE = /couldn't read `?(.+?)`?: /;
 const RERUN = /^cargo::?rerun-if-(changed|env-changed)=(.*)/gm;
 
 interface Message {
-	reason: string;
+	reason?: string;
 	package_id?: string;
 	manifest_path?: string;
 	target?: {kind: string[]};
 	filenames?: string[];
 	out_dir?: string;
-	message?: {message: string};
+	message?: CompilerMessage;
 }
 
 interface Unit {
@@ -25,16 +28,7 @@ interface Unit {
 	read: string[];
 }
 
-export interface CargoRun {
-	/** Compilations of local crates, finished or failed. */
-	units: Unit[];
-	/** Files that the compiler asked for in vain. */
-	missing: string[];
-	/** Files and folders that build scripts name, or the whole package where one names none. */
-	watchedByScripts: string[];
-}
-
-const namesIn = (folder: string) => (statsAt(folder, true)?.isDirectory() ? readdirSync(folder) : []);
+export type CargoRun = ReturnType<typeof readCargoRun>;
 
 /** There is one more `debug` folder for each target platform. */
 function dependencyLists(buildFolder: string): string[] {
@@ -59,9 +53,10 @@ function watchedBy(script: Message, messages: Message[]): string[] {
 	return directives.flatMap(([, kind, path = '']) => (kind === 'changed' ? resolve(folder, path.trim()) : []));
 }
 
-export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number): CargoRun {
-	const lines = output.split('\n').filter(line => line.startsWith('{"reason"') && line.endsWith('}'));
-	const messages = lines.map((line): Message => JSON.parse(line));
+export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number) {
+	// A procedural macro can print lines of its own.
+	const lines = output.split('\n').filter(line => line.startsWith('{"reason"'));
+	const messages = lines.flatMap((line): Message | [] => parseFields(line) ?? []);
 	const artifacts = messages.filter(({reason}) => reason === 'compiler-artifact');
 	const isLocal = ({package_id = ''}: Message) => package_id.includes('path+file:');
 	const hashesOf = (some: Message[]) =>
@@ -70,7 +65,7 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
 	const units = dependencyLists(buildFolder).flatMap((list): Unit[] => {
 		const hash = HASH.exec(list)?.[1];
 		// A failed compilation has no message that names its list.
-		const isWanted = finished.has(hash) ? local.has(hash) : (statsAt(list, true)?.mtimeMs ?? 0) >= startedAt;
+		const isWanted = finished.has(hash) ? local.has(hash) : modifiedAt(list) >= startedAt;
 		if (!hash || !isWanted) return [];
 		const named = Array.from(textAt(list).matchAll(/^([^#\n].*):$/gm), ([, path = '']) =>
 			path.replaceAll('\\ ', ' '),
@@ -80,11 +75,15 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
 		];
 	});
 	const scripts = artifacts.filter(each => isLocal(each) && each.target?.kind.includes('custom-build'));
+	const found = messages.flatMap(({message}) => message ?? []);
 	return {
+		isCompiled: output.endsWith('\nexit 0\n'),
+		found,
+		/** Compilations of local crates, finished or failed. */
 		units,
-		missing: messages
-			.flatMap(({message}) => UNREADABLE.exec(message?.message ?? '')?.[1] ?? [])
-			.map(path => resolve(root, path)),
+		/** Files that the compiler asked for in vain. */
+		missing: found.flatMap(({message}) => UNREADABLE.exec(message)?.[1] ?? []).map(path => resolve(root, path)),
+		/** Files and folders that build scripts name, or the whole package where one names none. */
 		watchedByScripts: scripts.flatMap(script => watchedBy(script, messages)),
 	};
 }
@@ -95,9 +94,9 @@ export function readCargoRun(output: string, root: string, buildFolder: string, 
  */
 export function forgetOutdatedUnits({units}: CargoRun): boolean {
 	const outdated = units.filter(({list, read}) => {
-		const compiledAt = statsAt(list, true)?.mtimeMs ?? 0;
+		const compiledAt = modifiedAt(list);
 		return read.some(path => {
-			const [link, file] = [statsAt(path, false), statsAt(path, true)];
+			const [link, file] = [statsAt(path, false), statsAt(path)];
 			return link && file && file.mtimeMs <= compiledAt && Math.max(link.ctimeMs, file.ctimeMs) > compiledAt;
 		});
 	});
