@@ -1,10 +1,12 @@
 /** From writing a key to the pseudo-terminal to the last byte of the frame that shows its effect. */
 import {spawn} from 'node:child_process';
+import {writeFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 import {sidelight} from '../support/command.js';
 import {createProject} from '../support/scratch.js';
-import {mistyped} from '../support/shop.js';
+import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
 import {openTerminal} from '../support/terminal.js';
 import {LAST_STEP, writeLargeTranscript} from './large-transcript.js';
 import {projectWithModules} from './many-files.js';
@@ -56,9 +58,50 @@ async function busyTimes(project) {
 	return focusTimes(app);
 }
 
+/** The styled rows that the app draws with that pane focused. Ctrl-l has it send them all. */
+async function frameAfter(app, key) {
+	app.press(key);
+	await pause(500);
+	const start = app.output().length;
+	app.press('\x0c');
+	await pause(500);
+	const rows = app
+		.output()
+		.slice(start)
+		.replaceAll('\x1b', '\0')
+		.split(/\0\[\d+;1H/);
+	return rows.slice(1).map(row => row.replace(/\0\[(K|\?2026l)/g, '').replaceAll('\0', '\x1b'));
+}
+
+async function besidePlainInk(project) {
+	const app = openTerminal(project);
+	await app.waitFor('No new problems');
+	project.write('src/price.ts', BROKEN_PRICE);
+	await app.waitFor('Since edit #1');
+	const frames = {};
+	for (const key of ['2', '3', '1']) frames[key] = await frameAfter(app, key);
+	const file = join(project.env.HOME, 'frames.json');
+	writeFileSync(file, JSON.stringify(frames));
+	const command = [process.execPath, fileURLToPath(new URL('plain-ink.js', import.meta.url)), file];
+	const plain = openTerminal(project, [], {command, env: {NODE_ENV: 'production'}});
+	await plain.waitFor('Since edit #1');
+	const [own, reference] = [await focusTimes(app), await focusTimes(plain)];
+	app.press('q');
+	await app.exited;
+	return {
+		what: 'Key to screen at 120×36, median',
+		value: percentile(own, 0.5),
+		reference: 'the same frames from plain <Text> rows',
+		referenceValue: percentile(reference, 0.5),
+		unit: 'ms',
+		goal: 1,
+	};
+}
+
 export default async function measure() {
-	const [empty, busy] = [createProject(), projectWithModules(500)];
+	const [shop, empty, busy] = [createProject(SHOP), createProject(), projectWithModules(500)];
 	try {
+		const plainRow = await besidePlainInk(shop);
 		const quiet = openTerminal(empty);
 		await quiet.waitFor('No edits yet');
 		const [floor, loaded] = [await focusTimes(quiet), await busyTimes(busy)];
@@ -70,8 +113,8 @@ export default async function measure() {
 			unit: 'ms',
 			goal,
 		});
-		return [row('median', 0.5, 1.5), row('p95', 0.95, 3)];
+		return [plainRow, row('median', 0.5, 1.5), row('p95', 0.95, 3)];
 	} finally {
-		await Promise.all([empty.remove(), busy.remove()]);
+		await Promise.all([shop.remove(), empty.remove(), busy.remove()]);
 	}
 }
