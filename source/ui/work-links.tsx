@@ -39,7 +39,7 @@ function workLinks(edits: readonly Edit[], files: readonly FileProblems[], basel
 
 	/** The counts of its problems that still stand, or a faint sign if all that it broke has been mended. */
 	function markOf(scope: AgentScope): Line {
-		breaking ??= edits.filter(edit => edit.introduced > 0);
+		breaking ??= edits.filter(edit => edit.introduced > 0 && edit.author.kind === 'agent');
 		const own = editsInScope(breaking, scope);
 		if (own.length === 0) return [];
 		const left = problemsOf(own);

@@ -42,7 +42,14 @@ function createActions(engine: Engine): Actions {
 		async turnOf(editId) {
 			const edit = timeline.get(editId);
 			if (edit?.author.kind !== 'agent') return undefined;
-			return turnAt(edit.agentStartedAt ?? edit.changedAt, edit.author.sessionId, transcripts, recorder.note);
+			const turn = await turnAt(
+				edit.agentStartedAt ?? edit.changedAt,
+				edit.author.sessionId,
+				transcripts,
+				recorder.note,
+			);
+			// What came before the first known prompt may be several turns.
+			return turn.from === 0 && turn.to < Number.MAX_SAFE_INTEGER ? undefined : turn;
 		},
 		async check(all, limitMs) {
 			const isLate = !(await engine.checkedWithin(limitMs));

@@ -10,7 +10,7 @@ export async function turnAt(
 	sessionId: string,
 	transcripts: TranscriptSource,
 	note: (key: string) => Promise<string | undefined>,
-): Promise<AgentScope> {
+): Promise<AgentScope & {kind: 'turn'}> {
 	const starts = [Number((await note(turnNote(sessionId))) ?? 0)];
 	for await (const start of transcripts.turnStarts(sessionId)) {
 		starts.push(start);

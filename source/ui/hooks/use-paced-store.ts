@@ -6,27 +6,31 @@ const FRAME_GAP_MS = 100;
 
 /** Follows a source that may change all the time: at once when a key has waited for work, and otherwise at a pace. */
 export function usePacedStore<Value>(subscribe: Store<Value>['subscribe'], getLatest: () => Value): Store<Value> {
-	const {inputs} = useTerminal();
+	const {inputs, onLayout} = useTerminal();
 	const [store] = useState(() => createStore(getLatest()));
 	useEffect(() => {
 		let timer: NodeJS.Timeout | undefined;
-		let updatedAt = 0;
+		let drawnAt = 0;
+		const stopTiming = onLayout(() => {
+			drawnAt = Date.now();
+		});
 		function update(): void {
 			clearTimeout(timer);
 			timer = undefined;
-			updatedAt = Date.now();
+			drawnAt = Date.now();
 			store.set(getLatest());
 		}
 		const stopFollowing = subscribe(() => {
-			timer ??= setTimeout(update, Math.max(0, updatedAt + FRAME_GAP_MS - Date.now()));
+			timer ??= setTimeout(update, Math.max(0, drawnAt + FRAME_GAP_MS - Date.now()));
 		});
 		inputs.on('work-done', update);
 		store.set(getLatest());
 		return () => {
 			stopFollowing();
+			stopTiming();
 			inputs.off('work-done', update);
 			clearTimeout(timer);
 		};
-	}, [store, inputs, subscribe, getLatest]);
+	}, [store, inputs, onLayout, subscribe, getLatest]);
 	return store;
 }
