@@ -2,13 +2,13 @@
 import type {ReactElement} from 'react';
 import type {EngineApi} from '../engine/api/engine-api.js';
 import {Screen} from './components/screen.js';
+import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';
 import {DiagnosticsDetail} from './diagnostics/diagnostics-detail.js';
 import {DiagnosticsPane} from './diagnostics/diagnostics-pane.js';
 import {DiagnosticsProvider, useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {Header} from './header/header.js';
 import type {HookSettings} from './header/use-hook-state.js';
-import {Joins} from './joins.js';
 import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
 import {EngineProvider} from './state/engine-state.js';
@@ -43,15 +43,15 @@ function ProjectScreen({hookSettings, bell}: Pick<Props, 'hookSettings' | 'bell'
 			hasProject
 			header={<Header hookSettings={hookSettings} bell={bell} />}
 			lists={[
-				{name: 'diagnostics', rowCount: states.diagnostics.rowCount, pane: <DiagnosticsPane />},
-				{name: 'undo', rowCount: states.undo.rowCount, pane: <UndoPane />},
-				{name: 'sessions', rowCount: states.sessions.rowCount, pane: <SessionsPane />},
+				{name: 'diagnostics', wantedRows: states.diagnostics.wantedRows, pane: <DiagnosticsPane />},
+				{name: 'undo', wantedRows: states.undo.wantedRows, pane: <UndoPane />},
+				{name: 'sessions', wantedRows: states.sessions.wantedRows, pane: <SessionsPane />},
 			]}
 			active={states[activeList]}
 			detail={<Detail />}
 			menu={<OpenMenu />}
 		>
-			<Joins />
+			<CrossPaneKeys />
 		</Screen>
 	);
 }

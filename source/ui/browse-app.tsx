@@ -32,7 +32,7 @@ function BrowseScreen({root, target}: Props): ReactElement {
 		<Screen
 			hasProject={false}
 			header={<Lines width={width} lines={[header]} />}
-			lists={[{name: 'sessions', rowCount: sessions.rowCount, pane: <SessionsPane />}]}
+			lists={[{name: 'sessions', wantedRows: sessions.wantedRows, pane: <SessionsPane />}]}
 			active={sessions}
 			detail={<SessionsDetail />}
 		/>

@@ -6,7 +6,7 @@ import {sessionKeys} from './sessions/keys.js';
 // biome-ignore format: one key a line reads as a table
 const table = [
 	{scope: 'diagnostics', keys: IN, action: 'enter', label: 'go to edit', help: 'Go to the edit that caused it'},
-	{scope: 'diagnostics', keys: ['z'], action: 'undo', label: 'undo that edit', help: 'Undo the edit that caused it or, with no problem listed, the latest'},
+	{scope: 'diagnostics', keys: ['z'], action: 'undo', label: 'undo that edit', help: 'Undo the edit that caused it'},
 	{scope: 'diagnostics', keys: ['s'], action: 'show-step', label: 'agent step', help: 'Go to the agent step behind it'},
 	{scope: 'diagnostics', keys: ['e'], action: 'edit', label: 'editor', help: 'Open the line in $VISUAL or $EDITOR'},
 	{scope: 'diagnostics', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by text'},
@@ -29,7 +29,7 @@ const table = [
 	{scope: 'detail', keys: BACK, action: 'back', label: 'back', help: 'Go back to the list'},
 
 	{scope: 'menu', keys: ['enter'], action: 'enter', label: 'apply', help: 'Apply what the preview shows'},
-	{scope: 'menu', keys: ['j', 'down'], action: 'down', label: 'next choice', help: 'Next choice'},
+	{scope: 'menu', keys: ['j', 'down'], action: 'down', label: 'next', help: 'Next choice'},
 	{scope: 'menu', keys: ['k', 'up'], action: 'up', help: 'Previous choice'},
 	{scope: 'menu', keys: ['esc', 'h', 'left', 'q'], action: 'back', label: 'cancel', help: 'Close it with nothing changed'},
 	{scope: 'menu', keys: ['x'], action: 'exact-only', help: "Leave out edits that are only likely the agent's"},

@@ -198,8 +198,8 @@ test('the menu keeps its choice through resizes, and Enter applies the one that 
 				() => app.lines().at(-2).length === columns && app.screen().includes('› Rewind all to before'),
 			);
 	}
-	// A digit is ink-select-input's own key for choosing at once.
-	app.press('1', '4', 'k', 'k');
+	// ink-select-input has keys of its own: a digit chooses at once, and Ctrl-k is k.
+	app.press('1', '4', '\x0b', 'k', 'k');
 	await app.waitFor('› This edit', 'change src/price.ts');
 	app.press('enter');
 	await app.waitFor('Restored src/price.ts');
@@ -242,12 +242,12 @@ test('B asks first, and can be gone back on, with the moment that rewind --green
 	expect(project.read('src/price.ts')).toBe(PRICE);
 });
 
-test('after a clean change its diff fills the room, z takes it back, and the message gives way to the keys', async () => {
+test('after a clean change its diff fills the room, and a message gives way to the keys', async () => {
 	const {project, app} = await openApp({columns: 90, rows: 50});
 	project.write('notes.txt', Array.from({length: 60}, (_, line) => `note ${line + 1}\n`).join(''));
 	await app.waitFor('4 Latest changes', '#1 notes.txt created', '+note 30', 'No new problems');
-	app.press('z', 'enter');
-	await app.waitFor('Deleted notes.txt');
+	app.press('z');
+	await app.waitFor('Select a problem first');
 	await app.waitFor('q quit');
 });
 
@@ -262,4 +262,24 @@ test('rows that arrive above the selection are marked until it moves', async () 
 	app.press('k');
 	await app.waitFor('3/4');
 	expect(app.screen()).not.toMatch(/newer|│•/);
+	app.press('/a.txt\r', 'G');
+	await app.waitFor('2/2');
+	app.press('escape');
+	await app.waitFor('4/4');
+	expect(app.screen()).not.toMatch(/newer|│•/);
+});
+
+test("the feed does not call a failed server's problem gone", async () => {
+	const folder = testProject({});
+	const server = `"${process.execPath}" "${join(checkout, 'test/support/fake-server.js')}" pull "${folder.root}"`;
+	const {project, app} = await openApp({files: {'a.fake': 'fine\n'}, args: ['--server', server, '--extensions', 'fake']});
+	project.write('a.fake', 'bad\n');
+	await app.waitFor('✖ 1 new');
+	await sidelight(project, ['check']);
+	folder.write('fault', 'crash');
+	project.write('a.fake', 'bad\nstill\n');
+	await app.waitFor('✖ failed');
+	app.press(']]G');
+	await app.waitFor('No server reports this now');
+	expect(app.screen()).not.toContain('is gone');
 });

@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {chmodSync, mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {setTimeout as pause} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import {expect, test} from 'vitest';
 import {openApp} from '../support/app.js';
@@ -147,11 +148,14 @@ test('a paste that never ends swallows keys only for a moment, and Ctrl-c never'
 	const {project, app} = await openApp();
 	project.write('src/price.ts', BROKEN_PRICE);
 	await app.waitFor('✖ 1 new');
-	app.press('\x1b[200~z\r');
-	await app.waitUntil(() => {
+	// The pauses are the input here: a paste that stalls and goes on, and then a key that someone types.
+	app.press('\x1b[200~');
+	await pause(700);
+	app.press('z\r');
+	while (!app.screen().includes('4 src/price.ts')) {
+		await pause(700);
 		app.press('2');
-		return app.screen().includes('4 src/price.ts');
-	});
+	}
 	expect(project.read('src/price.ts')).toBe(BROKEN_PRICE);
 	app.press('\x1b[200~text', 'ctrl-c');
 	expect(await app.exited).toBe(0);

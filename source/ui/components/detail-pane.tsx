@@ -1,25 +1,23 @@
 import type {ReactElement} from 'react';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
-import {useScroll} from '../hooks/use-scroll.js';
-import {useScreen} from '../state/screen-state.js';
 import type {Line} from '../text/line.js';
+import {noteLines} from '../text/wrap.js';
 import {Pane} from './pane.js';
-import {usePaneRoom, useWheel} from './pane-box.js';
+import {usePaneRoom} from './pane-box.js';
+import {useScroll} from './use-scroll.js';
 
 interface Props {
 	/** Scrolling starts over when this changes. */
 	id: string;
 	title: string;
-	/** Already wrapped. */
-	lines: readonly Line[];
+	/** Already wrapped, or a note that says why there are none. */
+	lines: readonly Line[] | string;
 }
 
-/** Scrolls what a list says of its selection. */
+/** Scrolls text: what a list says of its selection, or the help. */
 export function DetailPane({id, title, lines}: Props): ReactElement {
-	const {height, isFocused} = usePaneRoom();
-	const {overlay} = useScreen();
-	const scroll = useScroll(id, lines, height, !overlay);
+	const {width, height, isFocused} = usePaneRoom();
+	const scroll = useScroll(id, typeof lines === 'string' ? noteLines(lines, width) : lines, height);
 	useKeys(movementKeys(height, scroll.by), isFocused);
-	useWheel(scroll.step, overlay ? 'nowhere' : 'here');
 	return <Pane title={title || 'Detail'} lines={scroll.lines} position={scroll.position} />;
 }

@@ -6,7 +6,7 @@ import {troubleLines} from '../text/trouble-lines.js';
 import {Lines} from './lines.js';
 
 /** A part of the screen that throws shows its bug, while recording and the other parts carry on. */
-export class ErrorBoundary extends Component<{width: number; children: ReactNode}> {
+export class ErrorBoundary extends Component<{width: number; onFail?(): void; children: ReactNode}> {
 	override state: {hasFailed: boolean; trouble?: Trouble} = {hasFailed: false};
 
 	static getDerivedStateFromError(): object {
@@ -15,6 +15,7 @@ export class ErrorBoundary extends Component<{width: number; children: ReactNode
 
 	override componentDidCatch(error: unknown): void {
 		this.setState({trouble: logBug(error, 'drawing the screen')});
+		this.props.onFail?.();
 	}
 
 	override render(): ReactNode {

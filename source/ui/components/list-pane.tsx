@@ -3,16 +3,17 @@ import {type ReactElement, useEffect, useState} from 'react';
 import {clamp} from '../../base/clamp.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
-import {useScreen} from '../state/screen-state.js';
 import {bold, dim, joinLines, type Line, plain} from '../text/line.js';
+import {noteLines} from '../text/wrap.js';
 import {Pane, type PaneProps} from './pane.js';
 import {usePaneRoom, useWheel} from './pane-box.js';
 
 interface Props<Row> extends Pick<PaneProps, 'title' | 'heading' | 'position'> {
 	cursor: {rows: readonly Row[]; index: number; newer?: ReadonlySet<Row>; move(distance: number): unknown};
 	drawRow(row: Row, width: number): Line;
-	/** Says why there are no rows. */
-	drawEmpty(width: number): readonly Line[];
+	/** Says why there are no rows, after any lines of `emptyHead`. */
+	whyEmpty: string;
+	emptyHead?: readonly Line[];
 	onShow?(rows: readonly Row[]): void;
 }
 
@@ -40,15 +41,14 @@ function useWindowTop(rows: readonly KeyedRow[], index: number, height: number):
 }
 
 export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement {
-	const {title, heading, cursor, drawRow, drawEmpty, onShow} = props;
+	const {title, heading, cursor, drawRow, whyEmpty, emptyHead = [], onShow} = props;
 	const {rows, index, newer, move} = cursor;
 	const {width, height, isFocused} = usePaneRoom();
-	const {overlay} = useScreen();
 	const top = useWindowTop(rows, index, height);
 	const shown = rows.slice(top, top + height);
-	useEffect(() => onShow?.(shown));
+	useEffect(() => void onShow?.(shown), [onShow, shown]);
 	useKeys(movementKeys(height, move), isFocused);
-	useWheel(move, overlay ? 'nowhere' : 'here');
+	useWheel(move);
 
 	const position = [newer?.size && `↑ ${newer.size} newer`, props.position].filter(Boolean).join(' · ');
 	return (
@@ -56,7 +56,9 @@ export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement 
 			title={title}
 			heading={heading}
 			position={position || undefined}
-			lines={rows.length > 0 ? shown.map(row => drawRow(row, width)) : drawEmpty(width)}
+			lines={
+				rows.length > 0 ? shown.map(row => drawRow(row, width)) : [...emptyHead, ...noteLines(whyEmpty, width)]
+			}
 			selected={rows[index] && !rows[index].isLabel ? index - top : undefined}
 			areNewer={shown.map(row => newer?.has(row) === true)}
 		/>

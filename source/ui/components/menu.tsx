@@ -3,19 +3,19 @@ import SelectInput, {type IndicatorProps, type ItemProps} from 'ink-select-input
 import {type ReactElement, useMemo} from 'react';
 import {clamp} from '../../base/clamp.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
-import {useScroll} from '../hooks/use-scroll.js';
 import {dim, type Line} from '../text/line.js';
 import {Lines} from './lines.js';
 import {Pane} from './pane.js';
-import {usePaneRoom, useWheel} from './pane-box.js';
+import {usePaneRoom} from './pane-box.js';
+import {useScroll} from './use-scroll.js';
 
 interface Props<Choice> {
 	title: string;
 	choices: readonly Choice[];
 	highlighted: Choice;
-	/** What the highlighted choice would do. Scrolling starts over when `previewId` changes. */
+	/** What the highlighted choice would do. Scrolling starts over with another choice or `previewId`. */
 	preview: readonly Line[];
-	previewId: string;
+	previewId?: string;
 	onHighlight(choice: Choice): void;
 	onEnter(): unknown;
 }
@@ -34,14 +34,16 @@ const Item = ({label, isSelected}: ItemProps): ReactElement => (
 export function Menu<Choice extends {label: string}>(props: Props<Choice>): ReactElement {
 	const {title, choices, highlighted, preview, previewId, onHighlight, onEnter} = props;
 	const {width, height, isShown} = usePaneRoom();
-	const items = useMemo(() => choices.map(value => ({key: value.label, label: value.label, value})), [choices]);
+	const items = useMemo(
+		() => choices.map((value, index) => ({key: `${index}`, label: value.label, value})),
+		[choices],
+	);
 	const limit = clamp(Math.floor(height / 3), 1, choices.length);
 	const previewHeight = height - limit - 1;
-	const scroll = useScroll(previewId, preview, previewHeight, true);
+	const scroll = useScroll(`${choices.indexOf(highlighted)} ${previewId}`, preview, previewHeight);
 	const {up: _up, down: _down, ...pagingKeys} = movementKeys(previewHeight, scroll.by);
 	// Not SelectInput's onSelect, which a digit also fires, and for a choice that has had no preview.
 	useKeys({...pagingKeys, enter: onEnter}, isShown);
-	useWheel(scroll.step, 'anywhere');
 
 	return (
 		<Pane title={title} lines={[[dim('─'.repeat(width))], ...scroll.lines]} position={scroll.position}>

@@ -3,6 +3,7 @@ import {Box, type BoxProps, type DOMElement} from 'ink';
 import {createContext, type ReactElement, type ReactNode, type RefObject, useContext, useMemo, useRef} from 'react';
 import {useBoxSize} from '../hooks/use-box-size.js';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
+import {useScreen} from '../state/screen-state.js';
 import {ErrorBoundary} from './error-boundary.js';
 
 /** The borders, the cursor's column and a margin. */
@@ -11,7 +12,7 @@ export const FRAME_COLUMNS = 4;
 interface Placement {
 	/** The key that focuses the pane. */
 	number?: number;
-	/** A hidden pane stays mounted, so that it keeps its place and its keys. */
+	/** Once shown, a pane stays mounted while hidden, so that it keeps its place and its keys. */
 	isShown: boolean;
 	isFocused: boolean;
 	/** In a narrow window, neighbours share one line: the upper has no bottom and the lower is joined to it. */
@@ -46,16 +47,14 @@ function isUnder(box: DOMElement | null, {x, y}: {x: number; y: number}): boolea
 	return x >= left && x < left + width && y >= top && y < top + height;
 }
 
-/** For the wheel over this pane, or over any part of the screen. */
-export function useWheel(onTurn: (direction: number) => unknown, where: 'here' | 'anywhere' | 'nowhere'): void {
-	const {box, isShown} = usePaneRoom();
-	useTerminalInput(
-		input => {
-			if (input.kind !== 'wheel' || (where === 'here' && !isUnder(box.current, input))) return undefined;
-			return onTurn(input.direction === 'up' ? -1 : 1);
-		},
-		isShown && where !== 'nowhere',
-	);
+/** For the wheel over this pane. While the help or a menu is open, that gets it wherever the pointer is. */
+export function useWheel(onTurn: (direction: number) => unknown): void {
+	const {box, isShown, isFocused} = usePaneRoom();
+	const {overlay} = useScreen();
+	useTerminalInput(input => {
+		if (input.kind !== 'wheel' || !(overlay ? isFocused : isUnder(box.current, input))) return undefined;
+		return onTurn(input.direction === 'up' ? -1 : 1);
+	}, isShown);
 }
 
 interface Props extends Placement {

@@ -9,7 +9,7 @@ import {type Binding, bindingsIn} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {Footer} from './footer.js';
 import {Help} from './help.js';
-import {type ListSlot, Panes} from './panes.js';
+import {Layout, type ListSlot} from './layout.js';
 import type {QueryHandler} from './prompt.js';
 
 const SMALLEST = {columns: 30, rows: 8};
@@ -53,7 +53,7 @@ export function Screen({hasProject, header, lists, active, detail, menu, childre
 				<Box paddingX={1}>
 					{fits ? header : <Text>{`Too small: needs ${SMALLEST.columns}x${SMALLEST.rows}`}</Text>}
 				</Box>
-				<Panes
+				<Layout
 					columns={columns}
 					rows={rows - 2}
 					isShown={fits}

@@ -14,7 +14,7 @@ export function BaselineMenu(): ReactElement {
 	const {width} = usePaneRoom();
 	const {say, closeOverlay} = useScreen();
 	const {actions} = useEngine();
-	const {counts, greenEditId, canRestoreBaseline} = useModel(whole => whole);
+	const {counts, unchecked, greenEditId, canRestoreBaseline} = useModel(whole => whole);
 	const [choices] = useState(canRestoreBaseline ? [TAKE, RESTORE] : [TAKE]);
 	const [choice, setChoice] = useState(TAKE);
 
@@ -33,6 +33,8 @@ export function BaselineMenu(): ReactElement {
 	const taking = [
 		`${count(fresh, 'new problem')} will count as older, and no agent is told of older problems.`,
 		counts.errors > 0 && greenEditId !== undefined && `"rewind --green" will lead here, no longer to ${green}.`,
+		unchecked.some(each => each.incomplete) &&
+			'Not everything is checked now. What is found there later may count as new.',
 		'B can go back on this until sidelight ends.',
 	];
 	const restoring = [
@@ -46,7 +48,6 @@ export function BaselineMenu(): ReactElement {
 			highlighted={choice}
 			onHighlight={setChoice}
 			onEnter={apply}
-			previewId={choice.label}
 			preview={wrapText(text, width)}
 		/>
 	);

@@ -58,13 +58,13 @@ function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unch
 }
 
 /** When there is no problem to show, the newest edits come first. */
-function Overview({isQuiet}: {isQuiet: boolean}): ReactElement {
+function Overview({showsEdits}: {showsEdits: boolean}): ReactElement {
 	const {width} = usePaneRoom();
 	const servers = useModel(model => model.servers);
 	const unchecked = useModel(model => model.unchecked);
 	const names = useModel(model => model.agentNames);
 	const edits = useModel(model => model.edits);
-	const latest = useMemo(() => (isQuiet ? edits.slice(-LATEST_EDITS).reverse() : []), [isQuiet, edits]);
+	const latest = useMemo(() => (showsEdits ? edits.slice(-LATEST_EDITS).reverse() : []), [showsEdits, edits]);
 	const diffs = useDiffLines(latest, width);
 	useClock(latest.length > 0);
 
@@ -84,8 +84,12 @@ function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
 }
 
 export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement {
-	const {cursor, isQuiet} = useDiagnostics();
+	const {cursor, isFiltered} = useDiagnostics();
 	const row = cursor.selected;
 	if (row?.kind === 'problem') return <ProblemDetail shown={row.problem} />;
-	return row?.kind === 'entry' ? <EntryDetail entry={row.entry} /> : <Overview isQuiet={isQuiet} />;
+	return row?.kind === 'entry' ? (
+		<EntryDetail entry={row.entry} />
+	) : (
+		<Overview showsEdits={cursor.rows.length === 0 && !isFiltered} />
+	);
 });

@@ -9,11 +9,12 @@ import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useEngine, useModel} from '../state/engine-state.js';
 import {useListFocus, useScreen} from '../state/screen-state.js';
 import {colored, type Line} from '../text/line.js';
-import {wrapText} from '../text/wrap.js';
 import {SEVERITY_FILTERS, useDiagnostics, VIEWS} from './diagnostics-state.js';
 import {drawRow, entryText, uncheckedRows} from './rows.js';
 
-/** The keys that lead to another pane are in `joins.ts`. */
+const EMPTY_FEED = 'Nothing yet. New problems are drained here as they appear, beside what each agent is told.';
+
+/** The keys that lead to another pane are in `cross-pane-keys.ts`. */
 function useDiagnosticsKeys(): void {
 	const diagnostics = useDiagnostics();
 	const {cursor, severity, selectedProblem: problem} = diagnostics;
@@ -22,7 +23,7 @@ function useDiagnosticsKeys(): void {
 	const {actions} = useEngine();
 	const root = useModel(model => model.root);
 	const copy = useCopy();
-	const edit = useEditor();
+	const openEditor = useEditor();
 
 	useViewKeys('diagnostics', VIEWS, diagnostics);
 	useKeys({back: () => diagnostics.setQuery('')}, isFocused);
@@ -38,7 +39,7 @@ function useDiagnosticsKeys(): void {
 				await actions.retryServers();
 				say('Trying failed and missing servers again.');
 			},
-			edit: () => problem && edit(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
+			edit: () => problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
 			copy() {
 				if (problem) copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
 				else if (cursor.selected?.kind === 'entry') copy(entryText(cursor.selected.entry), 'the text');
@@ -56,20 +57,15 @@ export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
 	const names = useModel(model => model.agentNames);
 	useDiagnosticsKeys();
 
-	function drawEmpty(width: number): Line[] {
-		const note = (text: string) => wrapText(text, width, {dim: true});
-		if (isFiltered) return note('Nothing matches. Esc clears the filter, and v changes the severity.');
-		if (view === 'feed')
-			return note('Nothing yet. New problems are drained here as they appear, beside what each agent is told.');
-		if (isChecking) return note('Checking…');
+	function whenEmpty(): {whyEmpty: string; emptyHead?: Line[]} {
+		if (isFiltered) return {whyEmpty: 'Nothing matches. Esc clears the filter, and v changes the severity.'};
+		if (view === 'feed') return {whyEmpty: EMPTY_FEED};
+		if (isChecking) return {whyEmpty: 'Checking…'};
 		const gaps = uncheckedRows(unchecked).map(row => drawRow(row, names));
 		const headline = `✓ No ${view === 'new' ? 'new ' : ''}problems${gaps.length > 0 ? ' in what was checked' : ''}.`;
 		const olderWords = count(older, 'older problem') + (olderErrors > 0 ? ` (${count(olderErrors, 'error')})` : '');
-		return [
-			[colored('green', headline)],
-			...gaps,
-			...note(older > 0 ? `${olderWords}: ] shows them.` : 'What an edit breaks will show here.'),
-		];
+		const whyEmpty = older > 0 ? `${olderWords}: ] shows them.` : 'What an edit breaks will show here.';
+		return {emptyHead: [[colored('green', headline)], ...gaps], whyEmpty};
 	}
 
 	function position(): string | undefined {
@@ -88,7 +84,7 @@ export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
 			position={position()}
 			cursor={cursor}
 			drawRow={row => drawRow(row, names)}
-			drawEmpty={drawEmpty}
+			{...whenEmpty()}
 		/>
 	);
 });

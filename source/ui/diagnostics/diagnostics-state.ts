@@ -48,6 +48,7 @@ function useDiagnosticsState() {
 		rows,
 		view,
 		follows: {new: 'never', all: 'never', feed: 'always'},
+		filter: `${query} ${severity.rank}`,
 		isWatched: true,
 		newest: view === 'feed' ? all => all.length - 1 : newestProblem,
 	});
@@ -75,10 +76,8 @@ function useDiagnosticsState() {
 		setSeverity,
 		isFiltered,
 		cursor,
-		rowCount: rows.length || 2 + unchecked.length,
+		wantedRows: rows.length || 2 + unchecked.length,
 		selectedProblem: cursor.selected?.kind === 'problem' ? cursor.selected.problem : undefined,
-		/** With no problem to show, the detail has the latest changes. */
-		isQuiet: rows.length === 0 && !isFiltered,
 		reveal,
 	};
 }

@@ -16,6 +16,7 @@ import {useDiffLines} from '../undo/use-diff-lines.js';
 import {excerpt} from './excerpt.js';
 
 const LONGEST_MESSAGE = 20_000;
+const MAYBE_GONE = '? No server reports this now, but not everything is checked.';
 const UNRECORDED_CAUSE = 'New, after a change that is not in the history, such as an ignored file or an install.';
 
 function messageLines({severity, message, code, source}: LspDiagnostic, width: number): Line[] {
@@ -59,17 +60,21 @@ export function ProblemDetail({shown}: {shown: Problem}): ReactElement {
 	const problem = standing ?? shown;
 	const {diagnostic} = problem;
 	const source = useMemo(
-		() =>
-			file && standing
-				? excerpt(file.text, standing.diagnostic, width)
-				: [[colored('green', '✓ This problem is gone.')]],
+		() => file && standing && excerpt(file.text, standing.diagnostic, width),
 		[file, standing, width],
 	);
+	// A failed server's problems are only hidden, and so are those of a file that is no longer checked.
+	const isAllChecked = useModel(model => model.unchecked.length === 0);
+	const gone = isAllChecked ? colored('green', '✓ This problem is gone.') : colored('yellow', MAYBE_GONE);
 	return (
 		<DetailPane
 			id={`problem ${problem.id}`}
 			title={`${problem.path}:${(diagnostic.range?.start.line ?? 0) + 1}`}
-			lines={paragraphs(messageLines(diagnostic, width), source, useCauseLines(problem, width))}
+			lines={paragraphs(
+				messageLines(diagnostic, width),
+				source ?? wrap([gone], width),
+				useCauseLines(problem, width),
+			)}
 		/>
 	);
 }

@@ -1,4 +1,5 @@
 /** The selection in a live list. It holds on to its row's key, so that new arrivals never move it. */
+import {isDeepStrictEqual} from 'node:util';
 import {useMemo, useState} from 'react';
 import {clamp} from '../../base/clamp.js';
 
@@ -20,8 +21,9 @@ interface Selection {
 	parent?: string;
 	index: number;
 	follows: Following;
-	/** The latest arrival when the person last moved. */
+	/** The latest arrival when the person last moved, or changed the filter. */
 	seen?: number;
+	filter?: string;
 }
 
 export interface Cursor<Row, View = string> {
@@ -43,6 +45,8 @@ interface Options<Row, View extends string> {
 	/** Each view has a selection of its own. */
 	view: View;
 	follows: Record<View, Following>;
+	/** Rows that show because this has changed are no new arrivals. */
+	filter: string;
 	isWatched: boolean;
 	/** The index to follow. */
 	newest?(rows: readonly Row[]): number;
@@ -71,7 +75,7 @@ export const latestArrival = (rows: readonly KeyedRow[]): number =>
 export function useCursor<Row extends KeyedRow, View extends string>(
 	options: Options<Row, View>,
 ): Cursor<Row, View> {
-	const {rows, view, isWatched, newest} = options;
+	const {rows, view, filter, isWatched, newest} = options;
 	const [selections, setSelections] = useState<Partial<Record<View, Selection>>>({});
 	const initial = (name: View): Selection => ({index: 0, follows: options.follows[name]});
 	const change = (changed: Partial<Selection>, name = view) =>
@@ -82,10 +86,10 @@ export function useCursor<Row extends KeyedRow, View extends string>(
 	const latest = useMemo(() => latestArrival(rows), [rows]);
 	const index = selectableNear(rows, isFollowing ? (newest?.(rows) ?? 0) : indexOf(rows, kept), 1);
 	const selected = rows[index]?.isLabel ? undefined : rows[index];
-	const seen = isFollowing ? latest : (kept.seen ?? latest);
+	const seen = isFollowing || filter !== kept.filter ? latest : (kept.seen ?? latest);
 	// State that follows the rows is set while rendering, so that no frame shows it out of date.
-	if (selected && (selected.key !== kept.key || index !== kept.index || seen !== kept.seen))
-		change({key: selected.key, parent: selected.parent, index, seen});
+	const now = {...kept, key: selected?.key, parent: selected?.parent, index, seen, filter};
+	if (selected && !isDeepStrictEqual(now, kept)) change(now);
 
 	const above = seen < latest ? rows.slice(0, index) : [];
 	return {

@@ -9,7 +9,6 @@ export interface TerminalServices {
 	inputs: InputQueue;
 	/** Calls back each time that Ink has laid the boxes out. */
 	onLayout: Store<unknown>['subscribe'];
-	onResize: Store<unknown>['subscribe'];
 	suspend(): Promise<void>;
 }
 
@@ -21,8 +20,13 @@ export function useTerminal(): TerminalServices {
 	return services;
 }
 
+function onResize(listener: () => void): () => void {
+	process.stdout.on('resize', listener);
+	return () => process.stdout.off('resize', listener);
+}
+
 export function useTerminalSize(): Terminal['size'] {
-	const {terminal, onResize} = useTerminal();
+	const {terminal} = useTerminal();
 	const columns = useSyncExternalStore(onResize, () => terminal.size.columns);
 	const rows = useSyncExternalStore(onResize, () => terminal.size.rows);
 	return {columns, rows};

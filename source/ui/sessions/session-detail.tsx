@@ -70,7 +70,7 @@ export function SessionDetail(): ReactElement {
 	const row = cursor.selected;
 	const work = useWorkLines(row && scopeOf(row.entry.path, row.agent?.agentId), width);
 	useClock(row !== undefined);
-	if (!row) return <DetailPane id="no-session" title="Session" lines={wrapText(whyEmpty, width, {dim: true})} />;
+	if (!row) return <DetailPane id="no-session" title="Session" lines={whyEmpty} />;
 	const lines = paragraphs(work, factLines(row, width));
 	return <DetailPane id={row.key} title={row.agent ? 'Subagent' : 'Session'} lines={lines} />;
 }

@@ -5,13 +5,12 @@ import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useListFocus} from '../state/screen-state.js';
-import {wrapText} from '../text/wrap.js';
 import {WorkLinksContext} from './links.js';
 import {useCopyResumeCommand} from './resume-command.js';
 import {scopeOf, sessionLine} from './session-rows.js';
 import {useScanned, useSessions} from './sessions-state.js';
 
-/** The keys that lead to another pane are in `joins.ts`. */
+/** The keys that lead to another pane are in `cross-pane-keys.ts`. */
 function useSessionListKeys(): void {
 	const {list, request} = useSessions();
 	const {cursor} = list;
@@ -59,7 +58,7 @@ export function SessionList(): ReactElement {
 			drawRow={(row, width) =>
 				sessionLine(row, width, links.mark(scopeOf(row.entry.path, row.agent?.agentId)), isAll)
 			}
-			drawEmpty={width => wrapText(whyEmpty, width, {dim: true})}
+			whyEmpty={whyEmpty}
 			onShow={rows => scan(rows.map(row => row.entry.path))}
 		/>
 	);

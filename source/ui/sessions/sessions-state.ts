@@ -80,7 +80,7 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 		keyScope,
 		query: view ? search : list.query,
 		setQuery: view ? searchAsTyped : list.setQuery,
-		rowCount: (keyScope === 'transcript' ? stepCount : list.cursor.rows.length) || 2,
+		wantedRows: (keyScope === 'transcript' ? stepCount : list.cursor.rows.length) || 2,
 		clearSearch: () => setSearch(''),
 		isOpening,
 		/** When a session of this project was last written. */

@@ -64,8 +64,7 @@ export function TranscriptDetail({view}: {view: TranscriptView}): ReactElement {
 	const row = view.rows[view.selected];
 	const agents = row ? agentsStartedBy(row, view, outlines.get(view.ref.sessionPath)) : [];
 	useClock(work.length > 0 || agents.length > 0);
-	if (!view.step || !row)
-		return <DetailPane id="no-step" title="Step" lines={wrapText(whyNoSteps(view), width, {dim: true})} />;
+	if (!view.step || !row) return <DetailPane id="no-step" title="Step" lines={whyNoSteps(view)} />;
 
 	const rewound = row.isAbandoned ? wrapText('A rewind left this step behind.', width, {color: 'yellow'}) : [];
 	return (

@@ -9,7 +9,6 @@ import {usePaneRoom} from '../components/pane-box.js';
 import {useClockValue} from '../hooks/use-clock.js';
 import {clip} from '../text/fit.js';
 import {bold, colored, joinLines, type Line, plain} from '../text/line.js';
-import {wrapText} from '../text/wrap.js';
 import {describeCounts} from './figures.js';
 import {WorkLinksContext} from './links.js';
 import {markMatches} from './mark-matches.js';
@@ -76,7 +75,7 @@ export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
 			position={positionOf(view)}
 			cursor={{rows, index: view.selected, move: distance => request(browser => browser.move(distance))}}
 			drawRow={drawRow}
-			drawEmpty={width => wrapText(whyNoSteps(view), width, {dim: true})}
+			whyEmpty={whyNoSteps(view)}
 			onShow={() => scan([sessionPath])}
 		/>
 	);

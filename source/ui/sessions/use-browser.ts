@@ -32,6 +32,7 @@ export interface BrowserRequests {
 	browser: Remote<Browser>;
 	/** Resolves with the work, or sooner if that is slow. It never rejects: a failure goes to the footer. */
 	request(work: (browser: Remote<Browser>) => Promise<unknown>): Promise<unknown>;
+	listAll(): Promise<unknown>;
 }
 
 function withEvent(state: BrowserState, event: BrowserEvent): BrowserState {
@@ -72,6 +73,10 @@ function startBrowser(claudeDir: string, root: string, report: (error: unknown) 
 	const requests: BrowserRequests = {
 		browser: worker.call,
 		request: work => inTime(work(worker.call).catch(reportUnlessEnded), PATIENCE_MS),
+		listAll() {
+			store.set({...store.get(), isListed: false});
+			return requests.request(browser => browser.list(true));
+		},
 	};
 	function stop(): void {
 		isRunning = false;

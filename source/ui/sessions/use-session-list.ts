@@ -12,10 +12,9 @@ import type {BrowserRequests, BrowserState} from './use-browser.js';
 const MOST_AGENTS_UNFOLDED = 6;
 
 export function useSessionList(browser: BrowserState & BrowserRequests, claudeDir: string) {
-	const {entries, outlines, trouble, request} = browser;
+	const {entries, outlines, trouble, isListed, listAll} = browser;
 	const [query, setQuery] = useState('');
 	const [isAll, setIsAll] = useState(false);
-	const [isListingAll, setIsListingAll] = useState(false);
 	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
 
 	const rows = useMemo(() => {
@@ -34,11 +33,11 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 		});
 	}, [entries, outlines, query, isAll, folds]);
 
-	// Until the person has moved or the first listing is over, the newest session stays selected.
+	// Until the person moves, the newest session stays selected through a listing, its last batch included.
 	const [wasListed, setWasListed] = useState(false);
-	if (browser.isListed && !wasListed) setWasListed(true);
-	const cursor = useCursor({rows, view: 'list', follows: {list: 'unwatched'}, isWatched: wasListed});
-	const isListed = browser.isListed && !isListingAll;
+	if (wasListed !== isListed) setWasListed(isListed);
+	const filter = `${query} ${isAll} ${wasListed}`;
+	const cursor = useCursor({rows, view: 'list', filter, follows: {list: 'unwatched'}, isWatched: wasListed});
 
 	function whyEmpty(): string {
 		if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
@@ -57,9 +56,8 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 		whyEmpty: whyEmpty(),
 		async toggleAll(): Promise<void> {
 			setIsAll(!isAll);
-			if (isAll) return;
-			setIsListingAll(true);
-			await request(each => each.list(true).finally(() => setIsListingAll(false)));
+			if (cursor.selected) cursor.select(cursor.selected.key);
+			if (!isAll) await listAll();
 		},
 		setOpen(sessionPath: string, isOpen: boolean): void {
 			setFolds(new Map(folds).set(sessionPath, isOpen));

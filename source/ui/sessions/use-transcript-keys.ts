@@ -1,4 +1,4 @@
-/** What the keys do in an open transcript. Those that lead to another pane are in `joins.ts`. */
+/** What the keys do in an open transcript. Those that lead to another pane are in `cross-pane-keys.ts`. */
 import {isAbsolute, resolve} from 'node:path';
 import {asText} from '../../base/fields.js';
 import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../transcripts/browser/types.js';
@@ -24,7 +24,7 @@ export function useTranscriptKeys(view: TranscriptView): void {
 	const {say, focus} = useScreen();
 	const copy = useCopy();
 	const copyResumeCommand = useCopyResumeCommand();
-	const edit = useEditor();
+	const openEditor = useEditor();
 	const selected = view.step;
 
 	const seek = (what: string, direction: Direction, find: () => Promise<SeekOutcome>) => () =>
@@ -60,7 +60,7 @@ export function useTranscriptKeys(view: TranscriptView): void {
 			return say('This step names no file on this machine.');
 		const diff = hunksOf(call);
 		const hunk = diff?.isNumbered ? diff.hunks[0] : undefined;
-		return edit(resolve(view.cwd, path), hunk && firstChangedLine(hunk));
+		return openEditor(resolve(view.cwd, path), hunk && firstChangedLine(hunk));
 	}
 
 	useKeys({back}, isFocused);

@@ -6,7 +6,7 @@ import {shareHook} from './share-hook.js';
 export type ListName = 'diagnostics' | 'undo' | 'sessions';
 export type PaneName = ListName | 'detail';
 
-export type Overlay = {kind: 'help'} | {kind: 'baseline'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
+type Overlay = {kind: 'help'} | {kind: 'baseline'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
 
 interface ScreenState {
 	/** The list whose selection the detail shows. It has the focus unless the detail has. */
@@ -19,45 +19,26 @@ interface ScreenState {
 	message?: {text: string};
 }
 
-type ScreenAction =
-	| {kind: 'focus'; pane: PaneName}
-	| {kind: 'zoom'}
-	| {kind: 'overlay'; overlay: Overlay | undefined}
-	| {kind: 'prompt'; text: string | undefined}
-	| {kind: 'say'; text: string}
-	| {kind: 'dismiss'; message: ScreenState['message']};
+type Change = Partial<ScreenState> | ((state: ScreenState) => Partial<ScreenState>);
 
-function reduce(state: ScreenState, action: ScreenAction): ScreenState {
-	switch (action.kind) {
-		case 'focus':
-			return action.pane === 'detail'
-				? {...state, isDetailFocused: true}
-				: {...state, isDetailFocused: false, activeList: action.pane};
-		case 'zoom':
-			return {...state, isZoomed: !state.isZoomed};
-		case 'overlay':
-			return {...state, overlay: action.overlay};
-		case 'prompt':
-			return {...state, prompt: action.text, isDetailFocused: false};
-		case 'say':
-			return {...state, message: {text: action.text}};
-		case 'dismiss':
-			// The key that dismisses one message may have brought the next.
-			return state.message === action.message ? {...state, message: undefined} : state;
-	}
-}
+const reduce = (state: ScreenState, change: Change): ScreenState => ({
+	...state,
+	...(typeof change === 'function' ? change(state) : change),
+});
 
 function useScreenState({firstList}: {firstList: ListName}) {
-	const [state, dispatch] = useReducer(reduce, {activeList: firstList, isDetailFocused: false, isZoomed: false});
+	const [state, change] = useReducer(reduce, {activeList: firstList, isDetailFocused: false, isZoomed: false});
 	const actions = useMemo(
 		() => ({
-			focus: (pane: PaneName) => dispatch({kind: 'focus', pane}),
-			toggleZoom: () => dispatch({kind: 'zoom'}),
-			openOverlay: (overlay: Overlay) => dispatch({kind: 'overlay', overlay}),
-			closeOverlay: () => dispatch({kind: 'overlay', overlay: undefined}),
-			setPrompt: (text: string | undefined) => dispatch({kind: 'prompt', text}),
-			say: (text: string) => dispatch({kind: 'say', text}),
-			dismiss: (message: ScreenState['message']) => dispatch({kind: 'dismiss', message}),
+			focus: (pane: PaneName) =>
+				change(pane === 'detail' ? {isDetailFocused: true} : {isDetailFocused: false, activeList: pane}),
+			toggleZoom: () => change(({isZoomed}) => ({isZoomed: !isZoomed})),
+			openOverlay: (overlay: Overlay) => change({overlay}),
+			closeOverlay: () => change({overlay: undefined}),
+			setPrompt: (prompt: string | undefined) => change({prompt, isDetailFocused: false}),
+			say: (text: string) => change({message: {text}}),
+			// The key that dismisses one message may have brought the next.
+			dismiss: (shown: unknown) => change(({message}) => (message === shown ? {message: undefined} : {})),
 		}),
 		[],
 	);

@@ -3,30 +3,30 @@
  * nothing where CI is set, and take fast typing or a paste for one key.
  */
 import {Readable, Writable} from 'node:stream';
+import type {InputQueue} from './input-queue.js';
 
 /** Passes on whole frames. */
-export function inkStdout(getColumns: () => number, onFrame: (frame: string) => void): NodeJS.WriteStream {
-	const stream = new Writable({
-		decodeStrings: false,
-		write(frame: string, _encoding, done) {
-			// Ink also writes lone sequences to show and hide the cursor.
-			if (frame.includes('\n')) onFrame(frame);
-			done();
-		},
-	});
-	return Object.defineProperty(stream, 'columns', {get: getColumns}) as NodeJS.WriteStream;
+export function inkStdout(
+	terminal: {size: {columns: number}},
+	onFrame: (frame: string) => void,
+): NodeJS.WriteStream {
+	function write(frame: string, _encoding: string, done: () => void): void {
+		// Ink also writes lone sequences to show and hide the cursor.
+		if (frame.includes('\n')) onFrame(frame);
+		done();
+	}
+	const stream = new Writable({decodeStrings: false, write});
+	return Object.defineProperty(stream, 'columns', {get: () => terminal.size.columns}) as NodeJS.WriteStream;
 }
 
-/** `type` gives Ink's `useInput` the bytes of one key, at once. */
-export function inkStdin(): {stdin: NodeJS.ReadStream; type(bytes: string): void} {
+/** Gives Ink's `useInput` the bytes of each key, in its turn. */
+export function inkStdin(inputs: InputQueue): NodeJS.ReadStream {
 	const stream = Object.assign(new Readable({read() {}}), {isTTY: true, setRawMode() {}, ref() {}, unref() {}});
-	return {
-		stdin: stream as unknown as NodeJS.ReadStream,
-		type(bytes) {
-			// A key that nothing listens for must not wait in the stream for the next menu.
-			if (stream.listenerCount('readable') === 0) return;
-			stream.push(bytes);
-			stream.emit('readable');
-		},
-	};
+	inputs.on('input', input => {
+		// ink-select-input would take Ctrl-k for k. And a key that nothing listens for must not wait for the next menu.
+		if (input.kind !== 'key' || input.name.startsWith('ctrl-') || stream.listenerCount('readable') === 0) return;
+		stream.push(input.bytes);
+		stream.emit('readable');
+	});
+	return stream as unknown as NodeJS.ReadStream;
 }

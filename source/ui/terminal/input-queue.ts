@@ -4,28 +4,29 @@
  */
 import {EventEmitter} from 'node:events';
 import {setImmediate as nextTurn} from 'node:timers/promises';
+import {createStore} from '../state/store.js';
 import type {Input} from './input.js';
 
-interface Host {
-	/** Makes React render what has changed, and run the effects, within this turn of the event loop. */
-	render(): void;
-	/** For Ctrl-c behind work that does not end. */
-	quit(): void;
-}
-
 export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> {
+	/** Rises after each key, and after work that one waited for. */
+	readonly handled = createStore(0);
 	readonly #waiting: Input[] = [];
 	readonly #work: Promise<unknown>[] = [];
 	#draining: Promise<void> | undefined;
 
-	constructor(private readonly host: Host) {
+	/** `quit` is for Ctrl-c behind work that does not end. */
+	constructor(private readonly quit: () => void) {
 		super();
 		this.setMaxListeners(0);
 	}
 
+	get hasKeyReady(): boolean {
+		return this.#waiting.length > 0 && this.#work.length === 0;
+	}
+
 	/** Resolves once it has been handled. */
 	async push(input: Input): Promise<void> {
-		if (this.#work.length > 0 && input.kind === 'key' && input.name === 'ctrl-c') return this.host.quit();
+		if (this.#work.length > 0 && input.kind === 'key' && input.name === 'ctrl-c') return this.quit();
 		this.#waiting.push(input);
 		this.#draining ??= this.#drain();
 		await this.#draining;
@@ -48,8 +49,8 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 				this.#work.shift();
 				this.emit('work-done');
 			}
-			this.host.render();
-			// Boxes that have changed their size are measured and drawn again meanwhile.
+			this.handled.set(this.handled.get() + 1);
+			// React renders meanwhile, and again for the boxes that have changed their size.
 			await nextTurn();
 		}
 		this.#draining = undefined;

@@ -72,3 +72,8 @@ export function parseInput(text: string, isFinal = false): {inputs: Input[]; res
 	}
 	return {inputs, rest: text.slice(at)};
 }
+
+export function isLoneKey(chunk: string): boolean {
+	const {inputs} = parseInput(chunk, true);
+	return inputs.length === 1 && inputs[0]?.kind === 'key';
+}

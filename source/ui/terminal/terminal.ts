@@ -3,46 +3,35 @@
  * Invariant: however the process ends, short of SIGKILL, the terminal is left as it was found.
  */
 import {printableLine} from '../../base/printable.js';
-import {type Input, isOpenPaste, parseInput} from './input.js';
+import {type Input, isLoneKey, isOpenPaste, parseInput} from './input.js';
 import {Painter} from './painter.js';
 
 // How long a lone Escape waits to turn out to be the start of a sequence.
 const ESCAPE_WAIT_MS = 25;
-// How long a paste may stall before it is taken to have lost its end.
-const PASTE_WAIT_MS = 1000;
-const CTRL_C = '\x03';
-/** In characters, as for an arrow key. */
-const LONGEST_KEY = 4;
+// A lone key after a pause of this length is typed, and shows that a paste has lost its end.
+const PASTE_PAUSE_MS = 500;
 // Alternate screen, saved title, hidden cursor, no wrapping at the edge, pastes marked as such.
 const TAKE = '\x1b[?1049h\x1b[22;0t\x1b[?25l\x1b[?7l\x1b[?2004h';
 const GIVE_BACK = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[23;0t\x1b[?1049l';
 const MOUSE = {on: '\x1b[?1000h\x1b[?1006h', off: '\x1b[?1006l\x1b[?1000l'};
-
-export interface TerminalListener {
-	onInput(input: Input): void;
-	onResize(): void;
-}
 
 export class Terminal {
 	readonly #painter = new Painter(text => this.#write(text));
 	#isHeld = false;
 	#title = '';
 	#unparsed = '';
-	#unparsedTimer: NodeJS.Timeout | undefined;
+	#receivedAt = 0;
+	#escapeTimer: NodeJS.Timeout | undefined;
 	#rows: readonly string[] = [];
-	#painting: NodeJS.Immediate | undefined;
 
 	constructor(
 		private readonly mouse: boolean,
-		private readonly listener: TerminalListener,
+		private readonly onInput: (input: Input) => void,
 	) {
 		process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#receive(chunk));
 		// A terminal that has been closed fails reads; the hang-up signal then ends the app.
 		process.stdin.on('error', () => {});
-		process.stdout.on('resize', () => {
-			listener.onResize();
-			this.invalidate();
-		});
+		process.stdout.on('resize', () => this.#painter.forget());
 		// Before Node prints an uncaught error, which the alternate screen would otherwise swallow.
 		process.on('uncaughtExceptionMonitor', () => this.release());
 		process.on('exit', () => this.release());
@@ -88,17 +77,11 @@ export class Terminal {
 		this.show(this.#rows);
 	}
 
-	/** Of the frames of one turn of the event loop, only the last is painted. */
 	show(rows: readonly string[]): void {
 		this.#rows = rows;
-		this.#painting ??= setImmediate(() => {
-			this.#painting = undefined;
-			const {columns, rows: height} = this.size;
-			this.#painter.paint(
-				Array.from({length: height}, (_, row) => this.#rows[row] ?? ''),
-				columns,
-			);
-		});
+		const {columns, rows: height} = this.size;
+		const filled = Array.from({length: height}, (_, row) => rows[row] ?? '');
+		this.#painter.paint(filled, columns);
 	}
 
 	setTitle(title: string): void {
@@ -120,23 +103,23 @@ export class Terminal {
 	}
 
 	#receive(chunk: string): void {
-		const wasInPaste = isOpenPaste(this.#unparsed);
+		clearTimeout(this.#escapeTimer);
+		const hasPaused = Date.now() - this.#receivedAt >= PASTE_PAUSE_MS;
+		this.#receivedAt = Date.now();
+		if (hasPaused && isOpenPaste(this.#unparsed) && isLoneKey(chunk)) this.#parse('', true);
 		this.#parse(chunk, false);
-		const isInPaste = isOpenPaste(this.#unparsed);
-		if (isInPaste && chunk.endsWith(CTRL_C)) {
-			this.#unparsed = '';
-			this.#parse(CTRL_C, true);
+		if (isOpenPaste(this.#unparsed)) {
+			if (!chunk.endsWith('\x03')) return;
+			this.#parse('', true);
+			this.#parse('\x03', true);
+		} else if (this.#unparsed !== '') {
+			this.#escapeTimer = setTimeout(() => this.#parse('', true), ESCAPE_WAIT_MS);
 		}
-		// Keys that someone tries while a paste hangs must not keep it hanging.
-		if (wasInPaste && isInPaste && chunk.length <= LONGEST_KEY) return;
-		clearTimeout(this.#unparsedTimer);
-		if (this.#unparsed !== '')
-			this.#unparsedTimer = setTimeout(() => this.#parse('', true), isInPaste ? PASTE_WAIT_MS : ESCAPE_WAIT_MS);
 	}
 
 	#parse(chunk: string, isFinal: boolean): void {
 		const {inputs, rest} = parseInput(this.#unparsed + chunk, isFinal);
 		this.#unparsed = rest;
-		for (const input of inputs) this.listener.onInput(input);
+		for (const input of inputs) this.onInput(input);
 	}
 }

@@ -69,3 +69,5 @@ export const wrapText = (text: string, width: number, style: Style = {}, options
 				index === 0 ? options : {...options, first: options.rest ?? options.first},
 			),
 		);
+
+export const noteLines = (text: string, width: number): Line[] => wrapText(text, width, {dim: true});

@@ -47,10 +47,7 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	useClock(selection !== undefined);
 	if (row?.kind === 'trouble')
 		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
-	if (!selection)
-		return (
-			<DetailPane id="" title="Diff" lines={wrapText("The selected edit's diff shows here.", width, {dim: true})} />
-		);
+	if (!selection) return <DetailPane id="" title="Diff" lines="The selected edit's diff shows here." />;
 	if (selection.kind !== 'burst') return <EditDetail edit={selection.edit} />;
 
 	const {edit, edits} = selection;

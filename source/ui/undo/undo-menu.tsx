@@ -4,12 +4,12 @@
  */
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
 import {count, someOf} from '../../base/words.js';
-import type {PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from '../../history/types.js';
+import type {PlanOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../history/types.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
-import {useReportFailure} from '../hooks/use-terminal-input.js';
+import {troubleOf} from '../hooks/use-terminal-input.js';
 import {useEngine} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {dim, type Line, paragraphs} from '../text/line.js';
@@ -27,6 +27,10 @@ interface Wanted {
 type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 
 const PLANNING: Preview = {kind: 'planning'};
+
+function asRefusal(error: unknown): Refusal {
+	return {kind: 'refused', reason: 'cannot-write', trouble: troubleOf(error, 'making an undo'), paths: []};
+}
 
 function requestOf({choice: {request, likely = []}, isExactOnly}: Wanted): UndoRequest {
 	if (request.kind !== 'edits' || !isExactOnly) return request;
@@ -61,12 +65,11 @@ function doneMessage(kind: 'undo' | 'redo', planned: UndoPlan, {files, skipped}:
 function usePreview(wanted: Wanted): [Preview, (preview: Preview) => void] {
 	const {actions} = useEngine();
 	const {inputs} = useTerminal();
-	const report = useReportFailure();
 	const [made, setMade] = useState<{wanted: Wanted; preview: Preview}>();
 	useEffect(() => {
-		const planning = actions.plan(requestOf(wanted), wanted.options);
-		inputs.waitFor(planning.then(preview => setMade({wanted, preview}), report));
-	}, [wanted, actions, inputs, report]);
+		const planning = actions.plan(requestOf(wanted), wanted.options).catch(asRefusal);
+		inputs.waitFor(planning.then(preview => setMade({wanted, preview})));
+	}, [wanted, actions, inputs]);
 	return [made?.wanted === wanted ? made.preview : PLANNING, preview => setMade({wanted, preview})];
 }
 
@@ -92,7 +95,7 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 
 	async function apply({plan}: {plan: UndoPlan}): Promise<void> {
 		setPreview({kind: 'writing'});
-		const outcome = await actions.apply(plan, options);
+		const outcome = await actions.apply(plan, options).catch(asRefusal);
 		if (outcome.kind === 'refused') return setPreview(outcome);
 		closeOverlay();
 		say(doneMessage(kind, plan, outcome.plan));
@@ -105,7 +108,7 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 			highlighted={choice}
 			onHighlight={highlight}
 			onEnter={() => (preview.kind === 'planned' ? apply(preview) : setWanted({...wanted}))}
-			previewId={`${choice.label} ${preview.kind}`}
+			previewId={preview.kind}
 			preview={useMemo(() => previewLines(preview, wanted, width), [preview, wanted, width])}
 		/>
 	);

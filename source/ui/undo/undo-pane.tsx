@@ -10,11 +10,10 @@ import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useEngine, useModel} from '../state/engine-state.js';
 import {useListFocus, useScreen} from '../state/screen-state.js';
 import {firstChangedLine} from '../text/diff-lines.js';
-import {wrapText} from '../text/wrap.js';
 import {drawRow} from './draw-row.js';
 import {useUndo, VIEWS} from './undo-state.js';
 
-/** The keys that lead to another pane or to the menu are in `joins.ts`. */
+/** The keys that lead to another pane or to the menu are in `cross-pane-keys.ts`. */
 function useUndoKeys(): void {
 	const undo = useUndo();
 	const {cursor, selection} = undo;
@@ -23,7 +22,7 @@ function useUndoKeys(): void {
 	const {actions} = useEngine();
 	const root = useModel(model => model.root);
 	const copy = useCopy();
-	const edit = useEditor();
+	const openEditor = useEditor();
 	const row = cursor.selected;
 	const canFold = row?.kind === 'file' || row?.kind === 'burst';
 
@@ -42,7 +41,7 @@ function useUndoKeys(): void {
 			async edit() {
 				if (!selection) return;
 				const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
-				await edit(join(root, selection.edit.path), hunk && firstChangedLine(hunk));
+				await openEditor(join(root, selection.edit.path), hunk && firstChangedLine(hunk));
 			},
 			async copy() {
 				const diff = selection && (await actions.diff(selection.edit.id));
@@ -75,7 +74,7 @@ export const UndoPane = memo(function UndoPane(): ReactElement {
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}` : undefined}
 			cursor={cursor}
 			drawRow={drawRow}
-			drawEmpty={width => wrapText(whyEmpty(), width, {dim: true})}
+			whyEmpty={whyEmpty()}
 		/>
 	);
 });

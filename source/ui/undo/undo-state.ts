@@ -12,6 +12,8 @@ import {burstKey, editKey, fileKey, fileRows, type Row, timelineRows, troubleRow
 
 export const VIEWS = ['files', 'timeline'] as const;
 
+const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
+
 function selectionOf(row: Row | undefined): EditSelection | undefined {
 	if (!row || row.kind === 'trouble') return undefined;
 	if (row.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
@@ -37,7 +39,7 @@ function useUndoState() {
 	}, [view, query, folds, edits, files, troubles]);
 
 	const isWatched = useScreen().activeList === 'undo';
-	const cursor = useCursor({rows, view, follows: {files: 'unwatched', timeline: 'unwatched'}, isWatched});
+	const cursor = useCursor({rows, view, filter: query, follows: FOLLOWS, isWatched});
 
 	// What holds the selection stays unfolded, so that new arrivals cannot take the row away.
 	const row = cursor.isFollowing ? undefined : cursor.selected;
@@ -63,7 +65,7 @@ function useUndoState() {
 		setQuery,
 		setOpen,
 		cursor,
-		rowCount: rows.length || 2,
+		wantedRows: rows.length || 2,
 		selection: selectionOf(cursor.selected),
 		reveal,
 	};

@@ -17,7 +17,7 @@ const WEIGHTS = {
 export interface ListSlot {
 	name: ListName;
 	/** How many rows it has to show. */
-	rowCount: number;
+	wantedRows: number;
 	pane: ReactNode;
 }
 
@@ -33,7 +33,7 @@ interface Props {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-export function Panes({columns, rows, isShown, lists, detail, overlay}: Props): ReactElement {
+export function Layout({columns, rows, isShown, lists, detail, overlay}: Props): ReactElement {
 	const screen = useScreen();
 	const {activeList, isDetailFocused} = screen;
 	const isWide = columns >= WIDE_COLUMNS;
@@ -52,10 +52,10 @@ export function Panes({columns, rows, isShown, lists, detail, overlay}: Props): 
 	const borderRows = isStacked ? 1 : 2;
 	const contentRows = rows - shown.length * borderRows - (isStacked ? 2 : 0);
 	const rowsPerWeight = contentRows / (sum(shown.map(weightOf)) + weights.detail);
-	const isShort = (list: ListSlot) => list.rowCount <= weightOf(list) * rowsPerWeight;
+	const isShort = (list: ListSlot) => list.wantedRows <= weightOf(list) * rowsPerWeight;
 	const flexOf = (list: ListSlot) =>
 		isShort(list) && (isStacked || !shown.every(isShort))
-			? {flexBasis: borderRows + list.rowCount, flexGrow: 0}
+			? {flexBasis: borderRows + list.wantedRows, flexGrow: 0}
 			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
 	const listsFlex = isBeside
 		? {width: Math.min(96, Math.floor(columns * 0.48))}
@@ -72,7 +72,8 @@ export function Panes({columns, rows, isShown, lists, detail, overlay}: Props): 
 			isHidden(name) ? `${index + 1} ${name.charAt(0).toUpperCase()}${name.slice(1)}` : [],
 		)
 		.join('  ');
-	const focusOnClick = (name: PaneName) => (screen.overlay ? undefined : () => screen.focus(name));
+	const focusOnClick = (name: PaneName) =>
+		screen.overlay || screen.prompt !== undefined ? undefined : () => screen.focus(name);
 
 	return (
 		<Box

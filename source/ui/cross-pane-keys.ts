@@ -11,7 +11,7 @@ import {useScreen} from './state/screen-state.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection} from './undo/choices.js';
 import {useUndo} from './undo/undo-state.js';
 
-export function Joins(): null {
+export function CrossPaneKeys(): null {
 	const {activeList, overlay, focus, say, openOverlay} = useScreen();
 	const {actions} = useEngine();
 	const log = useModel(model => model.edits);
@@ -31,7 +31,7 @@ export function Joins(): null {
 			return edits?.[0] ? {kind: 'edit', edit: edits[0], edits} : 'No recorded edit belongs to this.';
 		}
 		const problem = diagnostics.selectedProblem;
-		const edit = diagnostics.isQuiet ? log.at(-1) : editBehind(log, problem?.editId);
+		const edit = editBehind(log, problem?.editId);
 		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
 		if (!problem) return 'Select a problem first.';
 		return problem.isNew
@@ -78,7 +78,7 @@ export function Joins(): null {
 	}
 
 	const redoPath = activeList === 'undo' ? undo.selection?.edit.path : undefined;
-	const hasCause = diagnostics.selectedProblem?.editId || (diagnostics.isQuiet && log.length > 0);
+	const hasCause = diagnostics.selectedProblem?.editId;
 	useKeys(
 		{
 			undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
