@@ -1,23 +1,10 @@
 /** A Map, a WeakMap or a bounded cache. */
-interface Cache<Key, Value> {
-	has(key: Key): boolean;
-	get(key: Key): Value | undefined;
-	set(key: Key, value: Value): unknown;
-}
+type Cache<Key, Value> = Pick<Map<Key, Value>, 'has' | 'get'> & {set(key: Key, value: Value): unknown};
 
-/** The key's value, which is made and stored if there is none. Undefined is a value like any other. */
-export function getOrAdd<Key, Value>(
-	cache: Cache<Key, Value>,
-	key: Key,
-	create: (key: Key) => NoInfer<Value>,
-): Value {
-	if (cache.has(key)) return cache.get(key) as Value;
-	const value = create(key);
-	cache.set(key, value);
-	return value;
+/** Computes each key's value once, or again after the cache has dropped it. */
+export function memoized<Key, Value>(compute: (key: Key) => Value, cache: Cache<Key, Value> = new Map()) {
+	return (key: Key): Value => {
+		if (!cache.has(key)) cache.set(key, compute(key));
+		return cache.get(key) as Value;
+	};
 }
-
-export const memoized =
-	<Key, Value>(compute: (key: Key) => Value, cache: Cache<Key, Value> = new Map()) =>
-	(key: Key): Value =>
-		getOrAdd(cache, key, compute);

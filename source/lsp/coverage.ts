@@ -1,6 +1,7 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
 import {extname, join} from 'node:path';
-import {getOrAdd, memoized} from '../base/memo.js';
+import {remembered} from '../base/collections.js';
+import {memoized} from '../base/memo.js';
 import type {FileChange} from '../watch/types.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {isInstalled} from './disk.js';
@@ -103,7 +104,12 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			function add(why: Why | undefined, files: number): void {
 				if (!why) return;
 				const {language, reason, incomplete} = why;
-				const entry = getOrAdd(entries, `${language} ${reason}`, () => ({language, files: 0, reason, incomplete}));
+				const entry = remembered(entries, `${language} ${reason}`, () => ({
+					language,
+					files: 0,
+					reason,
+					incomplete,
+				}));
 				entry.files += files;
 				entry.incomplete ||= incomplete;
 			}

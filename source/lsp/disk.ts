@@ -1,14 +1,14 @@
 /** Paths, and what a tool finds at them. What sidelight cannot read, the tool cannot either, and is the one to say so. */
-import {closeSync, constants, lstatSync, openSync, readFileSync, readSync, type Stats, statSync} from 'node:fs';
+import {constants, lstatSync, readFileSync, readSync, type Stats} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
+import {withOpenFile} from '../base/open-file.js';
 import {isWithin, parentOf} from '../base/paths.js';
-import {codeOf, isSystemError} from '../base/trouble.js';
+import {statOf} from '../base/stats.js';
+import {codeOf, ignoreSystemError, unlessSystemError} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)(\/|$)/;
-/** Node refuses these before it asks the system. Paths come from the project's text, so one can hold a NUL. */
-const REFUSED = ['ERR_INVALID_ARG_VALUE', 'ERR_FS_FILE_TOO_LARGE', 'ERR_STRING_TOO_LONG'];
-const IF_THERE = {throwIfNoEntry: false};
+const TOO_LARGE = ['ERR_FS_FILE_TOO_LARGE', 'ERR_STRING_TOO_LONG'];
 
 /** Whether a path belongs to an installed package rather than to the project's own code. */
 export const isInstalled = (path: string): boolean => INSTALLED.test(path);
@@ -28,33 +28,26 @@ export const ancestorsOf = (folder: string): string[] =>
 export const absoluteChanges = (project: string, changes: readonly FileChange[]): FileChange[] =>
 	changes.map(({path, kind}) => ({path: join(project, path), kind}));
 
-export function ignoreUnreadable(error: unknown): undefined {
-	if (!isSystemError(error) && !REFUSED.includes(codeOf(error) ?? '')) throw error;
-}
+export const linkStatOf = (path: string): Stats | undefined =>
+	unlessSystemError(() => lstatSync(path, {throwIfNoEntry: false}));
 
-export function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+export const isFile = (path: string): boolean => !!statOf(path)?.isFile();
+
+export const modifiedAt = (path: string): number => statOf(path)?.mtimeMs ?? 0;
+
+export const ignoreUnreadable = (error: unknown): undefined =>
+	TOO_LARGE.includes(codeOf(error) ?? '') ? undefined : ignoreSystemError(error);
+
+export function textAt(path: string): string {
 	try {
-		return read();
+		return new TextDecoder().decode(readFileSync(path));
 	} catch (error) {
-		return ignoreUnreadable(error);
+		return ignoreUnreadable(error) ?? '';
 	}
 }
 
-export const statsAt = (path: string, followsLink = true): Stats | undefined =>
-	unlessUnreadable(() => (followsLink ? statSync(path, IF_THERE) : lstatSync(path, IF_THERE)));
-
-export const isFile = (path: string): boolean => !!statsAt(path)?.isFile();
-
-export const modifiedAt = (path: string): number => statsAt(path)?.mtimeMs ?? 0;
-
-export const textAt = (path: string): string =>
-	unlessUnreadable(() => new TextDecoder().decode(readFileSync(path))) ?? '';
-
 export function firstBytesAt(path: string, count: number): Buffer | undefined {
-	const descriptor = unlessUnreadable(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
-	if (descriptor === undefined) return undefined;
 	const start = Buffer.alloc(count);
-	const read = unlessUnreadable(() => start.subarray(0, readSync(descriptor, start)));
-	closeSync(descriptor);
-	return read;
+	const read = (file: number) => start.subarray(0, readSync(file, start));
+	return unlessSystemError(() => withOpenFile(path, constants.O_NONBLOCK, read));
 }

@@ -1,11 +1,11 @@
 /** The project's files, grouped so that an adapter finds its own without reading the whole list, and the disk around them. */
 import {accessSync, constants, existsSync} from 'node:fs';
 import {basename, extname, relative, resolve} from 'node:path';
-import {addNew} from '../base/collections.js';
+import {addNew, remembered} from '../base/collections.js';
 import {namesIn} from '../base/folder-names.js';
-import {getOrAdd} from '../base/memo.js';
+import {unlessSystemError} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
-import {ancestorsOf, isFile, isInstalled, textAt, unlessUnreadable} from './disk.js';
+import {ancestorsOf, isFile, isInstalled, textAt} from './disk.js';
 import type {Inputs} from './inputs/types.js';
 
 export class ProjectFiles {
@@ -30,7 +30,7 @@ export class ProjectFiles {
 	/** Returns whether the list changed. */
 	apply({path, kind}: FileChange): boolean {
 		if (isInstalled(path)) return false;
-		const group = getOrAdd(this.#byExtension, extname(path), () => new Set());
+		const group = remembered(this.#byExtension, extname(path), () => new Set());
 		return kind === 'deleted' ? group.delete(path) : addNew(group, path);
 	}
 
@@ -82,7 +82,7 @@ export class ProjectFiles {
 		// As a whole file, since an installer may make it executable last.
 		this.#inputs?.optional([path], 'recheck');
 		if (!isFile(path)) return false;
-		return !!unlessUnreadable(() => {
+		return !!unlessSystemError(() => {
 			accessSync(path, constants.X_OK);
 			return true;
 		});

@@ -2,7 +2,7 @@
 import {isAbsolute, relative, resolve} from 'node:path';
 import type {FileChange} from '../watch/types.js';
 import type {ServerAdapter, ServerPlan} from './adapter.js';
-import {statsAt} from './disk.js';
+import {linkStatOf} from './disk.js';
 import {InputSet} from './inputs/input-set.js';
 import type {InputChange} from './inputs/types.js';
 import {marksRoot, serves} from './plans.js';
@@ -18,7 +18,7 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 
 	/** The project's watcher sees only the link, and not the file that the server reads through it. */
 	function followLinks(paths: readonly string[]): void {
-		const links = paths.map(absolute).filter(file => statsAt(file, false)?.isSymbolicLink());
+		const links = paths.map(absolute).filter(file => linkStatOf(file)?.isSymbolicLink());
 		set.optional(links, 'recheck');
 	}
 

@@ -2,7 +2,7 @@
  * Who may import whom, going by names alone, for languages whose server does not tell.
  * Invariant: there may be too many importers, but never too few.
  */
-import {getOrAdd} from '../../base/memo.js';
+import {remembered} from '../../base/collections.js';
 import {dependentsOf, type GraphNode, type ImportGraph} from './import-graph.js';
 
 export interface Naming {
@@ -40,9 +40,8 @@ export class NameGraph {
 	}
 
 	canAffect(changed: string, path: string): boolean {
-		const reached = getOrAdd(this.#reached, this.#naming.nameOf(changed), name =>
-			dependentsOf(this.#graph(), [name]),
-		);
+		const name = this.#naming.nameOf(changed);
+		const reached = remembered(this.#reached, name, () => dependentsOf(this.#graph(), [name]));
 		return reached === 'everything' || reached.has(this.#naming.nameOf(path));
 	}
 
@@ -58,7 +57,7 @@ export class NameGraph {
 		for (const [path, known] of this.#read) {
 			const own = known ?? this.#naming.importsOf(path);
 			this.#read.set(path, own);
-			const node = getOrAdd(this.#byName, this.#naming.nameOf(path), () => ({imports: []}));
+			const node = remembered(this.#byName, this.#naming.nameOf(path), () => ({imports: []}));
 			for (const imported of own.imports) node.imports.push(imported);
 			node.isOpaque ||= own.isOpaque;
 		}

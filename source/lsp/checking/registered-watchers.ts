@@ -3,7 +3,6 @@ import {isAbsolute, join, relative} from 'node:path';
 import picomatch from 'picomatch';
 import type {DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import {getOrAdd} from '../../base/memo.js';
 import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {CheckerContext} from '../adapter.js';
@@ -43,4 +42,8 @@ export const registeredWatchers = ({connection, project}: CheckerContext): Watch
 	connection
 		.registered('workspace/didChangeWatchedFiles')
 		.flatMap(({registerOptions}) => (registerOptions as DidChangeWatchedFilesRegistrationOptions)?.watchers ?? [])
-		.map(registered => getOrAdd(parsed, registered, () => parse(registered, project)));
+		.map(registered => {
+			const watcher = parsed.get(registered) ?? parse(registered, project);
+			parsed.set(registered, watcher);
+			return watcher;
+		});

@@ -3,11 +3,12 @@
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
 import {basename, dirname, join, relative} from 'node:path';
+import {remembered} from '../../base/collections.js';
 import {hasSameTimes, roundingMs} from '../../base/file-times.js';
 import {entriesIn} from '../../base/folder-names.js';
-import {getOrAdd} from '../../base/memo.js';
 import {realPath} from '../../base/real-path.js';
-import {ancestorsOf, isFile, isInstalled, statsAt} from '../disk.js';
+import {statOf} from '../../base/stats.js';
+import {ancestorsOf, isFile, isInstalled, linkStatOf} from '../disk.js';
 import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
 import {type Effect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
 
@@ -89,7 +90,7 @@ export class InputSet implements Inputs {
 	*sweep(): Generator<void> {
 		const waiting = [this.#top];
 		for (let node = waiting.pop(); node; node = waiting.pop()) {
-			const stats = statsAt(node.path, node.isLink);
+			const stats = node.isLink ? statOf(node.path) : linkStatOf(node.path);
 			if (!hasSameTimes(node.state, stats) || node.state?.isRacy) this.#look(node);
 			if (stats?.isDirectory()) for (const child of node.children ?? []) if (needsLook(child)) waiting.push(child);
 			yield;
@@ -160,16 +161,16 @@ export class InputSet implements Inputs {
 
 	#refresh(node: PathNode): void {
 		const now = Date.now();
-		const own = statsAt(node.path, false);
+		const own = linkStatOf(node.path);
 		node.isLink = !!own?.isSymbolicLink();
-		const stats = node.isLink ? statsAt(node.path, true) : own;
+		const stats = node.isLink ? statOf(node.path) : own;
 		node.state = stats && pathStateOf(stats, now);
 		node.isWatchedElsewhere = !!own?.isFile() && !!this.#options.isWatchedElsewhere?.(node.path);
 		if (node.state?.isRacy && node.onContent) node.state.digest = digestOf(node.path, node.state.size);
 		const parent = this.#nodes.get(dirname(node.path))?.realPath;
 		node.realPath = node.isLink ? realPath(node.path) : parent && join(parent, basename(node.path));
 		if (!node.realPath || isInstalled(node.realPath)) return;
-		getOrAdd(this.#aliases, node.realPath, () => new Set()).add(node);
+		remembered(this.#aliases, node.realPath, () => new Set()).add(node);
 	}
 
 	#look(node: PathNode): void {

@@ -2,7 +2,7 @@
 import {createHash} from 'node:crypto';
 import {readFileSync, type Stats} from 'node:fs';
 import {type FileTimes, hasSameTimes, tickMs} from '../../base/file-times.js';
-import {unlessUnreadable} from '../disk.js';
+import {unlessSystemError} from '../../base/trouble.js';
 
 export interface PathState extends FileTimes {
 	isFolder: boolean;
@@ -19,7 +19,7 @@ export function digestOf(path: string, size: number): string | undefined {
 	if (size > LARGEST_DIGESTED) return undefined;
 	// A pipe has no size either, and reading one would wait for ever.
 	if (size === 0) return 'empty';
-	return unlessUnreadable(() => createHash('sha1').update(readFileSync(path)).digest('base64'));
+	return unlessSystemError(() => createHash('sha1').update(readFileSync(path)).digest('base64'));
 }
 
 /** `now` must have been read before `stats` was. */

@@ -4,7 +4,8 @@ import {basename, dirname, join, resolve} from 'node:path';
 import {parseFields} from '../../base/fields.js';
 import {namesIn} from '../../base/folder-names.js';
 import {isWithin} from '../../base/paths.js';
-import {modifiedAt, statsAt, textAt} from '../disk.js';
+import {statOf} from '../../base/stats.js';
+import {linkStatOf, modifiedAt, textAt} from '../disk.js';
 import type {CompilerMessage} from './compiler-messages.js';
 
 const HASH = /-([0-9a-f]{16})(?:\.\w+|\/[^/]+)$/;
@@ -96,7 +97,7 @@ export function forgetOutdatedUnits({units}: CargoRun): boolean {
 	const outdated = units.filter(({list, read}) => {
 		const compiledAt = modifiedAt(list);
 		return read.some(path => {
-			const [link, file] = [statsAt(path, false), statsAt(path)];
+			const [link, file] = [linkStatOf(path), statOf(path)];
 			return link && file && file.mtimeMs <= compiledAt && Math.max(link.ctimeMs, file.ctimeMs) > compiledAt;
 		});
 	});

@@ -2,9 +2,10 @@
 import {homedir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
 import {stateDir, storeDir} from '../../base/places.js';
+import {statOf} from '../../base/stats.js';
 import type {Launch, Setup} from '../adapter.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
-import {isOutside, statsAt} from '../disk.js';
+import {isOutside} from '../disk.js';
 import {findLaunch} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
 import {placesUpward} from '../roots.js';
@@ -64,7 +65,7 @@ export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: str
 export function findRustAnalyzer(files: ProjectFiles, root: string): Launch | undefined {
 	const launch = findLaunch(files, root, 'rust-analyzer');
 	const [program] = launch?.command ?? [];
-	const inodeOf = (path: string) => statsAt(path)?.ino;
+	const inodeOf = (path: string) => statOf(path)?.ino;
 	if (!program || inodeOf(program) !== inodeOf(join(dirname(program), 'rustup'))) return launch;
 	const toolchains = join(process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'), 'toolchains');
 	return files.namesIn(toolchains).some(name => files.isProgram(toolchains, name, 'bin/rust-analyzer'))

@@ -3,8 +3,7 @@
  * tells. Invariant: there may be too many places, but never too few. Paths are absolute.
  */
 import {dirname, join, resolve} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import {getOrAdd} from '../../base/memo.js';
+import {addNew, remembered} from '../../base/collections.js';
 import type {FileChange} from '../../watch/types.js';
 import {isInstalled, textAt} from '../disk.js';
 
@@ -102,12 +101,12 @@ export class LookupFinder {
 	}
 
 	#unfollowed(program: ResolvedProgram): ImportRequest[] {
-		const followed = getOrAdd(this.#followed, program.home, () => new Set());
+		const followed = remembered(this.#followed, program.home, () => new Set());
 		const requests = impliedBy(program);
 		for (const file of program.members) {
 			if (followed.has(file) || file.endsWith('.json')) continue;
 			followed.add(file);
-			const {requests: own, referenced} = getOrAdd(this.#requests, file, importsIn);
+			const {requests: own, referenced} = remembered(this.#requests, file, () => importsIn(file));
 			for (const place of referenced) this.#found.add(place);
 			for (const request of own) if (!leadsToMember(request, program.members)) requests.push(request);
 		}

@@ -3,8 +3,7 @@
  * Invariant: a type reaches a file only through a name that the file mentions. A module with no summary passes
  * everything on.
  */
-import {addNew, addTo} from '../../base/collections.js';
-import {getOrAdd} from '../../base/memo.js';
+import {addNew, addTo, remembered} from '../../base/collections.js';
 import {dependentsOf, type GraphNode} from '../checking/import-graph.js';
 import {ANY_IMPORT, headOf} from './mentions.js';
 import {type Declaration, type Link, WHOLE} from './statement-names.js';
@@ -128,7 +127,9 @@ export function affectedFiles(
 				passOn(file, WHOLE);
 				continue;
 			}
-			const follow = getOrAdd(flows, file, () => localFlow(summary, DEPTHS.inferring, name => passOn(file, name)));
+			const follow = remembered(flows, file, () =>
+				localFlow(summary, DEPTHS.inferring, name => passOn(file, name)),
+			);
 			const uses = [chain === WHOLE, follow(ANY_IMPORT)];
 			for (const link of links) {
 				const rest = through(link, chain);

@@ -1,7 +1,7 @@
 /** Asks TypeScript 7's program API for lookups and declarations. Paths are absolute. */
 import {dirname, join} from 'node:path';
 import {type API, ModuleKind, type ModuleResolver} from 'typescript/async';
-import {getOrAdd} from '../../base/memo.js';
+import {remembered} from '../../base/collections.js';
 import type {ImportRequest, LookupFinder} from './lookup-finder.js';
 import {placesTried} from './resolution-trace.js';
 import type {Emit} from './stale-builds.js';
@@ -29,7 +29,7 @@ export async function findLookups(
 	const programs = states.map(({project, members}) => {
 		const options = project.program.getCompilerOptions();
 		const resolver = () =>
-			getOrAdd(resolvers, project, () => api.createModuleResolver({...options, traceResolution: true}));
+			remembered(resolvers, project, () => api.createModuleResolver({...options, traceResolution: true}));
 		const home = project.configFileName || join(root, 'tsconfig.json');
 		return {
 			home,

@@ -1,6 +1,6 @@
 /** Writes a package's declarations into memory with TypeScript 5 or 6. tsserver will not, where `noEmit` is set. */
 import type {SourceFile} from 'typescript/ast';
-import {getOrAdd} from '../../base/memo.js';
+import {remembered} from '../../base/collections.js';
 import {isInstalled} from '../disk.js';
 import {type Compiler, parseConfig} from './older-compiler.js';
 import type {Emit} from './stale-builds.js';
@@ -23,7 +23,7 @@ export function declarationEmitter(ts: Compiler) {
 		if (!parsed || parsed.errors.length > 0) return undefined;
 		const options = {...parsed.options, ...DECLARATIONS_ONLY};
 		if (parsedFiles.get(config)?.options !== JSON.stringify(options)) parsedFiles.delete(config);
-		const {files} = getOrAdd(parsedFiles, config, () => ({options: JSON.stringify(options), files: new Map()}));
+		const {files} = remembered(parsedFiles, config, () => ({options: JSON.stringify(options), files: new Map()}));
 
 		const host = ts.createCompilerHost(options);
 		const {getSourceFile} = host;

@@ -1,8 +1,7 @@
 /** States what TypeScript's programs depend on. Paths are absolute. */
 import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import {getOrAdd} from '../../base/memo.js';
+import {addNew, remembered} from '../../base/collections.js';
 import type {CheckerContext} from '../adapter.js';
 import {isInstalled, isSearched} from '../disk.js';
 import {effectAt, type FolderRule} from '../inputs/types.js';
@@ -58,7 +57,7 @@ export function programInputs({inputs, project}: CheckerContext) {
 			const rule = {effect: effectAt(project, folder), enters: isSearched, holds, namesOnly: true};
 			inputs.folder(
 				folder,
-				getOrAdd(searches, `${rule.effect} ${includesJson}`, () => rule),
+				remembered(searches, `${rule.effect} ${includesJson}`, () => rule),
 			);
 		}
 		for (const folder of typeRoots) inputs.folder(folder, PACKAGE_NAMES);

@@ -7,10 +7,11 @@ import {dirname, relative} from 'node:path';
 import {addNew} from '../../base/collections.js';
 import {memoized} from '../../base/memo.js';
 import {isWithin} from '../../base/paths.js';
+import {statOf} from '../../base/stats.js';
 import type {FileChange} from '../../watch/types.js';
 import type {CheckerContext, Gap} from '../adapter.js';
 import {Documents} from '../checking/documents.js';
-import {isInstalled, statsAt, textAt} from '../disk.js';
+import {isInstalled, textAt} from '../disk.js';
 import type {FolderRule} from '../inputs/types.js';
 import {SCRIPT_LANGUAGE_IDS} from '../scripts.js';
 import {
@@ -77,7 +78,7 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 			for (const followed of packages.values()) {
 				const {built} = followed;
 				if (isSourceOf(built, path)) {
-					followed.changedAt.set(path, statsAt(path)?.ctimeMs ?? Date.now());
+					followed.changedAt.set(path, statOf(path)?.ctimeMs ?? Date.now());
 					followed.isDue = true;
 				}
 				followed.isDue ||=

@@ -4,11 +4,12 @@
  */
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
-import {getOrAdd} from '../../base/memo.js';
+import {remembered} from '../../base/collections.js';
+import {statOf} from '../../base/stats.js';
 import {serveCalls} from '../../base/worker-calls.js';
 import type {FileChange} from '../../watch/types.js';
 import {plainGraph} from '../checking/import-graph.js';
-import {isInstalled, statsAt} from '../disk.js';
+import {isInstalled} from '../disk.js';
 import {tsDiagnostic} from './findings.js';
 import {LookupFinder, specifiersIn} from './lookup-finder.js';
 import {affectedFiles, changedExports, losesExport, type Module} from './name-flow.js';
@@ -41,7 +42,7 @@ function syntaxMethods() {
 			? undefined
 			: ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
 		// tsserver may have read an earlier text of a file that has changed during the round, so it gets no summary.
-		const isUnsteady = (statsAt(file)?.ctimeMs ?? 0) > roundStart;
+		const isUnsteady = (statOf(file)?.ctimeMs ?? 0) > roundStart;
 		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
 		return {
 			specifiers: source ? specifiersIn(text) : [],
@@ -55,7 +56,7 @@ function syntaxMethods() {
 		const cache = ts.createModuleResolutionCache(dirname(config), name => name, compilerOptions);
 		const modes = [undefined, ts.ModuleKind.CommonJS, ts.ModuleKind.ESNext];
 		for (const file of files) {
-			const reading = getOrAdd(readings, file, read);
+			const reading = remembered(readings, file, () => read(file));
 			const resolve = (name: string, mode: number | undefined) =>
 				ts.resolveModuleName(name, file, compilerOptions, ts.sys, cache, undefined, mode).resolvedModule;
 			const resolved = reading.specifiers.map(name =>
