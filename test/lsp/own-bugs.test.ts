@@ -5,8 +5,9 @@ import {faultOf} from '../../source/lsp/client/faults.js';
 import {isWellFormed} from '../../source/lsp/client/message-shapes.js';
 import {clangd} from '../../source/lsp/servers/clangd.js';
 import {startCompilerThread} from '../../source/lsp/typescript/compiler-thread.js';
+import {stillRunning} from '../support/processes.js';
 import {TSCONFIG} from '../support/project.js';
-import {fakeServer, startServers, stillRunning} from '../support/servers.js';
+import {fakeServer, startServers} from '../support/servers.js';
 
 const bugLog = () => (existsSync(bugLogPath()) ? readFileSync(bugLogPath(), 'utf8') : '');
 const slip = () => {
