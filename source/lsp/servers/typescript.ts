@@ -110,7 +110,6 @@ export const typescript: ServerAdapter = {
 		if (scripts.some(path => configFolderOf(parentOf(path)) === undefined)) {
 			const above = placesUpward(files, '..', ['tsconfig.json']).find(config => files.exists(config));
 			if (above) configs.push(above);
-			if (above) configs.push(join(above, 'tsconfig.json'));
 		}
 		return configs.length > 0 ? planConfigs(files, configs, scripts) : planWithoutConfig(files, scripts);
 	},
