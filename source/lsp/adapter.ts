@@ -59,8 +59,8 @@ export interface ServerAdapter {
 	install: string;
 	/** Why it may leave one of its files out. */
 	whyLeftOut: string;
-	/** It is called again when anything that it looked up through `files` changes. */
-	plan(files: ProjectFiles, disabled: readonly string[]): ServerPlan[];
+	/** `sources` are the files in its languages, at least one. It is called again when what it asked of `files` changes. */
+	plan(files: ProjectFiles, sources: string[], disabled: readonly string[]): ServerPlan[];
 }
 
 /** One process's link to the rest of sidelight. */

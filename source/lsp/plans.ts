@@ -15,12 +15,12 @@ export function adaptersFor(custom: readonly CustomServer[], disabled: readonly 
 
 /** A bug in an adapter leaves its files unchecked, and the other servers running. */
 export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: readonly string[]): ServerPlan[] {
+	const sources = files.withExtensions(Object.keys(adapter.languageIds));
 	try {
-		return adapter.plan(files, disabled);
+		return sources.length > 0 ? adapter.plan(files, sources, disabled) : [];
 	} catch (error) {
 		const bug = logBug(error, `looking for the projects of ${adapter.name}`);
-		const own = files.withExtensions(Object.keys(adapter.languageIds));
-		return [{root: '', files: own, launch: undefined, bug, createChecker: () => assert.fail()}];
+		return [{root: '', files: sources, launch: undefined, bug, createChecker: () => assert.fail()}];
 	}
 }
 

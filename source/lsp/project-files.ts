@@ -1,7 +1,7 @@
 /** The project's files, grouped so that an adapter finds its own without reading the whole list, and the disk around them. */
 import {accessSync, constants, existsSync} from 'node:fs';
 import {basename, extname, relative, resolve} from 'node:path';
-import {addNew, remembered} from '../base/collections.js';
+import {remembered} from '../base/collections.js';
 import {namesIn} from '../base/folder-names.js';
 import {unlessSystemError} from '../base/trouble.js';
 import type {FileChange} from '../watch/types.js';
@@ -16,7 +16,7 @@ export class ProjectFiles {
 		readonly root: string,
 		paths: readonly string[],
 	) {
-		for (const path of paths) this.apply({path, kind: 'created'});
+		this.apply(paths.map(path => ({path, kind: 'created'})));
 	}
 
 	/** The same files, with each question to the disk noted as an input. */
@@ -27,11 +27,17 @@ export class ProjectFiles {
 		return noting;
 	}
 
-	/** Returns whether the list changed. */
-	apply({path, kind}: FileChange): boolean {
-		if (isInstalled(path)) return false;
-		const group = remembered(this.#byExtension, extname(path), () => new Set());
-		return kind === 'deleted' ? group.delete(path) : addNew(group, path);
+	/** Returns the paths that came or went. */
+	apply(changes: readonly FileChange[]): string[] {
+		const cameOrWent: string[] = [];
+		for (const {path, kind} of changes) {
+			if (isInstalled(path) || this.has(path) === (kind !== 'deleted')) continue;
+			const group = remembered(this.#byExtension, extname(path), () => new Set());
+			if (kind === 'deleted') group.delete(path);
+			else group.add(path);
+			cameOrWent.push(path);
+		}
+		return cameOrWent;
 	}
 
 	has(path: string): boolean {

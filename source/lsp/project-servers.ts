@@ -91,14 +91,14 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	function distribute(changes: readonly FileChange[]): void {
-		const cameOrWent = changes.filter(change => files.apply(change));
+		const cameOrWent = files.apply(changes);
 		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
 			inputs?.lookAt(absolute);
 			const lookedUp = inputs?.takeChanges() ?? [];
-			if (lookedUp.length > 0 || cameOrWent.some(({path}) => serves(adapter, path) || marksRoot(adapter, path))) {
+			if (lookedUp.length > 0 || cameOrWent.some(path => serves(adapter, path) || marksRoot(adapter, path))) {
 				replan(adapter);
 			}
 			for (const supervisor of supervisorsOf(adapter)) supervisor.tell(changes);
@@ -125,7 +125,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		},
 		filesLeft(paths) {
 			if (phase !== 'running' || paths.length === 0) return;
-			for (const path of paths) files.apply({path, kind: 'deleted'});
+			files.apply(paths.map(path => ({path, kind: 'deleted'})));
 			const absolute = paths.map(path => resolve(options.root, path));
 			asOneStep(() => {
 				for (const adapter of adapters) replan(adapter);

@@ -1,4 +1,5 @@
-import {adaptersFor} from './plans.js';
+import {TroubleError} from '../base/trouble.js';
+import {adaptersFor, plansOf} from './plans.js';
 import {ProjectFiles} from './project-files.js';
 import type {ServerOptions} from './types.js';
 
@@ -9,13 +10,11 @@ export function surveyServers(
 ) {
 	const files = new ProjectFiles(root, paths);
 	return adaptersFor(custom, disabled).flatMap(adapter =>
-		adapter.plan(files, disabled).map(plan => ({
-			name: adapter.name,
-			language: adapter.language,
-			root: plan.root,
-			files: plan.files.length,
-			...(plan.launch && {command: [...plan.launch.command], origin: plan.launch.origin}),
-			install: adapter.install,
-		})),
+		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, bug}) => {
+			if (bug) throw new TroubleError(bug);
+			const {name, language, install} = adapter;
+			const found = launch && {command: [...launch.command], origin: launch.origin};
+			return {name, language, root: folder, files: own.length, ...found, install};
+		}),
 	);
 }

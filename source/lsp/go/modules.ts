@@ -28,9 +28,8 @@ function usedBy(files: ProjectFiles, workspace: string): string[] {
 		.map(path => files.relative(files.absolute(workspace, '..', path)));
 }
 
-export function goRoots(files: ProjectFiles): GoRoot[] {
-	const sources = files.withExtensions(['.go']).filter(path => !SKIPPED.test(path));
-	if (sources.length === 0) return [];
+export function goRoots(files: ProjectFiles, all: string[]): GoRoot[] {
+	const sources = all.filter(path => !SKIPPED.test(path));
 	const workspaceFolderOf = nearestHolding(markersUpward(files, ['go.work']));
 	const nearestWorkspace = (module: string): string | undefined => {
 		const named = process.env.GOWORK;

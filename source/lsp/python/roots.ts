@@ -62,9 +62,12 @@ export const environmentOf = (python: string): string => dirname(dirname(python)
  * The roots that this type checker is chosen for. Those that the project configures and that are installed run.
  * Failing that, one does: the project's own copy before one on PATH, and pyright before ty.
  */
-export function rootsChoosing(name: TypeChecker, files: ProjectFiles, disabled: readonly string[]) {
-	const sources = files.withExtensions(Object.keys(PYTHON_LANGUAGE_IDS));
-	if (sources.length === 0) return [];
+export function rootsChoosing(
+	name: TypeChecker,
+	files: ProjectFiles,
+	sources: string[],
+	disabled: readonly string[],
+) {
 	return [...pythonRoots(files, sources)].flatMap(([root, paths]) => {
 		const candidates = (['pyright', 'ty'] as const)
 			.filter(each => !disabled.includes(each))

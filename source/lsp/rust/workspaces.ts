@@ -22,9 +22,8 @@ export interface CargoRoot {
 	crates: ImportGraph;
 }
 
-export function cargoRoots(files: ProjectFiles): CargoRoot[] {
-	const sources = files.withExtensions(['.rs']).filter(path => !/(^|\/)target\//.test(path));
-	if (sources.length === 0) return [];
+export function cargoRoots(files: ProjectFiles, all: string[]): CargoRoot[] {
+	const sources = all.filter(path => !/(^|\/)target\//.test(path));
 	const manifestOf = memoized((folder: string) => tomlTable(files.text(folder, 'Cargo.toml')));
 	const folderAt = (folder: string, path: string) => files.relative(files.absolute(folder, path));
 

@@ -105,7 +105,7 @@ export const biome: ServerAdapter = {
 	isLinter: true,
 	install: 'Run "npm install --save-dev @biomejs/biome".',
 	whyLeftOut: "excluded by Biome's configuration",
-	plan(files) {
+	plan(files, sources) {
 		const found = configsInEffect(files);
 		if (found.length === 0) return [];
 		const holders = new Set(found.map(parentOf));
@@ -118,7 +118,7 @@ export const biome: ServerAdapter = {
 		// A package's dependencies turn rules on.
 		const configs = [...settings, ...ignorePlaces(files), ...configPlaces(files, ['package.json'])];
 		return Array.from(
-			groupByRoot(files.withExtensions(Object.keys(LANGUAGE_IDS)), outermost),
+			groupByRoot(sources, outermost),
 			([root, paths]): ServerPlan => ({
 				root,
 				files: paths,

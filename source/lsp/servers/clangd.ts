@@ -80,8 +80,8 @@ export const clangd: ServerAdapter = {
 	rootMarkers: CONFIGS,
 	install: 'Install clangd, for example with "apt install clangd" or "brew install llvm".',
 	whyLeftOut: 'no compile_commands.json or compile_flags.txt says how to compile it',
-	plan(files) {
-		const sources = files.withExtensions(Object.keys(LANGUAGE_IDS)).filter(path => !path.includes('CMakeFiles/'));
+	plan(files, all) {
+		const sources = all.filter(path => !path.includes('CMakeFiles/'));
 		if (sources.length === 0) return [];
 		const configs = configPlaces(files, [...CONFIGS, 'build/compile_commands.json']);
 		if (!configs.some(config => files.exists(config)) && areMinority(files, sources)) return [];

@@ -29,14 +29,12 @@ function customAdapter(server: CustomServer, name: string): ServerAdapter {
 		hasUnknownInputs: true,
 		install: `Put ${command[0]} on PATH, or correct its command in --server or in "servers" in the config.`,
 		whyLeftOut: 'cannot be read',
-		plan(files) {
-			const own = files.withExtensions(Object.keys(languageIds));
-			if (own.length === 0) return [];
+		plan(files, sources) {
 			const found = findCommand(files, command);
 			const launch = found && ({command: found, origin: 'config'} as const);
 			const setup = () => ({capabilities: CUSTOM_CAPABILITIES, settings, initializationOptions});
 			const createChecker = (context: CheckerContext) => customChecker(context, languageIds, settings);
-			return [{root: '', files: own, launch, setup, createChecker}];
+			return [{root: '', files: sources, launch, setup, createChecker}];
 		},
 	};
 }

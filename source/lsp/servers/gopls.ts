@@ -128,8 +128,8 @@ export const gopls: ServerAdapter = {
 	rootMarkers: ['go.mod', 'go.work'],
 	install: 'Install Go, then run "go install golang.org/x/tools/gopls@latest" and put both on PATH.',
 	whyLeftOut: 'in no Go module, or left out of the build',
-	plan: files =>
-		goRoots(files).map((goRoot): ServerPlan => {
+	plan: (files, sources) =>
+		goRoots(files, sources).map((goRoot): ServerPlan => {
 			const {root, modules, workspace} = goRoot;
 			const go = onPath(files, 'go');
 			const folders = packagePatterns(files, goRoot);

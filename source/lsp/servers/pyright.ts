@@ -87,8 +87,8 @@ export const pyright: ServerAdapter = {
 	rootMarkers: PYTHON_MARKERS,
 	install: 'Run "npm install --global pyright", or install ty.',
 	whyLeftOut: "excluded by the type checker's configuration",
-	plan: (files, disabled) =>
-		rootsChoosing('pyright', files, disabled).flatMap(({root, sources, launch, python}): ServerPlan[] => {
+	plan: (files, all, disabled) =>
+		rootsChoosing('pyright', files, all, disabled).flatMap(({root, sources, launch, python}): ServerPlan[] => {
 			const scope = pyrightScope(files, root);
 			const included = sources.filter(scope.includes);
 			const configs = scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []);

@@ -63,9 +63,7 @@ export const ruff: ServerAdapter = {
 	isLinter: true,
 	install: 'Run "uv tool install ruff" or "pip install ruff".',
 	whyLeftOut: "excluded by ruff's configuration",
-	plan(files) {
-		const sources = files.withExtensions(Object.keys(PYTHON_LANGUAGE_IDS));
-		if (sources.length === 0) return [];
+	plan(files, sources) {
 		const places = configPlaces(files, CONFIGS);
 		const isConfigured = places.some(place => settingsIn(files, place));
 		const own = [...places, ...CONFIGS.map(name => userConfig(`ruff/${name}`))];

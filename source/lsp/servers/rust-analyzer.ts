@@ -104,8 +104,8 @@ export const rustAnalyzer: ServerAdapter = {
 	rootMarkers: ['Cargo.toml'],
 	install: 'Run "rustup component add rust-analyzer rust-src".',
 	whyLeftOut: 'in no crate: no "mod" names it',
-	plan: files =>
-		cargoRoots(files).map((cargoRoot): ServerPlan => {
+	plan: (files, sources) =>
+		cargoRoots(files, sources).map((cargoRoot): ServerPlan => {
 			const {root, crates} = cargoRoot;
 			const manifests = Array.from(crates.keys(), crate => join(crate, 'Cargo.toml')).sort();
 			return {

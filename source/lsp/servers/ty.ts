@@ -67,8 +67,8 @@ export const ty: ServerAdapter = {
 	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
 	install: 'Run "uv tool install ty" or "pip install ty".',
 	whyLeftOut: "excluded by the type checker's configuration",
-	plan: (files, disabled) =>
-		rootsChoosing('ty', files, disabled).map(({root, sources, launch, python}): ServerPlan => {
+	plan: (files, all, disabled) =>
+		rootsChoosing('ty', files, all, disabled).map(({root, sources, launch, python}): ServerPlan => {
 			const environment = python && environmentOf(python);
 			const isVirtual = !!environment && files.exists(environment, 'pyvenv.cfg');
 			return {

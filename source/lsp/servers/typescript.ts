@@ -1,5 +1,5 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
-import {extname, join} from 'node:path';
+import {extname} from 'node:path';
 import {memoized} from '../../base/memo.js';
 import {parentOf} from '../../base/paths.js';
 import type {CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
@@ -99,9 +99,7 @@ export const typescript: ServerAdapter = {
 	rootMarkers: [...CONFIGS, 'package.json'],
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
-	plan(files) {
-		const scripts = files.withExtensions(Object.keys(SCRIPT_LANGUAGE_IDS));
-		if (scripts.length === 0) return [];
+	plan(files, scripts) {
 		// As for tsc, a tsconfig.json hides a jsconfig.json beside it.
 		const isHidden = (config: string) =>
 			config.endsWith('jsconfig.json') && files.exists(parentOf(config), 'tsconfig.json');

@@ -26,13 +26,9 @@ const sourceFolderOf = (folder: string) => (existsSync(join(folder, 'src')) ? jo
 
 function linkedDependenciesOf(folder: string): string[] {
 	const manifest = manifestOf(folder);
+	const placesOf = (name: string) => ancestorsOf(folder).map(above => join(above, 'node_modules', name));
 	return Object.keys({...tableAt(manifest, 'dependencies'), ...tableAt(manifest, 'peerDependencies')})
-		.flatMap(
-			name =>
-				ancestorsOf(folder)
-					.map(above => join(above, 'node_modules', name))
-					.find(existsSync) ?? [],
-		)
+		.flatMap(name => placesOf(name).find(existsSync) ?? [])
 		.map(realPath)
 		.filter(found => !isInstalled(found));
 }

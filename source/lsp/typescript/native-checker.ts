@@ -33,13 +33,12 @@ export function tellNativeServer(context: CheckerContext, changes: readonly File
 
 export function nativeChecker(context: CheckerContext, configSet: ConfigSet): VersionChecker {
 	const {connection, project} = context;
-	const worker = startCompilerThread<ProgramMethods, ProgramProgress>(
-		'typescript-program',
-		({results, done, total}) =>
-			connection.guard(() => {
-				for (const [path, diagnostics] of results) context.report(path, diagnostics);
-				context.progress(done, total);
-			}),
+	function onProgress({results, done, total}: ProgramProgress): void {
+		for (const [path, diagnostics] of results) context.report(path, diagnostics);
+		context.progress(done, total);
+	}
+	const worker = startCompilerThread<ProgramMethods, ProgramProgress>('typescript-program', progress =>
+		connection.guard(() => onProgress(progress)),
 	);
 	let shape: Shape = {covered: new Set(), graphs: [], programs: []};
 	let canAffect = affectTest([]);

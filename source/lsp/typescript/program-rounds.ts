@@ -4,7 +4,6 @@
  */
 import {relative} from 'node:path';
 import type {API, Snapshot} from 'typescript/async';
-import {addNew} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
@@ -142,8 +141,8 @@ export function programRounds(
 	/** Returns the files that have or had diagnostics. */
 	function store(program: TrackedProgram, results: FileResults): string[] {
 		const notable = [...results].filter(([file, found]) => found.length > 0 || program.results.has(file));
-		for (const file of results.keys()) program.undone.delete(file);
-		for (const [file, found] of notable) {
+		for (const [file, found] of results) {
+			program.undone.delete(file);
 			if (found.length > 0) program.results.set(file, found);
 			else program.results.delete(file);
 		}
@@ -200,7 +199,8 @@ export function programRounds(
 		newLookups: () => findLookups(api, lookups, states(), root),
 		emit(config: string, sources: string[]) {
 			const isOpen = states().some(({project}) => project.configFileName === config);
-			const mustOpen = isOpen ? false : addNew(openedForDeclarations, config);
+			const mustOpen = !isOpen && !openedForDeclarations.has(config);
+			if (mustOpen) openedForDeclarations.add(config);
 			return declarationsFrom(api, config, sources, mustOpen);
 		},
 		recheckAll() {

@@ -48,10 +48,10 @@ export function tsserverProjects(
 		loaded = new Set([...roots.keys()].filter(loadsByName));
 		await tsserver.openConfigs([...loaded]);
 
-		const mentions = groupBy([...roots.values()].flat(), file => file);
+		const listings = groupBy([...roots.values()].flat(), file => file);
 		const paths = [...roots].flatMap(([config, files]) => {
 			const scripts = loadsByName(config) ? [] : files.filter(file => !file.endsWith('.json'));
-			const own = scripts.find(file => mentions.get(file)?.length === 1) ?? scripts[0];
+			const own = scripts.find(file => listings.get(file)?.length === 1) ?? scripts[0];
 			return own ? relative(context.project, own) : [];
 		});
 		await documents.keepOpen(paths);
