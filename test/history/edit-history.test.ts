@@ -66,7 +66,7 @@ test('the stacks follow a log whose edits are recorded, undone, brought back and
 					const expected = log.filter(
 						each => each && isUndoTarget(each) && [each.path, each.fromPath].includes(path),
 					);
-					expect([stacks.entries(path), stacks.top(path)]).toEqual([expected.toReversed(), expected.at(-1)]);
+					expect(stacks.entries(path)).toEqual(expected.toReversed());
 				}
 			}
 		}),

@@ -41,7 +41,7 @@ export class GuardedStore {
 	#unfinishedUndo: Trouble | undefined;
 
 	constructor(readonly options: RecorderOptions) {
-		this.folder = new StoreFolder(options.storeDir, options.editsPerFile);
+		this.folder = new StoreFolder(options.storeDir);
 		this.scope = new SavedScope(undefined, options);
 	}
 

@@ -2,8 +2,7 @@
  * The log of edits, and of the undos and redos among them.
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
-import {UndoStacks} from '../stacks.js';
-import {isUnstored, pathsOf} from '../state.js';
+import {isUnstored} from '../state.js';
 import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
@@ -45,16 +44,7 @@ function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ..
 export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
 
 export class Log {
-	/** A file's stack is read from the log when it is first asked for, and kept up to date from then on. */
-	readonly #stacks: UndoStacks<LogEntry>;
-	readonly #stackedPaths = new Set<string>();
-
-	constructor(
-		private readonly sql: Sql,
-		editsPerFile: number,
-	) {
-		this.#stacks = new UndoStacks(editsPerFile);
-	}
+	constructor(private readonly sql: Sql) {}
 
 	get lastId(): number {
 		return this.sql.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'edits'") ?? 0;
@@ -73,27 +63,11 @@ export class Log {
 			...[asJson(checkout), asJson(fromCheckout), partOf ?? null],
 		);
 		const effects = {introduced: 0, introducedWarnings: 0, fixed: 0};
-		const entry = completed({id, ...added, time, changedAt, burst, author, undone: false, ...effects});
-		if (this.#isStacked(entry)) this.#stacks.update([entry]);
-		return entry;
+		return completed({id, ...added, time, changedAt, burst, author, undone: false, ...effects});
 	}
 
 	remove(ids: readonly number[]): void {
-		this.#stacks.drop(this.#stacked(ids));
 		this.sql.run(`DELETE FROM edits WHERE ${HAS_ID_IN}`, JSON.stringify(ids));
-	}
-
-	/** The id of the edit that `undo <file>` takes back. */
-	undoTarget(path: string): number | undefined {
-		if (!this.#stackedPaths.has(path)) this.#stacks.update(this.touching(path));
-		this.#stackedPaths.add(path);
-		return this.#stacks.top(path)?.id;
-	}
-
-	/** For a transaction that has been rolled back, whose changes the stacks still hold. */
-	forgetStacks(): void {
-		this.#stacks.clear();
-		this.#stackedPaths.clear();
 	}
 
 	has(id: number): boolean {
@@ -162,9 +136,7 @@ export class Log {
 	mark({undone, broughtBack}: Marks): Marks {
 		const query = `UPDATE edits SET undone = ?1 WHERE undone != ?1 AND ${HAS_ID_IN} RETURNING id`;
 		const set = (ids: number[], to: number) => this.sql.column<number>(query, to, JSON.stringify(ids));
-		const changed = {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
-		this.#stacks.update(this.#stacked([...undone, ...broughtBack]));
-		return changed;
+		return {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
 	}
 
 	addOperation(kind: 'undo' | 'redo', {firstId, lastId, marks}: Operation): void {
@@ -206,14 +178,6 @@ export class Log {
 			'SELECT max(last_id) FROM (SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1)',
 			path,
 		);
-	}
-
-	#isStacked(entry: LogEntry): boolean {
-		return pathsOf(entry).some(path => this.#stackedPaths.has(path));
-	}
-
-	#stacked(ids: readonly number[]): LogEntry[] {
-		return this.#stackedPaths.size > 0 ? this.withIds(ids).filter(entry => this.#isStacked(entry)) : [];
 	}
 
 	#where(condition: string, ...values: (string | number)[]): LogEntry[] {

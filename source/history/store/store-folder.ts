@@ -50,10 +50,7 @@ export class StoreFolder {
 	#release: (() => void) | undefined;
 	#madeHere = false;
 
-	constructor(
-		readonly path: string,
-		readonly editsPerFile: number,
-	) {
+	constructor(readonly path: string) {
 		this.databasePath = join(path, DATABASE_NAME);
 	}
 
@@ -102,7 +99,7 @@ export class StoreFolder {
 		createPrivately(this.databasePath);
 		let store: Store | undefined;
 		try {
-			store = new Store(this.databasePath, this.editsPerFile);
+			store = new Store(this.databasePath);
 			if (statSync(this.databasePath).size > CHECKED_UP_TO_BYTES) return store;
 			const [verdict = 'ok'] = store.sql.column<string>('PRAGMA quick_check(1)');
 			if (verdict === 'ok') return store;
@@ -113,6 +110,6 @@ export class StoreFolder {
 			this.setAside(messageOf(error));
 		}
 		createPrivately(this.databasePath);
-		return new Store(this.databasePath, this.editsPerFile);
+		return new Store(this.databasePath);
 	}
 }

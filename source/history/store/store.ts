@@ -35,14 +35,11 @@ export class Store {
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
 
-	constructor(
-		readonly path: string,
-		editsPerFile = Number.POSITIVE_INFINITY,
-	) {
+	constructor(readonly path: string) {
 		this.sql = new Sql(path);
 		this.blobs = new Blobs(this.sql);
 		this.files = new Files(this.sql);
-		this.log = new Log(this.sql, editsPerFile);
+		this.log = new Log(this.sql);
 		this.departures = new Departures(this.sql);
 		this.spans = new Spans(this.sql);
 		this.busy = new BusyFiles(this.sql);
@@ -77,15 +74,10 @@ export class Store {
 	}
 
 	transaction<Result>(work: () => Result): Result {
-		try {
-			const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
-			if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
-			this.#lastIdNoted = lastId;
-			return result;
-		} catch (error) {
-			this.log.forgetStacks();
-			throw error;
-		}
+		const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
+		if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
+		this.#lastIdNoted = lastId;
+		return result;
 	}
 
 	fact(key: Fact): string | undefined {

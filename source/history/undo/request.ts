@@ -70,8 +70,8 @@ function draftFile(draft: Draft, path: string): Drafted | Refusal {
 		draft.set(path, departure.state);
 		return {kind: 'drafted', marks: {undone: [], broughtBack: []}, pathById: new Map()};
 	}
-	const target = store.log.undoTarget(path);
-	if (target !== undefined) return draftEdits(draft, [target]);
+	const target = store.log.touching(path).findLast(isUndoTarget);
+	if (target) return draftEdits(draft, [target.id]);
 	if (why) return untracked(path, why);
 	if (store.log.lastDropped(path) !== undefined) return droppedPast(path);
 	return nothingToDo(`${path} has no edit left to undo.`);
