@@ -38,9 +38,7 @@ export class Departures {
 	}
 
 	#where(condition: string, value: string | number): Departure[] {
-		const query = `SELECT path, after_id, state FROM departures WHERE ${condition} ORDER BY after_id`;
-		return this.sql
-			.rows<[string, number, State]>(query, value)
-			.map(([path, afterId, state]) => ({path, afterId, state}));
+		const departure = "json_object('path', path, 'afterId', after_id, 'state', state)";
+		return this.sql.objects(`SELECT ${departure} FROM departures WHERE ${condition} ORDER BY after_id`, value);
 	}
 }

@@ -6,16 +6,14 @@ import {HAS_ID_IN} from './log.js';
 import type {Store} from './store.js';
 
 const GAPS_KEPT = 20_000;
-const KEEP_LATER_GAP = 'ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)';
+
+const leaveGaps = (lost: string): string =>
+	`INSERT INTO gaps (path, last_id) ${lost} ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)`;
 
 export function dropEdits({sql, log}: Store, ids: readonly number[]): void {
-	const list = JSON.stringify(ids);
 	for (const column of ['path', 'from_path']) {
-		sql.run(
-			`INSERT INTO gaps (path, last_id) SELECT ${column}, max(id) FROM edits WHERE ${HAS_ID_IN} AND ${column} IS NOT NULL
-			GROUP BY ${column} ${KEEP_LATER_GAP}`,
-			list,
-		);
+		const lost = `SELECT ${column}, max(id) FROM edits WHERE ${HAS_ID_IN} AND ${column} IS NOT NULL GROUP BY ${column}`;
+		sql.run(leaveGaps(lost), JSON.stringify(ids));
 	}
 	log.remove(ids);
 }
@@ -32,10 +30,7 @@ export function foldEdits(store: Store, ids: readonly number[]): void {
 }
 
 export function dropSpans({sql}: Store, condition: string, ...values: (string | number)[]): void {
-	sql.run(
-		`INSERT INTO gaps (path, last_id) SELECT path, max(last_id) FROM spans WHERE ${condition} GROUP BY path ${KEEP_LATER_GAP}`,
-		...values,
-	);
+	sql.run(leaveGaps(`SELECT path, max(last_id) FROM spans WHERE ${condition} GROUP BY path`), ...values);
 	sql.run(`DELETE FROM spans WHERE ${condition}`, ...values);
 }
 

@@ -10,13 +10,12 @@ import {clean, dropEdits, dropSpans} from './dropping.js';
 import type {Store} from './store.js';
 import {DAMAGED_PREFIX} from './store-folder.js';
 
+const BELOW = "(path > ?1 || '/' AND path < ?1 || '0')";
+const AT_OR_BELOW = `(path = ?1 OR ${BELOW})`;
+
 /** A file's edits, with those from before it got its name. A folder stands for all the files below it. */
 function editsOf({sql, log}: Store, path: string): number[] {
-	const below = sql.column<string>(
-		'SELECT DISTINCT path FROM edits WHERE path > ? AND path < ?',
-		`${path}/`,
-		`${path}0`,
-	);
+	const below = sql.column<string>(`SELECT DISTINCT path FROM edits WHERE ${BELOW}`, path);
 	const ids = new Set<number>();
 	const waiting = [path, ...below].map(name => ({name, upTo: Number.POSITIVE_INFINITY}));
 	for (let next = waiting.pop(); next; next = waiting.pop()) {
@@ -29,14 +28,10 @@ function editsOf({sql, log}: Store, path: string): number[] {
 	return [...ids];
 }
 
-const AT_OR_BELOW = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
-
 function forgetFile(store: Store, path: string, keepPresent: boolean): number[] {
-	const {sql} = store;
+	const {sql, log} = store;
 	const ids = editsOf(store, path);
-	const renames = store.log
-		.withIds(ids)
-		.flatMap(({id, fromPath}) => (fromPath ? [{name: fromPath, upTo: id}] : []));
+	const renames = log.withIds(ids).flatMap(({id, fromPath}) => (fromPath ? [{name: fromPath, upTo: id}] : []));
 	for (const {name, upTo} of [{name: path, upTo: Number.MAX_SAFE_INTEGER}, ...renames]) {
 		dropSpans(store, `${AT_OR_BELOW} AND last_id <= ?2`, name, upTo);
 		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);

@@ -42,11 +42,9 @@ export function lockStore(folder: string): LockOutcome {
 		throw error;
 	}
 	writeNumber(pidPath, process.pid);
-	return {
-		kind: 'locked',
-		release() {
-			rmSync(pidPath, {force: true});
-			sql.close();
-		},
+	const release = () => {
+		rmSync(pidPath, {force: true});
+		sql.close();
 	};
+	return {kind: 'locked', release};
 }

@@ -28,7 +28,7 @@ const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path
 
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
-export const asJson = (value: object | undefined): string | null => (value ? JSON.stringify(value) : null);
+export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
 
 function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: LogEntry): LogEntry {
 	const entry: LogEntry = {...row, offline: !!row.offline, undone: !!row.undone};
@@ -58,9 +58,8 @@ export class Log {
 		const id = this.sql.run(
 			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author,
 			checkout, from_checkout, part_of) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			...[path, fromPath ?? null, kind, before, after, time, changedAt, burst, Number(offline)],
-			...[lines?.added ?? null, lines?.removed ?? null, JSON.stringify(author)],
-			...[asJson(checkout), asJson(fromCheckout), partOf ?? null],
+			...[path, fromPath, kind, before, after, time, changedAt, burst, Number(offline)],
+			...[lines?.added, lines?.removed, asJson(author), asJson(checkout), asJson(fromCheckout), partOf],
 		);
 		const effects = {introduced: 0, introducedWarnings: 0, fixed: 0};
 		return completed({id, ...added, time, changedAt, burst, author, undone: false, ...effects});
@@ -98,7 +97,7 @@ export class Log {
 	/** For the first part of an entry that is being split. */
 	shorten({id, after, lines}: LogEntry): void {
 		const query = 'UPDATE edits SET after = ?, added = ?, removed = ? WHERE id = ?';
-		this.sql.run(query, after, lines?.added ?? null, lines?.removed ?? null, id);
+		this.sql.run(query, after, lines?.added, lines?.removed, id);
 	}
 
 	countFor(path: string): number {
@@ -109,26 +108,12 @@ export class Log {
 		return this.#where('from_path IS NOT NULL AND id > ?', id);
 	}
 
-	annotate({
-		id,
-		author,
-		introduced,
-		introducedWarnings,
-		fixed,
-		agentStartedAt,
-	}: Pick<Edit, 'id'> & Partial<Edit>): void {
+	annotate(note: Pick<Edit, 'id'> & Partial<Edit>): void {
 		this.sql.run(
 			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed),
 			introduced_warnings = coalesce(?, introduced_warnings), agent_started_at = iif(?1 IS NULL, agent_started_at, ?)
 			WHERE id = ?`,
-			...[
-				asJson(author),
-				introduced ?? null,
-				fixed ?? null,
-				introducedWarnings ?? null,
-				agentStartedAt ?? null,
-				id,
-			],
+			...[asJson(note.author), note.introduced, note.fixed, note.introducedWarnings, note.agentStartedAt, note.id],
 		);
 	}
 
@@ -161,10 +146,7 @@ export class Log {
 	/** The latest undo or rewind that has not been redone, of all or of those that touched one file. */
 	redoable(path?: string): Operation | undefined {
 		const touches = '(?1 IS NULL OR first_id IN (SELECT burst FROM edits WHERE path = ?1 OR from_path = ?1))';
-		return this.#operations(
-			`kind = 'undo' AND NOT redone AND ${touches} ORDER BY first_id DESC LIMIT 1`,
-			path ?? null,
-		)[0];
+		return this.#operations(`kind = 'undo' AND NOT redone AND ${touches} ORDER BY first_id DESC LIMIT 1`, path)[0];
 	}
 
 	/** The files that have lost an edit later than this one, to retention or to `forget`. */
@@ -174,21 +156,16 @@ export class Log {
 
 	/** The newest edit that a file has lost, also where a span is left of it. */
 	lastDropped(path: string): number | undefined {
-		return this.sql.value(
-			'SELECT max(last_id) FROM (SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1)',
-			path,
-		);
+		const lost = 'SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1';
+		return this.sql.value(`SELECT max(last_id) FROM (${lost})`, path);
 	}
 
 	#where(condition: string, ...values: (string | number)[]): LogEntry[] {
-		const rows = this.sql.column<string>(`${SELECT} WHERE ${condition} ORDER BY id`, ...values);
-		return rows.map(row => completed(JSON.parse(row)));
+		return this.sql.objects<LogEntry>(`${SELECT} WHERE ${condition} ORDER BY id`, ...values).map(completed);
 	}
 
-	#operations(condition: string, value: string | number | null): Operation[] {
-		const query = `SELECT first_id, last_id, marks FROM operations WHERE ${condition}`;
-		return this.sql
-			.rows<[number, number, string]>(query, value)
-			.map(([firstId, lastId, marks]) => ({firstId, lastId, marks: JSON.parse(marks)}));
+	#operations(condition: string, value: string | number | undefined): Operation[] {
+		const operation = "json_object('firstId', first_id, 'lastId', last_id, 'marks', json(marks))";
+		return this.sql.objects(`SELECT ${operation} FROM operations WHERE ${condition}`, value);
 	}
 }

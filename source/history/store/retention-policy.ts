@@ -60,12 +60,10 @@ export class RetentionPolicy {
 	#beyondDepth(path: string): number[] {
 		const {sql} = this.store;
 		const {editsPerFile} = this.limits;
-		const newestBeyond = (kinds: string, kept: number) =>
-			sql.value<number>(
-				`SELECT id FROM edits WHERE path = ? AND ${kinds} ORDER BY id DESC LIMIT 1 OFFSET ?`,
-				path,
-				kept,
-			) ?? 0;
+		const newestBeyond = (kinds: string, kept: number) => {
+			const query = `SELECT id FROM edits WHERE path = ? AND ${kinds} ORDER BY id DESC LIMIT 1 OFFSET ?`;
+			return sql.value<number>(query, path, kept) ?? 0;
+		};
 		const own = "kind IN ('undo', 'redo')";
 		return sql.column(
 			`SELECT id FROM edits WHERE path = ? AND (id <= ? OR (${own} AND id <= ?))`,

@@ -3,7 +3,7 @@
  * Invariant: two spans become one only if no rewind to a kept edit needs the version between them.
  */
 
-import {ABSENT, type State} from '../state.js';
+import {ABSENT} from '../state.js';
 import type {Checkout, PathTransition} from '../types.js';
 import {asJson, type LogEntry} from './log.js';
 import type {Sql} from './sql.js';
@@ -12,7 +12,7 @@ export interface Span extends PathTransition {
 	firstId: number;
 	lastId: number;
 	/** Where `before` belongs. */
-	checkout: Checkout | undefined;
+	checkout?: Checkout | null;
 }
 
 /** Whether anything that can be rewound to lies between two ids, or anything else of the file's own. */
@@ -62,14 +62,8 @@ export class Spans {
 	}
 
 	#where(condition: string, ...values: (string | number)[]): Span[] {
-		return this.sql
-			.rows<[string, number, number, State, State, string | null]>(
-				`SELECT path, first_id, last_id, before, after, checkout FROM spans WHERE ${condition}`,
-				...values,
-			)
-			.map(([path, firstId, lastId, before, after, checkout]) => ({
-				...{path, firstId, lastId, before, after},
-				checkout: checkout === null ? undefined : JSON.parse(checkout),
-			}));
+		const span = `json_object('path', path, 'firstId', first_id, 'lastId', last_id, 'before', before, 'after', after,
+			'checkout', json(checkout))`;
+		return this.sql.objects(`SELECT ${span} FROM spans WHERE ${condition}`, ...values);
 	}
 }

@@ -4,7 +4,8 @@ import {remembered} from '../../base/collections.js';
 import {messageOf} from '../../base/trouble.js';
 import {StoreError} from './errors.js';
 
-type Value = string | number | Buffer | null;
+/** Undefined is bound as NULL. */
+type Value = string | number | Buffer | undefined;
 type Statement = Database.Statement<[Value[]]>;
 
 export class Sql {
@@ -43,6 +44,11 @@ export class Sql {
 
 	column<Result>(query: string, ...values: Value[]): Result[] {
 		return this.rows<[Result]>(query, ...values).map(([value]) => value);
+	}
+
+	/** For a query whose one column is JSON. */
+	objects<Result>(query: string, ...values: Value[]): Result[] {
+		return this.column<string>(query, ...values).map(text => JSON.parse(text));
 	}
 
 	transaction<Result>(work: () => Result): Result {

@@ -7,12 +7,12 @@ import {isUndoTarget} from '../stacks.js';
 import {transitionsOf} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Span} from '../store/spans.js';
-import type {Checkout, Marks, PathTransition} from '../types.js';
+import type {Marks, PathTransition} from '../types.js';
 import type {Draft} from './draft.js';
 import {restoreDeparted} from './untracked.js';
 
 /** Goes back over one change, if its files are as it left them. */
-function stepBack(draft: Draft, transitions: PathTransition[], checkout: Checkout | undefined): boolean {
+function stepBack(draft: Draft, transitions: PathTransition[], checkout: Span['checkout']): boolean {
 	const isUnbroken = transitions.every(({path, after}) => !draft.outOfReach.has(path) && draft.get(path) === after);
 	for (const {path, before} of transitions) {
 		if (isUnbroken) {
