@@ -29,7 +29,8 @@ import {FileNames} from './file-names.js';
 import {GreenMoment} from './green.js';
 import {Health} from './health.js';
 import {ModelStore} from './model-store.js';
-import type {OpenOutcome, Recorder, RecorderEvent} from './recorder/types.js';
+import type {Recorder} from './recorder/create-recorder.js';
+import type {OpenOutcome, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
 import {Timeline} from './timeline.js';
 

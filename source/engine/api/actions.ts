@@ -1,6 +1,6 @@
 import type {Remote} from '../../base/remote.js';
 import type {CheckReport} from '../check-report.js';
-import type {Recorder} from '../recorder/types.js';
+import type {Recorder} from '../recorder/create-recorder.js';
 import type {HookCaller, HookEvent} from './agent-events.js';
 import type {AgentNames} from './agent-id.js';
 import type {AgentScope} from './scope.js';

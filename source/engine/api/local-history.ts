@@ -1,8 +1,8 @@
 import {remote} from '../../base/remote.js';
 import type {Trouble} from '../../base/trouble.js';
 import {historyActions} from '../history-actions.js';
-import {createRecorder} from '../recorder/create-recorder.js';
-import type {OpenOutcome, Recorder} from '../recorder/types.js';
+import {createRecorder, type Recorder} from '../recorder/create-recorder.js';
+import type {OpenOutcome} from '../recorder/types.js';
 import {recorderOptions} from '../recorder-options.js';
 import type {TranscriptSource} from './agent-events.js';
 import type {Config} from './config.js';

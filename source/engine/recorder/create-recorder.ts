@@ -10,17 +10,21 @@ import {forget} from '../../history/store/forget.js';
 import {type LogEntry, publicEdit} from '../../history/store/log.js';
 import type {Store} from '../../history/store/store.js';
 import {cannotStore} from '../../history/store/store-folder.js';
-import type {Refusal} from '../../history/types.js';
+import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../history/types.js';
 import {applyUndo} from '../../history/undo/apply.js';
 import type {UndoContext} from '../../history/undo/draft.js';
 import {planUndo} from '../../history/undo/plan.js';
 import {cannotWrite} from '../../history/undo/refusals.js';
+import type {WritingCall} from '../api/agent-events.js';
 import {GuardedStore} from './guarded-store.js';
 import type {Recording} from './recording.js';
 import {storeReport} from './store-report.js';
-import type {Recorder, RecorderEvent} from './types.js';
+import type {EditNote, RecorderEvent, RecorderOptions} from './types.js';
 
-export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
+export type Recorder = ReturnType<typeof createRecorder>;
+
+/** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
+export function createRecorder(emit: (event: RecorderEvent) => void) {
 	let opened: GuardedStore | undefined;
 	let recording: Recording | undefined;
 	let starting: Promise<unknown> | undefined;
@@ -54,19 +58,13 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 
 	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, new StoreError('it is closed'));
 
-	async function catchUp(): Promise<void> {
-		await starting;
-		recording?.catchUp();
-	}
-
 	async function withUndoContext<Result>(work: (context: UndoContext) => Result): Promise<Result | Refusal> {
 		await starting;
 		recording?.catchUp();
 		const isRecovered = guarded().recover();
 		const isSettled = isRecovered && !(recording && guarded().failure);
-		return (
-			(isSettled ? read(store => work(guarded().undoContext(store))) : undefined) ?? cannotWrite([], noStore())
-		);
+		const result = isSettled ? read(store => work(guarded().undoContext(store))) : undefined;
+		return result ?? cannotWrite([], noStore());
 	}
 
 	async function start(): Promise<{files: number}> {
@@ -82,7 +80,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 	}
 
 	return {
-		open(options) {
+		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
+		open(options: RecorderOptions) {
 			opened?.close();
 			opened = new GuardedStore(options);
 			closing = false;
@@ -90,25 +89,34 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			if (outcome.kind !== 'busy') reportHealth();
 			return outcome;
 		},
+		/** Takes the snapshot or records what changed meanwhile. Resolves once every further change can be undone. */
 		watch() {
 			const started = start();
 			starting = Promise.allSettled([started]);
 			return started;
 		},
-		catchUp,
-		expectCall: (path, call) => recording?.expectCall(path, call),
-		edits: path =>
+		/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
+		async catchUp() {
+			await starting;
+			recording?.catchUp();
+		},
+		/** Tells of a call that names a file, before or after its change. A change that several explain is split. */
+		expectCall: (path: string, call: WritingCall) => recording?.expectCall(path, call),
+		/** Oldest first. With a path, the edits to or from it. */
+		edits: (path?: string) =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
-		diff: editId => withEntry(editId, fileDiff),
-		patch: editId => withEntry(editId, (entry, load) => gitPatch(guarded().options.root, entry, load)),
-		versions: editId =>
+		diff: (editId: number) => withEntry(editId, fileDiff),
+		patch: (editId: number) => withEntry(editId, (entry, load) => gitPatch(guarded().options.root, entry, load)),
+		versions: (editId: number) =>
 			withEntry(editId, ({before, after}, load) => ({
 				before: versionOf(before, load),
 				after: versionOf(after, load),
 			})),
-		plan: (request, options) => withUndoContext(context => planUndo(context, request, options)),
-		apply: (plan, options) =>
-			withUndoContext(context => {
+		/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
+		plan: (request: UndoRequest, options: UndoOptions) =>
+			withUndoContext(context => planUndo(context, request, options)),
+		apply: (plan: UndoPlan, options: UndoOptions) =>
+			withUndoContext((context): ApplyOutcome => {
 				const {outcome, found, revised} = applyUndo(context, plan, options);
 				const logged = outcome.kind === 'applied' ? [...found, ...outcome.entries] : found;
 				const edits = context.store.log.withIds(revised).map(publicEdit);
@@ -120,18 +128,20 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});
 				return outcome.kind === 'applied' ? {...outcome, entries: outcome.entries.map(publicEdit)} : outcome;
 			}),
-		annotate(notes) {
+		annotate(notes: EditNote[]) {
 			read(store => store.transaction(() => notes.map(note => store.log.annotate(note))));
 		},
-		markGreen: editId => read(store => store.setFact('green', editId?.toString())),
+		/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
+		markGreen: (editId: number | undefined) => read(store => store.setFact('green', editId?.toString())),
 		greenEditId() {
 			const green = read(store => store.fact('green'));
 			return green === undefined ? undefined : Number(green);
 		},
-		setNote: (key, value) => read(store => store.setFact(`note:${key}`, value)),
-		note: key => read(store => store.fact(`note:${key}`)),
+		/** Small facts that the engine keeps with the history, such as when a session's turn began. */
+		setNote: (key: string, value: string) => read(store => store.setFact(`note:${key}`, value)),
+		note: (key: string) => read(store => store.fact(`note:${key}`)),
 		busyFiles: () => read(store => store.busy.all()) ?? [],
-		forget(path) {
+		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();
 			const isRecovered = guarded().recover();
 			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
@@ -141,6 +151,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void): Recorder {
 			return {edits: droppedIds.length};
 		},
 		report: () => storeReport(guarded()),
+		/** Records what is still pending, then releases the store. */
 		async close() {
 			closing = true;
 			await starting;

@@ -32,6 +32,7 @@ interface Compared {
 }
 
 export class Recording {
+	isStarted = false;
 	readonly watcher: Watcher;
 	/** Files that are yet to be stored. Only a failing store leaves any here for long. */
 	readonly #backlog = new Map<string, Candidate>();
@@ -40,7 +41,6 @@ export class Recording {
 	readonly #bursts = new Bursts();
 	readonly #splitter = new Splitter();
 	#compared: Compared | undefined;
-	#started = false;
 
 	constructor(
 		private readonly guarded: GuardedStore,
@@ -53,10 +53,6 @@ export class Recording {
 	get troubles(): Trouble[] {
 		const paths = [...this.#missed.values()].filter(miss => miss.isUnreadable).map(miss => miss.path);
 		return paths.length > 0 ? [...this.watcher.troubles, unreadable(paths)] : this.watcher.troubles;
-	}
-
-	get isStarted(): boolean {
-		return this.#started;
 	}
 
 	async start(isCancelled: () => boolean): Promise<{files: number}> {
@@ -75,8 +71,8 @@ export class Recording {
 		}
 		// Servers start from the tree as it is now, so what happened before is no news to them.
 		this.#announce([], entries);
-		this.#started = !isCancelled();
-		if (this.#started) this.watcher.start();
+		this.isStarted = !isCancelled();
+		if (this.isStarted) this.watcher.start();
 		return {files: paths.length - ignored.length};
 	}
 
@@ -88,7 +84,7 @@ export class Recording {
 	/** A transcript tells of a call only after its change, which may be recorded by then. */
 	expectCall(path: string, call: WritingCall): void {
 		this.#splitter.expect(path, call);
-		const latest = this.#started ? this.guarded.read(({log}) => log.latestTouching(path)) : undefined;
+		const latest = this.isStarted ? this.guarded.read(({log}) => log.latestTouching(path)) : undefined;
 		const [first, ...parts] = latest ? this.#split(latest) : [];
 		if (!first || parts.length === 0) return;
 		this.emit({kind: 'revised', edits: [publicEdit(first)], droppedIds: []});
@@ -96,7 +92,7 @@ export class Recording {
 	}
 
 	async stop(): Promise<void> {
-		if (this.#started) this.catchUp();
+		if (this.isStarted) this.catchUp();
 		await this.watcher.stop();
 	}
 
@@ -135,7 +131,7 @@ export class Recording {
 		if (changes.length + entries.length + left.length > 0)
 			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), left});
 		const droppedIds =
-			entries.length > 0 || !this.#started ? this.guarded.trim(entries.map(entry => entry.path)) : [];
+			entries.length > 0 || !this.isStarted ? this.guarded.trim(entries.map(entry => entry.path)) : [];
 		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
 		this.reportHealth();
 	}

@@ -23,22 +23,20 @@ export class StandingFolders {
 			moment === 'first-snapshot' || (isEmpty && (stamp?.ctimeMs ?? 0) < emptySince);
 		const folders = [...this.tree.top.withDescendants()].filter(stands).map(folder => folder.path);
 		const fresh = folders.filter(path => !this.#known.has(path));
-		this.#set(fresh, true);
+		this.#save(fresh, true);
+		for (const path of fresh) this.#known.add(path);
 	}
 
 	removeGone(): void {
 		const gone = [...this.#known].filter(path => !this.tree.folder(path));
-		this.#set(gone, false);
+		this.#save(gone, false);
+		for (const path of gone) this.#known.delete(path);
 	}
 
-	#set(paths: string[], standing: boolean): void {
+	#save(paths: string[], standing: boolean): void {
 		if (paths.length === 0) return;
 		this.store.transaction(() => {
 			for (const path of paths) this.store.files.setStanding(path, standing);
 		});
-		for (const path of paths) {
-			if (standing) this.#known.add(path);
-			else this.#known.delete(path);
-		}
 	}
 }

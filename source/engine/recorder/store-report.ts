@@ -4,9 +4,8 @@ import {statOf} from '../../base/stats.js';
 import {count} from '../../base/words.js';
 import {FORMAT_VERSION} from '../../history/store/schema.js';
 import type {GuardedStore} from './guarded-store.js';
-import type {StoreReport} from './types.js';
 
-export function storeReport(guarded: GuardedStore): StoreReport {
+export function storeReport(guarded: GuardedStore) {
 	const path = guarded.folder.databasePath;
 	const contents = guarded.read(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
@@ -22,6 +21,7 @@ export function storeReport(guarded: GuardedStore): StoreReport {
 		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0),
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
+		/** Empty when the integrity check passes. */
 		damage: [...troubles].flatMap(trouble => trouble?.cause ?? []).concat(contents?.damage ?? []),
 	};
 }

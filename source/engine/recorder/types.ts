@@ -1,19 +1,6 @@
 import type {Trouble} from '../../base/trouble.js';
-import type {PatchOutcome} from '../../history/git-patch.js';
-import type {
-	ApplyOutcome,
-	Edit,
-	FileDiff,
-	PlanOutcome,
-	Retention,
-	StoreBusy,
-	UndoOptions,
-	UndoPlan,
-	UndoRequest,
-	Version,
-} from '../../history/types.js';
+import type {Edit, Retention, StoreBusy} from '../../history/types.js';
 import type {FileChange, TreeOptions} from '../../watch/types.js';
-import type {WritingCall} from '../api/agent-events.js';
 
 export interface RecorderOptions extends Retention, TreeOptions {
 	storeDir: string;
@@ -42,45 +29,3 @@ export type RecorderEvent =
 
 export type EditNote = Pick<Edit, 'id'> &
 	Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt'>>;
-
-export interface StoreReport {
-	path: string;
-	formatVersion: number;
-	bytes: number;
-	files: number;
-	edits: number;
-	/** Empty when the integrity check passes. */
-	damage: string[];
-}
-
-/** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
-export interface Recorder {
-	/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
-	open(options: RecorderOptions): OpenOutcome;
-	/** Takes the snapshot or records what changed meanwhile. Resolves once every further change can be undone. */
-	watch(): Promise<{files: number}>;
-	/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
-	catchUp(): Promise<void>;
-	/** Tells of a call that names a file, before or after its change. A change that several explain is split. */
-	expectCall(path: string, call: WritingCall): void;
-	/** Oldest first. With a path, the edits to or from it. */
-	edits(path?: string): Edit[];
-	diff(editId: number): FileDiff | undefined;
-	patch(editId: number): PatchOutcome | undefined;
-	versions(editId: number): {before: Version; after: Version} | undefined;
-	/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
-	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
-	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
-	annotate(notes: EditNote[]): void;
-	/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
-	markGreen(editId: number | undefined): void;
-	greenEditId(): number | undefined;
-	/** Small facts that the engine keeps with the history, such as when a session's turn began. */
-	setNote(key: string, value: string): void;
-	note(key: string): string | undefined;
-	busyFiles(): string[];
-	forget(path?: string): {edits: number};
-	report(): StoreReport;
-	/** Records what is still pending, then releases the store. */
-	close(): Promise<void>;
-}
