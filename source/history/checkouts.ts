@@ -1,7 +1,7 @@
 /** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
 import {existsSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
-import {remembered} from '../base/collections.js';
+import {memoized} from '../base/memo.js';
 import {gitFolderOf, readGitFile, repositoryTop} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
 import {statOf} from '../base/stats.js';
@@ -61,19 +61,15 @@ function readCheckout(top: string): Checkout | undefined {
 
 /** One view of the repositories. Like `Disk` it remembers what it has read, so it is for one job. */
 export class Checkouts {
-	readonly #tops = new Map<string, string | undefined>();
-	readonly #checkouts = new Map<string, Checkout | undefined>();
+	/** By the repository's top. */
+	readonly at = memoized(readCheckout);
+	readonly #topAbove = memoized((folder: string) => repositoryTop(join(this.root, folder)));
 
 	constructor(readonly root: string) {}
 
 	/** The absolute top of the repository that holds a file. */
 	topOf(path: string): string | undefined {
-		const folder = dirname(path);
-		return remembered(this.#tops, folder, () => repositoryTop(join(this.root, folder)));
-	}
-
-	at(top: string): Checkout | undefined {
-		return remembered(this.#checkouts, top, () => readCheckout(top));
+		return this.#topAbove(dirname(path));
 	}
 
 	of(path: string): Checkout | undefined {

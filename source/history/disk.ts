@@ -4,6 +4,7 @@
  */
 import {fstatSync, lstatSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {hasSameTimes} from '../base/file-times.js';
 import {NO_FOLLOW, withOpenFile} from '../base/open-file.js';
 import {codeOf, isSystemError} from '../base/trouble.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
@@ -16,12 +17,6 @@ export interface Reading {
 }
 
 const TRIES = 3;
-
-export const isUntouched = (before: Stats, after: Stats): boolean =>
-	before.ino === after.ino &&
-	before.size === after.size &&
-	before.mtimeMs === after.mtimeMs &&
-	before.ctimeMs === after.ctimeMs;
 
 export function lstatIfThere(path: string): Stats | undefined {
 	try {
@@ -43,7 +38,7 @@ function readOpenFile(file: number, maxBytes: number): Reading {
 			got = readSync(file, buffer, length, buffer.length - length, length);
 		}
 		// A file that never stops changing is taken as it comes; its stats then show it as changed again.
-		if (tries < TRIES && !isUntouched(stats, fstatSync(file))) continue;
+		if (tries < TRIES && !hasSameTimes(stats, fstatSync(file))) continue;
 		const bytes = buffer.subarray(0, length);
 		return {state: stateOf(stats.mode, bytes), bytes, stats};
 	}
@@ -79,13 +74,14 @@ export class Disk {
 		}
 	}
 
-	inodeAt(path: string): number | undefined {
-		return lstatIfThere(join(this.root, path))?.ino;
+	/** Of the path itself. Only the caller sees to it that no folder above is a link. */
+	statsAt(path: string): Stats | undefined {
+		return lstatIfThere(join(this.root, path));
 	}
 
 	isRealFolder(folder: string): boolean {
 		if (this.#realFolders.has(folder)) return true;
-		if (!this.isRealFolder(dirname(folder)) || !lstatIfThere(join(this.root, folder))?.isDirectory()) return false;
+		if (!this.isRealFolder(dirname(folder)) || !this.statsAt(folder)?.isDirectory()) return false;
 		this.#realFolders.add(folder);
 		return true;
 	}

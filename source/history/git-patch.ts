@@ -62,11 +62,10 @@ function stepsFor(step: FileTransition): FileTransition[] {
 
 export function gitPatch(root: string, {path, fromPath, before, after}: FileTransition, load: Load): PatchOutcome {
 	const states = [before, after].filter(state => state !== ABSENT);
-	if (states.some(state => sizeOf(state) > LARGEST))
-		return refused(
-			`${path} is over ${byteSize(LARGEST)}, the limit for a patch.`,
-			'Leave out --raw for a summary.',
-		);
+	if (states.some(state => sizeOf(state) > LARGEST)) {
+		const cause = `${path} is over ${byteSize(LARGEST)}, the limit for a patch.`;
+		return refused(cause, 'Leave out --raw for a summary.');
+	}
 	const contents = new Map<State, Buffer | undefined>(states.map(state => [state, load(state)]));
 	if ([...contents.values()].includes(undefined)) {
 		const cause = `No patch can be made, because a version of ${path} is not stored.`;

@@ -36,10 +36,8 @@ export const pathsOf = ({path, fromPath}: Pick<FileTransition, 'path' | 'fromPat
 	fromPath === undefined ? [path] : [fromPath, path];
 
 /** A change path by path: a move is the end of one and the start of another. */
-export const transitionsOf = ({path, fromPath, before, after}: FileTransition): PathTransition[] =>
-	fromPath === undefined
-		? [{path, before, after}]
-		: [
-				{path: fromPath, before, after: ABSENT},
-				{path, before: ABSENT, after},
-			];
+export function transitionsOf({path, fromPath, before, after}: FileTransition): PathTransition[] {
+	if (fromPath === undefined) return [{path, before, after}];
+	const departure = {path: fromPath, before, after: ABSENT};
+	return [departure, {path, before: ABSENT, after}];
+}

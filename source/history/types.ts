@@ -145,6 +145,8 @@ export interface Marks {
 	broughtBack: number[];
 }
 
+export type Origin = [path: string, checkout: Checkout];
+
 export interface UndoWork {
 	steps: FileTransition[];
 	marks: Marks;
@@ -153,7 +155,7 @@ export interface UndoWork {
 	/** For a redo: the first entry of the undo that it reverses. */
 	redoes?: number;
 	/** The branches that the contents come from, each with one of its files. */
-	origins: [path: string, checkout: Checkout][];
+	origins: Origin[];
 	/** Busy files, which are left out if they change again before they are written. */
 	optional: string[];
 }

@@ -3,7 +3,7 @@ import {isUtf8} from 'node:buffer';
 import {byteSize} from '../../base/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
 import type {DiffHunk, FileDiff, FileTransition, Version} from '../types.js';
-import {countLines, type LineChange, lineChanges, splitLines, totalsOf} from './line-changes.js';
+import {countLines, type LineChange, type Lines, lineChanges, splitLines, totalsOf} from './line-changes.js';
 
 /** Gives a state's bytes, if they are at hand. */
 export type Load = (state: State) => Buffer | undefined;
@@ -41,12 +41,7 @@ export function lineCounts(before: State, after: State, load: Load): FileDiff['l
 
 const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
 
-export function hunksOf(
-	changes: LineChange[],
-	oldLines: string[],
-	newLines: string[],
-	decode = asUtf8,
-): DiffHunk[] {
+export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines, decode = asUtf8): DiffHunk[] {
 	const hunks: DiffHunk[] = [];
 	let hunk: DiffHunk | undefined;
 	const add = (into: DiffHunk, sign: ' ' | '-' | '+', lines: string[]) => {
@@ -84,9 +79,8 @@ function describe(side: Side): string {
 function notesOn(step: FileTransition, before: Side, after: Side): string[] {
 	const notes: string[] = [];
 	const present = [before, after].filter(side => side.kind !== 'absent');
-	const hunksTellAll = present.every(
-		side => side.kind === 'text' && (present.length === 2 || side.bytes.length > 0),
-	);
+	const showsInHunks = (side: Side) => side.kind === 'text' && (present.length === 2 || side.bytes.length > 0);
+	const hunksTellAll = present.every(showsInHunks);
 	if (!hunksTellAll && hashOf(step.before) !== hashOf(step.after)) notes.push(present.map(describe).join(' → '));
 	if ('mode' in before && 'mode' in after && before.mode !== after.mode) {
 		notes.push(`mode ${before.mode.toString(8)} → ${after.mode.toString(8)}`);

@@ -52,11 +52,8 @@ function search(before: Lines, after: Lines, maxEditLength: number): LineChange[
 		[...lines.keys()].filter(at => others.has(lines[at] ?? ''));
 	const oldShared = sharedWith(oldLines, new Set(newLines));
 	const newShared = sharedWith(newLines, new Set(oldLines));
-	const runs = diffArrays(
-		oldShared.map(at => oldLines[at]),
-		newShared.map(at => newLines[at]),
-		{maxEditLength},
-	);
+	const [oldTexts, newTexts] = [oldShared.map(at => oldLines[at]), newShared.map(at => newLines[at])];
+	const runs = diffArrays(oldTexts, newTexts, {maxEditLength});
 	if (!runs) return undefined;
 
 	const changes: LineChange[] = [];

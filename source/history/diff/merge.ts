@@ -70,12 +70,10 @@ function combine(base: readonly string[], present: Side, target: Side, newline: 
 	return {text: pieces.join(''), clashes};
 }
 
-function decoderFor({encoding, newline}: Units): (line: string) => string {
-	return line => {
-		const bytes = Buffer.from(line, encoding);
-		if (newline !== '\n') bytes.swap16();
-		return bytes.toString(encoding === 'latin1' ? 'utf8' : encoding);
-	};
+function decode({encoding, newline}: Units, line: string): string {
+	const bytes = Buffer.from(line, encoding);
+	if (newline !== '\n') bytes.swap16();
+	return bytes.toString(encoding === 'latin1' ? 'utf8' : encoding);
 }
 
 /** What the target side changes, as clashes, for when no one place can be named. */
@@ -93,6 +91,7 @@ const asClashes = (base: readonly string[], {lines, changes}: Side, present: Sid
 export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const units = unitsOf([base, present, target]);
 	if (!units) return {kind: 'conflict', text: 'It is a binary file, so the changes cannot be told apart.\n'};
+	const show = (clashes: Clash[]) => conflictText(clashes, line => decode(units, line));
 	const cut = (bytes: Buffer) => splitLines(bytes.toString(units.encoding), units.newline);
 	const [baseLines, presentLines, targetLines] = [cut(base), cut(present), cut(target)];
 	const readings = (lines: string[]) => alignments(baseLines, lines).map(changes => ({lines, changes}));
@@ -100,7 +99,7 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const [now, wanted] = [presents[0] as Side, targets[0] as Side];
 
 	const {text, clashes} = combine(baseLines, now, wanted, units.newline);
-	if (clashes.length > 0) return {kind: 'conflict', text: conflictText(clashes, decoderFor(units))};
+	if (clashes.length > 0) return {kind: 'conflict', text: show(clashes)};
 	const agrees = (present: Side, target: Side) => {
 		const other = combine(baseLines, present, target, units.newline);
 		return other.clashes.length === 0 && other.text === text;
@@ -112,5 +111,5 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 		!hasDoubtfulPlace(baseLines, now, wanted, rowOf);
 	if (isCertain) return {kind: 'merged', bytes: Buffer.from(text, units.encoding)};
 	const doubt = 'Lines here repeat and have changed since, so it is not certain where this belongs:\n';
-	return {kind: 'conflict', text: doubt + conflictText(asClashes(baseLines, wanted, now), decoderFor(units))};
+	return {kind: 'conflict', text: doubt + show(asClashes(baseLines, wanted, now))};
 }

@@ -42,11 +42,8 @@ function hasNewParent(surroundings: Surroundings, depth: number): boolean {
  * For flat text: whether the unique lines next to the change are other ones now.
  * `isRenaming`: the change only turns unique lines into other unique lines.
  */
-function hasNewNeighbour(
-	{replaced, above, below}: Surroundings,
-	isRenaming: boolean,
-	opensBlock: (row?: Row) => boolean,
-): boolean {
+function hasNewNeighbour(level: Surroundings, isRenaming: boolean, opensBlock: (row?: Row) => boolean): boolean {
+	const {replaced, above, below} = level;
 	const [up, down] = [nearestChange(above), nearestChange(before(below, row => row.isBlank))];
 	const touching = [...above.slice(0, 1), ...replaced, ...below.slice(0, 1)];
 	const followsName = above.length === 0 || identifying(above.slice(0, 1)) > 0;

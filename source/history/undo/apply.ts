@@ -2,11 +2,11 @@
  * Writes a plan.
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
-import {dirname, join} from 'node:path';
+import {dirname} from 'node:path';
 import {logBug} from '../../base/bug-log.js';
+import {hasSameTimes} from '../../base/file-times.js';
 import {codeOf, messageOf} from '../../base/trouble.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
-import {isUntouched, lstatIfThere} from '../disk.js';
 import {isUndoTarget} from '../stacks.js';
 import {ABSENT, pathsOf, type State, transitionsOf} from '../state.js';
 import {isStoreError} from '../store/errors.js';
@@ -82,8 +82,8 @@ function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Pref
 	for (const write of changing) {
 		const view = disk.afresh();
 		const seen = preflight.at(write.path).stats;
-		const now = view.isRealFolder(dirname(write.path)) ? lstatIfThere(join(disk.root, write.path)) : undefined;
-		if (seen && now ? !isUntouched(seen, now) : seen !== now) {
+		const now = view.isRealFolder(dirname(write.path)) ? view.statsAt(write.path) : undefined;
+		if (!hasSameTimes(seen, now)) {
 			// Our own work on another of its names also shows in the stats, so the bytes decide.
 			const {state} = view.read(write.path);
 			if (write.inPlace && state === write.after) continue;
@@ -94,9 +94,8 @@ function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Pref
 }
 
 function refusalFor(error: unknown, paths: string[], rollBackError?: unknown): Refusal {
-	const bug = [error, rollBackError].find(
-		each => each !== undefined && !isStoreError(each) && !(each instanceof ChangedMeanwhile),
-	);
+	const isBug = (each: unknown) => each !== undefined && !isStoreError(each) && !(each instanceof ChangedMeanwhile);
+	const bug = [error, rollBackError].find(isBug);
 	if (bug) {
 		const {cause, nextStep} = logBug(bug, 'writing an undo');
 		const outcome = rollBackError ? 'The next start puts the files back.' : 'Nothing was changed.';

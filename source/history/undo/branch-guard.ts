@@ -2,15 +2,10 @@
 import {insideProject} from '../../base/real-path.js';
 import {someOf} from '../../base/words.js';
 import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../checkouts.js';
-import type {Refusal, UndoOptions, UndoWork} from '../types.js';
+import type {Origin, UndoOptions} from '../types.js';
 import {acrossBranches} from './refusals.js';
 
-export function branchRefusal(
-	checkouts: Checkouts,
-	paths: string[],
-	origins: UndoWork['origins'],
-	options: UndoOptions,
-): Refusal | undefined {
+export function branchRefusal(checkouts: Checkouts, paths: string[], origins: Origin[], options: UndoOptions) {
 	if (options.acrossBranches) return undefined;
 	const doubts: string[] = [];
 	for (const top of new Set(paths.map(path => checkouts.topOf(path)))) {

@@ -1,6 +1,6 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
 import {basename} from 'node:path';
-import {remembered} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -29,7 +29,6 @@ export class Draft {
 	readonly branches = new Map<string, Checkout[]>();
 	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
 	readonly extraBytes = new Map<State, Buffer>();
-	readonly #present = new Map<string, State>();
 	readonly #planned = new Map<string, State>();
 	/** For a file that is to move: where it is now, by where it is to go, and the other way round. */
 	readonly #origins = new Map<string, string>();
@@ -46,16 +45,14 @@ export class Draft {
 	}
 
 	/** As last recorded. A file that nothing records any more is read from the disk. */
-	present(path: string): State {
-		return remembered(this.#present, path, () => {
-			const {store, disk, isTracked} = this.context;
-			const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
-			if (recorded !== UNKNOWN) return recorded;
-			const {state, bytes} = disk.read(path);
-			if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
-			return state;
-		});
-	}
+	readonly present = memoized((path: string): State => {
+		const {store, disk, isTracked} = this.context;
+		const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
+		if (recorded !== UNKNOWN) return recorded;
+		const {state, bytes} = disk.read(path);
+		if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
+		return state;
+	});
 
 	get(path: string): State {
 		return this.#planned.get(path) ?? this.present(path);

@@ -47,7 +47,8 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 			return log.append({...step, kind, lines, checkout, burst: firstId, changedAt: Date.now(), offline: false});
 		});
 		for (const {path, after} of writes) {
-			if (isTracked(path) || files.get(path)) files.set(path, {state: after, stamp: `${view.inodeAt(path)}:/`});
+			if (isTracked(path) || files.get(path))
+				files.set(path, {state: after, stamp: `${view.statsAt(path)?.ino}:/`});
 		}
 		const marks = log.mark(journal.marks);
 		log.addOperation(kind, {firstId, lastId: log.lastId, marks});
@@ -64,10 +65,8 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 function isTorn(store: Store, {before, after, inPlace}: Write, {state, bytes}: Reading): boolean {
 	if (!inPlace || !bytes || !isPlainFile(state)) return false;
 	const [old, next] = [bytesOf(store, before), bytesOf(store, after)];
-	return (
-		bytes.length >= Math.min(old.length, next.length) &&
-		bytes.every((byte, at) => byte === old[at] || byte === next[at])
-	);
+	if (bytes.length < Math.min(old.length, next.length)) return false;
+	return bytes.every((byte, at) => byte === old[at] || byte === next[at]);
 }
 
 /** Puts back each file that holds what the undo wrote. One that someone has changed since is theirs, and stays. */

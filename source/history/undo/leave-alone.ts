@@ -40,12 +40,7 @@ function withTheirDatabases(chosen: readonly string[], all: readonly string[]): 
 }
 
 /** Gives the busy files that stay in the plan. */
-export function leaveBusyFiles(
-	draft: Draft,
-	request: UndoRequest,
-	paths: string[],
-	preflight: Preflight,
-): string[] {
+export function leaveBusyFiles(draft: Draft, request: UndoRequest, paths: string[], preflight: Preflight) {
 	const {store, disk} = draft.context;
 	if (!isBulk(request) && !(request.kind === 'redo' && paths.length > 1)) return [];
 	const busy = new Set(store.busy.all());

@@ -5,7 +5,7 @@
 import {checkoutLabel} from '../checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, pathsOf, sizeOf, transitionsOf} from '../state.js';
-import type {FileDiff, FileTransition, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
+import type {FileDiff, FileTransition, Origin, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
 import {Draft, type UndoContext} from './draft.js';
 import {joinHardLinks} from './hard-links.js';
@@ -61,8 +61,8 @@ function sortOut(draft: Draft, request: UndoRequest, steps: FileTransition[], pr
 	return optional;
 }
 
-function originsOf(draft: Draft, paths: string[]): UndoWork['origins'] {
-	const origins = new Map<string, UndoWork['origins'][number]>();
+function originsOf(draft: Draft, paths: string[]): Origin[] {
+	const origins = new Map<string, Origin>();
 	for (const path of paths) {
 		for (const checkout of draft.branches.get(path) ?? [])
 			origins.set(`${draft.context.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);

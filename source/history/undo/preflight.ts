@@ -5,10 +5,10 @@
 
 import {accessSync, constants, readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {remembered} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
 import {ignoreSystemError} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
-import {type Disk, lstatIfThere, type Reading} from '../disk.js';
+import type {Disk, Reading} from '../disk.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf} from '../state.js';
 import type {PathTransition, Refusal} from '../types.js';
 import {cannotWrite, drift, unrestorable} from './refusals.js';
@@ -23,6 +23,12 @@ const OBSTACLES = {
 	outside: ['is not a path in the project', 'Make a new plan.'],
 } as const;
 
+function blocked(obstacle: keyof typeof OBSTACLES, paths: string[]): Refusal {
+	const [what, nextStep] = OBSTACLES[obstacle];
+	const subject = paths.length === 1 ? paths[0] : `Each of ${someOf(paths)}`;
+	return cannotWrite(paths, {cause: `${subject} ${what}, so nothing was written.`, nextStep});
+}
+
 function allows(path: string, access: number): boolean {
 	try {
 		accessSync(path, access);
@@ -36,19 +42,15 @@ function allows(path: string, access: number): boolean {
 const isReadOnly = (state: string): boolean => isPlainFile(state) && (modeOf(state) & 0o200) === 0;
 
 export class Preflight {
-	readonly #readings = new Map<string, Reading>();
+	/** Read once, and kept without its bytes. */
+	readonly at = memoized((path: string): Reading => ({...this.disk.read(path), bytes: undefined}));
 
 	constructor(readonly disk: Disk) {}
-
-	/** Read once, and kept without its bytes. */
-	at(path: string): Reading {
-		return remembered(this.#readings, path, () => ({...this.disk.read(path), bytes: undefined}));
-	}
 
 	refusal(transitions: PathTransition[], force: boolean): Refusal | undefined {
 		const pathsWhere = (test: (each: PathTransition) => boolean) => transitions.filter(test).map(({path}) => path);
 		const outside = pathsWhere(({path}) => path.split('/').some(name => ['', '.', '..'].includes(name)));
-		if (outside.length > 0) return this.#blocked('outside', outside);
+		if (outside.length > 0) return blocked('outside', outside);
 		const unstorable = pathsWhere(({path}) => isUnstored(this.at(path).state));
 		if (unstorable.length > 0) return unrestorable(unstorable, unstorable.length < transitions.length);
 		const drifted = pathsWhere(({path, before}) => this.at(path).state !== before);
@@ -56,23 +58,13 @@ export class Preflight {
 
 		const leaving = new Set(pathsWhere(({after}) => after === ABSENT));
 		const arriving = new Set(pathsWhere(({after}) => after !== ABSENT));
-		const tests = {
-			'in-the-way': ({path, after}: PathTransition) => after !== ABSENT && !this.#hasRoom(path, leaving, arriving),
-			'closed-folder': ({path}: PathTransition) =>
-				!allows(join(this.disk.root, this.disk.nearestFolder(path)), constants.W_OK | constants.X_OK),
-			'read-only': (each: PathTransition) => this.#isProtected(each),
-		};
-		for (const obstacle of ['in-the-way', 'closed-folder', 'read-only'] as const) {
-			const paths = pathsWhere(tests[obstacle]);
-			if (paths.length > 0) return this.#blocked(obstacle, paths);
-		}
-		return undefined;
-	}
-
-	#blocked(obstacle: keyof typeof OBSTACLES, paths: string[]): Refusal {
-		const [what, nextStep] = OBSTACLES[obstacle];
-		const subject = paths.length === 1 ? paths[0] : `Each of ${someOf(paths)}`;
-		return cannotWrite(paths, {cause: `${subject} ${what}, so nothing was written.`, nextStep});
+		const inTheWay = pathsWhere(({path, after}) => after !== ABSENT && !this.#hasRoom(path, leaving, arriving));
+		if (inTheWay.length > 0) return blocked('in-the-way', inTheWay);
+		const folderOf = (path: string) => join(this.disk.root, this.disk.nearestFolder(path));
+		const closed = pathsWhere(({path}) => !allows(folderOf(path), constants.W_OK | constants.X_OK));
+		if (closed.length > 0) return blocked('closed-folder', closed);
+		const readOnly = pathsWhere(each => this.#isProtected(each));
+		return readOnly.length > 0 ? blocked('read-only', readOnly) : undefined;
 	}
 
 	/** A rename would get past the file's own mode. That is right only where the mode is what is being taken back. */
@@ -88,7 +80,7 @@ export class Preflight {
 		const missing = this.disk.missingFolders(path);
 		const [outermost] = missing;
 		if (missing.some(folder => arriving.has(folder))) return false;
-		if (outermost && !leaving.has(outermost) && lstatIfThere(join(root, outermost))) return false;
+		if (outermost && !leaving.has(outermost) && this.disk.statsAt(outermost)) return false;
 		const {state, stats} = this.at(path);
 		if (state !== ABSENT || !stats) return true;
 		const empties = (folder: string): boolean =>

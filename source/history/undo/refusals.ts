@@ -4,12 +4,9 @@ import {someOf} from '../../base/words.js';
 import {skipLines} from '../skip-words.js';
 import type {Refusal, Skipped, Untracked} from '../types.js';
 
-const refusal = (reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal => ({
-	kind: 'refused',
-	reason,
-	paths,
-	trouble: {cause, nextStep},
-});
+function refusal(reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal {
+	return {kind: 'refused', reason, paths, trouble: {cause, nextStep}};
+}
 
 const CONFLICTS_SHOWN = 5;
 const SEE_LOG = 'Run "sidelight log" to see what is recorded.';
@@ -53,32 +50,26 @@ export function onlySkipped(skipped: Skipped[]): Refusal {
 export const acrossBranches = (paths: string[], cause: string): Refusal =>
 	refusal('branch', paths, cause, 'Nothing was written. If that is what you want, add --across-branches.');
 
-export const drift = (paths: string[]): Refusal =>
-	refusal(
-		'drift',
-		paths,
-		`${someOf(paths)} ${paths.length === 1 ? 'has' : 'have'} changed since last seen, so nothing was written.`,
-		'Look at the change and try again, or use --force, which stores the present bytes and then writes over them.',
-	);
+export function drift(paths: string[]): Refusal {
+	const cause = `${someOf(paths)} ${paths.length === 1 ? 'has' : 'have'} changed since last seen, so nothing was written.`;
+	const force = '--force, which stores the present bytes and then writes over them';
+	return refusal('drift', paths, cause, `Look at the change and try again, or use ${force}.`);
+}
 
 export function conflict(conflicts: {path: string; text: string}[]): Refusal {
 	const paths = conflicts.map(each => each.path);
 	const cause = `Later changes to ${someOf(paths)} conflict with this, so nothing was written.`;
-	return {
-		...refusal('conflict', paths, cause, 'Undo the later edits first, or use "sidelight rewind".'),
-		conflicts: conflicts.slice(0, CONFLICTS_SHOWN),
-	};
+	const nextStep = 'Undo the later edits first, or use "sidelight rewind".';
+	return {...refusal('conflict', paths, cause, nextStep), conflicts: conflicts.slice(0, CONFLICTS_SHOWN)};
 }
 
-export const unrestorable = (paths: string[], othersRemain: boolean): Refusal =>
-	refusal(
-		'unrestorable',
-		paths,
-		`Cannot restore ${someOf(paths)}: a version that is needed is too large to store, unreadable, or no longer kept.`,
-		othersRemain
-			? 'Use --skip-unrestorable to do the rest.'
-			: 'To keep more from now on, raise "maxFileMegabytes", "editsPerFile" or "maxStoreMegabytes" in the config.',
-	);
+export function unrestorable(paths: string[], othersRemain: boolean): Refusal {
+	const cause = `Cannot restore ${someOf(paths)}: a version that is needed is too large to store, unreadable, or no longer kept.`;
+	const nextStep = othersRemain
+		? 'Use --skip-unrestorable to do the rest.'
+		: 'To keep more from now on, raise "maxFileMegabytes", "editsPerFile" or "maxStoreMegabytes" in the config.';
+	return refusal('unrestorable', paths, cause, nextStep);
+}
 
 export const cannotWrite = (paths: string[], {cause, nextStep}: Trouble): Refusal =>
 	refusal('cannot-write', paths, cause, nextStep);

@@ -50,10 +50,8 @@ function draftEdits(draft: Draft, ids: number[], isGroup = false): Drafted | Ref
 	if (targets.length > 0) return takeBack(draft, targets);
 	if (entries.length === 0) return nothingToDo('There are no edits to undo.');
 	if (entries.some(entry => entry.author.kind === 'sidelight')) {
-		return nothingToDo(
-			'That is an undo or a redo, and not an edit.',
-			'Use "sidelight redo" or "sidelight rewind".',
-		);
+		const nextStep = 'Use "sidelight redo" or "sidelight rewind".';
+		return nothingToDo('That is an undo or a redo, and not an edit.', nextStep);
 	}
 	const subject = entries.length === 1 ? `Edit #${ids[0]} is` : 'Those edits are';
 	return nothingToDo(`${subject} already undone.`);
@@ -106,7 +104,6 @@ function draftRewind(draft: Draft, editId: number, isWhole = false): Drafted | R
 }
 
 export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refusal {
-	const {store} = draft.context;
 	switch (request.kind) {
 		case 'file':
 			return draftFile(draft, request.path);
@@ -117,12 +114,10 @@ export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refu
 		case 'rewind':
 			return draftRewind(draft, request.editId);
 		case 'green': {
-			const green = store.fact('green');
+			const green = draft.context.store.fact('green');
 			if (green !== undefined) return draftRewind(draft, Number(green), true);
-			return nothingToDo(
-				'No moment is known at which everything was checked and there were no new errors.',
-				'Pick an edit from "sidelight log", and use "sidelight rewind <edit-id>".',
-			);
+			const cause = 'No moment is known at which everything was checked and there were no new errors.';
+			return nothingToDo(cause, 'Pick an edit from "sidelight log", and use "sidelight rewind <edit-id>".');
 		}
 	}
 }

@@ -45,16 +45,11 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 /** Gives a way to find where an entry's file is by now, through the renames that came after it. */
 function followRenames(draft: Draft, oldestId: number): (entry: LogEntry) => string {
 	const movesFrom = groupBy(draft.context.store.log.movesAfter(oldestId), move => move.fromPath);
+	const nextMove = (last: LogEntry) => movesFrom.get(last.path)?.find(({id}) => id > last.id);
 	return entry => {
 		if (entry.after === ABSENT) return entry.path;
 		let last = entry;
-		for (
-			let move: LogEntry | undefined = entry;
-			move;
-			move = movesFrom.get(last.path)?.find(({id}) => id > last.id)
-		) {
-			last = move;
-		}
+		for (let move = nextMove(last); move; move = nextMove(last)) last = move;
 		const path = draft.destinationOf(last.path);
 		return draft.get(path) === ABSENT ? entry.path : path;
 	};
