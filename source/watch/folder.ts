@@ -15,10 +15,6 @@ export interface SeenFile {
 /** Why a name is not tracked although the rules say that it should be. */
 export type Obstacle = 'unreadable' | 'bad-name' | 'over-limit';
 
-interface Tally {
-	entries: number;
-}
-
 const isEnvironment = (names: ReadonlySet<string>): boolean => names.has('pyvenv.cfg') || names.has('conda-meta');
 
 export class Folder {
@@ -35,9 +31,9 @@ export class Folder {
 	state: 'open' | 'passed-over' | 'unreadable' = 'open';
 	isEmpty = false;
 	/** In a virtual environment or a cache, where ignored files interest no server. */
-	#isInCacheOrEnvironment = false;
-	readonly #allIgnored: Tally;
-	#thisIgnored: Tally = {entries: 0};
+	isInCacheOrEnvironment = false;
+	readonly #allIgnored: {entries: number};
+	#thisIgnored = {entries: 0};
 	#counted = 0;
 
 	constructor(
@@ -49,19 +45,15 @@ export class Folder {
 		this.#allIgnored = parent ? parent.#allIgnored : {entries: 0};
 	}
 
-	get isInCacheOrEnvironment(): boolean {
-		return this.#isInCacheOrEnvironment;
-	}
-
 	/** Whether a folder that holds these names is worth following. */
 	admits(names: ReadonlySet<string>): boolean {
 		this.release();
 		const {parent} = this;
 		if (!parent) return true;
-		this.#isInCacheOrEnvironment =
-			parent.#isInCacheOrEnvironment || isEnvironment(names) || names.has('CACHEDIR.TAG');
+		this.isInCacheOrEnvironment =
+			parent.isInCacheOrEnvironment || isEnvironment(names) || names.has('CACHEDIR.TAG');
 		if (!this.inherited.ignored) return true;
-		if (this.#isInCacheOrEnvironment || names.has('.git')) return false;
+		if (this.isInCacheOrEnvironment || names.has('.git')) return false;
 
 		if (parent.inherited.ignored) this.#thisIgnored = parent.#thisIgnored;
 		const entries = names.size + 1;

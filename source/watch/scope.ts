@@ -4,7 +4,7 @@
  * all along, and no undo may delete it.
  */
 
-import {remembered} from '../base/collections.js';
+import {memoized} from '../base/memo.js';
 import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
 import {type OuterGitignore, Rules} from './rules.js';
@@ -30,7 +30,7 @@ export function coverageOf(scope: Scope): Coverage {
 	const repositories = new Map(scope.repositories);
 	const unseen = new Set(scope.unseen);
 	const top = Rules.forRoot(scope.include, scope.exclude, scope.outer);
-	const known = new Map<string, Rules | Untracked>();
+	const rulesIn = memoized(findRules);
 
 	function findRules(folder: string): Rules | Untracked {
 		const outside = folder === '' ? top : rulesIn(parentOf(folder));
@@ -39,8 +39,6 @@ export function coverageOf(scope: Scope): Coverage {
 		if (unseen.has(folder)) return inherited.ignored ? 'ignored' : 'unseen';
 		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
-
-	const rulesIn = (folder: string): Rules | Untracked => remembered(known, folder, () => findRules(folder));
 
 	return file => {
 		if (isInVersionControlFolder(file)) return 'version-control';

@@ -3,14 +3,10 @@
  * Invariant: equal stamps mean equal bytes, unless the earlier stamp is racy.
  */
 import {constants, type Stats} from 'node:fs';
-import {hasSameTimes, tickMs} from '../base/file-times.js';
+import {type FileTimes, hasSameTimes, tickMs} from '../base/file-times.js';
 
-export interface Stamp {
-	ino: number;
-	size: number;
-	mtimeMs: number;
-	/** No program can set this, so it gives away a write that keeps size and mtime. */
-	ctimeMs: number;
+/** No program can set `ctimeMs`, so it gives away a write that keeps size and mtime. */
+export interface Stamp extends FileTimes {
 	mode: number;
 	/** Taken so soon after a write that another write could fall in the same tick of the file system's clock. */
 	racy: boolean;
@@ -24,7 +20,6 @@ export function stampOf({ino, size, mtimeMs, ctimeMs, mode}: Stats, now: number)
 export const matches = (stamp: Stamp, stats: Stats): boolean =>
 	hasSameTimes(stamp, stats) && stamp.mode === stats.mode;
 
-export const isFolder = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFDIR;
 export const isLink = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** The part of a stamp that `mv` keeps. */

@@ -16,7 +16,7 @@ export function filesOf(tree: Tree): Map<string, SeenFile> {
 	return files;
 }
 
-export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions): {scope: Scope; troubles: Trouble[]} {
+export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions) {
 	const repositories = [...tree.repositories].map(({path, committed = []}) => [path, committed] as const);
 	const scope: Scope = {include, exclude, gitignores: [], unseen: [], outer: tree.outer, repositories};
 	const blocked: Record<Obstacle, string[]> = {unreadable: [], 'bad-name': [], 'over-limit': []};
@@ -33,5 +33,5 @@ export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions): {
 	if (blocked.unreadable.length > 0) troubles.push(unreadable(blocked.unreadable));
 	if (blocked['bad-name'].length > 0) troubles.push(badNames(blocked['bad-name']));
 	if (blocked['over-limit'].length > 0) troubles.push(grewTooLarge(blocked['over-limit'], maxFiles));
-	return {scope, troubles};
+	return {scope, troubles, scopeVersion: tree.scopeVersion};
 }

@@ -20,13 +20,14 @@ const REWATCH_PAUSE_MS = 60_000;
 
 export class Sweeper {
 	failure: Trouble | undefined;
+	/** To be raised for each difference found, by whatever means. */
+	differences = 0;
 	#hints: Hints | undefined;
 	readonly #sweepAlarm = new Alarm(() => this.#sweepUnasked());
 	readonly #doubtAlarm = new Alarm(() => this.#settleDoubts());
 	readonly #doubted = new Set<string>();
 	#costMs = 0;
 	#events = 0;
-	#differences = 0;
 	#rewatchAt = 0;
 	#suspectsLoss = false;
 
@@ -52,11 +53,6 @@ export class Sweeper {
 			},
 		});
 		this.#plan(WITHOUT_EVENTS);
-	}
-
-	/** To be called for each difference found, by whatever means. */
-	countDifference(): void {
-		this.#differences++;
 	}
 
 	sweep(): void {
@@ -101,12 +97,12 @@ export class Sweeper {
 
 	#sweepUnasked(): void {
 		const wasQuiet = this.#events === 0 && this.#hints?.ready;
-		const before = this.#differences;
+		const before = this.differences;
 		this.#events = 0;
 		// Changes that came with no event, not even a late one: a lost event can leave a dead watch behind.
 		if (wasQuiet && this.#suspectsLoss) this.#rewatch();
 		this.sweep();
-		this.#suspectsLoss = !!wasQuiet && this.#differences > before;
+		this.#suspectsLoss = !!wasQuiet && this.differences > before;
 		const open = [...this.scanner.tree.top.withDescendants()].filter(folder => folder.state === 'open');
 		this.#hints?.include(open.map(folder => folder.path));
 		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);

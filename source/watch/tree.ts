@@ -22,23 +22,19 @@ export class Tree {
 	outer: readonly OuterGitignore[] = [];
 	/** The project's own folder, and the tops of the repositories in it. */
 	readonly repositories = new Set<Folder>();
+	/** Differences are reported once this is set. Until then, too many files are a refusal. */
+	listener: FileListener | undefined;
 	readonly #folders = new Map<string, Folder>();
 	#trackedFiles = 0;
-	#listener: FileListener | undefined;
 
 	constructor(private readonly options: TreeOptions) {
 		this.top = new Folder('', Rules.forRoot(options.include, options.exclude));
 		this.#folders.set('', this.top);
 	}
 
-	/** Differences are reported from now on. Until now, too many files were a refusal. */
-	listen(listener: FileListener): void {
-		this.#listener = listener;
-	}
-
 	/** Whether the first listing is over. */
 	get isLive(): boolean {
-		return this.#listener !== undefined;
+		return this.listener !== undefined;
 	}
 
 	folder(path: string): Folder | undefined {
@@ -66,7 +62,7 @@ export class Tree {
 	setFile(folder: Folder, name: string, file: SeenFile, difference: Difference, hardLinked: boolean): void {
 		this.#trackedFiles += Number(file.tracked) - Number(folder.files.get(name)?.tracked ?? false);
 		folder.files.set(name, file);
-		this.#listener?.(childOf(folder.path, name), difference, file, hardLinked);
+		this.listener?.(childOf(folder.path, name), difference, file, hardLinked);
 	}
 
 	setGitignore(folder: Folder, text: string | undefined): void {
@@ -113,7 +109,7 @@ export class Tree {
 		if (!file) return;
 		folder.files.delete(name);
 		if (file.tracked) this.#trackedFiles--;
-		this.#listener?.(childOf(folder.path, name), difference, file);
+		this.listener?.(childOf(folder.path, name), difference, file);
 	}
 
 	empty(folder: Folder, difference: 'gone' | 'left'): void {

@@ -30,11 +30,19 @@ export interface NoticedChange {
 /** Files that fall due close together share a batch. */
 const BATCH_PAUSE_MS = 15;
 
+function noticeOf(waiting: Waiting): NoticedChange {
+	const {path, noticedAt, existed, difference, file} = waiting;
+	const hasLeft = difference === 'left';
+	const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
+	const isNoNews = hasLeft || (difference === 'suspect' && file.tracked);
+	const change: FileChange | undefined = isNoNews ? undefined : {path, kind};
+	return {path, noticedAt, change, hasLeft, isNeverStill: isNeverStill(waiting)};
+}
+
 export class Watcher {
 	readonly scanner: Scanner;
 	readonly tree: Tree;
-	#surveyed: {scope: Scope; troubles: Trouble[]};
-	#surveyedVersion: number;
+	#surveyed: ReturnType<typeof survey>;
 	readonly #pending = new Pending();
 	readonly #sweeper: Sweeper;
 	readonly #alarm = new Alarm(() => this.#releaseDue());
@@ -49,15 +57,14 @@ export class Watcher {
 		this.scanner = scanProject(options);
 		this.tree = this.scanner.tree;
 		this.#surveyed = survey(this.tree, options);
-		this.#surveyedVersion = this.tree.scopeVersion;
 		this.#sweeper = new Sweeper(options.root, this.scanner, () => this.#releaseDue(true));
-		this.tree.listen((path, difference, file, hardLinked) => {
+		this.tree.listener = (path, difference, file, hardLinked) => {
 			this.#wake(this.#pending.add(path, difference, file));
 			if (difference === 'suspect') return;
-			this.#sweeper.countDifference();
+			this.#sweeper.differences++;
 			// The file's other names have changed with it, and get no event.
 			if (hardLinked) this.#sweeper.sweepSoon();
-		});
+		};
 	}
 
 	/** The same object for as long as the scope is the same. */
@@ -102,40 +109,25 @@ export class Watcher {
 		const now = performance.now();
 		// Events may be late or lost, so a file is still only if a last look says so.
 		for (const {path} of this.#pending.due(now)) this.scanner.look(path);
-		this.onBatch(
-			this.#release(() => this.#pending.due(now)),
-			afterSweep,
-		);
+		const noticed = this.#release(() => this.#pending.due(now));
+		this.onBatch(noticed, afterSweep);
 	}
 
 	#release(choose: () => Waiting[]): NoticedChange[] {
 		const chosen = new Set(choose());
 		for (const {path} of chosen) if (nameOf(path) === '.gitignore') this.scanner.reloadRules(parentOf(path));
 		this.scanner.reloadGitFacts();
-		if (this.tree.scopeVersion !== this.#surveyedVersion) {
+		if (this.tree.scopeVersion !== this.#surveyed.scopeVersion) {
 			const whyUntracked = coverageOf(this.scope);
 			for (const waiting of choose()) chosen.add(waiting);
 			for (const waiting of this.#pending.all())
 				if (waiting.file.tracked && whyUntracked(waiting.path)) chosen.add(waiting);
 			this.#surveyed = survey(this.tree, this.options);
-			this.#surveyedVersion = this.tree.scopeVersion;
 			// Folders may have come into view that have no watch yet.
 			this.#sweeper.sweepSoon();
 		}
 		this.#pending.remove(chosen);
 		this.#wake(this.#pending.nextDueAt());
-		return [...chosen].map(waiting => ({
-			path: waiting.path,
-			noticedAt: waiting.noticedAt,
-			change: this.#changeOf(waiting),
-			hasLeft: waiting.difference === 'left',
-			isNeverStill: isNeverStill(waiting),
-		}));
-	}
-
-	#changeOf({path, existed, difference, file}: Waiting): FileChange | undefined {
-		if (difference === 'left' || (difference === 'suspect' && file.tracked)) return undefined;
-		const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
-		return {path, kind};
+		return [...chosen].map(noticeOf);
 	}
 }
