@@ -27,12 +27,8 @@ export class Blobs {
 	put(state: State, bytes: Buffer): void {
 		const packed = bytes.length < WORTH_COMPRESSING ? bytes : compress(bytes);
 		const [encoding, data] = packed.length < bytes.length ? ['brotli', packed] : ['raw', bytes];
-		this.sql.run(
-			'INSERT OR IGNORE INTO blobs (hash, encoding, data) VALUES (?, ?, ?)',
-			hashOf(state),
-			encoding,
-			data,
-		);
+		const query = 'INSERT OR IGNORE INTO blobs (hash, encoding, data) VALUES (?, ?, ?)';
+		this.sql.run(query, hashOf(state), encoding, data);
 	}
 
 	readonly load = (state: State): Buffer | undefined => {

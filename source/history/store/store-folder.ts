@@ -3,22 +3,19 @@
  * Invariant: a store of a newer format is not written to, and a damaged one is never deleted.
  */
 
-import {chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync} from 'node:fs';
+import {chmodSync, existsSync, mkdirSync, renameSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {logBug} from '../../base/bug-log.js';
 import {readBytes} from '../../base/open-file.js';
 import {messageOf, type Trouble} from '../../base/trouble.js';
 import type {StoreBusy} from '../types.js';
 import {isDamage, isStoreError} from './errors.js';
-import {createPrivately, lockStore} from './lock.js';
+import {lockStore} from './lock.js';
 import {FORMAT_VERSION} from './schema.js';
 import {NewerFormat, Store} from './store.js';
 
 const DATABASE_NAME = 'history.db';
 export const DAMAGED_PREFIX = 'damaged-';
-
-/** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
-const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
 
 type StoreOutcome = {kind: 'opened'; store: Store} | StoreBusy | {kind: 'unusable'; trouble: Trouble};
 
@@ -96,20 +93,12 @@ export class StoreFolder {
 	}
 
 	#openDatabase(): Store {
-		createPrivately(this.databasePath);
-		let store: Store | undefined;
 		try {
-			store = new Store(this.databasePath);
-			if (statSync(this.databasePath).size > CHECKED_UP_TO_BYTES) return store;
-			const [verdict = 'ok'] = store.sql.column<string>('PRAGMA quick_check(1)');
-			if (verdict === 'ok') return store;
-			throw Object.assign(new Error(verdict.split('\n').at(-1)), {code: 'SQLITE_CORRUPT'});
+			return new Store(this.databasePath);
 		} catch (error) {
-			store?.sql.close();
 			if (!isDamage(error)) throw error;
 			this.setAside(messageOf(error));
+			return new Store(this.databasePath);
 		}
-		createPrivately(this.databasePath);
-		return new Store(this.databasePath);
 	}
 }

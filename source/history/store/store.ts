@@ -2,13 +2,14 @@
  * One project's open history.
  * Invariant: a transaction that has returned is on disk, whatever happens to the process or the power.
  */
+import {statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {Blobs} from './blobs.js';
 import {BusyFiles} from './busy-files.js';
 import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
-import {readNumber, writeNumber} from './lock.js';
+import {createPrivately, readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
 import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
 import {Spans} from './spans.js';
@@ -16,6 +17,9 @@ import {Sql} from './sql.js';
 
 /** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
 type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | `note:${string}`;
+
+/** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
+const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
 
 export class NewerFormat extends StoreError {
 	constructor(readonly version: number) {
@@ -36,6 +40,7 @@ export class Store {
 	#lastIdNoted: number;
 
 	constructor(readonly path: string) {
+		createPrivately(path);
 		this.sql = new Sql(path);
 		this.blobs = new Blobs(this.sql);
 		this.files = new Files(this.sql);
@@ -47,6 +52,9 @@ export class Store {
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {
 			this.#setUp();
+			const isSmall = statSync(path).size <= CHECKED_UP_TO_BYTES;
+			const [verdict = 'ok'] = isSmall ? this.sql.column<string>('PRAGMA quick_check(1)') : [];
+			if (verdict !== 'ok') throw Object.assign(new Error(verdict.split('\n').at(-1)), {code: 'SQLITE_CORRUPT'});
 		} catch (error) {
 			this.sql.close();
 			throw error;
