@@ -48,10 +48,3 @@ export function coverageOf(scope: Scope): Coverage {
 		return rules.tracks(file) ? undefined : 'ignored';
 	};
 }
-
-/** The scope as it would be if these .gitignore files, by path, had this text. */
-export function withGitignores(scope: Scope, texts: ReadonlyMap<string, string>): Scope {
-	const gitignores = new Map(scope.gitignores);
-	for (const [path, text] of texts) gitignores.set(parentOf(path), text);
-	return {...scope, gitignores: [...gitignores]};
-}

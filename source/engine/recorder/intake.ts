@@ -55,10 +55,9 @@ const PORTION_BYTES = 16 * 1024 * 1024;
 function jobsFor({store, scanner}: Context, candidates: Iterable<Candidate>): Job[] {
 	const isBlank = store.files.isEmpty;
 	const recordedAt = (path: string) => (isBlank ? undefined : store.files.get(path));
-	const jobs = Array.from(
-		candidates,
-		(each): Job => ({...each, ...scanner.status(each.path), recorded: recordedAt(each.path)}),
-	);
+	const jobs: Job[] = [];
+	for (const each of candidates)
+		jobs.push({...each, ...scanner.status(each.path), recorded: recordedAt(each.path)});
 	const gone = new Map<string, Job>();
 	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
 	const moved = new Set<Job | undefined>();
@@ -109,13 +108,9 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const isRead = state !== ABSENT && state !== UNKNOWN;
 	const isMove = !!source && isRead && (source === state || (isUnstored(source) && isUnstored(state)));
 	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'moved'} : movedFrom, portion);
-	if (state === UNKNOWN) {
-		miss(true);
-		if (!recorded) store.files.set(path, {state, stamp: ''});
-		return;
-	}
-	if (state === ABSENT) {
-		miss(false);
+	if (!isRead) {
+		miss(state === UNKNOWN);
+		if (state === UNKNOWN && !recorded) store.files.set(path, {state, stamp: ''});
 		return;
 	}
 	if (bytes && state !== recorded?.state) store.blobs.put(state, bytes);

@@ -1,7 +1,7 @@
 /** What the store says is tracked, asked in the ways that recording and undoing need. */
 import type {UndoContext} from '../../history/undo/draft.js';
 import {CommittedFiles, outerGitignores} from '../../watch/git-facts.js';
-import {type Coverage, coverageOf, type Scope, withGitignores} from '../../watch/scope.js';
+import {type Coverage, coverageOf, type Scope} from '../../watch/scope.js';
 import type {RecorderOptions} from './types.js';
 
 type Tracking = Pick<UndoContext, 'isTracked' | 'whyUntracked' | 'trackingWith'>;
@@ -9,6 +9,7 @@ type Tracking = Pick<UndoContext, 'isTracked' | 'whyUntracked' | 'trackingWith'>
 const NOTHING_TRACKED: Scope = {include: [], exclude: [], gitignores: [], unseen: [''], outer: []};
 
 export class SavedScope {
+	readonly isOfFormat1: boolean;
 	readonly #scope: Scope;
 	#recorded: Coverage | undefined;
 	#tracking: Tracking | undefined;
@@ -19,10 +20,7 @@ export class SavedScope {
 		private readonly options: RecorderOptions,
 	) {
 		this.#scope = text === undefined ? NOTHING_TRACKED : JSON.parse(text);
-	}
-
-	get isOfFormat1(): boolean {
-		return this.#scope.outer === undefined;
+		this.isOfFormat1 = this.#scope.outer === undefined;
 	}
 
 	/** Whether a file at this path would have been recorded. */
@@ -46,7 +44,8 @@ export class SavedScope {
 			whyUntracked: this.text === undefined ? () => undefined : whyUntracked,
 			isTracked: path => whyUntracked(path) === undefined,
 			trackingWith(gitignores) {
-				const coverage = coverageOf(withGitignores(scope, gitignores));
+				// Of two texts for one folder, the later counts.
+				const coverage = coverageOf({...scope, gitignores: [...scope.gitignores, ...gitignores]});
 				return path => coverage(path) === undefined;
 			},
 		};

@@ -7,10 +7,8 @@ import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
-type NewLogEntry = FileTransition &
-	Pick<Edit, 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf'> & {
-		burst: number | undefined;
-	};
+type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf';
+type NewLogEntry = FileTransition & Pick<Edit, KnownAtOnce> & {burst: number | undefined};
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
 interface Operation {

@@ -27,10 +27,9 @@ const olderHalf = (ids: number[]): number[] => ids.slice(0, Math.ceil(ids.length
 /** First the in-between versions, then those that rewinds need. Gives undefined once there is nothing left to drop. */
 function thinBusyFiles(store: Store): number[] | undefined {
 	const {sql} = store;
-	const ids = olderHalf(
-		sql.column(`SELECT id FROM edits AS own WHERE path IN busy_files
-			AND id < (SELECT max(id) FROM edits WHERE path = own.path) ORDER BY id`),
-	);
+	const inBetween = `SELECT id FROM edits AS own WHERE path IN busy_files
+		AND id < (SELECT max(id) FROM edits WHERE path = own.path) ORDER BY id`;
+	const ids = olderHalf(sql.column(inBetween));
 	if (ids.length > 0) {
 		foldEdits(store, ids);
 		return ids;

@@ -98,10 +98,8 @@ export class Store {
 	}
 
 	get usedBytes(): number {
-		const [pages = 0, free = 0, size = 0] = ['page_count', 'freelist_count', 'page_size'].map(
-			name => this.sql.column<number>(`PRAGMA ${name}`)[0],
-		);
-		return (pages - free) * size;
+		const pragma = (name: string) => this.sql.column<number>(`PRAGMA ${name}`)[0] ?? 0;
+		return (pragma('page_count') - pragma('freelist_count')) * pragma('page_size');
 	}
 
 	/** Moves the write-ahead log into the database and empties it. */

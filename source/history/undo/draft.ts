@@ -1,6 +1,6 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
-import {basename} from 'node:path';
 import {memoized} from '../../base/memo.js';
+import {nameOf, parentOf} from '../../base/paths.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -14,8 +14,8 @@ export interface UndoContext {
 	checkouts: Checkouts;
 	isTracked(path: string): boolean;
 	whyUntracked(path: string): Untracked | undefined;
-	/** Gives `isTracked` as it would be if these .gitignore files, by path, had this text. */
-	trackingWith(gitignores: ReadonlyMap<string, string>): (path: string) => boolean;
+	/** Gives `isTracked` as it would be if the .gitignore files in these folders had this text. */
+	trackingWith(gitignores: [folder: string, text: string][]): (path: string) => boolean;
 }
 
 export class Draft {
@@ -64,9 +64,9 @@ export class Draft {
 
 	/** Gives a test for whether a file is tracked once the plan so far, with its .gitignore files, has been written. */
 	trackingAfterwards(): (path: string) => boolean {
-		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
-		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
-		return this.context.trackingWith(new Map(texts));
+		const gitignores = [...this.#planned].filter(([path]) => nameOf(path) === '.gitignore');
+		const textOf = (state: State) => new TextDecoder().decode(this.load(state));
+		return this.context.trackingWith(gitignores.map(([path, state]) => [parentOf(path), textOf(state)]));
 	}
 
 	/** For a file whose history does not lead any further back. */

@@ -2,7 +2,7 @@
 
 import {isUndoTarget} from '../stacks.js';
 import {isPlainFile, pathsOf} from '../state.js';
-import type {UndoWork} from '../types.js';
+import type {PathTransition, UndoWork} from '../types.js';
 import type {UndoContext} from './draft.js';
 import type {Preflight} from './preflight.js';
 
@@ -19,15 +19,14 @@ export function joinHardLinks({store}: UndoContext, {steps, marks}: UndoWork, pr
 	if (linked.size === 0) return;
 
 	const planned = new Set(steps.flatMap(pathsOf));
-	const undone = new Set(store.log.withIds(marks.undone).map(entry => `${entry.before} ${entry.after}`));
+	const changeKey = ({before, after}: PathTransition) => `${before} ${after}`;
+	const undone = new Set(store.log.withIds(marks.undone).map(changeKey));
 	for (const [path, state, stamp] of store.files.all()) {
 		const inode = stamp.slice(0, stamp.indexOf(':'));
 		const twin = linked.get(inode);
 		if (!twin || planned.has(path) || state !== twin.before || inodeAt(path) !== inode) continue;
 		steps.push({...twin, path});
-		const same = store.log
-			.touching(path)
-			.findLast(entry => isUndoTarget(entry) && undone.has(`${entry.before} ${entry.after}`));
+		const same = store.log.touching(path).findLast(entry => isUndoTarget(entry) && undone.has(changeKey(entry)));
 		if (same) marks.undone.push(same.id);
 	}
 }
