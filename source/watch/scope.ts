@@ -4,7 +4,7 @@
  * all along, and no undo may delete it.
  */
 
-import {remembered} from '../base/collections.js';
+import {memoized} from '../base/memo.js';
 import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
 import {type OuterGitignore, Rules} from './rules.js';
@@ -30,7 +30,7 @@ export function coverageOf(scope: Scope): Coverage {
 	const repositories = new Map(scope.repositories);
 	const unseen = new Set(scope.unseen);
 	const top = Rules.forRoot(scope.include, scope.exclude, scope.outer);
-	const known = new Map<string, Rules | Untracked>();
+	const rulesIn = memoized(findRules);
 
 	function findRules(folder: string): Rules | Untracked {
 		const outside = folder === '' ? top : rulesIn(parentOf(folder));
@@ -40,8 +40,6 @@ export function coverageOf(scope: Scope): Coverage {
 		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
 
-	const rulesIn = (folder: string): Rules | Untracked => remembered(known, folder, () => findRules(folder));
-
 	return file => {
 		if (isInVersionControlFolder(file)) return 'version-control';
 		if (top.excludes(file)) return 'excluded';
@@ -49,11 +47,4 @@ export function coverageOf(scope: Scope): Coverage {
 		if (typeof rules === 'string') return rules;
 		return rules.tracks(file) ? undefined : 'ignored';
 	};
-}
-
-/** The scope as it would be if these .gitignore files, by path, had this text. */
-export function withGitignores(scope: Scope, texts: ReadonlyMap<string, string>): Scope {
-	const gitignores = new Map(scope.gitignores);
-	for (const [path, text] of texts) gitignores.set(parentOf(path), text);
-	return {...scope, gitignores: [...gitignores]};
 }

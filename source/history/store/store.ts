@@ -2,13 +2,14 @@
  * One project's open history.
  * Invariant: a transaction that has returned is on disk, whatever happens to the process or the power.
  */
+import {statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {Blobs} from './blobs.js';
 import {BusyFiles} from './busy-files.js';
 import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
-import {readNumber, writeNumber} from './lock.js';
+import {createPrivately, readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
 import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
 import {Spans} from './spans.js';
@@ -16,6 +17,9 @@ import {Sql} from './sql.js';
 
 /** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
 type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | `note:${string}`;
+
+/** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
+const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
 
 export class NewerFormat extends StoreError {
 	constructor(readonly version: number) {
@@ -35,14 +39,12 @@ export class Store {
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
 
-	constructor(
-		readonly path: string,
-		editsPerFile = Number.POSITIVE_INFINITY,
-	) {
+	constructor(readonly path: string) {
+		createPrivately(path);
 		this.sql = new Sql(path);
 		this.blobs = new Blobs(this.sql);
 		this.files = new Files(this.sql);
-		this.log = new Log(this.sql, editsPerFile);
+		this.log = new Log(this.sql);
 		this.departures = new Departures(this.sql);
 		this.spans = new Spans(this.sql);
 		this.busy = new BusyFiles(this.sql);
@@ -50,6 +52,9 @@ export class Store {
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {
 			this.#setUp();
+			const isSmall = statSync(path).size <= CHECKED_UP_TO_BYTES;
+			const [verdict = 'ok'] = isSmall ? this.sql.column<string>('PRAGMA quick_check(1)') : [];
+			if (verdict !== 'ok') throw Object.assign(new Error(verdict.split('\n').at(-1)), {code: 'SQLITE_CORRUPT'});
 		} catch (error) {
 			this.sql.close();
 			throw error;
@@ -77,15 +82,10 @@ export class Store {
 	}
 
 	transaction<Result>(work: () => Result): Result {
-		try {
-			const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
-			if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
-			this.#lastIdNoted = lastId;
-			return result;
-		} catch (error) {
-			this.log.forgetStacks();
-			throw error;
-		}
+		const [result, lastId] = this.sql.transaction(() => [work(), this.log.lastId] as const);
+		if (lastId !== this.#lastIdNoted) writeNumber(this.#lastIdPath, lastId);
+		this.#lastIdNoted = lastId;
+		return result;
 	}
 
 	fact(key: Fact): string | undefined {
@@ -98,10 +98,8 @@ export class Store {
 	}
 
 	get usedBytes(): number {
-		const [pages = 0, free = 0, size = 0] = ['page_count', 'freelist_count', 'page_size'].map(
-			name => this.sql.column<number>(`PRAGMA ${name}`)[0],
-		);
-		return (pages - free) * size;
+		const pragma = (name: string) => this.sql.column<number>(`PRAGMA ${name}`)[0] ?? 0;
+		return (pragma('page_count') - pragma('freelist_count')) * pragma('page_size');
 	}
 
 	/** Moves the write-ahead log into the database and empties it. */

@@ -1,6 +1,6 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
-import {basename} from 'node:path';
-import {remembered} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
+import {nameOf, parentOf} from '../../base/paths.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -14,8 +14,8 @@ export interface UndoContext {
 	checkouts: Checkouts;
 	isTracked(path: string): boolean;
 	whyUntracked(path: string): Untracked | undefined;
-	/** Gives `isTracked` as it would be if these .gitignore files, by path, had this text. */
-	trackingWith(gitignores: ReadonlyMap<string, string>): (path: string) => boolean;
+	/** Gives `isTracked` as it would be if the .gitignore files in these folders had this text. */
+	trackingWith(gitignores: [folder: string, text: string][]): (path: string) => boolean;
 }
 
 export class Draft {
@@ -29,7 +29,6 @@ export class Draft {
 	readonly branches = new Map<string, Checkout[]>();
 	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
 	readonly extraBytes = new Map<State, Buffer>();
-	readonly #present = new Map<string, State>();
 	readonly #planned = new Map<string, State>();
 	/** For a file that is to move: where it is now, by where it is to go, and the other way round. */
 	readonly #origins = new Map<string, string>();
@@ -46,16 +45,14 @@ export class Draft {
 	}
 
 	/** As last recorded. A file that nothing records any more is read from the disk. */
-	present(path: string): State {
-		return remembered(this.#present, path, () => {
-			const {store, disk, isTracked} = this.context;
-			const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
-			if (recorded !== UNKNOWN) return recorded;
-			const {state, bytes} = disk.read(path);
-			if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
-			return state;
-		});
-	}
+	readonly present = memoized((path: string): State => {
+		const {store, disk, isTracked} = this.context;
+		const recorded = store.files.get(path)?.state ?? (isTracked(path) ? ABSENT : UNKNOWN);
+		if (recorded !== UNKNOWN) return recorded;
+		const {state, bytes} = disk.read(path);
+		if (bytes && !store.blobs.has(state)) this.extraBytes.set(state, bytes);
+		return state;
+	});
 
 	get(path: string): State {
 		return this.#planned.get(path) ?? this.present(path);
@@ -67,9 +64,9 @@ export class Draft {
 
 	/** Gives a test for whether a file is tracked once the plan so far, with its .gitignore files, has been written. */
 	trackingAfterwards(): (path: string) => boolean {
-		const gitignores = [...this.#planned].filter(([path]) => basename(path) === '.gitignore');
-		const texts = gitignores.map(([path, state]) => [path, new TextDecoder().decode(this.load(state))] as const);
-		return this.context.trackingWith(new Map(texts));
+		const gitignores = [...this.#planned].filter(([path]) => nameOf(path) === '.gitignore');
+		const textOf = (state: State) => new TextDecoder().decode(this.load(state));
+		return this.context.trackingWith(gitignores.map(([path, state]) => [parentOf(path), textOf(state)]));
 	}
 
 	/** For a file whose history does not lead any further back. */
