@@ -16,9 +16,8 @@ export function keepOutOfGit(root: string, path: string): Exclusion {
 	const named = gitLine(root, 'rev-parse', '--git-path', 'info/exclude');
 	if (named === undefined) return {kind: 'failed', reason: 'git does not answer here'};
 	const list = resolve(root, named);
-	const pattern = `/${relative(top, join(root, path))
-		.replace(/[\\*?[\]]/g, '\\$&')
-		.replaceAll('\n', '?')}`;
+	const escaped = relative(top, join(root, path)).replace(/[\\*?[\]]/g, '\\$&');
+	const pattern = `/${escaped.replaceAll('\n', '?')}`;
 	try {
 		const text = existsSync(list) ? readFileSync(list, 'utf8') : '';
 		if (text.split(/\r?\n/).includes(pattern)) return {kind: 'failed', reason: 'a .gitignore brings it back'};

@@ -43,11 +43,7 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 			failed: fields.hook_event_name === 'PostToolUseFailure',
 		});
 	};
-	const afterCalls = (values: unknown[]): HookEvent => ({
-		kind: 'after-calls',
-		agent,
-		calls: values.flatMap(value => callIn(value) ?? []),
-	});
+	const callsIn = (values: unknown[]) => values.flatMap(value => callIn(value) ?? []);
 
 	switch (fields.hook_event_name) {
 		case 'SessionStart':
@@ -63,9 +59,10 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 		}
 		case 'PostToolUse':
 		case 'PostToolUseFailure':
-			return asText(fields.tool_name) ? afterCalls([fields]) : undefined;
+			return asText(fields.tool_name) ? {kind: 'after-calls', agent, calls: callsIn([fields])} : undefined;
 		case 'PostToolBatch':
-			return Array.isArray(fields.tool_calls) ? afterCalls(fields.tool_calls) : undefined;
+			if (!Array.isArray(fields.tool_calls)) return undefined;
+			return {kind: 'after-calls', agent, calls: callsIn(fields.tool_calls)};
 		case 'Stop':
 		case 'SubagentStop':
 			return {kind: 'stop', agent, wasSentBack: fields.stop_hook_active === true};
@@ -76,8 +73,6 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 
 export function hookOutput(payload: unknown, text: string): object {
 	const {hook_event_name: hookEventName} = asFields(payload);
-	const isStop = hookEventName === 'Stop' || hookEventName === 'SubagentStop';
-	return isStop
-		? {decision: 'block', reason: text}
-		: {hookSpecificOutput: {hookEventName, additionalContext: text}};
+	if (hookEventName === 'Stop' || hookEventName === 'SubagentStop') return {decision: 'block', reason: text};
+	return {hookSpecificOutput: {hookEventName, additionalContext: text}};
 }

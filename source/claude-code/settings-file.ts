@@ -1,18 +1,10 @@
 /** Reads and writes a project's .claude/settings.local.json. Invariant: a file that is not understood is refused. */
-import {
-	mkdirSync,
-	readdirSync,
-	readFileSync,
-	renameSync,
-	rmdirSync,
-	rmSync,
-	statSync,
-	writeFileSync,
-} from 'node:fs';
+import {mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {isFields} from '../base/fields.js';
 import {LOCAL_SETTINGS} from '../base/local-settings.js';
 import {realPath} from '../base/real-path.js';
+import {statOf} from '../base/stats.js';
 import {codeOf, isSystemError, messageOf, TroubleError, unlessSystemError} from '../base/trouble.js';
 
 export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown[]>};
@@ -52,15 +44,13 @@ export function writeSettings(path: string, settings: Settings, former: string):
 			return;
 		}
 		mkdirSync(dirname(target), {recursive: true});
-		const mode = statSync(target, {throwIfNoEntry: false})?.mode;
+		const mode = statOf(target)?.mode;
 		writeFileSync(temporary, former.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json, {mode, flush: true});
 		renameSync(temporary, target);
 	} catch (error) {
 		unlessSystemError(() => rmSync(temporary));
 		if (!isSystemError(error)) throw error;
-		throw new TroubleError(
-			{cause: `Cannot write ${path}: ${messageOf(error)}`, nextStep: 'Check that the folder is writable.'},
-			1,
-		);
+		const cause = `Cannot write ${path}: ${messageOf(error)}`;
+		throw new TroubleError({cause, nextStep: 'Check that the folder is writable.'}, 1);
 	}
 }

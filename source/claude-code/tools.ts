@@ -15,9 +15,8 @@ export function pathsIn(input: Fields): string[] {
 
 function replacementOf(step: unknown): Replacement | undefined {
 	const {old_string: from, new_string: to, replace_all} = asFields(step);
-	return typeof from === 'string' && typeof to === 'string'
-		? {from, to, isEverywhere: replace_all === true}
-		: undefined;
+	if (typeof from !== 'string' || typeof to !== 'string') return undefined;
+	return {from, to, isEverywhere: replace_all === true};
 }
 
 function effectOf(tool: string, input: Fields): CallEffect {

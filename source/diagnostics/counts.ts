@@ -1,3 +1,4 @@
+import {memoized} from '../base/memo.js';
 import {severityRank} from './format.js';
 import type {FileProblems, Problem} from './ledger.js';
 
@@ -10,12 +11,7 @@ export const isError = ({diagnostic}: Pick<Problem, 'diagnostic'>): boolean => d
 export const isErrorOrWarning = ({diagnostic}: Pick<Problem, 'diagnostic'>): boolean =>
 	severityRank(diagnostic) <= 2;
 
-// Each frame asks several times, and the ledger hands out the same list until something changes.
-const counted = new WeakMap<readonly FileProblems[], Counts>();
-
-export function countProblems(files: readonly FileProblems[]): Counts {
-	const known = counted.get(files);
-	if (known) return known;
+function countsOf(files: readonly FileProblems[]): Counts {
 	const counts = {errors: 0, warnings: 0, information: 0, hints: 0, older: 0, olderErrors: 0};
 	for (const {problems} of files) {
 		for (const problem of problems) {
@@ -23,6 +19,8 @@ export function countProblems(files: readonly FileProblems[]): Counts {
 			if (!problem.isNew && isError(problem)) counts.olderErrors++;
 		}
 	}
-	counted.set(files, counts);
 	return counts;
 }
+
+// Each frame asks several times, and the ledger hands out the same list until something changes.
+export const countProblems = memoized(countsOf, new WeakMap());

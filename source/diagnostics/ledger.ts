@@ -87,11 +87,7 @@ export class ProblemLedger {
 	readonly #merged = new Map<string, FileProblems>();
 	#hidden: ReadonlySet<string> = new Set();
 	#files: readonly FileProblems[] | undefined;
-	#lastId = 0;
-
-	get lastProblemId(): number {
-		return this.#lastId;
-	}
+	lastProblemId = 0;
 
 	/** Replaces what the server says of the file. `originOf` is asked about each problem that came or went. */
 	report(
@@ -112,10 +108,8 @@ export class ProblemLedger {
 		const inUse = new Set(now.diagnostics.map(diagnostic => earlierOf(diagnostic)?.inBaseline));
 		const gone = entry.baseline?.diagnostics.filter(old => !inUse.has(old)) ?? [];
 		const fresh = now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline);
-		const returned = pairDiagnostics(
-			{text: entry.baseline?.text ?? '', diagnostics: gone},
-			{text: now.text, diagnostics: fresh},
-		);
+		const goneFromBaseline = {text: entry.baseline?.text ?? '', diagnostics: gone};
+		const returned = pairDiagnostics(goneFromBaseline, {text: now.text, diagnostics: fresh});
 
 		const effects: Effect[] = [];
 		const blamer = (text: string, change: Effect['change']) => {
@@ -134,8 +128,8 @@ export class ProblemLedger {
 			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
 			const cause = earlier ?? blame(diagnostic);
 			const {editId, suspects} = inBaseline ? NO_ORIGIN : cause;
-			if (!earlier) this.#lastId++;
-			const id = earlier?.id ?? this.#lastId;
+			if (!earlier) this.lastProblemId++;
+			const id = earlier?.id ?? this.lastProblemId;
 			return {id, server, path, diagnostic, isNew: !inBaseline, inBaseline, editId, suspects};
 		});
 		const kept = new Set(continued.values());
@@ -166,7 +160,7 @@ export class ProblemLedger {
 	copy(): ProblemLedger {
 		const copy = new ProblemLedger();
 		copy.#hidden = this.#hidden;
-		copy.#lastId = this.#lastId;
+		copy.lastProblemId = this.lastProblemId;
 		for (const [path, byServer] of this.#entries) {
 			for (const [server, entry] of byServer) Object.assign(copy.#entry(server, path), entry);
 			copy.#refresh(path);

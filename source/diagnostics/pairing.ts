@@ -41,13 +41,10 @@ const LOCATION_KEYS: readonly ((location: Location) => string | undefined)[] = [
 function locationOf({range}: LspDiagnostic, lines: readonly string[], regions: readonly number[]): Location {
 	const {line = 0, character = 0} = range?.start ?? {};
 	const end = range?.end ?? {line, character};
-	const marked = lines
-		.slice(line, Math.min(end.line + 1, line + LONGEST_MARK))
-		.map((text, index) =>
-			text
-				.slice(index === 0 ? character : 0, line + index === end.line ? end.character : undefined)
-				.slice(0, 10 * LONGEST_MARK),
-		);
+	const marked = lines.slice(line, Math.min(end.line + 1, line + LONGEST_MARK)).map((text, index) => {
+		const part = text.slice(index === 0 ? character : 0, line + index === end.line ? end.character : undefined);
+		return part.slice(0, 10 * LONGEST_MARK);
+	});
 	return {
 		region: regions[Math.min(line, regions.length - 1)],
 		line: lines[line] ?? '',

@@ -1,18 +1,13 @@
 /** Talks to the running instance of a project. */
 import {once} from 'node:events';
 import {connect, type Socket} from 'node:net';
-import {
-	createMessageConnection,
-	ResponseError,
-	SocketMessageReader,
-	SocketMessageWriter,
-} from 'vscode-jsonrpc/node';
+import {ResponseError} from 'vscode-jsonrpc/node';
 import {inTime} from '../base/in-time.js';
 import {socketPath} from '../base/places.js';
 import {remote, unpackFailure} from '../base/remote.js';
 import {ignoreSystemError, TroubleError} from '../base/trouble.js';
 import type {Greeting, InstanceMethods} from './protocol.js';
-import {atSocket} from './socket-address.js';
+import {atSocket, connectionOver} from './socket.js';
 
 export interface Instance extends Greeting {
 	call: InstanceMethods;
@@ -25,11 +20,7 @@ export function ignoreTrouble(error: unknown): undefined {
 	if (!(error instanceof TroubleError)) throw error;
 }
 
-const lostConnection = () =>
-	new TroubleError({
-		cause: 'The running sidelight stopped before it answered.',
-		nextStep: 'Run the command again.',
-	});
+const LOST = {cause: 'The running sidelight stopped before it answered.', nextStep: 'Run the command again.'};
 
 /** Undefined when nothing listens there. */
 async function openSocket(root: string): Promise<Socket | undefined> {
@@ -47,14 +38,13 @@ export async function connectToInstance(root: string, patienceMs = 15_000): Prom
 	const socket = await openSocket(root);
 	if (!socket) return undefined;
 
-	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
-	connection.onClose(() => connection.dispose());
+	const connection = connectionOver(socket);
 	connection.listen();
 	const call = remote<InstanceMethods>(async (method, values) => {
 		try {
 			return (await connection.sendRequest(method, {values})) ?? undefined;
 		} catch (error) {
-			throw error instanceof ResponseError && error.data ? unpackFailure(error.data) : lostConnection();
+			throw error instanceof ResponseError && error.data ? unpackFailure(error.data) : new TroubleError(LOST);
 		}
 	});
 	const close = () => {
@@ -68,8 +58,5 @@ export async function connectToInstance(root: string, patienceMs = 15_000): Prom
 	if (greeted) return {...greeted, call, close};
 	close();
 	if (hasAnswered) return undefined;
-	throw new TroubleError({
-		cause: `sidelight is running on ${root} but does not answer.`,
-		nextStep: IF_SUSPENDED,
-	});
+	throw new TroubleError({cause: `sidelight is running on ${root} but does not answer.`, nextStep: IF_SUSPENDED});
 }

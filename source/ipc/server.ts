@@ -3,19 +3,16 @@ import {once} from 'node:events';
 import {chmodSync, mkdirSync, rmSync} from 'node:fs';
 import {createServer, type Socket} from 'node:net';
 import {dirname} from 'node:path';
-import {
-	createMessageConnection,
-	ResponseError,
-	SocketMessageReader,
-	SocketMessageWriter,
-} from 'vscode-jsonrpc/node';
+import {ResponseError} from 'vscode-jsonrpc/node';
 import {socketPath} from '../base/places.js';
 import {packFailure} from '../base/remote.js';
 import {type Trouble, TroubleError} from '../base/trouble.js';
 import type {InstanceMethods} from './protocol.js';
-import {atSocket} from './socket-address.js';
+import {atSocket, connectionOver} from './socket.js';
 
 const REQUEST_FAILED = -32_803;
+
+type Method = (...values: unknown[]) => unknown;
 
 interface Service {
 	methodsFor(isWaiting: () => boolean): InstanceMethods;
@@ -26,24 +23,21 @@ const tooOld = (name: string) =>
 	new TroubleError({cause: `The running sidelight is too old to know "${name}".`, nextStep: 'Restart it.'});
 
 function serve({methodsFor, onBug}: Service, socket: Socket): void {
-	const methods = new Map<string, (...values: never[]) => unknown>(
-		Object.entries(methodsFor(() => socket.writable)),
-	);
-	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
+	const methods = new Map<string, Method>(Object.entries(methodsFor(() => socket.writable)));
+	const connection = connectionOver(socket);
 	connection.onRequest(async (name, parameters) => {
 		try {
 			const method = methods.get(name);
 			if (!method) throw tooOld(name);
 			// JSON has turned the arguments that were left out into null.
 			const values = (parameters as {values: unknown[]}).values.map(value => value ?? undefined);
-			return (await method(...(values as never[]))) ?? null;
+			return (await method(...values)) ?? null;
 		} catch (error) {
 			const failure = error instanceof TroubleError ? error : new TroubleError(onBug(error, `answering "${name}"`));
 			return new ResponseError(REQUEST_FAILED, 'The request failed.', packFailure(failure));
 		}
 	});
 	connection.onError(() => socket.destroy());
-	connection.onClose(() => connection.dispose());
 	connection.listen();
 }
 

@@ -1,4 +1,7 @@
+/** What the two ends of the socket do alike. */
+import type {Socket} from 'node:net';
 import {basename, dirname} from 'node:path';
+import {createMessageConnection, SocketMessageReader, SocketMessageWriter} from 'vscode-jsonrpc/node';
 
 // The limit is 104 bytes on macOS and 108 on Linux.
 const LONGEST_ADDRESS = 100;
@@ -13,4 +16,10 @@ export function atSocket<Result>(path: string, use: (address: string) => Result)
 	} finally {
 		process.chdir(before);
 	}
+}
+
+export function connectionOver(socket: Socket) {
+	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
+	connection.onClose(() => connection.dispose());
+	return connection;
 }
