@@ -39,10 +39,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 	// EIO is a terminal that was closed, and the hang-up signal follows.
 	if (error.code === 'EIO') return;
 	if (!isSystemError(error)) throw error;
-	throw new TroubleError({
-		cause: `Cannot write the output: ${error.message}.`,
-		nextStep: 'Send it somewhere else.',
-	});
+	const cause = `Cannot write the output: ${error.message}.`;
+	throw new TroubleError({cause, nextStep: 'Send it somewhere else.'});
 });
 
 try {

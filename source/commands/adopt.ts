@@ -14,12 +14,11 @@ const editsOf = async (root: string): Promise<string | undefined> => {
 	return length > 0 ? count(length, 'edit') : undefined;
 };
 
-export async function run(named: string, options: ProjectOption): Promise<number> {
+export async function run(named: string, options: ProjectOption): Promise<void> {
 	const root = projectRoot(options);
 	// A link to the new place may have been left at the old one.
-	const former = [resolve(named), realPath(resolve(named))].find(
-		path => path !== root && existsSync(storeDir(path)),
-	);
+	const places = [resolve(named), realPath(resolve(named))];
+	const former = places.find(path => path !== root && existsSync(storeDir(path)));
 	if (former === undefined) {
 		const cause = `sidelight has no other history for ${resolve(named)}.`;
 		throw new TroubleError({cause, nextStep: '"sidelight doctor" lists the histories whose folders are gone.'});
@@ -34,5 +33,4 @@ export async function run(named: string, options: ProjectOption): Promise<number
 	}
 	moveHistory(former, root);
 	print(`The history of ${former}, with ${(await editsOf(root)) ?? 'no edits'}, is now that of ${root}.`);
-	return 0;
 }

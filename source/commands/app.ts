@@ -21,7 +21,7 @@ function hasHooks(root: string): boolean {
 	}
 }
 
-export async function run(dir: string | undefined, options: RunOptions): Promise<number> {
+export async function run(dir: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot({C: dir === undefined ? options.C : resolve(options.C ?? '.', dir)});
 	requireTerminal('"sidelight watch" does the same work with no screen.');
 	const config = await runConfig(options);
@@ -41,5 +41,4 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 		onResume: () => instance.openSocket(),
 		stop: () => instance.stop(),
 	});
-	return 0;
 }

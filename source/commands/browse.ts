@@ -5,9 +5,8 @@ import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {type RunOptions, runConfig} from './run-config.js';
 
-export async function run(target: string | undefined, options: RunOptions): Promise<number> {
+export async function run(target: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot(options);
 	requireTerminal('"sidelight sessions" and "sidelight export" work without one.');
 	await runScreen(BrowseApp, {claudeDir: claudeDir(), root, target}, await runConfig(options));
-	return 0;
 }

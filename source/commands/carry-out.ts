@@ -38,11 +38,7 @@ function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): strin
 	return `${isDryRun ? 'Would rewind' : 'Rewound'} to ${moment} ${where}`;
 }
 
-export async function carryOut(
-	history: HistoryActions,
-	request: UndoRequest,
-	options: CarryOutOptions,
-): Promise<number> {
+export async function carryOut(history: HistoryActions, request: UndoRequest, options: CarryOutOptions) {
 	const {force, skipUnrestorable, acrossBranches, dryRun = false} = options;
 	const undoOptions = {force, skipUnrestorable, acrossBranches};
 	const planned = await history.plan(request, undoOptions);
@@ -60,10 +56,9 @@ export async function carryOut(
 		const changed = files.map(({path, fromPath, change, lines}) => ({path, fromPath, change, lines}));
 		const skippedBecause = Object.fromEntries(skipped.map(({path, reason}) => [path, reason]));
 		printJson({applied: !dryRun, editIds, files: changed, skipped: skipped.map(({path}) => path), skippedBecause});
-		return 0;
+		return;
 	}
 	print([headline(outcome.plan, dryRun), ...files.map(fileLine)].join('\n'));
 	if (dryRun) print(`\n${files.map(unifiedDiff).join('').trimEnd()}`);
 	for (const line of skipLines(skipped)) inform(line);
-	return 0;
 }

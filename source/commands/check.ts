@@ -30,10 +30,8 @@ const unanswered = (reason: string): CheckReport => ({
 });
 
 /** Undefined when no instance is running. One that hangs or dies gives an incomplete check. */
-async function askInstance(
-	root: string,
-	{all = false, timeout, server}: Options,
-): Promise<CheckReport | undefined> {
+async function askInstance(root: string, options: Options): Promise<CheckReport | undefined> {
+	const {all = false, timeout, server} = options;
 	const patienceMs = timeout * 1000 + ANSWER_MS;
 	let instance: Instance | undefined;
 	try {
@@ -41,9 +39,8 @@ async function askInstance(
 		if (!instance) return undefined;
 		if (server) inform('The running sidelight answers with its own servers; --server is not used.');
 		const answer = instance.call.check(all, timeout * 1000);
-		return (await inTime(answer, patienceMs))
-			? await answer
-			: unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);
+		if (await inTime(answer, patienceMs)) return await answer;
+		return unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);
 	} catch (error) {
 		if (!(error instanceof TroubleError)) throw error;
 		return unanswered(error.trouble.cause);
@@ -81,12 +78,10 @@ export async function run(options: Options): Promise<number> {
 		return EXIT_CODES[report.status];
 	}
 	const byPath = groupBy(report.problems, problem => problem.path);
-	const blocks = Array.from(byPath, ([path, found]) =>
-		formatFile(
-			printableLine(path),
-			found.map(each => each.diagnostic),
-		),
-	);
+	const blocks = Array.from(byPath, ([path, found]) => {
+		const diagnostics = found.map(each => each.diagnostic);
+		return formatFile(printableLine(path), diagnostics);
+	});
 	if (blocks.length > 0) print(blocks.join('\n\n'));
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${count(files, `${language} file`)})` : ''}: ${reason}`);

@@ -26,7 +26,6 @@ async function printDiff(history: HistoryActions, id: number): Promise<void> {
 	if (safe !== patch) inform('Control characters are shown as signs. For a patch that applies, add --raw.');
 }
 
-export async function run(id: number, options: ProjectOption & {raw?: boolean}): Promise<number> {
+export async function run(id: number, options: ProjectOption & {raw?: boolean}): Promise<void> {
 	await withHistory(projectRoot(options), history => (options.raw ? printPatch : printDiff)(history, id));
-	return 0;
 }

@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {bugLogPath, logBug} from '../base/bug-log.js';
 import {namesIn} from '../base/folder-names.js';
+import {memoized} from '../base/memo.js';
 import {parentOf} from '../base/paths.js';
 import {claudeDir, configPath, storeDir} from '../base/places.js';
 import {goneHistories, storedHistories} from '../base/project-record.js';
@@ -34,13 +35,10 @@ const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PAT
 
 function servers(root: string, config: Config, files: string[]): Finding[] {
 	const found = surveyServers({root, custom: config.servers, disabled: config.disabledServers}, files);
-	if (found.length === 0)
-		return [
-			note(
-				'No file here is in a language with a built-in adapter.',
-				'Name a server with --server and --extensions.',
-			),
-		];
+	if (found.length === 0) {
+		const text = 'No file here is in a language with a built-in adapter.';
+		return [note(text, 'Name a server with --server and --extensions.')];
+	}
 	return found.map(({name, language, root: folder, files: amount, command, origin, install}) => {
 		const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
 		if (!command) return note(`${serves} is not installed.`, install);
@@ -75,10 +73,8 @@ async function store(root: string): Promise<Finding[]> {
 	);
 	const {path, formatVersion, bytes, files, edits, damage} = report;
 	const text = `${path}: format ${formatVersion}, ${byteSize(bytes)}, ${count(files, 'file')}, ${count(edits, 'edit')}.`;
-	const damaged = fault({
-		cause: `It is damaged: ${damage.slice(0, 3).join('; ')}`,
-		nextStep: 'Quit sidelight and move that folder aside to start a new history.',
-	});
+	const startAnew = 'Quit sidelight and move that folder aside to start a new history.';
+	const damaged = fault({cause: `It is damaged: ${damage.slice(0, 3).join('; ')}`, nextStep: startAnew});
 	const {cause, nextStep} = busyNotice(busyFiles);
 	const busy = busyFiles.length > 0 ? [note(cause, nextStep)] : [];
 	return [ok(text), damage.length === 0 ? ok('The integrity check passes.') : damaged, ...busy];
@@ -133,31 +129,26 @@ async function orFault(look: () => Finding[] | Promise<Finding[]>): Promise<Find
 export async function run(options: RunOptions & {json?: boolean}): Promise<number> {
 	const root = projectRoot(options);
 	const config = await runConfig(options);
-	let listed: string[] | undefined;
-	const files = () => {
-		listed ??= projectFiles(root, config);
-		return listed;
-	};
+	const filesOf = memoized((folder: string) => projectFiles(folder, config));
 	const sections = {
 		Project: [
 			ok(root),
 			ok(`Config: ${configPath()}${existsSync(configPath()) ? '' : ' (not there; defaults apply)'}`),
 			...unknownDisabled(config.disabledServers).map(({cause, nextStep}) => note(cause, nextStep)),
 		],
-		Servers: await orFault(() => servers(root, config, files())),
-		Watcher: await orFault(() => watcher(files())),
+		Servers: await orFault(() => servers(root, config, filesOf(root))),
+		Watcher: await orFault(() => watcher(filesOf(root))),
 		'Claude Code': await orFault(() => claudeCode(root)),
 		Store: [...(await orFault(() => store(root))), ...(await orFault(otherHistories))],
 		Instance: await orFault(() => instance(root)),
 		Bugs: bugLog(),
 	};
 
-	const findings = Object.entries(sections).flatMap(([section, found]) =>
-		found.map(finding => ({section, ...finding})),
-	);
+	const named = Object.entries(sections);
+	const findings = named.flatMap(([section, found]) => found.map(finding => ({section, ...finding})));
 	const line = ({level, text, nextStep}: Finding) =>
 		`  ${SIGNS[level]} ${text}${nextStep ? `\n    ${nextStep}` : ''}`;
-	const lines = Object.entries(sections).flatMap(([title, found]) => [title, ...found.map(line)]);
+	const lines = named.flatMap(([title, found]) => [title, ...found.map(line)]);
 	if (options.json) printJson(findings);
 	else print(lines.join('\n'));
 	return findings.some(({level}) => level === 'fault') ? 1 : 0;

@@ -7,48 +7,36 @@ import {count} from '../base/words.js';
 import {eraseHistory} from '../engine/api/stored-histories.js';
 import {confirm} from './confirm.js';
 import {inform, print} from './output.js';
-import {type ProjectOption, projectRoot} from './project.js';
-import {projectFile} from './project-file.js';
+import {type ProjectOption, projectFile, projectRoot} from './project.js';
 import {hasHistory, withHistory} from './with-history.js';
+
+type Options = ProjectOption & {yes?: boolean; gone?: boolean};
 
 async function confirmErasing(what: string, isConfirmed = false): Promise<void> {
 	if (isConfirmed || (await confirm(`Erase ${what} for good?`))) return;
 	throw new TroubleError({cause: 'Nothing was erased.', nextStep: 'Confirm in a terminal, or add --yes.'}, 1);
 }
 
-async function forgetGone(named: string | undefined, isConfirmed?: boolean): Promise<number> {
+async function forgetGone(named: string | undefined, isConfirmed?: boolean): Promise<void> {
 	const gone = goneHistories().filter(({root}) => named === undefined || root === realPath(resolve(named)));
-	if (gone.length === 0) {
-		print(
-			named === undefined ? "No history's folder is gone." : `No history has lost the folder ${resolve(named)}.`,
-		);
-		return 0;
-	}
-	if (!isConfirmed)
-		inform(
-			`These folders are gone, or not mounted:\n${gone.map(({root}) => `  ${printableLine(root)}`).join('\n')}`,
-		);
+	const none =
+		named === undefined ? "No history's folder is gone." : `No history has lost the folder ${resolve(named)}.`;
+	if (gone.length === 0) return print(none);
+	const list = gone.map(({root}) => `  ${printableLine(root)}`).join('\n');
+	if (!isConfirmed) inform(`These folders are gone, or not mounted:\n${list}`);
 	await confirmErasing(count(gone.length, 'history', 'histories'), isConfirmed);
 	for (const {folder, root} of gone) {
 		eraseHistory(root, folder);
 		print(`Erased the history of ${root}.`);
 	}
-	return 0;
 }
 
-export async function run(
-	file: string | undefined,
-	options: ProjectOption & {yes?: boolean; gone?: boolean},
-): Promise<number> {
+export async function run(file: string | undefined, options: Options): Promise<void> {
 	if (options.gone) return forgetGone(file, options.yes);
 	const root = projectRoot(options);
-	const path = file === undefined ? undefined : projectFile(root, file, options);
-	if (!hasHistory(root)) {
-		print(`Nothing is stored for ${root}.`);
-		return 0;
-	}
+	const path = projectFile(root, file, options);
+	if (!hasHistory(root)) return print(`Nothing is stored for ${root}.`);
 	await confirmErasing(`the history of ${path ?? root}`, options.yes);
 	const {edits} = await withHistory(root, history => history.forget(path));
 	print(`Erased ${count(edits, 'edit')} and the stored content of ${path ?? root}.`);
-	return 0;
 }

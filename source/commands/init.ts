@@ -16,16 +16,15 @@ function hideFromGit(root: string): void {
 		);
 }
 
-export async function run(options: ProjectOption & {remove?: boolean}): Promise<number> {
+export async function run(options: ProjectOption & {remove?: boolean}): Promise<void> {
 	const root = projectRoot(options);
 	const path = settingsPath(root);
 	if (options.remove) {
 		print(removeHooks(root) ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
-		return 0;
+		return;
 	}
 	const isNew = installHooks(root);
 	print(isNew ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
 	hideFromGit(root);
 	if (isNew) print('While sidelight runs, the agent now hears of its errors after each edit.');
-	return 0;
 }

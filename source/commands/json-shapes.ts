@@ -4,12 +4,9 @@ import type {Edit} from '../history/types.js';
 
 const SEVERITIES: Record<number, string> = {1: 'error', 2: 'warning', 3: 'information', 4: 'hint'};
 
-export const problemJson = ({
-	path,
-	diagnostic,
-	isNew,
-	editId,
-}: Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>) => ({
+type ListedProblem = Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>;
+
+export const problemJson = ({path, diagnostic, isNew, editId}: ListedProblem) => ({
 	path,
 	line: (diagnostic.range?.start.line ?? 0) + 1,
 	column: (diagnostic.range?.start.character ?? 0) + 1,

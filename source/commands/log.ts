@@ -5,13 +5,12 @@ import {sessionIdsOf} from '../engine/api/agent-id.js';
 import {editLine} from './edit-line.js';
 import {editJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
-import {type ProjectOption, projectRoot} from './project.js';
-import {projectFile} from './project-file.js';
+import {type ProjectOption, projectFile, projectRoot} from './project.js';
 import {hasHistory, noHistory, withHistory} from './with-history.js';
 
-export async function run(file: string | undefined, options: ProjectOption & {json?: boolean}): Promise<number> {
+export async function run(file: string | undefined, options: ProjectOption & {json?: boolean}): Promise<void> {
 	const root = projectRoot(options);
-	const path = file === undefined ? undefined : projectFile(root, file, options);
+	const path = projectFile(root, file, options);
 	async function read(history: HistoryActions) {
 		const edits = (await history.edits(path)).reverse();
 		return {edits, names: options.json ? {} : await history.agentNames(sessionIdsOf(edits))};
@@ -23,5 +22,4 @@ export async function run(file: string | undefined, options: ProjectOption & {js
 		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8), names)).join('\n'));
 	else if (hasHistory(root)) inform(`No edits have been recorded${path ? ` for ${path}` : ''}.`);
 	else inform(describeTrouble(noHistory(root)));
-	return 0;
 }

@@ -1,6 +1,8 @@
 import {existsSync, realpathSync, statSync} from 'node:fs';
+import {basename, dirname, join, resolve} from 'node:path';
 import {findKnownProject, storeDir} from '../base/places.js';
 import {movedHistoryOf, storedHistories} from '../base/project-record.js';
+import {insideProject, realPath} from '../base/real-path.js';
 import {codeOf, isSystemError, messageOf, TroubleError} from '../base/trouble.js';
 
 export interface ProjectOption {
@@ -29,4 +31,15 @@ export function projectRoot({C: named}: ProjectOption): string {
 	if (known) return known;
 	const histories = storedHistories();
 	return findKnownProject(here, root => !!movedHistoryOf(root, histories)) ?? here;
+}
+
+/** A file named on the command line, relative to the project. As with git, `-C` is where relative paths start. */
+export function projectFile(root: string, named: string | undefined, options: ProjectOption): string | undefined {
+	if (named === undefined) return undefined;
+	const absolute = resolve(options.C === undefined ? '.' : root, named);
+	// The file itself may be a link, and is then tracked as one.
+	const path = insideProject(root, join(realPath(dirname(absolute)), basename(absolute)));
+	if (path) return path;
+	const cause = `${named} is not a file inside the project ${root}.`;
+	throw new TroubleError({cause, nextStep: 'Name one of its files, or another project with -C.'});
 }

@@ -13,21 +13,14 @@ export interface RunOptions extends ProjectOption {
 
 /** The user's config, with this run's flags laid over it. */
 export async function runConfig({server = [], extensions = [], ...flags}: RunOptions): Promise<Config> {
-	const named = server.map((line, index) => ({
-		command: commandWords(line),
-		extensions: (extensions[index] ?? '')
-			.split(',')
-			.filter(each => each.trim() !== '')
-			.map(dotted),
-	}));
-	if (
-		server.length !== extensions.length ||
-		named.some(each => each.command.length * each.extensions.length === 0)
-	) {
-		throw new TroubleError({
-			cause: 'Each --server needs a command and its own --extensions.',
-			nextStep: 'For example: --server "lua-language-server" --extensions lua',
-		});
+	const named = server.map((line, index) => {
+		const listed = (extensions[index] ?? '').split(',').filter(each => each.trim() !== '');
+		return {command: commandWords(line), extensions: listed.map(dotted)};
+	});
+	const hasEmptyPart = named.some(each => each.command.length === 0 || each.extensions.length === 0);
+	if (server.length !== extensions.length || hasEmptyPart) {
+		const cause = 'Each --server needs a command and its own --extensions.';
+		throw new TroubleError({cause, nextStep: 'For example: --server "lua-language-server" --extensions lua'});
 	}
 	const config = await loadConfig();
 	const {stopHook = config.stopHook, bell = config.bell, ascii = config.ascii} = flags;

@@ -47,14 +47,13 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentName
 		}
 		case 'settled': {
 			const counts = `${count(event.errors, 'new error')}, ${count(event.warnings, 'new warning')}`;
-			return event.complete
-				? `Checked: ${counts}.`
-				: `Not all could be checked ("sidelight check" says why): ${counts}.`;
+			const outcome = event.complete ? 'Checked' : 'Not all could be checked ("sidelight check" says why)';
+			return `${outcome}: ${counts}.`;
 		}
 	}
 }
 
-export async function run(options: RunOptions & {json?: boolean}): Promise<number> {
+export async function run(options: RunOptions & {json?: boolean}): Promise<void> {
 	const instance = new RunningInstance(projectRoot(options), await runConfig(options));
 	instance.engine.onEvent(event => {
 		if (event.kind === 'trouble') inform(describeTrouble(event.trouble));
@@ -69,5 +68,4 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 	} finally {
 		await instance.stop();
 	}
-	return 0;
 }

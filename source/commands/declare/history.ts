@@ -1,73 +1,57 @@
 import {type Command, Option} from 'commander';
-import {lazily} from './lazily.js';
+import {lazyCommand} from './lazily.js';
 import {editId} from './values.js';
 
-const writing = (command: Command): Command =>
-	command
-		.option('--dry-run', 'show what would change, and change nothing')
-		.option('--force', 'if a file is not as last recorded, store it as it is and go on')
-		.option('--skip-unrestorable', 'leave out files whose needed version is not stored')
-		.option('--across-branches', 'go on across a switch of branch, or during a merge or rebase')
-		.option('--json', 'print the result as JSON');
-
 export function declareHistoryCommands(program: Command): void {
-	program
-		.command('log')
+	lazyCommand(program, 'log', () => import('../log.js'))
 		.description('list the recorded edits, newest first')
 		.argument('[file]', 'only the edits to this file')
-		.option('--json', 'print them as JSON')
-		.action(lazily(() => import('../log.js')));
+		.option('--json', 'print them as JSON');
 
-	program
-		.command('diff')
+	lazyCommand(program, 'diff', () => import('../diff.js'))
 		.description('print an edit as a unified diff')
 		.argument('<edit-id>', 'as "log" shows it', editId)
-		.option('--raw', 'print the exact bytes, as a patch for "git apply"')
-		.action(lazily(() => import('../diff.js')));
+		.option('--raw', 'print the exact bytes, as a patch for "git apply"');
 
-	writing(
-		program
-			.command('undo')
-			.description("take back a file's newest edit, an older one, or an agent's work")
-			.argument('[file]', 'take back its newest edit; again goes further back')
-			.option('--edit <id>', 'one edit, keeping the later ones', editId)
-			.option('--burst <id>', 'all the edits made together with this one', editId)
-			.option('--step <tool-use-id>', 'the edits of one tool call')
-			.option('--turn', "the edits of the agent's latest turn")
-			.option('--agent <id>', 'the edits of one subagent')
-			.option('--session <id>', 'whose turn, when several sessions are active')
-			.addOption(
-				new Option('--include-likely', "also undo edits that are only likely the agent's").conflicts('exactOnly'),
-			)
-			.option('--exact-only', "keep edits that are only likely the agent's"),
-	).action(lazily(() => import('../undo.js')));
+	const undo = lazyCommand(program, 'undo', () => import('../undo.js'))
+		.description("take back a file's newest edit, an older one, or an agent's work")
+		.argument('[file]', 'take back its newest edit; again goes further back')
+		.option('--edit <id>', 'one edit, keeping the later ones', editId)
+		.option('--burst <id>', 'all the edits made together with this one', editId)
+		.option('--step <tool-use-id>', 'the edits of one tool call')
+		.option('--turn', "the edits of the agent's latest turn")
+		.option('--agent <id>', 'the edits of one subagent')
+		.option('--session <id>', 'whose turn, when several sessions are active')
+		.addOption(
+			new Option('--include-likely', "also undo edits that are only likely the agent's").conflicts('exactOnly'),
+		)
+		.option('--exact-only', "keep edits that are only likely the agent's");
 
-	writing(
-		program
-			.command('redo')
-			.description('reverse the latest undo or rewind')
-			.argument('[file]', 'the latest one to this file'),
-	).action(lazily(() => import('../redo.js')));
+	const redo = lazyCommand(program, 'redo', () => import('../redo.js'))
+		.description('reverse the latest undo or rewind')
+		.argument('[file]', 'the latest one to this file');
 
-	writing(
-		program
-			.command('rewind')
-			.description('put every file as it was at an earlier moment')
-			.argument('[edit-id]', 'right after this edit', editId)
-			.option('--green', 'the last checked moment with no new errors'),
-	).action(lazily(() => import('../rewind.js')));
+	const rewind = lazyCommand(program, 'rewind', () => import('../rewind.js'))
+		.description('put every file as it was at an earlier moment')
+		.argument('[edit-id]', 'right after this edit', editId)
+		.option('--green', 'the last checked moment with no new errors');
 
-	program
-		.command('forget')
+	for (const command of [undo, redo, rewind]) {
+		command
+			.option('--dry-run', 'show what would change, and change nothing')
+			.option('--force', 'if a file is not as last recorded, store it as it is and go on')
+			.option('--skip-unrestorable', 'leave out files whose needed version is not stored')
+			.option('--across-branches', 'go on across a switch of branch, or during a merge or rebase')
+			.option('--json', 'print the result as JSON');
+	}
+
+	lazyCommand(program, 'forget', () => import('../forget.js'))
 		.description('erase stored history, content included')
 		.argument('[file]', 'only that of this file')
 		.option('--gone', 'the histories whose folders are gone, or that of the one named')
-		.option('--yes', 'do not ask first')
-		.action(lazily(() => import('../forget.js')));
+		.option('--yes', 'do not ask first');
 
-	program
-		.command('adopt')
+	lazyCommand(program, 'adopt', () => import('../adopt.js'))
 		.description('take over the history of a project that was moved here')
-		.argument('<old-folder>', 'where the project was')
-		.action(lazily(() => import('../adopt.js')));
+		.argument('<old-folder>', 'where the project was');
 }

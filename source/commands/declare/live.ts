@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {lazily} from './lazily.js';
+import {lazyCommand} from './lazily.js';
 import {repeatable, seconds} from './values.js';
 
 /** These options belong to the program, so they may stand before or after a command. */
@@ -9,27 +9,21 @@ export function declareLiveCommands(program: Command): void {
 		.option('--extensions <a,b>', 'the file extensions that --server is for', repeatable)
 		.option('--stop-hook', 'send the agent back once when it stops with new errors of its own');
 
-	program
-		.command('watch')
+	lazyCommand(program, 'watch', () => import('../watch.js'))
 		.description('record and check with no screen, printing what happens')
-		.option('--json', 'print one JSON object a line')
-		.action(lazily(() => import('../watch.js')));
+		.option('--json', 'print one JSON object a line');
 
-	program
-		.command('check')
+	lazyCommand(program, 'check', () => import('../check.js'))
 		.description('wait until every change on disk is checked, then list the new problems')
 		.option('--all', 'list the older problems too')
 		.option('--json', 'print the result as JSON')
-		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300)
-		.action(lazily(() => import('../check.js')));
+		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300);
 }
 
 export function declareSetupCommands(program: Command): void {
-	program
-		.command('init')
+	lazyCommand(program, 'init', () => import('../init.js'))
 		.description("add sidelight's hooks to .claude/settings.local.json")
-		.option('--remove', 'take them out')
-		.action(lazily(() => import('../init.js')));
+		.option('--remove', 'take them out');
 
 	program
 		.command('hook')
@@ -37,9 +31,7 @@ export function declareSetupCommands(program: Command): void {
 		.allowUnknownOption()
 		.action(async () => (await import('../hook.js')).runHook(program.opts().C));
 
-	program
-		.command('doctor')
+	lazyCommand(program, 'doctor', () => import('../doctor.js'))
 		.description('show the servers, watcher, hooks and store, and how to fix what is wrong')
-		.option('--json', 'print the findings as JSON')
-		.action(lazily(() => import('../doctor.js')));
+		.option('--json', 'print the findings as JSON');
 }

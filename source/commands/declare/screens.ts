@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
 import {TroubleError} from '../../base/trouble.js';
-import {lazily} from './lazily.js';
+import {lazyCommand, runCommand} from './lazily.js';
 
 /** A word that is neither a command nor a folder is most likely a mistyped command. */
 async function refuseMistyped(program: Command): Promise<void> {
@@ -17,10 +17,8 @@ async function refuseMistyped(program: Command): Promise<void> {
 	let cause = isOption ? `The app has no option ${word}.` : `There is no command or folder "${word}".`;
 	if (isFolder(word) || known.includes(word))
 		cause = 'The app takes one folder; for a command, name the project with -C.';
-	throw new TroubleError({
-		cause,
-		nextStep: guess ? `Did you mean "sidelight ${guess}"?` : '"sidelight --help" lists what it takes.',
-	});
+	const nextStep = guess ? `Did you mean "sidelight ${guess}"?` : '"sidelight --help" lists what it takes.';
+	throw new TroubleError({cause, nextStep});
 }
 
 export function declareScreens(program: Command): void {
@@ -33,15 +31,13 @@ export function declareScreens(program: Command): void {
 		// So that a mistyped command gets its suggestion whatever follows it.
 		.allowExcessArguments()
 		.allowUnknownOption()
-		.action(async function (this: Command) {
+		.action(async () => {
 			await refuseMistyped(program);
 
-			await lazily(() => import('../app.js')).call(this);
+			await runCommand(program, await import('../app.js'));
 		});
 
-	program
-		.command('browse')
+	lazyCommand(program, 'browse', () => import('../browse.js'))
 		.description('open the transcript browser alone')
-		.argument('[session-id or path]', 'a transcript to open at its end')
-		.action(lazily(() => import('../browse.js')));
+		.argument('[session-id or path]', 'a transcript to open at its end');
 }

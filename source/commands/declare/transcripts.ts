@@ -1,27 +1,21 @@
 import {type Command, Option} from 'commander';
-import {lazily} from './lazily.js';
+import {lazyCommand} from './lazily.js';
 
 export function declareTranscriptCommands(program: Command): void {
-	program
-		.command('sessions')
+	lazyCommand(program, 'sessions', () => import('../sessions.js'))
 		.description("list this project's Claude Code sessions with their subagents, newest first")
 		.option('--all', "list every project's")
-		.option('--json', 'print JSON')
-		.action(lazily(() => import('../sessions.js')));
+		.option('--json', 'print JSON');
 
-	program
-		.command('export')
+	lazyCommand(program, 'export', () => import('../export.js'))
 		.description('print one transcript as JSON or Markdown')
 		.argument('<session>', 'a session id, the start of one, or the path of a .jsonl file')
 		.option('--agent <id>', "print this subagent's transcript instead")
-		.addOption(new Option('--format <format>', 'what to print').choices(['json', 'markdown']).default('markdown'))
-		.action(lazily(() => import('../export.js')));
+		.addOption(new Option('--format <format>', 'what to print').choices(['json', 'markdown']).default('markdown'));
 
-	program
-		.command('search')
+	lazyCommand(program, 'search', () => import('../search.js'))
 		.description('find text in what was said, thought, called and returned, subagents included')
 		.argument('<text>', 'taken literally; case is ignored unless it has a capital')
 		.option('--all', "search every project's sessions")
-		.option('--json', 'print JSON')
-		.action(lazily(() => import('../search.js')));
+		.option('--json', 'print JSON');
 }
