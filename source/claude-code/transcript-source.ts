@@ -1,21 +1,20 @@
 /** Claude Code's transcripts of one project, as the engine asks for them. */
 import {claudeDir} from '../base/places.js';
 import type {TranscriptSource} from '../engine/api/agent-events.js';
-import {AgentNameReader} from '../transcripts/agent-names.js';
+import {agentNameReader} from '../transcripts/agent-names.js';
 import {followAgentCalls} from '../transcripts/follow-calls.js';
 import {turnStarts} from '../transcripts/latest-turn.js';
 import {subagentOrigin} from '../transcripts/subagent-origin.js';
 import {writingCallOf} from './tools.js';
 
 export function claudeTranscripts(root: string): TranscriptSource {
-	const names = new AgentNameReader(claudeDir(), root);
 	return {
 		follow: (since, {onCall, ...listener}) =>
 			followAgentCalls({claudeDir: claudeDir(), root, since, ...listener}, found => {
 				const call = writingCallOf(found);
 				if (call) onCall(call);
 			}),
-		names: sessionId => names.read(sessionId),
+		names: agentNameReader(claudeDir(), root),
 		turnStarts: sessionId => turnStarts(claudeDir(), root, sessionId),
 		subagentOrigin: (sessionId, agentId) => subagentOrigin(claudeDir(), root, sessionId, agentId),
 	};

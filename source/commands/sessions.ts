@@ -8,7 +8,7 @@ import {type AgentNode, agentName, outlineOf} from '../transcripts/sessions/outl
 import {oneLine} from '../transcripts/steps/headline.js';
 import {toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
-import {StreamedOutput} from './transcripts/streamed-output.js';
+import {flushOutput, writeOutput} from './transcripts/streamed-output.js';
 
 const isWorking = (entry: SessionEntry, agents: AgentNode[]): boolean =>
 	[entry, ...agents].some(each => isActive(each.writtenAt));
@@ -45,20 +45,17 @@ function asText(entry: SessionEntry, agents: AgentNode[], showsFolder: boolean):
 	return lines.map(line => `${printableLine(line)}\n`).join('');
 }
 
-export async function run(options: SessionOptions): Promise<number> {
+export async function run(options: SessionOptions): Promise<void> {
 	const {home, entries} = await projectSessions(options);
-	const output = new StreamedOutput();
-	if (options.json) await output.write('[');
+	if (options.json) await writeOutput('[');
 	for (const [index, listed] of entries.filter(entry => entry.hasMessages).entries()) {
-		const outline = (await needsScan(home, listed))
-			? await outlineOf(home, new IndexCache(), listed.path)
-			: undefined;
+		const isWorthAScan = await needsScan(home, listed);
+		const outline = isWorthAScan ? await outlineOf(home, new IndexCache(), listed.path) : undefined;
 		const entry = {...listed, title: outline?.title ?? listed.title};
 		const agents = outline?.agents ?? [];
-		if (index > 0) await output.write(options.json ? ',' : '\n');
-		await output.write(options.json ? toJson(asJson(entry, agents)) : asText(entry, agents, options.all === true));
+		if (index > 0) await writeOutput(options.json ? ',' : '\n');
+		await writeOutput(options.json ? toJson(asJson(entry, agents)) : asText(entry, agents, options.all === true));
 	}
-	if (options.json) await output.write(']\n');
-	await output.flush();
-	return 0;
+	if (options.json) await writeOutput(']\n');
+	await flushOutput();
 }

@@ -14,44 +14,19 @@ import {oneLine} from './steps/headline.js';
 const MOST_FOLLOWED_SESSIONS = 50;
 
 type NamedAgent = [agent: {sessionId: string; agentId: string | null}, name: string];
+type FollowedSession = {facts?: SessionFacts; follower: Follower};
 
-export class AgentNameReader {
-	readonly #home: ClaudeHome;
-	readonly #sessions = new QuickLRU<string, {facts?: SessionFacts; follower: Follower}>({
-		maxSize: MOST_FOLLOWED_SESSIONS,
-	});
+/** The reader gives no names if the session's transcript cannot be read. */
+export function agentNameReader(claudeDir: string, root: string): (sessionId: string) => Promise<NamedAgent[]> {
+	const home = new ClaudeHome(claudeDir);
+	const sessions = new QuickLRU<string, FollowedSession>({maxSize: MOST_FOLLOWED_SESSIONS});
 
-	constructor(
-		claudeDir: string,
-		private readonly root: string,
-	) {
-		this.#home = new ClaudeHome(claudeDir);
-	}
-
-	/** Empty if the session's transcript cannot be read. */
-	async read(sessionId: string): Promise<NamedAgent[]> {
-		await yieldIfDue();
-		const path = sessionPathOf(this.#home, sessionId, this.root);
-		if (!path) return [];
-		try {
-			const facts = await this.#factsOf(path);
-			const names: NamedAgent[] = facts?.hasTitle ? [[{sessionId, agentId: null}, facts.title]] : [];
-			for (const {agentId, meta} of this.#home.nestedAgentsOf(path)) {
-				const description = asText(meta?.description) ?? asText(meta?.name);
-				if (description) names.push([{sessionId, agentId}, oneLine(description)]);
-			}
-			return names;
-		} catch (error) {
-			return ignoreSystemError(error) ?? [];
-		}
-	}
-
-	async #factsOf(path: string): Promise<SessionFacts | undefined> {
-		let session = this.#sessions.get(path);
+	async function factsOf(path: string): Promise<SessionFacts | undefined> {
+		let session = sessions.get(path);
 		if (!session?.facts?.hasTitle || session.follower.isStale()) {
 			const size = statOf(path)?.size ?? 0;
 			session = {facts: readEnds(path, size, () => true), follower: new Follower(path, size)};
-			this.#sessions.set(path, session);
+			sessions.set(path, session);
 		}
 		const {facts, follower} = session;
 		for (let lines = follower.next(); lines; lines = follower.next()) {
@@ -64,4 +39,21 @@ export class AgentNameReader {
 		}
 		return facts;
 	}
+
+	return async sessionId => {
+		await yieldIfDue();
+		const path = sessionPathOf(home, sessionId, root);
+		if (!path) return [];
+		try {
+			const facts = await factsOf(path);
+			const names: NamedAgent[] = facts?.hasTitle ? [[{sessionId, agentId: null}, facts.title]] : [];
+			for (const {agentId, meta} of home.nestedAgentsOf(path)) {
+				const description = asText(meta?.description) ?? asText(meta?.name);
+				if (description) names.push([{sessionId, agentId}, oneLine(description)]);
+			}
+			return names;
+		} catch (error) {
+			return ignoreSystemError(error) ?? [];
+		}
+	};
 }

@@ -31,11 +31,6 @@ interface FollowOptions {
 	onBug?(error: unknown, activity: string): void;
 }
 
-interface Followed {
-	follower: Follower;
-	calls: CallPairs;
-}
-
 async function startOfRecentLines(path: string, since: number): Promise<number> {
 	let oldLinesEnd: number | undefined;
 	for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
@@ -46,116 +41,97 @@ async function startOfRecentLines(path: string, since: number): Promise<number> 
 	return 0;
 }
 
-class CallFollower {
-	readonly #home: ClaudeHome;
-	readonly #watch: HomeWatch;
-	readonly #isMember: (cwd: string) => boolean;
-	/** Null for another project's file.  */
-	readonly #files = new QuickLRU<string, Followed | null>({maxSize: FOLLOWED_FILES});
-	readonly #changed = new Set<string>();
-	readonly #readSoon = batched(10, () => this.#readChanged());
-	#isStopped = false;
+/** Calls `onCall` when a call begins and again when its result comes. Returns the way to stop. */
+export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCall) => void): () => void {
+	const {claudeDir, root, since, onWritten, onBug = logBug} = options;
+	const home = new ClaudeHome(claudeDir);
+	const isMember = projectMembership(root);
+	const watch = new HomeWatch(home, root, note);
+	/** Null for another project's file. */
+	const followed = new QuickLRU<string, {follower: Follower; calls: CallPairs} | null>({maxSize: FOLLOWED_FILES});
+	const changed = new Set<string>();
+	const readSoon = batched(10, readChanged);
+	let isStopped = false;
 
-	constructor(
-		readonly options: FollowOptions,
-		readonly onCall: (call: AgentCall) => void,
-	) {
-		this.#home = new ClaudeHome(options.claudeDir);
-		this.#isMember = projectMembership(options.root);
-		this.#watch = new HomeWatch(this.#home, options.root, path => this.#note(path));
-		this.#findWritten().catch(error => this.#hitBug(error));
-	}
-
-	#hitBug(error: unknown): void {
-		(this.options.onBug ?? logBug)(error, ACTIVITY);
-	}
-
-	stop(): void {
-		this.#isStopped = true;
-		this.#watch.stop();
-	}
-
-	#note(path: string): void {
-		if (!path.endsWith('.jsonl') || this.#files.get(path) === null) return;
-		this.#changed.add(path);
-		this.#readSoon();
+	function note(path: string): void {
+		if (!path.endsWith('.jsonl') || followed.get(path) === null) return;
+		changed.add(path);
+		readSoon();
 	}
 
 	/** A quiet session's subagent may be at work, so the latest few are looked into whatever their age. */
-	async #findWritten(): Promise<void> {
-		for (const folders of this.#home.folderGroups(this.options.root)) {
-			const files = await this.#home.filesIn(folders);
-			const worthALook = files.filter(
-				(file, rank) => rank < WATCHED_SESSIONS / 2 || this.#isRecent(file.writtenAt),
-			);
-			for (const {path} of worthALook.reverse()) this.#note(path);
+	async function findWritten(): Promise<void> {
+		for (const folders of home.folderGroups(root)) {
+			const files = await home.filesIn(folders);
+			const worthALook = files.filter((file, rank) => rank < WATCHED_SESSIONS / 2 || isRecent(file.writtenAt));
+			for (const {path} of worthALook.reverse()) note(path);
 		}
 	}
 
 	/** Some file systems round times down to two seconds. */
-	#isRecent = (writtenAt = 0): boolean => writtenAt >= this.options.since - 2000;
+	const isRecent = (writtenAt = 0): boolean => writtenAt >= since - 2000;
 
-	async #readChanged(): Promise<void> {
-		for (const path of this.#changed) {
-			this.#changed.delete(path);
+	async function readChanged(): Promise<void> {
+		for (const path of changed) {
+			changed.delete(path);
 			try {
 				await yieldIfDue();
-				if (!this.#isStopped) await this.#read(path);
+				if (!isStopped) await read(path);
 			} catch (error) {
-				if (!isSystemError(error)) this.#hitBug(error);
+				if (!isSystemError(error)) onBug(error, ACTIVITY);
 				// Its next change starts it afresh.
-				this.#files.delete(path);
+				followed.delete(path);
 			}
 		}
 	}
 
-	async #read(path: string): Promise<void> {
-		const session = this.#home.sessionOf(path);
-		let file = this.#files.get(path);
+	async function read(path: string): Promise<void> {
+		const session = home.sessionOf(path);
+		let file = followed.get(path);
 		if (file === undefined || file?.follower.isStale()) {
 			const cwd = firstOf(session, 'cwd') ?? firstOf(path, 'cwd');
 			if (cwd === undefined) return;
-			if (!this.#isMember(cwd) && !this.#isMember(homeOf(statOf(session) ? session : path, cwd))) {
+			if (!isMember(cwd) && !isMember(homeOf(statOf(session) ? session : path, cwd))) {
 				// One whose folder is gone may yet be resumed here.
-				if (statOf(cwd)) this.#files.set(path, null);
+				if (statOf(cwd)) followed.set(path, null);
 				return;
 			}
-			this.#watchSession(session);
-			if (!this.#isRecent(statOf(path)?.mtimeMs)) return;
+			watchSession(session);
+			if (!isRecent(statOf(path)?.mtimeMs)) return;
 			const calls = file?.calls ?? new CallPairs(sessionIdOf(session), agentIdOf(path) ?? null);
-			file = {follower: new Follower(path, await startOfRecentLines(path, this.options.since)), calls};
+			file = {follower: new Follower(path, await startOfRecentLines(path, since)), calls};
 		}
-		if (!file || this.#isStopped) return;
-		this.#files.set(path, file);
-		this.#watchSession(session);
-		this.options.onWritten?.(sessionIdOf(session));
-		for (let lines = file.follower.next(); lines && !this.#isStopped; lines = file.follower.next()) {
-			for (const line of lines) this.#report(file.calls, line);
+		if (!file || isStopped) return;
+		followed.set(path, file);
+		watchSession(session);
+		onWritten?.(sessionIdOf(session));
+		for (let lines = file.follower.next(); lines && !isStopped; lines = file.follower.next()) {
+			for (const line of lines) report(file.calls, line);
 			await yieldIfDue();
 		}
 	}
 
-	#watchSession(session: string): void {
-		const isNewlyWatched = this.#watch.watchSession(session);
+	function watchSession(session: string): void {
+		const isNewlyWatched = watch.watchSession(session);
 		if (!isNewlyWatched) return;
-		for (const {jsonlPath} of this.#home.nestedAgentsOf(session)) this.#note(jsonlPath);
+		for (const {jsonlPath} of home.nestedAgentsOf(session)) note(jsonlPath);
 	}
 
-	#report(calls: CallPairs, line: FileLine): void {
+	function report(calls: CallPairs, line: FileLine): void {
 		try {
 			const raw = line.bytes?.includes('"tool') ? fieldsOf(line) : undefined;
 			for (const call of raw ? calls.take(raw) : []) {
-				if ((call.endedAt ?? call.startedAt) >= this.options.since && !this.#isStopped) this.onCall(call);
+				if ((call.endedAt ?? call.startedAt) >= since && !isStopped) onCall(call);
 			}
 		} catch (error) {
 			// To start the file afresh would only lead to this line again.
-			this.#hitBug(error);
+			onBug(error, ACTIVITY);
 		}
 	}
-}
 
-/** Calls `onCall` when a call begins and again when its result comes. Returns the way to stop. */
-export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCall) => void): () => void {
-	const follower = new CallFollower(options, onCall);
-	return () => follower.stop();
+	findWritten().catch(error => onBug(error, ACTIVITY));
+	return () => {
+		isStopped = true;
+		watch.stop();
+	};
 }

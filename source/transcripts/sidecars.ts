@@ -5,7 +5,7 @@ import {parseFields} from '../base/fields.js';
 import {entriesIn} from '../base/folder-names.js';
 import {statOf} from '../base/stats.js';
 import {unlessSystemError} from '../base/trouble.js';
-import {linesOf, parseLine} from './files/lines.js';
+import {fieldsOf, isBlank, linesOf} from './files/lines.js';
 import type {CcSidecarHandle, CcSidecarMessages, CcSidecarMeta, CcSidecarTranscript} from './message-types.js';
 import {ccSidecarToMessages} from './projection.js';
 
@@ -42,9 +42,9 @@ export function listCcSidecarAgents(subagentsDir: string): CcSidecarHandle[] {
 export function readCcSidecarTranscript(jsonlPath: string): CcSidecarTranscript {
 	const transcript: CcSidecarTranscript = {lines: [], malformedLines: 0};
 	for (const line of linesOf(jsonlPath)) {
-		const parsed = parseLine(line);
-		if (parsed.kind === 'fields') transcript.lines.push({raw: parsed.raw});
-		else if (parsed.kind !== 'blank') transcript.malformedLines++;
+		const raw = fieldsOf(line);
+		if (raw) transcript.lines.push({raw});
+		else if (!isBlank(line)) transcript.malformedLines++;
 	}
 	return transcript;
 }

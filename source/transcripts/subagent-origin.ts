@@ -27,12 +27,7 @@ async function parentIdOf({meta}: CcSidecarHandle, all: CcSidecarHandle[]): Prom
 }
 
 /** Undefined if it has no transcript that can be read. */
-export async function subagentOrigin(
-	claudeDir: string,
-	root: string,
-	sessionId: string,
-	agentId: string,
-): Promise<{parentAgentId?: string; promptedAt?: number} | undefined> {
+export async function subagentOrigin(claudeDir: string, root: string, sessionId: string, agentId: string) {
 	const home = new ClaudeHome(claudeDir);
 	const session = sessionPathOf(home, sessionId, root);
 	const all = session ? await home.agentsOf(session) : [];

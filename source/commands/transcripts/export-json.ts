@@ -2,20 +2,14 @@
 
 import {readBytes} from '../../base/open-file.js';
 import {TroubleError} from '../../base/trouble.js';
-import {type FileLine, linesOf, parseLine} from '../../transcripts/files/lines.js';
+import {type FileLine, fieldsOf, isBlank, linesOf} from '../../transcripts/files/lines.js';
 import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
 import {StepReader} from '../../transcripts/indexing/step-reader.js';
 import type {Message} from '../../transcripts/message-types.js';
 import {Projection} from '../../transcripts/projection.js';
 import {inlineIdOf, type TranscriptRef} from '../../transcripts/sessions/locate.js';
 import {toJson} from '../output.js';
-import type {StreamedOutput} from './streamed-output.js';
-
-export interface ExportOutcome {
-	/** Malformed or too large. */
-	unreadLines: number;
-	hasReadAny: boolean;
-}
+import {writeOutput} from './streamed-output.js';
 
 async function linesOfAgent(ref: TranscriptRef, indexes: IndexCache): Promise<Iterable<FileLine>> {
 	const inlineId = inlineIdOf(ref);
@@ -35,36 +29,31 @@ function serialise(message: Message, line: FileLine): string {
 		return toJson(message);
 	} catch (error) {
 		if (!(error instanceof RangeError)) throw error;
-		throw new TroubleError({
-			cause: `The line at byte ${line.start} is nested too deeply to be written as JSON.`,
-			nextStep: 'Use --format markdown, which cuts it short.',
-		});
+		const cause = `The line at byte ${line.start} is nested too deeply to be written as JSON.`;
+		throw new TroubleError({cause, nextStep: 'Use --format markdown, which cuts it short.'});
 	}
 }
 
-export async function exportJson(
-	ref: TranscriptRef,
-	indexes: IndexCache,
-	output: StreamedOutput,
-): Promise<ExportOutcome> {
+/** The `unreadLines` that it counts are malformed or too large. */
+export async function exportJson(ref: TranscriptRef, indexes: IndexCache) {
 	// A file that cannot be read fails here, before anything is printed.
 	readBytes(ref.path, 0, 1);
 	const projection = new Projection();
 	const outcome = {unreadLines: 0, hasReadAny: false};
 	let separator = '';
-	await output.write('{"messages":[');
+	await writeOutput('{"messages":[');
 	for (const line of await linesOfAgent(ref, indexes)) {
-		const parsed = parseLine(line);
-		if (parsed.kind !== 'fields') {
-			outcome.unreadLines += Number(parsed.kind !== 'blank');
+		const raw = fieldsOf(line);
+		if (!raw) {
+			if (!isBlank(line)) outcome.unreadLines++;
 			continue;
 		}
 		outcome.hasReadAny = true;
-		for (const message of projection.add(parsed.raw)) {
-			await output.write(separator + serialise(message, line));
+		for (const message of projection.add(raw)) {
+			await writeOutput(separator + serialise(message, line));
 			separator = ',';
 		}
 	}
-	await output.write(`],"skippedLines":${projection.skippedLines},"malformedLines":${outcome.unreadLines}}\n`);
+	await writeOutput(`],"skippedLines":${projection.skippedLines},"malformedLines":${outcome.unreadLines}}\n`);
 	return outcome;
 }

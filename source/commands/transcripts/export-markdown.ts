@@ -13,10 +13,9 @@ import {inlineIdOf, type TranscriptRef} from '../../transcripts/sessions/locate.
 import {type AgentNode, agentName, outlineOf} from '../../transcripts/sessions/outline.js';
 import {bounded} from '../../transcripts/steps/bounded.js';
 import {headline, oneLine} from '../../transcripts/steps/headline.js';
-import type {ExportOutcome} from './export-json.js';
 import {literal} from './safe-markdown.js';
 import {stepMarkdown} from './step-markdown.js';
-import type {StreamedOutput} from './streamed-output.js';
+import {writeOutput} from './streamed-output.js';
 
 function header(ref: TranscriptRef, facts: SessionFacts, {tokens}: AgentSteps, agents: AgentNode[]): string[] {
 	const self = agents.find(agent => agent.agentId === ref.agentId);
@@ -47,26 +46,21 @@ function section(reader: StepReader, row: number): string[] {
 	return [`${step.kind === 'prompt' ? '##' : '###'} ${heading}`, ...body];
 }
 
-export async function exportMarkdown(
-	ref: TranscriptRef,
-	home: ClaudeHome,
-	indexes: IndexCache,
-	output: StreamedOutput,
-): Promise<ExportOutcome> {
+export async function exportMarkdown(ref: TranscriptRef, home: ClaudeHome, indexes: IndexCache) {
 	const transcript = indexes.transcript(ref.path);
 	await transcript.catchUp();
 	if (transcript.trouble) throw new TroubleError(transcript.trouble);
-	const {index, isTorn} = transcript;
-	const unreadLines = index.counts.malformed + index.counts.tooLarge + Number(isTorn);
-	const hasReadAny = index.facts.hasMessages || index.counts.skipped > 0;
+	const {index, counts} = transcript;
+	const unreadLines = counts.malformed + counts.tooLarge;
+	const hasReadAny = index.facts.hasMessages || counts.skipped > 0;
 	const agent = index.agent(inlineIdOf(ref));
 	if (!agent || (!hasReadAny && unreadLines > 0)) return {unreadLines, hasReadAny};
 
-	const write = (paragraphs: string[]) => output.write(printable(`${paragraphs.filter(Boolean).join('\n\n')}\n\n`));
+	const write = (paragraphs: string[]) => writeOutput(printable(`${paragraphs.filter(Boolean).join('\n\n')}\n\n`));
 	await write(header(ref, index.facts, agent, (await outlineOf(home, indexes, ref.sessionPath)).agents));
 	const reader = new StepReader(ref.path, index);
 	for (let place = 0; place < agent.steps.length; place++) await write(section(reader, agent.steps.at(place)));
 	const lines = `${count(index.counts.skipped, 'skipped line')}, ${count(unreadLines, 'malformed line')}`;
-	await output.write(`---\n\n${count(agent.steps.length, 'step')}, ${lines}.\n`);
+	await writeOutput(`---\n\n${count(agent.steps.length, 'step')}, ${lines}.\n`);
 	return {unreadLines, hasReadAny};
 }

@@ -11,9 +11,7 @@ export interface SessionOptions extends ProjectOption {
 }
 
 /** The sessions that a command is about, newest first. It tells the person of any that it cannot read, and of none. */
-export async function projectSessions(
-	options: SessionOptions,
-): Promise<{home: ClaudeHome; entries: SessionEntry[]}> {
+export async function projectSessions(options: SessionOptions) {
 	const home = new ClaudeHome(claudeDir());
 	const root = projectRoot(options);
 	const entries: SessionEntry[] = [];

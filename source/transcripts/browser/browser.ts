@@ -160,10 +160,8 @@ export class Browser {
 		const {time, toolUseId} = found.source.row(found.row);
 		const turn = top.ref.agentId === null ? found.source.index.turnOf(found.row) : session.index.turns.during(time);
 		const agents = toolUseId ? await this.#agents(top) : [];
-		return {
-			turn: turn.from ? {from: turn.from, to: turn.to} : undefined,
-			startedAgentIds: agents.filter(agent => agent.toolUseId === toolUseId).map(agent => agent.agentId),
-		};
+		const startedAgentIds = agents.filter(agent => agent.toolUseId === toolUseId).map(agent => agent.agentId);
+		return {turn: turn.from ? {from: turn.from, to: turn.to} : undefined, startedAgentIds};
 	}
 
 	/** Starts a request, and gives the way to tell that a later one has come. */

@@ -1,6 +1,6 @@
 import type {IndexCache} from '../indexing/index-cache.js';
 import type {ClaudeHome} from '../sessions/claude-home.js';
-import {sessionPathOf, sessionRef, type TranscriptRef} from '../sessions/locate.js';
+import {sessionPathOf, sessionRef, sidecarRefs, type TranscriptRef} from '../sessions/locate.js';
 
 export interface CallAddress {
 	sessionId: string;
@@ -17,11 +17,7 @@ export async function findCall(
 ): Promise<{ref: TranscriptRef; position: number} | undefined> {
 	const sessionPath = sessionPathOf(home, sessionId, root);
 	if (!sessionPath) return undefined;
-	const agents = (await home.agentsOf(sessionPath)).map(each => ({
-		sessionPath,
-		path: each.jsonlPath,
-		agentId: each.agentId,
-	}));
+	const agents = await sidecarRefs(home, sessionPath);
 	const isNamed = (ref: TranscriptRef) => Number(ref.agentId === agentId);
 	for (const ref of [sessionRef(sessionPath), ...agents].sort((a, b) => isNamed(b) - isNamed(a))) {
 		const transcript = indexes.transcript(ref.path);
@@ -35,10 +31,8 @@ export async function findCall(
 		const {index} = transcript;
 		const row = index.calls.get(toolUseId);
 		if (row === undefined) continue;
-		return {
-			ref: {...ref, agentId: index.turnOf(row).agent.agentId ?? ref.agentId},
-			position: index.rows.position(row),
-		};
+		const caller = index.turnOf(row).agent.agentId ?? ref.agentId;
+		return {ref: {...ref, agentId: caller}, position: index.rows.position(row)};
 	}
 	return undefined;
 }

@@ -60,15 +60,15 @@ export class TranscriptCursor {
 	async seek(seek: Seek, isCancelled: () => boolean): Promise<SeekOutcome> {
 		this.#seeks++;
 		try {
-			const [origin, skips] = [seek.from ?? this.position, seek.from === undefined];
+			const origin = seek.from ?? this.position;
 			const wasWhole = this.transcript.isWhole;
-			let found = await this.#scan(seek, origin, skips, isCancelled);
+			let found = await this.#scan(seek, origin, isCancelled);
 			if (!found && !wasWhole) {
 				await this.transcript.catchUp(isCancelled);
-				found = await this.#scan(seek, origin, skips, isCancelled);
+				found = await this.#scan(seek, origin, isCancelled);
 			}
 			if (found) return 'found';
-			if (seek.wraps) found = await this.#scan(seek, seek.direction > 0 ? 0 : LIVE_END, false, isCancelled, origin);
+			if (seek.wraps) found = await this.#scan(seek, seek.direction > 0 ? 0 : LIVE_END, isCancelled, origin);
 			if (found) return 'wrapped';
 			return isCancelled() ? 'cancelled' : 'none';
 		} finally {
@@ -111,15 +111,10 @@ export class TranscriptCursor {
 		return {source, list, offset: index.rows.find(list, position)};
 	}
 
-	async #scan(
-		seek: Seek,
-		from: number,
-		skips: boolean,
-		isCancelled: () => boolean,
-		until?: number,
-	): Promise<boolean> {
+	async #scan(seek: Seek, from: number, isCancelled: () => boolean, until?: number): Promise<boolean> {
 		const {source, list, offset: start} = this.#at(from);
 		const {direction} = seek;
+		const skips = seek.from === undefined && until === undefined;
 		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).offset;
 		for (let offset = start + (skips ? direction : 0); (last - offset) * direction >= 0; offset += direction) {
 			if (isCancelled() || list.length === 0) return false;

@@ -5,13 +5,12 @@
 
 import {readBytes} from '../../base/open-file.js';
 import {statOf} from '../../base/stats.js';
-import {type FileLine, fieldsOf, LineReader} from './lines.js';
+import {type FileLine, fieldsOf, isBlank, LineReader} from './lines.js';
 
 const COMPARED_BYTES = 1024;
 
-export class Follower {
-	readonly #reader: LineReader;
-	readonly #inode: number | undefined;
+export class Follower extends LineReader {
+	readonly #inode = statOf(this.path)?.ino;
 	/** The last bytes read. If others stand in their place, the file has been written anew. */
 	#lastBytes: Buffer = Buffer.alloc(0);
 	#restSeenAt = -1;
@@ -20,30 +19,17 @@ export class Follower {
 	/** Whether the file ends in a line that still waits for its rest. */
 	isTorn = false;
 
-	constructor(
-		readonly path: string,
-		start = 0,
-	) {
-		this.#reader = new LineReader(path, start);
-		this.#inode = statOf(path)?.ino;
-	}
-
-	get offset(): number {
-		return this.#reader.offset;
-	}
-
 	/** Whether the file was deleted, truncated or replaced, so that what has been read no longer holds. */
 	isStale(): boolean {
 		if (this.#isSpoiled || statOf(this.path)?.ino !== this.#inode) return true;
-		return !readBytes(this.path, this.offset - this.#lastBytes.length, this.#lastBytes.length).equals(
-			this.#lastBytes,
-		);
+		const {length} = this.#lastBytes;
+		return !readBytes(this.path, this.offset - length, length).equals(this.#lastBytes);
 	}
 
 	/** The next few lines, or undefined when there is nothing new. */
-	next(): FileLine[] | undefined {
-		const lines = this.#reader.next();
-		if (!lines) return this.#rest();
+	override next(): FileLine[] | undefined {
+		const lines = super.next();
+		if (!lines) return this.#wholeRest();
 		const length = Math.min(COMPARED_BYTES, this.offset);
 		this.#lastBytes = readBytes(this.path, this.offset - length, length, Buffer.alloc(length));
 		this.#isSpoiled ||= this.#lastBytes.length < length;
@@ -57,10 +43,10 @@ export class Follower {
 	}
 
 	/** A last line that is a whole object need not wait for its newline, which some files never get. */
-	#rest(): FileLine[] | undefined {
+	#wholeRest(): FileLine[] | undefined {
 		if (this.#restSeenAt === this.offset) return undefined;
 		this.#restSeenAt = this.offset;
-		const rest = this.#reader.rest();
+		const rest = this.rest();
 		if (!rest) return undefined;
 		const isWhole = fieldsOf(rest) !== undefined;
 		if (this.#isRestGiven) {
@@ -68,7 +54,7 @@ export class Follower {
 			return [];
 		}
 		this.#isRestGiven = isWhole;
-		this.isTorn = !isWhole && rest.bytes?.toString().trim() !== '';
+		this.isTorn = !isWhole && !isBlank(rest);
 		return isWhole ? [rest] : [];
 	}
 }

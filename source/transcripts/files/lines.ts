@@ -19,20 +19,13 @@ export interface FileLine {
 	bytes: Buffer | undefined;
 }
 
-type ParsedLine = {kind: 'fields'; raw: Fields} | {kind: 'blank' | 'malformed' | 'too-large'};
-
-export function parseLine({bytes}: FileLine): ParsedLine {
-	if (!bytes) return {kind: 'too-large'};
-	const text = bytes.toString();
-	if (!/\S/.test(text)) return {kind: 'blank'};
-	const raw = parseFields(text);
-	return raw ? {kind: 'fields', raw} : {kind: 'malformed'};
+/** Undefined for a line that is blank, malformed or too large. */
+export function fieldsOf({bytes}: FileLine): Fields | undefined {
+	const text = bytes?.toString() ?? '';
+	return /\S/.test(text) ? parseFields(text) : undefined;
 }
 
-export function fieldsOf(line: FileLine): Fields | undefined {
-	const parsed = parseLine(line);
-	return parsed.kind === 'fields' ? parsed.raw : undefined;
-}
+export const isBlank = ({bytes}: FileLine): boolean => bytes?.toString().trim() === '';
 
 /** In ms since the epoch; 0 when the line has no time. */
 export const timeOf = ({timestamp}: Fields): number =>
@@ -48,18 +41,15 @@ export function lineBetween(path: string, start: number, end: number, slice?: Bu
 }
 
 export class LineReader {
-	/** How far the file has been read. */
-	offset: number;
 	#lineStart: number;
 	#buffer: Buffer | undefined;
 
-	/** `start` is where a line begins. */
+	/** `offset` starts where a line begins, and is from then on how far the file has been read. */
 	constructor(
 		readonly path: string,
-		start = 0,
+		public offset = 0,
 	) {
-		this.offset = start;
-		this.#lineStart = start;
+		this.#lineStart = offset;
 	}
 
 	/** The lines that end in the next slice, or undefined at the end of the file. */

@@ -2,10 +2,7 @@
 import QuickLRU from 'quick-lru';
 import {changeKeyOf, statOf} from '../../base/stats.js';
 import {isActive} from '../sessions/layout.js';
-import type {AgentSteps, Tokens} from './agent-steps.js';
-import type {IdTable} from './id-table.js';
-import type {Spawn} from './spawns.js';
-import type {LineCounts} from './step-index.js';
+import type {AgentSteps} from './agent-steps.js';
 import {Transcript} from './transcript.js';
 
 const MOST_INDEXES = 64;
@@ -14,27 +11,14 @@ const KEPT_DIGESTS = 2000;
 /** A finished file below this size is quicker to scan again than it is worth keeping. */
 const SMALL_BYTES = 4 * 1024 * 1024;
 
-export interface AgentDigest extends Pick<AgentSteps, 'agentId' | 'prompt' | 'startedAt' | 'isIdle'> {
-	steps: number;
-	tokens: Tokens;
-}
+export type AgentDigest = ReturnType<typeof agentDigestOf>;
+export type Digest = ReturnType<typeof digestOf>;
 
-export interface Digest {
-	title: string;
-	model: string | undefined;
-	writtenAt: number;
-	counts: LineCounts;
-	own: AgentDigest;
-	inline: AgentDigest[];
-	spawns: Spawn[];
-	calls: IdTable;
-}
-
-function agentDigestOf({agentId, prompt, startedAt, isIdle, steps, tokens}: AgentSteps): AgentDigest {
+function agentDigestOf({agentId, prompt, startedAt, isIdle, steps, tokens}: AgentSteps) {
 	return {agentId, prompt, startedAt, isIdle, steps: steps.length, tokens: {...tokens}};
 }
 
-function digestOf({index, counts}: Transcript, writtenAt: number): Digest {
+function digestOf({index, counts}: Transcript, writtenAt: number) {
 	return {
 		title: index.facts.title,
 		model: index.facts.model,

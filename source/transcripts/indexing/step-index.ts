@@ -2,8 +2,8 @@
  * A compact index of a transcript's steps: where each lies and what kind it is, and none of its text.
  * Invariant: every line that is not blank is in a row, as its step or as the result of its call.
  */
-import {asFields, asText, type Fields} from '../../base/fields.js';
-import {type FileLine, parseLine} from '../files/lines.js';
+import {asFields, type Fields} from '../../base/fields.js';
+import {type FileLine, fieldsOf, isBlank} from '../files/lines.js';
 import {projectLine} from '../projection.js';
 import {SessionFacts} from '../sessions/facts.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
@@ -12,7 +12,7 @@ import type {AgentSteps} from './agent-steps.js';
 import {IdTable} from './id-table.js';
 import {Mark, marksOf, Rows} from './rows.js';
 import {Spawns} from './spawns.js';
-import {type Turn, Turns} from './turns.js';
+import {Turns} from './turns.js';
 
 export interface LineCounts {
 	skipped: number;
@@ -43,16 +43,16 @@ export class StepIndex {
 		return inlineId === null ? this.turns.own : this.turns.inline.get(inlineId);
 	}
 
-	turnOf(row: number): Turn {
+	turnOf(row: number) {
 		return this.turns.describe(this.rows.turn.at(row));
 	}
 
 	add(line: FileLine): void {
 		this.rows.addLine(line.start, line.length);
-		const parsed = parseLine(line);
-		if (parsed.kind === 'fields') this.#addFields(parsed.raw);
-		else if (parsed.kind !== 'blank') {
-			this.counts[parsed.kind === 'malformed' ? 'malformed' : 'tooLarge']++;
+		const raw = fieldsOf(line);
+		if (raw) this.#addFields(raw);
+		else if (!isBlank(line)) {
+			this.counts[line.bytes ? 'malformed' : 'tooLarge']++;
 			this.#addRow(0, Mark.error, this.turns.current);
 		}
 	}
@@ -75,7 +75,9 @@ export class StepIndex {
 			agent.note(step, raw);
 			this.spawns.note(step, raw, agent.agentId);
 			const isJoined = this.#joinToCall(step);
-			if (!isJoined) this.#addStep(step, part, turn);
+			if (isJoined) return;
+			const row = this.#addRow(part, marksOf(step), turn);
+			if (step.kind === 'call' && step.id) this.calls.set(step.id, row);
 		});
 	}
 
@@ -87,11 +89,6 @@ export class StepIndex {
 		this.rows.resultLine.set(row, this.rows.lineCount);
 		this.rows.marks.set(row, this.rows.marks.at(row) | marksOf(step));
 		return true;
-	}
-
-	#addStep(step: Step, part: number, turn: number): void {
-		const row = this.#addRow(part, marksOf(step), turn);
-		if (step.kind === 'call' && asText(step.id)) this.calls.set(step.id, row);
 	}
 
 	#addRow(part: number, marks: number, turn: number): number {

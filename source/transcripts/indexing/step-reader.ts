@@ -1,7 +1,7 @@
 /** Reads the steps of an index back from the file, on demand. It holds one slice of the file and nothing else. */
 import type {Fields} from '../../base/fields.js';
 import {readBytes} from '../../base/open-file.js';
-import {type FileLine, fieldsOf, lineBetween, parseLine} from '../files/lines.js';
+import {type FileLine, fieldsOf, lineBetween} from '../files/lines.js';
 import {stepsOfLine, unreadableStep} from '../steps/steps-of-line.js';
 import {notice, type Step, type ToolResult} from '../steps/types.js';
 import {Mark} from './rows.js';
@@ -42,11 +42,8 @@ export class StepReader {
 	opening(row: number): {step: Step; raw: Fields} {
 		const {rows} = this.index;
 		const line = this.line(rows.line.at(row));
-		const parsed = parseLine(line);
-		if (parsed.kind !== 'fields') {
-			return {step: unreadableStep(parsed.kind === 'too-large' ? parsed.kind : 'malformed', line.length), raw: {}};
-		}
-		const {raw} = parsed;
+		const raw = fieldsOf(line);
+		if (!raw) return {step: unreadableStep(line), raw: {}};
 		if (rows.has(row, Mark.repeat)) return {step: notice('aside', 'Repeat of an earlier line'), raw};
 		return {step: stepsOfLine(raw)[rows.part.at(row)] ?? notice('unreadable', 'This line has changed'), raw};
 	}

@@ -37,10 +37,8 @@ class Scan {
 export function unreadable(path: string, error: unknown): Trouble {
 	if (!isSystemError(error)) return logBug(error, 'reading a transcript');
 	if (codeOf(error) === 'ENOENT') return {cause: `${path} has been deleted.`, nextStep: 'Choose another session.'};
-	return {
-		cause: `Cannot read ${path}: ${messageOf(error)}`,
-		nextStep: 'Check that it is a file that you may read.',
-	};
+	const cause = `Cannot read ${path}: ${messageOf(error)}`;
+	return {cause, nextStep: 'Check that it is a file that you may read.'};
 }
 
 export class Transcript {

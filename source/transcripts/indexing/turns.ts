@@ -8,14 +8,6 @@ import {AgentSteps} from './agent-steps.js';
 import {IdTable} from './id-table.js';
 import {NumberList} from './number-list.js';
 
-export interface Turn {
-	agent: AgentSteps;
-	isAbandoned: boolean;
-	/** When its prompt came, and when the next one did. */
-	from: number;
-	to: number;
-}
-
 /** What comes before the first prompt. */
 const ROOT = 0;
 
@@ -42,13 +34,14 @@ export class Turns {
 		return this.#inlineAgents.get(turn) ?? this.own;
 	}
 
-	describe(turn: number): Turn {
+	/** `from` is when its prompt came, and `to` when the next one did. */
+	describe(turn: number) {
 		const isAbandoned = this.#isAbandoned.at(turn) === 1;
 		return {agent: this.agentOf(turn), isAbandoned, from: this.#from.at(turn), to: this.#to.at(turn)};
 	}
 
 	/** The turn of the file's own agent that was under way at that time. */
-	during(time: number): Turn {
+	during(time: number) {
 		let turn = this.current;
 		while (turn > ROOT && (this.#inlineAgents.has(turn) || this.#from.at(turn) > time)) turn--;
 		return this.describe(turn);

@@ -68,7 +68,7 @@ export class Matcher {
 	readonly #pattern: RegExp;
 	readonly #look: RegExp;
 
-	constructor(readonly text: string) {
+	constructor(text: string) {
 		this.#pattern = patternOf(text);
 		this.#look = new RegExp([...text].slice(0, LONGEST_LOOK).map(spellings).join(''), 'i');
 	}
@@ -86,10 +86,8 @@ export class Matcher {
 			const [start, end] = [Math.max(0, found.index - SNIPPET_MARGIN), matchEnd + SNIPPET_MARGIN];
 			const before = text.slice(start, found.index).replace(/\s+/g, ' ').trimStart();
 			const after = text.slice(matchEnd, end).replace(/\s+/g, ' ').trimEnd();
-			const whole = (before + found[0].replace(/\r?\n/g, ' ') + after).replace(
-				/^[\udc00-\udfff]|[\ud800-\udbff]$/g,
-				'',
-			);
+			const joined = before + found[0].replace(/\r?\n/g, ' ') + after;
+			const whole = joined.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
 			return `${start > 0 ? '…' : ''}${whole}${end < text.length ? '…' : ''}`;
 		}
 		return undefined;

@@ -12,11 +12,6 @@ import {isNamedAfter, projectsFolder, sessionFolder} from './layout.js';
 
 const AGENT_FOLDERS = ['subagents', 'remote-agents'];
 
-interface FoundFile {
-	path: string;
-	writtenAt: number;
-}
-
 /** The first value of a field in a transcript. Undefined until it is written, and for a file that cannot be read. */
 export function firstOf(path: string, field: 'cwd' | 'sessionId'): string | undefined {
 	if (!statOf(path)?.isFile()) return undefined;
@@ -46,8 +41,8 @@ export class ClaudeHome {
 	}
 
 	/** The `.jsonl` files that lie directly in these folders, latest written first. */
-	async filesIn(folders: readonly string[]): Promise<FoundFile[]> {
-		const files: FoundFile[] = [];
+	async filesIn(folders: readonly string[]) {
+		const files: {path: string; writtenAt: number}[] = [];
 		for (const folder of folders) {
 			for (const {name} of entriesIn(folder)) {
 				const path = folder + sep + name;
@@ -100,16 +95,14 @@ export class ClaudeHome {
 	}
 
 	#flatAgentsIn(folder: string): Promise<Map<string, string[]>> {
-		return remembered(this.#flatAgents, folder, () => this.#groupFlatAgents(folder));
-	}
-
-	async #groupFlatAgents(folder: string): Promise<Map<string, string[]>> {
-		const bySession = new Map<string, string[]>();
-		for (const entry of entriesIn(folder).filter(each => each.isFile() && agentIdOf(each.name))) {
-			const path = join(folder, entry.name);
-			addTo(bySession, this.sessionOf(path), path);
-			await yieldIfDue();
-		}
-		return bySession;
+		return remembered(this.#flatAgents, folder, async () => {
+			const bySession = new Map<string, string[]>();
+			for (const entry of entriesIn(folder).filter(each => each.isFile() && agentIdOf(each.name))) {
+				const path = join(folder, entry.name);
+				addTo(bySession, this.sessionOf(path), path);
+				await yieldIfDue();
+			}
+			return bySession;
+		});
 	}
 }

@@ -1,7 +1,7 @@
 /** Lists sessions from the two ends of their files, so that a session's size makes no difference. */
 
 import {dirname} from 'node:path';
-import {remembered} from '../../base/collections.js';
+import {memoized} from '../../base/memo.js';
 import {statOf} from '../../base/stats.js';
 import type {Trouble} from '../../base/trouble.js';
 import {yieldIfDue} from '../files/pace.js';
@@ -76,8 +76,7 @@ export class SessionFinder {
 		const isNamed = () => isNamedAfter(dirname(path), this.root);
 		let entry: SessionEntry;
 		try {
-			const homes = new Map<string, string>();
-			const homeFor = (first: string) => remembered(homes, first, () => homeOf(path, first));
+			const homeFor = memoized((first: string) => homeOf(path, first));
 			const belongs = (first: string) => this.#isMember(first) || this.#isMember(homeFor(first));
 			const facts = readEnds(path, stats.size, first => isAll || belongs(first));
 			if (!facts?.hasMessages) return facts && 'empty';
@@ -87,16 +86,8 @@ export class SessionFinder {
 			const [updated, isTitleGuessed] = [facts.updated || stats.mtimeMs, facts.hasGapBeforePrompt];
 			entry = {...file, cwd, title, isTitleGuessed, updated, branch, model, isOfProject, hasMessages};
 		} catch (error) {
-			const [title, trouble] = [`Cannot read ${file.id}`, unreadable(path, error)];
-			entry = {
-				...file,
-				cwd: '',
-				title,
-				updated: stats.mtimeMs,
-				isOfProject: isNamed(),
-				hasMessages: false,
-				trouble,
-			};
+			const unread = {cwd: '', title: `Cannot read ${file.id}`, updated: stats.mtimeMs, hasMessages: false};
+			entry = {...file, ...unread, isOfProject: isNamed(), trouble: unreadable(path, error)};
 		}
 		return isAll || entry.isOfProject ? entry : undefined;
 	}

@@ -114,10 +114,9 @@ export function homeOf(path: string, firstCwd: string): string {
 /** Gives undefined, having read as little as it can, if the file's `cwd` is not wanted. */
 export function readEnds(path: string, size: number, isWanted: (cwd: string) => boolean): SessionFacts | undefined {
 	const isForeign = ({cwd}: SessionFacts) => cwd !== undefined && !isWanted(cwd);
-	const {facts, offset} = readHead(
-		path,
-		(head, at) => isForeign(head) || (head.hasMessages && (at > HEAD_BYTES || (head.hasPrompt && !!head.cwd))),
-	);
+	const isEnough = (head: SessionFacts, at: number) =>
+		isForeign(head) || (head.hasMessages && (at > HEAD_BYTES || (head.hasPrompt && !!head.cwd)));
+	const {facts, offset} = readHead(path, isEnough);
 	if (isForeign(facts)) return undefined;
 	facts.hasGapBeforePrompt = !facts.hasPrompt && offset < size - 1;
 	const tail: Fields[] = [];

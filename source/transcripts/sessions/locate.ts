@@ -21,6 +21,12 @@ export interface TranscriptRef {
 
 export const sessionRef = (sessionPath: string): TranscriptRef => ({sessionPath, path: sessionPath, agentId: null});
 
+/** The session's subagents that have files of their own. */
+export async function sidecarRefs(home: ClaudeHome, sessionPath: string): Promise<TranscriptRef[]> {
+	const agents = await home.agentsOf(sessionPath);
+	return agents.map(({jsonlPath, agentId}) => ({sessionPath, path: jsonlPath, agentId}));
+}
+
 /** The agent's id if it has no file of its own, and otherwise null. */
 export const inlineIdOf = (ref: TranscriptRef): string | null =>
 	ref.path === ref.sessionPath ? ref.agentId : null;
@@ -28,14 +34,12 @@ export const inlineIdOf = (ref: TranscriptRef): string | null =>
 /** Where a session is in several folders, the copy that was written last; at a tie, the one in the project's. */
 export function sessionPathOf(home: ClaudeHome, sessionId: string, root = '/'): string | undefined {
 	if (/[/\\]/.test(sessionId)) return undefined;
-	const copies = home
-		.folderGroups(root)
-		.flat()
-		.flatMap(folder => {
-			const path = join(folder, `${sessionId}.jsonl`);
-			const stats = statOf(path);
-			return stats?.isFile() ? [{path, rank: stats.size > 0 ? stats.mtimeMs : 0}] : [];
-		});
+	const folders = home.folderGroups(root).flat();
+	const copies = folders.flatMap(folder => {
+		const path = join(folder, `${sessionId}.jsonl`);
+		const stats = statOf(path);
+		return stats?.isFile() ? [{path, rank: stats.size > 0 ? stats.mtimeMs : 0}] : [];
+	});
 	return copies.sort((a, b) => b.rank - a.rank)[0]?.path;
 }
 
@@ -44,10 +48,8 @@ async function byPrefix(home: ClaudeHome, prefix: string): Promise<string> {
 	const matches = names.filter(name => name.startsWith(prefix) && name.endsWith('.jsonl'));
 	const ids = [...new Set(matches.map(sessionIdOf))].sort();
 	if (ids.length > 1) {
-		throw new TroubleError({
-			cause: `Several ids begin with ${prefix}: ${someOf(ids)}.`,
-			nextStep: 'Give more of it.',
-		});
+		const cause = `Several ids begin with ${prefix}: ${someOf(ids)}.`;
+		throw new TroubleError({cause, nextStep: 'Give more of it.'});
 	}
 	const path = ids[0] && sessionPathOf(home, ids[0]);
 	if (path) return path;
@@ -58,11 +60,9 @@ async function byPrefix(home: ClaudeHome, prefix: string): Promise<string> {
 
 function byPath(target: string): string {
 	const stats = statOf(target);
-	if (!stats?.isFile()) {
-		const cause = stats ? `${target} is not a plain file.` : `There is no file ${target}.`;
-		throw new TroubleError({cause, nextStep: LIST_THEM});
-	}
-	return resolve(target);
+	if (stats?.isFile()) return resolve(target);
+	const cause = stats ? `${target} is not a plain file.` : `There is no file ${target}.`;
+	throw new TroubleError({cause, nextStep: LIST_THEM});
 }
 
 export async function locate(home: ClaudeHome, target: string): Promise<TranscriptRef> {

@@ -1,7 +1,8 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
+
 import {dirname, isAbsolute, join, relative, resolve} from 'node:path';
-import {remembered} from '../../base/collections.js';
 import {namesIn} from '../../base/folder-names.js';
+import {memoized} from '../../base/memo.js';
 import {isWithin} from '../../base/paths.js';
 import {formerRootsOf} from '../../base/project-record.js';
 import {realPath} from '../../base/real-path.js';
@@ -23,7 +24,6 @@ function worktreesOf(root: string): string[] {
 const WORKTREES_KEPT_MS = 100;
 
 export function projectMembership(root: string): (cwd: string) => boolean {
-	const known = new Map<string, boolean>();
 	let folders: string[] = [];
 	let readAt = Number.NEGATIVE_INFINITY;
 	// Another project may have taken the old place, and then the sessions there may be its own.
@@ -37,5 +37,5 @@ export function projectMembership(root: string): (cwd: string) => boolean {
 		const holds = (path: string) => folders.some(folder => isWithin(folder, path));
 		return holds(cwd) || (isAbsolute(cwd) && !!statOf(cwd) && holds(realPath(cwd)));
 	}
-	return cwd => remembered(known, cwd, () => decide(cwd));
+	return memoized(decide);
 }

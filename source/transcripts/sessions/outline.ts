@@ -2,47 +2,24 @@
 
 import {groupBy} from '../../base/collections.js';
 import {asText} from '../../base/fields.js';
-import type {Tokens} from '../indexing/agent-steps.js';
 import type {IndexCache} from '../indexing/index-cache.js';
 import type {Ending} from '../indexing/spawns.js';
-import type {LineCounts} from '../indexing/step-index.js';
 import {oneLine} from '../steps/headline.js';
 import type {ClaudeHome} from './claude-home.js';
 import {isActive} from './layout.js';
-import type {TranscriptRef} from './locate.js';
 import {type FoundAgent, findStartingCalls, type StartingCall} from './starting-calls.js';
 
-export interface AgentNode extends TranscriptRef {
-	agentId: string;
+export type AgentNode = ReturnType<typeof nodeOf> & {
 	parentAgentId: string | null;
-	/** The call that started it, where the files say. */
-	toolUseId: string | null;
 	/** 1 under the session. */
 	depth: number;
-	agentType: string | null;
-	description: string | null;
-	prompt: string;
-	model: string | undefined;
-	/** Undefined while it runs, and if it never ended. */
-	ending: Ending | undefined;
-	writtenAt: number;
-	steps: number;
-	tokens: Tokens;
-	/** Undefined for an inline subagent, whose lines are counted with the session's. */
-	counts: LineCounts | undefined;
-}
+};
 
-export interface Outline {
-	title: string;
-	steps: number;
-	tokens: Tokens;
-	counts: LineCounts;
-	/** Each followed by those that it started. */
-	agents: AgentNode[];
-}
+export type Outline = Awaited<ReturnType<typeof outlineOf>>;
 
 export const agentName = (agent: AgentNode): string => agent.description ?? (agent.prompt || agent.agentId);
 
+/** Undefined while it runs, and if it never ended. */
 function endingOf({digest, meta, file}: FoundAgent, call: StartingCall | undefined): Ending | undefined {
 	// A workflow's end says nothing about one of its agents until the whole run is over.
 	if (call?.ending && !(call.runId && digest.isIdle)) return call.ending;
@@ -59,6 +36,7 @@ function nodeOf(sessionPath: string, agent: FoundAgent, call: StartingCall | und
 		sessionPath,
 		path,
 		agentId,
+		/** The call that started it, where the files say. */
 		toolUseId: call?.toolUseId ?? null,
 		agentType: asText(meta.agentType) ?? call?.agentType ?? null,
 		description: description ? oneLine(description) : null,
@@ -68,10 +46,12 @@ function nodeOf(sessionPath: string, agent: FoundAgent, call: StartingCall | und
 		writtenAt: file.writtenAt,
 		steps: digest.steps,
 		tokens: digest.tokens,
+		/** Undefined for an inline subagent, whose lines are counted with the session's. */
 		counts: path === sessionPath ? undefined : file.counts,
 	};
 }
 
+/** Each agent is followed by those that it started. */
 function treeOf(sessionPath: string, agents: FoundAgent[], calls: Map<FoundAgent, StartingCall>): AgentNode[] {
 	const children = groupBy(agents, agent => calls.get(agent)?.caller ?? null);
 	const nodes = new Map<FoundAgent, AgentNode>();
@@ -102,5 +82,5 @@ export async function outlineOf(home: ClaudeHome, indexes: IndexCache, path: str
 	agents.sort((a, b) => a.digest.startedAt - b.digest.startedAt);
 	const {title, own, counts} = session;
 	const tree = treeOf(path, agents, findStartingCalls(session, agents));
-	return {title, steps: own.steps, tokens: own.tokens, counts, agents: tree} satisfies Outline;
+	return {title, steps: own.steps, tokens: own.tokens, counts, agents: tree};
 }

@@ -20,10 +20,8 @@ export type StartingCall = Partial<Spawn> & {caller: string | null};
 
 /** `agents` are in the order in which they started. One that the files say nothing about is left out. */
 export function findStartingCalls(session: Digest, agents: readonly FoundAgent[]): Map<FoundAgent, StartingCall> {
-	const files = [
-		{owner: null, file: session},
-		...agents.filter(each => each.file !== session).map(({agentId, file}) => ({owner: agentId, file})),
-	];
+	const sidecars = agents.filter(each => each.file !== session);
+	const files = [{owner: null, file: session}, ...sidecars.map(({agentId, file}) => ({owner: agentId, file}))];
 	const spawns = files.flatMap(({owner, file}) =>
 		file.spawns.map(each => ({...each, caller: each.caller ?? owner})),
 	);

@@ -46,20 +46,16 @@ export function todosOf({input}: Call): {text: string; status: unknown}[] | unde
 	return input.todos.map(asFields).map(({content, status}) => ({text: asText(content) ?? '', status}));
 }
 
+function isLeftOut(call: Call, name: string, value: unknown): boolean {
+	if (name === 'command' || name === (asText(call.input.prompt) ? 'prompt' : 'plan')) return !!asText(value);
+	if (name === 'todos' || (name === 'edits' && isEdit(call))) return Array.isArray(value);
+	if (/^(old_string|new_string|content|new_source)$/.test(name)) return isEdit(call) && typeof value === 'string';
+	return value === false && /^(replace_all|run_in_background)$/.test(name);
+}
+
 /** The fields that no diff, list, command or prompt shows, as names and text. */
 export function otherInput(call: Call): [string, string][] {
-	const {input} = call;
-	const shown = new Set([
-		...['command', asText(input.prompt) ? 'prompt' : 'plan'].filter(name => asText(input[name])),
-		...(todosOf(call) ? ['todos'] : []),
-		...(isEdit(call) ? ['old_string', 'new_string', 'content', 'new_source'] : []).filter(
-			name => typeof input[name] === 'string',
-		),
-		...(isEdit(call) && Array.isArray(input.edits) ? ['edits'] : []),
-	]);
-	return Object.entries(input)
-		.filter(
-			([name, value]) => !shown.has(name) && !(value === false && /^(replace_all|run_in_background)$/.test(name)),
-		)
+	return Object.entries(call.input)
+		.filter(([name, value]) => !isLeftOut(call, name, value))
 		.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value, undefined, 2)]);
 }

@@ -51,9 +51,8 @@ function apiError(raw: Fields): Step {
 	let error = asFields(raw.error);
 	const status = asCount(error.status);
 	while (!asText(error.message) && error.error) error = asFields(error.error);
-	const retry = asCount(raw.retryAttempt)
-		? `Retry ${asCount(raw.retryAttempt)} of ${asCount(raw.maxRetries)}.`
-		: '';
+	const attempt = asCount(raw.retryAttempt);
+	const retry = attempt ? `Retry ${attempt} of ${asCount(raw.maxRetries)}.` : '';
 	const text = [asText(error.message) ?? asText(raw.content), retry].filter(Boolean).join('\n\n');
 	return notice('failure', status ? `API error ${status}` : 'API error', text);
 }

@@ -41,6 +41,8 @@ function todoProgress(todos: unknown[]): string {
 	return `${done}/${items.length} ${asText(items.find(item => item.status === 'in_progress')?.content) ?? 'done'}`;
 }
 
+const toolLabel = ({name}: Call): string => name.replace(/^mcp__/, '').replace('__', ':');
+
 function callText(call: Call, cwd: string): string {
 	const {name, input} = call;
 	const file = fileOf(call);
@@ -71,10 +73,7 @@ export function headline(step: Step, cwd: string): Headline {
 		case 'thinking':
 			return {label: 'Thinking', text: withoutMarkup(step.text) || '(redacted)'};
 		case 'call':
-			return {
-				label: oneLine(step.name.replace(/^mcp__/, '').replace('__', ':')),
-				text: oneLine(callText(step, cwd)),
-			};
+			return {label: oneLine(toolLabel(step)), text: oneLine(callText(step, cwd))};
 		case 'result':
 			return {label: 'Result', text: oneLine(step.result.text)};
 		case 'diagnostics': {

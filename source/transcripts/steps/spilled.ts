@@ -23,9 +23,8 @@ export function loadSpilled(sessionPath: string, name: string): Spill {
 	const folder = join(sessionFolder(sessionPath), 'tool-results');
 	const path = join(folder, name);
 	try {
-		const [outer, inner, file] = [sessionFolder(sessionPath), folder, path].map(each =>
-			lstatSync(each, {throwIfNoEntry: false}),
-		);
+		const places = [sessionFolder(sessionPath), folder, path];
+		const [outer, inner, file] = places.map(each => lstatSync(each, {throwIfNoEntry: false}));
 		if (!outer?.isDirectory() || !inner?.isDirectory() || !file?.isFile()) {
 			return {kind: 'missing', reason: `There is no plain file ${name} in the session's tool-results folder.`};
 		}

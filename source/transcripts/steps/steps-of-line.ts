@@ -2,7 +2,7 @@
 
 import {asFields, type Fields} from '../../base/fields.js';
 import {byteSize} from '../../base/words.js';
-import {MAX_LINE_BYTES} from '../files/lines.js';
+import {type FileLine, MAX_LINE_BYTES} from '../files/lines.js';
 import type {Image, Message, Text} from '../message-types.js';
 import {type Projected, projectLine} from '../projection.js';
 import {clientStep} from './client-lines.js';
@@ -52,8 +52,8 @@ export function stepsOfLine(raw: Fields, {messages, isSkipped}: Projected = proj
 	return steps;
 }
 
-export function unreadableStep(kind: 'malformed' | 'too-large', length: number): Step {
-	if (kind === 'malformed') return notice('unreadable', 'Malformed line', 'It is not a JSON object.');
+export function unreadableStep({bytes, length}: FileLine): Step {
+	if (bytes) return notice('unreadable', 'Malformed line', 'It is not a JSON object.');
 	const text = `It takes ${byteSize(length)}, and lines are read up to ${byteSize(MAX_LINE_BYTES)}.`;
 	return notice('unreadable', 'Line too large', text);
 }

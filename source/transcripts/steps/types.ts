@@ -42,12 +42,9 @@ export type Step =
 	| {kind: 'diagnostics'; files: LspFileDiagnostics[]}
 	| Notice;
 
-export const notice = (topic: NoticeTopic, title: string, text = ''): Notice => ({
-	kind: 'notice',
-	topic,
-	title,
-	text,
-});
+export function notice(topic: NoticeTopic, title: string, text = ''): Notice {
+	return {kind: 'notice', topic, title, text};
+}
 
 export const startsTurn = (step: Step): boolean => step.kind === 'prompt' && step.origin !== 'queued';
 
