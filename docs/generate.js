@@ -6,7 +6,7 @@ import {checkout, createProject} from '../test/support/scratch.js';
 import {screenAsSvg} from '../test/support/screen-svg.js';
 import {openTerminal} from '../test/support/terminal.js';
 
-const entryPoints = [join(checkout, 'source/ui/keys-page.ts')];
+const entryPoints = [join(checkout, 'docs/keys-page.ts')];
 const {outputFiles} = await build({entryPoints, bundle: true, write: false, format: 'esm'});
 const {keysPage} = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 writeFileSync(join(checkout, 'docs/keys.md'), keysPage());

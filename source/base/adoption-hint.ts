@@ -14,7 +14,6 @@ export function adoptionHint(root: string): string | undefined {
 	const hasNamesake = storedHistories().some(
 		({folder, record}) => !record && folder !== storeDir(root) && labelOf(folder) === labelOf(storeDir(root)),
 	);
-	return hasNamesake
-		? 'If this project has moved, take its history over with: sidelight adopt <old-folder>'
-		: undefined;
+	if (!hasNamesake) return undefined;
+	return 'If this project has moved, take its history over with: sidelight adopt <old-folder>';
 }

@@ -9,13 +9,11 @@ export class Alarm {
 		if (time >= this.#at) return;
 		this.clear();
 		this.#at = time;
-		this.#timer = setTimeout(
-			() => {
-				this.clear();
-				this.ring();
-			},
-			Math.max(1, Math.ceil(time - performance.now())),
-		);
+		const delayMs = Math.max(1, Math.ceil(time - performance.now()));
+		this.#timer = setTimeout(() => {
+			this.clear();
+			this.ring();
+		}, delayMs);
 	}
 
 	clear(): void {

@@ -19,8 +19,15 @@ export function addNew<Item>(set: Set<Item>, item: Item): boolean {
 	return true;
 }
 
-/** What a map holds for the key. The first time, that is made and stored. */
-export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-	if (!map.has(key)) map.set(key, make());
-	return map.get(key) as Value;
+/** A Map, a WeakMap or a bounded cache. */
+type Cache<Key, Value> = Pick<Map<Key, Value>, 'has' | 'get'> & {set(key: Key, value: Value): unknown};
+
+/** What a cache holds for the key. The first time, that is made and stored. */
+export function remembered<Key, Value>(cache: Cache<Key, Value>, key: Key, make: (key: Key) => Value): Value {
+	if (!cache.has(key)) cache.set(key, make(key));
+	return cache.get(key) as Value;
+}
+
+export function memoized<Key, Value>(compute: (key: Key) => Value, cache: Cache<Key, Value> = new Map()) {
+	return (key: Key): Value => remembered(cache, key, compute);
 }

@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {bugLogPath, logBug} from '../base/bug-log.js';
+import {memoized} from '../base/collections.js';
 import {namesIn} from '../base/folder-names.js';
-import {memoized} from '../base/memo.js';
 import {parentOf} from '../base/paths.js';
 import {claudeDir, configPath, storeDir} from '../base/places.js';
 import {goneHistories, storedHistories} from '../base/project-record.js';

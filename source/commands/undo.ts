@@ -31,11 +31,8 @@ async function fileRequest(history: HistoryActions, path: string): Promise<UndoR
 export async function run(file: string | undefined, options: Options): Promise<void> {
 	const {edit, burst, step, turn, agent} = options;
 	if ([file, edit, burst, step, turn, agent].filter(target => target !== undefined).length !== 1) {
-		const cause = 'undo needs exactly one thing to take back.';
-		throw new TroubleError({
-			cause,
-			nextStep: 'Name a file, or give one of --edit, --burst, --step, --turn and --agent.',
-		});
+		const nextStep = 'Name a file, or give one of --edit, --burst, --step, --turn and --agent.';
+		throw new TroubleError({cause: 'undo needs exactly one thing to take back.', nextStep});
 	}
 	const root = projectRoot(options);
 	const path = projectFile(root, file, options);

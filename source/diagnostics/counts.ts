@@ -1,4 +1,4 @@
-import {memoized} from '../base/memo.js';
+import {memoized} from '../base/collections.js';
 import {severityRank} from './format.js';
 import type {FileProblems, Problem} from './ledger.js';
 

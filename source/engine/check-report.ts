@@ -21,6 +21,8 @@ interface Gaps {
 	watchFailure?: Trouble;
 }
 
+const NO_SERVER = 'no file here is in a language with a built-in server; name one with --server and --extensions';
+
 export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gaps): Unchecked[] {
 	const statuses = servers.statuses();
 	const unchecked = [...servers.unchecked()];
@@ -33,12 +35,7 @@ export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gap
 		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
 		if (working.length === 0) add('all', 0, 'the check did not finish in time');
 	} else if (!statuses.some(({state, files}) => files > 0 && state !== 'missing' && state !== 'failed')) {
-		if (unchecked.length === 0)
-			add(
-				'all',
-				0,
-				'no file here is in a language with a built-in server; name one with --server and --extensions',
-			);
+		if (unchecked.length === 0) add('all', 0, NO_SERVER);
 		return unchecked.map(each => ({...each, incomplete: true}));
 	}
 	return unchecked;
@@ -50,13 +47,12 @@ export function checkReport(checks: Checks, {all, ...gaps}: Gaps & {all: boolean
 	const listed = standing.filter(problem => all || problem.isNew);
 	const unchecked = uncheckedNow(checks, gaps);
 	const isComplete = !unchecked.some(each => each.incomplete);
+	const failed = checks.servers.statuses().filter(({state}) => state === 'failed');
 	return {
 		status: listed.some(isError) ? 'problems' : isComplete ? 'clean' : 'incomplete',
 		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
 		unchecked,
 		older: standing.length - listed.length,
-		lastOutputs: checks.servers
-			.statuses()
-			.flatMap(({name, state, lastOutput}) => (state === 'failed' && lastOutput ? [{name, lastOutput}] : [])),
+		lastOutputs: failed.flatMap(({name, lastOutput}) => (lastOutput ? [{name, lastOutput}] : [])),
 	};
 }

@@ -106,11 +106,7 @@ export class Engine {
 			onBug,
 		});
 		this.#names = new NameTracker(transcripts, {onChange: () => this.model.changed(), onBug});
-		this.feed = new Feed(
-			() => this.checks.problemFiles,
-			this.uriOf,
-			entry => this.#announce({kind: 'feed', entry}),
-		);
+		this.feed = new Feed(this.checks, this.uriOf, entry => this.#announce({kind: 'feed', entry}));
 	}
 
 	readonly uriOf = (path: string): string => pathToFileURL(join(this.root, path)).href;

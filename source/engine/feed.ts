@@ -1,7 +1,7 @@
 /** The screen's own drains, and what each agent was told, in the order in which they happened. */
 import {DeliveryTracker, type Drain} from '../diagnostics/delivery-tracker.js';
 import type {FileProblems} from '../diagnostics/ledger.js';
-import type {FeedEntry} from './api/feed-entry.js';
+import type {FeedEntry} from './api/model.js';
 
 const KEPT_ENTRIES = 200;
 // A long check is drained as it goes, and what the caps cut follows at a pace that can be read.
@@ -16,7 +16,7 @@ export class Feed {
 	#timer: NodeJS.Timeout | undefined;
 
 	constructor(
-		private readonly problemFiles: () => readonly FileProblems[],
+		private readonly checks: {problemFiles: readonly FileProblems[]},
 		uriOf: (path: string) => string,
 		private readonly onEntry: (entry: FeedEntry) => void,
 	) {
@@ -25,7 +25,7 @@ export class Feed {
 
 	drain(): void {
 		this.stop();
-		const standing = this.problemFiles();
+		const standing = this.checks.problemFiles;
 		if (standing === this.#drained) return;
 		const drain = this.#deliveries.drain(standing);
 		if (drain.more === 0) this.#drained = standing;

@@ -13,7 +13,7 @@ export class MoveSpotter {
 		if (!first) return renames;
 		this.#halves = (this.#halves[0]?.burst === first.burst ? this.#halves : []).concat(halves);
 		const completed = movesIn(this.#halves).filter(
-			({deletion, creation}) => Math.max(deletion.id, creation.id) >= first.id,
+			move => Math.max(move.deletion.id, move.creation.id) >= first.id,
 		);
 		return renames.concat(completed.map(({deletion, creation}) => ({from: deletion.path, to: creation.path})));
 	}

@@ -42,12 +42,9 @@ export class Timeline {
 	get files(): readonly FileStack[] {
 		for (const path of this.#stale) {
 			const latest = this.get(this.#latestIds.get(path));
-			if (latest?.path !== path) this.#files.delete(path);
-			else
-				this.#files.set(
-					path,
-					keepIfEqual(this.#files.get(path), {path, latest, stack: this.#stacks.entries(path)}),
-				);
+			const file = latest?.path === path && {path, latest, stack: this.#stacks.entries(path)};
+			if (file) this.#files.set(path, keepIfEqual(this.#files.get(path), file));
+			else this.#files.delete(path);
 		}
 		this.#stale.clear();
 		this.#fileList ??= [...this.#files.values()].sort((a, b) => b.latest.id - a.latest.id);
@@ -86,11 +83,8 @@ export class Timeline {
 		const edit = this.get(id);
 		if (!edit) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});
-		this.annotate({
-			id,
-			[change]: edit[change] + 1,
-			introducedWarnings: edit.introducedWarnings + Number(isNewWarning),
-		});
+		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
+		this.annotate({id, [change]: edit[change] + 1, introducedWarnings});
 	}
 
 	annotate(note: EditNote): void {
@@ -109,10 +103,8 @@ export class Timeline {
 	#replace(id: number, fields: Partial<Edit>): void {
 		const edit = this.get(id);
 		if (!edit) return;
-		const isSame = Object.entries(fields).every(([name, value]) =>
-			isDeepStrictEqual(Reflect.get(edit, name), value),
-		);
-		if (!isSame) this.#put({...edit, ...fields});
+		const isAsItIs = ([name, value]: [string, unknown]) => isDeepStrictEqual(Reflect.get(edit, name), value);
+		if (!Object.entries(fields).every(isAsItIs)) this.#put({...edit, ...fields});
 	}
 
 	#put(edit: Edit): void {

@@ -1,7 +1,7 @@
 /** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
 import {existsSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
-import {memoized} from '../base/memo.js';
+import {memoized} from '../base/collections.js';
 import {gitFolderOf, readGitFile, repositoryTop} from '../base/repository.js';
 import {gitLine} from '../base/run-git.js';
 import {statOf} from '../base/stats.js';

@@ -1,7 +1,6 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
 import {extname, join} from 'node:path';
-import {remembered} from '../base/collections.js';
-import {memoized} from '../base/memo.js';
+import {memoized, remembered} from '../base/collections.js';
 import type {FileChange} from '../watch/types.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {isInstalled} from './disk.js';
@@ -104,12 +103,8 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			function add(why: Why | undefined, files: number): void {
 				if (!why) return;
 				const {language, reason, incomplete} = why;
-				const entry = remembered(entries, `${language} ${reason}`, () => ({
-					language,
-					files: 0,
-					reason,
-					incomplete,
-				}));
+				const key = `${language} ${reason}`;
+				const entry = remembered(entries, key, () => ({language, files: 0, reason, incomplete}));
 				entry.files += files;
 				entry.incomplete ||= incomplete;
 			}

@@ -1,8 +1,7 @@
 /** Where tools look for their configs, and so which folders their servers are started in. */
 import {homedir} from 'node:os';
 import {join} from 'node:path';
-import {addTo} from '../base/collections.js';
-import {memoized} from '../base/memo.js';
+import {addTo, memoized} from '../base/collections.js';
 import {parentOf} from '../base/paths.js';
 import {foldersUp, isOutside} from './disk.js';
 import type {ProjectFiles} from './project-files.js';

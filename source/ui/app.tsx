@@ -56,7 +56,7 @@ function ProjectScreen({hookSettings, bell}: Pick<Props, 'hookSettings' | 'bell'
 	);
 }
 
-/** Each list keeps its state in a provider, since its pane, its detail and the joins all read it. */
+/** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
 export function App({engine, claudeDir, hookSettings, bell}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">

@@ -4,7 +4,7 @@ import {editBehind} from '../engine/api/edits.js';
 import {editsInScope} from '../engine/api/scope.js';
 import {isUndoTarget} from '../history/stacks.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
-import {useKeys} from './hooks/use-keys.js';
+import {useKeys, useListKeys} from './hooks/use-keys.js';
 import {useSessions} from './sessions/sessions-state.js';
 import {useEngine, useModel} from './state/engine-state.js';
 import {useScreen} from './state/screen-state.js';
@@ -24,9 +24,8 @@ export function CrossPaneKeys(): null {
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
 		if (activeList === 'sessions') {
 			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
-			const scopes = (await sessions.selectedScopes()).filter(
-				(scope, index) => index === 0 || scope.kind === 'agent',
-			);
+			const all = await sessions.selectedScopes();
+			const scopes = all.filter((scope, index) => index === 0 || scope.kind === 'agent');
 			const edits = scopes.map(scope => editsInScope(log, scope).reverse()).find(found => found.length > 0);
 			return edits?.[0] ? {kind: 'edit', edit: edits[0], edits} : 'No recorded edit belongs to this.';
 		}
@@ -34,9 +33,8 @@ export function CrossPaneKeys(): null {
 		const edit = editBehind(log, problem?.editId);
 		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
 		if (!problem) return 'Select a problem first.';
-		return problem.isNew
-			? 'No recorded edit is known to have caused this.'
-			: 'This problem is older than the recorded edits.';
+		if (problem.isNew) return 'No recorded edit is known to have caused this.';
+		return 'This problem is older than the recorded edits.';
 	}
 
 	const withSelectedEdits = (act: (selection: EditSelection) => unknown) => async () => {
@@ -79,16 +77,14 @@ export function CrossPaneKeys(): null {
 
 	const redoPath = activeList === 'undo' ? undo.selection?.edit.path : undefined;
 	const hasCause = diagnostics.selectedProblem?.editId;
-	useKeys(
-		{
-			undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
-			redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
-			'show-edits': showEdit,
-			'show-step': showStep,
-			'show-problems': showProblems,
-		},
-		!overlay,
-	);
-	useKeys({enter: hasCause ? showEdit : () => focus('detail')}, !overlay && activeList === 'diagnostics');
+	const keys = {
+		undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
+		redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
+		'show-edits': showEdit,
+		'show-step': showStep,
+		'show-problems': showProblems,
+	};
+	useKeys(keys, !overlay);
+	useListKeys('diagnostics', {enter: hasCause ? showEdit : () => focus('detail')});
 	return null;
 }

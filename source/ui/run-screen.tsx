@@ -2,7 +2,7 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import chalk from 'chalk';
 import {render} from 'ink';
-import type {FunctionComponent} from 'react';
+import type {FC} from 'react';
 import {inTime} from '../base/in-time.js';
 import {ErrorBoundary} from './components/error-boundary.js';
 import {fillInLines} from './components/lines.js';
@@ -27,11 +27,7 @@ interface Options {
 }
 
 /** Resolves when the person quits or a signal ends the app, with the terminal restored and `stop` done. */
-export async function runScreen<Props extends object>(
-	App: FunctionComponent<Props>,
-	props: Props,
-	options: Options,
-) {
+export async function runScreen<P extends object>(App: FC<P>, props: P, options: Options): Promise<void> {
 	// Ink styles its borders with chalk. Whether colours reach the terminal is for `withLook` alone to decide.
 	chalk.level = 1;
 	const look = {ascii: options.ascii, color: !process.env.NO_COLOR};

@@ -1,6 +1,6 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {type ReactElement, type ReactNode, useMemo} from 'react';
-import {addTo} from '../base/collections.js';
+import {addTo, remembered} from '../base/collections.js';
 import {count} from '../base/words.js';
 import {isError, isErrorOrWarning} from '../diagnostics/counts.js';
 import type {FileProblems, Problem} from '../diagnostics/ledger.js';
@@ -54,12 +54,7 @@ function workLinks(edits: readonly Edit[], files: readonly FileProblems[], basel
 	}
 
 	return {
-		mark(scope) {
-			const key = JSON.stringify(scope);
-			const mark = marks.get(key) ?? markOf(scope);
-			marks.set(key, mark);
-			return mark;
-		},
+		mark: scope => remembered(marks, JSON.stringify(scope), () => markOf(scope)),
 		describe(scope, width) {
 			const own = editsInScope(edits, scope).reverse();
 			if (own.length === 0) return [];

@@ -4,7 +4,7 @@
  * all along, and no undo may delete it.
  */
 
-import {memoized} from '../base/memo.js';
+import {memoized} from '../base/collections.js';
 import {parentOf} from '../base/paths.js';
 import type {Untracked} from '../history/types.js';
 import {type OuterGitignore, Rules} from './rules.js';

@@ -272,7 +272,10 @@ test('rows that arrive above the selection are marked until it moves', async () 
 test("the feed does not call a failed server's problem gone", async () => {
 	const folder = testProject({});
 	const server = `"${process.execPath}" "${join(checkout, 'test/support/fake-server.js')}" pull "${folder.root}"`;
-	const {project, app} = await openApp({files: {'a.fake': 'fine\n'}, args: ['--server', server, '--extensions', 'fake']});
+	const {project, app} = await openApp({
+		files: {'a.fake': 'fine\n'},
+		args: ['--server', server, '--extensions', 'fake'],
+	});
 	project.write('a.fake', 'bad\n');
 	await app.waitFor('✖ 1 new');
 	await sidelight(project, ['check']);

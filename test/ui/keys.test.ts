@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {keysPage} from '../../docs/keys-page.js';
 import {bindings} from '../../source/ui/keys.js';
-import {keysPage} from '../../source/ui/keys-page.js';
 import {checkout} from '../support/scratch.js';
 
 test('no key is bound twice in one scope', () => {

@@ -7,11 +7,10 @@ import type {AgentScope} from './scope.js';
 
 export type {CheckReport};
 
+type StoreCalls = Pick<Recorder, 'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'busyFiles' | 'forget' | 'report'>;
+
 /** What can be done with a history, running or not. A running engine first catches up with the disk. */
-export interface HistoryActions
-	extends Remote<
-		Pick<Recorder, 'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'busyFiles' | 'forget' | 'report'>
-	> {
+export interface HistoryActions extends Remote<StoreCalls> {
 	latestTurn(sessionId: string): Promise<AgentScope>;
 	/** Of these sessions and their subagents, read afresh. */
 	agentNames(sessionIds: readonly string[]): Promise<AgentNames>;

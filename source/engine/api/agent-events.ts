@@ -47,6 +47,8 @@ export interface HookCaller {
 	isWaiting(): boolean;
 }
 
+type SubagentOrigin = {parentAgentId?: string; promptedAt?: number};
+
 interface TranscriptListener {
 	/** When a call begins, and again when it ends. */
 	onCall(call: WritingCall): void;
@@ -63,8 +65,5 @@ export interface TranscriptSource {
 	/** When the session's turns began, latest first. */
 	turnStarts(sessionId: string): AsyncIterable<number>;
 	/** Which subagent started this one, or else when it was last given a prompt. */
-	subagentOrigin(
-		sessionId: string,
-		agentId: string,
-	): Promise<{parentAgentId?: string; promptedAt?: number} | undefined>;
+	subagentOrigin(sessionId: string, agentId: string): Promise<SubagentOrigin | undefined>;
 }

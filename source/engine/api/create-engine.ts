@@ -42,12 +42,8 @@ function createActions(engine: Engine): Actions {
 		async turnOf(editId) {
 			const edit = timeline.get(editId);
 			if (edit?.author.kind !== 'agent') return undefined;
-			const turn = await turnAt(
-				edit.agentStartedAt ?? edit.changedAt,
-				edit.author.sessionId,
-				transcripts,
-				recorder.note,
-			);
+			const time = edit.agentStartedAt ?? edit.changedAt;
+			const turn = await turnAt(time, edit.author.sessionId, transcripts, recorder.note);
 			// What came before the first known prompt may be several turns.
 			return turn.from === 0 && turn.to < Number.MAX_SAFE_INTEGER ? undefined : turn;
 		},

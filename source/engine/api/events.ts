@@ -1,6 +1,6 @@
 import type {Trouble} from '../../base/trouble.js';
 import type {Edit} from '../../history/types.js';
-import type {FeedEntry} from './feed-entry.js';
+import type {FeedEntry} from './model.js';
 
 export interface Settled {
 	/** Null until the first edit. */

@@ -15,9 +15,7 @@ export function localHistory(root: string, config: Config, transcripts: Transcri
 	const recorder = createRecorder(event => {
 		if (event.kind === 'health') for (const trouble of event.troubles) troubles.set(trouble.cause, trouble);
 	});
-	const calls = remote<Recorder>(async (name, values) =>
-		Reflect.apply(Reflect.get(recorder, name), recorder, values),
-	);
+	const calls = remote<Recorder>(async (name, values) => Reflect.get(recorder, name)(...values));
 	return {
 		open: () => calls.open(recorderOptions(root, config)),
 		close: calls.close,

@@ -1,9 +1,18 @@
 import type {Trouble} from '../../base/trouble.js';
 import type {Counts} from '../../diagnostics/counts.js';
+import type {Drain} from '../../diagnostics/delivery-tracker.js';
 import type {FileProblems} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
-import type {FeedEntry} from './feed-entry.js';
+import type {AgentId, AgentNames} from './agent-id.js';
+
+export interface FeedEntry {
+	id: number;
+	time: number;
+	drain: Drain;
+	/** Present for a message to an agent: who got it, and its exact text. */
+	told?: {agent: AgentId; text: string};
+}
 
 /** One edited file. */
 export interface FileStack {
@@ -45,7 +54,7 @@ export interface Model {
 
 	/** Oldest first. */
 	feed: readonly FeedEntry[];
-	/** By `agentKey`: the title of a session or the description of a subagent that has made an edit or sent a hook. */
-	agentNames: Readonly<Record<string, string>>;
+	/** Of the agents that have made an edit or sent a hook: a session's title, or a subagent's description. */
+	agentNames: AgentNames;
 	lastHookAt?: number;
 }

@@ -8,7 +8,7 @@ export type AgentScope =
 	| {kind: 'agent'; sessionId?: string; agentId: string}
 	| {kind: 'session'; sessionId: string};
 
-export function isInScope({author, changedAt, agentStartedAt = changedAt}: Edit, scope: AgentScope): boolean {
+function isInScope({author, changedAt, agentStartedAt = changedAt}: Edit, scope: AgentScope): boolean {
 	if (author.kind !== 'agent') return false;
 	switch (scope.kind) {
 		case 'step':

@@ -51,14 +51,9 @@ function plausibility({path}: Edit, {paths, files, effect}: KnownCall): number {
 
 const endOf = ({endedAt}: KnownCall): number => endedAt ?? Number.MAX_SAFE_INTEGER;
 
-const authorFor = ({sessionId, agentId, toolUseId, tool}: WritingCall, certainty: 'exact' | 'likely'): Author => ({
-	kind: 'agent',
-	sessionId,
-	agentId,
-	toolUseId,
-	tool,
-	certainty,
-});
+function authorFor({sessionId, agentId, toolUseId, tool}: WritingCall, certainty: 'exact' | 'likely'): Author {
+	return {kind: 'agent', sessionId, agentId, toolUseId, tool, certainty};
+}
 
 export class Attribution {
 	readonly #calls = new Map<string, KnownCall>();
@@ -121,9 +116,8 @@ export class Attribution {
 	}
 
 	#note(call: WritingCall, state: Pick<KnownCall, 'isHooked' | 'afterEditId' | 'throughEditId'>): void {
-		const files = call.paths.flatMap(
-			path => insideProject(this.root, realPath(resolve(this.root, call.cwd ?? '', path))) || [],
-		);
+		const absolute = call.paths.map(path => realPath(resolve(this.root, call.cwd ?? '', path)));
+		const files = absolute.flatMap(path => insideProject(this.root, path) || []);
 		// Changed in place, because a match that is under way may hold it.
 		const known = Object.assign(this.#calls.get(call.toolUseId) ?? {}, call, state, {files});
 		this.#calls.set(call.toolUseId, known);
@@ -161,13 +155,8 @@ export class Attribution {
 	}
 
 	async #exactAuthor(edit: Edit, calls: readonly KnownCall[]): Promise<Author | undefined> {
-		const candidates = calls.filter(
-			call =>
-				call.files.includes(edit.path) &&
-				!call.failed &&
-				!call.explainedEditId &&
-				isDuring(edit, call, EXACT_SLACK_MS),
-		);
+		const open = calls.filter(call => call.files.includes(edit.path) && !call.failed && !call.explainedEditId);
+		const candidates = open.filter(call => isDuring(edit, call, EXACT_SLACK_MS));
 		const versions = candidates.length > 0 ? await this.context.versions(edit.id) : undefined;
 		const call = versions && candidates.find(each => explains(each.effect, versions));
 		if (!call) return undefined;
@@ -179,21 +168,15 @@ export class Attribution {
 	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {
 		// The client writes it when the person grants a permission, which is always during some call.
 		if (isLocalSettings(edit.path)) return {kind: 'other'};
-		const during = calls
-			.filter(call => isDuring(edit, call, CLOCK_SLACK_MS))
-			.sort(
-				(a, b) => plausibility(edit, b) - plausibility(edit, a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt,
-			);
+		const score = (call: KnownCall) => plausibility(edit, call);
+		const during = calls.filter(call => isDuring(edit, call, CLOCK_SLACK_MS));
+		during.sort((a, b) => score(b) - score(a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt);
 		const [best] = during;
 		if (!best) return {kind: 'other'};
 		// With no hook before it, a call's start is a generous guess, which is no ground to suspect it beside another.
-		const rivals = during.filter(
-			call => plausibility(edit, call) === plausibility(edit, best) && call.afterEditId !== undefined,
-		);
-		this.#contenders.set(
-			edit.id,
-			rivals.map(({sessionId, agentId}) => ({sessionId, agentId})),
-		);
+		const rivals = during.filter(call => score(call) === score(best) && call.afterEditId !== undefined);
+		const agents = rivals.map(({sessionId, agentId}) => ({sessionId, agentId}));
+		this.#contenders.set(edit.id, agents);
 		return authorFor(best, 'likely');
 	}
 }

@@ -27,10 +27,8 @@ export function textsBetween(calls: readonly WritingCall[], versions: {before: V
 				if (result === last) return [];
 				if (seen.has(result)) continue;
 				seen.add(result);
-				const rest = search(
-					result,
-					waiting.filter(other => other !== call),
-				);
+				const others = waiting.filter(other => other !== call);
+				const rest = search(result, others);
 				if (rest) return [result, ...rest];
 			}
 		}

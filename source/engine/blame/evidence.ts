@@ -5,11 +5,9 @@ import type {Edit, FileDiff} from '../../history/types.js';
 
 const MOST_LINES = 500;
 const LONGEST_LINE = 500;
-const COMMON_WORDS = new Set(
-	'any async await bool boolean class const def else error export false for from func function import int let new null number pub return self str string this true type undefined var void'.split(
-		' ',
-	),
-);
+const COMMON_WORDS =
+	`any async await bool boolean class const def else error export false for from func function import
+	int let new null number pub return self str string this true type undefined var void`.split(/\s+/);
 
 /** What an edit's diff says. */
 export interface Clues {
@@ -20,13 +18,11 @@ export interface Clues {
 export type Suspect = Pick<Edit, 'path' | 'fromPath' | 'kind'> & {clues?: Clues};
 
 const wordsIn = (text: string): string[] =>
-	(text.slice(0, LONGEST_LINE).match(/[\p{L}_$][\p{L}\d_$]+/gu) ?? []).filter(word => !COMMON_WORDS.has(word));
+	(text.slice(0, LONGEST_LINE).match(/[\p{L}_$][\p{L}\d_$]+/gu) ?? []).filter(word => !COMMON_WORDS.includes(word));
 
 export function cluesIn({hunks}: FileDiff): Clues {
-	const changed = hunks
-		.flatMap(hunk => hunk.lines)
-		.filter(line => /^[+-]/.test(line))
-		.slice(0, MOST_LINES);
+	const lines = hunks.flatMap(hunk => hunk.lines);
+	const changed = lines.filter(line => /^[+-]/.test(line)).slice(0, MOST_LINES);
 	return {
 		addedLines: new Set(changed.filter(line => line[0] === '+').map(line => line.slice(1).trim())),
 		words: new Set(changed.flatMap(wordsIn)),
@@ -41,15 +37,12 @@ function moduleName(path: string): string {
 
 /** Returns the measure of how strongly the problem points to an edit; 0 when nothing does. */
 export function weigher({path, diagnostic: {message, range}, line}: ProblemSite): (suspect: Suspect) => number {
-	const marked = line.slice(
-		range?.start.character,
-		range?.end?.line === range?.start.line ? range?.end?.character : undefined,
-	);
+	const end = range?.end?.line === range?.start.line ? range?.end?.character : undefined;
+	const marked = line.slice(range?.start.character, end);
 	const named = wordsIn([marked, ...(message.match(/(['"`])[^'"`]+\1/g) ?? [])].join(' '));
 	const nearby = wordsIn(line);
-	const mentioned = new Set(
-		`${line.slice(0, LONGEST_LINE)} ${message.slice(0, LONGEST_LINE)}`.split(/[^\p{L}\d_-]+/u),
-	);
+	const said = `${line.slice(0, LONGEST_LINE)} ${message.slice(0, LONGEST_LINE)}`;
+	const mentioned = new Set(said.split(/[^\p{L}\d_-]+/u));
 
 	return ({path: edited, fromPath, kind, clues}) => {
 		if (edited === path && (kind === 'create' || clues?.addedLines.has(line.trim()))) return 8;

@@ -74,10 +74,8 @@ export class Suspects {
 			candidates ??= this.#candidates(server, path, revision);
 			const weights = candidates.length > 1 ? candidates.map(weigher(site)) : [0];
 			const heaviest = Math.max(...weights);
-			const suspects = candidates
-				.filter((_, index) => weights[index] === heaviest)
-				.slice(0, MOST_NAMED)
-				.map(({id}) => id);
+			const likeliest = candidates.filter((_, index) => weights[index] === heaviest);
+			const suspects = likeliest.slice(0, MOST_NAMED).map(({id}) => id);
 			return {editId: suspects[0] ?? null, suspects};
 		};
 	}
@@ -87,17 +85,14 @@ export class Suspects {
 		const {previous = 0, latest = 0} = this.#checked.get(server) ?? {};
 		// A result for a revision that was already checked is a correction, or a late push, of that check.
 		const since = revision > latest ? latest : previous;
+		const canAffect = (changed: string) => this.sources.canAffect(server, changed, path);
 		const own: Change[] = [];
 		const others: Change[] = [];
 		for (let index = this.#changes.length - 1; (this.#changes[index]?.revision ?? since) > since; index--) {
 			const change = this.#changes[index] as Change;
 			if (change.revision > revision) continue;
 			if (change.path === path || change.fromPath === path) own.push(change);
-			else if (
-				others.length < MOST_WEIGHED &&
-				pathsOf(change).some(name => this.sources.canAffect(server, name, path))
-			)
-				others.push(change);
+			else if (others.length < MOST_WEIGHED && pathsOf(change).some(canAffect)) others.push(change);
 		}
 		return [...own.slice(0, MOST_WEIGHED), ...others];
 	}

@@ -40,23 +40,17 @@ export class AgentState {
 	/** For a main agent that includes its subagents' problems. */
 	caused(problem: Problem): boolean {
 		const {sessionId, agentId} = this.agent;
-		return this.#suspectsOf(problem).some(
-			({author}) =>
-				author.kind === 'agent' &&
-				author.sessionId === sessionId &&
-				(agentId === null || author.agentId === agentId),
+		const authors = this.#suspectsOf(problem).flatMap(({author}) => (author.kind === 'agent' ? author : []));
+		return authors.some(
+			author => author.sessionId === sessionId && (agentId === null || author.agentId === agentId),
 		);
 	}
 
 	/** A main agent hears of everything since its session began; a subagent of what is or may be its own doing. */
 	isConcernedBy(problem: Problem): boolean {
 		const {editId, id} = problem;
-		if (
-			editId === null
-				? id <= this.atSessionStart.problemId
-				: Math.max(...problem.suspects) <= this.atSessionStart.editId
-		)
-			return false;
+		const start = this.atSessionStart;
+		if (editId === null ? id <= start.problemId : Math.max(...problem.suspects) <= start.editId) return false;
 		if (this.agent.agentId === null || editId === null || this.caused(problem)) return true;
 		return this.#suspectsOf(problem).some(edit =>
 			edit.author.kind === 'other'
@@ -73,12 +67,10 @@ export class AgentState {
 
 	/** Each reason is given once. */
 	takeUncheckedNotices(whyUnchecked: (path: string) => string | undefined): string[] {
-		const own = editsAfter(this.engine.timeline.edits, this.#coverageToldThrough).filter(edit =>
-			isBy(edit.author, this.agent),
-		);
+		const untold = editsAfter(this.engine.timeline.edits, this.#coverageToldThrough);
 		this.#coverageToldThrough = this.engine.timeline.latestId;
 		const byReason = new Map<string, Set<string>>();
-		for (const {path} of own.filter(edit => edit.kind !== 'delete')) {
+		for (const {path} of untold.filter(edit => isBy(edit.author, this.agent) && edit.kind !== 'delete')) {
 			const reason = whyUnchecked(path);
 			if (reason && !this.#reasonsTold.has(reason))
 				byReason.set(reason, (byReason.get(reason) ?? new Set()).add(path));

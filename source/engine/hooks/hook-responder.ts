@@ -7,6 +7,7 @@ import {inTime} from '../../base/in-time.js';
 import {isError, isErrorOrWarning} from '../../diagnostics/counts.js';
 import {DeliveryTracker, type Drain} from '../../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsBlock} from '../../diagnostics/format.js';
+import type {Problem} from '../../diagnostics/ledger.js';
 import type {HookCaller, HookEvent} from '../api/agent-events.js';
 import {type AgentId, agentKey} from '../api/agent-id.js';
 import {turnNote} from '../authors/turns.js';
@@ -68,11 +69,9 @@ export class HookResponder {
 
 	#report(state: AgentState, isSettled: boolean): string | undefined {
 		const {checks} = this.engine;
-		const drain = state.deliveries.drain(
-			checks.problemFiles,
-			problem =>
-				isErrorOrWarning(problem) && state.isConcernedBy(problem) && (isSettled || checks.isCurrent(problem)),
-		);
+		const isDue = (problem: Problem) =>
+			isErrorOrWarning(problem) && state.isConcernedBy(problem) && (isSettled || checks.isCurrent(problem));
+		const drain = state.deliveries.drain(checks.problemFiles, isDue);
 		const coverage = isSettled
 			? state.takeUncheckedNotices(path => checks.bug?.cause ?? checks.servers.whyUnchecked(path))
 			: [STILL_CHECKING];
@@ -81,9 +80,8 @@ export class HookResponder {
 
 	#sendBack(state: AgentState): string | undefined {
 		const files = this.engine.checks.problemFiles;
-		const own = new Set(
-			files.flatMap(file => file.problems.filter(each => each.isNew && isError(each) && state.caused(each))),
-		);
+		const errors = files.flatMap(file => file.problems).filter(each => each.isNew && isError(each));
+		const own = new Set(errors.filter(each => state.caused(each)));
 		if ([...own].every(({id}) => state.sentBackFor.has(id))) return undefined;
 		for (const {id} of own) state.sentBackFor.add(id);
 		// It has been told of them before, so they go through a registry of their own.
@@ -92,14 +90,9 @@ export class HookResponder {
 	}
 
 	#tell({agent}: AgentState, drain: Drain, notices: (string | undefined)[]): string | undefined {
-		const text = [
-			drain.files.length > 0 && formatDiagnosticsBlock(drain.files),
-			pathsNotice(drain, name => this.engine.fileNames.isAmbiguous(name)),
-			drain.more > 0 && moreNotice(drain.more),
-			...notices,
-		]
-			.filter(Boolean)
-			.join('\n');
+		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
+		const paths = pathsNotice(drain, name => this.engine.fileNames.isAmbiguous(name));
+		const text = [block, paths, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean).join('\n');
 		if (text !== '') this.engine.feed.add(drain, {agent, text});
 		return text || undefined;
 	}

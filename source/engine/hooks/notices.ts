@@ -29,9 +29,8 @@ export const moreNotice = (more: number): string =>
 /** The block heads each file with its base name alone. */
 export function pathsNotice({problems}: Drain, isAmbiguous: (name: string) => boolean): string | undefined {
 	const paths = problems.map(({path}) => path).filter(path => isAmbiguous(basename(path)));
-	return paths.length > 0
-		? `sidelight: paths of the files above whose names occur more than once, in order: ${listOf(paths)}`
-		: undefined;
+	if (paths.length === 0) return undefined;
+	return `sidelight: paths of the files above whose names occur more than once, in order: ${listOf(paths)}`;
 }
 
 export const uncheckedNotice = (paths: readonly string[], reason: string): string =>

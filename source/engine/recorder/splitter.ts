@@ -38,10 +38,8 @@ export class Splitter {
 		const calls = this.#calls.get(entry.path)?.filter(call => mayHaveMade(entry, call)) ?? [];
 		if (calls.length < 2 || !isSplittable(entry) || log.latestTouching(entry.path)?.id !== entry.id)
 			return undefined;
-		const texts = textsBetween(calls, {
-			before: versionOf(entry.before, blobs.load),
-			after: versionOf(entry.after, blobs.load),
-		});
+		const [before, after] = [versionOf(entry.before, blobs.load), versionOf(entry.after, blobs.load)];
+		const texts = textsBetween(calls, {before, after});
 		const survivesAsText = (state: string) => isUtf8(blobs.load(state) ?? Buffer.alloc(0));
 		if (texts.length === 0 || ![entry.before, entry.after].every(survivesAsText)) return undefined;
 

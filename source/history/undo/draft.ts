@@ -1,5 +1,5 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
-import {memoized} from '../../base/memo.js';
+import {memoized} from '../../base/collections.js';
 import {nameOf, parentOf} from '../../base/paths.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';

@@ -5,7 +5,7 @@
 
 import {accessSync, constants, readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {memoized} from '../../base/memo.js';
+import {memoized} from '../../base/collections.js';
 import {ignoreSystemError} from '../../base/trouble.js';
 import {someOf} from '../../base/words.js';
 import type {Disk, Reading} from '../disk.js';

@@ -40,11 +40,9 @@ function walkBack(draft: Draft, editId: number, isWhole: boolean): LogEntry[] {
 	const target = log.get(editId);
 	const wasOnDisk = ({partOf = Number.POSITIVE_INFINITY}: LogEntry) =>
 		(partOf < editId && partOf !== target?.partOf) || (isWhole && partOf === editId);
+	const entries = log.between(editId + 1).filter(entry => !wasOnDisk(entry));
 	const events = [
-		...log
-			.between(editId + 1)
-			.filter(entry => !wasOnDisk(entry))
-			.map(entry => ({at: entry.id, pass: () => passEntry(entry)})),
+		...entries.map(entry => ({at: entry.id, pass: () => passEntry(entry)})),
 		...spans.after(editId).map(span => ({at: span.lastId, pass: () => passSpan(span)})),
 		...departures.since(editId).map(left => ({at: left.afterId + 0.5, pass: () => restoreDeparted(draft, left)})),
 	];

@@ -6,10 +6,9 @@ import {withPositions} from './diagnostics.js';
 
 const startsWithMark = (file: string): boolean => firstBytesAt(file, 3)?.toString() === '\ufeff';
 
-const shifted = ({line, character}: Position): Position => ({
-	line,
-	character: Math.max(0, character - (line ? 0 : 1)),
-});
+function shifted({line, character}: Position): Position {
+	return {line, character: Math.max(0, character - (line ? 0 : 1))};
+}
 
 /** For a server that counts a byte order mark as a column of the first line, which no editor does. */
 export const discountingMark = (context: CheckerContext): CheckerContext => ({

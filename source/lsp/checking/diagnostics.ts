@@ -29,10 +29,8 @@ export async function pull(
 	identifier?: string,
 ): Promise<LspDiagnostic[] | undefined> {
 	type Report = {items?: Diagnostic[]} | null;
-	const report = await context.connection.request<Report>('textDocument/diagnostic', {
-		...documentAt(context, path),
-		identifier,
-	});
+	const params = {...documentAt(context, path), identifier};
+	const report = await context.connection.request<Report>('textDocument/diagnostic', params);
 	return report?.items ? fromProtocol(report.items) : undefined;
 }
 
@@ -58,13 +56,9 @@ export function resultReplacer({report}: CheckerContext): (results: FileResults)
 export const hasErrors = (results: FileResults): boolean =>
 	[...results.values()].flat().some(({severity}) => severity === 1);
 
-export const withPositions = (
-	{range, ...rest}: LspDiagnostic,
-	move: (from: Position) => Position,
-): LspDiagnostic => ({
-	...rest,
-	range: range && {start: move(range.start), end: move(range.end ?? range.start)},
-});
+export function withPositions({range, ...rest}: LspDiagnostic, move: (from: Position) => Position): LspDiagnostic {
+	return {...rest, range: range && {start: move(range.start), end: move(range.end ?? range.start)}};
+}
 
 /** For lists from several sources, such as two programs that hold the same file. */
 export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {

@@ -1,8 +1,7 @@
 /** Who imports whom in one program. Invariant: where the graph cannot tell, everything depends on everything. */
 
 import QuickLRU from 'quick-lru';
-import {addTo} from '../../base/collections.js';
-import {memoized} from '../../base/memo.js';
+import {addTo, memoized} from '../../base/collections.js';
 import {reachable} from '../../base/reachable.js';
 
 export interface GraphNode {
@@ -16,13 +15,10 @@ export interface GraphNode {
 export type ImportGraph = Map<string, GraphNode>;
 
 /** A copy with nothing but the graph in it, for sending to another thread. */
-export const plainGraph = (graph: ImportGraph, rename = (file: string) => file): ImportGraph =>
-	new Map(
-		Array.from(graph, ([file, {imports, isGlobal, isOpaque}]) => [
-			rename(file),
-			{imports: imports.map(rename), isGlobal, isOpaque},
-		]),
-	);
+export function plainGraph(graph: ImportGraph, rename = (file: string) => file): ImportGraph {
+	const copyOf = ({imports, isGlobal, isOpaque}: GraphNode) => ({imports: imports.map(rename), isGlobal, isOpaque});
+	return new Map(Array.from(graph, ([file, node]) => [rename(file), copyOf(node)]));
+}
 
 /** The changed files and all that import them, however indirectly. */
 export function dependentsOf(graph: ImportGraph, changed: readonly string[]): Set<string> | 'everything' {

@@ -36,10 +36,8 @@ export class Includes {
 		importsOf: file => {
 			const names = this.#names.get(file) ?? [];
 			const isSystem = [...this.#system].some(folder => isWithin(folder, file));
-			return {
-				imports: names.flatMap(name => (name ? basename(name) : [])),
-				isOpaque: !isSystem && names.includes(undefined),
-			};
+			const imports = names.flatMap(name => (name ? basename(name) : []));
+			return {imports, isOpaque: !isSystem && names.includes(undefined)};
 		},
 	});
 	#mustWalkAll = false;

@@ -113,10 +113,8 @@ export function startServer(
 				await server.ended;
 			};
 			// Whatever keeps it from leaving politely, it is killed next.
-			await inTime(
-				politely().catch(error => connection.fail(error)),
-				SHUTDOWN_MS,
-			);
+			const leaving = politely().catch(error => connection.fail(error));
+			await inTime(leaving, SHUTDOWN_MS);
 			connection.fail(new ServerFault('crash', 'was stopped'));
 			await server.kill();
 		},

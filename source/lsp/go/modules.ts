@@ -1,6 +1,6 @@
 /** Which Go module and workspace each folder belongs to, as the go command decides it. */
 import {join} from 'node:path';
-import {memoized} from '../../base/memo.js';
+import {memoized} from '../../base/collections.js';
 import {parentOf} from '../../base/paths.js';
 import {isOutside} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';

@@ -25,10 +25,8 @@ export function pythonImports(project: string) {
 	});
 	return {
 		note({isFirst, files, changes}: Round): void {
-			graph.addOrRenew([
-				...(isFirst ? files : []),
-				...changes.map(({path}) => path).filter(path => SOURCE.test(path)),
-			]);
+			const changed = changes.map(({path}) => path).filter(path => SOURCE.test(path));
+			graph.addOrRenew(isFirst ? [...files, ...changed] : changed);
 		},
 		/** For files that the checker reads but does not check. */
 		addRead: (paths: string[]) => graph.addOrRenew(paths.filter(path => !graph.has(path))),

@@ -4,8 +4,8 @@
  */
 
 import {dirname, resolve} from 'node:path';
+import {memoized} from '../../base/collections.js';
 import type {Fields} from '../../base/fields.js';
-import {memoized} from '../../base/memo.js';
 import {reachable} from '../../base/reachable.js';
 import {jsonTable, stringsIn, tableAt, tomlTable} from '../config-text.js';
 import type {ProjectFiles} from '../project-files.js';

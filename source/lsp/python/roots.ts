@@ -1,8 +1,8 @@
 /** What the Python type checkers share: their roots and environments, and the choice of one for each root. */
 import {dirname, join, relative} from 'node:path';
 import picomatch from 'picomatch';
+import {memoized} from '../../base/collections.js';
 import type {Fields} from '../../base/fields.js';
-import {memoized} from '../../base/memo.js';
 import {parentOf} from '../../base/paths.js';
 import {stringsIn, tableAt, tomlTable} from '../config-text.js';
 import {findLaunch, inProject} from '../find-program.js';

@@ -1,8 +1,7 @@
 /** Which Cargo workspace each crate belongs to, as cargo decides it. */
 import {join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import {groupBy} from '../../base/collections.js';
-import {memoized} from '../../base/memo.js';
+import {groupBy, memoized} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
 import {reachable} from '../../base/reachable.js';
 import type {ImportGraph} from '../checking/import-graph.js';

@@ -4,8 +4,8 @@
  */
 import {homedir} from 'node:os';
 import {relative, resolve} from 'node:path';
+import {memoized} from '../../base/collections.js';
 import type {Fields} from '../../base/fields.js';
-import {memoized} from '../../base/memo.js';
 import {reachable} from '../../base/reachable.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';

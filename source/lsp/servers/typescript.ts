@@ -1,6 +1,6 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
 import {extname} from 'node:path';
-import {memoized} from '../../base/memo.js';
+import {memoized} from '../../base/collections.js';
 import {parentOf} from '../../base/paths.js';
 import type {CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';

@@ -30,11 +30,6 @@ export function chainsIn(text: string): string[] {
 	const bare = text.replace(COMMENT_LINES, '');
 	// A line of a template literal or of JSX text can look like a comment.
 	const code = bare.includes('`') || /<\/|\/>/.test(text) ? text : bare;
-	return (
-		code
-			.replace(PLAIN_LOAD, (_, __, from) => ` ${nameFor(from)}`)
-			.replace(ON_PROMISE, ' ')
-			.replace(OTHER_LOAD, () => ANY_IMPORT)
-			.match(CHAIN) ?? []
-	);
+	const named = code.replace(PLAIN_LOAD, (_, __, from) => ` ${nameFor(from)}`).replace(ON_PROMISE, ' ');
+	return named.replace(OTHER_LOAD, () => ANY_IMPORT).match(CHAIN) ?? [];
 }

@@ -136,10 +136,8 @@ export function affectedFiles(
 				if (rest === undefined) continue;
 				for (const name of link.exports) passOn(file, joined(name, rest));
 				// The link itself can be what is wrong now, unless it only names a namespace.
-				uses.push(
-					link.source !== WHOLE || link.exports.length > 0,
-					...link.locals.map(name => follow(joined(name, rest))),
-				);
+				const followed = link.locals.map(name => follow(joined(name, rest)));
+				uses.push(link.source !== WHOLE || link.exports.length > 0, ...followed);
 			}
 			if (uses.includes(true)) affected.add(file);
 		}

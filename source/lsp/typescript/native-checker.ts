@@ -68,10 +68,8 @@ export function nativeChecker(context: CheckerContext, configSet: ConfigSet): Ve
 				await roundTrip();
 			}
 			const looseFiles = configSet.configs.length > 0 ? [] : files.map(path => join(project, path));
-			const outcome = await interruptible(
-				superseded,
-				worker.call.check(absoluteChanges(project, changes), looseFiles),
-			);
+			const checking = worker.call.check(absoluteChanges(project, changes), looseFiles);
+			const outcome = await interruptible(superseded, checking);
 			if (outcome.kind === 'superseded') return outcome;
 			shape = outcome.shape ?? shape;
 			if (outcome.shape) canAffect = affectTest(shape.graphs);

@@ -13,13 +13,8 @@ const textOf = ({text, messageChain = []}: Diagnostic, indent = '\n  '): string 
 
 function collect(results: FileResults, diagnostics: readonly Diagnostic[], fileOf: (each: Diagnostic) => string) {
 	for (const each of diagnostics) {
-		const converted = tsDiagnostic(
-			textOf(each),
-			each.code,
-			SEVERITIES[each.category],
-			each.startPosition,
-			each.endPosition,
-		);
+		const {code, category, startPosition, endPosition} = each;
+		const converted = tsDiagnostic(textOf(each), code, SEVERITIES[category], startPosition, endPosition);
 		if (isShown(converted)) addTo(results, fileOf(each), converted);
 	}
 	return results;

@@ -56,10 +56,8 @@ export class ProgramGraph {
 		const isOpaque = imports.some(imported => !members.has(imported) && !isInstalled(imported));
 		const before = this.nodes.get(file);
 		this.nodes.set(file, {...reading, imports, targets, isOpaque});
-		const isSame = isDeepStrictEqual(
-			[before?.targets, before?.isGlobal, before?.isOpaque],
-			[targets, isGlobal, isOpaque],
-		);
+		const links = [targets, isGlobal, isOpaque];
+		const isSame = isDeepStrictEqual([before?.targets, before?.isGlobal, before?.isOpaque], links);
 		if (!isSame) this.version++;
 		return !isSame;
 	}

@@ -55,10 +55,8 @@ export function programInputs({inputs, project}: CheckerContext) {
 		const holds = (path: string) => isScript(path) || (includesJson && path.endsWith('.json'));
 		for (const folder of searched) {
 			const rule = {effect: effectAt(project, folder), enters: isSearched, holds, namesOnly: true};
-			inputs.folder(
-				folder,
-				remembered(searches, `${rule.effect} ${includesJson}`, () => rule),
-			);
+			const shared = remembered(searches, `${rule.effect} ${includesJson}`, () => rule);
+			inputs.folder(folder, shared);
 		}
 		for (const folder of typeRoots) inputs.folder(folder, PACKAGE_NAMES);
 	}

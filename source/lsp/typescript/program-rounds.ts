@@ -80,10 +80,8 @@ export function programRounds(
 			const isWanted = (file: string) => state.members.has(file) && isChecked(file);
 			const edited = changes.map(({path}) => path).filter(isWanted);
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
-			const [affected] = await Promise.all([
-				before ? program.affectedSince(before, changes) : ('everything' as const),
-				checkFiles(program, first),
-			]);
+			const finding = before ? program.affectedSince(before, changes) : ('everything' as const);
+			const [affected] = await Promise.all([finding, checkFiles(program, first)]);
 			if (affected === 'everything') program.tookShortcut = false;
 			for (const files of [edited, affected === 'everything' ? state.members : affected]) {
 				for (const file of files) if (isWanted(file) && !first.includes(file)) program.undone.add(file);

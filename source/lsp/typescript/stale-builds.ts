@@ -4,8 +4,7 @@
  */
 import {existsSync} from 'node:fs';
 import {dirname, relative} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import {memoized} from '../../base/memo.js';
+import {addNew, memoized} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
 import {statOf} from '../../base/stats.js';
 import type {FileChange} from '../../watch/types.js';

@@ -39,13 +39,10 @@ export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
 		return {from: moduleSpecifier?.text, source, locals, exports, hashes: [hashed, hashed]};
 	};
 	const list = isImport ? importClause?.namedBindings : exportClause;
-	const named = [...(list?.elements ?? [])].map(each =>
-		link(
-			(each.propertyName ?? each.name)?.text ?? WHOLE,
-			each.name?.text,
-			`${directivesIn(file, each)}${each.getText(file)}`,
-		),
-	);
+	const named = [...(list?.elements ?? [])].map(each => {
+		const source = (each.propertyName ?? each.name)?.text ?? WHOLE;
+		return link(source, each.name?.text, `${directivesIn(file, each)}${each.getText(file)}`);
+	});
 	const namespace = list?.name || (!isImport && !list) ? [link(WHOLE, list?.name?.text)] : [];
 	// A default import of a CommonJS module is the whole module.
 	const byDefault = importClause?.name

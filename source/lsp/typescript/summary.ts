@@ -59,12 +59,8 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 	if (!canSummarise(file)) return undefined;
 	const isLink = ({kind}: Syntax) => kind === K.ImportDeclaration || kind === K.ExportDeclaration;
 	const statements: Syntax[] = [...file.statements];
-	const links = structuredClone(
-		statements
-			.filter(isLink)
-			.flatMap(statement => linksOf(statement, file, K))
-			.concat(loadLinks(file.text)),
-	);
+	const declared = statements.filter(isLink).flatMap(statement => linksOf(statement, file, K));
+	const links = structuredClone(declared.concat(loadLinks(file.text)));
 	if (hasUnusualName(file, links, K)) return undefined;
 	const named = statements
 		.filter(each => !isLink(each))

@@ -34,11 +34,8 @@ export async function stateOf(project: Project, earlier?: ProgramState): Promise
 	const {program} = project;
 	const [names, configs] = await Promise.all([program.getSourceFileNames(), program.getConfigFileNames()]);
 	const candidates = names.filter(name => /\/lib\.([\w.]+\.)?d\.ts$/.test(name));
-	const isLibrary = await Promise.all(
-		candidates.map(
-			async name => earlier?.libraries.has(name) || (await program.getSourceFileMetadata(name))?.isDefaultLibrary,
-		),
-	);
+	const askIfLibrary = async (name: string) => (await program.getSourceFileMetadata(name))?.isDefaultLibrary;
+	const isLibrary = await Promise.all(candidates.map(name => earlier?.libraries.has(name) || askIfLibrary(name)));
 	const libraries = new Set<string>(candidates.filter((_, index) => isLibrary[index]));
 	return {project, members: new Set(names.filter(name => !libraries.has(name))), libraries, configs};
 }

@@ -1,7 +1,7 @@
 /** Lists sessions from the two ends of their files, so that a session's size makes no difference. */
 
 import {dirname} from 'node:path';
-import {memoized} from '../../base/memo.js';
+import {memoized} from '../../base/collections.js';
 import {statOf} from '../../base/stats.js';
 import type {Trouble} from '../../base/trouble.js';
 import {yieldIfDue} from '../files/pace.js';

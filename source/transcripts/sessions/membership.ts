@@ -1,8 +1,8 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
 
 import {dirname, isAbsolute, join, relative, resolve} from 'node:path';
+import {memoized} from '../../base/collections.js';
 import {namesIn} from '../../base/folder-names.js';
-import {memoized} from '../../base/memo.js';
 import {isWithin} from '../../base/paths.js';
 import {formerRootsOf} from '../../base/project-record.js';
 import {realPath} from '../../base/real-path.js';

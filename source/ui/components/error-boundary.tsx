@@ -2,7 +2,7 @@ import {Box} from 'ink';
 import {Component, type ReactNode} from 'react';
 import {logBug} from '../../base/bug-log.js';
 import type {Trouble} from '../../base/trouble.js';
-import {troubleLines} from '../text/trouble-lines.js';
+import {troubleLines} from '../text/wrap.js';
 import {Lines} from './lines.js';
 
 /** A part of the screen that throws shows its bug, while recording and the other parts carry on. */

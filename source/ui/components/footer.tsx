@@ -10,6 +10,8 @@ import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {Lines} from './lines.js';
 import {Prompt, type QueryHandler} from './prompt.js';
 
+type Props = {query: string; onQuery: QueryHandler; width: number};
+
 const MESSAGE_MS = {bright: 4000, whole: 8000};
 const ALWAYS_SHOWN = ['help', 'quit'];
 
@@ -17,11 +19,9 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 	const {dismiss} = useScreen();
 	const [faded, setFaded] = useState<unknown>();
 	useEffect(() => {
-		const timers = [
-			setTimeout(setFaded, MESSAGE_MS.bright, message),
-			setTimeout(dismiss, MESSAGE_MS.whole, message),
-		];
-		return () => timers.forEach(clearTimeout);
+		const fading = setTimeout(setFaded, MESSAGE_MS.bright, message);
+		const ending = setTimeout(dismiss, MESSAGE_MS.whole, message);
+		return () => [fading, ending].forEach(clearTimeout);
 	}, [message, dismiss]);
 	useTerminalInput(input => {
 		if (input.kind === 'key' || input.kind === 'paste') dismiss(message);
@@ -34,11 +34,8 @@ function hintsLine(bindings: readonly Binding[], width: number): Line {
 	const isReachable = (binding: Binding) =>
 		bindings.find(each => each.keys.includes(binding.keys[0] ?? '')) === binding;
 	const labelled = bindings.filter(each => each.label && isReachable(each));
-	const draw = (shown: Binding[]) =>
-		joinLines(
-			shown.map(each => [colored('cyan', each.keys[0] ?? ''), dim(` ${each.label}`)]),
-			plain(width < 90 ? '  ' : '   '),
-		);
+	const hint = ({keys, label}: Binding): Line => [colored('cyan', keys[0] ?? ''), dim(` ${label}`)];
+	const draw = (shown: Binding[]) => joinLines(shown.map(hint), plain(width < 90 ? '  ' : '   '));
 	const last = labelled.filter(each => ALWAYS_SHOWN.includes(each.action));
 	const first: Binding[] = [];
 	for (const each of labelled)
@@ -54,15 +51,7 @@ function KeyHints({query, width}: {query: string; width: number}): ReactElement 
 	return <Lines width={width} lines={[joinLines([filter, hints], plain('  '))]} />;
 }
 
-export function Footer({
-	query,
-	onQuery,
-	width,
-}: {
-	query: string;
-	onQuery: QueryHandler;
-	width: number;
-}): ReactElement {
+export function Footer({query, onQuery, width}: Props): ReactElement {
 	const {prompt, message} = useScreen();
 	let content = <KeyHints query={query} width={width - 2} />;
 	if (prompt !== undefined) content = <Prompt text={prompt} onQuery={onQuery} width={width - 2} />;

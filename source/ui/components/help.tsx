@@ -1,6 +1,5 @@
 import type {ReactElement} from 'react';
-import {type KeyScope, SCOPE_TITLES} from '../key-row.js';
-import {type Binding, bindingsIn, keysOf} from '../keys.js';
+import {type Binding, bindingsIn, type KeyScope, keysOf, SCOPE_TITLES} from '../keys.js';
 import {bold, colored, type Line, paragraphs, plain} from '../text/line.js';
 import {wrap} from '../text/wrap.js';
 import {DetailPane} from './detail-pane.js';

@@ -4,6 +4,7 @@ import type {ReactElement, ReactNode} from 'react';
 import {type ListName, type PaneName, useScreen} from '../state/screen-state.js';
 import {PaneBox} from './pane-box.js';
 
+const TITLES = {diagnostics: 'Diagnostics', undo: 'Undo', sessions: 'Sessions', detail: 'Detail'};
 const WIDE_COLUMNS = 100;
 /** With fewer rows than these, only the active list shows, and then no detail below it. */
 const LEAST_ROWS = {allListsBeside: 18, allListsAbove: 22, oneListAbove: 14};
@@ -57,31 +58,20 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 		isShort(list) && (isStacked || !shown.every(isShort))
 			? {flexBasis: borderRows + list.wantedRows, flexGrow: 0}
 			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
-	const listsFlex = isBeside
-		? {width: Math.min(96, Math.floor(columns * 0.48))}
-		: {
-				flexBasis: sum(shown.map(list => flexOf(list).flexBasis)),
-				flexGrow: sum(shown.map(list => flexOf(list).flexGrow)),
-			};
+	const total = (part: 'flexBasis' | 'flexGrow') => sum(shown.map(list => flexOf(list)[part]));
+	const listsWidth = Math.min(96, Math.floor(columns * 0.48));
+	const listsFlex = isBeside ? {width: listsWidth} : {flexBasis: total('flexBasis'), flexGrow: total('flexGrow')};
 	const detailFlex = {flexBasis: 3, flexGrow: weights.detail || 1};
 
 	const names: PaneName[] = [...lists.map(({name}) => name), 'detail'];
 	const isHidden = (name: PaneName) => (name === 'detail' ? !showsDetail : !shown.some(list => list.name === name));
-	const tabs = names
-		.flatMap((name, index) =>
-			isHidden(name) ? `${index + 1} ${name.charAt(0).toUpperCase()}${name.slice(1)}` : [],
-		)
-		.join('  ');
+	const tabs = names.flatMap((name, index) => (isHidden(name) ? `${index + 1} ${TITLES[name]}` : [])).join('  ');
 	const focusOnClick = (name: PaneName) =>
 		screen.overlay || screen.prompt !== undefined ? undefined : () => screen.focus(name);
 
+	const direction = isBeside ? 'row' : 'column';
 	return (
-		<Box
-			display={isShown ? 'flex' : 'none'}
-			flexDirection={isBeside ? 'row' : 'column'}
-			height={rows}
-			flexShrink={0}
-		>
+		<Box display={isShown ? 'flex' : 'none'} flexDirection={direction} height={rows} flexShrink={0}>
 			<Box flexDirection="column" flexShrink={0} {...listsFlex}>
 				{lists.map((list, index) => (
 					<PaneBox

@@ -17,11 +17,10 @@ interface Props<Row> extends Pick<PaneProps, 'title' | 'heading' | 'position'> {
 	onShow?(rows: readonly Row[]): void;
 }
 
-export const viewsHeading = (views: readonly string[], current: string): Line =>
-	joinLines(
-		views.map(view => [view === current ? bold(`[${view}]`) : dim(view)]),
-		plain(' '),
-	);
+export function viewsHeading(views: readonly string[], current: string): Line {
+	const names = views.map(view => [view === current ? bold(`[${view}]`) : dim(view)]);
+	return joinLines(names, plain(' '));
+}
 
 /** The first row to draw. It moves as little as keeps the selected row and a neighbour in view. */
 function useWindowTop(rows: readonly KeyedRow[], index: number, height: number): number {
@@ -31,11 +30,8 @@ function useWindowTop(rows: readonly KeyedRow[], index: number, height: number):
 	// Rows that come and go above a scrolled window leave it where it is.
 	const wanted = last.top > 0 && nowAt >= 0 ? last.top + nowAt - last.index : last.top;
 	const margin = height >= 4 ? 1 : 0;
-	const top = clamp(
-		clamp(wanted, index + margin + 1 - height, index - margin),
-		0,
-		Math.max(0, rows.length - height),
-	);
+	const lastTop = Math.max(0, rows.length - height);
+	const top = clamp(clamp(wanted, index + margin + 1 - height, index - margin), 0, lastTop);
 	if (rows !== last.rows || index !== last.index || top !== last.top) setLast({rows, index, top});
 	return top;
 }
@@ -50,15 +46,15 @@ export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement 
 	useKeys(movementKeys(height, move), isFocused);
 	useWheel(move);
 
+	const lines =
+		rows.length > 0 ? shown.map(row => drawRow(row, width)) : [...emptyHead, ...noteLines(whyEmpty, width)];
 	const position = [newer?.size && `↑ ${newer.size} newer`, props.position].filter(Boolean).join(' · ');
 	return (
 		<Pane
 			title={title}
 			heading={heading}
 			position={position || undefined}
-			lines={
-				rows.length > 0 ? shown.map(row => drawRow(row, width)) : [...emptyHead, ...noteLines(whyEmpty, width)]
-			}
+			lines={lines}
 			selected={rows[index] && !rows[index].isLabel ? index - top : undefined}
 			areNewer={shown.map(row => newer?.has(row) === true)}
 		/>

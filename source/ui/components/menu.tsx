@@ -34,10 +34,7 @@ const Item = ({label, isSelected}: ItemProps): ReactElement => (
 export function Menu<Choice extends {label: string}>(props: Props<Choice>): ReactElement {
 	const {title, choices, highlighted, preview, previewId, onHighlight, onEnter} = props;
 	const {width, height, isShown} = usePaneRoom();
-	const items = useMemo(
-		() => choices.map((value, index) => ({key: `${index}`, label: value.label, value})),
-		[choices],
-	);
+	const items = useMemo(() => choices.map((value, at) => ({key: `${at}`, label: value.label, value})), [choices]);
 	const limit = clamp(Math.floor(height / 3), 1, choices.length);
 	const previewHeight = height - limit - 1;
 	const scroll = useScroll(`${choices.indexOf(highlighted)} ${previewId}`, preview, previewHeight);

@@ -47,15 +47,8 @@ const withCursor = (line: Line, isFocused: boolean): Line =>
 		? [{text: '›', bold: true, color: 'cyan'}, ...line.map(span => ({...span, bold: !span.dim}))]
 		: [dim('›'), ...line];
 
-export function Pane({
-	title,
-	heading = [],
-	position,
-	lines,
-	selected,
-	areNewer,
-	children,
-}: PaneProps): ReactElement {
+export function Pane(props: PaneProps): ReactElement {
+	const {title, heading = [], position, lines, selected, areNewer, children} = props;
 	const {number, isFocused, isJoined, hasBottom, tabs, height, width: contentWidth} = usePaneRoom();
 	const width = contentWidth + FRAME_COLUMNS;
 	const style: Style = isFocused ? {color: 'cyan'} : {dim: true};

@@ -33,8 +33,7 @@ export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHand
 		setPrompt(next);
 		return onQuery(next, false);
 	});
-	const end = Array.from(text)
-		.slice(4 - width)
-		.join('');
+	const letters = Array.from(text);
+	const end = letters.slice(4 - width).join('');
 	return <Lines width={width} lines={[[colored('cyan', '/'), plain(end), {text: ' ', inverse: true}]]} />;
 }

@@ -2,15 +2,14 @@
 import {Box, Text} from 'ink';
 import {type ReactElement, type ReactNode, useMemo} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
-import {useScreenKeys} from '../hooks/use-screen-keys.js';
 import {useTerminalSize} from '../hooks/use-terminal.js';
-import type {KeyScope} from '../key-row.js';
-import {type Binding, bindingsIn} from '../keys.js';
+import {type Binding, bindingsIn, type KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {Footer} from './footer.js';
 import {Help} from './help.js';
 import {Layout, type ListSlot} from './layout.js';
 import type {QueryHandler} from './prompt.js';
+import {ScreenKeys} from './screen-keys.js';
 
 const SMALLEST = {columns: 30, rows: 8};
 
@@ -36,18 +35,13 @@ function useBindings(listScope: KeyScope, hasProject: boolean): Binding[] {
 	}, [isTyping, overlay, isDetailFocused, listScope, hasProject]);
 }
 
-function ScreenKeys({lists}: Pick<Props, 'lists'>): null {
-	useScreenKeys([...lists.map(({name}) => name), 'detail']);
-	return null;
-}
-
 export function Screen({hasProject, header, lists, active, detail, menu, children}: Props): ReactElement {
 	const {columns, rows} = useTerminalSize();
 	const {overlay} = useScreen();
 	const fits = columns >= SMALLEST.columns && rows >= SMALLEST.rows;
 	return (
 		<BindingsContext value={useBindings(active.keyScope, hasProject)}>
-			<ScreenKeys lists={lists} />
+			<ScreenKeys panes={[...lists.map(({name}) => name), 'detail']} />
 			{children}
 			<Box flexDirection="column" width={columns} height={rows}>
 				<Box paddingX={1}>

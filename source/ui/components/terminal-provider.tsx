@@ -4,10 +4,9 @@ import {type ReactElement, type ReactNode, useLayoutEffect, useRef, useState, us
 import {TerminalContext, type TerminalServices} from '../hooks/use-terminal.js';
 import {createStore} from '../state/store.js';
 
-export function TerminalProvider({
-	children,
-	...given
-}: Omit<TerminalServices, 'onLayout'> & {children: ReactNode}): ReactElement {
+type Props = Omit<TerminalServices, 'onLayout'> & {children: ReactNode};
+
+export function TerminalProvider({children, ...given}: Props): ReactElement {
 	const box = useRef<DOMElement>(null);
 	const [layouts] = useState(() => createStore(0));
 	const [services] = useState({...given, onLayout: layouts.subscribe});

@@ -9,6 +9,8 @@ import {wrapText} from '../text/wrap.js';
 
 const TAKE = {label: 'Take what stands now as the baseline'};
 const RESTORE = {label: 'Go back to the baseline of the start'};
+const TAKEN = 'What stands now is the baseline. B can go back on it.';
+const RESTORING = 'Problems that came since the start are new again, and "rewind --green" leads to before them.';
 
 export function BaselineMenu(): ReactElement {
 	const {width} = usePaneRoom();
@@ -21,11 +23,7 @@ export function BaselineMenu(): ReactElement {
 	async function apply(): Promise<void> {
 		await (choice === TAKE ? actions.takeAsBaseline() : actions.restoreBaseline());
 		closeOverlay();
-		say(
-			choice === TAKE
-				? 'What stands now is the baseline. B can go back on it.'
-				: 'The baseline of the start is back.',
-		);
+		say(choice === TAKE ? TAKEN : 'The baseline of the start is back.');
 	}
 
 	const fresh = counts.errors + counts.warnings + counts.information + counts.hints;
@@ -37,10 +35,7 @@ export function BaselineMenu(): ReactElement {
 			'Not everything is checked now. What is found there later may count as new.',
 		'B can go back on this until sidelight ends.',
 	];
-	const restoring = [
-		'Problems that came since the start are new again, and "rewind --green" leads to before them.',
-	];
-	const text = (choice === TAKE ? taking : restoring).filter(Boolean).join('\n\n');
+	const text = choice === TAKE ? taking.filter(Boolean).join('\n\n') : RESTORING;
 	return (
 		<Menu
 			title="Baseline"

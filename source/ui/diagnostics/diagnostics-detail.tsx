@@ -1,15 +1,14 @@
 /** The detail for the Diagnostics list: a problem, a feed entry, or else the servers and the latest changes. */
 import {memo, type ReactElement, useMemo} from 'react';
 import {count} from '../../base/words.js';
-import type {FeedEntry} from '../../engine/api/feed-entry.js';
+import type {FeedEntry} from '../../engine/api/model.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useModel} from '../state/engine-state.js';
 import {bold, dim, type Line, paragraphs, plain} from '../text/line.js';
-import {troubleLines} from '../text/trouble-lines.js';
-import {wrap, wrapText} from '../text/wrap.js';
+import {troubleLines, wrap, wrapText} from '../text/wrap.js';
 import {editFactLines} from '../undo/undo-detail.js';
 import {useDiffLines} from '../undo/use-diff-lines.js';
 import {useDiagnostics} from './diagnostics-state.js';
@@ -28,13 +27,12 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 	missing: 'not installed',
 };
 
-function serverLines(
-	{name, root, state, files, language, trouble, lastOutput}: ServerStatus,
-	width: number,
-): Line[] {
+function serverLines(server: ServerStatus, width: number): Line[] {
+	const {name, root, state, files, language, trouble, lastOutput} = server;
+	const place = root ? ` in ${root}` : '';
 	const facts = [
 		bold(name),
-		plain(`${root ? ` in ${root}` : ''}: ${STATE_WORDS[state]}`),
+		plain(`${place}: ${STATE_WORDS[state]}`),
 		dim(`, ${count(files, `${language} file`)}`),
 	];
 	const lines = [...wrap(facts, width), ...(trouble ? troubleLines(trouble, width) : [])];
@@ -48,13 +46,9 @@ function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unch
 		servers.length > 0
 			? '"sidelight doctor" shows how each is started.'
 			: 'For another language, start with --server "<command>" --extensions a,b.';
-	return paragraphs(
-		[
-			...servers.flatMap(server => serverLines(server, width)),
-			...unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'})),
-		],
-		wrapText(hint, width, {dim: true}),
-	);
+	const statuses = servers.flatMap(server => serverLines(server, width));
+	const gaps = unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
+	return paragraphs([...statuses, ...gaps], wrapText(hint, width, {dim: true}));
 }
 
 /** When there is no problem to show, the newest edits come first. */
@@ -70,26 +64,21 @@ function Overview({showsEdits}: {showsEdits: boolean}): ReactElement {
 
 	const changes = diffs.map(({edit, lines}) => [...editFactLines(edit, names, width, {namesPath: true}), ...lines]);
 	const lines = paragraphs(...changes, serversLines(servers, unchecked, width));
-	return (
-		<DetailPane id={`overview ${latest[0]?.id}`} title={latest[0] ? 'Latest changes' : 'Servers'} lines={lines} />
-	);
+	const title = latest[0] ? 'Latest changes' : 'Servers';
+	return <DetailPane id={`overview ${latest[0]?.id}`} title={title} lines={lines} />;
 }
 
 function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
 	const {width} = usePaneRoom();
 	const names = useModel(model => model.agentNames);
-	return (
-		<DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={wrapText(entryText(entry), width)} />
-	);
+	const lines = wrapText(entryText(entry), width);
+	return <DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={lines} />;
 }
 
 export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement {
 	const {cursor, isFiltered} = useDiagnostics();
 	const row = cursor.selected;
 	if (row?.kind === 'problem') return <ProblemDetail shown={row.problem} />;
-	return row?.kind === 'entry' ? (
-		<EntryDetail entry={row.entry} />
-	) : (
-		<Overview showsEdits={cursor.rows.length === 0 && !isFiltered} />
-	);
+	if (row?.kind === 'entry') return <EntryDetail entry={row.entry} />;
+	return <Overview showsEdits={cursor.rows.length === 0 && !isFiltered} />;
 });

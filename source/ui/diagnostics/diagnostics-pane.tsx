@@ -4,10 +4,10 @@ import {count} from '../../base/words.js';
 import {formatDiagnostic} from '../../diagnostics/format.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
-import {useKeys} from '../hooks/use-keys.js';
+import {useListKeys} from '../hooks/use-keys.js';
 import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useEngine, useModel} from '../state/engine-state.js';
-import {useListFocus, useScreen} from '../state/screen-state.js';
+import {useScreen} from '../state/screen-state.js';
 import {colored, type Line} from '../text/line.js';
 import {SEVERITY_FILTERS, useDiagnostics, VIEWS} from './diagnostics-state.js';
 import {drawRow, entryText, uncheckedRows} from './rows.js';
@@ -18,7 +18,6 @@ const EMPTY_FEED = 'Nothing yet. New problems are drained here as they appear, b
 function useDiagnosticsKeys(): void {
 	const diagnostics = useDiagnostics();
 	const {cursor, severity, selectedProblem: problem} = diagnostics;
-	const {isActive, isFocused} = useListFocus('diagnostics');
 	const {say, openOverlay} = useScreen();
 	const {actions} = useEngine();
 	const root = useModel(model => model.root);
@@ -26,27 +25,24 @@ function useDiagnosticsKeys(): void {
 	const openEditor = useEditor();
 
 	useViewKeys('diagnostics', VIEWS, diagnostics);
-	useKeys({back: () => diagnostics.setQuery('')}, isFocused);
-	useKeys(
-		{
-			severity() {
-				const next = SEVERITY_FILTERS[SEVERITY_FILTERS.indexOf(severity) + 1] ?? SEVERITY_FILTERS[0];
-				diagnostics.setSeverity(next);
-				say(`Showing ${next.words}.`);
-			},
-			baseline: () => openOverlay({kind: 'baseline'}),
-			async restart() {
-				await actions.retryServers();
-				say('Trying failed and missing servers again.');
-			},
-			edit: () => problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
-			copy() {
-				if (problem) copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
-				else if (cursor.selected?.kind === 'entry') copy(entryText(cursor.selected.entry), 'the text');
-			},
+	useListKeys('diagnostics', {
+		back: () => diagnostics.setQuery(''),
+		severity() {
+			const next = SEVERITY_FILTERS[SEVERITY_FILTERS.indexOf(severity) + 1] ?? SEVERITY_FILTERS[0];
+			diagnostics.setSeverity(next);
+			say(`Showing ${next.words}.`);
 		},
-		isActive,
-	);
+		baseline: () => openOverlay({kind: 'baseline'}),
+		async restart() {
+			await actions.retryServers();
+			say('Trying failed and missing servers again.');
+		},
+		edit: () => problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
+		copy() {
+			if (problem) copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
+			else if (cursor.selected?.kind === 'entry') copy(entryText(cursor.selected.entry), 'the text');
+		},
+	});
 }
 
 export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {

@@ -55,9 +55,8 @@ function useDiagnosticsState() {
 
 	/** Selects the first new problem that matches, with no filter in the way. False if there is none. */
 	function reveal(matches: (problem: Problem) => boolean): boolean {
-		const row = standingRows(problemFiles, problem => problem.isNew).find(
-			each => each.kind === 'problem' && matches(each.problem),
-		);
+		const fresh = standingRows(problemFiles, problem => problem.isNew);
+		const row = fresh.find(each => each.kind === 'problem' && matches(each.problem));
 		if (!row) return false;
 		setView('new');
 		setQuery('');

@@ -11,10 +11,8 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 	if (!range || text === '') return [];
 	const lines = linesOf(text);
 	const {start, end = start} = range;
-	const lastMarked = Math.min(
-		end.character === 0 ? Math.max(start.line, end.line - 1) : end.line,
-		start.line + MOST_MARKED_LINES - 1,
-	);
+	const lastLine = end.character === 0 ? Math.max(start.line, end.line - 1) : end.line;
+	const lastMarked = Math.min(lastLine, start.line + MOST_MARKED_LINES - 1);
 	const gutter = String(lastMarked + 2).length + 2;
 	const room = width - gutter;
 
@@ -37,10 +35,8 @@ export function excerpt(text: string, {range, severity}: LspDiagnostic, width: n
 		const cellsTo = (character: number) => takeCells(safeText(visible(line, character)), room).width;
 		const from = cellsTo(index === start.line ? start.character : line.search(/\S|$/));
 		const to = cellsTo(index === end.line ? end.character : line.length);
-		rows.push([
-			plain(' '.repeat(gutter + from)),
-			{...severitySpan(severity), text: '~'.repeat(Math.max(1, to - from)), bold: true},
-		]);
+		const underline = {...severitySpan(severity), text: '~'.repeat(Math.max(1, to - from)), bold: true};
+		rows.push([plain(' '.repeat(gutter + from)), underline]);
 	}
 	return rows;
 }

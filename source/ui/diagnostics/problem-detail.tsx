@@ -21,17 +21,11 @@ const UNRECORDED_CAUSE = 'New, after a change that is not in the history, such a
 
 function messageLines({severity, message, code, source}: LspDiagnostic, width: number): Line[] {
 	const rest = [plain('  ')];
-	const lines = wrapText(
-		message.slice(0, LONGEST_MESSAGE),
-		width,
-		{},
-		{first: [severitySpan(severity, ' ')], rest},
-	);
+	const first = [severitySpan(severity, ' ')];
+	const lines = wrapText(message.slice(0, LONGEST_MESSAGE), width, {}, {first, rest});
 	const tag = [code, source].filter(part => part !== undefined).join(' · ');
-	return [
-		...lines.slice(0, -1),
-		...wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest}),
-	];
+	const last = wrap([...(lines.at(-1) ?? []), dim(tag && `  ${tag}`)], width, {first: [], rest});
+	return [...lines.slice(0, -1), ...last];
 }
 
 function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[] {
@@ -43,11 +37,8 @@ function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[
 	if (!edit) return wrapText(isNew ? UNRECORDED_CAUSE : 'Older: it is part of the baseline.', width, {dim: true});
 
 	const others = suspects.length > 1 ? ` (or ${count(suspects.length - 1, 'other edit')} checked with it)` : '';
-	const since = [
-		plain('Since edit '),
-		bold(`#${edit.id}`),
-		plain(` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`),
-	];
+	const what = ` to ${pathLabel(edit)}, ${age(edit.time)} ago${others}`;
+	const since = [plain('Since edit '), bold(`#${edit.id}`), plain(what)];
 	const who = wrapText(authorWords(edit.author, names), width, {dim: true});
 	return paragraphs([...wrap(since, width), ...who], diff?.lines ?? []);
 }
@@ -59,22 +50,13 @@ export function ProblemDetail({shown}: {shown: Problem}): ReactElement {
 	const standing = file?.problems.find(({id}) => id === shown.id);
 	const problem = standing ?? shown;
 	const {diagnostic} = problem;
-	const source = useMemo(
-		() => file && standing && excerpt(file.text, standing.diagnostic, width),
-		[file, standing, width],
-	);
+	const text = standing && file?.text;
+	const source = useMemo(() => excerpt(text ?? '', diagnostic, width), [text, diagnostic, width]);
 	// A failed server's problems are only hidden, and so are those of a file that is no longer checked.
 	const isAllChecked = useModel(model => model.unchecked.length === 0);
 	const gone = isAllChecked ? colored('green', '✓ This problem is gone.') : colored('yellow', MAYBE_GONE);
-	return (
-		<DetailPane
-			id={`problem ${problem.id}`}
-			title={`${problem.path}:${(diagnostic.range?.start.line ?? 0) + 1}`}
-			lines={paragraphs(
-				messageLines(diagnostic, width),
-				source ?? wrap([gone], width),
-				useCauseLines(problem, width),
-			)}
-		/>
-	);
+	const title = `${problem.path}:${(diagnostic.range?.start.line ?? 0) + 1}`;
+	const cause = useCauseLines(problem, width);
+	const lines = paragraphs(messageLines(diagnostic, width), standing ? source : wrap([gone], width), cause);
+	return <DetailPane id={`problem ${problem.id}`} title={title} lines={lines} />;
 }

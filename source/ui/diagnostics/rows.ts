@@ -4,7 +4,7 @@ import {clockTime, count} from '../../base/words.js';
 import {formatDiagnostic, formatDiagnosticsSummary} from '../../diagnostics/format.js';
 import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
 import {type AgentNames, agentLabel, agentName} from '../../engine/api/agent-id.js';
-import type {FeedEntry} from '../../engine/api/feed-entry.js';
+import type {FeedEntry} from '../../engine/api/model.js';
 import type {Unchecked} from '../../lsp/types.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {bold, colored, dim, type Line, plain} from '../text/line.js';
@@ -19,6 +19,8 @@ export type Row = KeyedRow &
 		| {kind: 'said'; text: string}
 	);
 
+type Filter = (problem: Problem) => boolean;
+
 function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] {
 	const rows: Row[] = [];
 	for (const [index, problem] of problems.entries()) {
@@ -30,7 +32,7 @@ function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] 
 }
 
 /** Files with errors come first. */
-export function standingRows(files: readonly FileProblems[], isShown: (problem: Problem) => boolean): Row[] {
+export function standingRows(files: readonly FileProblems[], isShown: Filter): Row[] {
 	const groups = files.map(file => file.problems.filter(isShown)).filter(problems => problems.length > 0);
 	const rank = (problems: Problem[]) => Number(problems[0]?.diagnostic.severity !== 1);
 	return withFileLabels(groups.sort((a, b) => rank(a) - rank(b)).flat(), '');
@@ -39,20 +41,14 @@ export function standingRows(files: readonly FileProblems[], isShown: (problem: 
 export const uncheckedRows = (unchecked: readonly Unchecked[]): Row[] =>
 	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
 
-export function feedRows(
-	entries: readonly FeedEntry[],
-	isShown: (problem: Problem) => boolean,
-	isFiltered: boolean,
-): Row[] {
+export function feedRows(entries: readonly FeedEntry[], isShown: Filter, isFiltered: boolean): Row[] {
 	return entries.flatMap((entry): Row[] => {
 		const {id, told, drain} = entry;
 		const problems = withFileLabels(drain.problems.filter(isShown), `${id} `);
 		if (problems.length === 0 && isFiltered) return [];
 		const besideBlock = told?.text.split('</new-diagnostics>').at(-1)?.split('\n').filter(Boolean);
 		const said = besideBlock ?? (drain.more > 0 ? [`… and ${drain.more} more, in the next drain`] : []);
-		const saidRows = said.map(
-			(text, index): Row => ({kind: 'said', key: `${id} said ${index}`, isLabel: true, text}),
-		);
+		const saidRows = said.map((text, at): Row => ({kind: 'said', key: `${id} said ${at}`, isLabel: true, text}));
 		return [{kind: 'entry', key: `${id}`, entry}, ...problems, ...saidRows];
 	});
 }
@@ -78,11 +74,13 @@ export function drawRow(row: Row, names: AgentNames): Line {
 			return [bold(`${basename(row.path)}:`), dim(row.path.includes('/') ? `  ${dirname(row.path)}/` : '')];
 		case 'problem':
 			return problemLine(row.problem);
-		case 'entry':
+		case 'entry': {
+			const {entry} = row;
 			return [
-				dim(`── ${clockTime(row.entry.time)} `),
-				colored(row.entry.told ? 'magenta' : 'cyan', entryTitle(row.entry, names)),
+				dim(`── ${clockTime(entry.time)} `),
+				colored(entry.told ? 'magenta' : 'cyan', entryTitle(entry, names)),
 			];
+		}
 		case 'said':
 			return [dim(`  ${row.text}`)];
 	}

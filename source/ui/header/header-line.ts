@@ -19,10 +19,8 @@ function problems({counts, unchecked, isChecking}: Model, isShort: boolean): Lin
 	const found = fresh.flat().length > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
 	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
 	const allClear = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
-	let state: Line[] = [
-		allClear,
-		passedOver > 0 ? [colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`)] : [],
-	];
+	const gap = passedOver > 0 ? [colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`)] : [];
+	let state: Line[] = [allClear, gap];
 	if (isChecking) state = [found.length > 0 ? [] : [dim('checking…')]];
 	else if (unchecked.some(each => each.incomplete))
 		state = [[colored('yellow', isShort ? '? unchecked' : '? not all checked')]];
@@ -47,27 +45,15 @@ function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Sp
 	}
 }
 
-const URGENCY: ServerStatus['state'][] = [
-	'failed',
-	'restarting',
-	'starting',
-	'checking',
-	'unsignalled',
-	'settled',
-	'missing',
-];
+const URGENCY = ['failed', 'restarting', 'starting', 'checking', 'unsignalled', 'settled', 'missing'] as const;
 
 /** Each server once, however many roots it has, in its most urgent state. */
 function servers(model: Model, most: number, isShort: boolean): Line {
 	const byUrgency = model.servers.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
-	const shown = byUrgency
-		.filter((status, index) => byUrgency.findIndex(({name}) => name === status.name) === index)
-		.slice(0, most);
-	shown.sort((a, b) => (a.name < b.name ? -1 : 1));
-	return joinLines(
-		shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]),
-		plain('  '),
-	);
+	const distinct = byUrgency.filter(status => byUrgency.find(({name}) => name === status.name) === status);
+	const shown = distinct.slice(0, most).sort((a, b) => (a.name < b.name ? -1 : 1));
+	const parts = shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]);
+	return joinLines(parts, plain('  '));
 }
 
 function history({isStoring, troubles, snapshot}: Model, isShort: boolean): Line {
@@ -78,24 +64,20 @@ function history({isStoring, troubles, snapshot}: Model, isShort: boolean): Line
 	return troubles.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
 }
 
-const HOOKS: Record<HookState, [long: Line, short: Line]> = {
-	arriving: [
-		[plain('claude '), colored('green', '●'), plain(' hooked')],
-		[colored('green', '●'), plain(' hooked')],
-	],
-	installed: [[plain('claude '), dim('○ no hook yet')], []],
-	offered: [
-		[plain('claude '), colored('yellow', '○ not hooked: I adds hooks')],
-		[colored('yellow', 'I adds hooks')],
-	],
-	none: [[], []],
+const HOOKED = [colored('green', '●'), plain(' hooked')];
+const OFFER = colored('yellow', 'I adds hooks');
+const HOOKS: Record<HookState, {long: Line; short: Line}> = {
+	arriving: {long: [plain('claude '), ...HOOKED], short: HOOKED},
+	installed: {long: [plain('claude '), dim('○ no hook yet')], short: []},
+	offered: {long: [plain('claude '), colored('yellow', '○ not hooked: '), OFFER], short: [OFFER]},
+	none: {long: [], short: []},
 };
 
 /** Says as much as fits: the path goes first, then the long forms, then the lesser parts. */
 export function headerLine(model: Model, hooks: HookState, width: number): Line {
 	const name = bold('sidelight');
 	const folder = dim(` ${basename(model.root)}`);
-	const [longHooks, shortHooks] = HOOKS[hooks];
+	const {long: longHooks, short: shortHooks} = HOOKS[hooks];
 	const [longProblems, shortProblems] = [problems(model, false), problems(model, true)];
 	const status = (isShort: boolean, most: number, hookPart: Line) =>
 		joinLines(

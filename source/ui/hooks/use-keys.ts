@@ -1,5 +1,6 @@
 import {createContext, useContext} from 'react';
 import type {Action, Binding} from '../keys.js';
+import {type ListName, useScreen} from '../state/screen-state.js';
 import {useTerminalInput} from './use-terminal-input.js';
 
 export type KeyHandlers = Partial<Record<Action, (key: string) => unknown>>;
@@ -15,6 +16,12 @@ export function useKeys(handlers: KeyHandlers, isActive = true): void {
 		const action = bindings.find(each => each.keys.includes(input.name))?.action;
 		return action && handlers[action]?.(input.name);
 	}, isActive);
+}
+
+/** A list takes its keys while it is active, even if the detail has the focus. `back` then belongs to the detail. */
+export function useListKeys(list: ListName, {back, ...handlers}: KeyHandlers): void {
+	const {activeList, isDetailFocused, overlay} = useScreen();
+	useKeys(isDetailFocused ? handlers : {back, ...handlers}, activeList === list && !overlay);
 }
 
 /** The keys that move in a window of `height` rows. */

@@ -1,6 +1,6 @@
-import {type ListName, useListFocus, useScreen} from '../state/screen-state.js';
+import {type ListName, useScreen} from '../state/screen-state.js';
 import type {Cursor} from './use-cursor.js';
-import {useKeys} from './use-keys.js';
+import {useListKeys} from './use-keys.js';
 
 interface ListWithViews<View> {
 	view: View;
@@ -14,18 +14,15 @@ export function useViewKeys<View>(name: ListName, views: readonly View[], list: 
 	const {cursor} = list;
 	const stepView = (by: number) =>
 		list.setView(views.at((views.indexOf(list.view) + by) % views.length) ?? list.view);
-	useKeys(
-		{
-			'next-view': () => stepView(1),
-			'previous-view': () => stepView(-1),
-			'next-match': () => cursor.move(1),
-			'previous-match': () => cursor.move(-1),
-			follow() {
-				const wasFollowing = cursor.follows === 'always';
-				cursor.setFollows(wasFollowing ? 'never' : 'always');
-				say(wasFollowing ? 'No longer following.' : 'Following the newest. Any move stops it.');
-			},
+	useListKeys(name, {
+		'next-view': () => stepView(1),
+		'previous-view': () => stepView(-1),
+		'next-match': () => cursor.move(1),
+		'previous-match': () => cursor.move(-1),
+		follow() {
+			const wasFollowing = cursor.follows === 'always';
+			cursor.setFollows(wasFollowing ? 'never' : 'always');
+			say(wasFollowing ? 'No longer following.' : 'Following the newest. Any move stops it.');
 		},
-		useListFocus(name).isActive,
-	);
+	});
 }

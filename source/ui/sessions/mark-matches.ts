@@ -2,10 +2,8 @@ import {type Line, type Span, textOf} from '../text/line.js';
 
 /** Shows each match in inverse, also one that runs over several spans. `pattern` must be global. */
 export function markMatches(line: Line, pattern: RegExp): Line {
-	const edges = Array.from(textOf(line).matchAll(pattern), ({index, 0: text}) => [
-		index,
-		index + text.length,
-	]).flat();
+	const matches = [...textOf(line).matchAll(pattern)];
+	const edges = matches.flatMap(({index, 0: text}) => [index, index + text.length]);
 	if (edges.length === 0) return line;
 	const marked: Span[] = [];
 	let [offset, next] = [0, 0];

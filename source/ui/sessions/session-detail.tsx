@@ -12,7 +12,7 @@ import {wrapText} from '../text/wrap.js';
 import {stateOf} from './agent-state.js';
 import {dateAndTime, describeCounts} from './figures.js';
 import {useWorkLines} from './links.js';
-import {isAtWork, type SessionRow, scopeOf, titleOf} from './session-rows.js';
+import {isAtWork, type SessionRow, scopeOfRow, titleOf} from './session-rows.js';
 import {useSessions} from './sessions-state.js';
 
 const NAME_WIDTH = 9;
@@ -68,7 +68,7 @@ export function SessionDetail(): ReactElement {
 	const {cursor, whyEmpty} = useSessions().list;
 	const {width} = usePaneRoom();
 	const row = cursor.selected;
-	const work = useWorkLines(row && scopeOf(row.entry.path, row.agent?.agentId), width);
+	const work = useWorkLines(row && scopeOfRow(row), width);
 	useClock(row !== undefined);
 	if (!row) return <DetailPane id="no-session" title="Session" lines={whyEmpty} />;
 	const lines = paragraphs(work, factLines(row, width));

@@ -3,18 +3,16 @@ import {type ReactElement, useContext} from 'react';
 import {sessionRef} from '../../transcripts/sessions/locate.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
-import {useKeys} from '../hooks/use-keys.js';
-import {useListFocus} from '../state/screen-state.js';
+import {useListKeys} from '../hooks/use-keys.js';
 import {WorkLinksContext} from './links.js';
 import {useCopyResumeCommand} from './resume-command.js';
-import {scopeOf, sessionLine} from './session-rows.js';
+import {scopeOfRow, sessionLine} from './session-rows.js';
 import {useScanned, useSessions} from './sessions-state.js';
 
 /** The keys that lead to another pane are in `cross-pane-keys.ts`. */
 function useSessionListKeys(): void {
 	const {list, request} = useSessions();
 	const {cursor} = list;
-	const {isActive, isFocused} = useListFocus('sessions');
 	const copyResumeCommand = useCopyResumeCommand();
 	const row = cursor.selected;
 
@@ -25,21 +23,18 @@ function useSessionListKeys(): void {
 		return ref && request(browser => browser.open(ref));
 	}
 
-	useKeys({back: () => (list.query ? list.setQuery('') : row && list.setOpen(row.entry.path, false))}, isFocused);
-	useKeys(
-		{
-			enter: open,
-			'show-all': list.toggleAll,
-			'next-view': list.toggleAll,
-			'previous-view': list.toggleAll,
-			'next-match': () => cursor.move(1),
-			'previous-match': () => cursor.move(-1),
-			follow: () => cursor.move(Number.NEGATIVE_INFINITY),
-			copy: () => row && copyResumeCommand(row.entry.path, row.entry.cwd),
-			unfold: () => row && list.setOpen(row.entry.path, !row.isOpen),
-		},
-		isActive,
-	);
+	useListKeys('sessions', {
+		back: () => (list.query ? list.setQuery('') : row && list.setOpen(row.entry.path, false)),
+		enter: open,
+		'show-all': list.toggleAll,
+		'next-view': list.toggleAll,
+		'previous-view': list.toggleAll,
+		'next-match': () => cursor.move(1),
+		'previous-match': () => cursor.move(-1),
+		follow: () => cursor.move(Number.NEGATIVE_INFINITY),
+		copy: () => row && copyResumeCommand(row.entry.path, row.entry.cwd),
+		unfold: () => row && list.setOpen(row.entry.path, !row.isOpen),
+	});
 }
 
 export function SessionList(): ReactElement {
@@ -55,9 +50,7 @@ export function SessionList(): ReactElement {
 			heading={viewsHeading(['project', 'all'], isAll ? 'all' : 'project')}
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}${isListed ? '' : '…'}` : undefined}
 			cursor={cursor}
-			drawRow={(row, width) =>
-				sessionLine(row, width, links.mark(scopeOf(row.entry.path, row.agent?.agentId)), isAll)
-			}
+			drawRow={(row, width) => sessionLine(row, width, links.mark(scopeOfRow(row)), isAll)}
 			whyEmpty={whyEmpty}
 			onShow={rows => scan(rows.map(row => row.entry.path))}
 		/>

@@ -41,6 +41,8 @@ export function scopeOf(sessionPath: string, agentId: string | null | undefined)
 	return agentId ? {kind: 'agent', sessionId, agentId} : {kind: 'session', sessionId};
 }
 
+export const scopeOfRow = ({entry, agent}: SessionRow): AgentScope => scopeOf(entry.path, agent?.agentId);
+
 /** Goes from the last agent to the first, since a branch depends on whether a sibling follows. */
 function branchesOf(agents: readonly AgentNode[]): string[] {
 	const goesOn: boolean[] = [];
@@ -62,15 +64,10 @@ export function rowsOfSession(entry: SessionEntry, outline: Outline | undefined,
 	const session = {key: rowKey(entry.path, null), arrival: entry.updated, entry, outline, isOpen, lead};
 	if (!isOpen || agents.length === 0) return [session];
 	const leads = branchesOf(agents);
-	const rowOf = (agent: AgentNode, index: number) => ({
-		key: rowKey(agent.path, agent.agentId),
-		entry,
-		outline,
-		agent,
-		isOpen,
-		lead: leads[index] ?? '',
+	const agentRows = agents.map((agent, index) => {
+		return {key: rowKey(agent.path, agent.agentId), entry, outline, agent, isOpen, lead: leads[index] ?? ''};
 	});
-	return [session, ...agents.map(rowOf)];
+	return [session, ...agentRows];
 }
 
 const short = (text: string | undefined, width: number): string => textOf(clip([plain(text ?? '')], width));

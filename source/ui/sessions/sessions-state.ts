@@ -5,10 +5,10 @@ import type {CallAddress} from '../../transcripts/browser/find-call.js';
 import type {SeekOutcome} from '../../transcripts/browser/types.js';
 import {sessionIdOf} from '../../transcripts/sessions/layout.js';
 import {useTerminal} from '../hooks/use-terminal.js';
-import type {KeyScope} from '../key-row.js';
+import type {KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
-import {scopeOf} from './session-rows.js';
+import {scopeOf, scopeOfRow} from './session-rows.js';
 import {useBrowser} from './use-browser.js';
 import {useSessionList} from './use-session-list.js';
 
@@ -20,11 +20,10 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 	const list = useSessionList(state, claudeDir);
 	const [search, setSearch] = useState('');
 	const [isOpening, setIsOpening] = useState(false);
-	const lastWrittenAt = useMemo(
-		() =>
-			[...entries.values()].reduce((latest, each) => Math.max(latest, each.isOfProject ? each.writtenAt : 0), 0),
-		[entries],
-	);
+	const lastWrittenAt = useMemo(() => {
+		const own = [...entries.values()].filter(entry => entry.isOfProject);
+		return own.reduce((latest, entry) => Math.max(latest, entry.writtenAt), 0);
+	}, [entries]);
 
 	/** Opens a session id, the start of one, or a path, at its end. Keys that are typed meanwhile are meant for it. */
 	const openNamed = useCallback(
@@ -55,7 +54,7 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 	/** What the selection stands for, narrowest first: for a call in a subagent, its step, the subagent and the turn. */
 	async function selectedScopes(): Promise<AgentScope[]> {
 		const {selected} = list.cursor;
-		if (!view) return selected ? [scopeOf(selected.entry.path, selected.agent?.agentId)] : [];
+		if (!view) return selected ? [scopeOfRow(selected)] : [];
 		const {agentId, sessionPath} = view.ref;
 		const {toolUseId, position = 0} = view.rows[view.selected] ?? {};
 		const {turn, startedAgentIds} = await browser.surroundings(position);

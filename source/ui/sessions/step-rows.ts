@@ -3,7 +3,7 @@ import {clockTime, count} from '../../base/words.js';
 import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
 import type {AgentNode, Outline} from '../../transcripts/sessions/outline.js';
 import {spread} from '../text/fit.js';
-import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
+import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span, type Style} from '../text/line.js';
 import {SIGNS, stateOf} from './agent-state.js';
 
 export interface RowContext {
@@ -15,20 +15,16 @@ export interface RowContext {
 }
 
 /** The subagents that a step started. */
-export const agentsStartedBy = (
-	{toolUseId}: StepRow,
-	{ref}: TranscriptView,
-	outline: Outline | undefined,
-): AgentNode[] =>
-	(toolUseId && outline?.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId)) ||
-	[];
+export function agentsStartedBy({toolUseId}: StepRow, {ref}: TranscriptView, outline?: Outline): AgentNode[] {
+	if (!toolUseId || !outline) return [];
+	return outline.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId);
+}
 
 export function whyNoSteps({trouble, extent, showsAll}: TranscriptView): string {
 	if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
 	if (extent.kind === 'reading') return 'Reading…';
-	return extent.counts.skipped > 0 && !showsAll
-		? 'No steps yet. Press a for the bookkeeping lines.'
-		: 'No steps yet.';
+	const hasHidden = extent.counts.skipped > 0 && !showsAll;
+	return hasHidden ? 'No steps yet. Press a for the bookkeeping lines.' : 'No steps yet.';
 }
 
 function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext): Span {
@@ -41,11 +37,8 @@ function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext):
 
 function body(row: StepRow, context: RowContext): Line {
 	const {label, text} = row;
-	const labelled = (sign: Span, style: Omit<Span, 'text'> = {}): Line => [
-		sign,
-		{...style, text: ` ${label} `},
-		{text, dim: style.dim},
-	];
+	const rest = (style: Style): Span => ({text, dim: style.dim});
+	const labelled = (sign: Span, style: Style): Line => [sign, {...style, text: ` ${label} `}, rest(style)];
 	switch (row.kind) {
 		case 'prompt':
 			return [{text: `> ${text}`, color: 'cyan', bold: true}];
@@ -88,10 +81,7 @@ export function stepLine(row: StepRow, width: number, context: RowContext): Line
 		row.isAbandoned ? [colored('yellow', 'rewound')] : [],
 		row.time && width >= 70 ? [dim(clockTime(row.time))] : [],
 	];
-	const left = body(row, context);
-	return spread(
-		row.isAbandoned ? restyle(left, {dim: true, bold: false}) : left,
-		joinLines(right, plain('  ')),
-		width,
-	);
+	const line = body(row, context);
+	const left = row.isAbandoned ? restyle(line, {dim: true, bold: false}) : line;
+	return spread(left, joinLines(right, plain('  ')), width);
 }

@@ -22,18 +22,13 @@ const WIDEST_HEADING = 34;
 /** How many rows the thread sends on each side of the selection, unless it is asked for more. */
 const USUAL_REACH = 50;
 
-function headingOf(
-	{ref, title, isFollowing, showsAll}: TranscriptView,
-	outline: Outline | undefined,
-	isLive: boolean,
-): Line {
+function headingOf(view: TranscriptView, outline: Outline | undefined, isLive: boolean): Line {
+	const {ref, title, isFollowing, showsAll} = view;
 	const agent = outline?.agents.find(({agentId, path}) => agentId === ref.agentId && path === ref.path);
 	const name = ref.agentId === null ? title : `└ ${agent ? agentTitle(agent) : title}`;
-	const flags = [
-		isFollowing && isLive ? [colored('green', '● following')] : [],
-		showsAll ? [bold('[all lines]')] : [],
-	];
-	return clip(joinLines([...flags, [plain(name)]], plain(' ')), WIDEST_HEADING);
+	const following = isFollowing && isLive ? [colored('green', '● following')] : [];
+	const allLines = showsAll ? [bold('[all lines]')] : [];
+	return clip(joinLines([following, allLines, [plain(name)]], plain(' ')), WIDEST_HEADING);
 }
 
 /** Bookkeeping lines are no loss, so only the session's detail counts them. */

@@ -59,12 +59,8 @@ function startBrowser(claudeDir: string, root: string, report: (error: unknown) 
 		onEvent: event => store.set(withEvent(store.get(), event)),
 		onCrash(error) {
 			isRunning = false;
-			store.set({
-				...store.get(),
-				entries: new Map(),
-				view: undefined,
-				trouble: logBug(error, 'reading transcripts'),
-			});
+			const trouble = logBug(error, 'reading transcripts');
+			store.set({...store.get(), entries: new Map(), view: undefined, trouble});
 		},
 	});
 	function reportUnlessEnded(error: unknown): void {

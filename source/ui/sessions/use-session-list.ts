@@ -23,9 +23,8 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 			[titleOf(entry, outlines.get(entry.path)), entry.branch, entry.model, entry.cwd, entry.id].some(
 				text => text && pattern?.test(text),
 			);
-		const shown = [...entries.values()].filter(
-			entry => (isAll || entry.isOfProject) && (!pattern || matches(entry)),
-		);
+		const listed = [...entries.values()].filter(entry => isAll || entry.isOfProject);
+		const shown = pattern ? listed.filter(matches) : listed;
 		return shown.sort(newestFirst).flatMap(entry => {
 			const outline = outlines.get(entry.path);
 			const isSmall = (outline?.agents.length ?? 0) <= MOST_AGENTS_UNFOLDED;
@@ -65,9 +64,8 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 		},
 		/** Selects a transcript's row, or that of its session if that is folded. */
 		select({sessionPath, path, agentId}: TranscriptRef): void {
-			const key = [rowKey(path, agentId), rowKey(sessionPath, null)].find(each =>
-				rows.some(row => row.key === each),
-			);
+			const keys = [rowKey(path, agentId), rowKey(sessionPath, null)];
+			const key = keys.find(each => rows.some(row => row.key === each));
 			if (key) cursor.select(key);
 		},
 	};

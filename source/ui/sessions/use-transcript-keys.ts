@@ -6,8 +6,8 @@ import {hunksOf} from '../../transcripts/steps/call-parts.js';
 import {fileOf} from '../../transcripts/steps/headline.js';
 import type {Step} from '../../transcripts/steps/types.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
-import {useKeys} from '../hooks/use-keys.js';
-import {useListFocus, useScreen} from '../state/screen-state.js';
+import {useListKeys} from '../hooks/use-keys.js';
+import {useScreen} from '../state/screen-state.js';
 import {firstChangedLine} from '../text/diff-lines.js';
 import {useCopyResumeCommand} from './resume-command.js';
 import {useSessions} from './sessions-state.js';
@@ -20,7 +20,6 @@ function textOf(step: Step): string {
 
 export function useTranscriptKeys(view: TranscriptView): void {
 	const {browser, request, query, list, clearSearch, reportSearch} = useSessions();
-	const {isActive, isFocused} = useListFocus('sessions');
 	const {say, focus} = useScreen();
 	const copy = useCopy();
 	const copyResumeCommand = useCopyResumeCommand();
@@ -63,31 +62,28 @@ export function useTranscriptKeys(view: TranscriptView): void {
 		return openEditor(resolve(view.cwd, path), hunk && firstChangedLine(hunk));
 	}
 
-	useKeys({back}, isFocused);
-	useKeys(
-		{
-			enter: () => request(enter),
-			follow: () => request(() => browser.move(Number.POSITIVE_INFINITY)),
-			'next-prompt': jump('prompt', 1),
-			'previous-prompt': jump('prompt', -1),
-			'next-error': jump('error', 1),
-			'previous-error': jump('error', -1),
-			'next-edit': jump('edit', 1),
-			'previous-edit': jump('edit', -1),
-			'next-agent': nextAgent(1),
-			'previous-agent': nextAgent(-1),
-			'next-match': nextMatch(1),
-			'previous-match': nextMatch(-1),
-			'show-all': toggle('showsAll'),
-			'next-view': toggle('showsAll'),
-			'previous-view': toggle('showsAll'),
-			'show-raw': toggle('showsRaw'),
-			unfold: toggle('isUnfolded'),
-			edit: editFile,
-			copy: () => copyResumeCommand(view.ref.sessionPath, view.cwd),
-			'copy-step': () =>
-				selected && copy(view.showsRaw ? (selected.raw?.join('\n') ?? '') : textOf(selected.step), 'the step'),
-		},
-		isActive,
-	);
+	useListKeys('sessions', {
+		back,
+		enter: () => request(enter),
+		follow: () => request(() => browser.move(Number.POSITIVE_INFINITY)),
+		'next-prompt': jump('prompt', 1),
+		'previous-prompt': jump('prompt', -1),
+		'next-error': jump('error', 1),
+		'previous-error': jump('error', -1),
+		'next-edit': jump('edit', 1),
+		'previous-edit': jump('edit', -1),
+		'next-agent': nextAgent(1),
+		'previous-agent': nextAgent(-1),
+		'next-match': nextMatch(1),
+		'previous-match': nextMatch(-1),
+		'show-all': toggle('showsAll'),
+		'next-view': toggle('showsAll'),
+		'previous-view': toggle('showsAll'),
+		'show-raw': toggle('showsRaw'),
+		unfold: toggle('isUnfolded'),
+		edit: editFile,
+		copy: () => copyResumeCommand(view.ref.sessionPath, view.cwd),
+		'copy-step': () =>
+			selected && copy(view.showsRaw ? (selected.raw?.join('\n') ?? '') : textOf(selected.step), 'the step'),
+	});
 }

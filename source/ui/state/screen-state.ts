@@ -46,10 +46,3 @@ function useScreenState({firstList}: {firstList: ListName}) {
 }
 
 export const [ScreenProvider, useScreen] = shareHook(useScreenState);
-
-/** An active list takes its own keys even while the detail has the focus. Only a focused one takes those that move. */
-export function useListFocus(list: ListName): {isActive: boolean; isFocused: boolean} {
-	const {activeList, isDetailFocused, overlay} = useScreen();
-	const isActive = activeList === list && !overlay;
-	return {isActive, isFocused: isActive && !isDetailFocused};
-}

@@ -6,13 +6,10 @@ import {Readable, Writable} from 'node:stream';
 import type {InputQueue} from './input-queue.js';
 
 /** Passes on whole frames. */
-export function inkStdout(
-	terminal: {size: {columns: number}},
-	onFrame: (frame: string) => void,
-): NodeJS.WriteStream {
+export function inkStdout(terminal: {size: {columns: number}}, show: (frame: string) => void): NodeJS.WriteStream {
 	function write(frame: string, _encoding: string, done: () => void): void {
 		// Ink also writes lone sequences to show and hide the cursor.
-		if (frame.includes('\n')) onFrame(frame);
+		if (frame.includes('\n')) show(frame);
 		done();
 	}
 	const stream = new Writable({decodeStrings: false, write});

@@ -1,5 +1,6 @@
 /** Draws diff hunks, with the changed words of each rewritten line picked out. */
 import {diffWordsWithSpace} from 'diff';
+import {commonEnds} from '../../base/common-ends.js';
 import type {DiffHunk, FileDiff} from '../../history/types.js';
 import {type Color, dim, type Line, plain, type Span} from './line.js';
 import {wrap, wrapText} from './wrap.js';
@@ -25,12 +26,7 @@ function changedWords(sign: string, text: string, counterpart: string | undefine
 
 /** How many characters two lines share at their two ends, indentation aside. */
 function likeness(first: string, second: string): number {
-	const [a, b] = [first.slice(1).trim(), second.slice(1).trim()];
-	const shortest = Math.min(a.length, b.length);
-	let head = 0;
-	while (head < shortest && a[head] === b[head]) head++;
-	let tail = 0;
-	while (head + tail < shortest && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+	const {head, tail} = commonEnds(first.slice(1).trim(), second.slice(1).trim());
 	return head + tail;
 }
 
@@ -58,24 +54,21 @@ function counterparts(lines: readonly string[]): Map<number, number> {
 function hunkLines(hunk: DiffHunk, most: number, width: number, numberWidth: number): Line[] {
 	const all = hunk.lines.slice(0, most);
 	// A carriage return is worth showing only where line endings differ.
-	const isAllCrlf = all.every(
-		(line, index) => line.endsWith('\r') || line[0] === '\\' || all[index + 1]?.[0] === '\\',
-	);
+	const isAllCrlf = all.every((line, at) => line.endsWith('\r') || line[0] === '\\' || all[at + 1]?.[0] === '\\');
 	const texts = all.map(line => (isAllCrlf ? line.replace(/\r$/, '') : line).slice(1));
 	const pairs = counterparts(all);
+	const margin = [plain(' '.repeat(numberWidth + 1))];
 	let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart];
 	return texts.flatMap((whole, index) => {
 		const sign = all[index]?.[0] ?? ' ';
 		const text = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole;
-		if (sign === '\\') return wrap([dim(text.trim())], width, {first: [plain(' '.repeat(numberWidth + 1))]});
+		if (sign === '\\') return wrap([dim(text.trim())], width, {first: margin});
 		const number = sign === '-' ? oldNumber : newNumber;
 		if (sign !== '+') oldNumber++;
 		if (sign !== '-') newNumber++;
 		const gutter = numberWidth === 0 ? '' : `${number} `.padStart(numberWidth);
-		return wrap(changedWords(sign, text, texts[pairs.get(index) ?? -1]), width, {
-			first: [dim(gutter), {text: sign, color: COLORS[sign]}],
-			rest: [plain(' '.repeat(numberWidth + 1))],
-		});
+		const first = [dim(gutter), {text: sign, color: COLORS[sign]}];
+		return wrap(changedWords(sign, text, texts[pairs.get(index) ?? -1]), width, {first, rest: margin});
 	});
 }
 

@@ -38,14 +38,9 @@ export function withLook(frame: string, {color, ascii}: Look): string {
 }
 
 function codesOf({color, bold, dim, italic, underline, inverse}: Style): number[] {
-	return [
-		bold && 1,
-		dim && !bold && 2,
-		italic && 3,
-		underline && 4,
-		inverse && 7,
-		color && COLOR_CODES[color],
-	].filter(code => typeof code === 'number');
+	const colorCode = color && COLOR_CODES[color];
+	const codes = [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, colorCode];
+	return codes.filter(code => typeof code === 'number');
 }
 
 export function paint(line: Line): string {

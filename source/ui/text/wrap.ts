@@ -1,6 +1,7 @@
+import type {Trouble} from '../../base/trouble.js';
 import {characters, isNarrow, safeText} from './cells.js';
 import {lineWidth} from './fit.js';
-import type {Line, Span, Style} from './line.js';
+import type {Color, Line, Span, Style} from './line.js';
 
 export interface WrapOptions {
 	/** Drawn before the first row, and before the further ones. */
@@ -59,15 +60,16 @@ export function wrap(line: Line, width: number, {first = [], rest = first, anywh
 }
 
 /** Wraps text that may have several lines. */
-export const wrapText = (text: string, width: number, style: Style = {}, options: WrapOptions = {}): Line[] =>
-	text
+export function wrapText(text: string, width: number, style: Style = {}, options: WrapOptions = {}): Line[] {
+	const further = {...options, first: options.rest ?? options.first};
+	return text
 		.split(/\r?\n/)
-		.flatMap((each, index) =>
-			wrap(
-				[{...style, text: each}],
-				width,
-				index === 0 ? options : {...options, first: options.rest ?? options.first},
-			),
-		);
+		.flatMap((each, at) => wrap([{...style, text: each}], width, at === 0 ? options : further));
+}
 
 export const noteLines = (text: string, width: number): Line[] => wrapText(text, width, {dim: true});
+
+export const troubleLines = ({cause, nextStep}: Trouble, width: number, color: Color = 'yellow'): Line[] => [
+	...wrapText(cause, width, {color}),
+	...wrapText(nextStep, width),
+];

@@ -1,6 +1,6 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 import {count} from '../../base/words.js';
-import {movesIn} from '../../engine/api/moves.js';
+import {type Move, movesIn} from '../../engine/api/moves.js';
 import {type AgentScope, editsInScope, isLikely} from '../../engine/api/scope.js';
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Edit, UndoRequest} from '../../history/types.js';
@@ -24,6 +24,17 @@ export interface Choice {
 
 const SCOPE_NAMES = {step: 'This step', agent: 'This subagent', turn: 'This turn', session: 'This session'};
 const GREEN: Choice = {label: 'Rewind all to the last moment with no new errors', request: {kind: 'green'}};
+const LATEST_UNDO: Choice = {label: 'The latest undo or rewind', request: {kind: 'redo'}};
+
+const rewindTo = (editId: number, moment: string): Choice => ({
+	label: `Rewind all to ${moment}`,
+	request: {kind: 'rewind', editId},
+});
+
+const movingBack = ({deletion, creation}: Move): Choice => ({
+	label: `This move: ${deletion.path} → ${creation.path}`,
+	request: {kind: 'edits', ids: [deletion.id, creation.id]},
+});
 
 function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
 	const files = new Set(edits.map(edit => edit.path)).size;
@@ -35,47 +46,32 @@ function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choic
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
 	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], editsInScope(log, scope).filter(isUndoTarget), true));
 
-export function choicesForEdit(
-	log: readonly Edit[],
-	{kind, edit, suspects = []}: EditSelection,
-	turn: AgentScope | undefined,
-): Choice[] {
+export function choicesForEdit(log: readonly Edit[], selection: EditSelection, turn?: AgentScope): Choice[] {
+	const {kind, edit, suspects = []} = selection;
 	const {id, path, author} = edit;
 	const together = log.filter(each => each.burst === edit.burst);
 	const scopes: AgentScope[] = author.kind === 'agent' ? [{kind: 'step', toolUseId: author.toolUseId}] : [];
 	if (author.kind === 'agent' && author.agentId !== null) scopes.push({kind: 'agent', agentId: author.agentId});
 
 	// Half a move would leave the file at neither place, or at both.
-	const move = movesIn(together.filter(isUndoTarget)).find(
-		({deletion, creation}) => id === deletion.id || id === creation.id,
-	);
-	const own: Choice = move
-		? {
-				label: `This move: ${move.deletion.path} → ${move.creation.path}`,
-				request: {kind: 'edits', ids: [move.deletion.id, move.creation.id]},
-			}
-		: {
-				label: `${suspects.length > 1 ? 'The likeliest cause' : 'This edit'}: #${id} to ${path}`,
-				request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]},
-			};
+	const moves = movesIn(together.filter(isUndoTarget));
+	const move = moves.find(({deletion, creation}) => id === deletion.id || id === creation.id);
+	const label = `${suspects.length > 1 ? 'The likeliest cause' : 'This edit'}: #${id} to ${path}`;
+	const single: Choice = {label, request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]}};
+	const suspected = log.filter(each => suspects.includes(each.id) && isUndoTarget(each));
 	const wider = [
-		...taking(
-			'All that may have caused it',
-			log.filter(each => suspects.includes(each.id) && isUndoTarget(each)),
-		),
+		...taking('All that may have caused it', suspected),
 		...taking('Made together', together.filter(isUndoTarget)),
 		...choicesForScopes(log, scopes),
 	].filter(({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1));
 	const first = kind === 'burst' ? (together[0]?.id ?? id) : id;
 	const before = log.findLast(each => each.id < first)?.id ?? first - 1;
 	return [
-		...(kind !== 'burst' && isUndoTarget(edit) ? [own] : []),
+		...(kind !== 'burst' && isUndoTarget(edit) ? [move ? movingBack(move) : single] : []),
 		...wider,
 		...choicesForScopes(log, turn ? [turn] : []),
-		{label: `Rewind all to before #${first}`, request: {kind: 'rewind', editId: before}},
-		...(id === log.at(-1)?.id
-			? []
-			: [{label: `Rewind all to right after #${id}`, request: {kind: 'rewind' as const, editId: id}}]),
+		rewindTo(before, `before #${first}`),
+		...(id === log.at(-1)?.id ? [] : [rewindTo(id, `right after #${id}`)]),
 		GREEN,
 	];
 }
@@ -83,9 +79,6 @@ export function choicesForEdit(
 export function choicesForRedo(log: readonly Edit[], path: string | undefined): Choice[] {
 	const latest = log.findLast(edit => edit.kind === 'undo' && !edit.undone);
 	const own = log.findLast(edit => edit.kind === 'undo' && !edit.undone && edit.path === path);
-	const ofFile: Choice[] =
-		own && own.burst !== latest?.burst
-			? [{label: `The latest undo of ${path}`, request: {kind: 'redo', path}}]
-			: [];
-	return [...ofFile, {label: 'The latest undo or rewind', request: {kind: 'redo'}}];
+	const ofFile: Choice = {label: `The latest undo of ${path}`, request: {kind: 'redo', path}};
+	return own && own.burst !== latest?.burst ? [ofFile, LATEST_UNDO] : [LATEST_UNDO];
 }

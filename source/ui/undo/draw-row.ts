@@ -19,15 +19,15 @@ export function effectLine(edits: readonly Edit[]): Line {
 		edits.reduce((total, edit) => total + edit[field], 0);
 	const [warnings, fixed] = [sum('introducedWarnings'), sum('fixed')];
 	const errors = sum('introduced') - warnings;
-	return joinLines(
-		[
-			errors > 0 ? [severitySpan(1, ` +${errors}`)] : [],
-			warnings > 0 ? [severitySpan(2, ` +${warnings}`)] : [],
-			fixed > 0 ? [colored('green', `✓ −${fixed}`)] : [],
-		],
-		plain(' '),
-	);
+	const badges = [
+		errors > 0 ? [severitySpan(1, ` +${errors}`)] : [],
+		warnings > 0 ? [severitySpan(2, ` +${warnings}`)] : [],
+		fixed > 0 ? [colored('green', `✓ −${fixed}`)] : [],
+	];
+	return joinLines(badges, plain(' '));
 }
+
+const idAndAge = (id: number, time: number): Line => [dim(`#${id}`.padEnd(4)), dim(` ${age(time).padStart(4)}  `)];
 
 const authorLine = ({author}: Edit): Line =>
 	author.kind === 'agent'
@@ -43,16 +43,14 @@ function stateLine(edit: Edit): Line {
 /** The path gives way to the facts on the right, and in a narrow pane the first of those give way to it. */
 function withPath(lead: Line, path: string, facts: Line[], width: number): Line {
 	const room = (shown: Line[]) => width - lineWidth(lead) - lineWidth(joinLines(shown, GAP)) - 1;
-	const shown = [...facts];
+	const shown = facts.filter(fact => fact.length > 0);
 	while (shown.length > 1 && room(shown) < Math.min(path.length, 16)) shown.shift();
 	return spread([...lead, plain(clipPath(path, room(shown)))], joinLines(shown, GAP), width);
 }
 
 export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
-	const lead = [dim(`#${edit.id}`.padEnd(4)), dim(` ${age(edit.time).padStart(4)}  `)];
-	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])].filter(
-		fact => fact.length > 0,
-	);
+	const lead = idAndAge(edit.id, edit.time);
+	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])];
 	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, ...joinLines(facts, GAP)];
 	return edit.undone ? restyle(line, {dim: true}) : line;
 }
@@ -67,15 +65,11 @@ export function drawRow(row: Row, width: number): Line {
 	const fold = dim(edits.length === 0 ? '  ' : row.isOpen ? '▾ ' : '▸ ');
 	if (row.kind === 'burst') {
 		const latest = edits[0] as Edit;
-		const lead = [fold, dim(`#${latest.burst}`.padEnd(4)), dim(` ${age(latest.time).padStart(4)}  `)];
-		const state =
-			latest.author.kind === 'sidelight'
-				? stateLine(latest)
-				: edits.every(edit => edit.undone)
-					? [dim('undone')]
-					: [];
-		const facts = [countsLine(edits), state, effectLine(edits)].filter(fact => fact.length > 0);
-		return withPath(lead, count(new Set(edits.map(edit => edit.path)).size, 'file'), facts, width);
+		const undone = edits.every(edit => edit.undone) ? [dim('undone')] : [];
+		const state = latest.author.kind === 'sidelight' ? stateLine(latest) : undone;
+		const facts = [countsLine(edits), state, effectLine(edits)];
+		const files = count(new Set(edits.map(edit => edit.path)).size, 'file');
+		return withPath([fold, ...idAndAge(latest.burst, latest.time)], files, facts, width);
 	}
 	const [top] = edits;
 	const isPlain = top && (edits.length > 1 || stateLine(top).length === 0) && top.kind !== 'delete';

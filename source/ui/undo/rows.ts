@@ -20,14 +20,9 @@ export const fileKey = (path: string): string => `file ${path}`;
 export const editKey = (edit: Edit): string => `#${edit.id}`;
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
-const editRow = (edit: Edit, showsPath: boolean, parent?: string): Row => ({
-	kind: 'edit',
-	key: editKey(edit),
-	arrival: edit.id,
-	edit,
-	showsPath,
-	parent,
-});
+function editRow(edit: Edit, showsPath: boolean, parent?: string): Row {
+	return {kind: 'edit', key: editKey(edit), arrival: edit.id, edit, showsPath, parent};
+}
 
 export const troubleRows = (troubles: readonly Trouble[]): Row[] =>
 	troubles.map(trouble => ({kind: 'trouble', key: trouble.cause, trouble}));

@@ -5,10 +5,10 @@ import {unifiedDiff} from '../../history/unified-diff.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
-import {useKeys} from '../hooks/use-keys.js';
+import {useListKeys} from '../hooks/use-keys.js';
 import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useEngine, useModel} from '../state/engine-state.js';
-import {useListFocus, useScreen} from '../state/screen-state.js';
+import {useScreen} from '../state/screen-state.js';
 import {firstChangedLine} from '../text/diff-lines.js';
 import {drawRow} from './draw-row.js';
 import {useUndo, VIEWS} from './undo-state.js';
@@ -17,7 +17,6 @@ import {useUndo, VIEWS} from './undo-state.js';
 function useUndoKeys(): void {
 	const undo = useUndo();
 	const {cursor, selection} = undo;
-	const {isActive, isFocused} = useListFocus('undo');
 	const {focus} = useScreen();
 	const {actions} = useEngine();
 	const root = useModel(model => model.root);
@@ -33,23 +32,20 @@ function useUndoKeys(): void {
 	}
 
 	useViewKeys('undo', VIEWS, undo);
-	useKeys({back}, isFocused);
-	useKeys(
-		{
-			enter: () =>
-				canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail'),
-			async edit() {
-				if (!selection) return;
-				const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
-				await openEditor(join(root, selection.edit.path), hunk && firstChangedLine(hunk));
-			},
-			async copy() {
-				const diff = selection && (await actions.diff(selection.edit.id));
-				if (diff) copy(unifiedDiff(diff), `the diff of #${selection.edit.id}`);
-			},
+	useListKeys('undo', {
+		back,
+		enter: () =>
+			canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail'),
+		async edit() {
+			if (!selection) return;
+			const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
+			await openEditor(join(root, selection.edit.path), hunk && firstChangedLine(hunk));
 		},
-		isActive,
-	);
+		async copy() {
+			const diff = selection && (await actions.diff(selection.edit.id));
+			if (diff) copy(unifiedDiff(diff), `the diff of #${selection.edit.id}`);
+		},
+	});
 }
 
 export const UndoPane = memo(function UndoPane(): ReactElement {

@@ -68,20 +68,13 @@ function fileLines(text: string, path: string, page: Page): Line[] {
 function resultBody(text: string, call: Call | undefined, page: Page): Line[] {
 	const path = call?.name === 'Read' && NUMBERED.test(text) && fileOf(call);
 	if (path) return folded(text, page, part => fileLines(part, path, page), 40);
-	if (call && (startsAgent(call.name) || call.name === 'WebFetch')) {
-		return folded(text, page, part => markdownLines(part, page), 60);
-	}
+	if (call && (startsAgent(call.name) || call.name === 'WebFetch')) return folded(text, page, markdownLines, 60);
 	// The end of a command's output is where it says how it went.
-	if (call?.name === 'Bash') return folded(text, page, part => outputLines(part, page), 20, 15);
-	return folded(text, page, part => outputLines(part, page), 40);
+	if (call?.name === 'Bash') return folded(text, page, outputLines, 20, 15);
+	return folded(text, page, outputLines, 40);
 }
 
-export function resultLines(
-	result: ToolResult,
-	call: Call | undefined,
-	spill: Spill | undefined,
-	page: Page,
-): Line[] {
+export function resultLines(result: ToolResult, page: Page, call?: Call, spill?: Spill): Line[] {
 	const text = resultText(spill?.kind === 'loaded' ? spill : result);
 	const hint = spill
 		? spill.kind === 'missing' && spill.reason
@@ -100,21 +93,13 @@ export function callLines(call: Call, spill: Spill | undefined, page: Page): Lin
 	const prompt = [colored('green', '$ ')];
 	const drawCommand = (part: string) => codeLines(part, 'bash', page, {first: prompt, rest: [plain('  ')]});
 	const command = folded(asText(input.command) ?? '', page, drawCommand, 40);
-	const prose = folded(
-		asText(input.prompt) ?? asText(input.plan) ?? '',
-		page,
-		part => markdownLines(part, page),
-		60,
-	);
+	const prose = folded(asText(input.prompt) ?? asText(input.plan) ?? '', page, markdownLines, 60);
 	const shaped = [...diffOf(call, page), ...todoLines(call, page)];
 	// That an edit or a list was saved is not worth a paragraph.
 	const isRoutine = result && !result.isError && shaped.length > 0 && (isEdit(call) || call.name === 'TodoWrite');
 	const isQuiet = isRoutine && !page.isUnfolded && !page.pattern?.test(result.text);
-	const outcome = result ? resultLines(result, call, spill, page) : note('No result yet.', page);
+	const outcome = result ? resultLines(result, page, call, spill) : note('No result yet.', page);
 	const rule = prose.length > 0 && result ? [[dim('─ Result ─')]] : [];
-	return paragraphs(
-		[...fieldLines(call, page), ...command, ...shaped],
-		prose,
-		isQuiet ? [] : [...rule, ...outcome],
-	);
+	const head = [...fieldLines(call, page), ...command, ...shaped];
+	return paragraphs(head, prose, isQuiet ? [] : [...rule, ...outcome]);
 }

@@ -6,12 +6,10 @@ import {inlineMarkdown} from './inline-markdown.js';
 const GAP = ' │ ';
 const NARROWEST_COLUMN = 8;
 
-const cellsOf = (row: string): string[] =>
-	row
-		.trim()
-		.replace(/^\||\|$/g, '')
-		.split(/(?<!\\)\|/)
-		.map(cell => cell.trim());
+function cellsOf(row: string): string[] {
+	const inner = row.trim().replace(/^\||\|$/g, '');
+	return inner.split(/(?<!\\)\|/).map(cell => cell.trim());
+}
 
 /** Narrow columns keep their width, and the wide ones share what is left. */
 function shareOut(wanted: readonly number[], room: number): number[] {
@@ -31,18 +29,13 @@ export function tableLines(rows: readonly string[], width: number): Line[] {
 	const room = width - GAP.length * (columns - 1);
 	if (room < columns * NARROWEST_COLUMN) return table.flatMap(row => wrap(joinLines(row, dim(GAP)), width));
 	const widest = (column: number) => table.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), 2);
-	const widths = shareOut(
-		Array.from({length: columns}, (_, column) => widest(column)),
-		room,
-	);
+	const wanted = Array.from({length: columns}, (_, column) => widest(column));
+	const widths = shareOut(wanted, room);
 	return table.flatMap((row, index) => {
 		const cells = widths.map((each, column) => wrap(row[column] ?? [], each));
-		const lines = Array.from({length: Math.max(...cells.map(cell => cell.length))}, (_, line) =>
-			joinLines(
-				widths.map((each, column) => fit(cells[column]?.[line] ?? [], each)),
-				dim(GAP),
-			),
-		);
+		const height = Math.max(...cells.map(cell => cell.length));
+		const partsAt = (line: number) => widths.map((each, column) => fit(cells[column]?.[line] ?? [], each));
+		const lines = Array.from({length: height}, (_, line) => joinLines(partsAt(line), dim(GAP)));
 		return index === 0 ? [...lines, [dim(widths.map(each => '─'.repeat(each)).join('───'))]] : lines;
 	});
 }

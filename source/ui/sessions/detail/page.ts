@@ -17,6 +17,8 @@ export interface Page {
 	onStale(): void;
 }
 
+type Draw = (part: string, page: Page) => Line[];
+
 export const note = (text: string, page: Page): Line[] => wrapText(text, page.width, {dim: true});
 
 export function codeLines(code: string, language: string, page: Page, {first, rest}: WrapOptions = {}): Line[] {
@@ -37,30 +39,18 @@ function hiddenMatches(hidden: string, page: Page): Line[] {
 }
 
 /** Draws about the first `head` lines of a long text and its last `tail`, and says what lies between. */
-export function folded(text: string, page: Page, draw: (part: string) => Line[], head: number, tail = 0): Line[] {
+export function folded(text: string, page: Page, draw: Draw, head: number, tail = 0): Line[] {
 	if (!text) return [];
-	if (page.isUnfolded) return draw(text);
+	if (page.isUnfolded) return draw(text, page);
 	const lines = text.split('\n');
-	const start = lines
-		.slice(0, head)
-		.join('\n')
-		.slice(0, head * CHARACTERS_PER_LINE);
-	const end =
-		tail > 0
-			? lines
-					.slice(-tail)
-					.join('\n')
-					.slice(-tail * CHARACTERS_PER_LINE)
-			: '';
+	const [opening, closing] = [lines.slice(0, head).join('\n'), lines.slice(-tail).join('\n')];
+	const start = opening.slice(0, head * CHARACTERS_PER_LINE);
+	const end = tail > 0 ? closing.slice(-tail * CHARACTERS_PER_LINE) : '';
 	const hidden = text.slice(start.length, text.length - end.length).replace(/^\n|\n$/g, '');
 	const hiddenLines = hidden.split('\n').length;
 	// A fold that saves next to nothing is only in the way.
-	if (hiddenLines <= 3 && hidden.length <= 3 * CHARACTERS_PER_LINE) return draw(text);
+	if (hiddenLines <= 3 && hidden.length <= 3 * CHARACTERS_PER_LINE) return draw(text, page);
 	const amount = hiddenLines > 3 ? count(hiddenLines, 'more line') : count(hidden.length, 'more character');
-	return [
-		...draw(start),
-		...note(`… ${amount} (o unfolds)`, page),
-		...hiddenMatches(hidden, page),
-		...(end ? draw(end) : []),
-	];
+	const fold = [...note(`… ${amount} (o unfolds)`, page), ...hiddenMatches(hidden, page)];
+	return [...draw(start, page), ...fold, ...(end ? draw(end, page) : [])];
 }

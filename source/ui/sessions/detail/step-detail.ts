@@ -11,6 +11,9 @@ import {callLines, pictureLines, resultLines} from './call-detail.js';
 import {markdownLines} from './markdown.js';
 import {codeLines, folded, note, outputLines, type Page} from './page.js';
 
+const AFTER_COMPACTION = 'The model goes on from a summary.';
+const NO_CALL = 'Its call is not in this transcript.';
+
 /** Text that may hold diagnostics in the summary's format, whose lines get their sign's colour. */
 function problemLines(text: string, page: Page): Line[] {
 	const bare = text.replace(/<\/?new-diagnostics>/g, '').replace(/^ {2}✘ /gm, '  ✖ ');
@@ -26,19 +29,16 @@ function noticeLines({topic, text}: Notice, page: Page): Line[] {
 	switch (topic) {
 		case 'summary':
 		case 'task':
-			return folded(text, page, part => markdownLines(part, page), 200);
+			return folded(text, page, markdownLines, 200);
 		case 'hook':
 		case 'failure':
-			return folded(text, page, part => problemLines(part, page), 200);
+			return folded(text, page, problemLines, 200);
 		case 'compaction':
-			return wrapText(
-				`The conversation was compacted${text && ` (${text})`}. The model goes on from a summary.`,
-				page.width,
-			);
+			return outputLines(`The conversation was compacted${text && ` (${text})`}. ${AFTER_COMPACTION}`, page);
 		case 'output':
-			return folded(text, page, part => outputLines(part, page), 20, 15);
+			return folded(text, page, outputLines, 20, 15);
 		default:
-			return folded(text, page, part => wrapText(part, page.width), 40);
+			return folded(text, page, outputLines, 40);
 	}
 }
 
@@ -48,9 +48,9 @@ function stepLines({step, spill}: SelectedStep, page: Page): Line[] {
 		case 'prompt':
 			return paragraphs(
 				// A prompt is often a pasted log, which Markdown would garble.
-				folded(step.text, page, part => wrapText(part, page.width), 200),
+				folded(step.text, page, outputLines, 200),
 				pictureLines(step.pictures, page),
-				folded(step.context, page, part => note(part, page), 4),
+				folded(step.context, page, note, 4),
 			);
 		case 'reply':
 			return folded(step.text, page, markdown, 500);
@@ -60,13 +60,10 @@ function stepLines({step, spill}: SelectedStep, page: Page): Line[] {
 		case 'call':
 			return callLines(step, spill, page);
 		case 'result':
-			return paragraphs(
-				note('Its call is not in this transcript.', page),
-				resultLines(step.result, undefined, spill, page),
-			);
+			return paragraphs(note(NO_CALL, page), resultLines(step.result, page, undefined, spill));
 		case 'diagnostics': {
 			const files = step.files.map(file => formatFile(shortPath(file.uri, page.cwd), file.diagnostics));
-			return folded(files.join('\n\n'), page, part => problemLines(part, page), 200);
+			return folded(files.join('\n\n'), page, problemLines, 200);
 		}
 		case 'notice':
 			return noticeLines({...step, text: resultText(step)}, page);

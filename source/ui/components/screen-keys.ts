@@ -1,10 +1,10 @@
 import {useApp} from 'ink';
+import {type KeyHandlers, useKeys} from '../hooks/use-keys.js';
+import {useTerminal} from '../hooks/use-terminal.js';
 import {type PaneName, useScreen} from '../state/screen-state.js';
-import {useKeys} from './use-keys.js';
-import {useTerminal} from './use-terminal.js';
 
 /** The keys that belong to no one pane. `panes` are in the order of their numbers. */
-export function useScreenKeys(panes: readonly PaneName[]): void {
+export function ScreenKeys({panes}: {panes: readonly PaneName[]}): null {
 	const screen = useScreen();
 	const {terminal, suspend} = useTerminal();
 	const {exit} = useApp();
@@ -18,16 +18,15 @@ export function useScreenKeys(panes: readonly PaneName[]): void {
 		quit: key => (overlay && key === 'q' ? closeOverlay() : exit()),
 	});
 	useKeys({back: closeOverlay, help: closeOverlay}, overlay !== undefined);
-	useKeys(
-		{
-			focus: key => focusAt(Number(key) - 1),
-			'next-pane': () => focusAt((focused + 1) % panes.length),
-			'previous-pane': () => focusAt(focused - 1),
-			back: () => screen.focus(screen.activeList),
-			zoom: screen.toggleZoom,
-			help: () => screen.openOverlay({kind: 'help'}),
-			query: () => screen.setPrompt(''),
-		},
-		overlay === undefined,
-	);
+	const paneKeys: KeyHandlers = {
+		focus: key => focusAt(Number(key) - 1),
+		'next-pane': () => focusAt((focused + 1) % panes.length),
+		'previous-pane': () => focusAt(focused - 1),
+		back: () => screen.focus(screen.activeList),
+		zoom: screen.toggleZoom,
+		help: () => screen.openOverlay({kind: 'help'}),
+		query: () => screen.setPrompt(''),
+	};
+	useKeys(paneKeys, overlay === undefined);
+	return null;
 }
