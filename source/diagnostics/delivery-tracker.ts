@@ -19,7 +19,10 @@ export interface Drain {
 
 interface Told {
 	uri: string;
-	asOfEdit: number;
+	/** As it was at the last drain. */
+	file: FileProblems;
+	/** Whether all its new problems have been told, so that drains can pass over it until it changes. */
+	isComplete?: boolean;
 	/** By problem id. */
 	diagnostics: Map<number, LspDiagnostic>;
 }
@@ -35,10 +38,17 @@ export class DeliveryTracker {
 	drain(current: readonly FileProblems[], concerns: (problem: Problem) => boolean = () => true): Drain {
 		this.#forgetOutdated(current);
 
-		const waiting = current.flatMap(({path, problems, asOfEdit}) => {
-			const wanted = problems.filter(problem => problem.isNew && concerns(problem));
+		const waiting = current.flatMap(file => {
+			const {path, problems} = file;
+			if (this.#told.get(path)?.isComplete) return [];
+			const fresh = problems.filter(problem => problem.isNew);
+			const wanted = fresh.filter(concerns);
 			if (wanted.length === 0) return [];
-			const told = remembered(this.#told, path, () => ({uri: this.uriOf(path), asOfEdit, diagnostics: new Map()}));
+			const told = remembered(
+				this.#told,
+				path,
+				(): Told => ({uri: this.uriOf(path), file, diagnostics: new Map()}),
+			);
 			const wasTold = (problem: Problem) => Number(told.diagnostics.has(problem.id));
 			// Otherwise each edit to a file would bring its first ten again, and never the rest.
 			if (wanted.length > MAX_PER_FILE && told.diagnostics.size > 0) wanted.sort((a, b) => wasTold(a) - wasTold(b));
@@ -47,6 +57,7 @@ export class DeliveryTracker {
 			const all = wanted.map(problem => problem.diagnostic);
 			// With thousands waiting, most files have had nothing told, and are in order as they come.
 			const diagnostics = told.diagnostics.size === 0 ? all : this.#registry.undelivered(uri, all);
+			told.isComplete = diagnostics.length === 0 && wanted.length === fresh.length;
 			const isRepeat = Number(wanted.every(wasTold));
 			return diagnostics[0] ? [{uri, wanted, diagnostics, rank: severityRank(diagnostics[0]), isRepeat}] : [];
 		});
@@ -66,12 +77,14 @@ export class DeliveryTracker {
 		const byPath = new Map(current.map(file => [file.path, file]));
 		for (const [path, told] of this.#told) {
 			const file = byPath.get(path);
-			if (file?.asOfEdit !== told.asOfEdit) this.#registry.fileEdited(told.uri);
+			if (file === told.file) continue;
+			if (file?.asOfEdit !== told.file.asOfEdit) this.#registry.fileEdited(told.uri);
 			if (!file) {
 				this.#told.delete(path);
 				continue;
 			}
-			told.asOfEdit = file.asOfEdit;
+			told.file = file;
+			told.isComplete = false;
 			if (told.diagnostics.size === 0) continue;
 			const ids = new Set(file.problems.map(problem => problem.id));
 			for (const [id, diagnostic] of told.diagnostics) {

@@ -1,6 +1,7 @@
 /** A pane that draws a window on a list, so that a frame costs the same however long the list is. */
-import {type ReactElement, useEffect, useState} from 'react';
+import {type ReactElement, useEffect, useMemo, useState} from 'react';
 import {clamp} from '../../base/clamp.js';
+import {memoized} from '../../base/collections.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
 import {bold, dim, joinLines, type Line, plain} from '../text/line.js';
@@ -37,17 +38,18 @@ function useWindowTop(rows: readonly KeyedRow[], index: number, height: number):
 }
 
 export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement {
-	const {title, heading, cursor, drawRow, whyEmpty, emptyHead = [], onShow} = props;
+	const {title, heading, cursor, whyEmpty, emptyHead = [], onShow} = props;
 	const {rows, index, newer, move} = cursor;
 	const {width, height, isFocused} = usePaneRoom();
 	const top = useWindowTop(rows, index, height);
 	const shown = rows.slice(top, top + height);
+	// A change of focus renders twice, the second time with a new height alone.
+	const lineOf = useMemo(() => memoized((row: Row) => props.drawRow(row, width)), [props, width]);
 	useEffect(() => void onShow?.(shown), [onShow, shown]);
 	useKeys(movementKeys(height, move), isFocused);
 	useWheel(move);
 
-	const lines =
-		rows.length > 0 ? shown.map(row => drawRow(row, width)) : [...emptyHead, ...noteLines(whyEmpty, width)];
+	const lines = rows.length > 0 ? shown.map(lineOf) : [...emptyHead, ...noteLines(whyEmpty, width)];
 	const position = [newer?.size && `↑ ${newer.size} newer`, props.position].filter(Boolean).join(' · ');
 	return (
 		<Pane
