@@ -106,6 +106,17 @@ test('a drain puts files with errors first, counts what it cut and brings that n
 	expect(next()).toEqual([0]);
 });
 
+test('a problem that comes to concern a listener later is told, though its file is unchanged', () => {
+	const {report, ledger} = ledgerWith({});
+	const tracker = new DeliveryTracker(path => path);
+	const told = concerns => tracker.drain(ledger.files(), concerns).problems.map(each => each.diagnostic.message);
+	const isError = problem => problem.diagnostic.severity === 1;
+	report('a', 'meh\nBAD');
+	expect([told(isError), told(isError), told(), told(), told()]).toEqual([['BAD'], [], ['meh'], [], []]);
+	report('a', 'meh\nBAD\n');
+	expect(told()).toEqual(['BAD', 'meh']);
+});
+
 test('editing a file again does not starve what its cap cut off', () => {
 	const {report, ledger} = ledgerWith({});
 	const tracker = new DeliveryTracker(path => path);
