@@ -76,6 +76,26 @@ describe.for([
 		expect(await verdict()).toBe('clean');
 	});
 
+	test('follows all that the declarations of a stale package are inferred from', async context => {
+		const {project, verdict, watch} = monorepo(context, version, opened);
+		await watch();
+		const source = "import {make} from 'db';\nimport {pick} from './pick';\nexport const made = pick(make());\n";
+		const [same, text] = ['T', 'string'].map(result => `export declare function pick<T>(value: T): ${result};\n`);
+		const [built, changed] = ['number', 'string'].map(result => `export declare const make: () => ${result};\n`);
+		project.write('api/src/pick.d.ts', same);
+		project.write('api/src/index.ts', source);
+		expect(await verdict()).toBe('clean');
+		for (const [path, content, expected] of [
+			['db/dist/make.d.ts', changed, 'problems; user.ts 2322'],
+			['db/dist/make.d.ts', built, 'clean'],
+			['api/src/pick.d.ts', text, 'problems; user.ts 2322'],
+			['api/src/pick.d.ts', same, 'clean'],
+		]) {
+			project.write(path, content);
+			expect([path, await verdict()]).toEqual([path, expected]);
+		}
+	});
+
 	test('names a package whose build it cannot stand in for, until it is built', async context => {
 		const {project, build, verdict, watch} = monorepo(context, version, opened);
 		await watch();

@@ -41,6 +41,8 @@ interface Followed {
 	built: BuiltPackage;
 	/** Its declarations that other packages use. */
 	used: Set<string>;
+	/** The files that its latest declarations were inferred from, such as other packages' builds. */
+	members?: ReadonlySet<string>;
 	/** When each source was last seen to change. A restored or deleted file has no later time of its own. */
 	changedAt: Map<string, number>;
 	isDue: boolean;
@@ -80,14 +82,15 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 					followed.changedAt.set(path, statOf(path)?.ctimeMs ?? Date.now());
 					followed.isDue = true;
 				}
+				const mayChangeDeclarations = kind !== 'changed' || path.endsWith('.json') || !!followed.members?.has(path);
 				followed.isDue ||=
-					isWithin(built.outputFolder, path) || (followed.newer.length > 0 && path.endsWith('.json'));
+					isWithin(built.outputFolder, path) || (followed.newer.length > 0 && mayChangeDeclarations);
 			}
 		}
 	}
 
 	function feedsAnyBuild(path: string): boolean {
-		return [...packages.values()].some(({built}) => isSourceOf(built, path));
+		return [...packages.values()].some(({built, members}) => isSourceOf(built, path) || members?.has(path));
 	}
 
 	function follow({config, members}: ProgramFiles): void {
@@ -156,12 +159,14 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 	}
 
 	/** By built file. Undefined unless every one that is used can be replaced. */
-	async function declarationsOf({built, used}: Followed): Promise<Map<string, string> | undefined> {
+	async function declarationsOf(followed: Followed): Promise<Map<string, string> | undefined> {
+		const {built, used} = followed;
 		const files = [...used].filter(existsSync);
 		const sources = files.map(file => sourceOf(built, file) ?? '');
 		const emitted =
 			built.config && sources.every(existsSync) ? await emit(built.config, sources, shown) : undefined;
 		if (!emitted) return undefined;
+		followed.members = new Set(emitted.members);
 		follow({config: built.config, members: emitted.members});
 		const texts = new Map(files.map((file, index) => [file, emitted.texts.get(sources[index] ?? '') ?? '']));
 		return [...texts].every(([file, text]) => fitsInPlaceOf(built, file, text)) ? texts : undefined;
