@@ -1,4 +1,5 @@
 import {rmSync, writeFileSync} from 'node:fs';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {TroubleError} from '../../source/base/trouble.js';
 import {testProject} from '../support/project.js';
@@ -62,9 +63,11 @@ test('opens at the end and jumps by prompt, error and edit', async () => {
 test('keys typed while a transcript opens are for that transcript', async () => {
 	const app = sessionsPane(story().project);
 	const opening = app.pane.open('story');
+	// React renders in this turn, long before the thread has started.
+	await nextTurn();
+	expect(app.pane.scope()).toBe('transcript');
 	await app.act('up', 'up');
 	await opening;
-	expect(app.pane.scope()).toBe('transcript');
 	await app.waitForSelected('Agent Mend it');
 });
 
