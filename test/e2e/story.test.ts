@@ -183,7 +183,11 @@ test('the menu keeps its choice through resizes, and Enter applies the one that 
 	await sidelight(project, ['check']);
 	await hookedAgent(project).write('src/price.ts', BROKEN_PRICE);
 	await app.waitFor('✖ 1 new');
-	app.press('z', 'j', 'j');
+	app.press('z');
+	await app.waitFor('› This edit', 'Rewind all to before #2');
+	// The two edits are one burst if they came close together, which adds a choice.
+	const steps = app.screen().includes('Made together') ? 3 : 2;
+	app.press('j'.repeat(steps));
 	await app.waitFor('› Rewind all to before #2');
 	for (const [columns, rows] of [
 		[90, 36],
@@ -199,7 +203,7 @@ test('the menu keeps its choice through resizes, and Enter applies the one that 
 			);
 	}
 	// ink-select-input has keys of its own: a digit chooses at once, and Ctrl-k is k.
-	app.press('1', '4', '\x0b', 'k', 'k');
+	app.press('1', '4', '\x0b', 'k'.repeat(steps));
 	await app.waitFor('› This edit', 'change src/price.ts');
 	app.press('enter');
 	await app.waitFor('Restored src/price.ts');
