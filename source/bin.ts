@@ -2,5 +2,6 @@
 import {runHook} from './commands/hook.js';
 
 // The hook is on the agent's critical path, so it goes round the argument parser and all that it would load.
-if (process.argv.length === 3 && process.argv[2] === 'hook') void runHook();
+const words = process.argv.slice(2).join(' ');
+if (words === 'hook' || words === 'hook --start') void runHook({start: words !== 'hook'});
 else void import('./cli.js');

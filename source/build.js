@@ -1,12 +1,11 @@
-/** Bundles the command, its workers and the library into dist/. `--no-types` skips the declarations. */
+/** Bundles the command, the instance, their workers and the library into dist/. `--no-types` skips the declarations. */
 import {execFileSync} from 'node:child_process';
-import {chmodSync, readdirSync, readFileSync, rmSync} from 'node:fs';
+import {chmodSync, readdirSync, rmSync} from 'node:fs';
 import {basename} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const common = {
 	bundle: true,
@@ -15,19 +14,21 @@ const common = {
 	logLevel: 'warning',
 	// Its main file loads the rest in a way that cannot be bundled.
 	alias: {'jsonc-parser': 'jsonc-parser/lib/esm/main.js'},
-	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', SIDELIGHT_VERSION: `"${version}"`},
+	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"'},
 };
+
+const commonJs = {...common, format: 'cjs', define: {...common.define, 'import.meta.url': '__filename'}};
 
 const workers = readdirSync('source', {recursive: true})
 	.filter(path => path.endsWith('.worker.ts'))
 	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
 
-// The hook loads these only when it needs them, so each is a file of its own.
-const APART = ['source/ipc/client.ts', 'source/base/bug-log.ts'];
+// The executable loads these only when it needs them, so each is a file of its own.
+const APART = ['source/commands/deliver-hook.ts', 'source/base/bug-log.ts'];
 const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /\/(client|bug-log)\.js$/}, ({path}) => ({
+		bundle.onResolve({filter: /\/(deliver-hook|bug-log)\.js$/}, ({path}) => ({
 			path: basename(path, '.js'),
 			namespace: 'apart',
 		}));
@@ -42,7 +43,7 @@ rmSync('dist', {recursive: true, force: true});
 await Promise.all([
 	build({
 		...common,
-		entryPoints: [{in: 'source/cli.ts', out: 'cli'}, ...workers],
+		entryPoints: [{in: 'source/cli.ts', out: 'cli'}, {in: 'source/instance.ts', out: 'instance'}, ...workers],
 		outdir: 'dist',
 		format: 'esm',
 		splitting: true,
@@ -59,20 +60,18 @@ await Promise.all([
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
 	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
 	build({
-		...common,
+		...commonJs,
 		entryPoints: ['source/bin.ts'],
 		outfile: 'dist/sidelight.cjs',
-		format: 'cjs',
 		external: ['./cli.js'],
 		plugins: [keepApart],
 	}),
 	build({
-		...common,
+		...commonJs,
 		entryPoints: APART,
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},
-		format: 'cjs',
 		minifyWhitespace: true,
 	}),
 ]);

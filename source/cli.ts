@@ -2,16 +2,15 @@
 import {Command, CommanderError} from 'commander';
 import {logBug} from './base/bug-log.js';
 import {describeTrouble, isSystemError, TroubleError} from './base/trouble.js';
+import {VERSION} from './base/version.js';
 import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
 
-declare const SIDELIGHT_VERSION: string;
-
 const program = new Command('sidelight')
 	.description('See what a coding agent broke, take any edit back, and read what it was doing.')
-	.version(SIDELIGHT_VERSION)
+	.version(VERSION)
 	.option('-C <dir>', 'the project folder')
 	.configureHelp({showGlobalOptions: true})
 	.exitOverride();

@@ -12,7 +12,7 @@ export const configPath = (): string => join(userFolders().config, 'config.json'
 export const claudeDir = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
 
 /** FNV-1a, 64 bits: loading node:crypto would slow the hook down. Stored histories are found by this value. */
-function fingerprint(text: string): string {
+export function fingerprint(text: string): string {
 	let hash = 0xcbf29ce484222325n;
 	for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
 	return hash.toString(16).padStart(16, '0');
@@ -24,7 +24,11 @@ export function storeDir(root: string): string {
 	return join(stateDir(), 'projects', `${label.slice(0, 40)}-${fingerprint(root)}`);
 }
 
-export const socketPath = (root: string): string => join(stateDir(), 'sockets', `${fingerprint(root)}.sock`);
+export const socketsDir = (): string => join(stateDir(), 'sockets');
+export const socketPath = (root: string): string => join(socketsDir(), `${fingerprint(root)}.sock`);
+
+/** A first instance has a socket before it has a history. */
+export const isKnownProject = (root: string): boolean => existsSync(storeDir(root)) || existsSync(socketPath(root));
 
 /** The nearest folder at or above `start` that is known. A folder that holds `.git` ends the search. */
 export function findKnownProject(start: string, isKnown: (root: string) => boolean): string | undefined {

@@ -1,9 +1,9 @@
 /** Which folder each history belongs to. It is a file beside the store, so that reading it needs no lock. */
-import {existsSync, readFileSync, renameSync, statSync, writeFileSync} from 'node:fs';
+import {existsSync, statSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {parseFields} from './fields.js';
 import {namesIn} from './folder-names.js';
+import {readJsonFile, writeJsonFile} from './json-file.js';
 import {storeDir} from './places.js';
 import {unlessSystemError} from './trouble.js';
 
@@ -33,7 +33,7 @@ function identityOf(folder: string): string | undefined {
 
 /** Without one that can be read, a history is listed as one whose folder is not known, until it is next opened. */
 function readRecord(folder: string): ProjectRecord | undefined {
-	const record = parseFields(unlessSystemError(() => readFileSync(join(folder, NAME), 'utf8')) ?? '');
+	const record = readJsonFile(join(folder, NAME));
 	const isWhole = typeof record?.root === 'string' && [record.names, record.formerRoots].every(Array.isArray);
 	return isWhole ? (record as ProjectRecord) : undefined;
 }
@@ -43,18 +43,15 @@ export function writeRecord(folder: string, root: string, formerRoot?: string): 
 	const known = readRecord(folder);
 	const roots = new Set([...(known?.formerRoots ?? []), known?.root ?? formerRoot ?? root]);
 	roots.delete(root);
-	const text = JSON.stringify({
+	const identity = identityOf(root);
+	const record = {
 		root,
-		identity: identityOf(root),
+		...(identity && {identity}),
 		names: namesIn(root).slice(0, NAMES_KEPT),
 		formerRoots: [...roots],
-	});
-	if (isDeepStrictEqual(known, JSON.parse(text))) return;
+	};
 	// A full disk must not keep anyone from reading the history. The next opening tries again.
-	unlessSystemError(() => {
-		writeFileSync(join(folder, `${NAME}.new`), text, {mode: 0o600});
-		renameSync(join(folder, `${NAME}.new`), join(folder, NAME));
-	});
+	if (!isDeepStrictEqual(known, record)) writeJsonFile(join(folder, NAME), record);
 }
 
 export function storedHistories(): StoredHistory[] {

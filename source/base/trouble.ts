@@ -46,3 +46,5 @@ export function unlessSystemError<Result>(work: () => Result): Result | undefine
 		return ignoreSystemError(error);
 	}
 }
+
+export const RESTART = 'Run "sidelight stop", and start it again.';

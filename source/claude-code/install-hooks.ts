@@ -1,31 +1,44 @@
-/** Adds sidelight's hooks to a project's Claude Code settings, and takes them out. Invariant: all else in them is kept. */
+/** Adds sidelight's hooks to a settings file of Claude Code, and takes them out. Invariant: all else in it is kept. */
 import {createRequire} from 'node:module';
 import {isDeepStrictEqual} from 'node:util';
 import {asFields} from '../base/fields.js';
 import {shellWord} from '../base/shell-word.js';
-import {readSettings, type Settings, settingsPath, writeSettings} from './settings-file.js';
-import {WRITING_TOOLS} from './tools.js';
+import {readSettings, type Settings, writeSettings} from './settings-file.js';
+import {OUR_COMMAND} from './settings-places.js';
+import {ASKING_TOOLS, WRITING_TOOLS} from './tools.js';
 
-/** Each event, with the tools that it is wanted for. The main agent hears of a subagent's errors when that returns. */
+/** A matcher is searched for in the tool's name, so `Write` alone would also match `TodoWrite`. */
+const exactly = (...tools: string[]): string => `^(${tools.join('|')})$`;
+
+/**
+ * The main agent hears of a subagent's errors when that returns. The tools that the person is usually asked about are
+ * there because their end shows that the wait is over.
+ */
+const AFTER_TOOLS = exactly(WRITING_TOOLS, 'Agent|Task', ASKING_TOOLS, 'WebFetch|WebSearch|Skill');
+
+/** Each event, with the tools that it is wanted for. */
 const MATCHERS: Record<string, string | undefined> = {
 	SessionStart: undefined,
 	UserPromptSubmit: undefined,
-	PreToolUse: WRITING_TOOLS,
-	PostToolUse: `${WRITING_TOOLS}|Agent|Task`,
-	PostToolUseFailure: `${WRITING_TOOLS}|Agent|Task`,
+	PreToolUse: exactly(WRITING_TOOLS, ASKING_TOOLS),
+	PermissionRequest: undefined,
+	PostToolUse: AFTER_TOOLS,
+	PostToolUseFailure: AFTER_TOOLS,
+	Notification: undefined,
 	SubagentStart: undefined,
 	SubagentStop: undefined,
 	Stop: undefined,
+	StopFailure: undefined,
+	SessionEnd: undefined,
 };
 
 /** Absolute paths, so that PATH does not matter; silent, so that uninstalling sidelight does not disturb the agent. */
-function hookCommand(): string {
+function hookCommand(starts: boolean): string {
 	const program = createRequire(import.meta.url).resolve('#dist/sidelight.cjs');
-	return `${shellWord(process.execPath)} ${shellWord(program)} hook 2>/dev/null || true`;
+	return `${shellWord(process.execPath)} ${shellWord(program)} hook${starts ? ' --start' : ''} 2>/dev/null || true`;
 }
 
-const isOurs = (hook: unknown): boolean =>
-	/(^|[\s/'"])sidelight(\.cjs)?['"]? hook(\s|$)/.test(String(asFields(hook).command));
+const isOurs = (hook: unknown): boolean => OUR_COMMAND.test(String(asFields(hook).command));
 const hooksIn = (group: unknown): unknown[] => [asFields(group).hooks].flat();
 
 function withoutOurs(settings: Settings): Settings {
@@ -44,36 +57,37 @@ function withoutOurs(settings: Settings): Settings {
 	return kept.length > 0 ? {...settings, hooks: Object.fromEntries(kept)} : rest;
 }
 
-const ourGroups = (): [string, object][] =>
+const ourGroups = (starts: boolean): [string, object][] =>
 	Object.entries(MATCHERS).map(([event, matcher]) => [
 		event,
-		{...(matcher && {matcher}), hooks: [{type: 'command', command: hookCommand()}]},
+		{...(matcher && {matcher}), hooks: [{type: 'command', command: hookCommand(starts)}]},
 	]);
 
-const isCurrent = ({hooks}: Settings): boolean =>
-	ourGroups().every(([event, group]) => hooks?.[event]?.some(each => isDeepStrictEqual(each, group)));
+const isCurrent = ({hooks}: Settings, starts: boolean): boolean =>
+	ourGroups(starts).every(([event, group]) => hooks?.[event]?.some(each => isDeepStrictEqual(each, group)));
 
 /** `outdated` hooks were written by another install or version of sidelight. */
-export function hookState(root: string): 'installed' | 'outdated' | 'absent' {
-	const {settings} = readSettings(settingsPath(root));
-	if (isCurrent(settings)) return 'installed';
+export type HookState = 'starting' | 'not-starting' | 'outdated' | 'absent';
+
+export function hookState(path: string): HookState {
+	const {settings} = readSettings(path);
+	if (isCurrent(settings, true)) return 'starting';
+	if (isCurrent(settings, false)) return 'not-starting';
 	return withoutOurs(settings) === settings ? 'absent' : 'outdated';
 }
 
 /** Returns whether the file changed. */
-export function installHooks(root: string): boolean {
-	const path = settingsPath(root);
+export function installHooks(path: string, starts: boolean): boolean {
 	const {text, settings} = readSettings(path);
-	if (isCurrent(settings)) return false;
+	if (isCurrent(settings, starts)) return false;
 	const hooks = {...withoutOurs(settings).hooks};
-	for (const [event, group] of ourGroups()) hooks[event] = [...(hooks[event] ?? []), group];
+	for (const [event, group] of ourGroups(starts)) hooks[event] = [...(hooks[event] ?? []), group];
 	writeSettings(path, {...settings, hooks}, text);
 	return true;
 }
 
 /** Returns whether the file changed. */
-export function removeHooks(root: string): boolean {
-	const path = settingsPath(root);
+export function removeHooks(path: string): boolean {
 	const {text, settings} = readSettings(path);
 	const rest = withoutOurs(settings);
 	if (rest === settings) return false;

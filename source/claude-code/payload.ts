@@ -1,7 +1,7 @@
 /** Reads what Claude Code sends to a hook, and shapes what it takes back. */
 
 import {asFields, asText, parseFields} from '../base/fields.js';
-import type {HookEvent, WritingCall} from '../engine/api/agent-events.js';
+import type {HookAnswer, HookEvent, WritingCall} from '../engine/api/agent-events.js';
 import type {AgentId} from '../engine/api/agent-id.js';
 import {pathsIn, writingCallOf} from './tools.js';
 
@@ -21,12 +21,17 @@ export function parsePayload(text: string): object | undefined {
 	return payload && {...payload, tool_response: undefined};
 }
 
-/** Undefined for a payload that is not understood. `at` is when the hook began. */
+export function agentIn(payload: unknown): AgentId | undefined {
+	const {session_id, agent_id} = asFields(payload);
+	const sessionId = asText(session_id);
+	return sessionId ? {sessionId, agentId: asText(agent_id) ?? null} : undefined;
+}
+
+/** Undefined for a payload that is not understood, or is no concern of an engine. `at` is when the hook began. */
 export function hookEventOf(payload: unknown, at: number): HookEvent | undefined {
 	const fields = asFields(payload);
-	const sessionId = asText(fields.session_id);
-	if (!sessionId) return undefined;
-	const agent: AgentId = {sessionId, agentId: asText(fields.agent_id) ?? null};
+	const agent = agentIn(payload);
+	if (!agent) return undefined;
 
 	const callIn = (value: unknown): WritingCall | undefined => {
 		const {tool_name, tool_use_id, tool_input, duration_ms} = asFields(value);
@@ -57,6 +62,13 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 			const call = callIn(fields);
 			return {kind: 'before-call', agent, call: call && {...call, startedAt: at, endedAt: null}};
 		}
+		case 'PermissionRequest': {
+			// It does not give the call's id.
+			const call = callIn({...fields, tool_use_id: 'unknown'});
+			return call && {kind: 'asking', agent, call: {tool: call.tool, paths: call.paths, effect: call.effect}};
+		}
+		case 'Notification':
+			return fields.notification_type === 'permission_prompt' ? {kind: 'asking', agent} : undefined;
 		case 'PostToolUse':
 		case 'PostToolUseFailure':
 			return asText(fields.tool_name) ? {kind: 'after-calls', agent, calls: callsIn([fields])} : undefined;
@@ -71,8 +83,20 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 	}
 }
 
-export function hookOutput(payload: unknown, text: string): object {
+export function hookOutput(payload: unknown, {forAgent, forPerson}: HookAnswer): object | undefined {
 	const {hook_event_name: hookEventName} = asFields(payload);
-	if (hookEventName === 'Stop' || hookEventName === 'SubagentStop') return {decision: 'block', reason: text};
-	return {hookSpecificOutput: {hookEventName, additionalContext: text}};
+	const message = forPerson ? {systemMessage: forPerson} : undefined;
+	if (!forAgent) return message;
+	if (hookEventName === 'Stop' || hookEventName === 'SubagentStop')
+		return {...message, decision: 'block', reason: forAgent};
+	return {...message, hookSpecificOutput: {hookEventName, additionalContext: forAgent}};
+}
+
+/** The reverse of `hookOutput`. */
+export function answerIn(output: object | undefined): HookAnswer {
+	const {systemMessage, reason, hookSpecificOutput} = asFields(output);
+	return {
+		forPerson: asText(systemMessage),
+		forAgent: asText(reason ?? asFields(hookSpecificOutput).additionalContext),
+	};
 }

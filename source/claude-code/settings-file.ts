@@ -1,15 +1,13 @@
-/** Reads and writes a project's .claude/settings.local.json. Invariant: a file that is not understood is refused. */
+/** Reads and writes a settings file of Claude Code. Invariant: a file that is not understood is refused. */
 import {mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {dirname} from 'node:path';
 import {isFields} from '../base/fields.js';
-import {LOCAL_SETTINGS} from '../base/local-settings.js';
+import {isLocalSettings} from '../base/local-settings.js';
 import {realPath} from '../base/real-path.js';
 import {statOf} from '../base/stats.js';
 import {codeOf, isSystemError, messageOf, TroubleError, unlessSystemError} from '../base/trouble.js';
 
 export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown[]>};
-
-export const settingsPath = (root: string): string => join(root, LOCAL_SETTINGS);
 
 export function readSettings(path: string): {text: string; settings: Settings} {
 	const refuse = (why: string) =>
@@ -32,13 +30,13 @@ export function readSettings(path: string): {text: string; settings: Settings} {
 	return {text, settings};
 }
 
-/** Keeps the file's indentation, line endings, mode, and a link to it. With no settings left, the file goes. */
+/** Keeps the file's indentation, line endings, mode, and a link to it. With no settings left, a project's file goes. */
 export function writeSettings(path: string, settings: Settings, former: string): void {
 	const json = `${JSON.stringify(settings, undefined, /^[ \t]+(?=")/m.exec(former)?.[0] ?? 2)}\n`;
 	const target = realPath(path);
 	const temporary = `${target}.${process.pid}.tmp`;
 	try {
-		if (Object.keys(settings).length === 0 && target === path) {
+		if (Object.keys(settings).length === 0 && target === path && isLocalSettings(path)) {
 			rmSync(path);
 			if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
 			return;

@@ -6,6 +6,9 @@ import type {AgentCall} from '../transcripts/tool-call-types.js';
 /** The tools that can change files, as a hook matcher. A subagent's changes belong to its own calls. */
 export const WRITING_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*';
 
+/** These do nothing but wait for the person. */
+export const ASKING_TOOLS = 'AskUserQuestion|ExitPlanMode';
+
 const WRITING_TOOL = new RegExp(`^(${WRITING_TOOLS})$`);
 
 export function pathsIn(input: Fields): string[] {

@@ -4,16 +4,19 @@ import {claudeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {hookState, installHooks} from '../claude-code/install-hooks.js';
 import {keepOutOfGit} from '../claude-code/keep-out-of-git.js';
-import {RunningInstance} from '../ipc/instance.js';
+import {hookSettingsPaths, settingsFoldersOf} from '../claude-code/project-hooks.js';
+import {localSettingsPath} from '../claude-code/settings-places.js';
+import {loadConfig} from '../engine/api/config.js';
+import {RepositoryLink} from '../ipc/repository-link.js';
 import {App} from '../ui/app.js';
 import {runScreen} from '../ui/run-screen.js';
 import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
-import {type RunOptions, runConfig} from './run-config.js';
+import {instanceFlags, type RunOptions} from './run-config.js';
 
-function hasHooks(root: string): boolean {
+function hasCurrentHooks(path: string): boolean {
 	try {
-		return hookState(root) === 'installed';
+		return ['starting', 'not-starting'].includes(hookState(path));
 	} catch (error) {
 		if (!(error instanceof TroubleError)) throw error;
 		// Settings that do not parse run no hooks. Installing says what is wrong with them.
@@ -24,21 +27,24 @@ function hasHooks(root: string): boolean {
 export async function run(dir: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot({C: dir === undefined ? options.C : resolve(options.C ?? '.', dir)});
 	requireTerminal('"sidelight watch" does the same work with no screen.');
-	const config = await runConfig(options);
-	const instance = new RunningInstance(root, config);
+	const flags = instanceFlags(options);
+	const config = await loadConfig();
+	const {bell = config.bell, ascii = config.ascii} = options;
+	const repository = new RepositoryLink(root, {neededBy: 'screen', flags, config});
 	const hookSettings = {
-		areInstalled: () => hasHooks(root),
+		areInstalled: () => hookSettingsPaths(root).some(hasCurrentHooks),
 		install() {
-			installHooks(root);
-			keepOutOfGit(root, LOCAL_SETTINGS);
+			for (const folder of settingsFoldersOf(root)) {
+				installHooks(localSettingsPath(folder), true);
+				keepOutOfGit(folder, LOCAL_SETTINGS);
+			}
 		},
 	};
-	const props = {engine: instance.engine, claudeDir: claudeDir(), hookSettings, bell: config.bell};
+	const props = {repository, root, claudeDir: claudeDir(), hookSettings, bell};
 	await runScreen(App, props, {
-		...config,
-		start: () => instance.start({needsStore: false}),
-		onSuspend: () => instance.closeSocket(),
-		onResume: () => instance.openSocket(),
-		stop: () => instance.stop(),
+		ascii,
+		mouse: config.mouse,
+		start: () => repository.run(),
+		stop: () => repository.close(),
 	});
 }

@@ -5,16 +5,19 @@ import {TroubleError} from '../base/trouble.js';
 import {count} from '../base/words.js';
 import {formatFile} from '../diagnostics/format.js';
 import type {CheckReport} from '../engine/api/actions.js';
-import {connectToInstance, type Instance} from '../ipc/client.js';
+import type {Instance} from '../ipc/client.js';
+import {currentInstance, flagsLackedBy} from '../ipc/start.js';
 import {problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
-import {type RunOptions, runConfig} from './run-config.js';
+import {instanceFlags, type RunOptions, runConfig} from './run-config.js';
 
 const EXIT_CODES = {clean: 0, problems: 1, incomplete: 3};
 const LONGEST_GREETING_MS = 15_000;
 // What an instance may take, past the timeout, to say how far it got.
 const ANSWER_MS = 2000;
+const SERVER_UNUSED =
+	'The running sidelight answers with its own servers; --server is not used.\nGive it to the app or to "watch", or add the server to the config.';
 
 interface Options extends RunOptions {
 	all?: boolean;
@@ -31,13 +34,14 @@ const unanswered = (reason: string): CheckReport => ({
 
 /** Undefined when no instance is running. One that hangs or dies gives an incomplete check. */
 async function askInstance(root: string, options: Options): Promise<CheckReport | undefined> {
-	const {all = false, timeout, server} = options;
+	const {all = false, timeout} = options;
+	const flags = instanceFlags(options);
 	const patienceMs = timeout * 1000 + ANSWER_MS;
 	let instance: Instance | undefined;
 	try {
-		instance = await connectToInstance(root, Math.min(LONGEST_GREETING_MS, patienceMs));
+		instance = await currentInstance(root, Math.min(LONGEST_GREETING_MS, patienceMs));
 		if (!instance) return undefined;
-		if (server) inform('The running sidelight answers with its own servers; --server is not used.');
+		if (flagsLackedBy(instance, flags).servers.length > 0) inform(SERVER_UNUSED);
 		const answer = instance.call.check(all, timeout * 1000);
 		if (await inTime(answer, patienceMs)) return await answer;
 		return unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);

@@ -3,7 +3,7 @@ import {TroubleError} from '../base/trouble.js';
 import type {HistoryActions} from '../engine/api/actions.js';
 import {unifiedDiff} from '../history/unified-diff.js';
 import {inform} from './output.js';
-import {type ProjectOption, projectRoot} from './project.js';
+import {type ProjectOption, rootOfHistory} from './project.js';
 import {withHistory} from './with-history.js';
 
 export const unknownEdit = (id: number): TroubleError =>
@@ -27,5 +27,5 @@ async function printDiff(history: HistoryActions, id: number): Promise<void> {
 }
 
 export async function run(id: number, options: ProjectOption & {raw?: boolean}): Promise<void> {
-	await withHistory(projectRoot(options), history => (options.raw ? printPatch : printDiff)(history, id));
+	await withHistory(rootOfHistory(options), history => (options.raw ? printPatch : printDiff)(history, id));
 }

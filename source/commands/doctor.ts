@@ -4,31 +4,24 @@ import {bugLogPath, logBug} from '../base/bug-log.js';
 import {memoized} from '../base/collections.js';
 import {namesIn} from '../base/folder-names.js';
 import {parentOf} from '../base/paths.js';
-import {claudeDir, configPath, storeDir} from '../base/places.js';
+import {configPath, storeDir} from '../base/places.js';
 import {goneHistories, storedHistories} from '../base/project-record.js';
 import {shellWord} from '../base/shell-word.js';
 import {statOf} from '../base/stats.js';
-import {type Trouble, TroubleError} from '../base/trouble.js';
+import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';
-import {hookState} from '../claude-code/install-hooks.js';
-import {settingsPath} from '../claude-code/settings-file.js';
 import type {Config} from '../engine/api/config.js';
 import {busyNotice, projectFiles} from '../engine/api/project-files.js';
-import {connectToInstance} from '../ipc/client.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
 import {surveyServers} from '../lsp/survey.js';
 import {watchLimit} from '../watch/watch-limit.js';
+import {claudeCode} from './doctor/claude-code.js';
+import {type Finding, fault, note, ok} from './doctor/finding.js';
+import {failedStarts, instance, otherTrees} from './doctor/instances.js';
 import {print, printJson} from './output.js';
 import {projectRoot} from './project.js';
 import {type RunOptions, runConfig} from './run-config.js';
 import {hasHistory, withHistory} from './with-history.js';
-
-/** Only a `fault` makes the command exit 1: a `note` is something that may well be meant. */
-type Finding = {level: 'ok' | 'note' | 'fault'; text: string; nextStep?: string};
-
-const ok = (text: string): Finding => ({level: 'ok', text});
-const note = (text: string, nextStep?: string): Finding => ({level: 'note', text, nextStep});
-const fault = ({cause, nextStep}: Trouble): Finding => ({level: 'fault', text: cause, nextStep});
 
 const SIGNS = {ok: '✓', note: '•', fault: '✖'};
 const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
@@ -54,18 +47,6 @@ function watcher(files: string[]): Finding[] {
 	return [note(text, 'Raise it with "sudo sysctl fs.inotify.max_user_watches=524288".')];
 }
 
-function claudeCode(root: string): Finding[] {
-	const hooks = {
-		installed: ok(`The hooks are in ${settingsPath(root)}.`),
-		outdated: note('The hooks point to another install of sidelight or Node.', 'Run "sidelight init".'),
-		absent: note('The hooks are not installed, so the agent is not told of its errors.', 'Run "sidelight init".'),
-	};
-	const transcripts = existsSync(claudeDir())
-		? ok(`Transcripts are read from ${claudeDir()}.`)
-		: note(`There is no ${claudeDir()} to read transcripts from.`, 'Set CLAUDE_CONFIG_DIR if they are elsewhere.');
-	return [hooks[hookState(root)], transcripts];
-}
-
 async function store(root: string): Promise<Finding[]> {
 	if (!hasHistory(root)) return [note(`None yet; it will be in ${storeDir(root)}.`)];
 	const [report, busyFiles] = await withHistory(root, history =>
@@ -73,7 +54,7 @@ async function store(root: string): Promise<Finding[]> {
 	);
 	const {path, formatVersion, bytes, files, edits, damage} = report;
 	const text = `${path}: format ${formatVersion}, ${byteSize(bytes)}, ${count(files, 'file')}, ${count(edits, 'edit')}.`;
-	const startAnew = 'Quit sidelight and move that folder aside to start a new history.';
+	const startAnew = 'Run "sidelight stop", and move that folder aside to start a new history.';
 	const damaged = fault({cause: `It is damaged: ${damage.slice(0, 3).join('; ')}`, nextStep: startAnew});
 	const {cause, nextStep} = busyNotice(busyFiles);
 	const busy = busyFiles.length > 0 ? [note(cause, nextStep)] : [];
@@ -87,7 +68,7 @@ function otherHistories(): Finding[] {
 	const gone = goneHistories().map(({root, folder}) =>
 		note(
 			`${root} is gone, and its history takes ${sizeOf(folder)}.`,
-			`Remove it with "sidelight forget --gone ${shellWord(root)}", or run "sidelight adopt ${shellWord(root)}" where the project is now.`,
+			`"sidelight recover ${shellWord(root)} <new-folder>" writes its files out. Remove it with "sidelight forget --gone ${shellWord(root)}", or run "sidelight adopt ${shellWord(root)}" where the project is now.`,
 		),
 	);
 	const unknown = storedHistories()
@@ -99,16 +80,6 @@ function otherHistories(): Finding[] {
 			),
 		);
 	return [...gone, ...unknown];
-}
-
-async function instance(root: string): Promise<Finding[]> {
-	const running = await connectToInstance(root);
-	if (!running) return [note('None is running, so no edits are being recorded.')];
-	const {servers: statuses, troubles, lastHookAt} = await running.call.status().finally(running.close);
-	const failures = statuses.flatMap(({state, trouble}) => (state === 'failed' && trouble ? [trouble] : []));
-	const faults = [...troubles, ...failures].filter(trouble => !trouble.isNotice);
-	const hooks = lastHookAt ? `the last hook came ${age(lastHookAt)} ago` : 'no hook has come yet';
-	return [ok(`Running as pid ${running.pid}; ${hooks}.`), ...faults.map(fault)];
 }
 
 function bugLog(): Finding[] {
@@ -140,7 +111,11 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 		Watcher: await orFault(() => watcher(filesOf(root))),
 		'Claude Code': await orFault(() => claudeCode(root)),
 		Store: [...(await orFault(() => store(root))), ...(await orFault(otherHistories))],
-		Instance: await orFault(() => instance(root)),
+		Instance: [
+			...(await orFault(() => instance(root))),
+			...(await orFault(() => otherTrees(root))),
+			...failedStarts(root),
+		],
 		Bugs: bugLog(),
 	};
 

@@ -7,7 +7,7 @@ import {count} from '../base/words.js';
 import {eraseHistory} from '../engine/api/stored-histories.js';
 import {confirm} from './confirm.js';
 import {inform, print} from './output.js';
-import {type ProjectOption, projectFile, projectRoot} from './project.js';
+import {type ProjectOption, projectFile, rootOfHistory} from './project.js';
 import {hasHistory, withHistory} from './with-history.js';
 
 type Options = ProjectOption & {yes?: boolean; gone?: boolean};
@@ -33,7 +33,7 @@ async function forgetGone(named: string | undefined, isConfirmed?: boolean): Pro
 
 export async function run(file: string | undefined, options: Options): Promise<void> {
 	if (options.gone) return forgetGone(file, options.yes);
-	const root = projectRoot(options);
+	const root = rootOfHistory(options);
 	const path = projectFile(root, file, options);
 	if (!hasHistory(root)) return print(`Nothing is stored for ${root}.`);
 	await confirmErasing(`the history of ${path ?? root}`, options.yes);

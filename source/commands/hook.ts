@@ -1,38 +1,31 @@
 /**
  * The process that Claude Code starts round each tool call.
- * Invariant: it exits 0 within its budget whatever happens, and prints only an answer from a running instance.
+ * Invariant: it exits 0 within its budget whatever happens, and prints nothing when it has nothing to say.
  */
-import {dirname, resolve} from 'node:path';
-import {projectsCovering, socketPath} from '../base/places.js';
+import {resolve} from 'node:path';
 import {realPath} from '../base/real-path.js';
 import {isSystemError} from '../base/trouble.js';
-import {parsePayload, placesIn} from '../claude-code/payload.js';
+import {parsePayload} from '../claude-code/payload.js';
+import {projectsFor} from './hook-project.js';
 
-// For the payload to arrive and the instance to greet. A stopped instance costs no more than this.
-const PATIENCE_MS = 2000;
+const PAYLOAD_PATIENCE_MS = 2000;
 
-const runningOver = (folder: string): string[] => projectsCovering(realPath(folder), socketPath);
-
-function projectFor(payload: unknown): string | undefined {
-	const {cwd = '.', file} = placesIn(payload);
-	const [ofCwd] = runningOver(resolve(cwd));
-	const ofFile = file === undefined ? [] : runningOver(dirname(resolve(cwd, file)));
-	return ofCwd && ofFile.includes(ofCwd) ? ofCwd : (ofFile[0] ?? ofCwd);
+interface Options {
+	C?: string;
+	start?: boolean;
 }
 
-async function answer(named: string | undefined, giveUpAt: (ms: number) => void): Promise<object | undefined> {
+async function answer({C: named, start = false}: Options, onPayload: () => void): Promise<object | undefined> {
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
+	onPayload();
 	const payload = parsePayload(Buffer.concat(chunks).toString());
 	if (!payload) return undefined;
-	const root = named === undefined ? projectFor(payload) : realPath(resolve(named));
-	if (!root) return undefined;
-	const {connectToInstance, ignoreTrouble} = await import('../ipc/client.js');
-	const instance = await connectToInstance(root).catch(ignoreTrouble);
-	if (!instance) return undefined;
-	// The instance keeps to the budget itself; this is for one that hangs.
-	giveUpAt(instance.hookBudgetMs + 500);
-	return instance.call.hook(payload, Date.now() - process.uptime() * 1000).catch(ignoreTrouble);
+	const root = named && realPath(resolve(named));
+	const projects = root ? {root, home: root} : projectsFor(payload, start);
+	if (!projects) return undefined;
+	const {deliverHook} = await import('./deliver-hook.js');
+	return deliverHook(payload, projects, start);
 }
 
 async function logIfBug(error: unknown): Promise<undefined> {
@@ -41,14 +34,11 @@ async function logIfBug(error: unknown): Promise<undefined> {
 	logBug(error, 'running the hook');
 }
 
-export async function runHook(named?: string): Promise<void> {
+export async function runHook(options: Options): Promise<void> {
 	const leave = () => process.exit(0);
 	process.on('uncaughtException', leave);
-	let timer = setTimeout(leave, PATIENCE_MS);
-	const output = await answer(named, ms => {
-		clearTimeout(timer);
-		timer = setTimeout(leave, ms - process.uptime() * 1000);
-	}).catch(logIfBug);
+	const timer = setTimeout(leave, PAYLOAD_PATIENCE_MS);
+	const output = await answer(options, () => clearTimeout(timer)).catch(logIfBug);
 	if (output) process.stdout.write(`${JSON.stringify(output)}\n`, leave);
 	else leave();
 }

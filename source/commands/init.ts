@@ -1,7 +1,11 @@
 import {LOCAL_SETTINGS} from '../base/local-settings.js';
 import {installHooks, removeHooks} from '../claude-code/install-hooks.js';
 import {keepOutOfGit} from '../claude-code/keep-out-of-git.js';
-import {settingsPath} from '../claude-code/settings-file.js';
+import {fileDisablingHooks, settingsFoldersOf} from '../claude-code/project-hooks.js';
+import {readSettings} from '../claude-code/settings-file.js';
+import {localSettingsPath, userSettingsPath} from '../claude-code/settings-places.js';
+import {forgetStartFailure} from '../ipc/start-failures.js';
+import {projectsOfRepository} from '../ipc/trees.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 
@@ -16,15 +20,32 @@ function hideFromGit(root: string): void {
 		);
 }
 
-export async function run(options: ProjectOption & {remove?: boolean}): Promise<void> {
-	const root = projectRoot(options);
-	const path = settingsPath(root);
-	if (options.remove) {
-		print(removeHooks(root) ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
-		return;
+interface Options extends ProjectOption {
+	remove?: boolean;
+	global?: boolean;
+	start: boolean;
+}
+
+export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<void> {
+	const root = isGlobal ? undefined : projectRoot(options);
+	const folders = root === undefined ? [] : settingsFoldersOf(root);
+	const paths = isGlobal ? [userSettingsPath()] : folders.map(localSettingsPath);
+	// One that cannot be read is refused before any is changed.
+	paths.forEach(readSettings);
+	for (const path of paths) {
+		if (remove)
+			print(removeHooks(path) ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
+		else print(installHooks(path, start) ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
 	}
-	const isNew = installHooks(root);
-	print(isNew ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
-	hideFromGit(root);
-	if (isNew) print('While sidelight runs, the agent now hears of its errors after each edit.');
+	if (remove) return;
+	folders.forEach(hideFromGit);
+	for (const tree of root === undefined ? [] : projectsOfRepository(root)) forgetStartFailure(tree);
+	const where = isGlobal ? 'in any git repository' : 'here or in a worktree';
+	print(
+		start
+			? `When an agent works ${where}, sidelight now starts in the background, records its edits and tells it of its errors.\n"sidelight" shows them, and "sidelight stop" ends it.`
+			: 'While sidelight runs, the agent now hears of its errors after each edit.',
+	);
+	const disabling = fileDisablingHooks(root ?? process.cwd());
+	if (disabling) inform(`No hook runs while ${disabling} has "disableAllHooks".\nTake that out.`);
 }

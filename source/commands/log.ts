@@ -5,11 +5,11 @@ import {sessionIdsOf} from '../engine/api/agent-id.js';
 import {editLine} from './edit-line.js';
 import {editJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
-import {type ProjectOption, projectFile, projectRoot} from './project.js';
+import {type ProjectOption, projectFile, rootOfHistory} from './project.js';
 import {hasHistory, noHistory, withHistory} from './with-history.js';
 
 export async function run(file: string | undefined, options: ProjectOption & {json?: boolean}): Promise<void> {
-	const root = projectRoot(options);
+	const root = rootOfHistory(options);
 	const path = projectFile(root, file, options);
 	async function read(history: HistoryActions) {
 		const edits = (await history.edits(path)).reverse();

@@ -3,6 +3,7 @@ import {basename, dirname, join, resolve} from 'node:path';
 import {findKnownProject, storeDir} from '../base/places.js';
 import {movedHistoryOf, storedHistories} from '../base/project-record.js';
 import {insideProject, realPath} from '../base/real-path.js';
+import {shellWord} from '../base/shell-word.js';
 import {codeOf, isSystemError, messageOf, TroubleError} from '../base/trouble.js';
 
 export interface ProjectOption {
@@ -20,7 +21,11 @@ function realFolder(path: string): string {
 		if (!isSystemError(error)) throw error;
 		cause = codeOf(error) === 'ENOENT' ? `There is no folder ${path}.` : `Cannot open ${path}: ${messageOf(error)}`;
 	}
-	throw new TroubleError({cause, nextStep: 'Name the folder of your project, or run sidelight inside it.'});
+	const hasLeftHistory = !existsSync(path) && existsSync(storeDir(realPath(resolve(path))));
+	const nextStep = hasLeftHistory
+		? `Its history is kept: "sidelight recover ${shellWord(path)} <new-folder>" writes its files out.`
+		: 'Name the folder of your project, or run sidelight inside it.';
+	throw new TroubleError({cause, nextStep});
 }
 
 /** The real path of the project that a command is about. */
@@ -31,6 +36,12 @@ export function projectRoot({C: named}: ProjectOption): string {
 	if (known) return known;
 	const histories = storedHistories();
 	return findKnownProject(here, root => !!movedHistoryOf(root, histories)) ?? here;
+}
+
+/** Like `projectRoot`, but `-C` may also name a folder that is gone and has left a history, such as a removed worktree. */
+export function rootOfHistory(options: ProjectOption): string {
+	const gone = options.C === undefined || existsSync(options.C) ? undefined : realPath(resolve(options.C));
+	return gone && existsSync(storeDir(gone)) ? gone : projectRoot(options);
 }
 
 /** A file named on the command line, relative to the project. As with git, `-C` is where relative paths start. */

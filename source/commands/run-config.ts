@@ -1,6 +1,7 @@
 import {TroubleError} from '../base/trouble.js';
 import {type Config, loadConfig} from '../engine/api/config.js';
 import {commandWords, dotted} from '../engine/api/custom-server.js';
+import {type InstanceFlags, withFlags} from '../ipc/protocol.js';
 import type {ProjectOption} from './project.js';
 
 export interface RunOptions extends ProjectOption {
@@ -11,8 +12,7 @@ export interface RunOptions extends ProjectOption {
 	ascii?: boolean;
 }
 
-/** The user's config, with this run's flags laid over it. */
-export async function runConfig({server = [], extensions = [], ...flags}: RunOptions): Promise<Config> {
+export function instanceFlags({server = [], extensions = [], stopHook = false}: RunOptions): InstanceFlags {
 	const named = server.map((line, index) => {
 		const listed = (extensions[index] ?? '').split(',').filter(each => each.trim() !== '');
 		return {command: commandWords(line), extensions: listed.map(dotted)};
@@ -22,7 +22,11 @@ export async function runConfig({server = [], extensions = [], ...flags}: RunOpt
 		const cause = 'Each --server needs a command and its own --extensions.';
 		throw new TroubleError({cause, nextStep: 'For example: --server "lua-language-server" --extensions lua'});
 	}
-	const config = await loadConfig();
-	const {stopHook = config.stopHook, bell = config.bell, ascii = config.ascii} = flags;
-	return {...config, servers: [...named, ...config.servers], stopHook, bell, ascii};
+	return {servers: named, stopHook};
+}
+
+/** The user's config, with this run's flags laid over it. */
+export async function runConfig(options: RunOptions): Promise<Config> {
+	const flags = instanceFlags(options);
+	return withFlags(await loadConfig(), flags);
 }

@@ -3,13 +3,15 @@ import {clockTime, count} from '../base/words.js';
 import type {Drain} from '../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsSummary} from '../diagnostics/format.js';
 import {type AgentNames, agentLabel, agentName} from '../engine/api/agent-id.js';
+import {loadConfig} from '../engine/api/config.js';
 import type {EngineEvent} from '../engine/api/events.js';
-import {RunningInstance} from '../ipc/instance.js';
+import {Attachment} from '../ipc/attachment.js';
+import type {EventBatch} from '../ipc/protocol.js';
 import {editLine} from './edit-line.js';
 import {editJson, problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
-import {type RunOptions, runConfig} from './run-config.js';
+import {instanceFlags, type RunOptions} from './run-config.js';
 
 /** The registry's files, each with its path in the project, and the same problems as `check` lists them. */
 function drainJson({files, problems, more}: Drain) {
@@ -54,18 +56,30 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentName
 }
 
 export async function run(options: RunOptions & {json?: boolean}): Promise<void> {
-	const instance = new RunningInstance(projectRoot(options), await runConfig(options));
-	instance.engine.onEvent(event => {
-		if (event.kind === 'trouble') inform(describeTrouble(event.trouble));
-		if (options.json) printJson(asJson(event));
-		else if (event.kind !== 'trouble') print(asText(event, instance.engine.getModel().agentNames));
-	});
+	function show({events, agentNames}: EventBatch): void {
+		for (const event of events) {
+			if (event.kind === 'trouble') inform(describeTrouble(event.trouble));
+			if (options.json) printJson(asJson(event));
+			else if (event.kind !== 'trouble') print(asText(event, agentNames));
+		}
+	}
 	const signalled = new Promise(resolve => {
 		for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
 	});
-	try {
-		await Promise.race([signalled, instance.start({needsStore: true}).then(() => signalled)]);
-	} finally {
-		await instance.stop();
-	}
+	const root = projectRoot(options);
+	const need = {neededBy: 'watch', flags: instanceFlags(options), config: await loadConfig()} as const;
+	const attachment = new Attachment(root, need, {
+		wantsEvents: true,
+		async follow({call}) {
+			for (;;) show(await call.nextEvents());
+		},
+		onInterruption(interruption) {
+			if (interruption.kind === 'stopped') inform(`sidelight has been stopped on ${root}.`);
+			if (interruption.kind === 'died')
+				show({events: [{kind: 'trouble', trouble: interruption.trouble}], agentNames: {}});
+		},
+	});
+	await Promise.race([signalled, attachment.run(true)]);
+	const last = await attachment.close();
+	if (last) show(last);
 }

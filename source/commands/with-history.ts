@@ -7,7 +7,8 @@ import {describeTrouble, type Trouble, TroubleError} from '../base/trouble.js';
 import type {HistoryActions} from '../engine/api/actions.js';
 import {loadConfig} from '../engine/api/config.js';
 import {claim} from '../ipc/claim.js';
-import {connectToInstance, type Instance} from '../ipc/client.js';
+import type {Instance} from '../ipc/client.js';
+import {currentInstance} from '../ipc/start.js';
 import {inform} from './output.js';
 
 export const hasHistory = (root: string): boolean => existsSync(storeDir(root)) || !!movedHistoryOf(root);
@@ -19,7 +20,7 @@ export function noHistory(root: string): Trouble {
 		nextStep:
 			adoptionHint(root) ??
 			(outer && `It lies in the project ${outer}: add -C ${shellWord(outer)}, and name files from there.`) ??
-			'It records edits while it runs: start "sidelight" or "sidelight watch" there first.',
+			'It records edits while it runs: run "sidelight init" there, or open "sidelight".',
 	};
 }
 
@@ -29,7 +30,7 @@ export async function withHistory<Result>(
 	use: (history: HistoryActions) => Promise<Result>,
 ): Promise<Result> {
 	const through = (instance: Instance) => use(instance.call).finally(instance.close);
-	const running = await connectToInstance(root);
+	const running = await currentInstance(root);
 	if (running) return through(running);
 	if (!hasHistory(root)) throw new TroubleError(noHistory(root), 1);
 

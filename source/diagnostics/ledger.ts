@@ -61,6 +61,16 @@ interface ServerReport extends ProblemsInText {
 	isRenamed?: boolean;
 }
 
+/** One server's report on one file, as data that survives JSON. */
+export interface SavedReport {
+	server: string;
+	text: string;
+	asOfEdit: number;
+	/** `inBaseline` is a place in the baseline's list. */
+	problems: (Omit<Problem, 'server' | 'path'> & {inBaseline: number})[];
+	baseline?: Reported;
+}
+
 const startOf = ({diagnostic}: Problem) => diagnostic.range?.start ?? {line: 0, character: 0};
 
 const bySeverityAndPosition = (a: Problem, b: Problem): number =>
@@ -85,6 +95,7 @@ export class ProblemLedger {
 	/** By path, then server. */
 	readonly #entries = new Map<string, Map<string, ServerReport>>();
 	readonly #merged = new Map<string, FileProblems>();
+	readonly #changedPaths = new Set<string>();
 	#hidden: ReadonlySet<string> = new Set();
 	#files: readonly FileProblems[] | undefined;
 	lastProblemId = 0;
@@ -139,7 +150,7 @@ export class ProblemLedger {
 		const {text, asOfEdit} = now;
 		Object.assign(entry, {text, asOfEdit, problems, inherited: undefined, isRenamed: false});
 		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
-		this.#refresh(path);
+		this.#changed(path);
 		return effects;
 	}
 
@@ -152,8 +163,53 @@ export class ProblemLedger {
 				const old = {...NO_ORIGIN, isNew: false};
 				entry.problems = entry.problems.map(each => ({...each, ...old, inBaseline: each.diagnostic}));
 			}
-			this.#refresh(path);
+			this.#changed(path);
 		}
+	}
+
+	/** Keeps of the baseline only the problems that still stand, so that nothing quotes these files' past. */
+	forgetPast(paths: readonly string[]): void {
+		for (const path of paths) {
+			for (const entry of this.#entries.get(path)?.values() ?? []) {
+				entry.problems = entry.problems.map(each => ({...each, inBaseline: each.inBaseline && each.diagnostic}));
+				entry.baseline = {text: entry.text, diagnostics: entry.problems.flatMap(each => each.inBaseline ?? [])};
+			}
+			this.#changed(path);
+		}
+	}
+
+	/** The files of which anything is kept, or only those that one server has reported on. */
+	paths(server?: string): string[] {
+		return [...this.#entries].flatMap(([path, byServer]) => (!server || byServer.has(server) ? path : []));
+	}
+
+	/** The files whose reports differ from when this was last asked. */
+	takeChangedPaths(): string[] {
+		const paths = [...this.#changedPaths];
+		this.#changedPaths.clear();
+		return paths;
+	}
+
+	save(path: string): SavedReport[] {
+		return Array.from(this.#entries.get(path) ?? [], ([server, entry]) => {
+			const {text, problems} = entry.inherited ?? entry;
+			const places = new Map(entry.baseline?.diagnostics.map((diagnostic, place) => [diagnostic, place]));
+			const saved = problems.map(({server: _server, path: _path, inBaseline, ...problem}) => ({
+				...problem,
+				inBaseline: (inBaseline && places.get(inBaseline)) ?? -1,
+			}));
+			return {server, text, asOfEdit: entry.asOfEdit, problems: saved, baseline: entry.baseline};
+		});
+	}
+
+	load(path: string, reports: readonly SavedReport[]): void {
+		for (const {server, problems: saved, ...report} of reports) {
+			const problems = saved.map(each => {
+				return {...each, server, path, inBaseline: report.baseline?.diagnostics[each.inBaseline]};
+			});
+			Object.assign(this.#entry(server, path), report, {problems});
+		}
+		this.#refresh(path);
 	}
 
 	/** Given the same reports from here on, the two give each problem the same id. */
@@ -174,6 +230,7 @@ export class ProblemLedger {
 			const {text, problems} = entry.inherited ?? entry;
 			Object.assign(this.#entry(server, to), {baseline: entry.baseline, inherited: {text, problems}});
 			entry.isRenamed = true;
+			this.#changedPaths.add(to);
 		}
 	}
 
@@ -197,6 +254,11 @@ export class ProblemLedger {
 	#entry(server: string, path: string): ServerReport {
 		const byServer = remembered(this.#entries, path, () => new Map<string, ServerReport>());
 		return remembered(byServer, server, () => ({text: '', problems: [], asOfEdit: 0}));
+	}
+
+	#changed(path: string): void {
+		this.#changedPaths.add(path);
+		this.#refresh(path);
 	}
 
 	#refresh(path: string): void {

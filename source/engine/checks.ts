@@ -1,16 +1,22 @@
 /**
- * Tells the servers of changes and keeps their results in the ledger.
- * Invariant: a server's first results are taken as old only where no change since the start can have caused them.
+ * Tells the servers of changes and keeps their results in the baselines' ledgers.
+ * Invariant: a server's problems are shown only once it has answered in this run, and it is known which are old.
  */
 import {join} from 'node:path';
 import type {Trouble} from '../base/trouble.js';
 import {isErrorOrWarning} from '../diagnostics/counts.js';
-import {type Effect, type FileProblems, NO_ORIGIN, type Problem, ProblemLedger} from '../diagnostics/ledger.js';
+import type {Effect, FileProblems, Problem} from '../diagnostics/ledger.js';
+import {pathsOf} from '../history/state.js';
 import type {Edit, FileDiff} from '../history/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
 import type {ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
 import type {Config} from './api/config.js';
+import {editsAfter} from './api/edits.js';
+import type {Baseline} from './baseline/baseline.js';
+import {BaselineSet} from './baseline/baseline-set.js';
+import type {EarlierResults} from './baseline/earlier-check.js';
+import type {SavedBaselines} from './baseline/types.js';
 import {Suspects} from './blame/suspects.js';
 import {textOnDisk} from './checked-text.js';
 import {MoveSpotter} from './move-spotter.js';
@@ -21,14 +27,8 @@ type HeldResults = Map<string, Results & {text: string}>;
 /** A server's first results are held back until it is known which of them are old. */
 type BaselineState =
 	| {kind: 'collecting'; held: HeldResults}
-	| {kind: 'deciding'; held: HeldResults; decided: Promise<void>}
+	| {kind: 'deciding'; held: HeldResults; revision: number; decided: Promise<void>}
 	| {kind: 'set'};
-
-/** The problems as they look from one baseline. */
-interface Baseline {
-	ledger: ProblemLedger;
-	changedSince: Set<string>;
-}
 
 const isUp = ({state}: ServerStatus): boolean => state !== 'failed' && state !== 'missing';
 
@@ -39,6 +39,8 @@ export interface CheckListener {
 	diff(editId: number): Promise<FileDiff | undefined>;
 	/** The file's text just before an edit. Never rejects. */
 	textBefore(editId: number): Promise<string | undefined>;
+	/** What the server says of the tree as it was right after an edit, if that can be found out. */
+	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined>;
 	onChange(what: 'results' | 'checked' | 'status'): void;
 	onEffect(effect: Effect): void;
 	onBug(error: unknown, activity: string): Trouble;
@@ -46,6 +48,7 @@ export interface CheckListener {
 
 export class Checks {
 	readonly servers: ProjectServers;
+	readonly baselines = new BaselineSet();
 	revision = 0;
 	/** Once set, a result may have been lost, so no check is complete. */
 	bug: Trouble | undefined;
@@ -54,9 +57,6 @@ export class Checks {
 		diff: id => this.listener.diff(id),
 	});
 	readonly #moves = new MoveSpotter();
-	readonly #first: Baseline = {ledger: new ProblemLedger(), changedSince: new Set()};
-	/** One that the person took. The first is kept up to date beside it, so that they can go back to it. */
-	#taken: Baseline | undefined;
 	/** By server. */
 	readonly #states = new Map<string, BaselineState>();
 	#queue = Promise.resolve();
@@ -81,35 +81,44 @@ export class Checks {
 	}
 
 	get problemFiles(): readonly FileProblems[] {
-		return (this.#taken ?? this.#first).ledger.files();
+		return this.baselines.current.ledger.files();
 	}
 
 	get problemFilesByFirstBaseline(): readonly FileProblems[] {
-		return this.#first.ledger.files();
+		return this.baselines.first.ledger.files();
 	}
 
 	get lastProblemId(): number {
-		return this.#first.ledger.lastProblemId;
+		return this.baselines.first.ledger.lastProblemId;
 	}
 
-	/** The one in force comes first. */
-	get #baselines(): Baseline[] {
-		return this.#taken ? [this.#taken, this.#first] : [this.#first];
+	/** Whether some server has yet to tell which problems are old. */
+	get isAwaitingBaseline(): boolean {
+		return this.servers.statuses().some(status => isUp(status) && !this.baselines.current.servers.has(status.id));
 	}
 
 	get #decisions(): Promise<void>[] {
 		return [...this.#states.values()].flatMap(state => (state.kind === 'deciding' ? [state.decided] : []));
 	}
 
+	/** Goes on from an earlier run. `log` has the edits that were stored until now. */
+	load(saved: SavedBaselines, log: readonly Edit[]): void {
+		this.baselines.load(saved);
+		this.#hideUntrusted();
+		for (const baseline of this.baselines.all)
+			baseline.noteEdited(editsAfter(log, baseline.editId).flatMap(pathsOf));
+		this.filesChanged([], editsAfter(log, saved.checkedThrough));
+	}
+
 	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
-		// What changed while nothing ran is part of the tree as it was at the start.
-		const offline = new Set(edits.flatMap(edit => (edit.offline ? [edit.path, edit.fromPath] : [])));
-		const live = edits.filter(edit => !edit.offline);
-		this.#noteChanged(changes.map(({path}) => path).filter(path => !offline.has(path)));
-		for (const {from, to} of this.#moves.among(live))
-			for (const {ledger} of this.#baselines) ledger.fileRenamed(from, to);
+		const moves = this.#moves.among(edits);
+		for (const baseline of this.baselines.all) {
+			baseline.noteEdited(edits.flatMap(pathsOf));
+			for (const {from, to} of moves) baseline.noteMove(from, to);
+		}
+		this.noteChanged(changes.map(({path}) => path));
 		this.revision++;
-		const reading = this.#suspects.add(live, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
+		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
 		if (reading) this.#enqueue(() => reading);
 		this.servers.filesChanged(changes, this.revision);
 	}
@@ -140,13 +149,9 @@ export class Checks {
 		await this.#queue;
 	}
 
-	takeAsBaseline(): void {
-		this.#taken = {ledger: (this.#taken ?? this.#first).ledger.copy(), changedSince: new Set()};
-		this.#taken.ledger.takeAsBaseline();
-	}
-
-	restoreBaseline(): void {
-		this.#taken = undefined;
+	/** For files that may have changed, with or without an edit. */
+	noteChanged(paths: readonly string[]): void {
+		for (const baseline of this.baselines.all) baseline.noteChanged(paths);
 	}
 
 	/** Runs work that the results depend on. */
@@ -163,8 +168,10 @@ export class Checks {
 		this.bug ??= trouble;
 	};
 
-	#noteChanged(paths: readonly string[]): void {
-		for (const {changedSince} of this.#baselines) for (const path of paths) changedSince.add(path);
+	#hideUntrusted(): void {
+		const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));
+		const silent = [...this.baselines.first.servers].filter(id => this.#states.get(id)?.kind !== 'set');
+		for (const {ledger} of this.baselines.all) ledger.hideServers([...new Set([...down, ...silent])]);
 	}
 
 	/** Servers' events wait, in order, for the diffs by which their results are weighed. */
@@ -179,7 +186,7 @@ export class Checks {
 
 	#take(event: ServerEvent): void {
 		if (event.kind === 'inputs-changed') {
-			this.#noteChanged(event.paths);
+			this.noteChanged(event.paths);
 			return;
 		}
 		const isShown = event.kind === 'results' && event.diagnostics.length > 0;
@@ -202,8 +209,7 @@ export class Checks {
 
 	#receive(event: Exclude<ServerEvent, {kind: 'inputs-changed'}>, text: string): void {
 		if (event.kind === 'status') {
-			const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));
-			for (const {ledger} of this.#baselines) ledger.hideServers(down);
+			this.#hideUntrusted();
 		} else {
 			this.#states.set(event.server, this.#advance(event, text));
 		}
@@ -216,35 +222,47 @@ export class Checks {
 		const state: BaselineState = this.#states.get(server) ?? {kind: 'collecting', held: new Map()};
 		if (event.kind === 'results') {
 			if (state.kind !== 'set') state.held.set(event.path, {...event, text});
-			else for (const baseline of this.#baselines) this.#report(baseline, event, text);
+			else for (const baseline of this.baselines.all) this.#report(baseline, event, text);
 		} else if (state.kind === 'set') {
 			this.#noteChecked(server, revision);
-		} else if (state.kind === 'collecting') {
-			const decided = this.#decideBaseline(server, revision, state.held).catch(this.#hitBug);
-			return {kind: 'deciding', held: state.held, decided};
+		} else {
+			const decided = state.kind === 'deciding' ? state.decided : this.#decideBaseline(server, state.held);
+			return {kind: 'deciding', held: state.held, revision, decided};
 		}
 		return state;
 	}
 
-	async #decideBaseline(server: string, revision: number, held: HeldResults): Promise<void> {
+	async #decideBaseline(server: string, held: HeldResults): Promise<void> {
 		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
 		await this.listener.catchUp();
-		this.#states.set(server, {kind: 'set'});
-		for (const baseline of this.#baselines) this.guard(() => this.#reportFirst(baseline, server, held));
-		this.#noteChecked(server, revision);
-		this.listener.onChange('checked');
+		const canAffect = (changed: string, path: string) => this.servers.canAffect(server, changed, path);
+		const earlier = new Map<Baseline, EarlierResults | undefined>();
+		try {
+			for (const baseline of this.baselines.all.filter(each => each.needsEarlierCheck(server, held, canAffect))) {
+				earlier.set(baseline, await this.listener.resultsAt(baseline.editId, server));
+				await this.listener.catchUp();
+			}
+		} catch (error) {
+			this.#hitBug(error);
+		}
+		this.guard(() => {
+			const state = this.#states.get(server);
+			this.#states.set(server, {kind: 'set'});
+			for (const baseline of this.baselines.all) {
+				baseline.addServer(server, held, canAffect, earlier.get(baseline));
+				this.#reportFirst(baseline, server, held);
+			}
+			this.#hideUntrusted();
+			if (state?.kind === 'deciding') this.#noteChecked(server, state.revision);
+		});
+		this.guard(() => this.listener.onChange('checked'));
 	}
 
+	/** First results leave out the files that are clean. */
 	#reportFirst(baseline: Baseline, server: string, held: HeldResults): void {
-		const {ledger, changedSince} = baseline;
-		const changed = [...changedSince];
-		for (const [path, results] of held) {
-			if (changedSince.has(path) || changed.some(each => this.servers.canAffect(server, each, path))) {
-				this.#report(baseline, {...results, revision: this.revision}, results.text);
-			} else {
-				ledger.report(server, path, {...results, asOfEdit: 0}, () => NO_ORIGIN);
-				ledger.takeAsBaseline({server, path});
-			}
+		for (const path of new Set([...baseline.ledger.paths(server), ...held.keys()])) {
+			const {diagnostics = [], text = ''} = held.get(path) ?? {};
+			this.#report(baseline, {server, path, diagnostics, revision: this.revision}, text);
 		}
 	}
 
@@ -253,10 +271,14 @@ export class Checks {
 		this.#suspects.serverChecked(server, revision, up);
 	}
 
-	#report(baseline: Baseline, {server, path, diagnostics, revision}: Results, text: string): void {
+	#report(
+		baseline: Baseline,
+		{server, path, diagnostics, revision}: Omit<Results, 'kind' | 'startedAt'>,
+		text: string,
+	): void {
 		const now = {text, diagnostics, asOfEdit: this.#suspects.latestEditTo(path, revision)};
 		const effects = baseline.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
-		if (baseline !== this.#baselines[0]) return;
+		if (baseline !== this.baselines.current) return;
 		for (const effect of effects.filter(isErrorOrWarning)) this.listener.onEffect(effect);
 	}
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {closest} from '../base/closest.js';
 import {TroubleError} from '../base/trouble.js';
 import {commandWords, dotted} from './api/custom-server.js';
+import {HOOK_BUDGET_SECONDS} from './api/hook-budget.js';
 
 const names = z.array(z.string().min(1));
 
@@ -23,7 +24,8 @@ const config = z.strictObject({
 	maxFileMegabytes: z.number().positive().max(500),
 	editsPerFile: z.int().positive(),
 	maxStoreMegabytes: z.number().positive(),
-	hookBudgetSeconds: z.number().positive().max(50),
+	hookBudgetSeconds: z.number().positive().max(HOOK_BUDGET_SECONDS.most),
+	idleMinutes: z.number().positive(),
 	stopHook: z.boolean(),
 	bell: z.boolean(),
 	ascii: z.boolean(),

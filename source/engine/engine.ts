@@ -21,6 +21,7 @@ import type {Model} from './api/model.js';
 import {Attribution} from './authors/attribution.js';
 import {NameTracker} from './authors/name-tracker.js';
 import {SubagentStarts} from './authors/subagent-starts.js';
+import {EarlierChecks} from './baseline/earlier-check.js';
 import {uncheckedNow} from './check-report.js';
 import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
@@ -59,10 +60,15 @@ export class Engine {
 	readonly subagents: SubagentStarts;
 	readonly feed: Feed;
 	readonly #names: NameTracker;
+	readonly #earlierChecks: EarlierChecks;
 	readonly #listeners = new Set<(event: EngineEvent) => void>();
 
-	/** The latest edit from before this run. */
-	startEditId = 0;
+	/** The latest edit and problem that earlier runs have stored. */
+	atStart = {editId: 0, problemId: 0};
+	/** Whether no earlier run has stored a baseline, so that this one starts from the tree as it finds it. */
+	isFirstRun = true;
+	/** When every change could first be undone. */
+	readyAt: number | undefined;
 	lastHookAt: number | undefined;
 	/** Resolves once the log has been read. */
 	opened: Promise<unknown> = Promise.resolve();
@@ -70,8 +76,8 @@ export class Engine {
 	#snapshot: Model['snapshot'] = {done: 0, total: 0};
 	#lastSettled: unknown;
 	#stopFollowing: (() => void) | undefined;
-	/** The latest edit when the person last took a baseline. */
-	#baselineTakenAt: number | undefined;
+	/** The latest edit that was made before this run, recorded then or not. */
+	#startEditId = 0;
 	#isStopping = false;
 	#isRecorderGone = false;
 
@@ -86,7 +92,9 @@ export class Engine {
 			onChange: () => this.model.changed(),
 		});
 		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
+		this.#earlierChecks = new EarlierChecks(root, config, this.recorder);
 		this.checks = new Checks(root, config, {
+			resultsAt: (editId, server) => this.#earlierChecks.resultsAt(editId, server),
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),
 			diff: id => this.#unlessFailed(this.recorder.diff(id)),
@@ -94,10 +102,7 @@ export class Engine {
 			onEffect: effect => this.timeline.countEffect(effect),
 			onBug,
 		});
-		this.subagents = new SubagentStarts(transcripts, {
-			note: key => this.#unlessFailed(this.recorder.note(key)),
-			keepNote: (key, value) => this.keepNote(key, value),
-		});
+		this.subagents = new SubagentStarts(transcripts, this);
 		this.attribution = new Attribution(root, this.timeline, {
 			versions,
 			expectCall: (path, call) => void this.#unlessFailed(this.recorder.expectCall(path, call)),
@@ -123,19 +128,16 @@ export class Engine {
 
 	/** Resolves once every change can be undone; rejects with a trouble if the tree is refused. */
 	async run(): Promise<void> {
-		const since = Date.now();
-		this.opened = Promise.all([this.recorder.edits(), this.recorder.greenEditId()]).then(([edits, greenEditId]) => {
-			this.timeline.add(edits);
-			this.startEditId = this.timeline.latestId;
-			this.green.load(greenEditId);
-			this.model.changed();
-		});
+		const startedAt = Date.now();
+		this.opened = this.#load();
 		const watching = this.opened.then(() => this.recorder.watch());
 		this.#ready = watching;
 		const {files} = await watching;
 		if (this.#isStopping) return;
 		this.#snapshot = undefined;
-		this.#stopFollowing = this.transcripts.follow(since, {
+		this.readyAt = Date.now();
+		this.saveBaselines();
+		this.#stopFollowing = this.transcripts.follow(this.attribution.transcriptsWantedSince(startedAt), {
 			onCall: call => this.attribution.callSeenInTranscript(call),
 			onWritten: sessionId => this.#names.refresh(sessionId),
 			onBug: this.health.reportBug,
@@ -172,16 +174,26 @@ export class Engine {
 
 	async takeAsBaseline(): Promise<void> {
 		await this.checkedWithin(BASELINE_PATIENCE_MS);
-		this.checks.takeAsBaseline();
-		this.#baselineTakenAt = this.timeline.latestId;
-		this.#checksChanged('status');
+		this.checks.baselines.take(this.timeline.latestId);
+		this.#checksChanged('checked');
 	}
 
 	restoreBaseline(): void {
-		this.checks.restoreBaseline();
+		this.checks.baselines.restoreFirst();
 		this.green.restoreBaseline();
-		this.#baselineTakenAt = undefined;
 		this.#checksChanged('checked');
+	}
+
+	saveBaselines(): void {
+		if (this.readyAt === undefined) return;
+		const saving = this.checks.baselines.save(this.green.editIdByFirstBaseline, (...values) =>
+			this.#unlessFailed(this.recorder.saveBaselines(...values)),
+		);
+		saving.catch(error => this.health.reportBug(error, 'storing the baseline'));
+	}
+
+	note(key: string): Promise<string | undefined> {
+		return this.#unlessFailed(this.recorder.note(key));
 	}
 
 	keepNote(key: string, value: string): void {
@@ -198,16 +210,38 @@ export class Engine {
 		this.#isStopping = true;
 		this.#stopFollowing?.();
 		this.feed.stop();
+		const stopEarlierChecks = this.#earlierChecks.stop();
 		const closeStore = async () => {
 			if (!this.#snapshot) await this.catchUp();
 			this.green.confirm();
-			await this.flush();
+			this.saveBaselines();
+			await Promise.all([this.flush(), stopEarlierChecks]);
 			await this.recorder.close();
 		};
 		const stopServers = this.checks.servers.stop().catch(error => logBug(error, 'stopping the servers'));
 		await Promise.all([stopServers, this.#unlessFailed(closeStore())]);
 		this.#isRecorderGone = true;
 		await this.#worker.stop();
+	}
+
+	async #load(): Promise<void> {
+		const {recorder, timeline, checks} = this;
+		const reads = [recorder.edits(), recorder.greenEditId(), recorder.baselines()] as const;
+		const [edits, greenEditId, saved] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
+		timeline.add(edits);
+		this.isFirstRun = !saved;
+		if (saved) checks.load(saved, edits);
+		this.#startsAfter(timeline.latestId);
+		this.atStart = {editId: timeline.latestId, problemId: checks.lastProblemId};
+		this.green.load(greenEditId, checks.baselines.taken ? saved?.firstGreenEditId : greenEditId);
+		this.model.changed();
+	}
+
+	#startsAfter(editId: number): void {
+		this.#startEditId = editId;
+		if (!this.isFirstRun) return;
+		this.checks.baselines.first.editId = editId;
+		this.checks.baselines.checkedThrough = editId;
 	}
 
 	get #isChecking(): boolean {
@@ -232,8 +266,8 @@ export class Engine {
 			counts: countProblems(checks.problemFiles),
 			servers: checks.servers.statuses(),
 			unchecked: this.#unchecked,
-			baselineEditId: Math.max(this.startEditId, this.#baselineTakenAt ?? 0),
-			canRestoreBaseline: this.#baselineTakenAt !== undefined,
+			baselineEditId: checks.baselines.current.editId,
+			canRestoreBaseline: checks.baselines.taken !== undefined,
 			greenEditId: this.green.editId,
 			feed: this.feed.entries,
 			agentNames: this.#names.names,
@@ -265,14 +299,16 @@ export class Engine {
 
 	#batchRecorded(changes: readonly FileChange[], edits: readonly Edit[]): void {
 		this.timeline.add(edits);
-		this.startEditId = edits.findLast(edit => edit.offline)?.id ?? this.startEditId;
+		const isFromBeforeStart = this.readyAt === undefined && edits.every(edit => edit.offline);
+		if (isFromBeforeStart && edits.length > 0) this.#startsAfter(this.timeline.latestId);
 		this.green.editsRecorded(edits);
 		this.attribution.editsRecorded(edits);
 		for (const edit of edits) this.#announce({kind: 'edit', edit});
 		for (const {path, kind} of changes)
 			if (kind !== 'changed') this.fileNames.change(path, kind === 'created' ? 1 : -1);
 		if (this.#isStopping) return;
-		this.checks.filesChanged(changes, edits);
+		// With no baseline from before, what changed while nothing ran is part of the first.
+		this.checks.filesChanged(changes, isFromBeforeStart && this.isFirstRun ? [] : edits);
 		this.#noteIfSettled();
 	}
 
@@ -282,6 +318,7 @@ export class Engine {
 		if (what === 'results') this.feed.drainSoon();
 		if (what === 'checked') this.feed.drain();
 		if (what !== 'results') this.#noteIfSettled();
+		if (what === 'checked') this.saveBaselines();
 	}
 
 	#noteIfSettled(): void {
@@ -290,12 +327,14 @@ export class Engine {
 		const {latestId} = timeline;
 		const {errors, warnings} = countProblems(checks.problemFiles);
 		const complete = !this.#unchecked.some(each => each.incomplete);
-		const settled = {editId: latestId > this.startEditId ? latestId : null, errors, warnings, complete};
+		const settled = {editId: latestId > this.#startEditId ? latestId : null, errors, warnings, complete};
 		const isClean = {current: errors === 0, first: countProblems(checks.problemFilesByFirstBaseline).errors === 0};
 		const state = [settled, isClean.first, checks.revision];
 		if (isDeepStrictEqual(state, this.#lastSettled)) return;
 		this.#lastSettled = state;
-		const isAsLastRunLeft = settled.editId === null && timeline.get(latestId)?.offline === false;
+		checks.baselines.checkedThrough = latestId;
+		this.saveBaselines();
+		const isAsLastRunLeft = this.isFirstRun && settled.editId === null && timeline.get(latestId)?.offline === false;
 		if (complete && this.health.isStoring) this.green.settled(latestId, isClean, isAsLastRunLeft);
 		this.#announce({kind: 'settled', ...settled});
 	}

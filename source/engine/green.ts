@@ -10,7 +10,7 @@ const HOLD_MS = 1500;
 // File times come from a coarser clock than Date.now().
 const CLOCK_SLACK_MS = 15;
 
-/** A value by the baseline in force, and by the one that the engine started with. */
+/** A value by the baseline in force, and by the first. */
 interface ByBaseline<Value> {
 	current: Value;
 	first: Value;
@@ -28,9 +28,13 @@ export class GreenMoment {
 		return this.#editIds.current;
 	}
 
+	get editIdByFirstBaseline(): number | undefined {
+		return this.#editIds.first;
+	}
+
 	/** Takes over what the store holds. */
-	load(editId: number | undefined): void {
-		this.#editIds = {current: editId, first: editId};
+	load(current: number | undefined, first: number | undefined): void {
+		this.#editIds = {current, first};
 	}
 
 	restoreBaseline(): void {
@@ -40,8 +44,8 @@ export class GreenMoment {
 	}
 
 	/**
-	 * `isAsLastRunLeft`: the tree is as an earlier run left it, whose errors now pass for old. That run's green moment
-	 * is kept until work goes on from here, so that a restart does not take away the way back.
+	 * `isAsLastRunLeft`: the tree is as a run that stored no baseline left it, so its errors now pass for old. That
+	 * run's green moment is kept until work goes on from here, so that an upgrade does not take away the way back.
 	 */
 	settled(editId: number, isClean: ByBaseline<boolean>, isAsLastRunLeft: boolean): void {
 		if (!isClean.current && !isClean.first) return;

@@ -1,5 +1,5 @@
 import {logBug} from '../base/bug-log.js';
-import {isSystemError, messageOf, type Trouble, TroubleError} from '../base/trouble.js';
+import {isSystemError, messageOf, RESTART, type Trouble, TroubleError} from '../base/trouble.js';
 
 /** What is wrong with watching and storing right now, and the bugs of our own that this run has hit. */
 export class Health {
@@ -41,7 +41,7 @@ export class Health {
 		const bug = isExpected ? undefined : logBug(error, 'watching the files');
 		this.watchFailure = {
 			cause: `Changes are no longer being watched: ${bug?.cause ?? messageOf(error)}`,
-			nextStep: bug ? `Restart sidelight. ${bug.nextStep}` : 'Restart sidelight.',
+			nextStep: bug ? `${RESTART} ${bug.nextStep}` : RESTART,
 		};
 		this.add(this.watchFailure);
 	}

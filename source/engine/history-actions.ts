@@ -6,9 +6,9 @@ import {turnAt} from './authors/turns.js';
 import type {Recorder} from './recorder/create-recorder.js';
 
 export function historyActions(recorder: Remote<Recorder>, transcripts: TranscriptSource): HistoryActions {
-	const {edits, diff, patch, plan, apply, busyFiles, forget, report, note} = recorder;
+	const {edits, diff, patch, plan, apply, busyFiles, forget, recoverInto, report, note} = recorder;
 	return {
-		...{edits, diff, patch, plan, apply, busyFiles, forget, report},
+		...{edits, diff, patch, plan, apply, busyFiles, forget, recoverInto, report},
 		latestTurn: sessionId => turnAt(Number.POSITIVE_INFINITY, sessionId, transcripts, note),
 		agentNames: sessionIds => readNames(transcripts, sessionIds),
 	};

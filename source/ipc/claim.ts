@@ -2,7 +2,7 @@
 import {setTimeout as pause} from 'node:timers/promises';
 import {TroubleError} from '../base/trouble.js';
 import type {OpenOutcome} from '../engine/api/local-history.js';
-import {connectToInstance, IF_SUSPENDED, type Instance, ignoreTrouble} from './client.js';
+import {connectToInstance, type Instance, NoAnswer} from './client.js';
 
 // Long enough for another command to finish, or for an instance to open its socket.
 const PATIENCE_MS = 5000;
@@ -13,11 +13,13 @@ export async function claim(root: string, open: () => Promise<OpenOutcome>): Pro
 	for (const deadline = Date.now() + PATIENCE_MS; ; await pause(50)) {
 		const outcome = await open();
 		if (outcome.kind === 'opened') return outcome;
-		const instance = await connectToInstance(root, PATIENCE_MS).catch(ignoreTrouble);
+		const instance = await connectToInstance(root, PATIENCE_MS).catch(error => {
+			if (!(error instanceof NoAnswer)) throw error;
+		});
 		if (instance) return {kind: 'running', instance};
 		if (outcome.kind === 'unusable') return outcome;
 		if (Date.now() < deadline) continue;
 		const cause = `Another sidelight (pid ${outcome.pid ?? 'unknown'}) holds the history of ${root} and does not answer.`;
-		throw new TroubleError({cause, nextStep: IF_SUSPENDED}, 1);
+		throw new TroubleError({cause, nextStep: 'If it is suspended, bring it back with "fg"; otherwise end it.'}, 1);
 	}
 }

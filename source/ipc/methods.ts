@@ -1,29 +1,40 @@
 import {hookEventOf, hookOutput} from '../claude-code/payload.js';
+import type {HookEvent} from '../engine/api/agent-events.js';
+import type {AgentId} from '../engine/api/agent-id.js';
 import type {EngineApi} from '../engine/api/engine-api.js';
-import type {InstanceMethods} from './protocol.js';
+import type {InstanceMethods, ViewerMethods} from './protocol.js';
 
 // What the hook's process needs to pass an answer on and exit.
-const RETURN_TRIP_MS = 50;
+const RETURN_TRIP_MS = 150;
 
-/** Answers one connection's requests. */
-export function instanceMethods(
+interface Context {
+	hookBudgetMs: number;
+	isWaiting(): boolean;
+	onAgent(agent: AgentId): void;
+}
+
+/** The requests of one connection that the engine answers. */
+export function engineMethods(
 	engine: EngineApi,
-	hookBudgetMs: number,
-	isWaiting: () => boolean,
-): InstanceMethods {
+	{hookBudgetMs, isWaiting, onAgent}: Context,
+): Omit<InstanceMethods, keyof ViewerMethods | 'greet' | 'stop'> {
 	const {answerHook, ...actions} = engine.actions;
+	const answer = (event: HookEvent, startedAt: number, budgetMs: number) =>
+		answerHook(event, {startedAt, deadline: startedAt + budgetMs - RETURN_TRIP_MS, isWaiting});
 	return {
 		...actions,
-		greet: async () => ({pid: process.pid, hookBudgetMs}),
 		async status() {
-			const {servers, troubles, lastHookAt} = engine.getModel();
-			return {servers, troubles, lastHookAt};
+			const {servers, troubles, lastHookAt, counts, isChecking, unchecked} = engine.getModel();
+			const isComplete = !isChecking && !unchecked.some(each => each.incomplete);
+			return {servers, troubles, lastHookAt, counts, isComplete};
 		},
-		async hook(payload, startedAt) {
+		async hook(payload, startedAt, budgetMs = hookBudgetMs) {
 			const event = hookEventOf(payload, startedAt);
 			if (!event) return undefined;
-			const text = await answerHook(event, {deadline: startedAt + hookBudgetMs - RETURN_TRIP_MS, isWaiting});
-			return text ? hookOutput(payload, text) : undefined;
+			onAgent(event.agent);
+			return hookOutput(payload, await answer(event, startedAt, budgetMs));
 		},
+		subagentReport: async (agent, ...times) =>
+			(await answer({kind: 'subagent-returned', agent}, ...times)).forAgent,
 	};
 }

@@ -5,6 +5,7 @@ import {createMessageConnection, SocketMessageReader, SocketMessageWriter} from 
 
 // The limit is 104 bytes on macOS and 108 on Linux.
 const LONGEST_ADDRESS = 100;
+const LAST_MESSAGES_MS = 20;
 
 /** Gives `use` an address for the socket. A path that is too long is reached from its own folder instead. */
 export function atSocket<Result>(path: string, use: (address: string) => Result): Result {
@@ -18,8 +19,12 @@ export function atSocket<Result>(path: string, use: (address: string) => Result)
 	}
 }
 
+/** Beside each socket is its process's id, for when that does not answer. */
+export const pidFileOf = (socketPath: string): string => `${socketPath}.json`;
+
 export function connectionOver(socket: Socket) {
 	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
-	connection.onClose(() => connection.dispose());
+	// Messages are handled one a turn, so the last ones may still wait when the socket closes.
+	connection.onClose(() => setTimeout(() => connection.dispose(), LAST_MESSAGES_MS));
 	return connection;
 }

@@ -10,7 +10,7 @@ import {InputSet} from './inputs/input-set.js';
 import {createSweeps} from './inputs/sweeps.js';
 import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
 import {ProjectFiles} from './project-files.js';
-import {Supervisor} from './supervisor.js';
+import {Supervisor, serverIdOf} from './supervisor.js';
 import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
@@ -72,6 +72,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		planInputs.set(adapter, inputs);
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
 		for (const plan of plansOf(adapter, files.notingIn(inputs), options.disabled)) {
+			if (options.only !== undefined && options.only !== serverIdOf(adapter, plan)) continue;
 			const known = unplanned.get(plan.root);
 			unplanned.delete(plan.root);
 			if (known) {
@@ -153,6 +154,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		whyUnchecked: coverage.whyUnchecked,
 		canAffect: (server, changed, path) =>
 			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
+		reads: absolute =>
+			[...supervisors].some(({inputs: {set}}) => set.has(absolute) || set.aliasesOf(absolute).length > 0),
 		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
 		async stop() {
 			phase = 'stopped';

@@ -25,6 +25,8 @@ const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US'
 type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'>;
 type Options = ServerOptions & {revision(): number; isListed(path: string): boolean};
 
+export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string => `${adapter.name}:${plan.root}`;
+
 export class Supervisor {
 	readonly id: string;
 	readonly backlog = new Backlog();
@@ -52,7 +54,7 @@ export class Supervisor {
 		options: Options,
 	) {
 		this.#options = options;
-		this.id = `${adapter.name}:${plan.root}`;
+		this.id = serverIdOf(adapter, plan);
 		this.inputs = serverInputs(adapter, options.root, options.isListed);
 		this.#results = new ReportedResults((path, diagnostics) => {
 			if (this.#setupChange && this.#round.revision >= this.#setupChange.revision)

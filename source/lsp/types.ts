@@ -65,6 +65,8 @@ export interface ServerOptions {
 	custom: readonly CustomServer[];
 	/** Names of built-in adapters that are not to start. */
 	disabled: readonly string[];
+	/** The id of the one server to start, if not all are wanted. */
+	only?: string;
 	onEvent(event: ServerEvent): void;
 	/** Inputs were seen to change while nobody was asking. Answer with `filesChanged`, even for an empty batch. */
 	onInputsWaiting?(): void;
@@ -93,6 +95,8 @@ export interface ProjectServers {
 	whyUnchecked(path: string): string | undefined;
 	/** Whether a change to `changed` can alter this server's results for `path`. True when in doubt. */
 	canAffect(server: string, changed: string, path: string): boolean;
+	/** Whether some server reads this file, by any path. */
+	reads(absolute: string): boolean;
 	/** False while the server's results for the file date from before an install or another change to its set-up. */
 	isCurrent(server: string, path: string): boolean;
 	/** Looks for missing servers again, and gives failed ones another try. */

@@ -45,7 +45,8 @@ async function startOfRecentLines(path: string, since: number): Promise<number> 
 export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCall) => void): () => void {
 	const {claudeDir, root, since, onWritten, onBug = logBug} = options;
 	const home = new ClaudeHome(claudeDir);
-	const isMember = projectMembership(root);
+	// A subagent that works in this tree may belong to a session of another.
+	const isMember = projectMembership(root, 'repository');
 	const watch = new HomeWatch(home, root, note);
 	/** Null for another project's file. */
 	const followed = new QuickLRU<string, {follower: Follower; calls: CallPairs} | null>({maxSize: FOLLOWED_FILES});

@@ -1,18 +1,20 @@
-/** The app: three lists over one engine, and the detail of whichever is active. */
+/** The app: three lists over a repository's working trees, and the detail of whichever is active. */
 import type {ReactElement} from 'react';
-import type {EngineApi} from '../engine/api/engine-api.js';
+import type {RepositoryApi} from '../engine/api/repository.js';
 import {Screen} from './components/screen.js';
 import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';
 import {DiagnosticsDetail} from './diagnostics/diagnostics-detail.js';
 import {DiagnosticsPane} from './diagnostics/diagnostics-pane.js';
 import {DiagnosticsProvider, useDiagnostics} from './diagnostics/diagnostics-state.js';
+import {Alerts} from './header/alerts.js';
 import {Header} from './header/header.js';
 import type {HookSettings} from './header/use-hook-state.js';
 import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
-import {EngineProvider} from './state/engine-state.js';
 import {ScreenProvider, useScreen} from './state/screen-state.js';
+import {TreeProvider, useTree} from './state/tree-state.js';
+import {TreeMenu} from './trees/tree-menu.js';
 import {UndoDetail} from './undo/undo-detail.js';
 import {UndoMenu} from './undo/undo-menu.js';
 import {UndoPane} from './undo/undo-pane.js';
@@ -20,7 +22,8 @@ import {UndoProvider, useUndo} from './undo/undo-state.js';
 import {WorkLinksProvider} from './work-links.js';
 
 interface Props {
-	engine: EngineApi;
+	repository: RepositoryApi;
+	root: string;
 	claudeDir: string;
 	hookSettings: HookSettings;
 	bell: boolean;
@@ -31,17 +34,18 @@ const DETAILS = {diagnostics: DiagnosticsDetail, undo: UndoDetail, sessions: Ses
 function OpenMenu(): ReactElement | null {
 	const {overlay} = useScreen();
 	if (overlay?.kind === 'baseline') return <BaselineMenu />;
+	if (overlay?.kind === 'trees') return <TreeMenu />;
 	return overlay && overlay.kind !== 'help' ? <UndoMenu kind={overlay.kind} choices={overlay.choices} /> : null;
 }
 
-function ProjectScreen({hookSettings, bell}: Pick<Props, 'hookSettings' | 'bell'>): ReactElement {
+function ProjectScreen({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 	const {activeList} = useScreen();
 	const states = {diagnostics: useDiagnostics(), undo: useUndo(), sessions: useSessions()};
 	const Detail = DETAILS[activeList];
 	return (
 		<Screen
 			hasProject
-			header={<Header hookSettings={hookSettings} bell={bell} />}
+			header={<Header hookSettings={hookSettings} />}
 			lists={[
 				{name: 'diagnostics', wantedRows: states.diagnostics.wantedRows, pane: <DiagnosticsPane />},
 				{name: 'undo', wantedRows: states.undo.wantedRows, pane: <UndoPane />},
@@ -56,21 +60,29 @@ function ProjectScreen({hookSettings, bell}: Pick<Props, 'hookSettings' | 'bell'
 	);
 }
 
+/** Each tree numbers its own edits and problems, so no selection may outlast a switch of tree. */
+function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
+	return (
+		<DiagnosticsProvider key={useTree().root}>
+			<UndoProvider>
+				<WorkLinksProvider>
+					<ProjectScreen hookSettings={hookSettings} />
+				</WorkLinksProvider>
+			</UndoProvider>
+		</DiagnosticsProvider>
+	);
+}
+
 /** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
-export function App({engine, claudeDir, hookSettings, bell}: Props): ReactElement {
+export function App({repository, root, claudeDir, hookSettings, bell}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">
-			<EngineProvider engine={engine}>
-				<SessionsProvider claudeDir={claudeDir} root={engine.getModel().root}>
-					<DiagnosticsProvider>
-						<UndoProvider>
-							<WorkLinksProvider>
-								<ProjectScreen hookSettings={hookSettings} bell={bell} />
-							</WorkLinksProvider>
-						</UndoProvider>
-					</DiagnosticsProvider>
+			<TreeProvider repository={repository} ownRoot={root}>
+				<Alerts root={root} bell={bell} />
+				<SessionsProvider claudeDir={claudeDir} root={root}>
+					<ShownTree hookSettings={hookSettings} />
 				</SessionsProvider>
-			</EngineProvider>
+			</TreeProvider>
 		</ScreenProvider>
 	);
 }

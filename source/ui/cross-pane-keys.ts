@@ -6,14 +6,16 @@ import {isUndoTarget} from '../history/stacks.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
 import {useSessions} from './sessions/sessions-state.js';
-import {useEngine, useModel} from './state/engine-state.js';
 import {useScreen} from './state/screen-state.js';
+import {useModel, useTree} from './state/tree-state.js';
+import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection} from './undo/choices.js';
 import {useUndo} from './undo/undo-state.js';
 
 export function CrossPaneKeys(): null {
 	const {activeList, overlay, focus, say, openOverlay} = useScreen();
-	const {actions} = useEngine();
+	const {actions, showTree} = useTree();
+	const inTreeOfWork = useTreeOfWork();
 	const log = useModel(model => model.edits);
 	const diagnostics = useDiagnostics();
 	const undo = useUndo();
@@ -32,6 +34,7 @@ export function CrossPaneKeys(): null {
 		const problem = diagnostics.selectedProblem;
 		const edit = editBehind(log, problem?.editId);
 		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
+		if (diagnostics.cursor.selected?.kind === 'tree') return 'Enter switches to that worktree first.';
 		if (!problem) return 'Select a problem first.';
 		if (problem.isNew) return 'No recorded edit is known to have caused this.';
 		return 'This problem is older than the recorded edits.';
@@ -76,15 +79,22 @@ export function CrossPaneKeys(): null {
 	}
 
 	const redoPath = activeList === 'undo' ? undo.selection?.edit.path : undefined;
-	const hasCause = diagnostics.selectedProblem?.editId;
 	const keys = {
 		undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
 		redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
 		'show-edits': showEdit,
 		'show-step': showStep,
 		'show-problems': showProblems,
+		'switch-tree': () => openOverlay({kind: 'trees'}),
 	};
-	useKeys(keys, !overlay);
-	useListKeys('diagnostics', {enter: hasCause ? showEdit : () => focus('detail')});
+	useActionOnArrival(keys);
+	useKeys({...keys, ...(activeList === 'sessions' && inTreeOfWork(keys))}, !overlay);
+
+	function enter(): unknown {
+		const row = diagnostics.cursor.selected;
+		if (row?.kind === 'tree') return showTree(row.tree.root);
+		return diagnostics.selectedProblem?.editId ? showEdit() : focus('detail');
+	}
+	useListKeys('diagnostics', {enter});
 	return null;
 }

@@ -35,7 +35,7 @@ const table = [
 	{scope: 'diagnostics', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by text'},
 	{scope: 'diagnostics', keys: ['v'], action: 'severity', label: 'severity', help: 'Change the lowest severity shown'},
 	{scope: 'diagnostics', keys: ['B'], action: 'baseline', label: 'baseline', help: 'Take what stands now as old, or go back on that; it asks first'},
-	{scope: 'diagnostics', keys: ['R'], action: 'restart', help: 'Try failed and missing servers again'},
+	{scope: 'diagnostics', keys: ['R'], action: 'restart', help: 'Try failed and missing servers again, or start a stopped sidelight'},
 	{scope: 'diagnostics', keys: ['y'], action: 'copy', help: 'Copy the problem'},
 
 	{scope: 'undo', keys: ['z'], action: 'undo', label: 'undo', help: 'Preview an undo, narrowest scope first'},
@@ -107,6 +107,7 @@ const table = [
 	{scope: 'any', keys: ['N'], action: 'previous-match', help: 'Previous match'},
 	{scope: 'any', keys: ['F'], action: 'follow', help: 'Follow the live end'},
 	{scope: 'any', keys: ['Z'], action: 'redo', help: 'Preview a redo of the latest undo', needsProject: true},
+	{scope: 'any', keys: ['w'], action: 'switch-tree', help: 'Switch to another worktree (from outside a transcript)', needsProject: true},
 	{scope: 'any', keys: ['I'], action: 'install-hooks', help: 'Add the Claude Code hooks to this project', needsProject: true},
 	{scope: 'any', keys: ['+'], action: 'zoom', help: 'Zoom the pane, or go back to all of them'},
 	{scope: 'any', keys: ['ctrl-l'], action: 'repaint', help: 'Draw the screen again'},

@@ -21,8 +21,6 @@ interface Options {
 	mouse: boolean;
 	/** Runs once the first frame is drawn. If it rejects, the app ends with that error. */
 	start?(): Promise<void>;
-	onSuspend?(): unknown;
-	onResume?(): unknown;
 	stop?(): Promise<void>;
 }
 
@@ -37,12 +35,8 @@ export async function runScreen<P extends object>(App: FC<P>, props: P, options:
 	const stdin = inkStdin(inputs);
 	const stdout = inkStdout(terminal, frame => terminal.show(withLook(fillInLines(frame), look).split('\n')));
 
-	async function suspend(): Promise<void> {
-		await options.onSuspend?.();
-		// The whole group, as the terminal would. This returns when the shell continues it.
-		await terminal.lend(async () => process.kill(0, 'SIGTSTP'));
-		await options.onResume?.();
-	}
+	// The whole group, as the terminal would. This returns when the shell continues it.
+	const suspend = () => terminal.lend(async () => void process.kill(0, 'SIGTSTP'));
 
 	// An app that has failed as a whole takes no keys of its own.
 	const quitOnKey = () =>

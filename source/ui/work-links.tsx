@@ -5,13 +5,16 @@ import {count} from '../base/words.js';
 import {isError, isErrorOrWarning} from '../diagnostics/counts.js';
 import type {FileProblems, Problem} from '../diagnostics/ledger.js';
 import {editBehind} from '../engine/api/edits.js';
+import type {Model} from '../engine/api/model.js';
+import type {RepositoryState} from '../engine/api/repository.js';
 import {type AgentScope, editsInScope} from '../engine/api/scope.js';
 import type {Edit} from '../history/types.js';
 import {problemLine} from './diagnostics/rows.js';
 import {type WorkLinks, WorkLinksContext} from './sessions/links.js';
-import {useModel} from './state/engine-state.js';
-import {bold, dim, type Line} from './text/line.js';
+import {useRepository} from './state/tree-state.js';
+import {bold, dim, type Line, paragraphs} from './text/line.js';
 import {severitySpan} from './text/severity.js';
+import {treeName} from './trees/tree-lines.js';
 import {editRowLine} from './undo/draw-row.js';
 
 const MOST_LISTED = 8;
@@ -26,7 +29,9 @@ function problemsByEdit(edits: readonly Edit[], files: readonly FileProblems[]):
 	return byEdit;
 }
 
-function workLinks(edits: readonly Edit[], files: readonly FileProblems[], baselineEditId: number): WorkLinks {
+type TreeLinks = Omit<WorkLinks, 'stateOf'>;
+
+function treeLinks({edits, problemFiles: files, baselineEditId}: Model): TreeLinks {
 	// Made when a row first asks, and kept until the model changes, so that a frame scans no log.
 	let standing: Map<number, Problem[]> | undefined;
 	let breaking: Edit[] | undefined;
@@ -49,7 +54,7 @@ function workLinks(edits: readonly Edit[], files: readonly FileProblems[], basel
 			return amounts.flatMap((amount, index) => (amount ? severitySpan(index + 1, ` ${amount} `) : []));
 		if (scope.kind === 'session') return [];
 		const sign = own.some(edit => edit.introduced > edit.introducedWarnings) ? '✖' : '⚠';
-		// What an edit of an earlier run broke is in the baseline now, mended or not.
+		// What an edit before the baseline broke is part of it, mended or not.
 		return [dim(`${sign} ${own.every(edit => edit.undone || edit.id > baselineEditId) ? 'fixed' : 'earlier'} `)];
 	}
 
@@ -69,10 +74,30 @@ function workLinks(edits: readonly Edit[], files: readonly FileProblems[], basel
 	};
 }
 
+const linksByModel = new WeakMap<Model, TreeLinks>();
+
+function linksOf(model: Model): TreeLinks {
+	const links = linksByModel.get(model) ?? treeLinks(model);
+	linksByModel.set(model, links);
+	return links;
+}
+
+function workLinks({trees, sessions}: RepositoryState): WorkLinks {
+	return {
+		mark: scope => trees.flatMap(({model}) => linksOf(model).mark(scope)),
+		describe(scope, width) {
+			const parts = trees.map(tree => {
+				const [first, ...rest] = linksOf(tree.model).describe(scope, width);
+				return first ? [trees.length > 1 ? [bold(`${treeName(tree)}: `), ...first] : first, ...rest] : [];
+			});
+			return paragraphs(...parts);
+		},
+		stateOf: sessionId => sessions.find(({id}) => id === sessionId)?.state,
+	};
+}
+
 export function WorkLinksProvider({children}: {children: ReactNode}): ReactElement {
-	const edits = useModel(model => model.edits);
-	const files = useModel(model => model.problemFiles);
-	const baselineEditId = useModel(model => model.baselineEditId);
-	const links = useMemo(() => workLinks(edits, files, baselineEditId), [edits, files, baselineEditId]);
+	const repository = useRepository(whole => whole);
+	const links = useMemo(() => workLinks(repository), [repository]);
 	return <WorkLinksContext value={links}>{children}</WorkLinksContext>;
 }

@@ -1,7 +1,7 @@
 /** What can go wrong while watching, in words. */
 
 import {logBug} from '../base/bug-log.js';
-import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
+import {isSystemError, messageOf, RESTART, type Trouble} from '../base/trouble.js';
 import {count, someOf} from '../base/words.js';
 import {watchLimit} from './watch-limit.js';
 
@@ -39,18 +39,18 @@ export function watcherFailed(error: NodeJS.ErrnoException): Trouble {
 		const raised = Math.max(524_288, 2 * (watchLimit() ?? 0));
 		return {
 			cause: `The system's limit on watched folders is reached. ${meanwhile}`,
-			nextStep: `Run "sudo sysctl fs.inotify.max_user_watches=${raised}", then restart sidelight.`,
+			nextStep: `Run "sudo sysctl fs.inotify.max_user_watches=${raised}", then "sidelight stop", and start it again.`,
 		};
 	}
 	if (error.code === 'EMFILE') {
 		const linux = process.platform === 'linux' ? ' and "sudo sysctl fs.inotify.max_user_instances=1024"' : '';
 		return {
 			cause: `The system's limit on open files or watchers is reached. ${meanwhile}`,
-			nextStep: `Run "ulimit -n 10240"${linux}, then restart sidelight.`,
+			nextStep: `Run "ulimit -n 10240"${linux}, then "sidelight stop", and start it again from that shell.`,
 		};
 	}
 	if (!isSystemError(error)) return logBug(error, 'watching files');
-	return {cause: `The file watcher failed: ${messageOf(error)}. ${meanwhile}`, nextStep: 'Restart sidelight.'};
+	return {cause: `The file watcher failed: ${messageOf(error)}. ${meanwhile}`, nextStep: RESTART};
 }
 
 export const gitFailed = (folder: string, reason: string): Trouble => ({

@@ -51,6 +51,11 @@ export function declareHistoryCommands(program: Command): void {
 		.option('--gone', 'the histories whose folders are gone, or that of the one named')
 		.option('--yes', 'do not ask first');
 
+	lazyCommand(program, 'recover', () => import('../recover.js'))
+		.description('write out the files of a folder that is gone, such as a removed worktree')
+		.argument('<old-folder>', 'where it was')
+		.argument('<new-folder>', 'a new or empty folder to write them to');
+
 	lazyCommand(program, 'adopt', () => import('../adopt.js'))
 		.description('take over the history of a project that was moved here')
 		.argument('<old-folder>', 'where the project was');

@@ -1,4 +1,4 @@
-import type {Command} from 'commander';
+import {type Command, Option} from 'commander';
 import {lazyCommand} from './lazily.js';
 import {repeatable, seconds} from './values.js';
 
@@ -18,18 +18,30 @@ export function declareLiveCommands(program: Command): void {
 		.option('--all', 'list the older problems too')
 		.option('--json', 'print the result as JSON')
 		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300);
+
+	lazyCommand(program, 'status', () => import('../status.js'))
+		.description('show every working tree of this repository and its agents')
+		.option('--json', 'print them as JSON')
+		.addOption(new Option('--short', 'one line for all, for a status bar').conflicts('json'));
+
+	lazyCommand(program, 'stop', () => import('../stop.js'))
+		.description("end this project's background instance")
+		.option('--all', "end every project's");
 }
 
 export function declareSetupCommands(program: Command): void {
 	lazyCommand(program, 'init', () => import('../init.js'))
 		.description("add sidelight's hooks to .claude/settings.local.json")
-		.option('--remove', 'take them out');
+		.option('--remove', 'take them out')
+		.option('--global', 'use your own settings, which cover every repository')
+		.option('--no-start', 'have them work only while sidelight is open');
 
 	program
 		.command('hook')
 		.description('called by Claude Code, with a payload on standard input')
+		.option('--start', 'start an instance where none runs')
 		.allowUnknownOption()
-		.action(async () => (await import('../hook.js')).runHook(program.opts().C));
+		.action(async options => (await import('../hook.js')).runHook({...options, C: program.opts().C}));
 
 	lazyCommand(program, 'doctor', () => import('../doctor.js'))
 		.description('show the servers, watcher, hooks and store, and how to fix what is wrong')

@@ -26,7 +26,7 @@ export function declareScreens(program: Command): void {
 		.usage('[options] [dir | command]')
 		.argument('[dir]', 'the project to open')
 		.option('--ascii', 'draw with ASCII characters only')
-		.option('--bell', 'ring the bell at the first new error')
+		.option('--bell', 'ring at the first new error, and when a session waits or is done')
 		.helpCommand(true)
 		// So that a mistyped command gets its suggestion whatever follows it.
 		.allowExcessArguments()

@@ -37,11 +37,25 @@ export type HookEvent = {agent: AgentId} & (
 	| {kind: 'prompt'; at: number; beginsTurn: boolean}
 	/** `call` is left out for one that cannot change files. */
 	| {kind: 'before-call'; call?: WritingCall}
+	/** The person is asked whether a call may run. Without `call`, it is not said which. */
+	| {kind: 'asking'; call?: Pick<WritingCall, 'tool' | 'paths' | 'effect'>}
+	/** A subagent of its own has finished its work in this tree, while the agent itself is in another. */
+	| {kind: 'subagent-returned'}
 	| {kind: 'after-calls'; calls: WritingCall[]}
 	| {kind: 'stop'; wasSentBack: boolean}
 );
 
+export interface HookAnswer {
+	forAgent?: string;
+	forPerson?: string;
+}
+
+/** Whether a session has yet to end. Undefined for one that has sent no hook. */
+export type SessionLiveness = (sessionId: string) => boolean | undefined;
+
 export interface HookCaller {
+	/** When the agent began to wait, in ms since the epoch. */
+	startedAt: number;
 	/** When the answer is due, in ms since the epoch. */
 	deadline: number;
 	isWaiting(): boolean;

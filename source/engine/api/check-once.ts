@@ -12,6 +12,7 @@ export async function checkOnce(root: string, config: Config, limitMs: number): 
 		catchUp: () => checks.catchUp(),
 		textBefore: async () => undefined,
 		diff: async () => undefined,
+		resultsAt: async () => undefined,
 		onChange() {},
 		onEffect() {},
 		onBug: logBug,

@@ -3,6 +3,7 @@ import {readFile} from 'node:fs/promises';
 import {configPath} from '../../base/places.js';
 import {codeOf, isSystemError, messageOf, TroubleError} from '../../base/trouble.js';
 import type {CustomServer} from '../../lsp/types.js';
+import {HOOK_BUDGET_SECONDS} from './hook-budget.js';
 
 const DEFAULT_CONFIG = {
 	servers: [] as CustomServer[],
@@ -13,7 +14,8 @@ const DEFAULT_CONFIG = {
 	maxFileMegabytes: 10,
 	editsPerFile: 100,
 	maxStoreMegabytes: 1024,
-	hookBudgetSeconds: 5,
+	hookBudgetSeconds: HOOK_BUDGET_SECONDS.usual,
+	idleMinutes: 30,
 	stopHook: false,
 	bell: false,
 	ascii: false,

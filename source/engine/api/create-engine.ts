@@ -4,7 +4,7 @@ import {Engine} from '../engine.js';
 import {historyActions} from '../history-actions.js';
 import {HookResponder} from '../hooks/hook-responder.js';
 import type {Actions} from './actions.js';
-import type {TranscriptSource} from './agent-events.js';
+import type {SessionLiveness, TranscriptSource} from './agent-events.js';
 import type {Config} from './config.js';
 import type {EngineApi} from './engine-api.js';
 
@@ -14,9 +14,9 @@ export interface EngineHost extends Pick<Engine, 'open' | 'run' | 'stop'> {
 	health: Pick<Engine['health'], 'add' | 'reportBug'>;
 }
 
-function createActions(engine: Engine): Actions {
+function createActions(engine: Engine, isAlive: SessionLiveness): Actions {
 	const {recorder, timeline, checks, transcripts} = engine;
-	const hooks = new HookResponder(engine);
+	const hooks = new HookResponder(engine, isAlive);
 	const history = historyActions(recorder, transcripts);
 	const caughtUp =
 		<Arguments extends unknown[], Result>(action: (...values: Arguments) => Promise<Result>) =>
@@ -28,6 +28,7 @@ function createActions(engine: Engine): Actions {
 
 	return {
 		...history,
+		catchUp: caughtUp(async () => {}),
 		edits: caughtUp(history.edits),
 		// A screen asks at each move of its selection, which must not cost a sweep of the tree.
 		diff: editId => (timeline.get(editId) ? history.diff(editId) : caughtUp(history.diff)(editId)),
@@ -35,7 +36,9 @@ function createActions(engine: Engine): Actions {
 		plan: caughtUp(history.plan),
 		forget: caughtUp(async (path?: string) => {
 			const outcome = await history.forget(path);
-			if (path === undefined) engine.green.load(undefined);
+			if (path === undefined) engine.green.load(undefined, undefined);
+			checks.baselines.forgetPast(path ?? '');
+			engine.saveBaselines();
 			engine.model.changed();
 			return outcome;
 		}),
@@ -58,11 +61,16 @@ function createActions(engine: Engine): Actions {
 	};
 }
 
-export function createEngine(root: string, config: Config, transcripts: TranscriptSource): EngineHost {
+export function createEngine(
+	root: string,
+	config: Config,
+	transcripts: TranscriptSource,
+	isAlive: SessionLiveness,
+): EngineHost {
 	const engine = new Engine(root, config, transcripts);
 	const {getModel, subscribe} = engine.model;
 	return {
-		api: {getModel, subscribe, onEvent: engine.onEvent, actions: createActions(engine)},
+		api: {getModel, subscribe, onEvent: engine.onEvent, actions: createActions(engine, isAlive)},
 		health: engine.health,
 		open: () => engine.open(),
 		run: () => engine.run(),

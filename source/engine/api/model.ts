@@ -1,5 +1,5 @@
 import type {Trouble} from '../../base/trouble.js';
-import type {Counts} from '../../diagnostics/counts.js';
+import {type Counts, countProblems} from '../../diagnostics/counts.js';
 import type {Drain} from '../../diagnostics/delivery-tracker.js';
 import type {FileProblems} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
@@ -58,3 +58,22 @@ export interface Model {
 	agentNames: AgentNames;
 	lastHookAt?: number;
 }
+
+/** The model of an engine that has yet to report. */
+export const startingModel = (root: string): Model => ({
+	root,
+	snapshot: {done: 0, total: 0},
+	isStoring: true,
+	troubles: [],
+	edits: [],
+	editedFiles: [],
+	isChecking: true,
+	problemFiles: [],
+	counts: countProblems([]),
+	servers: [],
+	unchecked: [],
+	baselineEditId: 0,
+	canRestoreBaseline: false,
+	feed: [],
+	agentNames: {},
+});

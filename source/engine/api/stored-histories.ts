@@ -1,12 +1,16 @@
 /** Erases and moves whole histories. One that an engine is using is refused. */
 import {storeDir} from '../../base/places.js';
+import {shellWord} from '../../base/shell-word.js';
 import {TroubleError} from '../../base/trouble.js';
 import {eraseStore, moveStore, type StoreChange} from '../../history/store/move-store.js';
 
 function refuseIfInUse(change: StoreChange, root: string): void {
 	if (change.kind === 'done') return;
 	const cause = `sidelight (pid ${change.pid ?? 'unknown'}) is using the history of ${root}.`;
-	throw new TroubleError({cause, nextStep: 'Quit it, then try again.'}, 1);
+	throw new TroubleError(
+		{cause, nextStep: `End it with "sidelight -C ${shellWord(root)} stop", then try again.`},
+		1,
+	);
 }
 
 export const eraseHistory = (root: string, folder = storeDir(root)): void =>

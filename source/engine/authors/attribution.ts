@@ -7,6 +7,7 @@ import {isDeepStrictEqual} from 'node:util';
 import QuickLRU from 'quick-lru';
 import {isLocalSettings} from '../../base/local-settings.js';
 import {insideProject, realPath} from '../../base/real-path.js';
+import {isInOtherTree} from '../../base/worktrees.js';
 import type {Author, Edit, Version} from '../../history/types.js';
 import type {WritingCall} from '../api/agent-events.js';
 import {type AgentId, isSameAgent} from '../api/agent-id.js';
@@ -16,6 +17,8 @@ import {CLOCK_SLACK_MS, EXACT_SLACK_MS, MEMORY_MS} from './call-times.js';
 
 // Problems are traced only to the latest edits.
 const MOST_CONTESTED_EDITS = 5000;
+// As long as a client keeps its transcripts by default.
+const LONGEST_LOOK_BACK_MS = 30 * 24 * 3_600_000;
 
 interface KnownCall extends WritingCall {
 	/** Those of `paths` that lie in the project, relative to it. */
@@ -25,6 +28,8 @@ interface KnownCall extends WritingCall {
 	afterEditId?: number;
 	throughEditId?: number;
 	explainedEditId?: number;
+	/** The person has been asked whether it may run. What they save meanwhile is theirs. */
+	wasAsked?: boolean;
 }
 
 interface Context {
@@ -39,10 +44,16 @@ interface Context {
 function isDuring(edit: Edit, call: KnownCall, slackMs: number): boolean {
 	const {afterEditId, throughEditId, startedAt, endedAt} = call;
 	const id = edit.partOf ?? edit.id;
+	// Nothing says when a file was deleted while no one was watching.
+	if (edit.offline && edit.kind === 'delete' && afterEditId === undefined) return false;
 	const isAfterStart = afterEditId === undefined ? edit.changedAt >= startedAt - slackMs : id > afterEditId;
 	if (throughEditId !== undefined) return isAfterStart && id <= throughEditId;
 	return isAfterStart && edit.changedAt <= (endedAt ?? startedAt + MEMORY_MS) + slackMs;
 }
+
+/** Only the hook after a call tells when its wait for permission ended. */
+const hadBegun = ({changedAt}: Edit, {wasAsked, throughEditId, startedAt}: KnownCall): boolean =>
+	!wasAsked || (throughEditId !== undefined && changedAt >= startedAt - CLOCK_SLACK_MS);
 
 function plausibility({path}: Edit, {paths, files, effect}: KnownCall): number {
 	if (paths.length > 0) return files.includes(path) ? 3 : 0;
@@ -73,7 +84,7 @@ export class Attribution {
 	editsRecorded(edits: readonly Edit[]): void {
 		const oldest = Date.now() - MEMORY_MS;
 		for (const [id, call] of this.#calls) if (call.startedAt < oldest - MEMORY_MS) this.#calls.delete(id);
-		const fresh = edits.filter(edit => edit.author.kind === 'other' && !edit.offline);
+		const fresh = edits.filter(edit => edit.author.kind === 'other');
 		for (const edit of fresh) this.#recent.push(edit);
 		const expired = this.#recent.findIndex(edit => edit.time > oldest);
 		if (expired > 0) this.#recent.splice(0, expired);
@@ -94,6 +105,25 @@ export class Attribution {
 		this.#note(call, {isHooked: true, throughEditId: this.timeline.latestId});
 	}
 
+	/** The person is asked about one of the agent's calls. Where it is not said which, it is taken to be the latest. */
+	callWaits(agent: AgentId, asked?: Pick<WritingCall, 'tool' | 'paths' | 'effect'>): void {
+		const open = this.#openCallsOf(agent);
+		if (!asked && open.some(call => call.wasAsked)) return;
+		const call = open.findLast(
+			({tool, paths, effect}) => !asked || isDeepStrictEqual({tool, paths, effect}, asked),
+		);
+		if (!call) return;
+		call.wasAsked = true;
+		this.#rematch(call);
+	}
+
+	/** From when on transcripts may name the authors of the edits that were found at the start. */
+	transcriptsWantedSince(startedAt: number): number {
+		const offline = this.#recent.filter(edit => edit.offline);
+		const earliest = offline.reduce((time, edit) => Math.min(time, edit.changedAt - MEMORY_MS), startedAt);
+		return Math.max(earliest, startedAt - LONGEST_LOOK_BACK_MS);
+	}
+
 	callSeenInTranscript(call: WritingCall): void {
 		const known = this.#calls.get(call.toolUseId);
 		if (!known?.isHooked) this.#note(call, {isHooked: false});
@@ -104,8 +134,7 @@ export class Attribution {
 
 	/** The agent has stopped, so its calls that began and never ended did not run. */
 	dropOpenCalls(agent: AgentId): void {
-		for (const call of this.#calls.values()) {
-			if (call.endedAt !== null || !call.isHooked || !isSameAgent(call, agent)) continue;
+		for (const call of this.#openCallsOf(agent)) {
 			this.#calls.delete(call.toolUseId);
 			this.#rematch(call);
 		}
@@ -115,9 +144,24 @@ export class Attribution {
 		return this.#contenders.get(edit.id) ?? [];
 	}
 
+	#openCallsOf(agent: AgentId): KnownCall[] {
+		return [...this.#calls.values()].filter(
+			call => call.endedAt === null && call.isHooked && isSameAgent(call, agent),
+		);
+	}
+
+	/** The files of this tree that a call names. Undefined for a call that works somewhere else. */
+	filesOf({cwd = '', paths}: WritingCall): string[] | undefined {
+		const {root} = this;
+		if (paths.length === 0) return isInOtherTree(root, realPath(resolve(root, cwd))) ? undefined : [];
+		const real = paths.map(path => realPath(resolve(root, cwd, path)));
+		const files = real.flatMap(path => (!isInOtherTree(root, path) && insideProject(root, path)) || []);
+		return files.length > 0 ? files : undefined;
+	}
+
 	#note(call: WritingCall, state: Pick<KnownCall, 'isHooked' | 'afterEditId' | 'throughEditId'>): void {
-		const absolute = call.paths.map(path => realPath(resolve(this.root, call.cwd ?? '', path)));
-		const files = absolute.flatMap(path => insideProject(this.root, path) || []);
+		const files = this.filesOf(call);
+		if (!files) return;
 		// Changed in place, because a match that is under way may hold it.
 		const known = Object.assign(this.#calls.get(call.toolUseId) ?? {}, call, state, {files});
 		this.#calls.set(call.toolUseId, known);
@@ -169,7 +213,7 @@ export class Attribution {
 		// The client writes it when the person grants a permission, which is always during some call.
 		if (isLocalSettings(edit.path)) return {kind: 'other'};
 		const score = (call: KnownCall) => plausibility(edit, call);
-		const during = calls.filter(call => isDuring(edit, call, CLOCK_SLACK_MS));
+		const during = calls.filter(call => isDuring(edit, call, CLOCK_SLACK_MS) && hadBegun(edit, call));
 		during.sort((a, b) => score(b) - score(a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt);
 		const [best] = during;
 		if (!best) return {kind: 'other'};

@@ -3,105 +3,196 @@
  * Invariant: an answer comes within the budget, and nothing counts as told unless the hook is still there to take it.
  */
 import QuickLRU from 'quick-lru';
+import {addNew, memoized, remembered} from '../../base/collections.js';
 import {inTime} from '../../base/in-time.js';
+import {describeTrouble} from '../../base/trouble.js';
 import {isError, isErrorOrWarning} from '../../diagnostics/counts.js';
 import {DeliveryTracker, type Drain} from '../../diagnostics/delivery-tracker.js';
 import {formatDiagnosticsBlock} from '../../diagnostics/format.js';
 import type {Problem} from '../../diagnostics/ledger.js';
-import type {HookCaller, HookEvent} from '../api/agent-events.js';
+import type {HookAnswer, HookCaller, HookEvent, SessionLiveness, WritingCall} from '../api/agent-events.js';
 import {type AgentId, agentKey} from '../api/agent-id.js';
 import {turnNote} from '../authors/turns.js';
 import type {Engine} from '../engine.js';
-import {AgentState} from './agent-state.js';
-import {moreNotice, pathsNotice, STILL_CHECKING, stopNotice} from './notices.js';
+import {AgentState, agentNote} from './agent-state.js';
+import {
+	moreNotice,
+	otherTreeNotice,
+	pathsNotice,
+	STILL_CHECKING,
+	stopNotice,
+	uncoveredNotice,
+	undoNotice,
+} from './notices.js';
 
 const REMEMBERED_AGENTS = 200;
+/** A first edit waits this long for the servers' first results, which saves checking a copy of the earlier tree. */
+const BASELINE_PATIENCE_MS = 1500;
 const NOTHING: Drain = {files: [], problems: [], more: 0};
 
+const within = (caller: HookCaller, work: Promise<unknown>) => inTime(work, caller.deadline - Date.now());
+const resultWithin = async <Result>(caller: HookCaller, work: Promise<Result>) =>
+	(await within(caller, work)) ? work : undefined;
+
 export class HookResponder {
-	readonly #agents = new QuickLRU<string, AgentState>({maxSize: REMEMBERED_AGENTS});
+	readonly #agents = new QuickLRU<string, Promise<AgentState>>({maxSize: REMEMBERED_AGENTS});
+	/** What the person has been warned of, with the session in which they saw it. */
+	readonly #warnings = new Set<string>();
 
-	constructor(private readonly engine: Engine) {}
+	constructor(
+		private readonly engine: Engine,
+		private readonly isAlive: SessionLiveness,
+	) {}
 
-	/** The text for the agent, if there is any. */
-	async answer(event: HookEvent, caller: HookCaller): Promise<string | undefined> {
+	async answer(event: HookEvent, caller: HookCaller): Promise<HookAnswer> {
 		const {engine} = this;
 		engine.lastHookAt = Date.now();
 		engine.agentSeen(event.agent);
-		const within = (work: Promise<unknown>) => inTime(work, caller.deadline - Date.now());
-		const settled = async (caughtUp: Promise<unknown>) => {
-			await caughtUp;
-			await Promise.all([engine.checks.whenChecked(), engine.attribution.done]);
-		};
-		if (!(await within(engine.opened))) return undefined;
-		const state = this.#stateOf(event.agent);
+		const uncoveredAfter = event.kind === 'after-calls' ? this.#noteUncovered(event.calls) : undefined;
+		const loading = engine.opened.then(() => this.#stateOf(event.agent));
+		const state = await resultWithin(caller, loading);
+		const forAgent = state && (await this.#respond(event, state, caller));
+		state?.save();
+		const uncovered =
+			event.kind === 'before-call' && event.call ? this.#noteUncovered([event.call]) : uncoveredAfter;
+		return {forAgent, forPerson: this.#warning(event.agent, uncovered)};
+	}
 
+	async #respond(event: HookEvent, state: AgentState, caller: HookCaller): Promise<string | undefined> {
+		const {engine} = this;
+		const {attribution, checks} = engine;
 		switch (event.kind) {
 			case 'subagent-start':
 				engine.subagents.started(event.agent);
 				return undefined;
 			case 'session-start':
 				if (!event.isFresh) return undefined;
-				if (await within(engine.catchUp())) state.beginSession(engine.checks.lastProblemId);
+				if (await within(caller, engine.catchUp())) state.beginSession(checks.lastProblemId);
 				return undefined;
-			case 'prompt':
-				engine.attribution.dropOpenCalls(event.agent);
-				if (event.beginsTurn) engine.keepNote(turnNote(event.agent.sessionId), String(event.at));
-				return caller.isWaiting() ? this.#tell(state, NOTHING, state.takeUndoNotices()) : undefined;
+			case 'prompt': {
+				attribution.dropOpenCalls(event.agent);
+				// It is woken by the end of a background task, which may have left something broken.
+				if (!event.beginsTurn) return this.#report(state, caller, engine.catchUp());
+				engine.keepNote(turnNote(event.agent.sessionId), String(event.at));
+				const takeNotices = await resultWithin(caller, this.#undoNotices(state));
+				return takeNotices && caller.isWaiting() ? this.#tell(state, NOTHING, takeNotices()) : undefined;
+			}
 			case 'before-call':
-				await within(engine.catchUp());
-				if (event.call) engine.attribution.callBegins(event.call);
+				await within(caller, engine.catchUp());
+				await this.#waitForBaseline(caller);
+				if (event.call) attribution.callBegins(event.call);
+				return undefined;
+			case 'asking':
+				attribution.callWaits(event.agent, event.call);
 				return undefined;
 			case 'after-calls': {
 				const caughtUp = engine.catchUp();
-				const ended = event.calls.map(call => engine.attribution.callEnds(call, caughtUp));
-				const isSettled = await within(settled(Promise.all([caughtUp, ...ended])));
-				return caller.isWaiting() ? this.#report(state, isSettled) : undefined;
+				const ended = event.calls.map(call => attribution.callEnds(call, caughtUp));
+				return this.#report(state, caller, Promise.all([caughtUp, ...ended]));
 			}
+			case 'subagent-returned':
+				return this.#report(state, caller, engine.catchUp(), otherTreeNotice(engine.root));
 			case 'stop': {
-				engine.attribution.dropOpenCalls(event.agent);
+				attribution.dropOpenCalls(event.agent);
 				if (!engine.config.stopHook || event.wasSentBack) return undefined;
-				const isSettled = await within(settled(engine.catchUp()));
+				const isSettled = await within(caller, this.#settled(engine.catchUp()));
 				return isSettled && caller.isWaiting() ? this.#sendBack(state) : undefined;
 			}
 		}
 	}
 
-	#report(state: AgentState, isSettled: boolean): string | undefined {
+	async #settled(caughtUp: Promise<unknown>): Promise<void> {
+		await caughtUp;
+		await this.engine.checks.whenChecked();
+		await this.engine.attribution.done;
+	}
+
+	async #waitForBaseline({startedAt, deadline}: HookCaller): Promise<void> {
+		const {checks, timeline} = this.engine;
+		if (!checks.isAwaitingBaseline || timeline.latestId > checks.baselines.current.editId) return;
+		await inTime(checks.whenChecked(), Math.min(deadline, startedAt + BASELINE_PATIENCE_MS) - Date.now());
+	}
+
+	/** The first snapshot may hold the work of calls that began before it ended, so their files' problems cannot pass for old. */
+	#noteUncovered(calls: readonly WritingCall[]): string | undefined {
+		const {isFirstRun, readyAt, attribution, checks, root} = this.engine;
+		const early = calls.filter(({endedAt}) => readyAt === undefined || (endedAt ?? readyAt) < readyAt);
+		if (!isFirstRun || early.length === 0) return undefined;
+		const files = early.flatMap(call => attribution.filesOf(call) ?? []);
+		checks.noteChanged(files);
+		return uncoveredNotice(root, files);
+	}
+
+	/** Each is given once a session. */
+	#warning({sessionId}: AgentId, uncovered: string | undefined): string | undefined {
+		const {isStoring, troubles} = this.engine.health;
+		const trouble = isStoring ? undefined : troubles.find(each => !each.isNotice);
+		if (trouble && addNew(this.#warnings, `${sessionId} ${trouble.cause}`))
+			return `sidelight: ${describeTrouble(trouble)}`;
+		return uncovered && addNew(this.#warnings, `${sessionId} uncovered`) ? uncovered : undefined;
+	}
+
+	/** Gives the way to take them, as they count as told only then. */
+	async #undoNotices(state: AgentState): Promise<() => (string | undefined)[]> {
+		const {timeline, recorder} = this.engine;
+		const [undos, latestId] = [state.untoldUndos, timeline.latestId];
+		const differing = new Set(undos.length > 0 ? await recorder.differingSince(state.memory.undosToldThrough) : []);
+		return () => {
+			if (state.memory.undosToldThrough >= latestId) return [];
+			state.memory.undosToldThrough = latestId;
+			return [undoNotice(undos, 'undo', differing), undoNotice(undos, 'redo', differing)];
+		};
+	}
+
+	async #report(
+		state: AgentState,
+		caller: HookCaller,
+		caughtUp: Promise<unknown>,
+		place?: string,
+	): Promise<string | undefined> {
 		const {checks} = this.engine;
-		const isDue = (problem: Problem) =>
-			isErrorOrWarning(problem) && state.isConcernedBy(problem) && (isSettled || checks.isCurrent(problem));
-		const drain = state.deliveries.drain(checks.problemFiles, isDue);
+		const undos = caughtUp.then(() => this.#undoNotices(state));
+		const [isSettled, takeUndoNotices] = await Promise.all([
+			within(caller, this.#settled(caughtUp)),
+			resultWithin(caller, undos),
+		]);
+		if (!caller.isWaiting()) return undefined;
+		const isDue = (problem: Problem) => isErrorOrWarning(problem) && (isSettled || checks.isCurrent(problem));
+		const drain = state.drain(checks.problemFiles, memoized(this.isAlive), isDue);
 		const coverage = isSettled
 			? state.takeUncheckedNotices(path => checks.bug?.cause ?? checks.servers.whyUnchecked(path))
 			: [STILL_CHECKING];
-		return this.#tell(state, drain, [...coverage, ...state.takeUndoNotices()]);
+		return this.#tell(state, drain, [...coverage, ...(takeUndoNotices?.() ?? [])], place);
 	}
 
 	#sendBack(state: AgentState): string | undefined {
 		const files = this.engine.checks.problemFiles;
 		const errors = files.flatMap(file => file.problems).filter(each => each.isNew && isError(each));
 		const own = new Set(errors.filter(each => state.caused(each)));
-		if ([...own].every(({id}) => state.sentBackFor.has(id))) return undefined;
-		for (const {id} of own) state.sentBackFor.add(id);
+		const sentBackFor = new Set(state.memory.sentBackFor);
+		if ([...own].every(({id}) => sentBackFor.has(id))) return undefined;
+		state.memory.sentBackFor = Array.from(own, ({id}) => id);
 		// It has been told of them before, so they go through a registry of their own.
 		const drain = new DeliveryTracker(this.engine.uriOf).drain(files, problem => own.has(problem));
 		return this.#tell(state, drain, [stopNotice(own.size)]);
 	}
 
-	#tell({agent}: AgentState, drain: Drain, notices: (string | undefined)[]): string | undefined {
+	#tell({agent}: AgentState, drain: Drain, notices: (string | undefined)[], place?: string): string | undefined {
 		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
 		const paths = pathsNotice(drain, name => this.engine.fileNames.isAmbiguous(name));
-		const text = [block, paths, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean).join('\n');
-		if (text !== '') this.engine.feed.add(drain, {agent, text});
-		return text || undefined;
+		const parts = [block, paths, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
+		if (parts.length === 0) return undefined;
+		const text = [...parts, place].filter(Boolean).join('\n');
+		this.engine.feed.add(drain, {agent, text});
+		return text;
 	}
 
-	#stateOf(agent: AgentId): AgentState {
-		const state = this.#agents.get(agentKey(agent)) ?? new AgentState(agent, this.engine);
-		const main = this.#agents.get(agentKey({...agent, agentId: null}));
-		if (main) state.atSessionStart = main.atSessionStart;
-		this.#agents.set(agentKey(agent), state);
+	async #stateOf(agent: AgentId): Promise<AgentState> {
+		const {engine} = this;
+		const load = async () => new AgentState(agent, engine, await engine.note(agentNote(agent)));
+		const state = await remembered(this.#agents, agentKey(agent), load);
+		if (agent.agentId !== null)
+			state.memory.atSessionStart = (await this.#stateOf({...agent, agentId: null})).memory.atSessionStart;
 		return state;
 	}
 }

@@ -1,9 +1,10 @@
-/** The words that an agent gets beside the diagnostics block. */
+/** The words that an agent gets beside the diagnostics block, and those for the person at its side. */
 import {basename} from 'node:path';
 import {printableLine} from '../../base/printable.js';
 import {count, someOf} from '../../base/words.js';
 import type {Drain} from '../../diagnostics/delivery-tracker.js';
 import {disarmTags} from '../../diagnostics/format.js';
+import {pathsOf} from '../../history/state.js';
 import type {Edit} from '../../history/types.js';
 
 // The client moves a message of over 10,000 characters to a file. These keep all notices and the block below that.
@@ -23,8 +24,12 @@ function listOf(paths: Iterable<string>): string {
 export const STILL_CHECKING =
 	'sidelight: checking is still going on, so there may be more. The rest comes after your next tool call.';
 
+/** It names no command, since a sandbox may keep the agent's own from reaching sidelight. */
 export const moreNotice = (more: number): string =>
-	`sidelight: ${count(more, 'more new problem')} did not fit. They come next time; \`sidelight check\` lists them all.`;
+	`sidelight: ${count(more, 'more new problem')} did not fit. They come after your next tool calls.`;
+
+export const otherTreeNotice = (root: string): string =>
+	`sidelight: this is about the worktree ${listOf([root])}, where a subagent of yours has worked.`;
 
 /** The block heads each file with its base name alone. */
 export function pathsNotice({problems}: Drain, isAmbiguous: (name: string) => boolean): string | undefined {
@@ -36,8 +41,14 @@ export function pathsNotice({problems}: Drain, isAmbiguous: (name: string) => bo
 export const uncheckedNotice = (paths: readonly string[], reason: string): string =>
 	`sidelight: your change to ${someOf(paths.map(printableLine), 3).slice(0, LONGEST_REASON)} was not checked: ${disarmTags(printableLine(reason)).slice(0, LONGEST_REASON)}`;
 
-export function undoNotice(entries: readonly Edit[], kind: 'undo' | 'redo'): string | undefined {
-	const paths = entries.flatMap(entry => (entry.kind === kind ? [entry.fromPath ?? entry.path, entry.path] : []));
+/** Only for the files in `differing`. Each is named with the last thing that was done to it. */
+export function undoNotice(
+	entries: readonly Edit[],
+	kind: 'undo' | 'redo',
+	differing: ReadonlySet<string>,
+): string | undefined {
+	const lastKinds = new Map(entries.flatMap(entry => pathsOf(entry).map(path => [path, entry.kind])));
+	const paths = [...lastKinds.keys()].filter(path => lastKinds.get(path) === kind && differing.has(path));
 	if (paths.length === 0) return undefined;
 	const what = kind === 'undo' ? 'undid changes' : 'restored changes that had been undone';
 	return `sidelight: the user ${what} in ${listOf(paths)}. Read those files again before you edit or rely on them.`;
@@ -45,3 +56,10 @@ export function undoNotice(entries: readonly Edit[], kind: 'undo' | 'redo'): str
 
 export const stopNotice = (errors: number): string =>
 	`sidelight: your edits leave ${count(errors, 'new error')}. Fix them, or say why they should stay.`;
+
+export function uncoveredNotice(root: string, files: readonly string[]): string {
+	const what = files.length > 0 ? `This edit to ${listOf(files)}` : 'What this call changes';
+	return printableLine(
+		`sidelight had not finished its first snapshot of ${root}. ${what}, and any other change before it has, may be neither undoable nor checked.`,
+	);
+}

@@ -2,12 +2,14 @@
  * The recorder's methods: the one door to history, for the engine and for commands that run without it.
  * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
  */
-import {TroubleError} from '../../base/trouble.js';
+import {TroubleError, unlessSystemError} from '../../base/trouble.js';
 import {fileDiff, type Load, versionOf} from '../../history/diff/file-diff.js';
 import {gitPatch} from '../../history/git-patch.js';
+import {type Recovery, recoverInto} from '../../history/recover-files.js';
 import {StoreError} from '../../history/store/errors.js';
 import {forget} from '../../history/store/forget.js';
 import {type LogEntry, publicEdit} from '../../history/store/log.js';
+import {changedSince, differingSince} from '../../history/store/past.js';
 import type {Store} from '../../history/store/store.js';
 import {cannotStore} from '../../history/store/store-folder.js';
 import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../history/types.js';
@@ -15,10 +17,13 @@ import {applyUndo} from '../../history/undo/apply.js';
 import type {UndoContext} from '../../history/undo/draft.js';
 import {planUndo} from '../../history/undo/plan.js';
 import {cannotWrite} from '../../history/undo/refusals.js';
+import {writeVersions} from '../../history/write-versions.js';
 import type {WritingCall} from '../api/agent-events.js';
+import type {SavedBaselines} from '../baseline/types.js';
 import {GuardedStore} from './guarded-store.js';
 import type {Recording} from './recording.js';
 import {storeReport} from './store-report.js';
+import {loadBaselines, saveBaselines} from './stored-baselines.js';
 import type {EditNote, RecorderEvent, RecorderOptions} from './types.js';
 
 export type Recorder = ReturnType<typeof createRecorder>;
@@ -140,6 +145,20 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 		/** Small facts that the engine keeps with the history, such as when a session's turn began. */
 		setNote: (key: string, value: string) => read(store => store.setFact(`note:${key}`, value)),
 		note: (key: string) => read(store => store.fact(`note:${key}`)),
+		saveBaselines: (saved: SavedBaselines, isWhole: boolean) =>
+			read(store => saveBaselines(store, saved, isWhole)) ?? false,
+		baselines: () => read(store => loadBaselines(store, guarded().options.root)),
+		listedFiles: () => recording?.listedFiles() ?? [],
+		differingSince: (editId: number) => read(store => differingSince(store, editId)) ?? [],
+		/** Takes a copy of the present tree back to right after this edit. Gives the files that differ, and those that it could not. */
+		rewindCopy: (folder: string, editId: number) =>
+			read(store => {
+				const states = changedSince(store, editId);
+				const notStored = unlessSystemError(() => writeVersions(folder, states, store.blobs.load));
+				return notStored && {changed: [...states.keys()], notStored};
+			}),
+		recoverInto: (folder: string): Recovery =>
+			read(store => recoverInto(store, folder)) ?? {kind: 'failed', trouble: noStore()},
 		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();

@@ -55,7 +55,7 @@ export class GuardedStore {
 		this.failure = undefined;
 		this.#retention = new RetentionPolicy(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
 		this.reloadScope();
-		writeRecord(this.folder.path, this.options.root);
+		if (existsSync(this.options.root)) writeRecord(this.folder.path, this.options.root);
 		const hint = this.hasScope ? undefined : adoptionHint(this.options.root);
 		if (hint) this.#sayOnce({cause: 'This folder has had no history until now.', nextStep: hint});
 		this.recover();

@@ -55,6 +55,10 @@ export class Recording {
 		return paths.length > 0 ? [...this.watcher.troubles, unreadable(paths)] : this.watcher.troubles;
 	}
 
+	listedFiles(): string[] {
+		return [...filesOf(this.watcher.tree).keys()];
+	}
+
 	async start(isCancelled: () => boolean): Promise<{files: number}> {
 		const files = filesOf(this.watcher.tree);
 		const paths = [...files.keys()].sort();

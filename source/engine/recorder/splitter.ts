@@ -16,18 +16,15 @@ const CALLS_PER_FILE = 32;
 const mayHaveMade = ({changedAt}: LogEntry, {startedAt, endedAt, failed}: WritingCall): boolean =>
 	!failed && changedAt >= startedAt - EXACT_SLACK_MS && changedAt <= (endedAt ?? changedAt) + EXACT_SLACK_MS;
 
-const isSplittable = ({kind, undone, offline, author}: LogEntry): boolean =>
-	(kind === 'modify' || kind === 'create') &&
-	!undone &&
-	!offline &&
-	!(author.kind === 'agent' && author.certainty === 'exact');
+const isSplittable = ({kind, undone, author}: LogEntry): boolean =>
+	(kind === 'modify' || kind === 'create') && !undone && !(author.kind === 'agent' && author.certainty === 'exact');
 
 export class Splitter {
 	readonly #calls = new Map<string, WritingCall[]>();
 
 	expect(path: string, call: WritingCall): void {
 		for (const [each, calls] of this.#calls)
-			if (calls.every(({startedAt}) => startedAt < Date.now() - MEMORY_MS)) this.#calls.delete(each);
+			if (calls.every(({startedAt}) => startedAt < call.startedAt - MEMORY_MS)) this.#calls.delete(each);
 		const others = this.#calls.get(path)?.filter(({toolUseId}) => toolUseId !== call.toolUseId) ?? [];
 		this.#calls.set(path, [...others, call].slice(-CALLS_PER_FILE));
 	}
@@ -50,7 +47,7 @@ export class Splitter {
 				blobs.put(state, bytes);
 				return state;
 			});
-			const {id, path, changedAt, checkout} = entry;
+			const {id, path, changedAt, checkout, offline} = entry;
 			const burst = log.get(log.lastId)?.burst === entry.burst ? entry.burst : log.lastId + 1;
 			const [firstEnd = entry.after] = between;
 			const first = {...entry, after: firstEnd, lines: lineCounts(entry.before, firstEnd, blobs.load)};
@@ -58,7 +55,7 @@ export class Splitter {
 			const parts = between.map((before, at) => {
 				const after = between[at + 1] ?? entry.after;
 				const lines = lineCounts(before, after, blobs.load);
-				const shared = {path, changedAt, checkout, burst, offline: false, partOf: entry.partOf ?? id};
+				const shared = {path, changedAt, checkout, burst, offline, partOf: entry.partOf ?? id};
 				return log.append({...shared, kind: 'modify', before, after, lines});
 			});
 			return [first, ...parts];

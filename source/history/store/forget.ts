@@ -37,7 +37,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);
 	}
 	dropEdits(store, ids);
-	sql.run(`DELETE FROM busy_files WHERE ${AT_OR_BELOW}`, path);
+	for (const table of ['busy_files', 'problems']) sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
 	if (!keepPresent) sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
 	return ids;
 }
@@ -45,7 +45,8 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 function forgetAll(store: Store, keepPresent: boolean): number[] {
 	const ids = store.sql.column<number>('SELECT id FROM edits');
 	store.log.remove(ids);
-	for (const table of ['gaps', 'spans', 'departures', 'busy_files']) store.sql.exec(`DELETE FROM ${table}`);
+	for (const table of ['gaps', 'spans', 'departures', 'busy_files', 'problems'])
+		store.sql.exec(`DELETE FROM ${table}`);
 	store.sql.exec("DELETE FROM facts WHERE key != 'scope'");
 	store.setFact('floor', String(store.log.lastId));
 	if (!keepPresent)

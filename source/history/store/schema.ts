@@ -65,6 +65,7 @@ CREATE TABLE spans (
 	PRIMARY KEY (path, last_id)
 ) WITHOUT ROWID;
 CREATE TABLE busy_files (path TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE problems (path TEXT PRIMARY KEY, reports TEXT NOT NULL);
 INSERT INTO facts (key, value) SELECT 'upgraded', seq FROM sqlite_sequence WHERE name = 'edits';
 `;
 

@@ -16,7 +16,7 @@ import {Spans} from './spans.js';
 import {Sql} from './sql.js';
 
 /** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
-type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | `note:${string}`;
+type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | 'baselines' | `note:${string}`;
 
 /** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
 const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;

@@ -42,7 +42,7 @@ export class Browser {
 		emit: (event: BrowserEvent) => void,
 	) {
 		this.#home = new ClaudeHome(claudeDir);
-		this.#catalog = new Catalog(new SessionFinder(this.#home, root), this.#indexes, emit);
+		this.#catalog = new Catalog(new SessionFinder(this.#home, root, 'repository'), this.#indexes, emit);
 		this.#stack = new NavigationStack(emit, path => this.#catalog.touch(path));
 	}
 

@@ -9,7 +9,7 @@ import {unreadable} from '../indexing/transcript.js';
 import type {ClaudeHome} from './claude-home.js';
 import {homeOf, readEnds} from './facts.js';
 import {isNamedAfter, sessionIdOf} from './layout.js';
-import {projectMembership} from './membership.js';
+import {projectMembership, type Reach} from './membership.js';
 
 export interface SessionEntry {
 	id: string;
@@ -41,8 +41,9 @@ export class SessionFinder {
 	constructor(
 		readonly home: ClaudeHome,
 		readonly root: string,
+		reach?: Reach,
 	) {
-		this.#isMember = projectMembership(root);
+		this.#isMember = projectMembership(root, reach);
 	}
 
 	/** Those most likely to be the project's newest come first. */

@@ -34,7 +34,8 @@ const Item = ({label, isSelected}: ItemProps): ReactElement => (
 export function Menu<Choice extends {label: string}>(props: Props<Choice>): ReactElement {
 	const {title, choices, highlighted, preview, previewId, onHighlight, onEnter} = props;
 	const {width, height, isShown} = usePaneRoom();
-	const items = useMemo(() => choices.map((value, at) => ({key: `${at}`, label: value.label, value})), [choices]);
+	// SelectInput goes back to the top when a value changes, so the values are only places.
+	const items = useMemo(() => choices.map(({label}, at) => ({key: `${at}`, label, value: at})), [choices]);
 	const limit = clamp(Math.floor(height / 3), 1, choices.length);
 	const previewHeight = height - limit - 1;
 	const scroll = useScroll(`${choices.indexOf(highlighted)} ${previewId}`, preview, previewHeight);
@@ -53,7 +54,7 @@ export function Menu<Choice extends {label: string}>(props: Props<Choice>): Reac
 				isFocused={isShown}
 				indicatorComponent={Indicator}
 				itemComponent={Item}
-				onHighlight={item => onHighlight(item.value)}
+				onHighlight={item => onHighlight(choices[item.value] as Choice)}
 			/>
 		</Pane>
 	);

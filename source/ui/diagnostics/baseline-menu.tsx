@@ -3,19 +3,19 @@ import {type ReactElement, useState} from 'react';
 import {count} from '../../base/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
-import {useEngine, useModel} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
+import {useModel, useTree} from '../state/tree-state.js';
 import {wrapText} from '../text/wrap.js';
 
 const TAKE = {label: 'Take what stands now as the baseline'};
-const RESTORE = {label: 'Go back to the baseline of the start'};
+const RESTORE = {label: 'Go back to the baseline that sidelight found'};
 const TAKEN = 'What stands now is the baseline. B can go back on it.';
-const RESTORING = 'Problems that came since the start are new again, and "rewind --green" leads to before them.';
+const RESTORING = 'Problems that came since then are new again, and "rewind --green" leads to before them.';
 
 export function BaselineMenu(): ReactElement {
 	const {width} = usePaneRoom();
 	const {say, closeOverlay} = useScreen();
-	const {actions} = useEngine();
+	const {actions} = useTree();
 	const {counts, unchecked, greenEditId, canRestoreBaseline} = useModel(whole => whole);
 	const [choices] = useState(canRestoreBaseline ? [TAKE, RESTORE] : [TAKE]);
 	const [choice, setChoice] = useState(TAKE);
@@ -23,7 +23,7 @@ export function BaselineMenu(): ReactElement {
 	async function apply(): Promise<void> {
 		await (choice === TAKE ? actions.takeAsBaseline() : actions.restoreBaseline());
 		closeOverlay();
-		say(choice === TAKE ? TAKEN : 'The baseline of the start is back.');
+		say(choice === TAKE ? TAKEN : 'The earlier baseline is back.');
 	}
 
 	const fresh = counts.errors + counts.warnings + counts.information + counts.hints;
@@ -33,7 +33,7 @@ export function BaselineMenu(): ReactElement {
 		counts.errors > 0 && greenEditId !== undefined && `"rewind --green" will lead here, no longer to ${green}.`,
 		unchecked.some(each => each.incomplete) &&
 			'Not everything is checked now. What is found there later may count as new.',
-		'B can go back on this until sidelight ends.',
+		'B can go back on this.',
 	];
 	const text = choice === TAKE ? taking.filter(Boolean).join('\n\n') : RESTORING;
 	return (

@@ -1,14 +1,17 @@
-/** The detail for the Diagnostics list: a problem, a feed entry, or else the servers and the latest changes. */
+/** The detail for the Diagnostics list: a problem, a feed entry, another tree, or else the servers and the latest changes. */
 import {memo, type ReactElement, useMemo} from 'react';
 import {count} from '../../base/words.js';
 import type {FeedEntry} from '../../engine/api/model.js';
+import type {WorkingTree} from '../../engine/api/repository.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
-import {useModel} from '../state/engine-state.js';
+import {useModel, useRepository} from '../state/tree-state.js';
 import {bold, dim, type Line, paragraphs, plain} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
+import {treeDetailLines} from '../trees/tree-detail.js';
+import {treeName} from '../trees/tree-lines.js';
 import {editFactLines} from '../undo/undo-detail.js';
 import {useDiffLines} from '../undo/use-diff-lines.js';
 import {useDiagnostics} from './diagnostics-state.js';
@@ -75,10 +78,18 @@ function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
 	return <DetailPane id={`${entry.id}`} title={entryTitle(entry, names)} lines={lines} />;
 }
 
+function TreeDetail({tree}: {tree: WorkingTree}): ReactElement {
+	const {width} = usePaneRoom();
+	const sessions = useRepository(state => state.sessions);
+	const lines = [[dim('Enter switches to this worktree.')], ...treeDetailLines(tree, sessions, width)];
+	return <DetailPane id={tree.root} title={treeName(tree)} lines={lines} />;
+}
+
 export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement {
 	const {cursor, isFiltered} = useDiagnostics();
 	const row = cursor.selected;
 	if (row?.kind === 'problem') return <ProblemDetail shown={row.problem} />;
 	if (row?.kind === 'entry') return <EntryDetail entry={row.entry} />;
+	if (row?.kind === 'tree') return <TreeDetail tree={row.tree} />;
 	return <Overview showsEdits={cursor.rows.length === 0 && !isFiltered} />;
 });

@@ -6,8 +6,8 @@ import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {useListKeys} from '../hooks/use-keys.js';
 import {useViewKeys} from '../hooks/use-view-keys.js';
-import {useEngine, useModel} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
+import {useModel, useTree} from '../state/tree-state.js';
 import {colored, type Line} from '../text/line.js';
 import {SEVERITY_FILTERS, useDiagnostics, VIEWS} from './diagnostics-state.js';
 import {drawRow, entryText, uncheckedRows} from './rows.js';
@@ -19,8 +19,7 @@ function useDiagnosticsKeys(): void {
 	const diagnostics = useDiagnostics();
 	const {cursor, severity, selectedProblem: problem} = diagnostics;
 	const {say, openOverlay} = useScreen();
-	const {actions} = useEngine();
-	const root = useModel(model => model.root);
+	const {actions, root} = useTree();
 	const copy = useCopy();
 	const openEditor = useEditor();
 

@@ -4,9 +4,9 @@ import {formatDiagnostic, severityRank} from '../../diagnostics/format.js';
 import type {Problem} from '../../diagnostics/ledger.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
-import {useModel} from '../state/engine-state.js';
 import {shareHook} from '../state/share-hook.js';
-import {feedRows, type Row, standingRows, uncheckedRows} from './rows.js';
+import {useModel, useRepository, useTree} from '../state/tree-state.js';
+import {feedRows, otherTreeRows, type Row, standingRows, uncheckedRows} from './rows.js';
 
 export const VIEWS = ['new', 'all', 'feed'] as const;
 
@@ -32,7 +32,7 @@ function useDiagnosticsState() {
 	const feed = useModel(model => (view === 'feed' ? model.feed : undefined));
 	const isFiltered = query !== '' || severity !== SEVERITY_FILTERS[0];
 
-	const rows = useMemo(() => {
+	const ownRows = useMemo(() => {
 		const pattern = query ? patternOf(query) : undefined;
 		const isShown = ({diagnostic, path, isNew}: Problem) =>
 			(isNew || view === 'all') &&
@@ -43,6 +43,13 @@ function useDiagnosticsState() {
 		const hasNews = standing.length > 0 || unchecked.some(each => each.incomplete);
 		return hasNews ? [...standing, ...uncheckedRows(unchecked)] : [];
 	}, [view, query, severity, isFiltered, problemFiles, unchecked, feed]);
+
+	const {root} = useTree();
+	const repository = useRepository(whole => (whole.trees.length > 1 && view !== 'feed' ? whole : undefined));
+	const rows = useMemo(() => {
+		const others = repository ? otherTreeRows(repository, root) : [];
+		return others.length > 0 ? [...ownRows, ...others] : ownRows;
+	}, [ownRows, repository, root]);
 
 	const cursor = useCursor({
 		rows,

@@ -8,7 +8,7 @@ import {editBehind} from '../../engine/api/edits.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
-import {useModel} from '../state/engine-state.js';
+import {useModel} from '../state/tree-state.js';
 import {bold, colored, dim, type Line, paragraphs, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import {wrap, wrapText} from '../text/wrap.js';

@@ -5,10 +5,12 @@ import {formatDiagnostic, formatDiagnosticsSummary} from '../../diagnostics/form
 import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
 import {type AgentNames, agentLabel, agentName} from '../../engine/api/agent-id.js';
 import type {FeedEntry} from '../../engine/api/model.js';
+import type {RepositoryState, WorkingTree} from '../../engine/api/repository.js';
 import type {Unchecked} from '../../lsp/types.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {bold, colored, dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
+import {problemsLine, treeName} from '../trees/tree-lines.js';
 
 export type Row = KeyedRow &
 	(
@@ -17,6 +19,7 @@ export type Row = KeyedRow &
 		| {kind: 'problem'; problem: Problem; ordinal: number}
 		| {kind: 'entry'; entry: FeedEntry}
 		| {kind: 'said'; text: string}
+		| {kind: 'tree'; tree: WorkingTree}
 	);
 
 type Filter = (problem: Problem) => boolean;
@@ -40,6 +43,19 @@ export function standingRows(files: readonly FileProblems[], isShown: Filter): R
 
 export const uncheckedRows = (unchecked: readonly Unchecked[]): Row[] =>
 	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
+
+/** The other trees that need a look: those with new problems, and those where an agent's work goes unchecked. */
+export function otherTreeRows({trees, sessions}: RepositoryState, shownRoot: string): Row[] {
+	const needsLook = ({root, model: {counts, unchecked}}: WorkingTree) =>
+		counts.errors + counts.warnings > 0 ||
+		(unchecked.some(each => each.incomplete) &&
+			sessions.some(each => each.root === root && each.state !== 'ended'));
+	const others = trees.filter(tree => tree.root !== shownRoot && needsLook(tree));
+	const heading: Row = {kind: 'said', key: 'other trees', isLabel: true, text: 'In other worktrees:'};
+	return others.length > 0
+		? [heading, ...others.map((tree): Row => ({kind: 'tree', key: `tree ${tree.root}`, tree}))]
+		: [];
+}
 
 export function feedRows(entries: readonly FeedEntry[], isShown: Filter, isFiltered: boolean): Row[] {
 	return entries.flatMap((entry): Row[] => {
@@ -81,6 +97,8 @@ export function drawRow(row: Row, names: AgentNames): Line {
 				colored(entry.told ? 'magenta' : 'cyan', entryTitle(entry, names)),
 			];
 		}
+		case 'tree':
+			return [plain('  '), bold(treeName(row.tree)), plain('  '), ...problemsLine([row.tree], false)];
 		case 'said':
 			return [dim(`  ${row.text}`)];
 	}

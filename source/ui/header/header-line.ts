@@ -1,31 +1,12 @@
-/** The top row. Invariant: it says "no new problems" only when everything has been checked. */
+/** The top row: the problems and sessions of all working trees, and the state of the one that is shown. */
 import {basename} from 'node:path';
 import type {Model} from '../../engine/api/model.js';
+import type {RepositoryState} from '../../engine/api/repository.js';
 import type {ServerStatus} from '../../lsp/types.js';
 import {homeRelative, lineWidth, spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../text/line.js';
-import {severitySpan} from '../text/severity.js';
+import {problemsLine} from '../trees/tree-lines.js';
 import type {HookState} from './use-hook-state.js';
-
-function problems({counts, unchecked, isChecking}: Model, isShort: boolean): Line {
-	const {errors, warnings, information, hints, older} = counts;
-	const showsLesser = !isShort || errors + warnings === 0;
-	const fresh = [
-		errors > 0 ? [{...severitySpan(1, ` ${errors}`), bold: true}] : [],
-		warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
-		information > 0 && showsLesser ? [severitySpan(3, ` ${information}`)] : [],
-		hints > 0 && showsLesser ? [severitySpan(4, ` ${hints}`)] : [],
-	];
-	const found = fresh.flat().length > 0 ? [...joinLines(fresh, plain(' ')), plain(' new')] : [];
-	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
-	const allClear = found.length > 0 ? [] : [colored('green', isShort ? '✓ none new' : '✓ no new problems')];
-	const gap = passedOver > 0 ? [colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`)] : [];
-	let state: Line[] = [allClear, gap];
-	if (isChecking) state = [found.length > 0 ? [] : [dim('checking…')]];
-	else if (unchecked.some(each => each.incomplete))
-		state = [[colored('yellow', isShort ? '? unchecked' : '? not all checked')]];
-	return joinLines([found, ...state, older > 0 && !isShort ? [dim(`${older} older`)] : []], dim(' · '));
-}
 
 function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Span[] {
 	switch (state) {
@@ -74,21 +55,43 @@ const HOOKS: Record<HookState, {long: Line; short: Line}> = {
 };
 
 /** Says as much as fits: the path goes first, then the long forms, then the lesser parts. */
-export function headerLine(model: Model, hooks: HookState, width: number): Line {
+export function headerLine(
+	model: Model,
+	{trees, sessions}: RepositoryState,
+	hooks: HookState,
+	width: number,
+): Line {
 	const name = bold('sidelight');
-	const folder = dim(` ${basename(model.root)}`);
+	const place =
+		trees.length > 1
+			? [dim(` ${trees.findIndex(({root}) => root === model.root) + 1}/${trees.length} `), colored('cyan', 'w')]
+			: [];
+	const folder = [dim(` ${basename(model.root)}`), ...place];
+	const waiting = sessions.filter(({state}) => state === 'waiting').length;
+	const needsPerson = waiting > 0 ? [colored('yellow', `! ${waiting} waiting`)] : [];
+	const older = model.counts.older > 0 ? [dim(`${model.counts.older} older`)] : [];
 	const {long: longHooks, short: shortHooks} = HOOKS[hooks];
-	const [longProblems, shortProblems] = [problems(model, false), problems(model, true)];
+	const [longProblems, shortProblems] = [
+		joinLines([problemsLine(trees, false), older], dim(' · ')),
+		problemsLine(trees, true),
+	];
 	const status = (isShort: boolean, most: number, hookPart: Line) =>
 		joinLines(
-			[history(model, isShort), isShort ? shortProblems : longProblems, servers(model, most, isShort), hookPart],
+			[
+				history(model, isShort),
+				isShort ? shortProblems : longProblems,
+				needsPerson,
+				servers(model, most, isShort),
+				hookPart,
+			],
 			plain(isShort ? '  ' : '   '),
 		);
 	const forms: (() => [Line, Line])[] = [
-		() => [[name, dim(` ${homeRelative(model.root)}`)], status(false, 9, longHooks)],
-		() => [[name, folder], status(false, 9, longHooks)],
-		() => [[name, folder], status(false, 9, shortHooks)],
-		() => [[name, folder], status(true, 9, shortHooks)],
+		() => [[name, dim(` ${homeRelative(model.root)}`), ...place], status(false, 9, longHooks)],
+		() => [[name, ...folder], status(false, 9, longHooks)],
+		() => [[name, ...folder], status(false, 9, shortHooks)],
+		() => [[name, ...folder], status(true, 9, shortHooks)],
+		...(trees.length > 1 ? [() => [folder, status(true, 1, [])] as [Line, Line]] : []),
 		() => [[name], status(true, 1, shortHooks)],
 		() => [[], status(true, 1, shortHooks)],
 	];

@@ -3,8 +3,8 @@ import {isActive} from '../../transcripts/sessions/layout.js';
 import {useClockValue} from '../hooks/use-clock.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useSessions} from '../sessions/sessions-state.js';
-import {useModel} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
+import {useRepository} from '../state/tree-state.js';
 
 const RECHECK_MS = 4000;
 const RECENT_HOOK_MS = 600_000;
@@ -20,7 +20,7 @@ export interface HookSettings {
 export function useHookState(settings: HookSettings): HookState {
 	const {say, overlay} = useScreen();
 	const {lastWrittenAt} = useSessions();
-	const lastHookAt = useModel(model => model.lastHookAt);
+	const lastHookAt = useRepository(({trees}) => Math.max(...trees.map(({model}) => model.lastHookAt ?? 0)));
 	const [areInstalled, setAreInstalled] = useState(settings.areInstalled);
 	useEffect(() => {
 		const timer = setInterval(() => setAreInstalled(settings.areInstalled()), RECHECK_MS);
@@ -30,13 +30,13 @@ export function useHookState(settings: HookSettings): HookState {
 	function install(): void {
 		settings.install();
 		setAreInstalled(settings.areInstalled());
-		say('The hooks are in .claude/settings.local.json. A running session picks them up.');
+		say('The hooks are in .claude/settings.local.json. They also start sidelight.');
 	}
 	useKeys({'install-hooks': install}, !overlay);
 
 	return useClockValue((): HookState => {
 		// Hooks may also come from the user's own settings, so their arrival counts for more than the file.
-		if (lastHookAt !== undefined && (areInstalled || Date.now() - lastHookAt < RECENT_HOOK_MS)) return 'arriving';
+		if (lastHookAt > 0 && (areInstalled || Date.now() - lastHookAt < RECENT_HOOK_MS)) return 'arriving';
 		if (areInstalled) return 'installed';
 		return isActive(lastWrittenAt) ? 'offered' : 'none';
 	});

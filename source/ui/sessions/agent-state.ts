@@ -1,6 +1,7 @@
+import type {SessionState} from '../../engine/api/repository.js';
 import {isActive} from '../../transcripts/sessions/layout.js';
 import type {AgentNode} from '../../transcripts/sessions/outline.js';
-import {colored, dim, type Span} from '../text/line.js';
+import {colored, dim, plain, type Span} from '../text/line.js';
 
 export const SIGNS = {
 	running: colored('green', '●'),
@@ -9,6 +10,13 @@ export const SIGNS = {
 	stopped: colored('yellow', '■'),
 	unfinished: dim('○'),
 } satisfies Record<string, Span>;
+
+export const SESSION_SIGNS: Record<SessionState, Span> = {
+	working: SIGNS.running,
+	waiting: {...colored('yellow', '!'), bold: true},
+	done: SIGNS.done,
+	ended: plain(' '),
+};
 
 export const stateOf = ({ending, writtenAt}: AgentNode): keyof typeof SIGNS =>
 	ending ?? (isActive(writtenAt) ? 'running' : 'unfinished');

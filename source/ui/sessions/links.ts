@@ -1,4 +1,5 @@
 import {createContext, useContext} from 'react';
+import type {SessionState} from '../../engine/api/repository.js';
 import type {AgentScope} from '../../engine/api/scope.js';
 import type {Line} from '../text/line.js';
 
@@ -8,10 +9,16 @@ export interface WorkLinks {
 	mark(scope: AgentScope): Line;
 	/** The recorded edits and standing problems of the scope, for the detail pane; empty when there are none. */
 	describe(scope: AgentScope, width: number): readonly Line[];
+	/** As its hooks tell it, if it has any. */
+	stateOf(sessionId: string): SessionState | undefined;
 }
 
 /** `browse` has no provider, and so no links. */
-export const WorkLinksContext = createContext<WorkLinks>({mark: () => [], describe: () => []});
+export const WorkLinksContext = createContext<WorkLinks>({
+	mark: () => [],
+	describe: () => [],
+	stateOf: () => undefined,
+});
 
 export function useWorkLines(scope: AgentScope | undefined, width: number): readonly Line[] {
 	const links = useContext(WorkLinksContext);

@@ -6,7 +6,7 @@ import {useClock} from '../hooks/use-clock.js';
 import {useListKeys} from '../hooks/use-keys.js';
 import {WorkLinksContext} from './links.js';
 import {useCopyResumeCommand} from './resume-command.js';
-import {scopeOfRow, sessionLine} from './session-rows.js';
+import {sessionLine} from './session-rows.js';
 import {useScanned, useSessions} from './sessions-state.js';
 
 /** The keys that lead to another pane are in `cross-pane-keys.ts`. */
@@ -50,7 +50,7 @@ export function SessionList(): ReactElement {
 			heading={viewsHeading(['project', 'all'], isAll ? 'all' : 'project')}
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}${isListed ? '' : '…'}` : undefined}
 			cursor={cursor}
-			drawRow={(row, width) => sessionLine(row, width, links.mark(scopeOfRow(row)), isAll)}
+			drawRow={(row, width) => sessionLine(row, width, links, isAll)}
 			whyEmpty={whyEmpty}
 			onShow={rows => scan(rows.map(row => row.entry.path))}
 		/>

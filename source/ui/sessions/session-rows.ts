@@ -8,8 +8,9 @@ import {type AgentNode, agentName, type Outline} from '../../transcripts/session
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {clip, spread} from '../text/fit.js';
 import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';
-import {SIGNS, stateOf} from './agent-state.js';
+import {SESSION_SIGNS, SIGNS, stateOf} from './agent-state.js';
 import {shortModel, shortTokens} from './figures.js';
+import type {WorkLinks} from './links.js';
 
 const DEEPEST_DRAWN = 8;
 
@@ -87,11 +88,17 @@ function facts({entry, outline, agent}: SessionRow, width: number, showsProject:
 	];
 }
 
-export function sessionLine(row: SessionRow, width: number, mark: Line, showsProject: boolean): Line {
+export function sessionLine(row: SessionRow, width: number, links: WorkLinks, showsProject: boolean): Line {
 	const {entry, outline, agent, lead} = row;
-	const sessionSign = isAtWork(entry, outline) ? SIGNS.running : plain(' ');
+	const state = agent ? undefined : links.stateOf(entry.id);
+	const sessionSign = SESSION_SIGNS[state ?? (isAtWork(entry, outline) ? 'working' : 'ended')];
+	const stateWord = state ? [state === 'waiting' ? {...sessionSign, text: state} : dim(state)] : [];
 	const sign = agent ? SIGNS[stateOf(agent)] : entry.trouble ? SIGNS.failed : sessionSign;
 	const name = agent ? plain(agentTitle(agent)) : {text: titleOf(entry, outline), dim: !entry.hasMessages};
 	const right = facts(row, width, showsProject).filter(Boolean).join('  ');
-	return spread([dim(`${lead} `), sign, plain(' '), name], joinLines([mark, [dim(right)]], plain(' ')), width);
+	return spread(
+		[dim(`${lead} `), sign, plain(' '), name],
+		joinLines([links.mark(scopeOfRow(row)), stateWord, [dim(right)]], plain(' ')),
+		width,
+	);
 }

@@ -6,7 +6,8 @@ import {shareHook} from './share-hook.js';
 export type ListName = 'diagnostics' | 'undo' | 'sessions';
 export type PaneName = ListName | 'detail';
 
-type Overlay = {kind: 'help'} | {kind: 'baseline'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
+type Overlay =
+	{kind: 'help'} | {kind: 'baseline'} | {kind: 'trees'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
 
 interface ScreenState {
 	/** The list whose selection the detail shows. It has the focus unless the detail has. */

@@ -7,7 +7,7 @@ import type {Edit} from '../../history/types.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
-import {useModel} from '../state/engine-state.js';
+import {useModel} from '../state/tree-state.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
 import {countsLine, editRowLine, effectLine} from './draw-row.js';

@@ -10,8 +10,8 @@ import {usePaneRoom} from '../components/pane-box.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import {troubleOf} from '../hooks/use-terminal-input.js';
-import {useEngine} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
+import {useTree} from '../state/tree-state.js';
 import {dim, type Line, paragraphs} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
 import type {Choice} from './choices.js';
@@ -63,7 +63,7 @@ function doneMessage(kind: 'undo' | 'redo', planned: UndoPlan, {files, skipped}:
 
 /** The preview for what is wanted, never one for anything else. Further keys wait until it is there. */
 function usePreview(wanted: Wanted): [Preview, (preview: Preview) => void] {
-	const {actions} = useEngine();
+	const {actions} = useTree();
 	const {inputs} = useTerminal();
 	const [made, setMade] = useState<{wanted: Wanted; preview: Preview}>();
 	useEffect(() => {
@@ -76,7 +76,7 @@ function usePreview(wanted: Wanted): [Preview, (preview: Preview) => void] {
 export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: readonly Choice[]}): ReactElement {
 	const {width} = usePaneRoom();
 	const {say, closeOverlay} = useScreen();
-	const {actions} = useEngine();
+	const {actions} = useTree();
 	const [wanted, setWanted] = useState<Wanted>({choice: choices[0] as Choice, isExactOnly: false, options: {}});
 	const [preview, setPreview] = usePreview(wanted);
 	const {choice, isExactOnly, options} = wanted;

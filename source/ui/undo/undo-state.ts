@@ -4,9 +4,9 @@ import {pathLabel} from '../../engine/api/edit-words.js';
 import type {Edit} from '../../history/types.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
-import {useModel} from '../state/engine-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
+import {useModel} from '../state/tree-state.js';
 import type {EditSelection} from './choices.js';
 import {burstKey, editKey, fileKey, fileRows, type Row, timelineRows, troubleRows} from './rows.js';
 

@@ -1,0 +1,126 @@
+/** Takes a hook's payload to the instances that it concerns, and starts one if it may. It keeps to the budget itself. */
+import {inTime} from '../base/in-time.js';
+import {printableLine} from '../base/printable.js';
+import {describeTrouble, type Trouble, TroubleError} from '../base/trouble.js';
+import {activityOf} from '../claude-code/agent-activity.js';
+import {agentIn, answerIn, hookEventOf, hookOutput} from '../claude-code/payload.js';
+import type {HookAnswer, HookEvent} from '../engine/api/agent-events.js';
+import {hookBudgetMs} from '../engine/api/hook-budget.js';
+import {
+	ANY_AGENT,
+	readAgentRecords,
+	removeAgentRecord,
+	removeOutdatedRecords,
+	writeAgentRecord,
+} from '../ipc/agent-records.js';
+import {ConnectionLost, connectToInstance, type Instance, ignoreTrouble, NoAnswer} from '../ipc/client.js';
+import {NO_FLAGS} from '../ipc/protocol.js';
+import {isOutdated, reachInstance} from '../ipc/start.js';
+import {isRetryDue, markTold, startFailureOf} from '../ipc/start-failures.js';
+import type {HookProjects} from './hook-project.js';
+
+/** A stalled instance costs no more than this. */
+const GREETING_PATIENCE_MS = 2000;
+/** What the process needs to print and exit. */
+const EXIT_MS = 40;
+/** The client moves a longer message to a file, so further trees wait for the next hook. */
+const MOST_OTHER_TREES = 1;
+
+interface Delivery {
+	payload: object;
+	event: HookEvent;
+	root: string;
+	mayStart: boolean;
+	startedAt: number;
+	budgetMs: number;
+	/** What has come so far. It is printed when the budget runs out. */
+	answer: HookAnswer;
+}
+
+function recordActivity(payload: object, root: string, starts: boolean, at: number): void {
+	const [agent, activity] = [agentIn(payload), activityOf(payload)];
+	if (!agent || !activity) return;
+	const {isOfSender, ...facts} = activity;
+	writeAgentRecord({...agent, ...(!isOfSender && {agentId: ANY_AGENT}), ...facts, root, starts, at});
+}
+
+const notWatching = (root: string, trouble: Trouble): string =>
+	`sidelight is not recording or checking ${printableLine(root)}.\n${describeTrouble(trouble)}`;
+
+/** The person hears of a failure once, and again when a session begins. */
+function failureNotice({root, event}: Delivery, latest?: Trouble): string | undefined {
+	const failure = startFailureOf(root);
+	const trouble = failure?.trouble ?? latest;
+	if (!trouble || (event.kind !== 'session-start' && (!failure || failure.isTold))) return undefined;
+	if (failure) markTold(failure);
+	return notWatching(root, trouble);
+}
+
+async function instanceFor(delivery: Delivery): Promise<Instance | undefined> {
+	const {root, mayStart, event, answer} = delivery;
+	const running = await connectToInstance(root, GREETING_PATIENCE_MS);
+	if (!mayStart || (running && !isOutdated(running))) return running;
+	running?.close();
+	const failure = startFailureOf(root);
+	if (failure && !isRetryDue(failure)) throw new TroubleError(failure.trouble);
+	if (event.kind === 'before-call' && event.call)
+		answer.forPerson = `sidelight had not started on ${printableLine(root)} yet, so what this call changes may be neither undoable nor checked.`;
+	return reachInstance(root, {neededBy: 'hook', flags: NO_FLAGS, patienceMs: GREETING_PATIENCE_MS});
+}
+
+function add(answer: HookAnswer, forAgent: string | undefined): void {
+	answer.forAgent = [answer.forAgent, forAgent].filter(Boolean).join('\n');
+}
+
+async function askOwnTree(delivery: Delivery, triesLeft = 2): Promise<void> {
+	const {payload, startedAt, budgetMs, answer, mayStart} = delivery;
+	try {
+		const instance = await instanceFor(delivery);
+		const {forAgent, forPerson} = answerIn(await instance?.call.hook(payload, startedAt, budgetMs));
+		answer.forPerson = forPerson;
+		add(answer, forAgent);
+	} catch (error) {
+		if (!(error instanceof TroubleError)) throw error;
+		// It was just ending, or has been killed.
+		if (error instanceof ConnectionLost)
+			return mayStart && triesLeft > 0 ? askOwnTree(delivery, triesLeft - 1) : undefined;
+		if (mayStart && !(error instanceof NoAnswer)) answer.forPerson = failureNotice(delivery, error.trouble);
+	}
+}
+
+/** A main agent also hears what its finished subagents have left broken in worktrees of their own. */
+async function askSubagentsTrees({event, root, startedAt, budgetMs, answer}: Delivery): Promise<void> {
+	const {agent, kind} = event;
+	if (agent.agentId !== null || (kind !== 'prompt' && kind !== 'after-calls')) return;
+	let treesTold = 0;
+	for (const record of readAgentRecords(agent.sessionId)) {
+		if (record.agentId === null || record.state !== 'done' || treesTold >= MOST_OTHER_TREES) continue;
+		const instance =
+			record.root === root
+				? undefined
+				: await connectToInstance(record.root, GREETING_PATIENCE_MS).catch(ignoreTrouble);
+		const report = await instance?.call.subagentReport(agent, startedAt, budgetMs).catch(ignoreTrouble);
+		removeAgentRecord(record);
+		add(answer, report);
+		if (report) treesTold++;
+	}
+}
+
+/** Resolves to the JSON to print, if any. */
+export async function deliverHook(
+	payload: object,
+	{root, home}: HookProjects,
+	starts: boolean,
+): Promise<object | undefined> {
+	const startedAt = Date.now() - process.uptime() * 1000;
+	recordActivity(payload, home, starts, startedAt);
+	const event = hookEventOf(payload, startedAt);
+	if (!event) return undefined;
+	if (event.kind === 'session-start') removeOutdatedRecords();
+	const budgetMs = hookBudgetMs();
+	const mayStart = starts && event.kind !== 'asking';
+	const delivery: Delivery = {payload, event, root, mayStart, startedAt, budgetMs, answer: {}};
+	const asking = Promise.all([askOwnTree(delivery), askSubagentsTrees(delivery)]);
+	await inTime(asking, startedAt + budgetMs - EXIT_MS - Date.now());
+	return hookOutput(payload, delivery.answer);
+}

@@ -1,0 +1,40 @@
+import {existsSync} from 'node:fs';
+import {claudeDir} from '../../base/places.js';
+import {hookState} from '../../claude-code/install-hooks.js';
+import {fileDisablingHooks, hookSettingsPaths} from '../../claude-code/project-hooks.js';
+import {userSettingsPath} from '../../claude-code/settings-places.js';
+import {type Finding, fault, note, ok} from './finding.js';
+
+function hooksIn(path: string): Finding[] {
+	const init = `Run "sidelight init${path === userSettingsPath() ? ' --global' : ''}"`;
+	const findings = {
+		starting: [ok(`The hooks are in ${path}.`)],
+		'not-starting': [
+			note(`The hooks in ${path} work only while sidelight runs.`, `${init} to have them start it.`),
+		],
+		outdated: [note(`The hooks in ${path} are of another install or version of sidelight or Node.`, `${init}.`)],
+		absent: [],
+	};
+	return findings[hookState(path)];
+}
+
+function hooks(root: string): Finding[] {
+	const found = hookSettingsPaths(root).flatMap(hooksIn);
+	if (found.length === 0)
+		found.push(
+			note('The hooks are not installed, so the agent is not told of its errors.', 'Run "sidelight init".'),
+		);
+	const disabling = fileDisablingHooks(root);
+	if (disabling)
+		found.push(
+			fault({cause: `No hook runs, because ${disabling} has "disableAllHooks".`, nextStep: 'Take that out.'}),
+		);
+	return found;
+}
+
+export function claudeCode(root: string): Finding[] {
+	const transcripts = existsSync(claudeDir())
+		? ok(`Transcripts are read from ${claudeDir()}.`)
+		: note(`There is no ${claudeDir()} to read transcripts from.`, 'Set CLAUDE_CONFIG_DIR if they are elsewhere.');
+	return [...hooks(root), transcripts];
+}

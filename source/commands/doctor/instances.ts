@@ -1,0 +1,38 @@
+import {existsSync} from 'node:fs';
+import {age} from '../../base/words.js';
+import {connectToInstance} from '../../ipc/client.js';
+import {startFailures} from '../../ipc/start-failures.js';
+import {treeStatus} from '../../ipc/tree-status.js';
+import {projectsOfRepository} from '../../ipc/trees.js';
+import {type Finding, fault, note, ok} from './finding.js';
+
+export async function instance(root: string): Promise<Finding[]> {
+	const running = await connectToInstance(root);
+	if (!running) return [note('None is running, so no edits are being recorded.')];
+	const {servers, troubles, lastHookAt} = await running.call.status().finally(running.close);
+	const failures = servers.flatMap(({state, trouble}) => (state === 'failed' && trouble ? [trouble] : []));
+	const faults = [...troubles, ...failures].filter(trouble => !trouble.isNotice);
+	const hooks = lastHookAt ? `the last hook came ${age(lastHookAt)} ago` : 'no hook has come yet';
+	return [ok(`Running as pid ${running.pid}; ${hooks}.`), ...faults.map(fault)];
+}
+
+export async function otherTrees(root: string): Promise<Finding[]> {
+	const others = projectsOfRepository(root).filter(each => each !== root);
+	return (await Promise.all(others.map(treeStatus))).map(({root: tree, running, pid, trouble}) => {
+		if (trouble) return fault(trouble);
+		return running
+			? ok(`The worktree ${tree} is watched by pid ${pid}.`)
+			: note(`The worktree ${tree} is not watched now.`);
+	});
+}
+
+/** Those of other repositories too, since hooks in the user's settings meet folders where nobody runs `doctor`. */
+export function failedStarts(root: string): Finding[] {
+	const own = projectsOfRepository(root);
+	const failures = startFailures().filter(failure => existsSync(failure.root));
+	return failures.map(({root: tree, trouble, at}) => {
+		const cause = `It could not start on ${tree}, ${age(at)} ago: ${trouble.cause}`;
+		const nextStep = `${trouble.nextStep} Hooks try again later, or at once after "sidelight init".`;
+		return own.includes(tree) ? fault({cause, nextStep}) : note(cause, nextStep);
+	});
+}

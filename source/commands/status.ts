@@ -1,0 +1,75 @@
+import {basename} from 'node:path';
+import {printableLine} from '../base/printable.js';
+import {statOf} from '../base/stats.js';
+import {unlessSystemError} from '../base/trouble.js';
+import {count} from '../base/words.js';
+import {type SessionStatus, sessionCounts} from '../engine/api/repository.js';
+import {sessionsIn} from '../ipc/agent-records.js';
+import {type TreeStatus, treeStatus} from '../ipc/tree-status.js';
+import {projectsOfRepository} from '../ipc/trees.js';
+import {readEnds} from '../transcripts/sessions/facts.js';
+import {inform, print, printJson} from './output.js';
+import {type ProjectOption, projectRoot} from './project.js';
+
+function titleOf({transcriptPath: path = ''}: SessionStatus): string {
+	const stats = statOf(path);
+	const facts = stats?.isFile() ? unlessSystemError(() => readEnds(path, stats.size, () => true)) : undefined;
+	return facts?.title ?? '(no prompt)';
+}
+
+function verdict({running, errors, warnings, complete, trouble}: TreeStatus): string {
+	if (trouble) return '? not answering';
+	if (!running) return '? not watched';
+	const found = [
+		errors > 0 && `✖ ${count(errors, 'new error')}`,
+		warnings > 0 && `⚠ ${count(warnings, 'new warning')}`,
+	];
+	return [...found, !complete && '? not all checked'].filter(Boolean).join(', ') || '✓ no new problems';
+}
+
+/** It holds no text from outside, so a status line can show it as it is. */
+function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatus[]): string {
+	const sum = (name: 'errors' | 'warnings') => trees.reduce((total, tree) => total + tree[name], 0);
+	const unknown = trees.filter(tree => !tree.complete).length;
+	const signs = [
+		sum('errors') > 0 && `✖ ${sum('errors')}`,
+		sum('warnings') > 0 && `⚠ ${sum('warnings')}`,
+		unknown > 0 && `? ${unknown}`,
+	];
+	const problems = trees.some(tree => tree.running) && (signs.filter(Boolean).join(' ') || '✓');
+	return [problems, ...sessionCounts(sessions)].filter(Boolean).join(' · ');
+}
+
+export async function run(options: ProjectOption & {json?: boolean; short?: boolean}): Promise<void> {
+	const roots = projectsOfRepository(projectRoot(options));
+	const trees = await Promise.all(roots.map(treeStatus));
+	const sessions = sessionsIn(roots);
+	if (options.short) return print(shortLine(trees, sessions));
+	for (const {trouble} of trees) if (trouble) inform(`${trouble.cause} ${trouble.nextStep}`);
+	if (options.json) {
+		return printJson({
+			trees: trees.map(({root, branch, running, errors, warnings, complete, pid}) => ({
+				root,
+				branch,
+				running,
+				errors,
+				warnings,
+				complete,
+				pid,
+			})),
+			sessions: sessions.map(session => ({
+				id: session.id,
+				root: session.root,
+				title: titleOf(session),
+				state: session.state,
+			})),
+		});
+	}
+	const sessionLine = (session: SessionStatus) =>
+		printableLine(`  ${session.state.padEnd(7)}  ${session.id.slice(0, 8)}  ${titleOf(session).slice(0, 58)}`);
+	const treeLines = trees.flatMap(tree => [
+		printableLine(`${tree.branch ?? basename(tree.root)}  ${verdict(tree)}  ${tree.root}`),
+		...sessions.filter(({root}) => root === tree.root).map(sessionLine),
+	]);
+	print(treeLines.join('\n'));
+}

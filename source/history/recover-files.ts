@@ -1,0 +1,21 @@
+import {mkdirSync} from 'node:fs';
+import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
+import {beforeLastDeletions, treeAt} from './store/past.js';
+import type {Store} from './store/store.js';
+import {writeVersions} from './write-versions.js';
+
+export type Recovery = {kind: 'written'; files: number; notStored: string[]} | {kind: 'failed'; trouble: Trouble};
+
+/** Writes the files into an empty folder, as they were before the project's own was removed. */
+export function recoverInto(store: Store, folder: string): Recovery {
+	const states = treeAt(store, beforeLastDeletions(store));
+	try {
+		mkdirSync(folder, {recursive: true});
+		const notStored = writeVersions(folder, states, store.blobs.load);
+		return {kind: 'written', files: states.size - notStored.length, notStored};
+	} catch (error) {
+		if (!isSystemError(error)) throw error;
+		const cause = `Cannot write in ${folder}: ${messageOf(error)}`;
+		return {kind: 'failed', trouble: {cause, nextStep: 'Name another folder. The history is as it was.'}};
+	}
+}

@@ -1,0 +1,34 @@
+/** Reads what files held at an earlier moment. Nothing is written. */
+import {ABSENT, type State, transitionsOf, UNKNOWN} from '../state.js';
+import type {Store} from './store.js';
+
+/** What each file that has changed since held right after this edit. `UNKNOWN` where that is no longer kept. */
+export function changedSince({log, spans}: Store, editId: number): Map<string, State> {
+	const changes = [
+		...log.between(editId + 1).flatMap(entry => transitionsOf(entry).map(step => ({...step, at: entry.id}))),
+		...spans.after(editId).map(({path, before, firstId}) => {
+			return {path, before: firstId > editId ? before : UNKNOWN, at: firstId};
+		}),
+	];
+	// Latest first, so that each file ends up with what its earliest change replaced.
+	const states = new Map(changes.sort((a, b) => b.at - a.at).map(({path, before}) => [path, before]));
+	for (const path of log.gapsAfter(editId)) states.set(path, UNKNOWN);
+	return states;
+}
+
+/** Every tracked file that was there right after this edit. */
+export function treeAt(store: Store, editId: number): Map<string, State> {
+	const present = store.files.all().map(([path, state]): [string, State] => [path, state]);
+	const states = new Map([...present, ...changedSince(store, editId)]);
+	return new Map([...states].filter(([, state]) => state !== ABSENT));
+}
+
+/** The last moment before the deletions that end the log, which is how the removal of a whole folder is recorded. */
+export const beforeLastDeletions = ({sql}: Store): number =>
+	sql.value<number>("SELECT max(id) FROM edits WHERE kind != 'delete'") ?? 0;
+
+/** The files whose bytes are no longer those from right after this edit. */
+export const differingSince = (store: Store, editId: number): string[] =>
+	[...changedSince(store, editId)].flatMap(([path, state]) =>
+		state === (store.files.get(path)?.state ?? ABSENT) ? [] : path,
+	);

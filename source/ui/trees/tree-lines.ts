@@ -1,0 +1,46 @@
+/** How working trees are named and summed up. Invariant: there is no ✓ unless each is watched and wholly checked. */
+import {basename} from 'node:path';
+import type {Counts} from '../../diagnostics/counts.js';
+import type {WorkingTree} from '../../engine/api/repository.js';
+import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
+
+export const treeName = ({root, branch}: WorkingTree): string => branch ?? basename(root);
+
+function newProblems(total: (name: keyof Counts) => number, isShort: boolean): Line {
+	const amounts = [total('errors'), total('warnings'), total('information'), total('hints')];
+	const shown = isShort && total('errors') + total('warnings') > 0 ? amounts.slice(0, 2) : amounts;
+	const signs = shown.map((amount, index) =>
+		amount > 0 ? [{...severitySpan(index + 1, ` ${amount}`), bold: index === 0}] : [],
+	);
+	return signs.flat().length > 0 ? [...joinLines(signs, plain(' ')), plain(' new')] : [];
+}
+
+function unwatchedWords(unwatched: number, all: number, isShort: boolean): string {
+	if (unwatched === all) return '? not watched';
+	return isShort ? `? ${unwatched} unwatched` : `? ${unwatched} of ${all} trees not watched`;
+}
+
+function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolean): Line[] {
+	const watched = trees.filter(tree => tree.isWatched).map(tree => tree.model);
+	const unwatched = trees.length - watched.length;
+	const gap = unwatched > 0 ? [colored('yellow', unwatchedWords(unwatched, trees.length, isShort))] : [];
+	const unchecked = watched.flatMap(model => model.unchecked);
+	if (watched.length === 0) return [gap];
+	if (watched.some(model => model.isChecking)) return [hasNew ? [] : [dim('checking…')], gap];
+	if (unchecked.some(each => each.incomplete))
+		return [[colored('yellow', isShort ? '? unchecked' : '? not all checked')], gap];
+
+	const none = isShort ? 'none new' : 'no new problems';
+	const allClear = unwatched > 0 ? plain(none) : colored('green', `✓ ${none}`);
+	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
+	const passedOverSign = colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`);
+	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], gap];
+}
+
+/** The new problems of these trees together, and how far that is the whole answer. */
+export function problemsLine(trees: readonly WorkingTree[], isShort: boolean): Line {
+	const total = (name: keyof Counts) => trees.reduce((sum, {model}) => sum + model.counts[name], 0);
+	const found = newProblems(total, isShort);
+	return joinLines([found, ...verdict(trees, found.length > 0, isShort)], dim(' · '));
+}
