@@ -1,5 +1,5 @@
 /** Opens the real app on a temporary copy of demo/shop, with a scripted agent at work in it. */
-import {spawn} from 'node:child_process';
+import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import {cpSync, existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
@@ -37,6 +37,7 @@ const start = (args, stdio) => spawn(process.execPath, [bin, '-C', root, ...args
 const app = start(process.argv.slice(2), 'inherit');
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.kill(signal));
 app.on('exit', code => {
+	spawnSync(process.execPath, [bin, 'stop', '--all'], {env});
 	rmSync(home, {recursive: true, force: true, maxRetries: 5});
 	process.exit(code ?? 1);
 });

@@ -127,13 +127,16 @@ describe('it is never in the way', () => {
 		const agent = hookedAgent(project);
 		expect((await agent.write('src/a.ts', mistyped('a'))).told).toBe('');
 		const watch = await startWatch(project);
-		process.kill(watch.pid, 'SIGSTOP');
+		process.kill(watch.instancePid(), 'SIGSTOP');
 		const whileStopped = await agent
 			.write('src/b.ts', mistyped('b'))
-			.finally(() => process.kill(watch.pid, 'SIGCONT'));
+			.finally(() => process.kill(watch.instancePid(), 'SIGCONT'));
 		expect(whileStopped.told).toBe('');
 		// The hook that gave up was not counted as told.
 		expect((await agent.bash('true')).told).toContain('b.ts:');
+		// Stopped, it cannot start another.
+		watch.child.kill('SIGSTOP');
+		process.kill(watch.instancePid(), 'SIGKILL');
 		await watch.stop('SIGKILL');
 		expect((await agent.write('src/c.ts', mistyped('c'))).told).toBe('');
 		expect(hasLoggedBug(project)).toBe(false);
@@ -162,9 +165,8 @@ describe('it is never in the way', () => {
 		project.env.SIDELIGHT_STATE_DIR = join(project.base, 'a long name '.repeat(12));
 		await startWatch(project);
 		const sockets = join(project.env.SIDELIGHT_STATE_DIR, 'sockets');
-		expect([sockets, join(sockets, readdirSync(sockets)[0])].map(path => statSync(path).mode & 0o777)).toEqual([
-			0o700, 0o600,
-		]);
+		const socket = readdirSync(sockets).find(name => name.endsWith('.sock'));
+		expect([sockets, join(sockets, socket)].map(path => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
 		expect((await hookedAgent(project).write('src/price.ts', BROKEN_PRICE)).told).toContain(BROKEN_CALL);
 	});
 });

@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {sidelight, startWatch} from '../support/command.js';
 import {testProject} from '../support/project.js';
+import {addWorktree, committed} from '../support/repository.js';
 import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, SHOP} from '../support/shop.js';
 
@@ -82,4 +83,51 @@ test('the command works from an install that is off PATH, with a space and a quo
 		env: {...project.env, PATH: '/nonexistent'},
 	});
 	expect(JSON.parse(output).hookSpecificOutput.additionalContext).toContain(BROKEN_CALL);
+});
+
+const commandsIn = text =>
+	new Set(
+		Object.values(JSON.parse(text).hooks).flatMap(groups =>
+			groups.map(({hooks}) => / hook.*/.exec(hooks[0].command)[0]),
+		),
+	);
+const hookFindings = async project =>
+	(await sidelight(project, ['doctor'])).stdout.split('Claude Code')[1].split('Store')[0];
+
+test('hooks of the first release are left as they are until init upgrades them, and --no-start keeps their behaviour', async () => {
+	const hooks = [
+		{type: 'command', command: '/bin/node /lib/sidelight/dist/sidelight.cjs hook 2>/dev/null || true'},
+	];
+	const project = testProject({
+		[SETTINGS]: JSON.stringify({hooks: {PostToolUse: [{matcher: 'Edit|Write', hooks}]}}),
+	});
+	expect(await hookFindings(project)).toContain('another install or version');
+	await sidelight(project, ['init']);
+	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook --start 2>/dev/null || true']));
+	await sidelight(project, ['init', '--no-start']);
+	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook 2>/dev/null || true']));
+	expect(await hookFindings(project)).toContain('only while sidelight runs');
+});
+
+test('the matchers take whole tool names', async () => {
+	const project = testProject({});
+	await sidelight(project, ['init']);
+	const {PreToolUse, PostToolUse} = JSON.parse(project.read(SETTINGS)).hooks;
+	const tools = ['Write', 'TodoWrite', 'Bash', 'BashOutput', 'TaskCreate', 'AgentOutput'];
+	for (const [{matcher}] of [PreToolUse, PostToolUse])
+		expect(tools.filter(tool => new RegExp(matcher).test(tool))).toEqual(['Write', 'Bash']);
+});
+
+test('from a worktree it also installs in the main tree, where the client looks, and doctor lists the trees', async () => {
+	const project = committed(testProject(SHOP));
+	const tree = addWorktree(project, 'a', '../a');
+	await sidelight(tree, ['init']);
+	expect(await hookFindings(addWorktree(project, 'b'))).toContain(`✓ The hooks are in ${project.path(SETTINGS)}`);
+	expect((await sidelight(project, ['doctor'])).stdout).toContain(`The worktree ${tree.root} is not watched now.`);
+});
+
+test('init and doctor say when disableAllHooks turns the hooks off', async () => {
+	const project = testProject({'.claude/settings.json': '{"disableAllHooks": true}'});
+	expect((await sidelight(project, ['init'])).stderr).toContain('disableAllHooks');
+	expect(await hookFindings(project)).toMatch(/✖ No hook runs, because .*settings\.json/);
 });

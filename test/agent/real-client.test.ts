@@ -7,6 +7,7 @@ import {describe, expect, test} from 'vitest';
 import {shellWord} from '../../source/base/shell-word.js';
 import {sidelight, sidelightJson} from '../support/command.js';
 import {testProject} from '../support/project.js';
+import {committed, inFolder} from '../support/repository.js';
 import {bin} from '../support/scratch.js';
 import {mistyped, SHOP} from '../support/shop.js';
 
@@ -14,10 +15,11 @@ const {SIDELIGHT_RIG: rig, SIDELIGHT_CLIENT: client} = process.env;
 
 const use = (name, input) => [{type: 'tool_use', name, input}];
 const fine = name => `export const ${name}: number = 1;\n`;
-const read = name => ({reply: use('Read', {file_path: `$PROJECT/src/${name}.ts`})});
-const edit = (name, old_string, new_string) =>
-	use('Edit', {file_path: `$PROJECT/src/${name}.ts`, old_string, new_string});
-const write = (name, content) => use('Write', {file_path: `$PROJECT/src/${name}.ts`, content});
+/** Relative, since the client names a subagent's worktree itself. */
+const fileOf = name => `src/${name}.ts`;
+const read = name => ({reply: use('Read', {file_path: fileOf(name)})});
+const edit = (name, old_string, new_string) => use('Edit', {file_path: fileOf(name), old_string, new_string});
+const write = (name, content) => use('Write', {file_path: fileOf(name), content});
 const sed = (name, andThen = '') => use('Bash', {command: `sed -i "s/= 1/= 'text'/" src/${name}.ts${andThen}`});
 
 /** Each step is one reply; `breaks` is the file whose error the very next request must hold. */
@@ -41,43 +43,52 @@ const SUBAGENT = [
 
 const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
-/** Lets the client act out both scripts beside `sidelight watch`, and resolves to the folder of the rig's records. */
-async function play(project) {
-	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
-	const delegate = use('Agent', {
+const delegate = options =>
+	use('Agent', {
 		description: 'Break more',
 		subagent_type: 'general-purpose',
 		prompt: 'HELPER: go.',
 		run_in_background: false,
+		...options,
 	});
+const brokenBy = steps => steps.flatMap(step => step.breaks ?? []).sort();
+
+/** Lets the client act out both scripts. Resolves to the files with errors that are news in each request of a thread. */
+async function play(project, {main = MAIN, helper = SUBAGENT, agent = {}, args = [], watches = false}) {
+	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
 	// The delays are the model's: a real one never answers at once.
 	const replies = steps => steps.map(step => ({delay: 200, content: step.reply}));
 	const ending = {delay: 3000, content: [{type: 'text', text: 'Done.'}]};
-	const env = {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR};
-	writeFileSync(
-		scenario,
-		JSON.stringify({
-			prompt: 'Go.',
-			env,
-			main: [...replies(MAIN), delegate, ending],
-			agents: {HELPER: replies(SUBAGENT)},
-		}),
-	);
-	const before = `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`;
-	const options = {client, scenario, project: project.root, out, before, ready: '"settled"'};
+	const script = {
+		prompt: 'Go.',
+		args: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', ...args],
+		env: {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR},
+		main: [...replies(main), delegate(agent), ending],
+		agents: {HELPER: replies(helper)},
+	};
+	writeFileSync(scenario, JSON.stringify(script));
+	const watch = {before: `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`, ready: '"settled"'};
+	const options = {client, scenario, project: project.root, out, ...(watches && watch)};
 	await promisify(execFile)(process.execPath, [
 		rig,
 		...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
 	]);
-	return out;
+
+	const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+	function reportedIn({file}) {
+		const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
+		const news = stringsIn(messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1));
+		return Array.from(news.join('\n').matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]).sort();
+	}
+	return thread => requests.filter(request => request.thread === thread).map(reportedIn);
 }
 
 function seededProject() {
 	const seeds = ['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]);
-	return testProject({...SHOP, ...Object.fromEntries(seeds), 'src/old.ts': mistyped('old')});
+	return committed(testProject({...SHOP, ...Object.fromEntries(seeds), 'src/old.ts': mistyped('old')}));
 }
 
-async function expectEveryAuthor(project) {
+async function expectEveryAuthor(project, {main = MAIN, helper = SUBAGENT}) {
 	const log = (await sidelightJson(project, ['log'])).reverse();
 	const expected = (steps, who) =>
 		steps
@@ -86,41 +97,44 @@ async function expectEveryAuthor(project) {
 			.map(tool => `${who} ${tool} ${tool === 'Bash' ? 'likely' : 'exact'}`);
 	expect(
 		log.map(({author}) => `${author.agentId ? 'subagent' : 'main'} ${author.tool} ${author.certainty}`),
-	).toEqual([...expected(MAIN, 'main'), ...expected(SUBAGENT, 'subagent')]);
+	).toEqual([...expected(main, 'main'), ...expected(helper, 'subagent')]);
 }
 
+const ALL_BY_SUBAGENT = {main: [], helper: [...MAIN, ...SUBAGENT]};
+
 describe.skipIf(!rig || !client)('with the real client', () => {
-	test("each new error is in the model's very next request", async () => {
+	test.each([
+		['in the main tree', {}],
+		['under --worktree', {args: ['--worktree', 'rates']}],
+		['for an isolated subagent', {...ALL_BY_SUBAGENT, agent: {isolation: 'worktree'}}],
+		['for a background subagent', {...ALL_BY_SUBAGENT, agent: {run_in_background: true}}],
+		['for one that is both', {...ALL_BY_SUBAGENT, agent: {isolation: 'worktree', run_in_background: true}}],
+	])("after init alone, each new error is in the model's very next request, %s", async (_, setup) => {
+		const {main = MAIN, helper = SUBAGENT} = setup;
 		const project = seededProject();
 		await sidelight(project, ['init']);
-		const out = await play(project);
+		const reported = await play(project, setup);
 
-		const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-		const reportedIn = (thread, turn) => {
-			const {file} = requests.find(request => request.thread === thread && request.turn === turn);
-			const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
-			const news = stringsIn(
-				messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1),
-			).join('\n');
-			return Array.from(news.matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]);
-		};
-		expect([...MAIN, ...SUBAGENT].filter(step => step.breaks)).toHaveLength(12);
-		for (const [thread, steps] of [
-			['main', MAIN],
-			['HELPER', SUBAGENT],
-		]) {
-			expect(steps.map((_, turn) => reportedIn(thread, turn + 1))).toEqual(
-				steps.map(step => (step.breaks ? [step.breaks] : [])),
-			);
-		}
-		expect(reportedIn('main', MAIN.length + 1)).toEqual(['a1', 'a2', 'a3']);
+		const expected = steps => [[], ...steps.map(step => brokenBy([step]))];
+		expect(brokenBy([...main, ...helper])).toHaveLength(12);
+		expect(reported('HELPER')).toEqual(expected(helper));
+		expect(reported('main').slice(0, main.length + 1)).toEqual(expected(main));
+		expect(
+			reported('main')
+				.slice(main.length + 1)
+				.flat()
+				.sort(),
+		).toEqual(brokenBy(helper));
 
-		await expectEveryAuthor(project);
+		const {trees} = await sidelightJson(project, ['status']);
+		const broken = trees.filter(({errors}) => errors > 0);
+		expect(broken).toMatchObject([{errors: 12}]);
+		await expectEveryAuthor(inFolder(project, broken[0].root), setup);
 	});
 
 	test('without hooks, the transcripts alone give each edit its author', async () => {
 		const project = seededProject();
-		await play(project);
-		await expectEveryAuthor(project);
+		await play(project, {watches: true});
+		await expectEveryAuthor(project, {});
 	});
 });

@@ -3,23 +3,24 @@ import {appendFileSync, mkdirSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {sidelight} from '../support/command.js';
-import {childrenOf, cpuSeconds, residentMegabytes} from '../support/processes.js';
+import {instancePid} from '../support/instances.js';
+import {cpuSeconds, familyOf, residentMegabytes} from '../support/processes.js';
 import {openTerminal} from '../support/terminal.js';
 import {projectWithModules} from './many-files.js';
 import {median} from './measure.js';
 
-const family = pid => [pid, ...childrenOf(pid).flatMap(family)];
+const sum = (pids, measure) => pids.reduce((total, pid) => total + measure(pid), 0);
 
 async function idle(project) {
 	const app = openTerminal(project);
 	await app.waitFor('No new problems');
 	await pause(20_000);
-	const used = () => family(app.pid).reduce((sum, pid) => sum + cpuSeconds(pid), 0);
+	const used = () => sum([app.pid, ...familyOf(instancePid(project))], cpuSeconds);
 	const before = {cpu: used(), output: app.output().length};
 	await pause(60_000);
 	return [
 		{
-			what: 'Idle for a minute on 5,000 files, servers included',
+			what: 'Screen, instance and servers idle for a minute on 5,000 files',
 			value: ((used() - before.cpu) / 60) * 100,
 			unit: '% of a core',
 			goal: 1,
@@ -67,8 +68,9 @@ async function longSession(project) {
 		if (round !== 10 && round !== 100) continue;
 		// Resident memory includes garbage, which V8 gives back after some seconds of quiet.
 		await pause(30_000);
-		const handles = median(Array.from({length: 5}, () => readdirSync(`/proc/${app.pid}/fd`).length));
-		samples.push({memory: residentMegabytes(app.pid), handles, children: family(app.pid).length - 1});
+		const own = [app.pid, instancePid(project)];
+		const handles = median(Array.from({length: 5}, () => sum(own, pid => readdirSync(`/proc/${pid}/fd`).length)));
+		samples.push({memory: sum(own, residentMegabytes), handles, children: familyOf(own[1]).length - 1});
 	}
 	const row = (what, field, unit, goal) => ({
 		what,

@@ -99,7 +99,7 @@ async function growth() {
 
 	const pids = {};
 	for (const [size, project] of Object.entries(projects))
-		pids[size] = (await startWatch(project, {ready: 'ready'})).pid;
+		pids[size] = (await startWatch(project, {ready: 'ready'})).instancePid();
 	await pause(WARM_UP_MS);
 	const scan = await interleaved(
 		7,

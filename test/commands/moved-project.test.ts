@@ -34,7 +34,7 @@ test('while an instance still runs at the old place, it is named and nothing is 
 	move(RENAME);
 	expect(await sidelight(moved, ['log'])).toMatchObject({
 		code: 1,
-		stderr: expect.stringContaining(`pid ${watch.pid}`),
+		stderr: expect.stringContaining(`pid ${watch.instancePid()}`),
 	});
 	expect(stores(project)).toEqual(before);
 	await watch.stop('SIGTERM');
@@ -51,7 +51,7 @@ test('a project that was copied away is told how to take its history over, by a 
 	await expect.poll(second.stderr).toContain(hint);
 	expect(await sidelight(moved, ['adopt', project.root])).toMatchObject({
 		code: 1,
-		stderr: expect.stringContaining('Quit it'),
+		stderr: expect.stringContaining('stop", then try again'),
 	});
 	await second.stop('SIGTERM');
 	expect((await sidelight(moved, ['adopt', project.root])).stdout).toContain('with 1 edit');

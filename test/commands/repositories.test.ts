@@ -40,14 +40,16 @@ test("the local settings are no part of an agent's work, even where its own call
 });
 
 test.each(['.', 'apps/[web] é', '../linked'])(
-	'init in %s keeps the settings out of git status, with one line',
+	'init in %s keeps the settings out of git status, with one line a file',
 	async folder => {
 		const project = testProject({'apps/[web] é/a': ''});
 		commitAll(project);
 		shell(project, "git worktree add -q ../linked; printf '*.tmp' > .git/info/exclude");
 		for (let run = 0; run < 2; run++) await sidelight(project, ['-C', folder, 'init']);
 		expect(shell(project, `cd '${folder}'; test -f ${SETTINGS}; git status --short`)).toBe('');
-		expect(project.read('.git/info/exclude')).toMatch(/^\*\.tmp\n[^\n]+\n$/);
+		expect(project.read('.git/info/exclude')).toMatch(
+			folder.startsWith('apps') ? /^\*\.tmp\n(.+\n){2}$/ : /^\*\.tmp\n.+\n$/,
+		);
 	},
 );
 

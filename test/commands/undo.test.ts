@@ -95,7 +95,7 @@ test('rewind --green goes to the last moment with no new errors', async () => {
 	expect((await sidelight(project, ['check'])).code).toBe(0);
 });
 
-test('a restart keeps the way back to the last green moment, until work goes on', async () => {
+test('a restart keeps the way back to the last green moment, also when work goes on', async () => {
 	const project = testProject(SHOP);
 	const first = await startWatch(project);
 	project.write('src/price.ts', BROKEN_PRICE);
@@ -109,6 +109,7 @@ test('a restart keeps the way back to the last green moment, until work goes on'
 	await sidelight(project, ['check']);
 	expect((await sidelightJson(project, ['rewind', '--green', '--dry-run'])).files).toMatchObject([
 		{path: 'src/later.ts'},
+		{path: 'src/price.ts'},
 	]);
 });
 

@@ -56,7 +56,7 @@ test('a config with a byte order mark and CRLF is read', async () => {
 
 test('doctor names the servers, the hooks, the store and the instance', async () => {
 	const project = testProject({...SHOP, 'go.mod': 'module shop\n', 'main.go': 'package main\n'});
-	const {pid} = await startWatch(project);
+	const {instancePid} = await startWatch(project);
 	const {code, stdout} = await sidelight(project, ['doctor'], {env: {PATH: '/nonexistent'}});
 	expect(code).toBe(0);
 	for (const words of [
@@ -64,7 +64,7 @@ test('doctor names the servers, the hooks, the store and the instance', async ()
 		/• gopls .*is not installed/,
 		/sidelight init/,
 		/integrity check passes/,
-		`pid ${pid}`,
+		`pid ${instancePid()}`,
 	]) {
 		expect(stdout).toMatch(words);
 	}

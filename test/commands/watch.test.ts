@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
-import {sidelight, startWatch} from '../support/command.js';
+import {startWatch} from '../support/command.js';
+import {stillRunning} from '../support/processes.js';
 import {testProject} from '../support/project.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
 
@@ -30,22 +31,28 @@ test('what the caps cut is counted, and comes in the next drain', async () => {
 	]);
 });
 
-test("a second instance is refused with the first one's pid, and one may start after a kill", async () => {
+test('a second watch attaches, prints how things stand, and goes on when the first is killed', async () => {
 	const project = testProject(SHOP);
 	const first = await startWatch(project);
-	expect(await sidelight(project, ['watch'])).toMatchObject({
-		code: 1,
-		stderr: expect.stringContaining(`pid ${first.pid}`),
-	});
+	const pid = first.instancePid();
+	const second = await startWatch(project);
+	expect(second.events).toMatchObject([
+		{event: 'ready', files: 3},
+		{event: 'settled', errors: 0},
+	]);
 	await first.stop('SIGKILL');
-	expect(await (await startWatch(project)).stop('SIGTERM')).toBe(0);
+	project.write('src/price.ts', BROKEN_PRICE);
+	await second.event('settled', ({errors}) => errors === 1);
+	expect(second.instancePid()).toBe(pid);
+	expect(await second.stop('SIGTERM')).toBe(0);
+	expect(stillRunning([pid])).toEqual([]);
 });
 
-test('what was broken while nothing ran is recorded, and is part of the next baseline', async () => {
+test('what was broken while nothing ran is recorded, and is new', async () => {
 	const project = testProject(SHOP);
 	await (await startWatch(project)).stop('SIGTERM');
 	project.write('src/price.ts', BROKEN_PRICE);
 	const watch = await startWatch(project);
 	expect(await watch.event('edit')).toMatchObject({edit: {path: 'src/price.ts', offline: true}});
-	expect(await watch.event('settled')).toMatchObject({editId: null, errors: 0});
+	expect(await watch.event('settled')).toMatchObject({errors: 1});
 });

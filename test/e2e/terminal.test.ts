@@ -5,7 +5,8 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import {expect, test} from 'vitest';
 import {openApp} from '../support/app.js';
-import {sidelightJson, startWatch} from '../support/command.js';
+import {sidelightJson} from '../support/command.js';
+import {instancePid} from '../support/instances.js';
 import {childrenOf, stillRunning} from '../support/processes.js';
 import {testProject} from '../support/project.js';
 import {bin, writeFiles} from '../support/scratch.js';
@@ -22,12 +23,13 @@ function expectRestored({terminal, output}) {
 	expect(output().lastIndexOf('\x1b[?25h')).toBeGreaterThan(output().lastIndexOf('\x1b[?25l'));
 }
 
-test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and leaves no server', async way => {
+test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and leaves nothing running', async way => {
 	const scratch = testProject({'crash.mjs': "process.on('SIGUSR2', () => { throw new Error('Boom'); });"});
-	const {app} = await openApp({
+	const {project, app} = await openApp({
 		command: [process.execPath, '--import', pathToFileURL(scratch.path('crash.mjs')).href, bin],
 	});
-	const children = childrenOf(app.pid);
+	const pid = instancePid(project);
+	const children = childrenOf(pid);
 	expect(children).not.toEqual([]);
 
 	if (way === 'crash' || way === 'SIGTERM') app.child.kill(way === 'crash' ? 'SIGUSR2' : way);
@@ -35,16 +37,7 @@ test.each(['q', 'ctrl-c', 'SIGTERM', 'crash'])('%s restores the terminal and lea
 	expect((await app.exited) === 0).toBe(way !== 'crash');
 	expectRestored(app);
 	expect(app.output().split('\x1b[?1049l').at(-1).includes('Boom')).toBe(way === 'crash');
-	await expect.poll(() => stillRunning(children)).toEqual([]);
-});
-
-test('a second app is refused in plain words', async () => {
-	const project = testProject(SHOP);
-	const {pid} = await startWatch(project);
-	const app = openTerminal(project);
-	expect(await app.exited).toBe(1);
-	expectRestored(app);
-	expect(app.screen()).toContain(`(pid ${pid})`);
+	await expect.poll(() => stillRunning([pid, ...children])).toEqual([]);
 });
 
 test('the editor gets the terminal, the line and the path as one word, and hands them back', async () => {

@@ -19,9 +19,9 @@ async function watchedShop() {
 	};
 	/** Makes the changes while sidelight is stopped, so that they are sure to be checked together. */
 	const together = change => {
-		process.kill(watch.pid, 'SIGSTOP');
+		process.kill(watch.instancePid(), 'SIGSTOP');
 		change();
-		process.kill(watch.pid, 'SIGCONT');
+		process.kill(watch.instancePid(), 'SIGCONT');
 	};
 	return {project, causes, together};
 }

@@ -18,7 +18,9 @@ test.each([
 		const watch = await startWatch(project);
 		project.write('src/price.ts', before);
 		await sidelightJson(project, ['check']);
-		const server = processes().find(({parent, command}) => parent === watch.pid && command.includes('--lsp'));
+		const server = processes().find(
+			({parent, command}) => parent === watch.instancePid() && command.includes('--lsp'),
+		);
 
 		// While it is stopped, the server can take in neither change, so both are on disk when it reads.
 		process.kill(server.pid, 'SIGSTOP');

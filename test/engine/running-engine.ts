@@ -1,16 +1,22 @@
 import {onTestFinished, vi} from 'vitest';
 import {loadConfig} from '../../source/engine/api/config.js';
 import {RunningInstance} from '../../source/ipc/instance.js';
+import {NO_FLAGS} from '../../source/ipc/protocol.js';
 
 /** Runs an instance in the test's own process. Commands and hooks reach it through its socket. */
 export async function runEngine(project, config = {}) {
 	for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
 	onTestFinished(() => void vi.unstubAllEnvs());
-	const instance = new RunningInstance(project.root, {...(await loadConfig()), ...config});
+	const instance = new RunningInstance(
+		project.root,
+		{...(await loadConfig()), ...config},
+		{neededBy: 'watch', flags: NO_FLAGS},
+	);
 	project.beforeRemoval(() => instance.stop());
 	const events = [];
 	instance.engine.onEvent(event => events.push(event));
-	await instance.start({needsStore: true});
+	await instance.open();
+	await instance.run();
 	const check = () => instance.engine.actions.check(false, 60_000);
 	await check();
 

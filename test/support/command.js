@@ -3,6 +3,7 @@ import {spawn} from 'node:child_process';
 import {EventEmitter, once} from 'node:events';
 import {createInterface} from 'node:readline';
 import {setTimeout as pause} from 'node:timers/promises';
+import {instancePid} from './instances.js';
 import {bin} from './scratch.js';
 
 /** Polls until `look` gives something truthy, and returns it. */
@@ -60,7 +61,8 @@ export async function startWatch(project, {args = [], ready = 'settled', ...opti
 		);
 	if (ready) await event(ready);
 	return {
-		pid: child.pid,
+		child,
+		instancePid: () => instancePid(project),
 		events,
 		event,
 		nextEvent: name => once(arrivals, name),

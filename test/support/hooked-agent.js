@@ -3,15 +3,18 @@ import {execFileSync} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {sidelight} from './command.js';
 
-export function hookedAgent(project, {sessionId = 'session-1', agentId} = {}) {
+/** With `starts`, its hooks are those of `init`, which start an instance. */
+export function hookedAgent(project, {sessionId = 'session-1', agentId, starts = false, env} = {}) {
+	const toldPerson = [];
 	async function hook(hook_event_name, fields = {}) {
 		const agent = agentId && {agent_id: agentId, agent_type: 'general-purpose'};
 		const input = JSON.stringify({hook_event_name, session_id: sessionId, cwd: project.root, ...agent, ...fields});
-		const {code, stdout, stderr} = await sidelight(project, ['hook'], {input});
+		const {code, stdout, stderr} = await sidelight(project, starts ? ['hook', '--start'] : ['hook'], {input, env});
 		if (code !== 0 || stderr !== '') throw new Error(`The hook ended with ${code}: ${stderr}`);
 		const output = stdout === '' ? {} : JSON.parse(stdout);
 		if (output.hookSpecificOutput && output.hookSpecificOutput.hookEventName !== hook_event_name)
 			throw new Error(stdout);
+		if (output.systemMessage) toldPerson.push(output.systemMessage);
 		return output.hookSpecificOutput?.additionalContext ?? output.reason ?? '';
 	}
 
@@ -24,6 +27,7 @@ export function hookedAgent(project, {sessionId = 'session-1', agentId} = {}) {
 	}
 
 	return {
+		toldPerson,
 		hook,
 		call,
 		write: (path, content) =>

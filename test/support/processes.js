@@ -18,6 +18,8 @@ export const stillRunning = pids => processes().filter(({pid}) => pids.includes(
 
 export const childrenOf = pid => processes().flatMap(each => (each.parent === pid ? [each.pid] : []));
 
+export const familyOf = pid => [pid, ...childrenOf(pid).flatMap(familyOf)];
+
 export const residentMegabytes = pid => Number(ps('-o', 'rss=', '-p', String(pid))) / 1024;
 
 export function cpuSeconds(pid) {

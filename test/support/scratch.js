@@ -1,5 +1,15 @@
 /** Temporary projects and homes. Shared by tests, benchmarks and the script that draws the README's picture. */
-import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {spawnSync} from 'node:child_process';
+import {
+	existsSync,
+	mkdirSync,
+	mkdtempSync,
+	readdirSync,
+	readFileSync,
+	realpathSync,
+	rmSync,
+	writeFileSync,
+} from 'node:fs';
 import {homedir, tmpdir} from 'node:os';
 import {dirname, join} from 'node:path';
 import {fileURLToPath} from 'node:url';
@@ -36,6 +46,12 @@ export function writeFiles(folder, files) {
 	}
 }
 
+function stopInstances(env) {
+	const sockets = join(env.SIDELIGHT_STATE_DIR, 'sockets');
+	if (existsSync(sockets) && readdirSync(sockets).length > 0)
+		spawnSync(process.execPath, [bin, 'stop', '--all'], {env});
+}
+
 /** A project folder with its own home, Claude folder and state folder. */
 export function createProject(files = {}, name = 'shop') {
 	const base = temporaryFolder();
@@ -43,10 +59,11 @@ export function createProject(files = {}, name = 'shop') {
 	mkdirSync(root, {recursive: true});
 	writeFiles(root, files);
 	const cleanups = [];
+	const env = scratchEnvironment(base);
 	return {
 		base,
 		root,
-		env: scratchEnvironment(base),
+		env,
 		path: relative => join(root, relative),
 		read: relative => readFileSync(join(root, relative), 'utf8'),
 		write: (relative, content) => writeFiles(root, {[relative]: content}),
@@ -54,6 +71,7 @@ export function createProject(files = {}, name = 'shop') {
 		beforeRemoval: cleanup => cleanups.unshift(cleanup),
 		async remove() {
 			for (const cleanup of cleanups) await cleanup();
+			stopInstances(env);
 			rmSync(base, {recursive: true, force: true, maxRetries: 3});
 		},
 	};

@@ -20,9 +20,9 @@ vi.mock('../../source/ui/components/pane.js', async () => {
 });
 vi.mock('../../source/ui/terminal/editor.js', () => ({runEditor: (...place) => place}));
 
-const NO_LINKS = {mark: () => [], describe: () => []};
+const NO_LINKS = {mark: () => [], describe: () => [], stateOf: () => undefined};
 
-export function sessionsPane(project, {width = 76, height = 20, links = NO_LINKS, claudeDir = undefined} = {}) {
+export function sessionsPane(project, {width = 76, height = 20, links = {}, claudeDir = undefined} = {}) {
 	const calls = {redraws: 0, said: [], copied: [], edited: [], focusedDetail: 0};
 	const drawn = {};
 	const roomOf = (name, more) => ({
@@ -71,7 +71,7 @@ export function sessionsPane(project, {width = 76, height = 20, links = NO_LINKS
 	const terminal = {copy: text => calls.copied.push(text), lend: async edit => void calls.edited.push(edit())};
 	const {inputs, settle} = inkApp(
 		<SessionsProvider claudeDir={claudeDir ?? project.env.CLAUDE_CONFIG_DIR} root={project.root}>
-			<WorkLinksContext value={links}>
+			<WorkLinksContext value={{...NO_LINKS, ...links}}>
 				<Panes />
 			</WorkLinksContext>
 		</SessionsProvider>,
