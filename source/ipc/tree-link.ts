@@ -9,7 +9,7 @@ import {type Trouble, TroubleError} from '../base/trouble.js';
 import {type Model, startingModel} from '../engine/api/model.js';
 import type {TreeActions} from '../engine/api/repository.js';
 import {Attachment, type Interruption} from './attachment.js';
-import {type Instance, NoAnswer} from './client.js';
+import {END_IT, type Instance} from './client.js';
 import {patched} from './model-patch.js';
 import {HEARTBEAT_MS} from './protocol.js';
 import type {Need} from './start.js';
@@ -21,6 +21,7 @@ const STALLED_AFTER_MS = HEARTBEAT_MS + 3000;
 const TO_START = 'R starts it, and so does the next hook.';
 const NOT_RUNNING: Trouble = {cause: 'sidelight is not running on this tree.', nextStep: TO_START};
 const STOPPED: Trouble = {cause: 'sidelight has been stopped on this tree.', nextStep: TO_START};
+const STALLED: Trouble = {cause: 'sidelight does not answer on this tree.', nextStep: END_IT};
 
 interface Listener {
 	onChange(): void;
@@ -123,7 +124,7 @@ export class TreeLink {
 	}
 
 	async #follow(instance: Instance): Promise<never> {
-		const stall = setTimeout(() => this.#show(new NoAnswer(this.root).trouble), STALLED_AFTER_MS);
+		const stall = setTimeout(() => this.#show(STALLED), STALLED_AFTER_MS);
 		try {
 			for (;;) {
 				await this.#fetch(instance);

@@ -11,7 +11,7 @@ import {BROKEN_CALL, BROKEN_PRICE, SHOP} from '../support/shop.js';
 const SETTINGS = '.claude/settings.local.json';
 const THEIRS = {
 	permissions: {allow: ['Bash(ls)']},
-	hooks: {PostToolUse: [{matcher: 'Edit', hooks: [{type: 'command', command: 'lint'}]}], Notification: []},
+	hooks: {PostToolUse: [{matcher: 'Edit', hooks: [{type: 'command', command: 'lint'}]}], PreCompact: []},
 };
 
 test('keeps all else, changes nothing the second time, and --remove gives the file back as it was', async () => {

@@ -51,7 +51,8 @@ function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unch
 			: 'For another language, start with --server "<command>" --extensions a,b.';
 	const statuses = servers.flatMap(server => serverLines(server, width));
 	const gaps = unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
-	return paragraphs([...statuses, ...gaps], wrapText(hint, width, {dim: true}));
+	const isUnwatched = unchecked.some(({language}) => language === 'all');
+	return paragraphs([...statuses, ...gaps], isUnwatched ? [] : wrapText(hint, width, {dim: true}));
 }
 
 /** When there is no problem to show, the newest edits come first. */
