@@ -1,5 +1,5 @@
 /** Asks git about a repository. Invariant: no program that the repository's config names is run, and nothing is written. */
-import {spawnSync} from 'node:child_process';
+import {type SpawnSyncReturns, spawnSync} from 'node:child_process';
 
 type GitAnswer = {kind: 'answered'; text: string} | {kind: 'failed'; reason: string};
 
@@ -7,19 +7,38 @@ const LONGEST_WAIT_MS = 20_000;
 /** Git sets these for its own hooks, and they would point it to another repository. */
 const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
-export function runGit(folder: string, ...words: string[]): GitAnswer {
+function spawnGit(folder: string, words: string[], input?: string): SpawnSyncReturns<Buffer> {
 	const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name));
-	const {status, stdout, stderr, error} = spawnSync('git', ['-c', 'core.fsmonitor=', ...words], {
+	return spawnSync('git', ['-c', 'core.fsmonitor=', ...words], {
 		cwd: folder,
 		// An empty list of protocols keeps a partial clone from fetching what it lacks.
 		env: {...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: ''},
-		encoding: 'utf8',
-		stdio: ['ignore', 'pipe', 'pipe'],
+		input,
 		timeout: LONGEST_WAIT_MS,
 		maxBuffer: 2 ** 28,
 	});
-	if (status === 0) return {kind: 'answered', text: stdout};
-	return {kind: 'failed', reason: error?.message ?? stderr.split('\n')[0] ?? ''};
+}
+
+export function runGit(folder: string, ...words: string[]): GitAnswer {
+	const {status, stdout, stderr, error} = spawnGit(folder, words);
+	if (status === 0) return {kind: 'answered', text: stdout.toString()};
+	return {kind: 'failed', reason: error?.message ?? stderr.toString().split('\n')[0] ?? ''};
+}
+
+/** What a commit holds at each path, or undefined where it has no file. Empty if git fails. */
+export function committedFiles(top: string, commit: string, paths: readonly string[]): (Buffer | undefined)[] {
+	if (paths.length === 0) return [];
+	// git reads one name a line, so one with a line break in it counts as not committed.
+	const names = paths.map(path => `${commit}:${path.replace(/[\r\n]/g, '/./')}\n`);
+	const {status, stdout} = spawnGit(top, ['cat-file', '--batch=%(objecttype) %(objectsize)'], names.join(''));
+	if (status !== 0) return [];
+	let at = 0;
+	return paths.map(() => {
+		const start = stdout.indexOf('\n', at) + 1;
+		const [, type, size] = /^(\w+) (\d+)\n$/.exec(stdout.toString('latin1', at, start)) ?? [];
+		at = size === undefined ? start : start + Number(size) + 1;
+		return type === 'blob' ? stdout.subarray(start, at - 1) : undefined;
+	});
 }
 
 /** For an answer of one line. Undefined if git fails. */

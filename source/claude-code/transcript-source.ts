@@ -4,6 +4,7 @@ import type {TranscriptSource} from '../engine/api/agent-events.js';
 import {agentNameReader} from '../transcripts/agent-names.js';
 import {followAgentCalls} from '../transcripts/follow-calls.js';
 import {turnStarts} from '../transcripts/latest-turn.js';
+import {promptReader} from '../transcripts/prompts.js';
 import {subagentOrigin} from '../transcripts/subagent-origin.js';
 import {writingCallOf} from './tools.js';
 
@@ -15,6 +16,7 @@ export function claudeTranscripts(root: string): TranscriptSource {
 				if (call) onCall(call);
 			}),
 		names: agentNameReader(claudeDir(), root),
+		prompts: promptReader(claudeDir(), root),
 		turnStarts: sessionId => turnStarts(claudeDir(), root, sessionId),
 		subagentOrigin: (sessionId, agentId) => subagentOrigin(claudeDir(), root, sessionId, agentId),
 	};

@@ -1,4 +1,4 @@
-/** Turns `--step`, `--turn` and `--agent` into the edits that they stand for. */
+/** Turns `--burst`, `--step`, `--turn`, `--agent` and `--session` into the edits that they stand for. */
 import {claudeDir} from '../base/places.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, count} from '../base/words.js';
@@ -49,14 +49,47 @@ async function chosenSession(root: string, edits: readonly Edit[], named?: strin
 	throw new TroubleError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);
 }
 
-export async function agentWork(history: HistoryActions, root: string, options: AgentWorkOptions) {
-	const all = await history.edits();
+async function scopeOf(
+	history: HistoryActions,
+	root: string,
+	all: readonly Edit[],
+	options: AgentWorkOptions,
+): Promise<AgentScope> {
+	const {step, agent, turn, session} = options;
+	if (step !== undefined) return {kind: 'step', toolUseId: step};
 	const agentIds = all.flatMap(({author}) => (author.kind === 'agent' ? (author.agentId ?? []) : []));
-	let scope: AgentScope;
-	if (options.step !== undefined) scope = {kind: 'step', toolUseId: options.step};
-	else if (options.agent !== undefined) scope = {kind: 'agent', agentId: completeId(options.agent, agentIds)};
-	else scope = await history.latestTurn(await chosenSession(root, all, options.session));
+	if (agent !== undefined) return {kind: 'agent', agentId: completeId(agent, agentIds)};
+	const sessionId = await chosenSession(root, all, session);
+	return turn ? history.latestTurn(sessionId) : {kind: 'session', sessionId};
+}
 
+/** For `diff`, which shows likely edits too unless told not to. */
+export async function editsToShow(
+	history: HistoryActions,
+	root: string,
+	options: AgentWorkOptions,
+): Promise<Edit[]> {
+	const all = await history.edits();
+	const scope = await scopeOf(history, root, all, options);
+	const edits = editsInScope(all, scope);
+	// A turn without edits is an empty patch, while an id without any is more likely mistyped.
+	if (edits.length === 0 && scope.kind !== 'turn')
+		throw new TroubleError(
+			{cause: `${SCOPE_NAMES[scope.kind]} has no edits in the history.`, nextStep: NEXT_STEP},
+			1,
+		);
+	return edits.filter(edit => !(options.exactOnly && isLikely(edit)));
+}
+
+/** For `undo`. `isWanted` narrows it to some files. */
+export async function agentWork(
+	history: HistoryActions,
+	root: string,
+	options: AgentWorkOptions,
+	isWanted: (edit: Edit) => boolean,
+) {
+	const all = await history.edits();
+	const scope = await scopeOf(history, root, all, options);
 	const inScope = editsInScope(all, scope);
 	const own = inScope.filter(edit => !edit.undone && !(options.exactOnly && isLikely(edit)));
 	// A busy file changes during every call, so its timing says nothing, and is no reason to ask.
@@ -73,7 +106,7 @@ export async function agentWork(history: HistoryActions, root: string, options: 
 			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
 		throw new TroubleError({cause, nextStep: NEXT_STEP}, 1);
 	}
-	const likely = edits.filter(isLikely);
+	const likely = edits.filter(edit => isLikely(edit) && isWanted(edit));
 	if (likely.length > 0 && !options.includeLikely) {
 		const names = await history.agentNames(sessionIdsOf(likely));
 		const heading = `Only the timing ties ${count(likely.length, 'edit')} to the agent; someone else may have saved meanwhile:`;
@@ -82,4 +115,14 @@ export async function agentWork(history: HistoryActions, root: string, options: 
 		throw new TroubleError({cause: [heading, ...lines].join('\n'), nextStep}, 1);
 	}
 	return edits;
+}
+
+export const unknownEdit = (id: number): TroubleError =>
+	new TroubleError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
+
+export async function burstOf(history: HistoryActions, id: number): Promise<Edit[]> {
+	const edits = await history.edits();
+	const burst = edits.find(edit => edit.id === id)?.burst;
+	if (burst === undefined) throw unknownEdit(id);
+	return edits.filter(edit => edit.burst === burst);
 }

@@ -24,13 +24,15 @@ function refuse({trouble, conflicts = [], reason}: Refusal): never {
 const fileLine = (file: FileDiff): string =>
 	`  ${PLAN_WORDS[file.change]}  ${printableLine(pathLabel(file))}  ${lineCounts(file)}`.trimEnd();
 
-function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): string {
-	const edits = editIds.length > 5 ? count(editIds.length, 'edit') : someOf(editIds.map(id => `#${id}`));
+function headline({request, editIds, files, work}: UndoPlan, isDryRun: boolean): string {
+	const named = editIds.length > 5 ? count(editIds.length, 'edit') : someOf(editIds.map(id => `#${id}`));
+	const wholeIds = request.kind === 'redo' ? work.marks.broughtBack : work.marks.undone;
+	const edits = wholeIds.length < editIds.length ? `part of ${named}` : named;
 	if (editIds.length === 0 && request.kind === 'file')
 		return `${isDryRun ? 'Would put' : 'Put'} back what was last recorded:`;
 	const where = `in ${count(files.length, 'file')}:`;
 	if (request.kind === 'redo') return `${isDryRun ? 'Would redo' : 'Redid'} ${edits} ${where}`;
-	if (request.kind === 'file' || request.kind === 'edits')
+	if (request.kind === 'file' || request.kind === 'edits' || request.kind === 'parts')
 		return `${isDryRun ? 'Would undo' : 'Undid'} ${edits} ${where}`;
 	let moment = 'the last moment with no new errors';
 	if (request.kind === 'rewind')
@@ -39,8 +41,8 @@ function headline({request, editIds, files}: UndoPlan, isDryRun: boolean): strin
 }
 
 export async function carryOut(history: HistoryActions, request: UndoRequest, options: CarryOutOptions) {
-	const {force, skipUnrestorable, acrossBranches, dryRun = false} = options;
-	const undoOptions = {force, skipUnrestorable, acrossBranches};
+	const {force, skipUnrestorable, acrossBranches, onConflict, dryRun = false} = options;
+	const undoOptions = {force, skipUnrestorable, acrossBranches, onConflict};
 	const planned = await history.plan(request, undoOptions);
 	if (planned.kind === 'refused') {
 		const mayAsk = planned.reason === 'branch' && !options.json;

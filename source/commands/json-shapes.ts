@@ -30,6 +30,8 @@ export const editJson = (edit: Edit) => ({
 	author: edit.author,
 	burst: edit.burst,
 	lines: edit.lines,
+	within: edit.within,
+	command: edit.command,
 	offline: edit.offline,
 	unrestorable: edit.unrestorable,
 	branch: edit.checkout?.branch ?? null,

@@ -45,6 +45,8 @@ export function rootOfHistory(options: ProjectOption): string {
 }
 
 /** A file named on the command line, relative to the project. As with git, `-C` is where relative paths start. */
+export function projectFile(root: string, named: string, options: ProjectOption): string;
+export function projectFile(root: string, named: string | undefined, options: ProjectOption): string | undefined;
 export function projectFile(root: string, named: string | undefined, options: ProjectOption): string | undefined {
 	if (named === undefined) return undefined;
 	const absolute = resolve(options.C === undefined ? '.' : root, named);
@@ -53,4 +55,10 @@ export function projectFile(root: string, named: string | undefined, options: Pr
 	if (path) return path;
 	const cause = `${named} is not a file inside the project ${root}.`;
 	throw new TroubleError({cause, nextStep: 'Name one of its files, or another project with -C.'});
+}
+
+/** Files and folders that narrow a command. Empty, for no limit, if one of them is the project itself. */
+export function projectPaths(root: string, named: readonly string[], options: ProjectOption): string[] {
+	const isWhole = named.some(each => realPath(resolve(options.C === undefined ? '.' : root, each)) === root);
+	return isWhole ? [] : named.map(each => projectFile(root, each, options));
 }

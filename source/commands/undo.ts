@@ -2,22 +2,16 @@ import {TroubleError} from '../base/trouble.js';
 import type {HistoryActions} from '../engine/api/actions.js';
 import {isUndoTarget} from '../history/stacks.js';
 import type {Edit, UndoRequest} from '../history/types.js';
-import {type AgentWorkOptions, agentWork} from './agent-work.js';
+import {type AgentWorkOptions, agentWork, burstOf} from './agent-work.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
-import {unknownEdit} from './diff.js';
+import {isNamedBy, narrowed, parseOnly} from './only.js';
 import {projectFile, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 
 interface Options extends CarryOutOptions, AgentWorkOptions {
 	edit?: number;
 	burst?: number;
-}
-
-async function burstOf(history: HistoryActions, id: number): Promise<Edit[]> {
-	const edits = await history.edits();
-	const burst = edits.find(edit => edit.id === id)?.burst;
-	if (burst === undefined) throw unknownEdit(id);
-	return edits.filter(edit => edit.burst === burst);
+	only?: string[];
 }
 
 async function fileRequest(history: HistoryActions, path: string): Promise<UndoRequest> {
@@ -37,11 +31,27 @@ export async function run(file: string | undefined, options: Options): Promise<v
 	const root = projectRoot(options);
 	const path = projectFile(root, file, options);
 
+	const only = (options.only ?? []).map(typed => parseOnly(root, typed, options));
+	const isWanted = ({path, fromPath}: Edit) =>
+		only.length === 0 || only.some(each => isNamedBy(each, path) || isNamedBy(each, fromPath));
+
 	async function requestFor(history: HistoryActions): Promise<UndoRequest> {
-		if (path !== undefined) return fileRequest(history, path);
-		if (edit !== undefined) return {kind: 'edits', ids: [edit]};
-		const group = burst === undefined ? await agentWork(history, root, options) : await burstOf(history, burst);
-		return {kind: 'edits', ids: group.map(each => each.id), isGroup: true};
+		if (path === undefined && edit === undefined) {
+			const group = await (burst === undefined
+				? agentWork(history, root, options, isWanted)
+				: burstOf(history, burst));
+			const ids = group.map(each => each.id);
+			return only.length > 0 ? narrowed(history, {kind: 'edits', ids}, only) : {kind: 'edits', ids, isGroup: true};
+		}
+		if (only.length === 0 && path !== undefined) return fileRequest(history, path);
+		if (only.length === 0 && edit !== undefined) return {kind: 'edits', ids: [edit]};
+		const target = (await history.edits(path)).findLast(
+			each => isUndoTarget(each) && each.id === (edit ?? each.id),
+		);
+		if (target) return narrowed(history, {kind: 'range', after: target.id - 1, through: target.id}, only);
+		const cause =
+			path === undefined ? `There is no edit #${edit} left to undo.` : `${path} has no edit left to undo.`;
+		throw new TroubleError({cause, nextStep: 'Run "sidelight log" to see what is recorded.'}, 1);
 	}
 	return withHistory(root, async history => carryOut(history, await requestFor(history), options));
 }

@@ -25,6 +25,7 @@ import {EarlierChecks} from './baseline/earlier-check.js';
 import {uncheckedNow} from './check-report.js';
 import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
+import {COMMENTS_NOTE, Comments} from './comments.js';
 import {Feed} from './feed.js';
 import {FileNames} from './file-names.js';
 import {GreenMoment} from './green.js';
@@ -54,6 +55,10 @@ export class Engine {
 		void this.#unlessFailed(this.recorder.markGreen(editId));
 		this.model.changed();
 	});
+	readonly comments = new Comments(stored => {
+		this.keepNote(COMMENTS_NOTE, stored);
+		this.model.changed();
+	});
 	readonly fileNames = new FileNames();
 	readonly checks: Checks;
 	readonly attribution: Attribution;
@@ -75,6 +80,7 @@ export class Engine {
 	#ready: Promise<unknown> = Promise.resolve();
 	#snapshot: Model['snapshot'] = {done: 0, total: 0};
 	#lastSettled: unknown;
+	#markedAt = 0;
 	#stopFollowing: (() => void) | undefined;
 	/** The latest edit that was made before this run, recorded then or not. */
 	#startEditId = 0;
@@ -228,6 +234,7 @@ export class Engine {
 		const {recorder, timeline, checks} = this;
 		const reads = [recorder.edits(), recorder.greenEditId(), recorder.baselines()] as const;
 		const [edits, greenEditId, saved] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
+		this.comments.load(await recorder.note(COMMENTS_NOTE));
 		timeline.add(edits);
 		this.isFirstRun = !saved;
 		if (saved) checks.load(saved, edits);
@@ -269,6 +276,8 @@ export class Engine {
 			baselineEditId: checks.baselines.current.editId,
 			canRestoreBaseline: checks.baselines.taken !== undefined,
 			greenEditId: this.green.editId,
+			markedAt: this.#markedAt,
+			comments: this.comments.waiting,
 			feed: this.feed.entries,
 			agentNames: this.#names.names,
 			lastHookAt: this.lastHookAt,
@@ -291,6 +300,9 @@ export class Engine {
 				break;
 			case 'revised':
 				this.timeline.revise(event.edits, event.droppedIds);
+				break;
+			case 'marked':
+				this.#markedAt = Math.max(this.#markedAt + 1, Date.now());
 				break;
 			case 'health':
 				this.health.report(event.storing, event.troubles);

@@ -82,4 +82,7 @@ export class Checkouts {
 export const unfinishedIn = (top: string): string | undefined =>
 	Object.entries(UNFINISHED).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
 
+/** When HEAD last came to stand for another commit, by a commit, a reset or a pull as well as a switch. */
+export const headLoggedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'logs/HEAD'));
+
 export const headMovedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'HEAD'));

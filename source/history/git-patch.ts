@@ -1,5 +1,5 @@
 /**
- * Writes an edit as a patch for programs.
+ * Writes changes as a patch for programs.
  * Invariant: `git apply` takes it, in either direction, and the result is exact to the byte.
  */
 import {hash} from 'node:crypto';
@@ -18,10 +18,9 @@ import {fileHeader, hunkText, nameLines} from './unified-diff.js';
 /** The patch is in base64, so that it can cross a socket. */
 export type PatchOutcome = {kind: 'patch'; base64: string} | {kind: 'refused'; trouble: Trouble};
 
-const refused = (cause: string, nextStep: string): PatchOutcome => ({kind: 'refused', trouble: {cause, nextStep}});
-
 const LARGEST_AS_TEXT = 32 * 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
+const LARGEST_IN_ALL = 3 * LARGEST;
 const NOTHING = Buffer.alloc(0);
 
 function indexLine(root: string, versions: (Buffer | undefined)[]): string {
@@ -60,20 +59,37 @@ function stepsFor(step: FileTransition): FileTransition[] {
 	return keepsType ? [step] : transitionsOf({...step, fromPath});
 }
 
-export function gitPatch(root: string, {path, fromPath, before, after}: FileTransition, load: Load): PatchOutcome {
+/** `prefix` is the project's path in its repository. */
+function filePatch(root: string, prefix: string, change: FileTransition, load: Load): Buffer[] | Trouble {
+	const {path, fromPath, before, after} = change;
 	const states = [before, after].filter(state => state !== ABSENT);
 	if (states.some(state => sizeOf(state) > LARGEST)) {
 		const cause = `${path} is over ${byteSize(LARGEST)}, the limit for a patch.`;
-		return refused(cause, 'Leave out --raw for a summary.');
+		return {cause, nextStep: 'Leave out --raw for a summary.'};
 	}
 	const contents = new Map<State, Buffer | undefined>(states.map(state => [state, load(state)]));
 	if ([...contents.values()].includes(undefined)) {
 		const cause = `No patch can be made, because a version of ${path} is not stored.`;
-		return refused(cause, 'To keep larger files from now on, raise "maxFileMegabytes" in the config.');
+		return {cause, nextStep: 'To keep larger files from now on, raise "maxFileMegabytes" in the config.'};
 	}
+	const step = {path: join(prefix, path), fromPath: fromPath && join(prefix, fromPath), before, after};
+	return stepsFor(step).map(each => patchOf(root, each, state => contents.get(state)));
+}
+
+export function gitPatch(root: string, changes: Iterable<{step: FileTransition; load: Load}>): PatchOutcome {
 	// Git reads paths from the repository's top, and passes over those that it takes to be elsewhere.
 	const prefix = relative(repositoryTop(root) ?? root, root);
-	const step = {path: join(prefix, path), fromPath: fromPath && join(prefix, fromPath), before, after};
-	const patches = stepsFor(step).map(each => patchOf(root, each, state => contents.get(state)));
-	return {kind: 'patch', base64: Buffer.concat(patches).toString('base64')};
+	const pieces: Buffer[] = [];
+	let size = 0;
+	for (const {step, load} of changes) {
+		const patch = filePatch(root, prefix, step, load);
+		if (!Array.isArray(patch)) return {kind: 'refused', trouble: patch};
+		for (const piece of patch) size += piece.length;
+		if (size > LARGEST_IN_ALL) {
+			const cause = `The patch would be over ${byteSize(LARGEST_IN_ALL)}, the limit.`;
+			return {kind: 'refused', trouble: {cause, nextStep: 'Name the files or folders that you want.'}};
+		}
+		pieces.push(...patch);
+	}
+	return {kind: 'patch', base64: Buffer.concat(pieces).toString('base64')};
 }

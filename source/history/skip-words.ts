@@ -8,6 +8,10 @@ const HEADINGS: Record<SkipReason, string> = {
 	settings: 'Left as it is, since it holds your hooks and permissions (undo it by name if you mean to)',
 	busy: 'Left as they are, since a program keeps changing them',
 	'partly-dropped': 'Perhaps not taken back all the way, since their older edits have been dropped',
+	'left-out': 'Left out, as you chose',
+	conflict: 'Left as they are, since later changes conflict',
+	'partly-conflict': 'Changed only where later changes do not conflict',
+	markers: 'With conflict markers, for you to settle',
 };
 
 /** One line for each reason. */

@@ -22,7 +22,16 @@ export interface Checkout {
 export type Untracked = 'version-control' | 'excluded' | 'ignored' | 'unseen';
 
 /** Why an undo leaves a file as it is. */
-export type SkipReason = 'uncovered' | 'untracked' | 'settings' | 'busy' | 'partly-dropped';
+export type SkipReason =
+	| 'uncovered'
+	| 'untracked'
+	| 'settings'
+	| 'busy'
+	| 'partly-dropped'
+	| 'left-out'
+	| 'conflict'
+	| 'partly-conflict'
+	| 'markers';
 
 /** One entry of the log: one change to one file. Paths are relative to the project, with `/`. */
 export interface Edit {
@@ -59,6 +68,10 @@ export interface Edit {
 	partOf?: number;
 	/** For a subagent's edit: when the subagent was started, which decides whose turn it belongs to. */
 	agentStartedAt?: number;
+	/** For an undo of parts of edits, and for its redo: those edits. */
+	within?: number[];
+	/** The start of the shell command that made it. */
+	command?: string;
 }
 
 /** One side of a change, as far as it can be shown. */
@@ -89,6 +102,21 @@ export interface FileDiff {
 	lines: {added: number; removed: number} | null;
 }
 
+/** The changes that a review or a net diff is about. */
+export type Selection =
+	/** These edits alone, as far as they have not been undone. */
+	| {kind: 'edits'; ids: number[]}
+	/** From the tree right after one edit to the tree right after another. */
+	| {kind: 'range'; after: number; through: number}
+	/** What is neither kept nor committed: the agents' edits, or everyone's if asked or if no agent is known. */
+	| {kind: 'unreviewed'; isEveryone?: boolean};
+
+/** A hunk of a review, or all of one file's, by the file's present path and the part's key. */
+export interface Part {
+	path: string;
+	key: string;
+}
+
 export type UndoRequest =
 	| {kind: 'file'; path: string}
 	/**
@@ -96,6 +124,8 @@ export type UndoRequest =
 	 * `isGroup`: they were picked as a burst or as an agent's work, and not one by one.
 	 */
 	| {kind: 'edits'; ids: number[]; isGroup?: boolean}
+	/** Takes back some hunks or files of what a review shows. */
+	| {kind: 'parts'; selection: Selection; parts: Part[]}
 	| {kind: 'redo'; path?: string}
 	| {kind: 'rewind'; editId: number}
 	| {kind: 'green'};
@@ -105,6 +135,10 @@ export interface UndoOptions {
 	skipUnrestorable?: boolean;
 	/** Go on across a switch of branch, or during a merge or rebase. */
 	acrossBranches?: boolean;
+	/** Files that are to stay as they are. */
+	leaveOut?: string[];
+	/** Do all that does not conflict, and leave the rest as it is or put it between conflict markers. */
+	onConflict?: 'clean' | 'markers';
 }
 
 export interface Skipped {
@@ -158,6 +192,8 @@ export interface UndoWork {
 	origins: Origin[];
 	/** Busy files, which are left out if they change again before they are written. */
 	optional: string[];
+	/** For each file in which only parts of edits are taken back or brought back: those edits. */
+	within?: [path: string, editIds: number[]][];
 }
 
 export interface Refusal {

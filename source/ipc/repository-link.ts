@@ -3,8 +3,10 @@ import {existsSync} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import {remembered} from '../base/collections.js';
 import {socketPath} from '../base/places.js';
+import {repositoryTop} from '../base/repository.js';
 import {statOf} from '../base/stats.js';
 import type {RepositoryApi, RepositoryState, TreeActions, WorkingTree} from '../engine/api/repository.js';
+import {headLoggedAt} from '../history/checkouts.js';
 import {type AgentRecord, readAgentRecords, recordsDir, sessionsIn} from './agent-records.js';
 import type {Need} from './start.js';
 import {TreeLink} from './tree-link.js';
@@ -16,7 +18,7 @@ export class RepositoryLink implements RepositoryApi {
 	readonly #links = new Map<string, TreeLink>();
 	readonly #subscribers = new Set<() => void>();
 	readonly #closing: Promise<unknown>[] = [];
-	#places: Pick<WorkingTree, 'root' | 'branch'>[] = [];
+	#places: Pick<WorkingTree, 'root' | 'branch' | 'headMovedAt'>[] = [];
 	#state: RepositoryState = {trees: [], sessions: []};
 	#records: {readAt: number; all: AgentRecord[]} = {readAt: 0, all: []};
 	#timer: NodeJS.Timeout | undefined;
@@ -63,7 +65,11 @@ export class RepositoryLink implements RepositoryApi {
 
 	#look(): void {
 		const roots = projectsOfRepository(this.root);
-		this.#places = roots.map(root => ({root, branch: branchOf(root)}));
+		this.#places = roots.map(root => ({
+			root,
+			branch: branchOf(root),
+			headMovedAt: headLoggedAt(repositoryTop(root) ?? root),
+		}));
 		for (const [root, link] of this.#links) {
 			if (roots.includes(root)) continue;
 			this.#links.delete(root);
@@ -81,10 +87,11 @@ export class RepositoryLink implements RepositoryApi {
 
 	#update(change: Partial<RepositoryState> = {}): void {
 		const before = this.#state.trees;
-		const trees = this.#places.map(({root, branch}, index): WorkingTree => {
+		const trees = this.#places.map(({root, branch, headMovedAt}, index): WorkingTree => {
 			const {model, trouble} = this.#linkTo(root);
 			const old = before[index];
-			return old?.model === model && old.branch === branch ? old : {root, branch, model, isWatched: !trouble};
+			const isSame = old?.model === model && old.branch === branch && old.headMovedAt === headMovedAt;
+			return isSame ? old : {root, branch, headMovedAt, model, isWatched: !trouble};
 		});
 		const isSame = trees.length === before.length && trees.every((tree, index) => tree === before[index]);
 		if (isSame && Object.keys(change).length === 0) return;

@@ -6,6 +6,7 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {logBug} from '../base/bug-log.js';
 import {remote} from '../base/remote.js';
 import {type Trouble, TroubleError} from '../base/trouble.js';
+import {READING_CALLS} from '../engine/api/actions.js';
 import {type Model, startingModel} from '../engine/api/model.js';
 import type {TreeActions} from '../engine/api/repository.js';
 import {Attachment, type Interruption} from './attachment.js';
@@ -17,6 +18,8 @@ import type {Need} from './start.js';
 /** Between two patches. The screen draws less often still. */
 const PATCH_PAUSE_MS = 40;
 const STALLED_AFTER_MS = HEARTBEAT_MS + 3000;
+
+const READS = new Set<string>([...READING_CALLS, 'landmarks']);
 
 const TO_START = 'R starts it, and so does the next hook.';
 const NOT_RUNNING: Trouble = {cause: 'sidelight is not running on this tree.', nextStep: TO_START};
@@ -138,7 +141,7 @@ export class TreeLink {
 	}
 
 	async #act(name: string, values: unknown[]): Promise<unknown> {
-		const isRead = name === 'diff';
+		const isRead = READS.has(name);
 		if (!isRead) this.watch();
 		if (!this.#attachment.instance && !this.trouble) await new Promise<void>(done => this.#onOutcome.push(done));
 		const {instance} = this.#attachment;

@@ -38,7 +38,7 @@ export const LAYOUTS = {
 	'plain lines': (name, body) => [`record ${name}`, ...body, 'end'],
 };
 
-function randomFrom(seed) {
+export function randomFrom(seed) {
 	let state = seed;
 	return below => {
 		state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;

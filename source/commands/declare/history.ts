@@ -1,6 +1,8 @@
 import {type Command, Option} from 'commander';
 import {lazyCommand} from './lazily.js';
-import {editId} from './values.js';
+import {editId, repeatable} from './values.js';
+
+const MOMENT = 'an edit id, a mark, a clock time such as 14:30, or an age such as 10m';
 
 export function declareHistoryCommands(program: Command): void {
 	lazyCommand(program, 'log', () => import('../log.js'))
@@ -9,9 +11,27 @@ export function declareHistoryCommands(program: Command): void {
 		.option('--json', 'print them as JSON');
 
 	lazyCommand(program, 'diff', () => import('../diff.js'))
-		.description('print an edit as a unified diff')
-		.argument('<edit-id>', 'as "log" shows it', editId)
+		.description("print an edit, a range or an agent's work as one patch")
+		.argument('[edit-or-range]', 'an edit id, or two moments such as 12..20, 0..now or before-refactor..10m')
+		.argument('[paths...]', 'only these files and folders')
+		.option('--turn', "the edits of the agent's latest turn")
+		.option('--step <tool-use-id>', 'the edits of one tool call')
+		.option('--agent <id>', 'the edits of one subagent')
+		.option('--session <id>', 'the edits of one session; with --turn, whose turn')
+		.option('--burst <id>', 'all the edits made together with this one', editId)
+		.option('--unreviewed', "the agents' changes that are neither kept nor committed")
+		.option('--exact-only', "leave out edits that are only likely the agent's")
+		.addOption(new Option('--stat', 'print only the files and their counts of lines').conflicts('raw'))
 		.option('--raw', 'print the exact bytes, as a patch for "git apply"');
+
+	lazyCommand(program, 'show', () => import('../show.js'))
+		.description('print a file as it was')
+		.argument('<file>')
+		.requiredOption('--at <moment>', MOMENT);
+
+	lazyCommand(program, 'mark', () => import('../mark.js'))
+		.description('name the present moment, for show, diff and rewind')
+		.argument('<name>');
 
 	const undo = lazyCommand(program, 'undo', () => import('../undo.js'))
 		.description("take back a file's newest edit, an older one, or an agent's work")
@@ -25,7 +45,12 @@ export function declareHistoryCommands(program: Command): void {
 		.addOption(
 			new Option('--include-likely', "also undo edits that are only likely the agent's").conflicts('exactOnly'),
 		)
-		.option('--exact-only', "keep edits that are only likely the agent's");
+		.option('--exact-only', "keep edits that are only likely the agent's")
+		.option(
+			'--only <path[:hunk]>',
+			'only this file, or this hunk as "diff" counts them; may be repeated',
+			repeatable,
+		);
 
 	const redo = lazyCommand(program, 'redo', () => import('../redo.js'))
 		.description('reverse the latest undo or rewind')
@@ -33,8 +58,13 @@ export function declareHistoryCommands(program: Command): void {
 
 	const rewind = lazyCommand(program, 'rewind', () => import('../rewind.js'))
 		.description('put every file as it was at an earlier moment')
-		.argument('[edit-id]', 'right after this edit', editId)
+		.argument('[moment]', MOMENT)
 		.option('--green', 'the last checked moment with no new errors');
+
+	for (const command of [undo, redo]) {
+		const description = 'do what does not conflict, and leave the rest as it is or put it between markers';
+		command.addOption(new Option('--on-conflict <way>', description).choices(['clean', 'markers']));
+	}
 
 	for (const command of [undo, redo, rewind]) {
 		command

@@ -3,16 +3,34 @@ import type {CheckReport} from '../check-report.js';
 import type {Recorder} from '../recorder/create-recorder.js';
 import type {HookAnswer, HookCaller, HookEvent} from './agent-events.js';
 import type {AgentNames} from './agent-id.js';
+import type {ReviewComment} from './comments.js';
+import type {Landmark} from './landmarks.js';
 import type {AgentScope} from './scope.js';
 
 export type {CheckReport};
 
-type StoreCalls = Pick<
-	Recorder,
-	'edits' | 'diff' | 'patch' | 'plan' | 'apply' | 'busyFiles' | 'forget' | 'recoverInto' | 'report'
->;
+/** A running engine answers these only after it has caught up with the disk. */
+export const PRESENT_CALLS = [
+	'edits',
+	'patch',
+	'plan',
+	'netDiff',
+	'netPatch',
+	'momentRange',
+	'nameMoment',
+	'bytesAt',
+] as const;
+/** A screen makes these as its selection moves, which must not cost a sweep of the tree or start an instance. */
+export const READING_CALLS = ['diff', 'changedFiles', 'reviewFiles', 'pathsAt', 'versionAt'] as const;
+export const STORE_CALLS = [
+	...PRESENT_CALLS,
+	...READING_CALLS,
+	...(['apply', 'keep', 'unkeep', 'namedMoments', 'busyFiles', 'forget', 'recoverInto', 'report'] as const),
+];
 
-/** What can be done with a history, running or not. A running engine first catches up with the disk. */
+export type StoreCalls = Pick<Recorder, (typeof STORE_CALLS)[number]>;
+
+/** What can be done with a history, running or not. */
 export interface HistoryActions extends Remote<StoreCalls> {
 	latestTurn(sessionId: string): Promise<AgentScope>;
 	/** Of these sessions and their subagents, read afresh. */
@@ -25,6 +43,9 @@ export interface Actions extends HistoryActions {
 	catchUp(): Promise<void>;
 	/** The turn that an agent's edit belongs to. */
 	turnOf(editId: number): Promise<AgentScope | undefined>;
+	landmarks(): Promise<Landmark[]>;
+	/** Has it handed to its session at the next hook. */
+	comment(comment: ReviewComment): Promise<void>;
 	/** Waits until every change on disk is checked, but no longer than `limitMs`. */
 	check(all: boolean, limitMs: number): Promise<CheckReport>;
 	/** Takes the problems that stand now as old. */

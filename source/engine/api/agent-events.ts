@@ -76,6 +76,8 @@ export interface TranscriptSource {
 	follow(since: number, listener: TranscriptListener): () => void;
 	/** The session's title and its subagents' descriptions. */
 	names(sessionId: string): Promise<[AgentId, string][]>;
+	/** What began the session's turns, oldest first. `isAfterRewind`: the client had gone back in its conversation. */
+	prompts(sessionId: string): Promise<{time: number; text: string; isAfterRewind: boolean}[]>;
 	/** When the session's turns began, latest first. */
 	turnStarts(sessionId: string): AsyncIterable<number>;
 	/** Which subagent started this one, or else when it was last given a prompt. */

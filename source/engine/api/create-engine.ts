@@ -3,7 +3,8 @@ import {checkReport} from '../check-report.js';
 import {Engine} from '../engine.js';
 import {historyActions} from '../history-actions.js';
 import {HookResponder} from '../hooks/hook-responder.js';
-import type {Actions} from './actions.js';
+import {readLandmarks} from '../landmarks.js';
+import {type Actions, PRESENT_CALLS} from './actions.js';
 import type {SessionLiveness, TranscriptSource} from './agent-events.js';
 import type {Config} from './config.js';
 import type {EngineApi} from './engine-api.js';
@@ -29,14 +30,16 @@ function createActions(engine: Engine, isAlive: SessionLiveness): Actions {
 	return {
 		...history,
 		catchUp: caughtUp(async () => {}),
-		edits: caughtUp(history.edits),
-		// A screen asks at each move of its selection, which must not cost a sweep of the tree.
+		...Object.fromEntries(PRESENT_CALLS.map(name => [name, caughtUp<never, unknown>(history[name])])),
 		diff: editId => (timeline.get(editId) ? history.diff(editId) : caughtUp(history.diff)(editId)),
-		patch: caughtUp(history.patch),
-		plan: caughtUp(history.plan),
+		landmarks: () => engine.opened.then(() => readLandmarks(engine)),
+		comment: comment => engine.opened.then(() => engine.comments.add(comment)),
 		forget: caughtUp(async (path?: string) => {
 			const outcome = await history.forget(path);
-			if (path === undefined) engine.green.load(undefined, undefined);
+			if (path === undefined) {
+				engine.green.load(undefined, undefined);
+				engine.comments.load(undefined);
+			}
 			checks.baselines.forgetPast(path ?? '');
 			engine.saveBaselines();
 			engine.model.changed();

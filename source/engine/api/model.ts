@@ -5,6 +5,7 @@ import type {FileProblems} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
 import type {AgentId, AgentNames} from './agent-id.js';
+import type {ReviewComment} from './comments.js';
 
 export interface FeedEntry {
 	id: number;
@@ -52,6 +53,11 @@ export interface Model {
 	/** The edit after which `rewind --green` would leave the tree: 0 for the start of the history. */
 	greenEditId?: number;
 
+	/** Changes whenever something is kept in a review, or a moment is named. */
+	markedAt: number;
+	/** Those that their sessions have yet to get. */
+	comments: readonly ReviewComment[];
+
 	/** Oldest first. */
 	feed: readonly FeedEntry[];
 	/** Of the agents that have made an edit or sent a hook: a session's title, or a subagent's description. */
@@ -74,6 +80,8 @@ export const startingModel = (root: string): Model => ({
 	unchecked: [],
 	baselineEditId: 0,
 	canRestoreBaseline: false,
+	markedAt: 0,
+	comments: [],
 	feed: [],
 	agentNames: {},
 });

@@ -17,6 +17,7 @@ import {CLOCK_SLACK_MS, EXACT_SLACK_MS, MEMORY_MS} from './call-times.js';
 
 // Problems are traced only to the latest edits.
 const MOST_CONTESTED_EDITS = 5000;
+const COMMAND_KEPT = 120;
 // As long as a client keeps its transcripts by default.
 const LONGEST_LOOK_BACK_MS = 30 * 24 * 3_600_000;
 
@@ -194,8 +195,13 @@ export class Attribution {
 			if (isDeepStrictEqual(author, edit.author)) continue;
 			if (author.kind === 'agent') this.context.onAuthor(author);
 			const agentStartedAt = author.kind === 'agent' ? await this.context.startOf(author) : undefined;
-			this.timeline.annotate({id, author, agentStartedAt});
+			this.timeline.annotate({id, author, agentStartedAt, command: this.#commandOf(author)});
 		}
+	}
+
+	#commandOf(author: Author): string | undefined {
+		const effect = author.kind === 'agent' ? this.#calls.get(author.toolUseId)?.effect : undefined;
+		return effect?.kind === 'command' ? effect.text.trim().slice(0, COMMAND_KEPT).split('\n')[0] : undefined;
 	}
 
 	async #exactAuthor(edit: Edit, calls: readonly KnownCall[]): Promise<Author | undefined> {

@@ -16,6 +16,7 @@ import {turnNote} from '../authors/turns.js';
 import type {Engine} from '../engine.js';
 import {AgentState, agentNote} from './agent-state.js';
 import {
+	LONGEST_MESSAGE,
 	moreNotice,
 	otherTreeNotice,
 	pathsNotice,
@@ -94,9 +95,10 @@ export class HookResponder {
 				return this.#report(state, caller, engine.catchUp(), otherTreeNotice(engine.root));
 			case 'stop': {
 				attribution.dropOpenCalls(event.agent);
-				if (!engine.config.stopHook || event.wasSentBack) return undefined;
-				const isSettled = await within(caller, this.#settled(engine.catchUp()));
-				return isSettled && caller.isWaiting() ? this.#sendBack(state) : undefined;
+				const maySendBack = engine.config.stopHook && !event.wasSentBack;
+				const isSettled = maySendBack && (await within(caller, this.#settled(engine.catchUp())));
+				if (!caller.isWaiting()) return undefined;
+				return (isSettled && this.#sendBack(state)) || this.#tell(state, NOTHING, []);
 			}
 		}
 	}
@@ -181,8 +183,12 @@ export class HookResponder {
 		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
 		const paths = pathsNotice(drain, name => this.engine.fileNames.isAmbiguous(name));
 		const parts = [block, paths, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
-		if (parts.length === 0) return undefined;
-		const text = [...parts, place].filter(Boolean).join('\n');
+		const report = parts.length > 0 ? [...parts, place].filter(Boolean) : [];
+		const room = LONGEST_MESSAGE - report.join('\n').length;
+		// A subagent may be about to end, and its session is who the person talks to.
+		const comments = agent.agentId === null ? this.engine.comments.take(agent.sessionId, room) : [];
+		const text = [...report, ...comments].join('\n');
+		if (text === '') return undefined;
 		this.engine.feed.add(drain, {agent, text});
 		return text;
 	}

@@ -6,8 +6,11 @@ import type {Drain} from '../../diagnostics/delivery-tracker.js';
 import {disarmTags} from '../../diagnostics/format.js';
 import {pathsOf} from '../../history/state.js';
 import type {Edit} from '../../history/types.js';
+import type {ReviewComment} from '../api/comments.js';
 
-// The client moves a message of over 10,000 characters to a file. These keep all notices and the block below that.
+/** The client moves a message of over 10,000 characters to a file. */
+export const LONGEST_MESSAGE = 9800;
+// These keep all notices and the block below that.
 const LONGEST_LIST = 1200;
 const LONGEST_REASON = 300;
 
@@ -52,6 +55,12 @@ export function undoNotice(
 	if (paths.length === 0) return undefined;
 	const what = kind === 'undo' ? 'undid changes' : 'restored changes that had been undone';
 	return `sidelight: the user ${what} in ${listOf(paths)}. Read those files again before you edit or rely on them.`;
+}
+
+export function commentNotice({path, lines, text}: ReviewComment): string {
+	const [first, last] = lines ?? [];
+	const place = first === undefined ? '' : first === last ? `, line ${first}` : `, lines ${first}-${last}`;
+	return `sidelight: the user reviewed your change to ${listOf([path])}${place}, and comments: ${disarmTags(printableLine(text))}`;
 }
 
 export const stopNotice = (errors: number): string =>

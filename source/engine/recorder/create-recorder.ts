@@ -5,6 +5,7 @@
 import {TroubleError, unlessSystemError} from '../../base/trouble.js';
 import {fileDiff, type Load, versionOf} from '../../history/diff/file-diff.js';
 import {gitPatch} from '../../history/git-patch.js';
+import {headMoves} from '../../history/head-moves.js';
 import {type Recovery, recoverInto} from '../../history/recover-files.js';
 import {StoreError} from '../../history/store/errors.js';
 import {forget} from '../../history/store/forget.js';
@@ -22,6 +23,7 @@ import type {WritingCall} from '../api/agent-events.js';
 import type {SavedBaselines} from '../baseline/types.js';
 import {GuardedStore} from './guarded-store.js';
 import type {Recording} from './recording.js';
+import {reviewMethods} from './review-methods.js';
 import {storeReport} from './store-report.js';
 import {loadBaselines, saveBaselines} from './stored-baselines.js';
 import type {EditNote, RecorderEvent, RecorderOptions} from './types.js';
@@ -63,6 +65,12 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 
 	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, new StoreError('it is closed'));
 
+	function withStore<Result>(use: (store: Store) => Result): Result {
+		const outcome = read(store => ({result: use(store)}));
+		if (!outcome) throw new TroubleError(noStore(), 1);
+		return outcome.result;
+	}
+
 	async function withUndoContext<Result>(work: (context: UndoContext) => Result): Promise<Result | Refusal> {
 		await starting;
 		recording?.catchUp();
@@ -85,6 +93,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 	}
 
 	return {
+		...reviewMethods(
+			withStore,
+			() => guarded().options.root,
+			() => emit({kind: 'marked'}),
+		),
 		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
 		open(options: RecorderOptions) {
 			opened?.close();
@@ -111,7 +124,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 		edits: (path?: string) =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
 		diff: (editId: number) => withEntry(editId, fileDiff),
-		patch: (editId: number) => withEntry(editId, (entry, load) => gitPatch(guarded().options.root, entry, load)),
+		patch: (editId: number) => withEntry(editId, (step, load) => gitPatch(guarded().options.root, [{step, load}])),
 		versions: (editId: number) =>
 			withEntry(editId, ({before, after}, load) => ({
 				before: versionOf(before, load),
@@ -159,6 +172,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 			}),
 		recoverInto: (folder: string): Recovery =>
 			read(store => recoverInto(store, folder)) ?? {kind: 'failed', trouble: noStore()},
+		headMoves: () => headMoves(guarded().options.root),
 		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();

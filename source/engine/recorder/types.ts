@@ -24,8 +24,10 @@ export type RecorderEvent =
 	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; left: string[]}
 	/** Edits that were undone, brought back or split, and ids that retention or `forget` dropped. */
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
+	/** Something was kept in a review, or a moment was named. */
+	| {kind: 'marked'}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
 	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
 
 export type EditNote = Pick<Edit, 'id'> &
-	Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt'>>;
+	Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt' | 'command'>>;

@@ -33,13 +33,19 @@ function linesOf(side: Side): string[] | undefined {
 	return side.kind === 'absent' || side.kind === 'link' ? [] : undefined;
 }
 
+/** As bytes in Latin-1. Undefined unless the state is text that can be shown, or no file at all. */
+export function textLines(state: State, load: Load): string[] | undefined {
+	const side = sideOf(state, load);
+	return side.kind === 'link' ? undefined : linesOf(side);
+}
+
 export function lineCounts(before: State, after: State, load: Load): FileDiff['lines'] {
 	const oldLines = linesOf(sideOf(before, load));
 	const newLines = oldLines && linesOf(sideOf(after, load));
 	return oldLines && newLines ? countLines(oldLines, newLines) : null;
 }
 
-const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
+export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
 
 export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines, decode = asUtf8): DiffHunk[] {
 	const hunks: DiffHunk[] = [];

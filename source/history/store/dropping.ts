@@ -40,6 +40,7 @@ export function clean(store: Store): void {
 	store.spans.compact();
 	store.blobs.removeUnused();
 	sql.exec('DELETE FROM operations WHERE NOT EXISTS (SELECT 1 FROM edits WHERE id BETWEEN first_id AND last_id)');
+	sql.exec('DELETE FROM reviewed WHERE edit_id NOT IN (SELECT id FROM edits)');
 	const floor = sql.value<number>('SELECT last_id FROM gaps ORDER BY last_id DESC LIMIT 1 OFFSET ?', GAPS_KEPT);
 	if (floor === undefined) return;
 	sql.run('DELETE FROM gaps WHERE last_id <= ?', floor);

@@ -45,7 +45,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 function forgetAll(store: Store, keepPresent: boolean): number[] {
 	const ids = store.sql.column<number>('SELECT id FROM edits');
 	store.log.remove(ids);
-	for (const table of ['gaps', 'spans', 'departures', 'busy_files', 'problems'])
+	for (const table of ['gaps', 'spans', 'departures', 'busy_files', 'problems', 'named_moments'])
 		store.sql.exec(`DELETE FROM ${table}`);
 	store.sql.exec("DELETE FROM facts WHERE key != 'scope'");
 	store.setFact('floor', String(store.log.lastId));

@@ -7,7 +7,7 @@ import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
-type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf';
+type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf' | 'within';
 type NewLogEntry = FileTransition & Pick<Edit, KnownAtOnce> & {burst: number | undefined};
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
@@ -22,19 +22,23 @@ const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path
 	'after', after, 'time', time, 'changedAt', changed_at, 'burst', burst, 'offline', offline, 'undone', undone,
 	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'author', json(author),
 	'introduced', introduced, 'fixed', fixed, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
-	'partOf', part_of, 'agentStartedAt', agent_started_at, 'introducedWarnings', introduced_warnings) FROM edits`;
+	'partOf', part_of, 'agentStartedAt', agent_started_at, 'introducedWarnings', introduced_warnings,
+	'within', json(within), 'command', command) FROM edits`;
 
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
 export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
 
-function completed({fromPath, checkout, fromCheckout, partOf, agentStartedAt, ...row}: LogEntry): LogEntry {
+function completed(stored: LogEntry): LogEntry {
+	const {fromPath, checkout, fromCheckout, partOf, agentStartedAt, within, command, ...row} = stored;
 	const entry: LogEntry = {...row, offline: !!row.offline, undone: !!row.undone};
 	if (fromPath) entry.fromPath = fromPath;
 	if (checkout) entry.checkout = checkout;
 	if (fromCheckout) entry.fromCheckout = fromCheckout;
 	if (partOf) entry.partOf = partOf;
 	if (agentStartedAt) entry.agentStartedAt = agentStartedAt;
+	if (within) entry.within = within;
+	if (command) entry.command = command;
 	if (isUnstored(row.before) || isUnstored(row.after)) entry.unrestorable = 'the file is over the size limit';
 	return entry;
 }
@@ -50,14 +54,22 @@ export class Log {
 
 	/** With no burst, the entry starts one. */
 	append(added: NewLogEntry): LogEntry {
-		const {path, fromPath, kind, before, after, offline, lines, checkout, fromCheckout, partOf} = added;
+		const {path, fromPath, kind, before, after, offline, lines, checkout, fromCheckout, partOf, within} = added;
 		const author: Author = {kind: kind === 'undo' || kind === 'redo' ? 'sidelight' : 'other'};
 		const [time, changedAt, burst] = [Date.now(), Math.floor(added.changedAt), added.burst ?? this.lastId + 1];
 		const id = this.sql.run(
 			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author,
-			checkout, from_checkout, part_of) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			checkout, from_checkout, part_of, within) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			...[path, fromPath, kind, before, after, time, changedAt, burst, Number(offline)],
-			...[lines?.added, lines?.removed, asJson(author), asJson(checkout), asJson(fromCheckout), partOf],
+			...[
+				lines?.added,
+				lines?.removed,
+				asJson(author),
+				asJson(checkout),
+				asJson(fromCheckout),
+				partOf,
+				asJson(within),
+			],
 		);
 		const effects = {introduced: 0, introducedWarnings: 0, fixed: 0};
 		return completed({id, ...added, time, changedAt, burst, author, undone: false, ...effects});
@@ -106,12 +118,18 @@ export class Log {
 		return this.#where('from_path IS NOT NULL AND id > ?', id);
 	}
 
+	/** The undos and redos of parts of edits. */
+	partialAfter(id: number): LogEntry[] {
+		return this.#where('within IS NOT NULL AND id > ?', id);
+	}
+
 	annotate(note: Pick<Edit, 'id'> & Partial<Edit>): void {
 		this.sql.run(
 			`UPDATE edits SET author = coalesce(?, author), introduced = coalesce(?, introduced), fixed = coalesce(?, fixed),
-			introduced_warnings = coalesce(?, introduced_warnings), agent_started_at = iif(?1 IS NULL, agent_started_at, ?)
-			WHERE id = ?`,
-			...[asJson(note.author), note.introduced, note.fixed, note.introducedWarnings, note.agentStartedAt, note.id],
+			introduced_warnings = coalesce(?, introduced_warnings), agent_started_at = iif(?1 IS NULL, agent_started_at, ?),
+			command = iif(?1 IS NULL, command, ?) WHERE id = ?`,
+			...[asJson(note.author), note.introduced, note.fixed, note.introducedWarnings, note.agentStartedAt],
+			...[note.command, note.id],
 		);
 	}
 

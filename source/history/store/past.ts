@@ -16,6 +16,10 @@ export function changedSince({log, spans}: Store, editId: number): Map<string, S
 	return states;
 }
 
+/** What one file held right after this edit. */
+export const stateAt = (store: Store, path: string, editId: number): State =>
+	changedSince(store, editId).get(path) ?? store.files.get(path)?.state ?? ABSENT;
+
 /** Every tracked file that was there right after this edit. */
 export function treeAt(store: Store, editId: number): Map<string, State> {
 	const present = store.files.all().map(([path, state]): [string, State] => [path, state]);

@@ -49,6 +49,8 @@ ALTER TABLE edits ADD COLUMN from_checkout TEXT;
 ALTER TABLE edits ADD COLUMN part_of INTEGER;
 ALTER TABLE edits ADD COLUMN agent_started_at INTEGER;
 ALTER TABLE edits ADD COLUMN introduced_warnings INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE edits ADD COLUMN within TEXT;
+ALTER TABLE edits ADD COLUMN command TEXT;
 CREATE TABLE departures (
 	path TEXT NOT NULL,
 	after_id INTEGER NOT NULL,
@@ -66,6 +68,9 @@ CREATE TABLE spans (
 ) WITHOUT ROWID;
 CREATE TABLE busy_files (path TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE problems (path TEXT PRIMARY KEY, reports TEXT NOT NULL);
+CREATE TABLE reviewed (batch INTEGER NOT NULL, edit_id INTEGER NOT NULL, lines TEXT);
+CREATE INDEX reviewed_by_edit ON reviewed (edit_id);
+CREATE TABLE named_moments (name TEXT PRIMARY KEY, edit_id INTEGER NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
 INSERT INTO facts (key, value) SELECT 'upgraded', seq FROM sqlite_sequence WHERE name = 'edits';
 `;
 

@@ -11,6 +11,8 @@ import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
 import {createPrivately, readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
+import {NamedMoments} from './named-moments.js';
+import {Reviewed} from './reviewed.js';
 import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
 import {Spans} from './spans.js';
 import {Sql} from './sql.js';
@@ -35,6 +37,8 @@ export class Store {
 	readonly departures: Departures;
 	readonly spans: Spans;
 	readonly busy: BusyFiles;
+	readonly reviewed: Reviewed;
+	readonly namedMoments: NamedMoments;
 	/** Outside the database, so that ids go on rising when a damaged one is replaced. */
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
@@ -48,6 +52,8 @@ export class Store {
 		this.departures = new Departures(this.sql);
 		this.spans = new Spans(this.sql);
 		this.busy = new BusyFiles(this.sql);
+		this.reviewed = new Reviewed(this.sql);
+		this.namedMoments = new NamedMoments(this.sql);
 		this.#lastIdPath = join(dirname(path), 'last-id');
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {

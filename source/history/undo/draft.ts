@@ -3,9 +3,10 @@ import {memoized} from '../../base/collections.js';
 import {nameOf, parentOf} from '../../base/paths.js';
 import type {Checkouts} from '../checkouts.js';
 import type {Disk} from '../disk.js';
+import type {ChosenPart} from '../review/keep.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
 import type {Store} from '../store/store.js';
-import type {Checkout, FileTransition, SkipReason, Untracked} from '../types.js';
+import type {Checkout, FileTransition, Marks, Selection, SkipReason, Untracked} from '../types.js';
 
 /** What undoing needs to know of a project. */
 export interface UndoContext {
@@ -16,6 +17,19 @@ export interface UndoContext {
 	whyUntracked(path: string): Untracked | undefined;
 	/** Gives `isTracked` as it would be if the .gitignore files in these folders had this text. */
 	trackingWith(gitignores: [folder: string, text: string][]): (path: string) => boolean;
+}
+
+export interface Drafted {
+	kind: 'drafted';
+	marks: Marks;
+	/** The file that each entry in question belongs to now. */
+	pathById: Map<number, string>;
+	/** For a redo: the first id of the undo that it reverses. */
+	redoes?: number;
+	/** What is taken back, for going through a file that conflicts hunk by hunk. */
+	selection?: Selection;
+	/** If only some of it is. */
+	parts?: ChosenPart[];
 }
 
 export class Draft {
@@ -29,6 +43,8 @@ export class Draft {
 	readonly branches = new Map<string, Checkout[]>();
 	/** Bytes that the store lacks: the results of merges, and files that are no longer tracked. */
 	readonly extraBytes = new Map<State, Buffer>();
+	/** For each file in which only parts of edits are taken back: those edits. */
+	readonly within = new Map<string, number[]>();
 	readonly #planned = new Map<string, State>();
 	/** For a file that is to move: where it is now, by where it is to go, and the other way round. */
 	readonly #origins = new Map<string, string>();
@@ -60,6 +76,12 @@ export class Draft {
 
 	set(path: string, state: State): void {
 		this.#planned.set(path, state);
+	}
+
+	/** Forgets all that was planned for a file, and that it conflicts. */
+	reset(path: string): void {
+		this.#planned.delete(path);
+		this.conflicts.delete(path);
 	}
 
 	/** Gives a test for whether a file is tracked once the plan so far, with its .gitignore files, has been written. */

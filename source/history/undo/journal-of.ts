@@ -46,5 +46,5 @@ export function journalOf({request, work}: UndoPlan, preflight: Preflight): Jour
 	}
 	const kind = request.kind === 'redo' ? 'redo' : 'undo';
 	const marks = structuredClone(work.marks);
-	return {kind, steps, writes, marks, redoes: work.redoes, newFolders: [...newFolders]};
+	return {kind, steps, writes, marks, redoes: work.redoes, within: work.within, newFolders: [...newFolders]};
 }

@@ -9,7 +9,7 @@ import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
 import {isStoreError, StoreError} from '../store/errors.js';
 import type {Store} from '../store/store.js';
-import type {FileTransition, Marks} from '../types.js';
+import type {FileTransition, Marks, UndoWork} from '../types.js';
 import type {UndoContext} from './draft.js';
 import {removeEmptyFolders, removeStaged, stage, swap, syncFolders, type Write} from './safe-writes.js';
 
@@ -18,6 +18,7 @@ export interface Journal {
 	steps: FileTransition[];
 	marks: Marks;
 	redoes: number | undefined;
+	within?: UndoWork['within'];
 	/** Deletions first. */
 	writes: Write[];
 	/** The folders that the writes bring into being. */
@@ -37,6 +38,7 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 	const {kind, steps, writes, redoes} = journal;
 	const {log, files, blobs} = store;
 	const view = disk.afresh();
+	const withinByPath = new Map(journal.within);
 	const standing = files.standingFolders();
 	syncFolders(view, writes);
 	const logged = store.transaction(() => {
@@ -44,7 +46,8 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 		const entries = steps.map(step => {
 			const lines = lineCounts(step.before, step.after, blobs.load);
 			const checkout = checkouts.of(step.path);
-			return log.append({...step, kind, lines, checkout, burst: firstId, changedAt: Date.now(), offline: false});
+			const when = {burst: firstId, changedAt: Date.now(), offline: false};
+			return log.append({...step, ...when, kind, lines, checkout, within: withinByPath.get(step.path)});
 		});
 		for (const {path, after} of writes) {
 			if (isTracked(path) || files.get(path))

@@ -7,6 +7,7 @@ import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, pathsOf, sizeOf, transitionsOf} from '../state.js';
 import type {FileDiff, FileTransition, Origin, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
+import {settleConflicts} from './conflicts.js';
 import {Draft, type UndoContext} from './draft.js';
 import {joinHardLinks} from './hard-links.js';
 import {leaveBusyFiles, leaveOthersFiles} from './leave-alone.js';
@@ -74,6 +75,9 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	const draft = new Draft(context);
 	const drafted = draftRequest(draft, request);
 	if (drafted.kind === 'refused') return drafted;
+	for (const path of options.leaveOut ?? []) draft.leftAlone.set(path, 'left-out');
+	for (const path of draft.leftAlone.keys()) draft.conflicts.delete(path);
+	const inPart = new Set(options.onConflict && settleConflicts(draft, drafted, options.onConflict));
 	const preflight = new Preflight(context.disk);
 	const allSteps = draft.steps();
 	const optional = sortOut(draft, request, allSteps, preflight);
@@ -101,9 +105,11 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 		steps.push({path, before: draft.present(path), after: draft.present(path)});
 	}
 
-	const done = (ids: number[]) => ids.filter(id => !isLeft(drafted.pathById.get(id) ?? ''));
+	const isDone = (path = '') => !isLeft(path) && !inPart.has(path);
+	const done = (ids: number[]) => ids.filter(id => isDone(drafted.pathById.get(id)));
 	const marks = {undone: done(drafted.marks.undone), broughtBack: done(drafted.marks.broughtBack)};
-	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes, origins, optional};
+	const within = [...draft.within].filter(([path]) => !isLeft(path));
+	const work: UndoWork = {steps, marks, merged: {}, redoes: drafted.redoes, origins, optional, within};
 	joinHardLinks(context, work, preflight);
 	const transitions = steps.flatMap(transitionsOf);
 	const refusal = preflight.refusal(transitions, options.force ?? false);
@@ -113,7 +119,8 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 		const bytes = draft.extraBytes.get(after);
 		if (bytes) work.merged[after] = bytes.toString('base64');
 	}
-	const editIds = (request.kind === 'redo' ? marks.broughtBack : marks.undone).toSorted((a, b) => a - b);
+	const wholeIds = request.kind === 'redo' ? marks.broughtBack : marks.undone;
+	const editIds = [...new Set([...wholeIds, ...within.flatMap(([, ids]) => ids)])].sort((a, b) => a - b);
 	const basis = Object.fromEntries(transitions.map(({path, before}) => [path, before]));
 	return {kind: 'planned', plan: {request, editIds, files: preview(draft, steps, preflight), skipped, basis, work}};
 }

@@ -56,10 +56,14 @@ export function drift(paths: string[]): Refusal {
 	return refusal('drift', paths, cause, `Look at the change and try again, or use ${force}.`);
 }
 
+export const stalePart = (path: string): Refusal =>
+	refusal('drift', [path], `${path} has changed since it was shown, so nothing was done.`, 'Look at it again.');
+
 export function conflict(conflicts: {path: string; text: string}[]): Refusal {
 	const paths = conflicts.map(each => each.path);
 	const cause = `Later changes to ${someOf(paths)} conflict with this, so nothing was written.`;
-	const nextStep = 'Undo the later edits first, or use "sidelight rewind".';
+	const nextStep =
+		'Undo the later edits first, or add --on-conflict clean to do the rest, or --on-conflict markers.';
 	return {...refusal('conflict', paths, cause, nextStep), conflicts: conflicts.slice(0, CONFLICTS_SHOWN)};
 }
 

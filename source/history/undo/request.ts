@@ -2,26 +2,21 @@
 import {isUndoTarget} from '../stacks.js';
 import {ABSENT} from '../state.js';
 import type {LogEntry} from '../store/log.js';
-import type {Marks, Refusal, UndoRequest} from '../types.js';
-import type {Draft} from './draft.js';
+import type {Refusal, UndoRequest} from '../types.js';
+import type {Draft, Drafted} from './draft.js';
+import {draftParts, revertRemainders} from './parts.js';
 import {droppedEdits, droppedPast, nothingToDo, unknownEdit, unrestorable, untracked} from './refusals.js';
 import {revert} from './revert.js';
 import {rewind} from './rewind.js';
 import {restoreHiddenBy} from './untracked.js';
 
-interface Drafted {
-	kind: 'drafted';
-	marks: Marks;
-	/** The file that each entry in question belongs to now. */
-	pathById: Map<number, string>;
-	/** For a redo: the first id of the undo that it reverses. */
-	redoes?: number;
-}
-
 function takeBack(draft: Draft, entries: LogEntry[]): Drafted {
-	const pathById = revert(draft, entries);
+	const remainders = revertRemainders(draft, entries);
+	const whole = entries.filter(entry => !remainders.has(entry.id));
+	const pathById = new Map([...remainders, ...revert(draft, whole)]);
 	restoreHiddenBy(draft, entries);
-	return {kind: 'drafted', pathById, marks: {undone: entries.map(entry => entry.id), broughtBack: []}};
+	const ids = entries.map(entry => entry.id);
+	return {kind: 'drafted', pathById, marks: {undone: ids, broughtBack: []}, selection: {kind: 'edits', ids}};
 }
 
 /** Nothing says who made a dropped edit, so a group that reaches a file's oldest kept one may have had more. */
@@ -86,10 +81,13 @@ function draftRedo(draft: Draft, path: string | undefined): Drafted | Refusal {
 		for (const lost of [...log.gapsAfter(undo.firstId - 1), ...folded.map(span => span.path)])
 			if (!kept.has(lost)) draft.unrestorable.add(lost);
 	}
-	revert(draft, entries);
+	const paths = revert(draft, entries);
+	for (const {id, path, fromPath, within} of entries)
+		if (within) draft.within.set(fromPath ?? paths.get(id) ?? path, within);
 	const marks = {undone: undo.marks.broughtBack, broughtBack: undo.marks.undone};
 	const pathById = pathsById(log.withIds([...marks.undone, ...marks.broughtBack]));
-	return {kind: 'drafted', marks, pathById, redoes: undo.firstId};
+	const selection = {kind: 'range', after: undo.firstId - 1, through: undo.lastId} as const;
+	return {kind: 'drafted', marks, pathById, redoes: undo.firstId, selection};
 }
 
 function draftRewind(draft: Draft, editId: number, isWhole = false): Drafted | Refusal {
@@ -109,6 +107,8 @@ export function draftRequest(draft: Draft, request: UndoRequest): Drafted | Refu
 			return draftFile(draft, request.path);
 		case 'edits':
 			return draftEdits(draft, request.ids, request.isGroup);
+		case 'parts':
+			return draftParts(draft, request.selection, request.parts);
 		case 'redo':
 			return draftRedo(draft, request.path);
 		case 'rewind':

@@ -7,7 +7,10 @@ import {groupBy} from '../../base/collections.js';
 import {merge} from '../diff/merge.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
 import type {LogEntry} from '../store/log.js';
+import type {Edit, FileTransition} from '../types.js';
 import type {Draft} from './draft.js';
+
+type Reverted = FileTransition & Pick<Edit, 'checkout' | 'fromCheckout'>;
 
 /** Of three values, the one that a merge takes, if at most one side has changed or both alike. */
 function agreed<Value>(base: Value, present: Value, target: Value): Value | undefined {
@@ -15,7 +18,7 @@ function agreed<Value>(base: Value, present: Value, target: Value): Value | unde
 	return target === base ? present : undefined;
 }
 
-function withoutEntry(draft: Draft, path: string, {before: target, after: base}: LogEntry): State | undefined {
+function withoutEntry(draft: Draft, path: string, {before: target, after: base}: Reverted): State | undefined {
 	const present = draft.get(path);
 	function clash(text: string): undefined {
 		draft.conflicts.set(path, text);
@@ -55,30 +58,35 @@ function followRenames(draft: Draft, oldestId: number): (entry: LogEntry) => str
 	};
 }
 
+/** Takes back one change of the file that is now at `path`. */
+export function revertChange(draft: Draft, path: string, change: Reverted): void {
+	const {fromPath} = change;
+	const branches = [change.checkout, change.fromCheckout].filter(checkout => !!checkout);
+	draft.branches.set(fromPath ?? path, [...(draft.branches.get(path) ?? []), ...branches]);
+	if (draft.conflicts.has(path) || draft.unrestorable.has(path)) return;
+	if (fromPath !== undefined && path !== change.path) {
+		draft.conflicts.set(path, `It has been renamed again since it was ${change.path}.\n`);
+	} else if (fromPath !== undefined && draft.get(fromPath) !== ABSENT) {
+		draft.conflicts.set(fromPath, `${path} cannot move back, because another file has been made here.\n`);
+	} else if (fromPath !== undefined && draft.get(path) === ABSENT) {
+		draft.conflicts.set(path, 'It has been deleted since.\n');
+	} else {
+		const result = withoutEntry(draft, path, change);
+		if (result === undefined) return;
+		draft.set(path, ABSENT);
+		draft.set(fromPath ?? path, result);
+		if (fromPath !== undefined) draft.noteMove(path, fromPath);
+	}
+}
+
 /** `entries` are oldest first. Gives the path at which each was taken back. */
 export function revert(draft: Draft, entries: readonly LogEntry[]): Map<number, string> {
 	const locate = followRenames(draft, entries[0]?.id ?? 0);
 	const pathById = new Map<number, string>();
 	for (const entry of entries.toReversed()) {
 		const path = locate(entry);
-		const {fromPath} = entry;
 		pathById.set(entry.id, path);
-		const branches = [entry.checkout, entry.fromCheckout].filter(checkout => !!checkout);
-		draft.branches.set(fromPath ?? path, [...(draft.branches.get(path) ?? []), ...branches]);
-		if (draft.conflicts.has(path) || draft.unrestorable.has(path)) continue;
-		if (fromPath !== undefined && path !== entry.path) {
-			draft.conflicts.set(path, `It has been renamed again since it was ${entry.path}.\n`);
-		} else if (fromPath !== undefined && draft.get(fromPath) !== ABSENT) {
-			draft.conflicts.set(fromPath, `${path} cannot move back, because another file has been made here.\n`);
-		} else if (fromPath !== undefined && draft.get(path) === ABSENT) {
-			draft.conflicts.set(path, 'It has been deleted since.\n');
-		} else {
-			const result = withoutEntry(draft, path, entry);
-			if (result === undefined) continue;
-			draft.set(path, ABSENT);
-			draft.set(fromPath ?? path, result);
-			if (fromPath !== undefined) draft.noteMove(path, fromPath);
-		}
+		revertChange(draft, path, entry);
 	}
 	return pathById;
 }

@@ -1,0 +1,115 @@
+/** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
+import {TroubleError} from '../../base/trouble.js';
+import {Checkouts} from '../../history/checkouts.js';
+import {fileDiff, versionOf} from '../../history/diff/file-diff.js';
+import {gitPatch} from '../../history/git-patch.js';
+import {pastState} from '../../history/past-file.js';
+import {findCommitted} from '../../history/review/committed.js';
+import {compare} from '../../history/review/comparison.js';
+import {findParts, keepPart} from '../../history/review/keep.js';
+import {changedFiles, isAmong, netChanges} from '../../history/review/net-changes.js';
+import {reviewFile} from '../../history/review/review-file.js';
+import {type SelectedFiles, selectedFiles} from '../../history/review/selected-files.js';
+import type {ChangedFiles, ReviewFile} from '../../history/review/types.js';
+import {isPlainFile} from '../../history/state.js';
+import {treeAt} from '../../history/store/past.js';
+import type {KeptLines} from '../../history/store/reviewed.js';
+import type {Store} from '../../history/store/store.js';
+import type {Part, Selection} from '../../history/types.js';
+import {stalePart} from '../../history/undo/refusals.js';
+
+/** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
+type UseStore = <Result>(use: (store: Store) => Result) => Result;
+
+export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void) {
+	const examined = new Set<string>();
+
+	function select(store: Store, selection: Selection): SelectedFiles {
+		const files = selectedFiles(store, selection);
+		if (selection.kind !== 'unreviewed') return files;
+		const committed = findCommitted(files, new Checkouts(root()), store.blobs.load, examined);
+		if (committed.size === 0) return files;
+		store.transaction(() => store.reviewed.add(committed, true));
+		return selectedFiles(store, selection);
+	}
+
+	const withFiles = <Result>(selection: Selection, use: (files: SelectedFiles, store: Store) => Result): Result =>
+		withStore(store => use(select(store, selection), store));
+	const lostAmong = ({lost}: SelectedFiles, paths: string[]) => lost.filter(({path}) => isAmong(path, paths));
+
+	function withPastState<Result>(
+		path: string,
+		editId: number,
+		use: (state: string, store: Store) => Result,
+	): Result {
+		const found = withStore(store => {
+			const state = pastState(store, path, editId);
+			return typeof state === 'string' ? {result: use(state, store)} : state;
+		});
+		if ('result' in found) return found.result;
+		throw new TroubleError(found, 1);
+	}
+
+	return {
+		changedFiles: (selection: Selection): ChangedFiles =>
+			withFiles(selection, (files, {blobs}) => ({files: changedFiles(files, blobs.load), lost: files.lost})),
+		/** By their present paths. A file in which nothing is left to see is left out. */
+		reviewFiles: (selection: Selection, paths: string[]): ReviewFile[] =>
+			withFiles(selection, (files, {blobs}) =>
+				paths.flatMap(path => {
+					const track = files.tracks.get(path);
+					const comparison = track && compare(files, track, blobs.load);
+					return comparison ? reviewFile(files, comparison) : [];
+				}),
+			),
+		netDiff: (selection: Selection, paths: string[], withHunks: boolean) =>
+			withFiles(selection, (files, {blobs}) => ({
+				diffs: Array.from(netChanges(files, blobs.load, paths), ({step, load}) => fileDiff(step, load, withHunks)),
+				lost: lostAmong(files, paths),
+			})),
+		netPatch: (selection: Selection, paths: string[]) =>
+			withFiles(selection, (files, {blobs}) => ({
+				patch: gitPatch(root(), netChanges(files, blobs.load, paths)),
+				lost: lostAmong(files, paths),
+			})),
+		keep(selection: Selection, parts: Part[]): void {
+			const stale = withFiles(selection, (files, store) => {
+				const chosen = findParts(files, parts, store.blobs.load);
+				if ('stale' in chosen) return chosen.stale;
+				const kept: KeptLines = new Map();
+				for (const part of chosen) keepPart(kept, files, part);
+				store.transaction(() => store.reviewed.add(kept));
+				return undefined;
+			});
+			if (stale !== undefined) throw new TroubleError(stalePart(stale).trouble, 1);
+			onMarked();
+		},
+		/** Reverses the latest `keep`. Gives the edits that it was about. */
+		unkeep(): number[] {
+			const ids = withStore(store => store.reviewed.removeLatest());
+			onMarked();
+			return ids;
+		},
+		namedMoments: () => withStore(store => store.namedMoments.all()),
+		/** Gives the latest edit's id. */
+		nameMoment(name: string): number {
+			const editId = withStore(({log, namedMoments}) => {
+				namedMoments.set({name, editId: log.lastId, time: Date.now()});
+				return log.lastId;
+			});
+			onMarked();
+			return editId;
+		},
+		/** The first and the last edit that a moment can be named by. */
+		momentRange: () => withStore(store => ({first: Number(store.fact('floor') ?? 0), last: store.log.lastId})),
+		pathsAt: (editId: number) => withStore(store => [...treeAt(store, editId).keys()].sort()),
+		versionAt: (path: string, editId: number) =>
+			withPastState(path, editId, (state, {blobs}) => versionOf(state, blobs.load)),
+		/** In base64. Undefined if the stored copy is damaged. */
+		bytesAt: (path: string, editId: number) =>
+			withPastState(path, editId, (state, {blobs}) => ({
+				base64: blobs.load(state)?.toString('base64'),
+				isLink: !isPlainFile(state),
+			})),
+	};
+}

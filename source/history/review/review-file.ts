@@ -1,0 +1,52 @@
+/** A comparison as plain data, for a screen or a command. */
+import {asUtf8, textLines} from '../diff/file-diff.js';
+import {type Comparison, eventsOf, stepsOf, type TracedHunk} from './comparison.js';
+import {isGenerated} from './generated.js';
+import {isNew, isOld} from './line-history.js';
+import type {SelectedFiles} from './selected-files.js';
+import {isRestoring, lastStep} from './tracks.js';
+import type {Reviewable, ReviewFile, ReviewHunk} from './types.js';
+
+export function reviewable({isSelected}: SelectedFiles, comparison: Comparison, hunk?: TracedHunk): Reviewable {
+	const events = eventsOf(comparison, hunk);
+	const steps = stepsOf(events);
+	const shown = events.filter(({line}) => isOld(line) !== isNew(line));
+	return {
+		key: (hunk ?? comparison).key,
+		editIds: steps.filter(step => isSelected(step) && !step.undone).map(step => step.id),
+		isKept: shown.length > 0 && shown.every(comparison.isKept),
+		isShared: steps.some(step => !isSelected(step) && !isRestoring(step)),
+	};
+}
+
+export function changeSince({traced}: TracedHunk): ReviewHunk['since'] {
+	const changed = traced.filter(line => isOld(line) !== isNew(line));
+	if (changed.every(line => line.isPresent === isNew(line))) return 'unchanged';
+	return changed.every(line => line.isPresent === isOld(line)) ? 'taken-back' : 'changed';
+}
+
+function numbersNow({lines, track, step, hunks}: Comparison): number[] | undefined {
+	if (hunks.length === 0 || lastStep(track).after === step.after) return undefined;
+	let number = 0;
+	return lines.flatMap(line => {
+		if (line.isPresent) number++;
+		return isNew(line) ? [line.isPresent ? number : 0] : [];
+	});
+}
+
+export function reviewFile(files: SelectedFiles, comparison: Comparison): ReviewFile {
+	const {diff, step, load, track} = comparison;
+	const newLines = (textLines(step.after, load) ?? []).map(line => asUtf8(line.replace(/\n$/, '')));
+	return {
+		...diff,
+		...reviewable(files, comparison),
+		pathNow: lastStep(track).path,
+		hunks: comparison.hunks.map(hunk => {
+			const {traced: _traced, ...plain} = hunk;
+			return {...plain, ...reviewable(files, comparison, hunk), since: changeSince(hunk)};
+		}),
+		isGenerated: isGenerated(step.path, newLines),
+		newLines,
+		numbersNow: numbersNow(comparison),
+	};
+}

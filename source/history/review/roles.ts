@@ -1,0 +1,76 @@
+/**
+ * Decides, for each change to a file, on which sides of a comparison it is made.
+ * Other people's changes are made on both, and so do not show, unless they build on a selected one.
+ */
+import {ABSENT, isPlainFile} from '../state.js';
+import type {Selection} from '../types.js';
+import {type LineEvent, NOT_TEXT, type Role} from './line-history.js';
+import {isRestoring, type Step, type Track} from './tracks.js';
+
+export interface RoleRules {
+	selection: Selection;
+	track: Track;
+	isSelected(step: Step): boolean;
+	isKept(event: LineEvent): boolean;
+	/** In a file that the selection creates, every later change builds on it. */
+	isCreated: boolean;
+}
+
+/** An undo or redo has the role of what it takes back or brings back, so that the two cancel. */
+function restoringRole({step, kind, previous}: LineEvent, {isSelected, track}: RoleRules): Role {
+	if (kind === 'erased') return 'both';
+	if (previous && previous.role !== 'both') return previous.role;
+	const {within = []} = step;
+	if (previous && (within.includes(previous.step.id) || (step.kind === 'redo' && previous.step.within)))
+		return 'both';
+	// Among equal lines, the undo seems to have taken another than the one that its edit wrote.
+	return track.some(each => within.includes(each.id) && isSelected(each)) ? 'selected' : 'both';
+}
+
+function editRole(change: LineEvent[], step: Step, rules: RoleRules): (event: LineEvent) => Role {
+	const {selection, track, isSelected, isKept, isCreated} = rules;
+	const buildsOn = change.some(({previous}) => previous && previous.role !== 'both');
+	const replacesAll = !isPlainFile(step.after) || change.some(({line}) => line.text.startsWith(NOT_TEXT));
+	const followsSelected = () => track.slice(0, track.indexOf(step)).some(isSelected);
+	const overwrites = buildsOn || ((isCreated || replacesAll) && followsSelected());
+	if (!isSelected(step) && !overwrites) return () => 'both';
+	if (selection.kind === 'unreviewed') {
+		const cannotBeLeftOut = buildsOn && change.every(isKept);
+		return event => (isKept(event) && !cannotBeLeftOut ? 'both' : 'selected');
+	}
+	const isMadeAgain = step.after === ABSENT && track.slice(track.indexOf(step)).some(isSelected);
+	return () => (isSelected(step) || isMadeAgain ? 'selected' : 'neither');
+}
+
+/** A selected change cannot remove a line that was never written, so the change that wrote it is selected too. */
+function selectWhatIsBuiltOn(changes: LineEvent[][]): void {
+	const needed = new Set<LineEvent | undefined>();
+	for (const change of changes.toReversed()) {
+		const isNeeded = change.some(event => needed.has(event) && event.role === 'neither');
+		for (const event of change) {
+			if (isNeeded) event.role = 'selected';
+			if (event.role === 'selected' && event.kind === 'removed' && !event.line.isOriginal)
+				needed.add(event.line.events[0]);
+		}
+	}
+}
+
+function roleIn(change: LineEvent[], step: Step, rules: RoleRules): (event: LineEvent) => Role {
+	const {selection, track, isKept} = rules;
+	if (selection.kind === 'range') {
+		const {id} = step.id === 0 ? (track[track.indexOf(step) + 1] as Step) : step;
+		return () => (id <= selection.after ? 'both' : id <= selection.through ? 'selected' : 'neither');
+	}
+	if (!isRestoring(step)) return editRole(change, step, rules);
+	const isReviewed = (event: LineEvent) =>
+		selection.kind === 'unreviewed' && isKept(event) && event.previous?.role !== 'selected';
+	return event => (isReviewed(event) ? 'both' : restoringRole(event, rules));
+}
+
+export function assignRoles(changes: LineEvent[][], rules: RoleRules): void {
+	for (const change of changes) {
+		const roleOf = roleIn(change, (change[0] as LineEvent).step, rules);
+		for (const event of change) event.role = roleOf(event);
+	}
+	if (rules.selection.kind === 'edits') selectWhatIsBuiltOn(changes);
+}

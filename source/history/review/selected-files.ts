@@ -1,0 +1,69 @@
+/** Reads from the store what a selection is about, file by file. No content is loaded. */
+import {isUndoTarget} from '../stacks.js';
+import type {KeptLines} from '../store/reviewed.js';
+import type {Store} from '../store/store.js';
+import type {Selection} from '../types.js';
+import {type Step, type Track, tracksOf} from './tracks.js';
+import type {LostFile} from './types.js';
+
+export interface SelectedFiles {
+	selection: Selection;
+	/** Up to the present, by present path, in the order of the paths. */
+	tracks: Map<string, Track>;
+	isSelected(step: Step): boolean;
+	kept: KeptLines;
+	lost: LostFile[];
+}
+
+type Stretch = Pick<SelectedFiles, 'isSelected' | 'lost'> & {steps: Step[]};
+
+function rangeStretch({log, spans}: Store, after: number, through: number): Stretch {
+	const folded = spans.after(after);
+	const cuts = (id: number) => folded.filter(({firstId, lastId}) => firstId <= id && id < lastId);
+	const lost = [...log.gapsAfter(after), ...[...cuts(after), ...cuts(through)].map(span => span.path)];
+	const lostFiles = [...new Set(lost)].sort().map(path => ({path, keptFrom: log.lastDropped(path) ?? 0}));
+	const foldedSteps = folded.map(({path, before, after: left, lastId}) => ({
+		path,
+		before,
+		after: left,
+		id: lastId,
+	}));
+	const steps = [...log.between(after + 1), ...foldedSteps].sort((a, b) => a.id - b.id);
+	return {steps, isSelected: ({id}) => id > after && id <= through, lost: lostFiles};
+}
+
+function editsStretch({log}: Store, wanted: readonly number[]): Stretch {
+	const firstId = wanted.reduce((least, id) => Math.min(least, id), Number.MAX_SAFE_INTEGER);
+	const partial = log.partialAfter(firstId);
+	const steps = log.between(partial.flatMap(({within = []}) => within).reduce((a, b) => Math.min(a, b), firstId));
+	const isWanted = new Set(wanted);
+	const ids = new Set(steps.filter(step => isWanted.has(step.id) && isUndoTarget(step)).map(step => step.id));
+	// An edit that partial undos have used up must be on the same side as they are, to cancel.
+	const undone = new Set(steps.filter(step => step.undone).map(step => step.id));
+	for (let known = 0; known < ids.size; ) {
+		known = ids.size;
+		for (const {within = []} of partial) {
+			if (within.some(id => ids.has(id))) for (const id of within) if (undone.has(id)) ids.add(id);
+		}
+	}
+	return {steps, isSelected: ({id}) => ids.has(id), lost: []};
+}
+
+function stretchOf(store: Store, selection: Selection): Stretch {
+	if (selection.kind === 'range') return rangeStretch(store, selection.after, selection.through);
+	return editsStretch(
+		store,
+		selection.kind === 'edits' ? selection.ids : store.reviewed.editsLeft(!!selection.isEveryone),
+	);
+}
+
+export function selectedFiles(store: Store, selection: Selection): SelectedFiles {
+	const {steps, isSelected, lost} = stretchOf(store, selection);
+	const isLost = new Set(lost.map(file => file.path));
+	const tracks = [...tracksOf(steps)].filter(
+		([, track]) => track.some(isSelected) && !track.some(({path}) => isLost.has(path)),
+	);
+	tracks.sort(([a], [b]) => (a < b ? -1 : 1));
+	const kept = store.reviewed.since(steps[0]?.id ?? Number.MAX_SAFE_INTEGER);
+	return {selection, tracks: new Map(tracks), isSelected, kept, lost};
+}

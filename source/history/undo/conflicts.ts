@@ -1,0 +1,92 @@
+/**
+ * The way on from a conflict: the hunks that are clean are taken back, and the others stay or get conflict markers.
+ * Invariant: no line that someone has changed since is lost. It stays, or stands between the markers.
+ */
+import {textLines} from '../diff/file-diff.js';
+import {merge} from '../diff/merge.js';
+import {bytesOfLines, type Comparison, compare, isOneHunk, type TracedHunk, textsOf} from '../review/comparison.js';
+import {isNew, isOld, type TracedLine} from '../review/line-history.js';
+import {changeSince, reviewable} from '../review/review-file.js';
+import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
+import {lastStep} from '../review/tracks.js';
+import {ABSENT, modeOf} from '../state.js';
+import type {SkipReason, UndoOptions} from '../types.js';
+import type {Draft, Drafted} from './draft.js';
+import {editIdsOf, withoutHunks} from './parts.js';
+
+type Way = NonNullable<UndoOptions['onConflict']>;
+
+/** The present file, with markers wherever these hunks make it differ from the earlier side. */
+function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[]): Buffer {
+	const clashing = new Set(hunks.flatMap(hunk => hunk.traced.filter(line => isOld(line) !== isNew(line))));
+	const end = lines.find(line => line.isPresent)?.text.endsWith('\r\n') ? '\r\n' : '\n';
+	const whole = (side: TracedLine[]) =>
+		textsOf(side)
+			.join('')
+			.replace(/(?<=[^\n])$/, end);
+	const pieces: string[] = [];
+	let stretch: TracedLine[] = [];
+	function endStretch(): void {
+		const [present, old] = [stretch.filter(line => line.isPresent), stretch.filter(isOld)];
+		if (stretch.some(line => clashing.has(line)) && whole(present) !== whole(old))
+			pieces.push(`<<<<<<< now${end}${whole(present)}=======${end}${whole(old)}>>>>>>> to be put back${end}`);
+		else pieces.push(textsOf(present).join(''));
+		stretch = [];
+	}
+	for (const line of lines) {
+		if (line.isPresent && isOld(line)) {
+			endStretch();
+			pieces.push(line.text);
+		} else stretch.push(line);
+	}
+	endStretch();
+	const texts = pieces.filter(piece => piece !== '');
+	return bytesOfLines(texts.map((text, at) => (at < texts.length - 1 && !text.endsWith('\n') ? text + end : text)));
+}
+
+function settleFile(
+	draft: Draft,
+	files: SelectedFiles,
+	comparison: Comparison,
+	hunks: TracedHunk[],
+	way: Way,
+): SkipReason {
+	const {step, load, track} = comparison;
+	const {path, after: present} = lastStep(track);
+	const [base, presentBytes] = [load(step.after), load(present)];
+	if (hunks.length === 0 || !textLines(present, load) || !presentBytes || present !== draft.present(path))
+		return 'conflict';
+
+	const isClean = (hunk: TracedHunk) =>
+		!isOneHunk(comparison) && changeSince(hunk) !== 'changed' && !reviewable(files, comparison, hunk).isShared;
+	const startFrom = (clashing: TracedHunk[]) =>
+		way === 'markers' ? withMarkers(comparison, clashing) : presentBytes;
+	const [clean, clashing] = [hunks.filter(isClean), hunks.filter(hunk => !isClean(hunk))];
+	const merged = base && merge(base, startFrom(clashing), withoutHunks(comparison, clean));
+	const isMerged = merged?.kind === 'merged';
+	const bytes = isMerged ? merged.bytes : startFrom(hunks);
+	if (bytes.equals(presentBytes)) return 'conflict';
+	draft.set(path, draft.add(modeOf(present), bytes));
+	draft.within.set(path, editIdsOf({comparison, hunks: way === 'markers' ? hunks : clean}));
+	return way === 'markers' && (clashing.length > 0 || !isMerged) ? 'markers' : 'partly-conflict';
+}
+
+/** Leaves no conflict in the draft. Gives the files that are taken back only in part. */
+export function settleConflicts(draft: Draft, {selection, parts}: Drafted, way: Way): string[] {
+	const files = selection && draft.conflicts.size > 0 ? selectedFiles(draft.context.store, selection) : undefined;
+	const inPart: string[] = [];
+	for (const path of [...draft.conflicts.keys()]) {
+		const track = files?.tracks.get(path);
+		const part = parts?.find(({comparison}) => lastStep(comparison.track).path === path);
+		const comparison = part?.comparison ?? (files && track && compare(files, track, draft.load));
+		const isMoved = draft.get(path) === ABSENT || draft.destinationOf(path) !== path;
+		const canSettle = files && comparison && !isMoved && draft.present(path) !== ABSENT;
+		if (canSettle) draft.reset(path);
+		const outcome = canSettle
+			? settleFile(draft, files, comparison, part?.hunks ?? comparison.hunks, way)
+			: 'conflict';
+		(outcome === 'conflict' ? draft.leftAlone : draft.outOfReach).set(path, outcome);
+		if (outcome !== 'conflict') inPart.push(path);
+	}
+	return inPart;
+}

@@ -1,0 +1,121 @@
+/**
+ * Takes back hunks of a review, and what is left of edits after that.
+ * Invariant: a hunk is looked up again in the present history, and is refused if it no longer reads as it did.
+ */
+import {textLines} from '../diff/file-diff.js';
+import {
+	bytesOfLines,
+	type Comparison,
+	compare,
+	eventsOf,
+	isOneHunk,
+	stepsOf,
+	type TracedHunk,
+} from '../review/comparison.js';
+import {type ChosenPart, findParts} from '../review/keep.js';
+import {changeSince, reviewable} from '../review/review-file.js';
+import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
+import {isRestoring, lastStep} from '../review/tracks.js';
+import {modeOf, type State} from '../state.js';
+import type {LogEntry} from '../store/log.js';
+import type {Part, Refusal, Selection} from '../types.js';
+import type {Draft, Drafted} from './draft.js';
+import {stalePart} from './refusals.js';
+import {revertChange} from './revert.js';
+
+const SHARED = 'Someone else changed these lines between the edits, and that would be lost too.\n';
+
+/** The later side of a comparison, with these hunks as they are on the earlier one. */
+export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHunk[]): Buffer {
+	const [oldLines = [], newLines = []] = [step.before, step.after].map(state => textLines(state, load));
+	const pieces: string[] = [];
+	let done = 0;
+	for (const {oldStart, oldLines: oldCount, newStart, newLines: newCount} of hunks) {
+		pieces.push(
+			newLines.slice(done, newStart - 1).join(''),
+			oldLines.slice(oldStart - 1, oldStart - 1 + oldCount).join(''),
+		);
+		done = newStart - 1 + newCount;
+	}
+	return bytesOfLines([...pieces, newLines.slice(done).join('')]);
+}
+
+const isWhole = ({comparison, hunks}: ChosenPart): boolean => !hunks || isOneHunk(comparison);
+
+export const editIdsOf = ({comparison, hunks}: ChosenPart): number[] => {
+	const events = hunks ? hunks.flatMap(hunk => eventsOf(comparison, hunk)) : eventsOf(comparison);
+	return stepsOf(events).flatMap(step => (isRestoring(step) || step.id === 0 ? [] : step.id));
+};
+
+function revertPart(draft: Draft, files: SelectedFiles, part: ChosenPart): void {
+	const {comparison, hunks = []} = part;
+	const {step, load, track} = comparison;
+	const {path} = lastStep(track);
+	const isShared = (hunk?: TracedHunk) => reviewable(files, comparison, hunk).isShared;
+	if (files.selection.kind === 'edits' && (isWhole(part) ? isShared() : hunks.some(isShared)))
+		draft.conflicts.set(path, SHARED);
+	const atHand = (state: State): State => {
+		const bytes = draft.canRestore(state) ? undefined : load(state);
+		return bytes ? draft.add(modeOf(state), bytes) : state;
+	};
+	const {checkout, fromCheckout} = track.findLast(files.isSelected) ?? {};
+	const change = isWhole(part)
+		? {...step, before: atHand(step.before)}
+		: {path, before: draft.add(modeOf(step.after), withoutHunks(comparison, hunks))};
+	revertChange(draft, path, {...change, after: atHand(step.after), checkout, fromCheckout});
+	draft.within.set(('fromPath' in change && change.fromPath) || path, editIdsOf(part));
+}
+
+/** The edits of which nothing is left once this part is gone. */
+function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart): number[] {
+	const {comparison, hunks = []} = part;
+	const others = comparison.hunks.filter(hunk => !hunks.includes(hunk) && changeSince(hunk) !== 'taken-back');
+	const renamesAndModes = comparison.identities.flatMap(line => line.events.map(event => event.step.id));
+	const left = new Set(isWhole(part) ? [] : [...editIdsOf({comparison, hunks: others}), ...renamesAndModes]);
+	// What was kept is no part of an unreviewed hunk, and stays.
+	const staysInPart = (id: number) => left.has(id) || (selection.kind === 'unreviewed' && kept.has(id));
+	return comparison.track
+		.filter(step => isSelected(step) && !isRestoring(step) && !step.undone && !step.half && !staysInPart(step.id))
+		.map(step => step.id);
+}
+
+export function draftParts(draft: Draft, selection: Selection, parts: readonly Part[]): Drafted | Refusal {
+	const files = selectedFiles(draft.context.store, selection);
+	const chosen = findParts(files, parts, draft.load);
+	if ('stale' in chosen) return stalePart(chosen.stale);
+	const pathById = new Map<number, string>();
+	for (const part of chosen) {
+		revertPart(draft, files, part);
+		const {track} = part.comparison;
+		for (const {id} of track) pathById.set(id, lastStep(track).path);
+	}
+	const undone = chosen.flatMap(part => {
+		const own = new Set(editIdsOf(part));
+		return usedUp(files, part).filter(id => own.has(id) || isWhole(part));
+	});
+	return {kind: 'drafted', marks: {undone, broughtBack: []}, pathById, selection, parts: chosen};
+}
+
+/** Takes back what is left of those entries that a partial undo has drawn on. Gives the path of each one that it saw to. */
+export function revertRemainders(draft: Draft, entries: readonly LogEntry[]): Map<number, string> {
+	const {store} = draft.context;
+	const ids = entries.map(entry => entry.id);
+	const partial = store.log.partialAfter(ids[0] ?? 0).filter(({kind, undone}) => kind === 'undo' && !undone);
+	const pathById = new Map<number, string>();
+	if (partial.length === 0) return pathById;
+	const drawnOn = new Set(partial.flatMap(({within = []}) => within));
+	const files = selectedFiles(store, {kind: 'edits', ids});
+	for (const [path, track] of files.tracks) {
+		const own = track.filter(files.isSelected);
+		const since = track.slice(track.findIndex(files.isSelected));
+		const isAlone = since.every(step => files.isSelected(step) || step.undone || isRestoring(step));
+		// The two halves of a rename are taken back in the same way. A merge would find a partial undo in its way.
+		const isByLines =
+			own.some(({id, half}) => drawnOn.has(id) || half) || (isAlone && since.some(step => step.within));
+		if (!isByLines) continue;
+		for (const {id} of own) pathById.set(id, path);
+		const comparison = compare(files, track, draft.load);
+		if (comparison) revertPart(draft, files, {comparison});
+	}
+	return pathById;
+}
