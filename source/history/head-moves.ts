@@ -6,21 +6,24 @@ export interface HeadMove {
 	/** In ms since the epoch. git keeps whole seconds. */
 	time: number;
 	text: string;
+	/** The start of the id of the commit that HEAD moved to. */
+	commit: string;
 }
 
 const MOST_READ = 500;
 
 function moveOf(line: string): HeadMove[] {
-	const [, seconds, commit, action = '', detail = ''] = /^HEAD@\{(\d+)\} (\w+) ([^:]+): (.*)/.exec(line) ?? [];
+	const [, seconds, commit = '', action = '', detail = ''] = /^HEAD@\{(\d+)\} (\w+) ([^:]+): (.*)/.exec(line) ?? [];
 	const time = Number(seconds) * 1000;
 	const [, from, to] = /^moving from (\S+) to (\S+)$/.exec(detail) ?? [];
-	if (action === 'checkout') return from === to ? [] : [{kind: 'switch', time, text: `${from} → ${to}`}];
-	if (/^commit( \((initial|merge)\))?$/.test(action)) return [{kind: 'commit', time, text: `${commit} ${detail}`}];
+	if (action === 'checkout') return from === to ? [] : [{kind: 'switch', time, commit, text: `${from} → ${to}`}];
+	if (/^commit( \((initial|merge)\))?$/.test(action))
+		return [{kind: 'commit', time, commit, text: `${commit} ${detail}`}];
 	// Each step of a rebase is logged, and a stash logs a reset that moves nothing.
 	const isNoise = seconds === undefined || /^rebase(?!.*finish)/.test(action) || detail === 'moving to HEAD';
 	return isNoise
 		? []
-		: [{kind: 'commit', time, text: `${commit} ${action.replace(/^commit \((.*)\)/, '$1')}: ${detail}`}];
+		: [{kind: 'commit', time, commit, text: `${commit} ${action.replace(/^commit \((.*)\)/, '$1')}: ${detail}`}];
 }
 
 /** Oldest first. Empty outside a repository. */

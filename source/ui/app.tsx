@@ -10,6 +10,13 @@ import {DiagnosticsProvider, useDiagnostics} from './diagnostics/diagnostics-sta
 import {Alerts} from './header/alerts.js';
 import {Header} from './header/header.js';
 import type {HookSettings} from './header/use-hook-state.js';
+import {PastDetail} from './past/past-detail.js';
+import {PastPane} from './past/past-pane.js';
+import {PastProvider, usePast} from './past/past-state.js';
+import {ReviewDetail} from './review/review-detail.js';
+import {ReviewKeys} from './review/review-keys.js';
+import {ReviewPane} from './review/review-pane.js';
+import {ReviewProvider, useReview} from './review/review-state.js';
 import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
 import {ScreenProvider, useScreen} from './state/screen-state.js';
@@ -29,7 +36,11 @@ interface Props {
 	bell: boolean;
 }
 
-const DETAILS = {diagnostics: DiagnosticsDetail, undo: UndoDetail, sessions: SessionsDetail};
+const UNDO_VIEWS = {
+	edits: {Pane: UndoPane, Detail: UndoDetail},
+	review: {Pane: ReviewPane, Detail: ReviewDetail},
+	past: {Pane: PastPane, Detail: PastDetail},
+};
 
 function OpenMenu(): ReactElement | null {
 	const {overlay} = useScreen();
@@ -40,15 +51,19 @@ function OpenMenu(): ReactElement | null {
 
 function ProjectScreen({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 	const {activeList} = useScreen();
-	const states = {diagnostics: useDiagnostics(), undo: useUndo(), sessions: useSessions()};
-	const Detail = DETAILS[activeList];
+	const undoStates = {edits: useUndo(), review: useReview(), past: usePast()};
+	const {view} = undoStates.edits;
+	const undoView = view === 'review' || view === 'past' ? view : 'edits';
+	const Undo = UNDO_VIEWS[undoView];
+	const states = {diagnostics: useDiagnostics(), undo: undoStates[undoView], sessions: useSessions()};
+	const Detail = {diagnostics: DiagnosticsDetail, undo: Undo.Detail, sessions: SessionsDetail}[activeList];
 	return (
 		<Screen
 			hasProject
 			header={<Header hookSettings={hookSettings} />}
 			lists={[
 				{name: 'diagnostics', wantedRows: states.diagnostics.wantedRows, pane: <DiagnosticsPane />},
-				{name: 'undo', wantedRows: states.undo.wantedRows, pane: <UndoPane />},
+				{name: 'undo', wantedRows: states.undo.wantedRows, isForReading: undoView !== 'edits', pane: <Undo.Pane />},
 				{name: 'sessions', wantedRows: states.sessions.wantedRows, pane: <SessionsPane />},
 			]}
 			active={states[activeList]}
@@ -56,6 +71,7 @@ function ProjectScreen({hookSettings}: Pick<Props, 'hookSettings'>): ReactElemen
 			menu={<OpenMenu />}
 		>
 			<CrossPaneKeys />
+			{view === 'review' && <ReviewKeys />}
 		</Screen>
 	);
 }
@@ -65,9 +81,13 @@ function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 	return (
 		<DiagnosticsProvider key={useTree().root}>
 			<UndoProvider>
-				<WorkLinksProvider>
-					<ProjectScreen hookSettings={hookSettings} />
-				</WorkLinksProvider>
+				<ReviewProvider>
+					<PastProvider>
+						<WorkLinksProvider>
+							<ProjectScreen hookSettings={hookSettings} />
+						</WorkLinksProvider>
+					</PastProvider>
+				</ReviewProvider>
 			</UndoProvider>
 		</DiagnosticsProvider>
 	);

@@ -3,14 +3,25 @@ import type {Problem} from '../diagnostics/ledger.js';
 import {editBehind} from '../engine/api/edits.js';
 import {editsInScope} from '../engine/api/scope.js';
 import {isUndoTarget} from '../history/stacks.js';
+import type {Edit} from '../history/types.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
+import {editsOf} from './review/headings.js';
+import {useReview} from './review/review-state.js';
+import {useOpenKeys} from './review/use-open-keys.js';
 import {useSessions} from './sessions/sessions-state.js';
 import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
-import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection} from './undo/choices.js';
+import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
+import {landmarkName, turnOfLandmark} from './undo/landmarks.js';
 import {useUndo} from './undo/undo-state.js';
+
+/** `edits` are oldest first. */
+function asSelection(edits: readonly Edit[]): EditSelection | string {
+	const edit = edits.at(-1);
+	return edit ? {kind: 'edit', edit, edits: edits.toReversed()} : 'No recorded edit belongs to this.';
+}
 
 export function CrossPaneKeys(): null {
 	const {activeList, overlay, focus, say, openOverlay} = useScreen();
@@ -20,16 +31,21 @@ export function CrossPaneKeys(): null {
 	const diagnostics = useDiagnostics();
 	const undo = useUndo();
 	const sessions = useSessions();
+	const {part} = useReview();
+	const row = activeList === 'undo' && undo.view === 'timeline' ? undo.cursor.selected : undefined;
+	const landmark = row?.kind === 'landmark' ? row.landmark : undefined;
+	const turn = landmark && turnOfLandmark(landmark, undo.landmarks);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
 	async function selectedEdits(): Promise<EditSelection | string> {
+		if (activeList === 'undo' && undo.view === 'review') return asSelection(part ? editsOf(log, part) : []);
+		if (landmark) return asSelection(turn ? editsInScope(log, turn) : []);
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
 		if (activeList === 'sessions') {
 			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
 			const all = await sessions.selectedScopes();
 			const scopes = all.filter((scope, index) => index === 0 || scope.kind === 'agent');
-			const edits = scopes.map(scope => editsInScope(log, scope).reverse()).find(found => found.length > 0);
-			return edits?.[0] ? {kind: 'edit', edit: edits[0], edits} : 'No recorded edit belongs to this.';
+			return asSelection(scopes.map(scope => editsInScope(log, scope)).find(found => found.length > 0) ?? []);
 		}
 		const problem = diagnostics.selectedProblem;
 		const edit = editBehind(log, problem?.editId);
@@ -78,9 +94,19 @@ export function CrossPaneKeys(): null {
 		else say('No edits are left to undo here.');
 	}
 
-	const redoPath = activeList === 'undo' ? undo.selection?.edit.path : undefined;
+	function offerUndo(): unknown {
+		if (!landmark) return activeList === 'sessions' ? offerUndoOfWork() : offerUndoOfEdits();
+		const choices = [
+			...choicesForScopes(log, turn ? [turn] : []),
+			rewindTo(landmark.editId, landmarkName(landmark)),
+		];
+		return openOverlay({kind: 'undo', choices});
+	}
+
+	const redoPath = activeList === 'undo' && undo.view === undo.editsView ? undo.selection?.edit.path : undefined;
 	const keys = {
-		undo: activeList === 'sessions' ? offerUndoOfWork : offerUndoOfEdits,
+		...useOpenKeys(),
+		undo: offerUndo,
 		redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
 		'show-edits': showEdit,
 		'show-step': showStep,
@@ -91,8 +117,8 @@ export function CrossPaneKeys(): null {
 	useKeys({...keys, ...(activeList === 'sessions' && inTreeOfWork(keys))}, !overlay);
 
 	function enter(): unknown {
-		const row = diagnostics.cursor.selected;
-		if (row?.kind === 'tree') return showTree(row.tree.root);
+		const {selected} = diagnostics.cursor;
+		if (selected?.kind === 'tree') return showTree(selected.tree.root);
 		return diagnostics.selectedProblem?.editId ? showEdit() : focus('detail');
 	}
 	useListKeys('diagnostics', {enter});

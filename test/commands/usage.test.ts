@@ -24,7 +24,7 @@ test.each([
 	[['undo'], 'exactly one'],
 	[['undo', '../outside.txt'], 'not a file inside the project'],
 	[['undo', 'a', 'b'], 'too many arguments'],
-	[['rewind', 'latest'], 'An edit id is a number'],
+	[['undo', '--edit', 'latest'], 'An edit id is a number'],
 	[['rewind'], '--green'],
 ])('%j exits 2 and says why', async (args, words) => {
 	expect(await sidelight(testProject({}), args)).toEqual({

@@ -7,6 +7,6 @@ export interface Landmark {
 	/** One line. */
 	text: string;
 	sessionId?: string;
-	/** For a mark: the latest edit when it was set. */
-	editId?: number;
+	/** The latest edit before it, or 0. */
+	editId: number;
 }

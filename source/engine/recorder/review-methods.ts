@@ -23,18 +23,31 @@ type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
 export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void) {
 	const examined = new Set<string>();
+	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
 
+	/** A screen asks for one file after another of the same selection. */
 	function select(store: Store, selection: Selection): SelectedFiles {
-		const files = selectedFiles(store, selection);
-		if (selection.kind !== 'unreviewed') return files;
-		const committed = findCommitted(files, new Checkouts(root()), store.blobs.load, examined);
-		if (committed.size === 0) return files;
-		store.transaction(() => store.reviewed.add(committed, true));
-		return selectedFiles(store, selection);
+		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
+		if (last?.store !== store || last.key !== key) last = {store, key, files: selectedFiles(store, selection)};
+		return last.files;
+	}
+
+	function noteCommitted(store: Store, selection: Selection): void {
+		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, examined);
+		if (committed.size > 0) store.transaction(() => store.reviewed.add(committed, true));
 	}
 
 	const withFiles = <Result>(selection: Selection, use: (files: SelectedFiles, store: Store) => Result): Result =>
 		withStore(store => use(select(store, selection), store));
+
+	function withUncommitted<Result>(
+		selection: Selection,
+		use: (files: SelectedFiles, store: Store) => Result,
+	): Result {
+		if (selection.kind === 'unreviewed') withStore(store => noteCommitted(store, selection));
+		return withFiles(selection, use);
+	}
+
 	const lostAmong = ({lost}: SelectedFiles, paths: string[]) => lost.filter(({path}) => isAmong(path, paths));
 
 	function withPastState<Result>(
@@ -52,7 +65,7 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 
 	return {
 		changedFiles: (selection: Selection): ChangedFiles =>
-			withFiles(selection, (files, {blobs}) => ({files: changedFiles(files, blobs.load), lost: files.lost})),
+			withUncommitted(selection, (files, {blobs}) => ({files: changedFiles(files, blobs.load), lost: files.lost})),
 		/** By their present paths. A file in which nothing is left to see is left out. */
 		reviewFiles: (selection: Selection, paths: string[]): ReviewFile[] =>
 			withFiles(selection, (files, {blobs}) =>
@@ -63,12 +76,12 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 				}),
 			),
 		netDiff: (selection: Selection, paths: string[], withHunks: boolean) =>
-			withFiles(selection, (files, {blobs}) => ({
+			withUncommitted(selection, (files, {blobs}) => ({
 				diffs: Array.from(netChanges(files, blobs.load, paths), ({step, load}) => fileDiff(step, load, withHunks)),
 				lost: lostAmong(files, paths),
 			})),
 		netPatch: (selection: Selection, paths: string[]) =>
-			withFiles(selection, (files, {blobs}) => ({
+			withUncommitted(selection, (files, {blobs}) => ({
 				patch: gitPatch(root(), netChanges(files, blobs.load, paths)),
 				lost: lostAmong(files, paths),
 			})),

@@ -3,7 +3,7 @@ import {Box} from 'ink';
 import {type ReactElement, useContext, useEffect, useState} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
-import type {Binding} from '../keys.js';
+import {type Binding, keysOf} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {clip, lineWidth} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
@@ -34,7 +34,7 @@ function hintsLine(bindings: readonly Binding[], width: number): Line {
 	const isReachable = (binding: Binding) =>
 		bindings.find(each => each.keys.includes(binding.keys[0] ?? '')) === binding;
 	const labelled = bindings.filter(each => each.label && isReachable(each));
-	const hint = ({keys, label}: Binding): Line => [colored('cyan', keys[0] ?? ''), dim(` ${label}`)];
+	const hint = (binding: Binding): Line => [colored('cyan', keysOf(binding)[0] ?? ''), dim(` ${binding.label}`)];
 	const draw = (shown: Binding[]) => joinLines(shown.map(hint), plain(width < 90 ? '  ' : '   '));
 	const last = labelled.filter(each => ALWAYS_SHOWN.includes(each.action));
 	const first: Binding[] = [];

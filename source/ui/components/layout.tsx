@@ -19,6 +19,8 @@ export interface ListSlot {
 	name: ListName;
 	/** How many rows it has to show. */
 	wantedRows: number;
+	/** Its detail is what matters, and gets the room of the other lists. */
+	isForReading?: boolean;
 	pane: ReactNode;
 }
 
@@ -41,14 +43,18 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 	const isCovered = screen.overlay !== undefined && (screen.overlay.kind === 'help' || !isWide);
 	const showsOnePane = screen.isZoomed || isCovered || (!isWide && rows < LEAST_ROWS.oneListAbove);
 	const showsDetail = !showsOnePane || isDetailFocused || screen.overlay !== undefined;
-	const showsAllLists = !showsOnePane && rows >= (isWide ? LEAST_ROWS.allListsBeside : LEAST_ROWS.allListsAbove);
+	const isReading = lists.some(({name, isForReading}) => name === activeList && isForReading);
+	const showsAllLists =
+		!showsOnePane &&
+		(isWide || !isReading) &&
+		rows >= (isWide ? LEAST_ROWS.allListsBeside : LEAST_ROWS.allListsAbove);
 	const showsActiveList = !showsOnePane || !showsDetail;
 	const shown = lists.filter(({name}) => showsAllLists || (showsActiveList && name === activeList));
 	const isStacked = !isWide && !showsOnePane;
 	const isBeside = isWide && !showsOnePane;
 
 	// A list that needs less than its share takes only what it needs, if another pane can use the rest.
-	const weights = WEIGHTS[isStacked ? (isDetailFocused ? 'aboveFocusedDetail' : 'above') : 'beside'];
+	const weights = WEIGHTS[isStacked ? (isDetailFocused || isReading ? 'aboveFocusedDetail' : 'above') : 'beside'];
 	const weightOf = ({name}: ListSlot) => (name === activeList ? weights.active : weights.other);
 	const borderRows = isStacked ? 1 : 2;
 	const contentRows = rows - shown.length * borderRows - (isStacked ? 2 : 0);
@@ -59,7 +65,9 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 			? {flexBasis: borderRows + list.wantedRows, flexGrow: 0}
 			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
 	const total = (part: 'flexBasis' | 'flexGrow') => sum(shown.map(list => flexOf(list)[part]));
-	const listsWidth = Math.min(96, Math.floor(columns * 0.48));
+	const listsWidth = isReading
+		? Math.min(64, Math.floor(columns * 0.38))
+		: Math.min(96, Math.floor(columns * 0.48));
 	const listsFlex = isBeside ? {width: listsWidth} : {flexBasis: total('flexBasis'), flexGrow: total('flexGrow')};
 	const detailFlex = {flexBasis: 3, flexGrow: weights.detail || 1};
 

@@ -16,6 +16,8 @@ interface Props<Choice> {
 	/** What the highlighted choice would do. Scrolling starts over with another choice or `previewId`. */
 	preview: readonly Line[];
 	previewId?: string;
+	/** A line of the preview to bring into view. */
+	markedLine?: number;
 	onHighlight(choice: Choice): void;
 	onEnter(): unknown;
 }
@@ -32,13 +34,19 @@ const Item = ({label, isSelected}: ItemProps): ReactElement => (
 
 /** A short list of choices over a preview of the highlighted one. */
 export function Menu<Choice extends {label: string}>(props: Props<Choice>): ReactElement {
-	const {title, choices, highlighted, preview, previewId, onHighlight, onEnter} = props;
+	const {title, choices, highlighted, preview, previewId, markedLine = 0, onHighlight, onEnter} = props;
 	const {width, height, isShown} = usePaneRoom();
 	// SelectInput goes back to the top when a value changes, so the values are only places.
 	const items = useMemo(() => choices.map(({label}, at) => ({key: `${at}`, label, value: at})), [choices]);
 	const limit = clamp(Math.floor(height / 3), 1, choices.length);
 	const previewHeight = height - limit - 1;
-	const scroll = useScroll(`${choices.indexOf(highlighted)} ${previewId}`, preview, previewHeight);
+	const start = Math.max(0, markedLine + 2 - previewHeight);
+	const scroll = useScroll(
+		`${choices.indexOf(highlighted)} ${previewId} ${markedLine}`,
+		preview,
+		previewHeight,
+		start,
+	);
 	const {up: _up, down: _down, ...pagingKeys} = movementKeys(previewHeight, scroll.by);
 	// Not SelectInput's onSelect, which a digit also fires, and for a choice that has had no preview.
 	useKeys({...pagingKeys, enter: onEnter}, isShown);

@@ -2,6 +2,7 @@ import type {ReactElement} from 'react';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
 import {useScreen} from '../state/screen-state.js';
 import type {Input} from '../terminal/input.js';
+import {clipPath} from '../text/fit.js';
 import {colored, plain} from '../text/line.js';
 import {Lines} from './lines.js';
 
@@ -19,21 +20,22 @@ function edited(text: string, input: Input): string {
 	return Array.from(input.name).length === 1 ? text + input.name : text;
 }
 
-/** The text behind `/`. While it is open, the key table is set aside. */
+/** The text behind `/`, or the answer to a question. While it is open, the key table is set aside. */
 export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHandler; width: number}): ReactElement {
-	const {setPrompt} = useScreen();
+	const {setPrompt, question} = useScreen();
 	useTerminalInput(input => {
 		const key = input.kind === 'key' ? input.name : undefined;
-		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || (key === 'backspace' && text === '')) {
+		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || (key === 'backspace' && text === '' && !question)) {
 			setPrompt(undefined);
-			return onQuery(key === 'enter' ? text : '', true);
+			const answer = key === 'enter' ? text : '';
+			return question ? answer.trim() && question.onAnswer(answer.trim()) : onQuery(answer, true);
 		}
-		const next = edited(text, input).slice(0, LONGEST_QUERY);
+		const next = edited(text, input).slice(0, question?.longest ?? LONGEST_QUERY);
 		if (next === text) return undefined;
 		setPrompt(next);
-		return onQuery(next, false);
+		return question ? undefined : onQuery(next, false);
 	});
-	const letters = Array.from(text);
-	const end = letters.slice(4 - width).join('');
-	return <Lines width={width} lines={[[colored('cyan', '/'), plain(end), {text: ' ', inverse: true}]]} />;
+	const label = question?.label ?? '/';
+	const end = clipPath(text, width - label.length - 2);
+	return <Lines width={width} lines={[[colored('cyan', label), plain(end), {text: ' ', inverse: true}]]} />;
 }

@@ -25,7 +25,7 @@ export function ScreenKeys({panes}: {panes: readonly PaneName[]}): null {
 		back: () => screen.focus(screen.activeList),
 		zoom: screen.toggleZoom,
 		help: () => screen.openOverlay({kind: 'help'}),
-		query: () => screen.setPrompt(''),
+		query: screen.askQuery,
 	};
 	useKeys(paneKeys, overlay === undefined);
 	return null;

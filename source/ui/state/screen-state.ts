@@ -9,14 +9,23 @@ export type PaneName = ListName | 'detail';
 type Overlay =
 	{kind: 'help'} | {kind: 'baseline'} | {kind: 'trees'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
 
+/** Something other than a query that is typed in the footer. */
+export interface Question {
+	label: string;
+	longest: number;
+	/** Not called if the person gives up or types nothing. */
+	onAnswer(text: string): unknown;
+}
+
 interface ScreenState {
 	/** The list whose selection the detail shows. It has the focus unless the detail has. */
 	activeList: ListName;
 	isDetailFocused: boolean;
 	isZoomed: boolean;
 	overlay?: Overlay;
-	/** The text being typed after `/`. */
+	/** The text being typed: the answer to `question`, or else a query. */
 	prompt?: string;
+	question?: Question;
 	message?: {text: string};
 }
 
@@ -36,7 +45,9 @@ function useScreenState({firstList}: {firstList: ListName}) {
 			toggleZoom: () => change(({isZoomed}) => ({isZoomed: !isZoomed})),
 			openOverlay: (overlay: Overlay) => change({overlay}),
 			closeOverlay: () => change({overlay: undefined}),
-			setPrompt: (prompt: string | undefined) => change({prompt, isDetailFocused: false}),
+			askQuery: () => change({prompt: '', question: undefined, isDetailFocused: false}),
+			ask: (question: Question) => change({prompt: '', question}),
+			setPrompt: (prompt: string | undefined) => change({prompt}),
 			say: (text: string) => change({message: {text}}),
 			// The key that dismisses one message may have brought the next.
 			dismiss: (shown: unknown) => change(({message}) => (message === shown ? {message: undefined} : {})),

@@ -40,7 +40,7 @@ function useTreeState({repository, ownRoot}: {repository: RepositoryApi; ownRoot
 			repository.watch(root);
 			setShown({root, action});
 		}
-		return {...shown, store, actions: repository.actionsOf(shown.root), showTree};
+		return {...shown, store, actions: repository.actionsOf(shown.root), actionsOf: repository.actionsOf, showTree};
 	}, [shown, store, repository]);
 }
 

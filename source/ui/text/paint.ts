@@ -13,7 +13,7 @@ const ASCII_SIGNS = new Map(
 	Object.entries({
 		'+': '╭╮╰╯├┤└',
 		'-': '─−–',
-		'|': '│',
+		'|': '│▌',
 		'>': '›▸→',
 		'<': '←',
 		v: '▾↓✓',
@@ -21,7 +21,7 @@ const ASCII_SIGNS = new Map(
 		x: '✖',
 		'!': '⚠',
 		i: 'ℹ',
-		'*': '★•●■',
+		'*': '★•●■◆',
 		o: '○◐',
 		'.': '…·',
 	}).flatMap(([ascii, signs]) => Array.from(signs, sign => [sign, ascii] as const)),

@@ -12,7 +12,7 @@ import {useScreen} from '../state/screen-state.js';
 import {useTree} from '../state/tree-state.js';
 import {treeName} from './tree-lines.js';
 
-const WORK_ACTIONS: Action[] = ['undo', 'show-edits', 'show-problems'];
+const WORK_ACTIONS: Action[] = ['undo', 'review', 'show-edits', 'show-problems'];
 
 /** Those with edits of the narrowest scope that has any. */
 function treesHolding(trees: readonly WorkingTree[], scopes: readonly AgentScope[]): WorkingTree[] {

@@ -22,11 +22,11 @@ export interface Choice {
 	likely?: readonly Edit[];
 }
 
-const SCOPE_NAMES = {step: 'This step', agent: 'This subagent', turn: 'This turn', session: 'This session'};
+export const SCOPE_NAMES = {step: 'This step', agent: 'This subagent', turn: 'This turn', session: 'This session'};
 const GREEN: Choice = {label: 'Rewind all to the last moment with no new errors', request: {kind: 'green'}};
 const LATEST_UNDO: Choice = {label: 'The latest undo or rewind', request: {kind: 'redo'}};
 
-const rewindTo = (editId: number, moment: string): Choice => ({
+export const rewindTo = (editId: number, moment: string): Choice => ({
 	label: `Rewind all to ${moment}`,
 	request: {kind: 'rewind', editId},
 });
@@ -36,7 +36,7 @@ const movingBack = ({deletion, creation}: Move): Choice => ({
 	request: {kind: 'edits', ids: [deletion.id, creation.id]},
 });
 
-function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
+export function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
 	const files = new Set(edits.map(edit => edit.path)).size;
 	const label = `${name}: ${count(edits.length, 'edit')} in ${count(files, 'file')}`;
 	const request: UndoRequest = {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true};

@@ -1,8 +1,9 @@
-import {age, count} from '../../base/words.js';
+import {age, clockTime, count} from '../../base/words.js';
 import {KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
+import type {Landmark} from '../../engine/api/landmarks.js';
 import type {Edit} from '../../history/types.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
-import {colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
+import {type Color, colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import type {Row} from './rows.js';
 
@@ -29,6 +30,30 @@ export function effectLine(edits: readonly Edit[]): Line {
 
 const idAndAge = (id: number, time: number): Line => [dim(`#${id}`.padEnd(4)), dim(` ${age(time).padStart(4)}  `)];
 
+/** In a narrow pane the seconds give way. */
+const clock = (time: number, width: number): string => clockTime(time).slice(0, width < 60 ? 5 : 8);
+
+const clockAndId = (id: number, time: number, width: number): Line => [
+	dim(`${clock(time, width)} ${`#${id}`.padEnd(4)} `),
+];
+
+const LANDMARK_WORDS: Record<Landmark['kind'], [word: string, color: Color]> = {
+	prompt: ['prompt', 'magenta'],
+	rewind: ['/rewind, then', 'yellow'],
+	commit: ['commit', 'blue'],
+	switch: ['switch', 'blue'],
+	mark: ['mark', 'cyan'],
+};
+
+function landmarkLine({kind, time, text}: Landmark, width: number): Line {
+	const [word, color] = LANDMARK_WORDS[kind];
+	return [dim(`  ${clock(time, width - 2)} `), colored(color, `◆ ${word} `), plain(text)];
+}
+
+/** The shell command that made all these edits, if one did. */
+export const commandOf = (edits: readonly Edit[]): string | undefined =>
+	edits.every(edit => edit.command === edits[0]?.command) ? edits[0]?.command : undefined;
+
 const authorLine = ({author}: Edit): Line =>
 	author.kind === 'agent'
 		? [colored('magenta', author.tool.replace(/^mcp__.*__/, '') + (author.certainty === 'likely' ? '?' : ''))]
@@ -37,11 +62,12 @@ const authorLine = ({author}: Edit): Line =>
 function stateLine(edit: Edit): Line {
 	if (edit.undone) return [dim('undone')];
 	if (edit.unrestorable) return [colored('yellow', 'not undoable')];
+	if (edit.within) return [colored('cyan', `${edit.kind} in part`)];
 	return edit.kind === 'modify' ? [] : [colored('cyan', KIND_WORDS[edit.kind])];
 }
 
 /** The path gives way to the facts on the right, and in a narrow pane the first of those give way to it. */
-function withPath(lead: Line, path: string, facts: Line[], width: number): Line {
+export function withPath(lead: Line, path: string, facts: Line[], width: number): Line {
 	const room = (shown: Line[]) => width - lineWidth(lead) - lineWidth(joinLines(shown, GAP)) - 1;
 	const shown = facts.filter(fact => fact.length > 0);
 	while (shown.length > 1 && room(shown) < Math.min(path.length, 16)) shown.shift();
@@ -49,7 +75,7 @@ function withPath(lead: Line, path: string, facts: Line[], width: number): Line 
 }
 
 export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
-	const lead = idAndAge(edit.id, edit.time);
+	const lead = showsPath ? clockAndId(edit.id, edit.time, width) : idAndAge(edit.id, edit.time);
 	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])];
 	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, ...joinLines(facts, GAP)];
 	return edit.undone ? restyle(line, {dim: true}) : line;
@@ -57,6 +83,8 @@ export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line
 
 export function drawRow(row: Row, width: number): Line {
 	if (row.kind === 'trouble') return [colored('yellow', `⚠ ${row.trouble.cause}`)];
+	if (row.kind === 'day') return [dim(`── ${new Date(row.time).toDateString()}`)];
+	if (row.kind === 'landmark') return landmarkLine(row.landmark, width);
 	if (row.kind === 'edit') {
 		const indent = row.parent ? '   ' : '  ';
 		return [plain(indent), ...editRowLine(row.edit, row.showsPath, width - indent.length)];
@@ -69,7 +97,15 @@ export function drawRow(row: Row, width: number): Line {
 		const state = latest.author.kind === 'sidelight' ? stateLine(latest) : undone;
 		const facts = [countsLine(edits), state, effectLine(edits)];
 		const files = count(new Set(edits.map(edit => edit.path)).size, 'file');
-		return withPath([fold, ...idAndAge(latest.burst, latest.time)], files, facts, width);
+		const lead = [fold, ...clockAndId((edits.at(-1) as Edit).id, latest.time, width - 2)];
+		const command = commandOf(edits);
+		if (command === undefined) return withPath(lead, files, facts, width);
+		return spread(
+			[...lead, plain(`${files}: `), colored('magenta', command)],
+			joinLines(facts, GAP),
+			width,
+			Math.floor(width * 0.7),
+		);
 	}
 	const [top] = edits;
 	const isPlain = top && (edits.length > 1 || stateLine(top).length === 0) && top.kind !== 'delete';

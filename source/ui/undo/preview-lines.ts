@@ -2,37 +2,77 @@
 import {count} from '../../base/words.js';
 import {PLAN_WORDS, pathLabel} from '../../engine/api/edit-words.js';
 import {skipLines} from '../../history/skip-words.js';
-import type {Refusal, UndoPlan} from '../../history/types.js';
+import type {FileDiff, PlanOutcome, Refusal, UndoPlan} from '../../history/types.js';
 import {fileDiffLines} from '../text/diff-lines.js';
-import {bold, colored, dim, type Line, plain} from '../text/line.js';
+import {bold, colored, dim, type Line, paragraphs, plain, restyle} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
 import {countsLine} from './draw-row.js';
+import type {Item} from './wanted.js';
 
 const MOST_PREVIEW_LINES = 3000;
 
-export function refusalLines({trouble, reason, conflicts = []}: Refusal, width: number): Line[] {
-	const nextSteps: Partial<Record<Refusal['reason'], string>> = {
-		drift: 'Nothing was changed. Enter makes a new preview.',
-		unrestorable: 'S leaves those files out and previews the rest.',
-		branch: 'If that is what you want, B previews it.',
-	};
-	const why = troubleLines({...trouble, nextStep: nextSteps[reason] ?? trouble.nextStep}, width);
+const NEXT_STEPS: Partial<Record<Refusal['reason'], string>> = {
+	drift: 'Nothing was changed. Enter makes a new preview.',
+	unrestorable: 'S leaves those files out and previews the rest.',
+	branch: 'If that is what you want, B previews it.',
+	conflict: 'c previews doing only what is clean. m previews conflict markers, for your editor.',
+};
+
+const heading = (file: FileDiff): Line => [
+	colored('cyan', `${PLAN_WORDS[file.change]} `),
+	bold(pathLabel(file)),
+	plain('  '),
+	...countsLine([file]),
+];
+
+function conflictLines({conflicts = []}: Refusal, width: number): Line[] {
 	const codeLines = (text: string) => wrapText(text.trimEnd(), width, {}, {anywhere: true});
-	return [...why, ...conflicts.flatMap(({path, text}) => [[], [bold(path)], ...codeLines(text)])];
+	return paragraphs(...conflicts.map(({path, text}) => [[bold(path)], ...codeLines(text)]));
 }
 
-export function planLines({files, skipped}: UndoPlan, width: number): Line[] {
-	function heading(file: UndoPlan['files'][number]): Line[] {
-		const verb = colored('cyan', `${PLAN_WORDS[file.change]} `);
-		return wrap([verb, bold(pathLabel(file)), plain('  '), ...countsLine([file])], width);
-	}
-	const lines = skipLines(skipped, 5).flatMap(line => wrapText(line, width, {color: 'yellow'}));
-	const listed = files.length > 1 ? files.slice(0, MOST_PREVIEW_LINES).flatMap(heading) : [];
-	if (listed.length > 0) lines.push([plain(`${count(files.length, 'file')} will change:`)], ...listed);
+function diffLinesOf({files}: UndoPlan, width: number): Line[] {
+	const lines: Line[] = [];
 	for (const file of files) {
 		if (lines.length > MOST_PREVIEW_LINES) return [...lines, [dim('… and more.')]];
-		if (files.length > 1) lines.push([]);
-		lines.push(...heading(file), ...fileDiffLines(file, width));
+		if (lines.length > 0) lines.push([]);
+		lines.push(...wrap(heading(file), width), ...fileDiffLines(file, width));
 	}
 	return lines;
+}
+
+function noteLinesOf(outcome: PlanOutcome, width: number): Line[] {
+	if (outcome.kind === 'refused')
+		return troubleLines(
+			{...outcome.trouble, nextStep: NEXT_STEPS[outcome.reason] ?? outcome.trouble.nextStep},
+			width,
+		);
+	const skipped = outcome.plan.skipped.filter(({reason}) => reason !== 'left-out');
+	return skipLines(skipped, 5).flatMap(line => wrapText(line, width, {color: 'yellow'}));
+}
+
+function itemLine(item: Item, files: ReadonlyMap<string, FileDiff>): Line {
+	const file = item.kind === 'file' ? files.get(item.path) : undefined;
+	const name = item.kind === 'edit' ? `#${item.edit.id} ${item.edit.path}` : item.path;
+	const line = [plain(item.isLeftOut ? '[ ] ' : '[x] '), ...(file ? heading(file) : [plain(name)])];
+	return item.isLeftOut ? restyle(line, {dim: true}) : line;
+}
+
+function groupHeading(kind: Item['kind'], outcome: PlanOutcome, width: number): Line[] {
+	if (kind === 'edit')
+		return wrapText("Only likely the agent's, by timing (x keeps them all):", width, {color: 'yellow'});
+	const what =
+		outcome.kind === 'planned' ? `${count(outcome.plan.files.length, 'file')} will change:` : 'In the way:';
+	return wrap([plain(what), dim('  n marks one, space leaves it out')], width);
+}
+
+/** `itemLines` says where each item is among the lines. */
+export function previewOf(outcome: PlanOutcome, items: readonly Item[], width: number) {
+	const files = new Map(outcome.kind === 'planned' ? outcome.plan.files.map(file => [file.path, file]) : []);
+	const head = noteLinesOf(outcome, width);
+	const itemLines = items.map((item, at) => {
+		if (item.kind !== items[at - 1]?.kind) head.push(...groupHeading(item.kind, outcome, width));
+		return head.push([plain(' '), ...itemLine(item, files)]) - 1;
+	});
+	const body = outcome.kind === 'planned' ? diffLinesOf(outcome.plan, width) : conflictLines(outcome, width);
+	return {lines: paragraphs(head, body), itemLines};
 }

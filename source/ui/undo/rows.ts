@@ -1,5 +1,6 @@
 /** The rows of the Undo pane's views. */
 import type {Trouble} from '../../base/trouble.js';
+import type {Landmark} from '../../engine/api/landmarks.js';
 import type {FileStack} from '../../engine/api/model.js';
 import type {Edit} from '../../history/types.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
@@ -14,6 +15,8 @@ export type Row = KeyedRow &
 		/** Newest first. */
 		| {kind: 'burst'; edits: readonly Edit[]; isOpen: boolean}
 		| {kind: 'edit'; edit: Edit; showsPath: boolean}
+		| {kind: 'landmark'; landmark: Landmark}
+		| {kind: 'day'; time: number}
 	);
 
 export const fileKey = (path: string): string => `file ${path}`;
@@ -39,20 +42,64 @@ export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string,
 	return rows;
 }
 
-/** Newest first, with the edits that were made together as one row. */
-export function timelineRows(edits: readonly Edit[], folds: ReadonlyMap<string, boolean>): Row[] {
+/** The edits that a row of the timeline stands for: those after one id, up to and including another. */
+export function spanOf(row: Row | undefined): [after: number, through: number] | undefined {
+	if (row?.kind === 'landmark') return [row.landmark.editId, row.landmark.editId];
+	if (row?.kind === 'edit') return [row.edit.id - 1, row.edit.id];
+	return row?.kind === 'burst' ? [(row.edits.at(-1) as Edit).id - 1, (row.edits[0] as Edit).id] : undefined;
+}
+
+type Range = ReturnType<typeof spanOf>;
+
+/** Both rows, and all between them. */
+export function rangeBetween(one: Row | undefined, other: Row | undefined): Range {
+	const [first, second] = [spanOf(one), spanOf(other)];
+	return first && second && [Math.min(first[0], second[0]), Math.max(first[1], second[1])];
+}
+
+export function isInRange(row: Row, range: Range): boolean {
+	const span = range && spanOf(row);
+	return !!range && !!span && span[0] >= range[0] && span[1] <= range[1];
+}
+
+/** Newest first, with the edits that were made together as one row. `landmarks` are oldest first. */
+export function timelineRows(
+	edits: readonly Edit[],
+	landmarks: readonly Landmark[],
+	folds: ReadonlyMap<string, boolean>,
+): Row[] {
 	const rows: Row[] = [];
+	let dayStart = new Date().setHours(0, 0, 0, 0);
+	function noteDay(time: number): void {
+		if (time >= dayStart) return;
+		dayStart = new Date(time).setHours(0, 0, 0, 0);
+		rows.push({kind: 'day', key: `day ${dayStart}`, time, isLabel: true});
+	}
+	const waiting = [...landmarks];
+	function addLandmarksFrom(editId: number): void {
+		for (let landmark = waiting.at(-1); landmark && landmark.editId >= editId; landmark = waiting.at(-1)) {
+			waiting.pop();
+			noteDay(landmark.time);
+			rows.push({kind: 'landmark', key: `${landmark.kind} ${landmark.time} ${landmark.text}`, landmark});
+		}
+	}
 	for (let end = edits.length, start = end - 1; end > 0; end = start--) {
 		const latest = edits[end - 1] as Edit;
-		while (edits[start - 1]?.burst === latest.burst) start--;
+		addLandmarksFrom(latest.id);
+		noteDay(latest.time);
+		const earliest = (waiting.at(-1)?.editId ?? 0) + 1;
+		while (edits[start - 1]?.burst === latest.burst && (edits[start - 1] as Edit).id >= earliest) start--;
 		if (end - start === 1) {
 			rows.push(editRow(latest, true));
 			continue;
 		}
-		const [key, together] = [burstKey(latest), edits.slice(start, end).reverse()];
-		const isOpen = folds.get(key) ?? false;
+		const together = edits.slice(start, end).reverse();
+		// A landmark may cut a burst in two.
+		const key = edits[start - 1]?.burst === latest.burst ? `${burstKey(latest)} ${earliest}` : burstKey(latest);
+		const isOpen = folds.get(key) ?? folds.get(burstKey(latest)) ?? false;
 		rows.push({kind: 'burst', key, edits: together, isOpen, arrival: isOpen ? undefined : latest.id});
 		if (isOpen) for (const edit of together) rows.push(editRow(edit, true, key));
 	}
+	addLandmarksFrom(0);
 	return rows;
 }

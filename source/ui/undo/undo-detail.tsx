@@ -1,8 +1,11 @@
 /** The detail for the Undo list: an edit's diff, the edits of a burst, or what is wrong with the history. */
 import {memo, type ReactElement, useMemo} from 'react';
-import {age, count} from '../../base/words.js';
+import {age, clockTime, count} from '../../base/words.js';
 import type {AgentNames} from '../../engine/api/agent-id.js';
 import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
+import {editsAfter} from '../../engine/api/edits.js';
+import type {Landmark} from '../../engine/api/landmarks.js';
+import {editsInScope} from '../../engine/api/scope.js';
 import type {Edit} from '../../history/types.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
@@ -10,7 +13,8 @@ import {useClock} from '../hooks/use-clock.js';
 import {useModel} from '../state/tree-state.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
-import {countsLine, editRowLine, effectLine} from './draw-row.js';
+import {commandOf, countsLine, editRowLine, effectLine} from './draw-row.js';
+import {turnOfLandmark} from './landmarks.js';
 import {burstKey, editKey} from './rows.js';
 import {useUndo} from './undo-state.js';
 import {useDiffLines} from './use-diff-lines.js';
@@ -39,6 +43,32 @@ function EditDetail({edit}: {edit: Edit}): ReactElement {
 	return <DetailPane id={editKey(edit)} title={pathLabel(edit)} lines={lines} />;
 }
 
+function listed(edits: readonly Edit[], width: number): Line[] {
+	const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
+	return edits.length > MOST_LISTED
+		? [...lines, [dim(`… and ${edits.length - MOST_LISTED} more. D reviews them all.`)]]
+		: lines;
+}
+
+const AFTER_REWIND =
+	'Before this prompt, the conversation was taken back to an earlier one. Any files that the client restored are the edits just below.';
+
+function LandmarkDetail({id, landmark}: {id: string; landmark: Landmark}): ReactElement {
+	const {width} = usePaneRoom();
+	const log = useModel(model => model.edits);
+	const turn = turnOfLandmark(landmark, useUndo().landmarks);
+	const edits = (turn ? editsInScope(log, turn) : editsAfter(log, landmark.editId)).reverse();
+	const summary = `${count(edits.length, 'edit')} ${turn ? 'in this turn' : 'since'}.${edits.length > 0 ? ' D reviews them.' : ''}`;
+	const lines = paragraphs(
+		wrapText(landmark.text, width),
+		landmark.kind === 'rewind' ? wrapText(AFTER_REWIND, width, {color: 'yellow'}) : [],
+		[[dim(summary)], ...listed(edits, width)],
+	);
+	return (
+		<DetailPane id={id} title={`${turn ? 'prompt' : landmark.kind} at ${clockTime(landmark.time)}`} lines={lines} />
+	);
+}
+
 export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	const {cursor, selection} = useUndo();
 	const {width} = usePaneRoom();
@@ -46,12 +76,15 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	useClock(selection !== undefined);
 	if (row?.kind === 'trouble')
 		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
+	if (row?.kind === 'landmark') return <LandmarkDetail id={row.key} landmark={row.landmark} />;
 	if (!selection) return <DetailPane id="" title="Diff" lines="The selected edit's diff shows here." />;
 	if (selection.kind !== 'burst') return <EditDetail edit={selection.edit} />;
 
 	const {edit, edits} = selection;
-	const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
-	if (edits.length > MOST_LISTED)
-		lines.push([dim(`… and ${edits.length - MOST_LISTED} more. Enter unfolds them all.`)]);
+	const command = commandOf(edits);
+	const lines = paragraphs(
+		command ? wrapText(`$ ${command}`, width, {color: 'magenta'}) : [],
+		listed(edits, width),
+	);
 	return <DetailPane id={burstKey(edit)} title={`${count(edits.length, 'edit')} made together`} lines={lines} />;
 });

@@ -2,27 +2,22 @@
  * The menu behind `z` and `Z`.
  * Invariant: Enter applies the very plan that is on screen, and nothing if a file has changed since it was made.
  */
+import {join} from 'node:path';
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
 import {count, someOf} from '../../base/words.js';
-import type {PlanOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../history/types.js';
+import type {PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../history/types.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
+import {useEditor} from '../hooks/use-copy-and-edit.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import {troubleOf} from '../hooks/use-terminal-input.js';
 import {useScreen} from '../state/screen-state.js';
 import {useTree} from '../state/tree-state.js';
-import {dim, type Line, paragraphs} from '../text/line.js';
-import {wrapText} from '../text/wrap.js';
+import {colored, dim, type Line} from '../text/line.js';
 import type {Choice} from './choices.js';
-import {planLines, refusalLines} from './preview-lines.js';
-
-/** All that a preview depends on. A new object asks for a new preview. */
-interface Wanted {
-	choice: Choice;
-	isExactOnly: boolean;
-	options: UndoOptions;
-}
+import {previewOf} from './preview-lines.js';
+import {type Item, itemsOf, requestOf, type Wanted, withToggled} from './wanted.js';
 
 type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 
@@ -32,32 +27,15 @@ function asRefusal(error: unknown): Refusal {
 	return {kind: 'refused', reason: 'cannot-write', trouble: troubleOf(error, 'making an undo'), paths: []};
 }
 
-function requestOf({choice: {request, likely = []}, isExactOnly}: Wanted): UndoRequest {
-	if (request.kind !== 'edits' || !isExactOnly) return request;
-	const kept = new Set(likely.map(edit => edit.id));
-	return {...request, ids: request.ids.filter(id => !kept.has(id))};
-}
-
-function likelyLines({choice: {likely = []}, isExactOnly}: Wanted, width: number): Line[] {
-	if (likely.length === 0) return [];
-	const names = likely.map(edit => `#${edit.id} ${edit.path}`);
-	const fate = isExactOnly ? 'They are kept; x undoes them too.' : 'They are undone too; x keeps them.';
-	return wrapText(`Only likely the agent's, by timing: ${someOf(names, 30)}. ${fate}`, width, {color: 'yellow'});
-}
-
-function previewLines(preview: Preview, wanted: Wanted, width: number): Line[] {
-	if (preview.kind === 'planning') return [[dim('Making the preview…')]];
-	if (preview.kind === 'writing') return [[dim('Writing…')]];
-	const lines = preview.kind === 'refused' ? refusalLines(preview, width) : planLines(preview.plan, width);
-	return paragraphs(likelyLines(wanted, width), lines);
-}
-
 function doneMessage(kind: 'undo' | 'redo', planned: UndoPlan, {files, skipped}: UndoPlan): string {
 	const [only] = files;
 	const leftSince = skipped.slice(planned.skipped.length).map(({path}) => path);
 	const written = only && files.length === 1 ? only.path : count(files.length, 'file');
 	const what = leftSince.length > 0 ? `${written}, but not the busy ${someOf(leftSince, 2)}` : written;
+	const marked = skipped.filter(({reason}) => reason === 'markers').map(({path}) => path);
+	if (marked.length > 0) return `Conflict markers are in ${someOf(marked, 3)}. Z takes it all back.`;
 	const verb = files.every(file => file.change === 'delete') ? 'Deleted' : 'Restored';
+	if (planned.request.kind === 'parts') return `Dropped, in ${what}. Z brings it back.`;
 	return kind === 'undo' ? `${verb} ${what}. Z redoes it.` : `Redone: ${what}.`;
 }
 
@@ -73,25 +51,60 @@ function usePreview(wanted: Wanted): [Preview, (preview: Preview) => void] {
 	return [made?.wanted === wanted ? made.preview : PLANNING, preview => setMade({wanted, preview})];
 }
 
-export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: readonly Choice[]}): ReactElement {
-	const {width} = usePaneRoom();
-	const {say, closeOverlay} = useScreen();
-	const {actions} = useTree();
-	const [wanted, setWanted] = useState<Wanted>({choice: choices[0] as Choice, isExactOnly: false, options: {}});
-	const [preview, setPreview] = usePreview(wanted);
-	const {choice, isExactOnly, options} = wanted;
+/** The first file that got conflict markers, and the line of its first. */
+function firstMarker({files, skipped}: UndoPlan): {path: string; line?: number} | undefined {
+	const file = files.find(({path}) => skipped.some(each => each.path === path && each.reason === 'markers'));
+	const isMarker = (line: string) => line.startsWith('+<<<<<<<');
+	const hunk = file?.hunks.find(({lines}) => lines.some(isMarker));
+	const line = hunk && hunk.newStart + hunk.lines.filter(each => /^[ +]/.test(each)).findIndex(isMarker);
+	return file && {path: file.path, line};
+}
 
-	const toggle = (option: keyof UndoOptions) =>
-		setWanted({...wanted, options: {...options, [option]: !options[option]}});
+function usePreviewLines(preview: Preview, wanted: Wanted): {items: Item[]; lines: Line[]; itemLines: number[]} {
+	const {width} = usePaneRoom();
+	return useMemo(() => {
+		if (preview.kind === 'planning' || preview.kind === 'writing')
+			return {
+				items: [],
+				lines: [[dim(preview.kind === 'planning' ? 'Making the preview…' : 'Writing…')]],
+				itemLines: [],
+			};
+		const items = itemsOf(wanted, preview);
+		return {items, ...previewOf(preview, items, width)};
+	}, [preview, wanted, width]);
+}
+
+export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: readonly Choice[]}): ReactElement {
+	const {say, closeOverlay} = useScreen();
+	const {actions, root} = useTree();
+	const openEditor = useEditor();
+	const [wanted, setWanted] = useState<Wanted>({choice: choices[0] as Choice, keptIds: [], options: {}});
+	const [markedAt, setMarkedAt] = useState(0);
+	const [preview, setPreview] = usePreview(wanted);
+	const {choice, keptIds, options} = wanted;
+	const {items, lines, itemLines} = usePreviewLines(preview, wanted);
+	const marked = Math.min(markedAt, items.length - 1);
+	const markedLine = itemLines[marked];
+
+	const toggle = <Name extends keyof UndoOptions>(name: Name, value: UndoOptions[Name]) =>
+		setWanted({...wanted, options: {...options, [name]: options[name] === value ? undefined : value}});
+	const likelyIds = choice.likely?.map(edit => edit.id) ?? [];
 	useKeys({
-		'exact-only': () => setWanted({...wanted, isExactOnly: !isExactOnly}),
-		'skip-unrestorable': () => toggle('skipUnrestorable'),
-		'across-branches': () => toggle('acrossBranches'),
+		'exact-only': () => setWanted({...wanted, keptIds: keptIds.length < likelyIds.length ? likelyIds : []}),
+		'skip-unrestorable': () => toggle('skipUnrestorable', true),
+		'across-branches': () => toggle('acrossBranches', true),
+		'clean-only': () => toggle('onConflict', 'clean'),
+		markers: () => toggle('onConflict', 'markers'),
+		'next-item': () => setMarkedAt(Math.max(0, Math.min(marked + 1, items.length - 1))),
+		'previous-item': () => setMarkedAt(Math.max(0, marked - 1)),
+		'leave-out': () => items[marked] && setWanted(withToggled(wanted, items[marked])),
 	});
 
-	// A yes to one scope's branches says nothing of another's.
-	const highlight = (next: Choice) =>
-		setWanted({...wanted, choice: next, options: {...options, acrossBranches: false}});
+	// A yes to one scope's branches or conflicts says nothing of another's.
+	function highlight(next: Choice): void {
+		setWanted({choice: next, keptIds: [], options: {skipUnrestorable: options.skipUnrestorable}});
+		setMarkedAt(0);
+	}
 
 	async function apply({plan}: {plan: UndoPlan}): Promise<void> {
 		setPreview({kind: 'writing'});
@@ -99,8 +112,11 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 		if (outcome.kind === 'refused') return setPreview(outcome);
 		closeOverlay();
 		say(doneMessage(kind, plan, outcome.plan));
+		const marker = firstMarker(outcome.plan);
+		if (marker) await openEditor(join(root, marker.path), marker.line);
 	}
 
+	const withMark = (at: number) => lines.with(at, [colored('cyan', '›'), ...(lines[at]?.slice(1) ?? [])]);
 	return (
 		<Menu
 			title={kind === 'undo' ? 'Undo' : 'Redo'}
@@ -109,7 +125,8 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 			onHighlight={highlight}
 			onEnter={() => (preview.kind === 'planned' ? apply(preview) : setWanted({...wanted}))}
 			previewId={preview.kind}
-			preview={useMemo(() => previewLines(preview, wanted, width), [preview, wanted, width])}
+			markedLine={markedLine}
+			preview={markedLine === undefined ? lines : withMark(markedLine)}
 		/>
 	);
 }

@@ -10,14 +10,16 @@ import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {firstChangedLine} from '../text/diff-lines.js';
+import {colored, type Line} from '../text/line.js';
 import {drawRow} from './draw-row.js';
-import {useUndo, VIEWS} from './undo-state.js';
+import {isInRange, rangeBetween} from './rows.js';
+import {useUndo, VIEWS, type View} from './undo-state.js';
 
 /** The keys that lead to another pane or to the menu are in `cross-pane-keys.ts`. */
 function useUndoKeys(): void {
 	const undo = useUndo();
 	const {cursor, selection} = undo;
-	const {focus} = useScreen();
+	const {focus, say} = useScreen();
 	const {actions, root} = useTree();
 	const copy = useCopy();
 	const openEditor = useEditor();
@@ -25,14 +27,20 @@ function useUndoKeys(): void {
 	const canFold = row?.kind === 'file' || row?.kind === 'burst';
 
 	function back(): void {
-		if (undo.query !== '') undo.setQuery('');
+		if (undo.rangeStart) undo.setRangeStart(undefined);
+		else if (undo.query !== '') undo.setQuery('');
 		else if (canFold) undo.setOpen(row.key, false);
 		else if (row?.parent) cursor.select(row.parent);
 	}
 
-	useViewKeys('undo', VIEWS, undo);
+	useViewKeys<View>('undo', VIEWS, undo);
 	useListKeys('undo', {
 		back,
+		'start-range'() {
+			if (undo.view !== 'timeline') return say('A range is chosen in the timeline, which ] leads to.');
+			undo.setRangeStart(undo.rangeStart ? undefined : row);
+			if (!undo.rangeStart) say('Move to the other end of the range, and D reviews it.');
+		},
 		enter: () =>
 			canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail'),
 		async edit() {
@@ -47,8 +55,15 @@ function useUndoKeys(): void {
 	});
 }
 
+const inRange = ([first, ...rest]: Line): Line => [
+	colored('cyan', '▌'),
+	{...first, text: first?.text.slice(1) ?? ''},
+	...rest,
+];
+
 export const UndoPane = memo(function UndoPane(): ReactElement {
-	const {view, query, cursor} = useUndo();
+	const {view, query, cursor, rangeStart} = useUndo();
+	const range = rangeBetween(rangeStart, cursor.selected);
 	const snapshot = useModel(model => model.snapshot);
 	const hasRows = cursor.rows.length > 0;
 	useUndoKeys();
@@ -68,7 +83,7 @@ export const UndoPane = memo(function UndoPane(): ReactElement {
 			heading={viewsHeading(VIEWS, view)}
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}` : undefined}
 			cursor={cursor}
-			drawRow={drawRow}
+			drawRow={(row, width) => (isInRange(row, range) ? inRange(drawRow(row, width)) : drawRow(row, width))}
 			whyEmpty={whyEmpty()}
 		/>
 	);

@@ -9,20 +9,32 @@ import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
 import type {EditSelection} from './choices.js';
 import {burstKey, editKey, fileKey, fileRows, type Row, timelineRows, troubleRows} from './rows.js';
+import {useLandmarks} from './use-landmarks.js';
 
-export const VIEWS = ['files', 'timeline'] as const;
+export const VIEWS = ['files', 'timeline', 'review'] as const;
+
+/** `past` is reached from a row, and not by going round the views. */
+export type View = (typeof VIEWS)[number] | 'past';
 
 const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
 
 function selectionOf(row: Row | undefined): EditSelection | undefined {
-	if (!row || row.kind === 'trouble') return undefined;
+	if (!row || row.kind === 'trouble' || row.kind === 'landmark' || row.kind === 'day') return undefined;
 	if (row.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
 	const edits = row.kind === 'edit' ? [row.edit] : row.edits;
 	return {kind: row.kind, edit: edits[0] as Edit, edits};
 }
 
 function useUndoState() {
-	const [view, setView] = useState<(typeof VIEWS)[number]>('files');
+	const [{view, editsView}, setViews] = useState({
+		view: 'files' as View,
+		editsView: 'files' as keyof typeof FOLLOWS,
+	});
+	const setView = (next: View) =>
+		setViews({view: next, editsView: next === 'files' || next === 'timeline' ? next : editsView});
+	/** The row of the timeline at which a range begins. */
+	const [rangeStart, setRangeStart] = useState<Row>();
+	const landmarks = useLandmarks(view === 'timeline');
 	const [query, setQuery] = useState('');
 	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
 	const edits = useModel(model => model.edits);
@@ -34,12 +46,13 @@ function useUndoState() {
 		const pattern = query ? patternOf(query) : undefined;
 		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
-		const own = view === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), folds);
+		const own =
+			editsView === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), landmarks, folds);
 		return troubleRows(troubles).concat(own);
-	}, [view, query, folds, edits, files, troubles]);
+	}, [editsView, query, folds, edits, landmarks, files, troubles]);
 
 	const isWatched = useScreen().activeList === 'undo';
-	const cursor = useCursor({rows, view, filter: query, follows: FOLLOWS, isWatched});
+	const cursor = useCursor({rows, view: editsView, filter: query, follows: FOLLOWS, isWatched});
 
 	// What holds the selection stays unfolded, so that new arrivals cannot take the row away.
 	const row = cursor.isFollowing ? undefined : cursor.selected;
@@ -50,7 +63,7 @@ function useUndoState() {
 	/** Selects an edit, with no filter in the way. One that is on no file's stack is only in the timeline. */
 	function reveal(edit: Edit): void {
 		const isOnStack = files.find(({path}) => path === edit.path)?.stack.some(({id}) => id === edit.id);
-		const target = view === 'files' && isOnStack ? 'files' : 'timeline';
+		const target = editsView === 'files' && isOnStack ? 'files' : 'timeline';
 		setView(target);
 		setQuery('');
 		setOpen(target === 'files' ? fileKey(edit.path) : burstKey(edit), true);
@@ -61,6 +74,11 @@ function useUndoState() {
 		keyScope: 'undo' as const,
 		view,
 		setView,
+		/** The latest of the views that list edits. */
+		editsView,
+		landmarks,
+		rangeStart: view === 'timeline' ? rangeStart : undefined,
+		setRangeStart,
 		query,
 		setQuery,
 		setOpen,

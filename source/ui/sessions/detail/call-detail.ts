@@ -9,10 +9,10 @@ import {resultText} from '../../../transcripts/steps/result-text.js';
 import {type Spill, spilledName} from '../../../transcripts/steps/spilled.js';
 import {type Call, isEdit, type Picture, type ToolResult} from '../../../transcripts/steps/types.js';
 import {diffLines} from '../../text/diff-lines.js';
+import {highlight} from '../../text/highlight.js';
 import {colored, dim, type Line, paragraphs, plain} from '../../text/line.js';
 import {wrap, wrapText} from '../../text/wrap.js';
 import {SIGNS} from '../agent-state.js';
-import {highlight} from './highlight.js';
 import {markdownLines} from './markdown.js';
 import {codeLines, folded, note, outputLines, type Page} from './page.js';
 

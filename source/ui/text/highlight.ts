@@ -1,6 +1,7 @@
 /** Colours code. A grammar is loaded when code in its language is first shown, and until then that code is plain. */
 import type {HLJSApi, LanguageFn} from 'highlight.js';
-import type {Line, Span, Style} from '../../text/line.js';
+import {remembered} from '../../base/collections.js';
+import type {Line, Span, Style} from './line.js';
 
 /** Highlighting runs between two keys, and some grammars are slow on long lines. */
 const MOST_CHARACTERS = 16_000;
@@ -44,7 +45,7 @@ const STYLES: [scopes: RegExp, style: Style][] = [
 
 const ENTITIES: Record<string, string> = {'&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#x27;': "'"};
 
-const requested = new Set<string>();
+const requested = new Map<string, Promise<void>>();
 let highlighter: HLJSApi | undefined;
 
 /** The library's stable output is HTML: nested spans around escaped text. */
@@ -67,16 +68,20 @@ async function register(name: string, load: Load): Promise<void> {
 	highlighter.registerLanguage(name, grammar.default);
 }
 
+const grammarOf = (language: string) =>
+	GRAMMARS.find(([names]) => names.split(' ').includes(language.toLowerCase()));
+
+export const hasGrammar = (language: string): boolean => grammarOf(language) !== undefined;
+
 /** One line for each of `code`. If it had to leave them plain for now, it calls `onLoaded` when it can do better. */
 export function highlight(code: readonly string[], language: string, onLoaded: () => void): Line[] {
 	const plainLines = code.map(text => [{text}]);
-	const [names, load] = GRAMMARS.find(([each]) => each.split(' ').includes(language.toLowerCase())) ?? [];
+	const [names, load] = grammarOf(language) ?? [];
 	const name = names?.split(' ')[0];
 	if (!name || !load) return plainLines;
 	if (!highlighter?.getLanguage(name)) {
 		// If the grammar cannot be loaded, as when sidelight is upgraded under a running app, the code stays plain.
-		if (!requested.has(name)) register(name, load).then(onLoaded, () => {});
-		requested.add(name);
+		remembered(requested, name, () => register(name, load)).then(onLoaded, () => {});
 		return plainLines;
 	}
 	let room = MOST_CHARACTERS;

@@ -1,0 +1,33 @@
+import {useEffect, useState} from 'react';
+import {inTime} from '../../base/in-time.js';
+import type {Trouble} from '../../base/trouble.js';
+import {useTerminal} from './use-terminal.js';
+import {troubleOf} from './use-terminal-input.js';
+
+/** An instance that stalls must not take the keys with it. */
+const KEYS_WAIT_MS = 1000;
+
+export type Fetched<Value> = {value?: Value; trouble?: Trouble};
+
+/**
+ * What `fetch` last gave. It is called again whenever it is another function, and until then the old value stays.
+ * With `holdsKeys`, the next key acts on the result.
+ */
+export function useFetched<Value>(fetch: (() => Promise<Value>) | undefined, holdsKeys = true): Fetched<Value> {
+	const {inputs} = useTerminal();
+	const [fetched, setFetched] = useState<Fetched<Value>>({});
+	useEffect(() => {
+		if (!fetch) return;
+		let isWanted = true;
+		const outcome = fetch().then(
+			value => ({value}),
+			error => ({trouble: troubleOf(error, 'reading the history')}),
+		);
+		const shown = outcome.then(result => isWanted && setFetched(result));
+		if (holdsKeys) inputs.waitFor(inTime(shown, KEYS_WAIT_MS));
+		return () => {
+			isWanted = false;
+		};
+	}, [fetch, holdsKeys, inputs]);
+	return fetched;
+}

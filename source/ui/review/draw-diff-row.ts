@@ -1,0 +1,74 @@
+/** Draws a row of a review's diff. Removed lines are red, added ones have syntax colours, and the context is dim. */
+import type {Problem} from '../../diagnostics/ledger.js';
+import {changedWords, SIGN_COLORS} from '../text/changed-words.js';
+import type {CodeColors} from '../text/code-colors.js';
+import {fit} from '../text/fit.js';
+import {dim, type Line, plain, restyle, type Span, textOf} from '../text/line.js';
+import {severitySpan} from '../text/severity.js';
+import {wrap} from '../text/wrap.js';
+import type {DiffLine, DiffRow} from './hunk-rows.js';
+
+export interface Drawing {
+	width: number;
+	numberWidth: number;
+	colors: CodeColors;
+	/** The new problems at a line of the later side. */
+	problemsAt(newNumber: number): readonly Problem[];
+}
+
+/** The characters of a line from `start` up to `end`, with their styles. */
+function slice(line: Line, start: number, end: number): Span[] {
+	let at = 0;
+	return line.flatMap(span => {
+		const text = span.text.slice(Math.max(0, start - at), Math.max(0, end - at));
+		at += span.text.length;
+		return text === '' ? [] : {...span, text};
+	});
+}
+
+function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColors): Line {
+	if (sign === '\\') return [dim(text.trim())];
+	const code = sign === '-' ? undefined : colors?.(newNumber);
+	const colored =
+		code && text.startsWith(textOf(code)) ? [...code, plain(text.slice(textOf(code).length))] : undefined;
+	if (sign === ' ') return restyle(colored ?? [plain(text)], {dim: true});
+	let at = 0;
+	return changedWords(sign, text, counterpart).flatMap(word => {
+		at += word.text.length;
+		return colored && !word.inverse ? slice(colored, at - word.text.length, at) : word;
+	});
+}
+
+export function problemLines({diagnostic}: Problem, width: number, margin: Line, place = ''): Line[] {
+	const message = severitySpan(
+		diagnostic.severity,
+		` ${place}${diagnostic.message.split(/\r?\n/, 1)[0]?.slice(0, 400)}`,
+	);
+	return wrap([message], width, {first: margin, rest: [...margin, plain('  ')]});
+}
+
+function drawLine(line: DiffLine | undefined, isOldSide: boolean, drawing: Drawing): Line[] {
+	if (!line) return [];
+	const {width, numberWidth, colors, problemsAt} = drawing;
+	const {sign, oldNumber, newNumber} = line;
+	const margin = [plain(' '.repeat(numberWidth + 2))];
+	const color = SIGN_COLORS[sign];
+	const gutter = `${isOldSide ? oldNumber : newNumber}`.padStart(numberWidth);
+	const first = sign === '\\' ? margin : [{text: `${gutter} ${sign}`, color, dim: !color}];
+	const problems = isOldSide || sign === '\\' ? [] : problemsAt(newNumber);
+	return [
+		...wrap(styled(line, colors), width, {first, rest: margin}),
+		...problems.flatMap(problem => problemLines(problem, width, margin)),
+	];
+}
+
+export function drawDiffRow(row: DiffRow, drawing: Drawing): Line[] {
+	if (row.length === 1) return drawLine(row[0], row[0].sign === '-', drawing);
+	const half = {...drawing, width: Math.floor((drawing.width - 2) / 2)};
+	const [left, right] = [drawLine(row[0], true, half), drawLine(row[1], false, half)];
+	return Array.from({length: Math.max(left.length, right.length)}, (_, at) => [
+		...fit(left[at] ?? [], half.width),
+		dim('│ '),
+		...(right[at] ?? []),
+	]);
+}

@@ -1,0 +1,121 @@
+/** The rows of one hunk, before they are drawn: with more context, without changes of white space, or paired up. */
+import {lineChanges} from '../../history/diff/line-changes.js';
+import type {ReviewFile, ReviewHunk} from '../../history/review/types.js';
+import {counterparts, shortened, shownTexts} from '../text/changed-words.js';
+import {withoutReturn} from '../text/code-colors.js';
+
+export interface DiffLine {
+	/** A backslash for the note that a file's last line has no end. */
+	sign: string;
+	text: string;
+	oldNumber: number;
+	newNumber: number;
+	/** The line that this one rewrites, or is rewritten as. */
+	counterpart?: string;
+}
+
+/** One line, or side by side what is on the left and on the right. */
+export type DiffRow = [DiffLine] | [DiffLine | undefined, DiffLine | undefined];
+
+function linesOf({lines, oldStart, newStart}: ReviewHunk): DiffLine[] {
+	let [oldNumber, newNumber] = [oldStart, newStart];
+	return shownTexts(lines).map((text, at) => {
+		const sign = lines[at]?.[0] ?? ' ';
+		const line = {sign, text, oldNumber, newNumber};
+		if (sign === ' ' || sign === '-') oldNumber++;
+		if (sign === ' ' || sign === '+') newNumber++;
+		return line;
+	});
+}
+
+/** Replaces each run of changed lines by what `rework` makes of its removed and its added ones. */
+function mapChanges<Row>(
+	lines: readonly DiffLine[],
+	same: (line: DiffLine) => Row,
+	rework: (removed: DiffLine[], added: DiffLine[]) => Row[],
+): Row[] {
+	const parts: Row[][] = [];
+	let [removed, added]: [DiffLine[], DiffLine[]] = [[], []];
+	for (const line of lines) {
+		if (line.sign === ' ') {
+			parts.push(removed.length + added.length > 0 ? rework(removed, added) : [], [same(line)]);
+			[removed, added] = [[], []];
+		} else (line.sign === '+' || added.length > 0 ? added : removed).push(line);
+	}
+	return [...parts, rework(removed, added)].flat();
+}
+
+function withoutSpaceChanges(removedLines: DiffLine[], addedLines: DiffLine[]): DiffLine[] {
+	const [removed, added] = [
+		removedLines.filter(({sign}) => sign === '-'),
+		addedLines.filter(({sign}) => sign === '+'),
+	];
+	// A line that has been cut short may differ in what is not shown.
+	const squeezed = ({text, sign}: DiffLine) => (text.endsWith('…') ? sign : '') + text.replace(/\s+/g, '');
+	const parts: DiffLine[][] = [];
+	let newAt = 0;
+	const end = {oldStart: removed.length, oldEnd: removed.length, newStart: added.length, newEnd: added.length};
+	for (const {oldStart, oldEnd, newStart, newEnd} of [
+		...lineChanges(removed.map(squeezed), added.map(squeezed)),
+		end,
+	]) {
+		const same = added.slice(newAt, newStart).map((line, at, all): DiffLine => {
+			return {
+				...line,
+				sign: ' ',
+				text: withoutReturn(line.text),
+				oldNumber: removed[oldStart - all.length + at]?.oldNumber ?? 0,
+			};
+		});
+		parts.push(same, removed.slice(oldStart, oldEnd), added.slice(newStart, newEnd));
+		newAt = newEnd;
+	}
+	return parts.flat();
+}
+
+/** Up to `amount` more lines on each side, but none that a neighbour shows. */
+function withMoreContext(
+	lines: DiffLine[],
+	{hunks, newLines}: ReviewFile,
+	index: number,
+	amount: number,
+): DiffLine[] {
+	const [previous, hunk, next] = [hunks[index - 1], hunks[index] as ReviewHunk, hunks[index + 1]];
+	const endOf = (each: ReviewHunk) => each.newStart + each.newLines;
+	const context = (from: number, to: number, shift: number): DiffLine[] =>
+		newLines.slice(from - 1, Math.max(from, to) - 1).map((text, at) => {
+			return {sign: ' ', text: shortened(withoutReturn(text)), oldNumber: from + at + shift, newNumber: from + at};
+		});
+	const start = Math.max(hunk.newStart - amount, previous ? Math.ceil((endOf(previous) + hunk.newStart) / 2) : 1);
+	const end = Math.min(
+		endOf(hunk) + amount,
+		next ? Math.ceil((endOf(hunk) + next.newStart) / 2) : newLines.length + 1,
+	);
+	const shiftAfter = hunk.oldStart + hunk.oldLines - endOf(hunk);
+	return [
+		...context(start, hunk.newStart, hunk.oldStart - hunk.newStart),
+		...lines,
+		...context(endOf(hunk), end, shiftAfter),
+	];
+}
+
+/** Empty if all its changes are of white space that is ignored. */
+export function hunkRows(
+	file: ReviewFile,
+	index: number,
+	look: {moreContext: number; ignoresSpace: boolean; isSideBySide: boolean},
+): DiffRow[] {
+	const own = linesOf(file.hunks[index] as ReviewHunk);
+	const changed = look.ignoresSpace ? mapChanges(own, line => line, withoutSpaceChanges) : own;
+	if (changed.every(({sign}) => sign === ' ')) return [];
+	for (const [at, other] of counterparts(changed.map(({sign, text}) => sign + text)))
+		(changed[at] as DiffLine).counterpart = changed[other]?.text;
+	const lines = withMoreContext(changed, file, index, look.moreContext);
+	if (!look.isSideBySide) return lines.map(line => [line]);
+	return mapChanges<DiffRow>(
+		lines,
+		line => [line, line],
+		(removed, added) =>
+			Array.from({length: Math.max(removed.length, added.length)}, (_, at) => [removed[at], added[at]]),
+	);
+}

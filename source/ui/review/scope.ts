@@ -1,0 +1,33 @@
+/** What a review is about. The edits of an agent's work are looked up anew, so that it grows while the agent works. */
+import {type AgentScope, editsInScope} from '../../engine/api/scope.js';
+import type {Edit, Selection} from '../../history/types.js';
+import {SCOPE_NAMES} from '../undo/choices.js';
+
+export type ReviewScope = {label: string} & ({selection: Selection} | {work: AgentScope});
+
+export const UNREVIEWED: ReviewScope = {label: 'not yet reviewed', selection: {kind: 'unreviewed'}};
+export const ALL_UNREVIEWED: ReviewScope = {
+	label: "everyone's, not yet reviewed",
+	selection: {kind: 'unreviewed', isEveryone: true},
+};
+
+export const workScope = (work: AgentScope): ReviewScope => ({label: SCOPE_NAMES[work.kind].toLowerCase(), work});
+
+export const rangeScope = (after: number, through: number): ReviewScope => ({
+	label: after + 1 === through ? `#${through}` : `#${after + 1} to #${through}`,
+	selection: {kind: 'range', after, through},
+});
+
+export async function selectionOf(
+	scope: ReviewScope,
+	log: readonly Edit[],
+	turnOf: (editId: number) => Promise<AgentScope | undefined>,
+): Promise<Selection> {
+	if ('selection' in scope) return scope.selection;
+	const {work} = scope;
+	const [first] = editsInScope(log, work);
+	// A turn that was under way may have ended since.
+	const isOpenTurn = work.kind === 'turn' && work.to === Number.MAX_SAFE_INTEGER;
+	const bounded = (isOpenTurn && first && (await turnOf(first.id))) || work;
+	return {kind: 'edits', ids: editsInScope(log, bounded).map(edit => edit.id)};
+}
