@@ -110,7 +110,10 @@ export function compare(files: SelectedFiles, track: Track, loadStored: Load): C
 	const identity = traceIdentity(track);
 	assignRoles(identity.changes, {...rules, isCreated: false});
 	const content = traceContent(track, loadStored);
-	assignRoles(content.changes, {...rules, isCreated: !identity.lines.some(isOld)});
+	const makesText = ({line, kind, step}: LineEvent) =>
+		kind === 'removed' && line.text.startsWith(NOT_TEXT) && isSelected(step);
+	const isCreated = !identity.lines.some(isOld) || content.changes.some(change => change.some(makesText));
+	assignRoles(content.changes, {...rules, isCreated});
 	const isOwn = ({role, step}: LineEvent) => role === 'selected' && (isSelected(step) || step.id === 0);
 	if (![...identity.changes, ...content.changes].some(change => change.some(isOwn))) return undefined;
 

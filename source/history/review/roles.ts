@@ -12,7 +12,7 @@ export interface RoleRules {
 	track: Track;
 	isSelected(step: Step): boolean;
 	isKept(event: LineEvent): boolean;
-	/** In a file that the selection creates, every later change builds on it. */
+	/** In a file that the selection creates, or first makes text, every later change builds on it. */
 	isCreated: boolean;
 }
 
@@ -21,8 +21,9 @@ function restoringRole({step, kind, previous}: LineEvent, {isSelected, track}: R
 	if (kind === 'erased') return 'both';
 	if (previous && previous.role !== 'both') return previous.role;
 	const {within = []} = step;
-	if (previous && (within.includes(previous.step.id) || (step.kind === 'redo' && previous.step.within)))
-		return 'both';
+	let origin = previous;
+	while (origin && isRestoring(origin.step) && !origin.step.within) origin = origin.previous;
+	if (origin && (within.includes(origin.step.id) || (step.kind === 'redo' && origin.step.within))) return 'both';
 	// Among equal lines, the undo seems to have taken another than the one that its edit wrote.
 	return track.some(each => within.includes(each.id) && isSelected(each)) ? 'selected' : 'both';
 }
@@ -42,15 +43,17 @@ function editRole(change: LineEvent[], step: Step, rules: RoleRules): (event: Li
 	return () => (isSelected(step) || isMadeAgain ? 'selected' : 'neither');
 }
 
-/** A selected change cannot remove a line that was never written, so the change that wrote it is selected too. */
+/** A selected change cannot be made without the changes to the same lines before it, so those are selected too. */
 function selectWhatIsBuiltOn(changes: LineEvent[][]): void {
 	const needed = new Set<LineEvent | undefined>();
 	for (const change of changes.toReversed()) {
 		const isNeeded = change.some(event => needed.has(event) && event.role === 'neither');
 		for (const event of change) {
 			if (isNeeded) event.role = 'selected';
-			if (event.role === 'selected' && event.kind === 'removed' && !event.line.isOriginal)
-				needed.add(event.line.events[0]);
+			if (event.role !== 'selected') continue;
+			const {previous, line, kind} = event;
+			if (previous && !isRestoring(previous.step)) needed.add(previous);
+			if (kind === 'removed' && !line.isOriginal) needed.add(line.events[0]);
 		}
 	}
 }
