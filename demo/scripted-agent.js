@@ -4,9 +4,11 @@ import {randomUUID} from 'node:crypto';
 import {appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {text} from 'node:stream/consumers';
+import {setTimeout as sleep} from 'node:timers/promises';
 
 const SESSION_ID = '5c819ed0-de30-4000-8000-000000000001';
 const MODEL = 'script';
+const ASK_EVERY_MS = 1500;
 
 export class ScriptedAgent {
 	#parentUuid = null;
@@ -59,6 +61,27 @@ export class ScriptedAgent {
 				readFileSync(file_path, 'utf8').replace(old_string, () => new_string),
 			);
 		return this.#call('Edit', {file_path, old_string, new_string}, replace);
+	}
+
+	/** A save that is no call of the agent's. */
+	async meanwhileThePerson(path, from, to) {
+		await this.stage.pause();
+		const file = join(this.stage.root, path);
+		save(file, readFileSync(file, 'utf8').replace(from, to));
+	}
+
+	/** Resolves to what it is sent back with, if anything. */
+	stop() {
+		return this.#hook('Stop', {stop_hook_active: true});
+	}
+
+	/** Ends the turn again and again, until sidelight has a comment to pass on. */
+	async waitForComment() {
+		for (;;) {
+			const told = await this.stop();
+			if (told) return told;
+			await sleep(ASK_EVERY_MS);
+		}
 	}
 
 	bash(command, description) {
@@ -134,8 +157,8 @@ export class ScriptedAgent {
 		const hook = spawn(process.execPath, [bin, 'hook'], {env, stdio: ['pipe', 'pipe', 'ignore']});
 		const agent = this.agentId && {agent_id: this.agentId, agent_type: 'script'};
 		hook.stdin.end(JSON.stringify({hook_event_name, session_id: SESSION_ID, cwd: root, ...agent, ...fields}));
-		const output = await text(hook.stdout);
-		return output && JSON.parse(output).hookSpecificOutput.additionalContext;
+		const output = JSON.parse((await text(hook.stdout)) || '{}');
+		return output.hookSpecificOutput?.additionalContext ?? output.reason;
 	}
 }
 

@@ -18,7 +18,9 @@ const ENDING = `The script ends here, with two callers still broken. Your turn:
 1. Press \`1\` and pick an error.
 2. \`Enter\` goes to the edit that caused it.
 3. \`s\` goes to the subagent's step that made the edit.
-4. \`z\`, then \`Enter\`, takes it back, and the errors go.`;
+4. \`z\`, then \`Enter\`, takes it back, and the errors go.
+
+Or review the turn: \`1\`, then \`D\`. Space keeps a hunk, \`z\` drops one, and \`c\` sends me a comment, which I wait for.`;
 
 export async function tellStory(agent) {
 	await agent.prompt('Demo script, not a model: add currencies to checkout');
@@ -35,6 +37,15 @@ export async function tellStory(agent) {
 		"\treturn lines.join('\\n');",
 		"\tconst rate = 1.1;\n\treturn lines.join('\\n') + '\\nThank you';",
 	);
+	await agent.meanwhileThePerson('src/receipt.ts', 'padStart(4', 'padStart(6');
+	await agent.edit('src/receipt.ts', 'isMember ? 60 : 30', 'isMember ? 90 : 14');
 	await agent.bash('rm src/dollars.ts', 'Remove the unused dollar helper');
 	await agent.say(ENDING, 'end_turn');
+
+	const told = await agent.waitForComment();
+	await agent.prompt('Demo script, not a model: see my comment');
+	await agent.say(`I was told:\n\n> ${told}\n\nA model would act on that. This script adds a currency.`);
+	await agent.write('src/currency.ts', CURRENCY.replace("'GBP'", "'GBP' | 'CHF'"));
+	await agent.say('Done. The review now has this change, and nothing that you have kept.', 'end_turn');
+	await agent.stop();
 }

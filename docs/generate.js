@@ -14,8 +14,10 @@ writeFileSync(join(checkout, 'docs/keys.md'), keysPage());
 const scratch = createProject();
 try {
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
-	const demo = openTerminal(scratch, [], {command, columns: 124, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
+	const demo = openTerminal(scratch, [], {command, columns: 136, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
 	await demo.waitFor('⚠ [Line', /dollars.ts.*deleted/, /biome ✓.*typescript ✓/);
+	demo.press('D', 'G');
+	await demo.waitFor('2/2  #5', '⚠ This variable rate is unused.');
 	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
 } finally {
 	await scratch.remove();

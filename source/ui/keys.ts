@@ -32,6 +32,7 @@ const BACK = ['esc', 'h', 'left'];
 const table = [
 	{scope: 'diagnostics', keys: IN, action: 'enter', label: 'go to edit', help: 'Go to the edit that caused it'},
 	{scope: 'diagnostics', keys: ['z'], action: 'undo', label: 'undo that edit', help: 'Undo the edit that caused it'},
+	{scope: 'diagnostics', keys: ['D'], action: 'review', label: 'review', help: 'Review what is not yet reviewed'},
 	{scope: 'diagnostics', keys: ['s'], action: 'show-step', label: 'agent step', help: 'Go to the agent step behind it'},
 	{scope: 'diagnostics', keys: ['e'], action: 'edit', label: 'editor', help: 'Open the line in $VISUAL or $EDITOR'},
 	{scope: 'diagnostics', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by text'},
@@ -147,7 +148,6 @@ const table = [
 	{scope: 'any', keys: ['N'], action: 'previous-match', help: 'Previous match'},
 	{scope: 'any', keys: ['F'], action: 'follow', help: 'Follow the live end'},
 	{scope: 'any', keys: ['Z'], action: 'redo', help: 'Preview a redo of the latest undo', needsProject: true},
-	{scope: 'any', keys: ['D'], action: 'review', help: 'Review what is not yet reviewed', needsProject: true},
 	{scope: 'any', keys: ['w'], action: 'switch-tree', help: 'Switch to another worktree (from outside a transcript)', needsProject: true},
 	{scope: 'any', keys: ['I'], action: 'install-hooks', help: 'Add the Claude Code hooks to this project', needsProject: true},
 	{scope: 'any', keys: ['+'], action: 'zoom', help: 'Zoom the pane, or go back to all of them'},

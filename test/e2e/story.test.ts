@@ -136,7 +136,7 @@ test('views, filters, the baseline key, and a selection that stays put', async (
 	await app.waitFor('No new problems', '4 older');
 });
 
-test('the demo tells the whole story: error, edit, step, undo', async () => {
+test('the demo tells the whole story: error, edit, step, undo, review', async () => {
 	const scratch = testProject({});
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
 	const app = openTerminal(scratch, [], {
@@ -170,7 +170,17 @@ test('the demo tells the whole story: error, edit, step, undo', async () => {
 	await app.waitFor('✖ fixed');
 	await app.waitForGone('checkout.ts:');
 	app.press('2', ']', 'g');
-	await app.waitFor(/#5 .*undo {2}✓ −2/);
+	await app.waitFor(/#7 .*undo {2}✓ −2/);
+
+	app.press('1', 'D');
+	await app.waitFor('[review]', '+export type Currency');
+	app.press('  ');
+	await app.waitFor('+    const rate = 1.1;', '⚠ This variable rate is unused.');
+	expect(app.screen()).not.toContain('padStart');
+	app.press('n', 'z', 'enter');
+	await app.waitFor('Dropped, in src/receipt.ts');
+	app.press('c', 'rate is not used', 'enter');
+	await app.waitFor("| 'CHF';", 'file 1/1');
 	app.press('q');
 	expect(await app.exited).toBe(0);
 	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);

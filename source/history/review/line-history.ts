@@ -67,8 +67,8 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 	const copyUpTo = (limit: number) => {
 		while (copied < limit) all.push(stretch[copied++] as TracedLine);
 	};
-	// What was removed goes before what took its place, unless a line that came back stands between.
-	if (isNew.size === chosen.length) copyUpTo(stretch.length);
+	// New lines follow those that they replace, and do not part an earlier removed line from its own replacement.
+	if (isNew.size === chosen.length) copyUpTo(stretch.findLastIndex(line => line.isPresent) + 1);
 	for (const line of chosen) {
 		if (isNew.has(line)) all.push(line);
 		else copyUpTo(stretch.indexOf(line, copied) + 1);

@@ -19,11 +19,15 @@ export interface RoleRules {
 /** An undo or redo has the role of what it takes back or brings back, so that the two cancel. */
 function restoringRole({step, kind, previous}: LineEvent, {isSelected, track}: RoleRules): Role {
 	if (kind === 'erased') return 'both';
-	if (previous && previous.role !== 'both') return previous.role;
 	const {within = []} = step;
-	let origin = previous;
-	while (origin && isRestoring(origin.step) && !origin.step.within) origin = origin.previous;
-	if (origin && (within.includes(origin.step.id) || (step.kind === 'redo' && origin.step.within))) return 'both';
+	const isReversed = (event: LineEvent) =>
+		event.kind !== kind &&
+		event.kind !== 'erased' &&
+		(step.kind === 'redo' ? !!event.step.within : within.includes(event.step.id));
+	let reversed = previous;
+	while (reversed && !isReversed(reversed)) reversed = reversed.previous;
+	if (reversed && step.within) return reversed.role;
+	if (previous && previous.role !== 'both') return previous.role;
 	// Among equal lines, the undo seems to have taken another than the one that its edit wrote.
 	return track.some(each => within.includes(each.id) && isSelected(each)) ? 'selected' : 'both';
 }

@@ -33,7 +33,7 @@ function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColo
 		code && text.startsWith(textOf(code)) ? [...code, plain(text.slice(textOf(code).length))] : undefined;
 	if (sign === ' ') return restyle(colored ?? [plain(text)], {dim: true});
 	let at = 0;
-	return changedWords(sign, text, counterpart).flatMap(word => {
+	return changedWords(sign, text, counterpart?.text).flatMap(word => {
 		at += word.text.length;
 		return colored && !word.inverse ? slice(colored, at - word.text.length, at) : word;
 	});

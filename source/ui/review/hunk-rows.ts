@@ -11,7 +11,7 @@ export interface DiffLine {
 	oldNumber: number;
 	newNumber: number;
 	/** The line that this one rewrites, or is rewritten as. */
-	counterpart?: string;
+	counterpart?: DiffLine;
 }
 
 /** One line, or side by side what is on the left and on the right. */
@@ -99,6 +99,21 @@ function withMoreContext(
 	];
 }
 
+/** A rewritten line stands beside its counterpart, and the others fill the rows between. */
+function sideBySide(removed: DiffLine[], added: DiffLine[]): DiffRow[] {
+	const rows: DiffRow[] = [];
+	let [left, right] = [0, 0];
+	while (left < removed.length || right < added.length) {
+		const [old, next] = [removed[left], added[right]];
+		const isPair = !old || !next || old.counterpart === next || (!!old.counterpart && !!next.counterpart);
+		rows.push([
+			old && (isPair || !old.counterpart) ? removed[left++] : undefined,
+			next && (isPair || !next.counterpart) ? added[right++] : undefined,
+		]);
+	}
+	return rows;
+}
+
 /** Empty if all its changes are of white space that is ignored. */
 export function hunkRows(
 	file: ReviewFile,
@@ -109,13 +124,8 @@ export function hunkRows(
 	const changed = look.ignoresSpace ? mapChanges(own, line => line, withoutSpaceChanges) : own;
 	if (changed.every(({sign}) => sign === ' ')) return [];
 	for (const [at, other] of counterparts(changed.map(({sign, text}) => sign + text)))
-		(changed[at] as DiffLine).counterpart = changed[other]?.text;
+		(changed[at] as DiffLine).counterpart = changed[other];
 	const lines = withMoreContext(changed, file, index, look.moreContext);
 	if (!look.isSideBySide) return lines.map(line => [line]);
-	return mapChanges<DiffRow>(
-		lines,
-		line => [line, line],
-		(removed, added) =>
-			Array.from({length: Math.max(removed.length, added.length)}, (_, at) => [removed[at], added[at]]),
-	);
+	return mapChanges<DiffRow>(lines, line => [line, line], sideBySide);
 }

@@ -12,7 +12,7 @@ import {usePaneRoom} from '../components/pane-box.js';
 import {useScrollKeys} from '../components/use-scroll.js';
 import {movementKeys, useKeys, useListKeys} from '../hooks/use-keys.js';
 import {useScreen} from '../state/screen-state.js';
-import {clipPath} from '../text/fit.js';
+import {clipPath, spread} from '../text/fit.js';
 import {colored, type Line, plain} from '../text/line.js';
 import {useReview} from './review-state.js';
 import {type Block, fitsSideBySide, useHunkBlocks} from './use-hunk-blocks.js';
@@ -43,10 +43,12 @@ function windowOn(
 	amount: number,
 	current: number,
 	first: number,
-	height: number,
+	{width, height}: {width: number; height: number},
 ) {
 	const own = fill(blockAt(current), first, height);
-	const lines: Line[] = own.lines.map(line => [CURRENT, ...line]);
+	const more = blockAt(current).length - own.end;
+	const heading = spread(blockAt(current).heading, more > 0 ? [colored('cyan', `↓ ${more}`)] : [], width - 1);
+	const lines: Line[] = own.lines.with(0, heading).map(line => [CURRENT, ...line]);
 	const indented = (block: Line[]) => block.map(line => [plain(' '), ...line]);
 	for (let next = current + 1; next < amount && lines.length < height - 1; next++)
 		lines.push([], ...indented(fill(blockAt(next), 0, height - lines.length - 1).lines));
@@ -69,7 +71,7 @@ function FileDiff({file}: {file: ReviewFile}): ReactElement {
 	if (scrolled.id !== id) setScrolled({id, first: 0});
 	const first =
 		scrolled.id === id && scrolled.first > 0 ? Math.min(scrolled.first, lastFirstRow(block, height)) : 0;
-	const {lines, end} = windowOn(blockAt, hunks.length, index, first, height);
+	const {lines, end} = windowOn(blockAt, hunks.length, index, first, {width, height});
 
 	/** Past either end of a hunk, it moves on to the next. */
 	function scroll(rows: number): void {
@@ -85,11 +87,7 @@ function FileDiff({file}: {file: ReviewFile}): ReactElement {
 		'side-by-side': () => setLook({...look, isSideBySide: !(look.isSideBySide ?? fitsSideBySide(width - 1))}),
 	});
 
-	const position = [
-		look.ignoresSpace && 'no white space',
-		end < block.length && `↓ ${block.length - end} more`,
-		`file ${cursor.index + 1}/${cursor.rows.length}`,
-	];
+	const position = [look.ignoresSpace && 'no white space', `file ${cursor.index + 1}/${cursor.rows.length}`];
 	return (
 		<Pane
 			title={clipPath(pathLabel(file), width - 6)}

@@ -83,9 +83,8 @@ function useDecisionKeys(): KeyHandlers {
 			await actionsOf(home).comment({sessionId, path, lines, text});
 			const agent = {sessionId, agentId: null};
 			const when =
-				{working: 'after its next step', ended: 'when it is resumed'}[session?.state as string] ??
-				'with your next prompt';
-			say(`It goes to ${agentLabel(agent, agentName(names, agent))} ${when}.`);
+				{working: 'with the next hook', ended: 'on resuming'}[session?.state as string] ?? 'with your next prompt';
+			say(`It goes ${when} to ${agentLabel(agent, agentName(names, agent))}.`);
 			// The comment is sent either way, and a hunk that has changed meanwhile stays for review.
 			await Promise.allSettled([keep(shown)]);
 		}

@@ -50,11 +50,8 @@ export function useOpenKeys(): KeyHandlers {
 	return {
 		review() {
 			if (activeList === 'sessions') return reviewWork();
-			if (activeList === 'undo' && undo.view === undo.editsView) return reviewRow();
-			return open(
-				UNREVIEWED,
-				activeList === 'diagnostics' ? editBehind(log, selectedProblem?.editId)?.path : undefined,
-			);
+			if (activeList === 'undo') return reviewRow();
+			return open(UNREVIEWED, editBehind(log, selectedProblem?.editId)?.path);
 		},
 		'show-past'() {
 			const edit = undo.selection?.edit;
