@@ -1,8 +1,7 @@
 /** Reviewing a large turn beside a small one, and its patch beside git's. */
-import {spawnSync} from 'node:child_process';
+import {execSync, spawnSync} from 'node:child_process';
 import {setTimeout as pause} from 'node:timers/promises';
 import {hookedAgent} from '../support/hooked-agent.js';
-import {commitAll} from '../support/recorder.js';
 import {bin, createProject} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
 import {interleaved, timed} from './measure.js';
@@ -19,7 +18,7 @@ const moduleText = (n, isChanged) =>
 async function withTurn(files) {
 	const numbers = Array.from({length: files}, (_, n) => n);
 	const project = createProject(Object.fromEntries(numbers.map(n => [pathOf(n), moduleText(n, false)])));
-	commitAll(project);
+	execSync('git init -q; git add .; git commit -qm first', {cwd: project.root, env: project.env});
 	const app = openTerminal(project);
 	await app.waitFor('No new problems');
 	const agent = hookedAgent(project);
@@ -61,11 +60,9 @@ async function keysTime({app}, run) {
 	return keyTime(app, key, `value${file}_10`);
 }
 
-/** Each time the second hunk comes first, and then the first is brought back. */
 async function keepTime({app}) {
 	const time = await keyTime(app, ' ', '1/3');
-	await keyTime(app, 'u', '/4');
-	await keyTime(app, 'N', '▌');
+	await keyTime(app, 'u', '1/4');
 	return time;
 }
 

@@ -2,23 +2,31 @@
 
 type Pair = readonly [oldAt: number, newAt: number];
 
-const REPEATED = -1;
+const [UNSEEN, REPEATED] = [-1, -2];
 
-function placesOf(lines: readonly string[]): Map<string, number> {
-	const places = new Map<string, number>();
-	for (const [at, line] of lines.entries()) places.set(line, places.has(line) ? REPEATED : at);
-	return places;
+/** For each line of `before`, its place in `after`. Negative unless it occurs once in each. */
+function newPlacesOf(before: readonly string[], after: readonly string[]): Int32Array {
+	const newPlaces = new Int32Array(before.length).fill(UNSEEN);
+	const oldPlaces = new Map<string, number>();
+	before.forEach((line, at) => {
+		const first = oldPlaces.get(line);
+		if (first === undefined) oldPlaces.set(line, at);
+		else newPlaces[first] = REPEATED;
+	});
+	after.forEach((line, at) => {
+		const oldAt = oldPlaces.get(line);
+		if (oldAt !== undefined) newPlaces[oldAt] = newPlaces[oldAt] === UNSEEN ? at : REPEATED;
+	});
+	return newPlaces;
 }
 
 /** The most lines that occur once in each version and are in the same order in both. */
 export function uniquePairs(before: readonly string[], after: readonly string[]): Pair[] {
 	type Chain = {pair: Pair; previous: Chain | undefined};
-	const newPlaces = placesOf(after);
 	/** For each length, the chain of that length which ends earliest. */
 	const chains: Chain[] = [];
-	for (const [line, oldAt] of placesOf(before)) {
-		const newAt = newPlaces.get(line) ?? REPEATED;
-		if (oldAt === REPEATED || newAt === REPEATED) continue;
+	for (const [oldAt, newAt] of newPlacesOf(before, after).entries()) {
+		if (newAt < 0) continue;
 		let [low, high] = [0, chains.length];
 		while (low < high) {
 			const middle = (low + high) >> 1;

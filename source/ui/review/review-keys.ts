@@ -1,11 +1,12 @@
 /** What the keys do to the hunk under review. They work while only the diff is on screen, too. */
 import {join} from 'node:path';
+import {useRef} from 'react';
 import {count} from '../../base/words.js';
 import {agentLabel, agentName} from '../../engine/api/agent-id.js';
 import {LONGEST_COMMENT} from '../../engine/api/comments.js';
 import type {Reviewable, ReviewFile} from '../../history/review/types.js';
 import {isUndoTarget} from '../../history/stacks.js';
-import type {Selection} from '../../history/types.js';
+import type {Part, Selection} from '../../history/types.js';
 import {unifiedDiff} from '../../history/unified-diff.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {type KeyHandlers, useListKeys} from '../hooks/use-keys.js';
@@ -42,9 +43,12 @@ function useDecisionKeys(): KeyHandlers {
 	const log = useModel(model => model.edits);
 	const names = useModel(model => model.agentNames);
 	const withShown = useWithShown();
+	const keptParts = useRef<Part[]>([]);
 
 	async function keep({selection, file, part}: Shown): Promise<void> {
-		await actions.keep(selection, [{path: file.pathNow, key: part.key}]);
+		const kept = {path: file.pathNow, key: part.key};
+		await actions.keep(selection, [kept]);
+		keptParts.current.push(kept);
 		const hasNext = part === file ? review.stepFile(1) : review.stepHunk(1);
 		if (!hasNext && selection.kind !== 'unreviewed') say(`Kept. That was the last of ${scope.label}.`);
 	}
@@ -99,7 +103,7 @@ function useDecisionKeys(): KeyHandlers {
 		async unkeep() {
 			const ids = new Set(await actions.unkeep());
 			const path = log.find(({id}) => ids.has(id))?.path;
-			if (path !== undefined) review.cursor.select(path);
+			if (path !== undefined) review.returnTo(keptParts.current.pop() ?? {path, key: ''});
 			say(path === undefined ? 'Nothing has been kept.' : `What you kept last in ${path} is up for review again.`);
 		},
 	};

@@ -3,6 +3,7 @@ import {useMemo, useRef, useState} from 'react';
 import {clamp} from '../../base/clamp.js';
 import {pathLabel} from '../../engine/api/edit-words.js';
 import type {ChangedFile, Reviewable, ReviewFile} from '../../history/review/types.js';
+import type {Part} from '../../history/types.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {type KeyedRow, useCursor} from '../hooks/use-cursor.js';
 import {type ListName, useScreen} from '../state/screen-state.js';
@@ -26,6 +27,8 @@ interface Position {
 	path?: string;
 	key?: string;
 	index: number;
+	/** The diff that was on screen when a hunk was asked for which only the next one will have. */
+	outdated?: ReviewFile;
 }
 
 const FOLLOWS = {review: 'never'} as const;
@@ -66,7 +69,8 @@ function useReviewState() {
 	const heldAt = hunks.findIndex(({key}) => key === held.key);
 	const index = heldAt >= 0 ? heldAt : clamp(held.index, 0, Math.max(0, hunks.length - 1));
 	const hunk = hunks[index];
-	if (hunk && (position.path !== path || position.key !== hunk.key)) setPosition({path, key: hunk.key, index});
+	const isSettled = position.path === path && position.key === hunk?.key;
+	if (hunk && !isSettled && position.outdated !== file) setPosition({path, key: hunk.key, index});
 
 	function stepFile(by: 1 | -1): boolean {
 		const next = rows[cursor.index + by];
@@ -79,6 +83,11 @@ function useReviewState() {
 	function selectHunk(at: number): boolean {
 		if (hunks[at]) setPosition({path, key: hunks[at].key, index: at});
 		return hunks[at] !== undefined;
+	}
+
+	function returnTo({path: earlierPath, key}: Part): void {
+		cursor.select(earlierPath);
+		setPosition({path: earlierPath, key, index: 0, outdated: files.fileAt(earlierPath)});
 	}
 
 	function open(next: ReviewScope, atPath = ''): void {
@@ -103,7 +112,7 @@ function useReviewState() {
 		keyScope: 'review' as const,
 		wantedRows: rows.length || 2,
 		...{scope, list, query, setQuery, look, setLook, cursor, file, hunks, hunk, index, isDiffShown},
-		...{open, close, stepFile, selectHunk, setUncounted},
+		...{open, close, stepFile, selectHunk, returnTo, setUncounted},
 		trouble: trouble ?? files.trouble,
 		fileAt: files.fileAt,
 		/** What the keys act on: the hunk, or the file if it shows none. */

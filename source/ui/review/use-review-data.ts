@@ -8,7 +8,8 @@ import {useHistoryRevision} from '../state/use-history-revision.js';
 import {type ReviewScope, selectionOf} from './scope.js';
 
 export interface ReviewList extends ChangedFiles {
-	scope: ReviewScope;
+	/** The same object until the review is left or gets another scope. */
+	opening: object;
 	selection: Selection;
 }
 
@@ -28,16 +29,17 @@ export function useReviewList(scope: ReviewScope, isShown: boolean): Fetched<Rev
 	const {actions} = useTree();
 	const log = useModel(model => model.edits);
 	const revision = useHistoryRevision();
+	const opening = useMemo(() => ({scope, isShown}), [scope, isShown]);
 	// biome-ignore lint/correctness/useExhaustiveDependencies: a mark or a commit changes the answer too
 	const fetch = useMemo(() => {
 		async function fetchList(): Promise<ReviewList> {
 			const selection = await selectionOf(scope, log, actions.turnOf);
-			return {scope, selection, ...(await actions.changedFiles(selection))};
+			return {opening, selection, ...(await actions.changedFiles(selection))};
 		}
 		return isShown ? fetchList : undefined;
-	}, [scope, isShown, actions, log, revision]);
+	}, [opening, actions, log, revision]);
 	const fetched = useFetched(fetch);
-	return fetched.value && fetched.value.scope !== scope ? {} : fetched;
+	return fetched.value && fetched.value.opening !== opening ? {} : fetched;
 }
 
 type Keep = (fresh: [path: string, loaded: Loaded][]) => void;
@@ -76,7 +78,7 @@ export function useReviewFiles(
 
 	function fileAt(path: string | undefined): ReviewFile | undefined {
 		const found = loaded.get(path ?? '');
-		return found?.list.scope === list?.scope ? found?.file : undefined;
+		return found?.list.opening === list?.opening ? found?.file : undefined;
 	}
 	return {fileAt, trouble};
 }
