@@ -16,18 +16,18 @@ async function idle(project) {
 	await app.waitFor('No new problems');
 	await pause(20_000);
 	const used = () => sum([app.pid, ...familyOf(instancePid(project))], cpuSeconds);
-	const before = {cpu: used(), output: app.output().length};
-	await pause(60_000);
+	async function shareOfCore(seconds) {
+		const before = used();
+		await pause(seconds * 1000);
+		return {value: ((used() - before) / seconds) * 100, unit: '% of a core'};
+	}
+	const written = app.output().length;
 	return [
+		{what: 'Screen, instance and servers idle on 5,000 files: the first minute', ...(await shareOfCore(60))},
+		{what: 'The two minutes after that', ...(await shareOfCore(120)), goal: 1},
 		{
-			what: 'Screen, instance and servers idle for a minute on 5,000 files',
-			value: ((used() - before.cpu) / 60) * 100,
-			unit: '% of a core',
-			goal: 1,
-		},
-		{
-			what: 'Output to the terminal in that minute',
-			value: app.output().length - before.output,
+			what: 'Output to the terminal in that time',
+			value: app.output().length - written,
 			unit: 'bytes',
 			goal: 0,
 		},

@@ -63,7 +63,7 @@ export function selectedFiles(store: Store, selection: Selection): SelectedFiles
 	const tracks = [...tracksOf(steps)].filter(
 		([, track]) => track.some(isSelected) && !track.some(({path}) => isLost.has(path)),
 	);
-	tracks.sort(([a], [b]) => (a < b ? -1 : 1));
+	tracks.sort((a, b) => (a[0] < b[0] ? -1 : 1));
 	const kept = store.reviewed.since(steps[0]?.id ?? Number.MAX_SAFE_INTEGER);
 	return {selection, tracks: new Map(tracks), isSelected, kept, lost};
 }

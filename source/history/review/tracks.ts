@@ -56,7 +56,10 @@ export function tracksOf(steps: readonly Step[]): Map<string, Track> {
 export function netChange(steps: readonly Step[]): FileTransition | undefined {
 	const [first, last] = [steps[0], steps.at(-1)];
 	if (!first || !last) return undefined;
-	return transitionBetween({path: first.fromPath ?? first.path, state: first.before}, {...last, state: last.after});
+	return transitionBetween(
+		{path: first.fromPath ?? first.path, state: first.before},
+		{path: last.path, state: last.after},
+	);
 }
 
 export interface Placed {

@@ -29,17 +29,44 @@ export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
 export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
 
-function completed(stored: LogEntry): LogEntry {
-	const {fromPath, checkout, fromCheckout, partOf, agentStartedAt, within, command, ...row} = stored;
-	const entry: LogEntry = {...row, offline: !!row.offline, undone: !!row.undone};
-	if (fromPath) entry.fromPath = fromPath;
-	if (checkout) entry.checkout = checkout;
-	if (fromCheckout) entry.fromCheckout = fromCheckout;
-	if (partOf) entry.partOf = partOf;
-	if (agentStartedAt) entry.agentStartedAt = agentStartedAt;
-	if (within) entry.within = within;
-	if (command) entry.command = command;
-	if (isUnstored(row.before) || isUnstored(row.after)) entry.unrestorable = 'the file is over the size limit';
+const OPTIONAL = ['fromPath', 'checkout', 'fromCheckout', 'partOf', 'agentStartedAt', 'within', 'command'] as const;
+
+/** Without the fields that are null. It runs for every row that is read, so it copies nothing twice. */
+function completed(row: LogEntry): LogEntry {
+	const {
+		id,
+		path,
+		kind,
+		before,
+		after,
+		time,
+		changedAt,
+		burst,
+		lines,
+		author,
+		introduced,
+		introducedWarnings,
+		fixed,
+	} = row;
+	const entry: LogEntry = {
+		id,
+		path,
+		kind,
+		before,
+		after,
+		time,
+		changedAt,
+		burst,
+		lines,
+		author,
+		introduced,
+		introducedWarnings,
+		fixed,
+		offline: !!row.offline,
+		undone: !!row.undone,
+	};
+	for (const name of OPTIONAL) if (row[name]) Reflect.set(entry, name, row[name]);
+	if (isUnstored(before) || isUnstored(after)) entry.unrestorable = 'the file is over the size limit';
 	return entry;
 }
 

@@ -48,7 +48,7 @@ export class Sql {
 
 	/** For a query whose one column is JSON. */
 	objects<Result>(query: string, ...values: Value[]): Result[] {
-		return this.column<string>(query, ...values).map(text => JSON.parse(text));
+		return JSON.parse(`[${this.column<string>(query, ...values).join()}]`);
 	}
 
 	transaction<Result>(work: () => Result): Result {
