@@ -7,7 +7,7 @@ import {randomHistory} from './random-history.js';
 
 // These have renames, binary versions, and changes that meet a dropped one, in orders that few others have.
 const RARE = [51, 69, 133, 332, 360, 562, 770];
-const seeds = [...Array.from({length: Number(process.env.SIDELIGHT_SEEDS ?? 20)}, (_, at) => at + 1), ...RARE];
+const seeds = [...Array.from({length: Number(process.env.SIDELIGHT_HISTORIES ?? 20)}, (_, at) => at + 1), ...RARE];
 const UNREVIEWED = {kind: 'unreviewed'};
 const changedLines = parts =>
 	parts.flatMap(({lines}) => (Array.isArray(lines) ? lines.filter(line => /^[+-]/.test(line)) : [])).sort();
