@@ -17,7 +17,9 @@ async function openScreen(project, args) {
 test('two screens show the same; one that is stalled or closed holds up neither the hook nor the other', async () => {
 	const project = shopRepository();
 	const [first, second] = await Promise.all([openScreen(project), openScreen(project)]);
-	const instances = liveInstances(project);
+	// Not their parents, which change when the screen that started one ends.
+	const pids = () => liveInstances(project).map(({pid}) => pid);
+	const instances = pids();
 	expect(instances).toHaveLength(1);
 	first.child.kill('SIGSTOP');
 	try {
@@ -31,7 +33,7 @@ test('two screens show the same; one that is stalled or closed holds up neither 
 	await first.exited;
 	second.press('z', 'enter');
 	await second.waitFor('Restored src/price.ts');
-	expect([project.read('src/price.ts'), liveInstances(project)]).toEqual([PRICE, instances]);
+	expect([project.read('src/price.ts'), pids()]).toEqual([PRICE, instances]);
 });
 
 test('when the instance dies the screen says so, and comes back with what happened meanwhile', async () => {

@@ -85,7 +85,7 @@ test('a burst is one foldable row, and one undo', async () => {
 	for (let n = 0; n < 500; n++) project.write(`data/${n}.txt`, `${n}\n`);
 	await sidelight(project, ['log']);
 	app.press('2', ']');
-	await app.waitFor(/▸ #1 .* 500 files/, '1/1');
+	await app.waitFor(/▸ [\d:]+ #1 +500 files/, '1/1');
 	app.press('enter');
 	await app.waitFor('1/501');
 	app.press('left', 'z');
@@ -108,7 +108,7 @@ test('the menu widens the scope with j', async () => {
 		app.press('j');
 		await app.waitUntil(() => !app.lines().includes(before));
 	}
-	await app.waitFor("Only likely the agent's, by timing: #1 notes.txt");
+	await app.waitFor("Only likely the agent's, by timing", '[x] #1 notes.txt');
 	app.press('x', 'enter');
 	await app.waitFor('Restored src/price.ts');
 	expect([project.read('notes.txt'), project.read('src/price.ts')]).toEqual(['note\n', PRICE]);
@@ -172,7 +172,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	app.press('2', ']', 'g');
 	await app.waitFor(/#7 .*undo {2}✓ −2/);
 
-	app.press('1', 'D');
+	app.press('1', 'D', 'g');
 	await app.waitFor('[review]', '+export type Currency');
 	app.press('  ');
 	await app.waitFor('+    const rate = 1.1;', '⚠ This variable rate is unused.');

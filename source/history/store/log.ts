@@ -31,43 +31,13 @@ export const asJson = (value?: object | null): string | undefined => (value ? JS
 
 const OPTIONAL = ['fromPath', 'checkout', 'fromCheckout', 'partOf', 'agentStartedAt', 'within', 'command'] as const;
 
-/** Without the fields that are null. It runs for every row that is read, so it copies nothing twice. */
+/** Changes the row in place, since it runs for every one that is read. */
 function completed(row: LogEntry): LogEntry {
-	const {
-		id,
-		path,
-		kind,
-		before,
-		after,
-		time,
-		changedAt,
-		burst,
-		lines,
-		author,
-		introduced,
-		introducedWarnings,
-		fixed,
-	} = row;
-	const entry: LogEntry = {
-		id,
-		path,
-		kind,
-		before,
-		after,
-		time,
-		changedAt,
-		burst,
-		lines,
-		author,
-		introduced,
-		introducedWarnings,
-		fixed,
-		offline: !!row.offline,
-		undone: !!row.undone,
-	};
-	for (const name of OPTIONAL) if (row[name]) Reflect.set(entry, name, row[name]);
-	if (isUnstored(before) || isUnstored(after)) entry.unrestorable = 'the file is over the size limit';
-	return entry;
+	for (const name of OPTIONAL) row[name] ??= undefined;
+	row.offline = !!row.offline;
+	row.undone = !!row.undone;
+	if (isUnstored(row.before) || isUnstored(row.after)) row.unrestorable = 'the file is over the size limit';
+	return row;
 }
 
 export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
