@@ -38,7 +38,7 @@ test('a turn is reviewed: two hunks kept, one dropped, one commented on, and the
 	app.press('enter');
 	await app.waitFor('Dropped, in a.txt', '+ten');
 	app.press(' ', 'c', 'one line is enough', 'enter');
-	await app.waitFor("Nothing of the agents' is left to review");
+	await app.waitFor("Nothing of the agents' is left to review", '1 comment to deliver');
 	expect(['a.txt', 'b.txt', 'c.txt'].map(project.read)).toEqual([
 		withWords([5, 'five'], [20, 'mine']),
 		withWords([10, 'ten']),

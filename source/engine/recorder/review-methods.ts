@@ -1,4 +1,5 @@
 /** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
+import QuickLRU from 'quick-lru';
 import {TroubleError} from '../../base/trouble.js';
 import {Checkouts} from '../../history/checkouts.js';
 import {fileDiff, versionOf} from '../../history/diff/file-diff.js';
@@ -7,7 +8,7 @@ import {pastState} from '../../history/past-file.js';
 import {findCommitted} from '../../history/review/committed.js';
 import {compare} from '../../history/review/comparison.js';
 import {findParts, keepPart} from '../../history/review/keep.js';
-import {changedFiles, isAmong, netChanges} from '../../history/review/net-changes.js';
+import {changedFiles, isAmong, type KnownChanges, netChanges} from '../../history/review/net-changes.js';
 import {reviewFile} from '../../history/review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../../history/review/selected-files.js';
 import type {ChangedFiles, ReviewFile} from '../../history/review/types.js';
@@ -18,11 +19,14 @@ import type {Store} from '../../history/store/store.js';
 import type {Part, Selection} from '../../history/types.js';
 import {stalePart} from '../../history/undo/refusals.js';
 
+const MOST_KNOWN_CHANGES = 5000;
+
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
 export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void) {
 	const examined = new Set<string>();
+	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
 
 	/** A screen asks for one file after another of the same selection. */
@@ -65,7 +69,10 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 
 	return {
 		changedFiles: (selection: Selection): ChangedFiles =>
-			withUncommitted(selection, (files, {blobs}) => ({files: changedFiles(files, blobs.load), lost: files.lost})),
+			withUncommitted(selection, (files, {blobs}) => ({
+				files: changedFiles(files, blobs.load, known),
+				lost: files.lost,
+			})),
 		/** By their present paths. A file in which nothing is left to see is left out. */
 		reviewFiles: (selection: Selection, paths: string[]): ReviewFile[] =>
 			withFiles(selection, (files, {blobs}) =>

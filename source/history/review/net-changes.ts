@@ -1,10 +1,13 @@
 /** What a selection comes to, file by file. Lines are traced only in files that something else has a part in. */
+import {hash} from 'node:crypto';
+import type QuickLRU from 'quick-lru';
+import {remembered} from '../../base/collections.js';
 import {changeOf, type Load} from '../diff/file-diff.js';
 import {pathsOf} from '../state.js';
 import type {FileTransition} from '../types.js';
 import {compare} from './comparison.js';
 import type {SelectedFiles} from './selected-files.js';
-import {lastStep, netChange, type Track} from './tracks.js';
+import {lastStep, netChange, type Step, type Track} from './tracks.js';
 import type {ChangedFile} from './types.js';
 
 export interface NetChange {
@@ -12,12 +15,15 @@ export interface NetChange {
 	load: Load;
 }
 
+function needsTracing({selection, isSelected, kept}: SelectedFiles, track: Track): boolean {
+	const isWhollySelected = (step: Step) =>
+		isSelected(step) && !(selection.kind === 'unreviewed' && kept.has(step.id));
+	return selection.kind !== 'range' && !track.slice(track.findIndex(isSelected)).every(isWhollySelected);
+}
+
 function netChangeOf(files: SelectedFiles, track: Track, load: Load): NetChange | undefined {
-	const {selection, isSelected, kept} = files;
-	const steps = track.slice(track.findIndex(isSelected));
-	const isAlone = steps.every(step => isSelected(step) && !(selection.kind === 'unreviewed' && kept.has(step.id)));
-	if (selection.kind !== 'range' && !isAlone) return compare(files, track, load);
-	const step = netChange(steps.slice(0, steps.findLastIndex(isSelected) + 1));
+	if (needsTracing(files, track)) return compare(files, track, load);
+	const step = netChange(track.slice(track.findIndex(files.isSelected), track.findLastIndex(files.isSelected) + 1));
 	return step && {step, load};
 }
 
@@ -33,12 +39,25 @@ export function* netChanges(files: SelectedFiles, load: Load, paths: readonly st
 export const isAmong = (path: string, paths: readonly string[]): boolean =>
 	paths.length === 0 || paths.some(each => path === each || path.startsWith(`${each}/`));
 
-export function changedFiles(files: SelectedFiles, load: Load): ChangedFile[] {
+/** By `fingerprint`. A review asks for its list after each edit, and most files are then as they were. */
+export type KnownChanges = QuickLRU<string, FileTransition | undefined>;
+
+/** All that a file's net change depends on. */
+function fingerprint({selection, isSelected, kept}: SelectedFiles, track: Track): string {
+	const steps = track.map(step => {
+		const places = kept.get(step.id) ?? [];
+		return [step.id, step.after, step.undone, isSelected(step), places === 'all' || [...places]];
+	});
+	return hash('sha1', JSON.stringify([selection.kind, lastStep(track).path, steps]), 'base64');
+}
+
+export function changedFiles(files: SelectedFiles, load: Load, known: KnownChanges): ChangedFile[] {
 	return [...files.tracks].flatMap(([pathNow, track]) => {
-		const step = netChangeOf(files, track, load)?.step;
+		const find = () => netChangeOf(files, track, load)?.step;
+		const step = needsTracing(files, track) ? remembered(known, fingerprint(files, track), find) : find();
 		if (!step) return [];
 		const lines = track.find(({before, after}) => before === step.before && after === step.after)?.lines;
 		const {path, fromPath} = step;
-		return {path, fromPath, pathNow, change: changeOf(step), lines, lastId: lastStep(track).id};
+		return {path, fromPath, pathNow, change: changeOf(step), lines};
 	});
 }

@@ -5,8 +5,6 @@ export interface ChangedFile extends Pick<FileDiff, 'path' | 'fromPath' | 'chang
 	pathNow: string;
 	/** Left out where only a comparison would tell. */
 	lines?: FileDiff['lines'];
-	/** Of its latest entry in the log, selected or not. */
-	lastId: number;
 }
 
 /** A file of which a version that is needed is no longer kept. */

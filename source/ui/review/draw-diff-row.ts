@@ -32,10 +32,12 @@ function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColo
 	const colored =
 		code && text.startsWith(textOf(code)) ? [...code, plain(text.slice(textOf(code).length))] : undefined;
 	if (sign === ' ') return restyle(colored ?? [plain(text)], {dim: true});
+	// An added comment must not look like context.
+	const bright = colored?.map((span): Span => (span.dim ? {text: span.text, color: 'green'} : span));
 	let at = 0;
 	return changedWords(sign, text, counterpart?.text).flatMap(word => {
 		at += word.text.length;
-		return colored && !word.inverse ? slice(colored, at - word.text.length, at) : word;
+		return bright && !word.inverse ? slice(bright, at - word.text.length, at) : word;
 	});
 }
 

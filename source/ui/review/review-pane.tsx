@@ -30,6 +30,7 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 	const {cursor, scope, list, fileAt, setUncounted} = review;
 	const {view, setView} = useUndo();
 	const problemFiles = useModel(model => model.problemFiles);
+	const waiting = useModel(model => model.comments.length);
 	useViewKeys<View>('undo', VIEWS, {view, setView, cursor});
 
 	const onShow = useCallback(
@@ -59,7 +60,11 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 		);
 	}
 
-	const lost = list?.lost.length ? ` · ${count(list.lost.length, 'more file')} no longer kept` : '';
+	const position = [
+		cursor.rows.length > 0 && `${cursor.index + 1}/${cursor.rows.length}`,
+		!!list?.lost.length && `${count(list.lost.length, 'more file')} no longer kept`,
+		waiting > 0 && `${count(waiting, 'comment')} to deliver`,
+	];
 	return (
 		<ListPane
 			title="Undo"
@@ -68,7 +73,7 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 					? viewsHeading(VIEWS, 'review')
 					: [...viewsHeading(['review'], 'review'), dim(` ${scope.label}`)]
 			}
-			position={cursor.rows.length > 0 ? `${cursor.index + 1}/${cursor.rows.length}${lost}` : undefined}
+			position={position.filter(Boolean).join(' · ')}
 			cursor={cursor}
 			drawRow={drawRow}
 			whyEmpty={whyEmpty(review)}
