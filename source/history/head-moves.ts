@@ -1,5 +1,5 @@
 /** The commits and switches of branch in a repository, from git's log of HEAD. */
-import {runGit} from '../base/run-git.js';
+import {gitLine, runGit} from '../base/run-git.js';
 
 export interface HeadMove {
 	kind: 'commit' | 'switch';
@@ -32,3 +32,16 @@ export function headMoves(root: string): HeadMove[] {
 	const answer = runGit(root, 'log', '--walk-reflogs', `--max-count=${MOST_READ}`, ...format, 'HEAD', '--');
 	return answer.kind === 'answered' ? answer.text.split('\n').flatMap(moveOf).reverse() : [];
 }
+
+/** Whether HEAD was last moved by a reset, which a stash also does. */
+export const wasLastReset = (top: string): boolean =>
+	!!gitLine(
+		top,
+		'log',
+		'--walk-reflogs',
+		'--max-count=1',
+		'--format=%gs',
+		'--no-show-signature',
+		'HEAD',
+		'--',
+	)?.startsWith('reset:');

@@ -96,6 +96,14 @@ test('what has been committed drops out, also where only a part of a file was', 
 	expect(await diff('--unreviewed')).toEqual([]);
 });
 
+test("the person's work that an agent wipes out with a reset stays up for review, though it leaves what HEAD has", async () => {
+	const {project, agent, diff} = await afterTurn();
+	shell(project, 'git add -A; git commit -qm all');
+	project.write('a.txt', `${project.read('a.txt')}not committed\n`);
+	await agent.bash('git reset -q --hard');
+	expect(await diff('--unreviewed')).toEqual(['-not committed']);
+});
+
 test('after a conflict, the clean hunks can be taken back, or the rest put between markers', async () => {
 	const {project, run} = await afterTurn();
 	project.write('a.txt', project.read('a.txt').replace('thirty-five', 'THIRTY-FIVE'));

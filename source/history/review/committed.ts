@@ -5,6 +5,7 @@ import {committedFiles} from '../../base/run-git.js';
 import {type Checkouts, headLoggedAt} from '../checkouts.js';
 import {type Load, textLines} from '../diff/file-diff.js';
 import {lineChanges, splitLines} from '../diff/line-changes.js';
+import {wasLastReset} from '../head-moves.js';
 import {ABSENT, type State} from '../state.js';
 import type {KeptLines} from '../store/reviewed.js';
 import {compare} from './comparison.js';
@@ -38,6 +39,23 @@ function committedHunks(files: SelectedFiles, track: Track, committed: Buffer, l
 	return hunks.length > 0 ? {comparison, hunks} : undefined;
 }
 
+/**
+ * The files with an edit that HEAD may have taken in, and that have yet to be held against it. An edit that is
+ * committed at once is recorded with the new commit, and only its time tells. So is what `git reset --hard` wipes out,
+ * which is as HEAD has it too, and must stay up for review.
+ */
+function olderThanHead(tracks: readonly Track[], top: string, commit: string, examined: Set<string>): Track[] {
+	const movedAt = headLoggedAt(top) ?? 0;
+	const hasOlderCommit = ({checkout}: Step) => checkout?.commit !== commit;
+	const unexamined = tracks.filter(track => {
+		const older = track.findLast(step => hasOlderCommit(step) || (step.changedAt ?? 0) <= movedAt);
+		return older && addNew(examined, `${commit} ${older.id} ${older.path}`);
+	});
+	if (unexamined.length === 0 || !wasLastReset(top)) return unexamined;
+	const cut = unexamined.map(track => track.slice(0, track.findLastIndex(hasOlderCommit) + 1));
+	return cut.filter((track): track is Track => track.length > 0);
+}
+
 /** `examined` remembers the files that have been held against a commit, so that git is asked once. */
 export function findCommitted(
 	files: SelectedFiles,
@@ -49,13 +67,7 @@ export function findCommitted(
 	for (const [top, tracks] of groupBy(files.tracks.values(), track => checkouts.topOf(lastStep(track).path))) {
 		const commit = top && checkouts.at(top)?.commit;
 		if (!top || !commit) continue;
-		const movedAt = headLoggedAt(top) ?? 0;
-		const candidates = tracks.filter(track => {
-			const older = track.findLast(
-				({checkout, changedAt = 0}) => checkout?.commit !== commit || changedAt <= movedAt,
-			);
-			return older && addNew(examined, `${commit} ${older.id} ${older.path}`);
-		});
+		const candidates = olderThanHead(tracks, top, commit, examined);
 		const paths = candidates.map(track => relative(top, join(checkouts.root, lastStep(track).path)));
 		for (const [at, committed] of committedFiles(top, commit, paths).entries()) {
 			const track = candidates[at] as Track;
