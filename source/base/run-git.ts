@@ -25,15 +25,13 @@ export function runGit(folder: string, ...words: string[]): GitAnswer {
 	return {kind: 'failed', reason: error?.message ?? stderr.toString().split('\n')[0] ?? ''};
 }
 
-/** What a commit holds at each path, or undefined where it has no file. Empty if git fails. */
-export function committedFiles(top: string, commit: string, paths: readonly string[]): (Buffer | undefined)[] {
-	if (paths.length === 0) return [];
-	// git reads one name a line, so one with a line break in it counts as not committed.
-	const names = paths.map(path => `${commit}:${path.replace(/[\r\n]/g, '/./')}\n`);
-	const {status, stdout} = spawnGit(top, ['cat-file', '--batch=%(objecttype) %(objectsize)'], names.join(''));
+/** The contents of these objects. Undefined for one that is not a file's, or that git lacks. Empty if git fails. */
+export function gitBlobs(folder: string, ids: readonly string[]): (Buffer | undefined)[] {
+	const input = ids.map(id => `${id}\n`).join('');
+	const {status, stdout} = spawnGit(folder, ['cat-file', '--batch=%(objecttype) %(objectsize)'], input);
 	if (status !== 0) return [];
 	let at = 0;
-	return paths.map(() => {
+	return ids.map(() => {
 		const start = stdout.indexOf('\n', at) + 1;
 		const [, type, size] = /^(\w+) (\d+)\n$/.exec(stdout.toString('latin1', at, start)) ?? [];
 		at = size === undefined ? start : start + Number(size) + 1;

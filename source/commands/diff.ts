@@ -108,7 +108,8 @@ export async function run(first: string | undefined, rest: string[], options: Op
 			: history.netDiff(selection, paths, !options.stat));
 		refuseIfLost(found.lost);
 		if ('patch' in found) printPatch(found.patch);
-		else if (found.diffs.length === 0) inform('No changes.');
+		else if (found.diffs.length === 0)
+			inform(paths.length > 0 ? `No changes at or below ${someOf(paths)}.` : 'No changes.');
 		else (options.stat ? printStat : printDiffs)(found.diffs);
 	});
 }

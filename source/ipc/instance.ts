@@ -43,6 +43,7 @@ export class RunningInstance {
 	readonly #agents = new Set<string>();
 	#running: Promise<void> | undefined;
 	#failure: TroubleError | undefined;
+	#isStopping = false;
 	#stopListening: (() => void) | undefined;
 
 	constructor(
@@ -93,6 +94,8 @@ export class RunningInstance {
 		this.#running ??= this.#host.run().then(
 			() => forgetStartFailure(this.root),
 			error => {
+				// A start that a stop cuts short has not failed, and must not keep the next hook from trying.
+				if (this.#isStopping) return;
 				const trouble =
 					error instanceof TroubleError ? error.trouble : this.#host.health.reportBug(error, 'starting');
 				this.#failure = error instanceof TroubleError ? error : new TroubleError(trouble);
@@ -132,6 +135,7 @@ export class RunningInstance {
 	}
 
 	async stop(): Promise<void> {
+		this.#isStopping = true;
 		this.#lifetime.stop();
 		this.#stopListening?.();
 		this.#stopListening = undefined;

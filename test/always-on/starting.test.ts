@@ -1,6 +1,7 @@
 import {rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {newInstance} from '../engine/running-engine.js';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {liveInstances} from '../support/instances.js';
@@ -106,6 +107,15 @@ test('a start that fails is told once, shown by doctor, and tried again only whe
 	expect(await failures()).toMatchObject([{level: 'fault', text: expect.stringContaining('exclude')}]);
 	expect(filesIn((await agent.write('src/price.ts', BROKEN_PRICE)).told)).toEqual(['cart.ts']);
 	expect(await failures()).toEqual([]);
+});
+
+test('a start that a stop cuts short is no failure', async () => {
+	const project = shopRepository();
+	const instance = await newInstance(project);
+	await instance.open();
+	await instance.stop();
+	await instance.run();
+	expect((await sidelightJson(project, ['doctor'])).filter(({level}) => level === 'fault')).toEqual([]);
 });
 
 test('a tree that is refused is not tried again at every call', async () => {

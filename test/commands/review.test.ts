@@ -104,6 +104,33 @@ test("the person's work that an agent wipes out with a reset stays up for review
 	expect(await diff('--unreviewed')).toEqual(['-not committed']);
 });
 
+test('a commit or a switch takes out of the review only what it holds', async () => {
+	const {project, agent, run} = await afterTurn();
+	shell(project, 'git add -A; git commit -qm all; git branch other HEAD~1; echo mine > notes.txt');
+	const listed = async () => (await run('diff', '--unreviewed', '--stat')).stdout.match(/^\S+\.txt/gm) ?? [];
+	await agent.bash('git switch -q other');
+	expect(await listed()).toEqual([]);
+	await agent.bash('git switch -q main');
+	await agent.bash("sed -i 's/$/\\r/' a.txt; chmod +x b.txt; rm notes.txt; echo 1 > c.txt; git switch -qc new");
+	expect(await listed()).toEqual(['a.txt', 'b.txt', 'c.txt', 'notes.txt']);
+	shell(project, 'git commit -q --allow-empty -m nothing');
+	expect(await listed()).toEqual(['a.txt', 'b.txt', 'c.txt', 'notes.txt']);
+	await agent.bash('echo more >> b.txt');
+	shell(project, 'git -c core.fileMode=false add b.txt c.txt; git commit -qm content');
+	expect((await run('diff', '--unreviewed', '--stat')).stdout).toMatch(
+		/^a.txt.*\nb.txt +mode 644 → 755\nnotes.txt/,
+	);
+});
+
+test('markers stand only round the lines that clash', async () => {
+	const {project, agent, run} = await afterTurn();
+	project.write('m.txt', 'a\r\nb\r\nc');
+	const {id} = await agent.write('m.txt', 'A\r\nb\r\nC');
+	project.write('m.txt', 'A\r\nb\r\nCC');
+	await run('undo', '--step', id, '--on-conflict', 'markers');
+	expect(project.read('m.txt')).toBe('a\r\nb\r\n<<<<<<< now\r\nCC\r\n=======\r\nc\r\n>>>>>>> to be put back\r\n');
+});
+
 test('after a conflict, the clean hunks can be taken back, or the rest put between markers', async () => {
 	const {project, run} = await afterTurn();
 	project.write('a.txt', project.read('a.txt').replace('thirty-five', 'THIRTY-FIVE'));

@@ -89,6 +89,17 @@ test('a hunk that changes under its preview is not dropped, and u brings back wh
 	await app.waitFor('+FIVE', '+thirty-five');
 });
 
+test("a stash and its return leave a hunk the agent's own", async () => {
+	const {project, app, agent} = await withAgent();
+	await agent.write('a.txt', withWords([5, 'five'], [25, 'twenty-five']));
+	for (const text of [LINES, withWords([5, 'FIVE'], [25, 'twenty-five'])]) {
+		project.write('a.txt', text);
+		await sidelight(project, ['log']);
+	}
+	app.press('D');
+	await app.waitFor("1/2  with others' changes  #1 by", '2/2  #1 by');
+});
+
 test('context widens, white space is ignored, and binary, huge and generated files are one line each', async () => {
 	const {app, agent} = await withAgent({columns: 200, rows: 50});
 	await agent.write('a.txt', withWords([5, '\tline 5.'], [30, 'thirty \x1b[2J']));

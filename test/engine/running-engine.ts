@@ -3,8 +3,8 @@ import {loadConfig} from '../../source/engine/api/config.js';
 import {RunningInstance} from '../../source/ipc/instance.js';
 import {NO_FLAGS} from '../../source/ipc/protocol.js';
 
-/** Runs an instance in the test's own process. Commands and hooks reach it through its socket. */
-export async function runEngine(project, config = {}) {
+/** An instance in the test's own process, which has yet to be opened. */
+export async function newInstance(project, config = {}) {
 	for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
 	onTestFinished(() => void vi.unstubAllEnvs());
 	const instance = new RunningInstance(
@@ -13,6 +13,12 @@ export async function runEngine(project, config = {}) {
 		{neededBy: 'watch', flags: NO_FLAGS},
 	);
 	project.beforeRemoval(() => instance.stop());
+	return instance;
+}
+
+/** Runs an instance in the test's own process. Commands and hooks reach it through its socket. */
+export async function runEngine(project, config) {
+	const instance = await newInstance(project, config);
 	const events = [];
 	instance.engine.onEvent(event => events.push(event));
 	await instance.open();

@@ -1,12 +1,12 @@
 /** Finds what has been committed, which needs no more review. */
 import {join, relative} from 'node:path';
 import {addNew, groupBy} from '../../base/collections.js';
-import {committedFiles} from '../../base/run-git.js';
 import {type Checkouts, headLoggedAt} from '../checkouts.js';
+import {type CommittedFile, filesCommittedSince} from '../committed-files.js';
 import {type Load, textLines} from '../diff/file-diff.js';
 import {lineChanges, splitLines} from '../diff/line-changes.js';
 import {wasLastReset} from '../head-moves.js';
-import {ABSENT, type State} from '../state.js';
+import {ABSENT, hashOf, modeOf, type State, sha256} from '../state.js';
 import type {KeptLines} from '../store/reviewed.js';
 import {compare} from './comparison.js';
 import {type ChosenPart, keepPart, keepWhole} from './keep.js';
@@ -16,15 +16,26 @@ import {lastStep, type Step, type Track} from './tracks.js';
 /** git may store other line ends than the working tree has. */
 const withoutReturns = (text: string): string => text.replaceAll('\r\n', '\n');
 
-function committedSteps(track: Track, committed: Buffer | undefined, load: Load): Step[] {
-	const text = committed && withoutReturns(committed.toString('latin1'));
-	const isCommitted = (state: State) => {
-		const bytes = state === ABSENT ? undefined : load(state);
-		return bytes ? withoutReturns(bytes.toString('latin1')) === text : state === ABSENT && !committed;
-	};
+const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
+
+/** Up to the latest version that is the committed one: exactly or, if none is, as git may have stored it. */
+function committedSteps(track: Track, {mode, bytes}: CommittedFile, load: Load): Step[] {
+	const hash = bytes && sha256(bytes);
+	const hasMode = (state: State) => isExecutable(modeOf(state)) === isExecutable(mode);
+	const isExact = (state: State) => (bytes ? hashOf(state) === hash && hasMode(state) : state === ABSENT);
+	// On some disks every file is executable, so the mode counts only where an edit has changed it.
+	const modes = [track[0].before, ...track.map(step => step.after)].filter(state => state !== ABSENT).map(modeOf);
+	const text = bytes && withoutReturns(bytes.toString('latin1'));
+	function isAlike(state: State): boolean {
+		const own = state === ABSENT ? undefined : load(state);
+		return (
+			!!own && withoutReturns(own.toString('latin1')) === text && (hasMode(state) || new Set(modes).size === 1)
+		);
+	}
 	const {path} = lastStep(track);
-	const last = track.findLastIndex(step => step.path === path && isCommitted(step.after));
-	return track.slice(0, last + 1);
+	const countUpTo = (matches: (state: State) => boolean) =>
+		track.findLastIndex(step => step.path === path && matches(step.after)) + 1;
+	return track.slice(0, countUpTo(isExact) || countUpTo(isAlike));
 }
 
 /** For a commit of a part of the file: the hunks in which it does not differ from the present. */
@@ -46,7 +57,7 @@ function committedHunks(files: SelectedFiles, track: Track, committed: Buffer, l
  */
 function olderThanHead(tracks: readonly Track[], top: string, commit: string, examined: Set<string>): Track[] {
 	const movedAt = headLoggedAt(top) ?? 0;
-	const hasOlderCommit = ({checkout}: Step) => checkout?.commit !== commit;
+	const hasOlderCommit = ({checkout, fromCheckout}: Step) => (fromCheckout ?? checkout)?.commit !== commit;
 	const unexamined = tracks.filter(track => {
 		const older = track.findLast(step => hasOlderCommit(step) || (step.changedAt ?? 0) <= movedAt);
 		return older && addNew(examined, `${commit} ${older.id} ${older.path}`);
@@ -54,6 +65,13 @@ function olderThanHead(tracks: readonly Track[], top: string, commit: string, ex
 	if (unexamined.length === 0 || !wasLastReset(top)) return unexamined;
 	const cut = unexamined.map(track => track.slice(0, track.findLastIndex(hasOlderCommit) + 1));
 	return cut.filter((track): track is Track => track.length > 0);
+}
+
+/** What HEAD was before an edit. Undefined if there was no commit yet. */
+function commitBefore(step: Step | undefined, head: string): string | undefined {
+	if (step?.fromCheckout || step?.checkout?.commit !== head)
+		return (step?.fromCheckout ?? step?.checkout)?.commit ?? undefined;
+	return 'HEAD@{1}';
 }
 
 /** `examined` remembers the files that have been held against a commit, so that git is asked once. */
@@ -68,13 +86,20 @@ export function findCommitted(
 		const commit = top && checkouts.at(top)?.commit;
 		if (!top || !commit) continue;
 		const candidates = olderThanHead(tracks, top, commit, examined);
-		const paths = candidates.map(track => relative(top, join(checkouts.root, lastStep(track).path)));
-		for (const [at, committed] of committedFiles(top, commit, paths).entries()) {
-			const track = candidates[at] as Track;
-			const steps = committedSteps(track, committed, load);
-			for (const step of steps) keepWhole(found, step);
-			const part = steps.length < track.length && committed && committedHunks(files, track, committed, load);
-			if (part) keepPart(found, files, part);
+		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
+		for (const [earlier, group] of groupBy(candidates, track =>
+			commitBefore(track.find(files.isSelected), commit),
+		)) {
+			const committed = filesCommittedSince(top, earlier, commit, group.map(pathOf));
+			for (const track of group) {
+				// A file that no commit has touched may be as HEAD has it because something was wiped out.
+				const file = committed.get(pathOf(track));
+				if (!file) continue;
+				const steps = committedSteps(track, file, load);
+				for (const step of steps) keepWhole(found, step);
+				const part = steps.length === 0 && file.bytes && committedHunks(files, track, file.bytes, load);
+				if (part) keepPart(found, files, part);
+			}
 		}
 	}
 	return found;

@@ -2,7 +2,7 @@
 import {asUtf8, textLines} from '../diff/file-diff.js';
 import {type Comparison, eventsOf, stepsOf, type TracedHunk} from './comparison.js';
 import {isGenerated} from './generated.js';
-import {isNew, isOld} from './line-history.js';
+import {isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
 import {isRestoring, lastStep} from './tracks.js';
 import type {Reviewable, ReviewFile, ReviewHunk} from './types.js';
@@ -10,12 +10,20 @@ import type {Reviewable, ReviewFile, ReviewHunk} from './types.js';
 export function reviewable({isSelected}: SelectedFiles, comparison: Comparison, hunk?: TracedHunk): Reviewable {
 	const events = eventsOf(comparison, hunk);
 	const steps = stepsOf(events);
+	const isOwn = ({step}: LineEvent) => isSelected(step) || isRestoring(step);
+	// What someone took away and put back, as a stash does, is not theirs.
+	const leavesTrace = (line: TracedLine) => {
+		const first = line.events[0];
+		const isTheirLine = !line.isOriginal && first?.role === 'selected' && !isOwn(first);
+		const withoutThem = {...line, events: line.events.filter(event => event.role !== 'selected' || isOwn(event))};
+		return isTheirLine || isNew(withoutThem) !== isNew(line);
+	};
 	const shown = events.filter(({line}) => isOld(line) !== isNew(line));
 	return {
 		key: (hunk ?? comparison).key,
 		editIds: steps.filter(step => isSelected(step) && !step.undone).map(step => step.id),
 		isKept: shown.length > 0 && shown.every(comparison.isKept),
-		isShared: steps.some(step => !isSelected(step) && !isRestoring(step)),
+		isShared: events.some(event => !isOwn(event) && leavesTrace(event.line)),
 	};
 }
 

@@ -13,7 +13,7 @@ export function addKept(kept: KeptLines, id: number, places: Set<Place> | Place[
 	kept.set(id, places === 'all' ? 'all' : known);
 }
 
-const EDITS_LEFT = `SELECT id FROM edits WHERE NOT undone AND kind NOT IN ('undo', 'redo') AND from_checkout IS NULL
+const EDITS_LEFT = `SELECT id FROM edits WHERE NOT undone AND kind NOT IN ('undo', 'redo')
 	AND (?1 OR author ->> 'kind' = 'agent' OR NOT EXISTS (SELECT 1 FROM edits WHERE author ->> 'kind' = 'agent'))
 	AND id NOT IN (SELECT edit_id FROM reviewed WHERE lines IS NULL) ORDER BY id`;
 

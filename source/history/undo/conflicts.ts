@@ -16,9 +16,15 @@ import {editIdsOf, withoutHunks} from './parts.js';
 
 type Way = NonNullable<UndoOptions['onConflict']>;
 
-/** The present file, with markers wherever these hunks make it differ from the earlier side. */
-function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[]): Buffer {
-	const clashing = new Set(hunks.flatMap(hunk => hunk.traced.filter(line => isOld(line) !== isNew(line))));
+const changedLines = (hunks: readonly TracedHunk[]): Set<TracedLine> =>
+	new Set(hunks.flatMap(hunk => hunk.traced.filter(line => isOld(line) !== isNew(line))));
+
+/**
+ * The present file with these hunks taken back, and with markers where their lines have changed since.
+ * The `doubtful` ones get markers throughout.
+ */
+function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[], doubtful: readonly TracedHunk[]): Buffer {
+	const [wanted, inDoubt] = [changedLines(hunks), changedLines(doubtful)];
 	const end = lines.find(line => line.isPresent)?.text.endsWith('\r\n') ? '\r\n' : '\n';
 	const whole = (side: TracedLine[]) =>
 		textsOf(side)
@@ -28,9 +34,11 @@ function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[]): Buffer 
 	let stretch: TracedLine[] = [];
 	function endStretch(): void {
 		const [present, old] = [stretch.filter(line => line.isPresent), stretch.filter(isOld)];
-		if (stretch.some(line => clashing.has(line)) && whole(present) !== whole(old))
-			pieces.push(`<<<<<<< now${end}${whole(present)}=======${end}${whole(old)}>>>>>>> to be put back${end}`);
-		else pieces.push(textsOf(present).join(''));
+		const isUntouched = stretch.every(line => line.isPresent === isNew(line) && !inDoubt.has(line));
+		if (!stretch.some(line => wanted.has(line)) || whole(present) === whole(old))
+			pieces.push(textsOf(present).join(''));
+		else if (isUntouched) pieces.push(textsOf(old).join(''));
+		else pieces.push(`<<<<<<< now${end}${whole(present)}=======${end}${whole(old)}>>>>>>> to be put back${end}`);
 		stretch = [];
 	}
 	for (const line of lines) {
@@ -57,14 +65,14 @@ function settleFile(
 	if (hunks.length === 0 || !textLines(present, load) || !presentBytes || present !== draft.present(path))
 		return 'conflict';
 
-	const isClean = (hunk: TracedHunk) =>
-		!isOneHunk(comparison) && changeSince(hunk) !== 'changed' && !reviewable(files, comparison, hunk).isShared;
-	const startFrom = (clashing: TracedHunk[]) =>
-		way === 'markers' ? withMarkers(comparison, clashing) : presentBytes;
+	const inDoubt = hunks.filter(hunk => isOneHunk(comparison) || reviewable(files, comparison, hunk).isShared);
+	const isClean = (hunk: TracedHunk) => !inDoubt.includes(hunk) && changeSince(hunk) !== 'changed';
+	const startFrom = (clashing: TracedHunk[], doubtful: TracedHunk[]) =>
+		way === 'markers' ? withMarkers(comparison, clashing, doubtful) : presentBytes;
 	const [clean, clashing] = [hunks.filter(isClean), hunks.filter(hunk => !isClean(hunk))];
-	const merged = base && merge(base, startFrom(clashing), withoutHunks(comparison, clean));
+	const merged = base && merge(base, startFrom(clashing, inDoubt), withoutHunks(comparison, clean));
 	const isMerged = merged?.kind === 'merged';
-	const bytes = isMerged ? merged.bytes : startFrom(hunks);
+	const bytes = isMerged ? merged.bytes : startFrom(hunks, hunks);
 	if (bytes.equals(presentBytes)) return 'conflict';
 	draft.set(path, draft.add(modeOf(present), bytes));
 	draft.within.set(path, editIdsOf({comparison, hunks: way === 'markers' ? hunks : clean}));

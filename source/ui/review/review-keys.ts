@@ -117,14 +117,15 @@ export function ReviewKeys(): null {
 	const log = useModel(model => model.edits);
 	const copy = useCopy();
 	const openEditor = useEditor();
+	const withShown = useWithShown();
 	const widen = (by: number) => setLook({...look, moreContext: Math.max(0, look.moreContext + by)});
 
 	useListKeys('undo', {
 		...useDecisionKeys(),
 		back: () => (review.query === '' ? review.close() : review.setQuery('')),
 		enter: () => file && focus('detail'),
-		'next-hunk': () => review.stepHunk(1),
-		'previous-hunk': () => review.stepHunk(-1),
+		'next-hunk': withShown(() => review.stepHunk(1)),
+		'previous-hunk': withShown(() => review.stepHunk(-1)),
 		'more-context': () => widen(CONTEXT_STEP),
 		'less-context': () => widen(-CONTEXT_STEP),
 		'ignore-space': () => setLook({...look, ignoresSpace: !look.ignoresSpace}),

@@ -43,14 +43,16 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 
 	function drawRow({file}: FileRow, width: number): Line {
 		const loaded = fileAt(file.pathNow);
-		const lines = loaded?.lines ?? file.lines ?? null;
+		const lines = file.lines ?? loaded?.lines ?? null;
 		const {errors, warnings} = countProblems(problemFiles.filter(({path}) => path === file.pathNow));
 		const problems = [
 			errors > 0 ? [severitySpan(1, ` ${errors}`)] : [],
 			warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
 		];
-		const change =
-			file.change === 'create' || file.change === 'delete' ? [colored('cyan', KIND_WORDS[file.change])] : [];
+		const isModeOnly = file.change === 'modify' && lines?.added === 0 && lines.removed === 0;
+		const word =
+			file.change === 'create' || file.change === 'delete' ? KIND_WORDS[file.change] : isModeOnly && 'mode or link';
+		const change = word ? [colored('cyan', word)] : [];
 		const lead = loaded?.isKept ? colored('green', '✓ ') : plain('  ');
 		return withPath(
 			[lead],
