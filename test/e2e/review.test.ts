@@ -143,7 +143,9 @@ test('after a formatter, the preview does the clean part, or writes markers and 
 test('a file and one likely edit can be left out of a preview', async () => {
 	const {project, app, agent} = await withAgent();
 	await agent.bash('for name in a b c; do echo more >> $name.txt; done');
-	app.press('D', 't');
+	app.press('D');
+	await app.waitFor('#1 likely by session');
+	app.press('t');
 	await app.waitFor('[review] this turn');
 	app.press('z', 'j');
 	await app.waitFor('› This turn', '›[x] #1 a.txt', '3 files will change');
