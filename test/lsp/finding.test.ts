@@ -255,10 +255,12 @@ test('a server that the user names stands in for a missing one', async () => {
 });
 
 test('an install makes it look for missing servers again', async () => {
+	// Made first, so that its folder is removed only after the server has been stopped.
+	const fake = fakeServer();
 	const custom = [{command: ['late-server'], extensions: ['.fake']}];
 	const {servers, settled, project} = startServers({'a.fake': 'bad\n'}, {custom});
 	expect(servers.statuses()).toMatchObject([{state: 'missing'}]);
-	addProgram(project, 'node_modules/.bin/late-server', `exec '${fakeServer().custom[0].command.join("' '")}'`);
+	addProgram(project, 'node_modules/.bin/late-server', `exec '${fake.custom[0].command.join("' '")}'`);
 	expect(await settled()).toEqual(['a.fake:1:1 bad']);
 });
 

@@ -76,8 +76,7 @@ export function startServers(files, {name, prepare, ...options} = {}) {
 /** The fake server for `.fake` files, with the means to steer and watch it. */
 export function fakeServer(model = 'pull', firstFault = '') {
 	const folder = temporaryFolder();
-	// A server that is still ending may write its log meanwhile.
-	onTestFinished(() => rmSync(folder, {recursive: true, force: true, maxRetries: 5}));
+	onTestFinished(() => rmSync(folder, {recursive: true, force: true}));
 	const read = name => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined);
 	const setFault = fault => writeFileSync(join(folder, 'fault'), fault);
 	setFault(firstFault);
