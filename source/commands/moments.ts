@@ -2,22 +2,20 @@
 import {TroubleError} from '../base/trouble.js';
 import {someOf} from '../base/words.js';
 import type {HistoryActions} from '../engine/api/actions.js';
+import {editIdIn} from './declare/values.js';
 import {inform} from './output.js';
 
-const EDIT_ID = /^#?(\d{1,15})$/;
 const AGE = /^(\d{1,9}(?:\.\d+)?) ?(s|m|min|h|d)(?: ago)?$/;
 const CLOCK = /^(?:(\d{4}-\d\d-\d\d)[ T])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$/;
 const WITH_ZONE = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 const UNIT_MS: Record<string, number> = {s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: 86_400_000};
 
-export function editIdIn(typed: string): number | undefined {
-	const digits = EDIT_ID.exec(typed)?.[1];
-	return digits === undefined ? undefined : Number(digits);
-}
-
 /** Whether it would be read as something other than a mark. */
 export const isReserved = (name: string): boolean =>
-	name === 'now' || name.includes('..') || [EDIT_ID, AGE, CLOCK, WITH_ZONE].some(form => form.test(name));
+	name === 'now' ||
+	name.includes('..') ||
+	editIdIn(name) !== undefined ||
+	[AGE, CLOCK, WITH_ZONE].some(form => form.test(name));
 
 /** The latest time at which the clock read this. A time with seconds stands for the end of that second. */
 function clockTimeOf(typed: string, now: number): number | undefined {

@@ -1,7 +1,8 @@
 import {TroubleError} from '../base/trouble.js';
 import type {UndoRequest} from '../history/types.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
-import {editIdIn, resolveMoment} from './moments.js';
+import {editIdIn} from './declare/values.js';
+import {resolveMoment} from './moments.js';
 import {projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 

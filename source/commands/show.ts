@@ -19,5 +19,5 @@ export async function run(file: string, options: ProjectOption & {at: string}): 
 	const bytes = Buffer.from(base64, 'base64');
 	if (isLink) inform(`${path} was a link, and this is its target.`);
 	// A terminal would act on the escapes in it. A file or a program gets the exact bytes.
-	process.stdout.write(process.stdout.isTTY ? bytes.toString().split('\r\n').map(printable).join('\n') : bytes);
+	process.stdout.write(process.stdout.isTTY ? printable(bytes.toString()) : bytes);
 }

@@ -232,9 +232,14 @@ export class Engine {
 
 	async #load(): Promise<void> {
 		const {recorder, timeline, checks} = this;
-		const reads = [recorder.edits(), recorder.greenEditId(), recorder.baselines()] as const;
-		const [edits, greenEditId, saved] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
-		this.comments.load(await recorder.note(COMMENTS_NOTE));
+		const reads = [
+			recorder.edits(),
+			recorder.greenEditId(),
+			recorder.baselines(),
+			recorder.note(COMMENTS_NOTE),
+		] as const;
+		const [edits, greenEditId, saved, comments] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
+		this.comments.load(comments);
 		timeline.add(edits);
 		this.isFirstRun = !saved;
 		if (saved) checks.load(saved, edits);

@@ -4,12 +4,10 @@ import {expect, test} from 'vitest';
 import {timeIn} from '../../source/commands/moments.js';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
+import {LINES, withWords} from '../support/numbered-lines.js';
 import {testProject} from '../support/project.js';
 import {commitAll, shell} from '../support/recorder.js';
 
-const LINES = Array.from({length: 40}, (_, at) => `line ${at + 1}.\n`).join('');
-const withWords = (...pairs) =>
-	pairs.reduce((text, [number, word]) => text.replace(`line ${number}.`, word), LINES);
 const changed = patch => patch.split('\n').filter(line => /^[+-](?![+-])/.test(line));
 
 /** A turn that edits a.txt at lines 5 and 35 and makes b.txt, with the person's edit at line 20 between. */

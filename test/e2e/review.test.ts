@@ -3,15 +3,13 @@ import {expect, test} from 'vitest';
 import {openApp} from '../support/app.js';
 import {sidelight, until} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
+import {LINES, withWords} from '../support/numbered-lines.js';
 import {testProject} from '../support/project.js';
 import {commitAll, shell} from '../support/recorder.js';
 import {BROKEN_PRICE, SHOP} from '../support/shop.js';
 import {openTerminal} from '../support/terminal.js';
 import {session} from '../support/transcript-lines.js';
 
-const LINES = Array.from({length: 40}, (_, at) => `line ${at + 1}.\n`).join('');
-const withWords = (...pairs) =>
-	pairs.reduce((text, [number, word]) => text.replace(`line ${number}.`, word), LINES);
 const FILES = {...SHOP, 'a.txt': LINES, 'b.txt': LINES, 'c.txt': LINES};
 
 async function withAgent(options) {

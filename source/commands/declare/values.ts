@@ -1,10 +1,13 @@
 /** Parsers for the values of arguments and options. */
 import {InvalidArgumentError} from 'commander';
 
+export const editIdIn = (typed: string): number | undefined =>
+	/^#?\d{1,15}$/.test(typed) ? Number(typed.replace('#', '')) : undefined;
+
 export function editId(typed: string): number {
-	if (!/^#?\d{1,15}$/.test(typed))
-		throw new InvalidArgumentError('An edit id is a number, as "sidelight log" shows it.');
-	return Number(typed.replace('#', ''));
+	const id = editIdIn(typed);
+	if (id === undefined) throw new InvalidArgumentError('An edit id is a number, as "sidelight log" shows it.');
+	return id;
 }
 
 export function seconds(typed: string): number {

@@ -4,6 +4,7 @@ import type {Load} from '../diff/file-diff.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
 import type {Part} from '../types.js';
 import {type Comparison, compare, eventsOf, type TracedHunk} from './comparison.js';
+import type {LineEvent} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
 import type {Step} from './tracks.js';
 
@@ -38,8 +39,12 @@ export function keepWhole(kept: KeptLines, {id, half}: Step): void {
 	if (id > 0) addKept(kept, id, half ? [half] : 'all');
 }
 
-export function keepPart(kept: KeptLines, {isSelected}: SelectedFiles, {comparison, hunks}: ChosenPart): void {
-	const events = hunks ? hunks.flatMap(hunk => eventsOf(comparison, hunk)) : eventsOf(comparison);
+export const eventsOfPart = ({comparison, hunks}: ChosenPart): LineEvent[] =>
+	hunks ? hunks.flatMap(hunk => eventsOf(comparison, hunk)) : eventsOf(comparison);
+
+export function keepPart(kept: KeptLines, {isSelected}: SelectedFiles, part: ChosenPart): void {
+	const {comparison} = part;
+	const events = eventsOfPart(part);
 	for (const {step, place} of events) if (step.id > 0) addKept(kept, step.id, [place]);
 	const isMarked = new Set(events);
 	const open = eventsOf(comparison).filter(event => !isMarked.has(event) && !comparison.isKept(event));

@@ -155,3 +155,4 @@ function isThere({isOriginal, events}: TracedLine, counts: (role: Role) => boole
 
 export const isOld = (line: TracedLine): boolean => isThere(line, role => role === 'both');
 export const isNew = (line: TracedLine): boolean => isThere(line, role => role !== 'neither');
+export const isChanged = (line: TracedLine): boolean => isOld(line) !== isNew(line);

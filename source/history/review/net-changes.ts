@@ -2,6 +2,7 @@
 import {hash} from 'node:crypto';
 import type QuickLRU from 'quick-lru';
 import {remembered} from '../../base/collections.js';
+import {isWithin} from '../../base/paths.js';
 import {changeOf, type Load} from '../diff/file-diff.js';
 import {pathsOf} from '../state.js';
 import type {FileTransition} from '../types.js';
@@ -37,7 +38,7 @@ export function* netChanges(files: SelectedFiles, load: Load, paths: readonly st
 }
 
 export const isAmong = (path: string, paths: readonly string[]): boolean =>
-	paths.length === 0 || paths.some(each => path === each || path.startsWith(`${each}/`));
+	paths.length === 0 || paths.some(each => isWithin(each, path));
 
 /** By `fingerprint`. A review asks for its list after each edit, and most files are then as they were. */
 export type KnownChanges = QuickLRU<string, FileTransition | undefined>;

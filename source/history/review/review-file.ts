@@ -2,7 +2,7 @@
 import {asUtf8, textLines} from '../diff/file-diff.js';
 import {type Comparison, eventsOf, stepsOf, type TracedHunk} from './comparison.js';
 import {isGenerated} from './generated.js';
-import {isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
+import {isChanged, isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
 import {isRestoring, lastStep} from './tracks.js';
 import type {Reviewable, ReviewFile, ReviewHunk} from './types.js';
@@ -18,7 +18,7 @@ export function reviewable({isSelected}: SelectedFiles, comparison: Comparison, 
 		const withoutThem = {...line, events: line.events.filter(event => event.role !== 'selected' || isOwn(event))};
 		return isTheirLine || isNew(withoutThem) !== isNew(line);
 	};
-	const shown = events.filter(({line}) => isOld(line) !== isNew(line));
+	const shown = events.filter(({line}) => isChanged(line));
 	return {
 		key: (hunk ?? comparison).key,
 		editIds: steps.filter(step => isSelected(step) && !step.undone).map(step => step.id),
@@ -28,7 +28,7 @@ export function reviewable({isSelected}: SelectedFiles, comparison: Comparison, 
 }
 
 export function changeSince({traced}: TracedHunk): ReviewHunk['since'] {
-	const changed = traced.filter(line => isOld(line) !== isNew(line));
+	const changed = traced.filter(isChanged);
 	if (changed.every(line => line.isPresent === isNew(line))) return 'unchanged';
 	return changed.every(line => line.isPresent === isOld(line)) ? 'taken-back' : 'changed';
 }

@@ -5,7 +5,7 @@
 import {textLines} from '../diff/file-diff.js';
 import {merge} from '../diff/merge.js';
 import {bytesOfLines, type Comparison, compare, isOneHunk, type TracedHunk, textsOf} from '../review/comparison.js';
-import {isNew, isOld, type TracedLine} from '../review/line-history.js';
+import {isChanged, isNew, isOld, type TracedLine} from '../review/line-history.js';
 import {changeSince, reviewable} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {lastStep} from '../review/tracks.js';
@@ -17,7 +17,7 @@ import {editIdsOf, withoutHunks} from './parts.js';
 type Way = NonNullable<UndoOptions['onConflict']>;
 
 const changedLines = (hunks: readonly TracedHunk[]): Set<TracedLine> =>
-	new Set(hunks.flatMap(hunk => hunk.traced.filter(line => isOld(line) !== isNew(line))));
+	new Set(hunks.flatMap(hunk => hunk.traced.filter(isChanged)));
 
 /**
  * The present file with these hunks taken back, and with markers where their lines have changed since.

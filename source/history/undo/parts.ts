@@ -3,16 +3,8 @@
  * Invariant: a hunk is looked up again in the present history, and is refused if it no longer reads as it did.
  */
 import {textLines} from '../diff/file-diff.js';
-import {
-	bytesOfLines,
-	type Comparison,
-	compare,
-	eventsOf,
-	isOneHunk,
-	stepsOf,
-	type TracedHunk,
-} from '../review/comparison.js';
-import {type ChosenPart, findParts} from '../review/keep.js';
+import {bytesOfLines, type Comparison, compare, isOneHunk, stepsOf, type TracedHunk} from '../review/comparison.js';
+import {type ChosenPart, eventsOfPart, findParts} from '../review/keep.js';
 import {changeSince, reviewable} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {isRestoring, lastStep} from '../review/tracks.js';
@@ -42,10 +34,8 @@ export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHun
 
 const isWhole = ({comparison, hunks}: ChosenPart): boolean => !hunks || isOneHunk(comparison);
 
-export const editIdsOf = ({comparison, hunks}: ChosenPart): number[] => {
-	const events = hunks ? hunks.flatMap(hunk => eventsOf(comparison, hunk)) : eventsOf(comparison);
-	return stepsOf(events).flatMap(step => (isRestoring(step) || step.id === 0 ? [] : step.id));
-};
+export const editIdsOf = (part: ChosenPart): number[] =>
+	stepsOf(eventsOfPart(part)).flatMap(step => (isRestoring(step) || step.id === 0 ? [] : step.id));
 
 function revertPart(draft: Draft, files: SelectedFiles, part: ChosenPart): void {
 	const {comparison, hunks = []} = part;

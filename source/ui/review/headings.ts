@@ -44,7 +44,7 @@ export function fileNotes(file: ReviewFile, isFolded: boolean): string[] {
 }
 
 /** A line of the later side, in the file as it is now. For one that is gone, the nearest above that is not. */
-export function numberNow({numbersNow}: ReviewFile, newNumber: number): number {
+function numberNow({numbersNow}: ReviewFile, newNumber: number): number {
 	return numbersNow ? (numbersNow.slice(0, newNumber).findLast(Boolean) ?? 1) : Math.max(1, newNumber);
 }
 
