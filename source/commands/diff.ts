@@ -62,9 +62,10 @@ async function rangeOf(history: HistoryActions, typed: string): Promise<Selectio
 	const [from, to, ...more] = typed.split('..');
 	if (more.length > 0)
 		throw new TroubleError({cause: `${typed} is not a range.`, nextStep: 'Give two moments, such as 12..20.'});
+	const range = await history.momentRange();
 	const [after, through] = await Promise.all([
-		resolveMoment(history, from || '0'),
-		resolveMoment(history, to || 'now'),
+		resolveMoment(history, from || '0', range),
+		resolveMoment(history, to || 'now', range),
 	]);
 	if (after <= through) return {kind: 'range', after, through};
 	throw new TroubleError({

@@ -2,6 +2,7 @@
 import {TroubleError} from '../base/trouble.js';
 import {someOf} from '../base/words.js';
 import type {HistoryActions} from '../engine/api/actions.js';
+import type {Edit} from '../history/types.js';
 import {editIdIn} from './declare/values.js';
 import {inform} from './output.js';
 
@@ -39,8 +40,9 @@ export function timeIn(typed: string, now = Date.now()): number | undefined {
 	return (WITH_ZONE.test(typed) ? Date.parse(typed) : clockTimeOf(typed, now)) || undefined;
 }
 
-async function editIdAt(history: HistoryActions, typed: string, time: number): Promise<number> {
-	const [{first, last}, edits] = await Promise.all([history.momentRange(), history.edits()]);
+type MomentRange = {first: number; last: number};
+
+function editIdAt(edits: readonly Edit[], {first, last}: MomentRange, typed: string, time: number): number {
 	const next = edits.findIndex(edit => edit.changedAt > time);
 	if (next === 0)
 		inform(`${typed} is before the oldest edit that is kept, so the start of the history stands for it.`);
@@ -66,15 +68,13 @@ async function markedEditId(history: HistoryActions, typed: string): Promise<num
 	throw new TroubleError({cause: `There is no moment "${typed}".`, nextStep});
 }
 
-/** The id of the latest edit at that moment, or 0 for the first snapshot. */
-export async function resolveMoment(history: HistoryActions, typed: string): Promise<number> {
-	const id = editIdIn(typed);
-	if (id === undefined && typed !== 'now') {
-		const time = timeIn(typed);
-		return time === undefined ? markedEditId(history, typed) : editIdAt(history, typed, time);
-	}
-	const {first, last} = await history.momentRange();
-	if (id === undefined) return last;
+/** The id of the latest edit at that moment, or 0 for the first snapshot. To ask for `range` costs a sweep of the tree. */
+export async function resolveMoment(history: HistoryActions, typed: string, range?: MomentRange): Promise<number> {
+	const {first, last} = range ?? (await history.momentRange());
+	if (typed === 'now') return last;
+	const [id, time] = [editIdIn(typed), timeIn(typed)];
+	if (time !== undefined) return editIdAt(await history.edits(), {first, last}, typed, time);
+	if (id === undefined) return markedEditId(history, typed);
 	if (id === 0) return first;
 	if (id >= first && id <= last) return id;
 	const nextStep = `The history goes from ${first} to ${last}; "sidelight log" lists its edits.`;

@@ -82,7 +82,9 @@ export class Checkouts {
 export const unfinishedIn = (top: string): string | undefined =>
 	Object.entries(UNFINISHED).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
 
+export const headLogOf = (top: string): string => join(gitFolderOf(top), 'logs/HEAD');
+
 /** When HEAD last came to stand for another commit, by a commit, a reset or a pull as well as a switch. */
-export const headLoggedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'logs/HEAD'));
+export const headLoggedAt = (top: string): number | undefined => modifiedAt(headLogOf(top));
 
 export const headMovedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'HEAD'));

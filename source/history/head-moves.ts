@@ -1,5 +1,8 @@
 /** The commits and switches of branch in a repository, from git's log of HEAD. */
+import {repositoryTop} from '../base/repository.js';
 import {gitLine, runGit} from '../base/run-git.js';
+import {changeKeyOf, statOf} from '../base/stats.js';
+import {headLogOf} from './checkouts.js';
 
 export interface HeadMove {
 	kind: 'commit' | 'switch';
@@ -26,11 +29,20 @@ function moveOf(line: string): HeadMove[] {
 		: [{kind: 'commit', time, commit, text: `${commit} ${action.replace(/^commit \((.*)\)/, '$1')}: ${detail}`}];
 }
 
-/** Oldest first. Empty outside a repository. */
+let latest: {changeKey: string; moves: HeadMove[]} | undefined;
+
+/** Oldest first. Empty outside a repository. Git is asked again only if its log may have changed. */
 export function headMoves(root: string): HeadMove[] {
+	const top = repositoryTop(root);
+	if (top === undefined) return [];
+	// A repository with a reftable has no such file.
+	const stats = statOf(headLogOf(top));
+	if (stats && latest?.changeKey === changeKeyOf(stats)) return latest.moves;
 	const format = ['--date=unix', '--format=%gd %h %gs', '--no-show-signature'];
-	const answer = runGit(root, 'log', '--walk-reflogs', `--max-count=${MOST_READ}`, ...format, 'HEAD', '--');
-	return answer.kind === 'answered' ? answer.text.split('\n').flatMap(moveOf).reverse() : [];
+	const answer = runGit(top, 'log', '--walk-reflogs', `--max-count=${MOST_READ}`, ...format, 'HEAD', '--');
+	if (answer.kind === 'failed') return [];
+	latest = {changeKey: changeKeyOf(stats), moves: answer.text.split('\n').flatMap(moveOf).reverse()};
+	return latest.moves;
 }
 
 /** Whether HEAD was last moved by a reset, which a stash also does. */

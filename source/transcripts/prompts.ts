@@ -1,18 +1,14 @@
 /** Reads the prompts that began a session's turns: at first all, then those that have been added. */
-import QuickLRU from 'quick-lru';
 import {addNew} from '../base/collections.js';
 import {asText} from '../base/fields.js';
 import {ignoreSystemError} from '../base/trouble.js';
-import {Follower} from './files/follower.js';
+import {followedFiles} from './files/followed-files.js';
 import {type FileLine, fieldsOf, timeOf} from './files/lines.js';
-import {yieldIfDue} from './files/pace.js';
 import {ClaudeHome} from './sessions/claude-home.js';
 import {sessionPathOf} from './sessions/locate.js';
 import {oneLine} from './steps/headline.js';
 import {stepsOfLine} from './steps/steps-of-line.js';
 import {startsTurn} from './steps/types.js';
-
-const MOST_FOLLOWED_SESSIONS = 50;
 
 export interface Prompt {
 	time: number;
@@ -21,15 +17,14 @@ export interface Prompt {
 	isAfterRewind: boolean;
 }
 
-interface FollowedSession {
-	follower: Follower;
+interface Gathered {
 	prompts: Prompt[];
 	/** A line may be written twice. */
 	seen: Set<string>;
 	parents: Set<string>;
 }
 
-function take(line: FileLine, {prompts, seen, parents}: FollowedSession): void {
+function take(line: FileLine, {prompts, seen, parents}: Gathered): void {
 	const mayBePrompt = line.bytes?.includes('"user"') && !line.bytes.includes('"tool_use_id"');
 	const raw = mayBePrompt ? fieldsOf(line) : undefined;
 	const step = raw && raw.isSidechain !== true ? stepsOfLine(raw).find(startsTurn) : undefined;
@@ -41,23 +36,13 @@ function take(line: FileLine, {prompts, seen, parents}: FollowedSession): void {
 /** The reader gives them oldest first, and none if the transcript cannot be read. */
 export function promptReader(claudeDir: string, root: string): (sessionId: string) => Promise<Prompt[]> {
 	const home = new ClaudeHome(claudeDir);
-	const sessions = new QuickLRU<string, FollowedSession>({maxSize: MOST_FOLLOWED_SESSIONS});
+	const gather = followedFiles<Gathered>({
+		start: () => ({gathered: {prompts: [], seen: new Set(), parents: new Set()}, offset: 0}),
+		take,
+	});
 	return async sessionId => {
 		const path = sessionPathOf(home, sessionId, root);
-		if (!path) return [];
-		try {
-			let session = sessions.get(path);
-			if (!session || session.follower.isStale()) {
-				session = {follower: new Follower(path, 0), prompts: [], seen: new Set(), parents: new Set()};
-				sessions.set(path, session);
-			}
-			for (let lines = session.follower.next(); lines; lines = session.follower.next()) {
-				for (const line of lines) take(line, session);
-				await yieldIfDue();
-			}
-			return session.prompts;
-		} catch (error) {
-			return ignoreSystemError(error) ?? [];
-		}
+		const gathered = path ? await gather(path).catch(ignoreSystemError) : undefined;
+		return gathered?.prompts ?? [];
 	};
 }

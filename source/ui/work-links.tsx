@@ -1,6 +1,6 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {type ReactElement, type ReactNode, useMemo} from 'react';
-import {addTo, remembered} from '../base/collections.js';
+import {addTo, memoized, remembered} from '../base/collections.js';
 import {count} from '../base/words.js';
 import {isError, isErrorOrWarning} from '../diagnostics/counts.js';
 import type {FileProblems, Problem} from '../diagnostics/ledger.js';
@@ -74,13 +74,7 @@ function treeLinks({edits, problemFiles: files, baselineEditId}: Model): TreeLin
 	};
 }
 
-const linksByModel = new WeakMap<Model, TreeLinks>();
-
-function linksOf(model: Model): TreeLinks {
-	const links = linksByModel.get(model) ?? treeLinks(model);
-	linksByModel.set(model, links);
-	return links;
-}
+const linksOf = memoized(treeLinks, new WeakMap());
 
 function workLinks({trees, sessions}: RepositoryState): WorkLinks {
 	return {

@@ -95,24 +95,28 @@ test('a burst is one foldable row, and one undo', async () => {
 	expect(existsSync(project.path('data/0.txt'))).toBe(false);
 });
 
-test('the menu widens the scope with j', async () => {
-	const {project, app} = await openApp();
-	const subagent = hookedAgent(project, {agentId: 'a1'});
-	await subagent.bash('echo note > notes.txt');
-	await subagent.write('src/price.ts', BROKEN_PRICE);
-	await app.waitFor('✖ 1 new');
-	app.press('z');
-	await app.waitFor('› This edit', 'change src/price.ts');
-	while (!app.screen().includes('› This subagent')) {
-		const before = app.lines().find(line => /│› (This|Made)/.test(line));
-		app.press('j');
-		await app.waitUntil(() => !app.lines().includes(before));
-	}
-	await app.waitFor("Only likely the agent's, by timing", '[x] #1 notes.txt');
-	app.press('x', 'enter');
-	await app.waitFor('Restored src/price.ts');
-	expect([project.read('notes.txt'), project.read('src/price.ts')]).toEqual(['note\n', PRICE]);
-});
+test.each(['before', 'after'])(
+	'the menu widens the scope with j, and x %s that keeps the likely edits',
+	async when => {
+		const {project, app} = await openApp();
+		const subagent = hookedAgent(project, {agentId: 'a1'});
+		await subagent.bash('echo note > notes.txt');
+		await subagent.write('src/price.ts', BROKEN_PRICE);
+		await app.waitFor('✖ 1 new');
+		app.press('z');
+		await app.waitFor('› This edit', 'change src/price.ts');
+		if (when === 'before') app.press('x');
+		while (!app.screen().includes('› This subagent')) {
+			const before = app.lines().find(line => /│› (This|Made)/.test(line));
+			app.press('j');
+			await app.waitUntil(() => !app.lines().includes(before));
+		}
+		await app.waitFor("Only likely the agent's, by timing", `[${when === 'before' ? ' ' : 'x'}] #1 notes.txt`);
+		app.press(...(when === 'before' ? [] : ['x']), 'enter');
+		await app.waitFor('Restored src/price.ts');
+		expect([project.read('notes.txt'), project.read('src/price.ts')]).toEqual(['note\n', PRICE]);
+	},
+);
 
 test('views, filters, the baseline key, and a selection that stays put', async () => {
 	const {project, app} = await openApp({files: {...SHOP, 'src/old.ts': mistyped('old')}});

@@ -1,5 +1,7 @@
 /** Files made of near-identical blocks, an edit to one, later edits, and what taking the first back must give. */
 
+import {seeded} from '../support/random-edits.js';
+
 const STATEMENTS = ['check', 'log', 'lock', 'retry', 'flush'];
 
 /** How one block is written. Only its name tells it from the others. */
@@ -38,17 +40,9 @@ export const LAYOUTS = {
 	'plain lines': (name, body) => [`record ${name}`, ...body, 'end'],
 };
 
-export function randomFrom(seed) {
-	let state = seed;
-	return below => {
-		state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-		return Math.floor((state / 2 ** 32) * below);
-	};
-}
-
 /** Gives one scenario after another. `isRight` judges the text that a merge gave. */
 export function* scenarios(seed, layout) {
-	const random = randomFrom(seed);
+	const random = seeded(seed);
 	const statement = () => STATEMENTS[random(STATEMENTS.length)];
 	const render = blocks =>
 		`top\n\n${blocks.flatMap(({name, body}) => [...layout(name, body), ''].join('\n')).join('')}bottom\n`;

@@ -3,6 +3,7 @@ import {isAbsolute, join, relative} from 'node:path';
 import picomatch from 'picomatch';
 import type {DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
+import {remembered} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {CheckerContext} from '../adapter.js';
@@ -42,8 +43,4 @@ export const registeredWatchers = ({connection, project}: CheckerContext): Watch
 	connection
 		.registered('workspace/didChangeWatchedFiles')
 		.flatMap(({registerOptions}) => (registerOptions as DidChangeWatchedFilesRegistrationOptions)?.watchers ?? [])
-		.map(registered => {
-			const watcher = parsed.get(registered) ?? parse(registered, project);
-			parsed.set(registered, watcher);
-			return watcher;
-		});
+		.map(registered => remembered(parsed, registered, () => parse(registered, project)));

@@ -1,4 +1,5 @@
 /** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
+import {remembered} from '../../base/collections.js';
 import {statOf} from '../../base/stats.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import {NumberList} from '../indexing/number-list.js';
@@ -105,8 +106,7 @@ export class TranscriptCursor {
 	#at(position: number): {source: RowSource; list: NumberList; offset: number} {
 		const inlineId = inlineIdOf(this.ref);
 		const index = inlineId === null ? this.transcript.indexAt(position) : this.transcript.index;
-		const source = this.#sources.get(index) ?? new RowSource(this.ref.path, index);
-		this.#sources.set(index, source);
+		const source = remembered(this.#sources, index, () => new RowSource(this.ref.path, index));
 		const list = index.agent(inlineId)?.[this.options.showsAll ? 'rows' : 'steps'] ?? new NumberList();
 		return {source, list, offset: index.rows.find(list, position)};
 	}

@@ -4,9 +4,10 @@ import {changedWords, SIGN_COLORS} from '../text/changed-words.js';
 import type {CodeColors} from '../text/code-colors.js';
 import {fit} from '../text/fit.js';
 import {dim, type Line, plain, restyle, type Span, textOf} from '../text/line.js';
+import type {DiffLine} from '../text/numbered-lines.js';
 import {severitySpan} from '../text/severity.js';
 import {wrap} from '../text/wrap.js';
-import type {DiffLine, DiffRow} from './hunk-rows.js';
+import type {DiffRow} from './hunk-rows.js';
 
 export interface Drawing {
 	width: number;

@@ -1,32 +1,12 @@
 /** The rows of one hunk, before they are drawn: with more context, without changes of white space, or paired up. */
 import {lineChanges} from '../../history/diff/line-changes.js';
 import type {ReviewFile, ReviewHunk} from '../../history/review/types.js';
-import {counterparts, shortened, shownTexts} from '../text/changed-words.js';
+import {shortened} from '../text/changed-words.js';
 import {withoutReturn} from '../text/code-colors.js';
-
-export interface DiffLine {
-	/** A backslash for the note that a file's last line has no end. */
-	sign: string;
-	text: string;
-	oldNumber: number;
-	newNumber: number;
-	/** The line that this one rewrites, or is rewritten as. */
-	counterpart?: DiffLine;
-}
+import {type DiffLine, linkCounterparts, numberedLines} from '../text/numbered-lines.js';
 
 /** One line, or side by side what is on the left and on the right. */
 export type DiffRow = [DiffLine] | [DiffLine | undefined, DiffLine | undefined];
-
-function linesOf({lines, oldStart, newStart}: ReviewHunk): DiffLine[] {
-	let [oldNumber, newNumber] = [oldStart, newStart];
-	return shownTexts(lines).map((text, at) => {
-		const sign = lines[at]?.[0] ?? ' ';
-		const line = {sign, text, oldNumber, newNumber};
-		if (sign === ' ' || sign === '-') oldNumber++;
-		if (sign === ' ' || sign === '+') newNumber++;
-		return line;
-	});
-}
 
 /** Replaces each run of changed lines by what `rework` makes of its removed and its added ones. */
 function mapChanges<Row>(
@@ -120,11 +100,10 @@ export function hunkRows(
 	index: number,
 	look: {moreContext: number; ignoresSpace: boolean; isSideBySide: boolean},
 ): DiffRow[] {
-	const own = linesOf(file.hunks[index] as ReviewHunk);
+	const own = numberedLines(file.hunks[index] as ReviewHunk);
 	const changed = look.ignoresSpace ? mapChanges(own, line => line, withoutSpaceChanges) : own;
 	if (changed.every(({sign}) => sign === ' ')) return [];
-	for (const [at, other] of counterparts(changed.map(({sign, text}) => sign + text)))
-		(changed[at] as DiffLine).counterpart = changed[other];
+	linkCounterparts(changed);
 	const lines = withMoreContext(changed, file, index, look.moreContext);
 	if (!look.isSideBySide) return lines.map(line => [line]);
 	return mapChanges<DiffRow>(lines, line => [line, line], sideBySide);

@@ -1,26 +1,21 @@
 /** Draws diff hunks, with the changed words of each rewritten line picked out. */
 import type {DiffHunk, FileDiff} from '../../history/types.js';
-import {changedWords, counterparts, SIGN_COLORS, shownTexts} from './changed-words.js';
+import {changedWords, SIGN_COLORS} from './changed-words.js';
 import {dim, type Line, plain} from './line.js';
+import {linkCounterparts, numberedLines} from './numbered-lines.js';
 import {wrap, wrapText} from './wrap.js';
 
 const MOST_LINES = 2000;
 
 function hunkLines(hunk: DiffHunk, most: number, width: number, numberWidth: number): Line[] {
-	const all = hunk.lines.slice(0, most);
-	const texts = shownTexts(all);
-	const pairs = counterparts(all);
+	const lines = numberedLines({...hunk, lines: hunk.lines.slice(0, most)});
+	linkCounterparts(lines);
 	const margin = [plain(' '.repeat(numberWidth + 1))];
-	let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart];
-	return texts.flatMap((text, index) => {
-		const sign = all[index]?.[0] ?? ' ';
+	return lines.flatMap(({sign, text, oldNumber, newNumber, counterpart}) => {
 		if (sign === '\\') return wrap([dim(text.trim())], width, {first: margin});
-		const number = sign === '-' ? oldNumber : newNumber;
-		if (sign !== '+') oldNumber++;
-		if (sign !== '-') newNumber++;
-		const gutter = numberWidth === 0 ? '' : `${number} `.padStart(numberWidth);
+		const gutter = numberWidth === 0 ? '' : `${sign === '-' ? oldNumber : newNumber} `.padStart(numberWidth);
 		const first = [dim(gutter), {text: sign, color: SIGN_COLORS[sign]}];
-		return wrap(changedWords(sign, text, texts[pairs.get(index) ?? -1]), width, {first, rest: margin});
+		return wrap(changedWords(sign, text, counterpart?.text), width, {first, rest: margin});
 	});
 }
 

@@ -13,6 +13,7 @@ import {useClock} from '../hooks/use-clock.js';
 import {useModel} from '../state/tree-state.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
+import type {EditSelection} from './choices.js';
 import {commandOf, countsLine, editRowLine, effectLine} from './draw-row.js';
 import {turnOfLandmark} from './landmarks.js';
 import {burstKey, editKey} from './rows.js';
@@ -43,11 +44,20 @@ function EditDetail({edit}: {edit: Edit}): ReactElement {
 	return <DetailPane id={editKey(edit)} title={pathLabel(edit)} lines={lines} />;
 }
 
-function listed(edits: readonly Edit[], width: number): Line[] {
-	const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
-	return edits.length > MOST_LISTED
-		? [...lines, [dim(`… and ${edits.length - MOST_LISTED} more. D reviews them all.`)]]
-		: lines;
+function useListedLines(edits: readonly Edit[], width: number): Line[] {
+	return useMemo(() => {
+		const lines = edits.slice(0, MOST_LISTED).map(each => editRowLine(each, true, width));
+		const more = edits.length - MOST_LISTED;
+		return more > 0 ? [...lines, [dim(`… and ${more} more. D reviews them all.`)]] : lines;
+	}, [edits, width]);
+}
+
+function BurstDetail({edit, edits}: Pick<EditSelection, 'edit' | 'edits'>): ReactElement {
+	const {width} = usePaneRoom();
+	const listed = useListedLines(edits, width);
+	const command = commandOf(edits);
+	const lines = paragraphs(command ? wrapText(`$ ${command}`, width, {color: 'magenta'}) : [], listed);
+	return <DetailPane id={burstKey(edit)} title={`${count(edits.length, 'edit')} made together`} lines={lines} />;
 }
 
 const AFTER_REWIND =
@@ -56,13 +66,18 @@ const AFTER_REWIND =
 function LandmarkDetail({id, landmark}: {id: string; landmark: Landmark}): ReactElement {
 	const {width} = usePaneRoom();
 	const log = useModel(model => model.edits);
-	const turn = turnOfLandmark(landmark, useUndo().landmarks);
-	const edits = (turn ? editsInScope(log, turn) : editsAfter(log, landmark.editId)).reverse();
+	const {landmarks} = useUndo();
+	const turn = useMemo(() => turnOfLandmark(landmark, landmarks), [landmark, landmarks]);
+	const edits = useMemo(
+		() => (turn ? editsInScope(log, turn) : editsAfter(log, landmark.editId)).reverse(),
+		[log, turn, landmark],
+	);
+	const listed = useListedLines(edits, width);
 	const summary = `${count(edits.length, 'edit')} ${turn ? 'in this turn' : 'since'}.${edits.length > 0 ? ' D reviews them.' : ''}`;
 	const lines = paragraphs(
 		wrapText(landmark.text, width),
 		landmark.kind === 'rewind' ? wrapText(AFTER_REWIND, width, {color: 'yellow'}) : [],
-		[[dim(summary)], ...listed(edits, width)],
+		[[dim(summary)], ...listed],
 	);
 	return (
 		<DetailPane id={id} title={`${turn ? 'prompt' : landmark.kind} at ${clockTime(landmark.time)}`} lines={lines} />
@@ -78,13 +93,6 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
 	if (row?.kind === 'landmark') return <LandmarkDetail id={row.key} landmark={row.landmark} />;
 	if (!selection) return <DetailPane id="" title="Diff" lines="The selected edit's diff shows here." />;
-	if (selection.kind !== 'burst') return <EditDetail edit={selection.edit} />;
-
-	const {edit, edits} = selection;
-	const command = commandOf(edits);
-	const lines = paragraphs(
-		command ? wrapText(`$ ${command}`, width, {color: 'magenta'}) : [],
-		listed(edits, width),
-	);
-	return <DetailPane id={burstKey(edit)} title={`${count(edits.length, 'edit')} made together`} lines={lines} />;
+	const {kind, edit, edits} = selection;
+	return kind === 'burst' ? <BurstDetail edit={edit} edits={edits} /> : <EditDetail edit={edit} />;
 });

@@ -17,7 +17,15 @@ import {useTree} from '../state/tree-state.js';
 import {colored, dim, type Line} from '../text/line.js';
 import type {Choice} from './choices.js';
 import {previewOf} from './preview-lines.js';
-import {type Item, itemsOf, requestOf, type Wanted, withToggled} from './wanted.js';
+import {
+	type Item,
+	itemsOf,
+	requestOf,
+	type Wanted,
+	withChoice,
+	withExactOnlyToggled,
+	withToggled,
+} from './wanted.js';
 
 type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 
@@ -78,19 +86,23 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 	const {say, closeOverlay} = useScreen();
 	const {actions, root} = useTree();
 	const openEditor = useEditor();
-	const [wanted, setWanted] = useState<Wanted>({choice: choices[0] as Choice, keptIds: [], options: {}});
+	const [wanted, setWanted] = useState<Wanted>({
+		choice: choices[0] as Choice,
+		keptIds: [],
+		isExactOnly: false,
+		options: {},
+	});
 	const [markedAt, setMarkedAt] = useState(0);
 	const [preview, setPreview] = usePreview(wanted);
-	const {choice, keptIds, options} = wanted;
+	const {choice, options} = wanted;
 	const {items, lines, itemLines} = usePreviewLines(preview, wanted);
 	const marked = Math.min(markedAt, items.length - 1);
 	const markedLine = itemLines[marked];
 
 	const toggle = <Name extends keyof UndoOptions>(name: Name, value: UndoOptions[Name]) =>
 		setWanted({...wanted, options: {...options, [name]: options[name] === value ? undefined : value}});
-	const likelyIds = choice.likely?.map(edit => edit.id) ?? [];
 	useKeys({
-		'exact-only': () => setWanted({...wanted, keptIds: keptIds.length < likelyIds.length ? likelyIds : []}),
+		'exact-only': () => setWanted(withExactOnlyToggled(wanted)),
 		'skip-unrestorable': () => toggle('skipUnrestorable', true),
 		'across-branches': () => toggle('acrossBranches', true),
 		'clean-only': () => toggle('onConflict', 'clean'),
@@ -100,9 +112,8 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 		'leave-out': () => items[marked] && setWanted(withToggled(wanted, items[marked])),
 	});
 
-	// A yes to one scope's branches or conflicts says nothing of another's.
 	function highlight(next: Choice): void {
-		setWanted({choice: next, keptIds: [], options: {skipUnrestorable: options.skipUnrestorable}});
+		setWanted(withChoice(wanted, next));
 		setMarkedAt(0);
 	}
 

@@ -7,6 +7,8 @@ export interface Wanted {
 	choice: Choice;
 	/** The likely edits that are to stay. */
 	keptIds: readonly number[];
+	/** Whether those of any other choice are to stay too. */
+	isExactOnly: boolean;
 	options: UndoOptions;
 }
 
@@ -35,6 +37,22 @@ export function itemsOf({choice: {likely = []}, keptIds, options}: Wanted, outco
 
 const toggled = <Value>(list: readonly Value[], value: Value): Value[] =>
 	list.includes(value) ? list.filter(each => each !== value) : [...list, value];
+
+const likelyIdsOf = ({likely = []}: Choice): number[] => likely.map(edit => edit.id);
+
+/** A yes to one scope's branches or conflicts says nothing of another's. */
+export const withChoice = ({isExactOnly, options: {skipUnrestorable}}: Wanted, choice: Choice): Wanted => ({
+	choice,
+	keptIds: isExactOnly ? likelyIdsOf(choice) : [],
+	isExactOnly,
+	options: {skipUnrestorable},
+});
+
+export function withExactOnlyToggled(wanted: Wanted): Wanted {
+	const likelyIds = likelyIdsOf(wanted.choice);
+	const isExactOnly = likelyIds.length > 0 ? wanted.keptIds.length < likelyIds.length : !wanted.isExactOnly;
+	return {...wanted, isExactOnly, keptIds: isExactOnly ? likelyIds : []};
+}
 
 export function withToggled(wanted: Wanted, item: Item): Wanted {
 	const {keptIds, options} = wanted;

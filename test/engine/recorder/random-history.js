@@ -1,6 +1,6 @@
 /** Makes a seeded history in a real project: an agent's edits, with the person's between them. */
 import {chmodSync, existsSync, lstatSync, readFileSync, renameSync, rmSync, symlinkSync} from 'node:fs';
-import {randomFrom} from '../../history/block-files.js';
+import {seeded} from '../../support/random-edits.js';
 import {watchedProject} from '../../support/recorder.js';
 
 const PATHS = ['a.txt', 'b ü.txt', 'sub/c.txt', 'd.txt'];
@@ -8,7 +8,7 @@ const AGENT = {kind: 'agent', sessionId: 's', agentId: null, toolUseId: 't', too
 
 /** `share`: of ten edits, how many are the person's. `isWild` adds renames, modes, links and binary files. */
 export async function randomHistory(seed, {share = 0, isWild = false, onEdit = () => {}} = {}) {
-	const random = randomFrom(seed * 7919);
+	const random = seeded(seed * 7919);
 	const pick = list => list[random(list.length)];
 	const end = pick(['\n', '\n', '\r\n']);
 	let written = 0;

@@ -4,12 +4,12 @@ import {listProjectFiles} from '../../../source/watch/list-files.js';
 import {testProject} from '../../support/project.js';
 import {commitAll, shell, startRecorder, watchedProject} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';
+import {inFolder} from '../../support/repository.js';
 
 const rewindAll = {kind: 'rewind', editId: 0};
 const empty = (...paths) => Object.fromEntries(paths.map(path => [path, '']));
 const tracked = (project, options) =>
 	listProjectFiles(recorderOptions(project, {interest: {extensions: [], names: []}, ...options}));
-const inFolder = (project, folder) => ({...project, root: project.path(folder)});
 /** The files that came into view with no edit, and those that went out of it. */
 function crossings(recorder) {
 	const batches = recorder.events.filter(({kind}) => kind === 'batch');

@@ -1,0 +1,29 @@
+/** A hunk's lines with their numbers on both sides, and with the lines that they rewrite. */
+import type {DiffHunk} from '../../history/types.js';
+import {counterparts, shownTexts} from './changed-words.js';
+
+export interface DiffLine {
+	/** A backslash for the note that a file's last line has no end. */
+	sign: string;
+	text: string;
+	oldNumber: number;
+	newNumber: number;
+	/** The line that this one rewrites, or is rewritten as. */
+	counterpart?: DiffLine;
+}
+
+export function numberedLines({lines, oldStart, newStart}: DiffHunk): DiffLine[] {
+	let [oldNumber, newNumber] = [oldStart, newStart];
+	return shownTexts(lines).map((text, at) => {
+		const sign = lines[at]?.[0] ?? ' ';
+		const line = {sign, text, oldNumber, newNumber};
+		if (sign === ' ' || sign === '-') oldNumber++;
+		if (sign === ' ' || sign === '+') newNumber++;
+		return line;
+	});
+}
+
+export function linkCounterparts(lines: readonly DiffLine[]): void {
+	for (const [at, other] of counterparts(lines.map(({sign, text}) => sign + text)))
+		(lines[at] as DiffLine).counterpart = lines[other];
+}
