@@ -53,7 +53,8 @@ const crashed = (how: string): Trouble => ({
 /** The two talk over a pair of sockets that the child inherits. Undefined if it has left the work to another. */
 async function spawnInstance(root: string, options: StartOptions): Promise<Instance | undefined> {
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
-	const child = spawn(process.execPath, [program, root, JSON.stringify(options)], {
+	// `tidyWhenQuiet` frees memory once. V8's own reducer would repeat that work while all is idle.
+	const child = spawn(process.execPath, ['--no-memory-reducer', program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',
 		detached: true,
