@@ -28,14 +28,16 @@ function rangeStretch({log, spans}: Store, after: number, through: number): Stre
 		after: left,
 		id: lastId,
 	}));
-	const steps = [...log.between(after + 1), ...foldedSteps].sort((a, b) => a.id - b.id);
+	const steps = [...log.briefsFrom(after + 1), ...foldedSteps].sort((a, b) => a.id - b.id);
 	return {steps, isSelected: ({id}) => id > after && id <= through, lost: lostFiles};
 }
 
 function editsStretch({log}: Store, wanted: readonly number[]): Stretch {
 	const firstId = wanted.reduce((least, id) => Math.min(least, id), Number.MAX_SAFE_INTEGER);
 	const partial = log.partialAfter(firstId);
-	const steps = log.between(partial.flatMap(({within = []}) => within).reduce((a, b) => Math.min(a, b), firstId));
+	const steps = log.briefsFrom(
+		partial.flatMap(({within = []}) => within).reduce((a, b) => Math.min(a, b), firstId),
+	);
 	const isWanted = new Set(wanted);
 	const ids = new Set(steps.filter(step => isWanted.has(step.id) && isUndoTarget(step)).map(step => step.id));
 	// An edit that partial undos have used up must be on the same side as they are, to cancel.

@@ -1,13 +1,13 @@
 /** Sorts a stretch of the log by file. Invariant: no path is in two tracks. */
 import {remembered} from '../../base/collections.js';
 import {ABSENT, pathsOf, transitionsOf} from '../state.js';
-import type {LogEntry} from '../store/log.js';
+import type {BriefEntry} from '../store/log.js';
 import type {FileTransition} from '../types.js';
 
 /** One change of a file. It has the id 0 if the log has no entry for it. */
 export type Step = FileTransition &
-	Pick<LogEntry, 'id'> &
-	Partial<Pick<LogEntry, 'kind' | 'undone' | 'within' | 'lines' | 'checkout' | 'fromCheckout' | 'changedAt'>> & {
+	Pick<BriefEntry, 'id'> &
+	Partial<BriefEntry> & {
 		/** For a rename that is taken as a deletion and a creation: which of the two this is. */
 		half?: 'from' | 'to';
 	};

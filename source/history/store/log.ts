@@ -10,6 +10,10 @@ export type LogEntry = Edit & FileTransition;
 type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf' | 'within';
 type NewLogEntry = FileTransition & Pick<Edit, KnownAtOnce> & {burst: number | undefined};
 
+/** What a review needs of an entry. */
+export type BriefEntry = FileTransition &
+	Pick<Edit, 'id' | 'kind' | 'undone' | 'within' | 'lines' | 'checkout' | 'fromCheckout' | 'changedAt'>;
+
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
 interface Operation {
 	firstId: number;
@@ -18,24 +22,33 @@ interface Operation {
 }
 
 // One JSON value a row crosses from SQLite several times faster than twenty columns.
-const SELECT = `SELECT json_object('id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before,
-	'after', after, 'time', time, 'changedAt', changed_at, 'burst', burst, 'offline', offline, 'undone', undone,
-	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'author', json(author),
-	'introduced', introduced, 'fixed', fixed, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
-	'partOf', part_of, 'agentStartedAt', agent_started_at, 'introducedWarnings', introduced_warnings,
-	'within', json(within), 'command', command) FROM edits`;
+const BRIEF_FIELDS = `'id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before, 'after', after,
+	'changedAt', changed_at, 'undone', undone, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
+	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'within', json(within)`;
+const SELECT = `SELECT json_object(${BRIEF_FIELDS}, 'time', time, 'burst', burst, 'offline', offline,
+	'author', json(author), 'introduced', introduced, 'introducedWarnings', introduced_warnings, 'fixed', fixed,
+	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command) FROM edits`;
 
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
 export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
 
-const OPTIONAL = ['fromPath', 'checkout', 'fromCheckout', 'partOf', 'agentStartedAt', 'within', 'command'] as const;
-
 /** Changes the row in place, since it runs for every one that is read. */
-function completed(row: LogEntry): LogEntry {
-	for (const name of OPTIONAL) row[name] ??= undefined;
-	row.offline = !!row.offline;
+function completedBrief(row: BriefEntry): BriefEntry {
+	row.fromPath ??= undefined;
+	row.checkout ??= undefined;
+	row.fromCheckout ??= undefined;
+	row.within ??= undefined;
 	row.undone = !!row.undone;
+	return row;
+}
+
+function completed(row: LogEntry): LogEntry {
+	completedBrief(row);
+	row.partOf ??= undefined;
+	row.agentStartedAt ??= undefined;
+	row.command ??= undefined;
+	row.offline = !!row.offline;
 	if (isUnstored(row.before) || isUnstored(row.after)) row.unrestorable = 'the file is over the size limit';
 	return row;
 }
@@ -87,6 +100,11 @@ export class Log {
 	/** Like the other lists here, oldest first. */
 	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): LogEntry[] {
 		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
+	}
+
+	briefsFrom(firstId: number): BriefEntry[] {
+		const query = `SELECT json_group_array(json_object(${BRIEF_FIELDS}) ORDER BY id) FROM edits WHERE id >= ?`;
+		return this.sql.json<BriefEntry[]>(query, firstId).map(completedBrief);
 	}
 
 	withIds(ids: readonly number[]): LogEntry[] {

@@ -13,16 +13,16 @@ export function addKept(kept: KeptLines, id: number, places: Set<Place> | Place[
 	kept.set(id, places === 'all' ? 'all' : known);
 }
 
-const EDITS_LEFT = `SELECT id FROM edits WHERE NOT undone AND kind NOT IN ('undo', 'redo')
+const EDITS_LEFT = `SELECT json_group_array(id) FROM edits WHERE NOT undone AND kind NOT IN ('undo', 'redo')
 	AND (?1 OR author ->> 'kind' = 'agent' OR NOT EXISTS (SELECT 1 FROM edits WHERE author ->> 'kind' = 'agent'))
-	AND id NOT IN (SELECT edit_id FROM reviewed WHERE lines IS NULL) ORDER BY id`;
+	AND id NOT IN (SELECT edit_id FROM reviewed WHERE lines IS NULL)`;
 
 export class Reviewed {
 	constructor(private readonly sql: Sql) {}
 
 	/** The edits that stand and are not wholly kept. Where no agent is known, everyone's count. */
 	editsLeft(isEveryone: boolean): number[] {
-		return this.sql.column(EDITS_LEFT, Number(isEveryone));
+		return this.sql.json(EDITS_LEFT, Number(isEveryone));
 	}
 
 	since(editId: number): KeptLines {

@@ -51,6 +51,11 @@ export class Sql {
 		return JSON.parse(`[${this.column<string>(query, ...values).join()}]`);
 	}
 
+	/** For a query that always gives one JSON value. A long list crosses from SQLite fastest in this way. */
+	json<Result>(query: string, ...values: Value[]): Result {
+		return JSON.parse(this.value<string>(query, ...values) as string);
+	}
+
 	transaction<Result>(work: () => Result): Result {
 		this.exec('BEGIN IMMEDIATE');
 		try {
