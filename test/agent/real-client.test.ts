@@ -10,6 +10,7 @@ import {testProject} from '../support/project.js';
 import {committed, inFolder} from '../support/repository.js';
 import {bin} from '../support/scratch.js';
 import {mistyped, SHOP} from '../support/shop.js';
+import {openTerminal} from '../support/terminal.js';
 
 const {SIDELIGHT_RIG: rig, SIDELIGHT_CLIENT: client} = process.env;
 
@@ -53,7 +54,7 @@ const delegate = options =>
 	});
 const brokenBy = steps => steps.flatMap(step => step.breaks ?? []).sort();
 
-/** Lets the client act out both scripts. Resolves to the files with errors that are news in each request of a thread. */
+/** Lets the client act out both scripts. Resolves to the text that is news in each request of a thread. */
 async function play(project, {main = MAIN, helper = SUBAGENT, agent = {}, args = [], watches = false}) {
 	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
 	// The delays are the model's: a real one never answers at once.
@@ -75,13 +76,16 @@ async function play(project, {main = MAIN, helper = SUBAGENT, agent = {}, args =
 	]);
 
 	const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-	function reportedIn({file}) {
+	function newsIn({file}) {
 		const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
-		const news = stringsIn(messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1));
-		return Array.from(news.join('\n').matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]).sort();
+		return stringsIn(messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1)).join(
+			'\n',
+		);
 	}
-	return thread => requests.filter(request => request.thread === thread).map(reportedIn);
+	return thread => requests.filter(request => request.thread === thread).map(newsIn);
 }
+
+const filesWithErrors = news => Array.from(news.matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]).sort();
 
 function seededProject() {
 	const seeds = ['e1', 'e2', 's1', 's2', 'f1', 'f2', 'a1', 'a3'].map(name => [`src/${name}.ts`, fine(name)]);
@@ -113,7 +117,8 @@ describe.skipIf(!rig || !client)('with the real client', () => {
 		const {main = MAIN, helper = SUBAGENT} = setup;
 		const project = seededProject();
 		await sidelight(project, ['init']);
-		const reported = await play(project, setup);
+		const newsOf = await play(project, setup);
+		const reported = thread => newsOf(thread).map(filesWithErrors);
 
 		const expected = steps => [[], ...steps.map(step => brokenBy([step]))];
 		expect(brokenBy([...main, ...helper])).toHaveLength(12);
@@ -130,6 +135,28 @@ describe.skipIf(!rig || !client)('with the real client', () => {
 		const broken = trees.filter(({errors}) => errors > 0);
 		expect(broken).toMatchObject([{errors: 12}]);
 		await expectEveryAuthor(inFolder(project, broken[0].root), setup);
+	});
+
+	test("a comment from the review is in the model's next request, and in no later one", async () => {
+		const project = seededProject();
+		await sidelight(project, ['init']);
+		const app = openTerminal(project);
+		await app.waitFor('No new problems');
+		const signal = join(project.base, 'commented');
+		const wait = use('Bash', {command: `until [ -e ${shellWord(signal)} ]; do sleep 0.1; done`});
+		const main = [read('e1'), {reply: edit('e1', '= 1', '= 42')}, {reply: wait}, read('e2')];
+		const played = play(project, {main, helper: []});
+		try {
+			await app.waitFor(/Edit +\+1/);
+			app.press('D');
+			await app.waitFor('= 42');
+			app.press('c', 'why 42?', 'enter');
+			await app.waitFor('1 comment to deliver');
+		} finally {
+			writeFileSync(signal, '');
+		}
+		const told = (await played)('main').map(news => news.includes('src/e1.ts, line 1, and comments: why 42?'));
+		expect(told).toEqual([false, false, false, true, false, false]);
 	});
 
 	test('without hooks, the transcripts alone give each edit its author', async () => {
