@@ -23,7 +23,11 @@ async function idle(project) {
 	}
 	const written = app.output().length;
 	return [
-		{what: 'Screen, instance and servers idle on 5,000 files: the first minute', ...(await shareOfCore(60))},
+		{
+			what: 'Screen, instance and servers idle on 5,000 files: the first minute',
+			...(await shareOfCore(60)),
+			goal: 1,
+		},
 		{what: 'The two minutes after that', ...(await shareOfCore(120)), goal: 1},
 		{
 			what: 'Output to the terminal in that time',
