@@ -12,6 +12,8 @@ import {watcherFailed} from './troubles.js';
 
 /** The pause between sweeps: at least `leastMs`, and `timesCost` times as long as one takes. */
 const WITH_EVENTS = {leastMs: 3000, timesCost: 400};
+/** After a pause with no event and a sweep that found nothing, a lost event is least likely. */
+const AT_REST = {leastMs: 3000, timesCost: 1000};
 const WITHOUT_EVENTS = {leastMs: 250, timesCost: 30};
 const SOON = {leastMs: 50, timesCost: 3};
 /** The kernel drops events without a word when its queue is full, and a full queue holds more than this. */
@@ -105,7 +107,8 @@ export class Sweeper {
 		this.#suspectsLoss = !!wasQuiet && this.differences > before;
 		const open = [...this.scanner.tree.top.withDescendants()].filter(folder => folder.state === 'open');
 		this.#hints?.include(open.map(folder => folder.path));
-		this.#plan(this.#hints?.ready && !this.failure ? WITH_EVENTS : WITHOUT_EVENTS);
+		if (!this.#hints?.ready || this.failure) this.#plan(WITHOUT_EVENTS);
+		else this.#plan(wasQuiet && !this.#suspectsLoss ? AT_REST : WITH_EVENTS);
 		this.onRound();
 	}
 
