@@ -1,6 +1,6 @@
 /** Bundles the command, the instance, their workers and the library into dist/. `--no-types` skips the declarations. */
 import {execFileSync} from 'node:child_process';
-import {chmodSync, readdirSync, rmSync} from 'node:fs';
+import {chmodSync, cpSync, readdirSync, rmSync} from 'node:fs';
 import {basename} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
@@ -18,6 +18,13 @@ const common = {
 };
 
 const commonJs = {...common, format: 'cjs', define: {...common.define, 'import.meta.url': '__filename'}};
+
+// Bundled CommonJS packages call require() for Node's own modules.
+const withRequire = {
+	banner: {
+		js: "import {createRequire as __requireFrom} from 'node:module';const require=__requireFrom(import.meta.url);",
+	},
+};
 
 const workers = readdirSync('source', {recursive: true})
 	.filter(path => path.endsWith('.worker.ts'))
@@ -52,10 +59,15 @@ await Promise.all([
 		minifyWhitespace: true,
 		legalComments: 'eof',
 		external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
-		// Bundled CommonJS packages call require() for Node's own modules.
-		banner: {
-			js: "import {createRequire as __requireFrom} from 'node:module';const require=__requireFrom(import.meta.url);",
-		},
+		...withRequire,
+	}),
+	// One file, so that it can tell its own use of the disk from that of the tool that it runs.
+	build({
+		...common,
+		...withRequire,
+		entryPoints: ['source/lsp/hosted/host.ts'],
+		outfile: 'dist/host.js',
+		format: 'esm',
 	}),
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
 	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
@@ -75,6 +87,12 @@ await Promise.all([
 		minifyWhitespace: true,
 	}),
 ]);
+// As a dependency, TypeScript 6 could take the place of the `tsc` command in a project that installs sidelight.
+cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
+	recursive: true,
+	filter: path =>
+		!/\/(bin|_?tsc\.js|typescript\.d\.ts|lib\/[a-z]{2}(-[a-z]{2})?|(README|SECURITY)\.md)$/.test(path),
+});
 chmodSync('dist/sidelight.cjs', 0o755);
 
 if (!process.argv.includes('--no-types')) {

@@ -10,34 +10,19 @@ import {shellWord} from '../base/shell-word.js';
 import {statOf} from '../base/stats.js';
 import {TroubleError} from '../base/trouble.js';
 import {age, byteSize, count} from '../base/words.js';
-import type {Config} from '../engine/api/config.js';
 import {busyNotice, projectFiles} from '../engine/api/project-files.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
-import {surveyServers} from '../lsp/survey.js';
 import {watchLimit} from '../watch/watch-limit.js';
 import {claudeCode} from './doctor/claude-code.js';
 import {type Finding, fault, note, ok} from './doctor/finding.js';
 import {failedStarts, instance, otherTrees} from './doctor/instances.js';
+import {servers} from './doctor/servers.js';
 import {print, printJson} from './output.js';
 import {projectRoot} from './project.js';
 import {type RunOptions, runConfig} from './run-config.js';
 import {hasHistory, withHistory} from './with-history.js';
 
 const SIGNS = {ok: '✓', note: '•', fault: '✖'};
-const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
-
-function servers(root: string, config: Config, files: string[]): Finding[] {
-	const found = surveyServers({root, custom: config.servers, disabled: config.disabledServers}, files);
-	if (found.length === 0) {
-		const text = 'No file here is in a language with a built-in adapter.';
-		return [note(text, 'Name a server with --server and --extensions.')];
-	}
-	return found.map(({name, language, root: folder, files: amount, command, origin, install}) => {
-		const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
-		if (!command) return note(`${serves} is not installed.`, install);
-		return ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
-	});
-}
 
 function watcher(files: string[]): Finding[] {
 	const folders = new Set(files.map(parentOf)).size;

@@ -9,7 +9,7 @@ import type {Effect, FileProblems, Problem} from '../diagnostics/ledger.js';
 import {pathsOf} from '../history/state.js';
 import type {Edit, FileDiff} from '../history/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
-import type {ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
+import type {Checkers, ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
 import type {Config} from './api/config.js';
 import {editsAfter} from './api/edits.js';
@@ -77,7 +77,7 @@ export class Checks {
 	}
 
 	get isBusy(): boolean {
-		return this.servers.isBusy() || this.#decisions.length > 0 || this.#queued > 0;
+		return this.servers.isBusy() || this.#decisions('all').length > 0 || this.#queued > 0;
 	}
 
 	get problemFiles(): readonly FileProblems[] {
@@ -92,13 +92,15 @@ export class Checks {
 		return this.baselines.first.ledger.lastProblemId;
 	}
 
-	/** Whether some server has yet to tell which problems are old. */
+	/** Whether some compiler has yet to tell which problems are old. */
 	get isAwaitingBaseline(): boolean {
-		return this.servers.statuses().some(status => isUp(status) && !this.baselines.current.servers.has(status.id));
+		const compilers = this.servers.statuses().filter(status => isUp(status) && !this.servers.isLinter(status.id));
+		return compilers.some(({id}) => !this.baselines.current.servers.has(id));
 	}
 
-	get #decisions(): Promise<void>[] {
-		return [...this.#states.values()].flatMap(state => (state.kind === 'deciding' ? [state.decided] : []));
+	#decisions(of: Checkers): Promise<void>[] {
+		const states = [...this.#states].filter(([server]) => of === 'all' || !this.servers.isLinter(server));
+		return states.flatMap(([, state]) => (state.kind === 'deciding' ? [state.decided] : []));
 	}
 
 	/** Goes on from an earlier run. `log` has the edits that were stored until now. */
@@ -139,13 +141,13 @@ export class Checks {
 	}
 
 	/** Resolves once every batch so far has been checked, or cannot be. */
-	async whenChecked(): Promise<void> {
+	async whenChecked(by: Checkers = 'all'): Promise<void> {
 		const {revision} = this;
-		await this.servers.whenChecked(revision);
+		await this.servers.whenChecked(revision, by);
 		await this.#queue;
-		if (this.#decisions.length === 0) return;
-		await Promise.all(this.#decisions);
-		await this.servers.whenChecked(this.revision);
+		if (this.#decisions(by).length === 0) return;
+		await Promise.all(this.#decisions(by));
+		await this.servers.whenChecked(this.revision, by);
 		await this.#queue;
 	}
 

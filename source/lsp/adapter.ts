@@ -2,6 +2,7 @@
  * What an adapter tells the shared client about one kind of server.
  * Invariant: a server's quirks live in its adapter; nothing else tests a server's name.
  */
+import assert from 'node:assert';
 import type {ClientCapabilities} from 'vscode-languageserver-protocol';
 import type {Trouble} from '../base/trouble.js';
 import type {LspDiagnostic} from '../diagnostics/types.js';
@@ -36,12 +37,23 @@ export interface ServerPlan {
 	identity?: string;
 	/** The configs that it reads once, by relative or absolute path, whether or not they exist. A change restarts it. */
 	configs?: readonly string[];
-	/** A bug of sidelight's kept it from being planned. */
-	bug?: Trouble;
+	/** Why it has no `launch`, if not for want of an install. Its files then make a check incomplete. */
+	obstacle?: Trouble;
+	/** For a tool that gives no sign of its work. */
+	silenceLimitMs?: number;
 	/** `scratch` is a folder that is removed when the process ends. */
 	setup?(scratch: string): Setup;
 	createChecker(context: CheckerContext): Checker;
 }
+
+/** For a server that is not installed, or that something else keeps from starting. */
+export const planWithoutProcess = (root: string, files: readonly string[], obstacle?: Trouble): ServerPlan => ({
+	root,
+	files,
+	launch: undefined,
+	obstacle,
+	createChecker: () => assert.fail('It has no process to check with.'),
+});
 
 /** The protocol's language id for each extension. */
 export type LanguageIds = Readonly<Record<string, string>>;
@@ -52,7 +64,9 @@ export interface ServerAdapter {
 	languageIds: LanguageIds;
 	/** Base names that `plan` looks for anywhere in the project, such as those that mark a root. */
 	rootMarkers: readonly string[];
-	/** Its tool does not say what it reads, so every change in the project counts as an input. */
+	/** Extensions of files that it does not check, though its plans depend on them. */
+	alsoPlansBy?: readonly string[];
+	/** It hears of every change in the project, since any file may be one that its tool reads. */
 	hasUnknownInputs?: boolean;
 	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
 	isLinter?: boolean;

@@ -33,7 +33,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 
 	/** A missing linter leaves no gap, nor does a missing server whose work another does. */
 	function isOptional({adapter, plan}: Supervisor, path: string): boolean {
-		if (plan.launch || plan.bug) return false;
+		if (plan.launch || plan.obstacle) return false;
 		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
 		return !!adapter.isLinter || (BUILT_IN.includes(adapter) && isReplaced);
 	}

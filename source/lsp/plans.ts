@@ -1,8 +1,7 @@
 /** Which adapters apply to a project, and which files concern each. */
-import assert from 'node:assert';
 import {basename, extname} from 'node:path';
 import {logBug} from '../base/bug-log.js';
-import type {ServerAdapter, ServerPlan} from './adapter.js';
+import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
 import type {ProjectFiles} from './project-files.js';
 import {BUILT_IN} from './servers/built-in.js';
 import {customAdapters} from './servers/custom.js';
@@ -19,12 +18,11 @@ export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: r
 	try {
 		return sources.length > 0 ? adapter.plan(files, sources, disabled) : [];
 	} catch (error) {
-		const bug = logBug(error, `looking for the projects of ${adapter.name}`);
-		return [{root: '', files: sources, launch: undefined, bug, createChecker: () => assert.fail()}];
+		return [planWithoutProcess('', sources, logBug(error, `looking for the projects of ${adapter.name}`))];
 	}
 }
 
 export const serves = (adapter: ServerAdapter, path: string): boolean => extname(path) in adapter.languageIds;
 
 export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>
-	adapter.rootMarkers.includes(basename(path));
+	adapter.rootMarkers.includes(basename(path)) || !!adapter.alsoPlansBy?.includes(extname(path));

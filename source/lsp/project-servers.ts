@@ -11,7 +11,7 @@ import {createSweeps} from './inputs/sweeps.js';
 import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
 import {ProjectFiles} from './project-files.js';
 import {Supervisor, serverIdOf} from './supervisor.js';
-import type {ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
+import type {Checkers, ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const adapters = adaptersFor(options.custom, options.disabled);
@@ -22,7 +22,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
 	const sweeps = createSweeps(inputSets, () => options.onInputsWaiting?.());
 	const retiring = new Set<Supervisor>();
-	const waiters = new Set<{revision: number; resolve(): void}>();
+	const waiters = new Set<{revision: number; by: Checkers; resolve(): void}>();
 	let files = new ProjectFiles(options.root, []);
 	let phase: 'new' | 'running' | 'stopped' = 'new';
 	let earlyChanges: FileChange[] = [];
@@ -32,14 +32,16 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	/** Events held back while a batch is being distributed, so that no listener sees it half done. */
 	let held: ServerEvent[] | undefined;
 
-	const owes = (upTo: number) => phase === 'new' || [...supervisors].some(each => each.backlog.owes(upTo));
+	const owes = (upTo: number, by: Checkers = 'all') =>
+		phase === 'new' ||
+		[...supervisors].some(({adapter, backlog}) => backlog.owes(upTo) && (by === 'all' || !adapter.isLinter));
 
 	const hasInputChanges = () => phase === 'running' && inputSets().some(set => set.hasChanges);
 	const supervisorWith = (id: string) => [...supervisors].find(each => each.id === id);
 
 	function releaseWaiters(): void {
 		for (const waiter of waiters) {
-			if (owes(waiter.revision)) continue;
+			if (owes(waiter.revision, waiter.by)) continue;
 			waiters.delete(waiter);
 			waiter.resolve();
 		}
@@ -141,11 +143,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			});
 		},
 		isBusy: () => owes(revision) || hasInputChanges(),
-		whenChecked: upTo =>
+		whenChecked: (upTo, by = 'all') =>
 			new Promise(done => {
-				waiters.add({revision: upTo, resolve: done});
+				waiters.add({revision: upTo, by, resolve: done});
 				releaseWaiters();
 			}),
+		isLinter: server => !!supervisorWith(server)?.adapter.isLinter,
 		statuses: () => Array.from(supervisors, each => each.status()),
 		unchecked() {
 			unchecked ??= coverage.unchecked();

@@ -19,7 +19,7 @@ const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
 const identityOf = (plan: ServerPlan): string =>
-	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.bug]);
+	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
 type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'>;
@@ -141,9 +141,12 @@ export class Supervisor {
 		this.#endRun();
 		this.inputs.renew(this.plan);
 		const {name, install} = this.adapter;
-		const {launch, bug} = this.plan;
+		const {launch, obstacle} = this.plan;
 		if (!launch) {
-			this.#goDown(bug ? 'failed' : 'missing', bug ?? {cause: `${name} is not installed.`, nextStep: install});
+			this.#goDown(
+				obstacle ? 'failed' : 'missing',
+				obstacle ?? {cause: `${name} is not installed.`, nextStep: install},
+			);
 			return;
 		}
 		this.backlog.oweEverything();
@@ -161,7 +164,7 @@ export class Supervisor {
 	#host(): RunHost {
 		return {
 			project: this.#options.root,
-			silenceLimitMs: this.#options.silenceLimitMs ?? SILENCE_LIMIT_MS,
+			silenceLimitMs: this.#options.silenceLimitMs ?? this.plan.silenceLimitMs ?? SILENCE_LIMIT_MS,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
 			recheck: () => this.#owe([], this.#options.revision()),

@@ -1,20 +1,45 @@
-import {TroubleError} from '../base/trouble.js';
+import {basename} from 'node:path';
+import type {Trouble} from '../base/trouble.js';
+import {otherCheckers} from './other-checkers.js';
 import {adaptersFor, plansOf} from './plans.js';
 import {ProjectFiles} from './project-files.js';
+import {BUILT_IN} from './servers/built-in.js';
 import type {ServerOptions} from './types.js';
 
+type Options = Pick<ServerOptions, 'root' | 'custom' | 'disabled'>;
+
 /** The servers that these files call for, and where each was found. Starts nothing. One that is not installed has no `command`. */
-export function surveyServers(
-	{root, custom, disabled}: Pick<ServerOptions, 'root' | 'custom' | 'disabled'>,
-	paths: readonly string[],
-) {
+export function surveyServers({root, custom, disabled}: Options, paths: readonly string[]) {
 	const files = new ProjectFiles(root, paths);
 	return adaptersFor(custom, disabled).flatMap(adapter =>
-		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, bug}) => {
-			if (bug) throw new TroubleError(bug);
+		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, obstacle}) => {
 			const {name, language, install} = adapter;
 			const found = launch && {command: [...launch.command], origin: launch.origin};
-			return {name, language, root: folder, files: own.length, ...found, install};
+			return {name, language, root: folder, files: own.length, ...found, install, obstacle};
 		}),
 	);
+}
+
+/** The checkers that the project calls for and that are turned off, or that sidelight has no adapter for. */
+export function unusedCheckers({root, custom, disabled}: Options, paths: readonly string[]): Trouble[] {
+	const files = new ProjectFiles(root, paths);
+	const turnedOff = BUILT_IN.filter(
+		adapter => disabled.includes(adapter.name) && plansOf(adapter, files, []).length > 0,
+	);
+	const named = custom.map(({command}) => basename(command[0] ?? ''));
+	const others = otherCheckers(files).filter(
+		({server}) => !server || !named.includes(server[0].replace(/ .*/, '')),
+	);
+	return [
+		...turnedOff.map(({name}) => ({
+			cause: `${name} is turned off, though the project calls for it.`,
+			nextStep: 'To run it, take it out of disabledServers in the config.',
+		})),
+		...others.map(({name, config, server}) => ({
+			cause: `${name} is set up in ${config}, and sidelight does not run it.`,
+			nextStep: server
+				? `Add it with --server "${server[0]}" --extensions ${server[1]}.`
+				: 'Run it yourself: a clean check says nothing of what it would find.',
+		})),
+	];
 }

@@ -74,6 +74,9 @@ export interface ServerOptions {
 	silenceLimitMs?: number;
 }
 
+/** `compilers` are all but the linters. */
+export type Checkers = 'all' | 'compilers';
+
 /** All the language servers of one project. Paths are relative to it, with `/`. */
 export interface ProjectServers {
 	/** Starts the servers that these files call for and checks everything, as revision 0. */
@@ -88,7 +91,8 @@ export interface ProjectServers {
 	/** Whether any server is starting, restarting or has a batch left to check. */
 	isBusy(): boolean;
 	/** Resolves once each server has checked batch `revision`, failed or is missing. Never rejects. */
-	whenChecked(revision: number): Promise<void>;
+	whenChecked(revision: number, by?: Checkers): Promise<void>;
+	isLinter(server: string): boolean;
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];
 	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */

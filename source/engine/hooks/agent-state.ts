@@ -1,4 +1,5 @@
 /** What one agent has been told so far, and what concerns it. */
+import {isError} from '../../diagnostics/counts.js';
 import {DeliveryTracker, type Drain} from '../../diagnostics/delivery-tracker.js';
 import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
 import type {Edit} from '../../history/types.js';
@@ -78,6 +79,13 @@ export class AgentState {
 		const told = new Set([...this.memory.told, ...drain.problems.map(({id}) => id)]);
 		this.memory.told = [...told].slice(-MOST_REMEMBERED_PROBLEMS);
 		return drain;
+	}
+
+	/** Whether it has caused errors that it has never heard of. */
+	hasUntoldErrors(files: readonly FileProblems[]): boolean {
+		const told = new Set(this.memory.told);
+		const isUntold = (problem: Problem) => problem.isNew && isError(problem) && !told.has(problem.id);
+		return files.some(({problems}) => problems.some(problem => isUntold(problem) && this.caused(problem)));
 	}
 
 	/** For a main agent that includes its subagents' problems. */

@@ -21,10 +21,12 @@ import {
 	otherTreeNotice,
 	pathsNotice,
 	STILL_CHECKING,
+	STILL_LINTING,
 	stopNotice,
 	uncoveredNotice,
 	undoNotice,
 } from './notices.js';
+import {type Finished, ResultWait} from './result-wait.js';
 
 const REMEMBERED_AGENTS = 200;
 /** A first edit waits this long for the servers' first results, which saves checking a copy of the earlier tree. */
@@ -39,11 +41,14 @@ export class HookResponder {
 	readonly #agents = new QuickLRU<string, Promise<AgentState>>({maxSize: REMEMBERED_AGENTS});
 	/** What the person has been warned of, with the session in which they saw it. */
 	readonly #warnings = new Set<string>();
+	readonly #results: ResultWait;
 
 	constructor(
 		private readonly engine: Engine,
 		private readonly isAlive: SessionLiveness,
-	) {}
+	) {
+		this.#results = new ResultWait(engine);
+	}
 
 	async answer(event: HookEvent, caller: HookCaller): Promise<HookAnswer> {
 		const {engine} = this;
@@ -96,23 +101,31 @@ export class HookResponder {
 			case 'stop': {
 				attribution.dropOpenCalls(event.agent);
 				const maySendBack = engine.config.stopHook && !event.wasSentBack;
-				const isSettled = maySendBack && (await within(caller, this.#settled(engine.catchUp())));
+				const finished = maySendBack ? await this.#waitForResults(state, caller, engine.catchUp()) : 'none';
 				if (!caller.isWaiting()) return undefined;
-				return (isSettled && this.#sendBack(state)) || this.#tell(state, NOTHING, []);
+				return (finished !== 'none' && this.#sendBack(state, finished)) || this.#tell(state, NOTHING, []);
 			}
 		}
 	}
 
-	async #settled(caughtUp: Promise<unknown>): Promise<void> {
-		await caughtUp;
-		await this.engine.checks.whenChecked();
-		await this.engine.attribution.done;
+	#waitForResults(state: AgentState, caller: HookCaller, caughtUp: Promise<unknown>): Promise<Finished> {
+		const hasErrors = () => state.hasUntoldErrors(this.engine.checks.problemFiles);
+		return this.#results.until(caller, caughtUp, hasErrors);
+	}
+
+	#isFinal(problem: Problem, finished: Finished): boolean {
+		const {checks} = this.engine;
+		const isDone = finished === 'all' || (finished === 'compilers' && !checks.servers.isLinter(problem.server));
+		return isDone || checks.isCurrent(problem);
 	}
 
 	async #waitForBaseline({startedAt, deadline}: HookCaller): Promise<void> {
 		const {checks, timeline} = this.engine;
 		if (!checks.isAwaitingBaseline || timeline.latestId > checks.baselines.current.editId) return;
-		await inTime(checks.whenChecked(), Math.min(deadline, startedAt + BASELINE_PATIENCE_MS) - Date.now());
+		await inTime(
+			checks.whenChecked('compilers'),
+			Math.min(deadline, startedAt + BASELINE_PATIENCE_MS) - Date.now(),
+		);
 	}
 
 	/** The first snapshot may hold the work of calls that began before it ended, so their files' problems cannot pass for old. */
@@ -154,23 +167,25 @@ export class HookResponder {
 	): Promise<string | undefined> {
 		const {checks} = this.engine;
 		const undos = caughtUp.then(() => this.#undoNotices(state));
-		const [isSettled, takeUndoNotices] = await Promise.all([
-			within(caller, this.#settled(caughtUp)),
+		const [finished, takeUndoNotices] = await Promise.all([
+			this.#waitForResults(state, caller, caughtUp),
 			resultWithin(caller, undos),
 		]);
 		if (!caller.isWaiting()) return undefined;
-		const isDue = (problem: Problem) => isErrorOrWarning(problem) && (isSettled || checks.isCurrent(problem));
+		const isDue = (problem: Problem) => isErrorOrWarning(problem) && this.#isFinal(problem, finished);
 		const drain = state.drain(checks.problemFiles, memoized(this.isAlive), isDue);
-		const coverage = isSettled
-			? state.takeUncheckedNotices(path => checks.bug?.cause ?? checks.servers.whyUnchecked(path))
-			: [STILL_CHECKING];
-		return this.#tell(state, drain, [...coverage, ...(takeUndoNotices?.() ?? [])], place);
+		const whyUnchecked = (path: string) => checks.bug?.cause ?? checks.servers.whyUnchecked(path);
+		const coverage = finished === 'none' ? [] : state.takeUncheckedNotices(whyUnchecked);
+		const pending = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
+		return this.#tell(state, drain, [...coverage, pending, ...(takeUndoNotices?.() ?? [])], place);
 	}
 
-	#sendBack(state: AgentState): string | undefined {
+	#sendBack(state: AgentState, finished: Finished): string | undefined {
 		const files = this.engine.checks.problemFiles;
 		const errors = files.flatMap(file => file.problems).filter(each => each.isNew && isError(each));
-		const own = new Set(errors.filter(each => state.caused(each)));
+		// A linter that is behind may not have seen the fix.
+		const isKnown = ({server}: Problem) => finished === 'all' || !this.engine.checks.servers.isLinter(server);
+		const own = new Set(errors.filter(each => isKnown(each) && state.caused(each)));
 		const sentBackFor = new Set(state.memory.sentBackFor);
 		if ([...own].every(({id}) => sentBackFor.has(id))) return undefined;
 		state.memory.sentBackFor = Array.from(own, ({id}) => id);

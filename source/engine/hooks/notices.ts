@@ -27,6 +27,8 @@ function listOf(paths: Iterable<string>): string {
 export const STILL_CHECKING =
 	'sidelight: checking is still going on, so there may be more. The rest comes after your next tool call.';
 
+export const STILL_LINTING = 'sidelight: the linter has not finished. What it finds comes after a later tool call.';
+
 /** It names no command, since a sandbox may keep the agent's own from reaching sidelight. */
 export const moreNotice = (more: number): string =>
 	`sidelight: ${count(more, 'more new problem')} did not fit. They come after your next tool calls.`;

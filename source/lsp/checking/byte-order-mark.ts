@@ -4,7 +4,7 @@ import type {CheckerContext} from '../adapter.js';
 import {firstBytesAt} from '../disk.js';
 import {withPositions} from './diagnostics.js';
 
-const startsWithMark = (file: string): boolean => firstBytesAt(file, 3)?.toString() === '\ufeff';
+export const startsWithMark = (file: string): boolean => firstBytesAt(file, 3)?.toString() === '\ufeff';
 
 function shifted({line, character}: Position): Position {
 	return {line, character: Math.max(0, character - (line ? 0 : 1))};

@@ -2,13 +2,15 @@
 import {extname} from 'node:path';
 import {memoized} from '../../base/collections.js';
 import {parentOf} from '../../base/paths.js';
-import type {CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
+import type {Trouble} from '../../base/trouble.js';
+import {type CheckerContext, planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
+import {type Doubt, withDoubts} from '../checking/doubts.js';
 import {foldersUp, isOutside} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';
-import {areMinority, groupByRoot, nearestHolding, placesUpward} from '../roots.js';
+import {areMinority, groupByRoot, nearestHolding} from '../roots.js';
 import {SCRIPT_LANGUAGE_IDS} from '../scripts.js';
-import type {ConfigSet} from '../typescript/config-chain.js';
+import {type ConfigSet, configChain, withReferenced} from '../typescript/config-chain.js';
 import {
 	bundledTypeScript,
 	type Installation,
@@ -19,14 +21,27 @@ import {
 } from '../typescript/installations.js';
 import {NATIVE_SETTINGS, nativeChecker} from '../typescript/native-checker.js';
 import {nativePullChecker} from '../typescript/native-pull-checker.js';
+import {DENO_CONFIGS, denoRootFinder, projectConfigs, TS_CONFIGS} from '../typescript/project-configs.js';
+import {needsOlderThan7, removedBefore6} from '../typescript/removed-options.js';
 import {tsserverSetup} from '../typescript/tsserver.js';
 import {tsserverChecker} from '../typescript/tsserver-checker.js';
 import {typescriptChecker} from '../typescript/typescript-checker.js';
+import {claimsIn} from '../web/claims.js';
+import {COMPONENT_LANGUAGE_IDS} from '../web/components.js';
+import {withGeneratedTypes} from '../web/generated-types.js';
+import {generatorsIn} from '../web/generators.js';
+import {plugAndPlayObstacle} from '../web/packages.js';
 
-const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
-/** A config in such a folder is a copy, or one that a framework writes for the real one to extend. */
-const GENERATED = /(^|\/)(\.[^/]+|dist)\//;
 const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
+
+/** Without the framework's checker, TypeScript cannot see into a component, and says that it or its exports are missing. */
+const COMPONENT_IMPORTS: Doubt = {
+	reason:
+		'it imports components, which only vue-tsc, svelte-check or @astrojs/check can read; "sidelight doctor" says what to install',
+	paths: [],
+	covers: (_, {code, message}) =>
+		[2305, 2307, 2614, 2882, 6263, 7016].includes(Number(code)) && /\.(vue|svelte|astro)['"]/.test(message),
+};
 
 /** The program API changes between minor versions and previews, and sidelight speaks only that of its own TypeScript. */
 const apiOf = (installation: Installation | undefined) => installation?.version.replace(/\.\d+$/, '');
@@ -39,7 +54,7 @@ function serverFor(
 	const [tsserver, script] = [installation && tsserverOf(installation), languageServerScript()];
 	if (installation && tsserver) {
 		return {
-			launch: script ? {command: [process.execPath, script, '--stdio'], origin: 'project'} : undefined,
+			launch: script ? {command: [process.execPath, script, '--stdio'], origin: installation.origin} : undefined,
 			identity,
 			setup: () => tsserverSetup(tsserver),
 			createChecker: context =>
@@ -67,48 +82,88 @@ function planWithoutConfig(files: ProjectFiles, scripts: string[]): ServerPlan[]
 		isMainLanguage || extname(path).includes('ts') || packageOf(parentOf(path)) !== undefined;
 	const loose = scripts.filter(path => !BUILT_OR_BORROWED.test(path) && belongs(path));
 	if (loose.length === 0) return [];
+	const obstacle = plugAndPlayObstacle(files, '');
+	if (obstacle) return [planWithoutProcess('', loose, obstacle)];
 	return [{root: '', files: loose, ...serverFor(bundledTypeScript(), {configs: [], foreignConfigs: []})}];
 }
 
-function planConfigs(files: ProjectFiles, configs: string[], scripts: string[]): ServerPlan[] {
-	const installationIn = memoized((folder: string) => ownTypeScript(files, folder) ?? bundledTypeScript());
+/** The options of the config and of those that it refers to. A change to any of them brings a new plan. */
+function optionsFrom(files: ProjectFiles, config: string) {
+	const chains = [...withReferenced({configs: [files.absolute(config)], foreignConfigs: []})].map(configChain);
+	for (const each of chains.flatMap(({configs}) => configs)) files.text(each);
+	return chains.map(({options}) => options);
+}
+
+function obstacleOfBundled(files: ProjectFiles, configs: string[]): Trouble | undefined {
+	const option = configs.flatMap(config => optionsFrom(files, config).map(removedBefore6)).find(Boolean);
+	if (!option) return undefined;
+	const cause = `The config's "${option}" is gone since TypeScript 5.5; install the TypeScript that the project is written for.`;
+	return {cause, nextStep: 'Or take that option out.'};
+}
+
+/** `claimed` are the absolute paths of the configs that a framework's checker takes. */
+function planConfigs(files: ProjectFiles, all: string[], claimed: string[], scripts: string[]): ServerPlan[] {
+	const configs = all.filter(config => !claimed.includes(files.absolute(config)));
+	const withoutOwn = configs.filter(config => !ownTypeScript(files, parentOf(config)));
+	const needsOlder = withoutOwn.some(config => optionsFrom(files, config).some(needsOlderThan7));
+	const bundled = bundledTypeScript(needsOlder ? 'typescript-6' : 'typescript');
+	const installationIn = memoized((folder: string) => ownTypeScript(files, folder) ?? bundled);
 	const outermostWithSameVersion = (folder: string) =>
 		foldersUp(isOutside(folder) ? '' : folder).findLast(
 			above => installationIn(above)?.version === installationIn(folder)?.version,
 		) ?? folder;
-	const configFolderOf = nearestHolding(configs);
+	const configFolderOf = nearestHolding(all);
+	const ownFolders = new Set(configs.map(parentOf));
 	const scriptsByRoot = groupByRoot(scripts, folder => {
 		const configFolder = configFolderOf(folder);
-		return configFolder === undefined ? undefined : outermostWithSameVersion(configFolder);
+		return configFolder !== undefined && ownFolders.has(configFolder)
+			? outermostWithSameVersion(configFolder)
+			: undefined;
 	});
 	const absolute = (paths: string[]) => paths.map(path => files.absolute(path)).sort();
-	return Array.from(groupByRoot(configs, outermostWithSameVersion), ([root, own]) => ({
-		root,
-		files: scriptsByRoot.get(root) ?? [],
-		...serverFor(installationIn(root), {
-			configs: absolute(own),
-			foreignConfigs: absolute(configs.filter(config => !own.includes(config))),
-		}),
-	}));
+
+	return Array.from(groupByRoot(configs, outermostWithSameVersion), ([root, own]): ServerPlan => {
+		const place = {root, files: scriptsByRoot.get(root) ?? []};
+		const unowned = own.filter(config => withoutOwn.includes(config));
+		const obstacle =
+			unowned.map(config => plugAndPlayObstacle(files, parentOf(config))).find(Boolean) ??
+			obstacleOfBundled(files, unowned);
+		if (obstacle) return planWithoutProcess(root, place.files, obstacle);
+		const foreignConfigs = absolute([...new Set([...all.filter(config => !own.includes(config)), ...claimed])]);
+		const server = serverFor(installationIn(root), {configs: absolute(own), foreignConfigs});
+		const generators = generatorsIn(files, own.map(parentOf));
+		return {
+			...place,
+			...server,
+			identity: JSON.stringify([server.identity, generators.map(each => [each.root, each.command])]),
+			createChecker: context => withGeneratedTypes(context, generators, server.createChecker),
+		};
+	});
+}
+
+function withComponentsInDoubt(plan: ServerPlan): ServerPlan {
+	const createChecker = (context: CheckerContext) =>
+		withDoubts(context, () => [COMPONENT_IMPORTS], plan.createChecker);
+	return {...plan, identity: `${plan.identity} with components`, createChecker};
 }
 
 export const typescript: ServerAdapter = {
 	name: 'typescript',
 	language: 'typescript',
 	languageIds: SCRIPT_LANGUAGE_IDS,
-	rootMarkers: [...CONFIGS, 'package.json'],
+	rootMarkers: [...TS_CONFIGS, ...DENO_CONFIGS, 'package.json'],
+	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
-	plan(files, scripts) {
-		// As for tsc, a tsconfig.json hides a jsconfig.json beside it.
-		const isHidden = (config: string) =>
-			config.endsWith('jsconfig.json') && files.exists(parentOf(config), 'tsconfig.json');
-		const configs = files.named(CONFIGS).filter(config => !isHidden(config) && !GENERATED.test(config));
-		const configFolderOf = nearestHolding(configs);
-		if (scripts.some(path => configFolderOf(parentOf(path)) === undefined)) {
-			const above = placesUpward(files, '..', ['tsconfig.json']).find(config => files.exists(config));
-			if (above) configs.push(above);
-		}
-		return configs.length > 0 ? planConfigs(files, configs, scripts) : planWithoutConfig(files, scripts);
+	plan(files, sources, disabled) {
+		const denoRootOf = memoized(denoRootFinder(files));
+		const isNodes = (path: string) => denoRootOf(parentOf(path)) === undefined;
+		const scripts = sources.filter(isNodes);
+		const configs = projectConfigs(files, scripts).filter(isNodes);
+		const claimed = claimsIn(files, disabled).flatMap(claim => claim.configs);
+		const plans =
+			configs.length > 0 ? planConfigs(files, configs, claimed, scripts) : planWithoutConfig(files, scripts);
+		const hasComponents = files.withExtensions(Object.keys(COMPONENT_LANGUAGE_IDS)).length > 0;
+		return hasComponents ? plans.map(withComponentsInDoubt) : plans;
 	},
 };

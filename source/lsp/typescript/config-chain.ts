@@ -70,6 +70,8 @@ export function configChain(config: string) {
 		includesJson: include.some(pattern => pattern.endsWith('.json')),
 		named: [...(files ?? []), ...referencesOf(config), ...include.filter(pattern => !/[*?]/.test(pattern))],
 		typeRoots: option('typeRoots') ?? ancestorsOf(dirname(config)).map(above => join(above, 'node_modules/@types')),
+		/** Paths in them are as written. */
+		options: Object.assign({}, ...layers.map(({table}) => tableAt(table, 'compilerOptions')).reverse()) as Fields,
 		outputFolder: (option('declarationDir') ?? option('outDir'))?.[0],
 		rootDir: option('rootDir')?.[0],
 		/** How the names that `paths` maps begin. */

@@ -5,24 +5,14 @@ import {join} from 'node:path';
 import {realPath} from '../../base/real-path.js';
 import {jsonTable} from '../config-text.js';
 import {textAt} from '../disk.js';
-import {searchFolders} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
+import {installedPackage} from '../web/packages.js';
 
 export interface Installation {
 	/** The package's real folder. */
 	folder: string;
 	version: string;
 	origin: 'project' | 'bundled';
-}
-
-/** Undefined when it is not there, or half installed. */
-function installationAt(
-	folder: string,
-	manifest: string,
-	origin: Installation['origin'],
-): Installation | undefined {
-	const {version} = jsonTable(manifest);
-	return typeof version === 'string' ? {folder: realPath(folder), version, origin} : undefined;
 }
 
 /** The folder of a package as seen from a file, without going through its `exports`. */
@@ -32,18 +22,21 @@ const packageFolder = (name: string, from: string): string | undefined =>
 		?.map(modules => join(modules, name))
 		.find(folder => existsSync(folder));
 
-export function bundledTypeScript(): Installation | undefined {
-	const folder = packageFolder('typescript', import.meta.url);
-	return folder ? installationAt(folder, textAt(join(folder, 'package.json')), 'bundled') : undefined;
+function installationAt(folder: string | undefined, origin: Installation['origin']): Installation | undefined {
+	const {version} = jsonTable(folder ? textAt(join(folder, 'package.json')) : '');
+	return folder && typeof version === 'string' ? {folder: realPath(folder), version, origin} : undefined;
 }
 
+export const bundledTypeScript = (name: 'typescript' | 'typescript-6' = 'typescript'): Installation | undefined =>
+	installationAt(packageFolder(name, import.meta.url), 'bundled');
+
 export function ownTypeScript(files: ProjectFiles, folder: string): Installation | undefined {
-	for (const above of searchFolders(files, folder)) {
-		const place = join(above, 'node_modules/typescript');
-		const found = installationAt(place, files.text(place, 'package.json'), 'project');
-		if (found) return found;
-	}
-	return undefined;
+	const found = installedPackage(files, folder, 'typescript');
+	if (found?.name !== '@typescript/typescript6')
+		return found && {folder: found.folder, version: found.version, origin: 'project'};
+	// That alias only leads on to the real 6, and leaves the name `tsc` to a 7 that is installed beside it.
+	const native = installedPackage(files, folder, '@typescript/native');
+	return installationAt(native?.folder ?? packageFolder('@typescript/old', join(found.folder, 'lib')), 'project');
 }
 
 /** TypeScript 7's own executable, which spares the Node process that `bin/tsc` would leave around it. */

@@ -3,6 +3,7 @@ import {basename, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {addTo} from '../../base/collections.js';
 import {isWithin} from '../../base/paths.js';
+import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {CheckerContext, FileResults, Round} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
@@ -15,6 +16,7 @@ import type {ConfigSet} from './config-chain.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
 import type {Installation} from './installations.js';
 import type {ProgramFiles} from './program-inputs.js';
+import {DEPRECATION_CODES} from './removed-options.js';
 import {takesChangesFromClient, tsserverOn} from './tsserver.js';
 import {tsserverProjects} from './tsserver-projects.js';
 import type {VersionChecker} from './typescript-checker.js';
@@ -47,7 +49,10 @@ export function tsserverChecker(
 		const asking = programs.has(file)
 			? [tsserver.configDiagnostics(file)]
 			: (configsOf.get(path) ?? []).map(config => tsserver.fileDiagnostics(file, config));
-		const diagnostics = withoutRepeats((await Promise.all(asking)).flat());
+		// The bundled TypeScript 6 is there for the very options that it warns of.
+		const isWanted = ({code}: LspDiagnostic) =>
+			installation.origin !== 'bundled' || !DEPRECATION_CODES.includes(code);
+		const diagnostics = withoutRepeats((await Promise.all(asking)).flat()).filter(isWanted);
 		latest.set(path, diagnostics);
 		return diagnostics;
 	}

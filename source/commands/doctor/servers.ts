@@ -1,0 +1,24 @@
+import {count} from '../../base/words.js';
+import type {Config} from '../../engine/api/config.js';
+import {surveyServers, unusedCheckers} from '../../lsp/survey.js';
+import {type Finding, fault, note, ok} from './finding.js';
+
+const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
+
+export function servers(root: string, config: Config, files: string[]): Finding[] {
+	const options = {root, custom: config.servers, disabled: config.disabledServers};
+	const planned = surveyServers(options, files).map(
+		({name, language, root: folder, files: amount, command, origin, install, obstacle}) => {
+			const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
+			if (obstacle) return fault({...obstacle, cause: `${serves} cannot start. ${obstacle.cause}`});
+			if (!command) return note(`${serves} is not installed.`, install);
+			return ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
+		},
+	);
+	const unused = unusedCheckers(options, files).map(({cause, nextStep}) => note(cause, nextStep));
+	const none = note(
+		'No file here is in a language with a built-in adapter.',
+		'Name a server with --server and --extensions.',
+	);
+	return planned.length + unused.length > 0 ? [...planned, ...unused] : [none];
+}

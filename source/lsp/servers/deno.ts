@@ -1,0 +1,87 @@
+/** Deno: settled when every file's pull has answered. It downloads nothing, so a package that is not cached leaves a gap. */
+import {join} from 'node:path';
+import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
+import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
+import {Documents, surviving} from '../checking/documents.js';
+import {type Doubt, withDoubts} from '../checking/doubts.js';
+import {fileQueue} from '../checking/file-queue.js';
+import {configRefusal, ServerFault} from '../client/faults.js';
+import {ancestorsOf, isSearched} from '../disk.js';
+import {findLaunch} from '../find-program.js';
+import type {FolderRule} from '../inputs/types.js';
+import {configPlaces, groupByRoot} from '../roots.js';
+import {isScript, PACKAGE_NAMES, SCRIPT_LANGUAGE_IDS} from '../scripts.js';
+import {isShown} from '../typescript/findings.js';
+import {DENO_CONFIGS, denoRootFinder} from '../typescript/project-configs.js';
+
+const CONFIGS = [...DENO_CONFIGS, 'deno.lock', 'import_map.json', 'package.json', 'tsconfig.json'];
+const SETTINGS = {
+	enable: true,
+	lint: false,
+	cacheOnSave: false,
+	suggest: {imports: {autoDiscover: false, hosts: {}}},
+};
+/** It does not say what it reads. */
+const IMPORTABLE: FolderRule = {
+	effect: 'recheck',
+	enters: isSearched,
+	holds: path => isScript(path) || path.endsWith('.json'),
+};
+const UNCACHED: Doubt = {
+	reason: 'some of its imports have not been downloaded; run "deno install" or "deno check"',
+	paths: [],
+	covers: (_, {code}) => /^(no-cache|not-installed)/.test(`${code}`),
+};
+
+function denoChecker(context: CheckerContext, root: string): Checker {
+	const {connection, project, inputs} = context;
+	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
+	const checkFiles = fileQueue(context, 1, async path => (await pull(context, path))?.filter(isShown));
+	inputs.folder(join(project, root), IMPORTABLE);
+	for (const folder of ancestorsOf(join(project, root))) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
+	connection.server.stderr.on('data', (text: string) => {
+		if (/Couldn't load deno\.json|Error reading config file/.test(text)) connection.fail(configRefusal());
+	});
+	return {
+		async check(round) {
+			if (!connection.capabilities.diagnosticProvider)
+				throw new ServerFault('refusal', 'is too old to say when it has finished; run "deno upgrade"');
+			// It takes in changes on disk in its own time, but an open file's text at once.
+			const isEdit = round.changes.every(({path, kind}) => kind === 'changed' && isScript(path));
+			if (!round.isFirst && !isEdit) return {kind: 'outdated'};
+			for (const path of round.isFirst ? [] : surviving(round.changes)) await documents.show(path);
+			return checkFiles(round, round.files);
+		},
+	};
+}
+
+export const deno: ServerAdapter = {
+	name: 'deno',
+	language: 'typescript',
+	languageIds: SCRIPT_LANGUAGE_IDS,
+	rootMarkers: CONFIGS,
+	install: 'Install Deno, or run "npm install --global deno".',
+	whyLeftOut: 'excluded by deno.json',
+	plan: (files, sources) =>
+		Array.from(
+			groupByRoot(sources, denoRootFinder(files)),
+			([root, paths]): ServerPlan => ({
+				root,
+				files: paths,
+				launch: findLaunch(files, root, 'deno', 'lsp'),
+				configs: configPlaces(files, CONFIGS),
+				setup: () => ({
+					capabilities: PULL_CAPABILITIES,
+					initializationOptions: SETTINGS,
+					settings: {deno: SETTINGS},
+					environment: {DENO_NO_UPDATE_CHECK: '1'},
+				}),
+				createChecker: context =>
+					withDoubts(
+						context,
+						() => [UNCACHED],
+						inner => denoChecker(inner, root),
+					),
+			}),
+		),
+};

@@ -1,0 +1,12 @@
+/** Svelte: the project's svelte-check. It is kept running, except on TypeScript 7, where it watches in another way. */
+import {frameworkAdapter} from '../web/framework-adapter.js';
+import {installedPackage, majorOf} from '../web/packages.js';
+
+export const svelte = frameworkAdapter({
+	name: 'svelte',
+	install: 'Run "npm install --save-dev svelte-check typescript@6".',
+	setup(folder, [config], files, root) {
+		const typescript = installedPackage(files, root, 'typescript');
+		return {tool: 'svelte', folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
+	},
+});
