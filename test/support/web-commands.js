@@ -25,7 +25,7 @@ const matches = (text, pattern) =>
 export const compilerCommand =
 	(program, ...words) =>
 	async (project, cwd) => {
-		const {code, stdout} = await run(project, cwd, program, '--pretty', 'false', ...words);
+		const {code, stdout} = await run(project, cwd, program, ...words, '--pretty', 'false');
 		return verdict(cwd, code, matches(stdout, /^(\S.*)\((\d+),(\d+)\): error TS(\d+)/gm));
 	};
 

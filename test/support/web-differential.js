@@ -1,10 +1,16 @@
-/** Compares `check --all` with a web project's own type check and lint, at the start and after each random edit. */
+/** Compares `check --all` with a web project's own type check and lint, at the start and after random edits. */
 import {sidelightJson, startWatch} from './command.js';
 import {placeOf} from './web-commands.js';
 import {webEdits} from './web-edits.js';
 
-/** With `generate`, a check that asks for a generator's command gets it, and is then compared. */
-export async function compareWithOwnCommands(project, {reference, folder = 'src', edits, seed, generate, onStep}) {
+/**
+ * sidelight checks after each edit, and the commands run after `every` so many. With `generate`, a check that asks for
+ * a generator's command gets it first.
+ */
+export async function compareWithOwnCommands(
+	project,
+	{reference, folder = 'src', edits, every = 1, seed, generate, onStep},
+) {
 	await startWatch(project, {ready: 'ready'});
 	const next = webEdits(project, folder, seed);
 	const summary = {atStart: 0, compared: 0, generated: 0, differences: []};
@@ -18,9 +24,10 @@ export async function compareWithOwnCommands(project, {reference, folder = 'src'
 			summary.generated++;
 			answer = await check();
 		}
+		const doubts = answer.unchecked.map(({reason}) => reason).filter(reason => !reason.startsWith('not part of'));
+		if (number % every !== 0 && doubts.length === 0) continue;
 		const ours = answer.problems.filter(({severity}) => ['error', 'warning'].includes(severity)).map(placeOf);
 		const theirs = await reference(project, project.root);
-		const doubts = answer.unchecked.map(({reason}) => reason).filter(reason => !reason.startsWith('not part of'));
 		const missed = theirs === 'refuses' ? [theirs] : theirs.filter(each => !ours.includes(each));
 		const extra = ours.filter(each => !theirs.includes(each));
 		if (number === 0) summary.atStart = theirs.length;

@@ -45,6 +45,8 @@ export class ProgramReach {
 
 	advance(program: ts.Program): Set<string> | 'everything' {
 		const [before, ambientBefore] = [this.#modules, this.#ambient];
+		// Making it also gives each node its parent.
+		const checker = program.getTypeChecker();
 		const sources = program.getSourceFiles();
 		const own = sources.filter(({fileName}) => !isInstalled(fileName));
 		const isReshaped = own.length !== before.size || own.some(({fileName}) => !before.has(fileName));
@@ -58,7 +60,7 @@ export class ProgramReach {
 			const isSame = old !== undefined && (old.source === source || old.text === source.text);
 			const now = {...(isSame ? old : this.#read(source, program)), source};
 			if (isReshaped || old?.source !== source) {
-				now.targets = targetsOf(source, program.getTypeChecker());
+				now.targets = targetsOf(source, checker);
 				now.imports = [...now.targets.values()].flat();
 			}
 			this.#modules.set(source.fileName, now);
