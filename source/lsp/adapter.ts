@@ -37,7 +37,7 @@ export interface ServerPlan {
 	identity?: string;
 	/** The configs that it reads once, by relative or absolute path, whether or not they exist. A change restarts it. */
 	configs?: readonly string[];
-	/** Why it has no `launch`, if not for want of an install. Its files then make a check incomplete. */
+	/** Why it has no `launch`, if not for want of an install. Unless that is only a notice, it counts as failed. */
 	obstacle?: Trouble;
 	/** For a tool that gives no sign of its work. */
 	silenceLimitMs?: number;

@@ -32,8 +32,9 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
 
 	/** A missing linter leaves no gap, nor does a missing server whose work another does. */
-	function isOptional({adapter, plan}: Supervisor, path: string): boolean {
-		if (plan.launch || plan.obstacle) return false;
+	function isOptional(supervisor: Supervisor, path: string): boolean {
+		const {adapter} = supervisor;
+		if (supervisor.status().state !== 'missing') return false;
 		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
 		return !!adapter.isLinter || (BUILT_IN.includes(adapter) && isReplaced);
 	}

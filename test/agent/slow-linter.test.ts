@@ -29,13 +29,13 @@ test("a linter that is still at work does not hold back the compiler's errors, a
 	const agent = hookedAgent(project);
 
 	project.write('node_modules/.tmp', '');
-	const {told} = await agent.write('src/a.js', 'debugger;\nexport const n = unknown;\n');
-	expect(told).toMatch(/Cannot find name 'unknown'.*the linter has not finished/s);
+	const {told} = await agent.write('src/a.js', 'debugger;\nexport const n = absent;\n');
+	expect(told).toMatch(/Cannot find name 'absent'.*the linter has not finished/s);
 	expect(told).not.toContain('no-debugger');
 
 	rmSync(project.path('node_modules/.tmp'));
 	await sidelight(project, ['check']);
 	const later = await agent.bash('true');
 	expect(later.told).toContain('no-debugger');
-	expect(later.told).not.toMatch(/unknown|not finished/);
+	expect(later.told).not.toMatch(/absent|not finished/);
 });

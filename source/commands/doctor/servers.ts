@@ -10,6 +10,7 @@ export function servers(root: string, config: Config, files: string[]): Finding[
 	const planned = surveyServers(options, files).map(
 		({name, language, root: folder, files: amount, command, origin, install, obstacle}) => {
 			const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
+			if (obstacle?.isNotice) return note(`${serves} does not start. ${obstacle.cause}`, obstacle.nextStep);
 			if (obstacle) return fault({...obstacle, cause: `${serves} cannot start. ${obstacle.cause}`});
 			if (!command) return note(`${serves} is not installed.`, install);
 			return ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);

@@ -18,7 +18,7 @@ const METHODS: Record<Access | 'written', string[]> = {
 	read: ['readFile', 'createReadStream'],
 	lookedUp: ['stat', 'lstat', 'access', 'exists'],
 	listed: ['readdir', 'opendir'],
-	written: ['writeFile', 'mkdir', 'rm', 'rmdir', 'unlink'],
+	written: ['writeFile', 'appendFile', 'open', 'mkdir', 'rm', 'rmdir', 'unlink'],
 };
 const NO_INPUT = /^\/(proc|sys|dev)\/|\/node_modules\/\.(cache|tmp|vite|vite-temp)(\/|$)|\.timestamp-\d/;
 const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/;
@@ -99,6 +99,7 @@ export class DiskTrace {
 	takeNews(): Accesses {
 		const news = this.#news;
 		this.#news = {read: [], lookedUp: [], listed: []};
+		// A tool that writes a file at each start would otherwise be restarted without end.
 		const inputs = (paths: string[]) => paths.filter(path => !this.#written.has(path));
 		return {read: inputs(news.read), lookedUp: inputs(news.lookedUp), listed: news.listed};
 	}
@@ -108,7 +109,8 @@ export class DiskTrace {
 		const original = methods[name];
 		if (!original) return;
 		const apply = (method: Method, self: unknown, [first, ...rest]: unknown[]): unknown => {
-			const path = pathIn(first);
+			const isOpenedToRead = name.startsWith('open') && access === 'written' && !/^[wa]/.test(`${rest[0]}`);
+			const path = isOpenedToRead ? undefined : pathIn(first);
 			const caller = path === undefined ? undefined : callerOf(apply as Method);
 			if (path === undefined || caller === undefined) return method.call(self, first, ...rest);
 			const diverted = this.divert(path, caller);

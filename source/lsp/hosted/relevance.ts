@@ -1,5 +1,6 @@
 /** Which changes matter to a tool that is built on TypeScript's compiler. Paths are absolute. */
-import {extname} from 'node:path';
+import {basename, extname} from 'node:path';
+import {statOf} from '../../base/stats.js';
 import type {FileChange} from '../../watch/types.js';
 import {isScript} from '../scripts.js';
 import {isComponent} from '../web/components.js';
@@ -10,9 +11,14 @@ export const isCompiler = (caller: string): boolean => ['typescript', '@typescri
 
 export const isSource = (file: string): boolean => isScript(file) || isComponent(file);
 
-/** A compiler lists whole folders, but takes only sources, JSON and other folders from them. */
-export function isNoticed(change: FileChange, trace: DiskTrace): boolean {
+/** `isMember`: it is in a program, as imported JSON is. */
+export const isCompilerConfig = (file: string, trace: DiskTrace, isMember: boolean): boolean =>
+	/\.jsonc?$/.test(file) && trace.hasNamed(file) && (!isMember || basename(file) === 'package.json');
+
+/** A compiler lists whole folders, but takes only sources, JSON, `extensions` and other folders from them. */
+export function isNoticed(change: FileChange, trace: DiskTrace, extensions: readonly string[] = []): boolean {
 	const {path} = change;
-	const mayBeTaken = isSource(path) || ['', '.json'].includes(extname(path)) || trace.hasNamed(path);
-	return mayBeTaken && trace.callersOf(change).length > 0;
+	if (trace.callersOf(change).length === 0) return false;
+	const isTaken = isSource(path) || ['.json', ...extensions].includes(extname(path));
+	return isTaken || trace.hasNamed(path) || !!statOf(path)?.isDirectory();
 }

@@ -21,6 +21,12 @@ const SETTINGS = {
 	cacheOnSave: false,
 	suggest: {imports: {autoDiscover: false, hosts: {}}},
 };
+const SETUP = {
+	capabilities: PULL_CAPABILITIES,
+	initializationOptions: SETTINGS,
+	settings: {deno: SETTINGS},
+	environment: {DENO_NO_UPDATE_CHECK: '1'},
+};
 /** It does not say what it reads. */
 const IMPORTABLE: FolderRule = {
 	effect: 'recheck',
@@ -33,19 +39,18 @@ const UNCACHED: Doubt = {
 	covers: (_, {code}) => /^(no-cache|not-installed)/.test(`${code}`),
 };
 
-function denoChecker(context: CheckerContext, root: string): Checker {
+function denoChecker(context: CheckerContext, root: string, program: string): Checker {
 	const {connection, project, inputs} = context;
 	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 	const checkFiles = fileQueue(context, 1, async path => (await pull(context, path))?.filter(isShown));
 	inputs.folder(join(project, root), IMPORTABLE);
 	for (const folder of ancestorsOf(join(project, root))) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
-	connection.server.stderr.on('data', (text: string) => {
-		if (/Couldn't load deno\.json|Error reading config file/.test(text)) connection.fail(configRefusal());
-	});
 	return {
 		async check(round) {
 			if (!connection.capabilities.diagnosticProvider)
 				throw new ServerFault('refusal', 'is too old to say when it has finished; run "deno upgrade"');
+			// Its server goes on without a config that it cannot read.
+			if (round.isFirst) await context.run([program, 'info', '--json'], {refusal: configRefusal});
 			// It takes in changes on disk in its own time, but an open file's text at once.
 			const isEdit = round.changes.every(({path, kind}) => kind === 'changed' && isScript(path));
 			if (!round.isFirst && !isEdit) return {kind: 'outdated'};
@@ -63,25 +68,16 @@ export const deno: ServerAdapter = {
 	install: 'Install Deno, or run "npm install --global deno".',
 	whyLeftOut: 'excluded by deno.json',
 	plan: (files, sources) =>
-		Array.from(
-			groupByRoot(sources, denoRootFinder(files)),
-			([root, paths]): ServerPlan => ({
+		Array.from(groupByRoot(sources, denoRootFinder(files)), ([root, paths]): ServerPlan => {
+			const launch = findLaunch(files, root, 'deno', 'lsp');
+			const create = (context: CheckerContext) => denoChecker(context, root, launch?.command[0] ?? '');
+			return {
 				root,
 				files: paths,
-				launch: findLaunch(files, root, 'deno', 'lsp'),
+				launch,
 				configs: configPlaces(files, CONFIGS),
-				setup: () => ({
-					capabilities: PULL_CAPABILITIES,
-					initializationOptions: SETTINGS,
-					settings: {deno: SETTINGS},
-					environment: {DENO_NO_UPDATE_CHECK: '1'},
-				}),
-				createChecker: context =>
-					withDoubts(
-						context,
-						() => [UNCACHED],
-						inner => denoChecker(inner, root),
-					),
-			}),
-		),
+				setup: () => SETUP,
+				createChecker: context => withDoubts(context, () => [UNCACHED], create),
+			};
+		}),
 };

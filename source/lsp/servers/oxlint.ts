@@ -5,6 +5,7 @@ import {isWithin, parentOf} from '../../base/paths.js';
 import {reachable} from '../../base/reachable.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {jsonTable, stringsIn} from '../config-text.js';
+import {isInstalled} from '../disk.js';
 import {hostedChecker, hostLaunch} from '../hosted/hosted-checker.js';
 import type {ToolSetup} from '../hosted/protocol.js';
 import type {ProjectFiles} from '../project-files.js';
@@ -77,7 +78,8 @@ export const oxlint: ServerAdapter = {
 				launch: hostLaunch(files, setup),
 				identity: JSON.stringify([setup, installed.version]),
 				configs: [...settings, ...configPlaces(files, OTHER_CONFIGS), ...ignorePlaces(files)],
-				createChecker: context => hostedChecker(context, setup, file => isWithin(context.project, file)),
+				createChecker: context =>
+					hostedChecker(context, setup, file => isWithin(context.project, file) && !isInstalled(file)),
 			};
 		});
 	},

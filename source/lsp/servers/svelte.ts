@@ -5,6 +5,7 @@ import {installedPackage, majorOf} from '../web/packages.js';
 export const svelte = frameworkAdapter({
 	name: 'svelte',
 	install: 'Run "npm install --save-dev svelte-check typescript@6".',
+	otherConfigs: ['js', 'ts', 'mjs', 'mts'].map(end => `vite.config.${end}`),
 	setup(folder, [config], files, root) {
 		const typescript = installedPackage(files, root, 'typescript');
 		return {tool: 'svelte', folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};

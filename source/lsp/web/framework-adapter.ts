@@ -20,6 +20,8 @@ const SILENCE_LIMIT_MS = 600_000;
 interface FrameworkAdapter {
 	name: Framework['name'];
 	install: string;
+	/** Those that its checker reads without going through Node. */
+	otherConfigs?: string[];
 	/** `folder` is that of the checker's package. */
 	setup(folder: string, configs: [string, ...string[]], files: ProjectFiles, root: string): ToolSetup;
 }
@@ -39,6 +41,7 @@ function planFor(
 		return planWithoutProcess(root, own, {
 			cause,
 			nextStep: `Add one, or put "${adapter.name}" in disabledServers.`,
+			isNotice: true,
 		});
 	}
 	const generators = generatorsIn(files, [root]);
@@ -54,10 +57,7 @@ function planFor(
 		identity: JSON.stringify([setup, checker.version, hasScripts, generators.length]),
 		configs: [
 			...configs.flatMap(each => configChain(each).configs),
-			// A native bundler reads it, unseen.
-			...(adapter.name === 'svelte'
-				? ['js', 'ts', 'mjs', 'mts'].map(end => files.absolute(root, `vite.config.${end}`))
-				: []),
+			...(adapter.otherConfigs ?? []).map(name => files.absolute(root, name)),
 		],
 		silenceLimitMs: SILENCE_LIMIT_MS,
 		createChecker: context =>

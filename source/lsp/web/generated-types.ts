@@ -91,5 +91,12 @@ export function withGeneratedTypes(
 		known.set(generator, doubts);
 		return doubts;
 	}
-	return withDoubts(context, round => generators.flatMap(generator => doubtsOf(generator, round)), create);
+	const generated = generators.flatMap(({root, folders}) => folders.map(folder => join(root, folder)));
+	// Nobody can act on a hint in a generated file. Hints leave no gap.
+	const hints: Doubt = {
+		reason: '',
+		paths: [],
+		covers: (path, {severity}) => severity === 4 && generated.some(folder => isWithin(folder, path)),
+	};
+	return withDoubts(context, round => [hints, ...generators.flatMap(each => doubtsOf(each, round))], create);
 }

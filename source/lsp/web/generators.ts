@@ -108,7 +108,7 @@ const next: Generator = {
 	isReflected: ({isImported}) => isImported,
 	isInDoubt: (path, {message}, source) =>
 		path === 'next-env.d.ts' ||
-		/\b((Page|Layout)Props|RouteContext|(App|Layout)Route\w*|RouteImpl)\b/.test(message) ||
+		/\b((Page|Layout)Props|RouteContext|(App|Layout)Route\w*|RouteImpl)\b|^Type '"\/.*constraint/.test(message) ||
 		(source === '' && /\.(s?css|svg|png|jpe?g|gif|webp|avif|ico)'|'(jsx|next)'/.test(message)),
 	isPartOfCheck: false,
 };

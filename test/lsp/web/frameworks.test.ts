@@ -4,7 +4,7 @@ import {linkPackage} from '../../support/servers.js';
 import {packagesOf} from '../../support/tool-packages.js';
 import {saved, startWeb, tsconfig} from './start.js';
 
-const LIMIT = {timeout: 400_000};
+const LIMIT = {timeout: 240_000};
 const GREET = 'export const greet = (name: string) => name;\n';
 const COMPONENTS = {
 	vue: (script, shown) =>
@@ -32,7 +32,7 @@ describe.for([
 		LIMIT,
 		async context => {
 			const {settled, after, running, written} = startWeb(context, part, shop(name));
-			const [app, other] = [`src/App.${name}`, `src/new [id]/Other.${name}`];
+			const [app, other] = [`src/App.${name}`, `src/v1.2 [id]/Other.${name}`];
 			expect(await settled()).toEqual([]);
 			expect(running()).toEqual([`${name}:`]);
 			expect(await after({'src/greet.ts': GREET.replace('string', 'number')})).toEqual([`${app}:5:12 2345`]);
@@ -183,5 +183,21 @@ test('Astro: types that are missing or stale bring a command to run', LIMIT, asy
 		'the generated types are older than a change to src/content.config.ts; run "npx astro sync"',
 	]);
 	sync();
-	expect([await settled(), reasons()]).toEqual([['src/pages/index.astro:3:21 2345'], []]);
+	expect([await settled(), reasons()]).toEqual([['src/pages/index.astro:3:21 2769'], []]);
 });
+
+test(
+	'components that no config takes in leave a check incomplete only once one is edited',
+	LIMIT,
+	async context => {
+		const {'tsconfig.json': config, 'src/greet.ts': greet, 'src/App.vue': app} = shop('vue');
+		const {settled, after, reasons} = startWeb(context, 'web', {
+			'tsconfig.json': config,
+			'src/greet.ts': greet,
+			'docs/App.vue': app,
+		});
+		expect([await settled(), reasons()]).toEqual([[], []]);
+		await after({'docs/App.vue': `${app}\n`});
+		expect(reasons()).toEqual(['No tsconfig.json or jsconfig.json includes these vue files']);
+	},
+);

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {saved, startWeb, tsconfig} from './start.js';
 
-const LIMIT = {timeout: 400_000};
+const LIMIT = {timeout: 240_000};
 const ONLY_LINTERS = {disabled: ['typescript']};
 const RULES = {'no-debugger': 'error', 'no-var': 'warn'};
 const flat = (...configs) => `export default ${JSON.stringify(configs)};\n`;

@@ -133,5 +133,22 @@ test('doctor names each checker that the project configures and that does not ru
 	linkPackages(project, 'web', ['eslint']);
 	writeConfig(project, {disabledServers: ['oxlint']});
 	const {stdout} = await sidelight(project, ['doctor']);
-	expect(stdout.slice(stdout.indexOf('Servers'), stdout.indexOf('Watcher'))).toMatchInlineSnapshot();
+	expect(stdout.slice(stdout.indexOf('Servers'), stdout.indexOf('Watcher'))).toMatchInlineSnapshot(`
+		"Servers
+		  ✖ svelte for 3 svelte files cannot start. The generated types are missing; run "npx svelte-kit sync".
+		    Checking starts as soon as they are there.
+		  • astro for 1 astro file is not installed.
+		    Run "npm install --save-dev @astrojs/check typescript@6".
+		  • eslint for 4 typescript files is not installed.
+		    Run "npm install", or "npm install --save-dev eslint". It needs ESLint 8 or later.
+		  • oxlint is turned off, though the project calls for it.
+		    To run it, take it out of disabledServers in the config.
+		  • Stylelint is set up in package.json, and sidelight does not run it.
+		    Run it yourself: a clean check says nothing of what it would find.
+		  • mypy is set up in tools/pyproject.toml, and sidelight does not run it.
+		    Run it yourself: a clean check says nothing of what it would find.
+		  • Pyrefly is set up in tools/pyproject.toml, and sidelight does not run it.
+		    Add it with --server "pyrefly lsp" --extensions py.
+		"
+	`);
 });

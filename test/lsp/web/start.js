@@ -11,6 +11,7 @@ export const tsconfig = (options = {}, more = {}) =>
 			noEmit: true,
 			skipLibCheck: true,
 			module: 'preserve',
+			moduleResolution: 'bundler',
 			target: 'es2022',
 			types: [],
 			...options,
@@ -36,7 +37,7 @@ export function startWeb(context, part, files, {without, prepare, ...options} = 
 			.filter(path => statSync(project.path(path)).isFile())
 			.map(path => [path, statSync(project.path(path)).mtimeMs]);
 	const started = startServers(
-		{'package.json': '{"type": "module"}', ...files},
+		{'package.json': '{"type": "module"}', '.gitignore': 'node_modules\n', ...files},
 		{
 			name: 'my shop é',
 			...options,

@@ -2,6 +2,7 @@
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type {Diagnostic} from 'vscode-languageserver-protocol';
+import type {FileChange} from '../../../watch/types.js';
 import {fromProtocol} from '../../checking/diagnostics.js';
 import {modifiedAt} from '../../disk.js';
 import {isShown} from '../../typescript/findings.js';
@@ -27,7 +28,7 @@ export function astroTool({folder, config}: Extract<ToolSetup, {tool: 'astro'}>,
 		async advance(all, isFirst) {
 			if (isFirst) return {files, affected: files, results: []};
 			const changes = all.filter(change => isNoticed(change, trace));
-			const canTake = (change: (typeof all)[number]) =>
+			const canTake = (change: FileChange) =>
 				change.kind === 'changed' &&
 				isSource(change.path) &&
 				times.get(change.path) !== timeOf(change.path) &&

@@ -68,12 +68,15 @@ export class TypedPrograms {
 		return [...this.#followed.values()].filter(isOutdated).map(({users}) => users);
 	}
 
-	/** Makes the parser read everything anew. Returns each program's users, or undefined if it cannot. */
-	reset(): Set<string>[] | undefined {
+	users(): Set<string>[] {
+		return Array.from(this.#followed.values(), each => each.users);
+	}
+
+	/** Makes the parser read everything anew. False if it is too old for that. */
+	reset(): boolean {
 		const modules = parserModules('clear-caches.js');
 		for (const file of modules) cache[file]?.exports.clearCaches();
-		const users = Array.from(this.#followed.values(), each => each.users);
-		return modules.length > 0 || users.length === 0 ? users : undefined;
+		return modules.length > 0 || this.#followed.size === 0;
 	}
 
 	graphs(): ReturnType<ProgramReach['graph']>[] {

@@ -1,18 +1,20 @@
 /** Keeps ESLint alive between edits, and lints again what each edit can affect. Paths are absolute. */
 import {isWithin} from '../../../base/paths.js';
 import type {FileChange} from '../../../watch/types.js';
+import {isProse} from '../../code-kinds.js';
 import {modifiedAt} from '../../disk.js';
 import type {DiskTrace} from '../disk-trace.js';
 import type {Advanced, Results, Tool, ToolSetup} from '../protocol.js';
-import {isCompiler, isNoticed, isSource} from '../relevance.js';
+import {isCompiler, isCompilerConfig, isNoticed, isSource} from '../relevance.js';
 import {eslintApi} from './eslint-api.js';
 import {isImportPlugin, READS, readingOf, surfaceOf} from './eslint-imports.js';
 import {fileOf, sourceOf} from './eslint-rule-context.js';
 import {TypedPrograms} from './eslint-types.js';
+import {isVueConfig, sortingTest} from './eslint-vue-config.js';
 
 /** These only find and read the files to lint. */
 const isEslint = (caller: string) => /^(eslint$|@humanfs\/|@humanwhocodes\/|@nodelib\/)/.test(caller);
-const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller);
+const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller) || isVueConfig(caller);
 
 export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: DiskTrace): Tool {
 	const programs = new TypedPrograms();
@@ -20,6 +22,7 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 	const parsed = new Set<string>();
 	let listed = new Set<string>();
 	let reading = READS.nothing;
+	let isSortedOtherwise: (change: FileChange) => boolean;
 
 	const api = eslintApi(setup.folder, setup, context => {
 		const [file, source] = [fileOf(context), sourceOf(context)];
@@ -57,47 +60,55 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 		}
 	}
 
+	/** Whether something in this process may remember the file as it was. */
 	function needsNewProcess(change: FileChange): boolean {
 		const {path, kind} = change;
-		const callers = trace.callersOf(change);
-		// An edit to a linted file is judged by its surface.
-		const isJudgedLater = (caller: string) => isImportPlugin(caller) && kind === 'changed' && listed.has(path);
-		const isConfig = !isSource(path) && !programs.has(path) && path.endsWith('.json') && trace.hasNamed(path);
-		return (
-			callers.some(caller => (isCompiler(caller) ? isConfig : !isEslint(caller) && !isJudgedLater(caller))) ||
-			// Native resolvers ask the disk unseen.
-			(reading > READS.nothing &&
-				kind !== 'changed' &&
-				(isSource(path) || kind === 'deleted' || trace.hasNamed(path)))
-		);
+		const isEditToLinted = kind === 'changed' && listed.has(path);
+		function remembers(caller: string): boolean {
+			if (isCompiler(caller)) return isCompilerConfig(path, trace, programs.has(path));
+			// Such an edit is judged by the file's surface, once it has been parsed.
+			if (isImportPlugin(caller)) return !isEditToLinted;
+			return isVueConfig(caller) ? !path.endsWith('.vue') : !isEslint(caller);
+		}
+		// Native resolvers ask the disk unseen.
+		const mayRedirectImports = reading > READS.nothing && kind !== 'changed' && !isProse(path);
+		return mayRedirectImports || isSortedOtherwise(change) || trace.callersOf(change).some(remembers);
+	}
+
+	/** Lints the files, and says whether rules that follow imports can see the difference. */
+	async function lintEdited(edited: string[]): Promise<{results: Results; isResurfaced: boolean}> {
+		const sources = reading >= READS.exports ? edited.filter(isSource) : [];
+		const before = sources.map(file => surfaces.get(file));
+		const results = await lint(edited);
+		return {results, isResurfaced: sources.some((file, n) => !before[n] || before[n] !== surfaces.get(file))};
 	}
 
 	async function advance(changes: FileChange[]): Promise<Advanced | 'outdated'> {
 		if (changes.some(needsNewProcess)) return 'outdated';
 		const cameOrWent = changes.filter(({kind}) => kind !== 'changed');
-		const joined = cameOrWent.length > 0 ? await list() : [];
+		const mustList = cameOrWent.some(({path}) => isWithin(process.cwd(), path));
+		const joined = mustList ? await list() : [];
 		const paths = changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
 		const edited = [...new Set([...paths.filter(file => listed.has(file)), ...joined])];
-		const isReshaped = cameOrWent.some(each => isNoticed(each, trace) && trace.callersOf(each).some(isCompiler));
-		const toLoad = isReshaped || joined.some(isSource) ? programs.reset() : [];
-		if (!toLoad) return 'outdated';
+		const isReshaped =
+			joined.some(isSource) ||
+			cameOrWent.some(each => isNoticed(each, trace) && trace.callersOf(each).some(isCompiler));
+		if (isReshaped && !programs.reset()) return 'outdated';
 
-		const before = edited.map(file => surfaces.get(file));
-		const results = await lint(edited);
-		const isResurfaced = edited.some((file, index) => !before[index] || before[index] !== surfaces.get(file));
-		if (reading >= READS.exports && isResurfaced && edited.some(isSource)) return 'outdated';
-		await lintOneOfEach(toLoad.length > 0 ? toLoad : programs.usersOfOutdated(paths));
+		const {results, isResurfaced} = await lintEdited(edited);
+		if (isResurfaced) return 'outdated';
+		await lintOneOfEach(isReshaped ? programs.users() : programs.usersOfOutdated(paths));
 		// The parser does not hear of a file that it is not asked to parse.
 		const isBehind = programs.usersOfOutdated(paths).length > 0;
-		const toReload = isBehind ? programs.reset() : [];
-		if (!toReload) return 'outdated';
-		await lintOneOfEach(toReload);
+		if (isBehind && !programs.reset()) return 'outdated';
+		if (isBehind) await lintOneOfEach(programs.users());
 
-		// One that was linted before another's new text was known may have seen the old one.
-		const isFinal = !isBehind && paths.filter(file => programs.has(file)).every(file => file === edited[0]);
-		const affected = programs.takeAffected().filter(file => !isFinal || !edited.includes(file));
-		const files = cameOrWent.length > 0 ? [...listed] : undefined;
-		return isFinal ? {files, affected, results} : {files, affected: [...edited, ...affected], results: []};
+		const files = mustList ? [...listed] : undefined;
+		const affected = programs.takeAffected();
+		// A file that was linted before another's new text was known may have seen the old one.
+		const isFinal = !isBehind && paths.every(file => file === edited[0] || !programs.has(file));
+		if (!isFinal) return {files, affected: [...edited, ...affected], results: []};
+		return {files, affected: affected.filter(file => !edited.includes(file)), results};
 	}
 
 	return {
@@ -105,6 +116,7 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 			if (!isFirst) return advance(changes);
 			// Often an edit is why there is a new process.
 			const times = new Map((await list()).map(file => [file, modifiedAt(file)]));
+			isSortedOtherwise = sortingTest(trace);
 			const newestFirst = [...listed].sort((a, b) => (times.get(b) ?? 0) - (times.get(a) ?? 0));
 			return {files: [...listed], affected: newestFirst, results: []};
 		},

@@ -2,11 +2,12 @@
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type TypeScript from 'typescript-6';
+import type {FileChange} from '../../../watch/types.js';
 import {withoutRepeats} from '../../checking/diagnostics.js';
 import type {DiskTrace} from '../disk-trace.js';
 import {KeptProgram, type ProgramMaker} from '../kept-program.js';
 import type {Tool, ToolSetup} from '../protocol.js';
-import {isCompiler, isNoticed, isSource} from '../relevance.js';
+import {isCompiler, isCompilerConfig, isNoticed} from '../relevance.js';
 
 type Compiler = typeof TypeScript;
 type GetPlugins = (ts: Compiler, options: TypeScript.CreateProgramOptions) => unknown;
@@ -41,15 +42,13 @@ function programMaker(folder: string, configs: readonly string[]): ProgramMaker 
 export function vueTool({folder, configs}: Extract<ToolSetup, {tool: 'vue'}>, trace: DiskTrace): Tool {
 	const maker = programMaker(folder, configs);
 	const programs = configs.map(config => new KeptProgram(maker, config));
-	const isCompiled = (file: string) => isSource(file) || maker.extensions.some(end => file.endsWith(end));
 	const isMember = (file: string) => programs.some(program => program.has(file));
+	const isSetup = (change: FileChange) =>
+		!trace.callersOf(change).every(isCompiler) || isCompilerConfig(change.path, trace, isMember(change.path));
 
 	return {
 		async advance(all, isFirst) {
-			const changes = all.filter(change => isNoticed(change, trace) || isCompiled(change.path));
-			const isSetup = (change: (typeof all)[number]) =>
-				trace.callersOf(change).some(caller => !isCompiler(caller)) ||
-				(trace.hasNamed(change.path) && !isCompiled(change.path) && change.path.endsWith('.json'));
+			const changes = all.filter(change => isNoticed(change, trace, maker.extensions));
 			if (!isFirst && changes.some(isSetup)) return 'outdated';
 			const affected = programs.flatMap(program => program.advance(changes));
 			const edited = changes.map(({path}) => path).filter(isMember);
