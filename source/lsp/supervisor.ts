@@ -144,7 +144,7 @@ export class Supervisor {
 		const {launch, obstacle} = this.plan;
 		if (!launch) {
 			this.#goDown(
-				obstacle ? 'failed' : 'missing',
+				obstacle && !obstacle.isNotice ? 'failed' : 'missing',
 				obstacle ?? {cause: `${name} is not installed.`, nextStep: install},
 			);
 			return;
