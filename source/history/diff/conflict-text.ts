@@ -19,11 +19,15 @@ function excerpt(lines: readonly string[], decode: (line: string) => string): st
 	return shown.join('') + (lines.length > LINES_SHOWN ? '…\n' : '');
 }
 
-export function conflictText(clashes: readonly Clash[], decode: (line: string) => string): string {
+export function conflictText(
+	clashes: readonly Clash[],
+	decode: (line: string) => string,
+	numberOf: (line: number) => number,
+): string {
 	let text = '';
 	for (const [shown, {line, present, target}] of clashes.entries()) {
 		if (text.length > ENOUGH_TEXT) return `${text}… and ${clashes.length - shown} more\n`;
-		text += `<<<<<<< now, line ${line}\n${excerpt(present, decode)}=======\n`;
+		text += `<<<<<<< now, line ${numberOf(line)}\n${excerpt(present, decode)}=======\n`;
 		text += `${excerpt(target, decode)}>>>>>>> to be put back\n`;
 	}
 	return text;

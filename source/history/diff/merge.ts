@@ -2,6 +2,7 @@
  * Takes one change out of a file that has changed again since: a three-way merge, line by line, on bytes.
  * Invariant: every byte of the result comes from one of the inputs, and where their place is in doubt it is a conflict.
  */
+import {abridged} from './abridged.js';
 import {alignments} from './alignments.js';
 import {type Clash, conflictText} from './conflict-text.js';
 import {type LineChange, splitLines} from './line-changes.js';
@@ -91,9 +92,12 @@ const asClashes = (base: readonly string[], {lines, changes}: Side, present: Sid
 export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const units = unitsOf([base, present, target]);
 	if (!units) return {kind: 'conflict', text: 'It is a binary file, so the changes cannot be told apart.\n'};
-	const show = (clashes: Clash[]) => conflictText(clashes, line => decode(units, line));
-	const cut = (bytes: Buffer) => splitLines(bytes.toString(units.encoding), units.newline);
-	const [baseLines, presentLines, targetLines] = [cut(base), cut(present), cut(target)];
+	const versions = [base, present, target].map(bytes => bytes.toString(units.encoding));
+	const {texts, repeated, restore, lengthOf} = abridged(versions, units.newline);
+	const [baseLines = [], presentLines = [], targetLines = []] = texts.map(text => splitLines(text, units.newline));
+	const fullNumberOf = (line: number) =>
+		presentLines.slice(0, line - 1).reduce((sum, each) => sum + lengthOf(each) - 1, line);
+	const show = (clashes: Clash[]) => conflictText(clashes, line => decode(units, line), fullNumberOf);
 	const readings = (lines: string[]) => alignments(baseLines, lines).map(changes => ({lines, changes}));
 	const [presents, targets] = [readings(presentLines), readings(targetLines)];
 	const [now, wanted] = [presents[0] as Side, targets[0] as Side];
@@ -104,12 +108,12 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 		const other = combine(baseLines, present, target, units.newline);
 		return other.clashes.length === 0 && other.text === text;
 	};
-	const rowOf = rowMaker([baseLines, presentLines, targetLines]);
+	const rowOf = rowMaker([baseLines, presentLines, targetLines], repeated);
 	const isCertain =
 		presents.every(present => targets.every(target => agrees(present, target))) &&
 		!hasDoubtfulPlace(baseLines, wanted, now, rowOf) &&
 		!hasDoubtfulPlace(baseLines, now, wanted, rowOf);
-	if (isCertain) return {kind: 'merged', bytes: Buffer.from(text, units.encoding)};
+	if (isCertain) return {kind: 'merged', bytes: Buffer.from(restore(text), units.encoding)};
 	const doubt = 'Lines here repeat and have changed since, so it is not certain where this belongs:\n';
 	return {kind: 'conflict', text: doubt + show(asClashes(baseLines, wanted, now))};
 }

@@ -18,8 +18,8 @@ export interface Row {
 	fate: 'kept' | 'removed' | 'added';
 }
 
-export function rowMaker(versions: readonly Lines[]): (text: string) => Row {
-	const repeated = new Set<string>();
+export function rowMaker(versions: readonly Lines[], repeatedElsewhere: Iterable<string>): (text: string) => Row {
+	const repeated = new Set(repeatedElsewhere);
 	for (const lines of versions) {
 		const seen = new Set<string>();
 		for (const line of lines) if (!addNew(seen, line)) repeated.add(line);
