@@ -18,13 +18,15 @@ const INERT: Record<string, string> = {'<': '&lt;', '![': '!&#91;', '`': '&#96;'
  * Keeps simple code spans, and makes inert whatever could start HTML, an image or a fence. A span is not simple if a
  * table or a link could cut it in two, since its halves would then be read as markup.
  */
-const inertLine = (line: string): string =>
-	line.replace(/\\.|(?<!`)`[^`]+`(?!`)|<|!\[|`|~~~/g, (token, offset: number) => {
+function inertLine(line: string): string {
+	const [hasPipe, linkAt] = [line.includes('|'), line.search(/\][(:[]/)];
+	return line.replace(/\\.|(?<!`)`[^`]+`(?!`)|<|!\[|`|~~~/g, (token, offset: number) => {
 		if (token.startsWith('\\')) return token === '\\`' ? '&#96;' : token;
-		const isAtRisk = /<|!\[/.test(token) && (line.includes('|') || /\][(:[]/.test(line.slice(0, offset + 1)));
+		const isAtRisk = /<|!\[/.test(token) && (hasPipe || (linkAt >= 0 && linkAt < offset));
 		if (token.length > 2 && token.startsWith('`') && !isAtRisk) return token;
 		return token.replace(/<|!\[|`|~~~/g, each => INERT[each] ?? each);
 	});
+}
 
 /** The code blocks, those in lists too, each with the number of its first line. */
 function* codeIn(tokens: Token[], line = 0): Generator<[number, Tokens.Code]> {

@@ -1,5 +1,8 @@
 /** Measures text in terminal cells, and is the one place where outside text is made safe for the screen. */
+
+import QuickLRU from 'quick-lru';
 import stringWidth from 'string-width';
+import {memoized} from '../../base/collections.js';
 import {printableLine} from '../../base/printable.js';
 
 const TAB_WIDTH = 4;
@@ -7,6 +10,11 @@ const TAB_WIDTH = 4;
 // Latin letters and the signs that sidelight draws with: one cell each, so that most text needs no segmenting.
 const ONE_CELL_EACH = /^[ -~\xa1-\xac\xae-\u024f\u2010-\u2027\u2039\u203a\u2190-\u2193\u2212\u2400-\u25f7ℹ★⚠✓✖]*$/;
 
+// Ideographs, kana, Hangul syllables and their punctuation: two cells each, and none joins the one before it.
+const TWO_CELLS_EACH =
+	/^[\u3000-\u3029\u3041-\u3096\u30a1-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]*$/;
+
+const widthOf = memoized((segment: string) => Math.min(2, stringWidth(segment)), new QuickLRU({maxSize: 20_000}));
 let segmenter: Intl.Segmenter | undefined;
 
 export const isNarrow = (text: string): boolean => ONE_CELL_EACH.test(text);
@@ -21,11 +29,13 @@ export function* characters(safe: string): Generator<[text: string, width: numbe
 	for (let start = 0; start < safe.length; ) {
 		const piece = safe.slice(start, start + 256);
 		const isLast = start + piece.length === safe.length;
-		const segments = Array.from(segmenter.segment(piece), ({segment}) => segment);
+		const segments = TWO_CELLS_EACH.test(piece)
+			? [...piece]
+			: Array.from(segmenter.segment(piece), ({segment}) => segment);
 		if (!isLast && segments.length > 2) segments.length -= 2;
 		for (const segment of segments) {
 			start += segment.length;
-			const width = isNarrow(segment) ? segment.length : Math.min(2, stringWidth(segment));
+			const width = isNarrow(segment) ? segment.length : widthOf(segment);
 			if (width > 0) yield [segment, width];
 		}
 	}
