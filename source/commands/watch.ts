@@ -13,6 +13,8 @@ import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions} from './run-config.js';
 
+const LONGEST_FAREWELL_MS = 2000;
+
 /** The registry's files, each with its path in the project, and the same problems as `check` lists them. */
 function drainJson({files, problems, more}: Drain) {
 	let first = 0;
@@ -79,6 +81,8 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<void>
 				show({events: [{kind: 'trouble', trouble: interruption.trouble}], agentNames: {}});
 		},
 	});
+	// Output that nobody reads would otherwise keep the process alive.
+	void signalled.then(() => setTimeout(() => process.exit(), LONGEST_FAREWELL_MS).unref());
 	await Promise.race([signalled, attachment.run(true)]);
 	const last = await attachment.close();
 	if (last) show(last);

@@ -1,5 +1,6 @@
+import {once} from 'node:events';
 import {expect, test} from 'vitest';
-import {startWatch} from '../support/command.js';
+import {sidelight, startWatch} from '../support/command.js';
 import {stillRunning} from '../support/processes.js';
 import {testProject} from '../support/project.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
@@ -55,4 +56,17 @@ test('what was broken while nothing ran is recorded, and is new', async () => {
 	const watch = await startWatch(project);
 	expect(await watch.event('edit')).toMatchObject({edit: {path: 'src/price.ts', offline: true}});
 	expect(await watch.event('settled')).toMatchObject({errors: 1});
+});
+
+test('it ends on SIGTERM while nobody reads its output', async () => {
+	const project = testProject({'notes.txt': ''});
+	const watch = await startWatch(project, {ready: 'ready'});
+	watch.child.stdout.pause();
+	// More than a pipe holds.
+	for (let n = 0; n < 1500; n++) project.write(`${'long name '.repeat(20)}${n}.txt`, '');
+	await sidelight(project, ['log']);
+	watch.child.kill('SIGTERM');
+	const [code] = await once(watch.child, 'exit');
+	watch.child.stdout.resume();
+	expect(code).toBe(0);
 });
