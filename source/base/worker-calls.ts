@@ -1,7 +1,7 @@
 /** Typed calls into a worker thread, and events out of it. A file `NAME.worker.ts` is built as the worker NAME. */
 import {realpathSync} from 'node:fs';
 import {createRequire} from 'node:module';
-import {parentPort, Worker} from 'node:worker_threads';
+import {parentPort, type ResourceLimits, Worker} from 'node:worker_threads';
 import {logBug} from './bug-log.js';
 import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
 import {tidyWhenQuiet} from './tidy.js';
@@ -20,10 +20,11 @@ export interface RunningWorker<Methods> {
 export function startWorker<Methods, Event = never>(
 	name: string,
 	listeners: {onEvent?: (event: Event) => void; onCrash?: (error: Error) => void} = {},
+	resourceLimits?: ResourceLimits,
 ): RunningWorker<Methods> {
 	// A thread cannot start in a working folder that is gone, as after the project's folder has been replaced.
 	if (!unlessSystemError(() => realpathSync.native('.'))) process.chdir('/');
-	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`));
+	const worker = new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.worker.js`), {resourceLimits});
 	const waiting = new Map<number, {resolve: (result: unknown) => void; reject: (error: Error) => void}>();
 	let lastId = 0;
 	let ended: Error | undefined;

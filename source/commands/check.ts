@@ -21,6 +21,7 @@ const SERVER_UNUSED =
 
 interface Options extends RunOptions {
 	all?: boolean;
+	full?: boolean;
 	json?: boolean;
 	timeout: number;
 }
@@ -34,7 +35,7 @@ const unanswered = (reason: string): CheckReport => ({
 
 /** Undefined when no instance is running. One that hangs or dies gives an incomplete check. */
 async function askInstance(root: string, options: Options): Promise<CheckReport | undefined> {
-	const {all = false, timeout} = options;
+	const {all = false, full = false, timeout} = options;
 	const flags = instanceFlags(options);
 	const patienceMs = timeout * 1000 + ANSWER_MS;
 	let instance: Instance | undefined;
@@ -42,7 +43,7 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 		instance = await currentInstance(root, Math.min(LONGEST_GREETING_MS, patienceMs));
 		if (!instance) return undefined;
 		if (flagsLackedBy(instance, flags).servers.length > 0) inform(SERVER_UNUSED);
-		const answer = instance.call.check(all, timeout * 1000);
+		const answer = instance.call.check(all, timeout * 1000, full);
 		if (await inTime(answer, patienceMs)) return await answer;
 		return unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);
 	} catch (error) {

@@ -3,7 +3,9 @@
  * Invariant: a server's problems are shown only once it has answered in this run, and it is known which are old.
  */
 import {join} from 'node:path';
+import {logBug} from '../base/bug-log.js';
 import type {Trouble} from '../base/trouble.js';
+import {someOf} from '../base/words.js';
 import {isErrorOrWarning} from '../diagnostics/counts.js';
 import type {Effect, FileProblems, Problem} from '../diagnostics/ledger.js';
 import {pathsOf} from '../history/state.js';
@@ -72,6 +74,8 @@ export class Checks {
 			custom: config.servers,
 			disabled: config.disabledServers,
 			onEvent: event => this.guard(() => this.#take(event)),
+			auditShare: config.auditPercent / 100,
+			onMistaken: (server, paths) => void this.#logMistake(server, paths),
 			onInputsWaiting: () => void listener.catchUp(),
 		});
 	}
@@ -169,6 +173,17 @@ export class Checks {
 		const trouble = this.listener.onBug(error, 'keeping track of problems');
 		this.bug ??= trouble;
 	};
+
+	async #logMistake(server: string, paths: string[]): Promise<void> {
+		// A tool that reads the disk itself may have seen a write that the watcher has yet to report.
+		const {revision} = this;
+		await this.listener.catchUp();
+		if (this.revision !== revision) return;
+		logBug(
+			new Error(`${server} had wrong results for ${someOf(paths, 10)}, now corrected`),
+			'auditing its shortcuts',
+		);
+	}
 
 	#hideUntrusted(): void {
 		const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));

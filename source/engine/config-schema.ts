@@ -25,6 +25,7 @@ const config = z.strictObject({
 	editsPerFile: z.int().positive(),
 	maxStoreMegabytes: z.number().positive(),
 	hookBudgetSeconds: z.number().positive().max(HOOK_BUDGET_SECONDS.most),
+	auditPercent: z.number().min(0).max(100),
 	idleMinutes: z.number().positive(),
 	stopHook: z.boolean(),
 	bell: z.boolean(),

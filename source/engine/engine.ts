@@ -173,9 +173,13 @@ export class Engine {
 	}
 
 	/** Resolves to whether every change now on disk was checked in that time. */
-	checkedWithin(limitMs: number): Promise<boolean> {
-		const checked = this.catchUp().then(() => this.checks.whenChecked());
-		return inTime(checked, limitMs);
+	checkedWithin(limitMs: number, withAudit = false): Promise<boolean> {
+		const check = async () => {
+			await this.catchUp();
+			if (withAudit) await this.checks.servers.auditNow();
+			await this.checks.whenChecked();
+		};
+		return inTime(check(), limitMs);
 	}
 
 	async takeAsBaseline(): Promise<void> {

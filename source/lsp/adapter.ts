@@ -125,7 +125,7 @@ export type FileResults = Map<string, LspDiagnostic[]>;
 export interface Checker {
 	/** Resolves `checked` only on the server's own signal, after every result has been reported. */
 	check(round: Round): Promise<RoundOutcome>;
-	/** For a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
+	/** The audit of a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
 	recheckAll?(interrupted: AbortSignal): Promise<FileResults | undefined>;
 	/** Asked only about its own language's files and its inputs. True when in doubt. */
 	canAffect?(changed: string, path: string): boolean;

@@ -148,6 +148,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				waiters.add({revision: upTo, by, resolve: done});
 				releaseWaiters();
 			}),
+		turnEnded() {
+			for (const supervisor of supervisors) supervisor.turnEnded();
+		},
+		async auditNow() {
+			await Promise.all(Array.from(supervisors, each => each.auditNow()));
+		},
 		isLinter: server => !!supervisorWith(server)?.adapter.isLinter,
 		statuses: () => Array.from(supervisors, each => each.status()),
 		unchecked() {

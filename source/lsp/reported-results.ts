@@ -8,6 +8,12 @@ import {isOutside} from './disk.js';
 const shownAt = (path: string, found: LspDiagnostic[]): LspDiagnostic[] =>
 	isOutside(path) ? found.filter(({severity}) => severity === 1) : found;
 
+const essenceOf = (found: LspDiagnostic[]): string =>
+	found
+		.flatMap(({severity = 1, range, code}) => (severity > 2 ? [] : JSON.stringify([range?.start, code])))
+		.sort()
+		.join();
+
 export class ReportedResults {
 	readonly #results: FileResults = new Map();
 	readonly #unconfirmed = new Set<string>();
@@ -26,13 +32,16 @@ export class ReportedResults {
 		this.#announce(path, diagnostics);
 	}
 
-	/** Reports only what differs, and returns whether anything did. */
-	correct(results: FileResults): boolean {
+	/** Reports only what differs. `mistaken` are the files where more than wording or hints did. */
+	correct(results: FileResults): {isChanged: boolean; mistaken: string[]} {
 		const wrong = [...results].filter(
 			([path, found]) => !isDeepStrictEqual(this.#results.get(path) ?? [], shownAt(path, found)),
 		);
+		const mistaken = wrong.flatMap(([path, found]) =>
+			essenceOf(this.#results.get(path) ?? []) === essenceOf(shownAt(path, found)) ? [] : path,
+		);
 		for (const [path, diagnostics] of wrong) this.report(path, diagnostics);
-		return wrong.length > 0;
+		return {isChanged: wrong.length > 0, mistaken};
 	}
 
 	clear(isGone: (path: string) => boolean): void {

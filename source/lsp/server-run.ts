@@ -2,23 +2,25 @@
  * One process of a server, from its start to its end: it works through the backlog in rounds.
  * Invariant: rounds never overlap, and a steady stream of edits cannot keep a round from finishing.
  */
+import {Alarm} from '../base/alarm.js';
 import type {FileChange} from '../watch/types.js';
 import type {Checked, Checker, CheckerContext, FileResults, Launch, ServerPlan} from './adapter.js';
+import {AuditBudget} from './audit-budget.js';
 import type {Backlog} from './backlog.js';
 import type {Fault} from './client/faults.js';
 import {startServer} from './client/start-server.js';
 
 const MOST_SUPERSEDED_IN_A_ROW = 2;
-const PAUSE_BEFORE_RECHECK_MS = 3000;
 
 export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 'recheck' | 'report' | 'progress'> {
 	silenceLimitMs: number;
+	auditShare: number;
 	backlog: Backlog;
 	files(): readonly string[];
 	onRoundStart(changes: readonly FileChange[]): void;
 	onRoundEnd(outcome: Checked, milliseconds: number): void;
 	onOutdated(): void;
-	onRecheckedAll(results: FileResults): void;
+	onAudited(results: FileResults): void;
 	onFault(fault: Fault, lastOutput: string): void;
 }
 
@@ -26,13 +28,17 @@ export type ServerRun = ReturnType<typeof startRun>;
 
 export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	const {project, inputs, backlog, silenceLimitMs} = host;
-	let isWorking = false;
+	let working: Promise<void> | undefined;
 	let isEnded = false;
 	let isFirst = true;
 	let supersededInARow = 0;
-	/** Interrupts the round or the full recheck under way. */
+	/** Interrupts the round or the audit under way. */
 	let interruption: AbortController | undefined;
-	let recheckTimer: NodeJS.Timeout | undefined;
+	/** Resolves to whether it got to its end. */
+	let auditing: Promise<boolean> | undefined;
+	let isTurnOver = false;
+	const budget = new AuditBudget(host.auditShare);
+	const auditAlarm = new Alarm(() => void audit());
 
 	function untilEnded<Values extends unknown[]>(tell: (...values: Values) => void) {
 		return (...values: Values): void => {
@@ -61,9 +67,8 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	async function work(): Promise<void> {
 		if (isFirst) await connection.supervise(server.initialize);
 		while (backlog.hasWaiting && !isEnded) await doRound();
-		isWorking = false;
-		if (isEnded || !checker.recheckAll) return;
-		recheckTimer = setTimeout(() => recheckAll().catch(giveUp), PAUSE_BEFORE_RECHECK_MS);
+		working = undefined;
+		planAudit();
 	}
 
 	async function doRound(): Promise<void> {
@@ -81,26 +86,52 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 		else host.onRoundEnd(outcome, performance.now() - started);
 	}
 
-	async function recheckAll(): Promise<void> {
-		interruption = new AbortController();
-		const results = await checker.recheckAll?.(interruption.signal);
-		if (results && !isEnded) host.onRecheckedAll(results);
+	function planAudit(): void {
+		auditAlarm.clear();
+		if (!isEnded && !working && checker.recheckAll) auditAlarm.setFor(budget.dueAt(performance.now(), isTurnOver));
+	}
+
+	async function recheckAll(): Promise<boolean> {
+		const [started, controller] = [performance.now(), new AbortController()];
+		interruption = controller;
+		const results = await checker.recheckAll?.(controller.signal).catch(giveUp);
+		budget.spend(started, performance.now());
+		auditing = undefined;
+		if (results && !isEnded) host.onAudited(results);
+		// The round that has interrupted it may be over by now, and have planned by the earlier budget.
+		if (controller.signal.aborted) planAudit();
+		return !controller.signal.aborted;
+	}
+
+	function audit(): Promise<boolean> {
+		auditing ??= recheckAll();
+		return auditing;
 	}
 
 	return {
 		checker,
 		/** Call when the backlog has grown. */
 		wake(): void {
-			clearTimeout(recheckTimer);
+			auditAlarm.clear();
+			isTurnOver = false;
 			interruption?.abort();
-			if (isWorking) return;
-			isWorking = true;
 			// Not at once, so that no event fires inside the call that handed over the changes.
-			queueMicrotask(() => work().catch(giveUp));
+			working ??= Promise.resolve().then(work).catch(giveUp);
+		},
+		turnEnded(): void {
+			isTurnOver = true;
+			planAudit();
+		},
+		/** Whatever the budget says. Resolves once an audit has got to its end, or the process has. */
+		async auditNow(): Promise<void> {
+			while (!isEnded && !connection.hasFailed) {
+				if (working) await working;
+				else if (await audit()) return;
+			}
 		},
 		async stop(): Promise<void> {
 			isEnded = true;
-			clearTimeout(recheckTimer);
+			auditAlarm.clear();
 			await checker.dispose?.();
 			await server.stop();
 		},

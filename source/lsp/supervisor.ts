@@ -122,6 +122,14 @@ export class Supervisor {
 		this.#results.clear(path => deleted.has(path));
 	}
 
+	turnEnded(): void {
+		this.#run?.turnEnded();
+	}
+
+	async auditNow(): Promise<void> {
+		await this.#run?.auditNow();
+	}
+
 	/** For a server that the project no longer calls for. */
 	retire(): Promise<void> {
 		const stopped = this.stop();
@@ -165,6 +173,7 @@ export class Supervisor {
 		return {
 			project: this.#options.root,
 			silenceLimitMs: this.#options.silenceLimitMs ?? this.plan.silenceLimitMs ?? SILENCE_LIMIT_MS,
+			auditShare: this.#options.auditShare ?? 0,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
 			recheck: () => this.#owe([], this.#options.revision()),
@@ -182,10 +191,12 @@ export class Supervisor {
 			},
 			onRoundEnd: (outcome, milliseconds) => this.#finishRound(outcome, Math.round(milliseconds)),
 			onOutdated: () => this.start(),
-			onRecheckedAll: results => {
-				// A round that has begun since sends its own `checked`.
+			onAudited: results => {
+				// A round that has begun since has newer results, and sends its own `checked`.
 				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
-				if (this.#results.correct(results) && isIdle) this.#announceChecked();
+				const {isChanged, mistaken} = this.#results.correct(results);
+				if (isChanged && isIdle) this.#announceChecked();
+				if (mistaken.length > 0 && isIdle) this.#options.onMistaken?.(this.id, mistaken);
 			},
 			onFault: (fault, lastOutput) => this.#recover(fault, lastOutput),
 		};

@@ -70,6 +70,10 @@ export interface ServerOptions {
 	onEvent(event: ServerEvent): void;
 	/** Inputs were seen to change while nobody was asking. Answer with `filesChanged`, even for an empty batch. */
 	onInputsWaiting?(): void;
+	/** The share of a core that each server's audits may take. Left out, only a forced one runs. */
+	auditShare?: number;
+	/** An audit has corrected the results for these files. */
+	onMistaken?(server: string, paths: string[]): void;
 	/** How long a server may owe an answer and show no sign of work before it counts as hung. */
 	silenceLimitMs?: number;
 }
@@ -92,6 +96,10 @@ export interface ProjectServers {
 	isBusy(): boolean;
 	/** Resolves once each server has checked batch `revision`, failed or is missing. Never rejects. */
 	whenChecked(revision: number, by?: Checkers): Promise<void>;
+	/** An agent has ended its turn, which is a good time for an audit. */
+	turnEnded(): void;
+	/** Has each server that has taken shortcuts check everything again. */
+	auditNow(): Promise<void>;
 	isLinter(server: string): boolean;
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];

@@ -5,7 +5,7 @@ import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {createProject} from '../support/scratch.js';
 
-const VERSIONS = {zod: '4.6.7', rxjs: '7.8.2'};
+const VERSIONS = {zod: '4.6.7', rxjs: '7.8.2', effect: '4.2.1'};
 const NOT_LIBRARY_CODE = /(^|\/)(tests|benchmarks|tsconfig[\w.]*\.json)$/;
 const compilerOptions = {
 	strict: true,
@@ -16,8 +16,15 @@ const compilerOptions = {
 	types: [],
 };
 
+const OF_EFFECT = {module: 'nodenext', allowImportingTsExtensions: true, exactOptionalPropertyTypes: true};
+
 export function realProject(name) {
-	const project = createProject({'tsconfig.json': JSON.stringify({compilerOptions, include: ['src']})}, name);
+	const options = {...compilerOptions, ...(name === 'effect' && OF_EFFECT)};
+	const project = createProject(
+		{'tsconfig.json': JSON.stringify({compilerOptions: options, include: ['src']})},
+		name,
+	);
+	if (name === 'effect') project.write('package.json', '{"type": "module"}');
 	const version = VERSIONS[name];
 	execFileSync('npm', ['pack', '--silent', `${name}@${version}`], {cwd: project.base});
 	const tarball = join(project.base, `${name}-${version}.tgz`);
@@ -30,7 +37,7 @@ export function realProject(name) {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
 	const [name, folder] = process.argv.slice(2);
-	if (!(name in VERSIONS) || !folder) throw new Error('Name zod or rxjs, and a folder to put it in.');
+	if (!(name in VERSIONS) || !folder) throw new Error('Name zod, rxjs or effect, and a folder to put it in.');
 	const project = realProject(name);
 	cpSync(project.root, folder, {recursive: true});
 	await project.remove();

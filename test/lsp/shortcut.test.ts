@@ -1,6 +1,5 @@
 /** Edits that a file's declarations do not show, and edits that really stay in their file. */
 import {describe, expect, test} from 'vitest';
-import {until} from '../support/command.js';
 import {linkPackage, need, startServers} from '../support/servers.js';
 
 const TSCONFIG = JSON.stringify({
@@ -171,6 +170,9 @@ describe.for(['bundled', '5'])('TypeScript %s', version => {
 			'indexed.ts': "import * as m from './m';\nm['f']();",
 			'dynamic.ts': "export {};\nimport('./m').then(m => m.f());",
 			'typed.ts': "export declare const t: typeof import('./m').f;\nt();",
+			'required.ts': "import m = require('./m');\nm.f();",
+			'template.ts': "import * as m from './m';\nexport const t = `a $" + '{m.f()}`;',
+			'shorthand.ts': "import {f} from './m';\n({f}).f();",
 			'derived.ts': "import make from './wrap';\nmake().run();",
 			'through-js.ts': "import {viaJs} from './relay';\nviaJs();",
 		};
@@ -251,22 +253,58 @@ describe.for(['bundled', '5'])('TypeScript %s', version => {
 		expect(await after({'m.ts': 'export const a = 1;\nconst x = 1;'})).toEqual(['user.ts:1:9 2459']);
 	});
 
-	test('the sweep corrects what the shortcut missed, without counting as busy', async context => {
-		// An installed package that imports the project's code is the link that the import graph does not hold.
-		const {settled, after, servers, events, problems} = start(context, {
-			'node_modules/relay/index.d.ts': "export {n} from '../../m';",
-			'm.ts': 'export const n = 1;',
-			'user.ts': "import {n} from 'relay';\nexport const copy: number = n;",
+	test.for(['../../m', 'linked'])(
+		'an edit is followed through an installed package that imports "%s"',
+		async (from, context) => {
+			const {settled, after, project} = start(context, {
+				'node_modules/relay/index.d.ts': `export {n} from '${from}';`,
+				'm/index.ts': 'export const n = 1;',
+				'user.ts': "import {n} from 'relay';\nexport const copy: number = n;",
+			});
+			linkPackage(project, 'node_modules/linked', project.path('m'));
+			expect(await settled()).toEqual([]);
+			expect(await after({'m/index.ts': 'export const n = "s";'})).toEqual(['user.ts:2:14 2322']);
+		},
+	);
+
+	test('a name in a string, a comment or a property is no use of an import', async context => {
+		const {settled, after, events} = start(context, {
+			'm.ts': 'export const a = 1;',
+			'user.ts': `import * as m from './m';\nexport const s: string = m.a, t = {m: '(m)' /* (m) */}, none = "" as const;`,
 		});
 		await settled();
-		await after({'m.ts': 'export const n = "s";'});
-		await until(() => {
-			expect(servers.isBusy()).toBe(false);
-			return problems().length > 0;
+		events.length = 0;
+		await after({'m.ts': 'export const a = 1;\nexport const b = 1;'});
+		expect(events.map(({path}) => path)).not.toContain('user.ts');
+	});
+
+	test('a module that declares globals passes on only what reaches them', async context => {
+		const hub = (type, more = '') => `export type Added = ${type};\nexport const other = 1;\n${more}`;
+		const adds =
+			"import {type Added, other} from './hub';\ndeclare global { const added: Added }\nexport const own = other;\n";
+		const {settled, after, events} = start(context, {
+			'hub.ts': hub('number'),
+			'adds.ts': adds,
+			'user.ts': 'export const n: number = added;',
+			'bystander.ts': 'export const s: string = 1;',
 		});
-		expect(events.slice(-2)).toMatchObject([
-			{path: 'user.ts', revision: 1},
-			{kind: 'checked', revision: 1},
-		]);
+		const old = await settled();
+		events.length = 0;
+		await after({'hub.ts': hub('number', 'export const fresh = 1;')});
+		await after({'hub.ts': hub('number').replace('= 1', '= 2')});
+		await after({'adds.ts': `${adds}export function f(): void {}\n`});
+		expect(events.map(({path}) => path)).not.toContain('bystander.ts');
+		expect(await after({'hub.ts': hub('string')})).toEqual([...old, 'user.ts:1:14 2322']);
+	});
+
+	test("an augmentation sees the augmented module's exports without importing them", async context => {
+		const target = type => `export interface Box {}\nexport type Size = ${type};\n`;
+		const {settled, after} = start(context, {
+			'target.ts': target('number'),
+			'adds.ts': "export {};\ndeclare module './target' { interface Box { size: Size } }",
+			'user.ts': "import type {Box} from './target';\nexport const size = (box: Box): number => box.size;",
+		});
+		expect(await settled()).toEqual([]);
+		expect(await after({'target.ts': target('string')})).toEqual(['user.ts:2:43 2322']);
 	});
 });

@@ -16,6 +16,7 @@ export function declareLiveCommands(program: Command): void {
 	lazyCommand(program, 'check', () => import('../check.js'))
 		.description('wait until every change on disk is checked, then list the new problems')
 		.option('--all', 'list the older problems too')
+		.option('--full', 'check every file again, not only those that the changes can affect')
 		.option('--json', 'print the result as JSON')
 		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300);
 

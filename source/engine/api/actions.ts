@@ -46,8 +46,8 @@ export interface Actions extends HistoryActions {
 	landmarks(): Promise<Landmark[]>;
 	/** Has it handed to its session at the next hook. */
 	comment(comment: ReviewComment): Promise<void>;
-	/** Waits until every change on disk is checked, but no longer than `limitMs`. */
-	check(all: boolean, limitMs: number): Promise<CheckReport>;
+	/** Waits until every change on disk is checked, but no longer than `limitMs`. `isFull` forces an audit. */
+	check(all: boolean, limitMs: number, isFull?: boolean): Promise<CheckReport>;
 	/** Takes the problems that stand now as old. */
 	takeAsBaseline(): Promise<void>;
 	/** Goes back to the first baseline, however often another has been taken since. */

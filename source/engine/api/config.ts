@@ -15,6 +15,7 @@ const DEFAULT_CONFIG = {
 	editsPerFile: 100,
 	maxStoreMegabytes: 1024,
 	hookBudgetSeconds: HOOK_BUDGET_SECONDS.usual,
+	auditPercent: 5,
 	idleMinutes: 30,
 	stopHook: false,
 	bell: false,

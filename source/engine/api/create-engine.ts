@@ -53,8 +53,8 @@ function createActions(engine: Engine, isAlive: SessionLiveness): Actions {
 			// What came before the first known prompt may be several turns.
 			return turn.from === 0 && turn.to < Number.MAX_SAFE_INTEGER ? undefined : turn;
 		},
-		async check(all, limitMs) {
-			const isLate = !(await engine.checkedWithin(limitMs));
+		async check(all, limitMs, isFull) {
+			const isLate = !(await engine.checkedWithin(limitMs, isFull));
 			return checkReport(checks, {all, isLate, watchFailure: engine.health.watchFailure});
 		},
 		takeAsBaseline: () => engine.takeAsBaseline(),

@@ -102,6 +102,7 @@ export class HookResponder {
 				attribution.dropOpenCalls(event.agent);
 				const maySendBack = engine.config.stopHook && !event.wasSentBack;
 				const finished = maySendBack ? await this.#waitForResults(state, caller, engine.catchUp()) : 'none';
+				checks.servers.turnEnded();
 				if (!caller.isWaiting()) return undefined;
 				return (finished !== 'none' && this.#sendBack(state, finished)) || this.#tell(state, NOTHING, []);
 			}

@@ -6,7 +6,7 @@ import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {basename, join, relative} from 'node:path';
 import {isWithin} from '../../base/paths.js';
-import type {Checker, CheckerContext, ServerPlan} from '../adapter.js';
+import type {Checker, CheckerContext, FileResults, ServerPlan} from '../adapter.js';
 import {affectTest} from '../checking/import-graph.js';
 import {ServerFault} from '../client/faults.js';
 import {absoluteChanges, ancestorsOf, isInstalled} from '../disk.js';
@@ -47,13 +47,18 @@ export function hostedChecker(
 ): Checker {
 	const {connection, project, inputs} = context;
 	let undone = new Set<string>();
+	let asked: Promise<unknown> = Promise.resolve();
+	let tookShortcut = false;
 	let covered: Set<string> | undefined;
 	let canAffect: ((changed: string, path: string) => boolean) | undefined;
 	// Node's resolver looks for packages past `fs`.
 	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
 
 	async function ask<Answer>(method: string, params: object): Promise<Answer> {
-		const {accesses, outcome} = await connection.request<Reply<Answer>>(method, params);
+		// One at a time, since a round can begin while an audit still waits for an answer.
+		const asking = asked.then(() => connection.request<Reply<Answer>>(method, params));
+		asked = Promise.allSettled([asking]);
+		const {accesses, outcome} = await asking;
 		stateAccesses(context, accesses);
 		if ('answer' in outcome) return outcome.answer;
 		const why = outcome.refusal.slice(0, LONGEST_REFUSAL).replace(/[.:]?(\n.*|$)/s, '');
@@ -75,6 +80,7 @@ export function hostedChecker(
 			if (advanced.files) covered = new Set(advanced.files.filter(isWanted).map(file => relative(project, file)));
 			undone = new Set([...advanced.affected, ...undone].filter(isWanted));
 			report(advanced.results);
+			tookShortcut ||= !!advanced.isPartial;
 
 			const queue = [...undone];
 			for (let done = 0; done < queue.length; done += FILES_PER_REQUEST) {
@@ -85,6 +91,17 @@ export function hostedChecker(
 			const dependence = await ask<Dependence | 'unknown' | 'as before'>('dependence', {});
 			if (dependence !== 'as before') canAffect = dependence === 'unknown' ? undefined : affectTestFor(dependence);
 			return {kind: 'checked', covered: covered ?? new Set(files)};
+		},
+		async recheckAll(interrupted) {
+			if (!tookShortcut) return undefined;
+			const results: FileResults = new Map();
+			for (const path of covered ?? []) {
+				for (const [, found] of await ask<Results>('check', {files: [join(project, path)]}))
+					results.set(path, found);
+				if (interrupted.aborted) return undefined;
+			}
+			tookShortcut = false;
+			return results;
 		},
 		canAffect: (changed, path) => canAffect?.(join(project, changed), join(project, path)) ?? true,
 	};

@@ -12,13 +12,14 @@ import {affectedFiles, changedExports, losesExport, type Module} from '../typesc
 import {WHOLE} from '../typescript/statement-names.js';
 import {DEPTHS, isGlobal, summarise} from '../typescript/summary.js';
 
-type Source = ts.SourceFile & {imports?: readonly ts.StringLiteralLike[]};
+type Source = ts.SourceFile & Partial<Record<'imports' | 'moduleAugmentations', readonly ts.Node[]>>;
 type ReadModule = Module & {source: Source; text: string};
 
 function targetsOf(source: Source, checker: ts.TypeChecker): Map<string, string[]> {
 	const targets = new Map<string, string[]>();
 	// The compiler adds imports of its own, which have no place in the text.
-	for (const specifier of source.imports?.filter(({pos}) => pos >= 0) ?? []) {
+	const written = [...(source.imports ?? []), ...(source.moduleAugmentations ?? [])].filter(({pos}) => pos >= 0);
+	for (const specifier of written as ts.StringLiteral[]) {
 		const declarations = checker.getSymbolAtLocation(specifier)?.declarations ?? [];
 		for (const declaration of declarations) addTo(targets, specifier.text, declaration.getSourceFile().fileName);
 	}
@@ -27,6 +28,7 @@ function targetsOf(source: Source, checker: ts.TypeChecker): Map<string, string[
 
 export class ProgramReach {
 	#modules = new Map<string, ReadModule>();
+	#importedByPackages = new Set<string>();
 	#ambient: string[] | undefined;
 
 	/** `canBeImported` is false for files that are in the program only to be checked themselves. */
@@ -52,7 +54,6 @@ export class ProgramReach {
 		const isReshaped = own.length !== before.size || own.some(({fileName}) => !before.has(fileName));
 		const {declaration, composite} = program.getCompilerOptions();
 		const changed = new Map<string, string[]>();
-		let wasGlobal = false;
 
 		this.#modules = new Map();
 		for (const source of own) {
@@ -66,14 +67,18 @@ export class ProgramReach {
 			this.#modules.set(source.fileName, now);
 			if (isSame && !isDeepStrictEqual(old.targets, now.targets)) changed.set(source.fileName, [WHOLE]);
 			if (isSame || !this.canBeImported(source.fileName)) continue;
-			wasGlobal ||= !!old?.isGlobal;
 			const isWide = (declaration || composite) && losesExport(old?.summary, now.summary);
 			changed.set(source.fileName, isWide ? [WHOLE] : changedExports(old?.summary, now.summary, DEPTHS.inferring));
 		}
+		if (isReshaped) {
+			const installed = sources.filter(({fileName}) => isInstalled(fileName));
+			const imported = installed.flatMap(source => [...targetsOf(source, checker).values()].flat());
+			this.#importedByPackages = new Set(imported.filter(file => this.#modules.has(file)));
+		}
 		// Installed packages may declare globals, and the order of global declarations decides between overloads.
 		this.#ambient = sources.map(each => each.fileName).filter(file => this.#modules.get(file)?.isGlobal ?? true);
-		if (wasGlobal || !isDeepStrictEqual(ambientBefore, this.#ambient)) return 'everything';
-		const affected = affectedFiles(this.#modules, changed);
+		if (!isDeepStrictEqual(ambientBefore, this.#ambient)) return 'everything';
+		const affected = affectedFiles(this.#modules, changed, this.#importedByPackages);
 		return affected === 'everything' ? affected : new Set([...changed.keys(), ...affected]);
 	}
 

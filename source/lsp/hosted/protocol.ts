@@ -36,6 +36,8 @@ export interface Advanced {
 	/** Those still to be checked, the most urgent first. */
 	affected: string[];
 	results: Results;
+	/** Whether files were spared on sidelight's own reasoning. */
+	isPartial?: boolean;
 }
 
 /** How files depend on each other. Without it, any can depend on any. */

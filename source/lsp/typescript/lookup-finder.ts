@@ -4,11 +4,13 @@
  */
 import {dirname, join, resolve} from 'node:path';
 import {addNew, remembered} from '../../base/collections.js';
+import {realPath} from '../../base/real-path.js';
 import type {FileChange} from '../../watch/types.js';
 import {isInstalled, textAt} from '../disk.js';
+import {isScript} from '../scripts.js';
 
 /** Finds more than the real imports, such as those in comments. */
-const SPECIFIER = /\b(?:from|import|require)(?:\s|\(|\/\*.*?\*\/|\/\/.*\n)*['"`]([^'"`\n]+)/g;
+const SPECIFIER = /\b(?:from|import(?:\.defer)?|require)(?:\s|\(|\/\*.*?\*\/|\/\/.*\n)*['"`]([^'"`\n]+)/g;
 const REFERENCE = /^\s*\/\/\/\s*<reference\s+(types|path)\s*=\s*['"]([^'"\n]+)/gm;
 const COMMENT_LINE = /^\s*(\*|\/\/).*/gm;
 const RESOLVED_AT_ONCE = 100;
@@ -16,6 +18,12 @@ const RESOLVED_AT_ONCE = 100;
 export const specifiersIn = (text: string): string[] => [
 	...new Set(Array.from(text.matchAll(SPECIFIER), ([, name = '']) => name)),
 ];
+
+const DOC_COMMENT = /^[ \t]*\/\*\*(?:(?!\*\/).|\r?\n[ \t]*(?=\*))*\*\//gm;
+
+/** Only those in the usual layout go. A template literal can hold such text, so what may be a placeholder stays. */
+export const withoutDocComments = (text: string): string =>
+	text.replace(DOC_COMMENT, comment => comment.match(/\$\{.*/g)?.join('\n') ?? '');
 
 export interface ImportRequest {
 	kind: 'module' | 'types';
@@ -51,14 +59,17 @@ export function declarationPlaces(name: string, from: string): string[] {
 
 /** Most of an installed package's imports are of its own files, which are inputs already. */
 const leadsToMember = ({name, from}: ImportRequest, members: ReadonlySet<string>): boolean =>
-	name.startsWith('.') && isInstalled(from) && declarationPlaces(name, from).some(place => members.has(place));
+	name.startsWith('.') &&
+	isInstalled(from) &&
+	declarationPlaces(name, from).some(place => members.has(place) && isInstalled(place));
 
 function importsIn(from: string): {requests: ImportRequest[]; referenced: string[]} {
 	const text = textAt(from);
 	const references = [...text.matchAll(REFERENCE)];
 	const referenced = (wanted: string) => references.flatMap(([, kind, name = '']) => (kind === wanted ? name : []));
-	// Packages' comments are full of examples. In JavaScript, a comment can import a type.
-	const code = isInstalled(from) && from.endsWith('ts') ? text.replace(COMMENT_LINE, '') : text;
+	// Comments are full of examples. In JavaScript, a comment can import a type.
+	const withoutComments = () => (isInstalled(from) ? text.replace(COMMENT_LINE, '') : withoutDocComments(text));
+	const code = /tsx?$/.test(from) ? withoutComments() : text;
 	// Copied, or the names would keep the file's whole text in memory.
 	return structuredClone({
 		requests: requestsFrom(from, specifiersIn(code), referenced('types')),
@@ -67,6 +78,8 @@ function importsIn(from: string): {requests: ImportRequest[]; referenced: string
 }
 
 export class LookupFinder {
+	/** The project's own files that installed ones import. */
+	readonly importedByPackages = new Set<string>();
 	readonly #found = new Set<string>();
 	readonly #requests = new Map<string, ReturnType<typeof importsIn>>();
 	/** By program: the files and the requests that have been followed. */
@@ -92,9 +105,12 @@ export class LookupFinder {
 			const requests = this.#unfollowed(program);
 			for (let start = 0; start < requests.length; start += RESOLVED_AT_ONCE) {
 				const group = requests.slice(start, start + RESOLVED_AT_ONCE);
-				for (const places of await Promise.all(group.map(program.placesTried))) {
-					for (const place of places) this.#found.add(place);
-				}
+				const tried = await Promise.all(group.map(async request => [...(await program.placesTried(request))]));
+				for (const place of tried.flat()) this.#found.add(place);
+				const byPackages = tried.filter((_, index) => isInstalled(group[index]?.from ?? ''));
+				const reached = byPackages.flat().filter(isScript).map(realPath);
+				for (const file of reached)
+					if (!isInstalled(file) && program.members.has(file)) this.importedByPackages.add(file);
 			}
 		}
 		return this.#found.size > known ? [...this.#found].slice(known) : [];

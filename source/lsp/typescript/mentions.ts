@@ -1,35 +1,67 @@
-/** Finds the names that a piece of code mentions. Invariant: there may be too many, but never too few. */
+/** Finds the names that a piece of code refers to. Invariant: there may be too many, but never too few. */
+import type {Kinds, Syntax} from './outline.js';
 import {type Link, WHOLE} from './statement-names.js';
 
-/** Stands for `import(…)` or `require(…)` with anything but a plain string, which could load any of the file's imports. */
-export const ANY_IMPORT = '$anyImport';
+export interface Reference {
+	/** A name with the properties that follow it, such as `util.clone`. */
+	chain: string;
+	position: number;
+}
 
-const CHAIN = /[\p{ID_Continue}$]+(?:\.[\p{ID_Continue}$]+)*/gu;
-const PLAIN_LOAD = /\b(?:import|require)\((['"])([^'"\\\n]+)\1\)/g;
-/** These belong to the promise, whose callback gets the whole module. */
-const ON_PROMISE = /\.(then|catch|finally)(?![\p{ID_Continue}$])/gu;
-const OTHER_LOAD = /\b(?:import|require)(?=\s*[(/]|\.defer)/g;
-const COMMENT_LINES = /^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm;
-
-const nameFor = (specifier: string) => `$import${Buffer.from(specifier).toString('hex')}`;
+const LOAD = '$import';
+const nameFor = (specifier: string) => `${LOAD}${Buffer.from(specifier).toString('hex')}`;
 
 export const headOf = (chain: string): string => chain.split('.', 1)[0] ?? chain;
 
-/** Each `import('…')` in a file, as if it were a namespace import under a made-up name. */
-export const loadLinks = (text: string): Link[] =>
-	[...new Set(Array.from(text.matchAll(PLAIN_LOAD), ([, , from = '']) => from))].map(from => ({
-		from,
-		source: WHOLE,
-		locals: [nameFor(from)],
-		exports: [],
-		hashes: [],
-	}));
+/** Each `import('…')` among the references, as if it were a namespace import under a made-up name. */
+export function loadLinks(references: readonly Reference[]): Link[] {
+	const names = new Set(references.filter(({chain}) => chain.startsWith(LOAD)).map(({chain}) => headOf(chain)));
+	return Array.from(names, name => {
+		const from = Buffer.from(name.slice(LOAD.length), 'hex').toString();
+		return {from, source: WHOLE, locals: [name], exports: [], hashes: []};
+	});
+}
 
-/** Each name with the properties that follow it, such as `util.clone`. */
-export function chainsIn(text: string): string[] {
-	const bare = text.replace(COMMENT_LINES, '');
-	// A line of a template literal or of JSX text can look like a comment.
-	const code = bare.includes('`') || /<\/|\/>/.test(text) ? text : bare;
-	const named = code.replace(PLAIN_LOAD, (_, __, from) => ` ${nameFor(from)}`).replace(ON_PROMISE, ' ');
-	return named.replace(OTHER_LOAD, () => ANY_IMPORT).match(CHAIN) ?? [];
+export function referencesIn(statement: Syntax, K: Kinds): Reference[] {
+	const members = [
+		...[K.PropertySignature, K.PropertyDeclaration, K.PropertyAssignment, K.PropertyAccessExpression],
+		...[K.MethodSignature, K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.JsxAttribute],
+	];
+	const references: Reference[] = [];
+
+	function chainOf(node: Syntax | undefined): string | undefined {
+		if (node?.kind === K.Identifier) return node.text;
+		const isQualified = node?.kind === K.QualifiedName;
+		if (!node || (!isQualified && node.kind !== K.PropertyAccessExpression)) return undefined;
+		const start = chainOf(isQualified ? node.left : node.expression);
+		return start && `${start}.${(isQualified ? node.right : node.name)?.text}`;
+	}
+
+	/** The specifier of an `import('…')` or a `require('…')`. Any other argument gives no type. */
+	function loadedBy(node: Syntax): Syntax | undefined {
+		if (node.kind === K.ImportType) return node.argument?.literal;
+		if (node.kind === K.ExternalModuleReference) return node.expression;
+		const callee = node.kind === K.CallExpression ? node.expression?.kind : undefined;
+		return callee === K.ImportKeyword || callee === K.MetaProperty ? node.arguments?.[0] : undefined;
+	}
+
+	// Not by recursion, since a long chain of operators or calls is a very deep tree.
+	const waiting = [statement];
+	for (let node = waiting.pop(); node; node = waiting.pop()) {
+		const chain = chainOf(node);
+		if (chain) {
+			references.push({chain, position: node.pos});
+			continue;
+		}
+		const specifier = loadedBy(node)?.text;
+		if (specifier !== undefined) {
+			const taken = node.kind === K.ImportType ? chainOf(node.qualifier) : undefined;
+			references.push({chain: nameFor(specifier) + (taken ? `.${taken}` : ''), position: node.pos});
+		}
+		const ownName = members.includes(node.kind) && node.name?.kind === K.Identifier ? node.name : undefined;
+		node.forEachChild(child => {
+			if (child !== ownName) waiting.push(child);
+		});
+	}
+	return references;
 }

@@ -5,12 +5,15 @@
  */
 import {addNew, addTo, remembered} from '../../base/collections.js';
 import {dependentsOf, type GraphNode} from '../checking/import-graph.js';
-import {ANY_IMPORT, headOf} from './mentions.js';
-import {type Declaration, type Link, WHOLE} from './statement-names.js';
+import type {Sketch} from './import-sketch.js';
+import {headOf} from './mentions.js';
+import {type Declaration, GLOBAL, type Link, WHOLE} from './statement-names.js';
 import {DEPTHS, type Depth, type Summary} from './summary.js';
 
 export interface Module extends GraphNode {
 	summary: Summary | undefined;
+	/** In place of a summary, for a module that has not been parsed yet. */
+	sketch?: Sketch;
 	/** Where each module specifier leads. */
 	targets: Map<string, string[]>;
 }
@@ -18,7 +21,7 @@ export interface Module extends GraphNode {
 /** Namespaces that contain each other would make chains without end. A shorter chain only matches more. */
 const LONGEST_CHAIN = 4;
 /** Past this the change is so wide that following names spares little. */
-const MOST_STEPS = 20_000;
+const MOST_STEPS = 200_000;
 
 const joined = (name: string, rest: string) =>
 	`${name}.${rest}`.split('.').filter(Boolean).slice(0, LONGEST_CHAIN).join('.');
@@ -92,10 +95,36 @@ export function losesExport(before: Summary | undefined, after: Summary | undefi
 	return exportsOf(before).some(each => !kept.has(each));
 }
 
-/** The files to check again, given each edited file's changed exports. */
+function mayTake({sketch, targets}: Module, changed: string, chain: string): boolean {
+	const taken = [...(sketch ?? [])].filter(([from]) => targets.get(from)?.includes(changed));
+	return chain === WHOLE || taken.some(([, names]) => names?.has(headOf(chain)) ?? true);
+}
+
+export function allDependents(
+	modules: Map<string, Module>,
+	files: string[],
+	importedByPackages: ReadonlySet<string>,
+) {
+	const reached = dependentsOf(modules, files);
+	return reached !== 'everything' && [...importedByPackages].some(file => reached.has(file))
+		? 'everything'
+		: reached;
+}
+
+/** A module that augments is seen by all only through its augmentations, unless it has changed as a whole. */
+const isSeenByAll = (module: Module | undefined, chain: string): boolean =>
+	headOf(chain) === GLOBAL || (!!module?.isGlobal && (!module.summary || chain === WHOLE));
+
+/**
+ * The files to check again, given each edited file's changed exports. Installed files are not among the modules, so
+ * what reaches one of `importedByPackages` can go on to any file. The answer lacks what lies behind the modules that are
+ * added to `toParse`.
+ */
 export function affectedFiles(
 	modules: Map<string, Module>,
 	changes: Map<string, string[]>,
+	importedByPackages: ReadonlySet<string>,
+	toParse = new Set<string>(),
 ): Set<string> | 'everything' {
 	const seeds = [...changes].filter(([, chains]) => chains.length > 0);
 	if (seeds.length === 0) return new Set();
@@ -117,11 +146,16 @@ export function affectedFiles(
 	let steps = 0;
 
 	for (const [changed, chain] of pending.values()) {
-		if (modules.get(changed)?.isGlobal) return 'everything';
+		if (isSeenByAll(modules.get(changed), chain) || importedByPackages.has(changed)) return 'everything';
 		for (const {file, links} of importers.get(changed) ?? []) {
 			steps++;
-			if (steps > MOST_STEPS) return dependentsOf(modules, seedFiles);
-			const summary = modules.get(file)?.summary;
+			if (steps > MOST_STEPS) return allDependents(modules, seedFiles, importedByPackages);
+			const module = modules.get(file);
+			if (module?.sketch) {
+				if (mayTake(module, changed, chain)) toParse.add(file);
+				continue;
+			}
+			const summary = module?.summary;
 			if (!summary) {
 				affected.add(file);
 				passOn(file, WHOLE);
@@ -130,7 +164,7 @@ export function affectedFiles(
 			const follow = remembered(flows, file, () =>
 				localFlow(summary, DEPTHS.inferring, name => passOn(file, name)),
 			);
-			const uses = [chain === WHOLE, follow(ANY_IMPORT)];
+			const uses = [chain === WHOLE];
 			for (const link of links) {
 				const rest = through(link, chain);
 				if (rest === undefined) continue;

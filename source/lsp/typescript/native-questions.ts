@@ -8,12 +8,14 @@ import type {Emit} from './stale-builds.js';
 import {type ProgramState, stateOf} from './tracked-program.js';
 
 async function trace(resolver: ModuleResolver, {kind, name, from}: ImportRequest): Promise<Set<string>> {
+	// The manner of a relative import matters only for whether its extension may be left out.
+	const modes = name.startsWith('.')
+		? ([ModuleKind.CommonJS] as const)
+		: ([ModuleKind.CommonJS, ModuleKind.ESNext] as const);
 	const results = await Promise.all(
 		kind === 'types'
 			? [resolver.resolveTypeReferenceDirective(name, from)]
-			: ([ModuleKind.CommonJS, ModuleKind.ESNext] as const).map(mode =>
-					resolver.resolveModuleName(name, dirname(from), mode),
-				),
+			: modes.map(mode => resolver.resolveModuleName(name, dirname(from), mode)),
 	);
 	return placesTried(results.flatMap(result => result.trace ?? []));
 }

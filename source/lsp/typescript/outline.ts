@@ -22,14 +22,28 @@ export type Syntax = Node & {
 	exportClause?: Syntax;
 	namedBindings?: Syntax;
 	moduleSpecifier?: Syntax;
+	expression?: Syntax;
+	left?: Syntax;
+	right?: Syntax;
+	argument?: Syntax;
+	arguments?: readonly Syntax[];
+	literal?: Syntax;
+	qualifier?: Syntax;
 };
 export type Kinds = typeof SyntaxKind;
 
 export const hasModifier = (node: Syntax, kind: SyntaxKind): boolean =>
 	!!node.modifiers?.some(modifier => modifier.kind === kind);
 
-/** `inferring` holds the exported functions whose return type comes from the body, and shows in declarations. */
-export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): {outline: string; inferring: Syntax[]} {
+interface Outline {
+	outline: string;
+	/** The functions whose bodies are cut, in order. */
+	cut: Syntax[];
+	/** Those of them that are exported, and whose return type comes from the body and shows in declarations. */
+	inferring: Syntax[];
+}
+
+export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): Outline {
 	const functions = [
 		...[K.FunctionDeclaration, K.FunctionExpression, K.ArrowFunction],
 		...[K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.Constructor],
@@ -45,6 +59,7 @@ export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): {outli
 		(node.parent === statement && node.kind === K.MethodDeclaration && !hasModifier(node, K.PrivateKeyword)) ||
 		(node.parent.kind === K.VariableDeclaration && node.parent.parent.parent === statement);
 
+	const cut: Syntax[] = [];
 	const inferring: Syntax[] = [];
 	let outline = '';
 	let from = statement.getStart(file);
@@ -62,9 +77,10 @@ export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): {outli
 		const usesThis = isExpression && /\bthis\b/.test(file.text.slice(node.body.pos, node.body.end));
 		outline += `${file.text.slice(from, node.body.pos)} {${usesThis ? 'this' : ''}}`;
 		from = node.body.end;
+		cut.push(node);
 	};
 	visit(statement);
-	return {outline: outline + file.text.slice(from, statement.end), inferring};
+	return {outline: outline + file.text.slice(from, statement.end), cut, inferring};
 }
 
 /** The value in `const name: Type = value`. Other files see only the written type. */

@@ -3,7 +3,7 @@
  * Invariant: each round works on one immutable snapshot. Paths are absolute, and relative in what it gives back.
  */
 import {relative} from 'node:path';
-import type {API, Snapshot} from 'typescript/async';
+import type {API, Program, Snapshot} from 'typescript/async';
 import {isWithin} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
@@ -11,6 +11,7 @@ import {withoutRepeats} from '../checking/diagnostics.js';
 import {type ImportGraph, plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../disk.js';
 import {isScript} from '../scripts.js';
+import {checkInLanes} from './check-lanes.js';
 import type {ConfigSet} from './config-chain.js';
 import {LookupFinder} from './lookup-finder.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
@@ -19,8 +20,6 @@ import type {ProgramFiles} from './program-inputs.js';
 import {snapshotTaker} from './snapshots.js';
 import {stateOf, TrackedProgram} from './tracked-program.js';
 
-/** Small enough that results flow and a newer edit is not kept waiting. */
-const FILES_PER_REQUEST = 8;
 const MOST_CHECKED_FIRST = 16;
 
 export interface ProgramProgress {
@@ -70,7 +69,8 @@ export function programRounds(
 			const known = programs.get(project.id);
 			const before = known?.state;
 			const state = await stateOf(project, before);
-			const program = known ?? new TrackedProgram(state);
+			const program =
+				known ?? new TrackedProgram(state, lookups.importedByPackages, () => api.clearSourceFileCache());
 			program.state = state;
 			programs.set(project.id, program);
 			for (const file of program.undone) if (!state.members.has(file)) program.undone.delete(file);
@@ -82,6 +82,7 @@ export function programRounds(
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
 			const finding = before ? program.affectedSince(before, changes) : ('everything' as const);
 			const [affected] = await Promise.all([finding, checkFiles(program, first)]);
+			program.isCheckedThrough = affected === 'everything';
 			if (affected === 'everything') program.tookShortcut = false;
 			for (const files of [edited, affected === 'everything' ? state.members : affected]) {
 				for (const file of files) if (isWanted(file) && !first.includes(file)) program.undone.add(file);
@@ -94,16 +95,25 @@ export function programRounds(
 
 	async function workThrough(began: number): Promise<void> {
 		for (const program of programs.values()) {
-			const files = [...program.undone];
-			for (let start = 0; start < files.length && interruptions === began; start += FILES_PER_REQUEST) {
-				await checkFiles(program, files.slice(start, start + FILES_PER_REQUEST));
-			}
+			if (!snapshot) return;
+			// Asking for missing global types would have the program's own checker do the twins' work again.
+			const usedTwins = await checkInLanes(api, snapshot, program.state.project, {
+				files: [...program.undone],
+				mayUseTwins: !program.mayLackGlobalTypes,
+				shouldStop: () => interruptions !== began,
+				check: (checker: Program, files) => checkFiles(program, files, checker),
+			});
+			if (usedTwins) program.isCheckedThrough = false;
 		}
 	}
 
-	async function checkFiles(program: TrackedProgram, files: string[]): Promise<void> {
+	async function checkFiles(
+		program: TrackedProgram,
+		files: string[],
+		checker = program.state.project.program,
+	): Promise<void> {
 		if (files.length === 0) return;
-		const results = await fileDiagnostics(program.state.project.program, files);
+		const results = await fileDiagnostics(checker, files);
 		done += files.length;
 		record(program, results);
 	}
@@ -112,7 +122,11 @@ export function programRounds(
 		const {project, members} = program.state;
 		const home = project.configFileName ?? [...members].find(file => !isInstalled(file)) ?? root;
 		const before = program.general;
-		program.general = await generalDiagnostics(project.program, home, program.mayLackGlobalTypes);
+		program.general = await generalDiagnostics(
+			project.program,
+			home,
+			program.mayLackGlobalTypes || program.isCheckedThrough,
+		);
 		publish([...before.keys(), ...program.general.keys()]);
 	}
 
@@ -188,7 +202,7 @@ export function programRounds(
 			lookups.forget(changes);
 			await advance(changes, looseFiles);
 			const all = [...programs.values()];
-			const graphing = Promise.all(all.map(each => each.completeGraph(() => api.clearSourceFileCache())));
+			const graphing = Promise.all(all.map(each => each.completeGraph()));
 			await Promise.all([graphing, workThrough(began)]);
 			if (all.some(({undone}) => undone.size > 0)) return {kind: 'superseded'};
 			await Promise.all(all.map(checkGeneral));

@@ -6,6 +6,9 @@ import {hasModifier, type Kinds, type Syntax} from './outline.js';
 /** In place of a name: the module as a whole. */
 export const WHOLE = '';
 
+/** In place of an export's name: what a module adds to the globals, or to another module. */
+export const GLOBAL = '(global)';
+
 export interface Declaration {
 	locals: string[];
 	exports: string[];
@@ -51,7 +54,24 @@ export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
 	return [...named, ...namespace, ...byDefault];
 }
 
+const AUGMENTATION = /declare\s+(?:global\b|module\s*(['"])(.*?)\1)/y;
+
+/** For `declare global` and `declare module '…'`. `from` is the module's specifier. */
+export function augmentationIn(statement: Syntax, file: SourceFile): {from: string | undefined} | undefined {
+	AUGMENTATION.lastIndex = statement.getStart(file);
+	const match = AUGMENTATION.exec(file.text);
+	return match ? {from: match[2]} : undefined;
+}
+
+/** Inside an augmentation, any name can be one of the augmented module's exports. */
+export function augmentationLinks(statement: Syntax, file: SourceFile): Link[] {
+	const from = augmentationIn(statement, file)?.from;
+	const words = new Set(from === undefined ? [] : statement.getText(file).match(WORD));
+	return Array.from(words, source => ({from, source, locals: [], exports: [GLOBAL], hashes: []}));
+}
+
 export function namesOf(statement: Syntax, file: SourceFile, K: Kinds): Pick<Declaration, 'locals' | 'exports'> {
+	if (augmentationIn(statement, file)) return {locals: [], exports: [GLOBAL]};
 	const declared = [...(statement.declarationList?.declarations ?? [statement])];
 	const locals = declared.flatMap(({name}) => name?.getText(file).match(WORD) ?? []);
 	const isDefault =

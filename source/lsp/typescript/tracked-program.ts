@@ -4,15 +4,14 @@
  */
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {SourceFile} from 'typescript/ast';
 import type {Project} from 'typescript/async';
 import type {FileChange} from '../../watch/types.js';
 import type {FileResults} from '../adapter.js';
-import {isInstalled} from '../disk.js';
+import {isInstalled, textAt} from '../disk.js';
 import {exportsChangedIn} from './edit-reach.js';
 import {lacksExport, lacksGlobalType} from './findings.js';
-import {affectedFiles} from './name-flow.js';
-import {ProgramGraph} from './program-graph.js';
+import {affectedFiles, allDependents} from './name-flow.js';
+import {ProgramGraph, summaryIn} from './program-graph.js';
 import {WHOLE} from './statement-names.js';
 
 /**
@@ -20,7 +19,10 @@ import {WHOLE} from './statement-names.js';
  * what piles up during one full check, or a stream of edits would make each check a full one.
  */
 const MOST_COMPARED = 400;
-const READ_AT_ONCE = 50;
+/** A syntax tree takes many times its text's size until it is freed. */
+const READ_AT_ONCE = {files: 50, bytes: 300_000};
+/** Parsing a file costs half as much as checking it. Past this share of a large program, a change counts as wide. */
+const MOST_PARSED = {share: 0.3, leastBytes: 2_000_000};
 
 export interface ProgramState {
 	project: Project;
@@ -49,17 +51,25 @@ export class TrackedProgram {
 	general: FileResults = new Map();
 	/** Whether a file has been spared since all were last checked. */
 	tookShortcut = false;
+	/** Whether the program's own checker has been through every file. */
+	isCheckedThrough = false;
 
 	/** Whether a file has a `using` declaration, which needs types that few standard libraries have. */
 	#hasUsing = false;
+	readonly #sizes = new Map<string, number>();
 
-	constructor(public state: ProgramState) {}
+	constructor(
+		public state: ProgramState,
+		private readonly importedByPackages: ReadonlySet<string>,
+		/** Frees the syntax trees that have been fetched. */
+		private readonly forgetSyntax: () => void,
+	) {}
 
 	/** Syntax such as generators needs global types, whose absence is reported for the program and not for a file. */
 	get mayLackGlobalTypes(): boolean {
 		const has = (library: string) => [...this.state.libraries].some(file => file.endsWith(library));
 		const lacksSome = !has('es2018.asyncgenerator.d.ts') || (this.#hasUsing && !has('disposable.d.ts'));
-		return lacksSome || !this.tookShortcut || [...this.general.values()].some(lacksGlobalType);
+		return lacksSome || [...this.general.values()].some(lacksGlobalType);
 	}
 
 	/** Call after moving `state` on from `before`, whose snapshot must still be alive. */
@@ -85,20 +95,18 @@ export class TrackedProgram {
 		const isReshaped = joined.length > 0 || members.size !== before.members.size;
 		const cameOrWent = isReshaped || changes.some(({kind}) => kind !== 'changed');
 
-		const wasGlobal = edited.some(file => this.graph.nodes.get(file)?.isGlobal);
 		const changed = new Map(
 			await Promise.all(edited.map(async file => [file, await this.#readEdit(before, file)] as const)),
 		);
 		const redirected = cameOrWent ? await this.graph.resolveAll(project.program, members) : [];
 		await this.completeGraph();
-		if (wasGlobal || !isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries]))
-			return 'everything';
+		if (!isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries])) return 'everything';
 
 		const opaque = isReshaped
 			? [...this.graph.nodes].filter(([, node]) => node.isOpaque).map(([file]) => file)
 			: [];
 		for (const file of [joined, redirected, opaque].flat()) changed.set(file, [WHOLE]);
-		const affected = affectedFiles(this.graph.nodes, changed);
+		const affected = await this.#follow(changed);
 		if (affected === 'everything') return affected;
 		// The wording of a failed import depends on files and names that the import does not reach.
 		for (const [file, diagnostics] of this.results) {
@@ -109,31 +117,70 @@ export class TrackedProgram {
 	}
 
 	/** Reads the imports of the files that the graph lacks. */
-	async completeGraph(afterEachGroup?: () => void): Promise<void> {
+	completeGraph(): Promise<void> {
 		const {project, members} = this.state;
 		const missing = [...members].filter(file => !isInstalled(file) && !this.graph.nodes.has(file));
-		for (let start = 0; start < missing.length; start += READ_AT_ONCE) {
-			const reading = missing.slice(start, start + READ_AT_ONCE).map(async file => {
-				const source = await project.program.getSourceFile(file);
-				if (source) await this.#read(source);
-			});
-			await Promise.all(reading);
-			afterEachGroup?.();
+		return this.#inGroups(missing, async file => {
+			// If the disk is ahead of the snapshot, the file is among the next round's edits.
+			const text = textAt(file);
+			this.#noteText(file, text);
+			if (!(await this.graph.sketch(project.program, file, text, members))) await this.#parse(file);
+		});
+	}
+
+	/** Parses only the modules that the changes may pass through. */
+	async #follow(changed: Map<string, string[]>): Promise<Set<string> | 'everything'> {
+		const bytesOf = (files: Iterable<string>) =>
+			[...files].reduce((sum, file) => sum + (this.#sizes.get(file) ?? 0), 0);
+		let bytesLeft = Math.max(MOST_PARSED.leastBytes, MOST_PARSED.share * bytesOf(this.graph.nodes.keys()));
+		for (;;) {
+			const toParse = new Set<string>();
+			const affected = affectedFiles(this.graph.nodes, changed, this.importedByPackages, toParse);
+			if (affected === 'everything' || toParse.size === 0) return affected;
+			bytesLeft -= bytesOf(toParse);
+			if (bytesLeft < 0) return allDependents(this.graph.nodes, [...changed.keys()], this.importedByPackages);
+			await this.#inGroups([...toParse], file => this.#parse(file));
 		}
 	}
 
-	#read(source: SourceFile): Promise<void> {
-		this.#hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(source.text);
-		return this.graph.read(this.state.project.program, source, this.state.members);
+	async #inGroups(files: string[], read: (file: string) => Promise<void>): Promise<void> {
+		let group: Promise<void>[] = [];
+		let bytes = 0;
+		for (const [index, file] of files.entries()) {
+			group.push(read(file));
+			bytes += this.#sizes.get(file) ?? 0;
+			if (bytes < READ_AT_ONCE.bytes && group.length < READ_AT_ONCE.files && index < files.length - 1) continue;
+			await Promise.all(group);
+			this.forgetSyntax();
+			[group, bytes] = [[], 0];
+		}
+	}
+
+	#noteText(file: string, text: string): void {
+		this.#hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(text);
+		this.#sizes.set(file, text.length);
+	}
+
+	async #parse(file: string): Promise<void> {
+		const {project, members} = this.state;
+		const source = await project.program.getSourceFile(file);
+		if (!source) return this.graph.remove(file);
+		this.#noteText(file, source.text);
+		await this.graph.read(project.program, source, members);
 	}
 
 	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
 	async #readEdit(before: ProgramState, file: string): Promise<string[]> {
 		const {project} = this.state;
-		const old = {project: before.project, summary: this.graph.nodes.get(file)?.summary};
-		const source = await project.program.getSourceFile(file);
-		if (!source) return [WHOLE];
-		await this.#read(source);
-		return exportsChangedIn(file, old, {project, summary: this.graph.nodes.get(file)?.summary});
+		const known = this.graph.nodes.get(file);
+		const [summary] = await Promise.all([
+			known?.sketch ? summaryIn(before.project.program, file) : known?.summary,
+			this.#parse(file),
+		]);
+		return exportsChangedIn(
+			file,
+			{project: before.project, summary},
+			{project, summary: this.graph.nodes.get(file)?.summary},
+		);
 	}
 }

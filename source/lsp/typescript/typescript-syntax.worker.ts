@@ -16,7 +16,7 @@ import {affectedFiles, changedExports, losesExport, type Module} from './name-fl
 import {type Compiler, type Options, parseConfig, tracingResolver} from './older-compiler.js';
 import {declarationEmitter} from './older-declarations.js';
 import type {Emit} from './stale-builds.js';
-import {WHOLE} from './statement-names.js';
+import {augmentationIn, WHOLE} from './statement-names.js';
 import {DEPTHS, isGlobal, type Summary, summarise} from './summary.js';
 
 interface Reading {
@@ -44,8 +44,10 @@ function syntaxMethods() {
 		// tsserver may have read an earlier text of a file that has changed during the round, so it gets no summary.
 		const isUnsteady = (statOf(file)?.ctimeMs ?? 0) > roundStart;
 		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
+		const statements = source?.externalModuleIndicator ? [...source.statements] : [];
+		const augmented = statements.flatMap(each => (source && augmentationIn(each, source)?.from) ?? []);
 		return {
-			specifiers: source ? specifiersIn(text) : [],
+			specifiers: source ? [...specifiersIn(text), ...augmented.filter(name => !name.includes('*'))] : [],
 			isGlobal: !!source && isGlobal(source),
 			summary: source && !isUnsteady ? summarise(source, ts.SyntaxKind, jsxFactory) : undefined,
 		};
@@ -125,12 +127,12 @@ function syntaxMethods() {
 				const [before, now] = [readings.get(file), read(file)];
 				readings.set(file, now);
 				for (const [config, graph] of graphs) if (graph.has(file)) link(config, [file], new Set(graph.keys()));
-				wasGlobal ||= !before || before.isGlobal;
+				wasGlobal ||= !before || before.isGlobal !== now.isGlobal;
 				const isWide = declares && losesExport(before?.summary, now.summary);
 				changed.set(file, isWide ? [WHOLE] : changedExports(before?.summary, now.summary, DEPTHS.inferring));
 			}
 			const reached = Array.from(graphs.values(), graph =>
-				affectedFiles(graph, new Map([...changed].filter(([file]) => graph.has(file)))),
+				affectedFiles(graph, new Map([...changed].filter(([file]) => graph.has(file))), lookups.importedByPackages),
 			);
 			return wasGlobal || reached.includes('everything') ? 'everything' : reached.flatMap(files => [...files]);
 		},

@@ -107,8 +107,9 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 		const affected = programs.takeAffected();
 		// A file that was linted before another's new text was known may have seen the old one.
 		const isFinal = !isBehind && paths.every(file => file === edited[0] || !programs.has(file));
-		if (!isFinal) return {files, affected: [...edited, ...affected], results: []};
-		return {files, affected: affected.filter(file => !edited.includes(file)), results};
+		const isPartial = edited.length + affected.length > 0 || isReshaped;
+		if (!isFinal) return {files, affected: [...edited, ...affected], results: [], isPartial};
+		return {files, affected: affected.filter(file => !edited.includes(file)), results, isPartial};
 	}
 
 	return {

@@ -53,7 +53,8 @@ export function vueTool({folder, configs}: Extract<ToolSetup, {tool: 'vue'}>, tr
 			const affected = programs.flatMap(program => program.advance(changes));
 			const edited = changes.map(({path}) => path).filter(isMember);
 			const files = programs.flatMap(program => program.files);
-			return {files: [...new Set(files)], affected: [...new Set([...edited, ...affected])], results: []};
+			const isPartial = !isFirst && changes.length > 0;
+			return {files: [...new Set(files)], affected: [...new Set([...edited, ...affected])], results: [], isPartial};
 		},
 		check: async files =>
 			files.map(file => [file, withoutRepeats(programs.flatMap(program => program.diagnosticsOf(file)))]),
