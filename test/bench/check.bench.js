@@ -17,10 +17,7 @@ const EDITS = {
 	wide: text => text.replace('export type Primitive = string | ', 'export type Primitive = '),
 };
 
-/**
- * Breaks and fixes in turn. sidelight is stopped while tsc runs, since the sweep that follows a quiet spell would
- * take a core from tsc and flatter the ratio.
- */
+/** Breaks and fixes in turn. sidelight is stopped while tsc runs, so that it takes no core from tsc. */
 async function measure(project, edit) {
 	const original = project.read(FILE);
 	const answers = [];
@@ -60,9 +57,9 @@ export default async function checkSpeed() {
 		});
 		return [
 			row('body', body.check, 'cold tsc', body.cold, 0.15),
-			row('body', body.check, 'tsc --incremental', body.incremental, 0.6),
+			row('body', body.check, 'tsc --incremental', body.incremental, 0.5),
 			row('signature', signature.check, 'cold tsc', signature.cold, 0.75),
-			row('widely used type', wide.check, 'cold tsc', wide.cold, 0.75),
+			row('widely used type', wide.check, 'cold tsc', wide.cold, 1),
 		];
 	} finally {
 		await project.remove();

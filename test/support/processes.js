@@ -22,12 +22,21 @@ export const familyOf = pid => [pid, ...childrenOf(pid).flatMap(familyOf)];
 
 export const residentMegabytes = pid => Number(ps('-o', 'rss=', '-p', String(pid))) / 1024;
 
+/** Linux only. */
+export const peakMegabytes = pid =>
+	Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+
+const statFields = pid => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ').map(Number);
+
+/** Of this process's children that have ended. Linux only. */
+export const childCpuSeconds = () => (statFields('self')[13] + statFields('self')[14]) / TICKS_PER_SECOND;
+
 export function cpuSeconds(pid) {
 	// On Linux, ps gives only whole seconds.
 	if (!existsSync('/proc/self/stat')) {
 		const parts = ps('-o', 'time=', '-p', String(pid)).split(':');
 		return parts.reduce((sum, part) => sum * 60 + Number(part), 0);
 	}
-	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-	return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+	const fields = statFields(pid);
+	return (fields[11] + fields[12]) / TICKS_PER_SECOND;
 }
