@@ -5,6 +5,7 @@ import {sidelight, startWatch} from '../support/command.js';
 import {checkErrors} from '../support/differential.js';
 import {cpuSeconds, familyOf, peakMegabytes} from '../support/processes.js';
 import {createProject} from '../support/scratch.js';
+import {openTerminal} from '../support/terminal.js';
 import {TSCONFIG} from '../support/tsconfig.js';
 import {projectWithModules} from './many-files.js';
 import {timed} from './measure.js';
@@ -61,6 +62,26 @@ const exportOfCodeSpans = () =>
 		};
 	});
 
+async function unfoldingWideText() {
+	const timeFor = word =>
+		using(createProject(), async project => {
+			const content = `${word.repeat(1_000_000 / word.length)}\nTHE END`;
+			project.write(
+				'one.jsonl',
+				`${JSON.stringify({type: 'user', uuid: '1', message: {role: 'user', content}})}\n`,
+			);
+			const app = openTerminal(project, ['browse', project.path('one.jsonl')]);
+			await app.waitFor(word);
+			return timed(() => {
+				app.press('o', 'enter', 'G');
+				return app.waitFor('THE END');
+			});
+		});
+	const [value, referenceValue] = [await timeFor('漢字を書く'), await timeFor('words')];
+	const what = 'Unfolding a step of a million CJK characters, and going to its end';
+	return {what, value, reference: 'Latin letters', referenceValue, unit: 'ms'};
+}
+
 async function undoInLongFile() {
 	const lines = Array.from({length: 1_000_000}, (_, n) => `${n}\n`);
 	const costOf = words =>
@@ -95,5 +116,11 @@ const afterSettling = () =>
 	});
 
 export default async function growth() {
-	return [await errorsOnOneLine(), await exportOfCodeSpans(), ...(await undoInLongFile()), await afterSettling()];
+	return [
+		await errorsOnOneLine(),
+		await exportOfCodeSpans(),
+		await unfoldingWideText(),
+		...(await undoInLongFile()),
+		await afterSettling(),
+	];
 }

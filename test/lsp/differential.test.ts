@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
-import {compareWithTsc} from '../support/differential.js';
+import {startWatch} from '../support/command.js';
+import {checkErrors, compareWithTsc, tscErrors} from '../support/differential.js';
 import {testProject} from '../support/project.js';
 
 const compilerOptions = {
@@ -68,4 +69,16 @@ test('after each of 200 random edits, check --all lists exactly the errors of ts
 		expect.arrayContaining(['add', 'delete', 'rename', 'inferred type', 'private member', '@internal member']),
 	);
 	expect(errorsCompared).toBeGreaterThan(200);
+});
+
+test('thousands of errors on one long line are those of tsc, and go with it', async () => {
+	const line = Array.from({length: 1000}, (_, n) => `export const wrong${n}: number = "é😀";`).join(' ');
+	const project = testProject({...SHOP, 'src/long.ts': line});
+	await startWatch(project);
+	const errors = await tscErrors(project);
+	expect(errors).toHaveLength(1000);
+	expect(await checkErrors(project)).toEqual(errors);
+
+	project.write('src/long.ts', line.replaceAll('number', 'string').replace('string', 'number'));
+	expect(await checkErrors(project)).toEqual(['src/long.ts:1:14 2322']);
 });

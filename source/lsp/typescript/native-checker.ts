@@ -1,9 +1,10 @@
 /** TypeScript 7: changes go in over LSP, and diagnostics come out of the same server's program API. */
-import {join} from 'node:path';
+import {join, relative} from 'node:path';
 import {ResponseError} from 'vscode-jsonrpc/node';
 import {parentOf} from '../../base/paths.js';
 import type {FileChange} from '../../watch/types.js';
 import type {CheckerContext} from '../adapter.js';
+import {pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
 import {affectTest} from '../checking/import-graph.js';
 import {absoluteChanges} from '../disk.js';
@@ -11,7 +12,7 @@ import {startCompilerThread} from './compiler-thread.js';
 import type {ConfigSet} from './config-chain.js';
 import type {ProgramProgress, Shape} from './program-rounds.js';
 import type {VersionChecker} from './typescript-checker.js';
-import type {ProgramMethods} from './typescript-program.worker.js';
+import type {ProgramEvent, ProgramMethods} from './typescript-program.worker.js';
 
 const OFFLINE_AND_EXACT = {
 	reportStyleChecksAsWarnings: false,
@@ -37,8 +38,15 @@ export function nativeChecker(context: CheckerContext, configSet: ConfigSet): Ve
 		for (const [path, diagnostics] of results) context.report(path, diagnostics);
 		context.progress(done, total);
 	}
-	const worker = startCompilerThread<ProgramMethods, ProgramProgress>('typescript-program', progress =>
-		connection.guard(() => onProgress(progress)),
+	async function answerPull(id: number, file: string): Promise<void> {
+		// Without an answer the program API is asked, and a server or thread that has stopped fails the check there.
+		const [pulled] = await Promise.allSettled([pull(context, relative(project, file))]);
+		await Promise.allSettled([
+			worker.call.takePulled(id, pulled.status === 'fulfilled' ? pulled.value : undefined),
+		]);
+	}
+	const worker = startCompilerThread<ProgramMethods, ProgramEvent>('typescript-program', event =>
+		event.kind === 'pull' ? void answerPull(event.id, event.file) : connection.guard(() => onProgress(event)),
 	);
 	let shape: Shape = {covered: new Set(), graphs: [], programs: []};
 	let canAffect = affectTest([]);

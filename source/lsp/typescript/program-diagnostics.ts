@@ -3,6 +3,7 @@ import type {Diagnostic, Program} from 'typescript/async';
 import {addTo} from '../../base/collections.js';
 import type {FileResults} from '../adapter.js';
 import {isInstalled} from '../disk.js';
+import {crowdedResults, type Pull} from './crowded-lines.js';
 import {isShown, tsDiagnostic} from './findings.js';
 
 /** By the compiler's category: warning, error, suggestion, message. */
@@ -21,7 +22,17 @@ function collect(results: FileResults, diagnostics: readonly Diagnostic[], fileO
 }
 
 /** Has an entry for each of the files, empty if it is clean. */
-export async function fileDiagnostics(program: Program, files: readonly string[]): Promise<FileResults> {
+export async function fileDiagnostics(
+	program: Program,
+	files: readonly string[],
+	pull: Pull,
+): Promise<FileResults> {
+	const crowded = await crowdedResults(files, pull);
+	const others = files.filter(file => !crowded.has(file));
+	return new Map([...crowded, ...(others.length > 0 ? await askProgram(program, others) : [])]);
+}
+
+async function askProgram(program: Program, files: readonly string[]): Promise<FileResults> {
 	const {declaration, composite} = program.getCompilerOptions();
 	const own = files.filter(file => !isInstalled(file));
 	const found = await Promise.all([

@@ -13,6 +13,7 @@ import {isInstalled} from '../disk.js';
 import {isScript} from '../scripts.js';
 import {checkInLanes} from './check-lanes.js';
 import type {ConfigSet} from './config-chain.js';
+import type {Pull} from './crowded-lines.js';
 import {LookupFinder} from './lookup-finder.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
@@ -42,7 +43,7 @@ export function programRounds(
 	api: API<true>,
 	root: string,
 	configSet: ConfigSet,
-	onProgress: (progress: ProgramProgress) => void,
+	{onProgress, pull}: {onProgress(progress: ProgramProgress): void; pull: Pull},
 ) {
 	const programs = new Map<string, TrackedProgram>();
 	const takeSnapshot = snapshotTaker(api, configSet);
@@ -113,7 +114,7 @@ export function programRounds(
 		checker = program.state.project.program,
 	): Promise<void> {
 		if (files.length === 0) return;
-		const results = await fileDiagnostics(checker, files);
+		const results = await fileDiagnostics(checker, files, pull);
 		done += files.length;
 		record(program, results);
 	}
@@ -138,7 +139,7 @@ export function programRounds(
 			const {project, members} = program.state;
 			const results: FileResults = new Map();
 			for (const file of [...members].filter(isChecked)) {
-				results.set(file, (await fileDiagnostics(project.program, [file])).get(file) ?? []);
+				results.set(file, (await fileDiagnostics(project.program, [file], pull)).get(file) ?? []);
 				if (interruptions !== began) return undefined;
 			}
 			found.set(program, results);

@@ -1,5 +1,4 @@
 /** Measures text in terminal cells, and is the one place where outside text is made safe for the screen. */
-
 import QuickLRU from 'quick-lru';
 import stringWidth from 'string-width';
 import {memoized} from '../../base/collections.js';

@@ -1,0 +1,28 @@
+/**
+ * The program API sends the text of a line with each problem on it, so many problems on a long line cost their product.
+ * The language server's own answer has no such text, and is taken in that case. Paths are absolute.
+ */
+import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {FileResults} from '../adapter.js';
+import {isInstalled, textAt} from '../disk.js';
+import {isShown} from './findings.js';
+
+/** Undefined when the server has no answer. */
+export type Pull = (file: string) => Promise<LspDiagnostic[] | undefined>;
+
+const LONG_LINE = /^.{2000}/m;
+const MOST_REPEATED_CHARACTERS = 5_000_000;
+
+/** Has an entry only for the files that the program API must not be asked about. */
+export async function crowdedResults(files: readonly string[], pull: Pull): Promise<FileResults> {
+	const results: FileResults = new Map();
+	for (const file of files.filter(each => !isInstalled(each))) {
+		const text = textAt(file);
+		if (!LONG_LINE.test(text)) continue;
+		const lines = text.split(/\r\n?|\n/);
+		const found = (await pull(file)) ?? [];
+		const repeated = found.reduce((sum, {range}) => sum + (lines[range?.start.line ?? 0]?.length ?? 0), 0);
+		if (repeated > MOST_REPEATED_CHARACTERS) results.set(file, found.filter(isShown));
+	}
+	return results;
+}
