@@ -11,8 +11,9 @@ const MAY_IMPORT = {
 	engine: ['base', ...PARTS],
 	'claude-code': ['base', ...PARTS, 'engine'],
 	ipc: ['base', ...PARTS, 'engine', 'claude-code'],
-	ui: ['base', ...PARTS, 'engine'],
-	commands: ['base', ...PARTS, 'engine', 'claude-code', 'ipc', 'ui'],
+	bisect: ['base', 'history', 'engine'],
+	ui: ['base', ...PARTS, 'engine', 'bisect'],
+	commands: ['base', ...PARTS, 'engine', 'claude-code', 'ipc', 'bisect', 'ui'],
 };
 
 /** Where a ledger, a store or a supervisor can be had. The recorder is in the engine. */

@@ -1,8 +1,10 @@
 /** Reads what Claude Code sends to a hook, and shapes what it takes back. */
 
 import {asFields, asText, parseFields} from '../base/fields.js';
+import {KEPT_OUTPUT} from '../base/output-end.js';
 import type {HookAnswer, HookEvent, WritingCall} from '../engine/api/agent-events.js';
 import type {AgentId} from '../engine/api/agent-id.js';
+import {isUnfinished} from '../transcripts/steps/shell-response.js';
 import {pathsIn, writingCallOf} from './tools.js';
 
 // The client measures a call's duration a little before it starts the hook.
@@ -15,10 +17,14 @@ export function placesIn(payload: unknown): {cwd?: string; file?: string} {
 	return {cwd: asText(cwd), file: pathsIn(asFields(tool_input))[0]};
 }
 
-/** Undefined unless it is a JSON object. A tool's output is left out: it can be large, and is of no use here. */
+/** Undefined unless it is a JSON object. A tool's output can be large, so only the end of a command's is passed on. */
 export function parsePayload(text: string): object | undefined {
 	const payload = parseFields(text);
-	return payload && {...payload, tool_response: undefined};
+	if (!payload) return undefined;
+	const {stdout, stderr} = asFields(payload.tool_response);
+	const hasRun = typeof stdout === 'string' && !isUnfinished(payload.tool_response);
+	const output = hasRun ? [stdout, asText(stderr)].filter(Boolean).join('\n') : undefined;
+	return {...payload, tool_response: undefined, output: output?.slice(-2 * KEPT_OUTPUT)};
 }
 
 export function agentIn(payload: unknown): AgentId | undefined {
@@ -34,7 +40,7 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 	if (!agent) return undefined;
 
 	const callIn = (value: unknown): WritingCall | undefined => {
-		const {tool_name, tool_use_id, tool_input, duration_ms} = asFields(value);
+		const {tool_name, tool_use_id, tool_input, duration_ms, output, error, is_interrupt} = asFields(value);
 		const [tool, toolUseId] = [asText(tool_name), asText(tool_use_id)];
 		if (!tool || !toolUseId) return undefined;
 		return writingCallOf({
@@ -46,6 +52,7 @@ export function hookEventOf(payload: unknown, at: number): HookEvent | undefined
 			startedAt: at - HOOK_DELAY_MS - (typeof duration_ms === 'number' ? duration_ms : UNSTATED_DURATION_MS),
 			endedAt: at,
 			failed: fields.hook_event_name === 'PostToolUseFailure',
+			result: is_interrupt === true ? undefined : [error, output].find(text => typeof text === 'string'),
 		});
 	};
 	const callsIn = (values: unknown[]) => values.flatMap(value => callIn(value) ?? []);

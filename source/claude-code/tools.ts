@@ -2,6 +2,7 @@
 import {asFields, asList, type Fields} from '../base/fields.js';
 import type {CallEffect, Replacement, WritingCall} from '../engine/api/agent-events.js';
 import type {AgentCall} from '../transcripts/tool-call-types.js';
+import {exitOf} from './command-exit.js';
 
 /** The tools that can change files, as a hook matcher. A subagent's changes belong to its own calls. */
 export const WRITING_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*';
@@ -32,5 +33,9 @@ function effectOf(tool: string, input: Fields): CallEffect {
 }
 
 /** Undefined for a call that cannot change files. */
-export const writingCallOf = ({input, ...call}: AgentCall): WritingCall | undefined =>
-	WRITING_TOOL.test(call.tool) ? {...call, paths: pathsIn(input), effect: effectOf(call.tool, input)} : undefined;
+export function writingCallOf(found: AgentCall): WritingCall | undefined {
+	const {input, result: _, ...call} = found;
+	if (!WRITING_TOOL.test(call.tool)) return undefined;
+	const exit = call.tool === 'Bash' ? exitOf(found) : undefined;
+	return {...call, paths: pathsIn(input), effect: effectOf(call.tool, input), ...(exit && {exit})};
+}

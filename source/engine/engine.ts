@@ -13,15 +13,17 @@ import type {Edit} from '../history/types.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
 import type {Unchecked} from '../lsp/types.js';
 import type {FileChange} from '../watch/types.js';
-import type {TranscriptSource} from './api/agent-events.js';
+import type {TranscriptSource, WritingCall} from './api/agent-events.js';
 import {type AgentId, sessionIdsOf} from './api/agent-id.js';
 import type {Config} from './api/config.js';
 import type {EngineEvent} from './api/events.js';
 import type {Model} from './api/model.js';
+import {TEST_RUNS_NOTE} from './api/test-runs.js';
 import {Attribution} from './authors/attribution.js';
 import {NameTracker} from './authors/name-tracker.js';
 import {SubagentStarts} from './authors/subagent-starts.js';
 import {EarlierChecks} from './baseline/earlier-check.js';
+import {BROKEN_NOTE, BrokenMoments} from './broken-moments.js';
 import {uncheckedNow} from './check-report.js';
 import {textOfVersion} from './checked-text.js';
 import {Checks} from './checks.js';
@@ -34,6 +36,7 @@ import {ModelStore} from './model-store.js';
 import type {Recorder} from './recorder/create-recorder.js';
 import type {OpenOutcome, RecorderEvent} from './recorder/types.js';
 import {recorderOptions} from './recorder-options.js';
+import {TestRuns} from './test-runs/test-runs.js';
 import {Timeline} from './timeline.js';
 
 // A check that is under way belongs to the present state, but a key must not wait long for it.
@@ -59,6 +62,8 @@ export class Engine {
 		this.keepNote(COMMENTS_NOTE, stored);
 		this.model.changed();
 	});
+	readonly brokenMoments = new BrokenMoments(stored => this.keepNote(BROKEN_NOTE, stored));
+	readonly testRuns: TestRuns;
 	readonly fileNames = new FileNames();
 	readonly checks: Checks;
 	readonly attribution: Attribution;
@@ -96,6 +101,10 @@ export class Engine {
 		this.timeline = new Timeline(config.editsPerFile, {
 			save: notes => void this.#unlessFailed(this.recorder.annotate(notes)),
 			onChange: () => this.model.changed(),
+		});
+		this.testRuns = new TestRuns(root, this.timeline, stored => {
+			this.keepNote(TEST_RUNS_NOTE, stored);
+			this.model.changed();
 		});
 		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
 		this.#earlierChecks = new EarlierChecks(root, config, this.recorder);
@@ -144,7 +153,10 @@ export class Engine {
 		this.readyAt = Date.now();
 		this.saveBaselines();
 		this.#stopFollowing = this.transcripts.follow(this.attribution.transcriptsWantedSince(startedAt), {
-			onCall: call => this.attribution.callSeenInTranscript(call),
+			onCall: call => {
+				this.attribution.callSeenInTranscript(call);
+				void this.noteIfTestRun(call);
+			},
 			onWritten: sessionId => this.#names.refresh(sessionId),
 			onBug: this.health.reportBug,
 		});
@@ -210,6 +222,16 @@ export class Engine {
 		void this.#unlessFailed(this.recorder.setNote(key, value));
 	}
 
+	/** Never rejects. */
+	async noteIfTestRun(call: WritingCall): Promise<void> {
+		await this.attribution.done;
+		try {
+			this.testRuns.callEnded(call);
+		} catch (error) {
+			this.health.reportBug(error, 'noting a test run');
+		}
+	}
+
 	agentSeen({sessionId}: AgentId): void {
 		this.#names.want([sessionId]);
 		this.model.changed();
@@ -240,10 +262,13 @@ export class Engine {
 			recorder.edits(),
 			recorder.greenEditId(),
 			recorder.baselines(),
-			recorder.note(COMMENTS_NOTE),
+			Promise.all([COMMENTS_NOTE, TEST_RUNS_NOTE, BROKEN_NOTE].map(key => recorder.note(key))),
 		] as const;
-		const [edits, greenEditId, saved, comments] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
+		const [edits, greenEditId, saved, notes] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
+		const [comments, testRuns, brokenMoments] = notes;
 		this.comments.load(comments);
+		this.testRuns.load(testRuns);
+		this.brokenMoments.load(brokenMoments, saved?.checkedThrough ?? 0);
 		timeline.add(edits);
 		this.isFirstRun = !saved;
 		if (saved) checks.load(saved, edits);
@@ -287,6 +312,7 @@ export class Engine {
 			greenEditId: this.green.editId,
 			markedAt: this.#markedAt,
 			comments: this.comments.waiting,
+			testRuns: this.testRuns.all,
 			feed: this.feed.entries,
 			agentNames: this.#names.names,
 			lastHookAt: this.lastHookAt,
@@ -355,6 +381,7 @@ export class Engine {
 		this.#lastSettled = state;
 		checks.baselines.checkedThrough = latestId;
 		this.saveBaselines();
+		this.brokenMoments.settled(latestId, checks.problemFiles, server => checks.servers.isLinter(server));
 		const isAsLastRunLeft = this.isFirstRun && settled.editId === null && timeline.get(latestId)?.offline === false;
 		if (complete && this.health.isStoring) this.green.settled(latestId, isClean, isAsLastRunLeft);
 		this.#announce({kind: 'settled', ...settled});

@@ -1,7 +1,7 @@
 import type {HeadMove} from '../history/head-moves.js';
 import type {Edit} from '../history/types.js';
 import {sessionIdsOf} from './api/agent-id.js';
-import type {Landmark} from './api/landmarks.js';
+import {inTimelineOrder, type Landmark} from './api/landmarks.js';
 import type {Engine} from './engine.js';
 
 const MOST_SESSIONS = 20;
@@ -52,5 +52,5 @@ export async function readLandmarks(engine: Engine): Promise<Landmark[]> {
 		...marks.map(({name, time, editId}): Landmark => ({kind: 'mark', time, text: name, editId})),
 		...prompts.flat(),
 	];
-	return landmarks.sort((a, b) => a.editId - b.editId || a.time - b.time);
+	return landmarks.sort(inTimelineOrder);
 }

@@ -208,6 +208,16 @@ export interface Refusal {
 export type PlanOutcome = {kind: 'planned'; plan: UndoPlan} | Refusal;
 export type ApplyOutcome = {kind: 'applied'; plan: UndoPlan; entries: Edit[]} | Refusal;
 
+/** The tree right after one edit, with some earlier ones taken back. */
+export interface Trial {
+	editId: number;
+	without: number[];
+}
+
+export type TrialTree =
+	/** `merged` has the contents that the store lacks: base64 by state. */
+	{kind: 'tree'; states: string[]; merged: Record<string, string>} | {kind: 'lost' | 'conflict'; paths: string[]};
+
 /** Another process holds the store's lock. */
 export type StoreBusy = {kind: 'busy'; pid: number | undefined};
 

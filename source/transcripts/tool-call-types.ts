@@ -12,4 +12,6 @@ export interface AgentCall {
 	/** Null until its result is known. */
 	endedAt: number | null;
 	failed: boolean;
+	/** What a shell command printed, once it is over. */
+	result?: string;
 }

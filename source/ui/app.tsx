@@ -21,6 +21,8 @@ import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
 import {ScreenProvider, useScreen} from './state/screen-state.js';
 import {TreeProvider, useTree} from './state/tree-state.js';
+import {BisectMenu} from './test-runs/bisect-menu.js';
+import {BisectProvider} from './test-runs/bisect-state.js';
 import {TreeMenu} from './trees/tree-menu.js';
 import {UndoDetail} from './undo/undo-detail.js';
 import {UndoMenu} from './undo/undo-menu.js';
@@ -45,6 +47,7 @@ const UNDO_VIEWS = {
 function OpenMenu(): ReactElement | null {
 	const {overlay} = useScreen();
 	if (overlay?.kind === 'baseline') return <BaselineMenu />;
+	if (overlay?.kind === 'bisect') return <BisectMenu run={overlay.run} />;
 	if (overlay?.kind === 'trees') return <TreeMenu />;
 	return overlay && overlay.kind !== 'help' ? <UndoMenu kind={overlay.kind} choices={overlay.choices} /> : null;
 }
@@ -100,7 +103,9 @@ export function App({repository, root, claudeDir, hookSettings, bell}: Props): R
 			<TreeProvider repository={repository} ownRoot={root}>
 				<Alerts root={root} bell={bell} />
 				<SessionsProvider claudeDir={claudeDir} root={root}>
-					<ShownTree hookSettings={hookSettings} />
+					<BisectProvider>
+						<ShownTree hookSettings={hookSettings} />
+					</BisectProvider>
 				</SessionsProvider>
 			</TreeProvider>
 		</ScreenProvider>

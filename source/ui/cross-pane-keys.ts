@@ -1,5 +1,6 @@
 /** The keys that lead from one pane to another: problem ↔ edit ↔ agent step, and undo from any of them. */
 import type {Problem} from '../diagnostics/ledger.js';
+import type {AgentId} from '../engine/api/agent-id.js';
 import {editBehind} from '../engine/api/edits.js';
 import {editsInScope} from '../engine/api/scope.js';
 import {isUndoTarget} from '../history/stacks.js';
@@ -12,6 +13,7 @@ import {useOpenKeys} from './review/use-open-keys.js';
 import {useSessions} from './sessions/sessions-state.js';
 import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
+import {useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
 import {landmarkName, turnOfLandmark} from './undo/landmarks.js';
@@ -28,12 +30,15 @@ export function CrossPaneKeys(): null {
 	const {actions, showTree} = useTree();
 	const inTreeOfWork = useTreeOfWork();
 	const log = useModel(model => model.edits);
+	const testRuns = useModel(model => model.testRuns);
+	const {bisection} = useBisect();
 	const diagnostics = useDiagnostics();
 	const undo = useUndo();
 	const sessions = useSessions();
 	const {part} = useReview();
 	const row = activeList === 'undo' && undo.view === 'timeline' ? undo.cursor.selected : undefined;
 	const landmark = row?.kind === 'landmark' ? row.landmark : undefined;
+	const selectedRun = landmark?.run;
 	const turn = landmark && turnOfLandmark(landmark, undo.landmarks);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
@@ -66,11 +71,14 @@ export function CrossPaneKeys(): null {
 		focus('undo');
 	});
 
-	const showStep = withSelectedEdits(async ({edit: {id, author}}) => {
-		if (author.kind !== 'agent') say(`No agent step is known to have made #${id}.`);
-		else if (await sessions.reveal(author)) focus('sessions');
+	async function revealStep(call: AgentId & {toolUseId: string}): Promise<void> {
+		if (await sessions.reveal(call)) focus('sessions');
 		else say('That step is not in the transcript yet. Try again in a moment.');
-	});
+	}
+
+	const showStep = withSelectedEdits(({edit: {id, author}}) =>
+		author.kind === 'agent' ? revealStep(author) : say(`No agent step is known to have made #${id}.`),
+	);
 
 	const showProblems = withSelectedEdits(({edit, edits}) => {
 		const ids = new Set([edit, ...edits].map(({id}) => id));
@@ -103,13 +111,25 @@ export function CrossPaneKeys(): null {
 		return openOverlay({kind: 'undo', choices});
 	}
 
+	function offerBisect(): void {
+		const run = bisection && !bisection.outcome ? bisection.run : (selectedRun ?? testRuns.at(-1));
+		if (!run) say('No agent has run the tests yet. "sidelight bisect" takes any command.');
+		else if (run.result === 'passed') say('That test run passed. Select a failed one in the timeline.');
+		else {
+			undo.revealRun(run);
+			focus('undo');
+			openOverlay({kind: 'bisect', run});
+		}
+	}
+
 	const redoPath = activeList === 'undo' && undo.view === undo.editsView ? undo.selection?.edit.path : undefined;
 	const keys = {
 		...useOpenKeys(),
 		undo: offerUndo,
 		redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
 		'show-edits': showEdit,
-		'show-step': showStep,
+		'show-step': selectedRun ? () => revealStep(selectedRun) : showStep,
+		bisect: offerBisect,
 		'show-problems': showProblems,
 		'switch-tree': () => openOverlay({kind: 'trees'}),
 	};

@@ -148,6 +148,7 @@ const table = [
 	{scope: 'any', keys: ['N'], action: 'previous-match', help: 'Previous match'},
 	{scope: 'any', keys: ['F'], action: 'follow', help: 'Follow the live end'},
 	{scope: 'any', keys: ['Z'], action: 'redo', help: 'Preview a redo of the latest undo', needsProject: true},
+	{scope: 'any', keys: ['b'], action: 'bisect', help: 'Find the edit that broke the selected or latest test run; it asks first', needsProject: true},
 	{scope: 'any', keys: ['w'], action: 'switch-tree', help: 'Switch to another worktree (from outside a transcript)', needsProject: true},
 	{scope: 'any', keys: ['I'], action: 'install-hooks', help: 'Add the Claude Code hooks to this project', needsProject: true},
 	{scope: 'any', keys: ['+'], action: 'zoom', help: 'Zoom the pane, or go back to all of them'},

@@ -1,5 +1,5 @@
 /** Plays Claude Code's part: changes files, and sends the client's payloads to the real `hook` command round each call. */
-import {execFileSync} from 'node:child_process';
+import {execFileSync, spawnSync} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {sidelight} from './command.js';
 
@@ -36,6 +36,16 @@ export function hookedAgent(project, {sessionId = 'session-1', agentId, starts =
 			call('Edit', {file_path: project.path(path), old_string, new_string}, () =>
 				project.write(path, project.read(path).replace(old_string, new_string)),
 			),
+		/** Like `bash`, but passes the exit status and the output on. */
+		async run(command, tool_use_id = `toolu_${randomUUID()}`) {
+			const fields = {tool_name: 'Bash', tool_input: {command}, tool_use_id};
+			await hook('PreToolUse', fields);
+			const options = {cwd: project.root, env: project.env, encoding: 'utf8'};
+			const {status, stdout, stderr} = spawnSync('bash', ['-c', command], options);
+			if (status === 0) await hook('PostToolUse', {...fields, tool_response: {stdout, stderr, interrupted: false}});
+			else await hook('PostToolUseFailure', {...fields, error: `Exit code ${status}\n${stdout}${stderr}`});
+			return status;
+		},
 		bash: (command, after) =>
 			call('Bash', {command}, () => execFileSync('/bin/sh', ['-c', command], {cwd: project.root}), after),
 	};

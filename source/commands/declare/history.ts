@@ -1,6 +1,7 @@
 import {type Command, Option} from 'commander';
+import {USUAL_LIMIT_SECONDS} from '../../bisect/types.js';
 import {lazyCommand} from './lazily.js';
-import {editId, repeatable} from './values.js';
+import {editId, repeatable, seconds} from './values.js';
 
 const MOMENT = 'an edit id, a mark, a clock time such as 14:30, or an age such as 10m';
 
@@ -30,7 +31,7 @@ export function declareHistoryCommands(program: Command): void {
 		.requiredOption('--at <moment>', MOMENT);
 
 	lazyCommand(program, 'mark', () => import('../mark.js'))
-		.description('name the present moment, for show, diff and rewind')
+		.description('name the present moment, for show, diff, rewind and bisect')
 		.argument('<name>');
 
 	const undo = lazyCommand(program, 'undo', () => import('../undo.js'))
@@ -74,6 +75,15 @@ export function declareHistoryCommands(program: Command): void {
 			.option('--across-branches', 'go on across a switch of branch, or during a merge or rebase')
 			.option('--json', 'print the result as JSON');
 	}
+
+	lazyCommand(program, 'bisect', () => import('../bisect.js'))
+		.description('find the edit that made a command fail, by running it in a copy')
+		.usage('[options] -- <command...>')
+		.argument('<command...>', 'exits with 0 to pass, 125 to skip a moment, and anything else to fail')
+		.option('--good <moment>', "when it passed; by default the agent's last pass of it, or the oldest moment kept")
+		.option('--bad <moment>', 'when it failed; by default now')
+		.option('--timeout <seconds>', 'give up if one run takes longer', seconds, USUAL_LIMIT_SECONDS)
+		.option('--json', 'print the result as JSON');
 
 	lazyCommand(program, 'forget', () => import('../forget.js'))
 		.description('erase stored history, content included')

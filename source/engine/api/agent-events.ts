@@ -29,6 +29,8 @@ export interface WritingCall extends AgentId {
 	/** Null until its result is known. */
 	endedAt: number | null;
 	failed: boolean;
+	/** For a shell command that ran to its end: its exit code, and the last of its output. */
+	exit?: {code: number; output: string};
 }
 
 export type HookEvent = {agent: AgentId} & (

@@ -8,6 +8,7 @@ import {type Actions, PRESENT_CALLS} from './actions.js';
 import type {SessionLiveness, TranscriptSource} from './agent-events.js';
 import type {Config} from './config.js';
 import type {EngineApi} from './engine-api.js';
+import {TEST_RUNS_NOTE} from './test-runs.js';
 
 /** For whoever runs the engine. Everyone else gets only `api`. */
 export interface EngineHost extends Pick<Engine, 'open' | 'run' | 'stop'> {
@@ -39,7 +40,9 @@ function createActions(engine: Engine, isAlive: SessionLiveness): Actions {
 			if (path === undefined) {
 				engine.green.load(undefined, undefined);
 				engine.comments.load(undefined);
+				engine.brokenMoments.load(undefined, timeline.latestId);
 			}
+			engine.testRuns.load(await engine.note(TEST_RUNS_NOTE));
 			checks.baselines.forgetPast(path ?? '');
 			engine.saveBaselines();
 			engine.model.changed();

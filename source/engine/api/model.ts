@@ -6,6 +6,7 @@ import type {Edit} from '../../history/types.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
 import type {AgentId, AgentNames} from './agent-id.js';
 import type {ReviewComment} from './comments.js';
+import type {TestRun} from './test-runs.js';
 
 export interface FeedEntry {
 	id: number;
@@ -59,6 +60,8 @@ export interface Model {
 	comments: readonly ReviewComment[];
 
 	/** Oldest first. */
+	testRuns: readonly TestRun[];
+	/** Oldest first. */
 	feed: readonly FeedEntry[];
 	/** Of the agents that have made an edit or sent a hook: a session's title, or a subagent's description. */
 	agentNames: AgentNames;
@@ -82,6 +85,7 @@ export const startingModel = (root: string): Model => ({
 	canRestoreBaseline: false,
 	markedAt: 0,
 	comments: [],
+	testRuns: [],
 	feed: [],
 	agentNames: {},
 });

@@ -3,7 +3,8 @@ import {constants, type Dirent} from 'node:fs';
 import {copyFile, mkdir, readlink, symlink} from 'node:fs/promises';
 import {basename, dirname, join} from 'node:path';
 import {entriesIn} from '../../base/folder-names.js';
-import {foldersAbove, isWithin} from '../../base/paths.js';
+import {mirrorSurroundings} from '../../base/mirror.js';
+import {foldersAbove} from '../../base/paths.js';
 import {ignoreSystemError} from '../../base/trouble.js';
 
 /** A workspace's packages are linked from these, and those links have to lead into the copy. */
@@ -14,16 +15,14 @@ const holdsPackages = (folder: string): boolean =>
 /** Each absolute path reappears below `top`. Resolves to the copy of `root`. */
 export async function copyTree(root: string, files: readonly string[], top: string): Promise<string> {
 	const own = new Set(files.map(path => join(root, path)));
-	const folders = new Set([...own, join(root, '.git')].flatMap(path => [...foldersAbove(path)]));
+	const folders = new Set([...own].flatMap(path => [...foldersAbove(path)]));
 
 	async function copyEntry(folder: string, entry: Dirent): Promise<void> {
 		const path = join(folder, entry.name);
-		const isInside = isWithin(root, path);
 		// Tools ask whether it is there, and must not write to the real one.
 		if (entry.name === '.git') await mkdir(top + path);
-		else if (entry.isDirectory() && (folders.has(path) || (isInside && holdsPackages(path))))
-			await copyFolder(path);
-		else if (entry.isSymbolicLink() && isInside) await symlink(await readlink(path), top + path);
+		else if (entry.isDirectory() && (folders.has(path) || holdsPackages(path))) await copyFolder(path);
+		else if (entry.isSymbolicLink()) await symlink(await readlink(path), top + path);
 		else if (own.has(path)) await copyFile(path, top + path, constants.COPYFILE_FICLONE);
 		else await symlink(path, top + path);
 	}
@@ -34,6 +33,7 @@ export async function copyTree(root: string, files: readonly string[], top: stri
 		await Promise.all(entriesIn(folder).map(entry => copyEntry(folder, entry).catch(ignoreSystemError)));
 	}
 
-	await copyFolder('/');
-	return top + root;
+	const copy = mirrorSurroundings(root, top);
+	await copyFolder(root);
+	return copy;
 }

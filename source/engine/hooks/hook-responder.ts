@@ -86,7 +86,9 @@ export class HookResponder {
 			case 'before-call':
 				await within(caller, engine.catchUp());
 				await this.#waitForBaseline(caller);
-				if (event.call) attribution.callBegins(event.call);
+				if (!event.call) return undefined;
+				attribution.callBegins(event.call);
+				engine.testRuns.callBegins(event.call);
 				return undefined;
 			case 'asking':
 				attribution.callWaits(event.agent, event.call);
@@ -94,7 +96,9 @@ export class HookResponder {
 			case 'after-calls': {
 				const caughtUp = engine.catchUp();
 				const ended = event.calls.map(call => attribution.callEnds(call, caughtUp));
-				return this.#report(state, caller, Promise.all([caughtUp, ...ended]));
+				const recorded = Promise.all([caughtUp, ...ended]);
+				for (const call of event.calls) void recorded.then(() => engine.noteIfTestRun(call));
+				return this.#report(state, caller, recorded);
 			}
 			case 'subagent-returned':
 				return this.#report(state, caller, engine.catchUp(), otherTreeNotice(engine.root));

@@ -21,6 +21,7 @@ import {cannotWrite} from '../../history/undo/refusals.js';
 import {writeVersions} from '../../history/write-versions.js';
 import type {WritingCall} from '../api/agent-events.js';
 import type {SavedBaselines} from '../baseline/types.js';
+import {bisectMethods} from './bisect-methods.js';
 import {GuardedStore} from './guarded-store.js';
 import type {Recording} from './recording.js';
 import {reviewMethods} from './review-methods.js';
@@ -98,6 +99,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 			() => guarded().options.root,
 			() => emit({kind: 'marked'}),
 		),
+		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),
 		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
 		open(options: RecorderOptions) {
 			opened?.close();

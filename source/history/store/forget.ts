@@ -38,6 +38,9 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 	}
 	dropEdits(store, ids);
 	for (const table of ['busy_files', 'problems']) sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
+	// The output of a test run may quote any file.
+	sql.exec(`UPDATE facts SET value = (SELECT json_group_array(json_set(run.value, '$.output', '')) FROM json_each(facts.value) run)
+		WHERE key = 'note:test-runs'`);
 	if (!keepPresent) sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
 	return ids;
 }

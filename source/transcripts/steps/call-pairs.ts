@@ -2,8 +2,10 @@ import QuickLRU from 'quick-lru';
 import {asFields, asText, type Fields} from '../../base/fields.js';
 import {timeOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
+import type {Message} from '../message-types.js';
 import {projectLine} from '../projection.js';
 import type {AgentCall} from '../tool-call-types.js';
+import {isUnfinished} from './shell-response.js';
 
 /** Calls that never get a result, because the client was killed, must not pile up with their inputs. */
 const KEPT_OPEN_CALLS = 200;
@@ -22,7 +24,7 @@ export class CallPairs {
 	take(raw: Fields): AgentCall[] {
 		if (raw.type === 'call-started') return this.#start(raw, raw.toolUseId, raw.name, asFields(raw.input));
 		return projectLine(raw).messages.flatMap(message => {
-			if (message.role === 'toolResult') return this.#end(raw, message.toolCallId, message.isError);
+			if (message.role === 'toolResult') return this.#end(raw, message);
 			const calls = message.role === 'assistant' ? message.content.filter(block => block.type === 'toolCall') : [];
 			return calls.flatMap(call => this.#start(raw, call.id, call.name, call.arguments));
 		});
@@ -41,9 +43,12 @@ export class CallPairs {
 		return [call];
 	}
 
-	#end(raw: Fields, toolUseId: string, failed: boolean): AgentCall[] {
-		const call = this.#open.peek(toolUseId);
-		this.#open.delete(toolUseId);
-		return call ? [{...call, endedAt: timeOf(raw) || Date.now(), failed}] : [];
+	#end(raw: Fields, {toolCallId, isError, content}: Extract<Message, {role: 'toolResult'}>): AgentCall[] {
+		const call = this.#open.peek(toolCallId);
+		this.#open.delete(toolCallId);
+		if (!call) return [];
+		const ended = {...call, endedAt: timeOf(raw) || Date.now(), failed: isError};
+		if (call.tool !== 'Bash' || isUnfinished(raw.toolUseResult)) return [ended];
+		return [{...ended, result: content.map(block => (block.type === 'text' ? block.text : '')).join('')}];
 	}
 }

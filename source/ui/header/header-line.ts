@@ -3,6 +3,8 @@ import {basename} from 'node:path';
 import type {Model} from '../../engine/api/model.js';
 import type {RepositoryState} from '../../engine/api/repository.js';
 import type {ServerStatus} from '../../lsp/types.js';
+import type {Bisection} from '../test-runs/bisect-state.js';
+import {testsLine} from '../test-runs/run-lines.js';
 import {homeRelative, lineWidth, spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../text/line.js';
 import {problemsLine} from '../trees/tree-lines.js';
@@ -60,6 +62,7 @@ export function headerLine(
 	{trees, sessions}: RepositoryState,
 	hooks: HookState,
 	width: number,
+	bisection?: Bisection,
 ): Line {
 	const name = bold('sidelight');
 	const place =
@@ -80,6 +83,7 @@ export function headerLine(
 			[
 				history(model, isShort),
 				isShort ? shortProblems : longProblems,
+				testsLine(model, bisection, isShort),
 				needsPerson,
 				servers(model, most, isShort),
 				hookPart,

@@ -2,6 +2,7 @@ import {memo, type ReactElement} from 'react';
 import {Lines} from '../components/lines.js';
 import {useTerminalSize} from '../hooks/use-terminal.js';
 import {useModel, useRepository} from '../state/tree-state.js';
+import {useBisect} from '../test-runs/bisect-state.js';
 import {headerLine} from './header-line.js';
 import {type HookSettings, useHookState} from './use-hook-state.js';
 
@@ -9,6 +10,7 @@ export const Header = memo(function Header({hookSettings}: {hookSettings: HookSe
 	const model = useModel(whole => whole);
 	const repository = useRepository(whole => whole);
 	const hookState = useHookState(hookSettings);
+	const {bisection} = useBisect();
 	const width = useTerminalSize().columns - 2;
-	return <Lines width={width} lines={[headerLine(model, repository, hookState, width)]} />;
+	return <Lines width={width} lines={[headerLine(model, repository, hookState, width, bisection)]} />;
 });

@@ -1,5 +1,6 @@
 /** The focus, the overlay, the prompt and the message, in one reducer. */
 import {useMemo, useReducer} from 'react';
+import type {TestRun} from '../../engine/api/test-runs.js';
 import type {Choice} from '../undo/choices.js';
 import {shareHook} from './share-hook.js';
 
@@ -7,7 +8,11 @@ export type ListName = 'diagnostics' | 'undo' | 'sessions';
 export type PaneName = ListName | 'detail';
 
 type Overlay =
-	{kind: 'help'} | {kind: 'baseline'} | {kind: 'trees'} | {kind: 'undo' | 'redo'; choices: readonly Choice[]};
+	| {kind: 'help'}
+	| {kind: 'baseline'}
+	| {kind: 'bisect'; run: TestRun}
+	| {kind: 'trees'}
+	| {kind: 'undo' | 'redo'; choices: readonly Choice[]};
 
 /** Something other than a query that is typed in the footer. */
 export interface Question {

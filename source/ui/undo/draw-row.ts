@@ -2,6 +2,7 @@ import {age, clockTime, count} from '../../base/words.js';
 import {KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
 import type {Landmark} from '../../engine/api/landmarks.js';
 import type {Edit} from '../../history/types.js';
+import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
 import {type Color, colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
@@ -37,7 +38,7 @@ const clockAndId = (id: number, time: number, width: number): Line => [
 	dim(`${clock(time, width)} ${`#${id}`.padEnd(4)} `),
 ];
 
-const LANDMARK_WORDS: Record<Landmark['kind'], [word: string, color: Color]> = {
+const LANDMARK_WORDS: Record<Exclude<Landmark['kind'], 'tests'>, [word: string, color: Color]> = {
 	prompt: ['prompt', 'magenta'],
 	rewind: ['/rewind, then', 'yellow'],
 	commit: ['commit', 'blue'],
@@ -45,9 +46,11 @@ const LANDMARK_WORDS: Record<Landmark['kind'], [word: string, color: Color]> = {
 	mark: ['mark', 'cyan'],
 };
 
-function landmarkLine({kind, time, text}: Landmark, width: number): Line {
+function landmarkLine({kind, time, text, run}: Landmark, width: number): Line {
+	const lead = dim(`  ${clock(time, width - 2)} `);
+	if (kind === 'tests') return [lead, resultSpan(run?.result ?? 'unknown', ' tests '), plain(text)];
 	const [word, color] = LANDMARK_WORDS[kind];
-	return [dim(`  ${clock(time, width - 2)} `), colored(color, `◆ ${word} `), plain(text)];
+	return [lead, colored(color, `◆ ${word} `), plain(text)];
 }
 
 /** The shell command that made all these edits, if one did. */

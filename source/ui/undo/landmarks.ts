@@ -14,5 +14,6 @@ export function turnOfLandmark(landmark: Landmark, all: readonly Landmark[]): Ag
 
 export const landmarkName = (landmark: Landmark): string => {
 	if (isPrompt(landmark)) return 'this prompt';
+	if (landmark.run) return 'this test run';
 	return landmark.kind === 'mark' ? `the mark ${landmark.text}` : `this ${landmark.kind}`;
 };

@@ -21,6 +21,7 @@ export type Row = KeyedRow &
 
 export const fileKey = (path: string): string => `file ${path}`;
 export const editKey = (edit: Edit): string => `#${edit.id}`;
+export const landmarkKey = ({kind, time, text}: Landmark): string => `${kind} ${time} ${text}`;
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
 function editRow(edit: Edit, showsPath: boolean, parent?: string): Row {
@@ -80,7 +81,7 @@ export function timelineRows(
 		for (let landmark = waiting.at(-1); landmark && landmark.editId >= editId; landmark = waiting.at(-1)) {
 			waiting.pop();
 			noteDay(landmark.time);
-			rows.push({kind: 'landmark', key: `${landmark.kind} ${landmark.time} ${landmark.text}`, landmark});
+			rows.push({kind: 'landmark', key: landmarkKey(landmark), landmark});
 		}
 	}
 	for (let end = edits.length, start = end - 1; end > 0; end = start--) {

@@ -11,6 +11,7 @@ import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useModel} from '../state/tree-state.js';
+import {RunDetail} from '../test-runs/run-detail.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
 import type {EditSelection} from './choices.js';
@@ -91,6 +92,7 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	useClock(selection !== undefined);
 	if (row?.kind === 'trouble')
 		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
+	if (row?.kind === 'landmark' && row.landmark.run) return <RunDetail run={row.landmark.run} />;
 	if (row?.kind === 'landmark') return <LandmarkDetail id={row.key} landmark={row.landmark} />;
 	if (!selection) return <DetailPane id="" title="Diff" lines="The selected edit's diff shows here." />;
 	const {kind, edit, edits} = selection;

@@ -1,6 +1,8 @@
 /** The Undo list: its view, filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
 import {pathLabel} from '../../engine/api/edit-words.js';
+import {landmarkOfRun} from '../../engine/api/landmarks.js';
+import type {TestRun} from '../../engine/api/test-runs.js';
 import type {Edit} from '../../history/types.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
@@ -8,7 +10,7 @@ import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
 import type {EditSelection} from './choices.js';
-import {burstKey, editKey, fileKey, fileRows, type Row, timelineRows, troubleRows} from './rows.js';
+import {burstKey, editKey, fileKey, fileRows, landmarkKey, type Row, timelineRows, troubleRows} from './rows.js';
 import {useLandmarks} from './use-landmarks.js';
 
 export const VIEWS = ['files', 'timeline', 'review'] as const;
@@ -70,6 +72,11 @@ function useUndoState() {
 		cursor.select(editKey(edit), target);
 	}
 
+	function revealRun(run: TestRun): void {
+		setView('timeline');
+		cursor.select(landmarkKey(landmarkOfRun(run)), 'timeline');
+	}
+
 	return {
 		keyScope: 'undo' as const,
 		view,
@@ -86,6 +93,7 @@ function useUndoState() {
 		wantedRows: rows.length || 2,
 		selection: selectionOf(cursor.selected),
 		reveal,
+		revealRun,
 	};
 }
 

@@ -1,12 +1,12 @@
 import {useMemo} from 'react';
-import type {Landmark} from '../../engine/api/landmarks.js';
+import {inTimelineOrder, type Landmark, landmarkOfRun} from '../../engine/api/landmarks.js';
 import {useFetched} from '../hooks/use-fetched.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {useHistoryRevision} from '../state/use-history-revision.js';
 
 const NONE: readonly Landmark[] = [];
 
-/** Oldest first. They are read only while `isShown`. */
+/** Oldest first. All but the test runs are read only while `isShown`. */
 export function useLandmarks(isShown: boolean): readonly Landmark[] {
 	const {actions} = useTree();
 	const revision = useHistoryRevision();
@@ -16,5 +16,7 @@ export function useLandmarks(isShown: boolean): readonly Landmark[] {
 		() => (isShown ? () => actions.landmarks() : undefined),
 		[isShown, actions, revision, lastHookAt],
 	);
-	return useFetched(fetch, false).value ?? NONE;
+	const read = useFetched(fetch, false).value ?? NONE;
+	const testRuns = useModel(model => model.testRuns);
+	return useMemo(() => [...read, ...testRuns.map(landmarkOfRun)].sort(inTimelineOrder), [read, testRuns]);
 }

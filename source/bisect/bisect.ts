@@ -1,0 +1,128 @@
+/** Finds the edit that made a command fail. Invariant: the project and its history are only read. */
+
+import {join} from 'node:path';
+import {mirrorSurroundings} from '../base/mirror.js';
+import {isWithin} from '../base/paths.js';
+import {lastPass, withRelativeRoot} from '../engine/api/test-runs.js';
+import type {Edit, Trial} from '../history/types.js';
+import {cloneProject} from './clone-project.js';
+import {CopyVersions} from './copy-versions.js';
+import {environmentFor} from './environment.js';
+import {halveMoments, narrowEdits} from './search.js';
+import {Trials} from './trials.js';
+import * as troubles from './troubles.js';
+import type {AskHistory, BisectRequest, Finding, Progress} from './types.js';
+import {Workspace} from './workspace.js';
+
+const CANNOT_START = [126, 127];
+
+interface Watcher {
+	signal: AbortSignal;
+	onProgress(progress: Progress): void;
+}
+
+interface Range {
+	good: number;
+	bad: number;
+	latest: number;
+	edits: Edit[];
+	broken: [number, number][];
+	unversioned: string[];
+}
+
+const at = (editId: number, without: number[] = []): Trial => ({editId, without});
+
+async function confirmEnds(
+	trials: Trials,
+	request: BisectRequest,
+	copy: string,
+	{good, bad, unversioned}: Range,
+): Promise<void> {
+	async function decided(editId: number) {
+		const outcome = await trials.outcomeOf(at(editId));
+		if (outcome.verdict === 'lost') throw troubles.notKept(editId, outcome.paths);
+		if (outcome.verdict === 'skipped') throw troubles.skipsEnd(editId, outcome);
+		return outcome;
+	}
+	const first = await decided(good);
+	if (CANNOT_START.includes(first.code ?? 0)) throw troubles.notFound(request, first);
+	if (first.verdict === 'failed') throw troubles.failsAtGood(request, copy, good, first);
+	if ((await decided(bad)).verdict === 'passed') throw troubles.passesAtBad(bad, unversioned);
+}
+
+/** Expects the same verdict as the run before, which also exposes a command that leaves something behind for the next. */
+async function confirmSteady(trials: Trials, passing: number, failing: number): Promise<void> {
+	const expected = trials.verdicts.at(-1) === 'passed' ? 'passed' : 'failed';
+	const trial = at(expected === 'passed' ? passing : failing);
+	if ((await trials.outcomeOf(trial, {isRepeat: true})).verdict !== expected) throw troubles.changingResults(trial);
+}
+
+async function search(trials: Trials, range: Range): Promise<Omit<Finding, 'shared' | 'unversioned'>> {
+	const judge = async (trial: Trial) => (await trials.outcomeOf(trial)).verdict;
+	const narrowed = await halveMoments(range, judge);
+	const {passing, failing, undecided} = narrowed;
+	const between = narrowed.edits.map(({id}) => id);
+	const hasDropped = between.length < failing - passing;
+	if (hasDropped && (await judge(at(failing, between))) !== 'passed') throw troubles.amongDropped(passing, failing);
+
+	const edits = await narrowEdits(narrowed, judge);
+	const ids = edits.map(({id}) => id);
+	if (edits.length > 1 && undecided.size > 0)
+		throw troubles.amongUndecided(ids, [...undecided.values()].includes('lost'));
+	const {output} = await trials.outcomeOf(at(failing));
+	const withoutThem = await judge(at(range.latest, ids));
+
+	// A failure by chance blames an edit whose undo mends nothing. Without that doubt, a repeat has to fit the budget.
+	const hasRunToSpare = trials.runs + 1 <= Math.log2(range.edits.length) + 4;
+	if (withoutThem !== 'passed' || hasRunToSpare || trials.haveAlternated)
+		await confirmSteady(trials, passing, failing);
+	return {edits, withoutThem, output, runs: trials.runs};
+}
+
+async function bisectIn(
+	workspace: Workspace,
+	request: BisectRequest,
+	askHistory: AskHistory,
+	watcher: Watcher,
+): Promise<Finding> {
+	const {root} = request;
+	const {oldest, latest, tracked, testRuns} = await askHistory(history => history.bisectBasis());
+	const bad = request.bad ?? latest;
+	const good = request.good ?? Math.max(oldest, lastPass(testRuns, request, bad)?.editId ?? 0);
+	if (good >= bad) throw troubles.nothingBetween(good, bad);
+
+	if (isWithin(root, workspace.folder)) throw troubles.copyInProject();
+	const copy = mirrorSurroundings(root, workspace.make('copy'));
+	const {shared, pythonEnvironments} = await cloneProject(root, tracked, copy, watcher.signal);
+	// This catches up with the disk, so whatever was written during the copying is taken back with the rest.
+	const {paths, unversioned, edits, broken} = await askHistory(history => history.changesSince(good));
+	const words = request.words.map(word => withRelativeRoot(word, root, join(root, request.folder)));
+	const trials = new Trials({
+		...watcher,
+		request: {...request, words},
+		env: environmentFor(root, copy, pythonEnvironments),
+		versions: new CopyVersions(root, copy, paths, askHistory),
+		workspace,
+		copy,
+		paths,
+		askHistory,
+	});
+	const versioned = new Set(paths);
+	const searched = edits.filter(({id, path}) => id <= bad && versioned.has(path));
+	const range = {good, bad, latest, broken, unversioned, edits: searched};
+	await confirmEnds(trials, request, copy, range);
+	return {...(await search(trials, range)), shared, unversioned};
+}
+
+/** Rejects with a trouble if it cannot decide, and with the signal's reason once that is aborted. */
+export async function bisect(request: BisectRequest, askHistory: AskHistory, watcher: Watcher): Promise<Finding> {
+	let workspace: Workspace | undefined;
+	try {
+		workspace = new Workspace();
+		return await bisectIn(workspace, request, askHistory, watcher);
+	} catch (error) {
+		throw troubles.inWords(error);
+	} finally {
+		await workspace?.remove();
+	}
+}

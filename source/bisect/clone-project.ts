@@ -1,0 +1,110 @@
+/**
+ * Copies a project for a command to run in.
+ * Invariant: whatever a build or a test usually writes to is the copy's own. Only installed packages, and ignored
+ * things that are too large to copy, are links into the live tree.
+ */
+import {constants, copyFileSync, type Dirent, existsSync, mkdirSync, readlinkSync, symlinkSync} from 'node:fs';
+import {join} from 'node:path';
+import {setImmediate as letOthersRun} from 'node:timers/promises';
+import {entriesIn} from '../base/folder-names.js';
+import {childOf, foldersAbove, isWithin, nameOf, parentOf} from '../base/paths.js';
+import {isLinkedWorktree} from '../base/repository.js';
+import {statOf} from '../base/stats.js';
+import {codeOf} from '../base/trouble.js';
+
+/** For each ignored file or folder. */
+const MOST_COPIED = {files: 20_000, bytes: 500 * 2 ** 20};
+const SLICE_MS = 15;
+
+/** They hold results for the present files, which must not pass for those of earlier ones. */
+const CACHES = /^(__pycache__|\.(cache|turbo|nx|tox|nox|vite|vite-temp|vitest|tmp|\w+_cache)|.*\.tsbuildinfo)$/;
+/** A file that goes meanwhile is an edit, which is taken back later. One that is closed to us is so to the command. */
+const PASSED_OVER = new Set<unknown>(['ENOENT', 'EACCES']);
+
+export interface Clone {
+	/** Ignored files and folders that were too large to copy. */
+	shared: string[];
+	pythonEnvironments: string[];
+}
+
+/** A workspace's own packages are linked from these, and those links have to lead into the copy. */
+const holdsPackages = (folder: string): boolean => /(^|\/)node_modules(\/(@[^/]*|\.bin))?$/.test(folder);
+
+function isTooLarge(top: string): boolean {
+	const total = {files: 0, bytes: 0};
+	const waiting = [top];
+	for (let path = waiting.pop(); path !== undefined; path = waiting.pop()) {
+		const stats = statOf(path);
+		total.files++;
+		total.bytes += stats?.size ?? 0;
+		if (total.files > MOST_COPIED.files || total.bytes > MOST_COPIED.bytes) return true;
+		for (const entry of stats?.isDirectory() ? entriesIn(path) : [])
+			if (!entry.isSymbolicLink() && entry.name !== 'node_modules') waiting.push(join(path, entry.name));
+	}
+	return false;
+}
+
+/** `copy` is an empty folder. It works in slices, so that a screen goes on drawing. */
+export async function cloneProject(
+	root: string,
+	tracked: readonly string[],
+	copy: string,
+	signal: AbortSignal,
+): Promise<Clone> {
+	const own = new Set([
+		'',
+		...tracked,
+		...[...new Set(tracked.map(parentOf))].flatMap(folder => [folder, ...foldersAbove(folder)]),
+	]);
+	const clone: Clone = {shared: [], pythonEnvironments: []};
+	const folders = [''];
+
+	function treatmentOf(path: string, entry: Dirent): 'copy' | 'link' | 'leave-out' {
+		if (own.has(path) || entry.isSymbolicLink() || holdsPackages(path)) return 'copy';
+		if (CACHES.test(nameOf(path))) return 'leave-out';
+		if (holdsPackages(parentOf(path))) return entry.isDirectory() ? 'link' : 'copy';
+		const holds = (name: string) => entry.isDirectory() && existsSync(join(root, path, name));
+		if (holds('pyvenv.cfg')) {
+			clone.pythonEnvironments.push(join(root, path));
+			return 'link';
+		}
+		if (holds('CACHEDIR.TAG') || (holds('.git') && isLinkedWorktree(join(root, path)))) return 'leave-out';
+		if (!own.has(parentOf(path)) || !isTooLarge(join(root, path))) return 'copy';
+		clone.shared.push(path);
+		return 'link';
+	}
+
+	function cloneEntry(path: string, entry: Dirent): void {
+		const [from, to] = [`${root}/${path}`, `${copy}/${path}`];
+		// Tools ask whether it is there, and must not write to the real one.
+		if (entry.name === '.git') return void mkdirSync(to);
+		const treatment = treatmentOf(path, entry);
+		if (treatment === 'link') symlinkSync(from, to);
+		if (treatment !== 'copy') return;
+		if (entry.isFile()) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+		else if (entry.isSymbolicLink()) symlinkSync(intoCopy(readlinkSync(from), root, copy), to);
+		else if (entry.isDirectory()) {
+			mkdirSync(to);
+			folders.push(path);
+		}
+	}
+
+	let sliceEnd = performance.now() + SLICE_MS;
+	for (const folder of folders) {
+		for (const entry of entriesIn(join(root, folder))) {
+			try {
+				cloneEntry(childOf(folder, entry.name), entry);
+			} catch (error) {
+				if (!PASSED_OVER.has(codeOf(error))) throw error;
+			}
+			if (performance.now() < sliceEnd) continue;
+			await letOthersRun(undefined, {signal});
+			sliceEnd = performance.now() + SLICE_MS;
+		}
+	}
+	return clone;
+}
+
+/** An absolute path into the project, as the same place in the copy. Any other stays as it is. */
+export const intoCopy = (path: string, root: string, copy: string): string =>
+	isWithin(root, path) ? copy + path.slice(root.length) : path;

@@ -1,0 +1,84 @@
+import {printableLine} from '../base/printable.js';
+import {insideProject, realPath} from '../base/real-path.js';
+import {shellWord} from '../base/shell-word.js';
+import {TroubleError} from '../base/trouble.js';
+import {age, someOf} from '../base/words.js';
+import {bisect} from '../bisect/bisect.js';
+import type {AskHistory, BisectRequest, Finding, Progress} from '../bisect/types.js';
+import {findingNotes, findingWords, progressWords} from '../bisect/words.js';
+import type {HistoryActions} from '../engine/api/actions.js';
+import {sessionIdsOf} from '../engine/api/agent-id.js';
+import {currentInstance} from '../ipc/start.js';
+import {editLine} from './edit-line.js';
+import {resolveMoment} from './moments.js';
+import {inform, print, printJson} from './output.js';
+import {type ProjectOption, projectRoot} from './project.js';
+import {withHistory} from './with-history.js';
+
+const MOST_LISTED = 20;
+const CANCELLED = {cause: 'The bisect was cancelled.', nextStep: 'Its copy has been removed.'};
+
+interface Options extends ProjectOption {
+	good?: string;
+	bad?: string;
+	json?: boolean;
+	timeout: number;
+}
+
+/** With nothing watching, the copy would hold such changes at every moment. */
+async function refuseUnrecorded(history: HistoryActions): Promise<void> {
+	const paths = await history.unrecordedFiles();
+	if (paths.length === 0) return;
+	const cause = `${someOf(paths)} changed while sidelight was not running.`;
+	throw new TroubleError({cause, nextStep: 'Open "sidelight", which records that, and bisect again.'}, 1);
+}
+
+/** At a terminal, a run's verdict takes the place of the line that announced it. */
+function showProgress(progress: Progress): void {
+	const line = progressWords(progress);
+	if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}${progress.verdict ? '\n' : '\r'}`);
+	else if (progress.verdict) inform(line);
+}
+
+async function report(finding: Finding, askHistory: AskHistory): Promise<void> {
+	const {edits} = finding;
+	const names = await askHistory(history => history.agentNames(sessionIdsOf(edits)));
+	const lines = edits.slice(0, MOST_LISTED).map(edit => editLine(edit, `${age(edit.time)} ago`, names));
+	print([findingWords(finding), ...lines, ...findingNotes(finding)].join('\n'));
+	const [first = 0, last = 0] = [edits[0]?.id, edits.at(-1)?.id];
+	if (first === last)
+		inform(`"sidelight diff ${first}" shows it, and "sidelight undo --edit ${first}" takes it back.`);
+	else inform(`"sidelight diff ${first - 1}..${last}" shows them.`);
+}
+
+export async function run(words: string[], options: Options): Promise<void> {
+	const root = projectRoot(options);
+	const askHistory: AskHistory = use => withHistory(root, use);
+	const instance = await currentInstance(root);
+	instance?.close();
+	if (!instance) await askHistory(refuseUnrecorded);
+	const moment = (typed?: string) =>
+		typed === undefined ? undefined : askHistory(history => resolveMoment(history, typed));
+	const request: BisectRequest = {
+		root,
+		words,
+		command: printableLine(words.map(shellWord).join(' ')),
+		folder: (options.C === undefined && insideProject(root, realPath(process.cwd()))) || '',
+		good: await moment(options.good),
+		bad: await moment(options.bad),
+		limitSeconds: options.timeout,
+	};
+
+	const cancel = new AbortController();
+	for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => cancel.abort());
+	try {
+		const finding = await bisect(request, askHistory, {signal: cancel.signal, onProgress: showProgress});
+		const {edits, runs, withoutThem} = finding;
+		const editIds = edits.map(({id}) => id);
+		const undoMends = {passed: true, failed: false}[withoutThem as string] ?? null;
+		if (options.json) printJson({editId: editIds[0], runs, editIds, undoMends});
+		else await report(finding, askHistory);
+	} catch (error) {
+		throw cancel.signal.aborted ? new TroubleError(CANCELLED, 1) : error;
+	}
+}

@@ -1,0 +1,132 @@
+/** The menu behind `b`: it asks before a command is run, shows how far the search is, and leads on from its result. */
+import {type ReactElement, useMemo, useState} from 'react';
+import {count} from '../../base/words.js';
+import type {Finding} from '../../bisect/types.js';
+import {findingNotes, findingWords, progressWords} from '../../bisect/words.js';
+import {editById, editsAfter} from '../../engine/api/edits.js';
+import {lastPass, type TestRun} from '../../engine/api/test-runs.js';
+import {momentWords} from '../../history/moment-words.js';
+import {isUndoTarget} from '../../history/stacks.js';
+import {Menu} from '../components/menu.js';
+import {usePaneRoom} from '../components/pane-box.js';
+import {useSessions} from '../sessions/sessions-state.js';
+import {useScreen} from '../state/screen-state.js';
+import {useModel} from '../state/tree-state.js';
+import {type Line, paragraphs} from '../text/line.js';
+import {noteLines, troubleLines, wrapText} from '../text/wrap.js';
+import {taking} from '../undo/choices.js';
+import {editRowLine} from '../undo/draw-row.js';
+import {useUndo} from '../undo/undo-state.js';
+import {useDiffLines} from '../undo/use-diff-lines.js';
+import {useBisect} from './bisect-state.js';
+import {commandLines} from './run-lines.js';
+
+const MOST_LISTED = 20;
+const NO_SANDBOX =
+	'It runs in a copy of the project, with your rights. That is no sandbox: it can reach the network, databases and installed packages.';
+
+interface Choice {
+	label: string;
+	act(): unknown;
+}
+
+function Choices({title, choices, preview}: {title: string; choices: Choice[]; preview: Line[]}): ReactElement {
+	const [at, setAt] = useState(0);
+	const highlighted = choices[at] as Choice;
+	const onHighlight = (choice: Choice) => setAt(choices.indexOf(choice));
+	return <Menu {...{title, choices, highlighted, preview, onHighlight}} onEnter={highlighted.act} />;
+}
+
+function Question({run, onStart}: {run: TestRun; onStart(): void}): ReactElement {
+	const {width} = usePaneRoom();
+	const {edits, testRuns} = useModel(whole => whole);
+	const pass = lastPass(testRuns, run, Number.POSITIVE_INFINITY);
+	const since = pass ? `its last pass, ${momentWords(pass.editId)}` : 'the oldest moment that is kept';
+	const preview = paragraphs(
+		commandLines(run, width),
+		wrapText(
+			`This searches the ${count(editsAfter(edits, pass?.editId ?? 0).length, 'edit')} since ${since}.`,
+			width,
+		),
+		noteLines(NO_SANDBOX, width),
+	);
+	const choices = [{label: 'Run this command, to find the edit that broke it', act: onStart}];
+	return <Choices title="Bisect" choices={choices} preview={preview} />;
+}
+
+function Found({finding, again}: {finding: Finding; again: Choice}): ReactElement {
+	const {width} = usePaneRoom();
+	const {openOverlay, closeOverlay, focus, say} = useScreen();
+	const log = useModel(model => model.edits);
+	const [undo, sessions] = [useUndo(), useSessions()];
+	const edits = finding.edits.map(edit => editById(log, edit.id) ?? edit);
+	const [diff] = useDiffLines(
+		useMemo(() => finding.edits.slice(0, 1), [finding]),
+		width,
+	);
+
+	function showEdit(): void {
+		closeOverlay();
+		if (edits[0]) undo.reveal(edits[0]);
+		focus('undo');
+	}
+	async function showStep(): Promise<void> {
+		const author = edits[0]?.author;
+		if (author?.kind !== 'agent') return say('No agent step is known to have made it.');
+		if (!(await sessions.reveal(author))) return say('That step is not in a transcript.');
+		closeOverlay();
+		focus('sessions');
+	}
+	function offerUndo(): void {
+		const choices = taking('What broke the tests', edits.filter(isUndoTarget));
+		if (choices.length > 0) openOverlay({kind: 'undo', choices});
+		else say('That is an undo, or is already undone. Z redoes it.');
+	}
+
+	const choices = [
+		{label: 'Go to the edit', act: showEdit},
+		{label: 'Go to the agent step behind it', act: showStep},
+		{label: 'Preview its undo', act: offerUndo},
+		again,
+	];
+	const preview = paragraphs(
+		[
+			...wrapText(findingWords(finding), width, {bold: true}),
+			...edits.slice(0, MOST_LISTED).map(edit => editRowLine(edit, true, width)),
+		],
+		wrapText(findingNotes(finding).join('\n'), width),
+		edits.length === 1 ? (diff?.lines ?? []) : [],
+		finding.output ? wrapText(finding.output, width, {dim: true}, {anywhere: true}) : [],
+	);
+	return <Choices title="Bisect: found" choices={choices} preview={preview} />;
+}
+
+export function BisectMenu({run}: {run: TestRun}): ReactElement {
+	const {width} = usePaneRoom();
+	const {closeOverlay} = useScreen();
+	const {bisection, start, cancel} = useBisect();
+	const [isAskedAgain, setAskedAgain] = useState(false);
+	if (bisection?.run.toolUseId !== run.toolUseId || isAskedAgain) {
+		const onStart = () => {
+			setAskedAgain(false);
+			void start(run);
+		};
+		return <Question run={run} onStart={onStart} />;
+	}
+
+	const {steps, outcome} = bisection;
+	const again = {label: 'Search again', act: () => setAskedAgain(true)};
+	if (outcome && 'edits' in outcome) return <Found finding={outcome} again={again} />;
+	const progress = wrapText(steps.map(progressWords).join('\n') || 'Making the copy…', width);
+	const close = {label: outcome ? 'Close' : 'Let it go on, and close this', act: closeOverlay};
+	const stop = {
+		label: 'Cancel the bisect',
+		act() {
+			closeOverlay();
+			cancel();
+		},
+	};
+	const title = outcome ? 'Bisect: not decided' : 'Bisect: running';
+	const preview = paragraphs(commandLines(run, width), outcome ? troubleLines(outcome, width) : progress);
+	return <Choices key={title} title={title} choices={[close, outcome ? again : stop]} preview={preview} />;
+}

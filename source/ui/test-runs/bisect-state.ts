@@ -1,0 +1,66 @@
+/** The bisect of each working tree. It runs in the screen's process, which has the person's own environment. */
+import {useEffect, useState} from 'react';
+import {logBug} from '../../base/bug-log.js';
+import {type Trouble, TroubleError} from '../../base/trouble.js';
+import {type Finding, type Progress, USUAL_LIMIT_SECONDS} from '../../bisect/types.js';
+import type {TestRun} from '../../engine/api/test-runs.js';
+import {useScreen} from '../state/screen-state.js';
+import {shareHook} from '../state/share-hook.js';
+import {useTree} from '../state/tree-state.js';
+
+export interface Bisection {
+	run: TestRun;
+	/** One for each run of the command. */
+	steps: readonly Progress[];
+	/** Missing while it runs. */
+	outcome?: Finding | Trouble;
+}
+
+function useBisectState() {
+	const {say} = useScreen();
+	const {root, actions} = useTree();
+	const [byRoot, setByRoot] = useState<Record<string, Bisection | undefined>>({});
+	const [cancels] = useState(new Map<string, AbortController>());
+	const set = (bisection: Bisection | undefined) => setByRoot(all => ({...all, [root]: bisection}));
+
+	useEffect(
+		() => () => {
+			for (const cancel of cancels.values()) cancel.abort();
+		},
+		[cancels],
+	);
+
+	/** Never rejects. */
+	async function start(run: TestRun): Promise<void> {
+		const cancel = new AbortController();
+		const {signal} = cancel;
+		cancels.set(root, cancel);
+		let steps: Progress[] = [];
+		function onProgress(progress: Progress): void {
+			steps = [...steps.slice(0, progress.run - 1), progress];
+			if (!signal.aborted) set({run, steps});
+		}
+		set({run, steps});
+		const {command, folder} = run;
+		const request = {root, command, folder, words: ['bash', '-c', command], limitSeconds: USUAL_LIMIT_SECONDS};
+		let outcome: Bisection['outcome'];
+		try {
+			const {bisect} = await import('../../bisect/bisect.js');
+			outcome = await bisect(request, ask => ask(actions), {signal, onProgress});
+		} catch (error) {
+			if (!signal.aborted) outcome = error instanceof TroubleError ? error.trouble : logBug(error, 'bisecting');
+		}
+		if (signal.aborted) return;
+		set({run, steps, outcome});
+	}
+
+	function cancel(): void {
+		cancels.get(root)?.abort();
+		set(undefined);
+		say('The bisect is cancelled.');
+	}
+
+	return {bisection: byRoot[root], start, cancel};
+}
+
+export const [BisectProvider, useBisect] = shareHook(useBisectState);

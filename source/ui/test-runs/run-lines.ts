@@ -1,0 +1,38 @@
+import type {Model} from '../../engine/api/model.js';
+import type {TestRun} from '../../engine/api/test-runs.js';
+import {type Color, colored, type Line, type Span} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
+import type {Bisection} from './bisect-state.js';
+
+const SIGNS: Record<TestRun['result'], [sign: string, color: Color]> = {
+	passed: ['✓', 'green'],
+	failed: ['✖', 'red'],
+	unknown: ['?', 'yellow'],
+};
+
+export function resultSpan(result: TestRun['result'], text: string): Span {
+	const [sign, color] = SIGNS[result];
+	return colored(color, sign + text);
+}
+
+/** In full, since it may be run. */
+export const commandLines = ({command, folder}: TestRun, width: number): Line[] =>
+	wrapText(`${folder && `${folder} `}$ ${command}`, width, {color: 'magenta'});
+
+function bisectLine({steps, outcome}: Bisection, isShort: boolean): Line {
+	if (!outcome) return [colored('cyan', `◐ bisect${isShort ? '' : `, run ${steps.length || 1}`}`)];
+	if ('cause' in outcome) return [colored('yellow', isShort ? '? bisect' : '? bisect undecided: b')];
+	return [colored('red', `✖ ${isShort ? '' : 'tests broke at '}#${outcome.edits[0]?.id}: b`)];
+}
+
+/** For the header: the latest run, or the bisect that is under way or was about it. */
+export function testsLine({testRuns, edits}: Model, bisection: Bisection | undefined, isShort: boolean): Line {
+	const run = testRuns.at(-1);
+	if (bisection && (!bisection.outcome || bisection.run.toolUseId === run?.toolUseId))
+		return bisectLine(bisection, isShort);
+	if (!run) return [];
+	if (run.result === 'failed') return [resultSpan('failed', isShort ? ' tests' : ' tests failed: b')];
+	if (run.result === 'unknown') return [resultSpan('unknown', ' tests')];
+	if ((edits.at(-1)?.id ?? 0) <= run.editId) return [resultSpan('passed', ' tests')];
+	return [colored('yellow', isShort ? '○ untested' : '○ edits since tests passed')];
+}
