@@ -1,5 +1,6 @@
 /** Works out what files held at a moment, or would have without some edits. Nothing is written. */
 import {ABSENT, isUnstored, type State, UNKNOWN} from '../state.js';
+import {isNamedLikeData} from '../store/busy-files.js';
 import {changedSince} from '../store/past.js';
 import type {Store} from '../store/store.js';
 import type {Trial, TrialTree} from '../types.js';
@@ -13,7 +14,10 @@ export function filesChangedSince(store: Store, editId: number): {paths: string[
 	const large = store.log
 		.briefsFrom(editId + 1)
 		.filter(({before, after}) => isOverLimit(before) || isOverLimit(after));
-	const unversioned = new Set([...store.busy.all(), ...large.map(({path}) => path)]);
+	const busy = store.busy
+		.all()
+		.filter(path => isNamedLikeData(path) || (store.log.lastDropped(path) ?? 0) > editId);
+	const unversioned = new Set([...busy, ...large.map(({path}) => path)]);
 	const changed = [...changedSince(store, editId).keys()];
 	return {
 		paths: changed.filter(path => !unversioned.has(path)),
