@@ -15,6 +15,7 @@ import type {AskHistory, BisectRequest, Finding, Progress} from './types.js';
 import {Workspace} from './workspace.js';
 
 const CANNOT_START = [126, 127];
+const LARGE_COPY_FILES = 2000;
 
 interface Watcher {
 	signal: AbortSignal;
@@ -86,16 +87,18 @@ async function bisectIn(
 	watcher: Watcher,
 ): Promise<Finding> {
 	const {root} = request;
-	const {oldest, latest, tracked, testRuns} = await askHistory(history => history.bisectBasis());
-	const bad = request.bad ?? latest;
-	const good = request.good ?? Math.max(oldest, lastPass(testRuns, request, bad)?.editId ?? 0);
-	if (good >= bad) throw troubles.nothingBetween(good, bad);
+	const {oldest, tracked, testRuns} = await askHistory(history => history.bisectBasis());
+	const good = request.good ?? Math.max(oldest, lastPass(testRuns, request, request.bad)?.editId ?? 0);
 
 	if (isWithin(root, workspace.folder)) throw troubles.copyInProject();
+	workspace.isLarge = tracked.length > LARGE_COPY_FILES;
 	const copy = mirrorSurroundings(root, workspace.make('copy'));
 	const {shared, pythonEnvironments} = await cloneProject(root, tracked, copy, watcher.signal);
 	// This catches up with the disk, so whatever was written during the copying is taken back with the rest.
-	const {paths, unversioned, edits, broken} = await askHistory(history => history.changesSince(good));
+	const {paths, unversioned, edits, broken, latest} = await askHistory(history => history.changesSince(good));
+	const bad = request.bad ?? latest;
+	if (good >= bad) throw troubles.nothingBetween(good, bad);
+
 	const words = request.words.map(word => withRelativeRoot(word, root, join(root, request.folder)));
 	const trials = new Trials({
 		...watcher,

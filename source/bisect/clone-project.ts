@@ -3,9 +3,9 @@
  * Invariant: whatever a build or a test usually writes to is the copy's own. Only installed packages, and ignored
  * things that are too large to copy, are links into the live tree.
  */
-import {constants, copyFileSync, type Dirent, existsSync, mkdirSync, readlinkSync, symlinkSync} from 'node:fs';
+import {constants, type Dirent, existsSync, mkdirSync, readlinkSync, symlinkSync} from 'node:fs';
+import {copyFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {setImmediate as letOthersRun} from 'node:timers/promises';
 import {entriesIn} from '../base/folder-names.js';
 import {childOf, foldersAbove, isWithin, nameOf, parentOf} from '../base/paths.js';
 import {isLinkedWorktree} from '../base/repository.js';
@@ -14,12 +14,17 @@ import {codeOf} from '../base/trouble.js';
 
 /** For each ignored file or folder. */
 const MOST_COPIED = {files: 20_000, bytes: 500 * 2 ** 20};
-const SLICE_MS = 15;
+const COPIES_AT_ONCE = 32;
+/** Without the first flag each new file is truncated, after which ext4 writes it to the disk at once. */
+const COPY_FLAGS = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
 
 /** They hold results for the present files, which must not pass for those of earlier ones. */
 const CACHES = /^(__pycache__|\.(cache|turbo|nx|tox|nox|vite|vite-temp|vitest|tmp|\w+_cache)|.*\.tsbuildinfo)$/;
+
 /** A file that goes meanwhile is an edit, which is taken back later. One that is closed to us is so to the command. */
-const PASSED_OVER = new Set<unknown>(['ENOENT', 'EACCES']);
+function passOver(error: unknown): void {
+	if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'EACCES') throw error;
+}
 
 export interface Clone {
 	/** Ignored files and folders that were too large to copy. */
@@ -44,7 +49,7 @@ function isTooLarge(top: string): boolean {
 	return false;
 }
 
-/** `copy` is an empty folder. It works in slices, so that a screen goes on drawing. */
+/** `copy` is an empty folder. */
 export async function cloneProject(
 	root: string,
 	tracked: readonly string[],
@@ -74,14 +79,14 @@ export async function cloneProject(
 		return 'link';
 	}
 
-	function cloneEntry(path: string, entry: Dirent): void {
+	async function cloneEntry(path: string, entry: Dirent): Promise<void> {
 		const [from, to] = [`${root}/${path}`, `${copy}/${path}`];
 		// Tools ask whether it is there, and must not write to the real one.
 		if (entry.name === '.git') return void mkdirSync(to);
 		const treatment = treatmentOf(path, entry);
 		if (treatment === 'link') symlinkSync(from, to);
 		if (treatment !== 'copy') return;
-		if (entry.isFile()) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+		if (entry.isFile()) await copyFile(from, to, COPY_FLAGS);
 		else if (entry.isSymbolicLink()) symlinkSync(intoCopy(readlinkSync(from), root, copy), to);
 		else if (entry.isDirectory()) {
 			mkdirSync(to);
@@ -89,19 +94,21 @@ export async function cloneProject(
 		}
 	}
 
-	let sliceEnd = performance.now() + SLICE_MS;
-	for (const folder of folders) {
-		for (const entry of entriesIn(join(root, folder))) {
-			try {
-				cloneEntry(childOf(folder, entry.name), entry);
-			} catch (error) {
-				if (!PASSED_OVER.has(codeOf(error))) throw error;
-			}
-			if (performance.now() < sliceEnd) continue;
-			await letOthersRun(undefined, {signal});
-			sliceEnd = performance.now() + SLICE_MS;
+	function* entries(): Generator<[path: string, entry: Dirent]> {
+		for (const folder of folders)
+			for (const entry of entriesIn(join(root, folder))) yield [childOf(folder, entry.name), entry];
+	}
+
+	// They share one walk, which the first failure ends for all.
+	const walk = entries();
+	async function work(): Promise<void> {
+		for (const [path, entry] of walk) {
+			signal.throwIfAborted();
+			await cloneEntry(path, entry).catch(passOver);
 		}
 	}
+	for (const outcome of await Promise.allSettled(Array.from({length: COPIES_AT_ONCE}, work)))
+		if (outcome.status === 'rejected') throw outcome.reason;
 	return clone;
 }
 

@@ -40,6 +40,9 @@ export class Workspace {
 	});
 	readonly #removed = once(this.#guard, 'exit');
 
+	/** The guard removes a large one while sidelight ends, so that the answer need not wait. */
+	isLarge = false;
+
 	/** Gives a new folder inside it. */
 	make(name: string): string {
 		mkdirSync(join(this.folder, name), {recursive: true, mode: 0o700});
@@ -81,6 +84,7 @@ export class Workspace {
 
 	async remove(): Promise<void> {
 		this.#guard.stdin.end();
-		await this.#removed;
+		if (this.isLarge) this.#guard.unref();
+		else await this.#removed;
 	}
 }

@@ -8,6 +8,7 @@ import type {AskHistory, BisectRequest, Finding, Progress} from '../bisect/types
 import {findingNotes, findingWords, progressWords} from '../bisect/words.js';
 import type {HistoryActions} from '../engine/api/actions.js';
 import {sessionIdsOf} from '../engine/api/agent-id.js';
+import {type Instance, ignoreLoss} from '../ipc/client.js';
 import {currentInstance} from '../ipc/start.js';
 import {editLine} from './edit-line.js';
 import {resolveMoment} from './moments.js';
@@ -16,7 +17,7 @@ import {type ProjectOption, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 
 const MOST_LISTED = 20;
-const CANCELLED = {cause: 'The bisect was cancelled.', nextStep: 'Its copy has been removed.'};
+const CANCELLED = {cause: 'The bisect was cancelled.', nextStep: 'Nothing in the project was changed.'};
 
 interface Options extends ProjectOption {
 	good?: string;
@@ -51,12 +52,15 @@ async function report(finding: Finding, askHistory: AskHistory): Promise<void> {
 	else inform(`"sidelight diff ${first - 1}..${last}" shows them.`);
 }
 
-export async function run(words: string[], options: Options): Promise<void> {
-	const root = projectRoot(options);
-	const askHistory: AskHistory = use => withHistory(root, use);
-	const instance = await currentInstance(root);
-	instance?.close();
-	if (!instance) await askHistory(refuseUnrecorded);
+/** The running instance's history for as long as that answers, and otherwise whatever holds it at the time. */
+const historyOf =
+	(root: string, instance: Instance | undefined): AskHistory =>
+	use => {
+		if (!instance) return withHistory(root, use);
+		return use(instance.call).catch(error => ignoreLoss(error) ?? withHistory(root, use));
+	};
+
+async function search(root: string, words: string[], options: Options, askHistory: AskHistory): Promise<void> {
 	const moment = (typed?: string) =>
 		typed === undefined ? undefined : askHistory(history => resolveMoment(history, typed));
 	const request: BisectRequest = {
@@ -81,4 +85,11 @@ export async function run(words: string[], options: Options): Promise<void> {
 	} catch (error) {
 		throw cancel.signal.aborted ? new TroubleError(CANCELLED, 1) : error;
 	}
+}
+
+export async function run(words: string[], options: Options): Promise<void> {
+	const root = projectRoot(options);
+	const instance = await currentInstance(root);
+	if (!instance) await withHistory(root, refuseUnrecorded);
+	await search(root, words, options, historyOf(root, instance)).finally(instance?.close);
 }

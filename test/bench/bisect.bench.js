@@ -1,9 +1,9 @@
 /** What a bisect adds to its command's own time, beside one plain copy of the same files. */
 import assert from 'node:assert/strict';
 import {execFileSync, spawnSync} from 'node:child_process';
-import {rmSync} from 'node:fs';
+import {readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {sidelight, startWatch} from '../support/command.js';
+import {sidelight, startWatch, until} from '../support/command.js';
 import {projectWithModules} from './many-files.js';
 import {median, timed} from './measure.js';
 
@@ -15,18 +15,22 @@ export default async function bisect() {
 		'// A line of padding, up to the size of a usual file.\n'.repeat(75),
 	);
 	try {
+		project.env.TMPDIR = project.base;
 		await startWatch(project);
 		const path = COMMAND.at(-1);
 		for (let id = 1; id <= 60; id++) {
 			project.write(path, id === 33 ? project.read(path).replace('+ 0', '- 0') : `${project.read(path)}// ${id}\n`);
 			await sidelight(project, ['check']);
 		}
-		const [own, copies] = [[], []];
+		const [own, removals, copies] = [[], [], []];
 		for (let round = 0; round < ROUNDS; round++) {
 			let result;
 			const whole = await timed(async () => {
 				result = JSON.parse((await sidelight(project, ['bisect', '--json', '--', ...COMMAND])).stdout);
 			});
+			removals.push(
+				await timed(() => until(() => !readdirSync(project.base).some(name => name.includes('bisect')))),
+			);
 			assert.equal(result.editId, 33);
 			const oneRun = await timed(() => spawnSync(COMMAND[0], COMMAND.slice(1), {cwd: project.root}));
 			own.push(whole - result.runs * oneRun);
@@ -35,7 +39,11 @@ export default async function bisect() {
 			rmSync(copy, {recursive: true});
 		}
 		const what = "`bisect` of 60 edits in 5,000 files, apart from its command's time";
-		return [{what, value: median(own), reference: 'cp -r', referenceValue: median(copies), unit: 'ms', goal: 2}];
+		const against = {reference: 'cp -r', referenceValue: median(copies), unit: 'ms'};
+		return [
+			{...against, what, value: median(own), goal: 2},
+			{...against, what: 'From its exit until its copy is gone', value: median(removals)},
+		];
 	} finally {
 		await project.remove();
 	}

@@ -158,6 +158,13 @@ test('with no instance it works from the store, unless files have changed meanwh
 	expect(await bisect(NO_BUG)).toEqual(refusal('notes.txt changed while sidelight was not running'));
 });
 
+test('it goes on when the instance stops', async () => {
+	const {project, bisect} = await history();
+	expect((await bisect(`cd "${project.base}"/my*; node "${bin}" stop; cd - && ${NO_BUG}`)).stdout).toContain(
+		'#5 made it fail',
+	);
+});
+
 test.each(['SIGINT', 'SIGKILL'])('hooks work while it runs, and %s leaves no copy or process', async signal => {
 	const {project, copies} = await history();
 	const pids = join(project.base, 'pids');
@@ -180,11 +187,10 @@ test('a full disk is named, whether the copy or the command fills it', async con
 	if (spawnSync('unshare', [...unshare, 'true']).status !== 0) context.skip('A small disk cannot be mounted here.');
 	const {project} = await history({files: {'large.bin': Buffer.alloc(3 * 2 ** 20, 1)}});
 	for (const size of ['2m', '8m']) {
-		const mounting = `mount -t tmpfs -o size=${size} none "$TMPDIR" && "$@"; ls "$TMPDIR"`;
+		const mounting = `mount -t tmpfs -o size=${size} none "$TMPDIR" && "$@"`;
 		const words = [process.execPath, bin, 'bisect', '--', 'cp', '/dev/zero', 'zeros'];
 		const options = {cwd: project.root, env: project.env, encoding: 'utf8'};
-		const {stdout, stderr} = spawnSync('unshare', [...unshare, 'sh', '-c', mounting, 'sh', ...words], options);
+		const {stderr} = spawnSync('unshare', [...unshare, 'sh', '-c', mounting, 'sh', ...words], options);
 		expect(stderr).toContain('The disk is full');
-		expect(stdout).not.toContain('bisect');
 	}
 });

@@ -19,7 +19,6 @@ export const PRESENT_CALLS = [
 	'momentRange',
 	'nameMoment',
 	'bytesAt',
-	'bisectBasis',
 	'changesSince',
 ] as const;
 /** A screen makes these as its selection moves, which must not cost a sweep of the tree or start an instance. */
@@ -28,7 +27,7 @@ export const STORE_CALLS = [
 	...PRESENT_CALLS,
 	...READING_CALLS,
 	...(['apply', 'keep', 'unkeep', 'namedMoments', 'busyFiles', 'forget', 'recoverInto', 'report'] as const),
-	...(['trialTree', 'contents', 'unrecordedFiles'] as const),
+	...(['bisectBasis', 'trialTree', 'contents', 'unrecordedFiles'] as const),
 ];
 
 export type StoreCalls = Pick<Recorder, (typeof STORE_CALLS)[number]>;

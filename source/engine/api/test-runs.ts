@@ -28,7 +28,7 @@ const wordsKey = (command: string): string => JSON.stringify(commandWords(comman
 export const lastPass = (
 	runs: readonly TestRun[],
 	{command, folder}: Pick<TestRun, 'command' | 'folder'>,
-	through: number,
+	through = Number.POSITIVE_INFINITY,
 ) =>
 	runs.findLast(
 		run =>

@@ -23,7 +23,7 @@ export async function copyTree(root: string, files: readonly string[], top: stri
 		if (entry.name === '.git') await mkdir(top + path);
 		else if (entry.isDirectory() && (folders.has(path) || holdsPackages(path))) await copyFolder(path);
 		else if (entry.isSymbolicLink()) await symlink(await readlink(path), top + path);
-		else if (own.has(path)) await copyFile(path, top + path, constants.COPYFILE_FICLONE);
+		else if (own.has(path)) await copyFile(path, top + path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
 		else await symlink(path, top + path);
 	}
 

@@ -13,13 +13,13 @@ export function bisectMethods(withContext: <Result>(use: (context: UndoContext) 
 		bisectBasis: () =>
 			withContext(({store}) => ({
 				oldest: oldestWholeMoment(store),
-				latest: store.log.lastId,
 				tracked: store.sql.json<string[]>('SELECT json_group_array(path) FROM files'),
 				testRuns: JSON.parse(store.fact(`note:${TEST_RUNS_NOTE}`) ?? '[]') as TestRun[],
 			})),
 		changesSince: (editId: number) =>
 			withContext(({store}) => ({
 				...filesChangedSince(store, editId),
+				latest: store.log.lastId,
 				edits: store.log.between(editId + 1).map(publicEdit),
 				broken: JSON.parse(store.fact(`note:${BROKEN_NOTE}`) ?? '[]') as Stretch[],
 			})),

@@ -3,15 +3,27 @@
  * Invariant: what a superseded round leaves undone is done by the next.
  */
 import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {CheckerContext, Round, RoundOutcome} from '../adapter.js';
+import type {CheckerContext, FileResults, Round, RoundOutcome} from '../adapter.js';
 import {surviving} from './documents.js';
 
-/** `check` gives undefined for a file that the server does not check. */
-export function fileQueue(
-	context: CheckerContext,
-	atOnce: number,
-	check: (path: string) => Promise<LspDiagnostic[] | undefined>,
-) {
+/** Gives undefined for a file that the server does not check. */
+type CheckFile = (path: string) => Promise<LspDiagnostic[] | undefined>;
+
+/** For an audit. Undefined if it is interrupted. */
+export async function checkEach(
+	paths: Iterable<string>,
+	check: CheckFile,
+	interrupted: AbortSignal,
+): Promise<FileResults | undefined> {
+	const results: FileResults = new Map();
+	for (const path of paths) {
+		results.set(path, (await check(path)) ?? []);
+		if (interrupted.aborted) return undefined;
+	}
+	return results;
+}
+
+export function fileQueue(context: CheckerContext, atOnce: number, check: CheckFile) {
 	const undone = new Set<string>();
 	const leftOut = new Set<string>();
 

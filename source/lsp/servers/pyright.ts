@@ -1,16 +1,17 @@
-/** pyright: settled when every file's pull has answered, after it has listed the project's files. */
+/** pyright: settled when every affected file's pull has answered, after it has listed the project's files. */
 import {join, relative} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
+import type {Checker, CheckerContext, Round, RoundOutcome, ServerAdapter, ServerPlan} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {fileQueue} from '../checking/file-queue.js';
+import {checkEach, fileQueue} from '../checking/file-queue.js';
 import {configRefusal, ServerFault} from '../client/faults.js';
 import {isInstalled} from '../disk.js';
 import {effectAt} from '../inputs/types.js';
 import {pythonImports} from '../python/imports.js';
+import {localEditTest} from '../python/local-edits.js';
 import {pyrightScope} from '../python/pyright-scope.js';
 import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from '../python/roots.js';
 import {searchPathWatcher} from '../python/search-paths.js';
@@ -33,7 +34,11 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 	const searchPaths = new Set([folder, ...searched]);
 	let parsed: string[] = [];
 	let isListingSearchPaths = false;
-	const checkFiles = fileQueue(context, 4, path => pull(context, path));
+	const checkFiles = fileQueue(context, 4, checkFile);
+	const isLocalEdit = localEditTest(project);
+	/** The parser's way past a syntax error may change what a file declares. Such errors name no rule. */
+	const unparsed = new Set<string>();
+	let tookShortcut = false;
 	let listings = 0;
 	let covered: ReadonlySet<string> = new Set();
 	connection.on<LogMessageParams>('window/logMessage', ({message}) => {
@@ -55,6 +60,25 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 		await connection.until(() => listings > before);
 	}
 
+	async function checkFile(path: string) {
+		const diagnostics = await pull(context, path);
+		if (diagnostics?.some(({severity, code}) => severity === 1 && code === undefined)) unparsed.add(path);
+		else unparsed.delete(path);
+		return diagnostics;
+	}
+
+	/** pyright would check every importer of an edited file again, and their importers in turn. */
+	async function checkAffected(round: Round, isLocal: boolean): Promise<RoundOutcome> {
+		const hasSyntaxError = () => round.changes.some(({path}) => unparsed.has(path));
+		if (isLocal && !hasSyntaxError()) {
+			const outcome = await checkFiles(round, round.files, []);
+			tookShortcut = true;
+			if (!hasSyntaxError()) return outcome;
+		}
+		tookShortcut = false;
+		return checkFiles(round, round.files);
+	}
+
 	function stateInputs(): void {
 		for (const each of searchPaths) watchSearchPath(each);
 		for (const file of parsed) inputs.optional([file], effectAt(folder, file));
@@ -66,16 +90,22 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 		canAffect: imports.canAffect,
 		async check(round) {
 			imports.note(round);
+			const isLocal = await isLocalEdit(round);
 			await connection.until(() => listings > 0);
 			if (connection.registered('textDocument/diagnostic').length === 0) {
 				throw new ServerFault('misbehaviour', 'is too old to say when a check is complete; update it');
 			}
 			tellChanges(context, round.changes);
 			if (round.changes.some(({path, kind}) => kind !== 'changed' || !covered.has(path))) await listAgain();
-			const outcome = await checkFiles(round, round.files);
+			const outcome = await checkAffected(round, isLocal);
 			stateInputs();
 			if (outcome.kind === 'checked') covered = outcome.covered;
 			return outcome;
+		},
+		async recheckAll(interrupted) {
+			const results = tookShortcut ? await checkEach(covered, checkFile, interrupted) : undefined;
+			if (results) tookShortcut = false;
+			return results;
 		},
 	};
 }

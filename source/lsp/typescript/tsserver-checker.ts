@@ -7,7 +7,7 @@ import type {LspDiagnostic} from '../../diagnostics/types.js';
 import type {CheckerContext, FileResults, Round} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';
-import {fileQueue} from '../checking/file-queue.js';
+import {checkEach, fileQueue} from '../checking/file-queue.js';
 import {affectTest} from '../checking/import-graph.js';
 import {absoluteChanges, isInstalled, isOutside} from '../disk.js';
 import {isScript} from '../scripts.js';
@@ -119,13 +119,8 @@ export function tsserverChecker(
 			return {kind: 'checked', covered: new Set([...outcome.covered].filter(isSource))};
 		},
 		async recheckAll(interrupted) {
-			if (!tookShortcut) return undefined;
-			const results: FileResults = new Map();
-			for (const path of configsOf.keys()) {
-				results.set(path, await checkFile(path));
-				if (interrupted.aborted) return undefined;
-			}
-			tookShortcut = false;
+			const results = tookShortcut ? await checkEach(configsOf.keys(), checkFile, interrupted) : undefined;
+			if (results) tookShortcut = false;
 			return results;
 		},
 		canAffect: (changed, path) => canAffect(absolute(changed), absolute(path)),

@@ -40,7 +40,7 @@ function Choices({title, choices, preview}: {title: string; choices: Choice[]; p
 function Question({run, onStart}: {run: TestRun; onStart(): void}): ReactElement {
 	const {width} = usePaneRoom();
 	const {edits, testRuns} = useModel(whole => whole);
-	const pass = lastPass(testRuns, run, Number.POSITIVE_INFINITY);
+	const pass = lastPass(testRuns, run);
 	const since = pass ? `its last pass, ${momentWords(pass.editId)}` : 'the oldest moment that is kept';
 	const preview = paragraphs(
 		commandLines(run, width),
