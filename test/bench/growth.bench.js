@@ -65,7 +65,7 @@ const exportOfCodeSpans = () =>
 async function unfoldingWideText() {
 	const timeFor = word =>
 		using(createProject(), async project => {
-			const content = `${word.repeat(1_000_000 / word.length)}\nTHE END`;
+			const content = `${word.repeat(999_000 / word.length)}\nTHE END`;
 			project.write(
 				'one.jsonl',
 				`${JSON.stringify({type: 'user', uuid: '1', message: {role: 'user', content}})}\n`,
