@@ -1,11 +1,11 @@
 /**
  * A local edit to a large real project for each of the other compilers, beside its own cold command. Needs the servers
- * of `.ci/install-servers`. SIDELIGHT_LANGUAGES narrows it to some of the names below.
+ * of `.ci/install-servers`, and for Python (with a `.venv`), Go and Rust a project's folder in a variable.
+ * SIDELIGHT_LANGUAGES narrows it.
  */
 import assert from 'node:assert/strict';
-import {execFileSync} from 'node:child_process';
 import {cpSync, mkdirSync, readdirSync, symlinkSync} from 'node:fs';
-import {join} from 'node:path';
+import {basename, join} from 'node:path';
 import {sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {createProject} from '../support/scratch.js';
@@ -16,8 +16,6 @@ import {realProject} from './real-projects.js';
 
 const HOOK_BUDGET_MS = 5000;
 
-const run = (cwd, program, ...words) => execFileSync(program, words, {cwd, encoding: 'utf8', stdio: 'pipe'});
-
 function effectWith(major) {
 	const project = realProject('effect');
 	mkdirSync(project.path('node_modules'));
@@ -26,86 +24,57 @@ function effectWith(major) {
 	return project;
 }
 
-function mypy() {
-	const project = createProject({
-		'pyrightconfig.json': '{"exclude": ["mypy/typeshed", "mypyc/lib-rt", "mypyc/test-data"]}',
-	});
-	run(
-		project.root,
-		'python3',
-		'-m',
-		'pip',
-		'install',
-		'--no-deps',
-		'--no-compile',
-		'--only-binary=:all:',
-		'--platform=any',
-		'--target=.',
-		'mypy==1.18.2',
+function copyOf(folder) {
+	const project = createProject();
+	cpSync(folder, project.root, {recursive: true, verbatimSymlinks: true});
+	return project;
+}
+
+/** The three longest files that the edit changes, apart from tests and other people's code. */
+function filesFor(project, extension, edit) {
+	const paths = readdirSync(project.root, {recursive: true}).filter(
+		path => path.endsWith(extension) && !/test|vendor|examples/.test(path),
 	);
-	return project;
+	const texts = paths.map(path => [path, project.read(path)]).filter(([, text]) => edit(text) !== text);
+	return texts
+		.sort(([, a], [, b]) => b.length - a.length)
+		.slice(0, 3)
+		.map(([path]) => path);
 }
 
-function goTools() {
-	const project = createProject();
-	project.env.GOMODCACHE = join(project.base, 'modules');
-	const goCommand = (...words) =>
-		run(project.root, 'env', `GOMODCACHE=${project.env.GOMODCACHE}`, 'GOFLAGS=-modcacherw', 'go', ...words);
-	cpSync(JSON.parse(goCommand('mod', 'download', '-json', 'golang.org/x/tools@v0.38.0')).Dir, project.root, {
-		recursive: true,
-	});
-	run(project.root, 'chmod', '-R', 'u+w', '.');
-	goCommand('mod', 'download');
-	return project;
-}
+const inFolder = (server, folder, rest) =>
+	folder && {title: `${server}, ${basename(folder)}`, create: () => copyOf(folder), ...rest};
 
-function regexAutomata() {
-	const project = createProject();
-	project.env.CARGO_HOME = join(project.base, 'cargo');
-	const cargoCommand = (...words) =>
-		run(project.root, 'env', `CARGO_HOME=${project.env.CARGO_HOME}`, 'cargo', ...words);
-	cargoCommand('info', 'regex-automata@0.4.9');
-	const sources = join(project.env.CARGO_HOME, 'registry/src');
-	cpSync(join(sources, readdirSync(sources)[0], 'regex-automata-0.4.9'), project.root, {recursive: true});
-	cargoCommand('fetch');
-	return project;
-}
-
-const inEffect = major => ({
-	title: `TypeScript ${major}, effect`,
-	create: () => effectWith(major),
-	cold: tsc,
-	files: ['src/Duration.ts', 'src/Queue.ts', 'src/Option.ts'],
-	edit: text => `${text}\nfunction local(): number { return "" }\n`,
-});
+const inEffect = major =>
+	process.env[`SIDELIGHT_TYPESCRIPT_${major}`] && {
+		title: `TypeScript ${major}, effect`,
+		create: () => effectWith(major),
+		cold: tsc,
+		extension: '.ts',
+		edit: text => `${text}\nfunction local(): number { return "" }\n`,
+	};
 
 const LANGUAGES = {
 	typescript5: inEffect(5),
 	typescript6: inEffect(6),
-	python: {
-		title: 'pyright, mypy',
-		create: mypy,
-		cold: (project, cwd) => pyright(project, cwd, 'python3'),
-		files: ['mypy/util.py', 'mypy/subtypes.py', 'mypy/typeops.py'],
-		edit: text => text.replace(/^def .*-> (bool|str|Type):\n/m, '$&    wrong: int = ""\n'),
-	},
-	go: {
-		title: 'gopls, x/tools',
-		create: goTools,
+	python: inFolder('pyright', process.env.SIDELIGHT_PYTHON_PROJECT, {
+		cold: (project, cwd) => pyright(project, cwd, project.path('.venv/bin/python')),
+		extension: '.py',
+		edit: text => text.replace(/^def .*-> \w+:\n/m, '$&    wrong: int = ""\n'),
+	}),
+	go: inFolder('gopls', process.env.SIDELIGHT_GO_PROJECT, {
 		cold: go,
-		files: ['go/packages/packages.go', 'go/ssa/builder.go', 'go/ast/astutil/imports.go'],
+		extension: '.go',
 		edit: text => text.replace(/^func .*\{\n/m, '$&\tvar _ int = ""\n'),
-	},
-	rust: {
-		title: 'rust-analyzer, regex-automata',
-		create: regexAutomata,
+	}),
+	rust: inFolder('rust-analyzer', process.env.SIDELIGHT_RUST_PROJECT, {
 		cold: cargo,
-		files: ['src/util/search.rs', 'src/meta/regex.rs', 'src/dfa/onepass.rs'],
+		extension: '.rs',
 		edit: text => text.replace(/^ {4}pub fn .*\{\n/m, '$&        let _: u8 = "";\n'),
-	},
+	}),
 };
 
-async function measure({title, create, cold, files, edit}) {
+async function measure({title, create, cold, extension, edit}) {
 	const project = create();
 	try {
 		writeConfig(project, {disabledServers: ['ruff', 'clangd']});
@@ -114,6 +83,7 @@ async function measure({title, create, cold, files, edit}) {
 			const places = problems.filter(({severity}) => severity === 'error').map(({path, line}) => `${path}:${line}`);
 			return [...new Set(places)].sort();
 		};
+		const files = filesFor(project, extension, edit);
 		const watch = await startWatch(project, {ready: 'ready'});
 		const launch = await timed(errors);
 		const agent = hookedAgent(project);
@@ -121,7 +91,6 @@ async function measure({title, create, cold, files, edit}) {
 		let found;
 		for (const path of files) {
 			const [before, after] = [project.read(path), edit(project.read(path))];
-			assert.notEqual(after, before);
 			const startedAt = performance.now();
 			const {told} = await agent.write(path, after);
 			hooks.push(told.includes('✖') ? performance.now() - startedAt : Number.POSITIVE_INFINITY);
@@ -156,6 +125,6 @@ async function measure({title, create, cold, files, edit}) {
 export default async function languages() {
 	const rows = [];
 	for (const name of process.env.SIDELIGHT_LANGUAGES?.split(',') ?? Object.keys(LANGUAGES))
-		rows.push(...(await measure(LANGUAGES[name])));
+		if (LANGUAGES[name]) rows.push(...(await measure(LANGUAGES[name])));
 	return rows;
 }
