@@ -18,6 +18,14 @@ const START_PATIENCE_MS = 30_000;
 /** Someone ended it, so there is nothing to learn from that. */
 const SENT_SIGNALS: (string | null)[] = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 
+const V8_FLAGS = [
+	// `tidyWhenQuiet` frees memory once. V8's own reducer would repeat that work while all is idle.
+	'--no-memory-reducer',
+	// Files' texts pass through in bulk. By default a heap may grow to four times what is in use before they are freed.
+	'--heap-growing-percent=15',
+	'--max-semi-space-size=2',
+];
+
 export interface Need extends StartOptions {
 	/** The user's config, if an instance that runs with another will not do. */
 	config?: Config;
@@ -53,8 +61,7 @@ const crashed = (how: string): Trouble => ({
 /** The two talk over a pair of sockets that the child inherits. Undefined if it has left the work to another. */
 async function spawnInstance(root: string, options: StartOptions): Promise<Instance | undefined> {
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
-	// `tidyWhenQuiet` frees memory once. V8's own reducer would repeat that work while all is idle.
-	const child = spawn(process.execPath, ['--no-memory-reducer', program, root, JSON.stringify(options)], {
+	const child = spawn(process.execPath, [...V8_FLAGS, program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',
 		detached: true,

@@ -9,6 +9,7 @@ import {fileURLToPath} from 'node:url';
 import {sidelightJson, startWatch} from './command.js';
 import {randomEdits} from './random-edits.js';
 import {checkout, createProject} from './scratch.js';
+import {writeConfig} from './user-config.js';
 
 export const nativeTsc = join(
 	checkout,
@@ -44,6 +45,7 @@ export async function checkErrors(project) {
 }
 
 export async function compareWithTsc(project, {edits, seed}) {
+	writeConfig(project, {auditPercent: 0});
 	await startWatch(project);
 	const next = randomEdits(project, seed);
 	const summary = {kinds: {}, errorsCompared: 0, differences: []};
