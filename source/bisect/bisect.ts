@@ -3,7 +3,7 @@
 import {join} from 'node:path';
 import {mirrorSurroundings} from '../base/mirror.js';
 import {isWithin} from '../base/paths.js';
-import {lastPass, withRelativeRoot} from '../engine/api/test-runs.js';
+import {lastPass, NOT_STARTED, withRelativeRoot} from '../engine/api/test-runs.js';
 import type {Edit, Trial} from '../history/types.js';
 import {cloneProject} from './clone-project.js';
 import {CopyVersions} from './copy-versions.js';
@@ -14,7 +14,6 @@ import * as troubles from './troubles.js';
 import type {AskHistory, BisectRequest, Finding, Progress} from './types.js';
 import {Workspace} from './workspace.js';
 
-const CANNOT_START = [126, 127];
 const LARGE_COPY_FILES = 2000;
 
 interface Watcher {
@@ -46,7 +45,7 @@ async function confirmEnds(
 		return outcome;
 	}
 	const first = await decided(good);
-	if (CANNOT_START.includes(first.code ?? 0)) throw troubles.notFound(request, first);
+	if (NOT_STARTED.includes(first.code ?? 0)) throw troubles.notFound(request, first);
 	if (first.verdict === 'failed') throw troubles.failsAtGood(request, copy, good, first);
 	if ((await decided(bad)).verdict === 'passed') throw troubles.passesAtBad(bad, unversioned);
 }

@@ -22,7 +22,7 @@ export const nothingBetween = (good: number, bad: number): TroubleError =>
 		good > bad
 			? `The good moment, ${momentWords(good)}, is later than the bad one.`
 			: `No edit has been recorded since the good moment, ${momentWords(good)}.`,
-		'Name an earlier one with --good. If the command fails with the same files, no edit is to blame.',
+		'Name an earlier one with "sidelight bisect --good". If the command fails with the same files, no edit is to blame.',
 	);
 
 export const notKept = (editId: number, paths: readonly string[] = []): TroubleError =>
@@ -32,23 +32,19 @@ export const notKept = (editId: number, paths: readonly string[] = []): TroubleE
 	);
 
 export const notFound = ({command}: BisectRequest, {output}: Ended): TroubleError =>
-	undecided(
-		`The command cannot be started: ${command}`,
-		'Check its name and PATH. For a shell line, use: sh -c "…"',
-		output,
-	);
+	undecided(`The command cannot be started: ${command}`, 'Check its name, the folder and PATH.', output);
 
 export const hangs = ({limitSeconds}: BisectRequest, trial: Trial, output: string): TroubleError =>
 	undecided(
 		`The command did not end within ${count(limitSeconds, 'second')} ${trialWords(trial)}.`,
-		'Turn its watch mode off, or raise --timeout. If the hang is the fault, put "timeout 60" before the command.',
+		'Turn its watch mode off, or raise "sidelight bisect --timeout". If the hang is the fault, put "timeout 60" before the command.',
 		output,
 	);
 
 export const skipsEnd = (editId: number, {output}: Ended): TroubleError =>
 	undecided(
 		`The command cannot decide ${momentWords(editId)}, which is an end of the search.`,
-		'Name another moment with --good or --bad.',
+		'Name another moment with "sidelight bisect --good" or "--bad".',
 		output,
 	);
 
@@ -62,7 +58,7 @@ export function failsAtGood({root}: BisectRequest, copy: string, good: number, {
 		return undecided(`${cause} It read ${live} from the live tree.`, nextStep, output);
 	}
 	const nextStep =
-		'If it did fail then, name another moment with --good. Otherwise it needs git, or reads the live tree, as with an editable Python install: for that, try env PYTHONPATH=src before it.';
+		'If it did fail then, name another moment with "sidelight bisect --good". Otherwise it needs git, or reads the live tree, as with an editable Python install: for that, try env PYTHONPATH=src before it.';
 	return undecided(cause, nextStep, output);
 }
 

@@ -13,7 +13,7 @@ import {useOpenKeys} from './review/use-open-keys.js';
 import {useSessions} from './sessions/sessions-state.js';
 import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
-import {useBisect} from './test-runs/bisect-state.js';
+import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
 import {landmarkName, turnOfLandmark} from './undo/landmarks.js';
@@ -112,7 +112,9 @@ export function CrossPaneKeys(): null {
 	}
 
 	function offerBisect(): void {
-		const run = bisection && !bisection.outcome ? bisection.run : (selectedRun ?? testRuns.at(-1));
+		const latest = isCurrent(bisection, testRuns) ? bisection.run : testRuns.at(-1);
+		const isRunning = bisection && !bisection.outcome;
+		const run = isRunning ? latest : (selectedRun ?? latest);
 		if (!run) say('No agent has run the tests yet. "sidelight bisect" takes any command.');
 		else if (run.result === 'passed') say('That test run passed. Select a failed one in the timeline.');
 		else {

@@ -57,6 +57,7 @@ test('from a failed run to the guilty step, and its undo', async () => {
 	await until(() => project.read('rules.js').includes('>= 50'));
 	expect(project.read('rules.js')).toContain('// two');
 	expect(await agent.run('npm test')).toBe(0);
+	await app.waitFor('✓ tests ');
 	await app.waitForGone('tests broke at');
 });
 
@@ -92,6 +93,7 @@ test('runs are read from a transcript too, outlast a restart, and lose their out
 		log.user('Run them'),
 		...ran('a', 'pytest refused', 'The user does not want this.', {isError: true}),
 		...ran('b', 'pytest background', 'Running in the background', {toolUseResult: {backgroundTaskId: '1'}}),
+		...ran('d', 'pytest missing', 'Exit code 127\npytest: not found', {isError: true}),
 		...ran('c', 'pytest real', 'Exit code 1\nSECRET != 1', {isError: true}),
 	);
 	await app.waitFor('✖ tests failed');
@@ -102,7 +104,7 @@ test('runs are read from a transcript too, outlast a restart, and lose their out
 	await again.waitFor('✖ tests failed');
 	again.press('2', ']');
 	await again.waitFor('✖ tests pytest real', 'SECRET');
-	expect(again.screen()).not.toMatch(/tests pytest (refused|background)/);
+	expect(again.screen()).not.toMatch(/tests pytest (refused|background|missing)/);
 	await sidelight(project, ['forget', 'rules.js', '--yes']);
 	await again.waitForGone('SECRET');
 	await again.waitFor('✖ tests pytest real');

@@ -16,8 +16,8 @@ export interface Landmark {
 }
 
 export function landmarkOfRun(run: TestRun): Landmark {
-	const {time, command, editId} = run;
-	return {kind: 'tests', time, text: command.replace(/\s+/g, ' '), editId, run};
+	const {time, command, folder, editId} = run;
+	return {kind: 'tests', time, text: `${folder && `in ${folder}: `}${command.replace(/\s+/g, ' ')}`, editId, run};
 }
 
 export const inTimelineOrder = (a: Landmark, b: Landmark): number => a.editId - b.editId || a.time - b.time;

@@ -4,6 +4,9 @@ import {commandWords} from './custom-server.js';
 
 export const TEST_RUNS_NOTE = 'test-runs';
 
+/** A shell's exit codes for a program that it cannot find or run. */
+export const NOT_STARTED = [126, 127];
+
 export interface TestRun {
 	toolUseId: string;
 	sessionId: string;

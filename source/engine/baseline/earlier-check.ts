@@ -6,6 +6,7 @@ import {existsSync} from 'node:fs';
 import {rm} from 'node:fs/promises';
 import {join} from 'node:path';
 import {storeDir} from '../../base/places.js';
+import {realPath} from '../../base/real-path.js';
 import type {Remote} from '../../base/remote.js';
 import {ignoreSystemError} from '../../base/trouble.js';
 import type {Reported} from '../../diagnostics/pairing.js';
@@ -34,7 +35,7 @@ export class EarlierChecks {
 		private readonly config: Config,
 		private readonly recorder: Remote<Recorder>,
 	) {
-		this.#folder = join(storeDir(root), 'copy');
+		this.#folder = join(realPath(storeDir(root)), 'copy');
 	}
 
 	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined> {
@@ -65,6 +66,8 @@ export class EarlierChecks {
 		if (!rewound || this.#isStopped) return undefined;
 
 		const byPath = new Map<string, Reported>();
+		// A message that names a file must read as it would have in the project.
+		const top = this.#folder;
 		const servers = createProjectServers({
 			root: copy,
 			custom: config.servers,
@@ -72,7 +75,8 @@ export class EarlierChecks {
 			only,
 			onEvent(event) {
 				if (event.kind !== 'results') return;
-				byPath.set(event.path, {text: textOnDisk(join(copy, event.path)).text, diagnostics: event.diagnostics});
+				const diagnostics = event.diagnostics.map(each => ({...each, message: each.message.replaceAll(top, '')}));
+				byPath.set(event.path, {text: textOnDisk(join(copy, event.path)).text, diagnostics});
 			},
 		});
 		this.#servers = servers;

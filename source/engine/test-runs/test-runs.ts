@@ -6,7 +6,7 @@ import {insideProject, realPath} from '../../base/real-path.js';
 import {isInOtherTree} from '../../base/worktrees.js';
 import type {WritingCall} from '../api/agent-events.js';
 import {editsAfter} from '../api/edits.js';
-import type {TestRun} from '../api/test-runs.js';
+import {NOT_STARTED, type TestRun} from '../api/test-runs.js';
 import type {Timeline} from '../timeline.js';
 import {type TestCommand, testCommandIn} from './test-command.js';
 
@@ -43,6 +43,7 @@ export class TestRuns {
 		const {toolUseId, sessionId, agentId, effect, exit, endedAt: time} = call;
 		if (effect.kind !== 'command' || !exit || time === null || this.all.some(run => run.toolUseId === toolUseId))
 			return;
+		if (NOT_STARTED.includes(exit.code)) return;
 		const cwd = realPath(resolve(this.root, this.#starts.get(toolUseId)?.cwd ?? call.cwd ?? ''));
 		const tests = testCommandIn(effect.text, cwd, this.root);
 		if (!tests) return;

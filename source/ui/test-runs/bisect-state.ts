@@ -14,7 +14,12 @@ export interface Bisection {
 	steps: readonly Progress[];
 	/** Missing while it runs. */
 	outcome?: Finding | Trouble;
+	endedAt?: number;
 }
+
+/** Whether it is under way, or no tests have run since it ended. */
+export const isCurrent = (bisection: Bisection | undefined, testRuns: readonly TestRun[]): bisection is Bisection =>
+	!!bisection && (bisection.endedAt ?? Number.POSITIVE_INFINITY) > (testRuns.at(-1)?.time ?? 0);
 
 function useBisectState() {
 	const {say} = useScreen();
@@ -51,7 +56,7 @@ function useBisectState() {
 			if (!signal.aborted) outcome = error instanceof TroubleError ? error.trouble : logBug(error, 'bisecting');
 		}
 		if (signal.aborted) return;
-		set({run, steps, outcome});
+		set({run, steps, outcome, endedAt: Date.now()});
 	}
 
 	function cancel(): void {

@@ -2,7 +2,7 @@ import type {Model} from '../../engine/api/model.js';
 import type {TestRun} from '../../engine/api/test-runs.js';
 import {type Color, colored, type Line, type Span} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
-import type {Bisection} from './bisect-state.js';
+import {type Bisection, isCurrent} from './bisect-state.js';
 
 const SIGNS: Record<TestRun['result'], [sign: string, color: Color]> = {
 	passed: ['✓', 'green'],
@@ -17,7 +17,7 @@ export function resultSpan(result: TestRun['result'], text: string): Span {
 
 /** In full, since it may be run. */
 export const commandLines = ({command, folder}: TestRun, width: number): Line[] =>
-	wrapText(`${folder && `${folder} `}$ ${command}`, width, {color: 'magenta'});
+	wrapText(`${folder && `In ${folder}/\n`}$ ${command}`, width, {color: 'magenta'});
 
 function bisectLine({steps, outcome}: Bisection, isShort: boolean): Line {
 	if (!outcome) return [colored('cyan', `◐ bisect${isShort ? '' : `, run ${steps.length || 1}`}`)];
@@ -25,14 +25,17 @@ function bisectLine({steps, outcome}: Bisection, isShort: boolean): Line {
 	return [colored('red', `✖ ${isShort ? '' : 'tests broke at '}#${outcome.edits[0]?.id}: b`)];
 }
 
-/** For the header: the latest run, or the bisect that is under way or was about it. */
+/** For the header. */
 export function testsLine({testRuns, edits}: Model, bisection: Bisection | undefined, isShort: boolean): Line {
+	if (isCurrent(bisection, testRuns)) return bisectLine(bisection, isShort);
 	const run = testRuns.at(-1);
-	if (bisection && (!bisection.outcome || bisection.run.toolUseId === run?.toolUseId))
-		return bisectLine(bisection, isShort);
 	if (!run) return [];
-	if (run.result === 'failed') return [resultSpan('failed', isShort ? ' tests' : ' tests failed: b')];
+	const hasEditsSince = (edits.at(-1)?.id ?? 0) > run.editId;
 	if (run.result === 'unknown') return [resultSpan('unknown', ' tests')];
-	if ((edits.at(-1)?.id ?? 0) <= run.editId) return [resultSpan('passed', ' tests')];
+	if (run.result === 'failed')
+		return [
+			resultSpan('failed', isShort ? ' tests: b' : ` tests failed${hasEditsSince ? ', edits since' : ''}: b`),
+		];
+	if (!hasEditsSince) return [resultSpan('passed', ' tests')];
 	return [colored('yellow', isShort ? '○ untested' : '○ edits since tests passed')];
 }
