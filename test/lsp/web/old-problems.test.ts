@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../../support/command.js';
-import {TSCONFIG, testProject} from '../../support/project.js';
+import {testProject} from '../../support/project.js';
 import {need} from '../../support/servers.js';
 import {hasPackages, linkPackages} from '../../support/tool-packages.js';
 import {writeConfig} from '../../support/user-config.js';
@@ -12,7 +12,7 @@ test('an old problem that names its file by the full path stays old when edits c
 	need(context, 'ESLint', hasPackages('web'));
 	const project = testProject({
 		'eslint.config.mjs': CONFIG,
-		'tsconfig.json': TSCONFIG,
+		'tsconfig.json': '{"include": ["src"]}',
 		'src/a.ts': 'export {};\n',
 		'stray.ts': 'export {};\n',
 	});
