@@ -43,6 +43,11 @@ export class Workspace {
 	/** The guard removes a large one while sidelight ends, so that the answer need not wait. */
 	isLarge = false;
 
+	constructor() {
+		// If someone has killed the guard, that is no reason to end a screen.
+		this.#guard.stdin.on('error', () => {});
+	}
+
 	/** Gives a new folder inside it. */
 	make(name: string): string {
 		mkdirSync(join(this.folder, name), {recursive: true, mode: 0o700});
