@@ -383,7 +383,11 @@ export class Engine {
 		this.saveBaselines();
 		this.brokenMoments.settled(latestId, checks.problemFiles, server => checks.servers.isLinter(server));
 		const isAsLastRunLeft = this.isFirstRun && settled.editId === null && timeline.get(latestId)?.offline === false;
-		if (complete && this.health.isStoring) this.green.settled(latestId, isClean, isAsLastRunLeft);
+		if (complete && this.health.isStoring) {
+			const {editId: baselineId} = checks.baselines.first;
+			if (this.isFirstRun && latestId > baselineId) this.green.baselineFound(baselineId);
+			this.green.settled(latestId, isClean, isAsLastRunLeft);
+		}
 		this.#announce({kind: 'settled', ...settled});
 	}
 

@@ -18,6 +18,7 @@ interface ByBaseline<Value> {
 
 export class GreenMoment {
 	#editIds: ByBaseline<number | undefined> = {current: undefined, first: undefined};
+	#hasSettled = false;
 	#held:
 		| {editId: number; isClean: ByBaseline<boolean>; at: number; isAsLastRunLeft: boolean; timer: NodeJS.Timeout}
 		| undefined;
@@ -37,6 +38,13 @@ export class GreenMoment {
 		this.#editIds = {current, first};
 	}
 
+	/** The tree that a baseline is taken from has no new errors, even if edits came before any server had answered. */
+	baselineFound(editId: number): void {
+		if (this.#hasSettled || this.#editIds.first !== undefined || this.editId !== undefined) return;
+		this.#editIds = {current: editId, first: editId};
+		this.save(editId);
+	}
+
 	restoreBaseline(): void {
 		if (this.#held) this.#held.isClean.current = this.#held.isClean.first;
 		this.#editIds.current = this.#editIds.first;
@@ -48,6 +56,7 @@ export class GreenMoment {
 	 * run's green moment is kept until work goes on from here, so that an upgrade does not take away the way back.
 	 */
 	settled(editId: number, isClean: ByBaseline<boolean>, isAsLastRunLeft: boolean): void {
+		this.#hasSettled = true;
 		if (!isClean.current && !isClean.first) return;
 		this.confirm();
 		const timer = setTimeout(() => this.confirm(), HOLD_MS).unref();

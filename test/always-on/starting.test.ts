@@ -55,6 +55,8 @@ test('an edit to a file with an old error, made before the first results, leaves
 	});
 	expect(filesIn(told)).toEqual(['b.foo']);
 	expect(await problems(project)).toEqual(['a.foo old', 'b.foo new #2', 'src/old.ts old']);
+	await sidelight(project, ['rewind', '--green']);
+	expect(await problems(project)).toEqual(['a.foo old', 'src/old.ts old']);
 });
 
 test.each(['../../packages/lib', 'absolute'])(
