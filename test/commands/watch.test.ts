@@ -61,7 +61,7 @@ test('what was broken while nothing ran is recorded, and is new', async () => {
 test('it ends on SIGTERM while nobody reads its output', async () => {
 	const project = testProject({'notes.txt': ''});
 	const watch = await startWatch(project, {ready: 'ready'});
-	watch.child.stdout.pause();
+	watch.stopReading();
 	// More than a pipe holds.
 	for (let n = 0; n < 1500; n++) project.write(`${'long name '.repeat(20)}${n}.txt`, '');
 	await sidelight(project, ['log']);

@@ -216,6 +216,8 @@ test.each([
 	await agent.write('src/price.ts', `${BROKEN_PRICE}export const rate: number = '1.1';\n`);
 	await agent.write('src/tax.ts', 'export const TAX = 0.2;\n');
 	await app.waitFor('✖ 2 new');
+	// The cursor is on whichever problem was drawn first.
+	app.press('G', 'g');
 	// In a small window, the first key that would act on a hunk shows it.
 	app.press('D', ...(rows < 14 ? [' '] : []));
 	await app.waitFor(

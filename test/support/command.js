@@ -47,7 +47,7 @@ export async function startWatch(project, {args = [], ready = 'settled', ...opti
 	const events = [];
 	let stderr = '';
 	const arrivals = new EventEmitter();
-	createInterface({input: child.stdout}).on('line', line => {
+	const lines = createInterface({input: child.stdout}).on('line', line => {
 		events.push(JSON.parse(line));
 		arrivals.emit(events.at(-1).event);
 	});
@@ -65,6 +65,7 @@ export async function startWatch(project, {args = [], ready = 'settled', ...opti
 		instancePid: () => instancePid(project),
 		events,
 		event,
+		stopReading: () => lines.close(),
 		nextEvent: name => once(arrivals, name),
 		closed,
 		stop,
