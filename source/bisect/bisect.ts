@@ -91,7 +91,7 @@ async function bisectIn(
 
 	if (isWithin(root, workspace.folder)) throw troubles.copyInProject();
 	workspace.isLarge = tracked.length > LARGE_COPY_FILES;
-	const copy = mirrorSurroundings(root, workspace.make('copy'));
+	const copy = mirrorSurroundings(root, workspace.folder);
 	const {shared, pythonEnvironments} = await cloneProject(root, tracked, copy, watcher.signal);
 	// This catches up with the disk, so whatever was written during the copying is taken back with the rest.
 	const {paths, unversioned, edits, broken, latest} = await askHistory(history => history.changesSince(good));

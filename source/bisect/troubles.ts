@@ -10,7 +10,7 @@ import {idsLabel, trialWords, unversionedWords} from './words.js';
 
 const SHOWN_LINES = 12;
 
-type Ended = {code?: number; output: string; paths?: string[]};
+type Ended = {output: string};
 
 function undecided(cause: string, nextStep: string, output = ''): TroubleError {
 	const end = output && `\n${output.split('\n').slice(-SHOWN_LINES).join('\n').replace(/^/gm, '  ')}`;

@@ -6,7 +6,7 @@
 import {spawn} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
-import {mkdirSync, realpathSync} from 'node:fs';
+import {realpathSync} from 'node:fs';
 import {constants, tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {inTime} from '../base/in-time.js';
@@ -31,6 +31,7 @@ export interface RunOptions {
 export type Ending = {code: number | undefined; output: string};
 
 export class Workspace {
+	/** For the caller to make, once the guard is there to remove it. */
 	readonly folder = join(realpathSync(tmpdir()), `sidelight-bisect-${randomUUID().slice(0, 8)}`);
 	readonly #guard = spawn('/bin/sh', ['-c', GUARD, 'sidelight-guard', this.folder], {
 		cwd: '/',
@@ -46,12 +47,6 @@ export class Workspace {
 	constructor() {
 		// If someone has killed the guard, that is no reason to end a screen.
 		this.#guard.stdin.on('error', () => {});
-	}
-
-	/** Gives a new folder inside it. */
-	make(name: string): string {
-		mkdirSync(join(this.folder, name), {recursive: true, mode: 0o700});
-		return join(this.folder, name);
 	}
 
 	async run([program = '', ...words]: readonly string[], {cwd, env, limitMs, signal}: RunOptions): Promise<Ending> {

@@ -13,7 +13,7 @@ const QUOTED = String.raw`'[^']*'|"(?:[^"\\]|\\.)*"|${'`[^`]*`'}|\$\([^)]*\)|\\.
 const WORD = String.raw`(?:${QUOTED}|[^\s;&|()<>'"\\])+`;
 const TOKEN = new RegExp(
 	[
-		String.raw`(?<space>[ \t\r]+|\\\n|#[^\n]*)`,
+		String.raw`(?:[ \t\r]+|\\\n|#[^\n]*)`,
 		String.raw`<<-?[ \t]*(?<heredoc>${WORD})`,
 		String.raw`(?:&>>?|\d?(?:>>|[<>]&?|<<<))[ \t]*${WORD}`,
 		String.raw`(?<operator>&&|\|\||\|&?|[;&\n])`,

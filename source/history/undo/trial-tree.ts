@@ -7,7 +7,7 @@ import type {Trial, TrialTree} from '../types.js';
 import {Draft, type UndoContext} from './draft.js';
 import {revert} from './revert.js';
 
-const isOverLimit = (state: State | undefined): boolean => !!state && state !== UNKNOWN && isUnstored(state);
+const isOverLimit = (state: State): boolean => state !== UNKNOWN && isUnstored(state);
 
 /** The files that have changed since an edit. `unversioned` are too large to be stored, or change all the time. */
 export function filesChangedSince(store: Store, editId: number): {paths: string[]; unversioned: string[]} {
