@@ -31,7 +31,7 @@ const workers = readdirSync('source', {recursive: true})
 	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
 
 // The executable loads these only when it needs them, so each is a file of its own.
-const APART = ['source/commands/deliver-hook.ts', 'source/commands/status.ts', 'source/base/bug-log.ts'];
+const APART = ['source/commands/deliver-hook.ts', 'source/commands/status.ts', 'source/system/bug-log.ts'];
 const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {

@@ -1,12 +1,12 @@
 /** Parses the arguments and lazily loads one command. */
 import {Command, CommanderError} from 'commander';
-import {logBug} from './base/bug-log.js';
-import {describeTrouble, isSystemError, TroubleError} from './base/trouble.js';
-import {VERSION} from './base/version.js';
 import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
+import {logBug} from './system/bug-log.js';
+import {describeTrouble, isSystemError, TroubleError} from './system/errors.js';
+import {VERSION} from './system/version.js';
 
 const program = new Command('sidelight')
 	.description('See what a coding agent broke, take any edit back, and read what it was doing.')

@@ -1,14 +1,14 @@
 /** The background process of one working tree. Its arguments are the folder and its options; its starter is on descriptor 3. */
 import {Socket} from 'node:net';
 import {setTimeout as pause} from 'node:timers/promises';
-import {logBug} from './base/bug-log.js';
-import {inTime} from './base/in-time.js';
-import {TroubleError} from './base/trouble.js';
-import {loadConfig} from './engine/api/config.js';
-import {RunningInstance} from './ipc/instance.js';
-import type {StartOptions} from './ipc/protocol.js';
-import {refuseAll} from './ipc/server.js';
-import {rememberStartFailure} from './ipc/start-failures.js';
+import {RunningInstance} from './daemon/instance.js';
+import type {StartOptions} from './daemon/protocol.js';
+import {refuseAll} from './daemon/server.js';
+import {rememberStartFailure} from './daemon/start-failures.js';
+import {loadConfig} from './project/config.js';
+import {logBug} from './system/bug-log.js';
+import {TroubleError} from './system/errors.js';
+import {inTime} from './system/in-time.js';
 
 const STOP_PATIENCE_MS = 10_000;
 /** For the last answers to leave. */

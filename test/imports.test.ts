@@ -1,7 +1,7 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
-import {addNew, groupBy} from '../source/base/collections.js';
+import {addNew, groupBy} from '../source/system/collections.js';
 import {checkout} from './support/scratch.js';
 
 const PARTS = ['diagnostics', 'lsp', 'history', 'watch', 'transcripts'];

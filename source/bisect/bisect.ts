@@ -1,16 +1,16 @@
 /** Finds the edit that made a command fail. Invariant: the project and its history are only read. */
 
 import {join} from 'node:path';
-import {mirrorSurroundings} from '../base/mirror.js';
-import {isWithin} from '../base/paths.js';
-import {lastPass, NOT_STARTED, withRelativeRoot} from '../engine/api/test-runs.js';
 import type {Edit, Trial} from '../history/types.js';
+import {lastPass, NOT_STARTED, withRelativeRoot} from '../model/test-runs.js';
+import {mirrorSurroundings} from '../project/mirror.js';
+import {isWithin} from '../system/paths.js';
 import {cloneProject} from './clone-project.js';
 import {CopyVersions} from './copy-versions.js';
 import {environmentFor} from './environment.js';
+import * as troubles from './errors.js';
 import {halveMoments, narrowEdits} from './search.js';
 import {Trials} from './trials.js';
-import * as troubles from './troubles.js';
 import type {AskHistory, BisectRequest, Finding, Progress} from './types.js';
 import {Workspace} from './workspace.js';
 

@@ -6,11 +6,11 @@
 import {constants, type Dirent, existsSync, mkdirSync, readlinkSync, symlinkSync} from 'node:fs';
 import {copyFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {entriesIn} from '../base/folder-names.js';
-import {childOf, foldersAbove, isWithin, nameOf, parentOf} from '../base/paths.js';
-import {isLinkedWorktree} from '../base/repository.js';
-import {statOf} from '../base/stats.js';
-import {codeOf} from '../base/trouble.js';
+import {isLinkedWorktree} from '../project/repository.js';
+import {codeOf} from '../system/errors.js';
+import {entriesIn} from '../system/folder-names.js';
+import {childOf, foldersAbove, isWithin, nameOf, parentOf} from '../system/paths.js';
+import {statOf} from '../system/stats.js';
 
 /** For each ignored file or folder. */
 const MOST_COPIED = {files: 20_000, bytes: 500 * 2 ** 20};

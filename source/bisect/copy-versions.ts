@@ -1,9 +1,9 @@
 /** Gives the files of a copy the contents of one moment after another. */
 import {join} from 'node:path';
-import {changeKeyOf, statOf} from '../base/stats.js';
 import {ABSENT, isPlainFile, type State, sizeOf} from '../history/state.js';
 import type {TrialTree} from '../history/types.js';
 import {writeVersions} from '../history/write-versions.js';
+import {changeKeyOf, statOf} from '../system/stats.js';
 import {intoCopy} from './clone-project.js';
 import type {AskHistory} from './types.js';
 

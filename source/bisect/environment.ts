@@ -1,10 +1,10 @@
 /** The environment for a command in the copy: it leads there, and keeps tools from writing to what is shared. */
 import {readFileSync} from 'node:fs';
 import {delimiter, join} from 'node:path';
-import {namesIn} from '../base/folder-names.js';
-import {isWithin} from '../base/paths.js';
-import {realPath} from '../base/real-path.js';
-import {unlessSystemError} from '../base/trouble.js';
+import {unlessSystemError} from '../system/errors.js';
+import {namesIn} from '../system/folder-names.js';
+import {isWithin} from '../system/paths.js';
+import {realPath} from '../system/real-path.js';
 import {intoCopy} from './clone-project.js';
 
 const FOR_A_COPY = {

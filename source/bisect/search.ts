@@ -3,8 +3,9 @@
  * Invariant: only whole moments are tried as they were. Between two of those, edits are taken back from the later one,
  * and only a pass counts as evidence, since work that is half done fails too.
  */
-import {groupBy} from '../base/collections.js';
+
 import type {Edit, Trial} from '../history/types.js';
+import {groupBy} from '../system/collections.js';
 import type {Verdict} from './types.js';
 
 /** So many edits are taken back one by one, when halving them has led nowhere. */

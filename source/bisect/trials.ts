@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {sha256} from '../history/state.js';
 import type {Trial} from '../history/types.js';
 import type {CopyVersions} from './copy-versions.js';
-import {diskFull, hangs} from './troubles.js';
+import {diskFull, hangs} from './errors.js';
 import type {AskHistory, BisectRequest, Progress, Verdict} from './types.js';
 import type {RunOptions, Workspace} from './workspace.js';
 

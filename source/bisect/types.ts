@@ -1,5 +1,5 @@
-import type {HistoryActions} from '../engine/api/actions.js';
 import type {Edit, Trial} from '../history/types.js';
+import type {HistoryActions} from '../model/actions.js';
 
 /** Each use stands alone, so that a bisect never holds the store while its command runs. */
 export type AskHistory = <Result>(use: (history: HistoryActions) => Promise<Result>) => Promise<Result>;

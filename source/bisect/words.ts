@@ -1,7 +1,8 @@
 /** A bisect in words, shared by the screen and the command line. */
-import {count, someOf} from '../base/words.js';
-import {momentWords} from '../history/moment-words.js';
+
 import type {Trial} from '../history/types.js';
+import {momentWords} from '../model/words/moments.js';
+import {count, someOf} from '../system/words.js';
 import type {Finding, Progress, Verdict} from './types.js';
 
 export const idsLabel = (ids: readonly number[]): string =>

@@ -9,9 +9,9 @@ import {once} from 'node:events';
 import {realpathSync} from 'node:fs';
 import {constants, tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {inTime} from '../base/in-time.js';
-import {KEPT_OUTPUT, outputEnd} from '../base/output-end.js';
-import {unlessSystemError} from '../base/trouble.js';
+import {unlessSystemError} from '../system/errors.js';
+import {inTime} from '../system/in-time.js';
+import {KEPT_OUTPUT, outputEnd} from '../system/output-end.js';
 
 /** The second try is for read-only folders, and for files that a dying process still wrote. */
 const GUARD = `while read -r next; do group=$next; done

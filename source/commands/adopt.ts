@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
-import {storeDir} from '../base/places.js';
-import {realPath} from '../base/real-path.js';
-import {TroubleError} from '../base/trouble.js';
-import {count} from '../base/words.js';
-import {eraseHistory, moveHistory} from '../engine/api/stored-histories.js';
+import {eraseHistory, moveHistory} from '../history/stored-histories.js';
+import {TroubleError} from '../system/errors.js';
+import {storeDir} from '../system/places.js';
+import {realPath} from '../system/real-path.js';
+import {count} from '../system/words.js';
 import {print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';

@@ -1,12 +1,13 @@
 /** Turns `--burst`, `--step`, `--turn`, `--agent` and `--session` into the edits that they stand for. */
-import {claudeDir} from '../base/places.js';
-import {TroubleError} from '../base/trouble.js';
-import {age, count} from '../base/words.js';
-import type {HistoryActions} from '../engine/api/actions.js';
-import {sessionIdsOf} from '../engine/api/agent-id.js';
-import {type AgentScope, editsInScope, isLikely} from '../engine/api/scope.js';
-import {skipLines} from '../history/skip-words.js';
+
 import type {Edit} from '../history/types.js';
+import type {HistoryActions} from '../model/actions.js';
+import {sessionIdsOf} from '../model/agent-id.js';
+import {type AgentScope, editsInScope, isLikely} from '../model/scope.js';
+import {skipLines} from '../model/words/skipped-files.js';
+import {TroubleError} from '../system/errors.js';
+import {claudeDir} from '../system/places.js';
+import {age, count} from '../system/words.js';
 import {activeSessionIds} from '../transcripts/latest-turn.js';
 import {isActive} from '../transcripts/sessions/layout.js';
 import {editLine} from './edit-line.js';

@@ -1,4 +1,4 @@
-import {claudeDir} from '../base/places.js';
+import {claudeDir} from '../system/places.js';
 import {BrowseApp} from '../ui/browse-app.js';
 import {runScreen} from '../ui/run-screen.js';
 import {requireTerminal} from './needs-terminal.js';

@@ -1,12 +1,13 @@
 /** What undo, redo and rewind share: plan, then show or apply, and report. */
-import {printableLine} from '../base/printable.js';
-import {TroubleError} from '../base/trouble.js';
-import {count, someOf} from '../base/words.js';
-import type {HistoryActions} from '../engine/api/actions.js';
-import {lineCounts, PLAN_WORDS, pathLabel} from '../engine/api/edit-words.js';
-import {skipLines} from '../history/skip-words.js';
+
 import type {FileDiff, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../history/types.js';
-import {unifiedDiff} from '../history/unified-diff.js';
+import type {HistoryActions} from '../model/actions.js';
+import {lineCounts, PLAN_WORDS, pathLabel} from '../model/words/edits.js';
+import {skipLines} from '../model/words/skipped-files.js';
+import {unifiedDiff} from '../model/words/unified-diff.js';
+import {TroubleError} from '../system/errors.js';
+import {printableLine} from '../system/printable.js';
+import {count, someOf} from '../system/words.js';
 import {confirm} from './confirm.js';
 import {inform, print, printJson} from './output.js';
 import type {ProjectOption} from './project.js';

@@ -1,12 +1,12 @@
-import {groupBy} from '../base/collections.js';
-import {inTime} from '../base/in-time.js';
-import {printableLine} from '../base/printable.js';
-import {TroubleError} from '../base/trouble.js';
-import {count} from '../base/words.js';
-import {formatFile} from '../diagnostics/format.js';
-import type {CheckReport} from '../engine/api/actions.js';
-import type {Instance} from '../ipc/client.js';
-import {currentInstance, flagsLackedBy} from '../ipc/start.js';
+import type {Instance} from '../daemon/client.js';
+import {currentInstance, flagsLackedBy} from '../daemon/start.js';
+import type {CheckReport} from '../model/actions.js';
+import {formatFile} from '../model/words/diagnostics.js';
+import {groupBy} from '../system/collections.js';
+import {TroubleError} from '../system/errors.js';
+import {inTime} from '../system/in-time.js';
+import {printableLine} from '../system/printable.js';
+import {count} from '../system/words.js';
 import {problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
@@ -55,7 +55,7 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 }
 
 async function checkAlone(root: string, options: Options): Promise<CheckReport> {
-	const {checkOnce} = await import('../engine/api/check-once.js');
+	const {checkOnce} = await import('../engine/check-once.js');
 	const {unknownDisabled} = await import('../lsp/disabled-names.js');
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);

@@ -1,5 +1,5 @@
 import {createInterface} from 'node:readline/promises';
-import {printableLine} from '../base/printable.js';
+import {printableLine} from '../system/printable.js';
 
 /** Without a terminal the answer is no. */
 export async function confirm(question: string): Promise<boolean> {

@@ -1,22 +1,23 @@
 /** Takes a hook's payload to the instances that it concerns, and starts one if it may. It keeps to the budget itself. */
-import {inTime} from '../base/in-time.js';
-import {printableLine} from '../base/printable.js';
-import {describeTrouble, type Trouble, TroubleError} from '../base/trouble.js';
-import {activityOf} from '../claude-code/agent-activity.js';
-import {agentIn, answerIn, hookEventOf, hookOutput} from '../claude-code/payload.js';
-import type {HookAnswer, HookEvent} from '../engine/api/agent-events.js';
-import {hookBudgetMs} from '../engine/api/hook-budget.js';
+
+import {activityOf} from '../agents/claude-code/agent-activity.js';
+import {agentIn, answerIn, hookEventOf, hookOutput} from '../agents/claude-code/payload.js';
 import {
 	ANY_AGENT,
 	readAgentRecords,
 	removeAgentRecord,
 	removeOutdatedRecords,
 	writeAgentRecord,
-} from '../ipc/agent-records.js';
-import {ConnectionLost, connectToInstance, type Instance, ignoreTrouble, NoAnswer} from '../ipc/client.js';
-import {NO_FLAGS} from '../ipc/protocol.js';
-import {isOutdated, reachInstance} from '../ipc/start.js';
-import {isRetryDue, markTold, startFailureOf} from '../ipc/start-failures.js';
+} from '../daemon/agent-records.js';
+import {ConnectionLost, connectToInstance, type Instance, ignoreTrouble, NoAnswer} from '../daemon/client.js';
+import {NO_FLAGS} from '../daemon/protocol.js';
+import {isOutdated, reachInstance} from '../daemon/start.js';
+import {isRetryDue, markTold, startFailureOf} from '../daemon/start-failures.js';
+import type {HookAnswer, HookEvent} from '../model/agent-events.js';
+import {hookBudgetMs} from '../project/hook-budget.js';
+import {describeTrouble, type Trouble, TroubleError} from '../system/errors.js';
+import {inTime} from '../system/in-time.js';
+import {printableLine} from '../system/printable.js';
 import type {HookProjects} from './hook-project.js';
 
 /** A stalled instance costs no more than this. */

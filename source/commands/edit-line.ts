@@ -1,7 +1,7 @@
-import {printableLine} from '../base/printable.js';
-import type {AgentNames} from '../engine/api/agent-id.js';
-import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../engine/api/edit-words.js';
 import type {Edit} from '../history/types.js';
+import type {AgentNames} from '../model/agent-id.js';
+import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../model/words/edits.js';
+import {printableLine} from '../system/printable.js';
 
 /** One edit for people: its id, `when`, what happened and who did it. */
 export const editLine = (edit: Edit, when: string, names: AgentNames): string =>

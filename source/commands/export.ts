@@ -1,6 +1,6 @@
-import {claudeDir} from '../base/places.js';
-import {TroubleError} from '../base/trouble.js';
-import {count, someOf} from '../base/words.js';
+import {TroubleError} from '../system/errors.js';
+import {claudeDir} from '../system/places.js';
+import {count, someOf} from '../system/words.js';
 import {IndexCache} from '../transcripts/indexing/index-cache.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
 import {ClaudeHome} from '../transcripts/sessions/claude-home.js';

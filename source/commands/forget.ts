@@ -1,10 +1,10 @@
 import {resolve} from 'node:path';
-import {printableLine} from '../base/printable.js';
-import {goneHistories} from '../base/project-record.js';
-import {realPath} from '../base/real-path.js';
-import {TroubleError} from '../base/trouble.js';
-import {count} from '../base/words.js';
-import {eraseHistory} from '../engine/api/stored-histories.js';
+import {eraseHistory} from '../history/stored-histories.js';
+import {goneHistories} from '../project/project-record.js';
+import {TroubleError} from '../system/errors.js';
+import {printableLine} from '../system/printable.js';
+import {realPath} from '../system/real-path.js';
+import {count} from '../system/words.js';
 import {confirm} from './confirm.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectFile, rootOfHistory} from './project.js';

@@ -1,14 +1,14 @@
 /** Which project a hook is about. */
 import {homedir} from 'node:os';
 import {dirname, resolve} from 'node:path';
-import {isWithin} from '../base/paths.js';
-import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../base/places.js';
-import {realPath} from '../base/real-path.js';
-import {repositoryTop} from '../base/repository.js';
-import {isInOtherTree} from '../base/worktrees.js';
-import {startFolder} from '../claude-code/agent-activity.js';
-import {placesIn} from '../claude-code/payload.js';
-import {localSettingsPath, mentionsOurHooks, userSettingsPath} from '../claude-code/settings-places.js';
+import {startFolder} from '../agents/claude-code/agent-activity.js';
+import {placesIn} from '../agents/claude-code/payload.js';
+import {localSettingsPath, mentionsOurHooks, userSettingsPath} from '../agents/claude-code/settings-places.js';
+import {repositoryTop} from '../project/repository.js';
+import {isInOtherTree} from '../project/worktrees.js';
+import {isWithin} from '../system/paths.js';
+import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../system/places.js';
+import {realPath} from '../system/real-path.js';
 
 export interface HookProjects {
 	/** The one that the event goes to. */

@@ -3,9 +3,9 @@
  * Invariant: it exits 0 within its budget whatever happens, and prints nothing when it has nothing to say.
  */
 import {resolve} from 'node:path';
-import {realPath} from '../base/real-path.js';
-import {isSystemError} from '../base/trouble.js';
-import {parsePayload} from '../claude-code/payload.js';
+import {parsePayload} from '../agents/claude-code/payload.js';
+import {isSystemError} from '../system/errors.js';
+import {realPath} from '../system/real-path.js';
 import {projectsFor} from './hook-project.js';
 
 const PAYLOAD_PATIENCE_MS = 2000;
@@ -30,7 +30,7 @@ async function answer({C: named, start = false}: Options, onPayload: () => void)
 
 async function logIfBug(error: unknown): Promise<undefined> {
 	if (isSystemError(error)) return;
-	const {logBug} = await import('../base/bug-log.js');
+	const {logBug} = await import('../system/bug-log.js');
 	logBug(error, 'running the hook');
 }
 

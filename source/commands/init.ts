@@ -1,11 +1,11 @@
-import {LOCAL_SETTINGS} from '../base/local-settings.js';
-import {installHooks, removeHooks} from '../claude-code/install-hooks.js';
-import {keepOutOfGit} from '../claude-code/keep-out-of-git.js';
-import {fileDisablingHooks, settingsFoldersOf} from '../claude-code/project-hooks.js';
-import {readSettings} from '../claude-code/settings-file.js';
-import {localSettingsPath, userSettingsPath} from '../claude-code/settings-places.js';
-import {forgetStartFailure} from '../ipc/start-failures.js';
-import {projectsOfRepository} from '../ipc/trees.js';
+import {installHooks, removeHooks} from '../agents/claude-code/install-hooks.js';
+import {keepOutOfGit} from '../agents/claude-code/keep-out-of-git.js';
+import {LOCAL_SETTINGS} from '../agents/claude-code/local-settings.js';
+import {fileDisablingHooks, settingsFoldersOf} from '../agents/claude-code/project-hooks.js';
+import {readSettings} from '../agents/claude-code/settings-file.js';
+import {localSettingsPath, userSettingsPath} from '../agents/claude-code/settings-places.js';
+import {forgetStartFailure} from '../daemon/start-failures.js';
+import {projectsOfRepository} from '../daemon/trees.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 

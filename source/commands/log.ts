@@ -1,7 +1,7 @@
-import {describeTrouble} from '../base/trouble.js';
-import {age} from '../base/words.js';
-import type {HistoryActions} from '../engine/api/actions.js';
-import {sessionIdsOf} from '../engine/api/agent-id.js';
+import type {HistoryActions} from '../model/actions.js';
+import {sessionIdsOf} from '../model/agent-id.js';
+import {describeTrouble} from '../system/errors.js';
+import {age} from '../system/words.js';
 import {editLine} from './edit-line.js';
 import {editJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';

@@ -1,6 +1,6 @@
-import {printableLine} from '../base/printable.js';
-import {TroubleError} from '../base/trouble.js';
-import {momentWords} from '../history/moment-words.js';
+import {momentWords} from '../model/words/moments.js';
+import {TroubleError} from '../system/errors.js';
+import {printableLine} from '../system/printable.js';
 import {isReserved} from './moments.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';

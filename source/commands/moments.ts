@@ -1,8 +1,9 @@
 /** Reads a moment as people type it: an edit id, a mark, a clock time, an age or `now`. */
-import {TroubleError} from '../base/trouble.js';
-import {someOf} from '../base/words.js';
-import type {HistoryActions} from '../engine/api/actions.js';
+
 import type {Edit} from '../history/types.js';
+import type {HistoryActions} from '../model/actions.js';
+import {TroubleError} from '../system/errors.js';
+import {someOf} from '../system/words.js';
 import {editIdIn} from './declare/values.js';
 import {inform} from './output.js';
 

@@ -1,4 +1,4 @@
-import {TroubleError} from '../base/trouble.js';
+import {TroubleError} from '../system/errors.js';
 
 export function requireTerminal(nextStep: string): void {
 	if (process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') return;

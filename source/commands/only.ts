@@ -1,9 +1,10 @@
 /** Narrows an undo to the files and hunks that `--only` names. */
-import {TroubleError} from '../base/trouble.js';
-import {count, someOf} from '../base/words.js';
-import type {HistoryActions} from '../engine/api/actions.js';
-import type {ReviewFile} from '../history/review/types.js';
+
 import type {Part, Selection, UndoRequest} from '../history/types.js';
+import type {HistoryActions} from '../model/actions.js';
+import type {ReviewFile} from '../model/review.js';
+import {TroubleError} from '../system/errors.js';
+import {count, someOf} from '../system/words.js';
 import {type ProjectOption, projectFile} from './project.js';
 
 export interface Only {

@@ -1,5 +1,5 @@
 /** Results go to standard output and messages to standard error, with outside text made safe for a terminal. */
-import {printable} from '../base/printable.js';
+import {printable} from '../system/printable.js';
 
 export const print = (text: string): void => void process.stdout.write(`${printable(text)}\n`);
 export const inform = (text: string): void => void process.stderr.write(`${printable(text)}\n`);

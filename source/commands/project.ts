@@ -1,10 +1,10 @@
 import {existsSync, realpathSync, statSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
-import {findKnownProject, storeDir} from '../base/places.js';
-import {movedHistoryOf, storedHistories} from '../base/project-record.js';
-import {insideProject, realPath} from '../base/real-path.js';
-import {shellWord} from '../base/shell-word.js';
-import {codeOf, isSystemError, messageOf, TroubleError} from '../base/trouble.js';
+import {movedHistoryOf, storedHistories} from '../project/project-record.js';
+import {codeOf, isSystemError, messageOf, TroubleError} from '../system/errors.js';
+import {findKnownProject, storeDir} from '../system/places.js';
+import {insideProject, realPath} from '../system/real-path.js';
+import {shellWord} from '../system/shell-word.js';
 
 export interface ProjectOption {
 	C?: string;

@@ -1,7 +1,7 @@
 import {resolve} from 'node:path';
-import {namesIn} from '../base/folder-names.js';
-import {TroubleError} from '../base/trouble.js';
-import {count, someOf} from '../base/words.js';
+import {TroubleError} from '../system/errors.js';
+import {namesIn} from '../system/folder-names.js';
+import {count, someOf} from '../system/words.js';
 import {inform, print} from './output.js';
 import {rootOfHistory} from './project.js';
 import {withHistory} from './with-history.js';

@@ -1,5 +1,5 @@
-import {TroubleError} from '../base/trouble.js';
 import type {UndoRequest} from '../history/types.js';
+import {TroubleError} from '../system/errors.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {editIdIn} from './declare/values.js';
 import {resolveMoment} from './moments.js';

@@ -1,7 +1,7 @@
-import {TroubleError} from '../base/trouble.js';
-import {type Config, loadConfig} from '../engine/api/config.js';
-import {commandWords, dotted} from '../engine/api/custom-server.js';
-import {type InstanceFlags, withFlags} from '../ipc/protocol.js';
+import {type InstanceFlags, withFlags} from '../daemon/protocol.js';
+import {type Config, loadConfig} from '../project/config.js';
+import {commandWords, dotted} from '../project/custom-server.js';
+import {TroubleError} from '../system/errors.js';
 import type {ProjectOption} from './project.js';
 
 export interface RunOptions extends ProjectOption {

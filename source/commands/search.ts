@@ -1,5 +1,5 @@
-import {printableLine} from '../base/printable.js';
-import {describeTrouble, isSystemError, TroubleError} from '../base/trouble.js';
+import {describeTrouble, isSystemError, TroubleError} from '../system/errors.js';
+import {printableLine} from '../system/printable.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
 import {Matcher} from '../transcripts/search/matcher.js';
 import {searchFile} from '../transcripts/search/search-file.js';

@@ -1,5 +1,5 @@
-import {printableLine} from '../base/printable.js';
-import {age} from '../base/words.js';
+import {printableLine} from '../system/printable.js';
+import {age} from '../system/words.js';
 import {IndexCache} from '../transcripts/indexing/index-cache.js';
 import type {SessionEntry} from '../transcripts/sessions/entries.js';
 import {isActive} from '../transcripts/sessions/layout.js';

@@ -1,5 +1,5 @@
-import {printable} from '../base/printable.js';
-import {TroubleError} from '../base/trouble.js';
+import {TroubleError} from '../system/errors.js';
+import {printable} from '../system/printable.js';
 import {resolveMoment} from './moments.js';
 import {inform} from './output.js';
 import {type ProjectOption, projectFile, rootOfHistory} from './project.js';

@@ -1,5 +1,5 @@
-import {socketPath} from '../base/places.js';
-import {allSocketPaths, stopAt} from '../ipc/stop.js';
+import {allSocketPaths, stopAt} from '../daemon/stop.js';
+import {socketPath} from '../system/places.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, rootOfHistory} from './project.js';
 

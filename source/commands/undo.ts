@@ -1,7 +1,7 @@
-import {TroubleError} from '../base/trouble.js';
-import type {HistoryActions} from '../engine/api/actions.js';
 import {isUndoTarget} from '../history/stacks.js';
 import type {Edit, UndoRequest} from '../history/types.js';
+import type {HistoryActions} from '../model/actions.js';
+import {TroubleError} from '../system/errors.js';
 import {type AgentWorkOptions, agentWork, burstOf} from './agent-work.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {isNamedBy, narrowed, parseOnly} from './only.js';

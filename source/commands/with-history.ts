@@ -1,14 +1,14 @@
 import {existsSync} from 'node:fs';
-import {adoptionHint} from '../base/adoption-hint.js';
-import {projectsCovering, storeDir} from '../base/places.js';
-import {movedHistoryOf} from '../base/project-record.js';
-import {shellWord} from '../base/shell-word.js';
-import {describeTrouble, type Trouble, TroubleError} from '../base/trouble.js';
-import type {HistoryActions} from '../engine/api/actions.js';
-import {loadConfig} from '../engine/api/config.js';
-import {claim} from '../ipc/claim.js';
-import type {Instance} from '../ipc/client.js';
-import {currentInstance} from '../ipc/start.js';
+import {claim} from '../daemon/claim.js';
+import type {Instance} from '../daemon/client.js';
+import {currentInstance} from '../daemon/start.js';
+import type {HistoryActions} from '../model/actions.js';
+import {adoptionHint} from '../project/adoption-hint.js';
+import {loadConfig} from '../project/config.js';
+import {movedHistoryOf} from '../project/project-record.js';
+import {describeTrouble, type Trouble, TroubleError} from '../system/errors.js';
+import {projectsCovering, storeDir} from '../system/places.js';
+import {shellWord} from '../system/shell-word.js';
 import {inform} from './output.js';
 
 export const hasHistory = (root: string): boolean => existsSync(storeDir(root)) || !!movedHistoryOf(root);
@@ -35,8 +35,8 @@ export async function withHistory<Result>(
 	if (!hasHistory(root)) throw new TroubleError(noHistory(root), 1);
 
 	const [{localHistory}, {claudeTranscripts}, config] = await Promise.all([
-		import('../engine/api/local-history.js'),
-		import('../claude-code/transcript-source.js'),
+		import('../engine/local-history.js'),
+		import('../agents/claude-code/transcript-source.js'),
 		loadConfig(),
 	]);
 	const history = localHistory(root, config, claudeTranscripts(root));

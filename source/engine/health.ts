@@ -1,5 +1,5 @@
-import {logBug} from '../base/bug-log.js';
-import {isSystemError, messageOf, RESTART, type Trouble, TroubleError} from '../base/trouble.js';
+import {logBug} from '../system/bug-log.js';
+import {isSystemError, messageOf, RESTART, type Trouble, TroubleError} from '../system/errors.js';
 
 /** What is wrong with watching and storing right now, and the bugs of our own that this run has hit. */
 export class Health {

@@ -1,9 +1,9 @@
-import type {Remote} from '../base/remote.js';
-import {type HistoryActions, STORE_CALLS, type StoreCalls} from './api/actions.js';
-import type {TranscriptSource} from './api/agent-events.js';
-import {readNames} from './authors/name-tracker.js';
-import {turnAt} from './authors/turns.js';
-import type {Recorder} from './recorder/create-recorder.js';
+import {readNames} from '../agents/authors/name-tracker.js';
+import {turnAt} from '../agents/authors/turns.js';
+import type {Recorder} from '../history/recorder/create-recorder.js';
+import {type HistoryActions, STORE_CALLS, type StoreCalls} from '../model/actions.js';
+import type {TranscriptSource} from '../model/agent-events.js';
+import type {Remote} from '../system/remote.js';
 
 export function historyActions(recorder: Remote<Recorder>, transcripts: TranscriptSource): HistoryActions {
 	return {

@@ -1,7 +1,7 @@
-import {storeDir} from '../base/places.js';
+import type {RecorderOptions} from '../history/recorder/types.js';
 import {serverInterest} from '../lsp/interest.js';
-import type {Config} from './api/config.js';
-import type {RecorderOptions} from './recorder/types.js';
+import type {Config} from '../project/config.js';
+import {storeDir} from '../system/places.js';
 
 const MEGABYTE = 1024 * 1024;
 

@@ -4,9 +4,9 @@
  */
 import {fstatSync, lstatSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {hasSameTimes} from '../base/file-times.js';
-import {NO_FOLLOW, withOpenFile} from '../base/open-file.js';
-import {codeOf, isSystemError} from '../base/trouble.js';
+import {codeOf, isSystemError} from '../system/errors.js';
+import {hasSameTimes} from '../system/file-times.js';
+import {NO_FOLLOW, withOpenFile} from '../system/open-file.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
 
 /** `state` is absent for a folder, FIFO or socket, which `stats` then describes, and unknown if it cannot be read. */

@@ -1,7 +1,8 @@
 /** One file as it was at an earlier moment. */
-import type {Trouble} from '../base/trouble.js';
-import {someOf} from '../base/words.js';
-import {momentWords} from './moment-words.js';
+
+import {momentWords} from '../model/words/moments.js';
+import type {Trouble} from '../system/errors.js';
+import {someOf} from '../system/words.js';
 import {ABSENT, isUnstored, type State, transitionsOf, UNKNOWN} from './state.js';
 import {stateAt} from './store/past.js';
 import type {Store} from './store/store.js';

@@ -1,5 +1,5 @@
 import {mkdirSync} from 'node:fs';
-import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
+import {isSystemError, messageOf, type Trouble} from '../system/errors.js';
 import {beforeLastDeletions, treeAt} from './store/past.js';
 import type {Store} from './store/store.js';
 import {writeVersions} from './write-versions.js';

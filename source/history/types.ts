@@ -1,4 +1,4 @@
-import type {Trouble} from '../base/trouble.js';
+import type {Trouble} from '../system/errors.js';
 
 export interface AgentAuthor {
 	kind: 'agent';

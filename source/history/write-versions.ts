@@ -4,7 +4,7 @@
  */
 import {mkdirSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {foldersAbove} from '../base/paths.js';
+import {foldersAbove} from '../system/paths.js';
 import type {Load} from './diff/file-diff.js';
 import {lstatIfThere} from './disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from './state.js';

@@ -4,9 +4,9 @@
  */
 import assert from 'node:assert';
 import type {ClientCapabilities} from 'vscode-languageserver-protocol';
-import type {Trouble} from '../base/trouble.js';
-import type {LspDiagnostic} from '../diagnostics/types.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import type {LspDiagnostic} from '../model/diagnostics.js';
+import type {Trouble} from '../system/errors.js';
 import type {Connection} from './client/connection.js';
 import type {ToolRunner} from './client/run-tool.js';
 import type {Inputs} from './inputs/types.js';

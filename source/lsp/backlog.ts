@@ -1,5 +1,5 @@
 /** The changes that one server has yet to be told of, and the revisions that it still owes a check for. */
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
 
 export class Backlog {
 	#changes = new Map<string, FileChange['kind']>();

@@ -1,7 +1,7 @@
 /** Reads other tools' configs, as far as sidelight needs them. One that cannot be parsed is for its tool to refuse. */
 import {parse as parseJsonc} from 'jsonc-parser';
 import {parse as parseToml, TomlError} from 'smol-toml';
-import {asFields, type Fields, isFields} from '../base/fields.js';
+import {asFields, type Fields, isFields} from '../system/fields.js';
 
 /** Comments and trailing commas are allowed. */
 export const jsonTable = (text: string): Fields => asFields(parseJsonc(text, [], {allowTrailingComma: true}));

@@ -1,7 +1,7 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
 import {extname, join} from 'node:path';
-import {memoized, remembered} from '../base/collections.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import {memoized, remembered} from '../system/collections.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {isInstalled} from './disk.js';
 import {serves} from './plans.js';

@@ -1,5 +1,5 @@
-import {closest} from '../base/closest.js';
-import type {Trouble} from '../base/trouble.js';
+import {closest} from '../system/closest.js';
+import type {Trouble} from '../system/errors.js';
 import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
 
 /** A warning for each name in `disabledServers` that turns nothing off. */

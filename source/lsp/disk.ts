@@ -1,11 +1,11 @@
 /** Paths, and what a tool finds at them. What sidelight cannot read, the tool cannot either, and is the one to say so. */
 import {constants, lstatSync, readFileSync, readSync, type Stats} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
-import {withOpenFile} from '../base/open-file.js';
-import {isWithin, parentOf} from '../base/paths.js';
-import {statOf} from '../base/stats.js';
-import {codeOf, ignoreSystemError, unlessSystemError} from '../base/trouble.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import {codeOf, ignoreSystemError, unlessSystemError} from '../system/errors.js';
+import {withOpenFile} from '../system/open-file.js';
+import {isWithin, parentOf} from '../system/paths.js';
+import {statOf} from '../system/stats.js';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)(\/|$)/;
 const TOO_LARGE = ['ERR_FS_FILE_TOO_LARGE', 'ERR_STRING_TOO_LONG'];

@@ -1,4 +1,4 @@
-import type {ServerInterest} from '../watch/types.js';
+import type {ServerInterest} from '../history/watch/types.js';
 import {adaptersFor} from './plans.js';
 import type {CustomServer} from './types.js';
 

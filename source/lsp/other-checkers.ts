@@ -1,5 +1,5 @@
 /** Checkers that a project may configure and that sidelight does not run, for `doctor` to name. */
-import {parentOf} from '../base/paths.js';
+import {parentOf} from '../system/paths.js';
 import type {ProjectFiles} from './project-files.js';
 
 interface OtherChecker {

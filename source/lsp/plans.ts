@@ -1,6 +1,6 @@
 /** Which adapters apply to a project, and which files concern each. */
 import {basename, extname} from 'node:path';
-import {logBug} from '../base/bug-log.js';
+import {logBug} from '../system/bug-log.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
 import type {ProjectFiles} from './project-files.js';
 import {BUILT_IN} from './servers/built-in.js';

@@ -1,10 +1,10 @@
 /** The project's files, grouped so that an adapter finds its own without reading the whole list, and the disk around them. */
 import {accessSync, constants, existsSync} from 'node:fs';
 import {basename, extname, relative, resolve} from 'node:path';
-import {remembered} from '../base/collections.js';
-import {namesIn} from '../base/folder-names.js';
-import {unlessSystemError} from '../base/trouble.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import {remembered} from '../system/collections.js';
+import {unlessSystemError} from '../system/errors.js';
+import {namesIn} from '../system/folder-names.js';
 import {ancestorsOf, isFile, isInstalled, textAt} from './disk.js';
 import type {Inputs} from './inputs/types.js';
 

@@ -3,7 +3,7 @@
  * Invariant: at most one process for each server and root.
  */
 import {resolve} from 'node:path';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
 import type {ServerAdapter} from './adapter.js';
 import {createCoverage} from './coverage.js';
 import {InputSet} from './inputs/input-set.js';

@@ -1,6 +1,6 @@
 /** What one server has reported so far, across restarts. Invariant: whatever leaves it is announced as an empty list. */
 import {isDeepStrictEqual} from 'node:util';
-import type {LspDiagnostic} from '../diagnostics/types.js';
+import type {LspDiagnostic} from '../model/diagnostics.js';
 import type {FileResults} from './adapter.js';
 import {isOutside} from './disk.js';
 

@@ -1,8 +1,8 @@
 /** Where tools look for their configs, and so which folders their servers are started in. */
 import {homedir} from 'node:os';
 import {join} from 'node:path';
-import {addTo, memoized} from '../base/collections.js';
-import {parentOf} from '../base/paths.js';
+import {addTo, memoized} from '../system/collections.js';
+import {parentOf} from '../system/paths.js';
 import {foldersUp, isOutside} from './disk.js';
 import type {ProjectFiles} from './project-files.js';
 

@@ -1,6 +1,6 @@
 /** Decides which changes one server hears of, across its processes. Paths are relative to the project. */
 import {isAbsolute, relative, resolve} from 'node:path';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
 import type {ServerAdapter, ServerPlan} from './adapter.js';
 import {linkStatOf} from './disk.js';
 import {InputSet} from './inputs/input-set.js';

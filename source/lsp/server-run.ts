@@ -2,8 +2,9 @@
  * One process of a server, from its start to its end: it works through the backlog in rounds.
  * Invariant: rounds never overlap, and a steady stream of edits cannot keep a round from finishing.
  */
-import {Alarm} from '../base/alarm.js';
-import type {FileChange} from '../watch/types.js';
+
+import type {FileChange} from '../history/watch/types.js';
+import {Alarm} from '../system/alarm.js';
 import type {Checked, Checker, CheckerContext, FileResults, Launch, ServerPlan} from './adapter.js';
 import {AuditBudget} from './audit-budget.js';
 import type {Backlog} from './backlog.js';

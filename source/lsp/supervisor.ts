@@ -3,8 +3,8 @@
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
 import {isDeepStrictEqual} from 'node:util';
-import {isSystemError, messageOf, type Trouble} from '../base/trouble.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import {isSystemError, messageOf, type Trouble} from '../system/errors.js';
 import type {Checked, Gap, ServerAdapter, ServerPlan} from './adapter.js';
 import {Backlog} from './backlog.js';
 import {type Fault, faultOf, ServerFault, troubleOf} from './client/faults.js';

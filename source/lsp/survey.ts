@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import type {Trouble} from '../base/trouble.js';
+import type {Trouble} from '../system/errors.js';
 import {otherCheckers} from './other-checkers.js';
 import {adaptersFor, plansOf} from './plans.js';
 import {ProjectFiles} from './project-files.js';

@@ -1,6 +1,6 @@
-import type {Trouble} from '../base/trouble.js';
-import type {LspDiagnostic} from '../diagnostics/types.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import type {LspDiagnostic} from '../model/diagnostics.js';
+import type {Trouble} from '../system/errors.js';
 
 /** A server named with `--server` or in the user's config. */
 export interface CustomServer {

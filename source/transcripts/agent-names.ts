@@ -1,7 +1,8 @@
 /** Reads sessions' titles and subagents' descriptions: at first from the ends of a file, then from what is added to it. */
-import {asText} from '../base/fields.js';
-import {statOf} from '../base/stats.js';
-import {ignoreSystemError} from '../base/trouble.js';
+
+import {ignoreSystemError} from '../system/errors.js';
+import {asText} from '../system/fields.js';
+import {statOf} from '../system/stats.js';
 import {followedFiles} from './files/followed-files.js';
 import {type FileLine, fieldsOf} from './files/lines.js';
 import {yieldIfDue} from './files/pace.js';

@@ -1,8 +1,8 @@
 /** Reports the tool calls of a project's agents as their transcripts are written. It works in slices, and logs its bugs instead of throwing. */
 import QuickLRU from 'quick-lru';
-import {logBug} from '../base/bug-log.js';
-import {statOf} from '../base/stats.js';
-import {isSystemError} from '../base/trouble.js';
+import {logBug} from '../system/bug-log.js';
+import {isSystemError} from '../system/errors.js';
+import {statOf} from '../system/stats.js';
 import {Follower} from './files/follower.js';
 import {HomeWatch, WATCHED_SESSIONS} from './files/home-watch.js';
 import {type FileLine, fieldsOf, linesBackward, timeOf} from './files/lines.js';

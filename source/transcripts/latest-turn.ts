@@ -1,6 +1,7 @@
 /** Tells which sessions are at work and when their turns began, from file times and from the ends of files. */
-import {statOf} from '../base/stats.js';
-import {ignoreSystemError} from '../base/trouble.js';
+
+import {ignoreSystemError} from '../system/errors.js';
+import {statOf} from '../system/stats.js';
 import {fieldsOf, linesBackward, timeOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {ClaudeHome} from './sessions/claude-home.js';

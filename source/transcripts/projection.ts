@@ -2,7 +2,7 @@
  * Turns transcript lines into messages, for the library, `export` and the browser alike.
  * Invariant: it never throws, and a line that loses anything on the way is marked as skipped.
  */
-import {asCount, asFields, asList, asText, type Fields, isFields} from '../base/fields.js';
+import {asCount, asFields, asList, asText, type Fields, isFields} from '../system/fields.js';
 import {timeOf} from './files/lines.js';
 import type {CcSidecarLine, CcSidecarMessages, Image, Message, Text, Thinking, ToolCall} from './message-types.js';
 

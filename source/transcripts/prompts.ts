@@ -1,7 +1,7 @@
 /** Reads the prompts that began a session's turns: at first all, then those that have been added. */
-import {addNew} from '../base/collections.js';
-import {asText} from '../base/fields.js';
-import {ignoreSystemError} from '../base/trouble.js';
+import {addNew} from '../system/collections.js';
+import {ignoreSystemError} from '../system/errors.js';
+import {asText} from '../system/fields.js';
 import {followedFiles} from './files/followed-files.js';
 import {type FileLine, fieldsOf, timeOf} from './files/lines.js';
 import {ClaudeHome} from './sessions/claude-home.js';

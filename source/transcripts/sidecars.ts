@@ -1,10 +1,10 @@
 /** Lists and reads the transcripts of subagents. Invariant: nothing here writes, locks or follows a symbolic link. */
 import {readFileSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
-import {parseFields} from '../base/fields.js';
-import {entriesIn} from '../base/folder-names.js';
-import {statOf} from '../base/stats.js';
-import {unlessSystemError} from '../base/trouble.js';
+import {unlessSystemError} from '../system/errors.js';
+import {parseFields} from '../system/fields.js';
+import {entriesIn} from '../system/folder-names.js';
+import {statOf} from '../system/stats.js';
 import {fieldsOf, isBlank, linesOf} from './files/lines.js';
 import type {CcSidecarHandle, CcSidecarMessages, CcSidecarMeta, CcSidecarTranscript} from './message-types.js';
 import {ccSidecarToMessages} from './projection.js';

@@ -1,7 +1,7 @@
 /** Tells who started a subagent, and when it was last given a prompt. */
 
-import {asText} from '../base/fields.js';
-import {ignoreSystemError} from '../base/trouble.js';
+import {ignoreSystemError} from '../system/errors.js';
+import {asText} from '../system/fields.js';
 import {linesOf} from './files/lines.js';
 import {isSliceOver, yieldIfDue} from './files/pace.js';
 import {promptTimesIn} from './latest-turn.js';

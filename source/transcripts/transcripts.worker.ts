@@ -1,5 +1,5 @@
 import {getEnvironmentData} from 'node:worker_threads';
-import {serveCalls} from '../base/worker-calls.js';
+import {serveCalls} from '../system/worker-calls.js';
 import {Browser} from './browser/browser.js';
 import type {BrowserEvent} from './browser/types.js';
 

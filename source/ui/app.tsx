@@ -1,6 +1,6 @@
 /** The app: three lists over a repository's working trees, and the detail of whichever is active. */
 import type {ReactElement} from 'react';
-import type {RepositoryApi} from '../engine/api/repository.js';
+import type {RepositoryApi} from '../model/repository.js';
 import {Screen} from './components/screen.js';
 import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';

@@ -1,10 +1,10 @@
 /** The keys that lead from one pane to another: problem ↔ edit ↔ agent step, and undo from any of them. */
-import type {Problem} from '../diagnostics/ledger.js';
-import type {AgentId} from '../engine/api/agent-id.js';
-import {editBehind} from '../engine/api/edits.js';
-import {editsInScope} from '../engine/api/scope.js';
+import type {Problem} from '../checks/diagnostics/ledger.js';
 import {isUndoTarget} from '../history/stacks.js';
 import type {Edit} from '../history/types.js';
+import type {AgentId} from '../model/agent-id.js';
+import {editBehind} from '../model/edits.js';
+import {editsInScope} from '../model/scope.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
 import {editsOf} from './review/headings.js';
@@ -16,7 +16,7 @@ import {useModel, useTree} from './state/tree-state.js';
 import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
-import {landmarkName, turnOfLandmark} from './undo/landmarks.js';
+import {landmarkName, turnOfLandmark} from './undo/timeline-events.js';
 import {useUndo} from './undo/undo-state.js';
 
 /** `edits` are oldest first. */

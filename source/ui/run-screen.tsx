@@ -3,7 +3,7 @@ import {setImmediate as nextTurn} from 'node:timers/promises';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {FC} from 'react';
-import {inTime} from '../base/in-time.js';
+import {inTime} from '../system/in-time.js';
 import {ErrorBoundary} from './components/error-boundary.js';
 import {fillInLines} from './components/lines.js';
 import {TerminalProvider} from './components/terminal-provider.js';

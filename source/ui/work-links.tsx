@@ -1,14 +1,14 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {type ReactElement, type ReactNode, useMemo} from 'react';
-import {addTo, memoized, remembered} from '../base/collections.js';
-import {count} from '../base/words.js';
-import {isError, isErrorOrWarning} from '../diagnostics/counts.js';
-import type {FileProblems, Problem} from '../diagnostics/ledger.js';
-import {editBehind} from '../engine/api/edits.js';
-import type {Model} from '../engine/api/model.js';
-import type {RepositoryState} from '../engine/api/repository.js';
-import {type AgentScope, editsInScope} from '../engine/api/scope.js';
+import type {FileProblems, Problem} from '../checks/diagnostics/ledger.js';
 import type {Edit} from '../history/types.js';
+import {isError, isErrorOrWarning} from '../model/counts.js';
+import {editBehind} from '../model/edits.js';
+import type {Model} from '../model/model.js';
+import type {RepositoryState} from '../model/repository.js';
+import {type AgentScope, editsInScope} from '../model/scope.js';
+import {addTo, memoized, remembered} from '../system/collections.js';
+import {count} from '../system/words.js';
 import {problemLine} from './diagnostics/rows.js';
 import {type WorkLinks, WorkLinksContext} from './sessions/links.js';
 import {useRepository} from './state/tree-state.js';

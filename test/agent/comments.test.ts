@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {Comments} from '../../source/engine/comments.js';
-import {LONGEST_MESSAGE} from '../../source/engine/hooks/notices.js';
+import {LONGEST_MESSAGE} from '../../source/agents/answers/notices.js';
+import {Comments} from '../../source/turns/comments.js';
 
 const comment = (text, fields) => ({sessionId: 's', path: 'a.ts', lines: [3, 3], text, ...fields});
 

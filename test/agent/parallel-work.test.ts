@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {textsBetween} from '../../source/engine/authors/call-chain.js';
+import {textsBetween} from '../../source/agents/authors/call-chain.js';
 import {sidelight, sidelightJson, startWatch, until} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';

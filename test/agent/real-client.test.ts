@@ -4,7 +4,7 @@ import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {describe, expect, test} from 'vitest';
-import {shellWord} from '../../source/base/shell-word.js';
+import {shellWord} from '../../source/system/shell-word.js';
 import {sidelight, sidelightJson} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {committed, inFolder} from '../support/repository.js';

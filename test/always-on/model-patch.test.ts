@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {startingModel} from '../../source/engine/api/model.js';
-import {patchBetween, patched} from '../../source/ipc/model-patch.js';
+import {patchBetween, patched} from '../../source/daemon/model-patch.js';
+import {startingModel} from '../../source/model/model.js';
 
 const edits = Array.from({length: 12}, (_, id) => ({id}));
 const changes = fc.record({edits: fc.shuffledSubarray(edits), lastHookAt: fc.option(fc.nat(), {nil: undefined})});

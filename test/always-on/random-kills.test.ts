@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import {setTimeout as pause} from 'node:timers/promises';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {signal} from '../../source/base/processes.js';
+import {signal} from '../../source/system/processes.js';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {liveInstances} from '../support/instances.js';
 import {processes, stillRunning} from '../support/processes.js';

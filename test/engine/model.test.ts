@@ -1,6 +1,6 @@
 import {renameSync} from 'node:fs';
 import {expect, test, vi} from 'vitest';
-import {editBehind, editById} from '../../source/engine/api/edits.js';
+import {editBehind, editById} from '../../source/model/edits.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
 import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';

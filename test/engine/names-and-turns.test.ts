@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {agentName} from '../../source/engine/api/agent-id.js';
-import {editsInScope} from '../../source/engine/api/scope.js';
+import {agentName} from '../../source/model/agent-id.js';
+import {editsInScope} from '../../source/model/scope.js';
 import {sidelight} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';

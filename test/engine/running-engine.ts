@@ -1,7 +1,7 @@
 import {onTestFinished, vi} from 'vitest';
-import {loadConfig} from '../../source/engine/api/config.js';
-import {RunningInstance} from '../../source/ipc/instance.js';
-import {NO_FLAGS} from '../../source/ipc/protocol.js';
+import {RunningInstance} from '../../source/daemon/instance.js';
+import {NO_FLAGS} from '../../source/daemon/protocol.js';
+import {loadConfig} from '../../source/project/config.js';
 
 /** An instance in the test's own process, which has yet to be opened. */
 export async function newInstance(project, config = {}) {

@@ -1,6 +1,6 @@
 import {execFileSync} from 'node:child_process';
 import {expect, test} from 'vitest';
-import {unifiedDiff} from '../../source/history/unified-diff.js';
+import {unifiedDiff} from '../../source/model/words/unified-diff.js';
 import {testProject} from '../support/project.js';
 import {shell, treeOf, watchedProject} from '../support/recorder.js';
 

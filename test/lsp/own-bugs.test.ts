@@ -1,10 +1,10 @@
 import {existsSync, readFileSync, rmSync} from 'node:fs';
 import {afterEach, expect, onTestFinished, test, vi} from 'vitest';
-import {bugLogPath} from '../../source/base/bug-log.js';
 import {faultOf} from '../../source/lsp/client/faults.js';
 import {isWellFormed} from '../../source/lsp/client/message-shapes.js';
 import {clangd} from '../../source/lsp/servers/clangd.js';
 import {startCompilerThread} from '../../source/lsp/typescript/compiler-thread.js';
+import {bugLogPath} from '../../source/system/bug-log.js';
 import {stillRunning} from '../support/processes.js';
 import {TSCONFIG} from '../support/project.js';
 import {fakeServer, startServers} from '../support/servers.js';

@@ -3,7 +3,7 @@ import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {lstatSync, readdirSync, readFileSync, readlinkSync} from 'node:fs';
 import {join} from 'node:path';
-import {createRecorder} from '../../source/engine/recorder/create-recorder.js';
+import {createRecorder} from '../../source/history/recorder/create-recorder.js';
 import {until} from './command.js';
 import {testProject} from './project.js';
 import {recorderOptions} from './recorder-options.js';

@@ -1,7 +1,7 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {expect, test} from 'vitest';
-import {TroubleError} from '../../source/base/trouble.js';
+import {TroubleError} from '../../source/system/errors.js';
 import {testProject} from '../support/project.js';
 import {sessionsPane} from '../support/sessions-pane.js';
 import {jsonl, session} from '../support/transcript-lines.js';

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {TroubleError} from '../../base/trouble.js';
+import {TroubleError} from '../../system/errors.js';
 import {lazyCommand, runCommand} from './lazily.js';
 
 /** A word that is neither a command nor a folder is most likely a mistyped command. */
@@ -13,7 +13,7 @@ async function refuseMistyped(program: Command): Promise<void> {
 	const known = isOption
 		? program.options.flatMap(option => option.long ?? [])
 		: program.commands.map(command => command.name());
-	const guess = (await import('../../base/closest.js')).closest(word, [...known, '--help']);
+	const guess = (await import('../../system/closest.js')).closest(word, [...known, '--help']);
 	let cause = isOption ? `The app has no option ${word}.` : `There is no command or folder "${word}".`;
 	if (isFolder(word) || known.includes(word))
 		cause = 'The app takes one folder; for a command, name the project with -C.';

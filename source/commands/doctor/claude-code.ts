@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs';
-import {claudeDir} from '../../base/places.js';
-import {hookState} from '../../claude-code/install-hooks.js';
-import {fileDisablingHooks, hookSettingsPaths} from '../../claude-code/project-hooks.js';
-import {userSettingsPath} from '../../claude-code/settings-places.js';
+import {hookState} from '../../agents/claude-code/install-hooks.js';
+import {fileDisablingHooks, hookSettingsPaths} from '../../agents/claude-code/project-hooks.js';
+import {userSettingsPath} from '../../agents/claude-code/settings-places.js';
+import {claudeDir} from '../../system/places.js';
 import {type Finding, fault, note, ok} from './finding.js';
 
 function hooksIn(path: string): Finding[] {

@@ -1,4 +1,4 @@
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
 
 /** Only a `fault` makes the command exit 1: a `note` is something that may well be meant. */
 export type Finding = {level: 'ok' | 'note' | 'fault'; text: string; nextStep?: string};

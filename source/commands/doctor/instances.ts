@@ -1,9 +1,9 @@
 import {existsSync} from 'node:fs';
-import {age} from '../../base/words.js';
-import {connectToInstance} from '../../ipc/client.js';
-import {startFailures} from '../../ipc/start-failures.js';
-import {treeStatus} from '../../ipc/tree-status.js';
-import {projectsOfRepository} from '../../ipc/trees.js';
+import {connectToInstance} from '../../daemon/client.js';
+import {startFailures} from '../../daemon/start-failures.js';
+import {treeStatus} from '../../daemon/tree-status.js';
+import {projectsOfRepository} from '../../daemon/trees.js';
+import {age} from '../../system/words.js';
 import {type Finding, fault, note, ok} from './finding.js';
 
 export async function instance(root: string): Promise<Finding[]> {

@@ -1,6 +1,6 @@
-import {count} from '../../base/words.js';
-import type {Config} from '../../engine/api/config.js';
 import {surveyServers, unusedCheckers} from '../../lsp/survey.js';
+import type {Config} from '../../project/config.js';
+import {count} from '../../system/words.js';
 import {type Finding, fault, note, ok} from './finding.js';
 
 const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};

@@ -1,7 +1,7 @@
 /** Streams a transcript as JSON. Invariant: the result equals the library's projection of the same lines. */
 
-import {readBytes} from '../../base/open-file.js';
-import {TroubleError} from '../../base/trouble.js';
+import {TroubleError} from '../../system/errors.js';
+import {readBytes} from '../../system/open-file.js';
 import {type FileLine, fieldsOf, isBlank, linesOf} from '../../transcripts/files/lines.js';
 import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
 import {StepReader} from '../../transcripts/indexing/step-reader.js';

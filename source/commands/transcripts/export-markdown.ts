@@ -1,7 +1,8 @@
 /** Streams the steps that the browser shows as a Markdown document. */
-import {printable} from '../../base/printable.js';
-import {TroubleError} from '../../base/trouble.js';
-import {count} from '../../base/words.js';
+
+import {TroubleError} from '../../system/errors.js';
+import {printable} from '../../system/printable.js';
+import {count} from '../../system/words.js';
 import {timeOf} from '../../transcripts/files/lines.js';
 import {type AgentSteps, describeTokens} from '../../transcripts/indexing/agent-steps.js';
 import type {IndexCache} from '../../transcripts/indexing/index-cache.js';

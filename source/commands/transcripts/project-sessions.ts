@@ -1,5 +1,5 @@
-import {claudeDir} from '../../base/places.js';
-import {describeTrouble} from '../../base/trouble.js';
+import {describeTrouble} from '../../system/errors.js';
+import {claudeDir} from '../../system/places.js';
 import {ClaudeHome} from '../../transcripts/sessions/claude-home.js';
 import {newestFirst, type SessionEntry, SessionFinder} from '../../transcripts/sessions/entries.js';
 import {inform} from '../output.js';

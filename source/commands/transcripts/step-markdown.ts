@@ -1,7 +1,7 @@
 /** One step as the paragraphs of a Markdown document. */
 import {stripVTControlCharacters} from 'node:util';
-import {asText} from '../../base/fields.js';
-import {formatFile} from '../../diagnostics/format.js';
+import {formatFile} from '../../model/words/diagnostics.js';
+import {asText} from '../../system/fields.js';
 import {hunksOf, otherInput, todosOf} from '../../transcripts/steps/call-parts.js';
 import {describePicture, shortPath} from '../../transcripts/steps/headline.js';
 import {resultText} from '../../transcripts/steps/result-text.js';

@@ -1,5 +1,5 @@
 /** Where lines repeat, one change can be read in several ways. This gives the two readings that lie furthest apart. */
-import {type LineChange, type Lines, lineChanges, shifted} from './line-changes.js';
+import {type LineChange, type Lines, lineChanges, shifted} from '../../system/line-changes.js';
 import {depthOf, isBlank} from './outline.js';
 
 /** How unlikely it is that a block of text begins at this line. */

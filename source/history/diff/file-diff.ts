@@ -1,9 +1,16 @@
 /** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
 import {isUtf8} from 'node:buffer';
-import {byteSize} from '../../base/words.js';
+import {
+	countLines,
+	type LineChange,
+	type Lines,
+	lineChanges,
+	splitLines,
+	totalsOf,
+} from '../../system/line-changes.js';
+import {byteSize} from '../../system/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
 import type {DiffHunk, FileDiff, FileTransition, Version} from '../types.js';
-import {countLines, type LineChange, type Lines, lineChanges, splitLines, totalsOf} from './line-changes.js';
 
 /** Gives a state's bytes, if they are at hand. */
 export type Load = (state: State) => Buffer | undefined;

@@ -2,10 +2,11 @@
  * Takes one change out of a file that has changed again since: a three-way merge, line by line, on bytes.
  * Invariant: every byte of the result comes from one of the inputs, and where their place is in doubt it is a conflict.
  */
+
+import {type LineChange, splitLines} from '../../system/line-changes.js';
 import {abridged} from './abridged.js';
 import {alignments} from './alignments.js';
 import {type Clash, conflictText} from './conflict-text.js';
-import {type LineChange, splitLines} from './line-changes.js';
 import {hasDoubtfulPlace} from './placement.js';
 import {rowMaker, type Side} from './rows.js';
 

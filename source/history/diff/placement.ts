@@ -2,7 +2,7 @@
  * Among lines that repeat, a change belongs with the nearby lines that do not: a function's name, a heading, a key.
  * Invariant: if the other side has changed those, and too few others are left to go by, the place is in doubt.
  */
-import type {Lines} from './line-changes.js';
+import type {Lines} from '../../system/line-changes.js';
 import {before, nearestChange, type Row, rowsOf, type Side} from './rows.js';
 
 /** The rows that a change replaces, and those on each side of it, nearest first. */

@@ -1,7 +1,7 @@
 /** The base of a merge with one side's changes worked into it, line by line, as a diff would show them. */
 
-import {addNew} from '../../base/collections.js';
-import type {LineChange, Lines} from './line-changes.js';
+import {addNew} from '../../system/collections.js';
+import type {LineChange, Lines} from '../../system/line-changes.js';
 import {depthOf, isBlank} from './outline.js';
 
 export interface Side {

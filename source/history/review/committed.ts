@@ -1,11 +1,11 @@
 /** Finds what has been committed, which needs no more review. */
 import {join, relative} from 'node:path';
-import {addNew, groupBy} from '../../base/collections.js';
-import {type Checkouts, headLoggedAt} from '../checkouts.js';
-import {type CommittedFile, filesCommittedSince} from '../committed-files.js';
+import {type Checkouts, headLoggedAt} from '../../project/checkouts.js';
+import {type CommittedFile, filesCommittedSince} from '../../project/committed-files.js';
+import {wasLastReset} from '../../project/head-moves.js';
+import {addNew, groupBy} from '../../system/collections.js';
+import {lineChanges, splitLines} from '../../system/line-changes.js';
 import {type Load, textLines} from '../diff/file-diff.js';
-import {lineChanges, splitLines} from '../diff/line-changes.js';
-import {wasLastReset} from '../head-moves.js';
 import {ABSENT, hashOf, modeOf, type State, sha256} from '../state.js';
 import type {KeptLines} from '../store/reviewed.js';
 import {compare} from './comparison.js';

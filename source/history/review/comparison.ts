@@ -1,7 +1,7 @@
 /** One file without a selection's changes and with them, and which edits each difference comes from. */
 import {hash} from 'node:crypto';
+import type {Lines} from '../../system/line-changes.js';
 import {fileDiff, type Load, textLines} from '../diff/file-diff.js';
-import type {Lines} from '../diff/line-changes.js';
 import {ABSENT, isPlainFile, isUnstored, modeOf, type State, stateOf, withMode} from '../state.js';
 import type {DiffHunk, FileDiff, FileTransition} from '../types.js';
 import {

@@ -1,4 +1,4 @@
-import {nameOf} from '../../base/paths.js';
+import {nameOf} from '../../system/paths.js';
 
 const LOCK_FILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|go\.work\.sum|.+\.lock)$/;
 const BUILD_OUTPUT = /\.(min\.(js|css)|(js|css|ts)\.map)$/;

@@ -1,5 +1,5 @@
 /** Marks what the person has reviewed. Invariant: only what they were shown is marked. */
-import {groupBy} from '../../base/collections.js';
+import {groupBy} from '../../system/collections.js';
 import type {Load} from '../diff/file-diff.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
 import type {Part} from '../types.js';

@@ -2,7 +2,7 @@
  * Follows each line of a file through its versions.
  * Invariant: the lines that any one version holds stand in the result in that version's order.
  */
-import {type Lines, lineChanges} from '../diff/line-changes.js';
+import {type Lines, lineChanges} from '../../system/line-changes.js';
 import type {Place} from '../store/reviewed.js';
 import type {Step} from './tracks.js';
 

@@ -1,15 +1,15 @@
 /** What a selection comes to, file by file. Lines are traced only in files that something else has a part in. */
 import {hash} from 'node:crypto';
 import type QuickLRU from 'quick-lru';
-import {remembered} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
+import type {ChangedFile} from '../../model/review.js';
+import {remembered} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import {changeOf, type Load} from '../diff/file-diff.js';
 import {pathsOf} from '../state.js';
 import type {FileTransition} from '../types.js';
 import {compare} from './comparison.js';
 import type {SelectedFiles} from './selected-files.js';
 import {lastStep, netChange, type Step, type Track} from './tracks.js';
-import type {ChangedFile} from './types.js';
 
 export interface NetChange {
 	step: FileTransition;

@@ -1,11 +1,12 @@
 /** A comparison as plain data, for a screen or a command. */
+
+import type {Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
 import {asUtf8, textLines} from '../diff/file-diff.js';
 import {type Comparison, eventsOf, stepsOf, type TracedHunk} from './comparison.js';
 import {isGenerated} from './generated.js';
 import {isChanged, isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
 import {isRestoring, lastStep} from './tracks.js';
-import type {Reviewable, ReviewFile, ReviewHunk} from './types.js';
 
 export function reviewable({isSelected}: SelectedFiles, comparison: Comparison, hunk?: TracedHunk): Reviewable {
 	const events = eventsOf(comparison, hunk);

@@ -1,10 +1,11 @@
 /** Reads from the store what a selection is about, file by file. No content is loaded. */
+
+import type {LostFile} from '../../model/review.js';
 import {isUndoTarget} from '../stacks.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
 import type {Selection} from '../types.js';
 import {type Step, type Track, tracksOf} from './tracks.js';
-import type {LostFile} from './types.js';
 
 export interface SelectedFiles {
 	selection: Selection;

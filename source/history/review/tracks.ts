@@ -1,5 +1,5 @@
 /** Sorts a stretch of the log by file. Invariant: no path is in two tracks. */
-import {remembered} from '../../base/collections.js';
+import {remembered} from '../../system/collections.js';
 import {ABSENT, pathsOf, transitionsOf} from '../state.js';
 import type {BriefEntry} from '../store/log.js';
 import type {FileTransition} from '../types.js';

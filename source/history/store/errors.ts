@@ -1,5 +1,5 @@
 /** Tells the failures that a store must expect from our own bugs. */
-import {codeOf, isSystemError} from '../../base/trouble.js';
+import {codeOf, isSystemError} from '../../system/errors.js';
 
 /** An expected failure that has no code of the system's or of SQLite's. */
 export class StoreError extends Error {}

@@ -4,7 +4,7 @@
  */
 import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {codeOf} from '../../base/trouble.js';
+import {codeOf} from '../../system/errors.js';
 import {UNKNOWN} from '../state.js';
 import {clean, dropEdits, dropSpans} from './dropping.js';
 import type {Store} from './store.js';

@@ -5,7 +5,7 @@
 
 import {readFileSync, rmSync, statSync, truncateSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {codeOf, unlessSystemError} from '../../base/trouble.js';
+import {codeOf, unlessSystemError} from '../../system/errors.js';
 import type {StoreBusy} from '../types.js';
 import {Sql} from './sql.js';
 

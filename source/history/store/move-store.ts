@@ -1,7 +1,7 @@
 /** Moves and erases whole stores. Invariant: one that a process is using is left as it is. */
 
 import {renameSync, rmSync} from 'node:fs';
-import {writeRecord} from '../../base/project-record.js';
+import {writeRecord} from '../../project/project-record.js';
 import type {StoreBusy} from '../types.js';
 import {lockStore} from './lock.js';
 

@@ -1,5 +1,5 @@
 /** The moments that the person has given a name. */
-import type {NamedMoment} from '../review/types.js';
+import type {NamedMoment} from '../../model/review.js';
 import type {Sql} from './sql.js';
 
 export class NamedMoments {

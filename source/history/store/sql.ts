@@ -1,7 +1,7 @@
 /** A SQLite connection with its statements prepared once. Rows are arrays, in the order of the query's columns. */
 import Database from 'libsql';
-import {remembered} from '../../base/collections.js';
-import {messageOf} from '../../base/trouble.js';
+import {remembered} from '../../system/collections.js';
+import {messageOf} from '../../system/errors.js';
 import {StoreError} from './errors.js';
 
 /** Undefined is bound as NULL. */

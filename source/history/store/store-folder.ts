@@ -5,9 +5,9 @@
 
 import {chmodSync, existsSync, mkdirSync, renameSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {logBug} from '../../base/bug-log.js';
-import {readBytes} from '../../base/open-file.js';
-import {messageOf, type Trouble} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import {messageOf, type Trouble} from '../../system/errors.js';
+import {readBytes} from '../../system/open-file.js';
 import type {StoreBusy} from '../types.js';
 import {isDamage, isStoreError} from './errors.js';
 import {lockStore} from './lock.js';

@@ -3,9 +3,9 @@
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
 import {dirname} from 'node:path';
-import {logBug} from '../../base/bug-log.js';
-import {hasSameTimes} from '../../base/file-times.js';
-import {codeOf, messageOf} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import {codeOf, messageOf} from '../../system/errors.js';
+import {hasSameTimes} from '../../system/file-times.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
 import {isUndoTarget} from '../stacks.js';
 import {ABSENT, pathsOf, type State, transitionsOf} from '../state.js';

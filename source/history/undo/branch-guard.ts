@@ -1,7 +1,8 @@
 /** Holds back an undo that would carry files from one branch to another, or change them under a merge or rebase. */
-import {insideProject} from '../../base/real-path.js';
-import {someOf} from '../../base/words.js';
-import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../checkouts.js';
+
+import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../../project/checkouts.js';
+import {insideProject} from '../../system/real-path.js';
+import {someOf} from '../../system/words.js';
 import type {Origin, UndoOptions} from '../types.js';
 import {acrossBranches} from './refusals.js';
 

@@ -1,7 +1,8 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
-import {memoized} from '../../base/collections.js';
-import {nameOf, parentOf} from '../../base/paths.js';
-import type {Checkouts} from '../checkouts.js';
+
+import type {Checkouts} from '../../project/checkouts.js';
+import {memoized} from '../../system/collections.js';
+import {nameOf, parentOf} from '../../system/paths.js';
 import type {Disk} from '../disk.js';
 import type {ChosenPart} from '../review/keep.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';

@@ -1,7 +1,7 @@
 /** Decides how each file of a plan is to be written, given what is on the disk now. */
 import {randomBytes} from 'node:crypto';
 import {basename, dirname, join} from 'node:path';
-import {foldersAbove} from '../../base/paths.js';
+import {foldersAbove} from '../../system/paths.js';
 import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
 import type {FileTransition, UndoPlan} from '../types.js';
 import type {Journal} from './journal.js';

@@ -3,7 +3,7 @@
  * Invariant: it is stored, with every version that it names, before the first file is touched; and it is removed in
  * the transaction that logs the undo, or once the files are back as they were.
  */
-import {codeOf} from '../../base/trouble.js';
+import {codeOf} from '../../system/errors.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';

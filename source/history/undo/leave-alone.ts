@@ -3,8 +3,8 @@
  * Invariant: every file that is taken out is named, and no file that the person has named is taken out for being busy.
  */
 import {join} from 'node:path';
-import {isLocalSettings} from '../../base/local-settings.js';
-import {openForWriting} from '../open-files.js';
+import {isLocalSettings} from '../../agents/claude-code/local-settings.js';
+import {openForWriting} from '../../system/open-files.js';
 import {ABSENT, pathsOf} from '../state.js';
 import {databaseOf, isNamedLikeData} from '../store/busy-files.js';
 import type {Store} from '../store/store.js';

@@ -2,7 +2,7 @@
  * Works out what an undo, redo or rewind would write.
  * Invariant: planning writes nothing, and refuses whatever applying would refuse at this moment.
  */
-import {checkoutLabel} from '../checkouts.js';
+import {checkoutLabel} from '../../project/checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, pathsOf, sizeOf, transitionsOf} from '../state.js';
 import type {FileDiff, FileTransition, Origin, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';

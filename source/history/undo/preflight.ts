@@ -5,9 +5,9 @@
 
 import {accessSync, constants, readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {ignoreSystemError} from '../../base/trouble.js';
-import {someOf} from '../../base/words.js';
+import {memoized} from '../../system/collections.js';
+import {ignoreSystemError} from '../../system/errors.js';
+import {someOf} from '../../system/words.js';
 import type {Disk, Reading} from '../disk.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf} from '../state.js';
 import type {PathTransition, Refusal} from '../types.js';

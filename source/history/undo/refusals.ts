@@ -1,7 +1,8 @@
 /** Why an undo is not done, in words. Each means that no file was changed. */
-import type {Trouble} from '../../base/trouble.js';
-import {someOf} from '../../base/words.js';
-import {skipLines} from '../skip-words.js';
+
+import {skipLines} from '../../model/words/skipped-files.js';
+import type {Trouble} from '../../system/errors.js';
+import {someOf} from '../../system/words.js';
 import type {Refusal, Skipped, Untracked} from '../types.js';
 
 function refusal(reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal {

@@ -3,7 +3,7 @@
  * Invariant: a later change is either kept or reported as a conflict; it is never written over.
  */
 
-import {groupBy} from '../../base/collections.js';
+import {groupBy} from '../../system/collections.js';
 import {merge} from '../diff/merge.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
 import type {LogEntry} from '../store/log.js';

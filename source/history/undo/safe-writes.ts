@@ -23,8 +23,8 @@ import {
 	writeFileSync,
 } from 'node:fs';
 import {dirname, join} from 'node:path';
-import {NO_FOLLOW, withOpenFile} from '../../base/open-file.js';
-import {codeOf, unlessSystemError} from '../../base/trouble.js';
+import {codeOf, unlessSystemError} from '../../system/errors.js';
+import {NO_FOLLOW, withOpenFile} from '../../system/open-file.js';
 import {type Disk, lstatIfThere} from '../disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
 import type {PathTransition} from '../types.js';

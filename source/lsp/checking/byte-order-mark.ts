@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import type {Position} from '../../diagnostics/types.js';
+import type {Position} from '../../model/diagnostics.js';
 import type {CheckerContext} from '../adapter.js';
 import {firstBytesAt} from '../disk.js';
 import {withPositions} from './diagnostics.js';

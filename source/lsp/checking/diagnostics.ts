@@ -1,7 +1,7 @@
 /** Takes diagnostics from a server, by pull or by push, keeping only the fields that sidelight shows. */
 import type {Diagnostic, PublishDiagnosticsParams} from 'vscode-languageserver-protocol';
-import {isFields} from '../../base/fields.js';
-import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
+import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
+import {isFields} from '../../system/fields.js';
 import type {CheckerContext, FileResults} from '../adapter.js';
 import {documentAt} from './documents.js';
 

@@ -1,8 +1,8 @@
 /** Tells a server about files. Invariant: a document version is never used twice. */
 import {readFile} from 'node:fs/promises';
 import {extname, resolve} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {addNew} from '../../system/collections.js';
 import type {CheckerContext, LanguageIds} from '../adapter.js';
 import {ignoreUnreadable} from '../disk.js';
 

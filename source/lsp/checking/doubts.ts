@@ -1,5 +1,5 @@
 /** Holds back problems that may be false, and makes the check incomplete in their place. */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {Checker, CheckerContext, FileResults, Gap, Round} from '../adapter.js';
 
 /** Its gap has the files whose problems it covers, besides `paths`. */

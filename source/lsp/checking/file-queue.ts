@@ -2,7 +2,7 @@
  * Works through a server's files one at a time, edited ones first.
  * Invariant: what a superseded round leaves undone is done by the next.
  */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {CheckerContext, FileResults, Round, RoundOutcome} from '../adapter.js';
 import {surviving} from './documents.js';
 

@@ -1,8 +1,8 @@
 /** Who imports whom in one program. Invariant: where the graph cannot tell, everything depends on everything. */
 
 import QuickLRU from 'quick-lru';
-import {addTo, memoized} from '../../base/collections.js';
-import {reachable} from '../../base/reachable.js';
+import {addTo, memoized} from '../../system/collections.js';
+import {reachable} from '../../system/reachable.js';
 
 export interface GraphNode {
 	imports: string[];

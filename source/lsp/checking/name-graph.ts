@@ -2,7 +2,7 @@
  * Who may import whom, going by names alone, for languages whose server does not tell.
  * Invariant: there may be too many importers, but never too few.
  */
-import {remembered} from '../../base/collections.js';
+import {remembered} from '../../system/collections.js';
 import {dependentsOf, type GraphNode, type ImportGraph} from './import-graph.js';
 
 export interface Naming {

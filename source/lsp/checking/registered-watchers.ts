@@ -3,9 +3,9 @@ import {isAbsolute, join, relative} from 'node:path';
 import picomatch from 'picomatch';
 import type {DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import {remembered} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {remembered} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import type {CheckerContext} from '../adapter.js';
 
 const KIND_BITS = {created: 1, changed: 2, deleted: 4};

@@ -1,5 +1,5 @@
 /** For servers that push only for open files: a push that carries the version just opened is that file's result. */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {CheckerContext, LanguageIds} from '../adapter.js';
 import {onPush} from './diagnostics.js';
 import {Documents} from './documents.js';

@@ -1,7 +1,7 @@
 /** Follows `#include` lines from file to file, and states each place that they can lead to as an input. */
 import {basename, dirname, resolve} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
+import {addNew} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import {NameGraph} from '../checking/name-graph.js';
 import {isFile, textAt} from '../disk.js';
 import type {FolderRule, Inputs} from '../inputs/types.js';

@@ -3,7 +3,7 @@
  * that depends on the includer's macros. A declaration before the first include makes it read them.
  */
 import {basename} from 'node:path';
-import type {LspDiagnostic, Position} from '../../diagnostics/types.js';
+import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {withPositions} from '../checking/diagnostics.js';
 
 const OPENING = 'struct sidelight_start;\n#line 1\n';

@@ -15,8 +15,8 @@ import {
 } from 'vscode-jsonrpc/node';
 import type {Registration, ServerCapabilities} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
-import {addTo} from '../../base/collections.js';
-import {asFields} from '../../base/fields.js';
+import {addTo} from '../../system/collections.js';
+import {asFields} from '../../system/fields.js';
 import {type Fault, faultOf, NoAnswer, ServerFault} from './faults.js';
 import {floodMeter, watchOutput, watchSilence} from './health.js';
 import {isWellFormed} from './message-shapes.js';

@@ -1,7 +1,7 @@
 /** The ways in which a check can fail. Invariant: only an error that is expected of a server is blamed on it. */
 import {ResponseError} from 'vscode-jsonrpc/node';
-import {logBug} from '../../base/bug-log.js';
-import {isSystemError, messageOf, type Trouble} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import {isSystemError, messageOf, type Trouble} from '../../system/errors.js';
 
 /**
  * A `crash` is worth a restart at once. After a `refusal` to check the project as it is, the next change is worth one.

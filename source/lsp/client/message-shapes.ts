@@ -1,7 +1,7 @@
 /** What sidelight relies on in a server's messages. An error in reading one that passes is sidelight's own. */
 import {URI} from 'vscode-uri';
-import {asFields, type Fields, isFields} from '../../base/fields.js';
-import {messageOf} from '../../base/trouble.js';
+import {messageOf} from '../../system/errors.js';
+import {asFields, type Fields, isFields} from '../../system/fields.js';
 
 const isList = (value: unknown, isItem = (_: Fields) => true) =>
 	Array.isArray(value) && value.every(item => isFields(item) && isItem(item));

@@ -11,7 +11,7 @@ import type {
 	RegistrationParams,
 	UnregistrationParams,
 } from 'vscode-languageserver-protocol';
-import {inTime} from '../../base/in-time.js';
+import {inTime} from '../../system/in-time.js';
 import type {Launch, ServerPlan, Setup} from '../adapter.js';
 import {Connection, type ConnectionOptions} from './connection.js';
 import {ServerFault} from './faults.js';

@@ -1,8 +1,8 @@
 /** States what Go packages depend on. Paths are absolute. */
 import {join, relative, resolve} from 'node:path';
 import picomatch from 'picomatch';
-import {addNew} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
+import {addNew} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import {textAt} from '../disk.js';
 import type {FolderRule, Inputs} from '../inputs/types.js';
 import type {GoPackage} from './packages.js';

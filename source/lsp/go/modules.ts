@@ -1,7 +1,7 @@
 /** Which Go module and workspace each folder belongs to, as the go command decides it. */
 import {join} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {parentOf} from '../../base/paths.js';
+import {memoized} from '../../system/collections.js';
+import {parentOf} from '../../system/paths.js';
 import {isOutside} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../roots.js';

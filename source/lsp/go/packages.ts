@@ -1,6 +1,6 @@
 /** What `go list` says of a root's packages and all that they import. Paths are absolute. */
 import {join, relative} from 'node:path';
-import {parseFields} from '../../base/fields.js';
+import {parseFields} from '../../system/fields.js';
 import {NoAnswer, ServerFault} from '../client/faults.js';
 import type {ToolRunner} from '../client/run-tool.js';
 

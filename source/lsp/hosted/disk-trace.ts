@@ -5,9 +5,9 @@ import {syncBuiltinESMExports} from 'node:module';
 import {tmpdir} from 'node:os';
 import {dirname, resolve} from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {remembered} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {remembered} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../disk.js';
 import type {Accesses} from './protocol.js';
 

@@ -5,7 +5,7 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {basename, join, relative} from 'node:path';
-import {isWithin} from '../../base/paths.js';
+import {isWithin} from '../../system/paths.js';
 import type {Checker, CheckerContext, FileResults, ServerPlan} from '../adapter.js';
 import {affectTest} from '../checking/import-graph.js';
 import {ServerFault} from '../client/faults.js';

@@ -1,8 +1,8 @@
 /** One config's program in TypeScript 5 or 6, made anew from the last one after each change. Paths are absolute. */
 import type TypeScript from 'typescript-6';
-import {remembered} from '../../base/collections.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {remembered} from '../../system/collections.js';
 import {isInstalled} from '../disk.js';
 import {isShown, lacksExport, tsDiagnostic} from '../typescript/findings.js';
 import {ProgramReach} from './program-reach.js';

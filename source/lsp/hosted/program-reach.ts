@@ -5,7 +5,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {SourceFile as Syntax, SyntaxKind} from 'typescript/ast';
 import type ts from 'typescript-6';
-import {addTo} from '../../base/collections.js';
+import {addTo} from '../../system/collections.js';
 import {type GraphNode, plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../disk.js';
 import {affectedFiles, changedExports, losesExport, type Module} from '../typescript/name-flow.js';

@@ -2,8 +2,9 @@
  * What sidelight and the host say to each other. The host is a process that runs one of the project's own Node tools,
  * for those that have no language server. Paths are absolute.
  */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
-import type {FileChange} from '../../watch/types.js';
+
+import type {FileChange} from '../../history/watch/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {GraphNode} from '../checking/import-graph.js';
 
 export interface EslintSettings {

@@ -1,7 +1,7 @@
 /** Which changes matter to a tool that is built on TypeScript's compiler. Paths are absolute. */
 import {basename, extname} from 'node:path';
-import {statOf} from '../../base/stats.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {statOf} from '../../system/stats.js';
 import {isScript} from '../scripts.js';
 import {isComponent} from '../web/components.js';
 import type {DiskTrace} from './disk-trace.js';

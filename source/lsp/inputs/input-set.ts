@@ -3,11 +3,11 @@
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
 import {basename, dirname, join, relative} from 'node:path';
-import {remembered} from '../../base/collections.js';
-import {hasSameTimes, roundingMs} from '../../base/file-times.js';
-import {entriesIn} from '../../base/folder-names.js';
-import {realPath} from '../../base/real-path.js';
-import {statOf} from '../../base/stats.js';
+import {remembered} from '../../system/collections.js';
+import {hasSameTimes, roundingMs} from '../../system/file-times.js';
+import {entriesIn} from '../../system/folder-names.js';
+import {realPath} from '../../system/real-path.js';
+import {statOf} from '../../system/stats.js';
 import {ancestorsOf, isFile, isInstalled, linkStatOf} from '../disk.js';
 import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
 import {type Effect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';

@@ -1,8 +1,8 @@
 /** What is at a path, as a tool that follows links finds it. */
 import {createHash} from 'node:crypto';
 import {readFileSync, type Stats} from 'node:fs';
-import {type FileTimes, hasSameTimes, tickMs} from '../../base/file-times.js';
-import {unlessSystemError} from '../../base/trouble.js';
+import {unlessSystemError} from '../../system/errors.js';
+import {type FileTimes, hasSameTimes, tickMs} from '../../system/file-times.js';
 
 export interface PathState extends FileTimes {
 	isFolder: boolean;

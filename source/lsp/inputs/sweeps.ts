@@ -3,7 +3,7 @@
  * Invariant: sweeps are spaced by what they cost, so that a large project idles as cheaply as a small one.
  */
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import {Alarm} from '../../base/alarm.js';
+import {Alarm} from '../../system/alarm.js';
 import type {InputSet} from './input-set.js';
 
 const LOOKS_PER_SLICE = 2000;

@@ -1,6 +1,7 @@
 /** How a checker states what its answer depends on. Paths are absolute, and links in them are followed. */
-import {isWithin} from '../../base/paths.js';
-import type {FileChange} from '../../watch/types.js';
+
+import type {FileChange} from '../../history/watch/types.js';
+import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../disk.js';
 
 /** What a change calls for: telling the running process, or a new process because the tool would not notice. */

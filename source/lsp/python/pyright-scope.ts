@@ -4,9 +4,9 @@
  */
 
 import {dirname, resolve} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import type {Fields} from '../../base/fields.js';
-import {reachable} from '../../base/reachable.js';
+import {memoized} from '../../system/collections.js';
+import type {Fields} from '../../system/fields.js';
+import {reachable} from '../../system/reachable.js';
 import {jsonTable, stringsIn, tableAt, tomlTable} from '../config-text.js';
 import type {ProjectFiles} from '../project-files.js';
 

@@ -1,9 +1,9 @@
 /** What the Python type checkers share: their roots and environments, and the choice of one for each root. */
 import {dirname, join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import {memoized} from '../../base/collections.js';
-import type {Fields} from '../../base/fields.js';
-import {parentOf} from '../../base/paths.js';
+import {memoized} from '../../system/collections.js';
+import type {Fields} from '../../system/fields.js';
+import {parentOf} from '../../system/paths.js';
 import {stringsIn, tableAt, tomlTable} from '../config-text.js';
 import {findLaunch, inProject} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';

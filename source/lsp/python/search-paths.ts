@@ -1,8 +1,8 @@
 /** The folders in which a type checker looks for Python modules, as inputs. Paths are absolute. */
 import {existsSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
-import {addNew} from '../../base/collections.js';
-import {namesIn} from '../../base/folder-names.js';
+import {addNew} from '../../system/collections.js';
+import {namesIn} from '../../system/folder-names.js';
 import {textAt} from '../disk.js';
 import {type Effect, effectAt, type FolderRule, type Inputs} from '../inputs/types.js';
 

@@ -1,10 +1,10 @@
 /** What one `cargo check` found, compiled and read, from its messages and the compiler's dependency lists. Paths are absolute. */
 import {rmSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
-import {parseFields} from '../../base/fields.js';
-import {namesIn} from '../../base/folder-names.js';
-import {isWithin} from '../../base/paths.js';
-import {statOf} from '../../base/stats.js';
+import {parseFields} from '../../system/fields.js';
+import {namesIn} from '../../system/folder-names.js';
+import {isWithin} from '../../system/paths.js';
+import {statOf} from '../../system/stats.js';
 import {linkStatOf, modifiedAt, textAt} from '../disk.js';
 import type {CompilerMessage} from './compiler-messages.js';
 

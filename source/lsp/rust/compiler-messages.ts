@@ -1,8 +1,8 @@
 /** Turns rustc's messages into diagnostics, with the places and the words that rust-analyzer gives them in an editor. */
 import {relative, resolve} from 'node:path';
-import {addTo} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import type {Position} from '../../diagnostics/types.js';
+import type {Position} from '../../model/diagnostics.js';
+import {addTo} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 

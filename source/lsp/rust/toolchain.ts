@@ -1,8 +1,8 @@
 /** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
 import {homedir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
-import {stateDir, storeDir} from '../../base/places.js';
-import {statOf} from '../../base/stats.js';
+import {stateDir, storeDir} from '../../system/places.js';
+import {statOf} from '../../system/stats.js';
 import type {Launch, Setup} from '../adapter.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';
 import {isOutside} from '../disk.js';

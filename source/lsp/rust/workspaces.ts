@@ -1,9 +1,9 @@
 /** Which Cargo workspace each crate belongs to, as cargo decides it. */
 import {join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import {groupBy, memoized} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import {reachable} from '../../base/reachable.js';
+import {groupBy, memoized} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
+import {reachable} from '../../system/reachable.js';
 import type {ImportGraph} from '../checking/import-graph.js';
 import {stringsIn, tableAt, tablesIn, tomlTable} from '../config-text.js';
 import {isOutside} from '../disk.js';

@@ -2,8 +2,8 @@
 import {existsSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
-import {isWithin, parentOf} from '../../base/paths.js';
-import {reachable} from '../../base/reachable.js';
+import {isWithin, parentOf} from '../../system/paths.js';
+import {reachable} from '../../system/reachable.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {readText} from '../checking/documents.js';
 import {fileQueue} from '../checking/file-queue.js';

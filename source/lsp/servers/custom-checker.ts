@@ -6,7 +6,7 @@ import type {
 	RegistrationParams,
 	SaveOptions,
 } from 'vscode-languageserver-protocol';
-import {inTime} from '../../base/in-time.js';
+import {inTime} from '../../system/in-time.js';
 import type {Checker, CheckerContext, FileResults, LanguageIds, Round, RoundOutcome, Setup} from '../adapter.js';
 import {onPush, PULL_CAPABILITIES, pull, withoutRepeats} from '../checking/diagnostics.js';
 import {Documents, documentAt, readText, surviving, tellChanges} from '../checking/documents.js';

@@ -1,6 +1,6 @@
 /** Adapters for the servers that the user names. */
 import {basename} from 'node:path';
-import {addNew} from '../../base/collections.js';
+import {addNew} from '../../system/collections.js';
 import type {CheckerContext, ServerAdapter} from '../adapter.js';
 import {inProject, onPath} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';

@@ -1,7 +1,7 @@
 /** ESLint: the project's own, kept running, on what its lint script names. Runs only where the project configures it. */
 import {basename} from 'node:path';
 import {parseArgs} from 'node:util';
-import {isWithin, parentOf} from '../../base/paths.js';
+import {isWithin, parentOf} from '../../system/paths.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {stringsIn} from '../config-text.js';
 import {hostedChecker, hostLaunch} from '../hosted/hosted-checker.js';

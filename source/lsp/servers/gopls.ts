@@ -3,7 +3,7 @@
  * What it checks and depends on comes from `go list`.
  */
 import {dirname, join, relative} from 'node:path';
-import {parentOf} from '../../base/paths.js';
+import {parentOf} from '../../system/paths.js';
 import type {Checker, CheckerContext, FileResults, Gap, Round, ServerAdapter, ServerPlan} from '../adapter.js';
 import {discountingMark} from '../checking/byte-order-mark.js';
 import {hasErrors, onPush, resultReplacer} from '../checking/diagnostics.js';

@@ -1,8 +1,8 @@
 /** oxlint: the project's own command, run after each change. Runs only where the project has its config or a script for it. */
 import {resolve} from 'node:path';
 import {parseArgs} from 'node:util';
-import {isWithin, parentOf} from '../../base/paths.js';
-import {reachable} from '../../base/reachable.js';
+import {isWithin, parentOf} from '../../system/paths.js';
+import {reachable} from '../../system/reachable.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {jsonTable, stringsIn} from '../config-text.js';
 import {isInstalled} from '../disk.js';

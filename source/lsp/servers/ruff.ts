@@ -4,9 +4,9 @@
  */
 import {homedir} from 'node:os';
 import {relative, resolve} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import type {Fields} from '../../base/fields.js';
-import {reachable} from '../../base/reachable.js';
+import {memoized} from '../../system/collections.js';
+import type {Fields} from '../../system/fields.js';
+import {reachable} from '../../system/reachable.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES, pull} from '../checking/diagnostics.js';
 import {Documents} from '../checking/documents.js';

@@ -5,7 +5,7 @@
  */
 import {rm, stat, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
-import {isWithin} from '../../base/paths.js';
+import {isWithin} from '../../system/paths.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../adapter.js';
 import {hasErrors, resultReplacer} from '../checking/diagnostics.js';
 import {affectTest} from '../checking/import-graph.js';

@@ -1,8 +1,8 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
 import {extname} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {parentOf} from '../../base/paths.js';
-import type {Trouble} from '../../base/trouble.js';
+import {memoized} from '../../system/collections.js';
+import type {Trouble} from '../../system/errors.js';
+import {parentOf} from '../../system/paths.js';
 import {type CheckerContext, planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
 import {type Doubt, withDoubts} from '../checking/doubts.js';

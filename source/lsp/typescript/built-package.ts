@@ -1,10 +1,10 @@
 /** A package whose users see it through declarations that a build wrote. Paths are absolute and real. */
 import {existsSync} from 'node:fs';
 import {basename, dirname, join, relative, resolve} from 'node:path';
-import {entriesIn} from '../../base/folder-names.js';
-import {isWithin} from '../../base/paths.js';
-import {reachable} from '../../base/reachable.js';
-import {realPath} from '../../base/real-path.js';
+import {entriesIn} from '../../system/folder-names.js';
+import {isWithin} from '../../system/paths.js';
+import {reachable} from '../../system/reachable.js';
+import {realPath} from '../../system/real-path.js';
 import {jsonTable, stringsIn, tableAt} from '../config-text.js';
 import {ancestorsOf, isFile, isInstalled, isSearched, modifiedAt, textAt} from '../disk.js';
 import {isScript} from '../scripts.js';

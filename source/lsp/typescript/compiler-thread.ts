@@ -1,6 +1,6 @@
 /** Starts a thread that works with TypeScript's compiler, and tells the compiler's failures from sidelight's bugs. */
-import {remote} from '../../base/remote.js';
-import {type RunningWorker, startWorker} from '../../base/worker-calls.js';
+import {remote} from '../../system/remote.js';
+import {type RunningWorker, startWorker} from '../../system/worker-calls.js';
 import {NoAnswer} from '../client/faults.js';
 
 /** The compiler and its API fail with plain errors. Across threads, only the stack names an error's class. */

@@ -2,10 +2,10 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname, isAbsolute, join, resolve} from 'node:path';
-import type {Fields} from '../../base/fields.js';
-import {reachable} from '../../base/reachable.js';
-import {realPath} from '../../base/real-path.js';
-import {codeOf} from '../../base/trouble.js';
+import {codeOf} from '../../system/errors.js';
+import type {Fields} from '../../system/fields.js';
+import {reachable} from '../../system/reachable.js';
+import {realPath} from '../../system/real-path.js';
 import {jsonTable, stringsIn, tableAt, tablesIn} from '../config-text.js';
 import {ancestorsOf, isFile, textAt} from '../disk.js';
 

@@ -2,7 +2,7 @@
  * The program API sends the text of a line with each problem on it, so many problems on a long line cost their product.
  * The language server's own answer has no such text, and is taken in that case. Paths are absolute.
  */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {FileResults} from '../adapter.js';
 import {isInstalled, textAt} from '../disk.js';
 import {isShown} from './findings.js';

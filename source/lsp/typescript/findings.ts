@@ -1,5 +1,5 @@
 /** Which of TypeScript's diagnostics are shown, whatever its version. */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 
 /** Complaints about where output would go, which `tsc --noEmit` does not make. */
 const ABOUT_OUTPUT = [5055, 5056, 5096];

@@ -2,7 +2,7 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
-import {realPath} from '../../base/real-path.js';
+import {realPath} from '../../system/real-path.js';
 import {jsonTable} from '../config-text.js';
 import {textAt} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';

@@ -3,9 +3,9 @@
  * tells. Invariant: there may be too many places, but never too few. Paths are absolute.
  */
 import {dirname, join, resolve} from 'node:path';
-import {addNew, remembered} from '../../base/collections.js';
-import {realPath} from '../../base/real-path.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {addNew, remembered} from '../../system/collections.js';
+import {realPath} from '../../system/real-path.js';
 import {isInstalled, textAt} from '../disk.js';
 import {isScript} from '../scripts.js';
 

@@ -3,7 +3,7 @@
  * Invariant: a type reaches a file only through a name that the file mentions. A module with no summary passes
  * everything on.
  */
-import {addNew, addTo, remembered} from '../../base/collections.js';
+import {addNew, addTo, remembered} from '../../system/collections.js';
 import {dependentsOf, type GraphNode} from '../checking/import-graph.js';
 import type {Sketch} from './import-sketch.js';
 import {headOf} from './mentions.js';

@@ -1,8 +1,8 @@
 /** TypeScript 7: changes go in over LSP, and diagnostics come out of the same server's program API. */
 import {join, relative} from 'node:path';
 import {ResponseError} from 'vscode-jsonrpc/node';
-import {parentOf} from '../../base/paths.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {parentOf} from '../../system/paths.js';
 import type {CheckerContext} from '../adapter.js';
 import {pull} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';

@@ -3,8 +3,8 @@
  * them is pulled over LSP after each change.
  */
 import {dirname, relative, resolve} from 'node:path';
-import {addTo} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
+import {addTo} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import type {CheckerContext, FileResults, Round} from '../adapter.js';
 import {pull, resultReplacer} from '../checking/diagnostics.js';
 import {Documents} from '../checking/documents.js';

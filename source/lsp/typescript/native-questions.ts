@@ -1,7 +1,7 @@
 /** Asks TypeScript 7's program API for lookups and declarations. Paths are absolute. */
 import {dirname, join} from 'node:path';
 import {type API, ModuleKind, type ModuleResolver} from 'typescript/async';
-import {remembered} from '../../base/collections.js';
+import {remembered} from '../../system/collections.js';
 import type {ImportRequest, LookupFinder} from './lookup-finder.js';
 import {placesTried} from './resolution-trace.js';
 import type {Emit} from './stale-builds.js';

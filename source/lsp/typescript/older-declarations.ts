@@ -1,6 +1,6 @@
 /** Writes a package's declarations into memory with TypeScript 5 or 6. tsserver will not, where `noEmit` is set. */
 import type {SourceFile} from 'typescript/ast';
-import {remembered} from '../../base/collections.js';
+import {remembered} from '../../system/collections.js';
 import {isInstalled} from '../disk.js';
 import {type Compiler, parseConfig} from './older-compiler.js';
 import type {Emit} from './stale-builds.js';

@@ -1,6 +1,6 @@
 /** Asks a TypeScript 7 program for what `tsc --noEmit` would print, and for its hints. Keys are absolute paths. */
 import type {Diagnostic, Program} from 'typescript/async';
-import {addTo} from '../../base/collections.js';
+import {addTo} from '../../system/collections.js';
 import type {FileResults} from '../adapter.js';
 import {isInstalled} from '../disk.js';
 import {crowdedResults, type Pull} from './crowded-lines.js';

@@ -2,7 +2,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescript/ast';
 import {ModuleKind, type Program} from 'typescript/async';
-import {addTo} from '../../base/collections.js';
+import {addTo} from '../../system/collections.js';
 import {isInstalled} from '../disk.js';
 import {sketchOf} from './import-sketch.js';
 import type {Module} from './name-flow.js';

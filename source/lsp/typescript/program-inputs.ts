@@ -1,7 +1,7 @@
 /** States what TypeScript's programs depend on. Paths are absolute. */
 import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
-import {addNew, remembered} from '../../base/collections.js';
+import {addNew, remembered} from '../../system/collections.js';
 import type {CheckerContext} from '../adapter.js';
 import {isInstalled, isSearched} from '../disk.js';
 import {effectAt, type FolderRule} from '../inputs/types.js';

@@ -4,8 +4,8 @@
  */
 import {relative} from 'node:path';
 import type {API, Program, Snapshot} from 'typescript/async';
-import {isWithin} from '../../base/paths.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {isWithin} from '../../system/paths.js';
 import type {FileResults} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {type ImportGraph, plainGraph} from '../checking/import-graph.js';

@@ -1,5 +1,5 @@
 /** Finds the configs that a project is compiled with. Paths are relative to the project. */
-import {parentOf} from '../../base/paths.js';
+import {parentOf} from '../../system/paths.js';
 import type {ProjectFiles} from '../project-files.js';
 import {markersUpward, nearestHolding, placesUpward} from '../roots.js';
 

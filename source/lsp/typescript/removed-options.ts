@@ -1,5 +1,5 @@
 /** The compiler options that newer TypeScripts no longer have, for a project that brings no TypeScript of its own. */
-import type {Fields} from '../../base/fields.js';
+import type {Fields} from '../../system/fields.js';
 
 const isOneOf = (value: unknown, names: string[]) => names.includes(`${value}`.toLowerCase());
 

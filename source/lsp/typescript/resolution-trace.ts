@@ -1,6 +1,6 @@
 /** Reads the places that TypeScript 7 tried out of its trace of module resolution. Paths are absolute. */
 import {dirname, join} from 'node:path';
-import {addNew} from '../../base/collections.js';
+import {addNew} from '../../system/collections.js';
 import {ancestorsOf} from '../disk.js';
 
 const TRIED = /^(?:File|Directory) '(\/.*)' (?:does not exist|exists)|^Found 'package.json' at '(\/.*)'\.$/;

@@ -4,10 +4,10 @@
  */
 import {existsSync} from 'node:fs';
 import {dirname, relative} from 'node:path';
-import {addNew, memoized} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import {statOf} from '../../base/stats.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {addNew, memoized} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
+import {statOf} from '../../system/stats.js';
 import type {CheckerContext, Gap} from '../adapter.js';
 import {Documents} from '../checking/documents.js';
 import {isInstalled, textAt} from '../disk.js';

@@ -1,6 +1,6 @@
 /** What a module declares, imports and exports, and which of those names each statement mentions. */
 import type {SourceFile} from 'typescript/ast';
-import {addNew, addTo} from '../../base/collections.js';
+import {addNew, addTo} from '../../system/collections.js';
 import {headOf, loadLinks, type Reference, referencesIn} from './mentions.js';
 import {type Kinds, outlineOf, type Syntax, sealedValueOf} from './outline.js';
 import {

@@ -5,7 +5,7 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Project} from 'typescript/async';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
 import type {FileResults} from '../adapter.js';
 import {isInstalled, textAt} from '../disk.js';
 import {exportsChangedIn} from './edit-reach.js';

@@ -1,9 +1,9 @@
 /** TypeScript 5 and 6: settled when tsserver has answered for every file that the changes can affect. */
 import {basename, join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {addTo} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {addTo} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
 import type {CheckerContext, FileResults, Round} from '../adapter.js';
 import {withoutRepeats} from '../checking/diagnostics.js';
 import {tellChanges} from '../checking/documents.js';

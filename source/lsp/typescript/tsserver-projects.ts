@@ -1,8 +1,8 @@
 /** Keeps a server's configs loaded in tsserver, and lists the files of each. Paths are absolute. */
 import {basename, join, relative} from 'node:path';
-import {groupBy} from '../../base/collections.js';
-import type {Remote} from '../../base/remote.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {groupBy} from '../../system/collections.js';
+import type {Remote} from '../../system/remote.js';
 import type {CheckerContext, FileResults} from '../adapter.js';
 import {Documents, surviving} from '../checking/documents.js';
 import {ServerFault} from '../client/faults.js';

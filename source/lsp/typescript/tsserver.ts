@@ -1,5 +1,5 @@
 /** Commands to a TypeScript 5 or 6 tsserver, passed on by typescript-language-server. Paths are absolute. */
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {Setup} from '../adapter.js';
 import type {Connection} from '../client/connection.js';
 import {NoAnswer} from '../client/faults.js';

@@ -1,7 +1,7 @@
 /** Talks to TypeScript 7's program API off the main thread, since it decodes whole syntax trees. */
 import {API} from 'typescript/async';
-import {serveCalls} from '../../base/worker-calls.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {serveCalls} from '../../system/worker-calls.js';
 import type {ConfigSet} from './config-chain.js';
 import type {Pull} from './crowded-lines.js';
 import {type ProgramProgress, programRounds} from './program-rounds.js';

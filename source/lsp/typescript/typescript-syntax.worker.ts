@@ -4,10 +4,10 @@
  */
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
-import {remembered} from '../../base/collections.js';
-import {statOf} from '../../base/stats.js';
-import {serveCalls} from '../../base/worker-calls.js';
-import type {FileChange} from '../../watch/types.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {remembered} from '../../system/collections.js';
+import {statOf} from '../../system/stats.js';
+import {serveCalls} from '../../system/worker-calls.js';
 import {plainGraph} from '../checking/import-graph.js';
 import {isInstalled} from '../disk.js';
 import {tsDiagnostic} from './findings.js';

@@ -1,5 +1,5 @@
 /** Which TypeScript configs a framework's checker takes over from plain TypeScript. */
-import {isWithin, parentOf} from '../../base/paths.js';
+import {isWithin, parentOf} from '../../system/paths.js';
 import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, nearestHolding} from '../roots.js';
 import {configChain, withReferenced} from '../typescript/config-chain.js';

@@ -1,5 +1,5 @@
 /** What the adapters of Vue, Svelte and Astro share: one process for each folder with a config and components. */
-import {parentOf} from '../../base/paths.js';
+import {parentOf} from '../../system/paths.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {hostedChecker, hostLaunch} from '../hosted/hosted-checker.js';
 import type {ToolSetup} from '../hosted/protocol.js';

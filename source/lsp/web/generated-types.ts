@@ -3,8 +3,8 @@
  * types. Invariant: a check that leaves a problem out is incomplete.
  */
 import {join, relative} from 'node:path';
-import {isWithin} from '../../base/paths.js';
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
+import {isWithin} from '../../system/paths.js';
 import type {Checker, CheckerContext, Round} from '../adapter.js';
 import {type Doubt, withDoubts} from '../checking/doubts.js';
 import {isOutside} from '../disk.js';

@@ -1,7 +1,7 @@
 /** The frameworks that generate types, and how to tell that those no longer fit the sources. */
 import {basename, dirname, extname} from 'node:path';
-import {isWithin} from '../../base/paths.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {isWithin} from '../../system/paths.js';
 import type {ProjectFiles} from '../project-files.js';
 import {dependsOn, installedPackage} from './packages.js';
 

@@ -1,5 +1,5 @@
 /** Where a linter of the project's own is run, as a person or a task runner would. */
-import {isWithin, parentOf} from '../../base/paths.js';
+import {isWithin, parentOf} from '../../system/paths.js';
 import {isOutside} from '../disk.js';
 import type {ProjectFiles} from '../project-files.js';
 import {groupByRoot, nearestHolding} from '../roots.js';

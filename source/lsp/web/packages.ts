@@ -1,8 +1,8 @@
 /** What a project's package.json files say, and what is installed for them. Folders are relative to the project. */
 import {join} from 'node:path';
-import {asFields, asText, type Fields} from '../../base/fields.js';
-import {realPath} from '../../base/real-path.js';
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
+import {asFields, asText, type Fields} from '../../system/fields.js';
+import {realPath} from '../../system/real-path.js';
 import {jsonTable, tableAt} from '../config-text.js';
 import {searchFolders} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';

@@ -1,9 +1,9 @@
 /** Compares a framework's generated types with its sources. Paths are relative to the framework's folder. */
 import {existsSync} from 'node:fs';
 import {basename, dirname, join, relative} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {entriesIn, namesIn} from '../../base/folder-names.js';
-import {isWithin} from '../../base/paths.js';
+import {memoized} from '../../system/collections.js';
+import {entriesIn, namesIn} from '../../system/folder-names.js';
+import {isWithin} from '../../system/paths.js';
 import {isInstalled, isOutside, modifiedAt, textAt} from '../disk.js';
 import type {Generator} from './generators.js';
 

@@ -1,7 +1,7 @@
 /** Keeps the list of sessions true to the disk, and scans those on screen. Invariant: it only tells of real changes. */
 import {dirname} from 'node:path';
-import {isWithin} from '../../base/paths.js';
-import {statOf} from '../../base/stats.js';
+import {isWithin} from '../../system/paths.js';
+import {statOf} from '../../system/stats.js';
 import {HomeWatch, WATCHED_SESSIONS} from '../files/home-watch.js';
 import {batched, yieldIfDue} from '../files/pace.js';
 import type {IndexCache} from '../indexing/index-cache.js';

@@ -1,6 +1,6 @@
 /** The open transcript and those that it was entered from. It follows the open one and sends its view when that changes. */
 
-import {isSystemError} from '../../base/trouble.js';
+import {isSystemError} from '../../system/errors.js';
 import {watchFile} from '../files/file-watch.js';
 import {batched} from '../files/pace.js';
 import {inlineIdOf} from '../sessions/locate.js';

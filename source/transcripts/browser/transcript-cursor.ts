@@ -1,6 +1,6 @@
 /** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
-import {remembered} from '../../base/collections.js';
-import {statOf} from '../../base/stats.js';
+import {remembered} from '../../system/collections.js';
+import {statOf} from '../../system/stats.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import {NumberList} from '../indexing/number-list.js';
 import type {StepIndex} from '../indexing/step-index.js';

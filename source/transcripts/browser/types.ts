@@ -1,5 +1,5 @@
 /** What the browser's thread tells the screen. All of it is plain data of bounded size. */
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
 import type {LineCounts} from '../indexing/step-index.js';
 import type {SessionEntry} from '../sessions/entries.js';
 import type {TranscriptRef} from '../sessions/locate.js';

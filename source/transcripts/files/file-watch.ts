@@ -1,7 +1,7 @@
 import {watch} from 'node:fs';
 import {basename, dirname} from 'node:path';
-import {changeKeyOf, statOf} from '../../base/stats.js';
-import {unlessSystemError} from '../../base/trouble.js';
+import {unlessSystemError} from '../../system/errors.js';
+import {changeKeyOf, statOf} from '../../system/stats.js';
 
 const POLL_MS = 1000;
 

@@ -3,8 +3,8 @@
  * Invariant: however the writes are torn, the lines it gives are those of the whole file, or it says that it is stale.
  */
 
-import {readBytes} from '../../base/open-file.js';
-import {statOf} from '../../base/stats.js';
+import {readBytes} from '../../system/open-file.js';
+import {statOf} from '../../system/stats.js';
 import {type FileLine, fieldsOf, isBlank, LineReader} from './lines.js';
 
 const COMPARED_BYTES = 1024;

@@ -5,10 +5,10 @@
 import {type FSWatcher, watch} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import QuickLRU from 'quick-lru';
-import {entriesIn} from '../../base/folder-names.js';
-import {isWithin} from '../../base/paths.js';
-import {statOf} from '../../base/stats.js';
-import {unlessSystemError} from '../../base/trouble.js';
+import {unlessSystemError} from '../../system/errors.js';
+import {entriesIn} from '../../system/folder-names.js';
+import {isWithin} from '../../system/paths.js';
+import {statOf} from '../../system/stats.js';
 import type {ClaudeHome} from '../sessions/claude-home.js';
 import {sessionFolder} from '../sessions/layout.js';
 

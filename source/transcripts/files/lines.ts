@@ -2,8 +2,8 @@
  * Reads the lines of a file of any size, forwards or backwards, holding one slice of it at a time.
  * Invariant: files are opened for reading only, and no descriptor stays open between calls.
  */
-import {asCount, type Fields, parseFields} from '../../base/fields.js';
-import {readBytes} from '../../base/open-file.js';
+import {asCount, type Fields, parseFields} from '../../system/fields.js';
+import {readBytes} from '../../system/open-file.js';
 
 /** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import {asFields, asText, type Fields} from '../../base/fields.js';
+import {asFields, asText, type Fields} from '../../system/fields.js';
 import {usageOf} from '../projection.js';
 import {oneLine} from '../steps/headline.js';
 import type {Step} from '../steps/types.js';

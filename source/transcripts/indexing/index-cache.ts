@@ -1,6 +1,6 @@
 /** Keeps the indexes that are worth keeping, within a bound, and a small digest of each file that has been scanned. */
 import QuickLRU from 'quick-lru';
-import {changeKeyOf, statOf} from '../../base/stats.js';
+import {changeKeyOf, statOf} from '../../system/stats.js';
 import {isActive} from '../sessions/layout.js';
 import type {AgentSteps} from './agent-steps.js';
 import {Transcript} from './transcript.js';

@@ -1,5 +1,5 @@
 /** Gathers what a transcript says about the subagents it started. Each client version says it another way. */
-import {asFields, asText, type Fields} from '../../base/fields.js';
+import {asFields, asText, type Fields} from '../../system/fields.js';
 import {oneLine} from '../steps/headline.js';
 import type {Call, Step, ToolResult} from '../steps/types.js';
 import {tagged} from '../steps/user-text.js';

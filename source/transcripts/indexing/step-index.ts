@@ -2,7 +2,7 @@
  * A compact index of a transcript's steps: where each lies and what kind it is, and none of its text.
  * Invariant: every line that is not blank is in a row, as its step or as the result of its call.
  */
-import {asFields, type Fields} from '../../base/fields.js';
+import {asFields, type Fields} from '../../system/fields.js';
 import {type FileLine, fieldsOf, isBlank} from '../files/lines.js';
 import {projectLine} from '../projection.js';
 import {SessionFacts} from '../sessions/facts.js';

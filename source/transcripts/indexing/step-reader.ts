@@ -1,6 +1,6 @@
 /** Reads the steps of an index back from the file, on demand. It holds one slice of the file and nothing else. */
-import type {Fields} from '../../base/fields.js';
-import {readBytes} from '../../base/open-file.js';
+import type {Fields} from '../../system/fields.js';
+import {readBytes} from '../../system/open-file.js';
 import {type FileLine, fieldsOf, lineBetween} from '../files/lines.js';
 import {stepsOfLine, unreadableStep} from '../steps/steps-of-line.js';
 import {notice, type Step, type ToolResult} from '../steps/types.js';

@@ -3,9 +3,9 @@
  * Until the index of a large file is whole, a second one of its tail lets the end be shown.
  */
 
-import {logBug} from '../../base/bug-log.js';
-import {statOf} from '../../base/stats.js';
-import {codeOf, isSystemError, messageOf, type Trouble} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import {codeOf, isSystemError, messageOf, type Trouble} from '../../system/errors.js';
+import {statOf} from '../../system/stats.js';
 import {Follower} from '../files/follower.js';
 import {linesBackward} from '../files/lines.js';
 import {yieldIfDue} from '../files/pace.js';

@@ -2,7 +2,7 @@
  * Follows `parentUuid` to tell which agent and which turn each line belongs to, and which turns a rewind left behind.
  * Only a prompt can branch: the results of parallel calls also share a parent, and none of them is abandoned.
  */
-import {asText, type Fields} from '../../base/fields.js';
+import {asText, type Fields} from '../../system/fields.js';
 import {timeOf} from '../files/lines.js';
 import {AgentSteps} from './agent-steps.js';
 import {IdTable} from './id-table.js';

@@ -1,4 +1,4 @@
-import {asText} from '../../base/fields.js';
+import {asText} from '../../system/fields.js';
 import {fieldsOf, linesOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
 import {StepIndex} from '../indexing/step-index.js';

@@ -1,9 +1,9 @@
 /** Finds the files in a Claude folder, and which session each belongs to. Invariant: it reads first lines at most. */
 import {basename, dirname, join, relative, sep} from 'node:path';
-import {addTo, remembered} from '../../base/collections.js';
-import {entriesIn} from '../../base/folder-names.js';
-import {statOf} from '../../base/stats.js';
-import {unlessSystemError} from '../../base/trouble.js';
+import {addTo, remembered} from '../../system/collections.js';
+import {unlessSystemError} from '../../system/errors.js';
+import {entriesIn} from '../../system/folder-names.js';
+import {statOf} from '../../system/stats.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import type {CcSidecarHandle} from '../message-types.js';
 import {agentIdOf, listCcSidecarAgents, sidecarAt} from '../sidecars.js';

@@ -1,9 +1,9 @@
 /** Lists sessions from the two ends of their files, so that a session's size makes no difference. */
 
 import {dirname} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {statOf} from '../../base/stats.js';
-import type {Trouble} from '../../base/trouble.js';
+import {memoized} from '../../system/collections.js';
+import type {Trouble} from '../../system/errors.js';
+import {statOf} from '../../system/stats.js';
 import {yieldIfDue} from '../files/pace.js';
 import {unreadable} from '../indexing/transcript.js';
 import type {ClaudeHome} from './claude-home.js';

@@ -1,6 +1,6 @@
 /** What a transcript says about itself. It takes lines in their order, either all of them or just both ends. */
-import {asFields, asText, type Fields, isFields} from '../../base/fields.js';
-import {statOf} from '../../base/stats.js';
+import {asFields, asText, type Fields, isFields} from '../../system/fields.js';
+import {statOf} from '../../system/stats.js';
 import {fieldsOf, linesBackward, linesOf, timeOf} from '../files/lines.js';
 import {agentIdOf} from '../sidecars.js';
 import {oneLine} from '../steps/headline.js';

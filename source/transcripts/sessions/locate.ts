@@ -1,10 +1,10 @@
 /** Finds the transcript that a person names by path, by session id or by the start of one. */
 import {accessSync, constants} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {entriesIn} from '../../base/folder-names.js';
-import {statOf} from '../../base/stats.js';
-import {TroubleError} from '../../base/trouble.js';
-import {someOf} from '../../base/words.js';
+import {TroubleError} from '../../system/errors.js';
+import {entriesIn} from '../../system/folder-names.js';
+import {statOf} from '../../system/stats.js';
+import {someOf} from '../../system/words.js';
 import {unreadable} from '../indexing/transcript.js';
 import {agentIdOf} from '../sidecars.js';
 import type {ClaudeHome} from './claude-home.js';

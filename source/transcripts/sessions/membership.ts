@@ -1,13 +1,13 @@
 /** Decides whether a session's first `cwd` makes it one of this project's. */
 
 import {isAbsolute} from 'node:path';
-import {memoized} from '../../base/collections.js';
-import {isWithin} from '../../base/paths.js';
-import {formerRootsOf} from '../../base/project-record.js';
-import {realPath} from '../../base/real-path.js';
-import {isLinkedWorktree, repositoryTop} from '../../base/repository.js';
-import {statOf} from '../../base/stats.js';
-import {sameFolderInEachTree} from '../../base/worktrees.js';
+import {formerRootsOf} from '../../project/project-record.js';
+import {isLinkedWorktree, repositoryTop} from '../../project/repository.js';
+import {sameFolderInEachTree} from '../../project/worktrees.js';
+import {memoized} from '../../system/collections.js';
+import {isWithin} from '../../system/paths.js';
+import {realPath} from '../../system/real-path.js';
+import {statOf} from '../../system/stats.js';
 
 /** Whose sessions are wanted. A main tree's always include those of its linked worktrees. */
 export type Reach = 'project' | 'repository';

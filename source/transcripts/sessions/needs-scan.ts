@@ -1,4 +1,4 @@
-import {ignoreSystemError} from '../../base/trouble.js';
+import {ignoreSystemError} from '../../system/errors.js';
 import {linesOf} from '../files/lines.js';
 import type {ClaudeHome} from './claude-home.js';
 import type {SessionEntry} from './entries.js';

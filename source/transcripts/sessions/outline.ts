@@ -1,7 +1,7 @@
 /** What a scan of a session and its subagents adds to its entry. Invariant: each subagent is in the tree exactly once. */
 
-import {groupBy} from '../../base/collections.js';
-import {asText} from '../../base/fields.js';
+import {groupBy} from '../../system/collections.js';
+import {asText} from '../../system/fields.js';
 import type {IndexCache} from '../indexing/index-cache.js';
 import type {Ending} from '../indexing/spawns.js';
 import {oneLine} from '../steps/headline.js';

@@ -1,7 +1,7 @@
 /** Works out which call started each subagent. The surest evidence goes first, and a guess never takes a call that is claimed. */
 
-import {groupBy} from '../../base/collections.js';
-import {asText} from '../../base/fields.js';
+import {groupBy} from '../../system/collections.js';
+import {asText} from '../../system/fields.js';
 import type {AgentDigest, Digest} from '../indexing/index-cache.js';
 import type {Spawn} from '../indexing/spawns.js';
 import type {CcSidecarMeta} from '../message-types.js';

@@ -1,4 +1,4 @@
-import {isFields} from '../../base/fields.js';
+import {isFields} from '../../system/fields.js';
 
 const DEEPEST = 32;
 

@@ -1,5 +1,5 @@
 import QuickLRU from 'quick-lru';
-import {asFields, asText, type Fields} from '../../base/fields.js';
+import {asFields, asText, type Fields} from '../../system/fields.js';
 import {timeOf} from '../files/lines.js';
 import {IdTable} from '../indexing/id-table.js';
 import type {Message} from '../message-types.js';

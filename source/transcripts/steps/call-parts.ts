@@ -1,7 +1,7 @@
 /** Picks out the parts of a call's input that have a shape of their own: a diff, a to-do list, and all the rest. */
 import {structuredPatch} from 'diff';
-import {asCount, asFields, asList, asText, type Fields} from '../../base/fields.js';
 import type {DiffHunk} from '../../history/types.js';
+import {asCount, asFields, asList, asText, type Fields} from '../../system/fields.js';
 import {type Call, isEdit} from './types.js';
 
 /** Past this, a rewrite is shown as all removed and all added, so that no diff takes long. */

@@ -1,8 +1,8 @@
 /** The lines that the projection skips. A few tell of something that happened; the rest are bookkeeping. */
 import {stripVTControlCharacters} from 'node:util';
-import {asCount, asFields, asList, asText, type Fields} from '../../base/fields.js';
-import {count} from '../../base/words.js';
-import type {LspDiagnostic, LspFileDiagnostics} from '../../diagnostics/types.js';
+import type {LspDiagnostic, LspFileDiagnostics} from '../../model/diagnostics.js';
+import {asCount, asFields, asList, asText, type Fields} from '../../system/fields.js';
+import {count} from '../../system/words.js';
 import {notice, type Step} from './types.js';
 import {userStep} from './user-text.js';
 

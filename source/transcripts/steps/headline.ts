@@ -1,7 +1,7 @@
 /** Says in one line what a step is. */
 
-import {asFields, asList, asText} from '../../base/fields.js';
-import {byteSize, count} from '../../base/words.js';
+import {asFields, asList, asText} from '../../system/fields.js';
+import {byteSize, count} from '../../system/words.js';
 import {type Call, isEdit, type Picture, type Step} from './types.js';
 
 const LONGEST = 240;

@@ -4,9 +4,9 @@
  */
 import {lstatSync} from 'node:fs';
 import {join} from 'node:path';
-import {readBytes} from '../../base/open-file.js';
-import {isSystemError, messageOf} from '../../base/trouble.js';
-import {byteSize} from '../../base/words.js';
+import {isSystemError, messageOf} from '../../system/errors.js';
+import {readBytes} from '../../system/open-file.js';
+import {byteSize} from '../../system/words.js';
 import {sessionFolder} from '../sessions/layout.js';
 
 const MOST_BYTES = 1024 * 1024;

@@ -1,7 +1,7 @@
 /** Reads the projection's messages as steps. Invariant: every line that is not blank gives at least one. */
 
-import {asFields, type Fields} from '../../base/fields.js';
-import {byteSize} from '../../base/words.js';
+import {asFields, type Fields} from '../../system/fields.js';
+import {byteSize} from '../../system/words.js';
 import {type FileLine, MAX_LINE_BYTES} from '../files/lines.js';
 import type {Image, Message, Text} from '../message-types.js';
 import {type Projected, projectLine} from '../projection.js';

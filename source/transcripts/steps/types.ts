@@ -1,5 +1,5 @@
-import type {Fields} from '../../base/fields.js';
-import type {LspFileDiagnostics} from '../../diagnostics/types.js';
+import type {LspFileDiagnostics} from '../../model/diagnostics.js';
+import type {Fields} from '../../system/fields.js';
 
 export interface Picture {
 	mimeType: string;

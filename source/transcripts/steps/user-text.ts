@@ -1,6 +1,6 @@
 /** Tells a person's prompt from the many other things that the client files as a user message. */
 import {stripVTControlCharacters} from 'node:util';
-import type {Fields} from '../../base/fields.js';
+import type {Fields} from '../../system/fields.js';
 import {notice, type Picture, type Step} from './types.js';
 
 /** What stands between the first `<name>` and its end tag. */

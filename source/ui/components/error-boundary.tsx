@@ -1,7 +1,7 @@
 import {Box} from 'ink';
 import {Component, type ReactNode} from 'react';
-import {logBug} from '../../base/bug-log.js';
-import type {Trouble} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import type {Trouble} from '../../system/errors.js';
 import {troubleLines} from '../text/wrap.js';
 import {Lines} from './lines.js';
 

@@ -1,7 +1,7 @@
 /** A pane that draws a window on a list, so that a frame costs the same however long the list is. */
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
-import {clamp} from '../../base/clamp.js';
-import {memoized} from '../../base/collections.js';
+import {clamp} from '../../system/clamp.js';
+import {memoized} from '../../system/collections.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
 import {bold, dim, joinLines, type Line, plain} from '../text/line.js';

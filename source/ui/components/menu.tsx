@@ -1,7 +1,7 @@
 import {Text} from 'ink';
 import SelectInput, {type IndicatorProps, type ItemProps} from 'ink-select-input';
 import {type ReactElement, useMemo} from 'react';
-import {clamp} from '../../base/clamp.js';
+import {clamp} from '../../system/clamp.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
 import {dim, type Line} from '../text/line.js';
 import {Lines} from './lines.js';

@@ -1,5 +1,5 @@
 import {useState} from 'react';
-import {clamp} from '../../base/clamp.js';
+import {clamp} from '../../system/clamp.js';
 import {useKeys} from '../hooks/use-keys.js';
 import type {Line} from '../text/line.js';
 import {usePaneRoom, useWheel} from './pane-box.js';

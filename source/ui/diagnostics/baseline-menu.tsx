@@ -1,6 +1,6 @@
 /** The menu behind `B`. A new baseline moves the moment that `rewind --green` leads to, so it is asked about first. */
 import {type ReactElement, useState} from 'react';
-import {count} from '../../base/words.js';
+import {count} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useScreen} from '../state/screen-state.js';

@@ -1,9 +1,9 @@
 /** The detail for the Diagnostics list: a problem, a feed entry, another tree, or else the servers and the latest changes. */
 import {memo, type ReactElement, useMemo} from 'react';
-import {count} from '../../base/words.js';
-import type {FeedEntry} from '../../engine/api/model.js';
-import type {WorkingTree} from '../../engine/api/repository.js';
 import type {ServerStatus, Unchecked} from '../../lsp/types.js';
+import type {FeedEntry} from '../../model/model.js';
+import type {WorkingTree} from '../../model/repository.js';
+import {count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';

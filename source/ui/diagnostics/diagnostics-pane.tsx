@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {memo, type ReactElement} from 'react';
-import {count} from '../../base/words.js';
-import {formatDiagnostic} from '../../diagnostics/format.js';
+import {formatDiagnostic} from '../../model/words/diagnostics.js';
+import {count} from '../../system/words.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {useListKeys} from '../hooks/use-keys.js';

@@ -1,7 +1,7 @@
 /** The Diagnostics list: its view, filters, rows and selection. */
 import {useMemo, useState} from 'react';
-import {formatDiagnostic, severityRank} from '../../diagnostics/format.js';
-import type {Problem} from '../../diagnostics/ledger.js';
+import type {Problem} from '../../checks/diagnostics/ledger.js';
+import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
 import {shareHook} from '../state/share-hook.js';

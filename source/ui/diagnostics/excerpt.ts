@@ -1,5 +1,5 @@
-import {linesOf} from '../../diagnostics/pairing.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
+import {linesOf} from '../../checks/diagnostics/pairing.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {cellWidth, safeText, takeCells} from '../text/cells.js';
 import {dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';

@@ -1,10 +1,10 @@
 /** A problem in full, with its source and the edit that caused it. */
 import {type ReactElement, useMemo} from 'react';
-import {age, count} from '../../base/words.js';
-import type {Problem} from '../../diagnostics/ledger.js';
-import type {LspDiagnostic} from '../../diagnostics/types.js';
-import {authorWords, pathLabel} from '../../engine/api/edit-words.js';
-import {editBehind} from '../../engine/api/edits.js';
+import type {Problem} from '../../checks/diagnostics/ledger.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {editBehind} from '../../model/edits.js';
+import {authorWords, pathLabel} from '../../model/words/edits.js';
+import {age, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';

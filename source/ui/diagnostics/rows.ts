@@ -1,12 +1,12 @@
 /** The rows of the Diagnostics pane's views, and how each is drawn. */
 import {basename, dirname} from 'node:path';
-import {clockTime, count} from '../../base/words.js';
-import {formatDiagnostic, formatDiagnosticsSummary} from '../../diagnostics/format.js';
-import type {FileProblems, Problem} from '../../diagnostics/ledger.js';
-import {type AgentNames, agentLabel, agentName} from '../../engine/api/agent-id.js';
-import type {FeedEntry} from '../../engine/api/model.js';
-import type {RepositoryState, WorkingTree} from '../../engine/api/repository.js';
+import type {FileProblems, Problem} from '../../checks/diagnostics/ledger.js';
 import type {Unchecked} from '../../lsp/types.js';
+import {type AgentNames, agentLabel, agentName} from '../../model/agent-id.js';
+import type {FeedEntry} from '../../model/model.js';
+import type {RepositoryState, WorkingTree} from '../../model/repository.js';
+import {formatDiagnostic, formatDiagnosticsSummary} from '../../model/words/diagnostics.js';
+import {clockTime, count} from '../../system/words.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {bold, colored, dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';

@@ -1,8 +1,8 @@
 /** What reaches a person who is looking elsewhere: the terminal's title and its bell. */
 import {basename} from 'node:path';
 import {useEffect, useRef} from 'react';
-import {count} from '../../base/words.js';
-import {type RepositoryState, sessionCounts} from '../../engine/api/repository.js';
+import {type RepositoryState, sessionCounts} from '../../model/repository.js';
+import {count} from '../../system/words.js';
 import {useTerminal, useTerminalTitle} from '../hooks/use-terminal.js';
 import {useRepository} from '../state/tree-state.js';
 

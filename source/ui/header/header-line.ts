@@ -1,8 +1,8 @@
 /** The top row: the problems and sessions of all working trees, and the state of the one that is shown. */
 import {basename} from 'node:path';
-import type {Model} from '../../engine/api/model.js';
-import type {RepositoryState} from '../../engine/api/repository.js';
 import type {ServerStatus} from '../../lsp/types.js';
+import type {Model} from '../../model/model.js';
+import type {RepositoryState} from '../../model/repository.js';
 import type {Bisection} from '../test-runs/bisect-state.js';
 import {testsLine} from '../test-runs/run-lines.js';
 import {homeRelative, lineWidth, spread} from '../text/fit.js';

@@ -1,7 +1,7 @@
 /** The selection in a live list. It holds on to its row's key, so that new arrivals never move it. */
 import {isDeepStrictEqual} from 'node:util';
 import {useMemo, useState} from 'react';
-import {clamp} from '../../base/clamp.js';
+import {clamp} from '../../system/clamp.js';
 
 export interface KeyedRow {
 	key: string;

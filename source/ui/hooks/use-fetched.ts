@@ -1,6 +1,6 @@
 import {useEffect, useState} from 'react';
-import {inTime} from '../../base/in-time.js';
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
+import {inTime} from '../../system/in-time.js';
 import {useTerminal} from './use-terminal.js';
 import {troubleOf} from './use-terminal-input.js';
 

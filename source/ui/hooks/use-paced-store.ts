@@ -1,6 +1,6 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {useEffect, useState} from 'react';
-import {clamp} from '../../base/clamp.js';
+import {clamp} from '../../system/clamp.js';
 import {createStore, type Store} from '../state/store.js';
 import {useTerminal} from './use-terminal.js';
 

@@ -1,6 +1,6 @@
 import {useCallback, useEffect} from 'react';
-import {logBug} from '../../base/bug-log.js';
-import {type Trouble, TroubleError} from '../../base/trouble.js';
+import {logBug} from '../../system/bug-log.js';
+import {type Trouble, TroubleError} from '../../system/errors.js';
 import {useScreen} from '../state/screen-state.js';
 import type {Input} from '../terminal/input.js';
 import {useTerminal} from './use-terminal.js';

@@ -1,8 +1,8 @@
 /** One file as it was. Only the lines in view are drawn. */
 import {memo, type ReactElement, useMemo} from 'react';
-import {byteSize} from '../../base/words.js';
-import {momentWords} from '../../history/moment-words.js';
 import type {Version} from '../../history/types.js';
+import {momentWords} from '../../model/words/moments.js';
+import {byteSize} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {Pane} from '../components/pane.js';
 import {usePaneRoom} from '../components/pane-box.js';

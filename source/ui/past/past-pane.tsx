@@ -1,7 +1,7 @@
 import {memo, type ReactElement} from 'react';
-import {clockTime} from '../../base/words.js';
-import {editById} from '../../engine/api/edits.js';
-import {momentWords} from '../../history/moment-words.js';
+import {editById} from '../../model/edits.js';
+import {momentWords} from '../../model/words/moments.js';
+import {clockTime} from '../../system/words.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useCopy} from '../hooks/use-copy-and-edit.js';
 import {useListKeys} from '../hooks/use-keys.js';

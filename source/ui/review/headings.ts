@@ -1,10 +1,11 @@
 /** What a review says above a file and above each of its hunks. */
-import {count, someOf} from '../../base/words.js';
-import type {AgentNames} from '../../engine/api/agent-id.js';
-import {authorWords, lineCounts} from '../../engine/api/edit-words.js';
-import {editById} from '../../engine/api/edits.js';
-import type {Reviewable, ReviewFile, ReviewHunk} from '../../history/review/types.js';
+
 import type {Edit} from '../../history/types.js';
+import type {AgentNames} from '../../model/agent-id.js';
+import {editById} from '../../model/edits.js';
+import type {Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
+import {authorWords, lineCounts} from '../../model/words/edits.js';
+import {count, someOf} from '../../system/words.js';
 import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
 
 const SINCE_WORDS = {unchanged: '', changed: 'changed again since', 'taken-back': 'taken back since'};

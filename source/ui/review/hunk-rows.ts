@@ -1,6 +1,7 @@
 /** The rows of one hunk, before they are drawn: with more context, without changes of white space, or paired up. */
-import {lineChanges} from '../../history/diff/line-changes.js';
-import type {ReviewFile, ReviewHunk} from '../../history/review/types.js';
+
+import type {ReviewFile, ReviewHunk} from '../../model/review.js';
+import {lineChanges} from '../../system/line-changes.js';
 import {shortened} from '../text/changed-words.js';
 import {withoutReturn} from '../text/code-colors.js';
 import {type DiffLine, linkCounterparts, numberedLines} from '../text/numbered-lines.js';

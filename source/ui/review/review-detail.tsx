@@ -3,9 +3,9 @@
  * Invariant: the hunk that the keys act on is always in view, and marked.
  */
 import {memo, type ReactElement, useEffect, useState} from 'react';
-import {clamp} from '../../base/clamp.js';
-import {pathLabel} from '../../engine/api/edit-words.js';
-import type {ReviewFile} from '../../history/review/types.js';
+import type {ReviewFile} from '../../model/review.js';
+import {pathLabel} from '../../model/words/edits.js';
+import {clamp} from '../../system/clamp.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {Pane} from '../components/pane.js';
 import {usePaneRoom} from '../components/pane-box.js';

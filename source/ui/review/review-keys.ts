@@ -1,13 +1,13 @@
 /** What the keys do to the hunk under review. They work while only the diff is on screen, too. */
 import {join} from 'node:path';
 import {useRef} from 'react';
-import {count} from '../../base/words.js';
-import {agentLabel, agentName} from '../../engine/api/agent-id.js';
-import {LONGEST_COMMENT} from '../../engine/api/comments.js';
-import type {Reviewable, ReviewFile} from '../../history/review/types.js';
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Part, Selection} from '../../history/types.js';
-import {unifiedDiff} from '../../history/unified-diff.js';
+import {agentLabel, agentName} from '../../model/agent-id.js';
+import {LONGEST_COMMENT} from '../../model/comments.js';
+import type {Reviewable, ReviewFile} from '../../model/review.js';
+import {unifiedDiff} from '../../model/words/unified-diff.js';
+import {count} from '../../system/words.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {type KeyHandlers, useListKeys} from '../hooks/use-keys.js';
 import {useScreen} from '../state/screen-state.js';

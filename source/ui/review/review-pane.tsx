@@ -1,7 +1,7 @@
 import {memo, type ReactElement, useCallback} from 'react';
-import {count, someOf} from '../../base/words.js';
-import {countProblems} from '../../diagnostics/counts.js';
-import {KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
+import {countProblems} from '../../model/counts.js';
+import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
+import {count, someOf} from '../../system/words.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useModel} from '../state/tree-state.js';

@@ -1,9 +1,9 @@
 /** The review: its scope, its files, the hunk that the keys act on, and how diffs are drawn. */
 import {useMemo, useRef, useState} from 'react';
-import {clamp} from '../../base/clamp.js';
-import {pathLabel} from '../../engine/api/edit-words.js';
-import type {ChangedFile, Reviewable, ReviewFile} from '../../history/review/types.js';
 import type {Part} from '../../history/types.js';
+import type {ChangedFile, Reviewable, ReviewFile} from '../../model/review.js';
+import {pathLabel} from '../../model/words/edits.js';
+import {clamp} from '../../system/clamp.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {type KeyedRow, useCursor} from '../hooks/use-cursor.js';
 import {type ListName, useScreen} from '../state/screen-state.js';

@@ -1,6 +1,7 @@
 /** What a review is about. The edits of an agent's work are looked up anew, so that it grows while the agent works. */
-import {type AgentScope, editsInScope} from '../../engine/api/scope.js';
+
 import type {Edit, Selection} from '../../history/types.js';
+import {type AgentScope, editsInScope} from '../../model/scope.js';
 import {SCOPE_NAMES} from '../undo/choices.js';
 
 export type ReviewScope = {label: string} & ({selection: Selection} | {work: AgentScope});

@@ -1,9 +1,9 @@
 /** Each hunk of a file as a block of rows, which are drawn only when they are asked for. */
 import {useMemo} from 'react';
-import {groupBy, memoized} from '../../base/collections.js';
-import {count} from '../../base/words.js';
-import type {Problem} from '../../diagnostics/ledger.js';
-import type {ReviewFile, ReviewHunk} from '../../history/review/types.js';
+import type {Problem} from '../../checks/diagnostics/ledger.js';
+import type {ReviewFile, ReviewHunk} from '../../model/review.js';
+import {groupBy, memoized} from '../../system/collections.js';
+import {count} from '../../system/words.js';
 import {useCodeColors} from '../hooks/use-code-colors.js';
 import {useModel} from '../state/tree-state.js';
 import {bold, dim, type Line, plain} from '../text/line.js';

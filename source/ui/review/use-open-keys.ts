@@ -1,15 +1,16 @@
 /** The keys that open a review, or the past, on what another list has selected. */
-import {editBehind} from '../../engine/api/edits.js';
-import {editsInScope} from '../../engine/api/scope.js';
+
 import type {Edit} from '../../history/types.js';
+import {editBehind} from '../../model/edits.js';
+import {editsInScope} from '../../model/scope.js';
 import {useDiagnostics} from '../diagnostics/diagnostics-state.js';
 import type {KeyHandlers} from '../hooks/use-keys.js';
 import {usePast} from '../past/past-state.js';
 import {useSessions} from '../sessions/sessions-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel} from '../state/tree-state.js';
-import {turnOfLandmark} from '../undo/landmarks.js';
 import {rangeBetween, spanOf} from '../undo/rows.js';
+import {turnOfLandmark} from '../undo/timeline-events.js';
 import {useUndo} from '../undo/undo-state.js';
 import {useReview} from './review-state.js';
 import {rangeScope, UNREVIEWED, workScope} from './scope.js';

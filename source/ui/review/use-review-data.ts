@@ -1,7 +1,7 @@
 /** Fetches a review's list of files, and the diffs of only those that are needed. */
 import {useMemo, useReducer} from 'react';
-import type {ChangedFiles, ReviewFile} from '../../history/review/types.js';
 import type {Selection} from '../../history/types.js';
+import type {ChangedFiles, ReviewFile} from '../../model/review.js';
 import {type Fetched, useFetched} from '../hooks/use-fetched.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {useHistoryRevision} from '../state/use-history-revision.js';

@@ -1,4 +1,4 @@
-import type {SessionState} from '../../engine/api/repository.js';
+import type {SessionState} from '../../model/repository.js';
 import {isActive} from '../../transcripts/sessions/layout.js';
 import type {AgentNode} from '../../transcripts/sessions/outline.js';
 import {colored, dim, plain, type Span} from '../text/line.js';

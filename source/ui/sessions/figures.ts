@@ -1,4 +1,4 @@
-import {clockTime, count} from '../../base/words.js';
+import {clockTime, count} from '../../system/words.js';
 import {type Tokens, totalOf} from '../../transcripts/indexing/agent-steps.js';
 import type {LineCounts} from '../../transcripts/indexing/step-index.js';
 

@@ -1,6 +1,6 @@
 import {createContext, useContext} from 'react';
-import type {SessionState} from '../../engine/api/repository.js';
-import type {AgentScope} from '../../engine/api/scope.js';
+import type {SessionState} from '../../model/repository.js';
+import type {AgentScope} from '../../model/scope.js';
 import type {Line} from '../text/line.js';
 
 /** What the Sessions pane learns from the rest of the app. */

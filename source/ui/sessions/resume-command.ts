@@ -1,4 +1,4 @@
-import {shellWord} from '../../base/shell-word.js';
+import {shellWord} from '../../system/shell-word.js';
 import {sessionIdOf} from '../../transcripts/sessions/layout.js';
 import {useCopy} from '../hooks/use-copy-and-edit.js';
 import {useScreen} from '../state/screen-state.js';

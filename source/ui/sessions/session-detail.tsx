@@ -1,6 +1,6 @@
 /** The detail of a session or a subagent in the list. */
 import type {ReactElement} from 'react';
-import {age, byteSize, count} from '../../base/words.js';
+import {age, byteSize, count} from '../../system/words.js';
 import {describeTokens} from '../../transcripts/indexing/agent-steps.js';
 import {agentName} from '../../transcripts/sessions/outline.js';
 import {oneLine} from '../../transcripts/steps/headline.js';

@@ -1,7 +1,7 @@
 /** The rows of the session list: each session, with its subagents as a tree under it. */
 import {basename} from 'node:path';
-import {age, count} from '../../base/words.js';
-import type {AgentScope} from '../../engine/api/scope.js';
+import type {AgentScope} from '../../model/scope.js';
+import {age, count} from '../../system/words.js';
 import type {SessionEntry} from '../../transcripts/sessions/entries.js';
 import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
 import {type AgentNode, agentName, type Outline} from '../../transcripts/sessions/outline.js';

@@ -1,6 +1,6 @@
 /** The Sessions list, which shows either the sessions or one open transcript. */
 import {useCallback, useMemo, useRef, useState} from 'react';
-import type {AgentScope} from '../../engine/api/scope.js';
+import type {AgentScope} from '../../model/scope.js';
 import type {CallAddress} from '../../transcripts/browser/find-call.js';
 import type {SeekOutcome} from '../../transcripts/browser/types.js';
 import {sessionIdOf} from '../../transcripts/sessions/layout.js';

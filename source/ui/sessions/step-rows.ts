@@ -1,5 +1,5 @@
 /** One step as one row. Each kind has its own sign or label, so that colour is never the only signal. */
-import {clockTime, count} from '../../base/words.js';
+import {clockTime, count} from '../../system/words.js';
 import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
 import type {AgentNode, Outline} from '../../transcripts/sessions/outline.js';
 import {spread} from '../text/fit.js';

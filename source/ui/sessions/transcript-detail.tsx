@@ -1,7 +1,7 @@
 /** The detail while a transcript is open: the selected step, under its edits and the subagents that it started. */
 import {type ReactElement, useMemo, useReducer, useState} from 'react';
-import {clockTime, count} from '../../base/words.js';
-import type {AgentScope} from '../../engine/api/scope.js';
+import type {AgentScope} from '../../model/scope.js';
+import {clockTime, count} from '../../system/words.js';
 import type {TranscriptView} from '../../transcripts/browser/types.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {sessionIdOf} from '../../transcripts/sessions/layout.js';

@@ -1,11 +1,11 @@
 /** The thread that reads transcripts, and what it has told the screen so far. No file is read on this thread. */
 import {setEnvironmentData} from 'node:worker_threads';
 import {useEffect, useState, useSyncExternalStore} from 'react';
-import {logBug} from '../../base/bug-log.js';
-import {inTime} from '../../base/in-time.js';
-import type {Remote} from '../../base/remote.js';
-import type {Trouble} from '../../base/trouble.js';
-import {startWorker} from '../../base/worker-calls.js';
+import {logBug} from '../../system/bug-log.js';
+import type {Trouble} from '../../system/errors.js';
+import {inTime} from '../../system/in-time.js';
+import type {Remote} from '../../system/remote.js';
+import {startWorker} from '../../system/worker-calls.js';
 import type {Browser} from '../../transcripts/browser/browser.js';
 import type {BrowserEvent, TranscriptView} from '../../transcripts/browser/types.js';
 import type {SessionEntry} from '../../transcripts/sessions/entries.js';

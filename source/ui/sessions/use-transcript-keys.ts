@@ -1,6 +1,6 @@
 /** What the keys do in an open transcript. Those that lead to another pane are in `cross-pane-keys.ts`. */
 import {isAbsolute, resolve} from 'node:path';
-import {asText} from '../../base/fields.js';
+import {asText} from '../../system/fields.js';
 import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../transcripts/browser/types.js';
 import {hunksOf} from '../../transcripts/steps/call-parts.js';
 import {fileOf} from '../../transcripts/steps/headline.js';

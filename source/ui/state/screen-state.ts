@@ -1,6 +1,6 @@
 /** The focus, the overlay, the prompt and the message, in one reducer. */
 import {useMemo, useReducer} from 'react';
-import type {TestRun} from '../../engine/api/test-runs.js';
+import type {TestRun} from '../../model/test-runs.js';
 import type {Choice} from '../undo/choices.js';
 import {shareHook} from './share-hook.js';
 

@@ -1,7 +1,7 @@
 /** The repository as components see it, and the one working tree whose model and actions the panes use. */
 import {useEffect, useMemo, useState, useSyncExternalStore} from 'react';
-import {type Model, startingModel} from '../../engine/api/model.js';
-import type {RepositoryApi, RepositoryState} from '../../engine/api/repository.js';
+import {type Model, startingModel} from '../../model/model.js';
+import type {RepositoryApi, RepositoryState} from '../../model/repository.js';
 import {usePacedStore} from '../hooks/use-paced-store.js';
 import type {Action} from '../keys.js';
 import {useScreen} from './screen-state.js';

@@ -2,7 +2,7 @@
  * Holds the terminal while the app runs.
  * Invariant: however the process ends, short of SIGKILL, the terminal is left as it was found.
  */
-import {printableLine} from '../../base/printable.js';
+import {printableLine} from '../../system/printable.js';
 import {type Input, isLoneKey, isOpenPaste, parseInput} from './input.js';
 import {Painter} from './painter.js';
 

@@ -1,12 +1,12 @@
 /** The menu behind `b`: it asks before a command is run, shows how far the search is, and leads on from its result. */
 import {type ReactElement, useMemo, useState} from 'react';
-import {count} from '../../base/words.js';
 import type {Finding} from '../../bisect/types.js';
 import {findingNotes, findingWords, progressWords} from '../../bisect/words.js';
-import {editById, editsAfter} from '../../engine/api/edits.js';
-import {lastPass, type TestRun} from '../../engine/api/test-runs.js';
-import {momentWords} from '../../history/moment-words.js';
 import {isUndoTarget} from '../../history/stacks.js';
+import {editById, editsAfter} from '../../model/edits.js';
+import {lastPass, type TestRun} from '../../model/test-runs.js';
+import {momentWords} from '../../model/words/moments.js';
+import {count} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useSessions} from '../sessions/sessions-state.js';

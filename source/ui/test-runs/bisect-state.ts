@@ -1,9 +1,9 @@
 /** The bisect of each working tree. It runs in the screen's process, which has the person's own environment. */
 import {useEffect, useState} from 'react';
-import {logBug} from '../../base/bug-log.js';
-import {type Trouble, TroubleError} from '../../base/trouble.js';
 import {type Finding, type Progress, USUAL_LIMIT_SECONDS} from '../../bisect/types.js';
-import type {TestRun} from '../../engine/api/test-runs.js';
+import type {TestRun} from '../../model/test-runs.js';
+import {logBug} from '../../system/bug-log.js';
+import {type Trouble, TroubleError} from '../../system/errors.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useTree} from '../state/tree-state.js';

@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
-import {clockTime} from '../../base/words.js';
-import type {TestRun} from '../../engine/api/test-runs.js';
+import type {TestRun} from '../../model/test-runs.js';
+import {clockTime} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {dim, paragraphs} from '../text/line.js';

@@ -1,5 +1,5 @@
-import type {Model} from '../../engine/api/model.js';
-import type {TestRun} from '../../engine/api/test-runs.js';
+import type {Model} from '../../model/model.js';
+import type {TestRun} from '../../model/test-runs.js';
 import {type Color, colored, type Line, type Span} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
 import {type Bisection, isCurrent} from './bisect-state.js';

@@ -1,8 +1,8 @@
 /** Measures text in terminal cells, and is the one place where outside text is made safe for the screen. */
 import QuickLRU from 'quick-lru';
 import stringWidth from 'string-width';
-import {memoized} from '../../base/collections.js';
-import {printableLine} from '../../base/printable.js';
+import {memoized} from '../../system/collections.js';
+import {printableLine} from '../../system/printable.js';
 
 const TAB_WIDTH = 4;
 

@@ -1,6 +1,6 @@
 /** Finds, in a hunk's lines, which added line rewrites which removed one, and in which words they differ. */
 import {diffWordsWithSpace} from 'diff';
-import {commonEnds} from '../../base/common-ends.js';
+import {commonEnds} from '../../system/common-ends.js';
 import type {Color, Span} from './line.js';
 
 const LONGEST_LINE = 2000;

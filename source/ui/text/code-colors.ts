@@ -1,6 +1,6 @@
 /** A file's lines in syntax colours, worked out block by block as they are asked for. */
 import {extname} from 'node:path';
-import {memoized} from '../../base/collections.js';
+import {memoized} from '../../system/collections.js';
 import {shortened} from './changed-words.js';
 import {hasGrammar, highlight} from './highlight.js';
 import type {Line} from './line.js';

@@ -1,6 +1,6 @@
 /** Colours code. A grammar is loaded when code in its language is first shown, and until then that code is plain. */
 import type {HLJSApi, LanguageFn} from 'highlight.js';
-import {remembered} from '../../base/collections.js';
+import {remembered} from '../../system/collections.js';
 import type {Line, Span, Style} from './line.js';
 
 /** Highlighting runs between two keys, and some grammars are slow on long lines. */

@@ -1,4 +1,4 @@
-import {severitySymbol} from '../../diagnostics/format.js';
+import {severitySymbol} from '../../model/words/diagnostics.js';
 import type {Color, Span} from './line.js';
 
 const COLORS: Record<string, Color> = {'✖': 'red', '⚠': 'yellow', ℹ: 'blue', '★': 'magenta'};

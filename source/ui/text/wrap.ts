@@ -1,4 +1,4 @@
-import type {Trouble} from '../../base/trouble.js';
+import type {Trouble} from '../../system/errors.js';
 import {characters, isNarrow, safeText} from './cells.js';
 import {lineWidth} from './fit.js';
 import type {Color, Line, Span, Style} from './line.js';

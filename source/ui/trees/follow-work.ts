@@ -1,8 +1,8 @@
 /** The Sessions pane lists the agents of every tree. Its keys act in the tree that holds the selected work. */
 import {useEffect, useState} from 'react';
-import {someOf} from '../../base/words.js';
-import type {WorkingTree} from '../../engine/api/repository.js';
-import {type AgentScope, editsInScope} from '../../engine/api/scope.js';
+import type {WorkingTree} from '../../model/repository.js';
+import {type AgentScope, editsInScope} from '../../model/scope.js';
+import {someOf} from '../../system/words.js';
 import type {KeyHandlers} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import {useReportFailure} from '../hooks/use-terminal-input.js';

@@ -1,5 +1,5 @@
-import {count} from '../../base/words.js';
-import {type SessionStatus, sessionCounts, type WorkingTree} from '../../engine/api/repository.js';
+import {type SessionStatus, sessionCounts, type WorkingTree} from '../../model/repository.js';
+import {count} from '../../system/words.js';
 import {problemLine} from '../diagnostics/rows.js';
 import {homeRelative} from '../text/fit.js';
 import {dim, type Line, paragraphs} from '../text/line.js';

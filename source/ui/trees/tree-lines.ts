@@ -1,7 +1,7 @@
 /** How working trees are named and summed up. Invariant: there is no ✓ unless each is watched and wholly checked. */
 import {basename} from 'node:path';
-import type {Counts} from '../../diagnostics/counts.js';
-import type {WorkingTree} from '../../engine/api/repository.js';
+import type {Counts} from '../../model/counts.js';
+import type {WorkingTree} from '../../model/repository.js';
 import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 

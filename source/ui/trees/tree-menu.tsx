@@ -1,6 +1,6 @@
 /** The menu behind `w`. */
 import {type ReactElement, useMemo, useState} from 'react';
-import {sessionCounts} from '../../engine/api/repository.js';
+import {sessionCounts} from '../../model/repository.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useScreen} from '../state/screen-state.js';

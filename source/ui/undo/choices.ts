@@ -1,9 +1,10 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
-import {count} from '../../base/words.js';
-import {type Move, movesIn} from '../../engine/api/moves.js';
-import {type AgentScope, editsInScope, isLikely} from '../../engine/api/scope.js';
+
 import {isUndoTarget} from '../../history/stacks.js';
 import type {Edit, UndoRequest} from '../../history/types.js';
+import {type Move, movesIn} from '../../model/moves.js';
+import {type AgentScope, editsInScope, isLikely} from '../../model/scope.js';
+import {count} from '../../system/words.js';
 
 /** What a row stands for. For a file, `edit` is the one that an undo would take back. */
 export interface EditSelection {

@@ -1,7 +1,7 @@
-import {age, clockTime, count} from '../../base/words.js';
-import {KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
-import type {Landmark} from '../../engine/api/landmarks.js';
 import type {Edit} from '../../history/types.js';
+import type {Landmark} from '../../model/timeline-events.js';
+import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
+import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
 import {type Color, colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';

@@ -1,8 +1,9 @@
 /** What the undo menu shows of a plan, or of its refusal. */
-import {count} from '../../base/words.js';
-import {PLAN_WORDS, pathLabel} from '../../engine/api/edit-words.js';
-import {skipLines} from '../../history/skip-words.js';
+
 import type {FileDiff, PlanOutcome, Refusal, UndoPlan} from '../../history/types.js';
+import {PLAN_WORDS, pathLabel} from '../../model/words/edits.js';
+import {skipLines} from '../../model/words/skipped-files.js';
+import {count} from '../../system/words.js';
 import {fileDiffLines} from '../text/diff-lines.js';
 import {bold, colored, dim, type Line, paragraphs, plain, restyle} from '../text/line.js';
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';

@@ -1,8 +1,9 @@
 /** The rows of the Undo pane's views. */
-import type {Trouble} from '../../base/trouble.js';
-import type {Landmark} from '../../engine/api/landmarks.js';
-import type {FileStack} from '../../engine/api/model.js';
+
 import type {Edit} from '../../history/types.js';
+import type {FileStack} from '../../model/model.js';
+import type {Landmark} from '../../model/timeline-events.js';
+import type {Trouble} from '../../system/errors.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 
 // The files edited last are unfolded unless the person has folded them.

@@ -1,12 +1,12 @@
 /** The detail for the Undo list: an edit's diff, the edits of a burst, or what is wrong with the history. */
 import {memo, type ReactElement, useMemo} from 'react';
-import {age, clockTime, count} from '../../base/words.js';
-import type {AgentNames} from '../../engine/api/agent-id.js';
-import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../engine/api/edit-words.js';
-import {editsAfter} from '../../engine/api/edits.js';
-import type {Landmark} from '../../engine/api/landmarks.js';
-import {editsInScope} from '../../engine/api/scope.js';
 import type {Edit} from '../../history/types.js';
+import type {AgentNames} from '../../model/agent-id.js';
+import {editsAfter} from '../../model/edits.js';
+import {editsInScope} from '../../model/scope.js';
+import type {Landmark} from '../../model/timeline-events.js';
+import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../model/words/edits.js';
+import {age, clockTime, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
@@ -16,8 +16,8 @@ import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.j
 import {troubleLines, wrap, wrapText} from '../text/wrap.js';
 import type {EditSelection} from './choices.js';
 import {commandOf, countsLine, editRowLine, effectLine} from './draw-row.js';
-import {turnOfLandmark} from './landmarks.js';
 import {burstKey, editKey} from './rows.js';
+import {turnOfLandmark} from './timeline-events.js';
 import {useUndo} from './undo-state.js';
 import {useDiffLines} from './use-diff-lines.js';
 

@@ -4,8 +4,8 @@
  */
 import {join} from 'node:path';
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
-import {count, someOf} from '../../base/words.js';
 import type {PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../history/types.js';
+import {count, someOf} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useEditor} from '../hooks/use-copy-and-edit.js';

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {memo, type ReactElement} from 'react';
-import {count} from '../../base/words.js';
-import {unifiedDiff} from '../../history/unified-diff.js';
+import {unifiedDiff} from '../../model/words/unified-diff.js';
+import {count} from '../../system/words.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';

@@ -1,9 +1,9 @@
 /** The Undo list: its view, filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
-import {pathLabel} from '../../engine/api/edit-words.js';
-import {landmarkOfRun} from '../../engine/api/landmarks.js';
-import type {TestRun} from '../../engine/api/test-runs.js';
 import type {Edit} from '../../history/types.js';
+import type {TestRun} from '../../model/test-runs.js';
+import {landmarkOfRun} from '../../model/timeline-events.js';
+import {pathLabel} from '../../model/words/edits.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useScreen} from '../state/screen-state.js';
@@ -11,7 +11,7 @@ import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
 import type {EditSelection} from './choices.js';
 import {burstKey, editKey, fileKey, fileRows, landmarkKey, type Row, timelineRows, troubleRows} from './rows.js';
-import {useLandmarks} from './use-landmarks.js';
+import {useLandmarks} from './use-timeline-events.js';
 
 export const VIEWS = ['files', 'timeline', 'review'] as const;
 

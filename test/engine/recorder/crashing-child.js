@@ -5,7 +5,7 @@
 import fs from 'node:fs';
 import {syncBuiltinESMExports} from 'node:module';
 import {join} from 'node:path';
-import {createRecorder} from '../../../source/engine/recorder/create-recorder.js';
+import {createRecorder} from '../../../source/history/recorder/create-recorder.js';
 import {Sql} from '../../../source/history/store/sql.js';
 
 const {options, files, phase: fatalPhase, call: fatalCall} = JSON.parse(process.argv[2]);

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {listProjectFiles} from '../../../source/watch/list-files.js';
+import {listProjectFiles} from '../../../source/history/watch/list-files.js';
 import {testProject} from '../../support/project.js';
 import {commitAll, shell, startRecorder, watchedProject} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';

@@ -1,7 +1,7 @@
 import {chmodSync, existsSync, writeFileSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {expect, test} from 'vitest';
-import {listProjectFiles} from '../../../source/watch/list-files.js';
+import {listProjectFiles} from '../../../source/history/watch/list-files.js';
 import {testProject} from '../../support/project.js';
 import {openRecorder, shell, startRecorder, watchedProject} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';
@@ -131,7 +131,7 @@ test.skipIf(process.platform !== 'linux')(
 
 test('what cannot be read is a trouble, and neither a deletion nor later a creation', async () => {
 	const project = testProject({'lib/a': 'a', file: 'f', 'shut/b': 'b', never: 'n'});
-	await import('../../../source/engine/recorder/recording.js');
+	await import('../../../source/history/recorder/recording.js');
 	const asRoot = process.geteuid() === 0;
 	if (asRoot) {
 		shell(project, `chown -R 65534 '${project.base}'`);

@@ -2,7 +2,7 @@
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type {Diagnostic} from 'vscode-languageserver-protocol';
-import type {FileChange} from '../../../watch/types.js';
+import type {FileChange} from '../../../history/watch/types.js';
 import {fromProtocol} from '../../checking/diagnostics.js';
 import {modifiedAt} from '../../disk.js';
 import {isShown} from '../../typescript/findings.js';

@@ -1,9 +1,9 @@
 /** The project's ESLint 8, 9 or 10, set up as its command would be. Paths are absolute. */
 import {createRequire} from 'node:module';
 import {join, relative} from 'node:path';
-import {groupBy} from '../../../base/collections.js';
-import {asCount} from '../../../base/fields.js';
-import type {LspDiagnostic} from '../../../diagnostics/types.js';
+import type {LspDiagnostic} from '../../../model/diagnostics.js';
+import {groupBy} from '../../../system/collections.js';
+import {asCount} from '../../../system/fields.js';
 import {jsonTable, tableAt} from '../../config-text.js';
 import {textAt} from '../../disk.js';
 import type {EslintSettings, Results} from '../protocol.js';

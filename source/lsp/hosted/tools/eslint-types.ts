@@ -1,7 +1,7 @@
 /** Follows the programs that typescript-eslint gives to rules that use types. Paths are absolute. */
 import {createRequire} from 'node:module';
 import type TypeScript from 'typescript-6';
-import {remembered} from '../../../base/collections.js';
+import {remembered} from '../../../system/collections.js';
 import {textAt} from '../../disk.js';
 import {isComponent} from '../../web/components.js';
 import {ProgramReach} from '../program-reach.js';

@@ -1,5 +1,5 @@
 /** Vue's shared ESLint config reads every component as it loads, only to sort them by their scripts' language. */
-import type {FileChange} from '../../../watch/types.js';
+import type {FileChange} from '../../../history/watch/types.js';
 import {textAt} from '../../disk.js';
 import type {DiskTrace} from '../disk-trace.js';
 

@@ -1,6 +1,7 @@
 /** Keeps ESLint alive between edits, and lints again what each edit can affect. Paths are absolute. */
-import {isWithin} from '../../../base/paths.js';
-import type {FileChange} from '../../../watch/types.js';
+
+import type {FileChange} from '../../../history/watch/types.js';
+import {isWithin} from '../../../system/paths.js';
 import {isProse} from '../../code-kinds.js';
 import {modifiedAt} from '../../disk.js';
 import type {DiskTrace} from '../disk-trace.js';

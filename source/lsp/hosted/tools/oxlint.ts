@@ -2,11 +2,11 @@
 import {execFile} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {groupBy} from '../../../base/collections.js';
-import {asList, parseFields} from '../../../base/fields.js';
-import {isWithin} from '../../../base/paths.js';
-import {unlessSystemError} from '../../../base/trouble.js';
-import type {LspDiagnostic, Position} from '../../../diagnostics/types.js';
+import type {LspDiagnostic, Position} from '../../../model/diagnostics.js';
+import {groupBy} from '../../../system/collections.js';
+import {unlessSystemError} from '../../../system/errors.js';
+import {asList, parseFields} from '../../../system/fields.js';
+import {isWithin} from '../../../system/paths.js';
 import type {Results, Tool, ToolSetup} from '../protocol.js';
 
 interface Printed {

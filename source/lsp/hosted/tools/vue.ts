@@ -2,7 +2,7 @@
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type TypeScript from 'typescript-6';
-import type {FileChange} from '../../../watch/types.js';
+import type {FileChange} from '../../../history/watch/types.js';
 import {withoutRepeats} from '../../checking/diagnostics.js';
 import type {DiskTrace} from '../disk-trace.js';
 import {KeptProgram, type ProgramMaker} from '../kept-program.js';

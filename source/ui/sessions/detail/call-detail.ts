@@ -1,7 +1,7 @@
 /** A tool call with its result: an edit as a diff, a command with its output, a file with its line numbers. */
 import {extname} from 'node:path';
-import {asText} from '../../../base/fields.js';
-import {count} from '../../../base/words.js';
+import {asText} from '../../../system/fields.js';
+import {count} from '../../../system/words.js';
 import {startsAgent} from '../../../transcripts/indexing/spawns.js';
 import {hunksOf, otherInput, todosOf} from '../../../transcripts/steps/call-parts.js';
 import {describePicture, fileOf, shortPath} from '../../../transcripts/steps/headline.js';

@@ -1,5 +1,5 @@
 /** What the parts of a step's detail are drawn with, and how long ones are folded. */
-import {count} from '../../../base/words.js';
+import {count} from '../../../system/words.js';
 import {highlight} from '../../text/highlight.js';
 import {dim, type Line, plain} from '../../text/line.js';
 import {type WrapOptions, wrap, wrapText} from '../../text/wrap.js';

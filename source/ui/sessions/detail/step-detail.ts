@@ -1,5 +1,5 @@
 /** The selected step in full. */
-import {formatFile} from '../../../diagnostics/format.js';
+import {formatFile} from '../../../model/words/diagnostics.js';
 import type {SelectedStep} from '../../../transcripts/browser/types.js';
 import {shortPath} from '../../../transcripts/steps/headline.js';
 import {resultText} from '../../../transcripts/steps/result-text.js';

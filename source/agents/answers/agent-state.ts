@@ -1,0 +1,147 @@
+/** What one agent has been told so far, and what concerns it. */
+
+import {DeliveryTracker, type Drain} from '../../checks/diagnostics/delivery-tracker.js';
+import type {FileProblems, Problem} from '../../checks/diagnostics/ledger.js';
+import type {Engine} from '../../engine/engine.js';
+import type {Edit} from '../../history/types.js';
+import type {SessionLiveness} from '../../model/agent-events.js';
+import {type AgentId, agentKey, isBy, isSameAgent} from '../../model/agent-id.js';
+import {isError} from '../../model/counts.js';
+import {editsAfter} from '../../model/edits.js';
+import {uncheckedNotice} from './notices.js';
+
+const MOST_UNCHECKED_NOTICES = 3;
+const MOST_REMEMBERED_PROBLEMS = 1000;
+/** As long as a session counts as alive after its last edit, if it sends no hooks to say so. */
+const UNHOOKED_ALIVE_MS = 5 * 60_000;
+
+/** What outlasts a restart. */
+interface Memory {
+	/** The latest edit and problem when its session began. It is told only of later ones, and of its own. */
+	atSessionStart: {editId: number; problemId: number};
+	undosToldThrough: number;
+	/** By id, the problems that it has been told of, and those for which the Stop hook has sent it back. */
+	told: number[];
+	sentBackFor: number[];
+}
+
+type Surroundings = Pick<Engine, 'timeline' | 'attribution' | 'atStart' | 'uriOf' | 'keepNote'>;
+
+export const agentNote = (agent: AgentId): string => `agent:${agentKey(agent)}`;
+
+export class AgentState {
+	readonly memory: Memory;
+	readonly #deliveries: DeliveryTracker;
+	readonly #firstSeenAt = Date.now();
+	readonly #reasonsTold = new Set<string>();
+	readonly #toldInEarlierRuns: ReadonlySet<number>;
+	#coverageToldThrough: number;
+
+	constructor(
+		readonly agent: AgentId,
+		private readonly engine: Surroundings,
+		private savedNote: string | undefined,
+	) {
+		const {timeline, atStart, uriOf} = engine;
+		const lastOwn = timeline.edits.findLast(edit => isBy(edit.author, agent))?.id;
+		const undosToldThrough = lastOwn ?? (agent.agentId === null ? atStart.editId : timeline.latestId);
+		this.memory = savedNote
+			? JSON.parse(savedNote)
+			: {atSessionStart: atStart, undosToldThrough, told: [], sentBackFor: []};
+		this.#deliveries = new DeliveryTracker(uriOf);
+		this.#toldInEarlierRuns = new Set(this.memory.told);
+		this.#coverageToldThrough = atStart.editId;
+	}
+
+	save(): void {
+		const note = JSON.stringify(this.memory);
+		if (note !== this.savedNote) this.engine.keepNote(agentNote(this.agent), note);
+		this.savedNote = note;
+	}
+
+	/** A new session has read no file yet, and caused nothing. */
+	beginSession(lastProblemId: number): void {
+		const {latestId} = this.engine.timeline;
+		this.memory.atSessionStart = {editId: latestId, problemId: lastProblemId};
+		this.memory.undosToldThrough = latestId;
+	}
+
+	/** Takes the problems that it has yet to hear of. `isDue` can hold some back. */
+	drain(files: readonly FileProblems[], isAlive: SessionLiveness, isDue: (problem: Problem) => boolean): Drain {
+		const editedSince = new Set(
+			files.flatMap(({path, asOfEdit}) => (asOfEdit > this.engine.atStart.editId ? path : [])),
+		);
+		const isKnown = ({id, path}: Problem) => this.#toldInEarlierRuns.has(id) && !editedSince.has(path);
+		const drain = this.#deliveries.drain(
+			files,
+			problem => isDue(problem) && !isKnown(problem) && this.#isConcernedBy(problem, isAlive),
+		);
+		if (drain.problems.length === 0) return drain;
+		const told = new Set([...this.memory.told, ...drain.problems.map(({id}) => id)]);
+		this.memory.told = [...told].slice(-MOST_REMEMBERED_PROBLEMS);
+		return drain;
+	}
+
+	/** Whether it has caused errors that it has never heard of. */
+	hasUntoldErrors(files: readonly FileProblems[]): boolean {
+		const told = new Set(this.memory.told);
+		const isUntold = (problem: Problem) => problem.isNew && isError(problem) && !told.has(problem.id);
+		return files.some(({problems}) => problems.some(problem => isUntold(problem) && this.caused(problem)));
+	}
+
+	/** For a main agent that includes its subagents' problems. */
+	caused(problem: Problem): boolean {
+		const {sessionId, agentId} = this.agent;
+		const authors = this.#suspectsOf(problem).flatMap(({author}) => (author.kind === 'agent' ? author : []));
+		return authors.some(
+			author => author.sessionId === sessionId && (agentId === null || author.agentId === agentId),
+		);
+	}
+
+	/**
+	 * A main agent hears of everything since its session began, except what another live session has done. A subagent
+	 * hears of what is or may be its own doing.
+	 */
+	#isConcernedBy(problem: Problem, isAlive: SessionLiveness): boolean {
+		if (this.caused(problem)) return true;
+		const {agent, engine} = this;
+		const start = this.memory.atSessionStart;
+		if (problem.editId === null) return problem.id > start.problemId;
+		if (Math.max(...problem.suspects) <= start.editId) return false;
+		const isOwn = (rival: AgentId) =>
+			agent.agentId === null ? rival.sessionId === agent.sessionId : isSameAgent(rival, agent);
+		const suspects = this.#suspectsOf(problem);
+		if (suspects.some(edit => engine.attribution.contendersFor(edit).some(isOwn))) return true;
+		if (agent.agentId !== null)
+			return suspects.some(edit => edit.author.kind === 'other' && edit.time >= this.#firstSeenAt);
+		const isOfLiveSession = ({author, changedAt}: Edit) =>
+			author.kind === 'agent' && (isAlive(author.sessionId) ?? changedAt > Date.now() - UNHOOKED_ALIVE_MS);
+		return suspects.length === 0 || !suspects.every(isOfLiveSession);
+	}
+
+	/** The undos and redos that it has yet to hear of. */
+	get untoldUndos(): Edit[] {
+		const edits = editsAfter(this.engine.timeline.edits, this.memory.undosToldThrough);
+		return edits.filter(({author}) => author.kind === 'sidelight');
+	}
+
+	/** Each reason is given once. */
+	takeUncheckedNotices(whyUnchecked: (path: string) => string | undefined): string[] {
+		const untold = editsAfter(this.engine.timeline.edits, this.#coverageToldThrough);
+		this.#coverageToldThrough = this.engine.timeline.latestId;
+		const byReason = new Map<string, Set<string>>();
+		for (const {path} of untold.filter(edit => isBy(edit.author, this.agent) && edit.kind !== 'delete')) {
+			const reason = whyUnchecked(path);
+			if (reason && !this.#reasonsTold.has(reason))
+				byReason.set(reason, (byReason.get(reason) ?? new Set()).add(path));
+		}
+		return [...byReason].slice(0, MOST_UNCHECKED_NOTICES).map(([reason, paths]) => {
+			this.#reasonsTold.add(reason);
+			return uncheckedNotice([...paths], reason);
+		});
+	}
+
+	#suspectsOf({suspects}: Problem): Edit[] {
+		return suspects.flatMap(id => this.engine.timeline.get(id) ?? []);
+	}
+}

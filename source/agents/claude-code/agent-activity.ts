@@ -1,0 +1,58 @@
+/** What a hook's payload and environment say about the agent that sent it. */
+
+import type {SessionState} from '../../model/repository.js';
+import {asFields, asList, asText} from '../../system/fields.js';
+import {ASKING_TOOLS} from './tools.js';
+
+export interface Activity {
+	state: SessionState;
+	/** False for a wait of which the client does not say which agent's it is. */
+	isOfSender: boolean;
+	transcriptPath: string | undefined;
+	clientPid: number | undefined;
+}
+
+const NOTIFIED: Record<string, SessionState> = {permission_prompt: 'waiting', elicitation_dialog: 'waiting'};
+
+function stateAfter(payload: unknown): SessionState | undefined {
+	const {hook_event_name, source, tool_name, notification_type, is_interrupt, background_tasks} = asFields(payload);
+	const isSubagent = (task: unknown) => asFields(task).type === 'subagent' && asFields(task).status === 'running';
+	switch (hook_event_name) {
+		case 'SessionStart':
+			return source === 'compact' ? undefined : 'done';
+		case 'SessionEnd':
+			return 'ended';
+		case 'PermissionRequest':
+			return 'waiting';
+		case 'Notification':
+			// A turn that the person interrupts has no Stop, so this is the first sign that it is over.
+			return notification_type === 'idle_prompt' ? 'done' : NOTIFIED[String(notification_type)];
+		case 'PreToolUse':
+			return ASKING_TOOLS.split('|').includes(String(tool_name)) ? 'waiting' : 'working';
+		case 'PostToolUseFailure':
+			return is_interrupt === true ? 'done' : 'working';
+		case 'UserPromptSubmit':
+		case 'SubagentStart':
+		case 'PostToolUse':
+		case 'PostToolBatch':
+			return 'working';
+		case 'Stop':
+			return asList(background_tasks).some(isSubagent) ? 'working' : 'done';
+		case 'StopFailure':
+		case 'SubagentStop':
+			return 'done';
+		default:
+			return undefined;
+	}
+}
+
+export function activityOf(payload: unknown): Activity | undefined {
+	const {hook_event_name, transcript_path} = asFields(payload);
+	const state = stateAfter(payload);
+	const isOfSender = hook_event_name !== 'Notification' || state !== 'waiting';
+	const clientPid = Number(process.env.CLAUDE_PID) || undefined;
+	return state && {state, isOfSender, transcriptPath: asText(transcript_path), clientPid};
+}
+
+/** Where the client was started, which stays the same when the agent changes its folder. */
+export const startFolder = (): string | undefined => process.env.CLAUDE_PROJECT_DIR || undefined;

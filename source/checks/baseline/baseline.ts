@@ -1,0 +1,85 @@
+/**
+ * The problems as they look from one moment.
+ * Invariant: a server's first results are taken as old only where they are known to have stood at that moment.
+ */
+import {NO_ORIGIN, ProblemLedger} from '../diagnostics/ledger.js';
+import type {Reported} from '../diagnostics/pairing.js';
+import type {EarlierResults} from './earlier-check.js';
+
+/** Whether a change to one file can alter a server's results for another. */
+type CanAffect = (changed: string, path: string) => boolean;
+
+const reaches = (changes: Iterable<string>, canAffect: CanAffect) => {
+	const changed = [...changes];
+	return (path: string) => changed.some(each => canAffect(each, path));
+};
+
+export class Baseline {
+	/** Those whose old problems are in the ledger. */
+	readonly servers: Set<string>;
+	readonly #edited = new Set<string>();
+	/** Files that have changed in ways which the history cannot take back, as an install does. */
+	readonly #unrecorded = new Set<string>();
+	/** By present name, the name that a file had at that moment. */
+	readonly #formerNames = new Map<string, string>();
+
+	constructor(
+		/** The moment is right after this edit. */
+		public editId: number,
+		servers: Iterable<string> = [],
+		readonly ledger = new ProblemLedger(),
+	) {
+		this.servers = new Set(servers);
+	}
+
+	/** A baseline in which all that stands now is old. */
+	takenAt(editId: number): Baseline {
+		const ledger = this.ledger.copy();
+		ledger.takeAsBaseline();
+		return new Baseline(editId, this.servers, ledger);
+	}
+
+	noteEdited(paths: Iterable<string>): void {
+		for (const path of paths) this.#edited.add(path);
+	}
+
+	/** For any change. One that is no recorded edit puts all that it can affect in doubt. */
+	noteChanged(paths: Iterable<string>): void {
+		for (const path of paths) if (!this.#edited.has(path)) this.#unrecorded.add(path);
+	}
+
+	noteMove(from: string, to: string): void {
+		this.ledger.fileRenamed(from, to);
+		this.#formerNames.set(to, this.#formerNames.get(from) ?? from);
+	}
+
+	/** Whether it takes a check of the earlier tree to tell which of a server's first results are old. */
+	needsEarlierCheck(server: string, results: ReadonlyMap<string, Reported>, canAffect: CanAffect): boolean {
+		if (this.servers.has(server)) return false;
+		const [isEdited, isInDoubt] = [reaches(this.#edited, canAffect), reaches(this.#unrecorded, canAffect)];
+		return [...results].some(
+			([path, {diagnostics}]) => diagnostics.length > 0 && isEdited(path) && !isInDoubt(path),
+		);
+	}
+
+	/** Enters the old problems of a server that has given its first results. Those are to be reported next. */
+	addServer(
+		server: string,
+		results: ReadonlyMap<string, Reported>,
+		canAffect: CanAffect,
+		earlier?: EarlierResults,
+	): void {
+		if (this.servers.has(server)) return;
+		this.servers.add(server);
+		const isEdited = reaches(this.#edited, canAffect);
+		const isInDoubt = reaches([...this.#unrecorded, ...(earlier?.notStored ?? [])], canAffect);
+		const movedAway = new Set(this.#formerNames.values());
+		const earlierPaths = [...(earlier?.byPath.keys() ?? [])].filter(path => !movedAway.has(path));
+		for (const path of new Set([...results.keys(), ...earlierPaths])) {
+			const old = isEdited(path) ? earlier?.byPath.get(this.#formerNames.get(path) ?? path) : results.get(path);
+			if (!old || isInDoubt(path)) continue;
+			this.ledger.report(server, path, {...old, asOfEdit: 0}, () => NO_ORIGIN);
+			this.ledger.takeAsBaseline({server, path});
+		}
+	}
+}

@@ -1,0 +1,92 @@
+/**
+ * Finds what a server would have said of the tree at an earlier moment, by running it on a copy.
+ * Invariant: there is no answer if the server saw any of the later edits, since their errors would then pass for old.
+ */
+import {existsSync} from 'node:fs';
+import {rm} from 'node:fs/promises';
+import {join} from 'node:path';
+import type {Recorder} from '../../history/recorder/create-recorder.js';
+import {createProjectServers} from '../../lsp/project-servers.js';
+import type {ProjectServers} from '../../lsp/types.js';
+import type {Config} from '../../project/config.js';
+import {ignoreSystemError} from '../../system/errors.js';
+import {storeDir} from '../../system/places.js';
+import {realPath} from '../../system/real-path.js';
+import type {Remote} from '../../system/remote.js';
+import {textOnDisk} from '../checked-text.js';
+import type {Reported} from '../diagnostics/pairing.js';
+import {copyTree} from './tree-copy.js';
+
+export interface EarlierResults {
+	byPath: Map<string, Reported>;
+	/** Files that the copy held as they are now. */
+	notStored: string[];
+}
+
+export class EarlierChecks {
+	/** One at a time, as they share a folder. */
+	#queue: Promise<unknown> = Promise.resolve();
+	#servers: ProjectServers | undefined;
+	#isStopped = false;
+	readonly #folder: string;
+
+	constructor(
+		private readonly root: string,
+		private readonly config: Config,
+		private readonly recorder: Remote<Recorder>,
+	) {
+		this.#folder = join(realPath(storeDir(root)), 'copy');
+	}
+
+	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined> {
+		const results = this.#queue.then(() => this.#check(editId, server).catch(ignoreSystemError));
+		this.#queue = Promise.allSettled([results]).then(() => this.removeCopy());
+		return results;
+	}
+
+	/** Also for one that a killed run has left. */
+	removeCopy(): Promise<void> {
+		return rm(this.#folder, {recursive: true, force: true}).catch(ignoreSystemError);
+	}
+
+	async stop(): Promise<void> {
+		this.#isStopped = true;
+		await this.#servers?.stop();
+		await this.#queue;
+	}
+
+	async #check(editId: number, only: string): Promise<EarlierResults | undefined> {
+		const {root, config, recorder} = this;
+		if (this.#isStopped) return undefined;
+		const listed = await recorder.listedFiles();
+		const copy = await copyTree(root, listed, this.#folder);
+		// Whatever was written while the files were being copied is taken back with the rest.
+		await recorder.catchUp();
+		const rewound = await recorder.rewindCopy(copy, editId);
+		if (!rewound || this.#isStopped) return undefined;
+
+		const byPath = new Map<string, Reported>();
+		// A message that names a file must read as it would have in the project.
+		const top = this.#folder;
+		const servers = createProjectServers({
+			root: copy,
+			custom: config.servers,
+			disabled: config.disabledServers,
+			only,
+			onEvent(event) {
+				if (event.kind !== 'results') return;
+				const diagnostics = event.diagnostics.map(each => ({...each, message: each.message.replaceAll(top, '')}));
+				byPath.set(event.path, {text: textOnDisk(join(copy, event.path)).text, diagnostics});
+			},
+		});
+		this.#servers = servers;
+		try {
+			servers.start([...new Set([...listed, ...rewound.changed])].filter(path => existsSync(join(copy, path))));
+			await servers.whenChecked(0);
+			const hasSeenEdits = (await recorder.differingSince(editId)).some(path => servers.reads(join(root, path)));
+			return hasSeenEdits ? undefined : {byPath, notStored: rewound.notStored};
+		} finally {
+			await servers.stop();
+		}
+	}
+}

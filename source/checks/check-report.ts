@@ -1,0 +1,59 @@
+/** The answer of `check`. Invariant: `clean` needs a server that has checked something and none that could not. */
+
+import type {Unchecked} from '../lsp/types.js';
+import {isError} from '../model/counts.js';
+import type {Trouble} from '../system/errors.js';
+import type {Checks} from './checks.js';
+import type {Problem} from './diagnostics/ledger.js';
+
+export interface CheckReport {
+	status: 'problems' | 'incomplete' | 'clean';
+	problems: Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>[];
+	unchecked: Unchecked[];
+	/** Old problems that the list leaves out. */
+	older: number;
+	/** What each failed server last printed. */
+	lastOutputs?: {name: string; lastOutput: string}[];
+}
+
+interface Gaps {
+	/** The wait ran out, so servers that are still at work count as unchecked. */
+	isLate?: boolean;
+	watchFailure?: Trouble;
+}
+
+const NO_SERVER = 'no file here is in a language with a built-in server; name one with --server and --extensions';
+
+export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gaps): Unchecked[] {
+	const statuses = servers.statuses();
+	const unchecked = [...servers.unchecked()];
+	const add = (language: string, files: number, reason: string) =>
+		unchecked.push({language, files, reason, incomplete: true});
+	if (watchFailure) add('all', 0, watchFailure.cause);
+	if (bug) add('all', 0, `${bug.cause} ${bug.nextStep}`);
+	if (isLate) {
+		const working = statuses.filter(({state}) => ['starting', 'checking', 'restarting'].includes(state));
+		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
+		if (working.length === 0) add('all', 0, 'the check did not finish in time');
+	} else if (!statuses.some(({state, files}) => files > 0 && state !== 'missing' && state !== 'failed')) {
+		if (unchecked.length === 0) add('all', 0, NO_SERVER);
+		return unchecked.map(each => ({...each, incomplete: true}));
+	}
+	return unchecked;
+}
+
+export function checkReport(checks: Checks, {all, ...gaps}: Gaps & {all: boolean}): CheckReport {
+	const isCurrent = (problem: Problem) => !gaps.isLate || checks.isCurrent(problem);
+	const standing = checks.problemFiles.flatMap(file => file.problems.filter(isCurrent));
+	const listed = standing.filter(problem => all || problem.isNew);
+	const unchecked = uncheckedNow(checks, gaps);
+	const isComplete = !unchecked.some(each => each.incomplete);
+	const failed = checks.servers.statuses().filter(({state}) => state === 'failed');
+	return {
+		status: listed.some(isError) ? 'problems' : isComplete ? 'clean' : 'incomplete',
+		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
+		unchecked,
+		older: standing.length - listed.length,
+		lastOutputs: failed.flatMap(({name, lastOutput}) => (lastOutput ? [{name, lastOutput}] : [])),
+	};
+}

@@ -1,0 +1,301 @@
+/**
+ * Tells the servers of changes and keeps their results in the baselines' ledgers.
+ * Invariant: a server's problems are shown only once it has answered in this run, and it is known which are old.
+ */
+import {join} from 'node:path';
+import {pathsOf} from '../history/state.js';
+import type {Edit, FileDiff} from '../history/types.js';
+import type {FileChange} from '../history/watch/types.js';
+import {createProjectServers} from '../lsp/project-servers.js';
+import type {Checkers, ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
+import {isErrorOrWarning} from '../model/counts.js';
+import {editsAfter} from '../model/edits.js';
+import type {Config} from '../project/config.js';
+import {logBug} from '../system/bug-log.js';
+import type {Trouble} from '../system/errors.js';
+import {someOf} from '../system/words.js';
+import type {Baseline} from './baseline/baseline.js';
+import {BaselineSet} from './baseline/baseline-set.js';
+import type {EarlierResults} from './baseline/earlier-check.js';
+import type {SavedBaselines} from './baseline/types.js';
+import {Suspects} from './blame/suspects.js';
+import {textOnDisk} from './checked-text.js';
+import type {Effect, FileProblems, Problem} from './diagnostics/ledger.js';
+import {MoveSpotter} from './move-spotter.js';
+
+type Results = Extract<ServerEvent, {kind: 'results'}>;
+type HeldResults = Map<string, Results & {text: string}>;
+
+/** A server's first results are held back until it is known which of them are old. */
+type BaselineState =
+	| {kind: 'collecting'; held: HeldResults}
+	| {kind: 'deciding'; held: HeldResults; revision: number; decided: Promise<void>}
+	| {kind: 'set'};
+
+const isUp = ({state}: ServerStatus): boolean => state !== 'failed' && state !== 'missing';
+
+export interface CheckListener {
+	/** Resolves once every change now on disk has gone through `filesChanged`. Never rejects. */
+	catchUp(): Promise<void>;
+	/** Never rejects. */
+	diff(editId: number): Promise<FileDiff | undefined>;
+	/** The file's text just before an edit. Never rejects. */
+	textBefore(editId: number): Promise<string | undefined>;
+	/** What the server says of the tree as it was right after an edit, if that can be found out. */
+	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined>;
+	onChange(what: 'results' | 'checked' | 'status'): void;
+	onEffect(effect: Effect): void;
+	onBug(error: unknown, activity: string): Trouble;
+}
+
+export class Checks {
+	readonly servers: ProjectServers;
+	readonly baselines = new BaselineSet();
+	revision = 0;
+	/** Once set, a result may have been lost, so no check is complete. */
+	bug: Trouble | undefined;
+	readonly #suspects = new Suspects({
+		canAffect: (...question) => this.servers.canAffect(...question),
+		diff: id => this.listener.diff(id),
+	});
+	readonly #moves = new MoveSpotter();
+	/** By server. */
+	readonly #states = new Map<string, BaselineState>();
+	#queue = Promise.resolve();
+	#queued = 0;
+
+	constructor(
+		private readonly root: string,
+		config: Config,
+		private readonly listener: CheckListener,
+	) {
+		this.servers = createProjectServers({
+			root,
+			custom: config.servers,
+			disabled: config.disabledServers,
+			onEvent: event => this.guard(() => this.#take(event)),
+			auditShare: config.auditPercent / 100,
+			onMistaken: (server, paths) => void this.#logMistake(server, paths),
+			onInputsWaiting: () => void listener.catchUp(),
+		});
+	}
+
+	get isBusy(): boolean {
+		return this.servers.isBusy() || this.#decisions('all').length > 0 || this.#queued > 0;
+	}
+
+	get problemFiles(): readonly FileProblems[] {
+		return this.baselines.current.ledger.files();
+	}
+
+	get problemFilesByFirstBaseline(): readonly FileProblems[] {
+		return this.baselines.first.ledger.files();
+	}
+
+	get lastProblemId(): number {
+		return this.baselines.first.ledger.lastProblemId;
+	}
+
+	/** Whether some compiler has yet to tell which problems are old. */
+	get isAwaitingBaseline(): boolean {
+		const compilers = this.servers.statuses().filter(status => isUp(status) && !this.servers.isLinter(status.id));
+		return compilers.some(({id}) => !this.baselines.current.servers.has(id));
+	}
+
+	#decisions(of: Checkers): Promise<void>[] {
+		const states = [...this.#states].filter(([server]) => of === 'all' || !this.servers.isLinter(server));
+		return states.flatMap(([, state]) => (state.kind === 'deciding' ? [state.decided] : []));
+	}
+
+	/** Goes on from an earlier run. `log` has the edits that were stored until now. */
+	load(saved: SavedBaselines, log: readonly Edit[]): void {
+		this.baselines.load(saved);
+		this.#hideUntrusted();
+		for (const baseline of this.baselines.all)
+			baseline.noteEdited(editsAfter(log, baseline.editId).flatMap(pathsOf));
+		this.filesChanged([], editsAfter(log, saved.checkedThrough));
+	}
+
+	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
+		const moves = this.#moves.among(edits);
+		for (const baseline of this.baselines.all) {
+			baseline.noteEdited(edits.flatMap(pathsOf));
+			for (const {from, to} of moves) baseline.noteMove(from, to);
+		}
+		this.noteChanged(changes.map(({path}) => path));
+		this.revision++;
+		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
+		if (reading) this.#enqueue(() => reading);
+		this.servers.filesChanged(changes, this.revision);
+	}
+
+	/**
+	 * Finds what has changed among the servers' inputs while `recording` does so for the project's files. The servers
+	 * hear of it with that batch if there is one, so that a problem can be traced to the batch's edits.
+	 */
+	async catchUp(recording?: Promise<unknown>): Promise<void> {
+		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.#hitBug)]);
+		if (this.servers.hasInputChanges()) this.guard(() => this.filesChanged([], []));
+		if (recorded.status === 'rejected') throw recorded.reason;
+	}
+
+	/** Whether a problem may be passed on although checking is still under way. */
+	isCurrent({server, path}: Problem): boolean {
+		return this.#queued === 0 && this.servers.isCurrent(server, path);
+	}
+
+	/** Resolves once every batch so far has been checked, or cannot be. */
+	async whenChecked(by: Checkers = 'all'): Promise<void> {
+		const {revision} = this;
+		await this.servers.whenChecked(revision, by);
+		await this.#queue;
+		if (this.#decisions(by).length === 0) return;
+		await Promise.all(this.#decisions(by));
+		await this.servers.whenChecked(this.revision, by);
+		await this.#queue;
+	}
+
+	/** For files that may have changed, with or without an edit. */
+	noteChanged(paths: readonly string[]): void {
+		for (const baseline of this.baselines.all) baseline.noteChanged(paths);
+	}
+
+	/** Runs work that the results depend on. */
+	guard(work: () => void): void {
+		try {
+			work();
+		} catch (error) {
+			this.#hitBug(error);
+		}
+	}
+
+	readonly #hitBug = (error: unknown): void => {
+		const trouble = this.listener.onBug(error, 'keeping track of problems');
+		this.bug ??= trouble;
+	};
+
+	async #logMistake(server: string, paths: string[]): Promise<void> {
+		// A tool that reads the disk itself may have seen a write that the watcher has yet to report.
+		const {revision} = this;
+		await this.listener.catchUp();
+		if (this.revision !== revision) return;
+		logBug(
+			new Error(`${server} had wrong results for ${someOf(paths, 10)}, now corrected`),
+			'auditing its shortcuts',
+		);
+	}
+
+	#hideUntrusted(): void {
+		const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));
+		const silent = [...this.baselines.first.servers].filter(id => this.#states.get(id)?.kind !== 'set');
+		for (const {ledger} of this.baselines.all) ledger.hideServers([...new Set([...down, ...silent])]);
+	}
+
+	/** Servers' events wait, in order, for the diffs by which their results are weighed. */
+	#enqueue(work: () => unknown): void {
+		const done = () => {
+			this.#queued--;
+			if (this.#queued === 0) this.listener.onChange('status');
+		};
+		this.#queued++;
+		this.#queue = this.#queue.then(work).catch(this.#hitBug).then(done).catch(this.#hitBug);
+	}
+
+	#take(event: ServerEvent): void {
+		if (event.kind === 'inputs-changed') {
+			this.noteChanged(event.paths);
+			return;
+		}
+		const isShown = event.kind === 'results' && event.diagnostics.length > 0;
+		const {text, changedAt} = isShown ? textOnDisk(join(this.root, event.path)) : {text: '', changedAt: 0};
+		if (isShown && changedAt > event.startedAt) {
+			this.#enqueue(async () => this.#receive(event, (await this.#textWhenChecked(event)) ?? text));
+		} else if (this.#queued > 0) {
+			this.#enqueue(() => this.#receive(event, text));
+		} else {
+			this.#receive(event, text);
+		}
+	}
+
+	/** For a file that was written again after its check began. Positions in the results refer to the earlier text. */
+	async #textWhenChecked({path, revision}: Results): Promise<string | undefined> {
+		if (this.#suspects.firstEditAfter(path, revision) === undefined) await this.listener.catchUp();
+		const editId = this.#suspects.firstEditAfter(path, revision);
+		return editId === undefined ? undefined : this.listener.textBefore(editId);
+	}
+
+	#receive(event: Exclude<ServerEvent, {kind: 'inputs-changed'}>, text: string): void {
+		if (event.kind === 'status') {
+			this.#hideUntrusted();
+		} else {
+			this.#states.set(event.server, this.#advance(event, text));
+		}
+		this.listener.onChange(event.kind);
+	}
+
+	/** Takes a server's event, and returns the state that follows. */
+	#advance(event: Extract<ServerEvent, {server: string}>, text: string): BaselineState {
+		const {server, revision} = event;
+		const state: BaselineState = this.#states.get(server) ?? {kind: 'collecting', held: new Map()};
+		if (event.kind === 'results') {
+			if (state.kind !== 'set') state.held.set(event.path, {...event, text});
+			else for (const baseline of this.baselines.all) this.#report(baseline, event, text);
+		} else if (state.kind === 'set') {
+			this.#noteChecked(server, revision);
+		} else {
+			const decided = state.kind === 'deciding' ? state.decided : this.#decideBaseline(server, state.held);
+			return {kind: 'deciding', held: state.held, revision, decided};
+		}
+		return state;
+	}
+
+	async #decideBaseline(server: string, held: HeldResults): Promise<void> {
+		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
+		await this.listener.catchUp();
+		const canAffect = (changed: string, path: string) => this.servers.canAffect(server, changed, path);
+		const earlier = new Map<Baseline, EarlierResults | undefined>();
+		try {
+			for (const baseline of this.baselines.all.filter(each => each.needsEarlierCheck(server, held, canAffect))) {
+				earlier.set(baseline, await this.listener.resultsAt(baseline.editId, server));
+				await this.listener.catchUp();
+			}
+		} catch (error) {
+			this.#hitBug(error);
+		}
+		this.guard(() => {
+			const state = this.#states.get(server);
+			this.#states.set(server, {kind: 'set'});
+			for (const baseline of this.baselines.all) {
+				baseline.addServer(server, held, canAffect, earlier.get(baseline));
+				this.#reportFirst(baseline, server, held);
+			}
+			this.#hideUntrusted();
+			if (state?.kind === 'deciding') this.#noteChecked(server, state.revision);
+		});
+		this.guard(() => this.listener.onChange('checked'));
+	}
+
+	/** First results leave out the files that are clean. */
+	#reportFirst(baseline: Baseline, server: string, held: HeldResults): void {
+		for (const path of new Set([...baseline.ledger.paths(server), ...held.keys()])) {
+			const {diagnostics = [], text = ''} = held.get(path) ?? {};
+			this.#report(baseline, {server, path, diagnostics, revision: this.revision}, text);
+		}
+	}
+
+	#noteChecked(server: string, revision: number): void {
+		const up = this.servers.statuses().flatMap(status => (isUp(status) ? status.id : []));
+		this.#suspects.serverChecked(server, revision, up);
+	}
+
+	#report(
+		baseline: Baseline,
+		{server, path, diagnostics, revision}: Omit<Results, 'kind' | 'startedAt'>,
+		text: string,
+	): void {
+		const now = {text, diagnostics, asOfEdit: this.#suspects.latestEditTo(path, revision)};
+		const effects = baseline.ledger.report(server, path, now, this.#suspects.originFinder(server, path, revision));
+		if (baseline !== this.baselines.current) return;
+		for (const effect of effects.filter(isErrorOrWarning)) this.listener.onEffect(effect);
+	}
+}

@@ -1,0 +1,283 @@
+/**
+ * Keeps the problems that stand now and tells new from old.
+ * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
+ */
+
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {severityRank} from '../../model/words/diagnostics.js';
+import {addNew, remembered} from '../../system/collections.js';
+import {linesOf, pairDiagnostics, type Reported} from './pairing.js';
+import {identityOf} from './registry.js';
+
+/** The edits after which a problem appeared. `editId` is the likeliest of the suspects. */
+export interface Origin {
+	editId: number | null;
+	suspects: readonly number[];
+}
+
+export const NO_ORIGIN: Origin = {editId: null, suspects: []};
+
+export interface Problem extends Origin {
+	/** Stays the same while the problem stands, wherever it moves. One that goes and comes back gets another. */
+	id: number;
+	server: string;
+	path: string;
+	diagnostic: LspDiagnostic;
+	isNew: boolean;
+}
+
+/** A problem, with the line of source that it is on. */
+export interface ProblemSite {
+	path: string;
+	diagnostic: LspDiagnostic;
+	line: string;
+}
+
+/** A problem that came or went with an edit. */
+export interface Effect {
+	editId: number;
+	change: 'introduced' | 'fixed';
+	diagnostic: LspDiagnostic;
+}
+
+export interface FileProblems {
+	path: string;
+	/** The text that the positions refer to. */
+	text: string;
+	/** The latest edit to this file that the problems reflect. */
+	asOfEdit: number;
+	/** By severity, then position. */
+	problems: readonly Problem[];
+}
+
+type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
+type ProblemsInText = {text: string; problems: readonly PairedProblem[]};
+
+interface ServerReport extends ProblemsInText {
+	asOfEdit: number;
+	baseline?: Reported;
+	/** What stood in the file under its former name, until the first report under this one. */
+	inherited?: ProblemsInText;
+	isRenamed?: boolean;
+}
+
+/** One server's report on one file, as data that survives JSON. */
+export interface SavedReport {
+	server: string;
+	text: string;
+	asOfEdit: number;
+	/** `inBaseline` is a place in the baseline's list. */
+	problems: (Omit<Problem, 'server' | 'path'> & {inBaseline: number})[];
+	baseline?: Reported;
+}
+
+const startOf = ({diagnostic}: Problem) => diagnostic.range?.start ?? {line: 0, character: 0};
+
+const bySeverityAndPosition = (a: Problem, b: Problem): number =>
+	severityRank(a.diagnostic) - severityRank(b.diagnostic) ||
+	startOf(a).line - startOf(b).line ||
+	startOf(a).character - startOf(b).character;
+
+const reportedOf = ({text, problems}: ProblemsInText): Reported => ({
+	text,
+	diagnostics: problems.map(each => each.diagnostic),
+});
+
+const isRepeat = (entry: ServerReport, now: Reported & {asOfEdit: number}): boolean =>
+	entry.problems.length > 0 &&
+	!entry.inherited &&
+	!entry.isRenamed &&
+	entry.asOfEdit === now.asOfEdit &&
+	entry.text === now.text &&
+	JSON.stringify(reportedOf(entry).diagnostics) === JSON.stringify(now.diagnostics);
+
+export class ProblemLedger {
+	/** By path, then server. */
+	readonly #entries = new Map<string, Map<string, ServerReport>>();
+	readonly #merged = new Map<string, FileProblems>();
+	readonly #changedPaths = new Set<string>();
+	#hidden: ReadonlySet<string> = new Set();
+	#files: readonly FileProblems[] | undefined;
+	lastProblemId = 0;
+
+	/** Replaces what the server says of the file. `originOf` is asked about each problem that came or went. */
+	report(
+		server: string,
+		path: string,
+		now: Reported & {asOfEdit: number},
+		originOf: (site: ProblemSite) => Origin,
+	): Effect[] {
+		const entry = this.#entry(server, path);
+		// Most of a recheck repeats what is known.
+		if (isRepeat(entry, now)) return [];
+		const previous = entry.inherited ?? entry;
+		const byDiagnostic = new Map(previous.problems.map(problem => [problem.diagnostic, problem]));
+		const continued = pairDiagnostics(reportedOf(previous), now);
+		const earlierOf = (diagnostic: LspDiagnostic) => byDiagnostic.get(continued.get(diagnostic) as LspDiagnostic);
+
+		// An old problem may come back, as when a syntax error hid it or its fix is undone.
+		const inUse = new Set(now.diagnostics.map(diagnostic => earlierOf(diagnostic)?.inBaseline));
+		const gone = entry.baseline?.diagnostics.filter(old => !inUse.has(old)) ?? [];
+		const fresh = now.diagnostics.filter(diagnostic => !earlierOf(diagnostic)?.inBaseline);
+		const goneFromBaseline = {text: entry.baseline?.text ?? '', diagnostics: gone};
+		const returned = pairDiagnostics(goneFromBaseline, {text: now.text, diagnostics: fresh});
+
+		const effects: Effect[] = [];
+		const blamer = (text: string, change: Effect['change']) => {
+			let lines: string[] | undefined;
+			return (diagnostic: LspDiagnostic): Origin => {
+				lines ??= linesOf(text);
+				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
+				if (origin.editId !== null) effects.push({editId: origin.editId, change, diagnostic});
+				return origin;
+			};
+		};
+		const [blame, credit] = [blamer(now.text, 'introduced'), blamer(previous.text, 'fixed')];
+
+		const problems = now.diagnostics.map((diagnostic): PairedProblem => {
+			const earlier = earlierOf(diagnostic);
+			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
+			const cause = earlier ?? blame(diagnostic);
+			const {editId, suspects} = inBaseline ? NO_ORIGIN : cause;
+			if (!earlier) this.lastProblemId++;
+			const id = earlier?.id ?? this.lastProblemId;
+			return {id, server, path, diagnostic, isNew: !inBaseline, inBaseline, editId, suspects};
+		});
+		const kept = new Set(continued.values());
+		for (const {diagnostic} of entry.isRenamed ? [] : previous.problems)
+			if (!kept.has(diagnostic)) credit(diagnostic);
+
+		const {text, asOfEdit} = now;
+		Object.assign(entry, {text, asOfEdit, problems, inherited: undefined, isRenamed: false});
+		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
+		this.#changed(path);
+		return effects;
+	}
+
+	/** Takes what stands as old: everywhere, or for one server's report on one file. */
+	takeAsBaseline(only?: {server: string; path: string}): void {
+		for (const path of only ? [only.path] : [...this.#entries.keys()]) {
+			for (const [server, entry] of this.#entries.get(path) ?? []) {
+				if (only && server !== only.server) continue;
+				entry.baseline = entry.problems.length > 0 ? reportedOf(entry) : undefined;
+				const old = {...NO_ORIGIN, isNew: false};
+				entry.problems = entry.problems.map(each => ({...each, ...old, inBaseline: each.diagnostic}));
+			}
+			this.#changed(path);
+		}
+	}
+
+	/** Keeps of the baseline only the problems that still stand, so that nothing quotes these files' past. */
+	forgetPast(paths: readonly string[]): void {
+		for (const path of paths) {
+			for (const entry of this.#entries.get(path)?.values() ?? []) {
+				entry.problems = entry.problems.map(each => ({...each, inBaseline: each.inBaseline && each.diagnostic}));
+				entry.baseline = {text: entry.text, diagnostics: entry.problems.flatMap(each => each.inBaseline ?? [])};
+			}
+			this.#changed(path);
+		}
+	}
+
+	/** The files of which anything is kept, or only those that one server has reported on. */
+	paths(server?: string): string[] {
+		return [...this.#entries].flatMap(([path, byServer]) => (!server || byServer.has(server) ? path : []));
+	}
+
+	/** The files whose reports differ from when this was last asked. */
+	takeChangedPaths(): string[] {
+		const paths = [...this.#changedPaths];
+		this.#changedPaths.clear();
+		return paths;
+	}
+
+	save(path: string): SavedReport[] {
+		return Array.from(this.#entries.get(path) ?? [], ([server, entry]) => {
+			const {text, problems} = entry.inherited ?? entry;
+			const places = new Map(entry.baseline?.diagnostics.map((diagnostic, place) => [diagnostic, place]));
+			const saved = problems.map(({server: _server, path: _path, inBaseline, ...problem}) => ({
+				...problem,
+				inBaseline: (inBaseline && places.get(inBaseline)) ?? -1,
+			}));
+			return {server, text, asOfEdit: entry.asOfEdit, problems: saved, baseline: entry.baseline};
+		});
+	}
+
+	load(path: string, reports: readonly SavedReport[]): void {
+		for (const {server, problems: saved, ...report} of reports) {
+			const problems = saved.map(each => {
+				return {...each, server, path, inBaseline: report.baseline?.diagnostics[each.inBaseline]};
+			});
+			Object.assign(this.#entry(server, path), report, {problems});
+		}
+		this.#refresh(path);
+	}
+
+	/** Given the same reports from here on, the two give each problem the same id. */
+	copy(): ProblemLedger {
+		const copy = new ProblemLedger();
+		copy.#hidden = this.#hidden;
+		copy.lastProblemId = this.lastProblemId;
+		for (const [path, byServer] of this.#entries) {
+			for (const [server, entry] of byServer) Object.assign(copy.#entry(server, path), entry);
+			copy.#refresh(path);
+		}
+		return copy;
+	}
+
+	/** Lets a renamed file keep its problems' ages and causes. */
+	fileRenamed(from: string, to: string): void {
+		for (const [server, entry] of this.#entries.get(from) ?? []) {
+			const {text, problems} = entry.inherited ?? entry;
+			Object.assign(this.#entry(server, to), {baseline: entry.baseline, inherited: {text, problems}});
+			entry.isRenamed = true;
+			this.#changedPaths.add(to);
+		}
+	}
+
+	/** Leaves these servers' problems out, as they can no longer be trusted. Their baselines are kept. */
+	hideServers(servers: readonly string[]): void {
+		if (servers.length === this.#hidden.size && servers.every(server => this.#hidden.has(server))) return;
+		this.#hidden = new Set(servers);
+		for (const path of [...this.#entries.keys()]) this.#refresh(path);
+	}
+
+	file(path: string): FileProblems | undefined {
+		return this.#merged.get(path);
+	}
+
+	/** By path. The same array until something changes. */
+	files(): readonly FileProblems[] {
+		this.#files ??= [...this.#merged.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+		return this.#files;
+	}
+
+	#entry(server: string, path: string): ServerReport {
+		const byServer = remembered(this.#entries, path, () => new Map<string, ServerReport>());
+		return remembered(byServer, server, () => ({text: '', problems: [], asOfEdit: 0}));
+	}
+
+	#changed(path: string): void {
+		this.#changedPaths.add(path);
+		this.#refresh(path);
+	}
+
+	#refresh(path: string): void {
+		const all = this.#entries.get(path) ?? new Map<string, ServerReport>();
+		if (all.size === 0) this.#entries.delete(path);
+		const entries = [...all]
+			.filter(([server, entry]) => !this.#hidden.has(server) && entry.problems.length > 0)
+			.map(([, entry]) => entry)
+			.sort((a, b) => b.asOfEdit - a.asOfEdit);
+		// Two roots of a monorepo can both report a file that they share.
+		const seen = new Set<string>();
+		const problems = entries
+			.flatMap(entry => entry.problems)
+			.filter(problem => addNew(seen, identityOf(problem.diagnostic)))
+			.sort(bySeverityAndPosition);
+		const [latest] = entries;
+		if (!latest && !this.#merged.has(path)) return;
+		if (latest) this.#merged.set(path, {path, text: latest.text, asOfEdit: latest.asOfEdit, problems});
+		else this.#merged.delete(path);
+		this.#files = undefined;
+	}
+}

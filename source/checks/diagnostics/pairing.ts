@@ -1,0 +1,85 @@
+/** Finds which diagnostics of a file's new text are those of an older text, moved. In doubt, there is no pair. */
+
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {groupBy} from '../../system/collections.js';
+import {regionsOf} from './regions.js';
+
+export interface Reported {
+	text: string;
+	diagnostics: readonly LspDiagnostic[];
+}
+
+interface Location {
+	region: number | undefined;
+	line: string;
+	start: number;
+	/** The marked text, without its layout. */
+	marked: string;
+	isAtTop: boolean;
+}
+
+const LONGEST_MARK = 100;
+
+/** Drops all that formatters add and take away. */
+const withoutLayout = (text: string): string => text.replace(/[\s'",;()\\]+/g, '');
+
+export const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
+
+// Some messages point to another line by its number, which slides as well.
+const wordingOf = ({severity, code, source, message}: LspDiagnostic): string =>
+	JSON.stringify([severity, code, source, message.replace(/\bline \d+/gi, 'line')]);
+
+/** Ways to tell that two locations are one, surest first. */
+const LOCATION_KEYS: readonly ((location: Location) => string | undefined)[] = [
+	({region, line, start}) => `${region} ${start - line.search(/\S|$/)} ${line.length < 500 ? line.trim() : ''}`,
+	// The line was edited or reformatted round the problem: the marked text is still in the same stretch.
+	({region, marked}) => `${region} ${marked}`,
+	// What concerns a whole file stays at its top, whatever is inserted there.
+	({isAtTop}) => (isAtTop ? 'top' : undefined),
+];
+
+function locationOf({range}: LspDiagnostic, lines: readonly string[], regions: readonly number[]): Location {
+	const {line = 0, character = 0} = range?.start ?? {};
+	const end = range?.end ?? {line, character};
+	const marked = lines.slice(line, Math.min(end.line + 1, line + LONGEST_MARK)).map((text, index) => {
+		const part = text.slice(index === 0 ? character : 0, line + index === end.line ? end.character : undefined);
+		return part.slice(0, 10 * LONGEST_MARK);
+	});
+	return {
+		region: regions[Math.min(line, regions.length - 1)],
+		line: lines[line] ?? '',
+		start: character,
+		marked: withoutLayout(marked.join('')).slice(0, LONGEST_MARK),
+		isAtTop: line === 0 && character === 0,
+	};
+}
+
+/** Maps each diagnostic of `after` that continues one of `before` to that one. None is used twice. */
+export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagnostic, LspDiagnostic> {
+	const pairs = new Map<LspDiagnostic, LspDiagnostic>();
+	if (before.diagnostics.length === 0 || after.diagnostics.length === 0) return pairs;
+	const [oldLines, newLines] = [linesOf(before.text), linesOf(after.text)];
+	// After a formatter, a diff of lines misleads, and nothing can have moved past anything else.
+	const isReformatted =
+		oldLines.length !== newLines.length && withoutLayout(before.text) === withoutLayout(after.text);
+	const regions = isReformatted ? {before: [0], after: [0]} : regionsOf(oldLines, newLines);
+	const taken = new Set<LspDiagnostic>();
+
+	for (const locationKey of LOCATION_KEYS) {
+		const keyOf = (diagnostic: LspDiagnostic, lines: string[], numbers: number[]) => {
+			const location = locationKey(locationOf(diagnostic, lines, numbers));
+			return location === undefined ? undefined : wordingOf(diagnostic) + location;
+		};
+		const unpaired = before.diagnostics.filter(diagnostic => !taken.has(diagnostic)).reverse();
+		const waiting = groupBy(unpaired, diagnostic => keyOf(diagnostic, oldLines, regions.before));
+		waiting.delete(undefined);
+		for (const diagnostic of after.diagnostics) {
+			if (pairs.has(diagnostic)) continue;
+			const partner = waiting.get(keyOf(diagnostic, newLines, regions.after))?.pop();
+			if (!partner) continue;
+			pairs.set(diagnostic, partner);
+			taken.add(partner);
+		}
+	}
+	return pairs;
+}

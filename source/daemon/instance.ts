@@ -1,0 +1,178 @@
+/** One engine with its socket. Invariant: it answers each client on its own, so none can hold up another. */
+import assert from 'node:assert';
+import type {Socket} from 'node:net';
+import {claudeTranscripts} from '../agents/claude-code/transcript-source.js';
+import {createEngine, type EngineHost} from '../engine/create-engine.js';
+import {agentKey} from '../model/agent-id.js';
+import type {EngineApi} from '../model/engine-api.js';
+import type {EngineEvent} from '../model/events.js';
+import type {Config} from '../project/config.js';
+import {isSystemError, messageOf, TroubleError} from '../system/errors.js';
+import {readJsonFile, removeFile} from '../system/json-file.js';
+import {socketPath} from '../system/places.js';
+import {VERSION} from '../system/version.js';
+import {isSessionAlive, liveAgents} from './agent-records.js';
+import {claim} from './claim.js';
+import {Lifetime} from './lifetime.js';
+import {engineMethods} from './methods.js';
+import {
+	type EndReason,
+	type InstanceMethods,
+	type StartOptions,
+	type ViewerMethods,
+	withFlags,
+} from './protocol.js';
+import {listen, serve} from './server.js';
+import {pidFileOf} from './socket.js';
+import {forgetStartFailure, rememberStartFailure} from './start-failures.js';
+import {eventsSoFar, Viewer} from './viewers.js';
+
+/** These neither set the engine going nor count as a use of it. */
+const PASSIVE = new Set(['greet', 'status', 'stop']);
+const OF_VIEWERS = new Set(['attach', 'waitForChange', 'modelPatch', 'nextEvents', 'waitForEnd', 'detach']);
+
+export class RunningInstance {
+	readonly engine: EngineApi;
+	/** Resolves when it should end: it has been told to, has failed, or is needed no longer. */
+	readonly isDue: Promise<EndReason>;
+	end: (reason: EndReason) => void = () => {};
+	readonly #host: EngineHost;
+	readonly #lifetime: Lifetime;
+	readonly #eventsSoFar: () => EngineEvent[];
+	/** By `agentKey`, those that have sent a hook. */
+	readonly #agents = new Set<string>();
+	#running: Promise<void> | undefined;
+	#failure: TroubleError | undefined;
+	#isStopping = false;
+	#stopListening: (() => void) | undefined;
+
+	constructor(
+		private readonly root: string,
+		private readonly config: Config,
+		private readonly options: StartOptions,
+	) {
+		this.#host = createEngine(root, withFlags(config, options.flags), claudeTranscripts(root), isSessionAlive);
+		this.engine = this.#host.api;
+		this.#eventsSoFar = eventsSoFar(this.engine);
+		this.isDue = new Promise(resolve => {
+			this.end = resolve;
+		});
+		this.#lifetime = new Lifetime({
+			root,
+			idleMs: config.idleMinutes * 60_000,
+			hasLiveSession: () =>
+				liveAgents().some(agent => agent.starts && (agent.root === root || this.#agents.has(agentKey(agent)))),
+			end: () => this.end('stopped'),
+		});
+	}
+
+	/** Takes the store and opens the socket. Resolves to false if another instance has the project. */
+	async open(): Promise<boolean> {
+		const {neededBy} = this.options;
+		const outcome = await claim(this.root, () => this.#host.open());
+		if (outcome.kind === 'running') {
+			outcome.instance.close();
+			return false;
+		}
+		if (outcome.kind === 'unusable' && neededBy === 'watch') throw new TroubleError(outcome.trouble);
+		try {
+			this.#stopListening = await listen(this.root, socket => this.serve(socket));
+		} catch (error) {
+			if (!isSystemError(error)) throw error;
+			const trouble = {
+				cause: `The hook and other commands cannot reach this instance: ${messageOf(error)}`,
+				nextStep: 'Set SIDELIGHT_STATE_DIR to a writable folder on a local disk.',
+			};
+			if (neededBy === 'hook' || neededBy === 'command') throw new TroubleError(trouble);
+			this.#host.health.add(trouble);
+		}
+		return true;
+	}
+
+	/** Resolves once every change can be undone. It waits for the first request, so that a viewer misses no event. */
+	run(): Promise<void> {
+		this.#running ??= this.#host.run().then(
+			() => forgetStartFailure(this.root),
+			error => {
+				// A start that a stop cuts short has not failed, and must not keep the next hook from trying.
+				if (this.#isStopping) return;
+				const trouble =
+					error instanceof TroubleError ? error.trouble : this.#host.health.reportBug(error, 'starting');
+				this.#failure = error instanceof TroubleError ? error : new TroubleError(trouble);
+				rememberStartFailure(this.root, trouble);
+				this.end('stopped');
+			},
+		);
+		return this.#running;
+	}
+
+	/** `isViewer`: it counts as one before it has attached. */
+	serve(socket: Socket, isViewer = false): void {
+		const hookBudgetMs = this.config.hookBudgetSeconds * 1000;
+		const methods: InstanceMethods = {
+			...engineMethods(this.engine, {
+				hookBudgetMs,
+				isWaiting: () => socket.writable,
+				onAgent: agent => this.#agents.add(agentKey(agent)),
+			}),
+			...this.#viewerMethods(socket),
+			greet: async () => ({
+				pid: process.pid,
+				hookBudgetMs,
+				version: VERSION,
+				flags: this.options.flags,
+				config: this.config,
+			}),
+			stop: async reason => this.end(reason),
+		};
+		if (isViewer) this.#lifetime.addViewer(socket);
+		socket.on('close', () => this.#lifetime.remove(socket));
+		serve(socket, {
+			methods,
+			handle: (name, work) => this.#handle(socket, name, work),
+			onBug: this.#host.health.reportBug,
+		});
+	}
+
+	async stop(): Promise<void> {
+		this.#isStopping = true;
+		this.#lifetime.stop();
+		this.#stopListening?.();
+		this.#stopListening = undefined;
+		await this.#host.stop();
+		const pidFile = pidFileOf(socketPath(this.root));
+		if (readJsonFile(pidFile)?.pid === process.pid) removeFile(pidFile);
+	}
+
+	async #handle(socket: Socket, name: string, work: () => Promise<unknown>): Promise<unknown> {
+		if (PASSIVE.has(name)) return work();
+		void this.run();
+		const [outcome] = await Promise.allSettled([
+			OF_VIEWERS.has(name) ? work() : this.#lifetime.whileAnswering(socket, work),
+		]);
+		if (this.#failure) throw this.#failure;
+		if (outcome.status === 'rejected') throw outcome.reason;
+		return outcome.value;
+	}
+
+	#viewerMethods(socket: Socket): ViewerMethods {
+		const {engine} = this;
+		let viewer: Viewer | undefined;
+		const attached = (): Viewer => viewer ?? assert.fail('The client has not attached.');
+		socket.on('close', () => viewer?.close());
+		return {
+			attach: async wantsEvents => {
+				viewer ??= new Viewer(engine, wantsEvents ? this.#eventsSoFar() : undefined);
+				if (!socket.destroyed) this.#lifetime.addViewer(socket);
+			},
+			waitForChange: () => attached().waitForChange(),
+			modelPatch: async () => attached().modelPatch(),
+			nextEvents: () => attached().nextEvents(),
+			waitForEnd: () => this.isDue,
+			detach: async () => {
+				if (!engine.getModel().snapshot) await engine.actions.catchUp();
+				return {...attached().takeEvents(), isEnding: this.#lifetime.remove(socket)};
+			},
+		};
+	}
+}

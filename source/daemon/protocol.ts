@@ -1,0 +1,74 @@
+import type {AgentId, AgentNames} from '../model/agent-id.js';
+import type {EngineEvent} from '../model/events.js';
+import type {Model} from '../model/model.js';
+import type {TreeActions} from '../model/repository.js';
+import type {Config} from '../project/config.js';
+import type {ModelPatch} from './model-patch.js';
+
+/** What command-line flags add to an instance's config. */
+export type InstanceFlags = Pick<Config, 'servers' | 'stopHook'>;
+
+export const NO_FLAGS: InstanceFlags = {servers: [], stopHook: false};
+
+export const withFlags = <Base extends InstanceFlags>(base: Base, flags: InstanceFlags): Base => ({
+	...base,
+	servers: [...flags.servers, ...base.servers],
+	stopHook: flags.stopHook || base.stopHook,
+});
+
+export interface StartOptions {
+	/** A hook has no use for an instance without a socket, nor `watch` for one without a store. */
+	neededBy: 'hook' | 'command' | 'watch' | 'screen';
+	flags: InstanceFlags;
+}
+
+/** Release 0.1 ran inside its screen, and gave only the first two. */
+export interface Greeting {
+	pid: number;
+	hookBudgetMs: number;
+	version?: string;
+	flags?: InstanceFlags;
+	/** The user's config as the instance read it. */
+	config?: Config;
+}
+
+export type EndReason = 'stopped' | 'replaced';
+
+export interface EventBatch {
+	events: EngineEvent[];
+	agentNames: AgentNames;
+}
+
+/** How long `waitForChange` waits at most, so that a viewer can tell a quiet instance from a stalled one. */
+export const HEARTBEAT_MS = 5000;
+
+/**
+ * For a screen or `watch`, which keeps the instance running while it is attached.
+ * Invariant: a viewer asks for all that it gets, so one that stops reading holds nothing up.
+ */
+export interface ViewerMethods {
+	attach(wantsEvents: boolean): Promise<void>;
+	waitForChange(): Promise<void>;
+	/** How the model differs from the last one that this viewer got. */
+	modelPatch(): Promise<ModelPatch>;
+	/** Waits for at least one. */
+	nextEvents(): Promise<EventBatch>;
+	/** Resolves when the instance is told to end. */
+	waitForEnd(): Promise<EndReason>;
+	/** Gives the last events, and whether the instance ends now that this viewer has gone. */
+	detach(): Promise<EventBatch & {isEnding: boolean}>;
+}
+
+export type InstanceStatus = Pick<Model, 'servers' | 'troubles' | 'lastHookAt' | 'counts'> & {isComplete: boolean};
+
+/** The requests that a running instance answers. */
+export interface InstanceMethods extends TreeActions, ViewerMethods {
+	greet(): Promise<Greeting>;
+	/** Resolves to the JSON that the hook is to print, if any. `startedAt` is when the hook's process began. */
+	hook(payload: unknown, startedAt: number, budgetMs?: number): Promise<object | undefined>;
+	/** What a main agent has yet to hear of this tree, in which a subagent of its own has worked. */
+	subagentReport(agent: AgentId, startedAt: number, budgetMs: number): Promise<string | undefined>;
+	status(): Promise<InstanceStatus>;
+	/** The connection closes when the process has ended. */
+	stop(reason: EndReason): Promise<void>;
+}

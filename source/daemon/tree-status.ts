@@ -1,0 +1,38 @@
+import {type Trouble, TroubleError} from '../system/errors.js';
+import {inTime} from '../system/in-time.js';
+import {connectToInstance, NoAnswer} from './client.js';
+import {branchOf} from './trees.js';
+
+/** A status line asks every few seconds, and must not wait for one that has stalled. */
+const PATIENCE_MS = 1000;
+
+export interface TreeStatus {
+	root: string;
+	branch: string | null;
+	running: boolean;
+	/** New ones. */
+	errors: number;
+	warnings: number;
+	/** Whether the counts are the whole answer. */
+	complete: boolean;
+	pid?: number;
+	/** Why a running instance could not be asked. */
+	trouble?: Trouble;
+}
+
+/** It starts nothing, and does not keep an instance running. */
+export async function treeStatus(root: string): Promise<TreeStatus> {
+	const unknown = {root, branch: branchOf(root), running: false, errors: 0, warnings: 0, complete: false};
+	try {
+		const instance = await connectToInstance(root, PATIENCE_MS);
+		if (!instance) return unknown;
+		const asking = instance.call.status();
+		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new NoAnswer(root);
+		// Release 0.1 gives neither.
+		const {counts: {errors, warnings} = unknown, isComplete = false} = await asking;
+		return {...unknown, running: true, errors, warnings, complete: isComplete, pid: instance.pid};
+	} catch (error) {
+		if (!(error instanceof TroubleError)) throw error;
+		return {...unknown, running: true, trouble: error.trouble};
+	}
+}

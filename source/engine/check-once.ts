@@ -1,0 +1,28 @@
+import {type CheckReport, checkReport} from '../checks/check-report.js';
+import {Checks} from '../checks/checks.js';
+import type {Config} from '../project/config.js';
+import {logBug} from '../system/bug-log.js';
+import {inTime} from '../system/in-time.js';
+import {projectFiles} from './project-files.js';
+
+/** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
+export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
+	const files = projectFiles(root, config);
+	const checks: Checks = new Checks(root, config, {
+		catchUp: () => checks.catchUp(),
+		textBefore: async () => undefined,
+		diff: async () => undefined,
+		resultsAt: async () => undefined,
+		onChange() {},
+		onEffect() {},
+		onBug: logBug,
+	});
+	try {
+		checks.servers.start(files);
+		const isLate = !(await inTime(checks.whenChecked(), limitMs));
+		const report = checkReport(checks, {all: true, isLate});
+		return {...report, problems: report.problems.map(problem => ({...problem, isNew: true}))};
+	} finally {
+		await checks.servers.stop();
+	}
+}

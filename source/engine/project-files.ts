@@ -1,0 +1,9 @@
+import {listProjectFiles} from '../history/watch/list-files.js';
+import type {Config} from '../project/config.js';
+import {recorderOptions} from './recorder-options.js';
+
+export {busyNotice} from '../history/recorder/busy-notice.js';
+
+/** The files that an engine would watch. */
+export const projectFiles = (root: string, config: Config): string[] =>
+	listProjectFiles(recorderOptions(root, config));

@@ -1,0 +1,200 @@
+/**
+ * The recorder's methods: the one door to history, for the engine and for commands that run without it.
+ * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
+ */
+
+import type {SavedBaselines} from '../../checks/baseline/types.js';
+import type {WritingCall} from '../../model/agent-events.js';
+import {headMoves} from '../../project/head-moves.js';
+import {TroubleError, unlessSystemError} from '../../system/errors.js';
+import {fileDiff, type Load, versionOf} from '../diff/file-diff.js';
+import {gitPatch} from '../diff/git-patch.js';
+import {type Recovery, recoverInto} from '../recover-files.js';
+import {StoreError} from '../store/errors.js';
+import {forget} from '../store/forget.js';
+import {type LogEntry, publicEdit} from '../store/log.js';
+import {changedSince, differingSince} from '../store/past.js';
+import type {Store} from '../store/store.js';
+import {cannotStore} from '../store/store-folder.js';
+import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../types.js';
+import {applyUndo} from '../undo/apply.js';
+import type {UndoContext} from '../undo/draft.js';
+import {planUndo} from '../undo/plan.js';
+import {cannotWrite} from '../undo/refusals.js';
+import {writeVersions} from '../write-versions.js';
+import {bisectMethods} from './bisect-methods.js';
+import {GuardedStore} from './guarded-store.js';
+import type {Recording} from './recording.js';
+import {reviewMethods} from './review-methods.js';
+import {storeReport} from './store-report.js';
+import {loadBaselines, saveBaselines} from './stored-baselines.js';
+import type {EditNote, RecorderEvent, RecorderOptions} from './types.js';
+
+export type Recorder = ReturnType<typeof createRecorder>;
+
+/** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
+export function createRecorder(emit: (event: RecorderEvent) => void) {
+	let opened: GuardedStore | undefined;
+	let recording: Recording | undefined;
+	let starting: Promise<unknown> | undefined;
+	let closing = false;
+	let lastHealth = JSON.stringify([true, []]);
+
+	function guarded(): GuardedStore {
+		if (!opened) throw new Error('The recorder has not been opened.');
+		return opened;
+	}
+
+	function reportHealth(): void {
+		const storing = !guarded().obstacle;
+		const troubles = [...new Set([...guarded().troubles, ...(recording?.troubles ?? [])])];
+		const health = JSON.stringify([storing, troubles]);
+		if (health !== lastHealth) emit({kind: 'health', storing, troubles});
+		lastHealth = health;
+	}
+
+	function read<Result>(use: (store: Store) => Result): Result | undefined {
+		const result = opened?.read(use, {isAsked: true});
+		if (opened?.failure) reportHealth();
+		return result;
+	}
+
+	const withEntry = <Result>(editId: number, use: (entry: LogEntry, load: Load) => Result) =>
+		read(({log, blobs}) => {
+			const entry = log.get(editId);
+			return entry && use(entry, blobs.load);
+		});
+
+	const noStore = () => guarded().obstacle ?? cannotStore(guarded().folder.path, new StoreError('it is closed'));
+
+	function withStore<Result>(use: (store: Store) => Result): Result {
+		const outcome = read(store => ({result: use(store)}));
+		if (!outcome) throw new TroubleError(noStore(), 1);
+		return outcome.result;
+	}
+
+	async function withUndoContext<Result>(work: (context: UndoContext) => Result): Promise<Result | Refusal> {
+		await starting;
+		recording?.catchUp();
+		const isRecovered = guarded().recover();
+		const isSettled = isRecovered && !(recording && guarded().failure);
+		const result = isSettled ? read(store => work(guarded().undoContext(store))) : undefined;
+		return result ?? cannotWrite([], noStore());
+	}
+
+	async function start(): Promise<{files: number}> {
+		try {
+			// Commands that only read the history never load the watcher.
+			const {Recording} = await import('./recording.js');
+			recording = new Recording(guarded(), emit, reportHealth);
+		} catch (error) {
+			opened?.close();
+			throw error;
+		}
+		return recording.start(() => closing);
+	}
+
+	return {
+		...reviewMethods(
+			withStore,
+			() => guarded().options.root,
+			() => emit({kind: 'marked'}),
+		),
+		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),
+		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
+		open(options: RecorderOptions) {
+			opened?.close();
+			opened = new GuardedStore(options);
+			closing = false;
+			const outcome = opened.open();
+			if (outcome.kind !== 'busy') reportHealth();
+			return outcome;
+		},
+		/** Takes the snapshot or records what changed meanwhile. Resolves once every further change can be undone. */
+		watch() {
+			const started = start();
+			starting = Promise.allSettled([started]);
+			return started;
+		},
+		/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
+		async catchUp() {
+			await starting;
+			recording?.catchUp();
+		},
+		/** Tells of a call that names a file, before or after its change. A change that several explain is split. */
+		expectCall: (path: string, call: WritingCall) => recording?.expectCall(path, call),
+		/** Oldest first. With a path, the edits to or from it. */
+		edits: (path?: string) =>
+			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
+		diff: (editId: number) => withEntry(editId, fileDiff),
+		patch: (editId: number) => withEntry(editId, (step, load) => gitPatch(guarded().options.root, [{step, load}])),
+		versions: (editId: number) =>
+			withEntry(editId, ({before, after}, load) => ({
+				before: versionOf(before, load),
+				after: versionOf(after, load),
+			})),
+		/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
+		plan: (request: UndoRequest, options: UndoOptions) =>
+			withUndoContext(context => planUndo(context, request, options)),
+		apply: (plan: UndoPlan, options: UndoOptions) =>
+			withUndoContext((context): ApplyOutcome => {
+				const {outcome, found, revised} = applyUndo(context, plan, options);
+				const logged = outcome.kind === 'applied' ? [...found, ...outcome.entries] : found;
+				const edits = context.store.log.withIds(revised).map(publicEdit);
+				guarded().recover();
+				if (recording) recording.catchUp(logged);
+				else if (logged.length > 0) emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), left: []});
+				const droppedIds = recording ? [] : guarded().trim(logged.map(entry => entry.path));
+				const kept = edits.filter(edit => context.store.log.has(edit.id));
+				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});
+				return outcome.kind === 'applied' ? {...outcome, entries: outcome.entries.map(publicEdit)} : outcome;
+			}),
+		annotate(notes: EditNote[]) {
+			read(store => store.transaction(() => notes.map(note => store.log.annotate(note))));
+		},
+		/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
+		markGreen: (editId: number | undefined) => read(store => store.setFact('green', editId?.toString())),
+		greenEditId() {
+			const green = read(store => store.fact('green'));
+			return green === undefined ? undefined : Number(green);
+		},
+		/** Small facts that the engine keeps with the history, such as when a session's turn began. */
+		setNote: (key: string, value: string) => read(store => store.setFact(`note:${key}`, value)),
+		note: (key: string) => read(store => store.fact(`note:${key}`)),
+		saveBaselines: (saved: SavedBaselines, isWhole: boolean) =>
+			read(store => saveBaselines(store, saved, isWhole)) ?? false,
+		baselines: () => read(store => loadBaselines(store, guarded().options.root)),
+		listedFiles: () => recording?.listedFiles() ?? [],
+		differingSince: (editId: number) => read(store => differingSince(store, editId)) ?? [],
+		/** Takes a copy of the present tree back to right after this edit. Gives the files that differ, and those that it could not. */
+		rewindCopy: (folder: string, editId: number) =>
+			read(store => {
+				const states = changedSince(store, editId);
+				const notStored = unlessSystemError(() => writeVersions(folder, states, store.blobs.load));
+				return notStored && {changed: [...states.keys()], notStored};
+			}),
+		recoverInto: (folder: string): Recovery =>
+			read(store => recoverInto(store, folder)) ?? {kind: 'failed', trouble: noStore()},
+		headMoves: () => headMoves(guarded().options.root),
+		busyFiles: () => read(store => store.busy.all()) ?? [],
+		forget(path?: string) {
+			if (recording?.isStarted) recording.catchUp();
+			const isRecovered = guarded().recover();
+			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
+			if (!droppedIds) throw new TroubleError(noStore(), 1);
+			guarded().reloadScope();
+			if (droppedIds.length > 0) emit({kind: 'revised', edits: [], droppedIds});
+			return {edits: droppedIds.length};
+		},
+		report: () => storeReport(guarded()),
+		/** Records what is still pending, then releases the store. */
+		async close() {
+			closing = true;
+			await starting;
+			const running = recording;
+			recording = undefined;
+			await running?.stop();
+			opened?.close();
+		},
+	};
+}

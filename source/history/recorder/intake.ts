@@ -1,0 +1,146 @@
+/**
+ * Reads the files that the watcher points to, and writes to the store what they hold now.
+ * Invariant: a difference from the last recorded state is an edit, unless the file is entering or leaving tracking.
+ */
+import {changeOf, lineCounts} from '../diff/file-diff.js';
+import type {Disk} from '../disk.js';
+import {ABSENT, isUnstored, UNKNOWN} from '../state.js';
+import type {RecordedFile} from '../store/files.js';
+import type {LogEntry} from '../store/log.js';
+import type {Store} from '../store/store.js';
+import type {FileTransition} from '../types.js';
+import type {Scanner} from '../watch/scanner.js';
+import {identityIn, identityOf, isLink, type Stamp, stampText} from '../watch/stamp.js';
+import type {BranchSwitches} from './branch-switches.js';
+import type {Bursts} from './bursts.js';
+import type {SavedScope} from './saved-scope.js';
+
+/** A file that may differ from what the store has. */
+export interface Candidate {
+	path: string;
+	noticedAt: number;
+	offline: boolean;
+}
+
+export type Miss = Candidate & {isUnreadable: boolean};
+
+/** What one transaction has stored. */
+interface Portion {
+	paths: string[];
+	entries: LogEntry[];
+	/** Those that need another try: they could not be read, or went away after the watcher's last look. */
+	missed: Miss[];
+}
+
+interface Context {
+	store: Store;
+	scanner: Scanner;
+	disk: Disk;
+	bursts: Bursts;
+	switches: BranchSwitches;
+	/** What was tracked when the store was last written. */
+	scope: SavedScope;
+}
+
+/** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
+type Job = Candidate & {recorded: RecordedFile | undefined} & (
+		| {kind: 'tracked'; stamp: Stamp; movedFrom?: Job}
+		| {kind: 'untracked' | 'gone' | 'unknown' | 'moved'}
+	);
+
+const PORTION_FILES = 2000;
+const PORTION_BYTES = 16 * 1024 * 1024;
+
+/** Deletions first, which make room, and then the rest in the order in which they happened. */
+function jobsFor({store, scanner}: Context, candidates: Iterable<Candidate>): Job[] {
+	const isBlank = store.files.isEmpty;
+	const recordedAt = (path: string) => (isBlank ? undefined : store.files.get(path));
+	const jobs: Job[] = [];
+	for (const each of candidates)
+		jobs.push({...each, ...scanner.status(each.path), recorded: recordedAt(each.path)});
+	const gone = new Map<string, Job>();
+	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
+	const moved = new Set<Job | undefined>();
+	for (const job of gone.size > 0 ? jobs : []) {
+		if (job.kind !== 'tracked' || job.recorded) continue;
+		job.movedFrom = gone.get(identityOf(job.stamp));
+		gone.delete(identityOf(job.stamp));
+		moved.add(job.movedFrom);
+	}
+	const order = (job: Job) => (job.kind === 'tracked' ? job.stamp.ctimeMs : 0);
+	const remaining = jobs.filter(job => !moved.has(job));
+	return isBlank ? remaining : remaining.sort((a, b) => order(a) - order(b));
+}
+
+function take(context: Context, job: Job, portion: Portion): void {
+	const {store, disk, bursts, switches, scope} = context;
+	const {path, recorded} = job;
+	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
+		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
+		const lines = lineCounts(step.before, step.after, load);
+		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
+		const when = {changedAt, burst, offline: job.offline, ...switches.branchesOf(step.path, changedAt)};
+		const entry = store.log.append({...step, ...when, kind: changeOf(step), lines});
+		bursts.add(entry);
+		portion.entries.push(entry);
+	};
+	const miss = (isUnreadable: boolean) =>
+		portion.missed.push({path, noticedAt: job.noticedAt, offline: job.offline, isUnreadable});
+	portion.paths.push(path);
+	if (job.kind === 'unknown') {
+		if (recorded) miss(false);
+		return;
+	}
+	if (job.kind !== 'tracked') {
+		if (!recorded) return;
+		if (job.kind === 'gone' && recorded.state !== UNKNOWN)
+			log({path, before: recorded.state, after: ABSENT}, job.noticedAt);
+		// What format 1 tracked and this one does not was never meant to be undone.
+		if (job.kind === 'untracked' && !scope.isOfFormat1)
+			store.departures.add({path, afterId: store.log.lastId, state: recorded.state});
+		store.files.remove(path);
+		return;
+	}
+
+	const {stamp, movedFrom} = job;
+	const {state, bytes} = disk.read(path, !isLink(stamp));
+	const source = movedFrom?.recorded?.state;
+	const isRead = state !== ABSENT && state !== UNKNOWN;
+	const isMove = !!source && isRead && (source === state || (isUnstored(source) && isUnstored(state)));
+	if (movedFrom) take(context, isMove ? {...movedFrom, kind: 'moved'} : movedFrom, portion);
+	if (!isRead) {
+		miss(state === UNKNOWN);
+		if (state === UNKNOWN && !recorded) store.files.set(path, {state, stamp: ''});
+		return;
+	}
+	if (bytes && state !== recorded?.state) store.blobs.put(state, bytes);
+	store.files.set(path, {state, stamp: stampText(stamp)});
+
+	const before = recorded?.state ?? ABSENT;
+	const onlyLimitChanged = recorded?.stamp === stampText(stamp) && !stamp.racy;
+	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
+	else if (recorded ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
+		log({path, before, after: state}, stamp.ctimeMs, bytes);
+	} else if (!recorded && scope.text !== undefined) {
+		store.departures.noteReturn(path, state);
+	}
+}
+
+/** Yields after each transaction. Throws if the store fails, and then nothing of that portion is stored. */
+export function* intake(context: Context, candidates: Iterable<Candidate>): Generator<Portion> {
+	const jobs = jobsFor(context, candidates);
+	context.bursts.startBatch();
+	for (let next = 0; next < jobs.length; ) {
+		const portion: Portion = {paths: [], entries: [], missed: []};
+		context.store.transaction(() => {
+			let bytes = 0;
+			while (portion.paths.length < PORTION_FILES && bytes < PORTION_BYTES) {
+				const job = jobs[next++];
+				if (!job) break;
+				take(context, job, portion);
+				if (job.kind === 'tracked') bytes += Math.min(job.stamp.size, context.disk.maxFileBytes);
+			}
+		});
+		yield portion;
+	}
+}

@@ -1,0 +1,135 @@
+/** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
+import QuickLRU from 'quick-lru';
+import type {ChangedFiles, ReviewFile} from '../../model/review.js';
+import {Checkouts} from '../../project/checkouts.js';
+import {TroubleError} from '../../system/errors.js';
+import {fileDiff, versionOf} from '../diff/file-diff.js';
+import {gitPatch} from '../diff/git-patch.js';
+import {pastState} from '../past-file.js';
+import {findCommitted} from '../review/committed.js';
+import {compare} from '../review/comparison.js';
+import {findParts, keepPart} from '../review/keep.js';
+import {changedFiles, isAmong, type KnownChanges, netChanges} from '../review/net-changes.js';
+import {reviewFile} from '../review/review-file.js';
+import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
+import {isPlainFile} from '../state.js';
+import {treeAt} from '../store/past.js';
+import type {KeptLines} from '../store/reviewed.js';
+import type {Store} from '../store/store.js';
+import type {Part, Selection} from '../types.js';
+import {stalePart} from '../undo/refusals.js';
+
+const MOST_KNOWN_CHANGES = 5000;
+
+/** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
+type UseStore = <Result>(use: (store: Store) => Result) => Result;
+
+export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void) {
+	const examined = new Set<string>();
+	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
+	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
+
+	/** A screen asks for one file after another of the same selection. */
+	function select(store: Store, selection: Selection): SelectedFiles {
+		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
+		if (last?.store !== store || last.key !== key) last = {store, key, files: selectedFiles(store, selection)};
+		return last.files;
+	}
+
+	function noteCommitted(store: Store, selection: Selection): void {
+		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, examined);
+		if (committed.size > 0) store.transaction(() => store.reviewed.add(committed, true));
+	}
+
+	const withFiles = <Result>(selection: Selection, use: (files: SelectedFiles, store: Store) => Result): Result =>
+		withStore(store => use(select(store, selection), store));
+
+	function withUncommitted<Result>(
+		selection: Selection,
+		use: (files: SelectedFiles, store: Store) => Result,
+	): Result {
+		if (selection.kind === 'unreviewed') withStore(store => noteCommitted(store, selection));
+		return withFiles(selection, use);
+	}
+
+	const lostAmong = ({lost}: SelectedFiles, paths: string[]) => lost.filter(({path}) => isAmong(path, paths));
+
+	function withPastState<Result>(
+		path: string,
+		editId: number,
+		use: (state: string, store: Store) => Result,
+	): Result {
+		const found = withStore(store => {
+			const state = pastState(store, path, editId);
+			return typeof state === 'string' ? {result: use(state, store)} : state;
+		});
+		if ('result' in found) return found.result;
+		throw new TroubleError(found, 1);
+	}
+
+	return {
+		changedFiles: (selection: Selection): ChangedFiles =>
+			withUncommitted(selection, (files, {blobs}) => ({
+				files: changedFiles(files, blobs.load, known),
+				lost: files.lost,
+			})),
+		/** By their present paths. A file in which nothing is left to see is left out. */
+		reviewFiles: (selection: Selection, paths: string[]): ReviewFile[] =>
+			withFiles(selection, (files, {blobs}) =>
+				paths.flatMap(path => {
+					const track = files.tracks.get(path);
+					const comparison = track && compare(files, track, blobs.load);
+					return comparison ? reviewFile(files, comparison) : [];
+				}),
+			),
+		netDiff: (selection: Selection, paths: string[], withHunks: boolean) =>
+			withUncommitted(selection, (files, {blobs}) => ({
+				diffs: Array.from(netChanges(files, blobs.load, paths), ({step, load}) => fileDiff(step, load, withHunks)),
+				lost: lostAmong(files, paths),
+			})),
+		netPatch: (selection: Selection, paths: string[]) =>
+			withUncommitted(selection, (files, {blobs}) => ({
+				patch: gitPatch(root(), netChanges(files, blobs.load, paths)),
+				lost: lostAmong(files, paths),
+			})),
+		keep(selection: Selection, parts: Part[]): void {
+			const stale = withFiles(selection, (files, store) => {
+				const chosen = findParts(files, parts, store.blobs.load);
+				if ('stale' in chosen) return chosen.stale;
+				const kept: KeptLines = new Map();
+				for (const part of chosen) keepPart(kept, files, part);
+				store.transaction(() => store.reviewed.add(kept));
+				return undefined;
+			});
+			if (stale !== undefined) throw new TroubleError(stalePart(stale).trouble, 1);
+			onMarked();
+		},
+		/** Reverses the latest `keep`. Gives the edits that it was about. */
+		unkeep(): number[] {
+			const ids = withStore(store => store.reviewed.removeLatest());
+			onMarked();
+			return ids;
+		},
+		namedMoments: () => withStore(store => store.namedMoments.all()),
+		/** Gives the latest edit's id. */
+		nameMoment(name: string): number {
+			const editId = withStore(({log, namedMoments}) => {
+				namedMoments.set({name, editId: log.lastId, time: Date.now()});
+				return log.lastId;
+			});
+			onMarked();
+			return editId;
+		},
+		/** The first and the last edit that a moment can be named by. */
+		momentRange: () => withStore(store => ({first: Number(store.fact('floor') ?? 0), last: store.log.lastId})),
+		pathsAt: (editId: number) => withStore(store => [...treeAt(store, editId).keys()].sort()),
+		versionAt: (path: string, editId: number) =>
+			withPastState(path, editId, (state, {blobs}) => versionOf(state, blobs.load)),
+		/** In base64. Undefined if the stored copy is damaged. */
+		bytesAt: (path: string, editId: number) =>
+			withPastState(path, editId, (state, {blobs}) => ({
+				base64: blobs.load(state)?.toString('base64'),
+				isLink: !isPlainFile(state),
+			})),
+	};
+}

@@ -1,0 +1,21 @@
+/** Erases and moves whole histories. One that an engine is using is refused. */
+
+import {TroubleError} from '../system/errors.js';
+import {storeDir} from '../system/places.js';
+import {shellWord} from '../system/shell-word.js';
+import {eraseStore, moveStore, type StoreChange} from './store/move-store.js';
+
+function refuseIfInUse(change: StoreChange, root: string): void {
+	if (change.kind === 'done') return;
+	const cause = `sidelight (pid ${change.pid ?? 'unknown'}) is using the history of ${root}.`;
+	throw new TroubleError(
+		{cause, nextStep: `End it with "sidelight -C ${shellWord(root)} stop", then try again.`},
+		1,
+	);
+}
+
+export const eraseHistory = (root: string, folder = storeDir(root)): void =>
+	refuseIfInUse(eraseStore(folder), root);
+
+export const moveHistory = (formerRoot: string, root: string): void =>
+	refuseIfInUse(moveStore(storeDir(formerRoot), storeDir(root), root, formerRoot), formerRoot);

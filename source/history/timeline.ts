@@ -1,0 +1,126 @@
+/**
+ * The log of edits, mirrored from the store so that the model never waits for it.
+ * Invariant: an edit is replaced, never changed.
+ */
+import {isDeepStrictEqual} from 'node:util';
+import type {Effect} from '../checks/diagnostics/ledger.js';
+import {keepIfEqual} from '../engine/model-store.js';
+import {isError} from '../model/counts.js';
+import type {FileStack} from '../model/model.js';
+import type {EditNote} from './recorder/types.js';
+import {UndoStacks} from './stacks.js';
+import {pathsOf} from './state.js';
+import type {Edit} from './types.js';
+
+export class Timeline {
+	readonly #edits = new Map<number, Edit>();
+	readonly #stacks: UndoStacks;
+	/** By path, the latest edit to or from it. */
+	readonly #latestIds = new Map<string, number>();
+	readonly #files = new Map<string, FileStack>();
+	/** The paths for which `#files` is out of date. */
+	readonly #stale = new Set<string>();
+	#unsaved = new Map<number, EditNote>();
+	#list: readonly Edit[] | undefined;
+	#fileList: readonly FileStack[] | undefined;
+	latestId = 0;
+
+	constructor(
+		editsPerFile: number,
+		private readonly listener: {save(notes: EditNote[]): void; onChange(): void},
+	) {
+		this.#stacks = new UndoStacks(editsPerFile);
+	}
+
+	/** Oldest first. */
+	get edits(): readonly Edit[] {
+		this.#list ??= [...this.#edits.values()];
+		return this.#list;
+	}
+
+	/** Each under its present name, the one edited last first. */
+	get files(): readonly FileStack[] {
+		for (const path of this.#stale) {
+			const latest = this.get(this.#latestIds.get(path));
+			const file = latest?.path === path && {path, latest, stack: this.#stacks.entries(path)};
+			if (file) this.#files.set(path, keepIfEqual(this.#files.get(path), file));
+			else this.#files.delete(path);
+		}
+		this.#stale.clear();
+		this.#fileList ??= [...this.#files.values()].sort((a, b) => b.latest.id - a.latest.id);
+		return this.#fileList;
+	}
+
+	get(id: number | null | undefined): Edit | undefined {
+		return this.#edits.get(id ?? 0);
+	}
+
+	add(edits: readonly Edit[]): void {
+		for (const edit of edits) {
+			this.latestId = Math.max(this.latestId, edit.id);
+			this.#noteLatest(edit);
+			this.#put(edit);
+		}
+	}
+
+	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
+		// The store's authors and counts may lag behind those here.
+		for (const {id, undone, unrestorable, lines} of edits) this.#replace(id, {undone, unrestorable, lines});
+		const dropped = droppedIds.flatMap(id => this.get(id) ?? []);
+		this.#stacks.drop(dropped);
+		for (const edit of dropped) {
+			this.#edits.delete(edit.id);
+			this.#changed(edit);
+		}
+		const hasLostLatest = dropped.flatMap(pathsOf).some(path => !this.get(this.#latestIds.get(path)));
+		if (!hasLostLatest) return;
+		this.#latestIds.clear();
+		for (const edit of this.#edits.values()) this.#noteLatest(edit);
+	}
+
+	/** Counts an error or a warning that came or went with an edit. */
+	countEffect({editId: id, change, diagnostic}: Effect): void {
+		const edit = this.get(id);
+		if (!edit) return;
+		const isNewWarning = change === 'introduced' && !isError({diagnostic});
+		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
+		this.annotate({id, [change]: edit[change] + 1, introducedWarnings});
+	}
+
+	annotate(note: EditNote): void {
+		if (!this.#edits.has(note.id)) return;
+		this.#replace(note.id, note);
+		if (this.#unsaved.size === 0) setImmediate(() => this.flush());
+		this.#unsaved.set(note.id, {...this.#unsaved.get(note.id), ...note});
+	}
+
+	/** Sends the notes to the store as one write. */
+	flush(): void {
+		if (this.#unsaved.size > 0) this.listener.save([...this.#unsaved.values()]);
+		this.#unsaved = new Map();
+	}
+
+	#replace(id: number, fields: Partial<Edit>): void {
+		const edit = this.get(id);
+		if (!edit) return;
+		const isAsItIs = ([name, value]: [string, unknown]) => isDeepStrictEqual(Reflect.get(edit, name), value);
+		if (!Object.entries(fields).every(isAsItIs)) this.#put({...edit, ...fields});
+	}
+
+	#put(edit: Edit): void {
+		this.#edits.set(edit.id, edit);
+		this.#stacks.update([edit]);
+		this.#changed(edit);
+	}
+
+	#noteLatest(edit: Edit): void {
+		for (const path of pathsOf(edit)) this.#latestIds.set(path, edit.id);
+	}
+
+	#changed(edit: Edit): void {
+		for (const path of pathsOf(edit)) this.#stale.add(path);
+		this.#list = undefined;
+		this.#fileList = undefined;
+		this.listener.onChange();
+	}
+}

@@ -1,0 +1,32 @@
+import type {Author, Edit} from '../history/types.js';
+
+/** A session's main agent, or one of its subagents. */
+export interface AgentId {
+	sessionId: string;
+	agentId: string | null;
+}
+
+/** By `agentKey`. */
+export type AgentNames = Readonly<Record<string, string>>;
+
+export const agentKey = ({sessionId, agentId}: AgentId): string => `${sessionId}/${agentId ?? ''}`;
+
+export const agentName = (names: AgentNames, agent: AgentId): string | undefined => names[agentKey(agent)];
+
+export const isSameAgent = (a: AgentId, b: AgentId): boolean =>
+	a.sessionId === b.sessionId && a.agentId === b.agentId;
+
+export const isBy = (author: Author | undefined, agent: AgentId): boolean =>
+	author?.kind === 'agent' && isSameAgent(author, agent);
+
+export const sessionIdsOf = (edits: readonly Edit[]): string[] => [
+	...new Set(edits.flatMap(({author}) => (author.kind === 'agent' ? author.sessionId : []))),
+];
+
+const LONGEST_NAME = 40;
+
+export function agentLabel({sessionId, agentId}: AgentId, name?: string): string {
+	const kind = agentId === null ? 'session' : 'subagent';
+	if (!name) return `${kind} ${(agentId ?? sessionId).slice(0, 8)}`;
+	return `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}" (${kind})`;
+}

@@ -1,0 +1,19 @@
+import type {Edit} from '../history/types.js';
+import type {Trouble} from '../system/errors.js';
+import type {FeedEntry} from './model.js';
+
+export interface Settled {
+	/** Null until the first edit. */
+	editId: number | null;
+	errors: number;
+	warnings: number;
+	complete: boolean;
+}
+
+/** What happens, in order: an edit comes before the drains and the settled moment that follow from it. */
+export type EngineEvent =
+	| {kind: 'ready'; files: number}
+	| {kind: 'edit'; edit: Edit}
+	| {kind: 'feed'; entry: FeedEntry}
+	| ({kind: 'settled'} & Settled)
+	| {kind: 'trouble'; trouble: Trouble};

@@ -1,0 +1,40 @@
+/** Edits in words, shared by the screen and the command line. */
+
+import type {Author, Edit, FileDiff} from '../../history/types.js';
+import {checkoutLabel} from '../../project/checkouts.js';
+import {type AgentNames, agentLabel, agentName} from '../agent-id.js';
+
+export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string =>
+	fromPath ? `${fromPath} → ${path}` : path;
+
+export const lineCounts = ({lines}: Pick<FileDiff, 'lines'>): string =>
+	lines ? `+${lines.added} −${lines.removed}` : '';
+
+export function authorWords(author: Author, names: AgentNames): string {
+	if (author.kind === 'sidelight') return 'by sidelight';
+	if (author.kind === 'other') return 'by you or another program';
+	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author, agentName(names, author))}, ${author.tool}`;
+}
+
+export function branchWords({checkout, fromCheckout}: Edit): string {
+	if (!checkout) return '';
+	const to = checkoutLabel(checkout);
+	return fromCheckout ? `on the switch from ${checkoutLabel(fromCheckout)} to ${to}` : `on ${to}`;
+}
+
+export const KIND_WORDS: Record<Edit['kind'], string> = {
+	create: 'created',
+	modify: 'changed',
+	delete: 'deleted',
+	rename: 'renamed',
+	undo: 'undo',
+	redo: 'redo',
+};
+
+/** What applying a plan does to a file. */
+export const PLAN_WORDS: Record<FileDiff['change'], string> = {
+	create: 'create',
+	modify: 'change',
+	delete: 'delete',
+	rename: 'rename',
+};

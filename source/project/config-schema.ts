@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import {closest} from '../system/closest.js';
+import {TroubleError} from '../system/errors.js';
+import {commandWords, dotted} from './custom-server.js';
+import {HOOK_BUDGET_SECONDS} from './hook-budget.js';
+
+const names = z.array(z.string().min(1));
+
+const server = z.strictObject({
+	name: z.string().min(1).optional(),
+	command: z.preprocess(value => (typeof value === 'string' ? commandWords(value) : value), names.min(1)),
+	extensions: names.min(1).transform(extensions => extensions.map(dotted)),
+	languageId: z.string().min(1).optional(),
+	settings: z.record(z.string(), z.unknown()).optional(),
+	initializationOptions: z.unknown().optional(),
+});
+
+const config = z.strictObject({
+	servers: z.array(server),
+	disabledServers: names,
+	include: names,
+	exclude: names,
+	maxFiles: z.int().positive(),
+	maxFileMegabytes: z.number().positive().max(500),
+	editsPerFile: z.int().positive(),
+	maxStoreMegabytes: z.number().positive(),
+	hookBudgetSeconds: z.number().positive().max(HOOK_BUDGET_SECONDS.most),
+	auditPercent: z.number().min(0).max(100),
+	idleMinutes: z.number().positive(),
+	stopHook: z.boolean(),
+	bell: z.boolean(),
+	ascii: z.boolean(),
+	mouse: z.boolean(),
+});
+
+function describe(issue: z.core.$ZodIssue): string[] {
+	const nameOf = (...path: PropertyKey[]) => `"${z.core.toDotPath(path)}"`;
+	if (issue.code !== 'unrecognized_keys') {
+		return [issue.path.length > 0 ? `${nameOf(...issue.path)}: ${issue.message}.` : 'It must be a JSON object.'];
+	}
+	const known = Object.keys(issue.path.length > 0 ? server.shape : config.shape);
+	return issue.keys.map(key => {
+		const guess = closest(key, known);
+		const hint = guess ? `Did you mean "${guess}"?` : `The fields are ${known.join(', ')}.`;
+		return `There is no field ${nameOf(...issue.path, key)}. ${hint}`;
+	});
+}
+
+export function parseConfig(value: unknown, path: string) {
+	const result = config.partial().safeParse(value);
+	if (result.success) return result.data;
+	throw new TroubleError({
+		cause: [`The config ${path} is not valid.`, ...result.error.issues.flatMap(describe)].join('\n  '),
+		nextStep: 'Correct it, or remove the field to use its default.',
+	});
+}

@@ -1,0 +1,44 @@
+/** The comments that wait for their session's next hook. Invariant: each is stored until it has been handed over. */
+
+import {commentNotice} from '../agents/answers/notices.js';
+import {LONGEST_COMMENT, type ReviewComment} from '../model/comments.js';
+import {TroubleError} from '../system/errors.js';
+import {count} from '../system/words.js';
+
+export const COMMENTS_NOTE = 'comments';
+
+export class Comments {
+	/** Oldest first; a new array with each change. */
+	waiting: readonly ReviewComment[] = [];
+
+	constructor(private readonly save: (stored: string) => void) {}
+
+	load(stored: string | undefined): void {
+		this.waiting = JSON.parse(stored ?? '[]');
+	}
+
+	add(comment: ReviewComment): void {
+		if (comment.text.length > LONGEST_COMMENT) {
+			const cause = `A comment can have up to ${count(LONGEST_COMMENT, 'character')}.`;
+			throw new TroubleError({cause, nextStep: 'Shorten it, or say it in the session itself.'});
+		}
+		this.#set([...this.waiting, comment]);
+	}
+
+	/** As notices: the session's oldest comments, as far as they fit in that many characters. */
+	take(sessionId: string, room: number): string[] {
+		let length = 0;
+		const own = this.waiting.filter(comment => comment.sessionId === sessionId);
+		const fitting = own.filter(comment => {
+			length += commentNotice(comment).length + 1;
+			return length <= room;
+		});
+		if (fitting.length > 0) this.#set(this.waiting.filter(comment => !fitting.includes(comment)));
+		return fitting.map(commentNotice);
+	}
+
+	#set(waiting: readonly ReviewComment[]): void {
+		this.waiting = waiting;
+		this.save(JSON.stringify(waiting));
+	}
+}

@@ -1,0 +1,56 @@
+import type {Engine} from '../engine/engine.js';
+import type {Edit} from '../history/types.js';
+import {sessionIdsOf} from '../model/agent-id.js';
+import {inTimelineOrder, type Landmark} from '../model/timeline-events.js';
+import type {HeadMove} from '../project/head-moves.js';
+
+const MOST_SESSIONS = 20;
+const SECOND_MS = 1000;
+
+const lastIdWhere = (edits: readonly Edit[], isBefore: (edit: Edit) => boolean): number =>
+	edits.findLast(isBefore)?.id ?? 0;
+
+/** git gives the second. Within that, an edit came after a move if it was recorded with the new commit. */
+function headLandmark(edits: readonly Edit[], {kind, time, text, commit}: HeadMove): Landmark {
+	const isBefore = ({changedAt, checkout, fromCheckout}: Edit) =>
+		changedAt < time || (changedAt < time + SECOND_MS && (!!fromCheckout || !checkout?.commit?.startsWith(commit)));
+	return {kind, time, text, editId: lastIdWhere(edits, isBefore)};
+}
+
+async function promptsOf(
+	{transcripts, timeline: {edits}}: Engine,
+	sessionId: string,
+	since: number,
+): Promise<Landmark[]> {
+	const prompts = await transcripts.prompts(sessionId);
+	// The turn that made the oldest edit began before it.
+	const first = Math.max(
+		0,
+		prompts.findLastIndex(({time}) => time <= since),
+	);
+	return prompts.slice(first).map(({time, text, isAfterRewind}) => {
+		const editId = lastIdWhere(edits, edit => edit.changedAt < time);
+		return {kind: isAfterRewind ? 'rewind' : 'prompt', time, text, sessionId, editId};
+	});
+}
+
+/** From the oldest edit on, oldest first. Prompts are those of the latest sessions that have made an edit. */
+export async function readLandmarks(engine: Engine): Promise<Landmark[]> {
+	const {
+		recorder,
+		timeline: {edits},
+	} = engine;
+	const since = edits[0]?.changedAt ?? Date.now();
+	const sessionIds = sessionIdsOf(edits.toReversed()).slice(0, MOST_SESSIONS);
+	const [moves, marks, ...prompts] = await Promise.all([
+		recorder.headMoves(),
+		recorder.namedMoments(),
+		...sessionIds.map(id => promptsOf(engine, id, since)),
+	]);
+	const landmarks: Landmark[] = [
+		...moves.map(move => headLandmark(edits, move)).filter(({editId}) => editId > 0),
+		...marks.map(({name, time, editId}): Landmark => ({kind: 'mark', time, text: name, editId})),
+		...prompts.flat(),
+	];
+	return landmarks.sort(inTimelineOrder);
+}
