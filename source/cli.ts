@@ -4,8 +4,8 @@ import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
-import {logBug} from './system/bug-log.js';
-import {describeTrouble, isSystemError, TroubleError} from './system/errors.js';
+import {messageFor} from './system/bug-log.js';
+import {describeError, isSystemError, UserError} from './system/errors.js';
 import {VERSION} from './system/version.js';
 
 const program = new Command('sidelight')
@@ -25,9 +25,9 @@ for (const command of program.commands) command.allowExcessArguments(command.nam
 // Whatever nothing else has caught is a bug, also in a timer or in a promise that nobody awaits.
 process.on('uncaughtException', error => {
 	const [name] = program.args;
-	const trouble = error instanceof TroubleError ? error.trouble : logBug(error, `running ${name ?? 'sidelight'}`);
+	const message = messageFor(error, `running ${name ?? 'sidelight'}`);
 	if (name === 'hook') process.exit(0);
-	process.stderr.write(`${describeTrouble(trouble)}\n`);
+	process.stderr.write(`${describeError(message)}\n`);
 	// Not 1, which says that problems were found, or that nothing was changed.
 	process.exit(name === 'check' ? 3 : 2);
 });
@@ -39,7 +39,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 	if (error.code === 'EIO') return;
 	if (!isSystemError(error)) throw error;
 	const cause = `Cannot write the output: ${error.message}.`;
-	throw new TroubleError({cause, nextStep: 'Send it somewhere else.'});
+	throw new UserError({cause, nextStep: 'Send it somewhere else.'});
 });
 
 try {
@@ -47,8 +47,8 @@ try {
 } catch (error) {
 	if (error instanceof CommanderError) {
 		process.exitCode = error.exitCode === 0 ? 0 : 2;
-	} else if (error instanceof TroubleError) {
-		process.stderr.write(`${describeTrouble(error.trouble)}\n`);
+	} else if (error instanceof UserError) {
+		process.stderr.write(`${describeError(error.details)}\n`);
 		process.exitCode = error.exitCode;
 	} else {
 		throw error;

@@ -7,7 +7,7 @@ import {refuseAll} from './daemon/server.js';
 import {rememberStartFailure} from './daemon/start-failures.js';
 import {loadConfig} from './project/config.js';
 import {logBug} from './system/bug-log.js';
-import {TroubleError} from './system/errors.js';
+import {UserError} from './system/errors.js';
 import {inTime} from './system/in-time.js';
 
 const STOP_PATIENCE_MS = 10_000;
@@ -37,8 +37,8 @@ try {
 		if (!(isForViewer && starter.destroyed)) await instance.isDue;
 	}
 } catch (error) {
-	const failure = error instanceof TroubleError ? error : new TroubleError(logBug(error, 'starting'));
-	rememberStartFailure(root, failure.trouble);
+	const failure = error instanceof UserError ? error : new UserError(logBug(error, 'starting'));
+	rememberStartFailure(root, failure.details);
 	await inTime(refuseAll(starter, failure), STOP_PATIENCE_MS);
 }
 await inTime(Promise.all([instance?.stop(), pause(PARTING_MS)]), STOP_PATIENCE_MS);

@@ -1,17 +1,18 @@
 /** Finds the edit that made a command fail. Invariant: the project and its history are only read. */
 
 import {join} from 'node:path';
-import type {Edit, Trial} from '../history/types.js';
+import type {BisectRequest, Finding, Progress, Trial} from '../model/bisect.js';
+import type {Edit} from '../model/edits.js';
 import {lastPass, NOT_STARTED, withRelativeRoot} from '../model/test-runs.js';
 import {mirrorSurroundings} from '../project/mirror.js';
 import {isWithin} from '../system/paths.js';
 import {cloneProject} from './clone-project.js';
 import {CopyVersions} from './copy-versions.js';
 import {environmentFor} from './environment.js';
-import * as troubles from './errors.js';
+import * as errors from './errors.js';
 import {halveMoments, narrowEdits} from './search.js';
 import {Trials} from './trials.js';
-import type {AskHistory, BisectRequest, Finding, Progress} from './types.js';
+import type {AskHistory} from './types.js';
 import {Workspace} from './workspace.js';
 
 const LARGE_COPY_FILES = 2000;
@@ -40,21 +41,21 @@ async function confirmEnds(
 ): Promise<void> {
 	async function decided(editId: number) {
 		const outcome = await trials.outcomeOf(at(editId));
-		if (outcome.verdict === 'lost') throw troubles.notKept(editId, outcome.paths);
-		if (outcome.verdict === 'skipped') throw troubles.skipsEnd(editId, outcome);
+		if (outcome.verdict === 'lost') throw errors.notKept(editId, outcome.paths);
+		if (outcome.verdict === 'skipped') throw errors.skipsEnd(editId, outcome);
 		return outcome;
 	}
 	const first = await decided(good);
-	if (NOT_STARTED.includes(first.code ?? 0)) throw troubles.notFound(request, first);
-	if (first.verdict === 'failed') throw troubles.failsAtGood(request, copy, good, first);
-	if ((await decided(bad)).verdict === 'passed') throw troubles.passesAtBad(bad, unversioned);
+	if (NOT_STARTED.includes(first.code ?? 0)) throw errors.notFound(request, first);
+	if (first.verdict === 'failed') throw errors.failsAtGood(request, copy, good, first);
+	if ((await decided(bad)).verdict === 'passed') throw errors.passesAtBad(bad, unversioned);
 }
 
 /** Expects the same verdict as the run before, which also exposes a command that leaves something behind for the next. */
 async function confirmSteady(trials: Trials, passing: number, failing: number): Promise<void> {
 	const expected = trials.verdicts.at(-1) === 'passed' ? 'passed' : 'failed';
 	const trial = at(expected === 'passed' ? passing : failing);
-	if ((await trials.outcomeOf(trial, {isRepeat: true})).verdict !== expected) throw troubles.changingResults(trial);
+	if ((await trials.outcomeOf(trial, {isRepeat: true})).verdict !== expected) throw errors.changingResults(trial);
 }
 
 async function search(trials: Trials, range: Range): Promise<Omit<Finding, 'shared' | 'unversioned'>> {
@@ -63,12 +64,12 @@ async function search(trials: Trials, range: Range): Promise<Omit<Finding, 'shar
 	const {passing, failing, undecided} = narrowed;
 	const between = narrowed.edits.map(({id}) => id);
 	const hasDropped = between.length < failing - passing;
-	if (hasDropped && (await judge(at(failing, between))) !== 'passed') throw troubles.amongDropped(passing, failing);
+	if (hasDropped && (await judge(at(failing, between))) !== 'passed') throw errors.amongDropped(passing, failing);
 
 	const edits = await narrowEdits(narrowed, judge);
 	const ids = edits.map(({id}) => id);
 	if (edits.length > 1 && undecided.size > 0)
-		throw troubles.amongUndecided(ids, [...undecided.values()].includes('lost'));
+		throw errors.amongUndecided(ids, [...undecided.values()].includes('lost'));
 	const {output} = await trials.outcomeOf(at(failing));
 	const withoutThem = await judge(at(range.latest, ids));
 
@@ -89,14 +90,14 @@ async function bisectIn(
 	const {oldest, tracked, testRuns} = await askHistory(history => history.bisectBasis());
 	const good = request.good ?? Math.max(oldest, lastPass(testRuns, request, request.bad)?.editId ?? 0);
 
-	if (isWithin(root, workspace.folder)) throw troubles.copyInProject();
+	if (isWithin(root, workspace.folder)) throw errors.copyInProject();
 	workspace.isLarge = tracked.length > LARGE_COPY_FILES;
 	const copy = mirrorSurroundings(root, workspace.folder);
 	const {shared, pythonEnvironments} = await cloneProject(root, tracked, copy, watcher.signal);
 	// This catches up with the disk, so whatever was written during the copying is taken back with the rest.
 	const {paths, unversioned, edits, broken, latest} = await askHistory(history => history.changesSince(good));
 	const bad = request.bad ?? latest;
-	if (good >= bad) throw troubles.nothingBetween(good, bad);
+	if (good >= bad) throw errors.nothingBetween(good, bad);
 
 	const words = request.words.map(word => withRelativeRoot(word, root, join(root, request.folder)));
 	const trials = new Trials({
@@ -116,14 +117,14 @@ async function bisectIn(
 	return {...(await search(trials, range)), shared, unversioned};
 }
 
-/** Rejects with a trouble if it cannot decide, and with the signal's reason once that is aborted. */
+/** Rejects with an error if it cannot decide, and with the signal's reason once that is aborted. */
 export async function bisect(request: BisectRequest, askHistory: AskHistory, watcher: Watcher): Promise<Finding> {
 	let workspace: Workspace | undefined;
 	try {
 		workspace = new Workspace();
 		return await bisectIn(workspace, request, askHistory, watcher);
 	} catch (error) {
-		throw troubles.inWords(error);
+		throw errors.inWords(error);
 	} finally {
 		await workspace?.remove();
 	}

@@ -1,8 +1,8 @@
 /** Gives the files of a copy the contents of one moment after another. */
 import {join} from 'node:path';
 import {ABSENT, isPlainFile, type State, sizeOf} from '../history/state.js';
-import type {TrialTree} from '../history/types.js';
 import {writeVersions} from '../history/write-versions.js';
+import type {TrialTree} from '../model/bisect.js';
 import {changeKeyOf, statOf} from '../system/stats.js';
 import {intoCopy} from './clone-project.js';
 import type {AskHistory} from './types.js';

@@ -4,9 +4,9 @@
  * and only a pass counts as evidence, since work that is half done fails too.
  */
 
-import type {Edit, Trial} from '../history/types.js';
+import type {Trial, Verdict} from '../model/bisect.js';
+import type {Edit} from '../model/edits.js';
 import {groupBy} from '../system/collections.js';
-import type {Verdict} from './types.js';
 
 /** So many edits are taken back one by one, when halving them has led nowhere. */
 const MOST_TRIED_SINGLY = 6;

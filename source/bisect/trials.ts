@@ -2,11 +2,11 @@
 import {existsSync, statfsSync} from 'node:fs';
 import {join} from 'node:path';
 import {sha256} from '../history/state.js';
-import type {Trial} from '../history/types.js';
+import type {BisectRequest, Progress, Trial, Verdict} from '../model/bisect.js';
 import type {CopyVersions} from './copy-versions.js';
 import {diskFull, hangs} from './errors.js';
-import type {AskHistory, BisectRequest, Progress, Verdict} from './types.js';
-import type {RunOptions, Workspace} from './workspace.js';
+import type {AskHistory} from './types.js';
+import type {CommandOptions, Workspace} from './workspace.js';
 
 const SKIP_CODE = 125;
 /** With less room than this, a failure says nothing about the files. */
@@ -20,7 +20,7 @@ export interface Outcome {
 	paths?: string[];
 }
 
-interface Context extends Pick<RunOptions, 'env' | 'signal'> {
+interface Context extends Pick<CommandOptions, 'env' | 'signal'> {
 	request: BisectRequest;
 	workspace: Workspace;
 	copy: string;

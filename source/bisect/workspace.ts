@@ -20,7 +20,7 @@ rm -rf -- "$1" || { sleep 1; find "$1" -type d -exec chmod u+rwx {} ';'; rm -rf 
 /** For a process that has left the group and keeps the output open. */
 const OUTPUT_PATIENCE_MS = 500;
 
-export interface RunOptions {
+export interface CommandOptions {
 	cwd: string;
 	env: NodeJS.ProcessEnv;
 	limitMs: number;
@@ -49,7 +49,10 @@ export class Workspace {
 		this.#guard.stdin.on('error', () => {});
 	}
 
-	async run([program = '', ...words]: readonly string[], {cwd, env, limitMs, signal}: RunOptions): Promise<Ending> {
+	async run(
+		[program = '', ...words]: readonly string[],
+		{cwd, env, limitMs, signal}: CommandOptions,
+	): Promise<Ending> {
 		signal.throwIfAborted();
 		const child = spawn(program, words, {
 			cwd,

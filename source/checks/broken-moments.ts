@@ -1,12 +1,11 @@
 /** Remembers at which moments the project did not compile, so that a bisect can pass over them. */
+
+import type {Stretch} from '../model/bisect.js';
 import {isError} from '../model/counts.js';
-import type {FileProblems} from './diagnostics/ledger.js';
+import type {FileProblems} from '../model/problems.js';
 
 export const BROKEN_NOTE = 'broken-moments';
 const KEPT_STRETCHES = 1000;
-
-/** From right after one edit to right after another. */
-export type Stretch = [first: number, last: number];
 
 export class BrokenMoments {
 	#stretches: Stretch[] = [];

@@ -1,25 +1,14 @@
 /** The answer of `check`. Invariant: `clean` needs a server that has checked something and none that could not. */
 
-import type {Unchecked} from '../lsp/types.js';
 import {isError} from '../model/counts.js';
-import type {Trouble} from '../system/errors.js';
+import type {CheckReport, Problem, Unchecked} from '../model/problems.js';
+import type {ErrorMessage} from '../system/errors.js';
 import type {Checks} from './checks.js';
-import type {Problem} from './diagnostics/ledger.js';
-
-export interface CheckReport {
-	status: 'problems' | 'incomplete' | 'clean';
-	problems: Pick<Problem, 'path' | 'diagnostic' | 'isNew' | 'editId'>[];
-	unchecked: Unchecked[];
-	/** Old problems that the list leaves out. */
-	older: number;
-	/** What each failed server last printed. */
-	lastOutputs?: {name: string; lastOutput: string}[];
-}
 
 interface Gaps {
 	/** The wait ran out, so servers that are still at work count as unchecked. */
 	isLate?: boolean;
-	watchFailure?: Trouble;
+	watchFailure?: ErrorMessage;
 }
 
 const NO_SERVER = 'no file here is in a language with a built-in server; name one with --server and --extensions';

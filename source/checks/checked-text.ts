@@ -1,6 +1,6 @@
 /** The text that a file's problems are placed in. Without it, they are paired by their wording and column alone. */
 import {readFileSync, statSync} from 'node:fs';
-import type {Version} from '../history/types.js';
+import type {Version} from '../model/diffs.js';
 import {isSystemError} from '../system/errors.js';
 
 const LARGEST_FOLLOWED_FILE = 4 * 1024 * 1024;

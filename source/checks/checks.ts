@@ -3,16 +3,17 @@
  * Invariant: a server's problems are shown only once it has answered in this run, and it is known which are old.
  */
 import {join} from 'node:path';
-import {pathsOf} from '../history/state.js';
-import type {Edit, FileDiff} from '../history/types.js';
 import type {FileChange} from '../history/watch/types.js';
 import {createProjectServers} from '../lsp/project-servers.js';
-import type {Checkers, ProjectServers, ServerEvent, ServerStatus} from '../lsp/types.js';
+import type {Checkers, ProjectServers, ServerEvent} from '../lsp/types.js';
+import type {Config} from '../model/config.js';
 import {isErrorOrWarning} from '../model/counts.js';
-import {editsAfter} from '../model/edits.js';
-import type {Config} from '../project/config.js';
+import type {FileDiff} from '../model/diffs.js';
+import type {Edit} from '../model/edits.js';
+import {editsAfter, pathsOf} from '../model/edits.js';
+import type {FileProblems, Problem, ProblemChange, ServerStatus} from '../model/problems.js';
 import {logBug} from '../system/bug-log.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {someOf} from '../system/words.js';
 import type {Baseline} from './baseline/baseline.js';
 import {BaselineSet} from './baseline/baseline-set.js';
@@ -20,7 +21,6 @@ import type {EarlierResults} from './baseline/earlier-check.js';
 import type {SavedBaselines} from './baseline/types.js';
 import {Suspects} from './blame/suspects.js';
 import {textOnDisk} from './checked-text.js';
-import type {Effect, FileProblems, Problem} from './diagnostics/ledger.js';
 import {MoveSpotter} from './move-spotter.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
@@ -44,8 +44,8 @@ export interface CheckListener {
 	/** What the server says of the tree as it was right after an edit, if that can be found out. */
 	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined>;
 	onChange(what: 'results' | 'checked' | 'status'): void;
-	onEffect(effect: Effect): void;
-	onBug(error: unknown, activity: string): Trouble;
+	onEffect(effect: ProblemChange): void;
+	onBug(error: unknown, activity: string): ErrorMessage;
 }
 
 export class Checks {
@@ -53,7 +53,7 @@ export class Checks {
 	readonly baselines = new BaselineSet();
 	revision = 0;
 	/** Once set, a result may have been lost, so no check is complete. */
-	bug: Trouble | undefined;
+	bug: ErrorMessage | undefined;
 	readonly #suspects = new Suspects({
 		canAffect: (...question) => this.servers.canAffect(...question),
 		diff: id => this.listener.diff(id),
@@ -170,8 +170,8 @@ export class Checks {
 	}
 
 	readonly #hitBug = (error: unknown): void => {
-		const trouble = this.listener.onBug(error, 'keeping track of problems');
-		this.bug ??= trouble;
+		const message = this.listener.onBug(error, 'keeping track of problems');
+		this.bug ??= message;
 	};
 
 	async #logMistake(server: string, paths: string[]): Promise<void> {

@@ -1,8 +1,8 @@
 /** The screen's own drains, and what each agent was told, in the order in which they happened. */
 
 import type {FeedEntry} from '../model/model.js';
-import {DeliveryTracker, type Drain} from './diagnostics/delivery-tracker.js';
-import type {FileProblems} from './diagnostics/ledger.js';
+import type {Drain, FileProblems} from '../model/problems.js';
+import {DeliveryTracker} from './diagnostics/delivery-tracker.js';
 
 const KEPT_ENTRIES = 200;
 // A long check is drained as it goes, and what the caps cut follows at a pace that can be read.

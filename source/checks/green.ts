@@ -3,7 +3,7 @@
  * Servers read the disk themselves, so a clean result may be owed to a write that was not yet recorded. A moment is
  * therefore held back until it is known that no such write preceded it.
  */
-import type {Edit} from '../history/types.js';
+import type {Edit} from '../model/edits.js';
 
 // Longer than the watcher takes to report a write.
 const HOLD_MS = 1500;

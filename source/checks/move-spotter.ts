@@ -1,4 +1,4 @@
-import type {Edit} from '../history/types.js';
+import type {Edit} from '../model/edits.js';
 import {isCreationOrDeletion, movesIn} from '../model/moves.js';
 
 /** Finds the files that went from one path to another, also where the two halves come in different batches. */

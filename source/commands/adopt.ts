@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import {eraseHistory, moveHistory} from '../history/stored-histories.js';
-import {TroubleError} from '../system/errors.js';
-import {storeDir} from '../system/places.js';
+import {storeDir} from '../project/places.js';
+import {UserError} from '../system/errors.js';
 import {realPath} from '../system/real-path.js';
 import {count} from '../system/words.js';
 import {print} from './output.js';
@@ -21,13 +21,13 @@ export async function run(named: string, options: ProjectOption): Promise<void> 
 	const former = places.find(path => path !== root && existsSync(storeDir(path)));
 	if (former === undefined) {
 		const cause = `sidelight has no other history for ${resolve(named)}.`;
-		throw new TroubleError({cause, nextStep: '"sidelight doctor" lists the histories whose folders are gone.'});
+		throw new UserError({cause, nextStep: '"sidelight doctor" lists the histories whose folders are gone.'});
 	}
 	if (existsSync(storeDir(root))) {
 		const own = await editsOf(root);
 		if (own) {
 			const cause = `${root} has a history of its own by now, with ${own}.`;
-			throw new TroubleError({cause, nextStep: 'To give that up, run "sidelight forget" first.'}, 1);
+			throw new UserError({cause, nextStep: 'To give that up, run "sidelight forget" first.'}, 1);
 		}
 		if (existsSync(storeDir(root))) eraseHistory(root);
 	}

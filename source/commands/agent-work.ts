@@ -1,11 +1,11 @@
 /** Turns `--burst`, `--step`, `--turn`, `--agent` and `--session` into the edits that they stand for. */
 
-import type {Edit} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
+import type {Edit} from '../model/edits.js';
 import {type AgentScope, editsInScope, isLikely} from '../model/scope.js';
 import {skipLines} from '../model/words/skipped-files.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {age, count} from '../system/words.js';
 import {activeSessionIds} from '../transcripts/latest-turn.js';
@@ -30,7 +30,7 @@ function completeId(typed: string, ids: readonly string[]): string {
 	const matches = [...new Set(ids)].filter(id => id.startsWith(typed));
 	if (matches.length < 2 || matches.includes(typed)) return matches.length === 1 ? (matches[0] as string) : typed;
 	const cause = `${typed} could be any of ${matches.join(', ')}.`;
-	throw new TroubleError({cause, nextStep: 'Give more of the id.'});
+	throw new UserError({cause, nextStep: 'Give more of the id.'});
 }
 
 /** The session whose latest turn is meant. */
@@ -42,12 +42,12 @@ async function chosenSession(root: string, edits: readonly Edit[], named?: strin
 	const active = [...lastEditAt].filter(([id, time]) => writing.includes(id) || isActive(time)).map(([id]) => id);
 	if (named === undefined && active.length > 1) {
 		const cause = `Several sessions are active: ${active.join(', ')}.`;
-		throw new TroubleError({cause, nextStep: 'Choose one with --session <id>.'});
+		throw new UserError({cause, nextStep: 'Choose one with --session <id>.'});
 	}
 	const latest = [...lastEditAt].sort((a, b) => b[1] - a[1])[0]?.[0];
 	const sessionId = named === undefined ? (active[0] ?? latest) : completeId(named, [...lastEditAt.keys()]);
 	if (sessionId !== undefined) return sessionId;
-	throw new TroubleError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);
+	throw new UserError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);
 }
 
 async function scopeOf(
@@ -75,10 +75,7 @@ export async function editsToShow(
 	const edits = editsInScope(all, scope);
 	// A turn without edits is an empty patch, while an id without any is more likely mistyped.
 	if (edits.length === 0 && scope.kind !== 'turn')
-		throw new TroubleError(
-			{cause: `${SCOPE_NAMES[scope.kind]} has no edits in the history.`, nextStep: NEXT_STEP},
-			1,
-		);
+		throw new UserError({cause: `${SCOPE_NAMES[scope.kind]} has no edits in the history.`, nextStep: NEXT_STEP}, 1);
 	return edits.filter(edit => !(options.exactOnly && isLikely(edit)));
 }
 
@@ -105,7 +102,7 @@ export async function agentWork(
 		const cause = hasDropped
 			? `${name} has no edits in the history. If it made any, they have been dropped.`
 			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
-		throw new TroubleError({cause, nextStep: NEXT_STEP}, 1);
+		throw new UserError({cause, nextStep: NEXT_STEP}, 1);
 	}
 	const likely = edits.filter(edit => isLikely(edit) && isWanted(edit));
 	if (likely.length > 0 && !options.includeLikely) {
@@ -113,13 +110,13 @@ export async function agentWork(
 		const heading = `Only the timing ties ${count(likely.length, 'edit')} to the agent; someone else may have saved meanwhile:`;
 		const lines = likely.map(edit => `  ${editLine(edit, `${age(edit.time)} ago`, names)}`);
 		const nextStep = 'Add --include-likely to undo them too, or --exact-only to keep them.';
-		throw new TroubleError({cause: [heading, ...lines].join('\n'), nextStep}, 1);
+		throw new UserError({cause: [heading, ...lines].join('\n'), nextStep}, 1);
 	}
 	return edits;
 }
 
-export const unknownEdit = (id: number): TroubleError =>
-	new TroubleError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
+export const unknownEdit = (id: number): UserError =>
+	new UserError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
 
 export async function burstOf(history: HistoryActions, id: number): Promise<Edit[]> {
 	const edits = await history.edits();

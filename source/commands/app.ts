@@ -6,7 +6,7 @@ import {hookSettingsPaths, settingsFoldersOf} from '../agents/claude-code/projec
 import {localSettingsPath} from '../agents/claude-code/settings-places.js';
 import {RepositoryLink} from '../daemon/repository-link.js';
 import {loadConfig} from '../project/config.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {App} from '../ui/app.js';
 import {runScreen} from '../ui/run-screen.js';
@@ -18,7 +18,7 @@ function hasCurrentHooks(path: string): boolean {
 	try {
 		return ['starting', 'not-starting'].includes(hookState(path));
 	} catch (error) {
-		if (!(error instanceof TroubleError)) throw error;
+		if (!(error instanceof UserError)) throw error;
 		// Settings that do not parse run no hooks. Installing says what is wrong with them.
 		return false;
 	}

@@ -1,11 +1,12 @@
 import {bisect} from '../bisect/bisect.js';
-import type {AskHistory, BisectRequest, Finding, Progress} from '../bisect/types.js';
-import {findingNotes, findingWords, progressWords} from '../bisect/words.js';
+import type {AskHistory} from '../bisect/types.js';
 import {type Instance, ignoreLoss} from '../daemon/client.js';
 import {currentInstance} from '../daemon/start.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
-import {TroubleError} from '../system/errors.js';
+import type {BisectRequest, Finding, Progress} from '../model/bisect.js';
+import {findingNotes, findingWords, progressWords} from '../model/words/bisect.js';
+import {UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {insideProject, realPath} from '../system/real-path.js';
 import {shellWord} from '../system/shell-word.js';
@@ -31,7 +32,7 @@ async function refuseUnrecorded(history: HistoryActions): Promise<void> {
 	const paths = await history.unrecordedFiles();
 	if (paths.length === 0) return;
 	const cause = `${someOf(paths)} changed while sidelight was not running.`;
-	throw new TroubleError({cause, nextStep: 'Open "sidelight", which records that, and bisect again.'}, 1);
+	throw new UserError({cause, nextStep: 'Open "sidelight", which records that, and bisect again.'}, 1);
 }
 
 /** At a terminal, a run's verdict takes the place of the line that announced it. */
@@ -83,7 +84,7 @@ async function search(root: string, words: string[], options: Options, askHistor
 		if (options.json) printJson({editId: editIds[0], runs, editIds, undoMends});
 		else await report(finding, askHistory);
 	} catch (error) {
-		throw cancel.signal.aborted ? new TroubleError(CANCELLED, 1) : error;
+		throw cancel.signal.aborted ? new UserError(CANCELLED, 1) : error;
 	}
 }
 

@@ -1,11 +1,12 @@
 /** What undo, redo and rewind share: plan, then show or apply, and report. */
 
-import type {FileDiff, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
+import type {FileDiff} from '../model/diffs.js';
+import type {Refusal, UndoOptions, UndoPlan, UndoRequest} from '../model/undo.js';
 import {lineCounts, PLAN_WORDS, pathLabel} from '../model/words/edits.js';
 import {skipLines} from '../model/words/skipped-files.js';
 import {unifiedDiff} from '../model/words/unified-diff.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {count, someOf} from '../system/words.js';
 import {confirm} from './confirm.js';
@@ -17,9 +18,9 @@ export interface CarryOutOptions extends ProjectOption, UndoOptions {
 	json?: boolean;
 }
 
-function refuse({trouble, conflicts = [], reason}: Refusal): never {
+function refuse({error, conflicts = [], reason}: Refusal): never {
 	for (const {path, text} of conflicts) inform(`${printableLine(path)}:\n${text.trimEnd()}\n`);
-	throw new TroubleError(trouble, reason === 'unknown-edit' ? 2 : 1);
+	throw new UserError(error, reason === 'unknown-edit' ? 2 : 1);
 }
 
 const fileLine = (file: FileDiff): string =>
@@ -47,7 +48,7 @@ export async function carryOut(history: HistoryActions, request: UndoRequest, op
 	const planned = await history.plan(request, undoOptions);
 	if (planned.kind === 'refused') {
 		const mayAsk = planned.reason === 'branch' && !options.json;
-		if (mayAsk && (await confirm(`${planned.trouble.cause} Go on?`)))
+		if (mayAsk && (await confirm(`${planned.error.cause} Go on?`)))
 			return carryOut(history, request, {...options, acrossBranches: true});
 		refuse(planned);
 	}

@@ -1,9 +1,9 @@
 import type {Instance} from '../daemon/client.js';
 import {currentInstance, flagsLackedBy} from '../daemon/start.js';
-import type {CheckReport} from '../model/actions.js';
+import type {CheckReport} from '../model/problems.js';
 import {formatFile} from '../model/words/diagnostics.js';
 import {groupBy} from '../system/collections.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
 import {printableLine} from '../system/printable.js';
 import {count} from '../system/words.js';
@@ -47,8 +47,8 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 		if (await inTime(answer, patienceMs)) return await answer;
 		return unanswered(`sidelight (pid ${instance.pid}) did not answer in time`);
 	} catch (error) {
-		if (!(error instanceof TroubleError)) throw error;
-		return unanswered(error.trouble.cause);
+		if (!(error instanceof UserError)) throw error;
+		return unanswered(error.details.cause);
 	} finally {
 		instance?.close();
 	}

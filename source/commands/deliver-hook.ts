@@ -9,13 +9,13 @@ import {
 	removeOutdatedRecords,
 	writeAgentRecord,
 } from '../daemon/agent-records.js';
-import {ConnectionLost, connectToInstance, type Instance, ignoreTrouble, NoAnswer} from '../daemon/client.js';
+import {ConnectionLost, connectToInstance, type Instance, ignoreUserError, NoAnswer} from '../daemon/client.js';
 import {NO_FLAGS} from '../daemon/protocol.js';
 import {isOutdated, reachInstance} from '../daemon/start.js';
 import {isRetryDue, markTold, startFailureOf} from '../daemon/start-failures.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {hookBudgetMs} from '../project/hook-budget.js';
-import {describeTrouble, type Trouble, TroubleError} from '../system/errors.js';
+import {describeError, type ErrorMessage, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
 import {printableLine} from '../system/printable.js';
 import type {HookProjects} from './hook-project.js';
@@ -45,16 +45,16 @@ function recordActivity(payload: object, root: string, starts: boolean, at: numb
 	writeAgentRecord({...agent, ...(!isOfSender && {agentId: ANY_AGENT}), ...facts, root, starts, at});
 }
 
-const notWatching = (root: string, trouble: Trouble): string =>
-	`sidelight is not recording or checking ${printableLine(root)}.\n${describeTrouble(trouble)}`;
+const notWatching = (root: string, error: ErrorMessage): string =>
+	`sidelight is not recording or checking ${printableLine(root)}.\n${describeError(error)}`;
 
 /** The person hears of a failure once, and again when a session begins. */
-function failureNotice({root, event}: Delivery, latest?: Trouble): string | undefined {
+function failureNotice({root, event}: Delivery, latest?: ErrorMessage): string | undefined {
 	const failure = startFailureOf(root);
-	const trouble = failure?.trouble ?? latest;
-	if (!trouble || (event.kind !== 'session-start' && (!failure || failure.isTold))) return undefined;
+	const error = failure?.error ?? latest;
+	if (!error || (event.kind !== 'session-start' && (!failure || failure.isTold))) return undefined;
 	if (failure) markTold(failure);
-	return notWatching(root, trouble);
+	return notWatching(root, error);
 }
 
 async function instanceFor(delivery: Delivery): Promise<Instance | undefined> {
@@ -63,7 +63,7 @@ async function instanceFor(delivery: Delivery): Promise<Instance | undefined> {
 	if (!mayStart || (running && !isOutdated(running))) return running;
 	running?.close();
 	const failure = startFailureOf(root);
-	if (failure && !isRetryDue(failure)) throw new TroubleError(failure.trouble);
+	if (failure && !isRetryDue(failure)) throw new UserError(failure.error);
 	if (event.kind === 'before-call' && event.call)
 		answer.forPerson = `sidelight had not started on ${printableLine(root)} yet, so what this call changes may be neither undoable nor checked.`;
 	return reachInstance(root, {neededBy: 'hook', flags: NO_FLAGS, patienceMs: GREETING_PATIENCE_MS});
@@ -81,11 +81,11 @@ async function askOwnTree(delivery: Delivery, triesLeft = 2): Promise<void> {
 		answer.forPerson = forPerson;
 		add(answer, forAgent);
 	} catch (error) {
-		if (!(error instanceof TroubleError)) throw error;
+		if (!(error instanceof UserError)) throw error;
 		// It was just ending, or has been killed.
 		if (error instanceof ConnectionLost)
 			return mayStart && triesLeft > 0 ? askOwnTree(delivery, triesLeft - 1) : undefined;
-		if (mayStart && !(error instanceof NoAnswer)) answer.forPerson = failureNotice(delivery, error.trouble);
+		if (mayStart && !(error instanceof NoAnswer)) answer.forPerson = failureNotice(delivery, error.details);
 	}
 }
 
@@ -99,8 +99,8 @@ async function askSubagentsTrees({event, root, startedAt, budgetMs, answer}: Del
 		const instance =
 			record.root === root
 				? undefined
-				: await connectToInstance(record.root, GREETING_PATIENCE_MS).catch(ignoreTrouble);
-		const report = await instance?.call.subagentReport(agent, startedAt, budgetMs).catch(ignoreTrouble);
+				: await connectToInstance(record.root, GREETING_PATIENCE_MS).catch(ignoreUserError);
+		const report = await instance?.call.subagentReport(agent, startedAt, budgetMs).catch(ignoreUserError);
 		removeAgentRecord(record);
 		add(answer, report);
 		if (report) treesTold++;

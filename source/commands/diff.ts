@@ -1,10 +1,9 @@
-import type {PatchOutcome} from '../history/diff/git-patch.js';
-import type {FileDiff, Selection} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
-import type {LostFile} from '../model/review.js';
+import type {FileDiff, PatchOutcome} from '../model/diffs.js';
+import type {EditSelection, LostFile} from '../model/review.js';
 import {lineCounts, pathLabel} from '../model/words/edits.js';
 import {unifiedDiff} from '../model/words/unified-diff.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {printable, printableLine} from '../system/printable.js';
 import {count, someOf} from '../system/words.js';
 import type {AgentWorkOptions} from './agent-work.js';
@@ -24,7 +23,7 @@ interface Options extends ProjectOption, AgentWorkOptions {
 const agentWork = () => import('./agent-work.js');
 
 function printPatch(outcome: PatchOutcome): void {
-	if (outcome.kind === 'refused') throw new TroubleError(outcome.trouble, 1);
+	if (outcome.kind === 'refused') throw new UserError(outcome.error, 1);
 	process.stdout.write(Buffer.from(outcome.base64, 'base64'));
 }
 
@@ -56,25 +55,25 @@ async function printEdit(history: HistoryActions, id: number, options: Options):
 }
 
 /** One moment alone, or one without an end, runs up to the present. */
-async function rangeOf(history: HistoryActions, typed: string): Promise<Selection> {
+async function rangeOf(history: HistoryActions, typed: string): Promise<EditSelection> {
 	const id = editIdIn(typed);
 	if (id !== undefined) return {kind: 'range', after: (await resolveMoment(history, typed)) - 1, through: id};
 	const [from, to, ...more] = typed.split('..');
 	if (more.length > 0)
-		throw new TroubleError({cause: `${typed} is not a range.`, nextStep: 'Give two moments, such as 12..20.'});
+		throw new UserError({cause: `${typed} is not a range.`, nextStep: 'Give two moments, such as 12..20.'});
 	const range = await history.momentRange();
 	const [after, through] = await Promise.all([
 		resolveMoment(history, from || '0', range),
 		resolveMoment(history, to || 'now', range),
 	]);
 	if (after <= through) return {kind: 'range', after, through};
-	throw new TroubleError({
+	throw new UserError({
 		cause: `${from} is later than ${to}.`,
 		nextStep: `Give the earlier moment first: ${to}..${from}.`,
 	});
 }
 
-async function selectionOf(history: HistoryActions, root: string, options: Options): Promise<Selection> {
+async function selectionOf(history: HistoryActions, root: string, options: Options): Promise<EditSelection> {
 	if (options.unreviewed) return {kind: 'unreviewed'};
 	const {burstOf, editsToShow} = await agentWork();
 	const edits = await (options.burst === undefined
@@ -87,7 +86,7 @@ function refuseIfLost(lost: readonly LostFile[]): void {
 	if (lost.length === 0) return;
 	const cause = `A version of ${someOf(lost.map(({path}) => path))} that this needs is no longer kept.`;
 	const keptFrom = lost.reduce((latest, file) => Math.max(latest, file.keptFrom), 0);
-	throw new TroubleError({cause, nextStep: `Start from ${keptFrom} or later, or name the other files.`}, 1);
+	throw new UserError({cause, nextStep: `Start from ${keptFrom} or later, or name the other files.`}, 1);
 }
 
 export async function run(first: string | undefined, rest: string[], options: Options): Promise<void> {
@@ -96,7 +95,7 @@ export async function run(first: string | undefined, rest: string[], options: Op
 	if (flags.length > 1 || (flags.length === 0 && first === undefined)) {
 		const nextStep =
 			'Give an edit id or a range such as 12..20, or one of --turn, --step, --agent, --session, --burst and --unreviewed.';
-		throw new TroubleError({cause: 'diff needs exactly one thing to show.', nextStep});
+		throw new UserError({cause: 'diff needs exactly one thing to show.', nextStep});
 	}
 	const root = rootOfHistory(options);
 	const range = flags.length === 0 ? first : undefined;

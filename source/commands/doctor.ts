@@ -3,18 +3,18 @@ import {join} from 'node:path';
 import {busyNotice, projectFiles} from '../engine/project-files.js';
 import {watchLimit} from '../history/watch/watch-limit.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
+import {storeDir} from '../project/places.js';
 import {goneHistories, storedHistories} from '../project/project-record.js';
-import {bugLogPath, logBug} from '../system/bug-log.js';
+import {bugLogPath, messageFor} from '../system/bug-log.js';
 import {memoized} from '../system/collections.js';
-import {TroubleError} from '../system/errors.js';
 import {namesIn} from '../system/folder-names.js';
 import {parentOf} from '../system/paths.js';
-import {configPath, storeDir} from '../system/places.js';
+import {configPath} from '../system/places.js';
 import {shellWord} from '../system/shell-word.js';
 import {statOf} from '../system/stats.js';
 import {age, byteSize, count} from '../system/words.js';
 import {claudeCode} from './doctor/claude-code.js';
-import {type Finding, fault, note, ok} from './doctor/finding.js';
+import {type Diagnosis, fault, note, ok} from './doctor/finding.js';
 import {failedStarts, instance, otherTrees} from './doctor/instances.js';
 import {servers} from './doctor/servers.js';
 import {print, printJson} from './output.js';
@@ -24,7 +24,7 @@ import {hasHistory, withHistory} from './with-history.js';
 
 const SIGNS = {ok: '✓', note: '•', fault: '✖'};
 
-function watcher(files: string[]): Finding[] {
+function watcher(files: string[]): Diagnosis[] {
 	const folders = new Set(files.map(parentOf)).size;
 	const limit = watchLimit();
 	const text = `${count(files.length, 'file')} in ${count(folders, 'folder')}; the system's watch limit is ${limit?.toLocaleString('en-US') ?? 'not known'}.`;
@@ -32,7 +32,7 @@ function watcher(files: string[]): Finding[] {
 	return [note(text, 'Raise it with "sudo sysctl fs.inotify.max_user_watches=524288".')];
 }
 
-async function store(root: string): Promise<Finding[]> {
+async function store(root: string): Promise<Diagnosis[]> {
 	if (!hasHistory(root)) return [note(`None yet; it will be in ${storeDir(root)}.`)];
 	const [report, busyFiles] = await withHistory(root, history =>
 		Promise.all([history.report(), history.busyFiles()]),
@@ -49,7 +49,7 @@ async function store(root: string): Promise<Finding[]> {
 const sizeOf = (folder: string): string =>
 	byteSize(namesIn(folder).reduce((sum, name) => sum + (statOf(join(folder, name))?.size ?? 0), 0));
 
-function otherHistories(): Finding[] {
+function otherHistories(): Diagnosis[] {
 	const gone = goneHistories().map(({root, folder}) =>
 		note(
 			`${root} is gone, and its history takes ${sizeOf(folder)}.`,
@@ -67,18 +67,18 @@ function otherHistories(): Finding[] {
 	return [...gone, ...unknown];
 }
 
-function bugLog(): Finding[] {
+function bugLog(): Diagnosis[] {
 	const lastAt = statOf(bugLogPath())?.mtimeMs;
 	if (lastAt === undefined) return [ok(`None has been logged; they would be in ${bugLogPath()}.`)];
 	const when = `${age(lastAt)} ago, at ${new Date(lastAt).toISOString()}`;
 	return [note(`The last one was logged ${when}.`, `Please report it, with the end of ${bugLogPath()}.`)];
 }
 
-async function orFault(look: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+async function orFault(look: () => Diagnosis[] | Promise<Diagnosis[]>): Promise<Diagnosis[]> {
 	try {
 		return await look();
 	} catch (error) {
-		return [fault(error instanceof TroubleError ? error.trouble : logBug(error, 'running doctor'))];
+		return [fault(messageFor(error, 'running doctor'))];
 	}
 }
 
@@ -106,7 +106,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 
 	const named = Object.entries(sections);
 	const findings = named.flatMap(([section, found]) => found.map(finding => ({section, ...finding})));
-	const line = ({level, text, nextStep}: Finding) =>
+	const line = ({level, text, nextStep}: Diagnosis) =>
 		`  ${SIGNS[level]} ${text}${nextStep ? `\n    ${nextStep}` : ''}`;
 	const lines = named.flatMap(([title, found]) => [title, ...found.map(line)]);
 	if (options.json) printJson(findings);

@@ -1,5 +1,5 @@
-import type {Edit} from '../history/types.js';
 import type {AgentNames} from '../model/agent-id.js';
+import type {Edit} from '../model/edits.js';
 import {authorWords, branchWords, KIND_WORDS, lineCounts, pathLabel} from '../model/words/edits.js';
 import {printableLine} from '../system/printable.js';
 

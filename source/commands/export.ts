@@ -1,4 +1,4 @@
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {count, someOf} from '../system/words.js';
 import {IndexCache} from '../transcripts/indexing/index-cache.js';
@@ -22,7 +22,7 @@ async function findAgent(home: ClaudeHome, indexes: IndexCache, sessionPath: str
 	if (found) return found;
 	const ids = someOf(agents.map(agent => agent.agentId));
 	const nextStep = ids ? `Its subagents are ${ids}.` : 'It has none at all, so leave out --agent.';
-	throw new TroubleError({cause: `Session ${sessionIdOf(sessionPath)} has no subagent ${id}.`, nextStep});
+	throw new UserError({cause: `Session ${sessionIdOf(sessionPath)} has no subagent ${id}.`, nextStep});
 }
 
 export async function run(target: string, options: {agent?: string; format: 'json' | 'markdown'}): Promise<void> {
@@ -33,14 +33,14 @@ export async function run(target: string, options: {agent?: string; format: 'jso
 		options.agent === undefined ? named : await findAgent(home, indexes, named.sessionPath, options.agent);
 	const written = options.format === 'json' ? exportJson(ref, indexes) : exportMarkdown(ref, home, indexes);
 	const {unreadLines, hasReadAny} = await written.catch(error => {
-		throw error instanceof TroubleError ? error : new TroubleError(unreadable(ref.path, error));
+		throw error instanceof UserError ? error : new UserError(unreadable(ref.path, error));
 	});
 	await flushOutput();
 	if (unreadLines === 0) return;
 	if (!hasReadAny) {
 		const nextStep =
 			'Name a Claude Code transcript: UTF-8 text with one JSON object of up to 64 MB on each LF or CRLF line.';
-		throw new TroubleError({cause: `No line of ${ref.path} could be read.`, nextStep});
+		throw new UserError({cause: `No line of ${ref.path} could be read.`, nextStep});
 	}
 	const verb = unreadLines === 1 ? 'is' : 'are';
 	inform(`Left out ${count(unreadLines, 'line')} that ${verb} malformed or over 64 MB.`);

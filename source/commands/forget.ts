@@ -1,7 +1,7 @@
 import {resolve} from 'node:path';
 import {eraseHistory} from '../history/stored-histories.js';
 import {goneHistories} from '../project/project-record.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {realPath} from '../system/real-path.js';
 import {count} from '../system/words.js';
@@ -14,7 +14,7 @@ type Options = ProjectOption & {yes?: boolean; gone?: boolean};
 
 async function confirmErasing(what: string, isConfirmed = false): Promise<void> {
 	if (isConfirmed || (await confirm(`Erase ${what} for good?`))) return;
-	throw new TroubleError({cause: 'Nothing was erased.', nextStep: 'Confirm in a terminal, or add --yes.'}, 1);
+	throw new UserError({cause: 'Nothing was erased.', nextStep: 'Confirm in a terminal, or add --yes.'}, 1);
 }
 
 async function forgetGone(named: string | undefined, isConfirmed?: boolean): Promise<void> {

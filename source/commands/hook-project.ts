@@ -4,10 +4,10 @@ import {dirname, resolve} from 'node:path';
 import {startFolder} from '../agents/claude-code/agent-activity.js';
 import {placesIn} from '../agents/claude-code/payload.js';
 import {localSettingsPath, mentionsOurHooks, userSettingsPath} from '../agents/claude-code/settings-places.js';
+import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../project/places.js';
 import {repositoryTop} from '../project/repository.js';
 import {isInOtherTree} from '../project/worktrees.js';
 import {isWithin} from '../system/paths.js';
-import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../system/places.js';
 import {realPath} from '../system/real-path.js';
 
 export interface HookProjects {

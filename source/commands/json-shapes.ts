@@ -1,6 +1,7 @@
 /** The JSON that commands print. Scripts rely on these fields, so they are listed here one by one. */
-import type {Problem} from '../checks/diagnostics/ledger.js';
-import type {Edit} from '../history/types.js';
+
+import type {Edit} from '../model/edits.js';
+import type {Problem} from '../model/problems.js';
 
 const SEVERITIES: Record<number, string> = {1: 'error', 2: 'warning', 3: 'information', 4: 'hint'};
 

@@ -1,6 +1,6 @@
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
-import {describeTrouble} from '../system/errors.js';
+import {describeError} from '../system/errors.js';
 import {age} from '../system/words.js';
 import {editLine} from './edit-line.js';
 import {editJson} from './json-shapes.js';
@@ -21,5 +21,5 @@ export async function run(file: string | undefined, options: ProjectOption & {js
 	else if (edits.length > 0)
 		print(edits.map(edit => editLine(edit, `${age(edit.time)} ago`.padStart(8), names)).join('\n'));
 	else if (hasHistory(root)) inform(`No edits have been recorded${path ? ` for ${path}` : ''}.`);
-	else inform(describeTrouble(noHistory(root)));
+	else inform(describeError(noHistory(root)));
 }

@@ -1,5 +1,5 @@
 import {momentWords} from '../model/words/moments.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {isReserved} from './moments.js';
 import {inform, print} from './output.js';
@@ -11,7 +11,7 @@ const LONGEST_NAME = 100;
 export async function run(name: string, options: ProjectOption): Promise<void> {
 	if (name.trim() === '' || name.length > LONGEST_NAME || printableLine(name) !== name || isReserved(name)) {
 		const cause = `A mark's name is one line of up to ${LONGEST_NAME} characters that does not read as an edit id, a time or a range.`;
-		throw new TroubleError({cause, nextStep: 'Choose a name such as before-refactor.'});
+		throw new UserError({cause, nextStep: 'Choose a name such as before-refactor.'});
 	}
 	await withHistory(projectRoot(options), async history => {
 		const earlier = (await history.namedMoments()).find(mark => mark.name === name);

@@ -1,8 +1,8 @@
 /** Reads a moment as people type it: an edit id, a mark, a clock time, an age or `now`. */
 
-import type {Edit} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
-import {TroubleError} from '../system/errors.js';
+import type {Edit} from '../model/edits.js';
+import {UserError} from '../system/errors.js';
 import {someOf} from '../system/words.js';
 import {editIdIn} from './declare/values.js';
 import {inform} from './output.js';
@@ -28,7 +28,7 @@ function clockTimeOf(typed: string, now: number): number | undefined {
 	if (!day && hour.length === 1 && hour !== '0' && at(Number(hour) + 12) <= now) {
 		const rest = typed.slice(1);
 		const cause = `${typed} could be 0${hour}${rest} or ${Number(hour) + 12}${rest}.`;
-		throw new TroubleError({cause, nextStep: 'Give one of those.'});
+		throw new UserError({cause, nextStep: 'Give one of those.'});
 	}
 	if (at(Number(hour)) > now && !day) date.setDate(date.getDate() - 1);
 	return date.getTime() + (second === undefined ? 0 : 999);
@@ -61,12 +61,12 @@ async function markedEditId(history: HistoryActions, typed: string): Promise<num
 			[mark, ...others].map(({name}) => name),
 			20,
 		)}.`;
-		throw new TroubleError({cause, nextStep: 'Give more of the name.'});
+		throw new UserError({cause, nextStep: 'Give more of the name.'});
 	}
 	const names =
 		marks.length > 0 ? `a mark (${someOf(marks.map(({name}) => name).reverse(), 20)})` : 'a mark (none is set)';
 	const nextStep = `Give an edit id from "sidelight log", ${names}, a clock time such as 14:30, an age such as 10m, or now.`;
-	throw new TroubleError({cause: `There is no moment "${typed}".`, nextStep});
+	throw new UserError({cause: `There is no moment "${typed}".`, nextStep});
 }
 
 /** The id of the latest edit at that moment, or 0 for the first snapshot. To ask for `range` costs a sweep of the tree. */
@@ -79,5 +79,5 @@ export async function resolveMoment(history: HistoryActions, typed: string, rang
 	if (id === 0) return first;
 	if (id >= first && id <= last) return id;
 	const nextStep = `The history goes from ${first} to ${last}; "sidelight log" lists its edits.`;
-	throw new TroubleError({cause: `There is no edit #${id} in the history.`, nextStep});
+	throw new UserError({cause: `There is no edit #${id} in the history.`, nextStep});
 }

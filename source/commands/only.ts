@@ -1,9 +1,9 @@
 /** Narrows an undo to the files and hunks that `--only` names. */
 
-import type {Part, Selection, UndoRequest} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
-import type {ReviewFile} from '../model/review.js';
-import {TroubleError} from '../system/errors.js';
+import type {EditSelection, Part, ReviewFile} from '../model/review.js';
+import type {UndoRequest} from '../model/undo.js';
+import {UserError} from '../system/errors.js';
 import {count, someOf} from '../system/words.js';
 import {type ProjectOption, projectFile} from './project.js';
 
@@ -34,7 +34,7 @@ function hunkKey({path, hunks, key}: ReviewFile, number: number | undefined): st
 		20,
 	);
 	const nextStep = hunks.length > 0 ? `Choose one of ${choices}.` : 'Name the file without a number.';
-	throw new TroubleError({
+	throw new UserError({
 		cause: `${path} has ${count(hunks.length, 'hunk')} here, so there is no hunk ${number}.`,
 		nextStep,
 	});
@@ -42,7 +42,7 @@ function hunkKey({path, hunks, key}: ReviewFile, number: number | undefined): st
 
 export async function narrowed(
 	history: HistoryActions,
-	selection: Selection,
+	selection: EditSelection,
 	wanted: readonly Only[],
 ): Promise<UndoRequest> {
 	const {files} = await history.changedFiles(selection);
@@ -58,7 +58,7 @@ export async function narrowed(
 					)}.`
 				: 'Nothing is left of it.';
 		if (named.length === 0)
-			throw new TroubleError({cause: `${only.path} has no changes in what is to be undone.`, nextStep});
+			throw new UserError({cause: `${only.path} has no changes in what is to be undone.`, nextStep});
 		return named.map(({pathNow}) => ({pathNow, hunk: pathNow === only.wholePath ? undefined : only.hunk}));
 	});
 	const reviewed = await history.reviewFiles(selection, [...new Set(chosen.map(({pathNow}) => pathNow))]);

@@ -1,8 +1,8 @@
 import {existsSync, realpathSync, statSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
+import {findKnownProject, storeDir} from '../project/places.js';
 import {movedHistoryOf, storedHistories} from '../project/project-record.js';
-import {codeOf, isSystemError, messageOf, TroubleError} from '../system/errors.js';
-import {findKnownProject, storeDir} from '../system/places.js';
+import {codeOf, isSystemError, messageOf, UserError} from '../system/errors.js';
 import {insideProject, realPath} from '../system/real-path.js';
 import {shellWord} from '../system/shell-word.js';
 
@@ -25,7 +25,7 @@ function realFolder(path: string): string {
 	const nextStep = hasLeftHistory
 		? `Its history is kept: "sidelight recover ${shellWord(path)} <new-folder>" writes its files out.`
 		: 'Name the folder of your project, or run sidelight inside it.';
-	throw new TroubleError({cause, nextStep});
+	throw new UserError({cause, nextStep});
 }
 
 /** The real path of the project that a command is about. */
@@ -54,7 +54,7 @@ export function projectFile(root: string, named: string | undefined, options: Pr
 	const path = insideProject(root, join(realPath(dirname(absolute)), basename(absolute)));
 	if (path) return path;
 	const cause = `${named} is not a file inside the project ${root}.`;
-	throw new TroubleError({cause, nextStep: 'Name one of its files, or another project with -C.'});
+	throw new UserError({cause, nextStep: 'Name one of its files, or another project with -C.'});
 }
 
 /** Files and folders that narrow a command. Empty, for no limit, if one of them is the project itself. */

@@ -1,5 +1,5 @@
-import type {UndoRequest} from '../history/types.js';
-import {TroubleError} from '../system/errors.js';
+import type {UndoRequest} from '../model/undo.js';
+import {UserError} from '../system/errors.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {editIdIn} from './declare/values.js';
 import {resolveMoment} from './moments.js';
@@ -9,7 +9,7 @@ import {withHistory} from './with-history.js';
 export async function run(moment: string | undefined, options: CarryOutOptions & {green?: boolean}): Promise<void> {
 	if ((moment === undefined) === !options.green) {
 		const cause = 'rewind needs exactly one moment to go back to.';
-		throw new TroubleError({cause, nextStep: 'Give an edit id from "sidelight log", a mark, a time, or --green.'});
+		throw new UserError({cause, nextStep: 'Give an edit id from "sidelight log", a mark, a time, or --green.'});
 	}
 	return withHistory(projectRoot(options), async history => {
 		const editId = moment === undefined ? undefined : (editIdIn(moment) ?? (await resolveMoment(history, moment)));

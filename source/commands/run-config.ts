@@ -1,7 +1,8 @@
 import {type InstanceFlags, withFlags} from '../daemon/protocol.js';
-import {type Config, loadConfig} from '../project/config.js';
-import {commandWords, dotted} from '../project/custom-server.js';
-import {TroubleError} from '../system/errors.js';
+import {type Config, dotted} from '../model/config.js';
+import {loadConfig} from '../project/config.js';
+import {commandWords} from '../system/command-words.js';
+import {UserError} from '../system/errors.js';
 import type {ProjectOption} from './project.js';
 
 export interface RunOptions extends ProjectOption {
@@ -20,7 +21,7 @@ export function instanceFlags({server = [], extensions = [], stopHook = false}: 
 	const hasEmptyPart = named.some(each => each.command.length === 0 || each.extensions.length === 0);
 	if (server.length !== extensions.length || hasEmptyPart) {
 		const cause = 'Each --server needs a command and its own --extensions.';
-		throw new TroubleError({cause, nextStep: 'For example: --server "lua-language-server" --extensions lua'});
+		throw new UserError({cause, nextStep: 'For example: --server "lua-language-server" --extensions lua'});
 	}
 	return {servers: named, stopHook};
 }

@@ -1,4 +1,4 @@
-import {describeTrouble, isSystemError, TroubleError} from '../system/errors.js';
+import {describeError, isSystemError, UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {unreadable} from '../transcripts/indexing/transcript.js';
 import {Matcher} from '../transcripts/search/matcher.js';
@@ -28,7 +28,7 @@ function asText(hit: Hit, previous: Hit | undefined, title: string): string {
 export async function run(text: string, options: SessionOptions): Promise<void> {
 	if (!text || text.length > LONGEST_TEXT) {
 		const fault = text ? 'over 10,000 characters long' : 'empty';
-		throw new TroubleError({cause: `The text to search for is ${fault}.`, nextStep: 'Give a word or a phrase.'});
+		throw new UserError({cause: `The text to search for is ${fault}.`, nextStep: 'Give a word or a phrase.'});
 	}
 	const matcher = new Matcher(text);
 	const {home, entries} = await projectSessions(options);
@@ -46,7 +46,7 @@ export async function run(text: string, options: SessionOptions): Promise<void> 
 				}
 			} catch (error) {
 				if (!isSystemError(error)) throw error;
-				inform(describeTrouble(unreadable(path, error)));
+				inform(describeError(unreadable(path, error)));
 			}
 			await flushOutput();
 		}

@@ -1,4 +1,4 @@
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {printable} from '../system/printable.js';
 import {resolveMoment} from './moments.js';
 import {inform} from './output.js';
@@ -12,10 +12,7 @@ export async function run(file: string, options: ProjectOption & {at: string}): 
 		history.bytesAt(path, await resolveMoment(history, options.at)),
 	);
 	if (base64 === undefined)
-		throw new TroubleError(
-			{cause: `The stored copy of ${path} is damaged.`, nextStep: 'Run "sidelight doctor".'},
-			1,
-		);
+		throw new UserError({cause: `The stored copy of ${path} is damaged.`, nextStep: 'Run "sidelight doctor".'}, 1);
 	const bytes = Buffer.from(base64, 'base64');
 	if (isLink) inform(`${path} was a link, and this is its target.`);
 	// A terminal would act on the escapes in it. A file or a program gets the exact bytes.

@@ -17,8 +17,8 @@ function titleOf({transcriptPath: path = ''}: SessionStatus): string {
 	return facts?.title ?? '(no prompt)';
 }
 
-function verdict({running, errors, warnings, complete, trouble}: TreeStatus): string {
-	if (trouble) return '? not answering';
+function verdict({running, errors, warnings, complete, error}: TreeStatus): string {
+	if (error) return '? not answering';
 	if (!running) return '? not watched';
 	const found = [
 		errors > 0 && `✖ ${count(errors, 'new error')}`,
@@ -45,7 +45,7 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 	const trees = await Promise.all(roots.map(treeStatus));
 	const sessions = sessionsIn(roots);
 	if (options.short) return print(shortLine(trees, sessions));
-	for (const {trouble} of trees) if (trouble) inform(`${trouble.cause} ${trouble.nextStep}`);
+	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	if (options.json) {
 		return printJson({
 			trees: trees.map(({root, branch, running, errors, warnings, complete, pid}) => ({

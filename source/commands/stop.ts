@@ -1,5 +1,5 @@
 import {allSocketPaths, stopAt} from '../daemon/stop.js';
-import {socketPath} from '../system/places.js';
+import {socketPath} from '../project/places.js';
 import {inform, print} from './output.js';
 import {type ProjectOption, rootOfHistory} from './project.js';
 

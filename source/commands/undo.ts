@@ -1,7 +1,8 @@
-import {isUndoTarget} from '../history/stacks.js';
-import type {Edit, UndoRequest} from '../history/types.js';
 import type {HistoryActions} from '../model/actions.js';
-import {TroubleError} from '../system/errors.js';
+import type {Edit} from '../model/edits.js';
+import {isUndoTarget} from '../model/edits.js';
+import type {UndoRequest} from '../model/undo.js';
+import {UserError} from '../system/errors.js';
 import {type AgentWorkOptions, agentWork, burstOf} from './agent-work.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {isNamedBy, narrowed, parseOnly} from './only.js';
@@ -19,14 +20,14 @@ async function fileRequest(history: HistoryActions, path: string): Promise<UndoR
 	const inside = (await history.edits()).findLast(edit => edit.path.startsWith(`${path}/`) && isUndoTarget(edit));
 	if (!inside) return {kind: 'file', path};
 	const nextStep = `Name a file in it, or take back its latest change, with all that was made together, by --burst ${inside.id}.`;
-	throw new TroubleError({cause: `${path} is a folder.`, nextStep}, 1);
+	throw new UserError({cause: `${path} is a folder.`, nextStep}, 1);
 }
 
 export async function run(file: string | undefined, options: Options): Promise<void> {
 	const {edit, burst, step, turn, agent} = options;
 	if ([file, edit, burst, step, turn, agent].filter(target => target !== undefined).length !== 1) {
 		const nextStep = 'Name a file, or give one of --edit, --burst, --step, --turn and --agent.';
-		throw new TroubleError({cause: 'undo needs exactly one thing to take back.', nextStep});
+		throw new UserError({cause: 'undo needs exactly one thing to take back.', nextStep});
 	}
 	const root = projectRoot(options);
 	const path = projectFile(root, file, options);
@@ -51,7 +52,7 @@ export async function run(file: string | undefined, options: Options): Promise<v
 		if (target) return narrowed(history, {kind: 'range', after: target.id - 1, through: target.id}, only);
 		const cause =
 			path === undefined ? `There is no edit #${edit} left to undo.` : `${path} has no edit left to undo.`;
-		throw new TroubleError({cause, nextStep: 'Run "sidelight log" to see what is recorded.'}, 1);
+		throw new UserError({cause, nextStep: 'Run "sidelight log" to see what is recorded.'}, 1);
 	}
 	return withHistory(root, async history => carryOut(history, await requestFor(history), options));
 }

@@ -1,11 +1,11 @@
-import type {Drain} from '../checks/diagnostics/delivery-tracker.js';
 import {Attachment} from '../daemon/attachment.js';
 import type {EventBatch} from '../daemon/protocol.js';
 import {type AgentNames, agentLabel, agentName} from '../model/agent-id.js';
 import type {EngineEvent} from '../model/events.js';
+import type {Drain} from '../model/problems.js';
 import {formatDiagnosticsSummary} from '../model/words/diagnostics.js';
 import {loadConfig} from '../project/config.js';
-import {describeTrouble} from '../system/errors.js';
+import {describeError} from '../system/errors.js';
 import {clockTime, count} from '../system/words.js';
 import {editLine} from './edit-line.js';
 import {editJson, problemJson} from './json-shapes.js';
@@ -28,7 +28,7 @@ function drainJson({files, problems, more}: Drain) {
 
 function asJson(event: EngineEvent): object {
 	if (event.kind === 'edit') return {event: 'edit', edit: editJson(event.edit)};
-	if (event.kind === 'trouble') return {event: 'trouble', ...event.trouble};
+	if (event.kind === 'error') return {event: 'trouble', ...event.error};
 	if (event.kind === 'feed') {
 		const {told, drain} = event.entry;
 		if (!told) return {event: 'diagnostics', ...drainJson(drain)};
@@ -38,7 +38,7 @@ function asJson(event: EngineEvent): object {
 	return {event: kind, ...fields};
 }
 
-function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentNames): string {
+function asText(event: Exclude<EngineEvent, {kind: 'error'}>, names: AgentNames): string {
 	switch (event.kind) {
 		case 'ready':
 			return `Watching ${count(event.files, 'file')}. From here on every change can be undone.`;
@@ -60,9 +60,9 @@ function asText(event: Exclude<EngineEvent, {kind: 'trouble'}>, names: AgentName
 export async function run(options: RunOptions & {json?: boolean}): Promise<void> {
 	function show({events, agentNames}: EventBatch): void {
 		for (const event of events) {
-			if (event.kind === 'trouble') inform(describeTrouble(event.trouble));
+			if (event.kind === 'error') inform(describeError(event.error));
 			if (options.json) printJson(asJson(event));
-			else if (event.kind !== 'trouble') print(asText(event, agentNames));
+			else if (event.kind !== 'error') print(asText(event, agentNames));
 		}
 	}
 	const signalled = new Promise(resolve => {
@@ -78,7 +78,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<void>
 		onInterruption(interruption) {
 			if (interruption.kind === 'stopped') inform(`sidelight has been stopped on ${root}.`);
 			if (interruption.kind === 'died')
-				show({events: [{kind: 'trouble', trouble: interruption.trouble}], agentNames: {}});
+				show({events: [{kind: 'error', error: interruption.error}], agentNames: {}});
 		},
 	});
 	// Output that nobody reads would otherwise keep the process alive.

@@ -5,15 +5,15 @@ import {currentInstance} from '../daemon/start.js';
 import type {HistoryActions} from '../model/actions.js';
 import {adoptionHint} from '../project/adoption-hint.js';
 import {loadConfig} from '../project/config.js';
+import {projectsCovering, storeDir} from '../project/places.js';
 import {movedHistoryOf} from '../project/project-record.js';
-import {describeTrouble, type Trouble, TroubleError} from '../system/errors.js';
-import {projectsCovering, storeDir} from '../system/places.js';
+import {describeError, type ErrorMessage, UserError} from '../system/errors.js';
 import {shellWord} from '../system/shell-word.js';
 import {inform} from './output.js';
 
 export const hasHistory = (root: string): boolean => existsSync(storeDir(root)) || !!movedHistoryOf(root);
 
-export function noHistory(root: string): Trouble {
+export function noHistory(root: string): ErrorMessage {
 	const [outer] = projectsCovering(root);
 	return {
 		cause: `sidelight has no history for ${root}.`,
@@ -32,7 +32,7 @@ export async function withHistory<Result>(
 	const through = (instance: Instance) => use(instance.call).finally(instance.close);
 	const running = await currentInstance(root);
 	if (running) return through(running);
-	if (!hasHistory(root)) throw new TroubleError(noHistory(root), 1);
+	if (!hasHistory(root)) throw new UserError(noHistory(root), 1);
 
 	const [{localHistory}, {claudeTranscripts}, config] = await Promise.all([
 		import('../engine/local-history.js'),
@@ -43,8 +43,8 @@ export async function withHistory<Result>(
 	try {
 		const outcome = await claim(root, history.open);
 		if (outcome.kind === 'running') return await through(outcome.instance);
-		if (outcome.kind === 'unusable') throw new TroubleError(outcome.trouble);
-		for (const trouble of history.troubles()) inform(describeTrouble(trouble));
+		if (outcome.kind === 'unusable') throw new UserError(outcome.error);
+		for (const error of history.errors()) inform(describeError(error));
 		return await use(history.actions);
 	} finally {
 		await history.close();

@@ -1,9 +1,9 @@
 /** Keeps a screen or `watch` attached to one project's instance, through that instance's ends and replacements. */
 import {existsSync} from 'node:fs';
 import {setTimeout as pause} from 'node:timers/promises';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
-import {connectToInstance, type Instance, ignoreLoss, ignoreTrouble} from './client.js';
+import {connectToInstance, type Instance, ignoreLoss, ignoreUserError} from './client.js';
 import type {EventBatch} from './protocol.js';
 import {isOutdated, type Need, reachInstance} from './start.js';
 import {untilEnded} from './stop.js';
@@ -13,7 +13,7 @@ const DETACH_PATIENCE_MS = 3000;
 const PAUSE_MS = {first: 250, longest: 30_000};
 const STABLE_AFTER_MS = 60_000;
 
-export type Interruption = {kind: 'stopped' | 'replaced'} | {kind: 'died'; trouble: Trouble};
+export type Interruption = {kind: 'stopped' | 'replaced'} | {kind: 'died'; error: ErrorMessage};
 
 interface Listener {
 	wantsEvents: boolean;
@@ -23,7 +23,7 @@ interface Listener {
 	onInterruption(interruption: Interruption): void;
 }
 
-const died = (root: string): Trouble => ({
+const died = (root: string): ErrorMessage => ({
 	cause: `sidelight's background process for ${root} ended unexpectedly.`,
 	nextStep: 'It is started again, and records what has changed meanwhile.',
 });
@@ -60,8 +60,8 @@ export class Attachment {
 		this.#isClosed = true;
 		const {instance} = this;
 		if (!instance)
-			return void (await inTime(this.#attached?.catch(ignoreTrouble) ?? Promise.resolve(), DETACH_PATIENCE_MS));
-		const detaching = instance.call.detach().catch(ignoreTrouble);
+			return void (await inTime(this.#attached?.catch(ignoreUserError) ?? Promise.resolve(), DETACH_PATIENCE_MS));
+		const detaching = instance.call.detach().catch(ignoreUserError);
 		const last = (await inTime(detaching, DETACH_PATIENCE_MS)) ? await detaching : undefined;
 		if (last?.isEnding) await untilEnded(instance);
 		instance.close();
@@ -87,7 +87,7 @@ export class Attachment {
 			const attachedAt = Date.now();
 			const reason = await this.#follow(instance);
 			if (this.#isClosed) return;
-			this.listener.onInterruption(reason ? {kind: reason} : {kind: 'died', trouble: died(this.root)});
+			this.listener.onInterruption(reason ? {kind: reason} : {kind: 'died', error: died(this.root)});
 			if (reason === 'stopped' || !existsSync(this.root)) return;
 			if (reason || Date.now() - attachedAt > STABLE_AFTER_MS) this.#pauseMs = PAUSE_MS.first;
 			await pause(this.#pauseMs);
@@ -97,7 +97,7 @@ export class Attachment {
 
 	async #leaveUnused(instance: Instance): Promise<void> {
 		this.instance = instance;
-		await instance.call.attach(false).catch(ignoreTrouble);
+		await instance.call.attach(false).catch(ignoreUserError);
 		await this.close();
 	}
 

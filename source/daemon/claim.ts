@@ -1,7 +1,7 @@
 /** Gets at a project's history: through the running instance if there is one, or by taking the store's lock. */
 import {setTimeout as pause} from 'node:timers/promises';
 import type {OpenOutcome} from '../engine/local-history.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {connectToInstance, type Instance, NoAnswer} from './client.js';
 
 // Long enough for another command to finish, or for an instance to open its socket.
@@ -20,6 +20,6 @@ export async function claim(root: string, open: () => Promise<OpenOutcome>): Pro
 		if (outcome.kind === 'unusable') return outcome;
 		if (Date.now() < deadline) continue;
 		const cause = `Another sidelight (pid ${outcome.pid ?? 'unknown'}) holds the history of ${root} and does not answer.`;
-		throw new TroubleError({cause, nextStep: 'If it is suspended, bring it back with "fg"; otherwise end it.'}, 1);
+		throw new UserError({cause, nextStep: 'If it is suspended, bring it back with "fg"; otherwise end it.'}, 1);
 	}
 }

@@ -3,9 +3,9 @@ import {once} from 'node:events';
 import {statSync} from 'node:fs';
 import {connect, type Socket} from 'node:net';
 import {ResponseError} from 'vscode-jsonrpc/node';
-import {codeOf, ignoreSystemError, TroubleError} from '../system/errors.js';
+import {socketPath} from '../project/places.js';
+import {codeOf, ignoreSystemError, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
-import {socketPath} from '../system/places.js';
 import {remote, unpackFailure} from '../system/remote.js';
 import type {Greeting, InstanceMethods} from './protocol.js';
 import {atSocket, connectionOver} from './socket.js';
@@ -21,20 +21,20 @@ export const GREETING_PATIENCE_MS = 15_000;
 export const END_IT = '"sidelight stop" ends it.';
 
 /** The instance has gone, as opposed to having refused. */
-export class ConnectionLost extends TroubleError {
+export class ConnectionLost extends UserError {
 	constructor() {
 		super({cause: 'The running sidelight stopped before it answered.', nextStep: 'Run the command again.'});
 	}
 }
 
-export class NoAnswer extends TroubleError {
+export class NoAnswer extends UserError {
 	constructor(root: string) {
 		super({cause: `sidelight is running on ${root} but does not answer.`, nextStep: END_IT});
 	}
 }
 
-export function ignoreTrouble(error: unknown): undefined {
-	if (!(error instanceof TroubleError)) throw error;
+export function ignoreUserError(error: unknown): undefined {
+	if (!(error instanceof UserError)) throw error;
 }
 
 export function ignoreLoss(error: unknown): undefined {
@@ -42,7 +42,7 @@ export function ignoreLoss(error: unknown): undefined {
 }
 
 const forbidden = (path: string, code: string) =>
-	new TroubleError({
+	new UserError({
 		cause: `This process may not connect to sidelight's socket ${path} (${code}), as happens in a sandbox.`,
 		nextStep: 'Run the command outside the sandbox, or allow that socket in it. The hooks are not affected.',
 	});
@@ -62,7 +62,7 @@ async function openSocket(path: string): Promise<Socket | undefined> {
 	}
 }
 
-/** Undefined if the other end closes first. One that does not answer within `patienceMs`, as when it is stopped, is a trouble. */
+/** Undefined if the other end closes first. One that does not answer within `patienceMs`, as when it is stopped, is an error. */
 export async function greetOver(socket: Socket, root: string, patienceMs: number): Promise<Instance | undefined> {
 	const closed = new Promise(resolve => socket.once('close', resolve));
 	const connection = connectionOver(socket);

@@ -4,12 +4,13 @@ import type {Socket} from 'node:net';
 import {claudeTranscripts} from '../agents/claude-code/transcript-source.js';
 import {createEngine, type EngineHost} from '../engine/create-engine.js';
 import {agentKey} from '../model/agent-id.js';
+import type {Config} from '../model/config.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
-import type {Config} from '../project/config.js';
-import {isSystemError, messageOf, TroubleError} from '../system/errors.js';
+import {socketPath} from '../project/places.js';
+import {logBug} from '../system/bug-log.js';
+import {isSystemError, messageOf, UserError} from '../system/errors.js';
 import {readJsonFile, removeFile} from '../system/json-file.js';
-import {socketPath} from '../system/places.js';
 import {VERSION} from '../system/version.js';
 import {isSessionAlive, liveAgents} from './agent-records.js';
 import {claim} from './claim.js';
@@ -42,7 +43,7 @@ export class RunningInstance {
 	/** By `agentKey`, those that have sent a hook. */
 	readonly #agents = new Set<string>();
 	#running: Promise<void> | undefined;
-	#failure: TroubleError | undefined;
+	#failure: UserError | undefined;
 	#isStopping = false;
 	#stopListening: (() => void) | undefined;
 
@@ -74,17 +75,17 @@ export class RunningInstance {
 			outcome.instance.close();
 			return false;
 		}
-		if (outcome.kind === 'unusable' && neededBy === 'watch') throw new TroubleError(outcome.trouble);
+		if (outcome.kind === 'unusable' && neededBy === 'watch') throw new UserError(outcome.error);
 		try {
 			this.#stopListening = await listen(this.root, socket => this.serve(socket));
 		} catch (error) {
 			if (!isSystemError(error)) throw error;
-			const trouble = {
+			const unreachable = {
 				cause: `The hook and other commands cannot reach this instance: ${messageOf(error)}`,
 				nextStep: 'Set SIDELIGHT_STATE_DIR to a writable folder on a local disk.',
 			};
-			if (neededBy === 'hook' || neededBy === 'command') throw new TroubleError(trouble);
-			this.#host.health.add(trouble);
+			if (neededBy === 'hook' || neededBy === 'command') throw new UserError(unreachable);
+			this.#host.health.add(unreachable);
 		}
 		return true;
 	}
@@ -96,10 +97,8 @@ export class RunningInstance {
 			error => {
 				// A start that a stop cuts short has not failed, and must not keep the next hook from trying.
 				if (this.#isStopping) return;
-				const trouble =
-					error instanceof TroubleError ? error.trouble : this.#host.health.reportBug(error, 'starting');
-				this.#failure = error instanceof TroubleError ? error : new TroubleError(trouble);
-				rememberStartFailure(this.root, trouble);
+				this.#failure = error instanceof UserError ? error : new UserError(logBug(error, 'starting'));
+				rememberStartFailure(this.root, this.#failure.details);
 				this.end('stopped');
 			},
 		);

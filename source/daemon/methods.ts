@@ -24,9 +24,9 @@ export function engineMethods(
 	return {
 		...actions,
 		async status() {
-			const {servers, troubles, lastHookAt, counts, isChecking, unchecked} = engine.getModel();
+			const {servers, errors, lastHookAt, counts, isChecking, unchecked} = engine.getModel();
 			const isComplete = !isChecking && !unchecked.some(each => each.incomplete);
-			return {servers, troubles, lastHookAt, counts, isComplete};
+			return {servers, errors, lastHookAt, counts, isComplete};
 		},
 		async hook(payload, startedAt, budgetMs = hookBudgetMs) {
 			const event = hookEventOf(payload, startedAt);

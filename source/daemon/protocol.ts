@@ -1,8 +1,8 @@
 import type {AgentId, AgentNames} from '../model/agent-id.js';
+import type {Config} from '../model/config.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
 import type {TreeActions} from '../model/repository.js';
-import type {Config} from '../project/config.js';
 import type {ModelPatch} from './model-patch.js';
 
 /** What command-line flags add to an instance's config. */
@@ -59,7 +59,7 @@ export interface ViewerMethods {
 	detach(): Promise<EventBatch & {isEnding: boolean}>;
 }
 
-export type InstanceStatus = Pick<Model, 'servers' | 'troubles' | 'lastHookAt' | 'counts'> & {isComplete: boolean};
+export type InstanceStatus = Pick<Model, 'servers' | 'errors' | 'lastHookAt' | 'counts'> & {isComplete: boolean};
 
 /** The requests that a running instance answers. */
 export interface InstanceMethods extends TreeActions, ViewerMethods {

@@ -3,9 +3,9 @@ import {existsSync} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import type {RepositoryApi, RepositoryState, TreeActions, WorkingTree} from '../model/repository.js';
 import {headLoggedAt} from '../project/checkouts.js';
+import {socketPath} from '../project/places.js';
 import {repositoryTop} from '../project/repository.js';
 import {remembered} from '../system/collections.js';
-import {socketPath} from '../system/places.js';
 import {statOf} from '../system/stats.js';
 import {type AgentRecord, readAgentRecords, recordsDir, sessionsIn} from './agent-records.js';
 import type {Need} from './start.js';
@@ -88,10 +88,10 @@ export class RepositoryLink implements RepositoryApi {
 	#update(change: Partial<RepositoryState> = {}): void {
 		const before = this.#state.trees;
 		const trees = this.#places.map(({root, branch, headMovedAt}, index): WorkingTree => {
-			const {model, trouble} = this.#linkTo(root);
+			const {model, error} = this.#linkTo(root);
 			const old = before[index];
 			const isSame = old?.model === model && old.branch === branch && old.headMovedAt === headMovedAt;
-			return isSame ? old : {root, branch, headMovedAt, model, isWatched: !trouble};
+			return isSame ? old : {root, branch, headMovedAt, model, isWatched: !error};
 		});
 		const isSame = trees.length === before.length && trees.every((tree, index) => tree === before[index]);
 		if (isSame && Object.keys(change).length === 0) return;

@@ -4,9 +4,9 @@ import {chmodSync, mkdirSync, rmSync} from 'node:fs';
 import {createServer, type Socket} from 'node:net';
 import {dirname} from 'node:path';
 import {ResponseError} from 'vscode-jsonrpc/node';
-import {type Trouble, TroubleError} from '../system/errors.js';
+import {socketPath} from '../project/places.js';
+import {type ErrorMessage, UserError} from '../system/errors.js';
 import {removeFile, writeJsonFile} from '../system/json-file.js';
-import {socketPath} from '../system/places.js';
 import {packFailure} from '../system/remote.js';
 import type {InstanceMethods} from './protocol.js';
 import {atSocket, connectionOver, pidFileOf} from './socket.js';
@@ -19,16 +19,16 @@ interface Service {
 	methods: InstanceMethods;
 	/** Runs round each request. */
 	handle(name: string, work: () => Promise<unknown>): Promise<unknown>;
-	onBug(error: unknown, activity: string): Trouble;
+	onBug(error: unknown, activity: string): ErrorMessage;
 }
 
 const unknownRequest = (name: string) =>
-	new TroubleError({
+	new UserError({
 		cause: `The running sidelight is of another version, and does not know "${name}".`,
 		nextStep: 'Run "sidelight stop", and try again.',
 	});
 
-const asResponse = (failure: TroubleError) =>
+const asResponse = (failure: UserError) =>
 	new ResponseError(REQUEST_FAILED, 'The request failed.', packFailure(failure));
 
 export function serve(socket: Socket, {methods, handle, onBug}: Service): void {
@@ -42,7 +42,7 @@ export function serve(socket: Socket, {methods, handle, onBug}: Service): void {
 			const values = (parameters as {values: unknown[]}).values.map(value => value ?? undefined);
 			return (await handle(name, () => method(...values))) ?? null;
 		} catch (error) {
-			const failure = error instanceof TroubleError ? error : new TroubleError(onBug(error, `answering "${name}"`));
+			const failure = error instanceof UserError ? error : new UserError(onBug(error, `answering "${name}"`));
 			return asResponse(failure);
 		}
 	});
@@ -51,7 +51,7 @@ export function serve(socket: Socket, {methods, handle, onBug}: Service): void {
 }
 
 /** Answers every request with the failure. Resolves when the other end has gone. */
-export async function refuseAll(socket: Socket, failure: TroubleError): Promise<void> {
+export async function refuseAll(socket: Socket, failure: UserError): Promise<void> {
 	if (socket.destroyed) return;
 	const connection = connectionOver(socket);
 	connection.onRequest(() => asResponse(failure));

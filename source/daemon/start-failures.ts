@@ -1,6 +1,6 @@
 /** Remembers why an instance could not start, so that hooks do not try again at every call. */
 import {join} from 'node:path';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {namesIn} from '../system/folder-names.js';
 import {readJsonFile, removeFile, writeJsonFile} from '../system/json-file.js';
 import {configPath, fingerprint, stateDir} from '../system/places.js';
@@ -12,7 +12,7 @@ const PAUSE_MS = {first: 5 * 60_000, longest: 6 * 3_600_000};
 
 export interface StartFailure {
 	root: string;
-	trouble: Trouble;
+	error: ErrorMessage;
 	at: number;
 	inARow: number;
 	version: string;
@@ -31,9 +31,9 @@ export const forgetStartFailure = (root: string): void => removeFile(pathOf(root
 export const markTold = (failure: StartFailure): void =>
 	void writeJsonFile(pathOf(failure.root), {...failure, isTold: true});
 
-export function rememberStartFailure(root: string, trouble: Trouble): void {
+export function rememberStartFailure(root: string, error: ErrorMessage): void {
 	const inARow = (startFailureOf(root)?.inARow ?? 0) + 1;
-	writeJsonFile(pathOf(root), {root, trouble, at: Date.now(), inARow, version: VERSION} satisfies StartFailure);
+	writeJsonFile(pathOf(root), {root, error, at: Date.now(), inARow, version: VERSION} satisfies StartFailure);
 }
 
 /** Another config or another version may be just what was needed. */

@@ -4,9 +4,10 @@ import {createRequire} from 'node:module';
 import type {Socket} from 'node:net';
 import {setTimeout as pause} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
-import type {Config} from '../project/config.js';
-import {isSystemError, messageOf, type Trouble, TroubleError} from '../system/errors.js';
-import {claudeDir, socketPath, stateDir} from '../system/places.js';
+import type {Config} from '../model/config.js';
+import {socketPath} from '../project/places.js';
+import {type ErrorMessage, isSystemError, messageOf, UserError} from '../system/errors.js';
+import {claudeDir, stateDir} from '../system/places.js';
 import {isOlder, VERSION} from '../system/version.js';
 import {connectToInstance, GREETING_PATIENCE_MS, greetOver, type Instance} from './client.js';
 import {type InstanceFlags, NO_FLAGS, type StartOptions, withFlags} from './protocol.js';
@@ -50,10 +51,10 @@ function willDo(instance: Instance, {flags, config}: Need): boolean {
 	if (hasFlags) return true;
 	instance.close();
 	const cause = `The running sidelight lacks these flags, and is newer (${instance.version}) than this one (${VERSION}).`;
-	throw new TroubleError({cause, nextStep: 'Use the newer one, or run "sidelight stop" first.'}, 1);
+	throw new UserError({cause, nextStep: 'Use the newer one, or run "sidelight stop" first.'}, 1);
 }
 
-const crashed = (how: string): Trouble => ({
+const crashed = (how: string): ErrorMessage => ({
 	cause: `sidelight's background process ${how} while it was starting.`,
 	nextStep: '"sidelight doctor" may say why. If not, install sidelight again.',
 });
@@ -68,7 +69,7 @@ async function spawnInstance(root: string, options: StartOptions): Promise<Insta
 		stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
 		env: {...process.env, SIDELIGHT_STATE_DIR: stateDir(), CLAUDE_CONFIG_DIR: claudeDir()},
 	});
-	const failure = new Promise<Trouble | undefined>(resolve => {
+	const failure = new Promise<ErrorMessage | undefined>(resolve => {
 		child.on('error', error => resolve(crashed(`could not be run (${error.message})`)));
 		child.on('exit', (code, signal) => {
 			const isExpected = code === 0 || SENT_SIGNALS.includes(signal);
@@ -80,10 +81,10 @@ async function spawnInstance(root: string, options: StartOptions): Promise<Insta
 	const instance = socket && (await greetOver(socket, root, START_PATIENCE_MS));
 	if (instance) return instance;
 	child.ref();
-	const trouble = await failure;
-	if (!trouble) return undefined;
-	rememberStartFailure(root, trouble);
-	throw new TroubleError(trouble);
+	const error = await failure;
+	if (!error) return undefined;
+	rememberStartFailure(root, error);
+	throw new UserError(error);
 }
 
 function takeTurnToStart(root: string, {neededBy}: Need): (() => void) | undefined {
@@ -94,7 +95,7 @@ function takeTurnToStart(root: string, {neededBy}: Need): (() => void) | undefin
 		// A screen can still show diagnostics, and says itself that nothing is stored.
 		if (neededBy !== 'hook') return () => {};
 		const cause = `Cannot write in ${stateDir()}: ${messageOf(error)}`;
-		throw new TroubleError({cause, nextStep: 'Make that folder writable, or set SIDELIGHT_STATE_DIR to another.'});
+		throw new UserError({cause, nextStep: 'Make that folder writable, or set SIDELIGHT_STATE_DIR to another.'});
 	}
 }
 
@@ -125,7 +126,7 @@ export async function reachInstance(root: string, need: Need): Promise<Instance>
 	} finally {
 		endTurn?.();
 	}
-	throw new TroubleError({cause: `sidelight did not start on ${root} in time.`, nextStep: 'Try again.'}, 1);
+	throw new UserError({cause: `sidelight did not start on ${root} in time.`, nextStep: 'Try again.'}, 1);
 }
 
 /** Undefined when none is running. One from an older release is replaced, unless it is part of someone's screen. */

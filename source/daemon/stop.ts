@@ -2,10 +2,10 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
+import {socketsDir} from '../project/places.js';
 import {namesIn} from '../system/folder-names.js';
 import {inTime} from '../system/in-time.js';
 import {readJsonFile} from '../system/json-file.js';
-import {socketsDir} from '../system/places.js';
 import {isRunning, signal} from '../system/processes.js';
 import {connectToInstance, type Instance, ignoreLoss, NoAnswer} from './client.js';
 import type {EndReason} from './protocol.js';

@@ -6,8 +6,8 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {READING_CALLS} from '../model/actions.js';
 import {type Model, startingModel} from '../model/model.js';
 import type {TreeActions} from '../model/repository.js';
-import {logBug} from '../system/bug-log.js';
-import {type Trouble, TroubleError} from '../system/errors.js';
+import {messageFor} from '../system/bug-log.js';
+import {type ErrorMessage, UserError} from '../system/errors.js';
 import {remote} from '../system/remote.js';
 import {Attachment, type Interruption} from './attachment.js';
 import {END_IT, type Instance} from './client.js';
@@ -19,22 +19,22 @@ import type {Need} from './start.js';
 const PATCH_PAUSE_MS = 40;
 const STALLED_AFTER_MS = HEARTBEAT_MS + 3000;
 
-const READS = new Set<string>([...READING_CALLS, 'landmarks']);
+const READS = new Set<string>([...READING_CALLS, 'timelineEvents']);
 
 const TO_START = 'R starts it, and so does the next hook.';
-const NOT_RUNNING: Trouble = {cause: 'sidelight is not running on this tree.', nextStep: TO_START};
-const STOPPED: Trouble = {cause: 'sidelight has been stopped on this tree.', nextStep: TO_START};
-const STALLED: Trouble = {cause: 'sidelight does not answer on this tree.', nextStep: END_IT};
+const NOT_RUNNING: ErrorMessage = {cause: 'sidelight is not running on this tree.', nextStep: TO_START};
+const STOPPED: ErrorMessage = {cause: 'sidelight has been stopped on this tree.', nextStep: TO_START};
+const STALLED: ErrorMessage = {cause: 'sidelight does not answer on this tree.', nextStep: END_IT};
 
 interface Listener {
 	onChange(): void;
-	onNotice(trouble: Trouble): void;
+	onNotice(error: ErrorMessage): void;
 }
 
 export class TreeLink {
 	model: Model;
 	/** Why it is not watched. */
-	trouble: Trouble | undefined;
+	error: ErrorMessage | undefined;
 	readonly actions = remote<TreeActions>((name, values) => this.#act(name, values));
 	readonly #attachment: Attachment;
 	#latest: Model;
@@ -63,7 +63,7 @@ export class TreeLink {
 	}
 
 	watch(): void {
-		if (!this.#attachment.instance && this.trouble) void Promise.allSettled([this.run()]);
+		if (!this.#attachment.instance && this.error) void Promise.allSettled([this.run()]);
 	}
 
 	attachIfRunning(): void {
@@ -75,39 +75,39 @@ export class TreeLink {
 	}
 
 	async #attach(mayStart: boolean): Promise<void> {
-		if (!mayStart && !this.trouble) this.#show(NOT_RUNNING);
+		if (!mayStart && !this.error) this.#show(NOT_RUNNING);
 		try {
 			await this.#attachment.run(mayStart);
 		} catch (error) {
-			this.#show(error instanceof TroubleError ? error.trouble : logBug(error, 'following an instance'));
+			this.#show(messageFor(error, 'following an instance'));
 			throw error;
 		}
 	}
 
 	#restart(): void {
 		this.#latest = {...this.#latest, isChecking: true};
-		this.trouble = undefined;
+		this.error = undefined;
 		this.model = this.#latest;
 		this.listener.onChange();
 	}
 
 	#interrupted(interruption: Interruption): void {
 		if (interruption.kind === 'replaced') this.#restart();
-		else this.#show(interruption.kind === 'died' ? interruption.trouble : STOPPED);
-		if (interruption.kind === 'died') this.listener.onNotice(interruption.trouble);
+		else this.#show(interruption.kind === 'died' ? interruption.error : STOPPED);
+		if (interruption.kind === 'died') this.listener.onNotice(interruption.error);
 	}
 
-	#show(trouble?: Trouble): void {
-		const reason = trouble && `${trouble.cause} ${trouble.nextStep}`;
+	#show(error?: ErrorMessage): void {
+		const reason = error && `${error.cause} ${error.nextStep}`;
 		const unchecked = reason ? [{language: 'all', files: 0, reason, incomplete: true}] : [];
-		const unwatched = trouble && {
+		const unwatched = error && {
 			snapshot: undefined,
 			isChecking: false,
 			servers: [],
-			troubles: [trouble],
+			errors: [error],
 			unchecked,
 		};
-		this.trouble = trouble;
+		this.error = error;
 		this.model = unwatched ? {...this.#latest, ...unwatched} : this.#latest;
 		for (const done of this.#onOutcome.splice(0)) done();
 		this.listener.onChange();
@@ -118,7 +118,7 @@ export class TreeLink {
 		const fetching = this.#patching.then(async () => {
 			const patch = await instance.call.modelPatch();
 			const next = patched(this.#latest, patch);
-			if (next === this.#latest && !this.trouble) return;
+			if (next === this.#latest && !this.error) return;
 			this.#latest = next;
 			this.#show();
 		});
@@ -143,9 +143,9 @@ export class TreeLink {
 	async #act(name: string, values: unknown[]): Promise<unknown> {
 		const isRead = READS.has(name);
 		if (!isRead) this.watch();
-		if (!this.#attachment.instance && !this.trouble) await new Promise<void>(done => this.#onOutcome.push(done));
+		if (!this.#attachment.instance && !this.error) await new Promise<void>(done => this.#onOutcome.push(done));
 		const {instance} = this.#attachment;
-		if (!instance || this.trouble) throw new TroubleError(this.trouble ?? NOT_RUNNING, 1);
+		if (!instance || this.error) throw new UserError(this.error ?? NOT_RUNNING, 1);
 		const result = await Reflect.get(instance.call, name)(...values);
 		if (!isRead) await this.#fetch(instance);
 		return result;

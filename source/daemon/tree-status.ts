@@ -1,4 +1,4 @@
-import {type Trouble, TroubleError} from '../system/errors.js';
+import {type ErrorMessage, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
 import {connectToInstance, NoAnswer} from './client.js';
 import {branchOf} from './trees.js';
@@ -17,7 +17,7 @@ export interface TreeStatus {
 	complete: boolean;
 	pid?: number;
 	/** Why a running instance could not be asked. */
-	trouble?: Trouble;
+	error?: ErrorMessage;
 }
 
 /** It starts nothing, and does not keep an instance running. */
@@ -32,7 +32,7 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 		const {counts: {errors, warnings} = unknown, isComplete = false} = await asking;
 		return {...unknown, running: true, errors, warnings, complete: isComplete, pid: instance.pid};
 	} catch (error) {
-		if (!(error instanceof TroubleError)) throw error;
-		return {...unknown, running: true, trouble: error.trouble};
+		if (!(error instanceof UserError)) throw error;
+		return {...unknown, running: true, error: error.details};
 	}
 }

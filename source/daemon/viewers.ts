@@ -10,8 +10,8 @@ import {type EventBatch, HEARTBEAT_MS} from './protocol.js';
 const MOST_WAITING_EVENTS = 100_000;
 
 const FELL_BEHIND: EngineEvent = {
-	kind: 'trouble',
-	trouble: {
+	kind: 'error',
+	error: {
 		cause: 'Events were left out, because they were not read in time.',
 		nextStep: '"sidelight log" has every edit.',
 	},
@@ -24,8 +24,8 @@ export function eventsSoFar(engine: EngineApi): () => EngineEvent[] {
 		if (event.kind === 'ready' || event.kind === 'settled') latest[event.kind] = event;
 	});
 	return () => {
-		const {troubles, isChecking} = engine.getModel();
-		const standing = troubles.map((trouble): EngineEvent => ({kind: 'trouble', trouble}));
+		const {errors, isChecking} = engine.getModel();
+		const standing = errors.map((error): EngineEvent => ({kind: 'error', error}));
 		return [standing, latest.ready ?? [], (!isChecking && latest.settled) || []].flat();
 	};
 }

@@ -1,6 +1,7 @@
-import {type CheckReport, checkReport} from '../checks/check-report.js';
+import {checkReport} from '../checks/check-report.js';
 import {Checks} from '../checks/checks.js';
-import type {Config} from '../project/config.js';
+import type {Config} from '../model/config.js';
+import type {CheckReport} from '../model/problems.js';
 import {logBug} from '../system/bug-log.js';
 import {inTime} from '../system/in-time.js';
 import {projectFiles} from './project-files.js';

@@ -3,10 +3,10 @@ import {turnAt} from '../agents/authors/turns.js';
 import {checkReport} from '../checks/check-report.js';
 import {type Actions, PRESENT_CALLS} from '../model/actions.js';
 import type {SessionLiveness, TranscriptSource} from '../model/agent-events.js';
+import type {Config} from '../model/config.js';
 import type {EngineApi} from '../model/engine-api.js';
 import {TEST_RUNS_NOTE} from '../model/test-runs.js';
-import type {Config} from '../project/config.js';
-import {readLandmarks} from '../turns/timeline-events.js';
+import {readTimelineEvents} from '../turns/timeline-events.js';
 import {Engine} from './engine.js';
 import {historyActions} from './history-actions.js';
 
@@ -33,7 +33,7 @@ function createActions(engine: Engine, isAlive: SessionLiveness): Actions {
 		catchUp: caughtUp(async () => {}),
 		...Object.fromEntries(PRESENT_CALLS.map(name => [name, caughtUp<never, unknown>(history[name])])),
 		diff: editId => (timeline.get(editId) ? history.diff(editId) : caughtUp(history.diff)(editId)),
-		landmarks: () => engine.opened.then(() => readLandmarks(engine)),
+		timelineEvents: () => engine.opened.then(() => readTimelineEvents(engine)),
 		comment: comment => engine.opened.then(() => engine.comments.add(comment)),
 		forget: caughtUp(async (path?: string) => {
 			const outcome = await history.forget(path);

@@ -19,17 +19,17 @@ import {GreenMoment} from '../checks/green.js';
 import type {Recorder} from '../history/recorder/create-recorder.js';
 import type {OpenOutcome, RecorderEvent} from '../history/recorder/types.js';
 import {Timeline} from '../history/timeline.js';
-import type {Edit} from '../history/types.js';
 import type {FileChange} from '../history/watch/types.js';
 import {unknownDisabled} from '../lsp/disabled-names.js';
-import type {Unchecked} from '../lsp/types.js';
 import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
 import {type AgentId, sessionIdsOf} from '../model/agent-id.js';
+import type {Config} from '../model/config.js';
 import {countProblems} from '../model/counts.js';
+import type {Edit} from '../model/edits.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
+import type {Unchecked} from '../model/problems.js';
 import {TEST_RUNS_NOTE} from '../model/test-runs.js';
-import type {Config} from '../project/config.js';
 import {logBug} from '../system/bug-log.js';
 import {inTime} from '../system/in-time.js';
 import {startWorker} from '../system/worker-calls.js';
@@ -52,7 +52,7 @@ export class Engine {
 	});
 	readonly recorder = this.#worker.call;
 	readonly model = new ModelStore(() => this.#buildModel());
-	readonly health = new Health(trouble => this.#announce({kind: 'trouble', trouble}));
+	readonly health = new Health(error => this.#announce({kind: 'error', error}));
 	readonly timeline: Timeline;
 	readonly green = new GreenMoment(editId => {
 		void this.#unlessFailed(this.recorder.markGreen(editId));
@@ -141,7 +141,7 @@ export class Engine {
 		return this.recorder.open(recorderOptions(this.root, this.config));
 	}
 
-	/** Resolves once every change can be undone; rejects with a trouble if the tree is refused. */
+	/** Resolves once every change can be undone; rejects with an error if the tree is refused. */
 	async run(): Promise<void> {
 		const startedAt = Date.now();
 		this.opened = this.#load();
@@ -162,8 +162,8 @@ export class Engine {
 		});
 		this.#names.want(sessionIdsOf(this.timeline.edits));
 		this.#announce({kind: 'ready', files});
-		// These are about the config, so they stay out of the model's troubles.
-		for (const trouble of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'trouble', trouble});
+		// These are about the config, so they stay out of the model's errors.
+		for (const error of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'error', error});
 		this.#noteIfSettled();
 	}
 
@@ -299,7 +299,7 @@ export class Engine {
 			root: this.root,
 			snapshot: this.#snapshot,
 			isStoring: health.isStoring,
-			troubles: health.troubles,
+			errors: health.errors,
 			edits: timeline.edits,
 			editedFiles: timeline.files,
 			isChecking: this.#isChecking,
@@ -340,7 +340,7 @@ export class Engine {
 				this.#markedAt = Math.max(this.#markedAt + 1, Date.now());
 				break;
 			case 'health':
-				this.health.report(event.storing, event.troubles);
+				this.health.report(event.storing, event.errors);
 		}
 	}
 

@@ -1,8 +1,8 @@
 import {createRecorder, type Recorder} from '../history/recorder/create-recorder.js';
 import type {OpenOutcome} from '../history/recorder/types.js';
 import type {TranscriptSource} from '../model/agent-events.js';
-import type {Config} from '../project/config.js';
-import type {Trouble} from '../system/errors.js';
+import type {Config} from '../model/config.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {remote} from '../system/remote.js';
 import {historyActions} from './history-actions.js';
 import {recorderOptions} from './recorder-options.js';
@@ -11,15 +11,15 @@ export type {OpenOutcome};
 
 /** A project's history in this thread, for a command that finds no engine running. Nothing is watched or checked. */
 export function localHistory(root: string, config: Config, transcripts: TranscriptSource) {
-	const troubles = new Map<string, Trouble>();
+	const errors = new Map<string, ErrorMessage>();
 	const recorder = createRecorder(event => {
-		if (event.kind === 'health') for (const trouble of event.troubles) troubles.set(trouble.cause, trouble);
+		if (event.kind === 'health') for (const error of event.errors) errors.set(error.cause, error);
 	});
 	const calls = remote<Recorder>(async (name, values) => Reflect.get(recorder, name)(...values));
 	return {
 		open: () => calls.open(recorderOptions(root, config)),
 		close: calls.close,
-		troubles: () => [...troubles.values()],
+		errors: () => [...errors.values()],
 		actions: historyActions(calls, transcripts),
 	};
 }

@@ -1,5 +1,5 @@
 import {listProjectFiles} from '../history/watch/list-files.js';
-import type {Config} from '../project/config.js';
+import type {Config} from '../model/config.js';
 import {recorderOptions} from './recorder-options.js';
 
 export {busyNotice} from '../history/recorder/busy-notice.js';

@@ -1,7 +1,7 @@
 import type {RecorderOptions} from '../history/recorder/types.js';
 import {serverInterest} from '../lsp/interest.js';
-import type {Config} from '../project/config.js';
-import {storeDir} from '../system/places.js';
+import type {Config} from '../model/config.js';
+import {storeDir} from '../project/places.js';
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,7 +1,7 @@
 /** One file as it was at an earlier moment. */
 
 import {momentWords} from '../model/words/moments.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {someOf} from '../system/words.js';
 import {ABSENT, isUnstored, type State, transitionsOf, UNKNOWN} from './state.js';
 import {stateAt} from './store/past.js';
@@ -20,7 +20,7 @@ function keptMoments({log, blobs}: Store, path: string): string[] {
 	return versions.flatMap(([id, state]) => (state !== ABSENT && blobs.has(state) ? String(id) : [])).reverse();
 }
 
-export function pastState(store: Store, path: string, editId: number): State | Trouble {
+export function pastState(store: Store, path: string, editId: number): State | ErrorMessage {
 	const state = editId < Number(store.fact('floor') ?? 0) ? UNKNOWN : stateAt(store, path, editId);
 	if (state !== ABSENT && store.blobs.has(state)) return state;
 	const when = momentWords(editId);

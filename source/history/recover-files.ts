@@ -1,10 +1,9 @@
 import {mkdirSync} from 'node:fs';
-import {isSystemError, messageOf, type Trouble} from '../system/errors.js';
+import type {Recovery} from '../model/actions.js';
+import {isSystemError, messageOf} from '../system/errors.js';
 import {beforeLastDeletions, treeAt} from './store/past.js';
 import type {Store} from './store/store.js';
 import {writeVersions} from './write-versions.js';
-
-export type Recovery = {kind: 'written'; files: number; notStored: string[]} | {kind: 'failed'; trouble: Trouble};
 
 /** Writes the files into an empty folder, as they were before the project's own was removed. */
 export function recoverInto(store: Store, folder: string): Recovery {
@@ -16,6 +15,6 @@ export function recoverInto(store: Store, folder: string): Recovery {
 	} catch (error) {
 		if (!isSystemError(error)) throw error;
 		const cause = `Cannot write in ${folder}: ${messageOf(error)}`;
-		return {kind: 'failed', trouble: {cause, nextStep: 'Name another folder. The history is as it was.'}};
+		return {kind: 'failed', error: {cause, nextStep: 'Name another folder. The history is as it was.'}};
 	}
 }

@@ -1,10 +1,6 @@
+import type {Edit} from '../model/edits.js';
+import {isUndoTarget, pathsOf} from '../model/edits.js';
 import {EditHistory} from './edit-history.js';
-import {pathsOf} from './state.js';
-import type {Edit} from './types.js';
-
-/** Undo and redo entries are never the target of an undo, and neither is an edit that is already undone. */
-export const isUndoTarget = (edit: Pick<Edit, 'kind' | 'undone'>): boolean =>
-	!edit.undone && edit.kind !== 'undo' && edit.kind !== 'redo';
 
 /** Absolute, so that the working folder has no part in it. */
 const keyOf = (path: string): string => `/${path}`;

@@ -4,7 +4,7 @@
  */
 import {hash} from 'node:crypto';
 import type {Stats} from 'node:fs';
-import type {FileTransition, PathTransition} from './types.js';
+import type {FileTransition, PathTransition} from '../model/undo.js';
 
 export type State = string;
 
@@ -30,10 +30,6 @@ export const withMode = (state: State, mode: number): State => mode.toString(8) 
 
 export const isUnstored = (state: State): boolean => state === UNKNOWN || state.includes('~');
 export const isPlainFile = (state: State): boolean => state.startsWith('10');
-
-/** The file's path, after the one that it moved from, if any. */
-export const pathsOf = ({path, fromPath}: Pick<FileTransition, 'path' | 'fromPath'>): string[] =>
-	fromPath === undefined ? [path] : [fromPath, path];
 
 /** A change path by path: a move is the end of one and the start of another. */
 export function transitionsOf({path, fromPath, before, after}: FileTransition): PathTransition[] {

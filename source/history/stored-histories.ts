@@ -1,17 +1,14 @@
 /** Erases and moves whole histories. One that an engine is using is refused. */
 
-import {TroubleError} from '../system/errors.js';
-import {storeDir} from '../system/places.js';
+import {storeDir} from '../project/places.js';
+import {UserError} from '../system/errors.js';
 import {shellWord} from '../system/shell-word.js';
 import {eraseStore, moveStore, type StoreChange} from './store/move-store.js';
 
 function refuseIfInUse(change: StoreChange, root: string): void {
 	if (change.kind === 'done') return;
 	const cause = `sidelight (pid ${change.pid ?? 'unknown'}) is using the history of ${root}.`;
-	throw new TroubleError(
-		{cause, nextStep: `End it with "sidelight -C ${shellWord(root)} stop", then try again.`},
-		1,
-	);
+	throw new UserError({cause, nextStep: `End it with "sidelight -C ${shellWord(root)} stop", then try again.`}, 1);
 }
 
 export const eraseHistory = (root: string, folder = storeDir(root)): void =>

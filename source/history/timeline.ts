@@ -3,14 +3,14 @@
  * Invariant: an edit is replaced, never changed.
  */
 import {isDeepStrictEqual} from 'node:util';
-import type {Effect} from '../checks/diagnostics/ledger.js';
 import {keepIfEqual} from '../engine/model-store.js';
 import {isError} from '../model/counts.js';
+import type {Edit} from '../model/edits.js';
+import {pathsOf} from '../model/edits.js';
 import type {FileStack} from '../model/model.js';
+import type {ProblemChange} from '../model/problems.js';
 import type {EditNote} from './recorder/types.js';
 import {UndoStacks} from './stacks.js';
-import {pathsOf} from './state.js';
-import type {Edit} from './types.js';
 
 export class Timeline {
 	readonly #edits = new Map<number, Edit>();
@@ -79,7 +79,7 @@ export class Timeline {
 	}
 
 	/** Counts an error or a warning that came or went with an edit. */
-	countEffect({editId: id, change, diagnostic}: Effect): void {
+	countEffect({editId: id, change, diagnostic}: ProblemChange): void {
 		const edit = this.get(id);
 		if (!edit) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});

@@ -6,7 +6,7 @@ import assert from 'node:assert';
 import type {ClientCapabilities} from 'vscode-languageserver-protocol';
 import type {FileChange} from '../history/watch/types.js';
 import type {LspDiagnostic} from '../model/diagnostics.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import type {Connection} from './client/connection.js';
 import type {ToolRunner} from './client/run-tool.js';
 import type {Inputs} from './inputs/types.js';
@@ -38,7 +38,7 @@ export interface ServerPlan {
 	/** The configs that it reads once, by relative or absolute path, whether or not they exist. A change restarts it. */
 	configs?: readonly string[];
 	/** Why it has no `launch`, if not for want of an install. Unless that is only a notice, it counts as failed. */
-	obstacle?: Trouble;
+	obstacle?: ErrorMessage;
 	/** For a tool that gives no sign of its work. */
 	silenceLimitMs?: number;
 	/** `scratch` is a folder that is removed when the process ends. */
@@ -47,7 +47,11 @@ export interface ServerPlan {
 }
 
 /** For a server that is not installed, or that something else keeps from starting. */
-export const planWithoutProcess = (root: string, files: readonly string[], obstacle?: Trouble): ServerPlan => ({
+export const planWithoutProcess = (
+	root: string,
+	files: readonly string[],
+	obstacle?: ErrorMessage,
+): ServerPlan => ({
 	root,
 	files,
 	launch: undefined,

@@ -1,13 +1,13 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
 import {extname, join} from 'node:path';
 import type {FileChange} from '../history/watch/types.js';
+import type {Unchecked} from '../model/problems.js';
 import {memoized, remembered} from '../system/collections.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {isInstalled} from './disk.js';
 import {serves} from './plans.js';
 import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
 import type {Supervisor} from './supervisor.js';
-import type {Unchecked} from './types.js';
 
 type Why = Omit<Unchecked, 'files'>;
 
@@ -19,8 +19,8 @@ const isMainAndUp = ({adapter, isDown}: Supervisor) => !adapter.isLinter && !isD
 const noServerFor = (language: string) => `no server for ${language} is set; name one with --server`;
 
 function whyDown(supervisor: Supervisor, incomplete = true): Why {
-	const {language, trouble} = supervisor.status();
-	return {language, reason: trouble?.cause.replace(/\.$/, '') ?? '', incomplete};
+	const {language, error} = supervisor.status();
+	return {language, reason: error?.cause.replace(/\.$/, '') ?? '', incomplete};
 }
 
 export function createCoverage(project: string, supervisors: ReadonlySet<Supervisor>, disabled: readonly string[]) {

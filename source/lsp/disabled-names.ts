@@ -1,9 +1,9 @@
 import {closest} from '../system/closest.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './servers/built-in.js';
 
 /** A warning for each name in `disabledServers` that turns nothing off. */
-export function unknownDisabled(disabled: readonly string[]): Trouble[] {
+export function unknownDisabled(disabled: readonly string[]): ErrorMessage[] {
 	const servers = BUILT_IN.map(({name}) => name);
 	const known = [...servers, ...Object.values(LANGUAGES_WITHOUT_ADAPTER)];
 	return disabled

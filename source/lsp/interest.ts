@@ -1,6 +1,6 @@
 import type {ServerInterest} from '../history/watch/types.js';
+import type {CustomServer} from '../model/config.js';
 import {adaptersFor} from './plans.js';
-import type {CustomServer} from './types.js';
 
 /** The files that decide which servers run and what they check, even when they are ignored. */
 export function serverInterest(custom: readonly CustomServer[]): ServerInterest {

@@ -1,11 +1,11 @@
 /** Which adapters apply to a project, and which files concern each. */
 import {basename, extname} from 'node:path';
+import type {CustomServer} from '../model/config.js';
 import {logBug} from '../system/bug-log.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
 import type {ProjectFiles} from './project-files.js';
 import {BUILT_IN} from './servers/built-in.js';
 import {customAdapters} from './servers/custom.js';
-import type {CustomServer} from './types.js';
 
 export function adaptersFor(custom: readonly CustomServer[], disabled: readonly string[]): ServerAdapter[] {
 	const builtIn = BUILT_IN.filter(({name}) => !disabled.includes(name));

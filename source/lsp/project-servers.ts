@@ -4,6 +4,7 @@
  */
 import {resolve} from 'node:path';
 import type {FileChange} from '../history/watch/types.js';
+import type {Unchecked} from '../model/problems.js';
 import type {ServerAdapter} from './adapter.js';
 import {createCoverage} from './coverage.js';
 import {InputSet} from './inputs/input-set.js';
@@ -11,7 +12,7 @@ import {createSweeps} from './inputs/sweeps.js';
 import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
 import {ProjectFiles} from './project-files.js';
 import {Supervisor, serverIdOf} from './supervisor.js';
-import type {Checkers, ProjectServers, ServerEvent, ServerOptions, Unchecked} from './types.js';
+import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const adapters = adaptersFor(options.custom, options.disabled);

@@ -4,16 +4,17 @@
  */
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../history/watch/types.js';
-import {isSystemError, messageOf, type Trouble} from '../system/errors.js';
+import type {ServerStatus} from '../model/problems.js';
+import {type ErrorMessage, isSystemError, messageOf} from '../system/errors.js';
 import type {Checked, Gap, ServerAdapter, ServerPlan} from './adapter.js';
 import {Backlog} from './backlog.js';
-import {type Fault, faultOf, ServerFault, troubleOf} from './client/faults.js';
+import {errorOf, type Fault, faultOf, ServerFault} from './client/faults.js';
 import {MOST_INPUTS} from './inputs/input-set.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
 import {serverInputs} from './server-inputs.js';
 import {type RunHost, type ServerRun, startRun} from './server-run.js';
-import type {ServerOptions, ServerStatus} from './types.js';
+import type {ServerOptions} from './types.js';
 
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
@@ -22,7 +23,7 @@ const identityOf = (plan: ServerPlan): string =>
 	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
-type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'trouble' | 'lastOutput'>;
+type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'error' | 'lastOutput'>;
 type Options = ServerOptions & {revision(): number; isListed(path: string): boolean};
 
 export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string => `${adapter.name}:${plan.root}`;
@@ -162,7 +163,7 @@ export class Supervisor {
 		try {
 			this.#run = startRun(this.plan, launch, this.#host());
 			this.#run.wake();
-			this.#update({state, trouble: undefined, lastOutput: undefined});
+			this.#update({state, error: undefined, lastOutput: undefined});
 		} catch (error) {
 			const what = `could not be started (${messageOf(error)})`;
 			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
@@ -239,20 +240,20 @@ export class Supervisor {
 		this.#endRun();
 		const delayMs = this.#policy.afterFault(fault);
 		const restarts = delayMs === undefined && fault.kind === 'crash' ? this.#policy.restarts : 0;
-		const trouble = troubleOf(fault, this.adapter.name, restarts);
+		const error = errorOf(fault, this.adapter.name, restarts);
 		const lastOutput = fault.kind === 'bug' ? undefined : output;
 		if (delayMs === undefined) {
-			this.#goDown('failed', trouble, lastOutput);
+			this.#goDown('failed', error, lastOutput);
 			return;
 		}
 		this.backlog.oweEverything();
 		this.#restartTimer = setTimeout(() => this.#launch('restarting'), delayMs);
-		this.#update({state: 'restarting', progress: undefined, trouble, lastOutput});
+		this.#update({state: 'restarting', progress: undefined, error, lastOutput});
 	}
 
-	#goDown(state: 'failed' | 'missing', trouble: Trouble, lastOutput?: string): void {
+	#goDown(state: 'failed' | 'missing', error: ErrorMessage, lastOutput?: string): void {
 		this.backlog.drop();
-		this.#live = {state, trouble, lastOutput};
+		this.#live = {state, error, lastOutput};
 		this.#update({});
 	}
 

@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import {otherCheckers} from './other-checkers.js';
 import {adaptersFor, plansOf} from './plans.js';
 import {ProjectFiles} from './project-files.js';
@@ -21,7 +21,7 @@ export function surveyServers({root, custom, disabled}: Options, paths: readonly
 }
 
 /** The checkers that the project calls for and that are turned off, or that sidelight has no adapter for. */
-export function unusedCheckers({root, custom, disabled}: Options, paths: readonly string[]): Trouble[] {
+export function unusedCheckers({root, custom, disabled}: Options, paths: readonly string[]): ErrorMessage[] {
 	const files = new ProjectFiles(root, paths);
 	const turnedOff = BUILT_IN.filter(
 		adapter => disabled.includes(adapter.name) && plansOf(adapter, files, []).length > 0,

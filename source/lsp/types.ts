@@ -1,44 +1,7 @@
 import type {FileChange} from '../history/watch/types.js';
+import type {CustomServer} from '../model/config.js';
 import type {LspDiagnostic} from '../model/diagnostics.js';
-import type {Trouble} from '../system/errors.js';
-
-/** A server named with `--server` or in the user's config. */
-export interface CustomServer {
-	name?: string;
-	/** The program and its arguments; never passed to a shell. */
-	command: readonly string[];
-	/** With the dot. */
-	extensions: readonly string[];
-	languageId?: string;
-	/** Answers to `workspace/configuration`, by section. */
-	settings?: Record<string, unknown>;
-	initializationOptions?: unknown;
-}
-
-export interface ServerStatus {
-	/** Unique for a server and root, and the same after a restart. */
-	id: string;
-	name: string;
-	language: string;
-	/** Relative to the project; empty for the project itself. */
-	root: string;
-	/** `unsignalled`: it has been told of everything but has no settle signal, so results are as last pushed. */
-	state: 'starting' | 'checking' | 'settled' | 'unsignalled' | 'restarting' | 'failed' | 'missing';
-	files: number;
-	progress?: {done: number; total: number};
-	/** How long the latest finished check took. */
-	checkMs?: number;
-	trouble?: Trouble;
-	lastOutput?: string;
-}
-
-export interface Unchecked {
-	language: string;
-	files: number;
-	reason: string;
-	/** Whether this makes a check incomplete. A missing server only does once one of its files was edited. */
-	incomplete: boolean;
-}
+import type {ServerStatus, Unchecked} from '../model/problems.js';
 
 export type ServerEvent =
 	/**

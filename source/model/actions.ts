@@ -1,13 +1,68 @@
-import type {CheckReport} from '../checks/check-report.js';
-import type {Recorder} from '../history/recorder/create-recorder.js';
+/** All that a client can ask of an engine. Contents cross in base64, and a `State` is a string that names a version. */
+
+import type {ErrorMessage} from '../system/errors.js';
 import type {Remote} from '../system/remote.js';
 import type {HookAnswer, HookCaller, HookEvent} from './agent-events.js';
 import type {AgentNames} from './agent-id.js';
+import type {BisectCalls} from './bisect.js';
 import type {ReviewComment} from './comments.js';
+import type {FileDiff, PatchOutcome, Version} from './diffs.js';
+import type {Edit} from './edits.js';
+import type {CheckReport} from './problems.js';
+import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
 import type {AgentScope} from './scope.js';
-import type {Landmark} from './timeline-events.js';
+import type {TimelineEvent} from './timeline-events.js';
+import type {ApplyOutcome, PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from './undo.js';
 
-export type {CheckReport};
+/** Reading and undoing, which work on a stored history too. Edits come oldest first. */
+export interface HistoryCalls {
+	/** With a path, those to or from it. */
+	edits(path?: string): Edit[];
+	diff(editId: number): FileDiff | undefined;
+	patch(editId: number): PatchOutcome | undefined;
+	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
+	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
+	busyFiles(): string[];
+	/** Gives how many edits it erased. */
+	forget(path?: string): {edits: number};
+	recoverInto(folder: string): Recovery;
+	report(): StoreReport;
+}
+
+export interface ReviewCalls {
+	changedFiles(selection: EditSelection): ChangedFiles;
+	/** By their present paths. A file in which nothing is left to see is left out. */
+	reviewFiles(selection: EditSelection, paths: string[]): ReviewFile[];
+	netDiff(selection: EditSelection, paths: string[], withHunks: boolean): {diffs: FileDiff[]; lost: LostFile[]};
+	netPatch(selection: EditSelection, paths: string[]): {patch: PatchOutcome; lost: LostFile[]};
+	keep(selection: EditSelection, parts: Part[]): void;
+	/** Reverses the latest `keep`. Gives the edits that it was about. */
+	unkeep(): number[];
+	namedMoments(): NamedMoment[];
+	/** Gives the latest edit's id. */
+	nameMoment(name: string): number;
+	/** The first and the last edit that a moment can be named by. */
+	momentRange(): {first: number; last: number};
+	pathsAt(editId: number): string[];
+	versionAt(path: string, editId: number): Version;
+	/** `base64` is undefined if the stored copy is damaged. */
+	bytesAt(path: string, editId: number): {base64: string | undefined; isLink: boolean};
+}
+
+export type Recovery =
+	{kind: 'written'; files: number; notStored: string[]} | {kind: 'failed'; error: ErrorMessage};
+
+export interface StoreReport {
+	path: string;
+	formatVersion: number;
+	bytes: number;
+	files: number;
+	edits: number;
+	/** Empty when the integrity check passes. */
+	damage: string[];
+}
+
+export type StoreCalls = HistoryCalls & ReviewCalls & BisectCalls;
 
 /** A running engine answers these only after it has caught up with the disk. */
 export const PRESENT_CALLS = [
@@ -21,16 +76,16 @@ export const PRESENT_CALLS = [
 	'bytesAt',
 	'changesSince',
 ] as const;
+
 /** A screen makes these as its selection moves, which must not cost a sweep of the tree or start an instance. */
 export const READING_CALLS = ['diff', 'changedFiles', 'reviewFiles', 'pathsAt', 'versionAt'] as const;
+
 export const STORE_CALLS = [
 	...PRESENT_CALLS,
 	...READING_CALLS,
 	...(['apply', 'keep', 'unkeep', 'namedMoments', 'busyFiles', 'forget', 'recoverInto', 'report'] as const),
 	...(['bisectBasis', 'trialTree', 'contents', 'unrecordedFiles'] as const),
 ];
-
-export type StoreCalls = Pick<Recorder, (typeof STORE_CALLS)[number]>;
 
 /** What can be done with a history, running or not. */
 export interface HistoryActions extends Remote<StoreCalls> {
@@ -45,7 +100,7 @@ export interface Actions extends HistoryActions {
 	catchUp(): Promise<void>;
 	/** The turn that an agent's edit belongs to. */
 	turnOf(editId: number): Promise<AgentScope | undefined>;
-	landmarks(): Promise<Landmark[]>;
+	timelineEvents(): Promise<TimelineEvent[]>;
 	/** Has it handed to its session at the next hook. */
 	comment(comment: ReviewComment): Promise<void>;
 	/** Waits until every change on disk is checked, but no longer than `limitMs`. `isFull` forces an audit. */

@@ -1,4 +1,4 @@
-import type {Author, Edit} from '../history/types.js';
+import type {Author, Edit} from './edits.js';
 
 /** A session's main agent, or one of its subagents. */
 export interface AgentId {

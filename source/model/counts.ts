@@ -1,5 +1,5 @@
-import type {FileProblems, Problem} from '../checks/diagnostics/ledger.js';
 import {memoized} from '../system/collections.js';
+import type {FileProblems, Problem} from './problems.js';
 import {severityRank} from './words/diagnostics.js';
 
 const COUNTED_AS = ['errors', 'warnings', 'information', 'hints'] as const;

@@ -17,3 +17,6 @@ export interface LspFileDiagnostics {
 	uri: string;
 	diagnostics: LspDiagnostic[];
 }
+
+/** As a language server counts lines. */
+export const textLinesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);

@@ -1,6 +1,71 @@
-/** Look-ups in a log of edits, which is ordered by id. */
-import {isUndoTarget} from '../history/stacks.js';
-import type {Edit} from '../history/types.js';
+/** The log of edits, which is ordered by id, and look-ups in it. */
+
+export interface AgentAuthor {
+	kind: 'agent';
+	sessionId: string;
+	agentId: string | null;
+	toolUseId: string;
+	tool: string;
+	/** `likely` when only the timing says so. */
+	certainty: 'exact' | 'likely';
+}
+
+export type Author = AgentAuthor | {kind: 'sidelight'} | {kind: 'other'};
+
+/** What a repository's HEAD was. `branch` is null when it was detached, and `commit` before the first one. */
+export interface Checkout {
+	branch: string | null;
+	commit: string | null;
+}
+
+/** One entry of the log: one change to one file. Paths are relative to the project, with `/`. */
+export interface Edit {
+	id: number;
+	path: string;
+	/** Where a renamed file was before. */
+	fromPath?: string;
+	/** What a rewind writes is logged as `undo`. */
+	kind: 'create' | 'modify' | 'delete' | 'rename' | 'undo' | 'redo';
+	/** When it was recorded, in ms since the epoch. */
+	time: number;
+	/** The best estimate of when the disk changed: the file's ctime, or for a deletion the first sign of it. */
+	changedAt: number;
+	/** Edits made together, and the entries of one undo or redo, share the id of their first. */
+	burst: number;
+	undone: boolean;
+	/** Found at start, having been made while nothing was watching. */
+	offline: boolean;
+	/** Why it cannot be undone, in words, such as that the file is over the size limit. */
+	unrestorable?: string;
+	/** Null for binary and huge files. */
+	lines: {added: number; removed: number} | null;
+	/** Errors and warnings that came and went with it. */
+	introduced: number;
+	fixed: number;
+	/** How many of `introduced` were warnings. An edit stored in format 1 counts them all as errors. */
+	introducedWarnings: number;
+	author: Author;
+	/** Of the repository that holds the file, if any. */
+	checkout?: Checkout;
+	/** For an edit that came with a switch of branch: where the old content belongs. */
+	fromCheckout?: Checkout;
+	/** For a later part of a change that was split between calls: the id of the first part. */
+	partOf?: number;
+	/** For a subagent's edit: when the subagent was started, which decides whose turn it belongs to. */
+	agentStartedAt?: number;
+	/** For an undo of parts of edits, and for its redo: those edits. */
+	within?: number[];
+	/** The start of the shell command that made it. */
+	command?: string;
+}
+
+/** Undo and redo entries are never the target of an undo, and neither is an edit that is already undone. */
+export const isUndoTarget = (edit: Pick<Edit, 'kind' | 'undone'>): boolean =>
+	!edit.undone && edit.kind !== 'undo' && edit.kind !== 'redo';
+
+/** The file's path, after the one that it moved from, if any. */
+export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string[] =>
+	fromPath === undefined ? [path] : [fromPath, path];
 
 /** How many of the edits have an id up to this one. */
 function countThrough(edits: readonly Edit[], id: number): number {

@@ -1,5 +1,5 @@
-import type {Edit} from '../history/types.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
+import type {Edit} from './edits.js';
 import type {FeedEntry} from './model.js';
 
 export interface Settled {
@@ -16,4 +16,4 @@ export type EngineEvent =
 	| {kind: 'edit'; edit: Edit}
 	| {kind: 'feed'; entry: FeedEntry}
 	| ({kind: 'settled'} & Settled)
-	| {kind: 'trouble'; trouble: Trouble};
+	| {kind: 'error'; error: ErrorMessage};

@@ -1,11 +1,9 @@
-import type {Drain} from '../checks/diagnostics/delivery-tracker.js';
-import type {FileProblems} from '../checks/diagnostics/ledger.js';
-import type {Edit} from '../history/types.js';
-import type {ServerStatus, Unchecked} from '../lsp/types.js';
-import type {Trouble} from '../system/errors.js';
+import type {ErrorMessage} from '../system/errors.js';
 import type {AgentId, AgentNames} from './agent-id.js';
 import type {ReviewComment} from './comments.js';
 import {type Counts, countProblems} from './counts.js';
+import type {Edit} from './edits.js';
+import type {Drain, FileProblems, ServerStatus, Unchecked} from './problems.js';
 import type {TestRun} from './test-runs.js';
 
 export interface FeedEntry {
@@ -34,7 +32,7 @@ export interface Model {
 	snapshot?: {done: number; total: number};
 	isStoring: boolean;
 	/** What is wrong with watching and storing. */
-	troubles: readonly Trouble[];
+	errors: readonly ErrorMessage[];
 	/** By id, oldest first. */
 	edits: readonly Edit[];
 	/** Each under its present name, the one edited last first. */
@@ -73,7 +71,7 @@ export const startingModel = (root: string): Model => ({
 	root,
 	snapshot: {done: 0, total: 0},
 	isStoring: true,
-	troubles: [],
+	errors: [],
 	edits: [],
 	editedFiles: [],
 	isChecking: true,

@@ -1,6 +1,6 @@
 import {basename} from 'node:path';
-import type {Edit} from '../history/types.js';
 import {groupBy} from '../system/collections.js';
+import type {Edit} from './edits.js';
 
 export interface Move {
 	deletion: Edit;

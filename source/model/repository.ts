@@ -18,7 +18,7 @@ export interface WorkingTree {
 	branch: string | null;
 	/** Changes with every commit and switch. */
 	headMovedAt?: number;
-	/** While it is false, the model is the last one known, with the reason among its troubles. */
+	/** While it is false, the model is the last one known, with the reason among its errors. */
 	isWatched: boolean;
 	model: Model;
 }
@@ -37,7 +37,7 @@ export type TreeActions = Omit<Actions, 'answerHook'>;
 export interface RepositoryApi {
 	getState(): RepositoryState;
 	subscribe(onChange: () => void): () => void;
-	/** Any of these but the `READING_CALLS` and `landmarks` first has the tree watched, if it is not. */
+	/** Any of these but the `READING_CALLS` and `events` first has the tree watched, if it is not. */
 	actionsOf(root: string): TreeActions;
 	/** Has the tree watched. If that fails, its model says why. */
 	watch(root: string): void;

@@ -1,4 +1,19 @@
-import type {DiffHunk, FileDiff} from '../history/types.js';
+import type {DiffHunk, FileDiff} from './diffs.js';
+
+/** The changes that a review or a net diff is about. */
+export type EditSelection =
+	/** These edits alone, as far as they have not been undone. */
+	| {kind: 'edits'; ids: number[]}
+	/** From the tree right after one edit to the tree right after another. */
+	| {kind: 'range'; after: number; through: number}
+	/** What is neither kept nor committed: the agents' edits, or everyone's if asked or if no agent is known. */
+	| {kind: 'unreviewed'; isEveryone?: boolean};
+
+/** A hunk of a review, or all of one file's, by the file's present path and the part's key. */
+export interface Part {
+	path: string;
+	key: string;
+}
 
 export interface ChangedFile extends Pick<FileDiff, 'path' | 'fromPath' | 'change'> {
 	/** Where the file is by now. It names the file in requests. */

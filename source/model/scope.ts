@@ -1,4 +1,4 @@
-import type {Edit} from '../history/types.js';
+import type {Edit} from './edits.js';
 
 /** A part of an agent's work that edits and problems can be traced to. */
 export type AgentScope =

@@ -1,6 +1,6 @@
 /** The agents' own runs of the tests. */
 import {relative} from 'node:path';
-import {commandWords} from '../project/custom-server.js';
+import {commandWords} from '../system/command-words.js';
 
 export const TEST_RUNS_NOTE = 'test-runs';
 

@@ -1,7 +1,7 @@
 import type {TestRun} from './test-runs.js';
 
 /** What happened between the edits, and gives the timeline its story. */
-export interface Landmark {
+export interface TimelineEvent {
 	/** `rewind`: a prompt for which the client had gone back in its conversation. */
 	kind: 'prompt' | 'rewind' | 'commit' | 'switch' | 'mark' | 'tests';
 	/** In ms since the epoch. */
@@ -15,9 +15,10 @@ export interface Landmark {
 	editId: number;
 }
 
-export function landmarkOfRun(run: TestRun): Landmark {
+export function eventOfRun(run: TestRun): TimelineEvent {
 	const {time, command, folder, editId} = run;
 	return {kind: 'tests', time, text: `${folder && `in ${folder}: `}${command.replace(/\s+/g, ' ')}`, editId, run};
 }
 
-export const inTimelineOrder = (a: Landmark, b: Landmark): number => a.editId - b.editId || a.time - b.time;
+export const inTimelineOrder = (a: TimelineEvent, b: TimelineEvent): number =>
+	a.editId - b.editId || a.time - b.time;

@@ -1,6 +1,6 @@
 import {basename} from 'node:path';
-import {storeDir} from '../system/places.js';
 import {shellWord} from '../system/shell-word.js';
+import {storeDir} from './places.js';
 import {likelyFormerRoot, storedHistories} from './project-record.js';
 
 const labelOf = (storeFolder: string): string => basename(storeFolder).replace(/-\w+$/, '');

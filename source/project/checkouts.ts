@@ -1,7 +1,7 @@
 /** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
 import {existsSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
-import type {Checkout} from '../history/types.js';
+import type {Checkout} from '../model/edits.js';
 import {memoized} from '../system/collections.js';
 import {statOf} from '../system/stats.js';
 import {gitFolderOf, readGitFile, repositoryTop} from './repository.js';

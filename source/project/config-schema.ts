@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import {dotted, HOOK_BUDGET_SECONDS} from '../model/config.js';
 import {closest} from '../system/closest.js';
-import {TroubleError} from '../system/errors.js';
-import {commandWords, dotted} from './custom-server.js';
-import {HOOK_BUDGET_SECONDS} from './hook-budget.js';
+import {commandWords} from '../system/command-words.js';
+import {UserError} from '../system/errors.js';
 
 const names = z.array(z.string().min(1));
 
@@ -49,7 +49,7 @@ function describe(issue: z.core.$ZodIssue): string[] {
 export function parseConfig(value: unknown, path: string) {
 	const result = config.partial().safeParse(value);
 	if (result.success) return result.data;
-	throw new TroubleError({
+	throw new UserError({
 		cause: [`The config ${path} is not valid.`, ...result.error.issues.flatMap(describe)].join('\n  '),
 		nextStep: 'Correct it, or remove the field to use its default.',
 	});

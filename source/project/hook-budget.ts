@@ -1,7 +1,6 @@
+import {HOOK_BUDGET_SECONDS} from '../model/config.js';
 import {readJsonFile} from '../system/json-file.js';
 import {configPath} from '../system/places.js';
-
-export const HOOK_BUDGET_SECONDS = {usual: 5, most: 50};
 
 /** Read without the config's schema, which the hook has no time to load. */
 export function hookBudgetMs(): number {

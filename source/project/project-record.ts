@@ -5,7 +5,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {unlessSystemError} from '../system/errors.js';
 import {namesIn} from '../system/folder-names.js';
 import {readJsonFile, writeJsonFile} from '../system/json-file.js';
-import {storeDir} from '../system/places.js';
+import {storeDir} from './places.js';
 
 const NAME = 'project.json';
 const NAMES_KEPT = 50;

@@ -3,7 +3,7 @@ import {appendFileSync, mkdirSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {inspect} from 'node:util';
 import QuickLRU from 'quick-lru';
-import {messageOf, type Trouble, unlessSystemError} from './errors.js';
+import {type ErrorMessage, messageOf, UserError, unlessSystemError} from './errors.js';
 import {stateDir} from './places.js';
 import {printable} from './printable.js';
 import {statOf} from './stats.js';
@@ -28,7 +28,7 @@ function append(entry: string): void {
 }
 
 /** Logs the error, and returns the words for the person. `activity` completes "while …", as "reading a transcript" does. */
-export function logBug(error: unknown, activity: string): Trouble {
+export function logBug(error: unknown, activity: string): ErrorMessage {
 	const text = printable(inspect(error));
 	// Known by where it was thrown, since its message may name another file each time.
 	const key = (text.match(/^ +at .*/gm)?.join() ?? text).slice(0, LONGEST_ENTRY);
@@ -44,3 +44,7 @@ export function logBug(error: unknown, activity: string): Trouble {
 		nextStep: `Please report it, with the end of ${bugLogPath()}.`,
 	};
 }
+
+/** The words for any error. One that was not meant for the person is logged as a bug. */
+export const messageFor = (error: unknown, activity: string): ErrorMessage =>
+	error instanceof UserError ? error.details : logBug(error, activity);

@@ -1,7 +1,7 @@
 import {printable} from './printable.js';
 
 /** Something that went wrong, in words for the person. The screen and the command line show the same ones. */
-export interface Trouble {
+export interface ErrorMessage {
 	cause: string;
 	nextStep: string;
 	/** Worth knowing, though nothing is broken. */
@@ -9,16 +9,16 @@ export interface Trouble {
 }
 
 /** Ends a command with a message. Exit code 1 is a refusal, 2 is wrong usage or unreadable input. */
-export class TroubleError extends Error {
+export class UserError extends Error {
 	constructor(
-		readonly trouble: Trouble,
+		readonly details: ErrorMessage,
 		readonly exitCode: 1 | 2 = 2,
 	) {
-		super(`${trouble.cause} ${trouble.nextStep}`);
+		super(`${details.cause} ${details.nextStep}`);
 	}
 }
 
-export const describeTrouble = ({cause, nextStep}: Trouble): string => printable(`${cause}\n${nextStep}`);
+export const describeError = ({cause, nextStep}: ErrorMessage): string => printable(`${cause}\n${nextStep}`);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

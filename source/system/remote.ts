@@ -1,5 +1,5 @@
 /** Calls and their failures, in a form that can cross to a thread or another process. */
-import {messageOf, type Trouble, TroubleError} from './errors.js';
+import {type ErrorMessage, messageOf, UserError} from './errors.js';
 
 /** An object's methods as seen from another thread or process. */
 export type Remote<Methods> = {
@@ -10,7 +10,7 @@ export type Remote<Methods> = {
 
 /** The stack is for the bug log, and `code` and `syscall` keep a system error recognisable. */
 export type Failure = Pick<NodeJS.ErrnoException, 'message' | 'stack' | 'code' | 'syscall'> & {
-	trouble?: Trouble;
+	details?: ErrorMessage;
 	exitCode?: 1 | 2;
 };
 
@@ -22,11 +22,10 @@ export const remote = <Methods>(send: (method: string, values: unknown[]) => Pro
 	});
 
 export function packFailure(error: unknown): Failure {
-	if (error instanceof TroubleError)
-		return {message: error.message, trouble: error.trouble, exitCode: error.exitCode};
+	if (error instanceof UserError) return {message: error.message, details: error.details, exitCode: error.exitCode};
 	const {stack, code, syscall} = Object(error) as Partial<Failure>;
 	return {message: messageOf(error), stack, code, syscall};
 }
 
-export const unpackFailure = ({trouble, exitCode, ...error}: Failure): Error =>
-	trouble ? new TroubleError(trouble, exitCode) : Object.assign(new Error(error.message), error);
+export const unpackFailure = ({details, exitCode, ...error}: Failure): Error =>
+	details ? new UserError(details, exitCode) : Object.assign(new Error(error.message), error);

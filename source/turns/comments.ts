@@ -2,7 +2,7 @@
 
 import {commentNotice} from '../agents/answers/notices.js';
 import {LONGEST_COMMENT, type ReviewComment} from '../model/comments.js';
-import {TroubleError} from '../system/errors.js';
+import {UserError} from '../system/errors.js';
 import {count} from '../system/words.js';
 
 export const COMMENTS_NOTE = 'comments';
@@ -20,7 +20,7 @@ export class Comments {
 	add(comment: ReviewComment): void {
 		if (comment.text.length > LONGEST_COMMENT) {
 			const cause = `A comment can have up to ${count(LONGEST_COMMENT, 'character')}.`;
-			throw new TroubleError({cause, nextStep: 'Shorten it, or say it in the session itself.'});
+			throw new UserError({cause, nextStep: 'Shorten it, or say it in the session itself.'});
 		}
 		this.#set([...this.waiting, comment]);
 	}

@@ -1,7 +1,7 @@
 import type {Engine} from '../engine/engine.js';
-import type {Edit} from '../history/types.js';
 import {sessionIdsOf} from '../model/agent-id.js';
-import {inTimelineOrder, type Landmark} from '../model/timeline-events.js';
+import type {Edit} from '../model/edits.js';
+import {inTimelineOrder, type TimelineEvent} from '../model/timeline-events.js';
 import type {HeadMove} from '../project/head-moves.js';
 
 const MOST_SESSIONS = 20;
@@ -11,7 +11,7 @@ const lastIdWhere = (edits: readonly Edit[], isBefore: (edit: Edit) => boolean):
 	edits.findLast(isBefore)?.id ?? 0;
 
 /** git gives the second. Within that, an edit came after a move if it was recorded with the new commit. */
-function headLandmark(edits: readonly Edit[], {kind, time, text, commit}: HeadMove): Landmark {
+function headEvent(edits: readonly Edit[], {kind, time, text, commit}: HeadMove): TimelineEvent {
 	const isBefore = ({changedAt, checkout, fromCheckout}: Edit) =>
 		changedAt < time || (changedAt < time + SECOND_MS && (!!fromCheckout || !checkout?.commit?.startsWith(commit)));
 	return {kind, time, text, editId: lastIdWhere(edits, isBefore)};
@@ -21,7 +21,7 @@ async function promptsOf(
 	{transcripts, timeline: {edits}}: Engine,
 	sessionId: string,
 	since: number,
-): Promise<Landmark[]> {
+): Promise<TimelineEvent[]> {
 	const prompts = await transcripts.prompts(sessionId);
 	// The turn that made the oldest edit began before it.
 	const first = Math.max(
@@ -35,7 +35,7 @@ async function promptsOf(
 }
 
 /** From the oldest edit on, oldest first. Prompts are those of the latest sessions that have made an edit. */
-export async function readLandmarks(engine: Engine): Promise<Landmark[]> {
+export async function readTimelineEvents(engine: Engine): Promise<TimelineEvent[]> {
 	const {
 		recorder,
 		timeline: {edits},
@@ -47,10 +47,10 @@ export async function readLandmarks(engine: Engine): Promise<Landmark[]> {
 		recorder.namedMoments(),
 		...sessionIds.map(id => promptsOf(engine, id, since)),
 	]);
-	const landmarks: Landmark[] = [
-		...moves.map(move => headLandmark(edits, move)).filter(({editId}) => editId > 0),
-		...marks.map(({name, time, editId}): Landmark => ({kind: 'mark', time, text: name, editId})),
+	const events: TimelineEvent[] = [
+		...moves.map(move => headEvent(edits, move)).filter(({editId}) => editId > 0),
+		...marks.map(({name, time, editId}): TimelineEvent => ({kind: 'mark', time, text: name, editId})),
 		...prompts.flat(),
 	];
-	return landmarks.sort(inTimelineOrder);
+	return events.sort(inTimelineOrder);
 }

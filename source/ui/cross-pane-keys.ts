@@ -1,9 +1,9 @@
 /** The keys that lead from one pane to another: problem ↔ edit ↔ agent step, and undo from any of them. */
-import type {Problem} from '../checks/diagnostics/ledger.js';
-import {isUndoTarget} from '../history/stacks.js';
-import type {Edit} from '../history/types.js';
+
 import type {AgentId} from '../model/agent-id.js';
-import {editBehind} from '../model/edits.js';
+import type {Edit} from '../model/edits.js';
+import {editBehind, isUndoTarget} from '../model/edits.js';
+import type {Problem} from '../model/problems.js';
 import {editsInScope} from '../model/scope.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
@@ -16,7 +16,7 @@ import {useModel, useTree} from './state/tree-state.js';
 import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
 import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
-import {landmarkName, turnOfLandmark} from './undo/timeline-events.js';
+import {eventName, turnOfEvent} from './undo/timeline-events.js';
 import {useUndo} from './undo/undo-state.js';
 
 /** `edits` are oldest first. */
@@ -37,14 +37,14 @@ export function CrossPaneKeys(): null {
 	const sessions = useSessions();
 	const {part} = useReview();
 	const row = activeList === 'undo' && undo.view === 'timeline' ? undo.cursor.selected : undefined;
-	const landmark = row?.kind === 'landmark' ? row.landmark : undefined;
-	const selectedRun = landmark?.run;
-	const turn = landmark && turnOfLandmark(landmark, undo.landmarks);
+	const event = row?.kind === 'event' ? row.event : undefined;
+	const selectedRun = event?.run;
+	const turn = event && turnOfEvent(event, undo.events);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
 	async function selectedEdits(): Promise<EditSelection | string> {
 		if (activeList === 'undo' && undo.view === 'review') return asSelection(part ? editsOf(log, part) : []);
-		if (landmark) return asSelection(turn ? editsInScope(log, turn) : []);
+		if (event) return asSelection(turn ? editsInScope(log, turn) : []);
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
 		if (activeList === 'sessions') {
 			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
@@ -103,11 +103,8 @@ export function CrossPaneKeys(): null {
 	}
 
 	function offerUndo(): unknown {
-		if (!landmark) return activeList === 'sessions' ? offerUndoOfWork() : offerUndoOfEdits();
-		const choices = [
-			...choicesForScopes(log, turn ? [turn] : []),
-			rewindTo(landmark.editId, landmarkName(landmark)),
-		];
+		if (!event) return activeList === 'sessions' ? offerUndoOfWork() : offerUndoOfEdits();
+		const choices = [...choicesForScopes(log, turn ? [turn] : []), rewindTo(event.editId, eventName(event))];
 		return openOverlay({kind: 'undo', choices});
 	}
 

@@ -1,10 +1,10 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {type ReactElement, type ReactNode, useMemo} from 'react';
-import type {FileProblems, Problem} from '../checks/diagnostics/ledger.js';
-import type {Edit} from '../history/types.js';
 import {isError, isErrorOrWarning} from '../model/counts.js';
+import type {Edit} from '../model/edits.js';
 import {editBehind} from '../model/edits.js';
 import type {Model} from '../model/model.js';
+import type {FileProblems, Problem} from '../model/problems.js';
 import type {RepositoryState} from '../model/repository.js';
 import {type AgentScope, editsInScope} from '../model/scope.js';
 import {addTo, memoized, remembered} from '../system/collections.js';

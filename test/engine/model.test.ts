@@ -36,7 +36,7 @@ test('every model survives JSON, and none is changed afterwards', async () => {
 	await check();
 	look();
 
-	expect(getModel()).toMatchObject({troubles: [], counts: {errors: 1, older: 1}});
+	expect(getModel()).toMatchObject({errors: [], counts: {errors: 1, older: 1}});
 	expect(getModel().feed.some(({told}) => told)).toBe(true);
 	expect(seen.size).toBeGreaterThan(10);
 	for (const [model, json] of seen) expect(JSON.parse(json)).toEqual(model);
@@ -52,7 +52,7 @@ test('whatever has not changed stays the same object', async () => {
 	await check();
 	await actions.retryServers();
 	await check();
-	for (const name of ['edits', 'editedFiles', 'problemFiles', 'counts', 'servers', 'unchecked', 'troubles'])
+	for (const name of ['edits', 'editedFiles', 'problemFiles', 'counts', 'servers', 'unchecked', 'errors'])
 		expect(getModel()[name], name).toBe(before[name]);
 	expect(getModel()).toBe(getModel());
 
@@ -92,8 +92,8 @@ test("a file's stack follows undo, redo and a rename as soon as the action resol
 	expect(getModel()).toMatchObject({edits: [], editedFiles: [], greenEditId: undefined});
 });
 
-test('a name in disabledServers that turns nothing off is an event, and no trouble of the history', async () => {
+test('a name in disabledServers that turns nothing off is an event, and no error of the history', async () => {
 	const {getModel, events} = await runEngine(testProject(), {disabledServers: ['pyrite']});
-	expect(events.find(({kind}) => kind === 'trouble').trouble.cause).toContain('"pyrite"');
-	expect(getModel().troubles).toEqual([]);
+	expect(events.find(({kind}) => kind === 'error').error.cause).toContain('"pyrite"');
+	expect(getModel().errors).toEqual([]);
 });

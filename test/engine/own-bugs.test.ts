@@ -24,8 +24,8 @@ const failOnce = (prototype, method) =>
 		throw error;
 	});
 
-function expectOurBug({troubles}) {
-	expect(troubles).toEqual([
+function expectOurBug({errors}) {
+	expect(errors).toEqual([
 		{
 			cause: expect.stringMatching(/^sidelight hit a bug of its own .*made up$/),
 			nextStep: `Please report it, with the end of ${bugLogPath()}.`,

@@ -2,7 +2,8 @@ import {resolve} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {EditHistory, MAX_STACK_DEPTH} from '../../source/history/edit-history.js';
-import {isUndoTarget, UndoStacks} from '../../source/history/stacks.js';
+import {UndoStacks} from '../../source/history/stacks.js';
+import {isUndoTarget} from '../../source/model/edits.js';
 
 const spellings = name => [name, `./${name}`, `lib/../${name}`, resolve(name)];
 const call = fc.record({

@@ -76,7 +76,7 @@ test('a change of mode that git does not know still gives a patch that it takes'
 test('a version that was not stored gives a refusal, and no half of a patch', async () => {
 	const {project, recorder} = await watchedProject({big: 'x'}, {maxFileBytes: 10});
 	const id = await recorder.record(() => project.write('big', 'x'.repeat(11)));
-	expect(recorder.patch(id)).toMatchObject({kind: 'refused', trouble: {cause: expect.stringContaining('big')}});
+	expect(recorder.patch(id)).toMatchObject({kind: 'refused', error: {cause: expect.stringContaining('big')}});
 });
 
 test('diff --raw passes the bytes through a running instance and a pipe', async () => {

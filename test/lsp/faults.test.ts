@@ -72,8 +72,8 @@ test.for([
 		fake.setFault(fault);
 		await servers.whenChecked(edit({'a.fake': 'good\n'}));
 
-		const [{state, trouble, lastOutput}] = servers.statuses();
-		expect([state, trouble.cause, lastOutput]).toEqual([
+		const [{state, error, lastOutput}] = servers.statuses();
+		expect([state, error.cause, lastOutput]).toEqual([
 			'failed',
 			expect.stringMatching(cause),
 			expect.stringContaining(output),

@@ -22,7 +22,7 @@ afterEach(() => {
 function expectOwnBug(servers, path) {
 	const reason = expect.stringMatching(/^sidelight hit a bug of its own while .*: a slip$/);
 	const failed = servers.statuses().filter(({state}) => state === 'failed');
-	expect(failed).toMatchObject([{trouble: {cause: reason}, lastOutput: undefined}]);
+	expect(failed).toMatchObject([{error: {cause: reason}, lastOutput: undefined}]);
 	expect(servers.unchecked()).toMatchObject([{files: 1, reason, incomplete: true}]);
 	expect(servers.whyUnchecked(path)).toEqual(reason);
 	expect(bugLog().match(/TypeError: a slip\n\s+at .*own-bugs/g)).toHaveLength(1);
@@ -69,7 +69,7 @@ test("a bug in a compiler's thread is sidelight's, and a failure of the compiler
 test.for(['crash', 'error', 'malformed'])("a server's %s is no bug of sidelight's", async fault => {
 	const {servers} = startServers({'a.fake': ''}, {custom: fakeServer('pull', fault).custom});
 	await servers.whenChecked(0);
-	expect([servers.statuses()[0].trouble.cause, bugLog()]).toEqual([expect.stringMatching(/^fake /), '']);
+	expect([servers.statuses()[0].error.cause, bugLog()]).toEqual([expect.stringMatching(/^fake /), '']);
 });
 
 test.for([

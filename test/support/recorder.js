@@ -22,7 +22,7 @@ export function openRecorder(project, options) {
 		events,
 		announced,
 		changes: () => batches().flatMap(batch => batch.changes),
-		health: () => events.findLast(event => event.kind === 'health') ?? {storing: true, troubles: []},
+		health: () => events.findLast(event => event.kind === 'health') ?? {storing: true, errors: []},
 		/** The log in short, such as `rename a → b`. */
 		log: () =>
 			recorder.edits().map(({kind, path, fromPath}) => `${kind} ${fromPath ? `${fromPath} → ` : ''}${path}`),

@@ -66,7 +66,7 @@ export function startServers(files, {name, prepare, ...options} = {}) {
 		if (servers.hasInputChanges()) servers.filesChanged([], ++revision);
 		await servers.whenChecked(revision);
 		const failed = servers.statuses().find(({state}) => state === 'failed');
-		if (failed) throw new Error(`${failed.trouble.cause}\n${failed.lastOutput}`);
+		if (failed) throw new Error(`${failed.error.cause}\n${failed.lastOutput}`);
 		return problems(worstIgnored);
 	}
 	const after = (contents, worstIgnored) => edit(contents) && settled(worstIgnored);

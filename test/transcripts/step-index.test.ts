@@ -177,9 +177,9 @@ test('starts over when the file is truncated, rewritten, replaced or deleted', a
 	writeFileSync(`${path}.tmp`, longer.replace('new', 'NEW'));
 	expect(await after(() => renameSync(`${path}.tmp`, path))).toEqual(['Prompt NEW', 'Reply and longer']);
 	expect(await after(() => rmSync(path))).toEqual([]);
-	expect(transcript.trouble?.cause).toContain('has been deleted');
+	expect(transcript.error?.cause).toContain('has been deleted');
 	expect(await after(() => writeFileSync(path, longer))).toHaveLength(2);
-	expect(transcript.trouble).toBeUndefined();
+	expect(transcript.error).toBeUndefined();
 });
 
 test('has the last steps of a large file before its index has reached them', async () => {

@@ -1,7 +1,7 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {expect, test} from 'vitest';
-import {TroubleError} from '../../source/system/errors.js';
+import {UserError} from '../../source/system/errors.js';
 import {testProject} from '../support/project.js';
 import {sessionsPane} from '../support/sessions-pane.js';
 import {jsonl, session} from '../support/transcript-lines.js';
@@ -38,7 +38,7 @@ function story() {
 test('opens at the end and jumps by prompt, error and edit', async () => {
 	const {project} = story();
 	const app = sessionsPane(project);
-	await expect(app.pane.open('nope')).rejects.toThrow(TroubleError);
+	await expect(app.pane.open('nope')).rejects.toThrow(UserError);
 	await app.pane.open('sto');
 	expect(app.selected()).toContain('All done');
 	expect(app.list().position).toBe('6/6');

@@ -1,13 +1,13 @@
 /** What one agent has been told so far, and what concerns it. */
 
-import {DeliveryTracker, type Drain} from '../../checks/diagnostics/delivery-tracker.js';
-import type {FileProblems, Problem} from '../../checks/diagnostics/ledger.js';
+import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
 import type {Engine} from '../../engine/engine.js';
-import type {Edit} from '../../history/types.js';
 import type {SessionLiveness} from '../../model/agent-events.js';
 import {type AgentId, agentKey, isBy, isSameAgent} from '../../model/agent-id.js';
 import {isError} from '../../model/counts.js';
+import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
+import type {Drain, FileProblems, Problem} from '../../model/problems.js';
 import {uncheckedNotice} from './notices.js';
 
 const MOST_UNCHECKED_NOTICES = 3;

@@ -3,15 +3,15 @@
  * Invariant: an answer comes within the budget, and nothing counts as told unless the hook is still there to take it.
  */
 import QuickLRU from 'quick-lru';
-import {DeliveryTracker, type Drain} from '../../checks/diagnostics/delivery-tracker.js';
-import type {Problem} from '../../checks/diagnostics/ledger.js';
+import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
 import type {Engine} from '../../engine/engine.js';
 import type {HookAnswer, HookCaller, HookEvent, SessionLiveness, WritingCall} from '../../model/agent-events.js';
 import {type AgentId, agentKey} from '../../model/agent-id.js';
 import {isError, isErrorOrWarning} from '../../model/counts.js';
+import type {Drain, Problem} from '../../model/problems.js';
 import {formatDiagnosticsBlock} from '../../model/words/diagnostics.js';
 import {addNew, memoized, remembered} from '../../system/collections.js';
-import {describeTrouble} from '../../system/errors.js';
+import {describeError} from '../../system/errors.js';
 import {inTime} from '../../system/in-time.js';
 import {turnNote} from '../authors/turns.js';
 import {AgentState, agentNote} from './agent-state.js';
@@ -145,10 +145,9 @@ export class HookResponder {
 
 	/** Each is given once a session. */
 	#warning({sessionId}: AgentId, uncovered: string | undefined): string | undefined {
-		const {isStoring, troubles} = this.engine.health;
-		const trouble = isStoring ? undefined : troubles.find(each => !each.isNotice);
-		if (trouble && addNew(this.#warnings, `${sessionId} ${trouble.cause}`))
-			return `sidelight: ${describeTrouble(trouble)}`;
+		const {isStoring, errors} = this.engine.health;
+		const error = isStoring ? undefined : errors.find(each => !each.isNotice);
+		if (error && addNew(this.#warnings, `${sessionId} ${error.cause}`)) return `sidelight: ${describeError(error)}`;
 		return uncovered && addNew(this.#warnings, `${sessionId} uncovered`) ? uncovered : undefined;
 	}
 

@@ -1,9 +1,9 @@
 /** The words that an agent gets beside the diagnostics block, and those for the person at its side. */
 import {basename} from 'node:path';
-import type {Drain} from '../../checks/diagnostics/delivery-tracker.js';
-import {pathsOf} from '../../history/state.js';
-import type {Edit} from '../../history/types.js';
 import type {ReviewComment} from '../../model/comments.js';
+import type {Edit} from '../../model/edits.js';
+import {pathsOf} from '../../model/edits.js';
+import type {Drain} from '../../model/problems.js';
 import {disarmTags} from '../../model/words/diagnostics.js';
 import {printableLine} from '../../system/printable.js';
 import {count, someOf} from '../../system/words.js';

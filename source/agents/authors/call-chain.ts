@@ -2,8 +2,9 @@
  * Finds the calls that, one after another, made a change which was recorded as one.
  * Invariant: an answer explains the change to the byte, and the search for it is bounded.
  */
-import type {Version} from '../../history/types.js';
+
 import type {WritingCall} from '../../model/agent-events.js';
+import type {Version} from '../../model/diffs.js';
 import {exactResultsOf, explains, seemsDoneIn} from './call-effect.js';
 
 /** In characters of the versions that are tried. */

@@ -1,6 +1,7 @@
 /** What a tool call would do to a file, by its input alone. */
-import type {Version} from '../../history/types.js';
+
 import type {CallEffect, Replacement} from '../../model/agent-events.js';
+import type {Version} from '../../model/diffs.js';
 
 // A client keeps a file's own line endings and byte order mark, whatever the call's text has.
 const normal = (text: string): string => text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');

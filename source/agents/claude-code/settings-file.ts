@@ -1,7 +1,7 @@
 /** Reads and writes a settings file of Claude Code. Invariant: a file that is not understood is refused. */
 import {mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname} from 'node:path';
-import {codeOf, isSystemError, messageOf, TroubleError, unlessSystemError} from '../../system/errors.js';
+import {codeOf, isSystemError, messageOf, UserError, unlessSystemError} from '../../system/errors.js';
 import {isFields} from '../../system/fields.js';
 import {realPath} from '../../system/real-path.js';
 import {statOf} from '../../system/stats.js';
@@ -11,7 +11,7 @@ export type Settings = Record<string, unknown> & {hooks?: Record<string, unknown
 
 export function readSettings(path: string): {text: string; settings: Settings} {
 	const refuse = (why: string) =>
-		new TroubleError({cause: `${path} ${why}`, nextStep: 'Nothing was changed. Correct the file, then try again.'});
+		new UserError({cause: `${path} ${why}`, nextStep: 'Nothing was changed. Correct the file, then try again.'});
 	let text: string;
 	let settings: Settings;
 	try {
@@ -49,6 +49,6 @@ export function writeSettings(path: string, settings: Settings, former: string):
 		unlessSystemError(() => rmSync(temporary));
 		if (!isSystemError(error)) throw error;
 		const cause = `Cannot write ${path}: ${messageOf(error)}`;
-		throw new TroubleError({cause, nextStep: 'Check that the folder is writable.'}, 1);
+		throw new UserError({cause, nextStep: 'Check that the folder is writable.'}, 1);
 	}
 }

@@ -1,6 +1,7 @@
 /** Weighs which of several edits, checked together, a problem is owed to. */
 import {basename, dirname} from 'node:path';
-import type {Edit, FileDiff} from '../../history/types.js';
+import type {FileDiff} from '../../model/diffs.js';
+import type {Edit} from '../../model/edits.js';
 import type {ProblemSite} from '../diagnostics/ledger.js';
 
 const MOST_LINES = 500;

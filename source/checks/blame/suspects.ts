@@ -1,8 +1,10 @@
 /** Remembers which edits each batch of changes held, so that a server's result can be traced back to them. */
 
-import {pathsOf} from '../../history/state.js';
-import type {Edit, FileDiff} from '../../history/types.js';
-import type {Origin, ProblemSite} from '../diagnostics/ledger.js';
+import type {FileDiff} from '../../model/diffs.js';
+import type {Edit} from '../../model/edits.js';
+import {pathsOf} from '../../model/edits.js';
+import type {ProblemOrigin} from '../../model/problems.js';
+import type {ProblemSite} from '../diagnostics/ledger.js';
 import {cluesIn, type Suspect, weigher} from './evidence.js';
 
 // After a burst of thousands of edits, only the latest are weighed, and a problem names fewer still.
@@ -69,7 +71,7 @@ export class Suspects {
 	}
 
 	/** Gives the way to find the origin of each problem that came or went in one result. */
-	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => Origin {
+	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => ProblemOrigin {
 		let candidates: Change[] | undefined;
 		return site => {
 			candidates ??= this.#candidates(server, path, revision);

@@ -3,19 +3,11 @@
  * Invariant: a problem counts as told only if its line is in the summary that was sent.
  */
 
-import type {LspDiagnostic, LspFileDiagnostics} from '../../model/diagnostics.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {Drain, FileProblems, Problem} from '../../model/problems.js';
 import {MAX_SUMMARY_LENGTH, severityRank} from '../../model/words/diagnostics.js';
 import {remembered} from '../../system/collections.js';
-import type {FileProblems, Problem} from './ledger.js';
 import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from './registry.js';
-
-export interface Drain {
-	files: LspFileDiagnostics[];
-	/** The same problems, in the same order. */
-	problems: Problem[];
-	/** How many the caps or the length cut off. They come with the next drain. */
-	more: number;
-}
 
 interface Told {
 	uri: string;

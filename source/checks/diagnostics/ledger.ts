@@ -4,50 +4,20 @@
  */
 
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {textLinesOf} from '../../model/diagnostics.js';
+import type {FileProblems, Problem, ProblemChange, ProblemOrigin} from '../../model/problems.js';
 import {severityRank} from '../../model/words/diagnostics.js';
 import {addNew, remembered} from '../../system/collections.js';
-import {linesOf, pairDiagnostics, type Reported} from './pairing.js';
+import {pairDiagnostics, type Reported} from './pairing.js';
 import {identityOf} from './registry.js';
 
-/** The edits after which a problem appeared. `editId` is the likeliest of the suspects. */
-export interface Origin {
-	editId: number | null;
-	suspects: readonly number[];
-}
-
-export const NO_ORIGIN: Origin = {editId: null, suspects: []};
-
-export interface Problem extends Origin {
-	/** Stays the same while the problem stands, wherever it moves. One that goes and comes back gets another. */
-	id: number;
-	server: string;
-	path: string;
-	diagnostic: LspDiagnostic;
-	isNew: boolean;
-}
+export const NO_ORIGIN: ProblemOrigin = {editId: null, suspects: []};
 
 /** A problem, with the line of source that it is on. */
 export interface ProblemSite {
 	path: string;
 	diagnostic: LspDiagnostic;
 	line: string;
-}
-
-/** A problem that came or went with an edit. */
-export interface Effect {
-	editId: number;
-	change: 'introduced' | 'fixed';
-	diagnostic: LspDiagnostic;
-}
-
-export interface FileProblems {
-	path: string;
-	/** The text that the positions refer to. */
-	text: string;
-	/** The latest edit to this file that the problems reflect. */
-	asOfEdit: number;
-	/** By severity, then position. */
-	problems: readonly Problem[];
 }
 
 type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
@@ -105,8 +75,8 @@ export class ProblemLedger {
 		server: string,
 		path: string,
 		now: Reported & {asOfEdit: number},
-		originOf: (site: ProblemSite) => Origin,
-	): Effect[] {
+		originOf: (site: ProblemSite) => ProblemOrigin,
+	): ProblemChange[] {
 		const entry = this.#entry(server, path);
 		// Most of a recheck repeats what is known.
 		if (isRepeat(entry, now)) return [];
@@ -122,11 +92,11 @@ export class ProblemLedger {
 		const goneFromBaseline = {text: entry.baseline?.text ?? '', diagnostics: gone};
 		const returned = pairDiagnostics(goneFromBaseline, {text: now.text, diagnostics: fresh});
 
-		const effects: Effect[] = [];
-		const blamer = (text: string, change: Effect['change']) => {
+		const effects: ProblemChange[] = [];
+		const blamer = (text: string, change: ProblemChange['change']) => {
 			let lines: string[] | undefined;
-			return (diagnostic: LspDiagnostic): Origin => {
-				lines ??= linesOf(text);
+			return (diagnostic: LspDiagnostic): ProblemOrigin => {
+				lines ??= textLinesOf(text);
 				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
 				if (origin.editId !== null) effects.push({editId: origin.editId, change, diagnostic});
 				return origin;

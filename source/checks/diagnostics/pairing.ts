@@ -1,6 +1,7 @@
 /** Finds which diagnostics of a file's new text are those of an older text, moved. In doubt, there is no pair. */
 
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {textLinesOf} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {regionsOf} from './regions.js';
 
@@ -22,8 +23,6 @@ const LONGEST_MARK = 100;
 
 /** Drops all that formatters add and take away. */
 const withoutLayout = (text: string): string => text.replace(/[\s'",;()\\]+/g, '');
-
-export const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
 
 // Some messages point to another line by its number, which slides as well.
 const wordingOf = ({severity, code, source, message}: LspDiagnostic): string =>
@@ -58,7 +57,7 @@ function locationOf({range}: LspDiagnostic, lines: readonly string[], regions: r
 export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagnostic, LspDiagnostic> {
 	const pairs = new Map<LspDiagnostic, LspDiagnostic>();
 	if (before.diagnostics.length === 0 || after.diagnostics.length === 0) return pairs;
-	const [oldLines, newLines] = [linesOf(before.text), linesOf(after.text)];
+	const [oldLines, newLines] = [textLinesOf(before.text), textLinesOf(after.text)];
 	// After a formatter, a diff of lines misleads, and nothing can have moved past anything else.
 	const isReformatted =
 		oldLines.length !== newLines.length && withoutLayout(before.text) === withoutLayout(after.text);

@@ -1,5 +1,5 @@
 import {type Command, Option} from 'commander';
-import {USUAL_LIMIT_SECONDS} from '../../bisect/types.js';
+import {USUAL_LIMIT_SECONDS} from '../../model/bisect.js';
 import {lazyCommand} from './lazily.js';
 import {editId, repeatable, seconds} from './values.js';
 

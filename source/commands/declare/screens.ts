@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {lazyCommand, runCommand} from './lazily.js';
 
 /** A word that is neither a command nor a folder is most likely a mistyped command. */
@@ -18,7 +18,7 @@ async function refuseMistyped(program: Command): Promise<void> {
 	if (isFolder(word) || known.includes(word))
 		cause = 'The app takes one folder; for a command, name the project with -C.';
 	const nextStep = guess ? `Did you mean "sidelight ${guess}"?` : '"sidelight --help" lists what it takes.';
-	throw new TroubleError({cause, nextStep});
+	throw new UserError({cause, nextStep});
 }
 
 export function declareScreens(program: Command): void {

@@ -3,9 +3,9 @@ import {hookState} from '../../agents/claude-code/install-hooks.js';
 import {fileDisablingHooks, hookSettingsPaths} from '../../agents/claude-code/project-hooks.js';
 import {userSettingsPath} from '../../agents/claude-code/settings-places.js';
 import {claudeDir} from '../../system/places.js';
-import {type Finding, fault, note, ok} from './finding.js';
+import {type Diagnosis, fault, note, ok} from './finding.js';
 
-function hooksIn(path: string): Finding[] {
+function hooksIn(path: string): Diagnosis[] {
 	const init = `Run "sidelight init${path === userSettingsPath() ? ' --global' : ''}"`;
 	const findings = {
 		starting: [ok(`The hooks are in ${path}.`)],
@@ -18,7 +18,7 @@ function hooksIn(path: string): Finding[] {
 	return findings[hookState(path)];
 }
 
-function hooks(root: string): Finding[] {
+function hooks(root: string): Diagnosis[] {
 	const found = hookSettingsPaths(root).flatMap(hooksIn);
 	if (found.length === 0)
 		found.push(
@@ -32,7 +32,7 @@ function hooks(root: string): Finding[] {
 	return found;
 }
 
-export function claudeCode(root: string): Finding[] {
+export function claudeCode(root: string): Diagnosis[] {
 	const transcripts = existsSync(claudeDir())
 		? ok(`Transcripts are read from ${claudeDir()}.`)
 		: note(`There is no ${claudeDir()} to read transcripts from.`, 'Set CLAUDE_CONFIG_DIR if they are elsewhere.');

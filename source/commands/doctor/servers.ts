@@ -1,11 +1,11 @@
 import {surveyServers, unusedCheckers} from '../../lsp/survey.js';
-import type {Config} from '../../project/config.js';
+import type {Config} from '../../model/config.js';
 import {count} from '../../system/words.js';
-import {type Finding, fault, note, ok} from './finding.js';
+import {type Diagnosis, fault, note, ok} from './finding.js';
 
 const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
 
-export function servers(root: string, config: Config, files: string[]): Finding[] {
+export function servers(root: string, config: Config, files: string[]): Diagnosis[] {
 	const options = {root, custom: config.servers, disabled: config.disabledServers};
 	const planned = surveyServers(options, files).map(
 		({name, language, root: folder, files: amount, command, origin, install, obstacle}) => {

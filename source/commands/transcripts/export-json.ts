@@ -1,6 +1,6 @@
 /** Streams a transcript as JSON. Invariant: the result equals the library's projection of the same lines. */
 
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {readBytes} from '../../system/open-file.js';
 import {type FileLine, fieldsOf, isBlank, linesOf} from '../../transcripts/files/lines.js';
 import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
@@ -30,7 +30,7 @@ function serialise(message: Message, line: FileLine): string {
 	} catch (error) {
 		if (!(error instanceof RangeError)) throw error;
 		const cause = `The line at byte ${line.start} is nested too deeply to be written as JSON.`;
-		throw new TroubleError({cause, nextStep: 'Use --format markdown, which cuts it short.'});
+		throw new UserError({cause, nextStep: 'Use --format markdown, which cuts it short.'});
 	}
 }
 

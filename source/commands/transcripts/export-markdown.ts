@@ -1,6 +1,6 @@
 /** Streams the steps that the browser shows as a Markdown document. */
 
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {printable} from '../../system/printable.js';
 import {count} from '../../system/words.js';
 import {timeOf} from '../../transcripts/files/lines.js';
@@ -50,7 +50,7 @@ function section(reader: StepReader, row: number): string[] {
 export async function exportMarkdown(ref: TranscriptRef, home: ClaudeHome, indexes: IndexCache) {
 	const transcript = indexes.transcript(ref.path);
 	await transcript.catchUp();
-	if (transcript.trouble) throw new TroubleError(transcript.trouble);
+	if (transcript.error) throw new UserError(transcript.error);
 	const {index, counts} = transcript;
 	const unreadLines = counts.malformed + counts.tooLarge;
 	const hasReadAny = index.facts.hasMessages || counts.skipped > 0;

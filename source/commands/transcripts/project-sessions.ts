@@ -1,4 +1,4 @@
-import {describeTrouble} from '../../system/errors.js';
+import {describeError} from '../../system/errors.js';
 import {claudeDir} from '../../system/places.js';
 import {ClaudeHome} from '../../transcripts/sessions/claude-home.js';
 import {newestFirst, type SessionEntry, SessionFinder} from '../../transcripts/sessions/entries.js';
@@ -16,7 +16,7 @@ export async function projectSessions(options: SessionOptions) {
 	const root = projectRoot(options);
 	const entries: SessionEntry[] = [];
 	for await (const entry of new SessionFinder(home, root).entries(options.all === true)) {
-		if (entry.trouble) inform(describeTrouble(entry.trouble));
+		if (entry.error) inform(describeError(entry.error));
 		else entries.push(entry);
 	}
 	if (!entries.some(entry => entry.hasMessages)) {

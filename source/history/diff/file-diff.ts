@@ -1,5 +1,7 @@
 /** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
 import {isUtf8} from 'node:buffer';
+import type {DiffHunk, FileDiff, Version} from '../../model/diffs.js';
+import type {FileTransition} from '../../model/undo.js';
 import {
 	countLines,
 	type LineChange,
@@ -10,7 +12,6 @@ import {
 } from '../../system/line-changes.js';
 import {byteSize} from '../../system/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
-import type {DiffHunk, FileDiff, FileTransition, Version} from '../types.js';
 
 /** Gives a state's bytes, if they are at hand. */
 export type Load = (state: State) => Buffer | undefined;

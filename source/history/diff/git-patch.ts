@@ -4,19 +4,17 @@
  */
 import {hash} from 'node:crypto';
 import {join, relative} from 'node:path';
+import type {PatchOutcome} from '../../model/diffs.js';
+import type {FileTransition} from '../../model/undo.js';
 import {fileHeader, hunkText, nameLines} from '../../model/words/unified-diff.js';
 import {repositoryTop} from '../../project/repository.js';
 import {gitLine} from '../../project/run-git.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {lineChanges, splitLines} from '../../system/line-changes.js';
 import {byteSize} from '../../system/words.js';
 import {ABSENT, isPlainFile, modeOf, type State, sizeOf, transitionsOf} from '../state.js';
-import type {FileTransition} from '../types.js';
 import {binaryPatch} from './binary-patch.js';
 import {changeOf, hunksOf, type Load} from './file-diff.js';
-
-/** The patch is in base64, so that it can cross a socket. */
-export type PatchOutcome = {kind: 'patch'; base64: string} | {kind: 'refused'; trouble: Trouble};
 
 const LARGEST_AS_TEXT = 32 * 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
@@ -60,7 +58,7 @@ function stepsFor(step: FileTransition): FileTransition[] {
 }
 
 /** `prefix` is the project's path in its repository. */
-function filePatch(root: string, prefix: string, change: FileTransition, load: Load): Buffer[] | Trouble {
+function filePatch(root: string, prefix: string, change: FileTransition, load: Load): Buffer[] | ErrorMessage {
 	const {path, fromPath, before, after} = change;
 	const states = [before, after].filter(state => state !== ABSENT);
 	if (states.some(state => sizeOf(state) > LARGEST)) {
@@ -83,11 +81,11 @@ export function gitPatch(root: string, changes: Iterable<{step: FileTransition; 
 	let size = 0;
 	for (const {step, load} of changes) {
 		const patch = filePatch(root, prefix, step, load);
-		if (!Array.isArray(patch)) return {kind: 'refused', trouble: patch};
+		if (!Array.isArray(patch)) return {kind: 'refused', error: patch};
 		for (const piece of patch) size += piece.length;
 		if (size > LARGEST_IN_ALL) {
 			const cause = `The patch would be over ${byteSize(LARGEST_IN_ALL)}, the limit.`;
-			return {kind: 'refused', trouble: {cause, nextStep: 'Name the files or folders that you want.'}};
+			return {kind: 'refused', error: {cause, nextStep: 'Name the files or folders that you want.'}};
 		}
 		pieces.push(...patch);
 	}

@@ -3,13 +3,13 @@
  * Invariant: if the other side has changed those, and too few others are left to go by, the place is in doubt.
  */
 import type {Lines} from '../../system/line-changes.js';
-import {before, nearestChange, type Row, rowsOf, type Side} from './rows.js';
+import {before, type MergeRow, nearestChange, rowsOf, type Side} from './rows.js';
 
 /** The rows that a change replaces, and those on each side of it, nearest first. */
 interface Surroundings {
-	replaced: readonly Row[];
-	above: readonly Row[];
-	below: readonly Row[];
+	replaced: readonly MergeRow[];
+	above: readonly MergeRow[];
+	below: readonly MergeRow[];
 }
 
 /** A line or two may be unique by chance. This many unchanged ones identify a place. */
@@ -17,17 +17,17 @@ const ENOUGH_UNIQUE = 3;
 /** Bounds the work for each change. */
 const FARTHEST_ROW = 500;
 
-const identifying = (rows: readonly Row[]): number =>
+const identifying = (rows: readonly MergeRow[]): number =>
 	rows.filter(row => row.isUnique && row.fate === 'kept').length;
-const repeats = (row: Row): boolean => !row.isUnique && !row.isBlank;
-const isChanged = (row: Row | undefined): boolean => row !== undefined && row.fate !== 'kept';
-const isReplacement = (rows: readonly Row[]): boolean =>
+const repeats = (row: MergeRow): boolean => !row.isUnique && !row.isBlank;
+const isChanged = (row: MergeRow | undefined): boolean => row !== undefined && row.fate !== 'kept';
+const isReplacement = (rows: readonly MergeRow[]): boolean =>
 	new Set(rows.filter(row => row.isUnique).map(row => row.fate)).size > 1;
 
 /** For indented text: whether the line that opens some block round the change is another one now. */
 function hasNewParent(surroundings: Surroundings, depth: number): boolean {
 	const {replaced, above, below} = surroundings;
-	const isOutside = (row: Row) => !row.isBlank && row.depth < depth;
+	const isOutside = (row: MergeRow) => !row.isBlank && row.depth < depth;
 	const parent = above.find(isOutside);
 	if (!parent) return false;
 	const block = [...before(above, isOutside), ...replaced, ...before(below, isOutside)];
@@ -42,7 +42,11 @@ function hasNewParent(surroundings: Surroundings, depth: number): boolean {
  * For flat text: whether the unique lines next to the change are other ones now.
  * `isRenaming`: the change only turns unique lines into other unique lines.
  */
-function hasNewNeighbour(level: Surroundings, isRenaming: boolean, opensBlock: (row?: Row) => boolean): boolean {
+function hasNewNeighbour(
+	level: Surroundings,
+	isRenaming: boolean,
+	opensBlock: (row?: MergeRow) => boolean,
+): boolean {
 	const {replaced, above, below} = level;
 	const [up, down] = [nearestChange(above), nearestChange(before(below, row => row.isBlank))];
 	const touching = [...above.slice(0, 1), ...replaced, ...below.slice(0, 1)];
@@ -63,18 +67,19 @@ function hasNewNeighbour(level: Surroundings, isRenaming: boolean, opensBlock: (
 }
 
 /** Gives a test for a line that begins like the one which opens the file's first block of repeated lines. */
-function blockOpeners(rows: readonly Row[]): (row?: Row) => boolean {
+function blockOpeners(rows: readonly MergeRow[]): (row?: MergeRow) => boolean {
 	const first = before(rows, repeats).findLast(row => row.isUnique);
 	return row => !!row?.isUnique && row.text[0] === first?.text[0];
 }
 
 /** Whether any of one side's changes cannot be placed for certain among the other side's. */
-export function hasDoubtfulPlace(base: Lines, own: Side, other: Side, rowOf: (line: string) => Row): boolean {
+export function hasDoubtfulPlace(base: Lines, own: Side, other: Side, rowOf: (line: string) => MergeRow): boolean {
 	const {rows, places} = rowsOf(base, other, rowOf);
 	const opensBlock = blockOpeners(rows);
 	const [ownHas, otherHas] = [new Set(own.lines), new Set(other.lines)];
 	// What looks like the same removal on both sides may be a move on one.
-	const hasMoved = (row: Row) => isChanged(row) && row.isUnique && otherHas.has(row.text) && !ownHas.has(row.text);
+	const hasMoved = (row: MergeRow) =>
+		isChanged(row) && row.isUnique && otherHas.has(row.text) && !ownHas.has(row.text);
 
 	return own.changes.some(({oldStart, oldEnd, newStart, newEnd}) => {
 		const start = places[oldStart] ?? rows.length;
@@ -96,7 +101,7 @@ export function hasDoubtfulPlace(base: Lines, own: Side, other: Side, rowOf: (li
 		const isWholeBlock = changed.some(row => row.isUnique) && comesOrGoes && (hasShape || isLikeNeighbour);
 		const isRenaming = !comesOrGoes && filled.every(row => row.isUnique);
 		// What has changed inside a neighbour does not make it another one.
-		const outline = (side: readonly Row[]) => side.filter(row => row.depth <= depth || !isChanged(row));
+		const outline = (side: readonly MergeRow[]) => side.filter(row => row.depth <= depth || !isChanged(row));
 		const level = {replaced, above: outline(above), below: outline(surroundings.below)};
 		return !isWholeBlock && hasNewNeighbour(level, isRenaming, opensBlock);
 	});

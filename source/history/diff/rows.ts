@@ -9,7 +9,7 @@ export interface Side {
 	changes: readonly LineChange[];
 }
 
-export interface Row {
+export interface MergeRow {
 	text: string;
 	depth: number;
 	isBlank: boolean;
@@ -18,7 +18,10 @@ export interface Row {
 	fate: 'kept' | 'removed' | 'added';
 }
 
-export function rowMaker(versions: readonly Lines[], repeatedElsewhere: Iterable<string>): (text: string) => Row {
+export function rowMaker(
+	versions: readonly Lines[],
+	repeatedElsewhere: Iterable<string>,
+): (text: string) => MergeRow {
 	const repeated = new Set(repeatedElsewhere);
 	for (const lines of versions) {
 		const seen = new Set<string>();
@@ -33,21 +36,26 @@ export function rowMaker(versions: readonly Lines[], repeatedElsewhere: Iterable
 const MOST_COMPARED = 20;
 const LONGEST_COMPARED = 500;
 
-const wordsIn = ({text}: Row): string[] => text.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [];
+const wordsIn = ({text}: MergeRow): string[] => text.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [];
 
 /** A line that has only gained words, or only lost some, is still the same line: a function with one more parameter. */
-function isAmended(old: Row, next: Row): boolean {
-	const isComparable = (row: Row) => row.isUnique && row.depth === old.depth && row.text.length <= LONGEST_COMPARED;
+function isAmended(old: MergeRow, next: MergeRow): boolean {
+	const isComparable = (row: MergeRow) =>
+		row.isUnique && row.depth === old.depth && row.text.length <= LONGEST_COMPARED;
 	if (!isComparable(old) || !isComparable(next)) return false;
 	const [fewer = [], more = []] = [wordsIn(old), wordsIn(next)].sort((a, b) => a.length - b.length);
 	return fewer.length > 0 && fewer.every(word => more.includes(word));
 }
 
 /** `places` has the row of each line of the base. */
-export function rowsOf(base: Lines, side: Side, rowOf: (text: string) => Row): {rows: Row[]; places: number[]} {
-	const rows: Row[] = [];
+export function rowsOf(
+	base: Lines,
+	side: Side,
+	rowOf: (text: string) => MergeRow,
+): {rows: MergeRow[]; places: number[]} {
+	const rows: MergeRow[] = [];
 	const places: number[] = [];
-	function addBaseUpTo(end: number, fate: Row['fate']): void {
+	function addBaseUpTo(end: number, fate: MergeRow['fate']): void {
 		for (const line of base.slice(places.length, end)) {
 			places.push(rows.length);
 			rows.push({...rowOf(line), fate});
@@ -70,14 +78,17 @@ export function rowsOf(base: Lines, side: Side, rowOf: (text: string) => Row): {
 	return {rows, places};
 }
 
-export function before(rows: readonly Row[], isEnd: (row: Row) => boolean): readonly Row[] {
+export function before(rows: readonly MergeRow[], isEnd: (row: MergeRow) => boolean): readonly MergeRow[] {
 	const end = rows.findIndex(isEnd);
 	return end < 0 ? rows : rows.slice(0, end);
 }
 
 /** The first stretch of changed rows that has a unique line, and the rows that lead to it. */
-export function nearestChange(rows: readonly Row[]): {between: readonly Row[]; changed: readonly Row[]} {
-	const isKept = (row: Row) => row.fate === 'kept';
+export function nearestChange(rows: readonly MergeRow[]): {
+	between: readonly MergeRow[];
+	changed: readonly MergeRow[];
+} {
+	const isKept = (row: MergeRow) => row.fate === 'kept';
 	const leading = before(rows, row => row.isUnique && !isKept(row));
 	if (leading.length === rows.length) return {between: rows, changed: []};
 	const start = leading.findLastIndex(isKept) + 1;

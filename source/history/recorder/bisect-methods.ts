@@ -1,16 +1,15 @@
 /** The recorder's methods for a bisect. They only read. */
 
-import {BROKEN_NOTE, type Stretch} from '../../checks/broken-moments.js';
+import {BROKEN_NOTE} from '../../checks/broken-moments.js';
+import type {BisectCalls, Stretch, Trial} from '../../model/bisect.js';
 import {TEST_RUNS_NOTE, type TestRun} from '../../model/test-runs.js';
 import {isUnstored, type State} from '../state.js';
 import {publicEdit} from '../store/log.js';
-import type {Trial} from '../types.js';
 import type {UndoContext} from '../undo/draft.js';
 import {filesChangedSince, oldestWholeMoment, trialTree} from '../undo/trial-tree.js';
 
-export function bisectMethods(withContext: <Result>(use: (context: UndoContext) => Result) => Result) {
+export function bisectMethods(withContext: <Result>(use: (context: UndoContext) => Result) => Result): BisectCalls {
 	return {
-		/** `tracked` are the files that are there now. */
 		bisectBasis: () =>
 			withContext(({store}) => ({
 				oldest: oldestWholeMoment(store),
@@ -25,10 +24,8 @@ export function bisectMethods(withContext: <Result>(use: (context: UndoContext) 
 				broken: JSON.parse(store.fact(`note:${BROKEN_NOTE}`) ?? '[]') as Stretch[],
 			})),
 		trialTree: (paths: string[], trial: Trial) => withContext(context => trialTree(context, paths, trial)),
-		/** In base64. Null for one that is not kept. */
 		contents: (states: State[]) =>
 			withContext(({store}) => states.map(state => store.blobs.load(state)?.toString('base64') ?? null)),
-		/** The files that are not as last recorded, which happens while nothing is watching. */
 		unrecordedFiles: () =>
 			withContext(({store, disk}) =>
 				store.files

@@ -3,11 +3,11 @@
  * Invariant: in doubt, an edit came with the switch.
  */
 import {join, relative} from 'node:path';
+import type {Checkout, Edit} from '../../model/edits.js';
 import {Checkouts, headMovedAt, isSameBranch} from '../../project/checkouts.js';
 import {repositoryTop} from '../../project/repository.js';
 import {gitLine} from '../../project/run-git.js';
 import type {Store} from '../store/store.js';
-import type {Checkout, Edit} from '../types.js';
 import type {Tree} from '../watch/tree.js';
 
 interface Switch {

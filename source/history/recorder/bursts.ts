@@ -1,5 +1,5 @@
 /** Groups edits that were made together, also where they were recorded in several batches. */
-import type {Edit} from '../types.js';
+import type {Edit} from '../../model/edits.js';
 
 const LONGEST_PAUSE_MS = 250;
 

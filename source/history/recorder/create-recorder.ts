@@ -4,19 +4,20 @@
  */
 
 import type {SavedBaselines} from '../../checks/baseline/types.js';
+import type {Recovery} from '../../model/actions.js';
 import type {WritingCall} from '../../model/agent-events.js';
+import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../model/undo.js';
 import {headMoves} from '../../project/head-moves.js';
-import {TroubleError, unlessSystemError} from '../../system/errors.js';
+import {UserError, unlessSystemError} from '../../system/errors.js';
 import {fileDiff, type Load, versionOf} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
-import {type Recovery, recoverInto} from '../recover-files.js';
+import {recoverInto} from '../recover-files.js';
 import {StoreError} from '../store/errors.js';
 import {forget} from '../store/forget.js';
 import {type LogEntry, publicEdit} from '../store/log.js';
 import {changedSince, differingSince} from '../store/past.js';
 import type {Store} from '../store/store.js';
 import {cannotStore} from '../store/store-folder.js';
-import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../types.js';
 import {applyUndo} from '../undo/apply.js';
 import type {UndoContext} from '../undo/draft.js';
 import {planUndo} from '../undo/plan.js';
@@ -47,9 +48,9 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 
 	function reportHealth(): void {
 		const storing = !guarded().obstacle;
-		const troubles = [...new Set([...guarded().troubles, ...(recording?.troubles ?? [])])];
-		const health = JSON.stringify([storing, troubles]);
-		if (health !== lastHealth) emit({kind: 'health', storing, troubles});
+		const errors = [...new Set([...guarded().errors, ...(recording?.errors ?? [])])];
+		const health = JSON.stringify([storing, errors]);
+		if (health !== lastHealth) emit({kind: 'health', storing, errors});
 		lastHealth = health;
 	}
 
@@ -69,7 +70,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 
 	function withStore<Result>(use: (store: Store) => Result): Result {
 		const outcome = read(store => ({result: use(store)}));
-		if (!outcome) throw new TroubleError(noStore(), 1);
+		if (!outcome) throw new UserError(noStore(), 1);
 		return outcome.result;
 	}
 
@@ -174,14 +175,14 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 				return notStored && {changed: [...states.keys()], notStored};
 			}),
 		recoverInto: (folder: string): Recovery =>
-			read(store => recoverInto(store, folder)) ?? {kind: 'failed', trouble: noStore()},
+			read(store => recoverInto(store, folder)) ?? {kind: 'failed', error: noStore()},
 		headMoves: () => headMoves(guarded().options.root),
 		busyFiles: () => read(store => store.busy.all()) ?? [],
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();
 			const isRecovered = guarded().recover();
 			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
-			if (!droppedIds) throw new TroubleError(noStore(), 1);
+			if (!droppedIds) throw new UserError(noStore(), 1);
 			guarded().reloadScope();
 			if (droppedIds.length > 0) emit({kind: 'revised', edits: [], droppedIds});
 			return {edits: droppedIds.length};

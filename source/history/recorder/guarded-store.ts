@@ -1,13 +1,13 @@
 /**
  * The store as the recorder uses it: there or not, sound or damaged, with room or full.
- * Invariant: no failure of the store ends the recorder. It becomes a trouble, and the next use tries again.
+ * Invariant: no failure of the store ends the recorder. It becomes an error, and the next use tries again.
  */
 import {existsSync} from 'node:fs';
 import {adoptionHint} from '../../project/adoption-hint.js';
 import {Checkouts} from '../../project/checkouts.js';
 import {movedHistoryOf, writeRecord} from '../../project/project-record.js';
 import {logBug} from '../../system/bug-log.js';
-import {messageOf, type Trouble, TroubleError} from '../../system/errors.js';
+import {type ErrorMessage, messageOf, UserError} from '../../system/errors.js';
 import {byteSize} from '../../system/words.js';
 import {Disk} from '../disk.js';
 import {isDamage, isStoreError} from '../store/errors.js';
@@ -22,7 +22,7 @@ import {busyNotice} from './busy-notice.js';
 import {SavedScope} from './saved-scope.js';
 import type {OpenOutcome, RecorderOptions} from './types.js';
 
-const heldByAnother = (pid: number | undefined): Trouble => ({
+const heldByAnother = (pid: number | undefined): ErrorMessage => ({
 	cause: `Another sidelight${pid === undefined ? '' : ` (pid ${pid})`} is using this project's history.`,
 	nextStep: 'Use that one, or stop it and try again.',
 });
@@ -33,12 +33,12 @@ export class GuardedStore {
 	readonly folder: StoreFolder;
 	store: Store | undefined;
 	/** Why history cannot be stored just now. */
-	failure: Trouble | undefined;
+	failure: ErrorMessage | undefined;
 	scope: SavedScope;
 	#retention: RetentionPolicy | undefined;
 	/** What is said once, and withdrawn after a while. */
-	#notices: {trouble: Trouble; until: number}[] = [];
-	#unfinishedUndo: Trouble | undefined;
+	#notices: {error: ErrorMessage; until: number}[] = [];
+	#unfinishedUndo: ErrorMessage | undefined;
 
 	constructor(readonly options: RecorderOptions) {
 		this.folder = new StoreFolder(options.storeDir);
@@ -48,7 +48,7 @@ export class GuardedStore {
 	open(): OpenOutcome {
 		const outcome = this.#followMove() ?? this.folder.open();
 		if (outcome.kind !== 'opened') {
-			this.failure = outcome.kind === 'busy' ? heldByAnother(outcome.pid) : outcome.trouble;
+			this.failure = outcome.kind === 'busy' ? heldByAnother(outcome.pid) : outcome.error;
 			return outcome;
 		}
 		this.store = outcome.store;
@@ -72,19 +72,19 @@ export class GuardedStore {
 		} catch (error) {
 			// Another command may have made the same move a moment ago.
 			if (isStoreError(error) && existsSync(storeDir)) return undefined;
-			return {kind: 'unusable', trouble: cannotStore(storeDir, error)};
+			return {kind: 'unusable', error: cannotStore(storeDir, error)};
 		}
 	}
 
-	get troubles(): Trouble[] {
+	get errors(): ErrorMessage[] {
 		const overfull = this.#retention?.overfull && {
 			cause: `The present files and the latest edits alone fill the store's ${byteSize(this.options.maxStoreBytes)}, so older edits are not kept.`,
 			nextStep: 'Raise "maxStoreMegabytes" in the config, or add large files to "exclude".',
 		};
 		this.#notices = this.#notices.filter(({until}) => until > Date.now());
-		const notices = this.#notices.map(({trouble}) => trouble);
+		const notices = this.#notices.map(({error}) => error);
 		const all = [this.failure, this.#unfinishedUndo, this.folder.damage, overfull, ...notices];
-		return all.filter(trouble => !!trouble);
+		return all.filter(error => !!error);
 	}
 
 	/** Whether a first snapshot has been completed. */
@@ -128,7 +128,7 @@ export class GuardedStore {
 		}
 	}
 
-	get obstacle(): Trouble | undefined {
+	get obstacle(): ErrorMessage | undefined {
 		return this.#unfinishedUndo ?? this.failure;
 	}
 
@@ -137,7 +137,7 @@ export class GuardedStore {
 		try {
 			return this.store && use(this.store);
 		} catch (error) {
-			if (isAsked && !isStoreError(error)) throw new TroubleError(cannotStore(this.folder.path, error));
+			if (isAsked && !isStoreError(error)) throw new UserError(cannotStore(this.folder.path, error));
 			this.fail(error);
 			return undefined;
 		}
@@ -152,8 +152,8 @@ export class GuardedStore {
 		this.read(() => this.#retention?.markBusy(paths));
 	}
 
-	#sayOnce(trouble: Trouble): void {
-		this.#notices.push({trouble: {...trouble, isNotice: true}, until: Date.now() + NOTICE_MS});
+	#sayOnce(error: ErrorMessage): void {
+		this.#notices.push({error: {...error, isNotice: true}, until: Date.now() + NOTICE_MS});
 	}
 
 	fail(error: unknown): void {

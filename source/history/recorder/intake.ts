@@ -2,13 +2,14 @@
  * Reads the files that the watcher points to, and writes to the store what they hold now.
  * Invariant: a difference from the last recorded state is an edit, unless the file is entering or leaving tracking.
  */
+
+import type {FileTransition} from '../../model/undo.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, UNKNOWN} from '../state.js';
 import type {RecordedFile} from '../store/files.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
-import type {FileTransition} from '../types.js';
 import type {Scanner} from '../watch/scanner.js';
 import {identityIn, identityOf, isLink, type Stamp, stampText} from '../watch/stamp.js';
 import type {BranchSwitches} from './branch-switches.js';

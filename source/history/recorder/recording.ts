@@ -4,7 +4,7 @@
  */
 import {setImmediate as yieldToCalls} from 'node:timers/promises';
 import type {WritingCall} from '../../model/agent-events.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {Disk} from '../disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../state.js';
 import {type LogEntry, publicEdit} from '../store/log.js';
@@ -50,9 +50,9 @@ export class Recording {
 		this.watcher = new Watcher(guarded.options, (noticed, afterSweep) => this.#record(noticed, afterSweep));
 	}
 
-	get troubles(): Trouble[] {
+	get errors(): ErrorMessage[] {
 		const paths = [...this.#missed.values()].filter(miss => miss.isUnreadable).map(miss => miss.path);
-		return paths.length > 0 ? [...this.watcher.troubles, unreadable(paths)] : this.watcher.troubles;
+		return paths.length > 0 ? [...this.watcher.errors, unreadable(paths)] : this.watcher.errors;
 	}
 
 	listedFiles(): string[] {

@@ -1,8 +1,9 @@
 /** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
 import QuickLRU from 'quick-lru';
-import type {ChangedFiles, ReviewFile} from '../../model/review.js';
+import type {ReviewCalls} from '../../model/actions.js';
+import type {ChangedFiles, EditSelection, Part, ReviewFile} from '../../model/review.js';
 import {Checkouts} from '../../project/checkouts.js';
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {fileDiff, versionOf} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
 import {pastState} from '../past-file.js';
@@ -16,7 +17,6 @@ import {isPlainFile} from '../state.js';
 import {treeAt} from '../store/past.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import type {Part, Selection} from '../types.js';
 import {stalePart} from '../undo/refusals.js';
 
 const MOST_KNOWN_CHANGES = 5000;
@@ -24,28 +24,30 @@ const MOST_KNOWN_CHANGES = 5000;
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
-export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void) {
+export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void): ReviewCalls {
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
 
 	/** A screen asks for one file after another of the same selection. */
-	function select(store: Store, selection: Selection): SelectedFiles {
+	function select(store: Store, selection: EditSelection): SelectedFiles {
 		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
 		if (last?.store !== store || last.key !== key) last = {store, key, files: selectedFiles(store, selection)};
 		return last.files;
 	}
 
-	function noteCommitted(store: Store, selection: Selection): void {
+	function noteCommitted(store: Store, selection: EditSelection): void {
 		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, examined);
 		if (committed.size > 0) store.transaction(() => store.reviewed.add(committed, true));
 	}
 
-	const withFiles = <Result>(selection: Selection, use: (files: SelectedFiles, store: Store) => Result): Result =>
-		withStore(store => use(select(store, selection), store));
+	const withFiles = <Result>(
+		selection: EditSelection,
+		use: (files: SelectedFiles, store: Store) => Result,
+	): Result => withStore(store => use(select(store, selection), store));
 
 	function withUncommitted<Result>(
-		selection: Selection,
+		selection: EditSelection,
 		use: (files: SelectedFiles, store: Store) => Result,
 	): Result {
 		if (selection.kind === 'unreviewed') withStore(store => noteCommitted(store, selection));
@@ -64,17 +66,16 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 			return typeof state === 'string' ? {result: use(state, store)} : state;
 		});
 		if ('result' in found) return found.result;
-		throw new TroubleError(found, 1);
+		throw new UserError(found, 1);
 	}
 
 	return {
-		changedFiles: (selection: Selection): ChangedFiles =>
+		changedFiles: (selection: EditSelection): ChangedFiles =>
 			withUncommitted(selection, (files, {blobs}) => ({
 				files: changedFiles(files, blobs.load, known),
 				lost: files.lost,
 			})),
-		/** By their present paths. A file in which nothing is left to see is left out. */
-		reviewFiles: (selection: Selection, paths: string[]): ReviewFile[] =>
+		reviewFiles: (selection: EditSelection, paths: string[]): ReviewFile[] =>
 			withFiles(selection, (files, {blobs}) =>
 				paths.flatMap(path => {
 					const track = files.tracks.get(path);
@@ -82,17 +83,17 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 					return comparison ? reviewFile(files, comparison) : [];
 				}),
 			),
-		netDiff: (selection: Selection, paths: string[], withHunks: boolean) =>
+		netDiff: (selection: EditSelection, paths: string[], withHunks: boolean) =>
 			withUncommitted(selection, (files, {blobs}) => ({
 				diffs: Array.from(netChanges(files, blobs.load, paths), ({step, load}) => fileDiff(step, load, withHunks)),
 				lost: lostAmong(files, paths),
 			})),
-		netPatch: (selection: Selection, paths: string[]) =>
+		netPatch: (selection: EditSelection, paths: string[]) =>
 			withUncommitted(selection, (files, {blobs}) => ({
 				patch: gitPatch(root(), netChanges(files, blobs.load, paths)),
 				lost: lostAmong(files, paths),
 			})),
-		keep(selection: Selection, parts: Part[]): void {
+		keep(selection: EditSelection, parts: Part[]): void {
 			const stale = withFiles(selection, (files, store) => {
 				const chosen = findParts(files, parts, store.blobs.load);
 				if ('stale' in chosen) return chosen.stale;
@@ -101,17 +102,15 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 				store.transaction(() => store.reviewed.add(kept));
 				return undefined;
 			});
-			if (stale !== undefined) throw new TroubleError(stalePart(stale).trouble, 1);
+			if (stale !== undefined) throw new UserError(stalePart(stale).error, 1);
 			onMarked();
 		},
-		/** Reverses the latest `keep`. Gives the edits that it was about. */
 		unkeep(): number[] {
 			const ids = withStore(store => store.reviewed.removeLatest());
 			onMarked();
 			return ids;
 		},
 		namedMoments: () => withStore(store => store.namedMoments.all()),
-		/** Gives the latest edit's id. */
 		nameMoment(name: string): number {
 			const editId = withStore(({log, namedMoments}) => {
 				namedMoments.set({name, editId: log.lastId, time: Date.now()});
@@ -120,12 +119,10 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 			onMarked();
 			return editId;
 		},
-		/** The first and the last edit that a moment can be named by. */
 		momentRange: () => withStore(store => ({first: Number(store.fact('floor') ?? 0), last: store.log.lastId})),
 		pathsAt: (editId: number) => withStore(store => [...treeAt(store, editId).keys()].sort()),
 		versionAt: (path: string, editId: number) =>
 			withPastState(path, editId, (state, {blobs}) => versionOf(state, blobs.load)),
-		/** In base64. Undefined if the stored copy is damaged. */
 		bytesAt: (path: string, editId: number) =>
 			withPastState(path, editId, (state, {blobs}) => ({
 				base64: blobs.load(state)?.toString('base64'),

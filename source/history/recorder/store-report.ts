@@ -1,11 +1,12 @@
 /** The state of the store, for `doctor`. It reads every stored version, so it is slow on a large one. */
 
+import type {StoreReport} from '../../model/actions.js';
 import {statOf} from '../../system/stats.js';
 import {count} from '../../system/words.js';
 import {FORMAT_VERSION} from '../store/schema.js';
 import type {GuardedStore} from './guarded-store.js';
 
-export function storeReport(guarded: GuardedStore) {
+export function storeReport(guarded: GuardedStore): StoreReport {
 	const path = guarded.folder.databasePath;
 	const contents = guarded.read(({sql, blobs}) => {
 		const damage = sql.column<string>('PRAGMA integrity_check(10)').filter(verdict => verdict !== 'ok');
@@ -14,14 +15,13 @@ export function storeReport(guarded: GuardedStore) {
 		const rowsIn = (table: string) => sql.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
 		return {files: rowsIn('files'), edits: rowsIn('edits'), damage};
 	});
-	const troubles = new Set([guarded.folder.damage, contents ? undefined : guarded.failure]);
+	const errors = new Set([guarded.folder.damage, contents ? undefined : guarded.failure]);
 	return {
 		path,
 		formatVersion: FORMAT_VERSION,
 		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0),
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
-		/** Empty when the integrity check passes. */
-		damage: [...troubles].flatMap(trouble => trouble?.cause ?? []).concat(contents?.damage ?? []),
+		damage: [...errors].flatMap(error => error?.cause ?? []).concat(contents?.damage ?? []),
 	};
 }

@@ -1,5 +1,6 @@
-import type {Trouble} from '../../system/errors.js';
-import type {Edit, Retention, StoreBusy} from '../types.js';
+import type {Edit} from '../../model/edits.js';
+import type {ErrorMessage} from '../../system/errors.js';
+import type {Retention, StoreBusy} from '../types.js';
 import type {FileChange, TreeOptions} from '../watch/types.js';
 
 export interface RecorderOptions extends Retention, TreeOptions {
@@ -10,7 +11,7 @@ export type OpenOutcome =
 	| {kind: 'opened'}
 	| StoreBusy
 	/** The store cannot be used, such as one of a newer format. `watch` still works, and stores nothing. */
-	| {kind: 'unusable'; trouble: Trouble};
+	| {kind: 'unusable'; error: ErrorMessage};
 
 export type RecorderEvent =
 	/** The tree has been listed; the snapshot may still be under way. `ignored` are those listed only for the servers. */
@@ -27,7 +28,7 @@ export type RecorderEvent =
 	/** Something was kept in a review, or a moment was named. */
 	| {kind: 'marked'}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */
-	| {kind: 'health'; storing: boolean; troubles: Trouble[]};
+	| {kind: 'health'; storing: boolean; errors: ErrorMessage[]};
 
 export type EditNote = Pick<Edit, 'id'> &
 	Partial<Pick<Edit, 'author' | 'introduced' | 'introducedWarnings' | 'fixed' | 'agentStartedAt' | 'command'>>;

@@ -11,7 +11,7 @@ import type {KeptLines} from '../store/reviewed.js';
 import {compare} from './comparison.js';
 import {type ChosenPart, keepPart, keepWhole} from './keep.js';
 import type {SelectedFiles} from './selected-files.js';
-import {lastStep, type Step, type Track} from './tracks.js';
+import {type Change, lastStep, type Track} from './tracks.js';
 
 /** git may store other line ends than the working tree has. */
 const withoutReturns = (text: string): string => text.replaceAll('\r\n', '\n');
@@ -19,7 +19,7 @@ const withoutReturns = (text: string): string => text.replaceAll('\r\n', '\n');
 const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
 
 /** Up to the latest version that is the committed one: exactly or, if none is, as git may have stored it. */
-function committedSteps(track: Track, {mode, bytes}: CommittedFile, load: Load): Step[] {
+function committedSteps(track: Track, {mode, bytes}: CommittedFile, load: Load): Change[] {
 	const hash = bytes && sha256(bytes);
 	const hasMode = (state: State) => isExecutable(modeOf(state)) === isExecutable(mode);
 	const isExact = (state: State) => (bytes ? hashOf(state) === hash && hasMode(state) : state === ABSENT);
@@ -57,7 +57,7 @@ function committedHunks(files: SelectedFiles, track: Track, committed: Buffer, l
  */
 function olderThanHead(tracks: readonly Track[], top: string, commit: string, examined: Set<string>): Track[] {
 	const movedAt = headLoggedAt(top) ?? 0;
-	const hasOlderCommit = ({checkout, fromCheckout}: Step) => (fromCheckout ?? checkout)?.commit !== commit;
+	const hasOlderCommit = ({checkout, fromCheckout}: Change) => (fromCheckout ?? checkout)?.commit !== commit;
 	const unexamined = tracks.filter(track => {
 		const older = track.findLast(step => hasOlderCommit(step) || (step.changedAt ?? 0) <= movedAt);
 		return older && addNew(examined, `${commit} ${older.id} ${older.path}`);
@@ -68,7 +68,7 @@ function olderThanHead(tracks: readonly Track[], top: string, commit: string, ex
 }
 
 /** What HEAD was before an edit. Undefined if there was no commit yet. */
-function commitBefore(step: Step | undefined, head: string): string | undefined {
+function commitBefore(step: Change | undefined, head: string): string | undefined {
 	if (step?.fromCheckout || step?.checkout?.commit !== head)
 		return (step?.fromCheckout ?? step?.checkout)?.commit ?? undefined;
 	return 'HEAD@{1}';

@@ -1,9 +1,10 @@
 /** One file without a selection's changes and with them, and which edits each difference comes from. */
 import {hash} from 'node:crypto';
+import type {DiffHunk, FileDiff} from '../../model/diffs.js';
+import type {FileTransition} from '../../model/undo.js';
 import type {Lines} from '../../system/line-changes.js';
 import {fileDiff, type Load, textLines} from '../diff/file-diff.js';
 import {ABSENT, isPlainFile, isUnstored, modeOf, type State, stateOf, withMode} from '../state.js';
-import type {DiffHunk, FileDiff, FileTransition} from '../types.js';
 import {
 	isNew,
 	isOld,
@@ -15,7 +16,7 @@ import {
 } from './line-history.js';
 import {assignRoles} from './roles.js';
 import type {SelectedFiles} from './selected-files.js';
-import {isRestoring, lastStep, type Placed, type Step, type Track, transitionBetween} from './tracks.js';
+import {type Change, isRestoring, lastStep, type Placed, type Track, transitionBetween} from './tracks.js';
 
 export interface TracedHunk extends DiffHunk {
 	key: string;
@@ -151,5 +152,5 @@ export function eventsOf(comparison: Comparison, hunk?: TracedHunk): LineEvent[]
 	return traced.flatMap(line => line.events.filter(({role, kind}) => role === 'selected' && kind !== 'erased'));
 }
 
-export const stepsOf = (events: readonly LineEvent[]): Step[] =>
+export const stepsOf = (events: readonly LineEvent[]): Change[] =>
 	[...new Set(events.map(event => event.step))].sort((a, b) => a.id - b.id);

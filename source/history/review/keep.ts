@@ -1,12 +1,13 @@
 /** Marks what the person has reviewed. Invariant: only what they were shown is marked. */
+
+import type {Part} from '../../model/review.js';
 import {groupBy} from '../../system/collections.js';
 import type {Load} from '../diff/file-diff.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
-import type {Part} from '../types.js';
 import {type Comparison, compare, eventsOf, type TracedHunk} from './comparison.js';
 import type {LineEvent} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
-import type {Step} from './tracks.js';
+import type {Change} from './tracks.js';
 
 /** Without `hunks`, it is the whole file. */
 export interface ChosenPart {
@@ -35,7 +36,7 @@ export function findParts(
 }
 
 /** An edit that is wholly kept need never be traced again. */
-export function keepWhole(kept: KeptLines, {id, half}: Step): void {
+export function keepWhole(kept: KeptLines, {id, half}: Change): void {
 	if (id > 0) addKept(kept, id, half ? [half] : 'all');
 }
 

@@ -4,7 +4,7 @@
  */
 import {type Lines, lineChanges} from '../../system/line-changes.js';
 import type {Place} from '../store/reviewed.js';
-import type {Step} from './tracks.js';
+import type {Change} from './tracks.js';
 
 /** Whether a change is made on both sides of a comparison, on the later side alone, or on neither. */
 export type Role = 'both' | 'selected' | 'neither';
@@ -13,7 +13,7 @@ export type Role = 'both' | 'selected' | 'neither';
 export const NOT_TEXT = '\0';
 
 export interface LineEvent {
-	step: Step;
+	step: Change;
 	line: TracedLine;
 	/** `erased`: the line was gone already, and a partial undo has taken back the edit that wrote it. */
 	kind: 'added' | 'removed' | 'erased';
@@ -39,7 +39,7 @@ export interface LineHistory {
 }
 
 export interface TracedStep {
-	step: Step;
+	step: Change;
 	lines: Lines;
 	/** For an undo or redo: the earlier version that it brings back exactly, counted from 0. */
 	restores?: number;
@@ -101,12 +101,12 @@ function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: Tr
 	return {all: all.concat(lines.slice(at)), present};
 }
 
-function isErasedBy({within, undone, kind}: Step, {isOriginal, events: [first]}: TracedLine): boolean {
+function isErasedBy({within, undone, kind}: Change, {isOriginal, events: [first]}: TracedLine): boolean {
 	return kind === 'undo' && !undone && !isOriginal && !!first && !!within?.includes(first.step.id);
 }
 
 /** Makes `present` the present lines, and gives the changes that this takes. */
-function advance(lines: TracedLine[], present: TracedLine[], step: Step): LineEvent[][] {
+function advance(lines: TracedLine[], present: TracedLine[], step: Change): LineEvent[][] {
 	const changes: LineEvent[][] = [];
 	let stretch: [TracedLine, LineEvent['kind'], number][] = [];
 	function endStretch(): void {

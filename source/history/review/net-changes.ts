@@ -1,15 +1,15 @@
 /** What a selection comes to, file by file. Lines are traced only in files that something else has a part in. */
 import {hash} from 'node:crypto';
 import type QuickLRU from 'quick-lru';
+import {pathsOf} from '../../model/edits.js';
 import type {ChangedFile} from '../../model/review.js';
+import type {FileTransition} from '../../model/undo.js';
 import {remembered} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
 import {changeOf, type Load} from '../diff/file-diff.js';
-import {pathsOf} from '../state.js';
-import type {FileTransition} from '../types.js';
 import {compare} from './comparison.js';
 import type {SelectedFiles} from './selected-files.js';
-import {lastStep, netChange, type Step, type Track} from './tracks.js';
+import {type Change, lastStep, netChange, type Track} from './tracks.js';
 
 export interface NetChange {
 	step: FileTransition;
@@ -17,7 +17,7 @@ export interface NetChange {
 }
 
 function needsTracing({selection, isSelected, kept}: SelectedFiles, track: Track): boolean {
-	const isWhollySelected = (step: Step) =>
+	const isWhollySelected = (step: Change) =>
 		isSelected(step) && !(selection.kind === 'unreviewed' && kept.has(step.id));
 	return selection.kind !== 'range' && !track.slice(track.findIndex(isSelected)).every(isWhollySelected);
 }

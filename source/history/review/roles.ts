@@ -2,15 +2,16 @@
  * Decides, for each change to a file, on which sides of a comparison it is made.
  * Other people's changes are made on both, and so do not show, unless they build on a selected one.
  */
+
+import type {EditSelection} from '../../model/review.js';
 import {ABSENT, isPlainFile} from '../state.js';
-import type {Selection} from '../types.js';
 import {type LineEvent, NOT_TEXT, type Role} from './line-history.js';
-import {isRestoring, type Step, type Track} from './tracks.js';
+import {type Change, isRestoring, type Track} from './tracks.js';
 
 export interface RoleRules {
-	selection: Selection;
+	selection: EditSelection;
 	track: Track;
-	isSelected(step: Step): boolean;
+	isSelected(step: Change): boolean;
 	isKept(event: LineEvent): boolean;
 	/** In a file that the selection creates, or first makes text, every later change builds on it. */
 	isCreated: boolean;
@@ -32,7 +33,7 @@ function restoringRole({step, kind, previous}: LineEvent, {isSelected, track}: R
 	return track.some(each => within.includes(each.id) && isSelected(each)) ? 'selected' : 'both';
 }
 
-function editRole(change: LineEvent[], step: Step, rules: RoleRules): (event: LineEvent) => Role {
+function editRole(change: LineEvent[], step: Change, rules: RoleRules): (event: LineEvent) => Role {
 	const {selection, track, isSelected, isKept, isCreated} = rules;
 	const buildsOn = change.some(({previous}) => previous && previous.role !== 'both');
 	const replacesAll = !isPlainFile(step.after) || change.some(({line}) => line.text.startsWith(NOT_TEXT));
@@ -62,10 +63,10 @@ function selectWhatIsBuiltOn(changes: LineEvent[][]): void {
 	}
 }
 
-function roleIn(change: LineEvent[], step: Step, rules: RoleRules): (event: LineEvent) => Role {
+function roleIn(change: LineEvent[], step: Change, rules: RoleRules): (event: LineEvent) => Role {
 	const {selection, track, isKept} = rules;
 	if (selection.kind === 'range') {
-		const {id} = step.id === 0 ? (track[track.indexOf(step) + 1] as Step) : step;
+		const {id} = step.id === 0 ? (track[track.indexOf(step) + 1] as Change) : step;
 		return () => (id <= selection.after ? 'both' : id <= selection.through ? 'selected' : 'neither');
 	}
 	if (!isRestoring(step)) return editRole(change, step, rules);

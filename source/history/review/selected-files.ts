@@ -1,22 +1,21 @@
 /** Reads from the store what a selection is about, file by file. No content is loaded. */
 
-import type {LostFile} from '../../model/review.js';
-import {isUndoTarget} from '../stacks.js';
+import {isUndoTarget} from '../../model/edits.js';
+import type {EditSelection, LostFile} from '../../model/review.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import type {Selection} from '../types.js';
-import {type Step, type Track, tracksOf} from './tracks.js';
+import {type Change, type Track, tracksOf} from './tracks.js';
 
 export interface SelectedFiles {
-	selection: Selection;
+	selection: EditSelection;
 	/** Up to the present, by present path, in the order of the paths. */
 	tracks: Map<string, Track>;
-	isSelected(step: Step): boolean;
+	isSelected(step: Change): boolean;
 	kept: KeptLines;
 	lost: LostFile[];
 }
 
-type Stretch = Pick<SelectedFiles, 'isSelected' | 'lost'> & {steps: Step[]};
+type Stretch = Pick<SelectedFiles, 'isSelected' | 'lost'> & {steps: Change[]};
 
 function rangeStretch({log, spans}: Store, after: number, through: number): Stretch {
 	const folded = spans.after(after);
@@ -52,7 +51,7 @@ function editsStretch({log}: Store, wanted: readonly number[]): Stretch {
 	return {steps, isSelected: ({id}) => ids.has(id), lost: []};
 }
 
-function stretchOf(store: Store, selection: Selection): Stretch {
+function stretchOf(store: Store, selection: EditSelection): Stretch {
 	if (selection.kind === 'range') return rangeStretch(store, selection.after, selection.through);
 	return editsStretch(
 		store,
@@ -60,7 +59,7 @@ function stretchOf(store: Store, selection: Selection): Stretch {
 	);
 }
 
-export function selectedFiles(store: Store, selection: Selection): SelectedFiles {
+export function selectedFiles(store: Store, selection: EditSelection): SelectedFiles {
 	const {steps, isSelected, lost} = stretchOf(store, selection);
 	const isLost = new Set(lost.map(file => file.path));
 	const tracks = [...tracksOf(steps)].filter(

@@ -1,11 +1,13 @@
 /** Sorts a stretch of the log by file. Invariant: no path is in two tracks. */
+
+import {pathsOf} from '../../model/edits.js';
+import type {FileTransition} from '../../model/undo.js';
 import {remembered} from '../../system/collections.js';
-import {ABSENT, pathsOf, transitionsOf} from '../state.js';
+import {ABSENT, transitionsOf} from '../state.js';
 import type {BriefEntry} from '../store/log.js';
-import type {FileTransition} from '../types.js';
 
 /** One change of a file. It has the id 0 if the log has no entry for it. */
-export type Step = FileTransition &
+export type Change = FileTransition &
 	Pick<BriefEntry, 'id'> &
 	Partial<BriefEntry> & {
 		/** For a rename that is taken as a deletion and a creation: which of the two this is. */
@@ -13,14 +15,14 @@ export type Step = FileTransition &
 	};
 
 /** A file's changes, oldest first, each starting from what the one before left. */
-export type Track = [Step, ...Step[]];
+export type Track = [Change, ...Change[]];
 
-export const lastStep = (track: Track): Step => track.at(-1) as Step;
+export const lastStep = (track: Track): Change => track.at(-1) as Change;
 
-export const isRestoring = ({kind}: Step): boolean => kind === 'undo' || kind === 'redo';
+export const isRestoring = ({kind}: Change): boolean => kind === 'undo' || kind === 'redo';
 
 /** `contested` are the paths that more than one file has had. */
-function follow(steps: readonly Step[]): {tracks: Map<string, Track>; contested: Set<string>} {
+function follow(steps: readonly Change[]): {tracks: Map<string, Track>; contested: Set<string>} {
 	const tracks = new Map<string, Track>();
 	const owners = new Map<string, Track>();
 	const contested = new Set<string>();
@@ -38,22 +40,22 @@ function follow(steps: readonly Step[]): {tracks: Map<string, Track>; contested:
 	return {tracks, contested};
 }
 
-const halvesOf = (rename: Step): Step[] =>
+const halvesOf = (rename: Change): Change[] =>
 	transitionsOf(rename).map((transition, at) => {
 		return {...rename, ...transition, fromPath: undefined, lines: undefined, half: at === 0 ? 'from' : 'to'};
 	});
 
 /** By the path at which each file ends up. A rename is followed unless one of its names also serves another file. */
-export function tracksOf(steps: readonly Step[]): Map<string, Track> {
+export function tracksOf(steps: readonly Change[]): Map<string, Track> {
 	const {tracks, contested} = follow(steps);
 	if (contested.size === 0) return tracks;
-	const isContested = (step: Step) =>
+	const isContested = (step: Change) =>
 		step.fromPath !== undefined && pathsOf(step).some(path => contested.has(path));
 	return tracksOf(steps.flatMap(step => (isContested(step) ? halvesOf(step) : step)));
 }
 
 /** What steps that follow one another come to. Undefined if they leave the file as they found it. */
-export function netChange(steps: readonly Step[]): FileTransition | undefined {
+export function netChange(steps: readonly Change[]): FileTransition | undefined {
 	const [first, last] = [steps[0], steps.at(-1)];
 	if (!first || !last) return undefined;
 	return transitionBetween(

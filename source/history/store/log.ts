@@ -2,8 +2,10 @@
  * The log of edits, and of the undos and redos among them.
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
+
+import type {Author, Edit} from '../../model/edits.js';
+import type {FileTransition, Marks} from '../../model/undo.js';
 import {isUnstored} from '../state.js';
-import type {Author, Edit, FileTransition, Marks} from '../types.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;

@@ -3,12 +3,13 @@
  * Invariant: two spans become one only if no rewind to a kept edit needs the version between them.
  */
 
+import type {Checkout} from '../../model/edits.js';
+import type {PathTransition} from '../../model/undo.js';
 import {ABSENT} from '../state.js';
-import type {Checkout, PathTransition} from '../types.js';
 import {asJson, type LogEntry} from './log.js';
 import type {Sql} from './sql.js';
 
-export interface Span extends PathTransition {
+export interface DroppedRun extends PathTransition {
 	firstId: number;
 	lastId: number;
 	/** Where `before` belongs. */
@@ -33,20 +34,20 @@ export class Spans {
 
 	/** Joins those that were kept apart for edits which have been dropped since. */
 	compact(): void {
-		let previous: Span | undefined;
+		let previous: DroppedRun | undefined;
 		for (const span of this.#where('TRUE ORDER BY path, last_id')) {
-			const joined: Span | undefined = previous && this.#joined(previous, span);
+			const joined: DroppedRun | undefined = previous && this.#joined(previous, span);
 			if (joined) this.#save(joined);
 			previous = joined ?? span;
 		}
 	}
 
-	after(editId: number): Span[] {
+	after(editId: number): DroppedRun[] {
 		return this.#where('last_id > ?', editId);
 	}
 
 	/** Removes the earlier one if they can be joined. What a deletion took is never an in-between version. */
-	#joined(earlier: Span, later: Span): Span | undefined {
+	#joined(earlier: DroppedRun, later: DroppedRun): DroppedRun | undefined {
 		const {path} = earlier;
 		if (later.path !== path || earlier.after !== later.before || later.after === ABSENT) return undefined;
 		if (this.sql.row(IS_NEEDED, path, earlier.lastId, later.firstId)) return undefined;
@@ -54,14 +55,14 @@ export class Spans {
 		return {...earlier, lastId: later.lastId, after: later.after};
 	}
 
-	#save({path, firstId, lastId, before, after, checkout}: Span): void {
+	#save({path, firstId, lastId, before, after, checkout}: DroppedRun): void {
 		this.sql.run(
 			'INSERT OR REPLACE INTO spans (path, first_id, last_id, before, after, checkout) VALUES (?, ?, ?, ?, ?, ?)',
 			...[path, firstId, lastId, before, after, asJson(checkout)],
 		);
 	}
 
-	#where(condition: string, ...values: (string | number)[]): Span[] {
+	#where(condition: string, ...values: (string | number)[]): DroppedRun[] {
 		const span = `json_object('path', path, 'firstId', first_id, 'lastId', last_id, 'before', before, 'after', after,
 			'checkout', json(checkout))`;
 		return this.sql.objects(`SELECT ${span} FROM spans WHERE ${condition}`, ...values);

@@ -6,7 +6,7 @@
 import {chmodSync, existsSync, mkdirSync, renameSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {logBug} from '../../system/bug-log.js';
-import {messageOf, type Trouble} from '../../system/errors.js';
+import {type ErrorMessage, messageOf} from '../../system/errors.js';
 import {readBytes} from '../../system/open-file.js';
 import type {StoreBusy} from '../types.js';
 import {isDamage, isStoreError} from './errors.js';
@@ -17,7 +17,7 @@ import {NewerFormat, Store} from './store.js';
 const DATABASE_NAME = 'history.db';
 export const DAMAGED_PREFIX = 'damaged-';
 
-type StoreOutcome = {kind: 'opened'; store: Store} | StoreBusy | {kind: 'unusable'; trouble: Trouble};
+type StoreOutcome = {kind: 'opened'; store: Store} | StoreBusy | {kind: 'unusable'; error: ErrorMessage};
 
 /** From the file's header, since even a reading connection may write. */
 function formatVersionAt(path: string): number {
@@ -26,7 +26,7 @@ function formatVersionAt(path: string): number {
 	return header.toString('latin1', 0, 15) === 'SQLite format 3' ? header.readInt32BE(60) : 0;
 }
 
-export function cannotStore(folder: string, error: unknown): Trouble {
+export function cannotStore(folder: string, error: unknown): ErrorMessage {
 	if (!isStoreError(error)) return logBug(error, 'using the history');
 	if (error instanceof NewerFormat) {
 		return {
@@ -43,7 +43,7 @@ export function cannotStore(folder: string, error: unknown): Trouble {
 export class StoreFolder {
 	readonly databasePath: string;
 	/** Says where a damaged store went. */
-	damage: Trouble | undefined;
+	damage: ErrorMessage | undefined;
 	#release: (() => void) | undefined;
 	#madeHere = false;
 
@@ -68,7 +68,7 @@ export class StoreFolder {
 			}
 			return {kind: 'opened', store: this.#openDatabase()};
 		} catch (error) {
-			return {kind: 'unusable', trouble: cannotStore(this.path, error)};
+			return {kind: 'unusable', error: cannotStore(this.path, error)};
 		}
 	}
 

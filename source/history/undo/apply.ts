@@ -3,15 +3,15 @@
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
 import {dirname} from 'node:path';
+import {isUndoTarget, pathsOf} from '../../model/edits.js';
+import type {Refusal, UndoOptions, UndoPlan} from '../../model/undo.js';
 import {logBug} from '../../system/bug-log.js';
 import {codeOf, messageOf} from '../../system/errors.js';
 import {hasSameTimes} from '../../system/file-times.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
-import {isUndoTarget} from '../stacks.js';
-import {ABSENT, pathsOf, type State, transitionsOf} from '../state.js';
+import {ABSENT, type State, transitionsOf} from '../state.js';
 import {isStoreError} from '../store/errors.js';
 import type {LogEntry} from '../store/log.js';
-import type {Refusal, UndoOptions, UndoPlan} from '../types.js';
 import {branchRefusal} from './branch-guard.js';
 import type {UndoContext} from './draft.js';
 import {abandon, bytesOf, finish, type Journal, rollBack} from './journal.js';

@@ -1,12 +1,17 @@
 /** Holds back an undo that would carry files from one branch to another, or change them under a merge or rebase. */
 
+import type {BranchOrigin, UndoOptions} from '../../model/undo.js';
 import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../../project/checkouts.js';
 import {insideProject} from '../../system/real-path.js';
 import {someOf} from '../../system/words.js';
-import type {Origin, UndoOptions} from '../types.js';
 import {acrossBranches} from './refusals.js';
 
-export function branchRefusal(checkouts: Checkouts, paths: string[], origins: Origin[], options: UndoOptions) {
+export function branchRefusal(
+	checkouts: Checkouts,
+	paths: string[],
+	origins: BranchOrigin[],
+	options: UndoOptions,
+) {
 	if (options.acrossBranches) return undefined;
 	const doubts: string[] = [];
 	for (const top of new Set(paths.map(path => checkouts.topOf(path)))) {

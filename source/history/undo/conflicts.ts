@@ -2,6 +2,8 @@
  * The way on from a conflict: the hunks that are clean are taken back, and the others stay or get conflict markers.
  * Invariant: no line that someone has changed since is lost. It stays, or stands between the markers.
  */
+
+import type {SkipReason, UndoOptions} from '../../model/undo.js';
 import {textLines} from '../diff/file-diff.js';
 import {merge} from '../diff/merge.js';
 import {bytesOfLines, type Comparison, compare, isOneHunk, type TracedHunk, textsOf} from '../review/comparison.js';
@@ -10,7 +12,6 @@ import {changeSince, reviewable} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {lastStep} from '../review/tracks.js';
 import {ABSENT, modeOf} from '../state.js';
-import type {SkipReason, UndoOptions} from '../types.js';
 import type {Draft, Drafted} from './draft.js';
 import {editIdsOf, withoutHunks} from './parts.js';
 

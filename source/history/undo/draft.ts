@@ -1,5 +1,8 @@
 /** A plan in the making: what each file holds now, and what it is to hold. Nothing here writes. */
 
+import type {Checkout} from '../../model/edits.js';
+import type {EditSelection} from '../../model/review.js';
+import type {FileTransition, Marks, SkipReason} from '../../model/undo.js';
 import type {Checkouts} from '../../project/checkouts.js';
 import {memoized} from '../../system/collections.js';
 import {nameOf, parentOf} from '../../system/paths.js';
@@ -7,7 +10,7 @@ import type {Disk} from '../disk.js';
 import type {ChosenPart} from '../review/keep.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
 import type {Store} from '../store/store.js';
-import type {Checkout, FileTransition, Marks, Selection, SkipReason, Untracked} from '../types.js';
+import type {Untracked} from '../types.js';
 
 /** What undoing needs to know of a project. */
 export interface UndoContext {
@@ -28,7 +31,7 @@ export interface Drafted {
 	/** For a redo: the first id of the undo that it reverses. */
 	redoes?: number;
 	/** What is taken back, for going through a file that conflicts hunk by hunk. */
-	selection?: Selection;
+	selection?: EditSelection;
 	/** If only some of it is. */
 	parts?: ChosenPart[];
 }

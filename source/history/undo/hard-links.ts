@@ -1,8 +1,8 @@
 /** Writing a file writes all its names, so a plan must show, and the log must get, the other tracked ones too. */
 
-import {isUndoTarget} from '../stacks.js';
-import {isPlainFile, pathsOf} from '../state.js';
-import type {PathTransition, UndoWork} from '../types.js';
+import {isUndoTarget, pathsOf} from '../../model/edits.js';
+import type {PathTransition, UndoWork} from '../../model/undo.js';
+import {isPlainFile} from '../state.js';
 import type {UndoContext} from './draft.js';
 import type {Preflight} from './preflight.js';
 

@@ -1,9 +1,9 @@
 /** Decides how each file of a plan is to be written, given what is on the disk now. */
 import {randomBytes} from 'node:crypto';
 import {basename, dirname, join} from 'node:path';
+import type {FileTransition, UndoPlan} from '../../model/undo.js';
 import {foldersAbove} from '../../system/paths.js';
 import {ABSENT, isPlainFile, transitionsOf} from '../state.js';
-import type {FileTransition, UndoPlan} from '../types.js';
 import type {Journal} from './journal.js';
 import type {Preflight} from './preflight.js';
 import type {Write} from './safe-writes.js';

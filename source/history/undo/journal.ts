@@ -3,13 +3,14 @@
  * Invariant: it is stored, with every version that it names, before the first file is touched; and it is removed in
  * the transaction that logs the undo, or once the files are back as they were.
  */
+
+import type {FileTransition, Marks, UndoWork} from '../../model/undo.js';
 import {codeOf} from '../../system/errors.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
 import {isStoreError, StoreError} from '../store/errors.js';
 import type {Store} from '../store/store.js';
-import type {FileTransition, Marks, UndoWork} from '../types.js';
 import type {UndoContext} from './draft.js';
 import {removeEmptyFolders, removeStaged, stage, swap, syncFolders, type Write} from './safe-writes.js';
 

@@ -4,11 +4,12 @@
  */
 import {join} from 'node:path';
 import {isLocalSettings} from '../../agents/claude-code/local-settings.js';
+import {pathsOf} from '../../model/edits.js';
+import type {SkipReason, UndoPlan, UndoRequest} from '../../model/undo.js';
 import {openForWriting} from '../../system/open-files.js';
-import {ABSENT, pathsOf} from '../state.js';
+import {ABSENT} from '../state.js';
 import {databaseOf, isNamedLikeData} from '../store/busy-files.js';
 import type {Store} from '../store/store.js';
-import type {SkipReason, UndoPlan, UndoRequest} from '../types.js';
 import type {Draft} from './draft.js';
 import type {Preflight} from './preflight.js';
 import {rewindReach} from './untracked.js';

@@ -2,6 +2,9 @@
  * Takes back hunks of a review, and what is left of edits after that.
  * Invariant: a hunk is looked up again in the present history, and is refused if it no longer reads as it did.
  */
+
+import type {EditSelection, Part} from '../../model/review.js';
+import type {Refusal} from '../../model/undo.js';
 import {textLines} from '../diff/file-diff.js';
 import {bytesOfLines, type Comparison, compare, isOneHunk, stepsOf, type TracedHunk} from '../review/comparison.js';
 import {type ChosenPart, eventsOfPart, findParts} from '../review/keep.js';
@@ -10,7 +13,6 @@ import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {isRestoring, lastStep} from '../review/tracks.js';
 import {modeOf, type State} from '../state.js';
 import type {LogEntry} from '../store/log.js';
-import type {Part, Refusal, Selection} from '../types.js';
 import type {Draft, Drafted} from './draft.js';
 import {stalePart} from './refusals.js';
 import {revertChange} from './revert.js';
@@ -69,7 +71,7 @@ function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart):
 		.map(step => step.id);
 }
 
-export function draftParts(draft: Draft, selection: Selection, parts: readonly Part[]): Drafted | Refusal {
+export function draftParts(draft: Draft, selection: EditSelection, parts: readonly Part[]): Drafted | Refusal {
 	const files = selectedFiles(draft.context.store, selection);
 	const chosen = findParts(files, parts, draft.load);
 	if ('stale' in chosen) return stalePart(chosen.stale);

@@ -2,10 +2,20 @@
  * Works out what an undo, redo or rewind would write.
  * Invariant: planning writes nothing, and refuses whatever applying would refuse at this moment.
  */
+
+import type {FileDiff} from '../../model/diffs.js';
+import {pathsOf} from '../../model/edits.js';
+import type {
+	BranchOrigin,
+	FileTransition,
+	PlanOutcome,
+	UndoOptions,
+	UndoRequest,
+	UndoWork,
+} from '../../model/undo.js';
 import {checkoutLabel} from '../../project/checkouts.js';
 import {fileDiff} from '../diff/file-diff.js';
-import {ABSENT, isUnstored, pathsOf, sizeOf, transitionsOf} from '../state.js';
-import type {FileDiff, FileTransition, Origin, PlanOutcome, UndoOptions, UndoRequest, UndoWork} from '../types.js';
+import {ABSENT, isUnstored, sizeOf, transitionsOf} from '../state.js';
 import {branchRefusal} from './branch-guard.js';
 import {settleConflicts} from './conflicts.js';
 import {Draft, type UndoContext} from './draft.js';
@@ -62,8 +72,8 @@ function sortOut(draft: Draft, request: UndoRequest, steps: FileTransition[], pr
 	return optional;
 }
 
-function originsOf(draft: Draft, paths: string[]): Origin[] {
-	const origins = new Map<string, Origin>();
+function originsOf(draft: Draft, paths: string[]): BranchOrigin[] {
+	const origins = new Map<string, BranchOrigin>();
 	for (const path of paths) {
 		for (const checkout of draft.branches.get(path) ?? [])
 			origins.set(`${draft.context.checkouts.topOf(path)} ${checkoutLabel(checkout)}`, [path, checkout]);

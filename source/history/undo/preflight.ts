@@ -5,12 +5,12 @@
 
 import {accessSync, constants, readdirSync} from 'node:fs';
 import {join} from 'node:path';
+import type {PathTransition, Refusal} from '../../model/undo.js';
 import {memoized} from '../../system/collections.js';
 import {ignoreSystemError} from '../../system/errors.js';
 import {someOf} from '../../system/words.js';
 import type {Disk, Reading} from '../disk.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf} from '../state.js';
-import type {PathTransition, Refusal} from '../types.js';
 import {cannotWrite, drift, unrestorable} from './refusals.js';
 
 const OBSTACLES = {

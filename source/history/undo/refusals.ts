@@ -1,12 +1,13 @@
 /** Why an undo is not done, in words. Each means that no file was changed. */
 
+import type {Refusal, Skipped} from '../../model/undo.js';
 import {skipLines} from '../../model/words/skipped-files.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {someOf} from '../../system/words.js';
-import type {Refusal, Skipped, Untracked} from '../types.js';
+import type {Untracked} from '../types.js';
 
 function refusal(reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal {
-	return {kind: 'refused', reason, paths, trouble: {cause, nextStep}};
+	return {kind: 'refused', reason, paths, error: {cause, nextStep}};
 }
 
 const CONFLICTS_SHOWN = 5;
@@ -76,5 +77,5 @@ export function unrestorable(paths: string[], othersRemain: boolean): Refusal {
 	return refusal('unrestorable', paths, cause, nextStep);
 }
 
-export const cannotWrite = (paths: string[], {cause, nextStep}: Trouble): Refusal =>
+export const cannotWrite = (paths: string[], {cause, nextStep}: ErrorMessage): Refusal =>
 	refusal('cannot-write', paths, cause, nextStep);

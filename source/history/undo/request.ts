@@ -1,8 +1,8 @@
 /** Turns a request into a draft of the files it would change and the marks it would set. */
-import {isUndoTarget} from '../stacks.js';
+import {isUndoTarget} from '../../model/edits.js';
+import type {Refusal, UndoRequest} from '../../model/undo.js';
 import {ABSENT} from '../state.js';
 import type {LogEntry} from '../store/log.js';
-import type {Refusal, UndoRequest} from '../types.js';
 import type {Draft, Drafted} from './draft.js';
 import {draftParts, revertRemainders} from './parts.js';
 import {droppedEdits, droppedPast, nothingToDo, unknownEdit, unrestorable, untracked} from './refusals.js';

@@ -3,11 +3,12 @@
  * Invariant: a later change is either kept or reported as a conflict; it is never written over.
  */
 
+import type {Edit} from '../../model/edits.js';
+import type {FileTransition} from '../../model/undo.js';
 import {groupBy} from '../../system/collections.js';
 import {merge} from '../diff/merge.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
 import type {LogEntry} from '../store/log.js';
-import type {Edit, FileTransition} from '../types.js';
 import type {Draft} from './draft.js';
 
 type Reverted = FileTransition & Pick<Edit, 'checkout' | 'fromCheckout'>;

@@ -3,16 +3,16 @@
  * Invariant: it goes back only along recorded changes, so a file that came into tracking by itself is never deleted.
  */
 
-import {isUndoTarget} from '../stacks.js';
+import {isUndoTarget} from '../../model/edits.js';
+import type {Marks, PathTransition} from '../../model/undo.js';
 import {transitionsOf} from '../state.js';
 import type {LogEntry} from '../store/log.js';
-import type {Span} from '../store/spans.js';
-import type {Marks, PathTransition} from '../types.js';
+import type {DroppedRun} from '../store/spans.js';
 import type {Draft} from './draft.js';
 import {restoreDeparted} from './untracked.js';
 
 /** Goes back over one change, if its files are as it left them. */
-function stepBack(draft: Draft, transitions: PathTransition[], checkout: Span['checkout']): boolean {
+function stepBack(draft: Draft, transitions: PathTransition[], checkout: DroppedRun['checkout']): boolean {
 	const isUnbroken = transitions.every(({path, after}) => !draft.outOfReach.has(path) && draft.get(path) === after);
 	for (const {path, before} of transitions) {
 		if (isUnbroken) {
@@ -32,7 +32,7 @@ function walkBack(draft: Draft, editId: number, isWhole: boolean): LogEntry[] {
 		passed.push(entry);
 		if (entry.fromPath !== undefined) draft.noteMove(entry.path, entry.fromPath);
 	}
-	function passSpan(span: Span): void {
+	function passSpan(span: DroppedRun): void {
 		if (span.firstId <= editId) draft.unrestorable.add(span.path);
 		else stepBack(draft, [span], span.checkout);
 	}

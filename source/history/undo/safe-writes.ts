@@ -23,11 +23,11 @@ import {
 	writeFileSync,
 } from 'node:fs';
 import {dirname, join} from 'node:path';
+import type {PathTransition} from '../../model/undo.js';
 import {codeOf, unlessSystemError} from '../../system/errors.js';
 import {NO_FOLLOW, withOpenFile} from '../../system/open-file.js';
 import {type Disk, lstatIfThere} from '../disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
-import type {PathTransition} from '../types.js';
 
 export interface Write extends PathTransition {
 	/** Where the new content waits. It is in a folder that stays for as long as the writing lasts. */

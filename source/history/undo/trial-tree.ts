@@ -1,9 +1,10 @@
 /** Works out what files held at a moment, or would have without some edits. Nothing is written. */
+
+import type {Trial, TrialTree} from '../../model/bisect.js';
 import {ABSENT, isUnstored, type State, UNKNOWN} from '../state.js';
 import {isNamedLikeData} from '../store/busy-files.js';
 import {changedSince} from '../store/past.js';
 import type {Store} from '../store/store.js';
-import type {Trial, TrialTree} from '../types.js';
 import {Draft, type UndoContext} from './draft.js';
 import {revert} from './revert.js';
 

@@ -1,21 +1,21 @@
 import {homedir} from 'node:os';
 import {relative} from 'node:path';
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {stateDir} from '../../system/places.js';
 import {realPath} from '../../system/real-path.js';
 import {tooWide} from './errors.js';
+import {NameFilter} from './name-filter.js';
 import {Scanner} from './scanner.js';
-import {Selection} from './selection.js';
 import {filesOf} from './survey.js';
 import {Tree} from './tree.js';
 import type {TreeOptions} from './types.js';
 
-/** Lists the project for the first time. Throws a `TroubleError` for the home folder, `/` or too many files. */
+/** Lists the project for the first time. Throws a `UserError` for the home folder, `/` or too many files. */
 export function scanProject(options: TreeOptions & {storeDir?: string}): Scanner {
 	const root = realPath(options.root);
-	if (root === '/' || root === realPath(homedir())) throw new TroubleError(tooWide(root));
+	if (root === '/' || root === realPath(homedir())) throw new UserError(tooWide(root));
 	const ownFolders = [stateDir(), options.storeDir ?? stateDir()].map(folder => relative(root, realPath(folder)));
-	const scanner = new Scanner(options.root, new Tree(options), new Selection(options, new Set(ownFolders)));
+	const scanner = new Scanner(options.root, new Tree(options), new NameFilter(options, new Set(ownFolders)));
 	scanner.sweep();
 	return scanner;
 }

@@ -9,7 +9,7 @@ import {childOf, nameOf, parentOf} from '../../system/paths.js';
 import type {Folder} from './folder.js';
 import {CommittedFiles, outerGitignores, readGitignore} from './git-facts.js';
 
-import {MARKER_NAMES, type Selection} from './selection.js';
+import {MARKER_NAMES, type NameFilter} from './name-filter.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
 import {isKeptApart} from './version-control.js';
@@ -28,7 +28,7 @@ export class Scanner {
 	constructor(
 		private readonly root: string,
 		readonly tree: Tree,
-		private readonly selection: Selection,
+		private readonly filter: NameFilter,
 	) {
 		this.committed = new CommittedFiles(root);
 		tree.setOuter(outerGitignores(root));
@@ -78,8 +78,7 @@ export class Scanner {
 		const isThere = nearest === path ? stats?.isFile() || stats?.isSymbolicLink() : stats?.isDirectory();
 		if (!isThere) return {kind: 'gone'};
 		// A file that the rules track and that has come back since the last look will be reported shortly.
-		const passedOver =
-			nearest === path ? !this.selection.tracks(folder, name) : !this.selection.enters(folder, name);
+		const passedOver = nearest === path ? !this.filter.tracks(folder, name) : !this.filter.enters(folder, name);
 		return {kind: folder.state !== 'open' || passedOver ? 'untracked' : 'unknown'};
 	}
 
@@ -160,8 +159,8 @@ export class Scanner {
 		const path = childOf(folder.path, name);
 		const known = folder.files.get(name);
 		const child = known ? undefined : folder.folders.get(name);
-		const tracked = known && depth !== 'rules' ? known.tracked : this.selection.tracks(folder, name);
-		const wanted = tracked || known?.tracked === false || this.selection.interests(folder, name);
+		const tracked = known && depth !== 'rules' ? known.tracked : this.filter.tracks(folder, name);
+		const wanted = tracked || known?.tracked === false || this.filter.interests(folder, name);
 		if (!known && !child && !wanted && listed && !listed.isDirectory()) return;
 
 		const stats = this.#lstat(path);
@@ -192,7 +191,7 @@ export class Scanner {
 	#visitFolder(parent: Folder, name: string, stats: Stats, depth: Depth): void {
 		let folder = parent.folders.get(name);
 		if (!folder) {
-			if (!this.selection.enters(parent, name)) return;
+			if (!this.filter.enters(parent, name)) return;
 			folder = this.tree.addFolder(parent, name);
 		} else if (depth === 'rules') {
 			folder.inherited = parent.rules.enter(folder.path);

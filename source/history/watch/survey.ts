@@ -1,6 +1,6 @@
-/** What the tree as a whole amounts to: its files, its scope and its troubles. */
+/** What the tree as a whole amounts to: its files, its scope and its errors. */
 
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {childOf} from '../../system/paths.js';
 import {badNames, grewTooLarge, unreadable} from './errors.js';
 import type {Obstacle, SeenFile} from './folder.js';
@@ -29,9 +29,9 @@ export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions) {
 			blocked[obstacle].push(childOf(folder.path, name));
 		}
 	}
-	const troubles: Trouble[] = [];
-	if (blocked.unreadable.length > 0) troubles.push(unreadable(blocked.unreadable));
-	if (blocked['bad-name'].length > 0) troubles.push(badNames(blocked['bad-name']));
-	if (blocked['over-limit'].length > 0) troubles.push(grewTooLarge(blocked['over-limit'], maxFiles));
-	return {scope, troubles, scopeVersion: tree.scopeVersion};
+	const errors: ErrorMessage[] = [];
+	if (blocked.unreadable.length > 0) errors.push(unreadable(blocked.unreadable));
+	if (blocked['bad-name'].length > 0) errors.push(badNames(blocked['bad-name']));
+	if (blocked['over-limit'].length > 0) errors.push(grewTooLarge(blocked['over-limit'], maxFiles));
+	return {scope, errors, scopeVersion: tree.scopeVersion};
 }

@@ -4,7 +4,7 @@
  */
 
 import {Alarm} from '../../system/alarm.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {foldersAbove} from '../../system/paths.js';
 import {watcherFailed} from './errors.js';
 import {Hints} from './hints.js';
@@ -21,7 +21,7 @@ const STORM_EVENTS = 1000;
 const REWATCH_PAUSE_MS = 60_000;
 
 export class Sweeper {
-	failure: Trouble | undefined;
+	failure: ErrorMessage | undefined;
 	/** To be raised for each difference found, by whatever means. */
 	differences = 0;
 	#hints: Hints | undefined;

@@ -3,7 +3,7 @@
  * Invariant: every file that comes, changes or goes is reported, once there is a listener.
  */
 
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {childOf, nameOf, parentOf} from '../../system/paths.js';
 import {tooManyFiles} from './errors.js';
 import {Folder, type Obstacle, type SeenFile} from './folder.js';
@@ -88,7 +88,7 @@ export class Tree {
 	isFull(): boolean {
 		const {root, maxFiles} = this.options;
 		if (this.#trackedFiles < maxFiles) return false;
-		if (!this.isLive) throw new TroubleError(tooManyFiles(root, maxFiles));
+		if (!this.isLive) throw new UserError(tooManyFiles(root, maxFiles));
 		return true;
 	}
 

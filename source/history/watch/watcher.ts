@@ -4,7 +4,7 @@
  */
 
 import {Alarm} from '../../system/alarm.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {nameOf, parentOf} from '../../system/paths.js';
 import {gitFailed} from './errors.js';
 import {scanProject} from './list-files.js';
@@ -72,10 +72,10 @@ export class Watcher {
 		return this.#surveyed.scope;
 	}
 
-	get troubles(): Trouble[] {
+	get errors(): ErrorMessage[] {
 		const {failure} = this.#sweeper;
 		const [ofGit] = [...this.scanner.committed.failures].filter(([folder]) => this.tree.folder(folder)?.committed);
-		return [failure, ofGit && gitFailed(...ofGit), ...this.#surveyed.troubles].filter(trouble => !!trouble);
+		return [failure, ofGit && gitFailed(...ofGit), ...this.#surveyed.errors].filter(error => !!error);
 	}
 
 	start(): void {

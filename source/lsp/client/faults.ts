@@ -1,7 +1,7 @@
 /** The ways in which a check can fail. Invariant: only an error that is expected of a server is blamed on it. */
 import {ResponseError} from 'vscode-jsonrpc/node';
 import {logBug} from '../../system/bug-log.js';
-import {isSystemError, messageOf, type Trouble} from '../../system/errors.js';
+import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
 
 /**
  * A `crash` is worth a restart at once. After a `refusal` to check the project as it is, the next change is worth one.
@@ -22,7 +22,7 @@ export class ServerFault extends Error {
 /** A tool that is still running gave no usable answer. */
 export class NoAnswer extends Error {}
 
-export type Fault = ServerFault | {kind: 'bug'; trouble: Trouble};
+export type Fault = ServerFault | {kind: 'bug'; error: ErrorMessage};
 
 export const configRefusal = (output?: string) =>
 	new ServerFault('refusal', 'cannot read its configuration', output);
@@ -30,13 +30,13 @@ export const configRefusal = (output?: string) =>
 export function faultOf(error: unknown): Fault {
 	if (error instanceof ServerFault) return error;
 	const isExpected = error instanceof NoAnswer || error instanceof ResponseError || isSystemError(error);
-	if (!isExpected) return {kind: 'bug', trouble: logBug(error, 'checking the project')};
+	if (!isExpected) return {kind: 'bug', error: logBug(error, 'checking the project')};
 	// An error in place of an answer leaves the server's state unknown, so it counts as a crash.
 	return new ServerFault('crash', `could not finish a check (${messageOf(error).split('\n')[0]?.slice(0, 300)})`);
 }
 
-export function troubleOf(fault: Fault, server: string, restarts: number): Trouble {
-	if (fault.kind === 'bug') return fault.trouble;
+export function errorOf(fault: Fault, server: string, restarts: number): ErrorMessage {
+	if (fault.kind === 'bug') return fault.error;
 	const nextStep =
 		fault.kind === 'refusal'
 			? 'Its last output says why. It is tried again at the next edit.'

@@ -1,7 +1,8 @@
 /** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
 import {homedir} from 'node:os';
 import {basename, dirname, join} from 'node:path';
-import {stateDir, storeDir} from '../../system/places.js';
+import {storeDir} from '../../project/places.js';
+import {stateDir} from '../../system/places.js';
 import {statOf} from '../../system/stats.js';
 import type {Launch, Setup} from '../adapter.js';
 import {EXTRA_GROUP_FILE} from '../client/server-process.js';

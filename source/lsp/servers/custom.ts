@@ -1,10 +1,10 @@
 /** Adapters for the servers that the user names. */
 import {basename} from 'node:path';
+import type {CustomServer} from '../../model/config.js';
 import {addNew} from '../../system/collections.js';
 import type {CheckerContext, ServerAdapter} from '../adapter.js';
 import {inProject, onPath} from '../find-program.js';
 import type {ProjectFiles} from '../project-files.js';
-import type {CustomServer} from '../types.js';
 import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './built-in.js';
 import {CUSTOM_CAPABILITIES, customChecker} from './custom-checker.js';
 

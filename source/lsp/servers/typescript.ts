@@ -1,7 +1,7 @@
 /** TypeScript and JavaScript: one process for each TypeScript that the project's configs compile with. */
 import {extname} from 'node:path';
 import {memoized} from '../../system/collections.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {parentOf} from '../../system/paths.js';
 import {type CheckerContext, planWithoutProcess, type ServerAdapter, type ServerPlan} from '../adapter.js';
 import {PULL_CAPABILITIES} from '../checking/diagnostics.js';
@@ -94,7 +94,7 @@ function optionsFrom(files: ProjectFiles, config: string) {
 	return chains.map(({options}) => options);
 }
 
-function obstacleOfBundled(files: ProjectFiles, configs: string[]): Trouble | undefined {
+function obstacleOfBundled(files: ProjectFiles, configs: string[]): ErrorMessage | undefined {
 	const option = configs.flatMap(config => optionsFrom(files, config).map(removedBefore6)).find(Boolean);
 	if (!option) return undefined;
 	const cause = `The config's "${option}" is gone since TypeScript 5.5; install the TypeScript that the project is written for.`;

@@ -3,7 +3,7 @@
  * types. Invariant: a check that leaves a problem out is incomplete.
  */
 import {join, relative} from 'node:path';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {isWithin} from '../../system/paths.js';
 import type {Checker, CheckerContext, Round} from '../adapter.js';
 import {type Doubt, withDoubts} from '../checking/doubts.js';
@@ -22,7 +22,7 @@ const reasonFor = ({root, command}: UsedGenerator, what: string) =>
 export function missingTypesObstacle(
 	files: ProjectFiles,
 	generators: readonly UsedGenerator[],
-): Trouble | undefined {
+): ErrorMessage | undefined {
 	for (const generator of generators.filter(each => each.isPartOfCheck)) {
 		const {root, required} = generator;
 		if (required(path => files.text(root, path)).every(path => files.exists(root, path))) continue;

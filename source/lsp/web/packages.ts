@@ -1,6 +1,6 @@
 /** What a project's package.json files say, and what is installed for them. Folders are relative to the project. */
 import {join} from 'node:path';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {asFields, asText, type Fields} from '../../system/fields.js';
 import {realPath} from '../../system/real-path.js';
 import {jsonTable, tableAt} from '../config-text.js';
@@ -42,7 +42,7 @@ export function installedPackage(
 export const majorOf = ({version}: {version: string}): number => Number.parseInt(version, 10);
 
 /** Yarn's Plug'n'Play keeps packages in archives, which only a program that Yarn starts can read. */
-export function plugAndPlayObstacle(files: ProjectFiles, folder: string): Trouble | undefined {
+export function plugAndPlayObstacle(files: ProjectFiles, folder: string): ErrorMessage | undefined {
 	const isUsed = searchFolders(files, folder).some(above => files.exists(above, '.pnp.cjs'));
 	if (!isUsed) return undefined;
 	return {

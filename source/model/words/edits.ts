@@ -1,8 +1,9 @@
 /** Edits in words, shared by the screen and the command line. */
 
-import type {Author, Edit, FileDiff} from '../../history/types.js';
 import {checkoutLabel} from '../../project/checkouts.js';
 import {type AgentNames, agentLabel, agentName} from '../agent-id.js';
+import type {FileDiff} from '../diffs.js';
+import type {Author, Edit} from '../edits.js';
 
 export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string =>
 	fromPath ? `${fromPath} → ${path}` : path;

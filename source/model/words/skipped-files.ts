@@ -1,7 +1,7 @@
 /** Says which files an undo leaves as they are, and why. The screen and the command line show the same words. */
 
-import type {Skipped, SkipReason} from '../../history/types.js';
 import {someOf} from '../../system/words.js';
+import type {Skipped, SkipReason} from '../undo.js';
 
 const HEADINGS: Record<SkipReason, string> = {
 	uncovered: 'Left as they are, since the history does not cover them',

@@ -1,5 +1,5 @@
 /** Writes a diff in git's format, which `patch -p1` reads too. Notes go first, where both pass over them. */
-import type {DiffHunk, FileDiff} from '../../history/types.js';
+import type {DiffHunk, FileDiff} from '../diffs.js';
 
 type FileChange = Pick<FileDiff, 'path' | 'fromPath' | 'change' | 'modes'>;
 

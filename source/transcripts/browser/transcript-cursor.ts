@@ -99,7 +99,7 @@ export class TranscriptCursor {
 				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
 			isFollowing: this.position === LIVE_END,
 			isSeeking: this.#seeks > 0,
-			trouble: transcript.trouble,
+			error: transcript.error,
 		};
 	}
 

@@ -1,5 +1,5 @@
 /** What the browser's thread tells the screen. All of it is plain data of bounded size. */
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import type {LineCounts} from '../indexing/step-index.js';
 import type {SessionEntry} from '../sessions/entries.js';
 import type {TranscriptRef} from '../sessions/locate.js';
@@ -60,7 +60,7 @@ export interface TranscriptView extends ViewOptions {
 	extent: {kind: 'reading'; percent: number} | {kind: 'whole'; ordinal: number; total: number; counts: LineCounts};
 	isFollowing: boolean;
 	isSeeking: boolean;
-	trouble: Trouble | undefined;
+	error: ErrorMessage | undefined;
 }
 
 export type BrowserEvent =

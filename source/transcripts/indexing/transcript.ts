@@ -4,7 +4,7 @@
  */
 
 import {logBug} from '../../system/bug-log.js';
-import {codeOf, isSystemError, messageOf, type Trouble} from '../../system/errors.js';
+import {codeOf, type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
 import {statOf} from '../../system/stats.js';
 import {Follower} from '../files/follower.js';
 import {linesBackward} from '../files/lines.js';
@@ -34,7 +34,7 @@ class Scan {
 	}
 }
 
-export function unreadable(path: string, error: unknown): Trouble {
+export function unreadable(path: string, error: unknown): ErrorMessage {
 	if (!isSystemError(error)) return logBug(error, 'reading a transcript');
 	if (codeOf(error) === 'ENOENT') return {cause: `${path} has been deleted.`, nextStep: 'Choose another session.'};
 	const cause = `Cannot read ${path}: ${messageOf(error)}`;
@@ -43,7 +43,7 @@ export function unreadable(path: string, error: unknown): Trouble {
 
 export class Transcript {
 	/** Why it has no steps, if it cannot be read. */
-	trouble: Trouble | undefined;
+	error: ErrorMessage | undefined;
 	/** Whether the index has reached the end of the file. It stays so while the file grows. */
 	isWhole = false;
 	/** Counts the times that the file was found truncated or replaced. */
@@ -78,7 +78,7 @@ export class Transcript {
 		return this.#tail && position >= this.#tail.start ? this.#tail.index : this.index;
 	}
 
-	/** Reads on to the end of the file, or until `isEnough`. It never rejects: see `trouble`. */
+	/** Reads on to the end of the file, or until `isEnough`. It never rejects: see `error`. */
 	async catchUp(isEnough = () => false): Promise<void> {
 		while (!isEnough()) {
 			const hasRead = this.#guarded(() => this.#advance());
@@ -109,7 +109,7 @@ export class Transcript {
 	}
 
 	#advance(): boolean {
-		if (this.trouble || this.#whole.follower.isStale() || this.#tail?.follower.isStale()) this.#startOver();
+		if (this.error || this.#whole.follower.isStale() || this.#tail?.follower.isStale()) this.#startOver();
 		if (this.#tail?.advance()) return true;
 		if (this.#whole.advance()) return true;
 		this.isWhole = true;
@@ -120,7 +120,7 @@ export class Transcript {
 	#startOver(): void {
 		this.#whole = new Scan(this.path);
 		this.#tail = undefined;
-		this.trouble = undefined;
+		this.error = undefined;
 		this.isWhole = false;
 		this.generation++;
 	}
@@ -130,7 +130,7 @@ export class Transcript {
 			return read();
 		} catch (error) {
 			this.#startOver();
-			this.trouble = unreadable(this.path, error);
+			this.error = unreadable(this.path, error);
 			this.isWhole = true;
 			return undefined;
 		}

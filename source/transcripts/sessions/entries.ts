@@ -2,7 +2,7 @@
 
 import {dirname} from 'node:path';
 import {memoized} from '../../system/collections.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {statOf} from '../../system/stats.js';
 import {yieldIfDue} from '../files/pace.js';
 import {unreadable} from '../indexing/transcript.js';
@@ -29,7 +29,7 @@ export interface SessionEntry {
 	isOfProject: boolean;
 	/** False where only its subagents' files have messages, or it cannot be read. */
 	hasMessages: boolean;
-	trouble?: Trouble;
+	error?: ErrorMessage;
 }
 
 export const newestFirst = (a: SessionEntry, b: SessionEntry): number =>
@@ -88,7 +88,7 @@ export class SessionFinder {
 			entry = {...file, cwd, title, isTitleGuessed, updated, branch, model, isOfProject, hasMessages};
 		} catch (error) {
 			const unread = {cwd: '', title: `Cannot read ${file.id}`, updated: stats.mtimeMs, hasMessages: false};
-			entry = {...file, ...unread, isOfProject: isNamed(), trouble: unreadable(path, error)};
+			entry = {...file, ...unread, isOfProject: isNamed(), error: unreadable(path, error)};
 		}
 		return isAll || entry.isOfProject ? entry : undefined;
 	}

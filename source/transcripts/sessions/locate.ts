@@ -1,7 +1,7 @@
 /** Finds the transcript that a person names by path, by session id or by the start of one. */
 import {accessSync, constants} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {TroubleError} from '../../system/errors.js';
+import {UserError} from '../../system/errors.js';
 import {entriesIn} from '../../system/folder-names.js';
 import {statOf} from '../../system/stats.js';
 import {someOf} from '../../system/words.js';
@@ -49,30 +49,30 @@ async function byPrefix(home: ClaudeHome, prefix: string): Promise<string> {
 	const ids = [...new Set(matches.map(sessionIdOf))].sort();
 	if (ids.length > 1) {
 		const cause = `Several ids begin with ${prefix}: ${someOf(ids)}.`;
-		throw new TroubleError({cause, nextStep: 'Give more of it.'});
+		throw new UserError({cause, nextStep: 'Give more of it.'});
 	}
 	const path = ids[0] && sessionPathOf(home, ids[0]);
 	if (path) return path;
 	// A session of which only subagents are left.
 	for await (const each of home.sessionsIn(home.folders())) if (sessionIdOf(each) === prefix) return each;
-	throw new TroubleError({cause: `There is no session ${prefix} in ${home.projects}.`, nextStep: LIST_THEM});
+	throw new UserError({cause: `There is no session ${prefix} in ${home.projects}.`, nextStep: LIST_THEM});
 }
 
 function byPath(target: string): string {
 	const stats = statOf(target);
 	if (stats?.isFile()) return resolve(target);
 	const cause = stats ? `${target} is not a plain file.` : `There is no file ${target}.`;
-	throw new TroubleError({cause, nextStep: LIST_THEM});
+	throw new UserError({cause, nextStep: LIST_THEM});
 }
 
 export async function locate(home: ClaudeHome, target: string): Promise<TranscriptRef> {
-	if (!target) throw new TroubleError({cause: 'The session id is empty.', nextStep: LIST_THEM});
+	if (!target) throw new UserError({cause: 'The session id is empty.', nextStep: LIST_THEM});
 	const isPath = /\/|\.jsonl$/.test(target) || statOf(target)?.isFile();
 	const path = isPath ? byPath(target) : (sessionPathOf(home, target) ?? (await byPrefix(home, target)));
 	try {
 		if (statOf(path)) accessSync(path, constants.R_OK);
 	} catch (error) {
-		throw new TroubleError(unreadable(path, error));
+		throw new UserError(unreadable(path, error));
 	}
 	const agentId = agentIdOf(path);
 	return agentId ? {sessionPath: home.sessionOf(path), path, agentId} : sessionRef(path);

@@ -1,6 +1,6 @@
 /** Picks out the parts of a call's input that have a shape of their own: a diff, a to-do list, and all the rest. */
 import {structuredPatch} from 'diff';
-import type {DiffHunk} from '../../history/types.js';
+import type {DiffHunk} from '../../model/diffs.js';
 import {asCount, asFields, asList, asText, type Fields} from '../../system/fields.js';
 import {type Call, isEdit} from './types.js';
 

@@ -1,30 +1,30 @@
 import {Box} from 'ink';
 import {Component, type ReactNode} from 'react';
 import {logBug} from '../../system/bug-log.js';
-import type {Trouble} from '../../system/errors.js';
-import {troubleLines} from '../text/wrap.js';
+import type {ErrorMessage} from '../../system/errors.js';
+import {errorLines} from '../text/wrap.js';
 import {Lines} from './lines.js';
 
 /** A part of the screen that throws shows its bug, while recording and the other parts carry on. */
 export class ErrorBoundary extends Component<{width: number; onFail?(): void; children: ReactNode}> {
-	override state: {hasFailed: boolean; trouble?: Trouble} = {hasFailed: false};
+	override state: {hasFailed: boolean; error?: ErrorMessage} = {hasFailed: false};
 
 	static getDerivedStateFromError(): object {
 		return {hasFailed: true};
 	}
 
 	override componentDidCatch(error: unknown): void {
-		this.setState({trouble: logBug(error, 'drawing the screen')});
+		this.setState({error: logBug(error, 'drawing the screen')});
 		this.props.onFail?.();
 	}
 
 	override render(): ReactNode {
 		const {width, children} = this.props;
-		const {hasFailed, trouble} = this.state;
+		const {hasFailed, error} = this.state;
 		if (!hasFailed) return children;
 		return (
 			<Box paddingX={2} overflowY="hidden">
-				{trouble && <Lines width={width} lines={troubleLines(trouble, width, 'red')} />}
+				{error && <Lines width={width} lines={errorLines(error, width, 'red')} />}
 			</Box>
 		);
 	}

@@ -1,7 +1,7 @@
 /** The detail for the Diagnostics list: a problem, a feed entry, another tree, or else the servers and the latest changes. */
 import {memo, type ReactElement, useMemo} from 'react';
-import type {ServerStatus, Unchecked} from '../../lsp/types.js';
 import type {FeedEntry} from '../../model/model.js';
+import type {ServerStatus, Unchecked} from '../../model/problems.js';
 import type {WorkingTree} from '../../model/repository.js';
 import {count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
@@ -9,7 +9,7 @@ import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useModel, useRepository} from '../state/tree-state.js';
 import {bold, dim, type Line, paragraphs, plain} from '../text/line.js';
-import {troubleLines, wrap, wrapText} from '../text/wrap.js';
+import {errorLines, wrap, wrapText} from '../text/wrap.js';
 import {treeDetailLines} from '../trees/tree-detail.js';
 import {treeName} from '../trees/tree-lines.js';
 import {editFactLines} from '../undo/undo-detail.js';
@@ -31,20 +31,20 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 };
 
 function serverLines(server: ServerStatus, width: number): Line[] {
-	const {name, root, state, files, language, trouble, lastOutput} = server;
+	const {name, root, state, files, language, error, lastOutput} = server;
 	const place = root ? ` in ${root}` : '';
 	const facts = [
 		bold(name),
 		plain(`${place}: ${STATE_WORDS[state]}`),
 		dim(`, ${count(files, `${language} file`)}`),
 	];
-	const lines = [...wrap(facts, width), ...(trouble ? troubleLines(trouble, width) : [])];
+	const lines = [...wrap(facts, width), ...(error ? errorLines(error, width) : [])];
 	if (!lastOutput || state === 'settled') return lines;
 	return [...lines, [dim('Its last output:')], ...wrapText(lastOutput.trimEnd(), width, {dim: true}), []];
 }
 
 function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unchecked[], width: number): Line[] {
-	const unexplained = unchecked.filter(({reason}) => !servers.some(({trouble}) => trouble?.cause.includes(reason)));
+	const unexplained = unchecked.filter(({reason}) => !servers.some(({error}) => error?.cause.includes(reason)));
 	const hint =
 		servers.length > 0
 			? '"sidelight doctor" shows how each is started.'

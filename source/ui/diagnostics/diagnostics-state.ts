@@ -1,6 +1,6 @@
 /** The Diagnostics list: its view, filters, rows and selection. */
 import {useMemo, useState} from 'react';
-import type {Problem} from '../../checks/diagnostics/ledger.js';
+import type {Problem} from '../../model/problems.js';
 import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';

@@ -1,5 +1,5 @@
-import {linesOf} from '../../checks/diagnostics/pairing.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {textLinesOf} from '../../model/diagnostics.js';
 import {cellWidth, safeText, takeCells} from '../text/cells.js';
 import {dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
@@ -9,7 +9,7 @@ const MOST_MARKED_LINES = 3;
 /** The source round a diagnostic, with its range underlined. Shared indentation is dropped, and a long line shifted to keep the mark in view. */
 export function excerpt(text: string, {range, severity}: LspDiagnostic, width: number): Line[] {
 	if (!range || text === '') return [];
-	const lines = linesOf(text);
+	const lines = textLinesOf(text);
 	const {start, end = start} = range;
 	const lastLine = end.character === 0 ? Math.max(start.line, end.line - 1) : end.line;
 	const lastMarked = Math.min(lastLine, start.line + MOST_MARKED_LINES - 1);

@@ -1,8 +1,8 @@
 /** A problem in full, with its source and the edit that caused it. */
 import {type ReactElement, useMemo} from 'react';
-import type {Problem} from '../../checks/diagnostics/ledger.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {editBehind} from '../../model/edits.js';
+import type {Problem} from '../../model/problems.js';
 import {authorWords, pathLabel} from '../../model/words/edits.js';
 import {age, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';

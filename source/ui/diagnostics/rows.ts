@@ -1,9 +1,8 @@
 /** The rows of the Diagnostics pane's views, and how each is drawn. */
 import {basename, dirname} from 'node:path';
-import type {FileProblems, Problem} from '../../checks/diagnostics/ledger.js';
-import type {Unchecked} from '../../lsp/types.js';
 import {type AgentNames, agentLabel, agentName} from '../../model/agent-id.js';
 import type {FeedEntry} from '../../model/model.js';
+import type {FileProblems, Problem, Unchecked} from '../../model/problems.js';
 import type {RepositoryState, WorkingTree} from '../../model/repository.js';
 import {formatDiagnostic, formatDiagnosticsSummary} from '../../model/words/diagnostics.js';
 import {clockTime, count} from '../../system/words.js';

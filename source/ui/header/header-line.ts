@@ -1,7 +1,7 @@
 /** The top row: the problems and sessions of all working trees, and the state of the one that is shown. */
 import {basename} from 'node:path';
-import type {ServerStatus} from '../../lsp/types.js';
 import type {Model} from '../../model/model.js';
+import type {ServerStatus} from '../../model/problems.js';
 import type {RepositoryState} from '../../model/repository.js';
 import type {Bisection} from '../test-runs/bisect-state.js';
 import {testsLine} from '../test-runs/run-lines.js';
@@ -39,12 +39,12 @@ function servers(model: Model, most: number, isShort: boolean): Line {
 	return joinLines(parts, plain('  '));
 }
 
-function history({isStoring, troubles, snapshot}: Model, isShort: boolean): Line {
+function history({isStoring, errors, snapshot}: Model, isShort: boolean): Line {
 	if (!isStoring)
 		return [{text: isShort ? '✖ no undo' : '✖ history is not being stored', color: 'red', bold: true}];
 	if (snapshot && snapshot.total > 0)
 		return [colored('cyan', `snapshot ${Math.floor((100 * snapshot.done) / snapshot.total)}%`)];
-	return troubles.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
+	return errors.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
 }
 
 const HOOKED = [colored('green', '●'), plain(' hooked')];

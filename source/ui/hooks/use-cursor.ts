@@ -16,7 +16,7 @@ export interface KeyedRow {
 /** `unwatched`: only while another pane is active, so that a selection never moves under the person's hands. */
 export type Following = 'always' | 'unwatched' | 'never';
 
-interface Selection {
+interface EditSelection {
 	key?: string;
 	parent?: string;
 	index: number;
@@ -63,7 +63,7 @@ function selectableNear(rows: readonly KeyedRow[], target: number, direction: nu
 	return start;
 }
 
-function indexOf(rows: readonly KeyedRow[], {key, parent, index}: Selection): number {
+function indexOf(rows: readonly KeyedRow[], {key, parent, index}: EditSelection): number {
 	if (rows[index]?.key === key) return index;
 	const found = [key, parent].map(wanted => rows.findIndex(row => row.key === wanted));
 	return found.find(each => each >= 0) ?? index;
@@ -76,9 +76,9 @@ export function useCursor<Row extends KeyedRow, View extends string>(
 	options: Options<Row, View>,
 ): Cursor<Row, View> {
 	const {rows, view, filter, isWatched, newest} = options;
-	const [selections, setSelections] = useState<Partial<Record<View, Selection>>>({});
-	const initial = (name: View): Selection => ({index: 0, follows: options.follows[name]});
-	const change = (changed: Partial<Selection>, name = view) =>
+	const [selections, setSelections] = useState<Partial<Record<View, EditSelection>>>({});
+	const initial = (name: View): EditSelection => ({index: 0, follows: options.follows[name]});
+	const change = (changed: Partial<EditSelection>, name = view) =>
 		setSelections(all => ({...all, [name]: {...(all[name] ?? initial(name)), ...changed}}));
 
 	const kept = selections[view] ?? initial(view);

@@ -1,13 +1,13 @@
 import {useEffect, useState} from 'react';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {inTime} from '../../system/in-time.js';
 import {useTerminal} from './use-terminal.js';
-import {troubleOf} from './use-terminal-input.js';
+import {errorOf} from './use-terminal-input.js';
 
 /** An instance that stalls must not take the keys with it. */
 const KEYS_WAIT_MS = 1000;
 
-export type Fetched<Value> = {value?: Value; trouble?: Trouble};
+export type Fetched<Value> = {value?: Value; error?: ErrorMessage};
 
 /**
  * What `fetch` last gave. It is called again whenever it is another function, and until then the old value stays.
@@ -21,7 +21,7 @@ export function useFetched<Value>(fetch: (() => Promise<Value>) | undefined, hol
 		let isWanted = true;
 		const outcome = fetch().then(
 			value => ({value}),
-			error => ({trouble: troubleOf(error, 'reading the history')}),
+			error => ({error: errorOf(error, 'reading the history')}),
 		);
 		const shown = outcome.then(result => isWanted && setFetched(result));
 		if (holdsKeys) inputs.waitFor(inTime(shown, KEYS_WAIT_MS));

@@ -1,6 +1,6 @@
 /** One file as it was. Only the lines in view are drawn. */
 import {memo, type ReactElement, useMemo} from 'react';
-import type {Version} from '../../history/types.js';
+import type {Version} from '../../model/diffs.js';
 import {momentWords} from '../../model/words/moments.js';
 import {byteSize} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
@@ -52,11 +52,11 @@ function describe(version: Exclude<Version, {kind: 'text'}>): string {
 }
 
 export const PastDetail = memo(function PastDetail(): ReactElement {
-	const {path, editId, version, trouble} = usePast();
+	const {path, editId, version, error} = usePast();
 	if (path === undefined)
 		return <DetailPane id="" title="The past" lines="The selected file shows here, as it was." />;
 	const title = `${path} ${momentWords(editId)}`;
 	if (version?.kind === 'text') return <PastText path={path} title={title} text={version.text} />;
-	const why = trouble ? `${trouble.cause} ${trouble.nextStep}` : '…';
+	const why = error ? `${error.cause} ${error.nextStep}` : '…';
 	return <DetailPane id={path} title={title} lines={version ? describe(version) : why} />;
 });

@@ -43,7 +43,7 @@ function usePastKeys(): void {
 }
 
 export const PastPane = memo(function PastPane(): ReactElement {
-	const {editId, cursor, query, isListed, trouble} = usePast();
+	const {editId, cursor, query, isListed, error} = usePast();
 	const time = useModel(model => editById(model.edits, editId)?.time);
 	usePastKeys();
 	const whyNone = query ? 'No path matches. Esc clears the filter.' : 'There were no files then.';
@@ -57,7 +57,7 @@ export const PastPane = memo(function PastPane(): ReactElement {
 			position={cursor.rows.length > 0 ? `${cursor.index + 1}/${cursor.rows.length}` : undefined}
 			cursor={cursor}
 			drawRow={({key}, width) => [plain(`  ${clipPath(key, width - 2)}`)]}
-			whyEmpty={isListed ? whyNone : (trouble?.cause ?? '…')}
+			whyEmpty={isListed ? whyNone : (error?.cause ?? '…')}
 		/>
 	);
 });

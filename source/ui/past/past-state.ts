@@ -50,7 +50,7 @@ function usePastState() {
 		...{query, setQuery, cursor, path, open},
 		isListed: paths !== undefined,
 		version: read.value?.path === path && read.value?.moment === moment ? read.value.version : undefined,
-		trouble: listed.trouble ?? read.trouble,
+		error: listed.error ?? read.error,
 	};
 }
 

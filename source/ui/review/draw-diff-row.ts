@@ -1,5 +1,5 @@
 /** Draws a row of a review's diff. Removed lines are red, added ones have syntax colours, and the context is dim. */
-import type {Problem} from '../../checks/diagnostics/ledger.js';
+import type {Problem} from '../../model/problems.js';
 import {changedWords, SIGN_COLORS} from '../text/changed-words.js';
 import type {CodeColors} from '../text/code-colors.js';
 import {fit} from '../text/fit.js';

@@ -1,7 +1,7 @@
 /** What a review says above a file and above each of its hunks. */
 
-import type {Edit} from '../../history/types.js';
 import type {AgentNames} from '../../model/agent-id.js';
+import type {Edit} from '../../model/edits.js';
 import {editById} from '../../model/edits.js';
 import type {Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
 import {authorWords, lineCounts} from '../../model/words/edits.js';

@@ -98,7 +98,7 @@ function FileDiff({file}: {file: ReviewFile}): ReactElement {
 }
 
 export const ReviewDetail = memo(function ReviewDetail(): ReactElement {
-	const {file, cursor, trouble, list, isDiffShown} = useReview();
+	const {file, cursor, error, list, isDiffShown} = useReview();
 	const {isShown} = usePaneRoom();
 	const {isDetailFocused, focus} = useScreen();
 	const isDone = list !== undefined && !cursor.selected;
@@ -114,6 +114,6 @@ export const ReviewDetail = memo(function ReviewDetail(): ReactElement {
 	}, [isDone, isDetailFocused, focus]);
 
 	if (file) return <FileDiff file={file} />;
-	const note = cursor.selected ? (trouble?.cause ?? '…') : "The selected file's changes show here, hunk by hunk.";
+	const note = cursor.selected ? (error?.cause ?? '…') : "The selected file's changes show here, hunk by hunk.";
 	return <DetailPane id="" title="Review" lines={note} />;
 });

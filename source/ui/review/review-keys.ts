@@ -1,11 +1,10 @@
 /** What the keys do to the hunk under review. They work while only the diff is on screen, too. */
 import {join} from 'node:path';
 import {useRef} from 'react';
-import {isUndoTarget} from '../../history/stacks.js';
-import type {Part, Selection} from '../../history/types.js';
 import {agentLabel, agentName} from '../../model/agent-id.js';
 import {LONGEST_COMMENT} from '../../model/comments.js';
-import type {Reviewable, ReviewFile} from '../../model/review.js';
+import {isUndoTarget} from '../../model/edits.js';
+import type {EditSelection, Part, Reviewable, ReviewFile} from '../../model/review.js';
 import {unifiedDiff} from '../../model/words/unified-diff.js';
 import {count} from '../../system/words.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
@@ -20,7 +19,7 @@ import {ALL_UNREVIEWED, UNREVIEWED, workScope} from './scope.js';
 const CONTEXT_STEP = 10;
 
 interface Shown {
-	selection: Selection;
+	selection: EditSelection;
 	file: ReviewFile;
 	part: Reviewable;
 }

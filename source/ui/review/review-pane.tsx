@@ -12,8 +12,8 @@ import {useUndo, VIEWS, type View} from '../undo/undo-state.js';
 import {type FileRow, useReview} from './review-state.js';
 import {UNREVIEWED} from './scope.js';
 
-function whyEmpty({list, trouble, query, scope}: ReturnType<typeof useReview>): string {
-	if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
+function whyEmpty({list, error, query, scope}: ReturnType<typeof useReview>): string {
+	if (error) return `${error.cause} ${error.nextStep}`;
 	if (!list) return '…';
 	if (query) return 'No changed path matches. Esc clears the filter.';
 	if (list.lost.length > 0)

@@ -1,7 +1,6 @@
 /** The review: its scope, its files, the hunk that the keys act on, and how diffs are drawn. */
 import {useMemo, useRef, useState} from 'react';
-import type {Part} from '../../history/types.js';
-import type {ChangedFile, Reviewable, ReviewFile} from '../../model/review.js';
+import type {ChangedFile, Part, Reviewable, ReviewFile} from '../../model/review.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {clamp} from '../../system/clamp.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
@@ -55,7 +54,7 @@ function useReviewState() {
 	const [uncounted, setUncounted] = useState<readonly string[]>([]);
 	const isDiffShown = useRef(false);
 
-	const {value: list, trouble} = useReviewList(scope, undo.view === 'review');
+	const {value: list, error} = useReviewList(scope, undo.view === 'review');
 	const rows = useFileRows(list?.files, query);
 	const cursor = useCursor({rows, view: 'review', filter: query, follows: FOLLOWS, isWatched: true});
 	const path = cursor.selected?.key;
@@ -113,7 +112,7 @@ function useReviewState() {
 		wantedRows: rows.length || 2,
 		...{scope, list, query, setQuery, look, setLook, cursor, file, hunks, hunk, index, isDiffShown},
 		...{open, close, stepFile, selectHunk, returnTo, setUncounted},
-		trouble: trouble ?? files.trouble,
+		error: error ?? files.error,
 		fileAt: files.fileAt,
 		/** What the keys act on: the hunk, or the file if it shows none. */
 		part: (hunk ?? file) as Reviewable | undefined,

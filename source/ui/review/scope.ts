@@ -1,10 +1,11 @@
 /** What a review is about. The edits of an agent's work are looked up anew, so that it grows while the agent works. */
 
-import type {Edit, Selection} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
+import type {EditSelection} from '../../model/review.js';
 import {type AgentScope, editsInScope} from '../../model/scope.js';
 import {SCOPE_NAMES} from '../undo/choices.js';
 
-export type ReviewScope = {label: string} & ({selection: Selection} | {work: AgentScope});
+export type ReviewScope = {label: string} & ({selection: EditSelection} | {work: AgentScope});
 
 export const UNREVIEWED: ReviewScope = {label: 'not yet reviewed', selection: {kind: 'unreviewed'}};
 export const ALL_UNREVIEWED: ReviewScope = {
@@ -23,7 +24,7 @@ export async function selectionOf(
 	scope: ReviewScope,
 	log: readonly Edit[],
 	turnOf: (editId: number) => Promise<AgentScope | undefined>,
-): Promise<Selection> {
+): Promise<EditSelection> {
 	if ('selection' in scope) return scope.selection;
 	const {work} = scope;
 	const [first] = editsInScope(log, work);

@@ -1,6 +1,6 @@
 /** Each hunk of a file as a block of rows, which are drawn only when they are asked for. */
 import {useMemo} from 'react';
-import type {Problem} from '../../checks/diagnostics/ledger.js';
+import type {Problem} from '../../model/problems.js';
 import type {ReviewFile, ReviewHunk} from '../../model/review.js';
 import {groupBy, memoized} from '../../system/collections.js';
 import {count} from '../../system/words.js';

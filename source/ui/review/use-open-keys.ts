@@ -1,6 +1,6 @@
 /** The keys that open a review, or the past, on what another list has selected. */
 
-import type {Edit} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
 import {editBehind} from '../../model/edits.js';
 import {editsInScope} from '../../model/scope.js';
 import {useDiagnostics} from '../diagnostics/diagnostics-state.js';
@@ -10,7 +10,7 @@ import {useSessions} from '../sessions/sessions-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel} from '../state/tree-state.js';
 import {rangeBetween, spanOf} from '../undo/rows.js';
-import {turnOfLandmark} from '../undo/timeline-events.js';
+import {turnOfEvent} from '../undo/timeline-events.js';
 import {useUndo} from '../undo/undo-state.js';
 import {useReview} from './review-state.js';
 import {rangeScope, UNREVIEWED, workScope} from './scope.js';
@@ -36,9 +36,9 @@ export function useOpenKeys(): KeyHandlers {
 		if (range) open(rangeScope(...range));
 		else if (row?.kind === 'edit') reviewEdit(row.edit);
 		else if (row?.kind === 'burst') open(rangeScope(...(spanOf(row) ?? [0, 0])));
-		else if (row?.kind === 'landmark') {
-			const turn = turnOfLandmark(row.landmark, undo.landmarks);
-			open(turn ? workScope(turn) : rangeScope(row.landmark.editId, log.at(-1)?.id ?? 0));
+		else if (row?.kind === 'event') {
+			const turn = turnOfEvent(row.event, undo.events);
+			open(turn ? workScope(turn) : rangeScope(row.event.editId, log.at(-1)?.id ?? 0));
 		} else open(UNREVIEWED, row?.kind === 'file' ? row.file.path : undefined);
 	}
 
@@ -56,7 +56,7 @@ export function useOpenKeys(): KeyHandlers {
 		},
 		'show-past'() {
 			const edit = undo.selection?.edit;
-			if (row?.kind === 'landmark') past.open(row.landmark.editId);
+			if (row?.kind === 'event') past.open(row.event.editId);
 			// What is of interest in a deleted file is what it held before.
 			else if (edit) past.open(edit.kind === 'delete' ? edit.id - 1 : edit.id, edit.path);
 		},

@@ -1,7 +1,6 @@
 /** Fetches a review's list of files, and the diffs of only those that are needed. */
 import {useMemo, useReducer} from 'react';
-import type {Selection} from '../../history/types.js';
-import type {ChangedFiles, ReviewFile} from '../../model/review.js';
+import type {ChangedFiles, EditSelection, ReviewFile} from '../../model/review.js';
 import {type Fetched, useFetched} from '../hooks/use-fetched.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {useHistoryRevision} from '../state/use-history-revision.js';
@@ -10,7 +9,7 @@ import {type ReviewScope, selectionOf} from './scope.js';
 export interface ReviewList extends ChangedFiles {
 	/** The same object until the review is left or gets another scope. */
 	opening: object;
-	selection: Selection;
+	selection: EditSelection;
 }
 
 interface Loaded {
@@ -73,12 +72,12 @@ export function useReviewFiles(
 	const [loaded, keep] = useReducer(withFresh, new Map());
 	const isMissing = (path: string) => loaded.get(path)?.list !== list;
 	const first = selected !== undefined && isMissing(selected) ? [selected] : [];
-	const {trouble} = useLoading(list, first, keep, true);
+	const {error} = useLoading(list, first, keep, true);
 	useLoading(list, first.length > 0 ? [] : [...new Set(others)].filter(isMissing), keep, false);
 
 	function fileAt(path: string | undefined): ReviewFile | undefined {
 		const found = loaded.get(path ?? '');
 		return found?.list.opening === list?.opening ? found?.file : undefined;
 	}
-	return {fileAt, trouble};
+	return {fileAt, error};
 }

@@ -54,7 +54,7 @@ function agentFacts({agent, outline}: SessionRow): Facts {
 
 function factLines(row: SessionRow, width: number): Line[] {
 	const {entry, outline, agent} = row;
-	if (entry.trouble) return wrapText(`${entry.trouble.cause}\n${entry.trouble.nextStep}`, width);
+	if (entry.error) return wrapText(`${entry.error.cause}\n${entry.error.nextStep}`, width);
 	const rest = [plain(' '.repeat(NAME_WIDTH))];
 	return [
 		...wrapText(oneLine(agent ? agentName(agent) : titleOf(entry, outline), width * 2 - 16), width, {bold: true}),

@@ -19,7 +19,7 @@ function useSessionListKeys(): void {
 	function open(): unknown {
 		if (!row) return undefined;
 		const {entry, outline, agent} = row;
-		const ref = agent ?? (entry.hasMessages || entry.trouble ? sessionRef(entry.path) : outline?.agents[0]);
+		const ref = agent ?? (entry.hasMessages || entry.error ? sessionRef(entry.path) : outline?.agents[0]);
 		return ref && request(browser => browser.open(ref));
 	}
 

@@ -93,7 +93,7 @@ export function sessionLine(row: SessionRow, width: number, links: WorkLinks, sh
 	const state = agent ? undefined : links.stateOf(entry.id);
 	const sessionSign = SESSION_SIGNS[state ?? (isAtWork(entry, outline) ? 'working' : 'ended')];
 	const stateWord = state ? [state === 'waiting' ? {...sessionSign, text: state} : dim(state)] : [];
-	const sign = agent ? SIGNS[stateOf(agent)] : entry.trouble ? SIGNS.failed : sessionSign;
+	const sign = agent ? SIGNS[stateOf(agent)] : entry.error ? SIGNS.failed : sessionSign;
 	const name = agent ? plain(agentTitle(agent)) : {text: titleOf(entry, outline), dim: !entry.hasMessages};
 	const right = facts(row, width, showsProject).filter(Boolean).join('  ');
 	return spread(

@@ -66,7 +66,7 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 
 	/** Opens the transcript at that call. False when it has not been written yet. */
 	async function reveal({sessionId, agentId, toolUseId}: CallAddress): Promise<boolean> {
-		const isFound = !state.trouble && (await browser.reveal({sessionId, agentId, toolUseId}));
+		const isFound = !state.error && (await browser.reveal({sessionId, agentId, toolUseId}));
 		if (isFound) setSearch('');
 		return isFound;
 	}

@@ -20,8 +20,8 @@ export function agentsStartedBy({toolUseId}: StepRow, {ref}: TranscriptView, out
 	return outline.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId);
 }
 
-export function whyNoSteps({trouble, extent, showsAll}: TranscriptView): string {
-	if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
+export function whyNoSteps({error, extent, showsAll}: TranscriptView): string {
+	if (error) return `${error.cause} ${error.nextStep}`;
 	if (extent.kind === 'reading') return 'Reading…';
 	const hasHidden = extent.counts.skipped > 0 && !showsAll;
 	return hasHidden ? 'No steps yet. Press a for the bookkeeping lines.' : 'No steps yet.';

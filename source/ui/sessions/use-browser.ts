@@ -2,7 +2,7 @@
 import {setEnvironmentData} from 'node:worker_threads';
 import {useEffect, useState, useSyncExternalStore} from 'react';
 import {logBug} from '../../system/bug-log.js';
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {inTime} from '../../system/in-time.js';
 import type {Remote} from '../../system/remote.js';
 import {startWorker} from '../../system/worker-calls.js';
@@ -25,7 +25,7 @@ export interface BrowserState {
 	/** The open transcript. */
 	view?: TranscriptView;
 	/** Set if the thread has crashed. */
-	trouble?: Trouble;
+	error?: ErrorMessage;
 }
 
 export interface BrowserRequests {
@@ -57,10 +57,10 @@ function startBrowser(claudeDir: string, root: string, report: (error: unknown) 
 	let isRunning = true;
 	const worker = startWorker<Browser, BrowserEvent>('transcripts', {
 		onEvent: event => store.set(withEvent(store.get(), event)),
-		onCrash(error) {
+		onCrash(crash) {
 			isRunning = false;
-			const trouble = logBug(error, 'reading transcripts');
-			store.set({...store.get(), entries: new Map(), view: undefined, trouble});
+			const error = logBug(crash, 'reading transcripts');
+			store.set({...store.get(), entries: new Map(), view: undefined, error});
 		},
 	});
 	function reportUnlessEnded(error: unknown): void {

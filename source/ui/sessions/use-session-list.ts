@@ -12,7 +12,7 @@ import type {BrowserRequests, BrowserState} from './use-browser.js';
 const MOST_AGENTS_UNFOLDED = 6;
 
 export function useSessionList(browser: BrowserState & BrowserRequests, claudeDir: string) {
-	const {entries, outlines, trouble, isListed, listAll} = browser;
+	const {entries, outlines, error, isListed, listAll} = browser;
 	const [query, setQuery] = useState('');
 	const [isAll, setIsAll] = useState(false);
 	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
@@ -39,7 +39,7 @@ export function useSessionList(browser: BrowserState & BrowserRequests, claudeDi
 	const cursor = useCursor({rows, view: 'list', filter, follows: {list: 'unwatched'}, isWatched: wasListed});
 
 	function whyEmpty(): string {
-		if (trouble) return `${trouble.cause} ${trouble.nextStep}`;
+		if (error) return `${error.cause} ${error.nextStep}`;
 		if (!isListed) return 'Looking for sessions…';
 		if (query) return `No session matches "${query}". Esc clears the filter.`;
 		if (!isAll) return "No Claude Code sessions here yet. Run claude, or press a for every project's.";

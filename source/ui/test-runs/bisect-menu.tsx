@@ -1,10 +1,9 @@
 /** The menu behind `b`: it asks before a command is run, shows how far the search is, and leads on from its result. */
 import {type ReactElement, useMemo, useState} from 'react';
-import type {Finding} from '../../bisect/types.js';
-import {findingNotes, findingWords, progressWords} from '../../bisect/words.js';
-import {isUndoTarget} from '../../history/stacks.js';
-import {editById, editsAfter} from '../../model/edits.js';
+import type {Finding} from '../../model/bisect.js';
+import {editById, editsAfter, isUndoTarget} from '../../model/edits.js';
 import {lastPass, type TestRun} from '../../model/test-runs.js';
+import {findingNotes, findingWords, progressWords} from '../../model/words/bisect.js';
 import {momentWords} from '../../model/words/moments.js';
 import {count} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
@@ -13,7 +12,7 @@ import {useSessions} from '../sessions/sessions-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel} from '../state/tree-state.js';
 import {type Line, paragraphs} from '../text/line.js';
-import {noteLines, troubleLines, wrapText} from '../text/wrap.js';
+import {errorLines, noteLines, wrapText} from '../text/wrap.js';
 import {taking} from '../undo/choices.js';
 import {editRowLine} from '../undo/draw-row.js';
 import {useUndo} from '../undo/undo-state.js';
@@ -127,6 +126,6 @@ export function BisectMenu({run}: {run: TestRun}): ReactElement {
 		},
 	};
 	const title = outcome ? 'Bisect: not decided' : 'Bisect: running';
-	const preview = paragraphs(commandLines(run, width), outcome ? troubleLines(outcome, width) : progress);
+	const preview = paragraphs(commandLines(run, width), outcome ? errorLines(outcome, width) : progress);
 	return <Choices key={title} title={title} choices={[close, outcome ? again : stop]} preview={preview} />;
 }

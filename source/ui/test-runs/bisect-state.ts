@@ -1,9 +1,9 @@
 /** The bisect of each working tree. It runs in the screen's process, which has the person's own environment. */
 import {useEffect, useState} from 'react';
-import {type Finding, type Progress, USUAL_LIMIT_SECONDS} from '../../bisect/types.js';
+import {type Finding, type Progress, USUAL_LIMIT_SECONDS} from '../../model/bisect.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {logBug} from '../../system/bug-log.js';
-import {type Trouble, TroubleError} from '../../system/errors.js';
+import {type ErrorMessage, UserError} from '../../system/errors.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useTree} from '../state/tree-state.js';
@@ -13,7 +13,7 @@ export interface Bisection {
 	/** One for each run of the command. */
 	steps: readonly Progress[];
 	/** Missing while it runs. */
-	outcome?: Finding | Trouble;
+	outcome?: Finding | ErrorMessage;
 	endedAt?: number;
 }
 
@@ -53,7 +53,7 @@ function useBisectState() {
 			const {bisect} = await import('../../bisect/bisect.js');
 			outcome = await bisect(request, ask => ask(actions), {signal, onProgress});
 		} catch (error) {
-			if (!signal.aborted) outcome = error instanceof TroubleError ? error.trouble : logBug(error, 'bisecting');
+			if (!signal.aborted) outcome = error instanceof UserError ? error.details : logBug(error, 'bisecting');
 		}
 		if (signal.aborted) return;
 		set({run, steps, outcome, endedAt: Date.now()});

@@ -1,5 +1,5 @@
 /** Draws diff hunks, with the changed words of each rewritten line picked out. */
-import type {DiffHunk, FileDiff} from '../../history/types.js';
+import type {DiffHunk, FileDiff} from '../../model/diffs.js';
 import {changedWords, SIGN_COLORS} from './changed-words.js';
 import {dim, type Line, plain} from './line.js';
 import {linkCounterparts, numberedLines} from './numbered-lines.js';

@@ -1,5 +1,5 @@
 /** A hunk's lines with their numbers on both sides, and with the lines that they rewrite. */
-import type {DiffHunk} from '../../history/types.js';
+import type {DiffHunk} from '../../model/diffs.js';
 import {counterparts, shownTexts} from './changed-words.js';
 
 export interface DiffLine {

@@ -1,4 +1,4 @@
-import type {Trouble} from '../../system/errors.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {characters, isNarrow, safeText} from './cells.js';
 import {lineWidth} from './fit.js';
 import type {Color, Line, Span, Style} from './line.js';
@@ -69,7 +69,7 @@ export function wrapText(text: string, width: number, style: Style = {}, options
 
 export const noteLines = (text: string, width: number): Line[] => wrapText(text, width, {dim: true});
 
-export const troubleLines = ({cause, nextStep}: Trouble, width: number, color: Color = 'yellow'): Line[] => [
+export const errorLines = ({cause, nextStep}: ErrorMessage, width: number, color: Color = 'yellow'): Line[] => [
 	...wrapText(cause, width, {color}),
 	...wrapText(nextStep, width),
 ];

@@ -1,9 +1,10 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 
-import {isUndoTarget} from '../../history/stacks.js';
-import type {Edit, UndoRequest} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
+import {isUndoTarget} from '../../model/edits.js';
 import {type Move, movesIn} from '../../model/moves.js';
 import {type AgentScope, editsInScope, isLikely} from '../../model/scope.js';
+import type {UndoRequest} from '../../model/undo.js';
 import {count} from '../../system/words.js';
 
 /** What a row stands for. For a file, `edit` is the one that an undo would take back. */

@@ -1,5 +1,5 @@
-import type {Edit} from '../../history/types.js';
-import type {Landmark} from '../../model/timeline-events.js';
+import type {Edit} from '../../model/edits.js';
+import type {TimelineEvent} from '../../model/timeline-events.js';
 import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
@@ -38,7 +38,7 @@ const clockAndId = (id: number, time: number, width: number): Line => [
 	dim(`${clock(time, width)} ${`#${id}`.padEnd(4)} `),
 ];
 
-const LANDMARK_WORDS: Record<Exclude<Landmark['kind'], 'tests'>, [word: string, color: Color]> = {
+const EVENT_WORDS: Record<Exclude<TimelineEvent['kind'], 'tests'>, [word: string, color: Color]> = {
 	prompt: ['prompt', 'magenta'],
 	rewind: ['/rewind, then', 'yellow'],
 	commit: ['commit', 'blue'],
@@ -46,10 +46,10 @@ const LANDMARK_WORDS: Record<Exclude<Landmark['kind'], 'tests'>, [word: string, 
 	mark: ['mark', 'cyan'],
 };
 
-function landmarkLine({kind, time, text, run}: Landmark, width: number): Line {
+function eventLine({kind, time, text, run}: TimelineEvent, width: number): Line {
 	const lead = dim(`  ${clock(time, width - 2)} `);
 	if (kind === 'tests') return [lead, resultSpan(run?.result ?? 'unknown', ' tests '), plain(text)];
-	const [word, color] = LANDMARK_WORDS[kind];
+	const [word, color] = EVENT_WORDS[kind];
 	return [lead, colored(color, `◆ ${word} `), plain(text)];
 }
 
@@ -85,9 +85,9 @@ export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line
 }
 
 export function drawRow(row: Row, width: number): Line {
-	if (row.kind === 'trouble') return [colored('yellow', `⚠ ${row.trouble.cause}`)];
+	if (row.kind === 'error') return [colored('yellow', `⚠ ${row.error.cause}`)];
 	if (row.kind === 'day') return [dim(`── ${new Date(row.time).toDateString()}`)];
-	if (row.kind === 'landmark') return landmarkLine(row.landmark, width);
+	if (row.kind === 'event') return eventLine(row.event, width);
 	if (row.kind === 'edit') {
 		const indent = row.parent ? '   ' : '  ';
 		return [plain(indent), ...editRowLine(row.edit, row.showsPath, width - indent.length)];

@@ -1,12 +1,13 @@
 /** What the undo menu shows of a plan, or of its refusal. */
 
-import type {FileDiff, PlanOutcome, Refusal, UndoPlan} from '../../history/types.js';
+import type {FileDiff} from '../../model/diffs.js';
+import type {PlanOutcome, Refusal, UndoPlan} from '../../model/undo.js';
 import {PLAN_WORDS, pathLabel} from '../../model/words/edits.js';
 import {skipLines} from '../../model/words/skipped-files.js';
 import {count} from '../../system/words.js';
 import {fileDiffLines} from '../text/diff-lines.js';
 import {bold, colored, dim, type Line, paragraphs, plain, restyle} from '../text/line.js';
-import {troubleLines, wrap, wrapText} from '../text/wrap.js';
+import {errorLines, wrap, wrapText} from '../text/wrap.js';
 import {countsLine} from './draw-row.js';
 import type {Item} from './wanted.js';
 
@@ -43,10 +44,7 @@ function diffLinesOf({files}: UndoPlan, width: number): Line[] {
 
 function noteLinesOf(outcome: PlanOutcome, width: number): Line[] {
 	if (outcome.kind === 'refused')
-		return troubleLines(
-			{...outcome.trouble, nextStep: NEXT_STEPS[outcome.reason] ?? outcome.trouble.nextStep},
-			width,
-		);
+		return errorLines({...outcome.error, nextStep: NEXT_STEPS[outcome.reason] ?? outcome.error.nextStep}, width);
 	const skipped = outcome.plan.skipped.filter(({reason}) => reason !== 'left-out');
 	return skipLines(skipped, 5).flatMap(line => wrapText(line, width, {color: 'yellow'}));
 }

@@ -1,9 +1,9 @@
 /** The rows of the Undo pane's views. */
 
-import type {Edit} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
 import type {FileStack} from '../../model/model.js';
-import type {Landmark} from '../../model/timeline-events.js';
-import type {Trouble} from '../../system/errors.js';
+import type {TimelineEvent} from '../../model/timeline-events.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 
 // The files edited last are unfolded unless the person has folded them.
@@ -11,26 +11,26 @@ const UNFOLDED_FILES = 3;
 
 export type Row = KeyedRow &
 	(
-		| {kind: 'trouble'; trouble: Trouble}
+		| {kind: 'error'; error: ErrorMessage}
 		| {kind: 'file'; file: FileStack; isOpen: boolean}
 		/** Newest first. */
 		| {kind: 'burst'; edits: readonly Edit[]; isOpen: boolean}
 		| {kind: 'edit'; edit: Edit; showsPath: boolean}
-		| {kind: 'landmark'; landmark: Landmark}
+		| {kind: 'event'; event: TimelineEvent}
 		| {kind: 'day'; time: number}
 	);
 
 export const fileKey = (path: string): string => `file ${path}`;
 export const editKey = (edit: Edit): string => `#${edit.id}`;
-export const landmarkKey = ({kind, time, text}: Landmark): string => `${kind} ${time} ${text}`;
+export const eventKey = ({kind, time, text}: TimelineEvent): string => `${kind} ${time} ${text}`;
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
 function editRow(edit: Edit, showsPath: boolean, parent?: string): Row {
 	return {kind: 'edit', key: editKey(edit), arrival: edit.id, edit, showsPath, parent};
 }
 
-export const troubleRows = (troubles: readonly Trouble[]): Row[] =>
-	troubles.map(trouble => ({kind: 'trouble', key: trouble.cause, trouble}));
+export const errorRows = (errors: readonly ErrorMessage[]): Row[] =>
+	errors.map(error => ({kind: 'error', key: error.cause, error}));
 
 /** Files by their latest edit, each with its stack. `folds` has what the person has opened and closed. */
 export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string, boolean>): Row[] {
@@ -46,7 +46,7 @@ export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string,
 
 /** The edits that a row of the timeline stands for: those after one id, up to and including another. */
 export function spanOf(row: Row | undefined): [after: number, through: number] | undefined {
-	if (row?.kind === 'landmark') return [row.landmark.editId, row.landmark.editId];
+	if (row?.kind === 'event') return [row.event.editId, row.event.editId];
 	if (row?.kind === 'edit') return [row.edit.id - 1, row.edit.id];
 	return row?.kind === 'burst' ? [(row.edits.at(-1) as Edit).id - 1, (row.edits[0] as Edit).id] : undefined;
 }
@@ -64,10 +64,10 @@ export function isInRange(row: Row, range: Range): boolean {
 	return !!range && !!span && span[0] >= range[0] && span[1] <= range[1];
 }
 
-/** Newest first, with the edits that were made together as one row. `landmarks` are oldest first. */
+/** Newest first, with the edits that were made together as one row. `events` are oldest first. */
 export function timelineRows(
 	edits: readonly Edit[],
-	landmarks: readonly Landmark[],
+	events: readonly TimelineEvent[],
 	folds: ReadonlyMap<string, boolean>,
 ): Row[] {
 	const rows: Row[] = [];
@@ -77,17 +77,17 @@ export function timelineRows(
 		dayStart = new Date(time).setHours(0, 0, 0, 0);
 		rows.push({kind: 'day', key: `day ${dayStart}`, time, isLabel: true});
 	}
-	const waiting = [...landmarks];
-	function addLandmarksFrom(editId: number): void {
-		for (let landmark = waiting.at(-1); landmark && landmark.editId >= editId; landmark = waiting.at(-1)) {
+	const waiting = [...events];
+	function addEventsFrom(editId: number): void {
+		for (let event = waiting.at(-1); event && event.editId >= editId; event = waiting.at(-1)) {
 			waiting.pop();
-			noteDay(landmark.time);
-			rows.push({kind: 'landmark', key: landmarkKey(landmark), landmark});
+			noteDay(event.time);
+			rows.push({kind: 'event', key: eventKey(event), event});
 		}
 	}
 	for (let end = edits.length, start = end - 1; end > 0; end = start--) {
 		const latest = edits[end - 1] as Edit;
-		addLandmarksFrom(latest.id);
+		addEventsFrom(latest.id);
 		noteDay(latest.time);
 		const earliest = (waiting.at(-1)?.editId ?? 0) + 1;
 		while (edits[start - 1]?.burst === latest.burst && (edits[start - 1] as Edit).id >= earliest) start--;
@@ -96,12 +96,12 @@ export function timelineRows(
 			continue;
 		}
 		const together = edits.slice(start, end).reverse();
-		// A landmark may cut a burst in two.
+		// A event may cut a burst in two.
 		const key = edits[start - 1]?.burst === latest.burst ? `${burstKey(latest)} ${earliest}` : burstKey(latest);
 		const isOpen = folds.get(key) ?? folds.get(burstKey(latest)) ?? false;
 		rows.push({kind: 'burst', key, edits: together, isOpen, arrival: isOpen ? undefined : latest.id});
 		if (isOpen) for (const edit of together) rows.push(editRow(edit, true, key));
 	}
-	addLandmarksFrom(0);
+	addEventsFrom(0);
 	return rows;
 }

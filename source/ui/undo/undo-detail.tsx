@@ -1,10 +1,10 @@
 /** The detail for the Undo list: an edit's diff, the edits of a burst, or what is wrong with the history. */
 import {memo, type ReactElement, useMemo} from 'react';
-import type {Edit} from '../../history/types.js';
 import type {AgentNames} from '../../model/agent-id.js';
+import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
 import {editsInScope} from '../../model/scope.js';
-import type {Landmark} from '../../model/timeline-events.js';
+import type {TimelineEvent} from '../../model/timeline-events.js';
 import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../model/words/edits.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
@@ -13,11 +13,11 @@ import {useClock} from '../hooks/use-clock.js';
 import {useModel} from '../state/tree-state.js';
 import {RunDetail} from '../test-runs/run-detail.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
-import {troubleLines, wrap, wrapText} from '../text/wrap.js';
+import {errorLines, wrap, wrapText} from '../text/wrap.js';
 import type {EditSelection} from './choices.js';
 import {commandOf, countsLine, editRowLine, effectLine} from './draw-row.js';
 import {burstKey, editKey} from './rows.js';
-import {turnOfLandmark} from './timeline-events.js';
+import {turnOfEvent} from './timeline-events.js';
 import {useUndo} from './undo-state.js';
 import {useDiffLines} from './use-diff-lines.js';
 
@@ -64,25 +64,23 @@ function BurstDetail({edit, edits}: Pick<EditSelection, 'edit' | 'edits'>): Reac
 const AFTER_REWIND =
 	'Before this prompt, the conversation was taken back to an earlier one. Any files that the client restored are the edits just below.';
 
-function LandmarkDetail({id, landmark}: {id: string; landmark: Landmark}): ReactElement {
+function EventDetail({id, event}: {id: string; event: TimelineEvent}): ReactElement {
 	const {width} = usePaneRoom();
 	const log = useModel(model => model.edits);
-	const {landmarks} = useUndo();
-	const turn = useMemo(() => turnOfLandmark(landmark, landmarks), [landmark, landmarks]);
+	const {events} = useUndo();
+	const turn = useMemo(() => turnOfEvent(event, events), [event, events]);
 	const edits = useMemo(
-		() => (turn ? editsInScope(log, turn) : editsAfter(log, landmark.editId)).reverse(),
-		[log, turn, landmark],
+		() => (turn ? editsInScope(log, turn) : editsAfter(log, event.editId)).reverse(),
+		[log, turn, event],
 	);
 	const listed = useListedLines(edits, width);
 	const summary = `${count(edits.length, 'edit')} ${turn ? 'in this turn' : 'since'}.${edits.length > 0 ? ' D reviews them.' : ''}`;
 	const lines = paragraphs(
-		wrapText(landmark.text, width),
-		landmark.kind === 'rewind' ? wrapText(AFTER_REWIND, width, {color: 'yellow'}) : [],
+		wrapText(event.text, width),
+		event.kind === 'rewind' ? wrapText(AFTER_REWIND, width, {color: 'yellow'}) : [],
 		[[dim(summary)], ...listed],
 	);
-	return (
-		<DetailPane id={id} title={`${turn ? 'prompt' : landmark.kind} at ${clockTime(landmark.time)}`} lines={lines} />
-	);
+	return <DetailPane id={id} title={`${turn ? 'prompt' : event.kind} at ${clockTime(event.time)}`} lines={lines} />;
 }
 
 export const UndoDetail = memo(function UndoDetail(): ReactElement {
@@ -90,10 +88,10 @@ export const UndoDetail = memo(function UndoDetail(): ReactElement {
 	const {width} = usePaneRoom();
 	const row = cursor.selected;
 	useClock(selection !== undefined);
-	if (row?.kind === 'trouble')
-		return <DetailPane id={row.key} title="History" lines={troubleLines(row.trouble, width)} />;
-	if (row?.kind === 'landmark' && row.landmark.run) return <RunDetail run={row.landmark.run} />;
-	if (row?.kind === 'landmark') return <LandmarkDetail id={row.key} landmark={row.landmark} />;
+	if (row?.kind === 'error')
+		return <DetailPane id={row.key} title="History" lines={errorLines(row.error, width)} />;
+	if (row?.kind === 'event' && row.event.run) return <RunDetail run={row.event.run} />;
+	if (row?.kind === 'event') return <EventDetail id={row.key} event={row.event} />;
 	if (!selection) return <DetailPane id="" title="Diff" lines="The selected edit's diff shows here." />;
 	const {kind, edit, edits} = selection;
 	return kind === 'burst' ? <BurstDetail edit={edit} edits={edits} /> : <EditDetail edit={edit} />;

@@ -4,14 +4,14 @@
  */
 import {join} from 'node:path';
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
-import type {PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../history/types.js';
+import type {PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../model/undo.js';
 import {count, someOf} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useEditor} from '../hooks/use-copy-and-edit.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
-import {troubleOf} from '../hooks/use-terminal-input.js';
+import {errorOf} from '../hooks/use-terminal-input.js';
 import {useScreen} from '../state/screen-state.js';
 import {useTree} from '../state/tree-state.js';
 import {colored, dim, type Line} from '../text/line.js';
@@ -32,7 +32,7 @@ type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 const PLANNING: Preview = {kind: 'planning'};
 
 function asRefusal(error: unknown): Refusal {
-	return {kind: 'refused', reason: 'cannot-write', trouble: troubleOf(error, 'making an undo'), paths: []};
+	return {kind: 'refused', reason: 'cannot-write', error: errorOf(error, 'making an undo'), paths: []};
 }
 
 function doneMessage(kind: 'undo' | 'redo', planned: UndoPlan, {files, skipped}: UndoPlan): string {

@@ -1,8 +1,8 @@
 /** The Undo list: its view, filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
-import type {Edit} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
 import type {TestRun} from '../../model/test-runs.js';
-import {landmarkOfRun} from '../../model/timeline-events.js';
+import {eventOfRun} from '../../model/timeline-events.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {patternOf} from '../../transcripts/search/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
@@ -10,8 +10,8 @@ import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
 import type {EditSelection} from './choices.js';
-import {burstKey, editKey, fileKey, fileRows, landmarkKey, type Row, timelineRows, troubleRows} from './rows.js';
-import {useLandmarks} from './use-timeline-events.js';
+import {burstKey, editKey, errorRows, eventKey, fileKey, fileRows, type Row, timelineRows} from './rows.js';
+import {useTimelineEvents} from './use-timeline-events.js';
 
 export const VIEWS = ['files', 'timeline', 'review'] as const;
 
@@ -21,7 +21,7 @@ export type View = (typeof VIEWS)[number] | 'past';
 const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
 
 function selectionOf(row: Row | undefined): EditSelection | undefined {
-	if (!row || row.kind === 'trouble' || row.kind === 'landmark' || row.kind === 'day') return undefined;
+	if (!row || row.kind === 'error' || row.kind === 'event' || row.kind === 'day') return undefined;
 	if (row.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
 	const edits = row.kind === 'edit' ? [row.edit] : row.edits;
 	return {kind: row.kind, edit: edits[0] as Edit, edits};
@@ -36,12 +36,12 @@ function useUndoState() {
 		setViews({view: next, editsView: next === 'files' || next === 'timeline' ? next : editsView});
 	/** The row of the timeline at which a range begins. */
 	const [rangeStart, setRangeStart] = useState<Row>();
-	const landmarks = useLandmarks(view === 'timeline');
+	const events = useTimelineEvents(view === 'timeline');
 	const [query, setQuery] = useState('');
 	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
 	const edits = useModel(model => model.edits);
 	const files = useModel(model => model.editedFiles);
-	const troubles = useModel(model => model.troubles);
+	const errors = useModel(model => model.errors);
 	const setOpen = (key: string, isOpen: boolean) => setFolds(all => new Map(all).set(key, isOpen));
 
 	const rows = useMemo(() => {
@@ -49,9 +49,9 @@ function useUndoState() {
 		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =
-			editsView === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), landmarks, folds);
-		return troubleRows(troubles).concat(own);
-	}, [editsView, query, folds, edits, landmarks, files, troubles]);
+			editsView === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), events, folds);
+		return errorRows(errors).concat(own);
+	}, [editsView, query, folds, edits, events, files, errors]);
 
 	const isWatched = useScreen().activeList === 'undo';
 	const cursor = useCursor({rows, view: editsView, filter: query, follows: FOLLOWS, isWatched});
@@ -74,7 +74,7 @@ function useUndoState() {
 
 	function revealRun(run: TestRun): void {
 		setView('timeline');
-		cursor.select(landmarkKey(landmarkOfRun(run)), 'timeline');
+		cursor.select(eventKey(eventOfRun(run)), 'timeline');
 	}
 
 	return {
@@ -83,7 +83,7 @@ function useUndoState() {
 		setView,
 		/** The latest of the views that list edits. */
 		editsView,
-		landmarks,
+		events,
 		rangeStart: view === 'timeline' ? rangeStart : undefined,
 		setRangeStart,
 		query,

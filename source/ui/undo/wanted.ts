@@ -1,5 +1,6 @@
 /** What the person has asked of the undo menu, and the files and edits that they can leave out of it. */
-import type {Edit, PlanOutcome, UndoOptions, UndoRequest} from '../../history/types.js';
+import type {Edit} from '../../model/edits.js';
+import type {PlanOutcome, UndoOptions, UndoRequest} from '../../model/undo.js';
 import type {Choice} from './choices.js';
 
 /** All that a preview depends on. A new object asks for a new preview. */

@@ -49,12 +49,12 @@ test('while the store is full, changes flow and health says so; then the edit is
 	const makeRoom = fillStore(recorder);
 	await recorder.record(() => project.write('a', randomBytes(100_000)));
 	expect([recorder.changes(), recorder.log()]).toEqual([[{path: 'a', kind: 'changed'}], []]);
-	expect(recorder.health()).toMatchObject({storing: false, troubles: [{cause: expect.stringMatching(/is full/)}]});
+	expect(recorder.health()).toMatchObject({storing: false, errors: [{cause: expect.stringMatching(/is full/)}]});
 	expect(await recorder.run(rewindAll, {force: true})).toMatchObject({reason: 'cannot-write'});
 
 	makeRoom();
 	await recorder.editsArrive(1);
-	expect(recorder.health()).toMatchObject({storing: true, troubles: []});
+	expect(recorder.health()).toMatchObject({storing: true, errors: []});
 	await recorder.run(rewindAll);
 	expect(project.read('a')).toBe('old');
 });
@@ -70,7 +70,7 @@ test.each([
 	stop();
 	expect(outcome).toMatchObject({
 		reason: 'cannot-write',
-		trouble: {cause: 'The disk is full, so nothing was changed.'},
+		error: {cause: 'The disk is full, so nothing was changed.'},
 	});
 	expect([treeOf(project.root), fs.existsSync(project.path('lib'))]).toEqual([tree, false]);
 	await recorder.catchUp();
@@ -88,7 +88,7 @@ test('a file that changes during the undo keeps its new bytes, and the others go
 test('when putting files back fails too, that is said, and done as soon as it can be', async () => {
 	const {project, recorder, tree} = await threeChanged();
 	const stop = before('renameSync', call => call >= 2 && fail('EIO'));
-	expect((await recorder.run(rewindAll)).trouble.cause).toMatch(/so did putting the files back/);
+	expect((await recorder.run(rewindAll)).error.cause).toMatch(/so did putting the files back/);
 	expect(recorder.health().storing).toBe(false);
 	stop();
 	await recorder.catchUp();
@@ -110,7 +110,7 @@ test('at the watch limit it says how to raise it, and goes on by sweeps', async 
 	before('watch', () => fail('ENOSPC'));
 	const {project, recorder} = await watchedProject({'lib/a': 'a'});
 	await expect
-		.poll(() => recorder.health().troubles[0]?.nextStep)
+		.poll(() => recorder.health().errors[0]?.nextStep)
 		.toMatch(/sysctl fs\.inotify\.max_user_watches=\d+/);
 	for (const edits of [1, 2]) {
 		project.write('lib/a', `${edits}`);

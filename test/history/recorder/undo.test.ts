@@ -209,7 +209,7 @@ test('a read-only file is refused, with nothing changed', async () => {
 	const outcome = await recorder.run({kind: 'edits', ids: [1, recorder.edits('b')[0].id]});
 	expect(outcome).toMatchObject({
 		reason: 'cannot-write',
-		trouble: {cause: 'a is read-only, so nothing was written.'},
+		error: {cause: 'a is read-only, so nothing was written.'},
 	});
 	expect(treeOf(project.root)).toEqual(before);
 });

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
-import {testProject} from '../support/project.js';
-import {openTerminal} from '../support/terminal.js';
-import {jsonl, session} from '../support/transcript-lines.js';
+import {testProject} from '../../support/project.js';
+import {openTerminal} from '../../support/terminal.js';
+import {jsonl, session} from '../../support/transcript-lines.js';
 
 test('follows a session that is written in torn pieces, and shows each step exactly once', async () => {
 	const project = testProject();

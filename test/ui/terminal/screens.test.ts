@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
-import {openApp, rightEdges} from '../support/app.js';
-import {sidelight} from '../support/command.js';
-import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
+import {openApp, rightEdges} from '../../support/app.js';
+import {sidelight} from '../../support/command.js';
+import {BROKEN_PRICE, mistyped, SHOP} from '../../support/shop.js';
 
 const SIZES = [
 	[40, 12],

@@ -74,7 +74,7 @@ test('a repository that git cannot read is reported', async () => {
 	const project = testProject({a: 'a'});
 	commitAll(project);
 	project.write('.git/index', 'damaged');
-	expect((await startRecorder(project)).health().troubles).toMatchObject([
+	expect((await startRecorder(project)).health().errors).toMatchObject([
 		{cause: expect.stringMatching(/^Git cannot list/)},
 	]);
 });
@@ -141,7 +141,7 @@ test('submodules and clones follow their own rules; linked worktrees and ignored
 	expect(recorder.log()).toEqual(['delete clone/c.log', 'modify vendor/sub/s.log']);
 	await recorder.run(rewindAll);
 	expect(shell(project, 'git -C clone status --short; git -C vendor/sub status --short')).toBe('');
-	expect((await recorder.run({kind: 'file', path: 'trees/linked/.gitmodules'})).trouble.cause).toMatch(
+	expect((await recorder.run({kind: 'file', path: 'trees/linked/.gitmodules'})).error.cause).toMatch(
 		/linked worktree/,
 	);
 });
@@ -180,7 +180,7 @@ test('undo of an untracked file restores it if it is gone and known, and otherwi
 	const {project, recorder} = await withHiddenData();
 	await recorder.run({kind: 'file', path: 'data/gone'});
 	expect(project.read('data/gone')).toBe('g');
-	const causeFor = async path => (await recorder.run({kind: 'file', path})).trouble.cause;
+	const causeFor = async path => (await recorder.run({kind: 'file', path})).error.cause;
 	expect(await causeFor('data/changed')).toBe('data/changed is not tracked: it is ignored.');
 	expect(await causeFor('.hg/dirstate')).toMatch(/not tracked: it belongs to a version control system/);
 });

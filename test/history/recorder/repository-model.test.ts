@@ -63,10 +63,10 @@ async function play(project, actions, seen) {
 	/** `crosses` is undefined where the model allows either. */
 	async function run(request, crosses) {
 		const outcome = await recorder.run(request);
-		if (crosses !== undefined) expect(outcome.reason === 'branch', outcome.trouble?.cause).toBe(crosses);
+		if (crosses !== undefined) expect(outcome.reason === 'branch', outcome.error?.cause).toBe(crosses);
 		if (outcome.reason !== 'branch') return outcome;
 		seen.add('branch');
-		expect([capture().tree, outcome.trouble.cause]).toEqual([
+		expect([capture().tree, outcome.error.cause]).toEqual([
 			states.at(-1).tree,
 			expect.stringMatching(/main.*other|other.*main/),
 		]);

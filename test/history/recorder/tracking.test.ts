@@ -110,7 +110,7 @@ test.each([
 test('a project that grows past the limit says what is left out', async () => {
 	const {project, recorder} = await watchedProject(empty('a', 'b'), {maxFiles: 2});
 	await recorder.record(() => project.write('c', 'c'));
-	expect(recorder.health().troubles[0].cause).toMatch(/not tracked: c\./);
+	expect(recorder.health().errors[0].cause).toMatch(/not tracked: c\./);
 });
 
 test.skipIf(process.platform !== 'linux')(
@@ -124,12 +124,12 @@ test.skipIf(process.platform !== 'linux')(
 		expect(recorder.log()).toEqual(['modify a']);
 		expect(recorder.health()).toMatchObject({
 			storing: true,
-			troubles: [{cause: expect.stringMatching(/not valid UTF-8: caf/)}],
+			errors: [{cause: expect.stringMatching(/not valid UTF-8: caf/)}],
 		});
 	},
 );
 
-test('what cannot be read is a trouble, and neither a deletion nor later a creation', async () => {
+test('what cannot be read is an error, and neither a deletion nor later a creation', async () => {
 	const project = testProject({'lib/a': 'a', file: 'f', 'shut/b': 'b', never: 'n'});
 	await import('../../../source/history/recorder/recording.js');
 	const asRoot = process.geteuid() === 0;
@@ -145,11 +145,11 @@ test('what cannot be read is a trouble, and neither a deletion nor later a creat
 		expect(
 			recorder
 				.health()
-				.troubles.map(trouble => trouble.cause)
+				.errors.map(error => error.cause)
 				.join(),
 		).toMatch(/(?=.*lib)(?=.*file)(?=.*shut)(?=.*never)/);
 		await recorder.record(() => [setModes(0o755, 'lib', 'shut'), setModes(0o644, 'file', 'never')]);
-		expect([recorder.log(), recorder.health().troubles, recorder.report().files]).toEqual([[], [], 4]);
+		expect([recorder.log(), recorder.health().errors, recorder.report().files]).toEqual([[], [], 4]);
 		await recorder.close();
 	} finally {
 		if (asRoot) process.seteuid(0);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {DeliveryTracker} from '../../source/checks/diagnostics/delivery-tracker.js';
-import {ProblemLedger} from '../../source/checks/diagnostics/ledger.js';
+import {DeliveryTracker} from '../../../source/checks/diagnostics/delivery-tracker.js';
+import {ProblemLedger} from '../../../source/checks/diagnostics/ledger.js';
 import {at} from './arbitraries.js';
 
 /** Each "BAD" in the text is an error and each "meh" a warning. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from '../../source/index.js';
+import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from '../../../source/index.js';
 import {at, diagnostic} from './arbitraries.js';
 
 const errors = (amount, message = 'bad') =>

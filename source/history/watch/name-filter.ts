@@ -9,7 +9,7 @@ import type {TreeOptions} from './types.js';
 /** Names that change how the folder that holds them is treated. */
 export const MARKER_NAMES = new Set(['.git', 'pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
 
-export class Selection {
+export class NameFilter {
 	readonly #interesting: Set<string>;
 
 	/** `leftOut` are sidelight's own folders, which may lie in the project. */

@@ -3,5 +3,3 @@ export const commandWords = (line: string): string[] =>
 	(line.match(/(?:"[^"]*"|'[^']*'|\\ |\S)+/g) ?? []).map(word =>
 		word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3'),
 	);
-
-export const dotted = (extension: string): string => `.${extension.trim().replace(/^\*?\./, '')}`;

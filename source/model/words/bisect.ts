@@ -1,9 +1,8 @@
 /** A bisect in words, shared by the screen and the command line. */
 
-import type {Trial} from '../history/types.js';
-import {momentWords} from '../model/words/moments.js';
-import {count, someOf} from '../system/words.js';
-import type {Finding, Progress, Verdict} from './types.js';
+import {count, someOf} from '../../system/words.js';
+import type {Finding, Progress, Trial, Verdict} from '../bisect.js';
+import {momentWords} from './moments.js';
 
 export const idsLabel = (ids: readonly number[]): string =>
 	someOf(

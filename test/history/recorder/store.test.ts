@@ -78,14 +78,14 @@ test('a newer format is refused untouched, and changes still flow', async () => 
 	tamper(project, 'PRAGMA user_version = 99');
 	const before = treeOf(folderOf(project));
 	const next = await startRecorder(project);
-	expect(next.opened).toMatchObject({kind: 'unusable', trouble: {cause: expect.stringMatching(/format 99/)}});
+	expect(next.opened).toMatchObject({kind: 'unusable', error: {cause: expect.stringMatching(/format 99/)}});
 	await next.record(() => project.write('a', '1'));
 	expect([next.changes(), next.edits(), next.health().storing]).toEqual([
 		[{path: 'a', kind: 'changed'}],
 		[],
 		false,
 	]);
-	expect(await next.plan(undoA, {})).toMatchObject({kind: 'refused', trouble: next.opened.trouble});
+	expect(await next.plan(undoA, {})).toMatchObject({kind: 'refused', error: next.opened.error});
 	await next.close();
 	expect(treeOf(folderOf(project))['history.db']).toBe(before['history.db']);
 });
@@ -111,7 +111,7 @@ test.each([
 	await next.catchUp();
 	const kept = readdirSync(folderOf(project)).find(name => /^damaged-.*db$/.test(name));
 	expect(readFileSync(join(folderOf(project), kept)).equals(damaged)).toBe(true);
-	expect(next.health()).toMatchObject({storing: true, troubles: [{nextStep: expect.stringContaining(kept)}]});
+	expect(next.health()).toMatchObject({storing: true, errors: [{nextStep: expect.stringContaining(kept)}]});
 	expect(await next.record(() => project.write('a', '2'))).toBe(2);
 	expect(await next.run({kind: 'rewind', editId: 0})).toMatchObject({kind: 'refused'});
 	await next.run(undoA);
@@ -134,7 +134,7 @@ test('a store that cannot be made is tried again', async () => {
 	expect([recorder.opened.kind, recorder.health().storing]).toEqual(['unusable', false]);
 	await recorder.record(() => shell(project, 'rm ../in-the-way'));
 	await recorder.record(() => project.write('a', '1'));
-	expect([recorder.log(), recorder.health()]).toMatchObject([['modify a'], {storing: true, troubles: []}]);
+	expect([recorder.log(), recorder.health()]).toMatchObject([['modify a'], {storing: true, errors: []}]);
 });
 
 test('a file keeps its newest edits, and of the older ones the versions that rewinds to kept edits need', async () => {
@@ -143,12 +143,12 @@ test('a file keeps its newest edits, and of the older ones the versions that rew
 		await recorder.record(() => project.write(path, text));
 	expect(recorder.events.flatMap(event => event.droppedIds ?? [])).toEqual([1, 3, 4]);
 	expect(await recorder.run({kind: 'rewind', editId: 3})).toMatchObject({reason: 'unrestorable', paths: ['a']});
-	expect((await recorder.run({kind: 'edits', ids: [3]})).trouble.cause).toBe(
+	expect((await recorder.run({kind: 'edits', ids: [3]})).error.cause).toBe(
 		'Edit #3 has been dropped from the history.',
 	);
 	for (let undo = 0; undo < 3; undo++) await recorder.run(undoA);
 	expect(project.read('a')).toBe('3');
-	expect((await recorder.run(undoA)).trouble.cause).toBe(
+	expect((await recorder.run(undoA)).error.cause).toBe(
 		'The earlier edits to a have been dropped from the history.',
 	);
 	for (const [editId, expected] of [
@@ -189,7 +189,7 @@ test('a project larger than the store’s bound says so, and can still undo its 
 	await recorder.record(() => project.write('a', randomBytes(50_000)));
 	expect(recorder.health()).toMatchObject({
 		storing: true,
-		troubles: [{nextStep: expect.stringMatching(/maxStoreMegabytes/)}],
+		errors: [{nextStep: expect.stringMatching(/maxStoreMegabytes/)}],
 	});
 	await recorder.run(undoA);
 	expect(project.read('a')).toBe('0');

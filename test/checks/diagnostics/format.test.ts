@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {formatDiagnosticsBlock, formatDiagnosticsSummary} from '../../source/index.js';
+import {formatDiagnosticsBlock, formatDiagnosticsSummary} from '../../../source/index.js';
 import {at} from './arbitraries.js';
 
 const summaryOf = (uri, ...diagnostics) => formatDiagnosticsSummary([{uri, diagnostics}]);

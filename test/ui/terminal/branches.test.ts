@@ -1,9 +1,9 @@
 import {expect, test} from 'vitest';
-import {startWatch} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {commitAll, shell} from '../support/recorder.js';
-import {SHOP} from '../support/shop.js';
-import {openTerminal} from '../support/terminal.js';
+import {startWatch} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {commitAll, shell} from '../../support/recorder.js';
+import {SHOP} from '../../support/shop.js';
+import {openTerminal} from '../../support/terminal.js';
 
 function onFeature() {
 	const project = testProject({...SHOP, 'notes.txt': 'main'});

@@ -1,14 +1,14 @@
 import {chmodSync, existsSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {openApp} from '../support/app.js';
-import {sidelight, until} from '../support/command.js';
-import {hookedAgent} from '../support/hooked-agent.js';
-import {LINES, withWords} from '../support/numbered-lines.js';
-import {testProject} from '../support/project.js';
-import {commitAll, shell} from '../support/recorder.js';
-import {BROKEN_PRICE, SHOP} from '../support/shop.js';
-import {openTerminal} from '../support/terminal.js';
-import {session} from '../support/transcript-lines.js';
+import {openApp} from '../../support/app.js';
+import {sidelight, until} from '../../support/command.js';
+import {hookedAgent} from '../../support/hooked-agent.js';
+import {LINES, withWords} from '../../support/numbered-lines.js';
+import {testProject} from '../../support/project.js';
+import {commitAll, shell} from '../../support/recorder.js';
+import {BROKEN_PRICE, SHOP} from '../../support/shop.js';
+import {openTerminal} from '../../support/terminal.js';
+import {session} from '../../support/transcript-lines.js';
 
 const FILES = {...SHOP, 'a.txt': LINES, 'b.txt': LINES, 'c.txt': LINES};
 

@@ -46,7 +46,7 @@ test.each([undo('only'), {kind: 'rewind', editId: 0}])(
 	async request => {
 		const {project, recorder, record} = await onFeature();
 		await record('git checkout -q main');
-		const refusal = {reason: 'branch', trouble: {cause: 'This would carry files from feature to main.'}};
+		const refusal = {reason: 'branch', error: {cause: 'This would carry files from feature to main.'}};
 		expect(await recorder.run(request, {force: true})).toMatchObject(refusal);
 		expect(existsSync(project.path('only'))).toBe(false);
 		await recorder.run(request, {acrossBranches: true});
@@ -106,7 +106,7 @@ test.each([
 	);
 	await record(`${command} >/dev/null 2>&1 || true`);
 	await record('echo x > new');
-	expect((await recorder.run(undo('new'))).trouble.cause).toBe(`A ${name} is under way on feature.`);
+	expect((await recorder.run(undo('new'))).error.cause).toBe(`A ${name} is under way on feature.`);
 	await record(`git ${name} --abort`);
 	expect(await recorder.run(undo('new'))).toMatchObject({kind: 'applied'});
 });
@@ -117,8 +117,6 @@ test("a nested repository's switch concerns only its own files", async () => {
 	const recorder = await startRecorder(project);
 	await recorder.record(() => shell(project, 'echo 1 > a; echo 1 > api/b'));
 	await recorder.record(() => shell(project, 'git -C api checkout -qb next'));
-	expect((await recorder.run(undo('api/b'))).trouble.cause).toBe(
-		'This would carry files from main to next in api.',
-	);
+	expect((await recorder.run(undo('api/b'))).error.cause).toBe('This would carry files from main to next in api.');
 	expect(await recorder.run(undo('a'))).toMatchObject({kind: 'applied'});
 });

@@ -107,7 +107,7 @@ test('a bug in indexing a transcript is not blamed on the file', async () => {
 	breakOnce(StepIndex, 'add');
 	const transcript = new Transcript(main.path);
 	await transcript.catchUp();
-	expect(transcript.trouble).toMatchObject(OURS);
+	expect(transcript.error).toMatchObject(OURS);
 	expect(logged()).toContain('while reading a transcript\nTypeError: Boom');
 });
 
@@ -115,10 +115,10 @@ test('a bug in recording is not blamed on the disk, and the edit is recorded at 
 	const {project, recorder} = await watchedProject({a: 'old'});
 	breakOnce(Blobs, 'put');
 	await recorder.record(() => project.write('a', 'new'));
-	expect(recorder.health()).toMatchObject({storing: false, troubles: [OURS]});
+	expect(recorder.health()).toMatchObject({storing: false, errors: [OURS]});
 	expect(logged()).toContain('while using the history\nTypeError: Boom');
 	await recorder.catchUp();
-	expect([recorder.log(), recorder.health().troubles]).toEqual([['modify a'], []]);
+	expect([recorder.log(), recorder.health().errors]).toEqual([['modify a'], []]);
 });
 
 test('a bug in reading the log does not pass for an empty log', async () => {
@@ -131,7 +131,7 @@ test('a bug at the end of an undo puts the file back, and the same edit is undon
 	const {project, recorder} = await watchedProject({a: 'first'});
 	for (const text of ['second', 'third']) await recorder.record(() => project.write('a', text));
 	breakOnce(Log, 'addOperation');
-	expect(await recorder.run({kind: 'file', path: 'a'})).toMatchObject({reason: 'cannot-write', trouble: OURS});
+	expect(await recorder.run({kind: 'file', path: 'a'})).toMatchObject({reason: 'cannot-write', error: OURS});
 	expect(project.read('a')).toBe('third');
 	await recorder.run({kind: 'file', path: 'a'});
 	expect(project.read('a')).toBe('second');

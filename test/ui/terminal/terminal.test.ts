@@ -4,14 +4,14 @@ import {join} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import {expect, test} from 'vitest';
-import {openApp} from '../support/app.js';
-import {sidelightJson} from '../support/command.js';
-import {instancePid} from '../support/instances.js';
-import {childrenOf, stillRunning} from '../support/processes.js';
-import {testProject} from '../support/project.js';
-import {bin, writeFiles} from '../support/scratch.js';
-import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
-import {openTerminal} from '../support/terminal.js';
+import {openApp} from '../../support/app.js';
+import {sidelightJson} from '../../support/command.js';
+import {instancePid} from '../../support/instances.js';
+import {childrenOf, stillRunning} from '../../support/processes.js';
+import {testProject} from '../../support/project.js';
+import {bin, writeFiles} from '../../support/scratch.js';
+import {BROKEN_PRICE, mistyped, SHOP} from '../../support/shop.js';
+import {openTerminal} from '../../support/terminal.js';
 
 function expectRestored({terminal, output}) {
 	expect(terminal.buffer.active.type).toBe('normal');

@@ -38,7 +38,7 @@ test('a busy log keeps the versions that rewinds to other edits need, and no oth
 test('it is said once that a file is busy, with how to exclude it', async () => {
 	const {project, recorder, append, flood} = await withBusyLog();
 	await flood(8);
-	expect(recorder.events.flatMap(event => event.troubles ?? [])).toEqual([
+	expect(recorder.events.flatMap(event => event.errors ?? [])).toEqual([
 		{
 			cause: expect.stringMatching(/^dev\.log is busy/),
 			nextStep: expect.stringContaining('"exclude"'),
@@ -48,7 +48,7 @@ test('it is said once that a file is busy, with how to exclude it', async () => 
 	await recorder.close();
 	const next = await startRecorder(project);
 	await next.record(append);
-	expect([next.health().troubles, next.busyFiles()]).toEqual([[], ['dev.log']]);
+	expect([next.health().errors, next.busyFiles()]).toEqual([[], ['dev.log']]);
 });
 
 test('a file of any name is busy if it is never still, and one that is merely edited often is not', async () => {
@@ -56,7 +56,7 @@ test('a file of any name is busy if it is never still, and one that is merely ed
 	for (let edit = 0; edit < 30; edit++) await recorder.record(() => project.write('a.ts', `${edit}`));
 	const writer = setInterval(() => appendFileSync(project.path('out.txt'), '.'), 5);
 	onTestFinished(() => clearInterval(writer));
-	await until(() => recorder.health().troubles.length > 0);
+	await until(() => recorder.health().errors.length > 0);
 	expect(recorder.busyFiles()).toEqual(['out.txt']);
 });
 

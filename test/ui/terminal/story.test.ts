@@ -2,13 +2,13 @@ import {execFileSync} from 'node:child_process';
 import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {openApp} from '../support/app.js';
-import {sidelight, sidelightJson} from '../support/command.js';
-import {hookedAgent} from '../support/hooked-agent.js';
-import {testProject} from '../support/project.js';
-import {checkout} from '../support/scratch.js';
-import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
-import {openTerminal} from '../support/terminal.js';
+import {openApp} from '../../support/app.js';
+import {sidelight, sidelightJson} from '../../support/command.js';
+import {hookedAgent} from '../../support/hooked-agent.js';
+import {testProject} from '../../support/project.js';
+import {checkout} from '../../support/scratch.js';
+import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../../support/shop.js';
+import {openTerminal} from '../../support/terminal.js';
 
 test('a signature changed with sed breaks a caller; z takes it back byte for byte, and Z redoes it', async () => {
 	const original = Buffer.from(`\ufeff// Prix en €\r\n${PRICE.replaceAll('\n', '\r\n')}`);
