@@ -5,6 +5,7 @@ import {movedHistoryOf, storedHistories} from '../project/project-record.js';
 import {codeOf, isSystemError, messageOf, UserError} from '../system/errors.js';
 import {insideProject, realPath} from '../system/real-path.js';
 import {shellWord} from '../system/shell-word.js';
+import {Spellings} from '../system/spelling.js';
 
 export interface ProjectOption {
 	C?: string;
@@ -52,7 +53,7 @@ export function projectFile(root: string, named: string | undefined, options: Pr
 	const absolute = resolve(options.C === undefined ? '.' : root, named);
 	// The file itself may be a link, and is then tracked as one.
 	const path = insideProject(root, join(realPath(dirname(absolute)), basename(absolute)));
-	if (path) return path;
+	if (path) return new Spellings().pathOnDisk(root, path);
 	const cause = `${named} is not a file inside the project ${root}.`;
 	throw new UserError({cause, nextStep: 'Name one of its files, or another project with -C.'});
 }

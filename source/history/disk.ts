@@ -1,12 +1,14 @@
 /**
  * Reads a project's files as history sees them.
- * Invariant: no link is followed, neither the file nor a folder above it, and nothing but a plain file is read.
+ * Invariant: no link is followed, neither the file nor a folder above it, and nothing but a plain file is read. A path
+ * is there only as it is spelt on disk.
  */
 import {fstatSync, lstatSync, readlinkSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {codeOf, isSystemError} from '../system/errors.js';
 import {hasSameTimes} from '../system/file-times.js';
 import {NO_FOLLOW, withOpenFile} from '../system/open-file.js';
+import {Spellings} from '../system/spelling.js';
 import {ABSENT, LINK_MODE, type State, stateOf, UNKNOWN, unstoredState} from './state.js';
 
 /** `state` is absent for a folder, FIFO or socket, which `stats` then describes, and unknown if it cannot be read. */
@@ -46,6 +48,7 @@ function readOpenFile(file: number, maxBytes: number): Reading {
 
 /** One view of the disk. It remembers which folders are real, so it is for one job and not for keeping. */
 export class Disk {
+	readonly spellings = new Spellings();
 	readonly #realFolders = new Set(['.']);
 
 	constructor(
@@ -59,7 +62,7 @@ export class Disk {
 			if (!this.isRealFolder(dirname(path))) return {state: ABSENT};
 			const absolute = `${this.root}/${path}`;
 			if (!likelyPlain) {
-				const stats = lstatIfThere(absolute);
+				const stats = this.statsAt(path);
 				if (stats?.isSymbolicLink()) {
 					const bytes = readlinkSync(absolute, 'buffer');
 					return {state: stateOf(LINK_MODE, bytes), bytes, stats};
@@ -76,7 +79,14 @@ export class Disk {
 
 	/** Of the path itself. Only the caller sees to it that no folder above is a link. */
 	statsAt(path: string): Stats | undefined {
-		return lstatIfThere(join(this.root, path));
+		const absolute = join(this.root, path);
+		const stats = lstatIfThere(absolute);
+		return stats && !this.spellings.isMisspelt(absolute) ? stats : undefined;
+	}
+
+	/** The path as it is spelt on disk, which differs only where names ignore case or Unicode form. */
+	spell(path: string): string {
+		return this.spellings.pathOnDisk(this.root, path);
 	}
 
 	isRealFolder(folder: string): boolean {

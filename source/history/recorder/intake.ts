@@ -53,12 +53,12 @@ const PORTION_FILES = 2000;
 const PORTION_BYTES = 16 * 1024 * 1024;
 
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
-function jobsFor({store, scanner}: Context, candidates: Iterable<Candidate>): Job[] {
+function jobsFor({store, scanner, disk}: Context, candidates: Iterable<Candidate>): Job[] {
 	const isBlank = store.files.isEmpty;
 	const recordedAt = (path: string) => (isBlank ? undefined : store.files.get(path));
 	const jobs: Job[] = [];
 	for (const each of candidates)
-		jobs.push({...each, ...scanner.status(each.path), recorded: recordedAt(each.path)});
+		jobs.push({...each, ...scanner.status(each.path, disk.spellings), recorded: recordedAt(each.path)});
 	const gone = new Map<string, Job>();
 	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
 	const moved = new Set<Job | undefined>();

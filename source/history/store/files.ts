@@ -24,6 +24,10 @@ export class Files {
 		return this.sql.rows('SELECT path, state, stamp FROM files');
 	}
 
+	paths(): string[] {
+		return this.sql.json('SELECT json_group_array(path) FROM files');
+	}
+
 	set(path: string, {state, stamp}: RecordedFile): void {
 		if (state === ABSENT) this.remove(path);
 		else this.sql.run('INSERT OR REPLACE INTO files (path, state, stamp) VALUES (?, ?, ?)', path, state, stamp);

@@ -2,13 +2,14 @@
  * Writes a plan.
  * Invariant: whatever is on disk is stored before anything is written over it, and all files change or none.
  */
-import {dirname} from 'node:path';
+import {dirname, join} from 'node:path';
 import {isUndoTarget, pathsOf} from '../../model/edits.js';
 import type {Refusal, UndoOptions, UndoPlan} from '../../model/undo.js';
 import {logBug} from '../../system/bug-log.js';
 import {codeOf, messageOf} from '../../system/errors.js';
 import {hasSameTimes} from '../../system/file-times.js';
 import {changeOf, lineCounts} from '../diff/file-diff.js';
+import {lstatIfThere} from '../disk.js';
 import {ABSENT, type State, transitionsOf} from '../state.js';
 import {isStoreError} from '../store/errors.js';
 import type {LogEntry} from '../store/log.js';
@@ -19,7 +20,7 @@ import {journalOf} from './journal-of.js';
 import {withoutBusyFiles} from './leave-alone.js';
 import {Preflight} from './preflight.js';
 import {cannotWrite, drift, nothingToDo, unrestorable} from './refusals.js';
-import {stage, swap} from './safe-writes.js';
+import {ChangedMeanwhile, stage, swap} from './safe-writes.js';
 
 interface Application {
 	outcome: {kind: 'applied'; plan: UndoPlan; entries: LogEntry[]} | Refusal;
@@ -31,12 +32,6 @@ interface Application {
 
 /** Waiting for the disk once for each file would take most of a larger undo's time. */
 const FILES_SYNCED = 200;
-
-class ChangedMeanwhile extends Error {
-	constructor(readonly path: string) {
-		super(`${path} changed`);
-	}
-}
 
 /** The edits that have taken a file from this state to its present one, renames aside. */
 function editsSince(entries: LogEntry[], path: string, state: State | undefined): number[] {
@@ -82,7 +77,7 @@ function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Pref
 	for (const write of changing) {
 		const view = disk.afresh();
 		const seen = preflight.at(write.path).stats;
-		const now = view.isRealFolder(dirname(write.path)) ? view.statsAt(write.path) : undefined;
+		const now = view.isRealFolder(dirname(write.path)) ? lstatIfThere(join(disk.root, write.path)) : undefined;
 		if (!hasSameTimes(seen, now)) {
 			// Our own work on another of its names also shows in the stats, so the bytes decide.
 			const {state} = view.read(write.path);

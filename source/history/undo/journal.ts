@@ -12,7 +12,15 @@ import {ABSENT, isPlainFile, type State} from '../state.js';
 import {isStoreError, StoreError} from '../store/errors.js';
 import type {Store} from '../store/store.js';
 import type {UndoContext} from './draft.js';
-import {removeEmptyFolders, removeStaged, stage, swap, syncFolders, type Write} from './safe-writes.js';
+import {
+	ChangedMeanwhile,
+	removeEmptyFolders,
+	removeStaged,
+	stage,
+	swap,
+	syncFolders,
+	type Write,
+} from './safe-writes.js';
 
 export interface Journal {
 	kind: 'undo' | 'redo';
@@ -89,7 +97,7 @@ export function rollBack({store, disk}: UndoContext, {writes, newFolders}: Journ
 		} catch (error) {
 			removeStaged(view, [back]);
 			// Its place has been taken since. The next recording logs that, and the old version stays in the store.
-			if (!PLACE_TAKEN.has(codeOf(error))) throw error;
+			if (!PLACE_TAKEN.has(codeOf(error)) && !(error instanceof ChangedMeanwhile)) throw error;
 		}
 	}
 	const paths = writes.map(write => write.path);

@@ -24,6 +24,7 @@ import {leaveBusyFiles, leaveOthersFiles} from './leave-alone.js';
 import {Preflight} from './preflight.js';
 import {conflict, nothingToDo, onlySkipped, unrestorable} from './refusals.js';
 import {draftRequest} from './request.js';
+import {respellFolders} from './respell.js';
 
 const FILES_WITH_HUNKS = 200;
 const LINES_IN_HUNKS = 50_000;
@@ -88,6 +89,7 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	for (const path of options.leaveOut ?? []) draft.leftAlone.set(path, 'left-out');
 	for (const path of draft.leftAlone.keys()) draft.conflicts.delete(path);
 	const inPart = new Set(options.onConflict && settleConflicts(draft, drafted, options.onConflict));
+	respellFolders(draft);
 	const preflight = new Preflight(context.disk);
 	const allSteps = draft.steps();
 	const optional = sortOut(draft, request, allSteps, preflight);

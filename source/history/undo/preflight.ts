@@ -81,6 +81,8 @@ export class Preflight {
 		const [outermost] = missing;
 		if (missing.some(folder => arriving.has(folder))) return false;
 		if (outermost && !leaving.has(outermost) && this.disk.statsAt(outermost)) return false;
+		const onDisk = this.disk.spell(path);
+		if (onDisk !== path && !leaving.has(onDisk) && this.disk.statsAt(onDisk)) return false;
 		const {state, stats} = this.at(path);
 		if (state !== ABSENT || !stats) return true;
 		const empties = (folder: string): boolean =>

@@ -26,6 +26,7 @@ import {dirname, join} from 'node:path';
 import type {PathTransition} from '../../model/undo.js';
 import {codeOf, unlessSystemError} from '../../system/errors.js';
 import {NO_FOLLOW, withOpenFile} from '../../system/open-file.js';
+import {Spellings} from '../../system/spelling.js';
 import {type Disk, lstatIfThere} from '../disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
 
@@ -36,6 +37,12 @@ export interface Write extends PathTransition {
 	inPlace: boolean;
 	/** A file with several names that moves here. */
 	linkFrom?: string;
+}
+
+export class ChangedMeanwhile extends Error {
+	constructor(readonly path: string) {
+		super(`${path} changed`);
+	}
 }
 
 /** Programs notice a restored file by its mtime, so it must be later than the one it replaces. */
@@ -95,17 +102,28 @@ function removeEmptyTree(folder: string): void {
 	rmdirSync(folder);
 }
 
-export function swap(disk: Disk, {path, after, temporary, inPlace}: Write, load: () => Buffer): void {
+/** One by one, because a recursive mkdir would go through a link. */
+function makeFoldersFor(disk: Disk, path: string): void {
+	for (const folder of disk.missingFolders(path)) {
+		const wanted = join(disk.root, folder);
+		if (lstatIfThere(wanted)?.isDirectory()) {
+			const onDisk = join(dirname(wanted), new Spellings().nameOnDisk(wanted));
+			if (onDisk !== wanted) renameSync(onDisk, wanted);
+		} else mkdirSync(wanted);
+	}
+}
+
+export function swap(disk: Disk, {path, before, after, temporary, inPlace}: Write, load: () => Buffer): void {
 	const target = join(disk.root, path);
 	if (after === ABSENT) {
 		unlinkSync(target);
 		return;
 	}
 
-	// One by one, because a recursive mkdir would go through a link.
-	for (const folder of disk.missingFolders(path)) mkdirSync(join(disk.root, folder));
-
+	makeFoldersFor(disk, path);
 	const replaced = lstatIfThere(target);
+	// Such as a file whose name differs only in case, of which nothing was stored.
+	if (before === ABSENT && replaced && !replaced.isDirectory()) throw new ChangedMeanwhile(path);
 	if (inPlace) {
 		if (replaced?.isFile() && (replaced.mode & 0o200) === 0) chmodSync(target, replaced.mode | 0o200);
 		withFile(target, constants.O_WRONLY, file => fill(file, after, load(), replaced));

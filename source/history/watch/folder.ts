@@ -1,4 +1,6 @@
 /** One folder of the tree as it was last seen, and the decision whether to look into it. */
+
+import {foldedName} from '../../system/spelling.js';
 import type {Rules} from './rules.js';
 import type {Stamp} from './stamp.js';
 
@@ -35,6 +37,8 @@ export class Folder {
 	readonly #allIgnored: {entries: number};
 	#thisIgnored = {entries: 0};
 	#counted = 0;
+	/** By folded name. Made when first needed, and may still hold names that have gone. */
+	#spellings: Map<string, string> | undefined;
 
 	constructor(
 		readonly path: string,
@@ -72,6 +76,21 @@ export class Folder {
 		this.#counted += entries;
 		this.#thisIgnored.entries += entries;
 		this.#allIgnored.entries += entries;
+	}
+
+	/** Notes a name that was found without listing the folder. Gives whether it may be a known one, spelt anew. */
+	noteSpelling(name: string): boolean {
+		this.#spellings ??= new Map(
+			[...this.files.keys(), ...this.folders.keys()].map(each => [foldedName(each), each]),
+		);
+		const known = this.#spellings.get(foldedName(name)) ?? name;
+		this.#spellings.set(foldedName(name), name);
+		return known !== name;
+	}
+
+	/** For when it is listed again. */
+	forgetSpellings(): void {
+		this.#spellings = undefined;
 	}
 
 	*withDescendants(): Generator<Folder> {

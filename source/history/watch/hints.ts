@@ -1,5 +1,5 @@
 /**
- * Turns the system's file events into paths worth a look, through chokidar.
+ * Turns the system's file events into paths worth a look.
  * Invariant: only folders hold watches, and nothing depends on an event arriving.
  */
 import {join, relative} from 'node:path';
@@ -7,7 +7,7 @@ import {type FSWatcher, watch} from 'chokidar';
 import {codeOf} from '../../system/errors.js';
 import {parentOf} from '../../system/paths.js';
 
-interface HintListener {
+export interface HintListener {
 	wants(folder: string): boolean;
 	onHint(path: string): void;
 	/** Something may have happened in this folder or below it, unheard. */
@@ -15,11 +15,19 @@ interface HintListener {
 	onFailure(error: NodeJS.ErrnoException): void;
 }
 
+export interface Hints {
+	/** Whether the folders that were there at the start are all watched. */
+	readonly ready: boolean;
+	/** Takes up folders that came to be wanted with no event, such as one that is no longer ignored. */
+	include(folders: Iterable<string>): void;
+	close(): Promise<void>;
+}
+
 /** The tree reports these itself, and they do not mean that watching as a whole has failed. */
 const PASSING_ERRORS = new Set(['EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG']);
 
-export class Hints {
-	/** Whether the folders that were there at the start are all watched. */
+/** One watch for each folder, through chokidar. */
+export class FolderHints implements Hints {
 	ready = false;
 	readonly #watcher: FSWatcher;
 	readonly #watched = new Set<string>(['']);
@@ -65,7 +73,6 @@ export class Hints {
 		});
 	}
 
-	/** Takes up folders that came to be wanted with no event, such as one that is no longer ignored. */
 	include(folders: Iterable<string>): void {
 		if (!this.ready) return;
 		for (const folder of folders) {

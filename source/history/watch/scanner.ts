@@ -6,9 +6,9 @@ import {type Dirent, lstatSync, readdirSync, type Stats} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import {codeOf, isSystemError} from '../../system/errors.js';
 import {childOf, nameOf, parentOf} from '../../system/paths.js';
+import type {Spellings} from '../../system/spelling.js';
 import type {Folder} from './folder.js';
 import {CommittedFiles, outerGitignores, readGitignore} from './git-facts.js';
-
 import {MARKER_NAMES, type NameFilter} from './name-filter.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
@@ -42,7 +42,11 @@ export class Scanner {
 		const {folder, name} = this.tree.nearest(path);
 		this.#now = Date.now();
 		const isMarker = MARKER_NAMES.has(name) && folder.path === parentOf(path);
-		if (isMarker || folder.state === 'unreadable') this.#rescan(folder, 'new');
+		const isNewName = !folder.files.has(name) && !folder.folders.has(name);
+		// Where names ignore case, the old name of a renamed file is still found, and only a listing shows it gone.
+		const mayBeRespelt = isNewName && folder.noteSpelling(name);
+		if (mayBeRespelt) folder.stamp = undefined;
+		if (isMarker || mayBeRespelt || folder.state === 'unreadable') this.#rescan(folder, 'new');
 		else if (folder.state === 'open') this.#visit(folder, name, 'new');
 	}
 
@@ -67,7 +71,7 @@ export class Scanner {
 		}
 	}
 
-	status(path: string): FileStatus {
+	status(path: string, spellings: Spellings): FileStatus {
 		const file = this.tree.file(path);
 		const {folder, name} = this.tree.nearest(path);
 		if (folder.state === 'unreadable' || folder.obstacles.has(name)) return {kind: 'unknown'};
@@ -76,7 +80,7 @@ export class Scanner {
 		const stats = this.#lstat(nearest);
 		if (stats === 'unreadable') return {kind: 'unknown'};
 		const isThere = nearest === path ? stats?.isFile() || stats?.isSymbolicLink() : stats?.isDirectory();
-		if (!isThere) return {kind: 'gone'};
+		if (!isThere || spellings.isMisspelt(`${this.root}/${nearest}`)) return {kind: 'gone'};
 		// A file that the rules track and that has come back since the last look will be reported shortly.
 		const passedOver = nearest === path ? !this.filter.tracks(folder, name) : !this.filter.enters(folder, name);
 		return {kind: folder.state !== 'open' || passedOver ? 'untracked' : 'unknown'};
@@ -137,6 +141,7 @@ export class Scanner {
 		this.tree.setCommitted(folder, committed);
 		folder.stamp = stampOf(stats, this.#now);
 		folder.isEmpty = names.size === 0;
+		folder.forgetSpellings();
 		this.tree.setState(folder, admitted ? 'open' : 'passed-over');
 		if (!admitted) {
 			this.tree.empty(folder, 'left');

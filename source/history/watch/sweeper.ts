@@ -7,8 +7,10 @@ import {Alarm} from '../../system/alarm.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {foldersAbove} from '../../system/paths.js';
 import {watcherFailed} from './errors.js';
-import {Hints} from './hints.js';
+import type {HintListener} from './hints.js';
+import {FolderHints, type Hints} from './hints.js';
 import type {Scanner} from './scanner.js';
+import {treeHints} from './tree-hints.js';
 
 /** The pause between sweeps: at least `leastMs`, and `timesCost` times as long as one takes. */
 const WITH_EVENTS = {leastMs: 3000, timesCost: 400};
@@ -41,7 +43,7 @@ export class Sweeper {
 	) {}
 
 	start(): void {
-		this.#hints = new Hints(this.root, {
+		const listener: HintListener = {
 			wants: folder => this.scanner.tree.folder(folder)?.state === 'open',
 			onHint: path => this.#follow(path),
 			onDoubt: folder => {
@@ -53,7 +55,9 @@ export class Sweeper {
 				this.failure = watcherFailed(error);
 				this.sweepSoon();
 			},
-		});
+		};
+		this.#hints =
+			process.platform === 'darwin' ? treeHints(this.root, listener) : new FolderHints(this.root, listener);
 		this.#plan(WITHOUT_EVENTS);
 	}
 
