@@ -65,7 +65,7 @@ await Promise.all([
 	build({
 		...common,
 		...withRequire,
-		entryPoints: ['source/lsp/hosted/host.ts'],
+		entryPoints: ['source/checks/host/host.ts'],
 		outfile: 'dist/host.js',
 		format: 'esm',
 	}),

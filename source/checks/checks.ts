@@ -4,8 +4,6 @@
  */
 import {join} from 'node:path';
 import type {FileChange} from '../history/watch/types.js';
-import {createProjectServers} from '../lsp/project-servers.js';
-import type {Checkers, ProjectServers, ServerEvent} from '../lsp/types.js';
 import type {Config} from '../model/config.js';
 import {isErrorOrWarning} from '../model/counts.js';
 import type {FileDiff} from '../model/diffs.js';
@@ -22,6 +20,8 @@ import type {SavedBaselines} from './baseline/types.js';
 import {Suspects} from './blame/suspects.js';
 import {textOnDisk} from './checked-text.js';
 import {MoveSpotter} from './move-spotter.js';
+import {createProjectServers} from './servers/project-servers.js';
+import type {Checkers, ProjectServers, ServerEvent} from './servers/types.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type HeldResults = Map<string, Results & {text: string}>;

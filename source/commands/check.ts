@@ -56,7 +56,7 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 
 async function checkAlone(root: string, options: Options): Promise<CheckReport> {
 	const {checkOnce} = await import('../engine/check-once.js');
-	const {unknownDisabled} = await import('../lsp/disabled-names.js');
+	const {unknownDisabled} = await import('../languages/disabled-names.js');
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
 	return checkOnce(root, config, options.timeout * 1000);

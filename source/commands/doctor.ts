@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {busyNotice, projectFiles} from '../engine/project-files.js';
 import {watchLimit} from '../history/watch/watch-limit.js';
-import {unknownDisabled} from '../lsp/disabled-names.js';
+import {unknownDisabled} from '../languages/disabled-names.js';
 import {storeDir} from '../project/places.js';
 import {goneHistories, storedHistories} from '../project/project-record.js';
 import {bugLogPath, messageFor} from '../system/bug-log.js';

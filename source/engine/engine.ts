@@ -20,7 +20,7 @@ import type {Recorder} from '../history/recorder/create-recorder.js';
 import type {OpenOutcome, RecorderEvent} from '../history/recorder/types.js';
 import {Timeline} from '../history/timeline.js';
 import type {FileChange} from '../history/watch/types.js';
-import {unknownDisabled} from '../lsp/disabled-names.js';
+import {unknownDisabled} from '../languages/disabled-names.js';
 import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
 import {type AgentId, sessionIdsOf} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';

@@ -1,5 +1,5 @@
 import type {RecorderOptions} from '../history/recorder/types.js';
-import {serverInterest} from '../lsp/interest.js';
+import {serverInterest} from '../languages/interest.js';
 import type {Config} from '../model/config.js';
 import {storeDir} from '../project/places.js';
 

@@ -1,11 +1,11 @@
 import {rmSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {needPackages, tsconfig} from '../lsp/web/start.js';
 import {sidelight, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
 import {linkPackages} from '../support/tool-packages.js';
 import {writeConfig} from '../support/user-config.js';
+import {needPackages, tsconfig} from '../support/web-project.js';
 
 /** Its rule does not return for as long as a file is there. */
 const CONFIG = `import {existsSync} from 'node:fs';

@@ -2,9 +2,9 @@
 import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {onTestFinished} from 'vitest';
-import {onPath} from '../../source/lsp/find-program.js';
-import {ProjectFiles} from '../../source/lsp/project-files.js';
-import {createProjectServers} from '../../source/lsp/project-servers.js';
+import {onPath} from '../../source/checks/files/find-program.js';
+import {ProjectFiles} from '../../source/checks/files/project-files.js';
+import {createProjectServers} from '../../source/checks/servers/project-servers.js';
 import {testProject} from './project.js';
 import {checkout, temporaryFolder} from './scratch.js';
 

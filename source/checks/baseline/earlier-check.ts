@@ -6,8 +6,6 @@ import {existsSync} from 'node:fs';
 import {rm} from 'node:fs/promises';
 import {join} from 'node:path';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
-import {createProjectServers} from '../../lsp/project-servers.js';
-import type {ProjectServers} from '../../lsp/types.js';
 import type {Config} from '../../model/config.js';
 import {storeDir} from '../../project/places.js';
 import {ignoreSystemError} from '../../system/errors.js';
@@ -15,6 +13,8 @@ import {realPath} from '../../system/real-path.js';
 import type {Remote} from '../../system/remote.js';
 import {textOnDisk} from '../checked-text.js';
 import type {Reported} from '../diagnostics/pairing.js';
+import {createProjectServers} from '../servers/project-servers.js';
+import type {ProjectServers} from '../servers/types.js';
 import {copyTree} from './tree-copy.js';
 
 export interface EarlierResults {

@@ -1,4 +1,4 @@
-import {surveyServers, unusedCheckers} from '../../lsp/survey.js';
+import {surveyServers, unusedCheckers} from '../../languages/survey.js';
 import type {Config} from '../../model/config.js';
 import {count} from '../../system/words.js';
 import {type Diagnosis, fault, note, ok} from './finding.js';

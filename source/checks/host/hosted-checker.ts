@@ -1,0 +1,115 @@
+/**
+ * Checks with a tool that runs in the host. It is settled when the tool's own functions have returned for every
+ * affected file. Invariant: what a superseded round leaves undone is done by the next.
+ */
+import {existsSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import {basename, join, relative} from 'node:path';
+import {PACKAGE_NAMES} from '../../languages/javascript/scripts.js';
+import {isWithin} from '../../system/paths.js';
+import {absoluteChanges, ancestorsOf, isInstalled} from '../files/disk.js';
+import {onPath} from '../files/find-program.js';
+import type {ProjectFiles} from '../files/project-files.js';
+import type {Effect, FolderRule} from '../inputs/types.js';
+import {ServerFault} from '../lsp/faults.js';
+import type {Checker, CheckerContext, FileResults, ServerPlan} from '../servers/adapter.js';
+import {affectTest} from '../toolkit/import-graph.js';
+import type {Accesses, Advanced, Dependence, Reply, Results, ToolSetup} from './protocol.js';
+
+const FILES_PER_REQUEST = 8;
+const LONGEST_REFUSAL = 200;
+const NAMES: FolderRule = {effect: 'recheck', holds: path => !basename(path).startsWith('.'), namesOnly: true};
+
+const effectOn = (path: string): Effect => (isInstalled(path) ? 'restart' : 'recheck');
+
+function stateAccesses({inputs, project}: CheckerContext, {read, lookedUp, listed}: Accesses): void {
+	inputs.read(read.filter(isInstalled), 'restart');
+	for (const path of read) inputs.optional([path], effectOn(path));
+	for (const path of lookedUp) inputs.lookups([path], effectOn(path));
+	// A resolver lists the folders above the project only to check the case of a name.
+	for (const folder of listed.filter(each => each === project || !isWithin(each, project)))
+		inputs.folder(folder, isInstalled(folder) ? PACKAGE_NAMES : NAMES);
+}
+
+function affectTestFor({graphs, shared}: Dependence): (changed: string, path: string) => boolean {
+	const maps = graphs.map(graph => new Map(graph));
+	const inGraphs = affectTest(maps);
+	// A deleted file may have been in a graph before.
+	const mayBeImported = (file: string) => maps.some(graph => graph.has(file) || !existsSync(file));
+	return (changed, path) => shared.includes(changed) || (mayBeImported(changed) && inGraphs(changed, path));
+}
+
+/** `isWanted` picks, by absolute path, the files whose results are reported. */
+export function hostedChecker(
+	context: CheckerContext,
+	setup: ToolSetup,
+	isWanted: (file: string) => boolean = () => true,
+): Checker {
+	const {connection, project, inputs} = context;
+	let undone = new Set<string>();
+	let asked: Promise<unknown> = Promise.resolve();
+	let tookShortcut = false;
+	let covered: Set<string> | undefined;
+	let canAffect: ((changed: string, path: string) => boolean) | undefined;
+	// Node's resolver looks for packages past `fs`.
+	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
+
+	async function ask<Answer>(method: string, params: object): Promise<Answer> {
+		// One at a time, since a round can begin while an audit still waits for an answer.
+		const asking = asked.then(() => connection.request<Reply<Answer>>(method, params));
+		asked = Promise.allSettled([asking]);
+		const {accesses, outcome} = await asking;
+		stateAccesses(context, accesses);
+		if ('answer' in outcome) return outcome.answer;
+		const why = outcome.refusal.slice(0, LONGEST_REFUSAL).replace(/[.:]?(\n.*|$)/s, '');
+		throw new ServerFault('refusal', `cannot check the project (${why})`, outcome.refusal);
+	}
+
+	function report(results: Results): void {
+		for (const [file, diagnostics] of results) {
+			undone.delete(file);
+			if (isWanted(file)) context.report(relative(project, file), diagnostics);
+		}
+	}
+
+	return {
+		async check({isFirst, changes, files, superseded}) {
+			const question = {setup: isFirst ? setup : undefined, changes: absoluteChanges(project, changes)};
+			const advanced = await ask<Advanced | 'outdated'>('advance', question);
+			if (advanced === 'outdated') return {kind: 'outdated'};
+			if (advanced.files) covered = new Set(advanced.files.filter(isWanted).map(file => relative(project, file)));
+			undone = new Set([...advanced.affected, ...undone].filter(isWanted));
+			report(advanced.results);
+			tookShortcut ||= !!advanced.isPartial;
+
+			const queue = [...undone];
+			for (let done = 0; done < queue.length; done += FILES_PER_REQUEST) {
+				if (done > 0 && superseded.aborted) return {kind: 'superseded'};
+				report(await ask<Results>('check', {files: queue.slice(done, done + FILES_PER_REQUEST)}));
+				context.progress(queue.length - undone.size, queue.length);
+			}
+			const dependence = await ask<Dependence | 'unknown' | 'as before'>('dependence', {});
+			if (dependence !== 'as before') canAffect = dependence === 'unknown' ? undefined : affectTestFor(dependence);
+			return {kind: 'checked', covered: covered ?? new Set(files)};
+		},
+		async recheckAll(interrupted) {
+			if (!tookShortcut) return undefined;
+			const results: FileResults = new Map();
+			for (const path of covered ?? []) {
+				for (const [, found] of await ask<Results>('check', {files: [join(project, path)]}))
+					results.set(path, found);
+				if (interrupted.aborted) return undefined;
+			}
+			tookShortcut = false;
+			return results;
+		},
+		canAffect: (changed, path) => canAffect?.(join(project, changed), join(project, path)) ?? true,
+	};
+}
+
+/** The tool runs on the Node that its own command would, which need not be sidelight's. */
+export function hostLaunch(files: ProjectFiles, {folder}: ToolSetup): NonNullable<ServerPlan['launch']> {
+	const host = createRequire(import.meta.url).resolve('#dist/host.js');
+	// The last word is for people who read a list of processes.
+	return {command: [onPath(files, 'node') ?? process.execPath, host, folder], origin: 'project'};
+}

@@ -1,0 +1,70 @@
+/**
+ * What sidelight and the host say to each other. The host is a process that runs one of the project's own Node tools,
+ * for those that have no language server. Paths are absolute.
+ */
+
+import type {FileChange} from '../../history/watch/types.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {GraphNode} from '../toolkit/import-graph.js';
+
+export interface EslintSettings {
+	isFlat: boolean;
+	/** As on its command line. */
+	patterns: string[];
+	extensions: string[];
+	config?: string;
+	ignorePath?: string;
+	ignorePatterns: string[];
+	reportsUnusedDirectives: boolean;
+	/** Folders that another process lints. */
+	nestedRoots: string[];
+}
+
+/** `folder` is the real folder of the tool's package. */
+export type ToolSetup = {folder: string} & (
+	| ({tool: 'eslint'} & EslintSettings)
+	| {tool: 'oxlint'; words: string[]; nestedRoots: string[]; crossesFiles: boolean}
+	| {tool: 'vue'; configs: string[]}
+	| {tool: 'svelte'; config: string; canStayRunning: boolean}
+	| {tool: 'astro'; config: string}
+);
+
+export type Results = [file: string, diagnostics: LspDiagnostic[]][];
+
+export interface Advanced {
+	/** All that the tool checks. Undefined when they are as before, or when the tool does not say. */
+	files?: string[];
+	/** Those still to be checked, the most urgent first. */
+	affected: string[];
+	results: Results;
+	/** Whether files were spared on sidelight's own reasoning. */
+	isPartial?: boolean;
+}
+
+/** How files depend on each other. Without it, any can depend on any. */
+export interface Dependence {
+	graphs: [file: string, node: GraphNode][][];
+	/** Files that every result depends on. */
+	shared: string[];
+}
+
+export interface Tool {
+	/** Takes changes in. `outdated`: only a new process can. */
+	advance(changes: FileChange[], isFirst: boolean): Promise<Advanced | 'outdated'>;
+	/** Has an entry for each of the files. */
+	check?(files: string[]): Promise<Results>;
+	dependence?(): Dependence | undefined;
+}
+
+/** What the tool has asked of the disk since the last reply. */
+export interface Accesses {
+	read: string[];
+	lookedUp: string[];
+	listed: string[];
+}
+
+export interface Reply<Answer> {
+	accesses: Accesses;
+	/** A refusal is what the tool's own command would fail with. */
+	outcome: {answer: Answer} | {refusal: string};
+}

@@ -1,0 +1,39 @@
+/** How a checker states what its answer depends on. Paths are absolute, and links in them are followed. */
+
+import type {FileChange} from '../../history/watch/types.js';
+import {isWithin} from '../../system/paths.js';
+import {isInstalled} from '../files/disk.js';
+
+/** What a change calls for: telling the running process, or a new process because the tool would not notice. */
+export type Effect = 'recheck' | 'restart';
+
+export interface FolderRule {
+	effect: Effect;
+	/** Whether to look into a folder below. Left out, none is. */
+	enters?(path: string): boolean;
+	/** Whether an entry that is not entered is an input. */
+	holds(path: string): boolean;
+	/** Only entries that come or go count, and not their contents. */
+	namesOnly?: boolean;
+}
+
+export interface Inputs {
+	/** Files that the tool has read. */
+	read(paths: Iterable<string>, effect: Effect): void;
+	/** Files that the tool reads if they are there. */
+	optional(paths: Iterable<string>, effect: Effect): void;
+	/** Paths of which the tool only asks whether they exist. */
+	lookups(paths: Iterable<string>, effect: Effect): void;
+	/** A folder that the tool searches. It need not exist. The same rule object is applied only once. */
+	folder(path: string, rule: FolderRule): void;
+}
+
+/** Its path is relative to the project, and may lead out of it. */
+export type InputChange = FileChange & {effect: Effect};
+
+/** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
+export const effectAt = (root: string, path: string): Effect =>
+	isWithin(root, path) && !isInstalled(path) ? 'recheck' : 'restart';
+
+export const stronger = (one: Effect | undefined, other: Effect | undefined): Effect | undefined =>
+	one === 'restart' ? one : (other ?? one);

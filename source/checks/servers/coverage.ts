@@ -1,0 +1,126 @@
+/** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
+import {extname, join} from 'node:path';
+import type {FileChange} from '../../history/watch/types.js';
+import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from '../../languages/registry.js';
+import type {Unchecked} from '../../model/problems.js';
+import {memoized, remembered} from '../../system/collections.js';
+import {isInstalled} from '../files/disk.js';
+import {otherKindOfCode} from './code-kinds.js';
+import {serves} from './plans.js';
+import type {Supervisor} from './supervisor.js';
+
+type Why = Omit<Unchecked, 'files'>;
+
+const mainAdaptersFor = (path: string) => BUILT_IN.filter(adapter => !adapter.isLinter && serves(adapter, path));
+const languageOf = (path: string) => mainAdaptersFor(path)[0]?.language ?? LANGUAGES_WITHOUT_ADAPTER[extname(path)];
+const setOf = memoized((paths: readonly string[]) => new Set(paths), new WeakMap());
+const isPlanned = ({plan}: Supervisor, path: string) => setOf(plan.files).has(path);
+const isMainAndUp = ({adapter, isDown}: Supervisor) => !adapter.isLinter && !isDown;
+const noServerFor = (language: string) => `no server for ${language} is set; name one with --server`;
+
+function whyDown(supervisor: Supervisor, incomplete = true): Why {
+	const {language, error} = supervisor.status();
+	return {language, reason: error?.cause.replace(/\.$/, '') ?? '', incomplete};
+}
+
+export function createCoverage(project: string, supervisors: ReadonlySet<Supervisor>, disabled: readonly string[]) {
+	/** Whether each edited code file still exists. */
+	const edited = new Map<string, boolean>();
+	/** The kind of each edited file that is code, though not in a language that sidelight knows. */
+	const otherKinds = new Map<string, string>();
+	const serving = (path: string) => [...supervisors].filter(({adapter}) => serves(adapter, path));
+	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
+
+	/** A missing linter leaves no gap, nor does a missing server whose work another does. */
+	function isOptional(supervisor: Supervisor, path: string): boolean {
+		const {adapter} = supervisor;
+		if (supervisor.status().state !== 'missing') return false;
+		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
+		return !!adapter.isLinter || (BUILT_IN.includes(adapter) && isReplaced);
+	}
+
+	function whyOfServer(supervisor: Supervisor): Why | undefined {
+		const {state, name, language} = supervisor.status();
+		if (state === 'failed') return whyDown(supervisor);
+		if (supervisor.isUnsignalled && !supervisor.isDown) {
+			return {language, reason: `${name} has no settle signal, so results are as last pushed`, incomplete: true};
+		}
+		if (state !== 'missing') return undefined;
+		// Deleting a file can break the others too.
+		const isEdited = [...edited].some(
+			([path, exists]) =>
+				(exists ? isPlanned(supervisor, path) : serves(supervisor.adapter, path)) && !isOptional(supervisor, path),
+		);
+		return whyDown(supervisor, isEdited);
+	}
+
+	/** For a file whose server is down, or names it in a gap. */
+	function whyStated(path: string): Why | undefined {
+		const down = plannedFor(path).find(each => each.isDown && !isOptional(each, path));
+		if (down) return whyDown(down);
+		for (const {isDown, gaps, adapter} of supervisors) {
+			const gap = isDown ? undefined : gaps.find(({paths}) => setOf(paths).has(path));
+			if (gap) return {language: adapter.language, reason: gap.reason, incomplete: true};
+		}
+		return undefined;
+	}
+
+	function whyLeftOut(path: string): Why | undefined {
+		const planned = plannedFor(path);
+		const checks = (each: Supervisor) =>
+			each.covered?.has(path) || (planned.includes(each) && each.backlog.owes(Number.POSITIVE_INFINITY));
+		const checking = [...supervisors].filter(each => !each.isDown && checks(each));
+		if (checking.some(isMainAndUp)) return undefined;
+
+		const language = languageOf(path);
+		if (!language) {
+			const kind = otherKinds.get(path);
+			if (!kind || checking.length > 0 || [...supervisors].some(each => each.covered?.has(path))) return undefined;
+			// Few projects have a compiler for these, so they are listed without making every check incomplete.
+			return {language: kind, reason: noServerFor(kind), incomplete: false};
+		}
+		const adapters = mainAdaptersFor(path);
+		const adapter =
+			planned.find(each => !each.adapter.isLinter)?.adapter ?? adapters.find(({name}) => !disabled.includes(name));
+		if (adapter) return {language, reason: adapter.whyLeftOut, incomplete: false};
+		if (adapters.length === 0 && !disabled.includes(language))
+			return {language, reason: noServerFor(language), incomplete: true};
+		return checking.length > 0 ? undefined : {language, reason: 'turned off by disabledServers', incomplete: false};
+	}
+
+	return {
+		noteEdits(changes: readonly FileChange[]): void {
+			for (const {path, kind} of changes) {
+				if (isInstalled(path)) continue;
+				const otherKind = !languageOf(path) && kind !== 'deleted' && otherKindOfCode(join(project, path));
+				if (otherKind) otherKinds.set(path, otherKind);
+				if (languageOf(path) || otherKinds.has(path) || serving(path).length > 0)
+					edited.set(path, kind !== 'deleted');
+			}
+		},
+		whyUnchecked: (path: string) => (whyStated(path) ?? whyLeftOut(path))?.reason,
+		unchecked(): Unchecked[] {
+			const entries = new Map<string, Unchecked>();
+			function add(why: Why | undefined, files: number): void {
+				if (!why) return;
+				const {language, reason, incomplete} = why;
+				const key = `${language} ${reason}`;
+				const entry = remembered(entries, key, () => ({language, files: 0, reason, incomplete}));
+				entry.files += files;
+				entry.incomplete ||= incomplete;
+			}
+			for (const supervisor of supervisors) {
+				const {language, files} = supervisor.status();
+				add(whyOfServer(supervisor), files);
+				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.gaps)
+					add({language, reason, incomplete: true}, paths.length);
+			}
+			const covering = [...supervisors].filter(isMainAndUp);
+			for (const [path, exists] of edited) {
+				// Nearly all are covered, and the screen asks often.
+				if (exists && !covering.some(each => each.covered?.has(path)) && !whyStated(path)) add(whyLeftOut(path), 1);
+			}
+			return [...entries.values()];
+		},
+	};
+}

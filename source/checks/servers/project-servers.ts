@@ -1,0 +1,178 @@
+/**
+ * All the language servers of one project: which run, and which changes each hears of.
+ * Invariant: at most one process for each server and root.
+ */
+import {resolve} from 'node:path';
+import type {FileChange} from '../../history/watch/types.js';
+import type {Unchecked} from '../../model/problems.js';
+import {ProjectFiles} from '../files/project-files.js';
+import {InputSet} from '../inputs/input-set.js';
+import {createSweeps} from '../inputs/sweeps.js';
+import type {ServerAdapter} from './adapter.js';
+import {createCoverage} from './coverage.js';
+import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
+import {Supervisor, serverIdOf} from './supervisor.js';
+import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types.js';
+
+export function createProjectServers(options: ServerOptions): ProjectServers {
+	const adapters = adaptersFor(options.custom, options.disabled);
+	const supervisors = new Set<Supervisor>();
+	const coverage = createCoverage(options.root, supervisors, options.disabled);
+	/** What each adapter looked up on disk to make its plans. */
+	const planInputs = new Map<ServerAdapter, InputSet>();
+	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
+	const sweeps = createSweeps(inputSets, () => options.onInputsWaiting?.());
+	const retiring = new Set<Supervisor>();
+	const waiters = new Set<{revision: number; by: Checkers; resolve(): void}>();
+	let files = new ProjectFiles(options.root, []);
+	let phase: 'new' | 'running' | 'stopped' = 'new';
+	let earlyChanges: FileChange[] = [];
+	let revision = 0;
+	/** Kept until a server's state or the files change. */
+	let unchecked: Unchecked[] | undefined;
+	/** Events held back while a batch is being distributed, so that no listener sees it half done. */
+	let held: ServerEvent[] | undefined;
+
+	const owes = (upTo: number, by: Checkers = 'all') =>
+		phase === 'new' ||
+		[...supervisors].some(({adapter, backlog}) => backlog.owes(upTo) && (by === 'all' || !adapter.isLinter));
+
+	const hasInputChanges = () => phase === 'running' && inputSets().some(set => set.hasChanges);
+	const supervisorWith = (id: string) => [...supervisors].find(each => each.id === id);
+
+	function releaseWaiters(): void {
+		for (const waiter of waiters) {
+			if (owes(waiter.revision, waiter.by)) continue;
+			waiters.delete(waiter);
+			waiter.resolve();
+		}
+	}
+
+	function onEvent(event: ServerEvent): void {
+		if (event.kind !== 'results') unchecked = undefined;
+		if (held) held.push(event);
+		else options.onEvent(event);
+		if (!held && event.kind === 'status') releaseWaiters();
+	}
+
+	function asOneStep(work: () => void): void {
+		const events: ServerEvent[] = [];
+		held = events;
+		try {
+			work();
+		} finally {
+			held = undefined;
+		}
+		for (const event of events) if (event.kind !== 'status') onEvent(event);
+		onEvent({kind: 'status'});
+	}
+
+	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
+
+	function replan(adapter: ServerAdapter): void {
+		// Each path is looked at before it is read, so nothing can have changed unseen.
+		const inputs = new InputSet({project: options.root, since: Number.POSITIVE_INFINITY});
+		planInputs.set(adapter, inputs);
+		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
+		for (const plan of plansOf(adapter, files.notingIn(inputs), options.disabled)) {
+			if (options.only !== undefined && options.only !== serverIdOf(adapter, plan)) continue;
+			const known = unplanned.get(plan.root);
+			unplanned.delete(plan.root);
+			if (known) {
+				known.replan(plan);
+				continue;
+			}
+			const links = {onEvent, revision: () => revision, isListed: (path: string) => files.has(path)};
+			const supervisor = new Supervisor(adapter, plan, {...options, ...links});
+			supervisors.add(supervisor);
+			supervisor.start();
+		}
+		for (const supervisor of unplanned.values()) {
+			supervisors.delete(supervisor);
+			retiring.add(supervisor);
+			void supervisor.retire().then(() => retiring.delete(supervisor));
+		}
+	}
+
+	function distribute(changes: readonly FileChange[]): void {
+		const cameOrWent = files.apply(changes);
+		const absolute = changes.map(({path}) => resolve(options.root, path));
+		coverage.noteEdits(changes);
+		for (const adapter of adapters) {
+			const inputs = planInputs.get(adapter);
+			inputs?.lookAt(absolute);
+			const lookedUp = inputs?.takeChanges() ?? [];
+			if (lookedUp.length > 0 || cameOrWent.some(path => serves(adapter, path) || marksRoot(adapter, path))) {
+				replan(adapter);
+			}
+			for (const supervisor of supervisorsOf(adapter)) supervisor.tell(changes);
+		}
+		sweeps.soon();
+	}
+
+	return {
+		start(paths) {
+			if (phase !== 'new') return;
+			phase = 'running';
+			files = new ProjectFiles(options.root, paths);
+			asOneStep(() => {
+				for (const adapter of adapters) replan(adapter);
+				distribute(earlyChanges.splice(0));
+			});
+		},
+		sweepInputs: sweeps.sweep,
+		hasInputChanges,
+		filesChanged(changes, next) {
+			revision = next;
+			if (phase === 'new') earlyChanges = earlyChanges.concat(changes);
+			if (phase === 'running') asOneStep(() => distribute(changes));
+		},
+		filesLeft(paths) {
+			if (phase !== 'running' || paths.length === 0) return;
+			files.apply(paths.map(path => ({path, kind: 'deleted'})));
+			const absolute = paths.map(path => resolve(options.root, path));
+			asOneStep(() => {
+				for (const adapter of adapters) replan(adapter);
+				for (const {inputs} of supervisors) inputs.set.lookAt(absolute);
+			});
+		},
+		retry() {
+			if (phase !== 'running') return;
+			asOneStep(() => {
+				for (const adapter of adapters) replan(adapter);
+				for (const supervisor of supervisors) if (supervisor.isDown) supervisor.start();
+			});
+		},
+		isBusy: () => owes(revision) || hasInputChanges(),
+		whenChecked: (upTo, by = 'all') =>
+			new Promise(done => {
+				waiters.add({revision: upTo, by, resolve: done});
+				releaseWaiters();
+			}),
+		turnEnded() {
+			for (const supervisor of supervisors) supervisor.turnEnded();
+		},
+		async auditNow() {
+			await Promise.all(Array.from(supervisors, each => each.auditNow()));
+		},
+		isLinter: server => !!supervisorWith(server)?.adapter.isLinter,
+		statuses: () => Array.from(supervisors, each => each.status()),
+		unchecked() {
+			unchecked ??= coverage.unchecked();
+			return unchecked;
+		},
+		whyUnchecked: coverage.whyUnchecked,
+		canAffect: (server, changed, path) =>
+			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
+		reads: absolute =>
+			[...supervisors].some(({inputs: {set}}) => set.has(absolute) || set.aliasesOf(absolute).length > 0),
+		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
+		async stop() {
+			phase = 'stopped';
+			sweeps.stop();
+			const stopped = [...supervisors, ...retiring].map(each => each.stop());
+			releaseWaiters();
+			await Promise.all(stopped);
+		},
+	};
+}

@@ -1,0 +1,277 @@
+/**
+ * Keeps one server going for one root: starts it, restarts it, and gives up on it.
+ * Invariant: a fault never clears results or settles a check; only a finished round does.
+ */
+import {isDeepStrictEqual} from 'node:util';
+import type {FileChange} from '../../history/watch/types.js';
+import type {ServerStatus} from '../../model/problems.js';
+import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
+import {MOST_INPUTS} from '../inputs/input-set.js';
+import {errorOf, type Fault, faultOf, ServerFault} from '../lsp/faults.js';
+import type {Checked, Gap, ServerAdapter, ServerPlan} from './adapter.js';
+import {Backlog} from './backlog.js';
+import {ReportedResults} from './reported-results.js';
+import {RestartPolicy} from './restart-policy.js';
+import {serverInputs} from './server-inputs.js';
+import {type RunHost, type ServerRun, startRun} from './server-run.js';
+import type {ServerOptions} from './types.js';
+
+const SILENCE_LIMIT_MS = 120_000;
+const PROGRESS_INTERVAL_MS = 100;
+
+const identityOf = (plan: ServerPlan): string =>
+	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
+const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
+
+type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'error' | 'lastOutput'>;
+type Options = ServerOptions & {revision(): number; isListed(path: string): boolean};
+
+export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string => `${adapter.name}:${plan.root}`;
+
+export class Supervisor {
+	readonly id: string;
+	readonly backlog = new Backlog();
+	/** Undefined until a round has finished. */
+	covered: ReadonlySet<string> | undefined;
+	gaps: readonly Gap[] = [];
+	readonly inputs: ReturnType<typeof serverInputs>;
+	isUnsignalled = false;
+	#live: LiveStatus = {state: 'starting'};
+	readonly #results: ReportedResults;
+	#run: ServerRun | undefined;
+	readonly #stopping = new Set<Promise<void>>();
+	#restartTimer: NodeJS.Timeout | undefined;
+	#policy = new RestartPolicy();
+	#progressAt = 0;
+	#round = {revision: 0, startedAt: 0};
+	/** The latest batch that changed more than its sources, and the files reported on since. */
+	#setupChange: {revision: number; reported: Set<string>} | undefined;
+	#firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
+	readonly #options: Options;
+
+	constructor(
+		readonly adapter: ServerAdapter,
+		public plan: ServerPlan,
+		options: Options,
+	) {
+		this.#options = options;
+		this.id = serverIdOf(adapter, plan);
+		this.inputs = serverInputs(adapter, options.root, options.isListed);
+		this.#results = new ReportedResults((path, diagnostics) => {
+			if (this.#setupChange && this.#round.revision >= this.#setupChange.revision)
+				this.#setupChange.reported.add(path);
+			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round});
+		});
+	}
+
+	get isDown(): boolean {
+		return this.#live.state === 'failed' || this.#live.state === 'missing';
+	}
+
+	status(): ServerStatus {
+		const {name, language} = this.adapter;
+		const files = (this.isDown ? undefined : this.covered?.size) ?? this.plan.files.length;
+		return {id: this.id, name, language, root: this.plan.root, files, ...this.#live};
+	}
+
+	canAffect(changed: string, path: string): boolean {
+		return this.inputs
+			.namesOf(changed)
+			.some(name => name === path || (this.#run?.checker.canAffect?.(name, path) ?? true));
+	}
+
+	isCurrent(path: string): boolean {
+		const setupChange = this.#setupChange;
+		if (!this.#results.isConfirmed(path)) return false;
+		return !setupChange || !this.backlog.owes(setupChange.revision) || setupChange.reported.has(path);
+	}
+
+	/** Starts afresh, forgiving earlier faults. */
+	start(): void {
+		this.#policy = new RestartPolicy();
+		this.#launch(this.#firstCheck === 'sent' ? 'restarting' : 'starting');
+	}
+
+	/** Follows a new plan, with a new process if it needs one. */
+	replan(plan: ServerPlan): void {
+		const differs = identityOf(plan) !== identityOf(this.plan);
+		const hasOtherFiles = !isDeepStrictEqual(plan.files, this.plan.files);
+		this.plan = plan;
+		if (differs) this.start();
+		else if (hasOtherFiles && !this.isDown) this.#owe([], this.#options.revision());
+	}
+
+	/** Takes a batch from the project's watcher, and with it whatever has changed among the other inputs. */
+	tell(watched: readonly FileChange[]): void {
+		const {changes, beyondSources} = this.inputs.take(watched);
+		if (changes.length === 0) return;
+		const revision = this.#options.revision();
+		if (beyondSources.length > 0) {
+			this.#setupChange = {revision, reported: new Set()};
+			this.#options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
+		}
+		const mustRestart = beyondSources.some(({effect}) => effect === 'restart');
+		// A mended config or an install may be just what a failed server needed.
+		const mayRecover = this.#live.state === 'failed' && (beyondSources.length > 0 || this.#policy.retriesOnChange);
+		if (mustRestart || mayRecover) this.start();
+		if (!this.isDown) {
+			this.#owe(changes, revision);
+			return;
+		}
+		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
+		this.#round.revision = revision;
+		this.#results.clear(path => deleted.has(path));
+	}
+
+	turnEnded(): void {
+		this.#run?.turnEnded();
+	}
+
+	async auditNow(): Promise<void> {
+		await this.#run?.auditNow();
+	}
+
+	/** For a server that the project no longer calls for. */
+	retire(): Promise<void> {
+		const stopped = this.stop();
+		this.#round.revision = this.#options.revision();
+		this.#results.clear(() => true);
+		if (this.#firstCheck === 'sent') this.#announceChecked();
+		return stopped;
+	}
+
+	async stop(): Promise<void> {
+		this.#endRun();
+		this.backlog.drop();
+		await Promise.all(this.#stopping);
+	}
+
+	#launch(state: 'starting' | 'restarting'): void {
+		this.#endRun();
+		this.inputs.renew(this.plan);
+		const {name, install} = this.adapter;
+		const {launch, obstacle} = this.plan;
+		if (!launch) {
+			this.#goDown(
+				obstacle && !obstacle.isNotice ? 'failed' : 'missing',
+				obstacle ?? {cause: `${name} is not installed.`, nextStep: install},
+			);
+			return;
+		}
+		this.backlog.oweEverything();
+		this.#results.doubtAll();
+		try {
+			this.#run = startRun(this.plan, launch, this.#host());
+			this.#run.wake();
+			this.#update({state, error: undefined, lastOutput: undefined});
+		} catch (error) {
+			const what = `could not be started (${messageOf(error)})`;
+			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
+		}
+	}
+
+	#host(): RunHost {
+		return {
+			project: this.#options.root,
+			silenceLimitMs: this.#options.silenceLimitMs ?? this.plan.silenceLimitMs ?? SILENCE_LIMIT_MS,
+			auditShare: this.#options.auditShare ?? 0,
+			backlog: this.backlog,
+			inputs: this.inputs.set,
+			recheck: () => this.#owe([], this.#options.revision()),
+			files: () => this.plan.files,
+			report: (path, diagnostics) => this.#results.report(path, diagnostics),
+			progress: (done, total) => {
+				if (performance.now() - this.#progressAt < PROGRESS_INTERVAL_MS) return;
+				this.#progressAt = performance.now();
+				this.#update({progress: {done, total}});
+			},
+			onRoundStart: changes => {
+				this.#round = {revision: this.#options.revision(), startedAt: Date.now()};
+				this.#progressAt = performance.now();
+				for (const {path, kind} of changes) if (kind === 'deleted') this.#results.report(path, []);
+			},
+			onRoundEnd: (outcome, milliseconds) => this.#finishRound(outcome, Math.round(milliseconds)),
+			onOutdated: () => this.start(),
+			onAudited: results => {
+				// A round that has begun since has newer results, and sends its own `checked`.
+				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
+				const {isChanged, mistaken} = this.#results.correct(results);
+				if (isChanged && isIdle) this.#announceChecked();
+				if (mistaken.length > 0 && isIdle) this.#options.onMistaken?.(this.id, mistaken);
+			},
+			onFault: (fault, lastOutput) => this.#recover(fault, lastOutput),
+		};
+	}
+
+	#owe(changes: readonly FileChange[], revision: number): void {
+		this.backlog.add(changes, revision);
+		this.#run?.wake();
+		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
+	}
+
+	#finishRound({kind, covered, gaps = []}: Checked, checkMs: number): void {
+		const before = this.covered;
+		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
+		this.#results.clearUnconfirmed();
+		this.covered = covered;
+		this.gaps = this.inputs.set.isOverLimit ? [...gaps, {reason: OVER_LIMIT, paths: [...covered]}] : gaps;
+		this.isUnsignalled = kind === 'unsignalled';
+		this.#policy.afterCheck();
+		// An input that became known in this round may have changed after the tool read it.
+		if (this.inputs.set.hasChanges) {
+			this.tell([]);
+			return;
+		}
+		const state = kind === 'checked' ? 'settled' : kind;
+		const {hasWaiting} = this.backlog;
+		// The first round may have read edits made meanwhile. Its `checked` must name them, or they would pass for old.
+		if (this.#firstCheck === 'under way' && hasWaiting) {
+			this.#firstCheck = 'catching up';
+			return;
+		}
+		this.#firstCheck = 'sent';
+		this.backlog.settle();
+		this.#live = {state: hasWaiting ? 'checking' : state, checkMs};
+		this.#announceChecked();
+		this.#update({});
+	}
+
+	#recover(fault: Fault, output: string): void {
+		this.#endRun();
+		const delayMs = this.#policy.afterFault(fault);
+		const restarts = delayMs === undefined && fault.kind === 'crash' ? this.#policy.restarts : 0;
+		const error = errorOf(fault, this.adapter.name, restarts);
+		const lastOutput = fault.kind === 'bug' ? undefined : output;
+		if (delayMs === undefined) {
+			this.#goDown('failed', error, lastOutput);
+			return;
+		}
+		this.backlog.oweEverything();
+		this.#restartTimer = setTimeout(() => this.#launch('restarting'), delayMs);
+		this.#update({state: 'restarting', progress: undefined, error, lastOutput});
+	}
+
+	#goDown(state: 'failed' | 'missing', error: ErrorMessage, lastOutput?: string): void {
+		this.backlog.drop();
+		this.#live = {state, error, lastOutput};
+		this.#update({});
+	}
+
+	#endRun(): void {
+		clearTimeout(this.#restartTimer);
+		const stopped = this.#run?.stop();
+		this.#run = undefined;
+		if (!stopped) return;
+		this.#stopping.add(stopped);
+		void stopped.then(() => this.#stopping.delete(stopped));
+	}
+
+	#announceChecked(): void {
+		this.#options.onEvent({kind: 'checked', server: this.id, revision: this.#round.revision});
+	}
+
+	#update(change: Partial<LiveStatus>): void {
+		this.#live = {...this.#live, ...change};
+		this.#options.onEvent({kind: 'status'});
+	}
+}

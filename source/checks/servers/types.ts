@@ -1,0 +1,80 @@
+import type {FileChange} from '../../history/watch/types.js';
+import type {CustomServer} from '../../model/config.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {ServerStatus, Unchecked} from '../../model/problems.js';
+
+export type ServerEvent =
+	/**
+	 * All that this server now reports for the file, as of change batch `revision`. Sent whenever a file was checked and
+	 * has or had diagnostics; an empty list clears them, also when the file is gone or has left the server's program.
+	 * The check began at `startedAt`, in ms since the epoch.
+	 */
+	| {
+			kind: 'results';
+			server: string;
+			path: string;
+			diagnostics: LspDiagnostic[];
+			revision: number;
+			startedAt: number;
+	  }
+	/** Inputs of some server have changed. The paths may lead out of the project. */
+	| {kind: 'inputs-changed'; paths: string[]}
+	/** Every result up to batch `revision` has been sent. Newer batches may already wait. */
+	| {kind: 'checked'; server: string; revision: number}
+	| {kind: 'status'};
+
+export interface ServerOptions {
+	root: string;
+	custom: readonly CustomServer[];
+	/** Names of built-in adapters that are not to start. */
+	disabled: readonly string[];
+	/** The id of the one server to start, if not all are wanted. */
+	only?: string;
+	onEvent(event: ServerEvent): void;
+	/** Inputs were seen to change while nobody was asking. Answer with `filesChanged`, even for an empty batch. */
+	onInputsWaiting?(): void;
+	/** The share of a core that each server's audits may take. Left out, only a forced one runs. */
+	auditShare?: number;
+	/** An audit has corrected the results for these files. */
+	onMistaken?(server: string, paths: string[]): void;
+	/** How long a server may owe an answer and show no sign of work before it counts as hung. */
+	silenceLimitMs?: number;
+}
+
+/** `compilers` are all but the linters. */
+export type Checkers = 'all' | 'compilers';
+
+/** All the language servers of one project. Paths are relative to it, with `/`. */
+export interface ProjectServers {
+	/** Starts the servers that these files call for and checks everything, as revision 0. */
+	start(files: readonly string[]): void;
+	/** Looks at every input that the project's watcher does not report. What it finds goes with the next batch. */
+	sweepInputs(): Promise<void>;
+	hasInputChanges(): boolean;
+	/** Revisions rise by one with each batch. Once this returns, `isBusy` accounts for the batch. */
+	filesChanged(changes: readonly FileChange[], revision: number): void;
+	/** For files that the project's watcher follows no longer. A server that reads one goes on following it itself. */
+	filesLeft(paths: readonly string[]): void;
+	/** Whether any server is starting, restarting or has a batch left to check. */
+	isBusy(): boolean;
+	/** Resolves once each server has checked batch `revision`, failed or is missing. Never rejects. */
+	whenChecked(revision: number, by?: Checkers): Promise<void>;
+	/** An agent has ended its turn, which is a good time for an audit. */
+	turnEnded(): void;
+	/** Has each server that has taken shortcuts check everything again. */
+	auditNow(): Promise<void>;
+	isLinter(server: string): boolean;
+	statuses(): readonly ServerStatus[];
+	unchecked(): readonly Unchecked[];
+	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
+	whyUnchecked(path: string): string | undefined;
+	/** Whether a change to `changed` can alter this server's results for `path`. True when in doubt. */
+	canAffect(server: string, changed: string, path: string): boolean;
+	/** Whether some server reads this file, by any path. */
+	reads(absolute: string): boolean;
+	/** False while the server's results for the file date from before an install or another change to its set-up. */
+	isCurrent(server: string, path: string): boolean;
+	/** Looks for missing servers again, and gives failed ones another try. */
+	retry(): void;
+	stop(): Promise<void>;
+}

@@ -1,0 +1,54 @@
+/** Keeps the checker of `astro check` alive between edits. Paths are absolute. */
+import {createRequire} from 'node:module';
+import {join} from 'node:path';
+import type {Diagnostic} from 'vscode-languageserver-protocol';
+import {modifiedAt} from '../../checks/files/disk.js';
+import type {DiskTrace} from '../../checks/host/disk-trace.js';
+import type {Results, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {fromProtocol} from '../../checks/toolkit/diagnostics.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {isShown} from '../typescript/findings.js';
+import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+
+interface AstroCheck {
+	linter: {getRootFileNames(): string[]; fileUpdated(file: string): void};
+	lint(options: {fileNames: string[]}): Promise<{fileResult: {errors: Diagnostic[]}[]}>;
+}
+
+export function astroTool({folder, config}: Extract<ToolSetup, {tool: 'astro'}>, trace: DiskTrace): Tool {
+	const require = createRequire(join(folder, 'package.json'));
+	const {AstroCheck} = require('@astrojs/language-server');
+	const checker: AstroCheck = new AstroCheck(process.cwd(), require.resolve('typescript'), config);
+	const files = checker.linter.getRootFileNames().filter(file => !/\.(vue|svelte)$/.test(file));
+	/** It reads a file again only if this has changed. */
+	const timeOf = (file: string) => Math.round(modifiedAt(file));
+	const times = new Map<string, number>();
+
+	return {
+		async advance(all, isFirst) {
+			if (isFirst) return {files, affected: files, results: []};
+			const changes = all.filter(change => isNoticed(change, trace));
+			const canTake = (change: FileChange) =>
+				change.kind === 'changed' &&
+				isSource(change.path) &&
+				times.get(change.path) !== timeOf(change.path) &&
+				trace.callersOf(change).every(isCompiler);
+			if (!changes.every(canTake)) return 'outdated';
+			const edited = changes.map(({path}) => path);
+			for (const file of edited) checker.linter.fileUpdated(file);
+			return {
+				affected: edited.length > 0 ? [...edited.filter(file => files.includes(file)), ...files] : [],
+				results: [],
+			};
+		},
+		async check(wanted) {
+			const results: Results = [];
+			for (const file of wanted) {
+				times.set(file, timeOf(file));
+				const {fileResult} = await checker.lint({fileNames: [file]});
+				results.push([file, fromProtocol(fileResult.flatMap(({errors}) => errors)).filter(isShown)]);
+			}
+			return results;
+		},
+	};
+}

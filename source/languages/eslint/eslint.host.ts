@@ -1,0 +1,132 @@
+/** Keeps ESLint alive between edits, and lints again what each edit can affect. Paths are absolute. */
+
+import {modifiedAt} from '../../checks/files/disk.js';
+import type {DiskTrace} from '../../checks/host/disk-trace.js';
+import type {Advanced, Results, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {isProse} from '../../checks/servers/code-kinds.js';
+import type {FileChange} from '../../history/watch/types.js';
+import {isWithin} from '../../system/paths.js';
+import {isCompiler, isCompilerConfig, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+import {eslintApi} from './api.js';
+import {isImportPlugin, READS, readingOf, surfaceOf} from './import-rules.js';
+import {fileOf, sourceOf} from './rule-context.js';
+import {TypedPrograms} from './typed-programs.js';
+import {isVueConfig, sortingTest} from './vue-config.js';
+
+/** These only find and read the files to lint. */
+const isEslint = (caller: string) => /^(eslint$|@humanfs\/|@humanwhocodes\/|@nodelib\/)/.test(caller);
+const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller) || isVueConfig(caller);
+
+export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: DiskTrace): Tool {
+	const programs = new TypedPrograms();
+	const surfaces = new Map<string, string>();
+	const parsed = new Set<string>();
+	let listed = new Set<string>();
+	let reading = READS.nothing;
+	let isSortedOtherwise: (change: FileChange) => boolean;
+
+	const api = eslintApi(setup.folder, setup, context => {
+		const [file, source] = [fileOf(context), sourceOf(context)];
+		parsed.add(file);
+		if (source.parserServices?.program) programs.note(file, source.parserServices.program);
+		if (reading >= READS.exports) surfaces.set(file, surfaceOf(source, reading));
+	});
+
+	async function lint(files: string[]): Promise<Results> {
+		for (const file of files) {
+			parsed.delete(file);
+			surfaces.delete(file);
+		}
+		const results = await api.lint(files.filter(file => listed.has(file)));
+		programs.compare();
+		return [...results, ...files.flatMap((file): Results => (listed.has(file) ? [] : [[file, []]]))];
+	}
+
+	/** Returns the files that are new among them. */
+	async function list(): Promise<string[]> {
+		const before = listed;
+		listed = new Set((await api.list()).filter(file => !setup.nestedRoots.some(root => isWithin(root, file))));
+		const joined = [...listed].filter(file => !before.has(file));
+		for (const file of joined) reading = Math.max(reading, ...(await api.rulesFor(file)).map(readingOf));
+		return joined;
+	}
+
+	/** The parser brings a program up to date only while it parses one of its files. */
+	async function lintOneOfEach(groups: Set<string>[]): Promise<void> {
+		for (const files of groups) {
+			for (const file of files) {
+				await lint([file]);
+				if (parsed.has(file)) break;
+			}
+		}
+	}
+
+	/** Whether something in this process may remember the file as it was. */
+	function needsNewProcess(change: FileChange): boolean {
+		const {path, kind} = change;
+		const isEditToLinted = kind === 'changed' && listed.has(path);
+		function remembers(caller: string): boolean {
+			if (isCompiler(caller)) return isCompilerConfig(path, trace, programs.has(path));
+			// Such an edit is judged by the file's surface, once it has been parsed.
+			if (isImportPlugin(caller)) return !isEditToLinted;
+			return isVueConfig(caller) ? !path.endsWith('.vue') : !isEslint(caller);
+		}
+		// Native resolvers ask the disk unseen.
+		const mayRedirectImports = reading > READS.nothing && kind !== 'changed' && !isProse(path);
+		return mayRedirectImports || isSortedOtherwise(change) || trace.callersOf(change).some(remembers);
+	}
+
+	/** Lints the files, and says whether rules that follow imports can see the difference. */
+	async function lintEdited(edited: string[]): Promise<{results: Results; isResurfaced: boolean}> {
+		const sources = reading >= READS.exports ? edited.filter(isSource) : [];
+		const before = sources.map(file => surfaces.get(file));
+		const results = await lint(edited);
+		return {results, isResurfaced: sources.some((file, n) => !before[n] || before[n] !== surfaces.get(file))};
+	}
+
+	async function advance(changes: FileChange[]): Promise<Advanced | 'outdated'> {
+		if (changes.some(needsNewProcess)) return 'outdated';
+		const cameOrWent = changes.filter(({kind}) => kind !== 'changed');
+		const mustList = cameOrWent.some(({path}) => isWithin(process.cwd(), path));
+		const joined = mustList ? await list() : [];
+		const paths = changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
+		const edited = [...new Set([...paths.filter(file => listed.has(file)), ...joined])];
+		const isReshaped =
+			joined.some(isSource) ||
+			cameOrWent.some(each => isNoticed(each, trace) && trace.callersOf(each).some(isCompiler));
+		if (isReshaped && !programs.reset()) return 'outdated';
+
+		const {results, isResurfaced} = await lintEdited(edited);
+		if (isResurfaced) return 'outdated';
+		await lintOneOfEach(isReshaped ? programs.users() : programs.usersOfOutdated(paths));
+		// The parser does not hear of a file that it is not asked to parse.
+		const isBehind = programs.usersOfOutdated(paths).length > 0;
+		if (isBehind && !programs.reset()) return 'outdated';
+		if (isBehind) await lintOneOfEach(programs.users());
+
+		const files = mustList ? [...listed] : undefined;
+		const affected = programs.takeAffected();
+		// A file that was linted before another's new text was known may have seen the old one.
+		const isFinal = !isBehind && paths.every(file => file === edited[0] || !programs.has(file));
+		const isPartial = edited.length + affected.length > 0 || isReshaped;
+		if (!isFinal) return {files, affected: [...edited, ...affected], results: [], isPartial};
+		return {files, affected: affected.filter(file => !edited.includes(file)), results, isPartial};
+	}
+
+	return {
+		async advance(changes, isFirst) {
+			if (!isFirst) return advance(changes);
+			// Often an edit is why there is a new process.
+			const times = new Map((await list()).map(file => [file, modifiedAt(file)]));
+			isSortedOtherwise = sortingTest(trace);
+			const newestFirst = [...listed].sort((a, b) => (times.get(b) ?? 0) - (times.get(a) ?? 0));
+			return {files: [...listed], affected: newestFirst, results: []};
+		},
+		check: lint,
+		dependence() {
+			if (reading > READS.nothing) return undefined;
+			const configs = trace.filesReadBy(isCompiler).filter(file => !programs.has(file));
+			return {graphs: programs.graphs(), shared: [...configs, ...trace.filesReadBy(caller => !isKnown(caller))]};
+		},
+	};
+}

@@ -1,0 +1,66 @@
+/** What a project's package.json files say, and what is installed for them. Folders are relative to the project. */
+import {join} from 'node:path';
+import {jsonTable, tableAt} from '../../checks/files/config-text.js';
+import {searchFolders} from '../../checks/files/find-program.js';
+import type {ProjectFiles} from '../../checks/files/project-files.js';
+import type {ErrorMessage} from '../../system/errors.js';
+import {asFields, asText, type Fields} from '../../system/fields.js';
+import {realPath} from '../../system/real-path.js';
+
+export interface InstalledPackage {
+	/** Its real folder. */
+	folder: string;
+	/** Its own name, which differs from the one asked for under an alias. */
+	name: string;
+	version: string;
+}
+
+const WORD = /"([^"]*)"|'([^']*)'|([^\s"']+)/g;
+
+export const manifestIn = (files: ProjectFiles, folder: string): Fields =>
+	jsonTable(files.text(folder, 'package.json'));
+
+export function dependsOn(files: ProjectFiles, folder: string, name: string): boolean {
+	const manifest = manifestIn(files, folder);
+	return ['dependencies', 'devDependencies'].some(list => tableAt(manifest, list)?.[name] !== undefined);
+}
+
+/** Undefined when it is not there, or half installed. */
+export function installedPackage(
+	files: ProjectFiles,
+	folder: string,
+	wanted: string,
+): InstalledPackage | undefined {
+	for (const above of searchFolders(files, folder)) {
+		const place = join(above, 'node_modules', wanted);
+		const {name, version} = manifestIn(files, place);
+		if (typeof version === 'string') return {folder: realPath(place), name: asText(name) ?? wanted, version};
+	}
+	return undefined;
+}
+
+export const majorOf = ({version}: {version: string}): number => Number.parseInt(version, 10);
+
+/** Yarn's Plug'n'Play keeps packages in archives, which only a program that Yarn starts can read. */
+export function plugAndPlayObstacle(files: ProjectFiles, folder: string): ErrorMessage | undefined {
+	const isUsed = searchFolders(files, folder).some(above => files.exists(above, '.pnp.cjs'));
+	if (!isUsed) return undefined;
+	return {
+		cause: `Yarn Plug'n'Play keeps the packages where sidelight cannot read them; set "nodeLinker: node-modules" in .yarnrc.yml.`,
+		nextStep: 'Then run "yarn install".',
+	};
+}
+
+/**
+ * The words after a program's name in the package's scripts, those with "lint" in their name first. They are only
+ * read, never run. Undefined if no script has the program.
+ */
+export function wordsInScripts(files: ProjectFiles, folder: string, program: string): string[] | undefined {
+	const rank = (name: string) => (name === 'lint' ? 0 : name.includes('lint') ? 1 : 2);
+	const scripts = Object.entries(asFields(manifestIn(files, folder).scripts)).sort(([a], [b]) => rank(a) - rank(b));
+	for (const command of scripts.flatMap(([, script]) => `${script}`.split(/&&|[|;]|\d?>/))) {
+		const words = Array.from(command.matchAll(WORD), ([, double, single, bare]) => double ?? single ?? bare ?? '');
+		if (words.includes(program)) return words.slice(words.indexOf(program) + 1);
+	}
+	return undefined;
+}

@@ -1,0 +1,138 @@
+/** pyright: settled when every affected file's pull has answered, after it has listed the project's files. */
+import {join, relative} from 'node:path';
+import type {LogMessageParams} from 'vscode-languageserver-protocol';
+import {URI} from 'vscode-uri';
+import {isInstalled} from '../../checks/files/disk.js';
+import {effectAt} from '../../checks/inputs/types.js';
+import {configRefusal, ServerFault} from '../../checks/lsp/faults.js';
+import type {
+	Checker,
+	CheckerContext,
+	Round,
+	RoundOutcome,
+	ServerAdapter,
+	ServerPlan,
+} from '../../checks/servers/adapter.js';
+import {discountingMark} from '../../checks/toolkit/byte-order-mark.js';
+import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
+import {tellChanges} from '../../checks/toolkit/documents.js';
+import {checkEach, fileQueue} from '../../checks/toolkit/file-queue.js';
+import {pythonImports} from './imports.js';
+import {localEditTest} from './local-edits.js';
+import {pyrightScope} from './pyright-scope.js';
+import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from './roots.js';
+import {searchPathWatcher} from './search-paths.js';
+
+const LISTED = /^(Found \d+ source files?|No source files found)/;
+const BAD_CONFIG = /could not be parsed|parse attempt/;
+const PARSED = /\bparsing: (file:\S+)/;
+/** Its own stubs change only with the program. */
+const BUNDLED = '/typeshed-fallback/';
+/** The wrapper that PyPI distributes would otherwise look for a newer version. */
+const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
+/** Its trace names each file that it reads. */
+const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
+
+function pyrightChecker(context: CheckerContext, root: string, searched: readonly string[]): Checker {
+	const {connection, project, inputs} = context;
+	const folder = join(project, root);
+	const imports = pythonImports(project);
+	const watchSearchPath = searchPathWatcher(inputs, folder, true);
+	const searchPaths = new Set([folder, ...searched]);
+	let parsed: string[] = [];
+	let isListingSearchPaths = false;
+	const checkFiles = fileQueue(context, 4, checkFile);
+	const isLocalEdit = localEditTest(project);
+	/** The parser's way past a syntax error may change what a file declares. Such errors name no rule. */
+	const unparsed = new Set<string>();
+	let tookShortcut = false;
+	let listings = 0;
+	let covered: ReadonlySet<string> = new Set();
+	connection.on<LogMessageParams>('window/logMessage', ({message}) => {
+		if (LISTED.test(message)) listings++;
+		const searchPath = isListingSearchPaths ? /^ {4}(\/.*)/.exec(message)?.[1] : undefined;
+		if (searchPath && !searchPath.includes(BUNDLED)) searchPaths.add(searchPath);
+		isListingSearchPaths = !!searchPath || message.trim() === 'Search paths:';
+		const uri = PARSED.exec(message)?.[1];
+		if (uri && !uri.includes(BUNDLED)) parsed.push(URI.parse(uri).fsPath);
+		if (BAD_CONFIG.test(message)) connection.fail(configRefusal());
+	});
+
+	/** Until it has listed its files, it answers alike for a new file and for an excluded one. */
+	async function listAgain(): Promise<void> {
+		connection.notify('workspace/didChangeConfiguration', {settings: null});
+		// A pull is answered only once the settings are applied, so the next listing follows them.
+		await pull(context, join(root, 'sidelight-barrier.py'));
+		const before = listings;
+		await connection.until(() => listings > before);
+	}
+
+	async function checkFile(path: string) {
+		const diagnostics = await pull(context, path);
+		if (diagnostics?.some(({severity, code}) => severity === 1 && code === undefined)) unparsed.add(path);
+		else unparsed.delete(path);
+		return diagnostics;
+	}
+
+	/** pyright would check every importer of an edited file again, and their importers in turn. */
+	async function checkAffected(round: Round, isLocal: boolean): Promise<RoundOutcome> {
+		const hasSyntaxError = () => round.changes.some(({path}) => unparsed.has(path));
+		if (isLocal && !hasSyntaxError()) {
+			const outcome = await checkFiles(round, round.files, []);
+			tookShortcut = true;
+			if (!hasSyntaxError()) return outcome;
+		}
+		tookShortcut = false;
+		return checkFiles(round, round.files);
+	}
+
+	function stateInputs(): void {
+		for (const each of searchPaths) watchSearchPath(each);
+		for (const file of parsed) inputs.optional([file], effectAt(folder, file));
+		imports.addRead(parsed.filter(file => !isInstalled(file)).map(file => relative(project, file)));
+		parsed = [];
+	}
+
+	return {
+		canAffect: imports.canAffect,
+		async check(round) {
+			imports.note(round);
+			const isLocal = await isLocalEdit(round);
+			await connection.until(() => listings > 0);
+			if (connection.registered('textDocument/diagnostic').length === 0) {
+				throw new ServerFault('misbehaviour', 'is too old to say when a check is complete; update it');
+			}
+			tellChanges(context, round.changes);
+			if (round.changes.some(({path, kind}) => kind !== 'changed' || !covered.has(path))) await listAgain();
+			const outcome = await checkAffected(round, isLocal);
+			stateInputs();
+			if (outcome.kind === 'checked') covered = outcome.covered;
+			return outcome;
+		},
+		async recheckAll(interrupted) {
+			const results = tookShortcut ? await checkEach(covered, checkFile, interrupted) : undefined;
+			if (results) tookShortcut = false;
+			return results;
+		},
+	};
+}
+
+export const pyright: ServerAdapter = {
+	name: 'pyright',
+	language: 'python',
+	languageIds: PYTHON_LANGUAGE_IDS,
+	rootMarkers: PYTHON_MARKERS,
+	install: 'Run "npm install --global pyright", or install ty.',
+	whyLeftOut: "excluded by the type checker's configuration",
+	plan: (files, all, disabled) =>
+		rootsChoosing('pyright', files, all, disabled).flatMap(({root, sources, launch, python}): ServerPlan[] => {
+			const scope = pyrightScope(files, root);
+			const included = sources.filter(scope.includes);
+			const configs = scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []);
+			const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
+			const setup = () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings});
+			const createChecker = (context: CheckerContext) =>
+				pyrightChecker(discountingMark(context), root, scope.searched);
+			return included.length > 0 ? [{root, files: included, launch, configs, setup, createChecker}] : [];
+		}),
+};

@@ -1,0 +1,101 @@
+/** ty: settled when one pull for the whole workspace has answered. Its log names what it checks and searches. */
+import {createReadStream} from 'node:fs';
+import {join, relative} from 'node:path';
+import {text} from 'node:stream/consumers';
+import type {ShowMessageParams, WorkspaceDiagnosticReport} from 'vscode-languageserver-protocol';
+import {IGNORE_FILES, ignorePlaces, userConfig} from '../../checks/files/roots.js';
+import {configRefusal} from '../../checks/lsp/faults.js';
+import type {
+	Checker,
+	CheckerContext,
+	FileResults,
+	ServerAdapter,
+	ServerPlan,
+} from '../../checks/servers/adapter.js';
+import {discountingMark} from '../../checks/toolkit/byte-order-mark.js';
+import {fromProtocol, PULL_CAPABILITIES} from '../../checks/toolkit/diagnostics.js';
+import {tellChanges} from '../../checks/toolkit/documents.js';
+import {pythonImports} from './imports.js';
+import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from './roots.js';
+import {searchPathWatcher} from './search-paths.js';
+
+const LOG_FILE = 'ty.log';
+const CHECKING = /Checking file '(.*)'$/gm;
+const SEARCH_PATH = /Adding [\w -]+ search[ -]path `(\/.*)`$/gm;
+
+function tyChecker(context: CheckerContext, root: string): Checker {
+	const {connection, project} = context;
+	const imports = pythonImports(project);
+	const watchSearchPath = searchPathWatcher(context.inputs, join(project, root), false);
+	const everChecked = new Set<string>();
+	let logBytes = 0;
+	watchSearchPath(join(project, root));
+	// With nothing new to say ty holds the request open. A result to retract, though made up, is something to say.
+	const previousResultIds = [{uri: connection.uri(join(root, 'sidelight-no-such-file.py')), value: '0'}];
+	connection.on<ShowMessageParams>('window/showMessage', ({message}) => {
+		if (message.startsWith('Failed to load project')) connection.fail(configRefusal());
+	});
+
+	async function readLog(): Promise<void> {
+		const added = await text(createReadStream(join(context.scratch, LOG_FILE), {start: logBytes}));
+		const lines = added.slice(0, added.lastIndexOf('\n') + 1);
+		logBytes += Buffer.byteLength(lines);
+		const checked = Array.from(lines.matchAll(CHECKING), ([, file = '']) => relative(project, file));
+		for (const path of checked) everChecked.add(path);
+		imports.addRead(checked);
+		for (const [, folder = ''] of lines.matchAll(SEARCH_PATH)) watchSearchPath(folder);
+	}
+
+	return {
+		canAffect: imports.canAffect,
+		async check(round) {
+			imports.note(round);
+			tellChanges(context, round.changes);
+			const {items} = await connection.request<WorkspaceDiagnosticReport>('workspace/diagnostic', {
+				previousResultIds,
+			});
+			const found: FileResults = new Map();
+			for (const item of items) {
+				if (item.kind === 'full') found.set(connection.path(item.uri) ?? '', fromProtocol(item.items ?? []));
+			}
+			for (const path of round.files) context.report(path, found.get(path) ?? []);
+			await readLog();
+			const isChecked = (path: string) => everChecked.has(path) || !!found.get(path)?.length;
+			return {kind: 'checked', covered: new Set(round.files.filter(isChecked))};
+		},
+	};
+}
+
+export const ty: ServerAdapter = {
+	name: 'ty',
+	language: 'python',
+	languageIds: PYTHON_LANGUAGE_IDS,
+	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
+	install: 'Run "uv tool install ty" or "pip install ty".',
+	whyLeftOut: "excluded by the type checker's configuration",
+	plan: (files, all, disabled) =>
+		rootsChoosing('ty', files, all, disabled).map(({root, sources, launch, python}): ServerPlan => {
+			const environment = python && environmentOf(python);
+			const isVirtual = !!environment && files.exists(environment, 'pyvenv.cfg');
+			return {
+				root,
+				files: sources,
+				launch,
+				// Only a new process says whether it can read a changed configuration.
+				configs: [
+					...['ty.toml', 'pyproject.toml'].map(name => join(root, name)),
+					userConfig('ty/ty.toml'),
+					...(isVirtual ? [join(environment, 'pyvenv.cfg')] : []),
+					...ignorePlaces(files),
+				],
+				setup: scratch => ({
+					capabilities: PULL_CAPABILITIES,
+					// As under `uv run`. By itself it looks for an environment in its root alone.
+					environment: isVirtual ? {VIRTUAL_ENV: environment} : undefined,
+					initializationOptions: {logLevel: 'debug', logFile: join(scratch, LOG_FILE)},
+					settings: {ty: {diagnosticMode: 'workspace'}},
+				}),
+				createChecker: context => tyChecker(discountingMark(context), root),
+			};
+		}),
+};

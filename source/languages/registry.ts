@@ -1,0 +1,55 @@
+import type {ServerAdapter} from '../checks/servers/adapter.js';
+import {astro} from './astro/astro.js';
+import {biome} from './biome/biome.js';
+import {clangd} from './clang/clangd.js';
+import {deno} from './deno/deno.js';
+import {eslint} from './eslint/eslint.js';
+import {gopls} from './go/gopls.js';
+import {oxlint} from './oxlint/oxlint.js';
+import {pyright} from './python/pyright.js';
+import {ruff} from './python/ruff.js';
+import {ty} from './python/ty.js';
+import {rustAnalyzer} from './rust/rust-analyzer.js';
+import {svelte} from './svelte/svelte.js';
+import {typescript} from './typescript/typescript.js';
+import {vue} from './vue/vue.js';
+
+export const BUILT_IN: readonly ServerAdapter[] = [
+	typescript,
+	deno,
+	vue,
+	svelte,
+	astro,
+	pyright,
+	ty,
+	ruff,
+	gopls,
+	rustAnalyzer,
+	clangd,
+	biome,
+	eslint,
+	oxlint,
+];
+
+/** Code that only a server named by the user can check. */
+export const LANGUAGES_WITHOUT_ADAPTER: Record<string, string> = {
+	'.clj': 'clojure',
+	'.cs': 'csharp',
+	'.dart': 'dart',
+	'.erl': 'erlang',
+	'.ex': 'elixir',
+	'.exs': 'elixir',
+	'.fs': 'fsharp',
+	'.hs': 'haskell',
+	'.ipynb': 'notebook',
+	'.java': 'java',
+	'.jl': 'julia',
+	'.kt': 'kotlin',
+	'.lua': 'lua',
+	'.ml': 'ocaml',
+	'.php': 'php',
+	'.rb': 'ruby',
+	'.scala': 'scala',
+	'.swift': 'swift',
+	'.zig': 'zig',
+};

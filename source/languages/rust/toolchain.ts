@@ -1,0 +1,75 @@
+/** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
+import {homedir} from 'node:os';
+import {basename, dirname, join} from 'node:path';
+import {isOutside} from '../../checks/files/disk.js';
+import {findLaunch} from '../../checks/files/find-program.js';
+import type {ProjectFiles} from '../../checks/files/project-files.js';
+import {placesUpward} from '../../checks/files/roots.js';
+import {EXTRA_GROUP_FILE} from '../../checks/lsp/server-process.js';
+import type {Launch, Setup} from '../../checks/servers/adapter.js';
+import {storeDir} from '../../project/places.js';
+import {stateDir} from '../../system/places.js';
+import {statOf} from '../../system/stats.js';
+import type {CargoRoot} from './workspaces.js';
+
+/**
+ * rust-analyzer runs cargo through this script, which keeps cargo's messages and ends them with its exit code.
+ * `$0` is the scratch folder.
+ */
+const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
+{
+	cargo check --all-targets --keep-going --message-format=json "$@" 2>"$0/cargo-output"
+	printf '\\nexit %s\\n' $?
+} | tee "$0/cargo-messages"
+: >"$0/${EXTRA_GROUP_FILE}"`;
+
+/** Kept between runs, or each start would build every dependency again. */
+export const buildFolderOf = (absoluteRoot: string): string =>
+	join(stateDir(), 'cargo', basename(storeDir(absoluteRoot)));
+
+/** The files that say how cargo runs, besides the manifests. */
+export const cargoConfigs = (files: ProjectFiles, root: string): string[] => [
+	...placesUpward(files, root, ['.cargo/config.toml', '.cargo/config', 'rust-toolchain.toml', 'rust-toolchain']),
+	join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'config.toml'),
+];
+
+/** From inside a workspace, only the packages in the project are checked, as by `cargo check` there. */
+export const selectionOf = ({root, packages}: CargoRoot): string[] =>
+	isOutside(root) ? packages.map(name => `--package=${name}`) : ['--workspace'];
+
+export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: string): Setup {
+	const buildFolder = buildFolderOf(files.absolute(cargoRoot.root));
+	const extraArgs = files.exists(cargoRoot.root, 'Cargo.lock') ? ['--locked'] : [];
+	const options = {
+		checkOnSave: false,
+		files: {watcher: 'client'},
+		cachePriming: {enable: false},
+		// Its own analysis is not used, so it need not build anything for that.
+		cargo: {extraArgs, buildScripts: {enable: false}},
+		procMacro: {enable: false},
+		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...selectionOf(cargoRoot), ...extraArgs]},
+	};
+	return {
+		environment: {
+			CARGO_NET_OFFLINE: 'true',
+			CARGO_TARGET_DIR: buildFolder,
+			CARGO_BUILD_BUILD_DIR: buildFolder,
+			RUSTUP_AUTO_INSTALL: '0',
+		},
+		capabilities: {experimental: {serverStatusNotification: true}},
+		initializationOptions: options,
+		settings: {'rust-analyzer': options},
+	};
+}
+
+/** rustup puts a stand-in on PATH whether or not any toolchain has the server. */
+export function findRustAnalyzer(files: ProjectFiles, root: string): Launch | undefined {
+	const launch = findLaunch(files, root, 'rust-analyzer');
+	const [program] = launch?.command ?? [];
+	const inodeOf = (path: string) => statOf(path)?.ino;
+	if (!program || inodeOf(program) !== inodeOf(join(dirname(program), 'rustup'))) return launch;
+	const toolchains = join(process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'), 'toolchains');
+	return files.namesIn(toolchains).some(name => files.isProgram(toolchains, name, 'bin/rust-analyzer'))
+		? launch
+		: undefined;
+}

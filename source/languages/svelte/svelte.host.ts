@@ -1,0 +1,131 @@
+/**
+ * Runs `svelte-check --watch`, and takes the place of its file watcher and of its one-second timer. It then hears of
+ * changes from sidelight alone, and each of its runs has a known beginning and end. Paths are absolute.
+ */
+import {EventEmitter} from 'node:events';
+import fs from 'node:fs';
+import {createRequire, type Module} from 'node:module';
+import {tmpdir} from 'node:os';
+import {join, resolve} from 'node:path';
+import type {DiskTrace} from '../../checks/host/disk-trace.js';
+import type {Advanced, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import type {FileResults} from '../../checks/servers/adapter.js';
+import {startsWithMark} from '../../checks/toolkit/byte-order-mark.js';
+import type {FileChange} from '../../history/watch/types.js';
+import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
+import {addTo} from '../../system/collections.js';
+import {parseFields} from '../../system/fields.js';
+import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+
+type Printed = Pick<LspDiagnostic, 'message' | 'code' | 'source'> & {
+	type: 'ERROR' | 'WARNING';
+	filename: string;
+	start: Position;
+	end: Position;
+};
+
+const GENERATED = /\/(\.svelte-kit|node_modules\/\$app)(\/|$)/;
+const isChecker = (caller: string) => isCompiler(caller) || caller === 'svelte-check';
+
+/** Gives a function that resolves with what the next run prints. */
+function readRuns(): () => Promise<FileResults> {
+	let results: FileResults = new Map();
+	let said = '';
+	let waiting: {done(results: FileResults): void; fail(error: Error): void} | undefined;
+	const write = process.stderr.write.bind(process.stderr);
+	process.stderr.write = (text: string | Uint8Array) => {
+		said ||= `${text}`;
+		return write(text);
+	};
+	process.stdout.write = (text: string | Uint8Array) => {
+		for (const [, line = ''] of `${text}`.matchAll(/^\d+ (.*)/gm)) {
+			if (line.startsWith('START')) results = new Map();
+			if (line.startsWith('COMPLETED')) waiting?.done(results);
+			if (line.startsWith('FAILURE')) waiting?.fail(new Error(JSON.parse(line.slice('FAILURE '.length))));
+			const printed = parseFields(line) as Printed | undefined;
+			if (!printed) continue;
+			const {type, filename, start, end, message, code, source = 'ts'} = printed;
+			addTo(results, resolve(filename), {
+				message,
+				severity: type === 'ERROR' ? 1 : 2,
+				range: {start, end},
+				code,
+				source,
+			});
+		}
+		return true;
+	};
+	process.exit = (() => waiting?.fail(new Error(said || 'svelte-check ended early'))) as () => never;
+	return () =>
+		new Promise((done, fail) => {
+			waiting = {done, fail};
+		});
+}
+
+/** Gives the watcher that svelte-check will listen to. */
+function replaceWatchers(require: NodeJS.Require): EventEmitter {
+	const inert = () => Object.assign(new EventEmitter(), {add() {}, unwatch() {}, close() {}, unref() {}});
+	const watcher = inert();
+	require.cache[require.resolve('chokidar')] = {loaded: true, exports: {watch: () => watcher}} as Module;
+	Object.assign(fs, {watch: inert, watchFile: inert});
+	return watcher;
+}
+
+function onScheduledRun(take: (run: () => unknown) => void): void {
+	globalThis.setTimeout = new Proxy(setTimeout, {
+		apply(original, self, values) {
+			const [run, delayMs] = values;
+			if (delayMs === 1000 && `${run}`.includes('getDiagnostics')) return take(run);
+			return Reflect.apply(original, self, values);
+		},
+	});
+}
+
+export function svelteTool(setup: Extract<ToolSetup, {tool: 'svelte'}>, trace: DiskTrace): Tool {
+	const require = createRequire(join(setup.folder, 'package.json'));
+	const nextRun = readRuns();
+	const watcher = setup.canStayRunning ? replaceWatchers(require) : undefined;
+	let scheduled: (() => unknown) | undefined;
+	let reported: string[] | undefined;
+	onScheduledRun(run => {
+		if (reported) scheduled = run;
+		else run();
+	});
+	// Loading the config makes SvelteKit write its types, which must not happen in the project.
+	trace.divert = (path, caller) =>
+		caller === '@sveltejs/kit' ? (GENERATED.test(path) ? join(tmpdir(), path) : path) : undefined;
+
+	async function resultsOf(start: () => unknown): Promise<Advanced> {
+		const [found] = await Promise.all([nextRun(), start()]);
+		const cleared = reported?.filter(file => !found.has(file)) ?? [];
+		reported = [...found.keys()];
+		for (const file of cleared) found.set(file, []);
+		// TypeScript 7 reads the files in a process of its own.
+		const files = watcher && [...trace.filesReadBy(isChecker).filter(isSource), ...reported];
+		return {files, affected: [], results: [...found]};
+	}
+
+	/** Its watch mode misses files that come or go, and counts a byte order mark as a column. */
+	const canTake = (change: FileChange) =>
+		change.kind === 'changed' &&
+		isSource(change.path) &&
+		trace.callersOf(change).every(isChecker) &&
+		!startsWithMark(change.path);
+
+	return {
+		async advance(all, isFirst) {
+			if (isFirst) {
+				const program = join(setup.folder, 'bin/svelte-check');
+				const words = ['--output', 'machine-verbose', '--tsconfig', setup.config, ...(watcher ? ['--watch'] : [])];
+				process.argv = [process.execPath, program, ...words];
+				return resultsOf(() => require(program));
+			}
+			const changes = watcher ? all.filter(change => isNoticed(change, trace)) : all;
+			if (changes.length === 0) return {affected: [], results: []};
+			if (!watcher || !changes.every(canTake)) return 'outdated';
+			scheduled = undefined;
+			for (const {path} of changes) for (const listener of watcher.listeners('change')) await listener(path);
+			return scheduled ? resultsOf(scheduled) : 'outdated';
+		},
+	};
+}

@@ -1,0 +1,14 @@
+/** Svelte: the project's svelte-check. It is kept running, except on TypeScript 7, where it watches in another way. */
+
+import {installedPackage, majorOf} from '../javascript/packages.js';
+import {frameworkAdapter} from '../typescript/frameworks/framework-adapter.js';
+
+export const svelte = frameworkAdapter({
+	name: 'svelte',
+	install: 'Run "npm install --save-dev svelte-check typescript@6".',
+	otherConfigs: ['js', 'ts', 'mjs', 'mts'].map(end => `vite.config.${end}`),
+	setup(folder, [config], files, root) {
+		const typescript = installedPackage(files, root, 'typescript');
+		return {tool: 'svelte', folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
+	},
+});

@@ -1,0 +1,58 @@
+/** Which TypeScript configs a framework's checker takes over from plain TypeScript. */
+
+import type {ProjectFiles} from '../../../checks/files/project-files.js';
+import {groupByRoot, nearestHolding} from '../../../checks/files/roots.js';
+import {isWithin, parentOf} from '../../../system/paths.js';
+import {dependsOn, type InstalledPackage, installedPackage, majorOf} from '../../javascript/packages.js';
+import {configChain, withReferenced} from '../config-chain.js';
+import {projectConfigs} from '../project-configs.js';
+import {FRAMEWORKS, type Framework} from './components.js';
+
+/** A folder with a framework's components. */
+export interface Claim {
+	framework: Framework;
+	root: string;
+	components: string[];
+	checker: InstalledPackage | undefined;
+	/** Absolute. Empty when no config takes in the components. */
+	configs: string[];
+}
+
+function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs'>, all: string[]): string[] {
+	const {framework, root, components} = claim;
+	const own = all.find(config => parentOf(config) === root);
+	if (own === undefined) return [];
+	const foreignConfigs = all.filter(config => config !== own).map(config => files.absolute(config));
+	const reached = [...withReferenced({configs: [files.absolute(own)], foreignConfigs})];
+	const including = reached.filter(config => {
+		const {configs, searched} = configChain(config);
+		// So that a change to any of them brings a new plan.
+		for (const each of configs) files.text(each);
+		return components.some(path => searched.some(folder => isWithin(folder, files.absolute(path))));
+	});
+	const isDeclared = [framework.checker, 'nuxt'].some(name => dependsOn(files, root, name));
+	if (including.length === 0 && !isDeclared) return [];
+	// svelte-check reads one config, and follows no references.
+	return framework.name === 'svelte' ? [...including, ...reached].slice(0, 1) : reached;
+}
+
+function claimsOf(files: ProjectFiles, framework: Framework): Claim[] {
+	const components = files.withExtensions([`.${framework.name}`]);
+	if (components.length === 0) return [];
+	const configs = projectConfigs(files, components);
+	const configFolderOf = nearestHolding(configs);
+	const packageOf = nearestHolding(files.named(['package.json']));
+	const byRoot = groupByRoot(components, folder => configFolderOf(folder) ?? packageOf(folder) ?? '');
+	// Such a package may only import the components of others.
+	for (const root of configs.map(parentOf))
+		if (!byRoot.has(root) && dependsOn(files, root, framework.checker)) byRoot.set(root, []);
+	return Array.from(byRoot, ([root, own]) => {
+		const found = installedPackage(files, root, framework.checker);
+		const checker = found && majorOf(found) >= framework.leastVersion ? found : undefined;
+		const claim = {framework, root, components: own, checker};
+		return {...claim, configs: checker ? claimedConfigs(files, claim, configs) : []};
+	});
+}
+
+export const claimsIn = (files: ProjectFiles, disabled: readonly string[]): Claim[] =>
+	FRAMEWORKS.filter(({name}) => !disabled.includes(name)).flatMap(framework => claimsOf(files, framework));

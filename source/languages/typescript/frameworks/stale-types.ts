@@ -1,0 +1,69 @@
+/** Compares a framework's generated types with its sources. Paths are relative to the framework's folder. */
+import {existsSync} from 'node:fs';
+import {basename, dirname, join, relative} from 'node:path';
+import {isInstalled, isOutside, modifiedAt, textAt} from '../../../checks/files/disk.js';
+import {memoized} from '../../../system/collections.js';
+import {entriesIn, namesIn} from '../../../system/folder-names.js';
+import {isWithin} from '../../../system/paths.js';
+import type {Generator} from './generators.js';
+
+/** The file that is imported, and the name that is taken from it. */
+const IMPORT = /(?:import\(|from )["'](\.[^"']*)["'](?:\)(?:\.|\[["'])([\w$]+))?/g;
+
+/** The same folders also hold builds and caches. */
+export const holdsTypes = (folder: string): boolean => /\/(types|integrations)(\/|$)|\/\.next\/dev$/.test(folder);
+export const isTypesFile = (file: string): boolean => /\.ts$|\/(tsconfig[\w.]*|route_meta_data)\.json$/.test(file);
+
+const stemOf = (path: string) => path.replace(/\.([cm]?[jt]sx?|vue|svelte|mdx?)$/, '');
+
+const filesIn = (folder: string): string[] =>
+	entriesIn(folder).flatMap(entry => {
+		const path = join(folder, entry.name);
+		return entry.isDirectory() && holdsTypes(path) ? filesIn(path) : isTypesFile(path) ? [path] : [];
+	});
+
+export const missingFiles = (generator: Generator, root: string): string[] =>
+	generator.required(path => textAt(join(root, path))).filter(path => !existsSync(join(root, path)));
+
+/**
+ * The sources that the types do not fit: those that they name and that are gone, and newer ones that they do not
+ * reflect. Every run of a generator writes some file, so running it always ends this. `root` is absolute.
+ */
+export function unreflected(generator: Generator, root: string, sources: readonly string[]): string[] {
+	const files = generator.folders.flatMap(folder => filesIn(join(root, folder)));
+	if (files.length === 0) return [];
+	const generatedAt = files.reduce((latest, file) => Math.max(latest, modifiedAt(file)), 0);
+	const generated = new Map(files.map(file => [relative(root, file), textAt(file)]));
+
+	/** By the imported file, without its extension. */
+	const taken = new Map<string, Set<string>>();
+	for (const [file, text] of generated) {
+		for (const [, name = '', member = 'default'] of text.matchAll(IMPORT)) {
+			const stem = stemOf(join(dirname(file), name));
+			const isOwn = !isOutside(stem) && !isInstalled(stem) && !generator.folders.some(each => isWithin(each, stem));
+			if (isOwn) taken.set(stem, (taken.get(stem) ?? new Set()).add(member));
+		}
+	}
+	const stemsIn = memoized((folder: string) => namesIn(join(root, folder)).map(stemOf));
+	const named = [...taken.keys(), ...[...generated.keys()].flatMap(file => generator.folderBehind?.(file) ?? [])];
+	const gone = named.filter(stem => !stemsIn(dirname(stem)).includes(basename(stem)));
+
+	const isStale = (path: string) => {
+		const text = textAt(join(root, path));
+		const members = taken.get(stemOf(path)) ?? taken.get(stemOf(path).replace(/\/index$/, ''));
+		const hasLostOne = [...(members ?? [])].some(name => name !== 'default' && !text.includes(name));
+		return hasLostOne || !generator.isReflected({path, text, isImported: !!members, generated});
+	};
+	const scanned = [...sources, ...(generator.otherSources ?? [])].filter(path => generator.scans.test(path));
+	const newer = scanned.filter(path => modifiedAt(join(root, path)) > generatedAt);
+	// A generator may import a file that it only hopes for.
+	return [
+		...gone.filter(
+			stem =>
+				generator.scans.test(`${stem}.ts`) ||
+				generator.scans.test(`${stem}/+page`) ||
+				generator.scans.test(`${stem}.vue`),
+		),
+		...newer.filter(isStale),
+	];
+}

@@ -1,0 +1,95 @@
+/** Keeps the import graph of one TypeScript 7 program, as the compiler itself resolves it. */
+import {isDeepStrictEqual} from 'node:util';
+import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescript/ast';
+import {ModuleKind, type Program} from 'typescript/async';
+import {isInstalled} from '../../../checks/files/disk.js';
+import {addTo} from '../../../system/collections.js';
+import type {Module} from '../reach/name-flow.js';
+import {isGlobal, isImportedUnasked, summarise} from '../reach/summary.js';
+import {sketchOf} from './import-sketch.js';
+
+type Reading = Pick<Module, 'summary' | 'sketch' | 'isGlobal'> & {specifiers: {name: string; mode: ModuleKind}[]};
+
+const MODES = [ModuleKind.ESNext, ModuleKind.CommonJS, ModuleKind.None];
+
+const summaryOf = (program: Program, source: SourceFile) =>
+	summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
+
+export async function summaryIn(program: Program, file: string): Promise<Module['summary']> {
+	const source = await program.getSourceFile(file);
+	return source && summaryOf(program, source);
+}
+
+export class ProgramGraph {
+	readonly nodes = new Map<string, Reading & Module>();
+	/** Rises whenever the files or their imports change. */
+	version = 0;
+
+	clear(): void {
+		for (const file of this.nodes.keys()) this.remove(file);
+	}
+
+	remove(file: string): void {
+		if (this.nodes.has(file)) this.version++;
+		this.nodes.delete(file);
+	}
+
+	async read(program: Program, source: SourceFile, members: ReadonlySet<string>): Promise<void> {
+		const file = source.fileName;
+		const asking = [...source.imports, ...source.moduleAugmentations]
+			.filter(({kind}) => kind !== SyntaxKind.Identifier)
+			.map(node => node as StringLiteralLikeNode)
+			.map(async literal => ({
+				name: literal.text,
+				mode: await program.getModeForUsageLocation(file, literal),
+			}));
+		const specifiers = await Promise.all(asking);
+		const summary = summaryOf(program, source);
+		await this.#resolve(program, file, members, {specifiers, summary, isGlobal: isGlobal(source)});
+	}
+
+	/** Adds a file without its syntax tree. False if its text alone does not show that it is an ordinary module. */
+	async sketch(program: Program, file: string, text: string, members: ReadonlySet<string>): Promise<boolean> {
+		const sketch = isImportedUnasked(file) ? undefined : sketchOf(file, text);
+		if (!sketch) return false;
+		const asking = [...sketch].map(async ([name, names]) => {
+			// Plain statements nearly always have the first mode. Any other kind of import may have another beside it.
+			const isUsual =
+				names &&
+				!text.includes('resolution-mode') &&
+				(await program.getResolvedModule(file, name, ModuleKind.ESNext))?.resolvedFileName;
+			return (isUsual ? MODES.slice(0, 1) : MODES).map(mode => ({name, mode}));
+		});
+		const specifiers = (await Promise.all(asking)).flat();
+		await this.#resolve(program, file, members, {specifiers, sketch, summary: undefined, isGlobal: false});
+		return true;
+	}
+
+	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
+	async resolveAll(program: Program, members: ReadonlySet<string>): Promise<string[]> {
+		const known = [...this.nodes];
+		const moved = await Promise.all(known.map(([file, node]) => this.#resolve(program, file, members, node)));
+		return known.filter((_, index) => moved[index]).map(([file]) => file);
+	}
+
+	async #resolve(program: Program, file: string, members: ReadonlySet<string>, reading: Reading) {
+		const {specifiers, isGlobal} = reading;
+		const resolved = await Promise.all(
+			specifiers.map(({name, mode}) => program.getResolvedModule(file, name, mode)),
+		);
+		const targets = new Map<string, string[]>();
+		for (const [index, {name}] of specifiers.entries()) {
+			const target = resolved[index]?.resolvedFileName;
+			if (target && !targets.get(name)?.includes(target)) addTo(targets, name, target);
+		}
+		const imports = [...targets.values()].flat();
+		// An import of a referenced project can resolve to its build output, which stands for sources unknown here.
+		const isOpaque = imports.some(imported => !members.has(imported) && !isInstalled(imported));
+		const before = this.nodes.get(file);
+		this.nodes.set(file, {...reading, imports, targets, isOpaque});
+		const links = [targets, isGlobal, isOpaque];
+		const isSame = isDeepStrictEqual([before?.targets, before?.isGlobal, before?.isOpaque], links);
+		if (!isSame) this.version++;
+		return !isSame;
+	}
+}

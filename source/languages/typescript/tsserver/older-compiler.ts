@@ -1,0 +1,94 @@
+/** The little of TypeScript 5's and 6's API that sidelight uses. */
+import type {SourceFile, SyntaxKind} from 'typescript/ast';
+import type {ResolvedProgram} from '../lookup-finder.js';
+
+export type Options = ResolvedProgram['options'] & {
+	jsxFactory?: string;
+	declaration?: boolean;
+	composite?: boolean;
+};
+
+interface ConfigError {
+	file?: {fileName: string; getLineAndCharacterOfPosition(position: number): {line: number; character: number}};
+	start?: number;
+	code: number;
+	messageText: unknown;
+}
+
+interface ParsedConfig {
+	fileNames: string[];
+	options: Options & {configFile?: {extendedSourceFiles?: string[]}};
+	projectReferences?: {path: string}[];
+	errors: ConfigError[];
+}
+
+interface Host {
+	readFile(file: string): string | undefined;
+	fileExists(file: string): boolean;
+	directoryExists(folder: string): boolean;
+}
+
+interface CompilerHost extends Host {
+	getSourceFile(file: string, ...rest: unknown[]): SourceFile | undefined;
+}
+
+interface Program {
+	getSourceFile(file: string): SourceFile | undefined;
+	getSourceFiles(): SourceFile[];
+	emit(
+		source: SourceFile,
+		write: (name: string, text: string) => void,
+		cancellation: undefined,
+		onlyDeclarations: true,
+	): {emitSkipped: boolean};
+}
+
+type Resolving = [name: string, from: string, options: object, host: object];
+
+export interface Compiler {
+	SyntaxKind: typeof SyntaxKind;
+	ScriptTarget: {Latest: number};
+	ModuleKind: {CommonJS: number; ESNext: number};
+	sys: Host;
+	createSourceFile(name: string, text: string, target: number, setParents: true): SourceFile;
+	createCompilerHost(options: object): CompilerHost;
+	createProgram(setup: {
+		rootNames: string[];
+		options: object;
+		host: CompilerHost;
+		projectReferences?: object[];
+	}): Program;
+	flattenDiagnosticMessageText(text: unknown, newLine: string): string;
+	getParsedCommandLineOfConfigFile(config: string, extra: object, host: object): ParsedConfig | undefined;
+	createModuleResolutionCache(folder: string, canonical: (name: string) => string, options: object): object;
+	resolveModuleName(...values: [...Resolving, cache: object, _: undefined, mode?: number]): {
+		resolvedModule?: {resolvedFileName: string};
+	};
+	resolveTypeReferenceDirective(...values: Resolving): unknown;
+}
+
+export const parseConfig = (ts: Compiler, config: string): ParsedConfig | undefined =>
+	ts.getParsedCommandLineOfConfigFile(config, {}, {...ts.sys, onUnRecoverableConfigFileDiagnostic() {}});
+
+/** Resolves as the compiler does, and gives each place that it had to ask the disk about. */
+export function tracingResolver(ts: Compiler, folder: string, options: Options): ResolvedProgram['placesTried'] {
+	let cache: object | undefined;
+	let places: string[] = [];
+	const noting =
+		<Answer>(ask: (path: string) => Answer) =>
+		(path: string) => {
+			places.push(path.replace(/(?<=.)\/$/, ''));
+			return ask(path);
+		};
+	const host = {...ts.sys, fileExists: noting(ts.sys.fileExists), directoryExists: noting(ts.sys.directoryExists)};
+	return ({kind, name, from}) => {
+		// Most rounds ask nothing.
+		cache ??= ts.createModuleResolutionCache(folder, name => name, options);
+		places = [];
+		if (kind === 'types') ts.resolveTypeReferenceDirective(name, from, options, host);
+		for (const mode of kind === 'module' ? [ts.ModuleKind.CommonJS, ts.ModuleKind.ESNext] : []) {
+			ts.resolveModuleName(name, from, options, host, cache, undefined, mode);
+		}
+		return places;
+	};
+}

@@ -1,0 +1,137 @@
+import {spawn} from 'node:child_process';
+import {join} from 'node:path';
+import {build} from 'esbuild';
+import {expect, onTestFinished, test} from 'vitest';
+import {until} from '../../support/command.js';
+import {processes, stillRunning} from '../../support/processes.js';
+import {TSCONFIG, testProject} from '../../support/project.js';
+import {checkout} from '../../support/scratch.js';
+import {fakeServer, linkPackage, need, startServers} from '../../support/servers.js';
+
+const FILES = {'a.fake': 'bad\n', 'b.fake': 'good\n'};
+const checked = events => events.filter(({kind}) => kind === 'checked').map(({revision}) => revision);
+
+test('a server killed in the middle of a check is restarted, and the check waits for it', async () => {
+	const fake = fakeServer();
+	const {settled, edit, servers, events} = startServers(FILES, {custom: fake.custom});
+	expect(await settled()).toEqual(['a.fake:1:1 bad']);
+	fake.setFault('hold');
+	edit({'a.fake': 'good\n', 'b.fake': 'bad\n'});
+	await until(() => fake.read('holding') !== undefined);
+	process.kill(fake.pids()[0], 'SIGKILL');
+	await until(() => servers.statuses()[0].state === 'restarting');
+	expect([servers.isBusy(), checked(events)]).toEqual([true, [0]]);
+	fake.setFault('');
+	expect(await settled()).toEqual(['b.fake:1:1 bad']);
+	expect(servers.statuses()).toMatchObject([{id: 'fake:', state: 'settled'}]);
+	expect(fake.pids()).toHaveLength(2);
+});
+
+test.for(['--lsp', 'tsserver.js'])('killing %s in a check never hides the break', async (victim, context) => {
+	const own = victim === 'tsserver.js' && process.env.SIDELIGHT_TYPESCRIPT_5;
+	need(context, 'TypeScript 5', own !== undefined);
+	const callers = Array.from({length: 60}, (_, n) => [`c${n}.ts`, "import {f} from './f';\nf();\n"]);
+	const files = {'tsconfig.json': TSCONFIG, 'f.ts': 'export function f() {}\n', ...Object.fromEntries(callers)};
+	let killOn = '';
+	const kill = () => {
+		killOn = '';
+		const running = processes();
+		const ours = [process.pid, ...running.filter(({parent}) => parent === process.pid).map(({pid}) => pid)];
+		const server = running.find(({parent, command}) => ours.includes(parent) && command.includes(victim));
+		process.kill(server.pid, 'SIGKILL');
+	};
+	const onEvent = ({kind}) => kind === killOn && kill();
+	const {settled, after} = startServers(files, {
+		onEvent,
+		prepare: project => own && linkPackage(project, 'node_modules/typescript', own),
+	});
+	await settled();
+	for (const moment of ['status', 'results']) {
+		killOn = moment;
+		expect(await after({'f.ts': 'export function f(_: 1) {}\n'})).toHaveLength(60);
+		expect(killOn).toBe('');
+		expect(await after({'f.ts': files['f.ts']})).toEqual([]);
+	}
+});
+
+test.for([
+	['crash', /exited with code 7, after 3 restarts/, 'out of cheese'],
+	['error', /could not finish a check \(no idea\)/, ''],
+	['hang', /gave no answer for 5 s/, 'thinking'],
+	['garbage', /not the language server protocol/, 'Segmentation fault'],
+	['bad json', /not the language server protocol/, '{oops'],
+	['flood', /flooded/, 'again'],
+	['malformed', /malformed/, '"diagnostics":3'],
+])(
+	'a server that fails by %s keeps its results, is shown as failed, and can be retried',
+	async ([fault, cause, output]) => {
+		const fake = fakeServer();
+		const silenceLimitMs = fault === 'hang' ? 5000 : undefined;
+		const {settled, edit, servers, events, problems} = startServers(FILES, {custom: fake.custom, silenceLimitMs});
+		await settled();
+		fake.setFault(fault);
+		await servers.whenChecked(edit({'a.fake': 'good\n'}));
+
+		const [{state, error, lastOutput}] = servers.statuses();
+		expect([state, error.cause, lastOutput]).toEqual([
+			'failed',
+			expect.stringMatching(cause),
+			expect.stringContaining(output),
+		]);
+		expect(servers.unchecked()).toEqual([
+			{language: 'fake', files: 2, reason: expect.stringMatching(cause), incomplete: true},
+		]);
+		expect(servers.whyUnchecked('b.fake')).toMatch(cause);
+		expect([servers.isBusy(), checked(events), problems()]).toEqual([false, [0], ['a.fake:1:1 bad']]);
+		await expect.poll(() => stillRunning(fake.pids())).toEqual([]);
+
+		fake.setFault('');
+		servers.retry();
+		expect(await settled()).toEqual([]);
+		expect([servers.unchecked(), checked(events)]).toEqual([[], [0, 1]]);
+	},
+);
+
+test('a program that is no language server fails at once, with what it printed', async () => {
+	const {servers} = startServers(FILES, {custom: fakeServer('pull', 'usage').custom});
+	await servers.whenChecked(0);
+	expect(servers.statuses()).toMatchObject([{state: 'failed', lastOutput: 'Usage: pass --stdio'}]);
+});
+
+test('a request that a change overtook is asked again', async () => {
+	const fake = fakeServer('pull', 'cancel');
+	expect(await startServers(FILES, {custom: fake.custom}).settled()).toEqual(['a.fake:1:1 bad']);
+	expect(fake.pids()).toHaveLength(1);
+});
+
+test('stopping ends a hung server and its children', async () => {
+	const fake = fakeServer('pull', 'hang');
+	const {servers} = startServers(FILES, {custom: fake.custom});
+	await until(() => fake.pids().length === 2);
+	const waiting = servers.whenChecked(0);
+	await Promise.all([servers.stop(), waiting]);
+	await expect.poll(() => stillRunning(fake.pids())).toEqual([]);
+});
+
+test('a hung server and its children do not outlive a sidelight that is killed', async () => {
+	const fake = fakeServer('pull', 'hang');
+	const project = testProject(FILES);
+	const options = JSON.stringify({root: project.root, custom: fake.custom, disabled: []});
+	const outfile = join(project.base, 'host.cjs');
+	const contents = `import {createProjectServers} from './source/checks/servers/project-servers.ts';
+		createProjectServers({...${options}, onEvent() {}}).start(['a.fake']);`;
+	await build({
+		stdin: {contents, resolveDir: checkout},
+		outfile,
+		bundle: true,
+		platform: 'node',
+		mainFields: ['module', 'main'],
+		logLevel: 'error',
+	});
+	const host = spawn(process.execPath, [outfile], {env: project.env});
+	onTestFinished(() => host.kill('SIGKILL'));
+	await until(() => fake.pids().length === 2);
+	const family = [...fake.pids(), ...processes().flatMap(({pid, parent}) => (parent === host.pid ? pid : []))];
+	host.kill('SIGKILL');
+	await expect.poll(() => stillRunning(family)).toEqual([]);
+});

@@ -1,0 +1,62 @@
+import {expect, test} from 'vitest';
+import {outlineOf} from '../../../source/languages/python/outline.js';
+import {need, startServers} from '../../support/servers.js';
+import {pyright} from '../../support/tool-commands.js';
+
+const method = (...body) =>
+	`class A:\n    def f(\n        self, a=")",\n    ) -> int:  # why\n${body.map(line => `        ${line}\n`).join('')}x = 1\n`;
+
+test.each([
+	'b = self.c + 1',
+	'self.items.append(f(key=self.c))',
+	'self.items[a] = 2',
+	'if self.c == 2 or self.d >= 3: pass',
+	'for b in self.items: pass',
+	's = """\nself.c = (\n"""',
+	'# a comment with a " and a (',
+])('%j in a typed body leaves the outline as it is', line => {
+	expect(outlineOf(method(line, 'return 1'))).toBe(outlineOf(method('return 2')));
+	expect(outlineOf(`\ufeff${method(line, 'return 1').replaceAll('\n', '\r\n')}`)).toBe(
+		outlineOf(method('return 2')),
+	);
+});
+
+test.each([
+	'self.c = b',
+	'self.c: int',
+	'self.é += b',
+	'b, (self.c, d) = b',
+	'if b: self.c = b',
+	'for self.c in b: pass',
+	'with b as self.c: pass',
+	'global x',
+	'print((yield b))',
+])('with %j, every line of the body counts', line => {
+	expect(outlineOf(method('b = 1', line))).not.toBe(outlineOf(method('b = ""', line)));
+});
+
+test('so does a body with no written type or no work, and what follows a body', () => {
+	expect(outlineOf('def f():\n  return 1\n')).not.toBe(outlineOf('def f():\n  return ""\n'));
+	expect(outlineOf(method('"""Text."""', '...'))).not.toBe(outlineOf(method('return 1')));
+	expect(outlineOf(method('return 1'))).not.toBe(outlineOf(method('return 1').replace('x = 1', 'x = ""')));
+	expect([outlineOf(method('f(')), outlineOf(method('"open'))]).toEqual([undefined, undefined]);
+});
+
+test('pyright is asked about the edited file alone if the outline stays, and agrees with its command either way', async context => {
+	need(context, 'pyright-langserver');
+	const library = (...body) => ({'a.py': method(...body, 'return 1')});
+	const {project, events, settled, after} = startServers(
+		{...library('self.c = 1'), 'b.py': 'from a import A, x\nn: int = A().c + x\n', 'pyrightconfig.json': '{}'},
+		{disabled: ['ruff']},
+	);
+	await settled();
+	const bodies = [['b = ""', 'self.c = b'], ['b = 1', 'self.c = b'], ['pass'], ['b: int = ""'], ['if'], ['b = 2']];
+	const rechecksUser = [];
+	for (const body of bodies) {
+		events.length = 0;
+		const lines = (await after(library(...body))).map(problem => problem.replace(/:\d+ .*/, ''));
+		expect([...new Set(lines)]).toEqual(await pyright(project, project.root, 'python3'));
+		rechecksUser.push(events.some(({path}) => path === 'b.py'));
+	}
+	expect(rechecksUser).toEqual([true, true, true, false, true, true]);
+});
