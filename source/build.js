@@ -26,9 +26,11 @@ const withRequire = {
 	},
 };
 
-const workers = readdirSync('source', {recursive: true})
-	.filter(path => path.endsWith('.worker.ts'))
-	.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
+const entriesEndingIn = end =>
+	readdirSync('source', {recursive: true})
+		.filter(path => path.endsWith(end))
+		.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
+const workers = entriesEndingIn('.worker.ts');
 
 // The executable loads these only when it needs them, so each is a file of its own.
 const APART = ['source/commands/deliver-hook.ts', 'source/commands/status.ts', 'source/system/bug-log.ts'];
@@ -61,12 +63,12 @@ await Promise.all([
 		external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
 		...withRequire,
 	}),
-	// One file, so that it can tell its own use of the disk from that of the tool that it runs.
+	// Each host is one file, so that it can tell its own use of the disk from that of the tool that it runs.
 	build({
 		...common,
 		...withRequire,
-		entryPoints: ['source/checks/host/host.ts'],
-		outfile: 'dist/host.js',
+		entryPoints: entriesEndingIn('.host.ts'),
+		outdir: 'dist',
 		format: 'esm',
 	}),
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),

@@ -21,7 +21,7 @@ import {Suspects} from './blame/suspects.js';
 import {textOnDisk} from './checked-text.js';
 import {MoveSpotter} from './move-spotter.js';
 import {createProjectServers} from './servers/project-servers.js';
-import type {Checkers, ProjectServers, ServerEvent} from './servers/types.js';
+import type {Checkers, Languages, ProjectServers, ServerEvent} from './servers/types.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type HeldResults = Map<string, Results & {text: string}>;
@@ -67,12 +67,12 @@ export class Checks {
 	constructor(
 		private readonly root: string,
 		config: Config,
+		languages: Languages,
 		private readonly listener: CheckListener,
 	) {
 		this.servers = createProjectServers({
 			root,
-			custom: config.servers,
-			disabled: config.disabledServers,
+			languages,
 			onEvent: event => this.guard(() => this.#take(event)),
 			auditShare: config.auditPercent / 100,
 			onMistaken: (server, paths) => void this.#logMistake(server, paths),

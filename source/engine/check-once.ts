@@ -1,5 +1,6 @@
 import {checkReport} from '../checks/check-report.js';
 import {Checks} from '../checks/checks.js';
+import {languagesFor} from '../languages/languages-for.js';
 import type {Config} from '../model/config.js';
 import type {CheckReport} from '../model/problems.js';
 import {logBug} from '../system/bug-log.js';
@@ -9,7 +10,7 @@ import {projectFiles} from './project-files.js';
 /** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
 export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
 	const files = projectFiles(root, config);
-	const checks: Checks = new Checks(root, config, {
+	const checks: Checks = new Checks(root, config, languagesFor(config), {
 		catchUp: () => checks.catchUp(),
 		textBefore: async () => undefined,
 		diff: async () => undefined,

@@ -21,6 +21,7 @@ import type {OpenOutcome, RecorderEvent} from '../history/recorder/types.js';
 import {Timeline} from '../history/timeline.js';
 import type {FileChange} from '../history/watch/types.js';
 import {unknownDisabled} from '../languages/disabled-names.js';
+import {languagesFor} from '../languages/languages-for.js';
 import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
 import {type AgentId, sessionIdsOf} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
@@ -107,8 +108,9 @@ export class Engine {
 			this.model.changed();
 		});
 		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
-		this.#earlierChecks = new EarlierChecks(root, config, this.recorder);
-		this.checks = new Checks(root, config, {
+		const languages = languagesFor(config);
+		this.#earlierChecks = new EarlierChecks(root, languages, this.recorder);
+		this.checks = new Checks(root, config, languages, {
 			resultsAt: (editId, server) => this.#earlierChecks.resultsAt(editId, server),
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),

@@ -1,6 +1,7 @@
 import {closest} from '../system/closest.js';
 import type {ErrorMessage} from '../system/errors.js';
-import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from './registry.js';
+import {BUILT_IN} from './registry.js';
+import {LANGUAGES_WITHOUT_ADAPTER} from './without-adapter.js';
 
 /** A warning for each name in `disabledServers` that turns nothing off. */
 export function unknownDisabled(disabled: readonly string[]): ErrorMessage[] {

@@ -9,7 +9,7 @@ interface OtherChecker {
 	/** Shared files, and what marks its section in them. */
 	sections?: Record<string, RegExp>;
 	/** A language server that gives its results, with the extensions to give it. */
-	server?: [command: string, extensions: string];
+	server?: {command: string; extensions: string};
 }
 
 const withEnds = (stem: string, ends: string) => ends.split(' ').map(end => `${stem}.${end}`);
@@ -22,7 +22,7 @@ const inScripts = (name: string) => ({'package.json': new RegExp(`": "([^"]*[&;]
 
 const CHECKERS: OtherChecker[] = [
 	{name: "Angular's template check", configs: ['angular.json']},
-	{name: 'Flow', configs: ['.flowconfig'], server: ['flow lsp', 'js,jsx']},
+	{name: 'Flow', configs: ['.flowconfig'], server: {command: 'flow lsp', extensions: 'js,jsx'}},
 	{name: 'Glint', configs: [], sections: inScripts('(glint|ember-tsc)')},
 	{name: 'XO', configs: withEnds('xo.config', 'js ts mjs cjs'), sections: inScripts('xo')},
 	{name: 'standard', configs: [], sections: inScripts('(ts-)?standard')},
@@ -47,9 +47,14 @@ const CHECKERS: OtherChecker[] = [
 		name: 'basedpyright',
 		configs: [],
 		sections: inPython('basedpyright'),
-		server: ['basedpyright-langserver --stdio', 'py'],
+		server: {command: 'basedpyright-langserver --stdio', extensions: 'py'},
 	},
-	{name: 'Pyrefly', configs: ['pyrefly.toml'], sections: inPython('pyrefly'), server: ['pyrefly lsp', 'py']},
+	{
+		name: 'Pyrefly',
+		configs: ['pyrefly.toml'],
+		sections: inPython('pyrefly'),
+		server: {command: 'pyrefly lsp', extensions: 'py'},
+	},
 	{name: 'Flake8', configs: ['.flake8'], sections: inPython('flake8')},
 	{name: 'Pylint', configs: ['.pylintrc', 'pylintrc'], sections: inPython('pylint')},
 	{name: 'golangci-lint', configs: withEnds('.golangci', 'yml yaml toml json')},
@@ -59,7 +64,7 @@ const CHECKERS: OtherChecker[] = [
 		configs: ['clippy.toml', '.clippy.toml'],
 		sections: {'Cargo.toml': /^\[(workspace\.)?lints\.clippy\]/m},
 	},
-	{name: 'RuboCop', configs: ['.rubocop.yml'], server: ['rubocop --lsp', 'rb']},
+	{name: 'RuboCop', configs: ['.rubocop.yml'], server: {command: 'rubocop --lsp', extensions: 'rb'}},
 	{name: 'PHPStan', configs: ['phpstan.neon', 'phpstan.neon.dist', 'phpstan.dist.neon']},
 	{name: 'ShellCheck', configs: ['.shellcheckrc']},
 ];

@@ -1,3 +1,4 @@
+/** Every built-in adapter. Where several serve one extension, the first names its language. */
 import type {ServerAdapter} from '../checks/servers/adapter.js';
 import {astro} from './astro/astro.js';
 import {biome} from './biome/biome.js';
@@ -30,26 +31,3 @@ export const BUILT_IN: readonly ServerAdapter[] = [
 	eslint,
 	oxlint,
 ];
-
-/** Code that only a server named by the user can check. */
-export const LANGUAGES_WITHOUT_ADAPTER: Record<string, string> = {
-	'.clj': 'clojure',
-	'.cs': 'csharp',
-	'.dart': 'dart',
-	'.erl': 'erlang',
-	'.ex': 'elixir',
-	'.exs': 'elixir',
-	'.fs': 'fsharp',
-	'.hs': 'haskell',
-	'.ipynb': 'notebook',
-	'.java': 'java',
-	'.jl': 'julia',
-	'.kt': 'kotlin',
-	'.lua': 'lua',
-	'.ml': 'ocaml',
-	'.php': 'php',
-	'.rb': 'ruby',
-	'.scala': 'scala',
-	'.swift': 'swift',
-	'.zig': 'zig',
-};

@@ -20,7 +20,7 @@ function survey(files, programs = [], disabled = []) {
 	const project = testProject(files);
 	for (const program of programs) addProgram(project, program);
 	vi.stubEnv('PATH', `${join(project.base, 'bin')}:.`);
-	return surveyServers({root: project.root, custom: [], disabled}, Object.keys(files));
+	return surveyServers(project.root, {servers: [], disabledServers: disabled}, Object.keys(files));
 }
 const brief = servers => servers.map(({name, root, origin}) => `${name}:${root} ${origin ?? 'missing'}`);
 
@@ -96,7 +96,8 @@ test('finds a root for each module, workspace and configuration, and none for st
 
 const rootsOf = (name, files) =>
 	surveyServers(
-		{root: testProject(files).root, custom: [], disabled: []},
+		testProject(files).root,
+		{servers: [], disabledServers: []},
 		Object.keys(files).filter(path => !path.startsWith('../')),
 	)
 		.filter(server => server.name === name)
@@ -190,7 +191,7 @@ test("rustup's stand-in for rust-analyzer counts only if a toolchain has the ser
 	linkPackage(project, '../bin/rust-analyzer', 'rustup');
 	vi.stubEnv('PATH', project.path('../bin')).stubEnv('RUSTUP_HOME', project.base);
 	const found = () =>
-		brief(surveyServers({root: project.root, custom: [], disabled: []}, ['Cargo.toml', 'src/lib.rs']));
+		brief(surveyServers(project.root, {servers: [], disabledServers: []}, ['Cargo.toml', 'src/lib.rs']));
 	expect(found()).toEqual(['rust-analyzer: missing']);
 	addProgram(project, '../toolchains/stable/bin/rust-analyzer');
 	expect(found()).toEqual(['rust-analyzer: path']);

@@ -5,6 +5,7 @@ import {onTestFinished} from 'vitest';
 import {onPath} from '../../source/checks/files/find-program.js';
 import {ProjectFiles} from '../../source/checks/files/project-files.js';
 import {createProjectServers} from '../../source/checks/servers/project-servers.js';
+import {languagesFor} from '../../source/languages/languages-for.js';
 import {testProject} from './project.js';
 import {checkout, temporaryFolder} from './scratch.js';
 
@@ -22,7 +23,7 @@ export function linkPackage(project, path, target) {
 	symlinkSync(target, project.path(path));
 }
 
-export function startServers(files, {name, prepare, ...options} = {}) {
+export function startServers(files, {name, prepare, custom = [], disabled = [], ...options} = {}) {
 	const project = testProject(files, name);
 	prepare?.(project);
 	const events = [];
@@ -30,8 +31,7 @@ export function startServers(files, {name, prepare, ...options} = {}) {
 	let revision = 0;
 	const servers = createProjectServers({
 		root: project.root,
-		custom: [],
-		disabled: [],
+		languages: languagesFor({servers: custom, disabledServers: disabled}),
 		...options,
 		onEvent(event) {
 			if (event.kind !== 'status') events.push(event);

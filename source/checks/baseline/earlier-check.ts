@@ -6,7 +6,6 @@ import {existsSync} from 'node:fs';
 import {rm} from 'node:fs/promises';
 import {join} from 'node:path';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
-import type {Config} from '../../model/config.js';
 import {storeDir} from '../../project/places.js';
 import {ignoreSystemError} from '../../system/errors.js';
 import {realPath} from '../../system/real-path.js';
@@ -14,7 +13,7 @@ import type {Remote} from '../../system/remote.js';
 import {textOnDisk} from '../checked-text.js';
 import type {Reported} from '../diagnostics/pairing.js';
 import {createProjectServers} from '../servers/project-servers.js';
-import type {ProjectServers} from '../servers/types.js';
+import type {Languages, ProjectServers} from '../servers/types.js';
 import {copyTree} from './tree-copy.js';
 
 export interface EarlierResults {
@@ -32,7 +31,7 @@ export class EarlierChecks {
 
 	constructor(
 		private readonly root: string,
-		private readonly config: Config,
+		private readonly languages: Languages,
 		private readonly recorder: Remote<Recorder>,
 	) {
 		this.#folder = join(realPath(storeDir(root)), 'copy');
@@ -56,7 +55,7 @@ export class EarlierChecks {
 	}
 
 	async #check(editId: number, only: string): Promise<EarlierResults | undefined> {
-		const {root, config, recorder} = this;
+		const {root, languages, recorder} = this;
 		if (this.#isStopped) return undefined;
 		const listed = await recorder.listedFiles();
 		const copy = await copyTree(root, listed, this.#folder);
@@ -70,8 +69,7 @@ export class EarlierChecks {
 		const top = this.#folder;
 		const servers = createProjectServers({
 			root: copy,
-			custom: config.servers,
-			disabled: config.disabledServers,
+			languages,
 			only,
 			onEvent(event) {
 				if (event.kind !== 'results') return;

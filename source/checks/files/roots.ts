@@ -6,14 +6,6 @@ import {parentOf} from '../../system/paths.js';
 import {foldersUp, isOutside} from './disk.js';
 import type {ProjectFiles} from './project-files.js';
 
-const CODE = '.c .cc .cpp .cs .go .java .js .jsx .kt .php .py .rb .rs .swift .ts .tsx'.split(' ');
-
-/** Whether the project has at least as much code in other languages as in these files. */
-export function areMinority(files: ProjectFiles, paths: readonly string[]): boolean {
-	const own = new Set(paths);
-	return files.withExtensions(CODE).filter(path => !own.has(path)).length >= own.size;
-}
-
 /** Groups files by the root that `rootOf` gives for their folder, leaving out those with none. */
 export function groupByRoot(
 	paths: readonly string[],

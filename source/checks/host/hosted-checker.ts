@@ -5,16 +5,16 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {basename, join, relative} from 'node:path';
-import {PACKAGE_NAMES} from '../../languages/javascript/scripts.js';
 import {isWithin} from '../../system/paths.js';
 import {absoluteChanges, ancestorsOf, isInstalled} from '../files/disk.js';
 import {onPath} from '../files/find-program.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import type {Effect, FolderRule} from '../inputs/types.js';
+import {PACKAGE_NAMES} from '../inputs/types.js';
 import {ServerFault} from '../lsp/faults.js';
-import type {Checker, CheckerContext, FileResults, ServerPlan} from '../servers/adapter.js';
+import type {Checker, CheckerContext, FileResults, Launch} from '../servers/adapter.js';
 import {affectTest} from '../toolkit/import-graph.js';
-import type {Accesses, Advanced, Dependence, Reply, Results, ToolSetup} from './protocol.js';
+import type {Accesses, Advanced, Dependence, HostSetup, Reply, Results} from './protocol.js';
 
 const FILES_PER_REQUEST = 8;
 const LONGEST_REFUSAL = 200;
@@ -42,7 +42,7 @@ function affectTestFor({graphs, shared}: Dependence): (changed: string, path: st
 /** `isWanted` picks, by absolute path, the files whose results are reported. */
 export function hostedChecker(
 	context: CheckerContext,
-	setup: ToolSetup,
+	setup: HostSetup,
 	isWanted: (file: string) => boolean = () => true,
 ): Checker {
 	const {connection, project, inputs} = context;
@@ -107,9 +107,9 @@ export function hostedChecker(
 	};
 }
 
-/** The tool runs on the Node that its own command would, which need not be sidelight's. */
-export function hostLaunch(files: ProjectFiles, {folder}: ToolSetup): NonNullable<ServerPlan['launch']> {
-	const host = createRequire(import.meta.url).resolve('#dist/host.js');
+/** Starts `<name>.host.ts` on the Node that the tool's own command would use, which need not be sidelight's. */
+export function hostLaunch(files: ProjectFiles, name: string, {folder}: HostSetup): Launch {
+	const host = createRequire(import.meta.url).resolve(`#dist/${name}.host.js`);
 	// The last word is for people who read a list of processes.
 	return {command: [onPath(files, 'node') ?? process.execPath, host, folder], origin: 'project'};
 }

@@ -7,27 +7,11 @@ import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {GraphNode} from '../toolkit/import-graph.js';
 
-export interface EslintSettings {
-	isFlat: boolean;
-	/** As on its command line. */
-	patterns: string[];
-	extensions: string[];
-	config?: string;
-	ignorePath?: string;
-	ignorePatterns: string[];
-	reportsUnusedDirectives: boolean;
-	/** Folders that another process lints. */
-	nestedRoots: string[];
+/** What every tool is told as it starts. An adapter adds the fields that its own tool needs. */
+export interface HostSetup {
+	/** The real folder of the tool's package. */
+	folder: string;
 }
-
-/** `folder` is the real folder of the tool's package. */
-export type ToolSetup = {folder: string} & (
-	| ({tool: 'eslint'} & EslintSettings)
-	| {tool: 'oxlint'; words: string[]; nestedRoots: string[]; crossesFiles: boolean}
-	| {tool: 'vue'; configs: string[]}
-	| {tool: 'svelte'; config: string; canStayRunning: boolean}
-	| {tool: 'astro'; config: string}
-);
 
 export type Results = [file: string, diagnostics: LspDiagnostic[]][];
 

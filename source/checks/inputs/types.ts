@@ -1,5 +1,6 @@
 /** How a checker states what its answer depends on. Paths are absolute, and links in them are followed. */
 
+import {basename} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
 import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../files/disk.js';
@@ -37,3 +38,11 @@ export const effectAt = (root: string, path: string): Effect =>
 
 export const stronger = (one: Effect | undefined, other: Effect | undefined): Effect | undefined =>
 	one === 'restart' ? one : (other ?? one);
+
+/** For a folder of installed packages, which an install replaces as a whole. */
+export const PACKAGE_NAMES: FolderRule = {
+	effect: 'restart',
+	enters: path => basename(path).startsWith('@'),
+	holds: path => !basename(path).startsWith('.'),
+	namesOnly: true,
+};

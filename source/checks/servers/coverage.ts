@@ -1,18 +1,16 @@
 /** Says which code is not being checked, and why. Invariant: an edited code file is either covered or listed here. */
 import {extname, join} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
-import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from '../../languages/registry.js';
 import type {Unchecked} from '../../model/problems.js';
 import {memoized, remembered} from '../../system/collections.js';
 import {isInstalled} from '../files/disk.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {serves} from './plans.js';
 import type {Supervisor} from './supervisor.js';
+import type {Languages} from './types.js';
 
 type Why = Omit<Unchecked, 'files'>;
 
-const mainAdaptersFor = (path: string) => BUILT_IN.filter(adapter => !adapter.isLinter && serves(adapter, path));
-const languageOf = (path: string) => mainAdaptersFor(path)[0]?.language ?? LANGUAGES_WITHOUT_ADAPTER[extname(path)];
 const setOf = memoized((paths: readonly string[]) => new Set(paths), new WeakMap());
 const isPlanned = ({plan}: Supervisor, path: string) => setOf(plan.files).has(path);
 const isMainAndUp = ({adapter, isDown}: Supervisor) => !adapter.isLinter && !isDown;
@@ -23,7 +21,10 @@ function whyDown(supervisor: Supervisor, incomplete = true): Why {
 	return {language, reason: error?.cause.replace(/\.$/, '') ?? '', incomplete};
 }
 
-export function createCoverage(project: string, supervisors: ReadonlySet<Supervisor>, disabled: readonly string[]) {
+export function createCoverage(project: string, supervisors: ReadonlySet<Supervisor>, languages: Languages) {
+	const {builtIn, disabled, withoutAdapter} = languages;
+	const mainAdaptersFor = (path: string) => builtIn.filter(adapter => !adapter.isLinter && serves(adapter, path));
+	const languageOf = (path: string) => mainAdaptersFor(path)[0]?.language ?? withoutAdapter[extname(path)];
 	/** Whether each edited code file still exists. */
 	const edited = new Map<string, boolean>();
 	/** The kind of each edited file that is code, though not in a language that sidelight knows. */
@@ -36,7 +37,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		const {adapter} = supervisor;
 		if (supervisor.status().state !== 'missing') return false;
 		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
-		return !!adapter.isLinter || (BUILT_IN.includes(adapter) && isReplaced);
+		return !!adapter.isLinter || (builtIn.includes(adapter) && isReplaced);
 	}
 
 	function whyOfServer(supervisor: Supervisor): Why | undefined {

@@ -10,14 +10,14 @@ import {InputSet} from '../inputs/input-set.js';
 import {createSweeps} from '../inputs/sweeps.js';
 import type {ServerAdapter} from './adapter.js';
 import {createCoverage} from './coverage.js';
-import {adaptersFor, marksRoot, plansOf, serves} from './plans.js';
+import {marksRoot, plansOf, serves} from './plans.js';
 import {Supervisor, serverIdOf} from './supervisor.js';
 import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
-	const adapters = adaptersFor(options.custom, options.disabled);
+	const {adapters, disabled} = options.languages;
 	const supervisors = new Set<Supervisor>();
-	const coverage = createCoverage(options.root, supervisors, options.disabled);
+	const coverage = createCoverage(options.root, supervisors, options.languages);
 	/** What each adapter looked up on disk to make its plans. */
 	const planInputs = new Map<ServerAdapter, InputSet>();
 	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
@@ -74,7 +74,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		const inputs = new InputSet({project: options.root, since: Number.POSITIVE_INFINITY});
 		planInputs.set(adapter, inputs);
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
-		for (const plan of plansOf(adapter, files.notingIn(inputs), options.disabled)) {
+		for (const plan of plansOf(adapter, files.notingIn(inputs), disabled)) {
 			if (options.only !== undefined && options.only !== serverIdOf(adapter, plan)) continue;
 			const known = unplanned.get(plan.root);
 			unplanned.delete(plan.root);

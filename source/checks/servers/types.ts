@@ -1,7 +1,7 @@
 import type {FileChange} from '../../history/watch/types.js';
-import type {CustomServer} from '../../model/config.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {ServerStatus, Unchecked} from '../../model/problems.js';
+import type {ServerAdapter} from './adapter.js';
 
 export type ServerEvent =
 	/**
@@ -23,11 +23,20 @@ export type ServerEvent =
 	| {kind: 'checked'; server: string; revision: number}
 	| {kind: 'status'};
 
+export interface Languages {
+	/** The adapters to run: the built-in ones that are on, then the user's own. */
+	adapters: readonly ServerAdapter[];
+	/** Includes those that are turned off. */
+	builtIn: readonly ServerAdapter[];
+	/** The names of the adapters and languages that the user has turned off. */
+	disabled: readonly string[];
+	/** By extension, the names of languages that no built-in adapter checks. */
+	withoutAdapter: Readonly<Record<string, string>>;
+}
+
 export interface ServerOptions {
 	root: string;
-	custom: readonly CustomServer[];
-	/** Names of built-in adapters that are not to start. */
-	disabled: readonly string[];
+	languages: Languages;
 	/** The id of the one server to start, if not all are wanted. */
 	only?: string;
 	onEvent(event: ServerEvent): void;

@@ -6,8 +6,7 @@ import {type Diagnosis, fault, note, ok} from './finding.js';
 const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
 
 export function servers(root: string, config: Config, files: string[]): Diagnosis[] {
-	const options = {root, custom: config.servers, disabled: config.disabledServers};
-	const planned = surveyServers(options, files).map(
+	const planned = surveyServers(root, config, files).map(
 		({name, language, root: folder, files: amount, command, origin, install, obstacle}) => {
 			const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
 			if (obstacle?.isNotice) return note(`${serves} does not start. ${obstacle.cause}`, obstacle.nextStep);
@@ -16,7 +15,7 @@ export function servers(root: string, config: Config, files: string[]): Diagnosi
 			return ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
 		},
 	);
-	const unused = unusedCheckers(options, files).map(({cause, nextStep}) => note(cause, nextStep));
+	const unused = unusedCheckers(root, config, files).map(({cause, nextStep}) => note(cause, nextStep));
 	const none = note(
 		'No file here is in a language with a built-in adapter.',
 		'Name a server with --server and --extensions.',

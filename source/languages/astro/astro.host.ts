@@ -4,18 +4,23 @@ import {join} from 'node:path';
 import type {Diagnostic} from 'vscode-languageserver-protocol';
 import {modifiedAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
-import type {Results, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {serveTool} from '../../checks/host/host.js';
+import type {HostSetup, Results, Tool} from '../../checks/host/protocol.js';
 import {fromProtocol} from '../../checks/toolkit/diagnostics.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isShown} from '../typescript/findings.js';
 import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+
+export interface AstroSetup extends HostSetup {
+	config: string;
+}
 
 interface AstroCheck {
 	linter: {getRootFileNames(): string[]; fileUpdated(file: string): void};
 	lint(options: {fileNames: string[]}): Promise<{fileResult: {errors: Diagnostic[]}[]}>;
 }
 
-export function astroTool({folder, config}: Extract<ToolSetup, {tool: 'astro'}>, trace: DiskTrace): Tool {
+function astroTool({folder, config}: AstroSetup, trace: DiskTrace): Tool {
 	const require = createRequire(join(folder, 'package.json'));
 	const {AstroCheck} = require('@astrojs/language-server');
 	const checker: AstroCheck = new AstroCheck(process.cwd(), require.resolve('typescript'), config);
@@ -52,3 +57,5 @@ export function astroTool({folder, config}: Extract<ToolSetup, {tool: 'astro'}>,
 		},
 	};
 }
+
+serveTool(astroTool);

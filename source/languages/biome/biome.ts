@@ -8,6 +8,7 @@ import {findLaunch} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, groupByRoot, IGNORE_FILES, ignorePlaces, markersUpward} from '../../checks/files/roots.js';
 import type {FolderRule} from '../../checks/inputs/types.js';
+import {PACKAGE_NAMES} from '../../checks/inputs/types.js';
 import {configRefusal} from '../../checks/lsp/faults.js';
 import {EXTRA_GROUP_FILE} from '../../checks/lsp/server-process.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
@@ -16,7 +17,7 @@ import {fileQueue} from '../../checks/toolkit/file-queue.js';
 import {openAndAwaitPush} from '../../checks/toolkit/versioned-pushes.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {reachable} from '../../system/reachable.js';
-import {isScript, PACKAGE_NAMES, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
+import {isScript, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {placesOfBase} from '../typescript/config-chain.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};

@@ -4,12 +4,13 @@ import {join} from 'node:path';
 import {createInterface} from 'node:readline';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {findLaunch} from '../../checks/files/find-program.js';
-import {areMinority, configPlaces, userConfig} from '../../checks/files/roots.js';
+import {configPlaces, userConfig} from '../../checks/files/roots.js';
 import {configRefusal} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, ServerAdapter} from '../../checks/servers/adapter.js';
 import {readText} from '../../checks/toolkit/documents.js';
 import {fileQueue} from '../../checks/toolkit/file-queue.js';
 import {openAndAwaitPush} from '../../checks/toolkit/versioned-pushes.js';
+import {areMinority} from '../minority.js';
 import {Includes} from './includes.js';
 import {withWholeParse} from './whole-parse.js';
 

@@ -7,6 +7,7 @@ import type {
 	SaveOptions,
 } from 'vscode-languageserver-protocol';
 import {isOutside} from '../../checks/files/disk.js';
+import {PACKAGE_NAMES} from '../../checks/inputs/types.js';
 import {NoAnswer} from '../../checks/lsp/faults.js';
 import type {
 	Checker,
@@ -23,7 +24,6 @@ import {Documents, documentAt, readText, surviving, tellChanges} from '../../che
 import {fileQueue} from '../../checks/toolkit/file-queue.js';
 import {registeredWatchers, type Watcher} from '../../checks/toolkit/registered-watchers.js';
 import {inTime} from '../../system/in-time.js';
-import {PACKAGE_NAMES} from '../javascript/scripts.js';
 
 /** How long the first pushes get, so that a one-shot check can list them. It settles nothing. */
 const FIRST_PUSH_GRACE_MS = 2000;
@@ -170,7 +170,7 @@ export function customChecker(
 		canAffect(changed) {
 			const watchers = registeredWatchers(context);
 			if (extname(changed) in languageIds || watchers.some(({wants}) => wants(join(project, changed)))) return true;
-			return watchers.length === 0 && !isProse(changed) && !changed.startsWith('.claude/');
+			return watchers.length === 0 && !isProse(changed);
 		},
 	};
 }

@@ -5,7 +5,8 @@ import type {ProjectFiles} from '../../checks/files/project-files.js';
 import type {CheckerContext, ServerAdapter} from '../../checks/servers/adapter.js';
 import type {CustomServer} from '../../model/config.js';
 import {addNew} from '../../system/collections.js';
-import {BUILT_IN, LANGUAGES_WITHOUT_ADAPTER} from '../registry.js';
+import {BUILT_IN} from '../registry.js';
+import {LANGUAGES_WITHOUT_ADAPTER} from '../without-adapter.js';
 import {CUSTOM_CAPABILITIES, customChecker} from './custom-checker.js';
 
 function findCommand(files: ProjectFiles, [name = '', ...words]: readonly string[]): string[] | undefined {

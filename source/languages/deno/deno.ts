@@ -4,13 +4,14 @@ import {ancestorsOf, isSearched} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import {configPlaces, groupByRoot} from '../../checks/files/roots.js';
 import type {FolderRule} from '../../checks/inputs/types.js';
+import {PACKAGE_NAMES} from '../../checks/inputs/types.js';
 import {configRefusal, ServerFault} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
 import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
 import {Documents, surviving} from '../../checks/toolkit/documents.js';
 import {type Doubt, withDoubts} from '../../checks/toolkit/doubts.js';
 import {fileQueue} from '../../checks/toolkit/file-queue.js';
-import {isScript, PACKAGE_NAMES, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
+import {isScript, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {isShown} from '../typescript/findings.js';
 import {DENO_CONFIGS, denoRootFinder} from '../typescript/project-configs.js';
 

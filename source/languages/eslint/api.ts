@@ -3,11 +3,24 @@ import {createRequire} from 'node:module';
 import {join, relative} from 'node:path';
 import {jsonTable, tableAt} from '../../checks/files/config-text.js';
 import {textAt} from '../../checks/files/disk.js';
-import type {EslintSettings, Results} from '../../checks/host/protocol.js';
+import type {HostSetup, Results} from '../../checks/host/protocol.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {asCount} from '../../system/fields.js';
 import type {RuleContext} from './rule-context.js';
+
+export interface EslintSetup extends HostSetup {
+	isFlat: boolean;
+	/** As on its command line. */
+	patterns: string[];
+	extensions: string[];
+	config?: string;
+	ignorePath?: string;
+	ignorePatterns: string[];
+	reportsUnusedDirectives: boolean;
+	/** Folders that another process lints. */
+	nestedRoots: string[];
+}
 
 interface Message {
 	ruleId: string | null;
@@ -45,8 +58,8 @@ function eslintClass(folder: string, isFlat: boolean): new (options: object) => 
 }
 
 /** `onFile` is called for each file that could be parsed, as a rule would be. */
-export function eslintApi(folder: string, settings: EslintSettings, onFile: (context: RuleContext) => void) {
-	const {isFlat, extensions, ignorePatterns, ignorePath, reportsUnusedDirectives} = settings;
+export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) => void) {
+	const {folder, isFlat, extensions, ignorePatterns, ignorePath, reportsUnusedDirectives} = settings;
 	const Eslint = eslintClass(folder, isFlat);
 	const skip = {preprocess: () => [], postprocess: () => []};
 	const create = (context: RuleContext) => {

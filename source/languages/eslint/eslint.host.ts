@@ -2,11 +2,13 @@
 
 import {modifiedAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
-import type {Advanced, Results, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {serveTool} from '../../checks/host/host.js';
+import type {Advanced, Results, Tool} from '../../checks/host/protocol.js';
 import {isProse} from '../../checks/servers/code-kinds.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isWithin} from '../../system/paths.js';
 import {isCompiler, isCompilerConfig, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+import type {EslintSetup} from './api.js';
 import {eslintApi} from './api.js';
 import {isImportPlugin, READS, readingOf, surfaceOf} from './import-rules.js';
 import {fileOf, sourceOf} from './rule-context.js';
@@ -17,7 +19,7 @@ import {isVueConfig, sortingTest} from './vue-config.js';
 const isEslint = (caller: string) => /^(eslint$|@humanfs\/|@humanwhocodes\/|@nodelib\/)/.test(caller);
 const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller) || isVueConfig(caller);
 
-export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: DiskTrace): Tool {
+function eslintTool(setup: EslintSetup, trace: DiskTrace): Tool {
 	const programs = new TypedPrograms();
 	const surfaces = new Map<string, string>();
 	const parsed = new Set<string>();
@@ -25,7 +27,7 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 	let reading = READS.nothing;
 	let isSortedOtherwise: (change: FileChange) => boolean;
 
-	const api = eslintApi(setup.folder, setup, context => {
+	const api = eslintApi(setup, context => {
 		const [file, source] = [fileOf(context), sourceOf(context)];
 		parsed.add(file);
 		if (source.parserServices?.program) programs.note(file, source.parserServices.program);
@@ -130,3 +132,5 @@ export function eslintTool(setup: Extract<ToolSetup, {tool: 'eslint'}>, trace: D
 		},
 	};
 }
+
+serveTool(eslintTool, {isLinter: true});

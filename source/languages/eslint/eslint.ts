@@ -5,7 +5,7 @@ import {stringsIn} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, markersUpward} from '../../checks/files/roots.js';
 import {hostedChecker, hostLaunch} from '../../checks/host/hosted-checker.js';
-import type {EslintSettings, ToolSetup} from '../../checks/host/protocol.js';
+import type {HostSetup} from '../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {lintRoots} from '../javascript/lint-roots.js';
@@ -18,6 +18,7 @@ import {
 } from '../javascript/packages.js';
 import {SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {COMPONENT_LANGUAGE_IDS} from '../typescript/frameworks/components.js';
+import type {EslintSetup} from './api.js';
 
 const FLAT = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map(end => `eslint.config.${end}`);
 const LEGACY = ['', '.js', '.cjs', '.json', '.yaml', '.yml'].map(end => `.eslintrc${end}`);
@@ -38,7 +39,10 @@ const OPTIONS = {
 } as const;
 
 /** The script says which files count, and by which config. Nothing in it is run. */
-function settingsFromScript(files: ProjectFiles, root: string): Omit<EslintSettings, 'isFlat' | 'nestedRoots'> {
+function settingsFromScript(
+	files: ProjectFiles,
+	root: string,
+): Omit<EslintSetup, keyof HostSetup | 'isFlat' | 'nestedRoots'> {
 	const nextWords = wordsInScripts(files, root, 'next');
 	const args = wordsInScripts(files, root, 'eslint') ?? (nextWords?.[0] === 'lint' ? NEXT_LINT : []);
 	const {values, positionals} = parseArgs({args, options: OPTIONS, strict: false});
@@ -76,14 +80,14 @@ export const eslint: ServerAdapter = {
 				return planWithoutProcess(root, own, plugAndPlayObstacle(files, root));
 			const isFlat = files.foldersToTop(root).some(folder => flatFolders.includes(folder));
 			const settings = {...settingsFromScript(files, root), isFlat, nestedRoots};
-			const setup: ToolSetup = {tool: 'eslint', folder: installed.folder, ...settings};
+			const setup: EslintSetup = {folder: installed.folder, ...settings};
 			const configs = configPlaces(files, [...FLAT, ...LEGACY, ...OTHER_CONFIGS]);
 			const isNear = (config: string) =>
 				isWithin(files.absolute(root), config) || isWithin(parentOf(config), files.absolute(root));
 			return {
 				root,
 				files: own,
-				launch: hostLaunch(files, setup),
+				launch: hostLaunch(files, 'eslint', setup),
 				identity: JSON.stringify([setup, installed.version]),
 				configs: [
 					...configs.filter(isNear),

@@ -1,6 +1,5 @@
-/** JavaScript's and TypeScript's files and packages, which more than one server reads. */
-import {basename, extname} from 'node:path';
-import type {FolderRule} from '../../checks/inputs/types.js';
+/** JavaScript's and TypeScript's files, which more than one server reads. */
+import {extname} from 'node:path';
 
 export const SCRIPT_LANGUAGE_IDS = {
 	'.ts': 'typescript',
@@ -14,11 +13,3 @@ export const SCRIPT_LANGUAGE_IDS = {
 };
 
 export const isScript = (path: string): boolean => extname(path) in SCRIPT_LANGUAGE_IDS;
-
-/** For a folder of installed packages, which an install replaces as a whole. */
-export const PACKAGE_NAMES: FolderRule = {
-	effect: 'restart',
-	enters: path => basename(path).startsWith('@'),
-	holds: path => !basename(path).startsWith('.'),
-	namesOnly: true,
-};

@@ -2,12 +2,22 @@
 import {execFile} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import type {Results, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {serveTool} from '../../checks/host/host.js';
+import type {HostSetup, Results, Tool} from '../../checks/host/protocol.js';
 import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
 import {asList, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
+
+export interface OxlintSetup extends HostSetup {
+	/** For its command line. */
+	words: string[];
+	/** Folders that another process lints. */
+	nestedRoots: string[];
+	/** Whether a rule may read other files than the one that it lints. */
+	crossesFiles: boolean;
+}
 
 interface Printed {
 	message: string;
@@ -50,7 +60,7 @@ function converted(file: string, printed: Printed[]): LspDiagnostic[] {
 	});
 }
 
-export function oxlintTool({folder, words, nestedRoots, crossesFiles}: Extract<ToolSetup, {tool: 'oxlint'}>): Tool {
+function oxlintTool({folder, words, nestedRoots, crossesFiles}: OxlintSetup): Tool {
 	let reported: string[] = [];
 
 	const lint = () =>
@@ -77,3 +87,5 @@ export function oxlintTool({folder, words, nestedRoots, crossesFiles}: Extract<T
 		dependence: () => (crossesFiles ? undefined : {graphs: [], shared: []}),
 	};
 }
+
+serveTool(oxlintTool, {isLinter: true});

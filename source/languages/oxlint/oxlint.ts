@@ -6,7 +6,6 @@ import {isInstalled} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, IGNORE_FILES, ignorePlaces, markersUpward} from '../../checks/files/roots.js';
 import {hostedChecker, hostLaunch} from '../../checks/host/hosted-checker.js';
-import type {ToolSetup} from '../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {reachable} from '../../system/reachable.js';
@@ -14,6 +13,7 @@ import {lintRoots} from '../javascript/lint-roots.js';
 import {installedPackage, plugAndPlayObstacle, wordsInScripts} from '../javascript/packages.js';
 import {SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {COMPONENT_LANGUAGE_IDS} from '../typescript/frameworks/components.js';
+import type {OxlintSetup} from './oxlint.host.js';
 
 const CONFIGS = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 const OTHER_CONFIGS = ['.eslintignore', 'package.json', 'tsconfig.json'];
@@ -71,11 +71,11 @@ export const oxlint: ServerAdapter = {
 			const crossesFiles = [...words, ...settings.map(config => files.text(config))].some(text =>
 				CROSS_FILE.test(text),
 			);
-			const setup: ToolSetup = {tool: 'oxlint', folder: installed.folder, words, nestedRoots, crossesFiles};
+			const setup: OxlintSetup = {folder: installed.folder, words, nestedRoots, crossesFiles};
 			return {
 				root,
 				files: own,
-				launch: hostLaunch(files, setup),
+				launch: hostLaunch(files, 'oxlint', setup),
 				identity: JSON.stringify([setup, installed.version]),
 				configs: [...settings, ...configPlaces(files, OTHER_CONFIGS), ...ignorePlaces(files)],
 				createChecker: context =>

@@ -8,7 +8,8 @@ import {createRequire, type Module} from 'node:module';
 import {tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
-import type {Advanced, Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {serveTool} from '../../checks/host/host.js';
+import type {Advanced, HostSetup, Tool} from '../../checks/host/protocol.js';
 import type {FileResults} from '../../checks/servers/adapter.js';
 import {startsWithMark} from '../../checks/toolkit/byte-order-mark.js';
 import type {FileChange} from '../../history/watch/types.js';
@@ -16,6 +17,11 @@ import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {addTo} from '../../system/collections.js';
 import {parseFields} from '../../system/fields.js';
 import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+
+export interface SvelteSetup extends HostSetup {
+	config: string;
+	canStayRunning: boolean;
+}
 
 type Printed = Pick<LspDiagnostic, 'message' | 'code' | 'source'> & {
 	type: 'ERROR' | 'WARNING';
@@ -81,7 +87,7 @@ function onScheduledRun(take: (run: () => unknown) => void): void {
 	});
 }
 
-export function svelteTool(setup: Extract<ToolSetup, {tool: 'svelte'}>, trace: DiskTrace): Tool {
+function svelteTool(setup: SvelteSetup, trace: DiskTrace): Tool {
 	const require = createRequire(join(setup.folder, 'package.json'));
 	const nextRun = readRuns();
 	const watcher = setup.canStayRunning ? replaceWatchers(require) : undefined;
@@ -129,3 +135,5 @@ export function svelteTool(setup: Extract<ToolSetup, {tool: 'svelte'}>, trace: D
 		},
 	};
 }
+
+serveTool(svelteTool);

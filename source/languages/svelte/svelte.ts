@@ -2,13 +2,14 @@
 
 import {installedPackage, majorOf} from '../javascript/packages.js';
 import {frameworkAdapter} from '../typescript/frameworks/framework-adapter.js';
+import type {SvelteSetup} from './svelte.host.js';
 
-export const svelte = frameworkAdapter({
+export const svelte = frameworkAdapter<SvelteSetup>({
 	name: 'svelte',
 	install: 'Run "npm install --save-dev svelte-check typescript@6".',
 	otherConfigs: ['js', 'ts', 'mjs', 'mts'].map(end => `vite.config.${end}`),
 	setup(folder, [config], files, root) {
 		const typescript = installedPackage(files, root, 'typescript');
-		return {tool: 'svelte', folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
+		return {folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
 	},
 });

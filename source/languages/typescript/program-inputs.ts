@@ -2,10 +2,10 @@
 import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {isInstalled, isSearched} from '../../checks/files/disk.js';
-import {effectAt, type FolderRule} from '../../checks/inputs/types.js';
+import {effectAt, type FolderRule, PACKAGE_NAMES} from '../../checks/inputs/types.js';
 import type {CheckerContext} from '../../checks/servers/adapter.js';
 import {addNew, remembered} from '../../system/collections.js';
-import {isScript, PACKAGE_NAMES} from '../javascript/scripts.js';
+import {isScript} from '../javascript/scripts.js';
 import {configChain} from './config-chain.js';
 
 export interface ProgramFiles {

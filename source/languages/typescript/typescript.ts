@@ -2,7 +2,7 @@
 import {extname} from 'node:path';
 import {foldersUp, isOutside} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
-import {areMinority, groupByRoot, nearestHolding} from '../../checks/files/roots.js';
+import {groupByRoot, nearestHolding} from '../../checks/files/roots.js';
 import {
 	type CheckerContext,
 	planWithoutProcess,
@@ -16,6 +16,7 @@ import type {ErrorMessage} from '../../system/errors.js';
 import {parentOf} from '../../system/paths.js';
 import {plugAndPlayObstacle} from '../javascript/packages.js';
 import {SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
+import {areMinority} from '../minority.js';
 import {type ConfigSet, configChain, withReferenced} from './config-chain.js';
 import {claimsIn} from './frameworks/claims.js';
 import {COMPONENT_LANGUAGE_IDS} from './frameworks/components.js';

@@ -3,11 +3,16 @@ import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type TypeScript from 'typescript-6';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
-import type {Tool, ToolSetup} from '../../checks/host/protocol.js';
+import {serveTool} from '../../checks/host/host.js';
+import type {HostSetup, Tool} from '../../checks/host/protocol.js';
 import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isCompiler, isCompilerConfig, isNoticed} from '../typescript/frameworks/relevance.js';
 import {KeptProgram, type ProgramMaker} from './kept-program.js';
+
+export interface VueSetup extends HostSetup {
+	configs: string[];
+}
 
 type Compiler = typeof TypeScript;
 type GetPlugins = (ts: Compiler, options: TypeScript.CreateProgramOptions) => unknown;
@@ -39,7 +44,7 @@ function programMaker(folder: string, configs: readonly string[]): ProgramMaker 
 	return maker;
 }
 
-export function vueTool({folder, configs}: Extract<ToolSetup, {tool: 'vue'}>, trace: DiskTrace): Tool {
+function vueTool({folder, configs}: VueSetup, trace: DiskTrace): Tool {
 	const maker = programMaker(folder, configs);
 	const programs = configs.map(config => new KeptProgram(maker, config));
 	const isMember = (file: string) => programs.some(program => program.has(file));
@@ -64,3 +69,5 @@ export function vueTool({folder, configs}: Extract<ToolSetup, {tool: 'vue'}>, tr
 		}),
 	};
 }
+
+serveTool(vueTool);

@@ -116,10 +116,11 @@ test('stopping ends a hung server and its children', async () => {
 test('a hung server and its children do not outlive a sidelight that is killed', async () => {
 	const fake = fakeServer('pull', 'hang');
 	const project = testProject(FILES);
-	const options = JSON.stringify({root: project.root, custom: fake.custom, disabled: []});
+	const config = JSON.stringify({servers: fake.custom, disabledServers: []});
 	const outfile = join(project.base, 'host.cjs');
 	const contents = `import {createProjectServers} from './source/checks/servers/project-servers.ts';
-		createProjectServers({...${options}, onEvent() {}}).start(['a.fake']);`;
+		import {languagesFor} from './source/languages/languages-for.ts';
+		createProjectServers({root: process.cwd(), languages: languagesFor(${config}), onEvent() {}}).start(['a.fake']);`;
 	await build({
 		stdin: {contents, resolveDir: checkout},
 		outfile,
@@ -128,7 +129,7 @@ test('a hung server and its children do not outlive a sidelight that is killed',
 		mainFields: ['module', 'main'],
 		logLevel: 'error',
 	});
-	const host = spawn(process.execPath, [outfile], {env: project.env});
+	const host = spawn(process.execPath, [outfile], {cwd: project.root, env: project.env});
 	onTestFinished(() => host.kill('SIGKILL'));
 	await until(() => fake.pids().length === 2);
 	const family = [...fake.pids(), ...processes().flatMap(({pid, parent}) => (parent === host.pid ? pid : []))];

@@ -3,7 +3,7 @@
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {nearestHolding} from '../../../checks/files/roots.js';
 import {hostedChecker, hostLaunch} from '../../../checks/host/hosted-checker.js';
-import type {ToolSetup} from '../../../checks/host/protocol.js';
+import type {HostSetup} from '../../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../../checks/servers/adapter.js';
 import {parentOf} from '../../../system/paths.js';
 import {plugAndPlayObstacle} from '../../javascript/packages.js';
@@ -18,13 +18,13 @@ import {generatorsIn} from './generators.js';
 /** Their checkers say nothing until they have been through the whole project. */
 const SILENCE_LIMIT_MS = 600_000;
 
-interface FrameworkAdapter {
+interface FrameworkAdapter<Setup extends HostSetup = HostSetup> {
 	name: Framework['name'];
 	install: string;
 	/** Those that its checker reads without going through Node. */
 	otherConfigs?: string[];
 	/** `folder` is that of the checker's package. */
-	setup(folder: string, configs: [string, ...string[]], files: ProjectFiles, root: string): ToolSetup;
+	setup(folder: string, configs: [string, ...string[]], files: ProjectFiles, root: string): Setup;
 }
 
 function planFor(
@@ -54,7 +54,7 @@ function planFor(
 	return {
 		root,
 		files: own,
-		launch: hostLaunch(files, setup),
+		launch: hostLaunch(files, adapter.name, setup),
 		identity: JSON.stringify([setup, checker.version, hasScripts, generators.length]),
 		configs: [
 			...configs.flatMap(each => configChain(each).configs),
@@ -66,7 +66,7 @@ function planFor(
 	};
 }
 
-export const frameworkAdapter = (adapter: FrameworkAdapter): ServerAdapter => ({
+export const frameworkAdapter = <Setup extends HostSetup>(adapter: FrameworkAdapter<Setup>): ServerAdapter => ({
 	name: adapter.name,
 	language: adapter.name,
 	languageIds: {[`.${adapter.name}`]: adapter.name, ...SCRIPT_LANGUAGE_IDS},
