@@ -1,8 +1,65 @@
-/** All that sidelight needs from an agent's client. Nothing outside a client's folder names its tools, fields or folders. */
+/**
+ * All that sidelight needs from an agent's client. Nothing outside a client's folder names its tools, fields or folders.
+ * The hook loads every adapter, so whatever is large belongs behind a dynamic import.
+ */
+import type {HookAnswer, HookEvent} from '../model/agent-events.js';
+import type {AgentId} from '../model/agent-id.js';
+import type {SessionState} from '../model/repository.js';
+import type {ErrorMessage} from '../system/errors.js';
+import type {Fields} from '../system/fields.js';
+
+/** One payload, in neutral terms. */
+export interface Hook {
+	agent: AgentId;
+	/** The agent's working folder. */
+	cwd?: string;
+	/** Where the person started the client, if it says. That stays the same when the agent changes its folder. */
+	startFolder?: string;
+	/** Left out where the payload is no concern of an engine. */
+	event?: HookEvent;
+	activity?: Activity;
+	/** The JSON to print for an answer, if any. */
+	reply(answer: HookAnswer): object | undefined;
+}
+
+/** What the agent is doing from now on. */
+export interface Activity {
+	state: SessionState;
+	/** Set for a wait of which the client does not say which agent's it is. */
+	isOfAnyAgent?: boolean;
+	transcriptPath?: string;
+	clientPid?: number;
+}
+
+/** Where a client keeps its hooks. The functions on text throw a `SyntaxError` for one that they do not understand. */
+export interface HookSettings {
+	/** The person's own file for one project, relative to it. */
+	projectFile: string;
+	/** Their file for all projects, relative to the client's home folder. */
+	userFile: string;
+	/** The folders whose `projectFile` has to hold the hooks for them to run in this project. By default, only its own. */
+	foldersFor?(root: string): string[];
+	/** With sidelight's present hooks in place of any older ones. Gives the same text if nothing has to change. */
+	withHooks(text: string, starts: boolean): string;
+	/** Gives the same text if it has none, and an empty one if it holds nothing else. */
+	withoutHooks(text: string): string;
+	/** The shell lines of sidelight's hooks in it. */
+	commandsIn(text: string): string[];
+	/** Why the client would run no hook of sidelight's in this project. */
+	obstacle?(root: string): ErrorMessage | undefined;
+}
 
 export interface AgentAdapter {
 	/** As in JSON and on the command line. */
 	name: string;
 	/** For people. */
 	label: string;
+	/** The absolute folder in which it keeps its files, and the variable that moves it. */
+	home(): string;
+	homeVariable: string;
+	/** How many characters of a hook's answer reach the model whole. */
+	longestMessage: number;
+	/** Undefined for a payload that is not understood. `at` is when the hook began. */
+	readHook(payload: Fields, at: number): Hook | undefined;
+	settings: HookSettings;
 }

@@ -1,4 +1,8 @@
 import type {AgentAdapter} from './adapter.js';
 import {claudeCode} from './claude-code/adapter.js';
 
-export const CLIENTS: readonly AgentAdapter[] = [claudeCode];
+/** The first is the one whose hook needs no `--for`. */
+export const CLIENTS: readonly [AgentAdapter, ...AgentAdapter[]] = [claudeCode];
+
+export const clientNamed = (name = CLIENTS[0].name): AgentAdapter | undefined =>
+	CLIENTS.find(client => client.name === name);

@@ -5,7 +5,7 @@ import type {CheckReport, Problem, Unchecked} from '../model/problems.js';
 import type {ErrorMessage} from '../system/errors.js';
 import type {Checks} from './checks.js';
 
-interface Gaps {
+interface Limits {
 	/** The wait ran out, so servers that are still at work count as unchecked. */
 	isLate?: boolean;
 	watchFailure?: ErrorMessage;
@@ -13,9 +13,9 @@ interface Gaps {
 
 const NO_SERVER = 'no file here is in a language with a built-in server; name one with --server and --extensions';
 
-export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gaps): Unchecked[] {
+export function uncheckedNow({servers, withheld, bug}: Checks, {isLate, watchFailure}: Limits): Unchecked[] {
 	const statuses = servers.statuses();
-	const unchecked = [...servers.unchecked()];
+	const unchecked = [...withheld.unchecked, ...servers.unchecked()];
 	const add = (language: string, files: number, reason: string) =>
 		unchecked.push({language, files, reason, incomplete: true});
 	if (watchFailure) add('all', 0, watchFailure.cause);
@@ -31,11 +31,11 @@ export function uncheckedNow({servers, bug}: Checks, {isLate, watchFailure}: Gap
 	return unchecked;
 }
 
-export function checkReport(checks: Checks, {all, ...gaps}: Gaps & {all: boolean}): CheckReport {
-	const isCurrent = (problem: Problem) => !gaps.isLate || checks.isCurrent(problem);
+export function checkReport(checks: Checks, {all, ...limits}: Limits & {all: boolean}): CheckReport {
+	const isCurrent = (problem: Problem) => !limits.isLate || checks.isCurrent(problem);
 	const standing = checks.problemFiles.flatMap(file => file.problems.filter(isCurrent));
 	const listed = standing.filter(problem => all || problem.isNew);
-	const unchecked = uncheckedNow(checks, gaps);
+	const unchecked = uncheckedNow(checks, limits);
 	const isComplete = !unchecked.some(each => each.incomplete);
 	const failed = checks.servers.statuses().filter(({state}) => state === 'failed');
 	return {
@@ -43,6 +43,6 @@ export function checkReport(checks: Checks, {all, ...gaps}: Gaps & {all: boolean
 		problems: listed.map(({path, diagnostic, isNew, editId}) => ({path, diagnostic, isNew, editId})),
 		unchecked,
 		older: standing.length - listed.length,
-		lastOutputs: failed.flatMap(({name, lastOutput}) => (lastOutput ? [{name, lastOutput}] : [])),
+		lastOutputs: failed.map(({name, lastOutput = ''}) => ({name, lastOutput})).filter(({lastOutput}) => lastOutput),
 	};
 }

@@ -3,9 +3,11 @@
  * Invariant: a server's problems are shown only once it has answered in this run, and it is known which are old.
  */
 import {join} from 'node:path';
+import {textOnDisk} from '../history/checked-text.js';
 import type {FileChange} from '../history/watch/types.js';
+import type {SavedBaselines} from '../model/baselines.js';
 import type {Config} from '../model/config.js';
-import {isErrorOrWarning} from '../model/counts.js';
+import {isError, isErrorOrWarning} from '../model/counts.js';
 import type {FileDiff} from '../model/diffs.js';
 import type {Edit} from '../model/edits.js';
 import {editsAfter, pathsOf} from '../model/edits.js';
@@ -16,12 +18,11 @@ import {someOf} from '../system/words.js';
 import type {Baseline} from './baseline/baseline.js';
 import {BaselineSet} from './baseline/baseline-set.js';
 import type {EarlierResults} from './baseline/earlier-check.js';
-import type {SavedBaselines} from './baseline/types.js';
 import {Suspects} from './blame/suspects.js';
-import {textOnDisk} from './checked-text.js';
 import {MoveSpotter} from './move-spotter.js';
 import {createProjectServers} from './servers/project-servers.js';
 import type {Checkers, Languages, ProjectServers, ServerEvent} from './servers/types.js';
+import type {WithheldFiles} from './withheld-files.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type HeldResults = Map<string, Results & {text: string}>;
@@ -68,6 +69,7 @@ export class Checks {
 		private readonly root: string,
 		config: Config,
 		languages: Languages,
+		readonly withheld: WithheldFiles,
 		private readonly listener: CheckListener,
 	) {
 		this.servers = createProjectServers({
@@ -92,6 +94,11 @@ export class Checks {
 		return this.baselines.first.ledger.files();
 	}
 
+	get newCompilerErrors(): Problem[] {
+		const problems = this.problemFiles.flatMap(file => file.problems);
+		return problems.filter(each => each.isNew && isError(each) && !this.servers.isLinter(each.server));
+	}
+
 	get lastProblemId(): number {
 		return this.baselines.first.ledger.lastProblemId;
 	}
@@ -104,7 +111,19 @@ export class Checks {
 
 	#decisions(of: Checkers): Promise<void>[] {
 		const states = [...this.#states].filter(([server]) => of === 'all' || !this.servers.isLinter(server));
-		return states.flatMap(([, state]) => (state.kind === 'deciding' ? [state.decided] : []));
+		return states
+			.map(([, state]) => state)
+			.filter(state => state.kind === 'deciding')
+			.map(({decided}) => decided);
+	}
+
+	start(files: readonly string[]): void {
+		this.servers.start(this.withheld.admit(files));
+	}
+
+	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
+	whyUnchecked(path: string): string | undefined {
+		return this.bug?.cause ?? this.withheld.whyUnchecked(path) ?? this.servers.whyUnchecked(path);
 	}
 
 	/** Goes on from an earlier run. `log` has the edits that were stored until now. */
@@ -126,7 +145,7 @@ export class Checks {
 		this.revision++;
 		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
 		if (reading) this.#enqueue(() => reading);
-		this.servers.filesChanged(changes, this.revision);
+		this.servers.filesChanged(this.withheld.admitChanges(changes), this.revision);
 	}
 
 	/**
@@ -135,7 +154,11 @@ export class Checks {
 	 */
 	async catchUp(recording?: Promise<unknown>): Promise<void> {
 		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.#hitBug)]);
-		if (this.servers.hasInputChanges()) this.guard(() => this.filesChanged([], []));
+		this.guard(() => {
+			const released = this.withheld.release().map((path): FileChange => ({path, kind: 'created'}));
+			if (released.length > 0) this.servers.filesChanged(released, ++this.revision);
+			if (this.servers.hasInputChanges()) this.filesChanged([], []);
+		});
 		if (recorded.status === 'rejected') throw recorded.reason;
 	}
 
@@ -186,7 +209,10 @@ export class Checks {
 	}
 
 	#hideUntrusted(): void {
-		const down = this.servers.statuses().flatMap(status => (isUp(status) ? [] : status.id));
+		const down = this.servers
+			.statuses()
+			.filter(status => !isUp(status))
+			.map(({id}) => id);
 		const silent = [...this.baselines.first.servers].filter(id => this.#states.get(id)?.kind !== 'set');
 		for (const {ledger} of this.baselines.all) ledger.hideServers([...new Set([...down, ...silent])]);
 	}
@@ -284,7 +310,10 @@ export class Checks {
 	}
 
 	#noteChecked(server: string, revision: number): void {
-		const up = this.servers.statuses().flatMap(status => (isUp(status) ? status.id : []));
+		const up = this.servers
+			.statuses()
+			.filter(isUp)
+			.map(({id}) => id);
 		this.#suspects.serverChecked(server, revision, up);
 	}
 

@@ -14,6 +14,7 @@ export class Feed {
 	readonly #deliveries: DeliveryTracker;
 	/** The problems as they stood when a drain last left nothing over. */
 	#drained: readonly FileProblems[] | undefined;
+	#lastId = 0;
 	#timer: NodeJS.Timeout | undefined;
 
 	constructor(
@@ -39,9 +40,13 @@ export class Feed {
 	}
 
 	add(drain: Drain, told?: FeedEntry['told']): void {
-		const entry = {id: (this.entries.at(-1)?.id ?? 0) + 1, time: Date.now(), drain, told};
+		const entry = {id: ++this.#lastId, time: Date.now(), drain, told};
 		this.entries = [...this.entries.slice(1 - KEPT_ENTRIES), entry];
 		this.onEntry(entry);
+	}
+
+	clear(): void {
+		this.entries = [];
 	}
 
 	stop(): void {

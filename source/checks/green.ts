@@ -19,9 +19,7 @@ interface ByBaseline<Value> {
 export class GreenMoment {
 	#editIds: ByBaseline<number | undefined> = {current: undefined, first: undefined};
 	#hasSettled = false;
-	#held:
-		| {editId: number; isClean: ByBaseline<boolean>; at: number; isAsLastRunLeft: boolean; timer: NodeJS.Timeout}
-		| undefined;
+	#held: {editId: number; isClean: ByBaseline<boolean>; at: number; timer: NodeJS.Timeout} | undefined;
 
 	constructor(private readonly save: (editId: number | undefined) => void) {}
 
@@ -51,16 +49,12 @@ export class GreenMoment {
 		this.save(this.editId);
 	}
 
-	/**
-	 * `isAsLastRunLeft`: the tree is as a run that stored no baseline left it, so its errors now pass for old. That
-	 * run's green moment is kept until work goes on from here, so that an upgrade does not take away the way back.
-	 */
-	settled(editId: number, isClean: ByBaseline<boolean>, isAsLastRunLeft: boolean): void {
+	settled(editId: number, isClean: ByBaseline<boolean>): void {
 		this.#hasSettled = true;
 		if (!isClean.current && !isClean.first) return;
 		this.confirm();
 		const timer = setTimeout(() => this.confirm(), HOLD_MS).unref();
-		this.#held = {editId, isClean, at: Date.now(), isAsLastRunLeft, timer};
+		this.#held = {editId, isClean, at: Date.now(), timer};
 	}
 
 	editsRecorded(edits: readonly Edit[]): void {
@@ -71,7 +65,7 @@ export class GreenMoment {
 
 	/** For when every write so far has been recorded. */
 	confirm(): void {
-		if (!this.#held?.isAsLastRunLeft) this.#end(true);
+		this.#end(true);
 	}
 
 	#end(isGreen: boolean): void {

@@ -3,7 +3,7 @@
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
-import {type AgentScope, editsInScope, isLikely} from '../model/scope.js';
+import {type AgentScope, editsInScope, isLikely, leftOutOf} from '../model/scope.js';
 import {skipLines} from '../model/words/skipped-files.js';
 import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
@@ -22,6 +22,8 @@ export interface AgentWorkOptions {
 	exactOnly?: boolean;
 }
 
+type Work = Pick<Edit, 'author' | 'time'>;
+
 const NEXT_STEP = '"sidelight log --json" shows who made each edit.';
 const SCOPE_NAMES = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'};
 
@@ -34,10 +36,9 @@ function completeId(typed: string, ids: readonly string[]): string {
 }
 
 /** The session whose latest turn is meant. */
-async function chosenSession(root: string, edits: readonly Edit[], named?: string): Promise<string> {
-	const lastEditAt = new Map(
-		edits.flatMap(({author, time}) => (author.kind === 'agent' ? [[author.sessionId, time]] : [])),
-	);
+async function chosenSession(root: string, work: readonly Work[], named?: string): Promise<string> {
+	const lastEditAt = new Map<string, number>();
+	for (const {author, time} of work) if (author.kind === 'agent') lastEditAt.set(author.sessionId, time);
 	const writing = await activeSessionIds(claudeDir(), root);
 	const active = [...lastEditAt].filter(([id, time]) => writing.includes(id) || isActive(time)).map(([id]) => id);
 	if (named === undefined && active.length > 1) {
@@ -53,15 +54,30 @@ async function chosenSession(root: string, edits: readonly Edit[], named?: strin
 async function scopeOf(
 	history: HistoryActions,
 	root: string,
-	all: readonly Edit[],
+	all: readonly Work[],
 	options: AgentWorkOptions,
 ): Promise<AgentScope> {
 	const {step, agent, turn, session} = options;
 	if (step !== undefined) return {kind: 'step', toolUseId: step};
-	const agentIds = all.flatMap(({author}) => (author.kind === 'agent' ? (author.agentId ?? []) : []));
+	const agentIds = all
+		.map(({author}) => (author.kind === 'agent' ? author.agentId : null))
+		.filter(id => id !== null);
 	if (agent !== undefined) return {kind: 'agent', agentId: completeId(agent, agentIds)};
 	const sessionId = await chosenSession(root, all, session);
 	return turn ? history.latestTurn(sessionId) : {kind: 'session', sessionId};
+}
+
+/** The work that the options name: its edits among all, and the lines that name what it did that is not among them. */
+async function chosenWork(history: HistoryActions, root: string, options: AgentWorkOptions) {
+	const [all, outside] = await Promise.all([history.edits(), history.outsideWrites()]);
+	const elsewhere = outside.map(({author, changedAt}) => ({author, time: changedAt}));
+	const scope = await scopeOf(
+		history,
+		root,
+		[...all, ...elsewhere].sort((a, b) => a.time - b.time),
+		options,
+	);
+	return {all, scope, inScope: editsInScope(all, scope), leftOut: skipLines(leftOutOf(outside, scope))};
 }
 
 /** For `diff`, which shows likely edits too unless told not to. */
@@ -70,11 +86,10 @@ export async function editsToShow(
 	root: string,
 	options: AgentWorkOptions,
 ): Promise<Edit[]> {
-	const all = await history.edits();
-	const scope = await scopeOf(history, root, all, options);
-	const edits = editsInScope(all, scope);
+	const {scope, inScope: edits, leftOut} = await chosenWork(history, root, options);
+	for (const line of leftOut) inform(line);
 	// A turn without edits is an empty patch, while an id without any is more likely mistyped.
-	if (edits.length === 0 && scope.kind !== 'turn')
+	if (edits.length + leftOut.length === 0 && scope.kind !== 'turn')
 		throw new UserError({cause: `${SCOPE_NAMES[scope.kind]} has no edits in the history.`, nextStep: NEXT_STEP}, 1);
 	return edits.filter(edit => !(options.exactOnly && isLikely(edit)));
 }
@@ -85,10 +100,8 @@ export async function agentWork(
 	root: string,
 	options: AgentWorkOptions,
 	isWanted: (edit: Edit) => boolean,
-) {
-	const all = await history.edits();
-	const scope = await scopeOf(history, root, all, options);
-	const inScope = editsInScope(all, scope);
+): Promise<{edits: Edit[]; scope: AgentScope}> {
+	const {all, scope, inScope, leftOut} = await chosenWork(history, root, options);
 	const own = inScope.filter(edit => !edit.undone && !(options.exactOnly && isLikely(edit)));
 	// A busy file changes during every call, so its timing says nothing, and is no reason to ask.
 	const busy = new Set(options.includeLikely ? [] : await history.busyFiles());
@@ -102,7 +115,7 @@ export async function agentWork(
 		const cause = hasDropped
 			? `${name} has no edits in the history. If it made any, they have been dropped.`
 			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
-		throw new UserError({cause, nextStep: NEXT_STEP}, 1);
+		throw new UserError({cause: [cause, ...leftOut].join('\n'), nextStep: NEXT_STEP}, 1);
 	}
 	const likely = edits.filter(edit => isLikely(edit) && isWanted(edit));
 	if (likely.length > 0 && !options.includeLikely) {
@@ -112,15 +125,15 @@ export async function agentWork(
 		const nextStep = 'Add --include-likely to undo them too, or --exact-only to keep them.';
 		throw new UserError({cause: [heading, ...lines].join('\n'), nextStep}, 1);
 	}
-	return edits;
+	return {edits, scope};
 }
 
-export const unknownEdit = (id: number): UserError =>
+export const noSuchEdit = (id: number): UserError =>
 	new UserError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
 
 export async function burstOf(history: HistoryActions, id: number): Promise<Edit[]> {
 	const edits = await history.edits();
 	const burst = edits.find(edit => edit.id === id)?.burst;
-	if (burst === undefined) throw unknownEdit(id);
+	if (burst === undefined) throw noSuchEdit(id);
 	return edits.filter(edit => edit.burst === burst);
 }

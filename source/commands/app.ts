@@ -1,11 +1,10 @@
 import {resolve} from 'node:path';
-import {hookState, installHooks} from '../agents/claude-code/install-hooks.js';
-import {keepOutOfGit} from '../agents/claude-code/keep-out-of-git.js';
-import {LOCAL_SETTINGS} from '../agents/claude-code/local-settings.js';
-import {hookSettingsPaths, settingsFoldersOf} from '../agents/claude-code/project-hooks.js';
-import {localSettingsPath} from '../agents/claude-code/settings-places.js';
+import type {AgentAdapter} from '../agents/adapter.js';
+import {hookState, installHooks, settingsPathsOf, usualClients} from '../agents/install-hooks.js';
+import {CLIENTS} from '../agents/registry.js';
 import {RepositoryLink} from '../daemon/repository-link.js';
 import {loadConfig} from '../project/config.js';
+import {trust} from '../project/trust.js';
 import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {App} from '../ui/app.js';
@@ -14,9 +13,9 @@ import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions} from './run-config.js';
 
-function hasCurrentHooks(path: string): boolean {
+function hasCurrentHooks(client: AgentAdapter, path: string): boolean {
 	try {
-		return ['starting', 'not-starting'].includes(hookState(path));
+		return ['starting', 'not-starting'].includes(hookState(client, path));
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;
 		// Settings that do not parse run no hooks. Installing says what is wrong with them.
@@ -30,14 +29,13 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 	const flags = instanceFlags(options);
 	const config = await loadConfig();
 	const {bell = config.bell, ascii = config.ascii} = options;
+	trust(root);
 	const repository = new RepositoryLink(root, {neededBy: 'screen', flags, config});
 	const hookSettings = {
-		areInstalled: () => hookSettingsPaths(root).some(hasCurrentHooks),
+		areInstalled: () =>
+			CLIENTS.some(client => settingsPathsOf(client, root).some(path => hasCurrentHooks(client, path))),
 		install() {
-			for (const folder of settingsFoldersOf(root)) {
-				installHooks(localSettingsPath(folder), true);
-				keepOutOfGit(folder, LOCAL_SETTINGS);
-			}
+			for (const client of usualClients()) installHooks(client, root, true);
 		},
 	};
 	const props = {repository, root, claudeDir: claudeDir(), hookSettings, bell};

@@ -49,7 +49,7 @@ function printDiffs(diffs: readonly FileDiff[]): void {
 
 async function printEdit(history: HistoryActions, id: number, options: Options): Promise<void> {
 	const found = await (options.raw ? history.patch(id) : history.diff(id));
-	if (!found) throw (await agentWork()).unknownEdit(id);
+	if (!found) throw (await agentWork()).noSuchEdit(id);
 	if ('kind' in found) printPatch(found);
 	else (options.stat ? printStat : printDiffs)([found]);
 }
@@ -108,8 +108,11 @@ export async function run(first: string | undefined, rest: string[], options: Op
 			? history.netPatch(selection, paths)
 			: history.netDiff(selection, paths, !options.stat));
 		refuseIfLost(found.lost);
-		if ('patch' in found) printPatch(found.patch);
-		else if (found.diffs.length === 0)
+		if ('patch' in found) {
+			printPatch(found.patch);
+			if (found.ignored.length > 0)
+				inform(`Left out, since git ignores them (name one to have it): ${someOf(found.ignored, 20)}`);
+		} else if (found.diffs.length === 0)
 			inform(paths.length > 0 ? `No changes at or below ${someOf(paths)}.` : 'No changes.');
 		else (options.stat ? printStat : printDiffs)(found.diffs);
 	});

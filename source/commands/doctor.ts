@@ -1,8 +1,11 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
-import {busyNotice, projectFiles} from '../engine/project-files.js';
+import {usualClients} from '../agents/install-hooks.js';
+import {WithheldFiles} from '../checks/withheld-files.js';
+import {projectFiles} from '../engine/project-files.js';
 import {watchLimit} from '../history/watch/watch-limit.js';
 import {unknownDisabled} from '../languages/disabled-names.js';
+import {busyNotice} from '../model/words/busy-files.js';
 import {storeDir} from '../project/places.js';
 import {goneHistories, storedHistories} from '../project/project-record.js';
 import {bugLogPath, messageFor} from '../system/bug-log.js';
@@ -13,7 +16,7 @@ import {configPath} from '../system/places.js';
 import {shellWord} from '../system/shell-word.js';
 import {statOf} from '../system/stats.js';
 import {age, byteSize, count} from '../system/words.js';
-import {claudeCode} from './doctor/claude-code.js';
+import {clientDiagnoses} from './doctor/clients.js';
 import {type Diagnosis, fault, note, ok} from './doctor/finding.js';
 import {failedStarts, instance, otherTrees} from './doctor/instances.js';
 import {servers} from './doctor/servers.js';
@@ -37,13 +40,16 @@ async function store(root: string): Promise<Diagnosis[]> {
 	const [report, busyFiles] = await withHistory(root, history =>
 		Promise.all([history.report(), history.busyFiles()]),
 	);
-	const {path, formatVersion, bytes, files, edits, damage} = report;
+	const {path, formatVersion, bytes, files, edits, damage, lastLoss} = report;
 	const text = `${path}: format ${formatVersion}, ${byteSize(bytes)}, ${count(files, 'file')}, ${count(edits, 'edit')}.`;
 	const startAnew = 'Run "sidelight stop", and move that folder aside to start a new history.';
 	const damaged = fault({cause: `It is damaged: ${damage.slice(0, 3).join('; ')}`, nextStep: startAnew});
 	const {cause, nextStep} = busyNotice(busyFiles);
 	const busy = busyFiles.length > 0 ? [note(cause, nextStep)] : [];
-	return [ok(text), damage.length === 0 ? ok('The integrity check passes.') : damaged, ...busy];
+	const lost = lastLoss
+		? [note(`${age(lastLoss.time)} ago: ${lastLoss.error.cause}`, lastLoss.error.nextStep)]
+		: [];
+	return [ok(text), damage.length === 0 ? ok('The integrity check passes.') : damaged, ...lost, ...busy];
 }
 
 const sizeOf = (folder: string): string =>
@@ -86,15 +92,22 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 	const root = projectRoot(options);
 	const config = await runConfig(options);
 	const filesOf = memoized((folder: string) => projectFiles(folder, config));
-	const sections = {
+	const withheld = new WithheldFiles(root, Date.now());
+	const clients = usualClients().map(
+		async client => [client.label, await orFault(() => clientDiagnoses(client, root))] as const,
+	);
+	const sections: Record<string, Diagnosis[]> = {
 		Project: [
 			ok(root),
 			ok(`Config: ${configPath()}${existsSync(configPath()) ? '' : ' (not there; defaults apply)'}`),
 			...unknownDisabled(config.disabledServers).map(({cause, nextStep}) => note(cause, nextStep)),
 		],
-		Servers: await orFault(() => servers(root, config, filesOf(root))),
+		Servers: [
+			...(await orFault(() => servers(root, config, withheld.admit(filesOf(root))))),
+			...withheld.errors.map(({cause, nextStep}) => note(cause, nextStep)),
+		],
 		Watcher: await orFault(() => watcher(filesOf(root))),
-		'Claude Code': await orFault(() => claudeCode(root)),
+		...Object.fromEntries(await Promise.all(clients)),
 		Store: [...(await orFault(() => store(root))), ...(await orFault(otherHistories))],
 		Instance: [
 			...(await orFault(() => instance(root))),

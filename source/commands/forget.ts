@@ -1,7 +1,10 @@
 import {resolve} from 'node:path';
+import {DAMAGED_PREFIX} from '../history/store/store-folder.js';
 import {eraseHistory} from '../history/stored-histories.js';
+import {storeDir} from '../project/places.js';
 import {goneHistories} from '../project/project-record.js';
 import {UserError} from '../system/errors.js';
+import {namesIn} from '../system/folder-names.js';
 import {printableLine} from '../system/printable.js';
 import {realPath} from '../system/real-path.js';
 import {count} from '../system/words.js';
@@ -39,4 +42,9 @@ export async function run(file: string | undefined, options: Options): Promise<v
 	await confirmErasing(`the history of ${path ?? root}`, options.yes);
 	const {edits} = await withHistory(root, history => history.forget(path));
 	print(`Erased ${count(edits, 'edit')} and the stored content of ${path ?? root}.`);
+	const damaged = namesIn(storeDir(root)).filter(name => name.startsWith(DAMAGED_PREFIX));
+	if (damaged.length > 0)
+		inform(
+			`A damaged history that was set aside may still hold it. Delete ${storeDir(root)}/${DAMAGED_PREFIX}* for that.`,
+		);
 }

@@ -1,31 +1,51 @@
 /**
- * The process that Claude Code starts round each tool call.
+ * The process that an agent's client starts round each tool call.
  * Invariant: it exits 0 within its budget whatever happens, and prints nothing when it has nothing to say.
  */
+
 import {resolve} from 'node:path';
-import {parsePayload} from '../agents/claude-code/payload.js';
+import type {Hook} from '../agents/adapter.js';
+import {mentionsIn} from '../agents/mentions.js';
+import {clientNamed} from '../agents/registry.js';
+import {projectsFor} from '../daemon/hook-projects.js';
+import {saveSessionStart, sessionStartAfter} from '../daemon/session-starts.js';
 import {isSystemError} from '../system/errors.js';
+import {parseFields} from '../system/fields.js';
 import {realPath} from '../system/real-path.js';
-import {projectsFor} from './hook-project.js';
 
 const PAYLOAD_PATIENCE_MS = 2000;
 
 interface Options {
 	C?: string;
 	start?: boolean;
+	for?: string;
 }
 
-async function answer({C: named, start = false}: Options, onPayload: () => void): Promise<object | undefined> {
+function addMentions({event, cwd = '.'}: Hook): void {
+	const call = event?.kind === 'before-call' || event?.kind === 'after-call' ? event.call : undefined;
+	if (call?.effect.kind === 'command') call.mentions = mentionsIn(call.effect.text, resolve(cwd));
+}
+
+async function answer(
+	{C: named, start: starts = false, for: name}: Options,
+	onPayload: () => void,
+): Promise<object | undefined> {
+	const startedAt = Math.round(Date.now() - process.uptime() * 1000);
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
 	onPayload();
-	const payload = parsePayload(Buffer.concat(chunks).toString());
-	if (!payload) return undefined;
+	const client = clientNamed(name);
+	const payload = parseFields(Buffer.concat(chunks).toString());
+	const hook = payload && client?.readHook(payload, startedAt);
+	if (!client || !hook) return undefined;
+	addMentions(hook);
+	const session = sessionStartAfter(hook, startedAt);
 	const root = named && realPath(resolve(named));
-	const projects = root ? {root, home: root} : projectsFor(payload, start);
+	const projects = root ? {roots: [root], home: root} : projectsFor(client, hook, session.folder, starts);
+	if (projects || starts) saveSessionStart(hook.agent, session);
 	if (!projects) return undefined;
-	const {deliverHook} = await import('./deliver-hook.js');
-	return deliverHook(payload, projects, start);
+	const {deliverHook} = await import('../daemon/deliver-hook.js');
+	return hook.reply(await deliverHook({client, hook, session, projects, starts, startedAt}));
 }
 
 async function logIfBug(error: unknown): Promise<undefined> {
@@ -36,7 +56,7 @@ async function logIfBug(error: unknown): Promise<undefined> {
 
 export async function runHook(options: Options): Promise<void> {
 	const leave = () => process.exit(0);
-	process.on('uncaughtException', leave);
+	process.on('uncaughtException', error => void logIfBug(error).finally(leave));
 	const timer = setTimeout(leave, PAYLOAD_PATIENCE_MS);
 	const output = await answer(options, () => clearTimeout(timer)).catch(logIfBug);
 	if (output) process.stdout.write(`${JSON.stringify(output)}\n`, leave);

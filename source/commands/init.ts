@@ -1,51 +1,77 @@
-import {installHooks, removeHooks} from '../agents/claude-code/install-hooks.js';
-import {keepOutOfGit} from '../agents/claude-code/keep-out-of-git.js';
-import {LOCAL_SETTINGS} from '../agents/claude-code/local-settings.js';
-import {fileDisablingHooks, settingsFoldersOf} from '../agents/claude-code/project-hooks.js';
-import {readSettings} from '../agents/claude-code/settings-file.js';
-import {localSettingsPath, userSettingsPath} from '../agents/claude-code/settings-places.js';
+import type {AgentAdapter} from '../agents/adapter.js';
+import type {SettingsChange} from '../agents/install-hooks.js';
+import {installHooks, removeHooks, usualClients} from '../agents/install-hooks.js';
+import {CLIENTS, clientNamed} from '../agents/registry.js';
 import {forgetStartFailure} from '../daemon/start-failures.js';
 import {projectsOfRepository} from '../daemon/trees.js';
+import {projectRepositoryTop} from '../project/repository.js';
+import {trust} from '../project/trust.js';
+import {mainTreeOf} from '../project/worktrees.js';
+import {describeError, UserError} from '../system/errors.js';
 import {inform, print} from './output.js';
-import {type ProjectOption, projectRoot} from './project.js';
-
-function hideFromGit(root: string): void {
-	const outcome = keepOutOfGit(root, LOCAL_SETTINGS);
-	if (outcome.kind === 'added') print(`Listed it in ${outcome.list}, so that git leaves it out.`);
-	if (outcome.kind === 'failed')
-		inform(`It may show in "git status": ${outcome.reason}.\nAdd it to your .gitignore.`);
-	if (outcome.kind === 'committed')
-		inform(
-			`It is committed, and the hooks name paths on this computer.\nRun "git rm --cached ${LOCAL_SETTINGS}", then "sidelight init" again.`,
-		);
-}
+import type {ProjectOption} from './project.js';
+import {projectRoot} from './project.js';
 
 interface Options extends ProjectOption {
+	for?: string[];
 	remove?: boolean;
 	global?: boolean;
 	start: boolean;
 }
 
-export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<void> {
-	const root = isGlobal ? undefined : projectRoot(options);
-	const folders = root === undefined ? [] : settingsFoldersOf(root);
-	const paths = isGlobal ? [userSettingsPath()] : folders.map(localSettingsPath);
-	// One that cannot be read is refused before any is changed.
-	paths.forEach(readSettings);
-	for (const path of paths) {
-		if (remove)
-			print(removeHooks(path) ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
-		else print(installHooks(path, start) ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
-	}
-	if (remove) return;
-	folders.forEach(hideFromGit);
-	for (const tree of root === undefined ? [] : projectsOfRepository(root)) forgetStartFailure(tree);
-	const where = isGlobal ? 'in any git repository' : 'here or in a worktree';
+function chosenClients(names: readonly string[] | undefined): AgentAdapter[] {
+	const nextStep = `Choose among ${CLIENTS.map(({name}) => name).join(', ')}.`;
+	return (
+		names?.map(name => {
+			const client = clientNamed(name);
+			if (!client) throw new UserError({cause: `There is no client "${name}".`, nextStep});
+			return client;
+		}) ?? usualClients()
+	);
+}
+
+function reportInstall({settings}: AgentAdapter, {path, hasChanged, exclusion}: SettingsChange): void {
+	print(hasChanged ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
+	if (exclusion?.kind === 'added') print(`Listed it in ${exclusion.list}, so that git leaves it out.`);
+	if (exclusion?.kind === 'failed')
+		inform(`It may show in "git status": ${exclusion.reason}.\nAdd it to your .gitignore.`);
+	if (exclusion?.kind === 'committed')
+		inform(
+			`It is committed, and the hooks name paths on this computer.\nRun "git rm --cached ${settings.projectFile}", then "sidelight init" again.`,
+		);
+}
+
+function printPromise(root: string | undefined, starts: boolean): void {
+	const where = root === undefined ? 'in any git repository' : 'here or in a worktree';
 	print(
-		start
+		starts
 			? `When an agent works ${where}, sidelight now starts in the background, records its edits and tells it of its errors.\n"sidelight" shows them, and "sidelight stop" ends it.`
 			: 'While sidelight runs, the agent now hears of its errors after each edit.',
 	);
-	const disabling = fileDisablingHooks(root ?? process.cwd());
-	if (disabling) inform(`No hook runs while ${disabling} has "disableAllHooks".\nTake that out.`);
+	const top = root && projectRepositoryTop(root);
+	if (top && mainTreeOf(top) === undefined)
+		inform(
+			'The repository is bare, so a new worktree gets the hooks only while sidelight runs in another.\n"sidelight init --global" covers them all.',
+		);
+}
+
+export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<void> {
+	const root = isGlobal ? undefined : projectRoot(options);
+	const clients = chosenClients(options.for);
+	if (remove) {
+		for (const {path, hasChanged} of clients.flatMap(client => removeHooks(client, root)))
+			print(hasChanged ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
+		return;
+	}
+	for (const client of clients)
+		for (const change of installHooks(client, root, start)) reportInstall(client, change);
+	if (root !== undefined) {
+		trust(root);
+		for (const tree of projectsOfRepository(root)) forgetStartFailure(tree);
+	}
+	printPromise(root, start);
+	for (const {settings} of clients) {
+		const obstacle = settings.obstacle?.(root ?? process.cwd());
+		if (obstacle) inform(describeError(obstacle));
+	}
 }

@@ -38,11 +38,14 @@ export async function run(file: string | undefined, options: Options): Promise<v
 
 	async function requestFor(history: HistoryActions): Promise<UndoRequest> {
 		if (path === undefined && edit === undefined) {
-			const group = await (burst === undefined
-				? agentWork(history, root, options, isWanted)
-				: burstOf(history, burst));
-			const ids = group.map(each => each.id);
-			return only.length > 0 ? narrowed(history, {kind: 'edits', ids}, only) : {kind: 'edits', ids, isGroup: true};
+			const {edits, scope} =
+				burst === undefined
+					? await agentWork(history, root, options, isWanted)
+					: {edits: await burstOf(history, burst)};
+			const ids = edits.map(each => each.id);
+			return only.length > 0
+				? narrowed(history, {kind: 'edits', ids}, only)
+				: {kind: 'edits', ids, isGroup: true, scope};
 		}
 		if (only.length === 0 && path !== undefined) return fileRequest(history, path);
 		if (only.length === 0 && edit !== undefined) return {kind: 'edits', ids: [edit]};

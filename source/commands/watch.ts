@@ -5,6 +5,7 @@ import type {EngineEvent} from '../model/events.js';
 import type {Drain} from '../model/problems.js';
 import {formatDiagnosticsSummary} from '../model/words/diagnostics.js';
 import {loadConfig} from '../project/config.js';
+import {trust} from '../project/trust.js';
 import {describeError} from '../system/errors.js';
 import {clockTime, count} from '../system/words.js';
 import {editLine} from './edit-line.js';
@@ -70,6 +71,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<void>
 	});
 	const root = projectRoot(options);
 	const need = {neededBy: 'watch', flags: instanceFlags(options), config: await loadConfig()} as const;
+	trust(root);
 	const attachment = new Attachment(root, need, {
 		wantsEvents: true,
 		async follow({call}) {

@@ -3,7 +3,6 @@ import {claim} from '../daemon/claim.js';
 import type {Instance} from '../daemon/client.js';
 import {currentInstance} from '../daemon/start.js';
 import type {HistoryActions} from '../model/actions.js';
-import {adoptionHint} from '../project/adoption-hint.js';
 import {loadConfig} from '../project/config.js';
 import {projectsCovering, storeDir} from '../project/places.js';
 import {movedHistoryOf} from '../project/project-record.js';
@@ -18,9 +17,8 @@ export function noHistory(root: string): ErrorMessage {
 	return {
 		cause: `sidelight has no history for ${root}.`,
 		nextStep:
-			adoptionHint(root) ??
 			(outer && `It lies in the project ${outer}: add -C ${shellWord(outer)}, and name files from there.`) ??
-			'It records edits while it runs: run "sidelight init" there, or open "sidelight".',
+			'It records edits while it runs: run "sidelight init" there, or open "sidelight". If the project has moved, "sidelight adopt <old-folder>" takes its history over.',
 	};
 }
 

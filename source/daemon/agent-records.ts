@@ -19,6 +19,7 @@ const LONGEST_SILENCE_MS = 24 * 3_600_000;
 export const ANY_AGENT = '*';
 
 export interface AgentRecord extends AgentId {
+	client: string;
 	state: SessionState;
 	at: number;
 	root: string;
@@ -41,7 +42,9 @@ export function readAgentRecords(sessionId?: string): AgentRecord[] {
 	const prefix = sessionId === undefined ? '' : fingerprint(sessionId);
 	const names = namesIn(recordsDir()).filter(name => name.startsWith(prefix) && name.endsWith('.json'));
 	const found = names.map(name => readJsonFile(join(recordsDir(), name)) as AgentRecord | undefined);
-	return found.flatMap(record => (typeof record?.sessionId === 'string' ? record : [])).sort((a, b) => a.at - b.at);
+	return found
+		.filter((record): record is AgentRecord => typeof record?.sessionId === 'string')
+		.sort((a, b) => a.at - b.at);
 }
 
 /** From one session's records, of which there is at least one. */

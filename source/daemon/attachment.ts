@@ -87,9 +87,10 @@ export class Attachment {
 			const attachedAt = Date.now();
 			const reason = await this.#follow(instance);
 			if (this.#isClosed) return;
-			this.listener.onInterruption(reason ? {kind: reason} : {kind: 'died', error: died(this.root)});
+			const hasDied = reason === undefined || reason === 'failed';
+			this.listener.onInterruption(hasDied ? {kind: 'died', error: died(this.root)} : {kind: reason});
 			if (reason === 'stopped' || !existsSync(this.root)) return;
-			if (reason || Date.now() - attachedAt > STABLE_AFTER_MS) this.#pauseMs = PAUSE_MS.first;
+			if (!hasDied || Date.now() - attachedAt > STABLE_AFTER_MS) this.#pauseMs = PAUSE_MS.first;
 			await pause(this.#pauseMs);
 			this.#pauseMs = Math.min(PAUSE_MS.longest, 2 * this.#pauseMs);
 		}

@@ -2,7 +2,9 @@
 import assert from 'node:assert';
 import type {Socket} from 'node:net';
 import {claudeTranscripts} from '../agents/claude-code/transcript-source.js';
-import {createEngine, type EngineHost} from '../engine/create-engine.js';
+import {HookKeeper} from '../agents/hook-keeper.js';
+import {Engine} from '../engine/engine.js';
+import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import type {EngineApi} from '../model/engine-api.js';
@@ -15,7 +17,7 @@ import {VERSION} from '../system/version.js';
 import {isSessionAlive, liveAgents} from './agent-records.js';
 import {claim} from './claim.js';
 import {Lifetime} from './lifetime.js';
-import {engineMethods} from './methods.js';
+import type {HookLimits} from './protocol.js';
 import {
 	type EndReason,
 	type InstanceMethods,
@@ -28,6 +30,9 @@ import {pidFileOf} from './socket.js';
 import {forgetStartFailure, rememberStartFailure} from './start-failures.js';
 import {eventsSoFar, Viewer} from './viewers.js';
 
+// What the hook's process needs to pass an answer on and exit.
+const RETURN_TRIP_MS = 150;
+
 /** These neither set the engine going nor count as a use of it. */
 const PASSIVE = new Set(['greet', 'status', 'stop']);
 const OF_VIEWERS = new Set(['attach', 'waitForChange', 'modelPatch', 'nextEvents', 'waitForEnd', 'detach']);
@@ -37,7 +42,8 @@ export class RunningInstance {
 	/** Resolves when it should end: it has been told to, has failed, or is needed no longer. */
 	readonly isDue: Promise<EndReason>;
 	end: (reason: EndReason) => void = () => {};
-	readonly #host: EngineHost;
+	readonly #host: Engine;
+	readonly #hookKeeper: HookKeeper;
 	readonly #lifetime: Lifetime;
 	readonly #eventsSoFar: () => EngineEvent[];
 	/** By `agentKey`, those that have sent a hook. */
@@ -52,7 +58,12 @@ export class RunningInstance {
 		private readonly config: Config,
 		private readonly options: StartOptions,
 	) {
-		this.#host = createEngine(root, withFlags(config, options.flags), claudeTranscripts(root), isSessionAlive);
+		this.#host = new Engine(root, withFlags(config, options.flags), {
+			transcripts: claudeTranscripts(root),
+			isAlive: isSessionAlive,
+			onEnd: reason => this.end(reason),
+		});
+		this.#hookKeeper = new HookKeeper(root);
 		this.engine = this.#host.api;
 		this.#eventsSoFar = eventsSoFar(this.engine);
 		this.isDue = new Promise(resolve => {
@@ -63,7 +74,8 @@ export class RunningInstance {
 			idleMs: config.idleMinutes * 60_000,
 			hasLiveSession: () =>
 				liveAgents().some(agent => agent.starts && (agent.root === root || this.#agents.has(agentKey(agent)))),
-			end: () => this.end('stopped'),
+			onTick: () => this.#keepHooks(false),
+			end: reason => this.end(reason),
 		});
 	}
 
@@ -85,7 +97,7 @@ export class RunningInstance {
 				nextStep: 'Set SIDELIGHT_STATE_DIR to a writable folder on a local disk.',
 			};
 			if (neededBy === 'hook' || neededBy === 'command') throw new UserError(unreachable);
-			this.#host.health.add(unreachable);
+			this.#host.history.health.add(unreachable);
 		}
 		return true;
 	}
@@ -107,21 +119,16 @@ export class RunningInstance {
 
 	/** `isViewer`: it counts as one before it has attached. */
 	serve(socket: Socket, isViewer = false): void {
-		const hookBudgetMs = this.config.hookBudgetSeconds * 1000;
 		const methods: InstanceMethods = {
-			...engineMethods(this.engine, {
-				hookBudgetMs,
-				isWaiting: () => socket.writable,
-				onAgent: agent => this.#agents.add(agentKey(agent)),
-			}),
+			...this.engine.actions,
 			...this.#viewerMethods(socket),
-			greet: async () => ({
-				pid: process.pid,
-				hookBudgetMs,
-				version: VERSION,
-				flags: this.options.flags,
-				config: this.config,
-			}),
+			answerHook: (event, limits) => this.#answerHook(socket, event, limits),
+			status: async () => {
+				const {servers, errors, lastHookAt, counts, isChecking, unchecked} = this.engine.getModel();
+				const isComplete = !isChecking && !unchecked.some(each => each.incomplete);
+				return {servers, errors, lastHookAt, counts, isComplete};
+			},
+			greet: async () => ({pid: process.pid, version: VERSION, flags: this.options.flags, config: this.config}),
 			stop: async reason => this.end(reason),
 		};
 		if (isViewer) this.#lifetime.addViewer(socket);
@@ -129,7 +136,7 @@ export class RunningInstance {
 		serve(socket, {
 			methods,
 			handle: (name, work) => this.#handle(socket, name, work),
-			onBug: this.#host.health.reportBug,
+			onBug: this.#host.history.health.reportBug,
 		});
 	}
 
@@ -141,6 +148,26 @@ export class RunningInstance {
 		await this.#host.stop();
 		const pidFile = pidFileOf(socketPath(this.root));
 		if (readJsonFile(pidFile)?.pid === process.pid) removeFile(pidFile);
+	}
+
+	async #answerHook(socket: Socket, event: HookEvent, {budgetMs, ...limits}: HookLimits): Promise<HookAnswer> {
+		this.#agents.add(agentKey(event.agent));
+		if (event.kind === 'before-call' || event.kind === 'after-call') this.#keepHooks(event.kind === 'after-call');
+		const deadline = limits.startedAt + budgetMs - RETURN_TRIP_MS;
+		const {forAgent, forPerson} = await this.engine.actions.answerHook(event, {
+			...limits,
+			deadline,
+			isWaiting: () => socket.writable,
+		});
+		return {forAgent, forPerson: [forPerson, this.#hookKeeper.takeNotice()].filter(Boolean).join('\n')};
+	}
+
+	#keepHooks(isAfterCall: boolean): void {
+		try {
+			this.#hookKeeper.look(isAfterCall);
+		} catch (error) {
+			this.#host.history.health.reportBug(error, 'looking after the hooks');
+		}
 	}
 
 	async #handle(socket: Socket, name: string, work: () => Promise<unknown>): Promise<unknown> {

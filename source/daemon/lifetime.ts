@@ -1,5 +1,6 @@
 /** Decides when nobody needs an instance any longer. */
 import {existsSync} from 'node:fs';
+import type {EndReason} from './protocol.js';
 
 /** The silence after which it ends once its sessions have. Long enough for a `check`, or for the next session to begin. */
 const AFTER_SESSIONS_MS = 2 * 60_000;
@@ -10,7 +11,8 @@ interface Options {
 	idleMs: number;
 	/** Whether a session whose hooks would start it again is still alive. */
 	hasLiveSession(): boolean;
-	end(): void;
+	onTick(): void;
+	end(reason: EndReason): void;
 }
 
 export class Lifetime {
@@ -52,7 +54,7 @@ export class Lifetime {
 		}
 		this.#isAbandoned &&= !this.options.hasLiveSession();
 		const isEnding = this.#isAbandoned && this.#callers.size === 0;
-		if (isEnding) this.options.end();
+		if (isEnding) this.options.end('stopped');
 		return isEnding;
 	}
 
@@ -61,9 +63,13 @@ export class Lifetime {
 	}
 
 	#tick(): void {
+		const {root, idleMs, hasLiveSession, onTick, end} = this.options;
+		onTick();
+		// After an upgrade of Node it could start no server.
+		if (this.#requests === 0 && !existsSync(process.execPath)) end('replaced');
 		if (this.#viewers.size > 0 || this.#requests > 0) return;
-		const {root, idleMs, hasLiveSession, end} = this.options;
 		const silentMs = Date.now() - this.#neededAt;
-		if (silentMs > idleMs || !existsSync(root) || (silentMs > AFTER_SESSIONS_MS && !hasLiveSession())) end();
+		if (silentMs > idleMs || !existsSync(root) || (silentMs > AFTER_SESSIONS_MS && !hasLiveSession()))
+			end('stopped');
 	}
 }

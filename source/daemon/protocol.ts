@@ -1,4 +1,5 @@
-import type {AgentId, AgentNames} from '../model/agent-id.js';
+import type {HookAnswer, HookCaller, HookEvent} from '../model/agent-events.js';
+import type {AgentNames} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
@@ -22,17 +23,20 @@ export interface StartOptions {
 	flags: InstanceFlags;
 }
 
-/** Release 0.1 ran inside its screen, and gave only the first two. */
 export interface Greeting {
 	pid: number;
-	hookBudgetMs: number;
-	version?: string;
-	flags?: InstanceFlags;
+	version: string;
+	flags: InstanceFlags;
 	/** The user's config as the instance read it. */
-	config?: Config;
+	config: Config;
 }
 
-export type EndReason = 'stopped' | 'replaced';
+/** After `replaced` and `failed`, whoever still needs an instance starts another. */
+export type EndReason = 'stopped' | 'replaced' | 'failed';
+
+export interface HookLimits extends Pick<HookCaller, 'startedAt' | 'longestMessage'> {
+	budgetMs: number;
+}
 
 export interface EventBatch {
 	events: EngineEvent[];
@@ -64,10 +68,7 @@ export type InstanceStatus = Pick<Model, 'servers' | 'errors' | 'lastHookAt' | '
 /** The requests that a running instance answers. */
 export interface InstanceMethods extends TreeActions, ViewerMethods {
 	greet(): Promise<Greeting>;
-	/** Resolves to the JSON that the hook is to print, if any. `startedAt` is when the hook's process began. */
-	hook(payload: unknown, startedAt: number, budgetMs?: number): Promise<object | undefined>;
-	/** What a main agent has yet to hear of this tree, in which a subagent of its own has worked. */
-	subagentReport(agent: AgentId, startedAt: number, budgetMs: number): Promise<string | undefined>;
+	answerHook(event: HookEvent, limits: HookLimits): Promise<HookAnswer>;
 	status(): Promise<InstanceStatus>;
 	/** The connection closes when the process has ended. */
 	stop(reason: EndReason): Promise<void>;

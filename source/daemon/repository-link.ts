@@ -2,7 +2,7 @@
 import {existsSync} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import type {RepositoryApi, RepositoryState, TreeActions, WorkingTree} from '../model/repository.js';
-import {headLoggedAt} from '../project/checkouts.js';
+import {headLogKeyOf} from '../project/checkouts.js';
 import {socketPath} from '../project/places.js';
 import {repositoryTop} from '../project/repository.js';
 import {remembered} from '../system/collections.js';
@@ -18,7 +18,7 @@ export class RepositoryLink implements RepositoryApi {
 	readonly #links = new Map<string, TreeLink>();
 	readonly #subscribers = new Set<() => void>();
 	readonly #closing: Promise<unknown>[] = [];
-	#places: Pick<WorkingTree, 'root' | 'branch' | 'headMovedAt'>[] = [];
+	#places: Pick<WorkingTree, 'root' | 'branch' | 'headLogKey'>[] = [];
 	#state: RepositoryState = {trees: [], sessions: []};
 	#records: {readAt: number; all: AgentRecord[]} = {readAt: 0, all: []};
 	#timer: NodeJS.Timeout | undefined;
@@ -68,7 +68,7 @@ export class RepositoryLink implements RepositoryApi {
 		this.#places = roots.map(root => ({
 			root,
 			branch: branchOf(root),
-			headMovedAt: headLoggedAt(repositoryTop(root) ?? root),
+			headLogKey: headLogKeyOf(repositoryTop(root) ?? root),
 		}));
 		for (const [root, link] of this.#links) {
 			if (roots.includes(root)) continue;
@@ -87,11 +87,11 @@ export class RepositoryLink implements RepositoryApi {
 
 	#update(change: Partial<RepositoryState> = {}): void {
 		const before = this.#state.trees;
-		const trees = this.#places.map(({root, branch, headMovedAt}, index): WorkingTree => {
+		const trees = this.#places.map(({root, branch, headLogKey}, index): WorkingTree => {
 			const {model, error} = this.#linkTo(root);
 			const old = before[index];
-			const isSame = old?.model === model && old.branch === branch && old.headMovedAt === headMovedAt;
-			return isSame ? old : {root, branch, headMovedAt, model, isWatched: !error};
+			const isSame = old?.model === model && old.branch === branch && old.headLogKey === headLogKey;
+			return isSame ? old : {root, branch, headLogKey, model, isWatched: !error};
 		});
 		const isSame = trees.length === before.length && trees.every((tree, index) => tree === before[index]);
 		if (isSame && Object.keys(change).length === 0) return;

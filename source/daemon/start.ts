@@ -1,13 +1,15 @@
 /** Gets a client the instance that it needs: the running one if that will do, and otherwise a new one in the background. */
 import {spawn} from 'node:child_process';
+import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import type {Socket} from 'node:net';
 import {setTimeout as pause} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
+import {CLIENTS} from '../agents/registry.js';
 import type {Config} from '../model/config.js';
 import {socketPath} from '../project/places.js';
 import {type ErrorMessage, isSystemError, messageOf, UserError} from '../system/errors.js';
-import {claudeDir, stateDir} from '../system/places.js';
+import {stateDir} from '../system/places.js';
 import {isOlder, VERSION} from '../system/version.js';
 import {connectToInstance, GREETING_PATIENCE_MS, greetOver, type Instance} from './client.js';
 import {type InstanceFlags, NO_FLAGS, type StartOptions, withFlags} from './protocol.js';
@@ -19,14 +21,6 @@ const START_PATIENCE_MS = 30_000;
 /** Someone ended it, so there is nothing to learn from that. */
 const SENT_SIGNALS: (string | null)[] = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 
-const V8_FLAGS = [
-	// `tidyWhenQuiet` frees memory once. V8's own reducer would repeat that work while all is idle.
-	'--no-memory-reducer',
-	// Files' texts pass through in bulk. By default a heap may grow to four times what is in use before they are freed.
-	'--heap-growing-percent=15',
-	'--max-semi-space-size=2',
-];
-
 export interface Need extends StartOptions {
 	/** The user's config, if an instance that runs with another will not do. */
 	config?: Config;
@@ -34,10 +28,10 @@ export interface Need extends StartOptions {
 	patienceMs?: number;
 }
 
-export const isOutdated = ({version}: Instance): boolean => version === undefined || isOlder(version, VERSION);
+export const isOutdated = ({version}: Instance): boolean => isOlder(version, VERSION);
 
-export function flagsLackedBy({flags = NO_FLAGS, config}: Instance, wanted: InstanceFlags): InstanceFlags {
-	const has = withFlags(config ?? NO_FLAGS, flags);
+export function flagsLackedBy({flags, config}: Instance, wanted: InstanceFlags): InstanceFlags {
+	const has = withFlags(config, flags);
 	return {
 		servers: wanted.servers.filter(server => !has.servers.some(each => isDeepStrictEqual(each, server))),
 		stopHook: wanted.stopHook && !has.stopHook,
@@ -59,15 +53,20 @@ const crashed = (how: string): ErrorMessage => ({
 	nextStep: '"sidelight doctor" may say why. If not, install sidelight again.',
 });
 
+/** A screen can outlive the Node that it was started with. */
+const nodeProgram = (): string => (existsSync(process.execPath) ? process.execPath : 'node');
+
 /** The two talk over a pair of sockets that the child inherits. Undefined if it has left the work to another. */
 async function spawnInstance(root: string, options: StartOptions): Promise<Instance | undefined> {
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
-	const child = spawn(process.execPath, [...V8_FLAGS, program, root, JSON.stringify(options)], {
+	// Each may be relative to the folder that this process is in.
+	const clientHomes = Object.fromEntries(CLIENTS.map(client => [client.homeVariable, client.home()]));
+	const child = spawn(nodeProgram(), [program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',
 		detached: true,
 		stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
-		env: {...process.env, SIDELIGHT_STATE_DIR: stateDir(), CLAUDE_CONFIG_DIR: claudeDir()},
+		env: {...process.env, SIDELIGHT_STATE_DIR: stateDir(), ...clientHomes},
 	});
 	const failure = new Promise<ErrorMessage | undefined>(resolve => {
 		child.on('error', error => resolve(crashed(`could not be run (${error.message})`)));
@@ -102,7 +101,7 @@ function takeTurnToStart(root: string, {neededBy}: Need): (() => void) | undefin
 /** A replacement keeps the flags of the one that it replaces. */
 async function startInPlaceOf(root: string, running: Instance | undefined, {neededBy, flags}: Need) {
 	if (!running) return spawnInstance(root, {neededBy, flags});
-	const allFlags = withFlags(running.flags ?? NO_FLAGS, flagsLackedBy(running, flags));
+	const allFlags = withFlags(running.flags, flagsLackedBy(running, flags));
 	await stopInstance(running, 'replaced');
 	return spawnInstance(root, {neededBy, flags: allFlags});
 }
@@ -129,10 +128,10 @@ export async function reachInstance(root: string, need: Need): Promise<Instance>
 	throw new UserError({cause: `sidelight did not start on ${root} in time.`, nextStep: 'Try again.'}, 1);
 }
 
-/** Undefined when none is running. One from an older release is replaced, unless it is part of someone's screen. */
+/** Undefined when none is running. One from an older release is replaced. */
 export async function currentInstance(root: string, patienceMs?: number): Promise<Instance | undefined> {
 	const running = await connectToInstance(root, patienceMs);
-	if (!running?.version || !isOutdated(running)) return running;
+	if (!running || !isOutdated(running)) return running;
 	running.close();
 	return reachInstance(root, {neededBy: 'command', flags: NO_FLAGS, patienceMs});
 }

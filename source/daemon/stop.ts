@@ -40,10 +40,6 @@ export async function untilEnded({closed, pid, close}: Instance): Promise<void> 
 }
 
 export async function stopInstance(instance: Instance, reason: EndReason): Promise<void> {
-	if (instance.version === undefined) {
-		instance.close();
-		return endBySignal(instance.pid);
-	}
 	await Promise.all([instance.call.stop(reason).catch(ignoreLoss), untilEnded(instance)]);
 }
 

@@ -28,8 +28,8 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 		if (!instance) return unknown;
 		const asking = instance.call.status();
 		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new NoAnswer(root);
-		// Release 0.1 gives neither.
-		const {counts: {errors, warnings} = unknown, isComplete = false} = await asking;
+		const {counts, isComplete} = await asking;
+		const {errors, warnings} = counts;
 		return {...unknown, running: true, errors, warnings, complete: isComplete, pid: instance.pid};
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;

@@ -1,5 +1,6 @@
 import {checkReport} from '../checks/check-report.js';
 import {Checks} from '../checks/checks.js';
+import {WithheldFiles} from '../checks/withheld-files.js';
 import {languagesFor} from '../languages/languages-for.js';
 import type {Config} from '../model/config.js';
 import type {CheckReport} from '../model/problems.js';
@@ -10,7 +11,7 @@ import {projectFiles} from './project-files.js';
 /** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
 export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
 	const files = projectFiles(root, config);
-	const checks: Checks = new Checks(root, config, languagesFor(config), {
+	const checks: Checks = new Checks(root, config, languagesFor(config), new WithheldFiles(root, Date.now()), {
 		catchUp: () => checks.catchUp(),
 		textBefore: async () => undefined,
 		diff: async () => undefined,
@@ -20,7 +21,7 @@ export async function checkOnce(root: string, config: Config, limitMs: number): 
 		onBug: logBug,
 	});
 	try {
-		checks.servers.start(files);
+		checks.start(files);
 		const isLate = !(await inTime(checks.whenChecked(), limitMs));
 		const report = checkReport(checks, {all: true, isLate});
 		return {...report, problems: report.problems.map(problem => ({...problem, isNew: true}))};

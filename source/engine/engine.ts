@@ -1,419 +1,237 @@
 /**
- * Joins the recorder, the servers and the agents into one model.
- * Invariant: one part's failure leaves the others running.
+ * Joins the history, the checks, the agents and their turns into one model, with its actions.
+ * Invariant: one part's failure leaves the others running. Only the recorder's ends the engine.
  */
-import {join} from 'node:path';
-import {pathToFileURL} from 'node:url';
-import {isDeepStrictEqual} from 'node:util';
+
 import {FileNames} from '../agents/answers/file-names.js';
-import {Attribution} from '../agents/authors/attribution.js';
+import {HookResponder} from '../agents/answers/hook-responder.js';
+import type {AuthoredRecorder} from '../agents/authors/authored-recorder.js';
 import {NameTracker} from '../agents/authors/name-tracker.js';
 import {SubagentStarts} from '../agents/authors/subagent-starts.js';
-import {EarlierChecks} from '../checks/baseline/earlier-check.js';
-import {BROKEN_NOTE, BrokenMoments} from '../checks/broken-moments.js';
-import {uncheckedNow} from '../checks/check-report.js';
-import {textOfVersion} from '../checks/checked-text.js';
-import {Checks} from '../checks/checks.js';
-import {Feed} from '../checks/feed.js';
-import {GreenMoment} from '../checks/green.js';
-import type {Recorder} from '../history/recorder/create-recorder.js';
-import type {OpenOutcome, RecorderEvent} from '../history/recorder/types.js';
-import {Timeline} from '../history/timeline.js';
+import {followTranscriptCalls} from '../agents/authors/transcript-calls.js';
+import {LiveChecks} from '../checks/live-checks.js';
+import {LiveHistory} from '../history/live-history.js';
+import type {OpenOutcome} from '../history/recorder/types.js';
 import type {FileChange} from '../history/watch/types.js';
 import {unknownDisabled} from '../languages/disabled-names.js';
 import {languagesFor} from '../languages/languages-for.js';
-import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
-import {type AgentId, sessionIdsOf} from '../model/agent-id.js';
+import type {Actions} from '../model/actions.js';
+import {PRESENT_CALLS} from '../model/actions.js';
+import type {SessionLiveness, TranscriptSource, WritingCall} from '../model/agent-events.js';
+import {sessionIdsOf} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import {countProblems} from '../model/counts.js';
 import type {Edit} from '../model/edits.js';
+import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
-import type {Unchecked} from '../model/problems.js';
-import {TEST_RUNS_NOTE} from '../model/test-runs.js';
-import {logBug} from '../system/bug-log.js';
-import {inTime} from '../system/in-time.js';
-import {startWorker} from '../system/worker-calls.js';
-import {COMMENTS_NOTE, Comments} from '../turns/comments.js';
+import {Comments} from '../turns/comments.js';
 import {TestRuns} from '../turns/test-runs/test-runs.js';
-import {Health} from './health.js';
+import {readTimelineEvents} from '../turns/timeline-events.js';
+import {turnOfEdit} from '../turns/turn-at.js';
+import {historyActions} from './history-actions.js';
 import {ModelStore} from './model-store.js';
 import {recorderOptions} from './recorder-options.js';
 
-// A check that is under way belongs to the present state, but a key must not wait long for it.
-const BASELINE_PATIENCE_MS = 2000;
+export interface Surroundings {
+	transcripts: TranscriptSource;
+	isAlive: SessionLiveness;
+	/** Nothing more is recorded, so the instance has to make way for another. */
+	onEnd(reason: 'failed' | 'replaced'): void;
+}
 
 export class Engine {
-	readonly #worker = startWorker<Recorder, RecorderEvent>('recorder', {
-		onEvent: event => this.checks.guard(() => this.#receive(event)),
-		onCrash: error => {
-			this.#isRecorderGone = true;
-			this.#recorderFailed(error);
-		},
-	});
-	readonly recorder = this.#worker.call;
-	readonly model = new ModelStore(() => this.#buildModel());
-	readonly health = new Health(error => this.#announce({kind: 'error', error}));
-	readonly timeline: Timeline;
-	readonly green = new GreenMoment(editId => {
-		void this.#unlessFailed(this.recorder.markGreen(editId));
-		this.model.changed();
-	});
-	readonly comments = new Comments(stored => {
-		this.keepNote(COMMENTS_NOTE, stored);
-		this.model.changed();
-	});
-	readonly brokenMoments = new BrokenMoments(stored => this.keepNote(BROKEN_NOTE, stored));
-	readonly testRuns: TestRuns;
-	readonly fileNames = new FileNames();
-	readonly checks: Checks;
-	readonly attribution: Attribution;
-	readonly subagents: SubagentStarts;
-	readonly feed: Feed;
-	readonly #names: NameTracker;
-	readonly #earlierChecks: EarlierChecks;
+	/** All that anyone but its owner gets. */
+	readonly api: EngineApi;
+	readonly history: LiveHistory<AuthoredRecorder>;
+	readonly #model = new ModelStore(() => this.#buildModel());
 	readonly #listeners = new Set<(event: EngineEvent) => void>();
-
-	/** The latest edit and problem that earlier runs have stored. */
-	atStart = {editId: 0, problemId: 0};
-	/** Whether no earlier run has stored a baseline, so that this one starts from the tree as it finds it. */
-	isFirstRun = true;
-	/** When every change could first be undone. */
-	readyAt: number | undefined;
-	lastHookAt: number | undefined;
-	/** Resolves once the log has been read. */
-	opened: Promise<unknown> = Promise.resolve();
-	#ready: Promise<unknown> = Promise.resolve();
-	#snapshot: Model['snapshot'] = {done: 0, total: 0};
-	#lastSettled: unknown;
-	#markedAt = 0;
+	readonly #fileNames = new FileNames();
+	readonly #live: LiveChecks;
+	readonly #names: NameTracker;
+	readonly #subagents: SubagentStarts;
+	readonly #comments: Comments;
+	readonly #testRuns: TestRuns;
+	#loaded: Promise<unknown> = Promise.resolve();
+	#lastHookAt: number | undefined;
 	#stopFollowing: (() => void) | undefined;
-	/** The latest edit that was made before this run, recorded then or not. */
-	#startEditId = 0;
-	#isStopping = false;
-	#isRecorderGone = false;
 
 	constructor(
-		readonly root: string,
-		readonly config: Config,
-		readonly transcripts: TranscriptSource,
+		private readonly root: string,
+		private readonly config: Config,
+		private readonly surroundings: Surroundings,
 	) {
-		const onBug = this.health.reportBug;
-		this.timeline = new Timeline(config.editsPerFile, {
-			save: notes => void this.#unlessFailed(this.recorder.annotate(notes)),
-			onChange: () => this.model.changed(),
+		const {transcripts, onEnd} = surroundings;
+		const onChange = () => this.#model.changed();
+		const guard = (work: () => void) => this.#live.checks.guard(work);
+		this.history = new LiveHistory(config.editsPerFile, {
+			onListed: files => guard(() => this.#listed(files)),
+			onBatch: ({changes, edits, left}) => guard(() => this.#batchRecorded(changes, edits, left)),
+			onRevised: edits => this.#names.want(sessionIdsOf(edits)),
+			onError: error => this.#announce({kind: 'error', error}),
+			onChange,
+			onEnd,
 		});
-		this.testRuns = new TestRuns(root, this.timeline, stored => {
-			this.keepNote(TEST_RUNS_NOTE, stored);
-			this.model.changed();
+		const {history} = this;
+		this.#live = new LiveChecks(root, config, languagesFor(config), history, {
+			onChange,
+			onEvent: event => this.#announce(event),
 		});
-		const versions = (id: number) => this.#unlessFailed(this.recorder.versions(id));
-		const languages = languagesFor(config);
-		this.#earlierChecks = new EarlierChecks(root, languages, this.recorder);
-		this.checks = new Checks(root, config, languages, {
-			resultsAt: (editId, server) => this.#earlierChecks.resultsAt(editId, server),
-			catchUp: () => this.catchUp(),
-			onChange: what => this.#checksChanged(what),
-			diff: id => this.#unlessFailed(this.recorder.diff(id)),
-			textBefore: id => versions(id).then(found => textOfVersion(found?.before)),
-			onEffect: effect => this.timeline.countEffect(effect),
-			onBug,
-		});
-		this.subagents = new SubagentStarts(transcripts, this);
-		this.attribution = new Attribution(root, this.timeline, {
-			versions,
-			expectCall: (path, call) => void this.#unlessFailed(this.recorder.expectCall(path, call)),
-			startOf: agent => this.subagents.of(agent),
-			onAuthor: agent => this.agentSeen(agent),
-			onBug,
-		});
-		this.#names = new NameTracker(transcripts, {onChange: () => this.model.changed(), onBug});
-		this.feed = new Feed(this.checks, this.uriOf, entry => this.#announce({kind: 'feed', entry}));
+		this.#names = new NameTracker(transcripts, {onChange, onBug: history.health.reportBug});
+		this.#subagents = new SubagentStarts(transcripts, history);
+		this.#comments = new Comments(history, onChange);
+		this.#testRuns = new TestRuns(root, history, onChange);
+		const {getModel, subscribe} = this.#model;
+		this.api = {getModel, subscribe, onEvent: listener => this.#onEvent(listener), actions: this.#createActions()};
 	}
-
-	readonly uriOf = (path: string): string => pathToFileURL(join(this.root, path)).href;
-
-	readonly onEvent = (listener: (event: EngineEvent) => void): (() => void) => {
-		this.#listeners.add(listener);
-		return () => void this.#listeners.delete(listener);
-	};
 
 	/** Takes the project's store. Nothing is watched or started yet. */
 	open(): Promise<OpenOutcome> {
-		return this.recorder.open(recorderOptions(this.root, this.config));
+		return this.history.recorder.open(recorderOptions(this.root, this.config));
 	}
 
 	/** Resolves once every change can be undone; rejects with an error if the tree is refused. */
 	async run(): Promise<void> {
+		const {history} = this;
+		const live = this.#live;
 		const startedAt = Date.now();
-		this.opened = this.#load();
-		const watching = this.opened.then(() => this.recorder.watch());
-		this.#ready = watching;
+		this.#loaded = this.#load();
+		const watching = this.#loaded.then(() => history.watch());
+		live.watching = watching;
 		const {files} = await watching;
-		if (this.#isStopping) return;
-		this.#snapshot = undefined;
-		this.readyAt = Date.now();
-		this.saveBaselines();
-		this.#stopFollowing = this.transcripts.follow(this.attribution.transcriptsWantedSince(startedAt), {
-			onCall: call => {
-				this.attribution.callSeenInTranscript(call);
-				void this.noteIfTestRun(call);
-			},
-			onWritten: sessionId => this.#names.refresh(sessionId),
-			onBug: this.health.reportBug,
-		});
-		this.#names.want(sessionIdsOf(this.timeline.edits));
+		if (history.isStopping) return;
+		live.saveBaselines();
+		const onCall = (call: WritingCall) => void this.#testRuns.callEnded(call);
+		const parts = {
+			transcripts: this.surroundings.transcripts,
+			history,
+			subagents: this.#subagents,
+			names: this.#names,
+			onCall,
+		};
+		this.#stopFollowing = followTranscriptCalls(parts, startedAt);
+		this.#names.want(sessionIdsOf(history.timeline.edits));
 		this.#announce({kind: 'ready', files});
 		// These are about the config, so they stay out of the model's errors.
 		for (const error of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'error', error});
-		this.#noteIfSettled();
-	}
-
-	/** Resolves once every change now on disk is recorded and known to the servers. Never rejects. */
-	async catchUp(): Promise<void> {
-		try {
-			await this.#ready;
-			await this.checks.catchUp(this.recorder.catchUp());
-			this.green.confirm();
-		} catch (error) {
-			this.#recorderFailed(error);
-		}
-	}
-
-	/** Resolves once the store, too, has the authors and counts that are known so far. */
-	async flush(): Promise<void> {
-		await this.attribution.done;
-		this.timeline.flush();
-	}
-
-	/** Resolves to whether every change now on disk was checked in that time. */
-	checkedWithin(limitMs: number, withAudit = false): Promise<boolean> {
-		const check = async () => {
-			await this.catchUp();
-			if (withAudit) await this.checks.servers.auditNow();
-			await this.checks.whenChecked();
-		};
-		return inTime(check(), limitMs);
-	}
-
-	async takeAsBaseline(): Promise<void> {
-		await this.checkedWithin(BASELINE_PATIENCE_MS);
-		this.checks.baselines.take(this.timeline.latestId);
-		this.#checksChanged('checked');
-	}
-
-	restoreBaseline(): void {
-		this.checks.baselines.restoreFirst();
-		this.green.restoreBaseline();
-		this.#checksChanged('checked');
-	}
-
-	saveBaselines(): void {
-		if (this.readyAt === undefined) return;
-		const saving = this.checks.baselines.save(this.green.editIdByFirstBaseline, (...values) =>
-			this.#unlessFailed(this.recorder.saveBaselines(...values)),
-		);
-		saving.catch(error => this.health.reportBug(error, 'storing the baseline'));
-	}
-
-	note(key: string): Promise<string | undefined> {
-		return this.#unlessFailed(this.recorder.note(key));
-	}
-
-	keepNote(key: string, value: string): void {
-		void this.#unlessFailed(this.recorder.setNote(key, value));
-	}
-
-	/** Never rejects. */
-	async noteIfTestRun(call: WritingCall): Promise<void> {
-		await this.attribution.done;
-		try {
-			this.testRuns.callEnded(call);
-		} catch (error) {
-			this.health.reportBug(error, 'noting a test run');
-		}
-	}
-
-	agentSeen({sessionId}: AgentId): void {
-		this.#names.want([sessionId]);
-		this.model.changed();
+		live.noteIfSettled();
 	}
 
 	async stop(): Promise<void> {
-		if (this.#isStopping) return;
-		this.#isStopping = true;
+		if (this.history.isStopping) return;
+		this.history.isStopping = true;
 		this.#stopFollowing?.();
-		this.feed.stop();
-		const stopEarlierChecks = this.#earlierChecks.stop();
-		const closeStore = async () => {
-			if (!this.#snapshot) await this.catchUp();
-			this.green.confirm();
-			this.saveBaselines();
-			await Promise.all([this.flush(), stopEarlierChecks]);
-			await this.recorder.close();
-		};
-		const stopServers = this.checks.servers.stop().catch(error => logBug(error, 'stopping the servers'));
-		await Promise.all([stopServers, this.#unlessFailed(closeStore())]);
-		this.#isRecorderGone = true;
-		await this.#worker.stop();
+		await this.#live.stop();
+		await this.history.close();
 	}
 
 	async #load(): Promise<void> {
-		const {recorder, timeline, checks} = this;
-		const reads = [
-			recorder.edits(),
-			recorder.greenEditId(),
-			recorder.baselines(),
-			Promise.all([COMMENTS_NOTE, TEST_RUNS_NOTE, BROKEN_NOTE].map(key => recorder.note(key))),
-		] as const;
-		const [edits, greenEditId, saved, notes] = await Promise.all([...reads, this.#earlierChecks.removeCopy()]);
-		const [comments, testRuns, brokenMoments] = notes;
-		this.comments.load(comments);
-		this.testRuns.load(testRuns);
-		this.brokenMoments.load(brokenMoments, saved?.checkedThrough ?? 0);
-		timeline.add(edits);
-		this.isFirstRun = !saved;
-		if (saved) checks.load(saved, edits);
-		this.#startsAfter(timeline.latestId);
-		this.atStart = {editId: timeline.latestId, problemId: checks.lastProblemId};
-		this.green.load(greenEditId, checks.baselines.taken ? saved?.firstGreenEditId : greenEditId);
-		this.model.changed();
+		const {timeline, recorder} = this.history;
+		timeline.add(await recorder.edits());
+		await Promise.all([this.#live.load(), this.#comments.load(), this.#testRuns.load()]);
+		this.#model.changed();
 	}
 
-	#startsAfter(editId: number): void {
-		this.#startEditId = editId;
-		if (!this.isFirstRun) return;
-		this.checks.baselines.first.editId = editId;
-		this.checks.baselines.checkedThrough = editId;
+	#listed(files: readonly string[]): void {
+		for (const path of files) this.#fileNames.change(path, 1);
+		if (!this.history.isStopping) this.#live.checks.start(files);
 	}
 
-	get #isChecking(): boolean {
-		return this.#snapshot !== undefined || this.checks.isBusy;
+	#batchRecorded(changes: readonly FileChange[], edits: readonly Edit[], left: readonly string[]): void {
+		for (const edit of edits) this.#announce({kind: 'edit', edit});
+		for (const {path, kind} of changes)
+			if (kind !== 'changed') this.#fileNames.change(path, kind === 'created' ? 1 : -1);
+		this.#names.want(sessionIdsOf(edits));
+		this.#live.batchRecorded(changes, edits, left);
 	}
 
-	get #unchecked(): Unchecked[] {
-		return this.#snapshot ? [] : uncheckedNow(this.checks, {watchFailure: this.health.watchFailure});
+	#onEvent(listener: (event: EngineEvent) => void): () => void {
+		this.#listeners.add(listener);
+		return () => void this.#listeners.delete(listener);
+	}
+
+	#announce(event: EngineEvent): void {
+		this.#model.changed();
+		try {
+			for (const listener of this.#listeners) listener(event);
+		} catch (error) {
+			this.history.health.reportBug(error, 'passing on an event');
+		}
+	}
+
+	#createActions(): Actions {
+		const {root, history} = this;
+		const {transcripts, isAlive} = this.surroundings;
+		const live = this.#live;
+		const stored = historyActions(history.recorder, transcripts);
+		const hooks = new HookResponder({
+			...{root, history, live, isAlive},
+			fileNames: this.#fileNames,
+			subagents: this.#subagents,
+			calls: this.#testRuns,
+			sendsBack: this.config.stopHook,
+			loaded: () => this.#loaded,
+			takeComments: (sessionId, room) => this.#comments.take(sessionId, room),
+		});
+		const caughtUp =
+			<Arguments extends unknown[], Result>(action: (...values: Arguments) => Promise<Result>) =>
+			async (...values: Arguments): Promise<Result> => {
+				await live.catchUp();
+				history.timeline.flush();
+				return action(...values);
+			};
+		return {
+			...stored,
+			...Object.fromEntries(PRESENT_CALLS.map(name => [name, caughtUp<never, unknown>(stored[name])])),
+			catchUp: caughtUp(async () => {}),
+			diff: editId => (history.timeline.get(editId) ? stored.diff(editId) : caughtUp(stored.diff)(editId)),
+			timelineEvents: () => this.#loaded.then(() => readTimelineEvents(history, transcripts)),
+			comment: comment => this.#loaded.then(() => this.#comments.add(comment)),
+			forget: caughtUp(async (path?: string) => {
+				const outcome = await stored.forget(path);
+				live.forgetPast(path);
+				await Promise.all([this.#comments.load(), this.#testRuns.load()]);
+				this.#model.changed();
+				return outcome;
+			}),
+			turnOf: editId => turnOfEdit(history.timeline.get(editId), transcripts, history.recorder),
+			check: (all, limitMs, isFull) => live.check(all, limitMs, isFull),
+			takeAsBaseline: () => live.takeAsBaseline(),
+			restoreBaseline: async () => live.restoreBaseline(),
+			retryServers: () => live.catchUp().then(() => live.checks.servers.retry()),
+			answerHook: (event, caller) => {
+				this.#lastHookAt = Date.now();
+				this.#names.want([event.agent.sessionId]);
+				this.#model.changed();
+				return hooks.answer(event, caller);
+			},
+		};
 	}
 
 	#buildModel(): Model {
-		const {checks, health, timeline} = this;
+		const {snapshot, health, timeline, markedAt} = this.history;
+		const {checks, green, feed, isChecking, unchecked} = this.#live;
 		return {
 			root: this.root,
-			snapshot: this.#snapshot,
+			snapshot,
 			isStoring: health.isStoring,
 			errors: health.errors,
 			edits: timeline.edits,
 			editedFiles: timeline.files,
-			isChecking: this.#isChecking,
+			isChecking,
 			problemFiles: checks.problemFiles,
 			counts: countProblems(checks.problemFiles),
 			servers: checks.servers.statuses(),
-			unchecked: this.#unchecked,
+			unchecked,
 			baselineEditId: checks.baselines.current.editId,
 			canRestoreBaseline: checks.baselines.taken !== undefined,
-			greenEditId: this.green.editId,
-			markedAt: this.#markedAt,
-			comments: this.comments.waiting,
-			testRuns: this.testRuns.all,
-			feed: this.feed.entries,
+			greenEditId: green.editId,
+			markedAt,
+			comments: this.#comments.waiting,
+			testRuns: this.#testRuns.all,
+			feed: feed.entries,
 			agentNames: this.#names.names,
-			lastHookAt: this.lastHookAt,
+			lastHookAt: this.#lastHookAt,
 		};
-	}
-
-	#receive(event: RecorderEvent): void {
-		this.model.changed();
-		switch (event.kind) {
-			case 'listed':
-				for (const path of event.files) this.fileNames.change(path, 1);
-				if (!this.#isStopping) this.checks.servers.start(event.files);
-				break;
-			case 'progress':
-				if (this.#snapshot) this.#snapshot = {done: event.done, total: event.total};
-				break;
-			case 'batch':
-				if (!this.#isStopping) this.checks.servers.filesLeft(event.left);
-				this.#batchRecorded(event.changes, event.edits);
-				break;
-			case 'revised':
-				this.timeline.revise(event.edits, event.droppedIds);
-				break;
-			case 'marked':
-				this.#markedAt = Math.max(this.#markedAt + 1, Date.now());
-				break;
-			case 'health':
-				this.health.report(event.storing, event.errors);
-		}
-	}
-
-	#batchRecorded(changes: readonly FileChange[], edits: readonly Edit[]): void {
-		this.timeline.add(edits);
-		const isFromBeforeStart = this.readyAt === undefined && edits.every(edit => edit.offline);
-		if (isFromBeforeStart && edits.length > 0) this.#startsAfter(this.timeline.latestId);
-		this.green.editsRecorded(edits);
-		this.attribution.editsRecorded(edits);
-		for (const edit of edits) this.#announce({kind: 'edit', edit});
-		for (const {path, kind} of changes)
-			if (kind !== 'changed') this.fileNames.change(path, kind === 'created' ? 1 : -1);
-		if (this.#isStopping) return;
-		// With no baseline from before, what changed while nothing ran is part of the first.
-		this.checks.filesChanged(changes, isFromBeforeStart && this.isFirstRun ? [] : edits);
-		this.#noteIfSettled();
-	}
-
-	#checksChanged(what: 'results' | 'checked' | 'status'): void {
-		if (this.#isStopping) return;
-		this.model.changed();
-		if (what === 'results') this.feed.drainSoon();
-		if (what === 'checked') this.feed.drain();
-		if (what !== 'results') this.#noteIfSettled();
-		if (what === 'checked') this.saveBaselines();
-	}
-
-	#noteIfSettled(): void {
-		if (this.#isChecking) return;
-		const {checks, timeline} = this;
-		const {latestId} = timeline;
-		const {errors, warnings} = countProblems(checks.problemFiles);
-		const complete = !this.#unchecked.some(each => each.incomplete);
-		const settled = {editId: latestId > this.#startEditId ? latestId : null, errors, warnings, complete};
-		const isClean = {current: errors === 0, first: countProblems(checks.problemFilesByFirstBaseline).errors === 0};
-		const state = [settled, isClean.first, checks.revision];
-		if (isDeepStrictEqual(state, this.#lastSettled)) return;
-		this.#lastSettled = state;
-		checks.baselines.checkedThrough = latestId;
-		this.saveBaselines();
-		this.brokenMoments.settled(latestId, checks.problemFiles, server => checks.servers.isLinter(server));
-		const isAsLastRunLeft = this.isFirstRun && settled.editId === null && timeline.get(latestId)?.offline === false;
-		if (complete && this.health.isStoring) {
-			const {editId: baselineId} = checks.baselines.first;
-			if (this.isFirstRun && latestId > baselineId) this.green.baselineFound(baselineId);
-			this.green.settled(latestId, isClean, isAsLastRunLeft);
-		}
-		this.#announce({kind: 'settled', ...settled});
-	}
-
-	/** Events wait for the authors of the edits before them, which keeps their order. */
-	#announce(event: EngineEvent): void {
-		this.model.changed();
-		const emit = () => {
-			const edit = event.kind === 'edit' ? this.timeline.get(event.edit.id) : undefined;
-			for (const listener of this.#listeners) listener(edit ? {kind: 'edit', edit} : event);
-		};
-		this.attribution.done.then(emit).catch(error => this.health.reportBug(error, 'passing on an event'));
-	}
-
-	#recorderFailed(error: unknown): void {
-		if (!this.#isStopping) this.health.recorderFailed(error);
-	}
-
-	/** The recorder reports a failing disk in its own health, so a call is rejected only by a bug or a stopped thread. */
-	async #unlessFailed<Result>(call: Promise<Result>): Promise<Result | undefined> {
-		try {
-			return await call;
-		} catch (error) {
-			if (!this.#isRecorderGone) this.health.reportBug(error, 'using the history');
-			return undefined;
-		}
 	}
 }

@@ -1,9 +1,5 @@
-/** Builds the model when it is asked for. Invariant: an equal value never replaces the one that readers already hold. */
-import {isDeepStrictEqual} from 'node:util';
 import type {Model} from '../model/model.js';
-
-export const keepIfEqual = <Value>(held: Value | undefined, next: Value): Value =>
-	isDeepStrictEqual(held, next) ? (held as Value) : next;
+import {keepIfEqual} from '../system/keep-if-equal.js';
 
 export class ModelStore {
 	readonly #subscribers = new Set<() => void>();

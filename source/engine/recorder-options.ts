@@ -1,3 +1,4 @@
+import {CLIENTS} from '../agents/registry.js';
 import type {RecorderOptions} from '../history/recorder/types.js';
 import {serverInterest} from '../languages/interest.js';
 import type {Config} from '../model/config.js';
@@ -10,6 +11,7 @@ export const recorderOptions = (root: string, config: Config): RecorderOptions =
 	storeDir: storeDir(root),
 	include: config.include,
 	exclude: config.exclude,
+	clientSettings: CLIENTS.map(client => client.settings.projectFile),
 	maxFiles: config.maxFiles,
 	maxFileBytes: Math.round(config.maxFileMegabytes * MEGABYTE),
 	editsPerFile: config.editsPerFile,

@@ -3,12 +3,12 @@
  * Invariant: an edit is replaced, never changed.
  */
 import {isDeepStrictEqual} from 'node:util';
-import {keepIfEqual} from '../engine/model-store.js';
 import {isError} from '../model/counts.js';
 import type {Edit} from '../model/edits.js';
 import {pathsOf} from '../model/edits.js';
 import type {FileStack} from '../model/model.js';
 import type {ProblemChange} from '../model/problems.js';
+import {keepIfEqual} from '../system/keep-if-equal.js';
 import type {EditNote} from './recorder/types.js';
 import {UndoStacks} from './stacks.js';
 
@@ -64,9 +64,12 @@ export class Timeline {
 	}
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
-		// The store's authors and counts may lag behind those here.
-		for (const {id, undone, unrestorable, lines} of edits) this.#replace(id, {undone, unrestorable, lines});
-		const dropped = droppedIds.flatMap(id => this.get(id) ?? []);
+		// Problems are counted here, so the store's counts may lag behind.
+		for (const edit of edits) {
+			const {introduced, introducedWarnings, fixed} = this.get(edit.id) ?? edit;
+			this.#replace(edit.id, {...edit, introduced, introducedWarnings, fixed});
+		}
+		const dropped = droppedIds.map(id => this.get(id)).filter(edit => !!edit);
 		this.#stacks.drop(dropped);
 		for (const edit of dropped) {
 			this.#edits.delete(edit.id);
@@ -79,16 +82,15 @@ export class Timeline {
 	}
 
 	/** Counts an error or a warning that came or went with an edit. */
-	countEffect({editId: id, change, diagnostic}: ProblemChange): void {
+	countChange({editId: id, change, diagnostic}: ProblemChange): void {
 		const edit = this.get(id);
 		if (!edit) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});
 		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
-		this.annotate({id, [change]: edit[change] + 1, introducedWarnings});
+		this.#annotate({id, [change]: edit[change] + 1, introducedWarnings});
 	}
 
-	annotate(note: EditNote): void {
-		if (!this.#edits.has(note.id)) return;
+	#annotate(note: EditNote): void {
 		this.#replace(note.id, note);
 		if (this.#unsaved.size === 0) setImmediate(() => this.flush());
 		this.#unsaved.set(note.id, {...this.#unsaved.get(note.id), ...note});

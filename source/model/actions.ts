@@ -10,7 +10,7 @@ import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {Edit} from './edits.js';
 import type {CheckReport} from './problems.js';
 import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
-import type {AgentScope} from './scope.js';
+import type {AgentScope, OutsideWrite} from './scope.js';
 import type {TimelineEvent} from './timeline-events.js';
 import type {ApplyOutcome, PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from './undo.js';
 
@@ -23,6 +23,7 @@ export interface HistoryCalls {
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
 	apply(plan: UndoPlan, options: UndoOptions): Promise<ApplyOutcome>;
 	busyFiles(): string[];
+	outsideWrites(): OutsideWrite[];
 	/** Gives how many edits it erased. */
 	forget(path?: string): {edits: number};
 	recoverInto(folder: string): Recovery;
@@ -34,7 +35,8 @@ export interface ReviewCalls {
 	/** By their present paths. A file in which nothing is left to see is left out. */
 	reviewFiles(selection: EditSelection, paths: string[]): ReviewFile[];
 	netDiff(selection: EditSelection, paths: string[], withHunks: boolean): {diffs: FileDiff[]; lost: LostFile[]};
-	netPatch(selection: EditSelection, paths: string[]): {patch: PatchOutcome; lost: LostFile[]};
+	/** It leaves out the `ignored` files, which git ignores and `paths` does not name. */
+	netPatch(selection: EditSelection, paths: string[]): {patch: PatchOutcome; lost: LostFile[]; ignored: string[]};
 	keep(selection: EditSelection, parts: Part[]): void;
 	/** Reverses the latest `keep`. Gives the edits that it was about. */
 	unkeep(): number[];
@@ -50,7 +52,9 @@ export interface ReviewCalls {
 }
 
 export type Recovery =
-	{kind: 'written'; files: number; notStored: string[]} | {kind: 'failed'; error: ErrorMessage};
+	/** `asOf` is when the last edit that they hold was made. */
+	| {kind: 'written'; files: number; notStored: string[]; asOf?: Pick<Edit, 'id' | 'changedAt'>}
+	| {kind: 'failed'; error: ErrorMessage};
 
 export interface StoreReport {
 	path: string;
@@ -60,6 +64,8 @@ export interface StoreReport {
 	edits: number;
 	/** Empty when the integrity check passes. */
 	damage: string[];
+	/** What the size limit last cost. */
+	lastLoss?: {time: number; error: ErrorMessage};
 }
 
 export type StoreCalls = HistoryCalls & ReviewCalls & BisectCalls;
@@ -83,7 +89,17 @@ export const READING_CALLS = ['diff', 'changedFiles', 'reviewFiles', 'pathsAt', 
 export const STORE_CALLS = [
 	...PRESENT_CALLS,
 	...READING_CALLS,
-	...(['apply', 'keep', 'unkeep', 'namedMoments', 'busyFiles', 'forget', 'recoverInto', 'report'] as const),
+	...([
+		'apply',
+		'keep',
+		'unkeep',
+		'namedMoments',
+		'busyFiles',
+		'outsideWrites',
+		'forget',
+		'recoverInto',
+		'report',
+	] as const),
 	...(['bisectBasis', 'trialTree', 'contents', 'unrecordedFiles'] as const),
 ];
 

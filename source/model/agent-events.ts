@@ -17,6 +17,7 @@ export type CallEffect =
 
 /** A tool call that can change files. */
 export interface WritingCall extends AgentId {
+	client: string;
 	toolUseId: string;
 	/** Only a label. */
 	tool: string;
@@ -24,6 +25,14 @@ export interface WritingCall extends AgentId {
 	cwd?: string;
 	paths: string[];
 	effect: CallEffect;
+	/** For a shell command: where its parts run, and what its words may name. All are absolute. */
+	mentions?: {folders: string[]; files: string[]};
+	/** Whether it goes on after the client has reported its end. */
+	isBackground?: boolean;
+	/** Whether the client runs hooks of others after it, such as a formatter. */
+	hasOtherHooks?: boolean;
+	/** For a subagent's call: when that was set to work. */
+	agentStartedAt?: number;
 	/** In ms since the epoch. */
 	startedAt: number;
 	/** Null until its result is known. */
@@ -33,17 +42,22 @@ export interface WritingCall extends AgentId {
 	exit?: {code: number; output: string};
 }
 
-export type HookEvent = {agent: AgentId} & (
-	| {kind: 'session-start'; isFresh: boolean}
+/** `at` is when the hook began, and `turnStartedAt` when the session's latest turn did. */
+export type HookEvent = {agent: AgentId; at: number; turnStartedAt?: number} & (
+	| {kind: 'session-start'; how: 'fresh' | 'resumed' | 'compacted'}
 	| {kind: 'subagent-start'}
-	| {kind: 'prompt'; at: number; beginsTurn: boolean}
+	| {kind: 'prompt'; beginsTurn: boolean}
 	/** `call` is left out for one that cannot change files. */
 	| {kind: 'before-call'; call?: WritingCall}
 	/** The person is asked whether a call may run. Without `call`, it is not said which. */
 	| {kind: 'asking'; call?: Pick<WritingCall, 'tool' | 'paths' | 'effect'>}
 	/** A subagent of its own has finished its work in this tree, while the agent itself is in another. */
 	| {kind: 'subagent-returned'}
-	| {kind: 'after-calls'; calls: WritingCall[]}
+	| {kind: 'after-call'; call?: WritingCall}
+	/** The agent's latest calls have ended, and so have all the hooks that ran after them. */
+	| {kind: 'hooks-done'}
+	/** A call has worked in other projects, whose own instances hear of it. */
+	| {kind: 'worked-elsewhere'; call: WritingCall; projects: string[]}
 	| {kind: 'stop'; wasSentBack: boolean}
 );
 
@@ -60,6 +74,8 @@ export interface HookCaller {
 	startedAt: number;
 	/** When the answer is due, in ms since the epoch. */
 	deadline: number;
+	/** How many characters its client passes on whole. */
+	longestMessage: number;
 	isWaiting(): boolean;
 }
 

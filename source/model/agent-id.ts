@@ -30,3 +30,13 @@ export function agentLabel({sessionId, agentId}: AgentId, name?: string): string
 	if (!name) return `${kind} ${(agentId ?? sessionId).slice(0, 8)}`;
 	return `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}" (${kind})`;
 }
+
+/** What an agent has been told, which outlasts a restart. */
+export interface AgentMemory {
+	/** The latest edit and problem when its session began. It is told only of later ones, and of its own. */
+	atSessionStart: {editId: number; problemId: number};
+	undosToldThrough: number;
+	/** By id, the problems that it has been told of, and those for which it has been sent back at a stop. */
+	told: number[];
+	sentBackFor: number[];
+}

@@ -2,12 +2,16 @@
 
 export interface AgentAuthor {
 	kind: 'agent';
+	/** The name of its client's adapter. */
+	client: string;
 	sessionId: string;
 	agentId: string | null;
 	toolUseId: string;
 	tool: string;
 	/** `likely` when only the timing says so. */
 	certainty: 'exact' | 'likely';
+	/** Other agents whose calls were under way too, and could as well have made it. */
+	rivals?: {sessionId: string; agentId: string | null}[];
 }
 
 export type Author = AgentAuthor | {kind: 'sidelight'} | {kind: 'other'};
@@ -57,6 +61,8 @@ export interface Edit {
 	within?: number[];
 	/** The start of the shell command that made it. */
 	command?: string;
+	/** For a change that came with other people's commits, and so is no agent's work. */
+	broughtBy?: 'pull' | 'rebase' | 'merge';
 }
 
 /** Undo and redo entries are never the target of an undo, and neither is an edit that is already undone. */

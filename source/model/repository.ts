@@ -17,7 +17,7 @@ export interface WorkingTree {
 	root: string;
 	branch: string | null;
 	/** Changes with every commit and switch. */
-	headMovedAt?: number;
+	headLogKey?: string;
 	/** While it is false, the model is the last one known, with the reason among its errors. */
 	isWatched: boolean;
 	model: Model;

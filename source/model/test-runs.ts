@@ -2,8 +2,6 @@
 import {relative} from 'node:path';
 import {commandWords} from '../system/command-words.js';
 
-export const TEST_RUNS_NOTE = 'test-runs';
-
 /** A shell's exit codes for a program that it cannot find or run. */
 export const NOT_STARTED = [126, 127];
 

@@ -4,6 +4,7 @@ import type {ErrorMessage} from '../system/errors.js';
 import type {FileDiff} from './diffs.js';
 import type {Checkout, Edit} from './edits.js';
 import type {EditSelection, Part} from './review.js';
+import type {AgentScope} from './scope.js';
 
 /** Why an undo leaves a file as it is. */
 export type SkipReason =
@@ -13,6 +14,8 @@ export type SkipReason =
 	| 'busy'
 	| 'partly-dropped'
 	| 'left-out'
+	| 'unrecorded'
+	| 'other-project'
 	| 'conflict'
 	| 'partly-conflict'
 	| 'markers';
@@ -21,9 +24,9 @@ export type UndoRequest =
 	| {kind: 'file'; path: string}
 	/**
 	 * Takes these edits back and keeps all others, merging where a file has changed since.
-	 * `isGroup`: they were picked as a burst or as an agent's work, and not one by one.
+	 * `isGroup`: they were picked as a burst or as an agent's work, and not one by one. `scope` is that work.
 	 */
-	| {kind: 'edits'; ids: number[]; isGroup?: boolean}
+	| {kind: 'edits'; ids: number[]; isGroup?: boolean; scope?: AgentScope}
 	/** Takes back some hunks or files of what a review shows. */
 	| {kind: 'parts'; selection: EditSelection; parts: Part[]}
 	| {kind: 'redo'; path?: string}

@@ -1,22 +1,19 @@
-/** Which branch each of a project's repositories is on. It reads git's files, since this is asked for every edit. */
+/** Which branch each of a project's repositories is on. This is asked for every edit, so plain refs are read from their files. */
 import {existsSync} from 'node:fs';
-import {dirname, join, resolve} from 'node:path';
+import {dirname, join} from 'node:path';
 import type {Checkout} from '../model/edits.js';
 import {memoized} from '../system/collections.js';
-import {statOf} from '../system/stats.js';
+import {changeKeyOf, statOf} from '../system/stats.js';
 import {gitFolderOf, readGitFile, repositoryTop} from './repository.js';
 import {gitLine} from './run-git.js';
+import {commonFolderOf} from './worktrees.js';
 
 const BRANCH = /^(?:ref: )?refs\/heads\/(.+)/;
 const COMMIT = /^[0-9a-f]{40,64}$/;
-/** By the file that git keeps while each is under way. */
-const UNFINISHED = {
-	'rebase-merge': 'rebase',
-	'rebase-apply': 'rebase',
-	MERGE_HEAD: 'merge',
-	CHERRY_PICK_HEAD: 'cherry-pick',
-	REVERT_HEAD: 'revert',
-};
+/** What git keeps while each is under way. These are files or folders in every format. */
+const UNFINISHED_FILES = {'rebase-merge': 'rebase', 'rebase-apply': 'rebase', MERGE_HEAD: 'merge'};
+/** These are refs, which a reftable holds in itself. */
+const UNFINISHED_REFS = {CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert'};
 
 export const isSameBranch = (a: Checkout, b: Checkout): boolean =>
 	a.branch === b.branch && (a.branch !== null || a.commit === b.commit);
@@ -30,7 +27,7 @@ const modifiedAt = (path: string): number | undefined => statOf(path)?.mtimeMs;
 const answers = new Map<string, {changeKey: string; checkout: Checkout}>();
 
 function askGit(top: string, files: string[], branch: string | undefined): Checkout {
-	const changeKey = [branch, ...files.map(modifiedAt)].join();
+	const changeKey = [branch, ...files.map(file => changeKeyOf(statOf(file)))].join();
 	const known = answers.get(top);
 	if (known?.changeKey === changeKey) return known.checkout;
 	const checkout = {
@@ -41,20 +38,25 @@ function askGit(top: string, files: string[], branch: string | undefined): Check
 	return checkout;
 }
 
+/** Each changes with any ref. Neither exists unless the repository keeps its refs in a reftable. */
+const reftablesOf = (top: string): string[] =>
+	[gitFolderOf(top), commonFolderOf(top)].map(folder => join(folder, 'reftable/tables.list'));
+
 function readCheckout(top: string): Checkout | undefined {
 	const folder = gitFolderOf(top);
 	const read = (name: string) => readGitFile(join(folder, name));
 	const head = read('HEAD') ?? '';
-	if (COMMIT.test(head)) {
-		// A rebase detaches HEAD, but the work still belongs to the branch.
-		const rebased = read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '';
-		return {branch: BRANCH.exec(rebased)?.[1] ?? null, commit: head};
-	}
+	// A rebase detaches HEAD, but the work still belongs to the branch.
+	const rebased = () =>
+		BRANCH.exec(read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '')?.[1] ?? null;
+	if (COMMIT.test(head)) return {branch: rebased(), commit: head};
 	const branch = BRANCH.exec(head)?.[1];
 	if (branch === undefined) return undefined;
-	const common = resolve(folder, read('commondir') ?? '');
-	const reftables = [folder, common].map(each => join(each, 'reftable/tables.list'));
-	if (branch === '.invalid') return askGit(top, reftables, undefined);
+	if (branch === '.invalid') {
+		const checkout = askGit(top, reftablesOf(top), undefined);
+		return {...checkout, branch: checkout.branch ?? rebased()};
+	}
+	const common = commonFolderOf(top);
 	const commit = readGitFile(join(common, 'refs/heads', branch)) ?? '';
 	return COMMIT.test(commit) ? {branch, commit} : askGit(top, [join(common, 'packed-refs')], branch);
 }
@@ -78,13 +80,44 @@ export class Checkouts {
 	}
 }
 
-/** Such as "merge", if git has stopped in the middle of one. */
-export const unfinishedIn = (top: string): string | undefined =>
-	Object.entries(UNFINISHED).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
+/** "merge" or "rebase", if git has stopped in the middle of one. It runs no program. */
+export const integrationIn = (top: string): string | undefined =>
+	Object.entries(UNFINISHED_FILES).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
 
-export const headLogOf = (top: string): string => join(gitFolderOf(top), 'logs/HEAD');
+/** The same, or "cherry-pick" or "revert". */
+export const unfinishedIn = (top: string): string | undefined =>
+	integrationIn(top) ??
+	Object.entries(UNFINISHED_REFS).find(
+		([name]) => gitLine(top, 'rev-parse', '--symbolic-full-name', '--verify', '--quiet', name) === name,
+	)?.[1];
+
+const usesReftable = (top: string): boolean => existsSync(join(commonFolderOf(top), 'reftable'));
+
+/** Differs whenever git's log of HEAD does. */
+export const headLogKeyOf = (top: string): string =>
+	[join(gitFolderOf(top), 'logs/HEAD'), ...reftablesOf(top)].map(file => changeKeyOf(statOf(file))).join();
+
+/** A reftable's own time is that of its last change to any ref, and git logs a move of HEAD only to the second. */
+function lastMoveInReftable(top: string): number | undefined {
+	const entry = gitLine(
+		top,
+		'log',
+		'--walk-reflogs',
+		'--max-count=1',
+		'--date=unix',
+		'--format=%gd',
+		'--no-show-signature',
+		'HEAD',
+		'--',
+	);
+	const seconds = /\{(\d+)\}/.exec(entry ?? '')?.[1];
+	const changedAt = Math.max(...reftablesOf(top).map(file => modifiedAt(file) ?? 0));
+	return seconds === undefined ? undefined : Math.min(changedAt, Number(seconds) * 1000 + 999);
+}
 
 /** When HEAD last came to stand for another commit, by a commit, a reset or a pull as well as a switch. */
-export const headLoggedAt = (top: string): number | undefined => modifiedAt(headLogOf(top));
+export const headLoggedAt = (top: string): number | undefined =>
+	usesReftable(top) ? lastMoveInReftable(top) : modifiedAt(join(gitFolderOf(top), 'logs/HEAD'));
 
-export const headMovedAt = (top: string): number | undefined => modifiedAt(join(gitFolderOf(top), 'HEAD'));
+export const headMovedAt = (top: string): number | undefined =>
+	usesReftable(top) ? lastMoveInReftable(top) : modifiedAt(join(gitFolderOf(top), 'HEAD'));

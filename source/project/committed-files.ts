@@ -7,12 +7,24 @@ export interface CommittedFile {
 	bytes: Buffer | undefined;
 }
 
-const CHANGE = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]*)\0/g;
+/** A file that differs between two commits. The ids are of its contents, and all zeros where it is not there. */
+export interface TreeChange {
+	path: string;
+	mode: number;
+	oldId: string;
+	newId: string;
+}
 
-function changesBetween(top: string, earlier: string | undefined, commit: string): string | undefined {
-	const answer =
-		earlier === undefined ? undefined : runGit(top, 'diff-tree', '-r', '-z', '--no-renames', earlier, commit, '--');
-	return answer?.kind === 'answered' ? answer.text : undefined;
+const CHANGE = /:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g;
+
+/** Undefined if git lacks one of the two. */
+export function changesBetween(top: string, earlier: string | undefined, commit: string): TreeChange[] | undefined {
+	if (earlier === undefined) return undefined;
+	const answer = runGit(top, 'diff-tree', '-r', '-z', '--no-renames', earlier, commit, '--');
+	if (answer.kind === 'failed') return undefined;
+	return Array.from(answer.text.matchAll(CHANGE), ([, mode = '', oldId = '', newId = '', path = '']) => {
+		return {path, mode: Number.parseInt(mode, 8), oldId, newId};
+	});
 }
 
 /** Those of `paths` that differ between two commits, as the later has them. Without an earlier one, all that it has. */
@@ -23,23 +35,15 @@ export function filesCommittedSince(
 	paths: readonly string[],
 ): Map<string, CommittedFile> {
 	const emptyTree = () => gitLine(top, 'hash-object', '-t', 'tree', '--stdin');
-	const listing = changesBetween(top, earlier, commit) ?? changesBetween(top, emptyTree(), commit) ?? '';
+	const all = changesBetween(top, earlier, commit) ?? changesBetween(top, emptyTree(), commit) ?? [];
 	const wanted = new Set(paths);
-	const changes = Array.from(listing.matchAll(CHANGE), ([, mode = '', id = '', path = '']) => ({
-		mode: Number.parseInt(mode, 8),
-		id,
-		path,
-	})).filter(({path}) => wanted.has(path));
-	const contents =
-		changes.length > 0
-			? gitBlobs(
-					top,
-					changes.map(({id}) => id),
-				)
-			: [];
-	return new Map(
-		changes.flatMap(({mode, path}, at) =>
-			contents[at] || mode === 0 ? [[path, {mode, bytes: contents[at]}]] : [],
-		),
+	const changes = all.filter(({path}) => wanted.has(path));
+	const contents = gitBlobs(
+		top,
+		changes.map(({newId}) => newId),
 	);
+	const files = new Map<string, CommittedFile>();
+	for (const [at, {mode, path}] of changes.entries())
+		if (contents[at] || mode === 0) files.set(path, {mode, bytes: contents[at]});
+	return files;
 }

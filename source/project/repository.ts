@@ -1,7 +1,10 @@
 /** Finds git repositories from what is on disk. The hook loads this, so it runs no program. */
 import {existsSync, readFileSync} from 'node:fs';
+import {homedir} from 'node:os';
 import {dirname, join, resolve} from 'node:path';
 import {unlessSystemError} from '../system/errors.js';
+import {isWithin} from '../system/paths.js';
+import {realPath} from '../system/real-path.js';
 
 /** The nearest folder at or above this one that holds a `.git`. */
 export function repositoryTop(folder: string): string | undefined {
@@ -26,4 +29,10 @@ export function isLinkedWorktree(top: string): boolean {
 	if (existsSync(join(folder, 'commondir'))) return true;
 	// Its repository has moved, or has pruned it.
 	return /\/worktrees\/[^/]+$/.test(folder) && !existsSync(join(folder, 'objects'));
+}
+
+/** Like `repositoryTop`, but a repository of dotfiles does not make the home folder a project. */
+export function projectRepositoryTop(folder: string): string | undefined {
+	const top = repositoryTop(folder);
+	return top === undefined || isWithin(top, realPath(homedir())) ? undefined : top;
 }

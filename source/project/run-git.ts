@@ -27,6 +27,7 @@ export function runGit(folder: string, ...words: string[]): GitAnswer {
 
 /** The contents of these objects. Undefined for one that is not a file's, or that git lacks. Empty if git fails. */
 export function gitBlobs(folder: string, ids: readonly string[]): (Buffer | undefined)[] {
+	if (ids.length === 0) return [];
 	const input = ids.map(id => `${id}\n`).join('');
 	const {status, stdout} = spawnGit(folder, ['cat-file', '--batch=%(objecttype) %(objectsize)'], input);
 	if (status !== 0) return [];
@@ -37,6 +38,12 @@ export function gitBlobs(folder: string, ids: readonly string[]): (Buffer | unde
 		at = size === undefined ? start : start + Number(size) + 1;
 		return type === 'blob' ? stdout.subarray(start, at - 1) : undefined;
 	});
+}
+
+/** Undefined if git cannot say. */
+export function hasAnyCommit(folder: string, ids: readonly string[]): boolean | undefined {
+	const {status, stdout} = spawnGit(folder, ['cat-file', '--batch-check=%(objecttype)'], `${ids.join('\n')}\n`);
+	return status === 0 ? stdout.toString().split('\n').includes('commit') : undefined;
 }
 
 /** For an answer of one line. Undefined if git fails. */

@@ -5,7 +5,8 @@ import {isWithin} from '../system/paths.js';
 import {realPath} from '../system/real-path.js';
 import {gitFolderOf, isLinkedWorktree, readGitFile, repositoryTop} from './repository.js';
 
-function commonFolderOf(top: string): string {
+/** The git folder that all working trees of a repository share. */
+export function commonFolderOf(top: string): string {
 	const folder = gitFolderOf(top);
 	return realPath(resolve(folder, readGitFile(join(folder, 'commondir')) ?? ''));
 }

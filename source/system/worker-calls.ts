@@ -5,7 +5,6 @@ import {parentPort, type ResourceLimits, Worker} from 'node:worker_threads';
 import {logBug} from './bug-log.js';
 import {unlessSystemError} from './errors.js';
 import {type Failure, packFailure, type Remote, remote, unpackFailure} from './remote.js';
-import {tidyWhenQuiet} from './tidy.js';
 
 type Call = {id: number; method: string; values: unknown[]};
 type Reply<Event> = {id: number; result?: unknown; failure?: Failure} | {event: Event};
@@ -30,7 +29,6 @@ export function startWorker<Methods, Event = never>(
 	let ended: Error | undefined;
 
 	worker.on('message', (reply: Reply<Event>) => {
-		tidyWhenQuiet();
 		if ('event' in reply) return listeners.onEvent?.(reply.event);
 		const caller = waiting.get(reply.id);
 		waiting.delete(reply.id);
@@ -64,10 +62,7 @@ export function startWorker<Methods, Event = never>(
 export function serveCalls<Event = never>(create: (emit: (event: Event) => void) => object): void {
 	const port = parentPort;
 	if (!port) throw new Error('This module only runs as a worker thread.');
-	const send = (reply: Reply<Event>) => {
-		port.postMessage(reply);
-		tidyWhenQuiet();
-	};
+	const send = (reply: Reply<Event>) => port.postMessage(reply);
 	const methods = create(event => send({event})) as Record<string, (...values: unknown[]) => unknown>;
 	port.on('message', async ({id, method, values}: Call) => {
 		try {

@@ -1,20 +1,23 @@
 /** The comments that wait for their session's next hook. Invariant: each is stored until it has been handed over. */
 
 import {commentNotice} from '../agents/answers/notices.js';
-import {LONGEST_COMMENT, type ReviewComment} from '../model/comments.js';
+import type {LiveHistory} from '../history/live-history.js';
+import type {ReviewComment} from '../model/comments.js';
+import {LONGEST_COMMENT} from '../model/comments.js';
 import {UserError} from '../system/errors.js';
 import {count} from '../system/words.js';
-
-export const COMMENTS_NOTE = 'comments';
 
 export class Comments {
 	/** Oldest first; a new array with each change. */
 	waiting: readonly ReviewComment[] = [];
 
-	constructor(private readonly save: (stored: string) => void) {}
+	constructor(
+		private readonly history: LiveHistory,
+		private readonly onChange: () => void,
+	) {}
 
-	load(stored: string | undefined): void {
-		this.waiting = JSON.parse(stored ?? '[]');
+	async load(): Promise<void> {
+		this.waiting = await this.history.recorder.comments();
 	}
 
 	add(comment: ReviewComment): void {
@@ -39,6 +42,7 @@ export class Comments {
 
 	#set(waiting: readonly ReviewComment[]): void {
 		this.waiting = waiting;
-		this.save(JSON.stringify(waiting));
+		void this.history.unlessFailed(this.history.recorder.saveComments(waiting));
+		this.onChange();
 	}
 }

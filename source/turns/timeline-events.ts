@@ -1,4 +1,5 @@
-import type {Engine} from '../engine/engine.js';
+import type {LiveHistory} from '../history/live-history.js';
+import type {TranscriptSource} from '../model/agent-events.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
 import {inTimelineOrder, type TimelineEvent} from '../model/timeline-events.js';
@@ -18,7 +19,8 @@ function headEvent(edits: readonly Edit[], {kind, time, text, commit}: HeadMove)
 }
 
 async function promptsOf(
-	{transcripts, timeline: {edits}}: Engine,
+	transcripts: TranscriptSource,
+	edits: readonly Edit[],
 	sessionId: string,
 	since: number,
 ): Promise<TimelineEvent[]> {
@@ -35,17 +37,17 @@ async function promptsOf(
 }
 
 /** From the oldest edit on, oldest first. Prompts are those of the latest sessions that have made an edit. */
-export async function readTimelineEvents(engine: Engine): Promise<TimelineEvent[]> {
-	const {
-		recorder,
-		timeline: {edits},
-	} = engine;
+export async function readTimelineEvents(
+	{recorder, timeline}: LiveHistory,
+	transcripts: TranscriptSource,
+): Promise<TimelineEvent[]> {
+	const {edits} = timeline;
 	const since = edits[0]?.changedAt ?? Date.now();
 	const sessionIds = sessionIdsOf(edits.toReversed()).slice(0, MOST_SESSIONS);
 	const [moves, marks, ...prompts] = await Promise.all([
 		recorder.headMoves(),
 		recorder.namedMoments(),
-		...sessionIds.map(id => promptsOf(engine, id, since)),
+		...sessionIds.map(id => promptsOf(transcripts, edits, id, since)),
 	]);
 	const events: TimelineEvent[] = [
 		...moves.map(move => headEvent(edits, move)).filter(({editId}) => editId > 0),

@@ -3,7 +3,7 @@ import {mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
-import {textOnDisk} from '../../source/checks/checked-text.js';
+import {textOnDisk} from '../../source/history/checked-text.js';
 
 test('a named pipe in the place of a checked file is not read', () => {
 	const folder = mkdtempSync(join(tmpdir(), 'sidelight-pipe-'));

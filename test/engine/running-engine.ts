@@ -2,11 +2,13 @@ import {onTestFinished, vi} from 'vitest';
 import {RunningInstance} from '../../source/daemon/instance.js';
 import {NO_FLAGS} from '../../source/daemon/protocol.js';
 import {loadConfig} from '../../source/project/config.js';
+import {trust} from '../../source/project/trust.js';
 
 /** An instance in the test's own process, which has yet to be opened. */
 export async function newInstance(project, config = {}) {
 	for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
 	onTestFinished(() => void vi.unstubAllEnvs());
+	trust(project.root);
 	const instance = new RunningInstance(
 		project.root,
 		{...(await loadConfig()), ...config},

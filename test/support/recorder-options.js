@@ -6,6 +6,7 @@ export const recorderOptions = (project, options) => ({
 	storeDir: join(project.base, 'store'),
 	include: [],
 	exclude: [],
+	clientSettings: ['.claude/settings.local.json'],
 	maxFiles: 200_000,
 	maxFileBytes: 10 * 2 ** 20,
 	editsPerFile: 100,

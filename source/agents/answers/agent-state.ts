@@ -1,9 +1,11 @@
 /** What one agent has been told so far, and what concerns it. */
 
 import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
-import type {Engine} from '../../engine/engine.js';
+import type {LiveChecks} from '../../checks/live-checks.js';
+import type {LiveHistory} from '../../history/live-history.js';
 import type {SessionLiveness} from '../../model/agent-events.js';
-import {type AgentId, agentKey, isBy, isSameAgent} from '../../model/agent-id.js';
+import type {AgentMemory} from '../../model/agent-id.js';
+import {type AgentId, isBy, isSameAgent} from '../../model/agent-id.js';
 import {isError} from '../../model/counts.js';
 import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
@@ -15,53 +17,42 @@ const MOST_REMEMBERED_PROBLEMS = 1000;
 /** As long as a session counts as alive after its last edit, if it sends no hooks to say so. */
 const UNHOOKED_ALIVE_MS = 5 * 60_000;
 
-/** What outlasts a restart. */
-interface Memory {
-	/** The latest edit and problem when its session began. It is told only of later ones, and of its own. */
-	atSessionStart: {editId: number; problemId: number};
-	undosToldThrough: number;
-	/** By id, the problems that it has been told of, and those for which the Stop hook has sent it back. */
-	told: number[];
-	sentBackFor: number[];
-}
-
-type Surroundings = Pick<Engine, 'timeline' | 'attribution' | 'atStart' | 'uriOf' | 'keepNote'>;
-
-export const agentNote = (agent: AgentId): string => `agent:${agentKey(agent)}`;
-
 export class AgentState {
-	readonly memory: Memory;
+	readonly memory: AgentMemory;
 	readonly #deliveries: DeliveryTracker;
 	readonly #firstSeenAt = Date.now();
 	readonly #reasonsTold = new Set<string>();
 	readonly #toldInEarlierRuns: ReadonlySet<number>;
 	#coverageToldThrough: number;
+	#savedText: string;
 
 	constructor(
 		readonly agent: AgentId,
-		private readonly engine: Surroundings,
-		private savedNote: string | undefined,
+		private readonly history: LiveHistory,
+		private readonly live: LiveChecks,
+		saved: AgentMemory | undefined,
 	) {
-		const {timeline, atStart, uriOf} = engine;
+		const {timeline} = history;
+		const {atStart, uriOf} = live;
 		const lastOwn = timeline.edits.findLast(edit => isBy(edit.author, agent))?.id;
 		const undosToldThrough = lastOwn ?? (agent.agentId === null ? atStart.editId : timeline.latestId);
-		this.memory = savedNote
-			? JSON.parse(savedNote)
-			: {atSessionStart: atStart, undosToldThrough, told: [], sentBackFor: []};
+		this.#savedText = JSON.stringify(saved);
+		this.memory = saved ?? {atSessionStart: atStart, undosToldThrough, told: [], sentBackFor: []};
 		this.#deliveries = new DeliveryTracker(uriOf);
 		this.#toldInEarlierRuns = new Set(this.memory.told);
 		this.#coverageToldThrough = atStart.editId;
 	}
 
 	save(): void {
-		const note = JSON.stringify(this.memory);
-		if (note !== this.savedNote) this.engine.keepNote(agentNote(this.agent), note);
-		this.savedNote = note;
+		const {history, agent, memory} = this;
+		const text = JSON.stringify(memory);
+		if (text !== this.#savedText) void history.unlessFailed(history.recorder.saveAgentMemory(agent, memory));
+		this.#savedText = text;
 	}
 
 	/** A new session has read no file yet, and caused nothing. */
 	beginSession(lastProblemId: number): void {
-		const {latestId} = this.engine.timeline;
+		const {latestId} = this.history.timeline;
 		this.memory.atSessionStart = {editId: latestId, problemId: lastProblemId};
 		this.memory.undosToldThrough = latestId;
 	}
@@ -69,7 +60,7 @@ export class AgentState {
 	/** Takes the problems that it has yet to hear of. `isDue` can hold some back. */
 	drain(files: readonly FileProblems[], isAlive: SessionLiveness, isDue: (problem: Problem) => boolean): Drain {
 		const editedSince = new Set(
-			files.flatMap(({path, asOfEdit}) => (asOfEdit > this.engine.atStart.editId ? path : [])),
+			files.filter(({asOfEdit}) => asOfEdit > this.live.atStart.editId).map(({path}) => path),
 		);
 		const isKnown = ({id, path}: Problem) => this.#toldInEarlierRuns.has(id) && !editedSince.has(path);
 		const drain = this.#deliveries.drain(
@@ -92,7 +83,9 @@ export class AgentState {
 	/** For a main agent that includes its subagents' problems. */
 	caused(problem: Problem): boolean {
 		const {sessionId, agentId} = this.agent;
-		const authors = this.#suspectsOf(problem).flatMap(({author}) => (author.kind === 'agent' ? author : []));
+		const authors = this.#suspectsOf(problem)
+			.map(({author}) => author)
+			.filter(author => author.kind === 'agent');
 		return authors.some(
 			author => author.sessionId === sessionId && (agentId === null || author.agentId === agentId),
 		);
@@ -104,14 +97,14 @@ export class AgentState {
 	 */
 	#isConcernedBy(problem: Problem, isAlive: SessionLiveness): boolean {
 		if (this.caused(problem)) return true;
-		const {agent, engine} = this;
+		const {agent} = this;
 		const start = this.memory.atSessionStart;
 		if (problem.editId === null) return problem.id > start.problemId;
 		if (Math.max(...problem.suspects) <= start.editId) return false;
 		const isOwn = (rival: AgentId) =>
 			agent.agentId === null ? rival.sessionId === agent.sessionId : isSameAgent(rival, agent);
 		const suspects = this.#suspectsOf(problem);
-		if (suspects.some(edit => engine.attribution.contendersFor(edit).some(isOwn))) return true;
+		if (suspects.some(({author}) => author.kind === 'agent' && author.rivals?.some(isOwn))) return true;
 		if (agent.agentId !== null)
 			return suspects.some(edit => edit.author.kind === 'other' && edit.time >= this.#firstSeenAt);
 		const isOfLiveSession = ({author, changedAt}: Edit) =>
@@ -121,14 +114,14 @@ export class AgentState {
 
 	/** The undos and redos that it has yet to hear of. */
 	get untoldUndos(): Edit[] {
-		const edits = editsAfter(this.engine.timeline.edits, this.memory.undosToldThrough);
+		const edits = editsAfter(this.history.timeline.edits, this.memory.undosToldThrough);
 		return edits.filter(({author}) => author.kind === 'sidelight');
 	}
 
 	/** Each reason is given once. */
 	takeUncheckedNotices(whyUnchecked: (path: string) => string | undefined): string[] {
-		const untold = editsAfter(this.engine.timeline.edits, this.#coverageToldThrough);
-		this.#coverageToldThrough = this.engine.timeline.latestId;
+		const untold = editsAfter(this.history.timeline.edits, this.#coverageToldThrough);
+		this.#coverageToldThrough = this.history.timeline.latestId;
 		const byReason = new Map<string, Set<string>>();
 		for (const {path} of untold.filter(edit => isBy(edit.author, this.agent) && edit.kind !== 'delete')) {
 			const reason = whyUnchecked(path);
@@ -142,6 +135,6 @@ export class AgentState {
 	}
 
 	#suspectsOf({suspects}: Problem): Edit[] {
-		return suspects.flatMap(id => this.engine.timeline.get(id) ?? []);
+		return suspects.map(id => this.history.timeline.get(id)).filter(edit => !!edit);
 	}
 }

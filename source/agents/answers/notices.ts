@@ -8,9 +8,7 @@ import {disarmTags} from '../../model/words/diagnostics.js';
 import {printableLine} from '../../system/printable.js';
 import {count, someOf} from '../../system/words.js';
 
-/** The client moves a message of over 10,000 characters to a file. */
-export const LONGEST_MESSAGE = 9800;
-// These keep all notices and the block below that.
+// These keep all notices and the block below 10,000 characters, which every client passes on whole.
 const LONGEST_LIST = 1200;
 const LONGEST_REASON = 300;
 

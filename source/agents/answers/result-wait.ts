@@ -1,6 +1,6 @@
 /** How long a hook waits for results. Invariant: a slow linter never holds back what a compiler has found. */
 
-import type {Engine} from '../../engine/engine.js';
+import type {Checks} from '../../checks/checks.js';
 import type {HookCaller} from '../../model/agent-events.js';
 import {inTime} from '../../system/in-time.js';
 
@@ -14,7 +14,7 @@ export class ResultWait {
 	/** Whether the linters are still at what an earlier hook waited for in vain. */
 	#areLintersLate = false;
 
-	constructor(private readonly engine: Pick<Engine, 'checks' | 'attribution'>) {}
+	constructor(private readonly checks: Checks) {}
 
 	/** `hasErrors` says whether the compilers' results are worth sending at once. */
 	async until({deadline}: HookCaller, caughtUp: Promise<unknown>, hasErrors: () => boolean): Promise<Finished> {
@@ -34,7 +34,6 @@ export class ResultWait {
 
 	async #checked(caughtUp: Promise<unknown>, by: 'all' | 'compilers'): Promise<void> {
 		await caughtUp;
-		await this.engine.checks.whenChecked(by);
-		await this.engine.attribution.done;
+		await this.checks.whenChecked(by);
 	}
 }

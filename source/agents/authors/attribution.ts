@@ -1,115 +1,85 @@
 /**
  * Works out who made each edit, from the tool calls that hooks and transcripts tell of. Either may come first.
- * Invariant: `exact` needs the call's path and input to explain the change; timing alone gives `likely`.
+ * Invariant: `exact` needs the call's path and input to explain the change, or the client to say that only the call and
+ * its hooks were at work on that file. Timing alone gives `likely`.
  */
-import {basename, resolve} from 'node:path';
+
 import {isDeepStrictEqual} from 'node:util';
-import QuickLRU from 'quick-lru';
-import type {Timeline} from '../../history/timeline.js';
+import type {AuthorNote, LiveLog} from '../../history/recorder/live-log.js';
 import type {WritingCall} from '../../model/agent-events.js';
-import {type AgentId, isSameAgent} from '../../model/agent-id.js';
-import type {Version} from '../../model/diffs.js';
+import type {AgentId} from '../../model/agent-id.js';
+import {isSameAgent} from '../../model/agent-id.js';
 import type {Author, Edit} from '../../model/edits.js';
-import {isInOtherTree} from '../../project/worktrees.js';
-import {insideProject, realPath} from '../../system/real-path.js';
-import {isLocalSettings} from '../claude-code/local-settings.js';
+import {textsBetween} from './call-chain.js';
 import {explains} from './call-effect.js';
-import {CLOCK_SLACK_MS, EXACT_SLACK_MS, MEMORY_MS} from './call-times.js';
+import {filesNamedBy, startsIn} from './call-places.js';
+import {authorFor, chooseAuthor} from './choose-author.js';
+import type {KnownCall} from './known-call.js';
+import {EXACT_SLACK_MS, isAfter, isDuring, MEMORY_MS} from './known-call.js';
+import {UntrackedTargets} from './untracked-targets.js';
 
-// Problems are traced only to the latest edits.
-const MOST_CONTESTED_EDITS = 5000;
 const COMMAND_KEPT = 120;
-// As long as a client keeps its transcripts by default.
-const LONGEST_LOOK_BACK_MS = 30 * 24 * 3_600_000;
+/** How many calls on one file are tried together. */
+const MOST_CHAINED = 32;
 
-interface KnownCall extends WritingCall {
-	/** Those of `paths` that lie in the project, relative to it. */
-	files: string[];
-	isHooked: boolean;
-	/** Hooks catch up with the disk on both sides of a call, so these bound its edits better than any clock. */
-	afterEditId?: number;
-	throughEditId?: number;
-	explainedEditId?: number;
-	/** The person has been asked whether it may run. What they save meanwhile is theirs. */
-	wasAsked?: boolean;
-}
+const isExact = ({author}: Edit): boolean => author.kind === 'agent' && author.certainty === 'exact';
 
-interface Context {
-	versions(editId: number): Promise<{before: Version; after: Version} | undefined>;
-	/** Tells the recorder of a call that names its file, so that it can split a change which several have made. */
-	expectCall(path: string, call: WritingCall): void;
-	startOf(subagent: AgentId): Promise<number | undefined>;
-	onAuthor(agent: AgentId): void;
-	onBug(error: unknown, activity: string): void;
-}
-
-function isDuring(edit: Edit, call: KnownCall, slackMs: number): boolean {
-	const {afterEditId, throughEditId, startedAt, endedAt} = call;
-	const id = edit.partOf ?? edit.id;
-	// Nothing says when a file was deleted while no one was watching.
-	if (edit.offline && edit.kind === 'delete' && afterEditId === undefined) return false;
-	const isAfterStart = afterEditId === undefined ? edit.changedAt >= startedAt - slackMs : id > afterEditId;
-	if (throughEditId !== undefined) return isAfterStart && id <= throughEditId;
-	return isAfterStart && edit.changedAt <= (endedAt ?? startedAt + MEMORY_MS) + slackMs;
-}
-
-/** Only the hook after a call tells when its wait for permission ended. */
-const hadBegun = ({changedAt}: Edit, {wasAsked, throughEditId, startedAt}: KnownCall): boolean =>
-	!wasAsked || (throughEditId !== undefined && changedAt >= startedAt - CLOCK_SLACK_MS);
-
-function plausibility({path}: Edit, {paths, files, effect}: KnownCall): number {
-	if (paths.length > 0) return files.includes(path) ? 3 : 0;
-	return effect.kind === 'command' && effect.text.includes(basename(path)) ? 2 : 1;
-}
-
-const endOf = ({endedAt}: KnownCall): number => endedAt ?? Number.MAX_SAFE_INTEGER;
-
-function authorFor({sessionId, agentId, toolUseId, tool}: WritingCall, certainty: 'exact' | 'likely'): Author {
-	return {kind: 'agent', sessionId, agentId, toolUseId, tool, certainty};
-}
+const commandOf = ({effect}: WritingCall): string | undefined =>
+	effect.kind === 'command' ? effect.text.trim().slice(0, COMMAND_KEPT).split('\n')[0] : undefined;
 
 export class Attribution {
 	readonly #calls = new Map<string, KnownCall>();
-	/** As they were recorded. Their present authors are in the timeline. */
-	readonly #recent: Edit[] = [];
-	/** By the id of a `likely` edit, every agent that could as well have made it. */
-	readonly #contenders = new QuickLRU<number, readonly AgentId[]>({maxSize: MOST_CONTESTED_EDITS});
-	/** Resolves once all that is known so far has been matched. */
-	done: Promise<void> = Promise.resolve();
+	readonly #untracked: UntrackedTargets;
+	/** As they were recorded, oldest first. Their present authors are in the log. */
+	#recent: Edit[] = [];
 
-	constructor(
-		private readonly root: string,
-		private readonly timeline: Timeline,
-		private readonly context: Context,
-	) {}
+	constructor(private readonly log: LiveLog) {
+		this.#untracked = new UntrackedTargets(log);
+	}
 
-	editsRecorded(edits: readonly Edit[]): void {
+	/** Gives whether it has changed any of them. */
+	editsRecorded(edits: readonly Edit[]): boolean {
 		const oldest = Date.now() - MEMORY_MS;
-		for (const [id, call] of this.#calls) if (call.startedAt < oldest - MEMORY_MS) this.#calls.delete(id);
+		for (const call of this.#calls.values()) if (call.startedAt < oldest - MEMORY_MS) this.#forget(call);
 		const fresh = edits.filter(edit => edit.author.kind === 'other');
-		for (const edit of fresh) this.#recent.push(edit);
-		const expired = this.#recent.findIndex(edit => edit.time > oldest);
-		if (expired > 0) this.#recent.splice(0, expired);
-		const shortened = new Set(fresh.flatMap(edit => this.timeline.get(edit.partOf) ?? []));
-		this.#match([...new Set([...shortened, ...fresh])]);
+		this.#recent = this.#recent.filter(edit => edit.time > oldest).concat(fresh);
+		return this.#calls.size > 0 && this.#attribute(fresh);
 	}
 
 	/** A hook says that the call is about to run. The disk has just been caught up with. */
 	callBegins(call: WritingCall): void {
-		this.#note(call, {isHooked: true, afterEditId: this.timeline.latestId});
+		this.agentMovesOn(call, call.startedAt);
+		this.#untracked.callBegins(call);
+		this.#note(call, {isHooked: true, afterEditId: this.log.lastId});
 	}
 
-	/** A hook says that the call has run. Its last changes are recorded once `caughtUp` resolves. */
-	async callEnds(call: WritingCall, caughtUp: Promise<void>): Promise<void> {
+	/** A hook says that the call has run. The disk is about to be caught up with. */
+	callEnds(call: WritingCall): void {
 		if (this.#calls.get(call.toolUseId)?.throughEditId !== undefined) return;
+		this.#untracked.callEnds(call);
 		this.#note({...call, endedAt: null}, {isHooked: true});
-		await caughtUp;
-		this.#note(call, {isHooked: true, throughEditId: this.timeline.latestId});
+	}
+
+	/** And now it has been. */
+	callRecorded(call: WritingCall): void {
+		if (this.#calls.get(call.toolUseId)?.throughEditId === undefined)
+			this.#note(call, {isHooked: true, throughEditId: this.log.lastId});
+	}
+
+	/** The agent has been heard of again. `areHooksDone`: the client says that the hooks after its calls have ended. */
+	agentMovesOn(agent: AgentId, at: number, areHooksDone = false): void {
+		for (const call of this.#callsOf(agent)) {
+			const isNews = call.followedAt === undefined || (areHooksDone && !call.areHooksDone);
+			if (call.throughEditId === undefined || !isNews) continue;
+			call.followedAt ??= at;
+			call.areHooksDone = areHooksDone;
+			this.#rematch(call);
+		}
 	}
 
 	/** The person is asked about one of the agent's calls. Where it is not said which, it is taken to be the latest. */
 	callWaits(agent: AgentId, asked?: Pick<WritingCall, 'tool' | 'paths' | 'effect'>): void {
-		const open = this.#openCallsOf(agent);
+		const open = this.#callsOf(agent).filter(call => call.endedAt === null);
 		if (!asked && open.some(call => call.wasAsked)) return;
 		const call = open.findLast(
 			({tool, paths, effect}) => !asked || isDeepStrictEqual({tool, paths, effect}, asked),
@@ -119,115 +89,99 @@ export class Attribution {
 		this.#rematch(call);
 	}
 
-	/** From when on transcripts may name the authors of the edits that were found at the start. */
-	transcriptsWantedSince(startedAt: number): number {
-		const offline = this.#recent.filter(edit => edit.offline);
-		const earliest = offline.reduce((time, edit) => Math.min(time, edit.changedAt - MEMORY_MS), startedAt);
-		return Math.max(earliest, startedAt - LONGEST_LOOK_BACK_MS);
-	}
-
-	callSeenInTranscript(call: WritingCall): void {
-		const known = this.#calls.get(call.toolUseId);
-		if (!known?.isHooked) this.#note(call, {isHooked: false});
-		// A call that the person refused gets no second hook.
-		else if (known.endedAt === null && call.endedAt !== null)
-			this.#note({...known, endedAt: call.endedAt}, {isHooked: true});
-	}
-
 	/** The agent has stopped, so its calls that began and never ended did not run. */
-	dropOpenCalls(agent: AgentId): void {
-		for (const call of this.#openCallsOf(agent)) {
-			this.#calls.delete(call.toolUseId);
+	agentStops(agent: AgentId, at: number): void {
+		this.agentMovesOn(agent, at);
+		for (const call of this.#callsOf(agent).filter(({endedAt}) => endedAt === null)) {
+			this.#forget(call);
 			this.#rematch(call);
 		}
 	}
 
-	contendersFor(edit: Edit): readonly AgentId[] {
-		return this.#contenders.get(edit.id) ?? [];
+	callWorkedElsewhere(call: WritingCall, projects: readonly string[]): void {
+		this.#untracked.note(call, projects, 'other-project');
 	}
 
-	#openCallsOf(agent: AgentId): KnownCall[] {
-		return [...this.#calls.values()].filter(
-			call => call.endedAt === null && call.isHooked && isSameAgent(call, agent),
-		);
+	callSeenInTranscript(call: WritingCall): void {
+		const known = this.#calls.get(call.toolUseId);
+		if (!known?.isHooked) {
+			if (call.endedAt !== null && startsIn(this.log.root, call)) this.#untracked.callEnds(call);
+			this.#note(call, {isHooked: false});
+		} else if (known.endedAt === null && call.endedAt !== null) {
+			// A call that the person refused gets no second hook.
+			this.#note({...known, endedAt: call.endedAt}, {isHooked: true});
+		}
 	}
 
-	/** The files of this tree that a call names. Undefined for a call that works somewhere else. */
-	filesOf({cwd = '', paths}: WritingCall): string[] | undefined {
-		const {root} = this;
-		if (paths.length === 0) return isInOtherTree(root, realPath(resolve(root, cwd))) ? undefined : [];
-		const real = paths.map(path => realPath(resolve(root, cwd, path)));
-		const files = real.flatMap(path => (!isInOtherTree(root, path) && insideProject(root, path)) || []);
-		return files.length > 0 ? files : undefined;
+	#callsOf(agent: AgentId): KnownCall[] {
+		return [...this.#calls.values()].filter(call => call.isHooked && isSameAgent(call, agent));
+	}
+
+	#forget(call: KnownCall): void {
+		this.#calls.delete(call.toolUseId);
+		this.#untracked.forget(call);
 	}
 
 	#note(call: WritingCall, state: Pick<KnownCall, 'isHooked' | 'afterEditId' | 'throughEditId'>): void {
-		const files = this.filesOf(call);
+		const earlier = this.#calls.get(call.toolUseId);
+		// The hook after a command gives the folder that it has moved to.
+		const files = filesNamedBy(this.log.root, call) ?? earlier?.files;
 		if (!files) return;
-		// Changed in place, because a match that is under way may hold it.
-		const known = Object.assign(this.#calls.get(call.toolUseId) ?? {}, call, state, {files});
+		const known = {changed: new Set<string>(), ...earlier, ...call, ...state, files};
 		this.#calls.set(call.toolUseId, known);
-		for (const path of files) this.context.expectCall(path, known);
 		this.#rematch(known);
 	}
 
 	#rematch(call: KnownCall): void {
-		const isClaimed = ({id}: Edit) => {
-			const author = this.timeline.get(id)?.author;
-			return author?.kind === 'agent' && author.toolUseId === call.toolUseId;
-		};
-		this.#match(this.#recent.filter(edit => isClaimed(edit) || isDuring(edit, call, EXACT_SLACK_MS)).reverse());
+		const isConcerned = (edit: Edit) =>
+			call.changed.has(edit.path) || isDuring(edit, call, EXACT_SLACK_MS) || isAfter(edit, call);
+		const ids = this.#recent.filter(isConcerned).map(({id}) => id);
+		if (ids.length > 0 && this.#attribute(this.log.edits(ids).reverse())) this.log.announce();
 	}
 
-	#match(edits: readonly Edit[]): void {
-		if (edits.length === 0) return;
-		this.done = this.done
-			.then(() => this.#attribute(edits))
-			.catch(error => this.context.onBug(error, 'finding who made an edit'));
-	}
-
-	async #attribute(edits: readonly Edit[]): Promise<void> {
+	/** Gives whether it has changed any of them. */
+	#attribute(edits: readonly Edit[]): boolean {
 		const oldest = edits.reduce((time, edit) => Math.min(time, edit.changedAt), Date.now()) - MEMORY_MS / 10;
-		const calls = [...this.#calls.values()].filter(call => (call.endedAt ?? oldest) >= oldest);
-		for (const {id} of edits) {
-			const edit = this.timeline.get(id);
-			if (!edit || (edit.author.kind === 'agent' && edit.author.certainty === 'exact')) continue;
-			const author = (await this.#exactAuthor(edit, calls)) ?? this.#likelyAuthor(edit, calls);
+		const calls = [...this.#calls.values()].filter(call => call.isBackground || (call.endedAt ?? oldest) >= oldest);
+		const undecided = edits.filter(edit => !isExact(edit) && !edit.broughtBy);
+		const parts = undecided.flatMap(edit => this.#split(edit, calls));
+		this.#recent.push(...parts);
+		const notes: AuthorNote[] = [];
+		for (const edit of [...undecided, ...parts]) {
+			const author = this.#exactAuthor(edit, calls) ?? this.#likelyAuthor(edit, calls);
 			if (isDeepStrictEqual(author, edit.author)) continue;
-			if (author.kind === 'agent') this.context.onAuthor(author);
-			const agentStartedAt = author.kind === 'agent' ? await this.context.startOf(author) : undefined;
-			this.timeline.annotate({id, author, agentStartedAt, command: this.#commandOf(author)});
+			const call = author.kind === 'agent' ? this.#calls.get(author.toolUseId) : undefined;
+			call?.changed.add(edit.path);
+			const {agentStartedAt, startedAt: saidAt = 0} = call ?? {};
+			notes.push({id: edit.id, author, agentStartedAt, command: call && commandOf(call), saidAt});
 		}
+		this.log.setAuthors(notes);
+		return notes.length + parts.length > 0;
 	}
 
-	#commandOf(author: Author): string | undefined {
-		const effect = author.kind === 'agent' ? this.#calls.get(author.toolUseId)?.effect : undefined;
-		return effect?.kind === 'command' ? effect.text.trim().slice(0, COMMAND_KEPT).split('\n')[0] : undefined;
-	}
-
-	async #exactAuthor(edit: Edit, calls: readonly KnownCall[]): Promise<Author | undefined> {
+	#namingCalls(edit: Edit, calls: readonly KnownCall[]): KnownCall[] {
 		const open = calls.filter(call => call.files.includes(edit.path) && !call.failed && !call.explainedEditId);
-		const candidates = open.filter(call => isDuring(edit, call, EXACT_SLACK_MS));
-		const versions = candidates.length > 0 ? await this.context.versions(edit.id) : undefined;
+		return open.filter(call => isDuring(edit, call, EXACT_SLACK_MS));
+	}
+
+	/** Several calls can land in one change to a file. Gives the later parts, if their inputs explain it to the byte. */
+	#split(edit: Edit, calls: readonly KnownCall[]): Edit[] {
+		const candidates = this.#namingCalls(edit, calls).slice(-MOST_CHAINED);
+		const versions = candidates.length > 1 ? this.log.versions(edit.id) : undefined;
+		return versions ? this.log.split(edit.id, textsBetween(candidates, versions)) : [];
+	}
+
+	#exactAuthor(edit: Edit, calls: readonly KnownCall[]): Author | undefined {
+		const candidates = this.#namingCalls(edit, calls);
+		const versions = candidates.length > 0 ? this.log.versions(edit.id) : undefined;
 		const call = versions && candidates.find(each => explains(each.effect, versions));
 		if (!call) return undefined;
 		call.explainedEditId = edit.id;
-		this.#contenders.delete(edit.id);
 		return authorFor(call, 'exact');
 	}
 
 	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {
-		// The client writes it when the person grants a permission, which is always during some call.
-		if (isLocalSettings(edit.path)) return {kind: 'other'};
-		const score = (call: KnownCall) => plausibility(edit, call);
-		const during = calls.filter(call => isDuring(edit, call, CLOCK_SLACK_MS) && hadBegun(edit, call));
-		during.sort((a, b) => score(b) - score(a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt);
-		const [best] = during;
-		if (!best) return {kind: 'other'};
-		// With no hook before it, a call's start is a generous guess, which is no ground to suspect it beside another.
-		const rivals = during.filter(call => score(call) === score(best) && call.afterEditId !== undefined);
-		const agents = rivals.map(({sessionId, agentId}) => ({sessionId, agentId}));
-		this.#contenders.set(edit.id, agents);
-		return authorFor(best, 'likely');
+		// The client writes its settings when the person grants a permission, which is always during some call.
+		return this.log.isClientSettings(edit.path) ? {kind: 'other'} : chooseAuthor(edit, calls);
 	}
 }

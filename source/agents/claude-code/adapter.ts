@@ -1,6 +1,25 @@
+import {claudeDir} from '../../system/places.js';
 import type {AgentAdapter} from '../adapter.js';
+import {commandsIn, withHooks, withoutHooks} from './hook-settings.js';
+import {readHook} from './payload.js';
+import {foldersFor, LOCAL_SETTINGS, obstacle, USER_SETTINGS} from './settings-files.js';
+import {CLIENT_NAME} from './tools.js';
 
 export const claudeCode: AgentAdapter = {
-	name: 'claude',
+	name: CLIENT_NAME,
 	label: 'Claude Code',
+	home: claudeDir,
+	homeVariable: 'CLAUDE_CONFIG_DIR',
+	// It moves a message of over 10,000 characters to a file.
+	longestMessage: 9800,
+	readHook,
+	settings: {
+		projectFile: LOCAL_SETTINGS,
+		userFile: USER_SETTINGS,
+		foldersFor,
+		withHooks,
+		withoutHooks,
+		commandsIn,
+		obstacle,
+	},
 };

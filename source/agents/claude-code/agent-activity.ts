@@ -1,21 +1,15 @@
 /** What a hook's payload and environment say about the agent that sent it. */
 
 import type {SessionState} from '../../model/repository.js';
+import type {Fields} from '../../system/fields.js';
 import {asFields, asList, asText} from '../../system/fields.js';
+import type {Activity} from '../adapter.js';
 import {ASKING_TOOLS} from './tools.js';
-
-export interface Activity {
-	state: SessionState;
-	/** False for a wait of which the client does not say which agent's it is. */
-	isOfSender: boolean;
-	transcriptPath: string | undefined;
-	clientPid: number | undefined;
-}
 
 const NOTIFIED: Record<string, SessionState> = {permission_prompt: 'waiting', elicitation_dialog: 'waiting'};
 
-function stateAfter(payload: unknown): SessionState | undefined {
-	const {hook_event_name, source, tool_name, notification_type, is_interrupt, background_tasks} = asFields(payload);
+function stateAfter(payload: Fields): SessionState | undefined {
+	const {hook_event_name, source, tool_name, notification_type, is_interrupt, background_tasks} = payload;
 	const isSubagent = (task: unknown) => asFields(task).type === 'subagent' && asFields(task).status === 'running';
 	switch (hook_event_name) {
 		case 'SessionStart':
@@ -46,13 +40,10 @@ function stateAfter(payload: unknown): SessionState | undefined {
 	}
 }
 
-export function activityOf(payload: unknown): Activity | undefined {
-	const {hook_event_name, transcript_path} = asFields(payload);
+export function activityOf(payload: Fields): Activity | undefined {
+	const {hook_event_name, transcript_path} = payload;
 	const state = stateAfter(payload);
-	const isOfSender = hook_event_name !== 'Notification' || state !== 'waiting';
+	const isOfAnyAgent = hook_event_name === 'Notification' && state === 'waiting';
 	const clientPid = Number(process.env.CLAUDE_PID) || undefined;
-	return state && {state, isOfSender, transcriptPath: asText(transcript_path), clientPid};
+	return state && {state, isOfAnyAgent, transcriptPath: asText(transcript_path), clientPid};
 }
-
-/** Where the client was started, which stays the same when the agent changes its folder. */
-export const startFolder = (): string | undefined => process.env.CLAUDE_PROJECT_DIR || undefined;

@@ -1,97 +1,98 @@
 /** Reads what Claude Code sends to a hook, and shapes what it takes back. */
 
+import {resolve} from 'node:path';
 import type {HookAnswer, HookEvent, WritingCall} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
-import {asFields, asText, parseFields} from '../../system/fields.js';
-import {KEPT_OUTPUT} from '../../system/output-end.js';
+import type {Fields} from '../../system/fields.js';
+import {asFields, asList, asText} from '../../system/fields.js';
 import {isUnfinished} from '../../transcripts/steps/shell-response.js';
-import {pathsIn, writingCallOf} from './tools.js';
+import type {Hook} from '../adapter.js';
+import {activityOf} from './agent-activity.js';
+import {hasOtherHooks} from './settings-files.js';
+import {writingCallOf} from './tools.js';
 
 // The client measures a call's duration a little before it starts the hook.
 const HOOK_DELAY_MS = 150;
 const UNSTATED_DURATION_MS = 2000;
 
-/** The agent's working folder, and the file that the call names, as written. */
-export function placesIn(payload: unknown): {cwd?: string; file?: string} {
-	const {cwd, tool_input} = asFields(payload);
-	return {cwd: asText(cwd), file: pathsIn(asFields(tool_input))[0]};
+/** What a command printed, if it ran to its end. */
+function resultIn({tool_response, error, is_interrupt}: Fields): string | undefined {
+	if (is_interrupt === true) return undefined;
+	if (typeof error === 'string') return error;
+	const {stdout, stderr} = asFields(tool_response);
+	const hasRun = typeof stdout === 'string' && !isUnfinished(tool_response);
+	return hasRun ? [stdout, asText(stderr)].filter(Boolean).join('\n') : undefined;
 }
 
-/** Undefined unless it is a JSON object. A tool's output can be large, so only the end of a command's is passed on. */
-export function parsePayload(text: string): object | undefined {
-	const payload = parseFields(text);
-	if (!payload) return undefined;
-	const {stdout, stderr} = asFields(payload.tool_response);
-	const hasRun = typeof stdout === 'string' && !isUnfinished(payload.tool_response);
-	const output = hasRun ? [stdout, asText(stderr)].filter(Boolean).join('\n') : undefined;
-	return {...payload, tool_response: undefined, output: output?.slice(-2 * KEPT_OUTPUT)};
+/** As a call that has just ended. */
+function callIn(payload: Fields, agent: AgentId, at: number): WritingCall | undefined {
+	const {hook_event_name, tool_name, tool_use_id, tool_input, duration_ms, cwd} = payload;
+	const tool = asText(tool_name);
+	const toolUseId = asText(tool_use_id);
+	if (!tool || !toolUseId) return undefined;
+	return writingCallOf({
+		...agent,
+		toolUseId,
+		tool,
+		cwd: asText(cwd),
+		input: asFields(tool_input),
+		startedAt: at - HOOK_DELAY_MS - (typeof duration_ms === 'number' ? duration_ms : UNSTATED_DURATION_MS),
+		endedAt: at,
+		failed: hook_event_name === 'PostToolUseFailure',
+		result: resultIn(payload),
+	});
 }
 
-export function agentIn(payload: unknown): AgentId | undefined {
-	const {session_id, agent_id} = asFields(payload);
-	const sessionId = asText(session_id);
-	return sessionId ? {sessionId, agentId: asText(agent_id) ?? null} : undefined;
-}
+const SESSION_STARTS: Record<string, 'fresh' | 'compacted'> = {
+	startup: 'fresh',
+	clear: 'fresh',
+	compact: 'compacted',
+};
 
-/** Undefined for a payload that is not understood, or is no concern of an engine. `at` is when the hook began. */
-export function hookEventOf(payload: unknown, at: number): HookEvent | undefined {
-	const fields = asFields(payload);
-	const agent = agentIn(payload);
-	if (!agent) return undefined;
-
-	const callIn = (value: unknown): WritingCall | undefined => {
-		const {tool_name, tool_use_id, tool_input, duration_ms, output, error, is_interrupt} = asFields(value);
-		const [tool, toolUseId] = [asText(tool_name), asText(tool_use_id)];
-		if (!tool || !toolUseId) return undefined;
-		return writingCallOf({
-			...agent,
-			toolUseId,
-			tool,
-			cwd: asText(fields.cwd),
-			input: asFields(tool_input),
-			startedAt: at - HOOK_DELAY_MS - (typeof duration_ms === 'number' ? duration_ms : UNSTATED_DURATION_MS),
-			endedAt: at,
-			failed: fields.hook_event_name === 'PostToolUseFailure',
-			result: is_interrupt === true ? undefined : [error, output].find(text => typeof text === 'string'),
-		});
-	};
-	const callsIn = (values: unknown[]) => values.flatMap(value => callIn(value) ?? []);
-
-	switch (fields.hook_event_name) {
+function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): HookEvent | undefined {
+	const common = {agent, at};
+	switch (payload.hook_event_name) {
 		case 'SessionStart':
-			return {kind: 'session-start', agent, isFresh: fields.source === 'startup' || fields.source === 'clear'};
+			return {...common, kind: 'session-start', how: SESSION_STARTS[String(payload.source)] ?? 'resumed'};
 		case 'SubagentStart':
-			return {kind: 'subagent-start', agent};
+			return {...common, kind: 'subagent-start'};
 		case 'UserPromptSubmit':
 			// A background task's end can arrive as a prompt, but no turn of the person's begins there.
-			return {kind: 'prompt', agent, at, beginsTurn: !asText(fields.prompt)?.startsWith('<task-notification>')};
+			return {...common, kind: 'prompt', beginsTurn: !asText(payload.prompt)?.startsWith('<task-notification>')};
 		case 'PreToolUse': {
-			const call = callIn(fields);
-			return {kind: 'before-call', agent, call: call && {...call, startedAt: at, endedAt: null}};
+			const call = callIn(payload, agent, at);
+			return {...common, kind: 'before-call', call: call && {...call, startedAt: at, endedAt: null}};
 		}
 		case 'PermissionRequest': {
 			// It does not give the call's id.
-			const call = callIn({...fields, tool_use_id: 'unknown'});
-			return call && {kind: 'asking', agent, call: {tool: call.tool, paths: call.paths, effect: call.effect}};
+			const call = callIn({...payload, tool_use_id: 'unknown'}, agent, at);
+			return call && {...common, kind: 'asking', call: {tool: call.tool, paths: call.paths, effect: call.effect}};
 		}
 		case 'Notification':
-			return fields.notification_type === 'permission_prompt' ? {kind: 'asking', agent} : undefined;
+			return payload.notification_type === 'permission_prompt' ? {...common, kind: 'asking'} : undefined;
 		case 'PostToolUse':
-		case 'PostToolUseFailure':
-			return asText(fields.tool_name) ? {kind: 'after-calls', agent, calls: callsIn([fields])} : undefined;
-		case 'PostToolBatch':
-			if (!Array.isArray(fields.tool_calls)) return undefined;
-			return {kind: 'after-calls', agent, calls: callsIn(fields.tool_calls)};
+		case 'PostToolUseFailure': {
+			if (!asText(payload.tool_name)) return undefined;
+			const call = callIn(payload, agent, at);
+			return {
+				...common,
+				kind: 'after-call',
+				call: call && {...call, hasOtherHooks: hasOtherHooks(folder, call.tool)},
+			};
+		}
+		case 'PostToolBatch': {
+			const hasWritten = asList(payload.tool_calls).some(call => callIn(asFields(call), agent, at));
+			return hasWritten ? {...common, kind: 'hooks-done'} : undefined;
+		}
 		case 'Stop':
 		case 'SubagentStop':
-			return {kind: 'stop', agent, wasSentBack: fields.stop_hook_active === true};
+			return {...common, kind: 'stop', wasSentBack: payload.stop_hook_active === true};
 		default:
 			return undefined;
 	}
 }
 
-export function hookOutput(payload: unknown, {forAgent, forPerson}: HookAnswer): object | undefined {
-	const {hook_event_name: hookEventName} = asFields(payload);
+function outputFor(hookEventName: unknown, {forAgent, forPerson}: HookAnswer): object | undefined {
 	const message = forPerson ? {systemMessage: forPerson} : undefined;
 	if (!forAgent) return message;
 	if (hookEventName === 'Stop' || hookEventName === 'SubagentStop')
@@ -99,11 +100,18 @@ export function hookOutput(payload: unknown, {forAgent, forPerson}: HookAnswer):
 	return {...message, hookSpecificOutput: {hookEventName, additionalContext: forAgent}};
 }
 
-/** The reverse of `hookOutput`. */
-export function answerIn(output: object | undefined): HookAnswer {
-	const {systemMessage, reason, hookSpecificOutput} = asFields(output);
+export function readHook(payload: Fields, at: number): Hook | undefined {
+	const sessionId = asText(payload.session_id);
+	if (!sessionId) return undefined;
+	const agent = {sessionId, agentId: asText(payload.agent_id) ?? null};
+	const cwd = asText(payload.cwd);
+	const startFolder = process.env.CLAUDE_PROJECT_DIR || undefined;
 	return {
-		forPerson: asText(systemMessage),
-		forAgent: asText(reason ?? asFields(hookSpecificOutput).additionalContext),
+		agent,
+		cwd,
+		startFolder,
+		event: eventIn(payload, agent, at, resolve(startFolder ?? cwd ?? '.')),
+		activity: activityOf(payload),
+		reply: answer => outputFor(payload.hook_event_name, answer),
 	};
 }

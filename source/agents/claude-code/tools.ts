@@ -5,15 +5,17 @@ import {asFields, asList, type Fields} from '../../system/fields.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import {exitOf} from './command-exit.js';
 
+export const CLIENT_NAME = 'claude';
+
 /** The tools that can change files, as a hook matcher. A subagent's changes belong to its own calls. */
-export const WRITING_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*';
+export const WRITING_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*';
 
 /** These do nothing but wait for the person. */
 export const ASKING_TOOLS = 'AskUserQuestion|ExitPlanMode';
 
 const WRITING_TOOL = new RegExp(`^(${WRITING_TOOLS})$`);
 
-export function pathsIn(input: Fields): string[] {
+function pathsIn(input: Fields): string[] {
 	const path = input.file_path ?? input.notebook_path;
 	return typeof path === 'string' ? [path] : [];
 }
@@ -38,5 +40,13 @@ export function writingCallOf(found: AgentCall): WritingCall | undefined {
 	const {input, result: _, ...call} = found;
 	if (!WRITING_TOOL.test(call.tool)) return undefined;
 	const exit = call.tool === 'Bash' ? exitOf(found) : undefined;
-	return {...call, paths: pathsIn(input), effect: effectOf(call.tool, input), ...(exit && {exit})};
+	const isBackground = call.tool === 'Monitor' || input.run_in_background === true;
+	return {
+		...call,
+		client: CLIENT_NAME,
+		isBackground,
+		paths: pathsIn(input),
+		effect: effectOf(call.tool, input),
+		...(exit && {exit}),
+	};
 }

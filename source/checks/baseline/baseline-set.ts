@@ -1,8 +1,8 @@
 /** The first baseline, and one that the person has taken. The first is kept up to date, so that they can go back to it. */
 import {isDeepStrictEqual} from 'node:util';
+import type {SavedBaselines} from '../../model/baselines.js';
 import {isWithin} from '../../system/paths.js';
 import {Baseline} from './baseline.js';
-import type {SavedBaselines} from './types.js';
 
 type Writer = (saved: SavedBaselines, isWhole: boolean) => Promise<boolean | undefined>;
 

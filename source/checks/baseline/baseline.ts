@@ -2,8 +2,9 @@
  * The problems as they look from one moment.
  * Invariant: a server's first results are taken as old only where they are known to have stood at that moment.
  */
+
+import type {Reported} from '../../model/baselines.js';
 import {NO_ORIGIN, ProblemLedger} from '../diagnostics/ledger.js';
-import type {Reported} from '../diagnostics/pairing.js';
 import type {EarlierResults} from './earlier-check.js';
 
 /** Whether a change to one file can alter a server's results for another. */

@@ -5,15 +5,16 @@
 import {existsSync} from 'node:fs';
 import {rm} from 'node:fs/promises';
 import {join} from 'node:path';
+import {textOnDisk} from '../../history/checked-text.js';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
+import type {Reported} from '../../model/baselines.js';
 import {storeDir} from '../../project/places.js';
 import {ignoreSystemError} from '../../system/errors.js';
 import {realPath} from '../../system/real-path.js';
 import type {Remote} from '../../system/remote.js';
-import {textOnDisk} from '../checked-text.js';
-import type {Reported} from '../diagnostics/pairing.js';
 import {createProjectServers} from '../servers/project-servers.js';
 import type {Languages, ProjectServers} from '../servers/types.js';
+import type {WithheldFiles} from '../withheld-files.js';
 import {copyTree} from './tree-copy.js';
 
 export interface EarlierResults {
@@ -33,6 +34,7 @@ export class EarlierChecks {
 		private readonly root: string,
 		private readonly languages: Languages,
 		private readonly recorder: Remote<Recorder>,
+		private readonly withheld: WithheldFiles,
 	) {
 		this.#folder = join(realPath(storeDir(root)), 'copy');
 	}
@@ -79,7 +81,8 @@ export class EarlierChecks {
 		});
 		this.#servers = servers;
 		try {
-			servers.start([...new Set([...listed, ...rewound.changed])].filter(path => existsSync(join(copy, path))));
+			const files = [...new Set([...listed, ...rewound.changed])].filter(path => !this.withheld.whyUnchecked(path));
+			servers.start(files.filter(path => existsSync(join(copy, path))));
 			await servers.whenChecked(0);
 			const hasSeenEdits = (await recorder.differingSince(editId)).some(path => servers.reads(join(root, path)));
 			return hasSeenEdits ? undefined : {byPath, notStored: rewound.notStored};

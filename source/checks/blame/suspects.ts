@@ -3,8 +3,7 @@
 import type {FileDiff} from '../../model/diffs.js';
 import type {Edit} from '../../model/edits.js';
 import {pathsOf} from '../../model/edits.js';
-import type {ProblemOrigin} from '../../model/problems.js';
-import type {ProblemSite} from '../diagnostics/ledger.js';
+import type {FoundOrigin, ProblemSite} from '../diagnostics/ledger.js';
 import {cluesIn, type Suspect, weigher} from './evidence.js';
 
 // After a burst of thousands of edits, only the latest are weighed, and a problem names fewer still.
@@ -71,7 +70,7 @@ export class Suspects {
 	}
 
 	/** Gives the way to find the origin of each problem that came or went in one result. */
-	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => ProblemOrigin {
+	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => FoundOrigin {
 		let candidates: Change[] | undefined;
 		return site => {
 			candidates ??= this.#candidates(server, path, revision);
@@ -79,7 +78,8 @@ export class Suspects {
 			const heaviest = Math.max(...weights);
 			const likeliest = candidates.filter((_, index) => weights[index] === heaviest);
 			const suspects = likeliest.slice(0, MOST_NAMED).map(({id}) => id);
-			return {editId: suspects[0] ?? null, suspects};
+			const isRestored = likeliest[0]?.kind === 'undo' || likeliest[0]?.kind === 'redo';
+			return {editId: suspects[0] ?? null, suspects, isRestored};
 		};
 	}
 

@@ -3,12 +3,13 @@
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
 
+import type {FixedProblem, Reported, SavedReport} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {textLinesOf} from '../../model/diagnostics.js';
 import type {FileProblems, Problem, ProblemChange, ProblemOrigin} from '../../model/problems.js';
 import {severityRank} from '../../model/words/diagnostics.js';
 import {addNew, remembered} from '../../system/collections.js';
-import {pairDiagnostics, type Reported} from './pairing.js';
+import {pairDiagnostics, wordingFor} from './pairing.js';
 import {identityOf} from './registry.js';
 
 export const NO_ORIGIN: ProblemOrigin = {editId: null, suspects: []};
@@ -20,6 +21,12 @@ export interface ProblemSite {
 	line: string;
 }
 
+/** `isRestored`: the edit is an undo or a redo, which only brings back what another edit has made. */
+export type FoundOrigin = ProblemOrigin & {isRestored?: boolean};
+
+/** For each server and file. */
+const FIXED_KEPT = 50;
+
 type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
 type ProblemsInText = {text: string; problems: readonly PairedProblem[]};
 
@@ -29,16 +36,8 @@ interface ServerReport extends ProblemsInText {
 	/** What stood in the file under its former name, until the first report under this one. */
 	inherited?: ProblemsInText;
 	isRenamed?: boolean;
-}
-
-/** One server's report on one file, as data that survives JSON. */
-export interface SavedReport {
-	server: string;
-	text: string;
-	asOfEdit: number;
-	/** `inBaseline` is a place in the baseline's list. */
-	problems: (Omit<Problem, 'server' | 'path'> & {inBaseline: number})[];
-	baseline?: Reported;
+	/** Oldest first. */
+	fixed?: readonly FixedProblem[];
 }
 
 const startOf = ({diagnostic}: Problem) => diagnostic.range?.start ?? {line: 0, character: 0};
@@ -75,7 +74,7 @@ export class ProblemLedger {
 		server: string,
 		path: string,
 		now: Reported & {asOfEdit: number},
-		originOf: (site: ProblemSite) => ProblemOrigin,
+		originOf: (site: ProblemSite) => FoundOrigin,
 	): ProblemChange[] {
 		const entry = this.#entry(server, path);
 		// Most of a recheck repeats what is known.
@@ -95,7 +94,7 @@ export class ProblemLedger {
 		const effects: ProblemChange[] = [];
 		const blamer = (text: string, change: ProblemChange['change']) => {
 			let lines: string[] | undefined;
-			return (diagnostic: LspDiagnostic): ProblemOrigin => {
+			return (diagnostic: LspDiagnostic): FoundOrigin => {
 				lines ??= textLinesOf(text);
 				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
 				if (origin.editId !== null) effects.push({editId: origin.editId, change, diagnostic});
@@ -104,22 +103,41 @@ export class ProblemLedger {
 		};
 		const [blame, credit] = [blamer(now.text, 'introduced'), blamer(previous.text, 'fixed')];
 
+		const fixed = [...(entry.fixed ?? [])];
+		const wordingOf = wordingFor(fixed.map(({diagnostic}) => diagnostic));
+		function causeOf(diagnostic: LspDiagnostic): ProblemOrigin {
+			const origin = blame(diagnostic);
+			const wording = origin.isRestored && wordingOf(diagnostic);
+			const place = wording ? fixed.findLastIndex(each => wordingOf(each.diagnostic) === wording) : -1;
+			return place < 0 ? origin : (fixed.splice(place, 1)[0] as FixedProblem);
+		}
+
 		const problems = now.diagnostics.map((diagnostic): PairedProblem => {
 			const earlier = earlierOf(diagnostic);
 			const inBaseline = earlier?.inBaseline ?? returned.get(diagnostic);
-			const cause = earlier ?? blame(diagnostic);
+			const cause = earlier ?? causeOf(diagnostic);
 			const {editId, suspects} = inBaseline ? NO_ORIGIN : cause;
 			if (!earlier) this.lastProblemId++;
 			const id = earlier?.id ?? this.lastProblemId;
 			return {id, server, path, diagnostic, isNew: !inBaseline, inBaseline, editId, suspects};
 		});
 		const kept = new Set(continued.values());
-		for (const {diagnostic} of entry.isRenamed ? [] : previous.problems)
-			if (!kept.has(diagnostic)) credit(diagnostic);
+		for (const {diagnostic, editId, suspects} of entry.isRenamed ? [] : previous.problems) {
+			if (kept.has(diagnostic)) continue;
+			credit(diagnostic);
+			if (editId !== null) fixed.push({diagnostic, editId, suspects});
+		}
 
 		const {text, asOfEdit} = now;
-		Object.assign(entry, {text, asOfEdit, problems, inherited: undefined, isRenamed: false});
-		if (problems.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
+		Object.assign(entry, {
+			text,
+			asOfEdit,
+			problems,
+			fixed: fixed.slice(-FIXED_KEPT),
+			inherited: undefined,
+			isRenamed: false,
+		});
+		if (problems.length + fixed.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
 		this.#changed(path);
 		return effects;
 	}
@@ -168,7 +186,14 @@ export class ProblemLedger {
 				...problem,
 				inBaseline: (inBaseline && places.get(inBaseline)) ?? -1,
 			}));
-			return {server, text, asOfEdit: entry.asOfEdit, problems: saved, baseline: entry.baseline};
+			return {
+				server,
+				text,
+				asOfEdit: entry.asOfEdit,
+				problems: saved,
+				baseline: entry.baseline,
+				fixed: entry.fixed,
+			};
 		});
 	}
 

@@ -1,14 +1,11 @@
 /** Finds which diagnostics of a file's new text are those of an older text, moved. In doubt, there is no pair. */
 
+import type {Reported} from '../../model/baselines.js';
+import {isSealed, sealed, withoutLineNumbers} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {textLinesOf} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {regionsOf} from './regions.js';
-
-export interface Reported {
-	text: string;
-	diagnostics: readonly LspDiagnostic[];
-}
 
 interface Location {
 	region: number | undefined;
@@ -24,9 +21,11 @@ const LONGEST_MARK = 100;
 /** Drops all that formatters add and take away. */
 const withoutLayout = (text: string): string => text.replace(/[\s'",;()\\]+/g, '');
 
-// Some messages point to another line by its number, which slides as well.
-const wordingOf = ({severity, code, source, message}: LspDiagnostic): string =>
-	JSON.stringify([severity, code, source, message.replace(/\bline \d+/gi, 'line')]);
+/** Gives the way to compare others' wording with that of these diagnostics, whose messages may have been stored. */
+export function wordingFor(earlier: readonly LspDiagnostic[]): (diagnostic: LspDiagnostic) => string {
+	const comparable = earlier.some(({message}) => isSealed(message)) ? sealed : withoutLineNumbers;
+	return ({severity, code, source, message}) => JSON.stringify([severity, code, source, comparable(message)]);
+}
 
 /** Ways to tell that two locations are one, surest first. */
 const LOCATION_KEYS: readonly ((location: Location) => string | undefined)[] = [
@@ -63,6 +62,7 @@ export function pairDiagnostics(before: Reported, after: Reported): Map<LspDiagn
 		oldLines.length !== newLines.length && withoutLayout(before.text) === withoutLayout(after.text);
 	const regions = isReformatted ? {before: [0], after: [0]} : regionsOf(oldLines, newLines);
 	const taken = new Set<LspDiagnostic>();
+	const wordingOf = wordingFor(before.diagnostics);
 
 	for (const locationKey of LOCATION_KEYS) {
 		const keyOf = (diagnostic: LspDiagnostic, lines: string[], numbers: number[]) => {

@@ -32,15 +32,17 @@ export function declareLiveCommands(program: Command): void {
 
 export function declareSetupCommands(program: Command): void {
 	lazyCommand(program, 'init', () => import('../init.js'))
-		.description("add sidelight's hooks to .claude/settings.local.json")
+		.description("add sidelight's hooks to your agent's settings for this project")
+		.option('--for <client>', 'only for this client; may be repeated', repeatable)
 		.option('--remove', 'take them out')
 		.option('--global', 'use your own settings, which cover every repository')
 		.option('--no-start', 'have them work only while sidelight is open');
 
 	program
 		.command('hook')
-		.description('called by Claude Code, with a payload on standard input')
+		.description("called by the agent's client, with a payload on standard input")
 		.option('--start', 'start an instance where none runs')
+		.option('--for <client>', 'the client that calls')
 		.allowUnknownOption()
 		.action(async options => (await import('../hook.js')).runHook({...options, C: program.opts().C}));
 

@@ -3,19 +3,18 @@
  * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
  */
 
-import type {SavedBaselines} from '../../checks/baseline/types.js';
 import type {Recovery} from '../../model/actions.js';
-import type {WritingCall} from '../../model/agent-events.js';
+import type {Edit} from '../../model/edits.js';
 import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../model/undo.js';
 import {headMoves} from '../../project/head-moves.js';
 import {UserError, unlessSystemError} from '../../system/errors.js';
-import {fileDiff, type Load, versionOf} from '../diff/file-diff.js';
+import {fileDiff, type Load} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
 import {recoverInto} from '../recover-files.js';
 import {StoreError} from '../store/errors.js';
 import {forget} from '../store/forget.js';
 import {type LogEntry, publicEdit} from '../store/log.js';
-import {changedSince, differingSince} from '../store/past.js';
+import {changedSince, differingSince, versionsOf} from '../store/past.js';
 import type {Store} from '../store/store.js';
 import {cannotStore} from '../store/store-folder.js';
 import {applyUndo} from '../undo/apply.js';
@@ -25,16 +24,25 @@ import {cannotWrite} from '../undo/refusals.js';
 import {writeVersions} from '../write-versions.js';
 import {bisectMethods} from './bisect-methods.js';
 import {GuardedStore} from './guarded-store.js';
+import {LiveLog} from './live-log.js';
+import {recordMethods} from './record-methods.js';
 import type {Recording} from './recording.js';
 import {reviewMethods} from './review-methods.js';
 import {storeReport} from './store-report.js';
-import {loadBaselines, saveBaselines} from './stored-baselines.js';
-import type {EditNote, RecorderEvent, RecorderOptions} from './types.js';
+import type {RecorderEvent, RecorderOptions} from './types.js';
 
 export type Recorder = ReturnType<typeof createRecorder>;
 
+/** Decides who made the edits. It shares the recorder's thread, so an edit has its author before anyone hears of it. */
+export interface AuthorFinder {
+	/** Called once, before any edit is recorded. */
+	attach(log: LiveLog): void;
+	/** Gives whether it has changed any of them. */
+	editsRecorded(edits: readonly Edit[]): boolean;
+}
+
 /** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
-export function createRecorder(emit: (event: RecorderEvent) => void) {
+export function createRecorder(emit: (event: RecorderEvent) => void, authors?: AuthorFinder) {
 	let opened: GuardedStore | undefined;
 	let recording: Recording | undefined;
 	let starting: Promise<unknown> | undefined;
@@ -87,7 +95,12 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 		try {
 			// Commands that only read the history never load the watcher.
 			const {Recording} = await import('./recording.js');
-			recording = new Recording(guarded(), emit, reportHealth);
+			recording = new Recording(guarded(), {
+				emit,
+				reportHealth,
+				onRecorded: edits => !!authors?.editsRecorded(edits),
+			});
+			authors?.attach(new LiveLog(guarded(), recording));
 		} catch (error) {
 			opened?.close();
 			throw error;
@@ -96,11 +109,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 	}
 
 	return {
-		...reviewMethods(
-			withStore,
-			() => guarded().options.root,
-			() => emit({kind: 'marked'}),
-		),
+		...recordMethods(read, () => guarded().options.root),
+		...reviewMethods(withStore, guarded, () => emit({kind: 'marked'})),
 		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),
 		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
 		open(options: RecorderOptions) {
@@ -122,18 +132,12 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 			await starting;
 			recording?.catchUp();
 		},
-		/** Tells of a call that names a file, before or after its change. A change that several explain is split. */
-		expectCall: (path: string, call: WritingCall) => recording?.expectCall(path, call),
 		/** Oldest first. With a path, the edits to or from it. */
 		edits: (path?: string) =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
 		diff: (editId: number) => withEntry(editId, fileDiff),
 		patch: (editId: number) => withEntry(editId, (step, load) => gitPatch(guarded().options.root, [{step, load}])),
-		versions: (editId: number) =>
-			withEntry(editId, ({before, after}, load) => ({
-				before: versionOf(before, load),
-				after: versionOf(after, load),
-			})),
+		versions: (editId: number) => read(store => versionsOf(store, editId)),
 		/** While watching, this catches up first. Otherwise it plans from the last recorded bytes. */
 		plan: (request: UndoRequest, options: UndoOptions) =>
 			withUndoContext(context => planUndo(context, request, options)),
@@ -141,50 +145,39 @@ export function createRecorder(emit: (event: RecorderEvent) => void) {
 			withUndoContext((context): ApplyOutcome => {
 				const {outcome, found, revised} = applyUndo(context, plan, options);
 				const logged = outcome.kind === 'applied' ? [...found, ...outcome.entries] : found;
-				const edits = context.store.log.withIds(revised).map(publicEdit);
 				guarded().recover();
 				if (recording) recording.catchUp(logged);
 				else if (logged.length > 0) emit({kind: 'batch', changes: [], edits: logged.map(publicEdit), left: []});
-				const droppedIds = recording ? [] : guarded().trim(logged.map(entry => entry.path));
-				const kept = edits.filter(edit => context.store.log.has(edit.id));
-				if (kept.length + droppedIds.length > 0) emit({kind: 'revised', edits: kept, droppedIds});
+				const droppedIds = recording ? [] : guarded().trim(logged.map(entry => entry.path)).droppedIds;
+				const edits = context.store.log.withIds(revised).map(publicEdit);
+				if (edits.length + droppedIds.length > 0) emit({kind: 'revised', edits, droppedIds});
 				return outcome.kind === 'applied' ? {...outcome, entries: outcome.entries.map(publicEdit)} : outcome;
 			}),
-		annotate(notes: EditNote[]) {
-			read(store => store.transaction(() => notes.map(note => store.log.annotate(note))));
-		},
-		/** Remembers that the tree right after this edit (0: before any edit) was checked and had no new errors. */
-		markGreen: (editId: number | undefined) => read(store => store.setFact('green', editId?.toString())),
-		greenEditId() {
-			const green = read(store => store.fact('green'));
-			return green === undefined ? undefined : Number(green);
-		},
-		/** Small facts that the engine keeps with the history, such as when a session's turn began. */
-		setNote: (key: string, value: string) => read(store => store.setFact(`note:${key}`, value)),
-		note: (key: string) => read(store => store.fact(`note:${key}`)),
-		saveBaselines: (saved: SavedBaselines, isWhole: boolean) =>
-			read(store => saveBaselines(store, saved, isWhole)) ?? false,
-		baselines: () => read(store => loadBaselines(store, guarded().options.root)),
 		listedFiles: () => recording?.listedFiles() ?? [],
 		differingSince: (editId: number) => read(store => differingSince(store, editId)) ?? [],
 		/** Takes a copy of the present tree back to right after this edit. Gives the files that differ, and those that it could not. */
 		rewindCopy: (folder: string, editId: number) =>
 			read(store => {
 				const states = changedSince(store, editId);
+				// The copy only links to ignored folders, and what is in them stays as it is.
+				const named = [...guarded().scope.named].filter(path => states.delete(path));
 				const notStored = unlessSystemError(() => writeVersions(folder, states, store.blobs.load));
-				return notStored && {changed: [...states.keys()], notStored};
+				return notStored && {changed: [...states.keys()], notStored: [...notStored, ...named]};
 			}),
 		recoverInto: (folder: string): Recovery =>
 			read(store => recoverInto(store, folder)) ?? {kind: 'failed', error: noStore()},
 		headMoves: () => headMoves(guarded().options.root),
 		busyFiles: () => read(store => store.busy.all()) ?? [],
+		outsideWrites: () => read(store => store.agents.outsideWrites()) ?? [],
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();
 			const isRecovered = guarded().recover();
+			const withCommands = read(({log}) => log.between(0).filter(({command}) => command)) ?? [];
 			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
 			if (!droppedIds) throw new UserError(noStore(), 1);
 			guarded().reloadScope();
-			if (droppedIds.length > 0) emit({kind: 'revised', edits: [], droppedIds});
+			const edits = read(({log}) => log.withIds(withCommands.map(({id}) => id)).map(publicEdit)) ?? [];
+			if (edits.length + droppedIds.length > 0) emit({kind: 'revised', edits, droppedIds});
 			return {edits: droppedIds.length};
 		},
 		report: () => storeReport(guarded()),

@@ -3,22 +3,25 @@
  * Invariant: no failure of the store ends the recorder. It becomes an error, and the next use tries again.
  */
 import {existsSync} from 'node:fs';
-import {adoptionHint} from '../../project/adoption-hint.js';
+import {basename, dirname, join} from 'node:path';
 import {Checkouts} from '../../project/checkouts.js';
-import {movedHistoryOf, writeRecord} from '../../project/project-record.js';
+import {storeDir} from '../../project/places.js';
+import {disownHistory, mayBeAnotherFolder, movedHistoryOf, writeRecord} from '../../project/project-record.js';
 import {logBug} from '../../system/bug-log.js';
 import {type ErrorMessage, messageOf, UserError} from '../../system/errors.js';
+import {shellWord} from '../../system/shell-word.js';
 import {byteSize} from '../../system/words.js';
 import {Disk} from '../disk.js';
 import {isDamage, isStoreError} from '../store/errors.js';
 import {moveStore} from '../store/move-store.js';
+import type {Trimmed} from '../store/retention-policy.js';
 import {RetentionPolicy} from '../store/retention-policy.js';
 import type {Store} from '../store/store.js';
 import {cannotStore, StoreFolder} from '../store/store-folder.js';
 import type {UndoContext} from '../undo/draft.js';
 import {recover} from '../undo/journal.js';
 import type {Scope} from '../watch/scope.js';
-import {busyNotice} from './busy-notice.js';
+import {isSameProject} from './same-project.js';
 import {SavedScope} from './saved-scope.js';
 import type {OpenOutcome, RecorderOptions} from './types.js';
 
@@ -42,10 +45,11 @@ export class GuardedStore {
 
 	constructor(readonly options: RecorderOptions) {
 		this.folder = new StoreFolder(options.storeDir);
-		this.scope = new SavedScope(undefined, options);
+		this.scope = new SavedScope(undefined, new Set(), options);
 	}
 
 	open(): OpenOutcome {
+		const {root} = this.options;
 		const outcome = this.#followMove() ?? this.folder.open();
 		if (outcome.kind !== 'opened') {
 			this.failure = outcome.kind === 'busy' ? heldByAnother(outcome.pid) : outcome.error;
@@ -53,32 +57,53 @@ export class GuardedStore {
 		}
 		this.store = outcome.store;
 		this.failure = undefined;
-		this.#retention = new RetentionPolicy(outcome.store, this.options, paths => this.#sayOnce(busyNotice(paths)));
+		const isOfAnother =
+			mayBeAnotherFolder(this.folder.path, root) && this.read(store => !isSameProject(store, root));
+		if (isOfAnother) return this.#startOwnHistory();
+		this.#retention = new RetentionPolicy(outcome.store, this.options, notice => this.#sayOnce(notice));
 		this.reloadScope();
-		if (existsSync(this.options.root)) writeRecord(this.folder.path, this.options.root);
-		const hint = this.hasScope ? undefined : adoptionHint(this.options.root);
-		if (hint) this.#sayOnce({cause: 'This folder has had no history until now.', nextStep: hint});
+		if (existsSync(root)) writeRecord(this.folder.path, root);
 		this.recover();
 		return {kind: 'opened'};
 	}
 
+	/** The other project's history is kept under a name of its own, like that of any folder that is gone. */
+	#startOwnHistory(): OpenOutcome {
+		const name = `${this.options.root}.until-${new Date().toISOString().replace(/[-:]|\..*/g, '')}`;
+		try {
+			this.store?.close();
+			this.store = undefined;
+			disownHistory(this.folder.path, name);
+			this.folder.moveTo(join(dirname(this.folder.path), basename(storeDir(name))));
+		} catch (error) {
+			this.failure = cannotStore(this.folder.path, error);
+			return {kind: 'unusable', error: this.failure};
+		}
+		this.#sayOnce({
+			cause: 'Another project was at this path before, so this one starts a history of its own.',
+			nextStep: `"sidelight recover ${shellWord(name)} <new-folder>" writes out the other's files. If it is the same project, run "sidelight adopt ${shellWord(name)}".`,
+		});
+		return this.open();
+	}
+
 	/** Takes over the history that this folder had under another name. Gives an outcome only if that fails. */
 	#followMove(): Exclude<OpenOutcome, {kind: 'opened'}> | undefined {
-		const {root, storeDir} = this.options;
+		const {root, storeDir: folder} = this.options;
 		try {
-			const moved = existsSync(storeDir) ? undefined : movedHistoryOf(root);
-			const outcome = moved && moveStore(moved.folder, storeDir, root);
+			const moved = existsSync(folder) ? undefined : movedHistoryOf(root);
+			const outcome = moved && moveStore(moved.folder, folder, root);
 			return outcome?.kind === 'busy' ? outcome : undefined;
 		} catch (error) {
 			// Another command may have made the same move a moment ago.
-			if (isStoreError(error) && existsSync(storeDir)) return undefined;
-			return {kind: 'unusable', error: cannotStore(storeDir, error)};
+			if (isStoreError(error) && existsSync(folder)) return undefined;
+			return {kind: 'unusable', error: cannotStore(folder, error)};
 		}
 	}
 
 	get errors(): ErrorMessage[] {
 		const overfull = this.#retention?.overfull && {
-			cause: `The present files and the latest edits alone fill the store's ${byteSize(this.options.maxStoreBytes)}, so older edits are not kept.`,
+			isNotice: true,
+			cause: `The history is over its limit of ${byteSize(this.options.maxStoreBytes)}, since the present files and the recent edits are kept.`,
 			nextStep: 'Raise "maxStoreMegabytes" in the config, or add large files to "exclude".',
 		};
 		this.#notices = this.#notices.filter(({until}) => until > Date.now());
@@ -94,19 +119,29 @@ export class GuardedStore {
 
 	reloadScope(): void {
 		const text = this.read(store => store.fact('scope'));
-		this.scope = new SavedScope(text, this.options);
+		this.scope = new SavedScope(text, new Set(this.read(store => store.files.named())), this.options);
 	}
 
 	saveScope(store: Store, scope: Scope): void {
 		const text = JSON.stringify(scope);
 		if (text === this.scope.text) return;
 		store.setFact('scope', text);
-		this.scope = new SavedScope(text, this.options);
+		this.scope = new SavedScope(text, this.scope.named, this.options);
 	}
+
+	readonly isClientSettings = (path: string): boolean =>
+		this.options.clientSettings.some(name => `/${path}`.endsWith(`/${name}`));
 
 	undoContext(store: Store): UndoContext {
 		const {root, maxFileBytes} = this.options;
-		return {store, disk: new Disk(root, maxFileBytes), checkouts: new Checkouts(root), ...this.scope.tracking};
+		const disk = new Disk(root, maxFileBytes);
+		return {
+			store,
+			disk,
+			checkouts: new Checkouts(root),
+			isClientSettings: this.isClientSettings,
+			...this.scope.tracking,
+		};
 	}
 
 	/** Ends an undo that was left half done. Until that works, nothing may be recorded or undone. */
@@ -143,9 +178,8 @@ export class GuardedStore {
 		}
 	}
 
-	/** Gives the ids that retention dropped. */
-	trim(paths: Iterable<string>): number[] {
-		return this.read(() => this.#retention?.trim(paths)) ?? [];
+	trim(paths: Iterable<string>): Trimmed {
+		return this.read(() => this.#retention?.trim(paths)) ?? {droppedIds: [], revisedIds: []};
 	}
 
 	markBusy(paths: readonly string[]): void {
@@ -153,7 +187,7 @@ export class GuardedStore {
 	}
 
 	#sayOnce(error: ErrorMessage): void {
-		this.#notices.push({error: {...error, isNotice: true}, until: Date.now() + NOTICE_MS});
+		this.#notices.push({error, until: Date.now() + NOTICE_MS});
 	}
 
 	fail(error: unknown): void {

@@ -10,10 +10,10 @@ import {ABSENT, isUnstored, UNKNOWN} from '../state.js';
 import type {RecordedFile} from '../store/files.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
-import type {Scanner} from '../watch/scanner.js';
+import type {FileStatus} from '../watch/scanner.js';
 import {identityIn, identityOf, isLink, type Stamp, stampText} from '../watch/stamp.js';
-import type {BranchSwitches} from './branch-switches.js';
 import type {Bursts} from './bursts.js';
+import type {GitMoves} from './git-moves.js';
 import type {SavedScope} from './saved-scope.js';
 
 /** A file that may differ from what the store has. */
@@ -35,30 +35,33 @@ interface Portion {
 
 interface Context {
 	store: Store;
-	scanner: Scanner;
+	status(path: string): FileStatus;
 	disk: Disk;
 	bursts: Bursts;
-	switches: BranchSwitches;
+	git: GitMoves;
 	/** What was tracked when the store was last written. */
 	scope: SavedScope;
 }
 
-/** `movedFrom` is a file that is gone and had this one's inode, size and mtime. */
+/** `movedFrom` is a file that is gone and had this one's inode, size and mtime. `hidden`: by a sparse checkout. */
 type Job = Candidate & {recorded: RecordedFile | undefined} & (
 		| {kind: 'tracked'; stamp: Stamp; movedFrom?: Job}
-		| {kind: 'untracked' | 'gone' | 'unknown' | 'moved'}
+		| {kind: 'untracked' | 'gone' | 'unknown' | 'moved' | 'hidden'}
 	);
 
 const PORTION_FILES = 2000;
 const PORTION_BYTES = 16 * 1024 * 1024;
 
 /** Deletions first, which make room, and then the rest in the order in which they happened. */
-function jobsFor({store, scanner, disk}: Context, candidates: Iterable<Candidate>): Job[] {
+function jobsFor({store, status, git}: Context, candidates: Iterable<Candidate>): Job[] {
 	const isBlank = store.files.isEmpty;
 	const recordedAt = (path: string) => (isBlank ? undefined : store.files.get(path));
 	const jobs: Job[] = [];
-	for (const each of candidates)
-		jobs.push({...each, ...scanner.status(each.path, disk.spellings), recorded: recordedAt(each.path)});
+	for (const each of candidates) {
+		const job: Job = {...each, ...status(each.path), recorded: recordedAt(each.path)};
+		const isHidden = job.kind === 'gone' && job.recorded && git.isSparse(job.path, 'hides');
+		jobs.push(isHidden ? {...job, kind: 'hidden'} : job);
+	}
 	const gone = new Map<string, Job>();
 	for (const job of jobs) if (job.kind === 'gone' && job.recorded) gone.set(identityIn(job.recorded.stamp), job);
 	const moved = new Set<Job | undefined>();
@@ -74,13 +77,13 @@ function jobsFor({store, scanner, disk}: Context, candidates: Iterable<Candidate
 }
 
 function take(context: Context, job: Job, portion: Portion): void {
-	const {store, disk, bursts, switches, scope} = context;
+	const {store, disk, bursts, git, scope} = context;
 	const {path, recorded} = job;
 	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
 		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
 		const lines = lineCounts(step.before, step.after, load);
 		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
-		const when = {changedAt, burst, offline: job.offline, ...switches.branchesOf(step.path, changedAt)};
+		const when = {changedAt, burst, offline: job.offline, ...git.branchesOf(step.path, changedAt)};
 		const entry = store.log.append({...step, ...when, kind: changeOf(step), lines});
 		bursts.add(entry);
 		portion.entries.push(entry);
@@ -118,13 +121,13 @@ function take(context: Context, job: Job, portion: Portion): void {
 	store.files.set(path, {state, stamp: stampText(stamp)});
 
 	const before = recorded?.state ?? ABSENT;
-	const onlyLimitChanged = recorded?.stamp === stampText(stamp) && !stamp.racy;
+	// The same stamp with another state means that the size limit has changed, and not the file.
+	const isUntouched = recorded?.stamp === stampText(stamp) && !stamp.racy;
+	const hasChanged = !!recorded && before !== UNKNOWN && before !== state && !isUntouched;
+	const isCreated = !recorded && scope.covered(path) && !git.isSparse(path, 'shows');
 	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
-	else if (recorded ? before !== UNKNOWN && before !== state && !onlyLimitChanged : scope.covered(path)) {
-		log({path, before, after: state}, stamp.ctimeMs, bytes);
-	} else if (!recorded && scope.text !== undefined) {
-		store.departures.noteReturn(path, state);
-	}
+	else if (hasChanged || isCreated) log({path, before, after: state}, stamp.ctimeMs, bytes);
+	else if (!recorded && scope.text !== undefined) store.departures.noteReturn(path, state);
 }
 
 /** Yields after each transaction. Throws if the store fails, and then nothing of that portion is stored. */

@@ -1,34 +1,52 @@
 /**
  * A running watch: the watcher's batches go into the store, and out as events.
- * Invariant: an edit is announced only once it is stored, and changes are announced whether it could be or not.
+ * Invariant: an edit is announced only once it is stored with its author, and changes are announced whether it could be
+ * or not.
  */
 import {setImmediate as yieldToCalls} from 'node:timers/promises';
-import type {WritingCall} from '../../model/agent-events.js';
+import type {Edit} from '../../model/edits.js';
 import type {ErrorMessage} from '../../system/errors.js';
+import type {Reading} from '../disk.js';
 import {Disk} from '../disk.js';
 import {isUnstored, sizeOf, UNKNOWN} from '../state.js';
-import {type LogEntry, publicEdit} from '../store/log.js';
+import type {LogEntry} from '../store/log.js';
+import {publicEdit} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import {unreadable} from '../watch/errors.js';
+import type {FileStatus} from '../watch/scanner.js';
 import type {Scope} from '../watch/scope.js';
 import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
 import type {FileChange} from '../watch/types.js';
-import {type NoticedChange, Watcher} from '../watch/watcher.js';
-import {BranchSwitches} from './branch-switches.js';
+import type {NoticedChange} from '../watch/watcher.js';
+import {Watcher} from '../watch/watcher.js';
 import {Bursts} from './bursts.js';
+import {GitMoves} from './git-moves.js';
 import type {GuardedStore} from './guarded-store.js';
-import {type Candidate, intake, type Miss} from './intake.js';
-import {Splitter} from './splitter.js';
-import {StandingFolders} from './standing-folders.js';
+import type {Candidate, Miss} from './intake.js';
+import {intake} from './intake.js';
+import {KnownFolders} from './known-folders.js';
+import {NamedFiles} from './named-files.js';
+import {ProjectFolder} from './project-folder.js';
 import type {RecorderEvent} from './types.js';
 
 /** A store that the whole tree has been compared with, and what it has been told since. */
 interface Compared {
 	store: Store;
-	standing: StandingFolders;
-	switches: BranchSwitches;
+	folders: KnownFolders;
+	git: GitMoves;
+	named: NamedFiles;
 	scope?: Scope;
+}
+
+/** `event`: files have fallen due. `sweep`: the tree has been swept. `request`: a hook or a command has had it swept. */
+type Occasion = 'start' | 'event' | 'sweep' | 'request';
+
+interface Listener {
+	emit(event: RecorderEvent): void;
+	reportHealth(): void;
+	/** Gets edits that are stored and not yet announced, and may set their authors or split them. Gives whether it has. */
+	onRecorded(edits: Edit[]): boolean;
 }
 
 export class Recording {
@@ -39,15 +57,22 @@ export class Recording {
 	/** Files that are tried again after each sweep. */
 	readonly #missed = new Map<string, Miss>();
 	readonly #bursts = new Bursts();
-	readonly #splitter = new Splitter();
+	readonly #folder: ProjectFolder;
+	/** Entries that have been announced, and have changed since. */
+	readonly #revisedIds = new Set<number>();
+	#announcedThrough: number;
 	#compared: Compared | undefined;
 
 	constructor(
 		private readonly guarded: GuardedStore,
-		private readonly emit: (event: RecorderEvent) => void,
-		private readonly reportHealth: () => void,
+		private readonly listener: Listener,
 	) {
-		this.watcher = new Watcher(guarded.options, (noticed, afterSweep) => this.#record(noticed, afterSweep));
+		const options = {...guarded.options, isUnsettled: () => !!this.#compared?.git.isUnsettled};
+		this.watcher = new Watcher(options, (noticed, afterSweep) =>
+			this.#record(noticed, afterSweep ? 'sweep' : 'event'),
+		);
+		this.#folder = new ProjectFolder(options.root);
+		this.#announcedThrough = guarded.read(({log}) => log.lastId) ?? 0;
 	}
 
 	get errors(): ErrorMessage[] {
@@ -60,16 +85,17 @@ export class Recording {
 	}
 
 	async start(isCancelled: () => boolean): Promise<{files: number}> {
+		const {emit} = this.listener;
 		const files = filesOf(this.watcher.tree);
 		const paths = [...files.keys()].sort();
 		const ignored = paths.filter(path => !files.get(path)?.tracked);
-		this.emit({kind: 'listed', files: paths, ignored});
+		emit({kind: 'listed', files: paths, ignored});
 
 		const entries: LogEntry[] = [];
 		let done = 0;
-		for (const stored of this.#store(entries, true)) {
+		for (const stored of this.#store(entries, 'start')) {
 			done += stored;
-			this.emit({kind: 'progress', done, total: done + this.#backlog.size});
+			emit({kind: 'progress', done, total: done + this.#backlog.size});
 			await yieldToCalls();
 			if (isCancelled()) break;
 		}
@@ -82,77 +108,119 @@ export class Recording {
 
 	/** `own` are entries that an undo has just logged; they go out with the changes that it made. */
 	catchUp(own: LogEntry[] = []): void {
-		this.#record(this.watcher.catchUp(), true, own);
+		this.#record(this.watcher.catchUp(), 'request', own);
 	}
 
-	/** A transcript tells of a call only after its change, which may be recorded by then. */
-	expectCall(path: string, call: WritingCall): void {
-		this.#splitter.expect(path, call);
-		const latest = this.isStarted ? this.guarded.read(({log}) => log.latestTouching(path)) : undefined;
-		const [first, ...parts] = latest ? this.#split(latest) : [];
-		if (!first || parts.length === 0) return;
-		this.emit({kind: 'revised', edits: [publicEdit(first)], droppedIds: []});
-		this.#announce([], parts);
+	/** Tracks an ignored file from now on. `before` is what it held, and any difference from that becomes an edit. */
+	trackNamed(path: string, before: Reading): void {
+		const leaving = this.guarded.read(() => this.#compared?.named.add(path, before)) ?? [];
+		for (const each of leaving) this.#queue(each, Date.now());
+	}
+
+	/** For entries that have got another author, or have been split. */
+	noteRevised(ids: Iterable<number>): void {
+		for (const id of ids) if (id <= this.#announcedThrough) this.#revisedIds.add(id);
+	}
+
+	/** Announces what has been revised or split off since the last batch. */
+	announceRevisions(): void {
+		if (this.isStarted) this.#announce([], []);
 	}
 
 	async stop(): Promise<void> {
 		if (this.isStarted) this.catchUp();
+		this.#folder.close();
 		await this.watcher.stop();
 	}
 
-	#record(due: NoticedChange[], afterSweep: boolean, own: LogEntry[] = []): void {
-		// All that a switch of branch has changed goes into one batch, so that it is known to have come with it.
-		const hasSwitched = this.#compared?.switches.look();
-		const noticed = hasSwitched ? [...due, ...this.watcher.catchUp()] : due;
-		if (afterSweep) for (const [path, candidate] of this.#missed) this.#backlog.set(path, candidate);
-		for (const {path, noticedAt} of noticed) {
-			if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline: false});
-		}
+	#queue(path: string, noticedAt: number, offline = false): void {
+		if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline});
+	}
+
+	/** Gives whether the folder at the project's path is still the project. */
+	#checkFolder(): boolean {
+		const {state} = this.#folder;
+		this.guarded.read(store => {
+			this.#folder.beginBatch(store.log.lastId);
+			const isNoted = store.fact('removed-after') !== undefined;
+			if (isNoted !== (state !== 'intact'))
+				store.setFact('removed-after', isNoted ? undefined : String(this.#folder.intactThrough));
+		});
+		if (state === 'replaced') this.listener.emit({kind: 'replaced'});
+		return state !== 'replaced';
+	}
+
+	#record(due: NoticedChange[], occasion: Occasion, own: LogEntry[] = []): void {
+		if (!this.#checkFolder()) return;
+		// All that git has changed goes into one batch, so that it is known to have come with its move.
+		const hasGitMoved = this.#compared?.git.look();
+		const noticed = hasGitMoved ? [...due, ...this.watcher.catchUp()] : due;
+		const isAfterSweep = occasion !== 'event';
+		if (isAfterSweep) for (const [path, candidate] of this.#missed) this.#backlog.set(path, candidate);
+		for (const {path, noticedAt} of noticed) this.#queue(path, noticedAt);
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
-		if (afterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, false, afterSweep));
+		if (isAfterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, occasion));
+		this.#folder.endBatch(entries, occasion === 'request');
 		const neverStill = new Set(noticed.filter(each => each.isNeverStill).map(each => each.path));
 		this.guarded.markBusy(entries.filter(entry => neverStill.has(entry.path)).map(entry => entry.path));
 
+		const {tree} = this.watcher;
 		const changes = new Map<string, FileChange>();
 		for (const {path, change} of noticed) {
 			// With nothing to compare its bytes with, a file under suspicion counts as changed.
-			const isInDoubt = this.#backlog.has(path) && this.watcher.tree.file(path);
+			const isInDoubt = this.#backlog.has(path) && tree.file(path);
 			if (change || isInDoubt) changes.set(path, change ?? {path, kind: 'changed'});
 		}
 		for (const {path, kind} of entries)
-			if (kind === 'modify' && !changes.has(path)) changes.set(path, {path, kind: 'changed'});
-		const edits = entries.flatMap(entry => this.#split(entry)).sort((a, b) => a.id - b.id);
+			if (kind === 'modify' && !changes.has(path) && tree.file(path)) changes.set(path, {path, kind: 'changed'});
 		const left = noticed.filter(each => each.hasLeft).map(each => each.path);
-		this.#announce([...changes.values()], edits, left);
-	}
-
-	#split(entry: LogEntry): LogEntry[] {
-		return this.guarded.read(store => this.#splitter.split(store, entry)) ?? [entry];
+		this.#announce([...changes.values()], entries, left);
 	}
 
 	#announce(changes: FileChange[], entries: LogEntry[], left: string[] = []): void {
-		if (changes.length + entries.length + left.length > 0)
-			this.emit({kind: 'batch', changes, edits: entries.map(publicEdit), left});
-		const droppedIds =
-			entries.length > 0 || !this.isStarted ? this.guarded.trim(entries.map(entry => entry.path)) : [];
-		if (droppedIds.length > 0) this.emit({kind: 'revised', edits: [], droppedIds});
-		this.reportHealth();
+		const {guarded, listener} = this;
+		const unannounced = () => guarded.read(({log}) => log.between(this.#announcedThrough + 1)) ?? entries;
+		let edits = unannounced().map(publicEdit);
+		if (entries.length > 0 && listener.onRecorded(edits)) edits = unannounced().map(publicEdit);
+		this.#announcedThrough = edits.at(-1)?.id ?? this.#announcedThrough;
+		this.#announceRevised([...this.#revisedIds], []);
+		this.#revisedIds.clear();
+		if (changes.length + edits.length + left.length > 0) listener.emit({kind: 'batch', changes, edits, left});
+		if (edits.length > 0 || !this.isStarted) {
+			const {revisedIds, droppedIds} = guarded.trim(edits.map(edit => edit.path));
+			this.#announceRevised(revisedIds, droppedIds);
+		}
+		listener.reportHealth();
+	}
+
+	#announceRevised(ids: number[], droppedIds: number[]): void {
+		if (ids.length + droppedIds.length === 0) return;
+		const edits = this.guarded.read(({log}) => log.withIds(ids).map(publicEdit)) ?? [];
+		this.listener.emit({kind: 'revised', edits, droppedIds});
 	}
 
 	/** Works off the backlog into `entries`. Yields how many files each transaction took. */
-	*#store(entries: LogEntry[], atStart: boolean, afterSweep = false): Generator<number> {
+	*#store(entries: LogEntry[], occasion: Occasion): Generator<number> {
 		const {guarded, watcher} = this;
-		if (!guarded.store && !atStart) guarded.open();
+		if (!guarded.store && occasion !== 'start') guarded.open();
 		const {store} = guarded;
 		if (!store) return;
 		const isRecovered = guarded.obstacle ? guarded.recover() : true;
 		if (!isRecovered) return;
 		try {
-			const compared = this.#compared?.store === store ? this.#compared : this.#compare(store, atStart);
+			const compared =
+				this.#compared?.store === store ? this.#compared : this.#compare(store, occasion === 'start');
+			const {git, named, folders} = compared;
 			const disk = new Disk(guarded.options.root, guarded.options.maxFileBytes);
-			const {switches} = compared;
-			const context = {store, disk, scanner: watcher.scanner, bursts: this.#bursts, switches, scope: guarded.scope};
+			const isThere = watcher.tree.top.state === 'open';
+			for (const path of isThere ? named.changed(disk) : []) this.#queue(path, Date.now(), occasion === 'start');
+			function status(path: string): FileStatus {
+				const seen = watcher.scanner.status(path, disk.spellings);
+				return (isThere && seen.kind !== 'tracked' && named.status(path, disk)) || seen;
+			}
+			const firstId = store.log.lastId + 1;
+			const context = {store, disk, status, bursts: this.#bursts, git, scope: guarded.scope};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
 				for (const path of portion.paths) {
@@ -165,9 +233,9 @@ export class Recording {
 			}
 			if (compared.scope !== watcher.scope) guarded.saveScope(store, watcher.scope);
 			compared.scope = watcher.scope;
-			switches.markRecorded();
-			if (afterSweep) compared.standing.add('sweep');
-			if (afterSweep || entries.some(entry => entry.kind !== 'modify')) compared.standing.removeGone();
+			this.noteRevised(git.markRecorded(firstId));
+			const isAfterSweep = occasion === 'sweep' || occasion === 'request';
+			if (isAfterSweep || entries.some(entry => entry.kind !== 'modify')) folders.save('later');
 			guarded.failure = undefined;
 		} catch (error) {
 			guarded.fail(error);
@@ -177,9 +245,10 @@ export class Recording {
 	/** Puts every file that differs from this store in the backlog. */
 	#compare(store: Store, offline: boolean): Compared {
 		const {guarded, watcher} = this;
-		const standing = new StandingFolders(store, watcher.tree);
-		standing.removeGone();
-		standing.add(guarded.hasScope ? 'start' : 'first-snapshot');
+		this.#announcedThrough = store.log.lastId;
+		store.setFact('removed-after', undefined);
+		const folders = new KnownFolders(store, watcher.tree);
+		folders.save(guarded.hasScope ? 'start' : 'first-snapshot');
 		const noticedAt = Date.now();
 		const files = filesOf(watcher.tree);
 		for (const [path, state, stamp] of store.files.all()) {
@@ -195,9 +264,9 @@ export class Recording {
 			const isHeld = guarded.scope.covered(path) ? watcher.holdIfTemporary(path) : false;
 			if (!isHeld) this.#backlog.set(path, {path, noticedAt, offline});
 		}
-		const switches = new BranchSwitches(guarded.options.root, store, watcher.tree);
-		switches.look();
-		this.#compared = {store, standing, switches};
+		const git = new GitMoves(guarded.options.root, store, watcher.tree);
+		git.look();
+		this.#compared = {store, folders, git, named: new NamedFiles(store, () => guarded.scope)};
 		return this.#compared;
 	}
 }

@@ -1,6 +1,7 @@
 /** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
 import QuickLRU from 'quick-lru';
 import type {ReviewCalls} from '../../model/actions.js';
+import {pathsOf} from '../../model/edits.js';
 import type {ChangedFiles, EditSelection, Part, ReviewFile} from '../../model/review.js';
 import {Checkouts} from '../../project/checkouts.js';
 import {UserError} from '../../system/errors.js';
@@ -18,13 +19,15 @@ import {treeAt} from '../store/past.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
 import {stalePart} from '../undo/refusals.js';
+import type {GuardedStore} from './guarded-store.js';
 
 const MOST_KNOWN_CHANGES = 5000;
 
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
-export function reviewMethods(withStore: UseStore, root: () => string, onMarked: () => void): ReviewCalls {
+export function reviewMethods(withStore: UseStore, guarded: () => GuardedStore, onMarked: () => void): ReviewCalls {
+	const root = () => guarded().options.root;
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
@@ -89,10 +92,20 @@ export function reviewMethods(withStore: UseStore, root: () => string, onMarked:
 				lost: lostAmong(files, paths),
 			})),
 		netPatch: (selection: EditSelection, paths: string[]) =>
-			withUncommitted(selection, (files, {blobs}) => ({
-				patch: gitPatch(root(), netChanges(files, blobs.load, paths)),
-				lost: lostAmong(files, paths),
-			})),
+			withUncommitted(selection, (files, {blobs}) => {
+				// A patch gets passed on, and such a file may hold secrets.
+				const {isIgnoredByGit} = guarded().scope;
+				const ignored: string[] = [];
+				function* shared() {
+					for (const change of netChanges(files, blobs.load, paths)) {
+						const names = pathsOf(change.step);
+						const secret = names.some(name => paths.includes(name)) ? undefined : names.find(isIgnoredByGit);
+						if (secret) ignored.push(secret);
+						else yield change;
+					}
+				}
+				return {patch: gitPatch(root(), shared()), lost: lostAmong(files, paths), ignored};
+			}),
 		keep(selection: EditSelection, parts: Part[]): void {
 			const stale = withFiles(selection, (files, store) => {
 				const chosen = findParts(files, parts, store.blobs.load);

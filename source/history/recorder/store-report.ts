@@ -15,6 +15,7 @@ export function storeReport(guarded: GuardedStore): StoreReport {
 		const rowsIn = (table: string) => sql.value<number>(`SELECT count(*) FROM ${table}`) ?? 0;
 		return {files: rowsIn('files'), edits: rowsIn('edits'), damage};
 	});
+	const lastLoss = guarded.read(store => store.fact('last-loss'));
 	const errors = new Set([guarded.folder.damage, contents ? undefined : guarded.failure]);
 	return {
 		path,
@@ -22,6 +23,7 @@ export function storeReport(guarded: GuardedStore): StoreReport {
 		bytes: [path, `${path}-wal`].reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0),
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
+		lastLoss: lastLoss && JSON.parse(lastLoss),
 		damage: [...errors].flatMap(error => error?.cause ?? []).concat(contents?.damage ?? []),
 	};
 }

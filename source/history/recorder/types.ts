@@ -23,8 +23,10 @@ export type RecorderEvent =
 	 * which no batch will tell again.
 	 */
 	| {kind: 'batch'; changes: FileChange[]; edits: Edit[]; left: string[]}
-	/** Edits that were undone, brought back or split, and ids that retention or `forget` dropped. */
+	/** Edits that were undone, brought back, split or given another author, and ids that retention or `forget` dropped. */
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
+	/** Another folder has taken the project's place, so nothing more is recorded. */
+	| {kind: 'replaced'}
 	/** Something was kept in a review, or a moment was named. */
 	| {kind: 'marked'}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */

@@ -39,13 +39,13 @@ export interface Comparison {
 	isKept(event: LineEvent): boolean;
 }
 
-const versionsOf = (track: Track): Placed[] => [
+const placedVersionsOf = (track: Track): Placed[] => [
 	{path: track[0].fromPath ?? track[0].path, state: track[0].before},
 	...track.map(({path, after}) => ({path, state: after})),
 ];
 
 function trace(track: Track, linesOf: (version: Placed) => Lines): LineHistory {
-	const versions = versionsOf(track);
+	const versions = placedVersionsOf(track);
 	const restores = track.map((step, at) =>
 		isRestoring(step)
 			? versions.slice(0, at).findLastIndex(({state, path}) => state === step.after && path === step.path)

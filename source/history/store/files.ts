@@ -1,4 +1,4 @@
-/** What each tracked file held when it was last recorded, and which folders were there in their own right. */
+/** What each tracked file held when it was last recorded. */
 import {ABSENT, type State} from '../state.js';
 import type {Sql} from './sql.js';
 
@@ -37,13 +37,13 @@ export class Files {
 		this.sql.run('DELETE FROM files WHERE path = ?', path);
 	}
 
-	/** An undo that empties a folder removes it, unless it is standing: it did not come with its files. */
-	standingFolders(): Set<string> {
-		return new Set(this.sql.column<string>('SELECT path FROM standing_folders'));
+	/** The ignored files that are tracked because a call has named them, oldest first. */
+	named(): string[] {
+		return this.sql.column('SELECT path FROM named_files ORDER BY rowid');
 	}
 
-	setStanding(folder: string, standing: boolean): void {
-		if (standing) this.sql.run('INSERT OR IGNORE INTO standing_folders (path) VALUES (?)', folder);
-		else this.sql.run('DELETE FROM standing_folders WHERE path = ?', folder);
+	setNamed(path: string, isNamed: boolean): void {
+		if (isNamed) this.sql.run('INSERT OR REPLACE INTO named_files (path) VALUES (?)', path);
+		else this.sql.run('DELETE FROM named_files WHERE path = ?', path);
 	}
 }

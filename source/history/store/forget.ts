@@ -5,7 +5,10 @@
 import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {codeOf} from '../../system/errors.js';
+import {isWithin} from '../../system/paths.js';
+import type {State} from '../state.js';
 import {UNKNOWN} from '../state.js';
+import {sealStoredMessages} from './baselines.js';
 import {clean, dropEdits, dropSpans} from './dropping.js';
 import type {Store} from './store.js';
 import {DAMAGED_PREFIX} from './store-folder.js';
@@ -28,32 +31,68 @@ function editsOf({sql, log}: Store, path: string): number[] {
 	return [...ids];
 }
 
+/** A shorter word is too common to mean that a test command, or a person's own comment, quotes a file. */
+const SHORTEST_QUOTE = {command: 6, comment: 16};
+
+/** Erases what may quote the file: all commands and outputs, and the rest by what the file has held. */
+function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
+	const {sql, log, blobs, testRuns, comments} = store;
+	const others = `SELECT state FROM files WHERE ${AT_OR_BELOW} UNION SELECT state FROM departures WHERE ${AT_OR_BELOW}
+		UNION SELECT before FROM spans WHERE ${AT_OR_BELOW} UNION SELECT after FROM spans WHERE ${AT_OR_BELOW}`;
+	const states = new Set([
+		...log.withIds(ids).flatMap(({before, after}) => [before, after]),
+		...sql.column<State>(others, path),
+	]);
+	const wordsIn = (text: string, shortest: number) =>
+		text.split(/[\s'"`=,;]+/).filter(word => word.length >= shortest);
+	let runs = testRuns.all();
+	let waiting = comments.all().filter(comment => !isWithin(path, comment.path));
+	for (const state of states) {
+		const bytes = blobs.load(state);
+		const quotes = (text: string, shortest: number) => wordsIn(text, shortest).some(word => bytes?.includes(word));
+		runs = runs.filter(({command}) => !quotes(command, SHORTEST_QUOTE.command));
+		waiting = waiting.filter(({text}) => !quotes(text, SHORTEST_QUOTE.comment));
+	}
+	sql.exec('DELETE FROM test_runs; UPDATE edits SET command = NULL WHERE command NOT NULL');
+	for (const run of runs) testRuns.add({...run, output: ''});
+	comments.replace(waiting);
+	sealStoredMessages(store);
+}
+
 function forgetFile(store: Store, path: string, keepPresent: boolean): number[] {
 	const {sql, log} = store;
 	const ids = editsOf(store, path);
-	const renames = log.withIds(ids).flatMap(({id, fromPath}) => (fromPath ? [{name: fromPath, upTo: id}] : []));
-	for (const {name, upTo} of [{name: path, upTo: Number.MAX_SAFE_INTEGER}, ...renames]) {
+	eraseQuotes(store, path, ids);
+	const names = [{name: path, upTo: Number.MAX_SAFE_INTEGER}];
+	for (const {id, fromPath} of log.withIds(ids)) if (fromPath) names.push({name: fromPath, upTo: id});
+	for (const {name, upTo} of names) {
 		dropSpans(store, `${AT_OR_BELOW} AND last_id <= ?2`, name, upTo);
 		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);
 	}
 	dropEdits(store, ids);
-	for (const table of ['busy_files', 'problems']) sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
-	// The output of a test run may quote any file.
-	sql.exec(`UPDATE facts SET value = (SELECT json_group_array(json_set(run.value, '$.output', '')) FROM json_each(facts.value) run)
-		WHERE key = 'note:test-runs'`);
-	if (!keepPresent) sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
+	for (const table of ['busy_files', 'problems', 'outside_writes'])
+		sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
+	if (keepPresent) return ids;
+	sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
+	sql.run(`DELETE FROM files WHERE ${AT_OR_BELOW} AND path IN named_files`, path);
+	sql.run(`DELETE FROM named_files WHERE ${AT_OR_BELOW}`, path);
 	return ids;
 }
+
+const OF_THE_PAST = [
+	...['gaps', 'spans', 'departures', 'busy_files', 'problems', 'named_moments', 'broken_moments'],
+	...['test_runs', 'comments', 'agents', 'outside_writes'],
+];
+const OF_THE_PRESENT = ['files', 'named_files', 'folders', 'standing_folders'];
 
 function forgetAll(store: Store, keepPresent: boolean): number[] {
 	const ids = store.sql.column<number>('SELECT id FROM edits');
 	store.log.remove(ids);
-	for (const table of ['gaps', 'spans', 'departures', 'busy_files', 'problems', 'named_moments'])
+	for (const table of keepPresent ? OF_THE_PAST : [...OF_THE_PAST, ...OF_THE_PRESENT])
 		store.sql.exec(`DELETE FROM ${table}`);
 	store.sql.exec("DELETE FROM facts WHERE key != 'scope'");
 	store.setFact('floor', String(store.log.lastId));
-	if (!keepPresent)
-		store.sql.exec("DELETE FROM files; DELETE FROM standing_folders; DELETE FROM facts WHERE key = 'scope'");
+	if (!keepPresent) store.setFact('scope', undefined);
 	return ids;
 }
 
@@ -61,6 +100,7 @@ function forgetAll(store: Store, keepPresent: boolean): number[] {
 export function forget(store: Store, path: string | undefined, keepPresent: boolean): number[] {
 	const ids = store.transaction(() => {
 		const forgotten = path === undefined ? forgetAll(store, keepPresent) : forgetFile(store, path, keepPresent);
+		store.setFact('forgotten-at', String(Date.now()));
 		clean(store);
 		return forgotten;
 	});

@@ -29,7 +29,8 @@ const BRIEF_FIELDS = `'id', id, 'path', path, 'fromPath', from_path, 'kind', kin
 	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'within', json(within)`;
 const SELECT = `SELECT json_object(${BRIEF_FIELDS}, 'time', time, 'burst', burst, 'offline', offline,
 	'author', json(author), 'introduced', introduced, 'introducedWarnings', introduced_warnings, 'fixed', fixed,
-	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command) FROM edits`;
+	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command, 'broughtBy', brought_by,
+	'unrestorable', iif(is_lost, 'the version before it is no longer kept', NULL)) FROM edits`;
 
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
@@ -50,6 +51,8 @@ function completed(row: LogEntry): LogEntry {
 	row.partOf ??= undefined;
 	row.agentStartedAt ??= undefined;
 	row.command ??= undefined;
+	row.broughtBy ??= undefined;
+	row.unrestorable ??= undefined;
 	row.offline = !!row.offline;
 	if (isUnstored(row.before) || isUnstored(row.after)) row.unrestorable = 'the file is over the size limit';
 	return row;
@@ -113,6 +116,10 @@ export class Log {
 		return this.#where(HAS_ID_IN, JSON.stringify(ids));
 	}
 
+	inBurst(burst: number): LogEntry[] {
+		return this.#where('id >= ?1 AND burst = ?1', burst);
+	}
+
 	touching(path: string): LogEntry[] {
 		return this.#where('path = ? OR from_path = ?', path, path);
 	}
@@ -147,6 +154,22 @@ export class Log {
 			command = iif(?1 IS NULL, command, ?) WHERE id = ?`,
 			...[asJson(note.author), note.introduced, note.fixed, note.introducedWarnings, note.agentStartedAt],
 			...[note.command, note.id],
+		);
+	}
+
+	/** For an entry that came with other people's commits, whoever was taken for its author. */
+	markBrought(id: number, by: NonNullable<Edit['broughtBy']>): void {
+		const query =
+			'UPDATE edits SET brought_by = ?, author = ?, command = NULL, agent_started_at = NULL WHERE id = ?';
+		this.sql.run(query, by, asJson({kind: 'other'}), id);
+	}
+
+	/** The latest commits that edits were made on. */
+	knownCommits(most: number): string[] {
+		const commits = "SELECT id, checkout ->> 'commit' AS hash FROM edits";
+		return this.sql.column(
+			`SELECT hash FROM (${commits}) WHERE hash NOT NULL GROUP BY hash ORDER BY max(id) DESC LIMIT ?`,
+			most,
 		);
 	}
 

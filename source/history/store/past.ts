@@ -1,4 +1,7 @@
 /** Reads what files held at an earlier moment. Nothing is written. */
+
+import type {Version} from '../../model/diffs.js';
+import {versionOf} from '../diff/file-diff.js';
 import {ABSENT, type State, transitionsOf, UNKNOWN} from '../state.js';
 import type {Store} from './store.js';
 
@@ -27,12 +30,24 @@ export function treeAt(store: Store, editId: number): Map<string, State> {
 	return new Map([...states].filter(([, state]) => state !== ABSENT));
 }
 
-/** The last moment before the deletions that end the log, which is how the removal of a whole folder is recorded. */
-export const beforeLastDeletions = ({sql}: Store): number =>
-	sql.value<number>("SELECT max(id) FROM edits WHERE kind != 'delete'") ?? 0;
+/** The last moment before the project's folder began to be removed, which a running watcher records as deletions. */
+export function beforeRemoval(store: Store): number {
+	const {sql, log} = store;
+	const noted = store.fact('removed-after');
+	if (noted !== undefined) return Number(noted);
+	// The watcher did not see the folder go. Deletions at the end are its removal only if they took most of it.
+	const lastOther = sql.value<number>("SELECT max(id) FROM edits WHERE kind != 'delete'") ?? 0;
+	const filesLeft = sql.value<number>('SELECT count(*) FROM files') ?? 0;
+	return log.lastId - lastOther > filesLeft ? lastOther : log.lastId;
+}
 
 /** The files whose bytes are no longer those from right after this edit. */
 export const differingSince = (store: Store, editId: number): string[] =>
-	[...changedSince(store, editId)].flatMap(([path, state]) =>
-		state === (store.files.get(path)?.state ?? ABSENT) ? [] : path,
-	);
+	[...changedSince(store, editId)]
+		.filter(([path, state]) => state !== (store.files.get(path)?.state ?? ABSENT))
+		.map(([path]) => path);
+
+export function versionsOf({log, blobs}: Store, editId: number): {before: Version; after: Version} | undefined {
+	const entry = log.get(editId);
+	return entry && {before: versionOf(entry.before, blobs.load), after: versionOf(entry.after, blobs.load)};
+}

@@ -2,16 +2,33 @@
  * Keeps the store within its bounds.
  * Invariant: what a file holds now is never dropped.
  */
+
+import {busyNotice} from '../../model/words/busy-files.js';
+import type {ErrorMessage} from '../../system/errors.js';
+import {byteSize, someOf} from '../../system/words.js';
 import type {Retention} from '../types.js';
 import {FEWEST_BUSY_CHANGES} from './busy-files.js';
 import {clean, foldEdits} from './dropping.js';
-import {filesThatFill, makeRoom} from './make-room.js';
+import type {Losses} from './make-room.js';
+import {CUT_TO, filesThatFill, makeRoom} from './make-room.js';
 import type {Store} from './store.js';
 
 /** Finding unused contents reads the whole log, so it waits until this many edits have been dropped. */
 const DROPS_PER_CLEANING = 500;
-/** A store that is too large is cut to this share of its bound, so that the next edit does not start it again. */
-const CUT_TO = 0.9;
+/** The edits that have left the log, and those that stay but can no longer be undone. */
+export type Trimmed = Pick<Losses, 'droppedIds' | 'revisedIds'>;
+
+function lossNotice({bulk, horizon}: Losses, maxStoreBytes: number): ErrorMessage | undefined {
+	const lost = [
+		bulk.length > 0 && `earlier versions of ${someOf(bulk)}`,
+		horizon !== undefined && `the edits up to #${horizon}`,
+	].filter(Boolean);
+	if (lost.length === 0) return undefined;
+	return {
+		cause: `To stay within ${byteSize(maxStoreBytes)}, the history has given up ${lost.join(', and ')}. Those cannot be had back.`,
+		nextStep: 'To keep more, raise "maxStoreMegabytes" in the config, or add large files to .gitignore.',
+	};
+}
 
 export class RetentionPolicy {
 	/** Whether the store is over its bound with nothing left that may be dropped. */
@@ -19,15 +36,15 @@ export class RetentionPolicy {
 	#dropsSinceCleaning = 0;
 	#nextCutAtBytes = 0;
 
-	/** `onBusy` hears of each busy file once in the life of the store. */
+	/** `onNotice` hears of each loss, and of each busy file once in the life of the store. */
 	constructor(
 		private readonly store: Store,
 		private readonly limits: Retention,
-		private readonly onBusy: (paths: string[]) => void,
+		private readonly onNotice: (notice: ErrorMessage) => void,
 	) {}
 
-	/** Call after adding edits to these paths. Gives the ids that it dropped. */
-	trim(paths: Iterable<string>): number[] {
+	/** Call after adding edits to these paths. */
+	trim(paths: Iterable<string>): Trimmed {
 		const {store} = this;
 		const counts = [...new Set(paths)].map(path => ({path, edits: store.log.countFor(path)}));
 		const pathsWith = (least: number) => counts.filter(({edits}) => edits >= least).map(({path}) => path);
@@ -36,9 +53,9 @@ export class RetentionPolicy {
 		if (beyondDepth.length > 0) store.transaction(() => foldEdits(store, beyondDepth));
 		this.#dropsSinceCleaning += beyondDepth.length;
 		const isTooLarge = store.usedBytes > Math.max(this.limits.maxStoreBytes, this.#nextCutAtBytes);
-		if (isTooLarge) return beyondDepth.concat(this.#cut());
+		const {droppedIds = [], revisedIds = []} = isTooLarge ? this.#cut() : {};
 		if (this.#dropsSinceCleaning >= DROPS_PER_CLEANING) this.finish();
-		return beyondDepth;
+		return {droppedIds: beyondDepth.concat(droppedIds), revisedIds};
 	}
 
 	markBusy(paths: readonly string[]): void {
@@ -48,7 +65,7 @@ export class RetentionPolicy {
 		store.transaction(() => {
 			for (const path of fresh) store.busy.add(path);
 		});
-		this.onBusy(fresh);
+		this.onNotice({...busyNotice(fresh), isNotice: true});
 	}
 
 	finish(): void {
@@ -71,16 +88,21 @@ export class RetentionPolicy {
 		);
 	}
 
-	#cut(): number[] {
+	#cut(): Trimmed {
 		const {store} = this;
 		const {maxStoreBytes} = this.limits;
 		this.markBusy(filesThatFill(store, maxStoreBytes));
-		const dropped = store.transaction(() => makeRoom(store, maxStoreBytes * CUT_TO, maxStoreBytes));
+		const losses = store.transaction(() => makeRoom(store, maxStoreBytes));
+		const error = lossNotice(losses, maxStoreBytes);
+		if (error) {
+			this.onNotice(error);
+			store.setFact('last-loss', JSON.stringify({time: Date.now(), error}));
+		}
 		store.sql.exec('PRAGMA incremental_vacuum');
 		store.checkpoint();
 		this.#dropsSinceCleaning = 0;
 		this.overfull = store.usedBytes > maxStoreBytes;
 		this.#nextCutAtBytes = this.overfull ? store.usedBytes + maxStoreBytes * (1 - CUT_TO) : 0;
-		return dropped;
+		return losses;
 	}
 }

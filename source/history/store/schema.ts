@@ -74,6 +74,51 @@ CREATE TABLE named_moments (name TEXT PRIMARY KEY, edit_id INTEGER NOT NULL, tim
 INSERT INTO facts (key, value) SELECT 'upgraded', seq FROM sqlite_sequence WHERE name = 'edits';
 `;
 
+const FORMAT_3 = `
+ALTER TABLE edits ADD COLUMN brought_by TEXT;
+ALTER TABLE edits ADD COLUMN is_lost INTEGER NOT NULL DEFAULT 0;
+UPDATE edits SET author = json_set(author, '$.client', 'claude') WHERE author ->> 'kind' = 'agent';
+CREATE TABLE folders (path TEXT PRIMARY KEY, mode INTEGER NOT NULL, uid INTEGER NOT NULL, gid INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE named_files (path TEXT NOT NULL UNIQUE);
+CREATE TABLE outside_writes (
+	author TEXT NOT NULL,
+	path TEXT NOT NULL,
+	reason TEXT NOT NULL,
+	changed_at INTEGER NOT NULL,
+	agent_started_at INTEGER
+);
+
+CREATE TABLE test_runs (
+	tool_use_id TEXT NOT NULL UNIQUE,
+	session_id TEXT NOT NULL,
+	agent_id TEXT,
+	command TEXT NOT NULL,
+	folder TEXT NOT NULL,
+	result TEXT NOT NULL,
+	output TEXT NOT NULL,
+	time INTEGER NOT NULL,
+	edit_id INTEGER NOT NULL
+);
+INSERT OR IGNORE INTO test_runs SELECT value ->> 'toolUseId', value ->> 'sessionId', value ->> 'agentId', value ->> 'command',
+	value ->> 'folder', value ->> 'result', value ->> 'output', value ->> 'time', value ->> 'editId'
+	FROM json_each((SELECT value FROM facts WHERE key = 'note:test-runs'));
+
+CREATE TABLE comments (session_id TEXT NOT NULL, path TEXT NOT NULL, first_line INTEGER, last_line INTEGER, text TEXT NOT NULL);
+INSERT INTO comments SELECT value ->> 'sessionId', value ->> 'path', value ->> '$.lines[0]', value ->> '$.lines[1]', value ->> 'text'
+	FROM json_each((SELECT value FROM facts WHERE key = 'note:comments'));
+
+CREATE TABLE broken_moments (first_id INTEGER PRIMARY KEY, last_id INTEGER NOT NULL);
+INSERT OR REPLACE INTO broken_moments SELECT value ->> 0, value ->> 1
+	FROM json_each((SELECT value FROM facts WHERE key = 'note:broken-moments'));
+
+CREATE TABLE agents (key TEXT PRIMARY KEY, started_at INTEGER, memory TEXT) WITHOUT ROWID;
+INSERT INTO agents (key, started_at) SELECT substr(key, 11) || '/', value FROM facts WHERE key GLOB 'note:turn:*';
+INSERT INTO agents (key, started_at) SELECT replace(substr(key, 15), ':', '/'), value FROM facts WHERE key GLOB 'note:subagent:*';
+INSERT INTO agents (key, memory) SELECT substr(key, 12), value FROM facts WHERE key GLOB 'note:agent:*'
+	ON CONFLICT DO UPDATE SET memory = excluded.memory;
+DELETE FROM facts WHERE key GLOB 'note:*';
+`;
+
 /** Each leads from the format before it. A new store goes through them all. */
-export const MIGRATIONS = [FORMAT_1, FORMAT_2];
+export const MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -84,6 +84,12 @@ export class StoreFolder {
 		};
 	}
 
+	/** The store must be closed. The next opening makes a new one. */
+	moveTo(path: string): void {
+		renameSync(this.path, path);
+		this.release(false);
+	}
+
 	/** `isUnused`: no snapshot was begun. The folder marks a project, so then it goes if it was made for this run. */
 	release(isUnused: boolean): void {
 		if (isUnused && this.#madeHere) rmSync(this.path, {recursive: true, force: true});

@@ -4,11 +4,15 @@
  */
 import {statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {AgentTable} from './agents.js';
 import {Blobs} from './blobs.js';
+import {BrokenMomentTable} from './broken-moments.js';
 import {BusyFiles} from './busy-files.js';
+import {CommentTable} from './comments.js';
 import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
+import {FolderTable} from './folders.js';
 import {createPrivately, readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
 import {NamedMoments} from './named-moments.js';
@@ -16,9 +20,21 @@ import {Reviewed} from './reviewed.js';
 import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
 import {Spans} from './spans.js';
 import {Sql} from './sql.js';
+import {TestRunTable} from './test-runs.js';
 
-/** `floor`: no rewind can go below this id. `upgraded`: the last id of format 1. The engine's notes have keys of their own. */
-type Fact = 'scope' | 'green' | 'floor' | 'journal' | 'upgraded' | 'checkouts' | 'baselines' | `note:${string}`;
+/** Single values, which docs/store.md describes. */
+type Fact =
+	| 'scope'
+	| 'green'
+	| 'floor'
+	| 'journal'
+	| 'upgraded'
+	| 'checkouts'
+	| 'sparse'
+	| 'baselines'
+	| 'forgotten-at'
+	| 'removed-after'
+	| 'last-loss';
 
 /** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
 const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
@@ -39,6 +55,11 @@ export class Store {
 	readonly busy: BusyFiles;
 	readonly reviewed: Reviewed;
 	readonly namedMoments: NamedMoments;
+	readonly folders: FolderTable;
+	readonly testRuns: TestRunTable;
+	readonly comments: CommentTable;
+	readonly brokenMoments: BrokenMomentTable;
+	readonly agents: AgentTable;
 	/** Outside the database, so that ids go on rising when a damaged one is replaced. */
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
@@ -54,6 +75,11 @@ export class Store {
 		this.busy = new BusyFiles(this.sql);
 		this.reviewed = new Reviewed(this.sql);
 		this.namedMoments = new NamedMoments(this.sql);
+		this.folders = new FolderTable(this.sql);
+		this.testRuns = new TestRunTable(this.sql);
+		this.comments = new CommentTable(this.sql);
+		this.brokenMoments = new BrokenMomentTable(this.sql);
+		this.agents = new AgentTable(this.sql);
 		this.#lastIdPath = join(dirname(path), 'last-id');
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {
@@ -101,6 +127,11 @@ export class Store {
 	setFact(key: Fact, value: string | undefined): void {
 		if (value === undefined) this.sql.run('DELETE FROM facts WHERE key = ?', key);
 		else this.sql.run('INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)', key, value);
+	}
+
+	/** Whether `forget` has run since then. What an agent said before that may quote what was erased. */
+	hasForgotten(time: number): boolean {
+		return time <= Number(this.fact('forgotten-at') ?? 0);
 	}
 
 	get usedBytes(): number {

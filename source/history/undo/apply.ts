@@ -84,7 +84,7 @@ function writeAll({store, disk}: UndoContext, {writes}: Journal, preflight: Pref
 			if (write.inPlace && state === write.after) continue;
 			if (state !== write.before) throw new ChangedMeanwhile(write.path);
 		}
-		swap(view, write, () => bytesOf(store, write.after));
+		swap({disk: view, folders: store.folders}, write, () => bytesOf(store, write.after));
 	}
 }
 
@@ -126,7 +126,7 @@ function applyWhole(context: UndoContext, plan: UndoPlan, options: UndoOptions):
 	const refusal = crossing ?? preflight.refusal(transitions, options.force ?? false);
 	if (refusal) return refused(refusal);
 
-	const journal = journalOf(plan, preflight);
+	const journal = journalOf(plan, preflight, store.folders);
 	let found: LogEntry[] | undefined;
 	try {
 		found = begin(context, plan, journal);

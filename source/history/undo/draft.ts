@@ -18,6 +18,8 @@ export interface UndoContext {
 	disk: Disk;
 	checkouts: Checkouts;
 	isTracked(path: string): boolean;
+	/** Whether it is a file in which an agent's client keeps the person's hooks and permissions. */
+	isClientSettings(path: string): boolean;
 	whyUntracked(path: string): Untracked | undefined;
 	/** Gives `isTracked` as it would be if the .gitignore files in these folders had this text. */
 	trackingWith(gitignores: [folder: string, text: string][]): (path: string) => boolean;
@@ -34,6 +36,8 @@ export interface Drafted {
 	selection?: EditSelection;
 	/** If only some of it is. */
 	parts?: ChosenPart[];
+	/** The edits that those parts were chosen from. */
+	shownIds?: number[];
 }
 
 export class Draft {

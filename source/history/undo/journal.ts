@@ -4,8 +4,9 @@
  * the transaction that logs the undo, or once the files are back as they were.
  */
 
+import {join} from 'node:path';
 import type {FileTransition, Marks, UndoWork} from '../../model/undo.js';
-import {codeOf} from '../../system/errors.js';
+import {codeOf, unlessSystemError} from '../../system/errors.js';
 import {lineCounts} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
@@ -16,6 +17,7 @@ import {
 	ChangedMeanwhile,
 	removeEmptyFolders,
 	removeStaged,
+	restoreAccess,
 	stage,
 	swap,
 	syncFolders,
@@ -48,8 +50,11 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 	const {log, files, blobs} = store;
 	const view = disk.afresh();
 	const withinByPath = new Map(journal.within);
-	const standing = files.standingFolders();
+	const standing = store.folders.standing();
 	syncFolders(view, writes);
+	for (const folder of journal.newFolders.toSorted().reverse())
+		if (view.isRealFolder(folder))
+			unlessSystemError(() => restoreAccess(join(disk.root, folder), store.folders.accessOf(folder)));
 	const logged = store.transaction(() => {
 		const firstId = log.lastId + 1;
 		const entries = steps.map(step => {
@@ -93,7 +98,7 @@ export function rollBack({store, disk}: UndoContext, {writes, newFolders}: Journ
 		const back: Write = {...write, before: write.after, after: write.before, linkFrom: undefined};
 		try {
 			if (back.after !== ABSENT) stage(disk.root, back, bytesOf(store, back.after));
-			swap(view, back, () => bytesOf(store, back.after));
+			swap({disk: view, folders: store.folders}, back, () => bytesOf(store, back.after));
 		} catch (error) {
 			removeStaged(view, [back]);
 			// Its place has been taken since. The next recording logs that, and the old version stays in the store.

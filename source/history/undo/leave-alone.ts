@@ -1,9 +1,3 @@
-/**
- * Takes out of a plan the files that are not its business, and the busy ones that would hold it up.
- * Invariant: every file that is taken out is named, and no file that the person has named is taken out for being busy.
- */
-import {join} from 'node:path';
-import {isLocalSettings} from '../../agents/claude-code/local-settings.js';
 import {pathsOf} from '../../model/edits.js';
 import type {SkipReason, UndoPlan, UndoRequest} from '../../model/undo.js';
 import {openForWriting} from '../../system/open-files.js';
@@ -24,7 +18,7 @@ export function leaveOthersFiles(draft: Draft, request: UndoRequest, paths: read
 		const why = draft.context.whyUntracked(path);
 		if (why === 'version-control') return 'untracked';
 		if (!isBulk(request)) return undefined;
-		if (isLocalSettings(path)) return 'settings';
+		if (draft.context.isClientSettings(path)) return 'settings';
 		if (why === undefined) return undefined;
 		const wouldDelete = draft.get(path) === ABSENT;
 		return why === 'ignored' && !wouldDelete && mayWriteIgnored(path) ? undefined : 'untracked';
@@ -45,13 +39,13 @@ export function leaveBusyFiles(draft: Draft, request: UndoRequest, paths: string
 	const {store, disk} = draft.context;
 	if (!isBulk(request) && !(request.kind === 'redo' && paths.length > 1)) return [];
 	const busy = new Set(store.busy.all());
-	const suspects = paths.filter(path => !draft.leftAlone.has(path) && (busy.has(path) || isNamedLikeData(path)));
-	// A program that has the file open would go on writing to the one that was replaced.
-	const open = openForWriting(new Set(suspects.map(path => join(disk.root, path))));
+	const planned = paths.filter(path => !draft.leftAlone.has(path));
+	const open = openForWriting(disk.root, planned);
+	const suspects = planned.filter(path => busy.has(path) || isNamedLikeData(path) || open.has(path));
 	const inTheWay = suspects.filter(path => {
 		const isLost = busy.has(path) && (draft.unrestorable.has(path) || draft.conflicts.has(path));
 		const hasDrifted = !draft.unrestorable.has(path) && preflight.at(path).state !== draft.present(path);
-		return isLost || hasDrifted || open.has(join(disk.root, path));
+		return isLost || hasDrifted || open.has(path);
 	});
 	for (const path of withTheirDatabases(inTheWay, suspects)) draft.leftAlone.set(path, 'busy');
 	return suspects.filter(path => !draft.leftAlone.has(path));
@@ -62,7 +56,11 @@ export function withoutBusyFiles({log}: Store, plan: UndoPlan, changed: readonly
 	const {work} = plan;
 	const left = new Set(withTheirDatabases(changed, work.optional));
 	const stays = (file: {path: string; fromPath?: string}) => !pathsOf(file).some(path => left.has(path));
-	const kept = (ids: number[]) => log.withIds(ids).flatMap(entry => (stays(entry) ? [entry.id] : []));
+	const kept = (ids: number[]) =>
+		log
+			.withIds(ids)
+			.filter(stays)
+			.map(({id}) => id);
 	const steps = work.steps.filter(stays);
 	if (steps.length === 0) return undefined;
 	const marks = {undone: kept(work.marks.undone), broughtBack: kept(work.marks.broughtBack)};

@@ -11,7 +11,7 @@ import {type ChosenPart, eventsOfPart, findParts} from '../review/keep.js';
 import {changeSince, reviewable} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {isRestoring, lastStep} from '../review/tracks.js';
-import {modeOf, type State} from '../state.js';
+import {ABSENT, modeOf, type State} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Draft, Drafted} from './draft.js';
 import {stalePart} from './refusals.js';
@@ -71,10 +71,24 @@ function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart):
 		.map(step => step.id);
 }
 
+/** A rename whose old name serves another file too is shown as a deletion and a creation. The one needs the other. */
+function otherHalves(files: SelectedFiles, chosen: readonly ChosenPart[], draft: Draft): ChosenPart[] {
+	const tracks = new Set(chosen.map(({comparison}) => comparison.track));
+	const deleting = chosen.filter(part => isWhole(part) && part.comparison.step.before === ABSENT);
+	const arrivals = deleting.flatMap(({comparison}) => comparison.track.filter(({half}) => half === 'to'));
+	const renames = new Set(arrivals.filter(files.isSelected).map(({id}) => id));
+	const origins = [...files.tracks.values()].filter(
+		track => !tracks.has(track) && track.some(({id, half}) => half === 'from' && renames.has(id)),
+	);
+	const comparisons = origins.map(track => compare(files, track, draft.load));
+	return comparisons.filter(comparison => !!comparison).map(comparison => ({comparison}));
+}
+
 export function draftParts(draft: Draft, selection: EditSelection, parts: readonly Part[]): Drafted | Refusal {
 	const files = selectedFiles(draft.context.store, selection);
-	const chosen = findParts(files, parts, draft.load);
-	if ('stale' in chosen) return stalePart(chosen.stale);
+	const asked = findParts(files, parts, draft.load);
+	if ('stale' in asked) return stalePart(asked.stale);
+	const chosen = [...asked, ...otherHalves(files, asked, draft)];
 	const pathById = new Map<number, string>();
 	for (const part of chosen) {
 		revertPart(draft, files, part);
@@ -85,7 +99,8 @@ export function draftParts(draft: Draft, selection: EditSelection, parts: readon
 		const own = new Set(editIdsOf(part));
 		return usedUp(files, part).filter(id => own.has(id) || isWhole(part));
 	});
-	return {kind: 'drafted', marks: {undone, broughtBack: []}, pathById, selection, parts: chosen};
+	const shownIds = [...files.tracks.values()].flatMap(track => track.filter(files.isSelected).map(({id}) => id));
+	return {kind: 'drafted', marks: {undone, broughtBack: []}, pathById, selection, parts: chosen, shownIds};
 }
 
 /** Takes back what is left of those entries that a partial undo has drawn on. Gives the path of each one that it saw to. */

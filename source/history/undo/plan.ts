@@ -5,6 +5,7 @@
 
 import type {FileDiff} from '../../model/diffs.js';
 import {pathsOf} from '../../model/edits.js';
+import {leftOutOf} from '../../model/scope.js';
 import type {
 	BranchOrigin,
 	FileTransition,
@@ -21,6 +22,7 @@ import {settleConflicts} from './conflicts.js';
 import {Draft, type UndoContext} from './draft.js';
 import {joinHardLinks} from './hard-links.js';
 import {leaveBusyFiles, leaveOthersFiles} from './leave-alone.js';
+import {moveBack} from './moved-files.js';
 import {Preflight} from './preflight.js';
 import {conflict, nothingToDo, onlySkipped, unrestorable} from './refusals.js';
 import {draftRequest} from './request.js';
@@ -86,6 +88,7 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	const draft = new Draft(context);
 	const drafted = draftRequest(draft, request);
 	if (drafted.kind === 'refused') return drafted;
+	if (['file', 'edits', 'parts'].includes(request.kind)) moveBack(draft, drafted);
 	for (const path of options.leaveOut ?? []) draft.leftAlone.set(path, 'left-out');
 	for (const path of draft.leftAlone.keys()) draft.conflicts.delete(path);
 	const inPart = new Set(options.onConflict && settleConflicts(draft, drafted, options.onConflict));
@@ -108,6 +111,8 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	const uncovered = lost.map(path => [path, 'uncovered'] as const);
 	const reasons = new Map([...uncovered, ...draft.outOfReach, ...draft.leftAlone]);
 	const skipped = [...reasons].map(([path, reason]) => ({path, reason}));
+	if (request.kind === 'edits' && request.scope)
+		skipped.push(...leftOutOf(context.store.agents.outsideWrites(), request.scope));
 	if (steps.length === 0) {
 		if (skipped.length > 0) return onlySkipped(skipped);
 		const [path] = drafted.pathById.values();

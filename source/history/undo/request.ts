@@ -16,7 +16,7 @@ function takeBack(draft: Draft, entries: LogEntry[]): Drafted {
 	const pathById = new Map([...remainders, ...revert(draft, whole)]);
 	restoreHiddenBy(draft, entries);
 	const ids = entries.map(entry => entry.id);
-	return {kind: 'drafted', pathById, marks: {undone: ids, broughtBack: []}, selection: {kind: 'edits', ids}};
+	return {kind: 'drafted', pathById, marks: {undone: [...ids], broughtBack: []}, selection: {kind: 'edits', ids}};
 }
 
 /** Nothing says who made a dropped edit, so a group that reaches a file's oldest kept one may have had more. */

@@ -11,6 +11,7 @@ import {
 	fsyncSync,
 	ftruncateSync,
 	futimesSync,
+	lchownSync,
 	linkSync,
 	mkdirSync,
 	readdirSync,
@@ -29,15 +30,20 @@ import {NO_FOLLOW, withOpenFile} from '../../system/open-file.js';
 import {Spellings} from '../../system/spelling.js';
 import {type Disk, lstatIfThere} from '../disk.js';
 import {ABSENT, isPlainFile, modeOf, type State} from '../state.js';
+import type {FolderAccess, FolderTable} from '../store/folders.js';
 
 export interface Write extends PathTransition {
 	/** Where the new content waits. It is in a folder that stays for as long as the writing lasts. */
 	temporary: string;
-	/** Written through its inode, to keep hard links joined. */
+	/** Written through its inode, to keep hard links joined or a writer attached. */
 	inPlace: boolean;
 	/** A file with several names that moves here. */
 	linkFrom?: string;
+	/** Whose the file is to be, if its folder has to be made. */
+	owner?: Owner;
 }
+
+type Owner = Pick<Stats, 'uid' | 'gid'>;
 
 export class ChangedMeanwhile extends Error {
 	constructor(readonly path: string) {
@@ -66,13 +72,19 @@ function fill(file: number, state: State, bytes: Buffer, replaced: Stats | undef
 	futimesSync(file, freshTime(replaced), freshTime(replaced));
 }
 
-function keepOwner(file: number, owner: Stats | undefined): void {
+function giveTo(owner: Owner | undefined, change: (uid: number, gid: number) => void): void {
 	try {
-		if (owner) fchownSync(file, owner.uid, owner.gid);
+		if (owner) change(owner.uid, owner.gid);
 	} catch (error) {
 		// Only root may give a file away. For anyone else it becomes theirs, as with an editor's save.
 		if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EINVAL') throw error;
 	}
+}
+
+/** Gives a folder that was made again the owner and mode that it had. */
+export function restoreAccess(folder: string, access: FolderAccess | undefined): void {
+	giveTo(access, (uid, gid) => lchownSync(folder, uid, gid));
+	if (access) chmodSync(folder, access.mode & 0o7777);
 }
 
 /** Without `sync`, a power cut soon afterwards may cost the file its new content, which the store still has. */
@@ -85,9 +97,10 @@ export function stage(root: string, write: Write, bytes: Buffer, sync = true): v
 		withFile(staged, constants.O_RDONLY, file => futimesSync(file, freshTime(undefined), freshTime(undefined)));
 	} else if (isPlainFile(after)) {
 		const replaced = lstatIfThere(join(root, path));
-		const owner = replaced ?? (process.getuid?.() === 0 ? lstatIfThere(dirname(staged)) : undefined);
+		const isRoot = process.getuid?.() === 0;
+		const owner = replaced ?? (isRoot ? (write.owner ?? lstatIfThere(dirname(staged))) : undefined);
 		const create = (file: number) => {
-			keepOwner(file, owner);
+			giveTo(owner, (uid, gid) => fchownSync(file, uid, gid));
 			fill(file, after, bytes, replaced);
 		};
 		withFile(staged, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL, create, sync);
@@ -102,25 +115,33 @@ function removeEmptyTree(folder: string): void {
 	rmdirSync(folder);
 }
 
+type Place = {disk: Disk; folders: FolderTable};
+
 /** One by one, because a recursive mkdir would go through a link. */
-function makeFoldersFor(disk: Disk, path: string): void {
+function makeFoldersFor({disk, folders}: Place, path: string): void {
 	for (const folder of disk.missingFolders(path)) {
 		const wanted = join(disk.root, folder);
 		if (lstatIfThere(wanted)?.isDirectory()) {
 			const onDisk = join(dirname(wanted), new Spellings().nameOnDisk(wanted));
 			if (onDisk !== wanted) renameSync(onDisk, wanted);
-		} else mkdirSync(wanted);
+		} else {
+			// It is never more open than it was. One that was read-only becomes so once its files are in.
+			const access = folders.accessOf(folder);
+			mkdirSync(wanted, access && 0o700);
+			restoreAccess(wanted, access && {...access, mode: access.mode | 0o700});
+		}
 	}
 }
 
-export function swap(disk: Disk, {path, before, after, temporary, inPlace}: Write, load: () => Buffer): void {
-	const target = join(disk.root, path);
+export function swap(place: Place, {path, before, after, temporary, inPlace}: Write, load: () => Buffer): void {
+	const {root} = place.disk;
+	const target = join(root, path);
 	if (after === ABSENT) {
 		unlinkSync(target);
 		return;
 	}
 
-	makeFoldersFor(disk, path);
+	makeFoldersFor(place, path);
 	const replaced = lstatIfThere(target);
 	// Such as a file whose name differs only in case, of which nothing was stored.
 	if (before === ABSENT && replaced && !replaced.isDirectory()) throw new ChangedMeanwhile(path);
@@ -130,7 +151,7 @@ export function swap(disk: Disk, {path, before, after, temporary, inPlace}: Writ
 		return;
 	}
 	if (replaced?.isDirectory()) removeEmptyTree(target);
-	renameSync(join(disk.root, temporary), target);
+	renameSync(join(root, temporary), target);
 }
 
 export function removeStaged(disk: Disk, writes: readonly Write[]): void {

@@ -8,8 +8,8 @@ import {watchLimit} from './watch-limit.js';
 const NARROW_IT =
 	'Start in a smaller folder, add patterns to .gitignore or to "exclude" in the config, or raise "maxFiles".';
 
-export const tooWide = (root: string): ErrorMessage => ({
-	cause: `${root} is ${root === '/' ? 'the whole file system' : 'your home folder'}, and sidelight keeps a copy of every file that it watches.`,
+export const tooWide = (root: string, home: string): ErrorMessage => ({
+	cause: `${root} ${root === home ? 'is' : 'holds'} your home folder, and sidelight keeps a copy of every file that it watches.`,
 	nextStep: 'Start it in a project\'s folder, or name one with "-C <dir>".',
 });
 

@@ -1,7 +1,8 @@
 /** One folder of the tree as it was last seen, and the decision whether to look into it. */
 
 import {foldedName} from '../../system/spelling.js';
-import type {Rules} from './rules.js';
+import type {FolderAccess} from '../store/folders.js';
+import type {RepositoryRules, Rules} from './rules.js';
 import type {Stamp} from './stamp.js';
 
 /** How many entries are looked at below one ignored folder, and below all of them together. */
@@ -26,8 +27,9 @@ export class Folder {
 	/** Undefined when the folder must be listed again. */
 	stamp: Stamp | undefined;
 	gitignore: string | undefined;
-	/** For the top of the project or of a repository in it: the committed files that patterns would leave out. */
-	committed: readonly string[] | undefined;
+	/** For the top of the project, or of a repository in it. */
+	repository: RepositoryRules | undefined;
+	access: FolderAccess | undefined;
 	rules: Rules;
 	/** Only an open folder's entries are followed. An unreadable one keeps what it was last known to hold. */
 	state: 'open' | 'passed-over' | 'unreadable' = 'open';

@@ -9,6 +9,14 @@ import {isInVersionControlFolder} from './version-control.js';
 /** A .gitignore above the project: the way from its folder down to the project, and its text. */
 export type OuterGitignore = [way: string, text: string];
 
+/** What a repository adds to the .gitignore files below its top, or below the project if that is further down. */
+export interface RepositoryRules {
+	/** The files in git's index that patterns would leave out. */
+	committed: readonly string[];
+	/** `.git/info/exclude` with the user's global list. */
+	excludes?: OuterGitignore;
+}
+
 /** Never changed once made: `within` and `enter` give new ones. */
 export class Rules {
 	/** Whether the folder as a whole is left out. Single files in it may still be tracked. */
@@ -36,17 +44,25 @@ export class Rules {
 		return rules;
 	}
 
-	/** Adds what a folder itself says. `committed` makes it a repository's top, where patterns from outside end. */
-	within(folder: string, gitignore: string | undefined, committed: readonly string[] | undefined): Rules {
+	/** Adds what a folder itself says. `repository` makes it a repository's top, where patterns from outside end. */
+	within(folder: string, gitignore: string | undefined, repository: RepositoryRules | undefined): Rules {
 		const rules: Rules = Object.assign(new Rules(), this);
-		if (committed) {
-			const paths = committed.flatMap(path => [path, ...foldersAbove(path)]);
+		if (repository) {
+			const paths = repository.committed.flatMap(path => [path, ...foldersAbove(path)]);
 			rules.committed = new Set(paths.map(path => path.normalize()));
 			if (folder !== '') Object.assign(rules, {gitignores: [], gitIgnoresFolder: false, isInPackages: false});
+			const [way, text = ''] = repository.excludes ?? [];
+			const excludes = way ? Patterns.aboveProject(way, text) : Patterns.inFolder(folder, text);
+			if (excludes && text !== '') rules.gitignores = [...rules.gitignores, excludes];
 		}
 		if (gitignore !== undefined && !rules.gitIgnoresFolder)
 			rules.gitignores = [Patterns.inFolder(folder, gitignore), ...rules.gitignores];
 		return rules;
+	}
+
+	/** Whether git would leave the file out of a commit, though it may be tracked here. */
+	isIgnoredByGit(file: string): boolean {
+		return !this.#isCommitted(file) && this.#gitIgnores(file);
 	}
 
 	excludes(path: string): boolean {

@@ -8,13 +8,13 @@ import {codeOf, isSystemError} from '../../system/errors.js';
 import {childOf, nameOf, parentOf} from '../../system/paths.js';
 import type {Spellings} from '../../system/spelling.js';
 import type {Folder} from './folder.js';
-import {CommittedFiles, outerGitignores, readGitignore} from './git-facts.js';
+import {GitRules, outerGitignores, readGitignore} from './git-facts.js';
 import {MARKER_NAMES, type NameFilter} from './name-filter.js';
 import {matches, type Stamp, stampOf} from './stamp.js';
 import type {Tree} from './tree.js';
 import {isKeptApart} from './version-control.js';
 
-type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
+export type FileStatus = {kind: 'tracked'; stamp: Stamp} | {kind: 'untracked' | 'gone' | 'unknown'};
 
 /** `new`: into folders not seen before. `all`: into every folder. `rules`: also judges every name afresh. */
 type Depth = 'new' | 'all' | 'rules';
@@ -22,15 +22,16 @@ type Depth = 'new' | 'all' | 'rules';
 const IF_THERE = {throwIfNoEntry: false};
 
 export class Scanner {
-	readonly committed: CommittedFiles;
+	readonly git: GitRules;
 	#now = 0;
 
 	constructor(
 		private readonly root: string,
 		readonly tree: Tree,
 		private readonly filter: NameFilter,
+		clientSettings: readonly string[],
 	) {
-		this.committed = new CommittedFiles(root);
+		this.git = new GitRules(root, clientSettings);
 		tree.setOuter(outerGitignores(root));
 	}
 
@@ -57,16 +58,16 @@ export class Scanner {
 		this.#rescan(folder, 'rules');
 	}
 
-	/** No event tells of git's index, or of a .gitignore above the project. */
+	/** No event tells of git's index and lists, or of a .gitignore above the project. */
 	reloadGitFacts(): void {
 		const outer = outerGitignores(this.root);
 		if (!isDeepStrictEqual(outer, this.tree.outer)) {
 			this.tree.setOuter(outer);
-			this.committed.patternsChangedIn('');
+			this.git.patternsChangedIn('');
 			this.#rescan(this.tree.top, 'rules');
 		}
 		for (const folder of [...this.tree.repositories]) {
-			const isStale = this.tree.repositories.has(folder) && folder.committed !== this.committed.in(folder.path);
+			const isStale = this.tree.repositories.has(folder) && folder.repository !== this.git.in(folder.path);
 			if (isStale && folder.state === 'open') this.#rescan(folder, 'rules');
 		}
 	}
@@ -135,12 +136,14 @@ export class Scanner {
 		const isNew = folder.state !== 'open' || folder.files.size + folder.folders.size === 0;
 		const admitted = folder.admits(names) && !(folder.parent && isKeptApart(`${this.root}/${folder.path}`, names));
 		const isRepository = admitted && (!folder.parent || names.has('.git'));
-		const committed = isRepository ? this.committed.in(folder.path) : undefined;
-		if (!isRepository) this.committed.forget(folder.path);
-		const depth = committed === folder.committed ? wantedDepth : 'rules';
-		this.tree.setCommitted(folder, committed);
+		const repository = isRepository ? this.git.in(folder.path) : undefined;
+		if (!isRepository) this.git.forget(folder.path);
+		const depth = repository === folder.repository ? wantedDepth : 'rules';
+		this.tree.setRepository(folder, repository);
 		folder.stamp = stampOf(stats, this.#now);
 		folder.isEmpty = names.size === 0;
+		const access = {mode: stats.mode, uid: stats.uid, gid: stats.gid};
+		if (!isDeepStrictEqual(access, folder.access)) folder.access = access;
 		folder.forgetSpellings();
 		this.tree.setState(folder, admitted ? 'open' : 'passed-over');
 		if (!admitted) {
@@ -150,7 +153,7 @@ export class Scanner {
 
 		if (isNew || depth === 'rules') {
 			const gitignore = names.has('.gitignore') ? this.#gitignoreIn(folder) : undefined;
-			if (gitignore !== folder.gitignore && this.tree.isLive) this.committed.patternsChangedIn(folder.path);
+			if (gitignore !== folder.gitignore && this.tree.isLive) this.git.patternsChangedIn(folder.path);
 			this.tree.setGitignore(folder, gitignore);
 		}
 		for (const name of folder.obstacles.keys())

@@ -19,17 +19,19 @@ export interface Scope {
 	unseen: string[];
 	/** These two are missing from a scope that was saved in format 1. */
 	outer?: readonly OuterGitignore[];
-	repositories?: (readonly [folder: string, committed: readonly string[]])[];
+	repositories?: (readonly [folder: string, committed: readonly string[], excludes?: OuterGitignore])[];
 }
 
 /** Says why a file is not tracked, and nothing if it is. */
 export type Coverage = (file: string) => Untracked | undefined;
 
-export function coverageOf(scope: Scope): Coverage {
+/** The rules in a folder, or why it was not looked into. */
+function rulesOf(scope: Scope, top: Rules): (folder: string) => Rules | Untracked {
 	const gitignores = new Map(scope.gitignores);
-	const repositories = new Map(scope.repositories);
+	const repositories = new Map(
+		scope.repositories?.map(([folder, committed, excludes]) => [folder, {committed, excludes}]),
+	);
 	const unseen = new Set(scope.unseen);
-	const top = Rules.forRoot(scope.include, scope.exclude, scope.outer);
 	const rulesIn = memoized(findRules);
 
 	function findRules(folder: string): Rules | Untracked {
@@ -40,11 +42,27 @@ export function coverageOf(scope: Scope): Coverage {
 		return inherited.within(folder, gitignores.get(folder), repositories.get(folder));
 	}
 
+	return rulesIn;
+}
+
+export function coverageOf(scope: Scope): Coverage {
+	const top = Rules.forRoot(scope.include, scope.exclude, scope.outer);
+	const rulesIn = rulesOf(scope, top);
+	const unseen = new Set(scope.unseen);
 	return file => {
 		if (isInVersionControlFolder(file)) return 'version-control';
 		if (top.excludes(file)) return 'excluded';
 		const rules = unseen.has(file) ? 'unseen' : rulesIn(parentOf(file));
 		if (typeof rules === 'string') return rules;
 		return rules.tracks(file) ? undefined : 'ignored';
+	};
+}
+
+/** Gives a test for whether git would leave a file out of a commit. */
+export function gitIgnoringOf(scope: Scope): (file: string) => boolean {
+	const rulesIn = rulesOf(scope, Rules.forRoot([], [], scope.outer));
+	return file => {
+		const rules = rulesIn(parentOf(file));
+		return typeof rules === 'string' ? rules === 'ignored' : rules.isIgnoredByGit(file);
 	};
 }

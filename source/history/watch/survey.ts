@@ -17,7 +17,9 @@ export function filesOf(tree: Tree): Map<string, SeenFile> {
 }
 
 export function survey(tree: Tree, {include, exclude, maxFiles}: TreeOptions) {
-	const repositories = [...tree.repositories].map(({path, committed = []}) => [path, committed] as const);
+	const repositories: Scope['repositories'] = [];
+	for (const {path, repository} of tree.repositories)
+		repositories.push([path, repository?.committed ?? [], repository?.excludes]);
 	const scope: Scope = {include, exclude, gitignores: [], unseen: [], outer: tree.outer, repositories};
 	const blocked: Record<Obstacle, string[]> = {unreadable: [], 'bad-name': [], 'over-limit': []};
 	for (const folder of tree.top.withDescendants()) {

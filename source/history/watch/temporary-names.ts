@@ -2,7 +2,7 @@
 
 const TEMPORARY = new RegExp(
 	[
-		/\.tmp\.\d+\.[0-9a-f]+$/, // Claude Code
+		/\.tmp\.\d+\.[0-9a-f]+$/, // A process id and a random part
 		/^sed[A-Za-z0-9]{6}$/, // GNU sed -i
 		/^\.!\d+!/, // BSD sed -i
 		/^4913$|~$/, // Vim's test of the folder, and backups

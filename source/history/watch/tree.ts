@@ -7,6 +7,7 @@ import {UserError} from '../../system/errors.js';
 import {childOf, nameOf, parentOf} from '../../system/paths.js';
 import {tooManyFiles} from './errors.js';
 import {Folder, type Obstacle, type SeenFile} from './folder.js';
+import type {RepositoryRules} from './rules.js';
 import {type OuterGitignore, Rules} from './rules.js';
 import type {TreeOptions} from './types.js';
 
@@ -68,14 +69,14 @@ export class Tree {
 	setGitignore(folder: Folder, text: string | undefined): void {
 		if (text !== folder.gitignore) this.scopeVersion++;
 		folder.gitignore = text;
-		folder.rules = folder.inherited.within(folder.path, text, folder.committed);
+		folder.rules = folder.inherited.within(folder.path, text, folder.repository);
 	}
 
 	/** Like `setOuter`, this takes effect when the folder is next judged afresh. */
-	setCommitted(folder: Folder, committed: readonly string[] | undefined): void {
-		if (committed !== folder.committed) this.scopeVersion++;
-		folder.committed = committed;
-		if (committed) this.repositories.add(folder);
+	setRepository(folder: Folder, repository: RepositoryRules | undefined): void {
+		if (repository !== folder.repository) this.scopeVersion++;
+		folder.repository = repository;
+		if (repository) this.repositories.add(folder);
 		else this.repositories.delete(folder);
 	}
 
@@ -121,7 +122,7 @@ export class Tree {
 	dropFolder(folder: Folder, difference: 'gone' | 'left'): void {
 		this.empty(folder, difference);
 		if (folder.gitignore !== undefined || folder.state !== 'open') this.scopeVersion++;
-		this.setCommitted(folder, undefined);
+		this.setRepository(folder, undefined);
 		folder.release();
 		folder.parent?.folders.delete(nameOf(folder.path));
 		this.#folders.delete(folder.path);

@@ -18,5 +18,7 @@ export interface TreeOptions {
 	include: readonly string[];
 	exclude: readonly string[];
 	maxFiles: number;
+	/** The files in which agents' clients keep the person's hooks and permissions, from any folder. */
+	clientSettings: readonly string[];
 	interest: ServerInterest;
 }

@@ -29,6 +29,13 @@ export interface NoticedChange {
 
 /** Files that fall due close together share a batch. */
 const BATCH_PAUSE_MS = 15;
+const UNSETTLED_PAUSE_MS = 100;
+
+interface WatcherOptions extends TreeOptions {
+	storeDir: string;
+	/** While this holds, a batch that nobody has asked for waits. */
+	isUnsettled?(): boolean;
+}
 
 function noticeOf(waiting: Waiting): NoticedChange {
 	const {path, noticedAt, existed, difference, file} = waiting;
@@ -51,7 +58,7 @@ export class Watcher {
 
 	/** Lists the tree. `onBatch` is also called, perhaps with nothing, after each periodic sweep. */
 	constructor(
-		private readonly options: TreeOptions & {storeDir: string},
+		private readonly options: WatcherOptions,
 		private readonly onBatch: (noticed: NoticedChange[], afterSweep: boolean) => void,
 	) {
 		this.scanner = scanProject(options);
@@ -74,7 +81,7 @@ export class Watcher {
 
 	get errors(): ErrorMessage[] {
 		const {failure} = this.#sweeper;
-		const [ofGit] = [...this.scanner.committed.failures].filter(([folder]) => this.tree.folder(folder)?.committed);
+		const [ofGit] = [...this.scanner.git.failures].filter(([folder]) => this.tree.folder(folder)?.repository);
 		return [failure, ofGit && gitFailed(...ofGit), ...this.#surveyed.errors].filter(error => !!error);
 	}
 
@@ -107,6 +114,10 @@ export class Watcher {
 
 	#releaseDue(afterSweep = false): void {
 		const now = performance.now();
+		if (this.options.isUnsettled?.()) {
+			this.#wake(now + UNSETTLED_PAUSE_MS);
+			return;
+		}
 		// Events may be late or lost, so a file is still only if a last look says so.
 		for (const {path} of this.#pending.due(now)) this.scanner.look(path);
 		const noticed = this.#release(() => this.#pending.due(now));

@@ -10,6 +10,8 @@ const HEADINGS: Record<SkipReason, string> = {
 	busy: 'Left as they are, since a program keeps changing them',
 	'partly-dropped': 'Perhaps not taken back all the way, since their older edits have been dropped',
 	'left-out': 'Left out, as you chose',
+	unrecorded: 'Also changed by the agent, but not recorded, so left out',
+	'other-project': 'The agent also worked here, which is left out (each has its own history: add -C <folder>)',
 	conflict: 'Left as they are, since later changes conflict',
 	'partly-conflict': 'Changed only where later changes do not conflict',
 	markers: 'With conflict markers, for you to settle',

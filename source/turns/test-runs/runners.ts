@@ -4,7 +4,9 @@ import {basename} from 'node:path';
 const ASSIGNMENT = /^\w+=/;
 /** Flags that take the next word, and may stand before the word that matters. */
 const TAKES_VALUE =
-	/^(-[CFfps]|-pl|--(filter|dir|directory|prefix|workspace|cwd|with|project|package|group|extra|python|env-file|signal))$/;
+	/^(-[CFfp]|-pl|--(filter|dir|directory|prefix|workspace|cwd|with|project|package|group|extra|python|env-file|signal))$/;
+/** To these `-s` means silent. To others, such as `timeout` and `mvn`, it takes a value. */
+const SILENT_BY_S = /^(npm|pnpm|yarn|bun|make|task)$/;
 const RUNS_NO_TESTS =
 	/^(--help|--version|--collect-only|--co|--list|--listTests|--no-run|--watch|--watchAll|--dry-run)$/;
 
@@ -29,7 +31,9 @@ const BUILDS = new RegExp(
 
 /** Without flags, assignments, and programs that only start another. */
 function essence(words: readonly string[]): string {
-	const takesValue = (flag = '') => TAKES_VALUE.test(flag) || (flag === '-w' && words[0] === 'npm');
+	const isOwnFlag = (flag: string) =>
+		(flag === '-w' && words[0] === 'npm') || (flag === '-s' && !SILENT_BY_S.test(basename(words[0] ?? '')));
+	const takesValue = (flag = '') => TAKES_VALUE.test(flag) || isOwnFlag(flag);
 	const isOperand = (word: string, at: number) =>
 		!word.startsWith('-') && !ASSIGNMENT.test(word) && !takesValue(words[at - 1]);
 	const [program = '', ...rest] = words.filter(isOperand);

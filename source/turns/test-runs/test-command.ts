@@ -1,13 +1,9 @@
-/** Finds the tests in an agent's shell line, and what the line's exit status says of them. */
-import {homedir} from 'node:os';
-import {relative, resolve} from 'node:path';
+import {relative} from 'node:path';
 import {withRelativeRoot} from '../../model/test-runs.js';
-import {type SimpleCommand, simpleCommands, unquoted} from '../../system/shell-line.js';
+import type {PlacedCommand} from '../../system/shell-line.js';
+import {placedCommands} from '../../system/shell-line.js';
 import {shellWord} from '../../system/shell-word.js';
 import {builds, runsTests, setsEnvironment} from './runners.js';
-
-/** Longer lines write files. The tests that may follow are not looked for. */
-const LONGEST_LINE = 100_000;
 
 export interface TestCommand {
 	/** The tests with the builds and variables before them, and without pipes, redirections and all else. */
@@ -20,26 +16,11 @@ export interface TestCommand {
 	isLast: boolean;
 }
 
-type Step = SimpleCommand & {plain: string[]; folder: string};
+const onlyPrints = ({plain: [program]}: PlacedCommand): boolean =>
+	/^(echo|printf|true|tail|tee|cat)$/.test(program ?? '');
+const setsPipefail = ({plain}: PlacedCommand): boolean => plain[0] === 'set' && plain.includes('pipefail');
 
-const onlyPrints = ({plain: [program]}: Step): boolean => /^(echo|printf|true|tail|tee|cat)$/.test(program ?? '');
-const setsPipefail = ({plain}: Step): boolean => plain[0] === 'set' && plain.includes('pipefail');
-
-function stepsOf(line: string, cwd: string): Step[] {
-	let moves = [{scope: '', folder: cwd}];
-	return simpleCommands(line).map(command => {
-		moves = moves.filter(({scope}) => command.scope.startsWith(scope));
-		const folder = moves.at(-1)?.folder ?? cwd;
-		const plain = command.words.map(unquoted);
-		if (plain[0] === 'cd' || plain[0] === 'pushd') {
-			const target = resolve(folder, (plain[1] ?? '~').replace(/^~/, homedir));
-			moves = [...moves.filter(({scope}) => scope !== command.scope), {scope: command.scope, folder: target}];
-		}
-		return {...command, plain, folder};
-	});
-}
-
-function joined(steps: readonly Step[], root: string): string {
+function joined(steps: readonly PlacedCommand[], root: string): string {
 	const parts = steps.flatMap(({words, folder}, at) => {
 		const move = relative(steps[at - 1]?.folder ?? folder, folder);
 		return [...(move ? [`cd ${shellWord(move)}`] : []), withRelativeRoot(words.join(' '), root, folder)];
@@ -48,8 +29,8 @@ function joined(steps: readonly Step[], root: string): string {
 }
 
 export function testCommandIn(line: string, cwd: string, root: string): TestCommand | undefined {
-	const steps = line.length > LONGEST_LINE ? [] : stepsOf(line, cwd);
-	const isTest = ({plain}: Step) => runsTests(plain);
+	const steps = placedCommands(line, cwd);
+	const isTest = ({plain}: PlacedCommand) => runsTests(plain);
 	const [first, last] = [steps.findIndex(isTest), steps.findLastIndex(isTest)];
 	if (first < 0) return undefined;
 	const kept = steps
@@ -57,7 +38,7 @@ export function testCommandIn(line: string, cwd: string, root: string): TestComm
 		.filter(step => isTest(step) || builds(step.plain) || setsEnvironment(step.plain));
 
 	const hasPipefail = steps.slice(0, first).some(setsPipefail);
-	const passesFailureOn = ({next}: Step) => next === '&&' || (next === '|' && hasPipefail);
+	const passesFailureOn = ({next}: PlacedCommand) => next === '&&' || (next === '|' && hasPipefail);
 	const isUnbroken = steps.slice(first, -1).every(passesFailureOn) && steps.at(-1)?.next === ';';
 	const rest = steps.slice(last + 1);
 	return {

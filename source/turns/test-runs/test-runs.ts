@@ -2,15 +2,15 @@
 import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import QuickLRU from 'quick-lru';
-import type {Timeline} from '../../history/timeline.js';
+import {ownPath} from '../../agents/authors/call-places.js';
+import type {LiveHistory} from '../../history/live-history.js';
 import type {WritingCall} from '../../model/agent-events.js';
 import {editsAfter} from '../../model/edits.js';
 import {NOT_STARTED, type TestRun} from '../../model/test-runs.js';
-import {isInOtherTree} from '../../project/worktrees.js';
-import {insideProject, realPath} from '../../system/real-path.js';
+import {realPath} from '../../system/real-path.js';
 import {type TestCommand, testCommandIn} from './test-command.js';
 
-const KEPT_RUNS = 100;
+const MOST_OPEN_CALLS = 100;
 
 function resultOf({zeroMeansPass, otherMeansFailure}: TestCommand, exitCode: number): TestRun['result'] {
 	if (exitCode === 0) return zeroMeansPass ? 'passed' : 'unknown';
@@ -21,54 +21,51 @@ export class TestRuns {
 	/** Oldest first; a new array with each change. */
 	all: readonly TestRun[] = [];
 	/** From the hook before a call. The one after it gives the folder that the call has moved to. */
-	readonly #starts = new QuickLRU<string, {cwd: string | undefined; editId: number}>({maxSize: KEPT_RUNS});
+	readonly #starts = new QuickLRU<string, {cwd: string | undefined; editId: number}>({maxSize: MOST_OPEN_CALLS});
 
 	constructor(
 		private readonly root: string,
-		private readonly timeline: Timeline,
-		private readonly save: (stored: string) => void,
+		private readonly history: LiveHistory,
+		private readonly onChange: () => void,
 	) {}
 
-	load(stored: string | undefined): void {
-		this.all = JSON.parse(stored ?? '[]');
+	async load(): Promise<void> {
+		this.all = await this.history.recorder.testRuns();
+		this.onChange();
 	}
 
 	/** The disk has just been caught up with. */
 	callBegins({toolUseId, cwd, effect}: WritingCall): void {
-		if (effect.kind === 'command') this.#starts.set(toolUseId, {cwd, editId: this.timeline.latestId});
+		if (effect.kind === 'command') this.#starts.set(toolUseId, {cwd, editId: this.history.timeline.latestId});
 	}
 
-	/** Its edits have been recorded, with their authors. */
-	callEnded(call: WritingCall): void {
+	/** Its edits have been recorded, with their authors. Never rejects. */
+	async callEnded(call: WritingCall): Promise<void> {
+		const {history} = this;
+		try {
+			const run = this.#runIn(call);
+			if (run) await history.unlessFailed(Promise.all([history.recorder.addTestRun(run), this.load()]));
+		} catch (error) {
+			history.health.reportBug(error, 'noting a test run');
+		}
+	}
+
+	#runIn(call: WritingCall): TestRun | undefined {
 		const {toolUseId, sessionId, agentId, effect, exit, endedAt: time} = call;
-		if (effect.kind !== 'command' || !exit || time === null || this.all.some(run => run.toolUseId === toolUseId))
-			return;
-		if (NOT_STARTED.includes(exit.code)) return;
+		const hasRun = exit && time !== null && !NOT_STARTED.includes(exit.code);
+		if (effect.kind !== 'command' || !hasRun || this.all.some(run => run.toolUseId === toolUseId)) return undefined;
 		const cwd = realPath(resolve(this.root, this.#starts.get(toolUseId)?.cwd ?? call.cwd ?? ''));
 		const tests = testCommandIn(effect.text, cwd, this.root);
-		if (!tests) return;
-		const place = existsSync(tests.folder) ? realPath(tests.folder) : cwd;
-		const folder = insideProject(this.root, place);
-		if (folder === undefined || isInOtherTree(this.root, place)) return;
-		const [result, editId] = [resultOf(tests, exit.code), this.#lastEditSeen(call, time, tests)];
-		const run = {
-			toolUseId,
-			sessionId,
-			agentId,
-			command: tests.text,
-			folder,
-			result,
-			output: exit.output,
-			time,
-			editId,
-		};
-		this.all = [...this.all, run].sort((a, b) => a.time - b.time).slice(-KEPT_RUNS);
-		this.save(JSON.stringify(this.all));
+		const folder = tests && ownPath(this.root, existsSync(tests.folder) ? realPath(tests.folder) : cwd);
+		if (!tests || folder === undefined) return undefined;
+		const result = resultOf(tests, exit.code);
+		const editId = this.#lastEditSeen(call, time, tests);
+		return {toolUseId, sessionId, agentId, command: tests.text, folder, result, output: exit.output, time, editId};
 	}
 
 	/** What the call itself changed came before its tests. What anyone else changed meanwhile may have come too late. */
 	#lastEditSeen({toolUseId, startedAt}: WritingCall, endedAt: number, {isLast}: TestCommand): number {
-		const {edits} = this.timeline;
+		const {edits} = this.history.timeline;
 		let seen = this.#starts.get(toolUseId)?.editId ?? edits.findLast(edit => edit.changedAt < startedAt)?.id ?? 0;
 		for (const {id, author, changedAt} of isLast ? editsAfter(edits, seen) : []) {
 			if (author.kind !== 'agent' || author.toolUseId !== toolUseId || changedAt > endedAt) break;

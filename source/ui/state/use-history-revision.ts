@@ -6,7 +6,7 @@ export function useHistoryRevision(): object {
 	const {root} = useTree();
 	const edits = useModel(model => model.edits);
 	const markedAt = useModel(model => model.markedAt);
-	const headMovedAt = useRepository(({trees}) => trees.find(tree => tree.root === root)?.headMovedAt);
+	const headLogKey = useRepository(({trees}) => trees.find(tree => tree.root === root)?.headLogKey);
 	const isWatched = useRepository(({trees}) => trees.find(tree => tree.root === root)?.isWatched);
-	return useMemo(() => ({edits, markedAt, headMovedAt, isWatched}), [edits, markedAt, headMovedAt, isWatched]);
+	return useMemo(() => ({edits, markedAt, headLogKey, isWatched}), [edits, markedAt, headLogKey, isWatched]);
 }

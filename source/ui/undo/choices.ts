@@ -38,15 +38,15 @@ const movingBack = ({deletion, creation}: Move): Choice => ({
 	request: {kind: 'edits', ids: [deletion.id, creation.id]},
 });
 
-export function taking(name: string, edits: readonly Edit[], isByAuthor = false): Choice[] {
+export function taking(name: string, edits: readonly Edit[], scope?: AgentScope): Choice[] {
 	const files = new Set(edits.map(edit => edit.path)).size;
 	const label = `${name}: ${count(edits.length, 'edit')} in ${count(files, 'file')}`;
-	const request: UndoRequest = {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true};
-	return edits.length > 0 ? [{label, request, likely: isByAuthor ? edits.filter(isLikely) : []}] : [];
+	const request: UndoRequest = {kind: 'edits', ids: edits.map(edit => edit.id), isGroup: true, scope};
+	return edits.length > 0 ? [{label, request, likely: scope ? edits.filter(isLikely) : []}] : [];
 }
 
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
-	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], editsInScope(log, scope).filter(isUndoTarget), true));
+	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], editsInScope(log, scope).filter(isUndoTarget), scope));
 
 export function choicesForEdit(log: readonly Edit[], selection: EditSelection, turn?: AgentScope): Choice[] {
 	const {kind, edit, suspects = []} = selection;

@@ -274,7 +274,7 @@ test.each(['running', 'stopped'])(
 		);
 		const recorder = state === 'running' ? await startRecorder(project) : openRecorder(project);
 		expect(recorder.log()).toEqual([...changed.map(path => `modify ${path}`), 'delete old.pem']);
-		expect(recorder.report()).toMatchObject({formatVersion: 2, damage: []});
+		expect(recorder.report()).toMatchObject({formatVersion: 3, damage: []});
 
 		const before = treeOf(project.root);
 		const {plan} = await recorder.run({kind: 'rewind', editId: 0});

@@ -99,10 +99,10 @@ test('green is remembered across a restart, with authors and notes', async () =>
 		{id: 2, author},
 		{id: 2, introduced: 3},
 	]);
-	recorder.setNote('turn', '7');
+	recorder.saveAgentStart(author, 7);
 	await recorder.close();
 	const command = openRecorder(project);
-	expect([command.edits('a')[1], command.note('turn')]).toMatchObject([{author, introduced: 3, fixed: 0}, '7']);
+	expect([command.edits('a')[1], command.agentStart(author)]).toMatchObject([{author, introduced: 3, fixed: 0}, 7]);
 	await command.run({kind: 'green'});
 	expect(project.read('a')).toBe(lines('1'));
 });

@@ -1,0 +1,41 @@
+/** What the person is told in their client. Invariant: each thing is said once a session. */
+
+import type {LiveChecks} from '../../checks/live-checks.js';
+import type {LiveHistory} from '../../history/live-history.js';
+import type {WritingCall} from '../../model/agent-events.js';
+import type {AgentId} from '../../model/agent-id.js';
+import {addNew} from '../../system/collections.js';
+import {describeError} from '../../system/errors.js';
+import {filesNamedBy} from '../authors/call-places.js';
+import {uncoveredNotice} from './notices.js';
+
+export class PersonWarnings {
+	readonly #said = new Set<string>();
+
+	constructor(
+		private readonly root: string,
+		private readonly history: LiveHistory,
+		private readonly live: LiveChecks,
+	) {}
+
+	/**
+	 * The first snapshot may hold the work of a call that began before it ended, so its files' problems cannot pass for
+	 * old. Gives the words for that.
+	 */
+	noteIfUncovered(call: WritingCall): string | undefined {
+		const {root, live} = this;
+		const {readyAt} = this.history;
+		const isEarly = readyAt === undefined || (call.endedAt ?? readyAt) < readyAt;
+		if (!live.isFirstRun || !isEarly) return undefined;
+		const files = filesNamedBy(root, call) ?? [];
+		live.checks.noteChanged(files);
+		return uncoveredNotice(root, files);
+	}
+
+	take({sessionId}: AgentId, uncovered: string | undefined): string | undefined {
+		const errors = [...this.history.health.errors, ...this.live.checks.withheld.errors];
+		const unsaid = errors.find(({cause, isNotice}) => !isNotice && addNew(this.#said, `${sessionId} ${cause}`));
+		if (unsaid) return `sidelight: ${describeError(unsaid)}`;
+		return uncovered && addNew(this.#said, `${sessionId} uncovered`) ? uncovered : undefined;
+	}
+}

@@ -1,0 +1,33 @@
+/** Where a call works, as seen from one project. */
+
+import {resolve} from 'node:path';
+import type {WritingCall} from '../../model/agent-events.js';
+import {isInOtherTree} from '../../project/worktrees.js';
+import {insideProject, realPath} from '../../system/real-path.js';
+import {Spellings} from '../../system/spelling.js';
+
+/** Relative to the project. Undefined for a real path outside it, or in another working tree. */
+export const ownPath = (root: string, real: string): string | undefined =>
+	isInOtherTree(root, real) ? undefined : insideProject(root, real);
+
+export const namedPaths = (root: string, {cwd = '', paths}: WritingCall): string[] =>
+	paths.map(path => realPath(resolve(root, cwd, path)));
+
+export const startsIn = (root: string, {cwd = ''}: WritingCall): boolean =>
+	!isInOtherTree(root, realPath(resolve(root, cwd)));
+
+/** The files of this tree that a call names. Undefined for a call that works somewhere else. */
+export function filesNamedBy(root: string, call: WritingCall): string[] | undefined {
+	if (call.paths.length === 0) {
+		const mentioned = Object.values(call.mentions ?? {}).flat();
+		const worksHere = startsIn(root, call) || mentioned.some(path => ownPath(root, realPath(path)) !== undefined);
+		return worksHere ? [] : undefined;
+	}
+	const own = namedPaths(root, call).map(path => ownPath(root, path));
+	const spellings = new Spellings();
+	const files = own
+		.filter(path => path !== undefined)
+		.filter(Boolean)
+		.map(path => spellings.pathOnDisk(root, path));
+	return files.length > 0 ? files : undefined;
+}

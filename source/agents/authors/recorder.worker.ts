@@ -1,0 +1,4 @@
+import {serveCalls} from '../../system/worker-calls.js';
+import {createAuthoredRecorder} from './authored-recorder.js';
+
+serveCalls(createAuthoredRecorder);

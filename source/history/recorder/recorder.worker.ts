@@ -1,4 +1,0 @@
-import {serveCalls} from '../../system/worker-calls.js';
-import {createRecorder} from './create-recorder.js';
-
-serveCalls(createRecorder);
