@@ -63,10 +63,10 @@ export class Engine {
 	) {
 		const {transcripts, onEnd} = surroundings;
 		const onChange = () => this.#model.changed();
-		const guard = (work: () => void) => this.#live.checks.guard(work);
 		this.history = new LiveHistory(config.editsPerFile, {
-			onListed: files => guard(() => this.#listed(files)),
-			onBatch: ({changes, edits, left}) => guard(() => this.#batchRecorded(changes, edits, left)),
+			onListed: files => this.#listed(files),
+			onBatch: ({changes, edits, left}) => this.#batchRecorded(changes, edits, left),
+			guard: work => this.#live.checks.guard(work),
 			onRevised: edits => this.#names.want(sessionIdsOf(edits)),
 			onError: error => this.#announce({kind: 'error', error}),
 			onChange,

@@ -18,6 +18,8 @@ interface Listener {
 	onBatch(batch: Extract<RecorderEvent, {kind: 'batch'}>): void;
 	onRevised(edits: readonly Edit[]): void;
 	onChange(): void;
+	/** Runs the handling of each event, of which a bug may lose a part. */
+	guard(work: () => void): void;
 	onError(error: ErrorMessage): void;
 	/** Nothing more is recorded, so the instance has to make way for another. */
 	onEnd(reason: 'failed' | 'replaced'): void;
@@ -44,7 +46,7 @@ export class LiveHistory<Methods extends Recorder = Recorder> {
 	) {
 		this.health = new Health(listener.onError);
 		this.#worker = startWorker<Methods, RecorderEvent>('recorder', {
-			onEvent: event => this.#receive(event),
+			onEvent: event => listener.guard(() => this.#receive(event)),
 			onCrash: error => {
 				this.#isGone = true;
 				this.fail(error);
@@ -112,6 +114,9 @@ export class LiveHistory<Methods extends Recorder = Recorder> {
 				break;
 			case 'replaced':
 				listener.onEnd('replaced');
+				break;
+			case 'bug':
+				this.health.add(event.error, 'bug');
 				break;
 			case 'marked':
 				this.markedAt = Math.max(this.markedAt + 1, Date.now());

@@ -6,13 +6,14 @@ import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
 import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
-import {writeConfig} from '../support/user-config.js';
+import {PATIENT, writeConfig} from '../support/user-config.js';
 
 const block = summary =>
 	`<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`;
 
 async function watchedShop(files = {}, options = {}) {
 	const project = testProject({...SHOP, 'src/old.ts': mistyped('old'), ...files});
+	writeConfig(project, PATIENT);
 	return {project, watch: await startWatch(project, options), agent: hookedAgent(project)};
 }
 
@@ -83,6 +84,7 @@ describe('what the agent is told', () => {
 		writeFileSync(stall, '');
 		expect((await agent.write('a.foo', 'BAD\n')).told).toMatch(/^sidelight: checking is still going on/);
 		rmSync(stall);
+		writeConfig(project, PATIENT);
 		await watch.event('settled', ({errors}) => errors === 1);
 		expect((await agent.bash('true')).told).toBe(block('a.foo:\n  ✖ [Line 1:1] That is bad.'));
 	});
@@ -124,6 +126,7 @@ describe('it is never in the way', () => {
 
 	test('with no instance, a stopped one or a stale socket', async () => {
 		const project = testProject(SHOP);
+		writeConfig(project, PATIENT);
 		const agent = hookedAgent(project);
 		expect((await agent.write('src/a.ts', mistyped('a'))).told).toBe('');
 		const watch = await startWatch(project);

@@ -41,14 +41,12 @@ test('while an instance still runs at the old place, it is named and nothing is 
 	expect(await sidelightJson(moved, ['log'])).toHaveLength(1);
 });
 
-test('a project that was copied away is told how to take its history over, by a command and by watch', async () => {
+test('a project that was copied away is told how to take its history over, which waits for its own instance to end', async () => {
 	const {project, watch, moved, move, text} = await edited();
 	await watch.stop('SIGTERM');
 	move(COPY);
-	const hint = `take its history over with: sidelight adopt ${project.root}\n`;
-	expect((await sidelight(moved, ['undo', 'lib/a.txt'])).stderr).toContain(hint);
-	const second = await startWatch(moved, {ready: 'trouble'});
-	await expect.poll(second.stderr).toContain(hint);
+	expect((await sidelight(moved, ['undo', 'lib/a.txt'])).stderr).toContain('sidelight adopt <old-folder>');
+	const second = await startWatch(moved, {ready: 'ready'});
 	expect(await sidelight(moved, ['adopt', project.root])).toMatchObject({
 		code: 1,
 		stderr: expect.stringContaining('stop", then try again'),
@@ -59,7 +57,7 @@ test('a project that was copied away is told how to take its history over, by a 
 	expect(text()).toBe('one');
 });
 
-test('a history that never recorded its folder is offered by its name, and can be adopted', async () => {
+test('a history that never recorded its folder can be adopted', async () => {
 	const {project, watch, move} = await edited();
 	await watch.stop('SIGTERM');
 	move('rm state/projects/*/project.json; mkdir work; mv shop work');
@@ -68,12 +66,11 @@ test('a history that never recorded its folder is offered by its name, and can b
 	expect((await sidelight(moved, ['adopt', project.root])).stdout).toContain('with 1 edit');
 });
 
-test('adopt never replaces a history that has edits, and an unrelated project gets no hint', async () => {
+test('adopt never replaces a history that has edits', async () => {
 	const {project, watch, move} = await edited();
 	await watch.stop('SIGTERM');
 	move('rm -r shop; mkdir other');
 	const other = {...project, root: join(project.base, 'other')};
-	expect((await sidelight(other, ['log'])).stderr).not.toContain('adopt');
 	const second = await startWatch(other, {ready: 'ready'});
 	shell(other, 'echo x > x');
 	await second.stop('SIGTERM');

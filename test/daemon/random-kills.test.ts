@@ -8,11 +8,12 @@ import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {liveInstances} from '../support/instances.js';
 import {processes, stillRunning} from '../support/processes.js';
 import {addWorktree} from '../support/repository.js';
+import {rounds} from '../support/rounds.js';
 import {bin} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
 import {shopRepository} from './shop-repository.js';
 
-const ROUNDS = Number(process.env.SIDELIGHT_KILL_ROUNDS ?? 30);
+const ROUNDS = rounds(10, 30);
 const round = fc.record({
 	tree: fc.constantFrom(0, 1),
 	victim: fc.constantFrom('instance', 'instance', 'screen', 'hook'),
@@ -79,6 +80,8 @@ test('whatever is killed, no announced edit is lost, no tree has two instances, 
 		};
 		// The moment is the input here.
 		const killing = pause(afterMs).then(() => kills[victim](trees[tree]));
+		// Every other call begins after its kill, so it has to be answered however slow the machine is.
+		if (n % 2 === 0) await killing;
 		await hook(trees[tree], {hook_event_name: 'PreToolUse', ...call});
 		trees[tree].write(path, content);
 		const told = await hook(trees[tree], {hook_event_name: 'PostToolUse', ...call});

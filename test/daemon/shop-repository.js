@@ -2,10 +2,7 @@ import {sidelightJson} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {committed} from '../support/repository.js';
 import {mistyped, SHOP} from '../support/shop.js';
-import {writeConfig} from '../support/user-config.js';
-
-/** So that a slow machine does not turn a hook's answer into "still checking". */
-export const PATIENT = {hookBudgetSeconds: 50};
+import {PATIENT, writeConfig} from '../support/user-config.js';
 
 /** The shop with one old error, committed, and nothing running. */
 export function shopRepository(files = {}, config = {}) {

@@ -10,8 +10,8 @@ import {inFolder} from '../support/repository.js';
 import {checkout, writeFiles} from '../support/scratch.js';
 import {BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
 import {TSCONFIG} from '../support/tsconfig.js';
-import {writeConfig} from '../support/user-config.js';
-import {filesIn, PATIENT, problems, shopRepository} from './shop-repository.js';
+import {PATIENT, writeConfig} from '../support/user-config.js';
+import {filesIn, problems, shopRepository} from './shop-repository.js';
 
 test('with nothing running, the first edit is checked and can be undone, and old errors stay old', async () => {
 	const project = shopRepository();

@@ -32,12 +32,13 @@ test('every model survives JSON, and none is changed afterwards', async () => {
 	await actions.takeAsBaseline();
 	for (const note of 'abcde') await write('notes.txt', note);
 	await actions.restoreBaseline();
+	expect(getModel().feed.some(({told}) => told)).toBe(true);
 	await actions.forget('notes.txt');
 	await check();
 	look();
 
 	expect(getModel()).toMatchObject({errors: [], counts: {errors: 1, older: 1}});
-	expect(getModel().feed.some(({told}) => told)).toBe(true);
+	expect(getModel().feed).toEqual([]);
 	expect(seen.size).toBeGreaterThan(10);
 	for (const [model, json] of seen) expect(JSON.parse(json)).toEqual(model);
 });

@@ -70,7 +70,7 @@ test("after a bug in finding one edit's author, later edits get theirs and event
 	const project = testProject({'a.txt': 'one\n'});
 	const {getModel, events} = await runEngine(project);
 	const agent = hookedAgent(project);
-	failOnce(SubagentStarts.prototype, 'of');
+	failOnce(SubagentStarts.prototype, 'date');
 	await agent.edit('a.txt', 'one', 'two');
 	const {id} = await agent.edit('a.txt', 'two', 'three');
 	expectOurBug(getModel());

@@ -17,7 +17,7 @@ import {fileURLToPath} from 'node:url';
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = join(checkout, 'dist/sidelight.cjs');
 
-export const temporaryFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'sl-')));
+export const temporaryFolder = (parent = tmpdir()) => realpathSync(mkdtempSync(join(parent, 'sl-')));
 
 export function scratchEnvironment(base) {
 	const HOME = join(base, 'home');
@@ -52,14 +52,15 @@ function stopInstances(env) {
 		spawnSync(process.execPath, [bin, 'stop', '--all'], {env});
 }
 
-/** A project folder with its own home, Claude folder and state folder. */
-export function createProject(files = {}, name = 'shop') {
-	const base = temporaryFolder();
+/** A project folder with its own home, Claude folder and state folder. With `parent`, it lies on another disk than they do. */
+export function createProject(files = {}, name = 'shop', parent = process.env.SIDELIGHT_PROJECTS_IN) {
+	const base = temporaryFolder(parent);
+	const homes = parent ? temporaryFolder() : base;
 	const root = join(base, name);
 	mkdirSync(root, {recursive: true});
 	writeFiles(root, files);
 	const cleanups = [];
-	const env = scratchEnvironment(base);
+	const env = scratchEnvironment(homes);
 	return {
 		base,
 		root,
@@ -72,7 +73,7 @@ export function createProject(files = {}, name = 'shop') {
 		async remove() {
 			for (const cleanup of cleanups) await cleanup();
 			stopInstances(env);
-			rmSync(base, {recursive: true, force: true, maxRetries: 3});
+			for (const folder of [base, homes]) rmSync(folder, {recursive: true, force: true, maxRetries: 3});
 		},
 	};
 }

@@ -3,6 +3,7 @@
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import {createRecorder} from '../../history/recorder/create-recorder.js';
 import type {RecorderEvent} from '../../history/recorder/types.js';
+import {logBug} from '../../system/bug-log.js';
 import {Attribution} from './attribution.js';
 
 const CALL_METHODS = [
@@ -29,7 +30,15 @@ export function createAuthoredRecorder(emit: (event: RecorderEvent) => void): ob
 			attribution = new Attribution(log);
 			onAttached(attribution);
 		},
-		editsRecorded: edits => !!attribution?.editsRecorded(edits),
+		editsRecorded(edits) {
+			try {
+				return !!attribution?.editsRecorded(edits);
+			} catch (error) {
+				// The edits are stored, and have to be announced with or without their authors.
+				emit({kind: 'bug', error: logBug(error, 'finding who made an edit')});
+				return true;
+			}
+		},
 	});
 	const forward =
 		(name: string) =>

@@ -27,6 +27,7 @@ export type RecorderEvent =
 	| {kind: 'revised'; edits: Edit[]; droppedIds: number[]}
 	/** Another folder has taken the project's place, so nothing more is recorded. */
 	| {kind: 'replaced'}
+	| {kind: 'bug'; error: ErrorMessage}
 	/** Something was kept in a review, or a moment was named. */
 	| {kind: 'marked'}
 	/** All that is wrong now; an empty list withdraws it. `storing` is false while history cannot be kept. */

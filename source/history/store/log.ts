@@ -117,7 +117,8 @@ export class Log {
 	}
 
 	inBurst(burst: number): LogEntry[] {
-		return this.#where('id >= ?1 AND burst = ?1', burst);
+		const end = 'coalesce((SELECT min(id) FROM edits WHERE id > ?1 AND burst > ?1), ?2)';
+		return this.#where(`id >= ?1 AND id < ${end} AND burst = ?1`, burst, Number.MAX_SAFE_INTEGER);
 	}
 
 	touching(path: string): LogEntry[] {

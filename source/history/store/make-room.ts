@@ -9,11 +9,9 @@ import {UNKNOWN} from '../state.js';
 import {FEWEST_BUSY_CHANGES} from './busy-files.js';
 import {clean, dropEdits, dropSpans, foldEdits} from './dropping.js';
 import type {PastVersion} from './past-versions.js';
-import {bytesIn, dropVersions, pastVersions} from './past-versions.js';
+import {bytesIn, dropVersions, ENTRY_BYTES, latestBurst, pastVersions} from './past-versions.js';
 import type {Store} from './store.js';
 
-/** Roughly what an entry takes beside its contents. */
-const ENTRY_BYTES = 300;
 /** A file whose old versions take this share of the store is busy, whatever its name and pace. */
 const BUSY_SHARE = 0.1;
 /** The shares of the bound that make bulk of one version, and of all the versions of one file or one burst. */
@@ -91,8 +89,7 @@ class Sacrifices {
 		const lastOld =
 			'SELECT max(id) FROM (SELECT id, time FROM edits ORDER BY id DESC LIMIT -1 OFFSET ?) WHERE time < ?';
 		this.#lastOldId = sql.value<number>(lastOld, RECENT.edits, recentSince) ?? -1;
-		this.#latestBurst =
-			sql.value<number>('SELECT burst FROM edits ORDER BY id DESC LIMIT 1') ?? Number.MAX_SAFE_INTEGER;
+		this.#latestBurst = latestBurst(store);
 
 		const versions = pastVersions(store);
 		const droppable = versions.filter(({editId}) => editId < this.#latestBurst);

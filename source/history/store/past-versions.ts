@@ -4,6 +4,9 @@ import type {State} from '../state.js';
 import {hashOf} from '../state.js';
 import type {Store} from './store.js';
 
+/** Roughly what an entry takes beside its contents. */
+export const ENTRY_BYTES = 300;
+
 export interface PastVersion {
 	hash: string;
 	/** As stored. */
@@ -38,6 +41,17 @@ export function pastVersions({sql}: Store): PastVersion[] {
 		}
 	}
 	return [...versions.values()].sort((a, b) => a.editId - b.editId);
+}
+
+/** The id at which the latest burst of edits begins. */
+export const latestBurst = ({sql}: Store): number =>
+	sql.value('SELECT burst FROM edits ORDER BY id DESC LIMIT 1') ?? 0;
+
+/** At most what the edits in this range of ids have added to the past. */
+export function bytesSuperseded({sql}: Store, fromId: number, beforeId: number): number {
+	const query = `SELECT total(? + coalesce(length(data), 0)) FROM edits LEFT JOIN blobs ON hash = substr(before, -64)
+		WHERE id >= ? AND id < ?`;
+	return sql.value<number>(query, ENTRY_BYTES, fromId, beforeId) ?? 0;
 }
 
 export const bytesIn = (versions: readonly PastVersion[]): number =>

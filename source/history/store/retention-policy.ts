@@ -11,6 +11,7 @@ import {FEWEST_BUSY_CHANGES} from './busy-files.js';
 import {clean, foldEdits} from './dropping.js';
 import type {Losses} from './make-room.js';
 import {CUT_TO, filesThatFill, makeRoom} from './make-room.js';
+import {bytesSuperseded, latestBurst} from './past-versions.js';
 import type {Store} from './store.js';
 
 /** Finding unused contents reads the whole log, so it waits until this many edits have been dropped. */
@@ -34,7 +35,8 @@ export class RetentionPolicy {
 	/** Whether the store is over its bound with nothing left that may be dropped. */
 	overfull = false;
 	#dropsSinceCleaning = 0;
-	#nextCutAtBytes = 0;
+	/** What the edits before this id have added to the past since the last cut. */
+	#newPast = {beforeId: 0, bytes: 0};
 
 	/** `onNotice` hears of each loss, and of each busy file once in the life of the store. */
 	constructor(
@@ -52,8 +54,7 @@ export class RetentionPolicy {
 		const beyondDepth = pathsWith(this.limits.editsPerFile + 1).flatMap(path => this.#beyondDepth(path));
 		if (beyondDepth.length > 0) store.transaction(() => foldEdits(store, beyondDepth));
 		this.#dropsSinceCleaning += beyondDepth.length;
-		const isTooLarge = store.usedBytes > Math.max(this.limits.maxStoreBytes, this.#nextCutAtBytes);
-		const {droppedIds = [], revisedIds = []} = isTooLarge ? this.#cut() : {};
+		const {droppedIds = [], revisedIds = []} = this.#isCutDue() ? this.#cut() : {};
 		if (this.#dropsSinceCleaning >= DROPS_PER_CLEANING) this.finish();
 		return {droppedIds: beyondDepth.concat(droppedIds), revisedIds};
 	}
@@ -88,6 +89,18 @@ export class RetentionPolicy {
 		);
 	}
 
+	/** After a cut that could not free enough, the next waits until there is more to take. */
+	#isCutDue(): boolean {
+		const {store} = this;
+		const {maxStoreBytes} = this.limits;
+		if (store.usedBytes <= maxStoreBytes) return false;
+		if (!this.overfull) return true;
+		const beforeId = latestBurst(store);
+		const bytes = this.#newPast.bytes + bytesSuperseded(store, this.#newPast.beforeId, beforeId);
+		this.#newPast = {beforeId, bytes};
+		return bytes >= maxStoreBytes * (1 - CUT_TO);
+	}
+
 	#cut(): Trimmed {
 		const {store} = this;
 		const {maxStoreBytes} = this.limits;
@@ -102,7 +115,7 @@ export class RetentionPolicy {
 		store.checkpoint();
 		this.#dropsSinceCleaning = 0;
 		this.overfull = store.usedBytes > maxStoreBytes;
-		this.#nextCutAtBytes = this.overfull ? store.usedBytes + maxStoreBytes * (1 - CUT_TO) : 0;
+		this.#newPast = {beforeId: latestBurst(store), bytes: 0};
 		return losses;
 	}
 }

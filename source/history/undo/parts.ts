@@ -14,6 +14,7 @@ import {isRestoring, lastStep} from '../review/tracks.js';
 import {ABSENT, modeOf, type State} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Draft, Drafted} from './draft.js';
+import {originsOfParts} from './moved-files.js';
 import {stalePart} from './refusals.js';
 import {revertChange} from './revert.js';
 
@@ -71,24 +72,15 @@ function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart):
 		.map(step => step.id);
 }
 
-/** A rename whose old name serves another file too is shown as a deletion and a creation. The one needs the other. */
-function otherHalves(files: SelectedFiles, chosen: readonly ChosenPart[], draft: Draft): ChosenPart[] {
-	const tracks = new Set(chosen.map(({comparison}) => comparison.track));
-	const deleting = chosen.filter(part => isWhole(part) && part.comparison.step.before === ABSENT);
-	const arrivals = deleting.flatMap(({comparison}) => comparison.track.filter(({half}) => half === 'to'));
-	const renames = new Set(arrivals.filter(files.isSelected).map(({id}) => id));
-	const origins = [...files.tracks.values()].filter(
-		track => !tracks.has(track) && track.some(({id, half}) => half === 'from' && renames.has(id)),
-	);
-	const comparisons = origins.map(track => compare(files, track, draft.load));
-	return comparisons.filter(comparison => !!comparison).map(comparison => ({comparison}));
-}
-
 export function draftParts(draft: Draft, selection: EditSelection, parts: readonly Part[]): Drafted | Refusal {
 	const files = selectedFiles(draft.context.store, selection);
 	const asked = findParts(files, parts, draft.load);
 	if ('stale' in asked) return stalePart(asked.stale);
-	const chosen = [...asked, ...otherHalves(files, asked, draft)];
+	const created = asked.map(({comparison}) => comparison).filter(({step}) => step.before === ABSENT);
+	const origins = originsOfParts(files, created, draft.load).filter(
+		({track}) => !asked.some(part => part.comparison.track === track),
+	);
+	const chosen = [...asked, ...origins.map(comparison => ({comparison}))];
 	const pathById = new Map<number, string>();
 	for (const part of chosen) {
 		revertPart(draft, files, part);

@@ -8,6 +8,7 @@ import {expect, test} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {startRecorder, treeOf} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';
+import {rounds} from '../../support/rounds.js';
 import {checkout, createProject} from '../../support/scratch.js';
 
 const text = (label, lines) => `${label}\n`.repeat(lines);
@@ -50,7 +51,9 @@ function crash(script, project, phase, call) {
 	});
 }
 
-test('kill -9 at 100 random points loses no announced edit and leaves no file half written', {
+const KILLS = rounds(20, 100);
+
+test('kill -9 at random points loses no announced edit and leaves no file half written', {
 	timeout: 600_000,
 }, async () => {
 	const script = join(testProject().base, 'child.cjs');
@@ -67,7 +70,7 @@ test('kill -9 at 100 random points loses no announced edit and leaves no file ha
 		for (let call = 0; call < said.at(-1).calls; call++) points.push({phase, call});
 		await project.remove();
 	}
-	const [chosen] = fc.sample(fc.shuffledSubarray(points, {minLength: 100, maxLength: 100}), 1);
+	const [chosen] = fc.sample(fc.shuffledSubarray(points, {minLength: KILLS, maxLength: KILLS}), 1);
 	const undoEndings = new Set();
 
 	for (const {phase, call} of chosen) {

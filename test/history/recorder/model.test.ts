@@ -4,6 +4,7 @@ import {dirname} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {openRecorder, startRecorder} from '../../support/recorder.js';
+import {rounds} from '../../support/rounds.js';
 import {createProject} from '../../support/scratch.js';
 
 const PATHS = ['a', 'b', 'lib/c', 'lib/deep/d', 'new/e'];
@@ -174,6 +175,6 @@ test('the tree always equals the model’s, and every version can be had back', 
 			const project = createProject(INITIAL);
 			await play(project, actions).finally(() => project.remove());
 		}),
-		{numRuns: Number(process.env.SIDELIGHT_RUNS ?? 30)},
+		{numRuns: rounds(10, 90)},
 	);
 });

@@ -6,6 +6,7 @@ import {appendFileSync, existsSync, rmSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {commitAll, shell, startRecorder} from '../../support/recorder.js';
+import {rounds} from '../../support/rounds.js';
 import {createProject} from '../../support/scratch.js';
 
 const OPTIONS = {editsPerFile: 40};
@@ -157,7 +158,7 @@ test('every undo and rewind does what the model says, or is refused for the reas
 			const project = createRepository();
 			await play(project, actions, seen).finally(() => project.remove());
 		}),
-		{numRuns: Number(process.env.SIDELIGHT_RUNS ?? 30), endOnFailure: true},
+		{numRuns: rounds(10, 90), endOnFailure: true},
 	);
 	expect([...seen].sort()).toEqual(['branch', 'brought back', 'log', 'named', 'submodule']);
 });

@@ -3,11 +3,12 @@ import {cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {treeOf} from '../../support/recorder.js';
+import {rounds} from '../../support/rounds.js';
 import {randomHistory} from './random-history.js';
 
 // These have renames, binary versions, and changes that meet a dropped one, in orders that few others have.
-const RARE = [51, 69, 133, 332, 360, 562, 770];
-const seeds = [...Array.from({length: Number(process.env.SIDELIGHT_HISTORIES ?? 20)}, (_, at) => at + 1), ...RARE];
+const RARE = [15, 51, 69, 133, 332, 360, 562, 770];
+const seeds = [...Array.from({length: rounds(8, 150)}, (_, at) => at + 1), ...RARE];
 const UNREVIEWED = {kind: 'unreviewed'};
 const changedLines = parts =>
 	parts.flatMap(({lines}) => (Array.isArray(lines) ? lines.filter(line => /^[+-]/.test(line)) : [])).sort();

@@ -167,16 +167,17 @@ test('a group that may have had edits which are dropped says so', async () => {
 	expect([project.read('a'), plan.skipped]).toEqual(['1', [{path: 'a', reason: 'partly-dropped'}]]);
 });
 
-test('the store stays within its size by dropping the oldest, and never what a file holds now', async () => {
+test('the store stays within its size by giving up the oldest large versions, and never what a file holds now', async () => {
 	const still = randomBytes(100_000);
 	const {project, recorder} = await watchedProject({still}, {maxStoreBytes: 1_000_000});
 	for (let round = 0; round < 15; round++) {
 		await recorder.record(() => project.write(`${round}`, randomBytes(100_000)));
 		await recorder.record(() => shell(project, `rm ${round}`));
 	}
-	const ids = recorder.edits().map(edit => edit.id);
+	const deletions = recorder.edits().filter(({kind}) => kind === 'delete');
+	const ids = deletions.filter(({unrestorable}) => !unrestorable).map(edit => edit.id);
 	expect(ids.length).toBeGreaterThanOrEqual(3);
-	expect(ids).toEqual(ids.map((_, at) => 31 - ids.length + at));
+	expect(ids).toEqual(ids.map((_, at) => 32 - 2 * (ids.length - at)));
 	await recorder.record(() => shell(project, 'rm still'));
 	await recorder.run({kind: 'rewind', editId: 28});
 	expect(readFileSync(project.path('still'))).toEqual(still);
