@@ -27,6 +27,7 @@ test('three edits to one file in one reply are kept apart, each with its call, a
 	expect((await log()).map(edit => edit.author)).toEqual(
 		ids.map(toolUseId => ({
 			kind: 'agent',
+			client: 'claude',
 			sessionId: 'session-1',
 			agentId: null,
 			toolUseId,

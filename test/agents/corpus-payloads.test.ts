@@ -24,7 +24,7 @@ test.skipIf(files.length === 0)(
 				session_id: `session-${index}`,
 			};
 			const input = JSON.stringify(payload);
-			const isAfterCall = payload.hook_event_name.startsWith('PostTool');
+			const isAfterCall = payload.hook_event_name.startsWith('PostToolUse');
 			// A subagent hears only of what happened in its lifetime.
 			await sidelight(project, ['hook'], {input: JSON.stringify({...payload, hook_event_name: 'SubagentStart'})});
 			project.write('src/broken.ts', mistyped(`value${index}`));

@@ -88,7 +88,7 @@ test('the command works from an install that is off PATH, with a space and a quo
 const commandsIn = text =>
 	new Set(
 		Object.values(JSON.parse(text).hooks).flatMap(groups =>
-			groups.map(({hooks}) => / hook.*/.exec(hooks[0].command)[0]),
+			groups.map(({hooks}) => / hook( --start)?/.exec(hooks[0].command)[0]),
 		),
 	);
 const hookFindings = async project =>
@@ -96,16 +96,16 @@ const hookFindings = async project =>
 
 test('hooks of the first release are left as they are until init upgrades them, and --no-start keeps their behaviour', async () => {
 	const hooks = [
-		{type: 'command', command: '/bin/node /lib/sidelight/dist/sidelight.cjs hook 2>/dev/null || true'},
+		{type: 'command', command: `${process.execPath} ${checkout}/dist/sidelight.cjs hook 2>/dev/null || true`},
 	];
 	const project = testProject({
 		[SETTINGS]: JSON.stringify({hooks: {PostToolUse: [{matcher: 'Edit|Write', hooks}]}}),
 	});
 	expect(await hookFindings(project)).toContain('another install or version');
 	await sidelight(project, ['init']);
-	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook --start 2>/dev/null || true']));
+	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook --start']));
 	await sidelight(project, ['init', '--no-start']);
-	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook 2>/dev/null || true']));
+	expect(commandsIn(project.read(SETTINGS))).toEqual(new Set([' hook']));
 	expect(await hookFindings(project)).toContain('only while sidelight runs');
 });
 

@@ -139,6 +139,9 @@ test("the user's own hooks start it in any repository, and in no other folder", 
 	expect((await sidelight(downloads, ['init', '--global'])).stdout).toContain('in any git repository');
 	expect((await hookedAgent(downloads, {starts: true}).write('src/price.ts', BROKEN_PRICE)).told).toBe('');
 	expect(liveInstances(project)).toEqual([]);
-	const {told} = await hookedAgent(project, {starts: true}).write('src/price.ts', BROKEN_PRICE);
+	const {told} = await hookedAgent(project, {sessionId: 'session-2', starts: true}).write(
+		'src/price.ts',
+		BROKEN_PRICE,
+	);
 	expect(filesIn(told)).toEqual(['cart.ts']);
 });

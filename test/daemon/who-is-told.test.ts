@@ -1,7 +1,12 @@
+import {statSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {sidelight, sidelightJson} from '../support/command.js';
+import {CLOCK_SLACK_MS} from '../../source/agents/authors/known-call.js';
+import {claudeCode} from '../../source/agents/claude-code/adapter.js';
+import {runEngine} from '../engine/running-engine.js';
+import {sidelight, sidelightJson, until} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
-import {addWorktree} from '../support/repository.js';
+import {testProject} from '../support/project.js';
+import {addWorktree, committed} from '../support/repository.js';
 import {BROKEN_PRICE, mistyped} from '../support/shop.js';
 import {filesIn, shopRepository} from './shop-repository.js';
 
@@ -56,18 +61,32 @@ test('a call in one tree is not the author of an edit in another, but a file tha
 });
 
 test('what the person saves while a permission prompt waits is theirs', async () => {
-	const project = shopRepository();
-	const agent = agentIn(project);
+	const project = committed(testProject({'a.txt': ''}));
+	const engine = await runEngine(project);
 	const call = {tool_name: 'Bash', tool_input: {command: 'make'}};
-	await agent.hook('PreToolUse', {...call, tool_use_id: 't'});
-	await agent.hook('PermissionRequest', call);
-	project.write('mine.txt', 'saved\n');
-	const savedAt = Date.now();
-	// The wait is the input: the person takes a moment to answer.
-	await expect.poll(() => Date.now() - savedAt).toBeGreaterThan(2500);
-	const startedAt = Date.now();
-	project.write('made.txt', 'built\n');
-	await agent.hook('PostToolUse', {...call, tool_use_id: 't', duration_ms: Date.now() - startedAt + 500});
+	const eventOf = (hook_event_name, fields) =>
+		claudeCode.readHook(
+			{hook_event_name, session_id: 'session-1', cwd: project.root, ...call, ...fields},
+			Date.now(),
+		).event;
+	const send = event =>
+		engine.actions.answerHook(event, {
+			startedAt: event.at,
+			deadline: event.at + 60_000,
+			longestMessage: 1000,
+			isWaiting: () => true,
+		});
+	const write = path => {
+		project.write(path, 'text\n');
+		return statSync(project.path(path)).ctimeMs;
+	};
+	await send(eventOf('PreToolUse', {tool_use_id: 't'}));
+	await send(eventOf('PermissionRequest'));
+	const savedAt = write('mine.txt');
+	await until(() => write('.git/clock') > savedAt + CLOCK_SLACK_MS + 1);
+	const startedAt = write('made.txt');
+	const after = eventOf('PostToolUse', {tool_use_id: 't'});
+	await send({...after, call: {...after.call, startedAt}});
 	expect(await authors(project)).toEqual(['made.txt session-1', 'mine.txt other']);
 });
 
