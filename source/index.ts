@@ -2,4 +2,4 @@ export {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from './checks/diagnost
 export {EditHistory, type EditHistoryEntry, MAX_STACK_DEPTH} from './history/edit-history.js';
 export type {LspDiagnostic, LspFileDiagnostics, Position} from './model/diagnostics.js';
 export {formatDiagnosticsBlock, formatDiagnosticsSummary} from './model/words/diagnostics.js';
-export * from './transcripts/library.js';
+export * from './agents/claude-code/transcripts/library.js';

@@ -8,8 +8,8 @@ import {skipLines} from '../model/words/skipped-files.js';
 import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {age, count} from '../system/words.js';
-import {activeSessionIds} from '../transcripts/latest-turn.js';
-import {isActive} from '../transcripts/sessions/layout.js';
+import {activeSessionIds} from '../agents/claude-code/transcripts/latest-turn.js';
+import {isActive} from '../agents/claude-code/transcripts/sessions/layout.js';
 import {editLine} from './edit-line.js';
 import {inform} from './output.js';
 

@@ -1,12 +1,12 @@
 import {UserError} from '../system/errors.js';
 import {claudeDir} from '../system/places.js';
 import {count, someOf} from '../system/words.js';
-import {IndexCache} from '../transcripts/indexing/index-cache.js';
-import {unreadable} from '../transcripts/indexing/transcript.js';
-import {ClaudeHome} from '../transcripts/sessions/claude-home.js';
-import {sessionIdOf} from '../transcripts/sessions/layout.js';
-import {locate, sidecarRefs} from '../transcripts/sessions/locate.js';
-import {outlineOf} from '../transcripts/sessions/outline.js';
+import {IndexCache} from '../agents/claude-code/transcripts/indexing/index-cache.js';
+import {unreadable} from '../transcripts/indexing/indexed-file.js';
+import {ClaudeHome} from '../agents/claude-code/transcripts/sessions/claude-home.js';
+import {sessionIdOf} from '../agents/claude-code/transcripts/sessions/layout.js';
+import {locate, sidecarRefs} from '../agents/claude-code/transcripts/sessions/locate.js';
+import {outlineOf} from '../agents/claude-code/transcripts/sessions/outline.js';
 import {inform} from './output.js';
 import {exportJson} from './transcripts/export-json.js';
 import {exportMarkdown} from './transcripts/export-markdown.js';

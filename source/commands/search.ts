@@ -1,10 +1,10 @@
 import {describeError, isSystemError, UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
-import {unreadable} from '../transcripts/indexing/transcript.js';
-import {Matcher} from '../transcripts/search/matcher.js';
-import {searchFile} from '../transcripts/search/search-file.js';
-import {sessionRef, sidecarRefs} from '../transcripts/sessions/locate.js';
-import {oneLine} from '../transcripts/steps/headline.js';
+import {unreadable} from '../transcripts/indexing/indexed-file.js';
+import {Matcher} from '../transcripts/matcher.js';
+import {searchFile} from '../agents/claude-code/transcripts/search-file.js';
+import {sessionRef, sidecarRefs} from '../agents/claude-code/transcripts/sessions/locate.js';
+import {oneLine} from '../model/words/steps.js';
 import {inform, toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
 import {flushOutput, writeOutput} from './transcripts/streamed-output.js';

@@ -1,11 +1,11 @@
 import {printableLine} from '../system/printable.js';
 import {age} from '../system/words.js';
-import {IndexCache} from '../transcripts/indexing/index-cache.js';
-import type {SessionEntry} from '../transcripts/sessions/entries.js';
-import {isActive} from '../transcripts/sessions/layout.js';
-import {needsScan} from '../transcripts/sessions/needs-scan.js';
-import {type AgentNode, agentName, outlineOf} from '../transcripts/sessions/outline.js';
-import {oneLine} from '../transcripts/steps/headline.js';
+import {IndexCache} from '../agents/claude-code/transcripts/indexing/index-cache.js';
+import type {SessionEntry} from '../agents/claude-code/transcripts/sessions/entries.js';
+import {isActive} from '../agents/claude-code/transcripts/sessions/layout.js';
+import {needsScan} from '../agents/claude-code/transcripts/sessions/needs-scan.js';
+import {type AgentNode, agentName, outlineOf} from '../agents/claude-code/transcripts/sessions/outline.js';
+import {oneLine} from '../model/words/steps.js';
 import {toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
 import {flushOutput, writeOutput} from './transcripts/streamed-output.js';

@@ -7,7 +7,7 @@ import {unlessSystemError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
 import {statOf} from '../system/stats.js';
 import {count} from '../system/words.js';
-import {readEnds} from '../transcripts/sessions/facts.js';
+import {readEnds} from '../agents/claude-code/transcripts/sessions/facts.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 

@@ -34,7 +34,7 @@ export async function withHistory<Result>(
 
 	const [{localHistory}, {claudeTranscripts}, config] = await Promise.all([
 		import('../engine/local-history.js'),
-		import('../agents/claude-code/transcript-source.js'),
+		import('../agents/transcript-source.js'),
 		loadConfig(),
 	]);
 	const history = localHistory(root, config, claudeTranscripts(root));

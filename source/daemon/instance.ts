@@ -1,7 +1,7 @@
 /** One engine with its socket. Invariant: it answers each client on its own, so none can hold up another. */
 import assert from 'node:assert';
 import type {Socket} from 'node:net';
-import {claudeTranscripts} from '../agents/claude-code/transcript-source.js';
+import {claudeTranscripts} from '../agents/transcript-source.js';
 import {HookKeeper} from '../agents/hook-keeper.js';
 import {Engine} from '../engine/engine.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';

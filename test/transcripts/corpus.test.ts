@@ -2,12 +2,12 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {basename, delimiter, dirname, join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {IndexCache} from '../../source/transcripts/indexing/index-cache.js';
-import {StepReader} from '../../source/transcripts/indexing/step-reader.js';
-import {ccSidecarToMessages, readCcSidecarTranscript} from '../../source/transcripts/library.js';
-import {ClaudeHome} from '../../source/transcripts/sessions/claude-home.js';
-import {SessionFinder} from '../../source/transcripts/sessions/entries.js';
-import {outlineOf} from '../../source/transcripts/sessions/outline.js';
+import {IndexCache} from '../../source/agents/claude-code/transcripts/indexing/index-cache.js';
+import {StepReader} from '../../source/agents/claude-code/transcripts/indexing/step-reader.js';
+import {ccSidecarToMessages, readCcSidecarTranscript} from '../../source/agents/claude-code/transcripts/library.js';
+import {ClaudeHome} from '../../source/agents/claude-code/transcripts/sessions/claude-home.js';
+import {SessionFinder} from '../../source/agents/claude-code/transcripts/sessions/entries.js';
+import {outlineOf} from '../../source/agents/claude-code/transcripts/sessions/outline.js';
 import {lineWidth} from '../../source/ui/text/fit.js';
 import {testProject} from '../support/project.js';
 import {sessionsPane} from '../support/sessions-pane.js';

@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {quoted} from '../../source/commands/transcripts/safe-markdown.js';
-import {readCcSidecarMessages} from '../../source/transcripts/library.js';
+import {readCcSidecarMessages} from '../../source/agents/claude-code/transcripts/library.js';
 import {sidelight} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {conversation, session} from '../support/transcript-lines.js';

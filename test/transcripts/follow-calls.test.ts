@@ -1,7 +1,7 @@
 import {rmSync, utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {followAgentCalls} from '../../source/transcripts/follow-calls.js';
-import {activeSessionIds, turnStarts} from '../../source/transcripts/latest-turn.js';
+import {followAgentCalls} from '../../source/agents/claude-code/transcripts/follow-calls.js';
+import {activeSessionIds, turnStarts} from '../../source/agents/claude-code/transcripts/latest-turn.js';
 import {testProject} from '../support/project.js';
 import {jsonl, session} from '../support/transcript-lines.js';
 

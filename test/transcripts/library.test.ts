@@ -7,7 +7,7 @@ import {
 	listCcSidecarAgents,
 	readCcSidecarMessages,
 	readCcSidecarTranscript,
-} from '../../source/transcripts/library.js';
+} from '../../source/agents/claude-code/transcripts/library.js';
 import {testProject} from '../support/project.js';
 import {conversation, jsonl} from '../support/transcript-lines.js';
 import {anyFile, anyLine} from './any-lines.js';

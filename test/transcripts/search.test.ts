@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {Matcher} from '../../source/transcripts/search/matcher.js';
+import {Matcher} from '../../source/transcripts/matcher.js';
 import {sidelight, sidelightJson} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {conversation, session} from '../support/transcript-lines.js';

@@ -5,7 +5,7 @@ import type {HookAnswer, HookEvent, WritingCall} from '../../model/agent-events.
 import type {AgentId} from '../../model/agent-id.js';
 import type {Fields} from '../../system/fields.js';
 import {asFields, asList, asText} from '../../system/fields.js';
-import {isUnfinished} from '../../transcripts/steps/shell-response.js';
+import {isUnfinished} from './transcripts/steps/shell-response.js';
 import type {Hook} from '../adapter.js';
 import {activityOf} from './agent-activity.js';
 import {hasOtherHooks} from './settings-files.js';

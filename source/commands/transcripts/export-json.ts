@@ -3,11 +3,11 @@
 import {UserError} from '../../system/errors.js';
 import {readBytes} from '../../system/open-file.js';
 import {type FileLine, fieldsOf, isBlank, linesOf} from '../../transcripts/files/lines.js';
-import type {IndexCache} from '../../transcripts/indexing/index-cache.js';
-import {StepReader} from '../../transcripts/indexing/step-reader.js';
-import type {Message} from '../../transcripts/message-types.js';
-import {Projection} from '../../transcripts/projection.js';
-import {inlineIdOf, type TranscriptRef} from '../../transcripts/sessions/locate.js';
+import type {IndexCache} from '../../agents/claude-code/transcripts/indexing/index-cache.js';
+import {StepReader} from '../../agents/claude-code/transcripts/indexing/step-reader.js';
+import type {Message} from '../../agents/claude-code/transcripts/message-types.js';
+import {Projection} from '../../agents/claude-code/transcripts/projection.js';
+import {inlineIdOf, type TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
 import {toJson} from '../output.js';
 import {writeOutput} from './streamed-output.js';
 

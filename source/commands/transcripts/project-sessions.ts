@@ -1,7 +1,7 @@
 import {describeError} from '../../system/errors.js';
 import {claudeDir} from '../../system/places.js';
-import {ClaudeHome} from '../../transcripts/sessions/claude-home.js';
-import {newestFirst, type SessionEntry, SessionFinder} from '../../transcripts/sessions/entries.js';
+import {ClaudeHome} from '../../agents/claude-code/transcripts/sessions/claude-home.js';
+import {newestFirst, type SessionEntry, SessionFinder} from '../../agents/claude-code/transcripts/sessions/entries.js';
 import {inform} from '../output.js';
 import {type ProjectOption, projectRoot} from '../project.js';
 

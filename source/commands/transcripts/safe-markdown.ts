@@ -1,6 +1,6 @@
 /** Puts outside text into a Markdown document. Invariant: it cannot leave its block, and is never taken for HTML. */
 import type {Token, Tokens} from 'marked';
-import {languageOf, markdownBlocks, newlinesIn} from '../../transcripts/steps/markdown-blocks.js';
+import {languageOf, markdownBlocks, newlinesIn} from '../../system/markdown-blocks.js';
 
 /** For a heading or a list item: one line, with no markup at all. */
 export const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<&#|~]/g, '\\$&');

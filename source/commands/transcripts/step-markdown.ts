@@ -2,10 +2,10 @@
 import {stripVTControlCharacters} from 'node:util';
 import {formatFile} from '../../model/words/diagnostics.js';
 import {asText} from '../../system/fields.js';
-import {hunksOf, otherInput, todosOf} from '../../transcripts/steps/call-parts.js';
-import {describePicture, shortPath} from '../../transcripts/steps/headline.js';
-import {resultText} from '../../transcripts/steps/result-text.js';
-import type {Call, Picture, Step, ToolResult} from '../../transcripts/steps/types.js';
+import {hunksOf, otherInput, todosOf} from '../../agents/claude-code/transcripts/steps/call-parts.js';
+import {describePicture, shortPath} from '../../model/words/steps.js';
+import {resultText} from '../../agents/claude-code/transcripts/steps/result-text.js';
+import type {Call, Picture, Step, ToolResult} from '../../model/steps.js';
 import {fenced, literal, quoted} from './safe-markdown.js';
 
 const pictures = (list: readonly Picture[]): string[] => list.map(each => `*${literal(describePicture(each))}*`);

@@ -3,20 +3,20 @@
  * lost however busy it is. Invariant: a request that is still waiting for the index gives way to the next one.
  */
 import {giveWay} from '../files/pace.js';
-import {IndexCache} from '../indexing/index-cache.js';
+import {IndexCache} from '../../agents/claude-code/transcripts/indexing/index-cache.js';
 import {Mark} from '../indexing/rows.js';
-import {startsAgent} from '../indexing/spawns.js';
-import {Matcher} from '../search/matcher.js';
-import {ClaudeHome} from '../sessions/claude-home.js';
-import {SessionFinder} from '../sessions/entries.js';
-import {isActive} from '../sessions/layout.js';
-import {locate, type TranscriptRef} from '../sessions/locate.js';
-import {type AgentNode, outlineOf} from '../sessions/outline.js';
+import {startsAgent} from '../../agents/claude-code/transcripts/indexing/spawns.js';
+import {Matcher} from '../matcher.js';
+import {ClaudeHome} from '../../agents/claude-code/transcripts/sessions/claude-home.js';
+import {SessionFinder} from '../../agents/claude-code/transcripts/sessions/entries.js';
+import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import {locate, type TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
+import {type AgentNode, outlineOf} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {Catalog} from './catalog.js';
-import {type CallAddress, findCall} from './find-call.js';
+import {type CallAddress, findCall} from '../../agents/claude-code/transcripts/find-call.js';
 import {NavigationStack} from './navigation-stack.js';
 import {LIVE_END, type Seek, TranscriptCursor} from './transcript-cursor.js';
-import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from './types.js';
+import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from '../../model/transcript-browser.js';
 
 /** Wants the steps that contain this text, and parses only those whose bytes might. */
 function containing(text: string): Seek['isWanted'] {

@@ -2,12 +2,12 @@
 import {dirname} from 'node:path';
 import {isWithin} from '../../system/paths.js';
 import {statOf} from '../../system/stats.js';
-import {HomeWatch, WATCHED_SESSIONS} from '../files/home-watch.js';
+import {HomeWatch, WATCHED_SESSIONS} from '../../agents/claude-code/transcripts/sessions/home-watch.js';
 import {batched, yieldIfDue} from '../files/pace.js';
-import type {IndexCache} from '../indexing/index-cache.js';
-import type {SessionEntry, SessionFinder} from '../sessions/entries.js';
-import {outlineOf} from '../sessions/outline.js';
-import type {BrowserEvent} from './types.js';
+import type {IndexCache} from '../../agents/claude-code/transcripts/indexing/index-cache.js';
+import type {SessionEntry, SessionFinder} from '../../agents/claude-code/transcripts/sessions/entries.js';
+import {outlineOf} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import type {BrowserEvent} from '../../model/transcript-browser.js';
 
 const FIRST_SCREEN = 24;
 const LARGE_BYTES = 4 * 1024 * 1024;

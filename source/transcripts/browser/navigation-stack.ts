@@ -3,9 +3,9 @@
 import {isSystemError} from '../../system/errors.js';
 import {watchFile} from '../files/file-watch.js';
 import {batched} from '../files/pace.js';
-import {inlineIdOf} from '../sessions/locate.js';
+import {inlineIdOf} from '../../agents/claude-code/transcripts/sessions/locate.js';
 import {LIVE_END, type TranscriptCursor} from './transcript-cursor.js';
-import type {BrowserEvent, TranscriptView} from './types.js';
+import type {BrowserEvent, TranscriptView} from '../../model/transcript-browser.js';
 
 const PROGRESS_MS = 250;
 

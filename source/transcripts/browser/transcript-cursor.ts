@@ -3,11 +3,11 @@ import {remembered} from '../../system/collections.js';
 import {statOf} from '../../system/stats.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
 import {NumberList} from '../indexing/number-list.js';
-import type {StepIndex} from '../indexing/step-index.js';
-import type {Transcript} from '../indexing/transcript.js';
-import {inlineIdOf, type TranscriptRef} from '../sessions/locate.js';
-import {RowSource} from './row-source.js';
-import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from './types.js';
+import type {StepIndex} from '../../agents/claude-code/transcripts/indexing/step-index.js';
+import type {Transcript} from '../indexing/indexed-file.js';
+import {inlineIdOf, type TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
+import {RowSource} from '../../agents/claude-code/transcripts/indexing/step-list.js';
+import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../model/transcript-browser.js';
 
 export const LIVE_END = Number.POSITIVE_INFINITY;
 

@@ -1,4 +1,4 @@
-import {isEdit, type Step} from '../steps/types.js';
+import {isEdit, type Step} from '../../model/steps.js';
 import {NumberList} from './number-list.js';
 
 export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, repeat: 16} as const;

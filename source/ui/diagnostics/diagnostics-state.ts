@@ -2,7 +2,7 @@
 import {useMemo, useState} from 'react';
 import type {Problem} from '../../model/problems.js';
 import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
-import {patternOf} from '../../transcripts/search/matcher.js';
+import {patternOf} from '../../transcripts/matcher.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel, useRepository, useTree} from '../state/tree-state.js';

@@ -1,5 +1,5 @@
 import {useEffect, useState} from 'react';
-import {isActive} from '../../transcripts/sessions/layout.js';
+import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
 import {useClockValue} from '../hooks/use-clock.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useSessions} from '../sessions/sessions-state.js';

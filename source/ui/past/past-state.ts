@@ -1,6 +1,6 @@
 /** The files as they were at one moment. */
 import {useMemo, useState} from 'react';
-import {patternOf} from '../../transcripts/search/matcher.js';
+import {patternOf} from '../../transcripts/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useFetched} from '../hooks/use-fetched.js';
 import {shareHook} from '../state/share-hook.js';

@@ -3,7 +3,7 @@ import {useMemo, useRef, useState} from 'react';
 import type {ChangedFile, Part, Reviewable, ReviewFile} from '../../model/review.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {clamp} from '../../system/clamp.js';
-import {patternOf} from '../../transcripts/search/matcher.js';
+import {patternOf} from '../../transcripts/matcher.js';
 import {type KeyedRow, useCursor} from '../hooks/use-cursor.js';
 import {type ListName, useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';

@@ -1,6 +1,6 @@
 import type {SessionState} from '../../model/repository.js';
-import {isActive} from '../../transcripts/sessions/layout.js';
-import type {AgentNode} from '../../transcripts/sessions/outline.js';
+import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import type {AgentNode} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {colored, dim, plain, type Span} from '../text/line.js';
 
 export const SIGNS = {

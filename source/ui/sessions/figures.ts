@@ -1,6 +1,6 @@
 import {clockTime, count} from '../../system/words.js';
-import {type Tokens, totalOf} from '../../transcripts/indexing/agent-steps.js';
-import type {LineCounts} from '../../transcripts/indexing/step-index.js';
+import {type Tokens, totalOf} from '../../agents/claude-code/transcripts/indexing/agent-steps.js';
+import type {LineCounts} from '../../agents/claude-code/transcripts/indexing/step-index.js';
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
 

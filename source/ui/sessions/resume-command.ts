@@ -1,5 +1,5 @@
 import {shellWord} from '../../system/shell-word.js';
-import {sessionIdOf} from '../../transcripts/sessions/layout.js';
+import {sessionIdOf} from '../../agents/claude-code/transcripts/sessions/layout.js';
 import {useCopy} from '../hooks/use-copy-and-edit.js';
 import {useScreen} from '../state/screen-state.js';
 

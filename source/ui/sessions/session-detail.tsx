@@ -1,9 +1,9 @@
 /** The detail of a session or a subagent in the list. */
 import type {ReactElement} from 'react';
 import {age, byteSize, count} from '../../system/words.js';
-import {describeTokens} from '../../transcripts/indexing/agent-steps.js';
-import {agentName} from '../../transcripts/sessions/outline.js';
-import {oneLine} from '../../transcripts/steps/headline.js';
+import {describeTokens} from '../../agents/claude-code/transcripts/indexing/agent-steps.js';
+import {agentName} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import {oneLine} from '../../model/words/steps.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';

@@ -1,6 +1,6 @@
 /** The Sessions pane while no transcript is open. */
 import {type ReactElement, useContext} from 'react';
-import {sessionRef} from '../../transcripts/sessions/locate.js';
+import {sessionRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useListKeys} from '../hooks/use-keys.js';

@@ -2,9 +2,9 @@
 import {basename} from 'node:path';
 import type {AgentScope} from '../../model/scope.js';
 import {age, count} from '../../system/words.js';
-import type {SessionEntry} from '../../transcripts/sessions/entries.js';
-import {isActive, sessionIdOf} from '../../transcripts/sessions/layout.js';
-import {type AgentNode, agentName, type Outline} from '../../transcripts/sessions/outline.js';
+import type {SessionEntry} from '../../agents/claude-code/transcripts/sessions/entries.js';
+import {isActive, sessionIdOf} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import {type AgentNode, agentName, type Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {clip, spread} from '../text/fit.js';
 import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';

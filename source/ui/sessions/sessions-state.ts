@@ -1,9 +1,9 @@
 /** The Sessions list, which shows either the sessions or one open transcript. */
 import {useCallback, useMemo, useRef, useState} from 'react';
 import type {AgentScope} from '../../model/scope.js';
-import type {CallAddress} from '../../transcripts/browser/find-call.js';
-import type {SeekOutcome} from '../../transcripts/browser/types.js';
-import {sessionIdOf} from '../../transcripts/sessions/layout.js';
+import type {CallAddress} from '../../agents/claude-code/transcripts/find-call.js';
+import type {SeekOutcome} from '../../model/transcript-browser.js';
+import {sessionIdOf} from '../../agents/claude-code/transcripts/sessions/layout.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import type {KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';

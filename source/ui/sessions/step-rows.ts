@@ -1,7 +1,7 @@
 /** One step as one row. Each kind has its own sign or label, so that colour is never the only signal. */
 import {clockTime, count} from '../../system/words.js';
-import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
-import type {AgentNode, Outline} from '../../transcripts/sessions/outline.js';
+import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
+import type {AgentNode, Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span, type Style} from '../text/line.js';
 import {SIGNS, stateOf} from './agent-state.js';

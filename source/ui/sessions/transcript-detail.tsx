@@ -2,10 +2,10 @@
 import {type ReactElement, useMemo, useReducer, useState} from 'react';
 import type {AgentScope} from '../../model/scope.js';
 import {clockTime, count} from '../../system/words.js';
-import type {TranscriptView} from '../../transcripts/browser/types.js';
-import {patternOf} from '../../transcripts/search/matcher.js';
-import {sessionIdOf} from '../../transcripts/sessions/layout.js';
-import type {AgentNode} from '../../transcripts/sessions/outline.js';
+import type {TranscriptView} from '../../model/transcript-browser.js';
+import {patternOf} from '../../transcripts/matcher.js';
+import {sessionIdOf} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import type {AgentNode} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';

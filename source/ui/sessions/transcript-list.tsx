@@ -1,9 +1,9 @@
 /** The Sessions pane while a transcript is open. The browser's thread holds the place, and sends the rows round it. */
 import {type ReactElement, useContext, useEffect, useMemo} from 'react';
-import type {StepRow, TranscriptView} from '../../transcripts/browser/types.js';
-import {patternOf} from '../../transcripts/search/matcher.js';
-import {isActive} from '../../transcripts/sessions/layout.js';
-import type {Outline} from '../../transcripts/sessions/outline.js';
+import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
+import {patternOf} from '../../transcripts/matcher.js';
+import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import type {Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {ListPane} from '../components/list-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClockValue} from '../hooks/use-clock.js';

@@ -1,9 +1,9 @@
 /** The list of sessions: its filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
-import {patternOf} from '../../transcripts/search/matcher.js';
-import {newestFirst, type SessionEntry} from '../../transcripts/sessions/entries.js';
-import {projectsFolder} from '../../transcripts/sessions/layout.js';
-import type {TranscriptRef} from '../../transcripts/sessions/locate.js';
+import {patternOf} from '../../transcripts/matcher.js';
+import {newestFirst, type SessionEntry} from '../../agents/claude-code/transcripts/sessions/entries.js';
+import {projectsFolder} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import type {TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {isAtWork, rowKey, rowsOfSession, titleOf} from './session-rows.js';
 import type {BrowserRequests, BrowserState} from './use-browser.js';

@@ -1,10 +1,10 @@
 /** What the keys do in an open transcript. Those that lead to another pane are in `cross-pane-keys.ts`. */
 import {isAbsolute, resolve} from 'node:path';
 import {asText} from '../../system/fields.js';
-import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../transcripts/browser/types.js';
-import {hunksOf} from '../../transcripts/steps/call-parts.js';
-import {fileOf} from '../../transcripts/steps/headline.js';
-import type {Step} from '../../transcripts/steps/types.js';
+import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../model/transcript-browser.js';
+import {hunksOf} from '../../agents/claude-code/transcripts/steps/call-parts.js';
+import {fileOf} from '../../model/words/steps.js';
+import type {Step} from '../../model/steps.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {useListKeys} from '../hooks/use-keys.js';
 import {useScreen} from '../state/screen-state.js';

@@ -4,7 +4,7 @@ import type {Edit} from '../../model/edits.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {eventOfRun} from '../../model/timeline-events.js';
 import {pathLabel} from '../../model/words/edits.js';
-import {patternOf} from '../../transcripts/search/matcher.js';
+import {patternOf} from '../../transcripts/matcher.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';

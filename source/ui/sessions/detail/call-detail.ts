@@ -2,12 +2,12 @@
 import {extname} from 'node:path';
 import {asText} from '../../../system/fields.js';
 import {count} from '../../../system/words.js';
-import {startsAgent} from '../../../transcripts/indexing/spawns.js';
-import {hunksOf, otherInput, todosOf} from '../../../transcripts/steps/call-parts.js';
-import {describePicture, fileOf, shortPath} from '../../../transcripts/steps/headline.js';
-import {resultText} from '../../../transcripts/steps/result-text.js';
-import {type Spill, spilledName} from '../../../transcripts/steps/spilled.js';
-import {type Call, isEdit, type Picture, type ToolResult} from '../../../transcripts/steps/types.js';
+import {startsAgent} from '../../../agents/claude-code/transcripts/indexing/spawns.js';
+import {hunksOf, otherInput, todosOf} from '../../../agents/claude-code/transcripts/steps/call-parts.js';
+import {describePicture, fileOf, shortPath} from '../../../model/words/steps.js';
+import {resultText} from '../../../agents/claude-code/transcripts/steps/result-text.js';
+import {type Spill, spilledName} from '../../../agents/claude-code/transcripts/steps/spilled.js';
+import {type Call, isEdit, type Picture, type ToolResult} from '../../../model/steps.js';
 import {diffLines} from '../../text/diff-lines.js';
 import {highlight} from '../../text/highlight.js';
 import {colored, dim, type Line, paragraphs, plain} from '../../text/line.js';

@@ -1,5 +1,5 @@
 import type {MarkedToken, Token} from 'marked';
-import {marked} from '../../../transcripts/steps/markdown-blocks.js';
+import {marked} from '../../../system/markdown-blocks.js';
 import type {Span, Style} from '../../text/line.js';
 
 /** Marks that are never closed take time with the square of their number, and nested ones fill the stack. */

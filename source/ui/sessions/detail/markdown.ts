@@ -1,6 +1,6 @@
 /** Draws the Markdown that models write. A line break stays one, as it does in the client. */
 import type {MarkedToken, Token} from 'marked';
-import {languageOf, markdownBlocks, newlinesIn} from '../../../transcripts/steps/markdown-blocks.js';
+import {languageOf, markdownBlocks, newlinesIn} from '../../../system/markdown-blocks.js';
 import {dim, type Line, plain, restyle, type Span} from '../../text/line.js';
 import {wrap} from '../../text/wrap.js';
 import {inlineMarkdown} from './inline-markdown.js';

@@ -1,9 +1,9 @@
 /** The selected step in full. */
 import {formatFile} from '../../../model/words/diagnostics.js';
-import type {SelectedStep} from '../../../transcripts/browser/types.js';
-import {shortPath} from '../../../transcripts/steps/headline.js';
-import {resultText} from '../../../transcripts/steps/result-text.js';
-import type {Notice} from '../../../transcripts/steps/types.js';
+import type {SelectedStep} from '../../../model/transcript-browser.js';
+import {shortPath} from '../../../model/words/steps.js';
+import {resultText} from '../../../agents/claude-code/transcripts/steps/result-text.js';
+import type {Notice} from '../../../model/steps.js';
 import {type Line, paragraphs, plain, restyle} from '../../text/line.js';
 import {signColor} from '../../text/severity.js';
 import {wrapText} from '../../text/wrap.js';

@@ -1,0 +1,62 @@
+/** Reads the steps of an index back from the file, on demand. It holds one slice of the file and nothing else. */
+import type {Fields} from '../../../../system/fields.js';
+import {readBytes} from '../../../../system/open-file.js';
+import {type FileLine, fieldsOf, lineBetween} from '../../../../transcripts/files/lines.js';
+import {stepsOfLine, unreadableStep} from '../steps/steps-of-line.js';
+import {notice, type Step, type ToolResult} from '../../../../model/steps.js';
+import {Mark} from '../../../../transcripts/indexing/rows.js';
+import type {StepIndex} from './step-index.js';
+
+const SLICE_BYTES = 256 * 1024;
+
+export class StepReader {
+	readonly #buffer = Buffer.allocUnsafe(SLICE_BYTES);
+	#slice: Buffer = Buffer.alloc(0);
+	#sliceStart = 0;
+
+	constructor(
+		readonly path: string,
+		readonly index: StepIndex,
+	) {}
+
+	/** Valid until the next call. */
+	line(number: number): FileLine {
+		const {start, end} = this.index.rows.span(number);
+		const isHeld = start >= this.#sliceStart && end <= this.#sliceStart + this.#slice.length;
+		if (!isHeld && end - start < SLICE_BYTES / 2) {
+			// Most of the slice lies in the direction in which the reading moves.
+			const before = start < this.#sliceStart ? SLICE_BYTES * 0.9 - (end - start) : SLICE_BYTES * 0.1;
+			this.#sliceStart = Math.max(0, Math.floor(start - before));
+			this.#slice = readBytes(this.path, this.#sliceStart, SLICE_BYTES, this.#buffer);
+		}
+		return lineBetween(this.path, start, end, this.#slice, this.#sliceStart);
+	}
+
+	/** The numbers of a row's line and of its result's. */
+	linesOf(row: number): number[] {
+		const {line, resultLine} = this.index.rows;
+		return resultLine.at(row) ? [line.at(row), resultLine.at(row)] : [line.at(row)];
+	}
+
+	/** Leaves out a call's result, which can be large. */
+	opening(row: number): {step: Step; raw: Fields} {
+		const {rows} = this.index;
+		const line = this.line(rows.line.at(row));
+		const raw = fieldsOf(line);
+		if (!raw) return {step: unreadableStep(line), raw: {}};
+		if (rows.has(row, Mark.repeat)) return {step: notice('aside', 'Repeat of an earlier line'), raw};
+		return {step: stepsOfLine(raw)[rows.part.at(row)] ?? notice('unreadable', 'This line has changed'), raw};
+	}
+
+	step(row: number): {step: Step; raw: Fields} {
+		const {step, raw} = this.opening(row);
+		return {step: step.kind === 'call' ? {...step, result: this.#result(row, step.id)} : step, raw};
+	}
+
+	#result(row: number, id: string): ToolResult | undefined {
+		const line = this.index.rows.resultLine.at(row);
+		const raw = line ? fieldsOf(this.line(line)) : undefined;
+		const results = raw ? stepsOfLine(raw).filter(step => step.kind === 'result') : [];
+		return results.find(step => step.id === id)?.result;
+	}
+}

@@ -1,0 +1,27 @@
+import type {ToolResult} from '../../../../model/steps.js';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the colour codes of a command's output
+const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+const HAND_BACK = 'The report follows:\n';
+
+function between(text: string, name: string): string {
+	const [open, close] = [`<${name}>`, `</${name}>`];
+	return text.startsWith(open) && text.endsWith(close) ? text.slice(open.length, -close.length).trim() : text;
+}
+
+function withoutReminders(text: string): string {
+	const start = text.endsWith('</system-reminder>') ? text.lastIndexOf('\n<system-reminder>') : -1;
+	return start < 0 ? text : text.slice(0, start).trimEnd();
+}
+
+/** Newer clients indent a subagent's report under a warning for the model. */
+function withoutHandBack(text: string): string {
+	const start = /^\[Subagent hand-back\]/m.test(text.slice(0, 500)) ? text.indexOf(HAND_BACK) : -1;
+	return start < 0 ? text : text.slice(start + HAND_BACK.length).replace(/^ {2}/gm, '');
+}
+
+/** A result without colour codes and without the wrapping that the client adds for the model. The raw line has both. */
+export function resultText({text}: Pick<ToolResult, 'text'>): string {
+	const bare = between(between(withoutReminders(text.trimEnd()), 'tool_use_error'), 'persisted-output');
+	return withoutHandBack(bare).replace(COLOUR_CODES, '');
+}

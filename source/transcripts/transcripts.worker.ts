@@ -1,8 +1,0 @@
-import {getEnvironmentData} from 'node:worker_threads';
-import {serveCalls} from '../system/worker-calls.js';
-import {Browser} from './browser/browser.js';
-import type {BrowserEvent} from './browser/types.js';
-
-const {claudeDir, root} = getEnvironmentData('transcripts') as {claudeDir: string; root: string};
-
-serveCalls<BrowserEvent>(emit => new Browser(claudeDir, root, emit));
