@@ -7,6 +7,7 @@ import type {AgentId} from '../model/agent-id.js';
 import type {SessionState} from '../model/repository.js';
 import type {ErrorMessage} from '../system/errors.js';
 import type {Fields} from '../system/fields.js';
+import type {CreateReader} from '../transcripts/reader.js';
 
 /** One payload, in neutral terms. */
 export interface Hook {
@@ -62,4 +63,5 @@ export interface AgentAdapter {
 	/** Undefined for a payload that is not understood. `at` is when the hook began. */
 	readHook(payload: Fields, at: number): Hook | undefined;
 	settings: HookSettings;
+	transcripts: () => Promise<CreateReader>;
 }

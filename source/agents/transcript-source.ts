@@ -1,24 +1,69 @@
-/** Claude Code's transcripts of one project, as the engine asks for them. */
-
+/** All clients' transcripts of one project, as the engine asks for them. */
 import type {TranscriptSource} from '../model/agent-events.js';
-import {claudeDir} from '../system/places.js';
-import {agentNameReader} from './claude-code/transcripts/agent-names.js';
-import {followAgentCalls} from './claude-code/transcripts/follow-calls.js';
-import {turnStarts} from './claude-code/transcripts/latest-turn.js';
-import {promptReader} from './claude-code/transcripts/prompts.js';
-import {subagentOrigin} from './claude-code/transcripts/subagent-origin.js';
-import {writingCallOf} from './claude-code/tools.js';
+import {sessionById} from '../transcripts/locate.js';
+import type {ClientReader} from '../transcripts/reader.js';
+import type {AgentCall} from '../transcripts/tool-call-types.js';
+import {loadReaders} from './readers.js';
 
-export function claudeTranscripts(root: string): TranscriptSource {
+const ACTIVITY = "following an agent's calls";
+
+/** The readers are loaded when they are first needed, by which time a project that has moved knows its old place. */
+export function transcriptSource(load: () => Promise<ClientReader[]>): TranscriptSource {
+	let loading: Promise<ClientReader[]> | undefined;
+	function readers(): Promise<ClientReader[]> {
+		loading ??= load();
+		return loading;
+	}
+	const find = async (sessionId: string) => sessionById(await readers(), sessionId);
+
 	return {
-		follow: (since, {onCall, ...listener}) =>
-			followAgentCalls({claudeDir: claudeDir(), root, since, ...listener}, found => {
-				const call = writingCallOf(found);
-				if (call) onCall(call);
-			}),
-		names: agentNameReader(claudeDir(), root),
-		prompts: promptReader(claudeDir(), root),
-		turnStarts: sessionId => turnStarts(claudeDir(), root, sessionId),
-		subagentOrigin: (sessionId, agentId) => subagentOrigin(claudeDir(), root, sessionId, agentId),
+		follow(since, listener) {
+			const stops: (() => void)[] = [];
+			let isStopped = false;
+			function followClient(reader: ClientReader): void {
+				function onCall(found: AgentCall): void {
+					const call = reader.writingCallOf?.(found);
+					if (call) listener.onCall(call);
+				}
+				try {
+					if (!isStopped) stops.push(reader.follow(since, {...listener, onCall}));
+				} catch (error) {
+					listener.onBug(error, ACTIVITY);
+				}
+			}
+			readers().then(
+				all => all.forEach(followClient),
+				error => listener.onBug(error, ACTIVITY),
+			);
+			return () => {
+				isStopped = true;
+				for (const stop of stops) stop();
+			};
+		},
+
+		async names(sessionId) {
+			const found = await find(sessionId);
+			const names = found ? await found.reader.names(found.ref) : [];
+			return names.map(({agentId, name}) => [{sessionId, agentId}, name]);
+		},
+
+		async prompts(sessionId) {
+			const found = await find(sessionId);
+			return found ? found.reader.prompts(found.ref) : [];
+		},
+
+		async *turnStarts(sessionId) {
+			const found = await find(sessionId);
+			if (found) yield* found.reader.turnStarts(found.ref);
+		},
+
+		async subagentOrigin(sessionId, agentId) {
+			const found = await find(sessionId);
+			return found?.reader.subagentOrigin(found.ref, agentId);
+		},
 	};
 }
+
+/** A subagent that works in this tree may belong to a session of another, so the whole repository's are read. */
+export const projectTranscripts = (root: string): TranscriptSource =>
+	transcriptSource(() => loadReaders(root, 'repository'));

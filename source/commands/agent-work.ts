@@ -1,15 +1,15 @@
 /** Turns `--burst`, `--step`, `--turn`, `--agent` and `--session` into the edits that they stand for. */
 
+import {loadReaders} from '../agents/readers.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
 import {type AgentScope, editsInScope, isLikely, leftOutOf} from '../model/scope.js';
+import {isActive} from '../model/sessions.js';
 import {skipLines} from '../model/words/skipped-files.js';
 import {UserError} from '../system/errors.js';
-import {claudeDir} from '../system/places.js';
 import {age, count} from '../system/words.js';
-import {activeSessionIds} from '../agents/claude-code/transcripts/latest-turn.js';
-import {isActive} from '../agents/claude-code/transcripts/sessions/layout.js';
+import {unlessFailing} from '../transcripts/client-reader.js';
 import {editLine} from './edit-line.js';
 import {inform} from './output.js';
 
@@ -39,7 +39,10 @@ function completeId(typed: string, ids: readonly string[]): string {
 async function chosenSession(root: string, work: readonly Work[], named?: string): Promise<string> {
 	const lastEditAt = new Map<string, number>();
 	for (const {author, time} of work) if (author.kind === 'agent') lastEditAt.set(author.sessionId, time);
-	const writing = await activeSessionIds(claudeDir(), root);
+	const readers = await loadReaders(root);
+	const writing = (
+		await Promise.all(readers.map(reader => unlessFailing(reader, reader.activeSessionIds())))
+	).flat();
 	const active = [...lastEditAt].filter(([id, time]) => writing.includes(id) || isActive(time)).map(([id]) => id);
 	if (named === undefined && active.length > 1) {
 		const cause = `Several sessions are active: ${active.join(', ')}.`;

@@ -1,12 +1,12 @@
 import {resolve} from 'node:path';
 import type {AgentAdapter} from '../agents/adapter.js';
+import {browserThread} from '../agents/browser-thread.js';
 import {hookState, installHooks, settingsPathsOf, usualClients} from '../agents/install-hooks.js';
 import {CLIENTS} from '../agents/registry.js';
 import {RepositoryLink} from '../daemon/repository-link.js';
 import {loadConfig} from '../project/config.js';
 import {trust} from '../project/trust.js';
 import {UserError} from '../system/errors.js';
-import {claudeDir} from '../system/places.js';
 import {App} from '../ui/app.js';
 import {runScreen} from '../ui/run-screen.js';
 import {requireTerminal} from './needs-terminal.js';
@@ -31,14 +31,17 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 	const {bell = config.bell, ascii = config.ascii} = options;
 	trust(root);
 	const repository = new RepositoryLink(root, {neededBy: 'screen', flags, config});
+	const clients = usualClients();
 	const hookSettings = {
+		client: clients.map(client => client.name).join(', '),
+		place: clients.map(client => client.settings.projectFile).join(' and '),
 		areInstalled: () =>
 			CLIENTS.some(client => settingsPathsOf(client, root).some(path => hasCurrentHooks(client, path))),
 		install() {
-			for (const client of usualClients()) installHooks(client, root, true);
+			for (const client of clients) installHooks(client, root, true);
 		},
 	};
-	const props = {repository, root, claudeDir: claudeDir(), hookSettings, bell};
+	const props = {repository, root, startBrowser: browserThread(root), hookSettings, bell};
 	await runScreen(App, props, {
 		ascii,
 		mouse: config.mouse,

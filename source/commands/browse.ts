@@ -1,4 +1,4 @@
-import {claudeDir} from '../system/places.js';
+import {browserThread} from '../agents/browser-thread.js';
 import {BrowseApp} from '../ui/browse-app.js';
 import {runScreen} from '../ui/run-screen.js';
 import {requireTerminal} from './needs-terminal.js';
@@ -8,5 +8,5 @@ import {type RunOptions, runConfig} from './run-config.js';
 export async function run(target: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot(options);
 	requireTerminal('"sidelight sessions" and "sidelight export" work without one.');
-	await runScreen(BrowseApp, {claudeDir: claudeDir(), root, target}, await runConfig(options));
+	await runScreen(BrowseApp, {startBrowser: browserThread(root), root, target}, await runConfig(options));
 }

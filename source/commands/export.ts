@@ -1,47 +1,43 @@
+import {loadReaders} from '../agents/readers.js';
+import type {TranscriptRef} from '../model/sessions.js';
+import {mainAgentOf} from '../model/sessions.js';
 import {UserError} from '../system/errors.js';
-import {claudeDir} from '../system/places.js';
 import {count, someOf} from '../system/words.js';
-import {IndexCache} from '../agents/claude-code/transcripts/indexing/index-cache.js';
-import {unreadable} from '../transcripts/indexing/indexed-file.js';
-import {ClaudeHome} from '../agents/claude-code/transcripts/sessions/claude-home.js';
-import {sessionIdOf} from '../agents/claude-code/transcripts/sessions/layout.js';
-import {locate, sidecarRefs} from '../agents/claude-code/transcripts/sessions/locate.js';
-import {outlineOf} from '../agents/claude-code/transcripts/sessions/outline.js';
+import {locate} from '../transcripts/locate.js';
+import type {ClientReader} from '../transcripts/reader.js';
 import {inform} from './output.js';
 import {exportJson} from './transcripts/export-json.js';
 import {exportMarkdown} from './transcripts/export-markdown.js';
 import {flushOutput} from './transcripts/streamed-output.js';
 
-async function findAgent(home: ClaudeHome, indexes: IndexCache, sessionPath: string, id: string) {
-	const sidecars = await sidecarRefs(home, sessionPath);
-	const sidecar = sidecars.find(({agentId}) => id === agentId || id === `agent-${agentId}`);
-	if (sidecar) return sidecar;
-	const {agents} = await outlineOf(home, indexes, sessionPath);
+/** By its id, by the start of that, or as the name of its file has it. */
+async function findAgent(reader: ClientReader, session: TranscriptRef, id: string): Promise<TranscriptRef> {
+	const refs = await reader.subagentRefs(session);
+	const exact = refs.find(({agentId}) => id === agentId || id === `agent-${agentId}`);
+	if (exact) return exact;
+	const {agents} = await reader.outline(session);
 	const matches = agents.filter(agent => id && agent.agentId.startsWith(id));
 	const found = matches.length === 1 ? matches[0] : matches.find(agent => agent.agentId === id);
 	if (found) return found;
 	const ids = someOf(agents.map(agent => agent.agentId));
 	const nextStep = ids ? `Its subagents are ${ids}.` : 'It has none at all, so leave out --agent.';
-	throw new UserError({cause: `Session ${sessionIdOf(sessionPath)} has no subagent ${id}.`, nextStep});
+	throw new UserError({cause: `Session ${session.sessionId} has no subagent ${id}.`, nextStep});
 }
 
 export async function run(target: string, options: {agent?: string; format: 'json' | 'markdown'}): Promise<void> {
-	const home = new ClaudeHome(claudeDir());
-	const named = await locate(home, target);
-	const indexes = new IndexCache(path => path === named.path);
-	const ref =
-		options.agent === undefined ? named : await findAgent(home, indexes, named.sessionPath, options.agent);
-	const written = options.format === 'json' ? exportJson(ref, indexes) : exportMarkdown(ref, home, indexes);
-	const {unreadLines, hasReadAny} = await written.catch(error => {
-		throw error instanceof UserError ? error : new UserError(unreadable(ref.path, error));
-	});
+	// Any project's session may be named.
+	const {reader, ref: named} = await locate(await loadReaders('/'), target);
+	// While it is open, whatever is read of it for one purpose is kept for the next.
+	reader.open(named);
+	const ref = options.agent === undefined ? named : await findAgent(reader, mainAgentOf(named), options.agent);
+	const {unread, hasReadAny} = await (options.format === 'json' ? exportJson : exportMarkdown)(reader, ref);
 	await flushOutput();
-	if (unreadLines === 0) return;
+	if (unread === 0) return;
 	if (!hasReadAny) {
-		const nextStep =
-			'Name a Claude Code transcript: UTF-8 text with one JSON object of up to 64 MB on each LF or CRLF line.';
-		throw new UserError({cause: `No line of ${ref.path} could be read.`, nextStep});
+		const cause = `No line of ${reader.open(ref).state().path} could be read.`;
+		const format = 'UTF-8 text with one JSON object of up to 64 MB on each LF or CRLF line';
+		throw new UserError({cause, nextStep: `Name a ${reader.label} transcript: ${format}.`});
 	}
-	const verb = unreadLines === 1 ? 'is' : 'are';
-	inform(`Left out ${count(unreadLines, 'line')} that ${verb} malformed or over 64 MB.`);
+	const verb = unread === 1 ? 'is' : 'are';
+	inform(`Left out ${count(unread, 'line')} that ${verb} malformed or over 64 MB.`);
 }

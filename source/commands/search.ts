@@ -1,10 +1,7 @@
-import {describeError, isSystemError, UserError} from '../system/errors.js';
-import {printableLine} from '../system/printable.js';
-import {unreadable} from '../transcripts/indexing/indexed-file.js';
-import {Matcher} from '../transcripts/matcher.js';
-import {searchFile} from '../agents/claude-code/transcripts/search-file.js';
-import {sessionRef, sidecarRefs} from '../agents/claude-code/transcripts/sessions/locate.js';
 import {oneLine} from '../model/words/steps.js';
+import {describeError, UserError} from '../system/errors.js';
+import {printableLine} from '../system/printable.js';
+import {Matcher} from '../transcripts/matcher.js';
 import {inform, toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
 import {flushOutput, writeOutput} from './transcripts/streamed-output.js';
@@ -31,29 +28,29 @@ export async function run(text: string, options: SessionOptions): Promise<void> 
 		throw new UserError({cause: `The text to search for is ${fault}.`, nextStep: 'Give a word or a phrase.'});
 	}
 	const matcher = new Matcher(text);
-	const {home, entries} = await projectSessions(options);
+	const sessions = await projectSessions(options);
 	let previous: Hit | undefined;
 	if (options.json) await writeOutput('[');
-	for (const session of entries) {
-		const own = session.hasMessages ? [sessionRef(session.path)] : [];
-		for (const {path, agentId} of [...own, ...(await sidecarRefs(home, session.path))]) {
+	for (const {reader, entry} of sessions) {
+		const own = entry.hasMessages ? [entry] : [];
+		for (const ref of [...own, ...(await reader.subagentRefs(entry))]) {
 			try {
-				for (const {line, snippet, inlineId} of searchFile(path, matcher, agentId !== null)) {
-					const hit = {sessionId: session.id, agentId: agentId ?? inlineId, line, snippet};
+				for await (const {agentId, line, snippet} of reader.search(ref, matcher)) {
+					const hit = {sessionId: entry.sessionId, agentId, line, snippet};
 					if (options.json) await writeOutput((previous ? ',' : '') + toJson(hit));
-					else await writeOutput(asText(hit, previous, session.title));
+					else await writeOutput(asText(hit, previous, entry.title));
 					previous = hit;
 				}
 			} catch (error) {
-				if (!isSystemError(error)) throw error;
-				inform(describeError(unreadable(path, error)));
+				if (!(error instanceof UserError)) throw error;
+				inform(describeError(error.details));
 			}
 			await flushOutput();
 		}
 	}
 	if (options.json) await writeOutput(']\n');
 	await flushOutput();
-	if (!previous && !options.json && entries.length > 0) {
+	if (!previous && !options.json && sessions.length > 0) {
 		inform(`Nothing matches.${options.all ? '' : " Add --all to search every project's sessions."}`);
 	}
 }

@@ -1,20 +1,26 @@
 import {basename} from 'node:path';
+import {loadReaders} from '../agents/readers.js';
 import {sessionsIn} from '../daemon/agent-records.js';
 import {type TreeStatus, treeStatus} from '../daemon/tree-status.js';
 import {projectsOfRepository} from '../daemon/trees.js';
 import {type SessionStatus, sessionCounts} from '../model/repository.js';
-import {unlessSystemError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
-import {statOf} from '../system/stats.js';
 import {count} from '../system/words.js';
-import {readEnds} from '../agents/claude-code/transcripts/sessions/facts.js';
+import {sessionById, transcriptAt} from '../transcripts/locate.js';
+import type {ClientReader} from '../transcripts/reader.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 
-function titleOf({transcriptPath: path = ''}: SessionStatus): string {
-	const stats = statOf(path);
-	const facts = stats?.isFile() ? unlessSystemError(() => readEnds(path, stats.size, () => true)) : undefined;
-	return facts?.title ?? '(no prompt)';
+async function titleOf(readers: readonly ClientReader[], {id, transcriptPath}: SessionStatus): Promise<string> {
+	const atPath = transcriptPath ? await transcriptAt(readers, transcriptPath) : undefined;
+	const found = atPath ?? (await sessionById(readers, id));
+	const entry = await found?.reader.session(found.ref.sessionKey, true);
+	return entry?.hasMessages ? entry.title : '(no prompt)';
+}
+
+async function withTitles(root: string, sessions: readonly SessionStatus[]) {
+	const readers = sessions.length > 0 ? await loadReaders(root) : [];
+	return Promise.all(sessions.map(async session => ({...session, title: await titleOf(readers, session)})));
 }
 
 function verdict({running, errors, warnings, complete, error}: TreeStatus): string {
@@ -41,10 +47,11 @@ function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatu
 }
 
 export async function run(options: ProjectOption & {json?: boolean; short?: boolean}): Promise<void> {
-	const roots = projectsOfRepository(projectRoot(options));
+	const project = projectRoot(options);
+	const roots = projectsOfRepository(project);
 	const trees = await Promise.all(roots.map(treeStatus));
-	const sessions = sessionsIn(roots);
-	if (options.short) return print(shortLine(trees, sessions));
+	if (options.short) return print(shortLine(trees, sessionsIn(roots)));
+	const sessions = await withTitles(project, sessionsIn(roots));
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	if (options.json) {
 		return printJson({
@@ -60,13 +67,13 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 			sessions: sessions.map(session => ({
 				id: session.id,
 				root: session.root,
-				title: titleOf(session),
+				title: session.title,
 				state: session.state,
 			})),
 		});
 	}
-	const sessionLine = (session: SessionStatus) =>
-		printableLine(`  ${session.state.padEnd(7)}  ${session.id.slice(0, 8)}  ${titleOf(session).slice(0, 58)}`);
+	const sessionLine = (session: SessionStatus & {title: string}) =>
+		printableLine(`  ${session.state.padEnd(7)}  ${session.id.slice(0, 8)}  ${session.title.slice(0, 58)}`);
 	const treeLines = trees.flatMap(tree => [
 		printableLine(`${tree.branch ?? basename(tree.root)}  ${verdict(tree)}  ${tree.root}`),
 		...sessions.filter(({root}) => root === tree.root).map(sessionLine),

@@ -32,12 +32,12 @@ export async function withHistory<Result>(
 	if (running) return through(running);
 	if (!hasHistory(root)) throw new UserError(noHistory(root), 1);
 
-	const [{localHistory}, {claudeTranscripts}, config] = await Promise.all([
+	const [{localHistory}, {projectTranscripts}, config] = await Promise.all([
 		import('../engine/local-history.js'),
 		import('../agents/transcript-source.js'),
 		loadConfig(),
 	]);
-	const history = localHistory(root, config, claudeTranscripts(root));
+	const history = localHistory(root, config, projectTranscripts(root));
 	try {
 		const outcome = await claim(root, history.open);
 		if (outcome.kind === 'running') return await through(outcome.instance);

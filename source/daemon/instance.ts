@@ -1,8 +1,8 @@
 /** One engine with its socket. Invariant: it answers each client on its own, so none can hold up another. */
 import assert from 'node:assert';
 import type {Socket} from 'node:net';
-import {claudeTranscripts} from '../agents/transcript-source.js';
 import {HookKeeper} from '../agents/hook-keeper.js';
+import {projectTranscripts} from '../agents/transcript-source.js';
 import {Engine} from '../engine/engine.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
@@ -59,7 +59,7 @@ export class RunningInstance {
 		private readonly options: StartOptions,
 	) {
 		this.#host = new Engine(root, withFlags(config, options.flags), {
-			transcripts: claudeTranscripts(root),
+			transcripts: projectTranscripts(root),
 			isAlive: isSessionAlive,
 			onEnd: reason => this.end(reason),
 		});

@@ -1,4 +1,3 @@
-import {homedir} from 'node:os';
 import {join, resolve} from 'node:path';
 import envPaths from 'env-paths';
 
@@ -6,7 +5,6 @@ const userFolders = () => envPaths('sidelight', {suffix: ''});
 
 export const stateDir = (): string => resolve(process.env.SIDELIGHT_STATE_DIR || userFolders().data);
 export const configPath = (): string => join(userFolders().config, 'config.json');
-export const claudeDir = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
 
 /** FNV-1a, 64 bits: loading node:crypto would slow the hook down. Stored histories are found by this value. */
 export function fingerprint(text: string): string {

@@ -1,6 +1,8 @@
 import {isFields} from '../system/fields.js';
 
 const DEEPEST = 32;
+const SHORT_STRING = 200;
+const LEAST_ENTRIES = 50;
 
 /**
  * A copy that is safe to print or send to another thread: about `characters` of text in all, and not nested deep
@@ -12,7 +14,7 @@ export function bounded<Value>(value: Value, characters: number): Value {
 		room--;
 		if (typeof each === 'string') {
 			// Short strings are names and tags, which must survive a long neighbour.
-			const kept = Math.max(room, 200);
+			const kept = Math.max(room, SHORT_STRING);
 			room -= each.length;
 			if (each.length <= kept) return each;
 			return `${each.slice(0, kept)}\n[… ${(each.length - kept).toLocaleString('en-US')} more characters]`;
@@ -21,7 +23,7 @@ export function bounded<Value>(value: Value, characters: number): Value {
 		if (depth > DEEPEST) return '[… nested deeper]';
 		const entries: [string, unknown][] = [];
 		for (const [key, item] of Object.entries(each)) {
-			const isCut = room < 0 && entries.length >= 50;
+			const isCut = room < 0 && entries.length >= LEAST_ENTRIES;
 			entries.push([key, isCut ? '[… more]' : copy(item, depth + 1)]);
 			if (isCut) break;
 		}

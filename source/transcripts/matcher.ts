@@ -2,18 +2,15 @@
  * A literal search that ignores case unless its text has a capital. A quick look at a line's bytes rules most lines out
  * unparsed. Invariant: that look passes every way in which a JSON writer spells the text.
  */
-import type {FileLine} from './files/lines.js';
+
 import type {Step} from '../model/steps.js';
+import {escapeRegExp, searchPattern} from '../system/search-pattern.js';
+import type {FileLine} from './files/lines.js';
 
 const SNIPPET_MARGIN = 60;
 /** Enough of the text to rule lines out, and little enough for any regular expression engine. */
 const LONGEST_LOOK = 100;
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-const hasCapital = (text: string): boolean => text !== text.toLowerCase();
-
-export const patternOf = (text: string, flags = ''): RegExp =>
-	new RegExp(escaped(text), `${hasCapital(text) ? 'u' : 'iu'}${flags}`);
+const CUT_SURROGATE = /^[\udc00-\udfff]|[\ud800-\udbff]$/g;
 
 /** No letter after this one has cases. */
 const LAST_CASED = 0x1e943;
@@ -36,15 +33,15 @@ function spellings(character: string): string {
 		each.replace(/[\s\S]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
 		...(each === '/' ? ['\\/'] : []),
 	]);
-	return `(?:${[...new Set(forms)].map(escaped).join('|')})`;
+	return `(?:${[...new Set(forms)].map(escapeRegExp).join('|')})`;
 }
 
 function* valuesIn(input: unknown): Generator<string> {
 	for (const stack = [input]; stack.length > 0; ) {
 		const value = stack.pop();
 		if (typeof value === 'string' || typeof value === 'number') yield String(value);
-		else if (typeof value === 'object' && value)
-			for (const each of Object.values(value).reverse()) stack.push(each);
+		if (typeof value !== 'object' || value === null) continue;
+		for (const each of Object.values(value).reverse()) stack.push(each);
 	}
 }
 
@@ -52,7 +49,7 @@ function* valuesIn(input: unknown): Generator<string> {
 function textsOf(step: Step): Iterable<string> {
 	switch (step.kind) {
 		case 'prompt':
-			return [step.text, step.context];
+			return [step.text, step.context ?? ''];
 		case 'call':
 			return valuesIn([step.input, step.name, step.result?.text]);
 		case 'result':
@@ -69,7 +66,7 @@ export class Matcher {
 	readonly #look: RegExp;
 
 	constructor(text: string) {
-		this.#pattern = patternOf(text);
+		this.#pattern = searchPattern(text);
 		this.#look = new RegExp([...text].slice(0, LONGEST_LOOK).map(spellings).join(''), 'i');
 	}
 
@@ -83,11 +80,12 @@ export class Matcher {
 			const found = this.#pattern.exec(text);
 			if (!found) continue;
 			const matchEnd = found.index + found[0].length;
-			const [start, end] = [Math.max(0, found.index - SNIPPET_MARGIN), matchEnd + SNIPPET_MARGIN];
+			const start = Math.max(0, found.index - SNIPPET_MARGIN);
+			const end = matchEnd + SNIPPET_MARGIN;
 			const before = text.slice(start, found.index).replace(/\s+/g, ' ').trimStart();
 			const after = text.slice(matchEnd, end).replace(/\s+/g, ' ').trimEnd();
 			const joined = before + found[0].replace(/\r?\n/g, ' ') + after;
-			const whole = joined.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+			const whole = joined.replace(CUT_SURROGATE, '');
 			return `${start > 0 ? '…' : ''}${whole}${end < text.length ? '…' : ''}`;
 		}
 		return undefined;

@@ -1,4 +1,4 @@
-/** Decides whether a session's first `cwd` makes it one of this project's. */
+/** Decides whether a session's first working folder makes it one of this project's. */
 
 import {isAbsolute} from 'node:path';
 import {formerRootsOf} from '../project/project-record.js';
@@ -20,7 +20,7 @@ function worktreesOf(root: string, reach: Reach): string[] {
 
 const WORKTREES_KEPT_MS = 100;
 
-export function projectMembership(root: string, reach: Reach = 'project'): (cwd: string) => boolean {
+export function projectMembership(root: string, reach: Reach): (cwd: string) => boolean {
 	let folders: string[] = [];
 	let readAt = Number.NEGATIVE_INFINITY;
 	// Another project may have taken the old place, and then the sessions there may be its own.
@@ -32,7 +32,9 @@ export function projectMembership(root: string, reach: Reach = 'project'): (cwd:
 			readAt = performance.now();
 		}
 		const holds = (path: string) => folders.some(folder => isWithin(folder, path));
-		return holds(cwd) || (isAbsolute(cwd) && !!statOf(cwd) && holds(realPath(cwd)));
+		if (holds(cwd)) return true;
+		const exists = isAbsolute(cwd) && statOf(cwd) !== undefined;
+		return exists && holds(realPath(cwd));
 	}
 	return memoized(decide);
 }

@@ -1,6 +1,7 @@
 /** The app: three lists over a repository's working trees, and the detail of whichever is active. */
 import type {ReactElement} from 'react';
 import type {RepositoryApi} from '../model/repository.js';
+import type {StartBrowser} from '../model/transcript-browser.js';
 import {Screen} from './components/screen.js';
 import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';
@@ -33,7 +34,7 @@ import {WorkLinksProvider} from './work-links.js';
 interface Props {
 	repository: RepositoryApi;
 	root: string;
-	claudeDir: string;
+	startBrowser: StartBrowser;
 	hookSettings: HookSettings;
 	bell: boolean;
 }
@@ -97,12 +98,12 @@ function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 }
 
 /** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
-export function App({repository, root, claudeDir, hookSettings, bell}: Props): ReactElement {
+export function App({repository, root, startBrowser, hookSettings, bell}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">
 			<TreeProvider repository={repository} ownRoot={root}>
 				<Alerts root={root} bell={bell} />
-				<SessionsProvider claudeDir={claudeDir} root={root}>
+				<SessionsProvider startBrowser={startBrowser}>
 					<BisectProvider>
 						<ShownTree hookSettings={hookSettings} />
 					</BisectProvider>

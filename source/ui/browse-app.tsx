@@ -1,6 +1,7 @@
 /** The transcript browser alone, with no server and no history. */
 import {useApp} from 'ink';
 import {type ReactElement, useEffect} from 'react';
+import type {StartBrowser} from '../model/transcript-browser.js';
 import {Lines} from './components/lines.js';
 import {Screen} from './components/screen.js';
 import {useTerminalSize, useTerminalTitle} from './hooks/use-terminal.js';
@@ -11,7 +12,7 @@ import {clipPath, homeRelative} from './text/fit.js';
 import {bold, dim} from './text/line.js';
 
 interface Props {
-	claudeDir: string;
+	startBrowser: StartBrowser;
 	root: string;
 	/** A session's id or a path, to open at once. */
 	target: string | undefined;
@@ -42,7 +43,7 @@ function BrowseScreen({root, target}: Props): ReactElement {
 export function BrowseApp(props: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="sessions">
-			<SessionsProvider claudeDir={props.claudeDir} root={props.root}>
+			<SessionsProvider startBrowser={props.startBrowser}>
 				<BrowseScreen {...props} />
 			</SessionsProvider>
 		</ScreenProvider>

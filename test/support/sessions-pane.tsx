@@ -1,7 +1,7 @@
 /** Drives the real Sessions components, worker included, and reads the lines that they give their panes. */
 import {useEffect, useRef} from 'react';
 import {vi} from 'vitest';
-import {isActive} from '../../source/agents/claude-code/transcripts/sessions/layout.js';
+import {isActive} from '../../source/model/sessions.js';
 import {PaneRoomContext} from '../../source/ui/components/pane-box.js';
 import {BindingsContext} from '../../source/ui/hooks/use-keys.js';
 import {bindingsIn} from '../../source/ui/keys.js';

@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {quoted} from '../../source/commands/transcripts/safe-markdown.js';
 import {readCcSidecarMessages} from '../../source/agents/claude-code/transcripts/library.js';
+import {quoted} from '../../source/commands/transcripts/safe-markdown.js';
 import {sidelight} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {conversation, session} from '../support/transcript-lines.js';

@@ -1,13 +1,13 @@
 import {appendFileSync, symlinkSync, truncateSync} from 'node:fs';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
 import {
 	ccSidecarToMessages,
 	listCcSidecarAgents,
 	readCcSidecarMessages,
 	readCcSidecarTranscript,
 } from '../../source/agents/claude-code/transcripts/library.js';
+import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
 import {testProject} from '../support/project.js';
 import {conversation, jsonl} from '../support/transcript-lines.js';
 import {anyFile, anyLine} from './any-lines.js';

@@ -1,8 +1,8 @@
 import {appendFileSync, symlinkSync, truncateSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
 import {loadSpilled, spilledName} from '../../source/agents/claude-code/transcripts/steps/spilled.js';
+import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
 import {lineWidth} from '../../source/ui/text/fit.js';
 import {testProject} from '../support/project.js';
 import {writeFiles} from '../support/scratch.js';

@@ -1,11 +1,11 @@
 import {appendFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {linesBackward, linesOf} from '../../source/transcripts/files/lines.js';
 import {StepIndex} from '../../source/agents/claude-code/transcripts/indexing/step-index.js';
 import {StepReader} from '../../source/agents/claude-code/transcripts/indexing/step-reader.js';
-import {Transcript} from '../../source/transcripts/indexing/indexed-file.js';
 import {headline} from '../../source/model/words/steps.js';
+import {linesBackward, linesOf} from '../../source/transcripts/files/lines.js';
+import {Transcript} from '../../source/transcripts/reader.js';
 import {testProject} from '../support/project.js';
 import {conversation, jsonl} from '../support/transcript-lines.js';
 import {anyFile} from './any-lines.js';

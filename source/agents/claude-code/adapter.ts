@@ -1,5 +1,5 @@
-import {claudeDir} from '../../system/places.js';
 import type {AgentAdapter} from '../adapter.js';
+import {claudeDir} from './home.js';
 import {commandsIn, withHooks, withoutHooks} from './hook-settings.js';
 import {readHook} from './payload.js';
 import {foldersFor, LOCAL_SETTINGS, obstacle, USER_SETTINGS} from './settings-files.js';
@@ -22,4 +22,5 @@ export const claudeCode: AgentAdapter = {
 		commandsIn,
 		obstacle,
 	},
+	transcripts: async () => (await import('./transcripts/reader.js')).claudeReader,
 };

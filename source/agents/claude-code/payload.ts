@@ -5,11 +5,11 @@ import type {HookAnswer, HookEvent, WritingCall} from '../../model/agent-events.
 import type {AgentId} from '../../model/agent-id.js';
 import type {Fields} from '../../system/fields.js';
 import {asFields, asList, asText} from '../../system/fields.js';
-import {isUnfinished} from './transcripts/steps/shell-response.js';
 import type {Hook} from '../adapter.js';
 import {activityOf} from './agent-activity.js';
 import {hasOtherHooks} from './settings-files.js';
 import {writingCallOf} from './tools.js';
+import {isUnfinished} from './transcripts/steps/shell-response.js';
 
 // The client measures a call's duration a little before it starts the hook.
 const HOOK_DELAY_MS = 150;

@@ -8,9 +8,9 @@ import type {ErrorMessage} from '../../system/errors.js';
 import {asFields, asList} from '../../system/fields.js';
 import {namesIn} from '../../system/folder-names.js';
 import {readJsonFile} from '../../system/json-file.js';
-import {claudeDir} from '../../system/places.js';
 import {realPath} from '../../system/real-path.js';
 import {isOurCommand} from '../hook-command.js';
+import {claudeDir} from './home.js';
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json';
 const SHARED_SETTINGS = '.claude/settings.json';

@@ -3,7 +3,7 @@ import {lazyCommand} from './lazily.js';
 
 export function declareTranscriptCommands(program: Command): void {
 	lazyCommand(program, 'sessions', () => import('../sessions.js'))
-		.description("list this project's Claude Code sessions with their subagents, newest first")
+		.description("list this project's agent sessions with their subagents, newest first")
 		.option('--all', "list every project's")
 		.option('--json', 'print JSON');
 

@@ -1,7 +1,9 @@
+import {loadReaders} from '../../agents/readers.js';
+import type {ClientInfo} from '../../model/sessions.js';
+import {newestFirst, type SessionEntry} from '../../model/sessions.js';
+import {clientWords} from '../../model/words/sessions.js';
 import {describeError} from '../../system/errors.js';
-import {claudeDir} from '../../system/places.js';
-import {ClaudeHome} from '../../agents/claude-code/transcripts/sessions/claude-home.js';
-import {newestFirst, type SessionEntry, SessionFinder} from '../../agents/claude-code/transcripts/sessions/entries.js';
+import type {ClientReader} from '../../transcripts/reader.js';
 import {inform} from '../output.js';
 import {type ProjectOption, projectRoot} from '../project.js';
 
@@ -10,22 +12,25 @@ export interface SessionOptions extends ProjectOption {
 	json?: boolean;
 }
 
-/** The sessions that a command is about, newest first. It tells the person of any that it cannot read, and of none. */
+function noSessionsMessage(clients: readonly ClientInfo[], root: string | undefined): string {
+	const {labels, programs, places, variables} = clientWords(clients);
+	const elsewhere = variables ? `, or set ${variables} if ${labels} keeps its files elsewhere` : '';
+	if (root === undefined) return `There are no sessions in ${places}.\nRun ${programs}${elsewhere}.`;
+	return `There are no sessions of ${root} in ${places}.\nAdd --all for every project's${elsewhere}.`;
+}
+
+/** The sessions that a command is about, newest first. The person is told of any that cannot be read, and of none. */
 export async function projectSessions(options: SessionOptions) {
-	const home = new ClaudeHome(claudeDir());
 	const root = projectRoot(options);
-	const entries: SessionEntry[] = [];
-	for await (const entry of new SessionFinder(home, root).entries(options.all === true)) {
-		if (entry.error) inform(describeError(entry.error));
-		else entries.push(entry);
+	const readers = await loadReaders(root);
+	const sessions: {reader: ClientReader; entry: SessionEntry}[] = [];
+	for (const reader of readers) {
+		for await (const entry of reader.sessions(options.all === true)) {
+			if (entry.error) inform(describeError(entry.error));
+			else sessions.push({reader, entry});
+		}
 	}
-	if (!entries.some(entry => entry.hasMessages)) {
-		const elsewhere = 'set CLAUDE_CONFIG_DIR if Claude Code keeps its files elsewhere.';
-		inform(
-			options.all
-				? `There are no sessions in ${home.projects}.\nRun claude, or ${elsewhere}`
-				: `There are no sessions of ${root} in ${home.projects}.\nAdd --all for every project's, or ${elsewhere}`,
-		);
-	}
-	return {home, entries: entries.sort(newestFirst)};
+	const hasAny = sessions.some(({entry}) => entry.hasMessages);
+	if (!hasAny) inform(noSessionsMessage(readers, options.all ? undefined : root));
+	return sessions.sort((a, b) => newestFirst(a.entry, b.entry));
 }

@@ -1,4 +1,4 @@
-/** Puts outside text into a Markdown document. Invariant: it cannot leave its block, and is never taken for HTML. */
+/** Puts outside text into a Markdown document. Invariant: the text cannot leave its block, and is never taken for HTML. */
 import type {Token, Tokens} from 'marked';
 import {languageOf, markdownBlocks, newlinesIn} from '../../system/markdown-blocks.js';
 
@@ -19,11 +19,14 @@ const INERT: Record<string, string> = {'<': '&lt;', '![': '!&#91;', '`': '&#96;'
  * table or a link could cut it in two, since its halves would then be read as markup.
  */
 function inertLine(line: string): string {
-	const [hasPipe, linkAt] = [line.includes('|'), line.search(/\][(:[]/)];
+	const hasPipe = line.includes('|');
+	const linkAt = line.search(/\][(:[]/);
 	return line.replace(/\\.|(?<!`)`[^`]+`(?!`)|<|!\[|`|~~~/g, (token, offset: number) => {
 		if (token.startsWith('\\')) return token === '\\`' ? '&#96;' : token;
-		const isAtRisk = /<|!\[/.test(token) && (hasPipe || (linkAt >= 0 && linkAt < offset));
-		if (token.length > 2 && token.startsWith('`') && !isAtRisk) return token;
+		const isCodeSpan = token.length > 2 && token.startsWith('`');
+		const mayBeCut = hasPipe || (linkAt >= 0 && linkAt < offset);
+		const isAtRisk = mayBeCut && /<|!\[/.test(token);
+		if (isCodeSpan && !isAtRisk) return token;
 		return token.replace(/<|!\[|`|~~~/g, each => INERT[each] ?? each);
 	});
 }

@@ -1,40 +1,41 @@
-/** One step as the paragraphs of a Markdown document. */
+/** One step as the paragraphs of a Markdown document. An empty one stands for none. */
 import {stripVTControlCharacters} from 'node:util';
+import type {Call, CallDiff, Picture, Step, ToolResult} from '../../model/steps.js';
+import {fieldsOfCall} from '../../model/steps.js';
 import {formatFile} from '../../model/words/diagnostics.js';
-import {asText} from '../../system/fields.js';
-import {hunksOf, otherInput, todosOf} from '../../agents/claude-code/transcripts/steps/call-parts.js';
-import {describePicture, shortPath} from '../../model/words/steps.js';
-import {resultText} from '../../agents/claude-code/transcripts/steps/result-text.js';
-import type {Call, Picture, Step, ToolResult} from '../../model/steps.js';
+import {describePicture, shortPath, shownText} from '../../model/words/steps.js';
 import {fenced, literal, quoted} from './safe-markdown.js';
 
-const pictures = (list: readonly Picture[]): string[] => list.map(each => `*${literal(describePicture(each))}*`);
+const pictures = (list: readonly Picture[] = []): string[] =>
+	list.map(each => `*${literal(describePicture(each))}*`);
+
+function diffBlock({path, hunks}: CallDiff): string {
+	const text = hunks.map(hunk => hunk.lines.join('\n')).join('\n@@\n');
+	return text && fenced(path ? `+++ ${path}\n${text}` : text, 'diff');
+}
 
 function input(call: Call): string[] {
-	const hunks = hunksOf(call);
-	const todos = todosOf(call);
-	const [command, prose] = [asText(call.input.command), asText(call.input.prompt) ?? asText(call.input.plan)];
-	const shown = hunks?.hunks.map(hunk => hunk.lines.join('\n')).join('\n@@\n');
-	const rest = otherInput(call);
+	const {command, diffs = [], todos = [], prose} = call;
+	const fields = fieldsOfCall(call).map(({name, text}) => `${name}: ${text}`);
 	return [
-		command && fenced(command, 'sh'),
-		shown && fenced(shown, 'diff'),
-		todos?.map(todo => `- [${todo.status === 'completed' ? 'x' : ' '}] ${literal(todo.text)}`).join('\n'),
-		rest.length > 0 && fenced(rest.map(([name, value]) => `${name}: ${value}`).join('\n')),
-		prose && quoted(prose),
-	].filter(each => typeof each === 'string');
+		command ? fenced(command, 'sh') : '',
+		...diffs.map(diffBlock),
+		todos.map(todo => `- [${todo.status === 'done' ? 'x' : ' '}] ${literal(todo.text)}`).join('\n'),
+		fields.length > 0 ? fenced(fields.join('\n')) : '',
+		prose ? quoted(prose) : '',
+	];
 }
 
 function result(outcome: ToolResult | undefined): string[] {
 	if (!outcome) return ['*No result.*'];
-	const text = resultText(outcome);
+	const text = shownText(outcome);
 	return [outcome.isError ? '**Failed:**' : 'Result:', text ? fenced(text) : '', ...pictures(outcome.pictures)];
 }
 
 export function stepMarkdown(step: Step, cwd: string): string[] {
 	switch (step.kind) {
 		case 'prompt':
-			return [step.text && quoted(step.text), ...pictures(step.pictures), step.context && fenced(step.context)];
+			return [step.text && quoted(step.text), ...pictures(step.pictures), step.context ? fenced(step.context) : ''];
 		case 'reply':
 		case 'thinking':
 			return [step.text ? quoted(step.text) : '*Redacted.*'];

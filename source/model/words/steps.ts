@@ -1,21 +1,11 @@
-/** Says in one line what a step is. */
-
-import {asFields, asList, asText} from '../../system/fields.js';
+/** Steps in words. */
 import {byteSize, count} from '../../system/words.js';
-import {type Call, isEdit, type Picture, type Step} from '../steps.js';
+import type {Call, Picture, RecordedText, Step, Todo} from '../steps.js';
 
 const LONGEST = 240;
-const HEADLINE_FIELDS = [
-	'command',
-	'description',
-	'pattern',
-	'query',
-	'url',
-	'subject',
-	'skill',
-	'summary',
-	'question',
-];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the colour codes of a command's output
+const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+const LEADING_CD = /^cd (\S+|"[^"]*") && /;
 
 export interface Headline {
 	label: string;
@@ -33,30 +23,16 @@ export function oneLine(text: string, longest = LONGEST): string {
 export const shortPath = (path: string, cwd: string): string =>
 	cwd && path.startsWith(cwd) && /[/\\]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path;
 
-export const fileOf = ({input}: Call): string | undefined => asText(input.file_path) ?? asText(input.notebook_path);
-
-function todoProgress(todos: unknown[]): string {
-	const items = todos.map(asFields);
-	const done = items.filter(item => item.status === 'completed').length;
-	return `${done}/${items.length} ${asText(items.find(item => item.status === 'in_progress')?.content) ?? 'done'}`;
+function todoProgress(todos: readonly Todo[]): string {
+	const done = todos.filter(todo => todo.status === 'done').length;
+	const running = todos.find(todo => todo.status === 'running');
+	return `${done}/${todos.length} ${running?.text || 'done'}`;
 }
 
-const toolLabel = ({name}: Call): string => name.replace(/^mcp__/, '').replace('__', ':');
-
-function callText(call: Call, cwd: string): string {
-	const {name, input} = call;
-	const file = fileOf(call);
-	if (file && (isEdit(call) || name === 'Read')) return shortPath(file, cwd);
-	if (name === 'TodoWrite') return todoProgress(asList(input.todos));
-	if (name === 'TaskUpdate') return `#${asText(input.taskId) ?? ''} ${asText(input.status) ?? ''}`;
-	if (name === 'Bash') return (asText(input.command) ?? '').replace(/^cd (\S+|"[^"]*") && /, '');
-	const candidates = [
-		name === 'Workflow' && /description: ['"](.*)['"]/.exec(asText(input.script)?.slice(0, 1000) ?? '')?.[1],
-		...HEADLINE_FIELDS.map(field => input[field]),
-		asFields(asList(input.questions)[0]).question,
-		Object.values(input).find(asText),
-	];
-	return shortPath(asText(candidates.find(asText)) ?? '', cwd);
+function callText({tool, subject, path, command, todos}: Call, cwd: string): string {
+	if (tool === 'todos') return todoProgress(todos ?? []);
+	if (tool === 'command') return (command ?? '').replace(LEADING_CD, '');
+	return shortPath(subject ?? path ?? command ?? '', cwd);
 }
 
 const withoutMarkup = (markdown: string): string =>
@@ -64,16 +40,17 @@ const withoutMarkup = (markdown: string): string =>
 		.replace(/\[([^[\]]+)\]\([^\s)]+\)/g, '$1')
 		.replace(/(^| )#{1,6} |\*\*|`+/g, '$1');
 
+/** Says in one line what a step is. */
 export function headline(step: Step, cwd: string): Headline {
 	switch (step.kind) {
 		case 'prompt':
-			return {label: 'Prompt', text: oneLine(step.text) || count(step.pictures.length, 'image')};
+			return {label: 'Prompt', text: oneLine(step.text) || count(step.pictures?.length ?? 0, 'image')};
 		case 'reply':
 			return {label: 'Reply', text: withoutMarkup(step.text)};
 		case 'thinking':
 			return {label: 'Thinking', text: withoutMarkup(step.text) || '(redacted)'};
 		case 'call':
-			return {label: oneLine(toolLabel(step)), text: oneLine(callText(step, cwd))};
+			return {label: oneLine(step.name), text: oneLine(callText(step, cwd))};
 		case 'result':
 			return {label: 'Result', text: oneLine(step.result.text)};
 		case 'diagnostics': {
@@ -89,3 +66,6 @@ export function headline(step: Step, cwd: string): Headline {
 }
 
 export const describePicture = ({mimeType, bytes}: Picture): string => `Image, ${mimeType}, ${byteSize(bytes)}`;
+
+export const shownText = ({text, unwrapped}: RecordedText): string =>
+	(unwrapped ?? text).trimEnd().replace(COLOUR_CODES, '');

@@ -1,53 +1,84 @@
 /**
- * All that the Sessions pane can ask for. It runs in a thread of its own and holds the person's position, so that no key is
- * lost however busy it is. Invariant: a request that is still waiting for the index gives way to the next one.
+ * All that the Sessions pane can ask for. The browser runs in a thread of its own and holds the person's position, so that
+ * no key is lost however busy it is. Invariant: a request that still waits for a transcript gives way to the next one.
  */
+
+import type {Subagent, TranscriptRef} from '../../model/sessions.js';
+import {isActive, mainAgentOf} from '../../model/sessions.js';
+import type {
+	BrowserActions,
+	BrowserEvent,
+	CallAddress,
+	Direction,
+	JumpTarget,
+	SeekOutcome,
+	TurnSpan,
+	ViewOptions,
+} from '../../model/transcript-browser.js';
+import {UserError} from '../../system/errors.js';
+import {statOf} from '../../system/stats.js';
 import {giveWay} from '../files/pace.js';
-import {IndexCache} from '../../agents/claude-code/transcripts/indexing/index-cache.js';
-import {Mark} from '../indexing/rows.js';
-import {startsAgent} from '../../agents/claude-code/transcripts/indexing/spawns.js';
+import {locate, sessionById} from '../locate.js';
 import {Matcher} from '../matcher.js';
-import {ClaudeHome} from '../../agents/claude-code/transcripts/sessions/claude-home.js';
-import {SessionFinder} from '../../agents/claude-code/transcripts/sessions/entries.js';
-import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
-import {locate, type TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
-import {type AgentNode, outlineOf} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import type {ClientReader, StepList} from '../reader.js';
+import {readWhole} from '../step-lists.js';
 import {Catalog} from './catalog.js';
-import {type CallAddress, findCall} from '../../agents/claude-code/transcripts/find-call.js';
 import {NavigationStack} from './navigation-stack.js';
 import {LIVE_END, type Seek, TranscriptCursor} from './transcript-cursor.js';
-import type {BrowserEvent, Direction, SeekOutcome, TurnSpan, ViewOptions} from '../../model/transcript-browser.js';
 
-/** Wants the steps that contain this text, and parses only those whose bytes might. */
 function containing(text: string): Seek['isWanted'] {
 	const matcher = new Matcher(text);
-	return (source, row) =>
-		source.linesOf(row).some(line => matcher.mayBeIn(source.line(line))) &&
-		matcher.snippetOf(source.step(row).step) !== undefined;
+	return (list, offset) => list.contains(offset, matcher);
 }
 
-export class Browser {
-	readonly #home: ClaudeHome;
-	readonly #indexes = new IndexCache(path => this.#stack.cursors.some(cursor => cursor.ref.path === path));
+/** The turn that was under way at that time. */
+function turnDuring(steps: StepList, time: number): TurnSpan | undefined {
+	for (let offset = steps.length - 1; offset >= 0; offset--) {
+		const turn = steps.isA(offset, 'prompt') ? steps.turnOf(offset) : undefined;
+		if (turn && turn.from <= time) return turn;
+	}
+	return undefined;
+}
+
+export class Browser implements BrowserActions {
 	readonly #catalog: Catalog;
 	readonly #stack: NavigationStack;
 	readonly #options = {showsAll: false, showsRaw: false};
+	readonly #stopWatches: (() => void)[];
 	#requests = 0;
 	/** Where the search that is being typed began. */
 	#searchOrigin: {cursor: TranscriptCursor; position: number} | undefined;
 
 	constructor(
-		claudeDir: string,
-		readonly root: string,
+		readonly readers: readonly ClientReader[],
 		emit: (event: BrowserEvent) => void,
 	) {
-		this.#home = new ClaudeHome(claudeDir);
-		this.#catalog = new Catalog(new SessionFinder(this.#home, root, 'repository'), this.#indexes, emit);
-		this.#stack = new NavigationStack(emit, path => this.#catalog.touch(path));
+		this.#stack = new NavigationStack(emit);
+		this.#catalog = new Catalog(readers, emit, () => this.#stack.top?.ref);
+		this.#stopWatches = readers.map(reader =>
+			reader.watch((sessionKey, writtenAt) => {
+				this.#catalog.touch(reader, sessionKey, writtenAt);
+				if (sessionKey === this.#stack.top?.ref.sessionKey) this.#stack.catchUpSoon();
+			}),
+		);
+		const clients = readers.map(({name, label, resumeCommand, place, placeVariable}) => ({
+			name,
+			label,
+			resumeCommand,
+			place,
+			placeVariable,
+		}));
+		emit({kind: 'clients', clients});
+	}
+
+	/** For a browser that has no thread to end with. */
+	async close(): Promise<void> {
+		await this.#stack.show([]);
+		for (const stop of this.#stopWatches) stop();
 	}
 
 	list = (isAll: boolean): Promise<void> => this.#catalog.list(isAll);
-	want = (sessionPaths: string[]): void => this.#catalog.want(sessionPaths);
+	want = (sessionKeys: string[]): void => this.#catalog.want(sessionKeys);
 
 	setHeight(rows: number): void {
 		this.#stack.radius = rows;
@@ -55,7 +86,13 @@ export class Browser {
 	}
 
 	async openNamed(target: string): Promise<void> {
-		await this.open(await locate(this.#home, target));
+		const {ref} = await locate(this.readers, target);
+		this.#begin();
+		const cursor = this.#cursorAt(ref);
+		await this.#stack.show([cursor]);
+		const {error, path} = cursor.transcript.state();
+		// A transcript that is gone may come back, and the pane waits for it.
+		if (error && statOf(path)) throw new UserError(error);
 	}
 
 	async open(ref: TranscriptRef): Promise<void> {
@@ -88,45 +125,45 @@ export class Browser {
 		this.#stack.publish();
 	}
 
-	jump(kind: 'prompt' | 'error' | 'edit', direction: Direction): Promise<SeekOutcome> {
-		return this.#seek({direction, isWanted: (source, row) => source.index.rows.has(row, Mark[kind])});
+	jump(target: JumpTarget, direction: Direction): Promise<SeekOutcome> {
+		return this.#seek({direction, isWanted: (list, offset) => list.isA(offset, target)});
 	}
 
 	findNext(text: string, direction: Direction): Promise<SeekOutcome> {
 		return this.#seek({direction, wraps: true, isWanted: containing(text)});
 	}
 
-	/** Each call starts from where the typing began: forwards, or backwards from the live end. No text goes back there. */
 	async findAsTyped(text: string, isFinal: boolean): Promise<SeekOutcome> {
 		const {top: cursor} = this.#stack;
 		if (!cursor) return 'cancelled';
 		const from = this.#searchOrigin?.cursor === cursor ? this.#searchOrigin.position : cursor.position;
 		this.#searchOrigin = isFinal ? undefined : {cursor, position: from};
-		if (text)
-			return this.#seek({direction: from === LIVE_END ? -1 : 1, from, wraps: true, isWanted: containing(text)});
+		const direction = from === LIVE_END ? -1 : 1;
+		if (text) return this.#seek({direction, from, wraps: true, isWanted: containing(text)});
 		this.#begin();
 		cursor.goTo(from);
 		this.#stack.publish();
 		return 'cancelled';
 	}
 
-	/** Goes into the subagent that the selected call started. */
-	async enter(): Promise<'entered' | 'missing' | 'no-subagent' | 'cancelled'> {
+	async enter(): ReturnType<BrowserActions['enter']> {
 		const isCancelled = this.#begin();
 		const {top, cursors} = this.#stack;
-		const selected = top?.rowAt(top.position);
-		const call = selected?.source.opening(selected.row).step;
-		if (!top || !selected || call?.kind !== 'call') return 'no-subagent';
-		if (!startsAgent(call.name) && !top.transcript.isWhole) return 'no-subagent';
-		const agent = (await this.#agents(top, isCancelled)).find(each => each.toolUseId === call.id);
+		if (!top) return 'no-subagent';
+		const {list, offset} = top.at(top.position);
+		const call = list.length > 0 ? list.row(offset) : undefined;
+		if (call?.kind !== 'call') return 'no-subagent';
+		// Other tools can start a subagent too, but that is not worth waiting for a large transcript.
+		const startsAgent = call.tool === 'subagent';
+		if (!startsAgent && !top.transcript.state().isWhole) return 'no-subagent';
+		const agent = (await this.#agents(top, isCancelled)).find(each => each.toolUseId === call.toolUseId);
 		if (isCancelled()) return 'cancelled';
-		if (!agent) return startsAgent(call.name) ? 'missing' : 'no-subagent';
-		top.position = selected.source.index.rows.position(selected.row);
+		if (!agent) return startsAgent ? 'missing' : 'no-subagent';
+		top.position = call.position;
 		await this.#stack.show([...cursors, this.#cursorIn(agent)]);
 		return 'entered';
 	}
 
-	/** Swaps the open subagent for the next one of the same parent, such as another agent of a workflow. */
 	async nextSibling(direction: Direction): Promise<SeekOutcome> {
 		const isCancelled = this.#begin();
 		const {top, cursors} = this.#stack;
@@ -139,29 +176,37 @@ export class Browser {
 		return next ? 'found' : 'none';
 	}
 
-	async reveal(call: CallAddress): Promise<boolean> {
+	/** Looks in the named agent's transcript first, and then in the session's others. */
+	async reveal({sessionId, agentId, toolUseId}: CallAddress): Promise<boolean> {
 		this.#begin();
-		const found = await findCall(this.#home, this.#indexes, this.root, call);
-		if (!found) return false;
-		const cursor = this.#cursorAt(found.ref);
-		cursor.position = found.position;
-		await this.#stack.show([cursor]);
-		return true;
+		const located = await sessionById(this.readers, sessionId);
+		if (!located) return false;
+		const {reader, ref: session} = located;
+		const refs = [session, ...(await reader.subagentRefs(session))];
+		const isNamed = (ref: TranscriptRef) => Number(ref.agentId === agentId);
+		for (const ref of refs.sort((a, b) => isNamed(b) - isNamed(a))) {
+			const found = await reader.findCall(ref, toolUseId);
+			if (!found) continue;
+			const cursor = this.#cursorAt(found.ref);
+			cursor.position = found.position;
+			await this.#stack.show([cursor]);
+			return true;
+		}
+		return false;
 	}
 
-	/** The session's turn that a step is part of, and the subagents that it started. */
-	async surroundings(position: number): Promise<{turn?: TurnSpan; startedAgentIds: string[]}> {
+	async surroundings(position: number): ReturnType<BrowserActions['surroundings']> {
 		const {top} = this.#stack;
 		if (!top) return {startedAgentIds: []};
-		const session = this.#indexes.transcript(top.ref.sessionPath);
-		await Promise.all([session.catchUp(), top.transcript.catchUp()]);
-		const found = top.rowAt(position);
-		if (!found) return {startedAgentIds: []};
-		const {time, toolUseId} = found.source.row(found.row);
-		const turn = top.ref.agentId === null ? found.source.index.turnOf(found.row) : session.index.turns.during(time);
+		const {ref, transcript} = top;
+		const [session] = await Promise.all([readWhole(this.#readerOf(ref), mainAgentOf(ref)), transcript.catchUp()]);
+		const {list, offset} = top.at(position);
+		if (list.length === 0) return {startedAgentIds: []};
+		const {time, toolUseId} = list.row(offset);
+		const turn = ref.agentId === null ? list.turnOf(offset) : turnDuring(session.steps, time);
 		const agents = toolUseId ? await this.#agents(top) : [];
 		const startedAgentIds = agents.filter(agent => agent.toolUseId === toolUseId).map(agent => agent.agentId);
-		return {turn: turn.from ? {from: turn.from, to: turn.to} : undefined, startedAgentIds};
+		return {turn: turn?.from ? turn : undefined, startedAgentIds};
 	}
 
 	/** Starts a request, and gives the way to tell that a later one has come. */
@@ -176,16 +221,25 @@ export class Browser {
 		return top ? this.#stack.withProgress(top.seek(seek, isCancelled)) : 'cancelled';
 	}
 
-	async #agents({ref}: TranscriptCursor, isCancelled?: () => boolean): Promise<AgentNode[]> {
-		return (await outlineOf(this.#home, this.#indexes, ref.sessionPath, isCancelled)).agents;
+	#readerOf({client}: TranscriptRef): ClientReader {
+		return this.readers.find(reader => reader.name === client) as ClientReader;
 	}
 
-	#cursorAt({sessionPath, path, agentId}: TranscriptRef): TranscriptCursor {
-		return new TranscriptCursor({sessionPath, path, agentId}, this.#indexes.transcript(path), this.#options);
+	async #agents({ref}: TranscriptCursor, isCancelled?: () => boolean): Promise<Subagent[]> {
+		return (await this.#readerOf(ref).outline(mainAgentOf(ref), isCancelled)).agents;
 	}
 
-	/** One that is still at work is followed, and any other is read from its prompt on. */
-	#cursorIn(agent: AgentNode): TranscriptCursor {
+	#cursorAt({client, sessionId, agentId, sessionKey, transcriptKey}: TranscriptRef): TranscriptCursor {
+		const ref = {client, sessionId, agentId, sessionKey, transcriptKey};
+		const transcript = this.#readerOf(ref).open(ref, () => {
+			this.#stack.catchUpSoon();
+			this.#catalog.outdate(sessionKey);
+		});
+		return new TranscriptCursor(ref, transcript, this.#options);
+	}
+
+	/** A subagent that is still at work is followed, and any other is read from its prompt on. */
+	#cursorIn(agent: Subagent): TranscriptCursor {
 		const cursor = this.#cursorAt(agent);
 		if (agent.ending || !isActive(agent.writtenAt)) cursor.position = 0;
 		return cursor;

@@ -1,11 +1,9 @@
-/** The open transcript and those that it was entered from. It follows the open one and sends its view when that changes. */
+/** The open transcript and those that it was entered from. The open one is followed, and its view sent when that changes. */
 
-import {isSystemError} from '../../system/errors.js';
-import {watchFile} from '../files/file-watch.js';
-import {batched} from '../files/pace.js';
-import {inlineIdOf} from '../../agents/claude-code/transcripts/sessions/locate.js';
-import {LIVE_END, type TranscriptCursor} from './transcript-cursor.js';
 import type {BrowserEvent, TranscriptView} from '../../model/transcript-browser.js';
+import {isSystemError} from '../../system/errors.js';
+import {batched} from '../files/pace.js';
+import {LIVE_END, type TranscriptCursor} from './transcript-cursor.js';
 
 const PROGRESS_MS = 250;
 
@@ -14,38 +12,29 @@ export class NavigationStack {
 	/** How many rows to send on each side of the selected one. */
 	radius = 50;
 	#sent = '';
-	#stopWatching = () => {};
-	readonly #catchUpSoon = batched(10, () => this.#catchUp());
+	readonly catchUpSoon = batched(10, () => this.#catchUp());
 
-	constructor(
-		readonly emit: (event: BrowserEvent) => void,
-		readonly onChange: (path: string) => void,
-	) {}
+	constructor(readonly emit: (event: BrowserEvent) => void) {}
 
 	get top(): TranscriptCursor | undefined {
 		return this.cursors.at(-1);
 	}
 
 	async show(cursors: readonly TranscriptCursor[]): Promise<void> {
+		for (const cursor of this.cursors) if (!cursors.includes(cursor)) cursor.transcript.close?.();
 		this.cursors = cursors;
-		this.#stopWatching();
-		const {top} = this;
-		if (top) {
-			this.#stopWatching = watchFile(top.ref.path, () => {
-				this.#catchUpSoon();
-				this.onChange(top.ref.path);
-			});
-			await this.readAround(top);
-			this.#catchUpSoon();
+		if (this.top) {
+			await this.readAround(this.top);
+			this.catchUpSoon();
 		}
 		this.publish();
 	}
 
 	/** Reads as little as is needed to show the steps at the cursor. */
-	async readAround({ref, transcript, position}: TranscriptCursor): Promise<void> {
-		if (inlineIdOf(ref) !== null || transcript.isWhole) await transcript.catchUp();
-		else if (position === LIVE_END) await transcript.readTail();
-		else if (position === 0) await transcript.catchUp(() => transcript.index.turns.own.steps.length > this.radius);
+	async readAround({transcript, position}: TranscriptCursor): Promise<void> {
+		if (!transcript.readEnd || transcript.state().isWhole) await transcript.catchUp();
+		else if (position === LIVE_END) await transcript.readEnd();
+		else if (position === 0) await transcript.catchUp(() => transcript.stepsAt(0, false).length > this.radius);
 	}
 
 	publish(): void {
@@ -55,7 +44,7 @@ export class NavigationStack {
 		} catch (error) {
 			// The file has just gone, which the next look at it will report.
 			if (!isSystemError(error)) throw error;
-			this.#catchUpSoon();
+			this.catchUpSoon();
 			return;
 		}
 		const summary = view ? JSON.stringify({...view, step: view.step?.key}) : '';

@@ -1,20 +1,25 @@
-/** Where a person is in one transcript. It is a position in the file, so it outlasts any change of index. */
-import {remembered} from '../../system/collections.js';
-import {statOf} from '../../system/stats.js';
+/** Where a person is in one transcript. The place is a position, so it holds while steps are read, replaced or removed. */
+import type {TranscriptRef} from '../../model/sessions.js';
+import {startsTurn} from '../../model/steps.js';
+import type {
+	Direction,
+	SeekOutcome,
+	SelectedStep,
+	TranscriptView,
+	ViewOptions,
+} from '../../model/transcript-browser.js';
+import {clamp} from '../../system/clamp.js';
 import {isSliceOver, yieldIfDue} from '../files/pace.js';
-import {NumberList} from '../indexing/number-list.js';
-import type {StepIndex} from '../../agents/claude-code/transcripts/indexing/step-index.js';
-import type {Transcript} from '../indexing/indexed-file.js';
-import {inlineIdOf, type TranscriptRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
-import {RowSource} from '../../agents/claude-code/transcripts/indexing/step-list.js';
-import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../model/transcript-browser.js';
+import type {StepList, Transcript} from '../reader.js';
+import {offsetAt} from '../step-lists.js';
 
 export const LIVE_END = Number.POSITIVE_INFINITY;
+const MOST_CHARACTERS = 1_000_000;
 
 export interface Seek {
 	direction: Direction;
-	isWanted(source: RowSource, row: number): boolean;
-	/** Where to start, if that row is to be tried too. Otherwise it starts beside the selected one. */
+	isWanted(list: StepList, offset: number): boolean;
+	/** Where to start, if that step is to be tried too. Otherwise the seek starts beside the selected one. */
 	from?: number;
 	wraps?: boolean;
 }
@@ -23,7 +28,6 @@ export class TranscriptCursor {
 	position = LIVE_END;
 	isUnfolded = false;
 	#seeks = 0;
-	readonly #sources = new WeakMap<StepIndex, RowSource>();
 
 	constructor(
 		readonly ref: TranscriptRef,
@@ -31,16 +35,16 @@ export class TranscriptCursor {
 		readonly options: Omit<ViewOptions, 'isUnfolded'>,
 	) {}
 
-	/** The row at or before a position, in whichever index has it. */
-	rowAt(position: number): {source: RowSource; row: number} | undefined {
-		const {source, list, offset} = this.#at(position);
-		return list.length > 0 ? {source, row: list.at(offset)} : undefined;
+	/** The step at or before a position. The list may be empty. */
+	at(position: number): {list: StepList; offset: number} {
+		const list = this.transcript.stepsAt(position, this.options.showsAll);
+		return {list, offset: offsetAt(list, position)};
 	}
 
-	/** Stops following, on the row that is now the last. */
+	/** Stops following, on the step that is now the last. */
 	stay(): void {
-		const found = this.rowAt(this.position);
-		if (found) this.position = found.source.index.rows.position(found.row);
+		const {list, offset} = this.at(this.position);
+		if (list.length > 0) this.position = list.positionOf(offset);
 	}
 
 	goTo(position: number): void {
@@ -49,27 +53,27 @@ export class TranscriptCursor {
 	}
 
 	move(distance: number): void {
-		if (!Number.isFinite(distance)) this.goTo(Math.max(0, distance));
+		if (!Number.isFinite(distance)) this.goTo(distance > 0 ? LIVE_END : 0);
 		else if (distance < 0 || this.position !== LIVE_END) {
-			const {source, list, offset} = this.#at(this.position);
-			const target = Math.max(0, Math.min(list.length - 1, offset + distance));
-			if (list.length > 0) this.goTo(source.index.rows.position(list.at(target)));
+			const {list, offset} = this.at(this.position);
+			if (list.length > 0) this.goTo(list.positionOf(clamp(offset + distance, 0, list.length - 1)));
 		}
 	}
 
-	/** It waits for the whole index only if the part that is there has no answer. */
+	/** Waits for the whole transcript only if the part that has been read has no answer. */
 	async seek(seek: Seek, isCancelled: () => boolean): Promise<SeekOutcome> {
 		this.#seeks++;
 		try {
 			const origin = seek.from ?? this.position;
-			const wasWhole = this.transcript.isWhole;
+			const wasWhole = this.transcript.state().isWhole;
 			let found = await this.#scan(seek, origin, isCancelled);
 			if (!found && !wasWhole) {
 				await this.transcript.catchUp(isCancelled);
 				found = await this.#scan(seek, origin, isCancelled);
 			}
 			if (found) return 'found';
-			if (seek.wraps) found = await this.#scan(seek, seek.direction > 0 ? 0 : LIVE_END, isCancelled, origin);
+			const otherEnd = seek.direction > 0 ? 0 : LIVE_END;
+			if (seek.wraps) found = await this.#scan(seek, otherEnd, isCancelled, origin);
 			if (found) return 'wrapped';
 			return isCancelled() ? 'cancelled' : 'none';
 		} finally {
@@ -78,48 +82,48 @@ export class TranscriptCursor {
 	}
 
 	view(radius: number): TranscriptView {
-		const {ref, transcript} = this;
-		const {source, list, offset} = this.#at(this.position);
+		const {list, offset} = this.at(this.position);
 		const first = Math.max(0, offset - radius);
 		const length = Math.min(list.length, offset + radius + 1) - first;
-		const options = {...this.options, isUnfolded: this.isUnfolded};
-		const {facts} = transcript.index;
+		const {title, cwd = '', writtenAt, isWhole, progress, counts, error} = this.transcript.state();
 		return {
-			...options,
-			ref,
-			title: facts.title,
-			cwd: facts.cwd ?? '',
-			writtenAt: statOf(ref.path)?.mtimeMs ?? 0,
-			rows: Array.from({length}, (_, row) => source.row(list.at(first + row))),
+			...this.options,
+			isUnfolded: this.isUnfolded,
+			ref: this.ref,
+			title,
+			cwd,
+			writtenAt,
+			rows: Array.from({length}, (_, row) => list.row(first + row)),
 			selected: offset - first,
-			step:
-				length > 0 ? source.selected(list.at(offset), options, ref.sessionPath, transcript.generation) : undefined,
-			extent: transcript.isWhole
-				? {kind: 'whole', ordinal: offset + Math.min(1, length), total: list.length, counts: transcript.counts}
-				: {kind: 'reading', percent: Math.floor(transcript.progress * 100)},
+			step: length > 0 ? this.#selected(list, offset) : undefined,
+			extent: isWhole
+				? {kind: 'whole', ordinal: length > 0 ? offset + 1 : 0, total: list.length, counts}
+				: {kind: 'reading', percent: Math.floor(progress * 100)},
 			isFollowing: this.position === LIVE_END,
 			isSeeking: this.#seeks > 0,
-			error: transcript.error,
+			error,
 		};
 	}
 
-	#at(position: number): {source: RowSource; list: NumberList; offset: number} {
-		const inlineId = inlineIdOf(this.ref);
-		const index = inlineId === null ? this.transcript.indexAt(position) : this.transcript.index;
-		const source = remembered(this.#sources, index, () => new RowSource(this.ref.path, index));
-		const list = index.agent(inlineId)?.[this.options.showsAll ? 'rows' : 'steps'] ?? new NumberList();
-		return {source, list, offset: index.rows.find(list, position)};
+	#selected(list: StepList, offset: number): SelectedStep {
+		const {showsRaw} = this.options;
+		const detail = list.detail(offset, {showsRaw, isUnfolded: this.isUnfolded, mostCharacters: MOST_CHARACTERS});
+		const turn = startsTurn(detail.step) ? list.turnOf(offset) : undefined;
+		return {...detail, turn, key: `${detail.key} ${turn?.to}`};
 	}
 
 	async #scan(seek: Seek, from: number, isCancelled: () => boolean, until?: number): Promise<boolean> {
-		const {source, list, offset: start} = this.#at(from);
 		const {direction} = seek;
-		const skips = seek.from === undefined && until === undefined;
-		const last = until === undefined ? (direction > 0 ? list.length - 1 : 0) : this.#at(until).offset;
-		for (let offset = start + (skips ? direction : 0); (last - offset) * direction >= 0; offset += direction) {
-			if (isCancelled() || list.length === 0) return false;
-			if (seek.isWanted(source, list.at(offset))) {
-				this.goTo(source.index.rows.position(list.at(offset)));
+		const {list, offset: start} = this.at(from);
+		if (list.length === 0) return false;
+		const skipsStart = seek.from === undefined && until === undefined;
+		const end = direction > 0 ? list.length - 1 : 0;
+		const last = until === undefined ? end : offsetAt(list, until);
+		const isInRange = (offset: number) => (direction > 0 ? offset <= last : offset >= last);
+		for (let offset = skipsStart ? start + direction : start; isInRange(offset); offset += direction) {
+			if (isCancelled()) return false;
+			if (seek.isWanted(list, offset)) {
+				this.goTo(list.positionOf(offset));
 				return true;
 			}
 			if (isSliceOver()) await yieldIfDue();

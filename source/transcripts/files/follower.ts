@@ -5,7 +5,7 @@
 
 import {readBytes} from '../../system/open-file.js';
 import {statOf} from '../../system/stats.js';
-import {type FileLine, fieldsOf, isBlank, LineReader} from './lines.js';
+import {type FileLine, fieldsOf, isBlankLine, LineReader} from './lines.js';
 
 const COMPARED_BYTES = 1024;
 
@@ -14,7 +14,9 @@ export class Follower extends LineReader {
 	/** The last bytes read. If others stand in their place, the file has been written anew. */
 	#lastBytes: Buffer = Buffer.alloc(0);
 	#restSeenAt = -1;
+	/** Whether the last line was given before its newline came. */
 	#isRestGiven = false;
+	/** Whether a line that was given has turned out to be wrong, or the file shrank under a read. */
 	#isSpoiled = false;
 	/** Whether the file ends in a line that still waits for its rest. */
 	isTorn = false;
@@ -54,7 +56,7 @@ export class Follower extends LineReader {
 			return [];
 		}
 		this.#isRestGiven = isWhole;
-		this.isTorn = !isWhole && !isBlank(rest);
+		this.isTorn = !isWhole && !isBlankLine(rest);
 		return isWhole ? [rest] : [];
 	}
 }

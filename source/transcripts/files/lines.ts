@@ -2,10 +2,10 @@
  * Reads the lines of a file of any size, forwards or backwards, holding one slice of it at a time.
  * Invariant: files are opened for reading only, and no descriptor stays open between calls.
  */
-import {asCount, type Fields, parseFields} from '../../system/fields.js';
+import {type Fields, parseFields} from '../../system/fields.js';
 import {readBytes} from '../../system/open-file.js';
 
-/** Twice what the API takes in a whole request, since the client stores some results twice in a line. */
+/** Twice what a model's API takes in a whole request, since clients store some results twice in a line. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const FIRST_SLICE_BYTES = 16 * 1024;
 const SLICE_BYTES = 64 * 1024;
@@ -25,11 +25,7 @@ export function fieldsOf({bytes}: FileLine): Fields | undefined {
 	return /\S/.test(text) ? parseFields(text) : undefined;
 }
 
-export const isBlank = ({bytes}: FileLine): boolean => bytes?.toString().trim() === '';
-
-/** In ms since the epoch; 0 when the line has no time. */
-export const timeOf = ({timestamp}: Fields): number =>
-	(typeof timestamp === 'string' ? Date.parse(timestamp) : new Date(asCount(timestamp)).getTime()) || 0;
+export const isBlankLine = ({bytes}: FileLine): boolean => bytes?.toString().trim() === '';
 
 /** The line between two offsets, out of a slice that was read at `sliceStart` if it lies in there. */
 export function lineBetween(path: string, start: number, end: number, slice?: Buffer, sliceStart = 0): FileLine {
@@ -89,7 +85,9 @@ export function* linesBackward(path: string, size: number): Generator<FileLine> 
 	for (let sliceEnd = size; sliceEnd > 0; ) {
 		const sliceStart = Math.max(0, sliceEnd - Math.min(SLICE_BYTES, FIRST_SLICE_BYTES + size - sliceEnd));
 		const slice = readBytes(path, sliceStart, sliceEnd - sliceStart);
-		for (let at = slice.lastIndexOf(NEWLINE); at >= 0; at = at > 0 ? slice.lastIndexOf(NEWLINE, at - 1) : -1) {
+		// A negative offset would count from the end.
+		const newlineBefore = (at: number) => (at > 0 ? slice.lastIndexOf(NEWLINE, at - 1) : -1);
+		for (let at = newlineBefore(slice.length); at >= 0; at = newlineBefore(at)) {
 			yield lineBetween(path, sliceStart + at + 1, end, slice, sliceStart);
 			end = sliceStart + at;
 		}

@@ -1,5 +1,5 @@
 /** 53 bits, and never 0. Among a million ids, two agree in about one transcript of 20,000. */
-export function hashOf(id: string): number {
+export function idHash(id: string): number {
 	let low = 0x811c9dc5;
 	let high = 0x9e3779b9;
 	for (let index = 0; index < id.length; index++) {
@@ -18,13 +18,13 @@ export class IdTable {
 	#size = 0;
 
 	get(id: string): number | undefined {
-		const slot = this.#slotOf(hashOf(id));
+		const slot = this.#slotOf(idHash(id));
 		return this.#hashes[slot] ? this.#values[slot] : undefined;
 	}
 
 	set(id: string, value: number): void {
 		if (this.#size * 4 >= this.#hashes.length * 3) this.#grow();
-		this.#put(hashOf(id), value);
+		this.#put(idHash(id), value);
 	}
 
 	#slotOf(hash: number): number {
@@ -42,14 +42,13 @@ export class IdTable {
 	}
 
 	#grow(): void {
-		const [hashes, values] = [this.#hashes, this.#values];
+		const hashes = this.#hashes;
+		const values = this.#values;
 		this.#hashes = new Float64Array(hashes.length * 2);
 		this.#values = new Uint32Array(hashes.length * 2);
 		this.#size = 0;
 		hashes.forEach((hash, slot) => {
 			if (hash) this.#put(hash, values[slot] ?? 0);
 		});
-		// Handing the old arrays to a short-lived owner frees them at once, and not at the next full collection.
-		if (hashes.length > 50_000) structuredClone(0, {transfer: [hashes.buffer, values.buffer]});
 	}
 }

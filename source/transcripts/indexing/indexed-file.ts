@@ -1,26 +1,31 @@
-/**
- * A transcript file and its index, kept up with the file in slices by whoever is waiting for it.
- * Until the index of a large file is whole, a second one of its tail lets the end be shown.
- */
-
-import {logBug} from '../../system/bug-log.js';
-import {codeOf, type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
+import type {LineCounts} from '../../model/sessions.js';
+import type {ErrorMessage} from '../../system/errors.js';
 import {statOf} from '../../system/stats.js';
 import {Follower} from '../files/follower.js';
+import type {FileLine} from '../files/lines.js';
 import {linesBackward} from '../files/lines.js';
 import {yieldIfDue} from '../files/pace.js';
-import {type LineCounts, StepIndex} from '../../agents/claude-code/transcripts/indexing/step-index.js';
+import {whyUnreadable} from '../read-errors.js';
 
 const SMALLEST_TAIL_BYTES = 64 * 1024;
 const AMPLE_TAIL_BYTES = 2 * 1024 * 1024;
 const AMPLE_TAIL_STEPS = 50;
 
-class Scan {
+/** What a client keeps of the lines that have been read. */
+export interface LineIndex {
+	add(line: FileLine): void;
+	readonly counts: LineCounts;
+	readonly stepCount: number;
+	/** Whether enough of the start has been read for an index of the tail to begin. */
+	readonly hasHead: boolean;
+}
+
+class Scan<Index extends LineIndex> {
 	readonly follower: Follower;
 
 	constructor(
 		path: string,
-		readonly index = StepIndex.of(path),
+		readonly index: Index,
 		readonly start = 0,
 	) {
 		this.follower = new Follower(path, start);
@@ -34,28 +39,25 @@ class Scan {
 	}
 }
 
-export function unreadable(path: string, error: unknown): ErrorMessage {
-	if (!isSystemError(error)) return logBug(error, 'reading a transcript');
-	if (codeOf(error) === 'ENOENT') return {cause: `${path} has been deleted.`, nextStep: 'Choose another session.'};
-	const cause = `Cannot read ${path}: ${messageOf(error)}`;
-	return {cause, nextStep: 'Check that it is a file that you may read.'};
-}
-
-export class Transcript {
+export class IndexedFile<Index extends LineIndex> {
 	/** Why it has no steps, if it cannot be read. */
 	error: ErrorMessage | undefined;
-	/** Whether the index has reached the end of the file. It stays so while the file grows. */
+	/** Whether the index has reached the end of the file, which stays true while the file grows. */
 	isWhole = false;
 	/** Counts the times that the file was found truncated or replaced. */
 	generation = 0;
-	#whole: Scan;
-	#tail: Scan | undefined;
+	#whole: Scan<Index>;
+	#tail: Scan<Index> | undefined;
 
-	constructor(readonly path: string) {
-		this.#whole = new Scan(path);
+	/** For an index of the tail, `createIndex` is given that of the start. */
+	constructor(
+		readonly path: string,
+		readonly createIndex: (head?: Index) => Index,
+	) {
+		this.#whole = new Scan(path, createIndex());
 	}
 
-	get index(): StepIndex {
+	get index(): Index {
 		return this.#whole.index;
 	}
 
@@ -74,11 +76,11 @@ export class Transcript {
 		return Math.min(1, this.#whole.follower.offset / (statOf(this.path)?.size || 1));
 	}
 
-	indexAt(position: number): StepIndex {
+	indexAt(position: number): Index {
 		return this.#tail && position >= this.#tail.start ? this.#tail.index : this.index;
 	}
 
-	/** Reads on to the end of the file, or until `isEnough`. It never rejects: see `error`. */
+	/** Reads on to the end of the file, or until `isEnough`. A failure goes into `error`. */
 	async catchUp(isEnough = () => false): Promise<void> {
 		while (!isEnough()) {
 			const hasRead = this.#guarded(() => this.#advance());
@@ -89,21 +91,21 @@ export class Transcript {
 
 	/** Reads just enough to show the last steps. */
 	async readTail(): Promise<void> {
-		await this.catchUp(() => this.index.facts.hasMessages);
+		await this.catchUp(() => this.index.hasHead);
 		for (let span = SMALLEST_TAIL_BYTES; !this.isWhole && !this.#tail; span *= 4) {
 			const size = statOf(this.path)?.size ?? 0;
 			if (size - this.#whole.follower.offset < span * 2) return this.catchUp();
 			const tail = await this.#scanTail(size - span);
-			const steps = tail?.index.turns.own.steps.length ?? 0;
-			if (steps >= (span < AMPLE_TAIL_BYTES ? AMPLE_TAIL_STEPS : 1) && !this.isWhole) this.#tail = tail;
+			const wantedSteps = span < AMPLE_TAIL_BYTES ? AMPLE_TAIL_STEPS : 1;
+			if (tail && tail.index.stepCount >= wantedSteps && !this.isWhole) this.#tail = tail;
 		}
 	}
 
-	async #scanTail(offset: number): Promise<Scan | undefined> {
+	async #scanTail(offset: number): Promise<Scan<Index> | undefined> {
 		const {generation} = this;
 		const line = this.#guarded(() => linesBackward(this.path, offset).next().value);
 		if (!line) return undefined;
-		const tail = new Scan(this.path, new StepIndex(this.index.facts, true), line.start);
+		const tail = new Scan(this.path, this.createIndex(this.index), line.start);
 		while (this.#guarded(() => tail.advance())) await yieldIfDue();
 		return generation === this.generation ? tail : undefined;
 	}
@@ -118,7 +120,7 @@ export class Transcript {
 	}
 
 	#startOver(): void {
-		this.#whole = new Scan(this.path);
+		this.#whole = new Scan(this.path, this.createIndex());
 		this.#tail = undefined;
 		this.error = undefined;
 		this.isWhole = false;
@@ -130,7 +132,7 @@ export class Transcript {
 			return read();
 		} catch (error) {
 			this.#startOver();
-			this.error = unreadable(this.path, error);
+			this.error = whyUnreadable(this.path, error);
 			this.isWhole = true;
 			return undefined;
 		}

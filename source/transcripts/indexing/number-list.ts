@@ -5,7 +5,7 @@ const PAGE_SIZE = 1 << PAGE_BITS;
 
 /**
  * A growing list of numbers outside the JavaScript heap, so that an index of millions of lines stays small.
- * It grows by pages, since the copies left by doubling would take as much room again until a full collection.
+ * Growth is by pages, since the copies left by doubling would take as much room again until a full collection.
  */
 export class NumberList {
 	length = 0;

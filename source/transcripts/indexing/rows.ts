@@ -1,26 +1,4 @@
-import {isEdit, type Step} from '../../model/steps.js';
 import {NumberList} from './number-list.js';
-
-export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, repeat: 16} as const;
-
-export function marksOf(step: Step): number {
-	switch (step.kind) {
-		case 'prompt':
-			return Mark.prompt;
-		case 'call':
-			return isEdit(step) ? Mark.edit : 0;
-		case 'result':
-			return step.result.isError ? Mark.error : 0;
-		case 'diagnostics':
-			return step.files.some(file => file.diagnostics.some(each => each.severity === 1)) ? Mark.error : 0;
-		case 'notice':
-			if (step.topic === 'aside') return Mark.hidden;
-			if (step.topic === 'hook') return /^ +[✖✘] /m.test(step.text) ? Mark.error : 0;
-			return step.topic === 'failure' || step.topic === 'unreadable' ? Mark.error : 0;
-		default:
-			return 0;
-	}
-}
 
 /** Where each line and each row lies in the file. A row is a step or a hidden line. Lines count from 1; 0 is none. */
 export class Rows {
@@ -63,16 +41,5 @@ export class Rows {
 	/** Rises with the row, and is the same in any index of the file, wherever that index starts. */
 	position(row: number): number {
 		return this.#starts.at(this.line.at(row) - 1) + this.part.at(row);
-	}
-
-	/** The offset in `list` of the last row at or before a position, else of the first row. */
-	find(list: NumberList, position: number): number {
-		let [low, high] = [0, list.length - 1];
-		while (low < high) {
-			const middle = Math.ceil((low + high) / 2);
-			if (this.position(list.at(middle)) <= position) low = middle;
-			else high = middle - 1;
-		}
-		return low;
 	}
 }

@@ -2,7 +2,7 @@
 import {useMemo, useState} from 'react';
 import type {Problem} from '../../model/problems.js';
 import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
-import {patternOf} from '../../transcripts/matcher.js';
+import {searchPattern} from '../../system/search-pattern.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel, useRepository, useTree} from '../state/tree-state.js';
@@ -33,7 +33,7 @@ function useDiagnosticsState() {
 	const isFiltered = query !== '' || severity !== SEVERITY_FILTERS[0];
 
 	const ownRows = useMemo(() => {
-		const pattern = query ? patternOf(query) : undefined;
+		const pattern = query ? searchPattern(query) : undefined;
 		const isShown = ({diagnostic, path, isNew}: Problem) =>
 			(isNew || view === 'all') &&
 			severityRank(diagnostic) <= severity.rank &&

@@ -8,7 +8,7 @@ import {testsLine} from '../test-runs/run-lines.js';
 import {homeRelative, lineWidth, spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../text/line.js';
 import {problemsLine} from '../trees/tree-lines.js';
-import type {HookState} from './use-hook-state.js';
+import type {HookStatus} from './use-hook-state.js';
 
 function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Span[] {
 	switch (state) {
@@ -49,10 +49,10 @@ function history({isStoring, errors, snapshot}: Model, isShort: boolean): Line {
 
 const HOOKED = [colored('green', '●'), plain(' hooked')];
 const OFFER = colored('yellow', 'I adds hooks');
-const HOOKS: Record<HookState, {long: Line; short: Line}> = {
-	arriving: {long: [plain('claude '), ...HOOKED], short: HOOKED},
-	installed: {long: [plain('claude '), dim('○ no hook yet')], short: []},
-	offered: {long: [plain('claude '), colored('yellow', '○ not hooked: '), OFFER], short: [OFFER]},
+const HOOKS: Record<HookStatus, {long: Line; short: Line}> = {
+	arriving: {long: HOOKED, short: HOOKED},
+	installed: {long: [dim('○ no hook yet')], short: []},
+	offered: {long: [colored('yellow', '○ not hooked: '), OFFER], short: [OFFER]},
 	none: {long: [], short: []},
 };
 
@@ -60,7 +60,7 @@ const HOOKS: Record<HookState, {long: Line; short: Line}> = {
 export function headerLine(
 	model: Model,
 	{trees, sessions}: RepositoryState,
-	hooks: HookState,
+	hooks: {client: string; status: HookStatus},
 	width: number,
 	bisection?: Bisection,
 ): Line {
@@ -73,7 +73,8 @@ export function headerLine(
 	const waiting = sessions.filter(({state}) => state === 'waiting').length;
 	const needsPerson = waiting > 0 ? [colored('yellow', `! ${waiting} waiting`)] : [];
 	const older = model.counts.older > 0 ? [dim(`${model.counts.older} older`)] : [];
-	const {long: longHooks, short: shortHooks} = HOOKS[hooks];
+	const {long, short: shortHooks} = HOOKS[hooks.status];
+	const longHooks = long.length > 0 ? [plain(`${hooks.client} `), ...long] : [];
 	const [longProblems, shortProblems] = [
 		joinLines([problemsLine(trees, false), older], dim(' · ')),
 		problemsLine(trees, true),

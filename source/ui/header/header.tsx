@@ -9,8 +9,8 @@ import {type HookSettings, useHookState} from './use-hook-state.js';
 export const Header = memo(function Header({hookSettings}: {hookSettings: HookSettings}): ReactElement {
 	const model = useModel(whole => whole);
 	const repository = useRepository(whole => whole);
-	const hookState = useHookState(hookSettings);
+	const hooks = {client: hookSettings.client, status: useHookState(hookSettings)};
 	const {bisection} = useBisect();
 	const width = useTerminalSize().columns - 2;
-	return <Lines width={width} lines={[headerLine(model, repository, hookState, width, bisection)]} />;
+	return <Lines width={width} lines={[headerLine(model, repository, hooks, width, bisection)]} />;
 });

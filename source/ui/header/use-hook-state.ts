@@ -1,5 +1,5 @@
 import {useEffect, useState} from 'react';
-import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import {isActive} from '../../model/sessions.js';
 import {useClockValue} from '../hooks/use-clock.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useSessions} from '../sessions/sessions-state.js';
@@ -9,15 +9,18 @@ import {useRepository} from '../state/tree-state.js';
 const RECHECK_MS = 4000;
 const RECENT_HOOK_MS = 600_000;
 
-export type HookState = 'arriving' | 'installed' | 'offered' | 'none';
+export type HookStatus = 'arriving' | 'installed' | 'offered' | 'none';
 
 export interface HookSettings {
+	/** The client's name, and the file that `install` writes. */
+	client: string;
+	place: string;
 	areInstalled(): boolean;
 	install(): void;
 }
 
-/** Whether the agent's hooks reach this project. It also takes the key that installs them. */
-export function useHookState(settings: HookSettings): HookState {
+/** Tells whether the agent's hooks reach this project, and takes the key that installs them. */
+export function useHookState(settings: HookSettings): HookStatus {
 	const {say, overlay} = useScreen();
 	const {lastWrittenAt} = useSessions();
 	const lastHookAt = useRepository(({trees}) => Math.max(...trees.map(({model}) => model.lastHookAt ?? 0)));
@@ -30,13 +33,14 @@ export function useHookState(settings: HookSettings): HookState {
 	function install(): void {
 		settings.install();
 		setAreInstalled(settings.areInstalled());
-		say('The hooks are in .claude/settings.local.json. They also start sidelight.');
+		say(`The hooks are in ${settings.place}. They also start sidelight.`);
 	}
 	useKeys({'install-hooks': install}, !overlay);
 
-	return useClockValue((): HookState => {
+	return useClockValue((): HookStatus => {
 		// Hooks may also come from the user's own settings, so their arrival counts for more than the file.
-		if (lastHookAt > 0 && (areInstalled || Date.now() - lastHookAt < RECENT_HOOK_MS)) return 'arriving';
+		const isHookRecent = Date.now() - lastHookAt < RECENT_HOOK_MS;
+		if (lastHookAt > 0 && (areInstalled || isHookRecent)) return 'arriving';
 		if (areInstalled) return 'installed';
 		return isActive(lastWrittenAt) ? 'offered' : 'none';
 	});

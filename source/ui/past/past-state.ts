@@ -1,6 +1,6 @@
 /** The files as they were at one moment. */
 import {useMemo, useState} from 'react';
-import {patternOf} from '../../transcripts/matcher.js';
+import {searchPattern} from '../../system/search-pattern.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useFetched} from '../hooks/use-fetched.js';
 import {shareHook} from '../state/share-hook.js';
@@ -24,7 +24,7 @@ function usePastState() {
 	);
 	const paths = listed.value?.moment === moment ? listed.value.paths : undefined;
 	const rows = useMemo(() => {
-		const pattern = query ? patternOf(query) : undefined;
+		const pattern = query ? searchPattern(query) : undefined;
 		return (paths ?? []).filter(path => !pattern || pattern.test(path)).map(key => ({key}));
 	}, [paths, query]);
 	const cursor = useCursor({rows, view: 'past', filter: query, follows: FOLLOWS, isWatched: true});

@@ -3,7 +3,7 @@ import {useMemo, useRef, useState} from 'react';
 import type {ChangedFile, Part, Reviewable, ReviewFile} from '../../model/review.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {clamp} from '../../system/clamp.js';
-import {patternOf} from '../../transcripts/matcher.js';
+import {searchPattern} from '../../system/search-pattern.js';
 import {type KeyedRow, useCursor} from '../hooks/use-cursor.js';
 import {type ListName, useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
@@ -35,7 +35,7 @@ const FILES_AHEAD = 2;
 
 function useFileRows(files: readonly ChangedFile[] | undefined, query: string): FileRow[] {
 	return useMemo(() => {
-		const pattern = query ? patternOf(query) : undefined;
+		const pattern = query ? searchPattern(query) : undefined;
 		return (files ?? [])
 			.filter(file => !pattern || pattern.test(pathLabel(file)))
 			.map(file => ({key: file.pathNow, file}));

@@ -1,6 +1,6 @@
 import type {SessionState} from '../../model/repository.js';
-import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
-import type {AgentNode} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import type {Subagent} from '../../model/sessions.js';
+import {isActive} from '../../model/sessions.js';
 import {colored, dim, plain, type Span} from '../text/line.js';
 
 export const SIGNS = {
@@ -18,5 +18,5 @@ export const SESSION_SIGNS: Record<SessionState, Span> = {
 	ended: plain(' '),
 };
 
-export const stateOf = ({ending, writtenAt}: AgentNode): keyof typeof SIGNS =>
+export const subagentState = ({ending, writtenAt}: Subagent): keyof typeof SIGNS =>
 	ending ?? (isActive(writtenAt) ? 'running' : 'unfinished');

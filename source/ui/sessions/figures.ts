@@ -1,6 +1,6 @@
+import type {LineCounts} from '../../model/sessions.js';
+import {type Tokens, totalTokens} from '../../model/sessions.js';
 import {clockTime, count} from '../../system/words.js';
-import {type Tokens, totalOf} from '../../agents/claude-code/transcripts/indexing/agent-steps.js';
-import type {LineCounts} from '../../agents/claude-code/transcripts/indexing/step-index.js';
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
@@ -10,12 +10,11 @@ export function dateAndTime(time: number): string {
 }
 
 export function shortTokens(tokens: Tokens): string {
-	const total = totalOf(tokens);
+	const total = totalTokens(tokens);
 	if (total < 1000) return count(total, 'token');
-	return `${total < 999_500 ? `${Math.round(total / 1000)}k` : `${(total / 1e6).toFixed(1)}M`} tokens`;
+	if (total < 999_500) return `${Math.round(total / 1000)}k tokens`;
+	return `${(total / 1e6).toFixed(1)}M tokens`;
 }
-
-export const shortModel = (model: string): string => model.replace(/^claude-|-\d{8}$/g, '');
 
 /** What is no step: the client's own records, and lines that cannot be read. Zeros are left out unless it `isFull`. */
 export function describeCounts({skipped, malformed, tooLarge}: LineCounts, isFull = false): string {

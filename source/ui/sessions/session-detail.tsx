@@ -1,18 +1,18 @@
 /** The detail of a session or a subagent in the list. */
 import type {ReactElement} from 'react';
-import {age, byteSize, count} from '../../system/words.js';
-import {describeTokens} from '../../agents/claude-code/transcripts/indexing/agent-steps.js';
-import {agentName} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import {isAtWork} from '../../model/sessions.js';
+import {describeTokens, subagentName} from '../../model/words/sessions.js';
 import {oneLine} from '../../model/words/steps.js';
+import {age, byteSize, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClock} from '../hooks/use-clock.js';
 import {dim, type Line, paragraphs, plain} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
-import {stateOf} from './agent-state.js';
+import {subagentState} from './agent-state.js';
 import {dateAndTime, describeCounts} from './figures.js';
 import {useWorkLines} from './links.js';
-import {isAtWork, type SessionRow, scopeOfRow, titleOf} from './session-rows.js';
+import {type SessionRow, scopeOfRow, titleOf} from './session-rows.js';
 import {useSessions} from './sessions-state.js';
 
 const NAME_WIDTH = 9;
@@ -22,16 +22,17 @@ type Facts = Record<string, string | false | null | undefined>;
 function sessionFacts({entry, outline}: SessionRow): Facts {
 	const agents = outline?.agents.length ? `, ${count(outline.agents.length, 'subagent')}` : '';
 	const when = `${age(entry.updated)} ago, ${dateAndTime(entry.updated)}`;
+	const size = entry.bytes === undefined ? '' : ` (${byteSize(entry.bytes)})`;
 	return {
-		Updated: isAtWork(entry, outline) ? `${when}, active` : when,
+		Updated: isAtWork(entry, outline?.agents) ? `${when}, active` : when,
 		Branch: entry.branch,
 		Model: entry.model,
 		Steps: outline ? `${outline.steps.toLocaleString('en-US')}${agents}` : 'counting…',
 		Lines: outline && describeCounts(outline.counts, true),
 		Tokens: outline && entry.hasMessages && describeTokens(outline.tokens),
 		Folder: entry.cwd,
-		Id: entry.id,
-		File: entry.hasMessages && `${entry.path} (${byteSize(entry.bytes)})`,
+		Id: entry.sessionId,
+		File: entry.hasMessages && entry.path + size,
 	};
 }
 
@@ -40,8 +41,8 @@ function agentFacts({agent, outline}: SessionRow): Facts {
 	const parent = outline?.agents.find(each => each.agentId === agent.parentAgentId);
 	return {
 		Type: agent.agentType,
-		State: stateOf(agent),
-		Parent: `${parent ? agentName(parent) : 'the session'}${agent.toolUseId ? '' : '; no call names it'}`,
+		State: subagentState(agent),
+		Parent: `${parent ? subagentName(parent) : 'the session'}${agent.toolUseId ? '' : '; no call names it'}`,
 		Model: agent.model,
 		Steps: agent.steps.toLocaleString('en-US'),
 		Lines: agent.counts && describeCounts(agent.counts, true),
@@ -56,12 +57,12 @@ function factLines(row: SessionRow, width: number): Line[] {
 	const {entry, outline, agent} = row;
 	if (entry.error) return wrapText(`${entry.error.cause}\n${entry.error.nextStep}`, width);
 	const rest = [plain(' '.repeat(NAME_WIDTH))];
-	return [
-		...wrapText(oneLine(agent ? agentName(agent) : titleOf(entry, outline), width * 2 - 16), width, {bold: true}),
-		...Object.entries(agent ? agentFacts(row) : sessionFacts(row)).flatMap(([name, value]) =>
-			value ? wrapText(value, width, {}, {first: [dim(name.padEnd(NAME_WIDTH))], rest}) : [],
-		),
-	];
+	const title = agent ? subagentName(agent) : titleOf(entry, outline);
+	const lines = wrapText(oneLine(title, width * 2 - 16), width, {bold: true});
+	for (const [name, value] of Object.entries(agent ? agentFacts(row) : sessionFacts(row))) {
+		if (value) lines.push(...wrapText(value, width, {}, {first: [dim(name.padEnd(NAME_WIDTH))], rest}));
+	}
+	return lines;
 }
 
 export function SessionDetail(): ReactElement {

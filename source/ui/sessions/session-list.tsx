@@ -1,6 +1,5 @@
 /** The Sessions pane while no transcript is open. */
 import {type ReactElement, useContext} from 'react';
-import {sessionRef} from '../../agents/claude-code/transcripts/sessions/locate.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useListKeys} from '../hooks/use-keys.js';
@@ -19,12 +18,14 @@ function useSessionListKeys(): void {
 	function open(): unknown {
 		if (!row) return undefined;
 		const {entry, outline, agent} = row;
-		const ref = agent ?? (entry.hasMessages || entry.error ? sessionRef(entry.path) : outline?.agents[0]);
+		// An entry with no id only says that a client's sessions cannot be listed.
+		const hasOwnTranscript = entry.hasMessages || (entry.error && entry.sessionId !== '');
+		const ref = agent ?? (hasOwnTranscript ? entry : outline?.agents[0]);
 		return ref && request(browser => browser.open(ref));
 	}
 
 	useListKeys('sessions', {
-		back: () => (list.query ? list.setQuery('') : row && list.setOpen(row.entry.path, false)),
+		back: () => (list.query ? list.setQuery('') : row && list.setOpen(row.entry, false)),
 		enter: open,
 		'show-all': list.toggleAll,
 		'next-view': list.toggleAll,
@@ -32,8 +33,8 @@ function useSessionListKeys(): void {
 		'next-match': () => cursor.move(1),
 		'previous-match': () => cursor.move(-1),
 		follow: () => cursor.move(Number.NEGATIVE_INFINITY),
-		copy: () => row && copyResumeCommand(row.entry.path, row.entry.cwd),
-		unfold: () => row && list.setOpen(row.entry.path, !row.isOpen),
+		copy: () => row && copyResumeCommand(row.entry, row.entry.cwd),
+		unfold: () => row && list.setOpen(row.entry, !row.isOpen),
 	});
 }
 
@@ -52,7 +53,7 @@ export function SessionList(): ReactElement {
 			cursor={cursor}
 			drawRow={(row, width) => sessionLine(row, width, links, isAll)}
 			whyEmpty={whyEmpty}
-			onShow={rows => scan(rows.map(row => row.entry.path))}
+			onShow={rows => scan(rows.map(row => row.entry.sessionKey))}
 		/>
 	);
 }

@@ -1,9 +1,7 @@
 /** The Sessions list, which shows either the sessions or one open transcript. */
 import {useCallback, useMemo, useRef, useState} from 'react';
 import type {AgentScope} from '../../model/scope.js';
-import type {CallAddress} from '../../agents/claude-code/transcripts/find-call.js';
-import type {SeekOutcome} from '../../model/transcript-browser.js';
-import {sessionIdOf} from '../../agents/claude-code/transcripts/sessions/layout.js';
+import type {CallAddress, SeekOutcome, StartBrowser} from '../../model/transcript-browser.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import type {KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
@@ -12,12 +10,12 @@ import {scopeOf, scopeOfRow} from './session-rows.js';
 import {useBrowser} from './use-browser.js';
 import {useSessionList} from './use-session-list.js';
 
-function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) {
+function useSessionsState({startBrowser}: {startBrowser: StartBrowser}) {
 	const {say} = useScreen();
 	const {inputs} = useTerminal();
-	const state = useBrowser(claudeDir, root);
+	const state = useBrowser(startBrowser);
 	const {browser, request, entries, view} = state;
-	const list = useSessionList(state, claudeDir);
+	const list = useSessionList(state);
 	const [search, setSearch] = useState('');
 	const [isOpening, setIsOpening] = useState(false);
 	const lastWrittenAt = useMemo(() => {
@@ -55,13 +53,13 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 	async function selectedScopes(): Promise<AgentScope[]> {
 		const {selected} = list.cursor;
 		if (!view) return selected ? [scopeOfRow(selected)] : [];
-		const {agentId, sessionPath} = view.ref;
+		const {agentId, sessionId} = view.ref;
 		const {toolUseId, position = 0} = view.rows[view.selected] ?? {};
 		const {turn, startedAgentIds} = await browser.surroundings(position);
 		const scopes: AgentScope[] = toolUseId ? [{kind: 'step', toolUseId}] : [];
-		for (const id of agentId === null ? startedAgentIds : [...startedAgentIds, agentId])
-			scopes.push(scopeOf(sessionPath, id));
-		return turn ? [...scopes, {kind: 'turn', sessionId: sessionIdOf(sessionPath), ...turn}] : scopes;
+		const agentIds = agentId === null ? startedAgentIds : [...startedAgentIds, agentId];
+		scopes.push(...agentIds.map(id => scopeOf(sessionId, id)));
+		return turn ? [...scopes, {kind: 'turn', sessionId, ...turn}] : scopes;
 	}
 
 	/** Opens the transcript at that call. False when it has not been written yet. */
@@ -94,11 +92,11 @@ function useSessionsState({claudeDir, root}: {claudeDir: string; root: string}) 
 export const [SessionsProvider, useSessions] = shareHook(useSessionsState);
 
 /** Gives the way to have these sessions scanned, and kept so while they change. */
-export function useScanned(): (sessionPaths: readonly string[]) => void {
+export function useScanned(): (sessionKeys: readonly string[]) => void {
 	const {request} = useSessions();
 	const asked = useRef('');
-	return sessionPaths => {
-		const wanted = [...new Set(sessionPaths)];
+	return sessionKeys => {
+		const wanted = [...new Set(sessionKeys)];
 		if (wanted.join('\0') !== asked.current) void request(browser => browser.want(wanted));
 		asked.current = wanted.join('\0');
 	};

@@ -1,21 +1,22 @@
 /** One step as one row. Each kind has its own sign or label, so that colour is never the only signal. */
-import {clockTime, count} from '../../system/words.js';
+
+import type {SessionOutline, Subagent} from '../../model/sessions.js';
 import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
-import type {AgentNode, Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import {clockTime, count} from '../../system/words.js';
 import {spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain, restyle, type Span, type Style} from '../text/line.js';
-import {SIGNS, stateOf} from './agent-state.js';
+import {SIGNS, subagentState} from './agent-state.js';
 
 export interface RowContext {
 	/** Whether a call without a result may still get one. */
 	isLive: boolean;
 	/** The subagents that the call started. */
-	agents: readonly AgentNode[];
+	agents: readonly Subagent[];
 	mark: Line;
 }
 
 /** The subagents that a step started. */
-export function agentsStartedBy({toolUseId}: StepRow, {ref}: TranscriptView, outline?: Outline): AgentNode[] {
+export function agentsStartedBy({toolUseId}: StepRow, {ref}: TranscriptView, outline?: SessionOutline): Subagent[] {
 	if (!toolUseId || !outline) return [];
 	return outline.agents.filter(agent => agent.toolUseId === toolUseId && agent.agentId !== ref.agentId);
 }
@@ -29,7 +30,7 @@ export function whyNoSteps({error, extent, showsAll}: TranscriptView): string {
 
 function callSign({hasError, hasResult}: StepRow, {isLive, agents}: RowContext): Span {
 	if (hasError) return SIGNS.failed;
-	const unsettled = agents.map(stateOf).find(state => state !== 'done');
+	const unsettled = agents.map(subagentState).find(state => state !== 'done');
 	if (unsettled) return SIGNS[unsettled];
 	if (hasResult) return SIGNS.done;
 	return isLive ? SIGNS.running : SIGNS.unfinished;
@@ -64,7 +65,9 @@ function body(row: StepRow, context: RowContext): Line {
 		case 'task':
 			return labelled(colored('magenta', 'ℹ'), {color: 'magenta'});
 		case 'command':
-			return [colored('cyan', `${label === 'Shell' ? '$' : '>'} ${text}`)];
+			return [colored('cyan', `> ${text}`)];
+		case 'shell':
+			return [colored('cyan', `$ ${text}`)];
 		case 'output':
 			return [dim(`  └ ${text}`)];
 		case 'aside':
@@ -74,7 +77,7 @@ function body(row: StepRow, context: RowContext): Line {
 
 export function stepLine(row: StepRow, width: number, context: RowContext): Line {
 	const [agent, ...others] = context.agents;
-	const inside = agent && (others.length > 0 ? count(others.length + 1, 'agent') : count(agent.steps, 'step'));
+	const inside = others.length > 0 ? count(others.length + 1, 'agent') : agent && count(agent.steps, 'step');
 	const right = [
 		context.mark,
 		inside ? [bold('▸ '), dim(inside)] : [],

@@ -1,9 +1,9 @@
 /** The Sessions pane while a transcript is open. The browser's thread holds the place, and sends the rows round it. */
 import {type ReactElement, useContext, useEffect, useMemo} from 'react';
+import type {SessionOutline} from '../../model/sessions.js';
+import {isActive} from '../../model/sessions.js';
 import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
-import {patternOf} from '../../transcripts/matcher.js';
-import {isActive} from '../../agents/claude-code/transcripts/sessions/layout.js';
-import type {Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
+import {searchPattern} from '../../system/search-pattern.js';
 import {ListPane} from '../components/list-pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useClockValue} from '../hooks/use-clock.js';
@@ -12,7 +12,7 @@ import {bold, colored, joinLines, type Line, plain} from '../text/line.js';
 import {describeCounts} from './figures.js';
 import {WorkLinksContext} from './links.js';
 import {markMatches} from './mark-matches.js';
-import {agentTitle, scopeOf} from './session-rows.js';
+import {agentTitle, rowKey, scopeOf} from './session-rows.js';
 import {useScanned, useSessions} from './sessions-state.js';
 import {agentsStartedBy, stepLine, whyNoSteps} from './step-rows.js';
 import {useTranscriptKeys} from './use-transcript-keys.js';
@@ -22,9 +22,9 @@ const WIDEST_HEADING = 34;
 /** How many rows the thread sends on each side of the selection, unless it is asked for more. */
 const USUAL_REACH = 50;
 
-function headingOf(view: TranscriptView, outline: Outline | undefined, isLive: boolean): Line {
+function headingOf(view: TranscriptView, outline: SessionOutline | undefined, isLive: boolean): Line {
 	const {ref, title, isFollowing, showsAll} = view;
-	const agent = outline?.agents.find(({agentId, path}) => agentId === ref.agentId && path === ref.path);
+	const agent = outline?.agents.find(each => rowKey(each) === rowKey(ref));
 	const name = ref.agentId === null ? title : `└ ${agent ? agentTitle(agent) : title}`;
 	const following = isFollowing && isLive ? [colored('green', '● following')] : [];
 	const allLines = showsAll ? [bold('[all lines]')] : [];
@@ -43,8 +43,8 @@ export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
 	const {height} = usePaneRoom();
 	const links = useContext(WorkLinksContext);
 	const scan = useScanned();
-	const {sessionPath} = view.ref;
-	const outline = outlines.get(sessionPath);
+	const {sessionId, sessionKey} = view.ref;
+	const outline = outlines.get(sessionKey);
 	const isLive = useClockValue(() => isActive(view.writtenAt));
 	const rows = useMemo(() => view.rows.map(row => ({...row, key: `${row.position}`})), [view.rows]);
 	useTranscriptKeys(view);
@@ -57,10 +57,10 @@ export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
 		// A call that started a subagent answers for what that subagent broke.
 		const marks = [
 			row.toolUseId ? links.mark({kind: 'step', toolUseId: row.toolUseId}) : [],
-			...agents.map(({agentId}) => links.mark(scopeOf(sessionPath, agentId))),
+			...agents.map(({agentId}) => links.mark(scopeOf(sessionId, agentId))),
 		];
 		const line = stepLine(row, width, {isLive, agents, mark: marks.find(mark => mark.length > 0) ?? []});
-		return query ? markMatches(line, patternOf(query, 'g')) : line;
+		return query ? markMatches(line, searchPattern(query, 'g')) : line;
 	}
 
 	return (
@@ -71,7 +71,7 @@ export function TranscriptList({view}: {view: TranscriptView}): ReactElement {
 			cursor={{rows, index: view.selected, move: distance => request(browser => browser.move(distance))}}
 			drawRow={drawRow}
 			whyEmpty={whyNoSteps(view)}
-			onShow={() => scan([sessionPath])}
+			onShow={() => scan([sessionKey])}
 		/>
 	);
 }

@@ -1,15 +1,10 @@
-/** The thread that reads transcripts, and what it has told the screen so far. No file is read on this thread. */
-import {setEnvironmentData} from 'node:worker_threads';
 import {useEffect, useState, useSyncExternalStore} from 'react';
+import type {ClientInfo, SessionEntry, SessionOutline} from '../../model/sessions.js';
+import type {BrowserActions, BrowserEvent, StartBrowser, TranscriptView} from '../../model/transcript-browser.js';
 import {logBug} from '../../system/bug-log.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {inTime} from '../../system/in-time.js';
 import type {Remote} from '../../system/remote.js';
-import {startWorker} from '../../system/worker-calls.js';
-import type {Browser} from '../../transcripts/browser/browser.js';
-import type {BrowserEvent, TranscriptView} from '../../model/transcript-browser.js';
-import type {SessionEntry} from '../../agents/claude-code/transcripts/sessions/entries.js';
-import type {Outline} from '../../agents/claude-code/transcripts/sessions/outline.js';
 import {usePacedStore} from '../hooks/use-paced-store.js';
 import {useReportFailure} from '../hooks/use-terminal-input.js';
 import {createStore} from '../state/store.js';
@@ -18,9 +13,10 @@ import {createStore} from '../state/store.js';
 const PATIENCE_MS = 250;
 
 export interface BrowserState {
-	/** Both by the session's path. */
+	clients: readonly ClientInfo[];
+	/** Both by the session's key. */
 	entries: ReadonlyMap<string, SessionEntry>;
-	outlines: ReadonlyMap<string, Outline>;
+	outlines: ReadonlyMap<string, SessionOutline>;
 	isListed: boolean;
 	/** The open transcript. */
 	view?: TranscriptView;
@@ -29,33 +25,33 @@ export interface BrowserState {
 }
 
 export interface BrowserRequests {
-	browser: Remote<Browser>;
-	/** Resolves with the work, or sooner if that is slow. It never rejects: a failure goes to the footer. */
-	request(work: (browser: Remote<Browser>) => Promise<unknown>): Promise<unknown>;
+	browser: Remote<BrowserActions>;
+	/** Resolves with the work, or sooner if that is slow, and never rejects: a failure goes to the footer. */
+	request(work: (browser: Remote<BrowserActions>) => Promise<unknown>): Promise<unknown>;
 	listAll(): Promise<unknown>;
 }
 
 function withEvent(state: BrowserState, event: BrowserEvent): BrowserState {
+	if (event.kind === 'clients') return {...state, clients: event.clients};
 	if (event.kind === 'view') return {...state, view: event.view};
 	if (event.kind === 'outline') {
-		const isSame = JSON.stringify(event.outline) === JSON.stringify(state.outlines.get(event.path));
-		return isSame ? state : {...state, outlines: new Map(state.outlines).set(event.path, event.outline)};
+		const isSame = JSON.stringify(event.outline) === JSON.stringify(state.outlines.get(event.sessionKey));
+		return isSame ? state : {...state, outlines: new Map(state.outlines).set(event.sessionKey, event.outline)};
 	}
-	const [entries, outlines] = [new Map(state.entries), new Map(state.outlines)];
-	for (const entry of event.changed) entries.set(entry.path, entry);
-	for (const path of event.removed) {
-		entries.delete(path);
-		outlines.delete(path);
+	const entries = new Map(state.entries);
+	const outlines = new Map(state.outlines);
+	for (const entry of event.changed) entries.set(entry.sessionKey, entry);
+	for (const key of event.removed) {
+		entries.delete(key);
+		outlines.delete(key);
 	}
 	return {...state, entries, outlines, isListed: event.isListed};
 }
 
-function startBrowser(claudeDir: string, root: string, report: (error: unknown) => void) {
-	const store = createStore<BrowserState>({entries: new Map(), outlines: new Map(), isListed: false});
-	// A new thread gets a copy of this.
-	setEnvironmentData('transcripts', {claudeDir, root});
+function connect(startBrowser: StartBrowser, report: (error: unknown) => void) {
+	const store = createStore<BrowserState>({clients: [], entries: new Map(), outlines: new Map(), isListed: false});
 	let isRunning = true;
-	const worker = startWorker<Browser, BrowserEvent>('transcripts', {
+	const worker = startBrowser({
 		onEvent: event => store.set(withEvent(store.get(), event)),
 		onCrash(crash) {
 			isRunning = false;
@@ -82,9 +78,9 @@ function startBrowser(claudeDir: string, root: string, report: (error: unknown) 
 }
 
 /** One thread serves the component for as long as it is mounted. */
-export function useBrowser(claudeDir: string, root: string): BrowserState & BrowserRequests {
+export function useBrowser(startBrowser: StartBrowser): BrowserState & BrowserRequests {
 	const report = useReportFailure();
-	const [{store, requests, stop}] = useState(() => startBrowser(claudeDir, root, report));
+	const [{store, requests, stop}] = useState(() => connect(startBrowser, report));
 	useEffect(() => {
 		void requests.request(browser => browser.list(false));
 		return stop;

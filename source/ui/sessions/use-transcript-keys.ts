@@ -1,10 +1,13 @@
-/** What the keys do in an open transcript. Those that lead to another pane are in `cross-pane-keys.ts`. */
+/** What the keys do in an open transcript. The keys that lead to another pane are in `cross-pane-keys.ts`. */
 import {isAbsolute, resolve} from 'node:path';
-import {asText} from '../../system/fields.js';
-import type {Direction, SeekOutcome, TranscriptView, ViewOptions} from '../../model/transcript-browser.js';
-import {hunksOf} from '../../agents/claude-code/transcripts/steps/call-parts.js';
-import {fileOf} from '../../model/words/steps.js';
 import type {Step} from '../../model/steps.js';
+import type {
+	Direction,
+	JumpTarget,
+	SeekOutcome,
+	TranscriptView,
+	ViewOptions,
+} from '../../model/transcript-browser.js';
 import {useCopy, useEditor} from '../hooks/use-copy-and-edit.js';
 import {useListKeys} from '../hooks/use-keys.js';
 import {useScreen} from '../state/screen-state.js';
@@ -13,7 +16,7 @@ import {useCopyResumeCommand} from './resume-command.js';
 import {useSessions} from './sessions-state.js';
 
 function textOf(step: Step): string {
-	if (step.kind === 'call') return asText(step.input.command) ?? JSON.stringify(step.input, undefined, 2);
+	if (step.kind === 'call') return step.command ?? JSON.stringify(step.input, undefined, 2);
 	if (step.kind === 'diagnostics') return JSON.stringify(step.files, undefined, 2);
 	return step.kind === 'result' ? step.result.text : step.text;
 }
@@ -30,8 +33,8 @@ export function useTranscriptKeys(view: TranscriptView): void {
 		request(async () => {
 			if ((await find()) === 'none') say(`There is no ${direction > 0 ? 'later' : 'earlier'} ${what}.`);
 		});
-	const jump = (kind: 'prompt' | 'error' | 'edit', direction: Direction) =>
-		seek(kind, direction, () => browser.jump(kind, direction));
+	const jump = (target: JumpTarget, direction: Direction) =>
+		seek(target, direction, () => browser.jump(target, direction));
 	const nextAgent = (direction: Direction) =>
 		seek('subagent beside this one', direction, () => browser.nextSibling(direction));
 	const nextMatch = (direction: Direction) => () =>
@@ -53,11 +56,11 @@ export function useTranscriptKeys(view: TranscriptView): void {
 	}
 
 	function editFile(): unknown {
-		const call = selected?.step;
-		const path = call?.kind === 'call' && fileOf(call);
-		if (!path || !(isAbsolute(path) || isAbsolute(view.cwd)))
-			return say('This step names no file on this machine.');
-		const diff = hunksOf(call);
+		const call = selected?.step.kind === 'call' ? selected.step : undefined;
+		const diff = call?.diffs?.[0];
+		const path = call?.path ?? diff?.path;
+		const isOnThisMachine = path && (isAbsolute(path) || isAbsolute(view.cwd));
+		if (!isOnThisMachine) return say('This step names no file on this machine.');
 		const hunk = diff?.isNumbered ? diff.hunks[0] : undefined;
 		return openEditor(resolve(view.cwd, path), hunk && firstChangedLine(hunk));
 	}
@@ -82,7 +85,7 @@ export function useTranscriptKeys(view: TranscriptView): void {
 		'show-raw': toggle('showsRaw'),
 		unfold: toggle('isUnfolded'),
 		edit: editFile,
-		copy: () => copyResumeCommand(view.ref.sessionPath, view.cwd),
+		copy: () => copyResumeCommand(view.ref, view.cwd),
 		'copy-step': () =>
 			selected && copy(view.showsRaw ? (selected.raw?.join('\n') ?? '') : textOf(selected.step), 'the step'),
 	});

@@ -57,10 +57,12 @@ function eventLine({kind, time, text, run}: TimelineEvent, width: number): Line 
 export const commandOf = (edits: readonly Edit[]): string | undefined =>
 	edits.every(edit => edit.command === edits[0]?.command) ? edits[0]?.command : undefined;
 
-const authorLine = ({author}: Edit): Line =>
-	author.kind === 'agent'
-		? [colored('magenta', author.tool.replace(/^mcp__.*__/, '') + (author.certainty === 'likely' ? '?' : ''))]
-		: [];
+function authorLine({author}: Edit): Line {
+	if (author.kind !== 'agent') return [];
+	// There is no room for the name of the server that a tool comes from.
+	const tool = author.tool.replace(/^.*__/, '');
+	return [colored('magenta', author.certainty === 'likely' ? `${tool}?` : tool)];
+}
 
 function stateLine(edit: Edit): Line {
 	if (edit.undone) return [dim('undone')];

@@ -4,7 +4,7 @@ import type {Edit} from '../../model/edits.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {eventOfRun} from '../../model/timeline-events.js';
 import {pathLabel} from '../../model/words/edits.js';
-import {patternOf} from '../../transcripts/matcher.js';
+import {searchPattern} from '../../system/search-pattern.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
@@ -45,7 +45,7 @@ function useUndoState() {
 	const setOpen = (key: string, isOpen: boolean) => setFolds(all => new Map(all).set(key, isOpen));
 
 	const rows = useMemo(() => {
-		const pattern = query ? patternOf(query) : undefined;
+		const pattern = query ? searchPattern(query) : undefined;
 		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =

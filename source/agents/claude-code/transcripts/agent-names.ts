@@ -1,17 +1,15 @@
 /** Reads sessions' titles and subagents' descriptions: at first from the ends of a file, then from what is added to it. */
 
+import {oneLine} from '../../../model/words/steps.js';
 import {ignoreSystemError} from '../../../system/errors.js';
 import {asText} from '../../../system/fields.js';
 import {statOf} from '../../../system/stats.js';
 import {followedFiles} from '../../../transcripts/files/followed-files.js';
 import {type FileLine, fieldsOf} from '../../../transcripts/files/lines.js';
 import {yieldIfDue} from '../../../transcripts/files/pace.js';
-import {ClaudeHome} from './sessions/claude-home.js';
+import type {Shortcuts} from '../../../transcripts/reader.js';
+import type {ClaudeHome} from './sessions/claude-home.js';
 import {readEnds, type SessionFacts} from './sessions/facts.js';
-import {sessionPathOf} from './sessions/locate.js';
-import {oneLine} from '../../../model/words/steps.js';
-
-type NamedAgent = [agent: {sessionId: string; agentId: string | null}, name: string];
 
 function start(path: string): {gathered: SessionFacts | undefined; offset: number} {
 	const size = statOf(path)?.size ?? 0;
@@ -25,19 +23,17 @@ function take(line: FileLine, facts: SessionFacts | undefined): void {
 }
 
 /** The reader gives no names if the session's transcript cannot be read. */
-export function agentNameReader(claudeDir: string, root: string): (sessionId: string) => Promise<NamedAgent[]> {
-	const home = new ClaudeHome(claudeDir);
+export function agentNameReader(home: ClaudeHome): Shortcuts['names'] {
 	const factsOf = followedFiles({start, take, mustStartOver: facts => !facts?.hasTitle});
-	return async sessionId => {
+	return async ({sessionKey: path}) => {
 		await yieldIfDue();
-		const path = sessionPathOf(home, sessionId, root);
-		if (!path) return [];
 		try {
 			const facts = await factsOf(path);
-			const names: NamedAgent[] = facts?.hasTitle ? [[{sessionId, agentId: null}, facts.title]] : [];
+			const names: {agentId: string | null; name: string}[] = [];
+			if (facts?.hasTitle) names.push({agentId: null, name: facts.title});
 			for (const {agentId, meta} of home.nestedAgentsOf(path)) {
 				const description = asText(meta?.description) ?? asText(meta?.name);
-				if (description) names.push([{sessionId, agentId}, oneLine(description)]);
+				if (description) names.push({agentId, name: oneLine(description)});
 			}
 			return names;
 		} catch (error) {

@@ -1,52 +1,48 @@
-/** Reports the tool calls of a project's agents as their transcripts are written. It works in slices, and logs its bugs instead of throwing. */
+/** Reports the tool calls of a project's agents as their transcripts are written. The work is done in slices, and a bug is reported, not thrown. */
 import QuickLRU from 'quick-lru';
-import {logBug} from '../../../system/bug-log.js';
 import {isSystemError} from '../../../system/errors.js';
 import {statOf} from '../../../system/stats.js';
 import {Follower} from '../../../transcripts/files/follower.js';
-import {HomeWatch, WATCHED_SESSIONS} from './sessions/home-watch.js';
-import {type FileLine, fieldsOf, linesBackward, timeOf} from '../../../transcripts/files/lines.js';
+import {type FileLine, fieldsOf, linesBackward} from '../../../transcripts/files/lines.js';
 import {batched, yieldIfDue} from '../../../transcripts/files/pace.js';
-import {ClaudeHome, firstOf} from './sessions/claude-home.js';
+import {isWrittenSince} from '../../../transcripts/follow-steps.js';
+import type {CallListener, ReaderScope} from '../../../transcripts/reader.js';
+import {type ClaudeHome, firstOf} from './sessions/claude-home.js';
 import {homeOf} from './sessions/facts.js';
+import {HomeWatch, WATCHED_SESSIONS} from './sessions/home-watch.js';
 import {sessionIdOf} from './sessions/layout.js';
-import {projectMembership} from '../../../transcripts/membership.js';
 import {agentIdOf} from './sidecars.js';
 import {CallPairs} from './steps/call-pairs.js';
-import type {AgentCall} from '../../../transcripts/tool-call-types.js';
+import {timeOf} from './steps/line-time.js';
 
 /** How far before `since` to look for calls that were still running then. */
 const LOOK_BACK_BYTES = 256 * 1024;
 const FOLLOWED_FILES = 1000;
 const ACTIVITY = "following an agent's calls";
 
-interface FollowOptions {
-	claudeDir: string;
-	root: string;
-	/** In ms since the epoch. Lines with an earlier time are not reported. */
-	since: number;
-	/** Called when any file of one of the project's sessions has been written. */
-	onWritten?(sessionId: string): void;
-	/** In place of only logging it. */
-	onBug?(error: unknown, activity: string): void;
+/** A line with no time is not. */
+function isBefore(line: FileLine, since: number): boolean {
+	const time = timeOf(fieldsOf(line) ?? {});
+	return time !== 0 && time < since;
 }
 
 async function startOfRecentLines(path: string, since: number): Promise<number> {
 	let oldLinesEnd: number | undefined;
 	for (const line of linesBackward(path, statOf(path)?.size ?? 0)) {
-		if (oldLinesEnd === undefined && (timeOf(fieldsOf(line) ?? {}) || since) < since) oldLinesEnd = line.start;
+		if (oldLinesEnd === undefined && isBefore(line, since)) oldLinesEnd = line.start;
 		if (oldLinesEnd !== undefined && oldLinesEnd - line.start > LOOK_BACK_BYTES) return line.start;
 		await yieldIfDue();
 	}
 	return 0;
 }
 
-/** Calls `onCall` when a call begins and again when its result comes. Returns the way to stop. */
-export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCall) => void): () => void {
-	const {claudeDir, root, since, onWritten, onBug = logBug} = options;
-	const home = new ClaudeHome(claudeDir);
-	// A subagent that works in this tree may belong to a session of another.
-	const isMember = projectMembership(root, 'repository');
+/** Lines with a time before `since` are not reported. Returns the way to stop. */
+export function followAgentCalls(
+	home: ClaudeHome,
+	{root, isMember}: ReaderScope,
+	since: number,
+	{onCall, onWritten, onBug}: CallListener,
+): () => void {
 	const watch = new HomeWatch(home, root, note);
 	/** Null for another project's file. */
 	const followed = new QuickLRU<string, {follower: Follower; calls: CallPairs} | null>({maxSize: FOLLOWED_FILES});
@@ -69,8 +65,7 @@ export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCal
 		}
 	}
 
-	/** Some file systems round times down to two seconds. */
-	const isRecent = (writtenAt = 0): boolean => writtenAt >= since - 2000;
+	const isRecent = (writtenAt = 0): boolean => isWrittenSince(writtenAt, since);
 
 	async function readChanged(): Promise<void> {
 		for (const path of changed) {
@@ -80,7 +75,7 @@ export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCal
 				if (!isStopped) await read(path);
 			} catch (error) {
 				if (!isSystemError(error)) onBug(error, ACTIVITY);
-				// Its next change starts it afresh.
+				// The file's next change starts it afresh.
 				followed.delete(path);
 			}
 		}
@@ -92,8 +87,9 @@ export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCal
 		if (file === undefined || file?.follower.isStale()) {
 			const cwd = firstOf(session, 'cwd') ?? firstOf(path, 'cwd');
 			if (cwd === undefined) return;
-			if (!isMember(cwd) && !isMember(homeOf(statOf(session) ? session : path, cwd))) {
-				// One whose folder is gone may yet be resumed here.
+			const isOfProject = isMember(cwd) || isMember(homeOf(statOf(session) ? session : path, cwd));
+			if (!isOfProject) {
+				// A session whose folder is gone may yet be resumed here.
 				if (statOf(cwd)) followed.set(path, null);
 				return;
 			}
@@ -105,7 +101,7 @@ export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCal
 		if (!file || isStopped) return;
 		followed.set(path, file);
 		watchSession(session);
-		onWritten?.(sessionIdOf(session));
+		onWritten(sessionIdOf(session));
 		for (let lines = file.follower.next(); lines && !isStopped; lines = file.follower.next()) {
 			for (const line of lines) report(file.calls, line);
 			await yieldIfDue();
@@ -133,6 +129,6 @@ export function followAgentCalls(options: FollowOptions, onCall: (call: AgentCal
 	findWritten().catch(error => onBug(error, ACTIVITY));
 	return () => {
 		isStopped = true;
-		watch.stop();
+		watch.folders.stop();
 	};
 }

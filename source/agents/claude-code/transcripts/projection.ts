@@ -1,10 +1,10 @@
 /**
  * Turns transcript lines into messages, for the library, `export` and the browser alike.
- * Invariant: it never throws, and a line that loses anything on the way is marked as skipped.
+ * Invariant: nothing here throws, and a line that loses anything on the way is marked as skipped.
  */
 import {asCount, asFields, asList, asText, type Fields, isFields} from '../../../system/fields.js';
-import {timeOf} from '../../../transcripts/files/lines.js';
 import type {CcSidecarLine, CcSidecarMessages, Image, Message, Text, Thinking, ToolCall} from './message-types.js';
+import {timeOf} from './steps/line-time.js';
 
 type Reply = Extract<Message, {role: 'assistant'}>;
 

@@ -1,19 +1,20 @@
 /** Reads the prompts that began a session's turns: at first all, then those that have been added. */
+
+import {startsTurn} from '../../../model/steps.js';
+import {oneLine} from '../../../model/words/steps.js';
 import {addNew} from '../../../system/collections.js';
 import {ignoreSystemError} from '../../../system/errors.js';
 import {asText} from '../../../system/fields.js';
 import {followedFiles} from '../../../transcripts/files/followed-files.js';
-import {type FileLine, fieldsOf, timeOf} from '../../../transcripts/files/lines.js';
-import {ClaudeHome} from './sessions/claude-home.js';
-import {sessionPathOf} from './sessions/locate.js';
-import {oneLine} from '../../../model/words/steps.js';
+import {type FileLine, fieldsOf} from '../../../transcripts/files/lines.js';
+import type {Shortcuts} from '../../../transcripts/reader.js';
+import {timeOf} from './steps/line-time.js';
 import {stepsOfLine} from './steps/steps-of-line.js';
-import {startsTurn} from '../../../model/steps.js';
 
-export interface Prompt {
+interface Prompt {
 	time: number;
 	text: string;
-	/** It follows the same line as an earlier prompt, so the conversation was taken back to there. */
+	/** The prompt follows the same line as an earlier prompt, so the conversation was taken back to there. */
 	isAfterRewind: boolean;
 }
 
@@ -28,21 +29,22 @@ function take(line: FileLine, {prompts, seen, parents}: Gathered): void {
 	const mayBePrompt = line.bytes?.includes('"user"') && !line.bytes.includes('"tool_use_id"');
 	const raw = mayBePrompt ? fieldsOf(line) : undefined;
 	const step = raw && raw.isSidechain !== true ? stepsOfLine(raw).find(startsTurn) : undefined;
-	if (!raw || step?.kind !== 'prompt' || !addNew(seen, asText(raw.uuid) ?? `${line.start}`)) return;
+	if (!raw || step?.kind !== 'prompt') return;
+	const isRepeat = !addNew(seen, asText(raw.uuid) ?? `${line.start}`);
+	if (isRepeat) return;
 	const parent = asText(raw.parentUuid);
-	prompts.push({time: timeOf(raw), text: oneLine(step.text), isAfterRewind: !!parent && !addNew(parents, parent)});
+	const isAfterRewind = parent !== undefined && !addNew(parents, parent);
+	prompts.push({time: timeOf(raw), text: oneLine(step.text), isAfterRewind});
 }
 
 /** The reader gives them oldest first, and none if the transcript cannot be read. */
-export function promptReader(claudeDir: string, root: string): (sessionId: string) => Promise<Prompt[]> {
-	const home = new ClaudeHome(claudeDir);
+export function promptReader(): Shortcuts['prompts'] {
 	const gather = followedFiles<Gathered>({
 		start: () => ({gathered: {prompts: [], seen: new Set(), parents: new Set()}, offset: 0}),
 		take,
 	});
-	return async sessionId => {
-		const path = sessionPathOf(home, sessionId, root);
-		const gathered = path ? await gather(path).catch(ignoreSystemError) : undefined;
+	return async ({sessionKey: path}) => {
+		const gathered = await gather(path).catch(ignoreSystemError);
 		return gathered?.prompts ?? [];
 	};
 }

@@ -5,7 +5,7 @@ import {unlessSystemError} from '../../../system/errors.js';
 import {parseFields} from '../../../system/fields.js';
 import {entriesIn} from '../../../system/folder-names.js';
 import {statOf} from '../../../system/stats.js';
-import {fieldsOf, isBlank, linesOf} from '../../../transcripts/files/lines.js';
+import {fieldsOf, isBlankLine, linesOf} from '../../../transcripts/files/lines.js';
 import type {CcSidecarHandle, CcSidecarMessages, CcSidecarMeta, CcSidecarTranscript} from './message-types.js';
 import {ccSidecarToMessages} from './projection.js';
 
@@ -21,19 +21,20 @@ export function sidecarAt(jsonlPath: string, agentId: string, segments: string[]
 	return meta ? {agentId, jsonlPath, segments, meta} : {agentId, jsonlPath, segments};
 }
 
-const sidecarsIn = (folder: string, segments: string[]): CcSidecarHandle[] =>
-	entriesIn(folder).flatMap(entry => {
+function* sidecarsIn(folder: string, segments: string[]): Generator<CcSidecarHandle> {
+	for (const entry of entriesIn(folder)) {
 		const path = join(folder, entry.name);
-		if (entry.isDirectory()) return sidecarsIn(path, [...segments, entry.name]);
 		const agentId = agentIdOf(path);
-		return entry.isFile() && agentId ? [sidecarAt(path, agentId, [...segments])] : [];
-	});
+		if (entry.isDirectory()) yield* sidecarsIn(path, [...segments, entry.name]);
+		else if (entry.isFile() && agentId) yield sidecarAt(path, agentId, [...segments]);
+	}
+}
 
 const byCodeUnit = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 /** Finds each `agent-<id>.jsonl` at any depth. A missing folder gives an empty list. */
 export function listCcSidecarAgents(subagentsDir: string): CcSidecarHandle[] {
-	return sidecarsIn(resolve(subagentsDir), []).sort(
+	return [...sidecarsIn(resolve(subagentsDir), [])].sort(
 		(a, b) => byCodeUnit(a.segments.join('/'), b.segments.join('/')) || byCodeUnit(a.agentId, b.agentId),
 	);
 }
@@ -44,7 +45,7 @@ export function readCcSidecarTranscript(jsonlPath: string): CcSidecarTranscript 
 	for (const line of linesOf(jsonlPath)) {
 		const raw = fieldsOf(line);
 		if (raw) transcript.lines.push({raw});
-		else if (!isBlank(line)) transcript.malformedLines++;
+		else if (!isBlankLine(line)) transcript.malformedLines++;
 	}
 	return transcript;
 }

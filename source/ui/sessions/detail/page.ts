@@ -1,4 +1,5 @@
 /** What the parts of a step's detail are drawn with, and how long ones are folded. */
+
 import {count} from '../../../system/words.js';
 import {highlight} from '../../text/highlight.js';
 import {dim, type Line, plain} from '../../text/line.js';
@@ -19,7 +20,7 @@ export interface Page {
 
 type Draw = (part: string, page: Page) => Line[];
 
-export const note = (text: string, page: Page): Line[] => wrapText(text, page.width, {dim: true});
+export const pageNote = (text: string, page: Page): Line[] => wrapText(text, page.width, {dim: true});
 
 export function codeLines(code: string, language: string, page: Page, {first, rest}: WrapOptions = {}): Line[] {
 	return highlight(code.split(/\r?\n/), language, page.onStale).flatMap((line, index) =>
@@ -51,6 +52,6 @@ export function folded(text: string, page: Page, draw: Draw, head: number, tail 
 	// A fold that saves next to nothing is only in the way.
 	if (hiddenLines <= 3 && hidden.length <= 3 * CHARACTERS_PER_LINE) return draw(text, page);
 	const amount = hiddenLines > 3 ? count(hiddenLines, 'more line') : count(hidden.length, 'more character');
-	const fold = [...note(`… ${amount} (o unfolds)`, page), ...hiddenMatches(hidden, page)];
+	const fold = [...pageNote(`… ${amount} (o unfolds)`, page), ...hiddenMatches(hidden, page)];
 	return [...draw(start, page), ...fold, ...(end ? draw(end, page) : [])];
 }

@@ -1,15 +1,15 @@
 /** The selected step in full. */
-import {formatFile} from '../../../model/words/diagnostics.js';
-import type {SelectedStep} from '../../../model/transcript-browser.js';
-import {shortPath} from '../../../model/words/steps.js';
-import {resultText} from '../../../agents/claude-code/transcripts/steps/result-text.js';
+
 import type {Notice} from '../../../model/steps.js';
+import type {SelectedStep} from '../../../model/transcript-browser.js';
+import {formatFile} from '../../../model/words/diagnostics.js';
+import {shortPath, shownText} from '../../../model/words/steps.js';
 import {type Line, paragraphs, plain, restyle} from '../../text/line.js';
 import {signColor} from '../../text/severity.js';
 import {wrapText} from '../../text/wrap.js';
 import {callLines, pictureLines, resultLines} from './call-detail.js';
 import {markdownLines} from './markdown.js';
-import {codeLines, folded, note, outputLines, type Page} from './page.js';
+import {codeLines, folded, outputLines, type Page, pageNote} from './page.js';
 
 const AFTER_COMPACTION = 'The model goes on from a summary.';
 const NO_CALL = 'Its call is not in this transcript.';
@@ -50,30 +50,30 @@ function stepLines({step, spill}: SelectedStep, page: Page): Line[] {
 				// A prompt is often a pasted log, which Markdown would garble.
 				folded(step.text, page, outputLines, 200),
 				pictureLines(step.pictures, page),
-				folded(step.context, page, note, 4),
+				folded(step.context ?? '', page, pageNote, 4),
 			);
 		case 'reply':
 			return folded(step.text, page, markdown, 500);
 		case 'thinking':
-			if (!step.text) return note('This thinking was redacted, and only the model can read it.', page);
+			if (!step.text) return pageNote('This thinking was redacted, and only the model can read it.', page);
 			return folded(step.text.trim(), page, part => markdown(part).map(line => restyle(line, {italic: true})), 3);
 		case 'call':
 			return callLines(step, spill, page);
 		case 'result':
-			return paragraphs(note(NO_CALL, page), resultLines(step.result, page, undefined, spill));
+			return paragraphs(pageNote(NO_CALL, page), resultLines(step.result, page, undefined, spill));
 		case 'diagnostics': {
 			const files = step.files.map(file => formatFile(shortPath(file.uri, page.cwd), file.diagnostics));
 			return folded(files.join('\n\n'), page, problemLines, 200);
 		}
 		case 'notice':
-			return noticeLines({...step, text: resultText(step)}, page);
+			return noticeLines({...step, text: shownText(step)}, page);
 	}
 }
 
 export function stepDetail(selected: SelectedStep, page: Page): Line[] {
 	const {raw, lineNumbers} = selected;
 	const rawLines = (raw ?? []).map((text, index) => [
-		...(lineNumbers[index] ? note(`Line ${lineNumbers[index]}`, page) : []),
+		...(lineNumbers[index] ? pageNote(`Line ${lineNumbers[index]}`, page) : []),
 		...folded(text, page, part => codeLines(part, 'json', page), 200),
 	]);
 	const isUnreadable = selected.step.kind === 'notice' && selected.step.topic === 'unreadable';

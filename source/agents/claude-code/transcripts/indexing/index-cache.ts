@@ -1,9 +1,10 @@
 /** Keeps the indexes that are worth keeping, within a bound, and a small digest of each file that has been scanned. */
 import QuickLRU from 'quick-lru';
+import {isActive} from '../../../../model/sessions.js';
 import {changeKeyOf, statOf} from '../../../../system/stats.js';
-import {isActive} from '../sessions/layout.js';
 import type {AgentSteps} from './agent-steps.js';
-import {Transcript} from '../../../../transcripts/indexing/indexed-file.js';
+import type {TranscriptFile} from './step-index.js';
+import {transcriptFile} from './step-index.js';
 
 const MOST_INDEXES = 64;
 const MOST_INDEXED_LINES = 500_000;
@@ -18,7 +19,7 @@ function agentDigestOf({agentId, prompt, startedAt, isIdle, steps, tokens}: Agen
 	return {agentId, prompt, startedAt, isIdle, steps: steps.length, tokens: {...tokens}};
 }
 
-function digestOf({index, counts}: Transcript, writtenAt: number) {
+function digestOf({index, counts}: TranscriptFile, writtenAt: number) {
 	return {
 		title: index.facts.title,
 		model: index.facts.model,
@@ -33,20 +34,27 @@ function digestOf({index, counts}: Transcript, writtenAt: number) {
 
 export class IndexCache {
 	/** In the order of their last use. */
-	readonly #transcripts = new Map<string, Transcript>();
+	readonly #transcripts = new Map<string, TranscriptFile>();
 	readonly #digests = new QuickLRU<string, {changeKey: string; digest: Digest}>({maxSize: KEPT_DIGESTS});
 
-	constructor(readonly isOpen: (path: string) => boolean = () => false) {}
+	/** A path is in here once for each of those who have it open. */
+	readonly #held: string[] = [];
 
-	transcript(path: string): Transcript {
-		const transcript = this.#transcripts.get(path) ?? new Transcript(path);
+	/** Keeps a file's index until the function that is returned is called. */
+	hold(path: string): () => void {
+		this.#held.push(path);
+		return () => void this.#held.splice(this.#held.indexOf(path), 1);
+	}
+
+	transcript(path: string): TranscriptFile {
+		const transcript = this.#transcripts.get(path) ?? transcriptFile(path);
 		this.#transcripts.delete(path);
 		this.#makeRoom();
 		this.#transcripts.set(path, transcript);
 		return transcript;
 	}
 
-	/** If it `isUnwanted` before the scan ends, the digest is of what was read so far. */
+	/** If the file `isUnwanted` before the scan ends, the digest is of what was read so far. */
 	async digest(path: string, isUnwanted?: () => boolean): Promise<Digest> {
 		const stats = statOf(path);
 		const changeKey = changeKeyOf(stats);
@@ -59,14 +67,15 @@ export class IndexCache {
 
 		this.#digests.set(path, {changeKey, digest});
 
-		const isWorthKeeping = this.isOpen(path) || isActive(digest.writtenAt) || (stats?.size ?? 0) > SMALL_BYTES;
+		const isWorthKeeping =
+			this.#held.includes(path) || isActive(digest.writtenAt) || (stats?.size ?? 0) > SMALL_BYTES;
 		if (!isWorthKeeping) this.#transcripts.delete(path);
 		return digest;
 	}
 
 	/** The largest growing index is spared, since to rebuild it at each new line would never end. */
 	#makeRoom(): void {
-		const linesOf = (transcript: Transcript) => transcript.index.rows.lineCount;
+		const linesOf = (transcript: TranscriptFile) => transcript.index.rows.lineCount;
 		const all = [...this.#transcripts.values()];
 		let lines = all.reduce((sum, each) => sum + linesOf(each), 0);
 		const isFull = () => this.#transcripts.size >= MOST_INDEXES || lines > MOST_INDEXED_LINES;
@@ -75,7 +84,7 @@ export class IndexCache {
 		const [spared] = growing.sort((a, b) => linesOf(b) - linesOf(a));
 		lines -= spared ? linesOf(spared) : 0;
 		for (const transcript of all) {
-			if (!isFull() || transcript === spared || this.isOpen(transcript.path)) continue;
+			if (!isFull() || transcript === spared || this.#held.includes(transcript.path)) continue;
 			this.#transcripts.delete(transcript.path);
 			lines -= linesOf(transcript);
 		}

@@ -2,25 +2,29 @@
  * A compact index of a transcript's steps: where each lies and what kind it is, and none of its text.
  * Invariant: every line that is not blank is in a row, as its step or as the result of its call.
  */
+
+import type {LineCounts} from '../../../../model/sessions.js';
+import {type Step, startsTurn} from '../../../../model/steps.js';
 import {asFields, type Fields} from '../../../../system/fields.js';
-import {type FileLine, fieldsOf, isBlank} from '../../../../transcripts/files/lines.js';
+import {type FileLine, fieldsOf, isBlankLine} from '../../../../transcripts/files/lines.js';
+import {IdTable} from '../../../../transcripts/indexing/id-table.js';
+import type {LineIndex} from '../../../../transcripts/indexing/indexed-file.js';
+import {IndexedFile} from '../../../../transcripts/indexing/indexed-file.js';
+import {Rows} from '../../../../transcripts/indexing/rows.js';
+import {Mark, marksOf} from '../../../../transcripts/step-lists.js';
 import {projectLine} from '../projection.js';
 import {SessionFacts} from '../sessions/facts.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
-import {type Step, startsTurn} from '../../../../model/steps.js';
 import type {AgentSteps} from './agent-steps.js';
-import {IdTable} from '../../../../transcripts/indexing/id-table.js';
-import {Mark, marksOf, Rows} from '../../../../transcripts/indexing/rows.js';
 import {Spawns} from './spawns.js';
 import {Turns} from './turns.js';
 
-export interface LineCounts {
-	skipped: number;
-	malformed: number;
-	tooLarge: number;
-}
+export type TranscriptFile = IndexedFile<StepIndex>;
 
-export class StepIndex {
+export const transcriptFile = (path: string): TranscriptFile =>
+	new IndexedFile<StepIndex>(path, head => (head ? new StepIndex(head.facts, true) : StepIndex.of(path)));
+
+export class StepIndex implements LineIndex {
 	readonly rows = new Rows();
 	readonly turns = new Turns();
 	readonly spawns = new Spawns();
@@ -38,6 +42,14 @@ export class StepIndex {
 		return new StepIndex(new SessionFacts(path));
 	}
 
+	get stepCount(): number {
+		return this.turns.own.steps.length;
+	}
+
+	get hasHead(): boolean {
+		return this.facts.hasMessages;
+	}
+
 	/** An inline subagent, or the file's own agent. */
 	agent(inlineId: string | null): AgentSteps | undefined {
 		return inlineId === null ? this.turns.own : this.turns.inline.get(inlineId);
@@ -51,7 +63,7 @@ export class StepIndex {
 		this.rows.addLine(line.start, line.length);
 		const raw = fieldsOf(line);
 		if (raw) this.#addFields(raw);
-		else if (!isBlank(line)) {
+		else if (!isBlankLine(line)) {
 			this.counts[line.bytes ? 'malformed' : 'tooLarge']++;
 			this.#addRow(0, Mark.error, this.turns.current);
 		}

@@ -1,10 +1,11 @@
-/** Reads the steps of an index back from the file, on demand. It holds one slice of the file and nothing else. */
+/** Reads the steps of an index back from the file, on demand, holding one slice of the file and nothing else. */
+
+import {notice, type Step} from '../../../../model/steps.js';
 import type {Fields} from '../../../../system/fields.js';
 import {readBytes} from '../../../../system/open-file.js';
 import {type FileLine, fieldsOf, lineBetween} from '../../../../transcripts/files/lines.js';
+import {Mark} from '../../../../transcripts/step-lists.js';
 import {stepsOfLine, unreadableStep} from '../steps/steps-of-line.js';
-import {notice, type Step, type ToolResult} from '../../../../model/steps.js';
-import {Mark} from '../../../../transcripts/indexing/rows.js';
 import type {StepIndex} from './step-index.js';
 
 const SLICE_BYTES = 256 * 1024;
@@ -48,15 +49,13 @@ export class StepReader {
 		return {step: stepsOfLine(raw)[rows.part.at(row)] ?? notice('unreadable', 'This line has changed'), raw};
 	}
 
-	step(row: number): {step: Step; raw: Fields} {
+	/** `resultLine` has what the client kept beside a call's result. */
+	step(row: number): {step: Step; raw: Fields; resultLine?: Fields} {
 		const {step, raw} = this.opening(row);
-		return {step: step.kind === 'call' ? {...step, result: this.#result(row, step.id)} : step, raw};
-	}
-
-	#result(row: number, id: string): ToolResult | undefined {
-		const line = this.index.rows.resultLine.at(row);
-		const raw = line ? fieldsOf(this.line(line)) : undefined;
-		const results = raw ? stepsOfLine(raw).filter(step => step.kind === 'result') : [];
-		return results.find(step => step.id === id)?.result;
+		const number = this.index.rows.resultLine.at(row);
+		if (step.kind !== 'call' || number === 0) return {step, raw};
+		const resultLine = fieldsOf(this.line(number));
+		const results = resultLine ? stepsOfLine(resultLine).filter(each => each.kind === 'result') : [];
+		return {step: {...step, result: results.find(each => each.id === step.id)?.result}, raw, resultLine};
 	}
 }

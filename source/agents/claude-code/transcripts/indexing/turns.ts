@@ -3,10 +3,10 @@
  * Only a prompt can branch: the results of parallel calls also share a parent, and none of them is abandoned.
  */
 import {asText, type Fields} from '../../../../system/fields.js';
-import {timeOf} from '../../../../transcripts/files/lines.js';
-import {AgentSteps} from './agent-steps.js';
 import {IdTable} from '../../../../transcripts/indexing/id-table.js';
 import {NumberList} from '../../../../transcripts/indexing/number-list.js';
+import {timeOf} from '../steps/line-time.js';
+import {AgentSteps} from './agent-steps.js';
 
 /** What comes before the first prompt. */
 const ROOT = 0;
@@ -38,13 +38,6 @@ export class Turns {
 	describe(turn: number) {
 		const isAbandoned = this.#isAbandoned.at(turn) === 1;
 		return {agent: this.agentOf(turn), isAbandoned, from: this.#from.at(turn), to: this.#to.at(turn)};
-	}
-
-	/** The turn of the file's own agent that was under way at that time. */
-	during(time: number) {
-		let turn = this.current;
-		while (turn > ROOT && (this.#inlineAgents.has(turn) || this.#from.at(turn) > time)) turn--;
-		return this.describe(turn);
 	}
 
 	/** The turn of an earlier line with this uuid. */
@@ -88,20 +81,26 @@ export class Turns {
 	}
 
 	#placeOwn(raw: Fields, parent: number | undefined, isPrompt: boolean): number {
-		const known = parent === undefined || this.#inlineAgents.has(parent) ? undefined : parent;
-		this.#isChained ||= known !== undefined;
+		const isParentOwn = parent !== undefined && !this.#inlineAgents.has(parent);
+		const known = isParentOwn ? parent : undefined;
+		this.#isChained ||= isParentOwn;
 		if (!isPrompt) return known ?? this.current;
 		// No parent means a rewind to the very start, unless this file names no parents at all.
-		const base = known ?? (raw.parentUuid === null && this.#isChained ? ROOT : this.current);
+		const isFreshStart = raw.parentUuid === null && this.#isChained;
+		const base = known ?? (isFreshStart ? ROOT : this.current);
 		this.#switchTo(base);
 		this.#to.set(this.current, timeOf(raw) || Number.POSITIVE_INFINITY);
 		this.current = this.#add(base, timeOf(raw));
 		return this.current;
 	}
 
+	/** Takes up the branch that ends in `base` again, and abandons the current one back to where the two part. */
 	#switchTo(base: number): void {
 		let fork = base;
-		for (; this.#isAbandoned.at(fork); fork = this.#parent.at(fork)) this.#isAbandoned.set(fork, 0);
+		while (this.#isAbandoned.at(fork)) {
+			this.#isAbandoned.set(fork, 0);
+			fork = this.#parent.at(fork);
+		}
 		for (let turn = this.current; turn > fork; turn = this.#parent.at(turn)) this.#isAbandoned.set(turn, 1);
 	}
 }

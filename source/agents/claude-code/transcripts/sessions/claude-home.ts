@@ -1,6 +1,6 @@
-/** Finds the files in a Claude folder, and which session each belongs to. Invariant: it reads first lines at most. */
+/** Finds the files in a Claude folder, and which session each belongs to. Invariant: only first lines are read. */
 import {basename, dirname, join, relative, sep} from 'node:path';
-import {addTo, remembered} from '../../../../system/collections.js';
+import {addTo, groupBy, remembered} from '../../../../system/collections.js';
 import {unlessSystemError} from '../../../../system/errors.js';
 import {entriesIn} from '../../../../system/folder-names.js';
 import {statOf} from '../../../../system/stats.js';
@@ -35,9 +35,9 @@ export class ClaudeHome {
 	}
 
 	/** The folders named after the project, where nearly all of its sessions are, and then the others. */
-	folderGroups(root: string): string[][] {
-		const folders = this.folders();
-		return [true, false].map(isNamed => folders.filter(folder => isNamedAfter(folder, root) === isNamed));
+	folderGroups(root: string): [named: string[], others: string[]] {
+		const groups = groupBy(this.folders(), folder => isNamedAfter(folder, root));
+		return [groups.get(true) ?? [], groups.get(false) ?? []];
 	}
 
 	/** The `.jsonl` files that lie directly in these folders, latest written first. */
@@ -54,7 +54,7 @@ export class ClaudeHome {
 		return files.sort((a, b) => b.writtenAt - a.writtenAt);
 	}
 
-	/** Every session that the folders hold files of, latest written first. Those with only subagents come last. */
+	/** Every session that the folders hold files of, latest written first, and then those that have only subagents. */
 	async *sessionsIn(folders: readonly string[]): AsyncGenerator<string> {
 		const written = (await this.filesIn(folders)).map(file => file.path).filter(path => !agentIdOf(path));
 		yield* written;
@@ -70,10 +70,11 @@ export class ClaudeHome {
 	/** The session that a transcript, or any other file of a session, belongs to. */
 	sessionOf(path: string): string {
 		const [folder = '..', name, deeper] = relative(this.projects, path).split(sep);
-		if (folder !== '..' && deeper) return join(this.projects, folder, `${name}.jsonl`);
+		const isInProjects = folder !== '..';
+		if (isInProjects && deeper) return join(this.projects, folder, `${name}.jsonl`);
 		if (!agentIdOf(path)) return path;
 		const nested = path.lastIndexOf(`${sep}subagents${sep}`);
-		if (nested > 0 && folder === '..') return `${path.slice(0, nested)}.jsonl`;
+		if (nested > 0 && !isInProjects) return `${path.slice(0, nested)}.jsonl`;
 		const sessionId = this.#flatOwners.get(path) ?? firstOf(path, 'sessionId');
 		if (sessionId) this.#flatOwners.set(path, sessionId);
 		return join(dirname(path), `${basename(sessionId ?? 'unknown')}.jsonl`);

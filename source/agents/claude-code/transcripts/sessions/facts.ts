@@ -1,11 +1,13 @@
-/** What a transcript says about itself. It takes lines in their order, either all of them or just both ends. */
+/** What a transcript says about itself, from its lines in their order: either all of them or just both ends. */
+
+import {startsTurn} from '../../../../model/steps.js';
+import {oneLine} from '../../../../model/words/steps.js';
 import {asFields, asText, type Fields, isFields} from '../../../../system/fields.js';
 import {statOf} from '../../../../system/stats.js';
-import {fieldsOf, linesBackward, linesOf, timeOf} from '../../../../transcripts/files/lines.js';
+import {fieldsOf, linesBackward, linesOf} from '../../../../transcripts/files/lines.js';
 import {agentIdOf} from '../sidecars.js';
-import {oneLine} from '../../../../model/words/steps.js';
+import {timeOf} from '../steps/line-time.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
-import {startsTurn} from '../../../../model/steps.js';
 
 const HEAD_BYTES = 256 * 1024;
 const LEAST_TAIL_BYTES = 32 * 1024;
@@ -54,7 +56,8 @@ export class SessionFacts {
 
 	/** Whether a line is of a subagent that has no file of its own. */
 	isInline(raw: Fields): boolean {
-		return raw.isSidechain === true && !this.#isSidecar && (!raw.agentId || raw.agentId !== this.#ownAgentId);
+		if (raw.isSidechain !== true || this.#isSidecar) return false;
+		return !raw.agentId || raw.agentId !== this.#ownAgentId;
 	}
 
 	take(raw: Fields): void {
@@ -73,9 +76,9 @@ export class SessionFacts {
 		if (raw.type === 'summary') titles.summary = asText(raw.summary) ?? titles.summary;
 		if (raw.type !== 'user' || this.hasPrompt) return;
 		for (const step of stepsOfLine(raw)) {
-			if (step.kind === 'prompt')
-				titles[step.origin === 'typed' ? 'prompt' : 'command'] ??= asText(oneLine(step.text));
-			if (step.kind === 'notice' && step.topic === 'command') titles.command ??= oneLine(step.text);
+			if (step.kind === 'prompt') titles[step.origin ? 'command' : 'prompt'] ??= asText(oneLine(step.text));
+			const isCommand = step.kind === 'notice' && (step.topic === 'command' || step.topic === 'shell');
+			if (isCommand) titles.command ??= oneLine(step.text);
 		}
 	}
 }
@@ -99,8 +102,9 @@ function promptedIn(path: string): string | undefined {
 	for (const line of linesBackward(path, size)) {
 		const raw = line.bytes?.includes('"user"') ? fieldsOf(line) : undefined;
 		const cwd = asText(raw?.cwd);
-		if (raw && cwd && (size - line.start > MOST_TAIL_BYTES || stepsOfLine(raw).some(startsTurn))) return cwd;
-		if (size - line.start > 2 * MOST_TAIL_BYTES) break;
+		const bytesRead = size - line.start;
+		if (raw && cwd && (bytesRead > MOST_TAIL_BYTES || stepsOfLine(raw).some(startsTurn))) return cwd;
+		if (bytesRead > 2 * MOST_TAIL_BYTES) break;
 	}
 	return undefined;
 }
@@ -114,8 +118,10 @@ export function homeOf(path: string, firstCwd: string): string {
 /** Gives undefined, having read as little as it can, if the file's `cwd` is not wanted. */
 export function readEnds(path: string, size: number, isWanted: (cwd: string) => boolean): SessionFacts | undefined {
 	const isForeign = ({cwd}: SessionFacts) => cwd !== undefined && !isWanted(cwd);
-	const isEnough = (head: SessionFacts, at: number) =>
-		isForeign(head) || (head.hasMessages && (at > HEAD_BYTES || (head.hasPrompt && !!head.cwd)));
+	function isEnough(head: SessionFacts, at: number): boolean {
+		const isComplete = head.hasPrompt && head.cwd !== undefined;
+		return isForeign(head) || (head.hasMessages && (isComplete || at > HEAD_BYTES));
+	}
 	const {facts, offset} = readHead(path, isEnough);
 	if (isForeign(facts)) return undefined;
 	facts.hasGapBeforePrompt = !facts.hasPrompt && offset < size - 1;

@@ -1,47 +1,43 @@
-/**
- * Tells which transcripts in a Claude folder may have changed. It watches folders, never files: those of projects, and
- * those of the few sessions written most lately. At rest it costs one stat a second.
- */
-import {type FSWatcher, watch} from 'node:fs';
-import {basename, dirname, join} from 'node:path';
+/** Watches a Claude folder: the folders of projects, and those of the few sessions that were written most lately. */
+import {basename, dirname} from 'node:path';
 import QuickLRU from 'quick-lru';
-import {unlessSystemError} from '../../../../system/errors.js';
-import {entriesIn} from '../../../../system/folder-names.js';
-import {isWithin} from '../../../../system/paths.js';
 import {statOf} from '../../../../system/stats.js';
+import {FolderWatch} from '../../../../transcripts/files/folder-watch.js';
 import type {ClaudeHome} from './claude-home.js';
 import {sessionFolder} from './layout.js';
 
-const TICK_MS = 1000;
 const MOST_OTHER_PROJECTS = 200;
 /** Those used most lately. Up to as many again stay watched until the next eviction. */
 export const WATCHED_SESSIONS = 32;
 
-const isTranscript = (name: string): boolean => name.endsWith('.jsonl') || name.endsWith('.meta.json');
+const isTranscript = (path: string): boolean => path.endsWith('.jsonl') || path.endsWith('.meta.json');
+
+function mostRecent(folders: string[], amount: number): string[] {
+	if (folders.length <= amount) return folders;
+	const timed = folders.map(path => ({path, time: statOf(path)?.mtimeMs ?? 0}));
+	timed.sort((a, b) => b.time - a.time);
+	return timed.slice(0, amount).map(({path}) => path);
+}
 
 export class HomeWatch {
-	/** Undefined where the system refused a watch, and the folder is looked at on each tick instead. */
-	readonly #watchers = new Map<string, FSWatcher | undefined>();
+	readonly folders: FolderWatch;
 	readonly #sessions = new QuickLRU<string, true>({
 		maxSize: WATCHED_SESSIONS,
-		onEviction: folder => this.#drop(folder),
+		onEviction: folder => this.folders.dropTree(folder),
 	});
-	readonly #timer = setInterval(() => this.#tick(), TICK_MS);
-	#tickedAt = Date.now();
-	#inode: number | undefined;
 
-	constructor(
-		readonly home: ClaudeHome,
-		root: string,
-		readonly onChange: (path: string) => void,
-	) {
-		this.#inode = statOf(this.home.projects)?.ino;
-		if (this.#inode !== undefined) this.#watch(home.projects);
-		const [named = [], others = []] = home.folderGroups(root);
-		const timeOf = (path: string) => (others.length > MOST_OTHER_PROJECTS && statOf(path)?.mtimeMs) || 0;
-		const recent = others.map(path => ({path, time: timeOf(path)})).sort((a, b) => b.time - a.time);
-		for (const folder of [...named, ...recent.slice(0, MOST_OTHER_PROJECTS).map(each => each.path)])
-			this.#watch(folder);
+	/** `onChange` is given a session's file, or a folder that has gone with all that it held. */
+	constructor(home: ClaudeHome, root: string, onChange: (path: string) => void) {
+		const isSessionFolder = (path: string) => dirname(dirname(path)) === home.projects;
+		const isWanted = (folder: string) =>
+			isSessionFolder(folder) ? this.#sessions.has(folder) : basename(folder) !== 'tool-results';
+		function report(path: string, isFolder: boolean): void {
+			if (isFolder && isSessionFolder(path)) onChange(`${path}.jsonl`);
+			else if (isFolder || isTranscript(path)) onChange(path);
+		}
+		this.folders = new FolderWatch(home.projects, report, isWanted);
+		const [named, others] = home.folderGroups(root);
+		for (const folder of [...named, ...mostRecent(others, MOST_OTHER_PROJECTS)]) this.folders.add(folder);
 	}
 
 	/**
@@ -52,81 +48,8 @@ export class HomeWatch {
 		const folder = sessionFolder(sessionPath);
 		if (this.#sessions.get(folder)) return false;
 		this.#sessions.set(folder, true);
-		this.#watch(dirname(folder));
-		this.#adopt(folder, false);
-
+		this.folders.add(dirname(folder));
+		this.folders.addTree(folder);
 		return true;
-	}
-
-	stop(): void {
-		clearInterval(this.#timer);
-		for (const watcher of this.#watchers.values()) watcher?.close();
-		this.#watchers.clear();
-	}
-
-	#watch(folder: string): void {
-		if (this.#watchers.has(folder)) return;
-		// The system may be out of watches, or the folder may have just gone.
-		const watcher = unlessSystemError(() =>
-			watch(folder, (kind, name) => {
-				if (name) this.#notice(folder, name, kind === 'rename');
-			}),
-		);
-		watcher?.on('error', () => this.#watchers.set(folder, undefined));
-		this.#watchers.set(folder, watcher);
-	}
-
-	#notice(folder: string, name: string, isAddedOrRemoved: boolean): void {
-		const path = join(folder, name);
-		if (isTranscript(name)) this.onChange(path);
-		if (isTranscript(name) || !isAddedOrRemoved) return;
-		// A watch reports the removal of its own folder under that folder's name.
-		if (folder === this.home.projects && name === basename(folder)) this.#inode = undefined;
-		if (this.#watchers.has(path)) {
-			this.#drop(path);
-			this.onChange(path);
-		}
-		const isSessionFolder = dirname(folder) === this.home.projects;
-		if (!isSessionFolder || this.#sessions.has(path)) this.#adopt(path, true);
-		else if (statOf(path)?.isDirectory()) this.onChange(`${path}.jsonl`);
-	}
-
-	/** Files written before the watch began gave no event, so those of a new folder are all reported. */
-	#adopt(folder: string, isNew: boolean): void {
-		if (basename(folder) === 'tool-results' || !statOf(folder)?.isDirectory()) return;
-		this.#watch(folder);
-		const holdsSessions = dirname(folder) === this.home.projects;
-		for (const entry of entriesIn(folder)) {
-			const path = join(folder, entry.name);
-			if (entry.isDirectory() && (!holdsSessions || this.#sessions.has(path))) this.#adopt(path, isNew);
-			else if (isNew && isTranscript(entry.name)) this.onChange(path);
-		}
-	}
-
-	#drop(folder: string): void {
-		for (const [path, watcher] of this.#watchers) {
-			if (!isWithin(folder, path)) continue;
-			watcher?.close();
-			this.#watchers.delete(path);
-		}
-	}
-
-	#tick(): void {
-		const since = this.#tickedAt - TICK_MS;
-		this.#tickedAt = Date.now();
-		const inode = statOf(this.home.projects)?.ino;
-		if (inode !== this.#inode) {
-			this.#inode = inode;
-			this.#drop(this.home.projects);
-			this.onChange(this.home.projects);
-			this.#adopt(this.home.projects, true);
-		}
-		for (const [folder, watcher] of [...this.#watchers]) {
-			for (const entry of watcher ? [] : entriesIn(folder)) {
-				const path = join(folder, entry.name);
-				if (this.#watchers.has(path) || (statOf(path)?.ctimeMs ?? 0) < since) continue;
-				this.#notice(folder, entry.name, true);
-			}
-		}
 	}
 }

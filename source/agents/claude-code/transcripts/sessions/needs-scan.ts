@@ -1,7 +1,7 @@
+import type {SessionEntry} from '../../../../model/sessions.js';
 import {ignoreSystemError} from '../../../../system/errors.js';
 import {linesOf} from '../../../../transcripts/files/lines.js';
 import type {ClaudeHome} from './claude-home.js';
-import type {SessionEntry} from './entries.js';
 
 const WORTH_A_SCAN = /"isSidechain": ?true|"type": ?"(?:custom-title|ai-title|summary)"/;
 
@@ -9,10 +9,11 @@ const WORTH_A_SCAN = /"isSidechain": ?true|"type": ?"(?:custom-title|ai-title|su
 export async function needsScan(home: ClaudeHome, entry: SessionEntry): Promise<boolean> {
 	if (entry.isTitleGuessed || (await home.agentsOf(entry.path)).length > 0) return true;
 	try {
-		for (const {bytes} of linesOf(entry.path))
+		for (const {bytes} of linesOf(entry.path)) {
 			if (bytes && WORTH_A_SCAN.test(bytes.toString('latin1'))) return true;
+		}
 	} catch (error) {
-		// It has gone since it was listed, so there is nothing to add.
+		// The file has gone since it was listed, so there is nothing to add.
 		ignoreSystemError(error);
 	}
 	return false;

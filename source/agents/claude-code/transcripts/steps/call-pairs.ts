@@ -1,16 +1,16 @@
 import QuickLRU from 'quick-lru';
 import {asFields, asText, type Fields} from '../../../../system/fields.js';
-import {timeOf} from '../../../../transcripts/files/lines.js';
 import {IdTable} from '../../../../transcripts/indexing/id-table.js';
+import type {AgentCall} from '../../../../transcripts/tool-call-types.js';
 import type {Message} from '../message-types.js';
 import {projectLine} from '../projection.js';
-import type {AgentCall} from '../../../../transcripts/tool-call-types.js';
+import {timeOf} from './line-time.js';
 import {isUnfinished} from './shell-response.js';
 
 /** Calls that never get a result, because the client was killed, must not pile up with their inputs. */
 const KEPT_OPEN_CALLS = 200;
 
-/** Pairs the calls of one transcript with their results. Invariant: it tells of each start and each end once. */
+/** Pairs the calls of one transcript with their results. Invariant: each start and each end is given once. */
 export class CallPairs {
 	readonly #open = new QuickLRU<string, AgentCall>({maxSize: KEPT_OPEN_CALLS});
 	readonly #seen = new IdTable();
@@ -32,7 +32,8 @@ export class CallPairs {
 
 	#start(raw: Fields, toolUseId: unknown, tool: unknown, input: Fields): AgentCall[] {
 		if (typeof toolUseId !== 'string' || typeof tool !== 'string' || this.#seen.get(toolUseId)) return [];
-		const agentId = this.agentId ?? (raw.isSidechain === true ? asText(raw.agentId) : undefined) ?? null;
+		const inlineId = raw.isSidechain === true ? asText(raw.agentId) : undefined;
+		const agentId = this.agentId ?? inlineId ?? null;
 		const startedAt = timeOf(raw) || Date.now();
 		const {sessionId} = this;
 		const cwd = asText(raw.cwd);

@@ -1,22 +1,41 @@
-/** Picks out the parts of a call's input that have a shape of their own: a diff, a to-do list, and all the rest. */
+/** Reads the parts of a call out of the input of Claude Code's tools. */
 import {structuredPatch} from 'diff';
 import type {DiffHunk} from '../../../../model/diffs.js';
+import type {Call, CallDiff, CallField, Todo} from '../../../../model/steps.js';
 import {asCount, asFields, asList, asText, type Fields} from '../../../../system/fields.js';
-import {type Call, isEdit} from '../../../../model/steps.js';
 
 /** Past this, a rewrite is shown as all removed and all added, so that no diff takes long. */
 const MOST_DIFFERENCES = 400;
+const SUBJECT_FIELDS = [
+	'command',
+	'description',
+	'pattern',
+	'query',
+	'url',
+	'subject',
+	'skill',
+	'summary',
+	'question',
+];
+const TEXT_OF_EDIT = /^(old_string|new_string|content|new_source)$/;
+const OFF_BY_DEFAULT = /^(replace_all|run_in_background)$/;
+
+const TODO_STATES = new Map<unknown, Todo['status']>([
+	['completed', 'done'],
+	['in_progress', 'running'],
+]);
 
 const linesIn = (text: string): string[] => (text ? text.replace(/\n$/, '').split('\n') : []);
+const textOf = (lines: string[]): string => lines.map(line => `${line}\n`).join('');
 
 function compare(before: string, after: string): DiffHunk[] {
-	const [old, now] = [linesIn(before), linesIn(after)];
-	const [oldText, newText] = [old, now].map(lines => lines.map(line => `${line}\n`).join(''));
+	const oldLines = linesIn(before);
+	const newLines = linesIn(after);
 	const options = {context: 3, maxEditLength: MOST_DIFFERENCES};
-	const found = before && structuredPatch('', '', oldText ?? '', newText ?? '', '', '', options)?.hunks;
-	if (found && found.length > 0) return found;
-	const lines = [...old.map(line => `-${line}`), ...now.map(line => `+${line}`)];
-	return [{oldStart: 1, oldLines: old.length, newStart: 1, newLines: now.length, lines}];
+	const patch = before ? structuredPatch('', '', textOf(oldLines), textOf(newLines), '', '', options) : undefined;
+	if (patch && patch.hunks.length > 0) return patch.hunks;
+	const lines = [...oldLines.map(line => `-${line}`), ...newLines.map(line => `+${line}`)];
+	return [{oldStart: 1, oldLines: oldLines.length, newStart: 1, newLines: newLines.length, lines}];
 }
 
 const recordedHunk = (hunk: Fields): DiffHunk => ({
@@ -28,10 +47,8 @@ const recordedHunk = (hunk: Fields): DiffHunk => ({
 });
 
 /** The patch that the client recorded, else one made from the input, whose line numbers are only known for a Write. */
-export function hunksOf(call: Call): {hunks: DiffHunk[]; isNumbered: boolean} | undefined {
-	if (!isEdit(call)) return undefined;
-	const {input, result} = call;
-	const recorded = asList(result?.details.structuredPatch).map(asFields).map(recordedHunk);
+function diffOf(input: Fields, patch: unknown): CallDiff | undefined {
+	const recorded = asList(patch).map(asFields).map(recordedHunk);
 	if (recorded.some(hunk => hunk.lines.length > 0)) return {hunks: recorded, isNumbered: true};
 	const content = input.content ?? input.new_source;
 	if (typeof content === 'string') return {hunks: compare('', content), isNumbered: true};
@@ -41,21 +58,62 @@ export function hunksOf(call: Call): {hunks: DiffHunk[]; isNumbered: boolean} | 
 	return {hunks, isNumbered: false};
 }
 
-export function todosOf({input}: Call): {text: string; status: unknown}[] | undefined {
-	if (!Array.isArray(input.todos)) return undefined;
-	return input.todos.map(asFields).map(({content, status}) => ({text: asText(content) ?? '', status}));
+function todoOf(item: unknown): Todo {
+	const {content, status} = asFields(item);
+	return {text: asText(content) ?? '', status: TODO_STATES.get(status) ?? 'pending'};
 }
 
-function isLeftOut(call: Call, name: string, value: unknown): boolean {
-	if (name === 'command' || name === (asText(call.input.prompt) ? 'prompt' : 'plan')) return !!asText(value);
-	if (name === 'todos' || (name === 'edits' && isEdit(call))) return Array.isArray(value);
-	if (/^(old_string|new_string|content|new_source)$/.test(name)) return isEdit(call) && typeof value === 'string';
-	return value === false && /^(replace_all|run_in_background)$/.test(name);
+function subjectOf({name, input}: Call): string {
+	if (name === 'TaskUpdate') return `#${asText(input.taskId) ?? ''} ${asText(input.status) ?? ''}`;
+	const script = name === 'Workflow' ? asText(input.script)?.slice(0, 1000) : undefined;
+	const candidates = [
+		script && /description: ['"](.*)['"]/.exec(script)?.[1],
+		...SUBJECT_FIELDS.map(field => input[field]),
+		asFields(asList(input.questions)[0]).question,
+		...Object.values(input),
+	];
+	return asText(candidates.find(asText)) ?? '';
 }
 
-/** The fields that no diff, list, command or prompt shows, as names and text. */
-export function otherInput(call: Call): [string, string][] {
+/** Whether a field is shown as one of the call's other parts, or says nothing. */
+function isLeftOut({tool, input}: Call, name: string, value: unknown): boolean {
+	const proseField = asText(input.prompt) ? 'prompt' : 'plan';
+	if (name === 'command' || name === proseField) return asText(value) !== undefined;
+	if (name === 'todos' || (name === 'edits' && tool === 'edit')) return Array.isArray(value);
+	if (TEXT_OF_EDIT.test(name)) return tool === 'edit' && typeof value === 'string';
+	return value === false && OFF_BY_DEFAULT.test(name);
+}
+
+function otherFields(call: Call): CallField[] {
+	const isDescribed = call.tool === 'command' || call.tool === 'subagent';
 	return Object.entries(call.input)
 		.filter(([name, value]) => !isLeftOut(call, name, value))
-		.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value, undefined, 2)]);
+		.map(([name, value]) => ({
+			name,
+			text: typeof value === 'string' ? value : JSON.stringify(value, undefined, 2),
+			isDescription: isDescribed && name === 'description',
+		}));
+}
+
+/** With the parts that its row needs. The index does without, since it sees every call of a file. */
+export function withRowParts(call: Call): Call {
+	const {tool, name, input} = call;
+	const path = asText(input.file_path) ?? asText(input.notebook_path);
+	const isAboutFile = path !== undefined && (tool === 'edit' || tool === 'read');
+	return {
+		...call,
+		name: name.replace(/^mcp__/, '').replace('__', ':'),
+		subject: isAboutFile ? path : subjectOf(call),
+		path,
+		command: asText(input.command),
+		todos: Array.isArray(input.todos) ? input.todos.map(todoOf) : undefined,
+	};
+}
+
+/** `patch` is what the client recorded beside an edit's result. */
+export function withAllParts(call: Call, patch: unknown): Call {
+	const {tool, input} = call;
+	const diff = tool === 'edit' ? diffOf(input, patch) : undefined;
+	const prose = asText(input.prompt) ?? asText(input.plan);
+	return {...withRowParts(call), prose, diffs: diff && [diff], fields: otherFields(call)};
 }

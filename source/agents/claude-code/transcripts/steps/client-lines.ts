@@ -1,9 +1,9 @@
 /** The lines that the projection skips. A few tell of something that happened; the rest are bookkeeping. */
 import {stripVTControlCharacters} from 'node:util';
 import type {LspDiagnostic, LspFileDiagnostics} from '../../../../model/diagnostics.js';
+import {notice, type Step} from '../../../../model/steps.js';
 import {asCount, asFields, asList, asText, type Fields} from '../../../../system/fields.js';
 import {count} from '../../../../system/words.js';
-import {notice, type Step} from '../../../../model/steps.js';
 import {userStep} from './user-text.js';
 
 const SEVERITIES = ['error', 'warn', 'info', 'hint'];
@@ -26,8 +26,10 @@ const diagnosticsOf = ({uri, diagnostics}: Fields): LspFileDiagnostics => ({
 });
 
 /** A string, or a list of strings or text blocks. */
-const textsIn = (value: unknown): string[] =>
-	(Array.isArray(value) ? value : [value]).flatMap(each => asText(each) ?? asText(asFields(each).text) ?? []);
+function textsIn(value: unknown): string[] {
+	const items = Array.isArray(value) ? value : [value];
+	return items.map(item => asText(item) ?? asText(asFields(item).text)).filter(text => text !== undefined);
+}
 
 function attachmentStep(raw: Fields, attachment: Fields): Step | undefined {
 	const hook = `Hook ${asText(attachment.hookName) ?? ''}`.trim();
@@ -80,8 +82,9 @@ function systemStep(raw: Fields): Step | undefined {
 
 export function clientStep(raw: Fields): Step {
 	const attachment = asFields(raw.attachment);
-	const step =
-		(raw.type === 'attachment' && attachmentStep(raw, attachment)) || (raw.type === 'system' && systemStep(raw));
+	let step: Step | undefined;
+	if (raw.type === 'attachment') step = attachmentStep(raw, attachment);
+	if (raw.type === 'system') step = systemStep(raw);
 	const name = [asText(raw.type) ?? 'untyped line', asText(raw.subtype) ?? asText(attachment.type)];
-	return step || notice('aside', name.filter(Boolean).join(' '));
+	return step ?? notice('aside', name.filter(Boolean).join(' '));
 }

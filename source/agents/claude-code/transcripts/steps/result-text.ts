@@ -1,11 +1,10 @@
-import type {ToolResult} from '../../../../model/steps.js';
+import type {RecordedText} from '../../../../model/steps.js';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the colour codes of a command's output
-const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 const HAND_BACK = 'The report follows:\n';
 
 function between(text: string, name: string): string {
-	const [open, close] = [`<${name}>`, `</${name}>`];
+	const open = `<${name}>`;
+	const close = `</${name}>`;
 	return text.startsWith(open) && text.endsWith(close) ? text.slice(open.length, -close.length).trim() : text;
 }
 
@@ -20,8 +19,13 @@ function withoutHandBack(text: string): string {
 	return start < 0 ? text : text.slice(start + HAND_BACK.length).replace(/^ {2}/gm, '');
 }
 
-/** A result without colour codes and without the wrapping that the client adds for the model. The raw line has both. */
-export function resultText({text}: Pick<ToolResult, 'text'>): string {
+/** Takes off the wrapping that the client adds for the model. */
+export function unwrap(text: string): string {
 	const bare = between(between(withoutReminders(text.trimEnd()), 'tool_use_error'), 'persisted-output');
-	return withoutHandBack(bare).replace(COLOUR_CODES, '');
+	return withoutHandBack(bare);
+}
+
+export function withUnwrapped<Recorded extends RecordedText>(recorded: Recorded): Recorded {
+	const unwrapped = unwrap(recorded.text);
+	return unwrapped === recorded.text.trimEnd() ? recorded : {...recorded, unwrapped};
 }

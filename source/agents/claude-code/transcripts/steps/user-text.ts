@@ -1,7 +1,7 @@
 /** Tells a person's prompt from the many other things that the client files as a user message. */
 import {stripVTControlCharacters} from 'node:util';
-import type {Fields} from '../../../../system/fields.js';
 import {notice, type Picture, type Step} from '../../../../model/steps.js';
+import type {Fields} from '../../../../system/fields.js';
 
 /** What stands between the first `<name>` and its end tag. */
 export function tagged(text: string, name: string): string | undefined {
@@ -18,7 +18,8 @@ const joinTags = (text: string, names: string[], separator: string): string =>
 
 /** Takes off the notes that the client or an editor puts around what was typed. */
 function splitContext(blocks: readonly string[]): {text: string; context: string} {
-	const [said, context]: [string[], string[]] = [[], []];
+	const said: string[] = [];
+	const context: string[] = [];
 	for (let rest of blocks) {
 		for (;;) {
 			const name = /^\s*<(ide_\w+|system-reminder)>/.exec(rest)?.[1];
@@ -43,9 +44,8 @@ export function userStep(raw: Fields, blocks: readonly string[], pictures: Pictu
 	const {text, context} = splitContext(blocks);
 	if (raw.isCompactSummary === true) return notice('summary', 'Summary', text);
 	if (isTaskNotification(text)) return taskNotice(text);
-	if (raw.isMeta === true || (!text && context && pictures.length === 0)) {
-		return notice('aside', 'Note to the model', blocks.join('\n\n'));
-	}
+	const isOnlyContext = text === '' && context !== '' && pictures.length === 0;
+	if (raw.isMeta === true || isOnlyContext) return notice('aside', 'Note to the model', blocks.join('\n\n'));
 	if (/^\[Request interrupted by user[^\]]*\]\s*$/.test(text)) return notice('interruption', 'Interrupted', text);
 	const tag = /^<([a-z-]+)>/.exec(text)?.[1] ?? '';
 	if (tag === 'command-name' || tag === 'command-message') {
@@ -54,12 +54,12 @@ export function userStep(raw: Fields, blocks: readonly string[], pictures: Pictu
 		if (tag === 'command-name') return notice('command', 'Command', command);
 		return {kind: 'prompt', origin: 'command', text: command, context, pictures};
 	}
-	if (tag === 'bash-input') return notice('command', 'Shell', tagged(text, tag) ?? text);
+	if (tag === 'bash-input') return notice('shell', 'Shell', tagged(text, tag) ?? text);
 	const stream = /^(bash|local-command)-std(out|err)$/.exec(tag)?.[1];
 	if (stream) {
 		const output = stripVTControlCharacters(joinTags(text, [`${stream}-stdout`, `${stream}-stderr`], '\n'));
 		return notice(output ? 'output' : 'aside', 'Output', output);
 	}
 	if (tag === 'local-command-caveat') return notice('aside', 'Note to the model', text);
-	return {kind: 'prompt', origin: raw.type === 'user' ? 'typed' : 'queued', text, context, pictures};
+	return {kind: 'prompt', origin: raw.type === 'user' ? undefined : 'queued', text, context, pictures};
 }
