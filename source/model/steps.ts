@@ -40,7 +40,7 @@ export interface Todo {
 export interface CallField {
 	name: string;
 	text: string;
-	/** It says in words what the call is for. */
+	/** Whether it says in words what the call is for. */
 	isDescription?: boolean;
 }
 
@@ -72,7 +72,7 @@ export type NoticeTopic =
 	| 'interruption'
 	| 'failure'
 	| 'hook'
-	/** One that the client runs by itself. */
+	/** A command that the client runs by itself. */
 	| 'command'
 	/** A shell command that the person typed. */
 	| 'shell'

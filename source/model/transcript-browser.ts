@@ -44,7 +44,7 @@ export interface StepDetail {
 	isAbandoned: boolean;
 	/** Of the lines or records that it comes from; empty while those are not known. */
 	lineNumbers: number[];
-	/** Those lines as text, if they were asked for or the step has nothing else to show. */
+	/** The lines as text, if they were asked for or the step has nothing else to show. */
 	raw?: string[];
 	spill?: Spill;
 }

@@ -60,7 +60,7 @@ export interface TranscriptState {
 	/** For people. */
 	path: string;
 	title: string;
-	/** These four only where the transcript itself names them. */
+	/** The id, the folder, the branch and the model only where the transcript itself names them. */
 	sessionId?: string;
 	cwd?: string;
 	branch?: string;
@@ -119,7 +119,7 @@ export interface Shortcuts {
 	byPrefix(prefix: string): Promise<TranscriptRef[]>;
 	/** The transcript in that file, if the file is this client's. */
 	byPath(path: string): Promise<TranscriptRef | undefined>;
-	/** Those that `search` and `findCall` of the main agent's transcript do not cover. */
+	/** The subagents that `search` and `findCall` of the main agent's transcript do not cover. */
 	subagentRefs(session: TranscriptRef): Promise<TranscriptRef[]>;
 	overview(entry: SessionEntry): Promise<Pick<SessionOutline, 'title' | 'agents'>>;
 	findCall(ref: TranscriptRef, toolUseId: string): Promise<{ref: TranscriptRef; position: number} | undefined>;
@@ -129,7 +129,7 @@ export interface Shortcuts {
 	messages(ref: TranscriptRef, write: (message: object) => Promise<void>): Promise<ExportedLines>;
 	/** The project's sessions that were written in the last few minutes, their subagents counted. */
 	activeSessionIds(): Promise<string[]>;
-	/** These five are as in the engine's `TranscriptSource`. */
+	/** The rest are as in the engine's `TranscriptSource`. */
 	follow(since: number, listener: CallListener): () => void;
 	names(session: TranscriptRef): Promise<{agentId: string | null; name: string}[]>;
 	prompts(session: TranscriptRef): ReturnType<TranscriptSource['prompts']>;

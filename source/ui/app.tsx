@@ -39,7 +39,7 @@ interface Props {
 	bell: boolean;
 }
 
-const UNDO_VIEWS = {
+const UNDO_COMPONENTS = {
 	edits: {Pane: UndoPane, Detail: UndoDetail},
 	review: {Pane: ReviewPane, Detail: ReviewDetail},
 	past: {Pane: PastPane, Detail: PastDetail},
@@ -58,7 +58,7 @@ function ProjectScreen({hookSettings}: Pick<Props, 'hookSettings'>): ReactElemen
 	const undoStates = {edits: useUndo(), review: useReview(), past: usePast()};
 	const {view} = undoStates.edits;
 	const undoView = view === 'review' || view === 'past' ? view : 'edits';
-	const Undo = UNDO_VIEWS[undoView];
+	const Undo = UNDO_COMPONENTS[undoView];
 	const states = {diagnostics: useDiagnostics(), undo: undoStates[undoView], sessions: useSessions()};
 	const Detail = {diagnostics: DiagnosticsDetail, undo: Undo.Detail, sessions: SessionsDetail}[activeList];
 	return (

@@ -2,7 +2,7 @@
 import {useApp} from 'ink';
 import {type ReactElement, useEffect} from 'react';
 import type {StartBrowser} from '../model/transcript-browser.js';
-import {Lines} from './components/lines.js';
+import {StyledLines} from './components/lines.js';
 import {Screen} from './components/screen.js';
 import {useTerminalSize, useTerminalTitle} from './hooks/use-terminal.js';
 import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
@@ -32,7 +32,7 @@ function BrowseScreen({root, target}: Props): ReactElement {
 	return (
 		<Screen
 			hasProject={false}
-			header={<Lines width={width} lines={[header]} />}
+			header={<StyledLines width={width} lines={[header]} />}
 			lists={[{name: 'sessions', wantedRows: sessions.wantedRows, pane: <SessionsPane />}]}
 			active={sessions}
 			detail={<SessionsDetail />}

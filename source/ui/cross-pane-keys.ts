@@ -15,12 +15,12 @@ import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
 import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
-import {choicesForEdit, choicesForRedo, choicesForScopes, type EditSelection, rewindTo} from './undo/choices.js';
+import {choicesForEdit, choicesForRedo, choicesForScopes, rewindTo, type SelectedEdits} from './undo/choices.js';
 import {eventName, turnOfEvent} from './undo/timeline-events.js';
 import {useUndo} from './undo/undo-state.js';
 
 /** `edits` are oldest first. */
-function asSelection(edits: readonly Edit[]): EditSelection | string {
+function asSelection(edits: readonly Edit[]): SelectedEdits | string {
 	const edit = edits.at(-1);
 	return edit ? {kind: 'edit', edit, edits: edits.toReversed()} : 'No recorded edit belongs to this.';
 }
@@ -42,7 +42,7 @@ export function CrossPaneKeys(): null {
 	const turn = event && turnOfEvent(event, undo.events);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
-	async function selectedEdits(): Promise<EditSelection | string> {
+	async function selectedEdits(): Promise<SelectedEdits | string> {
 		if (activeList === 'undo' && undo.view === 'review') return asSelection(part ? editsOf(log, part) : []);
 		if (event) return asSelection(turn ? editsInScope(log, turn) : []);
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
@@ -61,7 +61,7 @@ export function CrossPaneKeys(): null {
 		return 'This problem is older than the recorded edits.';
 	}
 
-	const withSelectedEdits = (act: (selection: EditSelection) => unknown) => async () => {
+	const withSelectedEdits = (act: (selection: SelectedEdits) => unknown) => async () => {
 		const selection = await selectedEdits();
 		return typeof selection === 'string' ? say(selection) : act(selection);
 	};

@@ -35,12 +35,15 @@ export async function runScreen<P extends object>(App: FC<P>, props: P, options:
 	const stdin = inkStdin(inputs);
 	const stdout = inkStdout(terminal, frame => terminal.show(withLook(fillInLines(frame), look).split('\n')));
 
-	// The whole group, as the terminal would. This returns when the shell continues it.
+	// Stops the whole process group, as the terminal would, and returns when the shell continues it.
 	const suspend = () => terminal.lend(async () => void process.kill(0, 'SIGTSTP'));
 
 	// An app that has failed as a whole takes no keys of its own.
-	const quitOnKey = () =>
-		inputs.on('input', input => input.kind === 'key' && ['q', 'ctrl-c'].includes(input.name) && quit());
+	function quitOnKey(): void {
+		inputs.on('input', input => {
+			if (input.kind === 'key' && ['q', 'ctrl-c'].includes(input.name)) quit();
+		});
+	}
 
 	const ink = render(
 		<TerminalProvider terminal={terminal} inputs={inputs} suspend={suspend}>

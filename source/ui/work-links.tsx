@@ -49,13 +49,13 @@ function treeLinks({edits, problemFiles: files, baselineEditId}: Model): TreeLin
 		if (own.length === 0) return [];
 		const left = problemsOf(own);
 		const errors = left.filter(isError).length;
-		const amounts = [errors, left.length - errors];
-		if (left.length > 0)
-			return amounts.flatMap((amount, index) => (amount ? severitySpan(index + 1, ` ${amount} `) : []));
+		const badge = (severity: number, amount: number) => (amount > 0 ? [severitySpan(severity, ` ${amount} `)] : []);
+		if (left.length > 0) return [...badge(1, errors), ...badge(2, left.length - errors)];
 		if (scope.kind === 'session') return [];
 		const sign = own.some(edit => edit.introduced > edit.introducedWarnings) ? '✖' : '⚠';
 		// What an edit before the baseline broke is part of it, mended or not.
-		return [dim(`${sign} ${own.every(edit => edit.undone || edit.id > baselineEditId) ? 'fixed' : 'earlier'} `)];
+		const isBeforeBaseline = own.some(edit => !edit.undone && edit.id <= baselineEditId);
+		return [dim(`${sign} ${isBeforeBaseline ? 'earlier' : 'fixed'} `)];
 	}
 
 	return {
@@ -82,7 +82,9 @@ function workLinks({trees, sessions}: RepositoryState): WorkLinks {
 		describe(scope, width) {
 			const parts = trees.map(tree => {
 				const [first, ...rest] = linksOf(tree.model).describe(scope, width);
-				return first ? [trees.length > 1 ? [bold(`${treeName(tree)}: `), ...first] : first, ...rest] : [];
+				if (!first) return [];
+				const name = trees.length > 1 ? [bold(`${treeName(tree)}: `)] : [];
+				return [[...name, ...first], ...rest];
 			});
 			return paragraphs(...parts);
 		},

@@ -23,7 +23,7 @@ export interface StoredStep {
 
 export interface LoadedStep {
 	step: Step;
-	/** Its own, and then its result's. */
+	/** Where the step came from, and then its result. */
 	sources: [StoredStep, ...StoredStep[]];
 	position: number;
 	marks: number;

@@ -3,7 +3,7 @@ import {Component, type ReactNode} from 'react';
 import {logBug} from '../../system/bug-log.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {errorLines} from '../text/wrap.js';
-import {Lines} from './lines.js';
+import {StyledLines} from './lines.js';
 
 /** A part of the screen that throws shows its bug, while recording and the other parts carry on. */
 export class ErrorBoundary extends Component<{width: number; onFail?(): void; children: ReactNode}> {
@@ -24,7 +24,7 @@ export class ErrorBoundary extends Component<{width: number; onFail?(): void; ch
 		if (!hasFailed) return children;
 		return (
 			<Box paddingX={2} overflowY="hidden">
-				{error && <Lines width={width} lines={errorLines(error, width, 'red')} />}
+				{error && <StyledLines width={width} lines={errorLines(error, width, 'red')} />}
 			</Box>
 		);
 	}

@@ -7,7 +7,7 @@ import {type Binding, keysOf} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {clip, lineWidth} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
-import {Lines} from './lines.js';
+import {StyledLines} from './lines.js';
 import {Prompt, type QueryHandler} from './prompt.js';
 
 type Props = {query: string; onQuery: QueryHandler; width: number};
@@ -26,7 +26,7 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 	useTerminalInput(input => {
 		if (input.kind === 'key' || input.kind === 'paste') dismiss(message);
 	});
-	return <Lines width={width} lines={[[faded === message ? dim(message.text) : bold(message.text)]]} />;
+	return <StyledLines width={width} lines={[[faded === message ? dim(message.text) : bold(message.text)]]} />;
 }
 
 /** As many labelled keys as fit, with help and quit at the end in any case. */
@@ -38,8 +38,9 @@ function hintsLine(bindings: readonly Binding[], width: number): Line {
 	const draw = (shown: Binding[]) => joinLines(shown.map(hint), plain(width < 90 ? '  ' : '   '));
 	const last = labelled.filter(each => ALWAYS_SHOWN.includes(each.action));
 	const first: Binding[] = [];
-	for (const each of labelled)
-		if (!last.includes(each) && lineWidth(draw([...first, each, ...last])) <= width) first.push(each);
+	for (const binding of labelled.filter(each => !last.includes(each))) {
+		if (lineWidth(draw([...first, binding, ...last])) <= width) first.push(binding);
+	}
 	return draw([...first, ...last]);
 }
 
@@ -48,7 +49,7 @@ function KeyHints({query, width}: {query: string; width: number}): ReactElement 
 	const bindings = useContext(BindingsContext).filter(each => !overlay || each.scope !== 'any');
 	const filter = query && !overlay ? clip([colored('yellow', `/${query}`)], width / 3) : [];
 	const hints = hintsLine(bindings, width - lineWidth(filter) - 2);
-	return <Lines width={width} lines={[joinLines([filter, hints], plain('  '))]} />;
+	return <StyledLines width={width} lines={[joinLines([filter, hints], plain('  '))]} />;
 }
 
 export function Footer({query, onQuery, width}: Props): ReactElement {

@@ -19,7 +19,7 @@ export interface ListSlot {
 	name: ListName;
 	/** How many rows it has to show. */
 	wantedRows: number;
-	/** Its detail is what matters, and gets the room of the other lists. */
+	/** Whether its detail is what matters, and gets the room of the other lists. */
 	isForReading?: boolean;
 	pane: ReactNode;
 }
@@ -44,24 +44,24 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 	const showsOnePane = screen.isZoomed || isCovered || (!isWide && rows < LEAST_ROWS.oneListAbove);
 	const showsDetail = !showsOnePane || isDetailFocused || screen.overlay !== undefined;
 	const isReading = lists.some(({name, isForReading}) => name === activeList && isForReading);
-	const showsAllLists =
-		!showsOnePane &&
-		(isWide || !isReading) &&
-		rows >= (isWide ? LEAST_ROWS.allListsBeside : LEAST_ROWS.allListsAbove);
+	const hasRoomForAll = isWide ? rows >= LEAST_ROWS.allListsBeside : rows >= LEAST_ROWS.allListsAbove && !isReading;
+	const showsAllLists = !showsOnePane && hasRoomForAll;
 	const showsActiveList = !showsOnePane || !showsDetail;
 	const shown = lists.filter(({name}) => showsAllLists || (showsActiveList && name === activeList));
 	const isStacked = !isWide && !showsOnePane;
 	const isBeside = isWide && !showsOnePane;
 
 	// A list that needs less than its share takes only what it needs, if another pane can use the rest.
-	const weights = WEIGHTS[isStacked ? (isDetailFocused || isReading ? 'aboveFocusedDetail' : 'above') : 'beside'];
+	const stackedWeights = isDetailFocused || isReading ? WEIGHTS.aboveFocusedDetail : WEIGHTS.above;
+	const weights = isStacked ? stackedWeights : WEIGHTS.beside;
 	const weightOf = ({name}: ListSlot) => (name === activeList ? weights.active : weights.other);
 	const borderRows = isStacked ? 1 : 2;
 	const contentRows = rows - shown.length * borderRows - (isStacked ? 2 : 0);
 	const rowsPerWeight = contentRows / (sum(shown.map(weightOf)) + weights.detail);
 	const isShort = (list: ListSlot) => list.wantedRows <= weightOf(list) * rowsPerWeight;
+	const canRestBeUsed = isStacked || !shown.every(isShort);
 	const flexOf = (list: ListSlot) =>
-		isShort(list) && (isStacked || !shown.every(isShort))
+		isShort(list) && canRestBeUsed
 			? {flexBasis: borderRows + list.wantedRows, flexGrow: 0}
 			: {flexBasis: borderRows + 1, flexGrow: weightOf(list)};
 	const total = (part: 'flexBasis' | 'flexGrow') => sum(shown.map(list => flexOf(list)[part]));
@@ -73,7 +73,8 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 
 	const names: PaneName[] = [...lists.map(({name}) => name), 'detail'];
 	const isHidden = (name: PaneName) => (name === 'detail' ? !showsDetail : !shown.some(list => list.name === name));
-	const tabs = names.flatMap((name, index) => (isHidden(name) ? `${index + 1} ${TITLES[name]}` : [])).join('  ');
+	const tabOf = (name: PaneName) => `${names.indexOf(name) + 1} ${TITLES[name]}`;
+	const tabs = names.filter(isHidden).map(tabOf).join('  ');
 	const focusOnClick = (name: PaneName) =>
 		screen.overlay || screen.prompt !== undefined ? undefined : () => screen.focus(name);
 

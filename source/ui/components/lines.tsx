@@ -16,7 +16,7 @@ const FIRST_PLACEHOLDER = 0xe000;
 /** The rows of the frame that Ink is making, by placeholder. */
 const placed: {text: string; width: number}[] = [];
 
-export function Lines({lines, width}: {lines: readonly Line[]; width: number}): ReactElement {
+export function StyledLines({lines, width}: {lines: readonly Line[]; width: number}): ReactElement {
 	const rows = lines.map(line => paint(fit(line, width)));
 	function place(_blank: string, row: number): string {
 		placed.push({text: rows[row] ?? '', width});

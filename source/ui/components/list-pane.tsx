@@ -23,7 +23,7 @@ export function viewsHeading(views: readonly string[], current: string): Line {
 	return joinLines(names, plain(' '));
 }
 
-/** The first row to draw. It moves as little as keeps the selected row and a neighbour in view. */
+/** The first row to draw, which moves only as far as keeps the selected row and a neighbour in view. */
 function useWindowTop(rows: readonly KeyedRow[], index: number, height: number): number {
 	const [last, setLast] = useState({rows, index, top: 0});
 	const lastKey = last.rows[last.index]?.key;

@@ -4,7 +4,7 @@ import {type ReactElement, useMemo} from 'react';
 import {clamp} from '../../system/clamp.js';
 import {movementKeys, useKeys} from '../hooks/use-keys.js';
 import {dim, type Line} from '../text/line.js';
-import {Lines} from './lines.js';
+import {StyledLines} from './lines.js';
 import {Pane} from './pane.js';
 import {usePaneRoom} from './pane-box.js';
 import {useScroll} from './use-scroll.js';
@@ -29,7 +29,7 @@ const Indicator = ({isSelected}: IndicatorProps): ReactElement => (
 );
 
 const Item = ({label, isSelected}: ItemProps): ReactElement => (
-	<Lines width={usePaneRoom().width} lines={[[{text: label, bold: isSelected}]]} />
+	<StyledLines width={usePaneRoom().width} lines={[[{text: label, bold: isSelected}]]} />
 );
 
 /** A short list of choices over a preview of the highlighted one. */
@@ -54,7 +54,7 @@ export function Menu<Choice extends {label: string}>(props: Props<Choice>): Reac
 	return (
 		<Pane title={title} lines={[[dim('─'.repeat(width))], ...scroll.lines]} position={scroll.position}>
 			<SelectInput
-				// It loses its place when its limit changes, so it then starts afresh from ours.
+				// SelectInput loses its place when its limit changes, so it then starts afresh from ours.
 				key={limit}
 				initialIndex={choices.indexOf(highlighted)}
 				limit={limit}

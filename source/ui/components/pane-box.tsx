@@ -38,7 +38,8 @@ export function usePaneRoom(): PaneRoom {
 }
 
 function isUnder(box: DOMElement | null, {x, y}: {x: number; y: number}): boolean {
-	let [left, top] = [0, 0];
+	let left = 0;
+	let top = 0;
 	for (let node = box ?? undefined; node?.yogaNode; node = node.parentNode) {
 		left += node.yogaNode.getComputedLeft();
 		top += node.yogaNode.getComputedTop();
@@ -52,8 +53,9 @@ export function useWheel(onTurn: (direction: number) => unknown): void {
 	const {box, isShown, isFocused} = usePaneRoom();
 	const {overlay} = useScreen();
 	useTerminalInput(input => {
-		if (input.kind !== 'wheel' || !(overlay ? isFocused : isUnder(box.current, input))) return undefined;
-		return onTurn(input.direction === 'up' ? -1 : 1);
+		if (input.kind !== 'wheel') return undefined;
+		const isForThisPane = overlay ? isFocused : isUnder(box.current, input);
+		return isForThisPane ? onTurn(input.direction === 'up' ? -1 : 1) : undefined;
 	}, isShown);
 }
 
@@ -69,7 +71,8 @@ export function PaneBox(props: Props): ReactElement {
 	const size = useBoxSize(box);
 	const room = useMemo(() => {
 		if (!size) return undefined;
-		const [width, height] = [size.width - FRAME_COLUMNS, size.height - (hasBottom ? 2 : 1)];
+		const width = size.width - FRAME_COLUMNS;
+		const height = size.height - (hasBottom ? 2 : 1);
 		return {number, isShown, isFocused, isJoined, hasBottom, tabs, width, height, box};
 	}, [size, number, isShown, isFocused, isJoined, hasBottom, tabs]);
 	useTerminalInput(input => {

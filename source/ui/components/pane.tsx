@@ -3,7 +3,7 @@ import {Box} from 'ink';
 import type {ReactElement, ReactNode} from 'react';
 import {clip, lineWidth} from '../text/fit.js';
 import {colored, dim, type Line, plain, type Span, type Style} from '../text/line.js';
-import {Lines} from './lines.js';
+import {StyledLines} from './lines.js';
 import {FRAME_COLUMNS, usePaneRoom} from './pane-box.js';
 
 /** How much of a title stays when the position needs room beside it. */
@@ -68,7 +68,7 @@ export function Pane(props: PaneProps): ReactElement {
 
 	return (
 		<>
-			<Lines width={width} lines={[borderLine(top, width, style)]} />
+			<StyledLines width={width} lines={[borderLine(top, width, style)]} />
 			<Box
 				flexDirection="column"
 				flexShrink={0}
@@ -80,9 +80,9 @@ export function Pane(props: PaneProps): ReactElement {
 				borderDimColor={style.dim}
 			>
 				{children}
-				<Lines width={width - 2} lines={rows} />
+				<StyledLines width={width - 2} lines={rows} />
 			</Box>
-			{hasBottom && <Lines width={width} lines={[borderLine(bottom, width, style)]} />}
+			{hasBottom && <StyledLines width={width} lines={[borderLine(bottom, width, style)]} />}
 		</>
 	);
 }

@@ -4,7 +4,7 @@ import {useScreen} from '../state/screen-state.js';
 import type {Input} from '../terminal/input.js';
 import {clipPath} from '../text/fit.js';
 import {colored, plain} from '../text/line.js';
-import {Lines} from './lines.js';
+import {StyledLines} from './lines.js';
 
 const LONGEST_QUERY = 500;
 
@@ -25,10 +25,12 @@ export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHand
 	const {setPrompt, question} = useScreen();
 	useTerminalInput(input => {
 		const key = input.kind === 'key' ? input.name : undefined;
-		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || (key === 'backspace' && text === '' && !question)) {
+		const erasesSlash = key === 'backspace' && text === '' && !question;
+		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || erasesSlash) {
 			setPrompt(undefined);
 			const answer = key === 'enter' ? text : '';
-			return question ? answer.trim() && question.onAnswer(answer.trim()) : onQuery(answer, true);
+			if (!question) return onQuery(answer, true);
+			return answer.trim() === '' ? undefined : question.onAnswer(answer.trim());
 		}
 		const next = edited(text, input).slice(0, question?.longest ?? LONGEST_QUERY);
 		if (next === text) return undefined;
@@ -37,5 +39,5 @@ export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHand
 	});
 	const label = question?.label ?? '/';
 	const end = clipPath(text, width - label.length - 2);
-	return <Lines width={width} lines={[[colored('cyan', label), plain(end), {text: ' ', inverse: true}]]} />;
+	return <StyledLines width={width} lines={[[colored('cyan', label), plain(end), {text: ' ', inverse: true}]]} />;
 }

@@ -12,7 +12,7 @@ export function useScrollKeys(by: (rows: number) => unknown): void {
 	useWheel(direction => by(direction * STEP));
 }
 
-/** A window of `height` rows on lines that are only read. It starts over at `start` when `id` changes. */
+/** A window of `height` rows on lines that are only read. The window starts over at `start` when `id` changes. */
 export function useScroll<Row = Line>(id: string, lines: readonly Row[], height: number, start = 0) {
 	const [scrolled, setScrolled] = useState({id, top: start});
 	if (scrolled.id !== id) setScrolled({id, top: start});

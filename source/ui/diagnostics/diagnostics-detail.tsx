@@ -50,9 +50,9 @@ function serversLines(servers: readonly ServerStatus[], unchecked: readonly Unch
 			? '"sidelight doctor" shows how each is started.'
 			: 'For another language, start with --server "<command>" --extensions a,b.';
 	const statuses = servers.flatMap(server => serverLines(server, width));
-	const gaps = unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
+	const uncheckedLines = unexplained.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
 	const isUnwatched = unchecked.some(({language}) => language === 'all');
-	return paragraphs([...statuses, ...gaps], isUnwatched ? [] : wrapText(hint, width, {dim: true}));
+	return paragraphs([...statuses, ...uncheckedLines], isUnwatched ? [] : wrapText(hint, width, {dim: true}));
 }
 
 /** When there is no problem to show, the newest edits come first. */

@@ -9,8 +9,8 @@ import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {colored, type Line} from '../text/line.js';
-import {SEVERITY_FILTERS, useDiagnostics, VIEWS} from './diagnostics-state.js';
-import {drawRow, entryText, uncheckedRows} from './rows.js';
+import {DIAGNOSTICS_VIEWS, SEVERITY_FILTERS, useDiagnostics} from './diagnostics-state.js';
+import {drawDiagnosticsRow, entryText, uncheckedRows} from './rows.js';
 
 const EMPTY_FEED = 'Nothing yet. New problems are drained here as they appear, beside what each agent is told.';
 
@@ -23,7 +23,7 @@ function useDiagnosticsKeys(): void {
 	const copy = useCopy();
 	const openEditor = useEditor();
 
-	useViewKeys('diagnostics', VIEWS, diagnostics);
+	useViewKeys('diagnostics', DIAGNOSTICS_VIEWS, diagnostics);
 	useListKeys('diagnostics', {
 		back: () => diagnostics.setQuery(''),
 		severity() {
@@ -38,8 +38,8 @@ function useDiagnosticsKeys(): void {
 		},
 		edit: () => problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
 		copy() {
-			if (problem) copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
-			else if (cursor.selected?.kind === 'entry') copy(entryText(cursor.selected.entry), 'the text');
+			if (problem) return copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
+			return cursor.selected?.kind === 'entry' && copy(entryText(cursor.selected.entry), 'the text');
 		},
 	});
 }
@@ -56,11 +56,12 @@ export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
 		if (isFiltered) return {whyEmpty: 'Nothing matches. Esc clears the filter, and v changes the severity.'};
 		if (view === 'feed') return {whyEmpty: EMPTY_FEED};
 		if (isChecking) return {whyEmpty: 'Checking…'};
-		const gaps = uncheckedRows(unchecked).map(row => drawRow(row, names));
-		const headline = `✓ No ${view === 'new' ? 'new ' : ''}problems${gaps.length > 0 ? ' in what was checked' : ''}.`;
+		const uncheckedLines = uncheckedRows(unchecked).map(row => drawDiagnosticsRow(row, names));
+		const extent = uncheckedLines.length > 0 ? ' in what was checked' : '';
+		const headline = `✓ No ${view === 'new' ? 'new ' : ''}problems${extent}.`;
 		const olderWords = count(older, 'older problem') + (olderErrors > 0 ? ` (${count(olderErrors, 'error')})` : '');
 		const whyEmpty = older > 0 ? `${olderWords}: ] shows them.` : 'What an edit breaks will show here.';
-		return {emptyHead: [[colored('green', headline)], ...gaps], whyEmpty};
+		return {emptyHead: [[colored('green', headline)], ...uncheckedLines], whyEmpty};
 	}
 
 	function position(): string | undefined {
@@ -75,10 +76,13 @@ export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
 	return (
 		<ListPane
 			title="Diagnostics"
-			heading={[...viewsHeading(VIEWS, view), colored('yellow', severity.signs && ` only ${severity.signs}`)]}
+			heading={[
+				...viewsHeading(DIAGNOSTICS_VIEWS, view),
+				colored('yellow', severity.signs && ` only ${severity.signs}`),
+			]}
 			position={position()}
 			cursor={cursor}
-			drawRow={row => drawRow(row, names)}
+			drawRow={row => drawDiagnosticsRow(row, names)}
 			{...whenEmpty()}
 		/>
 	);

@@ -6,9 +6,9 @@ import {searchPattern} from '../../system/search-pattern.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel, useRepository, useTree} from '../state/tree-state.js';
-import {feedRows, otherTreeRows, type Row, standingRows, uncheckedRows} from './rows.js';
+import {type DiagnosticsRow, feedRows, otherTreeRows, standingRows, uncheckedRows} from './rows.js';
 
-export const VIEWS = ['new', 'all', 'feed'] as const;
+export const DIAGNOSTICS_VIEWS = ['new', 'all', 'feed'] as const;
 
 /** What `v` steps through: the lowest severity shown. */
 export const SEVERITY_FILTERS = [
@@ -18,13 +18,13 @@ export const SEVERITY_FILTERS = [
 	{rank: 3, signs: '✖⚠ℹ', words: 'all but hints'},
 ] as const;
 
-function newestProblem(rows: readonly Row[]): number {
+function newestProblem(rows: readonly DiagnosticsRow[]): number {
 	const latest = latestArrival(rows);
 	return rows.findIndex(row => row.arrival === latest);
 }
 
 function useDiagnosticsState() {
-	const [view, setView] = useState<(typeof VIEWS)[number]>('new');
+	const [view, setView] = useState<(typeof DIAGNOSTICS_VIEWS)[number]>('new');
 	const [query, setQuery] = useState('');
 	const [severity, setSeverity] = useState<(typeof SEVERITY_FILTERS)[number]>(SEVERITY_FILTERS[0]);
 	const problemFiles = useModel(model => model.problemFiles);

@@ -11,7 +11,7 @@ import {bold, colored, dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import {problemsLine, treeName} from '../trees/tree-lines.js';
 
-export type Row = KeyedRow &
+export type DiagnosticsRow = KeyedRow &
 	(
 		| {kind: 'unchecked'; unchecked: Unchecked}
 		| {kind: 'file'; path: string}
@@ -23,8 +23,8 @@ export type Row = KeyedRow &
 
 type Filter = (problem: Problem) => boolean;
 
-function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] {
-	const rows: Row[] = [];
+function withFileLabels(problems: readonly Problem[], keyPrefix: string): DiagnosticsRow[] {
+	const rows: DiagnosticsRow[] = [];
 	for (const [index, problem] of problems.entries()) {
 		const {path, id} = problem;
 		if (problems[index - 1]?.path !== path) rows.push({kind: 'file', key: keyPrefix + path, isLabel: true, path});
@@ -34,36 +34,39 @@ function withFileLabels(problems: readonly Problem[], keyPrefix: string): Row[] 
 }
 
 /** Files with errors come first. */
-export function standingRows(files: readonly FileProblems[], isShown: Filter): Row[] {
+export function standingRows(files: readonly FileProblems[], isShown: Filter): DiagnosticsRow[] {
 	const groups = files.map(file => file.problems.filter(isShown)).filter(problems => problems.length > 0);
 	const rank = (problems: Problem[]) => Number(problems[0]?.diagnostic.severity !== 1);
 	return withFileLabels(groups.sort((a, b) => rank(a) - rank(b)).flat(), '');
 }
 
-export const uncheckedRows = (unchecked: readonly Unchecked[]): Row[] =>
+export const uncheckedRows = (unchecked: readonly Unchecked[]): DiagnosticsRow[] =>
 	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
 
 /** The other trees that need a look: those with new problems, and those where an agent's work goes unchecked. */
-export function otherTreeRows({trees, sessions}: RepositoryState, shownRoot: string): Row[] {
-	const needsLook = ({root, model: {counts, unchecked}}: WorkingTree) =>
-		counts.errors + counts.warnings > 0 ||
-		(unchecked.some(each => each.incomplete) &&
-			sessions.some(each => each.root === root && each.state !== 'ended'));
+export function otherTreeRows({trees, sessions}: RepositoryState, shownRoot: string): DiagnosticsRow[] {
+	function needsLook({root, model: {counts, unchecked}}: WorkingTree): boolean {
+		const isIncomplete = unchecked.some(each => each.incomplete);
+		const hasAgent = sessions.some(each => each.root === root && each.state !== 'ended');
+		return counts.errors + counts.warnings > 0 || (isIncomplete && hasAgent);
+	}
 	const others = trees.filter(tree => tree.root !== shownRoot && needsLook(tree));
-	const heading: Row = {kind: 'said', key: 'other trees', isLabel: true, text: 'In other worktrees:'};
+	const heading: DiagnosticsRow = {kind: 'said', key: 'other trees', isLabel: true, text: 'In other worktrees:'};
 	return others.length > 0
-		? [heading, ...others.map((tree): Row => ({kind: 'tree', key: `tree ${tree.root}`, tree}))]
+		? [heading, ...others.map((tree): DiagnosticsRow => ({kind: 'tree', key: `tree ${tree.root}`, tree}))]
 		: [];
 }
 
-export function feedRows(entries: readonly FeedEntry[], isShown: Filter, isFiltered: boolean): Row[] {
-	return entries.flatMap((entry): Row[] => {
+export function feedRows(entries: readonly FeedEntry[], isShown: Filter, isFiltered: boolean): DiagnosticsRow[] {
+	return entries.flatMap((entry): DiagnosticsRow[] => {
 		const {id, told, drain} = entry;
 		const problems = withFileLabels(drain.problems.filter(isShown), `${id} `);
 		if (problems.length === 0 && isFiltered) return [];
 		const besideBlock = told?.text.split('</new-diagnostics>').at(-1)?.split('\n').filter(Boolean);
 		const said = besideBlock ?? (drain.more > 0 ? [`… and ${drain.more} more, in the next drain`] : []);
-		const saidRows = said.map((text, at): Row => ({kind: 'said', key: `${id} said ${at}`, isLabel: true, text}));
+		const saidRows = said.map(
+			(text, at): DiagnosticsRow => ({kind: 'said', key: `${id} said ${at}`, isLabel: true, text}),
+		);
 		return [{kind: 'entry', key: `${id}`, entry}, ...problems, ...saidRows];
 	});
 }
@@ -78,7 +81,7 @@ export function problemLine({diagnostic, isNew}: Problem): Line {
 	return [isNew ? plain('  ') : dim('· '), severitySpan(diagnostic.severity), {text: line.slice(1), dim: !isNew}];
 }
 
-export function drawRow(row: Row, names: AgentNames): Line {
+export function drawDiagnosticsRow(row: DiagnosticsRow, names: AgentNames): Line {
 	switch (row.kind) {
 		case 'unchecked': {
 			const {language, files, reason, incomplete} = row.unchecked;

@@ -19,7 +19,8 @@ function useBell({trees, sessions}: RepositoryState, isOn: boolean): void {
 		];
 		const isNews = ({key, state}: {key: string; state: string}) => {
 			const before = known.current.get(key);
-			return state === 'done' ? before === 'working' : state !== before && ['broken', 'waiting'].includes(state);
+			if (state === 'done') return before === 'working';
+			return state !== before && (state === 'broken' || state === 'waiting');
 		};
 		if (isOn && states.some(isNews)) terminal.ring();
 		for (const {key, state} of states) known.current.set(key, state);

@@ -75,18 +75,16 @@ export function headerLine(
 	const older = model.counts.older > 0 ? [dim(`${model.counts.older} older`)] : [];
 	const {long, short: shortHooks} = HOOKS[hooks.status];
 	const longHooks = long.length > 0 ? [plain(`${hooks.client} `), ...long] : [];
-	const [longProblems, shortProblems] = [
-		joinLines([problemsLine(trees, false), older], dim(' · ')),
-		problemsLine(trees, true),
-	];
-	const status = (isShort: boolean, most: number, hookPart: Line) =>
+	const longProblems = joinLines([problemsLine(trees, false), older], dim(' · '));
+	const shortProblems = problemsLine(trees, true);
+	const status = (isShort: boolean, mostServers: number, hookPart: Line) =>
 		joinLines(
 			[
 				history(model, isShort),
 				isShort ? shortProblems : longProblems,
 				testsLine(model, bisection, isShort),
 				needsPerson,
-				servers(model, most, isShort),
+				servers(model, mostServers, isShort),
 				hookPart,
 			],
 			plain(isShort ? '  ' : '   '),
@@ -102,8 +100,8 @@ export function headerLine(
 	];
 	for (const form of forms) {
 		const [left, right] = form();
-		if (lineWidth(left) + lineWidth(right) + (left.length > 0 ? 2 : 0) <= width)
-			return left.length > 0 ? spread(left, right, width) : right;
+		if (left.length === 0 && lineWidth(right) <= width) return right;
+		if (lineWidth(left) + 2 + lineWidth(right) <= width) return spread(left, right, width);
 	}
 	return status(true, 1, []);
 }

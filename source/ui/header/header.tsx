@@ -1,5 +1,5 @@
 import {memo, type ReactElement} from 'react';
-import {Lines} from '../components/lines.js';
+import {StyledLines} from '../components/lines.js';
 import {useTerminalSize} from '../hooks/use-terminal.js';
 import {useModel, useRepository} from '../state/tree-state.js';
 import {useBisect} from '../test-runs/bisect-state.js';
@@ -12,5 +12,5 @@ export const Header = memo(function Header({hookSettings}: {hookSettings: HookSe
 	const hooks = {client: hookSettings.client, status: useHookState(hookSettings)};
 	const {bisection} = useBisect();
 	const width = useTerminalSize().columns - 2;
-	return <Lines width={width} lines={[headerLine(model, repository, hooks, width, bisection)]} />;
+	return <StyledLines width={width} lines={[headerLine(model, repository, hooks, width, bisection)]} />;
 });

@@ -10,7 +10,8 @@ export function useBoxSize(box: RefObject<DOMElement | null>): Size | undefined 
 		let last: Size | undefined;
 		return () => {
 			const now = box.current && measureElement(box.current);
-			if (now?.height && (now.width !== last?.width || now.height !== last.height)) last = now;
+			if (!now || now.height === 0) return last;
+			if (now.width !== last?.width || now.height !== last.height) last = now;
 			return last;
 		};
 	}, [box]);

@@ -5,5 +5,10 @@ import {type CodeColors, codeColors} from '../text/code-colors.js';
 export function useCodeColors(path: string, lines: readonly string[]): CodeColors {
 	const [loadedFor, setLoadedFor] = useState<readonly string[]>();
 	const isLoaded = loadedFor === lines;
-	return useMemo(() => codeColors(path, lines, () => isLoaded || setLoadedFor(lines)), [path, lines, isLoaded]);
+	return useMemo(() => {
+		function onLoaded(): void {
+			if (!isLoaded) setLoadedFor(lines);
+		}
+		return codeColors(path, lines, onLoaded);
+	}, [path, lines, isLoaded]);
 }

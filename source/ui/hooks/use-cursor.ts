@@ -1,4 +1,4 @@
-/** The selection in a live list. It holds on to its row's key, so that new arrivals never move it. */
+/** The selection in a live list, which holds on to its row's key, so that new arrivals never move it. */
 import {isDeepStrictEqual} from 'node:util';
 import {useMemo, useState} from 'react';
 import {clamp} from '../../system/clamp.js';
@@ -16,7 +16,7 @@ export interface KeyedRow {
 /** `unwatched`: only while another pane is active, so that a selection never moves under the person's hands. */
 export type Following = 'always' | 'unwatched' | 'never';
 
-interface EditSelection {
+interface Selected {
 	key?: string;
 	parent?: string;
 	index: number;
@@ -63,7 +63,7 @@ function selectableNear(rows: readonly KeyedRow[], target: number, direction: nu
 	return start;
 }
 
-function indexOf(rows: readonly KeyedRow[], {key, parent, index}: EditSelection): number {
+function indexOf(rows: readonly KeyedRow[], {key, parent, index}: Selected): number {
 	if (rows[index]?.key === key) return index;
 	const found = [key, parent].map(wanted => rows.findIndex(row => row.key === wanted));
 	return found.find(each => each >= 0) ?? index;
@@ -76,9 +76,9 @@ export function useCursor<Row extends KeyedRow, View extends string>(
 	options: Options<Row, View>,
 ): Cursor<Row, View> {
 	const {rows, view, filter, isWatched, newest} = options;
-	const [selections, setSelections] = useState<Partial<Record<View, EditSelection>>>({});
-	const initial = (name: View): EditSelection => ({index: 0, follows: options.follows[name]});
-	const change = (changed: Partial<EditSelection>, name = view) =>
+	const [selections, setSelections] = useState<Partial<Record<View, Selected>>>({});
+	const initial = (name: View): Selected => ({index: 0, follows: options.follows[name]});
+	const change = (changed: Partial<Selected>, name = view) =>
 		setSelections(all => ({...all, [name]: {...(all[name] ?? initial(name)), ...changed}}));
 
 	const kept = selections[view] ?? initial(view);

@@ -1,8 +1,8 @@
 import {useEffect, useState} from 'react';
+import {messageFor} from '../../system/bug-log.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {inTime} from '../../system/in-time.js';
 import {useTerminal} from './use-terminal.js';
-import {errorOf} from './use-terminal-input.js';
 
 /** An instance that stalls must not take the keys with it. */
 const KEYS_WAIT_MS = 1000;
@@ -10,7 +10,7 @@ const KEYS_WAIT_MS = 1000;
 export type Fetched<Value> = {value?: Value; error?: ErrorMessage};
 
 /**
- * What `fetch` last gave. It is called again whenever it is another function, and until then the old value stays.
+ * What `fetch` last gave. `fetch` is called again whenever it is another function, and until then the old value stays.
  * With `holdsKeys`, the next key acts on the result.
  */
 export function useFetched<Value>(fetch: (() => Promise<Value>) | undefined, holdsKeys = true): Fetched<Value> {
@@ -21,7 +21,7 @@ export function useFetched<Value>(fetch: (() => Promise<Value>) | undefined, hol
 		let isWanted = true;
 		const outcome = fetch().then(
 			value => ({value}),
-			error => ({error: errorOf(error, 'reading the history')}),
+			error => ({error: messageFor(error, 'reading the history')}),
 		);
 		const shown = outcome.then(result => isWanted && setFetched(result));
 		if (holdsKeys) inputs.waitFor(inTime(shown, KEYS_WAIT_MS));

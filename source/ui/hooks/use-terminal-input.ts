@@ -1,19 +1,15 @@
 import {useCallback, useEffect} from 'react';
-import {logBug} from '../../system/bug-log.js';
-import {type ErrorMessage, UserError} from '../../system/errors.js';
+import {messageFor} from '../../system/bug-log.js';
 import {useScreen} from '../state/screen-state.js';
 import type {Input} from '../terminal/input.js';
 import {useTerminal} from './use-terminal.js';
-
-export const errorOf = (error: unknown, activity: string): ErrorMessage =>
-	error instanceof UserError ? error.details : logBug(error, activity);
 
 /** Gives the way to show in the footer why something that the person asked for has failed. */
 export function useReportFailure(): (error: unknown) => void {
 	const {say} = useScreen();
 	return useCallback(
 		error => {
-			const {cause, nextStep} = errorOf(error, 'handling a key');
+			const {cause, nextStep} = messageFor(error, 'handling a key');
 			say(`${cause} ${nextStep}`);
 		},
 		[say],

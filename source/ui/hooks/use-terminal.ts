@@ -1,5 +1,5 @@
 import {createContext, useContext, useEffect, useSyncExternalStore} from 'react';
-import type {Store} from '../state/store.js';
+import type {ValueStore} from '../state/store.js';
 import type {InputQueue} from '../terminal/input-queue.js';
 import type {Terminal} from '../terminal/terminal.js';
 
@@ -8,7 +8,7 @@ export interface TerminalServices {
 	terminal: Terminal;
 	inputs: InputQueue;
 	/** Calls back each time that Ink has laid the boxes out. */
-	onLayout: Store<unknown>['subscribe'];
+	onLayout: ValueStore<unknown>['subscribe'];
 	suspend(): Promise<void>;
 }
 

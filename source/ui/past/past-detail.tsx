@@ -35,9 +35,14 @@ function PastText({path, title, text}: {path: string; title: string; text: strin
 		});
 	}
 	// Lines wrap, so the last page may hold fewer of them than it has rows.
-	let [onLastPage, rows] = [0, 0];
-	for (; onLastPage < lines.length && rows < height; onLastPage++) rows += drawn(lines.length - onLastPage).length;
-	const scroll = useScroll(path, lines, Math.max(1, onLastPage - Number(rows > height)));
+	let onLastPage = 0;
+	let rows = 0;
+	while (onLastPage < lines.length) {
+		rows += drawn(lines.length - onLastPage).length;
+		if (rows > height) break;
+		onLastPage++;
+	}
+	const scroll = useScroll(path, lines, Math.max(1, onLastPage));
 	const shown = lines.slice(scroll.top, scroll.top + height).map((_, at) => drawn(scroll.top + at + 1));
 	const wrappedRows = shown.flat().length - shown.length;
 	useKeys(movementKeys(Math.max(2, height - wrappedRows), scroll.by), isFocused);
@@ -48,7 +53,8 @@ function describe(version: Exclude<Version, {kind: 'text'}>): string {
 	if (version.kind === 'absent') return 'It did not exist.';
 	if (version.kind === 'link') return `A link to ${version.target}`;
 	const what = {binary: 'Binary', huge: 'Too large to show', 'not-stored': 'Not stored'}[version.kind];
-	return `${what}, ${byteSize(version.size)}.${version.kind === 'not-stored' ? '' : ' "sidelight show" writes it out.'}`;
+	const hint = version.kind === 'not-stored' ? '' : ' "sidelight show" writes it out.';
+	return `${what}, ${byteSize(version.size)}.${hint}`;
 }
 
 export const PastDetail = memo(function PastDetail(): ReactElement {

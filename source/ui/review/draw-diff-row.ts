@@ -19,12 +19,14 @@ export interface Drawing {
 
 /** The characters of a line from `start` up to `end`, with their styles. */
 function slice(line: Line, start: number, end: number): Span[] {
+	const spans: Span[] = [];
 	let at = 0;
-	return line.flatMap(span => {
+	for (const span of line) {
 		const text = span.text.slice(Math.max(0, start - at), Math.max(0, end - at));
+		if (text !== '') spans.push({...span, text});
 		at += span.text.length;
-		return text === '' ? [] : {...span, text};
-	});
+	}
+	return spans;
 }
 
 function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColors): Line {
@@ -43,10 +45,8 @@ function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColo
 }
 
 export function problemLines({diagnostic}: Problem, width: number, margin: Line, place = ''): Line[] {
-	const message = severitySpan(
-		diagnostic.severity,
-		` ${place}${diagnostic.message.split(/\r?\n/, 1)[0]?.slice(0, 400)}`,
-	);
+	const [firstLine = ''] = diagnostic.message.split(/\r?\n/, 1);
+	const message = severitySpan(diagnostic.severity, ` ${place}${firstLine.slice(0, 400)}`);
 	return wrap([message], width, {first: margin, rest: [...margin, plain('  ')]});
 }
 
@@ -68,7 +68,8 @@ function drawLine(line: DiffLine | undefined, isOldSide: boolean, drawing: Drawi
 export function drawDiffRow(row: DiffRow, drawing: Drawing): Line[] {
 	if (row.length === 1) return drawLine(row[0], row[0].sign === '-', drawing);
 	const half = {...drawing, width: Math.floor((drawing.width - 2) / 2)};
-	const [left, right] = [drawLine(row[0], true, half), drawLine(row[1], false, half)];
+	const left = drawLine(row[0], true, half);
+	const right = drawLine(row[1], false, half);
 	return Array.from({length: Math.max(left.length, right.length)}, (_, at) => [
 		...fit(left[at] ?? [], half.width),
 		dim('│ '),

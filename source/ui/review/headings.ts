@@ -11,27 +11,19 @@ import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
 const SINCE_WORDS = {unchanged: '', changed: 'changed again since', 'taken-back': 'taken back since'};
 
 export const editsOf = (log: readonly Edit[], {editIds}: Reviewable): Edit[] =>
-	editIds.flatMap(id => editById(log, id) ?? []);
+	editIds.map(id => editById(log, id)).filter(edit => edit !== undefined);
 
-/** Its state first, since a narrow pane cuts off the end. */
+/** The state comes first, since a narrow pane cuts off the end. */
 export function partLine(part: ReviewFile | ReviewHunk, log: readonly Edit[], names: AgentNames): Line {
 	const edits = editsOf(log, part);
+	const ids = edits.map(({id}) => `#${id}`);
 	const authors = [...new Set(edits.map(({author}) => authorWords(author, names)))];
 	const warnings = [part.isShared ? "with others' changes" : '', 'since' in part ? SINCE_WORDS[part.since] : ''];
 	return joinLines(
 		[
 			part.isKept ? [colored('green', '✓ kept')] : [],
 			...warnings.filter(Boolean).map(warning => [colored('yellow', warning)]),
-			edits.length > 0
-				? [
-						dim(
-							`${someOf(
-								edits.map(({id}) => `#${id}`),
-								3,
-							)} ${someOf(authors, 2)}`,
-						),
-					]
-				: [],
+			edits.length > 0 ? [dim(`${someOf(ids, 3)} ${someOf(authors, 2)}`)] : [],
 		],
 		plain('  '),
 	);

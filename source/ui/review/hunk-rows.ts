@@ -16,30 +16,29 @@ function mapChanges<Row>(
 	rework: (removed: DiffLine[], added: DiffLine[]) => Row[],
 ): Row[] {
 	const parts: Row[][] = [];
-	let [removed, added]: [DiffLine[], DiffLine[]] = [[], []];
+	let removed: DiffLine[] = [];
+	let added: DiffLine[] = [];
 	for (const line of lines) {
 		if (line.sign === ' ') {
 			parts.push(removed.length + added.length > 0 ? rework(removed, added) : [], [same(line)]);
-			[removed, added] = [[], []];
-		} else (line.sign === '+' || added.length > 0 ? added : removed).push(line);
+			removed = [];
+			added = [];
+		} else if (line.sign === '+' || added.length > 0) added.push(line);
+		else removed.push(line);
 	}
 	return [...parts, rework(removed, added)].flat();
 }
 
 function withoutSpaceChanges(removedLines: DiffLine[], addedLines: DiffLine[]): DiffLine[] {
-	const [removed, added] = [
-		removedLines.filter(({sign}) => sign === '-'),
-		addedLines.filter(({sign}) => sign === '+'),
-	];
+	const removed = removedLines.filter(({sign}) => sign === '-');
+	const added = addedLines.filter(({sign}) => sign === '+');
 	// A line that has been cut short may differ in what is not shown.
 	const squeezed = ({text, sign}: DiffLine) => (text.endsWith('…') ? sign : '') + text.replace(/\s+/g, '');
 	const parts: DiffLine[][] = [];
 	let newAt = 0;
 	const end = {oldStart: removed.length, oldEnd: removed.length, newStart: added.length, newEnd: added.length};
-	for (const {oldStart, oldEnd, newStart, newEnd} of [
-		...lineChanges(removed.map(squeezed), added.map(squeezed)),
-		end,
-	]) {
+	const changes = lineChanges(removed.map(squeezed), added.map(squeezed));
+	for (const {oldStart, oldEnd, newStart, newEnd} of [...changes, end]) {
 		const same = added.slice(newAt, newStart).map((line, at, all): DiffLine => {
 			return {
 				...line,
@@ -61,17 +60,17 @@ function withMoreContext(
 	index: number,
 	amount: number,
 ): DiffLine[] {
-	const [previous, hunk, next] = [hunks[index - 1], hunks[index] as ReviewHunk, hunks[index + 1]];
+	const hunk = hunks[index] as ReviewHunk;
+	const previous = hunks[index - 1];
+	const next = hunks[index + 1];
 	const endOf = (each: ReviewHunk) => each.newStart + each.newLines;
 	const context = (from: number, to: number, shift: number): DiffLine[] =>
 		newLines.slice(from - 1, Math.max(from, to) - 1).map((text, at) => {
 			return {sign: ' ', text: shortened(withoutReturn(text)), oldNumber: from + at + shift, newNumber: from + at};
 		});
-	const start = Math.max(hunk.newStart - amount, previous ? Math.ceil((endOf(previous) + hunk.newStart) / 2) : 1);
-	const end = Math.min(
-		endOf(hunk) + amount,
-		next ? Math.ceil((endOf(hunk) + next.newStart) / 2) : newLines.length + 1,
-	);
+	const halfway = (upper: ReviewHunk, lower: ReviewHunk) => Math.ceil((endOf(upper) + lower.newStart) / 2);
+	const start = Math.max(hunk.newStart - amount, previous ? halfway(previous, hunk) : 1);
+	const end = Math.min(endOf(hunk) + amount, next ? halfway(hunk, next) : newLines.length + 1);
 	const shiftAfter = hunk.oldStart + hunk.oldLines - endOf(hunk);
 	return [
 		...context(start, hunk.newStart, hunk.oldStart - hunk.newStart),
@@ -83,14 +82,17 @@ function withMoreContext(
 /** A rewritten line stands beside its counterpart, and the others fill the rows between. */
 function sideBySide(removed: DiffLine[], added: DiffLine[]): DiffRow[] {
 	const rows: DiffRow[] = [];
-	let [left, right] = [0, 0];
+	let left = 0;
+	let right = 0;
 	while (left < removed.length || right < added.length) {
-		const [old, next] = [removed[left], added[right]];
-		const isPair = !old || !next || old.counterpart === next || (!!old.counterpart && !!next.counterpart);
-		rows.push([
-			old && (isPair || !old.counterpart) ? removed[left++] : undefined,
-			next && (isPair || !next.counterpart) ? added[right++] : undefined,
-		]);
+		const old = removed[left];
+		const fresh = added[right];
+		// A line with a counterpart waits until the other side has got past its lines that have none.
+		const leftWaits = old?.counterpart && fresh && !fresh.counterpart;
+		const rightWaits = fresh?.counterpart && old && !old.counterpart;
+		rows.push([leftWaits ? undefined : old, rightWaits ? undefined : fresh]);
+		if (!leftWaits) left++;
+		if (!rightWaits) right++;
 	}
 	return rows;
 }

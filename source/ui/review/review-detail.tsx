@@ -32,8 +32,14 @@ function fill(block: Block, first: number, room: number): {lines: Line[]; end: n
 
 /** The first row with which the block's end is still in view. */
 function lastFirstRow(block: Block, height: number): number {
-	let [first, used] = [block.length, 1];
-	while (first > 0 && used + block.linesOf(first - 1).length <= height) used += block.linesOf(--first).length;
+	let first = block.length;
+	// The heading takes one row.
+	let used = 1;
+	while (first > 0) {
+		used += block.linesOf(first - 1).length;
+		if (used > height) break;
+		first--;
+	}
 	return clamp(first, 0, Math.max(0, block.length - 1));
 }
 
@@ -61,7 +67,7 @@ function windowOn(
 	return {lines, end: own.end};
 }
 
-function FileDiff({file}: {file: ReviewFile}): ReactElement {
+function FileHunks({file}: {file: ReviewFile}): ReactElement {
 	const {hunks, index, look, setLook, selectHunk, cursor} = useReview();
 	const {width, height, isFocused} = usePaneRoom();
 	const blockAt = useHunkBlocks(file, hunks.length > 0, look, width - 1);
@@ -73,13 +79,18 @@ function FileDiff({file}: {file: ReviewFile}): ReactElement {
 		scrolled.id === id && scrolled.first > 0 ? Math.min(scrolled.first, lastFirstRow(block, height)) : 0;
 	const {lines, end} = windowOn(blockAt, hunks.length, index, first, {width, height});
 
-	/** Past either end of a hunk, it moves on to the next. */
-	function scroll(rows: number): void {
-		const target = clamp(first + clamp(rows, -height, Math.max(1, end - first)), 0, lastFirstRow(block, height));
-		if (Number.isFinite(rows) && target !== first) setScrolled({id, first: target});
-		else if (Number.isFinite(rows)) selectHunk(index + Math.sign(rows));
-		else if (rows < 0 ? index > 0 : index < hunks.length - 1) selectHunk(rows < 0 ? 0 : hunks.length - 1);
-		else setScrolled({id, first: rows < 0 ? 0 : block.length});
+	function jumpToEnd(isTop: boolean): void {
+		const endHunk = isTop ? 0 : Math.max(0, hunks.length - 1);
+		if (index !== endHunk) selectHunk(endHunk);
+		else setScrolled({id, first: isTop ? 0 : block.length});
+	}
+
+	/** Past either end of a hunk, the next one is selected. */
+	function scroll(rows: number): unknown {
+		if (!Number.isFinite(rows)) return jumpToEnd(rows < 0);
+		const distance = clamp(rows, -height, Math.max(1, end - first));
+		const target = clamp(first + distance, 0, lastFirstRow(block, height));
+		return target === first ? selectHunk(index + Math.sign(rows)) : setScrolled({id, first: target});
 	}
 	useKeys(movementKeys(height - 1, scroll), isFocused);
 	useScrollKeys(scroll);
@@ -113,7 +124,7 @@ export const ReviewDetail = memo(function ReviewDetail(): ReactElement {
 		if (isDone && isDetailFocused) focus('undo');
 	}, [isDone, isDetailFocused, focus]);
 
-	if (file) return <FileDiff file={file} />;
+	if (file) return <FileHunks file={file} />;
 	const note = cursor.selected ? (error?.cause ?? '…') : "The selected file's changes show here, hunk by hunk.";
 	return <DetailPane id="" title="Review" lines={note} />;
 });

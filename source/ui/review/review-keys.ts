@@ -4,6 +4,7 @@ import {useRef} from 'react';
 import {agentLabel, agentName} from '../../model/agent-id.js';
 import {LONGEST_COMMENT} from '../../model/comments.js';
 import {isUndoTarget} from '../../model/edits.js';
+import type {SessionState} from '../../model/repository.js';
 import type {EditSelection, Part, Reviewable, ReviewFile} from '../../model/review.js';
 import {unifiedDiff} from '../../model/words/unified-diff.js';
 import {count} from '../../system/words.js';
@@ -17,6 +18,13 @@ import {useReview} from './review-state.js';
 import {ALL_UNREVIEWED, UNREVIEWED, workScope} from './scope.js';
 
 const CONTEXT_STEP = 10;
+
+const DELIVERY_WORDS: Record<SessionState, string> = {
+	working: 'with the next hook',
+	waiting: 'with your next prompt',
+	done: 'with your next prompt',
+	ended: 'on resuming',
+};
 
 interface Shown {
 	selection: EditSelection;
@@ -85,8 +93,7 @@ function useDecisionKeys(): KeyHandlers {
 			const path = home === root ? shown.file.pathNow : join(root, shown.file.pathNow);
 			await actionsOf(home).comment({sessionId, path, lines, text});
 			const agent = {sessionId, agentId: null};
-			const when =
-				{working: 'with the next hook', ended: 'on resuming'}[session?.state as string] ?? 'with your next prompt';
+			const when = DELIVERY_WORDS[session?.state ?? 'done'];
 			say(`It goes ${when} to ${agentLabel(agent, agentName(names, agent))}.`);
 			// The comment is sent either way, and a hunk that has changed meanwhile stays for review.
 			await Promise.allSettled([keep(shown)]);

@@ -8,7 +8,7 @@ import {useModel} from '../state/tree-state.js';
 import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import {countsLine, withPath} from '../undo/draw-row.js';
-import {useUndo, VIEWS, type View} from '../undo/undo-state.js';
+import {UNDO_VIEWS, type UndoView, useUndo} from '../undo/undo-state.js';
 import {type FileRow, useReview} from './review-state.js';
 import {UNREVIEWED} from './scope.js';
 
@@ -31,7 +31,7 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 	const {view, setView} = useUndo();
 	const problemFiles = useModel(model => model.problemFiles);
 	const waiting = useModel(model => model.comments.length);
-	useViewKeys<View>('undo', VIEWS, {view, setView, cursor});
+	useViewKeys<UndoView>('undo', UNDO_VIEWS, {view, setView, cursor});
 
 	const onShow = useCallback(
 		(rows: readonly FileRow[]) => {
@@ -50,8 +50,8 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 			warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
 		];
 		const isModeOnly = file.change === 'modify' && lines?.added === 0 && lines.removed === 0;
-		const word =
-			file.change === 'create' || file.change === 'delete' ? KIND_WORDS[file.change] : isModeOnly && 'mode or link';
+		const comesOrGoes = file.change === 'create' || file.change === 'delete';
+		const word = comesOrGoes ? KIND_WORDS[file.change] : isModeOnly && 'mode or link';
 		const change = word ? [colored('cyan', word)] : [];
 		const lead = loaded?.isKept ? colored('green', '✓ ') : plain('  ');
 		return withPath(
@@ -72,7 +72,7 @@ export const ReviewPane = memo(function ReviewPane(): ReactElement {
 			title="Undo"
 			heading={
 				scope === UNREVIEWED
-					? viewsHeading(VIEWS, 'review')
+					? viewsHeading(UNDO_VIEWS, 'review')
 					: [...viewsHeading(['review'], 'review'), dim(` ${scope.label}`)]
 			}
 			position={position.filter(Boolean).join(' · ')}

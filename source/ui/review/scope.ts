@@ -20,7 +20,7 @@ export const rangeScope = (after: number, through: number): ReviewScope => ({
 	selection: {kind: 'range', after, through},
 });
 
-export async function selectionOf(
+export async function selectionOfScope(
 	scope: ReviewScope,
 	log: readonly Edit[],
 	turnOf: (editId: number) => Promise<AgentScope | undefined>,
@@ -30,6 +30,6 @@ export async function selectionOf(
 	const [first] = editsInScope(log, work);
 	// A turn that was under way may have ended since.
 	const isOpenTurn = work.kind === 'turn' && work.to === Number.MAX_SAFE_INTEGER;
-	const bounded = (isOpenTurn && first && (await turnOf(first.id))) || work;
-	return {kind: 'edits', ids: editsInScope(log, bounded).map(edit => edit.id)};
+	const turnNow = isOpenTurn && first ? await turnOf(first.id) : undefined;
+	return {kind: 'edits', ids: editsInScope(log, turnNow ?? work).map(edit => edit.id)};
 }

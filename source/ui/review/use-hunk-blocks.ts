@@ -14,7 +14,7 @@ import {hunkRows} from './hunk-rows.js';
 import type {DiffLook} from './review-state.js';
 
 export interface Block {
-	/** It stays in view while the rows scroll. */
+	/** Stays in view while the rows scroll. */
 	heading: Line;
 	length: number;
 	/** A row may wrap. */

@@ -4,7 +4,7 @@ import type {ChangedFiles, EditSelection, ReviewFile} from '../../model/review.j
 import {type Fetched, useFetched} from '../hooks/use-fetched.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {useHistoryRevision} from '../state/use-history-revision.js';
-import {type ReviewScope, selectionOf} from './scope.js';
+import {type ReviewScope, selectionOfScope} from './scope.js';
 
 export interface ReviewList extends ChangedFiles {
 	/** The same object until the review is left or gets another scope. */
@@ -32,7 +32,7 @@ export function useReviewList(scope: ReviewScope, isShown: boolean): Fetched<Rev
 	// biome-ignore lint/correctness/useExhaustiveDependencies: a mark or a commit changes the answer too
 	const fetch = useMemo(() => {
 		async function fetchList(): Promise<ReviewList> {
-			const selection = await selectionOf(scope, log, actions.turnOf);
+			const selection = await selectionOfScope(scope, log, actions.turnOf);
 			return {opening, selection, ...(await actions.changedFiles(selection))};
 		}
 		return isShown ? fetchList : undefined;
@@ -50,7 +50,7 @@ function useLoading(
 	holdsKeys: boolean,
 ): Fetched<void> {
 	const {actions} = useTree();
-	// As one string, it stays the same from one drawing to the next.
+	// As one string, the list stays the same from one drawing to the next.
 	const joined = paths.join('\0');
 	const fetch = useMemo(() => {
 		if (!list || joined === '') return undefined;

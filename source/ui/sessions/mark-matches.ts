@@ -6,7 +6,9 @@ export function markMatches(line: Line, pattern: RegExp): Line {
 	const edges = matches.flatMap(({index, 0: text}) => [index, index + text.length]);
 	if (edges.length === 0) return line;
 	const marked: Span[] = [];
-	let [offset, next] = [0, 0];
+	let offset = 0;
+	// The index of the next edge, which is odd inside a match.
+	let next = 0;
 	for (const span of line) {
 		for (let rest = span.text; rest; ) {
 			while ((edges[next] ?? Number.POSITIVE_INFINITY) <= offset) next++;

@@ -23,7 +23,7 @@ export interface Question {
 }
 
 interface ScreenState {
-	/** The list whose selection the detail shows. It has the focus unless the detail has. */
+	/** The list whose selection the detail shows. The list has the focus unless the detail has. */
 	activeList: ListName;
 	isDetailFocused: boolean;
 	isZoomed: boolean;

@@ -1,10 +1,10 @@
 /** A value outside React, in the shape that `useSyncExternalStore` takes. */
-export interface Store<Value> {
+export interface ValueStore<Value> {
 	get(): Value;
 	subscribe(onChange: () => void): () => void;
 }
 
-export function createStore<Value>(initial: Value): Store<Value> & {set(value: Value): void} {
+export function createStore<Value>(initial: Value): ValueStore<Value> & {set(value: Value): void} {
 	const listeners = new Set<() => void>();
 	let current = initial;
 	return {

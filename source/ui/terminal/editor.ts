@@ -1,11 +1,13 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 
+const TAKES_GOTO = /(^|\/)(code|code-insiders|codium|cursor|windsurf)['"]?(\s|$)/;
+const TAKES_LINE_AFTER_PATH = /(^|\/)(subl|zed|hx|helix)['"]?(\s|$)/;
+
 function placeArguments(editor: string, path: string, line: number | undefined): string[] {
 	if (line === undefined) return [path];
-	if (/(^|\/)(code|code-insiders|codium|cursor|windsurf)['"]?(\s|$)/.test(editor))
-		return ['--goto', `${path}:${line}`];
-	return /(^|\/)(subl|zed|hx|helix)['"]?(\s|$)/.test(editor) ? [`${path}:${line}`] : [`+${line}`, path];
+	if (TAKES_GOTO.test(editor)) return ['--goto', `${path}:${line}`];
+	return TAKES_LINE_AFTER_PATH.test(editor) ? [`${path}:${line}`] : [`+${line}`, path];
 }
 
 /** Runs the person's editor on an absolute path until it exits. Resolves to what went wrong, if anything. */

@@ -20,8 +20,10 @@ export function inkStdout(terminal: {size: {columns: number}}, show: (frame: str
 export function inkStdin(inputs: InputQueue): NodeJS.ReadStream {
 	const stream = Object.assign(new Readable({read() {}}), {isTTY: true, setRawMode() {}, ref() {}, unref() {}});
 	inputs.on('input', input => {
-		// ink-select-input would take Ctrl-k for k. And a key that nothing listens for must not wait for the next menu.
-		if (input.kind !== 'key' || input.name.startsWith('ctrl-') || stream.listenerCount('readable') === 0) return;
+		// ink-select-input would take Ctrl-k for k.
+		if (input.kind !== 'key' || input.name.startsWith('ctrl-')) return;
+		// A key that nothing listens for must not wait for the next menu.
+		if (stream.listenerCount('readable') === 0) return;
 		stream.push(input.bytes);
 		stream.emit('readable');
 	});

@@ -24,7 +24,7 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 		return this.#waiting.length > 0 && this.#work.length === 0;
 	}
 
-	/** Resolves once it has been handled. */
+	/** Resolves once the input has been handled. */
 	async push(input: Input): Promise<void> {
 		if (this.#work.length > 0 && input.kind === 'key' && input.name === 'ctrl-c') return this.quit();
 		this.#waiting.push(input);

@@ -12,6 +12,8 @@ const PASTE = {start: `${ESC}[200~`, end: `${ESC}[201~`};
 const SEQUENCE = /^(?:\[[0-?]*[ -/]*[@-~]|O[A-Z])/;
 const UNFINISHED = /^(?:\[[0-?]*|O)?$/;
 
+const BUTTONS = {left: 0, wheelUp: 64, wheelDown: 65};
+
 const CONTROLS: Record<string, string> = {
 	'\r': 'enter',
 	'\n': 'enter',
@@ -30,9 +32,12 @@ function fromSequence(bytes: string): Input[] {
 	const body = bytes.slice(2);
 	const mouse = /^<(\d+);(\d+);(\d+)M$/.exec(body);
 	if (!mouse) return SEQUENCES[body] ? [{kind: 'key', name: SEQUENCES[body], bytes}] : [];
-	const [button, x, y] = [Number(mouse[1]), Number(mouse[2]) - 1, Number(mouse[3]) - 1];
-	if (button === 64 || button === 65) return [{kind: 'wheel', direction: button === 64 ? 'up' : 'down', x, y}];
-	return button === 0 ? [{kind: 'click', x, y}] : [];
+	const button = Number(mouse[1]);
+	const x = Number(mouse[2]) - 1;
+	const y = Number(mouse[3]) - 1;
+	if (button === BUTTONS.wheelUp) return [{kind: 'wheel', direction: 'up', x, y}];
+	if (button === BUTTONS.wheelDown) return [{kind: 'wheel', direction: 'down', x, y}];
+	return button === BUTTONS.left ? [{kind: 'click', x, y}] : [];
 }
 
 const keyName = (character: string): string =>

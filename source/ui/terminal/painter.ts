@@ -33,11 +33,13 @@ export class Painter {
 	}
 
 	paint(rows: readonly string[], columns: number): void {
-		const changes = rows.flatMap((row, index) => {
-			if (row === this.#shown[index]) return [];
+		const changes: string[] = [];
+		for (const [index, row] of rows.entries()) {
+			if (row === this.#shown[index]) continue;
 			const {text, width} = pinColumns(row);
-			return `\x1b[${index + 1};1H${text}\x1b[0m${width < columns ? '\x1b[K' : ''}`;
-		});
+			const eraseRest = width < columns ? '\x1b[K' : '';
+			changes.push(`\x1b[${index + 1};1H${text}\x1b[0m${eraseRest}`);
+		}
 		this.#shown = rows;
 		// The brackets make a terminal that knows them show the frame in one go.
 		if (changes.length > 0) this.write(`\x1b[?2026h${changes.join('')}\x1b[?2026l`);

@@ -21,7 +21,7 @@ export const isNarrow = (text: string): boolean => ONE_CELL_EACH.test(text);
 export const safeText = (text: string): string =>
 	isNarrow(text) ? text : printableLine(text.replaceAll('\t', ' '.repeat(TAB_WIDTH)).toWellFormed());
 
-/** Each character as a person sees it, with its width. Those that take no room are left out. */
+/** Each character as a person sees it, with its width. Characters that take no room are left out. */
 export function* characters(safe: string): Generator<[text: string, width: number]> {
 	segmenter ??= new Intl.Segmenter();
 	// Segmenting slows down with the length of the string, so a long one goes in pieces.
@@ -31,6 +31,7 @@ export function* characters(safe: string): Generator<[text: string, width: numbe
 		const segments = TWO_CELLS_EACH.test(piece)
 			? [...piece]
 			: Array.from(segmenter.segment(piece), ({segment}) => segment);
+		// The cut may have fallen inside a character, so the last two go into the next piece.
 		if (!isLast && segments.length > 2) segments.length -= 2;
 		for (const segment of segments) {
 			start += segment.length;

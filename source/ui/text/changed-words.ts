@@ -14,9 +14,9 @@ export const shortened = (text: string): string =>
 
 /** The lines without their signs. A carriage return is worth showing only where line endings differ. */
 export function shownTexts(lines: readonly string[]): string[] {
-	const isAllCrlf = lines.every(
-		(line, at) => line.endsWith('\r') || line[0] === '\\' || lines[at + 1]?.[0] === '\\',
-	);
+	// A backslash begins the note that the line before has no ending.
+	const hasNoEnding = (at: number) => lines[at]?.[0] === '\\' || lines[at + 1]?.[0] === '\\';
+	const isAllCrlf = lines.every((line, at) => line.endsWith('\r') || hasNoEnding(at));
 	return lines.map(line => shortened((isAllCrlf ? line.replace(/\r$/, '') : line).slice(1)));
 }
 
@@ -24,12 +24,15 @@ export function shownTexts(lines: readonly string[]): string[] {
 export function changedWords(sign: string, text: string, counterpart: string | undefined): Span[] {
 	const whole = [{text, color: SIGN_COLORS[sign]}];
 	if (counterpart === undefined || Math.max(text.length, counterpart.length) > LONGEST_COMPARED_LINE) return whole;
-	const [before, after] = sign === '-' ? [text, counterpart] : [counterpart, text];
+	const isRemoved = sign === '-';
+	const before = isRemoved ? text : counterpart;
+	const after = isRemoved ? counterpart : text;
 	const parts = diffWordsWithSpace(before, after, {maxEditLength: 60}) ?? [];
 	const shared = parts.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.trim().length), 0);
-	if (shared * 3 < Math.min(before.trim().length, after.trim().length) || parts.length === 0) return whole;
+	const isMostlyDifferent = shared * 3 < Math.min(before.trim().length, after.trim().length);
+	if (isMostlyDifferent || parts.length === 0) return whole;
 	return parts
-		.filter(part => !(sign === '-' ? part.added : part.removed))
+		.filter(part => (isRemoved ? !part.added : !part.removed))
 		.map(part => ({text: part.value, color: SIGN_COLORS[sign], inverse: part.added || part.removed}));
 }
 

@@ -73,7 +73,7 @@ const grammarOf = (language: string) =>
 
 export const hasGrammar = (language: string): boolean => grammarOf(language) !== undefined;
 
-/** One line for each of `code`. If it had to leave them plain for now, it calls `onLoaded` when it can do better. */
+/** One line for each of `code`. If they have to stay plain for now, `onLoaded` is called once the grammar is there. */
 export function highlight(code: readonly string[], language: string, onLoaded: () => void): Line[] {
 	const plainLines = code.map(text => [{text}]);
 	const [names, load] = grammarOf(language) ?? [];

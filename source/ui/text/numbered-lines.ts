@@ -13,7 +13,8 @@ export interface DiffLine {
 }
 
 export function numberedLines({lines, oldStart, newStart}: DiffHunk): DiffLine[] {
-	let [oldNumber, newNumber] = [oldStart, newStart];
+	let oldNumber = oldStart;
+	let newNumber = newStart;
 	return shownTexts(lines).map((text, at) => {
 		const sign = lines[at]?.[0] ?? ' ';
 		const line = {sign, text, oldNumber, newNumber};

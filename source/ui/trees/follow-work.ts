@@ -14,7 +14,7 @@ import {treeName} from './tree-lines.js';
 
 const WORK_ACTIONS: Action[] = ['undo', 'review', 'show-edits', 'show-problems'];
 
-/** Those with edits of the narrowest scope that has any. */
+/** The trees with edits of the narrowest scope that has any. */
 function treesHolding(trees: readonly WorkingTree[], scopes: readonly AgentScope[]): WorkingTree[] {
 	const byScope = scopes.map(scope => trees.filter(({model}) => editsInScope(model.edits, scope).length > 0));
 	return byScope.find(found => found.length > 0) ?? [];

@@ -19,8 +19,8 @@ export function treeDetailLines(
 		model.edits.length > 0 && count(model.edits.length, 'edit'),
 		own.length > 0 && `Sessions: ${own.join(', ')}`,
 	];
-	const gaps = model.unchecked.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
+	const uncheckedLines = model.unchecked.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
 	const fresh = model.problemFiles.flatMap(file => file.problems).filter(problem => problem.isNew);
 	const problems = fresh.slice(0, MOST_LISTED).map(problem => [dim(problem.path), ...problemLine(problem)]);
-	return paragraphs(wrapText(facts.filter(Boolean).join('\n'), width), gaps, problems);
+	return paragraphs(wrapText(facts.filter(Boolean).join('\n'), width), uncheckedLines, problems);
 }

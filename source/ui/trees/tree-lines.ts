@@ -24,18 +24,18 @@ function unwatchedWords(unwatched: number, all: number, isShort: boolean): strin
 function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolean): Line[] {
 	const watched = trees.filter(tree => tree.isWatched).map(tree => tree.model);
 	const unwatched = trees.length - watched.length;
-	const gap = unwatched > 0 ? [colored('yellow', unwatchedWords(unwatched, trees.length, isShort))] : [];
+	const unwatchedLine = unwatched > 0 ? [colored('yellow', unwatchedWords(unwatched, trees.length, isShort))] : [];
 	const unchecked = watched.flatMap(model => model.unchecked);
-	if (watched.length === 0) return [gap];
-	if (watched.some(model => model.isChecking)) return [hasNew ? [] : [dim('checking…')], gap];
+	if (watched.length === 0) return [unwatchedLine];
+	if (watched.some(model => model.isChecking)) return [hasNew ? [] : [dim('checking…')], unwatchedLine];
 	if (unchecked.some(each => each.incomplete))
-		return [[colored('yellow', isShort ? '? unchecked' : '? not all checked')], gap];
+		return [[colored('yellow', isShort ? '? unchecked' : '? not all checked')], unwatchedLine];
 
 	const none = isShort ? 'none new' : 'no new problems';
 	const allClear = unwatched > 0 ? plain(none) : colored('green', `✓ ${none}`);
 	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
 	const passedOverSign = colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`);
-	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], gap];
+	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], unwatchedLine];
 }
 
 /** The new problems of these trees together, and how far that is the whole answer. */

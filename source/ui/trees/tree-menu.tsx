@@ -28,7 +28,7 @@ export function TreeMenu(): ReactElement | null {
 
 	return (
 		<Menu
-			// It keeps its place by index, so it starts afresh from ours when a tree comes or goes.
+			// The menu keeps its place by index, so it starts afresh from ours when a tree comes or goes.
 			key={trees.map(({root}) => root).join()}
 			title="Worktrees"
 			choices={choices}

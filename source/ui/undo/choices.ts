@@ -8,7 +8,7 @@ import type {UndoRequest} from '../../model/undo.js';
 import {count} from '../../system/words.js';
 
 /** What a row stands for. For a file, `edit` is the one that an undo would take back. */
-export interface EditSelection {
+export interface SelectedEdits {
 	kind: 'file' | 'burst' | 'edit';
 	edit: Edit;
 	/** Newest first. */
@@ -48,7 +48,7 @@ export function taking(name: string, edits: readonly Edit[], scope?: AgentScope)
 export const choicesForScopes = (log: readonly Edit[], scopes: readonly AgentScope[]): Choice[] =>
 	scopes.flatMap(scope => taking(SCOPE_NAMES[scope.kind], editsInScope(log, scope).filter(isUndoTarget), scope));
 
-export function choicesForEdit(log: readonly Edit[], selection: EditSelection, turn?: AgentScope): Choice[] {
+export function choicesForEdit(log: readonly Edit[], selection: SelectedEdits, turn?: AgentScope): Choice[] {
 	const {kind, edit, suspects = []} = selection;
 	const {id, path, author} = edit;
 	const together = log.filter(each => each.burst === edit.burst);
@@ -61,11 +61,13 @@ export function choicesForEdit(log: readonly Edit[], selection: EditSelection, t
 	const label = `${suspects.length > 1 ? 'The likeliest cause' : 'This edit'}: #${id} to ${path}`;
 	const single: Choice = {label, request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]}};
 	const suspected = log.filter(each => suspects.includes(each.id) && isUndoTarget(each));
+	// Beside the single edit, a choice of one edit would be the same again.
+	const leastEdits = kind === 'burst' ? 1 : 2;
 	const wider = [
 		...taking('All that may have caused it', suspected),
 		...taking('Made together', together.filter(isUndoTarget)),
 		...choicesForScopes(log, scopes),
-	].filter(({request}) => request.kind === 'edits' && request.ids.length > (kind === 'burst' ? 0 : 1));
+	].filter(({request}) => request.kind === 'edits' && request.ids.length >= leastEdits);
 	const first = kind === 'burst' ? (together[0]?.id ?? id) : id;
 	const before = log.findLast(each => each.id < first)?.id ?? first - 1;
 	return [

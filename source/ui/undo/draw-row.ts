@@ -1,12 +1,14 @@
 import type {Edit} from '../../model/edits.js';
+import type {FileStack} from '../../model/model.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
 import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
+import type {Span} from '../text/line.js';
 import {type Color, colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
-import type {Row} from './rows.js';
+import type {UndoRow} from './rows.js';
 
 const GAP = plain('  ');
 
@@ -19,7 +21,8 @@ export function countsLine(edits: readonly Pick<Edit, 'lines'>[]): Line {
 export function effectLine(edits: readonly Edit[]): Line {
 	const sum = (field: 'introduced' | 'introducedWarnings' | 'fixed') =>
 		edits.reduce((total, edit) => total + edit[field], 0);
-	const [warnings, fixed] = [sum('introducedWarnings'), sum('fixed')];
+	const warnings = sum('introducedWarnings');
+	const fixed = sum('fixed');
 	const errors = sum('introduced') - warnings;
 	const badges = [
 		errors > 0 ? [severitySpan(1, ` +${errors}`)] : [],
@@ -86,7 +89,33 @@ export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line
 	return edit.undone ? restyle(line, {dim: true}) : line;
 }
 
-export function drawRow(row: Row, width: number): Line {
+const foldMark = (isOpen: boolean): Span => dim(isOpen ? '▾ ' : '▸ ');
+
+/** `edits` are newest first. */
+function burstLine(edits: readonly Edit[], isOpen: boolean, width: number): Line {
+	const latest = edits[0] as Edit;
+	const first = edits.at(-1) as Edit;
+	const undone = edits.every(edit => edit.undone) ? [dim('undone')] : [];
+	const state = latest.author.kind === 'sidelight' ? stateLine(latest) : undone;
+	const facts = [countsLine(edits), state, effectLine(edits)];
+	const files = count(new Set(edits.map(edit => edit.path)).size, 'file');
+	const lead = [foldMark(isOpen), ...clockAndId(first.id, latest.time, width - 2)];
+	const command = commandOf(edits);
+	if (command === undefined) return withPath(lead, files, facts, width);
+	const left = [...lead, plain(`${files}: `), colored('magenta', command)];
+	return spread(left, joinLines(facts, GAP), width, Math.floor(width * 0.7));
+}
+
+function fileLine({path, stack}: FileStack, isOpen: boolean, width: number): Line {
+	const [top] = stack;
+	if (!top) return withPath([dim('  ')], path, [[dim('undone')]], width);
+	const state = stateLine(top);
+	const showsState = top.kind === 'delete' || (stack.length === 1 && state.length > 0);
+	const summary = showsState ? state : [dim(count(stack.length, 'edit'))];
+	return withPath([foldMark(isOpen)], path, isOpen ? [summary] : [effectLine([top]), summary], width);
+}
+
+export function drawUndoRow(row: UndoRow, width: number): Line {
 	if (row.kind === 'error') return [colored('yellow', `⚠ ${row.error.cause}`)];
 	if (row.kind === 'day') return [dim(`── ${new Date(row.time).toDateString()}`)];
 	if (row.kind === 'event') return eventLine(row.event, width);
@@ -94,26 +123,6 @@ export function drawRow(row: Row, width: number): Line {
 		const indent = row.parent ? '   ' : '  ';
 		return [plain(indent), ...editRowLine(row.edit, row.showsPath, width - indent.length)];
 	}
-	const edits = row.kind === 'file' ? row.file.stack : row.edits;
-	const fold = dim(edits.length === 0 ? '  ' : row.isOpen ? '▾ ' : '▸ ');
-	if (row.kind === 'burst') {
-		const latest = edits[0] as Edit;
-		const undone = edits.every(edit => edit.undone) ? [dim('undone')] : [];
-		const state = latest.author.kind === 'sidelight' ? stateLine(latest) : undone;
-		const facts = [countsLine(edits), state, effectLine(edits)];
-		const files = count(new Set(edits.map(edit => edit.path)).size, 'file');
-		const lead = [fold, ...clockAndId((edits.at(-1) as Edit).id, latest.time, width - 2)];
-		const command = commandOf(edits);
-		if (command === undefined) return withPath(lead, files, facts, width);
-		return spread(
-			[...lead, plain(`${files}: `), colored('magenta', command)],
-			joinLines(facts, GAP),
-			width,
-			Math.floor(width * 0.7),
-		);
-	}
-	const [top] = edits;
-	const isPlain = top && (edits.length > 1 || stateLine(top).length === 0) && top.kind !== 'delete';
-	const summary = top ? (isPlain ? [dim(count(edits.length, 'edit'))] : stateLine(top)) : [dim('undone')];
-	return withPath([fold], row.file.path, row.isOpen || !top ? [summary] : [effectLine([top]), summary], width);
+	if (row.kind === 'burst') return burstLine(row.edits, row.isOpen, width);
+	return fileLine(row.file, row.isOpen, width);
 }

@@ -9,7 +9,7 @@ import {fileDiffLines} from '../text/diff-lines.js';
 import {bold, colored, dim, type Line, paragraphs, plain, restyle} from '../text/line.js';
 import {errorLines, wrap, wrapText} from '../text/wrap.js';
 import {countsLine} from './draw-row.js';
-import type {Item} from './wanted.js';
+import type {PreviewItem} from './wanted.js';
 
 const MOST_PREVIEW_LINES = 3000;
 
@@ -49,14 +49,14 @@ function noteLinesOf(outcome: PlanOutcome, width: number): Line[] {
 	return skipLines(skipped, 5).flatMap(line => wrapText(line, width, {color: 'yellow'}));
 }
 
-function itemLine(item: Item, files: ReadonlyMap<string, FileDiff>): Line {
+function itemLine(item: PreviewItem, files: ReadonlyMap<string, FileDiff>): Line {
 	const file = item.kind === 'file' ? files.get(item.path) : undefined;
 	const name = item.kind === 'edit' ? `#${item.edit.id} ${item.edit.path}` : item.path;
 	const line = [plain(item.isLeftOut ? '[ ] ' : '[x] '), ...(file ? heading(file) : [plain(name)])];
 	return item.isLeftOut ? restyle(line, {dim: true}) : line;
 }
 
-function groupHeading(kind: Item['kind'], outcome: PlanOutcome, width: number): Line[] {
+function groupHeading(kind: PreviewItem['kind'], outcome: PlanOutcome, width: number): Line[] {
 	if (kind === 'edit')
 		return wrapText("Only likely the agent's, by timing (x keeps them all):", width, {color: 'yellow'});
 	const what =
@@ -65,7 +65,7 @@ function groupHeading(kind: Item['kind'], outcome: PlanOutcome, width: number): 
 }
 
 /** `itemLines` says where each item is among the lines. */
-export function previewOf(outcome: PlanOutcome, items: readonly Item[], width: number) {
+export function previewOf(outcome: PlanOutcome, items: readonly PreviewItem[], width: number) {
 	const files = new Map(outcome.kind === 'planned' ? outcome.plan.files.map(file => [file.path, file]) : []);
 	const head = noteLinesOf(outcome, width);
 	const itemLines = items.map((item, at) => {

@@ -9,7 +9,7 @@ import type {KeyedRow} from '../hooks/use-cursor.js';
 // The files edited last are unfolded unless the person has folded them.
 const UNFOLDED_FILES = 3;
 
-export type Row = KeyedRow &
+export type UndoRow = KeyedRow &
 	(
 		| {kind: 'error'; error: ErrorMessage}
 		| {kind: 'file'; file: FileStack; isOpen: boolean}
@@ -25,16 +25,16 @@ export const editKey = (edit: Edit): string => `#${edit.id}`;
 export const eventKey = ({kind, time, text}: TimelineEvent): string => `${kind} ${time} ${text}`;
 export const burstKey = (edit: Edit): string => `burst ${edit.burst}`;
 
-function editRow(edit: Edit, showsPath: boolean, parent?: string): Row {
+function editRow(edit: Edit, showsPath: boolean, parent?: string): UndoRow {
 	return {kind: 'edit', key: editKey(edit), arrival: edit.id, edit, showsPath, parent};
 }
 
-export const errorRows = (errors: readonly ErrorMessage[]): Row[] =>
+export const errorRows = (errors: readonly ErrorMessage[]): UndoRow[] =>
 	errors.map(error => ({kind: 'error', key: error.cause, error}));
 
 /** Files by their latest edit, each with its stack. `folds` has what the person has opened and closed. */
-export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string, boolean>): Row[] {
-	const rows: Row[] = [];
+export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string, boolean>): UndoRow[] {
+	const rows: UndoRow[] = [];
 	for (const [rank, file] of files.entries()) {
 		const key = fileKey(file.path);
 		const isOpen = (folds.get(key) ?? rank < UNFOLDED_FILES) && file.stack.length > 0;
@@ -45,7 +45,7 @@ export function fileRows(files: readonly FileStack[], folds: ReadonlyMap<string,
 }
 
 /** The edits that a row of the timeline stands for: those after one id, up to and including another. */
-export function spanOf(row: Row | undefined): [after: number, through: number] | undefined {
+export function spanOf(row: UndoRow | undefined): [after: number, through: number] | undefined {
 	if (row?.kind === 'event') return [row.event.editId, row.event.editId];
 	if (row?.kind === 'edit') return [row.edit.id - 1, row.edit.id];
 	return row?.kind === 'burst' ? [(row.edits.at(-1) as Edit).id - 1, (row.edits[0] as Edit).id] : undefined;
@@ -54,14 +54,16 @@ export function spanOf(row: Row | undefined): [after: number, through: number] |
 type Range = ReturnType<typeof spanOf>;
 
 /** Both rows, and all between them. */
-export function rangeBetween(one: Row | undefined, other: Row | undefined): Range {
-	const [first, second] = [spanOf(one), spanOf(other)];
+export function rangeBetween(one: UndoRow | undefined, other: UndoRow | undefined): Range {
+	const first = spanOf(one);
+	const second = spanOf(other);
 	return first && second && [Math.min(first[0], second[0]), Math.max(first[1], second[1])];
 }
 
-export function isInRange(row: Row, range: Range): boolean {
-	const span = range && spanOf(row);
-	return !!range && !!span && span[0] >= range[0] && span[1] <= range[1];
+export function isInRange(row: UndoRow, range: Range): boolean {
+	const span = spanOf(row);
+	if (!range || !span) return false;
+	return span[0] >= range[0] && span[1] <= range[1];
 }
 
 /** Newest first, with the edits that were made together as one row. `events` are oldest first. */
@@ -69,8 +71,8 @@ export function timelineRows(
 	edits: readonly Edit[],
 	events: readonly TimelineEvent[],
 	folds: ReadonlyMap<string, boolean>,
-): Row[] {
-	const rows: Row[] = [];
+): UndoRow[] {
+	const rows: UndoRow[] = [];
 	let dayStart = new Date().setHours(0, 0, 0, 0);
 	function noteDay(time: number): void {
 		if (time >= dayStart) return;
@@ -79,25 +81,29 @@ export function timelineRows(
 	}
 	const waiting = [...events];
 	function addEventsFrom(editId: number): void {
-		for (let event = waiting.at(-1); event && event.editId >= editId; event = waiting.at(-1)) {
-			waiting.pop();
+		const due = waiting.splice(waiting.findLastIndex(event => event.editId < editId) + 1);
+		for (const event of due.reverse()) {
 			noteDay(event.time);
 			rows.push({kind: 'event', key: eventKey(event), event});
 		}
 	}
-	for (let end = edits.length, start = end - 1; end > 0; end = start--) {
+	let end = edits.length;
+	while (end > 0) {
 		const latest = edits[end - 1] as Edit;
 		addEventsFrom(latest.id);
 		noteDay(latest.time);
+		// An event may cut a burst in two.
 		const earliest = (waiting.at(-1)?.editId ?? 0) + 1;
-		while (edits[start - 1]?.burst === latest.burst && (edits[start - 1] as Edit).id >= earliest) start--;
-		if (end - start === 1) {
+		const isOfBurst = (at: number) => edits[at]?.burst === latest.burst;
+		let start = end - 1;
+		while (isOfBurst(start - 1) && (edits[start - 1] as Edit).id >= earliest) start--;
+		const together = edits.slice(start, end).reverse();
+		end = start;
+		if (together.length === 1) {
 			rows.push(editRow(latest, true));
 			continue;
 		}
-		const together = edits.slice(start, end).reverse();
-		// A event may cut a burst in two.
-		const key = edits[start - 1]?.burst === latest.burst ? `${burstKey(latest)} ${earliest}` : burstKey(latest);
+		const key = isOfBurst(start - 1) ? `${burstKey(latest)} ${earliest}` : burstKey(latest);
 		const isOpen = folds.get(key) ?? folds.get(burstKey(latest)) ?? false;
 		rows.push({kind: 'burst', key, edits: together, isOpen, arrival: isOpen ? undefined : latest.id});
 		if (isOpen) for (const edit of together) rows.push(editRow(edit, true, key));

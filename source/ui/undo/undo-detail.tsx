@@ -14,7 +14,7 @@ import {useModel} from '../state/tree-state.js';
 import {RunDetail} from '../test-runs/run-detail.js';
 import {bold, dim, joinLines, type Line, paragraphs, plain} from '../text/line.js';
 import {errorLines, wrap, wrapText} from '../text/wrap.js';
-import type {EditSelection} from './choices.js';
+import type {SelectedEdits} from './choices.js';
 import {commandOf, countsLine, editRowLine, effectLine} from './draw-row.js';
 import {burstKey, editKey} from './rows.js';
 import {turnOfEvent} from './timeline-events.js';
@@ -53,7 +53,7 @@ function useListedLines(edits: readonly Edit[], width: number): Line[] {
 	}, [edits, width]);
 }
 
-function BurstDetail({edit, edits}: Pick<EditSelection, 'edit' | 'edits'>): ReactElement {
+function BurstDetail({edit, edits}: Pick<SelectedEdits, 'edit' | 'edits'>): ReactElement {
 	const {width} = usePaneRoom();
 	const listed = useListedLines(edits, width);
 	const command = commandOf(edits);
@@ -74,7 +74,8 @@ function EventDetail({id, event}: {id: string; event: TimelineEvent}): ReactElem
 		[log, turn, event],
 	);
 	const listed = useListedLines(edits, width);
-	const summary = `${count(edits.length, 'edit')} ${turn ? 'in this turn' : 'since'}.${edits.length > 0 ? ' D reviews them.' : ''}`;
+	const hint = edits.length > 0 ? ' D reviews them.' : '';
+	const summary = `${count(edits.length, 'edit')} ${turn ? 'in this turn' : 'since'}.${hint}`;
 	const lines = paragraphs(
 		wrapText(event.text, width),
 		event.kind === 'rewind' ? wrapText(AFTER_REWIND, width, {color: 'yellow'}) : [],

@@ -5,21 +5,21 @@
 import {join} from 'node:path';
 import {type ReactElement, useEffect, useMemo, useState} from 'react';
 import type {PlanOutcome, Refusal, UndoOptions, UndoPlan} from '../../model/undo.js';
+import {messageFor} from '../../system/bug-log.js';
 import {count, someOf} from '../../system/words.js';
 import {Menu} from '../components/menu.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useEditor} from '../hooks/use-copy-and-edit.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
-import {errorOf} from '../hooks/use-terminal-input.js';
 import {useScreen} from '../state/screen-state.js';
 import {useTree} from '../state/tree-state.js';
 import {colored, dim, type Line} from '../text/line.js';
 import type {Choice} from './choices.js';
 import {previewOf} from './preview-lines.js';
 import {
-	type Item,
 	itemsOf,
+	type PreviewItem,
 	requestOf,
 	type Wanted,
 	withChoice,
@@ -32,7 +32,7 @@ type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 const PLANNING: Preview = {kind: 'planning'};
 
 function asRefusal(error: unknown): Refusal {
-	return {kind: 'refused', reason: 'cannot-write', error: errorOf(error, 'making an undo'), paths: []};
+	return {kind: 'refused', reason: 'cannot-write', error: messageFor(error, 'making an undo'), paths: []};
 }
 
 function doneMessage(kind: 'undo' | 'redo', planned: UndoPlan, {files, skipped}: UndoPlan): string {
@@ -68,7 +68,10 @@ function firstMarker({files, skipped}: UndoPlan): {path: string; line?: number} 
 	return file && {path: file.path, line};
 }
 
-function usePreviewLines(preview: Preview, wanted: Wanted): {items: Item[]; lines: Line[]; itemLines: number[]} {
+function usePreviewLines(
+	preview: Preview,
+	wanted: Wanted,
+): {items: PreviewItem[]; lines: Line[]; itemLines: number[]} {
 	const {width} = usePaneRoom();
 	return useMemo(() => {
 		if (preview.kind === 'planning' || preview.kind === 'writing')

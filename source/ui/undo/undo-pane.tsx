@@ -11,9 +11,9 @@ import {useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {firstChangedLine} from '../text/diff-lines.js';
 import {colored, type Line} from '../text/line.js';
-import {drawRow} from './draw-row.js';
+import {drawUndoRow} from './draw-row.js';
 import {isInRange, rangeBetween} from './rows.js';
-import {useUndo, VIEWS, type View} from './undo-state.js';
+import {UNDO_VIEWS, type UndoView, useUndo} from './undo-state.js';
 
 /** The keys that lead to another pane or to the menu are in `cross-pane-keys.ts`. */
 function useUndoKeys(): void {
@@ -33,7 +33,7 @@ function useUndoKeys(): void {
 		else if (row?.parent) cursor.select(row.parent);
 	}
 
-	useViewKeys<View>('undo', VIEWS, undo);
+	useViewKeys<UndoView>('undo', UNDO_VIEWS, undo);
 	useListKeys('undo', {
 		back,
 		'start-range'() {
@@ -41,8 +41,11 @@ function useUndoKeys(): void {
 			undo.setRangeStart(undo.rangeStart ? undefined : row);
 			if (!undo.rangeStart) say('Move to the other end of the range, and D reviews it.');
 		},
-		enter: () =>
-			canFold && !row.isOpen && selection?.edits.length ? undo.setOpen(row.key, true) : focus('detail'),
+		enter() {
+			const hasHiddenEdits = canFold && !row.isOpen && selection !== undefined && selection.edits.length > 0;
+			if (hasHiddenEdits) undo.setOpen(row.key, true);
+			else focus('detail');
+		},
 		async edit() {
 			if (!selection) return;
 			const hunk = (await actions.diff(selection.edit.id))?.hunks[0];
@@ -50,7 +53,7 @@ function useUndoKeys(): void {
 		},
 		async copy() {
 			const diff = selection && (await actions.diff(selection.edit.id));
-			if (diff) copy(unifiedDiff(diff), `the diff of #${selection.edit.id}`);
+			if (diff) await copy(unifiedDiff(diff), `the diff of #${selection.edit.id}`);
 		},
 	});
 }
@@ -80,10 +83,10 @@ export const UndoPane = memo(function UndoPane(): ReactElement {
 	return (
 		<ListPane
 			title="Undo"
-			heading={viewsHeading(VIEWS, view)}
+			heading={viewsHeading(UNDO_VIEWS, view)}
 			position={hasRows ? `${cursor.index + 1}/${cursor.rows.length}` : undefined}
 			cursor={cursor}
-			drawRow={(row, width) => (isInRange(row, range) ? inRange(drawRow(row, width)) : drawRow(row, width))}
+			drawRow={(row, width) => (isInRange(row, range) ? inRange(drawUndoRow(row, width)) : drawUndoRow(row, width))}
 			whyEmpty={whyEmpty()}
 		/>
 	);

@@ -9,18 +9,18 @@ import {useCursor} from '../hooks/use-cursor.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
-import type {EditSelection} from './choices.js';
-import {burstKey, editKey, errorRows, eventKey, fileKey, fileRows, type Row, timelineRows} from './rows.js';
+import type {SelectedEdits} from './choices.js';
+import {burstKey, editKey, errorRows, eventKey, fileKey, fileRows, timelineRows, type UndoRow} from './rows.js';
 import {useTimelineEvents} from './use-timeline-events.js';
 
-export const VIEWS = ['files', 'timeline', 'review'] as const;
+export const UNDO_VIEWS = ['files', 'timeline', 'review'] as const;
 
 /** `past` is reached from a row, and not by going round the views. */
-export type View = (typeof VIEWS)[number] | 'past';
+export type UndoView = (typeof UNDO_VIEWS)[number] | 'past';
 
 const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
 
-function selectionOf(row: Row | undefined): EditSelection | undefined {
+function selectionOf(row: UndoRow | undefined): SelectedEdits | undefined {
 	if (!row || row.kind === 'error' || row.kind === 'event' || row.kind === 'day') return undefined;
 	if (row.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
 	const edits = row.kind === 'edit' ? [row.edit] : row.edits;
@@ -29,13 +29,13 @@ function selectionOf(row: Row | undefined): EditSelection | undefined {
 
 function useUndoState() {
 	const [{view, editsView}, setViews] = useState({
-		view: 'files' as View,
+		view: 'files' as UndoView,
 		editsView: 'files' as keyof typeof FOLLOWS,
 	});
-	const setView = (next: View) =>
+	const setView = (next: UndoView) =>
 		setViews({view: next, editsView: next === 'files' || next === 'timeline' ? next : editsView});
 	/** The row of the timeline at which a range begins. */
-	const [rangeStart, setRangeStart] = useState<Row>();
+	const [rangeStart, setRangeStart] = useState<UndoRow>();
 	const events = useTimelineEvents(view === 'timeline');
 	const [query, setQuery] = useState('');
 	const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
@@ -46,7 +46,7 @@ function useUndoState() {
 
 	const rows = useMemo(() => {
 		const pattern = query ? searchPattern(query) : undefined;
-		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
+		const matching = <PreviewItem extends {path: string}>(items: readonly PreviewItem[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =
 			editsView === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), events, folds);
@@ -62,7 +62,7 @@ function useUndoState() {
 	const holder = row?.parent ?? (mayBecomeBurst ? burstKey(row.edit) : undefined);
 	if (holder !== undefined && !folds.has(holder)) setOpen(holder, true);
 
-	/** Selects an edit, with no filter in the way. One that is on no file's stack is only in the timeline. */
+	/** Selects an edit, with no filter in the way. An edit that is on no file's stack is only in the timeline. */
 	function reveal(edit: Edit): void {
 		const isOnStack = files.find(({path}) => path === edit.path)?.stack.some(({id}) => id === edit.id);
 		const target = editsView === 'files' && isOnStack ? 'files' : 'timeline';

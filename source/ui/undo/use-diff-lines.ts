@@ -1,7 +1,7 @@
 import {useEffect, useMemo, useState} from 'react';
 import type {FileDiff} from '../../model/diffs.js';
 import type {Edit} from '../../model/edits.js';
-import {errorOf} from '../hooks/use-terminal-input.js';
+import {messageFor} from '../../system/bug-log.js';
 import {useRepository, useTree} from '../state/tree-state.js';
 import {fileDiffLines} from '../text/diff-lines.js';
 import {dim, type Line} from '../text/line.js';
@@ -28,7 +28,7 @@ export function useDiffLines(edits: readonly Edit[], width: number): {edit: Edit
 		if (!isWatched) return;
 		let isWanted = edits.length > 0;
 		async function fetchDiff({id}: Edit): Promise<[number, Fetched]> {
-			const diff = await actions.diff(id).catch(error => errorOf(error, 'reading a diff').cause);
+			const diff = await actions.diff(id).catch(error => messageFor(error, 'reading a diff').cause);
 			return [id, diff ?? 'This edit is no longer stored.'];
 		}
 		void Promise.all(edits.map(fetchDiff)).then(fetched => {

@@ -11,7 +11,7 @@ export function useTimelineEvents(isShown: boolean): readonly TimelineEvent[] {
 	const {actions} = useTree();
 	const revision = useHistoryRevision();
 	const lastHookAt = useModel(model => (isShown ? model.lastHookAt : undefined));
-	// biome-ignore lint/correctness/useExhaustiveDependencies: an edit, a commit or a hook may have brought another
+	// biome-ignore lint/correctness/useExhaustiveDependencies: an edit, a commit or a hook may have brought a new event
 	const fetch = useMemo(
 		() => (isShown ? () => actions.timelineEvents() : undefined),
 		[isShown, actions, revision, lastHookAt],

@@ -8,12 +8,12 @@ export interface Wanted {
 	choice: Choice;
 	/** The likely edits that are to stay. */
 	keptIds: readonly number[];
-	/** Whether those of any other choice are to stay too. */
+	/** Whether the likely edits of any other choice are to stay too. */
 	isExactOnly: boolean;
 	options: UndoOptions;
 }
 
-export type Item = {isLeftOut: boolean} & ({kind: 'edit'; edit: Edit} | {kind: 'file'; path: string});
+export type PreviewItem = {isLeftOut: boolean} & ({kind: 'edit'; edit: Edit} | {kind: 'file'; path: string});
 
 export function requestOf({choice: {request}, keptIds}: Wanted): UndoRequest {
 	const kept = new Set(keptIds);
@@ -26,13 +26,14 @@ function pathsIn(outcome: PlanOutcome): string[] {
 }
 
 /** The likely edits, then the files. A file that is all there is cannot be left out. */
-export function itemsOf({choice: {likely = []}, keptIds, options}: Wanted, outcome: PlanOutcome): Item[] {
-	const [kept, leftOut] = [new Set(keptIds), new Set(options.leaveOut)];
+export function itemsOf({choice: {likely = []}, keptIds, options}: Wanted, outcome: PlanOutcome): PreviewItem[] {
+	const kept = new Set(keptIds);
+	const leftOut = new Set(options.leaveOut);
 	const paths = [...new Set([...pathsIn(outcome), ...leftOut])].sort();
 	const isOnlyFile = outcome.kind === 'planned' && paths.length === 1 && leftOut.size === 0;
 	return [
-		...likely.map((edit): Item => ({kind: 'edit', edit, isLeftOut: kept.has(edit.id)})),
-		...(isOnlyFile ? [] : paths).map((path): Item => ({kind: 'file', path, isLeftOut: leftOut.has(path)})),
+		...likely.map((edit): PreviewItem => ({kind: 'edit', edit, isLeftOut: kept.has(edit.id)})),
+		...(isOnlyFile ? [] : paths).map((path): PreviewItem => ({kind: 'file', path, isLeftOut: leftOut.has(path)})),
 	];
 }
 
@@ -55,7 +56,7 @@ export function withExactOnlyToggled(wanted: Wanted): Wanted {
 	return {...wanted, isExactOnly, keptIds: isExactOnly ? likelyIds : []};
 }
 
-export function withToggled(wanted: Wanted, item: Item): Wanted {
+export function withToggled(wanted: Wanted, item: PreviewItem): Wanted {
 	const {keptIds, options} = wanted;
 	if (item.kind === 'edit') return {...wanted, keptIds: toggled(keptIds, item.edit.id)};
 	return {...wanted, options: {...options, leaveOut: toggled(options.leaveOut ?? [], item.path)}};

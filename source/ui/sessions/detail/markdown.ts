@@ -18,7 +18,7 @@ function withCheckboxAsText(tokens: Token[]): Token[] {
 	return box?.type === 'checkbox' && text ? tokens.toSpliced(0, 2, {...text, raw: box.raw + text.raw}) : tokens;
 }
 
-/** It may look like an item without being one, as when a list goes on at 2 after a paragraph. */
+/** A line may look like an item without being one, as when a list goes on at 2 after a paragraph. */
 function textLines(line: string, width: number): Line[] {
 	const [lead = '', spaces = '', marker = ''] = /^( *)([-*+] |\d{1,9}[.)] )?/.exec(line) ?? [];
 	const first = spaces.slice(0, width / 3) + bulleted(marker);
@@ -59,13 +59,18 @@ function blockLines(token: MarkedToken, page: Page): Line[] {
 
 /** Keeps the blank lines between blocks, which the lexer counts with the block before them or as a `space`. */
 function blocksLines(tokens: Token[], page: Page): Line[] {
+	const parts: Line[][] = [];
 	let newlines = 0;
-	return tokens.flatMap(token => {
-		const blanks = Math.max(0, newlines - 1);
+	for (const token of tokens) {
 		const text = token.raw.trimEnd();
-		newlines = (text ? 0 : newlines) + newlinesIn(token.raw.slice(text.length));
-		return text ? [...Array<Line>(blanks).fill([]), ...blockLines(token as MarkedToken, page)] : [];
-	});
+		if (text) {
+			const blanks = Array<Line>(Math.max(0, newlines - 1)).fill([]);
+			parts.push(blanks, blockLines(token as MarkedToken, page));
+			newlines = 0;
+		}
+		newlines += newlinesIn(token.raw.slice(text.length));
+	}
+	return parts.flat();
 }
 
 export const markdownLines = (markdown: string, page: Page): Line[] =>

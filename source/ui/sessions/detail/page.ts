@@ -44,7 +44,8 @@ export function folded(text: string, page: Page, draw: Draw, head: number, tail 
 	if (!text) return [];
 	if (page.isUnfolded) return draw(text, page);
 	const lines = text.split('\n');
-	const [opening, closing] = [lines.slice(0, head).join('\n'), lines.slice(-tail).join('\n')];
+	const opening = lines.slice(0, head).join('\n');
+	const closing = lines.slice(-tail).join('\n');
 	const start = opening.slice(0, head * CHARACTERS_PER_LINE);
 	const end = tail > 0 ? closing.slice(-tail * CHARACTERS_PER_LINE) : '';
 	const hidden = text.slice(start.length, text.length - end.length).replace(/^\n|\n$/g, '');

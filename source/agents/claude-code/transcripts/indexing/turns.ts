@@ -66,7 +66,7 @@ export class Turns {
 		// In an excerpt the parent may be missing, and then the line goes on from the one before.
 		const previous = parent ?? (asText(raw.parentUuid) ? this.#latestInline : undefined);
 		const followsOn = !named && previous !== undefined && this.#inlineAgents.has(previous);
-		// These subagents seldom have an id, so their first line's uuid stands in.
+		// Inline subagents seldom have an id, so their first line's uuid stands in.
 		const agentId = named ?? asText(raw.uuid) ?? `inline-${this.inline.size + 1}`;
 		let turn = followsOn ? previous : this.#ofAgent.get(agentId);
 		if (turn === undefined) {

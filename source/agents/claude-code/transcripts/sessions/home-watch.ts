@@ -7,7 +7,7 @@ import type {ClaudeHome} from './claude-home.js';
 import {sessionFolder} from './layout.js';
 
 const MOST_OTHER_PROJECTS = 200;
-/** Those used most lately. Up to as many again stay watched until the next eviction. */
+/** The sessions used most lately. Up to as many again stay watched until the next eviction. */
 export const WATCHED_SESSIONS = 32;
 
 const isTranscript = (path: string): boolean => path.endsWith('.jsonl') || path.endsWith('.meta.json');
