@@ -30,7 +30,8 @@ export function openTerminal(project, args = [], options = {}) {
 		cols: columns,
 		rows,
 		cwd,
-		env: {...project.env, ...env},
+		// As if over SSH, so that no test writes to the real clipboard.
+		env: {...project.env, SSH_CONNECTION: 'test', ...env},
 	});
 	let output = '';
 	let running = true;

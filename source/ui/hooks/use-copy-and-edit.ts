@@ -2,11 +2,11 @@ import {useScreen} from '../state/screen-state.js';
 import {runEditor} from '../terminal/editor.js';
 import {useTerminal} from './use-terminal.js';
 
-export function useCopy(): (text: string, what: string) => void {
+export function useCopy(): (text: string, what: string) => Promise<void> {
 	const {terminal} = useTerminal();
 	const {say} = useScreen();
-	return (text, what) => {
-		terminal.copy(text);
+	return async (text, what) => {
+		await terminal.copy(text);
 		say(`Copied ${what}.`);
 	};
 }

@@ -3,6 +3,7 @@
  * Invariant: however the process ends, short of SIGKILL, the terminal is left as it was found.
  */
 import {printableLine} from '../../system/printable.js';
+import {copyToClipboard} from './clipboard.js';
 import {type Input, isLoneKey, isOpenPaste, parseInput} from './input.js';
 import {Painter} from './painter.js';
 
@@ -93,8 +94,9 @@ export class Terminal {
 		this.#write('\x07');
 	}
 
-	/** OSC 52, which works over SSH too. */
-	copy(text: string): void {
+	/** Several terminals ignore OSC 52, so that is only for where the system's clipboard is out of reach. */
+	async copy(text: string): Promise<void> {
+		if (await copyToClipboard(text)) return;
 		this.#write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x1b\\`);
 	}
 
