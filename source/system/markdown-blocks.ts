@@ -3,6 +3,8 @@ import type {Token} from 'marked';
 
 const LONGEST = 200_000;
 const DEEPEST = 8;
+/** The lexer takes time with the square of the number of bullets in a row. */
+const TOO_MANY_BULLETS = /(?:[-*][ \t]+){100}/;
 
 /** On first use, since setting up its patterns would delay the first frame. The bundler keeps a `require` lazy. */
 export const marked = (): typeof import('marked') => require('marked');
@@ -25,6 +27,7 @@ export function markdownBlocks(markdown: string): Token[] {
 		return tokens;
 	};
 	const text = markdown.replaceAll('\r\n', '\n');
+	if (TOO_MANY_BULLETS.test(text)) return [asParagraph(text)];
 	try {
 		return lexer.blockTokens(text, []);
 	} catch (error) {
