@@ -1,6 +1,7 @@
 /** Drives the real Sessions components, worker included, and reads the lines that they give their panes. */
 import {useEffect, useRef} from 'react';
 import {vi} from 'vitest';
+import {browserThread} from '../../source/agents/browser-thread.js';
 import {isActive} from '../../source/model/sessions.js';
 import {PaneRoomContext} from '../../source/ui/components/pane-box.js';
 import {BindingsContext} from '../../source/ui/hooks/use-keys.js';
@@ -22,7 +23,18 @@ vi.mock('../../source/ui/terminal/editor.js', () => ({runEditor: (...place) => p
 
 const NO_LINKS = {mark: () => [], describe: () => [], stateOf: () => undefined};
 
-export function sessionsPane(project, {width = 76, height = 20, links = {}, claudeDir = undefined} = {}) {
+/** The real thread, which takes Claude Code's folder from the environment as it starts. */
+export const threadOn =
+	(project, claudeDir = project.env.CLAUDE_CONFIG_DIR) =>
+	listeners => {
+		vi.stubEnv('CLAUDE_CONFIG_DIR', claudeDir);
+		return browserThread(project.root)(listeners);
+	};
+
+export function sessionsPane(
+	project,
+	{width = 76, height = 20, links = {}, startBrowser = threadOn(project)} = {},
+) {
 	const calls = {redraws: 0, said: [], copied: [], edited: [], focusedDetail: 0};
 	const drawn = {};
 	const roomOf = (name, more) => ({
@@ -70,7 +82,7 @@ export function sessionsPane(project, {width = 76, height = 20, links = {}, clau
 
 	const terminal = {copy: text => calls.copied.push(text), lend: async edit => void calls.edited.push(edit())};
 	const {inputs, settle} = inkApp(
-		<SessionsProvider claudeDir={claudeDir ?? project.env.CLAUDE_CONFIG_DIR} root={project.root}>
+		<SessionsProvider startBrowser={startBrowser}>
 			<WorkLinksContext value={{...NO_LINKS, ...links}}>
 				<Panes />
 			</WorkLinksContext>

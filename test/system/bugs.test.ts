@@ -1,10 +1,10 @@
 /** An error that nothing expects is logged as ours, wherever it is thrown, and never turns into advice or silence. */
+
 import {existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {afterEach, expect, test, vi} from 'vitest';
-import {followAgentCalls} from '../../source/agents/claude-code/transcripts/follow-calls.js';
-import {StepIndex} from '../../source/agents/claude-code/transcripts/indexing/step-index.js';
+import {StepIndex, transcriptFile} from '../../source/agents/claude-code/transcripts/indexing/step-index.js';
 import {Blobs} from '../../source/history/store/blobs.js';
 import {Log} from '../../source/history/store/log.js';
 import {bugLogPath, logBug} from '../../source/system/bug-log.js';
@@ -13,7 +13,7 @@ import {stateDir} from '../../source/system/places.js';
 import {packFailure, unpackFailure} from '../../source/system/remote.js';
 import {statOf} from '../../source/system/stats.js';
 import {startWorker} from '../../source/system/worker-calls.js';
-import {Transcript} from '../../source/transcripts/reader.js';
+import {readerOn} from '../support/claude-reader.js';
 import {sidelight} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {watchedProject} from '../support/recorder.js';
@@ -92,11 +92,11 @@ test('a bug in following one call is logged, and the next call is still told', a
 	const main = session(project, 's', {start: since});
 	main.add(main.call('one', 'Bash'), main.call('two', 'Bash'));
 	const told = [];
-	const stop = followAgentCalls({claudeDir: project.env.CLAUDE_CONFIG_DIR, root: project.root, since}, call => {
+	function onCall(call) {
 		if (call.toolUseId === 'one') throw new TypeError('Boom');
 		told.push(call.toolUseId);
-	});
-	project.beforeRemoval(stop);
+	}
+	project.beforeRemoval(readerOn(project).follow(since, {onCall, onWritten() {}, onBug: logBug}));
 	await expect.poll(() => told).toEqual(['two']);
 	expect(logged()).toContain("while following an agent's calls\nTypeError: Boom");
 });
@@ -105,7 +105,7 @@ test('a bug in indexing a transcript is not blamed on the file', async () => {
 	const main = session(testProject(), 's');
 	main.add(main.user('hi'));
 	breakOnce(StepIndex, 'add');
-	const transcript = new Transcript(main.path);
+	const transcript = transcriptFile(main.path);
 	await transcript.catchUp();
 	expect(transcript.error).toMatchObject(OURS);
 	expect(logged()).toContain('while reading a transcript\nTypeError: Boom');

@@ -4,8 +4,9 @@ import {notice, type Step} from '../../../../model/steps.js';
 import type {Fields} from '../../../../system/fields.js';
 import {readBytes} from '../../../../system/open-file.js';
 import {type FileLine, fieldsOf, lineBetween} from '../../../../transcripts/files/lines.js';
+import {unreadableStep} from '../../../../transcripts/read-errors.js';
 import {Mark} from '../../../../transcripts/step-lists.js';
-import {stepsOfLine, unreadableStep} from '../steps/steps-of-line.js';
+import {stepsOfLine} from '../steps/steps-of-line.js';
 import type {StepIndex} from './step-index.js';
 
 const SLICE_BYTES = 256 * 1024;

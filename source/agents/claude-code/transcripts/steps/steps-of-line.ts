@@ -3,8 +3,6 @@
 import type {ToolKind} from '../../../../model/steps.js';
 import {notice, type Picture, type Step} from '../../../../model/steps.js';
 import type {Fields} from '../../../../system/fields.js';
-import {byteSize} from '../../../../system/words.js';
-import {type FileLine, MAX_LINE_BYTES} from '../../../../transcripts/files/lines.js';
 import type {Image, Message, Text} from '../message-types.js';
 import {type Projected, projectLine} from '../projection.js';
 import {clientStep} from './client-lines.js';
@@ -75,10 +73,4 @@ export function stepsOfLine(raw: Fields, {messages, isSkipped}: Projected = proj
 		messages.length === 1 ? stepsOfMessage(raw, first) : messages.flatMap(each => stepsOfMessage(raw, each));
 	if (isSkipped) steps.push(notice('aside', 'Block of an unknown type'));
 	return steps;
-}
-
-export function unreadableStep({bytes, length}: FileLine): Step {
-	if (bytes) return notice('unreadable', 'Malformed line', 'It is not a JSON object.');
-	const text = `It takes ${byteSize(length)}, and lines are read up to ${byteSize(MAX_LINE_BYTES)}.`;
-	return notice('unreadable', 'Line too large', text);
 }

@@ -1,14 +1,14 @@
 import {appendFileSync, symlinkSync, truncateSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {loadSpilled, spilledName} from '../../source/agents/claude-code/transcripts/steps/spilled.js';
-import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
-import {lineWidth} from '../../source/ui/text/fit.js';
-import {testProject} from '../support/project.js';
-import {writeFiles} from '../support/scratch.js';
-import {sessionsPane} from '../support/sessions-pane.js';
-import {session} from '../support/transcript-lines.js';
-import {anyFile} from './any-lines.js';
+import {loadSpilled, spilledName} from '../../../source/agents/claude-code/transcripts/steps/spilled.js';
+import {MAX_LINE_BYTES} from '../../../source/transcripts/files/lines.js';
+import {lineWidth} from '../../../source/ui/text/fit.js';
+import {anyFile} from '../../support/any-lines.js';
+import {testProject} from '../../support/project.js';
+import {writeFiles} from '../../support/scratch.js';
+import {sessionsPane} from '../../support/sessions-pane.js';
+import {session} from '../../support/transcript-lines.js';
 
 async function showing(linesOf) {
 	const project = testProject();

@@ -1,12 +1,12 @@
 import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {readCcSidecarMessages} from '../../source/agents/claude-code/transcripts/library.js';
-import {quoted} from '../../source/commands/transcripts/safe-markdown.js';
-import {sidelight} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {conversation, session} from '../support/transcript-lines.js';
-import {anyFile} from './any-lines.js';
+import {readCcSidecarMessages} from '../../../source/agents/claude-code/transcripts/library.js';
+import {quoted} from '../../../source/commands/transcripts/safe-markdown.js';
+import {anyFile} from '../../support/any-lines.js';
+import {sidelight} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {conversation, session} from '../../support/transcript-lines.js';
 
 const exported = async (project, ...words) =>
 	JSON.parse((await sidelight(project, ['export', ...words, '--format', 'json'])).stdout);

@@ -6,11 +6,11 @@ import {
 	listCcSidecarAgents,
 	readCcSidecarMessages,
 	readCcSidecarTranscript,
-} from '../../source/agents/claude-code/transcripts/library.js';
-import {MAX_LINE_BYTES} from '../../source/transcripts/files/lines.js';
-import {testProject} from '../support/project.js';
-import {conversation, jsonl} from '../support/transcript-lines.js';
-import {anyFile, anyLine} from './any-lines.js';
+} from '../../../../source/agents/claude-code/transcripts/library.js';
+import {MAX_LINE_BYTES} from '../../../../source/transcripts/files/lines.js';
+import {anyFile, anyLine} from '../../../support/any-lines.js';
+import {testProject} from '../../../support/project.js';
+import {conversation, jsonl} from '../../../support/transcript-lines.js';
 
 const project = (...lines) => ccSidecarToMessages(lines.map(raw => ({raw})));
 const say = conversation();

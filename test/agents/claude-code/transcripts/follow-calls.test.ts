@@ -1,14 +1,14 @@
 import {rmSync, utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {followAgentCalls} from '../../source/agents/claude-code/transcripts/follow-calls.js';
-import {activeSessionIds, turnStarts} from '../../source/agents/claude-code/transcripts/latest-turn.js';
-import {testProject} from '../support/project.js';
-import {jsonl, session} from '../support/transcript-lines.js';
+import {transcriptSource} from '../../../../source/agents/transcript-source.js';
+import {readerOn} from '../../../support/claude-reader.js';
+import {testProject} from '../../../support/project.js';
+import {jsonl, session} from '../../../support/transcript-lines.js';
 
 function follow(project, since) {
 	const calls = [];
-	const options = {claudeDir: project.env.CLAUDE_CONFIG_DIR, root: project.root, since};
-	project.beforeRemoval(followAgentCalls(options, call => calls.push(call)));
+	const listener = {onCall: call => calls.push(call), onWritten() {}, onBug: error => calls.push(error)};
+	project.beforeRemoval(readerOn(project).follow(since, listener));
 	const told = () =>
 		calls.map(call => `${call.agentId ?? call.sessionId} ${call.toolUseId} ${call.endedAt ? 'ended' : 'began'}`);
 	return {calls, told};
@@ -72,7 +72,8 @@ test('the latest turn starts at the last real prompt', async () => {
 	const lines = [main.user('first'), main.user('second'), main.result('t', 'x'.repeat(500_000))];
 	main.add(...lines, main.user('<task-notification>'), main.user('<command-name>/cost</command-name>'));
 	main.add(main.user('a subagent', {isSidechain: true}), main.user('summary', {isCompactSummary: true}));
-	const start = async id => (await turnStarts(project.env.CLAUDE_CONFIG_DIR, project.root, id).next()).value;
+	const source = transcriptSource(async () => [readerOn(project)]);
+	const start = async id => (await source.turnStarts(id).next()).value;
 	expect(await start('s')).toBe(Date.parse(lines[1].timestamp));
 	expect(await start('other')).toBeUndefined();
 });
@@ -85,5 +86,5 @@ test('a session is active while it or one of its subagents is being written', as
 	for (const each of sessions) each.add(each.user('hi'));
 	for (const each of sessions.slice(1, 3)) backdate(each.path, 30);
 	sessions[1].agent('a1').write('\n');
-	expect((await activeSessionIds(project.env.CLAUDE_CONFIG_DIR, project.root)).sort()).toEqual(['busy', 'waiting']);
+	expect((await readerOn(project).activeSessionIds()).sort()).toEqual(['busy', 'waiting']);
 });

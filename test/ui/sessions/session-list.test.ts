@@ -1,10 +1,10 @@
 import {execFileSync} from 'node:child_process';
 import {mkdirSync, rmSync, utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {resumeCommand} from '../../source/ui/sessions/resume-command.js';
-import {testProject} from '../support/project.js';
-import {sessionsPane} from '../support/sessions-pane.js';
-import {session} from '../support/transcript-lines.js';
+import {resumeCommand} from '../../../source/ui/sessions/resume-command.js';
+import {testProject} from '../../support/project.js';
+import {sessionsPane} from '../../support/sessions-pane.js';
+import {session} from '../../support/transcript-lines.js';
 
 test('sessions and subagents come and go as they are written, and never move the selection', async () => {
 	const project = testProject();
@@ -72,13 +72,15 @@ test('asks for no redraw when a change is not one of its own', async () => {
 	expect(app.calls.redraws - before).toBe(2);
 });
 
+const WORDS = ['claude', '--resume'];
+
 test('the resume command gives a shell the folder and the id as they are', () => {
 	const project = testProject();
 	const cwd = project.path(`it's "$(echo no)" \\ \`x\` é;`);
 	mkdirSync(cwd);
-	const script = `claude() { printf '%s\\n' "$PWD" "$@"; }; ${resumeCommand("a'b $c", cwd)}`;
+	const script = `claude() { printf '%s\\n' "$PWD" "$@"; }; ${resumeCommand(WORDS, "a'b $c", cwd)}`;
 	expect(String(execFileSync('sh', ['-c', script], {env: project.env}))).toBe(`${cwd}\n--resume\na'b $c\n`);
-	expect(resumeCommand('id', '/a\nb')).toBeUndefined();
-	expect(resumeCommand('--flag', '/a')).toBeUndefined();
-	expect(resumeCommand('id', 'C:\\shop')).toBe('claude --resume id');
+	expect(resumeCommand(WORDS, 'id', '/a\nb')).toBeUndefined();
+	expect(resumeCommand(WORDS, '--flag', '/a')).toBeUndefined();
+	expect(resumeCommand(WORDS, 'id', 'C:\\shop')).toBe('claude --resume id');
 });

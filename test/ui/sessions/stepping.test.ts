@@ -1,10 +1,10 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {expect, test} from 'vitest';
-import {UserError} from '../../source/system/errors.js';
-import {testProject} from '../support/project.js';
-import {sessionsPane} from '../support/sessions-pane.js';
-import {jsonl, session} from '../support/transcript-lines.js';
+import {UserError} from '../../../source/system/errors.js';
+import {testProject} from '../../support/project.js';
+import {sessionsPane} from '../../support/sessions-pane.js';
+import {jsonl, session} from '../../support/transcript-lines.js';
 
 function story() {
 	const project = testProject();

@@ -1,7 +1,8 @@
 import {expect, test} from 'vitest';
-import {quoted} from '../../source/commands/transcripts/safe-markdown.js';
-import {markdownLines} from '../../source/ui/sessions/detail/markdown.js';
-import {lineWidth} from '../../source/ui/text/fit.js';
+import {quoted} from '../../../source/commands/transcripts/safe-markdown.js';
+import {markdownBlocks} from '../../../source/system/markdown-blocks.js';
+import {markdownLines} from '../../../source/ui/sessions/detail/markdown.js';
+import {lineWidth} from '../../../source/ui/text/fit.js';
 
 const page = {width: 30, cwd: '', isUnfolded: true, pattern: undefined, onStale() {}};
 const drawn = text =>
@@ -22,6 +23,11 @@ test.each([
 	['<details>\n```\ncode\n```', '<details>\n│ code'],
 	['a|b\n-|-\n1|2|3', 'a  │ b  │\n────────────\n1  │ 2  │ 3'],
 ])('draws %j', (text, expected) => expect(drawn(text).join('\n')).toBe(expected));
+
+test('a line of a hundred bullets is not taken for lists in lists, which would take seconds to read', () => {
+	const typesIn = bullets => markdownBlocks(`${'- '.repeat(bullets)}x\nend`).map(token => token.type);
+	expect([typesIn(99), typesIn(100)]).toEqual([['list'], ['paragraph']]);
+});
 
 test('an export takes code out of its list, and keeps the lines round it', () => {
 	expect(quoted('1. run\n   ```sh\n   a <b\n   ```\n2. <i>')).toBe('> 1. run\n> ```sh\n> a <b\n> ```\n> 2. &lt;i>');

@@ -1,14 +1,14 @@
-import {appendFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import {appendFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {StepIndex} from '../../source/agents/claude-code/transcripts/indexing/step-index.js';
-import {StepReader} from '../../source/agents/claude-code/transcripts/indexing/step-reader.js';
-import {headline} from '../../source/model/words/steps.js';
-import {linesBackward, linesOf} from '../../source/transcripts/files/lines.js';
-import {Transcript} from '../../source/transcripts/reader.js';
-import {testProject} from '../support/project.js';
-import {conversation, jsonl} from '../support/transcript-lines.js';
-import {anyFile} from './any-lines.js';
+import {StepIndex, transcriptFile} from '../../../../source/agents/claude-code/transcripts/indexing/step-index.js';
+import {StepReader} from '../../../../source/agents/claude-code/transcripts/indexing/step-reader.js';
+import {withRowParts} from '../../../../source/agents/claude-code/transcripts/steps/call-parts.js';
+import {headline} from '../../../../source/model/words/steps.js';
+import {linesOf} from '../../../../source/transcripts/files/lines.js';
+import {anyFile} from '../../../support/any-lines.js';
+import {testProject} from '../../../support/project.js';
+import {conversation, jsonl} from '../../../support/transcript-lines.js';
 
 const listed = list => Array.from({length: list.length}, (_, place) => list.at(place));
 
@@ -25,7 +25,7 @@ function everyRow(path, index) {
 
 async function indexed(lines) {
 	const path = testProject({'s.jsonl': jsonl(lines)}).path('s.jsonl');
-	const transcript = new Transcript(path);
+	const transcript = transcriptFile(path);
 	await transcript.catchUp();
 	return transcript;
 }
@@ -34,7 +34,7 @@ function steps({path, index}) {
 	const reader = new StepReader(path, index);
 	return listed(index.turns.own.steps).map(row => {
 		const {step} = reader.step(row);
-		const {label, text} = headline(step, '');
+		const {label, text} = headline(step.kind === 'call' ? withRowParts(step) : step, '');
 		const parts = [
 			label,
 			text,
@@ -55,7 +55,7 @@ test('reading a file in any chunks gives the same steps as reading it whole', as
 			const braces = cutsAtBraces ? [...bytes.keys()].filter(at => bytes[at - 1] === 0x7d) : [];
 			const cuts = [...seeds.map(seed => seed % (bytes.length + 1)), ...braces, bytes.length].sort((a, b) => a - b);
 			writeFileSync(path, '');
-			const live = new Transcript(path);
+			const live = transcriptFile(path);
 			for (const [place, cut] of cuts.entries()) {
 				appendFileSync(path, bytes.subarray(cuts[place - 1] ?? 0, cut));
 				await live.catchUp();
@@ -73,23 +73,6 @@ test('reading a file in any chunks gives the same steps as reading it whole', as
 		},
 	);
 	await fc.assert(property, {numRuns: 80});
-});
-
-test('reading backwards gives the same lines as reading forwards', () => {
-	const {path, write} = testProject();
-	const texts = lines => Array.from(lines, line => [line.start, String(line.bytes)]);
-	const lengths = fc.array(fc.oneof(fc.nat(3), fc.integer({min: 16_380, max: 16_386}), fc.nat(300_000)), {
-		minLength: 1,
-	});
-	fc.assert(
-		fc.property(lengths, sizes => {
-			write('a', `${sizes.map((size, line) => String(line).repeat(size)).join('\n')}!`);
-			expect(texts(linesBackward(path('a'), statSync(path('a')).size)).reverse()).toEqual(
-				texts(linesOf(path('a'))),
-			);
-		}),
-		{numRuns: 40},
-	);
 });
 
 test('pairs parallel calls with results in any order, and shows a repeated line once', async () => {
@@ -188,7 +171,7 @@ test('has the last steps of a large file before its index has reached them', asy
 		say.call(`${n}`, 'Bash', {command: `c${n}`}),
 		say.result(`${n}`, 'ok'),
 	]);
-	const transcript = new Transcript(testProject({'s.jsonl': jsonl(lines.flat())}).path('s.jsonl'));
+	const transcript = transcriptFile(testProject({'s.jsonl': jsonl(lines.flat())}).path('s.jsonl'));
 	await transcript.readTail();
 	expect(transcript.progress).toBeLessThan(0.1);
 	const tail = steps({path: transcript.path, index: transcript.indexAt(Number.POSITIVE_INFINITY)});

@@ -1,9 +1,9 @@
 import {execFileSync} from 'node:child_process';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {sidelight, sidelightJson} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {conversation, session} from '../support/transcript-lines.js';
+import {sidelight, sidelightJson} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {conversation, session} from '../../support/transcript-lines.js';
 
 const tree = ({agents}) => agents.map(agent => [agent.agentId, agent.parentAgentId, agent.toolUseId]).sort();
 
@@ -36,6 +36,7 @@ test('finds sessions by their first cwd: in subfolders and worktrees, whatever t
 	expect(listed.map(each => each.id)).toEqual(['worktree', 'below', 'misfiled', 'own']);
 	expect(listed[3]).toEqual({
 		id: 'own',
+		client: 'claude',
 		path: session(project, 'own').path,
 		cwd: project.root,
 		title: 'hi',

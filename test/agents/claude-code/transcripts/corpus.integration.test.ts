@@ -1,16 +1,18 @@
 /** Runs over real transcripts: every folder that holds `projects/`, at any depth under those in SIDELIGHT_CORPUS. */
+
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {basename, delimiter, dirname, join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {IndexCache} from '../../source/agents/claude-code/transcripts/indexing/index-cache.js';
-import {StepReader} from '../../source/agents/claude-code/transcripts/indexing/step-reader.js';
-import {ccSidecarToMessages, readCcSidecarTranscript} from '../../source/agents/claude-code/transcripts/library.js';
-import {ClaudeHome} from '../../source/agents/claude-code/transcripts/sessions/claude-home.js';
-import {SessionFinder} from '../../source/agents/claude-code/transcripts/sessions/entries.js';
-import {outlineOf} from '../../source/agents/claude-code/transcripts/sessions/outline.js';
-import {lineWidth} from '../../source/ui/text/fit.js';
-import {testProject} from '../support/project.js';
-import {sessionsPane} from '../support/sessions-pane.js';
+import {transcriptFile} from '../../../../source/agents/claude-code/transcripts/indexing/step-index.js';
+import {StepReader} from '../../../../source/agents/claude-code/transcripts/indexing/step-reader.js';
+import {
+	ccSidecarToMessages,
+	readCcSidecarTranscript,
+} from '../../../../source/agents/claude-code/transcripts/library.js';
+import {lineWidth} from '../../../../source/ui/text/fit.js';
+import {readerOn} from '../../../support/claude-reader.js';
+import {testProject} from '../../../support/project.js';
+import {sessionsPane, threadOn} from '../../../support/sessions-pane.js';
 
 /** What the frame leaves of 80×24 for a list and its detail. */
 const [WIDTH, HEIGHT] = [76, 10];
@@ -29,10 +31,10 @@ if (named.length === 0) {
 test.skipIf(named.length === 0)('the corpus has transcripts', () => expect(homes).not.toEqual([]));
 
 async function sessionsOf(claudeDir) {
-	const home = new ClaudeHome(claudeDir);
+	const reader = readerOn({root: '/nowhere'}, claudeDir);
 	const sessions = [];
-	for await (const entry of new SessionFinder(home, '/nowhere').entries(true)) {
-		sessions.push({...entry, outline: await outlineOf(home, new IndexCache(), entry.path)});
+	for await (const entry of reader.sessions(true)) {
+		sessions.push({...entry, outline: await reader.outline(entry)});
 	}
 	return sessions;
 }
@@ -53,7 +55,7 @@ describe.each(homes)('%s', claudeDir => {
 				.filter(each => each.messages.length > 0 && !each.skippedLines);
 			expect(projected.length + skippedLines + malformedLines, path).toBe(filled.length);
 
-			const transcript = new IndexCache().transcript(path);
+			const transcript = transcriptFile(path);
 			await transcript.catchUp();
 			const {index, isTorn} = transcript;
 			const reader = new StepReader(path, index);
@@ -96,13 +98,14 @@ describe.each(homes)('%s', claudeDir => {
 	test('every step of every session and subagent is drawn at 80×24, and nothing is written', async () => {
 		const stamps = () => under(claudeDir).map(path => [path, statSync(path).ctimeMs]);
 		const before = stamps();
-		const app = sessionsPane(testProject(), {width: WIDTH, height: HEIGHT, claudeDir});
+		const project = testProject();
+		const app = sessionsPane(project, {width: WIDTH, height: HEIGHT, startBrowser: threadOn(project, claudeDir)});
 		await app.waitFor('No Claude Code sessions');
 		await app.act('show-all');
 		const sessions = await sessionsOf(claudeDir);
 		let drawn = 0;
 		const place = () => (/(\d+)\/(\d+)$/.exec(app.list().position ?? '') ?? []).slice(1).map(Number);
-		for (const {id, hasMessages, outline} of sessions) {
+		for (const {sessionId: id, hasMessages, outline} of sessions) {
 			await app.pane.setQuery(id, true);
 			await app.waitUntil(() => app.list().position !== undefined);
 			await app.act('top');
