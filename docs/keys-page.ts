@@ -6,8 +6,8 @@ const INTRODUCTION = `# Keys
 
 \`?\` shows these in the app. A pane's own keys win over those that work everywhere. While you type after \`/\`, Enter keeps
 the text and Esc clears it. The mouse wheel scrolls the pane under the pointer and a click focuses it; hold Shift (Option in
-iTerm2) to select text, or set \`"mouse": false\` in the [config](config.md). Copying uses OSC 52, which tmux passes on with
-\`set -g set-clipboard on\`. Pasted text is never taken for keys.
+iTerm2) to select text, or set \`"mouse": false\` in the [config](config.md). [Copying](transcripts.md#copying) uses the system's
+clipboard where there is one. Pasted text is never taken for keys.
 `;
 
 const rowOf = binding => `| \`${keysOf(binding).join('` `')}\` | ${binding.help} |\n`;

@@ -48,6 +48,17 @@ const keepApart = {
 	},
 };
 
+// Without splitting, a dynamic import would be bundled all the same. The hook needs nothing that an adapter loads so.
+const withoutLazyParts = {
+	name: 'without-lazy-parts',
+	setup(bundle) {
+		bundle.onResolve({filter: /^\./}, ({path, kind, importer}) => {
+			const isLazyPart = kind === 'dynamic-import' && basename(importer) === 'adapter.ts';
+			return isLazyPart ? {path, external: true} : undefined;
+		});
+	},
+};
+
 rmSync('dist', {recursive: true, force: true});
 await Promise.all([
 	build({
@@ -78,11 +89,12 @@ await Promise.all([
 		entryPoints: ['source/bin.ts'],
 		outfile: 'dist/sidelight.cjs',
 		external: ['./cli.js'],
-		plugins: [keepApart],
+		plugins: [keepApart, withoutLazyParts],
 	}),
 	build({
 		...commonJs,
 		entryPoints: APART,
+		plugins: [withoutLazyParts],
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},

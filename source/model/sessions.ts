@@ -9,7 +9,7 @@ export interface ClientInfo {
 	resumeCommand: string[];
 	/** Where its sessions are looked for, and the environment variable that moves that place. */
 	place: string;
-	placeVariable?: string;
+	homeVariable: string;
 }
 
 /** One agent's transcript. The keys mean something only to the client's reader, and differ between clients. */

@@ -5,12 +5,10 @@ import {projectMembership, type Reach} from './membership.js';
 import {whyUnreadable} from './read-errors.js';
 import type {ClientReader, CreateReader, TranscriptReader} from './reader.js';
 
+type Client = Pick<ClientInfo, 'name' | 'label' | 'homeVariable'>;
+
 /** Stands in the list for all the sessions of a client. */
-function failureEntry(
-	{name, label}: Pick<ClientInfo, 'name' | 'label'>,
-	place: string,
-	error: unknown,
-): SessionEntry {
+function failureEntry({name, label}: Client, place: string, error: unknown): SessionEntry {
 	const ref = {client: name, sessionId: '', agentId: null, sessionKey: name, transcriptKey: name};
 	const blank = {cwd: '', updated: Date.now(), writtenAt: 0, isOfProject: true, hasMessages: false};
 	return {
@@ -22,12 +20,7 @@ function failureEntry(
 	};
 }
 
-export function clientReader(
-	client: Pick<ClientInfo, 'name' | 'label'>,
-	create: CreateReader,
-	root: string,
-	reach: Reach,
-): ClientReader {
+export function clientReader(client: Client, create: CreateReader, root: string, reach: Reach): ClientReader {
 	const own = create({client: client.name, root, isMember: projectMembership(root, reach)});
 	const guarded: TranscriptReader = {
 		...own,
@@ -39,7 +32,8 @@ export function clientReader(
 			}
 		},
 	};
-	return {...derivedShortcuts(guarded), ...guarded, name: client.name, label: client.label};
+	const {name, label, homeVariable} = client;
+	return {...derivedShortcuts(guarded), ...guarded, name, label, homeVariable};
 }
 
 /** For a question to all clients: one that fails gives no answer, and its failure is logged if that is a bug. */

@@ -26,7 +26,7 @@ export interface ReaderScope {
 
 export type CreateReader = (scope: ReaderScope) => TranscriptReader;
 
-export interface TranscriptReader extends Omit<ClientInfo, 'name' | 'label'>, Partial<Shortcuts> {
+export interface TranscriptReader extends Pick<ClientInfo, 'resumeCommand' | 'place'>, Partial<Shortcuts> {
 	/** The project's sessions, or every project's. Those most likely to be its newest come first. */
 	sessions(isAll: boolean): AsyncIterable<SessionEntry>;
 	/** Undefined for one that `sessions` would not give now. */

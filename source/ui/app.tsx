@@ -10,7 +10,7 @@ import {DiagnosticsPane} from './diagnostics/diagnostics-pane.js';
 import {DiagnosticsProvider, useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {Alerts} from './header/alerts.js';
 import {Header} from './header/header.js';
-import type {HookSettings} from './header/use-hook-state.js';
+import type {HookInstaller} from './header/use-hook-state.js';
 import {PastDetail} from './past/past-detail.js';
 import {PastPane} from './past/past-pane.js';
 import {PastProvider, usePast} from './past/past-state.js';
@@ -35,7 +35,7 @@ interface Props {
 	repository: RepositoryApi;
 	root: string;
 	startBrowser: StartBrowser;
-	hookSettings: HookSettings;
+	hookSettings: HookInstaller;
 	bell: boolean;
 }
 

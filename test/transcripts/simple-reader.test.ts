@@ -18,10 +18,11 @@ import {sessionsPane} from '../support/sessions-pane.js';
 import {jsonl, session} from '../support/transcript-lines.js';
 
 /** Puts a client into the registry, behind the real ones, for one test. */
-function register(project, name, source) {
+function register(project, name, source, fields = {}) {
 	vi.stubEnv('CLAUDE_CONFIG_DIR', project.env.CLAUDE_CONFIG_DIR);
 	const whole = {resumeCommand: [name, 'resume'], place: `/${name}`, watch: () => () => {}, ...source};
-	CLIENTS.push({name, label: name.toUpperCase(), transcripts: async () => scope => simpleReader(scope, whole)});
+	const transcripts = async () => scope => simpleReader(scope, whole);
+	CLIENTS.push({name, label: name.toUpperCase(), home: () => whole.place, transcripts, ...fields});
 	onTestFinished(() => void CLIENTS.pop());
 }
 
@@ -180,11 +181,10 @@ test("one client whose sessions cannot be read hides no other's", async () => {
 	const project = testProject();
 	const main = session(project, 'claude-1');
 	main.add(main.user('Still here'));
-	register(project, 'broken', {
-		list() {
-			throw new UserError({cause: 'The format is too new.', nextStep: 'Upgrade sidelight.'});
-		},
-	});
+	const fail = () =>
+		Promise.reject(new UserError({cause: 'The format is too new.', nextStep: 'Upgrade sidelight.'}));
+	register(project, 'broken', {list: fail});
+	register(project, 'unloadable', {}, {transcripts: fail});
 	memoryClient(project);
 
 	const {stdout, stderr} = await printedBy(() => sessionsCommand({C: project.root, json: true}));
@@ -193,7 +193,7 @@ test("one client whose sessions cannot be read hides no other's", async () => {
 			.map(({id, client}) => `${client} ${id}`)
 			.sort(),
 	).toEqual(['claude claude-1', 'memo mem-1']);
-	expect(stderr).toBe('The format is too new.\nUpgrade sidelight.\n');
+	expect(stderr).toBe('The format is too new.\nUpgrade sidelight.\n'.repeat(2));
 	expect(await projectTranscripts(project.root).prompts('mem-1')).toHaveLength(1);
 	expect((await jsonBy(() => exportCommand(main.path, {format: 'json'}))).messages).toHaveLength(1);
 	const app = await paneOn(project);

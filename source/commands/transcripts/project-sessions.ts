@@ -14,9 +14,9 @@ export interface SessionOptions extends ProjectOption {
 
 function noSessionsMessage(clients: readonly ClientInfo[], root: string | undefined): string {
 	const {labels, programs, places, variables} = clientWords(clients);
-	const elsewhere = variables ? `, or set ${variables} if ${labels} keeps its files elsewhere` : '';
-	if (root === undefined) return `There are no sessions in ${places}.\nRun ${programs}${elsewhere}.`;
-	return `There are no sessions of ${root} in ${places}.\nAdd --all for every project's${elsewhere}.`;
+	const elsewhere = `or set ${variables} if ${labels} keeps its files elsewhere`;
+	if (root === undefined) return `There are no sessions in ${places}.\nRun ${programs}, ${elsewhere}.`;
+	return `There are no sessions of ${root} in ${places}.\nAdd --all for every project's, ${elsewhere}.`;
 }
 
 /** The sessions that a command is about, newest first. The person is told of any that cannot be read, and of none. */

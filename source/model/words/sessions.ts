@@ -16,6 +16,6 @@ export function clientWords(clients: readonly ClientInfo[]) {
 		labels: either(client => client.label),
 		programs: either(client => client.resumeCommand[0]),
 		places: either(client => client.place),
-		variables: either(client => client.placeVariable),
+		variables: either(client => client.homeVariable),
 	};
 }

@@ -61,12 +61,12 @@ export class Browser implements BrowserActions {
 				if (sessionKey === this.#stack.top?.ref.sessionKey) this.#stack.catchUpSoon();
 			}),
 		);
-		const clients = readers.map(({name, label, resumeCommand, place, placeVariable}) => ({
+		const clients = readers.map(({name, label, resumeCommand, place, homeVariable}) => ({
 			name,
 			label,
 			resumeCommand,
 			place,
-			placeVariable,
+			homeVariable,
 		}));
 		emit({kind: 'clients', clients});
 	}

@@ -33,8 +33,7 @@ export interface StoredTranscript {
 	tokens?: Tokens;
 }
 
-export interface SimpleSource
-	extends Pick<TranscriptReader, 'resumeCommand' | 'place' | 'placeVariable' | 'writingCallOf'> {
+export interface SimpleSource extends Pick<TranscriptReader, 'resumeCommand' | 'place' | 'writingCallOf'> {
 	/** Every project's. It is called at each change, so it should read little. */
 	list(): Listing[] | Promise<Listing[]>;
 	read(listing: Listing): StoredTranscript | Promise<StoredTranscript>;
@@ -150,7 +149,6 @@ export function simpleReader({client, isMember}: ReaderScope, source: SimpleSour
 	return {
 		resumeCommand: source.resumeCommand,
 		place: source.place,
-		placeVariable: source.placeVariable,
 		writingCallOf: source.writingCallOf,
 
 		async *sessions(isAll) {

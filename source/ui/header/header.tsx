@@ -4,9 +4,9 @@ import {useTerminalSize} from '../hooks/use-terminal.js';
 import {useModel, useRepository} from '../state/tree-state.js';
 import {useBisect} from '../test-runs/bisect-state.js';
 import {headerLine} from './header-line.js';
-import {type HookSettings, useHookState} from './use-hook-state.js';
+import {type HookInstaller, useHookState} from './use-hook-state.js';
 
-export const Header = memo(function Header({hookSettings}: {hookSettings: HookSettings}): ReactElement {
+export const Header = memo(function Header({hookSettings}: {hookSettings: HookInstaller}): ReactElement {
 	const model = useModel(whole => whole);
 	const repository = useRepository(whole => whole);
 	const hooks = {client: hookSettings.client, status: useHookState(hookSettings)};

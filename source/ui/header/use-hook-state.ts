@@ -11,7 +11,7 @@ const RECENT_HOOK_MS = 600_000;
 
 export type HookStatus = 'arriving' | 'installed' | 'offered' | 'none';
 
-export interface HookSettings {
+export interface HookInstaller {
 	/** The client's name, and the file that `install` writes. */
 	client: string;
 	place: string;
@@ -20,7 +20,7 @@ export interface HookSettings {
 }
 
 /** Tells whether the agent's hooks reach this project, and takes the key that installs them. */
-export function useHookState(settings: HookSettings): HookStatus {
+export function useHookState(settings: HookInstaller): HookStatus {
 	const {say, overlay} = useScreen();
 	const {lastWrittenAt} = useSessions();
 	const lastHookAt = useRepository(({trees}) => Math.max(...trees.map(({model}) => model.lastHookAt ?? 0)));

@@ -45,7 +45,7 @@ export function useSessionList(browser: BrowserState & BrowserRequests) {
 		if (query) return `No session matches "${query}". Esc clears the filter.`;
 		const {labels, programs, places, variables} = clientWords(clients);
 		if (!isAll) return `No ${labels} sessions here yet. Run ${programs}, or press a for every project's.`;
-		return `No sessions in ${places}. Run ${programs}${variables && `, or set ${variables}`}.`;
+		return `No sessions in ${places}. Run ${programs}, or set ${variables}.`;
 	}
 
 	return {

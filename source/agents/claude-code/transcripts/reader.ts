@@ -36,7 +36,6 @@ export function claudeReader(scope: ReaderScope): TranscriptReader {
 	return {
 		resumeCommand: ['claude', '--resume'],
 		place: home.projects,
-		placeVariable: 'CLAUDE_CONFIG_DIR',
 		sessions: isAll => live.list(isAll),
 		session: (path, isAll) => live.entry(path, isAll),
 		outline: (session, isUnwanted) => outlineSession(home, indexes, session.sessionKey, isUnwanted),
