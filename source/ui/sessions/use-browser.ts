@@ -31,8 +31,7 @@ export interface BrowserRequests {
 	listAll(): Promise<unknown>;
 }
 
-function withEvent(state: BrowserState, event: BrowserEvent): BrowserState {
-	if (event.kind === 'clients') return {...state, clients: event.clients};
+function withEvent(state: BrowserState, event: Exclude<BrowserEvent, {kind: 'clients'}>): BrowserState {
 	if (event.kind === 'view') return {...state, view: event.view};
 	if (event.kind === 'outline') {
 		const isSame = JSON.stringify(event.outline) === JSON.stringify(state.outlines.get(event.sessionKey));
@@ -51,8 +50,13 @@ function withEvent(state: BrowserState, event: BrowserEvent): BrowserState {
 function connect(startBrowser: StartBrowser, report: (error: unknown) => void) {
 	const store = createStore<BrowserState>({clients: [], entries: new Map(), outlines: new Map(), isListed: false});
 	let isRunning = true;
+	let clients: readonly ClientInfo[] = [];
 	const worker = startBrowser({
-		onEvent: event => store.set(withEvent(store.get(), event)),
+		onEvent(event) {
+			// Frames are paced, so one for the clients alone would hold back the first sessions.
+			if (event.kind === 'clients') clients = event.clients;
+			else store.set(withEvent({...store.get(), clients}, event));
+		},
 		onCrash(crash) {
 			isRunning = false;
 			const error = logBug(crash, 'reading transcripts');
