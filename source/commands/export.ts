@@ -1,6 +1,5 @@
 import {loadReaders} from '../agents/readers.js';
-import type {TranscriptRef} from '../model/sessions.js';
-import {mainAgentOf} from '../model/sessions.js';
+import {mainAgentOf, type TranscriptRef} from '../model/sessions.js';
 import {UserError} from '../system/errors.js';
 import {count, someOf} from '../system/words.js';
 import {locate} from '../transcripts/locate.js';

@@ -1,5 +1,4 @@
-import type {SessionEntry, Subagent} from '../model/sessions.js';
-import {isAtWork} from '../model/sessions.js';
+import {isAtWork, type SessionEntry, type Subagent} from '../model/sessions.js';
 import {subagentName} from '../model/words/sessions.js';
 import {oneLine} from '../model/words/steps.js';
 import {printableLine} from '../system/printable.js';

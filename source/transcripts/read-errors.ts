@@ -1,10 +1,8 @@
-import type {Step} from '../model/steps.js';
-import {notice} from '../model/steps.js';
+import {notice, type Step} from '../model/steps.js';
 import {messageFor} from '../system/bug-log.js';
 import {codeOf, type ErrorMessage, isSystemError, messageOf} from '../system/errors.js';
 import {byteSize} from '../system/words.js';
-import type {FileLine} from './files/lines.js';
-import {MAX_LINE_BYTES} from './files/lines.js';
+import {type FileLine, MAX_LINE_BYTES} from './files/lines.js';
 
 export function whyUnreadable(path: string, error: unknown): ErrorMessage {
 	if (!isSystemError(error)) return messageFor(error, 'reading a transcript');

@@ -1,8 +1,7 @@
 /** The keys that lead from one pane to another: problem ↔ edit ↔ agent step, and undo from any of them. */
 
 import type {AgentId} from '../model/agent-id.js';
-import type {Edit} from '../model/edits.js';
-import {editBehind, isUndoTarget} from '../model/edits.js';
+import {type Edit, editBehind, isUndoTarget} from '../model/edits.js';
 import type {Problem} from '../model/problems.js';
 import {editsInScope} from '../model/scope.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';

@@ -1,8 +1,7 @@
 /** Tells the Sessions pane which edits and problems belong to a step, a subagent or a session. */
 import {type ReactElement, type ReactNode, useMemo} from 'react';
 import {isError, isErrorOrWarning} from '../model/counts.js';
-import type {Edit} from '../model/edits.js';
-import {editBehind} from '../model/edits.js';
+import {type Edit, editBehind} from '../model/edits.js';
 import type {Model} from '../model/model.js';
 import type {FileProblems, Problem} from '../model/problems.js';
 import type {RepositoryState} from '../model/repository.js';

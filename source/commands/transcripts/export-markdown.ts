@@ -1,7 +1,6 @@
 /** Streams the steps that the browser shows as a Markdown document. */
 
-import type {Subagent, TranscriptRef} from '../../model/sessions.js';
-import {mainAgentOf} from '../../model/sessions.js';
+import {mainAgentOf, type Subagent, type TranscriptRef} from '../../model/sessions.js';
 import type {StepDetail} from '../../model/transcript-browser.js';
 import {describeTokens, subagentName} from '../../model/words/sessions.js';
 import {headline, oneLine} from '../../model/words/steps.js';

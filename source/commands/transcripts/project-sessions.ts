@@ -1,6 +1,5 @@
 import {loadReaders} from '../../agents/readers.js';
-import type {ClientInfo} from '../../model/sessions.js';
-import {newestFirst, type SessionEntry} from '../../model/sessions.js';
+import {type ClientInfo, newestFirst, type SessionEntry} from '../../model/sessions.js';
 import {clientWords} from '../../model/words/sessions.js';
 import {describeError} from '../../system/errors.js';
 import type {ClientReader} from '../../transcripts/reader.js';

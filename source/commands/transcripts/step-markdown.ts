@@ -1,7 +1,13 @@
 /** One step as the paragraphs of a Markdown document. An empty one stands for none. */
 import {stripVTControlCharacters} from 'node:util';
-import type {Call, CallDiff, Picture, Step, ToolResult} from '../../model/steps.js';
-import {fieldsOfCall} from '../../model/steps.js';
+import {
+	type Call,
+	type CallDiff,
+	fieldsOfCall,
+	type Picture,
+	type Step,
+	type ToolResult,
+} from '../../model/steps.js';
 import {formatFile} from '../../model/words/diagnostics.js';
 import {describePicture, shortPath, shownText} from '../../model/words/steps.js';
 import {fenced, literal, quoted} from './safe-markdown.js';

@@ -3,8 +3,7 @@
  * no key is lost however busy it is. Invariant: a request that still waits for a transcript gives way to the next one.
  */
 
-import type {Subagent, TranscriptRef} from '../../model/sessions.js';
-import {isActive, mainAgentOf} from '../../model/sessions.js';
+import {isActive, mainAgentOf, type Subagent, type TranscriptRef} from '../../model/sessions.js';
 import type {
 	BrowserActions,
 	BrowserEvent,

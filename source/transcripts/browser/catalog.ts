@@ -1,6 +1,5 @@
 /** Keeps the list of sessions up to date, and outlines those on screen. Invariant: only real changes are sent. */
-import type {SessionEntry, TranscriptRef} from '../../model/sessions.js';
-import {mainAgentOf} from '../../model/sessions.js';
+import {mainAgentOf, type SessionEntry, type TranscriptRef} from '../../model/sessions.js';
 import type {BrowserEvent} from '../../model/transcript-browser.js';
 import {unlessFailing} from '../client-reader.js';
 import {batched, yieldIfDue} from '../files/pace.js';

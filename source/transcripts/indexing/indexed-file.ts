@@ -2,8 +2,7 @@ import type {LineCounts} from '../../model/sessions.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {statOf} from '../../system/stats.js';
 import {Follower} from '../files/follower.js';
-import type {FileLine} from '../files/lines.js';
-import {linesBackward} from '../files/lines.js';
+import {type FileLine, linesBackward} from '../files/lines.js';
 import {yieldIfDue} from '../files/pace.js';
 import {whyUnreadable} from '../read-errors.js';
 

@@ -1,8 +1,7 @@
 /** What a review says above a file and above each of its hunks. */
 
 import type {AgentNames} from '../../model/agent-id.js';
-import type {Edit} from '../../model/edits.js';
-import {editById} from '../../model/edits.js';
+import {type Edit, editById} from '../../model/edits.js';
 import type {Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
 import {authorWords, lineCounts} from '../../model/words/edits.js';
 import {count, someOf} from '../../system/words.js';

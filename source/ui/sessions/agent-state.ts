@@ -1,6 +1,5 @@
 import type {SessionState} from '../../model/repository.js';
-import type {Subagent} from '../../model/sessions.js';
-import {isActive} from '../../model/sessions.js';
+import {isActive, type Subagent} from '../../model/sessions.js';
 import {colored, dim, plain, type Span} from '../text/line.js';
 
 export const SIGNS = {

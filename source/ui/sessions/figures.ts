@@ -1,5 +1,4 @@
-import type {LineCounts} from '../../model/sessions.js';
-import {type Tokens, totalTokens} from '../../model/sessions.js';
+import {type LineCounts, type Tokens, totalTokens} from '../../model/sessions.js';
 import {clockTime, count} from '../../system/words.js';
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');

@@ -2,14 +2,18 @@
 import {basename} from 'node:path';
 import type {SessionState} from '../../model/repository.js';
 import type {AgentScope} from '../../model/scope.js';
-import type {SessionEntry, TranscriptRef} from '../../model/sessions.js';
-import {isAtWork, type SessionOutline, type Subagent} from '../../model/sessions.js';
+import {
+	isAtWork,
+	type SessionEntry,
+	type SessionOutline,
+	type Subagent,
+	type TranscriptRef,
+} from '../../model/sessions.js';
 import {subagentName} from '../../model/words/sessions.js';
 import {age, count} from '../../system/words.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {clip, spread} from '../text/fit.js';
-import type {Span} from '../text/line.js';
-import {dim, joinLines, type Line, plain, textOf} from '../text/line.js';
+import {dim, joinLines, type Line, plain, type Span, textOf} from '../text/line.js';
 import {SESSION_SIGNS, SIGNS, subagentState} from './agent-state.js';
 import {shortTokens} from './figures.js';
 import type {WorkLinks} from './links.js';

@@ -1,7 +1,6 @@
 /** The Sessions pane while a transcript is open. The browser's thread holds the place, and sends the rows round it. */
 import {type ReactElement, useContext, useEffect, useMemo} from 'react';
-import type {SessionOutline} from '../../model/sessions.js';
-import {isActive} from '../../model/sessions.js';
+import {isActive, type SessionOutline} from '../../model/sessions.js';
 import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {ListPane} from '../components/list-pane.js';

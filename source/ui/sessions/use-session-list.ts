@@ -1,7 +1,6 @@
 /** The list of sessions: its filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
-import type {TranscriptRef} from '../../model/sessions.js';
-import {isAtWork, mainAgentOf, newestFirst, type SessionEntry} from '../../model/sessions.js';
+import {isAtWork, mainAgentOf, newestFirst, type SessionEntry, type TranscriptRef} from '../../model/sessions.js';
 import {clientWords} from '../../model/words/sessions.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {useCursor} from '../hooks/use-cursor.js';

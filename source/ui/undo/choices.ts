@@ -1,7 +1,6 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 
-import type {Edit} from '../../model/edits.js';
-import {isUndoTarget} from '../../model/edits.js';
+import {type Edit, isUndoTarget} from '../../model/edits.js';
 import {type Move, movesIn} from '../../model/moves.js';
 import {type AgentScope, editsInScope, isLikely} from '../../model/scope.js';
 import type {UndoRequest} from '../../model/undo.js';

@@ -5,8 +5,7 @@ import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
-import type {Span} from '../text/line.js';
-import {type Color, colored, dim, joinLines, type Line, plain, restyle} from '../text/line.js';
+import {type Color, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import type {UndoRow} from './rows.js';
 

@@ -1,8 +1,7 @@
 /** The detail for the Undo list: an edit's diff, the edits of a burst, or what is wrong with the history. */
 import {memo, type ReactElement, useMemo} from 'react';
 import type {AgentNames} from '../../model/agent-id.js';
-import type {Edit} from '../../model/edits.js';
-import {editsAfter} from '../../model/edits.js';
+import {type Edit, editsAfter} from '../../model/edits.js';
 import {editsInScope} from '../../model/scope.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
 import {authorWords, branchWords, KIND_WORDS, pathLabel} from '../../model/words/edits.js';

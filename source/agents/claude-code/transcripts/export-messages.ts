@@ -1,8 +1,7 @@
 /** Streams a transcript's messages. Invariant: they equal the library's projection of the same lines. */
 
 import type {TranscriptRef} from '../../../model/sessions.js';
-import type {FileLine} from '../../../transcripts/files/lines.js';
-import {fieldsOf, isBlankLine, linesOf} from '../../../transcripts/files/lines.js';
+import {type FileLine, fieldsOf, isBlankLine, linesOf} from '../../../transcripts/files/lines.js';
 import {NumberList} from '../../../transcripts/indexing/number-list.js';
 import type {ExportedLines} from '../../../transcripts/reader.js';
 import type {IndexCache} from './indexing/index-cache.js';

@@ -1,7 +1,6 @@
 /** Tells which sessions are at work and when their turns began, from file times and from the ends of files. */
 
-import type {TranscriptRef} from '../../../model/sessions.js';
-import {isActive} from '../../../model/sessions.js';
+import {isActive, type TranscriptRef} from '../../../model/sessions.js';
 import {startsTurn} from '../../../model/steps.js';
 import {ignoreSystemError} from '../../../system/errors.js';
 import {statOf} from '../../../system/stats.js';

@@ -1,5 +1,4 @@
-import type {TranscriptRef} from '../../../model/sessions.js';
-import {noTokens} from '../../../model/sessions.js';
+import {noTokens, type TranscriptRef} from '../../../model/sessions.js';
 import {remembered} from '../../../system/collections.js';
 import {statOf} from '../../../system/stats.js';
 import type {Transcript} from '../../../transcripts/reader.js';

@@ -1,8 +1,14 @@
 /** A tool call with its result: an edit as a diff, a command with its output, a file with its line numbers. */
 import {extname} from 'node:path';
 import type {DiffHunk} from '../../../model/diffs.js';
-import type {CallDiff, Todo} from '../../../model/steps.js';
-import {type Call, fieldsOfCall, type Picture, type ToolResult} from '../../../model/steps.js';
+import {
+	type Call,
+	type CallDiff,
+	fieldsOfCall,
+	type Picture,
+	type Todo,
+	type ToolResult,
+} from '../../../model/steps.js';
 import type {Spill} from '../../../model/transcript-browser.js';
 import {describePicture, shortPath, shownText} from '../../../model/words/steps.js';
 import {count} from '../../../system/words.js';

@@ -3,8 +3,7 @@ import QuickLRU from 'quick-lru';
 import {isActive} from '../../../../model/sessions.js';
 import {changeKeyOf, statOf} from '../../../../system/stats.js';
 import type {AgentSteps} from './agent-steps.js';
-import type {TranscriptFile} from './step-index.js';
-import {transcriptFile} from './step-index.js';
+import {type TranscriptFile, transcriptFile} from './step-index.js';
 
 const MOST_INDEXES = 64;
 const MOST_INDEXED_LINES = 500_000;

@@ -1,7 +1,6 @@
 /** What a scan of a session and its subagents adds to its entry. */
 
-import type {AgentEnding, SessionOutline} from '../../../../model/sessions.js';
-import {isActive} from '../../../../model/sessions.js';
+import {type AgentEnding, isActive, type SessionOutline} from '../../../../model/sessions.js';
 import {oneLine} from '../../../../model/words/steps.js';
 import {asText} from '../../../../system/fields.js';
 import {agentTree} from '../../../../transcripts/agent-tree.js';

@@ -1,7 +1,6 @@
 /** Reads the projection's messages as steps. Invariant: every line that is not blank gives at least one. */
 
-import type {ToolKind} from '../../../../model/steps.js';
-import {notice, type Picture, type Step} from '../../../../model/steps.js';
+import {notice, type Picture, type Step, type ToolKind} from '../../../../model/steps.js';
 import type {Fields} from '../../../../system/fields.js';
 import type {Image, Message, Text} from '../message-types.js';
 import {type Projected, projectLine} from '../projection.js';
