@@ -1,16 +1,10 @@
-/**
- * Runs one server in a process group of its own.
- * Invariant: the group never outlives sidelight. A guard process waits on a pipe from us, and the pipe closes
- * however we end, even on SIGKILL; the guard then kills the group and removes its scratch folder.
- */
+/** Runs one server in a process group of its own. Invariant: neither that nor its scratch folder outlives sidelight. */
 import {type ChildProcess, spawn} from 'node:child_process';
+import {startGuard} from '../../system/guard.js';
 
 /** A file in the scratch folder that holds the id of one more process group to end, for a helper that leaves ours. */
 export const EXTRA_GROUP_FILE = 'extra-group';
 
-const GUARD = `read group; read never; read extra <"$1/${EXTRA_GROUP_FILE}"
-for each in $group $extra; do kill -s KILL -- "-$each"; done
-/bin/rm -rf -- "$1"`;
 const KEPT_OUTPUT = 2000;
 
 export type ServerProcess = ReturnType<typeof startProcess>;
@@ -25,20 +19,16 @@ export function startProcess(
 	[program = '', ...words]: readonly string[],
 	options: {cwd: string; scratch: string; environment?: Record<string, string>},
 ) {
-	const guard = spawn('/bin/sh', ['-c', GUARD, 'sidelight-guard', options.scratch], {
-		cwd: '/',
-		detached: true,
-		stdio: ['pipe', 'ignore', 'ignore'],
-	});
+	const guard = startGuard([options.scratch], `${options.scratch}/${EXTRA_GROUP_FILE}`);
 	const child = spawn(program, words, {
 		cwd: options.cwd,
 		detached: true,
 		env: {...process.env, TMPDIR: options.scratch, ...options.environment},
 	});
 	// A broken pipe means that the process has ended, which `ended` reports.
-	for (const input of [guard.stdin, child.stdin]) input.on('error', () => {});
-	guard.stdin.write(`${child.pid ?? ''}\n`);
-	const [ended, guardEnded] = [endOf(child), endOf(guard)];
+	child.stdin.on('error', () => {});
+	guard.setGroup(child.pid);
+	const ended = endOf(child);
 
 	let output = '';
 	const remember = (text: string) => {
@@ -56,9 +46,8 @@ export function startProcess(
 		/** The end of what it printed on stderr or passed to `remember`. */
 		lastOutput: () => output.trim(),
 		async kill() {
-			guard.stdin.end();
 			child.kill('SIGKILL');
-			await Promise.all([ended, guardEnded]);
+			await Promise.all([ended, guard.cleanUp()]);
 			for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
 		},
 	};
