@@ -1,13 +1,14 @@
 /** Why a bisect stops without an answer. */
 import {tmpdir} from 'node:os';
-import type {BisectRequest, Trial} from '../model/bisect.js';
+import type {BisectRequest, CopyLimits, Trial} from '../model/bisect.js';
 import {replaceRoot} from '../model/test-runs.js';
-import {idsLabel, trialWords, unversionedWords} from '../model/words/bisect.js';
+import {idsLabel, limitNotes, trialWords} from '../model/words/bisect.js';
 import {momentWords} from '../model/words/moments.js';
 import {codeOf, isSystemError, messageOf, UserError} from '../system/errors.js';
 import {count, someOf} from '../system/words.js';
 
 const SHOWN_LINES = 12;
+const SHOWN_PATHS = 20;
 
 type Ended = {output: string};
 
@@ -47,24 +48,28 @@ export const skipsEnd = (editId: number, {output}: Ended): UserError =>
 		output,
 	);
 
-export function failsAtGood({root}: BisectRequest, copy: string, good: number, {output}: Ended): UserError {
-	const mentions = replaceRoot(output.replaceAll(copy, ''), root, '\0').match(/(?<=\0\/)[^\s:'"),]+/g) ?? [];
-	const live = mentions.find(path => !/(node_modules|site-packages)\//.test(path));
-	const cause = `In the copy, the command also fails ${momentWords(good)}.`;
+export function failsAtGood({root}: BisectRequest, good: number, {output}: Ended, limits: CopyLimits): UserError {
+	const [live] = replaceRoot(output, root, '\0').match(/(?<=\0\/)[^\s:'"),]+/) ?? [];
+	const cause = [`In the copy, the command also fails ${momentWords(good)}.`, ...limitNotes(limits)].join(' ');
 	if (live) {
-		const nextStep =
-			'An editable install or an absolute path leads there. Make it relative, as in: env PYTHONPATH=src pytest';
+		const nextStep = 'An absolute path in something outside the project leads there. Make it relative.';
 		return undecided(`${cause} It read ${live} from the live tree.`, nextStep, output);
 	}
 	const nextStep =
-		'If it did fail then, name another moment with "sidelight bisect --good". Otherwise it needs git, or reads the live tree, as with an editable Python install: for that, try env PYTHONPATH=src before it.';
+		'If it did fail then, name another moment with "sidelight bisect --good". If it needs a folder beside the project, name that in the command, as in: env NEEDS=../shared npm test';
 	return undecided(cause, nextStep, output);
 }
 
-export const passesAtBad = (bad: number, unversioned: readonly string[]): UserError =>
+export const passesAtBad = (bad: number, limits: CopyLimits): UserError =>
 	undecided(
-		`In the copy, the command passes ${momentWords(bad)}.${unversioned.length > 0 ? ` ${unversionedWords(unversioned)}` : ''}`,
+		[`In the copy, the command passes ${momentWords(bad)}.`, ...limitNotes(limits)].join(' '),
 		'If it fails in the project, the cause is a cache, something outside the files, or chance. A pipe may also hide its exit status.',
+	);
+
+export const changedProject = (run: number, paths: readonly string[]): UserError =>
+	undecided(
+		`The search has stopped, because the live project changed during run ${run}: ${someOf(paths, SHOWN_PATHS)}. Either the command wrote there, or someone else did at the same time.`,
+		'Look at those files; "sidelight log" lists the changes that can be undone. If it was not the command, bisect again while nothing else writes.',
 	);
 
 export const copyInProject = (): UserError =>

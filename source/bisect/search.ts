@@ -4,15 +4,24 @@
  * and only a pass counts as evidence, since work that is half done fails too.
  */
 
-import type {Trial, Verdict} from '../model/bisect.js';
+import type {Stretch, Trial, Verdict} from '../model/bisect.js';
 import type {Edit} from '../model/edits.js';
 import {groupBy} from '../system/collections.js';
 
 /** So many edits are taken back one by one, when halving them has led nowhere. */
 const MOST_TRIED_SINGLY = 6;
 
-type Judge = (trial: Trial) => Promise<Verdict>;
-type Searched = Pick<Edit, 'id' | 'burst' | 'introduced' | 'introducedWarnings' | 'fixed'>;
+export type Judge = (trial: Trial) => Promise<Verdict>;
+export type SearchedEdit = Pick<Edit, 'id' | 'burst' | 'introduced' | 'introducedWarnings' | 'fixed'>;
+
+export interface SearchRange<Each> {
+	good: number;
+	bad: number;
+	/** Up to `bad`. They may begin before `good`. */
+	edits: Each[];
+	/** The stretches of moments that did not compile. */
+	broken: readonly Stretch[];
+}
 
 export interface Narrowed<Each> {
 	/** The last moment that passed, and the first that failed. */
@@ -24,18 +33,22 @@ export interface Narrowed<Each> {
 	undecided: Map<number, Verdict>;
 }
 
-const idsOf = (edits: readonly Searched[]): number[] => edits.map(({id}) => id);
+export const idsOf = (edits: readonly SearchedEdit[]): number[] => edits.map(({id}) => id);
 
-/** `edits` are those after `good`, up to `bad`. `broken` are the stretches of moments that did not compile. */
-export async function halveMoments<Each extends Searched>(
-	{good, bad, edits, broken}: {good: number; bad: number; edits: Each[]; broken: readonly [number, number][]},
+/** Those that end a burst, and compiled. */
+export function wholeMoments({edits, broken}: SearchRange<SearchedEdit>): number[] {
+	const compiled = (id: number) => !broken.some(([first, last]) => first <= id && id <= last);
+	return idsOf(edits.filter(({id, burst}, at) => edits[at + 1]?.burst !== burst && compiled(id)));
+}
+
+export async function halveMoments<Each extends SearchedEdit>(
+	range: SearchRange<Each>,
 	judge: Judge,
 ): Promise<Narrowed<Each>> {
-	const isWhole = ({id, burst}: Each, at: number) =>
-		edits[at + 1]?.burst !== burst && !broken.some(([first, last]) => first <= id && id <= last);
-	const whole = idsOf(edits.filter(isWhole));
+	const whole = wholeMoments(range);
 	const undecided = new Map<number, Verdict>();
-	let [passing, failing] = [good, bad];
+	let passing = range.good;
+	let failing = range.bad;
 	const isBetween = (id: number) => id > passing && id < failing;
 	for (;;) {
 		const open = whole.filter(id => isBetween(id) && !undecided.has(id));
@@ -46,12 +59,12 @@ export async function halveMoments<Each extends Searched>(
 		else if (verdict === 'failed') failing = editId;
 		else undecided.set(editId, verdict);
 	}
-	const between = edits.filter(({id}) => id > passing && id <= failing);
+	const between = range.edits.filter(({id}) => id > passing && id <= failing);
 	return {passing, failing, edits: between, undecided: new Map([...undecided].filter(([id]) => isBetween(id)))};
 }
 
 /** The fewest of the edits without which the failing moment is known to pass. */
-export async function narrowEdits<Each extends Searched>(
+export async function narrowEdits<Each extends SearchedEdit>(
 	{failing, edits}: Narrowed<Each>,
 	judge: Judge,
 ): Promise<Each[]> {
@@ -59,18 +72,21 @@ export async function narrowEdits<Each extends Searched>(
 
 	/** Where one half does not mend it, the other is taken on trust, so the end of the search has to be tried. */
 	async function halve(known: Each[]): Promise<Each[]> {
-		let [proven, likely] = [known, known];
+		let proven = known;
+		let likely = known;
 		while (likely.length > 1) {
 			const later = likely.slice(Math.floor(likely.length / 2));
-			if (await passesWithout(later)) [proven, likely] = [later, later];
-			else likely = likely.slice(0, -later.length);
+			const mends = await passesWithout(later);
+			if (mends) proven = later;
+			likely = mends ? later : likely.slice(0, -later.length);
 		}
 		return proven === likely || (await passesWithout(likely)) ? likely : proven;
 	}
 
 	// An edit that neither broke nor mended the build can be taken back alone, and the rest still compiles.
 	const byKind = groupBy(edits, edit => edit.introduced > edit.introducedWarnings || edit.fixed > 0);
-	const [apart = [], entangled = []] = [byKind.get(false), byKind.get(true)];
+	const apart = byKind.get(false) ?? [];
+	const entangled = byKind.get(true) ?? [];
 	let suspects = edits;
 	if (apart.length > 0 && entangled.length > 0) {
 		if (await passesWithout(apart)) suspects = apart;

@@ -1,12 +1,15 @@
-/** Runs the command on trees of the past. Invariant: it runs once on each, unless a second run is asked for. */
-import {existsSync, statfsSync} from 'node:fs';
-import {join} from 'node:path';
-import {sha256} from '../history/state.js';
-import type {BisectRequest, Progress, Trial, Verdict} from '../model/bisect.js';
-import type {CopyVersions} from './copy-versions.js';
-import {diskFull, hangs} from './errors.js';
-import type {AskHistory} from './types.js';
-import type {CommandOptions, Workspace} from './workspace.js';
+/**
+ * Runs the command on trees of the past.
+ * Invariant: it runs once on each, unless a second run is asked for, and never again once it may have changed the project.
+ */
+import {mkdirSync} from 'node:fs';
+import {relative} from 'node:path';
+import type {BisectObserver, BisectRequest, Trial, Verdict} from '../model/bisect.js';
+import {unlessSystemError} from '../system/errors.js';
+import {statOf} from '../system/stats.js';
+import {changedProject, diskFull, hangs} from './errors.js';
+import type {LiveChange} from './live-tree.js';
+import type {Stage} from './stage.js';
 
 const SKIP_CODE = 125;
 /** With less room than this, a failure says nothing about the files. */
@@ -20,23 +23,22 @@ export interface Outcome {
 	paths?: string[];
 }
 
-interface Context extends Pick<CommandOptions, 'env' | 'signal'> {
-	request: BisectRequest;
-	workspace: Workspace;
-	copy: string;
-	paths: string[];
-	versions: CopyVersions;
-	askHistory: AskHistory;
-	onProgress(progress: Progress): void;
+function verdictOf(code: number): Verdict {
+	if (code === SKIP_CODE) return 'skipped';
+	return code === 0 ? 'passed' : 'failed';
 }
 
 export class Trials {
 	/** One for each run. */
 	readonly verdicts: Verdict[] = [];
-	/** By the tree's contents. */
+	/** By trial, and by the tree's contents. */
 	readonly #outcomes = new Map<string, Outcome>();
 
-	constructor(private readonly context: Context) {}
+	constructor(
+		private readonly request: BisectRequest,
+		private readonly stage: Stage,
+		private readonly observer: BisectObserver,
+	) {}
 
 	get runs(): number {
 		return this.verdicts.length;
@@ -47,36 +49,55 @@ export class Trials {
 	}
 
 	async outcomeOf(trial: Trial, {isRepeat = false} = {}): Promise<Outcome> {
-		const {paths, versions, askHistory} = this.context;
-		const tree = await askHistory(history => history.trialTree(paths, trial));
+		const trialKey = JSON.stringify([trial.editId, trial.without, trial.held]);
+		const known = (key: string) => (isRepeat ? undefined : this.#outcomes.get(key));
+		const tried = known(trialKey);
+		if (tried) return tried;
+		const tree = await this.stage.versions.treeOf(trial);
 		if (tree.kind !== 'tree') return {verdict: tree.kind, output: '', paths: tree.paths};
-		const key = sha256(Buffer.from(tree.states.join()));
-		const known = this.#outcomes.get(key);
-		if (known && !isRepeat) return known;
-		const lost = await versions.write(tree);
-		const outcome: Outcome = lost.length > 0 ? {verdict: 'lost', output: '', paths: lost} : await this.#run(trial);
-		this.#outcomes.set(key, outcome);
+
+		let outcome = known(tree.key);
+		if (!outcome) {
+			const lost = await this.stage.versions.write(tree);
+			outcome = lost.length > 0 ? {verdict: 'lost', output: '', paths: lost} : await this.#run(trial);
+		}
+		this.#outcomes.set(trialKey, outcome).set(tree.key, outcome);
 		return outcome;
 	}
 
 	async #run(trial: Trial): Promise<Outcome> {
-		const {request, workspace, copy, env, signal, onProgress} = this.context;
-		const cwd = join(copy, request.folder);
-		if (!existsSync(cwd)) return {verdict: 'skipped', output: `There was no folder ${request.folder}.`};
+		const {request, stage} = this;
+		const {workspace, command, live} = stage;
+		const {signal, onProgress} = this.observer;
+		unlessSystemError(() => mkdirSync(command.cwd, {recursive: true}));
+		if (!statOf(command.cwd)?.isDirectory())
+			return {verdict: 'skipped', output: `${request.folder} was no folder.`};
 		const run = this.runs + 1;
 		onProgress({run, trial});
-		const {code, output} = await workspace.run(request.words, {
-			cwd,
-			env,
-			signal,
-			limitMs: request.limitSeconds * 1000,
+		const {code, output} = await workspace.run(command, request.limitSeconds * 1000, signal).catch(async error => {
+			await this.#refuseChanges(run, await live.changes());
+			throw error;
 		});
+		const changes = await live.changes();
+		// This comes between the two looks, so that a file in the project which takes our output is seen to be busy.
+		if (code !== undefined) onProgress({run, trial, verdict: verdictOf(code)});
+		await this.#refuseChanges(run, changes);
+
 		if (code === undefined) throw hangs(request, trial, output);
-		const {bavail, bsize} = statfsSync(copy);
-		if (code !== 0 && bavail * bsize < LEAST_FREE_BYTES) throw diskFull();
-		const verdict = code === 0 ? 'passed' : code === SKIP_CODE ? 'skipped' : 'failed';
+		if (code !== 0 && workspace.freeBytes() < LEAST_FREE_BYTES) throw diskFull();
+		const verdict = verdictOf(code);
 		this.verdicts.push(verdict);
-		onProgress({run, trial, verdict});
 		return {verdict, code, output};
+	}
+
+	/** Changes that are known to be someone else's are only kept out of the later runs. */
+	async #refuseChanges(run: number, changes: readonly LiveChange[]): Promise<void> {
+		if (changes.length === 0) return;
+		const {live, versions, copy} = this.stage;
+		const unexplained = await live.unexplained(changes, versions.latest);
+		const paths = unexplained.map(path => relative(this.request.root, path) || '.');
+		if (paths.length > 0) throw changedProject(run, paths.sort());
+		await versions.cover();
+		await copy.keep(changes.map(({path}) => path));
 	}
 }

@@ -1,58 +1,59 @@
-/**
- * A temporary folder, and the commands that run in it.
- * Invariant: neither outlives sidelight. A guard process waits on a pipe from us, which closes however we end, even
- * on SIGKILL. It then kills the running command's process group and removes the folder.
- */
+/** A temporary folder, and the commands that run in it. Invariant: neither outlives sidelight. */
 import {spawn} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
-import {realpathSync} from 'node:fs';
+import {mkdirSync, realpathSync, statfsSync, symlinkSync} from 'node:fs';
 import {constants, tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {unlessSystemError} from '../system/errors.js';
+import {startGuard} from '../system/guard.js';
 import {inTime} from '../system/in-time.js';
 import {KEPT_OUTPUT, outputEnd} from '../system/output-end.js';
 
-/** The second try is for read-only folders, and for files that a dying process still wrote. */
-const GUARD = `while read -r next; do group=$next; done
-[ -z "$group" ] || kill -s KILL -- "-$group"
-rm -rf -- "$1" || { sleep 1; find "$1" -type d -exec chmod u+rwx {} ';'; rm -rf -- "$1"; }`;
 /** For a process that has left the group and keeps the output open. */
 const OUTPUT_PATIENCE_MS = 500;
+const NEEDS_NO_QUOTING = /^[\w/.-]+$/;
 
-export interface CommandOptions {
+export interface Command {
+	words: readonly string[];
 	cwd: string;
 	env: NodeJS.ProcessEnv;
-	limitMs: number;
-	signal: AbortSignal;
 }
 
 /** As in a shell, the code is 127 for a program that cannot be started. Undefined if the time ran out. */
-export type Ending = {code: number | undefined; output: string};
+export type CommandResult = {code: number | undefined; output: string};
 
 export class Workspace {
-	/** For the caller to make, once the guard is there to remove it. */
-	readonly folder = join(realpathSync(tmpdir()), `sidelight-bisect-${randomUUID().slice(0, 8)}`);
-	readonly #guard = spawn('/bin/sh', ['-c', GUARD, 'sidelight-guard', this.folder], {
-		cwd: '/',
-		detached: true,
-		env: {PATH: '/usr/bin:/bin'},
-		stdio: ['pipe', 'ignore', 'ignore'],
-	});
-	readonly #removed = once(this.#guard, 'exit');
+	readonly #name = `sidelight-bisect-${randomUUID().slice(0, 8)}`;
+	readonly folder = join(realpathSync(tmpdir()), this.#name);
+	readonly #plainFolder = NEEDS_NO_QUOTING.test(this.folder) ? this.folder : join('/tmp', this.#name);
+	readonly #guard = startGuard([this.folder, this.#plainFolder]);
+
+	/** Each path that is copied reappears below this. */
+	readonly top = join(this.folder, 'copy');
+	/** The same, by a name that can stand in a URL, a script or a shebang line. */
+	readonly plainTop = join(this.#plainFolder, 'copy');
+	/** For what the copy is put back from. */
+	readonly spare = join(this.folder, 'spare');
 
 	/** The guard removes a large one while sidelight ends, so that the answer need not wait. */
 	isLarge = false;
 
-	constructor() {
-		// If someone has killed the guard, that is no reason to end a screen.
-		this.#guard.stdin.on('error', () => {});
+	make(): void {
+		mkdirSync(this.folder, {mode: 0o700});
+		if (this.#plainFolder !== this.folder) symlinkSync(this.folder, this.#plainFolder);
+	}
+
+	freeBytes(): number {
+		const {bavail, bsize} = statfsSync(this.folder);
+		return bavail * bsize;
 	}
 
 	async run(
-		[program = '', ...words]: readonly string[],
-		{cwd, env, limitMs, signal}: CommandOptions,
-	): Promise<Ending> {
+		{words: [program = '', ...words], cwd, env}: Command,
+		limitMs: number,
+		signal: AbortSignal,
+	): Promise<CommandResult> {
 		signal.throwIfAborted();
 		const child = spawn(program, words, {
 			cwd,
@@ -62,7 +63,7 @@ export class Workspace {
 		});
 		if (child.pid === undefined) return {code: 127, output: String((await once(child, 'error'))[0].message)};
 		const group = child.pid;
-		this.#guard.stdin.write(`${group}\n`);
+		this.#guard.setGroup(group);
 		let output = '';
 		for (const stream of [child.stdout, child.stderr]) {
 			stream.setEncoding('utf8').on('data', text => {
@@ -75,7 +76,7 @@ export class Workspace {
 				return {code: undefined, output: outputEnd(output)};
 		} finally {
 			unlessSystemError(() => process.kill(-group, 'SIGKILL'));
-			this.#guard.stdin.write('\n');
+			this.#guard.setGroup(undefined);
 			await inTime(closed, OUTPUT_PATIENCE_MS);
 			for (const stream of [child.stdout, child.stderr]) stream.destroy();
 		}
@@ -86,8 +87,7 @@ export class Workspace {
 	}
 
 	async remove(): Promise<void> {
-		this.#guard.stdin.end();
-		if (this.isLarge) this.#guard.unref();
-		else await this.#removed;
+		if (this.isLarge) this.#guard.cleanUpInBackground();
+		else await this.#guard.cleanUp();
 	}
 }

@@ -9,6 +9,7 @@ import {trust} from '../project/trust.js';
 import {UserError} from '../system/errors.js';
 import {App} from '../ui/app.js';
 import {runScreen} from '../ui/run-screen.js';
+import type {RunBisect} from '../ui/test-runs/bisect-state.js';
 import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions} from './run-config.js';
@@ -22,6 +23,12 @@ function hasCurrentHooks(client: AgentAdapter, path: string): boolean {
 		return false;
 	}
 }
+
+/** Loaded on first use, to keep the screen's start short. */
+const runBisect: RunBisect = async (request, history, observer) => {
+	const {bisect} = await import('../bisect/bisect.js');
+	return bisect(request, use => use(history), observer);
+};
 
 export async function run(dir: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot({C: dir === undefined ? options.C : resolve(options.C ?? '.', dir)});
@@ -41,7 +48,7 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 			for (const client of clients) installHooks(client, root, true);
 		},
 	};
-	const props = {repository, root, startBrowser: browserThread(root), hookSettings, bell};
+	const props = {repository, root, startBrowser: browserThread(root), hookSettings, runBisect, bell};
 	await runScreen(App, props, {
 		ascii,
 		mouse: config.mouse,

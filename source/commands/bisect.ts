@@ -4,7 +4,7 @@ import {type Instance, ignoreLoss} from '../daemon/client.js';
 import {currentInstance} from '../daemon/start.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
-import type {BisectRequest, Finding, Progress} from '../model/bisect.js';
+import type {BisectRequest, Finding, Progress, Verdict} from '../model/bisect.js';
 import {findingNotes, findingWords, progressWords} from '../model/words/bisect.js';
 import {UserError} from '../system/errors.js';
 import {printableLine} from '../system/printable.js';
@@ -18,7 +18,8 @@ import {type ProjectOption, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 
 const MOST_LISTED = 20;
-const CANCELLED = {cause: 'The bisect was cancelled.', nextStep: 'Nothing in the project was changed.'};
+const CANCELLED = {cause: 'The bisect was cancelled.', nextStep: 'Run it again to start over.'};
+const UNDO_MENDS: Partial<Record<Verdict, boolean>> = {passed: true, failed: false};
 
 interface Options extends ProjectOption {
 	good?: string;
@@ -47,7 +48,8 @@ async function report(finding: Finding, askHistory: AskHistory): Promise<void> {
 	const names = await askHistory(history => history.agentNames(sessionIdsOf(edits)));
 	const lines = edits.slice(0, MOST_LISTED).map(edit => editLine(edit, `${age(edit.time)} ago`, names));
 	print([findingWords(finding), ...lines, ...findingNotes(finding)].join('\n'));
-	const [first = 0, last = 0] = [edits[0]?.id, edits.at(-1)?.id];
+	const first = edits[0]?.id ?? 0;
+	const last = edits.at(-1)?.id ?? 0;
 	if (first === last)
 		inform(`"sidelight diff ${first}" shows it, and "sidelight undo --edit ${first}" takes it back.`);
 	else inform(`"sidelight diff ${first - 1}..${last}" shows them.`);
@@ -80,11 +82,12 @@ async function search(root: string, words: string[], options: Options, askHistor
 		const finding = await bisect(request, askHistory, {signal: cancel.signal, onProgress: showProgress});
 		const {edits, runs, withoutThem} = finding;
 		const editIds = edits.map(({id}) => id);
-		const undoMends = {passed: true, failed: false}[withoutThem as string] ?? null;
+		const undoMends = UNDO_MENDS[withoutThem] ?? null;
 		if (options.json) printJson({editId: editIds[0], runs, editIds, undoMends});
 		else await report(finding, askHistory);
 	} catch (error) {
-		throw cancel.signal.aborted ? new UserError(CANCELLED, 1) : error;
+		// A run that was cancelled may still have changed the project, and that has an error of its own.
+		throw cancel.signal.aborted && !(error instanceof UserError) ? new UserError(CANCELLED, 1) : error;
 	}
 }
 

@@ -100,7 +100,7 @@ export const STORE_CALLS = [
 		'recoverInto',
 		'report',
 	] as const),
-	...(['bisectBasis', 'trialTree', 'contents', 'unrecordedFiles'] as const),
+	...(['bisectBasis', 'trialTree', 'lastMomentWithout', 'contents', 'unrecordedFiles'] as const),
 ];
 
 /** What can be done with a history, running or not. */

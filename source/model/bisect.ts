@@ -7,6 +7,13 @@ import type {TestRun} from './test-runs.js';
 export interface Trial {
 	editId: number;
 	without: number[];
+	held?: HeldTests;
+}
+
+/** Test files that stay as they were right after one edit, whatever moment is tried. */
+export interface HeldTests {
+	paths: string[];
+	editId: number;
 }
 
 export type TrialTree =
@@ -44,16 +51,34 @@ export interface Progress {
 	verdict?: Verdict;
 }
 
-export interface Finding {
+export interface BisectObserver {
+	signal: AbortSignal;
+	onProgress(progress: Progress): void;
+}
+
+/** Where the copy differs from the project as it was. Paths are relative to the project. */
+export interface CopyLimits {
+	/** Edited files that every run had as they are now, since git ignores them. */
+	ignored: string[];
+	/** The same, since they have no full history. */
+	unversioned: string[];
+	/** Files and folders that no run had. */
+	tooLarge: string[];
+}
+
+export interface Finding extends CopyLimits {
 	/** Oldest first. Several, if none of them can be taken back alone. */
 	edits: Edit[];
 	/** What the command does on the present tree without them. */
 	withoutThem: Verdict;
 	/** The end of its output at the first failure. */
 	output: string;
-	/** Files that were not the copy's own, and those that stayed as they are now. */
-	shared: string[];
-	unversioned: string[];
+	/** The search for a later break was given up. */
+	mayBeMended: boolean;
+	/** The tests that were held fixed. */
+	heldTests: string[];
+	/** Files of the project that kept changing between runs, so that a run's write to them would not have shown. */
+	busy: string[];
 	runs: number;
 }
 
@@ -69,6 +94,8 @@ export interface BisectCalls {
 		broken: Stretch[];
 	};
 	trialTree(paths: string[], trial: Trial): TrialTree;
+	/** The latest moment up to `through` at which an edit's change was gone, if a later edit has brought it back. */
+	lastMomentWithout(editId: number, through: number): number | null;
 	/** In base64. Null for one that is not kept. */
 	contents(states: string[]): (string | null)[];
 	/** The files that are not as last recorded, which happens while nothing is watching. */

@@ -46,6 +46,19 @@ export function hasAnyCommit(folder: string, ids: readonly string[]): boolean | 
 	return status === 0 ? stdout.toString().split('\n').includes('commit') : undefined;
 }
 
+/** Those of the paths that git ignores. They need not be there. Undefined if git fails. */
+export function gitIgnored(folder: string, paths: readonly string[]): string[] | undefined {
+	// Without the dot, a name that begins with a colon would be read as a pathspec's magic.
+	const input = paths.map(path => `./${path}\0`).join('');
+	const {status, stdout} = spawnGit(folder, ['check-ignore', '-z', '--stdin'], input);
+	if (status !== 0 && status !== 1) return undefined;
+	return stdout
+		.toString()
+		.split('\0')
+		.filter(Boolean)
+		.map(path => path.slice('./'.length));
+}
+
 /** For an answer of one line. Undefined if git fails. */
 export function gitLine(folder: string, ...words: string[]): string | undefined {
 	const answer = runGit(folder, ...words);

@@ -23,7 +23,7 @@ import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
 import {ScreenProvider, useScreen} from './state/screen-state.js';
 import {TreeProvider, useTree} from './state/tree-state.js';
 import {BisectMenu} from './test-runs/bisect-menu.js';
-import {BisectProvider} from './test-runs/bisect-state.js';
+import {BisectProvider, type RunBisect} from './test-runs/bisect-state.js';
 import {TreeMenu} from './trees/tree-menu.js';
 import {UndoDetail} from './undo/undo-detail.js';
 import {UndoMenu} from './undo/undo-menu.js';
@@ -36,6 +36,7 @@ interface Props {
 	root: string;
 	startBrowser: StartBrowser;
 	hookSettings: HookInstaller;
+	runBisect: RunBisect;
 	bell: boolean;
 }
 
@@ -98,13 +99,13 @@ function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 }
 
 /** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
-export function App({repository, root, startBrowser, hookSettings, bell}: Props): ReactElement {
+export function App({repository, root, startBrowser, hookSettings, runBisect, bell}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">
 			<TreeProvider repository={repository} ownRoot={root}>
 				<Alerts root={root} bell={bell} />
 				<SessionsProvider startBrowser={startBrowser}>
-					<BisectProvider>
+					<BisectProvider runBisect={runBisect}>
 						<ShownTree hookSettings={hookSettings} />
 					</BisectProvider>
 				</SessionsProvider>

@@ -15,7 +15,7 @@ import type {Remote} from '../../system/remote.js';
 import {createProjectServers} from '../servers/project-servers.js';
 import type {Languages, ProjectServers} from '../servers/types.js';
 import type {WithheldFiles} from '../withheld-files.js';
-import {copyTree} from './tree-copy.js';
+import {makeLinkedCopy} from './linked-copy.js';
 
 export interface EarlierResults {
 	byPath: Map<string, Reported>;
@@ -60,7 +60,7 @@ export class EarlierChecks {
 		const {root, languages, recorder} = this;
 		if (this.#isStopped) return undefined;
 		const listed = await recorder.listedFiles();
-		const copy = await copyTree(root, listed, this.#folder);
+		const copy = await makeLinkedCopy(root, listed, this.#folder);
 		// Whatever was written while the files were being copied is taken back with the rest.
 		await recorder.catchUp();
 		const rewound = await recorder.rewindCopy(copy, editId);

@@ -2,7 +2,7 @@ import type {BisectCalls, Trial} from '../../model/bisect.js';
 import {isUnstored, type State} from '../state.js';
 import {publicEdit} from '../store/log.js';
 import type {UndoContext} from '../undo/draft.js';
-import {filesChangedSince, oldestWholeMoment, trialTree} from '../undo/trial-tree.js';
+import {filesChangedSince, lastMomentWithout, oldestWholeMoment, trialTree} from '../undo/trial-tree.js';
 
 export function bisectMethods(withContext: <Result>(use: (context: UndoContext) => Result) => Result): BisectCalls {
 	return {
@@ -20,15 +20,17 @@ export function bisectMethods(withContext: <Result>(use: (context: UndoContext) 
 				broken: store.brokenMoments.all(),
 			})),
 		trialTree: (paths: string[], trial: Trial) => withContext(context => trialTree(context, paths, trial)),
+		lastMomentWithout: (editId: number, through: number) =>
+			withContext(context => lastMomentWithout(context, editId, through)),
 		contents: (states: State[]) =>
 			withContext(({store}) => states.map(state => store.blobs.load(state)?.toString('base64') ?? null)),
 		unrecordedFiles: () =>
 			withContext(({store, disk}) =>
 				store.files
 					.all()
-					.flatMap(([path, state]) =>
-						isUnstored(state) || store.busy.has(path) || disk.read(path).state === state ? [] : path,
-					),
+					.filter(([path, state]) => !isUnstored(state) && !store.busy.has(path))
+					.filter(([path, state]) => disk.read(path).state !== state)
+					.map(([path]) => path),
 			),
 	};
 }

@@ -1,12 +1,13 @@
 /** Works out what files held at a moment, or would have without some edits. Nothing is written. */
 
 import type {Trial, TrialTree} from '../../model/bisect.js';
+import {pathsOf} from '../../model/edits.js';
 import {ABSENT, isUnstored, type State, UNKNOWN} from '../state.js';
 import {isNamedLikeData} from '../store/busy-files.js';
 import {changedSince} from '../store/past.js';
 import type {Store} from '../store/store.js';
 import {Draft, type UndoContext} from './draft.js';
-import {revert} from './revert.js';
+import {revert, revertChange} from './revert.js';
 
 const isOverLimit = (state: State): boolean => state !== UNKNOWN && isUnstored(state);
 
@@ -34,19 +35,45 @@ export function oldestWholeMoment({sql}: Store): number {
 }
 
 /** Gives the states in the order of `paths`. */
-export function trialTree(context: UndoContext, paths: readonly string[], {editId, without}: Trial): TrialTree {
+export function trialTree(
+	context: UndoContext,
+	paths: readonly string[],
+	{editId, without, held}: Trial,
+): TrialTree {
 	const {store} = context;
 	const draft = new Draft(context);
-	const earlier = changedSince(store, editId);
-	for (const path of paths) draft.set(path, earlier.get(path) ?? store.files.get(path)?.state ?? ABSENT);
+	function setToMoment(files: Iterable<string>, moment: number): void {
+		const earlier = changedSince(store, moment);
+		for (const path of files) draft.set(path, earlier.get(path) ?? store.files.get(path)?.state ?? ABSENT);
+	}
+	setToMoment(paths, editId);
 	const wanted = new Set(paths);
-	revert(
-		draft,
-		store.log.withIds(without).filter(({path}) => wanted.has(path)),
-	);
+	const takenBack = store.log.withIds(without).filter(entry => pathsOf(entry).some(path => wanted.has(path)));
+	revert(draft, takenBack);
+	if (held) setToMoment(held.paths, held.editId);
+
 	const lost = paths.filter(path => draft.unrestorable.has(path) || !draft.canRestore(draft.get(path)));
 	if (lost.length > 0) return {kind: 'lost', paths: lost};
 	if (draft.conflicts.size > 0) return {kind: 'conflict', paths: [...draft.conflicts.keys()]};
 	const merged = Array.from(draft.extraBytes, ([state, bytes]) => [state, bytes.toString('base64')]);
 	return {kind: 'tree', states: paths.map(path => draft.get(path)), merged: Object.fromEntries(merged)};
+}
+
+/** The latest moment up to `through` at which an edit's change was gone, if a later edit has brought it back. */
+export function lastMomentWithout(context: UndoContext, editId: number, through: number): number | null {
+	const {log} = context.store;
+	const edit = log.get(editId);
+	if (!edit || edit.fromPath !== undefined) return null;
+	const {path, before, after} = edit;
+
+	/** Whether taking the edit back changes nothing, or finds other lines in the place of its own. */
+	function isGoneFrom(state: State): boolean {
+		const draft = new Draft(context);
+		draft.set(path, state);
+		revertChange(draft, path, {path, before, after});
+		return draft.get(path) === state;
+	}
+	const later = log.touching(path).filter(({id}) => id > editId && id <= through);
+	const bringing = later.findLast(entry => isGoneFrom(entry.before));
+	return bringing ? bringing.id - 1 : null;
 }

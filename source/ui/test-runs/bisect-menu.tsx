@@ -22,7 +22,7 @@ import {commandLines} from './run-lines.js';
 
 const MOST_LISTED = 20;
 const NO_SANDBOX =
-	'It runs in a copy of the project, with your rights. That is no sandbox: it can reach the network, databases and installed packages.';
+	'It runs in a copy of the project, with your rights. That is no sandbox: it can reach the network, database servers and files outside the project.';
 
 interface Choice {
 	label: string;

@@ -1,6 +1,13 @@
 /** The bisect of each working tree. It runs in the screen's process, which has the person's own environment. */
 import {useEffect, useState} from 'react';
-import {type Finding, type Progress, USUAL_LIMIT_SECONDS} from '../../model/bisect.js';
+import type {HistoryActions} from '../../model/actions.js';
+import {
+	type BisectObserver,
+	type BisectRequest,
+	type Finding,
+	type Progress,
+	USUAL_LIMIT_SECONDS,
+} from '../../model/bisect.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {logBug} from '../../system/bug-log.js';
 import {type ErrorMessage, UserError} from '../../system/errors.js';
@@ -21,7 +28,13 @@ export interface Bisection {
 export const isCurrent = (bisection: Bisection | undefined, testRuns: readonly TestRun[]): bisection is Bisection =>
 	!!bisection && (bisection.endedAt ?? Number.POSITIVE_INFINITY) > (testRuns.at(-1)?.time ?? 0);
 
-function useBisectState() {
+export type RunBisect = (
+	request: BisectRequest,
+	history: HistoryActions,
+	observer: BisectObserver,
+) => Promise<Finding>;
+
+function useBisectState({runBisect}: {runBisect: RunBisect}) {
 	const {say} = useScreen();
 	const {root, actions} = useTree();
 	const [byRoot, setByRoot] = useState<Record<string, Bisection | undefined>>({});
@@ -50,10 +63,11 @@ function useBisectState() {
 		const request = {root, command, folder, words: ['bash', '-c', command], limitSeconds: USUAL_LIMIT_SECONDS};
 		let outcome: Bisection['outcome'];
 		try {
-			const {bisect} = await import('../../bisect/bisect.js');
-			outcome = await bisect(request, ask => ask(actions), {signal, onProgress});
+			outcome = await runBisect(request, actions, {signal, onProgress});
 		} catch (error) {
 			if (!signal.aborted) outcome = error instanceof UserError ? error.details : logBug(error, 'bisecting');
+			// The run that was cancelled may have changed the project.
+			else if (error instanceof UserError) say(error.details.cause);
 		}
 		if (signal.aborted) return;
 		set({run, steps, outcome, endedAt: Date.now()});

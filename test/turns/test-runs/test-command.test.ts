@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {testCommandIn} from '../../source/turns/test-runs/test-command.js';
+import {testCommandIn} from '../../../source/turns/test-runs/test-command.js';
 
 const found = (line, cwd = '/my shop') => testCommandIn(line, cwd, '/my shop');
 

@@ -1,8 +1,8 @@
 import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
-import {existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync} from 'node:fs';
+import {appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch, until} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {stillRunning} from '../support/processes.js';
@@ -22,9 +22,10 @@ async function history({files, config, prepare, name = 'my shop'} = {}) {
 	mkdirSync(project.env.TMPDIR);
 	const watch = await startWatch(project, {ready: 'ready'});
 	async function edit(path, text) {
+		const recorded = watch.nextEvent('edit');
 		if (text === null) rmSync(project.path(path), {recursive: true});
 		else project.write(path, text);
-		await sidelight(project, ['log']);
+		await recorded;
 	}
 	for (let id = 1; id <= 8; id++)
 		await edit('notes.txt', `${project.read('notes.txt')}\n\n${id === 5 ? 'bug' : id}\n`);
@@ -122,6 +123,45 @@ test('what the command writes stays in the copy, and links into the project lead
 	const line = `${writes}; test -f node_modules/dep/a && ! grep -q bug node_modules/self/notes.txt && echo bug > notes.txt`;
 	expect((await bisect(line)).stdout).toContain('#5 made it fail');
 	expect(treeState(project.root)).toEqual(before);
+});
+
+test('ignored files stay as they are now, though history has their past, and the answer says so', async () => {
+	const files = {'.gitignore': '*.local\n', '.env': 'DB=real\n', 'db.local': 'real\n'};
+	const {bisect, edit} = await history({files, config: {include: ['*.local']}});
+	await edit('.env', 'DB=test\n');
+	await edit('db.local', 'test\n');
+	const {stdout} = await bisect(`! grep -q real .env db.local && ${NO_BUG}`);
+	expect(stdout).toMatch(/^#5 made it fail/);
+	expect(stdout).toMatch(/had them as they are now: (\.env, db\.local|db\.local, \.env)\./);
+});
+
+test('a run that changes the live tree ends the search, also where it hangs', async () => {
+	const files = {'.gitignore': '*.db\n', 'dev.db': 'precious', 'node_modules/dep/a': 'live'};
+	const {project, bisect} = await history({files});
+	const live = `cd ${project.base}/my*`;
+	const {code, stdout, stderr} = await bisect(
+		`${NO_BUG} || { ${live}; : > dev.db; rm node_modules/dep/a; exit 1; }`,
+	);
+	expect([code, stdout]).toEqual([1, '']);
+	expect(stderr).toContain(
+		'changed during run 2: dev.db, node_modules/dep/a. Either the command wrote there, or someone',
+	);
+	expect(stderr).not.toContain('Run 3');
+	expect(await bisect(`${live}; echo > new.txt; sleep 1000`, '--timeout', '1')).toEqual(refusal('run 1: new.txt.'));
+});
+
+test('it goes on past an agent’s edit and a log that a server keeps writing, and keeps the edit out of its runs', async () => {
+	const {project, bisect} = await history({files: {'.gitignore': '*.log\n', 'dev.log': '', 'other.txt': 'fine\n'}});
+	const server = setInterval(() => appendFileSync(project.path('dev.log'), 'request\n'), 20);
+	onTestFinished(() => clearInterval(server));
+	const waits = `touch ${project.base}/running; until test -f ${project.base}/edited; do sleep 0.05; done`;
+	const searching = bisect(`${waits}; grep -q fine other.txt && rm other.txt && test ! -e new && ${NO_BUG}`);
+	await until(() => existsSync(join(project.base, 'running')));
+	await hookedAgent(project).write('other.txt', 'changed\n');
+	await hookedAgent(project).write('new/file.txt', 'new\n');
+	project.write('../edited', '');
+	const {stdout, stderr} = await searching;
+	expect(stdout, stderr).toMatch(/^#5 made it fail[\s\S]*an undo mends it[\s\S]*kept writing .*: dev\.log\./);
 });
 
 test('created and deleted files follow the moment, also where a folder becomes a file', async () => {
