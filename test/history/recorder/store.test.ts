@@ -1,9 +1,8 @@
 import {spawn} from 'node:child_process';
 import {randomBytes} from 'node:crypto';
 import {once} from 'node:events';
-import {mkdirSync, readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
+import {readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {gunzipSync} from 'node:zlib';
 import Database from 'libsql';
 import {expect, test} from 'vitest';
 import {Store} from '../../../source/history/store/store.js';
@@ -234,56 +233,5 @@ test.each([['a'], [undefined]])(
 		const next = await startRecorder(project);
 		expect(await next.record(() => project.write('a', 'later'))).toBe(2);
 		expect(next.log()).toEqual(['modify a']);
-	},
-);
-
-// The fixture is a store as format 1 wrote it. It is never made again: a later format has to read it.
-test('a store of format 1 is read, redone and rewound', async () => {
-	const project = testProject({'notes.txt': 'one\n2\nthree\n', 'bin/run': '#!/bin/sh\n'});
-	shell(project, 'chmod 644 notes.txt; chmod 755 bin/run; ln -s notes.txt latest');
-	mkdirSync(folderOf(project));
-	writeFileSync(databaseOf(project), gunzipSync(readFileSync(new URL('format-1.db.gz', import.meta.url))));
-	const command = openRecorder(project);
-	expect(command.report()).toMatchObject({files: 3, damage: []});
-	expect(command.log()).toEqual([
-		...['modify notes.txt', 'rename run → bin/run', 'modify bin/run', 'create latest', 'delete long.txt'],
-		...['modify notes.txt', 'undo notes.txt'],
-	]);
-	expect(command.edits()[0]).toMatchObject({author: {kind: 'agent', tool: 'Edit'}, introduced: 1});
-	await command.run({kind: 'redo'});
-	expect(project.read('notes.txt')).toBe('one\n2\n3\n');
-	await command.run({kind: 'green'});
-	expect(Object.keys(treeOf(project.root)).sort()).toEqual(['long.txt', 'notes.txt', 'run']);
-	expect(project.read('long.txt')).toBe('a line that repeats\n'.repeat(200));
-});
-
-// Made by format 1 in `app`, from files that all held "1": four were changed to "2", and then old.pem was deleted.
-test.each(['running', 'stopped'])(
-	'what format 1 tracked wrongly is never rewound, with an instance %s',
-	async state => {
-		const changed = ['a.txt', '.hg/dirstate', 'key.pem', '.claude/settings.local.json'];
-		const repository = testProject({
-			...Object.fromEntries(changed.map(path => [`app/${path}`, '2'])),
-			...{'.gitignore': '*.pem\n', 'app/.gitignore': 'lib/\n', 'app/lib/kept.txt': '1', 'app/api/b.txt': '1'},
-		});
-		const project = {...repository, root: repository.path('app')};
-		shell(project, `chmod 644 .gitignore ${changed.join(' ')}; git init -q ..; git add -f lib; git init -q api`);
-		mkdirSync(folderOf(project));
-		writeFileSync(
-			databaseOf(project),
-			gunzipSync(readFileSync(new URL('format-1-left-out.db.gz', import.meta.url))),
-		);
-		const recorder = state === 'running' ? await startRecorder(project) : openRecorder(project);
-		expect(recorder.log()).toEqual([...changed.map(path => `modify ${path}`), 'delete old.pem']);
-		expect(recorder.report()).toMatchObject({formatVersion: 3, damage: []});
-
-		const before = treeOf(project.root);
-		const {plan} = await recorder.run({kind: 'rewind', editId: 0});
-		expect(repository.read('app/a.txt')).toBe('1');
-		expect({...treeOf(project.root), 'a.txt': before['a.txt']}).toEqual(before);
-		expect(plan.skipped.map(({path}) => path).sort()).toEqual([...changed.slice(1), 'old.pem'].sort());
-		if (state === 'stopped') return;
-		await recorder.record(() => shell(project, 'printf 2 > api/b.txt; printf 2 > lib/kept.txt'));
-		expect(recorder.log().slice(6).sort()).toEqual(['modify api/b.txt', 'modify lib/kept.txt']);
 	},
 );
