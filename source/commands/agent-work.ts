@@ -1,6 +1,7 @@
 /** Turns `--burst`, `--step`, `--turn`, `--agent` and `--session` into the edits that they stand for. */
 
 import {loadReaders} from '../agents/readers.js';
+import {isSessionAlive} from '../daemon/agent-records.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
@@ -43,12 +44,16 @@ async function chosenSession(root: string, work: readonly Work[], named?: string
 	const writing = (
 		await Promise.all(readers.map(reader => unlessFailing(reader, reader.activeSessionIds())))
 	).flat();
-	const active = [...lastEditAt].filter(([id, time]) => writing.includes(id) || isActive(time)).map(([id]) => id);
+	const latest = [...lastEditAt].sort((a, b) => b[1] - a[1])[0]?.[0];
+	// A session that has just ended is still the likeliest to be meant, unless another has edited since.
+	const isOver = (id: string) => id !== latest && isSessionAlive(id) === false;
+	const active = [...lastEditAt]
+		.filter(([id, time]) => (writing.includes(id) || isActive(time)) && !isOver(id))
+		.map(([id]) => id);
 	if (named === undefined && active.length > 1) {
 		const cause = `Several sessions are active: ${active.join(', ')}.`;
 		throw new UserError({cause, nextStep: 'Choose one with --session <id>.'});
 	}
-	const latest = [...lastEditAt].sort((a, b) => b[1] - a[1])[0]?.[0];
 	const sessionId = named === undefined ? (active[0] ?? latest) : completeId(named, [...lastEditAt.keys()]);
 	if (sessionId !== undefined) return sessionId;
 	throw new UserError({cause: 'No agent has made a recorded edit.', nextStep: NEXT_STEP}, 1);

@@ -160,6 +160,18 @@ test('undo --turn needs --session when several are active, and --step takes one 
 	expect([project.read('a.txt'), project.read('b.txt')]).toEqual([LINES, LINES]);
 });
 
+test('a session that has ended counts as active only until another edits', async () => {
+	const {project, agent} = await watchedNotes();
+	const next = hookedAgent(project, {sessionId: 'next-session'});
+	await next.edit('b.txt', 'one', '1');
+	await agent.edit('a.txt', 'one', '1');
+	await agent.hook('SessionEnd');
+	expect((await sidelight(project, ['undo', '--turn'])).stderr).toContain('--session');
+	await next.edit('b.txt', 'two', '2');
+	await sidelight(project, ['undo', '--turn']);
+	expect([project.read('a.txt'), project.read('b.txt')]).toEqual([LINES.replace('one', '1'), LINES]);
+});
+
 test("a relative path starts at the call's own working folder, in a hook and in a transcript", async () => {
 	const {project, agent, authors} = await watchedNotes({'sub/a.txt': LINES, 'sub/b.txt': LINES});
 	const input = file_path => ({file_path, old_string: 'one', new_string: '1'});

@@ -177,3 +177,12 @@ test('a bug in the hook is logged, and the agent sees nothing of it', async () =
 	expect(result).toEqual({code: 0, stdout: '', stderr: ''});
 	expect(logged(join(project.env.SIDELIGHT_STATE_DIR, 'bugs.log'))).toContain('Boom');
 });
+
+test('a hook that meets an uncaught error logs it, and lets the agent go on', async () => {
+	const project = testProject({'fault.cjs': "process.stdin.on('end', () => { throw new TypeError('Boom'); });"});
+	const env = {NODE_OPTIONS: `--require ${JSON.stringify(project.path('fault.cjs'))}`};
+	expect(await sidelight(project, ['hook'], {input: '{}', env})).toMatchObject({code: 0, stdout: '', stderr: ''});
+	expect(logged(join(project.env.SIDELIGHT_STATE_DIR, 'bugs.log'))).toContain(
+		'while running the hook\nTypeError: Boom',
+	);
+});

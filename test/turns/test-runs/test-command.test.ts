@@ -6,6 +6,11 @@ const found = (line, cwd = '/my shop') => testCommandIn(line, cwd, '/my shop');
 test.each([
 	'npm test',
 	'npm t',
+	'npm run -s test',
+	'pnpm -s test',
+	'yarn -s test',
+	'make -s test',
+	'mvn -s settings.xml test',
 	'npm run test:unit -- cart',
 	'npm -w packages/cart test',
 	'pnpm --filter @shop/cart test',

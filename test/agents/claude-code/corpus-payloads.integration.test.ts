@@ -2,9 +2,9 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {delimiter, join} from 'node:path';
 import {expect, test} from 'vitest';
-import {sidelight, startWatch} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {mistyped, SHOP} from '../support/shop.js';
+import {sidelight, startWatch} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {mistyped, SHOP} from '../../support/shop.js';
 
 const files = (process.env.SIDELIGHT_CORPUS ?? '')
 	.split(delimiter)

@@ -1,20 +1,15 @@
-/** Runs when SIDELIGHT_RIG names a rig's script, which plays the model, and SIDELIGHT_CLIENT a Claude Code binary. */
-import {execFile} from 'node:child_process';
-import {readFileSync, writeFileSync} from 'node:fs';
+import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {promisify} from 'node:util';
 import {describe, expect, test} from 'vitest';
-import {shellWord} from '../../source/system/shell-word.js';
-import {sidelight, sidelightJson} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {committed, inFolder} from '../support/repository.js';
-import {bin} from '../support/scratch.js';
-import {mistyped, SHOP} from '../support/shop.js';
-import {openTerminal} from '../support/terminal.js';
+import {shellWord} from '../../../source/system/shell-word.js';
+import {sidelight, sidelightJson} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {hasRealClient, runClient, use} from '../../support/real-client.js';
+import {committed, inFolder} from '../../support/repository.js';
+import {bin} from '../../support/scratch.js';
+import {mistyped, SHOP} from '../../support/shop.js';
+import {openTerminal} from '../../support/terminal.js';
 
-const {SIDELIGHT_RIG: rig, SIDELIGHT_CLIENT: client} = process.env;
-
-const use = (name, input) => [{type: 'tool_use', name, input}];
 const fine = name => `export const ${name}: number = 1;\n`;
 /** Relative, since the client names a subagent's worktree itself. */
 const fileOf = name => `src/${name}.ts`;
@@ -42,8 +37,6 @@ const SUBAGENT = [
 	{reply: sed('a3'), breaks: 'a3'},
 ];
 
-const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
-
 const delegate = options =>
 	use('Agent', {
 		description: 'Break more',
@@ -56,33 +49,12 @@ const brokenBy = steps => steps.flatMap(step => step.breaks ?? []).sort();
 
 /** Lets the client act out both scripts. Resolves to the text that is news in each request of a thread. */
 async function play(project, {main = MAIN, helper = SUBAGENT, agent = {}, args = [], watches = false}) {
-	const [scenario, out] = [join(project.base, 'scenario.json'), join(project.base, 'out')];
 	// The delays are the model's: a real one never answers at once.
 	const replies = steps => steps.map(step => ({delay: 200, content: step.reply}));
 	const ending = {delay: 3000, content: [{type: 'text', text: 'Done.'}]};
-	const script = {
-		prompt: 'Go.',
-		args: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', ...args],
-		env: {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR},
-		main: [...replies(main), delegate(agent), ending],
-		agents: {HELPER: replies(helper)},
-	};
-	writeFileSync(scenario, JSON.stringify(script));
+	const script = {args, main: [...replies(main), delegate(agent), ending], agents: {HELPER: replies(helper)}};
 	const watch = {before: `exec ${shellWord(process.execPath)} ${shellWord(bin)} watch --json`, ready: '"settled"'};
-	const options = {client, scenario, project: project.root, out, ...(watches && watch)};
-	await promisify(execFile)(process.execPath, [
-		rig,
-		...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
-	]);
-
-	const requests = readFileSync(join(out, 'requests.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-	function newsIn({file}) {
-		const {messages} = JSON.parse(readFileSync(join(out, file), 'utf8'));
-		return stringsIn(messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1)).join(
-			'\n',
-		);
-	}
-	return thread => requests.filter(request => request.thread === thread).map(newsIn);
+	return (await runClient(project, script, watches && watch)).newsOf;
 }
 
 const filesWithErrors = news => Array.from(news.matchAll(/^(\w+)\.ts:\n {2}✖/gm), match => match[1]).sort();
@@ -106,7 +78,7 @@ async function expectEveryAuthor(project, {main = MAIN, helper = SUBAGENT}) {
 
 const ALL_BY_SUBAGENT = {main: [], helper: [...MAIN, ...SUBAGENT]};
 
-describe.skipIf(!rig || !client)('with the real client', () => {
+describe.runIf(hasRealClient)('with the real client', () => {
 	test.each([
 		['in the main tree', {}],
 		['under --worktree', {args: ['--worktree', 'rates']}],
