@@ -1,85 +1,113 @@
-import {readdirSync, readFileSync} from 'node:fs';
+/** The rules of docs/architecture.md for what may be where. */
+import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
 import {addNew, groupBy} from '../source/system/collections.js';
 import {checkout} from './support/scratch.js';
+import {sourceFiles} from './support/source-files.js';
 
-const PARTS = ['diagnostics', 'lsp', 'history', 'watch', 'transcripts'];
+const GROUND = ['system', 'model', 'project'];
 const MAY_IMPORT = {
-	base: [],
-	...Object.fromEntries(PARTS.map(part => [part, ['base']])),
-	engine: ['base', ...PARTS],
-	'claude-code': ['base', ...PARTS, 'engine'],
-	ipc: ['base', ...PARTS, 'engine', 'claude-code'],
-	bisect: ['base', 'history', 'engine'],
-	ui: ['base', ...PARTS, 'engine', 'bisect'],
-	commands: ['base', ...PARTS, 'engine', 'claude-code', 'ipc', 'bisect', 'ui'],
+	system: [],
+	model: ['system'],
+	project: ['system', 'model'],
+	history: GROUND,
+	checks: [...GROUND, 'history'],
+	languages: [...GROUND, 'checks'],
+	transcripts: GROUND,
+	agents: [...GROUND, 'history', 'checks', 'transcripts'],
+	turns: [...GROUND, 'history', 'agents'],
+	engine: [...GROUND, 'history', 'checks', 'languages', 'agents', 'turns'],
+	bisect: [...GROUND, 'history'],
+	daemon: [...GROUND, 'history', 'agents', 'engine'],
+	ui: ['system', 'model'],
+	commands: [
+		...GROUND,
+		'history',
+		'checks',
+		'languages',
+		'transcripts',
+		'agents',
+		'engine',
+		'bisect',
+		'daemon',
+		'ui',
+	],
 };
 
-/** Where a ledger, a store or a supervisor can be had. The recorder is in the engine. */
-const ENGINE_PARTS = /^(diagnostics\/ledger|history\/(store|undo)\/.*|lsp\/(supervisor|project-servers))$/;
-
-const source = join(checkout, 'source');
-const withoutExtension = file => file.replace(/\.\w+$/, '');
-const imports = readdirSync(source, {recursive: true})
-	.filter(file => /\/.*\.tsx?$/.test(file))
-	.flatMap(file =>
-		Array.from(
-			readFileSync(join(source, file), 'utf8').matchAll(
-				/^(?:import|export) (type )?[^;]*?from '([^']+)';|import\('([^']+)'\)/gm,
-			),
-			match => {
-				const name = match[2] ?? match[3];
-				const path = name.startsWith('.') ? withoutExtension(join(dirname(file), name)) : undefined;
-				return {
-					file,
-					folder: file.split('/')[0],
-					name,
-					path,
-					target: path?.split('/')[0],
-					isType: Boolean(match[1]),
-				};
-			},
-		),
-	);
+const folderOf = path => path.split('/')[0];
+const imports = sourceFiles.flatMap(({path, folder, imports}) => imports.map(target => ({path, folder, target})));
+const listed = some => some.map(({path, target}) => `${path} → ${target}`);
+const foldersOf = files => [...new Set(files.map(({folder}) => folder))];
 
 test('imports go one way', () => {
-	const isAllowed = ({folder, target, isType}) =>
-		target === folder ||
-		MAY_IMPORT[folder].includes(target) ||
-		(isType && PARTS.includes(folder) && PARTS.includes(target));
+	const isAllowed = ({folder, target}) =>
+		['', folderOf(target)].includes(folder) || MAY_IMPORT[folder].includes(folderOf(target));
 	expect(imports.length).toBeGreaterThan(300);
-	expect(imports.filter(each => each.target && !isAllowed(each))).toEqual([]);
+	expect(listed(imports.filter(each => !isAllowed(each)))).toEqual([]);
 });
 
 test('no files import each other in a circle, not even for types', () => {
-	const byFile = groupBy(imports, ({file}) => withoutExtension(file));
+	const byFile = groupBy(imports, ({path}) => path);
 	const visited = new Set();
 	const circles = [];
 	function visit(path, chain) {
 		if (chain.includes(path)) circles.push([...chain.slice(chain.indexOf(path)), path].join(' → '));
 		if (!addNew(visited, path)) return;
-		for (const each of byFile.get(path) ?? []) if (each.path) visit(each.path, [...chain, path]);
+		for (const {target} of byFile.get(path) ?? []) visit(target, [...chain, path]);
 	}
 	for (const path of byFile.keys()) visit(path, []);
 	expect(circles).toEqual([]);
 });
 
-test('nothing reaches past the boundary of the engine', () => {
-	const users = imports.filter(({folder}) => folder !== 'engine' && MAY_IMPORT[folder].includes('engine'));
-	const isInner = ({path = '', target, isType}) =>
-		target === 'engine' ? !path.startsWith('engine/api/') : !isType && ENGINE_PARTS.test(path);
-	expect(users.filter(isInner).map(({file, path}) => `${file} → ${path}`)).toEqual([]);
+test("only the registry imports a client's folder, and the library its released exports", () => {
+	const clients = sourceFiles
+		.filter(({path}) => /^agents\/[^/]+\/adapter$/.test(path))
+		.map(({path}) => `${dirname(path)}/`);
+	const entering = imports.filter(({path, target}) =>
+		clients.some(client => target.startsWith(client) && !path.startsWith(client)),
+	);
+	expect([...new Set(entering.map(({path}) => path))].sort()).toEqual(['agents/registry', 'index']);
 });
 
-test('the engine reads no transcripts itself', () => {
-	expect(imports.filter(({folder, target}) => folder === 'engine' && target === 'transcripts')).toEqual([]);
+test("nothing else names Claude Code's tools, fields or folders", () => {
+	const name =
+		/claude|^(Bash|MultiEdit|NotebookEdit|P(re|ost)Tool\w+|UserPromptSubmit|hook_event_name|tool_(use_id|use|input|result)|session_id|parentUuid)$/i;
+	// The migration gives the edits of earlier formats their client.
+	const isExempt = path => /^(agents\/(claude-code\/|registry)|index$|history\/store\/schema)/.test(path);
+	const naming = sourceFiles
+		.filter(({path}) => !isExempt(path))
+		.flatMap(({path, words}) =>
+			words.filter(word => name.test(word) && word !== 'bash').map(word => `${path}: ${word}`),
+		);
+	expect(naming).toEqual([]);
+});
+
+test('all SQL is in history/', () => {
+	const isSql = word => /^\s*(SELECT|INSERT|UPDATE|DELETE FROM|CREATE TABLE|PRAGMA) /.test(word);
+	expect(
+		foldersOf(sourceFiles.filter(({words, packages}) => words.some(isSql) || packages.includes('libsql'))),
+	).toEqual(['history']);
 });
 
 test('only ui imports Ink or React', () => {
-	expect(new Set(imports.filter(({name}) => /^(ink|react)/.test(name)).map(({folder}) => folder))).toEqual(
-		new Set(['ui']),
+	expect(foldersOf(sourceFiles.filter(({packages}) => packages.some(name => /^(ink|react)/.test(name))))).toEqual([
+		'ui',
+	]);
+});
+
+test('one exported name has one meaning', () => {
+	// Each command has a `run`, by which it is loaded.
+	const all = sourceFiles.flatMap(({path, exports}) =>
+		exports.filter(name => name !== 'run').map(name => ({name, path})),
 	);
+	const shared = [...groupBy(all, ({name}) => name)].filter(([, places]) => places.length > 1);
+	expect(shared.map(([name, places]) => `${name}: ${places.map(({path}) => path).join(', ')}`)).toEqual([]);
+});
+
+test('the tests are in the folders of the source', () => {
+	const tests = readdirSync(join(checkout, 'test'), {recursive: true}).filter(file => /\.test\.tsx?$/.test(file));
+	expect(tests.filter(file => !existsSync(join(checkout, 'source', dirname(file))))).toEqual([]);
 });
 
 test("the built library loads nothing but Node's own modules, and no React", () => {

@@ -73,7 +73,8 @@ async function markedEditId(history: HistoryActions, typed: string): Promise<num
 export async function resolveMoment(history: HistoryActions, typed: string, range?: MomentRange): Promise<number> {
 	const {first, last} = range ?? (await history.momentRange());
 	if (typed === 'now') return last;
-	const [id, time] = [editIdIn(typed), timeIn(typed)];
+	const id = editIdIn(typed);
+	const time = timeIn(typed);
 	if (time !== undefined) return editIdAt(await history.edits(), {first, last}, typed, time);
 	if (id === undefined) return markedEditId(history, typed);
 	if (id === 0) return first;

@@ -63,9 +63,10 @@ export async function narrowed(
 	});
 	const reviewed = await history.reviewFiles(selection, [...new Set(chosen.map(({pathNow}) => pathNow))]);
 	const byPath = new Map(reviewed.map(file => [file.pathNow, file]));
-	const parts = chosen.flatMap(({pathNow, hunk}): Part[] => {
+	const parts: Part[] = [];
+	for (const {pathNow, hunk} of chosen) {
 		const file = byPath.get(pathNow);
-		return file ? [{path: pathNow, key: hunkKey(file, hunk)}] : [];
-	});
+		if (file) parts.push({path: pathNow, key: hunkKey(file, hunk)});
+	}
 	return {kind: 'parts', selection, parts};
 }

@@ -2,7 +2,7 @@
 import {setTimeout as pause} from 'node:timers/promises';
 import type {OpenOutcome} from '../engine/local-history.js';
 import {UserError} from '../system/errors.js';
-import {connectToInstance, type Instance, NoAnswer} from './client.js';
+import {connectToInstance, type Instance, InstanceTimeout} from './client.js';
 
 // Long enough for another command to finish, or for an instance to open its socket.
 const PATIENCE_MS = 5000;
@@ -14,7 +14,7 @@ export async function claim(root: string, open: () => Promise<OpenOutcome>): Pro
 		const outcome = await open();
 		if (outcome.kind === 'opened') return outcome;
 		const instance = await connectToInstance(root, PATIENCE_MS).catch(error => {
-			if (!(error instanceof NoAnswer)) throw error;
+			if (!(error instanceof InstanceTimeout)) throw error;
 		});
 		if (instance) return {kind: 'running', instance};
 		if (outcome.kind === 'unusable') return outcome;

@@ -27,7 +27,7 @@ export class ConnectionLost extends UserError {
 	}
 }
 
-export class NoAnswer extends UserError {
+export class InstanceTimeout extends UserError {
 	constructor(root: string) {
 		super({cause: `sidelight is running on ${root} but does not answer.`, nextStep: END_IT});
 	}
@@ -82,7 +82,7 @@ export async function greetOver(socket: Socket, root: string, patienceMs: number
 	let greeted: Greeting | undefined;
 	try {
 		const greeting = call.greet().catch(ignoreLoss);
-		if (!(await inTime(greeting, patienceMs))) throw new NoAnswer(root);
+		if (!(await inTime(greeting, patienceMs))) throw new InstanceTimeout(root);
 		greeted = await greeting;
 		return greeted && {...greeted, call, closed, close};
 	} finally {

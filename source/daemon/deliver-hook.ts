@@ -14,7 +14,7 @@ import {
 	writeAgentRecord,
 } from './agent-records.js';
 import type {Instance} from './client.js';
-import {ConnectionLost, connectToInstance, NoAnswer} from './client.js';
+import {ConnectionLost, connectToInstance, InstanceTimeout} from './client.js';
 import type {HookProjects} from './hook-projects.js';
 import type {HookLimits} from './protocol.js';
 import {NO_FLAGS} from './protocol.js';
@@ -88,7 +88,8 @@ async function deliver(delivery: Delivery, triesLeft = 2): Promise<void> {
 		if (error instanceof ConnectionLost)
 			return delivery.mayStart && triesLeft > 0 ? deliver(delivery, triesLeft - 1) : undefined;
 		delivery.answer.forPerson =
-			failureNotice(delivery, error.details) ?? (error instanceof NoAnswer ? delivery.answer.forPerson : undefined);
+			failureNotice(delivery, error.details) ??
+			(error instanceof InstanceTimeout ? delivery.answer.forPerson : undefined);
 	}
 }
 

@@ -15,7 +15,8 @@ function piecesOf(before: readonly unknown[], after: readonly unknown[]): Piece[
 	const places = new Map(before.slice(same).map((item, index) => [item, same + index]));
 	const pieces: Piece[] = [[0, same]];
 	for (const item of after.slice(same)) {
-		const [place, last] = [places.get(item), pieces.at(-1)];
+		const place = places.get(item);
+		const last = pieces.at(-1);
 		if (place === undefined) pieces.push({item});
 		else if (Array.isArray(last) && last[1] === place) last[1]++;
 		else pieces.push([place, place + 1]);
@@ -26,7 +27,8 @@ function piecesOf(before: readonly unknown[], after: readonly unknown[]): Piece[
 export function patchBetween(before: Model | undefined, after: Model): ModelPatch {
 	const patch: ModelPatch = {};
 	for (const name of Object.keys(after) as (keyof Model)[]) {
-		const [old, value] = [before?.[name], after[name]];
+		const old = before?.[name];
+		const value = after[name];
 		if (before && old === value) continue;
 		patch[name] = Array.isArray(old) && Array.isArray(value) ? {pieces: piecesOf(old, value)} : {value};
 	}

@@ -26,7 +26,9 @@ const read = (path: string) => readJsonFile(path) as StartFailure | undefined;
 
 export const startFailureOf = (root: string): StartFailure | undefined => read(pathOf(root));
 export const startFailures = (): StartFailure[] =>
-	namesIn(failuresDir()).flatMap(name => read(join(failuresDir(), name)) ?? []);
+	namesIn(failuresDir())
+		.map(name => read(join(failuresDir(), name)))
+		.filter(failure => failure !== undefined);
 export const forgetStartFailure = (root: string): void => removeFile(pathOf(root));
 export const markTold = (failure: StartFailure): void =>
 	void writeJsonFile(pathOf(failure.root), {...failure, isTold: true});

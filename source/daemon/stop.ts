@@ -7,7 +7,7 @@ import {namesIn} from '../system/folder-names.js';
 import {inTime} from '../system/in-time.js';
 import {readJsonFile} from '../system/json-file.js';
 import {isRunning, signal} from '../system/processes.js';
-import {connectToInstance, type Instance, ignoreLoss, NoAnswer} from './client.js';
+import {connectToInstance, type Instance, InstanceTimeout, ignoreLoss} from './client.js';
 import type {EndReason} from './protocol.js';
 import {pidFileOf} from './socket.js';
 import {isStarting} from './start-marker.js';
@@ -54,7 +54,7 @@ export async function stopAt(socketPath: string): Promise<string | undefined> {
 		else if (pid && !existsSync(socketPath)) await hasGoneWithin(pid, END_PATIENCE_MS);
 		return instance && root;
 	} catch (error) {
-		if (!(error instanceof NoAnswer) || pid === undefined) throw error;
+		if (!(error instanceof InstanceTimeout) || pid === undefined) throw error;
 		await endBySignal(pid);
 		return root;
 	}

@@ -1,6 +1,6 @@
 import {type ErrorMessage, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
-import {connectToInstance, NoAnswer} from './client.js';
+import {connectToInstance, InstanceTimeout} from './client.js';
 import {branchOf} from './trees.js';
 
 /** A status line asks every few seconds, and must not wait for one that has stalled. */
@@ -27,7 +27,7 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 		const instance = await connectToInstance(root, PATIENCE_MS);
 		if (!instance) return unknown;
 		const asking = instance.call.status();
-		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new NoAnswer(root);
+		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new InstanceTimeout(root);
 		const {counts, isComplete} = await asking;
 		const {errors, warnings} = counts;
 		return {...unknown, running: true, errors, warnings, complete: isComplete, pid: instance.pid};

@@ -8,9 +8,10 @@ import type {BisectCalls} from './bisect.js';
 import type {ReviewComment} from './comments.js';
 import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {Edit} from './edits.js';
+import type {OutsideWrite} from './outside-writes.js';
 import type {CheckReport} from './problems.js';
 import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
-import type {AgentScope, OutsideWrite} from './scope.js';
+import type {AgentScope} from './scope.js';
 import type {TimelineEvent} from './timeline-events.js';
 import type {ApplyOutcome, PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from './undo.js';
 

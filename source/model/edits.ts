@@ -75,7 +75,8 @@ export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): stri
 
 /** How many of the edits have an id up to this one. */
 function countThrough(edits: readonly Edit[], id: number): number {
-	let [low, high] = [0, edits.length];
+	let low = 0;
+	let high = edits.length;
 	while (low < high) {
 		const middle = (low + high) >>> 1;
 		if ((edits[middle] as Edit).id <= id) low = middle + 1;

@@ -12,8 +12,11 @@ export const isCreationOrDeletion = ({kind}: Edit): boolean => kind === 'create'
 /** A file that is moved and changed at once is logged as a deletion and a creation. In one burst, its name pairs them. */
 export function movesIn(burst: readonly Edit[]): Move[] {
 	const byName = groupBy(burst.filter(isCreationOrDeletion), edit => basename(edit.path));
-	return [...byName.values()].flatMap(halves => {
-		const [deletion, creation] = ['delete', 'create'].map(kind => halves.find(edit => edit.kind === kind));
-		return deletion && creation && halves.length === 2 ? [{deletion, creation}] : [];
-	});
+	const moves: Move[] = [];
+	for (const halves of byName.values()) {
+		const deletion = halves.find(({kind}) => kind === 'delete');
+		const creation = halves.find(({kind}) => kind === 'create');
+		if (deletion && creation && halves.length === 2) moves.push({deletion, creation});
+	}
+	return moves;
 }

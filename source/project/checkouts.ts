@@ -18,9 +18,6 @@ const UNFINISHED_REFS = {CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert'}
 export const isSameBranch = (a: Checkout, b: Checkout): boolean =>
 	a.branch === b.branch && (a.branch !== null || a.commit === b.commit);
 
-export const checkoutLabel = ({branch, commit}: Checkout): string =>
-	branch ?? `a detached HEAD at ${commit?.slice(0, 7)}`;
-
 const modifiedAt = (path: string): number | undefined => statOf(path)?.mtimeMs;
 
 /** Git's answers for refs that are packed or in a reftable, by repository. */

@@ -52,7 +52,8 @@ function search(before: Lines, after: Lines, maxEditLength: number): LineChange[
 		[...lines.keys()].filter(at => others.has(lines[at] ?? ''));
 	const oldShared = sharedWith(oldLines, new Set(newLines));
 	const newShared = sharedWith(newLines, new Set(oldLines));
-	const [oldTexts, newTexts] = [oldShared.map(at => oldLines[at]), newShared.map(at => newLines[at])];
+	const oldTexts = oldShared.map(at => oldLines[at]);
+	const newTexts = newShared.map(at => newLines[at]);
 	const runs = diffArrays(oldTexts, newTexts, {maxEditLength});
 	if (!runs) return undefined;
 
@@ -60,9 +61,11 @@ function search(before: Lines, after: Lines, maxEditLength: number): LineChange[
 	let {oldStart, newStart} = middle;
 	const matchAt = (oldEnd: number, newEnd: number) => {
 		if (oldEnd > oldStart || newEnd > newStart) changes.push({oldStart, oldEnd, newStart, newEnd});
-		[oldStart, newStart] = [oldEnd + 1, newEnd + 1];
+		oldStart = oldEnd + 1;
+		newStart = newEnd + 1;
 	};
-	let [oldAt, newAt] = [0, 0];
+	let oldAt = 0;
+	let newAt = 0;
 	for (const {added, removed, count} of runs) {
 		for (let line = 0; line < count; line++) {
 			if (added) newAt++;
@@ -76,18 +79,21 @@ function search(before: Lines, after: Lines, maxEditLength: number): LineChange[
 
 export function lineChanges(before: Lines, after: Lines): LineChange[] {
 	const changes: LineChange[] = [];
-	let [oldAt, newAt] = [0, 0];
+	let oldAt = 0;
+	let newAt = 0;
 	let workLeft = THOROUGH ** 2;
 	for (const [oldPair, newPair] of [...uniquePairs(before, after), [before.length, after.length] as const]) {
 		if (oldPair > oldAt || newPair > newAt) {
-			const [oldLines, newLines] = [before.slice(oldAt, oldPair), after.slice(newAt, newPair)];
+			const oldLines = before.slice(oldAt, oldPair);
+			const newLines = after.slice(newAt, newPair);
 			const found = search(oldLines, newLines, Math.max(QUICK, Math.sqrt(Math.max(0, workLeft))));
 			const inGap = found ?? [withoutCommonEnds(oldLines, newLines)];
 			const {added, removed} = totalsOf(inGap);
 			workLeft -= Math.min(added, removed, THOROUGH) ** 2;
 			for (const change of inGap) changes.push(shifted(change, oldAt, newAt));
 		}
-		[oldAt, newAt] = [oldPair + 1, newPair + 1];
+		oldAt = oldPair + 1;
+		newAt = newPair + 1;
 	}
 	return changes;
 }

@@ -2,7 +2,8 @@
 
 type Pair = readonly [oldAt: number, newAt: number];
 
-const [UNSEEN, REPEATED] = [-1, -2];
+const UNSEEN = -1;
+const REPEATED = -2;
 
 /** For each line of `before`, its place in `after`. Negative unless it occurs once in each. */
 function newPlacesOf(before: readonly string[], after: readonly string[]): Int32Array {
@@ -27,7 +28,8 @@ export function uniquePairs(before: readonly string[], after: readonly string[])
 	const chains: Chain[] = [];
 	for (const [oldAt, newAt] of newPlacesOf(before, after).entries()) {
 		if (newAt < 0) continue;
-		let [low, high] = [0, chains.length];
+		let low = 0;
+		let high = chains.length;
 		while (low < high) {
 			const middle = (low + high) >> 1;
 			if ((chains[middle] as Chain).pair[1] < newAt) low = middle + 1;

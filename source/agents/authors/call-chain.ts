@@ -16,7 +16,8 @@ export function textsBetween(calls: readonly WritingCall[], versions: {before: V
 	const {before, after} = versions;
 	if (after.kind !== 'text' || (before.kind !== 'text' && before.kind !== 'absent')) return [];
 	if (calls.length < 2 || calls.some(call => explains(call.effect, versions))) return [];
-	const [first, last] = [before.kind === 'text' ? before.text : '', after.text];
+	const first = before.kind === 'text' ? before.text : '';
+	const last = after.text;
 	const seen = new Set([first]);
 	let workLeft = MOST_WORK;
 

@@ -10,7 +10,7 @@ import {ABSENT, UNKNOWN} from '../../history/state.js';
 import {isNamedLikeData} from '../../history/store/busy-files.js';
 import type {Untracked} from '../../history/types.js';
 import type {WritingCall} from '../../model/agent-events.js';
-import type {OutsideWrite} from '../../model/scope.js';
+import type {OutsideWrite} from '../../model/outside-writes.js';
 import {repositoryTop} from '../../project/repository.js';
 import {hasSameTimes} from '../../system/file-times.js';
 import {childOf} from '../../system/paths.js';

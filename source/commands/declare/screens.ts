@@ -11,7 +11,7 @@ async function refuseMistyped(program: Command): Promise<void> {
 	if (word === undefined) return;
 	const isOption = word.startsWith('-');
 	const known = isOption
-		? program.options.flatMap(option => option.long ?? [])
+		? program.options.map(option => option.long).filter(name => name !== undefined)
 		: program.commands.map(command => command.name());
 	const guess = (await import('../../system/closest.js')).closest(word, [...known, '--help']);
 	let cause = isOption ? `The app has no option ${word}.` : `There is no command or folder "${word}".`;

@@ -10,8 +10,8 @@ export async function instance(root: string): Promise<Diagnosis[]> {
 	const running = await connectToInstance(root);
 	if (!running) return [note('None is running, so no edits are being recorded.')];
 	const {servers, errors, lastHookAt} = await running.call.status().finally(running.close);
-	const failures = servers.flatMap(({state, error}) => (state === 'failed' && error ? [error] : []));
-	const faults = [...errors, ...failures].filter(error => !error.isNotice);
+	const failures = servers.filter(({state}) => state === 'failed').map(({error}) => error);
+	const faults = [...errors, ...failures].filter(error => error !== undefined).filter(error => !error.isNotice);
 	const hooks = lastHookAt ? `the last hook came ${age(lastHookAt)} ago` : 'no hook has come yet';
 	return [ok(`Running as pid ${running.pid}; ${hooks}.`), ...faults.map(fault)];
 }

@@ -74,7 +74,8 @@ export function abridged(texts: readonly string[], newline: string): Abridged {
 	});
 	const short = texts.map((_, version) => pieces.map(versions => versions[version]).join(''));
 
-	const [kept, repeated] = [new Set<string>(), new Set<string>()];
+	const kept = new Set<string>();
+	const repeated = new Set<string>();
 	for (const text of leftOut.size > 0 ? short : []) forEachLine(text, newline, line => kept.add(line));
 	const lengths = new Map<string, number>();
 	for (const [firstLine, whole] of leftOut) {

@@ -22,7 +22,8 @@ function slide(changes: LineChange[], before: Lines, after: Lines, towards: 'top
 		const [lines, start, end] = oldStart < oldEnd ? [before, oldStart, oldEnd] : [after, newStart, newEnd];
 		const roomAbove = oldStart - (placed.at(-1)?.oldEnd ?? -1) - 1;
 		const roomBelow = (changes[index + 1]?.oldStart ?? before.length + 1) - oldEnd - 1;
-		let [up, down] = [0, 0];
+		let up = 0;
+		let down = 0;
 		while (up < roomAbove && lines[start - up - 1] === lines[end - up - 1]) up++;
 		while (down < roomBelow && lines[start + down] === lines[end + down]) down++;
 		let best = {by: 0, cost: Number.POSITIVE_INFINITY};

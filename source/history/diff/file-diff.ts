@@ -23,7 +23,8 @@ type Side = Exclude<Version, {kind: 'text'}> | {kind: 'text'; bytes: Buffer; mod
 
 function sideOf(state: State, load: Load): Side {
 	if (state === ABSENT) return {kind: 'absent'};
-	const [size, mode] = [sizeOf(state), modeOf(state) & 0o7777];
+	const size = sizeOf(state);
+	const mode = modeOf(state) & 0o7777;
 	if (size > HUGE_BYTES && !isUnstored(state)) return {kind: 'huge', size, mode};
 	const bytes = load(state);
 	if (!bytes) return {kind: 'not-stored', size, mode};
@@ -47,7 +48,7 @@ export function textLines(state: State, load: Load): string[] | undefined {
 	return side.kind === 'link' ? undefined : linesOf(side);
 }
 
-export function lineCounts(before: State, after: State, load: Load): FileDiff['lines'] {
+export function countChangedLines(before: State, after: State, load: Load): FileDiff['lines'] {
 	const oldLines = linesOf(sideOf(before, load));
 	const newLines = oldLines && linesOf(sideOf(after, load));
 	return oldLines && newLines ? countLines(oldLines, newLines) : null;
@@ -112,7 +113,8 @@ export function changeOf({fromPath, before, after}: FileTransition): FileDiff['c
 }
 
 export function fileDiff(step: FileTransition, load: Load, withHunks = true): FileDiff {
-	const [before, after] = [sideOf(step.before, load), sideOf(step.after, load)];
+	const before = sideOf(step.before, load);
+	const after = sideOf(step.after, load);
 	const modes: FileDiff['modes'] = {};
 	if (step.before !== ABSENT) modes.before = modeOf(step.before);
 	if (step.after !== ABSENT) modes.after = modeOf(step.after);
@@ -120,7 +122,8 @@ export function fileDiff(step: FileTransition, load: Load, withHunks = true): Fi
 	const diff: FileDiff = {path: step.path, change: changeOf(step), notes, modes, hunks: [], lines: null};
 	if (step.fromPath !== undefined) diff.fromPath = step.fromPath;
 
-	const [oldLines, newLines] = [linesOf(before), linesOf(after)];
+	const oldLines = linesOf(before);
+	const newLines = linesOf(after);
 	if (!oldLines || !newLines) return diff;
 	if (!withHunks) return {...diff, lines: countLines(oldLines, newLines)};
 	const changes = lineChanges(oldLines, newLines);

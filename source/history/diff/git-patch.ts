@@ -31,8 +31,10 @@ function indexLine(root: string, versions: (Buffer | undefined)[]): string {
 }
 
 function patchOf(root: string, step: FileTransition, load: Load): Buffer {
-	const [before, after] = [load(step.before), load(step.after)];
-	const [old, next] = [before ?? NOTHING, after ?? NOTHING];
+	const before = load(step.before);
+	const after = load(step.after);
+	const old = before ?? NOTHING;
+	const next = after ?? NOTHING;
 	const modes = {before: before && modeOf(step.before), after: after && modeOf(step.after)};
 	const file = {...step, change: changeOf(step), modes};
 	const header = fileHeader(file);
@@ -42,7 +44,8 @@ function patchOf(root: string, step: FileTransition, load: Load): Buffer {
 	if (isSame || [old, next].some(bytes => bytes.length > LARGEST_AS_TEXT || bytes.includes(0)))
 		return Buffer.from(`${header.join('\n')}\n${indexLine(root, [before, after])}${binaryPatch(old, next)}`);
 
-	const [oldLines, newLines] = [splitLines(old.toString('latin1')), splitLines(next.toString('latin1'))];
+	const oldLines = splitLines(old.toString('latin1'));
+	const newLines = splitLines(next.toString('latin1'));
 	const hunks = hunksOf(lineChanges(oldLines, newLines), oldLines, newLines, line => line);
 	return Buffer.concat([
 		Buffer.from(`${[...header, ...nameLines(file)].join('\n')}\n`),

@@ -54,7 +54,8 @@ function combine(base: readonly string[], present: Side, target: Side, newline: 
 	for (const {start, end, members} of clusters(changes)) {
 		const [now, wanted] = [present, target].map(side => {
 			const own = members.filter(change => change.side === side);
-			const [first, last] = [own[0], own.at(-1)];
+			const first = own[0];
+			const last = own.at(-1);
 			if (!first || !last) return undefined;
 			return side.lines.slice(first.newStart - first.oldStart + start, last.newEnd + end - last.oldEnd);
 		});
@@ -100,8 +101,10 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 		presentLines.slice(0, line - 1).reduce((sum, each) => sum + lengthOf(each) - 1, line);
 	const show = (clashes: Clash[]) => conflictText(clashes, line => decode(units, line), fullNumberOf);
 	const readings = (lines: string[]) => alignments(baseLines, lines).map(changes => ({lines, changes}));
-	const [presents, targets] = [readings(presentLines), readings(targetLines)];
-	const [now, wanted] = [presents[0] as Side, targets[0] as Side];
+	const presents = readings(presentLines);
+	const targets = readings(targetLines);
+	const now = presents[0] as Side;
+	const wanted = targets[0] as Side;
 
 	const {text, clashes} = combine(baseLines, now, wanted, units.newline);
 	if (clashes.length > 0) return {kind: 'conflict', text: show(clashes)};

@@ -48,7 +48,8 @@ function hasNewNeighbour(
 	opensBlock: (row?: MergeRow) => boolean,
 ): boolean {
 	const {replaced, above, below} = level;
-	const [up, down] = [nearestChange(above), nearestChange(before(below, row => row.isBlank))];
+	const up = nearestChange(above);
+	const down = nearestChange(before(below, row => row.isBlank));
 	const touching = [...above.slice(0, 1), ...replaced, ...below.slice(0, 1)];
 	const followsName = above.length === 0 || identifying(above.slice(0, 1)) > 0;
 	function matters({between, changed}: typeof up): boolean {
@@ -76,7 +77,8 @@ function blockOpeners(rows: readonly MergeRow[]): (row?: MergeRow) => boolean {
 export function hasDoubtfulPlace(base: Lines, own: Side, other: Side, rowOf: (line: string) => MergeRow): boolean {
 	const {rows, places} = rowsOf(base, other, rowOf);
 	const opensBlock = blockOpeners(rows);
-	const [ownHas, otherHas] = [new Set(own.lines), new Set(other.lines)];
+	const ownHas = new Set(own.lines);
+	const otherHas = new Set(other.lines);
 	// What looks like the same removal on both sides may be a move on one.
 	const hasMoved = (row: MergeRow) =>
 		isChanged(row) && row.isUnique && otherHas.has(row.text) && !ownHas.has(row.text);

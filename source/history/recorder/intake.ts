@@ -4,14 +4,14 @@
  */
 
 import type {FileTransition} from '../../model/undo.js';
-import {changeOf, lineCounts} from '../diff/file-diff.js';
+import {changeOf, countChangedLines} from '../diff/file-diff.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, UNKNOWN} from '../state.js';
 import type {RecordedFile} from '../store/files.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import type {FileStatus} from '../watch/scanner.js';
-import {identityIn, identityOf, isLink, type Stamp, stampText} from '../watch/stamp.js';
+import {fileIdentity, identityIn, isLink, type Stamp, stampText} from '../watch/stamp.js';
 import type {Bursts} from './bursts.js';
 import type {GitMoves} from './git-moves.js';
 import type {SavedScope} from './saved-scope.js';
@@ -67,8 +67,8 @@ function jobsFor({store, status, git}: Context, candidates: Iterable<Candidate>)
 	const moved = new Set<Job | undefined>();
 	for (const job of gone.size > 0 ? jobs : []) {
 		if (job.kind !== 'tracked' || job.recorded) continue;
-		job.movedFrom = gone.get(identityOf(job.stamp));
-		gone.delete(identityOf(job.stamp));
+		job.movedFrom = gone.get(fileIdentity(job.stamp));
+		gone.delete(fileIdentity(job.stamp));
 		moved.add(job.movedFrom);
 	}
 	const order = (job: Job) => (job.kind === 'tracked' ? job.stamp.ctimeMs : 0);
@@ -81,7 +81,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const {path, recorded} = job;
 	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
 		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
-		const lines = lineCounts(step.before, step.after, load);
+		const lines = countChangedLines(step.before, step.after, load);
 		const burst = bursts.of(store.log.lastId + 1, step.path, changedAt);
 		const when = {changedAt, burst, offline: job.offline, ...git.branchesOf(step.path, changedAt)};
 		const entry = store.log.append({...step, ...when, kind: changeOf(step), lines});

@@ -2,7 +2,7 @@
 import {isUtf8} from 'node:buffer';
 import type {Version} from '../../model/diffs.js';
 import type {Edit} from '../../model/edits.js';
-import type {OutsideWrite} from '../../model/scope.js';
+import type {OutsideWrite} from '../../model/outside-writes.js';
 import type {Reading} from '../disk.js';
 import {Disk} from '../disk.js';
 import {publicEdit} from '../store/log.js';

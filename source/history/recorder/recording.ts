@@ -19,7 +19,7 @@ import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
 import type {FileChange} from '../watch/types.js';
 import type {NoticedChange} from '../watch/watcher.js';
-import {Watcher} from '../watch/watcher.js';
+import {TreeWatcher} from '../watch/watcher.js';
 import {Bursts} from './bursts.js';
 import {GitMoves} from './git-moves.js';
 import type {GuardedStore} from './guarded-store.js';
@@ -51,7 +51,7 @@ interface Listener {
 
 export class Recording {
 	isStarted = false;
-	readonly watcher: Watcher;
+	readonly watcher: TreeWatcher;
 	/** Files that are yet to be stored. Only a failing store leaves any here for long. */
 	readonly #backlog = new Map<string, Candidate>();
 	/** Files that are tried again after each sweep. */
@@ -68,7 +68,7 @@ export class Recording {
 		private readonly listener: Listener,
 	) {
 		const options = {...guarded.options, isUnsettled: () => !!this.#compared?.git.isUnsettled};
-		this.watcher = new Watcher(options, (noticed, afterSweep) =>
+		this.watcher = new TreeWatcher(options, (noticed, afterSweep) =>
 			this.#record(noticed, afterSweep ? 'sweep' : 'event'),
 		);
 		this.#folder = new ProjectFolder(options.root);

@@ -3,7 +3,7 @@
  * Invariant: only a file's latest edit is split, and its parts lead from the same bytes to the same bytes.
  */
 
-import {lineCounts} from '../diff/file-diff.js';
+import {countChangedLines} from '../diff/file-diff.js';
 import {modeOf, stateOf} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
@@ -22,11 +22,17 @@ export function splitEntry(store: Store, entry: LogEntry, between: readonly Buff
 		});
 		const burst = log.get(log.lastId)?.burst === entry.burst ? entry.burst : log.lastId + 1;
 		const [firstEnd = entry.after] = states;
-		log.shorten({...entry, after: firstEnd, lines: lineCounts(entry.before, firstEnd, blobs.load)});
+		log.shorten({...entry, after: firstEnd, lines: countChangedLines(entry.before, firstEnd, blobs.load)});
 		const shared = {path, changedAt, checkout, burst, offline, partOf: entry.partOf ?? id};
 		return states.map((before, at) => {
 			const after = states[at + 1] ?? entry.after;
-			return log.append({...shared, kind: 'modify', before, after, lines: lineCounts(before, after, blobs.load)});
+			return log.append({
+				...shared,
+				kind: 'modify',
+				before,
+				after,
+				lines: countChangedLines(before, after, blobs.load),
+			});
 		});
 	});
 }

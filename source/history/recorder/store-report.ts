@@ -24,6 +24,9 @@ export function storeReport(guarded: GuardedStore): StoreReport {
 		files: contents?.files ?? 0,
 		edits: contents?.edits ?? 0,
 		lastLoss: lastLoss && JSON.parse(lastLoss),
-		damage: [...errors].flatMap(error => error?.cause ?? []).concat(contents?.damage ?? []),
+		damage: [...errors]
+			.filter(error => error !== undefined)
+			.map(({cause}) => cause)
+			.concat(contents?.damage ?? []),
 	};
 }

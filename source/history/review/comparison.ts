@@ -84,11 +84,14 @@ function tracedHunks(hunks: DiffHunk[], lines: TracedLine[]): TracedHunk[] {
 	const keys = hunks.map(hunk => digest(hunk.lines));
 	const twins = new Map<string, number>();
 	for (const key of keys) twins.set(key, (twins.get(key) ?? 0) + 1);
-	let [at, oldPassed, newPassed] = [0, 0, 0];
+	let at = 0;
+	let oldPassed = 0;
+	let newPassed = 0;
 	return hunks.map((hunk, index) => {
 		const start = at;
 		const isLast = index === hunks.length - 1;
-		const [oldEnd, newEnd] = [hunk.oldStart + hunk.oldLines - 1, hunk.newStart + hunk.newLines - 1];
+		const oldEnd = hunk.oldStart + hunk.oldLines - 1;
+		const newEnd = hunk.newStart + hunk.newLines - 1;
 		for (; at < lines.length && (isLast || oldPassed < oldEnd || newPassed < newEnd); at++) {
 			if (isOld(lines[at] as TracedLine)) oldPassed++;
 			if (isNew(lines[at] as TracedLine)) newPassed++;

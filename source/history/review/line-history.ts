@@ -80,7 +80,8 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: TracedLine[]; present: TracedLine[]} {
 	const all: TracedLine[] = [];
 	const present: TracedLine[] = [];
-	let [at, passed] = [0, 0];
+	let at = 0;
+	let passed = 0;
 	function copyThrough(count: number): void {
 		for (; passed < count; at++) {
 			const line = lines[at] as TracedLine;
@@ -119,9 +120,11 @@ function advance(lines: TracedLine[], present: TracedLine[], step: Change): Line
 		}
 		stretch = [];
 	}
-	let [oldNumber, newNumber] = [0, 0];
+	let oldNumber = 0;
+	let newNumber = 0;
 	for (const line of lines) {
-		const [was, is] = [line.isPresent, line === present[newNumber]];
+		const was = line.isPresent;
+		const is = line === present[newNumber];
 		if (was) oldNumber++;
 		if (is) newNumber++;
 		line.isPresent = is;
@@ -143,7 +146,8 @@ export function traceLines(first: Lines, steps: Iterable<TracedStep>, restored: 
 		const {all, present} = known ? {all: lines, present: known} : withVersion(lines, texts, next);
 		for (const change of advance(all, present, step)) changes.push(change);
 		versions.push(restored.has(versions.length) ? present : undefined);
-		[lines, texts] = [all, next];
+		lines = all;
+		texts = next;
 	}
 	return {lines, changes};
 }

@@ -37,10 +37,12 @@ export function changeSince({traced}: TracedHunk): ReviewHunk['since'] {
 function numbersNow({lines, track, step, hunks}: Comparison): number[] | undefined {
 	if (hunks.length === 0 || lastStep(track).after === step.after) return undefined;
 	let number = 0;
-	return lines.flatMap(line => {
+	const numbers: number[] = [];
+	for (const line of lines) {
 		if (line.isPresent) number++;
-		return isNew(line) ? [line.isPresent ? number : 0] : [];
-	});
+		if (isNew(line)) numbers.push(line.isPresent ? number : 0);
+	}
+	return numbers;
 }
 
 export function reviewFile(files: SelectedFiles, comparison: Comparison): ReviewFile {

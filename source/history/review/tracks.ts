@@ -56,7 +56,8 @@ export function tracksOf(steps: readonly Change[]): Map<string, Track> {
 
 /** What steps that follow one another come to. Undefined if they leave the file as they found it. */
 export function netChange(steps: readonly Change[]): FileTransition | undefined {
-	const [first, last] = [steps[0], steps.at(-1)];
+	const first = steps[0];
+	const last = steps.at(-1);
 	if (!first || !last) return undefined;
 	return transitionBetween(
 		{path: first.fromPath ?? first.path, state: first.before},
@@ -70,7 +71,8 @@ export interface Placed {
 }
 
 export function transitionBetween(from: Placed, to: Placed): FileTransition | undefined {
-	const [before, after] = [from.state, to.state];
+	const before = from.state;
+	const after = to.state;
 	if (before !== ABSENT && after !== ABSENT && from.path !== to.path)
 		return {path: to.path, fromPath: from.path, before, after};
 	return before === after ? undefined : {path: after === ABSENT ? from.path : to.path, before, after};

@@ -1,7 +1,7 @@
 /** What is known of each agent beside its edits. */
 import type {AgentId, AgentMemory} from '../../model/agent-id.js';
 import {agentKey} from '../../model/agent-id.js';
-import type {OutsideWrite} from '../../model/scope.js';
+import type {OutsideWrite} from '../../model/outside-writes.js';
 import type {Sql} from './sql.js';
 
 const KEPT_OUTSIDE_WRITES = 5000;

@@ -29,7 +29,8 @@ export const writeNumber = (path: string, value: number): void =>
 	unlessSystemError(() => writeFileSync(path, `${value}\n`, {mode: 0o600}));
 
 export function lockStore(folder: string): LockOutcome {
-	const [lockPath, pidPath] = [join(folder, 'lock'), join(folder, 'pid')];
+	const lockPath = join(folder, 'lock');
+	const pidPath = join(folder, 'pid');
 	createPrivately(lockPath);
 	// It is never written to, so anything in it is damage, for which SQLite would refuse it.
 	if (statSync(lockPath).size > 0) truncateSync(lockPath);

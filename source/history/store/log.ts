@@ -71,7 +71,9 @@ export class Log {
 	append(added: NewLogEntry): LogEntry {
 		const {path, fromPath, kind, before, after, offline, lines, checkout, fromCheckout, partOf, within} = added;
 		const author: Author = {kind: kind === 'undo' || kind === 'redo' ? 'sidelight' : 'other'};
-		const [time, changedAt, burst] = [Date.now(), Math.floor(added.changedAt), added.burst ?? this.lastId + 1];
+		const time = Date.now();
+		const changedAt = Math.floor(added.changedAt);
+		const burst = added.burst ?? this.lastId + 1;
 		const id = this.sql.run(
 			`INSERT INTO edits (path, from_path, kind, before, after, time, changed_at, burst, offline, added, removed, author,
 			checkout, from_checkout, part_of, within) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

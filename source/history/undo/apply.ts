@@ -8,7 +8,7 @@ import type {Refusal, UndoOptions, UndoPlan} from '../../model/undo.js';
 import {logBug} from '../../system/bug-log.js';
 import {codeOf, messageOf} from '../../system/errors.js';
 import {hasSameTimes} from '../../system/file-times.js';
-import {changeOf, lineCounts} from '../diff/file-diff.js';
+import {changeOf, countChangedLines} from '../diff/file-diff.js';
 import {lstatIfThere} from '../disk.js';
 import {ABSENT, type State, transitionsOf} from '../state.js';
 import {isStoreError} from '../store/errors.js';
@@ -56,7 +56,7 @@ function begin({store, disk, checkouts, isTracked}: UndoContext, plan: UndoPlan,
 			if (state === planned) continue;
 			const step = {path, before: files.get(path)?.state ?? ABSENT, after: state};
 			if (step.before !== state && step.before === planned && isTracked(path)) {
-				const lines = lineCounts(step.before, state, blobs.load);
+				const lines = countChangedLines(step.before, state, blobs.load);
 				const when = {changedAt: stats?.ctimeMs ?? Date.now(), offline: true, burst: found[0]?.burst};
 				found.push(log.append({...step, ...when, kind: changeOf(step), lines, checkout: checkouts.of(path)}));
 				files.set(path, {state, stamp: ''});

@@ -1,7 +1,8 @@
 /** Holds back an undo that would carry files from one branch to another, or change them under a merge or rebase. */
 
 import type {BranchOrigin, UndoOptions} from '../../model/undo.js';
-import {type Checkouts, checkoutLabel, isSameBranch, unfinishedIn} from '../../project/checkouts.js';
+import {checkoutLabel} from '../../model/words/edits.js';
+import {type Checkouts, isSameBranch, unfinishedIn} from '../../project/checkouts.js';
 import {insideProject} from '../../system/real-path.js';
 import {someOf} from '../../system/words.js';
 import {acrossBranches} from './refusals.js';

@@ -25,7 +25,8 @@ const changedLines = (hunks: readonly TracedHunk[]): Set<TracedLine> =>
  * The `doubtful` ones get markers throughout.
  */
 function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[], doubtful: readonly TracedHunk[]): Buffer {
-	const [wanted, inDoubt] = [changedLines(hunks), changedLines(doubtful)];
+	const wanted = changedLines(hunks);
+	const inDoubt = changedLines(doubtful);
 	const end = lines.find(line => line.isPresent)?.text.endsWith('\r\n') ? '\r\n' : '\n';
 	const whole = (side: TracedLine[]) =>
 		textsOf(side)
@@ -34,7 +35,8 @@ function withMarkers({lines}: Comparison, hunks: readonly TracedHunk[], doubtful
 	const pieces: string[] = [];
 	let stretch: TracedLine[] = [];
 	function endStretch(): void {
-		const [present, old] = [stretch.filter(line => line.isPresent), stretch.filter(isOld)];
+		const present = stretch.filter(line => line.isPresent);
+		const old = stretch.filter(isOld);
 		const isUntouched = stretch.every(line => line.isPresent === isNew(line) && !inDoubt.has(line));
 		if (!stretch.some(line => wanted.has(line)) || whole(present) === whole(old))
 			pieces.push(textsOf(present).join(''));
@@ -62,7 +64,8 @@ function settleFile(
 ): SkipReason {
 	const {step, load, track} = comparison;
 	const {path, after: present} = lastStep(track);
-	const [base, presentBytes] = [load(step.after), load(present)];
+	const base = load(step.after);
+	const presentBytes = load(present);
 	if (hunks.length === 0 || !textLines(present, load) || !presentBytes || present !== draft.present(path))
 		return 'conflict';
 
@@ -70,7 +73,8 @@ function settleFile(
 	const isClean = (hunk: TracedHunk) => !inDoubt.includes(hunk) && changeSince(hunk) !== 'changed';
 	const startFrom = (clashing: TracedHunk[], doubtful: TracedHunk[]) =>
 		way === 'markers' ? withMarkers(comparison, clashing, doubtful) : presentBytes;
-	const [clean, clashing] = [hunks.filter(isClean), hunks.filter(hunk => !isClean(hunk))];
+	const clean = hunks.filter(isClean);
+	const clashing = hunks.filter(hunk => !isClean(hunk));
 	const merged = base && merge(base, startFrom(clashing, inDoubt), withoutHunks(comparison, clean));
 	const isMerged = merged?.kind === 'merged';
 	const bytes = isMerged ? merged.bytes : startFrom(hunks, hunks);

@@ -129,7 +129,8 @@ export class Draft {
 			if (after !== this.present(path)) steps.set(path, {path, before: this.present(path), after});
 		}
 		for (const [path, fromPath] of this.#origins) {
-			const [arrival, departure] = [steps.get(path), steps.get(fromPath)];
+			const arrival = steps.get(path);
+			const departure = steps.get(fromPath);
 			if (arrival?.before !== ABSENT || departure?.after !== ABSENT) continue;
 			steps.set(path, {path, fromPath, before: departure.before, after: arrival.after});
 			steps.delete(fromPath);

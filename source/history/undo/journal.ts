@@ -7,7 +7,7 @@
 import {join} from 'node:path';
 import type {FileTransition, Marks, UndoWork} from '../../model/undo.js';
 import {codeOf, unlessSystemError} from '../../system/errors.js';
-import {lineCounts} from '../diff/file-diff.js';
+import {countChangedLines} from '../diff/file-diff.js';
 import type {Reading} from '../disk.js';
 import {ABSENT, isPlainFile, type State} from '../state.js';
 import {isStoreError, StoreError} from '../store/errors.js';
@@ -58,7 +58,7 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 	const logged = store.transaction(() => {
 		const firstId = log.lastId + 1;
 		const entries = steps.map(step => {
-			const lines = lineCounts(step.before, step.after, blobs.load);
+			const lines = countChangedLines(step.before, step.after, blobs.load);
 			const checkout = checkouts.of(step.path);
 			const when = {burst: firstId, changedAt: Date.now(), offline: false};
 			return log.append({...step, ...when, kind, lines, checkout, within: withinByPath.get(step.path)});
@@ -81,7 +81,8 @@ export function finish({store, disk, checkouts, isTracked}: UndoContext, journal
 /** Whether these bytes are what a write in place leaves when it is cut short, in either direction. */
 function isTorn(store: Store, {before, after, inPlace}: Write, {state, bytes}: Reading): boolean {
 	if (!inPlace || !bytes || !isPlainFile(state)) return false;
-	const [old, next] = [bytesOf(store, before), bytesOf(store, after)];
+	const old = bytesOf(store, before);
+	const next = bytesOf(store, after);
 	if (bytes.length < Math.min(old.length, next.length)) return false;
 	return bytes.every((byte, at) => byte === old[at] || byte === next[at]);
 }

@@ -38,7 +38,9 @@ export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHun
 const isWhole = ({comparison, hunks}: ChosenPart): boolean => !hunks || isOneHunk(comparison);
 
 export const editIdsOf = (part: ChosenPart): number[] =>
-	stepsOf(eventsOfPart(part)).flatMap(step => (isRestoring(step) || step.id === 0 ? [] : step.id));
+	stepsOf(eventsOfPart(part))
+		.filter(step => !isRestoring(step) && step.id !== 0)
+		.map(step => step.id);
 
 function revertPart(draft: Draft, files: SelectedFiles, part: ChosenPart): void {
 	const {comparison, hunks = []} = part;

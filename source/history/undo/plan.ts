@@ -5,7 +5,7 @@
 
 import type {FileDiff} from '../../model/diffs.js';
 import {pathsOf} from '../../model/edits.js';
-import {leftOutOf} from '../../model/scope.js';
+import {leftOutOf} from '../../model/outside-writes.js';
 import type {
 	BranchOrigin,
 	FileTransition,
@@ -14,7 +14,7 @@ import type {
 	UndoRequest,
 	UndoWork,
 } from '../../model/undo.js';
-import {checkoutLabel} from '../../project/checkouts.js';
+import {checkoutLabel} from '../../model/words/edits.js';
 import {fileDiff} from '../diff/file-diff.js';
 import {ABSENT, isUnstored, sizeOf, transitionsOf} from '../state.js';
 import {branchRefusal} from './branch-guard.js';
@@ -65,7 +65,9 @@ function sortOut(draft: Draft, request: UndoRequest, steps: FileTransition[], pr
 	leaveOthersFiles(draft, request, paths);
 	const optional = leaveBusyFiles(draft, request, paths, preflight);
 	for (const step of steps) {
-		const [reason] = pathsOf(step).flatMap(path => draft.leftAlone.get(path) ?? []);
+		const reason = pathsOf(step)
+			.map(path => draft.leftAlone.get(path))
+			.find(Boolean);
 		if (reason) for (const path of pathsOf(step)) draft.leftAlone.set(path, reason);
 	}
 	for (const path of draft.leftAlone.keys()) {

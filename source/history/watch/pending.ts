@@ -5,7 +5,7 @@
 
 import {nameOf} from '../../system/paths.js';
 import type {SeenFile} from './folder.js';
-import {identityOf} from './stamp.js';
+import {fileIdentity} from './stamp.js';
 import {looksTemporary} from './temporary-names.js';
 import type {Difference} from './tree.js';
 
@@ -46,7 +46,7 @@ const heldFor = (path: string, file: SeenFile): number =>
 
 /** The same for both ends of a rename. */
 function moveKey({existed, difference, file}: Waiting): string | undefined {
-	return existed === (difference === 'gone') ? identityOf(file.stamp) : undefined;
+	return existed === (difference === 'gone') ? fileIdentity(file.stamp) : undefined;
 }
 
 export class Pending {

@@ -40,7 +40,9 @@ export class Rules {
 		rules.include = patterns(include);
 		rules.exclude = patterns(exclude);
 		rules.includedStems = include.map(line => stemOf(line.normalize())).filter(Boolean);
-		rules.gitignores = outer.flatMap(([way, text]) => Patterns.aboveProject(way, text) ?? []);
+		rules.gitignores = outer
+			.map(([way, text]) => Patterns.aboveProject(way, text))
+			.filter(each => each !== undefined);
 		return rules;
 	}
 

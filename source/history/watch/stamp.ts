@@ -23,10 +23,10 @@ export const matches = (stamp: Stamp, stats: Stats): boolean =>
 export const isLink = ({mode}: Stamp): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** The part of a stamp that `mv` keeps. */
-export const identityOf = ({ino, size, mtimeMs}: Stamp): string => `${ino}:${size}:${mtimeMs}`;
+export const fileIdentity = ({ino, size, mtimeMs}: Stamp): string => `${ino}:${size}:${mtimeMs}`;
 
 /** For the store. A racy stamp is cut short, so that it equals no later one. */
 export const stampText = (stamp: Stamp): string =>
-	`${identityOf(stamp)}/${stamp.racy ? '' : `${stamp.ctimeMs}:${stamp.mode}`}`;
+	`${fileIdentity(stamp)}/${stamp.racy ? '' : `${stamp.ctimeMs}:${stamp.mode}`}`;
 
 export const identityIn = (text: string): string => text.slice(0, text.indexOf('/'));

@@ -46,7 +46,7 @@ function noticeOf(waiting: Waiting): NoticedChange {
 	return {path, noticedAt, change, hasLeft, isNeverStill: isNeverStill(waiting)};
 }
 
-export class Watcher {
+export class TreeWatcher {
 	readonly scanner: Scanner;
 	readonly tree: Tree;
 	#surveyed: ReturnType<typeof survey>;

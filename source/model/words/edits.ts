@@ -1,9 +1,8 @@
 /** Edits in words, shared by the screen and the command line. */
 
-import {checkoutLabel} from '../../project/checkouts.js';
 import {type AgentNames, agentLabel, agentName} from '../agent-id.js';
 import type {FileDiff} from '../diffs.js';
-import type {Author, Edit} from '../edits.js';
+import type {Author, Checkout, Edit} from '../edits.js';
 
 export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): string =>
 	fromPath ? `${fromPath} → ${path}` : path;
@@ -16,6 +15,9 @@ export function authorWords(author: Author, names: AgentNames): string {
 	if (author.kind === 'other') return 'by you or another program';
 	return `${author.certainty === 'likely' ? 'likely ' : ''}by ${agentLabel(author, agentName(names, author))}, ${author.tool}`;
 }
+
+export const checkoutLabel = ({branch, commit}: Checkout): string =>
+	branch ?? `a detached HEAD at ${commit?.slice(0, 7)}`;
 
 export function branchWords({checkout, fromCheckout}: Edit): string {
 	if (!checkout) return '';

@@ -19,7 +19,10 @@ const HEADINGS: Record<SkipReason, string> = {
 
 /** One line for each reason. */
 export const skipLines = (skipped: readonly Skipped[], most = 20): string[] =>
-	Object.entries(HEADINGS).flatMap(([reason, heading]) => {
-		const paths = skipped.filter(each => each.reason === reason).map(each => each.path);
-		return paths.length > 0 ? [`${heading}: ${someOf(paths, most)}`] : [];
-	});
+	Object.entries(HEADINGS)
+		.map(([reason, heading]) => ({
+			heading,
+			paths: skipped.filter(each => each.reason === reason).map(each => each.path),
+		}))
+		.filter(({paths}) => paths.length > 0)
+		.map(({heading, paths}) => `${heading}: ${someOf(paths, most)}`);

@@ -19,7 +19,8 @@ function gitMode(mode = PLAIN_FILE): string {
 }
 
 function modeAndMoveLines({path, fromPath = path, change, modes}: FileChange): string[] {
-	const [before, after] = [gitMode(modes?.before), gitMode(modes?.after)];
+	const before = gitMode(modes?.before);
+	const after = gitMode(modes?.after);
 	if (change === 'create') return [`new file mode ${after}`];
 	if (change === 'delete') return [`deleted file mode ${before}`];
 	const lines = before === after ? [] : [`old mode ${before}`, `new mode ${after}`];

@@ -31,7 +31,8 @@ function joined(steps: readonly PlacedCommand[], root: string): string {
 export function testCommandIn(line: string, cwd: string, root: string): TestCommand | undefined {
 	const steps = placedCommands(line, cwd);
 	const isTest = ({plain}: PlacedCommand) => runsTests(plain);
-	const [first, last] = [steps.findIndex(isTest), steps.findLastIndex(isTest)];
+	const first = steps.findIndex(isTest);
+	const last = steps.findLastIndex(isTest);
 	if (first < 0) return undefined;
 	const kept = steps
 		.slice(0, last + 1)

@@ -57,7 +57,8 @@ function Found({finding, again}: {finding: Finding; again: Choice}): ReactElemen
 	const {width} = usePaneRoom();
 	const {openOverlay, closeOverlay, focus, say} = useScreen();
 	const log = useModel(model => model.edits);
-	const [undo, sessions] = [useUndo(), useSessions()];
+	const undo = useUndo();
+	const sessions = useSessions();
 	const edits = finding.edits.map(edit => editById(log, edit.id) ?? edit);
 	const [diff] = useDiffLines(
 		useMemo(() => finding.edits.slice(0, 1), [finding]),

@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {treeOf} from '../../support/recorder.js';
 import {rounds} from '../../support/rounds.js';
-import {randomHistory} from './random-history.js';
+import {randomHistory} from '../recorder/random-history.js';
 
 // These have renames, binary versions, and changes that meet a dropped one, in orders that few others have.
 const RARE = [15, 51, 69, 133, 332, 360, 562, 770];

@@ -1,9 +1,6 @@
-/** An undo does neither half nor too much. */
-import {spawn} from 'node:child_process';
-import {once} from 'node:events';
-import {chownSync, existsSync, statSync} from 'node:fs';
+import {chownSync, statSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {byLsof} from '../../../source/system/open-files.js';
+import {writerOf} from '../../support/open-writer.js';
 import {testProject} from '../../support/project.js';
 import {shell, startRecorder, treeOf, watchedProject} from '../../support/recorder.js';
 
@@ -66,19 +63,6 @@ test('folders come back with their modes and owners, also after a restart', asyn
 	shell(project, 'chmod 700 fixed');
 });
 
-/** Appends each line that it is sent, through one descriptor. */
-async function writerOf(project, path) {
-	const child = spawn('sh', ['-c', 'exec 3>>"$0"; echo; while read line; do echo "$line" >&3; echo; done', path], {
-		cwd: project.root,
-	});
-	project.beforeRemoval(() => child.kill());
-	await once(child.stdout, 'data');
-	return async line => {
-		child.stdin.write(`${line}\n`);
-		await once(child.stdout, 'data');
-	};
-}
-
 test('a rewind leaves a file that a program is writing, whatever its name', async () => {
 	const {project, recorder} = await watchedProject({a: '0'});
 	const append = await writerOf(project, 'results.csv');
@@ -98,12 +82,3 @@ test('such a file is undone by name, and keeps what the program writes afterward
 	await append('second');
 	expect(project.read('results.csv')).toBe('head\nsecond\n');
 });
-
-test.runIf(['/usr/bin/lsof', '/usr/sbin/lsof'].some(existsSync))(
-	'lsof finds the writer too, as on macOS',
-	async () => {
-		const project = testProject({'quiet é.txt': ''});
-		await writerOf(project, 'open é.txt');
-		expect(byLsof(new Set(['open é.txt', 'quiet é.txt'].map(project.path)))).toEqual([project.path('open é.txt')]);
-	},
-);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {merge} from '../../source/history/diff/merge.js';
-import {countLines, lineChanges} from '../../source/system/line-changes.js';
+import {merge} from '../../../source/history/diff/merge.js';
+import {countLines, lineChanges} from '../../../source/system/line-changes.js';
 import {LAYOUTS, scenarios} from './block-files.js';
 
 const lines = text => text.replaceAll(' ', '\n');

@@ -1,10 +1,10 @@
 import {execFileSync} from 'node:child_process';
 import {randomBytes} from 'node:crypto';
 import {expect, test} from 'vitest';
-import {sidelight, startWatch} from '../support/command.js';
-import {testProject} from '../support/project.js';
-import {commitAll, shell, startRecorder, treeOf, watchedProject} from '../support/recorder.js';
-import {bin} from '../support/scratch.js';
+import {sidelight, startWatch} from '../../support/command.js';
+import {testProject} from '../../support/project.js';
+import {commitAll, shell, startRecorder, treeOf, watchedProject} from '../../support/recorder.js';
+import {bin} from '../../support/scratch.js';
 
 const FILES = {
 	'app/latin é.txt': Buffer.from('caf\xe9\r\none\r\n', 'latin1'),

@@ -1,8 +1,8 @@
 import {execFileSync} from 'node:child_process';
 import {expect, test} from 'vitest';
-import {unifiedDiff} from '../../source/model/words/unified-diff.js';
-import {testProject} from '../support/project.js';
-import {shell, treeOf, watchedProject} from '../support/recorder.js';
+import {unifiedDiff} from '../../../source/model/words/unified-diff.js';
+import {testProject} from '../../support/project.js';
+import {shell, treeOf, watchedProject} from '../../support/recorder.js';
 
 const FILES = {
 	'long.txt': Array.from({length: 40}, (_, at) => `${at}\n`).join(''),

@@ -1,6 +1,6 @@
 /** Files made of near-identical blocks, an edit to one, later edits, and what taking the first back must give. */
 
-import {seeded} from '../support/random-edits.js';
+import {seeded} from '../../support/random-edits.js';
 
 const STATEMENTS = ['check', 'log', 'lock', 'retry', 'flush'];
 

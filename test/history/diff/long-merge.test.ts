@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
-import {abridged} from '../../source/history/diff/abridged.js';
-import {merge} from '../../source/history/diff/merge.js';
-import {seeded} from '../support/random-edits.js';
+import {abridged} from '../../../source/history/diff/abridged.js';
+import {merge} from '../../../source/history/diff/merge.js';
+import {seeded} from '../../support/random-edits.js';
 
 const block = n => [`function step${n}(value) {\n`, '\tlog(value);\n', `\treturn value + ${n};\n`, '}\n', '\n'];
 const BASE = Array.from({length: 6000}, (_, n) => block(n)).flat();

@@ -3,7 +3,7 @@ import {spawnSync} from 'node:child_process';
 import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
-import {checkout, temporaryFolder, writeFiles} from '../support/scratch.js';
+import {checkout, temporaryFolder, writeFiles} from '../../support/scratch.js';
 import {LAYOUTS, scenarios} from './block-files.js';
 
 const [total = 50_000, seed = 1] = process.argv.slice(2).map(Number);
