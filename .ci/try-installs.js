@@ -10,6 +10,8 @@ import {openTerminal} from '../test/support/terminal.js';
 const npm = (cwd, ...args) =>
 	execFileSync('npm', [...args, '--silent'], {cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit']});
 
+const MOST_MEGABYTES = 100;
+
 const USES_LIBRARY = `import {EditHistory, formatDiagnosticsBlock, listCcSidecarAgents, LspDiagnosticsRegistry} from 'sidelight';
 export const text: string = formatDiagnosticsBlock(new LspDiagnosticsRegistry().drain());
 export const depth: number = new EditHistory().depth('a') + listCcSidecarAgents('none').length;
@@ -19,6 +21,9 @@ const installs = {
 	'a tarball'(folder) {
 		const tarball = npm(checkout, 'pack', '--pack-destination', folder).trim().split('\n').at(-1);
 		npm(folder, 'install', '--global', '--prefix', folder, join(folder, tarball));
+		const megabytes = Number.parseInt(execFileSync('du', ['-sm', join(folder, 'lib')], {encoding: 'utf8'}), 10);
+		assert.ok(megabytes < MOST_MEGABYTES, `A global install takes ${megabytes} MB.`);
+		console.log(`A global install takes ${megabytes} MB.`);
 		return join(folder, 'bin/sidelight');
 	},
 	'a git URL'(folder) {

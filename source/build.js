@@ -110,5 +110,7 @@ cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
 chmodSync('dist/sidelight.cjs', 0o755);
 
 if (!process.argv.includes('--no-types')) {
-	execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {stdio: 'inherit'});
+	execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
+		stdio: 'inherit',
+	});
 }

@@ -57,10 +57,11 @@ export function goneHistories(): {folder: string; root: string}[] {
 	return known.filter(history => !!history).filter(({root}) => !existsSync(root));
 }
 
-/** Whether the folder may not be the one whose history is kept under its path. */
-export function mayBeAnotherFolder(folder: string, root: string): boolean {
+/** Whether `root` is the very folder whose history is kept in `folder`. Undefined where that cannot be told. */
+export function isSameFolder(folder: string, root: string): boolean | undefined {
 	const identity = folderIdentity(root);
-	return existsSync(root) && (identity === undefined || readRecord(folder)?.identity !== identity);
+	const recorded = readRecord(folder)?.identity;
+	return identity === undefined || recorded === undefined ? undefined : identity === recorded;
 }
 
 /** Gives a history to a folder that is not there, so that it counts as gone. It stays known by what it was. */

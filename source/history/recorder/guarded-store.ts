@@ -6,7 +6,7 @@ import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {Checkouts} from '../../project/checkouts.js';
 import {storeDir} from '../../project/places.js';
-import {disownHistory, mayBeAnotherFolder, movedHistoryOf, writeRecord} from '../../project/project-record.js';
+import {disownHistory, movedHistoryOf, writeRecord} from '../../project/project-record.js';
 import {logBug} from '../../system/bug-log.js';
 import {type ErrorMessage, messageOf, UserError} from '../../system/errors.js';
 import {shellWord} from '../../system/shell-word.js';
@@ -21,7 +21,7 @@ import {cannotStore, StoreFolder} from '../store/store-folder.js';
 import type {UndoContext} from '../undo/draft.js';
 import {recover} from '../undo/journal.js';
 import type {Scope} from '../watch/scope.js';
-import {isSameProject} from './same-project.js';
+import {isAnotherProject} from './same-project.js';
 import {SavedScope} from './saved-scope.js';
 import type {OpenOutcome, RecorderOptions} from './types.js';
 
@@ -57,9 +57,8 @@ export class GuardedStore {
 		}
 		this.store = outcome.store;
 		this.failure = undefined;
-		const isOfAnother =
-			mayBeAnotherFolder(this.folder.path, root) && this.read(store => !isSameProject(store, root));
-		if (isOfAnother) return this.#startOwnHistory();
+		if (existsSync(root) && this.read(store => isAnotherProject(store, this.folder.path, root)))
+			return this.#startOwnHistory();
 		this.#retention = new RetentionPolicy(outcome.store, this.options, notice => this.#sayOnce(notice));
 		this.reloadScope();
 		if (existsSync(root)) writeRecord(this.folder.path, root);

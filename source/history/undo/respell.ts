@@ -2,6 +2,7 @@
  * Fits a plan to a disk on which `src` and `Src` are one folder, so that files cannot be in both.
  * Invariant: the plan shows every path as it will be on disk.
  */
+import {memoized} from '../../system/collections.js';
 import {childOf, isWithin, nameOf, parentOf} from '../../system/paths.js';
 import {ABSENT, transitionsOf} from '../state.js';
 import type {Draft} from './draft.js';
@@ -20,18 +21,21 @@ function move(draft: Draft, from: string, to: string): void {
 	draft.noteMove(from, to);
 }
 
-/** A folder that files move out of is renamed, with all else in it. Any other keeps its name, and takes the files in. */
+/** A folder that is empty, or that files move out of, is renamed with all else in it. Any other keeps its name, and takes the files in. */
 export function respellFolders(draft: Draft): void {
 	const steps = draft.steps();
 	const leaving = steps.flatMap(transitionsOf).filter(({after}) => after === ABSENT);
+	const filesIn = memoized((folder: string) =>
+		draft.context.store.files.paths().filter(each => isWithin(folder, each)),
+	);
 	const renamed = new Set<string>();
 	for (const {path, after} of steps) {
 		const folder = after === ABSENT ? undefined : misspeltFolder(draft, path);
 		if (!folder || renamed.has(folder.onDisk)) continue;
 		const {wanted, onDisk} = folder;
-		if (leaving.some(each => isWithin(onDisk, each.path))) {
+		const inside = filesIn(onDisk);
+		if (inside.length === 0 || leaving.some(each => isWithin(onDisk, each.path))) {
 			renamed.add(onDisk);
-			const inside = draft.context.store.files.paths().filter(each => isWithin(onDisk, each));
 			for (const each of inside) {
 				const target = wanted + each.slice(onDisk.length);
 				if (draft.get(each) !== ABSENT && draft.get(target) === ABSENT) move(draft, each, target);

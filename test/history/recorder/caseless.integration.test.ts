@@ -1,8 +1,11 @@
 /** Runs when SIDELIGHT_CASELESS names a folder in which names ignore case, as they do on a Mac. */
-import {existsSync, readdirSync} from 'node:fs';
+import {existsSync, readdirSync, renameSync, rmSync} from 'node:fs';
+import {join} from 'node:path';
+import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {shell, startRecorder, treeOf} from '../../support/recorder.js';
+import {rounds} from '../../support/rounds.js';
 
 const caseless = process.env.SIDELIGHT_CASELESS;
 const FILES = {'src/button.ts': 'one\n', 'src/deep/other.ts': 'two\n', 'café.txt': 'three\n'};
@@ -97,5 +100,38 @@ describe.skipIf(!caseless)('where names ignore case', () => {
 		await recorder.record(() => shell(project, 'rm src/Button.ts'));
 		expect((await recorder.run({kind: 'edits', ids: [1, 3]})).kind).toBe('refused');
 		expect(readdirSync(project.path('src'))).toEqual(['deep']);
+	});
+
+	test('after any mix of writes, deletions and renames by case, every moment can be had back', async () => {
+		const step = fc.record({
+			action: fc.constantFrom('write', 'delete', 'respell', 'respell'),
+			path: fc.constantFrom('src/button.ts', 'src/deep/other.ts', 'src/deep/new.ts', 'top.txt'),
+			depth: fc.nat(2),
+		});
+		const flipped = name => (name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase());
+
+		function act(project, {action, path, depth}, text) {
+			const names = path.split('/').slice(0, depth + 1);
+			const folder = project.path(names.slice(0, -1).join('/'));
+			if (action === 'write') project.write(path, text);
+			else if (action === 'delete') rmSync(project.path(path), {force: true});
+			else if (existsSync(project.path(path))) {
+				const name = readdirSync(folder).find(each => each.toLowerCase() === names.at(-1));
+				renameSync(join(folder, name), join(folder, flipped(name)));
+			}
+		}
+
+		const property = fc.asyncProperty(fc.array(step, {minLength: 4, maxLength: 12}), async steps => {
+			const {project, recorder, first} = await watched();
+			const moments = new Map([[0, first]]);
+			for (const [at, each] of steps.entries())
+				moments.set((await recorder.record(() => act(project, each, `${at}\n`))) ?? 0, treeOf(project.root));
+			for (const [editId, tree] of [...moments, ...[...moments].reverse()]) {
+				await recorder.run({kind: 'rewind', editId});
+				expect(treeOf(project.root)).toEqual(tree);
+			}
+			await project.remove();
+		});
+		await fc.assert(property, {numRuns: rounds(15, 150)});
 	});
 });

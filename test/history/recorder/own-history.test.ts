@@ -1,9 +1,10 @@
 /** Which folder a history belongs to, and what is left when that has gone. */
-import {readdirSync} from 'node:fs';
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {commitAll, openRecorder, shell, startRecorder, treeOf} from '../../support/recorder.js';
+import {recorderOptions} from '../../support/recorder-options.js';
 
 const FILES = {'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c', '.env': 'KEY=first', '.gitignore': '.env\n'};
 const fromAbove = (project, script) => shell({...project, root: project.base}, script);
@@ -56,6 +57,19 @@ test.each([
 	await next.run({kind: 'rewind', editId: 1});
 	expect(project.read('a.txt')).toBe('changed');
 	expect(next.log()[0]).toBe('modify a.txt');
+});
+
+test.each([
+	['emptied', 'rm *.txt', true],
+	['given a new repository', 'rm -rf .git; git init -q; git add -A; git commit -qm other', true],
+	['filled with other files', 'rm -rf .git *.txt; echo x > x.py', false],
+])('where folders have no time of birth, one that was %s is judged by its files', async (_, script, isSame) => {
+	const {project, recorder} = await edited();
+	await recorder.close();
+	const record = join(recorderOptions(project).storeDir, 'project.json');
+	writeFileSync(record, JSON.stringify({...JSON.parse(readFileSync(record, 'utf8')), identity: undefined}));
+	shell(project, script);
+	expect((await startRecorder(project)).log().includes('modify a.txt')).toBe(isSame);
 });
 
 test('a running recorder records nothing of a folder that has taken the place of its own', async () => {

@@ -1,4 +1,4 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync, readFileSync, statSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {openRecorder, shell, treeOf, watchedProject} from '../../support/recorder.js';
 
@@ -70,7 +70,7 @@ test('a merge follows renames and keeps a later mode', async () => {
 	expect(shell(project, 'test -x lib/c; cat lib/c a')).toBe(lines('a b c d other'));
 	await recorder.run({kind: 'edits', ids: [3]});
 	await recorder.run({kind: 'edits', ids: [4]});
-	expect(shell(project, 'test ! -x b; cat b')).toBe(lines('a b c'));
+	expect([statSync(project.path('b')).mode & 0o111, project.read('b')]).toEqual([0, lines('a b c')]);
 	expect(await recorder.run({kind: 'edits', ids: [2]})).toMatchObject({reason: 'conflict', paths: ['a']});
 });
 
