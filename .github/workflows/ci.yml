@@ -5,7 +5,7 @@ on:
     branches: [main]
   pull_request:
   schedule:
-    - cron: '17 3 * * *'
+    - cron: "17 3 * * *"
 
 permissions:
   contents: read
@@ -17,7 +17,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest]
-        node: ['20.19', current]
+        node: ["20.19", current]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:

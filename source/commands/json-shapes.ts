@@ -29,6 +29,7 @@ export const editJson = (edit: Edit) => ({
 	introduced: edit.introduced,
 	fixed: edit.fixed,
 	author: edit.author,
+	broughtBy: edit.broughtBy,
 	burst: edit.burst,
 	lines: edit.lines,
 	within: edit.within,
