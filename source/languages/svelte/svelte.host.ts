@@ -77,26 +77,33 @@ function replaceWatchers(require: NodeJS.Require): EventEmitter {
 	return watcher;
 }
 
-function onScheduledRun(take: (run: () => unknown) => void): void {
-	globalThis.setTimeout = new Proxy(setTimeout, {
-		apply(original, self, values) {
-			const [run, delayMs] = values;
-			if (delayMs === 1000 && `${run}`.includes('getDiagnostics')) return take(run);
-			return Reflect.apply(original, self, values);
+/**
+ * svelte-check's handler of a change ends by setting the timer for its next run. Gives that timer's callback, to be
+ * called at once. If the last timer were ever another, the run would only start a second later, by its own.
+ */
+async function takeLastTimer(handleChange: () => unknown): Promise<(() => unknown) | undefined> {
+	const original = setTimeout;
+	let last: {callback(): unknown; timer: NodeJS.Timeout} | undefined;
+	globalThis.setTimeout = new Proxy(original, {
+		apply(_, self, values) {
+			last = {callback: values[0], timer: Reflect.apply(original, self, values)};
+			return last.timer;
 		},
 	});
+	try {
+		await handleChange();
+	} finally {
+		globalThis.setTimeout = original;
+	}
+	clearTimeout(last?.timer);
+	return last?.callback;
 }
 
 function svelteTool(setup: SvelteSetup, trace: DiskTrace): Tool {
 	const require = createRequire(join(setup.folder, 'package.json'));
 	const nextRun = readRuns();
 	const watcher = setup.canStayRunning ? replaceWatchers(require) : undefined;
-	let scheduled: (() => unknown) | undefined;
 	let reported: string[] | undefined;
-	onScheduledRun(run => {
-		if (reported) scheduled = run;
-		else run();
-	});
 	// Loading the config makes SvelteKit write its types, which must not happen in the project.
 	trace.divert = (path, caller) =>
 		caller === '@sveltejs/kit' ? (GENERATED.test(path) ? join(tmpdir(), path) : path) : undefined;
@@ -129,9 +136,10 @@ function svelteTool(setup: SvelteSetup, trace: DiskTrace): Tool {
 			const changes = watcher ? all.filter(change => isNoticed(change, trace)) : all;
 			if (changes.length === 0) return {affected: [], results: []};
 			if (!watcher || !changes.every(canTake)) return 'outdated';
-			scheduled = undefined;
-			for (const {path} of changes) for (const listener of watcher.listeners('change')) await listener(path);
-			return scheduled ? resultsOf(scheduled) : 'outdated';
+			const [onChange] = watcher.listeners('change');
+			let startRun: (() => unknown) | undefined;
+			for (const {path} of changes) startRun = await takeLastTimer(() => onChange?.(path));
+			return startRun ? resultsOf(startRun) : 'outdated';
 		},
 	};
 }

@@ -22,7 +22,7 @@ export const specifiersIn = (text: string): string[] => [
 const DOC_COMMENT = /^[ \t]*\/\*\*(?:(?!\*\/).|\r?\n[ \t]*(?=\*))*\*\//gm;
 
 /** Only those in the usual layout go. A template literal can hold such text, so what may be a placeholder stays. */
-export const withoutDocComments = (text: string): string =>
+const withoutDocComments = (text: string): string =>
 	text.replace(DOC_COMMENT, comment => comment.match(/\$\{.*/g)?.join('\n') ?? '');
 
 export interface ImportRequest {

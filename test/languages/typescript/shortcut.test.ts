@@ -67,6 +67,7 @@ const VISIBLE = [
 	['a property added to a function', 'export function f(): void {}\nf.n = «1|"s"»;', 'const n: number = m.f.n;'],
 	['a swapped import', "import {«one|text» as v} from './values';\nexport const x = v;", 'const n: number = m.x;'],
 	['an import that becomes type-only', "import «|type »{one} from './values';\nexport {one};", 'm.one;'],
+	['the same after a comment', "import // why\n«|type »{one} from './values';\nexport {one};", 'm.one;'],
 	['a name that hides a global', '«|type Date = string;»\nexport declare const d: Date;', 'm.d.getTime();'],
 	[
 		'JSDoc in JavaScript',
@@ -113,6 +114,11 @@ const GLOBAL = [
 		'an augmentation',
 		"export {};\ndeclare module './values' { interface Box { n: «number|string» } }",
 		"declare const b: import('./values').Box; const n: number = b.n;",
+	],
+	[
+		'a global declaration with a comment',
+		'export {};\ndeclare /* all */ global { const noted: «number|string»; }',
+		'const n: number = noted;',
 	],
 	['a script that becomes a module', 'declare const loose: number;«|export {};»', 'loose;'],
 ];
@@ -192,6 +198,55 @@ describe.for(['bundled', '5'])('TypeScript %s', version => {
 		await after({'m.ts': 'export function f(_: 1): void {}\nexport const other = 1;'});
 		const broken = events.filter(({diagnostics}) => diagnostics?.some(({severity}) => severity === 1));
 		expect(broken.map(({path}) => path).sort()).toEqual(Object.keys(users).sort());
+	});
+
+	const NS = "import * as ns from './a';\n";
+	/** Each hands the `T` of a.ts on as `ns.T`, in a way that a search of the text would miss. */
+	const RELAYS = [
+		`${NS}export {type ns};`,
+		`${NS}export {ns as default, /* the */ ns};`,
+		`${NS}export {\\u006es};`,
+		`${NS}import whole = ns;\nexport {whole as ns};`,
+		`${NS}namespace own { export type T = ns /* its */\n. T; }\nexport type {own as ns};`,
+		"export * as ns from /* two\nlines */ './a';",
+		"export * as ns from './\\u0061';",
+	];
+
+	test('a namespace that is handed on is followed, however that is written', async context => {
+		const files = RELAYS.flatMap((relay, n) => [
+			[`b${n}.ts`, relay],
+			[`c${n}.ts`, `import type {ns} from './b${n}'; export const x: ns.T = 1;`],
+		]);
+		const {settled, after} = start(context, {'a.ts': 'export type T = number;', ...Object.fromEntries(files)});
+		expect(await settled()).toEqual([]);
+		expect(await after({'a.ts': 'export type T = string;'})).toEqual(RELAYS.map((_, n) => `c${n}.ts:1:44 2322`));
+	});
+
+	test('a new export is seen by each way of taking it, and by no other file', async context => {
+		const users = {
+			'member.ts': `${NS}ns\n.fresh;`,
+			'escaped.ts': `${NS}ns.fr\\u0065sh;`,
+			'optional.ts': `${NS}ns?.fresh;`,
+			'asserted.ts': `${NS}ns!.fresh;`,
+			'spread.ts': `${NS}({...ns}).fresh;`,
+			'keys.ts': `${NS}export const key: keyof typeof ns = 'fresh';`,
+			'alias.ts': `${NS}import other = ns;\nother.fresh;`,
+			'twice.ts': `${NS}import {/* new */ fresh as f} from './a';\nns.old + f;`,
+			'commented.js': `// @ts-check\n${NS}/** @type {typeof ns.fresh} */\nexport let n;`,
+		};
+		const bystander = `${NS}export const s: string = ns.old; // use(ns)`;
+		const {settled, after, events} = start(context, {
+			'a.ts': 'export const old = 1;',
+			'bystander.ts': bystander,
+			...users,
+		});
+		const pathsOf = problems => problems.map(problem => problem.split(':')[0]);
+		expect(pathsOf(await settled())).toEqual([...Object.keys(users), 'bystander.ts'].sort());
+		events.length = 0;
+		expect(pathsOf(await after({'a.ts': 'export const old = 1;\nexport const fresh = 2;'}))).toEqual([
+			'bystander.ts',
+		]);
+		expect(events.map(({path}) => path)).not.toContain('bystander.ts');
 	});
 
 	test('an edit that stays in its file checks no other, from the first edit on', async context => {

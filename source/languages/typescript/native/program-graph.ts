@@ -1,16 +1,16 @@
 /** Keeps the import graph of one TypeScript 7 program, as the compiler itself resolves it. */
 import {isDeepStrictEqual} from 'node:util';
 import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescript/ast';
-import {ModuleKind, type Program} from 'typescript/async';
+import type {ModuleKind, Program} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
 import {addTo} from '../../../system/collections.js';
 import type {Module} from '../reach/name-flow.js';
-import {isGlobal, isImportedUnasked, summarise} from '../reach/summary.js';
-import {sketchOf} from './import-sketch.js';
+import {affectsGlobals, isTypeScriptSource, summarise} from '../reach/summary.js';
+import {takenNamesIn} from './taken-names.js';
 
-type Reading = Pick<Module, 'summary' | 'sketch' | 'isGlobal'> & {specifiers: {name: string; mode: ModuleKind}[]};
-
-const MODES = [ModuleKind.ESNext, ModuleKind.CommonJS, ModuleKind.None];
+type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {
+	specifiers: {name: string; mode: ModuleKind}[];
+};
 
 const summaryOf = (program: Program, source: SourceFile) =>
 	summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
@@ -34,7 +34,13 @@ export class ProgramGraph {
 		this.nodes.delete(file);
 	}
 
-	async read(program: Program, source: SourceFile, members: ReadonlySet<string>): Promise<void> {
+	/** With `mayPutOffSummary`, an ordinary TypeScript module gets only the names that it takes. */
+	async read(
+		program: Program,
+		source: SourceFile,
+		members: ReadonlySet<string>,
+		mayPutOffSummary: boolean,
+	): Promise<void> {
 		const file = source.fileName;
 		const asking = [...source.imports, ...source.moduleAugmentations]
 			.filter(({kind}) => kind !== SyntaxKind.Identifier)
@@ -44,25 +50,12 @@ export class ProgramGraph {
 				mode: await program.getModeForUsageLocation(file, literal),
 			}));
 		const specifiers = await Promise.all(asking);
-		const summary = summaryOf(program, source);
-		await this.#resolve(program, file, members, {specifiers, summary, isGlobal: isGlobal(source)});
-	}
-
-	/** Adds a file without its syntax tree. False if its text alone does not show that it is an ordinary module. */
-	async sketch(program: Program, file: string, text: string, members: ReadonlySet<string>): Promise<boolean> {
-		const sketch = isImportedUnasked(file) ? undefined : sketchOf(file, text);
-		if (!sketch) return false;
-		const asking = [...sketch].map(async ([name, names]) => {
-			// Plain statements nearly always have the first mode. Any other kind of import may have another beside it.
-			const isUsual =
-				names &&
-				!text.includes('resolution-mode') &&
-				(await program.getResolvedModule(file, name, ModuleKind.ESNext))?.resolvedFileName;
-			return (isUsual ? MODES.slice(0, 1) : MODES).map(mode => ({name, mode}));
-		});
-		const specifiers = (await Promise.all(asking)).flat();
-		await this.#resolve(program, file, members, {specifiers, sketch, summary: undefined, isGlobal: false});
-		return true;
+		const isGlobal = affectsGlobals(source, SyntaxKind);
+		const isPutOff = mayPutOffSummary && !isGlobal && isTypeScriptSource(source);
+		const contents = isPutOff
+			? {summary: undefined, takenNames: takenNamesIn(source)}
+			: {summary: summaryOf(program, source)};
+		await this.#resolve(program, file, members, {specifiers, isGlobal, ...contents});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */

@@ -5,9 +5,10 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Project} from 'typescript/async';
-import {isInstalled, textAt} from '../../../checks/files/disk.js';
+import {isInstalled} from '../../../checks/files/disk.js';
 import type {FileResults} from '../../../checks/servers/adapter.js';
 import type {FileChange} from '../../../history/watch/types.js';
+import {statOf} from '../../../system/stats.js';
 import {lacksExport, lacksGlobalType} from '../findings.js';
 import {affectedFiles, allDependents} from '../reach/name-flow.js';
 import {WHOLE} from '../reach/statement-names.js';
@@ -21,8 +22,9 @@ import {ProgramGraph, summaryIn} from './program-graph.js';
 const MOST_COMPARED = 400;
 /** A syntax tree takes many times its text's size until it is freed. */
 const READ_AT_ONCE = {files: 50, bytes: 300_000};
-/** Parsing a file costs half as much as checking it. Past this share of a large program, a change counts as wide. */
-const MOST_PARSED = {share: 0.3, leastBytes: 2_000_000};
+/** Summarising a file costs half as much as checking it. Past this share of a large program, a change counts as wide. */
+const MOST_SUMMARISED = {share: 0.3, leastBytes: 2_000_000};
+const MAY_DECLARE_USING = /\busing\s*(\/[/*]|\s[\p{ID_Continue}$\\{}]+\s*([=:/]|of\s))/u;
 
 export interface ProgramState {
 	project: Project;
@@ -118,28 +120,24 @@ export class TrackedProgram {
 
 	/** Reads the imports of the files that the graph lacks. */
 	completeGraph(): Promise<void> {
-		const {project, members} = this.state;
+		const {members} = this.state;
 		const missing = [...members].filter(file => !isInstalled(file) && !this.graph.nodes.has(file));
-		return this.#inGroups(missing, async file => {
-			// If the disk is ahead of the snapshot, the file is among the next round's edits.
-			const text = textAt(file);
-			this.#noteText(file, text);
-			if (!(await this.graph.sketch(project.program, file, text, members))) await this.#parse(file);
-		});
+		for (const file of missing) this.#sizes.set(file, statOf(file)?.size ?? 0);
+		return this.#inGroups(missing, file => this.#read(file, {mayPutOffSummary: true}));
 	}
 
-	/** Parses only the modules that the changes may pass through. */
+	/** Summarises only the modules that the changes may pass through. */
 	async #follow(changed: Map<string, string[]>): Promise<Set<string> | 'everything'> {
 		const bytesOf = (files: Iterable<string>) =>
 			[...files].reduce((sum, file) => sum + (this.#sizes.get(file) ?? 0), 0);
-		let bytesLeft = Math.max(MOST_PARSED.leastBytes, MOST_PARSED.share * bytesOf(this.graph.nodes.keys()));
+		let bytesLeft = Math.max(MOST_SUMMARISED.leastBytes, MOST_SUMMARISED.share * bytesOf(this.graph.nodes.keys()));
 		for (;;) {
-			const toParse = new Set<string>();
-			const affected = affectedFiles(this.graph.nodes, changed, this.importedByPackages, toParse);
-			if (affected === 'everything' || toParse.size === 0) return affected;
-			bytesLeft -= bytesOf(toParse);
+			const toSummarise = new Set<string>();
+			const affected = affectedFiles(this.graph.nodes, changed, this.importedByPackages, toSummarise);
+			if (affected === 'everything' || toSummarise.size === 0) return affected;
+			bytesLeft -= bytesOf(toSummarise);
 			if (bytesLeft < 0) return allDependents(this.graph.nodes, [...changed.keys()], this.importedByPackages);
-			await this.#inGroups([...toParse], file => this.#parse(file));
+			await this.#inGroups([...toSummarise], file => this.#read(file));
 		}
 	}
 
@@ -156,17 +154,13 @@ export class TrackedProgram {
 		}
 	}
 
-	#noteText(file: string, text: string): void {
-		this.#hasUsing ||= /\busing\s+[\w$]+\s*(=|:|of\s)/.test(text);
-		this.#sizes.set(file, text.length);
-	}
-
-	async #parse(file: string): Promise<void> {
+	async #read(file: string, {mayPutOffSummary = false} = {}): Promise<void> {
 		const {project, members} = this.state;
 		const source = await project.program.getSourceFile(file);
 		if (!source) return this.graph.remove(file);
-		this.#noteText(file, source.text);
-		await this.graph.read(project.program, source, members);
+		this.#hasUsing ||= MAY_DECLARE_USING.test(source.text);
+		this.#sizes.set(file, source.end);
+		await this.graph.read(project.program, source, members, mayPutOffSummary);
 	}
 
 	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
@@ -174,8 +168,8 @@ export class TrackedProgram {
 		const {project} = this.state;
 		const known = this.graph.nodes.get(file);
 		const [summary] = await Promise.all([
-			known?.sketch ? summaryIn(before.project.program, file) : known?.summary,
-			this.#parse(file),
+			known?.takenNames ? summaryIn(before.project.program, file) : known?.summary,
+			this.#read(file),
 		]);
 		return exportsChangedIn(
 			file,

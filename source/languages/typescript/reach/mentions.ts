@@ -11,7 +11,7 @@ export interface Reference {
 const LOAD = '$import';
 const nameFor = (specifier: string) => `${LOAD}${Buffer.from(specifier).toString('hex')}`;
 
-export const headOf = (chain: string): string => chain.split('.', 1)[0] ?? chain;
+export const headOf = (chain: string): string => (chain.includes('.') ? chain.slice(0, chain.indexOf('.')) : chain);
 
 /** Each `import('…')` among the references, as if it were a namespace import under a made-up name. */
 export function loadLinks(references: readonly Reference[]): Link[] {
@@ -23,10 +23,10 @@ export function loadLinks(references: readonly Reference[]): Link[] {
 }
 
 export function referencesIn(statement: Syntax, K: Kinds): Reference[] {
-	const members = [
+	const members = new Set([
 		...[K.PropertySignature, K.PropertyDeclaration, K.PropertyAssignment, K.PropertyAccessExpression],
 		...[K.MethodSignature, K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.JsxAttribute],
-	];
+	]);
 	const references: Reference[] = [];
 
 	function chainOf(node: Syntax | undefined): string | undefined {
@@ -58,7 +58,7 @@ export function referencesIn(statement: Syntax, K: Kinds): Reference[] {
 			const taken = node.kind === K.ImportType ? chainOf(node.qualifier) : undefined;
 			references.push({chain: nameFor(specifier) + (taken ? `.${taken}` : ''), position: node.pos});
 		}
-		const ownName = members.includes(node.kind) && node.name?.kind === K.Identifier ? node.name : undefined;
+		const ownName = members.has(node.kind) && node.name?.kind === K.Identifier ? node.name : undefined;
 		node.forEachChild(child => {
 			if (child !== ownName) waiting.push(child);
 		});

@@ -6,15 +6,17 @@
 
 import {dependentsOf, type GraphNode} from '../../../checks/toolkit/import-graph.js';
 import {addNew, addTo, remembered} from '../../../system/collections.js';
-import type {Sketch} from '../native/import-sketch.js';
 import {headOf} from './mentions.js';
 import {type Declaration, GLOBAL, type Link, WHOLE} from './statement-names.js';
 import {DEPTHS, type Depth, type Summary} from './summary.js';
 
+/** By module specifier. Undefined stands for any name. */
+export type TakenNames = Map<string, ReadonlySet<string> | undefined>;
+
 export interface Module extends GraphNode {
 	summary: Summary | undefined;
-	/** In place of a summary, for a module that has not been parsed yet. */
-	sketch?: Sketch;
+	/** In place of the summary, until a change to one of these names calls for it. */
+	takenNames?: TakenNames;
 	/** Where each module specifier leads. */
 	targets: Map<string, string[]>;
 }
@@ -96,8 +98,8 @@ export function losesExport(before: Summary | undefined, after: Summary | undefi
 	return exportsOf(before).some(each => !kept.has(each));
 }
 
-function mayTake({sketch, targets}: Module, changed: string, chain: string): boolean {
-	const taken = [...(sketch ?? [])].filter(([from]) => targets.get(from)?.includes(changed));
+function mayTake({takenNames, targets}: Module, changed: string, chain: string): boolean {
+	const taken = [...(takenNames ?? [])].filter(([from]) => targets.get(from)?.includes(changed));
 	return chain === WHOLE || taken.some(([, names]) => names?.has(headOf(chain)) ?? true);
 }
 
@@ -119,13 +121,13 @@ const isSeenByAll = (module: Module | undefined, chain: string): boolean =>
 /**
  * The files to check again, given each edited file's changed exports. Installed files are not among the modules, so
  * what reaches one of `importedByPackages` can go on to any file. The answer lacks what lies behind the modules that are
- * added to `toParse`.
+ * added to `toSummarise`.
  */
 export function affectedFiles(
 	modules: Map<string, Module>,
 	changes: Map<string, string[]>,
 	importedByPackages: ReadonlySet<string>,
-	toParse = new Set<string>(),
+	toSummarise = new Set<string>(),
 ): Set<string> | 'everything' {
 	const seeds = [...changes].filter(([, chains]) => chains.length > 0);
 	if (seeds.length === 0) return new Set();
@@ -152,8 +154,8 @@ export function affectedFiles(
 			steps++;
 			if (steps > MOST_STEPS) return allDependents(modules, seedFiles, importedByPackages);
 			const module = modules.get(file);
-			if (module?.sketch) {
-				if (mayTake(module, changed, chain)) toParse.add(file);
+			if (module?.takenNames) {
+				if (mayTake(module, changed, chain)) toSummarise.add(file);
 				continue;
 			}
 			const summary = module?.summary;

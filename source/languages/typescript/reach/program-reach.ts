@@ -10,7 +10,7 @@ import {type GraphNode, plainGraph} from '../../../checks/toolkit/import-graph.j
 import {addTo} from '../../../system/collections.js';
 import {affectedFiles, changedExports, losesExport, type Module} from './name-flow.js';
 import {WHOLE} from './statement-names.js';
-import {DEPTHS, isGlobal, summarise} from './summary.js';
+import {affectsGlobals, DEPTHS, summarise} from './summary.js';
 
 type Source = ts.SourceFile & Partial<Record<'imports' | 'moduleAugmentations', readonly ts.Node[]>>;
 type ReadModule = Module & {source: Source; text: string};
@@ -89,7 +89,7 @@ export class ProgramReach {
 			source,
 			text: source.text,
 			summary: summarise(syntax, kinds, program.getCompilerOptions().jsxFactory),
-			isGlobal: this.canBeImported(source.fileName) && isGlobal(syntax),
+			isGlobal: this.canBeImported(source.fileName) && affectsGlobals(syntax, kinds),
 			imports: [],
 			targets: new Map(),
 		};

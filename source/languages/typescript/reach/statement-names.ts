@@ -34,14 +34,16 @@ export const directivesIn = (file: SourceFile, node: Syntax) =>
 export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
 	const {importClause, exportClause, moduleSpecifier} = statement;
 	const isImport = statement.kind === K.ImportDeclaration;
-	const isTypeOnly = /^\w+\s*(\/\*.*?\*\/\s*)*type\b/s.test(statement.getText(file));
-	const manner = `${directivesIn(file, statement)} ${isTypeOnly} ${file.text.slice(moduleSpecifier?.getStart(file) ?? statement.end, statement.end)}`;
+	const list = isImport ? importClause?.namedBindings : exportClause;
+	// Before the list of names stands `type` or `defer`, and after it the specifier and its attributes.
+	const opening = file.text.slice(statement.getStart(file), (list ?? moduleSpecifier ?? statement).pos);
+	const closing = file.text.slice(moduleSpecifier?.getStart(file) ?? statement.end, statement.end);
+	const manner = `${directivesIn(file, statement)} ${opening} ${closing}`;
 	const link = (source: string, name = WHOLE, text = ''): Link => {
 		const hashed = hash(`${source} ${text} ${manner}`);
 		const [locals, exports] = isImport ? [[name], []] : [[], [name]];
 		return {from: moduleSpecifier?.text, source, locals, exports, hashes: [hashed, hashed]};
 	};
-	const list = isImport ? importClause?.namedBindings : exportClause;
 	const named = [...(list?.elements ?? [])].map(each => {
 		const source = (each.propertyName ?? each.name)?.text ?? WHOLE;
 		return link(source, each.name?.text, `${directivesIn(file, each)}${each.getText(file)}`);
@@ -54,24 +56,22 @@ export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
 	return [...named, ...namespace, ...byDefault];
 }
 
-const AUGMENTATION = /declare\s+(?:global\b|module\s*(['"])(.*?)\1)/y;
-
 /** For `declare global` and `declare module '…'`. `from` is the module's specifier. */
-export function augmentationIn(statement: Syntax, file: SourceFile): {from: string | undefined} | undefined {
-	AUGMENTATION.lastIndex = statement.getStart(file);
-	const match = AUGMENTATION.exec(file.text);
-	return match ? {from: match[2]} : undefined;
+export function augmentationIn(statement: Syntax, K: Kinds): {from: string | undefined} | undefined {
+	if (statement.kind !== K.ModuleDeclaration) return undefined;
+	if (statement.name?.kind === K.StringLiteral) return {from: statement.name.text};
+	return statement.name?.text === 'global' ? {from: undefined} : undefined;
 }
 
 /** Inside an augmentation, any name can be one of the augmented module's exports. */
-export function augmentationLinks(statement: Syntax, file: SourceFile): Link[] {
-	const from = augmentationIn(statement, file)?.from;
+export function augmentationLinks(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
+	const from = augmentationIn(statement, K)?.from;
 	const words = new Set(from === undefined ? [] : statement.getText(file).match(WORD));
 	return Array.from(words, source => ({from, source, locals: [], exports: [GLOBAL], hashes: []}));
 }
 
 export function namesOf(statement: Syntax, file: SourceFile, K: Kinds): Pick<Declaration, 'locals' | 'exports'> {
-	if (augmentationIn(statement, file)) return {locals: [], exports: [GLOBAL]};
+	if (augmentationIn(statement, K)) return {locals: [], exports: [GLOBAL]};
 	const declared = [...(statement.declarationList?.declarations ?? [statement])];
 	const locals = declared.flatMap(({name}) => name?.getText(file).match(WORD) ?? []);
 	const isDefault =

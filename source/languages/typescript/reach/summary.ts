@@ -43,30 +43,28 @@ const READS_VALUES = /\btypeof\b|[{;,/\s]\[/;
 const narrowed = (name: string) => `=${name}`;
 
 /** The compiler imports these by itself. */
-export const isImportedUnasked = (file: string): boolean => /(^|\/)(jsx-(dev-)?runtime|tslib)[./]/.test(file);
+const isImportedUnasked = (file: string): boolean => /(^|\/)(jsx-(dev-)?runtime|tslib)[./]/.test(file);
 
 /** Whether other files can see all that it declares without importing it. */
-function isGlobalThroughout(file: SourceFile): boolean {
-	return (
-		!(file.externalModuleIndicator || file.commonJsModuleIndicator) ||
-		/\bexport\s+as\s+namespace\b/.test(file.text) ||
-		isImportedUnasked(file.fileName)
-	);
+function isGlobalThroughout(file: SourceFile, K: Kinds): boolean {
+	const isModule = file.externalModuleIndicator || file.commonJsModuleIndicator;
+	const hasGlobalName = [...file.statements].some(({kind}) => kind === K.NamespaceExportDeclaration);
+	return !isModule || hasGlobalName || isImportedUnasked(file.fileName);
 }
 
 /** Whether files that do not import this one can still depend on it. */
-export function isGlobal(file: SourceFile): boolean {
+export function affectsGlobals(file: SourceFile, K: Kinds): boolean {
 	if (file.fileName.endsWith('.json')) return false;
-	const mayAugment = /\bdeclare\s+(global|module)\b/.test(file.text);
-	return isGlobalThroughout(file) || (mayAugment && [...file.statements].some(each => augmentationIn(each, file)));
+	return isGlobalThroughout(file, K) || [...file.statements].some(each => augmentationIn(each, K));
 }
 
-/** JavaScript, JSON and declaration files export in other ways, and a JSX pragma hides a mention. */
-const canSummarise = (file: SourceFile): boolean =>
-	/\.[cm]?tsx?$/.test(file.fileName) &&
-	!file.isDeclarationFile &&
-	!isGlobalThroughout(file) &&
-	!/@jsx\b/.test(file.text);
+/** JavaScript, JSON and declaration files export in other ways. */
+export const isTypeScriptSource = (file: SourceFile): boolean =>
+	/\.[cm]?tsx?$/.test(file.fileName) && !file.isDeclarationFile;
+
+/** A JSX pragma hides a mention. */
+const canSummarise = (file: SourceFile, K: Kinds): boolean =>
+	isTypeScriptSource(file) && !isGlobalThroughout(file, K) && !/@jsx\b/.test(file.text);
 
 /** Names are joined with dots and compared as text, which fails for `export {a as "b.c"}` and for an escape. */
 function hasUnusualName(file: SourceFile, linking: readonly Syntax[], links: readonly Link[], K: Kinds): boolean {
@@ -97,7 +95,7 @@ const inOutline = (references: readonly Reference[]): Use[] =>
 
 /** `jsxFactory` is the compiler option: JSX mentions it without naming it. */
 export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Summary | undefined {
-	if (!canSummarise(file)) return undefined;
+	if (!canSummarise(file, K)) return undefined;
 	const isLink = ({kind}: Syntax) => kind === K.ImportDeclaration || kind === K.ExportDeclaration;
 	const statements: Syntax[] = [...file.statements];
 	const linking = statements.filter(isLink);
@@ -110,7 +108,7 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 	const links = structuredClone([
 		...written,
 		...loads,
-		...statements.flatMap(each => augmentationLinks(each, file)),
+		...statements.flatMap(each => augmentationLinks(each, file, K)),
 	]);
 	const known = new Set([...links, ...named].flatMap(({locals}) => locals));
 	const isMutable = ({declarationList}: Syntax) =>

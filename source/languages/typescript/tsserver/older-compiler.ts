@@ -70,6 +70,15 @@ export interface Compiler {
 export const parseConfig = (ts: Compiler, config: string): ParsedConfig | undefined =>
 	ts.getParsedCommandLineOfConfigFile(config, {}, {...ts.sys, onUnRecoverableConfigFileDiagnostic() {}});
 
+/** Only a program lists a file's imports, so the file is put into one that holds nothing else. */
+export function parseWithImports(ts: Compiler, file: string): SourceFile {
+	const source = ts.createSourceFile(file, ts.sys.readFile(file) ?? '', ts.ScriptTarget.Latest, true);
+	const options = {noResolve: true, noLib: true, types: [], allowJs: true, allowNonTsExtensions: true};
+	const withoutDisk = {getSourceFile: () => source, fileExists: () => false, directoryExists: () => false};
+	ts.createProgram({rootNames: [file], options, host: {...ts.createCompilerHost(options), ...withoutDisk}});
+	return source;
+}
+
 /** Resolves as the compiler does, and gives each place that it had to ask the disk about. */
 export function tracingResolver(ts: Compiler, folder: string, options: Options): ResolvedProgram['placesTried'] {
 	let cache: object | undefined;

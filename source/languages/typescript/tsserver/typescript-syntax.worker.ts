@@ -11,12 +11,13 @@ import {remembered} from '../../../system/collections.js';
 import {statOf} from '../../../system/stats.js';
 import {serveCalls} from '../../../system/worker-calls.js';
 import {tsDiagnostic} from '../findings.js';
-import {LookupFinder, specifiersIn} from '../lookup-finder.js';
+import {LookupFinder} from '../lookup-finder.js';
 import {affectedFiles, changedExports, losesExport, type Module} from '../reach/name-flow.js';
-import {augmentationIn, WHOLE} from '../reach/statement-names.js';
-import {DEPTHS, isGlobal, type Summary, summarise} from '../reach/summary.js';
+import type {Syntax} from '../reach/outline.js';
+import {WHOLE} from '../reach/statement-names.js';
+import {affectsGlobals, DEPTHS, type Summary, summarise} from '../reach/summary.js';
 import type {Emit} from '../stale-builds.js';
-import {type Compiler, type Options, parseConfig, tracingResolver} from './older-compiler.js';
+import {type Compiler, type Options, parseConfig, parseWithImports, tracingResolver} from './older-compiler.js';
 import {declarationEmitter} from './older-declarations.js';
 
 interface Reading {
@@ -37,19 +38,18 @@ function syntaxMethods() {
 	const graphs = new Map<string, Map<string, Module>>();
 
 	function read(file: string): Reading {
-		const text = ts.sys.readFile(file) ?? '';
-		const source = file.endsWith('.json')
-			? undefined
-			: ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+		if (file.endsWith('.json')) return {specifiers: [], isGlobal: false, summary: undefined};
+		const source = parseWithImports(ts, file);
+		const literals = [...source.imports, ...source.moduleAugmentations] as Syntax[];
+		const specifiers = literals.filter(({kind}) => kind !== ts.SyntaxKind.Identifier).map(({text = ''}) => text);
 		// tsserver may have read an earlier text of a file that has changed during the round, so it gets no summary.
 		const isUnsteady = (statOf(file)?.ctimeMs ?? 0) > roundStart;
 		const jsxFactory = [...options.values()].find(each => each.jsxFactory)?.jsxFactory;
-		const statements = source?.externalModuleIndicator ? [...source.statements] : [];
-		const augmented = statements.flatMap(each => (source && augmentationIn(each, source)?.from) ?? []);
 		return {
-			specifiers: source ? [...specifiersIn(text), ...augmented.filter(name => !name.includes('*'))] : [],
-			isGlobal: !!source && isGlobal(source),
-			summary: source && !isUnsteady ? summarise(source, ts.SyntaxKind, jsxFactory) : undefined,
+			// Copied, or the names would keep the file's whole text in memory.
+			specifiers: structuredClone([...new Set(specifiers)].filter(name => !name.includes('*'))),
+			isGlobal: affectsGlobals(source, ts.SyntaxKind),
+			summary: isUnsteady ? undefined : summarise(source, ts.SyntaxKind, jsxFactory),
 		};
 	}
 
