@@ -69,7 +69,7 @@ const CHECKERS: OtherChecker[] = [
 	{name: 'ShellCheck', configs: ['.shellcheckrc']},
 ];
 
-/** Each that the project configures, with its outermost config. */
+/** Each checker that the project configures, with its outermost config. */
 export function otherCheckers(files: ProjectFiles) {
 	return CHECKERS.flatMap(({name, configs, sections = {}, server}) => {
 		const shared = Object.entries(sections).flatMap(([file, mark]) =>

@@ -1,4 +1,4 @@
-/** Reads other tools' configs, as far as sidelight needs them. One that cannot be parsed is for its tool to refuse. */
+/** Reads other tools' configs, as far as sidelight needs them. A broken one reads as empty, and its tool refuses it. */
 import {parse as parseJsonc} from 'jsonc-parser';
 import {parse as parseToml, TomlError} from 'smol-toml';
 import {asFields, type Fields, isFields} from '../../system/fields.js';

@@ -1,4 +1,4 @@
-/** Paths, and what a tool finds at them. What sidelight cannot read, the tool cannot either, and is the one to say so. */
+/** Paths, and what a tool finds at them. An unreadable file counts as empty: the tool cannot read it either, and says so. */
 import {constants, lstatSync, readFileSync, readSync, type Stats} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';

@@ -1,5 +1,6 @@
 /** Finds a server's program. Invariant: the name comes from an adapter or the user, never from a project's file. */
 import {delimiter, isAbsolute, join} from 'node:path';
+import {isWithin} from '../../system/paths.js';
 import type {Launch} from '../servers/adapter.js';
 import {ancestorsOf} from './disk.js';
 import type {ProjectFiles} from './project-files.js';
@@ -9,8 +10,8 @@ const PROGRAM_FOLDERS = ['node_modules/.bin', '.venv/bin', 'venv/bin'];
 /** Absolute folders from `folder` up to the project, and on to the top of the repository if the project is in one. */
 export function searchFolders(files: ProjectFiles, folder: string): string[] {
 	const folders = ancestorsOf(files.absolute(folder));
-	const top = folders.findIndex(each => each.length <= files.root.length && files.exists(each, '.git'));
-	return top < 0 ? folders.filter(each => each.length >= files.root.length) : folders.slice(0, top + 1);
+	const top = folders.findIndex(each => isWithin(each, files.root) && files.exists(each, '.git'));
+	return top < 0 ? folders.filter(each => isWithin(files.root, each)) : folders.slice(0, top + 1);
 }
 
 export const onPath = (files: ProjectFiles, name: string): string | undefined =>

@@ -31,10 +31,11 @@ export class ProjectFiles {
 	apply(changes: readonly FileChange[]): string[] {
 		const cameOrWent: string[] = [];
 		for (const {path, kind} of changes) {
-			if (isInstalled(path) || this.has(path) === (kind !== 'deleted')) continue;
+			const exists = kind !== 'deleted';
+			if (isInstalled(path) || this.has(path) === exists) continue;
 			const group = remembered(this.#byExtension, extname(path), () => new Set());
-			if (kind === 'deleted') group.delete(path);
-			else group.add(path);
+			if (exists) group.add(path);
+			else group.delete(path);
 			cameOrWent.push(path);
 		}
 		return cameOrWent;
@@ -85,7 +86,7 @@ export class ProjectFiles {
 
 	isProgram(...parts: string[]): boolean {
 		const path = this.absolute(...parts);
-		// As a whole file, since an installer may make it executable last.
+		// Its contents are an input too, since an installer may make the file executable last.
 		this.#inputs?.optional([path], 'recheck');
 		if (!isFile(path)) return false;
 		return !!unlessSystemError(() => {

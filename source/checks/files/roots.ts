@@ -24,10 +24,11 @@ export function groupByRoot(
 export function nearestHolding(markers: readonly string[]): (folder: string) => string | undefined {
 	const holders = new Set(markers.map(parentOf));
 	const outer = [...holders].filter(isOutside).sort((a, b) => a.length - b.length);
-	return folder =>
-		isOutside(folder)
-			? outer.find(above => above.length >= folder.length)
-			: (foldersUp(folder).find(above => holders.has(above)) ?? outer[0]);
+	return folder => {
+		// Above the project, a longer path such as `../..` is further up.
+		if (isOutside(folder)) return outer.find(above => above.length >= folder.length);
+		return foldersUp(folder).find(above => holders.has(above)) ?? outer[0];
+	};
 }
 
 /** Each place for a file of these names, in the folder and above it. */
@@ -42,7 +43,7 @@ export const markersUpward = (files: ProjectFiles, names: readonly string[]): st
 
 export const IGNORE_FILES = ['.gitignore', '.ignore'];
 
-/** Absolute paths of those in the project, and of each place for one at its top and above. */
+/** Absolute paths of the project's files of these names, and of each place for one at its top and above. */
 export function configPlaces(files: ProjectFiles, names: readonly string[]): string[] {
 	const places = new Set([...placesUpward(files, '', names), ...files.named(names)]);
 	return Array.from(places, path => files.absolute(path)).sort();

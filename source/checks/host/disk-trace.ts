@@ -9,9 +9,9 @@ import type {FileChange} from '../../history/watch/types.js';
 import {remembered} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../files/disk.js';
-import type {Accesses} from './protocol.js';
+import type {DiskAccesses} from './protocol.js';
 
-type Access = keyof Accesses;
+type Access = keyof DiskAccesses;
 type Method = (...values: unknown[]) => unknown;
 
 const METHODS: Record<Access | 'written', string[]> = {
@@ -39,8 +39,8 @@ function callerOf(called: Method): string | undefined {
 }
 
 function pathIn(value: unknown): string | undefined {
-	const isUrl = value instanceof URL && value.protocol === 'file:';
-	return isUrl ? fileURLToPath(value) : typeof value === 'string' ? resolve(value) : undefined;
+	if (value instanceof URL && value.protocol === 'file:') return fileURLToPath(value);
+	return typeof value === 'string' ? resolve(value) : undefined;
 }
 
 export class DiskTrace {
@@ -52,7 +52,7 @@ export class DiskTrace {
 		listed: new Map(),
 	};
 	readonly #written = new Set<string>();
-	#news: Accesses = {read: [], lookedUp: [], listed: []};
+	#news: DiskAccesses = {read: [], lookedUp: [], listed: []};
 
 	/** Call before the tool is loaded. */
 	start(): void {
@@ -66,7 +66,7 @@ export class DiskTrace {
 		syncBuiltinESMExports();
 	}
 
-	/** Node reads ES modules past `fs`. A debugger is told of every script that has been loaded. */
+	/** Node reads ES modules without `fs`, but a debugger is told of every script that has been loaded. */
 	noteModules(): void {
 		const session = new Session();
 		const note = ({params: {url}}: {params: {url: string}}) => {
@@ -91,12 +91,13 @@ export class DiskTrace {
 		return Object.values(this.#callers).some(paths => paths.has(path));
 	}
 
-	/** Installed files are left out. */
+	/** The files that these packages have read, apart from installed ones. */
 	filesReadBy(isCaller: (caller: string) => boolean): string[] {
-		return [...this.#callers.read].flatMap(([path, callers]) => ([...callers].some(isCaller) ? path : []));
+		return [...this.#callers.read].filter(([, callers]) => [...callers].some(isCaller)).map(([path]) => path);
 	}
 
-	takeNews(): Accesses {
+	/** What the tool has asked of the disk since the last call. */
+	takeNews(): DiskAccesses {
 		const news = this.#news;
 		this.#news = {read: [], lookedUp: [], listed: []};
 		// A tool that writes a file at each start would otherwise be restarted without end.
@@ -114,9 +115,10 @@ export class DiskTrace {
 			const caller = path === undefined ? undefined : callerOf(apply as Method);
 			if (path === undefined || caller === undefined) return method.call(self, first, ...rest);
 			const diverted = this.divert(path, caller);
-			if (diverted === undefined && access === 'written') this.#written.add(path);
-			if (diverted === undefined && access !== 'written') this.#note(access, path, caller);
-			return method.call(self, diverted ?? first, ...rest);
+			if (diverted !== undefined) return method.call(self, diverted, ...rest);
+			if (access === 'written') this.#written.add(path);
+			else this.#note(access, path, caller);
+			return method.call(self, first, ...rest);
 		};
 		methods[name] = new Proxy(original, {apply});
 	}

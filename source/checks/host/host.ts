@@ -14,7 +14,7 @@ import {
 import type {FileChange} from '../../history/watch/types.js';
 import {messageOf, unlessSystemError} from '../../system/errors.js';
 import {DiskTrace} from './disk-trace.js';
-import type {HostSetup, Reply, Tool} from './protocol.js';
+import type {HostedTool, HostReply, HostSetup} from './protocol.js';
 
 function connectToSidelight(): MessageConnection {
 	const send = process.stdout.write.bind(process.stdout);
@@ -25,17 +25,17 @@ function connectToSidelight(): MessageConnection {
 }
 
 export function serveTool<Setup extends HostSetup>(
-	createTool: (setup: Setup, trace: DiskTrace) => Tool,
+	createTool: (setup: Setup, trace: DiskTrace) => HostedTool,
 	{isLinter = false} = {},
 ): void {
 	// A linter must not take a core from the compiler.
 	if (isLinter) unlessSystemError(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
 	const connection = connectToSidelight();
 	const trace = new DiskTrace();
-	let tool: Tool;
+	let tool: HostedTool;
 	let sentDependence = '';
 
-	async function reply<Answer>(work: () => Promise<Answer>): Promise<Reply<Answer>> {
+	async function reply<Answer>(work: () => Promise<Answer>): Promise<HostReply<Answer>> {
 		try {
 			return {outcome: {answer: await work()}, accesses: trace.takeNews()};
 		} catch (error) {

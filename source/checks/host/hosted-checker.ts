@@ -9,25 +9,26 @@ import {isWithin} from '../../system/paths.js';
 import {absoluteChanges, ancestorsOf, isInstalled} from '../files/disk.js';
 import {onPath} from '../files/find-program.js';
 import type {ProjectFiles} from '../files/project-files.js';
-import type {Effect, FolderRule} from '../inputs/types.js';
+import type {ChangeEffect, FolderRule} from '../inputs/types.js';
 import {PACKAGE_NAMES} from '../inputs/types.js';
 import {ServerFault} from '../lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Launch} from '../servers/adapter.js';
 import {affectTest} from '../toolkit/import-graph.js';
-import type {Accesses, Advanced, Dependence, HostSetup, Reply, Results} from './protocol.js';
+import type {Dependence, DiskAccesses, HostReply, HostSetup, ToolAdvance, ToolResults} from './protocol.js';
 
 const FILES_PER_REQUEST = 8;
 const LONGEST_REFUSAL = 200;
 const NAMES: FolderRule = {effect: 'recheck', holds: path => !basename(path).startsWith('.'), namesOnly: true};
 
-const effectOn = (path: string): Effect => (isInstalled(path) ? 'restart' : 'recheck');
+const effectOn = (path: string): ChangeEffect => (isInstalled(path) ? 'restart' : 'recheck');
 
-function stateAccesses({inputs, project}: CheckerContext, {read, lookedUp, listed}: Accesses): void {
+function stateAccesses({inputs, project}: CheckerContext, {read, lookedUp, listed}: DiskAccesses): void {
 	inputs.read(read.filter(isInstalled), 'restart');
 	for (const path of read) inputs.optional([path], effectOn(path));
 	for (const path of lookedUp) inputs.lookups([path], effectOn(path));
 	// A resolver lists the folders above the project only to check the case of a name.
-	for (const folder of listed.filter(each => each === project || !isWithin(each, project)))
+	const isAboveProject = (folder: string) => folder !== project && isWithin(folder, project);
+	for (const folder of listed.filter(each => !isAboveProject(each)))
 		inputs.folder(folder, isInstalled(folder) ? PACKAGE_NAMES : NAMES);
 }
 
@@ -46,28 +47,29 @@ export function hostedChecker(
 	isWanted: (file: string) => boolean = () => true,
 ): Checker {
 	const {connection, project, inputs} = context;
-	let undone = new Set<string>();
+	let pending = new Set<string>();
 	let asked: Promise<unknown> = Promise.resolve();
 	let tookShortcut = false;
 	let covered: Set<string> | undefined;
 	let canAffect: ((changed: string, path: string) => boolean) | undefined;
-	// Node's resolver looks for packages past `fs`.
+	// Node's resolver looks for packages without `fs`, so the trace does not see it.
 	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
 
 	async function ask<Answer>(method: string, params: object): Promise<Answer> {
 		// One at a time, since a round can begin while an audit still waits for an answer.
-		const asking = asked.then(() => connection.request<Reply<Answer>>(method, params));
+		const asking = asked.then(() => connection.request<HostReply<Answer>>(method, params));
 		asked = Promise.allSettled([asking]);
 		const {accesses, outcome} = await asking;
 		stateAccesses(context, accesses);
 		if ('answer' in outcome) return outcome.answer;
-		const why = outcome.refusal.slice(0, LONGEST_REFUSAL).replace(/[.:]?(\n.*|$)/s, '');
+		const [firstLine = ''] = outcome.refusal.slice(0, LONGEST_REFUSAL).split('\n');
+		const why = firstLine.replace(/[.:]$/, '');
 		throw new ServerFault('refusal', `cannot check the project (${why})`, outcome.refusal);
 	}
 
-	function report(results: Results): void {
+	function report(results: ToolResults): void {
 		for (const [file, diagnostics] of results) {
-			undone.delete(file);
+			pending.delete(file);
 			if (isWanted(file)) context.report(relative(project, file), diagnostics);
 		}
 	}
@@ -75,18 +77,18 @@ export function hostedChecker(
 	return {
 		async check({isFirst, changes, files, superseded}) {
 			const question = {setup: isFirst ? setup : undefined, changes: absoluteChanges(project, changes)};
-			const advanced = await ask<Advanced | 'outdated'>('advance', question);
+			const advanced = await ask<ToolAdvance | 'outdated'>('advance', question);
 			if (advanced === 'outdated') return {kind: 'outdated'};
 			if (advanced.files) covered = new Set(advanced.files.filter(isWanted).map(file => relative(project, file)));
-			undone = new Set([...advanced.affected, ...undone].filter(isWanted));
+			pending = new Set([...advanced.affected, ...pending].filter(isWanted));
 			report(advanced.results);
 			tookShortcut ||= !!advanced.isPartial;
 
-			const queue = [...undone];
+			const queue = [...pending];
 			for (let done = 0; done < queue.length; done += FILES_PER_REQUEST) {
 				if (done > 0 && superseded.aborted) return {kind: 'superseded'};
-				report(await ask<Results>('check', {files: queue.slice(done, done + FILES_PER_REQUEST)}));
-				context.progress(queue.length - undone.size, queue.length);
+				report(await ask<ToolResults>('check', {files: queue.slice(done, done + FILES_PER_REQUEST)}));
+				context.progress(queue.length - pending.size, queue.length);
 			}
 			const dependence = await ask<Dependence | 'unknown' | 'as before'>('dependence', {});
 			if (dependence !== 'as before') canAffect = dependence === 'unknown' ? undefined : affectTestFor(dependence);
@@ -96,7 +98,7 @@ export function hostedChecker(
 			if (!tookShortcut) return undefined;
 			const results: FileResults = new Map();
 			for (const path of covered ?? []) {
-				for (const [, found] of await ask<Results>('check', {files: [join(project, path)]}))
+				for (const [, found] of await ask<ToolResults>('check', {files: [join(project, path)]}))
 					results.set(path, found);
 				if (interrupted.aborted) return undefined;
 			}

@@ -13,14 +13,14 @@ export interface HostSetup {
 	folder: string;
 }
 
-export type Results = [file: string, diagnostics: LspDiagnostic[]][];
+export type ToolResults = [file: string, diagnostics: LspDiagnostic[]][];
 
-export interface Advanced {
-	/** All that the tool checks. Undefined when they are as before, or when the tool does not say. */
+export interface ToolAdvance {
+	/** All the files that the tool checks. Undefined when they are as before, or when the tool does not say. */
 	files?: string[];
-	/** Those still to be checked, the most urgent first. */
+	/** The files still to be checked, the most urgent first. */
 	affected: string[];
-	results: Results;
+	results: ToolResults;
 	/** Whether files were spared on sidelight's own reasoning. */
 	isPartial?: boolean;
 }
@@ -32,23 +32,23 @@ export interface Dependence {
 	shared: string[];
 }
 
-export interface Tool {
-	/** Takes changes in. `outdated`: only a new process can. */
-	advance(changes: FileChange[], isFirst: boolean): Promise<Advanced | 'outdated'>;
+export interface HostedTool {
+	/** Takes changes in. `outdated` says that only a new process can. */
+	advance(changes: FileChange[], isFirst: boolean): Promise<ToolAdvance | 'outdated'>;
 	/** Has an entry for each of the files. */
-	check?(files: string[]): Promise<Results>;
+	check?(files: string[]): Promise<ToolResults>;
 	dependence?(): Dependence | undefined;
 }
 
 /** What the tool has asked of the disk since the last reply. */
-export interface Accesses {
+export interface DiskAccesses {
 	read: string[];
 	lookedUp: string[];
 	listed: string[];
 }
 
-export interface Reply<Answer> {
-	accesses: Accesses;
+export interface HostReply<Answer> {
+	accesses: DiskAccesses;
 	/** A refusal is what the tool's own command would fail with. */
 	outcome: {answer: Answer} | {refusal: string};
 }

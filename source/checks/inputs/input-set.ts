@@ -10,7 +10,7 @@ import {realPath} from '../../system/real-path.js';
 import {statOf} from '../../system/stats.js';
 import {ancestorsOf, isFile, isInstalled, linkStatOf} from '../files/disk.js';
 import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
-import {type Effect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
+import {type ChangeEffect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
 
 /** Well above a large monorepo with its packages installed. */
 export const MOST_INPUTS = 400_000;
@@ -20,14 +20,16 @@ interface PathNode {
 	/** Undefined while nothing is there. */
 	state?: PathState;
 	isLink: boolean;
-	/** Where it really is, if a link is on the way. */
+	/** Set only if a link is on the way. */
 	realPath?: string;
-	/** The project's own watcher reports it, so sweeps pass it by. */
+	/** The project's own watcher reports this file, so sweeps pass it by. */
 	isWatchedElsewhere?: boolean;
 	children?: PathNode[];
 	rules?: FolderRule[];
-	onContent?: Effect;
-	onPresence?: Effect;
+	/** What a change to its bytes calls for. Undefined if the tool does not read it. */
+	onContent?: ChangeEffect;
+	/** What its coming or going calls for. */
+	onPresence?: ChangeEffect;
 }
 
 export interface InputSetOptions {
@@ -41,14 +43,14 @@ export class InputSet implements Inputs {
 	/** Whether folders were left unsearched for the limit's sake. */
 	isOverLimit = false;
 	readonly #nodes = new Map<string, PathNode>();
-	/** By real path, those that are reached through a link. Entries of a link's former target do no harm. */
+	/** By real path, the nodes that are reached through a link. Entries of a link's former target do no harm. */
 	readonly #aliases = new Map<string, Set<PathNode>>();
 	readonly #top: PathNode = {path: '/', isLink: false};
 	readonly #changes = new Map<string, InputChange>();
 	readonly #earlier: ReadonlyMap<string, PathNode> | undefined;
 	readonly #options: InputSetOptions;
 
-	/** What is as `earlier` saw it has not changed since, whatever a skewed clock says. */
+	/** A path that is still as the `earlier` set saw it has not changed, whatever a skewed clock says. */
 	constructor(options: InputSetOptions, earlier?: InputSet) {
 		this.#options = options;
 		this.#earlier = earlier ? earlier.#nodes : undefined;
@@ -56,7 +58,7 @@ export class InputSet implements Inputs {
 		this.#refresh(this.#top);
 	}
 
-	read(paths: Iterable<string>, effect: Effect): void {
+	read(paths: Iterable<string>, effect: ChangeEffect): void {
 		for (const path of paths) {
 			const isNew = !this.#nodes.get(path)?.onContent;
 			const node = this.#learn(path, 'onContent', effect);
@@ -64,11 +66,11 @@ export class InputSet implements Inputs {
 		}
 	}
 
-	optional(paths: Iterable<string>, effect: Effect): void {
+	optional(paths: Iterable<string>, effect: ChangeEffect): void {
 		for (const path of paths) this.#learn(path, 'onContent', effect);
 	}
 
-	lookups(paths: Iterable<string>, effect: Effect): void {
+	lookups(paths: Iterable<string>, effect: ChangeEffect): void {
 		for (const path of paths) this.#learn(path, 'onPresence', effect);
 	}
 
@@ -86,7 +88,7 @@ export class InputSet implements Inputs {
 		return Array.from(this.#aliases.get(absolute) ?? [], ({path}) => path);
 	}
 
-	/** Finds what has changed. It yields after each path, so that the caller can spread the work. */
+	/** Finds what has changed. Yields after each path, so that the caller can spread the work. */
 	*sweep(): Generator<void> {
 		const waiting = [this.#top];
 		for (let node = waiting.pop(); node; node = waiting.pop()) {
@@ -126,14 +128,14 @@ export class InputSet implements Inputs {
 		return node;
 	}
 
-	/** `isArrival`: it is new in a folder that has been listed before. */
-	#learn(path: string, aspect: 'onContent' | 'onPresence', effect: Effect, isArrival = false): PathNode {
+	/** Starts to follow a path. `isArrival`: the path is new in a folder that has been listed before. */
+	#learn(path: string, aspect: 'onContent' | 'onPresence', effect: ChangeEffect, isArrival = false): PathNode {
 		const known = this.#nodes.get(path);
 		if (known?.[aspect]) {
 			known[aspect] = stronger(known[aspect], effect);
 			return known;
 		}
-		// What was seen of it earlier may be out of date.
+		// The node has been there for another purpose, and its state may be out of date.
 		if (known) this.#look(known);
 		const node = known ?? this.#nodeAt(path);
 		const wasFollowed = !!node.onContent;
@@ -146,7 +148,7 @@ export class InputSet implements Inputs {
 		return node;
 	}
 
-	#mayHaveChanged(node: PathNode, state: PathState, effect: Effect): boolean {
+	#mayHaveChanged(node: PathNode, state: PathState, effect: ChangeEffect): boolean {
 		// A folder's time moves with every entry, so it says nothing of the folder itself.
 		if (state.isFolder) return false;
 		// The tool has been told of the project's own files, and a recheck needs no more.
@@ -177,17 +179,19 @@ export class InputSet implements Inputs {
 		const before = node.state;
 		this.#refresh(node);
 		const now = node.state;
-		const isReplaced =
-			before?.isFolder !== now?.isFolder || (!!before && !!now?.isFolder && isAnotherFolder(before, now));
+		const isOtherKind = before?.isFolder !== now?.isFolder;
+		const isReplaced = isOtherKind || (!!before && !!now?.isFolder && isAnotherFolder(before, now));
+		const isStillFile = before && now && !now.isFolder;
 		if (isReplaced) {
-			const kind = now ? (before ? 'changed' : 'created') : 'deleted';
-			this.#report(node, kind, stronger(node.onContent, node.onPresence));
-		} else if (node.onContent && before && now && !now.isFolder && hasOtherBytes(node.path, before, now)) {
+			const kindIfThere = before ? 'changed' : 'created';
+			this.#report(node, now ? kindIfThere : 'deleted', stronger(node.onContent, node.onPresence));
+		} else if (node.onContent && isStillFile && hasOtherBytes(node.path, before, now)) {
 			this.#report(node, 'changed', node.onContent);
 		}
 		if (!isReplaced && hasSameTimes(before, now) && !before?.isRacy) return;
 		for (const child of node.children ?? []) {
-			if (isReplaced || !(needsLook(child) || child.isWatchedElsewhere)) this.#look(child);
+			const getsOwnLook = needsLook(child) || child.isWatchedElsewhere;
+			if (isReplaced || !getsOwnLook) this.#look(child);
 		}
 		for (const rule of node.rules ?? []) this.#list(node, rule, true);
 	}
@@ -211,11 +215,12 @@ export class InputSet implements Inputs {
 		}
 	}
 
+	/** Whether a link leads to a folder above itself, which would make the search go round for ever. */
 	#leadsAbove({path, state}: PathNode): boolean {
 		return ancestorsOf(dirname(path)).some(above => this.#nodes.get(above)?.state?.ino === state?.ino);
 	}
 
-	#report({path}: PathNode, kind: InputChange['kind'], effect: Effect | undefined): void {
+	#report({path}: PathNode, kind: InputChange['kind'], effect: ChangeEffect | undefined): void {
 		const waiting = this.#changes.get(path);
 		const strongest = stronger(waiting?.effect, effect);
 		if (!strongest) return;
@@ -224,7 +229,7 @@ export class InputSet implements Inputs {
 	}
 }
 
-/** Whether it can change without changing the folder that holds it. */
+/** Whether a path can change without changing the folder that holds it. */
 function needsLook({state, isLink, isWatchedElsewhere, onContent, children, rules}: PathNode): boolean {
 	if (isLink) return true;
 	if (!state || isWatchedElsewhere) return false;

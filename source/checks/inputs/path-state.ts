@@ -29,7 +29,7 @@ export function pathStateOf(stats: Stats, now: number): PathState {
 	return {isFolder: stats.isDirectory(), ino, size, mtimeMs, ctimeMs, birthtimeMs, isRacy};
 }
 
-/** A new folder can get the old one's number. Where the system keeps no birth time, it gives the change time. */
+/** A new folder can get the old one's number. A system that keeps no birth time gives the change time for it. */
 export const isAnotherFolder = (before: PathState, now: PathState): boolean =>
 	before.ino !== now.ino || (before.birthtimeMs !== now.birthtimeMs && now.birthtimeMs !== now.ctimeMs);
 

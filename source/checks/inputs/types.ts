@@ -6,10 +6,10 @@ import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../files/disk.js';
 
 /** What a change calls for: telling the running process, or a new process because the tool would not notice. */
-export type Effect = 'recheck' | 'restart';
+export type ChangeEffect = 'recheck' | 'restart';
 
 export interface FolderRule {
-	effect: Effect;
+	effect: ChangeEffect;
 	/** Whether to look into a folder below. Left out, none is. */
 	enters?(path: string): boolean;
 	/** Whether an entry that is not entered is an input. */
@@ -20,24 +20,26 @@ export interface FolderRule {
 
 export interface Inputs {
 	/** Files that the tool has read. */
-	read(paths: Iterable<string>, effect: Effect): void;
+	read(paths: Iterable<string>, effect: ChangeEffect): void;
 	/** Files that the tool reads if they are there. */
-	optional(paths: Iterable<string>, effect: Effect): void;
+	optional(paths: Iterable<string>, effect: ChangeEffect): void;
 	/** Paths of which the tool only asks whether they exist. */
-	lookups(paths: Iterable<string>, effect: Effect): void;
-	/** A folder that the tool searches. It need not exist. The same rule object is applied only once. */
+	lookups(paths: Iterable<string>, effect: ChangeEffect): void;
+	/** A folder that the tool searches, whether or not it exists. The same rule object is applied only once. */
 	folder(path: string, rule: FolderRule): void;
 }
 
-/** Its path is relative to the project, and may lead out of it. */
-export type InputChange = FileChange & {effect: Effect};
+/** The path is relative to the project, and may lead out of it. */
+export type InputChange = FileChange & {effect: ChangeEffect};
 
 /** Outside its root and in installed packages, a server takes a change in late or never, and gives no signal. */
-export const effectAt = (root: string, path: string): Effect =>
+export const effectAt = (root: string, path: string): ChangeEffect =>
 	isWithin(root, path) && !isInstalled(path) ? 'recheck' : 'restart';
 
-export const stronger = (one: Effect | undefined, other: Effect | undefined): Effect | undefined =>
-	one === 'restart' ? one : (other ?? one);
+export const stronger = (
+	one: ChangeEffect | undefined,
+	other: ChangeEffect | undefined,
+): ChangeEffect | undefined => (one === 'restart' ? one : (other ?? one));
 
 /** For a folder of installed packages, which an install replaces as a whole. */
 export const PACKAGE_NAMES: FolderRule = {

@@ -17,7 +17,7 @@ import type {Registration, ServerCapabilities} from 'vscode-languageserver-proto
 import {URI} from 'vscode-uri';
 import {addTo} from '../../system/collections.js';
 import {asFields} from '../../system/fields.js';
-import {type Fault, faultOf, NoAnswer, ServerFault} from './faults.js';
+import {type Fault, faultOf, ServerFault, UnusableAnswer} from './faults.js';
 import {floodMeter, watchOutput, watchSilence} from './health.js';
 import {isWellFormed} from './message-shapes.js';
 import type {ServerProcess} from './server-process.js';
@@ -27,6 +27,7 @@ const OVERTAKEN = [-32800, -32801, -32802];
 const MOST_ATTEMPTS = 20;
 
 const FLOOD_MESSAGES = 20_000;
+/** The type of a log message that is only a trace. */
 const TRACE = 4;
 const SIGNS_OF_WORK = ['$/progress', 'textDocument/publishDiagnostics'];
 
@@ -82,7 +83,7 @@ export class Connection {
 			return this.guard(() => options.answer(method, params));
 		});
 		this.#rpc.listen();
-		// The pause lets its last words arrive.
+		// The pause lets the server's last output arrive.
 		void server.ended.then(how => pause(20).then(() => this.fail(new ServerFault('crash', how))));
 	}
 
@@ -129,7 +130,7 @@ export class Connection {
 			try {
 				const result = await this.#send(() => this.#rpc.sendRequest<Result>(method, ...params));
 				this.sawWork();
-				if (!isWellFormed(method, result)) throw new NoAnswer(`its answer to ${method} was malformed`);
+				if (!isWellFormed(method, result)) throw new UnusableAnswer(`its answer to ${method} was malformed`);
 				return result;
 			} catch (error) {
 				const isOvertaken = error instanceof ResponseError && OVERTAKEN.includes(error.code);
@@ -139,14 +140,14 @@ export class Connection {
 		}
 	}
 
-	/** Resolves once the condition holds. It is tested after each message from the server. */
+	/** Resolves once the condition holds, testing it after each message from the server. */
 	until(isDone: () => boolean): Promise<void> {
 		if (this.#fault) return Promise.reject(this.#fault);
 		if (isDone()) return Promise.resolve();
 		return new Promise((resolve, reject) => this.#waiting.add({isDone, resolve, reject}));
 	}
 
-	/** Runs work during which the server owes an answer, and rejects as soon as the server fails. */
+	/** Runs work that waits on the server, and rejects as soon as the server fails. */
 	async supervise<Result>(work: () => Promise<Result>): Promise<Result> {
 		if (this.#fault) throw this.#fault;
 		const {silenceLimitMs} = this.#options;

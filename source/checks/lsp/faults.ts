@@ -20,7 +20,7 @@ export class ServerFault extends Error {
 }
 
 /** A tool that is still running gave no usable answer. */
-export class NoAnswer extends Error {}
+export class UnusableAnswer extends Error {}
 
 export type Fault = ServerFault | {kind: 'bug'; error: ErrorMessage};
 
@@ -29,13 +29,13 @@ export const configRefusal = (output?: string) =>
 
 export function faultOf(error: unknown): Fault {
 	if (error instanceof ServerFault) return error;
-	const isExpected = error instanceof NoAnswer || error instanceof ResponseError || isSystemError(error);
+	const isExpected = error instanceof UnusableAnswer || error instanceof ResponseError || isSystemError(error);
 	if (!isExpected) return {kind: 'bug', error: logBug(error, 'checking the project')};
 	// An error in place of an answer leaves the server's state unknown, so it counts as a crash.
 	return new ServerFault('crash', `could not finish a check (${messageOf(error).split('\n')[0]?.slice(0, 300)})`);
 }
 
-export function errorOf(fault: Fault, server: string, restarts: number): ErrorMessage {
+export function messageOfFault(fault: Fault, server: string, restarts: number): ErrorMessage {
 	if (fault.kind === 'bug') return fault.error;
 	const nextStep =
 		fault.kind === 'refusal'

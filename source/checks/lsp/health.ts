@@ -8,10 +8,14 @@ const SILENCE_TICKS = 10;
 
 /** Returns a function that adds to a count, and says whether it has passed the limit within one window. */
 export function floodMeter(limit: number): (amount: number) => boolean {
-	let [since, total] = [0, 0];
+	let since = 0;
+	let total = 0;
 	return amount => {
 		const now = performance.now();
-		if (now - since > FLOOD_WINDOW_MS) [since, total] = [now, 0];
+		if (now - since > FLOOD_WINDOW_MS) {
+			since = now;
+			total = 0;
+		}
 		total += amount;
 		return total > limit;
 	};
@@ -50,7 +54,8 @@ export function watchOutput(
 		const isFirst = !latest;
 		latest = chunk;
 		// The reader would wait without end for a header that never comes.
-		if (isFirst && !'content-'.startsWith(chunk.toString('latin1', 0, 8).toLowerCase())) garbage();
+		const mayBeHeader = 'content-'.startsWith(chunk.toString('latin1', 0, 8).toLowerCase());
+		if (isFirst && !mayBeHeader) garbage();
 	});
 	reader.onError(garbage);
 }

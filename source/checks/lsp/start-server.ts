@@ -11,6 +11,7 @@ import type {
 	RegistrationParams,
 	UnregistrationParams,
 } from 'vscode-languageserver-protocol';
+import {asFields} from '../../system/fields.js';
 import {inTime} from '../../system/in-time.js';
 import type {Launch, ServerPlan, Setup} from '../servers/adapter.js';
 import {Connection, type ConnectionOptions} from './connection.js';
@@ -18,6 +19,7 @@ import {ServerFault} from './faults.js';
 import {toolRunner} from './run-tool.js';
 import {startProcess} from './server-process.js';
 
+const WARNING = 2;
 const SHUTDOWN_MS = 300;
 const LONGEST_TMPDIR = 50;
 const ACKNOWLEDGED =
@@ -41,12 +43,13 @@ const capabilitiesWith = (extra: ClientCapabilities = {}): ClientCapabilities =>
 });
 
 /** A section such as `python.analysis` may be given whole or nested. No name asks for all of them. */
-const section = (settings: Setup['settings'], name: string): unknown =>
-	(name ? settings?.[name] : settings) ??
-	name.split('.').reduce<unknown>((value, key) => (value as Setup['settings'])?.[key], settings) ??
-	null;
+function section(settings: Setup['settings'], name: string): unknown {
+	const whole = name ? settings?.[name] : settings;
+	const nested = name.split('.').reduce<unknown>((value, key) => asFields(value)[key], settings);
+	return whole ?? nested ?? null;
+}
 
-/** Servers put sockets in it, whose paths can have about 100 bytes at most. */
+/** Servers put sockets in this folder, and their paths can have about 100 bytes at most. */
 function makeScratchFolder(): string {
 	const parent = Buffer.byteLength(tmpdir()) <= LONGEST_TMPDIR ? tmpdir() : '/tmp';
 	return mkdtempSync(join(parent, 'sidelight-'));
@@ -85,7 +88,7 @@ export function startServer(
 	});
 	for (const method of ['window/logMessage', 'window/showMessage']) {
 		connection.on<LogMessageParams>(method, ({type, message}) => {
-			if (type <= 2) server.remember(`${message}\n`);
+			if (type <= WARNING) server.remember(`${message}\n`);
 		});
 	}
 
@@ -112,7 +115,7 @@ export function startServer(
 				connection.notify('exit');
 				await server.ended;
 			};
-			// Whatever keeps it from leaving politely, it is killed next.
+			// Whatever keeps the server from leaving politely, it is killed next.
 			const leaving = politely().catch(error => connection.fail(error));
 			await inTime(leaving, SHUTDOWN_MS);
 			connection.fail(new ServerFault('crash', 'was stopped'));

@@ -29,17 +29,17 @@ export interface Setup {
 /** One process that the project calls for. Paths are relative to the project, and its root may lie above it. */
 export interface ServerPlan {
 	root: string;
-	/** The files that it is meant to check. */
+	/** The files that the process is meant to check. */
 	files: readonly string[];
 	/** Undefined when the server is not installed. */
 	launch: Launch | undefined;
-	/** Anything else that a running process cannot adapt to: it is restarted when this changes. */
+	/** Anything else that a running process cannot adapt to. A change restarts the process. */
 	identity?: string;
-	/** The configs that it reads once, by relative or absolute path, whether or not they exist. A change restarts it. */
+	/** Configs that are read only at the start, relative or absolute, present or not. A change restarts the process. */
 	configs?: readonly string[];
-	/** Why it has no `launch`, if not for want of an install. Unless that is only a notice, it counts as failed. */
+	/** Why there is no `launch`, other than a missing install. The server counts as failed, unless this is a notice. */
 	obstacle?: ErrorMessage;
-	/** For a tool that gives no sign of its work. */
+	/** A longer time limit, for a tool that gives no sign of its work. */
 	silenceLimitMs?: number;
 	/** `scratch` is a folder that is removed when the process ends. */
 	setup?(scratch: string): Setup;
@@ -56,28 +56,31 @@ export const planWithoutProcess = (
 	files,
 	launch: undefined,
 	obstacle,
-	createChecker: () => assert.fail('It has no process to check with.'),
+	createChecker: () => assert.fail('A plan without a process has no checker.'),
 });
 
 /** The protocol's language id for each extension. */
 export type LanguageIds = Readonly<Record<string, string>>;
 
 export interface ServerAdapter {
+	/** As `doctor` shows it and `disabledServers` names it. */
 	name: string;
+	/** As in "3 go files". */
 	language: string;
 	languageIds: LanguageIds;
 	/** Base names that `plan` looks for anywhere in the project, such as those that mark a root. */
 	rootMarkers: readonly string[];
-	/** Extensions of files that it does not check, though its plans depend on them. */
+	/** Extensions of files that the server does not check, though the plans depend on them. */
 	alsoPlansBy?: readonly string[];
-	/** It hears of every change in the project, since any file may be one that its tool reads. */
+	/** The tool may read any file, so its checker hears of every change in the project. */
 	hasUnknownInputs?: boolean;
 	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
 	isLinter?: boolean;
+	/** A sentence that says how to install the server. */
 	install: string;
-	/** Why it may leave one of its files out. */
+	/** The reason that is shown for an edited file in its languages that the server does not cover. */
 	whyLeftOut: string;
-	/** `sources` are the files in its languages, at least one. It is called again when what it asked of `files` changes. */
+	/** `sources` are the files in its languages, at least one. Called again when an answer from `files` changes. */
 	plan(files: ProjectFiles, sources: string[], disabled: readonly string[]): ServerPlan[];
 }
 
@@ -87,7 +90,7 @@ export interface CheckerContext {
 	/** The project's absolute path. */
 	project: string;
 	scratch: string;
-	/** Where the checker states what it depends on. It hears of its own language's files in the project anyway. */
+	/** Where the checker states what it depends on. The project's files in its own languages need no stating. */
 	inputs: Inputs;
 	/** Runs another program of the toolchain, in the server's folder and environment. */
 	run: ToolRunner;
@@ -107,17 +110,18 @@ export interface Round {
 	superseded: AbortSignal;
 }
 
-/** Files whose results cannot be trusted. They make a check incomplete. */
-export interface Gap {
+/** Files that the server should check and could not. They make a check incomplete. */
+export interface UncheckedFiles {
 	reason: string;
 	paths: readonly string[];
 }
 
 export interface Checked {
+	/** `unsignalled`: the server has no way to say that it has finished. */
 	kind: 'checked' | 'unsignalled';
 	/** The files that the server really checks. */
 	covered: ReadonlySet<string>;
-	gaps?: readonly Gap[];
+	unchecked?: readonly UncheckedFiles[];
 }
 
 /** `outdated`: the process cannot adapt to the round's changes, and a new one must take over. */
@@ -129,7 +133,7 @@ export type FileResults = Map<string, LspDiagnostic[]>;
 export interface Checker {
 	/** Resolves `checked` only on the server's own signal, after every result has been reported. */
 	check(round: Round): Promise<RoundOutcome>;
-	/** The audit of a checker that takes shortcuts: every covered file's results, or undefined if interrupted or not needed. */
+	/** The audit of a checker that takes shortcuts. Gives every file's results, unless interrupted or not needed. */
 	recheckAll?(interrupted: AbortSignal): Promise<FileResults | undefined>;
 	/** Asked only about its own language's files and its inputs. True when in doubt. */
 	canAffect?(changed: string, path: string): boolean;

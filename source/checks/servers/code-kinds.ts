@@ -1,4 +1,4 @@
-/** Tells code from data and prose, so that an edit that nothing checks can be listed. Invariant: in doubt, it is code. */
+/** Tells code from data and prose, so that unchecked edits can be listed. Invariant: an unknown file is code. */
 import {basename, extname} from 'node:path';
 import {firstBytesAt} from '../files/disk.js';
 
@@ -17,7 +17,8 @@ export function otherKindOfCode(absolute: string): string | undefined {
 	const extension = extname(name).slice(1).toLowerCase();
 	if (name.startsWith('.') || DATA_AND_PROSE.has(extension)) return undefined;
 	const start = firstBytesAt(absolute, START_BYTES);
-	if (!start || start.includes(0)) return undefined;
+	const isText = start && !start.includes(0);
+	if (!isText) return undefined;
 	if (extension) return extension;
 	if (BUILD_SCRIPT.test(name)) return name.toLowerCase();
 	return start.toString('latin1', 0, 2) === '#!' ? 'script' : undefined;

@@ -9,14 +9,14 @@ import {serves} from './plans.js';
 import type {Supervisor} from './supervisor.js';
 import type {Languages} from './types.js';
 
-type Why = Omit<Unchecked, 'files'>;
+type Reason = Omit<Unchecked, 'files'>;
 
 const setOf = memoized((paths: readonly string[]) => new Set(paths), new WeakMap());
 const isPlanned = ({plan}: Supervisor, path: string) => setOf(plan.files).has(path);
 const isMainAndUp = ({adapter, isDown}: Supervisor) => !adapter.isLinter && !isDown;
 const noServerFor = (language: string) => `no server for ${language} is set; name one with --server`;
 
-function whyDown(supervisor: Supervisor, incomplete = true): Why {
+function whyDown(supervisor: Supervisor, incomplete = true): Reason {
 	const {language, error} = supervisor.status();
 	return {language, reason: error?.cause.replace(/\.$/, '') ?? '', incomplete};
 }
@@ -32,7 +32,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 	const serving = (path: string) => [...supervisors].filter(({adapter}) => serves(adapter, path));
 	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
 
-	/** A missing linter leaves no gap, nor does a missing server whose work another does. */
+	/** A missing linter makes no check incomplete, nor does a missing server whose work another does. */
 	function isOptional(supervisor: Supervisor, path: string): boolean {
 		const {adapter} = supervisor;
 		if (supervisor.status().state !== 'missing') return false;
@@ -40,7 +40,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		return !!adapter.isLinter || (builtIn.includes(adapter) && isReplaced);
 	}
 
-	function whyOfServer(supervisor: Supervisor): Why | undefined {
+	function whyOfServer(supervisor: Supervisor): Reason | undefined {
 		const {state, name, language} = supervisor.status();
 		if (state === 'failed') return whyDown(supervisor);
 		if (supervisor.isUnsignalled && !supervisor.isDown) {
@@ -48,41 +48,43 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		}
 		if (state !== 'missing') return undefined;
 		// Deleting a file can break the others too.
-		const isEdited = [...edited].some(
-			([path, exists]) =>
-				(exists ? isPlanned(supervisor, path) : serves(supervisor.adapter, path)) && !isOptional(supervisor, path),
-		);
-		return whyDown(supervisor, isEdited);
+		const isItsFile = (path: string, exists: boolean) =>
+			exists ? isPlanned(supervisor, path) : serves(supervisor.adapter, path);
+		const isNeeded = [...edited].some(([path, exists]) => isItsFile(path, exists) && !isOptional(supervisor, path));
+		return whyDown(supervisor, isNeeded);
 	}
 
-	/** For a file whose server is down, or names it in a gap. */
-	function whyStated(path: string): Why | undefined {
+	/** For a file whose server is down, or lists it as unchecked. */
+	function whyStated(path: string): Reason | undefined {
 		const down = plannedFor(path).find(each => each.isDown && !isOptional(each, path));
 		if (down) return whyDown(down);
-		for (const {isDown, gaps, adapter} of supervisors) {
-			const gap = isDown ? undefined : gaps.find(({paths}) => setOf(paths).has(path));
-			if (gap) return {language: adapter.language, reason: gap.reason, incomplete: true};
+		for (const {isDown, unchecked, adapter} of supervisors) {
+			const listed = unchecked.find(({paths}) => setOf(paths).has(path));
+			if (listed && !isDown) return {language: adapter.language, reason: listed.reason, incomplete: true};
 		}
 		return undefined;
 	}
 
-	function whyLeftOut(path: string): Why | undefined {
+	/** For a file that no running compiler covers or is about to. */
+	function whyLeftOut(path: string): Reason | undefined {
 		const planned = plannedFor(path);
-		const checks = (each: Supervisor) =>
-			each.covered?.has(path) || (planned.includes(each) && each.backlog.owes(Number.POSITIVE_INFINITY));
-		const checking = [...supervisors].filter(each => !each.isDown && checks(each));
+		const isAboutToCheck = (each: Supervisor) => planned.includes(each) && !each.backlog.isEmpty;
+		const checking = [...supervisors].filter(
+			each => !each.isDown && (each.covered?.has(path) || isAboutToCheck(each)),
+		);
 		if (checking.some(isMainAndUp)) return undefined;
 
 		const language = languageOf(path);
 		if (!language) {
 			const kind = otherKinds.get(path);
-			if (!kind || checking.length > 0 || [...supervisors].some(each => each.covered?.has(path))) return undefined;
+			const isLinted = checking.length > 0 || [...supervisors].some(each => each.covered?.has(path));
+			if (!kind || isLinted) return undefined;
 			// Few projects have a compiler for these, so they are listed without making every check incomplete.
 			return {language: kind, reason: noServerFor(kind), incomplete: false};
 		}
 		const adapters = mainAdaptersFor(path);
-		const adapter =
-			planned.find(each => !each.adapter.isLinter)?.adapter ?? adapters.find(({name}) => !disabled.includes(name));
+		const plannedAdapter = planned.find(each => !each.adapter.isLinter)?.adapter;
+		const adapter = plannedAdapter ?? adapters.find(({name}) => !disabled.includes(name));
 		if (adapter) return {language, reason: adapter.whyLeftOut, incomplete: false};
 		if (adapters.length === 0 && !disabled.includes(language))
 			return {language, reason: noServerFor(language), incomplete: true};
@@ -95,14 +97,14 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 				if (isInstalled(path)) continue;
 				const otherKind = !languageOf(path) && kind !== 'deleted' && otherKindOfCode(join(project, path));
 				if (otherKind) otherKinds.set(path, otherKind);
-				if (languageOf(path) || otherKinds.has(path) || serving(path).length > 0)
-					edited.set(path, kind !== 'deleted');
+				const isCode = languageOf(path) || otherKinds.has(path) || serving(path).length > 0;
+				if (isCode) edited.set(path, kind !== 'deleted');
 			}
 		},
 		whyUnchecked: (path: string) => (whyStated(path) ?? whyLeftOut(path))?.reason,
 		unchecked(): Unchecked[] {
 			const entries = new Map<string, Unchecked>();
-			function add(why: Why | undefined, files: number): void {
+			function add(why: Reason | undefined, files: number): void {
 				if (!why) return;
 				const {language, reason, incomplete} = why;
 				const key = `${language} ${reason}`;
@@ -113,13 +115,14 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			for (const supervisor of supervisors) {
 				const {language, files} = supervisor.status();
 				add(whyOfServer(supervisor), files);
-				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.gaps)
+				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.unchecked)
 					add({language, reason, incomplete: true}, paths.length);
 			}
 			const covering = [...supervisors].filter(isMainAndUp);
 			for (const [path, exists] of edited) {
 				// Nearly all are covered, and the screen asks often.
-				if (exists && !covering.some(each => each.covered?.has(path)) && !whyStated(path)) add(whyLeftOut(path), 1);
+				if (!exists || covering.some(each => each.covered?.has(path))) continue;
+				if (!whyStated(path)) add(whyLeftOut(path), 1);
 			}
 			return [...entries.values()];
 		},

@@ -33,16 +33,17 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	/** Events held back while a batch is being distributed, so that no listener sees it half done. */
 	let held: ServerEvent[] | undefined;
 
-	const owes = (upTo: number, by: Checkers = 'all') =>
-		phase === 'new' ||
-		[...supervisors].some(({adapter, backlog}) => backlog.owes(upTo) && (by === 'all' || !adapter.isLinter));
+	function isPending(upTo: number, by: Checkers = 'all'): boolean {
+		const awaited = [...supervisors].filter(({adapter}) => by === 'all' || !adapter.isLinter);
+		return phase === 'new' || awaited.some(({backlog}) => backlog.isPending(upTo));
+	}
 
 	const hasInputChanges = () => phase === 'running' && inputSets().some(set => set.hasChanges);
 	const supervisorWith = (id: string) => [...supervisors].find(each => each.id === id);
 
 	function releaseWaiters(): void {
 		for (const waiter of waiters) {
-			if (owes(waiter.revision, waiter.by)) continue;
+			if (isPending(waiter.revision, waiter.by)) continue;
 			waiters.delete(waiter);
 			waiter.resolve();
 		}
@@ -101,10 +102,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
 			inputs?.lookAt(absolute);
-			const lookedUp = inputs?.takeChanges() ?? [];
-			if (lookedUp.length > 0 || cameOrWent.some(path => serves(adapter, path) || marksRoot(adapter, path))) {
-				replan(adapter);
-			}
+			const hasOtherAnswers = !!inputs?.takeChanges().length;
+			const hasOtherFiles = cameOrWent.some(path => serves(adapter, path) || marksRoot(adapter, path));
+			if (hasOtherAnswers || hasOtherFiles) replan(adapter);
 			for (const supervisor of supervisorsOf(adapter)) supervisor.tell(changes);
 		}
 		sweeps.soon();
@@ -143,7 +143,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				for (const supervisor of supervisors) if (supervisor.isDown) supervisor.start();
 			});
 		},
-		isBusy: () => owes(revision) || hasInputChanges(),
+		isBusy: () => isPending(revision) || hasInputChanges(),
 		whenChecked: (upTo, by = 'all') =>
 			new Promise(done => {
 				waiters.add({revision: upTo, by, resolve: done});

@@ -8,9 +8,11 @@ import type {FileResults} from './adapter.js';
 const shownAt = (path: string, found: LspDiagnostic[]): LspDiagnostic[] =>
 	isOutside(path) ? found.filter(({severity}) => severity === 1) : found;
 
+/** The places and codes of the errors and warnings, as text to compare. */
 const essenceOf = (found: LspDiagnostic[]): string =>
 	found
-		.flatMap(({severity = 1, range, code}) => (severity > 2 ? [] : JSON.stringify([range?.start, code])))
+		.filter(({severity = 1}) => severity <= 2)
+		.map(({range, code}) => JSON.stringify([range?.start, code]))
 		.sort()
 		.join();
 
@@ -32,14 +34,14 @@ export class ReportedResults {
 		this.#announce(path, diagnostics);
 	}
 
-	/** Reports only what differs. `mistaken` are the files where more than wording or hints did. */
+	/** Takes an audit's results, and reports what differs. `mistaken` are the files where more than wording or hints did. */
 	correct(results: FileResults): {isChanged: boolean; mistaken: string[]} {
 		const wrong = [...results].filter(
 			([path, found]) => !isDeepStrictEqual(this.#results.get(path) ?? [], shownAt(path, found)),
 		);
-		const mistaken = wrong.flatMap(([path, found]) =>
-			essenceOf(this.#results.get(path) ?? []) === essenceOf(shownAt(path, found)) ? [] : path,
-		);
+		const mistaken = wrong
+			.filter(([path, found]) => essenceOf(this.#results.get(path) ?? []) !== essenceOf(shownAt(path, found)))
+			.map(([path]) => path);
 		for (const [path, diagnostics] of wrong) this.report(path, diagnostics);
 		return {isChanged: wrong.length > 0, mistaken};
 	}
@@ -49,7 +51,7 @@ export class ReportedResults {
 	}
 
 	/** A new process knows nothing of the old one's results. They stand until it has checked everything. */
-	doubtAll(): void {
+	markUnconfirmed(): void {
 		for (const path of this.#results.keys()) this.#unconfirmed.add(path);
 	}
 

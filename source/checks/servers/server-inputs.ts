@@ -12,7 +12,7 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 	const isWatchedElsewhere = (file: string) => serves(adapter, file) && isListed(relative(project, file));
 	const isOwn = (path: string) => adapter.hasUnknownInputs || serves(adapter, path);
 	const newSet = (earlier?: InputSet) => new InputSet({project, since: Date.now(), isWatchedElsewhere}, earlier);
-	/** Kept apart, since a new process may no longer name what changed under the old one. */
+	/** Inputs that have changed. Kept outside the set, since a new process may no longer name what changed under the old one. */
 	const everChanged = new Set<string>();
 	let set = newSet();
 
@@ -34,7 +34,7 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 			set.optional(configs.map(absolute), 'restart');
 			followLinks(files);
 		},
-		/** Those of the watcher's changes that concern the server, with the changes found among its other inputs. */
+		/** Gives the watcher's changes that concern the server, and the changes found among its other inputs. */
 		take(watched: readonly FileChange[]): {changes: FileChange[]; beyondSources: InputChange[]} {
 			const own = watched.filter(({path}) => isOwn(path));
 			const ownPaths = new Set(own.map(({path}) => path));

@@ -35,12 +35,13 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	let supersededInARow = 0;
 	/** Interrupts the round or the audit under way. */
 	let interruption: AbortController | undefined;
-	/** Resolves to whether it got to its end. */
+	/** The audit under way. Resolves to false if it is interrupted. */
 	let auditing: Promise<boolean> | undefined;
 	let isTurnOver = false;
 	const budget = new AuditBudget(host.auditShare);
 	const auditAlarm = new Alarm(() => void audit());
 
+	/** Wraps a callback so that a process that has been replaced can no longer call it. */
 	function untilEnded<Values extends unknown[]>(tell: (...values: Values) => void) {
 		return (...values: Values): void => {
 			if (!isEnded) tell(...values);
@@ -51,7 +52,8 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	const server = startServer(plan, launch, {project, silenceLimitMs, onFault});
 	const {connection, scratch, run} = server;
 	const giveUp = untilEnded((error: unknown) => connection.fail(error));
-	const [recheck, report] = [untilEnded(host.recheck), untilEnded(host.report)];
+	const recheck = untilEnded(host.recheck);
+	const report = untilEnded(host.report);
 	const progress = untilEnded((done: number, total: number) => {
 		connection.sawWork();
 		host.progress(done, total);
@@ -93,13 +95,14 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	}
 
 	async function recheckAll(): Promise<boolean> {
-		const [started, controller] = [performance.now(), new AbortController()];
+		const started = performance.now();
+		const controller = new AbortController();
 		interruption = controller;
 		const results = await checker.recheckAll?.(controller.signal).catch(giveUp);
 		budget.spend(started, performance.now());
 		auditing = undefined;
 		if (results && !isEnded) host.onAudited(results);
-		// The round that has interrupted it may be over by now, and have planned by the earlier budget.
+		// The interrupting round may be over by now, and have planned the next audit before this one was paid for.
 		if (controller.signal.aborted) planAudit();
 		return !controller.signal.aborted;
 	}
@@ -123,7 +126,7 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 			isTurnOver = true;
 			planAudit();
 		},
-		/** Whatever the budget says. Resolves once an audit has got to its end, or the process has. */
+		/** Audits whatever the budget says. Resolves once an audit has finished or the process has ended. */
 		async auditNow(): Promise<void> {
 			while (!isEnded && !connection.hasFailed) {
 				if (working) await working;

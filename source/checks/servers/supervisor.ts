@@ -7,8 +7,8 @@ import type {FileChange} from '../../history/watch/types.js';
 import type {ServerStatus} from '../../model/problems.js';
 import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
 import {MOST_INPUTS} from '../inputs/input-set.js';
-import {errorOf, type Fault, faultOf, ServerFault} from '../lsp/faults.js';
-import type {Checked, Gap, ServerAdapter, ServerPlan} from './adapter.js';
+import {type Fault, faultOf, messageOfFault, ServerFault} from '../lsp/faults.js';
+import type {Checked, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
 import {Backlog} from './backlog.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
@@ -19,6 +19,7 @@ import type {ServerOptions} from './types.js';
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
+/** A plan with another identity needs a new process. */
 const identityOf = (plan: ServerPlan): string =>
 	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
@@ -33,7 +34,7 @@ export class Supervisor {
 	readonly backlog = new Backlog();
 	/** Undefined until a round has finished. */
 	covered: ReadonlySet<string> | undefined;
-	gaps: readonly Gap[] = [];
+	unchecked: readonly UncheckedFiles[] = [];
 	readonly inputs: ReturnType<typeof serverInputs>;
 	isUnsignalled = false;
 	#live: LiveStatus = {state: 'starting'};
@@ -46,6 +47,7 @@ export class Supervisor {
 	#round = {revision: 0, startedAt: 0};
 	/** The latest batch that changed more than its sources, and the files reported on since. */
 	#setupChange: {revision: number; reported: Set<string>} | undefined;
+	/** `catching up`: the first round is over, and edits that were made during it are being checked. */
 	#firstCheck: 'under way' | 'catching up' | 'sent' = 'under way';
 	readonly #options: Options;
 
@@ -58,8 +60,8 @@ export class Supervisor {
 		this.id = serverIdOf(adapter, plan);
 		this.inputs = serverInputs(adapter, options.root, options.isListed);
 		this.#results = new ReportedResults((path, diagnostics) => {
-			if (this.#setupChange && this.#round.revision >= this.#setupChange.revision)
-				this.#setupChange.reported.add(path);
+			const setupChange = this.#setupChange;
+			if (setupChange && this.#round.revision >= setupChange.revision) setupChange.reported.add(path);
 			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round});
 		});
 	}
@@ -70,7 +72,7 @@ export class Supervisor {
 
 	status(): ServerStatus {
 		const {name, language} = this.adapter;
-		const files = (this.isDown ? undefined : this.covered?.size) ?? this.plan.files.length;
+		const files = this.covered && !this.isDown ? this.covered.size : this.plan.files.length;
 		return {id: this.id, name, language, root: this.plan.root, files, ...this.#live};
 	}
 
@@ -83,7 +85,7 @@ export class Supervisor {
 	isCurrent(path: string): boolean {
 		const setupChange = this.#setupChange;
 		if (!this.#results.isConfirmed(path)) return false;
-		return !setupChange || !this.backlog.owes(setupChange.revision) || setupChange.reported.has(path);
+		return !setupChange || !this.backlog.isPending(setupChange.revision) || setupChange.reported.has(path);
 	}
 
 	/** Starts afresh, forgiving earlier faults. */
@@ -98,7 +100,7 @@ export class Supervisor {
 		const hasOtherFiles = !isDeepStrictEqual(plan.files, this.plan.files);
 		this.plan = plan;
 		if (differs) this.start();
-		else if (hasOtherFiles && !this.isDown) this.#owe([], this.#options.revision());
+		else if (hasOtherFiles && !this.isDown) this.#enqueue([], this.#options.revision());
 	}
 
 	/** Takes a batch from the project's watcher, and with it whatever has changed among the other inputs. */
@@ -115,7 +117,7 @@ export class Supervisor {
 		const mayRecover = this.#live.state === 'failed' && (beyondSources.length > 0 || this.#policy.retriesOnChange);
 		if (mustRestart || mayRecover) this.start();
 		if (!this.isDown) {
-			this.#owe(changes, revision);
+			this.#enqueue(changes, revision);
 			return;
 		}
 		const deleted = new Set(changes.filter(({kind}) => kind === 'deleted').map(({path}) => path));
@@ -152,14 +154,15 @@ export class Supervisor {
 		const {name, install} = this.adapter;
 		const {launch, obstacle} = this.plan;
 		if (!launch) {
+			const isFailure = obstacle && !obstacle.isNotice;
 			this.#goDown(
-				obstacle && !obstacle.isNotice ? 'failed' : 'missing',
+				isFailure ? 'failed' : 'missing',
 				obstacle ?? {cause: `${name} is not installed.`, nextStep: install},
 			);
 			return;
 		}
-		this.backlog.oweEverything();
-		this.#results.doubtAll();
+		this.backlog.requireFullCheck();
+		this.#results.markUnconfirmed();
 		try {
 			this.#run = startRun(this.plan, launch, this.#host());
 			this.#run.wake();
@@ -177,7 +180,7 @@ export class Supervisor {
 			auditShare: this.#options.auditShare ?? 0,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
-			recheck: () => this.#owe([], this.#options.revision()),
+			recheck: () => this.#enqueue([], this.#options.revision()),
 			files: () => this.plan.files,
 			report: (path, diagnostics) => this.#results.report(path, diagnostics),
 			progress: (done, total) => {
@@ -194,7 +197,7 @@ export class Supervisor {
 			onOutdated: () => this.start(),
 			onAudited: results => {
 				// A round that has begun since has newer results, and sends its own `checked`.
-				const isIdle = !this.backlog.owes(Number.POSITIVE_INFINITY);
+				const isIdle = this.backlog.isEmpty;
 				const {isChanged, mistaken} = this.#results.correct(results);
 				if (isChanged && isIdle) this.#announceChecked();
 				if (mistaken.length > 0 && isIdle) this.#options.onMistaken?.(this.id, mistaken);
@@ -203,18 +206,20 @@ export class Supervisor {
 		};
 	}
 
-	#owe(changes: readonly FileChange[], revision: number): void {
+	#enqueue(changes: readonly FileChange[], revision: number): void {
 		this.backlog.add(changes, revision);
 		this.#run?.wake();
 		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
 	}
 
-	#finishRound({kind, covered, gaps = []}: Checked, checkMs: number): void {
+	#finishRound({kind, covered, unchecked = []}: Checked, checkMs: number): void {
 		const before = this.covered;
 		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
 		this.#results.clearUnconfirmed();
 		this.covered = covered;
-		this.gaps = this.inputs.set.isOverLimit ? [...gaps, {reason: OVER_LIMIT, paths: [...covered]}] : gaps;
+		this.unchecked = this.inputs.set.isOverLimit
+			? [...unchecked, {reason: OVER_LIMIT, paths: [...covered]}]
+			: unchecked;
 		this.isUnsignalled = kind === 'unsignalled';
 		this.#policy.afterCheck();
 		// An input that became known in this round may have changed after the tool read it.
@@ -239,14 +244,15 @@ export class Supervisor {
 	#recover(fault: Fault, output: string): void {
 		this.#endRun();
 		const delayMs = this.#policy.afterFault(fault);
-		const restarts = delayMs === undefined && fault.kind === 'crash' ? this.#policy.restarts : 0;
-		const error = errorOf(fault, this.adapter.name, restarts);
+		const hasUsedUpRestarts = delayMs === undefined && fault.kind === 'crash';
+		const restarts = hasUsedUpRestarts ? this.#policy.restarts : 0;
+		const error = messageOfFault(fault, this.adapter.name, restarts);
 		const lastOutput = fault.kind === 'bug' ? undefined : output;
 		if (delayMs === undefined) {
 			this.#goDown('failed', error, lastOutput);
 			return;
 		}
-		this.backlog.oweEverything();
+		this.backlog.requireFullCheck();
 		this.#restartTimer = setTimeout(() => this.#launch('restarting'), delayMs);
 		this.#update({state: 'restarting', progress: undefined, error, lastOutput});
 	}

@@ -46,7 +46,7 @@ export interface ServerOptions {
 	auditShare?: number;
 	/** An audit has corrected the results for these files. */
 	onMistaken?(server: string, paths: string[]): void;
-	/** How long a server may owe an answer and show no sign of work before it counts as hung. */
+	/** How long a server may leave a question unanswered, with no sign of work, before it counts as hung. */
 	silenceLimitMs?: number;
 }
 

@@ -39,8 +39,8 @@ export function onPush(
 	listener: (path: string, diagnostics: LspDiagnostic[], version: number | undefined) => void,
 ): void {
 	connection.on<PublishDiagnosticsParams>('textDocument/publishDiagnostics', ({uri, diagnostics, version}) => {
-		const [path, found] = [connection.path(uri), fromProtocol(diagnostics)];
-		if (path) listener(path, found, version ?? undefined);
+		const path = connection.path(uri);
+		if (path) listener(path, fromProtocol(diagnostics), version ?? undefined);
 	});
 }
 

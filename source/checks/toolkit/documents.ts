@@ -16,7 +16,7 @@ export function tellChanges({connection}: CheckerContext, changes: readonly File
 	});
 }
 
-export const surviving = (changes: readonly FileChange[]): string[] =>
+export const existingPaths = (changes: readonly FileChange[]): string[] =>
 	changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
 
 export const documentAt = ({connection}: CheckerContext, path: string) => ({
@@ -51,7 +51,8 @@ export class Documents {
 
 	showText(path: string, text: string): number {
 		const {connection} = this.#context;
-		const [uri, version] = [connection.uri(path), ++lastVersion];
+		const uri = connection.uri(path);
+		const version = ++lastVersion;
 		const languageId = this.#languageIds[extname(path)];
 		if (addNew(this.#opened, path))
 			connection.notify('textDocument/didOpen', {textDocument: {uri, version, languageId, text}});

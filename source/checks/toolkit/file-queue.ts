@@ -4,12 +4,12 @@
  */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {CheckerContext, FileResults, Round, RoundOutcome} from '../servers/adapter.js';
-import {surviving} from './documents.js';
+import {existingPaths} from './documents.js';
 
 /** Gives undefined for a file that the server does not check. */
 type CheckFile = (path: string) => Promise<LspDiagnostic[] | undefined>;
 
-/** For an audit. Undefined if it is interrupted. */
+/** Checks files one by one for an audit. Undefined if the audit is interrupted. */
 export async function checkEach(
 	paths: Iterable<string>,
 	check: CheckFile,
@@ -24,7 +24,8 @@ export async function checkEach(
 }
 
 export function fileQueue(context: CheckerContext, atOnce: number, check: CheckFile) {
-	const undone = new Set<string>();
+	const pending = new Set<string>();
+	/** Files that the server has declined to check. */
 	const leftOut = new Set<string>();
 
 	/** `files` are all that the server may check, and `affected` those to check besides the changed ones. */
@@ -34,11 +35,11 @@ export function fileQueue(context: CheckerContext, atOnce: number, check: CheckF
 		affected: Iterable<string> = files,
 	): Promise<RoundOutcome> => {
 		const known = new Set(files);
-		const edited = new Set(surviving(round.changes).filter(path => known.has(path)));
-		for (const path of [...(round.isFirst ? files : affected), ...edited]) undone.add(path);
-		for (const set of [undone, leftOut]) for (const path of set) if (!known.has(path)) set.delete(path);
+		const edited = new Set(existingPaths(round.changes).filter(path => known.has(path)));
+		for (const path of [...(round.isFirst ? files : affected), ...edited]) pending.add(path);
+		for (const set of [pending, leftOut]) for (const path of set) if (!known.has(path)) set.delete(path);
 
-		const total = undone.size;
+		const total = pending.size;
 		async function workThrough(paths: Iterable<string>, mayStop: boolean): Promise<void> {
 			const queue = [...paths].values();
 			const takeFromQueue = async () => {
@@ -47,16 +48,16 @@ export function fileQueue(context: CheckerContext, atOnce: number, check: CheckF
 					const diagnostics = await check(path);
 					if (diagnostics) leftOut.delete(path);
 					else leftOut.add(path);
-					undone.delete(path);
+					pending.delete(path);
 					context.report(path, diagnostics ?? []);
-					context.progress(total - undone.size, total);
+					context.progress(total - pending.size, total);
 				}
 			};
 			await Promise.all(Array.from({length: atOnce}, takeFromQueue));
 		}
 		await workThrough(edited, false);
-		await workThrough(undone, true);
-		if (undone.size > 0) return {kind: 'superseded'};
+		await workThrough(pending, true);
+		if (pending.size > 0) return {kind: 'superseded'};
 		for (const path of leftOut) known.delete(path);
 		return {kind: 'checked', covered: known};
 	};

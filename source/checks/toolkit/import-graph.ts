@@ -6,9 +6,9 @@ import {reachable} from '../../system/reachable.js';
 
 export interface GraphNode {
 	imports: string[];
-	/** Every file can depend on it without importing it. */
+	/** Any file can depend on this one without importing it. */
 	isGlobal?: boolean;
-	/** It imports something that is not in the graph and could lead anywhere in it. */
+	/** This file imports something that is not in the graph and could lead anywhere in it. */
 	isOpaque?: boolean;
 }
 

@@ -21,7 +21,7 @@ export class NameGraph {
 		this.#naming = naming;
 	}
 
-	/** They are read when next needed. */
+	/** The files' imports are read when next needed. */
 	addOrRenew(paths: Iterable<string>): void {
 		for (const path of paths) {
 			this.#read.set(path, undefined);

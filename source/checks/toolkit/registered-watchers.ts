@@ -11,16 +11,16 @@ import type {CheckerContext} from '../servers/adapter.js';
 const KIND_BITS = {created: 1, changed: 2, deleted: 4};
 const EVERY_KIND = 7;
 
-export interface Watcher {
+export interface RegisteredWatcher {
 	/** The folder below which its pattern can match. */
 	folder: string;
 	pattern: string;
 	wants(path: string, kind?: FileChange['kind']): boolean;
 }
 
-const parsed = new WeakMap<FileSystemWatcher, Watcher>();
+const parsed = new WeakMap<FileSystemWatcher, RegisteredWatcher>();
 
-function parse({globPattern, kind: kinds = EVERY_KIND}: FileSystemWatcher, project: string): Watcher {
+function parse({globPattern, kind: kinds = EVERY_KIND}: FileSystemWatcher, project: string): RegisteredWatcher {
 	const {baseUri, pattern} =
 		typeof globPattern === 'string' ? {baseUri: undefined, pattern: globPattern} : globPattern;
 	const uri = typeof baseUri === 'string' ? baseUri : baseUri?.uri;
@@ -31,15 +31,15 @@ function parse({globPattern, kind: kinds = EVERY_KIND}: FileSystemWatcher, proje
 	return {
 		folder: folder.replace(/(?<=.)\/$/, ''),
 		pattern: glob,
-		wants: (path, kind) =>
-			(kinds & (kind ? KIND_BITS[kind] : EVERY_KIND)) !== 0 &&
-			isWithin(folder, path) &&
-			matches(relative(folder, path)),
+		wants(path, kind) {
+			const wantsKind = (kinds & (kind ? KIND_BITS[kind] : EVERY_KIND)) !== 0;
+			return wantsKind && isWithin(folder, path) && matches(relative(folder, path));
+		},
 	};
 }
 
-/** Each is the same object for as long as it stays registered. */
-export const registeredWatchers = ({connection, project}: CheckerContext): Watcher[] =>
+/** Each watcher is the same object for as long as it stays registered. */
+export const registeredWatchers = ({connection, project}: CheckerContext): RegisteredWatcher[] =>
 	connection
 		.registered('workspace/didChangeWatchedFiles')
 		.flatMap(({registerOptions}) => (registerOptions as DidChangeWatchedFilesRegistrationOptions)?.watchers ?? [])

@@ -5,11 +5,11 @@ import type {Diagnostic} from 'vscode-languageserver-protocol';
 import {modifiedAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
-import type {HostSetup, Results, Tool} from '../../checks/host/protocol.js';
+import type {HostedTool, HostSetup, ToolResults} from '../../checks/host/protocol.js';
 import {fromProtocol} from '../../checks/toolkit/diagnostics.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isShown} from '../typescript/findings.js';
-import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+import {isCompiler, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 
 export interface AstroSetup extends HostSetup {
 	config: string;
@@ -20,12 +20,12 @@ interface AstroCheck {
 	lint(options: {fileNames: string[]}): Promise<{fileResult: {errors: Diagnostic[]}[]}>;
 }
 
-function astroTool({folder, config}: AstroSetup, trace: DiskTrace): Tool {
+function astroTool({folder, config}: AstroSetup, trace: DiskTrace): HostedTool {
 	const require = createRequire(join(folder, 'package.json'));
 	const {AstroCheck} = require('@astrojs/language-server');
 	const checker: AstroCheck = new AstroCheck(process.cwd(), require.resolve('typescript'), config);
 	const files = checker.linter.getRootFileNames().filter(file => !/\.(vue|svelte)$/.test(file));
-	/** It reads a file again only if this has changed. */
+	/** The checker reads a file again only if its rounded time has changed. */
 	const timeOf = (file: string) => Math.round(modifiedAt(file));
 	const times = new Map<string, number>();
 
@@ -35,19 +35,17 @@ function astroTool({folder, config}: AstroSetup, trace: DiskTrace): Tool {
 			const changes = all.filter(change => isNoticed(change, trace));
 			const canTake = (change: FileChange) =>
 				change.kind === 'changed' &&
-				isSource(change.path) &&
+				isScriptOrComponent(change.path) &&
 				times.get(change.path) !== timeOf(change.path) &&
 				trace.callersOf(change).every(isCompiler);
 			if (!changes.every(canTake)) return 'outdated';
 			const edited = changes.map(({path}) => path);
 			for (const file of edited) checker.linter.fileUpdated(file);
-			return {
-				affected: edited.length > 0 ? [...edited.filter(file => files.includes(file)), ...files] : [],
-				results: [],
-			};
+			const editedFirst = [...edited.filter(file => files.includes(file)), ...files];
+			return {affected: edited.length > 0 ? editedFirst : [], results: []};
 		},
 		async check(wanted) {
-			const results: Results = [];
+			const results: ToolResults = [];
 			for (const file of wanted) {
 				times.set(file, timeOf(file));
 				const {fileResult} = await checker.lint({fileNames: [file]});

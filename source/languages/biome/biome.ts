@@ -22,12 +22,14 @@ import {placesOfBase} from '../typescript/config-chain.js';
 
 const LANGUAGE_IDS = {...SCRIPT_LANGUAGE_IDS, '.json': 'json', '.jsonc': 'jsonc', '.css': 'css'};
 const CONFIGS = ['biome.json', 'biome.jsonc'];
-/** It waits a quarter of a second before it looks at a file, so many must wait together. */
+/** In `extends`, this stands for the outermost config. */
+const ROOT_CONFIG = '//';
+/** Biome waits a quarter of a second before it looks at a file, so many must wait together. */
 const OPEN_AT_ONCE = 100;
 /** Settings that turn on, or may turn on, rules that read other files. */
 const CROSS_FILE = /"(project|types|nursery|\w+Imports?(Cycles|Extensions)?|\w+Dependencies)"/;
 
-/** It does not say which files its rules read, and follows those that sidelight does not open in its own time. */
+/** Biome does not say which files its rules read, and follows those that sidelight does not open in its own time. */
 function stateImportable({project, inputs}: CheckerContext, root: string): void {
 	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
 	const beside: FolderRule = {
@@ -48,12 +50,12 @@ function biomeChecker(context: CheckerContext, root: string, crossesFiles: boole
 
 	connection.on<LogMessageParams>('window/logMessage', ({type, message}) => {
 		if (type === 1 && !isReady()) connection.fail(configRefusal());
-		// The daemon leaves our process group. It is ours to end only if it listens in our scratch folder.
+		// The daemon leaves our process group. We may end it only if it listens in our scratch folder.
 		const daemon = /^Server initialized with PID: (\d+)/.exec(message)?.[1];
 		if (daemon && existsSync(join(scratch, 'biome'))) writeFileSync(join(scratch, EXTRA_GROUP_FILE), `${daemon}\n`);
 	});
 
-	/** An ignored file would never get a push. */
+	/** Asks first whether the file is linted, since an ignored one would never get a push. */
 	async function check(path: string) {
 		const question = {projectKey, path: join(project, path), features: ['lint'], ignoreKind: 'ancestors'};
 		type Features = {featuresSupported: {lint?: string}};
@@ -78,9 +80,9 @@ function biomeChecker(context: CheckerContext, root: string, crossesFiles: boole
 /** The configs and every place where one that they extend may be. Paths are absolute. */
 function withExtended(files: ProjectFiles, found: string[]): string[] {
 	const placesOfBases = (config: string) =>
-		stringsIn(jsonTable(files.text(config)).extends).flatMap(name =>
-			name === '//' ? [] : [...placesOfBase(name, config), resolve(config, '..', name)],
-		);
+		stringsIn(jsonTable(files.text(config)).extends)
+			.filter(name => name !== ROOT_CONFIG)
+			.flatMap(name => [...placesOfBase(name, config), resolve(config, '..', name)]);
 	const own = found.map(config => files.absolute(config));
 	return [...reachable(own, placesOfBases)].sort();
 }
@@ -90,7 +92,7 @@ function configsInEffect(files: ProjectFiles): string[] {
 	const found = markersUpward(files, CONFIGS);
 	const isNested = (config: string) => {
 		const settings = jsonTable(files.text(config));
-		return settings.root === false || settings.extends === '//';
+		return settings.root === false || settings.extends === ROOT_CONFIG;
 	};
 	const fromTop = [...found.filter(config => parentOf(config) === ''), ...found.filter(isOutside)];
 	const last = fromTop.findIndex(config => !isNested(config));
@@ -125,7 +127,7 @@ export const biome: ServerAdapter = {
 				files: paths,
 				launch: findLaunch(files, root, 'biome', 'lsp-proxy'),
 				configs,
-				// It learns of deleted files in its own time, with no signal.
+				// Biome learns of deleted files in its own time, with no signal.
 				identity: crossesFiles ? `${paths}` : undefined,
 				// A daemon of our own, so that an editor's unsaved text is not what gets checked.
 				setup: scratch => ({environment: {XDG_CACHE_HOME: scratch}}),

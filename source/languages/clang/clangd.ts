@@ -30,7 +30,7 @@ const PROGRAMS = ['clangd', ...Array.from({length: 10}, (_, older) => `clangd-${
 const DATABASE = /^.\[[\d:.]+\] (Loaded|Failed to load) compilation database from (\/.*?\.(?:json|txt))/;
 const BAD_CONFIG = /^E\[[\d:.]+\] config error at /;
 
-/** Its log gives the folder and the full command for each file, and says what became of its configs. */
+/** clangd's log gives the folder and the full command for each file, and says what became of its configs. */
 function followLog({connection, inputs, project}: CheckerContext, includes: Includes): void {
 	let cwd = project;
 	function read(line: string): void {
@@ -88,7 +88,7 @@ export const clangd: ServerAdapter = {
 		if (!configs.some(config => files.exists(config)) && areMinority(files, sources)) return [];
 		const words = ['--background-index=false', '--pch-storage=memory', '--log=verbose'];
 		const launch = PROGRAMS.map(name => findLaunch(files, '', name, ...words)).find(Boolean);
-		// It would go on using the old flags for some seconds.
+		// A change restarts clangd, which would go on using the old flags for some seconds.
 		configs.push(userConfig('clangd/config.yaml'));
 		return [{root: '', files: sources, launch, configs, createChecker: clangdChecker}];
 	},

@@ -30,13 +30,13 @@ export class Includes {
 		holds: path => this.#wanted.has(basename(path)),
 		namesOnly: true,
 	};
-	/** By base name, which can only add includers. */
+	/** Files are known by their base names here, which can only add includers. */
 	readonly graph = new NameGraph({
 		nameOf: path => basename(path),
 		importsOf: file => {
 			const names = this.#names.get(file) ?? [];
 			const isSystem = [...this.#system].some(folder => isWithin(folder, file));
-			const imports = names.flatMap(name => (name ? basename(name) : []));
+			const imports = names.filter(name => name !== undefined).map(name => basename(name));
 			return {imports, isOpaque: !isSystem && names.includes(undefined)};
 		},
 	});
@@ -64,10 +64,11 @@ export class Includes {
 		this.#mustWalkAll ||= cameOrWent;
 	}
 
-	/** Whether a change to it can reach every file: a flag forces it in, or may, since no file includes it. */
+	/** Whether a flag forces the file into every source. That is assumed of a header that nothing includes. */
 	isEverywhere(file: string): boolean {
 		const isForced = [...this.#forced].some(forced => this.graph.canAffect(file, forced));
-		return isForced || (!/\.c\w*$/.test(file) && !this.graph.isImported(file));
+		const isHeader = !/\.c\w*$/.test(file);
+		return isForced || (isHeader && !this.graph.isImported(file));
 	}
 
 	walkFrom(files: readonly string[]): void {
@@ -80,18 +81,19 @@ export class Includes {
 			for (const name of this.#names.get(file) ?? []) {
 				if (!name) continue;
 				const folders = this.#tried.has(name) ? [dirname(file)] : [dirname(file), ...this.#searched];
-				for (const found of folders.flatMap(folder => this.#try(resolve(folder, name)))) waiting.add(found);
+				for (const place of folders.map(folder => resolve(folder, name))) if (this.#try(place)) waiting.add(place);
 				this.#tried.add(name);
 			}
 		}
 	}
 
-	#try(place: string): string[] {
-		if (!addNew(this.#tried, place)) return [];
+	/** Makes the place an input. True if it is tried for the first time and holds a file. */
+	#try(place: string): boolean {
+		if (!addNew(this.#tried, place)) return false;
 		this.#wanted.add(basename(place));
 		this.#inputs.folder(dirname(place), this.#arrivals);
-		if (!isFile(place)) return [];
+		if (!isFile(place)) return false;
 		this.#inputs.optional([place], 'recheck');
-		return [place];
+		return true;
 	}
 }

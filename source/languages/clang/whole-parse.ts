@@ -14,7 +14,7 @@ const MODULE = /^\s*(export\s+)?module\b[^(=\n]*;/m;
 const shifted = ({line, character}: Position): Position =>
 	line < ADDED_LINES ? {line: 0, character: 0} : {line: line - ADDED_LINES, character};
 
-/** Its messages give places too, as in `a.cpp:4:21: note: …`. */
+/** clangd's messages give places too, as in `a.cpp:4:21: note: …`. */
 const withShiftedPlaces = (message: string, name: string) =>
 	message.replace(/^(.*):(\d+)(?=:\d+: )/gm, (place, file: string, line: string) =>
 		basename(file) === name ? `${file}:${Number(line) - ADDED_LINES}` : place,

@@ -8,7 +8,7 @@ import type {
 } from 'vscode-languageserver-protocol';
 import {isOutside} from '../../checks/files/disk.js';
 import {PACKAGE_NAMES} from '../../checks/inputs/types.js';
-import {NoAnswer} from '../../checks/lsp/faults.js';
+import {UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {
 	Checker,
 	CheckerContext,
@@ -20,12 +20,12 @@ import type {
 } from '../../checks/servers/adapter.js';
 import {isProse} from '../../checks/servers/code-kinds.js';
 import {onPush, PULL_CAPABILITIES, pull, withoutRepeats} from '../../checks/toolkit/diagnostics.js';
-import {Documents, documentAt, readText, surviving, tellChanges} from '../../checks/toolkit/documents.js';
+import {Documents, documentAt, existingPaths, readText, tellChanges} from '../../checks/toolkit/documents.js';
 import {fileQueue} from '../../checks/toolkit/file-queue.js';
-import {registeredWatchers, type Watcher} from '../../checks/toolkit/registered-watchers.js';
+import {type RegisteredWatcher, registeredWatchers} from '../../checks/toolkit/registered-watchers.js';
 import {inTime} from '../../system/in-time.js';
 
-/** How long the first pushes get, so that a one-shot check can list them. It settles nothing. */
+/** How long the first pushes get, so that a one-shot check can list them. The wait settles nothing. */
 const FIRST_PUSH_GRACE_MS = 2000;
 /** Some servers ask for a refresh after every pull. */
 const MOST_REFRESHES_IN_A_ROW = 5;
@@ -36,10 +36,10 @@ export const CUSTOM_CAPABILITIES: ClientCapabilities = {
 	workspace: {diagnostics: {refreshSupport: true}, didChangeConfiguration: {dynamicRegistration: true}},
 };
 
-/** Makes what the server registers for an input, wherever it lies. */
+/** Follows the files that the server registers watchers for, wherever they lie. */
 function followWatchers(context: CheckerContext): void {
 	const {connection, inputs} = context;
-	const followed = new WeakSet<Watcher>();
+	const followed = new WeakSet<RegisteredWatcher>();
 	connection.on('client/registerCapability', () => {
 		for (const watcher of registeredWatchers(context).filter(each => !followed.has(each))) {
 			followed.add(watcher);
@@ -96,7 +96,7 @@ export function customChecker(
 			refreshes.isWanted = true;
 			return;
 		}
-		// One that comes long after the last check is news, and no echo of it.
+		// A refresh that comes long after the last check is news, and no echo of that check.
 		refreshes.inARow = performance.now() - checkedAt > ECHO_MS ? 0 : refreshes.inARow + 1;
 		if (refreshes.inARow <= MOST_REFRESHES_IN_A_ROW) context.recheck();
 	}
@@ -120,7 +120,7 @@ export function customChecker(
 		const wanted = changes.filter(({path, kind}) => watchers.some(({wants}) => wants(join(project, path), kind)));
 		tellChanges(context, watchers.length > 0 ? wanted : changes);
 		const own = new Set(files);
-		for (const path of isFirst ? files : surviving(changes).filter(each => own.has(each))) {
+		for (const path of isFirst ? files : existingPaths(changes).filter(each => own.has(each))) {
 			const text = await readText(context, path);
 			if (text === undefined) {
 				documents.close(path);
@@ -134,7 +134,7 @@ export function customChecker(
 
 	async function pullFile(path: string) {
 		const lists = await Promise.all(pullIdentifiers().map(identifier => pull(context, path, identifier)));
-		if (lists.includes(undefined)) throw new NoAnswer(`its answer for ${path} held no list of diagnostics`);
+		if (lists.includes(undefined)) throw new UnusableAnswer(`its answer for ${path} held no list of diagnostics`);
 		pulled.set(path, lists.filter(list => list !== undefined).flat());
 		return both(path);
 	}
@@ -169,7 +169,8 @@ export function customChecker(
 		},
 		canAffect(changed) {
 			const watchers = registeredWatchers(context);
-			if (extname(changed) in languageIds || watchers.some(({wants}) => wants(join(project, changed)))) return true;
+			const isWatched = watchers.some(({wants}) => wants(join(project, changed)));
+			if (isWatched || extname(changed) in languageIds) return true;
 			return watchers.length === 0 && !isProse(changed);
 		},
 	};

@@ -40,7 +40,7 @@ function customAdapter(server: CustomServer, name: string): ServerAdapter {
 	};
 }
 
-/** Each gets a name that no other server has. */
+/** Each adapter gets a name that no other server has. */
 export function customAdapters(
 	servers: readonly CustomServer[],
 	others: readonly ServerAdapter[],

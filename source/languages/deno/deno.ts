@@ -1,4 +1,4 @@
-/** Deno: settled when every file's pull has answered. It downloads nothing, so a package that is not cached leaves a gap. */
+/** Deno: settled when every file's pull has answered. Nothing is downloaded, so an uncached import is unchecked. */
 import {join} from 'node:path';
 import {ancestorsOf, isSearched} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
@@ -8,9 +8,9 @@ import {PACKAGE_NAMES} from '../../checks/inputs/types.js';
 import {configRefusal, ServerFault} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
 import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
-import {Documents, surviving} from '../../checks/toolkit/documents.js';
-import {type Doubt, withDoubts} from '../../checks/toolkit/doubts.js';
+import {Documents, existingPaths} from '../../checks/toolkit/documents.js';
 import {fileQueue} from '../../checks/toolkit/file-queue.js';
+import {type HoldBackRule, withHeldBackProblems} from '../../checks/toolkit/held-back-problems.js';
 import {isScript, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {isShown} from '../typescript/findings.js';
 import {DENO_CONFIGS, denoRootFinder} from '../typescript/project-configs.js';
@@ -28,13 +28,13 @@ const SETUP = {
 	settings: {deno: SETTINGS},
 	environment: {DENO_NO_UPDATE_CHECK: '1'},
 };
-/** It does not say what it reads. */
+/** Deno does not say what it reads. */
 const IMPORTABLE: FolderRule = {
 	effect: 'recheck',
 	enters: isSearched,
 	holds: path => isScript(path) || path.endsWith('.json'),
 };
-const UNCACHED: Doubt = {
+const UNCACHED: HoldBackRule = {
 	reason: 'some of its imports have not been downloaded; run "deno install" or "deno check"',
 	paths: [],
 	covers: (_, {code}) => /^(no-cache|not-installed)/.test(`${code}`),
@@ -50,12 +50,12 @@ function denoChecker(context: CheckerContext, root: string, program: string): Ch
 		async check(round) {
 			if (!connection.capabilities.diagnosticProvider)
 				throw new ServerFault('refusal', 'is too old to say when it has finished; run "deno upgrade"');
-			// Its server goes on without a config that it cannot read.
+			// Deno's server goes on without a config that it cannot read.
 			if (round.isFirst) await context.run([program, 'info', '--json'], {refusal: configRefusal});
-			// It takes in changes on disk in its own time, but an open file's text at once.
+			// The server takes in changes on disk in its own time, but an open file's text at once.
 			const isEdit = round.changes.every(({path, kind}) => kind === 'changed' && isScript(path));
 			if (!round.isFirst && !isEdit) return {kind: 'outdated'};
-			for (const path of round.isFirst ? [] : surviving(round.changes)) await documents.show(path);
+			if (!round.isFirst) for (const path of existingPaths(round.changes)) await documents.show(path);
 			return checkFiles(round, round.files);
 		},
 	};
@@ -78,7 +78,7 @@ export const deno: ServerAdapter = {
 				launch,
 				configs: configPlaces(files, CONFIGS),
 				setup: () => SETUP,
-				createChecker: context => withDoubts(context, () => [UNCACHED], create),
+				createChecker: context => withHeldBackProblems(context, () => [UNCACHED], create),
 			};
 		}),
 };

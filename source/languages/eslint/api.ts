@@ -3,7 +3,7 @@ import {createRequire} from 'node:module';
 import {join, relative} from 'node:path';
 import {jsonTable, tableAt} from '../../checks/files/config-text.js';
 import {textAt} from '../../checks/files/disk.js';
-import type {HostSetup, Results} from '../../checks/host/protocol.js';
+import type {HostSetup, ToolResults} from '../../checks/host/protocol.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {asCount} from '../../system/fields.js';
@@ -38,12 +38,12 @@ interface Eslint {
 }
 
 const isOff = (setting: unknown) => [0, 'off'].includes([setting].flat()[0] as number | string);
-const at = (line = 1, column = 1) => ({line: Math.max(0, line - 1), character: Math.max(0, column - 1)});
+const positionAt = (line = 1, column = 1) => ({line: Math.max(0, line - 1), character: Math.max(0, column - 1)});
 
 const converted = ({ruleId, severity, message, line, column, endLine, endColumn}: Message): LspDiagnostic => ({
 	message,
 	severity: severity === 2 ? 1 : 2,
-	range: {start: at(line, column), end: at(endLine ?? line, endColumn ?? column)},
+	range: {start: positionAt(line, column), end: positionAt(endLine ?? line, endColumn ?? column)},
 	code: ruleId ?? undefined,
 	source: 'eslint',
 });
@@ -93,9 +93,9 @@ export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) 
 	function unsuppressed(file: string, messages: Message[]): Message[] {
 		const errors = groupBy(messages, ({ruleId, severity}) => (severity === 2 ? ruleId : null));
 		const allowed = (rule: string) => asCount(tableAt(suppressions, relative('.', file), rule)?.count);
-		return messages.filter(
-			({ruleId, severity}) => !ruleId || severity !== 2 || (errors.get(ruleId)?.length ?? 0) > allowed(ruleId),
-		);
+		const isSuppressed = ({ruleId, severity}: Message) =>
+			ruleId && severity === 2 && (errors.get(ruleId)?.length ?? 0) <= allowed(ruleId);
+		return messages.filter(message => !isSuppressed(message));
 	}
 
 	return {
@@ -105,7 +105,7 @@ export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) 
 			// An ignored file that a pattern names gets a warning.
 			return results.filter(({messages}) => messages.length === 0).map(({filePath}) => filePath);
 		},
-		async lint(files: string[]): Promise<Results> {
+		async lint(files: string[]): Promise<ToolResults> {
 			const results = files.length > 0 ? await linter.lintFiles(files) : [];
 			const found = new Map(results.map(({filePath, messages}) => [filePath, messages]));
 			return files.map(file => [file, unsuppressed(file, found.get(file) ?? []).map(converted)]);

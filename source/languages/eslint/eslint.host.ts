@@ -3,48 +3,52 @@
 import {modifiedAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
-import type {Advanced, Results, Tool} from '../../checks/host/protocol.js';
+import type {HostedTool, ToolAdvance, ToolResults} from '../../checks/host/protocol.js';
 import {isProse} from '../../checks/servers/code-kinds.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isWithin} from '../../system/paths.js';
-import {isCompiler, isCompilerConfig, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+import {isCompiler, isCompilerConfig, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 import type {EslintSetup} from './api.js';
 import {eslintApi} from './api.js';
 import {isImportPlugin, READS, readingOf, surfaceOf} from './import-rules.js';
-import {fileOf, sourceOf} from './rule-context.js';
+import {lintedFileOf, sourceCodeOf} from './rule-context.js';
 import {TypedPrograms} from './typed-programs.js';
 import {isVueConfig, sortingTest} from './vue-config.js';
 
-/** These only find and read the files to lint. */
+/** ESLint and its helpers only find and read the files to lint. */
 const isEslint = (caller: string) => /^(eslint$|@humanfs\/|@humanwhocodes\/|@nodelib\/)/.test(caller);
 const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller) || isVueConfig(caller);
 
-function eslintTool(setup: EslintSetup, trace: DiskTrace): Tool {
+function eslintTool(setup: EslintSetup, trace: DiskTrace): HostedTool {
 	const programs = new TypedPrograms();
+	/** By file, a digest of what rules that follow imports read of it. */
 	const surfaces = new Map<string, string>();
 	const parsed = new Set<string>();
 	let listed = new Set<string>();
+	/** The most that any rule in use reads of other files. */
 	let reading = READS.nothing;
 	let isSortedOtherwise: (change: FileChange) => boolean;
 
 	const api = eslintApi(setup, context => {
-		const [file, source] = [fileOf(context), sourceOf(context)];
+		const file = lintedFileOf(context);
+		const source = sourceCodeOf(context);
 		parsed.add(file);
 		if (source.parserServices?.program) programs.note(file, source.parserServices.program);
 		if (reading >= READS.exports) surfaces.set(file, surfaceOf(source, reading));
 	});
 
-	async function lint(files: string[]): Promise<Results> {
+	async function lint(files: string[]): Promise<ToolResults> {
 		for (const file of files) {
 			parsed.delete(file);
 			surfaces.delete(file);
 		}
 		const results = await api.lint(files.filter(file => listed.has(file)));
 		programs.compare();
-		return [...results, ...files.flatMap((file): Results => (listed.has(file) ? [] : [[file, []]]))];
+		const unlisted: ToolResults = files.filter(file => !listed.has(file)).map(file => [file, []]);
+		return [...results, ...unlisted];
 	}
 
-	/** Returns the files that are new among them. */
+	/** Lists the files to lint again, and returns those that were not listed before. */
 	async function list(): Promise<string[]> {
 		const before = listed;
 		listed = new Set((await api.list()).filter(file => !setup.nestedRoots.some(root => isWithin(root, file))));
@@ -79,23 +83,23 @@ function eslintTool(setup: EslintSetup, trace: DiskTrace): Tool {
 	}
 
 	/** Lints the files, and says whether rules that follow imports can see the difference. */
-	async function lintEdited(edited: string[]): Promise<{results: Results; isResurfaced: boolean}> {
-		const sources = reading >= READS.exports ? edited.filter(isSource) : [];
+	async function lintEdited(edited: string[]): Promise<{results: ToolResults; isResurfaced: boolean}> {
+		const sources = reading >= READS.exports ? edited.filter(isScriptOrComponent) : [];
 		const before = sources.map(file => surfaces.get(file));
 		const results = await lint(edited);
 		return {results, isResurfaced: sources.some((file, n) => !before[n] || before[n] !== surfaces.get(file))};
 	}
 
-	async function advance(changes: FileChange[]): Promise<Advanced | 'outdated'> {
+	async function advance(changes: FileChange[]): Promise<ToolAdvance | 'outdated'> {
 		if (changes.some(needsNewProcess)) return 'outdated';
 		const cameOrWent = changes.filter(({kind}) => kind !== 'changed');
 		const mustList = cameOrWent.some(({path}) => isWithin(process.cwd(), path));
 		const joined = mustList ? await list() : [];
 		const paths = changes.filter(({kind}) => kind !== 'deleted').map(({path}) => path);
 		const edited = [...new Set([...paths.filter(file => listed.has(file)), ...joined])];
-		const isReshaped =
-			joined.some(isSource) ||
-			cameOrWent.some(each => isNoticed(each, trace) && trace.callersOf(each).some(isCompiler));
+		const concernsCompiler = (change: FileChange) =>
+			isNoticed(change, trace) && trace.callersOf(change).some(isCompiler);
+		const isReshaped = joined.some(isScriptOrComponent) || cameOrWent.some(concernsCompiler);
 		if (isReshaped && !programs.reset()) return 'outdated';
 
 		const {results, isResurfaced} = await lintEdited(edited);
@@ -118,7 +122,7 @@ function eslintTool(setup: EslintSetup, trace: DiskTrace): Tool {
 	return {
 		async advance(changes, isFirst) {
 			if (!isFirst) return advance(changes);
-			// Often an edit is why there is a new process.
+			// An edit is often the reason for a new process, so the newest files go first.
 			const times = new Map((await list()).map(file => [file, modifiedAt(file)]));
 			isSortedOtherwise = sortingTest(trace);
 			const newestFirst = [...listed].sort((a, b) => (times.get(b) ?? 0) - (times.get(a) ?? 0));

@@ -63,7 +63,7 @@ export const eslint: ServerAdapter = {
 	language: 'typescript',
 	languageIds: {...SCRIPT_LANGUAGE_IDS, ...COMPONENT_LANGUAGE_IDS},
 	rootMarkers: [...FLAT, ...LEGACY, ...OTHER_CONFIGS, 'package.json'],
-	// A config can have it lint files of any kind.
+	// A config can have ESLint lint files of any kind.
 	hasUnknownInputs: true,
 	isLinter: true,
 	install: 'Run "npm install", or "npm install --save-dev eslint". It needs ESLint 8 or later.',

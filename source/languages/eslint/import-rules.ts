@@ -3,7 +3,7 @@
  * they read of a file takes a new process.
  */
 import {specifiersIn} from '../typescript/lookup-finder.js';
-import {hash} from '../typescript/reach/statement-names.js';
+import {textHash} from '../typescript/reach/statement-names.js';
 import type {SourceCode, Statement} from './rule-context.js';
 
 const PLUGIN = /^(import|import-x|i|n|node|boundaries)\//;
@@ -19,7 +19,8 @@ export const READS = {nothing: 0, presence: 1, exports: 2, imports: 3};
 
 export function readingOf(rule: string): number {
 	if (!PLUGIN.test(rule) || LOCAL.test(rule)) return READS.nothing;
-	return READS_IMPORTS.test(rule) ? READS.imports : READS_EXPORTS.test(rule) ? READS.exports : READS.presence;
+	if (READS_IMPORTS.test(rule)) return READS.imports;
+	return READS_EXPORTS.test(rule) ? READS.exports : READS.presence;
 }
 
 export const isImportPlugin = (caller: string): boolean =>
@@ -43,5 +44,5 @@ export function surfaceOf(source: SourceCode, reading: number): string {
 	const counted =
 		reading === READS.imports ? [imports, specifiersIn(source.text)] : imports.filter(text => text.includes('*'));
 	const deprecations = source.text.match(/@deprecated[\s\S]*?\*\/\s*.*/g);
-	return hash(JSON.stringify([exports, counted, imports.length + exports.length > 0, deprecations]));
+	return textHash(JSON.stringify([exports, counted, imports.length + exports.length > 0, deprecations]));
 }

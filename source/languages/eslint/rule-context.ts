@@ -20,5 +20,6 @@ export interface RuleContext {
 	getSourceCode(): SourceCode;
 }
 
-export const fileOf = (context: RuleContext): string => context.physicalFilename ?? context.getPhysicalFilename();
-export const sourceOf = (context: RuleContext): SourceCode => context.sourceCode ?? context.getSourceCode();
+export const lintedFileOf = (context: RuleContext): string =>
+	context.physicalFilename ?? context.getPhysicalFilename();
+export const sourceCodeOf = (context: RuleContext): SourceCode => context.sourceCode ?? context.getSourceCode();

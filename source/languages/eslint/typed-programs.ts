@@ -8,8 +8,9 @@ import {ProgramReach} from '../typescript/reach/program-reach.js';
 
 interface Followed {
 	reach: ProgramReach;
-	/** The latest, and the one that `reach` has seen. */
+	/** The latest one. */
 	program: TypeScript.Program;
+	/** The latest one that `reach` has seen. */
 	compared?: TypeScript.Program;
 	/** The files that are linted with it. */
 	users: Set<string>;
@@ -60,7 +61,7 @@ export class TypedPrograms {
 		return [...this.#followed.values()].some(({reach}) => reach.has(file));
 	}
 
-	/** For each program that has another text for one of these files than the disk, the files that would bring it up. */
+	/** For each program that holds an old text of one of these files, the files whose linting would refresh it. */
 	usersOfOutdated(files: readonly string[]): Set<string>[] {
 		const texts = files.filter(file => !isComponent(file)).map(file => ({file, text: textAt(file)}));
 		const isOutdated = ({program}: Followed) =>
@@ -72,7 +73,7 @@ export class TypedPrograms {
 		return Array.from(this.#followed.values(), each => each.users);
 	}
 
-	/** Makes the parser read everything anew. False if it is too old for that. */
+	/** Makes the parser read everything anew. False if the parser is too old for that. */
 	reset(): boolean {
 		const modules = parserModules('clear-caches.js');
 		for (const file of modules) cache[file]?.exports.clearCaches();

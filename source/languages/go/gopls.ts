@@ -9,10 +9,10 @@ import type {
 	Checker,
 	CheckerContext,
 	FileResults,
-	Gap,
 	Round,
 	ServerAdapter,
 	ServerPlan,
+	UncheckedFiles,
 } from '../../checks/servers/adapter.js';
 import {discountingMark} from '../../checks/toolkit/byte-order-mark.js';
 import {hasErrors, onPush, resultReplacer} from '../../checks/toolkit/diagnostics.js';
@@ -37,21 +37,29 @@ function outdates(before: readonly GoPackage[], after: readonly GoPackage[]): bo
 	};
 	// A package with no file left in the build is not listed at all.
 	const faultsOf = (packages: readonly GoPackage[]) =>
-		`${packages.flatMap(({error = ''}) => (/^pattern |build constraints/.test(error) ? [error] : [])).sort()}`;
+		packages
+			.map(({error = ''}) => error)
+			.filter(error => /^pattern |build constraints/.test(error))
+			.sort()
+			.join();
 	return movesOut(before, after) || movesOut(after, before) || faultsOf(before) !== faultsOf(after);
 }
 
 function folderGraph(packages: readonly GoPackage[]): ImportGraph {
 	const folders = new Map(packages.map(({importPath, folder}) => [importPath, folder]));
-	const nodeOf = ({imports}: GoPackage) => ({imports: imports.flatMap(path => folders.get(path) ?? [])});
-	return new Map(packages.flatMap(each => (each.folder ? [[each.folder, nodeOf(each)] as const] : [])));
+	const graph: ImportGraph = new Map();
+	for (const {folder, imports} of packages) {
+		const imported = imports.map(path => folders.get(path)).filter(each => each !== undefined);
+		if (folder) graph.set(folder, {imports: imported});
+	}
+	return graph;
 }
 
 function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folders: string[]): Checker {
 	const {connection, project, inputs, run} = context;
 	const {root, modules, workspace} = goRoot;
 	const documents = new Documents(context, LANGUAGE_IDS);
-	/** What it pushes on the way to a result is not yet a result, and it does not push again what stays as it was. */
+	/** Kept until the round ends: gopls pushes interim results, and does not push again what stays as it was. */
 	const pushed: FileResults = new Map();
 	onPush(context, (path, diagnostics) => pushed.set(path, diagnostics));
 	const replaceResults = resultReplacer(context);
@@ -62,6 +70,7 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 	let packages: GoPackage[] = [];
 	let canAffectFolder = affectTest([]);
 	let covered = new Set<string>();
+	/** gopls diagnoses once at its start, and once for each notification. */
 	let expected = 1;
 	const diagnosed = (notifications: number) => {
 		expected += notifications;
@@ -70,7 +79,8 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 
 	function mayChangeListing({isFirst, files, changes}: Round): boolean {
 		let isChanged = isFirst || changes.some(({path, kind}) => kind !== 'changed' || !path.endsWith('.go'));
-		for (const path of isFirst ? files : changes.map(change => change.path).filter(each => each.endsWith('.go'))) {
+		const changedSources = changes.map(({path}) => path).filter(path => path.endsWith('.go'));
+		for (const path of isFirst ? files : changedSources) {
 			const part = structuredClone(listedPartOf(textAt(join(project, path))));
 			isChanged ||= part !== listedParts.get(path);
 			listedParts.set(path, part);
@@ -92,11 +102,13 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 	}
 
 	/** For a fault that the go command finds and gopls does not show. */
-	const unshownFaults = (): Gap[] =>
-		packages.flatMap(({isOwn, error, sources}) => {
-			const paths = sources.map(file => relative(project, file));
-			return error && (isOwn || paths.length > 0) ? [{reason: `go list says: ${error.split('\n')[0]}`, paths}] : [];
-		});
+	const unshownFaults = (): UncheckedFiles[] =>
+		packages
+			.filter(({isOwn, error, sources}) => error && (isOwn || sources.length > 0))
+			.map(({error = '', sources}) => ({
+				reason: `go list says: ${error.split('\n')[0]}`,
+				paths: sources.map(file => relative(project, file)),
+			}));
 
 	return {
 		canAffect: (changed, path) =>
@@ -114,7 +126,8 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 			await diagnosed(changes.length > 0 ? 1 : 0);
 			// A new package that nothing imports is loaded only when one of its files is opened.
 			const joined = changes.filter(({path}) => covered.has(path) && !before.covered.has(path));
-			for (const path of new Map(joined.map(({path}) => [parentOf(path), path])).values()) {
+			const oneByFolder = new Map(joined.map(({path}) => [parentOf(path), path]));
+			for (const path of oneByFolder.values()) {
 				const wasOpened = await documents.whileOpen(path, () => diagnosed(1).then(() => true));
 				if (wasOpened) await diagnosed(1);
 			}
@@ -124,7 +137,7 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 			for (const {path, kind} of changes) if (kind === 'deleted') pushed.delete(path);
 			const shown = new Map([...pushed].filter(([path]) => isBuilt(path)));
 			replaceResults(shown);
-			return {kind: 'checked', covered, gaps: hasErrors(shown) ? [] : unshownFaults()};
+			return {kind: 'checked', covered, unchecked: hasErrors(shown) ? [] : unshownFaults()};
 		},
 	};
 }
@@ -150,7 +163,7 @@ export const gopls: ServerAdapter = {
 			return {
 				root,
 				files: goRoot.files,
-				// Without the go command it would find nothing wrong.
+				// Without the go command, gopls would find nothing wrong.
 				launch: go ? findLaunch(files, root, 'gopls') : undefined,
 				identity: JSON.stringify([go, folders.toSorted()]),
 				configs,

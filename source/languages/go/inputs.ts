@@ -15,7 +15,7 @@ const OWN: FolderRule = {effect: 'recheck', holds: isSource};
 /** gopls does not follow changes to vendored and replaced modules. */
 const FOREIGN: FolderRule = {...OWN, effect: 'restart'};
 
-/** As the module cache spells capitals. */
+/** The module cache spells a capital as `!` and the small letter. */
 const escaped = (name: string) => name.replace(/[A-Z]/g, letter => `!${letter.toLowerCase()}`);
 
 /** The places of what a go.mod or go.work names, which may be missing now. What is in the cache never changes. */
@@ -44,7 +44,8 @@ export function goInputs(inputs: Inputs, moduleCache: string, manifests: readonl
 	for (const manifest of manifests) stateRequired(inputs, moduleCache, manifest);
 	return (packages: readonly GoPackage[]): void => {
 		const local = packages.filter(({folder}) => !folder || !isWithin(moduleCache, folder));
-		const modules = new Map(local.flatMap(({module}) => (module?.Dir ? [[module.Path, module] as const] : [])));
+		const modules = new Map<string, NonNullable<GoPackage['module']>>();
+		for (const {module} of local) if (module?.Dir) modules.set(module.Path, module);
 		for (const {GoMod} of modules.values()) inputs.optional(GoMod ? [GoMod] : [], 'restart');
 		for (const {folder, module, importPath, embedPatterns} of local) {
 			if (folder) {
@@ -54,6 +55,7 @@ export function goInputs(inputs: Inputs, moduleCache: string, manifests: readonl
 				}
 				continue;
 			}
+			// The package was not found, so follow the folder where it would appear.
 			for (const {Path, Dir = '', Main} of modules.values()) {
 				if (isWithin(Path, importPath)) inputs.folder(join(Dir, relative(Path, importPath)), Main ? OWN : FOREIGN);
 			}

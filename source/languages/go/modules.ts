@@ -7,15 +7,15 @@ import {memoized} from '../../system/collections.js';
 import {parentOf} from '../../system/paths.js';
 
 const USE = /^\s*use\s*(?:\(([^)]*)\)|(.*))/gm;
-/** As the go command skips them. */
+/** Paths that the go command skips. */
 const SKIPPED = /(^|\/)([._]|(testdata|vendor)\/)/;
 
 export interface GoRoot {
 	root: string;
 	files: string[];
-	/** The folders of its modules. */
+	/** The modules' folders. */
 	modules: string[];
-	/** Its go.work; undefined for a module that stands alone. */
+	/** The go.work file; undefined for a module that stands alone. */
 	workspace: string | undefined;
 }
 

@@ -1,13 +1,13 @@
 /** What `go list` says of a root's packages and all that they import. Paths are absolute. */
 import {join, relative} from 'node:path';
-import {NoAnswer, ServerFault} from '../../checks/lsp/faults.js';
+import {ServerFault, UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {ToolRunner} from '../../checks/lsp/run-tool.js';
 import {parseFields} from '../../system/fields.js';
 
 const SOURCE_LISTS = ['GoFiles', 'CgoFiles', 'TestGoFiles', 'XTestGoFiles', 'InvalidGoFiles'] as const;
 const EMBED_LISTS = ['EmbedPatterns', 'TestEmbedPatterns', 'XTestEmbedPatterns'] as const;
 const IMPORT_LISTS = ['Imports', 'TestImports', 'XTestImports'] as const;
-// With `EmbedFiles` left out, it would not resolve the patterns, nor complain of them.
+// With `EmbedFiles` left out, go would not resolve the patterns, nor complain of them.
 const FIELDS = [
 	'Dir,ImportPath,Standard,DepOnly,Module,Error,IgnoredGoFiles,EmbedFiles',
 	SOURCE_LISTS,
@@ -33,9 +33,9 @@ function packageOf(listed: Listed) {
 	const all = (lists: readonly Lists[]) => lists.flatMap(list => listed[list] ?? []);
 	return {
 		importPath: listed.ImportPath,
-		/** Undefined for one that was not found. */
+		/** Undefined for a package that was not found. */
 		folder,
-		/** Whether it was asked for, and is not just imported. */
+		/** Whether the package was asked for, and is not just imported. */
 		isOwn: !listed.DepOnly,
 		module: listed.Module,
 		sources: all(SOURCE_LISTS).map(name => join(folder ?? '', name)),
@@ -49,7 +49,7 @@ function packageOf(listed: Listed) {
 
 export const loadRefusal = (output?: string) => new ServerFault('refusal', 'cannot load the workspace', output);
 
-/** Without the standard library. `cwd` is where the go command runs. */
+/** Lists the folders' packages and their imports, without the standard library. `cwd` is where the go command runs. */
 export async function listPackages(
 	run: ToolRunner,
 	go: string,
@@ -59,8 +59,9 @@ export async function listPackages(
 	const patterns = folders.map(folder => `./${join(relative(cwd, folder), '...')}`);
 	const command = [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...patterns];
 	const output = await run(command, {refusal: loadRefusal});
+	// The output is one object after another, with no list around them.
 	const listed = parseFields(`{"all": [${output.replace(/^\}\n(?=\{)/gm, '},')}]}`)?.all as Listed[] | undefined;
-	if (!listed) throw new NoAnswer('go list printed something other than JSON');
+	if (!listed) throw new UnusableAnswer('go list printed something other than JSON');
 	// A package is listed once more for each test that it is built for, and so is the test's generated main.
 	const isTestMain = ({ImportPath}: Listed) => ImportPath.endsWith('.test');
 	const isVariant = ({ImportPath, Error: error}: Listed) => ImportPath.endsWith(']') && !error;

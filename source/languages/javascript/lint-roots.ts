@@ -9,7 +9,7 @@ import {wordsInScripts} from './packages.js';
 export interface LintRoot {
 	root: string;
 	files: string[];
-	/** Absolute. */
+	/** Absolute paths of the roots below this one. */
 	nestedRoots: string[];
 }
 

@@ -8,9 +8,9 @@ import {asFields, asText, type Fields} from '../../system/fields.js';
 import {realPath} from '../../system/real-path.js';
 
 export interface InstalledPackage {
-	/** Its real folder. */
+	/** With links resolved. */
 	folder: string;
-	/** Its own name, which differs from the one asked for under an alias. */
+	/** Differs from the name that was asked for, if that is an alias. */
 	name: string;
 	version: string;
 }
@@ -25,7 +25,7 @@ export function dependsOn(files: ProjectFiles, folder: string, name: string): bo
 	return ['dependencies', 'devDependencies'].some(list => tableAt(manifest, list)?.[name] !== undefined);
 }
 
-/** Undefined when it is not there, or half installed. */
+/** Undefined when the package is not there, or half installed. */
 export function installedPackage(
 	files: ProjectFiles,
 	folder: string,
@@ -56,7 +56,10 @@ export function plugAndPlayObstacle(files: ProjectFiles, folder: string): ErrorM
  * read, never run. Undefined if no script has the program.
  */
 export function wordsInScripts(files: ProjectFiles, folder: string, program: string): string[] | undefined {
-	const rank = (name: string) => (name === 'lint' ? 0 : name.includes('lint') ? 1 : 2);
+	function rank(name: string): number {
+		if (name === 'lint') return 0;
+		return name.includes('lint') ? 1 : 2;
+	}
 	const scripts = Object.entries(asFields(manifestIn(files, folder).scripts)).sort(([a], [b]) => rank(a) - rank(b));
 	for (const command of scripts.flatMap(([, script]) => `${script}`.split(/&&|[|;]|\d?>/))) {
 		const words = Array.from(command.matchAll(WORD), ([, double, single, bare]) => double ?? single ?? bare ?? '');

@@ -3,7 +3,7 @@ import {execFile} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {serveTool} from '../../checks/host/host.js';
-import type {HostSetup, Results, Tool} from '../../checks/host/protocol.js';
+import type {HostedTool, HostSetup, ToolResults} from '../../checks/host/protocol.js';
 import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
@@ -36,7 +36,9 @@ function positionsIn(file: string, offsets: number[]): Map<number, Position> {
 	const bytes = unlessSystemError(() => readFileSync(file)) ?? Buffer.alloc(0);
 	const positions = new Map<number, Position>();
 	const decoder = new TextDecoder();
-	let [from, line, character] = [0, 0, 0];
+	let from = 0;
+	let line = 0;
+	let character = 0;
 	for (const offset of offsets.toSorted((a, b) => a - b)) {
 		const lines = decoder.decode(bytes.subarray(from, offset), {stream: true}).split('\n');
 		line += lines.length - 1;
@@ -60,7 +62,7 @@ function converted(file: string, printed: Printed[]): LspDiagnostic[] {
 	});
 }
 
-function oxlintTool({folder, words, nestedRoots, crossesFiles}: OxlintSetup): Tool {
+function oxlintTool({folder, words, nestedRoots, crossesFiles}: OxlintSetup): HostedTool {
 	let reported: string[] = [];
 
 	const lint = () =>
@@ -79,9 +81,9 @@ function oxlintTool({folder, words, nestedRoots, crossesFiles}: OxlintSetup): To
 		async advance() {
 			const byFile = groupBy(await lint(), ({filename}) => resolve(filename));
 			const own = [...byFile].filter(([file]) => !nestedRoots.some(root => isWithin(root, file)));
-			const cleared: Results = reported.filter(file => !byFile.has(file)).map(file => [file, []]);
+			const cleared: ToolResults = reported.filter(file => !byFile.has(file)).map(file => [file, []]);
 			reported = own.map(([file]) => file);
-			const results: Results = own.map(([file, printed]) => [file, converted(file, printed)]);
+			const results: ToolResults = own.map(([file, printed]) => [file, converted(file, printed)]);
 			return {affected: [], results: [...cleared, ...results]};
 		},
 		dependence: () => (crossesFiles ? undefined : {graphs: [], shared: []}),

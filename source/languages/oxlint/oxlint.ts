@@ -20,6 +20,7 @@ const OTHER_CONFIGS = ['.eslintignore', 'package.json', 'tsconfig.json'];
 /** Settings that turn on, or may turn on, rules that read other files. */
 const CROSS_FILE = /\bimport\b|type-?(aware|check)|jsPlugins|barrel/i;
 const SWITCH = /^(type-aware|disable-nested-config|report-unused-disable-directives|[a-z1-]+-plugin)$/;
+const FILE_FLAG = /^--(config|tsconfig|ignore-path)=/;
 const LIST = {type: 'string', multiple: true} as const;
 const CHOICES = {
 	config: {...LIST, short: 'c'},
@@ -35,14 +36,15 @@ const OPTIONS = {...CHOICES, format: {...LIST, short: 'f'}, 'max-warnings': LIST
 /** Of the script's words, only those that choose files and rules. None of them makes oxlint write anything. */
 function choicesIn(args: string[]): string[] {
 	const {tokens, positionals} = parseArgs({args, options: OPTIONS, strict: false, tokens: true});
-	const flags = tokens.flatMap(token => {
-		if (token.kind !== 'option') return [];
-		if (Object.hasOwn(CHOICES, token.name)) return `--${token.name}=${token.value}`;
-		return SWITCH.test(token.name) ? `--${token.name}` : [];
-	});
+	const flags: string[] = [];
+	for (const token of tokens.filter(each => each.kind === 'option')) {
+		if (Object.hasOwn(CHOICES, token.name)) flags.push(`--${token.name}=${token.value}`);
+		else if (SWITCH.test(token.name)) flags.push(`--${token.name}`);
+	}
 	return [...flags, '--', ...positionals.filter(word => !/[$`*]/.test(word))];
 }
 
+/** The other configs and the plugins that a config names. */
 function namedIn(files: ProjectFiles, config: string): string[] {
 	const {extends: bases, jsPlugins} = jsonTable(files.text(config));
 	return [...stringsIn(bases), ...stringsIn(jsPlugins)].map(name => resolve(config, '..', name));
@@ -65,7 +67,7 @@ export const oxlint: ServerAdapter = {
 			const installed = installedPackage(files, root, 'oxlint');
 			if (!installed) return planWithoutProcess(root, own, plugAndPlayObstacle(files, root));
 			const words = choicesIn(wordsInScripts(files, root, 'oxlint') ?? []);
-			const named = words.flatMap(word => /^--(?:config|tsconfig|ignore-path)=(.*)/.exec(word)?.[1] ?? []);
+			const named = words.filter(word => FILE_FLAG.test(word)).map(word => word.replace(FILE_FLAG, ''));
 			const starts = [...configPlaces(files, CONFIGS), ...named.map(path => files.absolute(root, path))];
 			const settings = [...reachable(starts, config => namedIn(files, config))];
 			const crossesFiles = [...words, ...settings.map(config => files.text(config))].some(text =>

@@ -8,7 +8,7 @@ const TOKEN =
 	/(?<text>"""(?:[^\\]|\\.)*?"""|'''(?:[^\\]|\\.)*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|(?<comment>#[^\n]*)|\\\n|[^"'#\\\n()[\]{}]+|[\n()[\]{}]/gsy;
 
 const TYPED_FUNCTION = /^(async\s+)?def\s.*->.*:$/s;
-/** They declare a name elsewhere, or change what kind of function it is. */
+/** Words that declare a name elsewhere, or change what kind of function it is. */
 const TELLING = /\b(global|yield|import|NotImplementedError)\b/;
 /** In a protocol, a body of these alone makes the method abstract. */
 const FILLER = /^(\.\.\.|pass|[a-z]*""|)$/i;
@@ -27,7 +27,9 @@ interface Statement {
 function statementsOf(text: string): Statement[] | undefined {
 	const statements: Statement[] = [];
 	const brackets: {isCall: boolean}[] = [];
-	let [start, end, code] = [0, 0, ''];
+	let start = 0;
+	let end = 0;
+	let code = '';
 	for (const {0: token, groups, index} of text.matchAll(TOKEN)) {
 		end = index + token.length;
 		if (')]}'.includes(token) && !brackets.pop()) return undefined;
@@ -36,7 +38,8 @@ function statementsOf(text: string): Statement[] | undefined {
 		if ('([{'.includes(token)) brackets.push({isCall: token === '(' && /[\w)\]]\($/.test(code.slice(-2))});
 		if (token !== '\n' || brackets.length > 0) continue;
 		statements.push({source: text.slice(start, end), code: code.trim(), indent: code.search(/\S|$/)});
-		[start, code] = [end, ''];
+		start = end;
+		code = '';
 	}
 	return end === text.length && brackets.length === 0 ? statements : undefined;
 }
@@ -48,7 +51,7 @@ const declares = ({source, code}: Statement): boolean =>
 	(code.match(TARGETS) ?? []).some(target => ATTRIBUTE.test(target));
 
 /** Equal for two versions of a file that are the same to all others. Undefined for one that is not understood. */
-export function outlineOf(text: string): string | undefined {
+export function pythonOutlineOf(text: string): string | undefined {
 	const statements = statementsOf(`${text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')}\n`);
 	if (!statements) return undefined;
 	const kept: string[] = [];

@@ -36,11 +36,12 @@ export function pyrightScope(files: ProjectFiles, root: string) {
 	const environments = venv ? pathsOf('venvPath').map(folder => resolve(folder, venv, 'pyvenv.cfg')) : [];
 	const matchersOf = (key: string, usual: string) =>
 		(pathsOf(key).length > 0 ? pathsOf(key) : [files.absolute(root, usual)]).map(matcherOf);
-	const [include, exclude] = [matchersOf('include', ''), matchersOf('exclude', '**/.*')];
+	const include = matchersOf('include', '');
+	const exclude = matchersOf('exclude', '**/.*');
 	return {
 		/** Absolute paths of the config, those it extends, and that of the environment that they name. */
 		configs: [...chain.keys(), ...environments],
-		/** Absolute paths of the folders that it searches for imports because the config says so. */
+		/** Absolute paths of the folders that pyright searches for imports because the config says so. */
 		searched: ['extraPaths', 'stubPath', 'typeshedPath'].flatMap(pathsOf),
 		includes(path: string): boolean {
 			const file = files.absolute(path);

@@ -26,11 +26,11 @@ import {searchPathWatcher} from './search-paths.js';
 const LISTED = /^(Found \d+ source files?|No source files found)/;
 const BAD_CONFIG = /could not be parsed|parse attempt/;
 const PARSED = /\bparsing: (file:\S+)/;
-/** Its own stubs change only with the program. */
+/** pyright's own stubs change only with the program. */
 const BUNDLED = '/typeshed-fallback/';
 /** The wrapper that PyPI distributes would otherwise look for a newer version. */
 const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
-/** Its trace names each file that it reads. */
+/** The trace names each file that pyright reads. */
 const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
 
 function pyrightChecker(context: CheckerContext, root: string, searched: readonly string[]): Checker {
@@ -43,7 +43,7 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 	let isListingSearchPaths = false;
 	const checkFiles = fileQueue(context, 4, checkFile);
 	const isLocalEdit = localEditTest(project);
-	/** The parser's way past a syntax error may change what a file declares. Such errors name no rule. */
+	/** Files with a syntax error, which is one that names no rule. The parser's recovery may change what they declare. */
 	const unparsed = new Set<string>();
 	let tookShortcut = false;
 	let listings = 0;
@@ -58,7 +58,7 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 		if (BAD_CONFIG.test(message)) connection.fail(configRefusal());
 	});
 
-	/** Until it has listed its files, it answers alike for a new file and for an excluded one. */
+	/** Until pyright has listed its files, it answers alike for a new file and for an excluded one. */
 	async function listAgain(): Promise<void> {
 		connection.notify('workspace/didChangeConfiguration', {settings: null});
 		// A pull is answered only once the settings are applied, so the next listing follows them.
@@ -125,14 +125,18 @@ export const pyright: ServerAdapter = {
 	install: 'Run "npm install --global pyright", or install ty.',
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: (files, all, disabled) =>
-		rootsChoosing('pyright', files, all, disabled).flatMap(({root, sources, launch, python}): ServerPlan[] => {
-			const scope = pyrightScope(files, root);
-			const included = sources.filter(scope.includes);
-			const configs = scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []);
-			const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
-			const setup = () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings});
-			const createChecker = (context: CheckerContext) =>
-				pyrightChecker(discountingMark(context), root, scope.searched);
-			return included.length > 0 ? [{root, files: included, launch, configs, setup, createChecker}] : [];
-		}),
+		rootsChoosing('pyright', files, all, disabled)
+			.map(({root, sources, launch, python}): ServerPlan => {
+				const scope = pyrightScope(files, root);
+				const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
+				return {
+					root,
+					files: sources.filter(scope.includes),
+					launch,
+					configs: scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []),
+					setup: () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings}),
+					createChecker: context => pyrightChecker(discountingMark(context), root, scope.searched),
+				};
+			})
+			.filter(plan => plan.files.length > 0),
 };

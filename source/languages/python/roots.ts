@@ -59,30 +59,32 @@ function pythonFor(files: ProjectFiles, root: string): string | undefined {
 export const environmentOf = (python: string): string => dirname(dirname(python));
 
 /**
- * The roots that this type checker is chosen for. Those that the project configures and that are installed run.
- * Failing that, one does: the project's own copy before one on PATH, and pyright before ty.
+ * Each type checker that the project configures and that is installed runs. Failing that, one does: the project's own
+ * copy before one on PATH, and pyright before ty.
  */
-export function rootsChoosing(
-	name: TypeChecker,
-	files: ProjectFiles,
-	sources: string[],
-	disabled: readonly string[],
-) {
-	return [...pythonRoots(files, sources)].flatMap(([root, paths]) => {
-		const candidates = (['pyright', 'ty'] as const)
-			.filter(each => !disabled.includes(each))
-			.map(each => ({
-				name: each,
-				isConfigured: configures(files, root, each),
-				launch: findLaunch(files, root, TYPE_CHECKERS[each].program, TYPE_CHECKERS[each].word),
-			}));
-		const onPurpose = candidates.filter(({isConfigured, launch}) => isConfigured && launch);
-		const best =
-			candidates.find(({launch}) => launch?.origin === 'project') ??
-			candidates.find(({launch}) => launch) ??
-			candidates.find(({isConfigured}) => isConfigured) ??
-			candidates[0];
-		const chosen = (onPurpose.length > 0 ? onPurpose : [best]).find(each => each?.name === name);
-		return chosen ? [{root, sources: paths, launch: chosen.launch, python: pythonFor(files, root)}] : [];
-	});
+function chosenFor(files: ProjectFiles, root: string, disabled: readonly string[]) {
+	const candidates = (['pyright', 'ty'] as const)
+		.filter(name => !disabled.includes(name))
+		.map(name => ({
+			name,
+			isConfigured: configures(files, root, name),
+			launch: findLaunch(files, root, TYPE_CHECKERS[name].program, TYPE_CHECKERS[name].word),
+		}));
+	const onPurpose = candidates.filter(({isConfigured, launch}) => isConfigured && launch);
+	const best =
+		candidates.find(({launch}) => launch?.origin === 'project') ??
+		candidates.find(({launch}) => launch) ??
+		candidates.find(({isConfigured}) => isConfigured) ??
+		candidates[0];
+	return onPurpose.length > 0 ? onPurpose : [best];
+}
+
+/** The roots that this type checker is chosen for. */
+export function rootsChoosing(name: TypeChecker, files: ProjectFiles, all: string[], disabled: readonly string[]) {
+	const roots = [];
+	for (const [root, sources] of pythonRoots(files, all)) {
+		const chosen = chosenFor(files, root, disabled).find(each => each?.name === name);
+		if (chosen) roots.push({root, sources, launch: chosen.launch, python: pythonFor(files, root)});
+	}
+	return roots;
 }

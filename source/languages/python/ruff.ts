@@ -83,11 +83,18 @@ export const ruff: ServerAdapter = {
 			const project = projectOf(folder) ?? '';
 			return foldersUp(project).findLast(above => launchIn(above)?.command[0] === launchIn(project)?.command[0]);
 		};
-		return [...groupByRoot(sources, rootOf)].flatMap(([root, paths]): ServerPlan[] => {
+		const plans = Array.from(groupByRoot(sources, rootOf), ([root, paths]): ServerPlan => {
 			const launch = launchIn(root);
-			const setup = () => ({capabilities: PULL_CAPABILITIES, environment: {RUFF_NO_CACHE: 'true'}});
-			const createChecker = (context: CheckerContext) => ruffChecker(context, launch?.command[0] ?? '');
-			return launch || isConfigured ? [{root, files: paths, launch, configs, setup, createChecker}] : [];
+			return {
+				root,
+				files: paths,
+				launch,
+				configs,
+				setup: () => ({capabilities: PULL_CAPABILITIES, environment: {RUFF_NO_CACHE: 'true'}}),
+				createChecker: context => ruffChecker(context, launch?.command[0] ?? ''),
+			};
 		});
+		// A missing ruff is only worth a word where the project configures it.
+		return plans.filter(({launch}) => launch || isConfigured);
 	},
 };

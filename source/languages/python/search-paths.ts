@@ -2,7 +2,7 @@
 import {existsSync} from 'node:fs';
 import {basename, join, resolve} from 'node:path';
 import {textAt} from '../../checks/files/disk.js';
-import {type Effect, effectAt, type FolderRule, type Inputs} from '../../checks/inputs/types.js';
+import {type ChangeEffect, effectAt, type FolderRule, type Inputs} from '../../checks/inputs/types.js';
 import {addNew} from '../../system/collections.js';
 import {namesIn} from '../../system/folder-names.js';
 
@@ -23,7 +23,7 @@ const editableFolders = (site: string): string[] =>
 
 /** `namesOnly` is for a tool that says which files it reads. */
 export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boolean): (folder: string) => void {
-	const ruleWith = (effect: Effect): FolderRule => ({
+	const ruleWith = (effect: ChangeEffect): FolderRule => ({
 		effect,
 		// The root has a rule of its own, also where it lies in another search path.
 		enters: path => path !== root && mayBePackage(path),
@@ -37,7 +37,7 @@ export function searchPathWatcher(inputs: Inputs, root: string, namesOnly: boole
 		const isSite = /\/(site|dist)-packages$/.test(folder);
 		if (isSite) inputs.folder(folder, PATH_FILES);
 		for (const each of isSite ? [folder, ...editableFolders(folder)] : [folder]) {
-			// One that is missing at the start is never searched.
+			// A folder that is missing at the start is never searched.
 			inputs.lookups([each], 'restart');
 			inputs.folder(each, rules[effectAt(root, each)]);
 		}

@@ -30,7 +30,7 @@ function tyChecker(context: CheckerContext, root: string): Checker {
 	const everChecked = new Set<string>();
 	let logBytes = 0;
 	watchSearchPath(join(project, root));
-	// With nothing new to say ty holds the request open. A result to retract, though made up, is something to say.
+	// With nothing new to say ty holds the request open. A made-up earlier result gives it one to retract.
 	const previousResultIds = [{uri: connection.uri(join(root, 'sidelight-no-such-file.py')), value: '0'}];
 	connection.on<ShowMessageParams>('window/showMessage', ({message}) => {
 		if (message.startsWith('Failed to load project')) connection.fail(configRefusal());
@@ -90,7 +90,7 @@ export const ty: ServerAdapter = {
 				],
 				setup: scratch => ({
 					capabilities: PULL_CAPABILITIES,
-					// As under `uv run`. By itself it looks for an environment in its root alone.
+					// As under `uv run`. By itself ty looks for an environment in its root alone.
 					environment: isVirtual ? {VIRTUAL_ENV: environment} : undefined,
 					initializationOptions: {logLevel: 'debug', logFile: join(scratch, LOG_FILE)},
 					settings: {ty: {diagnosticMode: 'workspace'}},

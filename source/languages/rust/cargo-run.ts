@@ -24,7 +24,7 @@ interface Message {
 
 interface Unit {
 	hash: string;
-	/** Its list of dependencies, which is written at each compilation. */
+	/** The file that lists its dependencies, which is written at each compilation. */
 	list: string;
 	read: string[];
 }
@@ -39,11 +39,12 @@ function dependencyLists(buildFolder: string): string[] {
 		join(profile, 'examples'),
 		...namesIn(join(profile, 'build')).map(name => join(profile, 'build', name)),
 	]);
-	return folders.flatMap(folder =>
-		namesIn(folder).flatMap(name => (name.endsWith('.d') ? join(folder, name) : [])),
-	);
+	return folders
+		.flatMap(folder => namesIn(folder).map(name => join(folder, name)))
+		.filter(file => file.endsWith('.d'));
 }
 
+/** The paths whose change makes cargo run a build script again. */
 function watchedBy(script: Message, messages: Message[]): string[] {
 	const folder = dirname(script.manifest_path ?? '');
 	const executed = messages.find(
@@ -51,39 +52,44 @@ function watchedBy(script: Message, messages: Message[]): string[] {
 	);
 	const directives = [...(executed?.out_dir ? textAt(join(executed.out_dir, '../output')) : '').matchAll(RERUN)];
 	if (directives.length === 0) return [folder];
-	return directives.flatMap(([, kind, path = '']) => (kind === 'changed' ? resolve(folder, path.trim()) : []));
+	return directives.filter(([, kind]) => kind === 'changed').map(([, , path = '']) => resolve(folder, path.trim()));
+}
+
+/** The files that a dependency list names, apart from generated ones. */
+function filesNamedIn(list: string, root: string, buildFolder: string): string[] {
+	const named = Array.from(textAt(list).matchAll(/^([^#\n].*):$/gm), ([, path = '']) =>
+		path.replaceAll('\\ ', ' '),
+	);
+	return named.map(path => resolve(root, path)).filter(path => !isWithin(buildFolder, path));
 }
 
 export function readCargoRun(output: string, root: string, buildFolder: string, startedAt: number) {
 	// A procedural macro can print lines of its own.
 	const lines = output.split('\n').filter(line => line.startsWith('{"reason"'));
-	const messages = lines.flatMap((line): Message | [] => parseFields(line) ?? []);
+	const messages = lines.map((line): Message => parseFields(line) ?? {});
 	const artifacts = messages.filter(({reason}) => reason === 'compiler-artifact');
 	const isLocal = ({package_id = ''}: Message) => package_id.includes('path+file:');
 	const hashesOf = (some: Message[]) =>
 		new Set(some.flatMap(({filenames = []}) => filenames.map(name => HASH.exec(name)?.[1])));
-	const [local, finished] = [hashesOf(artifacts.filter(isLocal)), hashesOf(artifacts)];
-	const units = dependencyLists(buildFolder).flatMap((list): Unit[] => {
+	const local = hashesOf(artifacts.filter(isLocal));
+	const finished = hashesOf(artifacts);
+	const units: Unit[] = [];
+	for (const list of dependencyLists(buildFolder)) {
 		const hash = HASH.exec(list)?.[1];
 		// A failed compilation has no message that names its list.
 		const isWanted = finished.has(hash) ? local.has(hash) : modifiedAt(list) >= startedAt;
-		if (!hash || !isWanted) return [];
-		const named = Array.from(textAt(list).matchAll(/^([^#\n].*):$/gm), ([, path = '']) =>
-			path.replaceAll('\\ ', ' '),
-		);
-		return [
-			{hash, list, read: named.map(path => resolve(root, path)).filter(path => !isWithin(buildFolder, path))},
-		];
-	});
+		if (hash && isWanted) units.push({hash, list, read: filesNamedIn(list, root, buildFolder)});
+	}
 	const scripts = artifacts.filter(each => isLocal(each) && each.target?.kind.includes('custom-build'));
-	const found = messages.flatMap(({message}) => message ?? []);
+	const found = messages.map(({message}) => message).filter(message => message !== undefined);
+	const unreadable = found.map(({message}) => UNREADABLE.exec(message)?.[1]).filter(path => path !== undefined);
 	return {
 		isCompiled: output.endsWith('\nexit 0\n'),
 		found,
 		/** Compilations of local crates, finished or failed. */
 		units,
 		/** Files that the compiler asked for in vain. */
-		missing: found.flatMap(({message}) => UNREADABLE.exec(message)?.[1] ?? []).map(path => resolve(root, path)),
+		missing: unreadable.map(path => resolve(root, path)),
 		/** Files and folders that build scripts name, or the whole package where one names none. */
 		watchedByScripts: scripts.flatMap(script => watchedBy(script, messages)),
 	};
@@ -97,8 +103,11 @@ export function forgetOutdatedUnits({units}: CargoRun): boolean {
 	const outdated = units.filter(({list, read}) => {
 		const compiledAt = modifiedAt(list);
 		return read.some(path => {
-			const [link, file] = [linkStatOf(path), statOf(path)];
-			return link && file && file.mtimeMs <= compiledAt && Math.max(link.ctimeMs, file.ctimeMs) > compiledAt;
+			const link = linkStatOf(path);
+			const file = statOf(path);
+			if (!link || !file) return false;
+			const looksUnchanged = file.mtimeMs <= compiledAt;
+			return looksUnchanged && Math.max(link.ctimeMs, file.ctimeMs) > compiledAt;
 		});
 	});
 	for (const {hash, list} of outdated) {

@@ -15,7 +15,7 @@ import {countWork} from '../../checks/toolkit/progress.js';
 import {isWithin} from '../../system/paths.js';
 import {type CargoRun, forgetOutdatedUnits, readCargoRun} from './cargo-run.js';
 import {resultsOf} from './compiler-messages.js';
-import {buildFolderOf, cargoConfigs, findRustAnalyzer, selectionOf, setupFor} from './toolchain.js';
+import {buildFolderOf, cargoConfigs, findRustAnalyzer, packageFlagsOf, setupFor} from './toolchain.js';
 import {type CargoRoot, cargoRoots} from './workspaces.js';
 
 const isSource = (path: string) => isSearched(path) && basename(path) !== 'target';
@@ -39,7 +39,7 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 	const replaceResults = resultReplacer(context);
 	const canAffectCrate = affectTest([crates]);
 	const crateOf = (path: string) => ancestorsOf(join(project, path)).find(above => crates.has(above)) ?? '';
-	/** Those that no crate read when all last compiled. */
+	/** The files that no crate read when everything last compiled. */
 	let unlinked = new Set<string>();
 	let latest: CargoRun | undefined;
 	for (const crate of crates.keys()) if (!isWithin(project, crate)) inputs.folder(join(crate, 'src'), MODULE_NAMES);
@@ -49,9 +49,10 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 	});
 
 	async function runCargo(): Promise<CargoRun> {
-		const [messages, clock] = [join(scratch, 'cargo-messages'), join(scratch, 'cargo-start')];
+		const messages = join(scratch, 'cargo-messages');
+		const clock = join(scratch, 'cargo-start');
 		await rm(messages, {force: true});
-		// By the file system's clock, which can lag behind ours.
+		// The start is taken from the file system's clock, which can lag behind ours.
 		await writeFile(clock, 'now');
 		const {mtimeMs: startedAt} = await stat(clock);
 		const before = checks.ended;
@@ -70,12 +71,13 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 	return {
 		canAffect(changed, path) {
 			if (!changed.endsWith('.rs')) return true;
-			const [file, other] = [join(project, changed), join(project, path)];
+			const file = join(project, changed);
+			const other = join(project, path);
 			const isShared = latest?.units.some(({read}) => read.includes(file) && read.includes(other));
 			return isShared || canAffectCrate(crateOf(changed), crateOf(path));
 		},
 		async check(round) {
-			// It hears of no change: cargo reads the disk, and a reload of the workspace would cancel a check.
+			// The server is told of no change: cargo reads the disk, and a reload of the workspace would cancel a check.
 			await connection.until(() => !!status?.quiescent);
 			if (status?.health === 'error') throw refusal(status.message);
 			latest = await runCargo();
@@ -92,7 +94,7 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 			if (isCompiled) unlinked = new Set(unread);
 			const blocked = unread.filter(path => !unlinked.has(path));
 			const covered = new Set(round.files.filter(path => read.has(join(project, path)) || !unlinked.has(path)));
-			return {kind: 'checked', covered, gaps: blocked.length > 0 ? [{reason: BLOCKED, paths: blocked}] : []};
+			return {kind: 'checked', covered, unchecked: blocked.length > 0 ? [{reason: BLOCKED, paths: blocked}] : []};
 		},
 	};
 }
@@ -112,7 +114,7 @@ export const rustAnalyzer: ServerAdapter = {
 				root,
 				files: cargoRoot.files,
 				launch: findRustAnalyzer(files, root),
-				identity: JSON.stringify(selectionOf(cargoRoot)),
+				identity: JSON.stringify(packageFlagsOf(cargoRoot)),
 				configs: [...manifests, join(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
 				setup: scratch => setupFor(files, cargoRoot, scratch),
 				createChecker: context => rustChecker(context, cargoRoot),

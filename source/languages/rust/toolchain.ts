@@ -34,7 +34,7 @@ export const cargoConfigs = (files: ProjectFiles, root: string): string[] => [
 ];
 
 /** From inside a workspace, only the packages in the project are checked, as by `cargo check` there. */
-export const selectionOf = ({root, packages}: CargoRoot): string[] =>
+export const packageFlagsOf = ({root, packages}: CargoRoot): string[] =>
 	isOutside(root) ? packages.map(name => `--package=${name}`) : ['--workspace'];
 
 export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: string): Setup {
@@ -44,10 +44,10 @@ export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: str
 		checkOnSave: false,
 		files: {watcher: 'client'},
 		cachePriming: {enable: false},
-		// Its own analysis is not used, so it need not build anything for that.
+		// rust-analyzer's own analysis is not used, so it need not build anything for that.
 		cargo: {extraArgs, buildScripts: {enable: false}},
 		procMacro: {enable: false},
-		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...selectionOf(cargoRoot), ...extraArgs]},
+		check: {overrideCommand: ['/bin/sh', '-c', CARGO_CHECK, scratch, ...packageFlagsOf(cargoRoot), ...extraArgs]},
 	};
 	return {
 		environment: {
@@ -67,9 +67,9 @@ export function findRustAnalyzer(files: ProjectFiles, root: string): Launch | un
 	const launch = findLaunch(files, root, 'rust-analyzer');
 	const [program] = launch?.command ?? [];
 	const inodeOf = (path: string) => statOf(path)?.ino;
-	if (!program || inodeOf(program) !== inodeOf(join(dirname(program), 'rustup'))) return launch;
+	const isStandIn = program && inodeOf(program) === inodeOf(join(dirname(program), 'rustup'));
+	if (!isStandIn) return launch;
 	const toolchains = join(process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'), 'toolchains');
-	return files.namesIn(toolchains).some(name => files.isProgram(toolchains, name, 'bin/rust-analyzer'))
-		? launch
-		: undefined;
+	const hasServer = (toolchain: string) => files.isProgram(toolchains, toolchain, 'bin/rust-analyzer');
+	return files.namesIn(toolchains).some(hasServer) ? launch : undefined;
 }

@@ -9,14 +9,14 @@ import {tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
-import type {Advanced, HostSetup, Tool} from '../../checks/host/protocol.js';
+import type {HostedTool, HostSetup, ToolAdvance} from '../../checks/host/protocol.js';
 import type {FileResults} from '../../checks/servers/adapter.js';
 import {startsWithMark} from '../../checks/toolkit/byte-order-mark.js';
 import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {addTo} from '../../system/collections.js';
 import {parseFields} from '../../system/fields.js';
-import {isCompiler, isNoticed, isSource} from '../typescript/frameworks/relevance.js';
+import {isCompiler, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 
 export interface SvelteSetup extends HostSetup {
 	config: string;
@@ -99,7 +99,7 @@ async function takeLastTimer(handleChange: () => unknown): Promise<(() => unknow
 	return last?.callback;
 }
 
-function svelteTool(setup: SvelteSetup, trace: DiskTrace): Tool {
+function svelteTool(setup: SvelteSetup, trace: DiskTrace): HostedTool {
 	const require = createRequire(join(setup.folder, 'package.json'));
 	const nextRun = readRuns();
 	const watcher = setup.canStayRunning ? replaceWatchers(require) : undefined;
@@ -108,20 +108,20 @@ function svelteTool(setup: SvelteSetup, trace: DiskTrace): Tool {
 	trace.divert = (path, caller) =>
 		caller === '@sveltejs/kit' ? (GENERATED.test(path) ? join(tmpdir(), path) : path) : undefined;
 
-	async function resultsOf(start: () => unknown): Promise<Advanced> {
+	async function resultsOf(start: () => unknown): Promise<ToolAdvance> {
 		const [found] = await Promise.all([nextRun(), start()]);
 		const cleared = reported?.filter(file => !found.has(file)) ?? [];
 		reported = [...found.keys()];
 		for (const file of cleared) found.set(file, []);
 		// TypeScript 7 reads the files in a process of its own.
-		const files = watcher && [...trace.filesReadBy(isChecker).filter(isSource), ...reported];
+		const files = watcher && [...trace.filesReadBy(isChecker).filter(isScriptOrComponent), ...reported];
 		return {files, affected: [], results: [...found]};
 	}
 
-	/** Its watch mode misses files that come or go, and counts a byte order mark as a column. */
+	/** svelte-check's watch mode misses files that come or go, and counts a byte order mark as a column. */
 	const canTake = (change: FileChange) =>
 		change.kind === 'changed' &&
-		isSource(change.path) &&
+		isScriptOrComponent(change.path) &&
 		trace.callersOf(change).every(isChecker) &&
 		!startsWithMark(change.path);
 

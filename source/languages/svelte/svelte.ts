@@ -1,4 +1,4 @@
-/** Svelte: the project's svelte-check. It is kept running, except on TypeScript 7, where it watches in another way. */
+/** Svelte: the project's svelte-check. Kept running, except on TypeScript 7, where it watches in another way. */
 
 import {installedPackage, majorOf} from '../javascript/packages.js';
 import {frameworkAdapter} from '../typescript/frameworks/framework-adapter.js';

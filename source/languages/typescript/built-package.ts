@@ -13,7 +13,7 @@ import {declarationPlaces, specifiersIn} from './lookup-finder.js';
 
 export const DECLARATION = /\.d\.([cm]?)ts$/;
 const USUAL_OUTPUT = /^(dist|build|out)$/;
-/** No build takes declarations from these. */
+/** Files and folders that no build takes declarations from. */
 const NOT_BUILT = /\.(test|spec|stories|config)\.\w+$|\/(__tests__|tests?)$/;
 
 export type BuiltPackage = NonNullable<ReturnType<typeof builtPackageOf>>;
@@ -28,7 +28,8 @@ function linkedDependenciesOf(folder: string): string[] {
 	const manifest = manifestOf(folder);
 	const placesOf = (name: string) => ancestorsOf(folder).map(above => join(above, 'node_modules', name));
 	return Object.keys({...tableAt(manifest, 'dependencies'), ...tableAt(manifest, 'peerDependencies')})
-		.flatMap(name => placesOf(name).find(existsSync) ?? [])
+		.map(name => placesOf(name).find(existsSync))
+		.filter(place => place !== undefined)
 		.map(realPath)
 		.filter(found => !isInstalled(found));
 }
@@ -53,7 +54,7 @@ export function builtPackageOf(declaration: string, folder: string) {
 		/** The config to take declarations from. */
 		config,
 		chain,
-		/** Where its sources lie, and those of the linked packages that it depends on. */
+		/** Where the package's sources lie, and those of the linked packages that it depends on. */
 		sourceFolders: [own, ...[...reachable([folder], linkedDependenciesOf)].slice(1).map(sourceFolderOf)],
 	};
 }
@@ -61,7 +62,7 @@ export function builtPackageOf(declaration: string, folder: string) {
 export const holdsSources = ({outputFolder}: BuiltPackage, folder: string): boolean =>
 	folder !== outputFolder && isSearched(folder) && !USUAL_OUTPUT.test(basename(folder)) && !NOT_BUILT.test(folder);
 
-export const isSource = (path: string): boolean => isScript(path) && !NOT_BUILT.test(path);
+export const isBuildSource = (path: string): boolean => isScript(path) && !NOT_BUILT.test(path);
 
 const filesBelow = (folder: string, enters: (folder: string) => boolean): string[] =>
 	entriesIn(folder).flatMap(entry => {
@@ -76,10 +77,10 @@ export const builtAt = ({outputFolder}: BuiltPackage): number =>
 export const sourcesNewerThan = (built: BuiltPackage, time: number): string[] =>
 	built.sourceFolders
 		.flatMap(folder => filesBelow(folder, below => holdsSources(built, below)))
-		.filter(file => isSource(file) && modifiedAt(file) > time);
+		.filter(file => isBuildSource(file) && modifiedAt(file) > time);
 
-/** By the declaration's map, or else by the config's folders. It may no longer exist. */
-export function sourceOf(built: BuiltPackage, declaration: string): string | undefined {
+/** Goes by the declaration's map, or else by the config's folders. The source may no longer exist. */
+export function sourceOfDeclaration(built: BuiltPackage, declaration: string): string | undefined {
 	const map = jsonTable(textAt(`${declaration}.map`));
 	const [mapped, ...others] = stringsIn(map.sources);
 	if (mapped)

@@ -1,6 +1,6 @@
 /** Starts a thread that works with TypeScript's compiler, and tells the compiler's failures from sidelight's bugs. */
 
-import {NoAnswer} from '../../checks/lsp/faults.js';
+import {UnusableAnswer} from '../../checks/lsp/faults.js';
 import {remote} from '../../system/remote.js';
 import {type RunningWorker, startWorker} from '../../system/worker-calls.js';
 
@@ -17,7 +17,7 @@ export function startCompilerThread<Methods, Event = never>(
 	const worker = startWorker<Record<string, (...values: unknown[]) => unknown>, Event>(name, {onEvent}, LIMITS);
 	const call = remote<Methods>(async (method, values) =>
 		worker.call[method]?.(...values).catch((error: Error) => {
-			throw MISTAKE.test(error.stack ?? '') ? error : new NoAnswer(error.message);
+			throw MISTAKE.test(error.stack ?? '') ? error : new UnusableAnswer(error.message);
 		}),
 	);
 	return {call, stop: worker.stop};

@@ -37,7 +37,7 @@ const referencesOf = (config: string): string[] =>
 
 export function configChain(config: string) {
 	const places = new Set([config]);
-	/** Those that win come first. */
+	/** The configs of the chain. One that overrides another comes before it. */
 	const layers: {file: string; table: Fields}[] = [];
 	const visit = (file: string) => {
 		if (layers.some(layer => layer.file === file)) return;
@@ -70,7 +70,7 @@ export function configChain(config: string) {
 		includesJson: include.some(pattern => pattern.endsWith('.json')),
 		named: [...(files ?? []), ...referencesOf(config), ...include.filter(pattern => !/[*?]/.test(pattern))],
 		typeRoots: option('typeRoots') ?? ancestorsOf(dirname(config)).map(above => join(above, 'node_modules/@types')),
-		/** Paths in them are as written. */
+		/** The merged compiler options, with paths as written. */
 		options: Object.assign({}, ...layers.map(({table}) => tableAt(table, 'compilerOptions')).reverse()) as Fields,
 		outputFolder: (option('declarationDir') ?? option('outDir'))?.[0],
 		rootDir: option('rootDir')?.[0],

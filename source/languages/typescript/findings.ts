@@ -6,6 +6,9 @@ const ABOUT_OUTPUT = [5055, 5056, 5096];
 /** Ways of saying that a module lacks a name. Which one is used depends on its other names, private ones too. */
 const MISSING_EXPORT = [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724];
 
+/** Unreachable code and an unused label. */
+const UNUSED_CODE = [7027, 7028];
+
 const TOP = {line: 0, character: 0};
 
 export const tsDiagnostic = (
@@ -23,9 +26,10 @@ export const tsDiagnostic = (
 });
 
 /** Suggestions from 7000 on offer refactorings and annotations; they report no problem. */
-export const isShown = ({code, severity}: LspDiagnostic): boolean =>
-	!ABOUT_OUTPUT.includes(Number(code)) &&
-	!(severity === 4 && Number(code) >= 7000 && code !== 7027 && code !== 7028);
+export function isShown({code, severity}: LspDiagnostic): boolean {
+	const isOffer = severity === 4 && Number(code) >= 7000 && !UNUSED_CODE.includes(Number(code));
+	return !isOffer && !ABOUT_OUTPUT.includes(Number(code));
+}
 
 /** Ways of saying that a declaration cannot name a type, which any new export may mend. */
 const cannotName = (code: number) =>

@@ -21,7 +21,7 @@ export const specifiersIn = (text: string): string[] => [
 
 const DOC_COMMENT = /^[ \t]*\/\*\*(?:(?!\*\/).|\r?\n[ \t]*(?=\*))*\*\//gm;
 
-/** Only those in the usual layout go. A template literal can hold such text, so what may be a placeholder stays. */
+/** Removes only comments in the usual layout. A template literal can hold such text, so what may be a placeholder stays. */
 const withoutDocComments = (text: string): string =>
 	text.replace(DOC_COMMENT, comment => comment.match(/\$\{.*/g)?.join('\n') ?? '');
 
@@ -33,7 +33,7 @@ export interface ImportRequest {
 }
 
 export interface ResolvedProgram {
-	/** Its config, or for a program without one a name in the project's folder. */
+	/** The program's config, or for a program without one a name in the project's folder. */
 	home: string;
 	members: ReadonlySet<string>;
 	options: {types?: readonly string[]; jsx?: number; jsxImportSource?: string; importHelpers?: boolean};
@@ -66,7 +66,8 @@ const leadsToMember = ({name, from}: ImportRequest, members: ReadonlySet<string>
 function importsIn(from: string): {requests: ImportRequest[]; referenced: string[]} {
 	const text = textAt(from);
 	const references = [...text.matchAll(REFERENCE)];
-	const referenced = (wanted: string) => references.flatMap(([, kind, name = '']) => (kind === wanted ? name : []));
+	const referenced = (wanted: string) =>
+		references.filter(([, kind]) => kind === wanted).map(([, , name = '']) => name);
 	// Comments are full of examples. In JavaScript, a comment can import a type.
 	const withoutComments = () => (isInstalled(from) ? text.replace(COMMENT_LINE, '') : withoutDocComments(text));
 	const code = /tsx?$/.test(from) ? withoutComments() : text;

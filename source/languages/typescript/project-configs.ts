@@ -9,7 +9,7 @@ export const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
 /** A config in such a folder is a copy, or one that a framework writes for the real one to extend. */
 const GENERATED = /(^|\/)(\.[^/]+|dist)\//;
 
-/** One above the project counts if some of the sources have no other. */
+/** A config above the project counts if some of the sources have no other. */
 export function projectConfigs(files: ProjectFiles, sources: readonly string[]): string[] {
 	// As for tsc, a tsconfig.json hides a jsconfig.json beside it.
 	const isHidden = (config: string) =>

@@ -1,12 +1,12 @@
 /**
  * Shows the server the declarations that a build would write now, as open documents over the built files.
- * Invariant: a stale build is either replaced in full or named in a gap. Paths are absolute unless said otherwise.
+ * Invariant: a stale build is either replaced in full or listed as unchecked. Paths are absolute unless said otherwise.
  */
 import {existsSync} from 'node:fs';
 import {dirname, relative} from 'node:path';
 import {isInstalled, textAt} from '../../checks/files/disk.js';
 import type {FolderRule} from '../../checks/inputs/types.js';
-import type {CheckerContext, Gap} from '../../checks/servers/adapter.js';
+import type {CheckerContext, UncheckedFiles} from '../../checks/servers/adapter.js';
 import {Documents} from '../../checks/toolkit/documents.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {addNew, memoized} from '../../system/collections.js';
@@ -20,9 +20,9 @@ import {
 	DECLARATION,
 	fitsInPlaceOf,
 	holdsSources,
-	isSource,
+	isBuildSource,
 	packageAround,
-	sourceOf,
+	sourceOfDeclaration,
 	sourcesNewerThan,
 } from './built-package.js';
 import type {ProgramFiles} from './program-inputs.js';
@@ -39,14 +39,15 @@ export type Emit = (
 
 interface Followed {
 	built: BuiltPackage;
-	/** Its declarations that other packages use. */
+	/** The package's declarations that other packages use. */
 	used: Set<string>;
 	/** The files that its latest declarations were inferred from, such as other packages' builds. */
 	members?: ReadonlySet<string>;
 	/** When each source was last seen to change. A restored or deleted file has no later time of its own. */
 	changedAt: Map<string, number>;
+	/** Whether to compare the build with the sources again. */
 	isDue: boolean;
-	/** The sources that have moved on from the build. */
+	/** The sources that are newer than the build. */
 	newer: string[];
 	isReplaced?: boolean;
 }
@@ -127,19 +128,19 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 		return changed;
 	}
 
-	/** Their paths are relative to the project. */
-	function gaps(programs: readonly ProgramFiles[]): Gap[] {
-		return [...packages.values()].flatMap(({built, used, newer, isReplaced}) => {
-			const isUsed = programs.some(({members}) => members.some(file => used.has(file)));
-			if (isReplaced || newer.length === 0 || !isUsed) return [];
-			const reason = `the users of ${built.name} rest on a stale build of it; build ${built.name} again`;
-			return [{reason, paths: newer.map(file => relative(project, file))}];
-		});
+	/** The sources of stale builds that nothing stands in for, relative to the project. */
+	function uncheckedFiles(programs: readonly ProgramFiles[]): UncheckedFiles[] {
+		const isUsed = ({used}: Followed) => programs.some(({members}) => members.some(file => used.has(file)));
+		const stale = [...packages.values()].filter(({newer, isReplaced}) => newer.length > 0 && !isReplaced);
+		return stale.filter(isUsed).map(({built, newer}) => ({
+			reason: `the users of ${built.name} rest on a stale build of it; build ${built.name} again`,
+			paths: newer.map(file => relative(project, file)),
+		}));
 	}
 
 	function isSourceOf({sourceFolders, outputFolder}: BuiltPackage, path: string): boolean {
 		const isBelow = sourceFolders.some(folder => isWithin(folder, path) && !isInstalled(relative(folder, path)));
-		return isBelow && isSource(path) && !DECLARATION.test(path) && !isWithin(outputFolder, path);
+		return isBelow && isBuildSource(path) && !DECLARATION.test(path) && !isWithin(outputFolder, path);
 	}
 
 	function followedFor(declaration: string, folder: string): Followed | undefined {
@@ -150,7 +151,11 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 			handWritten.add(declaration);
 			return undefined;
 		}
-		const sources: FolderRule = {effect: 'recheck', enters: below => holdsSources(built, below), holds: isSource};
+		const sources: FolderRule = {
+			effect: 'recheck',
+			enters: below => holdsSources(built, below),
+			holds: isBuildSource,
+		};
 		for (const each of built.sourceFolders) inputs.folder(each, sources);
 		inputs.folder(built.outputFolder, {effect: 'recheck', enters: () => true, holds: () => true});
 		const followed: Followed = {built, used: new Set(), changedAt: new Map(), isDue: true, newer: []};
@@ -162,7 +167,7 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 	async function declarationsOf(followed: Followed): Promise<Map<string, string> | undefined> {
 		const {built, used} = followed;
 		const files = [...used].filter(existsSync);
-		const sources = files.map(file => sourceOf(built, file) ?? '');
+		const sources = files.map(file => sourceOfDeclaration(built, file) ?? '');
 		const emitted =
 			built.config && sources.every(existsSync) ? await emit(built.config, sources, shown) : undefined;
 		if (!emitted) return undefined;
@@ -188,5 +193,5 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 		return true;
 	}
 
-	return {isDue, noteChanges, feedsAnyBuild, follow, refresh, gaps};
+	return {isDue, noteChanges, feedsAnyBuild, follow, refresh, uncheckedFiles};
 }

@@ -2,7 +2,7 @@
 import {existsSync} from 'node:fs';
 import {join, relative} from 'node:path';
 import {absoluteChanges} from '../../checks/files/disk.js';
-import {NoAnswer} from '../../checks/lsp/faults.js';
+import {UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Round, RoundOutcome} from '../../checks/servers/adapter.js';
 import type {ConfigSet} from './config-chain.js';
 import {type ProgramFiles, programInputs} from './program-inputs.js';
@@ -71,7 +71,7 @@ export function typescriptChecker(
 			const changes = replaced.map(file => ({path: relative(project, file), kind: 'changed'}) as const);
 			round = {...first, isFirst: false, changes};
 		}
-		throw new NoAnswer('the declarations of its linked packages do not settle');
+		throw new UnusableAnswer('the declarations of its linked packages do not settle');
 	}
 
 	return {
@@ -89,7 +89,7 @@ export function typescriptChecker(
 			if (outcome.kind !== 'checked') return outcome;
 			for (const [path, diagnostics] of held ?? []) context.report(path, diagnostics);
 			held = undefined;
-			return {...outcome, gaps: builds.gaps(inner.programs())};
+			return {...outcome, unchecked: builds.uncheckedFiles(inner.programs())};
 		},
 		recheckAll: async interrupted => inner.recheckAll?.(interrupted),
 		canAffect(changed, path) {

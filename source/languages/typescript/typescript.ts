@@ -10,7 +10,7 @@ import {
 	type ServerPlan,
 } from '../../checks/servers/adapter.js';
 import {PULL_CAPABILITIES} from '../../checks/toolkit/diagnostics.js';
-import {type Doubt, withDoubts} from '../../checks/toolkit/doubts.js';
+import {type HoldBackRule, withHeldBackProblems} from '../../checks/toolkit/held-back-problems.js';
 import {memoized} from '../../system/collections.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {parentOf} from '../../system/paths.js';
@@ -40,13 +40,16 @@ import {typescriptChecker} from './typescript-checker.js';
 
 const BUILT_OR_BORROWED = /(^|\/)(\.[^/]+|dist|build|out|coverage|target|vendor)\/|\.min\.js$/;
 
+/** Ways of saying that a module, its types or one of its exports is missing. */
+const UNREADABLE_IMPORT = [2305, 2307, 2614, 2882, 6263, 7016];
+
 /** Without the framework's checker, TypeScript cannot see into a component, and says that it or its exports are missing. */
-const COMPONENT_IMPORTS: Doubt = {
+const COMPONENT_IMPORTS: HoldBackRule = {
 	reason:
 		'it imports components, which only vue-tsc, svelte-check or @astrojs/check can read; "sidelight doctor" says what to install',
 	paths: [],
 	covers: (_, {code, message}) =>
-		[2305, 2307, 2614, 2882, 6263, 7016].includes(Number(code)) && /\.(vue|svelte|astro)['"]/.test(message),
+		UNREADABLE_IMPORT.includes(Number(code)) && /\.(vue|svelte|astro)['"]/.test(message),
 };
 
 /** The program API changes between minor versions and previews, and sidelight speaks only that of its own TypeScript. */
@@ -57,8 +60,9 @@ function serverFor(
 	configSet: ConfigSet,
 ): Omit<ServerPlan, 'root' | 'files'> {
 	const identity = JSON.stringify([installation, configSet]);
-	const [tsserver, script] = [installation && tsserverOf(installation), languageServerScript()];
+	const tsserver = installation && tsserverOf(installation);
 	if (installation && tsserver) {
+		const script = languageServerScript();
 		return {
 			launch: script ? {command: [process.execPath, script, '--stdio'], origin: installation.origin} : undefined,
 			identity,
@@ -96,6 +100,7 @@ function planWithoutConfig(files: ProjectFiles, scripts: string[]): ServerPlan[]
 /** The options of the config and of those that it refers to. A change to any of them brings a new plan. */
 function optionsFrom(files: ProjectFiles, config: string) {
 	const chains = [...withReferenced({configs: [files.absolute(config)], foreignConfigs: []})].map(configChain);
+	// Reading a file through `files` makes it an input of the plan.
 	for (const each of chains.flatMap(({configs}) => configs)) files.text(each);
 	return chains.map(({options}) => options);
 }
@@ -122,9 +127,8 @@ function planConfigs(files: ProjectFiles, all: string[], claimed: string[], scri
 	const ownFolders = new Set(configs.map(parentOf));
 	const scriptsByRoot = groupByRoot(scripts, folder => {
 		const configFolder = configFolderOf(folder);
-		return configFolder !== undefined && ownFolders.has(configFolder)
-			? outermostWithSameVersion(configFolder)
-			: undefined;
+		const isOwn = configFolder !== undefined && ownFolders.has(configFolder);
+		return isOwn ? outermostWithSameVersion(configFolder) : undefined;
 	});
 	const absolute = (paths: string[]) => paths.map(path => files.absolute(path)).sort();
 
@@ -147,9 +151,9 @@ function planConfigs(files: ProjectFiles, all: string[], claimed: string[], scri
 	});
 }
 
-function withComponentsInDoubt(plan: ServerPlan): ServerPlan {
+function withComponentImportsHeldBack(plan: ServerPlan): ServerPlan {
 	const createChecker = (context: CheckerContext) =>
-		withDoubts(context, () => [COMPONENT_IMPORTS], plan.createChecker);
+		withHeldBackProblems(context, () => [COMPONENT_IMPORTS], plan.createChecker);
 	return {...plan, identity: `${plan.identity} with components`, createChecker};
 }
 
@@ -163,13 +167,13 @@ export const typescript: ServerAdapter = {
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan(files, sources, disabled) {
 		const denoRootOf = memoized(denoRootFinder(files));
-		const isNodes = (path: string) => denoRootOf(parentOf(path)) === undefined;
-		const scripts = sources.filter(isNodes);
-		const configs = projectConfigs(files, scripts).filter(isNodes);
+		const isForNode = (path: string) => denoRootOf(parentOf(path)) === undefined;
+		const scripts = sources.filter(isForNode);
+		const configs = projectConfigs(files, scripts).filter(isForNode);
 		const claimed = claimsIn(files, disabled).flatMap(claim => claim.configs);
 		const plans =
 			configs.length > 0 ? planConfigs(files, configs, claimed, scripts) : planWithoutConfig(files, scripts);
 		const hasComponents = files.withExtensions(Object.keys(COMPONENT_LANGUAGE_IDS)).length > 0;
-		return hasComponents ? plans.map(withComponentsInDoubt) : plans;
+		return hasComponents ? plans.map(withComponentImportsHeldBack) : plans;
 	},
 };

@@ -9,9 +9,9 @@ import {ProgramReach} from '../typescript/reach/program-reach.js';
 
 export interface ProgramMaker {
 	ts: typeof TypeScript;
-	/** Of the files that it compiles besides scripts, with the dot. */
+	/** The extensions of the files that are compiled besides scripts, with the dot. */
 	extensions: readonly string[];
-	/** The function that it gives remembers where imports lead. */
+	/** Each function that this gives remembers where imports lead. */
 	newCreateProgram(): (options: TypeScript.CreateProgramOptions) => TypeScript.Program;
 }
 
@@ -20,7 +20,7 @@ const SEVERITIES = [2, 1, 4, 3];
 
 export class KeptProgram {
 	readonly reach: ProgramReach;
-	/** Those that can have errors: its sources, and the configs that it is made from. */
+	/** The files that can have errors: the sources and the configs. */
 	files: string[] = [];
 	#program: TypeScript.Program | undefined;
 	#create: ((oldProgram?: TypeScript.Program) => TypeScript.Program) | undefined;
@@ -42,7 +42,8 @@ export class KeptProgram {
 	/** Returns the files to check again. */
 	advance(changes: readonly FileChange[]): string[] {
 		const cameOrWent = changes.some(({kind}) => kind !== 'changed');
-		const isEdited = changes.map(({path}) => this.#sources.delete(path)).includes(true);
+		const isEdited = changes.some(({path}) => this.#sources.has(path));
+		for (const {path} of changes) this.#sources.delete(path);
 		if (this.#program && !cameOrWent && !isEdited) return [];
 		const kept = cameOrWent ? undefined : this.#create;
 		this.#create = kept ?? this.#load();
@@ -59,9 +60,9 @@ export class KeptProgram {
 		const affected = this.reach.advance(program);
 		if (affected === 'everything') return this.files;
 		// The wording of a failed import depends on files and names that the import does not reach.
-		const reworded = [...this.#withProblems].flatMap(([file, found]) =>
-			cameOrWent || lacksExport(found) ? file : [],
-		);
+		const reworded = [...this.#withProblems]
+			.filter(([, found]) => cameOrWent || lacksExport(found))
+			.map(([file]) => file);
 		return [...affected, ...reworded, ...this.files.filter(file => !before.has(file)), ...this.#configs];
 	}
 
@@ -125,7 +126,7 @@ export class KeptProgram {
 		if (!parsed) throw new Error(`${this.config} cannot be read`);
 		const {options, fileNames: rootNames, projectReferences} = parsed;
 		const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(parsed);
-		const withErrors = configFileParsingDiagnostics.flatMap(({file}) => file?.fileName ?? []);
+		const withErrors = configFileParsingDiagnostics.map(({file}) => file?.fileName ?? this.config);
 		this.#configs = [...new Set([this.config, ...withErrors])];
 
 		const plain = ts.createCompilerHost(options);

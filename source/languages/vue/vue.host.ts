@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import type TypeScript from 'typescript-6';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
-import type {HostSetup, Tool} from '../../checks/host/protocol.js';
+import type {HostedTool, HostSetup} from '../../checks/host/protocol.js';
 import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import type {FileChange} from '../../history/watch/types.js';
 import {isCompiler, isCompilerConfig, isNoticed} from '../typescript/frameworks/relevance.js';
@@ -33,7 +33,7 @@ function programMaker(folder: string, configs: readonly string[]): ProgramMaker 
 		given: Extensions,
 		getPlugins: GetPlugins,
 	) => {
-		// It throws, and is run again, when a config names more extensions.
+		// When a config names more extensions, getPlugins throws, and vue-tsc calls this function again.
 		for (const configFilePath of configs)
 			getPlugins(ts, {rootNames: [], options: {configFilePath}, host: ts.createCompilerHost({})});
 		const extensions = Array.isArray(given) ? given : given.extraSupportedExtensions;
@@ -44,7 +44,7 @@ function programMaker(folder: string, configs: readonly string[]): ProgramMaker 
 	return maker;
 }
 
-function vueTool({folder, configs}: VueSetup, trace: DiskTrace): Tool {
+function vueTool({folder, configs}: VueSetup, trace: DiskTrace): HostedTool {
 	const maker = programMaker(folder, configs);
 	const programs = configs.map(config => new KeptProgram(maker, config));
 	const isMember = (file: string) => programs.some(program => program.has(file));

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {outlineOf} from '../../../source/languages/python/outline.js';
+import {pythonOutlineOf} from '../../../source/languages/python/outline.js';
 import {need, startServers} from '../../support/servers.js';
 import {pyright} from '../../support/tool-commands.js';
 
@@ -15,9 +15,9 @@ test.each([
 	's = """\nself.c = (\n"""',
 	'# a comment with a " and a (',
 ])('%j in a typed body leaves the outline as it is', line => {
-	expect(outlineOf(method(line, 'return 1'))).toBe(outlineOf(method('return 2')));
-	expect(outlineOf(`\ufeff${method(line, 'return 1').replaceAll('\n', '\r\n')}`)).toBe(
-		outlineOf(method('return 2')),
+	expect(pythonOutlineOf(method(line, 'return 1'))).toBe(pythonOutlineOf(method('return 2')));
+	expect(pythonOutlineOf(`\ufeff${method(line, 'return 1').replaceAll('\n', '\r\n')}`)).toBe(
+		pythonOutlineOf(method('return 2')),
 	);
 });
 
@@ -32,14 +32,16 @@ test.each([
 	'global x',
 	'print((yield b))',
 ])('with %j, every line of the body counts', line => {
-	expect(outlineOf(method('b = 1', line))).not.toBe(outlineOf(method('b = ""', line)));
+	expect(pythonOutlineOf(method('b = 1', line))).not.toBe(pythonOutlineOf(method('b = ""', line)));
 });
 
 test('so does a body with no written type or no work, and what follows a body', () => {
-	expect(outlineOf('def f():\n  return 1\n')).not.toBe(outlineOf('def f():\n  return ""\n'));
-	expect(outlineOf(method('"""Text."""', '...'))).not.toBe(outlineOf(method('return 1')));
-	expect(outlineOf(method('return 1'))).not.toBe(outlineOf(method('return 1').replace('x = 1', 'x = ""')));
-	expect([outlineOf(method('f(')), outlineOf(method('"open'))]).toEqual([undefined, undefined]);
+	expect(pythonOutlineOf('def f():\n  return 1\n')).not.toBe(pythonOutlineOf('def f():\n  return ""\n'));
+	expect(pythonOutlineOf(method('"""Text."""', '...'))).not.toBe(pythonOutlineOf(method('return 1')));
+	expect(pythonOutlineOf(method('return 1'))).not.toBe(
+		pythonOutlineOf(method('return 1').replace('x = 1', 'x = ""')),
+	);
+	expect([pythonOutlineOf(method('f(')), pythonOutlineOf(method('"open'))]).toEqual([undefined, undefined]);
 });
 
 test('pyright is asked about the edited file alone if the outline stays, and agrees with its command either way', async context => {

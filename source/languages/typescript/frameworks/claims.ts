@@ -14,7 +14,7 @@ export interface Claim {
 	root: string;
 	components: string[];
 	checker: InstalledPackage | undefined;
-	/** Absolute. Empty when no config takes in the components. */
+	/** Absolute paths. Empty when no config takes in the components. */
 	configs: string[];
 }
 
@@ -26,7 +26,7 @@ function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs'>, all:
 	const reached = [...withReferenced({configs: [files.absolute(own)], foreignConfigs})];
 	const including = reached.filter(config => {
 		const {configs, searched} = configChain(config);
-		// So that a change to any of them brings a new plan.
+		// Reading a file through `files` makes it an input of the plan.
 		for (const each of configs) files.text(each);
 		return components.some(path => searched.some(folder => isWithin(folder, files.absolute(path))));
 	});
@@ -43,7 +43,7 @@ function claimsOf(files: ProjectFiles, framework: Framework): Claim[] {
 	const configFolderOf = nearestHolding(configs);
 	const packageOf = nearestHolding(files.named(['package.json']));
 	const byRoot = groupByRoot(components, folder => configFolderOf(folder) ?? packageOf(folder) ?? '');
-	// Such a package may only import the components of others.
+	// A package with the checker and no components of its own may import those of others.
 	for (const root of configs.map(parentOf))
 		if (!byRoot.has(root) && dependsOn(files, root, framework.checker)) byRoot.set(root, []);
 	return Array.from(byRoot, ([root, own]) => {

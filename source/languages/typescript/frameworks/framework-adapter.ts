@@ -15,13 +15,13 @@ import {COMPONENT_LANGUAGE_IDS, type Framework} from './components.js';
 import {missingTypesObstacle, withGeneratedTypes} from './generated-types.js';
 import {generatorsIn} from './generators.js';
 
-/** Their checkers say nothing until they have been through the whole project. */
+/** The frameworks' checkers say nothing until they have been through the whole project. */
 const SILENCE_LIMIT_MS = 600_000;
 
 interface FrameworkAdapter<Setup extends HostSetup = HostSetup> {
 	name: Framework['name'];
 	install: string;
-	/** Those that its checker reads without going through Node. */
+	/** Configs that the checker reads without going through Node. */
 	otherConfigs?: string[];
 	/** `folder` is that of the checker's package. */
 	setup(folder: string, configs: [string, ...string[]], files: ProjectFiles, root: string): Setup;
@@ -82,9 +82,10 @@ export const frameworkAdapter = <Setup extends HostSetup>(adapter: FrameworkAdap
 		return claims
 			.filter(({framework}) => framework.name === adapter.name)
 			.map(claim => {
-				const isFirst = claims.find(({root, configs}) => root === claim.root && configs.length > 0) === claim;
-				const own = isFirst ? scripts.filter(path => configFolderOf(parentOf(path)) === claim.root) : [];
-				return planFor(adapter, files, claim, [...claim.components, ...own], isFirst);
+				const sharingRoot = claims.filter(({root, configs}) => root === claim.root && configs.length > 0);
+				const hasScripts = sharingRoot[0] === claim;
+				const own = hasScripts ? scripts.filter(path => configFolderOf(parentOf(path)) === claim.root) : [];
+				return planFor(adapter, files, claim, [...claim.components, ...own], hasScripts);
 			});
 	},
 });

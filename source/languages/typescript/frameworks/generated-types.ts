@@ -7,7 +7,7 @@ import {isOutside} from '../../../checks/files/disk.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import type {FolderRule} from '../../../checks/inputs/types.js';
 import type {Checker, CheckerContext, Round} from '../../../checks/servers/adapter.js';
-import {type Doubt, withDoubts} from '../../../checks/toolkit/doubts.js';
+import {type HoldBackRule, withHeldBackProblems} from '../../../checks/toolkit/held-back-problems.js';
 import type {ErrorMessage} from '../../../system/errors.js';
 import {isWithin} from '../../../system/paths.js';
 import type {UsedGenerator} from './generators.js';
@@ -18,7 +18,7 @@ const TYPES: FolderRule = {effect: 'recheck', enters: holdsTypes, holds: isTypes
 const reasonFor = ({root, command}: UsedGenerator, what: string) =>
 	`the generated types ${what}; run "${command}"${root ? ` in ${root}` : ''}`;
 
-/** For a checker that is of no use without them. */
+/** Keeps a checker from starting that is of no use without the types. */
 export function missingTypesObstacle(
 	files: ProjectFiles,
 	generators: readonly UsedGenerator[],
@@ -32,11 +32,12 @@ export function missingTypesObstacle(
 	return undefined;
 }
 
-function doubtAbout(
+/** Empty if the types are there and up to date. */
+function rulesAbout(
 	generator: UsedGenerator,
 	{project, inputs}: CheckerContext,
 	files: readonly string[],
-): Doubt[] {
+): HoldBackRule[] {
 	const root = join(project, generator.root);
 	const inRoot = (path: string) => relative(root, join(project, path));
 	const missing = missingFiles(generator, root);
@@ -54,10 +55,8 @@ function doubtAbout(
 			paths: generator.isPartOfCheck ? own : [],
 			covers(path, diagnostic) {
 				const file = inRoot(path);
-				return (
-					!isOutside(file) &&
-					(isGenerated(file) || sources.some(each => generator.isInDoubt(file, diagnostic, each)))
-				);
+				if (isOutside(file)) return false;
+				return isGenerated(file) || sources.some(each => generator.mayBeFalseAlarm(file, diagnostic, each));
 			},
 		},
 	];
@@ -77,26 +76,30 @@ export function withGeneratedTypes(
 			'recheck',
 		);
 	}
-	const known = new Map<UsedGenerator, Doubt[]>();
+	const known = new Map<UsedGenerator, HoldBackRule[]>();
 
-	function doubtsOf(generator: UsedGenerator, {changes, files}: Round): Doubt[] {
+	function rulesOf(generator: UsedGenerator, {changes, files}: Round): HoldBackRule[] {
 		const matters = ({path, kind}: Round['changes'][number]) => {
 			const file = relative(join(project, generator.root), join(project, path));
 			return (
 				kind !== 'changed' || generator.scans.test(file) || generator.folders.some(each => isWithin(each, file))
 			);
 		};
-		const before = known.get(generator);
-		const doubts = before?.length === 0 && !changes.some(matters) ? before : doubtAbout(generator, context, files);
-		known.set(generator, doubts);
-		return doubts;
+		const isStillFresh = known.get(generator)?.length === 0 && !changes.some(matters);
+		const rules = isStillFresh ? [] : rulesAbout(generator, context, files);
+		known.set(generator, rules);
+		return rules;
 	}
 	const generated = generators.flatMap(({root, folders}) => folders.map(folder => join(root, folder)));
-	// Nobody can act on a hint in a generated file. Hints leave no gap.
-	const hints: Doubt = {
+	// Nobody can act on a hint in a generated file. Holding a hint back leaves no file unchecked.
+	const hints: HoldBackRule = {
 		reason: '',
 		paths: [],
 		covers: (path, {severity}) => severity === 4 && generated.some(folder => isWithin(folder, path)),
 	};
-	return withDoubts(context, round => [hints, ...generators.flatMap(each => doubtsOf(each, round))], create);
+	return withHeldBackProblems(
+		context,
+		round => [hints, ...generators.flatMap(each => rulesOf(each, round))],
+		create,
+	);
 }

@@ -15,22 +15,23 @@ export interface NewerSource {
 	generated: ReadonlyMap<string, string>;
 }
 
-export interface Generator {
+export interface TypeGenerator {
 	package: string;
 	command: string;
-	/** The folders that it writes types to, the main one first. */
+	/** The folders that the generator writes types to, the main one first. */
 	folders: [string, ...string[]];
 	/** The files that must be there, given the texts of the folder's own. */
 	required(textOf: (path: string) => string): string[];
-	/** The sources that it looks at. */
+	/** Matches the sources that the generator looks at. */
 	scans: RegExp;
-	/** Those of them that no checker hears of. */
+	/** Scanned sources that no checker hears of. */
 	otherSources?: string[];
+	/** Whether the types fit the source, although it is newer. */
 	isReflected(source: NewerSource): boolean;
 	/** The folder of the project that a generated file stands for. */
 	folderBehind?(generated: string): string | undefined;
 	/** Whether a problem may only be due to the types. `source` is what they miss, or '' if they are missing. */
-	isInDoubt(path: string, diagnostic: LspDiagnostic, source: string): boolean;
+	mayBeFalseAlarm(path: string, diagnostic: LspDiagnostic, source: string): boolean;
 	/** Whether the project's check runs the generator first, and so can find errors that the old types hide. */
 	isPartOfCheck: boolean;
 }
@@ -41,7 +42,7 @@ const mentioned = (text: string, pattern: RegExp) => [...new Set(text.match(patt
 const KIT_TYPES = /^(?:\.svelte-kit\/types)\/(.*)\/\$types\.d\.ts$/;
 const KIT_EXPORTS: Record<string, string> = {page: 'PageData', layout: 'LayoutData', server: 'RequestHandler'};
 
-const svelteKit: Generator = {
+const svelteKit: TypeGenerator = {
 	package: '@sveltejs/kit',
 	command: 'npx svelte-kit sync',
 	folders: ['.svelte-kit', 'node_modules/$app'],
@@ -61,14 +62,14 @@ const svelteKit: Generator = {
 		return isImported && !/(:|@type \{)[^=\n]*\b(\w*Load|Actions)\b/.test(text);
 	},
 	folderBehind: generated => KIT_TYPES.exec(generated)?.[1],
-	isInDoubt: (path, {message}, source) =>
+	mayBeFalseAlarm: (path, {message}, source) =>
 		!source.startsWith('src/routes/') ||
 		isWithin(dirname(source), path) ||
 		/RouteId|Pathname|"\/\S*"/.test(message),
 	isPartOfCheck: true,
 };
 
-const nuxt: Generator = {
+const nuxt: TypeGenerator = {
 	package: 'nuxt',
 	command: 'npx nuxt prepare',
 	folders: ['.nuxt'],
@@ -79,34 +80,34 @@ const nuxt: Generator = {
 		const {path, text, isImported} = source;
 		if (path.startsWith('nuxt.config')) return false;
 		if (/(^|\/)(middleware|layouts)\//.test(path))
-			return path.includes('.global.') || anyHas(source, `${basename(path, extname(path))}`);
+			return path.includes('.global.') || anyHas(source, basename(path, extname(path)));
 		if (!/(composables|utils|types)\/[^/]+$/.test(path)) return isImported;
 		const names = mentioned(text, /(?<=^export (async )?(function|const|let|class|enum|type|interface) )[\w$]+/gm);
 		return !/^export/m.test(text) || (isImported && names.every(name => anyHas(source, name)));
 	},
-	isInDoubt: () => true,
+	mayBeFalseAlarm: () => true,
 	isPartOfCheck: true,
 };
 
-const astro: Generator = {
+const astro: TypeGenerator = {
 	package: 'astro',
 	command: 'npx astro sync',
 	folders: ['.astro'],
 	required: () => ['.astro/types.d.ts'],
 	scans: /^(astro\.config|src\/(content[./]config|live\.config|actions(\/index)?))\.\w+$/,
 	isReflected: ({path, isImported}) => path.startsWith('src/actions') && isImported,
-	isInDoubt: () => true,
+	mayBeFalseAlarm: () => true,
 	isPartOfCheck: true,
 };
 
-const next: Generator = {
+const next: TypeGenerator = {
 	package: 'next',
 	command: 'npx next typegen',
 	folders: ['.next'],
 	required: textOf => ['next-env.d.ts', ...mentioned(textOf('next-env.d.ts'), /(?<="\.\/)\.next\/[^"]+/g)],
 	scans: /^(src\/)?(app\/(.*\/)?(page|layout|route)\.\w+$|pages\/)/,
 	isReflected: ({isImported}) => isImported,
-	isInDoubt: (path, {message}, source) =>
+	mayBeFalseAlarm: (path, {message}, source) =>
 		path === 'next-env.d.ts' ||
 		/\b((Page|Layout)Props|RouteContext|(App|Layout)Route\w*|RouteImpl)\b|^Type '"\/.*constraint/.test(message) ||
 		(source === '' && /\.(s?css|svg|png|jpe?g|gif|webp|avif|ico)'|'(jsx|next)'/.test(message)),
@@ -114,7 +115,7 @@ const next: Generator = {
 };
 
 /** `root` is the framework's folder, relative to the project. */
-export type UsedGenerator = Generator & {root: string};
+export type UsedGenerator = TypeGenerator & {root: string};
 
 function withCommandOfVersion(files: ProjectFiles, generator: UsedGenerator): UsedGenerator {
 	const version = generator.package === 'next' && installedPackage(files, generator.root, 'next')?.version;
@@ -123,7 +124,7 @@ function withCommandOfVersion(files: ProjectFiles, generator: UsedGenerator): Us
 }
 
 /** A package that merely builds on a framework, such as a plugin for it, has neither its config nor its sources. */
-function isApp(files: ProjectFiles, root: string, {package: name}: Generator): boolean {
+function isApp(files: ProjectFiles, root: string, {package: name}: TypeGenerator): boolean {
 	const stems = name === '@sveltejs/kit' ? ['svelte', 'vite'] : [name];
 	const configs = stems.flatMap(stem => ['js', 'ts', 'mjs', 'mts'].map(end => `${stem}.config.${end}`));
 	return [...configs, 'src/pages', 'next-env.d.ts', 'app'].some(path => files.exists(root, path));

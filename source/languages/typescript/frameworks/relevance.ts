@@ -9,9 +9,9 @@ import {isComponent} from './components.js';
 /** `@typescript/old` is TypeScript 6 under its alias. */
 export const isCompiler = (caller: string): boolean => ['typescript', '@typescript/old'].includes(caller);
 
-export const isSource = (file: string): boolean => isScript(file) || isComponent(file);
+export const isScriptOrComponent = (file: string): boolean => isScript(file) || isComponent(file);
 
-/** `isMember`: it is in a program, as imported JSON is. */
+/** `isMember`: the file is in a program, as imported JSON is. */
 export const isCompilerConfig = (file: string, trace: DiskTrace, isMember: boolean): boolean =>
 	/\.jsonc?$/.test(file) && trace.hasNamed(file) && (!isMember || basename(file) === 'package.json');
 
@@ -19,6 +19,6 @@ export const isCompilerConfig = (file: string, trace: DiskTrace, isMember: boole
 export function isNoticed(change: FileChange, trace: DiskTrace, extensions: readonly string[] = []): boolean {
 	const {path} = change;
 	if (trace.callersOf(change).length === 0) return false;
-	const isTaken = isSource(path) || ['.json', ...extensions].includes(extname(path));
+	const isTaken = isScriptOrComponent(path) || ['.json', ...extensions].includes(extname(path));
 	return isTaken || trace.hasNamed(path) || !!statOf(path)?.isDirectory();
 }

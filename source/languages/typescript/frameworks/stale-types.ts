@@ -5,12 +5,12 @@ import {isInstalled, isOutside, modifiedAt, textAt} from '../../../checks/files/
 import {memoized} from '../../../system/collections.js';
 import {entriesIn, namesIn} from '../../../system/folder-names.js';
 import {isWithin} from '../../../system/paths.js';
-import type {Generator} from './generators.js';
+import type {TypeGenerator} from './generators.js';
 
 /** The file that is imported, and the name that is taken from it. */
 const IMPORT = /(?:import\(|from )["'](\.[^"']*)["'](?:\)(?:\.|\[["'])([\w$]+))?/g;
 
-/** The same folders also hold builds and caches. */
+/** Picks the folders with types among a generator's output, which also holds builds and caches. */
 export const holdsTypes = (folder: string): boolean => /\/(types|integrations)(\/|$)|\/\.next\/dev$/.test(folder);
 export const isTypesFile = (file: string): boolean => /\.ts$|\/(tsconfig[\w.]*|route_meta_data)\.json$/.test(file);
 
@@ -19,23 +19,23 @@ const stemOf = (path: string) => path.replace(/\.([cm]?[jt]sx?|vue|svelte|mdx?)$
 const filesIn = (folder: string): string[] =>
 	entriesIn(folder).flatMap(entry => {
 		const path = join(folder, entry.name);
-		return entry.isDirectory() && holdsTypes(path) ? filesIn(path) : isTypesFile(path) ? [path] : [];
+		return entry.isDirectory() && holdsTypes(path) ? filesIn(path) : path;
 	});
 
-export const missingFiles = (generator: Generator, root: string): string[] =>
+export const missingFiles = (generator: TypeGenerator, root: string): string[] =>
 	generator.required(path => textAt(join(root, path))).filter(path => !existsSync(join(root, path)));
 
 /**
  * The sources that the types do not fit: those that they name and that are gone, and newer ones that they do not
  * reflect. Every run of a generator writes some file, so running it always ends this. `root` is absolute.
  */
-export function unreflected(generator: Generator, root: string, sources: readonly string[]): string[] {
-	const files = generator.folders.flatMap(folder => filesIn(join(root, folder)));
+export function unreflected(generator: TypeGenerator, root: string, sources: readonly string[]): string[] {
+	const files = generator.folders.flatMap(folder => filesIn(join(root, folder))).filter(isTypesFile);
 	if (files.length === 0) return [];
 	const generatedAt = files.reduce((latest, file) => Math.max(latest, modifiedAt(file)), 0);
 	const generated = new Map(files.map(file => [relative(root, file), textAt(file)]));
 
-	/** By the imported file, without its extension. */
+	/** The names that the types take from each source, by its path without the extension. */
 	const taken = new Map<string, Set<string>>();
 	for (const [file, text] of generated) {
 		for (const [, name = '', member = 'default'] of text.matchAll(IMPORT)) {
@@ -45,7 +45,8 @@ export function unreflected(generator: Generator, root: string, sources: readonl
 		}
 	}
 	const stemsIn = memoized((folder: string) => namesIn(join(root, folder)).map(stemOf));
-	const named = [...taken.keys(), ...[...generated.keys()].flatMap(file => generator.folderBehind?.(file) ?? [])];
+	const folders = Array.from(generated.keys(), file => generator.folderBehind?.(file));
+	const named = [...taken.keys(), ...folders].filter(stem => stem !== undefined);
 	const gone = named.filter(stem => !stemsIn(dirname(stem)).includes(basename(stem)));
 
 	const isStale = (path: string) => {
@@ -56,14 +57,7 @@ export function unreflected(generator: Generator, root: string, sources: readonl
 	};
 	const scanned = [...sources, ...(generator.otherSources ?? [])].filter(path => generator.scans.test(path));
 	const newer = scanned.filter(path => modifiedAt(join(root, path)) > generatedAt);
-	// A generator may import a file that it only hopes for.
-	return [
-		...gone.filter(
-			stem =>
-				generator.scans.test(`${stem}.ts`) ||
-				generator.scans.test(`${stem}/+page`) ||
-				generator.scans.test(`${stem}.vue`),
-		),
-		...newer.filter(isStale),
-	];
+	// A generator may also import a file that has never existed, and such a file is not among those that it scans.
+	const wasScanned = (stem: string) => ['.ts', '/+page', '.vue'].some(end => generator.scans.test(stem + end));
+	return [...gone.filter(wasScanned), ...newer.filter(isStale)];
 }

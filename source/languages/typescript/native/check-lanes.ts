@@ -46,7 +46,7 @@ export async function checkInLanes(
 	project: Project,
 	work: LaneWork,
 ): Promise<boolean> {
-	// Its text differs in the twins, which is what makes them programs of their own.
+	// The marked file's text differs in each twin, which is what makes the twins programs of their own.
 	const [marked = '', ...rest] = work.files;
 	const stretches = [rest];
 	async function runLane(lane: number, program: Program, until = () => false): Promise<void> {
@@ -69,7 +69,8 @@ export async function checkInLanes(
 	await work.check(project.program, [marked]);
 	await runLane(0, project.program, () => work.mayUseTwins && performance.now() > joinAt);
 	const lanes = Math.min(MOST_LANES, availableParallelism(), Math.ceil(rest.length / FILES_PER_REQUEST));
-	const twins = Array.from({length: work.shouldStop() ? 0 : Math.max(0, lanes - 1)}, (_, n) => runTwin(n + 1));
+	const twinCount = work.shouldStop() ? 0 : Math.max(0, lanes - 1);
+	const twins = Array.from({length: twinCount}, (_, n) => runTwin(n + 1));
 	await Promise.all([runLane(0, project.program), ...twins]);
 	return twins.length > 0;
 }

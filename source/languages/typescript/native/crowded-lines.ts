@@ -14,7 +14,7 @@ export type Pull = (file: string) => Promise<LspDiagnostic[] | undefined>;
 const LONG_LINE = 2000;
 const MOST_REPEATED_CHARACTERS = 5_000_000;
 
-/** It jumps ahead by that length, since it runs on every file that is checked. */
+/** Jumps ahead by a long line's length at a time, since this runs on every file that is checked. */
 function hasLongLine(text: string): boolean {
 	for (let start = 0; start + LONG_LINE < text.length; ) {
 		const lastBreak = text.lastIndexOf('\n', start + LONG_LINE);

@@ -2,7 +2,7 @@
 import {type Node, SyntaxKind} from 'typescript/ast';
 import {type Project, TypeFormatFlags} from 'typescript/async';
 import {changedExports, losesExport} from '../reach/name-flow.js';
-import {outlineOf} from '../reach/outline.js';
+import {statementOutlineOf} from '../reach/outline.js';
 import {WHOLE} from '../reach/statement-names.js';
 import {DEPTHS, type Summary} from '../reach/summary.js';
 
@@ -26,7 +26,9 @@ async function returnsPlainType({checker}: Project, declaration: Node): Promise<
 async function declarationsOf({project}: FileVersion, file: string): Promise<string | undefined> {
 	const source = await project.program.getSourceFile(file);
 	if (!source || source.text.includes('@internal')) return undefined;
-	const inferring = [...source.statements].flatMap(statement => outlineOf(statement, source, SyntaxKind).inferring);
+	const inferring = [...source.statements].flatMap(
+		statement => statementOutlineOf(statement, source, SyntaxKind).inferring,
+	);
 	const [{emitSkipped, diagnostics, outputFiles}, plain] = await Promise.all([
 		project.program.getDeclarationEmit([file]),
 		Promise.all(inferring.map(declaration => returnsPlainType(project, declaration))),

@@ -11,7 +11,7 @@ import {parentOf} from '../../../system/paths.js';
 import {startCompilerThread} from '../compiler-thread.js';
 import type {ConfigSet} from '../config-chain.js';
 import type {VersionChecker} from '../typescript-checker.js';
-import type {ProgramProgress, Shape} from './program-rounds.js';
+import type {ProgramProgress, ProgramShape} from './program-rounds.js';
 import type {ProgramEvent, ProgramMethods} from './typescript-program.worker.js';
 
 const OFFLINE_AND_EXACT = {
@@ -48,7 +48,7 @@ export function nativeChecker(context: CheckerContext, configSet: ConfigSet): Ve
 	const worker = startCompilerThread<ProgramMethods, ProgramEvent>('typescript-program', event =>
 		event.kind === 'pull' ? void answerPull(event.id, event.file) : connection.guard(() => onProgress(event)),
 	);
-	let shape: Shape = {covered: new Set(), graphs: [], programs: []};
+	let shape: ProgramShape = {covered: new Set(), graphs: [], programs: []};
 	let canAffect = affectTest([]);
 
 	/** The API's pipe could overtake a notification; an answer on the same channel cannot, even a refusal. */

@@ -43,7 +43,7 @@ export function nativePullChecker(context: CheckerContext, configSet: ConfigSet,
 		programs = [];
 		lookups = new Set();
 		for (const config of withReferenced(configSet)) {
-			// It exits with a code when the config has errors, which it then prints.
+			// The exit code is of no interest: tsc prints a config's errors along with the files.
 			const lines = (await context.run([program, '--project', config, ...LISTING], {cwd: project})).split('\n');
 			for (const line of lines) noteError(configErrors, line, config);
 			for (const place of placesTried(lines)) lookups.add(place);
@@ -56,10 +56,12 @@ export function nativePullChecker(context: CheckerContext, configSet: ConfigSet,
 
 	/** The server forgets a program with no open file, and would check what it imports from elsewhere with no config. */
 	async function keepProgramsOpen({changes}: Round): Promise<void> {
-		const paths = programs.flatMap(({config = '', members}) => {
-			const own = members.findLast(file => isWithin(dirname(config), file) && isOwnScript(file));
-			return own ? relative(project, own) : [];
-		});
+		const paths = programs
+			.map(({config = '', members}) =>
+				members.findLast(file => isWithin(dirname(config), file) && isOwnScript(file)),
+			)
+			.filter(file => file !== undefined)
+			.map(file => relative(project, file));
 		await documents.refresh(changes);
 		await documents.keepOpen(paths);
 		// Only a question about one of its own files brings a program up to date.

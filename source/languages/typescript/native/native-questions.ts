@@ -5,7 +5,7 @@ import {remembered} from '../../../system/collections.js';
 import type {ImportRequest, LookupFinder} from '../lookup-finder.js';
 import type {Emit} from '../stale-builds.js';
 import {placesTried} from './resolution-trace.js';
-import {type ProgramState, stateOf} from './tracked-program.js';
+import {type ProgramState, programStateOf} from './tracked-program.js';
 
 async function trace(resolver: ModuleResolver, {kind, name, from}: ImportRequest): Promise<Set<string>> {
 	// The manner of a relative import matters only for whether its extension may be left out.
@@ -26,7 +26,7 @@ export async function findLookups(
 	states: readonly ProgramState[],
 	root: string,
 ): Promise<string[]> {
-	// New ones each time, since a resolver remembers what it found on disk.
+	// New resolvers each time, since a resolver remembers what it found on disk.
 	const resolvers = new Map<object, Promise<ModuleResolver>>();
 	const programs = states.map(({project, members}) => {
 		const options = project.program.getCompilerOptions();
@@ -56,7 +56,7 @@ export async function declarationsFrom(
 	try {
 		const project = snapshot.getConfiguredProject(config);
 		if (!project) return undefined;
-		const {members} = await stateOf(project);
+		const {members} = await programStateOf(project);
 		const texts = new Map<string, string>();
 		for (const source of sources) {
 			if (!members.has(source)) return undefined;

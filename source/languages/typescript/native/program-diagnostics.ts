@@ -47,7 +47,7 @@ async function askProgram(program: Program, files: readonly string[]): Promise<F
 }
 
 /**
- * Errors in the configuration and the program as a whole. Those with no file are put at the top of `home`.
+ * Errors in the configuration and the program as a whole. An error with no file is put at the top of `home`.
  * Asking for missing global types makes the compiler check every file.
  */
 export async function generalDiagnostics(

@@ -19,7 +19,7 @@ import type {Pull} from './crowded-lines.js';
 import {declarationsFrom, findLookups} from './native-questions.js';
 import {fileDiagnostics, generalDiagnostics} from './program-diagnostics.js';
 import {snapshotTaker} from './snapshots.js';
-import {stateOf, TrackedProgram} from './tracked-program.js';
+import {programStateOf, TrackedProgram} from './tracked-program.js';
 
 const MOST_CHECKED_FIRST = 16;
 
@@ -30,14 +30,14 @@ export interface ProgramProgress {
 }
 
 /** What the main thread keeps of the programs. Only the members' paths are absolute. */
-export interface Shape {
+export interface ProgramShape {
 	covered: Set<string>;
 	graphs: ImportGraph[];
 	programs: ProgramFiles[];
 }
 
 /** The shape is undefined when it is as before. */
-type ProgramOutcome = {kind: 'checked'; shape: Shape | undefined} | {kind: 'superseded'};
+type ProgramOutcome = {kind: 'checked'; shape: ProgramShape | undefined} | {kind: 'superseded'};
 
 export function programRounds(
 	api: API<true>,
@@ -53,6 +53,7 @@ export function programRounds(
 	const states = () => Array.from(programs.values(), ({state}) => state);
 	let snapshot: Snapshot | undefined;
 	let rechecking: Promise<FileResults | undefined> | undefined;
+	/** Work stops once this has risen since the work began. */
 	let interruptions = 0;
 	let done = 0;
 	let sentShape = '';
@@ -69,12 +70,12 @@ export function programRounds(
 		const advancing = projects.map(async project => {
 			const known = programs.get(project.id);
 			const before = known?.state;
-			const state = await stateOf(project, before);
+			const state = await programStateOf(project, before);
 			const program =
 				known ?? new TrackedProgram(state, lookups.importedByPackages, () => api.clearSourceFileCache());
 			program.state = state;
 			programs.set(project.id, program);
-			for (const file of program.undone) if (!state.members.has(file)) program.undone.delete(file);
+			for (const file of program.pending) if (!state.members.has(file)) program.pending.delete(file);
 			const left = [...program.results.keys()].filter(file => !state.members.has(file));
 			record(program, new Map(left.map(file => [file, []])));
 
@@ -85,12 +86,11 @@ export function programRounds(
 			const [affected] = await Promise.all([finding, checkFiles(program, first)]);
 			program.isCheckedThrough = affected === 'everything';
 			if (affected === 'everything') program.tookShortcut = false;
-			for (const files of [edited, affected === 'everything' ? state.members : affected]) {
-				for (const file of files) if (isWanted(file) && !first.includes(file)) program.undone.add(file);
-			}
+			const toCheck = [...edited, ...(affected === 'everything' ? state.members : affected)];
+			for (const file of toCheck) if (isWanted(file) && !first.includes(file)) program.pending.add(file);
 		});
 		await Promise.all(advancing);
-		// An interrupted recheck may still be reading it. If the server is gone by then, so is the snapshot.
+		// An interrupted recheck may still be reading the older snapshot. If the server is gone by then, so is the snapshot.
 		void Promise.allSettled([rechecking]).then(() => Promise.allSettled([older?.dispose()]));
 	}
 
@@ -99,7 +99,7 @@ export function programRounds(
 			if (!snapshot) return;
 			// Asking for missing global types would have the program's own checker do the twins' work again.
 			const usedTwins = await checkInLanes(api, snapshot, program.state.project, {
-				files: [...program.undone],
+				files: [...program.pending],
 				mayUseTwins: !program.mayLackGlobalTypes,
 				shouldStop: () => interruptions !== began,
 				check: (checker: Program, files) => checkFiles(program, files, checker),
@@ -155,7 +155,7 @@ export function programRounds(
 	function store(program: TrackedProgram, results: FileResults): string[] {
 		const notable = [...results].filter(([file, found]) => found.length > 0 || program.results.has(file));
 		for (const [file, found] of results) {
-			program.undone.delete(file);
+			program.pending.delete(file);
 			if (found.length > 0) program.results.set(file, found);
 			else program.results.delete(file);
 		}
@@ -167,8 +167,8 @@ export function programRounds(
 	}
 
 	function publish(files: readonly string[]): void {
-		const undone = [...programs.values()].reduce((sum, program) => sum + program.undone.size, 0);
-		onProgress({results: merged(files), done, total: done + undone});
+		const pending = [...programs.values()].reduce((sum, program) => sum + program.pending.size, 0);
+		onProgress({results: merged(files), done, total: done + pending});
 	}
 
 	function merged(files: readonly string[]): FileResults {
@@ -178,7 +178,7 @@ export function programRounds(
 		return new Map(files.filter(isReported).map(file => [relative(root, file), all(file)]));
 	}
 
-	function shapeIfChanged(all: TrackedProgram[]): Shape | undefined {
+	function shapeIfChanged(all: TrackedProgram[]): ProgramShape | undefined {
 		const shape = JSON.stringify(
 			all.map(({state, graph}) => [state.project.id, state.members.size, graph.version]),
 		);
@@ -205,7 +205,7 @@ export function programRounds(
 			const all = [...programs.values()];
 			const graphing = Promise.all(all.map(each => each.completeGraph()));
 			await Promise.all([graphing, workThrough(began)]);
-			if (all.some(({undone}) => undone.size > 0)) return {kind: 'superseded'};
+			if (all.some(({pending}) => pending.size > 0)) return {kind: 'superseded'};
 			await Promise.all(all.map(checkGeneral));
 			return {kind: 'checked', shape: shapeIfChanged(all)};
 		},

@@ -15,7 +15,7 @@ export function placesTried(trace: Iterable<string>): Set<string> {
 		const [, tried, manifest] = TRIED.exec(line) ?? [];
 		const place = tried ?? manifest;
 		if (place) places.add(place.replace(/(?<=.)\/$/, ''));
-		// It passes in silence over the files of a folder that is not there, and over a package that is not.
+		// The trace passes in silence over the files of a folder that is not there, and over a package that is not.
 		const candidate = CANDIDATE.exec(line)?.[1];
 		if (candidate) places.add(dirname(candidate));
 		const [, name, from] = PACKAGE.exec(line) ?? [];

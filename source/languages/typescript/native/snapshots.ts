@@ -42,7 +42,8 @@ export function snapshotTaker(api: API<true>, configSet: ConfigSet) {
 		opened = wanted;
 		const unloaded = [...wanted].find(config => !snapshot.getConfiguredProject(config) && existsSync(config));
 		if (unloaded) throw new Error(`${unloaded} could not be loaded`);
-		return {snapshot, projects: [...wanted].flatMap(config => snapshot.getConfiguredProject(config) ?? [])};
+		const projects = Array.from(wanted, config => snapshot.getConfiguredProject(config));
+		return {snapshot, projects: projects.filter(project => project !== undefined)};
 	}
 
 	async function takeLoose(rootFiles: string[]): Promise<Taken> {

@@ -16,7 +16,7 @@ import {exportsChangedIn} from './edit-reach.js';
 import {ProgramGraph, summaryIn} from './program-graph.js';
 
 /**
- * Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. It is well above
+ * Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. The limit is well above
  * what piles up during one full check, or a stream of edits would make each check a full one.
  */
 const MOST_COMPARED = 400;
@@ -28,13 +28,13 @@ const MAY_DECLARE_USING = /\busing\s*(\/[/*]|\s[\p{ID_Continue}$\\{}]+\s*([=:/]|
 
 export interface ProgramState {
 	project: Project;
-	/** Its source files in the compiler's order, without the standard library. */
+	/** The source files in the compiler's order, without the standard library. */
 	members: ReadonlySet<string>;
 	libraries: ReadonlySet<string>;
 	configs: readonly string[];
 }
 
-export async function stateOf(project: Project, earlier?: ProgramState): Promise<ProgramState> {
+export async function programStateOf(project: Project, earlier?: ProgramState): Promise<ProgramState> {
 	const {program} = project;
 	const [names, configs] = await Promise.all([program.getSourceFileNames(), program.getConfigFileNames()]);
 	const candidates = names.filter(name => /\/lib\.([\w.]+\.)?d\.ts$/.test(name));
@@ -47,7 +47,7 @@ export async function stateOf(project: Project, earlier?: ProgramState): Promise
 export class TrackedProgram {
 	readonly graph = new ProgramGraph();
 	/** Files that are still to be checked. */
-	readonly undone = new Set<string>();
+	readonly pending = new Set<string>();
 	/** Only files with diagnostics have an entry. */
 	readonly results: FileResults = new Map();
 	general: FileResults = new Map();
@@ -102,7 +102,8 @@ export class TrackedProgram {
 		);
 		const redirected = cameOrWent ? await this.graph.resolveAll(project.program, members) : [];
 		await this.completeGraph();
-		if (!isDeepStrictEqual([ambientBefore, before.libraries], [ambientIn(members), libraries])) return 'everything';
+		if (!isDeepStrictEqual(ambientBefore, ambientIn(members))) return 'everything';
+		if (!isDeepStrictEqual(before.libraries, libraries)) return 'everything';
 
 		const opaque = isReshaped
 			? [...this.graph.nodes].filter(([, node]) => node.isOpaque).map(([file]) => file)
@@ -147,10 +148,12 @@ export class TrackedProgram {
 		for (const [index, file] of files.entries()) {
 			group.push(read(file));
 			bytes += this.#sizes.get(file) ?? 0;
-			if (bytes < READ_AT_ONCE.bytes && group.length < READ_AT_ONCE.files && index < files.length - 1) continue;
+			const isFull = bytes >= READ_AT_ONCE.bytes || group.length >= READ_AT_ONCE.files;
+			if (!isFull && index < files.length - 1) continue;
 			await Promise.all(group);
 			this.forgetSyntax();
-			[group, bytes] = [[], 0];
+			group = [];
+			bytes = 0;
 		}
 	}
 

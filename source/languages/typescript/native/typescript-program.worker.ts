@@ -20,7 +20,7 @@ function programMethods(emit: (event: ProgramEvent) => void) {
 	const onProgress = (progress: ProgramProgress) => emit({kind: 'progress', ...progress});
 
 	const methods = {
-		/** Call first. It adds the other methods. */
+		/** Call first: connecting adds the methods of `programRounds`. */
 		async connect(pipe: string, root: string, configSet: ConfigSet): Promise<void> {
 			const api = await API.fromLSPConnection({pipe});
 			Object.assign(methods, programRounds(api, root, configSet, {onProgress, pull}));

@@ -22,27 +22,27 @@ export function loadLinks(references: readonly Reference[]): Link[] {
 	});
 }
 
-export function referencesIn(statement: Syntax, K: Kinds): Reference[] {
+export function referencesIn(statement: Syntax, Kind: Kinds): Reference[] {
 	const members = new Set([
-		...[K.PropertySignature, K.PropertyDeclaration, K.PropertyAssignment, K.PropertyAccessExpression],
-		...[K.MethodSignature, K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.JsxAttribute],
+		...[Kind.PropertySignature, Kind.PropertyDeclaration, Kind.PropertyAssignment, Kind.PropertyAccessExpression],
+		...[Kind.MethodSignature, Kind.MethodDeclaration, Kind.GetAccessor, Kind.SetAccessor, Kind.JsxAttribute],
 	]);
 	const references: Reference[] = [];
 
 	function chainOf(node: Syntax | undefined): string | undefined {
-		if (node?.kind === K.Identifier) return node.text;
-		const isQualified = node?.kind === K.QualifiedName;
-		if (!node || (!isQualified && node.kind !== K.PropertyAccessExpression)) return undefined;
+		if (node?.kind === Kind.Identifier) return node.text;
+		const isQualified = node?.kind === Kind.QualifiedName;
+		if (!node || (!isQualified && node.kind !== Kind.PropertyAccessExpression)) return undefined;
 		const start = chainOf(isQualified ? node.left : node.expression);
 		return start && `${start}.${(isQualified ? node.right : node.name)?.text}`;
 	}
 
 	/** The specifier of an `import('…')` or a `require('…')`. Any other argument gives no type. */
 	function loadedBy(node: Syntax): Syntax | undefined {
-		if (node.kind === K.ImportType) return node.argument?.literal;
-		if (node.kind === K.ExternalModuleReference) return node.expression;
-		const callee = node.kind === K.CallExpression ? node.expression?.kind : undefined;
-		return callee === K.ImportKeyword || callee === K.MetaProperty ? node.arguments?.[0] : undefined;
+		if (node.kind === Kind.ImportType) return node.argument?.literal;
+		if (node.kind === Kind.ExternalModuleReference) return node.expression;
+		const callee = node.kind === Kind.CallExpression ? node.expression?.kind : undefined;
+		return callee === Kind.ImportKeyword || callee === Kind.MetaProperty ? node.arguments?.[0] : undefined;
 	}
 
 	// Not by recursion, since a long chain of operators or calls is a very deep tree.
@@ -55,10 +55,10 @@ export function referencesIn(statement: Syntax, K: Kinds): Reference[] {
 		}
 		const specifier = loadedBy(node)?.text;
 		if (specifier !== undefined) {
-			const taken = node.kind === K.ImportType ? chainOf(node.qualifier) : undefined;
+			const taken = node.kind === Kind.ImportType ? chainOf(node.qualifier) : undefined;
 			references.push({chain: nameFor(specifier) + (taken ? `.${taken}` : ''), position: node.pos});
 		}
-		const ownName = members.has(node.kind) && node.name?.kind === K.Identifier ? node.name : undefined;
+		const ownName = members.has(node.kind) && node.name?.kind === Kind.Identifier ? node.name : undefined;
 		node.forEachChild(child => {
 			if (child !== ownName) waiting.push(child);
 		});

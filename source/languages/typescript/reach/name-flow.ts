@@ -63,6 +63,7 @@ function localFlow(summary: Summary, depth: Depth, onExport: (chain: string) => 
 	};
 }
 
+/** The local or exported names whose declarations differ between two summaries. */
 function differing(summaries: Summary[], side: 'locals' | 'exports', depth: Depth): string[] {
 	const [before, after] = summaries.map(({declarations}) => {
 		const texts = new Map<string, string>();
@@ -80,7 +81,10 @@ export function changedExports(before: Summary | undefined, after: Summary | und
 	if (!before || !after) return [WHOLE];
 	const changed = new Set(differing([before, after], 'exports', depth));
 	const locals = differing([before, after], 'locals', depth);
-	for (const summary of [before, after]) locals.forEach(localFlow(summary, depth, chain => changed.add(chain)));
+	for (const summary of [before, after]) {
+		const follow = localFlow(summary, depth, chain => changed.add(chain));
+		for (const name of locals) follow(name);
+	}
 	return [...changed];
 }
 
@@ -98,6 +102,7 @@ export function losesExport(before: Summary | undefined, after: Summary | undefi
 	return exportsOf(before).some(each => !kept.has(each));
 }
 
+/** Whether a module that has no summary yet may take the changed name. */
 function mayTake({takenNames, targets}: Module, changed: string, chain: string): boolean {
 	const taken = [...(takenNames ?? [])].filter(([from]) => targets.get(from)?.includes(changed));
 	return chain === WHOLE || taken.some(([, names]) => names?.has(headOf(chain)) ?? true);
@@ -109,9 +114,8 @@ export function allDependents(
 	importedByPackages: ReadonlySet<string>,
 ) {
 	const reached = dependentsOf(modules, files);
-	return reached !== 'everything' && [...importedByPackages].some(file => reached.has(file))
-		? 'everything'
-		: reached;
+	const entersPackage = reached !== 'everything' && [...importedByPackages].some(file => reached.has(file));
+	return entersPackage ? 'everything' : reached;
 }
 
 /** A module that augments is seen by all only through its augmentations, unless it has changed as a whole. */
@@ -167,16 +171,16 @@ export function affectedFiles(
 			const follow = remembered(flows, file, () =>
 				localFlow(summary, DEPTHS.inferring, name => passOn(file, name)),
 			);
-			const uses = [chain === WHOLE];
+			let isUsed = chain === WHOLE;
 			for (const link of links) {
 				const rest = through(link, chain);
 				if (rest === undefined) continue;
 				for (const name of link.exports) passOn(file, joined(name, rest));
+				for (const name of link.locals) if (follow(joined(name, rest))) isUsed = true;
 				// The link itself can be what is wrong now, unless it only names a namespace.
-				const followed = link.locals.map(name => follow(joined(name, rest)));
-				uses.push(link.source !== WHOLE || link.exports.length > 0, ...followed);
+				if (link.source !== WHOLE || link.exports.length > 0) isUsed = true;
 			}
-			if (uses.includes(true)) affected.add(file);
+			if (isUsed) affected.add(file);
 		}
 	}
 	return affected;

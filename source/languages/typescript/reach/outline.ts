@@ -39,25 +39,27 @@ interface Outline {
 	outline: string;
 	/** The functions whose bodies are cut, in order. */
 	cut: Syntax[];
-	/** Those of them that are exported, and whose return type comes from the body and shows in declarations. */
+	/** The cut functions that are exported, and whose return type comes from the body and shows in declarations. */
 	inferring: Syntax[];
 }
 
-export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): Outline {
+export function statementOutlineOf(statement: Syntax, file: SourceFile, Kind: Kinds): Outline {
 	const functions = [
-		...[K.FunctionDeclaration, K.FunctionExpression, K.ArrowFunction],
-		...[K.MethodDeclaration, K.GetAccessor, K.SetAccessor, K.Constructor],
+		...[Kind.FunctionDeclaration, Kind.FunctionExpression, Kind.ArrowFunction],
+		...[Kind.MethodDeclaration, Kind.GetAccessor, Kind.SetAccessor, Kind.Constructor],
 	];
 	// A property with neither a type nor a value takes its type from the constructor.
-	const isTyped = (member: Syntax) => member.kind !== K.PropertyDeclaration || member.type || member.initializer;
+	const isTyped = (member: Syntax) => member.kind !== Kind.PropertyDeclaration || member.type || member.initializer;
 	const isSealed = (node: Syntax) =>
-		node.kind === K.Constructor
+		node.kind === Kind.Constructor
 			? (node.parent as Syntax).members?.every(isTyped)
-			: node.type || node.kind === K.SetAccessor;
+			: node.type || node.kind === Kind.SetAccessor;
 	const isDeclaredAsIs = (node: Syntax) =>
 		node === statement ||
-		(node.parent === statement && node.kind === K.MethodDeclaration && !hasModifier(node, K.PrivateKeyword)) ||
-		(node.parent.kind === K.VariableDeclaration && node.parent.parent.parent === statement);
+		(node.parent === statement &&
+			node.kind === Kind.MethodDeclaration &&
+			!hasModifier(node, Kind.PrivateKeyword)) ||
+		(node.parent.kind === Kind.VariableDeclaration && node.parent.parent.parent === statement);
 
 	const cut: Syntax[] = [];
 	const inferring: Syntax[] = [];
@@ -65,15 +67,15 @@ export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): Outlin
 	let from = statement.getStart(file);
 	const visit = (node: Syntax): void => {
 		if (!functions.includes(node.kind) || !node.body) {
-			if (node.kind !== K.ClassStaticBlockDeclaration) node.forEachChild(visit);
+			if (node.kind !== Kind.ClassStaticBlockDeclaration) node.forEachChild(visit);
 			return;
 		}
 		if (!isSealed(node)) {
-			if (!hasModifier(statement, K.ExportKeyword) || !isDeclaredAsIs(node)) return;
+			if (!hasModifier(statement, Kind.ExportKeyword) || !isDeclaredAsIs(node)) return;
 			inferring.push(node);
 		}
 		// Whether a function expression uses `this` changes how type arguments are inferred from it.
-		const isExpression = node.kind === K.FunctionExpression || node.parent.kind === K.ObjectLiteralExpression;
+		const isExpression = node.kind === Kind.FunctionExpression || node.parent.kind === Kind.ObjectLiteralExpression;
 		const usesThis = isExpression && /\bthis\b/.test(file.text.slice(node.body.pos, node.body.end));
 		outline += `${file.text.slice(from, node.body.pos)} {${usesThis ? 'this' : ''}}`;
 		from = node.body.end;
@@ -84,9 +86,9 @@ export function outlineOf(statement: Syntax, file: SourceFile, K: Kinds): Outlin
 }
 
 /** The value in `const name: Type = value`. Other files see only the written type. */
-export function sealedValueOf({declarationList}: Syntax, K: Kinds): Syntax | undefined {
+export function sealedValueOf({declarationList}: Syntax, Kind: Kinds): Syntax | undefined {
 	const [variable, ...others] = declarationList?.declarations ?? [];
-	return others.length === 0 && variable?.type && variable.name?.kind === K.Identifier
+	return others.length === 0 && variable?.type && variable.name?.kind === Kind.Identifier
 		? variable.initializer
 		: undefined;
 }

@@ -46,8 +46,9 @@ export class ProgramReach {
 	}
 
 	advance(program: ts.Program): Set<string> | 'everything' {
-		const [before, ambientBefore] = [this.#modules, this.#ambient];
-		// Making it also gives each node its parent.
+		const before = this.#modules;
+		const ambientBefore = this.#ambient;
+		// Making the checker also gives each node its parent.
 		const checker = program.getTypeChecker();
 		const sources = program.getSourceFiles();
 		const own = sources.filter(({fileName}) => !isInstalled(fileName));
@@ -84,7 +85,8 @@ export class ProgramReach {
 
 	#read(source: Source, program: ts.Program): ReadModule {
 		// The versions agree on the parts that are read, and the kinds' numbers are passed along.
-		const [syntax, kinds] = [source as unknown as Syntax, this.kinds as unknown as typeof SyntaxKind];
+		const syntax = source as unknown as Syntax;
+		const kinds = this.kinds as unknown as typeof SyntaxKind;
 		return {
 			source,
 			text: source.text,

@@ -12,7 +12,7 @@ export const GLOBAL = '(global)';
 export interface Declaration {
 	locals: string[];
 	exports: string[];
-	/** Of its text, by depth, apart from the last. */
+	/** Hashes of the text, to the depths `outline` and `inferring`. */
 	hashes: string[];
 }
 
@@ -27,28 +27,30 @@ export const WORD = /[\p{ID_Continue}$]+/gu;
 /** Comments that change how code is checked. */
 const DIRECTIVE = /@(deprecated|internal|ts-).*|\/\/\/\s*<.*/g;
 
-export const hash = (text: string) => createHash('md5').update(text).digest('base64');
+export const textHash = (text: string) => createHash('md5').update(text).digest('base64');
 export const directivesIn = (file: SourceFile, node: Syntax) =>
 	file.text.slice(node.pos, node.getStart(file)).match(DIRECTIVE) ?? '';
 
-export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
+export function linksOf(statement: Syntax, file: SourceFile, Kind: Kinds): Link[] {
 	const {importClause, exportClause, moduleSpecifier} = statement;
-	const isImport = statement.kind === K.ImportDeclaration;
+	const isImport = statement.kind === Kind.ImportDeclaration;
 	const list = isImport ? importClause?.namedBindings : exportClause;
 	// Before the list of names stands `type` or `defer`, and after it the specifier and its attributes.
 	const opening = file.text.slice(statement.getStart(file), (list ?? moduleSpecifier ?? statement).pos);
 	const closing = file.text.slice(moduleSpecifier?.getStart(file) ?? statement.end, statement.end);
 	const manner = `${directivesIn(file, statement)} ${opening} ${closing}`;
 	const link = (source: string, name = WHOLE, text = ''): Link => {
-		const hashed = hash(`${source} ${text} ${manner}`);
-		const [locals, exports] = isImport ? [[name], []] : [[], [name]];
+		const hashed = textHash(`${source} ${text} ${manner}`);
+		const locals = isImport ? [name] : [];
+		const exports = isImport ? [] : [name];
 		return {from: moduleSpecifier?.text, source, locals, exports, hashes: [hashed, hashed]};
 	};
 	const named = [...(list?.elements ?? [])].map(each => {
 		const source = (each.propertyName ?? each.name)?.text ?? WHOLE;
 		return link(source, each.name?.text, `${directivesIn(file, each)}${each.getText(file)}`);
 	});
-	const namespace = list?.name || (!isImport && !list) ? [link(WHOLE, list?.name?.text)] : [];
+	const isStarExport = !isImport && !list;
+	const namespace = list?.name || isStarExport ? [link(WHOLE, list?.name?.text)] : [];
 	// A default import of a CommonJS module is the whole module.
 	const byDefault = importClause?.name
 		? ['default', WHOLE].map(source => link(source, importClause.name?.text, 'default'))
@@ -57,28 +59,28 @@ export function linksOf(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
 }
 
 /** For `declare global` and `declare module '…'`. `from` is the module's specifier. */
-export function augmentationIn(statement: Syntax, K: Kinds): {from: string | undefined} | undefined {
-	if (statement.kind !== K.ModuleDeclaration) return undefined;
-	if (statement.name?.kind === K.StringLiteral) return {from: statement.name.text};
+export function augmentationIn(statement: Syntax, Kind: Kinds): {from: string | undefined} | undefined {
+	if (statement.kind !== Kind.ModuleDeclaration) return undefined;
+	if (statement.name?.kind === Kind.StringLiteral) return {from: statement.name.text};
 	return statement.name?.text === 'global' ? {from: undefined} : undefined;
 }
 
 /** Inside an augmentation, any name can be one of the augmented module's exports. */
-export function augmentationLinks(statement: Syntax, file: SourceFile, K: Kinds): Link[] {
-	const from = augmentationIn(statement, K)?.from;
+export function augmentationLinks(statement: Syntax, file: SourceFile, Kind: Kinds): Link[] {
+	const from = augmentationIn(statement, Kind)?.from;
 	const words = new Set(from === undefined ? [] : statement.getText(file).match(WORD));
 	return Array.from(words, source => ({from, source, locals: [], exports: [GLOBAL], hashes: []}));
 }
 
-export function namesOf(statement: Syntax, file: SourceFile, K: Kinds): Pick<Declaration, 'locals' | 'exports'> {
-	if (augmentationIn(statement, K)) return {locals: [], exports: [GLOBAL]};
+export function namesOf(statement: Syntax, file: SourceFile, Kind: Kinds): Pick<Declaration, 'locals' | 'exports'> {
+	if (augmentationIn(statement, Kind)) return {locals: [], exports: [GLOBAL]};
 	const declared = [...(statement.declarationList?.declarations ?? [statement])];
 	const locals = declared.flatMap(({name}) => name?.getText(file).match(WORD) ?? []);
 	const isDefault =
-		hasModifier(statement, K.DefaultKeyword) ||
-		(statement.kind === K.ExportAssignment && /^export\s+default\b/.test(statement.getText(file)));
+		hasModifier(statement, Kind.DefaultKeyword) ||
+		(statement.kind === Kind.ExportAssignment && /^export\s+default\b/.test(statement.getText(file)));
 	if (isDefault) return {locals, exports: ['default']};
 	// A statement that declares nothing may still narrow a variable or add a property to a function.
 	if (locals.length === 0) return {locals, exports: [WHOLE]};
-	return {locals, exports: hasModifier(statement, K.ExportKeyword) ? locals : []};
+	return {locals, exports: hasModifier(statement, Kind.ExportKeyword) ? locals : []};
 }

@@ -2,16 +2,16 @@
 import type {SourceFile} from 'typescript/ast';
 import {addNew, addTo} from '../../../system/collections.js';
 import {headOf, loadLinks, type Reference, referencesIn} from './mentions.js';
-import {type Kinds, outlineOf, type Syntax, sealedValueOf} from './outline.js';
+import {type Kinds, type Syntax, sealedValueOf, statementOutlineOf} from './outline.js';
 import {
 	augmentationIn,
 	augmentationLinks,
 	type Declaration,
 	directivesIn,
-	hash,
 	type Link,
 	linksOf,
 	namesOf,
+	textHash,
 	WHOLE,
 	WORD,
 } from './statement-names.js';
@@ -42,20 +42,20 @@ const READS_VALUES = /\btypeof\b|[{;,/\s]\[/;
 /** Stands for the type that a variable's value narrows its written type to, which only its own file can see. */
 const narrowed = (name: string) => `=${name}`;
 
-/** The compiler imports these by itself. */
+/** The modules that the compiler imports by itself. */
 const isImportedUnasked = (file: string): boolean => /(^|\/)(jsx-(dev-)?runtime|tslib)[./]/.test(file);
 
-/** Whether other files can see all that it declares without importing it. */
-function isGlobalThroughout(file: SourceFile, K: Kinds): boolean {
+/** Whether other files can see all that this one declares without importing it. */
+function isGlobalThroughout(file: SourceFile, Kind: Kinds): boolean {
 	const isModule = file.externalModuleIndicator || file.commonJsModuleIndicator;
-	const hasGlobalName = [...file.statements].some(({kind}) => kind === K.NamespaceExportDeclaration);
+	const hasGlobalName = [...file.statements].some(({kind}) => kind === Kind.NamespaceExportDeclaration);
 	return !isModule || hasGlobalName || isImportedUnasked(file.fileName);
 }
 
 /** Whether files that do not import this one can still depend on it. */
-export function affectsGlobals(file: SourceFile, K: Kinds): boolean {
+export function affectsGlobals(file: SourceFile, Kind: Kinds): boolean {
 	if (file.fileName.endsWith('.json')) return false;
-	return isGlobalThroughout(file, K) || [...file.statements].some(each => augmentationIn(each, K));
+	return isGlobalThroughout(file, Kind) || [...file.statements].some(each => augmentationIn(each, Kind));
 }
 
 /** JavaScript, JSON and declaration files export in other ways. */
@@ -63,21 +63,29 @@ export const isTypeScriptSource = (file: SourceFile): boolean =>
 	/\.[cm]?tsx?$/.test(file.fileName) && !file.isDeclarationFile;
 
 /** A JSX pragma hides a mention. */
-const canSummarise = (file: SourceFile, K: Kinds): boolean =>
-	isTypeScriptSource(file) && !isGlobalThroughout(file, K) && !/@jsx\b/.test(file.text);
+const canSummarise = (file: SourceFile, Kind: Kinds): boolean =>
+	isTypeScriptSource(file) && !isGlobalThroughout(file, Kind) && !/@jsx\b/.test(file.text);
 
 /** Names are joined with dots and compared as text, which fails for `export {a as "b.c"}` and for an escape. */
-function hasUnusualName(file: SourceFile, linking: readonly Syntax[], links: readonly Link[], K: Kinds): boolean {
+function hasUnusualName(
+	file: SourceFile,
+	linking: readonly Syntax[],
+	links: readonly Link[],
+	Kind: Kinds,
+): boolean {
 	const isWord = (name: string) => name === WHOLE || name.match(WORD)?.[0] === name;
 	if (!links.every(({source, locals, exports}) => [source, ...locals, ...exports].every(isWord))) return true;
 	if (linking.some(statement => /\bas\s*(''|"")|(''|"")\s*as\b/.test(statement.getText(file)))) return true;
 	const hasEscape = (node: Syntax): boolean =>
-		node.kind === K.Identifier ? node.getText(file).includes('\\') : !!node.forEachChild(hasEscape);
+		node.kind === Kind.Identifier ? node.getText(file).includes('\\') : !!node.forEachChild(hasEscape);
 	return file.text.includes('\\u') && hasEscape(file);
 }
 
 /** How deep into the statement each reference lies. */
-function withDepths(references: readonly Reference[], {cut, inferring}: ReturnType<typeof outlineOf>): Use[] {
+function withDepths(
+	references: readonly Reference[],
+	{cut, inferring}: ReturnType<typeof statementOutlineOf>,
+): Use[] {
 	const infers = new Set(inferring);
 	let next = 0;
 	return references
@@ -94,21 +102,21 @@ const inOutline = (references: readonly Reference[]): Use[] =>
 	references.map(({chain}) => ({chain, depth: DEPTHS.outline}));
 
 /** `jsxFactory` is the compiler option: JSX mentions it without naming it. */
-export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Summary | undefined {
-	if (!canSummarise(file, K)) return undefined;
-	const isLink = ({kind}: Syntax) => kind === K.ImportDeclaration || kind === K.ExportDeclaration;
+export function summarise(file: SourceFile, Kind: Kinds, jsxFactory = 'React'): Summary | undefined {
+	if (!canSummarise(file, Kind)) return undefined;
+	const isLink = ({kind}: Syntax) => kind === Kind.ImportDeclaration || kind === Kind.ExportDeclaration;
 	const statements: Syntax[] = [...file.statements];
 	const linking = statements.filter(isLink);
-	const written = linking.flatMap(statement => linksOf(statement, file, K));
-	if (hasUnusualName(file, linking, written, K)) return undefined;
+	const written = linking.flatMap(statement => linksOf(statement, file, Kind));
+	if (hasUnusualName(file, linking, written, Kind)) return undefined;
 	const named = statements
 		.filter(each => !isLink(each))
-		.map(statement => ({statement, references: referencesIn(statement, K), ...namesOf(statement, file, K)}));
+		.map(statement => ({statement, references: referencesIn(statement, Kind), ...namesOf(statement, file, Kind)}));
 	const loads = loadLinks(named.flatMap(({references}) => references));
 	const links = structuredClone([
 		...written,
 		...loads,
-		...statements.flatMap(each => augmentationLinks(each, file, K)),
+		...statements.flatMap(each => augmentationLinks(each, file, Kind)),
 	]);
 	const known = new Set([...links, ...named].flatMap(({locals}) => locals));
 	const isMutable = ({declarationList}: Syntax) =>
@@ -117,9 +125,8 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 	const implied = file.fileName.endsWith('x') ? [{chain: headOf(jsxFactory), depth: DEPTHS.outline}] : [];
 	const summary: Summary = {declarations: [...links], links, mentions: new Map()};
 
-	const withWrittenType = new Set(
-		named.flatMap(({statement, locals}) => (sealedValueOf(statement, K) ? locals : [])),
-	);
+	const sealed = named.filter(({statement}) => sealedValueOf(statement, Kind));
+	const withWrittenType = new Set(sealed.flatMap(({locals}) => locals));
 
 	function mention(chain: string, depth: Depth, by: Declaration): void {
 		// Copied, or the name would keep the file's whole text in memory.
@@ -134,7 +141,7 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 		uses: Use[],
 		readsValues = true,
 	): void {
-		const by = {...structuredClone(names), hashes: [hash(`${texts[0]}`), hash(`${texts[0]}\0${texts[1]}`)]};
+		const by = {...structuredClone(names), hashes: [textHash(`${texts[0]}`), textHash(`${texts[0]}\0${texts[1]}`)]};
 		summary.declarations.push(by);
 		const seen = new Set<string>();
 		for (const {chain, depth} of [...implied, ...uses].sort((a, b) => a.depth - b.depth)) {
@@ -144,18 +151,17 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 		}
 	}
 
-	if (statements[0])
-		declare(
-			{locals: [], exports: [WHOLE]},
-			[`${directivesIn(file, statements[0])}`.match(/\/\/\/.*/)?.[0] ?? ''],
-			[],
-		);
+	if (statements[0]) {
+		// A change to the `/// <reference>` lines changes the module as a whole.
+		const referenceLines = `${directivesIn(file, statements[0])}`.match(/\/\/\/.*/)?.[0] ?? '';
+		declare({locals: [], exports: [WHOLE]}, [referenceLines], []);
+	}
 	// What a statement sees of a variable depends on the statements that have run before it.
 	let steps = 0;
 	for (const {statement, references, locals, exports} of named) {
 		const text = statement.getText(file);
 		const lead = `${steps} ${directivesIn(file, statement)} `;
-		const value = sealedValueOf(statement, K);
+		const value = sealedValueOf(statement, Kind);
 		if (value) {
 			const head = file.text.slice(statement.getStart(file), value.pos);
 			const inHead = inOutline(references.filter(({position}) => position < value.pos));
@@ -163,9 +169,9 @@ export function summarise(file: SourceFile, K: Kinds, jsxFactory = 'React'): Sum
 			declare({locals, exports}, [lead + head], inHead, READS_VALUES.test(head));
 			declare({locals: locals.map(narrowed), exports: []}, [value.getText(file)], inValue);
 		} else {
-			const shape = outlineOf(statement, file, K);
+			const shape = statementOutlineOf(statement, file, Kind);
 			const bodies = shape.inferring.map(({body}) => body?.getText(file)).join('\n');
-			const isType = statement.kind === K.InterfaceDeclaration || statement.kind === K.TypeAliasDeclaration;
+			const isType = statement.kind === Kind.InterfaceDeclaration || statement.kind === Kind.TypeAliasDeclaration;
 			const uses = withDepths(references, shape);
 			declare({locals, exports}, [lead + shape.outline, bodies], uses, !isType || READS_VALUES.test(text));
 		}

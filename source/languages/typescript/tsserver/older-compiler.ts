@@ -2,7 +2,7 @@
 import type {SourceFile, SyntaxKind} from 'typescript/ast';
 import type {ResolvedProgram} from '../lookup-finder.js';
 
-export type Options = ResolvedProgram['options'] & {
+export type OlderCompilerOptions = ResolvedProgram['options'] & {
 	jsxFactory?: string;
 	declaration?: boolean;
 	composite?: boolean;
@@ -17,7 +17,7 @@ interface ConfigError {
 
 interface ParsedConfig {
 	fileNames: string[];
-	options: Options & {configFile?: {extendedSourceFiles?: string[]}};
+	options: OlderCompilerOptions & {configFile?: {extendedSourceFiles?: string[]}};
 	projectReferences?: {path: string}[];
 	errors: ConfigError[];
 }
@@ -67,7 +67,7 @@ export interface Compiler {
 	resolveTypeReferenceDirective(...values: Resolving): unknown;
 }
 
-export const parseConfig = (ts: Compiler, config: string): ParsedConfig | undefined =>
+export const parseTsconfig = (ts: Compiler, config: string): ParsedConfig | undefined =>
 	ts.getParsedCommandLineOfConfigFile(config, {}, {...ts.sys, onUnRecoverableConfigFileDiagnostic() {}});
 
 /** Only a program lists a file's imports, so the file is put into one that holds nothing else. */
@@ -80,7 +80,11 @@ export function parseWithImports(ts: Compiler, file: string): SourceFile {
 }
 
 /** Resolves as the compiler does, and gives each place that it had to ask the disk about. */
-export function tracingResolver(ts: Compiler, folder: string, options: Options): ResolvedProgram['placesTried'] {
+export function tracingResolver(
+	ts: Compiler,
+	folder: string,
+	options: OlderCompilerOptions,
+): ResolvedProgram['placesTried'] {
 	let cache: object | undefined;
 	let places: string[] = [];
 	const noting =

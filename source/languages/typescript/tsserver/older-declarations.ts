@@ -3,7 +3,7 @@ import type {SourceFile} from 'typescript/ast';
 import {isInstalled} from '../../../checks/files/disk.js';
 import {remembered} from '../../../system/collections.js';
 import type {Emit} from '../stale-builds.js';
-import {type Compiler, parseConfig} from './older-compiler.js';
+import {type Compiler, parseTsconfig} from './older-compiler.js';
 
 const DECLARATIONS_ONLY = {
 	noEmit: false,
@@ -15,11 +15,11 @@ const DECLARATIONS_ONLY = {
 };
 
 export function declarationEmitter(ts: Compiler) {
-	/** By config, since parsing is most of the work and depends on the options. */
+	/** Parsed files are kept by config, since parsing is most of the work and depends on the options. */
 	const parsedFiles = new Map<string, {options: string; files: Map<string, SourceFile>}>();
 
 	return (...[config, sources, shown]: Parameters<Emit>): Awaited<ReturnType<Emit>> => {
-		const parsed = parseConfig(ts, config);
+		const parsed = parseTsconfig(ts, config);
 		if (!parsed || parsed.errors.length > 0) return undefined;
 		const options = {...parsed.options, ...DECLARATIONS_ONLY};
 		if (parsedFiles.get(config)?.options !== JSON.stringify(options)) parsedFiles.delete(config);

@@ -34,7 +34,8 @@ export function tsserverChecker(
 	const checkFiles = fileQueue(context, 1, checkFile);
 	const absolute = (path: string) => join(project, path);
 	const latest: FileResults = new Map();
-	const filesThat = (test: typeof lacksExport) => [...latest].flatMap(([path, found]) => (test(found) ? path : []));
+	const filesThat = (test: typeof lacksExport) =>
+		[...latest].filter(([, found]) => test(found)).map(([path]) => path);
 	let programs = new Map<string, string[]>();
 	let programFiles: ProgramFiles[] = [];
 	/** For each file that is checked, the configs that compile it. */
@@ -64,8 +65,8 @@ export function tsserverChecker(
 			for (const file of files) {
 				const isConfig = file === config || projects.bases.has(file);
 				const isChecked = isWithin(project, file) || !isInstalled(file);
-				if (!isConfig && (!isChecked || isWithin(installation.folder, file))) continue;
-				addTo(configsOf, relative(project, file), config);
+				const isLibrary = isWithin(installation.folder, file);
+				if (isConfig || (isChecked && !isLibrary)) addTo(configsOf, relative(project, file), config);
 			}
 		}
 		programFiles = Array.from(programs, ([config, files]) => ({

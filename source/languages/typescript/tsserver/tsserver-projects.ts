@@ -2,7 +2,7 @@
 import {basename, join, relative} from 'node:path';
 import {ServerFault} from '../../../checks/lsp/faults.js';
 import type {CheckerContext, FileResults} from '../../../checks/servers/adapter.js';
-import {Documents, surviving} from '../../../checks/toolkit/documents.js';
+import {Documents, existingPaths} from '../../../checks/toolkit/documents.js';
 import type {FileChange} from '../../../history/watch/types.js';
 import {groupBy} from '../../../system/collections.js';
 import type {Remote} from '../../../system/remote.js';
@@ -28,7 +28,7 @@ export function tsserverProjects(
 	/** Makes a tsserver that cannot be told of changes read them now. After `isReshaped`, call `load`. */
 	async function reread(changes: readonly FileChange[], isReshaped: boolean): Promise<void> {
 		// Closing a file reads it from disk again. Closing a project forgets its list of files.
-		for (const path of surviving(changes)) {
+		for (const path of existingPaths(changes)) {
 			if (documents.isOpen(path) || path.endsWith('.json')) continue;
 			await documents.whileOpen(path, () => tsserver.projectInfo(join(context.project, path)));
 		}
@@ -49,11 +49,14 @@ export function tsserverProjects(
 		await tsserver.openConfigs([...loaded]);
 
 		const listings = groupBy([...roots.values()].flat(), file => file);
-		const paths = [...roots].flatMap(([config, files]) => {
-			const scripts = loadsByName(config) ? [] : files.filter(file => !file.endsWith('.json'));
+		const paths: string[] = [];
+		for (const [config, files] of roots) {
+			if (loadsByName(config)) continue;
+			// A file that only this config lists is sure to load this config.
+			const scripts = files.filter(file => !file.endsWith('.json'));
 			const own = scripts.find(file => listings.get(file)?.length === 1) ?? scripts[0];
-			return own ? relative(context.project, own) : [];
-		});
+			if (own) paths.push(relative(context.project, own));
+		}
 		await documents.keepOpen(paths);
 		for (const path of paths.filter(each => documents.isOpen(each))) {
 			const {configFileName} = await tsserver.projectInfo(join(context.project, path));

@@ -2,7 +2,7 @@
 
 import {isInstalled} from '../../../checks/files/disk.js';
 import type {Connection} from '../../../checks/lsp/connection.js';
-import {NoAnswer} from '../../../checks/lsp/faults.js';
+import {UnusableAnswer} from '../../../checks/lsp/faults.js';
 import type {Setup} from '../../../checks/servers/adapter.js';
 import type {LspDiagnostic} from '../../../model/diagnostics.js';
 import {isShown, tsDiagnostic} from '../findings.js';
@@ -52,7 +52,7 @@ export function tsserverOn(connection: Connection) {
 		const request = {command: 'typescript.tsserverRequest', arguments: [name, values]};
 		const answer = await connection.request<{body?: Body} | null>('workspace/executeCommand', request);
 		// The language server outlives a tsserver that has died, and then answers without a body.
-		if (answer?.body === undefined) throw new NoAnswer(`tsserver gave no answer to ${name}`);
+		if (answer?.body === undefined) throw new UnusableAnswer(`tsserver gave no answer to ${name}`);
 		return answer.body;
 	}
 
@@ -71,7 +71,7 @@ export function tsserverOn(connection: Connection) {
 			const asking = kinds.map(kind => command<Reported[]>(`${kind}DiagnosticsSync`, {file, projectFileName}));
 			return converted((await Promise.all(asking)).flat());
 		},
-		/** Those placed in the config, and those that have no place. */
+		/** The errors in the config, and those that belong to no file. */
 		async configDiagnostics(projectFileName: string): Promise<LspDiagnostic[]> {
 			const placed = await command<Reported[]>('semanticDiagnosticsSync', {file: projectFileName, projectFileName});
 			const general = await command<Reported[]>('compilerOptionsDiagnostics-full', {projectFileName});

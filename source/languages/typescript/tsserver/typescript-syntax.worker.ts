@@ -17,7 +17,13 @@ import type {Syntax} from '../reach/outline.js';
 import {WHOLE} from '../reach/statement-names.js';
 import {affectsGlobals, DEPTHS, type Summary, summarise} from '../reach/summary.js';
 import type {Emit} from '../stale-builds.js';
-import {type Compiler, type Options, parseConfig, parseWithImports, tracingResolver} from './older-compiler.js';
+import {
+	type Compiler,
+	type OlderCompilerOptions,
+	parseTsconfig,
+	parseWithImports,
+	tracingResolver,
+} from './older-compiler.js';
 import {declarationEmitter} from './older-declarations.js';
 
 interface Reading {
@@ -29,7 +35,7 @@ interface Reading {
 function syntaxMethods() {
 	let ts: Compiler;
 	let roundStart = 0;
-	const options = new Map<string, Options>();
+	const options = new Map<string, OlderCompilerOptions>();
 	const lookups = new LookupFinder();
 	let emit: ReturnType<typeof declarationEmitter>;
 	let members = new Map<string, Set<string>>();
@@ -62,7 +68,7 @@ function syntaxMethods() {
 			const resolve = (name: string, mode: number | undefined) =>
 				ts.resolveModuleName(name, file, compilerOptions, ts.sys, cache, undefined, mode).resolvedModule;
 			const resolved = reading.specifiers.map(name =>
-				modes.flatMap(mode => resolve(name, mode)?.resolvedFileName ?? []),
+				modes.map(mode => resolve(name, mode)?.resolvedFileName).filter(target => target !== undefined),
 			);
 			// An import of a referenced project can lead to its build output, or nowhere until it is built.
 			const isKnown = (targets: string[]) => targets.some(target => members.has(target) || isInstalled(target));
@@ -83,16 +89,17 @@ function syntaxMethods() {
 			roundStart = Date.now() + 1;
 		},
 		readConfig(config: string) {
-			const parsed = parseConfig(ts, config);
+			const parsed = parseTsconfig(ts, config);
 			options.set(config, parsed?.options ?? {});
 			hasReferences.set(config, !!parsed?.projectReferences?.length);
 			// tsserver tells only of errors in the config itself.
 			const errorsIn = (base: string) =>
-				(parsed?.errors ?? []).flatMap(({file, start = 0, code, messageText}) => {
-					if (file?.fileName !== base) return [];
-					const message = ts.flattenDiagnosticMessageText(messageText, '\n');
-					return [tsDiagnostic(message, code, 1, file.getLineAndCharacterOfPosition(start))];
-				});
+				(parsed?.errors ?? [])
+					.filter(({file}) => file?.fileName === base)
+					.map(({file, start = 0, code, messageText}) => {
+						const message = ts.flattenDiagnosticMessageText(messageText, '\n');
+						return tsDiagnostic(message, code, 1, file?.getLineAndCharacterOfPosition(start));
+					});
 			const bases = parsed?.options.configFile?.extendedSourceFiles ?? [];
 			const baseErrors = new Map(bases.map(base => [base, base === config ? [] : errorsIn(base)]));
 			return {files: parsed?.fileNames ?? [], baseErrors};
@@ -124,7 +131,8 @@ function syntaxMethods() {
 			const declares = [...options.values()].some(each => each.declaration || each.composite);
 			let wasGlobal = false;
 			for (const file of edited) {
-				const [before, now] = [readings.get(file), read(file)];
+				const before = readings.get(file);
+				const now = read(file);
 				readings.set(file, now);
 				for (const [config, graph] of graphs) if (graph.has(file)) link(config, [file], new Set(graph.keys()));
 				wasGlobal ||= !before || before.isGlobal !== now.isGlobal;

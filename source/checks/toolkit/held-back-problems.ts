@@ -1,23 +1,24 @@
 /** Holds back problems that may be false, and makes the check incomplete in their place. */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import type {Checker, CheckerContext, FileResults, Gap, Round} from '../servers/adapter.js';
+import type {Checker, CheckerContext, FileResults, Round, UncheckedFiles} from '../servers/adapter.js';
 
-/** Its gap has the files whose problems it covers, besides `paths`. */
-export interface Doubt extends Gap {
+/** A file counts as unchecked if it is among `paths`, or if the rule covers one of its problems. */
+export interface HoldBackRule extends UncheckedFiles {
 	covers(path: string, diagnostic: LspDiagnostic): boolean;
 }
 
-/** `doubtsFor` is asked at the start of each round. */
-export function withDoubts(
+/** `rulesFor` is asked at the start of each round. */
+export function withHeldBackProblems(
 	context: CheckerContext,
-	doubtsFor: (round: Round) => Doubt[],
+	rulesFor: (round: Round) => HoldBackRule[],
 	create: (context: CheckerContext) => Checker,
 ): Checker {
 	const found: FileResults = new Map();
-	let doubts: Doubt[] = [];
-	let wasInDoubt = false;
+	let rules: HoldBackRule[] = [];
+	/** Whether an earlier rule may have hidden problems that are to be reported now. */
+	let wasHoldingBack = false;
 	const trusted = (path: string) =>
-		(found.get(path) ?? []).filter(each => !doubts.some(({covers}) => covers(path, each)));
+		(found.get(path) ?? []).filter(each => !rules.some(({covers}) => covers(path, each)));
 
 	function note(path: string, diagnostics: LspDiagnostic[]): LspDiagnostic[] {
 		if (diagnostics.length > 0) found.set(path, diagnostics);
@@ -26,23 +27,24 @@ export function withDoubts(
 	}
 	const inner = create({...context, report: (path, diagnostics) => context.report(path, note(path, diagnostics))});
 
-	function gapOf({reason, paths, covers}: Doubt): Gap[] {
+	function uncheckedBy({reason, paths, covers}: HoldBackRule): UncheckedFiles {
 		const isHeld = (path: string) => found.get(path)?.some(each => each.severity !== 4 && covers(path, each));
-		const all = [...new Set([...paths, ...[...found.keys()].filter(isHeld)])];
-		return all.length > 0 ? [{reason, paths: all}] : [];
+		const withHeldProblems = [...found.keys()].filter(isHeld);
+		return {reason, paths: [...new Set([...paths, ...withHeldProblems])]};
 	}
 
 	return {
 		...inner,
 		async check(round) {
-			wasInDoubt ||= doubts.length > 0;
-			doubts = doubtsFor(round);
+			wasHoldingBack ||= rules.length > 0;
+			rules = rulesFor(round);
 			for (const {path, kind} of round.changes) if (kind === 'deleted') found.delete(path);
 			const outcome = await inner.check(round);
 			if (outcome.kind !== 'checked') return outcome;
-			if (wasInDoubt || doubts.length > 0) for (const path of found.keys()) context.report(path, trusted(path));
-			wasInDoubt = false;
-			return {...outcome, gaps: [...(outcome.gaps ?? []), ...doubts.flatMap(gapOf)]};
+			if (wasHoldingBack || rules.length > 0) for (const path of found.keys()) context.report(path, trusted(path));
+			wasHoldingBack = false;
+			const unchecked = rules.map(uncheckedBy).filter(({paths}) => paths.length > 0);
+			return {...outcome, unchecked: [...(outcome.unchecked ?? []), ...unchecked]};
 		},
 		async recheckAll(interrupted) {
 			const results = await inner.recheckAll?.(interrupted);
