@@ -5,10 +5,14 @@ import type {FileChange} from '../../history/watch/types.js';
 import {remembered} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
 import {namesIn} from '../../system/folder-names.js';
+import {isWithin} from '../../system/paths.js';
+import {realPath} from '../../system/real-path.js';
 import type {Inputs} from '../inputs/types.js';
 import {ancestorsOf, isFile, isInstalled, textAt} from './disk.js';
 
 export class ProjectFiles {
+	/** The repositories in the project whose code must not run. Their files are not among the project's. */
+	untrusted: readonly string[] = [];
 	#byExtension = new Map<string, Set<string>>();
 	#inputs: Inputs | undefined;
 
@@ -23,6 +27,7 @@ export class ProjectFiles {
 	notingIn(inputs: Inputs): ProjectFiles {
 		const noting = new ProjectFiles(this.root, []);
 		noting.#byExtension = this.#byExtension;
+		noting.untrusted = this.untrusted;
 		noting.#inputs = inputs;
 		return noting;
 	}
@@ -62,6 +67,11 @@ export class ProjectFiles {
 		return relative(this.root, absolute);
 	}
 
+	/** The untrusted folder that a path leads into, through links too. */
+	untrustedFolderOf(path: string): string | undefined {
+		return this.untrusted.find(folder => isWithin(realPath(this.absolute(folder)), realPath(this.absolute(path))));
+	}
+
 	/** A folder and all above it, nearest first, going on past the project as `..` and `../..`. */
 	foldersToTop(folder: string): string[] {
 		return ancestorsOf(this.absolute(folder)).map(above => this.relative(above));
@@ -88,7 +98,7 @@ export class ProjectFiles {
 		const path = this.absolute(...parts);
 		// Its contents are an input too, since an installer may make the file executable last.
 		this.#inputs?.optional([path], 'recheck');
-		if (!isFile(path)) return false;
+		if (!isFile(path) || this.untrustedFolderOf(path)) return false;
 		return !!unlessSystemError(() => {
 			accessSync(path, constants.X_OK);
 			return true;

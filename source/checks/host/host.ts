@@ -15,6 +15,7 @@ import type {FileChange} from '../../history/watch/types.js';
 import {messageOf, unlessSystemError} from '../../system/errors.js';
 import {DiskTrace} from './disk-trace.js';
 import type {HostedTool, HostReply, HostSetup} from './protocol.js';
+import {stopBeforeCodeIn} from './untrusted-code.js';
 
 function connectToSidelight(): MessageConnection {
 	const send = process.stdout.write.bind(process.stdout);
@@ -47,7 +48,10 @@ export function serveTool<Setup extends HostSetup>(
 	connection.onRequest('initialize', () => ({capabilities: {}}));
 	connection.onRequest('advance', ({setup, changes}: {setup?: Setup; changes: FileChange[]}) =>
 		reply(async () => {
-			if (setup) tool = createTool(setup, trace);
+			if (setup) {
+				stopBeforeCodeIn(setup.untrustedFolders);
+				tool = createTool(setup, trace);
+			}
 			const advanced = await tool.advance(changes, !!setup);
 			if (setup || changes.some(({kind}) => kind === 'created')) trace.noteModules();
 			return advanced;

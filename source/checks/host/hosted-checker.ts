@@ -5,7 +5,9 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {basename, join, relative} from 'node:path';
+import {createInterface} from 'node:readline';
 import {isWithin} from '../../system/paths.js';
+import {realPath} from '../../system/real-path.js';
 import {absoluteChanges, ancestorsOf, isInstalled} from '../files/disk.js';
 import {onPath} from '../files/find-program.js';
 import type {ProjectFiles} from '../files/project-files.js';
@@ -13,8 +15,10 @@ import type {ChangeEffect, FolderRule} from '../inputs/types.js';
 import {PACKAGE_NAMES} from '../inputs/types.js';
 import {ServerFault} from '../lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Launch} from '../servers/adapter.js';
+import {untrustedRefusal} from '../servers/untrusted.js';
 import {affectTest} from '../toolkit/import-graph.js';
 import type {Dependence, DiskAccesses, HostReply, HostSetup, ToolAdvance, ToolResults} from './protocol.js';
+import {UNTRUSTED_CODE_LINE} from './protocol.js';
 
 const FILES_PER_REQUEST = 8;
 const LONGEST_REFUSAL = 200;
@@ -40,6 +44,16 @@ function affectTestFor({graphs, shared}: Dependence): (changed: string, path: st
 	return (changed, path) => shared.includes(changed) || (mayBeImported(changed) && inGraphs(changed, path));
 }
 
+function refuseWhenHostStops({connection, project}: CheckerContext, {untrustedFolders}: HostSetup): void {
+	function read(line: string): void {
+		if (!line.startsWith(UNTRUSTED_CODE_LINE)) return;
+		const file: string = JSON.parse(line.slice(UNTRUSTED_CODE_LINE.length));
+		const folder = untrustedFolders.find(each => isWithin(each, file)) ?? file;
+		connection.fail(untrustedRefusal(relative(realPath(project), folder), file));
+	}
+	createInterface({input: connection.server.stderr}).on('line', line => connection.guard(() => read(line)));
+}
+
 /** `isWanted` picks, by absolute path, the files whose results are reported. */
 export function hostedChecker(
 	context: CheckerContext,
@@ -52,6 +66,7 @@ export function hostedChecker(
 	let tookShortcut = false;
 	let covered: Set<string> | undefined;
 	let canAffect: ((changed: string, path: string) => boolean) | undefined;
+	if (setup.untrustedFolders.length > 0) refuseWhenHostStops(context, setup);
 	// Node's resolver looks for packages without `fs`, so the trace does not see it.
 	for (const folder of ancestorsOf(project)) inputs.folder(join(folder, 'node_modules'), PACKAGE_NAMES);
 
@@ -108,6 +123,12 @@ export function hostedChecker(
 		canAffect: (changed, path) => canAffect?.(join(project, changed), join(project, path)) ?? true,
 	};
 }
+
+/** `folder` is the real folder of the tool's package. The plan's identity must hold the result. */
+export const hostSetup = (files: ProjectFiles, folder: string): HostSetup => ({
+	folder,
+	untrustedFolders: files.untrusted.map(each => realPath(files.absolute(each))),
+});
 
 /** Starts `<name>.host.ts` on the Node that the tool's own command would use, which need not be sidelight's. */
 export function hostLaunch(files: ProjectFiles, name: string, {folder}: HostSetup): Launch {

@@ -11,7 +11,12 @@ import type {GraphNode} from '../toolkit/import-graph.js';
 export interface HostSetup {
 	/** The real folder of the tool's package. */
 	folder: string;
+	/** Real paths. The host stops before it runs any code from these. */
+	untrustedFolders: string[];
 }
+
+/** Begins the line on the standard error by which the host says so. The file's path follows, as JSON. */
+export const UNTRUSTED_CODE_LINE = 'sidelight: stopped before ';
 
 export type ToolResults = [file: string, diagnostics: LspDiagnostic[]][];
 

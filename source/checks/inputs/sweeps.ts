@@ -12,7 +12,7 @@ const IDLE = {leastMs: 2000, timesCost: 400};
 const AFTER_CHANGE = {leastMs: 200, timesCost: 20};
 
 /** `onChange` is called when a sweep that nobody asked for has found changes. */
-export function createSweeps(sets: () => InputSet[], onChange: () => void) {
+export function createSweeps(sets: () => InputSet[], beforeSweep: () => void, onChange: () => void) {
 	let costMs = 0;
 	let isStopped = false;
 	const alarm = new Alarm(async () => {
@@ -26,6 +26,7 @@ export function createSweeps(sets: () => InputSet[], onChange: () => void) {
 	}
 
 	async function sweep(): Promise<void> {
+		beforeSweep();
 		let cost = 0;
 		let looks = 0;
 		let sliceStart = performance.now();

@@ -76,6 +76,8 @@ export interface ServerAdapter {
 	hasUnknownInputs?: boolean;
 	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
 	isLinter?: boolean;
+	/** The tool runs none of the project's code, or is kept from `files.untrusted`. Any other stays off while there are such folders. */
+	runsNoUntrustedCode?: boolean;
 	/** A sentence that says how to install the server. */
 	install: string;
 	/** The reason that is shown for an edited file in its languages that the server does not cover. */

@@ -3,12 +3,19 @@ import {basename, extname} from 'node:path';
 import {logBug} from '../../system/bug-log.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
+import {untrustedObstacle} from './untrusted.js';
+
+function unlessUnsafe(plan: ServerPlan, adapter: ServerAdapter, {untrusted: [folder]}: ProjectFiles): ServerPlan {
+	if (folder === undefined || adapter.runsNoUntrustedCode || !plan.launch) return plan;
+	return planWithoutProcess(plan.root, plan.files, untrustedObstacle(adapter.name, folder));
+}
 
 /** A bug in an adapter leaves its files unchecked, and the other servers running. */
 export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: readonly string[]): ServerPlan[] {
 	const sources = files.withExtensions(Object.keys(adapter.languageIds));
 	try {
-		return sources.length > 0 ? adapter.plan(files, sources, disabled) : [];
+		const plans = sources.length > 0 ? adapter.plan(files, sources, disabled) : [];
+		return plans.map(plan => unlessUnsafe(plan, adapter, files));
 	} catch (error) {
 		return [planWithoutProcess('', sources, logBug(error, `looking for the projects of ${adapter.name}`))];
 	}

@@ -3,6 +3,7 @@
  * Invariant: at most one process for each server and root.
  */
 import {resolve} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
 import {ProjectFiles} from '../files/project-files.js';
@@ -21,7 +22,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	/** What each adapter looked up on disk to make its plans. */
 	const planInputs = new Map<ServerAdapter, InputSet>();
 	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
-	const sweeps = createSweeps(inputSets, () => options.onInputsWaiting?.());
+	const sweeps = createSweeps(inputSets, followTrust, () => options.onInputsWaiting?.());
 	const retiring = new Set<Supervisor>();
 	const waiters = new Set<{revision: number; by: Checkers; resolve(): void}>();
 	let files = new ProjectFiles(options.root, []);
@@ -83,7 +84,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				known.replan(plan);
 				continue;
 			}
-			const links = {onEvent, revision: () => revision, isListed: (path: string) => files.has(path)};
+			const links = {
+				onEvent,
+				beforeRound: followTrust,
+				revision: () => revision,
+				isListed: (path: string) => files.has(path),
+			};
 			const supervisor = new Supervisor(adapter, plan, {...options, ...links});
 			supervisors.add(supervisor);
 			supervisor.start();
@@ -95,10 +101,24 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		}
 	}
 
+	const untrustedNow = () => options.untrustedFolders?.().toSorted() ?? [];
+	const hasOtherTrust = () => !isDeepStrictEqual(files.untrusted, untrustedNow());
+
+	function replanAll(): void {
+		files.untrusted = untrustedNow();
+		for (const adapter of adapters) replan(adapter);
+	}
+
+	/** Plans anew if a folder has become untrusted or has ceased to be. No change to a listed file need come with that. */
+	function followTrust(): void {
+		if (phase === 'running' && hasOtherTrust()) asOneStep(replanAll);
+	}
+
 	function distribute(changes: readonly FileChange[]): void {
 		const cameOrWent = files.apply(changes);
 		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
+		if (hasOtherTrust()) replanAll();
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
 			inputs?.lookAt(absolute);
@@ -116,7 +136,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			phase = 'running';
 			files = new ProjectFiles(options.root, paths);
 			asOneStep(() => {
-				for (const adapter of adapters) replan(adapter);
+				replanAll();
 				distribute(earlyChanges.splice(0));
 			});
 		},
@@ -132,14 +152,14 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			files.apply(paths.map(path => ({path, kind: 'deleted'})));
 			const absolute = paths.map(path => resolve(options.root, path));
 			asOneStep(() => {
-				for (const adapter of adapters) replan(adapter);
+				replanAll();
 				for (const {inputs} of supervisors) inputs.set.lookAt(absolute);
 			});
 		},
 		retry() {
 			if (phase !== 'running') return;
 			asOneStep(() => {
-				for (const adapter of adapters) replan(adapter);
+				replanAll();
 				for (const supervisor of supervisors) if (supervisor.isDown) supervisor.start();
 			});
 		},

@@ -18,6 +18,8 @@ export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 're
 	auditShare: number;
 	backlog: Backlog;
 	files(): readonly string[];
+	/** May end the run. */
+	beforeRound(): void;
 	onRoundStart(changes: readonly FileChange[]): void;
 	onRoundEnd(outcome: Checked, milliseconds: number): void;
 	onOutdated(): void;
@@ -69,7 +71,10 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 
 	async function work(): Promise<void> {
 		if (isFirst) await connection.supervise(server.initialize);
-		while (backlog.hasWaiting && !isEnded) await doRound();
+		while (backlog.hasWaiting && !isEnded) {
+			host.beforeRound();
+			if (!isEnded) await doRound();
+		}
 		working = undefined;
 		planAudit();
 	}

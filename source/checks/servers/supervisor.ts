@@ -25,7 +25,7 @@ const identityOf = (plan: ServerPlan): string =>
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
 type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'error' | 'lastOutput'>;
-type Options = ServerOptions & {revision(): number; isListed(path: string): boolean};
+type Options = ServerOptions & {beforeRound(): void; revision(): number; isListed(path: string): boolean};
 
 export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string => `${adapter.name}:${plan.root}`;
 
@@ -188,6 +188,7 @@ export class Supervisor {
 				this.#progressAt = performance.now();
 				this.#update({progress: {done, total}});
 			},
+			beforeRound: this.#options.beforeRound,
 			onRoundStart: changes => {
 				this.#round = {revision: this.#options.revision(), startedAt: Date.now()};
 				this.#progressAt = performance.now();

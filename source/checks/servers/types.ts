@@ -37,6 +37,8 @@ export interface Languages {
 export interface ServerOptions {
 	root: string;
 	languages: Languages;
+	/** Repositories in the project whose code must not run, relative to it. Asked before each round and each sweep. */
+	untrustedFolders?(): readonly string[];
 	/** The id of the one server to start, if not all are wanted. */
 	only?: string;
 	onEvent(event: ServerEvent): void;

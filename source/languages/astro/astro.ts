@@ -4,7 +4,8 @@ import type {AstroSetup} from './astro.host.js';
 
 export const astro = frameworkAdapter<AstroSetup>({
 	name: 'astro',
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install --save-dev @astrojs/check typescript@6".',
 	// The checker follows the config's references itself.
-	setup: (folder, [config]) => ({folder, config}),
+	setup: (common, [config]) => ({...common, config}),
 });

@@ -106,6 +106,7 @@ export const biome: ServerAdapter = {
 	languageIds: LANGUAGE_IDS,
 	rootMarkers: [...CONFIGS, ...IGNORE_FILES, 'package.json'],
 	isLinter: true,
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install --save-dev @biomejs/biome".',
 	whyLeftOut: "excluded by Biome's configuration",
 	plan(files, sources) {

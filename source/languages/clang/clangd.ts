@@ -79,6 +79,7 @@ export const clangd: ServerAdapter = {
 	language: 'c/c++',
 	languageIds: LANGUAGE_IDS,
 	rootMarkers: CONFIGS,
+	runsNoUntrustedCode: true,
 	install: 'Install clangd, for example with "apt install clangd" or "brew install llvm".',
 	whyLeftOut: 'no compile_commands.json or compile_flags.txt says how to compile it',
 	plan(files, all) {

@@ -66,6 +66,7 @@ export const deno: ServerAdapter = {
 	language: 'typescript',
 	languageIds: SCRIPT_LANGUAGE_IDS,
 	rootMarkers: CONFIGS,
+	runsNoUntrustedCode: true,
 	install: 'Install Deno, or run "npm install --global deno".',
 	whyLeftOut: 'excluded by deno.json',
 	plan: (files, sources) =>

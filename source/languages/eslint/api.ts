@@ -7,6 +7,7 @@ import type {HostSetup, ToolResults} from '../../checks/host/protocol.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {asCount} from '../../system/fields.js';
+import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 import type {RuleContext} from './rule-context.js';
 
 export interface EslintSetup extends HostSetup {
@@ -59,7 +60,12 @@ function eslintClass(folder: string, isFlat: boolean): new (options: object) => 
 
 /** `onFile` is called for each file that could be parsed, as a rule would be. */
 export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) => void) {
-	const {folder, isFlat, extensions, ignorePatterns, ignorePath, reportsUnusedDirectives} = settings;
+	const {folder, isFlat, extensions, ignorePath, reportsUnusedDirectives} = settings;
+	// A flat config's patterns start at its folder without a leading slash.
+	const untrusted = patternsIgnoring(settings.untrustedFolders, process.cwd()).map(line =>
+		isFlat ? line.slice(1) : line,
+	);
+	const ignorePatterns = [...settings.ignorePatterns, ...untrusted];
 	const Eslint = eslintClass(folder, isFlat);
 	const skip = {preprocess: () => [], postprocess: () => []};
 	const create = (context: RuleContext) => {

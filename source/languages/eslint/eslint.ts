@@ -4,7 +4,7 @@ import {parseArgs} from 'node:util';
 import {stringsIn} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, markersUpward} from '../../checks/files/roots.js';
-import {hostedChecker, hostLaunch} from '../../checks/host/hosted-checker.js';
+import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
 import type {HostSetup} from '../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {isWithin, parentOf} from '../../system/paths.js';
@@ -66,6 +66,7 @@ export const eslint: ServerAdapter = {
 	// A config can have ESLint lint files of any kind.
 	hasUnknownInputs: true,
 	isLinter: true,
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install", or "npm install --save-dev eslint". It needs ESLint 8 or later.',
 	whyLeftOut: "excluded by ESLint's configuration",
 	plan(files, sources) {
@@ -80,7 +81,7 @@ export const eslint: ServerAdapter = {
 				return planWithoutProcess(root, own, plugAndPlayObstacle(files, root));
 			const isFlat = files.foldersToTop(root).some(folder => flatFolders.includes(folder));
 			const settings = {...settingsFromScript(files, root), isFlat, nestedRoots};
-			const setup: EslintSetup = {folder: installed.folder, ...settings};
+			const setup: EslintSetup = {...hostSetup(files, installed.folder), ...settings};
 			const configs = configPlaces(files, [...FLAT, ...LEGACY, ...OTHER_CONFIGS]);
 			const isNear = (config: string) =>
 				isWithin(files.absolute(root), config) || isWithin(parentOf(config), files.absolute(root));

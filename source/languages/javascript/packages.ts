@@ -25,7 +25,7 @@ export function dependsOn(files: ProjectFiles, folder: string, name: string): bo
 	return ['dependencies', 'devDependencies'].some(list => tableAt(manifest, list)?.[name] !== undefined);
 }
 
-/** Undefined when the package is not there, or half installed. */
+/** Undefined when the package is not there, half installed, or untrusted. */
 export function installedPackage(
 	files: ProjectFiles,
 	folder: string,
@@ -33,6 +33,7 @@ export function installedPackage(
 ): InstalledPackage | undefined {
 	for (const above of searchFolders(files, folder)) {
 		const place = join(above, 'node_modules', wanted);
+		if (files.untrustedFolderOf(place)) continue;
 		const {name, version} = manifestIn(files, place);
 		if (typeof version === 'string') return {folder: realPath(place), name: asText(name) ?? wanted, version};
 	}

@@ -9,6 +9,7 @@ import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
 import {asList, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
+import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 
 export interface OxlintSetup extends HostSetup {
 	/** For its command line. */
@@ -62,12 +63,13 @@ function converted(file: string, printed: Printed[]): LspDiagnostic[] {
 	});
 }
 
-function oxlintTool({folder, words, nestedRoots, crossesFiles}: OxlintSetup): HostedTool {
+function oxlintTool({folder, untrustedFolders, words, nestedRoots, crossesFiles}: OxlintSetup): HostedTool {
+	const ignoring = patternsIgnoring(untrustedFolders, process.cwd()).map(pattern => `--ignore-pattern=${pattern}`);
 	let reported: string[] = [];
 
 	const lint = () =>
 		new Promise<Printed[]>((done, fail) => {
-			const command = [join(folder, 'bin/oxlint'), '--format=json', ...words];
+			const command = [join(folder, 'bin/oxlint'), '--format=json', ...ignoring, ...words];
 			execFile(process.execPath, command, {maxBuffer: LARGEST_OUTPUT}, (error, stdout, stderr) => {
 				const report = parseFields(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
 				const printed = asList(report?.diagnostics) as Printed[];

@@ -1,17 +1,18 @@
 /** oxlint: the project's own command, run after each change. Runs only where the project has its config or a script for it. */
-import {resolve} from 'node:path';
+import {join, resolve} from 'node:path';
 import {parseArgs} from 'node:util';
 import {jsonTable, stringsIn} from '../../checks/files/config-text.js';
 import {isInstalled} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, IGNORE_FILES, ignorePlaces, markersUpward} from '../../checks/files/roots.js';
-import {hostedChecker, hostLaunch} from '../../checks/host/hosted-checker.js';
+import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
+import {untrustedObstacle} from '../../checks/servers/untrusted.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {reachable} from '../../system/reachable.js';
 import {lintRoots} from '../javascript/lint-roots.js';
 import {installedPackage, plugAndPlayObstacle, wordsInScripts} from '../javascript/packages.js';
-import {SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
+import {isScript, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {COMPONENT_LANGUAGE_IDS} from '../typescript/frameworks/components.js';
 import type {OxlintSetup} from './oxlint.host.js';
 
@@ -50,12 +51,29 @@ function namedIn(files: ProjectFiles, config: string): string[] {
 	return [...stringsIn(bases), ...stringsIn(jsPlugins)].map(name => resolve(config, '..', name));
 }
 
+/**
+ * oxlint is told to ignore untrusted folders, unless its script names a path in one. It loads JavaScript configs and
+ * plugins in a process of its own, where nothing would stop them from importing such code.
+ */
+function untrustedInReach(
+	files: ProjectFiles,
+	root: string,
+	words: string[],
+	settings: string[],
+): string | undefined {
+	const loadsCode = (config: string) =>
+		files.exists(config) && (isScript(config) || files.text(config).includes('jsPlugins'));
+	if (files.untrusted.length === 0 || settings.some(loadsCode)) return files.untrusted[0];
+	return words.map(word => files.untrustedFolderOf(join(root, word))).find(Boolean);
+}
+
 export const oxlint: ServerAdapter = {
 	name: 'oxlint',
 	language: 'typescript',
 	languageIds: {...SCRIPT_LANGUAGE_IDS, ...COMPONENT_LANGUAGE_IDS},
 	rootMarkers: [...CONFIGS, ...OTHER_CONFIGS, ...IGNORE_FILES],
 	isLinter: true,
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install", or "npm install --save-dev oxlint".',
 	whyLeftOut: "excluded by oxlint's configuration",
 	plan(files, sources) {
@@ -70,10 +88,12 @@ export const oxlint: ServerAdapter = {
 			const named = words.filter(word => FILE_FLAG.test(word)).map(word => word.replace(FILE_FLAG, ''));
 			const starts = [...configPlaces(files, CONFIGS), ...named.map(path => files.absolute(root, path))];
 			const settings = [...reachable(starts, config => namedIn(files, config))];
+			const untrusted = untrustedInReach(files, root, words, settings);
+			if (untrusted) return planWithoutProcess(root, own, untrustedObstacle('oxlint', untrusted));
 			const crossesFiles = [...words, ...settings.map(config => files.text(config))].some(text =>
 				CROSS_FILE.test(text),
 			);
-			const setup: OxlintSetup = {folder: installed.folder, words, nestedRoots, crossesFiles};
+			const setup: OxlintSetup = {...hostSetup(files, installed.folder), words, nestedRoots, crossesFiles};
 			return {
 				root,
 				files: own,

@@ -68,6 +68,7 @@ export const ruff: ServerAdapter = {
 	languageIds: PYTHON_LANGUAGE_IDS,
 	rootMarkers: [...CONFIGS, ...IGNORE_FILES],
 	isLinter: true,
+	runsNoUntrustedCode: true,
 	install: 'Run "uv tool install ruff" or "pip install ruff".',
 	whyLeftOut: "excluded by ruff's configuration",
 	plan(files, sources) {

@@ -71,6 +71,7 @@ export const ty: ServerAdapter = {
 	language: 'python',
 	languageIds: PYTHON_LANGUAGE_IDS,
 	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
+	runsNoUntrustedCode: true,
 	install: 'Run "uv tool install ty" or "pip install ty".',
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: (files, all, disabled) =>

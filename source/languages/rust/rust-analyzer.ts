@@ -6,6 +6,7 @@
 import {rm, stat, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
 import {ancestorsOf, isSearched, textAt} from '../../checks/files/disk.js';
+import type {ProjectFiles} from '../../checks/files/project-files.js';
 import type {FolderRule} from '../../checks/inputs/types.js';
 import {ServerFault} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
@@ -15,7 +16,15 @@ import {countWork} from '../../checks/toolkit/progress.js';
 import {isWithin} from '../../system/paths.js';
 import {type CargoRun, forgetOutdatedUnits, readCargoRun} from './cargo-run.js';
 import {resultsOf} from './compiler-messages.js';
-import {buildFolderOf, cargoConfigs, findRustAnalyzer, packageFlagsOf, setupFor} from './toolchain.js';
+import {
+	buildFolderOf,
+	cargoConfigs,
+	cargoRefusal,
+	findRustAnalyzer,
+	packageFlagsOf,
+	setupFor,
+} from './toolchain.js';
+import {refuseUntrustedCrates} from './untrusted-crates.js';
 import {type CargoRoot, cargoRoots} from './workspaces.js';
 
 const isSource = (path: string) => isSearched(path) && basename(path) !== 'target';
@@ -30,9 +39,7 @@ interface Status {
 	message?: string;
 }
 
-const refusal = (output?: string) => new ServerFault('refusal', 'cannot run "cargo check" on this project', output);
-
-function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checker {
+function rustChecker(context: CheckerContext, files: ProjectFiles, {root, crates}: CargoRoot): Checker {
 	const {connection, scratch, project, inputs} = context;
 	const folder = join(project, root);
 	const checks = countWork(connection, token => token.startsWith('rust-analyzer/flycheck'));
@@ -77,9 +84,10 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 			return isShared || canAffectCrate(crateOf(changed), crateOf(path));
 		},
 		async check(round) {
+			await refuseUntrustedCrates(context.run, files, root);
 			// The server is told of no change: cargo reads the disk, and a reload of the workspace would cancel a check.
 			await connection.until(() => !!status?.quiescent);
-			if (status?.health === 'error') throw refusal(status.message);
+			if (status?.health === 'error') throw cargoRefusal(status.message);
 			latest = await runCargo();
 			const wereOutdated = forgetOutdatedUnits(latest);
 			if (wereOutdated) latest = await runCargo();
@@ -88,7 +96,7 @@ function rustChecker(context: CheckerContext, {root, crates}: CargoRoot): Checke
 			const {isCompiled, found} = latest;
 			const results = resultsOf(found, folder, project);
 			replaceResults(results);
-			if (!isCompiled && !hasErrors(results)) throw refusal(textAt(join(scratch, 'cargo-output')));
+			if (!isCompiled && !hasErrors(results)) throw cargoRefusal(textAt(join(scratch, 'cargo-output')));
 			const read = new Set(latest.units.flatMap(unit => unit.read));
 			const unread = round.files.filter(path => !read.has(join(project, path)));
 			if (isCompiled) unlinked = new Set(unread);
@@ -104,6 +112,7 @@ export const rustAnalyzer: ServerAdapter = {
 	language: 'rust',
 	languageIds: {'.rs': 'rust'},
 	rootMarkers: ['Cargo.toml'],
+	runsNoUntrustedCode: true,
 	install: 'Run "rustup component add rust-analyzer rust-src".',
 	whyLeftOut: 'in no crate: no "mod" names it',
 	plan: (files, sources) =>
@@ -114,10 +123,10 @@ export const rustAnalyzer: ServerAdapter = {
 				root,
 				files: cargoRoot.files,
 				launch: findRustAnalyzer(files, root),
-				identity: JSON.stringify(packageFlagsOf(cargoRoot)),
+				identity: JSON.stringify([packageFlagsOf(cargoRoot), files.untrusted]),
 				configs: [...manifests, join(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
 				setup: scratch => setupFor(files, cargoRoot, scratch),
-				createChecker: context => rustChecker(context, cargoRoot),
+				createChecker: context => rustChecker(context, files, cargoRoot),
 			};
 		}),
 };

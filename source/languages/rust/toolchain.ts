@@ -5,6 +5,7 @@ import {isOutside} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {placesUpward} from '../../checks/files/roots.js';
+import {ServerFault} from '../../checks/lsp/faults.js';
 import {EXTRA_GROUP_FILE} from '../../checks/lsp/server-process.js';
 import type {Launch, Setup} from '../../checks/servers/adapter.js';
 import {storeDir} from '../../project/places.js';
@@ -37,9 +38,16 @@ export const cargoConfigs = (files: ProjectFiles, root: string): string[] => [
 export const packageFlagsOf = ({root, packages}: CargoRoot): string[] =>
 	isOutside(root) ? packages.map(name => `--package=${name}`) : ['--workspace'];
 
+/** An existing lock file is never changed. */
+export const lockFlagsOf = (files: ProjectFiles, root: string): string[] =>
+	files.exists(root, 'Cargo.lock') ? ['--locked'] : [];
+
+export const cargoRefusal = (output?: string) =>
+	new ServerFault('refusal', 'cannot run "cargo check" on this project', output);
+
 export function setupFor(files: ProjectFiles, cargoRoot: CargoRoot, scratch: string): Setup {
 	const buildFolder = buildFolderOf(files.absolute(cargoRoot.root));
-	const extraArgs = files.exists(cargoRoot.root, 'Cargo.lock') ? ['--locked'] : [];
+	const extraArgs = lockFlagsOf(files, cargoRoot.root);
 	const options = {
 		checkOnSave: false,
 		files: {watcher: 'client'},

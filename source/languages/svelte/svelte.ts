@@ -6,10 +6,12 @@ import type {SvelteSetup} from './svelte.host.js';
 
 export const svelte = frameworkAdapter<SvelteSetup>({
 	name: 'svelte',
+	// svelte-check runs every svelte.config and vite.config that it finds, some by way of a copy that the host cannot tell.
+	runsNoUntrustedCode: false,
 	install: 'Run "npm install --save-dev svelte-check typescript@6".',
 	otherConfigs: ['js', 'ts', 'mjs', 'mts'].map(end => `vite.config.${end}`),
-	setup(folder, [config], files, root) {
+	setup(common, [config], files, root) {
 		const typescript = installedPackage(files, root, 'typescript');
-		return {folder, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
+		return {...common, config, canStayRunning: !!typescript && majorOf(typescript) < 7};
 	},
 });

@@ -163,6 +163,7 @@ export const typescript: ServerAdapter = {
 	languageIds: SCRIPT_LANGUAGE_IDS,
 	rootMarkers: [...TS_CONFIGS, ...DENO_CONFIGS, 'package.json'],
 	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan(files, sources, disabled) {

@@ -4,6 +4,7 @@ import type {VueSetup} from './vue.host.js';
 
 export const vue = frameworkAdapter<VueSetup>({
 	name: 'vue',
+	runsNoUntrustedCode: true,
 	install: 'Run "npm install --save-dev vue-tsc typescript@6". It needs vue-tsc 2 or later.',
-	setup: (folder, configs) => ({folder, configs}),
+	setup: (common, configs) => ({...common, configs}),
 });

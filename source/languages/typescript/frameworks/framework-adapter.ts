@@ -2,7 +2,7 @@
 
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {nearestHolding} from '../../../checks/files/roots.js';
-import {hostedChecker, hostLaunch} from '../../../checks/host/hosted-checker.js';
+import {hostedChecker, hostLaunch, hostSetup} from '../../../checks/host/hosted-checker.js';
 import type {HostSetup} from '../../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../../checks/servers/adapter.js';
 import {parentOf} from '../../../system/paths.js';
@@ -20,11 +20,11 @@ const SILENCE_LIMIT_MS = 600_000;
 
 interface FrameworkAdapter<Setup extends HostSetup = HostSetup> {
 	name: Framework['name'];
+	runsNoUntrustedCode: boolean;
 	install: string;
 	/** Configs that the checker reads without going through Node. */
 	otherConfigs?: string[];
-	/** `folder` is that of the checker's package. */
-	setup(folder: string, configs: [string, ...string[]], files: ProjectFiles, root: string): Setup;
+	setup(common: HostSetup, configs: [string, ...string[]], files: ProjectFiles, root: string): Setup;
 }
 
 function planFor(
@@ -49,7 +49,7 @@ function planFor(
 	const obstacle = missingTypesObstacle(files, generators);
 	if (obstacle) return planWithoutProcess(root, own, obstacle);
 
-	const setup = adapter.setup(checker.folder, [config, ...referenced], files, root);
+	const setup = adapter.setup(hostSetup(files, checker.folder), [config, ...referenced], files, root);
 	const isWanted = (file: string) => hasScripts || file.endsWith(`.${adapter.name}`);
 	return {
 		root,
@@ -72,6 +72,7 @@ export const frameworkAdapter = <Setup extends HostSetup>(adapter: FrameworkAdap
 	languageIds: {[`.${adapter.name}`]: adapter.name, ...SCRIPT_LANGUAGE_IDS},
 	rootMarkers: [...TS_CONFIGS, 'package.json'],
 	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
+	runsNoUntrustedCode: adapter.runsNoUntrustedCode,
 	install: adapter.install,
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan(files, sources, disabled) {
