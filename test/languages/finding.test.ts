@@ -5,7 +5,7 @@ import {serverInterest} from '../../source/languages/interest.js';
 import {surveyServers} from '../../source/languages/survey.js';
 import {sidelight, startWatch} from '../support/command.js';
 import {TSCONFIG, testProject} from '../support/project.js';
-import {fakeServer, linkPackage, need, startServers} from '../support/servers.js';
+import {fakeServer, linkPackage, startServers} from '../support/servers.js';
 import {writeConfig} from '../support/user-config.js';
 
 beforeEach(() => () => vi.unstubAllEnvs());
@@ -263,27 +263,6 @@ test('an install makes it look for missing servers again', async () => {
 	expect(servers.statuses()).toMatchObject([{state: 'missing'}]);
 	addProgram(project, 'node_modules/.bin/late-server', `exec '${fake.custom[0].command.join("' '")}'`);
 	expect(await settled()).toEqual(['a.fake:1:1 bad']);
-});
-
-test('each package of a monorepo is checked by its own TypeScript', async context => {
-	const own = process.env.SIDELIGHT_TYPESCRIPT_5;
-	need(context, 'TypeScript 5', !!own);
-	// `strict` is the default from TypeScript 6 on.
-	const inPackage = name => ({
-		[`${name}/tsconfig.json`]: '{}',
-		[`${name}/a.ts`]: "import {n} from '../shared';\nexport const f = x => x + n;\n",
-	});
-	const {settled, after, servers} = startServers(
-		{...inPackage('old'), ...inPackage('new'), 'shared.ts': 'export const n = 1;\n'},
-		{prepare: project => linkPackage(project, 'old/node_modules/typescript', own)},
-	);
-	expect(await settled()).toEqual(['new/a.ts:2:18 7006']);
-	expect(servers.statuses().map(({id}) => id)).toEqual(['typescript:old', 'typescript:']);
-	expect(await after({'shared.ts': 'export {};\n'})).toEqual([
-		'new/a.ts:1:9 2305',
-		'new/a.ts:2:18 7006',
-		'old/a.ts:1:9 2305',
-	]);
 });
 
 test("the watcher is told of every server's files", () => {

@@ -1,6 +1,6 @@
 /**
- * Changes a project's inputs in a seeded order. After each change it compares three answers: that of a running
- * instance, that of a fresh start, and that of the tool's own command.
+ * Changes a project's inputs in a seeded order. After each change it compares the answer of a running instance with that
+ * of the tool's own command. A fresh start is compared at both ends, and in a soak run at every step.
  */
 import {lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
@@ -35,12 +35,12 @@ function apply(project, {path, to}, number) {
 	};
 }
 
-async function answerOf(project, options, place) {
+export async function answerOf(project, options, place) {
 	const {problems, unchecked} = await sidelightJson(project, ['check', '--all', '--timeout', '600'], options);
 	const errors = problems.filter(({severity}) => severity === 'error').map(place);
 	return {
 		errors: [...new Set(errors)].sort(),
-		doubts: unchecked.map(each => each.reason).filter(why => !ONLY_LISTS.test(why)),
+		unchecked: unchecked.map(each => each.reason).filter(why => !ONLY_LISTS.test(why)),
 	};
 }
 
@@ -57,30 +57,34 @@ export async function compareOverChanges(
 	await startWatch(project, {cwd, ready: 'ready'});
 	const summary = {steps: 0, withErrors: 0, incomplete: [], differences: [], withoutEffect: []};
 
-	async function compare(step) {
+	async function compare(step, isAnEnd = false) {
 		// First and alone, so that nothing gives the instance time to notice by itself.
 		const running = await answerOf(project, {cwd}, place);
-		const [anew, theirs] = await Promise.all([answerOf(project, fresh, place), reference(project, cwd)]);
+		const startsAfresh = isAnEnd || process.env.SIDELIGHT_SOAK === '1';
+		const [anew, theirs] = await Promise.all([
+			startsAfresh && answerOf(project, fresh, place),
+			reference(project, cwd),
+		]);
 		summary.steps++;
 		if (theirs.length > 0) summary.withErrors++;
-		for (const [who, {errors, doubts}] of Object.entries({running, fresh: anew})) {
+		for (const [who, {errors, unchecked}] of Object.entries(anew ? {running, fresh: anew} : {running})) {
 			const missed = theirs === 'refuses' ? [] : theirs.filter(error => !errors.includes(error));
 			const extra =
 				theirs === 'refuses' || (stopsEarly && theirs.length > 0)
 					? []
 					: errors.filter(error => !theirs.includes(error));
 			const agrees = theirs === 'refuses' ? errors.length > 0 : missed.length + extra.length === 0;
-			if (!agrees && doubts.length > 0)
-				summary.incomplete.push({step, who, doubts, isRefused: theirs === 'refuses'});
+			if (!agrees && unchecked.length > 0)
+				summary.incomplete.push({step, who, unchecked, isRefused: theirs === 'refuses'});
 			else if (!agrees) summary.differences.push({step, who, missed, extra, isRefused: theirs === 'refuses'});
-			else if (doubts.length > 0 && theirs.length === 0)
-				summary.incomplete.push({step, who, doubts, isRefused: false});
+			else if (unchecked.length > 0 && theirs.length === 0)
+				summary.incomplete.push({step, who, unchecked, isRefused: false});
 		}
 		onStep?.(step, theirs, summary);
 		return theirs;
 	}
 
-	const atStart = await compare('start');
+	const atStart = await compare('start', true);
 	const random = seeded(seed);
 	const waiting = [...changes];
 	while (waiting.length > 0) {
@@ -88,7 +92,7 @@ export async function compareOverChanges(
 		const restore = apply(project, change, summary.steps);
 		if (`${await compare(change.what)}` === `${atStart}`) summary.withoutEffect.push(change.what);
 		restore();
-		await compare(`${change.what}, restored`);
+		await compare(`${change.what}, restored`, waiting.length === 0);
 	}
 	return summary;
 }

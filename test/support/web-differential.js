@@ -24,15 +24,18 @@ export async function compareWithOwnCommands(
 			summary.generated++;
 			answer = await check();
 		}
-		const doubts = answer.unchecked.map(({reason}) => reason).filter(reason => !reason.startsWith('not part of'));
-		if (number % every !== 0 && doubts.length === 0) continue;
+		const unchecked = answer.unchecked
+			.map(({reason}) => reason)
+			.filter(reason => !reason.startsWith('not part of'));
+		if (number % every !== 0 && unchecked.length === 0) continue;
 		const ours = answer.problems.filter(({severity}) => ['error', 'warning'].includes(severity)).map(placeOf);
 		const theirs = await reference(project, project.root);
 		const missed = theirs === 'refuses' ? [theirs] : theirs.filter(each => !ours.includes(each));
 		const extra = ours.filter(each => !theirs.includes(each));
 		if (number === 0) summary.atStart = theirs.length;
 		summary.compared += theirs.length;
-		if (missed.length + extra.length + doubts.length > 0) summary.differences.push({step, missed, extra, doubts});
+		if (missed.length + extra.length + unchecked.length > 0)
+			summary.differences.push({step, missed, extra, unchecked});
 		onStep?.(step, summary);
 	}
 	return summary;

@@ -16,6 +16,7 @@ import {serverInputs} from './server-inputs.js';
 import {type RunHost, type ServerRun, startRun} from './server-run.js';
 import type {ServerOptions} from './types.js';
 
+/** How long a server may leave a question unanswered, with no sign of work, before it counts as hung. */
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -176,7 +177,7 @@ export class Supervisor {
 	#host(): RunHost {
 		return {
 			project: this.#options.root,
-			silenceLimitMs: this.#options.silenceLimitMs ?? this.plan.silenceLimitMs ?? SILENCE_LIMIT_MS,
+			silenceLimitMs: this.plan.silenceLimitMs ?? SILENCE_LIMIT_MS,
 			auditShare: this.#options.auditShare ?? 0,
 			backlog: this.backlog,
 			inputs: this.inputs.set,

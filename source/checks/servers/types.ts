@@ -48,8 +48,6 @@ export interface ServerOptions {
 	auditShare?: number;
 	/** An audit has corrected the results for these files. */
 	onMistaken?(server: string, paths: string[]): void;
-	/** How long a server may leave a question unanswered, with no sign of work, before it counts as hung. */
-	silenceLimitMs?: number;
 }
 
 /** `compilers` are all but the linters. */

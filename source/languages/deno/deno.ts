@@ -18,6 +18,7 @@ import {DENO_CONFIGS, denoRootFinder} from '../typescript/project-configs.js';
 const CONFIGS = [...DENO_CONFIGS, 'deno.lock', 'import_map.json', 'package.json', 'tsconfig.json'];
 const SETTINGS = {
 	enable: true,
+	// Linting would load the plugins of every member of the workspace.
 	lint: false,
 	cacheOnSave: false,
 	suggest: {imports: {autoDiscover: false, hosts: {}}},

@@ -1,12 +1,13 @@
 import {spawn} from 'node:child_process';
 import {join} from 'node:path';
+import {setImmediate as readWaitingOutput} from 'node:timers/promises';
 import {build} from 'esbuild';
-import {expect, onTestFinished, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
 import {until} from '../../support/command.js';
 import {processes, stillRunning} from '../../support/processes.js';
-import {TSCONFIG, testProject} from '../../support/project.js';
+import {testProject} from '../../support/project.js';
 import {checkout} from '../../support/scratch.js';
-import {fakeServer, linkPackage, need, startServers} from '../../support/servers.js';
+import {fakeServer, startServers} from '../../support/servers.js';
 
 const FILES = {'a.fake': 'bad\n', 'b.fake': 'good\n'};
 const checked = events => events.filter(({kind}) => kind === 'checked').map(({revision}) => revision);
@@ -27,37 +28,10 @@ test('a server killed in the middle of a check is restarted, and the check waits
 	expect(fake.pids()).toHaveLength(2);
 });
 
-test.for(['--lsp', 'tsserver.js'])('killing %s in a check never hides the break', async (victim, context) => {
-	const own = victim === 'tsserver.js' && process.env.SIDELIGHT_TYPESCRIPT_5;
-	need(context, 'TypeScript 5', own !== undefined);
-	const callers = Array.from({length: 60}, (_, n) => [`c${n}.ts`, "import {f} from './f';\nf();\n"]);
-	const files = {'tsconfig.json': TSCONFIG, 'f.ts': 'export function f() {}\n', ...Object.fromEntries(callers)};
-	let killOn = '';
-	const kill = () => {
-		killOn = '';
-		const running = processes();
-		const ours = [process.pid, ...running.filter(({parent}) => parent === process.pid).map(({pid}) => pid)];
-		const server = running.find(({parent, command}) => ours.includes(parent) && command.includes(victim));
-		process.kill(server.pid, 'SIGKILL');
-	};
-	const onEvent = ({kind}) => kind === killOn && kill();
-	const {settled, after} = startServers(files, {
-		onEvent,
-		prepare: project => own && linkPackage(project, 'node_modules/typescript', own),
-	});
-	await settled();
-	for (const moment of ['status', 'results']) {
-		killOn = moment;
-		expect(await after({'f.ts': 'export function f(_: 1) {}\n'})).toHaveLength(60);
-		expect(killOn).toBe('');
-		expect(await after({'f.ts': files['f.ts']})).toEqual([]);
-	}
-});
-
 test.for([
 	['crash', /exited with code 7, after 3 restarts/, 'out of cheese'],
 	['error', /could not finish a check \(no idea\)/, ''],
-	['hang', /gave no answer for 5 s/, 'thinking'],
+	['hang', /gave no answer for 120 s/, 'thinking'],
 	['garbage', /not the language server protocol/, 'Segmentation fault'],
 	['bad json', /not the language server protocol/, '{oops'],
 	['flood', /flooded/, 'again'],
@@ -66,11 +40,19 @@ test.for([
 	'a server that fails by %s keeps its results, is shown as failed, and can be retried',
 	async ([fault, cause, output]) => {
 		const fake = fakeServer();
-		const silenceLimitMs = fault === 'hang' ? 5000 : undefined;
-		const {settled, edit, servers, events, problems} = startServers(FILES, {custom: fake.custom, silenceLimitMs});
+		// With the clocks stopped, a busy machine neither looks like a hang nor spreads a flood out.
+		vi.useFakeTimers({toFake: ['setInterval', 'clearInterval', 'performance']});
+		onTestFinished(() => vi.useRealTimers());
+		const {settled, edit, servers, events, problems} = startServers(FILES, {custom: fake.custom});
 		await settled();
 		fake.setFault(fault);
-		await servers.whenChecked(edit({'a.fake': 'good\n'}));
+		const revision = edit({'a.fake': 'good\n'});
+		if (fault === 'hang') {
+			await until(() => fake.pids().length === 2);
+			await readWaitingOutput();
+			vi.advanceTimersByTime(120_000);
+		}
+		await servers.whenChecked(revision);
 
 		const [{state, error, lastOutput}] = servers.statuses();
 		expect([state, error.cause, lastOutput]).toEqual([

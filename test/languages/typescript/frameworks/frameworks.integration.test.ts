@@ -1,8 +1,8 @@
 import {execFileSync} from 'node:child_process';
 import {describe, expect, test} from 'vitest';
-import {linkPackage} from '../../support/servers.js';
-import {packagesOf} from '../../support/tool-packages.js';
-import {saved, startWeb, tsconfig} from '../../support/web-project.js';
+import {linkPackage} from '../../../support/servers.js';
+import {packagesOf} from '../../../support/tool-packages.js';
+import {saved, startWeb, tsconfig} from '../../../support/web-project.js';
 
 const LIMIT = {timeout: 240_000};
 const GREET = 'export const greet = (name: string) => name;\n';

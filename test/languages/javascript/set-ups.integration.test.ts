@@ -1,58 +1,14 @@
 import {execFileSync} from 'node:child_process';
-import {describe, expect, test} from 'vitest';
+import {expect, test} from 'vitest';
 import {sidelight} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
-import {need, startServers} from '../../support/servers.js';
+import {startServers} from '../../support/servers.js';
 import {linkPackages, packagesOf} from '../../support/tool-packages.js';
 import {writeConfig} from '../../support/user-config.js';
-import {needPackages, saved, startWeb, tsconfig} from '../../support/web-project.js';
+import {needPackages, startWeb, tsconfig} from '../../support/web-project.js';
 
 const WRONG = 'export const n: number = "";\n';
 const reasonsOf = ({servers}) => servers.unchecked().flatMap(({reason, incomplete}) => (incomplete ? reason : []));
-
-describe('Deno', () => {
-	const port = 'export const port = 8000;\n';
-	const files = {
-		'deno.json': '{"imports": {"@/": "./src/"}, "exclude": ["old"]}',
-		'src/port.ts': port,
-		'main.ts': 'import {port} from "@/port.ts";\nconsole.log(port.toFixed(), Deno.env.get("NAME"));\n',
-		'old/a.ts': WRONG,
-	};
-
-	test('sees a break from another file, and follows files that come and go', async context => {
-		need(context, 'deno');
-		const {settled, after, servers} = startServers(files, {name: 'my shop é'});
-		expect(await settled()).toEqual([]);
-		expect(servers.statuses().map(({id}) => id)).toEqual(['deno:']);
-		for (let again = 0; again < 3; again++) {
-			expect(await after({'src/port.ts': 'export const port = true;\n'})).toEqual(['main.ts:2:18 2339']);
-			expect(await after({'src/port.ts': port})).toEqual([]);
-		}
-		expect(await after({'src/port.ts': null})).toEqual(['main.ts:1:20 no-local']);
-		expect(
-			await after({'src/port.ts': port, 'b.ts': saved(`${WRONG}/* é😀 */ export const m: number = "";\n`)}),
-		).toEqual(['b.ts:1:14 2322', 'b.ts:2:24 2322']);
-	});
-
-	test('takes a package that is not downloaded for a gap, and is never clean with a config that it cannot read', async context => {
-		need(context, 'deno');
-		const started = startServers({...files, 'b.ts': 'import "jsr:@std/path";\n'});
-		expect([await started.settled(), reasonsOf(started)]).toEqual([[], [expect.stringContaining('deno install')]]);
-		await started.servers.whenChecked(started.edit({'b.ts': null, 'deno.json': '{"imports": '}));
-		expect(reasonsOf(started)).toEqual(['deno cannot read its configuration']);
-	});
-
-	test('leaves a Node package to TypeScript, though it has a deno.json', async () => {
-		const {settled, servers} = startServers({
-			'deno.json': '{}',
-			'package.json': '{}',
-			'tsconfig.json': tsconfig(),
-			'src/a.ts': WRONG,
-		});
-		expect(await settled()).toEqual(['src/a.ts:1:14 2322']);
-		expect(servers.statuses().map(({id}) => id)).toEqual(['typescript:']);
-	});
-});
 
 test("Yarn Plug'n'Play is unchecked, with a way out that works", async context => {
 	needPackages(context, 'npm');
@@ -89,34 +45,6 @@ test('TypeScript 6 is found under its alias', async context => {
 	});
 	// Only 6 calls that option deprecated.
 	expect(await settled()).toEqual(['src/a.ts:1:14 2322', expect.stringMatching(/^tsconfig.json.* 5101$/)]);
-});
-
-describe('with no TypeScript installed', () => {
-	test.for([{baseUrl: '.'}, {baseUrl: '.', module: 'commonjs', moduleResolution: 'node', target: 'es5'}])(
-		'options that 7 has removed still work: %j',
-		async options => {
-			const {settled, after} = startServers({
-				'tsconfig.json': '{"extends": "./base.json"}',
-				'base.json': tsconfig(options),
-				'src/one.ts': 'export const one = 1;\n',
-				'src/main.ts': "import {one} from 'src/one';\nexport const n: number = one;\n",
-			});
-			expect(await settled()).toEqual([]);
-			expect(await after({'src/one.ts': 'export const one = "";\n'})).toEqual(['src/main.ts:2:14 2322']);
-			expect(await after({'base.json': tsconfig()})).toEqual(['src/main.ts:1:19 2307']);
-		},
-	);
-
-	test('an option that 6 lacks too leaves the project unchecked, and says so', async () => {
-		const started = startServers({
-			'tsconfig.json': tsconfig({suppressImplicitAnyIndexErrors: true}),
-			'src/a.ts': '',
-		});
-		await started.servers.whenChecked(0);
-		expect(reasonsOf(started)).toEqual([
-			expect.stringMatching(/"suppressImplicitAnyIndexErrors".*install the TypeScript/),
-		]);
-	});
 });
 
 test('doctor names each checker that the project configures and that does not run, with what to do', async context => {

@@ -1,8 +1,8 @@
 /** Next.js and Nuxt are too large to install for a test, so their generators' output is written here in outline. */
 import {utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {startServers} from '../../support/servers.js';
-import {tsconfig} from '../../support/web-project.js';
+import {startServers} from '../../../support/servers.js';
+import {tsconfig} from '../../../support/web-project.js';
 
 function start(files) {
 	const started = startServers(files);

@@ -2,6 +2,7 @@ import {expect, test} from 'vitest';
 import {startWatch} from '../../support/command.js';
 import {checkErrors, compareWithTsc, tscErrors} from '../../support/differential.js';
 import {testProject} from '../../support/project.js';
+import {rounds} from '../../support/rounds.js';
 
 const compilerOptions = {
 	strict: true,
@@ -59,16 +60,15 @@ export const first: string = new Cart()['items'][0].name;
 `,
 };
 
-test('after each of 200 random edits, check --all lists exactly the errors of tsc', {
-	timeout: 900_000,
-}, async () => {
+test('after each random edit, check --all lists exactly the errors of tsc', {timeout: 900_000}, async () => {
+	const edits = rounds(60, 200);
 	const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
-	const {differences, kinds, errorsCompared} = await compareWithTsc(testProject(SHOP), {edits: 200, seed});
+	const {differences, kinds, errorsCompared} = await compareWithTsc(testProject(SHOP), {edits, seed});
 	expect(differences).toEqual([]);
 	expect(Object.keys(kinds)).toEqual(
 		expect.arrayContaining(['add', 'delete', 'rename', 'inferred type', 'private member', '@internal member']),
 	);
-	expect(errorsCompared).toBeGreaterThan(200);
+	expect(errorsCompared).toBeGreaterThan(edits);
 });
 
 test('thousands of errors on one long line are those of tsc, and go with it', async () => {

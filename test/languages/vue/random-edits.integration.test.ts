@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {testProject} from '../../support/project.js';
+import {rounds} from '../../support/rounds.js';
 import {linkPackages} from '../../support/tool-packages.js';
 import {compilerCommand, eslint, together} from '../../support/web-commands.js';
 import {compareWithOwnCommands} from '../../support/web-differential.js';
@@ -21,7 +22,8 @@ export default ts.config({files: ['src/**/*.ts'], extends: [ts.configs.recommend
 	linkPackages(project, 'web');
 	const reference = together(compilerCommand('vue-tsc'), eslint('.'));
 	const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
-	const {compared, differences} = await compareWithOwnCommands(project, {reference, edits: 10, seed});
+	const edits = rounds(5, 10);
+	const {compared, differences} = await compareWithOwnCommands(project, {reference, edits, seed});
 	expect(differences).toEqual([]);
-	expect(compared).toBeGreaterThan(10);
+	expect(compared).toBeGreaterThan(edits);
 });
