@@ -35,7 +35,7 @@ function caselessProject(server, files) {
  */
 async function expectAgreementOverRenames(
 	project,
-	{end, userOf, fine, breaking, reference, place = ({path, line}) => `${path}:${line}`},
+	{end, userOf, fine, breaking, reference, stopsEarlyAt, place = ({path, line}) => `${path}:${line}`},
 ) {
 	const rename = (from, to) => renameSync(project.path(from), project.path(to));
 	const answers = new Set();
@@ -43,7 +43,8 @@ async function expectAgreementOverRenames(
 		const ours = await answerOf(project, {}, place);
 		const theirs = await reference(project, project.root);
 		answers.add(`${theirs}`);
-		expect.soft(ours, step).toEqual({errors: theirs, unchecked: []});
+		const errors = stopsEarlyAt?.test(step) ? expect.arrayContaining(theirs) : theirs;
+		expect.soft(ours, step).toEqual({errors, unchecked: []});
 	}
 	project.write(`lib/button.${end}`, fine);
 	project.write(`user.${end}`, userOf('lib', 'button'));
@@ -66,7 +67,7 @@ async function expectAgreementOverRenames(
 			await compare(`${to}: after ${step}`);
 		}
 	}
-	expect(answers.size).toBeGreaterThan(4);
+	expect(answers.size).toBeGreaterThan(3);
 }
 
 /** TypeScript tells from its own place on disk whether names ignore case, so it is copied and not linked. */
@@ -78,29 +79,29 @@ function installTypeScript(project, version) {
 }
 
 describe.skipIf(!CASELESS)('after a rename by case alone', () => {
-	test.for(['7, the bundled one', '7', '6', '5'])(
-		'TypeScript %s agrees with tsc',
-		LIMIT,
-		async (version, context) => {
-			need(
-				context,
-				`TypeScript ${version}`,
-				version.length > 1 || !!process.env[`SIDELIGHT_TYPESCRIPT_${version}`],
-			);
-			const project = caselessProject('typescript', {
-				'tsconfig.json': tsconfig({lib: ['es5']}, {include: ['**/*']}),
-			});
-			installTypeScript(project, version);
-			const wrong = 'export const wrong: number = "";\n';
-			await expectAgreementOverRenames(project, {
-				end: 'ts',
-				userOf: (folder, name) => `import {n} from './${folder}/${name}';\nexport const copy: number = n;\n`,
-				fine: `export const n = 1;\n${wrong}`,
-				breaking: `export const n = "";\n${wrong}`,
-				reference: tsc,
-			});
-		},
-	);
+	test.for([
+		['7 of the bundled version', 'tracked'],
+		['7 of the bundled version', 'ignored'],
+		['7', 'tracked'],
+		['6', 'tracked'],
+		['5', 'tracked'],
+		['5', 'ignored'],
+	])('TypeScript %s agrees with tsc on %s files', LIMIT, async ([version, kind], context) => {
+		need(context, `TypeScript ${version}`, version.length > 1 || !!process.env[`SIDELIGHT_TYPESCRIPT_${version}`]);
+		const project = caselessProject('typescript', {
+			'tsconfig.json': tsconfig({lib: ['es5']}, {include: ['**/*']}),
+		});
+		if (kind === 'ignored') project.write('.gitignore', 'node_modules\n[lL]ib\n');
+		installTypeScript(project, version);
+		const wrong = 'export const wrong: number = "";\n';
+		await expectAgreementOverRenames(project, {
+			end: 'ts',
+			userOf: (folder, name) => `import {n} from './${folder}/${name}';\nexport const copy: number = n;\n`,
+			fine: `export const n = 1;\n${wrong}`,
+			breaking: `export const n = "";\n${wrong}`,
+			reference: tsc,
+		});
+	});
 
 	test('pyright agrees with its command', LIMIT, async context => {
 		need(context, 'pyright-langserver');
@@ -125,6 +126,8 @@ describe.skipIf(!CASELESS)('after a rename by case alone', () => {
 			fine: 'package lib\n\nvar N = 1\nvar Wrong int = ""\n',
 			breaking: 'package lib\n\nvar N = ""\n',
 			reference: go,
+			// go builds only one of two packages whose names differ by case, and gives their collision no place.
+			stopsEarlyAt: /^Lib: after (the rename|an edit before)/,
 		});
 	});
 

@@ -7,6 +7,7 @@ import {remembered} from '../../system/collections.js';
 import {hasSameTimes, roundingMs} from '../../system/file-times.js';
 import {entriesIn} from '../../system/folder-names.js';
 import {realPath} from '../../system/real-path.js';
+import {Spellings} from '../../system/spelling.js';
 import {statOf} from '../../system/stats.js';
 import {ancestorsOf, isFile, isInstalled, linkStatOf} from '../files/disk.js';
 import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
@@ -48,12 +49,15 @@ export class InputSet implements Inputs {
 	readonly #top: PathNode = {path: '/', isLink: false};
 	readonly #changes = new Map<string, InputChange>();
 	readonly #earlier: ReadonlyMap<string, PathNode> | undefined;
+	/** Paths that lead to a file or folder whose name has another case or Unicode form. */
+	readonly #misspelt: Set<string>;
 	readonly #options: InputSetOptions;
 
 	/** A path that is still as the `earlier` set saw it has not changed, whatever a skewed clock says. */
 	constructor(options: InputSetOptions, earlier?: InputSet) {
 		this.#options = options;
 		this.#earlier = earlier ? earlier.#nodes : undefined;
+		this.#misspelt = earlier ? earlier.#misspelt : new Set();
 		this.#nodes.set('/', this.#top);
 		this.#refresh(this.#top);
 	}
@@ -194,6 +198,19 @@ export class InputSet implements Inputs {
 			if (isReplaced || !getsOwnLook) this.#look(child);
 		}
 		for (const rule of node.rules ?? []) this.#list(node, rule, true);
+		if (node.children) this.#findRenamesByCase(node.children);
+	}
+
+	/** Such a rename leaves the old path working, so only a new process sees the names as its command would. */
+	#findRenamesByCase(nodes: readonly PathNode[]): void {
+		const spellings = new Spellings();
+		for (const node of nodes) {
+			const isMisspelt = !!node.state && spellings.isMisspelt(node.path);
+			if (isMisspelt === this.#misspelt.has(node.path)) continue;
+			if (isMisspelt) this.#misspelt.add(node.path);
+			else this.#misspelt.delete(node.path);
+			if (node.state) this.#report(node, 'changed', 'restart');
+		}
 	}
 
 	#addRule(node: PathNode, rule: FolderRule, isArrival: boolean): void {

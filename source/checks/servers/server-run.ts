@@ -3,8 +3,11 @@
  * Invariant: rounds never overlap, and a steady stream of edits cannot keep a round from finishing.
  */
 
+import {existsSync} from 'node:fs';
+import {join} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
 import {Alarm} from '../../system/alarm.js';
+import {Spellings} from '../../system/spelling.js';
 import type {Fault} from '../lsp/faults.js';
 import {startServer} from '../lsp/start-server.js';
 import type {Checked, Checker, CheckerContext, FileResults, Launch, ServerPlan} from './adapter.js';
@@ -28,6 +31,13 @@ export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 're
 }
 
 export type ServerRun = ReturnType<typeof startRun>;
+
+/** Where names ignore case, a deleted path can still lead to the file, which a rename by case has left there. */
+function renamedByCase(project: string, changes: readonly FileChange[]): Set<FileChange> {
+	const spellings = new Spellings();
+	const stillFound = changes.filter(({path, kind}) => kind === 'deleted' && existsSync(join(project, path)));
+	return new Set(stillFound.filter(({path}) => spellings.pathOnDisk(project, path) !== path));
+}
 
 export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	const {project, inputs, backlog, silenceLimitMs} = host;
@@ -84,8 +94,13 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 		const controller = new AbortController();
 		const mayYield = !isFirst && supersededInARow < MOST_SUPERSEDED_IN_A_ROW;
 		interruption = mayYield ? controller : undefined;
-		const round = {isFirst, changes: backlog.take(), files: host.files(), superseded: controller.signal};
-		host.onRoundStart(round.changes);
+		const taken = backlog.take();
+		host.onRoundStart(taken);
+		// A running server may go on calling such a file by its old name, and a new one must not take it for gone.
+		const renamed = renamedByCase(project, taken);
+		if (renamed.size > 0 && !isFirst) return host.onOutdated();
+		const changes = taken.filter(change => !renamed.has(change));
+		const round = {isFirst, changes, files: host.files(), superseded: controller.signal};
 		const outcome = await connection.supervise(() => checker.check(round));
 		isFirst = false;
 		supersededInARow = outcome.kind === 'superseded' ? supersededInARow + 1 : 0;
