@@ -41,6 +41,8 @@ export class Supervisor {
 	#live: LiveStatus = {state: 'starting'};
 	readonly #results: ReportedResults;
 	#run: ServerRun | undefined;
+	/** As `covered`, but of the running process alone. What an earlier one reported goes unless it is confirmed. */
+	#coveredByRun: ReadonlySet<string> | undefined;
 	readonly #stopping = new Set<Promise<void>>();
 	#restartTimer: NodeJS.Timeout | undefined;
 	#policy = new RestartPolicy();
@@ -164,6 +166,7 @@ export class Supervisor {
 		}
 		this.backlog.requireFullCheck();
 		this.#results.markUnconfirmed();
+		this.#coveredByRun = undefined;
 		try {
 			this.#run = startRun(this.plan, launch, this.#host());
 			this.#run.wake();
@@ -215,10 +218,11 @@ export class Supervisor {
 	}
 
 	#finishRound({kind, covered, unchecked = []}: Checked, checkMs: number): void {
-		const before = this.covered;
+		const before = this.#coveredByRun;
 		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
 		this.#results.clearUnconfirmed();
 		this.covered = covered;
+		this.#coveredByRun = covered;
 		this.unchecked = this.inputs.set.isOverLimit
 			? [...unchecked, {reason: OVER_LIMIT, paths: [...covered]}]
 			: unchecked;
