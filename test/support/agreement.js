@@ -57,14 +57,13 @@ export async function compareOverChanges(
 	await startWatch(project, {cwd, ready: 'ready'});
 	const summary = {steps: 0, withErrors: 0, incomplete: [], differences: [], withoutEffect: []};
 
-	async function compare(step, isAnEnd = false) {
+	/** `known` is the command's answer, where it has already run on these very files. */
+	async function compare(step, {isAnEnd = false, known} = {}) {
 		// First and alone, so that nothing gives the instance time to notice by itself.
 		const running = await answerOf(project, {cwd}, place);
 		const startsAfresh = isAnEnd || process.env.SIDELIGHT_SOAK === '1';
-		const [anew, theirs] = await Promise.all([
-			startsAfresh && answerOf(project, fresh, place),
-			reference(project, cwd),
-		]);
+		const command = startsAfresh || !known ? reference(project, cwd) : known;
+		const [anew, theirs] = await Promise.all([startsAfresh && answerOf(project, fresh, place), command]);
 		summary.steps++;
 		if (theirs.length > 0) summary.withErrors++;
 		for (const [who, {errors, unchecked}] of Object.entries(anew ? {running, fresh: anew} : {running})) {
@@ -84,7 +83,7 @@ export async function compareOverChanges(
 		return theirs;
 	}
 
-	const atStart = await compare('start', true);
+	const atStart = await compare('start', {isAnEnd: true});
 	const random = seeded(seed);
 	const waiting = [...changes];
 	while (waiting.length > 0) {
@@ -92,7 +91,7 @@ export async function compareOverChanges(
 		const restore = apply(project, change, summary.steps);
 		if (`${await compare(change.what)}` === `${atStart}`) summary.withoutEffect.push(change.what);
 		restore();
-		await compare(`${change.what}, restored`, waiting.length === 0);
+		await compare(`${change.what}, restored`, {isAnEnd: waiting.length === 0, known: atStart});
 	}
 	return summary;
 }

@@ -1,5 +1,6 @@
-import {repositoryFor} from './expect-agreement.js';
+import {expectAgreement, repositoryFor} from './expect-agreement.js';
 import {linkPackages} from './tool-packages.js';
+import {placeOf} from './web-commands.js';
 import {needPackages, tsconfig} from './web-project.js';
 
 const returning = type => `export declare function get(): ${type};\n`;
@@ -27,4 +28,15 @@ export function projectWith(context, server, part, files) {
 	const project = repositoryFor(server, files);
 	linkPackages(project, part);
 	return project;
+}
+
+/** `component` puts a script into one of the framework's components. */
+export async function expectFrameworkAgreement(context, {name, part, component, reference}) {
+	const script = `${using(call => `${call}.toFixed()`)}\nconst nothing: number = null; console.log(nothing);`;
+	const project = projectWith(context, name, part, {...TYPED, [`app/src/App.${name}`]: component(script)});
+	const changes = [
+		...typeChanges('boolean'),
+		{what: 'a base config', path: 'base.json', to: text => text.replace('"strict":true', '"strict":false')},
+	];
+	await expectAgreement(project, {changes, reference, opened: 'app', place: placeOf});
 }

@@ -61,7 +61,7 @@ export const first: string = new Cart()['items'][0].name;
 };
 
 test('after each random edit, check --all lists exactly the errors of tsc', {timeout: 900_000}, async () => {
-	const edits = rounds(60, 200);
+	const edits = rounds(100, 200);
 	const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
 	const {differences, kinds, errorsCompared} = await compareWithTsc(testProject(SHOP), {edits, seed});
 	expect(differences).toEqual([]);

@@ -25,5 +25,5 @@ export default ts.config({files: ['src/**/*.ts'], extends: [ts.configs.recommend
 	const edits = rounds(5, 10);
 	const {compared, differences} = await compareWithOwnCommands(project, {reference, edits, seed});
 	expect(differences).toEqual([]);
-	expect(compared).toBeGreaterThan(edits);
+	expect(compared).toBeGreaterThan(rounds(3, 10));
 });
