@@ -42,7 +42,7 @@ const capabilitiesWith = (extra: ClientCapabilities = {}): ClientCapabilities =>
 	},
 });
 
-/** A section such as `python.analysis` may be given whole or nested. No name asks for all of them. */
+/** A section with a dotted name may be given whole or nested. No name asks for all of them. */
 function section(settings: Setup['settings'], name: string): unknown {
 	const whole = name ? settings?.[name] : settings;
 	const nested = name.split('.').reduce<unknown>((value, key) => asFields(value)[key], settings);
