@@ -12,6 +12,8 @@ import type {Inputs} from '../inputs/types.js';
 import type {Connection} from '../lsp/connection.js';
 import type {ToolRunner} from '../lsp/run-tool.js';
 
+export type {FileChange};
+
 export interface Launch {
 	command: readonly string[];
 	origin: 'bundled' | 'project' | 'path' | 'config';

@@ -6,8 +6,8 @@ import {modifiedAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
 import type {HostedTool, HostSetup, ToolResults} from '../../checks/host/protocol.js';
+import type {FileChange} from '../../checks/servers/adapter.js';
 import {fromProtocol} from '../../checks/toolkit/diagnostics.js';
-import type {FileChange} from '../../history/watch/types.js';
 import {isShown} from '../typescript/findings.js';
 import {isCompiler, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 

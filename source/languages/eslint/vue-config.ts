@@ -2,7 +2,7 @@
 
 import {textAt} from '../../checks/files/disk.js';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
-import type {FileChange} from '../../history/watch/types.js';
+import type {FileChange} from '../../checks/servers/adapter.js';
 
 export const isVueConfig = (caller: string): boolean => caller === '@vue/eslint-config-typescript';
 

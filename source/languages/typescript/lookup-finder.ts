@@ -4,7 +4,7 @@
  */
 import {dirname, join, resolve} from 'node:path';
 import {isInstalled, textAt} from '../../checks/files/disk.js';
-import type {FileChange} from '../../history/watch/types.js';
+import type {FileChange} from '../../checks/servers/adapter.js';
 import {addNew, remembered} from '../../system/collections.js';
 import {realPath} from '../../system/real-path.js';
 import {isScript} from '../javascript/scripts.js';

@@ -1,7 +1,7 @@
 /** One config's program in TypeScript 5 or 6, made anew from the last one after each change. Paths are absolute. */
 import type TypeScript from 'typescript-6';
 import {isInstalled} from '../../checks/files/disk.js';
-import type {FileChange} from '../../history/watch/types.js';
+import type {FileChange} from '../../checks/servers/adapter.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {remembered} from '../../system/collections.js';
 import {isShown, lacksExport, tsDiagnostic} from '../typescript/findings.js';

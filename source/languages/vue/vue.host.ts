@@ -5,8 +5,8 @@ import type TypeScript from 'typescript-6';
 import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
 import type {HostedTool, HostSetup} from '../../checks/host/protocol.js';
+import type {FileChange} from '../../checks/servers/adapter.js';
 import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
-import type {FileChange} from '../../history/watch/types.js';
 import {isCompiler, isCompilerConfig, isNoticed} from '../typescript/frameworks/relevance.js';
 import {KeptProgram, type ProgramMaker} from './kept-program.js';
 

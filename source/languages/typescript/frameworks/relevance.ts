@@ -1,7 +1,7 @@
 /** Which changes matter to a tool that is built on TypeScript's compiler. Paths are absolute. */
 import {basename, extname} from 'node:path';
 import type {DiskTrace} from '../../../checks/host/disk-trace.js';
-import type {FileChange} from '../../../history/watch/types.js';
+import type {FileChange} from '../../../checks/servers/adapter.js';
 import {statOf} from '../../../system/stats.js';
 import {isScript} from '../../javascript/scripts.js';
 import {isComponent} from './components.js';

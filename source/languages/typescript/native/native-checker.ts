@@ -2,11 +2,10 @@
 import {join, relative} from 'node:path';
 import {ResponseError} from 'vscode-jsonrpc/node';
 import {absoluteChanges} from '../../../checks/files/disk.js';
-import type {CheckerContext} from '../../../checks/servers/adapter.js';
+import type {CheckerContext, FileChange} from '../../../checks/servers/adapter.js';
 import {pull} from '../../../checks/toolkit/diagnostics.js';
 import {tellChanges} from '../../../checks/toolkit/documents.js';
 import {affectTest} from '../../../checks/toolkit/import-graph.js';
-import type {FileChange} from '../../../history/watch/types.js';
 import {parentOf} from '../../../system/paths.js';
 import {startCompilerThread} from '../compiler-thread.js';
 import type {ConfigSet} from '../config-chain.js';

@@ -5,10 +5,9 @@
 import {relative} from 'node:path';
 import type {API, Program, Snapshot} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
-import type {FileResults} from '../../../checks/servers/adapter.js';
+import type {FileChange, FileResults} from '../../../checks/servers/adapter.js';
 import {withoutRepeats} from '../../../checks/toolkit/diagnostics.js';
 import {type ImportGraph, plainGraph} from '../../../checks/toolkit/import-graph.js';
-import type {FileChange} from '../../../history/watch/types.js';
 import {isWithin} from '../../../system/paths.js';
 import {isScript} from '../../javascript/scripts.js';
 import type {ConfigSet} from '../config-chain.js';

@@ -1,9 +1,8 @@
 /** Keeps a server's configs loaded in tsserver, and lists the files of each. Paths are absolute. */
 import {basename, join, relative} from 'node:path';
 import {ServerFault} from '../../../checks/lsp/faults.js';
-import type {CheckerContext, FileResults} from '../../../checks/servers/adapter.js';
+import type {CheckerContext, FileChange, FileResults} from '../../../checks/servers/adapter.js';
 import {Documents, existingPaths} from '../../../checks/toolkit/documents.js';
-import type {FileChange} from '../../../history/watch/types.js';
 import {groupBy} from '../../../system/collections.js';
 import type {Remote} from '../../../system/remote.js';
 import {SCRIPT_LANGUAGE_IDS} from '../../javascript/scripts.js';

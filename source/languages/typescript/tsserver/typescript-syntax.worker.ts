@@ -5,8 +5,8 @@
 import {createRequire} from 'node:module';
 import {dirname} from 'node:path';
 import {isInstalled} from '../../../checks/files/disk.js';
+import type {FileChange} from '../../../checks/servers/adapter.js';
 import {plainGraph} from '../../../checks/toolkit/import-graph.js';
-import type {FileChange} from '../../../history/watch/types.js';
 import {remembered} from '../../../system/collections.js';
 import {statOf} from '../../../system/stats.js';
 import {serveCalls} from '../../../system/worker-calls.js';
