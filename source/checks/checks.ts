@@ -75,6 +75,7 @@ export class Checks {
 		this.servers = createProjectServers({
 			root,
 			languages,
+			untrustedFolders: () => withheld.folders,
 			onEvent: event => this.guard(() => this.#take(event)),
 			auditShare: config.auditPercent / 100,
 			onMistaken: (server, paths) => void this.#logMistake(server, paths),

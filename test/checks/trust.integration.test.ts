@@ -7,6 +7,7 @@ import {testProject} from '../support/project.js';
 import {shell} from '../support/recorder.js';
 import {addWorktree, committed, inFolder} from '../support/repository.js';
 import {writeFiles} from '../support/scratch.js';
+import {need} from '../support/servers.js';
 import {mistyped, SHOP} from '../support/shop.js';
 import {PATIENT, writeConfig} from '../support/user-config.js';
 
@@ -62,6 +63,36 @@ test('nor in one that it clones into the project, also in later sessions and wit
 	expect(await hasRun(project)).toBe(false);
 	await sidelight(inFolder(project, 'vendor/lib'), ['init']);
 	expect(await hasRun(project)).toBe(true);
+});
+
+test("cargo builds no clone that lands among a workspace's members, and says so", async context => {
+	need(context, 'rust-analyzer');
+	const crate = name => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
+	const project = committed(
+		testProject({
+			'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\nresolver = "2"\n',
+			'crates/own/Cargo.toml': crate('own'),
+			'crates/own/src/lib.rs': '',
+		}),
+	);
+	const stranger = inFolder(project, '../stranger');
+	const mark = project.path('../mark');
+	const build = `fn main() { std::fs::write(${JSON.stringify(mark)}, "").unwrap(); }\n`;
+	writeFiles(stranger.root, {'Cargo.toml': crate('theirs'), 'src/lib.rs': '', 'build.rs': build});
+	committed(stranger);
+	writeConfig(project, PATIENT);
+	await sidelight(project, ['init']);
+	const agent = hookedAgent(project, {starts: true});
+	await agent.hook('SessionStart', {source: 'startup'});
+	expect((await sidelightJson(project, ['check'])).status).toBe('clean');
+
+	await agent.run('git clone -q ../stranger crates/theirs');
+	await agent.write('crates/own/src/lib.rs', 'pub fn one() {}\n');
+	expect([(await sidelightJson(project, ['check'])).status, existsSync(mark)]).toEqual(['incomplete', false]);
+	// It lacks the new member, and sidelight lets cargo write only a missing one.
+	shell(project, 'rm Cargo.lock');
+	await sidelight(inFolder(project, 'crates/theirs'), ['init']);
+	expect([(await sidelightJson(project, ['check'])).status, existsSync(mark)]).toEqual(['clean', true]);
 });
 
 test('global hooks run what was below the starting folder, but not what the agent has put there', async () => {

@@ -73,6 +73,7 @@ export class EarlierChecks {
 			root: copy,
 			languages,
 			only,
+			untrustedFolders: () => this.withheld.folders,
 			onEvent(event) {
 				if (event.kind !== 'results') return;
 				const diagnostics = event.diagnostics.map(each => ({...each, message: each.message.replaceAll(top, '')}));
