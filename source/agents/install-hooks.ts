@@ -7,7 +7,7 @@ import type {AgentAdapter} from './adapter.js';
 import {canRun} from './hook-command.js';
 import {hookFoldersOf, noteHooked, noteUnhooked, projectSettingsOf, userSettingsOf} from './hook-places.js';
 import {CLIENTS} from './registry.js';
-import {withSettings, writeSettings} from './settings-file.js';
+import {mentionsOurHooks, withSettings, writeSettings} from './settings-file.js';
 
 /** `outdated` hooks were written by another install or version of sidelight or Node, and `broken` ones find none to run. */
 export type HookState = 'starting' | 'not-starting' | 'outdated' | 'broken' | 'absent';
@@ -70,6 +70,9 @@ export function removeHooks(client: AgentAdapter, root: string | undefined): Set
 	return changes;
 }
 
-/** The first client, and each other one that has been used on this machine. */
-export const usualClients = (): AgentAdapter[] =>
-	CLIENTS.filter((client, at) => at === 0 || existsSync(client.home()));
+/** The first client, and each other one that has been used on this machine or has hooks for this project. */
+export function usualClients(root?: string): AgentAdapter[] {
+	const isHooked = (client: AgentAdapter) =>
+		root !== undefined && settingsPathsOf(client, root).some(mentionsOurHooks);
+	return CLIENTS.filter((client, at) => at === 0 || existsSync(client.home()) || isHooked(client));
+}

@@ -23,7 +23,7 @@ export function withSettings<Result>(path: string, use: (text: string) => Result
 	} catch (error) {
 		const isMalformed = error instanceof SyntaxError || codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
 		if (!isMalformed && !isSystemError(error)) throw error;
-		const nextStep = 'Nothing was changed. Correct the file, then try again.';
+		const nextStep = 'It is left as it is. Correct it, then run "sidelight init".';
 		throw new UserError({cause: `${path} cannot be read: ${messageOf(error)}`, nextStep});
 	}
 }

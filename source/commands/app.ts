@@ -38,12 +38,14 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 	const {bell = config.bell, ascii = config.ascii} = options;
 	trust(root);
 	const repository = new RepositoryLink(root, {neededBy: 'screen', flags, config});
-	const clients = usualClients();
+	const clients = usualClients(root);
+	const isHooked = (client: AgentAdapter) =>
+		settingsPathsOf(client, root).some(path => hasCurrentHooks(client, path));
+	const named = clients.some(isHooked) ? clients.filter(isHooked) : clients;
 	const hookSettings = {
-		client: clients.map(client => client.name).join(', '),
+		client: named.map(client => client.name).join(', '),
 		place: clients.map(client => client.settings.projectFile).join(' and '),
-		areInstalled: () =>
-			CLIENTS.some(client => settingsPathsOf(client, root).some(path => hasCurrentHooks(client, path))),
+		areInstalled: () => CLIENTS.some(isHooked),
 		install() {
 			for (const client of clients) installHooks(client, root, true);
 		},

@@ -93,7 +93,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 	const config = await runConfig(options);
 	const filesOf = memoized((folder: string) => projectFiles(folder, config));
 	const withheld = new WithheldFiles(root, Date.now());
-	const clients = usualClients().map(
+	const clients = usualClients(root).map(
 		async client => [client.label, await orFault(() => clientDiagnoses(client, root))] as const,
 	);
 	const sections: Record<string, Diagnosis[]> = {

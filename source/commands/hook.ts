@@ -35,6 +35,7 @@ async function answer(
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
 	onPayload();
 	const client = clientNamed(name);
+	if (!client) process.stderr.write('sidelight has no client of that name.\n');
 	const payload = parseFields(Buffer.concat(chunks).toString());
 	const hook = payload && client?.readHook(payload, startedAt);
 	if (!client || !hook) return undefined;

@@ -19,14 +19,14 @@ interface Options extends ProjectOption {
 	start: boolean;
 }
 
-function chosenClients(names: readonly string[] | undefined): AgentAdapter[] {
+function chosenClients(names: readonly string[] | undefined, root: string | undefined): AgentAdapter[] {
 	const nextStep = `Choose among ${CLIENTS.map(({name}) => name).join(', ')}.`;
 	return (
 		names?.map(name => {
 			const client = clientNamed(name);
 			if (!client) throw new UserError({cause: `There is no client "${name}".`, nextStep});
 			return client;
-		}) ?? usualClients()
+		}) ?? usualClients(root)
 	);
 }
 
@@ -57,7 +57,7 @@ function printPromise(root: string | undefined, starts: boolean): void {
 
 export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<void> {
 	const root = isGlobal ? undefined : projectRoot(options);
-	const clients = chosenClients(options.for);
+	const clients = chosenClients(options.for, root);
 	if (remove) {
 		for (const {path, hasChanged} of clients.flatMap(client => removeHooks(client, root)))
 			print(hasChanged ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);

@@ -156,6 +156,6 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 		deliveries
 			.map(({answer}) => answer[part])
 			.filter(Boolean)
-			.join('\n');
+			.join('\n') || undefined;
 	return {forAgent: joined('forAgent'), forPerson: joined('forPerson')};
 }

@@ -47,6 +47,10 @@ export interface SessionEntry extends TranscriptRef {
 	error?: ErrorMessage;
 }
 
+/** Such an entry stands for all the sessions of a client, which cannot be listed. */
+export const isListingFailure = ({error, sessionId}: SessionEntry): boolean =>
+	error !== undefined && sessionId === '';
+
 export const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 
 export type Tokens = Record<(typeof TOKEN_KINDS)[number], number>;

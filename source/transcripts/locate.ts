@@ -1,6 +1,6 @@
 /** Finds a transcript among those of all clients. */
 import {resolve} from 'node:path';
-import type {TranscriptRef} from '../model/sessions.js';
+import {isListingFailure, type TranscriptRef} from '../model/sessions.js';
 import {clientWords} from '../model/words/sessions.js';
 import {UserError} from '../system/errors.js';
 import {statOf} from '../system/stats.js';
@@ -8,7 +8,7 @@ import {someOf} from '../system/words.js';
 import {unlessFailing} from './client-reader.js';
 import type {ClientReader} from './reader.js';
 
-const LIST_THEM = 'Run "sidelight sessions --all" to list the sessions, or give the path of a .jsonl file.';
+const LIST_THEM = 'Run "sidelight sessions --all" to list the sessions, or give the path of a transcript.';
 
 export interface Located {
 	reader: ClientReader;
@@ -33,6 +33,13 @@ export const sessionById = (readers: readonly ClientReader[], sessionId: string)
 export const transcriptAt = (readers: readonly ClientReader[], path: string): Promise<Located | undefined> =>
 	firstFound(readers.toReversed(), reader => reader.byPath(resolve(path)));
 
+async function refuseIfUnlistable(reader: ClientReader): Promise<void> {
+	for await (const entry of reader.sessions(true)) {
+		if (entry.error && isListingFailure(entry)) throw new UserError(entry.error);
+		return;
+	}
+}
+
 async function byPrefix(readers: readonly ClientReader[], prefix: string): Promise<Located> {
 	const matches: Located[] = [];
 	for (const reader of readers) {
@@ -42,6 +49,7 @@ async function byPrefix(readers: readonly ClientReader[], prefix: string): Promi
 	const [only] = matches;
 	if (only && matches.length === 1) return only;
 	if (!only) {
+		for (const reader of readers) await refuseIfUnlistable(reader);
 		const cause = `There is no session ${prefix} in ${clientWords(readers).places}.`;
 		throw new UserError({cause, nextStep: LIST_THEM});
 	}

@@ -51,7 +51,7 @@ test.each(['{"hooks": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}'])('ref
 	const project = testProject({[SETTINGS]: text});
 	expect(await sidelight(project, ['init'])).toMatchObject({
 		code: 2,
-		stderr: expect.stringContaining('Nothing was changed'),
+		stderr: expect.stringContaining('It is left as it is'),
 	});
 	expect(project.read(SETTINGS)).toBe(text);
 });

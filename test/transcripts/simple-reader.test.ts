@@ -200,6 +200,15 @@ test("one client whose sessions cannot be read hides no other's", async () => {
 	await app.waitFor('Still here', 'Add tax', "✖ Cannot read BROKEN's sessions");
 });
 
+test('sessions that cannot be listed are not said to be missing', async () => {
+	const project = testProject();
+	register(project, 'broken', {
+		list: () => Promise.reject(new UserError({cause: 'Too new.', nextStep: 'Upgrade.'})),
+	});
+	expect((await printedBy(() => sessionsCommand({C: project.root}))).stderr).toBe('Too new.\nUpgrade.\n');
+	await expect(exportCommand('some-id', {format: 'json'})).rejects.toThrow('Too new.');
+});
+
 test('a folder of logs is followed from before it exists, and each line is shown or counted', async () => {
 	const project = testProject();
 	const place = project.path('logs');
@@ -218,7 +227,7 @@ test('a folder of logs is followed from before it exists, and each line is shown
 		read: ({path}) => ({steps: readJsonLines(path, stepsOf)}),
 	});
 	const app = await paneOn(project);
-	await app.waitFor('No Claude Code or LOGS sessions here yet. Run claude or logs');
+	await app.waitFor(/No Claude Code[^.]* or LOGS sessions here yet\. Run claude[^.]* or logs/);
 
 	project.write('logs/one.jsonl', `${jsonl([{id: 'a', text: 'Half'}, {}, {id: 'b', text: 'Last'}])}torn\n`);
 	await app.waitFor('1 bookkeeping line, 1 malformed');

@@ -9,7 +9,7 @@ export function declareTranscriptCommands(program: Command): void {
 
 	lazyCommand(program, 'export', () => import('../export.js'))
 		.description('print one transcript as JSON or Markdown')
-		.argument('<session>', 'a session id, the start of one, or the path of a .jsonl file')
+		.argument('<session>', 'a session id, the start of one, or the path of a transcript')
 		.option('--agent <id>', "print this subagent's transcript instead")
 		.addOption(new Option('--format <format>', 'what to print').choices(['json', 'markdown']).default('markdown'));
 

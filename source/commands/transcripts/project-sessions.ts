@@ -1,5 +1,5 @@
 import {loadReaders} from '../../agents/readers.js';
-import {type ClientInfo, newestFirst, type SessionEntry} from '../../model/sessions.js';
+import {type ClientInfo, isListingFailure, newestFirst, type SessionEntry} from '../../model/sessions.js';
 import {clientWords} from '../../model/words/sessions.js';
 import {describeError} from '../../system/errors.js';
 import type {ClientReader} from '../../transcripts/reader.js';
@@ -23,13 +23,15 @@ export async function projectSessions(options: SessionOptions) {
 	const root = projectRoot(options);
 	const readers = await loadReaders(root);
 	const sessions: {reader: ClientReader; entry: SessionEntry}[] = [];
+	let hasFailed = false;
 	for (const reader of readers) {
 		for await (const entry of reader.sessions(options.all === true)) {
+			hasFailed ||= isListingFailure(entry);
 			if (entry.error) inform(describeError(entry.error));
 			else sessions.push({reader, entry});
 		}
 	}
 	const hasAny = sessions.some(({entry}) => entry.hasMessages);
-	if (!hasAny) inform(noSessionsMessage(readers, options.all ? undefined : root));
+	if (!hasAny && !hasFailed) inform(noSessionsMessage(readers, options.all ? undefined : root));
 	return sessions.sort((a, b) => newestFirst(a.entry, b.entry));
 }

@@ -1,5 +1,6 @@
 /** The Sessions pane while no transcript is open. */
 import {type ReactElement, useContext} from 'react';
+import {isListingFailure} from '../../model/sessions.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
 import {useClock} from '../hooks/use-clock.js';
 import {useListKeys} from '../hooks/use-keys.js';
@@ -18,8 +19,7 @@ function useSessionListKeys(): void {
 	function open(): unknown {
 		if (!row) return undefined;
 		const {entry, outline, agent} = row;
-		// An entry with no id only says that a client's sessions cannot be listed.
-		const hasOwnTranscript = entry.hasMessages || (entry.error && entry.sessionId !== '');
+		const hasOwnTranscript = entry.hasMessages || (entry.error && !isListingFailure(entry));
 		const ref = agent ?? (hasOwnTranscript ? entry : outline?.agents[0]);
 		return ref && request(browser => browser.open(ref));
 	}
