@@ -171,7 +171,14 @@ test('a Monitor call is the author of what it writes, also later if it names the
 
 test('the person is told in the client when the size limit has cost something', async () => {
 	const {agent} = await inTurn({}, {maxStoreMegabytes: 1});
-	for (const command of ['head -c 2000000 /dev/urandom > big', 'rm big', 'echo > a.txt', 'true'])
+	// The latest burst always stays, and a file's second edit starts another.
+	for (const command of [
+		'head -c 2000000 /dev/urandom > big',
+		'rm big',
+		'echo 1 > a.txt',
+		'echo 2 > a.txt',
+		'true',
+	])
 		await agent.bash(command);
 	expect(agent.toldPerson).toEqual([expect.stringContaining('given up earlier versions of big')]);
 });

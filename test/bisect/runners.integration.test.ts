@@ -152,7 +152,7 @@ test('go test', LIMIT, async context => {
 	});
 	const files = {library: 'rules/rules.go', user: 'cart/cart.go'};
 	const command = ['go', 'test', './...'];
-	await findsGuilty(project, {...files, comment: '//', command, guilty: editAt(38)});
+	await findsGuilty(project, {...files, comment: '//', command, guilty: editAt(45)});
 
 	// The test is loosened, so that it passes, and a new one shows the same fault.
 	const strict = project.read('cart/cart_test.go');
@@ -160,6 +160,6 @@ test('go test', LIMIT, async context => {
 	expect(await hookedAgent(project).run(command.join(' '))).toBe(0);
 	project.write('cart/limit_test.go', strict.replace('TestFree', 'TestLimit'));
 	expect(JSON.parse((await sidelight(project, ['bisect', '--json', '--', ...command])).stdout).editId).toBe(
-		editAt(38),
+		editAt(45),
 	);
 });

@@ -227,7 +227,7 @@ test('a folder of logs is followed from before it exists, and each line is shown
 		read: ({path}) => ({steps: readJsonLines(path, stepsOf)}),
 	});
 	const app = await paneOn(project);
-	await app.waitFor(/No Claude Code[^.]* or LOGS sessions here yet\. Run claude[^.]* or logs/);
+	await app.waitFor(/No Claude Code[^.]* or LOGS sessions here yet\. Run claude[^.]*\sor\slogs/);
 
 	project.write('logs/one.jsonl', `${jsonl([{id: 'a', text: 'Half'}, {}, {id: 'b', text: 'Last'}])}torn\n`);
 	await app.waitFor('1 bookkeeping line, 1 malformed');
