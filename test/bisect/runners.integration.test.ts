@@ -82,7 +82,7 @@ test('vitest in a pnpm workspace', LIMIT, async context => {
 	const install = ['install', '--offline', '--frozen-lockfile', '--store-dir', installed('store')];
 	execFileSync('pnpm', install, {cwd: project.root, env: project.env});
 	const files = {library: 'packages/rules/index.ts', user: 'packages/cart/index.ts'};
-	await findsGuilty(project, {...files, comment: '//', command: ['pnpm', 'test'], guilty: editAt(41)});
+	await findsGuilty(project, {...files, comment: '//', command: ['pnpm', 'test'], guilty: editAt(50)});
 });
 
 test('pytest, with an editable install that points at the live tree', LIMIT, async context => {
