@@ -4,6 +4,7 @@ import type {Socket} from 'node:net';
 import {HookKeeper} from '../agents/hook-keeper.js';
 import {projectTranscripts} from '../agents/transcript-source.js';
 import {Engine} from '../engine/engine.js';
+import {ProjectFolder} from '../history/recorder/project-folder.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
@@ -11,7 +12,7 @@ import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import {socketPath} from '../project/places.js';
 import {logBug} from '../system/bug-log.js';
-import {isSystemError, messageOf, UserError} from '../system/errors.js';
+import {isSystemError, messageOf, UserError, unlessSystemError} from '../system/errors.js';
 import {readJsonFile, removeFile} from '../system/json-file.js';
 import {VERSION} from '../system/version.js';
 import {isSessionAlive, liveAgents} from './agent-records.js';
@@ -48,6 +49,7 @@ export class RunningInstance {
 	readonly #eventsSoFar: () => EngineEvent[];
 	/** By `agentKey`, those that have sent a hook. */
 	readonly #agents = new Set<string>();
+	#folder: ProjectFolder | undefined;
 	#running: Promise<void> | undefined;
 	#failure: UserError | undefined;
 	#isStopping = false;
@@ -82,6 +84,7 @@ export class RunningInstance {
 	/** Takes the store and opens the socket. Resolves to false if another instance has the project. */
 	async open(): Promise<boolean> {
 		const {neededBy} = this.options;
+		this.#folder = unlessSystemError(() => new ProjectFolder(this.root));
 		const outcome = await claim(this.root, () => this.#host.open());
 		if (outcome.kind === 'running') {
 			outcome.instance.close();
@@ -135,7 +138,7 @@ export class RunningInstance {
 		socket.on('close', () => this.#lifetime.remove(socket));
 		serve(socket, {
 			methods,
-			handle: (name, work) => this.#handle(socket, name, work),
+			handle: (name, work) => this.#handle(socket, name, work).finally(() => this.#hangUpIfReplaced(socket, name)),
 			onBug: this.#host.history.health.reportBug,
 		});
 	}
@@ -146,6 +149,8 @@ export class RunningInstance {
 		this.#stopListening?.();
 		this.#stopListening = undefined;
 		await this.#host.stop();
+		this.#folder?.close();
+		this.#folder = undefined;
 		const pidFile = pidFileOf(socketPath(this.root));
 		if (readJsonFile(pidFile)?.pid === process.pid) removeFile(pidFile);
 	}
@@ -179,6 +184,13 @@ export class RunningInstance {
 		if (this.#failure) throw this.#failure;
 		if (outcome.status === 'rejected') throw outcome.reason;
 		return outcome.value;
+	}
+
+	/** What it knows is of a folder that is no longer at the project's path, so a caller is better off with no instance. */
+	#hangUpIfReplaced(socket: Socket, name: string): void {
+		if (OF_VIEWERS.has(name) || this.#folder?.state !== 'replaced') return;
+		this.end('replaced');
+		socket.destroy();
 	}
 
 	#viewerMethods(socket: Socket): ViewerMethods {

@@ -57,10 +57,12 @@ export function goneHistories(): {folder: string; root: string}[] {
 	return known.filter(history => !!history).filter(({root}) => !existsSync(root));
 }
 
+export const recordedIdentity = (folder: string): string | undefined => readRecord(folder)?.identity;
+
 /** Whether `root` is the very folder whose history is kept in `folder`. Undefined where that cannot be told. */
 export function isSameFolder(folder: string, root: string): boolean | undefined {
 	const identity = folderIdentity(root);
-	const recorded = readRecord(folder)?.identity;
+	const recorded = recordedIdentity(folder);
 	return identity === undefined || recorded === undefined ? undefined : identity === recorded;
 }
 

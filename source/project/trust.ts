@@ -47,6 +47,12 @@ export function trust(root: string, since = Date.now()): void {
 	if (since > (trustedSince(root) ?? 0)) write(root, since);
 }
 
+/** For a copy or a fresh clone that has taken the place of its project's folder. */
+export function inheritTrust(root: string, formerIdentity: string): void {
+	const record: TrustRecord | undefined = readJsonFile(pathOf(root));
+	if (record?.identity === formerIdentity && record.since !== undefined) trust(root, record.since);
+}
+
 /** Where the system does not say when a folder was made, a file that git writes only then does. */
 function madeAt(top: string): number {
 	const stats = statOf(join(top, '.git')) ?? statOf(top);

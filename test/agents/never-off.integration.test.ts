@@ -11,6 +11,7 @@ import {testProject} from '../support/project.js';
 import {shell} from '../support/recorder.js';
 import {committed, inFolder} from '../support/repository.js';
 import {bin, writeFiles} from '../support/scratch.js';
+import {BROKEN_PRICE, SHOP} from '../support/shop.js';
 import {PATIENT, writeConfig} from '../support/user-config.js';
 
 const SETTINGS = '.claude/settings.local.json';
@@ -168,4 +169,20 @@ test.each([
 ])('%s with %j turns them off: %s', (name, settings, isOff) => {
 	const project = testProject({[`../managed/${name}`]: JSON.stringify(settings)});
 	expect(obstacle(project.root, project.path('../managed'))?.cause.includes(name) ?? false).toBe(isOff);
+});
+
+test.each([
+	['at once', ''],
+	['after its removal has been recorded', 'check'],
+])('a copy that takes the place of the project %s is checked, with its history', async (_, between) => {
+	const {project, agent} = await hooked(SHOP);
+	await agent.write('a.txt', 'one\n');
+	const above = {...project, root: project.base};
+	shell(above, 'cp -r shop copy; mv shop old');
+	if (between) await sidelight(above, ['-C', project.root, between]);
+	shell(above, 'mv copy shop');
+	project.write('src/price.ts', BROKEN_PRICE);
+	expect((await sidelightJson(project, ['check'])).status).toBe('problems');
+	expect((await agent.bash('true')).told).toContain('cart.ts');
+	expect((await sidelightJson(project, ['log'])).at(-1).path).toBe('a.txt');
 });

@@ -6,7 +6,14 @@ import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {Checkouts} from '../../project/checkouts.js';
 import {storeDir} from '../../project/places.js';
-import {disownHistory, movedHistoryOf, writeRecord} from '../../project/project-record.js';
+import {
+	disownHistory,
+	isSameFolder,
+	movedHistoryOf,
+	recordedIdentity,
+	writeRecord,
+} from '../../project/project-record.js';
+import {inheritTrust} from '../../project/trust.js';
 import {logBug} from '../../system/bug-log.js';
 import {type ErrorMessage, messageOf, UserError} from '../../system/errors.js';
 import {shellWord} from '../../system/shell-word.js';
@@ -59,6 +66,8 @@ export class GuardedStore {
 		this.failure = undefined;
 		if (existsSync(root) && this.read(store => isAnotherProject(store, this.folder.path, root)))
 			return this.#startOwnHistory();
+		const formerIdentity = recordedIdentity(this.folder.path);
+		if (formerIdentity && isSameFolder(this.folder.path, root) === false) inheritTrust(root, formerIdentity);
 		this.#retention = new RetentionPolicy(outcome.store, this.options, notice => this.#sayOnce(notice));
 		this.reloadScope();
 		if (existsSync(root)) writeRecord(this.folder.path, root);
