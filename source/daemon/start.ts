@@ -21,6 +21,9 @@ const START_PATIENCE_MS = 30_000;
 /** Someone ended it, so there is nothing to learn from that. */
 const SENT_SIGNALS: (string | null)[] = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 
+/** Files' texts pass through in bulk. By default a heap may grow to four times what is in use before they are freed. */
+const HEAP_FLAGS = ['--heap-growing-percent=15', '--max-semi-space-size=2'];
+
 export interface Need extends StartOptions {
 	/** The user's config, if an instance that runs with another will not do. */
 	config?: Config;
@@ -61,7 +64,7 @@ async function spawnInstance(root: string, options: StartOptions): Promise<Insta
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
 	// Each may be relative to the folder that this process is in.
 	const clientHomes = Object.fromEntries(CLIENTS.map(client => [client.homeVariable, client.home()]));
-	const child = spawn(nodeProgram(), [program, root, JSON.stringify(options)], {
+	const child = spawn(nodeProgram(), [...HEAP_FLAGS, program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',
 		detached: true,

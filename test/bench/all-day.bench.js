@@ -70,11 +70,13 @@ async function longSession(project) {
 		await sidelight(project, ['check']);
 		await app.waitFor(`Line ${lines}.`);
 		if (round !== 10 && round !== 100) continue;
-		// Resident memory includes garbage, which V8 gives back after some seconds of quiet.
-		await pause(30_000);
 		const own = [app.pid, instancePid(project)];
+		// Resident memory includes garbage, which V8 gives back after a minute or so of quiet.
+		await pause(30_000);
+		const soon = sum(own, residentMegabytes);
+		await pause(90_000);
 		const handles = median(Array.from({length: 5}, () => sum(own, pid => readdirSync(`/proc/${pid}/fd`).length)));
-		samples.push({memory: sum(own, residentMegabytes), handles, children: familyOf(own[1]).length - 1});
+		samples.push({soon, memory: sum(own, residentMegabytes), handles, children: familyOf(own[1]).length - 1});
 	}
 	const row = (what, field, unit, goal) => ({
 		what,
@@ -85,7 +87,8 @@ async function longSession(project) {
 		goal,
 	});
 	return [
-		row('Own memory after 10,000 edits and 50,000 transcript lines', 'memory', 'MB', 1.3),
+		row('Own memory 30 s after 10,000 edits and 50,000 transcript lines', 'soon', 'MB'),
+		row('The same after two minutes', 'memory', 'MB', 1.3),
 		row('Open handles then', 'handles', '', 1),
 		row('Child processes then', 'children', '', 1),
 	];
