@@ -9,6 +9,7 @@ import {mentionsIn} from '../agents/mentions.js';
 import {clientNamed} from '../agents/registry.js';
 import {projectsFor} from '../daemon/hook-projects.js';
 import {saveSessionStart, sessionStartAfter} from '../daemon/session-starts.js';
+import {isAnyInstanceRunning} from '../project/places.js';
 import {isSystemError} from '../system/errors.js';
 import {parseFields} from '../system/fields.js';
 import {realPath} from '../system/real-path.js';
@@ -34,6 +35,7 @@ async function answer(
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
 	onPayload();
+	if (!starts && !named && !isAnyInstanceRunning()) return undefined;
 	const client = clientNamed(name);
 	if (!client) process.stderr.write('sidelight has no client of that name.\n');
 	const payload = parseFields(Buffer.concat(chunks).toString());

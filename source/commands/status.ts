@@ -1,27 +1,12 @@
 import {basename} from 'node:path';
-import {loadReaders} from '../agents/readers.js';
 import {sessionsIn} from '../daemon/agent-records.js';
 import {type TreeStatus, treeStatus} from '../daemon/tree-status.js';
 import {projectsOfRepository} from '../daemon/trees.js';
 import {type SessionStatus, sessionCounts} from '../model/repository.js';
 import {printableLine} from '../system/printable.js';
 import {count} from '../system/words.js';
-import {sessionById, transcriptAt} from '../transcripts/locate.js';
-import type {ClientReader} from '../transcripts/reader.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
-
-async function titleOf(readers: readonly ClientReader[], {id, transcriptPath}: SessionStatus): Promise<string> {
-	const atPath = transcriptPath ? await transcriptAt(readers, transcriptPath) : undefined;
-	const found = atPath ?? (await sessionById(readers, id));
-	const entry = await found?.reader.session(found.ref.sessionKey, true);
-	return entry?.hasMessages ? entry.title : '(no prompt)';
-}
-
-async function withTitles(root: string, sessions: readonly SessionStatus[]) {
-	const readers = sessions.length > 0 ? await loadReaders(root) : [];
-	return Promise.all(sessions.map(async session => ({...session, title: await titleOf(readers, session)})));
-}
 
 function verdict({running, errors, warnings, complete, error}: TreeStatus): string {
 	if (error) return '? not answering';
@@ -51,6 +36,8 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 	const roots = projectsOfRepository(project);
 	const trees = await Promise.all(roots.map(treeStatus));
 	if (options.short) return print(shortLine(trees, sessionsIn(roots)));
+	// A status line asks every few seconds, and needs none of this.
+	const {withTitles} = await import('./transcripts/session-titles.js');
 	const sessions = await withTitles(project, sessionsIn(roots));
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	if (options.json) {

@@ -2,6 +2,7 @@
 
 import {existsSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
+import {namesIn} from '../system/folder-names.js';
 import {fingerprint, stateDir} from '../system/places.js';
 import {isLinkedWorktree} from './repository.js';
 
@@ -14,6 +15,8 @@ export function storeDir(root: string): string {
 export const socketsDir = (): string => join(stateDir(), 'sockets');
 
 export const socketPath = (root: string): string => join(socketsDir(), `${fingerprint(root)}.sock`);
+
+export const isAnyInstanceRunning = (): boolean => existsSync(socketsDir()) && namesIn(socketsDir()).length > 0;
 
 /** A first instance has a socket before it has a history. */
 export const isKnownProject = (root: string): boolean => existsSync(storeDir(root)) || existsSync(socketPath(root));
