@@ -1,6 +1,7 @@
 import type {Languages} from '../checks/servers/types.js';
 import type {Config} from '../model/config.js';
 import {customAdapters} from './custom/custom.js';
+import {OTHER_CHECKER_CONFIGS, otherCheckers} from './other-checkers.js';
 import {BUILT_IN} from './registry.js';
 import {LANGUAGES_WITHOUT_ADAPTER} from './without-adapter.js';
 
@@ -14,5 +15,6 @@ export function languagesFor({servers, disabledServers: disabled}: ServerConfig)
 		builtIn: BUILT_IN,
 		disabled,
 		withoutAdapter: LANGUAGES_WITHOUT_ADAPTER,
+		unrun: {configs: OTHER_CHECKER_CONFIGS, find: files => otherCheckers(files, servers, disabled)},
 	};
 }

@@ -1,6 +1,6 @@
-import {basename} from 'node:path';
 import {ProjectFiles} from '../checks/files/project-files.js';
 import {plansOf} from '../checks/servers/plans.js';
+import {groupBy} from '../system/collections.js';
 import type {ErrorMessage} from '../system/errors.js';
 import type {ServerConfig} from './languages-for.js';
 import {languagesFor} from './languages-for.js';
@@ -12,10 +12,10 @@ export function surveyServers(root: string, config: ServerConfig, paths: readonl
 	const files = new ProjectFiles(root, paths);
 	const {adapters, disabled} = languagesFor(config);
 	return adapters.flatMap(adapter =>
-		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, obstacle}) => {
+		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, obstacle, standsFor = []}) => {
 			const {name, language, install} = adapter;
 			const found = launch && {command: [...launch.command], origin: launch.origin};
-			return {name, language, root: folder, files: own.length, ...found, install, obstacle};
+			return {name, language, root: folder, files: own.length, ...found, install, obstacle, standsFor};
 		}),
 	);
 }
@@ -26,22 +26,19 @@ export function unusedCheckers(root: string, config: ServerConfig, paths: readon
 	const turnedOff = BUILT_IN.filter(
 		adapter => config.disabledServers.includes(adapter.name) && plansOf(adapter, files, []).length > 0,
 	);
-	const customPrograms = config.servers.map(({command}) => basename(command[0] ?? ''));
-	const withoutAdapter = otherCheckers(files).filter(({name, server}) => {
-		const isBuiltIn = BUILT_IN.some(adapter => adapter.name === name.toLowerCase());
-		const isCustom = customPrograms.some(program => program === server?.command.split(' ')[0]);
-		return !isBuiltIn && !isCustom;
-	});
+	const unrun = groupBy(otherCheckers(files, config.servers, config.disabledServers), ({name}) => name);
 	return [
 		...turnedOff.map(({name}) => ({
 			cause: `${name} is turned off, though the project calls for it.`,
 			nextStep: 'To run it, take it out of disabledServers in the config.',
 		})),
-		...withoutAdapter.map(({name, config: configFile, server}) => ({
-			cause: `${name} is set up in ${configFile}, and sidelight does not run it.`,
-			nextStep: server
-				? `Add it with --server "${server.command}" --extensions ${server.extensions}.`
-				: 'Run it yourself: a clean check says nothing of what it would find.',
-		})),
+		...[...unrun.values()]
+			.flatMap(places => places.slice(0, 1))
+			.map(({name, file, server, extensions}) => ({
+				cause: `${name} is set up in ${file} and sidelight does not run it, so an edit to its files makes a check incomplete.`,
+				nextStep: server
+					? `Add it with --server "${server}" --extensions ${extensions.map(end => end.slice(1))}.`
+					: `Run it yourself. To have a ✓ without it, put "${name}" in disabledServers.`,
+			})),
 	];
 }

@@ -15,6 +15,26 @@ export function tomlTable(text: string): Fields {
 	}
 }
 
+/** Settings by section, as Python reads them: an indented line continues the value before it. */
+export function iniSections(text: string): Map<string, Map<string, string>> {
+	const sections = new Map<string, Map<string, string>>();
+	let settings = new Map<string, string>();
+	let key = '';
+	for (const line of text.split(/\r?\n/).filter(each => !/^\s*([#;]|$)/.test(each))) {
+		if (/^\s/.test(line)) {
+			settings.set(key, `${settings.get(key) ?? ''}\n${line.trim()}`);
+		} else if (line.startsWith('[')) {
+			settings = new Map();
+			sections.set(line.slice(1, line.lastIndexOf(']')), settings);
+		} else {
+			const [name = '', value = ''] = line.split(/[=:](.*)/);
+			key = name.trim();
+			settings.set(key, value.trim());
+		}
+	}
+	return sections;
+}
+
 export const tableAt = (table: Fields | undefined, ...keys: string[]): Fields | undefined =>
 	keys.reduce((outer, key) => tablesIn([outer?.[key]])[0], table);
 

@@ -23,8 +23,8 @@ export class ProjectFiles {
 		this.apply(paths.map(path => ({path, kind: 'created'})));
 	}
 
-	/** The same files, with each question to the disk noted as an input. */
-	notingIn(inputs: Inputs): ProjectFiles {
+	/** The same files for one look at the disk, with each question noted as an input. */
+	notingIn(inputs: Inputs | undefined): ProjectFiles {
 		const noting = new ProjectFiles(this.root, []);
 		noting.#byExtension = this.#byExtension;
 		noting.untrusted = this.untrusted;

@@ -68,6 +68,7 @@ export function serveTool<Setup extends HostSetup>(
 			return sentDependence === before ? 'as before' : dependence;
 		}),
 	);
+	connection.onRequest('unchecked', () => reply(async () => tool.unchecked?.() ?? []));
 	connection.onRequest('shutdown', () => null);
 	connection.onNotification('exit', process.exit.bind(process, 0));
 	trace.start();

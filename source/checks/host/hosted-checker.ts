@@ -14,7 +14,7 @@ import type {ProjectFiles} from '../files/project-files.js';
 import type {ChangeEffect, FolderRule} from '../inputs/types.js';
 import {PACKAGE_NAMES} from '../inputs/types.js';
 import {ServerFault} from '../lsp/faults.js';
-import type {Checker, CheckerContext, FileResults, Launch} from '../servers/adapter.js';
+import type {Checker, CheckerContext, FileResults, Launch, UncheckedFiles} from '../servers/adapter.js';
 import {untrustedRefusal} from '../servers/untrusted.js';
 import {affectTest} from '../toolkit/import-graph.js';
 import type {Dependence, DiskAccesses, HostReply, HostSetup, ToolAdvance, ToolResults} from './protocol.js';
@@ -107,14 +107,18 @@ export function hostedChecker(
 			}
 			const dependence = await ask<Dependence | 'unknown' | 'as before'>('dependence', {});
 			if (dependence !== 'as before') canAffect = dependence === 'unknown' ? undefined : affectTestFor(dependence);
-			return {kind: 'checked', covered: covered ?? new Set(files)};
+			const unchecked = (await ask<UncheckedFiles[]>('unchecked', {})).map(({reason, paths}) => ({
+				reason,
+				paths: paths.filter(isWanted).map(file => relative(project, file)),
+			}));
+			return {kind: 'checked', covered: covered ?? new Set(files), unchecked};
 		},
 		async recheckAll(interrupted) {
 			if (!tookShortcut) return undefined;
 			const results: FileResults = new Map();
 			for (const path of covered ?? []) {
-				for (const [, found] of await ask<ToolResults>('check', {files: [join(project, path)]}))
-					results.set(path, found);
+				for (const [file, found] of await ask<ToolResults>('check', {files: [join(project, path)]}))
+					results.set(relative(project, file), found);
 				if (interrupted.aborted) return undefined;
 			}
 			tookShortcut = false;

@@ -5,6 +5,7 @@
 
 import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {UncheckedFiles} from '../servers/adapter.js';
 import type {GraphNode} from '../toolkit/import-graph.js';
 
 /** What every tool is told as it starts. An adapter adds the fields that its own tool needs. */
@@ -40,9 +41,11 @@ export interface Dependence {
 export interface HostedTool {
 	/** Takes changes in. `outdated` says that only a new process can. */
 	advance(changes: FileChange[], isFirst: boolean): Promise<ToolAdvance | 'outdated'>;
-	/** Has an entry for each of the files. */
+	/** Has an entry for each of the files, and may have others. */
 	check?(files: string[]): Promise<ToolResults>;
 	dependence?(): Dependence | undefined;
+	/** Asked at the end of each round. */
+	unchecked?(): UncheckedFiles[];
 }
 
 /** What the tool has asked of the disk since the last reply. */

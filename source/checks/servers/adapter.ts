@@ -7,6 +7,7 @@ import type {ClientCapabilities} from 'vscode-languageserver-protocol';
 import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {ErrorMessage} from '../../system/errors.js';
+import type {OwnCommand} from '../commands/types.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import type {Inputs} from '../inputs/types.js';
 import type {Connection} from '../lsp/connection.js';
@@ -41,6 +42,8 @@ export interface ServerPlan {
 	configs?: readonly string[];
 	/** Why there is no `launch`, other than a missing install. The server counts as failed, unless this is a notice. */
 	obstacle?: ErrorMessage;
+	/** The project's own commands whose results these are to equal, or else the tool's plain one. */
+	standsFor?: readonly OwnCommand[];
 	/** A longer time limit, for a tool that gives no sign of its work. */
 	silenceLimitMs?: number;
 	/** `scratch` is a folder that is removed when the process ends. */

@@ -21,6 +21,13 @@ function whyDown(supervisor: Supervisor, incomplete = true): Reason {
 	return {language, reason: error?.cause.replace(/\.$/, '') ?? '', incomplete};
 }
 
+function whyUnfollowed({plan, adapter, isDown}: Supervisor): Reason | undefined {
+	const command = plan.standsFor?.find(({unfollowed}) => unfollowed.length > 0);
+	if (!command || isDown) return undefined;
+	const reason = `${command.origin} gives ${adapter.name} ${command.unfollowed.join(' ')}, which sidelight does not follow; run it yourself`;
+	return {language: adapter.language, reason, incomplete: true};
+}
+
 export function createCoverage(project: string, supervisors: ReadonlySet<Supervisor>, languages: Languages) {
 	const {builtIn, disabled, withoutAdapter} = languages;
 	const mainAdaptersFor = (path: string) => builtIn.filter(adapter => !adapter.isLinter && serves(adapter, path));
@@ -115,6 +122,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			for (const supervisor of supervisors) {
 				const {language, files} = supervisor.status();
 				add(whyOfServer(supervisor), files);
+				add(whyUnfollowed(supervisor), files);
 				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.unchecked)
 					add({language, reason, incomplete: true}, paths.length);
 			}

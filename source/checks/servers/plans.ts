@@ -1,6 +1,7 @@
 /** Asks an adapter for its plans, and says which files concern it. */
 import {basename, extname} from 'node:path';
 import {logBug} from '../../system/bug-log.js';
+import {holdsTasks} from '../commands/tasks/project-tasks.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
 import {untrustedObstacle} from './untrusted.js';
@@ -24,4 +25,6 @@ export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: r
 export const serves = (adapter: ServerAdapter, path: string): boolean => extname(path) in adapter.languageIds;
 
 export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>
-	adapter.rootMarkers.includes(basename(path)) || !!adapter.alsoPlansBy?.includes(extname(path));
+	holdsTasks(path) ||
+	adapter.rootMarkers.includes(basename(path)) ||
+	!!adapter.alsoPlansBy?.includes(extname(path));

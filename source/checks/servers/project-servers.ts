@@ -14,11 +14,13 @@ import {createCoverage} from './coverage.js';
 import {marksRoot, plansOf, serves} from './plans.js';
 import {Supervisor, serverIdOf} from './supervisor.js';
 import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types.js';
+import {unrunCheckers} from './unrun-checkers.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
 	const {adapters, disabled} = options.languages;
 	const supervisors = new Set<Supervisor>();
 	const coverage = createCoverage(options.root, supervisors, options.languages);
+	const unrun = unrunCheckers(options.languages.unrun, () => files);
 	/** What each adapter looked up on disk to make its plans. */
 	const planInputs = new Map<ServerAdapter, InputSet>();
 	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
@@ -118,6 +120,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		const cameOrWent = files.apply(changes);
 		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
+		unrun.noteEdits(changes);
 		if (hasOtherTrust()) replanAll();
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
@@ -178,7 +181,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		isLinter: server => !!supervisorWith(server)?.adapter.isLinter,
 		statuses: () => Array.from(supervisors, each => each.status()),
 		unchecked() {
-			unchecked ??= coverage.unchecked();
+			unchecked ??= [...coverage.unchecked(), ...unrun.unchecked()];
 			return unchecked;
 		},
 		whyUnchecked: coverage.whyUnchecked,

@@ -1,6 +1,7 @@
 import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {ServerStatus, Unchecked} from '../../model/problems.js';
+import type {ProjectFiles} from '../files/project-files.js';
 import type {ServerAdapter} from './adapter.js';
 
 export type ServerEvent =
@@ -23,6 +24,15 @@ export type ServerEvent =
 	| {kind: 'checked'; server: string; revision: number}
 	| {kind: 'status'};
 
+/** A checker that the project sets up and sidelight does not run. Paths are relative to the project. */
+export interface UnrunChecker {
+	name: string;
+	/** Its config, or the file with the script that calls it. */
+	file: string;
+	folder: string;
+	extensions: readonly string[];
+}
+
 export interface Languages {
 	/** The adapters to run: the built-in ones that are on, then the user's own. */
 	adapters: readonly ServerAdapter[];
@@ -32,6 +42,8 @@ export interface Languages {
 	disabled: readonly string[];
 	/** By extension, the names of languages that no built-in adapter checks. */
 	withoutAdapter: Readonly<Record<string, string>>;
+	/** `configs` are the base names that `find` looks for, besides those of files with tasks. */
+	unrun: {configs: readonly string[]; find(files: ProjectFiles): UnrunChecker[]};
 }
 
 export interface ServerOptions {

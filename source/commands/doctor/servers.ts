@@ -1,3 +1,4 @@
+import type {OwnCommand} from '../../checks/commands/types.js';
 import {surveyServers, unusedCheckers} from '../../languages/survey.js';
 import type {Config} from '../../model/config.js';
 import {count} from '../../system/words.js';
@@ -5,14 +6,24 @@ import {type Diagnosis, fault, note, ok} from './finding.js';
 
 const ORIGINS = {bundled: 'bundled', project: "the project's own", path: 'on PATH', config: 'named by you'};
 
+function commandFinding(name: string, {text, origin, unfollowed}: OwnCommand): Diagnosis {
+	const stands = `${name} stands for: ${text}${origin ? ` (${origin})` : ''}`;
+	if (unfollowed.length === 0) return ok(stands);
+	return note(
+		stands,
+		`It does not follow ${unfollowed.join(' ')}, so its checks are incomplete. Run the command yourself.`,
+	);
+}
+
 export function servers(root: string, config: Config, files: string[]): Diagnosis[] {
-	const planned = surveyServers(root, config, files).map(
-		({name, language, root: folder, files: amount, command, origin, install, obstacle}) => {
+	const planned = surveyServers(root, config, files).flatMap(
+		({name, language, root: folder, files: amount, command, origin, install, obstacle, standsFor}) => {
 			const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
 			if (obstacle?.isNotice) return note(`${serves} does not start. ${obstacle.cause}`, obstacle.nextStep);
 			if (obstacle) return fault({...obstacle, cause: `${serves} cannot start. ${obstacle.cause}`});
 			if (!command) return note(`${serves} is not installed.`, install);
-			return ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
+			const found = ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
+			return [found, ...standsFor.map(each => commandFinding(name, each))];
 		},
 	);
 	const unused = unusedCheckers(root, config, files).map(({cause, nextStep}) => note(cause, nextStep));

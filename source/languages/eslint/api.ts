@@ -1,24 +1,18 @@
 /** The project's ESLint 8, 9 or 10, set up as its command would be. Paths are absolute. */
 import {createRequire} from 'node:module';
-import {join, relative} from 'node:path';
-import {jsonTable, tableAt} from '../../checks/files/config-text.js';
-import {textAt} from '../../checks/files/disk.js';
-import type {HostSetup, ToolResults} from '../../checks/host/protocol.js';
+import {join} from 'node:path';
+import type {HostSetup} from '../../checks/host/protocol.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import {groupBy} from '../../system/collections.js';
-import {asCount} from '../../system/fields.js';
+import {isWithin} from '../../system/paths.js';
 import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 import type {RuleContext} from './rule-context.js';
+import type {EslintOptions, EslintRun} from './runs.js';
 
 export interface EslintSetup extends HostSetup {
 	isFlat: boolean;
-	/** As on its command line. */
-	patterns: string[];
-	extensions: string[];
-	config?: string;
-	ignorePath?: string;
-	ignorePatterns: string[];
-	reportsUnusedDirectives: boolean;
+	runs: EslintRun[];
+	/** The variables that the scripts set. */
+	env: Record<string, string>;
 	/** Folders that another process lints. */
 	nestedRoots: string[];
 }
@@ -58,14 +52,19 @@ function eslintClass(folder: string, isFlat: boolean): new (options: object) => 
 	throw new Error('ESLint 10 reads no .eslintrc, so move it to eslint.config.js');
 }
 
+function parsedOverrides({folder, isFlat}: EslintSetup, words: string[]): {rule?: object; parserOptions?: object} {
+	if (words.length === 0) return {};
+	const parserFor = createRequire(join(folder, 'package.json'))('./lib/options.js');
+	return parserFor(isFlat).parse(words, {slice: 0});
+}
+
 /** `onFile` is called for each file that could be parsed, as a rule would be. */
-export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) => void) {
-	const {folder, isFlat, extensions, ignorePath, reportsUnusedDirectives} = settings;
+export function eslintApi(setup: EslintSetup, options: EslintOptions, onFile: (context: RuleContext) => void) {
+	const {folder, isFlat} = setup;
+	const {cwd, extensions, config, looksForConfigs, unusedDirectives} = options;
 	// A flat config's patterns start at its folder without a leading slash.
-	const untrusted = patternsIgnoring(settings.untrustedFolders, process.cwd()).map(line =>
-		isFlat ? line.slice(1) : line,
-	);
-	const ignorePatterns = [...settings.ignorePatterns, ...untrusted];
+	const untrusted = patternsIgnoring(setup.untrustedFolders, cwd).map(line => (isFlat ? line.slice(1) : line));
+	const ignorePatterns = [...options.ignorePatterns, ...untrusted];
 	const Eslint = eslintClass(folder, isFlat);
 	const skip = {preprocess: () => [], postprocess: () => []};
 	const create = (context: RuleContext) => {
@@ -73,48 +72,50 @@ export function eslintApi(settings: EslintSetup, onFile: (context: RuleContext) 
 		return {};
 	};
 	const plugins = {sidelight: {rules: {observe: {create}}, processors: {skip}}};
-	const suppressions = jsonTable(textAt('eslint-suppressions.json'));
+	const {rule = {}, parserOptions = {}} = parsedOverrides(setup, options.overrides);
+	const common = {
+		cwd,
+		errorOnUnmatchedPattern: false,
+		ignore: options.ignores,
+		allowInlineConfig: options.allowsInlineConfig,
+		...(options.featureFlags.length > 0 && {flags: options.featureFlags}),
+	};
 
 	function withConfig(added: object): Eslint {
-		const common = {errorOnUnmatchedPattern: false, overrideConfigFile: settings.config};
 		if (isFlat) {
 			const files = extensions.map(extension => ({files: [`**/*${extension}`]}));
-			const unused = reportsUnusedDirectives ? [{linterOptions: {reportUnusedDisableDirectives: 'error'}}] : [];
-			const overrideConfig = [{plugins, ...added}, ...files, ...unused];
-			return new Eslint({...common, overrideConfig, ignorePatterns});
+			const unused = unusedDirectives ? [{linterOptions: {reportUnusedDisableDirectives: unusedDirectives}}] : [];
+			const overrideConfig = [{plugins, languageOptions: {parserOptions}, ...added}, ...files, ...unused];
+			const overrideConfigFile = config ?? (looksForConfigs ? undefined : true);
+			return new Eslint({...common, overrideConfig, overrideConfigFile, ignorePatterns});
 		}
 		return new Eslint({
 			...common,
 			plugins,
-			overrideConfig: {plugins: ['sidelight'], ignorePatterns, ...added},
+			overrideConfig: {plugins: ['sidelight'], ignorePatterns, parserOptions, ...added},
+			overrideConfigFile: config,
+			useEslintrc: looksForConfigs,
 			extensions: extensions.length > 0 ? extensions : undefined,
-			ignorePath,
-			reportUnusedDisableDirectives: reportsUnusedDirectives ? 'error' : undefined,
+			ignorePath: options.ignorePath,
+			rulePaths: options.rulePaths,
+			resolvePluginsRelativeTo: options.pluginsFolder,
+			reportUnusedDisableDirectives: unusedDirectives,
 		});
 	}
-	const linter = withConfig({rules: {'sidelight/observe': 2}});
+	const linter = withConfig({rules: {...rule, 'sidelight/observe': 2}});
 	const lister = withConfig({processor: 'sidelight/skip'});
-
-	/** The command hides a rule's errors in a file while there are no more of them than it has on record. */
-	function unsuppressed(file: string, messages: Message[]): Message[] {
-		const errors = groupBy(messages, ({ruleId, severity}) => (severity === 2 ? ruleId : null));
-		const allowed = (rule: string) => asCount(tableAt(suppressions, relative('.', file), rule)?.count);
-		const isSuppressed = ({ruleId, severity}: Message) =>
-			ruleId && severity === 2 && (errors.get(ruleId)?.length ?? 0) <= allowed(ruleId);
-		return messages.filter(message => !isSuppressed(message));
-	}
 
 	return {
 		/** ESLint lists no files without linting them, so it lints them with a processor that finds no code. */
-		async list(): Promise<string[]> {
-			const results = await lister.lintFiles(settings.patterns);
+		async list(patterns: string[]): Promise<string[]> {
+			const results = await lister.lintFiles(patterns);
 			// An ignored file that a pattern names gets a warning.
-			return results.filter(({messages}) => messages.length === 0).map(({filePath}) => filePath);
+			const listed = results.filter(({messages}) => messages.length === 0).map(({filePath}) => filePath);
+			return listed.filter(file => !setup.untrustedFolders.some(each => isWithin(each, file)));
 		},
-		async lint(files: string[]): Promise<ToolResults> {
+		async lint(files: string[]): Promise<Map<string, LspDiagnostic[]>> {
 			const results = files.length > 0 ? await linter.lintFiles(files) : [];
-			const found = new Map(results.map(({filePath, messages}) => [filePath, messages]));
-			return files.map(file => [file, unsuppressed(file, found.get(file) ?? []).map(converted)]);
+			return new Map(results.map(({filePath, messages}) => [filePath, messages.map(converted)]));
 		},
 		async rulesFor(file: string): Promise<string[]> {
 			const {rules = {}} = (await linter.calculateConfigForFile(file)) ?? {};

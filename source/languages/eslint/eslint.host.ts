@@ -8,9 +8,10 @@ import type {FileChange} from '../../checks/servers/adapter.js';
 import {isProse} from '../../checks/servers/code-kinds.js';
 import {isWithin} from '../../system/paths.js';
 import {isCompiler, isCompilerConfig, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
+import {allRuns} from './all-runs.js';
 import type {EslintSetup} from './api.js';
-import {eslintApi} from './api.js';
 import {isImportPlugin, READS, readingOf, surfaceOf} from './import-rules.js';
+import {readsNxGraph, whyNxGraphFails} from './nx-graph.js';
 import {lintedFileOf, sourceCodeOf} from './rule-context.js';
 import {TypedPrograms} from './typed-programs.js';
 import {isVueConfig, sortingTest} from './vue-config.js';
@@ -20,16 +21,18 @@ const isEslint = (caller: string) => /^(eslint$|@humanfs\/|@humanwhocodes\/|@nod
 const isKnown = (caller: string) => isEslint(caller) || isCompiler(caller) || isVueConfig(caller);
 
 function eslintTool(setup: EslintSetup, trace: DiskTrace): HostedTool {
+	Object.assign(process.env, setup.env);
 	const programs = new TypedPrograms();
 	/** By file, a digest of what rules that follow imports read of it. */
 	const surfaces = new Map<string, string>();
 	const parsed = new Set<string>();
+	const lintedWithNx = new Set<string>();
 	let listed = new Set<string>();
 	/** The most that any rule in use reads of other files. */
 	let reading = READS.nothing;
 	let isSortedOtherwise: (change: FileChange) => boolean;
 
-	const api = eslintApi(setup, context => {
+	const api = allRuns(setup, context => {
 		const file = lintedFileOf(context);
 		const source = sourceCodeOf(context);
 		parsed.add(file);
@@ -42,18 +45,21 @@ function eslintTool(setup: EslintSetup, trace: DiskTrace): HostedTool {
 			parsed.delete(file);
 			surfaces.delete(file);
 		}
-		const results = await api.lint(files.filter(file => listed.has(file)));
+		const results = await api.lint(files);
 		programs.compare();
-		const unlisted: ToolResults = files.filter(file => !listed.has(file)).map(file => [file, []]);
-		return [...results, ...unlisted];
+		return results;
 	}
 
 	/** Lists the files to lint again, and returns those that were not listed before. */
 	async function list(): Promise<string[]> {
 		const before = listed;
-		listed = new Set((await api.list()).filter(file => !setup.nestedRoots.some(root => isWithin(root, file))));
+		listed = new Set(await api.list());
 		const joined = [...listed].filter(file => !before.has(file));
-		for (const file of joined) reading = Math.max(reading, ...(await api.rulesFor(file)).map(readingOf));
+		for (const file of joined) {
+			const rules = await api.rulesFor(file);
+			reading = Math.max(reading, ...rules.map(readingOf));
+			if (rules.some(readsNxGraph)) lintedWithNx.add(file);
+		}
 		return joined;
 	}
 
@@ -129,6 +135,11 @@ function eslintTool(setup: EslintSetup, trace: DiskTrace): HostedTool {
 			return {files: [...listed], affected: newestFirst, results: []};
 		},
 		check: lint,
+		unchecked() {
+			const files = [...lintedWithNx].filter(file => listed.has(file));
+			const reason = files.length > 0 ? whyNxGraphFails(trace, files) : undefined;
+			return reason ? [{reason, paths: files}] : [];
+		},
 		dependence() {
 			if (reading > READS.nothing) return undefined;
 			const configs = trace.filesReadBy(isCompiler).filter(file => !programs.has(file));

@@ -1,63 +1,25 @@
-/** ESLint: the project's own, kept running, on what its lint script names. Runs only where the project configures it. */
+/** ESLint: the project's own, kept running, as its scripts call it. Runs only where the project configures or calls it. */
 import {basename} from 'node:path';
-import {parseArgs} from 'node:util';
 import {stringsIn} from '../../checks/files/config-text.js';
-import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {configPlaces, markersUpward} from '../../checks/files/roots.js';
 import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
-import type {HostSetup} from '../../checks/host/protocol.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {lintRoots} from '../javascript/lint-roots.js';
-import {
-	installedPackage,
-	majorOf,
-	manifestIn,
-	plugAndPlayObstacle,
-	wordsInScripts,
-} from '../javascript/packages.js';
+import {installedPackage, majorOf, manifestIn, plugAndPlayObstacle} from '../javascript/packages.js';
 import {SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {COMPONENT_LANGUAGE_IDS} from '../typescript/frameworks/components.js';
 import type {EslintSetup} from './api.js';
+import {eslintCalls, eslintRuns} from './runs.js';
 
 const FLAT = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map(end => `eslint.config.${end}`);
 const LEGACY = ['', '.js', '.cjs', '.json', '.yaml', '.yml'].map(end => `.eslintrc${end}`);
 /** Prettier's plugin reads its configs on a thread of its own, unseen. */
 const OTHER_CONFIGS = [
-	...['.eslintignore', 'eslint-suppressions.json', '.editorconfig', '.prettierignore'],
+	...['.eslintignore', '.editorconfig', '.prettierignore'],
 	...['', '.json', '.yaml', '.yml', '.js', '.cjs', '.mjs'].map(end => `.prettierrc${end}`),
 	...['js', 'cjs', 'mjs'].map(end => `prettier.config.${end}`),
 ];
-const NEXT_LINT = ['app', 'pages', 'components', 'lib', 'src', '--ext', '.js,.jsx,.ts,.tsx'];
-const WITH_VALUE = `ext ignore-path ignore-pattern max-warnings cache-location cache-strategy flag concurrency rule
-	fix-type parser plugin env global rulesdir resolve-plugins-relative-to suppressions-location`.split(/\s+/);
-const OPTIONS = {
-	...Object.fromEntries(WITH_VALUE.map(name => [name, {type: 'string', multiple: true} as const])),
-	config: {type: 'string', short: 'c'},
-	format: {type: 'string', short: 'f'},
-	'output-file': {type: 'string', short: 'o'},
-} as const;
-
-/** The script says which files count, and by which config. Nothing in it is run. */
-function settingsFromScript(
-	files: ProjectFiles,
-	root: string,
-): Omit<EslintSetup, keyof HostSetup | 'isFlat' | 'nestedRoots'> {
-	const nextWords = wordsInScripts(files, root, 'next');
-	const args = wordsInScripts(files, root, 'eslint') ?? (nextWords?.[0] === 'lint' ? NEXT_LINT : []);
-	const {values, positionals} = parseArgs({args, options: OPTIONS, strict: false});
-	const given = (name: string) => stringsIn((values as Record<string, unknown>)[name]);
-	const patterns = positionals.filter(word => !/[$`]/.test(word));
-	return {
-		patterns: patterns.length > 0 ? patterns : ['.'],
-		extensions: given('ext').flatMap(list => list.split(',').map(end => end.replace(/^\.?/, '.'))),
-		config: given('config')[0],
-		ignorePath: given('ignore-path')[0],
-		ignorePatterns: given('ignore-pattern'),
-		reportsUnusedDirectives: 'report-unused-disable-directives' in values,
-	};
-}
-
 export const eslint: ServerAdapter = {
 	name: 'eslint',
 	language: 'typescript',
@@ -75,13 +37,25 @@ export const eslint: ServerAdapter = {
 		);
 		const found = [...markersUpward(files, [...FLAT, ...LEGACY]), ...inManifest];
 		const flatFolders = found.filter(config => FLAT.includes(basename(config))).map(parentOf);
-		return lintRoots(files, sources, found, 'eslint').map(({root, files: own, nestedRoots}): ServerPlan => {
+		return lintRoots(files, sources, found, eslintCalls(files)).map((lintRoot): ServerPlan => {
+			const {root, files: own, calls} = lintRoot;
 			const installed = installedPackage(files, root, 'eslint');
 			if (!installed || majorOf(installed) < 8)
 				return planWithoutProcess(root, own, plugAndPlayObstacle(files, root));
-			const isFlat = files.foldersToTop(root).some(folder => flatFolders.includes(folder));
-			const settings = {...settingsFromScript(files, root), isFlat, nestedRoots};
-			const setup: EslintSetup = {...hostSetup(files, installed.folder), ...settings};
+			const {runs, standsFor, env} = eslintRuns(files, root, calls);
+			const hasFlat = runs.some(({options}) =>
+				files.foldersToTop(options.cwd).some(each => flatFolders.includes(each)),
+			);
+			const hasLegacy = files.foldersToTop(root).some(folder => found.some(config => parentOf(config) === folder));
+			const isFlatByDefault = hasFlat || (!hasLegacy && majorOf(installed) >= 9);
+			const isFlat = env.ESLINT_USE_FLAT_CONFIG ? env.ESLINT_USE_FLAT_CONFIG === 'true' : isFlatByDefault;
+			// Before ESLint 10, one flat config holds for all that a call names, whatever a package has of its own.
+			const lintsNested = calls.length > 0 && isFlat && majorOf(installed) < 10;
+			const nestedRoots = lintsNested ? [] : lintRoot.nestedRoots;
+			const setup: EslintSetup = {...hostSetup(files, installed.folder), runs, env, isFlat, nestedRoots};
+			const named = runs.flatMap(({options: {cwd, config, ignorePath}, suppressionsFile}) =>
+				stringsIn([config, ignorePath, suppressionsFile]).map(path => files.absolute(cwd, path)),
+			);
 			const configs = configPlaces(files, [...FLAT, ...LEGACY, ...OTHER_CONFIGS]);
 			const isNear = (config: string) =>
 				isWithin(files.absolute(root), config) || isWithin(parentOf(config), files.absolute(root));
@@ -90,10 +64,8 @@ export const eslint: ServerAdapter = {
 				files: own,
 				launch: hostLaunch(files, 'eslint', setup),
 				identity: JSON.stringify([setup, installed.version]),
-				configs: [
-					...configs.filter(isNear),
-					...(settings.ignorePath ? [files.absolute(root, settings.ignorePath)] : []),
-				],
+				configs: [...configs.filter(isNear), ...named],
+				standsFor,
 				// Otherwise typescript-eslint takes CI for a single run, and never reads a file twice.
 				setup: () => ({environment: {TSESTREE_SINGLE_RUN: 'false', JITI_FS_CACHE: 'false'}}),
 				createChecker: context => hostedChecker(context, setup, file => isWithin(context.project, file)),

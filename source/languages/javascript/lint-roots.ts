@@ -1,32 +1,57 @@
-/** Where a linter of the project's own is run, as a person or a task runner would. */
-
+/** Which of a linter's calls share a process, and where that runs. */
+import type {ScriptCall} from '../../checks/commands/types.js';
 import {isOutside} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
-import {groupByRoot, nearestHolding} from '../../checks/files/roots.js';
+import {nearestHolding} from '../../checks/files/roots.js';
 import {isWithin, parentOf} from '../../system/paths.js';
-import {wordsInScripts} from './packages.js';
 
 export interface LintRoot {
 	root: string;
 	files: string[];
+	/** None where no script calls the linter, which is then run with no arguments. */
+	calls: ScriptCall[];
 	/** Absolute paths of the roots below this one. */
 	nestedRoots: string[];
 }
 
-/** A config below another is left to the outer run, unless its package runs the linter itself. */
-export function lintRoots(files: ProjectFiles, sources: string[], configs: string[], program: string): LintRoot[] {
+const fixes = ({args}: ScriptCall): boolean => args.some(word => /^--fix(?!-type)/.test(word));
+
+/** A call that fixes says what is checked only where no other does. */
+const checksAmong = (calls: readonly ScriptCall[]): ScriptCall[] =>
+	calls.filter(call => !fixes(call) || calls.every(other => fixes(other) || other.folder !== call.folder));
+
+/** A config below another is left to the outer process, unless its package calls the linter itself. */
+export function lintRoots(
+	files: ProjectFiles,
+	sources: string[],
+	configs: string[],
+	allCalls: ScriptCall[],
+): LintRoot[] {
+	const calls = checksAmong(allCalls);
+	const holds = (folder: string, path: string) => isWithin(files.absolute(folder), files.absolute(path));
 	const nearest = nearestHolding(configs);
-	const isRoot = (config: string) => {
+	const callsItself = (folder: string) =>
+		calls.some(call => call.folder === folder) && files.exists(folder, 'package.json');
+	function isRoot(config: string): boolean {
 		const folder = parentOf(config);
 		if (folder === '' || isOutside(folder)) return folder === nearest('');
 		const outer = nearest(parentOf(folder));
-		return outer === undefined || isOutside(outer) || wordsInScripts(files, folder, program) !== undefined;
-	};
-	const byRoot = groupByRoot(sources, nearestHolding(configs.filter(isRoot)));
-	const roots = [...byRoot.keys()].map(root => files.absolute(root));
-	return Array.from(byRoot, ([root, own]) => ({
+		return outer === undefined || isOutside(outer) || callsItself(folder);
+	}
+	const outermost = configs.filter(isRoot);
+	const rootOf = ({folder}: ScriptCall) => nearestHolding(outermost)(folder) ?? folder;
+	// A package that no command lints has nothing to equal.
+	const hasOwnCommands = (root: string) => calls.some(({folder}) => holds(root, folder) || holds(folder, root));
+	const plain = outermost.map(parentOf).filter(root => !hasOwnCommands(root));
+	const roots = [...new Set([...calls.map(rootOf), ...plain])];
+	const planned = roots.map(root => ({
 		root,
-		files: own,
-		nestedRoots: roots.filter(each => each !== files.absolute(root) && isWithin(files.absolute(root), each)).sort(),
+		files: sources.filter(path => isWithin(isOutside(root) ? '' : root, path)),
+		calls: calls.filter(call => rootOf(call) === root),
+		nestedRoots: roots
+			.filter(other => other !== root && holds(root, other))
+			.map(other => files.absolute(other))
+			.sort(),
 	}));
+	return planned.filter(each => each.files.length > 0);
 }

@@ -4,7 +4,7 @@ import {jsonTable, tableAt} from '../../checks/files/config-text.js';
 import {searchFolders} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import type {ErrorMessage} from '../../system/errors.js';
-import {asFields, asText, type Fields} from '../../system/fields.js';
+import {asText, type Fields} from '../../system/fields.js';
 import {realPath} from '../../system/real-path.js';
 
 export interface InstalledPackage {
@@ -14,8 +14,6 @@ export interface InstalledPackage {
 	name: string;
 	version: string;
 }
-
-const WORD = /"([^"]*)"|'([^']*)'|([^\s"']+)/g;
 
 export const manifestIn = (files: ProjectFiles, folder: string): Fields =>
 	jsonTable(files.text(folder, 'package.json'));
@@ -50,21 +48,4 @@ export function plugAndPlayObstacle(files: ProjectFiles, folder: string): ErrorM
 		cause: `Yarn Plug'n'Play keeps the packages where sidelight cannot read them; set "nodeLinker: node-modules" in .yarnrc.yml.`,
 		nextStep: 'Then run "yarn install".',
 	};
-}
-
-/**
- * The words after a program's name in the package's scripts, those with "lint" in their name first. They are only
- * read, never run. Undefined if no script has the program.
- */
-export function wordsInScripts(files: ProjectFiles, folder: string, program: string): string[] | undefined {
-	function rank(name: string): number {
-		if (name === 'lint') return 0;
-		return name.includes('lint') ? 1 : 2;
-	}
-	const scripts = Object.entries(asFields(manifestIn(files, folder).scripts)).sort(([a], [b]) => rank(a) - rank(b));
-	for (const command of scripts.flatMap(([, script]) => `${script}`.split(/&&|[|;]|\d?>/))) {
-		const words = Array.from(command.matchAll(WORD), ([, double, single, bare]) => double ?? single ?? bare ?? '');
-		if (words.includes(program)) return words.slice(words.indexOf(program) + 1);
-	}
-	return undefined;
 }

@@ -10,10 +10,17 @@ import {unlessSystemError} from '../../system/errors.js';
 import {asList, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
 import {patternsIgnoring} from '../javascript/ignore-patterns.js';
+import type {WarningRules} from '../javascript/warnings.js';
+import {judged, mergedFindings, overLimit} from '../javascript/warnings.js';
 
-export interface OxlintSetup extends HostSetup {
+export interface OxlintRun extends WarningRules {
+	cwd: string;
 	/** For its command line. */
 	words: string[];
+}
+
+export interface OxlintSetup extends HostSetup {
+	runs: OxlintRun[];
 	/** Folders that another process lints. */
 	nestedRoots: string[];
 	/** Whether a rule may read other files than the one that it lints. */
@@ -63,32 +70,46 @@ function converted(file: string, printed: Printed[]): LspDiagnostic[] {
 	});
 }
 
-function oxlintTool({folder, untrustedFolders, words, nestedRoots, crossesFiles}: OxlintSetup): HostedTool {
-	const ignoring = patternsIgnoring(untrustedFolders, process.cwd()).map(pattern => `--ignore-pattern=${pattern}`);
-	let reported: string[] = [];
-
-	const lint = () =>
-		new Promise<Printed[]>((done, fail) => {
-			const command = [join(folder, 'bin/oxlint'), '--format=json', ...ignoring, ...words];
-			execFile(process.execPath, command, {maxBuffer: LARGEST_OUTPUT}, (error, stdout, stderr) => {
-				const report = parseFields(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
-				const printed = asList(report?.diagnostics) as Printed[];
-				const hasFailed = !report || (error && printed.length === 0);
-				if (hasFailed && !NO_FILES.test(stdout)) fail(new Error(stdout + stderr || error?.message));
-				else done(printed);
-			});
+/** `hasFailed` is what the exit code says. */
+function lint({folder, untrustedFolders}: OxlintSetup, {cwd, words}: OxlintRun) {
+	const ignoring = patternsIgnoring(untrustedFolders, cwd).map(pattern => `--ignore-pattern=${pattern}`);
+	const command = [join(folder, 'bin/oxlint'), '--format=json', ...ignoring, ...words];
+	return new Promise<{printed: Printed[]; hasFailed: boolean}>((done, fail) => {
+		execFile(process.execPath, command, {cwd, maxBuffer: LARGEST_OUTPUT}, (error, stdout, stderr) => {
+			const report = parseFields(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
+			const printed = asList(report?.diagnostics) as Printed[];
+			const isRefusal = !report || (error && printed.length === 0);
+			if (isRefusal && !NO_FILES.test(stdout)) fail(new Error(stdout + stderr || error?.message));
+			else done({printed, hasFailed: !!error});
 		});
+	});
+}
 
+async function findingsOf(setup: OxlintSetup, run: OxlintRun): Promise<ToolResults> {
+	const {printed, hasFailed} = await lint(setup, run);
+	const warnings = printed.filter(({severity}) => severity !== 'error').length;
+	// The config can make warnings fail the command too.
+	const rules = hasFailed && warnings === printed.length ? {...run, maxWarnings: 0} : run;
+	const byFile = groupBy(printed, ({filename}) => resolve(run.cwd, filename));
+	const own = [...byFile].filter(([file]) => !setup.nestedRoots.some(root => isWithin(root, file)));
+	const results: ToolResults = own.map(([file, found]) => [file, judged(converted(file, found), rules)]);
+	const limit = overLimit(warnings, rules, 'oxlint');
+	return limit.length > 0 ? [...results, [run.scriptFile, limit]] : results;
+}
+
+function oxlintTool(setup: OxlintSetup): HostedTool {
+	let reported: string[] = [];
 	return {
 		async advance() {
-			const byFile = groupBy(await lint(), ({filename}) => resolve(filename));
-			const own = [...byFile].filter(([file]) => !nestedRoots.some(root => isWithin(root, file)));
-			const cleared: ToolResults = reported.filter(file => !byFile.has(file)).map(file => [file, []]);
-			reported = own.map(([file]) => file);
-			const results: ToolResults = own.map(([file, printed]) => [file, converted(file, printed)]);
-			return {affected: [], results: [...cleared, ...results]};
+			const found: ToolResults = [];
+			for (const run of setup.runs) for (const result of await findingsOf(setup, run)) found.push(result);
+			const byFile = groupBy(found, ([file]) => file);
+			const files = new Set([...reported, ...byFile.keys()]);
+			reported = [...byFile.keys()];
+			const allOf = (file: string) => mergedFindings(byFile.get(file)?.flatMap(([, each]) => each) ?? []);
+			return {affected: [], results: Array.from(files, file => [file, allOf(file)])};
 		},
-		dependence: () => (crossesFiles ? undefined : {graphs: [], shared: []}),
+		dependence: () => (setup.crossesFiles ? undefined : {graphs: [], shared: []}),
 	};
 }
 

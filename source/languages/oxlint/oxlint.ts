@@ -1,6 +1,8 @@
 /** oxlint: the project's own command, run after each change. Runs only where the project has its config or a script for it. */
-import {join, resolve} from 'node:path';
-import {parseArgs} from 'node:util';
+import {resolve} from 'node:path';
+import {plainCall, readFlags} from '../../checks/commands/flags.js';
+import {projectCalls} from '../../checks/commands/project-calls.js';
+import type {ScriptCall} from '../../checks/commands/types.js';
 import {jsonTable, stringsIn} from '../../checks/files/config-text.js';
 import {isInstalled} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
@@ -8,41 +10,47 @@ import {configPlaces, IGNORE_FILES, ignorePlaces, markersUpward} from '../../che
 import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {untrustedObstacle} from '../../checks/servers/untrusted.js';
-import {isWithin, parentOf} from '../../system/paths.js';
+import {isWithin} from '../../system/paths.js';
 import {reachable} from '../../system/reachable.js';
 import {lintRoots} from '../javascript/lint-roots.js';
-import {installedPackage, plugAndPlayObstacle, wordsInScripts} from '../javascript/packages.js';
+import {installedPackage, plugAndPlayObstacle} from '../javascript/packages.js';
 import {isScript, SCRIPT_LANGUAGE_IDS} from '../javascript/scripts.js';
 import {COMPONENT_LANGUAGE_IDS} from '../typescript/frameworks/components.js';
-import type {OxlintSetup} from './oxlint.host.js';
+import type {OxlintRun, OxlintSetup} from './oxlint.host.js';
 
 const CONFIGS = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 const OTHER_CONFIGS = ['.eslintignore', 'package.json', 'tsconfig.json'];
 /** Settings that turn on, or may turn on, rules that read other files. */
 const CROSS_FILE = /\bimport\b|type-?(aware|check)|jsPlugins|barrel/i;
-const SWITCH = /^(type-aware|disable-nested-config|report-unused-disable-directives|[a-z1-]+-plugin)$/;
-const FILE_FLAG = /^--(config|tsconfig|ignore-path)=/;
-const LIST = {type: 'string', multiple: true} as const;
-const CHOICES = {
-	config: {...LIST, short: 'c'},
-	allow: {...LIST, short: 'A'},
-	warn: {...LIST, short: 'W'},
-	deny: {...LIST, short: 'D'},
-	tsconfig: LIST,
-	'ignore-path': LIST,
-	'ignore-pattern': LIST,
+const PLUGINS =
+	'import react jsdoc jest vitest jsx-a11y nextjs react-perf promise node vue disable-unicorn disable-oxc disable-typescript';
+const WARNING_FLAGS = ['quiet', 'deny-warnings', 'max-warnings'];
+/** None of the followed ones makes oxlint write anything. */
+const FLAGS = {
+	followed: `config|c= allow|A= warn|W= deny|D= tsconfig= ignore-path= ignore-pattern= no-ignore type-aware type-check
+		disable-nested-config report-unused-disable-directives report-unused-disable-directives-severity= quiet
+		deny-warnings max-warnings= ${PLUGINS.replace(/\S+/g, '$&-plugin')}`,
+	harmless: 'fix fix-suggestions fix-dangerously format|f= threads= silent debug= no-error-on-unmatched-pattern',
 };
-const OPTIONS = {...CHOICES, format: {...LIST, short: 'f'}, 'max-warnings': LIST, threads: LIST};
+const LINTS_NOTHING = /^--(print-config|rules|lsp)$/;
 
-/** Of the script's words, only those that choose files and rules. None of them makes oxlint write anything. */
-function choicesIn(args: string[]): string[] {
-	const {tokens, positionals} = parseArgs({args, options: OPTIONS, strict: false, tokens: true});
-	const flags: string[] = [];
-	for (const token of tokens.filter(each => each.kind === 'option')) {
-		if (Object.hasOwn(CHOICES, token.name)) flags.push(`--${token.name}=${token.value}`);
-		else if (SWITCH.test(token.name)) flags.push(`--${token.name}`);
-	}
-	return [...flags, '--', ...positionals.filter(word => !/[$`*]/.test(word))];
+function runOf(files: ProjectFiles, call: ScriptCall) {
+	const {followed, positionals, has, all, last, command} = readFlags(call, FLAGS);
+	const passed = followed.filter(({name}) => !WARNING_FLAGS.includes(name));
+	const cwd = files.absolute(call.folder);
+	const run: OxlintRun = {
+		cwd,
+		words: [
+			...passed.map(({name, value}) => `--${name}${value === undefined ? '' : `=${value}`}`),
+			'--',
+			...positionals,
+		],
+		isQuiet: has('quiet'),
+		maxWarnings: has('deny-warnings') ? 0 : Number(last('max-warnings') ?? -1),
+		scriptFile: files.absolute(call.file),
+	};
+	const named = ['config', 'tsconfig', 'ignore-path'].flatMap(all).map(path => resolve(cwd, path));
+	return {run, named, command};
 }
 
 /** The other configs and the plugins that a config names. */
@@ -55,16 +63,13 @@ function namedIn(files: ProjectFiles, config: string): string[] {
  * oxlint is told to ignore untrusted folders, unless its script names a path in one. It loads JavaScript configs and
  * plugins in a process of its own, where nothing would stop them from importing such code.
  */
-function untrustedInReach(
-	files: ProjectFiles,
-	root: string,
-	words: string[],
-	settings: string[],
-): string | undefined {
+function untrustedInReach(files: ProjectFiles, runs: OxlintRun[], settings: string[]): string | undefined {
 	const loadsCode = (config: string) =>
 		files.exists(config) && (isScript(config) || files.text(config).includes('jsPlugins'));
 	if (files.untrusted.length === 0 || settings.some(loadsCode)) return files.untrusted[0];
-	return words.map(word => files.untrustedFolderOf(join(root, word))).find(Boolean);
+	return runs
+		.flatMap(({cwd, words}) => words.map(word => files.untrustedFolderOf(resolve(cwd, word))))
+		.find(Boolean);
 }
 
 export const oxlint: ServerAdapter = {
@@ -77,29 +82,29 @@ export const oxlint: ServerAdapter = {
 	install: 'Run "npm install", or "npm install --save-dev oxlint".',
 	whyLeftOut: "excluded by oxlint's configuration",
 	plan(files, sources) {
-		const withScript = markersUpward(files, ['package.json']).filter(manifest =>
-			wordsInScripts(files, parentOf(manifest), 'oxlint'),
-		);
-		const found = [...markersUpward(files, CONFIGS), ...withScript];
-		return lintRoots(files, sources, found, 'oxlint').map(({root, files: own, nestedRoots}): ServerPlan => {
+		const allCalls = projectCalls(files, 'oxlint').filter(({args}) => !args.some(word => LINTS_NOTHING.test(word)));
+		const roots = lintRoots(files, sources, markersUpward(files, CONFIGS), allCalls);
+		return roots.map(({root, files: own, calls, nestedRoots}): ServerPlan => {
 			const installed = installedPackage(files, root, 'oxlint');
 			if (!installed) return planWithoutProcess(root, own, plugAndPlayObstacle(files, root));
-			const words = choicesIn(wordsInScripts(files, root, 'oxlint') ?? []);
-			const named = words.filter(word => FILE_FLAG.test(word)).map(word => word.replace(FILE_FLAG, ''));
-			const starts = [...configPlaces(files, CONFIGS), ...named.map(path => files.absolute(root, path))];
+			const read = (calls.length > 0 ? calls : [plainCall('oxlint', root)]).map(call => runOf(files, call));
+			const runs = read.map(({run}) => run);
+			const starts = [...configPlaces(files, CONFIGS), ...read.flatMap(({named}) => named)];
 			const settings = [...reachable(starts, config => namedIn(files, config))];
-			const untrusted = untrustedInReach(files, root, words, settings);
+			const untrusted = untrustedInReach(files, runs, settings);
 			if (untrusted) return planWithoutProcess(root, own, untrustedObstacle('oxlint', untrusted));
-			const crossesFiles = [...words, ...settings.map(config => files.text(config))].some(text =>
-				CROSS_FILE.test(text),
-			);
-			const setup: OxlintSetup = {...hostSetup(files, installed.folder), words, nestedRoots, crossesFiles};
+			const crossesFiles = [
+				...runs.flatMap(({words}) => words),
+				...settings.map(config => files.text(config)),
+			].some(text => CROSS_FILE.test(text));
+			const setup: OxlintSetup = {...hostSetup(files, installed.folder), runs, nestedRoots, crossesFiles};
 			return {
 				root,
 				files: own,
 				launch: hostLaunch(files, 'oxlint', setup),
 				identity: JSON.stringify([setup, installed.version]),
 				configs: [...settings, ...configPlaces(files, OTHER_CONFIGS), ...ignorePlaces(files)],
+				standsFor: read.map(({command}) => command),
 				createChecker: context =>
 					hostedChecker(context, setup, file => isWithin(context.project, file) && !isInstalled(file)),
 			};

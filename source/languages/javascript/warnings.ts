@@ -1,0 +1,38 @@
+/** What a linter's command makes of warnings. Paths are absolute. */
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+
+export interface WarningRules {
+	/** Warnings are not shown, though they still count. */
+	isQuiet: boolean;
+	/** With more than this the command fails. Negative for no limit. */
+	maxWarnings: number;
+	/** The file that sets the limit. */
+	scriptFile: string;
+}
+
+const START = {line: 0, character: 0};
+
+export const isWarning = ({severity}: LspDiagnostic): boolean => severity === 2;
+
+/** Where one warning fails the command, each is an error. */
+export function judged(found: readonly LspDiagnostic[], {isQuiet, maxWarnings}: WarningRules): LspDiagnostic[] {
+	if (maxWarnings === 0) return found.map(each => ({...each, severity: 1}));
+	return found.filter(each => !isQuiet || !isWarning(each));
+}
+
+/** The one error for a limit above zero. It leaves out the count, so that it stays the same error. */
+export function overLimit(warnings: number, {maxWarnings}: WarningRules, source: string): LspDiagnostic[] {
+	if (maxWarnings <= 0 || warnings <= maxWarnings) return [];
+	const message = `There are more warnings than the ${maxWarnings} that --max-warnings allows.`;
+	return [{message, severity: 1, range: {start: START, end: START}, code: 'max-warnings', source}];
+}
+
+/** What several commands say of one file. Where they differ on a finding, it is an error. */
+export function mergedFindings(found: readonly LspDiagnostic[]): LspDiagnostic[] {
+	const merged = new Map<string, LspDiagnostic>();
+	for (const each of found) {
+		const key = JSON.stringify([each.range, each.code, each.message]);
+		if (!merged.has(key) || !isWarning(each)) merged.set(key, each);
+	}
+	return [...merged.values()];
+}
