@@ -1,9 +1,11 @@
 /** Which of a linter's calls share a process, and where that runs. */
 import type {ScriptCall} from '../../checks/commands/types.js';
+import {tableAt} from '../../checks/files/config-text.js';
 import {isOutside} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {nearestHolding} from '../../checks/files/roots.js';
 import {isWithin, parentOf} from '../../system/paths.js';
+import {manifestIn} from './packages.js';
 
 export interface LintRoot {
 	root: string;
@@ -40,8 +42,12 @@ export function lintRoots(
 	}
 	const outermost = configs.filter(isRoot);
 	const rootOf = ({folder}: ScriptCall) => nearestHolding(outermost)(folder) ?? folder;
-	// A package that no command lints has nothing to equal.
-	const hasOwnCommands = (root: string) => calls.some(({folder}) => holds(root, folder) || holds(folder, root));
+	function hasOwnCommands(root: string): boolean {
+		// As with `turbo lint`, which leaves the root's own files alone.
+		const leavesItToPackages = !!tableAt(manifestIn(files, root), 'scripts')?.lint;
+		const isIts = (call: ScriptCall) => rootOf(call) === root || holds(call.folder, root);
+		return calls.some(call => isIts(call) || (leavesItToPackages && holds(root, call.folder)));
+	}
 	const plain = outermost.map(parentOf).filter(root => !hasOwnCommands(root));
 	const roots = [...new Set([...calls.map(rootOf), ...plain])];
 	const planned = roots.map(root => ({

@@ -71,12 +71,10 @@ test('doctor names each checker that the project configures and that does not ru
 		    Run "npm install", or "npm install --save-dev eslint". It needs ESLint 8 or later.
 		  • oxlint is turned off, though the project calls for it.
 		    To run it, take it out of disabledServers in the config.
-		  • Stylelint is set up in package.json, and sidelight does not run it.
-		    Run it yourself: a clean check says nothing of what it would find.
-		  • mypy is set up in tools/pyproject.toml, and sidelight does not run it.
-		    Run it yourself: a clean check says nothing of what it would find.
-		  • Pyrefly is set up in tools/pyproject.toml, and sidelight does not run it.
-		    Add it with --server "pyrefly lsp" --extensions py.
+		  • stylelint is set up in package.json and sidelight does not run it, so an edit to its files makes a check incomplete.
+		    Run it yourself. To have a ✓ without it, put "stylelint" in disabledServers.
+		  • pyrefly is set up in tools/pyproject.toml and sidelight does not run it, so an edit to its files makes a check incomplete.
+		    Add it with --server "pyrefly lsp" --extensions py,pyi.
 		"
 	`);
 });
