@@ -15,7 +15,7 @@ import {programName, takeFlags, wrappedBy} from './wrappers.js';
 const MOST_FOLLOWED = {depth: 12, commands: 5000};
 const SHELL = /^(sh|bash|zsh|dash|source|\.)$/;
 const SHELL_SCRIPT = /^#!.*\b(ba|z|da)?sh\b/;
-const CHECKS_NOTHING = /^--(version|help|init)$/;
+const CHECKS_NOTHING = /(^| )--(version|help|init)( |$)|^-[vh]$/;
 /** People run these by themselves, even where another script adds arguments to them. */
 const USUAL_NAME = /^(lint|check|type-?check|types|test|build)$/;
 const CONCURRENTLY_VALUES = '-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes';
@@ -42,8 +42,8 @@ function readCalls(files: ProjectFiles): ScriptCall[] {
 	/** Scripts such as `"eslint": "eslint"`, which are only the start of others. */
 	const fragments = new Set<Task>();
 
-	function callsOfTask(root: Task): ScriptCall[] {
-		const calls: ScriptCall[] = [];
+	function callsOfTask(root: Task) {
+		const calls: {call: ScriptCall; depth: number}[] = [];
 		const seen = new Set<string>();
 
 		function followText(text: string, {folder, env}: ShellCommand, depth: number, args: string[] = [], self = '') {
@@ -92,8 +92,10 @@ function readCalls(files: ProjectFiles): ScriptCall[] {
 				for (const text of args) followText(text, command, depth);
 			} else if (isShellScript(first, command.folder)) {
 				followFile(command.words, command, depth);
-			} else if (!args.some(word => CHECKS_NOTHING.test(word))) {
-				calls.push(callOf(command, root));
+			} else {
+				if (!CHECKS_NOTHING.test(args.join(' '))) calls.push({call: callOf(command, root), depth});
+				// As in `doppler run -- tsc`.
+				if (args.includes('--')) follow({...command, words: args.slice(args.indexOf('--') + 1)}, depth + 1);
 			}
 		}
 
@@ -102,19 +104,21 @@ function readCalls(files: ProjectFiles): ScriptCall[] {
 	}
 
 	const byTask = tasks.map(task => ({task, calls: callsOfTask(task)}));
-	return byTask.filter(({task}) => !fragments.has(task)).flatMap(({calls}) => calls);
+	const found = byTask.filter(({task}) => !fragments.has(task)).flatMap(({calls}) => calls);
+	// Of the tasks that lead to one call, the nearest is its origin.
+	return found.sort((a, b) => a.depth - b.depth).map(({call}) => call);
 }
 
-const callsByProgram = memoized(
-	(files: ProjectFiles) => groupBy(readCalls(files), ({program}) => program),
-	new WeakMap(),
-);
+const callsIn = memoized((files: ProjectFiles) => groupBy(readCalls(files), ({program}) => program), new WeakMap());
+
+/** Every program's calls, by its name. */
+export const allCalls = (files: ProjectFiles): Map<string, ScriptCall[]> => callsIn(files.forScripts ?? files);
 
 /** Each distinct call of these programs. One on picked files counts only where its folder has no other. */
 export function projectCalls(files: ProjectFiles, ...programs: string[]): ScriptCall[] {
 	const seen = new Set<string>();
 	const calls = programs
-		.flatMap(program => callsByProgram(files).get(program) ?? [])
+		.flatMap(program => allCalls(files).get(program) ?? [])
 		.filter(call => addNew(seen, JSON.stringify({...call, origin: '', file: ''})));
 	const whole = new Set(calls.filter(({getsFiles}) => !getsFiles).map(({folder}) => folder));
 	return calls.filter(({getsFiles, folder}) => !getsFiles || !whole.has(folder));

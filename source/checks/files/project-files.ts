@@ -13,6 +13,8 @@ import {ancestorsOf, isFile, isInstalled, textAt} from './disk.js';
 export class ProjectFiles {
 	/** The repositories in the project whose code must not run. Their files are not among the project's. */
 	untrusted: readonly string[] = [];
+	/** The look at the disk in which the project's scripts are read, once for all adapters. */
+	forScripts: ProjectFiles | undefined;
 	#byExtension = new Map<string, Set<string>>();
 	#inputs: Inputs | undefined;
 
@@ -28,6 +30,7 @@ export class ProjectFiles {
 		const noting = new ProjectFiles(this.root, []);
 		noting.#byExtension = this.#byExtension;
 		noting.untrusted = this.untrusted;
+		noting.forScripts = this.forScripts;
 		noting.#inputs = inputs;
 		return noting;
 	}

@@ -6,6 +6,7 @@ import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
+import {allCalls} from '../commands/project-calls.js';
 import {ProjectFiles} from '../files/project-files.js';
 import {InputSet} from '../inputs/input-set.js';
 import {createSweeps} from '../inputs/sweeps.js';
@@ -21,9 +22,16 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	const supervisors = new Set<Supervisor>();
 	const coverage = createCoverage(options.root, supervisors, options.languages);
 	const unrun = unrunCheckers(options.languages.unrun, () => files);
+	// Each path is looked at before it is read, so nothing can have changed unseen.
+	const newPlanInputs = () => new InputSet({project: options.root, since: Number.POSITIVE_INFINITY});
 	/** What each adapter looked up on disk to make its plans. */
 	const planInputs = new Map<ServerAdapter, InputSet>();
-	const inputSets = () => [...planInputs.values(), ...Array.from(supervisors, each => each.inputs.set)];
+	let scriptInputs = newPlanInputs();
+	const inputSets = () => [
+		scriptInputs,
+		...planInputs.values(),
+		...Array.from(supervisors, each => each.inputs.set),
+	];
 	const sweeps = createSweeps(inputSets, followTrust, () => options.onInputsWaiting?.());
 	const retiring = new Set<Supervisor>();
 	const waiters = new Set<{revision: number; by: Checkers; resolve(): void}>();
@@ -74,8 +82,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
 
 	function replan(adapter: ServerAdapter): void {
-		// Each path is looked at before it is read, so nothing can have changed unseen.
-		const inputs = new InputSet({project: options.root, since: Number.POSITIVE_INFINITY});
+		const inputs = newPlanInputs();
 		planInputs.set(adapter, inputs);
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
 		for (const plan of plansOf(adapter, files.notingIn(inputs), disabled)) {
@@ -106,8 +113,16 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	const untrustedNow = () => options.untrustedFolders?.().toSorted() ?? [];
 	const hasOtherTrust = () => !isDeepStrictEqual(files.untrusted, untrustedNow());
 
+	function readScripts() {
+		scriptInputs = newPlanInputs();
+		files.forScripts = files.notingIn(scriptInputs);
+		return allCalls(files);
+	}
+
 	function replanAll(): void {
 		files.untrusted = untrustedNow();
+		readScripts();
+		unrun.forget();
 		for (const adapter of adapters) replan(adapter);
 	}
 
@@ -121,7 +136,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		const absolute = changes.map(({path}) => resolve(options.root, path));
 		coverage.noteEdits(changes);
 		unrun.noteEdits(changes);
-		if (hasOtherTrust()) replanAll();
+		scriptInputs.lookAt(absolute);
+		const mayHaveOtherCalls = scriptInputs.takeChanges().length > 0 || cameOrWent.length > 0;
+		if (hasOtherTrust() || (mayHaveOtherCalls && !isDeepStrictEqual(allCalls(files), readScripts()))) replanAll();
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
 			inputs?.lookAt(absolute);

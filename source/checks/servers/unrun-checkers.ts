@@ -4,7 +4,6 @@ import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
 import {groupBy} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
-import {holdsTasks} from '../commands/tasks/project-tasks.js';
 import {isInstalled, isOutside} from '../files/disk.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import type {Languages, UnrunChecker} from './types.js';
@@ -23,10 +22,14 @@ export function unrunCheckers({configs, find}: Languages['unrun'], filesNow: () 
 	}
 
 	return {
+		/** Call when the project's scripts have changed. */
+		forget(): void {
+			found = undefined;
+		},
 		noteEdits(changes: readonly FileChange[]): void {
 			for (const {path, kind} of changes) {
 				if (isInstalled(path)) continue;
-				if (holdsTasks(path) || path.endsWith('.sh') || configs.includes(basename(path))) found = undefined;
+				if (configs.includes(basename(path))) found = undefined;
 				if (kind === 'deleted') edited.delete(path);
 				else edited.add(path);
 			}

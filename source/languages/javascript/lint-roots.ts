@@ -4,7 +4,7 @@ import {tableAt} from '../../checks/files/config-text.js';
 import {isOutside} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {nearestHolding} from '../../checks/files/roots.js';
-import {isWithin, parentOf} from '../../system/paths.js';
+import {isWithin, nameOf, parentOf} from '../../system/paths.js';
 import {manifestIn} from './packages.js';
 
 export interface LintRoot {
@@ -32,8 +32,10 @@ export function lintRoots(
 	const calls = checksAmong(allCalls);
 	const holds = (folder: string, path: string) => isWithin(files.absolute(folder), files.absolute(path));
 	const nearest = nearestHolding(configs);
+	// What Nx infers is alike for all its projects, which may be hundreds.
 	const callsItself = (folder: string) =>
-		calls.some(call => call.folder === folder) && files.exists(folder, 'package.json');
+		calls.some(call => call.folder === folder && nameOf(call.file) !== 'nx.json') &&
+		files.exists(folder, 'package.json');
 	function isRoot(config: string): boolean {
 		const folder = parentOf(config);
 		if (folder === '' || isOutside(folder)) return folder === nearest('');

@@ -25,6 +25,7 @@ describe("a package's script", () => {
 		['dotenv -e .env -- pnpm exec eslint src', [': src']],
 		['node --max-old-space-size=4096 ./node_modules/eslint/bin/eslint.js src', [': src']],
 		['yarn eslint src', [': src']],
+		['doppler run -- eslint src', [': src']],
 		[`concurrently -n a,b "tsc" 'eslint src --quiet'`, [': src|--quiet']],
 		[`sh -ec 'eslint src'`, [': src']],
 		['eslint {a,b}/src', [': a/src|b/src']],

@@ -31,3 +31,8 @@ test('a checker counts only below its config, and from the moment that it is set
 		'stylelint is set up in .stylelintrc',
 	]);
 });
+
+test('an edit to a shell script that a task runs is noticed', async () => {
+	const files = {Makefile: 'lint:\n\t./ci.sh\n', 'ci.sh': 'true\n'};
+	expect(await reasonsAfter(files, {'a.py': '\n', 'ci.sh': 'flake8\n'})).toEqual(['flake8 is set up in Makefile']);
+});

@@ -67,7 +67,9 @@ function nxTasks(targets: unknown, files: ProjectFiles, folder: string): TaskTex
 	// This plugin gives each project a target that is written nowhere.
 	const infersLint = asList(plugins).some(each => (asFields(each).plugin ?? each) === '@nx/eslint/plugin');
 	const hasOwnLint = written.some(({name, script}) => name === 'lint' && script);
-	return infersLint && workspace.root && !hasOwnLint ? [...written, {name: 'lint', script: 'eslint .'}] : written;
+	return infersLint && workspace.root && !hasOwnLint
+		? [...written, {name: 'lint', script: 'eslint .', file: `${top}/nx.json`}]
+		: written;
 }
 
 const packageJson: TaskReader = (text, files, folder) => {

@@ -33,10 +33,10 @@ export function projectTasks(files: ProjectFiles): Task[] {
 	const listed = [...files.named(names).sort(), ...above].flatMap(file => {
 		const own = parentOf(file);
 		const tasks = READERS[basename(file)]?.(files.text(file), files, own) ?? [];
-		return tasks.map(({name, script, folder = ''}) => ({
+		return tasks.map(({name, script, folder = '', file: other}) => ({
 			name,
 			script,
-			file,
+			file: other ? files.relative(other) : file,
 			folder: files.relative(files.absolute(own, folder)),
 		}));
 	});

@@ -8,6 +8,8 @@ export interface TaskText {
 	script: string;
 	/** Absolute, or relative to the file's own folder, which is the default. */
 	folder?: string;
+	/** Absolute, where another file than the one that is read brings the task about. */
+	file?: string;
 }
 
 /** Reads one kind of file. `folder` holds it, and is relative to the project. */
