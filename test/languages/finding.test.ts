@@ -270,3 +270,13 @@ test("the watcher is told of every server's files", () => {
 	expect(extensions).toEqual(expect.arrayContaining(['.ts', '.json', '.py', '.go', '.rs', '.h', '.zig']));
 	expect(names).toEqual(expect.arrayContaining(['go.mod', 'Cargo.toml', 'pyproject.toml', '.clangd']));
 });
+
+test('a call of cargo check in a recipe is shown, and a flag that builds something else is named', () => {
+	const Makefile = 'check:\n\tcargo check --locked\n\tcargo check --all-features\n';
+	const [{standsFor}] = survey({'Cargo.toml': '[package]\nname = "a"\n', 'src/lib.rs': '', Makefile});
+	expect(standsFor.map(({text, unfollowed}) => [text, unfollowed])).toEqual([
+		['cargo check --workspace --all-targets', []],
+		['cargo check --locked', []],
+		['cargo check --all-features', ['--all-features']],
+	]);
+});

@@ -3,6 +3,7 @@ import {availableParallelism} from 'node:os';
 import {join} from 'node:path';
 import {createInterface} from 'node:readline';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import {plainCommand} from '../../checks/commands/flags.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import {configPlaces, userConfig} from '../../checks/files/roots.js';
 import {configRefusal} from '../../checks/lsp/faults.js';
@@ -91,6 +92,7 @@ export const clangd: ServerAdapter = {
 		const launch = PROGRAMS.map(name => findLaunch(files, '', name, ...words)).find(Boolean);
 		// A change restarts clangd, which would go on using the old flags for some seconds.
 		configs.push(userConfig('clangd/config.yaml'));
-		return [{root: '', files: sources, launch, configs, createChecker: clangdChecker}];
+		const standsFor = [plainCommand('clang -fsyntax-only')];
+		return [{root: '', files: sources, launch, configs, standsFor, createChecker: clangdChecker}];
 	},
 };

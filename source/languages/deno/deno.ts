@@ -1,5 +1,6 @@
 /** Deno: settled when every file's pull has answered. Nothing is downloaded, so an uncached import is unchecked. */
 import {join} from 'node:path';
+import {coveredCommands} from '../../checks/commands/flags.js';
 import {ancestorsOf, isSearched} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import {configPlaces, groupByRoot} from '../../checks/files/roots.js';
@@ -79,6 +80,7 @@ export const deno: ServerAdapter = {
 				files: paths,
 				launch,
 				configs: configPlaces(files, CONFIGS),
+				standsFor: coveredCommands(files, root, 'deno check', 'quiet|q frozen reload|r no-lock allow-import|I'),
 				setup: () => SETUP,
 				createChecker: context => withHeldBackProblems(context, () => [UNCACHED], create),
 			};

@@ -5,6 +5,7 @@
  */
 import {rm, stat, writeFile} from 'node:fs/promises';
 import {basename, join} from 'node:path';
+import {coveredCommands} from '../../checks/commands/flags.js';
 import {ancestorsOf, isSearched, textAt} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import type {FolderRule} from '../../checks/inputs/types.js';
@@ -32,6 +33,10 @@ const EVERY_FILE: FolderRule = {effect: 'recheck', enters: isSource, holds: isSo
 /** A module's file may be missing now, and the compiler's lists name only those that it found. */
 const MODULE_NAMES: FolderRule = {...EVERY_FILE, holds: path => path.endsWith('.rs'), namesOnly: true};
 const BLOCKED = 'cargo does not get as far as these while other code fails to compile';
+
+/** These only narrow what is checked, or change how cargo goes about it. */
+const HARMLESS_FLAGS = `workspace all package|p= exclude= all-targets lib bins bin= tests test= examples example= benches
+	locked frozen offline quiet|q verbose|v color= message-format= jobs|j= keep-going target-dir= manifest-path=`;
 
 interface Status {
 	health: 'ok' | 'warning' | 'error';
@@ -125,6 +130,7 @@ export const rustAnalyzer: ServerAdapter = {
 				launch: findRustAnalyzer(files, root),
 				identity: JSON.stringify([packageFlagsOf(cargoRoot), files.untrusted]),
 				configs: [...manifests, join(root, 'Cargo.lock'), ...cargoConfigs(files, root)],
+				standsFor: coveredCommands(files, root, 'cargo check --workspace --all-targets', HARMLESS_FLAGS),
 				setup: scratch => setupFor(files, cargoRoot, scratch),
 				createChecker: context => rustChecker(context, files, cargoRoot),
 			};
