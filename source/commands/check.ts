@@ -2,6 +2,7 @@ import type {Instance} from '../daemon/client.js';
 import {currentInstance, flagsLackedBy} from '../daemon/start.js';
 import type {CheckReport} from '../model/problems.js';
 import {formatFile} from '../model/words/diagnostics.js';
+import {uncheckedAmount} from '../model/words/unchecked.js';
 import {groupBy} from '../system/collections.js';
 import {UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
@@ -89,7 +90,7 @@ export async function run(options: Options): Promise<number> {
 	});
 	if (blocks.length > 0) print(blocks.join('\n\n'));
 	for (const {language, files, reason} of unchecked) {
-		inform(`Not checked${files > 0 ? ` (${count(files, `${language} file`)})` : ''}: ${reason}`);
+		inform(`Not checked${files > 0 ? ` (${uncheckedAmount({language, files})})` : ''}: ${reason}`);
 	}
 	for (const {name, lastOutput} of report.lastOutputs ?? [])
 		inform(`The last output of ${name}:\n${lastOutput.replace(/^/gm, '  ')}`);

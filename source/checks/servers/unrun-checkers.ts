@@ -39,7 +39,7 @@ export function unrunCheckers({configs, find}: Languages['unrun'], filesNow: () 
 			return Array.from(
 				groupBy(judged, checker => checker),
 				([checker, {length}]) => ({
-					language: checker.extensions[0]?.slice(1) ?? '',
+					language: 'all',
 					files: length,
 					reason: reasonFor(checker),
 					incomplete: true,

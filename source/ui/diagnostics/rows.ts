@@ -5,7 +5,8 @@ import type {FeedEntry} from '../../model/model.js';
 import type {FileProblems, Problem, Unchecked} from '../../model/problems.js';
 import type {RepositoryState, WorkingTree} from '../../model/repository.js';
 import {formatDiagnostic, formatDiagnosticsSummary} from '../../model/words/diagnostics.js';
-import {clockTime, count} from '../../system/words.js';
+import {uncheckedAmount} from '../../model/words/unchecked.js';
+import {clockTime} from '../../system/words.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {bold, colored, dim, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
@@ -84,8 +85,8 @@ export function problemLine({diagnostic, isNew}: Problem): Line {
 export function drawDiagnosticsRow(row: DiagnosticsRow, names: AgentNames): Line {
 	switch (row.kind) {
 		case 'unchecked': {
-			const {language, files, reason, incomplete} = row.unchecked;
-			const what = files > 0 ? `${count(files, `${language} file`)} unchecked` : 'Unchecked';
+			const {files, reason, incomplete} = row.unchecked;
+			const what = files > 0 ? `${uncheckedAmount(row.unchecked)} unchecked` : 'Unchecked';
 			return [{text: `? ${what}: ${reason}`, ...(incomplete ? {color: 'yellow'} : {dim: true})}];
 		}
 		case 'file':
