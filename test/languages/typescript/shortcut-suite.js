@@ -100,6 +100,48 @@ const VISIBLE = [
 		`const n = «1|"s"»;\nexport const t = \`\n// \${n}\` as const;`,
 		'const s: "\\n// 1" = m.t;',
 	],
+	...[
+		['a private field', 'class A { private x = «1|"s"»; }'],
+		['a private method', 'class A { private f() { return «1|"s"»; } private x = this.f(); }'],
+		['a private parameter', 'class A { constructor(private x: «number|string» = null!) {} }'],
+		["a base's private field", 'const v = «1|"s"»;\nclass B { private x = v; }\nclass A extends B {}'],
+	].map(([name, declared]) => [
+		`${name} of a class that is not exported`,
+		`${declared}\nexport function make() { return new A(); }`,
+		"const n: number = m.make()['x'];",
+	]),
+	...[
+		['a declaration', 'const count = all.push(«1|"s"»);'],
+		['a declaration with a written type', 'const count: number = all.unshift(«1|"s"»);'],
+		['an assigned element', 'const first = (all[0] = «1|"s"»);'],
+		['a default export', 'export default all.push(«1|"s"»);'],
+		['a typed function that is called at once', '((): void => { all.push(«1|"s"»); })();'],
+		['a static block', 'class A { static { all.push(«1|"s"»); } }'],
+	].map(([name, statement]) => [
+		`an array that evolves in ${name}`,
+		`const all = [];\nall.push(1);\n${statement}\nexport const list = all;`,
+		'const n: number[] = m.list;',
+	]),
+	[
+		'a declaration with an effect that moves',
+		'const all = [];\nall.push(1);\n«export const list = all; const n = all.push("s");|const n = all.push("s"); export const list = all;»',
+		'const n: number[] = m.list;',
+	],
+	[
+		'a property that is narrowed in a declaration',
+		'declare const box: {v: number | string};\nconst set = (box.v = «1|"s"»);\nexport const v = box.v;',
+		'const n: number = m.v;',
+	],
+	[
+		'a property added to a function in a declaration',
+		'export function f(): void {}\nconst set = (f.n = «1|"s"»);',
+		'const n: number = m.f.n;',
+	],
+	[
+		'an assertion in a declaration',
+		'declare function is(x: unknown): asserts x;\ndeclare const v: string | null;\nconst one = (is(«v|1»), 1);\nexport const s = v;',
+		'm.s.length;',
+	],
 	['JSON', '{"n": «1|"s"»}', 'const n: number = m.n;', '.json'],
 ];
 /** The same, with a user that does not import the module. */

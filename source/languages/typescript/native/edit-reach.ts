@@ -41,6 +41,7 @@ export async function exportsChangedIn(file: string, before: FileVersion, after:
 	const {declaration, composite} = after.project.program.getCompilerOptions();
 	if ((declaration || composite) && losesExport(before.summary, after.summary)) return [WHOLE];
 	const changed = changedExports(before.summary, after.summary, DEPTHS.inferring);
+	// Declarations do not show all of what such a body refers to, such as the private members of a class.
 	const isOnlyInferred =
 		changed.length > 0 && changedExports(before.summary, after.summary, DEPTHS.outline).length === 0;
 	if (!isOnlyInferred) return changed;

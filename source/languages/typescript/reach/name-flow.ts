@@ -39,7 +39,7 @@ function through({source}: Link, chain: string): string | undefined {
 }
 
 /** Returns a function that takes a changed local name, follows it through the module, and says if it is used there. */
-function localFlow(summary: Summary, depth: Depth, onExport: (chain: string) => void): (chain: string) => boolean {
+function localFlow(summary: Summary, onExport: (chain: string) => void): (chain: string) => boolean {
 	const followed = new Set<string>();
 	const reached = new Set<Declaration>();
 	const aliases = new Map<string, Link[]>();
@@ -54,7 +54,7 @@ function localFlow(summary: Summary, depth: Depth, onExport: (chain: string) => 
 			for (const mention of summary.mentions.get(headOf(chain)) ?? []) {
 				if (!overlaps(mention.chain, chain)) continue;
 				isUsed = true;
-				if (mention.depth > depth || !addNew(reached, mention.by)) continue;
+				if (mention.depth > DEPTHS.inferring || !addNew(reached, mention.by)) continue;
 				for (const name of mention.by.locals) chains.push(name);
 				for (const name of mention.by.exports) onExport(name);
 			}
@@ -76,13 +76,13 @@ function differing(summaries: Summary[], side: 'locals' | 'exports', depth: Dept
 	return [...names].filter(name => before?.get(name) !== after?.get(name));
 }
 
-/** The exports whose types an edit may have changed, reading statements to the given depth. */
+/** The exports whose types an edit may have changed, comparing statements to the given depth. */
 export function changedExports(before: Summary | undefined, after: Summary | undefined, depth: Depth): string[] {
 	if (!before || !after) return [WHOLE];
 	const changed = new Set(differing([before, after], 'exports', depth));
 	const locals = differing([before, after], 'locals', depth);
 	for (const summary of [before, after]) {
-		const follow = localFlow(summary, depth, chain => changed.add(chain));
+		const follow = localFlow(summary, chain => changed.add(chain));
 		for (const name of locals) follow(name);
 	}
 	return [...changed];
@@ -168,9 +168,7 @@ export function affectedFiles(
 				passOn(file, WHOLE);
 				continue;
 			}
-			const follow = remembered(flows, file, () =>
-				localFlow(summary, DEPTHS.inferring, name => passOn(file, name)),
-			);
+			const follow = remembered(flows, file, () => localFlow(summary, name => passOn(file, name)));
 			let isUsed = chain === WHOLE;
 			for (const link of links) {
 				const rest = through(link, chain);

@@ -4,6 +4,7 @@
  * `@internal` members stay in, which is where comparing declaration files alone goes wrong.
  */
 import type {Node, SourceFile, SyntaxKind} from 'typescript/ast';
+import {isCalledAtOnce} from './flow-effects.js';
 
 /** The parts of a syntax node that are read here. TypeScript 5, 6 and 7 agree on them, but not on the kinds' numbers. */
 export type Syntax = Node & {
@@ -25,6 +26,8 @@ export type Syntax = Node & {
 	expression?: Syntax;
 	left?: Syntax;
 	right?: Syntax;
+	operator?: SyntaxKind;
+	operatorToken?: Syntax;
 	argument?: Syntax;
 	arguments?: readonly Syntax[];
 	literal?: Syntax;
@@ -70,6 +73,7 @@ export function statementOutlineOf(statement: Syntax, file: SourceFile, Kind: Ki
 			if (node.kind !== Kind.ClassStaticBlockDeclaration) node.forEachChild(visit);
 			return;
 		}
+		if (isCalledAtOnce(node, Kind)) return;
 		if (!isSealed(node)) {
 			if (!hasModifier(statement, Kind.ExportKeyword) || !isDeclaredAsIs(node)) return;
 			inferring.push(node);

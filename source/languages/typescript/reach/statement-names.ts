@@ -1,6 +1,7 @@
 /** The names that one top-level statement declares, imports or exports. */
 import {createHash} from 'node:crypto';
 import type {SourceFile} from 'typescript/ast';
+import {altersFlow} from './flow-effects.js';
 import {hasModifier, type Kinds, type Syntax} from './outline.js';
 
 /** In place of a name: the module as a whole. */
@@ -79,8 +80,8 @@ export function namesOf(statement: Syntax, file: SourceFile, Kind: Kinds): Pick<
 	const isDefault =
 		hasModifier(statement, Kind.DefaultKeyword) ||
 		(statement.kind === Kind.ExportAssignment && /^export\s+default\b/.test(statement.getText(file)));
-	if (isDefault) return {locals, exports: ['default']};
 	// A statement that declares nothing may still narrow a variable or add a property to a function.
-	if (locals.length === 0) return {locals, exports: [WHOLE]};
-	return {locals, exports: hasModifier(statement, Kind.ExportKeyword) ? locals : []};
+	const hasEffects = (locals.length === 0 && !isDefault) || altersFlow(statement, Kind);
+	const named = hasModifier(statement, Kind.ExportKeyword) ? locals : [];
+	return {locals, exports: [...(isDefault ? ['default'] : named), ...(hasEffects ? [WHOLE] : [])]};
 }

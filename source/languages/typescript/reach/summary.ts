@@ -167,7 +167,8 @@ export function summarise(file: SourceFile, Kind: Kinds, jsxFactory = 'React'): 
 			const inHead = inOutline(references.filter(({position}) => position < value.pos));
 			const inValue = inOutline(references.filter(({position}) => position >= value.pos));
 			declare({locals, exports}, [lead + head], inHead, READS_VALUES.test(head));
-			declare({locals: locals.map(narrowed), exports: []}, [value.getText(file)], inValue);
+			const effects = exports.filter(name => name === WHOLE);
+			declare({locals: locals.map(narrowed), exports: effects}, [value.getText(file)], inValue);
 		} else {
 			const shape = statementOutlineOf(statement, file, Kind);
 			const bodies = shape.inferring.map(({body}) => body?.getText(file)).join('\n');
