@@ -46,10 +46,35 @@ export interface SavedBaselines {
 const SEAL = '\0';
 
 /** Some messages point to another line by its number, which slides as well. */
-export const withoutLineNumbers = (message: string): string => message.replace(/\bline \d+/gi, 'line');
+const withoutLineNumbers = (message: string): string => message.replace(/\bline \d+/gi, 'line');
 
-/** A message may quote any file, so only its hash is stored. That is enough to know it again. */
+const QUOTED = /(?<!\w)(['"`]).*?\1(?!\w)/g;
+/** A capital marks a type's name, except where it begins a sentence or the word before says that it is something else. */
+const TYPE_NAME =
+	/(?<![\w$]|^\s*|[.?] |\b(?:[Pp]roperty|[Mm]ethod|[Aa]ttribute|field|member|module|parameter) ['"`]?)(?!None\b)\p{Lu}[\p{L}\d_$]*/gmu;
+
+/** What stays of a message when a type that it shows is renamed, or gains or loses a member. */
+const withoutTypes = (message: string): string =>
+	message.replace(QUOTED, quoted => (/[{|]/.test(quoted) ? "'T'" : quoted)).replace(TYPE_NAME, 'T');
+
+/** The forms in which messages are compared. */
+export const WORDINGS = {
+	exact: withoutLineNumbers,
+	gist: (message: string): string => withoutTypes(withoutLineNumbers(message)),
+};
+export type Wording = keyof typeof WORDINGS;
+
+const hashOf = (text: string) => hash('sha1', text, 'base64');
+
+/** A message may quote any file, so only hashes are stored. That is enough to know it again. */
 export const sealed = (message: string): string =>
-	isSealed(message) ? message : SEAL + hash('sha1', withoutLineNumbers(message), 'base64');
+	isSealed(message) ? message : `${SEAL}${hashOf(WORDINGS.exact(message))} ${hashOf(WORDINGS.gist(message))}`;
+
+/** The same for a message and for its stored form. One that an earlier release has stored has no gist. */
+export function hashOfWording(message: string, form: Wording): string {
+	if (!isSealed(message)) return hashOf(WORDINGS[form](message));
+	const [exact = '', gist = ''] = message.slice(SEAL.length).split(' ');
+	return form === 'exact' ? exact : gist;
+}
 
 export const isSealed = (message: string): boolean => message.startsWith(SEAL);
