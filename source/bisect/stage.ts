@@ -1,6 +1,7 @@
 /** Sets up all that a run needs: the copy, the command as it reads there, and the watch on the live tree. */
 import {join, relative} from 'node:path';
 import type {BisectRequest} from '../model/bisect.js';
+import {Redirect} from '../project/redirect.js';
 import {isLinkedWorktree} from '../project/repository.js';
 import {mainTreeOf} from '../project/worktrees.js';
 import {isWithin} from '../system/paths.js';
@@ -10,7 +11,6 @@ import {environmentFor, redirectWord} from './copy/environment.js';
 import {fillWorkspace} from './copy/fill.js';
 import {gitFoldersOf} from './copy/git.js';
 import {ProjectCopy} from './copy/project-copy.js';
-import {Redirect} from './copy/redirect.js';
 import {linksToward} from './copy/surroundings.js';
 import {Survey} from './copy/survey.js';
 import {copyInProject} from './errors.js';

@@ -4,12 +4,12 @@ import {ABSENT, isPlainFile, type State, sha256, sizeOf} from '../history/state.
 import {writeVersions} from '../history/write-versions.js';
 import type {Stretch, Trial, TrialTree} from '../model/bisect.js';
 import {type Edit, pathsOf} from '../model/edits.js';
+import type {Redirect} from '../project/redirect.js';
 import {repositoryTop} from '../project/repository.js';
 import {gitLine} from '../project/run-git.js';
 import {followLink} from './copy/fill.js';
 import {resetCopyTo} from './copy/git.js';
 import type {ProjectCopy} from './copy/project-copy.js';
-import type {Redirect} from './copy/redirect.js';
 import type {AskHistory} from './types.js';
 import {ignoredAmong} from './working-tree.js';
 

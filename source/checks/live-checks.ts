@@ -55,7 +55,8 @@ export class LiveChecks {
 		const withheld = new WithheldFiles(root);
 		this.#earlierChecks = new EarlierChecks(root, languages, recorder, withheld);
 		this.checks = new Checks(root, config, languages, withheld, {
-			resultsAt: (editId, server) => this.#earlierChecks.resultsAt(editId, server),
+			resultsAt: (editId, server) =>
+				this.#earlierChecks.resultsAt(editId, server, this.checks.servers.filesReadBy(server)),
 			catchUp: () => this.catchUp(),
 			onChange: what => this.#checksChanged(what),
 			diff: id => history.unlessFailed(recorder.diff(id)),

@@ -79,8 +79,7 @@ test.each(['../../packages/lib', 'absolute'])(
 		await startWatch(project);
 		const [cart, old] = await problems(project);
 		expect(cart).toMatch(/^app\/cart.ts new/);
-		// An absolute link leads out of the copy, so there it cannot be known what was old.
-		expect(old).toMatch(link === 'absolute' ? 'app/old.ts new' : 'app/old.ts old');
+		expect(old).toBe('app/old.ts old');
 	},
 );
 

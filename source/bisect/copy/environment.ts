@@ -1,10 +1,10 @@
 /** The environment for a command in the copy: it leads there, and keeps tools from writing to what is shared. */
 import {mkdirSync, writeFileSync} from 'node:fs';
 import {delimiter, isAbsolute, join} from 'node:path';
+import type {Redirect} from '../../project/redirect.js';
 import {isWithin} from '../../system/paths.js';
 import {realPath} from '../../system/real-path.js';
 import type {Workspace} from '../workspace.js';
-import type {Redirect} from './redirect.js';
 
 const FOR_A_COPY = {
 	// Python trusts bytecode whose source has the same size and second, which two versions often have.

@@ -3,6 +3,7 @@
  * Invariant: every link in the copy leads into the copy, or to a file of the system's or an installed program.
  */
 import {dirname, isAbsolute, join, resolve} from 'node:path';
+import type {Redirect} from '../../project/redirect.js';
 import {copyEntry, entryAt, type TreeEntry, walkTree} from '../../project/tree-copy.js';
 import {addNew} from '../../system/collections.js';
 import {inBatches} from '../../system/in-batches.js';
@@ -10,7 +11,6 @@ import {foldersAbove, isWithin, nameOf} from '../../system/paths.js';
 import {realPath} from '../../system/real-path.js';
 import type {Workspace} from '../workspace.js';
 import {detachGitFolder, gitFoldersOf, redirectGitFile} from './git.js';
-import type {Redirect} from './redirect.js';
 import {
 	belongsToSystem,
 	filesAbove,

@@ -5,6 +5,7 @@
 import {spawnSync} from 'node:child_process';
 import {chmodSync, lutimesSync, mkdirSync, rmSync} from 'node:fs';
 import {dirname} from 'node:path';
+import type {Redirect} from '../../project/redirect.js';
 import {copyEntry, entryAt, type TreeEntry} from '../../project/tree-copy.js';
 import {unlessSystemError} from '../../system/errors.js';
 import {hasSameTimes} from '../../system/file-times.js';
@@ -12,7 +13,6 @@ import {namesIn} from '../../system/folder-names.js';
 import {inBatches} from '../../system/in-batches.js';
 import {foldersAbove, parentOf} from '../../system/paths.js';
 import type {Workspace} from '../workspace.js';
-import type {Redirect} from './redirect.js';
 
 function remove(path: string): void {
 	try {

@@ -4,7 +4,7 @@
  */
 import {existsSync} from 'node:fs';
 import {rm} from 'node:fs/promises';
-import {join} from 'node:path';
+import {join, relative} from 'node:path';
 import {textOnDisk} from '../../history/checked-text.js';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {Reported} from '../../model/baselines.js';
@@ -16,6 +16,7 @@ import {createProjectServers} from '../servers/project-servers.js';
 import type {Languages, ProjectServers} from '../servers/types.js';
 import type {WithheldFiles} from '../withheld-files.js';
 import {makeLinkedCopy} from './linked-copy.js';
+import {redirecting} from './redirected-plans.js';
 
 export interface EarlierResults {
 	byPath: Map<string, Reported>;
@@ -39,8 +40,9 @@ export class EarlierChecks {
 		this.#folder = join(realPath(storeDir(root)), 'copy');
 	}
 
-	resultsAt(editId: number, server: string): Promise<EarlierResults | undefined> {
-		const results = this.#queue.then(() => this.#check(editId, server).catch(ignoreSystemError));
+	/** `read` has the absolute paths of what the server reads in the project as it is now. */
+	resultsAt(editId: number, server: string, read: readonly string[]): Promise<EarlierResults | undefined> {
+		const results = this.#queue.then(() => this.#check(editId, server, read).catch(ignoreSystemError));
 		this.#queue = Promise.allSettled([results]).then(() => this.removeCopy());
 		return results;
 	}
@@ -56,28 +58,30 @@ export class EarlierChecks {
 		await this.#queue;
 	}
 
-	async #check(editId: number, only: string): Promise<EarlierResults | undefined> {
+	async #check(editId: number, only: string, read: readonly string[]): Promise<EarlierResults | undefined> {
 		const {root, languages, recorder} = this;
 		if (this.#isStopped) return undefined;
 		const listed = await recorder.listedFiles();
-		const copy = await makeLinkedCopy(root, listed, this.#folder);
+		const top = this.#folder;
+		const {root: copy, pointers} = await makeLinkedCopy(root, {listed, read}, top);
 		// Whatever was written while the files were being copied is taken back with the rest.
 		await recorder.catchUp();
 		const rewound = await recorder.rewindCopy(copy, editId);
 		if (!rewound || this.#isStopped) return undefined;
 
 		const byPath = new Map<string, Reported>();
-		// A message that names a file must read as it would have in the project.
-		const top = this.#folder;
+		// Paths must read as they would have in the project, whether or not the server has followed a link to the file.
+		const atHome = (text: string) => text.replaceAll(top, '');
 		const servers = createProjectServers({
 			root: copy,
-			languages,
+			languages: {...languages, adapters: languages.adapters.map(redirecting(root, pointers, top))},
 			only,
 			untrustedFolders: () => this.withheld.folders,
 			onEvent(event) {
 				if (event.kind !== 'results') return;
-				const diagnostics = event.diagnostics.map(each => ({...each, message: each.message.replaceAll(top, '')}));
-				byPath.set(event.path, {text: textOnDisk(join(copy, event.path)).text, diagnostics});
+				const diagnostics = event.diagnostics.map(each => ({...each, message: atHome(each.message)}));
+				const file = join(copy, event.path);
+				byPath.set(relative(root, atHome(file)), {text: atHome(textOnDisk(file).text), diagnostics});
 			},
 		});
 		this.#servers = servers;

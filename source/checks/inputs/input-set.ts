@@ -87,6 +87,10 @@ export class InputSet implements Inputs {
 		return !!(node?.onContent ?? node?.onPresence);
 	}
 
+	filesRead(): string[] {
+		return [...this.#nodes.values()].filter(({onContent, state}) => onContent && state).map(({path}) => path);
+	}
+
 	/** The paths by which the tool reaches a file through links. */
 	aliasesOf(absolute: string): string[] {
 		return Array.from(this.#aliases.get(absolute) ?? [], ({path}) => path);

@@ -206,6 +206,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
 		reads: absolute =>
 			[...supervisors].some(({inputs: {set}}) => set.has(absolute) || set.aliasesOf(absolute).length > 0),
+		filesReadBy: server => supervisorWith(server)?.inputs.set.filesRead() ?? [],
 		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
 		async stop() {
 			phase = 'stopped';

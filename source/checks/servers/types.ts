@@ -93,6 +93,8 @@ export interface ProjectServers {
 	canAffect(server: string, changed: string, path: string): boolean;
 	/** Whether some server reads this file, by any path. */
 	reads(absolute: string): boolean;
+	/** The absolute paths of the files whose contents the server has stated as inputs. */
+	filesReadBy(server: string): string[];
 	/** False while the server's results for the file date from before an install or another change to its set-up. */
 	isCurrent(server: string, path: string): boolean;
 	/** Looks for missing servers again, and gives failed ones another try. */

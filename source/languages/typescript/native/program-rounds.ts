@@ -9,7 +9,6 @@ import type {FileChange, FileResults} from '../../../checks/servers/adapter.js';
 import {withoutRepeats} from '../../../checks/toolkit/diagnostics.js';
 import {type ImportGraph, plainGraph} from '../../../checks/toolkit/import-graph.js';
 import {isWithin} from '../../../system/paths.js';
-import {isScript} from '../../javascript/scripts.js';
 import type {ConfigSet} from '../config-chain.js';
 import {LookupFinder} from '../lookup-finder.js';
 import type {ProgramFiles} from '../program-inputs.js';
@@ -48,7 +47,6 @@ export function programRounds(
 	const takeSnapshot = snapshotTaker(api, configSet);
 	const lookups = new LookupFinder();
 	const openedForDeclarations = new Set<string>();
-	const isChecked = (file: string) => isWithin(root, file) || !isInstalled(file);
 	const states = () => Array.from(programs.values(), ({state}) => state);
 	let snapshot: Snapshot | undefined;
 	let rechecking: Promise<FileResults | undefined> | undefined;
@@ -78,7 +76,7 @@ export function programRounds(
 			const left = [...program.results.keys()].filter(file => !state.members.has(file));
 			record(program, new Map(left.map(file => [file, []])));
 
-			const isWanted = (file: string) => state.members.has(file) && isChecked(file);
+			const isWanted = (file: string) => state.members.has(file);
 			const edited = changes.map(({path}) => path).filter(isWanted);
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
 			const finding = before ? program.affectedSince(before, changes) : ('everything' as const);
@@ -137,7 +135,7 @@ export function programRounds(
 			if (!program.tookShortcut) continue;
 			const {project, members} = program.state;
 			const results: FileResults = new Map();
-			for (const file of [...members].filter(isChecked)) {
+			for (const file of members) {
 				results.set(file, (await fileDiagnostics(project.program, [file], pull)).get(file) ?? []);
 				if (interruptions !== began) return undefined;
 			}
@@ -172,9 +170,8 @@ export function programRounds(
 
 	function merged(files: readonly string[]): FileResults {
 		const sources = [...programs.values()].flatMap(({results, general}) => [general, results]);
-		const isReported = (file: string) => isChecked(file) || !isScript(file);
 		const all = (file: string) => withoutRepeats(sources.flatMap(source => source.get(file) ?? []));
-		return new Map(files.filter(isReported).map(file => [relative(root, file), all(file)]));
+		return new Map(files.map(file => [relative(root, file), all(file)]));
 	}
 
 	function shapeIfChanged(all: TrackedProgram[]): ProgramShape | undefined {

@@ -64,9 +64,8 @@ export function tsserverChecker(
 		for (const [config, files] of programs) {
 			for (const file of files) {
 				const isConfig = file === config || projects.bases.has(file);
-				const isChecked = isWithin(project, file) || !isInstalled(file);
 				const isLibrary = isWithin(installation.folder, file);
-				if (isConfig || (isChecked && !isLibrary)) addTo(configsOf, relative(project, file), config);
+				if (isConfig || !isLibrary) addTo(configsOf, relative(project, file), config);
 			}
 		}
 		programFiles = Array.from(programs, ([config, files]) => ({

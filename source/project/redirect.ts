@@ -1,7 +1,7 @@
 /** Makes text that names the live tree name the copy. Each path reappears below the copy's top, so a prefix is enough. */
 import {homedir} from 'node:os';
-import {namesIn} from '../../system/folder-names.js';
-import {isWithin, parentOf} from '../../system/paths.js';
+import {namesIn} from '../system/folder-names.js';
+import {isWithin, parentOf} from '../system/paths.js';
 
 /** Plain, escaped in JSON, or in a URL's query. */
 const SLASH = String.raw`(?:\\?/|%2f)`;
@@ -40,7 +40,7 @@ export class Redirect {
 	readonly #pattern: RegExp;
 	readonly #plainWords: string[][];
 
-	/** `top` must need no quoting or encoding. */
+	/** `top` is put in as it is, with no quoting or encoding. */
 	constructor(
 		folders: readonly string[],
 		private readonly top: string,
@@ -67,7 +67,8 @@ export class Redirect {
 	readonly text = (text: string): string => this.bytes(Buffer.from(text)).toString();
 
 	#inCopy(path: string): string {
-		if (path.startsWith('~')) return this.top + Buffer.from(homedir()).toString('latin1') + path.slice(1);
-		return this.top.replaceAll('/', FIRST_SLASH.exec(path)?.[0] ?? '/') + path;
+		const top = Buffer.from(this.top).toString('latin1');
+		if (path.startsWith('~')) return top + Buffer.from(homedir()).toString('latin1') + path.slice(1);
+		return top.replaceAll('/', FIRST_SLASH.exec(path)?.[0] ?? '/') + path;
 	}
 }
