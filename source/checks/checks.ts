@@ -215,7 +215,8 @@ export class Checks {
 			.filter(status => !isUp(status))
 			.map(({id}) => id);
 		const silent = [...this.baselines.first.servers].filter(id => this.#states.get(id)?.kind !== 'set');
-		for (const {ledger} of this.baselines.all) ledger.hideServers([...new Set([...down, ...silent])]);
+		for (const {ledger} of this.baselines.all)
+			ledger.hideServers([...new Set([...down, ...silent])], this.servers.sideServers());
 	}
 
 	/** Servers' events wait, in order, for the diffs by which their results are weighed. */

@@ -3,6 +3,7 @@
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
 
+import {isDeepStrictEqual} from 'node:util';
 import type {FixedProblem, Reported, SavedReport} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {textLinesOf} from '../../model/diagnostics.js';
@@ -65,7 +66,7 @@ export class ProblemLedger {
 	readonly #entries = new Map<string, Map<string, ServerReport>>();
 	readonly #merged = new Map<string, FileProblems>();
 	readonly #changedPaths = new Set<string>();
-	#hidden: ReadonlySet<string> = new Set();
+	#hidden: {whole: readonly string[]; butForEdits: readonly string[]} = {whole: [], butForEdits: []};
 	#files: readonly FileProblems[] | undefined;
 	lastProblemId = 0;
 
@@ -229,10 +230,10 @@ export class ProblemLedger {
 		}
 	}
 
-	/** Leaves these servers' problems out, as they can no longer be trusted. Their baselines are kept. */
-	hideServers(servers: readonly string[]): void {
-		if (servers.length === this.#hidden.size && servers.every(server => this.#hidden.has(server))) return;
-		this.#hidden = new Set(servers);
+	/** Leaves out all problems of some servers, and of others those that no edit has caused. Their baselines are kept. */
+	hideServers(whole: readonly string[], butForEdits: readonly string[] = []): void {
+		if (isDeepStrictEqual(this.#hidden, {whole, butForEdits})) return;
+		this.#hidden = {whole, butForEdits};
 		for (const path of [...this.#entries.keys()]) this.#refresh(path);
 	}
 
@@ -259,14 +260,16 @@ export class ProblemLedger {
 	#refresh(path: string): void {
 		const all = this.#entries.get(path) ?? new Map<string, ServerReport>();
 		if (all.size === 0) this.#entries.delete(path);
-		const entries = [...all]
-			.filter(([server, entry]) => !this.#hidden.has(server) && entry.problems.length > 0)
-			.map(([, entry]) => entry)
+		const {whole, butForEdits} = this.#hidden;
+		const isShown = ({server, editId}: Problem) =>
+			!whole.includes(server) && (editId !== null || !butForEdits.includes(server));
+		const entries = [...all.values()]
+			.filter(entry => entry.problems.some(isShown))
 			.sort((a, b) => b.asOfEdit - a.asOfEdit);
 		// Two roots of a monorepo can both report a file that they share.
 		const seen = new Set<string>();
 		const problems = entries
-			.flatMap(entry => entry.problems)
+			.flatMap(entry => entry.problems.filter(isShown))
 			.filter(problem => addNew(seen, identityOf(problem.diagnostic)))
 			.sort(bySeverityAndPosition);
 		const [latest] = entries;

@@ -32,6 +32,10 @@ export interface Setup {
 /** One process that the project calls for. Paths are relative to the project, and its root may lie above it. */
 export interface ServerPlan {
 	root: string;
+	/** Tells apart several processes for one root. */
+	variant?: string;
+	/** No command of the project's checks this code, so only what an edit causes there is reported. */
+	isSide?: boolean;
 	/** The files that the process is meant to check. */
 	files: readonly string[];
 	/** Undefined when the server is not installed. */

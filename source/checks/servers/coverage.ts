@@ -121,10 +121,12 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			}
 			for (const supervisor of supervisors) {
 				const {language, files} = supervisor.status();
-				add(whyOfServer(supervisor), files);
+				const matters = (paths: readonly string[]) =>
+					!supervisor.plan.isSide || [...edited.keys()].some(path => setOf(paths).has(path));
+				if (matters(supervisor.plan.files)) add(whyOfServer(supervisor), files);
 				add(whyUnfollowed(supervisor), files);
 				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.unchecked)
-					add({language, reason, incomplete: true}, paths.length);
+					if (matters(paths)) add({language, reason, incomplete: true}, paths.length);
 			}
 			const covering = [...supervisors].filter(isMainAndUp);
 			for (const [path, exists] of edited) {

@@ -1,6 +1,6 @@
 /**
  * All the language servers of one project: which run, and which changes each hears of.
- * Invariant: at most one process for each server and root.
+ * Invariant: at most one process for each server, root and variant.
  */
 import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
@@ -84,11 +84,12 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	function replan(adapter: ServerAdapter): void {
 		const inputs = newPlanInputs();
 		planInputs.set(adapter, inputs);
-		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.plan.root, each]));
+		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.id, each]));
 		for (const plan of plansOf(adapter, files.notingIn(inputs), disabled)) {
-			if (options.only !== undefined && options.only !== serverIdOf(adapter, plan)) continue;
-			const known = unplanned.get(plan.root);
-			unplanned.delete(plan.root);
+			const id = serverIdOf(adapter, plan);
+			if (options.only !== undefined && options.only !== id) continue;
+			const known = unplanned.get(id);
+			unplanned.delete(id);
 			if (known) {
 				known.replan(plan);
 				continue;
@@ -196,6 +197,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			await Promise.all(Array.from(supervisors, each => each.auditNow()));
 		},
 		isLinter: server => !!supervisorWith(server)?.adapter.isLinter,
+		sideServers: () => [...supervisors].filter(({plan}) => plan.isSide).map(({id}) => id),
 		statuses: () => Array.from(supervisors, each => each.status()),
 		unchecked() {
 			unchecked ??= [...coverage.unchecked(), ...unrun.unchecked()];

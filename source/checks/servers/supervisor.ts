@@ -28,7 +28,8 @@ const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US'
 type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'error' | 'lastOutput'>;
 type Options = ServerOptions & {beforeRound(): void; revision(): number; isListed(path: string): boolean};
 
-export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string => `${adapter.name}:${plan.root}`;
+export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string =>
+	`${adapter.name}${plan.variant ? `/${plan.variant}` : ''}:${plan.root}`;
 
 export class Supervisor {
 	readonly id: string;

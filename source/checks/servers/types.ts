@@ -85,6 +85,7 @@ export interface ProjectServers {
 	/** Has each server that has taken shortcuts check everything again. */
 	auditNow(): Promise<void>;
 	isLinter(server: string): boolean;
+	sideServers(): string[];
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];
 	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */

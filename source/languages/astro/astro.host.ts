@@ -8,11 +8,15 @@ import {serveTool} from '../../checks/host/host.js';
 import type {HostedTool, HostSetup, ToolResults} from '../../checks/host/protocol.js';
 import type {FileChange} from '../../checks/servers/adapter.js';
 import {fromProtocol} from '../../checks/toolkit/diagnostics.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {isShown} from '../typescript/findings.js';
 import {isCompiler, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 
 export interface AstroSetup extends HostSetup {
-	config: string;
+	config: string | undefined;
+	/** The mildest severities that fail the command, and that it shows. */
+	failing: number;
+	shown: number;
 }
 
 interface AstroCheck {
@@ -20,7 +24,7 @@ interface AstroCheck {
 	lint(options: {fileNames: string[]}): Promise<{fileResult: {errors: Diagnostic[]}[]}>;
 }
 
-function astroTool({folder, config}: AstroSetup, trace: DiskTrace): HostedTool {
+function astroTool({folder, config, failing, shown}: AstroSetup, trace: DiskTrace): HostedTool {
 	const require = createRequire(join(folder, 'package.json'));
 	const {AstroCheck} = require('@astrojs/language-server');
 	const checker: AstroCheck = new AstroCheck(process.cwd(), require.resolve('typescript'), config);
@@ -28,6 +32,10 @@ function astroTool({folder, config}: AstroSetup, trace: DiskTrace): HostedTool {
 	/** The checker reads a file again only if its rounded time has changed. */
 	const timeOf = (file: string) => Math.round(modifiedAt(file));
 	const times = new Map<string, number>();
+	const asJudged = (found: LspDiagnostic[]) =>
+		found
+			.map(each => ((each.severity ?? 1) <= failing ? {...each, severity: 1} : each))
+			.filter(each => isShown(each) && (each.severity ?? 1) <= shown);
 
 	return {
 		async advance(all, isFirst) {
@@ -49,7 +57,7 @@ function astroTool({folder, config}: AstroSetup, trace: DiskTrace): HostedTool {
 			for (const file of wanted) {
 				times.set(file, timeOf(file));
 				const {fileResult} = await checker.lint({fileNames: [file]});
-				results.push([file, fromProtocol(fileResult.flatMap(({errors}) => errors)).filter(isShown)]);
+				results.push([file, asJudged(fromProtocol(fileResult.flatMap(({errors}) => errors)))]);
 			}
 			return results;
 		},

@@ -18,7 +18,9 @@ import {parseFields} from '../../system/fields.js';
 import {isCompiler, isNoticed, isScriptOrComponent} from '../typescript/frameworks/relevance.js';
 
 export interface SvelteSetup extends HostSetup {
-	config: string;
+	/** Arguments for svelte-check. */
+	words: string[];
+	failsOnWarnings: boolean;
 	canStayRunning: boolean;
 }
 
@@ -33,7 +35,7 @@ const GENERATED = /\/(\.svelte-kit|node_modules\/\$app)(\/|$)/;
 const isChecker = (caller: string) => isCompiler(caller) || caller === 'svelte-check';
 
 /** Gives a function that resolves with what the next run prints. */
-function readRuns(): () => Promise<FileResults> {
+function readRuns({failsOnWarnings}: SvelteSetup): () => Promise<FileResults> {
 	let results: FileResults = new Map();
 	let said = '';
 	let waiting: {done(results: FileResults): void; fail(error: Error): void} | undefined;
@@ -52,7 +54,7 @@ function readRuns(): () => Promise<FileResults> {
 			const {type, filename, start, end, message, code, source = 'ts'} = printed;
 			addTo(results, resolve(filename), {
 				message,
-				severity: type === 'ERROR' ? 1 : 2,
+				severity: type === 'ERROR' || failsOnWarnings ? 1 : 2,
 				range: {start, end},
 				code,
 				source,
@@ -100,7 +102,7 @@ async function takeLastTimer(handleChange: () => unknown): Promise<(() => unknow
 
 function svelteTool(setup: SvelteSetup, trace: DiskTrace): HostedTool {
 	const require = createRequire(join(setup.folder, 'package.json'));
-	const nextRun = readRuns();
+	const nextRun = readRuns(setup);
 	const watcher = setup.canStayRunning ? replaceWatchers(require) : undefined;
 	let reported: string[] | undefined;
 	// Loading the config makes SvelteKit write its types, which must not happen in the project.
@@ -128,7 +130,7 @@ function svelteTool(setup: SvelteSetup, trace: DiskTrace): HostedTool {
 		async advance(all, isFirst) {
 			if (isFirst) {
 				const program = join(setup.folder, 'bin/svelte-check');
-				const words = ['--output', 'machine-verbose', '--tsconfig', setup.config, ...(watcher ? ['--watch'] : [])];
+				const words = ['--output', 'machine-verbose', ...setup.words, ...(watcher ? ['--watch'] : [])];
 				process.argv = [process.execPath, program, ...words];
 				return resultsOf(() => require(program));
 			}

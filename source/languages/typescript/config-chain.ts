@@ -79,12 +79,22 @@ export function configChain(config: string) {
 	};
 }
 
+/** One run of the compiler. */
+export interface Compilation {
+	/** Undefined where the words name the files. */
+	config: string | undefined;
+	/** As on its command line, with absolute paths. */
+	words: string[];
+}
+
 /** The configs that one server checks. */
 export interface ConfigSet {
 	/** Empty for a project that has none. */
 	configs: string[];
 	/** Configs that another server checks. */
 	foreignConfigs: string[];
+	/** Those with flags or files of their own, for a TypeScript 7 whose program API is known. */
+	flagged?: Compilation[];
 }
 
 /** The server's configs and all that their `references` lead to, as they are on disk now. */

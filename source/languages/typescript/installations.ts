@@ -13,7 +13,10 @@ export interface Installation {
 	folder: string;
 	version: string;
 	origin: 'project' | 'bundled';
+	isPreview?: boolean;
 }
+
+const PREVIEW = '@typescript/native-preview';
 
 /** The folder of a package as seen from a file, without going through its `exports`. */
 const packageFolder = (name: string, from: string): string | undefined =>
@@ -39,10 +42,17 @@ export function ownTypeScript(files: ProjectFiles, folder: string): Installation
 	return installationAt(native?.folder ?? packageFolder('@typescript/old', join(found.folder, 'lib')), 'project');
 }
 
+/** The preview of TypeScript 7, whose command is `tsgo`. */
+export function previewTypeScript(files: ProjectFiles, folder: string): Installation | undefined {
+	const found = installedPackage(files, folder, PREVIEW);
+	return found && {folder: found.folder, version: found.version, origin: 'project', isPreview: true};
+}
+
 /** TypeScript 7's own executable, which spares the Node process that `bin/tsc` would leave around it. */
-export function nativeProgram({folder}: Installation): string | undefined {
-	const platform = packageFolder(`@typescript/typescript-${process.platform}-${process.arch}`, join(folder, 'lib'));
-	return platform && join(platform, 'lib/tsc');
+export function nativeProgram({folder, isPreview}: Installation): string | undefined {
+	const name = isPreview ? PREVIEW : '@typescript/typescript';
+	const platform = packageFolder(`${name}-${process.platform}-${process.arch}`, join(folder, 'lib'));
+	return platform && join(platform, isPreview ? 'lib/tsgo' : 'lib/tsc');
 }
 
 /** Undefined for TypeScript 7, which has none. */

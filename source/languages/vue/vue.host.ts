@@ -2,17 +2,10 @@
 import {createRequire} from 'node:module';
 import {join} from 'node:path';
 import type TypeScript from 'typescript-6';
-import type {DiskTrace} from '../../checks/host/disk-trace.js';
 import {serveTool} from '../../checks/host/host.js';
-import type {HostedTool, HostSetup} from '../../checks/host/protocol.js';
-import type {FileChange} from '../../checks/servers/adapter.js';
-import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
-import {isCompiler, isCompilerConfig, isNoticed} from '../typescript/frameworks/relevance.js';
-import {KeptProgram, type ProgramMaker} from './kept-program.js';
-
-export interface VueSetup extends HostSetup {
-	configs: string[];
-}
+import type {ProgramMaker} from '../typescript/hosted/kept-program.js';
+import type {CompilerSetup} from '../typescript/hosted/kept-programs.js';
+import {keptPrograms} from '../typescript/hosted/kept-programs.js';
 
 type Compiler = typeof TypeScript;
 type GetPlugins = (ts: Compiler, options: TypeScript.CreateProgramOptions) => unknown;
@@ -44,30 +37,7 @@ function programMaker(folder: string, configs: readonly string[]): ProgramMaker 
 	return maker;
 }
 
-function vueTool({folder, configs}: VueSetup, trace: DiskTrace): HostedTool {
-	const maker = programMaker(folder, configs);
-	const programs = configs.map(config => new KeptProgram(maker, config));
-	const isMember = (file: string) => programs.some(program => program.has(file));
-	const isSetup = (change: FileChange) =>
-		!trace.callersOf(change).every(isCompiler) || isCompilerConfig(change.path, trace, isMember(change.path));
-
-	return {
-		async advance(all, isFirst) {
-			const changes = all.filter(change => isNoticed(change, trace, maker.extensions));
-			if (!isFirst && changes.some(isSetup)) return 'outdated';
-			const affected = programs.flatMap(program => program.advance(changes));
-			const edited = changes.map(({path}) => path).filter(isMember);
-			const files = programs.flatMap(program => program.files);
-			const isPartial = !isFirst && changes.length > 0;
-			return {files: [...new Set(files)], affected: [...new Set([...edited, ...affected])], results: [], isPartial};
-		},
-		check: async files =>
-			files.map(file => [file, withoutRepeats(programs.flatMap(program => program.diagnosticsOf(file)))]),
-		dependence: () => ({
-			graphs: programs.map(program => program.reach.graph()),
-			shared: trace.filesReadBy(() => true).filter(file => !isMember(file)),
-		}),
-	};
-}
-
-serveTool(vueTool);
+serveTool(({folder, compilations}: CompilerSetup, trace) => {
+	const configs = compilations.map(({config}) => config).filter(config => config !== undefined);
+	return keptPrograms(programMaker(folder, configs), compilations, trace);
+});

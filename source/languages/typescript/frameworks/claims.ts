@@ -4,7 +4,10 @@ import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {groupByRoot, nearestHolding} from '../../../checks/files/roots.js';
 import {isWithin, parentOf} from '../../../system/paths.js';
 import {dependsOn, type InstalledPackage, installedPackage, majorOf} from '../../javascript/packages.js';
-import {configChain, withReferenced} from '../config-chain.js';
+import type {CalledCompilation} from '../commands/compilations.js';
+import {calledCompilations, plannedChain} from '../commands/compilations.js';
+import {frameworkCalls} from '../commands/framework-calls.js';
+import {withReferenced} from '../config-chain.js';
 import {projectConfigs} from '../project-configs.js';
 import {FRAMEWORKS, type Framework} from './components.js';
 
@@ -16,18 +19,23 @@ export interface Claim {
 	checker: InstalledPackage | undefined;
 	/** Absolute paths. Empty when no config takes in the components. */
 	configs: string[];
+	/** The scripts' calls of the compiler that its checker stands for. */
+	called: CalledCompilation[];
 }
 
-function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs'>, all: string[]): string[] {
+function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs' | 'called'>, all: string[]): string[] {
 	const {framework, root, components} = claim;
+	const calls = frameworkCalls(files, framework.name).filter(call => call.root === root);
+	if (calls.length > 0) {
+		const configs = calls.map(({config}) => config).filter(config => config !== undefined);
+		return framework.name === 'svelte' ? configs : [...withReferenced({configs, foreignConfigs: []})];
+	}
 	const own = all.find(config => parentOf(config) === root);
 	if (own === undefined) return [];
 	const foreignConfigs = all.filter(config => config !== own).map(config => files.absolute(config));
 	const reached = [...withReferenced({configs: [files.absolute(own)], foreignConfigs})];
 	const including = reached.filter(config => {
-		const {configs, searched} = configChain(config);
-		// Reading a file through `files` makes it an input of the plan.
-		for (const each of configs) files.text(each);
+		const {searched} = plannedChain(files, config);
 		return components.some(path => searched.some(folder => isWithin(folder, files.absolute(path))));
 	});
 	const isDeclared = [framework.checker, 'nuxt'].some(name => dependsOn(files, root, name));
@@ -50,7 +58,16 @@ function claimsOf(files: ProjectFiles, framework: Framework): Claim[] {
 		const found = installedPackage(files, root, framework.checker);
 		const checker = found && majorOf(found) >= framework.leastVersion ? found : undefined;
 		const claim = {framework, root, components: own, checker};
-		return {...claim, configs: checker ? claimedConfigs(files, claim, configs) : []};
+		const claimed = checker ? claimedConfigs(files, claim, configs) : [];
+		function isTaken({config = '', words, program, folder}: CalledCompilation): boolean {
+			if (framework.name !== 'vue') return words.length === 0 && claimed.includes(config);
+			const isInRoot = (configFolderOf(folder) ?? packageOf(folder) ?? '') === root;
+			return (
+				claimed.includes(config) ||
+				(!!checker && program === 'vue-tsc' && isInRoot && (!!config || words.length > 0))
+			);
+		}
+		return {...claim, configs: claimed, called: calledCompilations(files).filter(isTaken)};
 	});
 }
 

@@ -11,6 +11,7 @@ import {type HoldBackRule, withHeldBackProblems} from '../../../checks/toolkit/h
 import type {ErrorMessage} from '../../../system/errors.js';
 import {isWithin} from '../../../system/paths.js';
 import type {UsedGenerator} from './generators.js';
+import {requiredBy} from './generators.js';
 import {holdsTypes, isTypesFile, missingFiles, unreflected} from './stale-types.js';
 
 const TYPES: FolderRule = {effect: 'recheck', enters: holdsTypes, holds: isTypesFile};
@@ -24,8 +25,8 @@ export function missingTypesObstacle(
 	generators: readonly UsedGenerator[],
 ): ErrorMessage | undefined {
 	for (const generator of generators.filter(each => each.isPartOfCheck)) {
-		const {root, required} = generator;
-		if (required(path => files.text(root, path)).every(path => files.exists(root, path))) continue;
+		const {root} = generator;
+		if (requiredBy(generator, path => files.text(root, path)).every(path => files.exists(root, path))) continue;
 		const cause = `${reasonFor(generator, 'are missing').replace(/^t/, 'T')}.`;
 		return {cause, nextStep: 'Checking starts as soon as they are there.'};
 	}
@@ -45,17 +46,19 @@ function rulesAbout(
 		missing.map(path => join(root, path)),
 		'recheck',
 	);
-	const own = files.filter(path => !isOutside(inRoot(path)));
-	const sources = missing.length > 0 ? [''] : unreflected(generator, root, own.map(inRoot));
+	const own = files.map(inRoot).filter(file => !isOutside(file));
+	const sources = missing.length > 0 ? [''] : unreflected(generator, root, own);
 	if (sources.length === 0) return [];
+	const isUser = (path: string) =>
+		generator.users.some(folder => isWithin(join(project, folder), join(project, path)));
 	const isGenerated = (path: string) => generator.folders.some(folder => isWithin(folder, path));
 	return [
 		{
 			reason: reasonFor(generator, missing.length > 0 ? 'are missing' : `are older than a change to ${sources[0]}`),
-			paths: generator.isPartOfCheck ? own : [],
+			paths: generator.isPartOfCheck ? files.filter(isUser) : [],
 			covers(path, diagnostic) {
+				if (!isUser(path)) return false;
 				const file = inRoot(path);
-				if (isOutside(file)) return false;
 				return isGenerated(file) || sources.some(each => generator.mayBeFalseAlarm(file, diagnostic, each));
 			},
 		},

@@ -1,9 +1,12 @@
 /** The frameworks that generate types, and how to tell that those no longer fit the sources. */
-import {basename, dirname, extname} from 'node:path';
+import {basename, dirname, extname, relative} from 'node:path';
+import {searchFolders} from '../../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import type {LspDiagnostic} from '../../../model/diagnostics.js';
+import {remembered} from '../../../system/collections.js';
 import {isWithin} from '../../../system/paths.js';
 import {dependsOn, installedPackage} from '../../javascript/packages.js';
+import {plannedChain} from '../commands/compilations.js';
 
 /** A source that is newer than the generated types. Paths are relative to the framework's folder. */
 export interface NewerSource {
@@ -114,8 +117,20 @@ const next: TypeGenerator = {
 	isPartOfCheck: false,
 };
 
-/** `root` is the framework's folder, relative to the project. */
-export type UsedGenerator = TypeGenerator & {root: string};
+export interface UsedGenerator extends TypeGenerator {
+	/** The framework's folder, relative to the project. */
+	root: string;
+	/** The folders whose configs rest on its types, relative to the project. */
+	users: string[];
+	/** The generated configs that those extend, relative to `root`. */
+	extended: string[];
+}
+
+/** The generated files that must be there, given the texts of the folder's own. */
+export const requiredBy = ({required, extended}: UsedGenerator, textOf: (path: string) => string): string[] => [
+	...required(textOf),
+	...extended,
+];
 
 function withCommandOfVersion(files: ProjectFiles, generator: UsedGenerator): UsedGenerator {
 	const version = generator.package === 'next' && installedPackage(files, generator.root, 'next')?.version;
@@ -123,16 +138,36 @@ function withCommandOfVersion(files: ProjectFiles, generator: UsedGenerator): Us
 	return lacksTypegen ? {...generator, command: 'npx next build'} : generator;
 }
 
-/** A package that merely builds on a framework, such as a plugin for it, has neither its config nor its sources. */
 function isApp(files: ProjectFiles, root: string, {package: name}: TypeGenerator): boolean {
 	const stems = name === '@sveltejs/kit' ? ['svelte', 'vite'] : [name];
-	const configs = stems.flatMap(stem => ['js', 'ts', 'mjs', 'mts'].map(end => `${stem}.config.${end}`));
-	return [...configs, 'src/pages', 'next-env.d.ts', 'app'].some(path => files.exists(root, path));
+	const configsOf = (stem = '') => ['js', 'ts', 'mjs', 'mts'].map(end => `${stem}.config.${end}`);
+	const hasAny = (paths: string[]) => paths.some(path => files.exists(root, path));
+	// A package that merely builds on a framework, such as a plugin for it, has neither its config nor its sources.
+	if (dependsOn(files, root, name))
+		return hasAny([...stems.flatMap(configsOf), 'src/pages', 'next-env.d.ts', 'app']);
+	return hasAny(configsOf(stems[0])) && searchFolders(files, root).some(above => dependsOn(files, above, name));
 }
 
-export const generatorsIn = (files: ProjectFiles, roots: readonly string[]): UsedGenerator[] =>
-	roots.flatMap(root =>
-		[svelteKit, nuxt, astro, next]
-			.filter(generator => dependsOn(files, root, generator.package) && isApp(files, root, generator))
-			.map(generator => withCommandOfVersion(files, {...generator, root})),
-	);
+/** The generators whose types these absolute configs rest on: those of their own folders, and any whose config they extend. */
+export function generatorsFor(files: ProjectFiles, configs: readonly string[]): UsedGenerator[] {
+	const used = new Map<string, UsedGenerator>();
+	for (const config of configs) {
+		const user = files.relative(dirname(config));
+		// Each base is also looked for with ".json" added.
+		const bases = plannedChain(files, config).configs.filter(base => /(?<!\.json)\.json$/.test(base));
+		for (const generator of [svelteKit, nuxt, astro, next]) {
+			function use(root: string): UsedGenerator {
+				const make = () => withCommandOfVersion(files, {...generator, root, users: [root], extended: []});
+				const found = remembered(used, `${generator.package} ${root}`, make);
+				if (!found.users.includes(user)) found.users.push(user);
+				return found;
+			}
+			if (isApp(files, user, generator)) use(user);
+			for (const base of bases.filter(each => basename(dirname(each)) === generator.folders[0])) {
+				const root = dirname(dirname(base));
+				use(files.relative(root)).extended.push(relative(root, base));
+			}
+		}
+	}
+	return [...used.values()];
+}

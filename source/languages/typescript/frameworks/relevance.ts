@@ -6,8 +6,9 @@ import {statOf} from '../../../system/stats.js';
 import {isScript} from '../../javascript/scripts.js';
 import {isComponent} from './components.js';
 
-/** `@typescript/old` is TypeScript 6 under its alias. */
-export const isCompiler = (caller: string): boolean => ['typescript', '@typescript/old'].includes(caller);
+/** The others are TypeScript 6, under its alias and as sidelight's own. */
+export const isCompiler = (caller: string): boolean =>
+	['typescript', '@typescript/old', 'typescript-6'].includes(caller);
 
 export const isScriptOrComponent = (file: string): boolean => isScript(file) || isComponent(file);
 

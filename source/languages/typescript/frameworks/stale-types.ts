@@ -5,7 +5,8 @@ import {isInstalled, isOutside, modifiedAt, textAt} from '../../../checks/files/
 import {memoized} from '../../../system/collections.js';
 import {entriesIn, namesIn} from '../../../system/folder-names.js';
 import {isWithin} from '../../../system/paths.js';
-import type {TypeGenerator} from './generators.js';
+import type {TypeGenerator, UsedGenerator} from './generators.js';
+import {requiredBy} from './generators.js';
 
 /** The file that is imported, and the name that is taken from it. */
 const IMPORT = /(?:import\(|from )["'](\.[^"']*)["'](?:\)(?:\.|\[["'])([\w$]+))?/g;
@@ -22,8 +23,8 @@ const filesIn = (folder: string): string[] =>
 		return entry.isDirectory() && holdsTypes(path) ? filesIn(path) : path;
 	});
 
-export const missingFiles = (generator: TypeGenerator, root: string): string[] =>
-	generator.required(path => textAt(join(root, path))).filter(path => !existsSync(join(root, path)));
+export const missingFiles = (generator: UsedGenerator, root: string): string[] =>
+	requiredBy(generator, path => textAt(join(root, path))).filter(path => !existsSync(join(root, path)));
 
 /**
  * The sources that the types do not fit: those that they name and that are gone, and newer ones that they do not

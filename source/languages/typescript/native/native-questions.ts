@@ -28,11 +28,11 @@ export async function findLookups(
 ): Promise<string[]> {
 	// New resolvers each time, since a resolver remembers what it found on disk.
 	const resolvers = new Map<object, Promise<ModuleResolver>>();
-	const programs = states.map(({project, members}) => {
+	const programs = states.map(({project, config, members}) => {
 		const options = project.program.getCompilerOptions();
 		const resolver = () =>
 			remembered(resolvers, project, () => api.createModuleResolver({...options, traceResolution: true}));
-		const home = project.configFileName || join(root, 'tsconfig.json');
+		const home = config ?? join(root, 'tsconfig.json');
 		return {
 			home,
 			members,

@@ -117,8 +117,8 @@ export function programRounds(
 	}
 
 	async function checkGeneral(program: TrackedProgram): Promise<void> {
-		const {project, members} = program.state;
-		const home = project.configFileName ?? [...members].find(file => !isInstalled(file)) ?? root;
+		const {project, config, members} = program.state;
+		const home = config ?? [...members].find(file => !isInstalled(file)) ?? root;
 		const before = program.general;
 		program.general = await generalDiagnostics(
 			project.program,
@@ -185,10 +185,7 @@ export function programRounds(
 		return {
 			covered: new Set(files.map(short)),
 			graphs: all.map(({graph}) => plainGraph(graph.nodes, short)),
-			programs: states().map(({project, members}) => ({
-				config: project.configFileName || undefined,
-				members: [...members],
-			})),
+			programs: states().map(({config, members}) => ({config, members: [...members]})),
 		};
 	}
 

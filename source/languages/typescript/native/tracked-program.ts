@@ -27,6 +27,8 @@ const MAY_DECLARE_USING = /\busing\s*(\/[/*]|\s[\p{ID_Continue}$\\{}]+\s*([=:/]|
 
 export interface ProgramState {
 	project: Project;
+	/** Undefined for a program that has none. */
+	config: string | undefined;
 	/** The source files in the compiler's order, without the standard library. */
 	members: ReadonlySet<string>;
 	libraries: ReadonlySet<string>;
@@ -40,7 +42,8 @@ export async function programStateOf(project: Project, earlier?: ProgramState): 
 	const askIfLibrary = async (name: string) => (await program.getSourceFileMetadata(name))?.isDefaultLibrary;
 	const isLibrary = await Promise.all(candidates.map(name => earlier?.libraries.has(name) || askIfLibrary(name)));
 	const libraries = new Set<string>(candidates.filter((_, index) => isLibrary[index]));
-	return {project, members: new Set(names.filter(name => !libraries.has(name))), libraries, configs};
+	const config = project.configFileName || program.getCompilerOptions().configFilePath;
+	return {project, config, members: new Set(names.filter(name => !libraries.has(name))), libraries, configs};
 }
 
 export class TrackedProgram {

@@ -67,3 +67,18 @@ test('Nuxt: an export that comes or goes makes its types stale, and an edit to a
 	for (const text of ['export const useCart = () => 1;\nexport const useTax = () => 1;\n', 'export {};\n'])
 		expect([await after({[composable]: text}), reasons()]).toEqual([[], stale]);
 });
+
+test("Nuxt: missing types are one reason for an app in its module's package, and for a config that extends the app's", async () => {
+	const {settled, reasons} = start({
+		'package.json': '{"devDependencies": {"nuxt": "4"}}',
+		'tsconfig.json': '{"extends": "./play/.nuxt/tsconfig.json", "include": ["src"]}',
+		'src/module.ts': "export * from '#app';\n",
+		'play/package.json': '{}',
+		'play/tsconfig.json': '{}',
+		'play/nuxt.config.ts': 'export default defineNuxtConfig({});\n',
+	});
+	expect([await settled(), reasons()]).toEqual([
+		[],
+		['the generated types are missing; run "npx nuxt prepare" in play'],
+	]);
+});

@@ -1,11 +1,12 @@
-/** One config's program in TypeScript 5 or 6, made anew from the last one after each change. Paths are absolute. */
+/** One compilation's program in TypeScript 5 or 6, made anew from the last one after each change. Paths are absolute. */
 import type TypeScript from 'typescript-6';
-import {isInstalled} from '../../checks/files/disk.js';
-import type {FileChange} from '../../checks/servers/adapter.js';
-import type {LspDiagnostic} from '../../model/diagnostics.js';
-import {remembered} from '../../system/collections.js';
-import {isShown, lacksExport, tsDiagnostic} from '../typescript/findings.js';
-import {ProgramReach} from '../typescript/reach/program-reach.js';
+import {isInstalled} from '../../../checks/files/disk.js';
+import type {FileChange} from '../../../checks/servers/adapter.js';
+import type {LspDiagnostic} from '../../../model/diagnostics.js';
+import {remembered} from '../../../system/collections.js';
+import type {Compilation} from '../config-chain.js';
+import {isShown, lacksExport, tsDiagnostic} from '../findings.js';
+import {ProgramReach} from '../reach/program-reach.js';
 
 export interface ProgramMaker {
 	ts: typeof TypeScript;
@@ -24,13 +25,14 @@ export class KeptProgram {
 	files: string[] = [];
 	#program: TypeScript.Program | undefined;
 	#create: ((oldProgram?: TypeScript.Program) => TypeScript.Program) | undefined;
+	/** Where errors with no file are shown, and then the other configs with errors. */
 	#configs: string[] = [];
 	readonly #sources = new Map<string, TypeScript.SourceFile | undefined>();
 	readonly #withProblems = new Map<string, LspDiagnostic[]>();
 
 	constructor(
 		private readonly maker: ProgramMaker,
-		private readonly config: string,
+		private readonly compilation: Compilation,
 	) {
 		this.reach = new ProgramReach(maker.ts.SyntaxKind);
 	}
@@ -78,18 +80,18 @@ export class KeptProgram {
 	#ask(file: string): TypeScript.Diagnostic[] {
 		const program = this.#program;
 		if (!program) return [];
-		if (this.#configs.includes(file)) {
-			const general = [
-				...program.getConfigFileParsingDiagnostics(),
-				...program.getOptionsDiagnostics(),
-				...program.getGlobalDiagnostics(),
-			];
-			return general.filter(each => (each.file?.fileName ?? this.config) === file);
-		}
+		const general = this.#configs.includes(file)
+			? [
+					...program.getConfigFileParsingDiagnostics(),
+					...program.getOptionsDiagnostics(),
+					...program.getGlobalDiagnostics(),
+				]
+			: [];
+		const found = general.filter(each => (each.file?.fileName ?? this.#configs[0]) === file);
 		const source = program.getSourceFile(file);
-		if (!source) return [];
+		if (!source) return found;
 		const {declaration, composite} = program.getCompilerOptions();
-		const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
+		found.push(...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source));
 		// As for the command, declarations are only looked at in code that has no other error.
 		return found.length === 0 && (declaration || composite)
 			? [...program.getDeclarationDiagnostics(source)]
@@ -102,7 +104,7 @@ export class KeptProgram {
 		return tsDiagnostic(message, code, SEVERITIES[category], at(start), at(start + length));
 	}
 
-	#parse(config: string): TypeScript.ParsedCommandLine | undefined {
+	#parse(config: string, given?: TypeScript.CompilerOptions): TypeScript.ParsedCommandLine | undefined {
 		const {ts, extensions} = this.maker;
 		const host = {...ts.sys, onUnRecoverableConfigFileDiagnostic() {}};
 		const extra = extensions.map(extension => ({
@@ -112,7 +114,7 @@ export class KeptProgram {
 		}));
 		return ts.getParsedCommandLineOfConfigFile(
 			config,
-			{allowNonTsExtensions: true},
+			{...given, allowNonTsExtensions: true},
 			host,
 			undefined,
 			undefined,
@@ -122,12 +124,17 @@ export class KeptProgram {
 
 	#load(): (oldProgram?: TypeScript.Program) => TypeScript.Program {
 		const {ts} = this.maker;
-		const parsed = this.#parse(this.config);
-		if (!parsed) throw new Error(`${this.config} cannot be read`);
+		const {config, words} = this.compilation;
+		const given = ts.parseCommandLine(words);
+		const parsed = config
+			? this.#parse(config, given.options)
+			: {...given, options: {...given.options, allowNonTsExtensions: true}, errors: []};
+		if (!parsed) throw new Error(`${config} cannot be read`);
 		const {options, fileNames: rootNames, projectReferences} = parsed;
-		const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(parsed);
-		const withErrors = configFileParsingDiagnostics.map(({file}) => file?.fileName ?? this.config);
-		this.#configs = [...new Set([this.config, ...withErrors])];
+		const configFileParsingDiagnostics = [...given.errors, ...ts.getConfigFileParsingDiagnostics(parsed)];
+		const home = config ?? rootNames[0] ?? '';
+		const withErrors = configFileParsingDiagnostics.map(({file}) => file?.fileName ?? home);
+		this.#configs = [...new Set([home, ...withErrors])];
 
 		const plain = ts.createCompilerHost(options);
 		const host = {
