@@ -12,16 +12,27 @@ import {storeDir} from '../../project/places.js';
 import {ignoreSystemError} from '../../system/errors.js';
 import {realPath} from '../../system/real-path.js';
 import type {Remote} from '../../system/remote.js';
+import type {ServerAdapter, ServerPlan} from '../servers/adapter.js';
 import {createProjectServers} from '../servers/project-servers.js';
+import {serverIdOf} from '../servers/supervisor.js';
 import type {Languages, ProjectServers} from '../servers/types.js';
 import type {WithheldFiles} from '../withheld-files.js';
 import {makeLinkedCopy} from './linked-copy.js';
-import {redirecting} from './redirected-plans.js';
+import {planRedirector} from './redirected-plans.js';
 
 export interface EarlierResults {
 	byPath: Map<string, Reported>;
 	/** Files that the copy held as they are now. */
 	notStored: string[];
+}
+
+const withoutVariant = (id: string) => id.replace(/^([^:/]*)\/[^:]*/, '$1');
+
+/** An edit to a script can have moved the files from another of the root's processes to this one. */
+function earlierPlanOf(server: string, adapter: ServerAdapter, plans: ServerPlan[]): ServerPlan[] {
+	const forRoot = plans.filter(plan => withoutVariant(serverIdOf(adapter, plan)) === withoutVariant(server));
+	const same = forRoot.filter(plan => serverIdOf(adapter, plan) === server);
+	return same.length > 0 ? same : forRoot.slice(0, 1);
 }
 
 export class EarlierChecks {
@@ -72,10 +83,16 @@ export class EarlierChecks {
 		const byPath = new Map<string, Reported>();
 		// Paths must read as they would have in the project, whether or not the server has followed a link to the file.
 		const atHome = (text: string) => text.replaceAll(top, '');
+		const redirect = planRedirector(root, pointers, top);
+		const adapters = languages.adapters.map(
+			(adapter): ServerAdapter => ({
+				...adapter,
+				plan: (...values) => earlierPlanOf(only, adapter, adapter.plan(...values)).map(redirect),
+			}),
+		);
 		const servers = createProjectServers({
 			root: copy,
-			languages: {...languages, adapters: languages.adapters.map(redirecting(root, pointers, top))},
-			only,
+			languages: {...languages, adapters: adapters},
 			untrustedFolders: () => this.withheld.folders,
 			onEvent(event) {
 				if (event.kind !== 'results') return;

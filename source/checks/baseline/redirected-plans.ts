@@ -3,7 +3,7 @@ import {homedir} from 'node:os';
 import {isAbsolute} from 'node:path';
 import {Redirect} from '../../project/redirect.js';
 import {isWithin} from '../../system/paths.js';
-import type {ServerAdapter, ServerPlan} from '../servers/adapter.js';
+import type {ServerPlan} from '../servers/adapter.js';
 
 /** The environments outside the project that variables name, and that the copy has its own versions of. */
 function environmentsAround(root: string, pointers: readonly string[]): string[] {
@@ -13,7 +13,11 @@ function environmentsAround(root: string, pointers: readonly string[]): string[]
 }
 
 /** `root` is the project itself, and `pointers` are the installed files that name it. */
-export function redirecting(root: string, pointers: readonly string[], top: string) {
+export function planRedirector(
+	root: string,
+	pointers: readonly string[],
+	top: string,
+): (plan: ServerPlan) => ServerPlan {
 	const redirect = new Redirect([root, ...environmentsAround(root, pointers)], top);
 	const inCopy = <Value>(value: Value): Value =>
 		JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? redirect.text(each) : each));
@@ -22,16 +26,12 @@ export function redirecting(root: string, pointers: readonly string[], top: stri
 		.map(([name, value = '']) => [name, redirect.text(value)] as const)
 		.filter(([name, value]) => value !== process.env[name]);
 
-	const redirectPlan = (plan: ServerPlan): ServerPlan => ({
+	return plan => ({
 		...plan,
 		launch: plan.launch && inCopy(plan.launch),
 		setup(scratch) {
 			const setup = inCopy(plan.setup?.(scratch) ?? {});
 			return {...setup, environment: {...Object.fromEntries(variables), ...setup.environment}};
 		},
-	});
-	return (adapter: ServerAdapter): ServerAdapter => ({
-		...adapter,
-		plan: (...values) => adapter.plan(...values).map(redirectPlan),
 	});
 }

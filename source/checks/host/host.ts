@@ -4,6 +4,7 @@
  */
 import {constants, setPriority} from 'node:os';
 import {Writable} from 'node:stream';
+import {fileURLToPath} from 'node:url';
 import {stripVTControlCharacters} from 'node:util';
 import {
 	createMessageConnection,
@@ -25,14 +26,30 @@ function connectToSidelight(): MessageConnection {
 	return createMessageConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(output));
 }
 
+/** By path, the texts that sidelight shows in place of files on disk. */
+function openDocuments(connection: MessageConnection): Map<string, string> {
+	const texts = new Map<string, string>();
+	connection.onNotification('textDocument/didOpen', ({textDocument: {uri, text}}) => {
+		texts.set(fileURLToPath(uri), text);
+	});
+	connection.onNotification('textDocument/didChange', ({textDocument: {uri}, contentChanges: [{text}]}) => {
+		texts.set(fileURLToPath(uri), text);
+	});
+	connection.onNotification('textDocument/didClose', ({textDocument: {uri}}) => {
+		texts.delete(fileURLToPath(uri));
+	});
+	return texts;
+}
+
 export function serveTool<Setup extends HostSetup>(
-	createTool: (setup: Setup, trace: DiskTrace) => HostedTool,
+	createTool: (setup: Setup, trace: DiskTrace, documents: ReadonlyMap<string, string>) => HostedTool,
 	{isLinter = false} = {},
 ): void {
 	// A linter must not take a core from the compiler.
 	if (isLinter) unlessSystemError(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
 	const connection = connectToSidelight();
 	const trace = new DiskTrace();
+	const documents = openDocuments(connection);
 	let tool: HostedTool;
 	let sentDependence = '';
 
@@ -50,7 +67,7 @@ export function serveTool<Setup extends HostSetup>(
 		reply(async () => {
 			if (setup) {
 				stopBeforeCodeIn(setup.untrustedFolders);
-				tool = createTool(setup, trace);
+				tool = createTool(setup, trace, documents);
 			}
 			const advanced = await tool.advance(changes, !!setup);
 			if (setup || changes.some(({kind}) => kind === 'created')) trace.noteModules();

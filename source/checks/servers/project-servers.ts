@@ -87,7 +87,6 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		const unplanned = new Map(supervisorsOf(adapter).map(each => [each.id, each]));
 		for (const plan of plansOf(adapter, files.notingIn(inputs), disabled)) {
 			const id = serverIdOf(adapter, plan);
-			if (options.only !== undefined && options.only !== id) continue;
 			const known = unplanned.get(id);
 			unplanned.delete(id);
 			if (known) {

@@ -51,8 +51,6 @@ export interface ServerOptions {
 	languages: Languages;
 	/** Repositories in the project whose code must not run, relative to it. Asked before each round and each sweep. */
 	untrustedFolders?(): readonly string[];
-	/** The id of the one server to start, if not all are wanted. */
-	only?: string;
 	onEvent(event: ServerEvent): void;
 	/** Inputs were seen to change while nobody was asking. Answer with `filesChanged`, even for an empty batch. */
 	onInputsWaiting?(): void;

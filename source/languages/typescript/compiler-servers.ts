@@ -1,10 +1,11 @@
 /** Chooses the process and the checker for each version of TypeScript. */
 
 import type {ProjectFiles} from '../../checks/files/project-files.js';
-import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
+import {hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
 import type {CheckerContext, ServerPlan} from '../../checks/servers/adapter.js';
 import {PULL_CAPABILITIES} from '../../checks/toolkit/diagnostics.js';
 import type {Compilation, ConfigSet} from './config-chain.js';
+import {hostedCompiler} from './hosted/hosted-compiler.js';
 import type {CompilerSetup} from './hosted/kept-programs.js';
 import {
 	bundledTypeScript,
@@ -68,7 +69,7 @@ export function serverForCompilations(
 		return {
 			launch: {...hostLaunch(files, 'typescript', setup), origin: installation.origin},
 			identity: JSON.stringify([installation, setup]),
-			createChecker: context => hostedChecker(context, setup),
+			createChecker: context => hostedCompiler(context, setup),
 		};
 	}
 	const flagged = compilations.filter(({words}) => words.length > 0);

@@ -40,6 +40,16 @@ test('an old error in an installed package stays old, and one that the edit caus
 	]);
 });
 
+test('old errors stay old when a script gains a flag, and those that the flag brings are new', async () => {
+	const project = testProject({
+		'package.json': '{"scripts": {"types": "tsc"}}',
+		'tsconfig.json': tsconfig({lib: ['es5']}),
+		'src/a.ts': 'export const old: number = "";\nconst unused = 1;\n',
+	});
+	const edits = {'package.json': '{"scripts": {"types": "tsc --noUnusedLocals"}}'};
+	expect(await errorsAfterEarlyEdits(project, 'typescript', edits)).toEqual(['src/a.ts:1 old', 'src/a.ts:2 new']);
+});
+
 test('generated types are as fresh in the copy as in the project', async () => {
 	const project = testProject({
 		'.gitignore': '.nuxt\n',

@@ -123,3 +123,13 @@ test("a break through a build is traced to the source's edit", async context => 
 	const [edit] = await sidelightJson(project, ['log']);
 	expect(problems).toMatchObject([{path: 'app/src/user.ts', editId: edit.id}]);
 });
+
+test('a user that a script compiles with flags is checked against the source too', async context => {
+	const {project, verdict, watch} = monorepo(context, '5');
+	project.write('app/package.json', '{"scripts": {"types": "tsc --skipLibCheck"}}');
+	await watch();
+	project.write('db/src/make.ts', STRING);
+	expect(await verdict()).toBe('problems; user.ts 2322');
+	project.write('db/src/make.ts', NUMBER);
+	expect(await verdict()).toBe('clean');
+});

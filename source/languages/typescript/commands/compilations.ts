@@ -31,15 +31,17 @@ export function nearestConfig(files: ProjectFiles, folder: string, names: string
 	return found && files.absolute(found);
 }
 
-/** Leaves out what the config says anyway, so that such a call needs no program of its own. */
+/** Empty if the flags check nothing other than the config does, so that the call needs no program of its own. */
 function wordsBeyond(files: ProjectFiles, config: string | undefined, {options}: TscArguments): string[] {
 	const written = config && options.length > 0 ? plannedChain(files, config).options : {};
 	const declared = {...(written.composite === true && {declaration: true}), ...written};
 	const own = new Map(
 		Object.entries(declared).map(([name, value]) => [name.toLowerCase(), `${value}`.toLowerCase()]),
 	);
-	const differing = options.filter(({name, value}) => own.get(name) !== value.toLowerCase());
-	return differing.flatMap(({name, value}) => [`--${name}`, value]);
+	const differs = options.some(
+		({name, value, isAboutEmit}) => !isAboutEmit && own.get(name) !== value.toLowerCase(),
+	);
+	return differs || !config ? options.flatMap(({name, value}) => [`--${name}`, value]) : [];
 }
 
 function configsOf(files: ProjectFiles, call: ScriptCall, {isBuild, project, positionals}: TscArguments): string[] {

@@ -6,19 +6,28 @@ import {resolve} from 'node:path';
 
 const listOf = (names: string) => names.toLowerCase().split(/\s+/);
 
-const SHORT: Record<string, string> = {p: 'project', b: 'build', d: 'declaration', t: 'target', m: 'module'};
-const WITH_PATHS = listOf('baseUrl rootDir rootDirs typeRoots outFile');
+const SHORT: Record<string, string> = {
+	p: 'project',
+	b: 'build',
+	d: 'declaration',
+	i: 'incremental',
+	t: 'target',
+	m: 'module',
+};
+const WITH_PATHS = listOf('baseUrl rootDir rootDirs typeRoots outDir outFile declarationDir tsBuildInfoFile');
 const WITH_VALUE = listOf(`project target module lib jsx moduleResolution moduleDetection types moduleSuffixes
 	customConditions jsxFactory jsxFragmentFactory jsxImportSource reactNamespace maxNodeModuleJsDepth ignoreDeprecations
-	importsNotUsedAsValues`);
-const HARMLESS_WITH_VALUE = listOf(`outDir declarationDir tsBuildInfoFile sourceRoot mapRoot newLine locale
-	generateCpuProfile generateTrace pprofDir checkers builders watchFile watchDirectory fallbackPolling excludeDirectories
-	excludeFiles`);
-const HARMLESS = listOf(`noEmit noEmitOnError noEmitHelpers emitDeclarationOnly emitBOM declarationMap sourceMap
-	inlineSourceMap inlineSources removeComments preserveConstEnums stripInternal incremental i watch w
-	preserveWatchOutput synchronousWatchDirectory assumeChangesOnlyAffectDirectDependencies pretty noErrorTruncation
-	listFiles listEmittedFiles explainFiles traceResolution diagnostics extendedDiagnostics verbose v force f
-	stopBuildOnErrors singleThreaded quiet q ignoreConfig`);
+	importsNotUsedAsValues sourceRoot mapRoot newLine locale generateCpuProfile generateTrace pprofDir checkers builders
+	watchFile watchDirectory fallbackPolling excludeDirectories excludeFiles`);
+const ABOUT_EMIT =
+	listOf(`noEmit noEmitOnError noEmitHelpers emitDeclarationOnly emitBOM declarationMap declarationDir
+	outDir outFile sourceMap inlineSourceMap inlineSources sourceRoot mapRoot newLine removeComments preserveConstEnums
+	stripInternal incremental tsBuildInfoFile`);
+const ABOUT_THE_RUN =
+	listOf(`watch w preserveWatchOutput watchFile watchDirectory fallbackPolling excludeDirectories
+	excludeFiles synchronousWatchDirectory assumeChangesOnlyAffectDirectDependencies pretty locale noErrorTruncation
+	listFiles listEmittedFiles explainFiles traceResolution diagnostics extendedDiagnostics generateCpuProfile
+	generateTrace pprofDir verbose v force f stopBuildOnErrors checkers builders singleThreaded quiet q ignoreConfig`);
 const CHECKS_NOTHING = listOf('clean dry showConfig listFilesOnly noCheck all h');
 
 export interface TscArguments {
@@ -27,8 +36,8 @@ export interface TscArguments {
 	checksNothing: boolean;
 	project: string | undefined;
 	positionals: string[];
-	/** The flags that can change the result, as the compiler's options. */
-	options: {name: string; value: string}[];
+	/** The compiler's options. One about emit changes no result by itself, though others may need it. */
+	options: {name: string; value: string; isAboutEmit: boolean}[];
 	/** Files of further arguments. */
 	unfollowed: string[];
 }
@@ -52,14 +61,20 @@ export function readTscArguments(args: readonly string[], folder: string): TscAr
 		}
 		const written = word.replace(/^--?/, '').toLowerCase();
 		const name = SHORT[written] ?? written;
-		const takesValue = [WITH_PATHS, WITH_VALUE, HARMLESS_WITH_VALUE].some(names => names.includes(name));
-		const value = (takesValue || /^(true|false|null)$/.test(words[0] ?? '') ? words.shift() : 'true') ?? '';
-		const asPaths = () => value.replace(/[^,]+/g, path => resolve(folder, path));
+		const takesValue = WITH_PATHS.includes(name) || WITH_VALUE.includes(name);
+		const given = (takesValue || /^(true|false|null)$/.test(words[0] ?? '') ? words.shift() : 'true') ?? '';
+		const isPath = WITH_PATHS.includes(name) && given !== 'null';
+		const value = isPath
+			? given
+					.split(',')
+					.map(path => resolve(folder, path))
+					.join()
+			: given;
 		if (name === 'build') read.isBuild = true;
 		else if (name === 'project') read.project = resolve(folder, value);
 		else if (CHECKS_NOTHING.includes(name)) read.checksNothing ||= value === 'true';
-		else if (!HARMLESS.includes(name) && !HARMLESS_WITH_VALUE.includes(name))
-			read.options.push({name, value: WITH_PATHS.includes(name) && value !== 'null' ? asPaths() : value});
+		else if (!ABOUT_THE_RUN.includes(name))
+			read.options.push({name, value, isAboutEmit: ABOUT_EMIT.includes(name)});
 	}
 	return read;
 }

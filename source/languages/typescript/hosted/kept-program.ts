@@ -12,6 +12,8 @@ export interface ProgramMaker {
 	ts: typeof TypeScript;
 	/** The extensions of the files that are compiled besides scripts, with the dot. */
 	extensions: readonly string[];
+	/** The texts that stand in for files on disk. */
+	documents?: ReadonlyMap<string, string>;
 	/** Each function that this gives remembers where imports lead. */
 	newCreateProgram(): (options: TypeScript.CreateProgramOptions) => TypeScript.Program;
 }
@@ -137,6 +139,7 @@ export class KeptProgram {
 		this.#configs = [...new Set([home, ...withErrors])];
 
 		const plain = ts.createCompilerHost(options);
+		plain.readFile = file => this.maker.documents?.get(file) ?? ts.sys.readFile(file);
 		const host = {
 			...plain,
 			getSourceFile: (...values: Parameters<typeof plain.getSourceFile>) =>

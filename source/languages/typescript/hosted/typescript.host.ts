@@ -4,7 +4,11 @@ import type TypeScript from 'typescript-6';
 import {serveTool} from '../../../checks/host/host.js';
 import {type CompilerSetup, keptPrograms} from './kept-programs.js';
 
-serveTool(({folder, compilations}: CompilerSetup, trace) => {
+serveTool(({folder, compilations}: CompilerSetup, trace, documents) => {
 	const ts: typeof TypeScript = createRequire(import.meta.url)(folder);
-	return keptPrograms({ts, extensions: [], newCreateProgram: () => ts.createProgram}, compilations, trace);
+	return keptPrograms(
+		{ts, extensions: [], documents, newCreateProgram: () => ts.createProgram},
+		compilations,
+		trace,
+	);
 });
