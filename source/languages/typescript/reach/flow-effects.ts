@@ -3,16 +3,10 @@
  * Invariant: every expression for which the compiler's binder records a change in the flow of control is found.
  */
 import type {Kinds, Syntax} from './outline.js';
+import {isCalledAtOnce} from './outline.js';
 
 /** These give an array with no written type the type of their arguments. */
 const EVOLVING = ['push', 'unshift'];
-
-/** The compiler reads the body of such a function as part of the code around it. */
-export function isCalledAtOnce(node: Syntax, Kind: Kinds): boolean {
-	let callee = node;
-	while (callee.parent.kind === Kind.ParenthesizedExpression) callee = callee.parent;
-	return callee.parent.kind === Kind.CallExpression && (callee.parent as Syntax).expression === callee;
-}
 
 function hasEffect(node: Syntax, Kind: Kinds): boolean {
 	switch (node.kind) {

@@ -4,7 +4,6 @@
  * `@internal` members stay in, which is where comparing declaration files alone goes wrong.
  */
 import type {Node, SourceFile, SyntaxKind} from 'typescript/ast';
-import {isCalledAtOnce} from './flow-effects.js';
 
 /** The parts of a syntax node that are read here. TypeScript 5, 6 and 7 agree on them, but not on the kinds' numbers. */
 export type Syntax = Node & {
@@ -37,6 +36,13 @@ export type Kinds = typeof SyntaxKind;
 
 export const hasModifier = (node: Syntax, kind: SyntaxKind): boolean =>
 	!!node.modifiers?.some(modifier => modifier.kind === kind);
+
+/** The compiler reads the body of such a function as part of the code around it. */
+export function isCalledAtOnce(node: Syntax, Kind: Kinds): boolean {
+	let callee = node;
+	while (callee.parent.kind === Kind.ParenthesizedExpression) callee = callee.parent;
+	return callee.parent.kind === Kind.CallExpression && (callee.parent as Syntax).expression === callee;
+}
 
 interface Outline {
 	outline: string;
