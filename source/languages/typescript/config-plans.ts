@@ -70,7 +70,9 @@ export function planConfigs(files: ProjectFiles, found: Found, scripts: string[]
 	const callsOf = groupBy(called, ({config}) => config);
 	const isCompiledAsIs = (config: string) => callsOf.get(config)?.some(({words}) => words.length === 0) ?? true;
 	const served = all.filter(config => !claimed.includes(config) && isCompiledAsIs(config));
-	const side = sideConfigs(files, all);
+	const unused = sideConfigs(files, all);
+	const main = served.filter(config => !unused.has(config));
+	const side = served.filter(config => unused.has(config));
 	const folderOf = (config: string) => files.relative(parentOf(config));
 
 	const ownIn = memoized((folder: string) => {
@@ -103,10 +105,7 @@ export function planConfigs(files: ProjectFiles, found: Found, scripts: string[]
 
 	const configFolderOf = nearestHolding(found.configs);
 	const scriptsByFolder = groupByRoot(scripts, configFolderOf);
-	const loadedAsMain = reachedFrom(
-		served.filter(config => !side.has(config)),
-		claimed,
-	);
+	const loadedAsMain = reachedFrom(main, claimed);
 
 	function planServed(configs: string[], isSide: boolean): ServerPlan[] {
 		const byRoot = groupBy(configs, config => outermostWithSameVersion(folderOf(config)));
@@ -132,16 +131,5 @@ export function planConfigs(files: ProjectFiles, found: Found, scripts: string[]
 			return planOf(place, configsAmong(own), server);
 		},
 	);
-	const main = planServed(
-		served.filter(config => !side.has(config)),
-		false,
-	);
-	return [
-		...main,
-		...byScripts,
-		...planServed(
-			served.filter(config => side.has(config)),
-			true,
-		),
-	];
+	return [...planServed(main, false), ...byScripts, ...planServed(side, true)];
 }
