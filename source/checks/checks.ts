@@ -64,6 +64,8 @@ export class Checks {
 	readonly #states = new Map<string, BaselineState>();
 	#queue = Promise.resolve();
 	#queued = 0;
+	/** While a look at the disk is under way, any result may turn out to be out of date. */
+	#looking = 0;
 
 	constructor(
 		private readonly root: string,
@@ -154,7 +156,9 @@ export class Checks {
 	 * hear of it with that batch if there is one, so that a problem can be traced to the batch's edits.
 	 */
 	async catchUp(recording?: Promise<unknown>): Promise<void> {
+		this.#looking++;
 		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.#hitBug)]);
+		this.#looking--;
 		this.guard(() => {
 			const released = this.withheld.release().map((path): FileChange => ({path, kind: 'created'}));
 			if (released.length > 0) this.servers.filesChanged(released, ++this.revision);
@@ -165,7 +169,7 @@ export class Checks {
 
 	/** Whether a problem may be passed on although checking is still under way. */
 	isCurrent({server, path}: Problem): boolean {
-		return this.#queued === 0 && this.servers.isCurrent(server, path);
+		return this.#queued === 0 && this.#looking === 0 && this.servers.isCurrent(server, path);
 	}
 
 	/** Resolves once every batch so far has been checked, or cannot be. */
