@@ -68,19 +68,19 @@ export async function ruff(project, cwd) {
 		: verdict(cwd, 0, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: (?:F821|invalid-syntax)/gm));
 }
 
-export async function biome(project, cwd) {
+export async function biome(project, cwd, words = ['lint']) {
 	const {code, stdout} = await runTool(project, cwd, [
 		'biome',
-		'lint',
+		...words,
 		'--reporter=github',
 		'--max-diagnostics=none',
 	]);
-	return verdict(cwd, code, placesIn(stdout, /^::error .*?file=(.+?\.js),line=(\d+)/gm));
+	return verdict(cwd, code, placesIn(stdout, /^::error .*?file=(.+?),line=(\d+)/gm));
 }
 
-export async function go(project, cwd) {
+export async function go(project, cwd, flags = ['-vet=off']) {
 	// Compiles the packages and their tests, and runs none.
-	const command = ['go', 'test', '-vet=off', '-gcflags=-e', '-exec=true', './...'];
+	const command = ['go', 'test', ...flags, '-gcflags=-e', '-exec=true', './...'];
 	const {code, stdout, stderr} = await runTool(project, cwd, command, {GOPROXY: 'off'});
 	return verdict(cwd, code, placesIn(stdout + stderr, /^(\S+\.go):(\d+):\d+: /gm));
 }

@@ -37,3 +37,32 @@ test.for([OPENED])(
 		await expectAgreement(repositoryFor('biome', FILES), {changes: CHANGES, reference: biome, opened});
 	},
 );
+
+const KINDS = {
+	'.gitignore': 'built\n',
+	'package.json': '{ "scripts": { "lint": "biome ci app" } }\n',
+	'biome.json': '{"formatter": {"useEditorconfig": true}}',
+	'app/tsconfig.json': '// Shared settings.\n{}\n',
+	'app/env.d.ts': 'interface ImportMeta {\n\treadonly mode: string;\n}\n',
+	'app/a.module.css': ':global(.a) {\n\tcolor: red;\n}\n',
+	'app/App.vue': '<script setup lang="ts">\nconsole.log(1);\n</script>\n',
+	'app/built/page.html': '<img alt="a" src="a">\n',
+	'app/a.js': 'import "./b.js";\n\nexport const a = 1;\n',
+	'beside.js': WRONG,
+};
+
+const KIND_CHANGES = [
+	{what: 'a component', path: 'app/App.vue', to: text => text.replace('console.log(1)', 'debugger')},
+	{what: 'an ignored page', path: 'app/built/page.html', to: '<img src="a">\n'},
+	{what: 'a new picture', path: 'app/a.svg', to: '<svg><g/></svg>\n'},
+	{what: 'a new query in a new folder', path: 'app/new/a.graphql', to: 'query {\n'},
+	{what: 'the format', path: 'app/a.js', to: text => text.replace(' = ', '=')},
+	{what: 'an assist', path: 'app/a.js', to: 'export { b } from "./b.js";\nexport { a } from "./a.js";\n'},
+	{what: 'an .editorconfig', path: '.editorconfig', to: '[*]\nindent_style = space\n'},
+];
+
+test('Biome agrees with the script that calls it, for each kind of file', LIMIT, async context => {
+	need(context, 'biome');
+	const reference = (project, cwd) => biome(project, cwd, ['ci', 'app']);
+	await expectAgreement(repositoryFor('biome', KINDS), {changes: KIND_CHANGES, reference});
+});
