@@ -6,6 +6,7 @@ import {clangd} from './clang/clangd.js';
 import {deno} from './deno/deno.js';
 import {eslint} from './eslint/eslint.js';
 import {gopls} from './go/gopls.js';
+import {goVet} from './go/vet.js';
 import {oxlint} from './oxlint/oxlint.js';
 import {pyright} from './python/pyright.js';
 import {ruff} from './python/ruff.js';
@@ -25,6 +26,7 @@ export const BUILT_IN: readonly ServerAdapter[] = [
 	ty,
 	ruff,
 	gopls,
+	goVet,
 	rustAnalyzer,
 	clangd,
 	biome,

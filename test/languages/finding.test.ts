@@ -89,6 +89,8 @@ test('finds a root for each module, workspace and configuration, and none for st
 		'typescript: bundled',
 		'gopls:api path',
 		'gopls:cli path',
+		'go-vet:api path',
+		'go-vet:cli path',
 		'rust-analyzer:core missing',
 		'biome:web project',
 	]);

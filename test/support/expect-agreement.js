@@ -10,10 +10,12 @@ const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
 /** The seed also decides whether the project is opened at its top or at a subfolder. */
 export const OPENED = seed % 2 === 1 ? 'app' : '';
 
-/** A repository in which only this server runs. `repositories` are folders in it that are repositories too. */
+/** A repository in which only this server runs, or these. `repositories` are folders in it that are repositories too. */
 export function repositoryFor(server, files, repositories = []) {
 	const project = testProject(files, 'my shop é');
-	writeConfig(project, {disabledServers: BUILT_IN.map(({name}) => name).filter(name => name !== server)});
+	writeConfig(project, {
+		disabledServers: BUILT_IN.map(({name}) => name).filter(name => ![server].flat().includes(name)),
+	});
 	for (const folder of [...repositories, '']) execFileSync('git', ['init', '-q'], {cwd: project.path(folder)});
 	return project;
 }

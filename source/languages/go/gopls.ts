@@ -3,13 +3,12 @@
  * What it checks and depends on comes from `go list`.
  */
 import {dirname, join, relative} from 'node:path';
-import {textAt} from '../../checks/files/disk.js';
+import {plainCommand} from '../../checks/commands/flags.js';
 import {findLaunch, onPath} from '../../checks/files/find-program.js';
 import type {
 	Checker,
 	CheckerContext,
 	FileResults,
-	Round,
 	ServerAdapter,
 	ServerPlan,
 	UncheckedFiles,
@@ -17,17 +16,16 @@ import type {
 import {discountingMark} from '../../checks/toolkit/byte-order-mark.js';
 import {hasErrors, onPush, resultReplacer} from '../../checks/toolkit/diagnostics.js';
 import {Documents, tellChanges} from '../../checks/toolkit/documents.js';
-import {affectTest, type ImportGraph} from '../../checks/toolkit/import-graph.js';
+import {affectTest} from '../../checks/toolkit/import-graph.js';
 import {countWork} from '../../checks/toolkit/progress.js';
 import {parentOf} from '../../system/paths.js';
-import {goInputs} from './inputs.js';
-import {type GoRoot, goRoots, packagePatterns} from './modules.js';
-import {type GoPackage, listedPartOf, listPackages, loadRefusal} from './packages.js';
+import type {goInputs} from './inputs.js';
+import {folderGraph, followToolchain, listingChanges} from './listing.js';
+import {type GoRoot, goConfigs, goEnvironment, goRoots, packagePatterns} from './modules.js';
+import {type GoPackage, listPackages, loadRefusal} from './packages.js';
 
 const LANGUAGE_IDS = {'.go': 'go'};
 const SETTINGS = {verboseWorkDoneProgress: true, diagnosticsDelay: '0s'};
-// With GOSUMDB=off, the go command would refuse a toolchain that is already in the module cache.
-const OFFLINE = {GOPROXY: 'off', GONOPROXY: 'none', GONOSUMDB: '*'};
 
 /** gopls keeps its old view when a file joins or leaves the build, or an embedded one comes or goes. */
 function outdates(before: readonly GoPackage[], after: readonly GoPackage[]): boolean {
@@ -45,19 +43,9 @@ function outdates(before: readonly GoPackage[], after: readonly GoPackage[]): bo
 	return movesOut(before, after) || movesOut(after, before) || faultsOf(before) !== faultsOf(after);
 }
 
-function folderGraph(packages: readonly GoPackage[]): ImportGraph {
-	const folders = new Map(packages.map(({importPath, folder}) => [importPath, folder]));
-	const graph: ImportGraph = new Map();
-	for (const {folder, imports} of packages) {
-		const imported = imports.map(path => folders.get(path)).filter(each => each !== undefined);
-		if (folder) graph.set(folder, {imports: imported});
-	}
-	return graph;
-}
-
-function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folders: string[]): Checker {
-	const {connection, project, inputs, run} = context;
-	const {root, modules, workspace} = goRoot;
+function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, patterns: string[]): Checker {
+	const {connection, project, run} = context;
+	const {root, modules} = goRoot;
 	const documents = new Documents(context, LANGUAGE_IDS);
 	/** Kept until the round ends: gopls pushes interim results, and does not push again what stays as it was. */
 	const pushed: FileResults = new Map();
@@ -65,7 +53,7 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 	const replaceResults = resultReplacer(context);
 	const diagnosing = countWork(connection, (_, title) => title.startsWith('diagnosing'));
 	const loadErrors = countWork(connection, (_, title) => title.startsWith('Error loading workspace'));
-	const listedParts = new Map<string, string>();
+	const mayChangeListing = listingChanges(project);
 	let stateInputs: ReturnType<typeof goInputs> | undefined;
 	let packages: GoPackage[] = [];
 	let canAffectFolder = affectTest([]);
@@ -77,26 +65,9 @@ function goplsChecker(context: CheckerContext, goRoot: GoRoot, go: string, folde
 		return connection.until(() => diagnosing.ended >= expected);
 	};
 
-	function mayChangeListing({isFirst, files, changes}: Round): boolean {
-		let isChanged = isFirst || changes.some(({path, kind}) => kind !== 'changed' || !path.endsWith('.go'));
-		const changedSources = changes.map(({path}) => path).filter(path => path.endsWith('.go'));
-		for (const path of isFirst ? files : changedSources) {
-			const part = structuredClone(listedPartOf(textAt(join(project, path))));
-			isChanged ||= part !== listedParts.get(path);
-			listedParts.set(path, part);
-		}
-		return isChanged;
-	}
-
 	async function list(): Promise<void> {
-		if (!stateInputs) {
-			const environment = await run([go, 'env', 'GOMODCACHE', 'GOENV'], {refusal: loadRefusal});
-			const [moduleCache = '', settings = ''] = environment.split('\n');
-			inputs.optional(settings.startsWith('/') ? [go, settings] : [go], 'restart');
-			const manifests = modules.map(module => join(project, module, 'go.mod'));
-			stateInputs = goInputs(inputs, moduleCache, manifests.concat(workspace ? join(project, workspace) : []));
-		}
-		packages = await listPackages(run, go, join(project, root), folders);
+		stateInputs ??= await followToolchain(context, goRoot, go);
+		packages = await listPackages(run, go, patterns);
 		stateInputs(packages);
 		canAffectFolder = affectTest([folderGraph(packages)]);
 	}
@@ -152,24 +123,20 @@ export const gopls: ServerAdapter = {
 	whyLeftOut: 'in no Go module, or left out of the build',
 	plan: (files, sources) =>
 		goRoots(files, sources).map((goRoot): ServerPlan => {
-			const {root, modules, workspace} = goRoot;
+			const {root} = goRoot;
 			const go = onPath(files, 'go');
-			const folders = packagePatterns(files, goRoot);
-			const configs = [
-				...modules.flatMap(module => ['go.mod', 'go.sum'].map(name => join(module, name))),
-				...(workspace ? [workspace, `${workspace}.sum`] : []),
-				join(root, 'vendor/modules.txt'),
-			];
-			const environment = {...OFFLINE, GOWORK: workspace ? files.absolute(workspace) : 'off'};
+			const patterns = packagePatterns(files, goRoot);
+			const environment = goEnvironment(files, goRoot);
 			return {
 				root,
 				files: goRoot.files,
 				// Without the go command, gopls would find nothing wrong.
 				launch: go ? findLaunch(files, root, 'gopls') : undefined,
-				identity: JSON.stringify([go, folders.toSorted()]),
-				configs,
+				identity: JSON.stringify([go, patterns]),
+				configs: goConfigs(goRoot),
+				standsFor: [plainCommand(`go test -vet=off ${patterns.join(' ')}`)],
 				setup: () => ({environment, initializationOptions: SETTINGS, settings: {gopls: SETTINGS}}),
-				createChecker: context => goplsChecker(discountingMark(context), goRoot, go ?? '', folders),
+				createChecker: context => goplsChecker(discountingMark(context), goRoot, go ?? '', patterns),
 			};
 		}),
 };

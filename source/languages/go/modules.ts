@@ -1,5 +1,5 @@
 /** Which Go module and workspace each folder belongs to, as the go command decides it. */
-import {join} from 'node:path';
+import {join, relative} from 'node:path';
 import {isOutside} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../../checks/files/roots.js';
@@ -9,6 +9,9 @@ import {parentOf} from '../../system/paths.js';
 const USE = /^\s*use\s*(?:\(([^)]*)\)|(.*))/gm;
 /** Paths that the go command skips. */
 const SKIPPED = /(^|\/)([._]|(testdata|vendor)\/)/;
+
+// With GOSUMDB=off, the go command would refuse a toolchain that is already in the module cache.
+const OFFLINE = {GOPROXY: 'off', GONOPROXY: 'none', GONOSUMDB: '*'};
 
 export interface GoRoot {
 	root: string;
@@ -52,8 +55,20 @@ export function goRoots(files: ProjectFiles, all: string[]): GoRoot[] {
 	return [...roots.values()];
 }
 
-/** What `go list` is asked for: the packages of these modules that lie in the project. */
-export const packagePatterns = (files: ProjectFiles, {modules, files: own}: GoRoot): string[] => {
+/** What `go list` is asked for in the root: the packages of these modules that lie in the project. */
+export const packagePatterns = (files: ProjectFiles, {root, modules, files: own}: GoRoot): string[] => {
 	const inUse = new Set(groupByRoot(own, nearestHolding(modules.map(module => join(module, 'go.mod')))).keys());
-	return [...inUse].map(module => files.absolute(isOutside(module) ? '' : module));
+	const folders = [...inUse].map(module => files.absolute(isOutside(module) ? '' : module));
+	return folders.map(folder => `./${join(relative(files.absolute(root), folder), '...')}`).sort();
 };
+
+export const goConfigs = ({root, modules, workspace}: GoRoot): string[] => [
+	...modules.flatMap(module => ['go.mod', 'go.sum'].map(name => join(module, name))),
+	...(workspace ? [workspace, `${workspace}.sum`] : []),
+	join(root, 'vendor/modules.txt'),
+];
+
+export const goEnvironment = (files: ProjectFiles, {workspace}: GoRoot): Record<string, string> => ({
+	...OFFLINE,
+	GOWORK: workspace ? files.absolute(workspace) : 'off',
+});

@@ -1,5 +1,5 @@
 /** What `go list` says of a root's packages and all that they import. Paths are absolute. */
-import {join, relative} from 'node:path';
+import {join} from 'node:path';
 import {ServerFault, UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {ToolRunner} from '../../checks/lsp/run-tool.js';
 import {parseFields} from '../../system/fields.js';
@@ -49,15 +49,9 @@ function packageOf(listed: Listed) {
 
 export const loadRefusal = (output?: string) => new ServerFault('refusal', 'cannot load the workspace', output);
 
-/** Lists the folders' packages and their imports, without the standard library. `cwd` is where the go command runs. */
-export async function listPackages(
-	run: ToolRunner,
-	go: string,
-	cwd: string,
-	folders: string[],
-): Promise<GoPackage[]> {
-	const patterns = folders.map(folder => `./${join(relative(cwd, folder), '...')}`);
-	const command = [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...patterns];
+/** Lists packages and their imports, without the standard library. `words` are build flags and patterns. */
+export async function listPackages(run: ToolRunner, go: string, words: readonly string[]): Promise<GoPackage[]> {
+	const command = [go, 'list', '-e', '-deps', '-test', `-json=${FIELDS.flat()}`, ...words];
 	const output = await run(command, {refusal: loadRefusal});
 	// The output is one object after another, with no list around them.
 	const listed = parseFields(`{"all": [${output.replace(/^\}\n(?=\{)/gm, '},')}]}`)?.all as Listed[] | undefined;

@@ -63,3 +63,39 @@ test.for([OPENED])(
 		await expectAgreement(project, {changes: CHANGES, reference: go, opened, stopsEarly: true});
 	},
 );
+
+// Nothing here imports the standard library, which would have to be compiled first.
+const VETTED = {
+	'go.mod': 'module shop\n\ngo 1.22\n',
+	'beside/beside.go': "package beside\n\nvar N = 'a'\n",
+	'app/own/own.go': 'package own\n\nfunc Check(a int) bool { return a == 1 }\n',
+	'app/user.go': `package app
+
+import "shop/app/own"
+import "shop/beside"
+
+var Letter = string(beside.N)
+var Checked = own.Check(1)
+
+// Only the whole of vet finds this.
+func Same(a int) { a = a }
+`,
+};
+
+const VET_CHANGES = [
+	{what: 'a body in an imported package', path: 'app/own/own.go', to: text => text.replace('1', '1 || a == 1')},
+	{what: 'a type beside the folder', path: 'beside/beside.go', to: 'package beside\n\nvar N = 1\n'},
+	{what: 'a new package', path: 'app/new/new.go', to: 'package new\n\nfunc F() bool { return F == nil }\n'},
+	{what: 'a compile error', path: 'app/own/own.go', to: text => text.replace('1', '""')},
+	{what: 'an import that is not there', path: 'app/new/new.go', to: 'package new\n\nimport _ "shop/none"\n'},
+];
+
+test.for([OPENED])(
+	'go vet, opened at "%s", agrees with go test after each change',
+	LIMIT,
+	async (opened, context) => {
+		need(context, 'gopls');
+		const reference = (project, cwd) => go(project, cwd, []);
+		await expectAgreement(repositoryFor(['gopls', 'go-vet'], VETTED), {changes: VET_CHANGES, reference, opened});
+	},
+);
