@@ -1,5 +1,6 @@
 /** Every built-in adapter. Where several serve one extension, the first names its language. */
 import type {ServerAdapter} from '../checks/servers/adapter.js';
+import {angular} from './angular/angular.js';
 import {astro} from './astro/astro.js';
 import {biome} from './biome/biome.js';
 import {clangd} from './clang/clangd.js';
@@ -22,6 +23,7 @@ export const BUILT_IN: readonly ServerAdapter[] = [
 	vue,
 	svelte,
 	astro,
+	angular,
 	pyright,
 	ty,
 	ruff,

@@ -88,7 +88,7 @@ ${parts.map(part => `\t<${part} :items="items" @pick="item => (item.price = 0)" 
 }
 
 /** Breaks and mends in turn. The command runs once on each state. */
-async function measure(project, tool, command, edits) {
+export async function measure(project, tool, command, edits) {
 	const check = async () => {
 		const {problems} = await sidelightJson(project, ['check', '--all', '--timeout', '600']);
 		return [...new Set(problems.map(placeOf))].sort();

@@ -29,6 +29,11 @@ export const compilerCommand =
 		return verdict(cwd, code, matches(stdout, /^(\S.*)\((\d+),(\d+)\): error TS(\d+)/gm));
 	};
 
+export const ngc = config => async (project, cwd) => {
+	const {code, stderr} = await run(project, cwd, 'ngc', '-p', config, '--noEmit');
+	return verdict(cwd, code, matches(stderr, /^(\S.*):(\d+):(\d+) - error (?:TS)?(\w+):/gm));
+};
+
 export const svelteCheck =
 	(...words) =>
 	async (project, cwd) => {
