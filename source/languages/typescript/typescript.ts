@@ -73,7 +73,7 @@ export const typescript: ServerAdapter = {
 	name: 'typescript',
 	language: 'typescript',
 	languageIds: SCRIPT_LANGUAGE_IDS,
-	rootMarkers: [...TS_CONFIGS, ...DENO_CONFIGS, 'package.json'],
+	rootMarkers: [...TS_CONFIGS, ...DENO_CONFIGS, 'package.json', 'angular.json', 'project.json'],
 	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
 	runsNoUntrustedCode: true,
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',

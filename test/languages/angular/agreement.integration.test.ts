@@ -28,6 +28,7 @@ const CHANGES = [
 	swap('a type that only a template uses', 'src/generated/item.ts', 'price', 'cost'),
 	swap('an extended diagnostic in an ignored template', 'src/generated/list.html', 'price', 'price ?? 0'),
 	swap("a child's selector", 'src/line.ts', 'app-line', 'app-row'),
+	swap("an error that only the build's config gives", 'src/line.ts', "note = '';", "note = ''; f(a: 1) {}"),
 	{what: 'a deleted template', path: 'src/generated/list.html', to: null},
 	swap('a field that an inline template uses', 'src/line.ts', 'note =', 'remark ='),
 	swap('a template that cannot be parsed', 'src/generated/list.html', '{{', '</p>{{'),

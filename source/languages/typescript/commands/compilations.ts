@@ -1,11 +1,12 @@
 /** What the project's scripts have tsc, tsgo and vue-tsc compile. */
-import {dirname, join} from 'node:path';
-import {ownCommand, plainCommand} from '../../../checks/commands/flags.js';
+import {dirname, join, relative} from 'node:path';
+import {ownCommand, plainCall, plainCommand} from '../../../checks/commands/flags.js';
 import {projectCalls} from '../../../checks/commands/project-calls.js';
 import type {OwnCommand, ScriptCall} from '../../../checks/commands/types.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {placesUpward} from '../../../checks/files/roots.js';
 import {addNew, memoized} from '../../../system/collections.js';
+import {angularBuilds} from '../../angular/builds.js';
 import {type Compilation, configChain, withReferenced} from '../config-chain.js';
 import {readTscArguments, type TscArguments} from './tsc-arguments.js';
 
@@ -72,9 +73,17 @@ function compilationsOf(files: ProjectFiles, call: ScriptCall): CalledCompilatio
 	});
 }
 
+/** Angular's compiler gives all the errors of `tsc`, and sidelight's checker for Angular leaves those to this one. */
+export const compilerCalls = (files: ProjectFiles): ScriptCall[] => [
+	...projectCalls(files, ...COMPILERS),
+	...angularBuilds(files)
+		.filter(({config}) => files.exists(config))
+		.map(({root, config}) => plainCall('tsc', root, '-p', relative(files.absolute(root), files.absolute(config)))),
+];
+
 /** One for each call and each config that it names or refers to. One with no config and no words compiles nothing. */
 export const calledCompilations = memoized(
-	(files: ProjectFiles) => projectCalls(files, ...COMPILERS).flatMap(call => compilationsOf(files, call)),
+	(files: ProjectFiles) => compilerCalls(files).flatMap(call => compilationsOf(files, call)),
 	new WeakMap(),
 );
 

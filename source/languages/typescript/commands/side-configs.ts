@@ -3,15 +3,15 @@ import {dirname} from 'node:path';
 import {projectCalls} from '../../../checks/commands/project-calls.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {isWithin} from '../../../system/paths.js';
+import {angularBuilds} from '../../angular/builds.js';
 import {withReferenced} from '../config-chain.js';
-import {COMPILERS, calledCompilations} from './compilations.js';
+import {calledCompilations, compilerCalls} from './compilations.js';
 import {frameworkCalls} from './framework-calls.js';
 
 /** Commands that check the types of their folder's tsconfig.json along the way. */
 const CHECKING_BUILDS: Record<string, string> = {
 	next: 'build',
 	nest: 'build',
-	ng: 'build',
 	nuxi: 'typecheck',
 	nuxt: 'typecheck',
 	'react-scripts': 'build',
@@ -28,17 +28,19 @@ export function sideConfigs(files: ProjectFiles, configs: readonly string[]): Se
 		.map(({config}) => config)
 		.filter(each => each !== undefined);
 	if (named.length === 0) return new Set();
-	const callFolders = [
-		...projectCalls(files, ...COMPILERS).map(({folder}) => folder),
-		...byFrameworks.map(({root}) => root),
-	];
+	const callFolders = [...compilerCalls(files).map(({folder}) => folder), ...byFrameworks.map(({root}) => root)];
 	const built = projectCalls(files, ...Object.keys(CHECKING_BUILDS))
 		.filter(({program, args}) => args[0] === CHECKING_BUILDS[program])
 		.map(({folder}) => files.absolute(folder, 'tsconfig.json'));
+	// Since version 20, Angular's tsconfig.json refers to the configs of the build and of the tests.
+	const builtByAngular = angularBuilds(files).map(({config}) => files.absolute(config));
+	const workspaces = configs.filter(config =>
+		builtByAngular.some(each => withReferenced({configs: [config], foreignConfigs: []}).has(each)),
+	);
 	const isPassedOver = (config: string) =>
 		callFolders.some(folder => isWithin(files.absolute(folder), config)) ||
 		configs.some(outer => outer !== config && isWithin(dirname(outer), config));
 	const plain = configs.filter(config => !isPassedOver(config));
-	const used = withReferenced({configs: [...named, ...built, ...plain], foreignConfigs: []});
+	const used = withReferenced({configs: [...named, ...built, ...workspaces, ...plain], foreignConfigs: []});
 	return new Set(configs.filter(config => !used.has(config)));
 }
