@@ -47,7 +47,9 @@ function spelledOut(files: ProjectFiles, call: ScriptCall): ScriptCall {
 function checksOfTest(vet: string | undefined): VetRun['checks'] {
 	if (!vet) return 'of go test';
 	if (vet === 'off') return 'of go build';
-	return vet === 'all' ? [] : vet.split(',').map(name => `-${name}`);
+	// Only names, so that none can become a flag such as -vettool. The go command refuses anything else too.
+	const names = vet.split(',').filter(name => /^\w+$/.test(name));
+	return vet === 'all' ? [] : names.map(name => `-${name}`);
 }
 
 /** Undefined for a call that compiles none of the project's packages for this platform's checks. */

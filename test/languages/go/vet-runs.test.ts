@@ -35,6 +35,7 @@ test.for([
 	['GOFLAGS=-tags=slow go test ./...', [USUAL, 'of go test slow ./...']],
 	['go test -vet=off ./...', ['of go build ./...']],
 	['go test -vet=atomic,shift ./...', ['of go build ./...', '-atomic -shift ./...']],
+	['go test -vet=shift,vettool=bin/shadow ./...', ['of go build ./...', '-shift ./...']],
 	['go build -tags netgo -ldflags "-X a=$$(date)" -o bin/a ./cmd', [USUAL, 'of go build netgo ./cmd']],
 	['GOOS=darwin go build -tags netgo . && go install -tags a example.org/tool@v1', [USUAL]],
 	['cd other && go vet ./...', [USUAL]],
