@@ -1,8 +1,9 @@
 /** Bundles the command, the instance, their workers and the library into dist/. `--no-types` skips the declarations. */
 import {execFileSync} from 'node:child_process';
-import {chmodSync, cpSync, readdirSync, rmSync} from 'node:fs';
+import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {basename} from 'node:path';
 import {fileURLToPath} from 'node:url';
+import {brotliCompressSync, constants} from 'node:zlib';
 import {build} from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -107,6 +108,15 @@ cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
 	filter: path =>
 		!/\/(bin|_?tsc\.js|typescript\.d\.ts|lib\/[a-z]{2}(-[a-z]{2})?|(README|SECURITY)\.md)$/.test(path),
 });
+const WASM = {
+	runtime: 'web-tree-sitter/web-tree-sitter.wasm',
+	python: '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm',
+};
+mkdirSync('dist/wasm');
+for (const [name, file] of Object.entries(WASM)) {
+	const params = {[constants.BROTLI_PARAM_QUALITY]: 6};
+	writeFileSync(`dist/wasm/${name}.br`, brotliCompressSync(readFileSync(`node_modules/${file}`), {params}));
+}
 chmodSync('dist/sidelight.cjs', 0o755);
 
 if (!process.argv.includes('--no-types')) {

@@ -32,27 +32,20 @@ export async function tsc(project, cwd, flags = []) {
 	return /^error TS/m.test(stdout) ? 'refuses' : verdict(cwd, code, places);
 }
 
+/** Undefined if it refuses. */
+export async function pyrightJson(project, cwd, words) {
+	const server = (await runTool(project, cwd, ['which', 'pyright-langserver'])).stdout.trim();
+	const program = join(realpathSync(server), '../index.js');
+	const {code, stdout} = await runTool(project, cwd, [process.execPath, program, '--outputjson', ...words]);
+	return code > 1 ? undefined : JSON.parse(stdout);
+}
+
 export async function pyright(project, cwd, python) {
-	const program = join(
-		realpathSync((await runTool(project, cwd, ['which', 'pyright-langserver'])).stdout.trim()),
-		'../index.js',
-	);
-	const {code, stdout} = await runTool(project, cwd, [
-		process.execPath,
-		program,
-		'--outputjson',
-		'--pythonpath',
-		python,
-	]);
-	if (code > 1) return 'refuses';
-	const errors = JSON.parse(stdout).generalDiagnostics.filter(({severity}) => severity === 'error');
-	return inFolder(
-		verdict(
-			cwd,
-			code,
-			errors.map(({file, range}) => [file, range.start.line + 1]),
-		),
-	);
+	const report = await pyrightJson(project, cwd, ['--pythonpath', python]);
+	if (!report) return 'refuses';
+	const errors = report.generalDiagnostics.filter(({severity}) => severity === 'error');
+	const places = errors.map(({file, range}) => [file, range.start.line + 1]);
+	return inFolder(verdict(cwd, 0, places));
 }
 
 export async function ty(project, cwd) {

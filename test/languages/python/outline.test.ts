@@ -12,10 +12,10 @@ test.each([
 	'for b in self.items: pass',
 	's = """\nself.c = (\n"""',
 	'# a comment with a " and a (',
-])('%j in a typed body leaves the outline as it is', line => {
-	expect(pythonOutlineOf(method(line, 'return 1'))).toBe(pythonOutlineOf(method('return 2')));
-	expect(pythonOutlineOf(`\ufeff${method(line, 'return 1').replaceAll('\n', '\r\n')}`)).toBe(
-		pythonOutlineOf(method('return 2')),
+])('%j in a typed body leaves the outline as it is', async line => {
+	expect(await pythonOutlineOf(method(line, 'return 1'))).toBe(await pythonOutlineOf(method('return 2')));
+	expect(await pythonOutlineOf(`\ufeff${method(line, 'return 1').replaceAll('\n', '\r\n')}`)).toBe(
+		await pythonOutlineOf(method('return 2')),
 	);
 });
 
@@ -28,16 +28,37 @@ test.each([
 	'for self.c in b: pass',
 	'with b as self.c: pass',
 	'global x',
+	'self._db = b',
+	'self . __db = b',
+	'b = self.c = 1',
+	'[*self.c] = b',
+	'(self).c = b',
+	'type(self).c = b',
+	'del self.c',
+	'[b for self.c in b]',
+	'with (b as (d, self.c)): pass',
+	'def g() -> None: self.c = b',
+	'import os',
+	'# pyright: strict',
+	'raise Unfinished',
 	'print((yield b))',
-])('with %j, every line of the body counts', line => {
-	expect(pythonOutlineOf(method('b = 1', line))).not.toBe(pythonOutlineOf(method('b = ""', line)));
+])('with %j, every line of the body counts', async line => {
+	expect(await pythonOutlineOf(method('b = 1', line))).not.toBe(await pythonOutlineOf(method('b = ""', line)));
 });
 
-test('so does a body with no written type or no work, and what follows a body', () => {
-	expect(pythonOutlineOf('def f():\n  return 1\n')).not.toBe(pythonOutlineOf('def f():\n  return ""\n'));
-	expect(pythonOutlineOf(method('"""Text."""', '...'))).not.toBe(pythonOutlineOf(method('return 1')));
-	expect(pythonOutlineOf(method('return 1'))).not.toBe(
-		pythonOutlineOf(method('return 1').replace('x = 1', 'x = ""')),
+test('so does a body with no written type or no work, and what follows a body', async () => {
+	expect(await pythonOutlineOf('def f():\n  return 1\n')).not.toBe(await pythonOutlineOf('def f():\n  return ""\n'));
+	expect(await pythonOutlineOf(method('"""Text."""', '...'))).not.toBe(await pythonOutlineOf(method('return 1')));
+	expect(await pythonOutlineOf(method('return 1'))).not.toBe(
+		await pythonOutlineOf(method('return 1').replace('x = 1', 'x = ""')),
 	);
-	expect([pythonOutlineOf(method('f(')), pythonOutlineOf(method('"open'))]).toEqual([undefined, undefined]);
+	expect([await pythonOutlineOf(method('f(')), await pythonOutlineOf(method('"open'))]).toEqual([undefined, undefined]);
+});
+
+test('a function inside another counts as part of it', async () => {
+	const counter = (value, type = '') =>
+		`def f()${type}:\n  n = 0\n  def g() -> None:\n    nonlocal n\n    n = ${value}\n  return lambda: n\n`;
+	expect(await pythonOutlineOf(counter('1'))).not.toBe(await pythonOutlineOf(counter('None')));
+	const typed = value => counter(value, ' -> object').replace('nonlocal n', 'pass');
+	expect(await pythonOutlineOf(typed('"é😀"'))).toBe(await pythonOutlineOf(typed('None')));
 });
