@@ -108,6 +108,7 @@ cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
 	filter: path =>
 		!/\/(bin|_?tsc\.js|typescript\.d\.ts|lib\/[a-z]{2}(-[a-z]{2})?|(README|SECURITY)\.md)$/.test(path),
 });
+cpSync('source/languages/python/mypy/host.py', 'dist/mypy-host/mypy.py');
 const WASM = {
 	runtime: 'web-tree-sitter/web-tree-sitter.wasm',
 	python: '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm',

@@ -9,6 +9,7 @@ import {eslint} from './eslint/eslint.js';
 import {gopls} from './go/gopls.js';
 import {goVet} from './go/vet.js';
 import {oxlint} from './oxlint/oxlint.js';
+import {mypy} from './python/mypy/mypy.js';
 import {pyright} from './python/pyright.js';
 import {ruff} from './python/ruff.js';
 import {ty} from './python/ty.js';
@@ -26,6 +27,7 @@ export const BUILT_IN: readonly ServerAdapter[] = [
 	angular,
 	pyright,
 	ty,
+	mypy,
 	ruff,
 	gopls,
 	goVet,

@@ -91,7 +91,10 @@ export function pythonEdits(sources, seed) {
 		'add a global': startBodyWith(() => `global added; added = ${pick(VALUES)}`),
 		'add a yield': startBodyWith(() => 'yield 1'),
 		'add a comment': startBodyWith(() => pick(['# é😀', '# pyright: strictListInference=true'])),
-		'empty a body': replaceOne(/^( +)(def .*:\n)(?:\1 .*\n)+/gm, (_, indent, head) => `${indent}${head}${indent}    ...\n`),
+		'empty a body': replaceOne(
+			/^( +)(def .*:\n)(?:\1 .*\n)+/gm,
+			(_, indent, head) => `${indent}${head}${indent}    ...\n`,
+		),
 		'change a return type': replaceOne(/ -> [^:\n]+:$/gm, () => pick([':', ' -> bytes:'])),
 		'break the syntax': startBodyWith(() => pick(['if', '  indented = 1', 'print "old"'])),
 	};

@@ -39,13 +39,13 @@ export function pyrightScope(files: ProjectFiles, root: string) {
 	const include = matchersOf('include', '');
 	const exclude = matchersOf('exclude', '**/.*');
 	return {
+		/** The file that the server finds by itself. */
+		config: files.absolute(root, name),
 		/** Absolute paths of the config, those it extends, and that of the environment that they name. */
 		configs: [...chain.keys(), ...environments],
 		/** Absolute paths of the folders that pyright searches for imports because the config says so. */
 		searched: ['extraPaths', 'stubPath', 'typeshedPath'].flatMap(pathsOf),
-		includes(path: string): boolean {
-			const file = files.absolute(path);
-			return include.some(each => each.test(file)) && !exclude.some(each => each.test(file));
-		},
+		includes: (path: string) => include.some(each => each.test(files.absolute(path))),
+		excludes: (path: string) => exclude.some(each => each.test(files.absolute(path))),
 	};
 }

@@ -2,26 +2,32 @@
 import {join, relative} from 'node:path';
 import type {LogMessageParams} from 'vscode-languageserver-protocol';
 import {URI} from 'vscode-uri';
+import type {OwnCommand} from '../../checks/commands/types.js';
 import {isInstalled} from '../../checks/files/disk.js';
+import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {effectAt} from '../../checks/inputs/types.js';
 import {configRefusal, ServerFault} from '../../checks/lsp/faults.js';
-import type {
-	Checker,
-	CheckerContext,
-	Round,
-	RoundOutcome,
-	ServerAdapter,
-	ServerPlan,
-} from '../../checks/servers/adapter.js';
+import type {CheckerContext, Round, RoundOutcome, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
 import {discountingMark} from '../../checks/toolkit/byte-order-mark.js';
 import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
-import {tellChanges} from '../../checks/toolkit/documents.js';
+import {Documents, tellChanges} from '../../checks/toolkit/documents.js';
 import {checkEach, fileQueue} from '../../checks/toolkit/file-queue.js';
+import {dependenciesOf} from './dependencies.js';
+import {environmentOf} from './environment.js';
 import {pythonImports} from './imports.js';
 import {localEditTest} from './local-edits.js';
+import type {PythonChecker} from './missing-packages.js';
+import {withoutMissingPackages} from './missing-packages.js';
 import {pyrightScope} from './pyright-scope.js';
-import {environmentOf, PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, rootsChoosing} from './roots.js';
+import {rootsChoosing, type TypeCheckerRoot} from './roots.js';
+import type {ToolRun} from './runs.js';
+import {alsoUnfollowed, takes} from './runs.js';
 import {searchPathWatcher} from './search-paths.js';
+import type {Grading} from './severity.js';
+import {grading, isSyntaxError} from './severity.js';
+import {PYTHON_LANGUAGE_IDS, PYTHON_MARKERS} from './tools.js';
+
+type Scope = ReturnType<typeof pyrightScope>;
 
 const LISTED = /^(Found \d+ source files?|No source files found)/;
 const BAD_CONFIG = /could not be parsed|parse attempt/;
@@ -33,17 +39,18 @@ const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNING
 /** The trace names each file that pyright reads. */
 const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
 
-function pyrightChecker(context: CheckerContext, root: string, searched: readonly string[]): Checker {
+function pyrightChecker(context: CheckerContext, root: string, scope: Scope, grade: Grading): PythonChecker {
 	const {connection, project, inputs} = context;
 	const folder = join(project, root);
 	const imports = pythonImports(project);
 	const watchSearchPath = searchPathWatcher(inputs, folder, true);
-	const searchPaths = new Set([folder, ...searched]);
+	const searchPaths = new Set([folder, ...scope.searched]);
 	let parsed: string[] = [];
 	let isListingSearchPaths = false;
+	const documents = new Documents(context, PYTHON_LANGUAGE_IDS);
 	const checkFiles = fileQueue(context, 4, checkFile);
 	const isLocalEdit = localEditTest(project);
-	/** Files with a syntax error, which is one that names no rule. The parser's recovery may change what they declare. */
+	/** Files with a syntax error. The parser's recovery may change what they declare. */
 	const unparsed = new Set<string>();
 	let tookShortcut = false;
 	let listings = 0;
@@ -68,10 +75,12 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 	}
 
 	async function checkFile(path: string) {
-		const diagnostics = await pull(context, path);
-		if (diagnostics?.some(({severity, code}) => severity === 1 && code === undefined)) unparsed.add(path);
+		const ask = () => pull(context, path);
+		// A script can name a file that the config does not include, which the server checks only while it is open.
+		const diagnostics = await (scope.includes(path) ? ask() : documents.whileOpen(path, ask));
+		if (diagnostics?.some(isSyntaxError)) unparsed.add(path);
 		else unparsed.delete(path);
-		return diagnostics;
+		return diagnostics?.map(grade);
 	}
 
 	/** pyright would check every importer of an edited file again, and their importers in turn. */
@@ -94,6 +103,7 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 	}
 
 	return {
+		searchPaths,
 		canAffect: imports.canAffect,
 		async check(round) {
 			imports.note(round);
@@ -117,6 +127,41 @@ function pyrightChecker(context: CheckerContext, root: string, searched: readonl
 	};
 }
 
+/** The server reads only the config that it finds in its root. */
+function commandOf(files: ProjectFiles, {call, flags, root}: ToolRun, {config}: Scope): OwnCommand {
+	const named = flags.all('project').map(path => files.absolute(call.folder, path));
+	const isFound = named.every(path => path === config || path === files.absolute(root));
+	return alsoUnfollowed(flags.command, isFound ? [] : ['--project']);
+}
+
+function planFor(
+	files: ProjectFiles,
+	{root, sources, runs, launch, python, isAdvisory}: TypeCheckerRoot,
+): ServerPlan {
+	const scope = pyrightScope(files, root);
+	// Paths on the command line take the place of `include`.
+	const isTaken = (path: string) =>
+		runs.some(run => (run.paths.length > 0 ? takes(files, run, path) : scope.includes(path)));
+	const checked = sources.filter(path => isTaken(path) && !scope.excludes(path));
+	const failsOnWarning = runs.some(({flags}) => flags.has('warnings') && flags.last('level') !== 'error');
+	const grade = grading({isAdvisory, failsOnWarning});
+	const dependencies = dependenciesOf(files, checked);
+	const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
+	return {
+		root,
+		files: checked,
+		launch,
+		standsFor: runs.map(run => commandOf(files, run, scope)),
+		identity: JSON.stringify([isAdvisory, failsOnWarning, dependencies]),
+		configs: scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []),
+		setup: () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings}),
+		createChecker: context =>
+			withoutMissingPackages(discountingMark(context), root, dependencies, inner =>
+				pyrightChecker(inner, root, scope, grade),
+			),
+	};
+}
+
 export const pyright: ServerAdapter = {
 	name: 'pyright',
 	language: 'python',
@@ -127,17 +172,6 @@ export const pyright: ServerAdapter = {
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: (files, all, disabled) =>
 		rootsChoosing('pyright', files, all, disabled)
-			.map(({root, sources, launch, python}): ServerPlan => {
-				const scope = pyrightScope(files, root);
-				const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
-				return {
-					root,
-					files: sources.filter(scope.includes),
-					launch,
-					configs: scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []),
-					setup: () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings}),
-					createChecker: context => pyrightChecker(discountingMark(context), root, scope.searched),
-				};
-			})
+			.map(root => planFor(files, root))
 			.filter(plan => plan.files.length > 0),
 };

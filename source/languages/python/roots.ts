@@ -1,28 +1,37 @@
-/** What the Python type checkers share: their roots and environments, and the choice of one for each root. */
-import {dirname, join, relative} from 'node:path';
+/** Where pyright and ty run: where the project calls for them, and one as a stand-in where it has no type checker. */
+import {join, relative} from 'node:path';
 import picomatch from 'picomatch';
-import {stringsIn, tableAt, tomlTable} from '../../checks/files/config-text.js';
-import {findLaunch, inProject} from '../../checks/files/find-program.js';
+import {stringsIn} from '../../checks/files/config-text.js';
+import {findLaunch} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {groupByRoot, markersUpward, nearestHolding} from '../../checks/files/roots.js';
-import {memoized} from '../../system/collections.js';
-import type {Fields} from '../../system/fields.js';
+import type {Launch} from '../../checks/servers/adapter.js';
+import {groupBy, memoized} from '../../system/collections.js';
 import {parentOf} from '../../system/paths.js';
+import {otherCheckers} from '../other-checkers.js';
+import {pythonFor} from './environment.js';
+import {holds, plainRun, runsOf, type ToolRun, takes, toolSection} from './runs.js';
+import {TOOLS} from './tools.js';
 
-export const PYTHON_LANGUAGE_IDS = {'.py': 'python', '.pyi': 'python'};
-export const PYTHON_MARKERS = ['pyproject.toml', 'pyrightconfig.json', 'ty.toml'];
+const SERVERS = {pyright: ['pyright-langserver', '--stdio'], ty: ['ty', 'server']} as const;
+type Server = keyof typeof SERVERS;
 
-const TYPE_CHECKERS = {
-	pyright: {config: 'pyrightconfig.json', program: 'pyright-langserver', word: '--stdio'},
-	ty: {config: 'ty.toml', program: 'ty', word: 'server'},
-} as const;
-type TypeChecker = keyof typeof TYPE_CHECKERS;
+export interface TypeCheckerRoot {
+	root: string;
+	sources: string[];
+	runs: ToolRun[];
+	launch: Launch | undefined;
+	python: string | undefined;
+	/** The project has checks of its own and this is none of them, so what it finds is only a warning. */
+	isAdvisory: boolean;
+}
 
-const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Fields | undefined =>
-	tableAt(tomlTable(files.text(folder, 'pyproject.toml')), 'tool', ...keys);
-
-const configures = (files: ProjectFiles, folder: string, name: TypeChecker): boolean =>
-	files.exists(folder, TYPE_CHECKERS[name].config) || !!toolSection(files, folder, name);
+/** The folders that any Python checker of the project's runs in. */
+export function checkedFolders(files: ProjectFiles): string[] {
+	const builtIn = (['pyright', 'ty', 'mypy', 'ruff'] as const).flatMap(name => runsOf(files, name));
+	const others = otherCheckers(files, [], []).filter(({extensions}) => extensions.includes('.py'));
+	return [...builtIn.map(({root}) => root), ...others.map(({folder}) => folder)];
+}
 
 /** The members of a uv workspace share its environment. */
 function workspaceOf(files: ProjectFiles, member: string, projects: ReadonlySet<string>): string | undefined {
@@ -35,56 +44,72 @@ function workspaceOf(files: ProjectFiles, member: string, projects: ReadonlySet<
 	});
 }
 
-/** As the command lines do, the nearest folder that configures a type checker wins over a nearer project. */
-function pythonRoots(files: ProjectFiles, sources: string[]): Map<string, string[]> {
-	const markers = markersUpward(files, PYTHON_MARKERS);
-	const isConfig = (marker: string) =>
-		configures(files, parentOf(marker), 'pyright') || configures(files, parentOf(marker), 'ty');
-	const configuredOf = nearestHolding(markers.filter(isConfig));
+function projectRoots(files: ProjectFiles, sources: string[]): Map<string, string[]> {
+	const markers = markersUpward(files, ['pyproject.toml', ...TOOLS.pyright.configs, ...TOOLS.ty.configs]);
 	const projectOf = nearestHolding(markers);
 	const projects = new Set(markers.map(parentOf));
 	const rootOfProject = memoized((project: string) => workspaceOf(files, project, projects) ?? project);
 	return groupByRoot(sources, folder => {
 		const project = projectOf(folder);
-		return project === undefined ? '' : (configuredOf(folder) ?? rootOfProject(project));
+		return project === undefined ? '' : rootOfProject(project);
 	});
 }
 
-/** The interpreter of the activated environment, or else of the project's own. */
-function pythonFor(files: ProjectFiles, root: string): string | undefined {
-	const activated = process.env.VIRTUAL_ENV && join(process.env.VIRTUAL_ENV, 'bin/python');
-	return activated && files.isProgram(activated) ? activated : inProject(files, root, 'python');
+function launchOf(files: ProjectFiles, name: Server, folder: string): Launch | undefined {
+	const [program, word] = SERVERS[name];
+	return findLaunch(files, folder, program, word);
 }
 
-export const environmentOf = (python: string): string => dirname(dirname(python));
+/** A script's run has every file below its paths. A plain one leaves out those that a nearer config has. */
+function sourcesOf(files: ProjectFiles, own: ToolRun[], all: ToolRun[], sources: string[]): string[] {
+	const nearestRoot = nearestHolding(all.map(({root}) => join(root, 'config')));
+	const isTaken = (run: ToolRun, path: string) =>
+		run.isPlain ? nearestRoot(parentOf(path)) === run.root : takes(files, run, path);
+	return sources.filter(path => own.some(run => isTaken(run, path)));
+}
 
-/**
- * Each type checker that the project configures and that is installed runs. Failing that, one does: the project's own
- * copy before one on PATH, and pyright before ty.
- */
-function chosenFor(files: ProjectFiles, root: string, disabled: readonly string[]) {
+function ownRoots(name: Server, files: ProjectFiles, sources: string[]): TypeCheckerRoot[] {
+	const all = runsOf(files, name);
+	return Array.from(
+		groupBy(all, ({root}) => root),
+		([root, runs]) => {
+			const home = runs[0]?.home ?? root;
+			const found = {launch: launchOf(files, name, home), python: pythonFor(files, home)};
+			return {root, runs, sources: sourcesOf(files, runs, all, sources), ...found, isAdvisory: false};
+		},
+	);
+}
+
+/** The project's own copy comes before one on PATH, and pyright before ty. */
+function standInFor(files: ProjectFiles, root: string, disabled: readonly string[]) {
 	const candidates = (['pyright', 'ty'] as const)
 		.filter(name => !disabled.includes(name))
-		.map(name => ({
-			name,
-			isConfigured: configures(files, root, name),
-			launch: findLaunch(files, root, TYPE_CHECKERS[name].program, TYPE_CHECKERS[name].word),
-		}));
-	const onPurpose = candidates.filter(({isConfigured, launch}) => isConfigured && launch);
-	const best =
+		.map(name => ({name, launch: launchOf(files, name, root)}));
+	return (
 		candidates.find(({launch}) => launch?.origin === 'project') ??
 		candidates.find(({launch}) => launch) ??
-		candidates.find(({isConfigured}) => isConfigured) ??
-		candidates[0];
-	return onPurpose.length > 0 ? onPurpose : [best];
+		candidates[0]
+	);
 }
 
-/** The roots that this type checker is chosen for. */
-export function rootsChoosing(name: TypeChecker, files: ProjectFiles, all: string[], disabled: readonly string[]) {
-	const roots = [];
-	for (const [root, sources] of pythonRoots(files, all)) {
-		const chosen = chosenFor(files, root, disabled).find(each => each?.name === name);
-		if (chosen) roots.push({root, sources, launch: chosen.launch, python: pythonFor(files, root)});
+function standInRoots(name: Server, files: ProjectFiles, all: string[], disabled: readonly string[]) {
+	const typeCheckers = (['pyright', 'ty', 'mypy'] as const).filter(each => !disabled.includes(each));
+	const typeChecked = typeCheckers.flatMap(each => runsOf(files, each));
+	const rest = all.filter(path => !typeChecked.some(({root}) => holds(files, root, path)));
+	const checked = rest.length > 0 ? checkedFolders(files) : [];
+	const roots: TypeCheckerRoot[] = [];
+	for (const [root, sources] of projectRoots(files, rest)) {
+		const standIn = standInFor(files, root, disabled);
+		if (standIn?.name !== name) continue;
+		const {launch} = standIn;
+		const hasOwnChecks = checked.some(folder => holds(files, folder, root));
+		const isAdvisory = hasOwnChecks && launch?.origin === 'path';
+		roots.push({root, sources, runs: [plainRun(name, root)], launch, python: pythonFor(files, root), isAdvisory});
 	}
 	return roots;
+}
+
+export function rootsChoosing(name: Server, files: ProjectFiles, all: string[], disabled: readonly string[]) {
+	const roots = [...ownRoots(name, files, all), ...standInRoots(name, files, all, disabled)];
+	return roots.filter(({sources}) => sources.length > 0);
 }

@@ -1,9 +1,10 @@
 /**
  * ruff: each file stands alone, and is settled when its pull has answered. Its server answers alike for a clean file,
- * an excluded one and a config that it refuses, so its command line is asked which files count.
+ * an excluded one and a config that it refuses, so its command line is asked which files count. That also lints
+ * notebooks, and for a script that has flags.
  */
 import {homedir} from 'node:os';
-import {relative, resolve} from 'node:path';
+import {extname, resolve} from 'node:path';
 import {stringsIn, tableAt, tomlTable} from '../../checks/files/config-text.js';
 import {foldersUp} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
@@ -16,38 +17,79 @@ import {
 	nearestHolding,
 	userConfig,
 } from '../../checks/files/roots.js';
-import {configRefusal} from '../../checks/lsp/faults.js';
-import type {Checker, CheckerContext, ServerAdapter, ServerPlan} from '../../checks/servers/adapter.js';
+import type {
+	Checker,
+	CheckerContext,
+	FileResults,
+	Launch,
+	ServerAdapter,
+	ServerPlan,
+} from '../../checks/servers/adapter.js';
 import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
 import {Documents} from '../../checks/toolkit/documents.js';
-import {fileQueue} from '../../checks/toolkit/file-queue.js';
-import {memoized} from '../../system/collections.js';
+import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {addNew, memoized} from '../../system/collections.js';
 import type {Fields} from '../../system/fields.js';
 import {reachable} from '../../system/reachable.js';
-import {PYTHON_LANGUAGE_IDS} from './roots.js';
+import {checkedFolders} from './roots.js';
+import {ruffCommand} from './ruff-command.js';
+import type {ToolRun} from './runs.js';
+import {holds, plainRun, runsOf, takes} from './runs.js';
+import {grading} from './severity.js';
+import {PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, TOOLS} from './tools.js';
 
-const CONFIGS = ['ruff.toml', '.ruff.toml', 'pyproject.toml'];
+const CONFIGS = [...TOOLS.ruff.configs, 'pyproject.toml'];
+const LANGUAGE_IDS = {...PYTHON_LANGUAGE_IDS, '.ipynb': 'python'};
 
-function ruffChecker(context: CheckerContext, program: string): Checker {
-	const documents = new Documents(context, PYTHON_LANGUAGE_IDS);
-	const checkFiles = fileQueue(context, 4, path => documents.whileOpen(path, () => pull(context, path)));
-	let linted = new Set<string>();
+function ruffChecker(context: CheckerContext, program: string, runs: ToolRun[]): Checker {
+	const documents = new Documents(context, LANGUAGE_IDS);
+	const linters = runs.map(run => ({
+		...ruffCommand(context, program, run),
+		isAsServer: run.flags.followed.every(({name}) => name === 'force-exclude'),
+		// A script fails at any finding.
+		grade: grading({failsOnWarning: !run.isPlain}),
+		listed: new Set<string>(),
+	}));
+	const isLinted = (path: string) => linters.some(({listed}) => listed.has(path));
 
-	async function listLinted(): Promise<Set<string>> {
-		const listed = await context.run([program, 'check', '--show-files'], {refusal: configRefusal});
-		return new Set(listed.split('\n').map(file => relative(context.project, file)));
+	async function lintAll(paths: string[]) {
+		const found: FileResults = new Map(paths.map(path => [path, []]));
+		const fromServer = memoized((path: string) => documents.whileOpen(path, () => pull(context, path)));
+		for (const {listed, isAsServer, lint, grade} of linters) {
+			const own = paths.filter(path => listed.has(path));
+			const isForServer = (path: string) => isAsServer && !path.endsWith('.ipynb');
+			const fromCommand = await lint(own.filter(path => !isForServer(path)));
+			for (const path of own) {
+				const diagnostics = isForServer(path) ? await fromServer(path) : fromCommand.get(path);
+				found.get(path)?.push(...(diagnostics ?? []).map(grade));
+			}
+		}
+		return found;
 	}
 
+	let covered = new Set<string>();
 	return {
-		async check(round) {
-			const before = linted;
-			if (round.isFirst || round.changes.some(({kind}) => kind === 'created')) linted = await listLinted();
-			const files = round.files.filter(path => linted.has(path));
-			const joined = files.filter(path => !before.has(path));
-			return checkFiles(round, files, joined);
+		async check({isFirst, changes, files}) {
+			if (isFirst || changes.some(({kind}) => kind === 'created')) {
+				for (const linter of linters) linter.listed = new Set(await linter.list());
+			}
+			const before = covered;
+			const changed = new Set(changes.map(({path}) => path));
+			covered = new Set(files.filter(isLinted));
+			const affected = [...covered].filter(path => changed.has(path) || !before.has(path));
+			for (const [path, found] of await lintAll(affected)) context.report(path, onePerPlace(found));
+			return {kind: 'checked', covered};
 		},
-		canAffect: changed => !/\.pyi?$/.test(changed),
+		canAffect: changed => !(extname(changed) in LANGUAGE_IDS),
 	};
+}
+
+/** The server and the command word a finding differently. */
+function onePerPlace(diagnostics: LspDiagnostic[]): LspDiagnostic[] {
+	const keyOf = ({range, code, message}: LspDiagnostic) =>
+		JSON.stringify([range?.start, code, message.split('\n')[0]]);
+	const seen = new Set<string>();
+	return diagnostics.filter(each => addNew(seen, keyOf(each)));
 }
 
 function settingsIn(files: ProjectFiles, config: string): Fields | undefined {
@@ -62,20 +104,36 @@ const expanded = (path: string) =>
 const basesOf = (files: ProjectFiles, config: string): string[] =>
 	stringsIn(settingsIn(files, config)?.extend).map(base => resolve(config, '..', expanded(base)));
 
+/** A ruff that the project neither configures nor calls runs only if it is its own copy, or if it has no other checks. */
+function runsIn(files: ProjectFiles, root: string, launch: Launch | undefined, sources: string[]): ToolRun[] {
+	const all = runsOf(files, 'ruff').filter(run => sources.some(path => takes(files, run, path)));
+	const checked = checkedFolders(files);
+	const hasOwnChecks = sources.some(path => checked.some(folder => holds(files, folder, path)));
+	const isStandIn = all.length === 0 && !!launch && (launch.origin === 'project' || !hasOwnChecks);
+	if (isStandIn) return [plainRun('ruff', root)];
+	// A run goes by the nearest config of each file, so one in a folder above does the work of a plain one.
+	const isRepeat = (run: ToolRun) =>
+		all.some(other => other !== run && other.paths.length === 0 && holds(files, other.root, run.root));
+	return all.filter(run => !run.isPlain || !isRepeat(run));
+}
+
+const namedConfigs = (files: ProjectFiles, {call, flags}: ToolRun): string[] =>
+	flags
+		.all('config')
+		.filter(value => value.endsWith('.toml'))
+		.map(path => files.absolute(call.folder, path));
+
 export const ruff: ServerAdapter = {
 	name: 'ruff',
 	language: 'python',
-	languageIds: PYTHON_LANGUAGE_IDS,
-	rootMarkers: [...CONFIGS, ...IGNORE_FILES],
+	languageIds: LANGUAGE_IDS,
+	rootMarkers: [...PYTHON_MARKERS, ...IGNORE_FILES],
 	isLinter: true,
 	runsNoUntrustedCode: true,
 	install: 'Run "uv tool install ruff" or "pip install ruff".',
 	whyLeftOut: "excluded by ruff's configuration",
 	plan(files, sources) {
-		const places = configPlaces(files, CONFIGS);
-		const isConfigured = places.some(place => settingsIn(files, place));
-		const own = [...places, ...CONFIGS.map(name => userConfig(`ruff/${name}`))];
-		const configs = [...reachable(own, config => basesOf(files, config)), ...ignorePlaces(files)];
+		const places = [...configPlaces(files, CONFIGS), ...CONFIGS.map(name => userConfig(`ruff/${name}`))];
 
 		// One process reads every config below it, so only another copy of the program needs another.
 		const launchIn = memoized((folder: string) => findLaunch(files, folder, 'ruff', 'server'));
@@ -86,16 +144,19 @@ export const ruff: ServerAdapter = {
 		};
 		const plans = Array.from(groupByRoot(sources, rootOf), ([root, paths]): ServerPlan => {
 			const launch = launchIn(root);
+			const runs = runsIn(files, root, launch, paths);
+			const configs = [...places, ...runs.flatMap(run => namedConfigs(files, run))];
 			return {
 				root,
-				files: paths,
+				files: runs.length > 0 ? paths : [],
 				launch,
-				configs,
+				standsFor: runs.map(({flags}) => flags.command),
+				identity: JSON.stringify(runs.map(({call, paths}) => [call, paths])),
+				configs: [...reachable(configs, config => basesOf(files, config)), ...ignorePlaces(files)],
 				setup: () => ({capabilities: PULL_CAPABILITIES, environment: {RUFF_NO_CACHE: 'true'}}),
-				createChecker: context => ruffChecker(context, launch?.command[0] ?? ''),
+				createChecker: context => ruffChecker(context, launch?.command[0] ?? '', runs),
 			};
 		});
-		// A missing ruff is only worth a word where the project configures it.
-		return plans.filter(({launch}) => launch || isConfigured);
+		return plans.filter(plan => plan.files.length > 0);
 	},
 };

@@ -65,7 +65,11 @@ test.for([['pyright', 'pyright-langserver', {'pyrightconfig.json': '{}'}, pyrigh
 				if (missed.length + stale.length > 0) differences.push({...edit, missed, stale});
 			}
 			steps = [];
-			if (process.env.DIFF_LOG) require('node:fs').appendFileSync(process.env.DIFF_LOG, `${new Date().toISOString()} ${name} ${step} n=${answers[0].length} shortcuts=${shortcuts} diffs=${differences.length} ${JSON.stringify(differences.slice(-2)).slice(0, 1500)}\n`);
+			if (process.env.DIFF_LOG)
+				require('node:fs').appendFileSync(
+					process.env.DIFF_LOG,
+					`${new Date().toISOString()} ${name} ${step} n=${answers[0].length} shortcuts=${shortcuts} diffs=${differences.length} ${JSON.stringify(differences.slice(-2)).slice(0, 1500)}\n`,
+				);
 		}
 		expect(differences).toEqual([]);
 		expect(shortcuts).toBeGreaterThan(edits / 10);

@@ -47,12 +47,17 @@ test.each([
 });
 
 test('so does a body with no written type or no work, and what follows a body', async () => {
-	expect(await pythonOutlineOf('def f():\n  return 1\n')).not.toBe(await pythonOutlineOf('def f():\n  return ""\n'));
+	expect(await pythonOutlineOf('def f():\n  return 1\n')).not.toBe(
+		await pythonOutlineOf('def f():\n  return ""\n'),
+	);
 	expect(await pythonOutlineOf(method('"""Text."""', '...'))).not.toBe(await pythonOutlineOf(method('return 1')));
 	expect(await pythonOutlineOf(method('return 1'))).not.toBe(
 		await pythonOutlineOf(method('return 1').replace('x = 1', 'x = ""')),
 	);
-	expect([await pythonOutlineOf(method('f(')), await pythonOutlineOf(method('"open'))]).toEqual([undefined, undefined]);
+	expect([await pythonOutlineOf(method('f(')), await pythonOutlineOf(method('"open'))]).toEqual([
+		undefined,
+		undefined,
+	]);
 });
 
 test('a function inside another counts as part of it', async () => {

@@ -1,0 +1,44 @@
+/** Gives ty's server what the project's calls give its command line. */
+import {relative} from 'node:path';
+import {tableAt, tomlTable} from '../../checks/files/config-text.js';
+import type {ProjectFiles} from '../../checks/files/project-files.js';
+import {alsoUnfollowed, type ToolRun, toolSection} from './runs.js';
+
+const LEVELS = ['error', 'warn', 'ignore'];
+
+const settingFlagsOf = ({flags}: ToolRun) =>
+	flags.followed.filter(({name}) => name !== 'project' && name !== 'error-on-warning');
+
+function settingsOf(files: ProjectFiles, {call, flags, root}: ToolRun) {
+	const absolute = (path: string) => files.absolute(call.folder, path);
+	const levels = flags.followed.filter(({name}) => LEVELS.includes(name));
+	const listOf = (values: string[]) => (values.length > 0 ? values : undefined);
+	const excluded = flags.all('exclude').map(glob => relative(files.absolute(root), absolute(glob)));
+	return {
+		configurationFile: flags.all('config-file').map(absolute).at(-1),
+		configuration: {
+			rules: Object.fromEntries(levels.map(({name, value}) => [value, name])),
+			environment: {
+				'python-version': flags.last('python-version'),
+				'python-platform': flags.last('python-platform'),
+				'extra-paths': listOf(flags.all('extra-search-path').map(absolute)),
+			},
+			src: {exclude: listOf(excluded)},
+		},
+	};
+}
+
+/** One process has one set of settings: those of the first call. */
+export function tySettings(files: ProjectFiles, root: string, runs: ToolRun[]) {
+	const [first] = runs as [ToolRun];
+	const settings = settingsOf(files, first);
+	const standsFor = runs.map(run => {
+		if (JSON.stringify(settingsOf(files, run)) === JSON.stringify(settings)) return run.flags.command;
+		const own = settingFlagsOf(run).map(({name}) => `--${name}`);
+		return alsoUnfollowed(run.flags.command, own.length > 0 ? own : ['other settings than its first call']);
+	});
+	const file = settings.configurationFile ?? files.absolute(root, 'ty.toml');
+	const config = files.exists(file) ? tomlTable(files.text(file)) : toolSection(files, root, 'ty');
+	const isStrict = tableAt(config, 'terminal')?.['error-on-warning'] === true;
+	return {settings, standsFor, failsOnWarning: isStrict || runs.some(({flags}) => flags.has('error-on-warning'))};
+}
