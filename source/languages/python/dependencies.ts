@@ -71,7 +71,7 @@ export function dependenciesOf(files: ProjectFiles, sources: readonly string[]):
 	const listOf = nearestHolding(markersUpward(files, ['requirements.txt']));
 	const folders = groupByRoot(sources, folder => projectOf(folder) ?? listOf(folder)).keys();
 	return [...folders]
-		.sort()
+		.sort((a, b) => files.absolute(a).length - files.absolute(b).length || a.localeCompare(b))
 		.map(folder => declaredIn(files, folder))
 		.filter(({required, optional}) => required.length + optional.length > 0);
 }

@@ -3,16 +3,17 @@
  * Invariant: a file whose error is held back counts as unchecked.
  */
 import {resolve} from 'node:path';
-import type {Checker, CheckerContext} from '../../checks/servers/adapter.js';
+import type {Checker, CheckerContext, Round, RoundOutcome} from '../../checks/servers/adapter.js';
 import {type HoldBackRule, withHeldBackProblems} from '../../checks/toolkit/held-back-problems.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {namesIn} from '../../system/folder-names.js';
 import {isWithin} from '../../system/paths.js';
 import {type Dependencies, packageKey} from './dependencies.js';
-import {isSyntaxError} from './severity.js';
 
 const UNRESOLVED =
 	/^(reportMissingImports|reportMissingModuleSource|unresolved-import|import(-not-found|-untyped)?)$/;
+const MISMATCH = /^(report(Assignment|Return)Type|invalid-(assignment|return-type)|assignment|return-value)$/;
+const WIDE_TYPE = /\||\b(None|Optional|Union|object|Any|Unknown)\b/;
 
 export interface PythonChecker extends Checker {
 	/** Where the tool looks for modules. Known before it reports anything. */
@@ -22,6 +23,10 @@ export interface PythonChecker extends Checker {
 function unresolvedModuleOf({code, message}: LspDiagnostic): string | undefined {
 	return UNRESOLVED.test(`${code}`) ? /["`](\w+)/.exec(message)?.[1] : undefined;
 }
+
+/** A missing package's types fit anywhere, so it causes a mismatch only by leaving a wide type unnarrowed. */
+const isPlainMismatch = ({code, message}: LspDiagnostic): boolean =>
+	MISMATCH.test(`${code}`) && !WIDE_TYPE.test(message);
 
 /** A package's name need not be that of its module, but mostly holds it, as with PyYAML and python-dotenv. */
 function mayProvide(name: string, module: string): boolean {
@@ -35,6 +40,7 @@ function installedIn(searchPaths: Iterable<string>): Set<string> {
 	return new Set(entries.map(entry => packageKey(entry.replace(/-\d.*|\.(py|egg-info|egg-link)$/, ''))));
 }
 
+/** `projects` are sorted, outermost first. */
 export function withoutMissingPackages(
 	context: CheckerContext,
 	root: string,
@@ -42,52 +48,66 @@ export function withoutMissingPackages(
 	create: (context: CheckerContext) => PythonChecker,
 ): Checker {
 	if (projects.length === 0) return create(context);
-	const absolute = (path: string) => resolve(context.project, path);
-	const projectOf = (path: string) => projects.findLast(({folder}) => isWithin(absolute(folder), absolute(path)));
+	const holds = (folder: string, path: string) =>
+		isWithin(resolve(context.project, folder), resolve(context.project, path));
+	const projectOf = (path: string) => projects.findLast(({folder}) => holds(folder, path));
+	const unresolved = new Set<string>();
 	let checker: PythonChecker;
-	/** An install restarts the checker. */
 	let installed: Set<string> | undefined;
+	/** The files of the projects at the root that have no environment. They are unchecked even without an error. */
+	let stranded: string[] = [];
 
 	function isMissing(name: string): boolean {
 		installed ??= installedIn(checker.searchPaths);
 		return !installed.has(packageKey(name));
 	}
-	/** The Python of a system may happen to have a few of them. */
+	/** The system's own Python may happen to have a few of the packages. */
 	const hasNoEnvironment = ({required}: Dependencies) => required.filter(isMissing).length > required.length / 2;
 
-	function ruleFor(project: Dependencies, files: readonly string[]): HoldBackRule {
-		const {folder, required, optional, install} = project;
-		const whose = folder === '' ? 'the Python packages' : `the Python packages of ${folder}`;
-		const mayBeDueTo = (module: string, path: string) => checker.canAffect?.(`${module}.py`, path);
+	function mayBeFalse(project: Dependencies, path: string, diagnostic: LspDiagnostic): boolean {
+		const {required, optional} = project;
+		const module = unresolvedModuleOf(diagnostic);
+		if (!hasNoEnvironment(project)) {
+			return !!module && [...required, ...optional].some(name => mayProvide(name, module) && isMissing(name));
+		}
+		const missing = [...unresolved, ...required.filter(isMissing).map(packageKey)];
+		const usesMissing = !!module || missing.some(each => checker.canAffect?.(`${each}.py`, path));
+		return usesMissing && !isPlainMismatch(diagnostic);
+	}
+
+	function ruleFor(project: Dependencies): HoldBackRule {
+		const whose = project.folder === '' ? 'the Python packages' : `the Python packages of ${project.folder}`;
 		return {
-			reason: `${whose} are not all installed; run "${install}", or start sidelight in their environment`,
+			reason: `${whose} are not all installed; run "${project.install}", or start sidelight in their environment`,
 			get paths() {
-				const isWholeRoot = isWithin(absolute(folder), absolute(root));
-				return isWholeRoot && hasNoEnvironment(project) ? files.filter(path => projectOf(path) === project) : [];
+				return stranded.filter(path => projectOf(path) === project);
 			},
-			covers(path, diagnostic) {
-				if (projectOf(path) !== project || isSyntaxError(diagnostic)) return false;
-				const module = unresolvedModuleOf(diagnostic);
-				if (!hasNoEnvironment(project)) {
-					return !!module && [...required, ...optional].some(name => mayProvide(name, module) && isMissing(name));
-				}
-				// Without a package's types, nearly any error in the code that uses it may be false.
-				const suspects = [...unresolved, ...required.filter(isMissing).map(packageKey)];
-				return !!module || suspects.some(each => mayBeDueTo(each, path));
-			},
+			covers: (path, diagnostic) => projectOf(path) === project && mayBeFalse(project, path, diagnostic),
 		};
 	}
 
-	const unresolved = new Set<string>();
-	const rulesFor = ({files}: {files: readonly string[]}) => projects.map(project => ruleFor(project, files));
-	return withHeldBackProblems(context, rulesFor, holding => {
-		checker = create({
-			...holding,
-			report(path, diagnostics) {
-				for (const module of diagnostics.map(unresolvedModuleOf)) if (module) unresolved.add(module);
-				holding.report(path, diagnostics);
-			},
-		});
-		return checker;
-	});
+	async function check(round: Round): Promise<RoundOutcome> {
+		installed = undefined;
+		const outcome = await checker.check(round);
+		if (outcome.kind !== 'checked') return outcome;
+		const bare = projects.filter(project => holds(project.folder, root) && hasNoEnvironment(project));
+		stranded = [...outcome.covered].filter(path => bare.some(project => project === projectOf(path)));
+		// With another Python than the project's, the checker's own reasons mislead.
+		return stranded.length > 0 ? {...outcome, unchecked: []} : outcome;
+	}
+
+	return withHeldBackProblems(
+		context,
+		() => projects.map(ruleFor),
+		holding => {
+			checker = create({
+				...holding,
+				report(path, diagnostics) {
+					for (const module of diagnostics.map(unresolvedModuleOf)) if (module) unresolved.add(module);
+					holding.report(path, diagnostics);
+				},
+			});
+			return {...checker, check};
+		},
+	);
 }

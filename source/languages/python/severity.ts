@@ -5,7 +5,7 @@ export type Grading = (diagnostic: LspDiagnostic) => LspDiagnostic;
 
 /** pyright gives its syntax errors no rule. */
 export const isSyntaxError = ({severity, code}: LspDiagnostic): boolean =>
-	severity === 1 && (code === undefined || code === 'invalid-syntax' || code === 'syntax');
+	severity === 1 && (code === undefined || code === 'invalid-syntax');
 
 export function grading({isAdvisory = false, failsOnWarning = false}): Grading {
 	return diagnostic => {
