@@ -41,6 +41,21 @@ test.for([
 		['pyright: path', 'ty: path'],
 	],
 	['the configured one as missing', {'ty.toml': '', 'ruff.toml': ''}, [], ['ty: missing', 'ruff: missing']],
+	[
+		'mypy alone where it is configured',
+		{'setup.cfg': '[mypy]\n'},
+		[...BOTH, '../bin/mypy', '../bin/ruff'],
+		['mypy: path'],
+	],
+	['mypy as missing where a script calls it', {Makefile: 'types:\n\tmypy a.py\n'}, BOTH, ['mypy: missing']],
+	['no mypy that only happens to be there', {}, ['../bin/ty', '../bin/mypy'], ['ty: path']],
+	['the one that a script calls', {Makefile: 'types:\n\tuv run ty check\n'}, BOTH, ['ty: path']],
+	[
+		"the project's own ruff beside its type checker",
+		{'ty.toml': ''},
+		['../bin/ty', '.venv/bin/ruff'],
+		['ty: path', 'ruff: project'],
+	],
 	['ruff beside it', {}, ['../bin/ty', '../bin/ruff'], ['ty: path', 'ruff: path']],
 ])('for Python, chooses %s', ([, files, programs, expected]) => {
 	expect(brief(survey({'a.py': '', ...files}, programs))).toEqual(expected);
@@ -225,7 +240,7 @@ test('edited code of a language with no server is incomplete, unless it is turne
 });
 
 test('edited code of any other kind is listed, and data and prose are not', async () => {
-	const {servers, after} = startServers({});
+	const {servers, after} = startServers({}, {disabled: ['ruff']});
 	await after({'n.ipynb': '{}', 'q.sql': 'x', 'a.nim': 'x', 'bin/run': '#!/bin/sh\n', Makefile: 'x'});
 	await after({'README.md': 'x', LICENSE: 'x', 'ci.yml': 'x', '.env.local': 'x', 'logo.png': '\0'});
 	expect(servers.unchecked().map(({language, incomplete}) => [language, incomplete])).toEqual([

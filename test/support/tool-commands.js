@@ -1,6 +1,6 @@
 /** Each tool's own command line, run afresh: its errors as sorted `path:line`, or 'refuses'. */
 import {execFile} from 'node:child_process';
-import {existsSync, realpathSync, rmSync} from 'node:fs';
+import {existsSync, readdirSync, readFileSync, realpathSync, rmSync} from 'node:fs';
 import {join, relative, resolve} from 'node:path';
 import {nativeTsc} from './differential.js';
 
@@ -51,6 +51,23 @@ export async function pyright(project, cwd, python) {
 export async function ty(project, cwd) {
 	const {code, stdout} = await runTool(project, cwd, ['ty', 'check', '--output-format', 'concise']);
 	return inFolder(verdict(cwd, code, placesIn(stdout, /^(.+\.pyi?):(\d+):\d+: error/gm)));
+}
+
+/** Its cache holds only the standard library, which takes most of a small project's time. */
+export async function mypyLines(project, cwd, [program, ...words] = ['mypy']) {
+	const cache = join(project.base, 'reference-cache');
+	const flags = ['--cache-dir', cache, '--no-sqlite-cache', '--no-pretty'];
+	const {code, stdout} = await runTool(project, cwd, [program, ...words, ...flags], {PYTHONDONTWRITEBYTECODE: '1'});
+	const entries = existsSync(cache) ? readdirSync(cache, {recursive: true}) : [];
+	for (const meta of entries.filter(name => /\.meta\.\w+$/.test(name))) {
+		if (!readFileSync(join(cache, meta)).includes('/typeshed/stdlib/')) rmSync(join(cache, meta));
+	}
+	return {code, errors: Array.from(stdout.matchAll(/^(.+\.pyi?):(\d+): error: (.*)/gm), ([, ...parts]) => parts)};
+}
+
+export async function mypy(project, cwd, command) {
+	const {code, errors} = await mypyLines(project, cwd, command);
+	return inFolder(verdict(cwd, code, errors));
 }
 
 /** Only the rules that its server reports as errors. */

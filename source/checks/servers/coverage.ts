@@ -93,9 +93,10 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		const plannedAdapter = planned.find(each => !each.adapter.isLinter)?.adapter;
 		const adapter = plannedAdapter ?? adapters.find(({name}) => !disabled.includes(name));
 		if (adapter) return {language, reason: adapter.whyLeftOut, incomplete: false};
+		if (checking.length > 0) return undefined;
 		if (adapters.length === 0 && !disabled.includes(language))
 			return {language, reason: noServerFor(language), incomplete: true};
-		return checking.length > 0 ? undefined : {language, reason: 'turned off by disabledServers', incomplete: false};
+		return {language, reason: 'turned off by disabledServers', incomplete: false};
 	}
 
 	return {

@@ -1,19 +1,15 @@
-/** Gives ty's server what the project's calls give its command line. */
-import {relative} from 'node:path';
 import {tableAt, tomlTable} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {alsoUnfollowed, type ToolRun, toolSection} from './runs.js';
 
 const LEVELS = ['error', 'warn', 'ignore'];
 
-const settingFlagsOf = ({flags}: ToolRun) =>
-	flags.followed.filter(({name}) => name !== 'project' && name !== 'error-on-warning');
+const NO_SETTINGS = ['project', 'error-on-warning', 'exclude'];
 
-function settingsOf(files: ProjectFiles, {call, flags, root}: ToolRun) {
+function settingsOf(files: ProjectFiles, {call, flags}: ToolRun) {
 	const absolute = (path: string) => files.absolute(call.folder, path);
 	const levels = flags.followed.filter(({name}) => LEVELS.includes(name));
 	const listOf = (values: string[]) => (values.length > 0 ? values : undefined);
-	const excluded = flags.all('exclude').map(glob => relative(files.absolute(root), absolute(glob)));
 	return {
 		configurationFile: flags.all('config-file').map(absolute).at(-1),
 		configuration: {
@@ -23,7 +19,6 @@ function settingsOf(files: ProjectFiles, {call, flags, root}: ToolRun) {
 				'python-platform': flags.last('python-platform'),
 				'extra-paths': listOf(flags.all('extra-search-path').map(absolute)),
 			},
-			src: {exclude: listOf(excluded)},
 		},
 	};
 }
@@ -34,7 +29,7 @@ export function tySettings(files: ProjectFiles, root: string, runs: ToolRun[]) {
 	const settings = settingsOf(files, first);
 	const standsFor = runs.map(run => {
 		if (JSON.stringify(settingsOf(files, run)) === JSON.stringify(settings)) return run.flags.command;
-		const own = settingFlagsOf(run).map(({name}) => `--${name}`);
+		const own = run.flags.followed.filter(({name}) => !NO_SETTINGS.includes(name)).map(({name}) => `--${name}`);
 		return alsoUnfollowed(run.flags.command, own.length > 0 ? own : ['other settings than its first call']);
 	});
 	const file = settings.configurationFile ?? files.absolute(root, 'ty.toml');

@@ -2,6 +2,7 @@
 import {createReadStream} from 'node:fs';
 import {join, relative} from 'node:path';
 import {text} from 'node:stream/consumers';
+import picomatch from 'picomatch';
 import type {ShowMessageParams, WorkspaceDiagnosticReport} from 'vscode-languageserver-protocol';
 import {stringsIn} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
@@ -17,6 +18,8 @@ import {pythonImports} from './imports.js';
 import type {PythonChecker} from './missing-packages.js';
 import {withoutMissingPackages} from './missing-packages.js';
 import {rootsChoosing, type TypeCheckerRoot} from './roots.js';
+import type {ToolRun} from './runs.js';
+import {takes} from './runs.js';
 import {searchPathWatcher} from './search-paths.js';
 import type {Grading} from './severity.js';
 import {grading} from './severity.js';
@@ -72,18 +75,26 @@ function tyChecker(context: CheckerContext, root: string, grade: Grading): Pytho
 	};
 }
 
+function isExcluded(files: ProjectFiles, {call, flags}: ToolRun, path: string): boolean {
+	const globs = flags.all('exclude').flatMap(glob => [join(glob, '.'), join(glob, '**')]);
+	return picomatch.isMatch(relative(files.absolute(call.folder), files.absolute(path)), globs);
+}
+
 function planFor(
 	files: ProjectFiles,
 	{root, sources, runs, launch, python, isAdvisory}: TypeCheckerRoot,
 ): ServerPlan {
 	const {settings, standsFor, failsOnWarning} = tySettings(files, root, runs);
 	const grade = grading({isAdvisory, failsOnWarning});
-	const dependencies = dependenciesOf(files, sources);
+	const checked = sources.filter(path =>
+		runs.some(run => takes(files, run, path) && !isExcluded(files, run, path)),
+	);
+	const dependencies = dependenciesOf(files, checked);
 	const environment = python && environmentOf(python);
 	const isVirtual = !!environment && files.exists(environment, 'pyvenv.cfg');
 	return {
 		root,
-		files: sources,
+		files: checked,
 		launch,
 		standsFor,
 		identity: JSON.stringify([settings, isAdvisory, failsOnWarning, dependencies]),

@@ -2,8 +2,9 @@ import {execFileSync} from 'node:child_process';
 import {readdirSync} from 'node:fs';
 import {test} from 'vitest';
 import {expectAgreement, LIMIT, OPENED, repositoryFor} from '../../support/expect-agreement.js';
+import {rounds} from '../../support/rounds.js';
 import {linkPackage, need} from '../../support/servers.js';
-import {pyright, ruff, ty} from '../../support/tool-commands.js';
+import {mypy, pyright, ruff, ty} from '../../support/tool-commands.js';
 
 const [INT, STR] = ['n: int = 1\n', 'n: str = ""\n'];
 const USED = ['own', 'sub.lib', 'generated.api', 'linked', 'sibling', 'installed', 'installed.part', 'editable'];
@@ -68,6 +69,57 @@ test.for([
 		await expectAgreement(project, {changes, reference, opened});
 	},
 );
+
+const PLUGIN = `from mypy.plugin import Plugin
+
+def plugin(version):
+    kind = open("kind.txt").read()
+    class Own(Plugin):
+        def get_function_hook(self, name):
+            return (lambda call: call.api.named_generic_type(kind, [])) if name == "own.made" else None
+    return Own
+`;
+
+test('mypy agrees with its command after each change to an input', LIMIT, async context => {
+	need(context, 'mypy');
+	const project = repositoryFor('mypy', {
+		...FILES,
+		'mypy.ini':
+			'[mypy]\nfiles = app\nmypy_path = app:libs\nexplicit_package_bases = true\nexclude = old\nplugins = plugin.py\n',
+		'plugin.py': PLUGIN,
+		'kind.txt': 'builtins.int',
+		'app/own.py': `${INT}def made() -> object:\n    return 1\nm: int = made()\n`,
+	});
+	execFileSync('python3', ['-m', 'venv', '--without-pip', project.path('.venv')]);
+	const site = `.venv/lib/${readdirSync(project.path('.venv/lib'))[0]}/site-packages`;
+	for (const file of ['__init__.py', 'part.py', 'py.typed']) project.write(`${site}/installed/${file}`, INT);
+	project.write(`${site}/editable.pth`, `${project.path('../checkout')}\n`);
+	project.write('../checkout/editable/__init__.py', INT);
+	project.write('../checkout/editable/py.typed', '');
+	linkPackage(project, 'app/linked', '../../outside/int');
+	const changes = [
+		{what: 'a source, with its size kept', path: 'app/sub/lib.py', to: 'n: str = 1\n'},
+		{what: 'a body', path: 'app/own.py', to: text => text.replace('return 1', 'return nope')},
+		{what: 'a new ignored source', path: 'app/generated/new.py', to: 'n: int = ""\n'},
+		{what: 'a deleted source', path: 'app/own.py', to: null},
+		{what: 'a stub that hides a source', path: 'libs/sibling.pyi', to: 'n: str\n'},
+		{what: 'a file behind a link', path: '../outside/int/__init__.py', to: STR},
+	];
+	// Each of these has mypy start from nothing.
+	const restarting = [
+		{what: 'an installed file', path: `${site}/installed/__init__.py`, to: STR},
+		{what: 'what a plugin reads', path: 'kind.txt', to: 'builtins.str'},
+		{what: 'a plugin', path: 'plugin.py', to: text => text.replace('own.made', 'other')},
+		{what: 'a missing plugin', path: 'plugin.py', to: null},
+		{what: 'a config', path: 'mypy.ini', to: text => text.replace('old', 'other')},
+		{what: "a package's mark that it has types", path: `${site}/installed/py.typed`, to: null},
+		{what: 'an editable package', path: '../checkout/editable/__init__.py', to: STR},
+		{what: 'an editable package uninstalled', path: `${site}/editable.pth`, to: null},
+	];
+	const reference = (_, cwd) =>
+		mypy(project, cwd, ['mypy', '--python-executable', project.path('.venv/bin/python')]);
+	await expectAgreement(project, {changes: [...changes, ...restarting.slice(0, rounds(1, Infinity))], reference});
+});
 
 test.for([OPENED])(
 	'ruff, opened at "%s", agrees with its command after each change to an input',

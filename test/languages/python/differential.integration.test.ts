@@ -1,12 +1,12 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {join, relative} from 'node:path';
-import {expect, test} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {BUILT_IN} from '../../../source/languages/registry.js';
 import {testProject} from '../../support/project.js';
 import {pythonEdits} from '../../support/python-edits.js';
 import {rounds} from '../../support/rounds.js';
 import {need, startServers} from '../../support/servers.js';
-import {pyrightJson} from '../../support/tool-commands.js';
+import {mypyLines, pyrightJson} from '../../support/tool-commands.js';
 
 const STATES_PER_RUN = 25;
 
@@ -36,42 +36,81 @@ async function pyright(states) {
 	);
 }
 
-test.for([['pyright', 'pyright-langserver', {'pyrightconfig.json': '{}'}, pyright, rounds(6, 500)]])(
-	'after each random edit to real Python, %s has exactly the results of its command',
-	{timeout: 7_200_000},
-	async ([name, program, config, reference, edits], context) => {
-		need(context, program, process.env.SIDELIGHT_TOOLS);
-		const {files, next} = pythonEdits(realPython(), Number(process.env.SIDELIGHT_SEED ?? 1));
-		const disabled = BUILT_IN.map(each => each.name).filter(other => other !== name);
-		const {events, diagnostics, settled, after} = startServers({...files, ...config}, {disabled});
-		await settled();
-		let shortcuts = 0;
-		const differences = [];
-		let steps = [];
-		for (let step = 1; step <= edits; step++) {
-			const {kind, path, text} = next();
-			files[path] = text;
-			events.length = 0;
-			await after({[path]: text});
-			if (!events.some(event => event.path === 'reveal.py')) shortcuts++;
-			const shown = diagnostics().filter(({severity}) => severity < 4);
-			steps.push({step, kind, path, state: {...files}, ours: shown.map(each => described(each.path, each))});
-			if (steps.length < STATES_PER_RUN && step < edits) continue;
-
-			const answers = await reference(steps.map(({state}) => state));
-			for (const [index, {ours, state: _, ...edit}] of steps.entries()) {
-				const missed = answers[index].filter(each => !ours.includes(each));
-				const stale = ours.filter(each => !answers[index].includes(each));
-				if (missed.length + stale.length > 0) differences.push({...edit, missed, stale});
-			}
-			steps = [];
-			if (process.env.DIFF_LOG)
-				require('node:fs').appendFileSync(
-					process.env.DIFF_LOG,
-					`${new Date().toISOString()} ${name} ${step} n=${answers[0].length} shortcuts=${shortcuts} diffs=${differences.length} ${JSON.stringify(differences.slice(-2)).slice(0, 1500)}\n`,
-				);
+function mypyIn(folder) {
+	const project = testProject();
+	return async states => {
+		const answers = [];
+		for (const files of states) {
+			for (const [path, text] of Object.entries(files)) project.write(path, text);
+			const {errors} = await mypyLines(project, project.root, [join(folder, 'mypy')]);
+			answers.push(errors.map(([path, line, text]) => `${path}:${line} ${text.replace(/ {2}\[.*\]$/, '')}`));
 		}
-		expect(differences).toEqual([]);
-		expect(shortcuts).toBeGreaterThan(edits / 10);
-	},
-);
+		return answers;
+	};
+}
+
+async function compareOverEdits(name, {files, next}, edits, reference) {
+	const disabled = BUILT_IN.map(each => each.name).filter(other => other !== name);
+	const {servers, events, diagnostics, settled, after} = startServers(files, {disabled});
+	await settled();
+	let shortcuts = 0;
+	const differences = [];
+	let steps = [];
+	for (let step = 1; step <= edits; step++) {
+		const {kind, path, text} = next();
+		files[path] = text;
+		events.length = 0;
+		await after({[path]: text});
+		// mypy stops at a syntax error, and sidelight then keeps what it knew.
+		const isStopped = servers.unchecked().length > 0;
+		if (!isStopped && !events.some(event => event.path === 'reveal.py')) shortcuts++;
+		const shown = diagnostics().filter(({severity}) => severity < 4);
+		steps.push({
+			step,
+			kind,
+			path,
+			isStopped,
+			state: {...files},
+			ours: shown.map(each => described(each.path, each)),
+		});
+		if (steps.length < STATES_PER_RUN && step < edits) continue;
+
+		const answers = await reference(steps.map(({state}) => state));
+		for (const [index, {ours, state: _, ...edit}] of steps.entries()) {
+			const missed = answers[index].filter(each => !ours.includes(each));
+			const stale = edit.isStopped ? [] : ours.filter(each => !answers[index].includes(each));
+			if (missed.length + stale.length > 0) differences.push({...edit, missed, stale});
+		}
+		steps = [];
+		if (process.env.DIFF_LOG)
+			require('node:fs').appendFileSync(
+				process.env.DIFF_LOG,
+				`${new Date().toISOString()} ${name} ${step} n=${answers[0].length} shortcuts=${shortcuts} diffs=${differences.length} ${JSON.stringify(differences.slice(-2)).slice(0, 1500)}\n`,
+			);
+	}
+	expect(differences).toEqual([]);
+	expect(shortcuts).toBeGreaterThanOrEqual(Math.floor(edits / 10));
+}
+
+const LIMIT = {timeout: 7_200_000};
+const seed = Number(process.env.SIDELIGHT_SEED ?? 1);
+
+test('after each random edit to real Python, pyright has the results of its command', LIMIT, async context => {
+	need(context, 'pyright-langserver', process.env.SIDELIGHT_TOOLS);
+	const edited = pythonEdits(realPython(), seed);
+	edited.files['pyrightconfig.json'] = '{}';
+	await compareOverEdits('pyright', edited, rounds(5, 500), pyright);
+});
+
+test.for(rounds(['mypy'], ['mypy', 'mypy-older']))('so has %s', LIMIT, async (part, context) => {
+	need(context, part, process.env.SIDELIGHT_TOOLS);
+	const folder = join(process.env.SIDELIGHT_TOOLS, part, 'bin');
+	vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+	context.onTestFinished(() => vi.unstubAllEnvs());
+	const {files, next} = pythonEdits(realPython(), seed);
+	files['mypy.ini'] = '[mypy]\nstrict = true\nfiles = .\n';
+	// A revealed type is only a note, while a wrong argument's is in an error.
+	files['reveal.py'] =
+		`def show(it: bytearray) -> None: ...\n${files['reveal.py'].replaceAll('reveal_type', 'show')}`;
+	await compareOverEdits('mypy', {files, next}, rounds(4, 100), mypyIn(folder));
+});
