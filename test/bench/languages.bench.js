@@ -1,15 +1,15 @@
 /**
  * A local edit to a large real project for each of the other compilers, beside its own cold command. Needs the servers
- * of `.ci/install-servers`, and for Python (with a `.venv`), Go and Rust a project's folder in a variable.
+ * of `.ci/install-servers`, and for pyright and mypy (with a `.venv`), Go and Rust a project's folder in a variable.
  * SIDELIGHT_LANGUAGES narrows it.
  */
 import assert from 'node:assert/strict';
-import {cpSync, mkdirSync, readdirSync, symlinkSync} from 'node:fs';
+import {cpSync, mkdirSync, readdirSync, rmSync, symlinkSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {createProject} from '../support/scratch.js';
-import {cargo, go, pyright, tsc} from '../support/tool-commands.js';
+import {cargo, go, mypy, pyright, tsc} from '../support/tool-commands.js';
 import {writeConfig} from '../support/user-config.js';
 import {median, timed} from './measure.js';
 import {realProject} from './real-projects.js';
@@ -33,7 +33,7 @@ function copyOf(folder) {
 /** The three longest files that the edit changes, apart from tests and other people's code. */
 function filesFor(project, extension, edit) {
 	const paths = readdirSync(project.root, {recursive: true}).filter(
-		path => path.endsWith(extension) && !/test|vendor|examples/.test(path),
+		path => path.endsWith(extension) && !/test|vendor|examples|^\.venv/.test(path),
 	);
 	const texts = paths.map(path => [path, project.read(path)]).filter(([, text]) => edit(text) !== text);
 	return texts
@@ -54,13 +54,27 @@ const inEffect = major =>
 		edit: text => `${text}\nfunction local(): number { return "" }\n`,
 	};
 
+const breakPython = text => text.replace(/^def .*-> \w+:\n/m, '$&    wrong: int = ""\n');
+
 const LANGUAGES = {
 	typescript5: inEffect(5),
 	typescript6: inEffect(6),
 	python: inFolder('pyright', process.env.SIDELIGHT_PYTHON_PROJECT, {
 		cold: (project, cwd) => pyright(project, cwd, project.path('.venv/bin/python')),
 		extension: '.py',
-		edit: text => text.replace(/^def .*-> \w+:\n/m, '$&    wrong: int = ""\n'),
+		edit: breakPython,
+		disabled: ['mypy'],
+	}),
+	mypy: inFolder('mypy', process.env.SIDELIGHT_MYPY_PROJECT, {
+		cold(project, cwd) {
+			rmSync(join(project.base, 'reference-cache'), {recursive: true, force: true});
+			return mypy(project, cwd, ['mypy', '--python-executable', project.path('.venv/bin/python')]);
+		},
+		extension: '.py',
+		edit: breakPython,
+		// The cache still has the results for the first text.
+		mend: text => breakPython(text).replace('wrong: int = ""', 'right: int = 0'),
+		disabled: ['pyright', 'ty'],
 	}),
 	go: inFolder('gopls', process.env.SIDELIGHT_GO_PROJECT, {
 		cold: go,
@@ -74,10 +88,10 @@ const LANGUAGES = {
 	}),
 };
 
-async function measure({title, create, cold, extension, edit}) {
+async function measure({title, create, cold, extension, edit, mend = text => text, disabled = []}) {
 	const project = create();
 	try {
-		writeConfig(project, {disabledServers: ['ruff', 'clangd']});
+		writeConfig(project, {disabledServers: ['ruff', 'clangd', ...disabled]});
 		const errors = async () => {
 			const {problems} = await sidelightJson(project, ['check', '--all', '--timeout', '1200']);
 			const places = problems.filter(({severity}) => severity === 'error').map(({path, line}) => `${path}:${line}`);
@@ -96,8 +110,10 @@ async function measure({title, create, cold, extension, edit}) {
 			hooks.push(told.includes('✖') ? performance.now() - startedAt : Number.POSITIVE_INFINITY);
 			found = await errors();
 			// One at a time, since some compilers stop at the first package with an error.
-			project.write(path, before);
+			project.write(path, mend(before));
 			checks.push(await timed(errors));
+			project.write(path, before);
+			await errors();
 		}
 		await watch.stop('SIGTERM');
 

@@ -61,6 +61,14 @@ test.for([
 	expect(brief(survey({'a.py': '', ...files}, programs))).toEqual(expected);
 });
 
+test('a missing checker that a script calls leaves an edit incomplete, even a linter', async () => {
+	vi.stubEnv('PATH', '');
+	const files = {'a.py': '', Makefile: 'lint:\n\truff check\n'};
+	const {servers, after} = startServers(files, {disabled: ['pyright', 'ty']});
+	await after({'a.py': 'x'});
+	expect(servers.unchecked()[0]).toMatchObject({reason: 'ruff is not installed', incomplete: true});
+});
+
 test('a disabled type checker leaves the choice to the other', () => {
 	expect(brief(survey({'a.py': ''}, BOTH, ['pyright']))).toEqual(['ty: path']);
 });

@@ -39,10 +39,10 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 	const serving = (path: string) => [...supervisors].filter(({adapter}) => serves(adapter, path));
 	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
 
-	/** A missing linter makes no check incomplete, nor does a missing server whose work another does. */
+	/** A missing linter makes no check incomplete, nor does a missing server whose work another does, unless a script calls it. */
 	function isOptional(supervisor: Supervisor, path: string): boolean {
-		const {adapter} = supervisor;
-		if (supervisor.status().state !== 'missing') return false;
+		const {adapter, plan} = supervisor;
+		if (supervisor.status().state !== 'missing' || plan.standsFor?.some(({origin}) => origin)) return false;
 		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
 		return !!adapter.isLinter || (builtIn.includes(adapter) && isReplaced);
 	}

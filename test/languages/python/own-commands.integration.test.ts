@@ -29,14 +29,20 @@ test('pyright checks the paths that its script names, and fails at warnings if t
 });
 
 test('ty follows the paths, rules and config of its script', async context => {
-	const {settled, after} = startOnly(context, 'ty', {
-		...script('ty check app --ignore invalid-assignment --python-version 3.9 --exclude app/old'),
-		'app/a.py': `${WRONG}import tomllib\n`,
-		'app/old/b.py': 'nope\n',
-		'other.py': 'nope\n',
-		'conf/lax.toml':
-			'[rules]\ninvalid-assignment = "warn"\nunresolved-import = "ignore"\n[src]\ninclude = ["app/a.py"]\n',
-	});
+	const {settled, after} = startOnly(
+		context,
+		'ty',
+		{
+			...script('ty check app --ignore invalid-assignment --python-version 3.9 --exclude app/old'),
+			'app/a.py': `${WRONG}import tomllib\n`,
+			'app/old/b.py': 'nope\n',
+			'other.py': 'nope\n',
+			'conf/lax.toml':
+				'[rules]\ninvalid-assignment = "warn"\nunresolved-import = "ignore"\n[src]\ninclude = ["app/a.py"]\n',
+		},
+		'ty',
+		'shop',
+	);
 	expect(await settled()).toEqual(['app/a.py:2:8 unresolved-import']);
 	expect(await after(script('ty check --config-file conf/lax.toml'))).toEqual([]);
 	expect(await after(script('ty check --config-file conf/lax.toml --error-on-warning'))).toEqual([
