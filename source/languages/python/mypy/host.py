@@ -6,6 +6,7 @@ The build names this file mypy.py, and sidelight puts it first on PYTHONPATH. So
 imports its package, in the right interpreter, whatever shim or wrapper that program is.
 """
 
+import gc
 import io
 import json
 import os
@@ -25,6 +26,7 @@ from mypy.modulefinder import compute_search_paths
 
 SOURCES = (".py", ".pyi")
 CACHE_ENTRY = re.compile(r"\.(data|meta)[^/]*$")
+GLOBAL = re.compile(rb"(^|[;:\r])[ \t]*global[ \t]*(\\|[ \t][^\s,;#]+[ \t]*([,;#\\\r]|$))", re.M)
 # These change how messages look and what is written, and never what is found.
 SETTINGS = {
     "incremental": True,
@@ -103,7 +105,7 @@ class Run:
                 # mypy passes over the bodies in a module whose errors it ignores. With `global`, one can set a type.
                 text = super().read(path)
                 is_bystander = only and path.endswith(".py") and os.path.abspath(path) not in only
-                can_skip = is_bystander and not re.search(rb"^[^#\n]*\bglobal\b", text, re.M)
+                can_skip = is_bystander and not (b"global" in text and GLOBAL.search(text))
                 return text + b"\n# mypy: ignore-errors\n" if can_skip else text
 
         return Files()
@@ -160,6 +162,8 @@ class Run:
             os.chdir(self.request["folder"])
             os.environ.update(self.request["environment"])
             sys.setrecursionlimit(2**14)
+            if self.only:
+                gc.disable()
             os.stat = self.stat
             sys.addaudithook(self.audit)
             self.check()
