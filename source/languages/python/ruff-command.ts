@@ -48,8 +48,16 @@ function findingsIn(output: string): Finding[] {
 	}
 }
 
-export function ruffCommand({project, run}: CheckerContext, program: string, {call, flags, paths}: ToolRun) {
-	const given = flags.followed.map(({name, value}) => (value === undefined ? `--${name}` : `--${name}=${value}`));
+export const NEVER_FAILING = ['exit-zero', 'fix-only', 'add-noqa'];
+
+/** The flags that decide what is found. */
+export const ruleFlagsOf = ({flags}: ToolRun) => flags.followed.filter(({name}) => !NEVER_FAILING.includes(name));
+
+export function ruffCommand({project, run}: CheckerContext, program: string, toolRun: ToolRun) {
+	const {call, flags, paths} = toolRun;
+	const given = ruleFlagsOf(toolRun).map(({name, value}) =>
+		value === undefined ? `--${name}` : `--${name}=${value}`,
+	);
 	const cwd = resolve(project, call.folder);
 	const check = (words: string[], files: readonly string[]) =>
 		run([program, 'check', ...given, ...words, '--', ...files.map(path => resolve(project, path))], {

@@ -6,7 +6,7 @@
 import {homedir} from 'node:os';
 import {extname, resolve} from 'node:path';
 import {stringsIn, tableAt, tomlTable} from '../../checks/files/config-text.js';
-import {foldersUp} from '../../checks/files/disk.js';
+import {foldersUp, isOutside} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {
@@ -32,7 +32,7 @@ import {addNew, memoized} from '../../system/collections.js';
 import type {Fields} from '../../system/fields.js';
 import {reachable} from '../../system/reachable.js';
 import {checkedFolders} from './roots.js';
-import {ruffCommand} from './ruff-command.js';
+import {NEVER_FAILING, ruffCommand, ruleFlagsOf} from './ruff-command.js';
 import type {ToolRun} from './runs.js';
 import {holds, plainRun, runsOf, takes} from './runs.js';
 import {grading} from './severity.js';
@@ -45,9 +45,9 @@ function ruffChecker(context: CheckerContext, program: string, runs: ToolRun[]):
 	const documents = new Documents(context, LANGUAGE_IDS);
 	const linters = runs.map(run => ({
 		...ruffCommand(context, program, run),
-		isAsServer: run.flags.followed.every(({name}) => name === 'force-exclude'),
+		isAsServer: ruleFlagsOf(run).every(({name}) => name === 'force-exclude'),
 		// A script fails at any finding.
-		grade: grading({failsOnWarning: !run.isPlain}),
+		grade: grading({failsOnWarning: !run.isPlain && !NEVER_FAILING.some(run.flags.has)}),
 		listed: new Set<string>(),
 	}));
 	const isLinted = (path: string) => linters.some(({listed}) => listed.has(path));
@@ -114,7 +114,8 @@ function runsIn(files: ProjectFiles, root: string, launch: Launch | undefined, s
 	// A run goes by the nearest config of each file, so one in a folder above does the work of a plain one.
 	const isRepeat = (run: ToolRun) =>
 		all.some(other => other !== run && other.paths.length === 0 && holds(files, other.root, run.root));
-	return all.filter(run => !run.isPlain || !isRepeat(run));
+	const needed = all.filter(run => !run.isPlain || !isRepeat(run));
+	return needed.map(run => (run.isPlain && isOutside(run.root) ? plainRun('ruff', '') : run));
 }
 
 const namedConfigs = (files: ProjectFiles, {call, flags}: ToolRun): string[] =>

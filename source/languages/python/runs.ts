@@ -1,9 +1,13 @@
 /** The runs of a Python checker that a project calls for: those of its scripts, and a plain one for each other config. */
+
+import {homedir} from 'node:os';
 import {basename} from 'node:path';
 import {type Flags, plainCall, readFlags} from '../../checks/commands/flags.js';
 import {projectCalls} from '../../checks/commands/project-calls.js';
 import type {OwnCommand, ScriptCall} from '../../checks/commands/types.js';
 import {iniSections, stringsIn, tableAt, tomlTable} from '../../checks/files/config-text.js';
+import {foldersUp, isOutside} from '../../checks/files/disk.js';
+import {searchFolders} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {markersUpward, nearestHolding} from '../../checks/files/roots.js';
 import {memoized} from '../../system/collections.js';
@@ -31,8 +35,16 @@ export const toolSection = (files: ProjectFiles, folder: string, ...keys: string
 export const holds = (files: ProjectFiles, folder: string, path: string): boolean =>
 	isWithin(files.absolute(folder), files.absolute(path));
 
-export const takes = (files: ProjectFiles, {paths, root}: ToolRun, path: string): boolean =>
-	(paths.length > 0 ? paths : [root]).some(each => holds(files, each, path));
+/** pre-commit can name thousands of files. */
+const scopeOf = memoized(({paths, root}: ToolRun) => {
+	const all = paths.length > 0 ? paths : [root];
+	return {inside: new Set(all), outside: all.filter(isOutside)};
+}, new WeakMap());
+
+export function takes(files: ProjectFiles, run: ToolRun, path: string): boolean {
+	const {inside, outside} = scopeOf(run);
+	return foldersUp(path).some(above => inside.has(above)) || outside.some(folder => holds(files, folder, path));
+}
 
 export const alsoUnfollowed = (command: OwnCommand, flags: string[]): OwnCommand => ({
 	...command,
@@ -40,7 +52,12 @@ export const alsoUnfollowed = (command: OwnCommand, flags: string[]): OwnCommand
 });
 
 function configsOf(files: ProjectFiles, name: ToolName): string[] {
-	return markersUpward(files, [...TOOLS[name].configs, 'pyproject.toml', 'setup.cfg']).filter(path => {
+	// mypy looks no further than the top of the repository, and a config at home is the user's and not the project's.
+	const inReach = searchFolders(files, '').filter(folder => folder !== homedir());
+	const isInReach = (path: string) =>
+		name !== 'mypy' || !isOutside(path) || inReach.includes(files.absolute(path, '..'));
+	const candidates = markersUpward(files, [...TOOLS[name].configs, 'pyproject.toml', 'setup.cfg']);
+	return candidates.filter(isInReach).filter(path => {
 		if (basename(path) === 'pyproject.toml') return toolSection(files, parentOf(path), name);
 		return basename(path) !== 'setup.cfg' || iniSections(files.text(path)).has(name);
 	});

@@ -46,10 +46,11 @@ export const TOOLS: Record<ToolName, PythonTool> = {
 		flags: {
 			followed: `config= isolated select= ignore= extend-select= extend-ignore= per-file-ignores=
 				extend-per-file-ignores= exclude= extend-exclude= force-exclude no-force-exclude respect-gitignore
-				no-respect-gitignore target-version= line-length= preview no-preview ignore-noqa extension=`,
-			harmless: `fix no-fix fix-only unsafe-fixes no-unsafe-fixes show-fixes no-show-fixes diff fixable= unfixable=
-				extend-fixable= exit-zero|e exit-non-zero-on-fix output-format= output-file|o= statistics no-cache|n
-				cache-dir= watch|w verbose|v quiet|q silent|s color= add-noqa`,
+				no-respect-gitignore target-version= line-length= preview no-preview ignore-noqa extension=
+				exit-zero|e fix-only add-noqa`,
+			harmless: `fix no-fix unsafe-fixes no-unsafe-fixes show-fixes no-show-fixes diff fixable= unfixable=
+				extend-fixable= exit-non-zero-on-fix output-format= output-file|o= statistics no-cache|n
+				cache-dir= watch|w verbose|v quiet|q silent|s color=`,
 		},
 	},
 };

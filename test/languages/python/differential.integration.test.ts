@@ -82,11 +82,6 @@ async function compareOverEdits(name, {files, next}, edits, reference) {
 			if (missed.length + stale.length > 0) differences.push({...edit, missed, stale});
 		}
 		steps = [];
-		if (process.env.DIFF_LOG)
-			require('node:fs').appendFileSync(
-				process.env.DIFF_LOG,
-				`${new Date().toISOString()} ${name} ${step} n=${answers[0].length} shortcuts=${shortcuts} diffs=${differences.length} ${JSON.stringify(differences.slice(-2)).slice(0, 1500)}\n`,
-			);
 	}
 	expect(differences).toEqual([]);
 	expect(shortcuts).toBeGreaterThanOrEqual(Math.floor(edits / 10));

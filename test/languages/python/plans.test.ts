@@ -8,7 +8,11 @@ const script = command => ({Makefile: `check:\n\t${command}\n`});
 
 function survey(files) {
 	const all = {'app/a.py': '', 'lib/b.py': '', ...files};
-	return surveyServers(testProject(all).root, {servers: [], disabledServers: []}, Object.keys(all));
+	return surveyServers(
+		testProject(all).root,
+		{servers: [], disabledServers: []},
+		Object.keys(all).filter(path => !path.startsWith('../')),
+	);
 }
 
 test.for([
@@ -32,6 +36,14 @@ test('a config that no script reaches gets a plain run', () => {
 		['', 'mypy app'],
 		['lib', 'mypy'],
 	]);
+});
+
+test('a mypy config above the project counts only within its repository', () => {
+	const rootsWith = files =>
+		survey({'../mypy.ini': '', ...files})
+			.filter(({name}) => name === 'mypy')
+			.map(({root}) => root);
+	expect([rootsWith({}), rootsWith({'../.git/HEAD': ''})]).toEqual([[], ['..']]);
 });
 
 test('a mypy that is configured and not installed is a fault with a next step', context => {

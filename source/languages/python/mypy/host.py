@@ -135,22 +135,26 @@ class Run:
         options._per_module_cache = None
 
         paths = compute_search_paths(sources, options, build.default_data_dir())
-        self.answer["searchPaths"] = [os.path.abspath(each) for each in (*paths.python_path, *paths.mypy_path, *paths.package_path)]
+        self.answer["searchPaths"] = [
+            os.path.abspath(each) for each in (*paths.python_path, *paths.mypy_path, *paths.package_path)
+        ]
         try:
             graph = build.build(sources, options, None, self.take_messages, files).graph
         except CompileError:
             self.finish(isBlocked=True)
-        states = [each for each in graph.values() if each.path and not (each.ignore_all or each.options.ignore_errors)]
+        states = [
+            each for each in graph.values() if each.path and not (each.ignore_all or each.options.ignore_errors)
+        ]
         self.finish(checked=[os.path.abspath(each.path) for each in states])
 
     def finish(self, **outcome):
         modules = [sys.modules[name] for name in set(sys.modules) - self.first_modules]
         loaded = {vars(each).get("__file__") for each in modules if hasattr(each, "__dict__")} - {None}
-        is_own = lambda path: path.startswith((self.request["cache"], build.default_data_dir() + os.sep, "/dev/", "/proc/"))
+        no_inputs = (self.request["cache"], build.default_data_dir() + os.sep, "/dev/", "/proc/")
         others = (self.opened - set(self.stamps)) | loaded
         inputs = {
-            "sources": [path for path in self.stamps if not is_own(path)],
-            "others": [path for path in others if not is_own(path) and not path.endswith(".pyc")],
+            "sources": [path for path in self.stamps if not path.startswith(no_inputs)],
+            "others": [path for path in others if not path.startswith(no_inputs) and not path.endswith(".pyc")],
         }
         json.dump([{**self.answer, **inputs, **outcome}, self.stamps], self.pipe)
         self.pipe.close()
