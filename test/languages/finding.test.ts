@@ -61,7 +61,7 @@ test.for([
 	expect(brief(survey({'a.py': '', ...files}, programs))).toEqual(expected);
 });
 
-test('a missing checker that a script calls leaves an edit incomplete, even a linter', async () => {
+test('a missing checker that the project calls for leaves an edit incomplete, even a linter', async () => {
 	vi.stubEnv('PATH', '');
 	const files = {'a.py': '', Makefile: 'lint:\n\truff check\n'};
 	const {servers, after} = startServers(files, {disabled: ['pyright', 'ty']});

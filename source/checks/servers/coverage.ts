@@ -2,7 +2,7 @@
 import {extname, join} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
-import {memoized, remembered} from '../../system/collections.js';
+import {addNew, memoized, remembered} from '../../system/collections.js';
 import {isInstalled} from '../files/disk.js';
 import {otherKindOfCode} from './code-kinds.js';
 import {serves} from './plans.js';
@@ -39,12 +39,17 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 	const serving = (path: string) => [...supervisors].filter(({adapter}) => serves(adapter, path));
 	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
 
-	/** A missing linter makes no check incomplete, nor does a missing server whose work another does, unless a script calls it. */
+	/**
+	 * Whether a missing server's work is done by one that the user has named, or by that of another language, as for the
+	 * scripts of a Vue app. No other tool does the work of a linter, or of a checker that a script calls.
+	 */
 	function isOptional(supervisor: Supervisor, path: string): boolean {
 		const {adapter, plan} = supervisor;
-		if (supervisor.status().state !== 'missing' || plan.standsFor?.some(({origin}) => origin)) return false;
-		const isReplaced = serving(path).some(other => other.adapter !== adapter && isMainAndUp(other));
-		return !!adapter.isLinter || (builtIn.includes(adapter) && isReplaced);
+		const isCalled = plan.standsFor?.some(({origin}) => origin);
+		if (supervisor.status().state !== 'missing' || isCalled || adapter.isLinter) return false;
+		const standsIn = (other: Supervisor) =>
+			isMainAndUp(other) && (!builtIn.includes(other.adapter) || other.adapter.language !== adapter.language);
+		return builtIn.includes(adapter) && serving(path).some(standsIn);
 	}
 
 	function whyOfServer(supervisor: Supervisor): Reason | undefined {
@@ -112,6 +117,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		whyUnchecked: (path: string) => (whyStated(path) ?? whyLeftOut(path))?.reason,
 		unchecked(): Unchecked[] {
 			const entries = new Map<string, Unchecked>();
+			const pathsByReason = new Map<string, Set<string>>();
 			function add(why: Reason | undefined, files: number): void {
 				if (!why) return;
 				const {language, reason, incomplete} = why;
@@ -126,8 +132,12 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 					!supervisor.plan.isSide || [...edited.keys()].some(path => setOf(paths).has(path));
 				if (matters(supervisor.plan.files)) add(whyOfServer(supervisor), files);
 				add(whyUnfollowed(supervisor), files);
-				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.unchecked)
-					if (matters(paths)) add({language, reason, incomplete: true}, paths.length);
+				for (const {reason, paths} of supervisor.isDown ? [] : supervisor.unchecked) {
+					// Several checkers can give one reason for the same file.
+					const counted = remembered(pathsByReason, reason, () => new Set());
+					if (matters(paths))
+						add({language, reason, incomplete: true}, paths.filter(path => addNew(counted, path)).length);
+				}
 			}
 			const covering = [...supervisors].filter(isMainAndUp);
 			for (const [path, exists] of edited) {

@@ -46,8 +46,8 @@ function ruffChecker(context: CheckerContext, program: string, runs: ToolRun[]):
 	const linters = runs.map(run => ({
 		...ruffCommand(context, program, run),
 		isAsServer: ruleFlagsOf(run).every(({name}) => name === 'force-exclude'),
-		// A script fails at any finding.
-		grade: grading({failsOnWarning: !run.isPlain && !NEVER_FAILING.some(run.flags.has)}),
+		// The command fails at any finding.
+		grade: grading({failsOnWarning: !run.isStandIn && !NEVER_FAILING.some(run.flags.has)}),
 		listed: new Set<string>(),
 	}));
 	const isLinted = (path: string) => linters.some(({listed}) => listed.has(path));
@@ -110,7 +110,7 @@ function runsIn(files: ProjectFiles, root: string, launch: Launch | undefined, s
 	const checked = checkedFolders(files);
 	const hasOwnChecks = sources.some(path => checked.some(folder => holds(files, folder, path)));
 	const isStandIn = all.length === 0 && !!launch && (launch.origin === 'project' || !hasOwnChecks);
-	if (isStandIn) return [plainRun('ruff', root)];
+	if (isStandIn) return [{...plainRun('ruff', root), isStandIn}];
 	// A run goes by the nearest config of each file, so one in a folder above does the work of a plain one.
 	const isRepeat = (run: ToolRun) =>
 		all.some(other => other !== run && other.paths.length === 0 && holds(files, other.root, run.root));

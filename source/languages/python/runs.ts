@@ -20,6 +20,8 @@ export interface ToolRun {
 	call: ScriptCall;
 	flags: Flags;
 	isPlain: boolean;
+	/** The project neither configures nor calls the tool. */
+	isStandIn?: boolean;
 	/** Those of the call's paths that exist. With none, the tool picks its files. */
 	paths: string[];
 	/** The folder of the config that the run goes by, or else the one that it runs in. */
