@@ -61,13 +61,16 @@ test.for([
 	expect(brief(survey({'a.py': '', ...files}, programs))).toEqual(expected);
 });
 
-test('a missing checker that the project calls for leaves an edit incomplete, even a linter', async () => {
-	vi.stubEnv('PATH', '');
-	const files = {'a.py': '', Makefile: 'lint:\n\truff check\n'};
-	const {servers, after} = startServers(files, {disabled: ['pyright', 'ty']});
-	await after({'a.py': 'x'});
-	expect(servers.unchecked()[0]).toMatchObject({reason: 'ruff is not installed', incomplete: true});
-});
+test.for([{Makefile: 'lint:\n\truff check\n'}, {'ruff.toml': ''}])(
+	'a missing linter that %j calls for leaves an edit incomplete',
+	async setUp => {
+		vi.stubEnv('PATH', '');
+		const files = {'a.py': '', ...setUp};
+		const {servers, after} = startServers(files, {disabled: ['pyright', 'ty']});
+		await after({'a.py': 'x'});
+		expect(servers.unchecked()[0]).toMatchObject({reason: 'ruff is not installed', incomplete: true});
+	},
+);
 
 test('a disabled type checker leaves the choice to the other', () => {
 	expect(brief(survey({'a.py': ''}, BOTH, ['pyright']))).toEqual(['ty: path']);
