@@ -80,6 +80,7 @@ await Promise.all([
 		...common,
 		...withRequire,
 		entryPoints: entriesEndingIn('.host.ts'),
+		minifyWhitespace: true,
 		outdir: 'dist',
 		format: 'esm',
 	}),
@@ -107,6 +108,13 @@ cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
 	recursive: true,
 	filter: path =>
 		!/\/(bin|_?tsc\.js|typescript\.d\.ts|lib\/[a-z]{2}(-[a-z]{2})?|(README|SECURITY)\.md)$/.test(path),
+});
+// Its layout alone would be a thirtieth of an install.
+await build({
+	entryPoints: ['node_modules/typescript-6/lib/typescript.js'],
+	outfile: 'dist/node_modules/typescript-6/lib/typescript.js',
+	minifyWhitespace: true,
+	logLevel: 'error',
 });
 cpSync('source/languages/python/mypy/host.py', 'dist/mypy-host/mypy.py');
 const WASM = {
