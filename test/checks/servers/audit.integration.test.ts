@@ -35,7 +35,7 @@ async function withMissedProblem(context, config = {}) {
 test('the end of a turn brings an audit, and what it corrects is logged as a bug', async context => {
 	const {agent, found, log} = await withMissedProblem(context);
 	await agent.hook('Stop');
-	await until(() => existsSync(log));
+	await until(() => existsSync(log) && readFileSync(log, 'utf8'));
 	expect(readFileSync(log, 'utf8')).toContain('eslint: had wrong results for a.js');
 	expect(await found()).toEqual(['a.js']);
 });

@@ -94,8 +94,12 @@ test('ruff checks each file, and all again when its configuration changes', asyn
 		'a.py': 'x = 1\n',
 		'b.py': 'import os\n',
 	});
-	expect(await settled(3)).toEqual(['b.py:1:8 F401']);
-	expect(await after({'a.py': saved('x = y\ns = "é😀" + z\n')})).toEqual(['a.py:1:5 F821', 'a.py:2:13 F821']);
+	expect(await settled()).toEqual(['b.py:1:8 F401']);
+	expect(await after({'a.py': saved('x = y\ns = "é😀" + z\n')})).toEqual([
+		'a.py:1:5 F821',
+		'a.py:2:13 F821',
+		'b.py:1:8 F401',
+	]);
 	expect(await after({'a.py': 'x = 1\n', 'ruff.toml': 'lint.ignore = ["F401"]\n'}, 3)).toEqual([]);
 	expect(written()).toEqual([]);
 });
