@@ -1,7 +1,10 @@
+import {rmSync} from 'node:fs';
 import {onTestFinished, vi} from 'vitest';
 import {RunningInstance} from '../../source/daemon/instance.js';
 import {NO_FLAGS} from '../../source/daemon/protocol.js';
+import {pidFileOf} from '../../source/daemon/socket.js';
 import {loadConfig} from '../../source/project/config.js';
+import {socketPath} from '../../source/project/places.js';
 import {trust} from '../../source/project/trust.js';
 
 /** An instance in the test's own process, which has yet to be opened. */
@@ -14,7 +17,12 @@ export async function newInstance(project, config = {}) {
 		{...(await loadConfig()), ...config},
 		{neededBy: 'watch', flags: NO_FLAGS},
 	);
-	project.beforeRemoval(() => instance.stop());
+	const record = pidFileOf(socketPath(project.root));
+	project.beforeRemoval(async () => {
+		await instance.stop();
+		// The record names this process, whose end "sidelight stop" would wait for.
+		rmSync(record, {force: true});
+	});
 	return instance;
 }
 
