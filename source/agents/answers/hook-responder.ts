@@ -113,7 +113,7 @@ export class HookResponder {
 		const call = await subagents.date(undated);
 		await Promise.all([history.recorder.callEnds(call), live.catchUp()]);
 		await history.recorder.callRecorded(call);
-		await calls.callEnded(call);
+		await Promise.all([history.recorder.callEnded(), calls.callEnded(call)]);
 	}
 
 	async #waitForBaseline({startedAt, deadline}: HookCaller): Promise<void> {

@@ -132,6 +132,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 			await starting;
 			recording?.catchUp();
 		},
+		/** Call once the changes of an agent's call have been recorded. */
+		callEnded: () => recording?.callEnded(),
 		/** Oldest first. With a path, the edits to or from it. */
 		edits: (path?: string) =>
 			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],

@@ -32,9 +32,13 @@ export class ProjectFolder {
 		if (Date.now() - this.#lastDeletionAt > LONGEST_PAUSE_MS) this.intactThrough = lastId;
 	}
 
-	/** `isAsked`: a hook or a command has had it recorded, so whatever made it has finished. */
-	endBatch(entries: readonly LogEntry[], isAsked: boolean): void {
-		if (isAsked || entries.some(({kind}) => kind !== 'delete')) this.#lastDeletionAt = 0;
+	/** What an agent's call has deleted by its end is no part of a removal that follows. */
+	callEnded(): void {
+		if (this.state === 'intact') this.#lastDeletionAt = 0;
+	}
+
+	endBatch(entries: readonly LogEntry[]): void {
+		if (entries.some(({kind}) => kind !== 'delete')) this.#lastDeletionAt = 0;
 		else if (entries.length > 0) this.#lastDeletionAt = Date.now();
 	}
 

@@ -111,6 +111,10 @@ export class Recording {
 		this.#record(this.watcher.catchUp(), 'request', own);
 	}
 
+	callEnded(): void {
+		this.#folder.callEnded();
+	}
+
 	/** Tracks an ignored file from now on. `before` is what it held, and any difference from that becomes an edit. */
 	trackNamed(path: string, before: Reading): void {
 		const leaving = this.guarded.read(() => this.#compared?.named.add(path, before)) ?? [];
@@ -161,7 +165,7 @@ export class Recording {
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
 		if (isAfterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, occasion));
-		this.#folder.endBatch(entries, occasion === 'request');
+		this.#folder.endBatch(entries);
 		const neverStill = new Set(noticed.filter(each => each.isNeverStill).map(each => each.path));
 		this.guarded.markBusy(entries.filter(entry => neverStill.has(entry.path)).map(entry => entry.path));
 

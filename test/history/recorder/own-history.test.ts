@@ -84,9 +84,9 @@ test.each(['running', 'stopped'])(
 		const {project, recorder} = await edited();
 		const lastId = await recorder.record(() => shell(project, 'rm b.txt'));
 		if (state === 'running') {
-			// A slow removal, of which a part is recorded.
-			shell(project, 'rm c.txt');
-			await recorder.editsArrive(3);
+			recorder.callEnded();
+			// A slow removal, of which a part is recorded because a checker has missed a file.
+			await recorder.record(() => shell(project, 'rm c.txt'));
 		} else await recorder.close();
 		fromAbove(project, 'rm -rf shop');
 		await recorder.close();
