@@ -117,9 +117,10 @@ await build({
 	logLevel: 'error',
 });
 cpSync('source/languages/python/mypy/host.py', 'dist/mypy-host/mypy.py');
+const GRAMMARS = ['python', 'typescript', 'tsx', 'go', 'rust'];
 const WASM = {
 	runtime: 'web-tree-sitter/web-tree-sitter.wasm',
-	python: '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm',
+	...Object.fromEntries(GRAMMARS.map(name => [name, `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`])),
 };
 mkdirSync('dist/wasm');
 for (const [name, file] of Object.entries(WASM)) {

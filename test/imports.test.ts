@@ -16,7 +16,7 @@ const MAY_IMPORT = {
 	languages: [...GROUND, 'checks'],
 	transcripts: GROUND,
 	agents: [...GROUND, 'history', 'checks', 'transcripts'],
-	turns: [...GROUND, 'history', 'agents'],
+	turns: [...GROUND, 'history', 'checks', 'languages', 'agents'],
 	engine: [...GROUND, 'history', 'checks', 'languages', 'agents', 'turns'],
 	bisect: [...GROUND, 'history'],
 	daemon: [...GROUND, 'history', 'agents', 'engine'],

@@ -8,7 +8,7 @@ import {memoized} from './collections.js';
 export type {Node as SyntaxNode};
 
 /** To add one, name it in the build too. */
-type Grammar = 'python';
+export type Grammar = 'python' | 'typescript' | 'tsx' | 'go' | 'rust';
 
 async function wasm(name: string): Promise<Buffer> {
 	return brotliDecompressSync(await readFile(createRequire(import.meta.url).resolve(`#dist/wasm/${name}.br`)));
@@ -27,16 +27,17 @@ const parserFor = memoized(async (grammar: Grammar) => {
 	return new Parser().setLanguage(await Language.load(await wasm(grammar)));
 });
 
-/** The tree lasts only while `read` runs. Undefined for a text that the grammar does not wholly understand. */
+/** The tree lasts only while `read` runs. What the grammar does not understand is in it as errors. */
 export async function readSyntaxTree<Result>(
 	grammar: Grammar,
 	text: string,
 	read: (root: Node) => Result,
-): Promise<Result | undefined> {
+): Promise<Result> {
 	const tree = (await parserFor(grammar)).parse(text);
+	if (!tree) throw new Error(`The parser for ${grammar} gave no tree.`);
 	try {
-		return tree && !tree.rootNode.hasError ? read(tree.rootNode) : undefined;
+		return read(tree.rootNode);
 	} finally {
-		tree?.delete();
+		tree.delete();
 	}
 }

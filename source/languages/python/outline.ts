@@ -68,6 +68,7 @@ function keepsBodyToItself(definition: SyntaxNode): boolean {
 export function pythonOutlineOf(source: string): Promise<string | undefined> {
 	const text = source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 	return readSyntaxTree('python', text, root => {
+		if (root.hasError) return undefined;
 		let outline = '';
 		let from = 0;
 		for (const definition of outsideFunctions(root, 'function_definition').filter(keepsBodyToItself)) {
