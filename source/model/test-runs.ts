@@ -5,6 +5,36 @@ import {commandWords} from '../system/command-words.js';
 /** A shell's exit codes for a program that it cannot find or run. */
 export const NOT_STARTED = [126, 127];
 
+export interface TestFailure {
+	/** As its runner names it. A file or package that fails as a whole, as when it does not build, has its path here. */
+	name: string;
+	/** Relative to the project if it was found there. For Go it may be the package's folder. */
+	file?: string;
+}
+
+/** Which tests one command asks for. */
+export interface TestSelection {
+	/** Files and folders, relative to the project. One that ends in `/...` stands for all below it too. */
+	paths: string[];
+	/** What leaves tests out, such as a pattern for their names. */
+	filters: string[];
+	/** What brings other tests in, such as a build tag. */
+	extras: string[];
+}
+
+/** What a run says about the failures before it. */
+export interface TestReach {
+	/** Those that it started or that printed. */
+	runners: string[];
+	selections: TestSelection[];
+	/** Whether it ran all that it selected, and `failures` has all that failed. */
+	isComplete: boolean;
+	/** The tests, and whole files, that had failed before and that it printed as passed. */
+	passes: TestFailure[];
+	/** Those that it printed as skipped. */
+	skips: TestFailure[];
+}
+
 export interface TestRun {
 	toolUseId: string;
 	sessionId: string;
@@ -13,9 +43,17 @@ export interface TestRun {
 	command: string;
 	/** Where that starts, relative to the project. */
 	folder: string;
-	/** `unknown`: the exit status was that of a pipe or of another command. */
+	/** `unknown`: nothing ran, or the result was cut off or hidden. */
 	result: 'passed' | 'failed' | 'unknown';
-	/** The end of what the call printed. */
+	/** Each is null where the output has no count. */
+	passed: number | null;
+	failed: number | null;
+	skipped: number | null;
+	/** The first of those that the output names. */
+	failures: TestFailure[];
+	/** Runs from before outputs were read have none. */
+	reach?: TestReach | null;
+	/** The end of what the call printed. Only the latest runs keep it. */
 	output: string;
 	/** When it ended, in ms since the epoch. */
 	time: number;

@@ -34,7 +34,7 @@ function editsOf({sql, log}: Store, path: string): number[] {
 /** A shorter word is too common to mean that a test command, or a person's own comment, quotes a file. */
 const SHORTEST_QUOTE = {command: 6, comment: 16};
 
-/** Erases what may quote the file: all commands and outputs, and the rest by what the file has held. */
+/** Erases what may quote the file: all commands, outputs and names of tests, and the rest by what the file has held. */
 function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 	const {sql, log, blobs, testRuns, comments} = store;
 	const others = `SELECT state FROM files WHERE ${AT_OR_BELOW} UNION SELECT state FROM departures WHERE ${AT_OR_BELOW}
@@ -53,8 +53,8 @@ function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 		runs = runs.filter(({command}) => !quotes(command, SHORTEST_QUOTE.command));
 		waiting = waiting.filter(({text}) => !quotes(text, SHORTEST_QUOTE.comment));
 	}
-	sql.exec('DELETE FROM test_runs; UPDATE edits SET command = NULL WHERE command NOT NULL');
-	for (const run of runs) testRuns.add({...run, output: ''});
+	sql.exec('UPDATE edits SET command = NULL WHERE command NOT NULL');
+	testRuns.replace(runs.map(run => ({...run, output: '', failures: [], reach: null})));
 	comments.replace(waiting);
 	sealStoredMessages(store);
 }

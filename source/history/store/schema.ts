@@ -97,9 +97,15 @@ CREATE TABLE test_runs (
 	result TEXT NOT NULL,
 	output TEXT NOT NULL,
 	time INTEGER NOT NULL,
-	edit_id INTEGER NOT NULL
+	edit_id INTEGER NOT NULL,
+	passed INTEGER,
+	failed INTEGER,
+	skipped INTEGER,
+	failures TEXT NOT NULL DEFAULT '[]',
+	reach TEXT
 );
-INSERT OR IGNORE INTO test_runs SELECT value ->> 'toolUseId', value ->> 'sessionId', value ->> 'agentId', value ->> 'command',
+INSERT OR IGNORE INTO test_runs (tool_use_id, session_id, agent_id, command, folder, result, output, time, edit_id)
+	SELECT value ->> 'toolUseId', value ->> 'sessionId', value ->> 'agentId', value ->> 'command',
 	value ->> 'folder', value ->> 'result', value ->> 'output', value ->> 'time', value ->> 'editId'
 	FROM json_each((SELECT value FROM facts WHERE key = 'note:test-runs'));
 

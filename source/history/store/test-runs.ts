@@ -1,12 +1,16 @@
-/** The agents' latest runs of the tests. */
+/** The agents' latest runs of the tests. Invariant: a run with a failure that stands is never dropped. */
 
+import {standingFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {Sql} from './sql.js';
 
-const KEPT_RUNS = 100;
+const KEPT_RUNS = 1000;
+const KEPT_OUTPUTS = 100;
 
 const RUN = `json_object('toolUseId', tool_use_id, 'sessionId', session_id, 'agentId', agent_id, 'command', command,
-	'folder', folder, 'result', result, 'output', output, 'time', time, 'editId', edit_id)`;
+	'folder', folder, 'result', result, 'output', output, 'time', time, 'editId', edit_id,
+	'passed', passed, 'failed', failed, 'skipped', skipped, 'failures', json(failures), 'reach', json(reach))`;
+const OLDER = 'SELECT rowid FROM test_runs ORDER BY time DESC, rowid DESC LIMIT -1 OFFSET ?';
 
 export class TestRunTable {
 	constructor(private readonly sql: Sql) {}
@@ -17,10 +21,27 @@ export class TestRunTable {
 	}
 
 	/** A hook and a transcript may both tell of a run. The first account stands. */
-	add({toolUseId, sessionId, agentId, command, folder, result, output, time, editId}: TestRun): void {
-		const values = [toolUseId, sessionId, agentId ?? undefined, command, folder, result, output, time, editId];
-		this.sql.run('INSERT OR IGNORE INTO test_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
-		const newest = 'SELECT rowid FROM test_runs ORDER BY time DESC LIMIT ?';
-		this.sql.run(`DELETE FROM test_runs WHERE rowid NOT IN (${newest})`, KEPT_RUNS);
+	add(run: TestRun): void {
+		this.#insert(run);
+		this.sql.run(`UPDATE test_runs SET output = '' WHERE output != '' AND rowid IN (${OLDER})`, KEPT_OUTPUTS);
+		if (this.sql.value(OLDER, KEPT_RUNS) === undefined) return;
+		const runs = this.all();
+		const standing = new Set(standingFailures(runs).map(({run}) => run));
+		for (const old of runs.slice(0, -KEPT_RUNS))
+			if (!standing.has(old)) this.sql.run('DELETE FROM test_runs WHERE tool_use_id = ?', old.toolUseId);
+	}
+
+	replace(runs: readonly TestRun[]): void {
+		this.sql.exec('DELETE FROM test_runs');
+		for (const run of runs) this.#insert(run);
+	}
+
+	#insert(run: TestRun): void {
+		const {toolUseId, sessionId, agentId, command, folder, result, output, time, editId, reach} = run;
+		const values = [
+			...[toolUseId, sessionId, agentId, command, folder, result, output, time, editId],
+			...[run.passed, run.failed, run.skipped, JSON.stringify(run.failures), reach && JSON.stringify(reach)],
+		].map(value => value ?? undefined);
+		this.sql.run(`INSERT OR IGNORE INTO test_runs VALUES (${values.map(() => '?').join()})`, ...values);
 	}
 }

@@ -60,7 +60,21 @@ export class TestRuns {
 		if (!tests || folder === undefined) return undefined;
 		const result = resultOf(tests, exit.code);
 		const editId = this.#lastEditSeen(call, time, tests);
-		return {toolUseId, sessionId, agentId, command: tests.text, folder, result, output: exit.output, time, editId};
+		return {
+			toolUseId,
+			sessionId,
+			agentId,
+			command: tests.text,
+			folder,
+			result,
+			passed: null,
+			failed: null,
+			skipped: null,
+			failures: [],
+			output: exit.output,
+			time,
+			editId,
+		};
 	}
 
 	/** What the call itself changed came before its tests. What anyone else changed meanwhile may have come too late. */
