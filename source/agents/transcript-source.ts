@@ -1,5 +1,6 @@
 /** All clients' transcripts of one project, as the engine asks for them. */
 import type {TranscriptSource} from '../model/agent-events.js';
+import {exchangesAt} from '../transcripts/exchanges.js';
 import {sessionById} from '../transcripts/locate.js';
 import type {ClientReader} from '../transcripts/reader.js';
 import type {AgentCall} from '../transcripts/tool-call-types.js';
@@ -50,6 +51,11 @@ export function transcriptSource(load: () => Promise<ClientReader[]>): Transcrip
 		async prompts(sessionId) {
 			const found = await find(sessionId);
 			return found ? found.reader.prompts(found.ref) : [];
+		},
+
+		async exchanges(sessionId, times) {
+			const found = await find(sessionId);
+			return found ? exchangesAt(found.reader, found.ref, times) : [];
 		},
 
 		async *turnStarts(sessionId) {

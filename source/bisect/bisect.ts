@@ -1,4 +1,4 @@
-/** Finds the edit that made a command fail. Invariant: the project and its history are only read. */
+/** Finds the edit that made a command fail. Invariant: the project and its edits are only read. */
 import {once} from 'node:events';
 import {setTimeout as pause} from 'node:timers/promises';
 import type {BisectObserver, BisectRequest, Finding} from '../model/bisect.js';
@@ -41,7 +41,11 @@ async function bisectIn(
 	const trials = new Trials(request, stage, observer);
 	const isGoodGuessed = request.good === undefined && good !== passed;
 	const earliest = request.good ?? oldest;
-	return new Inquiry({request, stage, trials, askHistory, good, bad, isGoodGuessed, earliest}).find();
+	const finding = await new Inquiry({request, stage, trials, askHistory, good, bad, isGoodGuessed, earliest}).find();
+	const editIds = finding.edits.map(({id}) => id);
+	// If they are undone, their agent is told why.
+	if (finding.withoutThem === 'passed') await askHistory(history => history.noteCulprit(editIds, request.command, finding.output));
+	return finding;
 }
 
 /** Rejects with an error if it cannot decide, and with the signal's reason once that is aborted. */

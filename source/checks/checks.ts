@@ -97,9 +97,12 @@ export class Checks {
 		return this.baselines.first.ledger.files();
 	}
 
+	get newErrors(): Problem[] {
+		return this.problemFiles.flatMap(file => file.problems.filter(each => each.isNew && isError(each)));
+	}
+
 	get newCompilerErrors(): Problem[] {
-		const problems = this.problemFiles.flatMap(file => file.problems);
-		return problems.filter(each => each.isNew && isError(each) && !this.servers.isLinter(each.server));
+		return this.newErrors.filter(({server}) => !this.servers.isLinter(server));
 	}
 
 	get lastProblemId(): number {
@@ -146,7 +149,7 @@ export class Checks {
 		}
 		this.noteChanged(changes.map(({path}) => path));
 		this.revision++;
-		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.#hitBug);
+		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.noteBug);
 		if (reading) this.#enqueue(() => reading);
 		this.servers.filesChanged(this.withheld.admitChanges(changes), this.revision);
 	}
@@ -157,7 +160,7 @@ export class Checks {
 	 */
 	async catchUp(recording?: Promise<unknown>): Promise<void> {
 		this.#looking++;
-		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.#hitBug)]);
+		const [recorded] = await Promise.allSettled([recording, this.servers.sweepInputs().catch(this.noteBug)]);
 		this.#looking--;
 		this.guard(() => {
 			const released = this.withheld.release().map((path): FileChange => ({path, kind: 'created'}));
@@ -193,11 +196,12 @@ export class Checks {
 		try {
 			work();
 		} catch (error) {
-			this.#hitBug(error);
+			this.noteBug(error);
 		}
 	}
 
-	readonly #hitBug = (error: unknown): void => {
+	/** A result may have been lost to it. */
+	readonly noteBug = (error: unknown): void => {
 		const message = this.listener.onBug(error, 'keeping track of problems');
 		this.bug ??= message;
 	};
@@ -230,7 +234,7 @@ export class Checks {
 			if (this.#queued === 0) this.listener.onChange('status');
 		};
 		this.#queued++;
-		this.#queue = this.#queue.then(work).catch(this.#hitBug).then(done).catch(this.#hitBug);
+		this.#queue = this.#queue.then(work).catch(this.noteBug).then(done).catch(this.noteBug);
 	}
 
 	#take(event: ServerEvent): void {
@@ -292,7 +296,7 @@ export class Checks {
 				await this.listener.catchUp();
 			}
 		} catch (error) {
-			this.#hitBug(error);
+			this.noteBug(error);
 		}
 		this.guard(() => {
 			const state = this.#states.get(server);

@@ -9,7 +9,7 @@ import type {Config} from '../model/config.js';
 import {countProblems} from '../model/counts.js';
 import type {Edit} from '../model/edits.js';
 import type {EngineEvent} from '../model/events.js';
-import type {CheckReport, Unchecked} from '../model/problems.js';
+import type {CheckReport, ProblemChange, Unchecked} from '../model/problems.js';
 import {logBug} from '../system/bug-log.js';
 import {inTime} from '../system/in-time.js';
 import {EarlierChecks} from './baseline/earlier-check.js';
@@ -27,6 +27,15 @@ const BASELINE_PATIENCE_MS = 2000;
 interface Listener {
 	onChange(): void;
 	onEvent(event: EngineEvent): void;
+}
+
+/** Decides whether a problem that has gone was fixed, and credits its edit if so. */
+export interface FixJudge {
+	problemWent(problem: ProblemChange): void;
+	isBusy: boolean;
+	whenIdle(): Promise<void>;
+	/** The latest edit that still hides a problem, or 0. */
+	latestHidingId: number;
 }
 
 export class LiveChecks {
@@ -49,6 +58,7 @@ export class LiveChecks {
 		config: Config,
 		languages: Languages,
 		private readonly history: LiveHistory,
+		private readonly judge: FixJudge,
 		private readonly listener: Listener,
 	) {
 		const {recorder, timeline, health} = history;
@@ -61,7 +71,7 @@ export class LiveChecks {
 			onChange: what => this.#checksChanged(what),
 			diff: id => history.unlessFailed(recorder.diff(id)),
 			textBefore: async id => textOfVersion((await history.unlessFailed(recorder.versions(id)))?.before),
-			onEffect: change => timeline.countChange(change),
+			onEffect: effect => (effect.change === 'gone' ? judge.problemWent(effect) : timeline.countChange(effect)),
 			onBug: health.reportBug,
 		});
 		this.feed = new Feed(this.checks, this.uriOf, entry => listener.onEvent({kind: 'feed', entry}));
@@ -74,7 +84,7 @@ export class LiveChecks {
 	readonly uriOf = (path: string): string => pathToFileURL(join(this.root, path)).href;
 
 	get isChecking(): boolean {
-		return this.history.snapshot !== undefined || this.checks.isBusy;
+		return this.history.snapshot !== undefined || this.checks.isBusy || this.judge.isBusy;
 	}
 
 	get unchecked(): Unchecked[] {
@@ -126,6 +136,7 @@ export class LiveChecks {
 			await this.catchUp();
 			if (withAudit) await this.checks.servers.auditNow();
 			await this.checks.whenChecked();
+			await this.judge.whenIdle();
 		};
 		const isLate = !(await inTime(checked(), limitMs));
 		return checkReport(this.checks, {all, isLate, watchFailure: this.history.health.watchFailure});
@@ -160,6 +171,10 @@ export class LiveChecks {
 		saving.catch(error => history.health.reportBug(error, 'storing the baseline'));
 	}
 
+	judgeIsIdle(): void {
+		this.#checksChanged('status');
+	}
+
 	noteIfSettled(): void {
 		if (this.isChecking) return;
 		const {checks, history} = this;
@@ -167,14 +182,19 @@ export class LiveChecks {
 		const {errors, warnings} = countProblems(checks.problemFiles);
 		const complete = !this.unchecked.some(each => each.incomplete);
 		const settled = {editId: latestId > this.#startEditId ? latestId : null, errors, warnings, complete};
-		const isClean = {current: errors === 0, first: countProblems(checks.problemFilesByFirstBaseline).errors === 0};
-		const state = [settled, isClean.first, checks.revision];
+		const hidesNone = ({editId}: {editId: number}) => this.judge.latestHidingId <= editId;
+		const isClean = {
+			current: errors === 0 && hidesNone(checks.baselines.current),
+			first: countProblems(checks.problemFilesByFirstBaseline).errors === 0 && hidesNone(checks.baselines.first),
+		};
+		const state = [settled, isClean, checks.revision];
 		if (isDeepStrictEqual(state, this.#lastSettled)) return;
 		this.#lastSettled = state;
 
 		const broken = brokenStretch(checks.baselines.checkedThrough, latestId, checks.newCompilerErrors);
 		if (broken) void history.unlessFailed(history.recorder.markBroken(broken));
 		checks.baselines.checkedThrough = latestId;
+		checks.baselines.wasComplete = complete;
 		this.saveBaselines();
 		if (complete && history.health.isStoring) {
 			const {editId: baselineId} = checks.baselines.first;
@@ -189,6 +209,7 @@ export class LiveChecks {
 		this.feed.stop();
 		const save = async () => {
 			if (!this.history.snapshot) await this.catchUp();
+			await this.judge.whenIdle();
 			this.green.confirm();
 			this.saveBaselines();
 		};

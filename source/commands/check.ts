@@ -2,13 +2,15 @@ import type {Instance} from '../daemon/client.js';
 import {currentInstance, flagsLackedBy} from '../daemon/start.js';
 import type {CheckReport} from '../model/problems.js';
 import {formatFile} from '../model/words/diagnostics.js';
+import type {Concern} from '../model/concerns.js';
+import {concernWords} from '../model/words/concerns.js';
 import {uncheckedAmount} from '../model/words/unchecked.js';
 import {groupBy} from '../system/collections.js';
 import {UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
 import {printableLine} from '../system/printable.js';
 import {count} from '../system/words.js';
-import {problemJson} from './json-shapes.js';
+import {concernJson, problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions, runConfig} from './run-config.js';
@@ -63,7 +65,19 @@ async function checkAlone(root: string, options: Options): Promise<CheckReport> 
 	return checkOnce(root, config, options.timeout * 1000);
 }
 
-function verdict({status, problems, older}: CheckReport, newOnly: boolean): string {
+/** With no instance running, those in the history. A store that cannot be read does not stop a check. */
+async function storedConcerns(root: string): Promise<readonly Concern[]> {
+	const {hasHistory, withHistory} = await import('./with-history.js');
+	try {
+		return hasHistory(root) ? await withHistory(root, history => history.concerns()) : [];
+	} catch (error) {
+		if (!(error instanceof UserError)) throw error;
+		inform(`Concerns are not listed. ${error.details.cause}`);
+		return [];
+	}
+}
+
+function verdict({status, problems, older, concerns = []}: CheckReport, newOnly: boolean): string {
 	const named = (severity: number, noun: string) => {
 		const amount = problems.filter(({diagnostic}) => diagnostic.severity === severity).length;
 		return amount > 0 ? [count(amount, newOnly ? `new ${noun}` : noun)] : [];
@@ -71,16 +85,18 @@ function verdict({status, problems, older}: CheckReport, newOnly: boolean): stri
 	const none = status === 'clean' ? [newOnly ? 'No new errors' : 'No errors'] : [];
 	const incomplete = status === 'incomplete' ? ['The check is incomplete'] : [];
 	const hidden = older > 0 ? [`${count(older, 'older problem')} (--all lists them)`] : [];
-	return `${[...none, ...incomplete, ...named(1, 'error'), ...named(2, 'warning'), ...hidden].join(', ')}.`;
+	const open = concerns.length > 0 ? [count(concerns.length, 'concern')] : [];
+	return `${[...none, ...incomplete, ...named(1, 'error'), ...named(2, 'warning'), ...open, ...hidden].join(', ')}.`;
 }
 
 export async function run(options: Options): Promise<number> {
 	const root = projectRoot(options);
 	const live = await askInstance(root, options);
-	const report = live ?? (await checkAlone(root, options));
+	const report = live ?? {...(await checkAlone(root, options)), concerns: await storedConcerns(root)};
+	const {concerns = []} = report;
 	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {
-		printJson({status: report.status, problems: report.problems.map(problemJson), unchecked});
+		printJson({status: report.status, problems: report.problems.map(problemJson), unchecked, concerns: concerns.map(concernJson)});
 		return EXIT_CODES[report.status];
 	}
 	const byPath = groupBy(report.problems, problem => problem.path);
@@ -88,6 +104,7 @@ export async function run(options: Options): Promise<number> {
 		const diagnostics = found.map(each => each.diagnostic);
 		return formatFile(printableLine(path), diagnostics);
 	});
+	if (concerns.length > 0) blocks.push(concerns.map(concern => `! ${printableLine(concernWords(concern))}`).join('\n'));
 	if (blocks.length > 0) print(blocks.join('\n\n'));
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${uncheckedAmount({language, files})})` : ''}: ${reason}`);

@@ -1,5 +1,7 @@
 /** The JSON that commands print. Scripts rely on these fields, so they are listed here one by one. */
 
+import type {Concern} from '../model/concerns.js';
+import type {TurnVerdict} from '../model/turns.js';
 import type {Edit} from '../model/edits.js';
 import type {Problem} from '../model/problems.js';
 
@@ -39,4 +41,29 @@ export const editJson = (edit: Edit) => ({
 	branch: edit.checkout?.branch ?? null,
 	commit: edit.checkout?.commit ?? null,
 	fromBranch: edit.fromCheckout?.branch,
+});
+
+export const concernJson = ({kind, path, line, editId, message}: Concern) => ({kind, path, line, editId, message});
+
+export const turnJson = ({tests, ...turn}: TurnVerdict) => ({
+	sessionId: turn.sessionId,
+	client: turn.client,
+	started: new Date(turn.startedAt).toISOString(),
+	prompt: turn.prompt,
+	reply: turn.reply,
+	files: turn.files.length,
+	paths: turn.files,
+	commits: turn.commits.map(({hash}) => hash),
+	errors: turn.errors,
+	complete: turn.isComplete,
+	unreviewedHunks: turn.unreviewedHunks,
+	tests: tests && {
+		outcome: tests.outcome,
+		passed: tests.passed,
+		failed: tests.failed,
+		skipped: tests.skipped,
+		failures: tests.failures,
+		editsSince: tests.editsSince,
+	},
+	concerns: turn.concerns.map(concernJson),
 });

@@ -8,23 +8,27 @@ import {count} from '../system/words.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 
-function verdict({running, errors, warnings, complete, error}: TreeStatus): string {
+function verdict({running, errors, warnings, failingTests, concerns, complete, error}: TreeStatus): string {
 	if (error) return '? not answering';
 	if (!running) return '? not watched';
 	const found = [
 		errors > 0 && `✖ ${count(errors, 'new error')}`,
 		warnings > 0 && `⚠ ${count(warnings, 'new warning')}`,
+		failingTests > 0 && `✖ ${count(failingTests, 'test')} failing`,
+		concerns > 0 && `! ${count(concerns, 'concern')}`,
 	];
 	return [...found, !complete && '? not all checked'].filter(Boolean).join(', ') || '✓ no new problems';
 }
 
 /** It holds no text from outside, so a status line can show it as it is. */
 function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatus[]): string {
-	const sum = (name: 'errors' | 'warnings') => trees.reduce((total, tree) => total + tree[name], 0);
+	const sum = (name: 'errors' | 'warnings' | 'failingTests' | 'concerns') => trees.reduce((total, tree) => total + tree[name], 0);
 	const unknown = trees.filter(tree => !tree.complete).length;
 	const signs = [
 		sum('errors') > 0 && `✖ ${sum('errors')}`,
 		sum('warnings') > 0 && `⚠ ${sum('warnings')}`,
+		sum('failingTests') > 0 && `✖ ${count(sum('failingTests'), 'test')}`,
+		sum('concerns') > 0 && `! ${sum('concerns')}`,
 		unknown > 0 && `? ${unknown}`,
 	];
 	const problems = trees.some(tree => tree.running) && (signs.filter(Boolean).join(' ') || '✓');
@@ -42,12 +46,14 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	if (options.json) {
 		return printJson({
-			trees: trees.map(({root, branch, running, errors, warnings, complete, pid}) => ({
+			trees: trees.map(({root, branch, running, errors, warnings, failingTests, concerns, complete, pid}) => ({
 				root,
 				branch,
 				running,
 				errors,
 				warnings,
+				failingTests,
+				concerns,
 				complete,
 				pid,
 			})),

@@ -1,6 +1,7 @@
 /** Takes a hook's event to the instances that it concerns, and starts them if it may. It keeps to the budget itself. */
 import type {AgentAdapter, Hook} from '../agents/adapter.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
+import {STOP_PATIENCE_MS} from '../model/config.js';
 import {hookBudgetMs} from '../project/hook-budget.js';
 import type {ErrorMessage} from '../system/errors.js';
 import {describeError, UserError} from '../system/errors.js';
@@ -131,7 +132,8 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 	const {client, hook, session, projects, starts, startedAt} = run;
 	recordActivity(run);
 	if (!hook.event) return {};
-	const event = {...hook.event, turnStartedAt: session.turnStartedAt};
+	const {turnStartedAt} = session;
+	const event = {...hook.event, turn: turnStartedAt ? {client: client.name, startedAt: turnStartedAt} : undefined};
 	if (event.kind === 'session-start') {
 		removeOutdatedRecords();
 		removeOldSessionStarts();
@@ -139,6 +141,7 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 	if (starts) trustFromSession(client, session, projects.roots);
 
 	const limits = {startedAt, budgetMs: hookBudgetMs(), longestMessage: client.longestMessage};
+	const longestMs = limits.budgetMs + (event.kind === 'stop' ? STOP_PATIENCE_MS : 0);
 	const mayStart = starts && event.kind !== 'asking' && event.kind !== 'hooks-done';
 	const deliveries: Delivery[] = [];
 	function prepare(root: string, each: HookEvent): Delivery {
@@ -151,7 +154,7 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 		...notesOfOtherProjects(event, projects).map(([root, note]) => deliver(prepare(root, note))),
 		askSubagentsTrees(event, projects.roots, prepare),
 	]);
-	await inTime(asking, startedAt + limits.budgetMs - EXIT_MS - Date.now());
+	await inTime(asking, startedAt + longestMs - EXIT_MS - Date.now());
 	const joined = (part: keyof HookAnswer) =>
 		deliveries
 			.map(({answer}) => answer[part])

@@ -8,6 +8,8 @@ import {ProjectFolder} from '../history/recorder/project-folder.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
+import {countFailing} from '../model/counts.js';
+import {inTime} from '../system/in-time.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import {socketPath} from '../project/places.js';
@@ -33,6 +35,7 @@ import {eventsSoFar, Viewer} from './viewers.js';
 
 // What the hook's process needs to pass an answer on and exit.
 const RETURN_TRIP_MS = 150;
+const STATUS_PATIENCE_MS = 300;
 
 /** These neither set the engine going nor count as a use of it. */
 const PASSIVE = new Set(['greet', 'status', 'stop']);
@@ -127,9 +130,12 @@ export class RunningInstance {
 			...this.#viewerMethods(socket),
 			answerHook: (event, limits) => this.#answerHook(socket, event, limits),
 			status: async () => {
-				const {servers, errors, lastHookAt, counts, isChecking, unchecked} = this.engine.getModel();
+				// The person may have committed one's lines, which no event tells of.
+				if (this.engine.getModel().concerns.length > 0) await inTime(this.engine.actions.concerns(), STATUS_PATIENCE_MS);
+				const {servers, errors, lastHookAt, counts, isChecking, unchecked, failingTests, concerns} = this.engine.getModel();
 				const isComplete = !isChecking && !unchecked.some(each => each.incomplete);
-				return {servers, errors, lastHookAt, counts, isComplete};
+				const open = {failingTests: countFailing(failingTests), concerns: concerns.length};
+				return {servers, errors, lastHookAt, counts, isComplete, ...open};
 			},
 			greet: async () => ({pid: process.pid, version: VERSION, flags: this.options.flags, config: this.config}),
 			stop: async reason => this.end(reason),

@@ -63,7 +63,11 @@ export interface ViewerMethods {
 	detach(): Promise<EventBatch & {isEnding: boolean}>;
 }
 
-export type InstanceStatus = Pick<Model, 'servers' | 'errors' | 'lastHookAt' | 'counts'> & {isComplete: boolean};
+export type InstanceStatus = Pick<Model, 'servers' | 'errors' | 'lastHookAt' | 'counts'> & {
+	isComplete: boolean;
+	failingTests: number;
+	concerns: number;
+};
 
 /** The requests that a running instance answers. */
 export interface InstanceMethods extends TreeActions, ViewerMethods {

@@ -26,7 +26,8 @@ import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
 import {Comments} from '../turns/comments.js';
-import {TestRuns} from '../turns/test-runs/test-runs.js';
+import {LiveTurns} from '../turns/live-turns.js';
+import {withSuppressions} from '../turns/concerns/review-marks.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
 import {turnOfEdit} from '../turns/turn-at.js';
 import {historyActions} from './history-actions.js';
@@ -51,7 +52,7 @@ export class Engine {
 	readonly #names: NameTracker;
 	readonly #subagents: SubagentStarts;
 	readonly #comments: Comments;
-	readonly #testRuns: TestRuns;
+	readonly #turns: LiveTurns;
 	#loaded: Promise<unknown> = Promise.resolve();
 	#lastHookAt: number | undefined;
 	#stopFollowing: (() => void) | undefined;
@@ -67,20 +68,25 @@ export class Engine {
 			onListed: files => this.#listed(files),
 			onBatch: ({changes, edits, left}) => this.#batchRecorded(changes, edits, left),
 			guard: work => this.#live.checks.guard(work),
-			onRevised: edits => this.#names.want(sessionIdsOf(edits)),
+			onRevised: edits => this.#editsChanged(edits),
+			onMarked: () => void this.#turns.concerns.refresh(),
 			onError: error => this.#announce({kind: 'error', error}),
 			onChange,
 			onEnd,
 		});
 		const {history} = this;
-		this.#live = new LiveChecks(root, config, languagesFor(config), history, {
+		this.#turns = new LiveTurns(root, history, transcripts, {
+			onChange,
+			onIdle: () => this.#live.judgeIsIdle(),
+			onBug: error => this.#live.checks.noteBug(error),
+		});
+		this.#live = new LiveChecks(root, config, languagesFor(config), history, this.#turns.concerns, {
 			onChange,
 			onEvent: event => this.#announce(event),
 		});
 		this.#names = new NameTracker(transcripts, {onChange, onBug: history.health.reportBug});
 		this.#subagents = new SubagentStarts(transcripts, history);
 		this.#comments = new Comments(history, onChange);
-		this.#testRuns = new TestRuns(root, history, onChange);
 		const {getModel, subscribe} = this.#model;
 		this.api = {getModel, subscribe, onEvent: listener => this.#onEvent(listener), actions: this.#createActions()};
 	}
@@ -101,7 +107,7 @@ export class Engine {
 		const {files} = await watching;
 		if (history.isStopping) return;
 		live.saveBaselines();
-		const onCall = (call: WritingCall) => void this.#testRuns.callEnded(call);
+		const onCall = (call: WritingCall) => void this.#turns.callEnded(call);
 		const parts = {
 			transcripts: this.surroundings.transcripts,
 			history,
@@ -128,7 +134,7 @@ export class Engine {
 	async #load(): Promise<void> {
 		const {timeline, recorder} = this.history;
 		timeline.add(await recorder.edits());
-		await Promise.all([this.#live.load(), this.#comments.load(), this.#testRuns.load()]);
+		await Promise.all([this.#live.load(), this.#comments.load(), this.#turns.load()]);
 		this.#model.changed();
 	}
 
@@ -141,8 +147,13 @@ export class Engine {
 		for (const edit of edits) this.#announce({kind: 'edit', edit});
 		for (const {path, kind} of changes)
 			if (kind !== 'changed') this.#fileNames.change(path, kind === 'created' ? 1 : -1);
-		this.#names.want(sessionIdsOf(edits));
+		this.#editsChanged(edits);
 		this.#live.batchRecorded(changes, edits, left);
+	}
+
+	#editsChanged(edits: readonly Edit[]): void {
+		this.#names.want(sessionIdsOf(edits));
+		if (edits.length > 0) this.#turns.concerns.editsChanged(edits);
 	}
 
 	#onEvent(listener: (event: EngineEvent) => void): () => void {
@@ -163,13 +174,24 @@ export class Engine {
 		const {root, history} = this;
 		const {transcripts, isAlive} = this.surroundings;
 		const live = this.#live;
-		const stored = historyActions(history.recorder, transcripts);
+		const turns = this.#turns;
+		const concerns = () => this.#loaded.then(() => turns.concerns.refresh()).then(() => turns.concerns.open);
+		const stored = historyActions(history.recorder, transcripts, {
+			concerns,
+			async standing(limitMs) {
+				const {unchecked} = await live.check(false, limitMs);
+				const reasons = unchecked.filter(each => each.incomplete).map(({reason}) => reason);
+				return {errors: live.checks.newErrors, unchecked: reasons, concerns: await concerns()};
+			},
+		});
 		const hooks = new HookResponder({
 			...{root, history, live, isAlive},
 			fileNames: this.#fileNames,
 			subagents: this.#subagents,
-			calls: this.#testRuns,
-			sendsBack: this.config.stopHook,
+			calls: turns,
+			concerns: turns.concerns,
+			failingTests: () => turns.failingTests,
+			isStrict: this.config.stopHook,
 			loaded: () => this.#loaded,
 			takeComments: (sessionId, room) => this.#comments.take(sessionId, room),
 		});
@@ -190,18 +212,22 @@ export class Engine {
 			forget: caughtUp(async (path?: string) => {
 				const outcome = await stored.forget(path);
 				live.forgetPast(path);
-				await Promise.all([this.#comments.load(), this.#testRuns.load()]);
+				await Promise.all([this.#comments.load(), turns.load()]);
 				this.#model.changed();
 				return outcome;
 			}),
 			turnOf: editId => turnOfEdit(history.timeline.get(editId), transcripts, history.recorder),
-			check: (all, limitMs, isFull) => live.check(all, limitMs, isFull),
+			check: async (all, limitMs, isFull) => ({...(await live.check(all, limitMs, isFull)), concerns: await concerns()}),
+			reviewFiles: async (selection, paths) => withSuppressions(await stored.reviewFiles(selection, paths)),
+			keepConcerns: ids => turns.concerns.keep(ids),
+			dismissFailures: time => turns.dismissFailures(time),
 			takeAsBaseline: () => live.takeAsBaseline(),
 			restoreBaseline: async () => live.restoreBaseline(),
 			retryServers: () => live.catchUp().then(() => live.checks.servers.retry()),
 			answerHook: (event, caller) => {
 				this.#lastHookAt = Date.now();
 				this.#names.want([event.agent.sessionId]);
+				turns.log.note(event);
 				this.#model.changed();
 				return hooks.answer(event, caller);
 			},
@@ -228,7 +254,9 @@ export class Engine {
 			greenEditId: green.editId,
 			markedAt,
 			comments: this.#comments.waiting,
-			testRuns: this.#testRuns.all,
+			testRuns: this.#turns.testRuns.all,
+			failingTests: this.#turns.failingTests,
+			concerns: this.#turns.concerns.open,
 			feed: feed.entries,
 			agentNames: this.#names.names,
 			lastHookAt: this.#lastHookAt,

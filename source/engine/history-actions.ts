@@ -4,11 +4,26 @@ import {type HistoryActions, STORE_CALLS, type StoreCalls} from '../model/action
 import type {TranscriptSource} from '../model/agent-events.js';
 import type {Remote} from '../system/remote.js';
 import {turnAt} from '../turns/turn-at.js';
+import type {Standing} from '../turns/verdicts/verdicts.js';
 
-export function historyActions(recorder: Remote<Recorder>, transcripts: TranscriptSource): HistoryActions {
+interface Present extends Pick<HistoryActions, 'concerns'> {
+	standing(limitMs: number): Promise<Standing>;
+}
+
+/** Most commands need nothing that reads code or a runner's output, so that is loaded on demand. */
+export function historyActions(recorder: Remote<Recorder>, transcripts: TranscriptSource, present: Present): HistoryActions {
 	return {
 		...(Object.fromEntries(STORE_CALLS.map(name => [name, recorder[name]])) as Remote<StoreCalls>),
 		latestTurn: sessionId => turnAt(Number.POSITIVE_INFINITY, sessionId, transcripts, recorder),
 		agentNames: sessionIds => readNames(transcripts, sessionIds),
+		concerns: present.concerns,
+		async verdicts(choice, limitMs) {
+			const {readVerdicts} = await import('../turns/verdicts/verdicts.js');
+			return readVerdicts(choice, await present.standing(limitMs), recorder, transcripts);
+		},
+		async noteCulprit(editIds, command, output) {
+			const {failuresIn} = await import('../turns/test-runs/read-output.js');
+			await recorder.saveCulprit({editIds, command, tests: failuresIn(output)});
+		},
 	};
 }

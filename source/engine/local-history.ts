@@ -9,6 +9,8 @@ import {recorderOptions} from './recorder-options.js';
 
 export type {OpenOutcome};
 
+const stored = () => import('../turns/verdicts/stored-standing.js');
+
 /** A project's history in this thread, for a command that finds no engine running. Nothing is watched or checked. */
 export function localHistory(root: string, config: Config, transcripts: TranscriptSource) {
 	const errors = new Map<string, ErrorMessage>();
@@ -20,6 +22,12 @@ export function localHistory(root: string, config: Config, transcripts: Transcri
 		open: () => calls.open(recorderOptions(root, config)),
 		close: calls.close,
 		errors: () => [...errors.values()],
-		actions: historyActions(calls, transcripts),
+		actions: historyActions(calls, transcripts, {
+			concerns: async () => (await stored()).storedConcerns(calls),
+			async standing() {
+				const {projectFiles} = await import('./project-files.js');
+				return (await stored()).storedStanding(calls, () => projectFiles(root, config));
+			},
+		}),
 	};
 }

@@ -17,6 +17,8 @@ interface Listener {
 	/** The edits are in the timeline already. */
 	onBatch(batch: Extract<RecorderEvent, {kind: 'batch'}>): void;
 	onRevised(edits: readonly Edit[]): void;
+	/** Something has been kept in a review, or named. */
+	onMarked(): void;
 	onChange(): void;
 	/** Runs the handling of each event, of which a bug may lose a part. */
 	guard(work: () => void): void;
@@ -120,6 +122,7 @@ export class LiveHistory<Methods extends Recorder = Recorder> {
 				break;
 			case 'marked':
 				this.markedAt = Math.max(this.markedAt + 1, Date.now());
+				listener.onMarked();
 				break;
 			case 'health':
 				this.health.report(event.storing, event.errors);

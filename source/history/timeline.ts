@@ -81,13 +81,14 @@ export class Timeline {
 		for (const edit of this.#edits.values()) this.#noteLatest(edit);
 	}
 
-	/** Counts an error or a warning that came or went with an edit. */
+	/** Counts an error or a warning that an edit has introduced or fixed. */
 	countChange({editId: id, change, diagnostic}: ProblemChange): void {
 		const edit = this.get(id);
 		if (!edit) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});
 		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
-		this.#annotate({id, [change]: edit[change] + 1, introducedWarnings});
+		const field = change === 'gone' ? 'fixed' : change;
+		this.#annotate({id, [field]: edit[field] + 1, introducedWarnings});
 	}
 
 	#annotate(note: EditNote): void {

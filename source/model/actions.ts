@@ -6,6 +6,8 @@ import type {HookAnswer, HookCaller, HookEvent} from './agent-events.js';
 import type {AgentNames} from './agent-id.js';
 import type {BisectCalls} from './bisect.js';
 import type {ReviewComment} from './comments.js';
+import type {Concern} from './concerns.js';
+import type {TurnChoice, Verdicts} from './turns.js';
 import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {Edit} from './edits.js';
 import type {OutsideWrite} from './outside-writes.js';
@@ -109,6 +111,12 @@ export interface HistoryActions extends Remote<StoreCalls> {
 	latestTurn(sessionId: string): Promise<AgentScope>;
 	/** Of these sessions and their subagents, read afresh. */
 	agentNames(sessionIds: readonly string[]): Promise<AgentNames>;
+	/** The open ones, with all that has been kept or committed taken in. */
+	concerns(): Promise<readonly Concern[]>;
+	/** A running engine first waits for the checks, but no longer than `limitMs`. */
+	verdicts(choice: TurnChoice, limitMs: number): Promise<Verdicts>;
+	/** A bisect has found that an undo of these edits mends the command, which printed that. */
+	noteCulprit(editIds: number[], command: string, output: string): Promise<void>;
 }
 
 /** Once one of these has resolved, the model shows its result. */
@@ -122,6 +130,10 @@ export interface Actions extends HistoryActions {
 	comment(comment: ReviewComment): Promise<void>;
 	/** Waits until every change on disk is checked, but no longer than `limitMs`. `isFull` forces an audit. */
 	check(all: boolean, limitMs: number, isFull?: boolean): Promise<CheckReport>;
+	/** Closes them, as keeping their lines in a review would. */
+	keepConcerns(ids: string[]): Promise<void>;
+	/** Sets aside the failures of the test runs up to that time. */
+	dismissFailures(time: number): Promise<void>;
 	/** Takes the problems that stand now as old. */
 	takeAsBaseline(): Promise<void>;
 	/** Goes back to the first baseline, however often another has been taken since. */

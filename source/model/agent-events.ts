@@ -42,11 +42,11 @@ export interface WritingCall extends AgentId {
 	exit?: {code: number; output: string};
 }
 
-/** `at` is when the hook began, and `turnStartedAt` when the session's latest turn did. */
-export type HookEvent = {agent: AgentId; at: number; turnStartedAt?: number} & (
+/** `at` is when the hook began, and `turn` is the session's latest. */
+export type HookEvent = {agent: AgentId; at: number; turn?: {client: string; startedAt: number}} & (
 	| {kind: 'session-start'; how: 'fresh' | 'resumed' | 'compacted'}
 	| {kind: 'subagent-start'}
-	| {kind: 'prompt'; beginsTurn: boolean}
+	| {kind: 'prompt'; beginsTurn: boolean; text?: string}
 	/** `call` is left out for one that cannot change files. */
 	| {kind: 'before-call'; call?: WritingCall}
 	/** The person is asked whether a call may run. Without `call`, it is not said which. */
@@ -58,7 +58,8 @@ export type HookEvent = {agent: AgentId; at: number; turnStartedAt?: number} & (
 	| {kind: 'hooks-done'}
 	/** A call has worked in other projects, whose own instances hear of it. */
 	| {kind: 'worked-elsewhere'; call: WritingCall; projects: string[]}
-	| {kind: 'stop'; wasSentBack: boolean}
+	/** `wasSentBack`: some hook has done so since the agent last stopped of its own accord. */
+	| {kind: 'stop'; wasSentBack: boolean; reply?: string}
 );
 
 export interface HookAnswer {
@@ -96,6 +97,8 @@ export interface TranscriptSource {
 	names(sessionId: string): Promise<[AgentId, string][]>;
 	/** What began the session's turns, oldest first. `isAfterRewind`: the client had gone back in its conversation. */
 	prompts(sessionId: string): Promise<{time: number; text: string; isAfterRewind: boolean}[]>;
+	/** The whole prompts and the closing replies of the turns that were under way at these times. */
+	exchanges(sessionId: string, times: readonly number[]): Promise<{prompt?: string; reply?: string}[]>;
 	/** When the session's turns began, latest first. */
 	turnStarts(sessionId: string): AsyncIterable<number>;
 	/** Which subagent started this one, or else when it was last given a prompt. */

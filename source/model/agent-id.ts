@@ -39,4 +39,8 @@ export interface AgentMemory {
 	/** By id, the problems that it has been told of, and those for which it has been sent back at a stop. */
 	told: number[];
 	sentBackFor: number[];
+	/** Names the concerns and the like that it has been told of. */
+	heard?: string[];
+	/** Whether sidelight has sent it back since it last stopped of its own accord. */
+	isSentBack?: boolean;
 }

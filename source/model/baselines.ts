@@ -37,6 +37,8 @@ export interface SavedBaselines {
 	baselines: BaselineFacts[];
 	/** The reports account for the edits up to this one. */
 	checkedThrough: number;
+	/** Whether all could be checked then. Format 2 does not say. */
+	wasComplete?: boolean;
 	/** While another baseline is in force: the last moment with no new errors by the first. */
 	firstGreenEditId?: number;
 	/** Each file's reports under each baseline. */

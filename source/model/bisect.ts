@@ -82,6 +82,14 @@ export interface Finding extends CopyLimits {
 	runs: number;
 }
 
+/** The edits that the latest bisect has found, if an undo of them mends what failed. */
+export interface Culprit {
+	editIds: number[];
+	command: string;
+	/** The names of the tests that failed, as far as they are known. */
+	tests: string[];
+}
+
 /** They only read. */
 export interface BisectCalls {
 	/** `tracked` are the files that are there now. */

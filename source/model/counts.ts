@@ -1,5 +1,6 @@
 import {memoized} from '../system/collections.js';
 import type {FileProblems, Problem} from './problems.js';
+import type {FailedRun} from './test-failures.js';
 import {severityRank} from './words/diagnostics.js';
 
 const COUNTED_AS = ['errors', 'warnings', 'information', 'hints'] as const;
@@ -24,3 +25,7 @@ function countsOf(files: readonly FileProblems[]): Counts {
 
 // Each frame asks several times, and the ledger hands out the same list until something changes.
 export const countProblems = memoized(countsOf, new WeakMap());
+
+/** A failure without a name or a count is one. */
+export const countFailing = (failed: readonly FailedRun[]): number =>
+	failed.reduce((sum, {run, failures}) => sum + (failures.length || run.failed || 1), 0);

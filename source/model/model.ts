@@ -4,6 +4,8 @@ import type {ReviewComment} from './comments.js';
 import {type Counts, countProblems} from './counts.js';
 import type {Edit} from './edits.js';
 import type {Drain, FileProblems, ServerStatus, Unchecked} from './problems.js';
+import type {Concern} from './concerns.js';
+import type {FailedRun} from './test-failures.js';
 import type {TestRun} from './test-runs.js';
 
 export interface FeedEntry {
@@ -59,6 +61,10 @@ export interface Model {
 
 	/** Oldest first. */
 	testRuns: readonly TestRun[];
+	/** The failures that no later run has cleared, oldest first. */
+	failingTests: readonly FailedRun[];
+	/** The open ones, in the order of their edits. */
+	concerns: readonly Concern[];
 	/** Oldest first. */
 	feed: readonly FeedEntry[];
 	/** Of the agents that have made an edit or sent a hook: a session's title, or a subagent's description. */
@@ -84,6 +90,8 @@ export const startingModel = (root: string): Model => ({
 	markedAt: 0,
 	comments: [],
 	testRuns: [],
+	failingTests: [],
+	concerns: [],
 	feed: [],
 	agentNames: {},
 });

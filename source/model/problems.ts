@@ -1,5 +1,6 @@
 /** The problems that stand in a project, and the checkers that found them. */
 import type {ErrorMessage} from '../system/errors.js';
+import type {Concern} from './concerns.js';
 import type {LspDiagnostic, LspFileDiagnostics} from './diagnostics.js';
 
 /** The edits after which a problem appeared. `editId` is the likeliest of the suspects. */
@@ -66,13 +67,20 @@ export interface CheckReport {
 	unchecked: Unchecked[];
 	/** Old problems that the list leaves out. */
 	older: number;
+	concerns?: readonly Concern[];
 	/** What each failed server last printed. */
 	lastOutputs?: {name: string; lastOutput: string}[];
 }
 
 /** A problem that came or went with an edit. */
-export interface ProblemChange {
+export interface ProblemChange extends ProblemOrigin {
 	editId: number;
-	change: 'introduced' | 'fixed';
+	/** All the edits that could have done it: the file's own first, latest first. */
+	candidates: readonly number[];
+	/** One that has gone may have been fixed, or only hidden. */
+	change: 'introduced' | 'gone';
+	path: string;
 	diagnostic: LspDiagnostic;
+	/** The text that its position refers to. */
+	text: string;
 }

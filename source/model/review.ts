@@ -46,6 +46,8 @@ export interface Reviewable {
 
 export interface ReviewHunk extends DiffHunk, Reviewable {
 	since: 'unchanged' | 'changed' | 'taken-back';
+	/** Names those that it adds, such as `@ts-ignore`. */
+	suppressions?: string[];
 }
 
 export interface ReviewFile extends FileDiff, Reviewable {

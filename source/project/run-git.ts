@@ -40,10 +40,16 @@ export function gitBlobs(folder: string, ids: readonly string[]): (Buffer | unde
 	});
 }
 
+/** Undefined if git fails. */
+export function gitWithInput(folder: string, input: string, words: string[]): string | undefined {
+	const {status, stdout} = spawnGit(folder, words, input);
+	return status === 0 ? stdout.toString() : undefined;
+}
+
 /** Undefined if git cannot say. */
 export function hasAnyCommit(folder: string, ids: readonly string[]): boolean | undefined {
-	const {status, stdout} = spawnGit(folder, ['cat-file', '--batch-check=%(objecttype)'], `${ids.join('\n')}\n`);
-	return status === 0 ? stdout.toString().split('\n').includes('commit') : undefined;
+	const types = gitWithInput(folder, `${ids.join('\n')}\n`, ['cat-file', '--batch-check=%(objecttype)']);
+	return types?.split('\n').includes('commit');
 }
 
 /** Those of the paths that git ignores. They need not be there. Undefined if git fails. */

@@ -9,9 +9,9 @@ export async function turnAt(
 	time: number,
 	sessionId: string,
 	transcripts: TranscriptSource,
-	recorder: Pick<Remote<Recorder>, 'agentStart'>,
+	recorder: Pick<Remote<Recorder>, 'turnStarts'>,
 ): Promise<AgentScope & {kind: 'turn'}> {
-	const starts = [(await recorder.agentStart({sessionId, agentId: null})) ?? 0];
+	const starts = await recorder.turnStarts(sessionId);
 	for await (const start of transcripts.turnStarts(sessionId)) {
 		starts.push(start);
 		if (start <= time) break;

@@ -1,18 +1,22 @@
 /** Puts together what an agent is told. Invariant: nothing counts as told unless the hook is still there to take it. */
 
+import {hash} from 'node:crypto';
 import type {Checks} from '../../checks/checks.js';
 import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
 import type {LiveChecks} from '../../checks/live-checks.js';
 import type {LiveHistory} from '../../history/live-history.js';
-import type {HookCaller, SessionLiveness} from '../../model/agent-events.js';
-import {isError, isErrorOrWarning} from '../../model/counts.js';
+import type {HookAnswer, HookCaller, SessionLiveness} from '../../model/agent-events.js';
+import type {Concern} from '../../model/concerns.js';
+import {STOP_PATIENCE_MS} from '../../model/config.js';
+import type {FailedRun} from '../../model/test-failures.js';
+import {isErrorOrWarning} from '../../model/counts.js';
 import type {Drain, Problem} from '../../model/problems.js';
 import {formatDiagnosticsBlock} from '../../model/words/diagnostics.js';
 import {memoized} from '../../system/collections.js';
 import {inTime} from '../../system/in-time.js';
 import type {AgentState} from './agent-state.js';
 import type {FileNames} from './file-names.js';
-import {moreNotice, pathsNotice, STILL_CHECKING, STILL_LINTING, stopNotice, undoNotice} from './notices.js';
+import {CONCERNS_AT_STOP, concernsNotice, failingNotice, mendsNotice, moreNotice, STILL_CHECKING, STILL_LINTING, stopNotice, UNFINISHED_AT_STOP, undoNotice} from './notices.js';
 import type {Finished} from './result-wait.js';
 import {ResultWait} from './result-wait.js';
 
@@ -32,6 +36,10 @@ export interface ReportParts {
 	/** Hands over a session's comments, as far as they fit in that many characters. */
 	takeComments(sessionId: string, room: number): string[];
 	isAlive: SessionLiveness;
+	concerns: {open: readonly Concern[]; whenIdle(): Promise<void>};
+	failingTests(): readonly FailedRun[];
+	/** Whether an agent that stops is sent back to all that it leaves open, and not only to errors that are news to it. */
+	isStrict: boolean;
 }
 
 type Notices = (string | undefined)[];
@@ -58,30 +66,53 @@ export class AgentReports {
 			this.#waitForResults(state, caller, caughtUp),
 			resultWithin(caller, undos),
 		]);
+		await within(caller, this.parts.concerns.whenIdle());
 		if (!caller.isWaiting()) return undefined;
 		const isDue = (problem: Problem) => isErrorOrWarning(problem) && this.#isFinal(problem, finished);
 		const drain = state.drain(checks.problemFiles, memoized(this.parts.isAlive), isDue);
 		const coverage = finished === 'none' ? [] : state.takeUncheckedNotices(path => checks.whyUnchecked(path));
 		const pending = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
-		return this.#tell(state, caller, drain, [...coverage, pending, ...(takeUndoNotices?.() ?? [])], place);
+		return this.#tell(state, caller, drain, [this.#takeConcerns(state), ...coverage, pending, ...(takeUndoNotices?.() ?? [])], place);
 	}
 
 	async atPrompt(state: AgentState, caller: HookCaller): Promise<string | undefined> {
 		const takeNotices = await resultWithin(caller, this.#undoNotices(state));
-		return takeNotices && caller.isWaiting() ? this.#tell(state, caller, NOTHING, takeNotices()) : undefined;
+		if (!takeNotices || !caller.isWaiting()) return undefined;
+		return this.#tell(state, caller, NOTHING, [this.#takeConcerns(state), ...takeNotices()]);
 	}
 
-	async atStop(state: AgentState, caller: HookCaller, maySendBack: boolean): Promise<string | undefined> {
-		const finished = maySendBack ? await this.#waitForResults(state, caller, this.parts.live.catchUp()) : 'none';
+	/** `wasSentBack`: by any hook, since the agent last stopped of its own accord. */
+	async atStop(state: AgentState, caller: HookCaller, wasSentBack: boolean): Promise<HookAnswer> {
+		const {memory} = state;
+		if (!wasSentBack) memory.isSentBack = false;
+		const isChecked = memory.isSentBack || (await this.#waitForOwnEdits(state, caller));
 		this.#checks.servers.turnEnded();
-		if (!caller.isWaiting()) return undefined;
-		return (
-			(finished !== 'none' && this.#sendBack(state, caller, finished)) || this.#tell(state, caller, NOTHING, [])
-		);
+		if (!caller.isWaiting()) return {};
+		const sendingBack = memory.isSentBack ? undefined : this.#sendBack(state, caller, isChecked);
+		if (sendingBack) memory.isSentBack = true;
+		const forAgent = sendingBack ?? this.#tell(state, caller, NOTHING, []);
+		return {forAgent, forPerson: isChecked || forAgent ? undefined : UNFINISHED_AT_STOP};
+	}
+
+	/** Gives whether they have all been checked. An agent that has changed nothing waits for no server. */
+	async #waitForOwnEdits(state: AgentState, caller: HookCaller): Promise<boolean> {
+		const {live, concerns} = this.parts;
+		await within(caller, live.catchUp());
+		if (!state.hasUncheckedEdits) return true;
+		const checked = this.#checks.whenChecked().then(() => concerns.whenIdle());
+		return inTime(checked, caller.deadline + STOP_PATIENCE_MS - Date.now());
+	}
+
+	#ownConcerns(state: AgentState): Concern[] {
+		return this.parts.concerns.open.filter(({author}) => state.answersFor(author));
+	}
+
+	#takeConcerns(state: AgentState): string | undefined {
+		return concernsNotice(state.takeUnheard(this.#ownConcerns(state), ({id}) => id));
 	}
 
 	#waitForResults(state: AgentState, caller: HookCaller, caughtUp: Promise<unknown>): Promise<Finished> {
-		return this.#results.until(caller, caughtUp, () => state.hasUntoldErrors(this.#checks.problemFiles));
+		return this.#results.until(caller, caughtUp, () => state.untoldErrors(this.#checks.problemFiles).length > 0);
 	}
 
 	#isFinal(problem: Problem, finished: Finished): boolean {
@@ -96,25 +127,48 @@ export class AgentReports {
 		const undos = state.untoldUndos;
 		const {latestId} = timeline;
 		const differing = new Set(undos.length > 0 ? await recorder.differingSince(state.memory.undosToldThrough) : []);
+		const culprit = undos.length > 0 ? await recorder.culprit() : undefined;
+		const guilty = culprit?.editIds.map(id => timeline.get(id)) ?? [];
+		const isMended = guilty.every(edit => edit?.undone) && undos.some(({path}) => path === guilty[0]?.path);
 		return () => {
 			if (state.memory.undosToldThrough >= latestId) return [];
 			state.memory.undosToldThrough = latestId;
-			return [undoNotice(undos, 'undo', differing), undoNotice(undos, 'redo', differing)];
+			const mended = state.takeUnheard(culprit && isMended ? [culprit] : [], ({editIds}) => `mended ${editIds[0]}`);
+			return [undoNotice(undos, 'undo', differing), ...mended.map(mendsNotice), undoNotice(undos, 'redo', differing)];
 		};
 	}
 
-	#sendBack(state: AgentState, caller: HookCaller, finished: Finished): string | undefined {
-		const {problemFiles: files, servers} = this.#checks;
-		const errors = files.flatMap(file => file.problems).filter(each => each.isNew && isError(each));
-		// A linter that is behind may not have seen the fix.
-		const isKnown = ({server}: Problem) => finished === 'all' || !servers.isLinter(server);
-		const own = new Set(errors.filter(each => isKnown(each) && state.caused(each)));
+	#sendBack(state: AgentState, caller: HookCaller, isChecked: boolean): string | undefined {
+		const {isStrict, fileNames} = this.parts;
+		const checks = this.#checks;
+		const files = checks.problemFiles;
+		// A checker that is behind may not have seen the fix.
+		const isKnown = (problem: Problem) => isChecked || checks.isCurrent(problem);
+		const own = state.ownErrors(files).filter(isKnown);
 		const sentBackFor = new Set(state.memory.sentBackFor);
-		if ([...own].every(({id}) => sentBackFor.has(id))) return undefined;
-		state.memory.sentBackFor = Array.from(own, ({id}) => id);
-		// It has been told of them before, so they go through a registry of their own.
-		const drain = new DeliveryTracker(this.parts.live.uriOf).drain(files, problem => own.has(problem));
-		return this.#tell(state, caller, drain, [stopNotice(own.size)]);
+		const hasNewReason = isStrict && own.some(({id}) => !sentBackFor.has(id));
+		const due = new Set(hasNewReason ? own : state.untoldErrors(files).filter(isKnown));
+		const unfinished = isStrict ? this.#takeUnfinished(state) : [];
+		if (due.size + unfinished.length === 0) return undefined;
+
+		if (hasNewReason) state.memory.sentBackFor = own.map(({id}) => id);
+		// It may have been told of them before, so they go through a registry of their own.
+		const drain = new DeliveryTracker(fileNames.uriOf).drain(files, problem => due.has(problem));
+		state.noteTold(drain);
+		const errors = due.size > 0 ? stopNotice(own.length) : undefined;
+		return this.#tell(state, caller, drain, [errors, ...unfinished, this.#takeConcerns(state)]);
+	}
+
+	/** The failing tests and the concerns that it has not been sent back for. */
+	#takeUnfinished(state: AgentState): string[] {
+		const failing = this.parts.failingTests().filter(({run}) => state.answersFor(run));
+		const failed = state.takeUnheard(failing, ({run, failures}) => {
+			return `stop ${hash('sha1', JSON.stringify(failures.length > 0 ? failures : run.command), 'base64')}`;
+		});
+		const concerns = state.takeUnheard(this.#ownConcerns(state), ({id}) => `stop ${id}`);
+		state.takeUnheard(concerns, ({id}) => id);
+		const notices = [failingNotice(failed), concernsNotice(concerns), concerns.length > 0 ? CONCERNS_AT_STOP : undefined];
+		return notices.filter(notice => notice !== undefined);
 	}
 
 	#tell(
@@ -124,10 +178,9 @@ export class AgentReports {
 		notices: Notices,
 		place?: string,
 	): string | undefined {
-		const {fileNames, takeComments, live} = this.parts;
+		const {takeComments, live} = this.parts;
 		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
-		const paths = pathsNotice(drain, name => fileNames.isAmbiguous(name));
-		const parts = [block, paths, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
+		const parts = [block, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
 		const report = parts.length > 0 ? [...parts, place].filter(Boolean) : [];
 		const room = caller.longestMessage - report.join('\n').length;
 		// A subagent may be about to end, and its session is who the person talks to.

@@ -9,7 +9,9 @@ import {type AgentId, isBy, isSameAgent} from '../../model/agent-id.js';
 import {isError} from '../../model/counts.js';
 import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
+import {isProse} from '../../system/paths.js';
 import type {Drain, FileProblems, Problem} from '../../model/problems.js';
+import type {FileNames} from './file-names.js';
 import {uncheckedNotice} from './notices.js';
 
 const MOST_UNCHECKED_NOTICES = 3;
@@ -30,15 +32,16 @@ export class AgentState {
 		readonly agent: AgentId,
 		private readonly history: LiveHistory,
 		private readonly live: LiveChecks,
+		fileNames: FileNames,
 		saved: AgentMemory | undefined,
 	) {
 		const {timeline} = history;
-		const {atStart, uriOf} = live;
+		const {atStart} = live;
 		const lastOwn = timeline.edits.findLast(edit => isBy(edit.author, agent))?.id;
 		const undosToldThrough = lastOwn ?? (agent.agentId === null ? atStart.editId : timeline.latestId);
 		this.#savedText = JSON.stringify(saved);
 		this.memory = saved ?? {atSessionStart: atStart, undosToldThrough, told: [], sentBackFor: []};
-		this.#deliveries = new DeliveryTracker(uriOf);
+		this.#deliveries = new DeliveryTracker(fileNames.uriOf);
 		this.#toldInEarlierRuns = new Set(this.memory.told);
 		this.#coverageToldThrough = atStart.editId;
 	}
@@ -67,28 +70,52 @@ export class AgentState {
 			files,
 			problem => isDue(problem) && !isKnown(problem) && this.#isConcernedBy(problem, isAlive),
 		);
-		if (drain.problems.length === 0) return drain;
-		const told = new Set([...this.memory.told, ...drain.problems.map(({id}) => id)]);
-		this.memory.told = [...told].slice(-MOST_REMEMBERED_PROBLEMS);
+		this.noteTold(drain);
 		return drain;
 	}
 
-	/** Whether it has caused errors that it has never heard of. */
-	hasUntoldErrors(files: readonly FileProblems[]): boolean {
-		const told = new Set(this.memory.told);
-		const isUntold = (problem: Problem) => problem.isNew && isError(problem) && !told.has(problem.id);
-		return files.some(({problems}) => problems.some(problem => isUntold(problem) && this.caused(problem)));
+	noteTold({problems}: Drain): void {
+		if (problems.length === 0) return;
+		const told = new Set([...this.memory.told, ...problems.map(({id}) => id)]);
+		this.memory.told = [...told].slice(-MOST_REMEMBERED_PROBLEMS);
 	}
 
-	/** For a main agent that includes its subagents' problems. */
-	caused(problem: Problem): boolean {
-		const {sessionId, agentId} = this.agent;
-		const authors = this.#suspectsOf(problem)
-			.map(({author}) => author)
-			.filter(author => author.kind === 'agent');
-		return authors.some(
-			author => author.sessionId === sessionId && (agentId === null || author.agentId === agentId),
-		);
+	/** The new errors that it has caused. */
+	ownErrors(files: readonly FileProblems[]): Problem[] {
+		return files.flatMap(({problems}) => problems.filter(each => each.isNew && isError(each) && this.#caused(each)));
+	}
+
+	/** Those of them that it has never heard of. */
+	untoldErrors(files: readonly FileProblems[]): Problem[] {
+		const told = new Set(this.memory.told);
+		return this.ownErrors(files).filter(({id}) => !told.has(id));
+	}
+
+	/** Of these things, those that it has yet to hear of. From now on they count as heard. */
+	takeUnheard<Thing>(things: readonly Thing[], keyOf: (thing: Thing) => string): Thing[] {
+		const heard = new Set(this.memory.heard);
+		const unheard = things.filter(thing => !heard.has(keyOf(thing)));
+		const kept = Math.max(MOST_REMEMBERED_PROBLEMS, 2 * things.length);
+		if (unheard.length > 0) this.memory.heard = [...heard, ...unheard.map(keyOf)].slice(-kept);
+		return unheard;
+	}
+
+	/** A main agent answers for its subagents too. */
+	answersFor({sessionId, agentId}: AgentId): boolean {
+		return sessionId === this.agent.sessionId && (this.agent.agentId === null || agentId === this.agent.agentId);
+	}
+
+	get hasUncheckedEdits(): boolean {
+		const unchecked = editsAfter(this.history.timeline.edits, this.live.checks.baselines.checkedThrough);
+		return unchecked.some(edit => this.#made(edit) && !isProse(edit.path));
+	}
+
+	#made({author}: Edit): boolean {
+		return author.kind === 'agent' && this.answersFor(author);
+	}
+
+	#caused(problem: Problem): boolean {
+		return this.#suspectsOf(problem).some(edit => this.#made(edit));
 	}
 
 	/**
@@ -96,7 +123,7 @@ export class AgentState {
 	 * hears of what is or may be its own doing.
 	 */
 	#isConcernedBy(problem: Problem, isAlive: SessionLiveness): boolean {
-		if (this.caused(problem)) return true;
+		if (this.#caused(problem)) return true;
 		const {agent} = this;
 		const start = this.memory.atSessionStart;
 		if (problem.editId === null) return problem.id > start.problemId;

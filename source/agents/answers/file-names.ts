@@ -11,7 +11,10 @@ export class FileNames {
 		else this.#counts.delete(name);
 	}
 
-	isAmbiguous(name: string): boolean {
-		return (this.#counts.get(name) ?? 0) > 1;
-	}
+	/** A drain heads each file with the last part of its URI. Where a base name is ambiguous, that is the whole path. */
+	readonly uriOf = (path: string): string => {
+		const isAmbiguous = (this.#counts.get(basename(path)) ?? 0) > 1;
+		if (!isAmbiguous) return `file:///${path.split('/').map(encodeURIComponent).join('/')}`;
+		return `file:///${encodeURIComponent(path.includes('/') ? path : `./${path}`)}`;
+	};
 }

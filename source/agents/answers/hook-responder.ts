@@ -23,12 +23,10 @@ interface Parts extends ReportParts {
 	root: string;
 	history: LiveHistory<AuthoredRecorder>;
 	subagents: SubagentStarts;
-	/** Whether an agent that stops with new errors of its own is sent back to them. */
-	sendsBack: boolean;
 	/** Resolves once the log has been read. */
 	loaded(): Promise<unknown>;
 	/** Hears of each call with the disk caught up with. */
-	calls: {callBegins(call: WritingCall): void; callEnded(call: WritingCall): Promise<void>};
+	calls: {callBegins(call: WritingCall): Promise<void>; callEnded(call: WritingCall): Promise<void>};
 }
 
 export class HookResponder {
@@ -48,18 +46,26 @@ export class HookResponder {
 			caller,
 			this.parts.loaded().then(() => this.#stateOf(event.agent)),
 		);
-		const forAgent = state && (await this.#respond(event, state, caller));
+		const {forAgent, forPerson} = state ? await this.#answerAs(state, event, caller) : ({} as HookAnswer);
 		state?.save();
 		if (event.kind === 'before-call' && event.call) uncovered = warnings.noteIfUncovered(event.call);
-		return {forAgent, forPerson: warnings.take(event.agent, uncovered)};
+		const lost = warnings.takeLostWork(event.agent, this.parts.concerns.open);
+		const forPersonAll = [warnings.take(event.agent, uncovered), lost, forPerson].filter(Boolean).join('\n');
+		return {forAgent, forPerson: forPersonAll || undefined};
 	}
 
-	async #respond(event: HookEvent, state: AgentState, caller: HookCaller): Promise<string | undefined> {
-		const {root, history, live, subagents, sendsBack} = this.parts;
+	async #answerAs(state: AgentState, event: HookEvent, caller: HookCaller): Promise<HookAnswer> {
+		if (event.kind !== 'stop') return {forAgent: await this.#respond(event, state, caller)};
+		const {history} = this.parts;
+		await within(caller, history.unlessFailed(history.recorder.agentStops(event.agent, event.at)));
+		return this.#reports.atStop(state, caller, event.wasSentBack);
+	}
+
+	async #respond(event: Exclude<HookEvent, {kind: 'stop'}>, state: AgentState, caller: HookCaller): Promise<string | undefined> {
+		const {root, history, live, subagents} = this.parts;
 		const {recorder} = history;
-		const {agent, at, turnStartedAt} = event;
+		const {agent, at} = event;
 		const record = (call: Promise<unknown>) => within(caller, history.unlessFailed(call));
-		if (turnStartedAt) void history.unlessFailed(recorder.saveAgentStart({...agent, agentId: null}, turnStartedAt));
 		switch (event.kind) {
 			case 'subagent-start':
 				subagents.started(agent, at);
@@ -95,15 +101,12 @@ export class HookResponder {
 				return undefined;
 			case 'subagent-returned':
 				return this.#reports.afterChanges(state, caller, live.catchUp(), otherTreeNotice(root));
-			case 'stop':
-				await record(recorder.agentStops(agent, at));
-				return this.#reports.atStop(state, caller, sendsBack && !event.wasSentBack);
 		}
 	}
 
 	async #beginCall(call: WritingCall): Promise<void> {
 		const {history, subagents, calls} = this.parts;
-		calls.callBegins(call);
+		await calls.callBegins(call);
 		await history.recorder.callBegins(await subagents.date(call));
 	}
 
@@ -127,9 +130,9 @@ export class HookResponder {
 	}
 
 	async #stateOf(agent: AgentId): Promise<AgentState> {
-		const {history, live} = this.parts;
+		const {history, live, fileNames} = this.parts;
 		const load = async () =>
-			new AgentState(agent, history, live, await history.unlessFailed(history.recorder.agentMemory(agent)));
+			new AgentState(agent, history, live, fileNames, await history.unlessFailed(history.recorder.agentMemory(agent)));
 		const state = await remembered(this.#agents, agentKey(agent), load);
 		if (agent.agentId !== null)
 			state.memory.atSessionStart = (await this.#stateOf({...agent, agentId: null})).memory.atSessionStart;

@@ -1,9 +1,12 @@
 /** The words that an agent gets beside the diagnostics block, and those for the person at its side. */
-import {basename} from 'node:path';
+import type {Culprit} from '../../model/bisect.js';
+import type {Concern} from '../../model/concerns.js';
 import type {ReviewComment} from '../../model/comments.js';
 import type {Edit} from '../../model/edits.js';
 import {pathsOf} from '../../model/edits.js';
-import type {Drain} from '../../model/problems.js';
+import type {FailedRun} from '../../model/test-failures.js';
+import {concernWords, testsWords} from '../../model/words/concerns.js';
+import {shellWord} from '../../system/shell-word.js';
 import {disarmTags} from '../../model/words/diagnostics.js';
 import {printableLine} from '../../system/printable.js';
 import {count, someOf} from '../../system/words.js';
@@ -11,6 +14,9 @@ import {count, someOf} from '../../system/words.js';
 // These keep all notices and the block below 10,000 characters, which every client passes on whole.
 const LONGEST_LIST = 1200;
 const LONGEST_REASON = 300;
+const MOST_CONCERNS = 4;
+
+const asLine = (text: string): string => disarmTags(printableLine(text)).slice(0, LONGEST_REASON);
 
 function listOf(paths: Iterable<string>): string {
 	const names = [...new Set(paths)].map(printableLine);
@@ -34,15 +40,8 @@ export const moreNotice = (more: number): string =>
 export const otherTreeNotice = (root: string): string =>
 	`sidelight: this is about the worktree ${listOf([root])}, where a subagent of yours has worked.`;
 
-/** The block heads each file with its base name alone. */
-export function pathsNotice({problems}: Drain, isAmbiguous: (name: string) => boolean): string | undefined {
-	const paths = problems.map(({path}) => path).filter(path => isAmbiguous(basename(path)));
-	if (paths.length === 0) return undefined;
-	return `sidelight: paths of the files above whose names occur more than once, in order: ${listOf(paths)}`;
-}
-
 export const uncheckedNotice = (paths: readonly string[], reason: string): string =>
-	`sidelight: your change to ${someOf(paths.map(printableLine), 3).slice(0, LONGEST_REASON)} was not checked: ${disarmTags(printableLine(reason)).slice(0, LONGEST_REASON)}`;
+	`sidelight: your change to ${someOf(paths.map(printableLine), 3).slice(0, LONGEST_REASON)} was not checked: ${asLine(reason)}`;
 
 /** Only for the files in `differing`. Each is named with the last thing that was done to it. */
 export function undoNotice(
@@ -65,6 +64,44 @@ export function commentNotice({path, lines, text}: ReviewComment): string {
 
 export const stopNotice = (errors: number): string =>
 	`sidelight: your edits leave ${count(errors, 'new error')}. Fix them, or say why they should stay.`;
+
+export function concernsNotice(concerns: readonly Concern[]): string | undefined {
+	if (concerns.length === 0) return undefined;
+	const lines = concerns.slice(0, MOST_CONCERNS).map(concern => `  ${asLine(concernWords(concern))}`);
+	const more = concerns.length - lines.length;
+	const hasLost = concerns.some(({kind}) => kind === 'work-lost');
+	return [
+		`sidelight: the user will see ${concerns.length === 1 ? 'this' : 'these'} about your edits:`,
+		...lines,
+		...(more > 0 ? [`  and ${more} more`] : []),
+		...(hasLost ? ['sidelight has a copy of that work, which the user can restore.'] : []),
+	].join('\n');
+}
+
+export const CONCERNS_AT_STOP = 'sidelight: take those changes back, or say why they should stay.';
+
+export function failingNotice(failed: readonly FailedRun[]): string | undefined {
+	const names = failed.flatMap(({failures}) => failures.map(({name}) => name));
+	const [first] = failed;
+	if (!first) return undefined;
+	const what = names.length > 0 ? testsWords(names) : `"${first.run.command}"`;
+	return `sidelight: ${asLine(what)} failed, and no later run has shown otherwise. Fix that and run the tests again, or say why it should stay.`;
+}
+
+export function mendsNotice({tests, command}: Culprit): string {
+	const what = tests.length > 0 ? testsWords(tests) : `"${command}"`;
+	return `sidelight: that undo mends ${asLine(what)}: a bisect traced the failure to those changes.`;
+}
+
+export const UNFINISHED_AT_STOP =
+	'sidelight had not finished checking when the agent stopped, so it may not have heard of all its errors. "sidelight check" lists them.';
+
+export function lostWorkNotice(lost: readonly Concern[]): string {
+	const [{editId, author}] = lost as [Concern];
+	const words = lost.length === 1 ? `--edit ${editId}` : `--step ${shellWord(author.toolUseId)} --include-likely`;
+	const paths = someOf(lost.map(({path}) => path));
+	return printableLine(`sidelight: a call discarded uncommitted work in ${paths}. "sidelight undo ${words}" brings it back.`);
+}
 
 export function uncoveredNotice(root: string, files: readonly string[]): string {
 	const what = files.length > 0 ? `This edit to ${listOf(files)}` : 'What this call changes';

@@ -4,10 +4,11 @@ import type {LiveChecks} from '../../checks/live-checks.js';
 import type {LiveHistory} from '../../history/live-history.js';
 import type {WritingCall} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
-import {addNew} from '../../system/collections.js';
+import type {Concern} from '../../model/concerns.js';
+import {addNew, groupBy} from '../../system/collections.js';
 import {describeError} from '../../system/errors.js';
 import {filesNamedBy} from '../authors/call-places.js';
-import {uncoveredNotice} from './notices.js';
+import {lostWorkNotice, uncoveredNotice} from './notices.js';
 
 export class PersonWarnings {
 	readonly #said = new Set<string>();
@@ -30,6 +31,13 @@ export class PersonWarnings {
 		const files = filesNamedBy(root, call) ?? [];
 		live.checks.noteChanged(files);
 		return uncoveredNotice(root, files);
+	}
+
+	/** One line for each call that has lost some. */
+	takeLostWork({sessionId}: AgentId, open: readonly Concern[]): string {
+		const lost = open.filter(({kind, author}) => kind === 'work-lost' && author.sessionId === sessionId);
+		const unsaid = lost.filter(({id}) => addNew(this.#said, id));
+		return Array.from(groupBy(unsaid, ({author}) => author.toolUseId).values(), lostWorkNotice).join('\n');
 	}
 
 	take({sessionId}: AgentId, uncovered: string | undefined): string | undefined {

@@ -11,6 +11,7 @@ import type {AgentId} from '../../model/agent-id.js';
 import {isSameAgent} from '../../model/agent-id.js';
 import type {Author, Edit} from '../../model/edits.js';
 import {textsBetween} from './call-chain.js';
+import {CallCommits} from './call-commits.js';
 import {explains} from './call-effect.js';
 import {filesNamedBy, startsIn} from './call-places.js';
 import {authorFor, chooseAuthor} from './choose-author.js';
@@ -28,6 +29,7 @@ const commandOf = ({effect}: WritingCall): string | undefined =>
 	effect.kind === 'command' ? effect.text.trim().slice(0, COMMAND_KEPT).split('\n')[0] : undefined;
 
 export class Attribution {
+	readonly commits: CallCommits;
 	readonly #calls = new Map<string, KnownCall>();
 	readonly #untracked: UntrackedTargets;
 	/** As they were recorded, oldest first. Their present authors are in the log. */
@@ -35,6 +37,7 @@ export class Attribution {
 
 	constructor(private readonly log: LiveLog) {
 		this.#untracked = new UntrackedTargets(log);
+		this.commits = new CallCommits(log);
 	}
 
 	/** Gives whether it has changed any of them. */
@@ -50,6 +53,7 @@ export class Attribution {
 	callBegins(call: WritingCall): void {
 		this.agentMovesOn(call, call.startedAt);
 		this.#untracked.callBegins(call);
+		this.commits.callBegins(call, true);
 		this.#note(call, {isHooked: true, afterEditId: this.log.lastId});
 	}
 
@@ -62,8 +66,9 @@ export class Attribution {
 
 	/** And now it has been. */
 	callRecorded(call: WritingCall): void {
-		if (this.#calls.get(call.toolUseId)?.throughEditId === undefined)
-			this.#note(call, {isHooked: true, throughEditId: this.log.lastId});
+		if (this.#calls.get(call.toolUseId)?.throughEditId !== undefined) return;
+		this.commits.callEnded(call);
+		this.#note(call, {isHooked: true, throughEditId: this.log.lastId});
 	}
 
 	/** The agent has been heard of again. `areHooksDone`: the client says that the hooks after its calls have ended. */
@@ -93,6 +98,7 @@ export class Attribution {
 	agentStops(agent: AgentId, at: number): void {
 		this.agentMovesOn(agent, at);
 		for (const call of this.#callsOf(agent).filter(({endedAt}) => endedAt === null)) {
+			this.commits.callEnded(call);
 			this.#forget(call);
 			this.#rematch(call);
 		}
@@ -105,12 +111,19 @@ export class Attribution {
 	callSeenInTranscript(call: WritingCall): void {
 		const known = this.#calls.get(call.toolUseId);
 		if (!known?.isHooked) {
-			if (call.endedAt !== null && startsIn(this.log.root, call)) this.#untracked.callEnds(call);
+			if (startsIn(this.log.root, call)) this.#noteUnhooked(call);
 			this.#note(call, {isHooked: false});
 		} else if (known.endedAt === null && call.endedAt !== null) {
 			// A call that the person refused gets no second hook.
+			this.commits.callEnded(call);
 			this.#note({...known, endedAt: call.endedAt}, {isHooked: true});
 		}
+	}
+
+	#noteUnhooked(call: WritingCall): void {
+		if (call.endedAt === null) return this.commits.callBegins(call, false);
+		this.#untracked.callEnds(call);
+		this.commits.callEnded(call);
 	}
 
 	#callsOf(agent: AgentId): KnownCall[] {
@@ -120,6 +133,7 @@ export class Attribution {
 	#forget(call: KnownCall): void {
 		this.#calls.delete(call.toolUseId);
 		this.#untracked.forget(call);
+		this.commits.forget(call);
 	}
 
 	#note(call: WritingCall, state: Pick<KnownCall, 'isHooked' | 'afterEditId' | 'throughEditId'>): void {

@@ -30,6 +30,7 @@ export function createAuthoredRecorder(emit: (event: RecorderEvent) => void): ob
 			attribution = new Attribution(log);
 			onAttached(attribution);
 		},
+		isCommitUndecided: time => !!attribution?.commits.isUndecided(time),
 		editsRecorded(edits) {
 			try {
 				return !!attribution?.editsRecorded(edits);

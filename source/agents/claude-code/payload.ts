@@ -56,9 +56,11 @@ function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): H
 			return {...common, kind: 'session-start', how: SESSION_STARTS[String(payload.source)] ?? 'resumed'};
 		case 'SubagentStart':
 			return {...common, kind: 'subagent-start'};
-		case 'UserPromptSubmit':
+		case 'UserPromptSubmit': {
+			const text = asText(payload.prompt);
 			// A background task's end can arrive as a prompt, but no turn of the person's begins there.
-			return {...common, kind: 'prompt', beginsTurn: !asText(payload.prompt)?.startsWith('<task-notification>')};
+			return {...common, kind: 'prompt', beginsTurn: !text?.startsWith('<task-notification>'), text};
+		}
 		case 'PreToolUse': {
 			const call = callIn(payload, agent, at);
 			return {...common, kind: 'before-call', call: call && {...call, startedAt: at, endedAt: null}};
@@ -85,8 +87,10 @@ function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): H
 			return hasWritten ? {...common, kind: 'hooks-done'} : undefined;
 		}
 		case 'Stop':
-		case 'SubagentStop':
-			return {...common, kind: 'stop', wasSentBack: payload.stop_hook_active === true};
+		case 'SubagentStop': {
+			const reply = asText(payload.last_assistant_message);
+			return {...common, kind: 'stop', wasSentBack: payload.stop_hook_active === true, reply};
+		}
 		default:
 			return undefined;
 	}
@@ -95,8 +99,7 @@ function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): H
 function outputFor(hookEventName: unknown, {forAgent, forPerson}: HookAnswer): object | undefined {
 	const message = forPerson ? {systemMessage: forPerson} : undefined;
 	if (!forAgent) return message;
-	if (hookEventName === 'Stop' || hookEventName === 'SubagentStop')
-		return {...message, decision: 'block', reason: forAgent};
+	// At a stop this sends the agent back too. Unlike `block`, it does so once and as no error.
 	return {...message, hookSpecificOutput: {hookEventName, additionalContext: forAgent}};
 }
 

@@ -11,6 +11,8 @@ export class BaselineSet {
 	taken: Baseline | undefined;
 	/** The results account for the edits up to this one. */
 	checkedThrough = 0;
+	/** Whether all could be checked then. */
+	wasComplete = false;
 	/** What the store holds besides the files. Undefined while it may lack some of those. */
 	#savedFacts: Omit<SavedBaselines, 'files'> | undefined;
 
@@ -51,11 +53,11 @@ export class BaselineSet {
 
 	/** Hands over what has changed since the last time. After `write` has resolved to false, the next time it is all. */
 	async save(firstGreenEditId: number | undefined, write: Writer): Promise<void> {
-		const {all, checkedThrough} = this;
+		const {all, checkedThrough, wasComplete} = this;
 		const baselines = all.map(({editId, servers, ledger}) => {
 			return {editId, servers: [...servers], lastProblemId: ledger.lastProblemId};
 		});
-		const facts = {baselines, checkedThrough, ...(this.taken && {firstGreenEditId})};
+		const facts = {baselines, checkedThrough, wasComplete, ...(this.taken && {firstGreenEditId})};
 		const isWhole = !this.#savedFacts;
 		const changed = all.flatMap(({ledger}) => ledger.takeChangedPaths());
 		if (changed.length === 0 && isDeepStrictEqual(facts, this.#savedFacts)) return;

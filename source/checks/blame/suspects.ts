@@ -72,14 +72,16 @@ export class Suspects {
 	/** Gives the way to find the origin of each problem that came or went in one result. */
 	originFinder(server: string, path: string, revision: number): (site: ProblemSite) => FoundOrigin {
 		let candidates: Change[] | undefined;
+		let ids: number[] | undefined;
 		return site => {
 			candidates ??= this.#candidates(server, path, revision);
+			ids ??= candidates.slice(0, MOST_NAMED).map(({id}) => id);
 			const weights = candidates.length > 1 ? candidates.map(weigher(site)) : [0];
 			const heaviest = Math.max(...weights);
 			const likeliest = candidates.filter((_, index) => weights[index] === heaviest);
 			const suspects = likeliest.slice(0, MOST_NAMED).map(({id}) => id);
 			const isRestored = likeliest[0]?.kind === 'undo' || likeliest[0]?.kind === 'redo';
-			return {editId: suspects[0] ?? null, suspects, isRestored};
+			return {editId: suspects[0] ?? null, suspects, isRestored, candidates: ids};
 		};
 	}
 

@@ -23,7 +23,7 @@ export interface ProblemSite {
 }
 
 /** `isRestored`: the edit is an undo or a redo, which only brings back what another edit has made. */
-export type FoundOrigin = ProblemOrigin & {isRestored?: boolean};
+export type FoundOrigin = ProblemOrigin & {isRestored?: boolean; candidates?: readonly number[]};
 
 /** For each server and file. */
 const FIXED_KEPT = 50;
@@ -98,11 +98,13 @@ export class ProblemLedger {
 			return (diagnostic: LspDiagnostic): FoundOrigin => {
 				lines ??= textLinesOf(text);
 				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
-				if (origin.editId !== null) effects.push({editId: origin.editId, change, diagnostic});
+				const {editId, suspects, candidates = suspects} = origin;
+				if (editId !== null) effects.push({editId, suspects, candidates, change, path, diagnostic, text});
 				return origin;
 			};
 		};
-		const [blame, credit] = [blamer(now.text, 'introduced'), blamer(previous.text, 'fixed')];
+		const blame = blamer(now.text, 'introduced');
+		const credit = blamer(previous.text, 'gone');
 
 		const fixed = [...(entry.fixed ?? [])];
 		const wordingOf = wordingFor(fixed.map(({diagnostic}) => diagnostic));

@@ -7,7 +7,7 @@ export function declareLiveCommands(program: Command): void {
 	program
 		.option('--server <command>', 'also run this language server; may be repeated', repeatable)
 		.option('--extensions <a,b>', 'the file extensions that --server is for', repeatable)
-		.option('--stop-hook', 'send the agent back once when it stops with new errors of its own');
+		.option('--stop-hook', 'send an agent back once if it stops with new errors, failing tests or concerns');
 
 	lazyCommand(program, 'watch', () => import('../watch.js'))
 		.description('record and check with no screen, printing what happens')
@@ -19,6 +19,14 @@ export function declareLiveCommands(program: Command): void {
 		.option('--full', 'check every file again, not only those that the changes can affect')
 		.option('--json', 'print the result as JSON')
 		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300);
+
+	lazyCommand(program, 'report', () => import('../report.js'))
+		.description('say what came of each turn that still needs a look, in Markdown')
+		.addOption(new Option('--turn', 'of the latest turn').conflicts('since'))
+		.option('--since <moment>', 'of the turns since an edit, a mark, a clock time or an age')
+		.option('--session <id>', 'of this session only')
+		.option('--json', 'print it as JSON')
+		.option('--timeout <seconds>', 'give up waiting for the checks after this long', seconds, 300);
 
 	lazyCommand(program, 'status', () => import('../status.js'))
 		.description('show every working tree of this repository and its agents')

@@ -12,6 +12,14 @@ export function fenced(text: string, language = ''): string {
 	return `${fence}${language}\n${text.replace(/\r?\n$/, '')}\n${fence}`;
 }
 
+/** For one line of text. */
+export function codeSpan(text: string): string {
+	let longest = 0;
+	for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+	const ticks = '`'.repeat(longest + 1);
+	return longest > 0 || text === '' ? `${ticks} ${text} ${ticks}` : `${ticks}${text}${ticks}`;
+}
+
 const INERT: Record<string, string> = {'<': '&lt;', '![': '!&#91;', '`': '&#96;', '~~~': '&#126;~~'};
 
 /**

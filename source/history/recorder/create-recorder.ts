@@ -23,6 +23,7 @@ import {planUndo} from '../undo/plan.js';
 import {cannotWrite} from '../undo/refusals.js';
 import {writeVersions} from '../write-versions.js';
 import {bisectMethods} from './bisect-methods.js';
+import {concernMethods} from './concern-methods.js';
 import {GuardedStore} from './guarded-store.js';
 import {LiveLog} from './live-log.js';
 import {recordMethods} from './record-methods.js';
@@ -39,6 +40,8 @@ export interface AuthorFinder {
 	attach(log: LiveLog): void;
 	/** Gives whether it has changed any of them. */
 	editsRecorded(edits: readonly Edit[]): boolean;
+	/** Whether a commit of that time may yet turn out to be an agent's. */
+	isCommitUndecided(time: number): boolean;
 }
 
 /** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
@@ -110,7 +113,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 
 	return {
 		...recordMethods(read, () => guarded().options.root),
-		...reviewMethods(withStore, guarded, () => emit({kind: 'marked'})),
+		...reviewMethods(withStore, guarded, {
+			onMarked: () => emit({kind: 'marked'}),
+			isCommitUndecided: time => !!authors?.isCommitUndecided(time),
+		}),
+		...concernMethods(read, guarded),
 		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),
 		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
 		open(options: RecorderOptions) {

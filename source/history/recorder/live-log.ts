@@ -3,6 +3,7 @@ import {isUtf8} from 'node:buffer';
 import type {Version} from '../../model/diffs.js';
 import type {Edit} from '../../model/edits.js';
 import type {OutsideWrite} from '../../model/outside-writes.js';
+import type {AgentCommit} from '../../model/turns.js';
 import type {Reading} from '../disk.js';
 import {Disk} from '../disk.js';
 import {publicEdit} from '../store/log.js';
@@ -86,6 +87,15 @@ export class LiveLog {
 		this.guarded.read(store =>
 			store.transaction(() => {
 				for (const write of writes) store.agents.addOutsideWrite(write);
+			}),
+		);
+	}
+
+	addCommits(commits: readonly AgentCommit[]): void {
+		if (commits.length === 0) return;
+		this.guarded.read(store =>
+			store.transaction(() => {
+				for (const commit of commits) store.turns.addCommit(commit);
 			}),
 		);
 	}

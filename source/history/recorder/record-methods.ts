@@ -2,7 +2,9 @@
 
 import type {AgentId, AgentMemory} from '../../model/agent-id.js';
 import type {SavedBaselines} from '../../model/baselines.js';
-import type {Stretch} from '../../model/bisect.js';
+import type {TurnRecord} from '../../model/turns.js';
+import {describeCommits} from '../../project/agent-commits.js';
+import type {Culprit, Stretch} from '../../model/bisect.js';
 import type {ReviewComment} from '../../model/comments.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {loadBaselines, saveBaselines} from '../store/baselines.js';
@@ -33,13 +35,18 @@ export function recordMethods(read: Read, root: () => string) {
 			write(store => {
 				if (!store.hasForgotten(run.time)) store.testRuns.add(run);
 			}),
+		failuresDismissedThrough: () => Number(read(store => store.fact('dismissed-failures')) ?? 0),
+		dismissFailures: (time: number) => read(store => store.setFact('dismissed-failures', String(time))),
 		comments: () => read(store => store.comments.all()) ?? [],
 		saveComments: (comments: readonly ReviewComment[]) => write(store => store.comments.replace(comments)),
 		agentStart: (agent: AgentId) => read(store => store.agents.startOf(agent)),
-		saveAgentStart: (agent: AgentId, time: number) =>
-			read(({agents}) => {
-				if (agents.startOf(agent) !== time) agents.setStart(agent, time);
-			}),
+		saveAgentStart: (agent: AgentId, time: number) => read(store => store.agents.setStart(agent, time)),
+		turns: () => read(store => store.turns.all()) ?? [],
+		turnStarts: (sessionId: string) => read(store => store.turns.startsOf(sessionId)) ?? [],
+		saveTurn: (turn: TurnRecord) => write(store => store.turns.save(turn)),
+		agentCommits: () => read(store => describeCommits(root(), store.turns.commits())) ?? [],
+		culprit: (): Culprit | undefined => JSON.parse(read(store => store.fact('culprit')) ?? 'null') ?? undefined,
+		saveCulprit: (culprit: Culprit) => read(store => store.setFact('culprit', JSON.stringify(culprit))),
 		agentMemory: (agent: AgentId) => read(store => store.agents.memoryOf(agent)),
 		saveAgentMemory: (agent: AgentId, memory: AgentMemory) => read(store => store.agents.setMemory(agent, memory)),
 	};

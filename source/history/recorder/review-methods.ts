@@ -26,7 +26,16 @@ const MOST_KNOWN_CHANGES = 5000;
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
-export function reviewMethods(withStore: UseStore, guarded: () => GuardedStore, onMarked: () => void): ReviewCalls {
+interface Surroundings {
+	onMarked(): void;
+	isCommitUndecided(time: number): boolean;
+}
+
+export function reviewMethods(
+	withStore: UseStore,
+	guarded: () => GuardedStore,
+	{onMarked, isCommitUndecided}: Surroundings,
+): ReviewCalls & {noteCommitted(editIds: number[]): void} {
 	const root = () => guarded().options.root;
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
@@ -40,8 +49,11 @@ export function reviewMethods(withStore: UseStore, guarded: () => GuardedStore, 
 	}
 
 	function noteCommitted(store: Store, selection: EditSelection): void {
-		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, examined);
-		if (committed.size > 0) store.transaction(() => store.reviewed.add(committed, true));
+		const commits = {examined, isUndecided: isCommitUndecided, ofAgents: () => store.turns.commits()};
+		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, commits);
+		if (committed.size === 0) return;
+		store.transaction(() => store.reviewed.add(committed, true));
+		onMarked();
 	}
 
 	const withFiles = <Result>(
@@ -73,6 +85,10 @@ export function reviewMethods(withStore: UseStore, guarded: () => GuardedStore, 
 	}
 
 	return {
+		noteCommitted(editIds: number[]): void {
+			const onRecord = withStore(({log}) => editIds.filter(id => log.has(id)));
+			if (onRecord.length > 0) withStore(store => noteCommitted(store, {kind: 'edits', ids: onRecord}));
+		},
 		changedFiles: (selection: EditSelection): ChangedFiles =>
 			withUncommitted(selection, (files, {blobs}) => ({
 				files: changedFiles(files, blobs.load, known),

@@ -1,5 +1,7 @@
-/** Finds what has been committed, which needs no more review. */
+/** Finds what the person has committed, which needs no more review. An agent's commit is no review. */
 import {join, relative} from 'node:path';
+import type {AgentCommit} from '../../model/turns.js';
+import {filesByCommit} from '../../project/agent-commits.js';
 import {type Checkouts, headLoggedAt} from '../../project/checkouts.js';
 import {type CommittedFile, filesCommittedSince} from '../../project/committed-files.js';
 import {wasLastReset} from '../../project/head-moves.js';
@@ -74,30 +76,51 @@ function commitBefore(step: Change | undefined, head: string): string | undefine
 	return 'HEAD@{1}';
 }
 
-/** `examined` remembers the files that have been held against a commit, so that git is asked once. */
+interface KnownCommits {
+	/** The files that have been held against a commit, so that git is asked once. */
+	examined: Set<string>;
+	/** Whether a commit of that time may yet turn out to be an agent's. */
+	isUndecided(time: number): boolean;
+	ofAgents(): AgentCommit[];
+}
+
+/** By path, the latest edit that an agent's commit in this range has taken in. */
+function committedByAgents(top: string, earlier: string | undefined, commit: string, known: AgentCommit[]) {
+	const editIds = new Map(known.map(({hash, editId}) => [hash, editId]));
+	const through = new Map<string, number>();
+	for (const [hash, paths] of known.length > 0 ? filesByCommit(top, earlier, commit).reverse() : []) {
+		const editId = editIds.get(hash);
+		if (editId !== undefined) for (const path of paths) through.set(path, editId);
+	}
+	return through;
+}
+
 export function findCommitted(
 	files: SelectedFiles,
 	checkouts: Checkouts,
 	load: Load,
-	examined: Set<string>,
+	{examined, isUndecided, ofAgents}: KnownCommits,
 ): KeptLines {
 	const found: KeptLines = new Map();
 	for (const [top, tracks] of groupBy(files.tracks.values(), track => checkouts.topOf(lastStep(track).path))) {
 		const commit = top && checkouts.at(top)?.commit;
-		if (!top || !commit) continue;
+		if (!top || !commit || isUndecided(headLoggedAt(top) ?? 0)) continue;
 		const candidates = olderThanHead(tracks, top, commit, examined);
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
 		for (const [earlier, group] of groupBy(candidates, track =>
 			commitBefore(track.find(files.isSelected), commit),
 		)) {
 			const committed = filesCommittedSince(top, earlier, commit, group.map(pathOf));
+			const byAgents = committedByAgents(top, earlier, commit, committed.size > 0 ? ofAgents() : []);
 			for (const track of group) {
 				// A file that no commit has touched may be as HEAD has it because something was wiped out.
 				const file = committed.get(pathOf(track));
 				if (!file) continue;
 				const steps = committedSteps(track, file, load);
-				for (const step of steps) keepWhole(found, step);
-				const part = steps.length === 0 && file.bytes && committedHunks(files, track, file.bytes, load);
+				const unseenThrough = byAgents.get(pathOf(track)) ?? 0;
+				for (const step of steps) if (step.id > unseenThrough) keepWhole(found, step);
+				const mayBePartial = steps.length === 0 && unseenThrough === 0;
+				const part = mayBePartial && file.bytes && committedHunks(files, track, file.bytes, load);
 				if (part) keepPart(found, files, part);
 			}
 		}

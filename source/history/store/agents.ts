@@ -9,7 +9,7 @@ const KEPT_OUTSIDE_WRITES = 5000;
 export class AgentTable {
 	constructor(private readonly sql: Sql) {}
 
-	/** When a hook last saw a main agent's turn begin, or a subagent be set to work. */
+	/** When a hook last saw a subagent be set to work. */
 	startOf(agent: AgentId): number | undefined {
 		return this.sql.value('SELECT started_at FROM agents WHERE key = ?', agentKey(agent));
 	}

@@ -34,7 +34,7 @@ function editsOf({sql, log}: Store, path: string): number[] {
 /** A shorter word is too common to mean that a test command, or a person's own comment, quotes a file. */
 const SHORTEST_QUOTE = {command: 6, comment: 16};
 
-/** Erases what may quote the file: all commands, outputs and names of tests, and the rest by what the file has held. */
+/** Erases what may quote the file: all commands, outputs, prompts, replies and names of failures, and the rest by what the file has held. */
 function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 	const {sql, log, blobs, testRuns, comments} = store;
 	const others = `SELECT state FROM files WHERE ${AT_OR_BELOW} UNION SELECT state FROM departures WHERE ${AT_OR_BELOW}
@@ -56,6 +56,8 @@ function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 	sql.exec('UPDATE edits SET command = NULL WHERE command NOT NULL');
 	testRuns.replace(runs.map(run => ({...run, output: '', failures: [], reach: null})));
 	comments.replace(waiting);
+	sql.exec('UPDATE turns SET prompt = NULL, reply = NULL');
+	store.setFact('culprit', undefined);
 	sealStoredMessages(store);
 }
 
@@ -70,7 +72,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);
 	}
 	dropEdits(store, ids);
-	for (const table of ['busy_files', 'problems', 'outside_writes'])
+	for (const table of ['busy_files', 'problems', 'outside_writes', 'concerns'])
 		sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
 	if (keepPresent) return ids;
 	sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
@@ -81,7 +83,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 
 const OF_THE_PAST = [
 	...['gaps', 'spans', 'departures', 'busy_files', 'problems', 'named_moments', 'broken_moments'],
-	...['test_runs', 'comments', 'agents', 'outside_writes'],
+	...['test_runs', 'comments', 'agents', 'outside_writes', 'turns', 'agent_commits', 'concerns'],
 ];
 const OF_THE_PRESENT = ['files', 'named_files', 'folders', 'standing_folders'];
 

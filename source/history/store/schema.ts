@@ -118,11 +118,43 @@ INSERT OR REPLACE INTO broken_moments SELECT value ->> 0, value ->> 1
 	FROM json_each((SELECT value FROM facts WHERE key = 'note:broken-moments'));
 
 CREATE TABLE agents (key TEXT PRIMARY KEY, started_at INTEGER, memory TEXT) WITHOUT ROWID;
-INSERT INTO agents (key, started_at) SELECT substr(key, 11) || '/', value FROM facts WHERE key GLOB 'note:turn:*';
 INSERT INTO agents (key, started_at) SELECT replace(substr(key, 15), ':', '/'), value FROM facts WHERE key GLOB 'note:subagent:*';
 INSERT INTO agents (key, memory) SELECT substr(key, 12), value FROM facts WHERE key GLOB 'note:agent:*'
 	ON CONFLICT DO UPDATE SET memory = excluded.memory;
+
+CREATE TABLE turns (
+	session_id TEXT NOT NULL,
+	started_at INTEGER NOT NULL,
+	client TEXT,
+	prompt TEXT,
+	reply TEXT,
+	UNIQUE (session_id, started_at)
+);
+INSERT INTO turns (session_id, started_at, client) SELECT substr(key, 11), value, 'claude' FROM facts WHERE key GLOB 'note:turn:*';
 DELETE FROM facts WHERE key GLOB 'note:*';
+
+CREATE TABLE agent_commits (
+	hash TEXT NOT NULL UNIQUE,
+	folder TEXT NOT NULL,
+	session_id TEXT NOT NULL,
+	time INTEGER NOT NULL,
+	edit_id INTEGER NOT NULL
+);
+CREATE TABLE concerns (
+	id TEXT NOT NULL UNIQUE,
+	path TEXT NOT NULL,
+	line INTEGER,
+	edit_id INTEGER NOT NULL,
+	author TEXT NOT NULL,
+	changed_at INTEGER NOT NULL,
+	agent_started_at INTEGER,
+	cause TEXT NOT NULL,
+	places TEXT NOT NULL,
+	state TEXT NOT NULL,
+	as_of_edit INTEGER NOT NULL,
+	stands INTEGER NOT NULL,
+	is_kept INTEGER NOT NULL
+);
 `;
 
 /** Each leads from the format before it. A new store goes through them all. */

@@ -9,6 +9,8 @@ import {Blobs} from './blobs.js';
 import {BrokenMomentTable} from './broken-moments.js';
 import {BusyFiles} from './busy-files.js';
 import {CommentTable} from './comments.js';
+import {ConcernTable} from './concerns.js';
+import {TurnTable} from './turns.js';
 import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
@@ -34,7 +36,9 @@ type Fact =
 	| 'baselines'
 	| 'forgotten-at'
 	| 'removed-after'
-	| 'last-loss';
+	| 'last-loss'
+	| 'culprit'
+	| 'dismissed-failures';
 
 /** A larger store is not read through at each opening. Damage in it is met, and handled, where it is used. */
 const CHECKED_UP_TO_BYTES = 16 * 1024 * 1024;
@@ -60,6 +64,8 @@ export class Store {
 	readonly comments: CommentTable;
 	readonly brokenMoments: BrokenMomentTable;
 	readonly agents: AgentTable;
+	readonly turns: TurnTable;
+	readonly concerns: ConcernTable;
 	/** Outside the database, so that ids go on rising when a damaged one is replaced. */
 	readonly #lastIdPath: string;
 	#lastIdNoted: number;
@@ -80,6 +86,8 @@ export class Store {
 		this.comments = new CommentTable(this.sql);
 		this.brokenMoments = new BrokenMomentTable(this.sql);
 		this.agents = new AgentTable(this.sql);
+		this.turns = new TurnTable(this.sql);
+		this.concerns = new ConcernTable(this.sql);
 		this.#lastIdPath = join(dirname(path), 'last-id');
 		this.#lastIdNoted = readNumber(this.#lastIdPath) ?? 0;
 		try {

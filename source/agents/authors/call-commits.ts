@@ -1,0 +1,57 @@
+/** Finds the commits that were made during a call. In doubt one is the agent's, since the person's own count as a review. */
+import {relative, resolve} from 'node:path';
+import type {LiveLog} from '../../history/recorder/live-log.js';
+import type {WritingCall} from '../../model/agent-events.js';
+import {commitsMadeBetween} from '../../project/agent-commits.js';
+import {Checkouts, headLoggedAt} from '../../project/checkouts.js';
+import {repositoryTop} from '../../project/repository.js';
+import {isWithin} from '../../system/paths.js';
+import {realPath} from '../../system/real-path.js';
+import {CLOCK_SLACK_MS, MEMORY_MS} from './known-call.js';
+
+const canCommit = ({effect}: WritingCall): boolean => effect.kind === 'command' || effect.kind === 'unknown';
+
+export class CallCommits {
+	/** By call: when it began, and where HEAD stood then in each repository, if a hook has said so. */
+	readonly #open = new Map<string, {startedAt: number; heads: (string | null | undefined)[]}>();
+
+	constructor(private readonly log: LiveLog) {}
+
+	/** Whether a commit of that time may yet turn out to be an agent's. */
+	isUndecided(time: number): boolean {
+		const oldest = Date.now() - MEMORY_MS;
+		return [...this.#open.values()].some(({startedAt}) => startedAt > oldest && startedAt - CLOCK_SLACK_MS <= time);
+	}
+
+	callBegins(call: WritingCall, isHooked: boolean): void {
+		if (!canCommit(call) || this.#open.has(call.toolUseId)) return;
+		const checkouts = new Checkouts(this.log.root);
+		const heads = isHooked ? this.#topsOf(call).map(top => checkouts.at(top)?.commit) : [];
+		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads});
+	}
+
+	callEnded(call: WritingCall): void {
+		const {sessionId, agentStartedAt, endedAt} = call;
+		const {startedAt, heads} = this.#open.get(call.toolUseId) ?? {startedAt: call.startedAt, heads: []};
+		this.forget(call);
+		if (!canCommit(call)) return;
+		for (const top of this.#topsOf(call)) {
+			if ((headLoggedAt(top) ?? 0) < startedAt - CLOCK_SLACK_MS) continue;
+			const hashes = commitsMadeBetween(top, startedAt, endedAt ?? Date.now()).filter(hash => !heads.includes(hash));
+			const folder = relative(this.log.root, top);
+			const time = agentStartedAt ?? startedAt;
+			this.log.addCommits(hashes.map(hash => ({hash, folder, sessionId, time, editId: this.log.lastId})));
+		}
+	}
+
+	forget({toolUseId}: WritingCall): void {
+		this.#open.delete(toolUseId);
+	}
+
+	#topsOf({cwd = '', mentions}: WritingCall): string[] {
+		const {root} = this.log;
+		const folders = [root, resolve(root, cwd), ...(mentions?.folders ?? [])].map(realPath);
+		const tops = folders.filter(folder => isWithin(root, folder)).map(repositoryTop);
+		return [...new Set(tops)].filter(top => top !== undefined);
+	}
+}

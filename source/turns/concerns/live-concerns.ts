@@ -1,0 +1,144 @@
+/**
+ * Raises concerns as problems go and calls end. One job runs at a time.
+ * Invariant: from the moment that a problem has gone until it is known why, this is busy, so nothing is settled.
+ */
+import QuickLRU from 'quick-lru';
+import type {FixJudge} from '../../checks/live-checks.js';
+import type {LiveHistory} from '../../history/live-history.js';
+import type {WritingCall} from '../../model/agent-events.js';
+import {type Concern, hidesProblems} from '../../model/concerns.js';
+import type {Edit} from '../../model/edits.js';
+import type {ProblemChange} from '../../model/problems.js';
+import type {AgentScope} from '../../model/scope.js';
+import {mendedFailures} from '../../model/test-failures.js';
+import type {TestRun} from '../../model/test-runs.js';
+import {groupBy} from '../../system/collections.js';
+import {raiseBentTests} from './bent-tests.js';
+import {ConcernList} from './concern-list.js';
+import {mayDropStash, raiseDiscardedWork, raiseDroppedStashes} from './discarded-work.js';
+import {weighGoneProblems} from './hidden-problems.js';
+import {raiseStoppedTests} from './stopped-tests.js';
+import {type TurnSoFar, turnSoFar} from './turn-so-far.js';
+
+const REMEMBERED_CALLS = 200;
+
+interface Surroundings {
+	turnAt(time: number, sessionId: string): Promise<AgentScope>;
+	onIdle(): void;
+	onBug(error: unknown): void;
+}
+
+const callOf = ({author}: Edit): string | undefined => (author.kind === 'agent' ? author.toolUseId : undefined);
+
+export class LiveConcerns implements FixJudge {
+	readonly #list: ConcernList;
+	/** The calls that have ended. Without hooks, their edits may be recorded later. */
+	readonly #ended = new QuickLRU<string, {isPrecise: boolean; seenIds: Set<number>}>({maxSize: REMEMBERED_CALLS});
+	#gone: ProblemChange[] = [];
+	#queue = Promise.resolve();
+	#queued = 0;
+
+	constructor(
+		private readonly history: LiveHistory,
+		private readonly surroundings: Surroundings,
+	) {
+		this.#list = new ConcernList(history.recorder);
+	}
+
+	get open(): readonly Concern[] {
+		return this.#list.open;
+	}
+
+	get isBusy(): boolean {
+		return this.#queued > 0;
+	}
+
+	get latestHidingId(): number {
+		return this.open.findLast(hidesProblems)?.editId ?? 0;
+	}
+
+	async whenIdle(): Promise<void> {
+		while (this.isBusy) await this.#queue;
+	}
+
+	load(): Promise<void> {
+		return this.#enqueue(() => this.#list.load());
+	}
+
+	/** For after an edit, a review or a commit. */
+	async refresh(): Promise<void> {
+		if (this.isBusy || this.#list.records.length > 0) await this.#enqueue(async () => {});
+	}
+
+	keep(ids: readonly string[]): Promise<void> {
+		return this.#enqueue(() => this.#list.keep(ids));
+	}
+
+	problemWent(problem: ProblemChange): void {
+		if (this.#gone.push(problem) > 1) return;
+		void this.#enqueue(async () => {
+			const {timeline} = this.history;
+			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list)) timeline.countChange(fixed);
+		});
+	}
+
+	/** They have been recorded, undone or given another author. */
+	editsChanged(edits: readonly Edit[]): void {
+		for (const toolUseId of groupBy(edits, callOf).keys()) if (toolUseId !== undefined) this.#examine(toolUseId);
+		void this.refresh();
+	}
+
+	async callBegins(call: WritingCall): Promise<void> {
+		if (mayDropStash(call)) await this.#enqueue(() => raiseDroppedStashes(this.#list));
+	}
+
+	/** Its edits have their authors, and `runs` has its run of the tests. A hook and a transcript may both say so. */
+	callEnded(call: WritingCall, runs: readonly TestRun[]): void {
+		const {toolUseId, sessionId, effect, endedAt} = call;
+		if (endedAt === null || this.#ended.has(toolUseId)) return;
+		this.#ended.set(toolUseId, {isPrecise: effect.kind === 'replacements', seenIds: new Set()});
+		this.#examine(toolUseId);
+		if (mayDropStash(call)) void this.#enqueue(() => raiseDroppedStashes(this.#list, call));
+		if (!runs.some(run => run.toolUseId === toolUseId)) return;
+		void this.#enqueue(async () => {
+			const turn = await this.#turnAt(call.agentStartedAt ?? endedAt, sessionId);
+			for (const failed of mendedFailures(runs))
+				if (failed.mendedBy?.toolUseId === toolUseId) await raiseBentTests(failed, turn, this.#list);
+		});
+	}
+
+	/** A call is judged by its net change, since it may stash work and bring it back. */
+	#examine(toolUseId: string): void {
+		const call = this.#ended.get(toolUseId);
+		const edits = call ? this.history.timeline.edits.filter(edit => callOf(edit) === toolUseId) : [];
+		const [first] = edits;
+		if (!call || first?.author.kind !== 'agent' || edits.every(({id}) => call.seenIds.has(id))) return;
+		call.seenIds = new Set(edits.map(({id}) => id));
+		const {sessionId} = first.author;
+		const turn = () => this.#turnAt(first.agentStartedAt ?? first.changedAt, sessionId);
+		void this.#enqueue(async () => {
+			// To replace one text by another is to know what it was.
+			const mayDiscard = !call.isPrecise && edits.some(({kind}) => kind !== 'create');
+			if (mayDiscard) await raiseDiscardedWork(edits, await turn(), this.#list);
+			await raiseStoppedTests(edits.filter(edit => !edit.fromCheckout), turn, this.#list);
+		});
+	}
+
+	async #turnAt(time: number, sessionId: string): Promise<TurnSoFar> {
+		return turnSoFar(await this.surroundings.turnAt(time, sessionId), this.history.timeline.edits);
+	}
+
+	#enqueue(job: () => Promise<void>): Promise<void> {
+		const {history, surroundings} = this;
+		const run = async () => {
+			await job();
+			await this.#list.refresh(history.timeline.edits);
+		};
+		const done = () => {
+			if (--this.#queued === 0) surroundings.onIdle();
+		};
+		this.#queued++;
+		this.#queue = this.#queue.then(run).catch(surroundings.onBug).then(done).catch(surroundings.onBug);
+		return this.#queue;
+	}
+}

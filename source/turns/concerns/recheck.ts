@@ -1,0 +1,108 @@
+/** Tells whether a concern's cause is still there, after the edits that have come since it was last looked at. */
+import type {Recorder} from '../../history/recorder/create-recorder.js';
+import {ABSENT, hashOf, type State} from '../../history/state.js';
+import {isReadForTests, readTests} from '../../languages/syntax/tests.js';
+import type {Cause, ConcernRecord, WeakenedCause} from '../../model/concerns.js';
+import {type Edit, editById, editsAfter, pathsOf} from '../../model/edits.js';
+import type {Remote} from '../../system/remote.js';
+import {isStillLoosened} from './loosening.js';
+import {followSuppression} from './silencing.js';
+import type {StoredTexts} from './stored-texts.js';
+import {weakenedTests} from './weakened-tests.js';
+
+interface Sources {
+	recorder: Remote<Recorder>;
+	texts: StoredTexts;
+}
+
+interface Present extends Sources {
+	path: string;
+	state: State;
+	edits: readonly Edit[];
+	/** The other files that have changed since the last look, and that may bear on it. */
+	others: string[];
+}
+
+/** Undefined once it is gone. */
+type Standing = Partial<Pick<ConcernRecord, 'line' | 'cause'>> | undefined;
+
+const isWeakened = (cause: Cause): cause is WeakenedCause =>
+	cause.kind === 'test-skipped' || cause.kind === 'test-removed';
+
+async function stillWeakened(cause: WeakenedCause, {path, others, edits, texts}: Present): Promise<Standing> {
+	const paths = new Set([path, ...cause.closedBy, ...others]);
+	const changes = await texts.between(cause.sinceId, edits.at(-1)?.id ?? 0, each => paths.has(each));
+	const names = new Set(cause.names);
+	// To delete a test does not mend its being skipped.
+	const left = (await weakenedTests(changes)).filter(
+		test => test.path === path && names.has(test.name) && (test.kind === cause.kind || test.kind === 'test-removed'),
+	);
+	const [first] = left;
+	if (!first) return undefined;
+	return {line: first.line, cause: {...cause, how: first.how, left: left.map(({name}) => name)}};
+}
+
+async function standingOf(record: ConcernRecord, present: Present): Promise<Standing> {
+	const {cause, line, editId} = record;
+	const {path, state, texts, recorder, edits} = present;
+	if (cause.kind === 'work-lost') {
+		const isBack = editById(edits, editId)?.undone || (await recorder.isWorkBack(state, cause));
+		return isBack ? undefined : {};
+	}
+	const text = await texts.of(state);
+	// What cannot be read is not known to be gone.
+	if (text === undefined && state !== ABSENT) return record.stands ? {} : undefined;
+	switch (cause.kind) {
+		case 'silenced': {
+			const change = {path, before: await texts.of(record.state), after: text};
+			const found = await followSuppression({line: line ?? 1, label: cause.label}, change);
+			return found && {line: found.line, cause: {...cause, label: found.label}};
+		}
+		case 'config-loosened':
+			return (await isStillLoosened(cause.settings, path, text)) ? {} : undefined;
+		case 'test-changed': {
+			if (text === undefined) return undefined;
+			if (cause.isSnapshot) return cause.tests[0]?.failing === hashOf(state) ? undefined : {};
+			const isChanged = ({name, body}: {name: string; body: string}) =>
+				cause.tests.some(test => test.name === name && test.failing !== body);
+			const first = (await readTests(path, text)).find(isChanged);
+			return first && {line: first.line};
+		}
+		default:
+			return stillWeakened(cause, present);
+	}
+}
+
+/** Gives the fields that have changed. */
+export async function recheck(
+	record: ConcernRecord,
+	edits: readonly Edit[],
+	{recorder, texts}: Sources,
+): Promise<Partial<ConcernRecord>> {
+	const {cause, stands} = record;
+	const later = editsAfter(edits, record.asOfEdit);
+	const asOfEdit = later.at(-1)?.id ?? record.asOfEdit;
+	const path = later.reduce((name, edit) => (edit.fromPath === name ? edit.path : name), record.path);
+	const own = new Set([record.path, path, ...(isWeakened(cause) ? cause.closedBy : [])]);
+	const touching = later.filter(edit => pathsOf(edit).some(name => own.has(name)));
+	// A test may turn up in another file, or the code that it used may go.
+	const mayBeExplained = stands && cause.kind === 'test-removed';
+	const others = mayBeExplained ? [...new Set(later.flatMap(pathsOf))].filter(isReadForTests) : [];
+	if (touching.length + others.length === 0) return {asOfEdit};
+
+	const [state = ABSENT] = await recorder.presentStates([path]);
+	const isRestored = touching.some(({kind}) => kind === 'undo' || kind === 'redo') || state === record.state;
+	const isStashed = cause.kind === 'work-lost' && cause.isStashed;
+	// What an edit makes anew is a concern of its own.
+	if (!stands && !isRestored && !isStashed) return {asOfEdit, path};
+
+	const standing = await standingOf(record, {path, state, edits, others, recorder, texts});
+	if (cause.kind === 'work-lost' && !stands) {
+		// A second stash of the same work has a record of its own.
+		const isRedone = touching.some(({kind}) => kind === 'redo') && !cause.isStashed;
+		return {asOfEdit, path, stands: !!standing && isRedone, cause: {...cause, isStashed: isStashed && !!standing}};
+	}
+	if (standing) return {asOfEdit, path, state, stands: true, ...standing};
+	const closedBy = isWeakened(cause) && {...cause, closedBy: [...new Set([...cause.closedBy, ...others])]};
+	return {asOfEdit, path, stands: false, cause: closedBy || cause};
+}

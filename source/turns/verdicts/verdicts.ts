@@ -1,0 +1,146 @@
+/** Says what came of each turn. It reads the history and the transcripts, and needs no instance. */
+import type {Recorder} from '../../history/recorder/create-recorder.js';
+import type {TranscriptSource} from '../../model/agent-events.js';
+import type {Concern} from '../../model/concerns.js';
+import {type Edit, editBehind} from '../../model/edits.js';
+import type {ProblemOrigin} from '../../model/problems.js';
+import {editsInScope, isInScope} from '../../model/scope.js';
+import {countFailing} from '../../model/counts.js';
+import {mendedFailures} from '../../model/test-failures.js';
+import type {TestRun} from '../../model/test-runs.js';
+import type {TurnChoice, TurnVerdict, Verdicts} from '../../model/turns.js';
+import {groupBy} from '../../system/collections.js';
+import type {Remote} from '../../system/remote.js';
+import {failingTests} from '../failing-tests.js';
+import {LONGEST_TURN_TEXT} from '../turn-log.js';
+import {type Turn, turnsOfSession, withWords} from './turn-list.js';
+import {testsOfTurn} from './turn-tests.js';
+
+const FILES_AT_ONCE = 100;
+
+/** How the checks stand, and the open concerns. */
+export interface Standing {
+	errors: readonly ProblemOrigin[];
+	/** Why the check is not complete. */
+	unchecked: string[];
+	concerns: readonly Concern[];
+}
+
+type WorkedTurn = Turn & {edits: Edit[]; runs: TestRun[]};
+
+const turnTimeOf = ({agentStartedAt, changedAt}: Edit): number => agentStartedAt ?? changedAt;
+
+/** Oldest first. A turn that only a transcript knows counts if it did something here. */
+async function allTurns(
+	edits: readonly Edit[],
+	runs: readonly TestRun[],
+	recorder: Remote<Recorder>,
+	transcripts: TranscriptSource,
+): Promise<WorkedTurn[]> {
+	const hooked = groupBy(await recorder.turns(), turn => turn.sessionId);
+	const editsBySession = groupBy(edits, ({author}) => (author.kind === 'agent' ? author.sessionId : undefined));
+	const runsBySession = groupBy(runs, run => run.sessionId);
+	const turns: WorkedTurn[] = [];
+	for (const sessionId of new Set([...hooked.keys(), ...editsBySession.keys(), ...runsBySession.keys()])) {
+		if (sessionId === undefined) continue;
+		const own = editsBySession.get(sessionId) ?? [];
+		const ownRuns = runsBySession.get(sessionId) ?? [];
+		const times = [...own.map(turnTimeOf), ...ownRuns.map(run => run.time)].sort((a, b) => a - b);
+		const author = own[0]?.author;
+		for (const turn of await turnsOfSession(sessionId, hooked.get(sessionId) ?? [], times, transcripts)) {
+			const work = {edits: editsInScope(own, turn), runs: ownRuns.filter(({time}) => time >= turn.from && time < turn.to)};
+			const isHere = turn.client !== undefined || work.edits.length + work.runs.length > 0;
+			if (isHere) turns.push({client: author?.kind === 'agent' ? author.client : undefined, ...turn, ...work});
+		}
+	}
+	return turns.sort((a, b) => a.startedAt - b.startedAt);
+}
+
+/** For each hunk that is still to review, its edits. A file without hunks counts as one. */
+async function unreviewedHunks(recorder: Remote<Recorder>): Promise<number[][]> {
+	const selection = {kind: 'unreviewed'} as const;
+	const paths = (await recorder.changedFiles(selection)).files.map(({pathNow}) => pathNow);
+	const hunks: number[][] = [];
+	for (let at = 0; at < paths.length; at += FILES_AT_ONCE) {
+		for (const file of await recorder.reviewFiles(selection, paths.slice(at, at + FILES_AT_ONCE)))
+			for (const {editIds, isKept} of file.hunks.length > 0 ? file.hunks : [file]) if (!isKept) hunks.push(editIds);
+	}
+	return hunks;
+}
+
+function countByTurn(turns: readonly WorkedTurn[], things: readonly (readonly number[])[]): Map<WorkedTurn, number> {
+	const turnOf = new Map(turns.flatMap(turn => turn.edits.map(({id}) => [id, turn])));
+	const counts = new Map<WorkedTurn, number>();
+	for (const editIds of things)
+		for (const turn of new Set(editIds.map(id => turnOf.get(id)))) if (turn) counts.set(turn, (counts.get(turn) ?? 0) + 1);
+	return counts;
+}
+
+export async function readVerdicts(
+	choice: TurnChoice,
+	standing: Standing,
+	recorder: Remote<Recorder>,
+	transcripts: TranscriptSource,
+): Promise<Verdicts> {
+	const [edits, runs, commits, hunks, dismissedThrough] = await Promise.all([
+		recorder.edits(),
+		recorder.testRuns(),
+		recorder.agentCommits(),
+		unreviewedHunks(recorder),
+		recorder.failuresDismissedThrough(),
+	]);
+	const all = await allTurns(edits, runs, recorder, transcripts);
+	const failures = {failing: failingTests(runs, dismissedThrough), mended: mendedFailures(runs)};
+	// In doubt, an error that no edit explains is the latest work's.
+	const unexplained = all.findLast(turn => turn.edits.length > 0)?.edits.slice(-1).map(({id}) => id) ?? [];
+	const causes = standing.errors.map(({suspects}) =>
+		suspects.length > 0 ? suspects.map(id => editBehind(edits, id)?.id ?? id) : unexplained,
+	);
+	const errors = countByTurn(all, causes);
+	const unreviewed = countByTurn(all, hunks);
+	const concernsOf = (turn: Turn) => standing.concerns.filter(concern => isInScope(concern, turn));
+	const failingOf = (turn: WorkedTurn) => failures.failing.filter(({run}) => turn.runs.includes(run));
+
+	const needsLook = (turn: WorkedTurn) =>
+		errors.has(turn) || unreviewed.has(turn) || concernsOf(turn).length + failingOf(turn).length > 0;
+	const candidates = all.filter(({sessionId}) => sessionId.startsWith(choice.sessionId ?? ''));
+	const chosen = candidates.filter((turn, at) => {
+		if (choice.kind === 'latest') return at === candidates.length - 1;
+		if (choice.kind === 'open') return needsLook(turn);
+		return turn.startedAt > choice.time || turn.edits.some(({id}) => id > choice.editId);
+	});
+
+	async function verdictOf(turn: WorkedTurn): Promise<TurnVerdict> {
+		const {sessionId, from, to} = turn;
+		const ids = turn.edits.map(({id}) => id);
+		const {files} = ids.length > 0 ? await recorder.changedFiles({kind: 'edits', ids}) : {files: []};
+		const own = commits.filter(commit => commit.sessionId === sessionId && commit.time >= from && commit.time < to);
+		const upToNext = turn.runs.length > 0 ? edits.filter(edit => turnTimeOf(edit) < to) : [];
+		return {
+			sessionId,
+			client: turn.client ?? null,
+			startedAt: turn.startedAt,
+			prompt: turn.prompt?.slice(0, LONGEST_TURN_TEXT) ?? null,
+			reply: turn.reply?.slice(0, LONGEST_TURN_TEXT) ?? null,
+			files: files.map(({path}) => path),
+			commits: own.map(({hash, subject}) => ({hash, subject})),
+			errors: errors.get(turn) ?? 0,
+			isComplete: standing.unchecked.length === 0 || ids.length === 0,
+			unreviewedHunks: unreviewed.get(turn) ?? 0,
+			tests: testsOfTurn(turn.runs, failures, upToNext),
+			concerns: concernsOf(turn),
+		};
+	}
+
+	const turns: TurnVerdict[] = [];
+	for (const ofSession of groupBy(chosen, turn => turn.sessionId).values())
+		for (const turn of await withWords(ofSession, transcripts)) turns.push(await verdictOf(turn));
+	const chosenIds = new Set(chosen.flatMap(turn => turn.edits.map(({id}) => id)));
+	return {
+		turns: turns.sort((a, b) => a.startedAt - b.startedAt),
+		unchecked: standing.unchecked,
+		otherErrors: causes.filter(ids => !ids.some(id => chosenIds.has(id))).length,
+		otherFailingTests: countFailing(failures.failing) - countFailing(chosen.flatMap(failingOf)),
+		otherConcerns: standing.concerns.length - chosen.flatMap(concernsOf).length,
+	};
+}
