@@ -1,17 +1,12 @@
 /** Tells tests from the code that they test, by the usual layouts and by what the command runs. */
 import {join, resolve} from 'node:path';
 import type {BisectRequest} from '../model/bisect.js';
+import {hasTestName, isAmongTests} from '../model/test-paths.js';
 import {commandWords} from '../system/command-words.js';
 import {asFields} from '../system/fields.js';
 import {readJsonFile} from '../system/json-file.js';
-import {nameOf} from '../system/paths.js';
 import {insideProject} from '../system/real-path.js';
 
-/** Such as a.test.ts, a_test.go, test_a.py, tests.py, a_spec.rb and ATest.java. */
-const TEST_NAME = /[._-](test|spec|cy|e2e)\.\w+$|^tests?([._-].*)?\.\w+$|[a-z\d](Tests?|Spec|IT)\.\w+$/;
-/** Where tests keep their helpers, fixtures and snapshots. */
-const TEST_SUPPORT =
-	/(^|\/)(tests?|specs?|e2e|testdata|fixtures|__(tests|snapshots|mocks|fixtures)__)\/|(^|\/)conftest\.py$|\.snap$/i;
 const SCRIPT = /\.([cm]?[jt]sx?|py|sh|bash|rb|php|pl)$/;
 
 export interface TestFiles {
@@ -33,9 +28,9 @@ function scriptsRunBy({root, folder, words}: BisectRequest): Set<string | undefi
 
 export function testFilesOf(request: BisectRequest): TestFiles {
 	const scripts = scriptsRunBy(request);
-	const holdsTests = (path: string) => TEST_NAME.test(nameOf(path)) || scripts.has(path);
+	const holdsTests = (path: string) => hasTestName(path) || scripts.has(path);
 	return {
-		isTest: path => holdsTests(path) || TEST_SUPPORT.test(path),
-		isSupport: path => !holdsTests(path) && TEST_SUPPORT.test(path),
+		isTest: path => holdsTests(path) || isAmongTests(path),
+		isSupport: path => !holdsTests(path) && isAmongTests(path),
 	};
 }
