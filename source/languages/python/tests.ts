@@ -100,7 +100,7 @@ const basesOf = (definition: SyntaxNode) =>
 		.map(({text}) => text)
 		.filter(base => base !== 'object');
 
-function find(root: SyntaxNode) {
+function find(root: SyntaxNode, path: string) {
 	const tests: FoundTest[] = [];
 	const aliases = variablesIn(membersOf(root));
 	const inherited = new Set(root.descendantsOfType('class_definition').flatMap(basesOf));
@@ -112,6 +112,9 @@ function find(root: SyntaxNode) {
 			const node = definitionOf(member);
 			const body = node.childForFieldName('body');
 			if (!body || !DEFINITIONS.includes(node.type)) continue;
+			// In other code, a name such as `test_connection` is no test.
+			if (suite.body === root && !isTestPath(path) && !basesOf(node).some(base => base.includes('TestCase')))
+				continue;
 			const title = titleOf(member);
 			const titles = [...suite.titles, title];
 			const marks = codeChildren(member)
@@ -155,8 +158,7 @@ function printedTitles(printedName: string): string[] {
 
 export const pythonTests: TestReader = {
 	grammars: {'.py': 'python'},
-	mayHoldTests: (path, text) =>
-		/\bdef\s+test/.test(text) && (isTestPath(path) || /test/i.test(path) || /pytest|unittest|TestCase/.test(text)),
+	mayHoldTests: (path, text) => isTestPath(path) || text.includes('TestCase'),
 	isCollected: path => /^test|_test\.py$/.test(nameOf(path)),
 	find,
 	definitions: {

@@ -46,6 +46,10 @@ export interface TestOutline {
 	code: string;
 	comments: string;
 	hasErrors: boolean;
+	/** If it has errors, the words outside the tests that were found. */
+	unreadWords: Words;
+	/** How many lines have a skip. */
+	skipCount: number;
 }
 
 const hashOf = (texts: readonly string[]) => createHash('sha1').update(texts.join('\0')).digest('base64');
@@ -115,5 +119,7 @@ export function outlineTests(root: SyntaxNode, reader: TestReader, path: string,
 		code: hashOf(code.map(spelt)),
 		comments: comments.join('\n'),
 		hasErrors: root.hasError,
+		unreadWords: wordsOf(root.hasError ? outside : []),
+		skipCount: new Set(found.flatMap(({skips}) => skips.map(({line}) => line))).size,
 	};
 }

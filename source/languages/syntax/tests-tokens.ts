@@ -7,7 +7,7 @@ export interface Token {
 	kind: 'name' | 'literal' | 'string' | 'sign';
 }
 
-export interface Span {
+interface Span {
 	startIndex: number;
 	endIndex: number;
 }

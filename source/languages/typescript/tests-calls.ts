@@ -26,7 +26,7 @@ const MODIFIERS = new Set([...SKIPPING, ...FAILING, ...CONDITIONS, ...TABLES, ..
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function', 'method_definition'];
 
 /** One name in `test.skipIf(a).each(b)`, with what it is called with. */
-export interface Link {
+export interface CallLink {
 	name: string;
 	node: SyntaxNode;
 	input?: SyntaxNode;
@@ -45,8 +45,8 @@ const isString = (node: SyntaxNode | undefined) => node?.type === 'string' || no
 const isFunction = (node: SyntaxNode | undefined) => FUNCTIONS.includes(node?.type ?? '');
 
 /** Empty unless the expression starts with a name. */
-export function linksOf(expression: SyntaxNode | null): Link[] {
-	const links: Link[] = [];
+export function callLinksOf(expression: SyntaxNode | null): CallLink[] {
+	const links: CallLink[] = [];
 	let input: SyntaxNode | undefined;
 	for (let node = expression; node; ) {
 		const {type} = node;
@@ -58,8 +58,8 @@ export function linksOf(expression: SyntaxNode | null): Link[] {
 			node = node.firstNamedChild;
 		} else if (type === 'ternary_expression') {
 			// As in `(isWindows ? test.skip : test)`.
-			const [first] = linksOf(node.childForFieldName('consequence'));
-			const [second] = linksOf(node.childForFieldName('alternative'));
+			const [first] = callLinksOf(node.childForFieldName('consequence'));
+			const [second] = callLinksOf(node.childForFieldName('alternative'));
 			return first && second ? [first, {name: 'skipIf', node}, ...links.reverse()] : [];
 		} else if (links.length < MODIFIERS.size) {
 			const property = node.childForFieldName('property');
@@ -95,7 +95,7 @@ function titleOf(node: SyntaxNode): string {
 }
 
 /** `links` start with the name of a test or a suite. */
-export function testCallOf(links: Link[], inputs: SyntaxNode[]): TestCall | undefined {
+export function testCallOf(links: CallLink[], inputs: SyntaxNode[]): TestCall | undefined {
 	const [root, ...modifiers] = links;
 	const [first] = inputs;
 	if (!root || !first || !modifiers.every(({name}) => MODIFIERS.has(name))) return undefined;

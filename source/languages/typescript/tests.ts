@@ -1,5 +1,5 @@
 /** Finds the tests in TypeScript and JavaScript, with what their suites and their neighbours say of them. */
-import {hasTestName} from '../../model/test-paths.js';
+import {hasTestName, isTestPath} from '../../model/test-paths.js';
 import type {SyntaxNode} from '../../system/syntax-trees.js';
 import {
 	codeChildren,
@@ -10,7 +10,7 @@ import {
 	skipAt,
 	type TestReader,
 } from '../syntax/tests-reader.js';
-import {type Link, linksOf, skipsNamed, startsTests, type TestCall, testCallOf} from './tests-calls.js';
+import {type CallLink, callLinksOf, skipsNamed, startsTests, type TestCall, testCallOf} from './tests-calls.js';
 import {isPrintedTitle} from './tests-names.js';
 
 const TEST_CALL = /(?<![\w$.])(Deno\.test|[xf]?(it|test|specify|describe|suite))(\.\w+){0,4} ?[(`]/;
@@ -50,12 +50,12 @@ function contextOf(callback: SyntaxNode | undefined): string | undefined {
 }
 
 /** Other names for `test` and `describe`, as from `import {test as check}` or `const slow = test.skipIf(quick)`. */
-function aliasesIn(root: SyntaxNode): Map<string, Link[]> {
-	const aliases = new Map<string, Link[]>();
+function aliasesIn(root: SyntaxNode): Map<string, CallLink[]> {
+	const aliases = new Map<string, CallLink[]>();
 	for (const node of root.descendantsOfType(['import_specifier', 'variable_declarator'])) {
 		const name = node.childForFieldName('name');
 		const alias = node.type === 'import_specifier' ? node.childForFieldName('alias') : name;
-		const links = linksOf(node.childForFieldName('value') ?? (alias === name ? null : name));
+		const links = callLinksOf(node.childForFieldName('value') ?? (alias === name ? null : name));
 		const isRunner = /^(it|test|describe|suite)$/.test(links[0]?.name ?? '') && !links[0]?.input;
 		if (alias && isRunner)
 			aliases.set(
@@ -67,7 +67,7 @@ function aliasesIn(root: SyntaxNode): Map<string, Link[]> {
 }
 
 /** Such as `t.skip()`, `this.skip()`, Playwright's `test.skip(isSlow)`, and a `skip` taken from the context. */
-function skipsByCall(call: SyntaxNode, links: Link[], inputs: SyntaxNode[], scope: Scope): Skip[] {
+function skipsByCall(call: SyntaxNode, links: CallLink[], inputs: SyntaxNode[], scope: Scope): Skip[] {
 	const [owner = '', method] = links.map(({name}) => name);
 	const contexts = [...outwards(scope)].map(({context}) => context);
 	const isOwned =
@@ -81,7 +81,8 @@ function skipsByCall(call: SyntaxNode, links: Link[], inputs: SyntaxNode[], scop
 	);
 }
 
-function find(root: SyntaxNode) {
+function find(root: SyntaxNode, path: string) {
+	const isTestFile = isTestPath(path);
 	const aliases = aliasesIn(root);
 	const file: Scope = {end: Infinity, titles: [], tables: [], skips: [], starts: startsOf(codeChildren(root))};
 	const scopes = [file];
@@ -120,7 +121,7 @@ function find(root: SyntaxNode) {
 	}
 
 	function readCall(node: SyntaxNode, scope: Scope): void {
-		const written = linksOf(node.childForFieldName('function'));
+		const written = callLinksOf(node.childForFieldName('function'));
 		const [first, second] = written;
 		if (!first) return;
 		const isSubtest = first.name === scope.context && /^(test|step)$/.test(second?.name ?? '') && second;
@@ -132,7 +133,8 @@ function find(root: SyntaxNode) {
 		if (!isTestLike && !/^(skip|todo|fixme|forEach|before\w*)$/.test(last)) return;
 		const inputs = codeChildren(node.childForFieldName('arguments'));
 		const call = isTestLike ? testCallOf(links, inputs) : undefined;
-		if (call) add(node, scope, inputs, call);
+		// Other code may have a function called `test`.
+		if (call && (call.callback || isTestFile)) add(node, scope, inputs, call);
 		// A skip in a hook is its suite's.
 		else if (HOOK.test(last))
 			open(node, scope, {

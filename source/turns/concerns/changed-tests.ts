@@ -21,7 +21,7 @@ export async function changedTests({path, fromPath = path, before, after}: Chang
 }
 
 /** Whether a runner's name for a failure is this test, or one of its cases. */
-export const isNamedBy = (test: TestCase, printedName: string): boolean => test.isPrintedAs(printedName.trim());
+export const isTestNamedBy = (test: TestCase, printedName: string): boolean => test.isPrintedAs(printedName.trim());
 
 export const isSnapshotFile = (path: string): boolean => SNAPSHOT.test(path);
 

@@ -1,12 +1,13 @@
 /** Finds the tests that ran at the start of a turn and no longer do. If in doubt, a test has not been removed. */
 import {isCollectedFile, isReadForTests, mayHoldTests, readTestOutline} from '../../languages/syntax/tests.js';
-import type {TestOutline} from '../../languages/syntax/tests-outline.js';
 import type {Skip} from '../../languages/syntax/tests-reader.js';
+import {groupBy} from '../../system/collections.js';
 import type {ChangedText} from './changed-text.js';
 import {goneCodeIn} from './gone-code.js';
-import type {OutlinedChange, PlacedTest} from './placed-tests.js';
-import {successorsOf} from './successors.js';
-import {byBody, byName, byNameAndBody, byTitleAndBody, ownTitle, type Pairing, pairTests} from './test-pairs.js';
+import {type OutlinedChange, type PlacedTest, testsOn} from './placed-tests.js';
+import {byBody, byName, byNameAndBody, byTitleAndBody, type Pairing, pairTests} from './test-pairs.js';
+import {howRemoved, mayBeUnread, UNCOLLECTED} from './test-remains.js';
+import {findSuccessors} from './test-successors.js';
 
 export interface WeakenedTest {
 	kind: 'test-skipped' | 'test-removed';
@@ -18,16 +19,13 @@ export interface WeakenedTest {
 	how: string;
 }
 
-const UNCOLLECTED = 'no longer collected';
+/** A test with subtests is judged by them. */
+const didRun = ({test}: PlacedTest) => test.runs && !test.hasSubtests && !test.isEmpty;
 
 const outlineOf = async (path: string, text: string | undefined) =>
 	text !== undefined && mayHoldTests(path, text) ? readTestOutline(path, text) : undefined;
-const placed = (file: OutlinedChange, outline: TestOutline | undefined) =>
-	outline?.tests.map(test => ({test, file})) ?? [];
-/** A test with subtests is judged by them. */
-const counts = ({test}: PlacedTest) => test.runs && !test.hasSubtests && !test.isEmpty;
 
-function removed({test, file}: PlacedTest, how: string): WeakenedTest {
+function removal({test, file}: PlacedTest, how: string): WeakenedTest {
 	return {kind: 'test-removed', path: file.change.path, name: test.name, line: test.line, how};
 }
 
@@ -43,65 +41,70 @@ function hasLeftCollection({file: {change}}: PlacedTest, later: PlacedTest): boo
 	return hasMoved && isCollectedFile(change.fromPath ?? change.path) && !isCollectedFile(later.file.change.path);
 }
 
+/** A bracket that is not closed yet can put tests under a skip that was there before. */
+function isMisread({before, after}: OutlinedChange): boolean {
+	return after?.hasErrors === true && before?.hasErrors === false && after.skipCount <= before.skipCount;
+}
+
 function weakening(earlier: PlacedTest, later: PlacedTest): WeakenedTest | undefined {
-	const skip = newSkip(earlier.test.skips, later.test.skips);
-	if (skip)
-		return {
-			kind: 'test-skipped',
-			path: later.file.change.path,
-			name: later.test.name,
-			line: skip.line,
-			how: skip.how,
-		};
-	if (hasLeftCollection(earlier, later)) return removed(earlier, UNCOLLECTED);
-	return later.test.isEmpty ? removed(earlier, 'emptied') : undefined;
+	const {test, file} = later;
+	if (isMisread(file)) return undefined;
+	const skip = newSkip(earlier.test.skips, test.skips);
+	if (skip) return {kind: 'test-skipped', path: file.change.path, name: test.name, line: skip.line, how: skip.how};
+	if (hasLeftCollection(earlier, later)) return removal(earlier, UNCOLLECTED);
+	return test.isEmpty ? removal(earlier, 'emptied') : undefined;
 }
 
-function howRemoved({test, file: {change, after}}: PlacedTest): string {
-	if (after?.comments.includes(ownTitle(test))) return 'commented out';
-	return change.after?.includes(ownTitle(test)) ? UNCOLLECTED : 'deleted';
-}
-
-export async function weakenedTests(changes: readonly ChangedText[]): Promise<WeakenedTest[]> {
-	const inFiles: Pairing<PlacedTest>[] = [];
-	const withoutTests: ChangedText[] = [];
+/** Leaves out a file that has become too long to read. */
+async function filesThatHadTests(changes: readonly ChangedText[]): Promise<OutlinedChange[]> {
 	const files: OutlinedChange[] = [];
 	for (const change of changes) {
 		const before = await outlineOf(change.fromPath ?? change.path, change.before);
-		if (!before?.tests.length) {
-			withoutTests.push(change);
-			continue;
-		}
+		if (!before?.tests.length) continue;
 		const after = change.after === undefined ? undefined : await readTestOutline(change.path, change.after);
-		if (!after && change.after !== undefined && isReadForTests(change.path)) continue;
-		const file = {change, before, after};
-		files.push(file);
-		inFiles.push(
-			pairTests(placed(file, before), placed(file, after), [byNameAndBody, byName, byTitleAndBody, byBody]),
-		);
+		if (after || change.after === undefined || !isReadForTests(change.path)) files.push({change, before, after});
 	}
-	const pairs = inFiles.flatMap(each => each.pairs);
-	let missing = inFiles.flatMap(each => each.missing);
-	let gone: PlacedTest[] = [];
-	if (missing.some(counts)) {
-		for (const change of withoutTests)
-			files.push({change, before: undefined, after: await outlineOf(change.path, change.after)});
-		const added = [
-			...inFiles.flatMap(each => each.added),
-			...files.filter(file => !file.before).flatMap(file => placed(file, file.after)),
-		];
-		const moved = pairTests(missing, added, [byTitleAndBody, byBody, byName]);
-		pairs.push(...moved.pairs);
-		missing = moved.missing.filter(counts);
-		const successors = successorsOf({pairs, missing, added: moved.added});
-		const broken = files.filter(({after}) => after?.hasErrors);
-		gone = missing.filter(
-			each => !successors.has(each) && !broken.some(({change}) => change.after?.includes(ownTitle(each.test))),
-		);
+	return files;
+}
+
+function pairWithinFiles(files: OutlinedChange[]): Pairing<PlacedTest> {
+	const keys = [byNameAndBody, byName, byTitleAndBody, byBody];
+	const inFiles = files.map(file => pairTests(testsOn(file, 'before'), testsOn(file, 'after'), keys));
+	return {
+		pairs: inFiles.flatMap(({pairs}) => pairs),
+		missing: inFiles.flatMap(({missing}) => missing),
+		added: inFiles.flatMap(({added}) => added),
+	};
+}
+
+/** Looks further for the missing tests, in all that changed. */
+async function search(changes: readonly ChangedText[], oldFiles: OutlinedChange[], within: Pairing<PlacedTest>) {
+	const known = new Set(oldFiles.map(({change}) => change));
+	const newFiles: OutlinedChange[] = [];
+	for (const change of changes.filter(each => !known.has(each))) {
+		newFiles.push({change, before: undefined, after: await outlineOf(change.path, change.after)});
 	}
-	const wentWithCode = gone.length > 0 ? await goneCodeIn(changes) : () => false;
-	return [
-		...pairs.filter(([earlier]) => counts(earlier)).flatMap(([earlier, later]) => weakening(earlier, later) ?? []),
-		...gone.filter(each => !wentWithCode(each)).map(each => removed(each, howRemoved(each))),
+	const files = [...oldFiles, ...newFiles];
+	const added = [...within.added, ...newFiles.flatMap(file => testsOn(file, 'after'))];
+	const moved = pairTests(within.missing, added, [byTitleAndBody, byBody, byName]);
+	const pairs = [...within.pairs, ...moved.pairs];
+	const renamed = findSuccessors({...moved, pairs}, files);
+	const broken = files.filter(({after}) => after?.hasErrors);
+	const lost = renamed.missing.filter(each => didRun(each) && !broken.some(file => mayBeUnread(each, file)));
+	const wentWithCode = lost.length > 0 ? await goneCodeIn(changes, files) : undefined;
+	return {pairs: [...pairs, ...renamed.pairs], missing: lost.filter(each => !wentWithCode?.(each))};
+}
+
+/** `changes` are the net changes of the turn to all files that are read for tests. */
+export async function weakenedTests(changes: readonly ChangedText[]): Promise<WeakenedTest[]> {
+	const files = await filesThatHadTests(changes);
+	const within = pairWithinFiles(files);
+	const {pairs, missing} = within.missing.some(didRun)
+		? await search(changes, files, within)
+		: {...within, missing: []};
+	const found = [
+		...pairs.filter(([earlier]) => didRun(earlier)).flatMap(([earlier, later]) => weakening(earlier, later) ?? []),
+		...missing.map(each => removal(each, howRemoved(each))),
 	];
+	return [...groupBy(found, ({path}) => path).values()].flatMap(inFile => inFile.sort((a, b) => a.line - b.line));
 }
