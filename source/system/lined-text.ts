@@ -1,12 +1,12 @@
 /** Offsets and lines in a text whose lines end in a line feed. */
 
 /** From the offset `start` up to `end`. */
-export interface Span {
+export interface TextSpan {
 	start: number;
 	end: number;
 }
 
-export const spanHolds = ({start, end}: Span, offset: number): boolean => start <= offset && offset < end;
+export const spanHolds = ({start, end}: TextSpan, offset: number): boolean => start <= offset && offset < end;
 
 /** Without a byte order mark or carriage returns. Lines and columns stay as a checker counts them. */
 export const plainText = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
@@ -48,7 +48,7 @@ export class LinedText {
 	}
 
 	/** With the last one's ending. */
-	spanOf(first: number, last = first): Span {
+	spanOf(first: number, last = first): TextSpan {
 		return {start: this.startOf(first), end: this.startOf(last + 1)};
 	}
 

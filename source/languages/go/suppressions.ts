@@ -1,6 +1,6 @@
 /** The suppressions of Go. The compiler and vet obey no comment but a build constraint. */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import {LinedText, type Span} from '../../system/lined-text.js';
+import {LinedText, type TextSpan} from '../../system/lined-text.js';
 import {readSyntaxTree, type SyntaxNode} from '../../system/syntax-trees.js';
 import {
 	type FoundSuppression,
@@ -36,7 +36,7 @@ const LINT_IGNORE: SuppressionKind = {
 };
 
 /** Its own line after code, and otherwise what comes next. */
-function coveredBy(comment: SyntaxNode, lined: LinedText): Span {
+function coveredBy(comment: SyntaxNode, lined: LinedText): TextSpan {
 	const line = lined.lineAt(comment.startIndex);
 	if (comment.startIndex > lined.startOf(line) + lined.indentOf(line)) return lined.spanOf(line);
 	const next = lined.nextLine(line, /^\s*\/\//);

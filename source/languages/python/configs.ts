@@ -6,6 +6,7 @@ import {
 	type ConfigFormat,
 	harmless,
 	ignoreFile,
+	inSection,
 	leftOut,
 	looseWhenOn,
 	type Policies,
@@ -16,7 +17,6 @@ import {
 	scale,
 	strictWhenOn,
 	takenIn,
-	within,
 } from '../syntax/configs-format.js';
 import {checkerScript} from '../syntax/configs-scripts.js';
 
@@ -73,10 +73,10 @@ const RUFF: Policies = [
 
 const TASKS = '(hatch\\.envs\\.[^.]+\\.scripts|(poe|taskipy|pixi)\\.tasks|(pdm|rye)\\.scripts|tox)';
 const PYPROJECT: Policies = [
-	...within('tool\\.(based)?pyright', PYRIGHT),
-	...within('tool\\.mypy', MYPY),
-	...within('tool\\.ty', TY),
-	...within('tool\\.ruff', RUFF),
+	...inSection('tool\\.(based)?pyright', PYRIGHT),
+	...inSection('tool\\.mypy', MYPY),
+	...inSection('tool\\.ty', TY),
+	...inSection('tool\\.ruff', RUFF),
 	[new RegExp(`^tool\\.${TASKS}\\.`), checkerScript],
 	[
 		/^tool\.(hatch\.(?!envs)|hatch\.envs\.[^.]+\.(?!scripts)|(poe|taskipy|pixi)\.(?!tasks)|(pdm|rye)\.(?!scripts))/,
@@ -86,7 +86,7 @@ const PYPROJECT: Policies = [
 ];
 
 const INI: Policies = [
-	...within('mypy(-.+)?', MYPY),
+	...inSection('mypy(-.+)?', MYPY),
 	[/^testenv[^.]*\.commands$/, checkerScript],
 	[/^flake8\.(extend-)?(ignore|exclude|per-file-ignores)$/, leftOut],
 	[/^(?!mypy|flake8)/, harmless],

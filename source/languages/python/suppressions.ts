@@ -1,6 +1,6 @@
 /** The comments that Python's checkers obey, and the escapes from its types. */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import {LinedText, type Span} from '../../system/lined-text.js';
+import {LinedText, type TextSpan} from '../../system/lined-text.js';
 import {readSyntaxTree, type SyntaxNode} from '../../system/syntax-trees.js';
 import {
 	DisabledRegions,
@@ -50,7 +50,7 @@ const IGNORE = /#\s*(type|pyright|ty):\s*ignore(?![\w-])\s*(?:\[([^\]#]*)\])?/g;
 const BLOCK = /^(module|block)$|_(definition|clause)$|^(if|for|while|with|try|match)_statement$/;
 
 /** Its line, and the whole of an expression or a simple statement that starts or ends there. */
-function coveredBy(comment: SyntaxNode, root: SyntaxNode, lined: LinedText): Span {
+function coveredBy(comment: SyntaxNode, root: SyntaxNode, lined: LinedText): TextSpan {
 	const line = lined.lineAt(comment.startIndex);
 	const covers = lined.spanOf(line);
 	const code = lined.text.slice(covers.start, comment.startIndex).trimEnd();

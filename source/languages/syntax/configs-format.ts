@@ -139,5 +139,5 @@ export const programFile = (file: RegExp): ConfigFormat => ({
 });
 
 /** The same policies, for a section of a larger file. `prefix` is the source of a pattern. */
-export const within = (prefix: string, policies: Policies): Policies =>
+export const inSection = (prefix: string, policies: Policies): Policies =>
 	policies.map(([name, policy]) => [new RegExp(`^${prefix}\\.(?:${name.source.replace(/^\^/, '')})`), policy]);

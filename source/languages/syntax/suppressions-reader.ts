@@ -1,6 +1,6 @@
 /** What a language tells of the suppressions in a file. Offsets count in the text as `plainText` gives it. */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import type {Span} from '../../system/lined-text.js';
+import type {TextSpan} from '../../system/lined-text.js';
 import type {SyntaxNode} from '../../system/syntax-trees.js';
 
 export interface SuppressionKind {
@@ -16,7 +16,7 @@ export interface UntypedName {
 	/** A `callee` takes any argument. A `type` also shows in messages. */
 	role: 'value' | 'callee' | 'type';
 	/** Where it can be used in its own file. */
-	scope: Span;
+	scope: TextSpan;
 	/** How other files come by it, if they can. */
 	shared?: 'imported' | 'global';
 	/** The class or type that it is a member of. */
@@ -27,13 +27,13 @@ export interface UntypedName {
 
 export interface FoundSuppression extends SuppressionKind {
 	/** Its own words. */
-	span: Span;
+	span: TextSpan;
 	/** The code in which it hides the problems that start there. */
-	covers: Span;
+	covers: TextSpan;
 	/** The rules that it names. With none, it is for all. */
 	rules: readonly string[];
 	/** An escape from the types can have an effect anywhere in its statement. */
-	statement?: Span;
+	statement?: TextSpan;
 	names?: readonly UntypedName[];
 	/** Other files that it covers, each as a folder or as a path without its extension. */
 	modules?: readonly string[];
@@ -52,12 +52,12 @@ export interface SuppressionReader {
 	read(path: string, text: string): Promise<FoundSuppression[]>;
 }
 
-export const WHOLE_FILE: Span = {start: 0, end: Number.POSITIVE_INFINITY};
+export const WHOLE_FILE: TextSpan = {start: 0, end: Number.POSITIVE_INFINITY};
 
 /** Each step up costs a search from the root, so a very deep tree is not climbed to its top. */
 const MOST_ANCESTORS = 24;
 
-export const spanOfNode = (first: SyntaxNode, last = first): Span => ({
+export const spanOfNode = (first: SyntaxNode, last = first): TextSpan => ({
 	start: first.startIndex,
 	end: last.endIndex,
 });
@@ -76,7 +76,7 @@ export function nearestNode(node: SyntaxNode | null, type: RegExp): SyntaxNode |
 export function surroundingsOf(
 	node: SyntaxNode,
 	types: {statement: RegExp; part: RegExp; list: RegExp},
-): {covers: Span; statement: Span} {
+): {covers: TextSpan; statement: TextSpan} {
 	let part: SyntaxNode | undefined;
 	let last = node;
 	for (const each of nodesUpFrom(node)) {
@@ -101,7 +101,7 @@ export const isForRule = (rules: readonly string[], matches: (rule: string) => b
 export class DisabledRegions {
 	#open: FoundSuppression[] = [];
 
-	open(kind: SuppressionKind, span: Span, rules: readonly string[]): FoundSuppression {
+	open(kind: SuppressionKind, span: TextSpan, rules: readonly string[]): FoundSuppression {
 		const region = {...kind, span, rules, covers: {start: span.start, end: WHOLE_FILE.end}};
 		this.#open.push(region);
 		return region;

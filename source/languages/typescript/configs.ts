@@ -8,6 +8,7 @@ import {
 	type ConfigFormat,
 	harmless,
 	ignoreFile,
+	inSection,
 	leftOut,
 	looseWhenOn,
 	type Policies,
@@ -16,7 +17,6 @@ import {
 	programFile,
 	ruleLevel,
 	strictWhenOn,
-	within,
 } from '../syntax/configs-format.js';
 import {checkerScript} from '../syntax/configs-scripts.js';
 
@@ -43,7 +43,7 @@ const TSCONFIG: Policies = [
 	[/^exclude$/, leftOut],
 	[/^references$/, addedChecks],
 	[/^angularCompilerOptions\.extendedDiagnostics\.(checks\.|defaultCategory)/, ruleLevel],
-	...within('(compiler|angularCompiler|vueCompiler)Options', COMPILER_OPTIONS),
+	...inSection('(compiler|angularCompiler|vueCompiler)Options', COMPILER_OPTIONS),
 ];
 
 const ESLINTRC: Policies = [
@@ -67,7 +67,7 @@ const BIOME: Policies = [
 ];
 
 const DENO: Policies = [
-	...within('compilerOptions', COMPILER_OPTIONS),
+	...inSection('compilerOptions', COMPILER_OPTIONS),
 	[/^(lint\.(rules\.)?)?exclude$/, leftOut],
 	[/^lint\.include$/, pathsTakenIn],
 	[/^(lint\.rules\.include|workspace)$/, addedChecks],
@@ -78,7 +78,7 @@ const DENO: Policies = [
 const PACKAGE: Policies = [
 	[/^(scripts|wireit)\./, checkerScript],
 	[/^eslintIgnore$/, leftOut],
-	...within('eslintConfig', ESLINTRC),
+	...inSection('eslintConfig', ESLINTRC),
 	[/^(?!(scripts|wireit|eslintConfig)\b)/, harmless],
 ];
 

@@ -1,13 +1,13 @@
 /** Finds where the code of one text is in a later one, word by word, through edits, moves and reformatting. */
 import {type LineChange, lineChanges} from '../../system/line-changes.js';
-import {countBefore, type LinedText, type Span} from '../../system/lined-text.js';
+import {countBefore, type LinedText, type TextSpan} from '../../system/lined-text.js';
 
-export interface Token extends Span {
+export interface Token extends TextSpan {
 	text: string;
 }
 
 /** A stretch of the earlier text, and where it starts in the later one. */
-interface Kept extends Span {
+interface Kept extends TextSpan {
 	to: number;
 }
 
@@ -16,7 +16,7 @@ const SHORTEST_MOVE = 4;
 
 export const isWordToken = ({text}: Token): boolean => /^[\p{L}\p{N}_$]/u.test(text);
 
-export function tokensIn({text}: LinedText, {start, end}: Span): Token[] {
+export function tokensIn({text}: LinedText, {start, end}: TextSpan): Token[] {
 	return Array.from(text.slice(start, end).matchAll(/[\p{L}\p{N}_$]+|\S/gu), ({0: token, index}) => ({
 		// Formatters change quotes.
 		text: token === '"' ? "'" : token,
@@ -93,19 +93,19 @@ export class Alignment {
 	}
 
 	/** Where the first character that is left of a span of the earlier text now is. */
-	firstKept({start, end}: Span): number | undefined {
+	firstKept({start, end}: TextSpan): number | undefined {
 		const kept = this.#kept[countBefore(this.#kept, each => each.end > start)];
 		return kept && kept.start < end ? kept.to + Math.max(0, start - kept.start) : undefined;
 	}
 
 	/** The offset just after the last character that is left of it. */
-	lastKept({start, end}: Span): number | undefined {
+	lastKept({start, end}: TextSpan): number | undefined {
 		const kept = this.#kept[countBefore(this.#kept, each => each.start >= end) - 1];
 		return kept && kept.end > start ? kept.to + Math.min(end, kept.end) - kept.start : undefined;
 	}
 
 	/** The new tokens in a span of the later text. */
-	insertedIn({start, end}: Span): Token[] {
+	insertedIn({start, end}: TextSpan): Token[] {
 		const first = countBefore(this.#inserted, token => token.end > start);
 		return this.#inserted.slice(
 			first,

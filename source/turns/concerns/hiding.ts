@@ -4,7 +4,7 @@ import type {Suppression} from '../../languages/syntax/suppressions.js';
 import type {UntypedName} from '../../languages/syntax/suppressions-reader.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {addTo, groupBy, memoized} from '../../system/collections.js';
-import {countBefore, LinedText, plainText, type Span, spanHolds} from '../../system/lined-text.js';
+import {countBefore, LinedText, plainText, spanHolds, type TextSpan} from '../../system/lined-text.js';
 import {isWithin} from '../../system/paths.js';
 import {Alignment, isWordToken, type Token} from './alignment.js';
 import type {ChangedText} from './changed-text.js';
@@ -77,7 +77,7 @@ export class Hiding {
 	}
 
 	/** Those that are no part of a suppression. */
-	#newWordsIn(span: Span, alignment: Alignment): Token[] {
+	#newWordsIn(span: TextSpan, alignment: Alignment): Token[] {
 		return alignment.insertedIn(span).filter(token => {
 			const nearest = this.#added[countBefore(this.#added, each => each.span.start > token.start) - 1];
 			return isWordToken(token) && token.text !== 'as' && !(nearest && spanHolds(nearest.span, token.start));
@@ -93,7 +93,7 @@ export class Hiding {
 		if (covering) return covering;
 
 		// From further off, an escape is to blame only where nothing else can have been the fix.
-		const isOnlyChange = (statement: Span) =>
+		const isOnlyChange = (statement: TextSpan) =>
 			spanHolds(statement, place) && this.#hasOnlyEscapesAdded(`${statement.start} ${statement.end}`);
 		const inStatement = near.find(
 			each => each.statement && isOnlyChange(each.statement) && hides(each, diagnostic),

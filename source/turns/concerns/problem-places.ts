@@ -1,25 +1,25 @@
 /** Where a problem's code is after an edit, and which names it uses. */
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import type {LinedText, Span} from '../../system/lined-text.js';
+import type {LinedText, TextSpan} from '../../system/lined-text.js';
 import {type Alignment, isWordToken, type Token, tokensIn} from './alignment.js';
 
 /** How far from a problem, in characters and in lines, its code is taken to go. */
 const NEAR = 500;
 const NEAR_LINES = 30;
 
-export function spanOfProblem({range}: LspDiagnostic, lined: LinedText): Span {
+export function spanOfProblem({range}: LspDiagnostic, lined: LinedText): TextSpan {
 	const {start = {line: 0, character: 0}, end = start} = range ?? {};
 	const offset = lined.startOf(start.line) + start.character;
 	return {start: offset, end: Math.max(offset + 1, lined.startOf(end.line) + end.character)};
 }
 
-export function lineAround(lined: LinedText, offset: number): Span {
+export function lineAround(lined: LinedText, offset: number): TextSpan {
 	const {start, end} = lined.spanOf(lined.lineAt(offset));
 	return {start: Math.max(start, offset - NEAR), end: Math.min(end, offset + NEAR)};
 }
 
 /** Where the problem would start in the later text. Undefined when its code is gone. */
-export function placeAfter(problem: Span, alignment: Alignment): number | undefined {
+export function placeAfter(problem: TextSpan, alignment: Alignment): number | undefined {
 	const line = lineAround(alignment.before, problem.start);
 	const words = tokensIn(alignment.before, line).filter(isWordToken);
 	const kept = words.filter(word => alignment.firstKept(word) !== undefined);

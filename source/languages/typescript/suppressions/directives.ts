@@ -1,5 +1,5 @@
 /** The comments that TypeScript, its frameworks and its linters obey. */
-import type {LinedText, Span} from '../../../system/lined-text.js';
+import type {LinedText, TextSpan} from '../../../system/lined-text.js';
 import {DisabledRegions, type FoundSuppression, rulesListed, WHOLE_FILE} from '../../syntax/suppressions-reader.js';
 import {
 	hidesFromBiome,
@@ -19,7 +19,7 @@ interface ScriptFile {
 }
 
 interface Comment extends ScriptFile {
-	span: Span;
+	span: TextSpan;
 	/** Without its delimiters. */
 	words: string;
 	lastLine: number;
@@ -35,7 +35,7 @@ const BLANK_OR_ANY_COMMENT = /^\s*(\{?\/[/*]|<!--|$)/;
 const rulesBeforeReason = (list = '') => rulesListed(list.split(/\s--/)[0]?.replace(/["']/g, ''));
 
 /** The next line of code, with those that are indented below it. */
-function nextBlock({lined, lastLine}: Comment): Span {
+function nextBlock({lined, lastLine}: Comment): TextSpan {
 	const first = lined.nextLine(lastLine, BLANK_OR_ANY_COMMENT);
 	const indent = lined.indentOf(first);
 	const within = new RegExp(`^(\\s{${indent + 1}}|\\s*(/?>|$))`);
@@ -99,7 +99,7 @@ const biome: Reading = comment => {
 };
 
 /** The rest of its line, or else the next line of code. */
-function nextCode({lined, span, lastLine}: Comment): Span {
+function nextCode({lined, span, lastLine}: Comment): TextSpan {
 	const rest = {start: span.end, end: lined.startOf(lastLine + 1)};
 	const isBeforeCode = /\w/.test(lined.text.slice(rest.start, rest.end));
 	return isBeforeCode ? rest : lined.spanOf(lined.nextLine(lastLine, BLANK_OR_ANY_COMMENT));
@@ -123,7 +123,7 @@ const NO_TS_CHECK: FoundSuppression = {
 	isAbsence: true,
 };
 
-export function directivesIn(spans: readonly Span[], file: ScriptFile): FoundSuppression[] {
+export function commentDirectivesIn(spans: readonly TextSpan[], file: ScriptFile): FoundSuppression[] {
 	const regions = new DisabledRegions();
 	const comments = spans.map(span => {
 		const written = file.lined.text.slice(span.start, span.end);

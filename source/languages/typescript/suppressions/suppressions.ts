@@ -5,7 +5,7 @@ import {readSyntaxTree} from '../../../system/syntax-trees.js';
 import {type SuppressionReader, spanOfNode} from '../../syntax/suppressions-reader.js';
 import {COMPONENT_LANGUAGE_IDS, isComponent} from '../frameworks/components.js';
 import {componentParts} from './component-parts.js';
-import {directivesIn} from './directives.js';
+import {commentDirectivesIn} from './directives.js';
 import {escapesIn} from './escapes.js';
 
 const TYPESCRIPT = ['.ts', '.mts', '.cts'];
@@ -28,7 +28,7 @@ export const scriptSuppressions: SuppressionReader = {
 			const file = {lined: new LinedText(text), codeStart: firstCode?.startIndex ?? text.length, isJavaScript};
 			const inOrder = [...comments, ...markupComments].sort((a, b) => a.start - b.start);
 			// TypeScript takes no types from the comments of its own files.
-			return [...directivesIn(inOrder, file), ...escapesIn(root, isJavaScript || isComponent(path))];
+			return [...commentDirectivesIn(inOrder, file), ...escapesIn(root, isJavaScript || isComponent(path))];
 		});
 	},
 };
