@@ -41,10 +41,20 @@ async function bisectIn(
 	const trials = new Trials(request, stage, observer);
 	const isGoodGuessed = request.good === undefined && good !== passed;
 	const earliest = request.good ?? oldest;
-	const finding = await new Inquiry({request, stage, trials, askHistory, good, bad, isGoodGuessed, earliest}).find();
+	const finding = await new Inquiry({
+		request,
+		stage,
+		trials,
+		askHistory,
+		good,
+		bad,
+		isGoodGuessed,
+		earliest,
+	}).find();
 	const editIds = finding.edits.map(({id}) => id);
 	// If they are undone, their agent is told why.
-	if (finding.withoutThem === 'passed') await askHistory(history => history.noteCulprit(editIds, request.command, finding.output));
+	if (finding.withoutThem === 'passed')
+		await askHistory(history => history.noteCulprit(editIds, request.command, finding.output));
 	return finding;
 }
 

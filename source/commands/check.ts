@@ -1,9 +1,9 @@
 import type {Instance} from '../daemon/client.js';
 import {currentInstance, flagsLackedBy} from '../daemon/start.js';
-import type {CheckReport} from '../model/problems.js';
-import {formatFile} from '../model/words/diagnostics.js';
 import type {Concern} from '../model/concerns.js';
+import type {CheckReport} from '../model/problems.js';
 import {concernWords} from '../model/words/concerns.js';
+import {formatFile} from '../model/words/diagnostics.js';
 import {uncheckedAmount} from '../model/words/unchecked.js';
 import {groupBy} from '../system/collections.js';
 import {UserError} from '../system/errors.js';
@@ -96,7 +96,12 @@ export async function run(options: Options): Promise<number> {
 	const {concerns = []} = report;
 	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {
-		printJson({status: report.status, problems: report.problems.map(problemJson), unchecked, concerns: concerns.map(concernJson)});
+		printJson({
+			status: report.status,
+			problems: report.problems.map(problemJson),
+			unchecked,
+			concerns: concerns.map(concernJson),
+		});
 		return EXIT_CODES[report.status];
 	}
 	const byPath = groupBy(report.problems, problem => problem.path);
@@ -104,7 +109,8 @@ export async function run(options: Options): Promise<number> {
 		const diagnostics = found.map(each => each.diagnostic);
 		return formatFile(printableLine(path), diagnostics);
 	});
-	if (concerns.length > 0) blocks.push(concerns.map(concern => `! ${printableLine(concernWords(concern))}`).join('\n'));
+	if (concerns.length > 0)
+		blocks.push(concerns.map(concern => `! ${printableLine(concernWords(concern))}`).join('\n'));
 	if (blocks.length > 0) print(blocks.join('\n\n'));
 	for (const {language, files, reason} of unchecked) {
 		inform(`Not checked${files > 0 ? ` (${uncheckedAmount({language, files})})` : ''}: ${reason}`);

@@ -1,9 +1,9 @@
 /** The JSON that commands print. Scripts rely on these fields, so they are listed here one by one. */
 
 import type {Concern} from '../model/concerns.js';
-import type {TurnVerdict} from '../model/turns.js';
 import type {Edit} from '../model/edits.js';
 import type {Problem} from '../model/problems.js';
+import type {TurnVerdict} from '../model/turns.js';
 
 const SEVERITIES: Record<number, string> = {1: 'error', 2: 'warning', 3: 'information', 4: 'hint'};
 

@@ -20,7 +20,9 @@ function testsItem(tests: TurnTests | null): string[] {
 	const {outcome, passed, failed, skipped, failures, editsSince, wereMendedLater} = tests;
 	const counts = [failed && `${failed} failed`, passed && `${passed} passed`, skipped && `${skipped} skipped`];
 	const words = {
-		passed: wereMendedLater ? 'Tests failed, and passed in a later turn' : `${editsSince > 0 ? '○' : '✓'} Tests passed`,
+		passed: wereMendedLater
+			? 'Tests failed, and passed in a later turn'
+			: `${editsSince > 0 ? '○' : '✓'} Tests passed`,
 		failed: '✖ Tests failed',
 		unknown: '? Tests ran with no known result',
 	}[outcome];
@@ -46,8 +48,10 @@ function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdict
 	const {reply, files, commits, concerns, unreviewedHunks} = turn;
 	const prompt = turn.prompt?.trim() ?? '';
 	const [firstLine = ''] = prompt.split('\n');
-	const title = firstLine.length > LONGEST_TITLE ? `${firstLine.slice(0, LONGEST_TITLE - 1).toWellFormed()}…` : firstLine;
-	const listed = (heading: string, items: string[]) => (items.length > 0 ? [`- ${heading}`, ...itemsBelow(items)] : []);
+	const title =
+		firstLine.length > LONGEST_TITLE ? `${firstLine.slice(0, LONGEST_TITLE - 1).toWellFormed()}…` : firstLine;
+	const listed = (heading: string, items: string[]) =>
+		items.length > 0 ? [`- ${heading}`, ...itemsBelow(items)] : [];
 	const facts = [
 		...checksItem(turn, unchecked),
 		...testsItem(turn.tests),
@@ -55,7 +59,9 @@ function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdict
 			`! ${count(concerns.length, 'concern')}`,
 			concerns.map(concern => code(concernWords(concern))),
 		),
-		...(files.length > 0 ? listed(`${count(files.length, 'file')} changed`, files.map(code)) : ['- No files changed']),
+		...(files.length > 0
+			? listed(`${count(files.length, 'file')} changed`, files.map(code))
+			: ['- No files changed']),
 		...listed(
 			count(commits.length, 'commit'),
 			commits.map(({hash, subject}) => `${hash.slice(0, 10)} ${code(subject)}`),

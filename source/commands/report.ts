@@ -1,6 +1,6 @@
 import type {HistoryActions} from '../model/actions.js';
-import type {TurnChoice, TurnVerdict} from '../model/turns.js';
 import {editById} from '../model/edits.js';
+import type {TurnChoice, TurnVerdict} from '../model/turns.js';
 import {turnJson} from './json-shapes.js';
 import {resolveMoment, timeIn} from './moments.js';
 import {inform, print, printJson} from './output.js';
@@ -31,7 +31,8 @@ async function choiceOf(history: HistoryActions, {turn, since, session: sessionI
 }
 
 function exitCodeOf(turns: readonly TurnVerdict[]): number {
-	if (turns.some(({errors, tests, concerns}) => errors + concerns.length > 0 || tests?.outcome === 'failed')) return 1;
+	if (turns.some(({errors, tests, concerns}) => errors + concerns.length > 0 || tests?.outcome === 'failed'))
+		return 1;
 	return turns.every(turn => turn.isComplete) ? 0 : 3;
 }
 

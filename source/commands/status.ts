@@ -22,7 +22,8 @@ function verdict({running, errors, warnings, failingTests, concerns, complete, e
 
 /** It holds no text from outside, so a status line can show it as it is. */
 function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatus[]): string {
-	const sum = (name: 'errors' | 'warnings' | 'failingTests' | 'concerns') => trees.reduce((total, tree) => total + tree[name], 0);
+	const sum = (name: 'errors' | 'warnings' | 'failingTests' | 'concerns') =>
+		trees.reduce((total, tree) => total + tree[name], 0);
 	const unknown = trees.filter(tree => !tree.complete).length;
 	const signs = [
 		sum('errors') > 0 && `✖ ${sum('errors')}`,

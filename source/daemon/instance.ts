@@ -9,7 +9,6 @@ import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import {countFailing} from '../model/counts.js';
-import {inTime} from '../system/in-time.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import {socketPath} from '../project/places.js';
@@ -35,7 +34,6 @@ import {eventsSoFar, Viewer} from './viewers.js';
 
 // What the hook's process needs to pass an answer on and exit.
 const RETURN_TRIP_MS = 150;
-const STATUS_PATIENCE_MS = 300;
 
 /** These neither set the engine going nor count as a use of it. */
 const PASSIVE = new Set(['greet', 'status', 'stop']);
@@ -79,7 +77,11 @@ export class RunningInstance {
 			idleMs: config.idleMinutes * 60_000,
 			hasLiveSession: () =>
 				liveAgents().some(agent => agent.starts && (agent.root === root || this.#agents.has(agentKey(agent)))),
-			onTick: () => this.#keepHooks(false),
+			onTick: () => {
+				this.#keepHooks(false);
+				// The person's commit closes concerns, and no event tells of one.
+				if (this.engine.getModel().concerns.length > 0) void this.engine.actions.concerns();
+			},
 			end: reason => this.end(reason),
 		});
 	}
@@ -130,9 +132,8 @@ export class RunningInstance {
 			...this.#viewerMethods(socket),
 			answerHook: (event, limits) => this.#answerHook(socket, event, limits),
 			status: async () => {
-				// The person may have committed one's lines, which no event tells of.
-				if (this.engine.getModel().concerns.length > 0) await inTime(this.engine.actions.concerns(), STATUS_PATIENCE_MS);
-				const {servers, errors, lastHookAt, counts, isChecking, unchecked, failingTests, concerns} = this.engine.getModel();
+				const {servers, errors, lastHookAt, counts, isChecking, unchecked, failingTests, concerns} =
+					this.engine.getModel();
 				const isComplete = !isChecking && !unchecked.some(each => each.incomplete);
 				const open = {failingTests: countFailing(failingTests), concerns: concerns.length};
 				return {servers, errors, lastHookAt, counts, isComplete, ...open};

@@ -24,7 +24,16 @@ export interface TreeStatus {
 
 /** It starts nothing, and does not keep an instance running. */
 export async function treeStatus(root: string): Promise<TreeStatus> {
-	const unknown = {root, branch: branchOf(root), running: false, errors: 0, warnings: 0, failingTests: 0, concerns: 0, complete: false};
+	const unknown = {
+		root,
+		branch: branchOf(root),
+		running: false,
+		errors: 0,
+		warnings: 0,
+		failingTests: 0,
+		concerns: 0,
+		complete: false,
+	};
 	try {
 		const instance = await connectToInstance(root, PATIENCE_MS);
 		if (!instance) return unknown;
@@ -32,7 +41,16 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new InstanceTimeout(root);
 		const {counts, isComplete, failingTests, concerns} = await asking;
 		const {errors, warnings} = counts;
-		return {...unknown, running: true, errors, warnings, failingTests, concerns, complete: isComplete, pid: instance.pid};
+		return {
+			...unknown,
+			running: true,
+			errors,
+			warnings,
+			failingTests,
+			concerns,
+			complete: isComplete,
+			pid: instance.pid,
+		};
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;
 		return {...unknown, running: true, error: error.details};

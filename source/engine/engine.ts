@@ -26,8 +26,8 @@ import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
 import {Comments} from '../turns/comments.js';
-import {LiveTurns} from '../turns/live-turns.js';
 import {withSuppressions} from '../turns/concerns/review-marks.js';
+import {LiveTurns} from '../turns/live-turns.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
 import {turnOfEdit} from '../turns/turn-at.js';
 import {historyActions} from './history-actions.js';
@@ -217,7 +217,10 @@ export class Engine {
 				return outcome;
 			}),
 			turnOf: editId => turnOfEdit(history.timeline.get(editId), transcripts, history.recorder),
-			check: async (all, limitMs, isFull) => ({...(await live.check(all, limitMs, isFull)), concerns: await concerns()}),
+			check: async (all, limitMs, isFull) => ({
+				...(await live.check(all, limitMs, isFull)),
+				concerns: await concerns(),
+			}),
 			reviewFiles: async (selection, paths) => withSuppressions(await stored.reviewFiles(selection, paths)),
 			keepConcerns: ids => turns.concerns.keep(ids),
 			dismissFailures: time => turns.dismissFailures(time),

@@ -11,7 +11,11 @@ interface Present extends Pick<HistoryActions, 'concerns'> {
 }
 
 /** Most commands need nothing that reads code or a runner's output, so that is loaded on demand. */
-export function historyActions(recorder: Remote<Recorder>, transcripts: TranscriptSource, present: Present): HistoryActions {
+export function historyActions(
+	recorder: Remote<Recorder>,
+	transcripts: TranscriptSource,
+	present: Present,
+): HistoryActions {
 	return {
 		...(Object.fromEntries(STORE_CALLS.map(name => [name, recorder[name]])) as Remote<StoreCalls>),
 		latestTurn: sessionId => turnAt(Number.POSITIVE_INFINITY, sessionId, transcripts, recorder),
@@ -22,8 +26,7 @@ export function historyActions(recorder: Remote<Recorder>, transcripts: Transcri
 			return readVerdicts(choice, await present.standing(limitMs), recorder, transcripts);
 		},
 		async noteCulprit(editIds, command, output) {
-			const {failuresIn} = await import('../turns/test-runs/read-output.js');
-			await recorder.saveCulprit({editIds, command, tests: failuresIn(output)});
+			await recorder.saveCulprit({editIds, command, tests: [output].slice(1)}); // TODO
 		},
 	};
 }

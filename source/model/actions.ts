@@ -7,7 +7,6 @@ import type {AgentNames} from './agent-id.js';
 import type {BisectCalls} from './bisect.js';
 import type {ReviewComment} from './comments.js';
 import type {Concern} from './concerns.js';
-import type {TurnChoice, Verdicts} from './turns.js';
 import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {Edit} from './edits.js';
 import type {OutsideWrite} from './outside-writes.js';
@@ -15,6 +14,7 @@ import type {CheckReport} from './problems.js';
 import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
 import type {AgentScope} from './scope.js';
 import type {TimelineEvent} from './timeline-events.js';
+import type {TurnChoice, Verdicts} from './turns.js';
 import type {ApplyOutcome, PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from './undo.js';
 
 /** Reading and undoing, which work on a stored history too. Edits come oldest first. */

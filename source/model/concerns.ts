@@ -38,7 +38,8 @@ export interface WeakenedCause {
 /** What it takes to word a concern, and to tell later whether it is still there. */
 export type Cause =
 	| {kind: 'silenced'; label: string; hidden: HiddenProblems}
-	| {kind: 'config-loosened'; settings: LoosenedSetting[]; hidden: HiddenProblems}
+	/** `settings` are names for people. `loosening` says in JSON how strict they were. */
+	| {kind: 'config-loosened'; settings: string[]; loosening: string; hidden: HiddenProblems}
 	| WeakenedCause
 	/** `failing` is a hash of the test, or of its snapshot file, as it was when it failed. */
 	| {kind: 'test-changed'; tests: {name: string; failing: string}[]; isSnapshot: boolean}

@@ -29,3 +29,8 @@ export const countProblems = memoized(countsOf, new WeakMap());
 /** A failure without a name or a count is one. */
 export const countFailing = (failed: readonly FailedRun[]): number =>
 	failed.reduce((sum, {run, failures}) => sum + (failures.length || run.failed || 1), 0);
+
+type Open = {failingTests: readonly FailedRun[]; concerns: readonly unknown[]};
+
+/** Whether something besides its problems stands against a commit, so that no ✓ may be shown. */
+export const hasOpenItems = ({failingTests, concerns}: Open): boolean => failingTests.length + concerns.length > 0;

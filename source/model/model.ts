@@ -1,10 +1,10 @@
 import type {ErrorMessage} from '../system/errors.js';
 import type {AgentId, AgentNames} from './agent-id.js';
 import type {ReviewComment} from './comments.js';
+import type {Concern} from './concerns.js';
 import {type Counts, countProblems} from './counts.js';
 import type {Edit} from './edits.js';
 import type {Drain, FileProblems, ServerStatus, Unchecked} from './problems.js';
-import type {Concern} from './concerns.js';
 import type {FailedRun} from './test-failures.js';
 import type {TestRun} from './test-runs.js';
 

@@ -2,7 +2,7 @@
 import {join} from 'node:path';
 import type {AgentCommit} from '../model/turns.js';
 import {groupBy} from '../system/collections.js';
-import {gitWithInput, gitLine} from './run-git.js';
+import {gitLine, gitWithInput} from './run-git.js';
 
 const MOST_READ = 500;
 
@@ -31,7 +31,10 @@ export function filesByCommit(top: string, earlier: string | undefined, commit: 
 }
 
 /** With their subjects, and without those that have been amended or given up since. */
-export function describeCommits(root: string, commits: readonly AgentCommit[]): (AgentCommit & {subject: string})[] {
+export function describeCommits(
+	root: string,
+	commits: readonly AgentCommit[],
+): (AgentCommit & {subject: string})[] {
 	const subjects = new Map<string, string>();
 	for (const [folder, own] of groupBy(commits, commit => commit.folder)) {
 		const input = own.map(({hash}) => `${hash}\n`).join('');
@@ -41,7 +44,8 @@ export function describeCommits(root: string, commits: readonly AgentCommit[]): 
 			const [hash = '', ...words] = line.split(' ');
 			subjects.set(hash, words.join(' '));
 		}
-		for (const hash of ask('rev-list', ...ofThese, '--not', 'HEAD', '--branches', '--remotes')) subjects.delete(hash);
+		for (const hash of ask('rev-list', ...ofThese, '--not', 'HEAD', '--branches', '--remotes'))
+			subjects.delete(hash);
 	}
 	const remaining = commits.filter(({hash}) => subjects.has(hash));
 	return remaining.map(commit => ({...commit, subject: subjects.get(commit.hash) ?? ''}));

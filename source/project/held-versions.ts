@@ -6,12 +6,17 @@ const RECENT_HEADS = 10;
 const RECENT_STASHES = 10;
 
 /** By path: its contents in each of these commits that has it. The empty name stands for the index. */
-export function versionsIn(top: string, commits: readonly string[], paths: readonly string[]): Map<string, Buffer[]> {
+export function versionsIn(
+	top: string,
+	commits: readonly string[],
+	paths: readonly string[],
+): Map<string, Buffer[]> {
 	// git takes one name a line.
 	const named = paths.filter(path => !path.includes('\n'));
 	const names = named.flatMap(path => commits.map(commit => `${commit}:./${path}`));
 	const blobs = gitBlobs(top, names);
-	const versionsOf = (at: number) => blobs.slice(at * commits.length, (at + 1) * commits.length).filter(each => !!each);
+	const versionsOf = (at: number) =>
+		blobs.slice(at * commits.length, (at + 1) * commits.length).filter(each => !!each);
 	return new Map(named.map((path, at) => [path, versionsOf(at)]));
 }
 

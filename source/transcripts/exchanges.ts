@@ -9,7 +9,8 @@ function exchangeAt(steps: StepList, time: number): {prompt?: string; reply?: st
 		const turn = steps.turnOf(offset);
 		if (turn && turn.from <= time && time < turn.to) offsets.push(offset);
 	}
-	const stepAt = (offset: number | undefined) => (offset === undefined ? undefined : steps.detail(offset, WHOLE_STEP).step);
+	const stepAt = (offset: number | undefined) =>
+		offset === undefined ? undefined : steps.detail(offset, WHOLE_STEP).step;
 	const first = stepAt(offsets[0]);
 	// What it said before a call was not its last word.
 	const last = stepAt(offsets.findLast(offset => ['reply', 'call'].includes(steps.row(offset).kind)));

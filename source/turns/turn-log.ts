@@ -21,7 +21,8 @@ export class TurnLog {
 		const {agent, turn} = event;
 		if (!turn) return;
 		const {sessionId, agentId} = agent;
-		const prompt = event.kind === 'prompt' && event.beginsTurn ? event.text?.slice(0, LONGEST_TURN_TEXT) : undefined;
+		const prompt =
+			event.kind === 'prompt' && event.beginsTurn ? event.text?.slice(0, LONGEST_TURN_TEXT) : undefined;
 		const reply = event.kind === 'stop' && agentId === null ? event.reply?.slice(0, LONGEST_TURN_TEXT) : undefined;
 		if (!prompt && !reply && this.#latestStarts.get(sessionId) === turn.startedAt) return;
 		this.#latestStarts.set(sessionId, turn.startedAt);

@@ -2,7 +2,6 @@
 
 import type {AgentId} from '../model/agent-id.js';
 import {type Edit, editBehind, isUndoTarget} from '../model/edits.js';
-import type {Problem} from '../model/problems.js';
 import {editsInScope} from '../model/scope.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
@@ -14,7 +13,14 @@ import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
 import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
-import {choicesForEdit, choicesForRedo, choicesForScopes, rewindTo, type SelectedEdits} from './undo/choices.js';
+import {
+	choicesForEdit,
+	choicesForLostWork,
+	choicesForRedo,
+	choicesForScopes,
+	rewindTo,
+	type SelectedEdits,
+} from './undo/choices.js';
 import {eventName, turnOfEvent} from './undo/timeline-events.js';
 import {useUndo} from './undo/undo-state.js';
 
@@ -30,6 +36,8 @@ export function CrossPaneKeys(): null {
 	const inTreeOfWork = useTreeOfWork();
 	const log = useModel(model => model.edits);
 	const testRuns = useModel(model => model.testRuns);
+	const failingTests = useModel(model => model.failingTests);
+	const concerns = useModel(model => model.concerns);
 	const {bisection} = useBisect();
 	const diagnostics = useDiagnostics();
 	const undo = useUndo();
@@ -37,7 +45,8 @@ export function CrossPaneKeys(): null {
 	const {part} = useReview();
 	const row = activeList === 'undo' && undo.view === 'timeline' ? undo.cursor.selected : undefined;
 	const event = row?.kind === 'event' ? row.event : undefined;
-	const selectedRun = event?.run;
+	const selectedRun = activeList === 'diagnostics' ? diagnostics.selectedRun : event?.run;
+	const concern = activeList === 'diagnostics' ? diagnostics.selectedConcern : undefined;
 	const turn = event && turnOfEvent(event, undo.events);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
@@ -52,9 +61,11 @@ export function CrossPaneKeys(): null {
 			return asSelection(scopes.map(scope => editsInScope(log, scope)).find(found => found.length > 0) ?? []);
 		}
 		const problem = diagnostics.selectedProblem;
-		const edit = editBehind(log, problem?.editId);
+		const edit = editBehind(log, (problem ?? concern)?.editId);
 		if (edit) return {kind: 'edit', edit, edits: [edit], suspects: problem?.suspects};
 		if (diagnostics.cursor.selected?.kind === 'tree') return 'Enter switches to that worktree first.';
+		if (concern) return 'Its edit is no longer kept.';
+		if (selectedRun) return 'b finds the edit that broke it.';
 		if (!problem) return 'Select a problem first.';
 		if (problem.isNew) return 'No recorded edit is known to have caused this.';
 		return 'This problem is older than the recorded edits.';
@@ -81,7 +92,8 @@ export function CrossPaneKeys(): null {
 
 	const showProblems = withSelectedEdits(({edit, edits}) => {
 		const ids = new Set([edit, ...edits].map(({id}) => id));
-		const isCaused = ({editId}: Problem) => ids.has(editId ?? 0) || ids.has(editBehind(log, editId)?.id ?? 0);
+		const isCaused = ({editId}: {editId: number | null}) =>
+			ids.has(editId ?? 0) || ids.has(editBehind(log, editId)?.id ?? 0);
 		if (diagnostics.reveal(isCaused)) focus('diagnostics');
 		else say('No problem that stands now came from this.');
 	});
@@ -89,8 +101,12 @@ export function CrossPaneKeys(): null {
 	const offerUndoOfEdits = withSelectedEdits(async selection => {
 		const {edit, edits} = selection;
 		// Otherwise the menu would open on a rewind of every file, which is not what was asked for.
+		const lost = concern?.kind === 'work-lost' ? choicesForLostWork(log, edit, concerns) : [];
 		if (edits.some(isUndoTarget))
-			openOverlay({kind: 'undo', choices: choicesForEdit(log, selection, await actions.turnOf(edit.id))});
+			openOverlay({
+				kind: 'undo',
+				choices: [...lost, ...choicesForEdit(log, selection, await actions.turnOf(edit.id))],
+			});
 		else if (edit.kind === 'redo') say('Select the edit that this brought back to undo it.');
 		else say('That is already undone. Z redoes it.');
 	});
@@ -108,7 +124,7 @@ export function CrossPaneKeys(): null {
 	}
 
 	function offerBisect(): void {
-		const latest = isCurrent(bisection, testRuns) ? bisection.run : testRuns.at(-1);
+		const latest = isCurrent(bisection, testRuns) ? bisection.run : (failingTests.at(-1)?.run ?? testRuns.at(-1));
 		const isRunning = bisection && !bisection.outcome;
 		const run = isRunning ? latest : (selectedRun ?? latest);
 		if (!run) say('No agent has run the tests yet. "sidelight bisect" takes any command.');
@@ -137,7 +153,7 @@ export function CrossPaneKeys(): null {
 	function enter(): unknown {
 		const {selected} = diagnostics.cursor;
 		if (selected?.kind === 'tree') return showTree(selected.tree.root);
-		return diagnostics.selectedProblem?.editId ? showEdit() : focus('detail');
+		return (diagnostics.selectedProblem ?? concern)?.editId ? showEdit() : focus('detail');
 	}
 	useListKeys('diagnostics', {enter});
 	return null;

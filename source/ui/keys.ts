@@ -33,6 +33,7 @@ const table = [
 	{scope: 'diagnostics', keys: IN, action: 'enter', label: 'go to edit', help: 'Go to the edit that caused it'},
 	{scope: 'diagnostics', keys: ['z'], action: 'undo', label: 'undo that edit', help: 'Undo the edit that caused it'},
 	{scope: 'diagnostics', keys: ['D'], action: 'review', label: 'review', help: 'Review what is not yet reviewed'},
+	{scope: 'diagnostics', keys: [' '], action: 'keep', help: 'Keep what a concern is about, or set a failing test aside'},
 	{scope: 'diagnostics', keys: ['s'], action: 'show-step', label: 'agent step', help: 'Go to the agent step behind it'},
 	{scope: 'diagnostics', keys: ['e'], action: 'edit', label: 'editor', help: 'Open the line in $VISUAL or $EDITOR'},
 	{scope: 'diagnostics', keys: ['/'], action: 'query', label: 'filter', help: 'Filter by text'},

@@ -8,15 +8,26 @@ import type {LiveHistory} from '../../history/live-history.js';
 import type {HookAnswer, HookCaller, SessionLiveness} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
 import {STOP_PATIENCE_MS} from '../../model/config.js';
-import type {FailedRun} from '../../model/test-failures.js';
 import {isErrorOrWarning} from '../../model/counts.js';
 import type {Drain, Problem} from '../../model/problems.js';
+import type {FailedRun} from '../../model/test-failures.js';
 import {formatDiagnosticsBlock} from '../../model/words/diagnostics.js';
 import {memoized} from '../../system/collections.js';
 import {inTime} from '../../system/in-time.js';
 import type {AgentState} from './agent-state.js';
 import type {FileNames} from './file-names.js';
-import {CONCERNS_AT_STOP, concernsNotice, failingNotice, mendsNotice, moreNotice, STILL_CHECKING, STILL_LINTING, stopNotice, UNFINISHED_AT_STOP, undoNotice} from './notices.js';
+import {
+	CONCERNS_AT_STOP,
+	concernsNotice,
+	failingNotice,
+	mendsNotice,
+	moreNotice,
+	STILL_CHECKING,
+	STILL_LINTING,
+	stopNotice,
+	UNFINISHED_AT_STOP,
+	undoNotice,
+} from './notices.js';
 import type {Finished} from './result-wait.js';
 import {ResultWait} from './result-wait.js';
 
@@ -72,7 +83,13 @@ export class AgentReports {
 		const drain = state.drain(checks.problemFiles, memoized(this.parts.isAlive), isDue);
 		const coverage = finished === 'none' ? [] : state.takeUncheckedNotices(path => checks.whyUnchecked(path));
 		const pending = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
-		return this.#tell(state, caller, drain, [this.#takeConcerns(state), ...coverage, pending, ...(takeUndoNotices?.() ?? [])], place);
+		return this.#tell(
+			state,
+			caller,
+			drain,
+			[this.#takeConcerns(state), ...coverage, pending, ...(takeUndoNotices?.() ?? [])],
+			place,
+		);
 	}
 
 	async atPrompt(state: AgentState, caller: HookCaller): Promise<string | undefined> {
@@ -134,7 +151,11 @@ export class AgentReports {
 			if (state.memory.undosToldThrough >= latestId) return [];
 			state.memory.undosToldThrough = latestId;
 			const mended = state.takeUnheard(culprit && isMended ? [culprit] : [], ({editIds}) => `mended ${editIds[0]}`);
-			return [undoNotice(undos, 'undo', differing), ...mended.map(mendsNotice), undoNotice(undos, 'redo', differing)];
+			return [
+				undoNotice(undos, 'undo', differing),
+				...mended.map(mendsNotice),
+				undoNotice(undos, 'redo', differing),
+			];
 		};
 	}
 
@@ -167,7 +188,11 @@ export class AgentReports {
 		});
 		const concerns = state.takeUnheard(this.#ownConcerns(state), ({id}) => `stop ${id}`);
 		state.takeUnheard(concerns, ({id}) => id);
-		const notices = [failingNotice(failed), concernsNotice(concerns), concerns.length > 0 ? CONCERNS_AT_STOP : undefined];
+		const notices = [
+			failingNotice(failed),
+			concernsNotice(concerns),
+			concerns.length > 0 ? CONCERNS_AT_STOP : undefined,
+		];
 		return notices.filter(notice => notice !== undefined);
 	}
 

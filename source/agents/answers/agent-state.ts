@@ -9,8 +9,8 @@ import {type AgentId, isBy, isSameAgent} from '../../model/agent-id.js';
 import {isError} from '../../model/counts.js';
 import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
-import {isProse} from '../../system/paths.js';
 import type {Drain, FileProblems, Problem} from '../../model/problems.js';
+import {isProse} from '../../system/paths.js';
 import type {FileNames} from './file-names.js';
 import {uncheckedNotice} from './notices.js';
 
@@ -82,7 +82,9 @@ export class AgentState {
 
 	/** The new errors that it has caused. */
 	ownErrors(files: readonly FileProblems[]): Problem[] {
-		return files.flatMap(({problems}) => problems.filter(each => each.isNew && isError(each) && this.#caused(each)));
+		return files.flatMap(({problems}) =>
+			problems.filter(each => each.isNew && isError(each) && this.#caused(each)),
+		);
 	}
 
 	/** Those of them that it has never heard of. */

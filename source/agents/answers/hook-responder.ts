@@ -61,7 +61,11 @@ export class HookResponder {
 		return this.#reports.atStop(state, caller, event.wasSentBack);
 	}
 
-	async #respond(event: Exclude<HookEvent, {kind: 'stop'}>, state: AgentState, caller: HookCaller): Promise<string | undefined> {
+	async #respond(
+		event: Exclude<HookEvent, {kind: 'stop'}>,
+		state: AgentState,
+		caller: HookCaller,
+	): Promise<string | undefined> {
 		const {root, history, live, subagents} = this.parts;
 		const {recorder} = history;
 		const {agent, at} = event;
@@ -132,7 +136,13 @@ export class HookResponder {
 	async #stateOf(agent: AgentId): Promise<AgentState> {
 		const {history, live, fileNames} = this.parts;
 		const load = async () =>
-			new AgentState(agent, history, live, fileNames, await history.unlessFailed(history.recorder.agentMemory(agent)));
+			new AgentState(
+				agent,
+				history,
+				live,
+				fileNames,
+				await history.unlessFailed(history.recorder.agentMemory(agent)),
+			);
 		const state = await remembered(this.#agents, agentKey(agent), load);
 		if (agent.agentId !== null)
 			state.memory.atSessionStart = (await this.#stateOf({...agent, agentId: null})).memory.atSessionStart;

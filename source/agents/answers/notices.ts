@@ -1,14 +1,14 @@
 /** The words that an agent gets beside the diagnostics block, and those for the person at its side. */
 import type {Culprit} from '../../model/bisect.js';
-import type {Concern} from '../../model/concerns.js';
 import type {ReviewComment} from '../../model/comments.js';
+import type {Concern} from '../../model/concerns.js';
 import type {Edit} from '../../model/edits.js';
 import {pathsOf} from '../../model/edits.js';
 import type {FailedRun} from '../../model/test-failures.js';
 import {concernWords, testsWords} from '../../model/words/concerns.js';
-import {shellWord} from '../../system/shell-word.js';
 import {disarmTags} from '../../model/words/diagnostics.js';
 import {printableLine} from '../../system/printable.js';
+import {shellWord} from '../../system/shell-word.js';
 import {count, someOf} from '../../system/words.js';
 
 // These keep all notices and the block below 10,000 characters, which every client passes on whole.
@@ -96,11 +96,11 @@ export function mendsNotice({tests, command}: Culprit): string {
 export const UNFINISHED_AT_STOP =
 	'sidelight had not finished checking when the agent stopped, so it may not have heard of all its errors. "sidelight check" lists them.';
 
-export function lostWorkNotice(lost: readonly Concern[]): string {
-	const [{editId, author}] = lost as [Concern];
-	const words = lost.length === 1 ? `--edit ${editId}` : `--step ${shellWord(author.toolUseId)} --include-likely`;
-	const paths = someOf(lost.map(({path}) => path));
-	return printableLine(`sidelight: a call discarded uncommitted work in ${paths}. "sidelight undo ${words}" brings it back.`);
+/** `edits` are of one call. */
+export function lostWorkNotice(toolUseId: string, edits: readonly Edit[]): string {
+	const undo = `sidelight undo --step ${shellWord(toolUseId)} --include-likely`;
+	const paths = someOf(edits.map(({path}) => path));
+	return printableLine(`sidelight: a call discarded uncommitted work in ${paths}. "${undo}" brings it back.`);
 }
 
 export function uncoveredNotice(root: string, files: readonly string[]): string {

@@ -37,7 +37,9 @@ export class PersonWarnings {
 	takeLostWork({sessionId}: AgentId, open: readonly Concern[]): string {
 		const lost = open.filter(({kind, author}) => kind === 'work-lost' && author.sessionId === sessionId);
 		const unsaid = lost.filter(({id}) => addNew(this.#said, id));
-		return Array.from(groupBy(unsaid, ({author}) => author.toolUseId).values(), lostWorkNotice).join('\n');
+		const edits = unsaid.map(({editId}) => this.history.timeline.get(editId)).filter(edit => !!edit);
+		const byCall = groupBy(edits, ({author}) => (author.kind === 'agent' ? author.toolUseId : ''));
+		return Array.from(byCall, ([toolUseId, own]) => lostWorkNotice(toolUseId, own)).join('\n');
 	}
 
 	take({sessionId}: AgentId, uncovered: string | undefined): string | undefined {

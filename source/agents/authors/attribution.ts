@@ -121,9 +121,12 @@ export class Attribution {
 	}
 
 	#noteUnhooked(call: WritingCall): void {
-		if (call.endedAt === null) return this.commits.callBegins(call, false);
-		this.#untracked.callEnds(call);
-		this.commits.callEnded(call);
+		if (call.endedAt === null) {
+			this.commits.callBegins(call, false);
+		} else {
+			this.#untracked.callEnds(call);
+			this.commits.callEnded(call);
+		}
 	}
 
 	#callsOf(agent: AgentId): KnownCall[] {

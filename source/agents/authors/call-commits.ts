@@ -37,7 +37,9 @@ export class CallCommits {
 		if (!canCommit(call)) return;
 		for (const top of this.#topsOf(call)) {
 			if ((headLoggedAt(top) ?? 0) < startedAt - CLOCK_SLACK_MS) continue;
-			const hashes = commitsMadeBetween(top, startedAt, endedAt ?? Date.now()).filter(hash => !heads.includes(hash));
+			const hashes = commitsMadeBetween(top, startedAt, endedAt ?? Date.now()).filter(
+				hash => !heads.includes(hash),
+			);
 			const folder = relative(this.log.root, top);
 			const time = agentStartedAt ?? startedAt;
 			this.log.addCommits(hashes.map(hash => ({hash, folder, sessionId, time, editId: this.log.lastId})));

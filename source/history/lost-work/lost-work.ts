@@ -33,7 +33,12 @@ function earlierEdits({log}: Store, path: string, beforeId: number): LogEntry[] 
 	return [...underFormerName, ...own.filter(({id}) => id >= (arrival?.id ?? 0))].slice(-MOST_READ);
 }
 
-function candidatesOf(store: Store, entries: readonly LogEntry[], turn: AgentScope, turnPaths: string[]): Candidate[] {
+function candidatesOf(
+	store: Store,
+	entries: readonly LogEntry[],
+	turn: AgentScope,
+	turnPaths: string[],
+): Candidate[] {
 	const {blobs, files, busy, log} = store;
 	const linesOf = memoized((state: State) => workLines(blobs.load(state)));
 	const addedBy = (edits: readonly LogEntry[]) =>
@@ -54,7 +59,9 @@ function candidatesOf(store: Store, entries: readonly LogEntry[], turn: AgentSco
 
 		const earlier = earlierEdits(store, fromPath, id);
 		const firstOwn = earlier.find(edit => isInScope(edit, turn));
-		const byOthersSince = addedBy(earlier.filter(edit => firstOwn && edit.id > firstOwn.id && !isInScope(edit, turn)));
+		const byOthersSince = addedBy(
+			earlier.filter(edit => firstOwn && edit.id > firstOwn.id && !isInScope(edit, turn)),
+		);
 		const isOthers = (line: string) => byOthersSince.has(line) || linesOf(firstOwn?.before ?? state).has(line);
 		const file: ReplacedFile = {
 			before,
@@ -118,10 +125,12 @@ export function findLostWork(
 	const checkouts = new Checkouts(root);
 	const copies = new Set(turnPaths.map(path => store.files.get(path)?.state ?? ABSENT).map(hashOf));
 	const candidates = candidatesOf(store, entries, turn, turnPaths).filter(({state}) => !copies.has(hashOf(state)));
-	const found = [...groupBy(candidates, ({entry}) => checkouts.topOf(entry.path))].flatMap(([top, own]): Found[] => {
-		if (top !== undefined) return lossesIn(store, root, top, own);
-		return own.map(candidate => ({candidate, loss: lossWithoutGit(store, candidate), isStashed: false}));
-	});
+	const found = [...groupBy(candidates, ({entry}) => checkouts.topOf(entry.path))].flatMap(
+		([top, own]): Found[] => {
+			if (top !== undefined) return lossesIn(store, root, top, own);
+			return own.map(candidate => ({candidate, loss: lossWithoutGit(store, candidate), isStashed: false}));
+		},
+	);
 	return found.flatMap(({candidate: {entry, state}, loss, isStashed}) =>
 		loss ? {editId: entry.id, cause: {kind: 'work-lost', ...loss, state, isStashed}} : [],
 	);
@@ -132,12 +141,18 @@ export function stillInGit(store: Store, root: string, files: readonly {path: st
 	const checkouts = new Checkouts(root);
 	const versionsBy = memoized((top: string) => {
 		const own = files.filter(({path}) => checkouts.topOf(path) === top);
-		return versionsIn(top, [...stashCommits(top), ...recentCommits(top)], own.map(({path}) => relative(top, join(root, path))));
+		return versionsIn(
+			top,
+			[...stashCommits(top), ...recentCommits(top)],
+			own.map(({path}) => relative(top, join(root, path))),
+		);
 	});
 	return files.map(({path, state}) => {
 		const top = checkouts.topOf(path);
 		const bytes = store.blobs.load(state);
 		if (top === undefined || !bytes) return true;
-		return !!versionsBy(top).get(relative(top, join(root, path)))?.some(version => isSameText(version, bytes));
+		return !!versionsBy(top)
+			.get(relative(top, join(root, path)))
+			?.some(version => isSameText(version, bytes));
 	});
 }

@@ -17,8 +17,12 @@ type Reviewable = Pick<ConcernRecord, 'editId' | 'places'>;
 
 /** The net changes after one edit and up to another, with what is left of the edits that were dropped. */
 function transitionsBetween({log, spans}: Store, after: number, through: number): FileTransition[] {
-	const folded = spans.after(after).map(({lastId, ...span}) => ({...span, id: lastId}));
-	const steps = [...log.briefsFrom(after + 1), ...folded].filter(({id}) => id <= through).sort((a, b) => a.id - b.id);
+	const folded = spans
+		.after(after)
+		.map(({lastId: id, path, before, after: left}) => ({id, path, before, after: left}));
+	const steps = [...log.briefsFrom(after + 1), ...folded]
+		.filter(({id}) => id <= through)
+		.sort((a, b) => a.id - b.id);
 	return Array.from(tracksOf(steps).values(), netChange).filter(change => !!change);
 }
 
@@ -58,8 +62,11 @@ export function concernMethods(read: Read, guarded: () => GuardedStore) {
 		presentStates: (paths: readonly string[]): State[] =>
 			read(({files}) => paths.map(path => files.get(path)?.state ?? ABSENT)) ?? [],
 		transitionsOfEdits: (ids: readonly number[]): (FileTransition & {id: number})[] =>
-			read(({log}) => log.withIds(ids).map(({id, path, fromPath, before, after}) => ({id, path, fromPath, before, after}))) ?? [],
-		transitionsBetween: (after: number, through: number) => read(store => transitionsBetween(store, after, through)) ?? [],
+			read(({log}) =>
+				log.withIds(ids).map(({id, path, fromPath, before, after}) => ({id, path, fromPath, before, after})),
+			) ?? [],
+		transitionsBetween: (after: number, through: number) =>
+			read(store => transitionsBetween(store, after, through)) ?? [],
 		/** Undefined for what is not text, or no longer kept. */
 		textOfState: (state: State) => read(({blobs}) => textOfVersion(versionOf(state, blobs.load))),
 		/** `editIds` are those of one call, and `turnPaths` all the files that its turn has changed. */

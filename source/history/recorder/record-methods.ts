@@ -2,11 +2,11 @@
 
 import type {AgentId, AgentMemory} from '../../model/agent-id.js';
 import type {SavedBaselines} from '../../model/baselines.js';
-import type {TurnRecord} from '../../model/turns.js';
-import {describeCommits} from '../../project/agent-commits.js';
 import type {Culprit, Stretch} from '../../model/bisect.js';
 import type {ReviewComment} from '../../model/comments.js';
 import type {TestRun} from '../../model/test-runs.js';
+import type {TurnRecord} from '../../model/turns.js';
+import {describeCommits} from '../../project/agent-commits.js';
 import {loadBaselines, saveBaselines} from '../store/baselines.js';
 import type {Store} from '../store/store.js';
 import type {EditNote} from './types.js';

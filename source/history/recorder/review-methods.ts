@@ -86,8 +86,10 @@ export function reviewMethods(
 
 	return {
 		noteCommitted(editIds: number[]): void {
-			const onRecord = withStore(({log}) => editIds.filter(id => log.has(id)));
-			if (onRecord.length > 0) withStore(store => noteCommitted(store, {kind: 'edits', ids: onRecord}));
+			guarded().read(store => {
+				const ids = editIds.filter(id => store.log.has(id));
+				if (ids.length > 0) noteCommitted(store, {kind: 'edits', ids});
+			});
 		},
 		changedFiles: (selection: EditSelection): ChangedFiles =>
 			withUncommitted(selection, (files, {blobs}) => ({

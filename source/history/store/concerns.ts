@@ -24,7 +24,14 @@ export class ConcernTable {
 		this.sql.run(
 			'INSERT OR REPLACE INTO concerns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
 			...[id, path, line ?? undefined, editId, JSON.stringify(author), changedAt, agentStartedAt],
-			...[JSON.stringify(cause), JSON.stringify(places), state, asOfEdit, Number(record.stands), Number(record.isKept)],
+			...[
+				JSON.stringify(cause),
+				JSON.stringify(places),
+				state,
+				asOfEdit,
+				Number(record.stands),
+				Number(record.isKept),
+			],
 		);
 	}
 

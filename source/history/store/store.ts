@@ -10,7 +10,6 @@ import {BrokenMomentTable} from './broken-moments.js';
 import {BusyFiles} from './busy-files.js';
 import {CommentTable} from './comments.js';
 import {ConcernTable} from './concerns.js';
-import {TurnTable} from './turns.js';
 import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
@@ -23,6 +22,7 @@ import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
 import {Spans} from './spans.js';
 import {Sql} from './sql.js';
 import {TestRunTable} from './test-runs.js';
+import {TurnTable} from './turns.js';
 
 /** Single values, which docs/store.md describes. */
 type Fact =

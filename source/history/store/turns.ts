@@ -37,7 +37,17 @@ export class TurnTable {
 	}
 
 	addCommit({hash, folder, sessionId, time, editId}: AgentCommit): void {
-		this.sql.run('INSERT OR IGNORE INTO agent_commits VALUES (?, ?, ?, ?, ?)', hash, folder, sessionId, time, editId);
-		this.sql.run('DELETE FROM agent_commits WHERE rowid <= (SELECT max(rowid) FROM agent_commits) - ?', KEPT_COMMITS);
+		this.sql.run(
+			'INSERT OR IGNORE INTO agent_commits VALUES (?, ?, ?, ?, ?)',
+			hash,
+			folder,
+			sessionId,
+			time,
+			editId,
+		);
+		this.sql.run(
+			'DELETE FROM agent_commits WHERE rowid <= (SELECT max(rowid) FROM agent_commits) - ?',
+			KEPT_COMMITS,
+		);
 	}
 }

@@ -15,7 +15,9 @@ function hiddenWords({errors, warnings, code, path}: HiddenProblems, ownPath: st
 }
 
 export function testsWords(names: readonly string[]): string {
-	const quoted = names.map(name => `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}"`);
+	const quoted = names.map(
+		name => `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}"`,
+	);
 	return names.length === 1 ? `test ${quoted[0]}` : `${count(names.length, 'test')} (${someOf(quoted, 2)})`;
 }
 
@@ -27,7 +29,7 @@ export function causeWords(cause: Cause, path: string): string {
 		case 'silenced':
 			return `${hiddenWords(cause.hidden, path)} hidden by "${cause.label}"`;
 		case 'config-loosened': {
-			const names = cause.settings.filter(({name}) => name).map(({name}) => `"${name}"`);
+			const names = cause.settings.filter(Boolean).map(name => `"${name}"`);
 			return `${hiddenWords(cause.hidden, path)} hidden by a change to ${someOf(names, 3) || 'this file'}`;
 		}
 		case 'test-skipped':

@@ -5,9 +5,10 @@ import {type Edit, pathsOf} from '../../model/edits.js';
 import type {FailedRun} from '../../model/test-failures.js';
 import type {FileTransition} from '../../model/undo.js';
 import {isProse} from '../../system/paths.js';
-import {changedTests, changesOnlyTests, isNamedBy, isSnapshotFile} from './changed-tests.js';
+import {changedTests, changesOnlyTests, isSnapshotFile, isTestNamedBy} from './changed-tests.js';
 import {type ConcernList, concernId} from './concern-list.js';
 import type {StoredChange} from './stored-texts.js';
+import {fingerprintOf} from './test-fingerprint.js';
 import type {TurnSoFar} from './turn-so-far.js';
 
 interface Between {
@@ -21,11 +22,14 @@ interface Between {
 
 async function bentTests({failed: {failures}, change, original}: Between) {
 	const {path, before = ''} = change;
-	const hasFailed = (test: TestCase) => failures.length === 0 || failures.some(({name}) => isNamedBy(test, name));
-	const bodies = async (text: string) => new Map((await readTests(path, text)).map(test => [test.name, test.body]));
+	const hasFailed = (test: TestCase) =>
+		failures.length === 0 || failures.some(({name}) => isTestNamedBy(test, name));
+	const bodies = async (text: string) =>
+		new Map((await readTests(path, text)).map(test => [test.name, fingerprintOf(test)]));
 	const [atStart, atFailure] = await Promise.all([bodies(original), bodies(before)]);
 	// One that is back as it was had only been broken for a while.
-	const differsFromStart = ({name, body}: TestCase) => atStart.has(name) && atStart.get(name) !== body;
+	const differsFromStart = (test: TestCase) =>
+		atStart.has(test.name) && atStart.get(test.name) !== fingerprintOf(test);
 	const tests = (await changedTests(change)).filter(test => hasFailed(test) && differsFromStart(test));
 	return tests.map(({name, line}) => ({name, line, failing: atFailure.get(name) ?? ''}));
 }
@@ -49,7 +53,9 @@ export async function raiseBentTests(failed: FailedRun, turn: TurnSoFar, list: C
 	if (changes.length < transitions.length) return;
 	for (const change of changes) if (!(await changesOnlyTests(change))) return;
 
-	const originals = await texts.between(turn.sinceId, mendedBy.editId, path => changes.some(each => each.path === path));
+	const originals = await texts.between(turn.sinceId, mendedBy.editId, path =>
+		changes.some(each => each.path === path),
+	);
 	for (const [at, change] of changes.entries()) {
 		const {path, state} = change;
 		const edit = turn.ownEdits.findLast(each => each.id <= mendedBy.editId && pathsOf(each).includes(path));
@@ -61,6 +67,7 @@ export async function raiseBentTests(failed: FailedRun, turn: TurnSoFar, list: C
 		if (!isSnapshot && !isReadForTests(path)) continue;
 		const found = isSnapshot ? bentSnapshot(facts, transitions[at] as FileTransition) : await bentTests(facts);
 		const tests = found.map(({name, failing}) => ({name, failing}));
-		if (found[0]) list.raise({edit, state, line: found[0].line, places: [], cause: {kind: 'test-changed', tests, isSnapshot}});
+		if (found[0])
+			list.raise({edit, state, line: found[0].line, places: [], cause: {kind: 'test-changed', tests, isSnapshot}});
 	}
 }

@@ -16,6 +16,8 @@ const KEPT_CLOSED = 500;
 
 export interface Raised extends Pick<ConcernRecord, 'line' | 'places' | 'cause'> {
 	edit: Edit;
+	/** By default the edit's. */
+	path?: string;
 	/** The version that the edit left. */
 	state: State;
 	/** Tells it from the edit's other concerns of its kind. */

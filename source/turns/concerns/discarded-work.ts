@@ -1,13 +1,18 @@
 /** Raises the uncommitted work that a call has discarded, by its edits or by dropping a stash. */
+
+import {authorFor} from '../../agents/authors/choose-author.js';
 import {ABSENT} from '../../history/state.js';
 import type {WritingCall} from '../../model/agent-events.js';
-import {authorFor} from '../../agents/authors/choose-author.js';
 import {type Edit, editById} from '../../model/edits.js';
 import {type ConcernList, concernId} from './concern-list.js';
 import type {TurnSoFar} from './turn-so-far.js';
 
 /** `edits` are those of one call. */
-export async function raiseDiscardedWork(edits: readonly Edit[], turn: TurnSoFar, list: ConcernList): Promise<void> {
+export async function raiseDiscardedWork(
+	edits: readonly Edit[],
+	turn: TurnSoFar,
+	list: ConcernList,
+): Promise<void> {
 	const ids = edits.map(({id}) => id);
 	const turnPaths = [...new Set([...turn.ownEdits, ...edits].map(({path}) => path))];
 	const found = await list.recorder.lostWork(ids, turn.scope, turnPaths);
@@ -20,7 +25,8 @@ export async function raiseDiscardedWork(edits: readonly Edit[], turn: TurnSoFar
 	}
 }
 
-export const mayDropStash = ({effect}: WritingCall): boolean => effect.kind === 'command' && effect.text.includes('stash');
+export const mayDropStash = ({effect}: WritingCall): boolean =>
+	effect.kind === 'command' && effect.text.includes('stash');
 
 /** Looks for stashed work whose stash has gone. Without a call, the person has dropped it, which is no concern. */
 export async function raiseDroppedStashes(list: ConcernList, call?: WritingCall): Promise<void> {
@@ -28,7 +34,11 @@ export async function raiseDroppedStashes(list: ConcernList, call?: WritingCall)
 		cause.kind === 'work-lost' && cause.isStashed ? {id, path, cause, state: cause.state} : [],
 	);
 	const held = stashed.length > 0 ? await list.recorder.stillInGit(stashed) : undefined;
-	const byCall = call && {author: authorFor(call, 'likely'), changedAt: call.endedAt ?? 0, agentStartedAt: call.agentStartedAt};
+	const byCall = call && {
+		author: authorFor(call, 'likely'),
+		changedAt: call.endedAt ?? 0,
+		agentStartedAt: call.agentStartedAt,
+	};
 	for (const [at, {id, cause}] of stashed.entries())
 		if (held?.[at] === false) list.update(id, {cause: {...cause, isStashed: false}, stands: !!call, ...byCall});
 }

@@ -1,13 +1,14 @@
 /** Tells a problem that was hidden from one that was fixed. */
-import type {Timeline} from '../../history/timeline.js';
+
 import {ABSENT} from '../../history/state.js';
+import type {Timeline} from '../../history/timeline.js';
 import type {HiddenProblems} from '../../model/concerns.js';
 import {isError} from '../../model/counts.js';
-import type {Edit} from '../../model/edits.js';
+import {type Edit, pathsOf} from '../../model/edits.js';
 import type {ProblemChange} from '../../model/problems.js';
 import {memoized} from '../../system/collections.js';
 import {type ConcernList, concernId, type Raised} from './concern-list.js';
-import {isCheckerConfig, loosenedSettings} from './loosening.js';
+import {isCheckerConfig, loosenedSettings, looseningOf} from './loosening.js';
 import {suppressionHiding} from './silencing.js';
 
 function withOneMore(hidden: HiddenProblems | undefined, problem: ProblemChange): HiddenProblems {
@@ -23,9 +24,10 @@ export async function weighGoneProblems(
 	list: ConcernList,
 ): Promise<ProblemChange[]> {
 	const changeOf = memoized((edit: Edit) => list.texts.changeOf(edit.id));
-	const settingsOf = memoized(async (edit: Edit) => {
+	const looseningBy = memoized(async (edit: Edit) => {
 		const change = await changeOf(edit);
-		return change ? loosenedSettings(change) : [];
+		const found = change && looseningOf(change);
+		return found && {...found, state: change.state, names: loosenedSettings(change), json: JSON.stringify(found)};
 	});
 	const stateOf = memoized(async (path: string) => (await list.recorder.presentStates([path]))[0]);
 	// What comes with another branch or with other people's commits is not this work.
@@ -45,12 +47,12 @@ export async function weighGoneProblems(
 	}
 
 	async function loosening(problem: ProblemChange): Promise<Raised | undefined> {
-		for (const edit of editsOf(problem.suspects).filter(({path}) => isCheckerConfig(path))) {
-			const settings = await settingsOf(edit);
-			const change = await changeOf(edit);
-			if (!change || settings.length === 0 || (await stateOf(problem.path)) === ABSENT) continue;
-			const cause = {kind: 'config-loosened', settings, hidden: withOneMore(undefined, problem)} as const;
-			return {edit, state: change.state, line: null, places: [], cause};
+		for (const edit of editsOf(problem.suspects).filter(each => pathsOf(each).some(isCheckerConfig))) {
+			const found = await looseningBy(edit);
+			if (!found || (await stateOf(problem.path)) === ABSENT) continue;
+			const hidden = withOneMore(undefined, problem);
+			const cause = {kind: 'config-loosened', settings: found.names, loosening: found.json, hidden} as const;
+			return {edit, path: found.path, state: found.state, line: null, places: [], cause};
 		}
 		return undefined;
 	}

@@ -35,7 +35,7 @@ export class LiveConcerns implements FixJudge {
 	/** The calls that have ended. Without hooks, their edits may be recorded later. */
 	readonly #ended = new QuickLRU<string, {isPrecise: boolean; seenIds: Set<number>}>({maxSize: REMEMBERED_CALLS});
 	#gone: ProblemChange[] = [];
-	#queue = Promise.resolve();
+	#queue: Promise<unknown> = Promise.resolve();
 	#queued = 0;
 
 	constructor(
@@ -65,9 +65,9 @@ export class LiveConcerns implements FixJudge {
 		return this.#enqueue(() => this.#list.load());
 	}
 
-	/** For after an edit, a review or a commit. */
+	/** For after a review or a commit. Those only close concerns, so nothing has to wait for it. */
 	async refresh(): Promise<void> {
-		if (this.isBusy || this.#list.records.length > 0) await this.#enqueue(async () => {});
+		if (this.isBusy || this.#list.records.length > 0) await this.#chain(async () => {}, this.surroundings.onIdle);
 	}
 
 	keep(ids: readonly string[]): Promise<void> {
@@ -78,14 +78,15 @@ export class LiveConcerns implements FixJudge {
 		if (this.#gone.push(problem) > 1) return;
 		void this.#enqueue(async () => {
 			const {timeline} = this.history;
-			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list)) timeline.countChange(fixed);
+			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list))
+				timeline.countChange(fixed);
 		});
 	}
 
 	/** They have been recorded, undone or given another author. */
 	editsChanged(edits: readonly Edit[]): void {
 		for (const toolUseId of groupBy(edits, callOf).keys()) if (toolUseId !== undefined) this.#examine(toolUseId);
-		void this.refresh();
+		if (this.isBusy || this.#list.records.length > 0) void this.#enqueue(async () => {});
 	}
 
 	async callBegins(call: WritingCall): Promise<void> {
@@ -120,7 +121,11 @@ export class LiveConcerns implements FixJudge {
 			// To replace one text by another is to know what it was.
 			const mayDiscard = !call.isPrecise && edits.some(({kind}) => kind !== 'create');
 			if (mayDiscard) await raiseDiscardedWork(edits, await turn(), this.#list);
-			await raiseStoppedTests(edits.filter(edit => !edit.fromCheckout), turn, this.#list);
+			await raiseStoppedTests(
+				edits.filter(edit => !edit.fromCheckout),
+				turn,
+				this.#list,
+			);
 		});
 	}
 
@@ -128,17 +133,22 @@ export class LiveConcerns implements FixJudge {
 		return turnSoFar(await this.surroundings.turnAt(time, sessionId), this.history.timeline.edits);
 	}
 
-	#enqueue(job: () => Promise<void>): Promise<void> {
+	async #enqueue(job: () => Promise<void>): Promise<void> {
+		this.#queued++;
+		await this.#chain(job, () => {
+			if (--this.#queued === 0) this.surroundings.onIdle();
+		});
+	}
+
+	/** Never rejects. */
+	#chain(job: () => Promise<void>, onDone: () => void): Promise<unknown> {
 		const {history, surroundings} = this;
 		const run = async () => {
 			await job();
 			await this.#list.refresh(history.timeline.edits);
 		};
-		const done = () => {
-			if (--this.#queued === 0) surroundings.onIdle();
-		};
-		this.#queued++;
-		this.#queue = this.#queue.then(run).catch(surroundings.onBug).then(done).catch(surroundings.onBug);
+		const onBug = (error: unknown) => history.isStopping || surroundings.onBug(error);
+		this.#queue = this.#queue.then(run).catch(onBug).then(onDone).catch(onBug);
 		return this.#queue;
 	}
 }

@@ -1,13 +1,14 @@
 /** Tells whether a concern's cause is still there, after the edits that have come since it was last looked at. */
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import {ABSENT, hashOf, type State} from '../../history/state.js';
-import {isReadForTests, readTests} from '../../languages/syntax/tests.js';
+import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests.js';
 import type {Cause, ConcernRecord, WeakenedCause} from '../../model/concerns.js';
 import {type Edit, editById, editsAfter, pathsOf} from '../../model/edits.js';
 import type {Remote} from '../../system/remote.js';
 import {isStillLoosened} from './loosening.js';
 import {followSuppression} from './silencing.js';
 import type {StoredTexts} from './stored-texts.js';
+import {fingerprintOf} from './test-fingerprint.js';
 import {weakenedTests} from './weakened-tests.js';
 
 interface Sources {
@@ -35,7 +36,8 @@ async function stillWeakened(cause: WeakenedCause, {path, others, edits, texts}:
 	const names = new Set(cause.names);
 	// To delete a test does not mend its being skipped.
 	const left = (await weakenedTests(changes)).filter(
-		test => test.path === path && names.has(test.name) && (test.kind === cause.kind || test.kind === 'test-removed'),
+		test =>
+			test.path === path && names.has(test.name) && (test.kind === cause.kind || test.kind === 'test-removed'),
 	);
 	const [first] = left;
 	if (!first) return undefined;
@@ -59,12 +61,12 @@ async function standingOf(record: ConcernRecord, present: Present): Promise<Stan
 			return found && {line: found.line, cause: {...cause, label: found.label}};
 		}
 		case 'config-loosened':
-			return (await isStillLoosened(cause.settings, path, text)) ? {} : undefined;
+			return isStillLoosened(JSON.parse(cause.loosening), text) ? {} : undefined;
 		case 'test-changed': {
 			if (text === undefined) return undefined;
 			if (cause.isSnapshot) return cause.tests[0]?.failing === hashOf(state) ? undefined : {};
-			const isChanged = ({name, body}: {name: string; body: string}) =>
-				cause.tests.some(test => test.name === name && test.failing !== body);
+			const isChanged = (test: TestCase) =>
+				cause.tests.some(({name, failing}) => name === test.name && failing !== fingerprintOf(test));
 			const first = (await readTests(path, text)).find(isChanged);
 			return first && {line: first.line};
 		}
@@ -82,7 +84,9 @@ export async function recheck(
 	const {cause, stands} = record;
 	const later = editsAfter(edits, record.asOfEdit);
 	const asOfEdit = later.at(-1)?.id ?? record.asOfEdit;
-	const path = later.reduce((name, edit) => (edit.fromPath === name ? edit.path : name), record.path);
+	// A config counts by its name, so it is not followed to another.
+	const renames = cause.kind === 'config-loosened' ? [] : later;
+	const path = renames.reduce((name, edit) => (edit.fromPath === name ? edit.path : name), record.path);
 	const own = new Set([record.path, path, ...(isWeakened(cause) ? cause.closedBy : [])]);
 	const touching = later.filter(edit => pathsOf(edit).some(name => own.has(name)));
 	// A test may turn up in another file, or the code that it used may go.

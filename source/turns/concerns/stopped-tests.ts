@@ -39,7 +39,14 @@ export async function raiseStoppedTests(
 			const names = tests.map(({name}) => name);
 			const places = tests.map(test => (kind === 'test-removed' ? -test.line : test.line));
 			closeEarlier(list, edit, names);
-			list.raise({edit, state, key: how, line, places, cause: {kind, names, left: names, how, sinceId, closedBy: []}});
+			list.raise({
+				edit,
+				state,
+				key: how,
+				line,
+				places,
+				cause: {kind, names, left: names, how, sinceId, closedBy: []},
+			});
 		}
 	}
 }

@@ -25,7 +25,8 @@ export class StoredTexts {
 	/** Undefined if a side cannot be read, which must not pass for a deletion. */
 	async change({path, fromPath, ...states}: FileTransition): Promise<StoredChange | undefined> {
 		const [before, after] = await Promise.all([this.of(states.before), this.of(states.after)]);
-		const isRead = (before !== undefined || states.before === ABSENT) && (after !== undefined || states.after === ABSENT);
+		const isRead =
+			(before !== undefined || states.before === ABSENT) && (after !== undefined || states.after === ABSENT);
 		return isRead ? {path, fromPath, before, after, state: states.after} : undefined;
 	}
 

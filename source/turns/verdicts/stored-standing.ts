@@ -16,7 +16,11 @@ export async function storedConcerns(recorder: Remote<Recorder>): Promise<readon
 
 /** `listFiles` gives the project's files as they are now. */
 export async function storedStanding(recorder: Remote<Recorder>, listFiles: () => string[]): Promise<Standing> {
-	const [saved, {last}, concerns] = await Promise.all([recorder.baselines(), recorder.momentRange(), storedConcerns(recorder)]);
+	const [saved, {last}, concerns] = await Promise.all([
+		recorder.baselines(),
+		recorder.momentRange(),
+		storedConcerns(recorder),
+	]);
 	const inForce = saved?.files.flatMap(([, byBaseline]) => byBaseline[saved.baselines.length - 1] ?? []) ?? [];
 	const errors = inForce.flatMap(({problems}) => problems).filter(problem => problem.isNew && isError(problem));
 

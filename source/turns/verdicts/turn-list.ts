@@ -14,12 +14,15 @@ export async function turnsOfSession(
 	workTimes: readonly number[],
 	transcripts: TranscriptSource,
 ): Promise<Turn[]> {
-	const hasWorkBetween = (a: number, b: number) => workTimes.some(time => time >= Math.min(a, b) && time < Math.max(a, b));
+	const hasWorkBetween = (a: number, b: number) =>
+		workTimes.some(time => time >= Math.min(a, b) && time < Math.max(a, b));
 	const isHooked = (time: number) =>
 		hooked.some(({startedAt}) => Math.abs(startedAt - time) < SAME_PROMPT_MS && !hasWorkBetween(startedAt, time));
 	const written = (await transcripts.prompts(sessionId)).filter(({time}) => !isHooked(time));
 	const records = [...hooked, ...written.map(({time}) => ({sessionId, startedAt: time}))];
-	const turns = records.sort((a, b) => a.startedAt - b.startedAt).map(record => ({...record, from: record.startedAt}));
+	const turns = records
+		.sort((a, b) => a.startedAt - b.startedAt)
+		.map(record => ({...record, from: record.startedAt}));
 	const [firstWork] = workTimes;
 	if (firstWork !== undefined && firstWork < (turns[0]?.from ?? Number.POSITIVE_INFINITY))
 		turns.unshift({sessionId, startedAt: firstWork, from: 0});
@@ -27,7 +30,10 @@ export async function turnsOfSession(
 }
 
 /** Fills in the prompts and replies that no hook has given. They are all of one session. */
-export async function withWords<Known extends Turn>(turns: Known[], transcripts: TranscriptSource): Promise<Known[]> {
+export async function withWords<Known extends Turn>(
+	turns: Known[],
+	transcripts: TranscriptSource,
+): Promise<Known[]> {
 	const lacking = turns.filter(({prompt, reply}) => prompt === undefined || reply === undefined);
 	const [first] = lacking;
 	// A hook may run a little before its prompt is written.

@@ -17,16 +17,22 @@ export function testsOfTurn(
 	if (!latest) return null;
 	const standing = failing.filter(({run}) => runs.includes(run));
 	const isLatestsCure = ({run, failures}: FailedRun) =>
-		run.time >= latest.time && (run === latest || failures.some(({name}) => latest.failures.some(each => each.name === name)));
+		run.time >= latest.time &&
+		(run === latest || failures.some(({name}) => latest.failures.some(each => each.name === name)));
 	const cures = standing.length === 0 && latest.result === 'failed' ? mended.filter(isLatestsCure) : [];
-	const failsOn = failing.some(({failures}) => failures.some(({name}) => latest.failures.some(each => each.name === name)));
+	const failsOn = failing.some(({failures}) =>
+		failures.some(({name}) => latest.failures.some(each => each.name === name)),
+	);
 	const cure = failsOn ? undefined : cures.map(({mendedBy}) => mendedBy).findLast(run => run?.result === 'passed');
 	const {result, passed, failed, skipped, failures, editId} = standing.at(-1)?.run ?? cure ?? latest;
 	const names = (standing.length > 0 ? standing.flatMap(each => each.failures) : failures).map(({name}) => name);
 	return {
 		outcome: result,
 		passed,
-		failed: standing.length > 0 && names.length > 0 ? Math.max(names.length, standing.length > 1 ? 0 : (failed ?? 0)) : failed,
+		failed:
+			standing.length > 0 && names.length > 0
+				? Math.max(names.length, standing.length > 1 ? 0 : (failed ?? 0))
+				: failed,
 		skipped,
 		failures: names,
 		editsSince: edits.filter(({id}) => id > editId).length,

@@ -2,10 +2,10 @@
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {TranscriptSource} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
+import {countFailing} from '../../model/counts.js';
 import {type Edit, editBehind} from '../../model/edits.js';
 import type {ProblemOrigin} from '../../model/problems.js';
 import {editsInScope, isInScope} from '../../model/scope.js';
-import {countFailing} from '../../model/counts.js';
 import {mendedFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {TurnChoice, TurnVerdict, Verdicts} from '../../model/turns.js';
@@ -48,7 +48,10 @@ async function allTurns(
 		const times = [...own.map(turnTimeOf), ...ownRuns.map(run => run.time)].sort((a, b) => a - b);
 		const author = own[0]?.author;
 		for (const turn of await turnsOfSession(sessionId, hooked.get(sessionId) ?? [], times, transcripts)) {
-			const work = {edits: editsInScope(own, turn), runs: ownRuns.filter(({time}) => time >= turn.from && time < turn.to)};
+			const work = {
+				edits: editsInScope(own, turn),
+				runs: ownRuns.filter(({time}) => time >= turn.from && time < turn.to),
+			};
 			const isHere = turn.client !== undefined || work.edits.length + work.runs.length > 0;
 			if (isHere) turns.push({client: author?.kind === 'agent' ? author.client : undefined, ...turn, ...work});
 		}
@@ -68,11 +71,15 @@ async function unreviewedHunks(recorder: Remote<Recorder>): Promise<number[][]> 
 	return hunks;
 }
 
-function countByTurn(turns: readonly WorkedTurn[], things: readonly (readonly number[])[]): Map<WorkedTurn, number> {
+function countByTurn(
+	turns: readonly WorkedTurn[],
+	things: readonly (readonly number[])[],
+): Map<WorkedTurn, number> {
 	const turnOf = new Map(turns.flatMap(turn => turn.edits.map(({id}) => [id, turn])));
 	const counts = new Map<WorkedTurn, number>();
 	for (const editIds of things)
-		for (const turn of new Set(editIds.map(id => turnOf.get(id)))) if (turn) counts.set(turn, (counts.get(turn) ?? 0) + 1);
+		for (const turn of new Set(editIds.map(id => turnOf.get(id))))
+			if (turn) counts.set(turn, (counts.get(turn) ?? 0) + 1);
 	return counts;
 }
 
@@ -92,7 +99,11 @@ export async function readVerdicts(
 	const all = await allTurns(edits, runs, recorder, transcripts);
 	const failures = {failing: failingTests(runs, dismissedThrough), mended: mendedFailures(runs)};
 	// In doubt, an error that no edit explains is the latest work's.
-	const unexplained = all.findLast(turn => turn.edits.length > 0)?.edits.slice(-1).map(({id}) => id) ?? [];
+	const unexplained =
+		all
+			.findLast(turn => turn.edits.length > 0)
+			?.edits.slice(-1)
+			.map(({id}) => id) ?? [];
 	const causes = standing.errors.map(({suspects}) =>
 		suspects.length > 0 ? suspects.map(id => editBehind(edits, id)?.id ?? id) : unexplained,
 	);

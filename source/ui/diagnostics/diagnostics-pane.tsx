@@ -1,5 +1,6 @@
 import {join} from 'node:path';
 import {memo, type ReactElement} from 'react';
+import {concernWords} from '../../model/words/concerns.js';
 import {formatDiagnostic} from '../../model/words/diagnostics.js';
 import {count} from '../../system/words.js';
 import {ListPane, viewsHeading} from '../components/list-pane.js';
@@ -17,7 +18,7 @@ const EMPTY_FEED = 'Nothing yet. New problems are drained here as they appear, b
 /** The keys that lead to another pane are in `cross-pane-keys.ts`. */
 function useDiagnosticsKeys(): void {
 	const diagnostics = useDiagnostics();
-	const {cursor, severity, selectedProblem: problem} = diagnostics;
+	const {cursor, severity, selectedProblem: problem, selectedConcern: concern, selectedRun: run} = diagnostics;
 	const {say, openOverlay} = useScreen();
 	const {actions, root} = useTree();
 	const copy = useCopy();
@@ -31,13 +32,23 @@ function useDiagnosticsKeys(): void {
 			diagnostics.setSeverity(next);
 			say(`Showing ${next.words}.`);
 		},
+		async keep() {
+			if (concern) await actions.keepConcerns([concern.id]);
+			else if (run) await actions.dismissFailures(run.time);
+			else return say('Select a concern or a failing test first.');
+			say(concern ? 'Kept. In a review, u brings it back.' : 'The failures up to that run are set aside.');
+		},
 		baseline: () => openOverlay({kind: 'baseline'}),
 		async restart() {
 			await actions.retryServers();
 			say('Trying failed and missing servers again.');
 		},
-		edit: () => problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1),
+		edit() {
+			if (concern) return openEditor(join(root, concern.path), concern.line ?? undefined);
+			return problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1);
+		},
 		copy() {
+			if (concern) return copy(concernWords(concern), 'the concern');
 			if (problem) return copy(`${problem.path}: ${formatDiagnostic(problem.diagnostic)}`, 'the problem');
 			return cursor.selected?.kind === 'entry' && copy(entryText(cursor.selected.entry), 'the text');
 		},

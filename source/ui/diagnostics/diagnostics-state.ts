@@ -1,12 +1,22 @@
 /** The Diagnostics list: its view, filters, rows and selection. */
 import {useMemo, useState} from 'react';
+import type {Concern} from '../../model/concerns.js';
 import type {Problem} from '../../model/problems.js';
+import {concernWords} from '../../model/words/concerns.js';
 import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel, useRepository, useTree} from '../state/tree-state.js';
-import {type DiagnosticsRow, feedRows, otherTreeRows, standingRows, uncheckedRows} from './rows.js';
+import {
+	concernRows,
+	type DiagnosticsRow,
+	failureRows,
+	feedRows,
+	otherTreeRows,
+	standingRows,
+	uncheckedRows,
+} from './rows.js';
 
 export const DIAGNOSTICS_VIEWS = ['new', 'all', 'feed'] as const;
 
@@ -29,6 +39,8 @@ function useDiagnosticsState() {
 	const [severity, setSeverity] = useState<(typeof SEVERITY_FILTERS)[number]>(SEVERITY_FILTERS[0]);
 	const problemFiles = useModel(model => model.problemFiles);
 	const unchecked = useModel(model => model.unchecked);
+	const concerns = useModel(model => model.concerns);
+	const failingTests = useModel(model => model.failingTests);
 	const feed = useModel(model => (view === 'feed' ? model.feed : undefined));
 	const isFiltered = query !== '' || severity !== SEVERITY_FILTERS[0];
 
@@ -39,10 +51,16 @@ function useDiagnosticsState() {
 			severityRank(diagnostic) <= severity.rank &&
 			(!pattern || pattern.test(`${path} ${formatDiagnostic(diagnostic)}`));
 		if (feed) return feedRows(feed, isShown, isFiltered);
-		const standing = standingRows(problemFiles, isShown);
+		const matches = (text: string) => !pattern || pattern.test(text);
+		// A concern is rare, and must not be lost below a long list.
+		const standing = [
+			...concernRows(concerns.filter(concern => matches(concernWords(concern)))),
+			...standingRows(problemFiles, isShown),
+			...failureRows(failingTests).filter(({name}) => matches(name)),
+		];
 		const hasNews = standing.length > 0 || unchecked.some(each => each.incomplete);
 		return hasNews ? [...standing, ...uncheckedRows(unchecked)] : [];
-	}, [view, query, severity, isFiltered, problemFiles, unchecked, feed]);
+	}, [view, query, severity, isFiltered, problemFiles, unchecked, feed, concerns, failingTests]);
 
 	const {root} = useTree();
 	const repository = useRepository(whole => (whole.trees.length > 1 && view !== 'feed' ? whole : undefined));
@@ -60,10 +78,10 @@ function useDiagnosticsState() {
 		newest: view === 'feed' ? all => all.length - 1 : newestProblem,
 	});
 
-	/** Selects the first new problem that matches, with no filter in the way. False if there is none. */
-	function reveal(matches: (problem: Problem) => boolean): boolean {
-		const fresh = standingRows(problemFiles, problem => problem.isNew);
-		const row = fresh.find(each => each.kind === 'problem' && matches(each.problem));
+	/** Selects the first new problem or else concern that matches, with no filter in the way. False if there is none. */
+	function reveal(matches: (caused: Problem | Concern) => boolean): boolean {
+		const fresh = standingRows(problemFiles, problem => problem.isNew && matches(problem));
+		const row = [...fresh, ...concernRows(concerns.filter(matches))].find(each => !each.isLabel);
 		if (!row) return false;
 		setView('new');
 		setQuery('');
@@ -84,6 +102,8 @@ function useDiagnosticsState() {
 		cursor,
 		wantedRows: rows.length || 2 + unchecked.length,
 		selectedProblem: cursor.selected?.kind === 'problem' ? cursor.selected.problem : undefined,
+		selectedConcern: cursor.selected?.kind === 'concern' ? cursor.selected.concern : undefined,
+		selectedRun: cursor.selected?.kind === 'failure' ? cursor.selected.run : undefined,
 		reveal,
 	};
 }

@@ -1,8 +1,9 @@
 /** A problem in full, with its source and the edit that caused it. */
 import {type ReactElement, useMemo} from 'react';
+import {hidesProblems} from '../../model/concerns.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {editBehind} from '../../model/edits.js';
-import type {Problem} from '../../model/problems.js';
+import type {Problem, ProblemOrigin} from '../../model/problems.js';
 import {authorWords, pathLabel} from '../../model/words/edits.js';
 import {age, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
@@ -17,6 +18,7 @@ import {excerpt} from './excerpt.js';
 
 const LONGEST_MESSAGE = 20_000;
 const MAYBE_GONE = '? No server reports this now, but not everything is checked.';
+const MAYBE_HIDDEN = '! No server reports this now, but an edit has hidden some problems.';
 const UNRECORDED_CAUSE = 'New, after a change that is not in the history, such as an ignored file or an install.';
 
 function messageLines({severity, message, code, source}: LspDiagnostic, width: number): Line[] {
@@ -28,7 +30,7 @@ function messageLines({severity, message, code, source}: LspDiagnostic, width: n
 	return [...lines.slice(0, -1), ...last];
 }
 
-function useCauseLines({editId, isNew, suspects}: Problem, width: number): Line[] {
+export function useCauseLines({editId, isNew, suspects}: ProblemOrigin & {isNew: boolean}, width: number): Line[] {
 	const edit = useModel(model => editBehind(model.edits, editId));
 	const names = useModel(model => model.agentNames);
 	const edits = useMemo(() => (edit ? [edit] : []), [edit]);
@@ -54,7 +56,9 @@ export function ProblemDetail({shown}: {shown: Problem}): ReactElement {
 	const source = useMemo(() => excerpt(text ?? '', diagnostic, width), [text, diagnostic, width]);
 	// A failed server's problems are only hidden, and so are those of a file that is no longer checked.
 	const isAllChecked = useModel(model => model.unchecked.length === 0);
-	const gone = isAllChecked ? colored('green', '✓ This problem is gone.') : colored('yellow', MAYBE_GONE);
+	const mayBeHidden = useModel(model => model.concerns.some(hidesProblems));
+	const doubt = isAllChecked ? mayBeHidden && MAYBE_HIDDEN : MAYBE_GONE;
+	const gone = doubt ? colored('yellow', doubt) : colored('green', '✓ This problem is gone.');
 	const title = `${problem.path}:${(diagnostic.range?.start.line ?? 0) + 1}`;
 	const cause = useCauseLines(problem, width);
 	const lines = paragraphs(messageLines(diagnostic, width), standing ? source : wrap([gone], width), cause);

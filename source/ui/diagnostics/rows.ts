@@ -1,9 +1,14 @@
 /** The rows of the Diagnostics pane's views, and how each is drawn. */
 import {basename, dirname} from 'node:path';
 import {type AgentNames, agentLabel, agentName} from '../../model/agent-id.js';
+import type {Concern} from '../../model/concerns.js';
+import {hasOpenItems} from '../../model/counts.js';
 import type {FeedEntry} from '../../model/model.js';
 import type {FileProblems, Problem, Unchecked} from '../../model/problems.js';
 import type {RepositoryState, WorkingTree} from '../../model/repository.js';
+import type {FailedRun} from '../../model/test-failures.js';
+import type {TestRun} from '../../model/test-runs.js';
+import {concernPlace} from '../../model/words/concerns.js';
 import {formatDiagnostic, formatDiagnosticsSummary} from '../../model/words/diagnostics.js';
 import {uncheckedAmount} from '../../model/words/unchecked.js';
 import {clockTime} from '../../system/words.js';
@@ -17,6 +22,8 @@ export type DiagnosticsRow = KeyedRow &
 		| {kind: 'unchecked'; unchecked: Unchecked}
 		| {kind: 'file'; path: string}
 		| {kind: 'problem'; problem: Problem; ordinal: number}
+		| {kind: 'concern'; concern: Concern}
+		| {kind: 'failure'; run: TestRun; name: string}
 		| {kind: 'entry'; entry: FeedEntry}
 		| {kind: 'said'; text: string}
 		| {kind: 'tree'; tree: WorkingTree}
@@ -41,15 +48,26 @@ export function standingRows(files: readonly FileProblems[], isShown: Filter): D
 	return withFileLabels(groups.sort((a, b) => rank(a) - rank(b)).flat(), '');
 }
 
+export const concernRows = (concerns: readonly Concern[]): DiagnosticsRow[] =>
+	concerns.map(concern => ({kind: 'concern', key: `! ${concern.id}`, concern}));
+
+/** A failure without names goes by its command. */
+export const failureRows = (failed: readonly FailedRun[]): (DiagnosticsRow & {name: string})[] =>
+	failed.flatMap(({run, failures}) => {
+		const names = failures.length > 0 ? failures.map(({name}) => name) : [run.command];
+		return names.map((name, at) => ({kind: 'failure' as const, key: `${run.toolUseId} ${at}`, run, name}));
+	});
+
 export const uncheckedRows = (unchecked: readonly Unchecked[]): DiagnosticsRow[] =>
 	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
 
-/** The other trees that need a look: those with new problems, and those where an agent's work goes unchecked. */
+/** The other trees that need a look: those with something open, and those where an agent's work goes unchecked. */
 export function otherTreeRows({trees, sessions}: RepositoryState, shownRoot: string): DiagnosticsRow[] {
-	function needsLook({root, model: {counts, unchecked}}: WorkingTree): boolean {
+	function needsLook({root, model}: WorkingTree): boolean {
+		const {counts, unchecked} = model;
 		const isIncomplete = unchecked.some(each => each.incomplete);
 		const hasAgent = sessions.some(each => each.root === root && each.state !== 'ended');
-		return counts.errors + counts.warnings > 0 || (isIncomplete && hasAgent);
+		return counts.errors + counts.warnings > 0 || hasOpenItems(model) || (isIncomplete && hasAgent);
 	}
 	const others = trees.filter(tree => tree.root !== shownRoot && needsLook(tree));
 	const heading: DiagnosticsRow = {kind: 'said', key: 'other trees', isLabel: true, text: 'In other worktrees:'};
@@ -82,6 +100,12 @@ export function problemLine({diagnostic, isNew}: Problem): Line {
 	return [isNew ? plain('  ') : dim('· '), severitySpan(diagnostic.severity), {text: line.slice(1), dim: !isNew}];
 }
 
+export const concernLine = (concern: Concern): Line => [
+	colored('yellow', '! '),
+	bold(basename(concernPlace(concern))),
+	plain(` ${concern.message}`),
+];
+
 export function drawDiagnosticsRow(row: DiagnosticsRow, names: AgentNames): Line {
 	switch (row.kind) {
 		case 'unchecked': {
@@ -93,6 +117,10 @@ export function drawDiagnosticsRow(row: DiagnosticsRow, names: AgentNames): Line
 			return [bold(`${basename(row.path)}:`), dim(row.path.includes('/') ? `  ${dirname(row.path)}/` : '')];
 		case 'problem':
 			return problemLine(row.problem);
+		case 'concern':
+			return concernLine(row.concern);
+		case 'failure':
+			return [colored('red', '✖ test '), plain(row.name)];
 		case 'entry': {
 			const {entry} = row;
 			return [

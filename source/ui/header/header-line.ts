@@ -1,5 +1,6 @@
 /** The top row: the problems and sessions of all working trees, and the state of the one that is shown. */
 import {basename} from 'node:path';
+import {hasOpenItems} from '../../model/counts.js';
 import type {Model} from '../../model/model.js';
 import type {ServerStatus} from '../../model/problems.js';
 import type {RepositoryState} from '../../model/repository.js';
@@ -10,10 +11,10 @@ import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../tex
 import {problemsLine} from '../trees/tree-lines.js';
 import type {HookStatus} from './use-hook-state.js';
 
-function stateOf({state, progress, checkMs}: ServerStatus, isShort: boolean): Span[] {
+function stateOf({state, progress, checkMs}: ServerStatus, settled: Span, isShort: boolean): Span[] {
 	switch (state) {
 		case 'settled':
-			return [colored('green', '✓'), dim(checkMs === undefined || isShort ? '' : ` ${Math.round(checkMs)} ms`)];
+			return [settled, dim(checkMs === undefined || isShort ? '' : ` ${Math.round(checkMs)} ms`)];
 		case 'checking':
 			return [colored('cyan', progress && !isShort ? `◐ ${progress.done}/${progress.total}` : '◐')];
 		case 'starting':
@@ -35,7 +36,8 @@ function servers(model: Model, most: number, isShort: boolean): Line {
 	const byUrgency = model.servers.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
 	const distinct = byUrgency.filter(status => byUrgency.find(({name}) => name === status.name) === status);
 	const shown = distinct.slice(0, most).sort((a, b) => (a.name < b.name ? -1 : 1));
-	const parts = shown.map(status => [plain(`${status.name} `), ...stateOf(status, isShort)]);
+	const settled = hasOpenItems(model) ? dim('idle') : colored('green', '✓');
+	const parts = shown.map(status => [plain(`${status.name} `), ...stateOf(status, settled, isShort)]);
 	return joinLines(parts, plain('  '));
 }
 

@@ -17,7 +17,12 @@ export function partLine(part: ReviewFile | ReviewHunk, log: readonly Edit[], na
 	const edits = editsOf(log, part);
 	const ids = edits.map(({id}) => `#${id}`);
 	const authors = [...new Set(edits.map(({author}) => authorWords(author, names)))];
-	const warnings = [part.isShared ? "with others' changes" : '', 'since' in part ? SINCE_WORDS[part.since] : ''];
+	const {since = 'unchanged', suppressions = []} = 'since' in part ? part : {};
+	const warnings = [
+		suppressions.length > 0 ? `adds ${someOf(suppressions, 2)}` : '',
+		part.isShared ? "with others' changes" : '',
+		SINCE_WORDS[since],
+	];
 	return joinLines(
 		[
 			part.isKept ? [colored('green', '✓ kept')] : [],

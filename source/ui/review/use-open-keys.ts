@@ -18,7 +18,7 @@ import {rangeScope, UNREVIEWED, workScope} from './scope.js';
 export function useOpenKeys(): KeyHandlers {
 	const {activeList, say} = useScreen();
 	const log = useModel(model => model.edits);
-	const {selectedProblem} = useDiagnostics();
+	const {selectedProblem, selectedConcern} = useDiagnostics();
 	const {selectedScopes} = useSessions();
 	const undo = useUndo();
 	const {open} = useReview();
@@ -52,7 +52,7 @@ export function useOpenKeys(): KeyHandlers {
 		review() {
 			if (activeList === 'sessions') return reviewWork();
 			if (activeList === 'undo') return reviewRow();
-			return open(UNREVIEWED, editBehind(log, selectedProblem?.editId)?.path);
+			return open(UNREVIEWED, editBehind(log, (selectedProblem ?? selectedConcern)?.editId)?.path);
 		},
 		'show-past'() {
 			const edit = undo.selection?.edit;

@@ -1,6 +1,6 @@
 import type {Model} from '../../model/model.js';
 import type {TestRun} from '../../model/test-runs.js';
-import {type Color, colored, type Line, type Span} from '../text/line.js';
+import {type Color, colored, dim, type Line, type Span} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
 import {type Bisection, isCurrent} from './bisect-state.js';
 
@@ -25,17 +25,16 @@ function bisectLine({steps, outcome}: Bisection, isShort: boolean): Line {
 	return [colored('red', `✖ ${isShort ? '' : 'tests broke at '}#${outcome.edits[0]?.id}: b`)];
 }
 
-/** For the header. */
-export function testsLine({testRuns, edits}: Model, bisection: Bisection | undefined, isShort: boolean): Line {
+/** For the header, which has counted the failing tests. */
+export function testsLine(model: Model, bisection: Bisection | undefined, isShort: boolean): Line {
+	const {testRuns, failingTests, concerns, edits} = model;
 	if (isCurrent(bisection, testRuns)) return bisectLine(bisection, isShort);
-	const run = testRuns.at(-1);
+	const run = failingTests.at(-1)?.run ?? testRuns.at(-1);
 	if (!run) return [];
 	const hasEditsSince = (edits.at(-1)?.id ?? 0) > run.editId;
-	if (run.result === 'unknown') return [resultSpan('unknown', ' tests')];
-	if (run.result === 'failed')
-		return [
-			resultSpan('failed', isShort ? ' tests: b' : ` tests failed${hasEditsSince ? ', edits since' : ''}: b`),
-		];
-	if (!hasEditsSince) return [resultSpan('passed', ' tests')];
-	return [colored('yellow', isShort ? '○ untested' : '○ edits since tests passed')];
+	if (failingTests.length > 0)
+		return [dim(hasEditsSince && !isShort ? 'edits since  ' : ''), colored('cyan', 'b'), dim(' bisect')];
+	if (run.result !== 'passed') return [resultSpan('unknown', ' tests')];
+	if (hasEditsSince) return [colored('yellow', isShort ? '○ untested' : '○ edits since tests passed')];
+	return [concerns.length > 0 ? dim('tests passed') : resultSpan('passed', ' tests')];
 }

@@ -1,6 +1,6 @@
 import {type SessionStatus, sessionCounts, type WorkingTree} from '../../model/repository.js';
 import {count} from '../../system/words.js';
-import {problemLine} from '../diagnostics/rows.js';
+import {concernLine, problemLine} from '../diagnostics/rows.js';
 import {homeRelative} from '../text/fit.js';
 import {dim, type Line, paragraphs} from '../text/line.js';
 import {wrapText} from '../text/wrap.js';
@@ -22,5 +22,10 @@ export function treeDetailLines(
 	const uncheckedLines = model.unchecked.flatMap(({reason}) => wrapText(`? ${reason}`, width, {color: 'yellow'}));
 	const fresh = model.problemFiles.flatMap(file => file.problems).filter(problem => problem.isNew);
 	const problems = fresh.slice(0, MOST_LISTED).map(problem => [dim(problem.path), ...problemLine(problem)]);
-	return paragraphs(wrapText(facts.filter(Boolean).join('\n'), width), uncheckedLines, problems);
+	return paragraphs(
+		wrapText(facts.filter(Boolean).join('\n'), width),
+		uncheckedLines,
+		problems,
+		model.concerns.slice(0, MOST_LISTED).map(concernLine),
+	);
 }

@@ -1,7 +1,8 @@
-/** How working trees are named and summed up. Invariant: there is no ✓ unless each is watched and wholly checked. */
+/** How working trees are named and summed up. Invariant: there is no ✓ unless each is watched, wholly checked and fit to commit. */
 import {basename} from 'node:path';
-import type {Counts} from '../../model/counts.js';
+import {type Counts, countFailing} from '../../model/counts.js';
 import type {WorkingTree} from '../../model/repository.js';
+import {count} from '../../system/words.js';
 import {colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 
@@ -14,6 +15,15 @@ function newProblems(total: (name: keyof Counts) => number, isShort: boolean): L
 		amount > 0 ? [{...severitySpan(index + 1, ` ${amount}`), bold: index === 0}] : [],
 	);
 	return signs.flat().length > 0 ? [...joinLines(signs, plain(' ')), plain(' new')] : [];
+}
+
+function openItems(trees: readonly WorkingTree[], isShort: boolean): Line[] {
+	const failing = countFailing(trees.flatMap(({model}) => model.failingTests));
+	const concerns = trees.reduce((sum, {model}) => sum + model.concerns.length, 0);
+	return [
+		failing > 0 ? [colored('red', `✖ ${isShort ? failing : count(failing, 'test')} failing`)] : [],
+		concerns > 0 ? [{...colored('yellow', `! ${count(concerns, 'concern')}`), bold: true}] : [],
+	];
 }
 
 function unwatchedWords(unwatched: number, all: number, isShort: boolean): string {
@@ -38,9 +48,9 @@ function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolea
 	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], unwatchedLine];
 }
 
-/** The new problems of these trees together, and how far that is the whole answer. */
+/** The new problems, failing tests and concerns of these trees together, and how far that is the whole answer. */
 export function problemsLine(trees: readonly WorkingTree[], isShort: boolean): Line {
 	const total = (name: keyof Counts) => trees.reduce((sum, {model}) => sum + model.counts[name], 0);
-	const found = newProblems(total, isShort);
-	return joinLines([found, ...verdict(trees, found.length > 0, isShort)], dim(' · '));
+	const found = [newProblems(total, isShort), ...openItems(trees, isShort)];
+	return joinLines([...found, ...verdict(trees, found.flat().length > 0, isShort)], dim(' · '));
 }

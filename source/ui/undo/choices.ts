@@ -1,5 +1,6 @@
 /** The scopes that `z` and `Z` offer, narrowest first. */
 
+import type {Concern} from '../../model/concerns.js';
 import {type Edit, isUndoTarget} from '../../model/edits.js';
 import {type Move, movesIn} from '../../model/moves.js';
 import {type AgentScope, editsInScope, isLikely} from '../../model/scope.js';
@@ -77,6 +78,18 @@ export function choicesForEdit(log: readonly Edit[], selection: SelectedEdits, t
 		...(id === log.at(-1)?.id ? [] : [rewindTo(id, `right after #${id}`)]),
 		GREEN,
 	];
+}
+
+/** All the uncommitted work that this edit's call has discarded, and nothing else that it did. */
+export function choicesForLostWork(log: readonly Edit[], {author}: Edit, concerns: readonly Concern[]): Choice[] {
+	if (author.kind !== 'agent') return [];
+	const step = editsInScope(log, {kind: 'step', toolUseId: author.toolUseId}).filter(isUndoTarget);
+	const lostIds = new Set(concerns.filter(({kind}) => kind === 'work-lost').map(({editId}) => editId));
+	const paths = new Set(step.filter(({id}) => lostIds.has(id)).map(({path}) => path));
+	return taking(
+		'Bring back the lost work',
+		step.filter(({path}) => paths.has(path)),
+	);
 }
 
 export function choicesForRedo(log: readonly Edit[], path: string | undefined): Choice[] {
