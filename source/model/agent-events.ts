@@ -15,6 +15,16 @@ export type CallEffect =
 	| {kind: 'command'; text: string}
 	| {kind: 'unknown'};
 
+export interface CommandExit {
+	/** Null if it was stopped, or the client does not say. */
+	code: number | null;
+	output: string;
+	/** Whether some of the output is missing. */
+	isCut?: boolean;
+	/** The file that has all of it, where the client keeps one. */
+	outputPath?: string;
+}
+
 /** A tool call that can change files. */
 export interface WritingCall extends AgentId {
 	client: string;
@@ -38,8 +48,8 @@ export interface WritingCall extends AgentId {
 	/** Null until its result is known. */
 	endedAt: number | null;
 	failed: boolean;
-	/** For a shell command that ran to its end: its exit code, and the last of its output. */
-	exit?: {code: number; output: string};
+	/** For a shell command that has ended. */
+	exit?: CommandExit;
 }
 
 /** `at` is when the hook began, and `turnStartedAt` when the session's latest turn did. */

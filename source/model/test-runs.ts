@@ -12,11 +12,23 @@ export interface TestFailure {
 	file?: string;
 }
 
-/** Which tests one command asks for. */
+/** Which tests one command asks for. Its paths are relative to the project. */
 export interface TestSelection {
-	/** Files and folders, relative to the project. One that ends in `/...` stands for all below it too. */
+	/** Left out for a script whose commands are not known. */
+	runner?: string;
+	/** The script that it is part of, unless that was given something that brings other tests in. */
+	script?: string;
+	/** Whether that script was given nothing that leaves tests out. */
+	isBare?: boolean;
+	/** Whether it runs in each package of a workspace. */
+	isInPackages?: boolean;
+	stopsAtFailure?: boolean;
+	folder: string;
+	/** Files and folders. One that ends in `...` stands for all below it too. Empty if they are not known. */
 	paths: string[];
-	/** What leaves tests out, such as a pattern for their names. */
+	/** Patterns, of which a test's name must match one. */
+	names: string[];
+	/** What else leaves tests out. */
 	filters: string[];
 	/** What brings other tests in, such as a build tag. */
 	extras: string[];
@@ -27,12 +39,10 @@ export interface TestReach {
 	/** Those that it started or that printed. */
 	runners: string[];
 	selections: TestSelection[];
-	/** Whether it ran all that it selected, and `failures` has all that failed. */
-	isComplete: boolean;
-	/** The tests, and whole files, that had failed before and that it printed as passed. */
+	/** `all`: every selected test that is not in `failures` passed. `end`: only its end is in sight, and that is good. */
+	seen: 'all' | 'end' | 'part';
+	/** The tests, and whole files, that were failing before and that it printed as passed. */
 	passes: TestFailure[];
-	/** Those that it printed as skipped. */
-	skips: TestFailure[];
 }
 
 export interface TestRun {
@@ -61,21 +71,17 @@ export interface TestRun {
 	editId: number;
 }
 
-const wordsKey = (command: string): string => JSON.stringify(commandWords(command));
+/** The same for runs of one command in one folder. */
+export const commandKey = ({command, folder}: Pick<TestRun, 'command' | 'folder'>): string =>
+	JSON.stringify([folder, ...commandWords(command)]);
 
 /** The latest pass of the same command, up to an edit. */
 export const lastPass = (
 	runs: readonly TestRun[],
-	{command, folder}: Pick<TestRun, 'command' | 'folder'>,
+	wanted: Pick<TestRun, 'command' | 'folder'>,
 	through = Number.POSITIVE_INFINITY,
 ) =>
-	runs.findLast(
-		run =>
-			run.result === 'passed' &&
-			run.editId <= through &&
-			run.folder === folder &&
-			wordsKey(run.command) === wordsKey(command),
-	);
+	runs.findLast(run => run.result === 'passed' && run.editId <= through && commandKey(run) === commandKey(wanted));
 
 /** Replaces the project's path wherever it begins a path in the text. */
 export function replaceRoot(text: string, root: string, replacement: string): string {

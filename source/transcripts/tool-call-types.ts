@@ -14,4 +14,6 @@ export interface AgentCall {
 	failed: boolean;
 	/** What a shell command printed, once it is over. */
 	result?: string;
+	/** The client's own record of how that ended. */
+	response?: unknown;
 }

@@ -1,15 +1,47 @@
-import type {WritingCall} from '../../model/agent-events.js';
-import {outputEnd} from '../../system/output-end.js';
+import {basename, dirname, resolve} from 'node:path';
+import type {CommandExit} from '../../model/agent-events.js';
+import {asFields, asText} from '../../system/fields.js';
+import {isWithin} from '../../system/paths.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
+import {claudeDir} from './home.js';
 
+const MOST_CHARACTERS = 100_000;
 const EXIT_LINE = /^Exit code (\d+)\n?/;
-const CUT_SHORT = /^Command timed out|\[Request interrupted|<error>Command was aborted/;
+const TIMED_OUT = /^Command timed out/m;
+const INTERRUPTED = /\[Request interrupted|<error>Command was aborted/;
+const TRUNCATED = /^\.{3} \[\d+ (?:characters|lines) truncated\] \.{3}$/m;
+const SPILLED = /^<persisted-output>\n.*?saved to: (.+)/;
+/** The client takes exit 1 of these for a success, when they end the line. */
+const ENDS_IN_SEARCH = /(?:^|[;&|\n]) ?(?:grep|rg|find|diff|test|\[|git (?:diff|grep))(?: [^;&\n]{0,500})?$/;
 
-/** Undefined for a command that was refused or cut short, or that goes on in the background. */
-export function exitOf({input, failed, result}: AgentCall): WritingCall['exit'] {
+/** A command can print any path, so only one among the client's own results is taken. */
+function spilledPath(result: string): string | undefined {
+	const path = resolve(SPILLED.exec(result.slice(0, 5000))?.[1]?.trim() ?? '/');
+	return isWithin(claudeDir(), path) && basename(dirname(path)) === 'tool-results' ? path : undefined;
+}
+
+function outputOf(text: string, response: unknown): Omit<CommandExit, 'code'> {
+	const outputPath = asText(asFields(response).persistedOutputPath) ?? spilledPath(text);
+	if (text.length <= MOST_CHARACTERS)
+		return {output: text, outputPath, isCut: TRUNCATED.test(text) || text.startsWith('<persisted-output>')};
+	const half = MOST_CHARACTERS / 2;
+	return {output: `${text.slice(0, half)}\n${text.slice(-half)}`, outputPath, isCut: true};
+}
+
+function codeOfSuccess({input, response}: AgentCall): number | null {
+	// A subagent's transcript has no record of the response.
+	if (response === undefined) return ENDS_IN_SEARCH.test(asText(input.command)?.trim() ?? '') ? null : 0;
+	const {returnCodeInterpretation, exitMeaning} = asFields(response);
+	return returnCodeInterpretation || exitMeaning ? 1 : 0;
+}
+
+/** Undefined for a command that was refused or interrupted, or that goes on in the background. */
+export function exitOf(call: AgentCall): CommandExit | undefined {
+	const {input, failed, result, response} = call;
 	if (result === undefined || input.run_in_background === true) return undefined;
-	if (!failed) return {code: 0, output: outputEnd(result)};
-	const [line, code] = EXIT_LINE.exec(result) ?? [];
-	const output = result.slice(line?.length);
-	return line && !CUT_SHORT.test(output) ? {code: Number(code), output: outputEnd(output)} : undefined;
+	if (!failed) return {code: codeOfSuccess(call), ...outputOf(result, response)};
+	const [line = '', code] = EXIT_LINE.exec(result) ?? [];
+	const text = result.slice(line.length);
+	if (TIMED_OUT.test(text)) return {code: null, output: outputOf(text, response).output, isCut: true};
+	return line && !INTERRUPTED.test(text) ? {code: Number(code), ...outputOf(text, response)} : undefined;
 }

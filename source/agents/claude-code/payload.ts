@@ -40,6 +40,7 @@ function callIn(payload: Fields, agent: AgentId, at: number): WritingCall | unde
 		endedAt: at,
 		failed: hook_event_name === 'PostToolUseFailure',
 		result: resultIn(payload),
+		response: payload.tool_response,
 	});
 }
 

@@ -37,7 +37,7 @@ function effectOf(tool: string, input: Fields): CallEffect {
 
 /** Undefined for a call that cannot change files. */
 export function writingCallOf(found: AgentCall): WritingCall | undefined {
-	const {input, result: _, ...call} = found;
+	const {input, result: _, response: __, ...call} = found;
 	if (!WRITING_TOOL.test(call.tool)) return undefined;
 	const exit = call.tool === 'Bash' ? exitOf(found) : undefined;
 	const isBackground = call.tool === 'Monitor' || input.run_in_background === true;

@@ -6,16 +6,12 @@ import {ownPath} from '../../agents/authors/call-places.js';
 import type {LiveHistory} from '../../history/live-history.js';
 import type {WritingCall} from '../../model/agent-events.js';
 import {editsAfter} from '../../model/edits.js';
-import {NOT_STARTED, type TestRun} from '../../model/test-runs.js';
+import type {TestRun} from '../../model/test-runs.js';
 import {realPath} from '../../system/real-path.js';
+import {readRun} from './read-run.js';
 import {type TestCommand, testCommandIn} from './test-command.js';
 
 const MOST_OPEN_CALLS = 100;
-
-function resultOf({zeroMeansPass, otherMeansFailure}: TestCommand, exitCode: number): TestRun['result'] {
-	if (exitCode === 0) return zeroMeansPass ? 'passed' : 'unknown';
-	return otherMeansFailure ? 'failed' : 'unknown';
-}
 
 export class TestRuns {
 	/** Oldest first; a new array with each change. */
@@ -52,29 +48,16 @@ export class TestRuns {
 
 	#runIn(call: WritingCall): TestRun | undefined {
 		const {toolUseId, sessionId, agentId, effect, exit, endedAt: time} = call;
-		const hasRun = exit && time !== null && !NOT_STARTED.includes(exit.code);
-		if (effect.kind !== 'command' || !hasRun || this.all.some(run => run.toolUseId === toolUseId)) return undefined;
+		if (effect.kind !== 'command' || !exit || time === null) return undefined;
+		if (this.all.some(run => run.toolUseId === toolUseId)) return undefined;
 		const cwd = realPath(resolve(this.root, this.#starts.get(toolUseId)?.cwd ?? call.cwd ?? ''));
 		const tests = testCommandIn(effect.text, cwd, this.root);
 		const folder = tests && ownPath(this.root, existsSync(tests.folder) ? realPath(tests.folder) : cwd);
 		if (!tests || folder === undefined) return undefined;
-		const result = resultOf(tests, exit.code);
+		const outcome = readRun(tests, exit, this.root, this.all);
+		if (!outcome) return undefined;
 		const editId = this.#lastEditSeen(call, time, tests);
-		return {
-			toolUseId,
-			sessionId,
-			agentId,
-			command: tests.text,
-			folder,
-			result,
-			passed: null,
-			failed: null,
-			skipped: null,
-			failures: [],
-			output: exit.output,
-			time,
-			editId,
-		};
+		return {toolUseId, sessionId, agentId, command: tests.text, folder, ...outcome, time, editId};
 	}
 
 	/** What the call itself changed came before its tests. What anyone else changed meanwhile may have come too late. */

@@ -50,6 +50,9 @@ export class CallPairs {
 		if (!call) return [];
 		const ended = {...call, endedAt: timeOf(raw) || Date.now(), failed: isError};
 		if (call.tool !== 'Bash' || isUnfinished(raw.toolUseResult)) return [ended];
-		return [{...ended, result: content.map(block => (block.type === 'text' ? block.text : '')).join('')}];
+		const result = content.map(block => (block.type === 'text' ? block.text : '')).join('');
+		// The path of a spilled result is taken from its text, where it is checked.
+		const {returnCodeInterpretation, exitMeaning} = asFields(raw.toolUseResult);
+		return [{...ended, result, response: raw.toolUseResult ? {returnCodeInterpretation, exitMeaning} : undefined}];
 	}
 }

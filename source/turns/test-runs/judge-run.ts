@@ -1,0 +1,90 @@
+/** Judges a run by its output first and its exit code second. */
+import type {CommandExit} from '../../model/agent-events.js';
+import type {TestReach, TestRun, TestSelection} from '../../model/test-runs.js';
+import {leastVisible, type Visible, visibleThrough} from './output-filters.js';
+import type {OutputReading} from './read-output.js';
+import type {TestCommand} from './test-command.js';
+
+/** Of `timeout`, and of the signals that interrupt or end a program. */
+const STOPPED = [124, 130, 137, 143];
+/** What the tools that run scripts print, where a pipe hides their exit code. */
+const TEST_SCRIPT_FAILED =
+	/^\[test[^\]]*\] ERROR task failed|^make.*\*\*\* \[.*\btest\S*\] Error|Test failed\. +See above|Lifecycle script `test\S*` failed/m;
+const SCRIPT_FAILED =
+	/ERROR task failed|^make.*\*\*\* |ELIFECYCLE|ERR_PNPM_|ERROR +run failed|^npm (?:error|ERR!) /m;
+
+export interface RunFacts {
+	command: TestCommand;
+	/** Its output has no colours. */
+	exit: CommandExit;
+	reading: OutputReading;
+	selections: TestSelection[];
+}
+
+function visibleOf({command, exit, reading}: RunFacts): Visible {
+	if (exit.isCut) return 'part';
+	const lines = exit.output.trim().split('\n').length;
+	const failureLines = reading.runners.map(runner => runner.failureLines);
+	return leastVisible(
+		command.steps.map(({filters}) => (filters ? visibleThrough(filters, lines, failureLines) : 'part')),
+	);
+}
+
+const isOnePackage = ({selections}: RunFacts): boolean =>
+	selections.every(({runner, paths}) => runner && paths.length === 1 && !paths[0]?.endsWith('...'));
+
+/** Whether one final word can pass while another, which is not in sight, fails. */
+function hasParts(facts: RunFacts): boolean {
+	if (facts.selections.some(({isInPackages}) => isInPackages)) return true;
+	return facts.reading.runners.some(({reportsInParts}) => reportsInParts) && !isOnePackage(facts);
+}
+
+/** Whether the runners have all come to an end, and nothing after that speaks of a failure. */
+function endsWell({command, exit, reading}: RunFacts): boolean {
+	const isHidden = !command.otherMeansFailure && !command.mayNotStart && command.isLast;
+	const hasScriptFailed = TEST_SCRIPT_FAILED.test(exit.output) || (isHidden && SCRIPT_FAILED.test(exit.output));
+	const hasExitedBadly = !!exit.code && (command.otherMeansFailure || STOPPED.includes(exit.code));
+	const hasEnded = reading.isFinished && reading.endings >= command.steps.length;
+	return hasEnded && !reading.hasFailed && !hasScriptFailed && !hasExitedBadly;
+}
+
+function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {
+	const {command, exit, reading} = facts;
+	const isTrustedZero = exit.code === 0 && command.isKnown && command.zeroMeansPass;
+	if (reading.hasFailed) return isTrustedZero && command.quotes ? 'unknown' : 'failed';
+	if (reading.isIdle) return 'unknown';
+	if (isTrustedZero) return 'passed';
+	if (endsWell(facts)) {
+		const mayBeStopped = command.steps.some(({words}) => words.includes('timeout'));
+		const isOneWord = visible === 'end' || (visible === 'part' && !exit.isCut && isOnePackage(facts));
+		const isInSight = visible === 'all' || visible === 'failures';
+		return (hasParts(facts) ? isInSight && !mayBeStopped : isInSight || isOneWord) ? 'passed' : 'unknown';
+	}
+	// A script can fail at something else after its tests have passed.
+	const isScript = facts.selections.some(({script, runner}) => script || !runner);
+	if (!command.isKnown || (reading.isFinished && isScript)) return 'unknown';
+	if (TEST_SCRIPT_FAILED.test(exit.output)) return 'failed';
+	const hasStarted = !command.mayNotStart || reading.runners.length > 0;
+	const hasFailed = !!exit.code && !STOPPED.includes(exit.code) && command.otherMeansFailure;
+	return hasFailed && hasStarted ? 'failed' : 'unknown';
+}
+
+export function judgeRun(facts: RunFacts): {result: TestRun['result']; seen: TestReach['seen']} {
+	const {command, reading, selections} = facts;
+	const visible = visibleOf(facts);
+	const result = resultOf(facts, visible);
+	if (command.isOnOtherFiles) return {result: result === 'failed' ? result : 'unknown', seen: 'part'};
+	if (result === 'passed') return {result, seen: 'all'};
+	if (result === 'unknown') {
+		// npm goes on after a workspace has failed, and does not say so at the end.
+		const goesOn = command.steps.some(({words}) => words.includes('--workspaces') || words.includes('-ws'));
+		const isEndGood = visible === 'end' && hasParts(facts) && endsWell(facts) && !goesOn;
+		return {result, seen: isEndGood ? 'end' : 'part'};
+	}
+	const ranAll = selections.length === 1 && !selections.some(each => each.stopsAtFailure || each.isInPackages);
+	const isCounted = visible === 'all' || (visible === 'end' && !hasParts(facts) && !!reading.failed);
+	return {
+		result,
+		seen: ranAll && isCounted && reading.isFinished && reading.hasFailed && reading.namesAll ? 'all' : 'part',
+	};
+}

@@ -1,0 +1,86 @@
+/** Works out which tests a script runs: by the commands that it echoes or that `package.json` has, or else by its name. */
+import {readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import type {TestSelection} from '../../model/test-runs.js';
+import {isSystemError} from '../../system/errors.js';
+import {asFields, asText, parseFields} from '../../system/fields.js';
+import {placedCommands} from '../../system/shell-line.js';
+import {essence, runsTests} from './command-kinds.js';
+import type {OutputStream} from './output-streams.js';
+import type {TestRunner} from './runners/runner.js';
+import {type Place, runnerStartedBy, selectionOf} from './selection.js';
+
+const SCRIPT =
+	/^(?<tool>npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|mise|task)(?: workspace \S+)?(?: run| run-script)? (?<name>\S+)/;
+const IN_EVERY_PACKAGE = /^(?:turbo|nx|lerna|-r|--recursive|-ws|--workspaces|workspaces|--filter.*)$/;
+const ECHOED = /^[$>+] (.+)$/gm;
+const RUNS_ALL = /^test[:_-](?:all|ci|cov|coverage|run)$/;
+
+const runsInPackages = (words: readonly string[]): boolean => words.some(word => IN_EVERY_PACKAGE.test(word));
+
+function packageScript(folder: string, name: string): string | undefined {
+	try {
+		const text = readFileSync(join(folder, 'package.json'), 'utf8').replace(/^\uFEFF/, '');
+		return asText(asFields(parseFields(text)?.scripts)[name]);
+	} catch (error) {
+		if (!isSystemError(error)) throw error;
+		return undefined;
+	}
+}
+
+/** Empty unless each of the line's tests is started by a known runner. */
+function selectionsInLine(line: string, before: string[], added: string[], {root, folder}: Place): TestSelection[] {
+	const tests = placedCommands(line, folder).filter(({plain}) => runsTests(plain));
+	const selections = tests.map((step, at) => {
+		const started = runnerStartedBy(step.plain);
+		if (!started) return undefined;
+		const own = at === tests.length - 1 ? [...started.own, ...added] : started.own;
+		return selectionOf([...before, ...started.before], own, started.runner, {root, folder: step.folder});
+	});
+	return selections.every(each => each !== undefined) ? selections : [];
+}
+
+/** `streams` is what the script alone has printed, and `runner` the one whose report is in there. */
+export function scriptSelections(
+	words: readonly string[],
+	place: Place,
+	streams: OutputStream[],
+	runner: TestRunner | undefined,
+): TestSelection[] {
+	const {tool = '', name: word} = SCRIPT.exec(essence(words))?.groups ?? {};
+	const end = word ? words.lastIndexOf(word) : words.length;
+	const name = word === 't' ? 'test' : (word ?? words.filter(each => !/^\w+=/.test(each)).join(' '));
+	const before = words.slice(0, end);
+	const added = words.slice(end + 1);
+	const given = selectionOf(before, added, runner, place);
+	const whole = selectionOf([], [], undefined, place);
+	const hasPaths = given.paths.join() !== selectionOf([], [], runner, place).paths.join();
+	const isInPackages = runsInPackages(words);
+	const script = {
+		script: given.extras.length === 0 ? name : undefined,
+		isBare: !hasPaths && given.names.length + given.filters.length === 0,
+		isInPackages,
+	};
+
+	const isOwn = !isInPackages && !given.paths.some(path => path.includes('['));
+	const body = isOwn && /^(?:npm|pnpm|yarn|bun)$/.test(tool) ? packageScript(place.folder, name) : undefined;
+	const written = selectionsInLine(body ?? '', before, added, place);
+	const echoes = streams.flatMap(({text}) => [...text.matchAll(ECHOED)].map(([, line = '']) => line));
+	const echoed = isOwn ? echoes.flatMap(line => selectionsInLine(line, before, [], place)) : [];
+	// mise cuts a long command short.
+	const isCut = echoes.some(line => line.endsWith('…') && selectionsInLine(line, [], [], place).length > 0);
+	if (written.length > 0) return written.map(each => ({...each, ...script}));
+	if (echoed.length > 0 && !isCut) return echoed.map(each => ({...each, ...script}));
+
+	const own = name === 'test' ? [] : [name];
+	return [
+		{
+			...given,
+			...script,
+			runner: undefined,
+			paths: hasPaths ? given.paths : isInPackages ? whole.paths : [],
+			filters: [...given.filters, ...(RUNS_ALL.test(name) ? [] : own)],
+			extras: [...given.extras, ...own, ...echoed.flatMap(({extras}) => extras)],
+		},
+	];
+}
