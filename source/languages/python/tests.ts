@@ -13,7 +13,7 @@ import {
 	type TestReader,
 } from '../syntax/tests-reader.js';
 
-const SKIPPING_CALL = /^((pytest\.|self\.|unittest\.)?(skip|xfail|importorskip|skipTest|SkipTest))$/;
+const SKIPPING_CALL = /^(pytest\.|self\.|unittest\.)?(skip|xfail|importorskip|skipTest|SkipTest)$/;
 const SET_UP = /^(setUp|setUpClass|setUpModule|asyncSetUp|setup_(method|class|module|function))$/;
 const CASES = /(parametrize|expand|parameters|given|example|data)$/;
 const DEFINITIONS = ['function_definition', 'class_definition'];
@@ -84,7 +84,7 @@ function variablesIn(members: SyntaxNode[]): Map<string, SyntaxNode> {
 function skipsOfSuite(body: SyntaxNode, members: SyntaxNode[], aliases: Map<string, SyntaxNode>): Skip[] {
 	const variables = variablesIn(members);
 	const marked = variables.get('pytestmark');
-	const marks = marked && ['list', 'tuple'].includes(marked.type) ? codeChildren(marked) : marked ? [marked] : [];
+	const marks = marked ? [marked, ...(['list', 'tuple'].includes(marked.type) ? codeChildren(marked) : [])] : [];
 	const isTest = variables.get('__test__');
 	const plain = codeChildren(body).filter(statement => statement.descendantsOfType(DEFINITIONS).length === 0);
 	const setUp = members.filter(member => SET_UP.test(titleOf(member))).flatMap(statementsOf);
@@ -100,10 +100,33 @@ const basesOf = (definition: SyntaxNode) =>
 		.map(({text}) => text)
 		.filter(base => base !== 'object');
 
+/** `own` has what the function's suites and decorators say of it. */
+function testOf(node: SyntaxNode, own: Omit<Suite, 'body'>, aliases: Map<string, SyntaxNode>): FoundTest {
+	const statements = statementsOf(node).filter(statement => !isFiller(statement));
+	const caseSkips = own.cases
+		.flatMap(table => table.descendantsOfType('attribute'))
+		.flatMap(mark => skipsByMark(mark, aliases))
+		.map(skip => ({...skip, how: `partly ${skip.how}`, isConditional: true}));
+	return {
+		titles: own.titles,
+		node,
+		parts: [...own.cases, ...codeChildren(node.childForFieldName('parameters')), ...statements],
+		skips: [...own.skips, ...caseSkips, ...skipsByCalls(statements), ...earlyReturns(statements)],
+		isEmpty: statements.length === 0,
+	};
+}
+
 function find(root: SyntaxNode, path: string) {
 	const tests: FoundTest[] = [];
 	const aliases = variablesIn(membersOf(root));
 	const inherited = new Set(root.descendantsOfType('class_definition').flatMap(basesOf));
+	// In other code, a name such as `test_connection` is no test.
+	const isTestFile = isTestPath(path);
+	const isSuite = (node: SyntaxNode, title: string) =>
+		isTestFile
+			? /^Test|Mixin|Base/.test(title) || basesOf(node).length > 0 || inherited.has(title)
+			: basesOf(node).some(base => base.includes('TestCase'));
+
 	const suites: Suite[] = [{body: root, titles: [], skips: [], cases: []}];
 	for (const suite of suites) {
 		const members = membersOf(suite.body);
@@ -112,37 +135,19 @@ function find(root: SyntaxNode, path: string) {
 			const node = definitionOf(member);
 			const body = node.childForFieldName('body');
 			if (!body || !DEFINITIONS.includes(node.type)) continue;
-			// In other code, a name such as `test_connection` is no test.
-			if (suite.body === root && !isTestPath(path) && !basesOf(node).some(base => base.includes('TestCase')))
-				continue;
 			const title = titleOf(member);
-			const titles = [...suite.titles, title];
 			const marks = codeChildren(member)
 				.filter(({type}) => type === 'decorator')
 				.flatMap(codeChildren);
-			const skips = [...suiteSkips, ...marks.flatMap(mark => skipsByMark(mark, aliases))];
-			const cases = [...suite.cases, ...marks.filter(mark => CASES.test(calleeOf(mark)))];
+			const own = {
+				titles: [...suite.titles, title],
+				skips: [...suiteSkips, ...marks.flatMap(mark => skipsByMark(mark, aliases))],
+				cases: [...suite.cases, ...marks.filter(mark => CASES.test(calleeOf(mark)))],
+			};
+			const isTest = title.startsWith('test') && !marks.some(mark => calleeOf(mark).endsWith('fixture'));
 			if (node.type === 'class_definition') {
-				const isSuite = /^Test|Mixin|Base/.test(title) || basesOf(node).length > 0 || inherited.has(title);
-				if (isSuite) suites.push({body, titles, skips, cases});
-			} else if (title.startsWith('test') && !marks.some(mark => calleeOf(mark).endsWith('fixture'))) {
-				const statements = codeChildren(body).filter(statement => !isFiller(statement));
-				const markedCases = cases
-					.flatMap(table => table.descendantsOfType('attribute'))
-					.flatMap(mark => skipsByMark(mark, aliases));
-				tests.push({
-					titles,
-					node,
-					parts: [...cases, ...codeChildren(node.childForFieldName('parameters')), ...statements],
-					skips: [
-						...skips,
-						...markedCases.map(skip => ({...skip, how: `partly ${skip.how}`, isConditional: true})),
-						...skipsByCalls(statements),
-						...earlyReturns(statements),
-					],
-					isEmpty: statements.length === 0,
-				});
-			}
+				if (isSuite(node, title)) suites.push({body, ...own});
+			} else if (isTest && (isTestFile || suite.body !== root)) tests.push(testOf(node, own, aliases));
 		}
 	}
 	return {tests: tests.sort((a, b) => a.node.startIndex - b.node.startIndex)};

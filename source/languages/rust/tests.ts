@@ -41,7 +41,7 @@ function skipsBy({node, text}: Attribute): Skip[] {
 	// It still runs, and is the usual way to test a panic.
 	if (/^should_panic\b/.test(text)) return [{...skipAt(node, EXPECTED_TO_FAIL), isConditional: true}];
 	if (/^cfg_attr\(.*,ignore\b/.test(text)) return [skipAt(node, SKIPPED, true)];
-	if (!text.startsWith('cfg(') || text === 'cfg(test)') return [];
+	if (!text.startsWith('cfg(') || text === 'cfg(test)' || node.hasError) return [];
 	return [{...skipAt(node, 'left out by a "cfg"'), isConditional: !NEVER.test(text)}];
 }
 

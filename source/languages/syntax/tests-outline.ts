@@ -56,14 +56,11 @@ const hashOf = (texts: readonly string[]) => createHash('sha1').update(texts.joi
 const spelt = ({kind, text}: Token) => (kind === 'string' ? `"${text}` : text);
 const wordsOf = (tokens: readonly Token[]): Words => new Set(tokens.filter(({kind}) => kind !== 'sign').map(spelt));
 
+/** Whether a variable's value starts as a list or a map does, with its type in Go or a `&` in Rust. */
 function isTable(tokens: readonly Token[]): boolean {
-	const value = tokens.slice(tokens.findIndex(({kind, text}) => kind === 'sign' && text === '=') + 1);
-	const opening = value.find(({kind, text}) => kind === 'sign' && text !== '&' && text !== 'map');
-	return (
-		opening?.text === '[' ||
-		opening?.text === '{' ||
-		(opening === value[0] && opening?.text === '(' && !value.some(({text}) => text === '=>'))
-	);
+	const signs = tokens.filter(({kind}) => kind === 'sign').map(({text}) => text);
+	const opening = signs.slice(signs.indexOf('=') + 1).find(sign => sign !== '&' && sign !== 'map');
+	return opening === '[' || opening === '{';
 }
 
 /** Leaves out local variables. `outside` has the tokens that are in no test, and `code` where those of other code start. */

@@ -23,8 +23,8 @@ const STRING_START = /^[a-z]*#*("""(?=.{3})|'''(?=.{3})|["'`])/is;
 const LITERALS = /^(number|integer|float|true|false|null|none|nil|undefined|regex_pattern|\w+_literal)$/;
 /** Formatters add and drop the brackets of these. */
 const LOOSELY_BRACKETED = new Set(['parenthesized_expression', 'formal_parameters']);
-/** These get brackets of their own, since the grouping that parentheses or an indent give them has a meaning. */
-const GROUPS = new Set(['binary_expression', 'binary_operator', 'boolean_operator', 'block']);
+/** The end of these gets a token, since the grouping that parentheses or an indent give them has a meaning. */
+const GROUP = /^(binary_expression|(binary|boolean)_operator|(if|for|while|with|try)_statement)$/;
 
 /** What is between a literal's quotes. */
 export function stringContent(literal: string): string {
@@ -52,7 +52,6 @@ export function tokensOf(root: SyntaxNode, source: string): {tokens: Token[]; co
 		const isString = STRINGS.has(type) && cursor.nodeIsNamed;
 		const isComment = type.endsWith('comment');
 		if (!isString && !isComment && cursor.gotoFirstChild()) {
-			if (GROUPS.has(type)) tokens.push({text: '(', start: cursor.startIndex, kind: 'sign'});
 			parents.push(type);
 			return true;
 		}
@@ -71,7 +70,7 @@ export function tokensOf(root: SyntaxNode, source: string): {tokens: Token[]; co
 	function leave(): boolean {
 		while (!cursor.gotoNextSibling()) {
 			if (!cursor.gotoParent()) return false;
-			if (GROUPS.has(parents.pop() ?? '')) tokens.push({text: ')', start: cursor.endIndex - 1, kind: 'sign'});
+			if (GROUP.test(parents.pop() ?? '')) tokens.push({text: ')', start: tokens.at(-1)?.start ?? 0, kind: 'sign'});
 		}
 		return true;
 	}

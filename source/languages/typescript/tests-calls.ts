@@ -112,7 +112,7 @@ export function testCallOf(links: CallLink[], inputs: SyntaxNode[]): TestCall | 
 	if (!callback && (!isString(title) || isOwnHelper || isSuite)) return undefined;
 	if (TABLES.includes(links.at(-1)?.name ?? '') && !links.at(-1)?.input) return undefined;
 
-	const isPending = root.name.startsWith('x') || (!callback && inputs.length === 1);
+	const isPending = root.name.startsWith('x') || (!callback && inputs.length === 1 && !first.parent?.hasError);
 	const onlyOption = options.get('only');
 	const onlyLink = /^f(it|test|describe)$/.test(root.name) ? root : modifiers.find(({name}) => name === 'only');
 	return {

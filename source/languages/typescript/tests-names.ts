@@ -19,10 +19,10 @@ function fits(pattern: string, text: string): boolean {
 
 export function isPrintedTitle(titles: readonly string[], printedName: string): boolean {
 	const plain = (name: string) => name.replace(SEPARATOR, ' ').trim();
-	// AVA puts the file first without its extension.
-	const readings = [printedName, printedName.replace(FILE_FIRST, ''), printedName.replace(/^(\S+ › )+/, '')].map(
-		plain,
-	);
+	// AVA has no suites, and puts the file first without its extension.
+	const withoutFile = printedName.replace(FILE_FIRST, '');
+	const withoutFolders = titles.length === 1 ? printedName.replace(/^(\S+ › )+/, '') : printedName;
+	const readings = [printedName, withoutFile, withoutFolders].map(plain);
 	// Some runners leave out the suites.
 	const patterns = titles.map((_, index) => plain(titles.slice(index).join(' ')));
 	return patterns.some(pattern => readings.some(reading => fits(pattern, reading)));

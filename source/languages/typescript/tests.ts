@@ -49,13 +49,16 @@ function contextOf(callback: SyntaxNode | undefined): string | undefined {
 	return (parameter?.childForFieldName('pattern') ?? parameter)?.text;
 }
 
+const resolved = (links: CallLink[], aliases: Map<string, CallLink[]>) =>
+	links.flatMap((link, index) => (index === 0 && aliases.get(link.name)) || link);
+
 /** Other names for `test` and `describe`, as from `import {test as check}` or `const slow = test.skipIf(quick)`. */
 function aliasesIn(root: SyntaxNode): Map<string, CallLink[]> {
 	const aliases = new Map<string, CallLink[]>();
 	for (const node of root.descendantsOfType(['import_specifier', 'variable_declarator'])) {
 		const name = node.childForFieldName('name');
 		const alias = node.type === 'import_specifier' ? node.childForFieldName('alias') : name;
-		const links = callLinksOf(node.childForFieldName('value') ?? (alias === name ? null : name));
+		const links = resolved(callLinksOf(node.childForFieldName('value') ?? (alias === name ? null : name)), aliases);
 		const isRunner = /^(it|test|describe|suite)$/.test(links[0]?.name ?? '') && !links[0]?.input;
 		if (alias && isRunner)
 			aliases.set(
@@ -125,9 +128,7 @@ function find(root: SyntaxNode, path: string) {
 		const [first, second] = written;
 		if (!first) return;
 		const isSubtest = first.name === scope.context && /^(test|step)$/.test(second?.name ?? '') && second;
-		const links = isSubtest
-			? [{...isSubtest, name: 'test'}, ...written.slice(2)]
-			: [...(aliases.get(first.name) ?? [first]), ...written.slice(1)];
+		const links = isSubtest ? [{...isSubtest, name: 'test'}, ...written.slice(2)] : resolved(written, aliases);
 		const last = links.at(-1)?.name ?? '';
 		const isTestLike = startsTests(links[0]?.name ?? '');
 		if (!isTestLike && !/^(skip|todo|fixme|forEach|before\w*)$/.test(last)) return;

@@ -1,7 +1,7 @@
 /** Whether the code that a test used has gone too: a name, a message, a flag or a whole file. */
 import {readTestOutline} from '../../languages/syntax/tests.js';
 import type {TestOutline, Words} from '../../languages/syntax/tests-outline.js';
-import {hasTestName, isTestPath} from '../../model/test-paths.js';
+import {hasTestName, isAmongTests, isTestPath} from '../../model/test-paths.js';
 import {groupBy, memoized} from '../../system/collections.js';
 import {nameOf, parentOf} from '../../system/paths.js';
 import type {ChangedText} from './changed-text.js';
@@ -23,18 +23,13 @@ function stemOf(path: string): string {
 }
 
 const isString = (word: string) => word.startsWith('"');
-const stemsIn = (words: Words = new Set()) =>
-	new Set(
-		[...words].flatMap(word =>
-			isString(word)
-				? word
-						.slice(1)
-						.split(' ')
-						.filter(part => /[./]/.test(part))
-						.map(stemOf)
-				: word,
-		),
-	);
+const pathsIn = (word: string) =>
+	word
+		.slice(1)
+		.split(' ')
+		.filter(part => /[./]/.test(part));
+/** The files that the words may stand for. */
+const stemsIn = (words: string[]) => words.flatMap(word => (isString(word) ? pathsIn(word).map(stemOf) : word));
 
 /** The ways in which code may declare the flags in a test's string. */
 function flagSpellings(text: string): string[] {
@@ -68,53 +63,55 @@ function hasMoved({before}: OutlinedChange, kept: Words): boolean {
 	return words.length > 0 && words.filter(word => kept.has(word)).length >= words.length * MOVED;
 }
 
+/** The files that are not tests. A helper of the tests counts if a test file beside it is named for it. */
+function testedFiles(changes: readonly ChangedText[]): ChangedText[] {
+	const placeOf = ({path}: ChangedText) => `${parentOf(path)}/${stemOf(path)}`;
+	const tested = new Set(changes.filter(({path}) => hasTestName(path)).map(placeOf));
+	return changes.filter(change => {
+		const path = change.fromPath ?? change.path;
+		return !hasTestName(path) && (!isAmongTests(path) || tested.has(placeOf(change)));
+	});
+}
+
+/** Whether a word of a test is one that has gone, or quotes a part of one. */
+function matcherOfGoneWords(gone: Words, kept: Words): (word: string) => boolean {
+	const goneText = [...gone].filter(isString).join('\0');
+	const keptText = [...kept].filter(isString).join('\0');
+	const isExcerpt = (text: string) =>
+		text.length >= SHORTEST_EXCERPT && goneText.includes(text) && !keptText.includes(text);
+	const quotes = (text: string) => isExcerpt(text) || flagSpellings(text).some(each => gone.has(each));
+	return memoized((word: string) => gone.has(word) || (isString(word) && quotes(word.slice(1))));
+}
+
+/** Whether a test is in a deleted file, is named for one, names one, or uses what it imports from one. */
+function matcherOfDeletedFiles(files: OutlinedChange[]): (lost: PlacedTest, words: string[]) => boolean {
+	const byStem = groupBy(files, ({change}) => stemOf(change.path));
+	const importedNames = memoized((file: OutlinedChange) => {
+		const imported = stemsIn([...(file.before?.codeWords ?? [])]).flatMap(stem => byStem.get(stem) ?? []);
+		return new Set(
+			imported.flatMap(({change, before}) => [stemOf(change.path), ...(before?.definitions.keys() ?? [])]),
+		);
+	});
+	return ({file}, words) => {
+		const {path} = file.change;
+		const isNamedForOne = byStem.get(stemOf(path))?.some(({change}) => change.path === path || isTestPath(path));
+		const namesOne = stemsIn(words.filter(isString)).some(stem => byStem.has(stem));
+		return isNamedForOne || namesOne || words.some(word => importedNames(file).has(word));
+	};
+}
+
 export async function goneCodeIn(
 	changes: readonly ChangedText[],
 	testFiles: readonly OutlinedChange[],
 ): Promise<(lost: PlacedTest) => boolean> {
-	const code = await outlined(changes.filter(({path, fromPath = path}) => !isTestPath(fromPath)));
+	const code = await outlined(testedFiles(changes));
 	const kept = new Set(code.flatMap(({after}) => [...(after?.codeWords ?? [])]));
-	const gone = goneWords(code, kept, testFiles);
-	const goneText = [...gone].filter(isString).join('\0');
-	const keptText = [...kept].filter(isString).join('\0');
-	const isExcerpt = memoized(
-		(text: string) => text.length >= SHORTEST_EXCERPT && goneText.includes(text) && !keptText.includes(text),
-	);
-	const isGone = (word: string) =>
-		gone.has(word) ||
-		(isString(word) && (isExcerpt(word.slice(1)) || flagSpellings(word).some(each => gone.has(each))));
-
-	const deleted = groupBy(
+	const isGone = matcherOfGoneWords(goneWords(code, kept, testFiles), kept);
+	const usesDeleted = matcherOfDeletedFiles(
 		code.filter(file => file.change.after === undefined && !hasMoved(file, kept)),
-		({change}) => stemOf(change.path),
 	);
-	// Helpers have tests too, which are beside them.
-	const placeOf = (path: string) => `${parentOf(path)}/${stemOf(path)}`;
-	const deletedHelpers = new Set(
-		changes
-			.filter(
-				({path, before = '', after}) =>
-					after === undefined &&
-					before &&
-					isTestPath(path) &&
-					!hasTestName(path) &&
-					!testFiles.some(file => file.change.path === path),
-			)
-			.map(({path}) => placeOf(path)),
-	);
-	const importedBy = memoized((file: OutlinedChange) =>
-		[...stemsIn(file.before?.codeWords)].flatMap(stem => deleted.get(stem) ?? []),
-	);
-
 	return lost => {
-		const {path} = lost.file.change;
-		if (deleted.has(stemOf(path)) || deletedHelpers.has(placeOf(path))) return true;
-		const used = wordsUsedBy(lost);
-		const names = [...used];
-		const namesFile = [...stemsIn(new Set(names.filter(isString)))].some(stem => deleted.has(stem));
-		const usesFile = importedBy(lost.file).some(
-			({change, before}) => used.has(stemOf(change.path)) || names.some(name => before?.definitions.has(name)),
-		);
-		return namesFile || usesFile || names.some(isGone);
+		const words = [...wordsUsedBy(lost)];
+		return words.some(isGone) || usesDeleted(lost, words);
 	};
 }

@@ -23,7 +23,8 @@ function isCommentedOut({test}: PlacedTest, outline: TestOutline): boolean {
 
 export function howRemoved(lost: PlacedTest): string {
 	const {change, before, after} = lost.file;
-	if (!after || !before) return change.after === undefined ? 'deleted' : UNCOLLECTED;
+	if (change.after === undefined) return 'deleted';
+	if (!after || !before || change.after === change.before) return UNCOLLECTED;
 	if (isCommentedOut(lost, after)) return 'commented out';
 	const name = bareName(ownTitle(lost.test));
 	return bareNamesOf(after).has(name) && !bareNamesOf(before).has(name) ? UNCOLLECTED : 'deleted';

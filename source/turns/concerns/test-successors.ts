@@ -28,7 +28,9 @@ function candidateOf(placed: PlacedTest, earlier?: PlacedTest): Candidate {
 	const words = new Set([...wordsUsedBy(placed), ...[placed.test.name, ...strings].flatMap(titleTerms)]);
 	const had = earlier && wordsUsedBy(earlier);
 	const gained = had ? new Set([...words].filter(word => !word.startsWith('#') && !had.has(word))) : words;
-	return {placed, words, gained, isNew: !earlier};
+	// A table that replaces subtests is made of the words that these had.
+	const mayBeTable = earlier?.test.hasSubtests && gained.size > 0;
+	return {placed, words, gained: mayBeTable ? words : gained, isNew: !earlier};
 }
 
 /** Finds the candidates that have gained a test's rarest words. */
@@ -67,8 +69,9 @@ function placesOf({pairs, missing, added}: Pairing<PlacedTest>): Map<PlacedTest,
 
 /** Above 0 if the candidate may be the same test. */
 function renameScore({code, essence, title}: Likeness, {words}: Candidate, isInPlace: boolean): number {
-	if (isInPlace) return 0.4 * code(words) + 0.3 * essence(words) + 0.3 * title(words) - REWRITTEN;
-	return 0.2 * code(words) + 0.45 * essence(words) + 0.35 * title(words) - RENAMED;
+	if (!isInPlace) return 0.2 * code(words) + 0.45 * essence(words) + 0.35 * title(words) - RENAMED;
+	// Here most of the title is enough, as the code may have gone into fixtures.
+	return Math.max(0.4 * code(words) + 0.3 * essence(words) + 0.3 * title(words), 0.65 * title(words)) - REWRITTEN;
 }
 
 /** The words of each file's new tests. Where it has a syntax error, any code may be a test. */

@@ -20,7 +20,7 @@ export interface WeakenedTest {
 }
 
 /** A test with subtests is judged by them. */
-const didRun = ({test}: PlacedTest) => test.runs && !test.hasSubtests && !test.isEmpty;
+const didRun = ({test}: PlacedTest) => test.runs && !test.hasSubtests;
 
 const outlineOf = async (path: string, text: string | undefined) =>
 	text !== undefined && mayHoldTests(path, text) ? readTestOutline(path, text) : undefined;
@@ -52,7 +52,7 @@ function weakening(earlier: PlacedTest, later: PlacedTest): WeakenedTest | undef
 	const skip = newSkip(earlier.test.skips, test.skips);
 	if (skip) return {kind: 'test-skipped', path: file.change.path, name: test.name, line: skip.line, how: skip.how};
 	if (hasLeftCollection(earlier, later)) return removal(earlier, UNCOLLECTED);
-	return test.isEmpty ? removal(earlier, 'emptied') : undefined;
+	return test.isEmpty && !earlier.test.isEmpty ? removal(earlier, 'emptied') : undefined;
 }
 
 /** Leaves out a file that has become too long to read. */
