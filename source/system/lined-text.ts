@@ -59,6 +59,12 @@ export class LinedText {
 		return next;
 	}
 
+	/** Whether only blanks come before it on its line. */
+	startsLine(offset: number): boolean {
+		const line = this.lineAt(offset);
+		return offset <= this.startOf(line) + this.indentOf(line);
+	}
+
 	indentOf(line: number): number {
 		return (this.lines[line] ?? '').search(/\S|$/);
 	}

@@ -35,10 +35,16 @@ const LINT_IGNORE: SuppressionKind = {
 		rules.some(rule => `${found.code} ${found.source} ${found.message}`.includes(rule.replace('*', ''))),
 };
 
+/** A constraint is the usual cure for a second `main`, and for a file that uses what lies behind a tag. */
+function hiddenByConstraint(constraint: string): SuppressionKind['hides'] {
+	const cured = /\bignore\b/.test(constraint) ? /^(DuplicateDecl|MismatchedPkgName)$/ : /^(Duplicate|Undeclared)/;
+	return ({code}) => !cured.test(`${code}`);
+}
+
 /** Its own line after code, and otherwise what comes next. */
 function coveredBy(comment: SyntaxNode, lined: LinedText): TextSpan {
 	const line = lined.lineAt(comment.startIndex);
-	if (comment.startIndex > lined.startOf(line) + lined.indentOf(line)) return lined.spanOf(line);
+	if (!lined.startsLine(comment.startIndex)) return lined.spanOf(line);
 	const next = lined.nextLine(line, /^\s*\/\//);
 	const start = lined.startOf(next) + lined.indentOf(next);
 	let node = comment.tree.rootNode.descendantForIndex(start, start + 1);
@@ -52,7 +58,7 @@ function fromComment(comment: SyntaxNode, lined: LinedText, codeStart: number): 
 	const {text} = comment;
 	const span = spanOfNode(comment);
 	if (span.start < codeStart && takesFileOut(text))
-		return {label: '//go:build', hides: () => true, span, rules: [], covers: WHOLE_FILE};
+		return {label: '//go:build', hides: hiddenByConstraint(text), span, rules: [], covers: WHOLE_FILE};
 	const [isNolint, linters] = /^\/\/\s*nolint(?::([\w, -]+)|\s|$)/.exec(text) ?? [];
 	if (isNolint) {
 		const rules = rulesListed(linters);

@@ -21,7 +21,7 @@ const TYPE_HOLDER = /^(typed_(default_)?parameter|assignment|function_definition
 const BEYOND_TYPES = /import|syntax|unused|undefined|name-defined|unresolved-reference|unbound/i;
 const MISSING_ANNOTATION = /untyped|type-arg|var-annotated|report(Missing|Unknown)/;
 
-export const isFromTypeChecker = ({source = ''}: LspDiagnostic): boolean => /^(mypy|ty)$|pyright/i.test(source);
+const isFromTypeChecker = ({source = ''}: LspDiagnostic): boolean => /^(mypy|ty)$|pyright/i.test(source);
 
 const isTypeError = (found: LspDiagnostic) =>
 	isFromTypeChecker(found) && found.code !== undefined && !BEYOND_TYPES.test(`${found.code}`);
@@ -106,8 +106,9 @@ function fromDecorator(name: SyntaxNode): FoundSuppression | undefined {
 export function pythonEscapesIn(root: SyntaxNode): FoundSuppression[] {
 	return root.descendantsOfType(['identifier', 'string_content']).flatMap(node => {
 		const {text} = node;
-		if (text !== 'Any' && text !== 'no_type_check') return [];
+		const isAny = /^(\w+\.)?Any$/.test(text);
+		if (!isAny && text !== 'no_type_check') return [];
 		const whole = node.parent && /^(attribute|string)$/.test(node.parent.type) ? node.parent : node;
-		return (text === 'Any' ? fromAny(whole) : fromDecorator(whole)) ?? [];
+		return (isAny ? fromAny(whole) : fromDecorator(whole)) ?? [];
 	});
 }

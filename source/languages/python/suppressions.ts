@@ -13,7 +13,7 @@ import {
 	spanOfNode,
 	WHOLE_FILE,
 } from '../syntax/suppressions-reader.js';
-import {isFromTypeChecker, pythonEscapesIn} from './escapes.js';
+import {pythonEscapesIn} from './escapes.js';
 
 type Hides = SuppressionKind['hides'];
 
@@ -35,34 +35,66 @@ const WIDER_CODES: Record<string, string> = {
 const hidesFromMypy: Hides = ({source, code}, rules) =>
 	source === 'mypy' && isForRule(rules, rule => rule === code || rule === WIDER_CODES[`${code}`]);
 
-/** Only mypy reads the codes. */
+/** pyright does not read the codes, and ty takes only those that start with its name. */
 const TYPE_IGNORE: SuppressionKind = {
 	label: '# type: ignore',
-	hides: (found, rules) => (found.source === 'mypy' ? hidesFromMypy(found, rules) : isFromTypeChecker(found)),
+	hides: (found, rules) =>
+		hidesFromMypy(found, rules) ||
+		hidesFromPyright(found, []) ||
+		(found.source === 'ty' && isForRule(rules, rule => rule === `ty:${found.code}`)),
 };
 const PYRIGHT_IGNORE = {label: '# pyright: ignore', hides: hidesFromPyright};
 const TY_IGNORE = {label: '# ty: ignore', hides: hidesFromTy};
 const NOQA = {label: '# noqa', hides: hidesFrom(/^(ruff|flake8)$/i)};
-const RUFF_DISABLE = {label: '# ruff: disable', hides: hidesFrom(/^ruff$/i)};
+const hidesFromRuff = hidesFrom(/^ruff$/i);
+const RUFF_DISABLE = {label: '# ruff: disable', hides: hidesFromRuff};
+const RUFF_IGNORE = {label: '# ruff: ignore', hides: hidesFromRuff};
 
 const NOQA_CODES = /#\s*(?:(ruff|flake8)\s*:\s*)?noqa\b(?:\s*:\s*((?:[A-Z]+\d+[\s,]*)+))?/i;
 const IGNORE = /#\s*(type|pyright|ty):\s*ignore(?![\w-])\s*(?:\[([^\]#]*)\])?/g;
 const BLOCK = /^(module|block)$|_(definition|clause)$|^(if|for|while|with|try|match)_statement$/;
 
-/** Its line, and the whole of an expression or a simple statement that starts or ends there. */
-function coveredBy(comment: SyntaxNode, root: SyntaxNode, lined: LinedText): TextSpan {
-	const line = lined.lineAt(comment.startIndex);
-	const covers = lined.spanOf(line);
+/** Its line, with the whole of an expression that ends there or an import that starts there. */
+function coveredBy(comment: SyntaxNode, lined: LinedText): TextSpan {
+	const covers = lined.spanOf(lined.lineAt(comment.startIndex));
 	const code = lined.text.slice(covers.start, comment.startIndex).trimEnd();
 	if (!code) return covers;
-	const lastCharacter = covers.start + code.length - 1;
-	const {start, end} = covers;
-	for (const node of nodesUpFrom(root.descendantForIndex(lastCharacter, lastCharacter + 1))) {
-		if (BLOCK.test(node.type) || (node.startIndex < start && node.endIndex > end)) break;
-		covers.start = Math.min(covers.start, node.startIndex);
-		covers.end = Math.max(covers.end, node.endIndex);
+	const end = covers.start + code.length;
+	for (const node of nodesUpFrom(comment.tree.rootNode.descendantForIndex(end - 1, end))) {
+		if (node.type === 'import_from_statement' && node.startIndex >= covers.start) covers.end = node.endIndex;
+		if (BLOCK.test(node.type)) break;
+		if (node.endIndex <= covers.end) covers.start = Math.min(covers.start, node.startIndex);
 	}
 	return covers;
+}
+
+/** The next statement, up to its body. */
+function nextStatement(comment: SyntaxNode, lined: LinedText): TextSpan {
+	const line = lined.nextLine(lined.lineAt(comment.startIndex), /^\s*(#|$)/);
+	const covers = lined.spanOf(line);
+	const start = covers.start + lined.indentOf(line);
+	for (const node of nodesUpFrom(comment.tree.rootNode.descendantForIndex(start, start + 1))) {
+		if (node.startIndex !== start || /^(module|block)$/.test(node.type)) break;
+		const body = node.childForFieldName('body') ?? node.childForFieldName('consequence');
+		covers.end = Math.max(covers.end, body?.startIndex ?? node.endIndex);
+	}
+	return covers;
+}
+
+function fromRuffAction(
+	comment: SyntaxNode,
+	lined: LinedText,
+	regions: DisabledRegions,
+): FoundSuppression | undefined {
+	const [, action, list] = /#\s*ruff:\s*(disable|enable|ignore|file-ignore)\[([^\]#]+)\]/.exec(comment.text) ?? [];
+	if (!action) return undefined;
+	const span = spanOfNode(comment);
+	const rules = rulesListed(list);
+	if (action === 'disable') return regions.open(RUFF_DISABLE, span, rules);
+	if (action === 'enable') return void regions.close(RUFF_DISABLE, span.start, rules);
+	if (action === 'file-ignore') return {...RUFF_IGNORE, span, rules, covers: WHOLE_FILE};
+	const covers = lined.startsLine(span.start) ? nextStatement(comment, lined) : coveredBy(comment, lined);
+	return {...RUFF_IGNORE, span, rules, covers};
 }
 
 /** A comment that sets a checker's options for the file. */
@@ -93,7 +125,7 @@ function commentsIn(root: SyntaxNode, lined: LinedText): FoundSuppression[] {
 	for (const comment of root.descendantsOfType('comment')) {
 		const words = comment.text;
 		const span = spanOfNode(comment);
-		const ownLine = () => coveredBy(comment, root, lined);
+		const ownLine = () => coveredBy(comment, lined);
 		for (const [, tool, list] of words.matchAll(IGNORE)) {
 			const kind = {type: TYPE_IGNORE, pyright: PYRIGHT_IGNORE}[tool ?? ''] ?? TY_IGNORE;
 			const isForFile = span.start < codeStart && kind !== PYRIGHT_IGNORE;
@@ -104,10 +136,8 @@ function commentsIn(root: SyntaxNode, lined: LinedText): FoundSuppression[] {
 		if (fileTool) found.push({...noqa, label: '# ruff: noqa', covers: WHOLE_FILE});
 		else if (isNoqa) found.push({...noqa, covers: ownLine()});
 
-		const [, action, list] = /^#\s*ruff:\s*(disable|enable)\[([^\]]*)\]/.exec(words) ?? [];
-		if (action === 'disable') found.push(regions.open(RUFF_DISABLE, span, rulesListed(list)));
-		if (action === 'enable') regions.close(RUFF_DISABLE, span.start, rulesListed(list));
-
+		const action = fromRuffAction(comment, lined, regions);
+		if (action) found.push(action);
 		const options = fromOptions(words);
 		if (options) found.push({...options, span, covers: WHOLE_FILE});
 	}

@@ -2,19 +2,20 @@
 import {forEachChild, parse, type SyntaxNode} from 'unbash';
 import {jsonTable, stringsIn, tablesIn, tomlTable} from '../../checks/files/config-text.js';
 import {yamlTable} from '../../checks/files/yaml-table.js';
-import {isFields} from '../../system/fields.js';
+import {asFields} from '../../system/fields.js';
 import {
 	anyChange,
 	type ConfigFormat,
 	harmless,
 	ignoreFile,
+	joinedStrictness,
 	type Policy,
 	programFile,
 	wholeText,
 } from './configs-format.js';
 
 const CHECKER =
-	/\b(tsc|tsgo|svelte-check|astro check|ngc|(ng|next|nest|nuxt) (build|typecheck)|deno (check|lint)|(es|ox)lint|biome|mypy|pyright|ruff|ty check|go vet|vet=|tags|cargo (check|clippy)|lint|type-?check|MYPYPATH|GOFLAGS|RUSTFLAGS)\b/i;
+	/\b(tsc|tsgo|svelte-check|astro check|ngc|(ng|next|nest|nuxt) (build|typecheck)|deno (check|lint)|(es|ox)lint|biome|mypy|pyright|ruff|ty check|go vet|cargo (check|clippy)|lint|type-?check|MYPYPATH|GOFLAGS|RUSTFLAGS)\b|\s-(tags|vet)\b/i;
 /** The words of a call that checks all there is. */
 const PLAIN_WORD = /^([a-z-]+[a-z]|[\w-]+:[\w:-]+|\.|\.\/\.\.\.|--noEmit|--fix|--write|--strict)$/;
 const NARROWING_FLAG = /^-(?!-(noEmit|fix|write|strict)$)/;
@@ -41,10 +42,15 @@ function calls(commands: readonly string[]) {
 
 /** A line for the shell, a list of those, or a table that describes a task. */
 export const checkerScript: Policy = value => {
-	const scripts = [value].flat();
-	if (scripts.every(each => typeof each === 'string')) return calls(stringsIn(value).flatMap(commandsIn));
-	const described = anyChange(value);
-	return described.allowances.some(callsChecker) ? described : harmless(value);
+	const {run, cmd, cmds, command, shell, dir, cwd, env} = asFields(value);
+	const scripts = [run ?? cmd ?? cmds ?? command ?? shell ?? value].flat();
+	if (scripts.some(each => typeof each !== 'string')) {
+		const described = anyChange(value);
+		return described.allowances.some(callsChecker) ? described : harmless(value);
+	}
+	const own = calls(stringsIn(scripts).flatMap(commandsIn));
+	const places = own.demands.length > 0 ? [dir, cwd, env].filter(Boolean) : [];
+	return joinedStrictness([own, ...places.map(anyChange)]);
 };
 
 /** The lines that call a checker, and those that set the variables which they use. */
@@ -63,9 +69,7 @@ const recipes: Policy = text => {
 /** Hooks by their ids, without the versions of their repositories. */
 function preCommitHooks(text: string) {
 	const {repos, files, exclude} = yamlTable(text);
-	const hooks = tablesIn(repos)
-		.flatMap(repo => tablesIn(repo.hooks))
-		.filter(isFields);
+	const hooks = tablesIn(repos).flatMap(repo => tablesIn(repo.hooks));
 	const settings = hooks.map(({additional_dependencies: _, name: __, ...hook}) => [`${hook.id}`, hook]);
 	return {files, exclude, hooks: Object.fromEntries(settings)};
 }

@@ -18,13 +18,15 @@ export const scriptSuppressions: SuppressionReader = {
 	removalHint: /@ts-check|lint-enable|biome-ignore-end/,
 	read(path, text) {
 		const extension = extname(path);
-		const {script, hasJsx, markupComments} = isComponent(path)
+		const {script, scriptStart, hasJsx, markupComments} = isComponent(path)
 			? componentParts(extension, text)
-			: {script: text, hasJsx: !TYPESCRIPT.includes(extension), markupComments: []};
+			: {script: text, scriptStart: 0, hasJsx: !TYPESCRIPT.includes(extension), markupComments: []};
 		const isJavaScript = JAVASCRIPT.includes(extension);
 		return readSyntaxTree(hasJsx ? 'tsx' : 'typescript', script, root => {
 			const comments = root.descendantsOfType('comment').map(node => spanOfNode(node));
-			const firstCode = root.namedChildren.find(({type}) => type !== 'comment' && type !== 'hash_bang_line');
+			const firstCode = root.namedChildren.find(
+				({type, startIndex}) => startIndex >= scriptStart && type !== 'comment' && type !== 'hash_bang_line',
+			);
 			const file = {lined: new LinedText(text), codeStart: firstCode?.startIndex ?? text.length, isJavaScript};
 			const inOrder = [...comments, ...markupComments].sort((a, b) => a.start - b.start);
 			// TypeScript takes no types from the comments of its own files.
