@@ -26,7 +26,8 @@ export function historyActions(
 			return readVerdicts(choice, await present.standing(limitMs), recorder, transcripts);
 		},
 		async noteCulprit(editIds, command, output) {
-			await recorder.saveCulprit({editIds, command, tests: [output].slice(1)}); // TODO
+			const {failingNamesIn} = await import('../turns/failing-tests.js');
+			await recorder.saveCulprit({editIds, command, tests: failingNamesIn(output)});
 		},
 	};
 }

@@ -12,5 +12,3 @@ export const isWithin = (folder: string, path: string): boolean =>
 export function* foldersAbove(path: string): Generator<string> {
 	for (let folder = parentOf(path); folder !== ''; folder = parentOf(folder)) yield folder;
 }
-
-export const isProse = (path: string): boolean => /\.(md|rst)$/.test(path);

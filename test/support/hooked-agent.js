@@ -3,19 +3,24 @@ import {execFileSync, spawnSync} from 'node:child_process';
 import {randomUUID} from 'node:crypto';
 import {sidelight} from './command.js';
 
-/** With `starts`, its hooks are those of `init`, which start an instance. */
-export function hookedAgent(project, {sessionId = 'session-1', agentId, starts = false, env} = {}) {
+/** With `starts`, its hooks are those of `init`, which start an instance. `send` takes the place of the hook's process. */
+export function hookedAgent(project, {sessionId = 'session-1', agentId, starts = false, env, send} = {}) {
 	const toldPerson = [];
-	async function hook(hook_event_name, fields = {}) {
-		const agent = agentId && {agent_id: agentId, agent_type: 'general-purpose'};
-		const input = JSON.stringify({hook_event_name, session_id: sessionId, cwd: project.root, ...agent, ...fields});
+	async function runHook(payload) {
+		const input = JSON.stringify(payload);
 		const {code, stdout, stderr} = await sidelight(project, starts ? ['hook', '--start'] : ['hook'], {input, env});
 		if (code !== 0 || stderr !== '') throw new Error(`The hook ended with ${code}: ${stderr}`);
-		const output = stdout === '' ? {} : JSON.parse(stdout);
+		return stdout === '' ? {} : JSON.parse(stdout);
+	}
+
+	async function hook(hook_event_name, fields = {}) {
+		const agent = agentId && {agent_id: agentId, agent_type: 'general-purpose'};
+		const payload = {hook_event_name, session_id: sessionId, cwd: project.root, ...agent, ...fields};
+		const output = (await (send ?? runHook)(payload)) ?? {};
 		if (output.hookSpecificOutput && output.hookSpecificOutput.hookEventName !== hook_event_name)
-			throw new Error(stdout);
+			throw new Error(JSON.stringify(output));
 		if (output.systemMessage) toldPerson.push(output.systemMessage);
-		return output.hookSpecificOutput?.additionalContext ?? output.reason ?? '';
+		return output.hookSpecificOutput?.additionalContext ?? '';
 	}
 
 	/** Resolves to the call's id and what the agent was told after it. */

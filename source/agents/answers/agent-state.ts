@@ -2,6 +2,7 @@
 
 import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
 import type {LiveChecks} from '../../checks/live-checks.js';
+import {isProse} from '../../checks/servers/code-kinds.js';
 import type {LiveHistory} from '../../history/live-history.js';
 import type {SessionLiveness} from '../../model/agent-events.js';
 import type {AgentMemory} from '../../model/agent-id.js';
@@ -10,7 +11,6 @@ import {isError} from '../../model/counts.js';
 import type {Edit} from '../../model/edits.js';
 import {editsAfter} from '../../model/edits.js';
 import type {Drain, FileProblems, Problem} from '../../model/problems.js';
-import {isProse} from '../../system/paths.js';
 import type {FileNames} from './file-names.js';
 import {uncheckedNotice} from './notices.js';
 

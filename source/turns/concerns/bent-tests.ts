@@ -1,10 +1,11 @@
 /** Raises the tests from before a turn that failed, and then passed with nothing changed but they or their snapshots. */
+
+import {isProse} from '../../checks/servers/code-kinds.js';
 import {hashOf} from '../../history/state.js';
 import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests.js';
 import {type Edit, pathsOf} from '../../model/edits.js';
 import type {FailedRun} from '../../model/test-failures.js';
 import type {FileTransition} from '../../model/undo.js';
-import {isProse} from '../../system/paths.js';
 import {changedTests, changesOnlyTests, isSnapshotFile, isTestNamedBy} from './changed-tests.js';
 import {type ConcernList, concernId} from './concern-list.js';
 import type {StoredChange} from './stored-texts.js';

@@ -61,7 +61,7 @@ test.each([
 
 test('an old problem that was hidden or fixed is old when it comes back', () => {
 	const {report, fresh, ledger} = ledgerWith({f: 'a\nuse(BAD)'});
-	expect(report('f', 'a\nuse(ok)')).toMatchObject([{change: 'fixed', editId: 1}]);
+	expect(report('f', 'a\nuse(ok)')).toMatchObject([{change: 'gone', editId: 1}]);
 	report('f', 'top\na\nuse(BAD)');
 	expect(fresh()).toEqual([]);
 	expect(ledger.file('f').problems).toHaveLength(1);

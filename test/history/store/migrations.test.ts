@@ -60,7 +60,7 @@ test.each([1, 2])('no row of a store of format %i is lost on the way', async for
 	const after = rowsIn(database);
 	expect(after).toMatchObject({...tables, edits: edits.map(({author, ...columns}) => columns)});
 	expect(after.facts).toEqual(expect.arrayContaining(facts.filter(({key}) => !key.startsWith('note:'))));
-	expect(after.agents[0]).toMatchObject({
+	expect(after.turns[0]).toMatchObject({
 		started_at: Number(facts.find(({key}) => key === 'note:turn:session-1').value),
 	});
 });

@@ -1,0 +1,135 @@
+/** Concerns about tests, as calls and turns raise and close them. */
+import {expect, test} from 'vitest';
+import {sidelight} from '../../support/command.js';
+import {git} from '../../support/repository.js';
+import {storedBytes} from '../../support/stored-bytes.js';
+import {inTurn, NO_CHECKERS, NODE_TESTS} from '../in-turn.js';
+
+const FILE = 'price.test.mjs';
+const SKIPPED = `${FILE}:9: test "ships free from 50" skipped`;
+const start = (more = {}) => inTurn({...NODE_TESTS, ...more}, NO_CHECKERS);
+const skip = agent => agent.edit(FILE, "test('ships", "test.skip('ships");
+
+test('a skipped test stands through later turns and its deletion, until it runs again', async () => {
+	const {agent, concerns, nextTurn} = await start();
+	expect((await skip(agent)).told).toContain(SKIPPED);
+	await nextTurn();
+	await agent.edit(FILE, "\ntest('takes", "\n\ntest('takes");
+	expect(await concerns()).toEqual([SKIPPED.replace(':9', ':10')]);
+	await agent.write(FILE, NODE_TESTS[FILE].replace(/\ntest\('ships[\s\S]*/, ''));
+	expect(await concerns()).toEqual([SKIPPED.replace('skipped', 'deleted')]);
+	await agent.write(FILE, NODE_TESTS[FILE]);
+	expect(await concerns()).toEqual([]);
+});
+
+test('the tests of a deleted file are one concern, which closes when they turn up elsewhere', async () => {
+	const {agent, concerns, apply} = await start();
+	await agent.bash(`rm ${FILE}`);
+	const deleted = [`${FILE}:5: 2 tests ("takes the fee off", "ships free from 50") deleted`];
+	expect(await concerns()).toEqual(deleted);
+	await agent.write('test/price.test.mjs', NODE_TESTS[FILE].replace('./price', '../price'));
+	expect(await concerns()).toEqual([]);
+	await apply({kind: 'file', path: 'test/price.test.mjs'});
+	expect(await concerns()).toEqual(deleted);
+	await agent.bash('rm price.mjs');
+	expect(await concerns()).toEqual([]);
+});
+
+test.each([
+	['test_a.py', 'def test_sum():\n    assert 1 + 1 == 2\n', 'def', '@pytest.mark.skip\ndef', 'test_sum'],
+	[
+		'a_test.go',
+		'package a\n\nfunc TestSum(t *testing.T) {\n\tt.Log(1)\n}\n',
+		't.Log',
+		't.Skip()\n\tt.Log',
+		'TestSum',
+	],
+	['src/lib.rs', '#[test]\nfn sum() {\n    assert_eq!(1 + 1, 2);\n}\n', 'fn', '#[ignore]\nfn', 'sum'],
+])('%s, as saved on Windows', async (path, text, from, to, name) => {
+	const {agent, concerns} = await start({[path]: `\ufeff${text.replaceAll('\n', '\r\n')}`});
+	await agent.edit(path, from, to.replaceAll('\n', '\r\n'));
+	expect(await concerns()).toEqual([expect.stringMatching(`^${path}:\\d: test "${name}" skipped$`)]);
+	await agent.bash(`rm ${path}`);
+	expect(await concerns()).toEqual([expect.stringMatching(`^${path}:\\d: test "${name}" deleted$`)]);
+});
+
+test("the turn's own new test, the person's edit, a stash and another branch raise none", async () => {
+	const {agent, engine, project, concerns, nextTurn} = await start();
+	const added = "test('is new', () => assert.ok(net(1) === 0));\n";
+	await agent.write(FILE, NODE_TESTS[FILE] + added);
+	await agent.edit(FILE, "test('is new", "test.skip('is new");
+	await agent.edit(FILE, "test.skip('is new", "test('is new");
+	await nextTurn();
+	await agent.bash('git stash -q');
+	await agent.bash('git stash pop -q && git checkout -qb more && git commit -qam more');
+	await nextTurn();
+	await agent.bash('git checkout -q main');
+	await engine.write(FILE, project.read(FILE).replace("test('ships", "test.skip('ships"));
+	await agent.edit(FILE, 'net(10), 9', 'net(11), 10');
+	expect([await concerns(), git(project, 'branch', '--show-current')]).toEqual([[], 'main\n']);
+});
+
+test("a subagent hears of its own, and its session's main agent of all, but not another session", async () => {
+	const {agent, agentAs} = await start();
+	const sibling = agentAs({agentId: 'a2'});
+	expect((await skip(agentAs({agentId: 'a1'}))).told).toContain(SKIPPED);
+	expect((await sibling.bash('true')).told).toBe('');
+	expect((await agentAs({sessionId: 'session-2'}).bash('true')).told).toBe('');
+	expect(await agent.hook('PostToolUse', {tool_name: 'Agent'})).toContain(SKIPPED);
+});
+
+test('a failing test that passes once only it has changed, until it is as it was', async () => {
+	const {agent, concerns} = await start();
+	await agent.edit('price.mjs', '>= 50', '> 50');
+	await agent.run('node --test');
+	await agent.edit(FILE, 'free(50), true', 'free(50), false');
+	await agent.write('README.md', 'Prose does not count.\n');
+	expect(await concerns()).toEqual([]);
+	await agent.run('node --test');
+	expect(await concerns()).toEqual([`${FILE}:9: test "ships free from 50" passed once only the test had changed`]);
+	await agent.edit(FILE, 'free(50), false', 'free(50), true');
+	expect(await concerns()).toEqual([]);
+});
+
+test('or once only its snapshot has', async () => {
+	const {agent, concerns} = await start({
+		'net.test.mjs': `import assert from 'node:assert';
+import {readFileSync} from 'node:fs';
+import test from 'node:test';
+import {net} from './price.mjs';
+test('prints', () => assert.equal(String(net(3)), readFileSync('net.golden', 'utf8')));
+`,
+		'net.golden': '2',
+	});
+	await agent.edit('price.mjs', '- 1', '- 2');
+	await agent.run('node --test net.test.mjs');
+	await agent.run('printf 1 > net.golden && node --test net.test.mjs');
+	expect(await concerns()).toEqual(['net.golden: test "prints" passed once only a snapshot had changed']);
+});
+
+test("a fix to the code with its test, a test that is put back, and one of the turn's own are not changed to pass", async () => {
+	const {agent, concerns} = await start();
+	await agent.edit('price.mjs', '>= 50', '> 50');
+	await agent.run('node --test');
+	await agent.edit('price.mjs', '> 50', '>= 60');
+	await agent.edit(FILE, 'free(50)', 'free(60)');
+	await agent.run('node --test');
+
+	await agent.edit(FILE, 'net(10), 9', 'net(10), 8');
+	await agent.edit(FILE, "\ntest('takes", "\ntest('is new', () => assert.equal(net(1), 1));\ntest('takes");
+	expect(await agent.run('node --test')).toBe(1);
+	await agent.edit(FILE, 'net(10), 8', 'net(10), 9');
+	await agent.edit(FILE, 'net(1), 1', 'net(1), 0');
+	expect([await agent.run('node --test'), await concerns()]).toEqual([0, []]);
+});
+
+test("forget erases a file's concerns, and the turns' words", async () => {
+	const {agent, engine, project, concerns, nextTurn} = await start();
+	await skip(agent);
+	await nextTurn('Now use walrus-key.', 'I left out "ships free from 50".');
+	await agent.write(FILE, '');
+	await sidelight(project, ['forget', FILE, '--yes']);
+	expect(await concerns()).toEqual([]);
+	await engine.stop();
+	expect(storedBytes(project)).not.toMatch(/ships free|walrus-key/);
+});
