@@ -4,7 +4,7 @@ import type {SyntaxNode} from '../../system/syntax-trees.js';
 import {
 	type FoundSuppression,
 	nearestNode,
-	nodesUpFrom,
+	nodeBeyond,
 	spanOfNode,
 	surroundingsOf,
 	type UntypedName,
@@ -57,7 +57,7 @@ function fromCast(type: SyntaxNode, list: SyntaxNode): FoundSuppression | undefi
 	const call = list.parent;
 	const isCast = lastNameOf(call?.childForFieldName('function'))?.text === 'cast';
 	if (!call || !isCast || !list.firstNamedChild?.equals(type)) return undefined;
-	const holder = [...nodesUpFrom(call)].find(node => !/^(call|attribute|subscript|await)$/.test(node.type));
+	const holder = nodeBeyond(call, /^(call|attribute|subscript|await)$/);
 	const givesType = holder?.type === 'assignment' && !holder.childForFieldName('type');
 	return {
 		label: 'cast(Any)',

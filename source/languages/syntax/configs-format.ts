@@ -71,7 +71,7 @@ const level = scale(
 
 /** A level, alone or with the rule's options. */
 export const ruleLevel: Policy = value => {
-	const {level: named, priority: _, fix: __, ...others} = asFields(value);
+	const {level: named, priority: _priority, fix: _fix, ...others} = asFields(value);
 	if (isFields(value) && named === undefined) return anyChange(value);
 	const [first, ...options] = isFields(value) ? [named, ...Object.entries(others)] : [value].flat();
 	return joinedStrictness([level(first), ...options.map(anyChange)]);

@@ -70,7 +70,7 @@ const recipes: Policy = text => {
 function preCommitHooks(text: string) {
 	const {repos, files, exclude} = yamlTable(text);
 	const hooks = tablesIn(repos).flatMap(repo => tablesIn(repo.hooks));
-	const settings = hooks.map(({additional_dependencies: _, name: __, ...hook}) => [`${hook.id}`, hook]);
+	const settings = hooks.map(({additional_dependencies: _packages, name: _name, ...hook}) => [`${hook.id}`, hook]);
 	return {files, exclude, hooks: Object.fromEntries(settings)};
 }
 

@@ -50,6 +50,12 @@ export function readStrictness({read, policies}: ConfigFormat, text: string): Ma
 			}
 		}
 	}
-	visit(read(plainText(text)), [], ['']);
+	try {
+		visit(read(plainText(text)), [], ['']);
+	} catch (error) {
+		// It is nested too deeply to read, or a YAML alias holds itself.
+		if (error instanceof RangeError) return new Map([['', anyChange(text)]]);
+		throw error;
+	}
 	return new Map(Array.from(parts, ([name, each]) => [name, joinedStrictness(each)]));
 }

@@ -72,6 +72,12 @@ export function nearestNode(node: SyntaxNode | null, type: RegExp): SyntaxNode |
 	return undefined;
 }
 
+/** The nearest node above this one that is not of these types. */
+export function nodeBeyond(node: SyntaxNode, passed: RegExp): SyntaxNode | undefined {
+	for (const each of nodesUpFrom(node.parent)) if (!passed.test(each.type)) return each;
+	return undefined;
+}
+
 /** An expression's statement, and the part of that which is checked as one with it: an argument, say. */
 export function surroundingsOf(
 	node: SyntaxNode,

@@ -19,17 +19,47 @@ export interface StandingProblem {
 
 type Untyped = UntypedName & {suppression: Suppression};
 
-/** One that covers more lines is tried for every problem, and not listed under each line. */
+/** What covers more lines is found for every line, and not listed under each. */
 const MOST_LINES_LISTED = 100;
 
+/** Finds the items that may lie at an offset, without going through all. */
+function indexByLine<Item>(items: readonly Item[], lined: LinedText, spanOf: (item: Item) => TextSpan) {
+	const byLine = new Map<number, Item[]>();
+	const wide: Item[] = [];
+	for (const item of items) {
+		const {start, end} = spanOf(item);
+		const [first, last] = [lined.lineAt(start), lined.lineAt(end)];
+		if (last - first > MOST_LINES_LISTED) wide.push(item);
+		else for (let line = first; line <= last; line++) addTo(byLine, line, item);
+	}
+	return (offset: number): Item[] => (byLine.get(lined.lineAt(offset)) ?? []).concat(wide);
+}
+
+const withStatement = ({covers, statement = covers}: Suppression): TextSpan => ({
+	start: Math.min(covers.start, statement.start),
+	end: Math.max(covers.end, statement.end),
+});
+
 const hides = (suppression: Suppression, found: LspDiagnostic) => suppression.hides(found, suppression.rules);
+
+function namesUsed(
+	{message}: LspDiagnostic,
+	lined: LinedText,
+	place: number,
+	named: (word: string) => Untyped[],
+): Untyped[] {
+	const inCode = wordsAround(lined, place).flatMap(({text, start}) =>
+		named(text).filter(({role}) => role !== 'callee' || start < place),
+	);
+	const inMessage = (message.match(/[\w$]+/g) ?? []).flatMap(named).filter(({role}) => role === 'type');
+	return [...inCode, ...inMessage];
+}
 
 export class Hiding {
 	readonly #change: ChangedText;
 	readonly #alignment: Alignment;
 	readonly #added: readonly Suppression[];
-	readonly #byLine = new Map<number, Suppression[]>();
-	readonly #wide: Suppression[] = [];
+	readonly #addedNear: (offset: number) => Suppression[];
 	readonly #withModules: Suppression[];
 	readonly #byName: Map<string, Untyped[]>;
 
@@ -37,13 +67,7 @@ export class Hiding {
 		this.#change = change;
 		this.#alignment = alignment;
 		this.#added = added;
-		for (const suppression of added) {
-			const {covers, statement = covers} = suppression;
-			const first = alignment.after.lineAt(Math.min(covers.start, statement.start));
-			const last = alignment.after.lineAt(Math.max(covers.end, statement.end));
-			if (last - first > MOST_LINES_LISTED) this.#wide.push(suppression);
-			else for (let line = first; line <= last; line++) addTo(this.#byLine, line, suppression);
-		}
+		this.#addedNear = indexByLine(added, alignment.after, withStatement);
 		this.#withModules = added.filter(({modules}) => modules?.length);
 		const isNew = (start?: number) =>
 			start !== undefined && alignment.insertedIn({start, end: start + 1}).length > 0;
@@ -53,6 +77,10 @@ export class Hiding {
 			({name}) => name,
 		);
 	}
+
+	readonly #namesakesNear = memoized((name: string) =>
+		indexByLine(this.#byName.get(name) ?? [], this.#alignment.after, ({scope}) => scope),
+	);
 
 	/** Other edits may lie between a problem's text and this one. */
 	readonly #alignmentFrom = memoized((text: string) => {
@@ -88,7 +116,7 @@ export class Hiding {
 		const alignment = this.#alignmentFrom(text);
 		const place = placeAfter(spanOfProblem(diagnostic, alignment.before), alignment);
 		if (place === undefined) return undefined;
-		const near = [...(this.#byLine.get(alignment.after.lineAt(place)) ?? []), ...this.#wide];
+		const near = this.#addedNear(place);
 		const covering = near.find(each => spanHolds(each.covers, place) && hides(each, diagnostic));
 		if (covering) return covering;
 
@@ -100,9 +128,11 @@ export class Hiding {
 		);
 		if (inStatement || this.#byName.size === 0) return inStatement;
 		const newWords = this.#newWordsIn(lineAround(alignment.after, place), alignment);
-		return this.#namesUsed(diagnostic, alignment.after, place).find(
-			({name, scope}) => spanHolds(scope, place) && newWords.every(word => word.text === name),
-		)?.suppression;
+		const named = (word: string) =>
+			this.#byName.has(word) && newWords.every(({text}) => text === word) ? this.#namesakesNear(word)(place) : [];
+		const used = namesUsed(diagnostic, alignment.after, place, named);
+		return used.find(({scope, suppression}) => spanHolds(scope, place) && hides(suppression, diagnostic))
+			?.suppression;
 	}
 
 	#inOther({path, diagnostic, text}: StandingProblem): Suppression | undefined {
@@ -115,17 +145,8 @@ export class Hiding {
 			const isOwnerNamed = owner !== undefined && diagnostic.message.includes(owner);
 			return isOwnerNamed || imported.has(owner ?? name) || imported.has(parse(this.#change.path).name);
 		};
-		return this.#namesUsed(diagnostic, lined, spanOfProblem(diagnostic, lined).start).find(isKnown)?.suppression;
-	}
-
-	#namesUsed(diagnostic: LspDiagnostic, lined: LinedText, place: number): Untyped[] {
-		const named = (word: string) => this.#byName.get(word) ?? [];
-		const inCode = wordsAround(lined, place).flatMap(({text, start}) =>
-			named(text).filter(({role}) => role !== 'callee' || start < place),
-		);
-		const inMessage = (diagnostic.message.match(/[\w$]+/g) ?? [])
-			.flatMap(named)
-			.filter(({role}) => role === 'type');
-		return [...inCode, ...inMessage].filter(({suppression}) => hides(suppression, diagnostic));
+		const place = spanOfProblem(diagnostic, lined).start;
+		const used = namesUsed(diagnostic, lined, place, word => this.#byName.get(word) ?? []);
+		return used.find(name => isKnown(name) && hides(name.suppression, diagnostic))?.suppression;
 	}
 }

@@ -123,3 +123,8 @@ test('what is stored holds no value, and is asked only about its own settings', 
 	expect(isStillLoosened(loosening, '{"exclude": ["a.*"]}')).toBe(true);
 	expect(isStillLoosened(loosening, options('"strict": false'))).toBe(false);
 });
+
+test('a config that cannot be read to its end counts', () => {
+	expect(loosenedSettings(markedEdit('.eslintrc.yml', '«¦rules: &a\n  b: *a»'))).toEqual(['']);
+	expect(loosenedSettings(markedEdit('tsconfig.json', `«¦${'{"a":'.repeat(20_000)}»`))).toEqual(['']);
+});

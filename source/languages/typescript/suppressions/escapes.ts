@@ -3,7 +3,7 @@ import type {SyntaxNode} from '../../../system/syntax-trees.js';
 import {
 	type FoundSuppression,
 	nearestNode,
-	nodesUpFrom,
+	nodeBeyond,
 	type SuppressionKind,
 	spanOfNode,
 	surroundingsOf,
@@ -32,15 +32,13 @@ const TYPE_HOLDER =
 	/^(type_annotation|type_alias_declaration|type_parameter|conditional_type)$|_expression$|^type_assertion$/;
 
 function namesGiven(expression: SyntaxNode): UntypedName[] {
-	const holder = nodesAbove(expression).find(({type}) => !TRANSPARENT.test(type));
+	const holder = nodeBeyond(expression, TRANSPARENT);
 	if (!holder || holder.childForFieldName('type')) return [];
 	if (/^(variable_declarator|public_field_definition)$/.test(holder.type))
 		return namesDeclaredBy(holder, 'value', true);
 	const callable = /^(return_statement|arrow_function)$/.test(holder.type) && nearestNode(holder, CALLABLE);
 	return callable && !callable.childForFieldName('return_type') ? namesOfResult(callable) : [];
 }
-
-const nodesAbove = (node: SyntaxNode) => [...nodesUpFrom(node.parent)];
 
 function inExpression(kind: SuppressionKind, words: SyntaxNode, expression: SyntaxNode): FoundSuppression {
 	const around = surroundingsOf(expression, SURROUNDINGS);
@@ -62,7 +60,7 @@ function inAnnotation(keyword: SyntaxNode, declaration: SyntaxNode, isBare: bool
 }
 
 function isCastAgain(cast: SyntaxNode): boolean {
-	const outer = nodesAbove(cast).find(({type}) => type !== 'parenthesized_expression');
+	const outer = nodeBeyond(cast, /^parenthesized_expression$/);
 	return outer?.type === 'as_expression' || outer?.type === 'type_assertion';
 }
 

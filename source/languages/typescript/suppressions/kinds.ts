@@ -8,6 +8,7 @@ type Hides = SuppressionKind['hides'];
 const UNRESOLVED = [2304, 2305, 2307, 2503, 2552, 2580, 2582, 2591, 2593, 2614, 2724, 2792, 7016];
 /** Unused or unreachable code, and a wrong number of arguments. */
 const BEYOND_TYPES = [2554, 2555, 2578, 6133, 6138, 6192, 6196, 6198, 7027];
+const UNANNOTATED = [7005, 7006, 7008, 7010, 7011, 7019, 7031, 7034];
 const UNASSIGNED = [2454, 2564];
 
 /** The compiler's findings have numbers, whichever tool passes them on. */
@@ -25,8 +26,7 @@ export function isAboutTypes(found: LspDiagnostic): boolean {
 
 /** Leaves out a missing annotation, to which a type such as `any[]` is a fair answer. */
 export const isMismatch = (found: LspDiagnostic): boolean =>
-	isAboutTypes(found) &&
-	!/implicitly has (an |type |return type )'any(\[\])?' ?(type\.|in|bec)/.test(found.message);
+	isAboutTypes(found) && !UNANNOTATED.includes(Number(found.code));
 
 export const isAboutNull = (found: LspDiagnostic): boolean =>
 	isAboutTypes(found) && (/\b(null|undefined)\b/.test(found.message) || isUnassigned(found));
