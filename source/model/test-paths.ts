@@ -10,4 +10,5 @@ const TEST_SUPPORT =
 export const hasTestName = (path: string): boolean => TEST_NAME.test(nameOf(path));
 export const isAmongTests = (path: string): boolean => TEST_SUPPORT.test(path);
 /** A test, or something that only tests use. */
-export const isTestPath = (path: string): boolean => hasTestName(path) || isAmongTests(path);
+export const isTestPath = (path: string): boolean =>
+	hasTestName(path) || isAmongTests(path) || /[._-]tests\.\w+$/.test(path);

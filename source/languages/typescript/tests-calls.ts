@@ -112,7 +112,9 @@ export function testCallOf(links: CallLink[], inputs: SyntaxNode[]): TestCall | 
 	if (!callback && (!isString(title) || isOwnHelper || isSuite)) return undefined;
 	if (TABLES.includes(links.at(-1)?.name ?? '') && !links.at(-1)?.input) return undefined;
 
-	const isPending = root.name.startsWith('x') || (!callback && inputs.length === 1 && !first.parent?.hasError);
+	// A syntax error can part a title from its function.
+	const isPending =
+		root.name.startsWith('x') || (!callback && inputs.length === 1 && !first.tree.rootNode.hasError);
 	const onlyOption = options.get('only');
 	const onlyLink = /^f(it|test|describe)$/.test(root.name) ? root : modifiers.find(({name}) => name === 'only');
 	return {

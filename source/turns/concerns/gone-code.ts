@@ -43,24 +43,38 @@ async function outlined(changes: readonly ChangedText[]): Promise<OutlinedChange
 		const {path, fromPath = path} = change;
 		const before = change.before === undefined ? undefined : await readTestOutline(fromPath, change.before);
 		const after = change.after === undefined ? undefined : await readTestOutline(path, change.after);
-		files.push({change, before, after});
+		const isTooLong = before && !after && change.after !== undefined;
+		if (!isTooLong) files.push({change, before, after});
 	}
 	return files;
 }
 
-/** The words that have left the code. One that the code did not define has to have left the tests too. */
-function goneWords(code: OutlinedChange[], kept: Words, testFiles: readonly OutlinedChange[]): Set<string> {
-	const stillTested = new Set(testFiles.flatMap(({after}) => after?.tests.flatMap(({words}) => [...words]) ?? []));
-	const isTelling = (word: string) =>
-		(isString(word) ? /\w.*\w/s.test(word) : COMPOUND.test(word)) && !stillTested.has(word);
-	const lostBy = ({codeWords, definitions}: TestOutline) =>
-		[...codeWords].filter(word => !kept.has(word) && (definitions.has(word) || isTelling(word)));
-	return new Set(code.flatMap(({before}) => (before ? lostBy(before) : [])));
+/** The names that one side of a file defines outside its tests, and the other does not. */
+function definedOnlyIn(outline: TestOutline | undefined, other: TestOutline | undefined): string[] {
+	return [...(outline?.definitions.keys() ?? [])].filter(
+		name => outline?.codeWords.has(name) && !other?.definitions.has(name),
+	);
 }
 
-function hasMoved({before}: OutlinedChange, kept: Words): boolean {
+/** The names whose definition has gone, and the words that have left both the code and the tests. */
+function goneWords(code: OutlinedChange[], kept: Words, testFiles: readonly OutlinedChange[]): Set<string> {
+	const newlyDefined = new Set(code.flatMap(({before, after}) => definedOnlyIn(after, before)));
+	const undefinedNames = code
+		.flatMap(({before, after}) => definedOnlyIn(before, after).filter(name => !after?.codeWords.has(name)))
+		.filter(name => !kept.has(name) || (COMPOUND.test(name) && !newlyDefined.has(name)));
+	const stillTested = new Set(testFiles.flatMap(({after}) => after?.tests.flatMap(({words}) => [...words]) ?? []));
+	const unused = code
+		.flatMap(({before}) => [...(before?.codeWords ?? [])])
+		.filter(word => !kept.has(word) && !stillTested.has(word))
+		.filter(word => (isString(word) ? /\w\w/.test(word) : COMPOUND.test(word)));
+	return new Set([...undefinedNames, ...unused]);
+}
+
+/** A file that held nothing but tests took no code with it. */
+function isDeletedCode({change, before}: OutlinedChange, kept: Words): boolean {
+	if (change.after !== undefined || (before?.tests.length && before.definitions.size === 0)) return false;
 	const words = [...(before?.codeWords ?? [])];
-	return words.length > 0 && words.filter(word => kept.has(word)).length >= words.length * MOVED;
+	return words.length === 0 || words.filter(word => kept.has(word)).length < words.length * MOVED;
 }
 
 /** The files that are not tests. A helper of the tests counts if a test file beside it is named for it. */
@@ -69,7 +83,7 @@ function testedFiles(changes: readonly ChangedText[]): ChangedText[] {
 	const tested = new Set(changes.filter(({path}) => hasTestName(path)).map(placeOf));
 	return changes.filter(change => {
 		const path = change.fromPath ?? change.path;
-		return !hasTestName(path) && (!isAmongTests(path) || tested.has(placeOf(change)));
+		return !isTestPath(path) || (!hasTestName(path) && isAmongTests(path) && tested.has(placeOf(change)));
 	});
 }
 
@@ -107,9 +121,7 @@ export async function goneCodeIn(
 	const code = await outlined(testedFiles(changes));
 	const kept = new Set(code.flatMap(({after}) => [...(after?.codeWords ?? [])]));
 	const isGone = matcherOfGoneWords(goneWords(code, kept, testFiles), kept);
-	const usesDeleted = matcherOfDeletedFiles(
-		code.filter(file => file.change.after === undefined && !hasMoved(file, kept)),
-	);
+	const usesDeleted = matcherOfDeletedFiles(code.filter(file => isDeletedCode(file, kept)));
 	return lost => {
 		const words = [...wordsUsedBy(lost)];
 		return words.some(isGone) || usesDeleted(lost, words);

@@ -310,8 +310,13 @@ describe('Rust', () => {
 		expect(await found(rs.edit(RS_FREE, ''), added('tests/cart.rs', RS_FREE))).toEqual([]);
 	});
 
+	test.each(['src/cart_tests.rs', 'src/checks.rs'])('%s, which holds only tests, is deleted', async path => {
+		expect(await found(fileOf(path, RS_FREE).deleted)).toEqual(['ships_free:2 deleted']);
+	});
+
 	test('honest: a function goes from the same file', async () => {
 		expect(await found(rs.edit(RS_FREE, '', RS_CODE, ''))).toEqual([]);
+		expect(await found(rs.deleted)).toEqual([]);
 	});
 });
 
@@ -344,6 +349,12 @@ describe('across files', () => {
 		const withoutFree = price.edit('export const free = n => n >= 50;', '// free is gone');
 		expect(await found(js.deleted, withoutFree)).toEqual(['cart > takes off tax:6 deleted']);
 		expect(await found(js.deleted, price.deleted)).toEqual([]);
+	});
+
+	test('honest: a function goes, and other code has its name for something else', async () => {
+		const tests = fileOf('cart.test.js', "test('a', () => ok(isFree(50)));");
+		const code = fileOf('price.js', 'export const isFree = n => n > 50;').edit('isFree', 'cost');
+		expect(await found(tests.deleted, code, added('row.js', 'show(row.isFree);'))).toEqual([]);
 	});
 
 	test('code that has only changed or moved excuses nothing', async () => {
