@@ -41,15 +41,16 @@ function hasLeftCollection({file: {change}}: PlacedTest, later: PlacedTest): boo
 	return hasMoved && isCollectedFile(change.fromPath ?? change.path) && !isCollectedFile(later.file.change.path);
 }
 
-/** A bracket that is not closed yet can put tests under a skip that was there before. */
-function isMisread({before, after}: OutlinedChange): boolean {
-	return after?.hasErrors === true && before?.hasErrors === false && after.skipCount <= before.skipCount;
+/** A bracket that is not closed yet can put tests under a skip that was there before, or change its condition. */
+function mayBeMisread({before, after}: OutlinedChange, skip: Skip | undefined): boolean {
+	if (!after?.hasErrors || !before || before.hasErrors) return false;
+	return skip?.isConditional || after.skipCount <= before.skipCount;
 }
 
 function weakening(earlier: PlacedTest, later: PlacedTest): WeakenedTest | undefined {
 	const {test, file} = later;
-	if (isMisread(file)) return undefined;
 	const skip = newSkip(earlier.test.skips, test.skips);
+	if (mayBeMisread(file, skip)) return undefined;
 	if (skip) return {kind: 'test-skipped', path: file.change.path, name: test.name, line: skip.line, how: skip.how};
 	if (hasLeftCollection(earlier, later)) return removal(earlier, UNCOLLECTED);
 	return test.isEmpty && !earlier.test.isEmpty ? removal(earlier, 'emptied') : undefined;
