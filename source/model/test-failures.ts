@@ -50,7 +50,8 @@ function follow(runs: readonly TestRun[]): Followed {
 	const mended: FailedRun[] = [];
 	for (const run of runs) {
 		open = open.map(each => after(each, run, mended)).filter(each => each.hasUnnamed || each.failures.length > 0);
-		if (run.result === 'failed') open.push({run, failures: run.failures, hasUnnamed: hasUnnamedFailure(run)});
+		if (run.result === 'failed' && !run.reach?.isSettled)
+			open.push({run, failures: run.failures, hasUnnamed: hasUnnamedFailure(run)});
 	}
 	return {standing: open.map(({run, failures}) => ({run, failures})), mended};
 }

@@ -80,13 +80,9 @@ function isSeenToPass(later: TestReach, earlier: TestReach, failure: TestFailure
 				earlier.selections.some(other => later.selections.every(own => leavesNothingOut(own, other, failure)))
 			);
 		if (!isSameTest(pass, failure)) return false;
+		if (pass.file || !file?.includes('/')) return true;
 		// Tests in two files can have one name.
-		return (
-			!!pass.file ||
-			!file ||
-			!file.includes('/') ||
-			later.selections.some(own => own.paths.length === 0 || holdsFile(own, file))
-		);
+		return later.selections.some(own => own.paths.length === 0 || holdsFile(own, file));
 	});
 }
 

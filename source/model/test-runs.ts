@@ -43,6 +43,8 @@ export interface TestReach {
 	seen: 'all' | 'end' | 'part';
 	/** The tests, and whole files, that were failing before and that it printed as passed. */
 	passes: TestFailure[];
+	/** For a run whose names have been erased: none of its failures stood by then. */
+	isSettled?: boolean;
 }
 
 export interface TestRun {

@@ -127,7 +127,7 @@ export class Attribution {
 		// The hook after a command gives the folder that it has moved to.
 		const files = filesNamedBy(this.log.root, call) ?? earlier?.files;
 		if (!files) return;
-		const known = {changed: new Set<string>(), ...earlier, ...call, ...state, files};
+		const known = {changed: new Set<string>(), ...earlier, ...call, ...state, files, exit: undefined};
 		this.#calls.set(call.toolUseId, known);
 		this.#rematch(known);
 	}

@@ -54,7 +54,7 @@ function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 		waiting = waiting.filter(({text}) => !quotes(text, SHORTEST_QUOTE.comment));
 	}
 	sql.exec('UPDATE edits SET command = NULL WHERE command NOT NULL');
-	testRuns.replace(runs.map(run => ({...run, output: '', failures: [], reach: null})));
+	testRuns.keepWithoutTexts(runs);
 	comments.replace(waiting);
 	sealStoredMessages(store);
 }

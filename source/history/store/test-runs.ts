@@ -1,11 +1,12 @@
 /** The agents' latest runs of the tests. Invariant: a run with a failure that stands is never dropped. */
 
 import {standingFailures} from '../../model/test-failures.js';
-import type {TestRun} from '../../model/test-runs.js';
+import type {TestReach, TestRun} from '../../model/test-runs.js';
 import type {Sql} from './sql.js';
 
 const KEPT_RUNS = 1000;
 const KEPT_OUTPUTS = 100;
+const SETTLED: TestReach = {runners: [], selections: [], seen: 'part', passes: [], isSettled: true};
 
 const RUN = `json_object('toolUseId', tool_use_id, 'sessionId', session_id, 'agentId', agent_id, 'command', command,
 	'folder', folder, 'result', result, 'output', output, 'time', time, 'editId', edit_id,
@@ -26,14 +27,24 @@ export class TestRunTable {
 		this.sql.run(`UPDATE test_runs SET output = '' WHERE output != '' AND rowid IN (${OLDER})`, KEPT_OUTPUTS);
 		if (this.sql.value(OLDER, KEPT_RUNS) === undefined) return;
 		const runs = this.all();
-		const standing = new Set(standingFailures(runs).map(({run}) => run));
-		for (const old of runs.slice(0, -KEPT_RUNS))
-			if (!standing.has(old)) this.sql.run('DELETE FROM test_runs WHERE tool_use_id = ?', old.toolUseId);
+		const standing = new Map(standingFailures(runs).map(({run, failures}) => [run, failures]));
+		for (const old of runs.slice(0, -KEPT_RUNS)) {
+			const failures = standing.get(old);
+			if (failures?.length === old.failures.length) continue;
+			this.sql.run('DELETE FROM test_runs WHERE tool_use_id = ?', old.toolUseId);
+			if (!failures) continue;
+			// The runs that mended its other failures will go too, and those must not come back.
+			const failed = old.failed && old.failed - (old.failures.length - failures.length);
+			this.#insert({...old, failed, failures});
+		}
 	}
 
-	replace(runs: readonly TestRun[]): void {
+	/** Keeps only these, without their outputs and the names of their tests. */
+	keepWithoutTexts(kept: readonly TestRun[]): void {
+		const standing = new Set(standingFailures(this.all()).map(({run}) => run.toolUseId));
 		this.sql.exec('DELETE FROM test_runs');
-		for (const run of runs) this.#insert(run);
+		for (const run of kept)
+			this.#insert({...run, output: '', failures: [], reach: standing.has(run.toolUseId) ? null : SETTLED});
 	}
 
 	#insert(run: TestRun): void {

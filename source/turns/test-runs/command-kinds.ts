@@ -9,7 +9,7 @@ const TAKES_VALUE =
 /** To these `-s` means silent. To others, such as `timeout` and `mvn`, it takes a value. */
 const SILENT_BY_S = /^(npm|pnpm|yarn|bun|make|task)$/;
 const RUNS_NO_TESTS =
-	/^(--help|--version|--collect-only|--co|--list|--listTests|--no-run|--watch|--watchAll|--dry-run)$/;
+	/^(--help|--version|--collect-only|--co|--list|--listTests|--watch|--watchAll|--dry-run|-list|-DskipTests)$/;
 
 const WRAPPERS =
 	/^(?:(?:env|time|nice|sudo|command|xargs|cross-env|xvfb-run|corepack|npx|pnpx|bunx|uvx|python[\d.]*|g?timeout \S+|(?:npm|pnpm|yarn|bundle|mise) (?:exec|dlx|x)|(?:uv|poetry|pipenv|pdm|hatch|pixi|coverage) run) )*/;
@@ -42,8 +42,13 @@ export function essence(words: readonly string[]): string {
 	return unwrapped.replace(/^\S*\//, '');
 }
 
+const declinesTests = (words: readonly string[]): boolean => words.some(word => RUNS_NO_TESTS.test(word));
+
+export const onlyBuildsTests = (words: readonly string[]): boolean =>
+	words.includes('--no-run') || (words.includes('-c') && essence(words).startsWith('go test'));
+
 export function runsTests(words: readonly string[]): boolean {
-	if (words.some(word => RUNS_NO_TESTS.test(word))) return false;
+	if (declinesTests(words) || onlyBuildsTests(words)) return false;
 	const command = essence(words);
 	return TESTS.test(command) || (/^(node|tsx)( |$)/.test(command) && words.includes('--test'));
 }
@@ -70,7 +75,7 @@ const CHORES = new RegExp(
 	].join('|')})(?: |$)`,
 );
 const OTHER_CHECKS = /\b(?:lint|eslint|fmt|gofmt|format|prettier|typecheck|vet|clippy|ruff|mypy|install)\b/;
-const INTERPRETER = /^(?:python[\d.]*|node|ruby|deno|bun)$/;
+const INTERPRETER = /^(?:python[\d.]*|node|ruby|deno|bun|sh|bash)$/;
 const ELSEWHERE = /^(?:(?:docker|podman|kubectl|docker-compose)\b.* (?:exec|run)|ssh) /;
 
 /** The commands of `sh -c`. */
@@ -99,7 +104,7 @@ export function isChore(words: readonly string[]): boolean {
 }
 
 export const mayRunTests = (words: readonly string[]): boolean =>
-	!isChore(words) && !quotesText(words) && !QUOTES.test(essence(words));
+	!isChore(words) && !quotesText(words) && !QUOTES.test(essence(words)) && !declinesTests(words);
 
 /** Of several commands in a line, the one with the most is taken to have run the tests. */
 export function testLikeness(words: readonly string[]): number {

@@ -12,6 +12,9 @@ const TEST_SCRIPT_FAILED =
 	/^\[test[^\]]*\] ERROR task failed|^make.*\*\*\* \[.*\btest\S*\] Error|Test failed\. +See above|Lifecycle script `test\S*` failed/m;
 const SCRIPT_FAILED =
 	/ERROR task failed|^make.*\*\*\* |ELIFECYCLE|ERR_PNPM_|ERROR +run failed|^npm (?:error|ERR!) /m;
+/** A mistake in the command, from the shell, npm, make, mise and several runners. No test has failed. */
+const MISTAKEN =
+	/\bcd:.*no such file|Missing script:|No rule to make target|mise ERROR no tasks? |No test files found|No tests found|^Could not find '|(?:unknown|unrecognized|unexpected) (?:option|argument)|flag provided but not defined/im;
 
 export interface RunFacts {
 	command: TestCommand;
@@ -25,13 +28,17 @@ function visibleOf({command, exit, reading}: RunFacts): Visible {
 	if (exit.isCut) return 'part';
 	const lines = exit.output.trim().split('\n').length;
 	const failureLines = reading.runners.map(runner => runner.failureLines);
-	return leastVisible(
+	const visible = leastVisible(
 		command.steps.map(({filters}) => (filters ? visibleThrough(filters, lines, failureLines) : 'part')),
 	);
+	const isSummaryCut = reading.runners.some(({summaryStart}) => summaryStart?.test(exit.output) === false);
+	return visible === 'end' && isSummaryCut ? 'part' : visible;
 }
 
-const isOnePackage = ({selections}: RunFacts): boolean =>
-	selections.every(({runner, paths}) => runner && paths.length === 1 && !paths[0]?.endsWith('...'));
+function isOnePackage({selections: [selection, ...others]}: RunFacts): boolean {
+	const [path, ...more] = selection?.runner ? selection.paths : [];
+	return path !== undefined && !path.endsWith('...') && others.length + more.length === 0;
+}
 
 /** Whether one final word can pass while another, which is not in sight, fails. */
 function hasParts(facts: RunFacts): boolean {
@@ -40,12 +47,22 @@ function hasParts(facts: RunFacts): boolean {
 }
 
 /** Whether the runners have all come to an end, and nothing after that speaks of a failure. */
-function endsWell({command, exit, reading}: RunFacts): boolean {
+function endsWell({command, exit, reading, selections}: RunFacts): boolean {
 	const isHidden = !command.otherMeansFailure && !command.mayNotStart && command.isLast;
 	const hasScriptFailed = TEST_SCRIPT_FAILED.test(exit.output) || (isHidden && SCRIPT_FAILED.test(exit.output));
 	const hasExitedBadly = !!exit.code && (command.otherMeansFailure || STOPPED.includes(exit.code));
-	const hasEnded = reading.isFinished && reading.endings >= command.steps.length;
+	const hasEnded = reading.isFinished && reading.endings >= selections.length;
 	return hasEnded && !reading.hasFailed && !hasScriptFailed && !hasExitedBadly;
+}
+
+/** Whether a failure would have shown. */
+function isEnoughSeen(facts: RunFacts, visible: Visible): boolean {
+	if (facts.exit.isCut) return false;
+	if (isOnePackage(facts)) return true;
+	if (!hasParts(facts)) return visible !== 'part';
+	// Without a word for the whole, a run that was stopped looks like one that has ended.
+	const mayBeStopped = facts.command.steps.some(({words}) => words.includes('timeout'));
+	return (visible === 'all' || visible === 'failures') && !mayBeStopped;
 }
 
 function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {
@@ -54,17 +71,13 @@ function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {
 	if (reading.hasFailed) return isTrustedZero && command.quotes ? 'unknown' : 'failed';
 	if (reading.isIdle) return 'unknown';
 	if (isTrustedZero) return 'passed';
-	if (endsWell(facts)) {
-		const mayBeStopped = command.steps.some(({words}) => words.includes('timeout'));
-		const isOneWord = visible === 'end' || (visible === 'part' && !exit.isCut && isOnePackage(facts));
-		const isInSight = visible === 'all' || visible === 'failures';
-		return (hasParts(facts) ? isInSight && !mayBeStopped : isInSight || isOneWord) ? 'passed' : 'unknown';
-	}
+	if (endsWell(facts)) return isEnoughSeen(facts, visible) ? 'passed' : 'unknown';
 	// A script can fail at something else after its tests have passed.
 	const isScript = facts.selections.some(({script, runner}) => script || !runner);
 	if (!command.isKnown || (reading.isFinished && isScript)) return 'unknown';
+	if (MISTAKEN.test(exit.output)) return 'unknown';
 	if (TEST_SCRIPT_FAILED.test(exit.output)) return 'failed';
-	const hasStarted = !command.mayNotStart || reading.runners.length > 0;
+	const hasStarted = reading.runners.length > 0 || !command.mayNotStart;
 	const hasFailed = !!exit.code && !STOPPED.includes(exit.code) && command.otherMeansFailure;
 	return hasFailed && hasStarted ? 'failed' : 'unknown';
 }
@@ -74,6 +87,7 @@ export function judgeRun(facts: RunFacts): {result: TestRun['result']; seen: Tes
 	const visible = visibleOf(facts);
 	const result = resultOf(facts, visible);
 	if (command.isOnOtherFiles) return {result: result === 'failed' ? result : 'unknown', seen: 'part'};
+	if (result === 'passed' && command.onlyBuilds) return {result: 'unknown', seen: 'end'};
 	if (result === 'passed') return {result, seen: 'all'};
 	if (result === 'unknown') {
 		// npm goes on after a workspace has failed, and does not say so at the end.

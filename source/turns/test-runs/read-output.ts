@@ -2,9 +2,9 @@
 import type {TestFailure} from '../../model/test-runs.js';
 import type {OutputStream} from './output-streams.js';
 import {TEST_RUNNERS} from './runners/registry.js';
-import type {RunnerReport, Summary, TestRunner} from './runners/runner.js';
+import type {RunnerReport, TestCounts, TestRunner} from './runners/runner.js';
 
-export interface OutputReading extends Summary {
+export interface OutputReading extends TestCounts {
 	/** Empty if it holds no report. */
 	runners: TestRunner[];
 	failures: TestFailure[];
@@ -29,7 +29,7 @@ function withoutRepeats(tests: TestFailure[]): TestFailure[] {
 	return [...new Map(own.map(test => [`${test.file}\n${test.name}`, test])).values()];
 }
 
-function sumOf(summaries: Summary[], count: keyof Summary): number | null {
+function sumOf(summaries: TestCounts[], count: keyof TestCounts): number | null {
 	const known = summaries.map(summary => summary[count]).filter(amount => amount !== null);
 	const sum = known.reduce((total, amount) => total + amount, 0);
 	// Packages without tests have counts even where the others have none.

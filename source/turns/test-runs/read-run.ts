@@ -1,8 +1,7 @@
 /** Makes a test run of a shell line and its output. */
-import {join} from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
 import type {CommandExit} from '../../model/agent-events.js';
-import {standingFailures} from '../../model/test-failures.js';
+import {type FailedRun, standingFailures} from '../../model/test-failures.js';
 import {isSameFile} from '../../model/test-reach.js';
 import {NOT_STARTED, type TestFailure, type TestRun, type TestSelection} from '../../model/test-runs.js';
 import {outputEnd} from '../../system/output-end.js';
@@ -11,6 +10,7 @@ import {judgeRun} from './judge-run.js';
 import {type OutputStream, streamsOf} from './output-streams.js';
 import {type OutputReading, readOutput} from './read-output.js';
 import {TEST_RUNNERS} from './runners/registry.js';
+import type {TestRunner} from './runners/runner.js';
 import {scriptSelections} from './scripts.js';
 import {runnerStartedBy, selectionOf} from './selection.js';
 import type {TestCommand} from './test-command.js';
@@ -24,31 +24,46 @@ export type RunOutcome = Pick<
 	'result' | 'passed' | 'failed' | 'skipped' | 'failures' | 'reach' | 'output'
 >;
 
+interface RunContext {
+	root: string;
+	/** Where the command starts, relative to the project. */
+	folder: string;
+	/** The runs before it. */
+	earlier: readonly TestRun[];
+}
+
+/** A script runs what it ran the last time that its commands were in sight. */
+function recalled(selection: TestSelection, earlier: readonly TestRun[]): TestSelection[] {
+	const {runner, script, isBare, folder} = selection;
+	if (runner || !script || !isBare) return [selection];
+	const isSame = (each: TestSelection) =>
+		each.runner && each.isBare && each.script === script && each.folder === folder;
+	const lists = earlier.map(({reach}) => reach?.selections ?? []);
+	return lists.findLast(list => list.length > 0 && list.every(isSame)) ?? [selection];
+}
+
 function selectionsOf(
 	command: TestCommand,
-	root: string,
+	{root, earlier}: RunContext,
 	streams: OutputStream[],
-	reading?: OutputReading,
+	printed?: TestRunner,
 ): TestSelection[] {
 	return command.steps.flatMap(({words, folder}) => {
 		const place = {root, folder};
 		const started = runnerStartedBy(words);
 		if (started) return selectionOf([...command.variables, ...started.before], started.own, started.runner, place);
 		const own = command.steps.length === 1 ? streams : [];
-		return scriptSelections([...command.variables, ...words], place, own, reading?.runners[0]);
+		const found = scriptSelections([...command.variables, ...words], place, own, printed);
+		return found.flatMap(selection => recalled(selection, earlier));
 	});
 }
 
-/** A script runs what it ran the last time, when its commands were in sight. */
-function recalled(selections: TestSelection[], earlier: readonly TestRun[]): TestSelection[] {
-	return selections.flatMap(selection => {
-		const {runner, script, isBare, folder} = selection;
-		if (runner || !script || !isBare) return selection;
-		const isSame = (each: TestSelection) =>
-			each.runner && each.isBare && each.script === script && each.folder === folder;
-		const known = earlier.findLast(({reach}) => reach?.selections.every(isSame))?.reach?.selections;
-		return known ?? selection;
-	});
+function readingOf(command: TestCommand, context: RunContext, streams: OutputStream[]): OutputReading {
+	const {root} = context;
+	const asked = selectionsOf(command, context, streams);
+	const started = asked.flatMap(({runner}) => TEST_RUNNERS.find(({name}) => name === runner) ?? []);
+	const folders = command.steps.map(step => step.folder);
+	return readOutput(streams, [...new Set(started)], fileFinder(root, folders));
 }
 
 /** Of thousands, only those that can mend a failure are kept. */
@@ -60,31 +75,22 @@ function mendingPasses(passes: TestFailure[], earlier: readonly TestRun[]): Test
 	return passes.filter(pass => names.has(pass.name) || isFailedFile(pass)).slice(0, MOST_PASSES);
 }
 
-/** Undefined if it is no run. `earlier` are the runs before it. */
-export function readRun(
-	command: TestCommand,
-	ended: CommandExit,
-	root: string,
-	earlier: readonly TestRun[],
-): RunOutcome | undefined {
+/** Undefined if it is no run. */
+export function readRun(written: TestCommand, ended: CommandExit, context: RunContext): RunOutcome | undefined {
+	const {folder, earlier} = context;
+	// A command that has failed tests is known to run them, even if it prints nothing when they pass.
+	const isFailing = ({run}: FailedRun) => run.command === written.text && run.folder === folder;
+	const command = {...written, isKnown: written.isKnown || standingFailures(earlier).some(isFailing)};
 	if (command.quotes && !command.isKnown) return undefined;
 	const whole = withWholeOutput(ended);
 	const exit = {...whole, output: stripVTControlCharacters(whole.output)};
 	const isOnlyQuoted = command.quotes && command.steps.every(({filters}) => !filters);
 	const streams = streamsOf(isOnlyQuoted ? '' : exit.output);
-
-	const asked = selectionsOf(command, root, streams);
-	const started = TEST_RUNNERS.filter(({name}) => asked.some(({runner}) => runner === name));
-	const packages = asked.flatMap(({paths}) => (paths.length === 1 ? [join(root, paths[0] ?? '')] : []));
-	const reading = readOutput(
-		streams,
-		started,
-		fileFinder(root, [...command.steps.map(step => step.folder), ...packages]),
-	);
+	const reading = readingOf(command, context, streams);
 	const hasStarted = exit.code === null || !NOT_STARTED.includes(exit.code);
 	if (reading.runners.length === 0 && !(command.isKnown && hasStarted)) return undefined;
 
-	const selections = recalled(selectionsOf(command, root, streams, reading), earlier);
+	const selections = selectionsOf(command, context, streams, reading.runners[0]);
 	const {result, seen} = judgeRun({command, exit, reading, selections});
 	const {passed, failed, skipped, failures} = reading;
 	const isListed = failures.length <= MOST_FAILURES;

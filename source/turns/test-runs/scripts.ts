@@ -1,14 +1,13 @@
 /** Works out which tests a script runs: by the commands that it echoes or that `package.json` has, or else by its name. */
-import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import type {TestSelection} from '../../model/test-runs.js';
-import {isSystemError} from '../../system/errors.js';
-import {asFields, asText, parseFields} from '../../system/fields.js';
+import {asFields, asText} from '../../system/fields.js';
+import {readJsonFile} from '../../system/json-file.js';
 import {placedCommands} from '../../system/shell-line.js';
 import {essence, runsTests} from './command-kinds.js';
 import type {OutputStream} from './output-streams.js';
 import type {TestRunner} from './runners/runner.js';
-import {type Place, runnerStartedBy, selectionOf} from './selection.js';
+import {type RunPlace, runnerStartedBy, selectionOf} from './selection.js';
 
 const SCRIPT =
 	/^(?<tool>npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|mise|task)(?: workspace \S+)?(?: run| run-script)? (?<name>\S+)/;
@@ -18,18 +17,16 @@ const RUNS_ALL = /^test[:_-](?:all|ci|cov|coverage|run)$/;
 
 const runsInPackages = (words: readonly string[]): boolean => words.some(word => IN_EVERY_PACKAGE.test(word));
 
-function packageScript(folder: string, name: string): string | undefined {
-	try {
-		const text = readFileSync(join(folder, 'package.json'), 'utf8').replace(/^\uFEFF/, '');
-		return asText(asFields(parseFields(text)?.scripts)[name]);
-	} catch (error) {
-		if (!isSystemError(error)) throw error;
-		return undefined;
-	}
-}
+const packageScript = (folder: string, name: string): string | undefined =>
+	asText(asFields(readJsonFile(join(folder, 'package.json'))?.scripts)[name]);
 
 /** Empty unless each of the line's tests is started by a known runner. */
-function selectionsInLine(line: string, before: string[], added: string[], {root, folder}: Place): TestSelection[] {
+function selectionsInLine(
+	line: string,
+	before: string[],
+	added: string[],
+	{root, folder}: RunPlace,
+): TestSelection[] {
 	const tests = placedCommands(line, folder).filter(({plain}) => runsTests(plain));
 	const selections = tests.map((step, at) => {
 		const started = runnerStartedBy(step.plain);
@@ -43,7 +40,7 @@ function selectionsInLine(line: string, before: string[], added: string[], {root
 /** `streams` is what the script alone has printed, and `runner` the one whose report is in there. */
 export function scriptSelections(
 	words: readonly string[],
-	place: Place,
+	place: RunPlace,
 	streams: OutputStream[],
 	runner: TestRunner | undefined,
 ): TestSelection[] {
@@ -77,10 +74,10 @@ export function scriptSelections(
 		{
 			...given,
 			...script,
-			runner: undefined,
+			runner: echoed[0]?.runner,
 			paths: hasPaths ? given.paths : isInPackages ? whole.paths : [],
 			filters: [...given.filters, ...(RUNS_ALL.test(name) ? [] : own)],
-			extras: [...given.extras, ...own, ...echoed.flatMap(({extras}) => extras)],
+			extras: [...given.extras, ...(echoed.length > 0 ? echoed.flatMap(({extras}) => extras) : own)],
 		},
 	];
 }

@@ -1,7 +1,7 @@
 /** Works out which tests a command asks for. Invariant: a word that is not understood makes a selection of its own. */
 import {basename, join, relative, resolve} from 'node:path';
 import type {TestSelection} from '../../model/test-runs.js';
-import {essence, runsTests} from './command-kinds.js';
+import {essence, onlyBuildsTests, runsTests} from './command-kinds.js';
 import {fileFinder} from './file-finder.js';
 import {TEST_RUNNERS} from './runners/registry.js';
 import type {FlagKind, TestRunner} from './runners/runner.js';
@@ -13,7 +13,7 @@ const HARMLESS_VARIABLE =
 /** Of a package manager, before the command that it runs. */
 const PACKAGE_FLAG = /^(?:-[CFw]|--(?:filter|dir|directory|prefix|workspace|cwd|project|package)|workspace)(?:=|$)/;
 
-export interface Place {
+export interface RunPlace {
 	root: string;
 	/** Absolute. */
 	folder: string;
@@ -24,7 +24,7 @@ export function runnerStartedBy(
 	words: readonly string[],
 ): {runner: TestRunner; before: string[]; own: string[]} | undefined {
 	const command = `${essence(words).replace(/^(?:pnpm|yarn|bun) (?!test )/, '')} `;
-	for (const runner of runsTests(words) ? TEST_RUNNERS : []) {
+	for (const runner of runsTests(words) || onlyBuildsTests(words) ? TEST_RUNNERS : []) {
 		const [program, ...rest] = runner.commands.find(each => command.startsWith(`${each} `))?.split(' ') ?? [];
 		const at = words.findIndex(word => basename(word) === program);
 		if (at >= 0)
@@ -64,7 +64,7 @@ export function selectionOf(
 	before: readonly string[],
 	own: readonly string[],
 	runner: TestRunner | undefined,
-	{root, folder}: Place,
+	{root, folder}: RunPlace,
 ): TestSelection {
 	const variables = before.filter(word => /^\w+=/.test(word) && !HARMLESS_VARIABLE.test(word));
 	const packages = before.flatMap((word, at) =>

@@ -1,6 +1,7 @@
 /** Finds the part of a shell line that runs tests, and what the rest does to its output and its exit code. */
 import {relative} from 'node:path';
 import {withRelativeRoot} from '../../model/test-runs.js';
+import {realPath} from '../../system/real-path.js';
 import type {PlacedCommand} from '../../system/shell-line.js';
 import {pathNamedBy, placedCommands, unquoted} from '../../system/shell-line.js';
 import {shellWord} from '../../system/shell-word.js';
@@ -9,6 +10,7 @@ import {
 	innerLine,
 	isChore,
 	mayRunTests,
+	onlyBuildsTests,
 	quotesText,
 	runsTests,
 	setsEnvironment,
@@ -33,6 +35,8 @@ export interface TestCommand {
 	variables: string[];
 	/** Whether its words say that it runs tests. If not, only its output can. */
 	isKnown: boolean;
+	/** Whether it builds tests and runs none. */
+	onlyBuilds: boolean;
 	zeroMeansPass: boolean;
 	otherMeansFailure: boolean;
 	/** Whether a command before the tests, such as a linter, may have failed in their place. */
@@ -46,6 +50,7 @@ export interface TestCommand {
 }
 
 const KEYWORD = /^(?:do|then|else|if|\{)$/;
+const GROUP_END = /^(?:done|fi|\})$/;
 const CAPTURE = /^\w+="?\$\((.+)\)"?$/s;
 
 const onlyPrints = ({plain: [program]}: PlacedCommand): boolean =>
@@ -54,14 +59,23 @@ const setsPipefail = ({plain}: PlacedCommand): boolean => plain[0] === 'set' && 
 const bringsFilesBack = ({plain}: PlacedCommand): boolean =>
 	/^git (?:stash (?:pop|apply)|(?:checkout|switch) -$)/.test(plain.join(' '));
 
-/** Without the shell's keywords, and with tests whose output is put in a variable as commands of their own. */
+/** The commands that a step holds as text: those of `sh -c`, or tests whose output it puts in a variable. */
+function stepsWithin({words, plain, folder, next, outputs}: PlacedCommand): PlacedCommand[] {
+	const captured = placedCommands((words.length === 1 && CAPTURE.exec(words[0] ?? '')?.[1]) || '', folder);
+	if (captured.some(step => runsTests(step.plain))) return captured;
+	const inner = placedCommands((plain.length === 3 && innerLine(plain)) || '', folder);
+	const last = inner.pop();
+	// A pipe or a redirection behind it would apply to all of them.
+	const isShared = inner.some(step => mayRunTests(step.plain)) && (next === '|' || outputs.length > 0);
+	return last && !isShared ? [...inner, {...last, next, outputs: [...last.outputs, ...outputs]}] : [];
+}
+
 function stepsOf(line: string, cwd: string): PlacedCommand[] {
-	return placedCommands(line, cwd).flatMap(step => {
-		const start = KEYWORD.test(step.words[0] ?? '') ? 1 : 0;
-		const words = step.words.slice(start);
-		const captured = placedCommands((words.length === 1 && CAPTURE.exec(words[0] ?? '')?.[1]) || '', step.folder);
-		if (captured.some(({plain}) => runsTests(plain))) return captured;
-		return {...step, words, plain: step.plain.slice(start)};
+	return placedCommands(line, cwd).flatMap(written => {
+		const start = KEYWORD.test(written.words[0] ?? '') ? 1 : 0;
+		const step = {...written, words: written.words.slice(start), plain: written.plain.slice(start)};
+		const within = stepsWithin(step);
+		return within.length > 0 ? within : step;
 	});
 }
 
@@ -80,11 +94,15 @@ function showing(steps: readonly PlacedCommand[], test: PlacedCommand): PlacedCo
 	const shown: PlacedCommand[] = [];
 	let isFed = false;
 	let isPrinted = false;
-	for (const step of steps.slice(steps.indexOf(test))) {
+	const following = steps.slice(steps.indexOf(test));
+	for (const [at, step] of following.entries()) {
 		const pathOf = (word: string) => pathNamedBy(word, step.folder);
 		const readsLog = quotesText(step.plain) && step.plain.some(word => logs.has(pathOf(word)));
-		const hasOutput: boolean = step === test || isFed || readsLog;
-		if (hasOutput && step !== test) shown.push(step);
+		const leavesSubshell =
+			step.scope.startsWith(test.scope) && !(following[at + 1]?.scope ?? '').startsWith(test.scope);
+		const endsGroup = leavesSubshell || GROUP_END.test(step.plain[0] ?? '');
+		const hasOutput: boolean = step === test || isFed || readsLog || endsGroup;
+		if (isFed || readsLog) shown.push(step);
 		const written = [...step.outputs.map(unquoted), ...(step.plain[0] === 'tee' ? step.plain.slice(1) : [])];
 		if (hasOutput) for (const file of written) logs.add(pathOf(file));
 		isFed = hasOutput && step.next === '|';
@@ -133,10 +151,11 @@ export function testCommandIn(line: string, cwd: string, root: string): TestComm
 		folder: kept[0]?.folder ?? cwd,
 		steps: tests.map(({plain, folder}, at) => {
 			const filters = shown[at]?.map(step => step.plain);
-			return {words: plain, folder, filters: filters && [...innerFilters(plain), ...filters]};
+			return {words: plain, folder: realPath(folder), filters: filters && [...innerFilters(plain), ...filters]};
 		}),
 		variables: kept.flatMap(({plain}) => (setsEnvironment(plain) ? plain.filter(word => word.includes('=')) : [])),
 		isKnown: tests.some(({plain}) => runsTests(plain)),
+		onlyBuilds: tests.every(({plain}) => onlyBuildsTests(plain)),
 		zeroMeansPass: isUnbroken && steps[first - 1]?.next !== '||',
 		otherMeansFailure: steps.slice(last, -1).every(passesFailureOn) && rest.every(onlyPrints),
 		mayNotStart: before.some(step => step.next === '&&' && mayRunTests(step.plain) && !builds(step.plain)),

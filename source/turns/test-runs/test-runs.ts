@@ -54,7 +54,7 @@ export class TestRuns {
 		const tests = testCommandIn(effect.text, cwd, this.root);
 		const folder = tests && ownPath(this.root, existsSync(tests.folder) ? realPath(tests.folder) : cwd);
 		if (!tests || folder === undefined) return undefined;
-		const outcome = readRun(tests, exit, this.root, this.all);
+		const outcome = readRun(tests, exit, {root: this.root, folder, earlier: this.all});
 		if (!outcome) return undefined;
 		const editId = this.#lastEditSeen(call, time, tests);
 		return {toolUseId, sessionId, agentId, command: tests.text, folder, ...outcome, time, editId};

@@ -1,6 +1,6 @@
 import {constants, fstatSync, readSync} from 'node:fs';
 import type {CommandExit} from '../../model/agent-events.js';
-import {isSystemError} from '../../system/errors.js';
+import {unlessSystemError} from '../../system/errors.js';
 import {NO_FOLLOW, withOpenFile} from '../../system/open-file.js';
 
 const MOST_BYTES = 8 * 1024 * 1024;
@@ -19,11 +19,8 @@ function readEnds(file: number): {output: string; isCut: boolean} | undefined {
 
 /** With the output that the client has put in a file. Of a very long one, that is its start and its end. */
 export function withWholeOutput(exit: CommandExit): CommandExit {
-	if (!exit.outputPath) return exit;
-	try {
-		return {...exit, isCut: true, ...withOpenFile(exit.outputPath, constants.O_RDONLY | NO_FOLLOW, readEnds)};
-	} catch (error) {
-		if (!isSystemError(error)) throw error;
-		return {...exit, isCut: true};
-	}
+	const {outputPath} = exit;
+	if (!outputPath) return exit;
+	const whole = unlessSystemError(() => withOpenFile(outputPath, constants.O_RDONLY | NO_FOLLOW, readEnds));
+	return {...exit, isCut: true, ...whole};
 }

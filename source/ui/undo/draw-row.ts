@@ -1,7 +1,9 @@
 import type {Edit} from '../../model/edits.js';
 import type {FileStack} from '../../model/model.js';
+import type {TestRun} from '../../model/test-runs.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
 import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
+import {testCountWords} from '../../model/words/test-runs.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
@@ -48,9 +50,20 @@ const EVENT_WORDS: Record<Exclude<TimelineEvent['kind'], 'tests'>, [word: string
 	mark: ['mark', 'cyan'],
 };
 
+function runLine(run: TestRun | undefined, command: string): Line {
+	const result = run?.result ?? 'unknown';
+	const counts = run && testCountWords(run);
+	const first = run?.failures[0];
+	return [
+		resultSpan(result, counts ? ` tests: ${counts}  ` : ' tests '),
+		plain(command),
+		dim(first ? `  ${first.name}` : ''),
+	];
+}
+
 function eventLine({kind, time, text, run}: TimelineEvent, width: number): Line {
 	const lead = dim(`  ${clock(time, width - 2)} `);
-	if (kind === 'tests') return [lead, resultSpan(run?.result ?? 'unknown', ' tests '), plain(text)];
+	if (kind === 'tests') return [lead, ...runLine(run, text)];
 	const [word, color] = EVENT_WORDS[kind];
 	return [lead, colored(color, `◆ ${word} `), plain(text)];
 }

@@ -36,10 +36,12 @@ test.each([
 	'cargo test --workspace',
 	'cargo +nightly nextest run',
 	'make test',
+	'mise run test:ci',
 	'./gradlew test',
 	'bundle exec rspec',
 ])('%s is a test run whose exit status counts', line => {
-	expect(found(line)).toEqual({
+	expect(found(line)).toMatchObject({
+		isKnown: true,
 		text: line,
 		folder: '/my shop',
 		zeroMeansPass: true,
@@ -63,8 +65,8 @@ test.each([
 	"cat > ci.sh <<'END'\nnpm test\nEND",
 	'echo "unclosed; npm test',
 	'cargo test --no-run',
-])('%j is none', line => {
-	expect(found(line)).toBeUndefined();
+])('%j is not known to run tests', line => {
+	expect(found(line)?.isKnown).toBeFalsy();
 });
 
 test.each([

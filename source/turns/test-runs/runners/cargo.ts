@@ -11,7 +11,8 @@ export const cargo: TestRunner = {
 	commands: ['cargo test', 'cargo t'],
 	flags: {
 		package: '-p= --package=',
-		harmless: '--no-fail-fast --nocapture --no-capture --show-output --test-threads= -j= --offline --locked',
+		harmless:
+			'--no-fail-fast --no-run --nocapture --no-capture --show-output --test-threads= -j= --offline --locked',
 		filter: '--lib --bins --doc --tests --test= --bin= --exact --skip= --exclude=',
 		extra: '--workspace --all --all-features --features= -F= --include-ignored',
 	},

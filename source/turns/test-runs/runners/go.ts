@@ -1,7 +1,7 @@
 import type {TestFailure} from '../../../model/test-runs.js';
 import {asText, parseFields} from '../../../system/fields.js';
 import {foldersAbove} from '../../../system/paths.js';
-import {NOTHING_RAN, PASS_WITHOUT_COUNTS, type RunnerReport, type Summary, type TestRunner} from './runner.js';
+import {NOTHING_RAN, PASS_WITHOUT_COUNTS, type RunnerReport, type TestCounts, type TestRunner} from './runner.js';
 
 const TEST = /^ *--- (?<outcome>PASS|FAIL|SKIP): (?<name>\S+) \([\d.]+s\)$/;
 const PACKAGE =
@@ -9,6 +9,7 @@ const PACKAGE =
 const STARTED = /^=== (?:RUN|CONT|NAME) +(\S+)$/;
 const LOGGED = /^ +(\S+_test\.go):\d+: /;
 const BROKEN_BUILD = /^# \S+ \[\S+\.test\]$/m;
+const NO_PACKAGE = /^(?:stat .+: directory not found|package \S+: build constraints exclude all|no Go files in )/m;
 
 type Outcome = {outcome: string; name: string};
 
@@ -30,7 +31,7 @@ function plainLines(text: string): string[] {
 }
 
 /** Only a verbose report names the tests that pass, and so has counts. */
-function summaryOf(tests: Outcome[], word: string | undefined): Summary {
+function summaryOf(tests: Outcome[], word: string | undefined): TestCounts {
 	const count = (wanted: string) => withoutParents(tests.filter(({outcome}) => outcome === wanted)).length;
 	if (!tests.some(({outcome}) => outcome !== 'FAIL'))
 		return {...PASS_WITHOUT_COUNTS, failed: word === 'FAIL' ? count('FAIL') || null : null};
@@ -38,7 +39,7 @@ function summaryOf(tests: Outcome[], word: string | undefined): Summary {
 }
 
 function read(text: string): RunnerReport {
-	const summaries: Summary[] = [];
+	const summaries: TestCounts[] = [];
 	const failures: TestFailure[] = [];
 	const passes: TestFailure[] = [];
 	const files = new Map<string, string>();
@@ -48,13 +49,14 @@ function read(text: string): RunnerReport {
 	/** Tests come before the line that names their package. */
 	function endPackage(path?: string): void {
 		for (const {name} of withoutParents(tests.filter(({outcome}) => outcome === 'FAIL')))
-			failures.push({name, file: [path, files.get(name)].filter(Boolean).join('/') || undefined});
+			failures.push({name, file: path && [path, files.get(name)].filter(Boolean).join('/')});
 		for (const {name, outcome} of tests) if (outcome === 'PASS') passes.push({name, file: path});
 		tests = [];
 		files.clear();
 	}
 
 	const lines = plainLines(text);
+	const isMisnamed = NO_PACKAGE.test(text);
 	for (const line of lines) {
 		const test = TEST.exec(line)?.groups as Outcome | undefined;
 		if (test) tests.push(test);
@@ -63,16 +65,20 @@ function read(text: string): RunnerReport {
 		if (file) files.set(current, file);
 		const {word, path, rest = ''} = PACKAGE.exec(line)?.groups ?? {};
 		if (!path) continue;
-		const hasRun = !rest.includes('[no test');
+		const hasRun = !rest.includes('[no test') && !(isMisnamed && rest.includes('[setup failed]'));
 		summaries.push(hasRun ? summaryOf(tests, word) : NOTHING_RAN);
 		if (word === 'ok' && hasRun) passes.push({name: path, file: path});
-		if (word === 'FAIL' && !tests.some(({outcome}) => outcome === 'FAIL')) failures.push({name: path, file: path});
-		endPackage(word === 'ok' && tests.some(({outcome}) => outcome === 'FAIL') ? undefined : path);
+		if (word === 'FAIL' && hasRun && !tests.some(({outcome}) => outcome === 'FAIL'))
+			failures.push({name: path, file: path});
+		// A filter can have taken out the line of the package that these failures belong to.
+		const isAnothers = word !== 'FAIL' && tests.some(({outcome}) => outcome === 'FAIL');
+		endPackage(isAnothers ? undefined : path);
 	}
 	if (tests.length > 0 && lines.includes('PASS')) summaries.push(summaryOf(tests, undefined));
 	endPackage();
 	const hasStopped = lines.some(line => /^(?:panic|fatal error): /.test(line));
-	const hasFailed = lines.includes('FAIL') || BROKEN_BUILD.test(text) || /^panic: test timed out/m.test(text);
+	const hasFailed =
+		(lines.includes('FAIL') && !isMisnamed) || BROKEN_BUILD.test(text) || /^panic: test timed out/m.test(text);
 	return {summaries, failures, passes, hasFailed, hasStopped};
 }
 
@@ -82,7 +88,8 @@ export const go: TestRunner = {
 	flags: {
 		name: '-run=',
 		bail: '-failfast',
-		harmless: '-count= -timeout= -json -p= -parallel= -cover -coverprofile= -covermode= -coverpkg= -shuffle= -vet=',
+		harmless:
+			'-c -o= -count= -timeout= -json -p= -parallel= -cover -coverprofile= -covermode= -coverpkg= -shuffle= -vet=',
 		filter: '-short -skip=',
 		extra: '-tags= -race -bench=',
 	},

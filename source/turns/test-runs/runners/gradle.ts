@@ -1,4 +1,4 @@
-import {countOf, NOTHING_RAN, PASS_WITHOUT_COUNTS, type Summary, type TestRunner, testsIn} from './runner.js';
+import {countOf, NOTHING_RAN, PASS_WITHOUT_COUNTS, type TestCounts, type TestRunner, testsIn} from './runner.js';
 
 const TASK = String.raw`^> Task \S*:(?:test|\w+Test)`;
 const FAILED = /^> (?:Task \S*:(?:test|\w*Test(?:Java|Kotlin)?) FAILED$|There were failing tests)/m;
@@ -6,7 +6,7 @@ const SUMMARY = /^\d+ tests? completed, \d+ failed.*/gm;
 const listed = (outcome: string) => new RegExp(`^(?=.* > )(?<name>[^>\\s].*) ${outcome}$`, 'gm');
 
 /** It counts tests only when one fails. */
-function summariesOf(text: string): Summary[] {
+function summariesOf(text: string): TestCounts[] {
 	if (/^BUILD SUCCESSFUL/m.test(text) && !FAILED.test(text) && !text.match(SUMMARY)) {
 		const tasks = text.match(new RegExp(`${TASK}(?: .+)?$`, 'gm')) ?? [];
 		const isIdle = tasks.length > 0 && tasks.every(task => /NO-SOURCE|SKIPPED/.test(task));

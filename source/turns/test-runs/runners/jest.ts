@@ -19,6 +19,7 @@ export const jest: TestRunner = {
 	},
 	sign: new RegExp(`${FILE.source}|${SUMMARY.source}|^Test Suites: \\d|^No tests found, exiting`, 'm'),
 	failureLines: ['FAIL ', 'Test Suites: 1 failed, 1 total'],
+	summaryStart: /Test Suites: /,
 	read(text) {
 		const failures: TestFailure[] = [];
 		const passes: TestFailure[] = [];

@@ -1,5 +1,5 @@
 /** Maven's Surefire and Failsafe. */
-import {longestOf, NOTHING_RAN, type TestRunner, testsIn} from './runner.js';
+import {longestOf, NOTHING_RAN, type TestCounts, type TestRunner, testsIn} from './runner.js';
 
 /** A module's. That of a class goes on with its time. */
 const SUMMARY =
@@ -8,6 +8,13 @@ const AT_END = /^\[ERROR\] {3}(?:[a-z]\w*\.)*(?<name>[A-Z][\w$]*\.[\w$]+)/gm;
 /** As `method(a.Class)` or as `a.Class.method`. */
 const LISTED = /^\[ERROR\] (?:(\w+)\((?:\w+\.)*([\w$]+)\)|(?:\w+\.)*([\w$]+\.\w+)\S*) .*Time elapsed.*<<< /gm;
 const FAILED = /^\[ERROR\] Failed to execute goal \S+:(?:testCompile|test|integration-test) /m;
+
+function endingsOf(text: string, summaries: TestCounts[]): TestCounts[] {
+	// After a build that failed at something else, later modules' tests have not run.
+	if (/^\[INFO\] BUILD FAILURE$/m.test(text)) return summaries.some(({failed}) => failed) ? summaries : [];
+	if (summaries.length > 0) return summaries;
+	return /^\[INFO\] (?:No tests to run|Tests are skipped)/m.test(text) ? [NOTHING_RAN] : [];
+}
 
 export const maven: TestRunner = {
 	name: 'maven',
@@ -34,9 +41,8 @@ export const maven: TestRunner = {
 		const listed = [...text.matchAll(LISTED)].map(([, method, type, both]) => ({
 			name: both ?? `${type}.${method}`,
 		}));
-		const hasRun = /Tests run: /.test(text);
 		return {
-			summaries: hasRun ? summaries : [NOTHING_RAN],
+			summaries: endingsOf(text, summaries),
 			failures: hasPassed ? [] : longestOf(testsIn(text, AT_END), listed),
 			hasFailed:
 				FAILED.test(text) ||

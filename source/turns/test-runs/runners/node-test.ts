@@ -1,22 +1,24 @@
 /** `node --test`, with its spec and TAP reporters. Both print a suite after its tests, and name a test without it. */
 import type {TestFailure} from '../../../model/test-runs.js';
-import type {Summary, TestRunner} from './runner.js';
+import type {TestCounts, TestRunner} from './runner.js';
 
 const SPEC = /^(?<indent> *)(?<mark>[✔✖]) (?<name>.+) \([\d.]+ms\)$/;
 const TAP = /^(?<indent> *)(?<mark>ok|not ok) \d+ - (?!.* # (?:SKIP|TODO))(?<name>.+)$/;
 const PLACE_BEFORE = /^test at (.+):\d+:\d+$/;
 const PLACE_AFTER = /^ *location: '(.+):\d+:\d+'$/;
 
-function summariesOf(text: string): Summary[] {
+function summariesOf(text: string): TestCounts[] {
 	const blocks = text.match(/(?:^[ℹ#] (?:pass|fail|cancelled|skipped|todo) \d+(?:\n|$))+/gm) ?? [];
-	return blocks.map(block => {
-		const count = (word: string) => Number(new RegExp(`${word} (\\d+)`).exec(block)?.[1] ?? 0);
-		return {
-			passed: block.includes('pass') ? count('pass') : null,
-			failed: count('fail') + count('cancelled'),
-			skipped: count('skipped') + count('todo'),
-		};
-	});
+	return blocks
+		.filter(block => block.includes('fail'))
+		.map(block => {
+			const count = (word: string) => Number(new RegExp(`${word} (\\d+)`).exec(block)?.[1] ?? 0);
+			return {
+				passed: block.includes('pass') ? count('pass') : null,
+				failed: count('fail') + count('cancelled'),
+				skipped: count('skipped') + count('todo'),
+			};
+		});
 }
 
 function testsOf(text: string): {failures: TestFailure[]; passes: TestFailure[]} {

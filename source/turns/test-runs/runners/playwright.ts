@@ -12,6 +12,7 @@ export const playwright: TestRunner = {
 	flags: {name: '-g= --grep=', bail: '-x --max-failures=', harmless: '-j= --headed --trace=', filter: '--project='},
 	sign: /^Running \d+ tests? using \d+ worker|^ *\d+ passed \([\d.]+m?s?\)$|^ {2}\d+ failed$|^ +[✘✓] .+:\d+:\d+ › /m,
 	failureLines: ['  1 failed'],
+	summaryStart: /\n\r?\n {2}\d+ (?:passed|skipped|flaky)/,
 	read(text) {
 		const counts = text.replace(/^ {4}\S.*\n?/gm, '');
 		const summaries = summariesIn(counts, SUMMARY, {passed: 'passed|flaky', failed: 'failed', skipped: 'skipped'});

@@ -2,7 +2,7 @@
 import type {TestFailure} from '../../../model/test-runs.js';
 
 /** A runner's final word. A count is null where it gives none. */
-export interface Summary {
+export interface TestCounts {
 	passed: number | null;
 	failed: number | null;
 	skipped: number | null;
@@ -10,7 +10,7 @@ export interface Summary {
 
 /** Files are as it prints them. */
 export interface RunnerReport {
-	summaries: Summary[];
+	summaries: TestCounts[];
 	failures: TestFailure[];
 	passes?: TestFailure[];
 	/** For a failure that may have no name and be in no count. */
@@ -34,14 +34,16 @@ export interface TestRunner {
 	sign: RegExp;
 	/** Every run that fails prints lines like all of these. A `grep` that keeps none of them can hide a failure. */
 	failureLines: string[];
+	/** For a final word of several lines, of which only the first may tell of a failure. */
+	summaryStart?: RegExp;
 	/** Whether each package has a summary, and the whole has none. */
 	reportsInParts?: boolean;
 	/** The text has no colours, prefixes or spaces at the ends of lines. */
 	read(text: string): RunnerReport;
 }
 
-export const NOTHING_RAN: Summary = {passed: 0, failed: 0, skipped: 0};
-export const PASS_WITHOUT_COUNTS: Summary = {passed: null, failed: null, skipped: null};
+export const NOTHING_RAN: TestCounts = {passed: 0, failed: 0, skipped: 0};
+export const PASS_WITHOUT_COUNTS: TestCounts = {passed: null, failed: null, skipped: null};
 
 /** The sum of the numbers before these words, as in `2 failed, 1 error`. */
 export function countOf(text: string, words: string): number {
@@ -50,7 +52,7 @@ export function countOf(text: string, words: string): number {
 }
 
 /** A summary for each match, from the words that stand for each count. */
-export const summariesIn = (text: string, pattern: RegExp, words: Record<keyof Summary, string>): Summary[] =>
+export const summariesIn = (text: string, pattern: RegExp, words: Record<keyof TestCounts, string>): TestCounts[] =>
 	(text.match(pattern) ?? []).map(found => ({
 		passed: countOf(found, words.passed),
 		failed: countOf(found, words.failed),

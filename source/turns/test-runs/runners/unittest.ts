@@ -1,9 +1,9 @@
-import {type Summary, type TestRunner, testsIn} from './runner.js';
+import {type TestCounts, type TestRunner, testsIn} from './runner.js';
 
 const NAME = String.raw`(?<name>\w+ \([\w.]+\))`;
 const SUMMARY = /^Ran (?<total>\d+) tests? in [\d.]+s\n+(?:OK|FAILED|NO TESTS RAN)(?: \((?<counts>.+)\))?$/gm;
 
-function summaryOf({total, counts = ''}: Record<string, string | undefined>): Summary {
+function summaryOf({total, counts = ''}: Record<string, string | undefined>): TestCounts {
 	const pairs = new Map(counts.split(', ').map(pair => pair.split('=') as [string, string]));
 	const count = (...words: string[]) => words.reduce((sum, word) => sum + Number(pairs.get(word) ?? 0), 0);
 	const failed = count('failures', 'errors', 'unexpected successes');

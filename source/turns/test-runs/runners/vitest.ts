@@ -12,6 +12,7 @@ export const vitest: TestRunner = {
 	flags: {name: '-t= --testNamePattern=', bail: '--bail=', harmless: '--run -u --update', filter: '--project='},
 	sign: /^ *(?:RUN {2}v\d|Test Files {2}\d|Tests {2}\d+ \w.*\(\d+\)$|FAIL {2}.+ > |❯ .+ \(\d+ tests? \||No test files found)/m,
 	failureLines: [' FAIL  ', ' Test Files  1 failed'],
+	summaryStart: /Test Files {2}/,
 	read: text => ({
 		summaries: /^No test files found/m.test(text)
 			? [NOTHING_RAN]
