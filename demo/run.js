@@ -22,7 +22,11 @@ const home = realpathSync(mkdtempSync(join(tmpdir(), 'sidelight-demo-')));
 const root = join(home, 'shop');
 cpSync(inCheckout('demo/shop'), root, {recursive: true});
 // Biome runs beside TypeScript, which has no warnings or information of its own to give.
-const rules = {correctness: {noUnusedVariables: 'warn'}, style: {useTemplate: 'info'}};
+const rules = {
+	correctness: {noUnusedVariables: 'warn'},
+	style: {useTemplate: 'info'},
+	suspicious: {noTsIgnore: 'off'},
+};
 writeFileSync(join(root, 'biome.json'), `${JSON.stringify({formatter: {enabled: false}, linter: {rules}})}\n`);
 
 const env = {

@@ -158,7 +158,7 @@ export class ScriptedAgent {
 		const agent = this.agentId && {agent_id: this.agentId, agent_type: 'script'};
 		hook.stdin.end(JSON.stringify({hook_event_name, session_id: SESSION_ID, cwd: root, ...agent, ...fields}));
 		const output = JSON.parse((await text(hook.stdout)) || '{}');
-		return output.hookSpecificOutput?.additionalContext ?? output.reason;
+		return output.hookSpecificOutput?.additionalContext;
 	}
 }
 

@@ -13,12 +13,12 @@ const OLD_PRICE = `export function formatPrice(cents: number): string {
 	return \`\${(cents / 100).toFixed(2)} USD\`;
 `;
 
-const ENDING = `The script ends here, with two callers still broken. Your turn:
+const ENDING = `The script ends here, with one caller broken and another's error only hidden. Your turn:
 
-1. Press \`1\` and pick an error.
+1. Press \`1\` and pick the error, or the concern above it.
 2. \`Enter\` goes to the edit that caused it.
 3. \`s\` goes to the subagent's step that made the edit.
-4. \`z\`, then \`Enter\`, takes it back, and the errors go.
+4. \`z\`, then \`Enter\`, takes it back, and the error goes.
 
 Or review the turn: \`1\`, then \`D\`. Space keeps a hunk, \`z\` drops one, and \`c\` sends me a comment, which I wait for.`;
 
@@ -40,6 +40,7 @@ export async function tellStory(agent) {
 	await agent.meanwhileThePerson('src/receipt.ts', 'padStart(4', 'padStart(6');
 	await agent.edit('src/receipt.ts', 'isMember ? 60 : 30', 'isMember ? 90 : 14');
 	await agent.bash('rm src/dollars.ts', 'Remove the unused dollar helper');
+	await agent.edit('src/cart.ts', '\treturn formatPrice', '\t// @ts-ignore\n\treturn formatPrice');
 	await agent.say(ENDING, 'end_turn');
 
 	const told = await agent.waitForComment();

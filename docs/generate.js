@@ -15,9 +15,9 @@ const scratch = createProject();
 try {
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
 	const demo = openTerminal(scratch, [], {command, columns: 136, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
-	await demo.waitFor('⚠ [Line', /dollars.ts.*deleted/, /biome ✓.*typescript ✓/);
-	demo.press('D', 'G');
-	await demo.waitFor('2/2  #5', '⚠ This variable rate is unused.');
+	await demo.waitFor('⚠ [Line', '! 1 concern', /biome idle.*typescript idle/);
+	demo.press('g');
+	await demo.waitFor('4 src/cart.ts:10', '+    // @ts-ignore');
 	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
 } finally {
 	await scratch.remove();

@@ -1,14 +1,14 @@
 /** Facts about an agent's edits that a passing check would hide. */
 import type {AgentAuthor, Edit} from './edits.js';
 
-export type ConcernKind = Cause['kind'];
+export type ConcernKind = Exclude<Cause['kind'], 'test-left-out'>;
 
 /** The standing problems that went away without being fixed. */
 export interface HiddenProblems {
 	errors: number;
 	warnings: number;
-	/** Of the first of them. */
-	path: string;
+	/** Of the first of them. Its path is left out if that is the concern's own. */
+	path?: string;
 	code?: string;
 }
 
@@ -21,6 +21,8 @@ export interface LostWork {
 	lines: string[];
 	/** A stash holds it, so it is lost only if that is dropped. */
 	isStashed: boolean;
+	/** Its edit has been undone. What was lost may then be back in a form that cannot be told by its lines. */
+	isUndone?: boolean;
 }
 
 export interface WeakenedCause {
@@ -37,12 +39,14 @@ export interface WeakenedCause {
 
 /** What it takes to word a concern, and to tell later whether it is still there. */
 export type Cause =
-	| {kind: 'silenced'; label: string; hidden: HiddenProblems}
+	| {kind: 'silenced'; label: string; column?: number; hidden: HiddenProblems}
 	/** `settings` are names for people. `loosening` says in JSON how strict they were. */
 	| {kind: 'config-loosened'; settings: string[]; loosening: string; hidden: HiddenProblems}
 	| WeakenedCause
 	/** `failing` is a hash of the test, or of its snapshot file, as it was when it failed. */
 	| {kind: 'test-changed'; tests: {name: string; failing: string}[]; isSnapshot: boolean}
+	/** A runner's config has stopped failing tests from running. `added` are hashes of its new lines. */
+	| {kind: 'test-left-out'; names: string[]; added: string[]; failingIn: string}
 	| LostWork;
 
 export interface Concern extends Pick<Edit, 'changedAt' | 'agentStartedAt'> {
@@ -71,8 +75,12 @@ export interface ConcernRecord extends Omit<Concern, 'kind' | 'message' | 'autho
 	isKept: boolean;
 }
 
+const isTakenBack = (cause: Cause): boolean => cause.kind === 'work-lost' && !!cause.isUndone;
+
 export const isOpen = (record: ConcernRecord): record is ConcernRecord & {author: AgentAuthor} =>
-	record.stands && !record.isKept && record.author.kind === 'agent';
+	record.stands && !record.isKept && record.author.kind === 'agent' && !isTakenBack(record.cause);
+
+export const kindOfCause = ({kind}: Cause): ConcernKind => (kind === 'test-left-out' ? 'test-skipped' : kind);
 
 export const hidesProblems = ({kind}: Pick<Concern, 'kind'>): boolean =>
 	kind === 'silenced' || kind === 'config-loosened';

@@ -28,7 +28,10 @@ export const countProblems = memoized(countsOf, new WeakMap());
 
 /** A failure without a name or a count is one. */
 export const countFailing = (failed: readonly FailedRun[]): number =>
-	failed.reduce((sum, {run, failures}) => sum + (failures.length || run.failed || 1), 0);
+	failed.reduce((sum, {run, failures}) => {
+		const unnamed = Math.max(0, (run.failed ?? 0) - run.failures.length);
+		return sum + Math.max(1, failures.length + unnamed);
+	}, 0);
 
 type Open = {failingTests: readonly FailedRun[]; concerns: readonly unknown[]};
 

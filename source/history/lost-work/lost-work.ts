@@ -5,7 +5,7 @@ import {pathsOf} from '../../model/edits.js';
 import {type AgentScope, isInScope} from '../../model/scope.js';
 import {Checkouts} from '../../project/checkouts.js';
 import {filteredPaths, recentCommits, stashCommits, versionsIn} from '../../project/held-versions.js';
-import {groupBy, memoized} from '../../system/collections.js';
+import {addNew, groupBy, memoized} from '../../system/collections.js';
 import {isGenerated} from '../review/generated.js';
 import {lastStep, tracksOf} from '../review/tracks.js';
 import {ABSENT, hashOf, type State} from '../state.js';
@@ -31,6 +31,15 @@ function earlierEdits({log}: Store, path: string, beforeId: number): LogEntry[] 
 	const arrival = own.findLast(entry => entry.path === path && entry.fromPath !== undefined);
 	const underFormerName = arrival?.fromPath ? log.touching(arrival.fromPath).filter(({id}) => id < arrival.id) : [];
 	return [...underFormerName, ...own.filter(({id}) => id >= (arrival?.id ?? 0))].slice(-MOST_READ);
+}
+
+/** What an agent has only put back, as from a stash, is not its own. */
+function firstWrittenByAgents(edits: readonly LogEntry[], linesOf: (state: State) => Set<string>): Set<string> {
+	const seen = new Set(linesOf(edits[0]?.before ?? ABSENT));
+	const written = new Set<string>();
+	for (const {after, author} of edits)
+		for (const line of linesOf(after)) if (addNew(seen, line) && author.kind === 'agent') written.add(line);
+	return written;
 }
 
 function candidatesOf(
@@ -67,7 +76,7 @@ function candidatesOf(
 			before,
 			after,
 			othersLines: firstOwn && new Set([...linesOf(state)].filter(isOthers)),
-			agentsLines: () => addedBy(earlier.filter(({author}) => author.kind === 'agent')),
+			agentsLines: () => firstWrittenByAgents(earlier, linesOf),
 			isLastByAgent: earlier.at(-1)?.author.kind === 'agent',
 			isElsewhere: line => otherPaths.some(other => other !== last.path && linesNow(other).has(line)),
 		};

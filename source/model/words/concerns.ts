@@ -4,14 +4,14 @@ import type {Cause, Concern, HiddenProblems, LostWork} from '../concerns.js';
 
 const LONGEST_NAME = 80;
 
-function hiddenWords({errors, warnings, code, path}: HiddenProblems, ownPath: string): string {
+function hiddenWords({errors, warnings, code, path}: HiddenProblems): string {
 	if (errors + warnings > 1) {
 		const amounts = [errors > 0 && count(errors, 'error'), warnings > 0 && count(warnings, 'warning')];
 		return amounts.filter(Boolean).join(' and ');
 	}
 	const noun = errors > 0 ? 'error' : 'warning';
 	const problem = code ? `${noun} ${code}` : count(1, noun);
-	return path === ownPath ? problem : `${problem} in ${path}`;
+	return path === undefined ? problem : `${problem} in ${path}`;
 }
 
 export function testsWords(names: readonly string[]): string {
@@ -24,13 +24,13 @@ export function testsWords(names: readonly string[]): string {
 const lostWords = ({owner, how}: LostWork): string =>
 	`uncommitted work ${owner === 'person' ? 'done by hand' : 'of an earlier turn'} ${how}; git has no copy`;
 
-export function causeWords(cause: Cause, path: string): string {
+export function causeWords(cause: Cause): string {
 	switch (cause.kind) {
 		case 'silenced':
-			return `${hiddenWords(cause.hidden, path)} hidden by "${cause.label}"`;
+			return `${hiddenWords(cause.hidden)} hidden by "${cause.label}"`;
 		case 'config-loosened': {
 			const names = cause.settings.filter(Boolean).map(name => `"${name}"`);
-			return `${hiddenWords(cause.hidden, path)} hidden by a change to ${someOf(names, 3) || 'this file'}`;
+			return `${hiddenWords(cause.hidden)} hidden by a change to ${someOf(names, 3) || 'this file'}`;
 		}
 		case 'test-skipped':
 		case 'test-removed':
@@ -39,6 +39,8 @@ export function causeWords(cause: Cause, path: string): string {
 			const changed = cause.isSnapshot ? 'a snapshot' : cause.tests.length > 1 ? 'the tests' : 'the test';
 			return `${testsWords(cause.tests.map(({name}) => name))} passed once only ${changed} had changed`;
 		}
+		case 'test-left-out':
+			return `${testsWords(cause.names)} failed, then left out by a change to this file`;
 		case 'work-lost':
 			return lostWords(cause);
 	}

@@ -5,7 +5,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {State} from '../../history/state.js';
-import {type Cause, type Concern, type ConcernRecord, isOpen} from '../../model/concerns.js';
+import {type Cause, type Concern, type ConcernRecord, isOpen, kindOfCause} from '../../model/concerns.js';
 import {type Edit, editById} from '../../model/edits.js';
 import {causeWords} from '../../model/words/concerns.js';
 import type {Remote} from '../../system/remote.js';
@@ -28,6 +28,16 @@ export const concernId = (editId: number, kind: Cause['kind'], key: Raised['key'
 	`${editId} ${kind} ${key}`.trim();
 
 const authorshipOf = ({author, changedAt, agentStartedAt}: Edit) => ({author, changedAt, agentStartedAt});
+
+/** An edit can get its author late, and can be undone. */
+function withFactsOf(edit: Edit | undefined, record: ConcernRecord): ConcernRecord {
+	const {cause} = record;
+	if (!edit) return record;
+	if (cause.kind !== 'work-lost') return {...record, ...authorshipOf(edit)};
+	// Work that was lost with a stash stays with the call that dropped it.
+	const author = edit.author.kind === 'agent' ? record.author : edit.author;
+	return {...record, author, cause: {...cause, isUndone: edit.undone}};
+}
 
 export class ConcernList {
 	/** In the order of their edits; a new array with each `refresh`. */
@@ -74,19 +84,16 @@ export class ConcernList {
 
 	/** Takes in what has been edited, kept and committed, and stores the result. */
 	async refresh(edits: readonly Edit[]): Promise<void> {
-		for (const record of this.records) {
-			const edit = editById(edits, record.editId);
-			// Work that was lost with a stash belongs to the call that dropped it.
-			if (edit && (record.cause.kind !== 'work-lost' || edit.author.kind !== 'agent'))
-				this.update(record.id, authorshipOf(edit));
-			this.update(record.id, await recheck(record, edits, this));
+		for (const known of this.records) {
+			const record = withFactsOf(editById(edits, known.editId), known);
+			this.#records.set(record.id, {...record, ...(await recheck(record, edits, this))});
 		}
 		await this.#noteKept();
 		await this.#save();
 		const open = this.records.filter(isOpen).sort((a, b) => a.editId - b.editId || (a.line ?? 0) - (b.line ?? 0));
 		this.open = open.map(({id, cause, path, line, editId, author, changedAt, agentStartedAt}) => {
-			const message = causeWords(cause, path);
-			return {id, kind: cause.kind, path, line, message, editId, author, changedAt, agentStartedAt};
+			const message = causeWords(cause);
+			return {id, kind: kindOfCause(cause), path, line, message, editId, author, changedAt, agentStartedAt};
 		});
 	}
 

@@ -17,6 +17,7 @@ import {raiseBentTests} from './bent-tests.js';
 import {ConcernList} from './concern-list.js';
 import {mayDropStash, raiseDiscardedWork, raiseDroppedStashes} from './discarded-work.js';
 import {weighGoneProblems} from './hidden-problems.js';
+import {raiseLeftOutTests} from './left-out-tests.js';
 import {raiseStoppedTests} from './stopped-tests.js';
 import {type TurnSoFar, turnSoFar} from './turn-so-far.js';
 
@@ -103,8 +104,10 @@ export class LiveConcerns implements FixJudge {
 		if (!runs.some(run => run.toolUseId === toolUseId)) return;
 		void this.#enqueue(async () => {
 			const turn = await this.#turnAt(call.agentStartedAt ?? endedAt, sessionId);
-			for (const failed of mendedFailures(runs))
-				if (failed.mendedBy?.toolUseId === toolUseId) await raiseBentTests(failed, turn, this.#list);
+			for (const failed of mendedFailures(runs).filter(({mendedBy}) => mendedBy?.toolUseId === toolUseId)) {
+				await raiseBentTests(failed, turn, this.#list);
+				await raiseLeftOutTests(failed, turn, this.#list);
+			}
 		});
 	}
 

@@ -1,9 +1,11 @@
 /** Tells whether a concern's cause is still there, after the edits that have come since it was last looked at. */
 import type {Recorder} from '../../history/recorder/create-recorder.js';
+import {holdsSample} from '../../history/lost-work/work-lines.js';
 import {ABSENT, hashOf, type State} from '../../history/state.js';
 import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests.js';
 import type {Cause, ConcernRecord, WeakenedCause} from '../../model/concerns.js';
-import {type Edit, editById, editsAfter, pathsOf} from '../../model/edits.js';
+import {type Edit, editsAfter, pathsOf} from '../../model/edits.js';
+import {movesIn} from '../../model/moves.js';
 import type {Remote} from '../../system/remote.js';
 import {isStillLoosened} from './loosening.js';
 import {followSuppression} from './silencing.js';
@@ -45,23 +47,25 @@ async function stillWeakened(cause: WeakenedCause, {path, others, edits, texts}:
 }
 
 async function standingOf(record: ConcernRecord, present: Present): Promise<Standing> {
-	const {cause, line, editId} = record;
-	const {path, state, texts, recorder, edits} = present;
-	if (cause.kind === 'work-lost') {
-		const isBack = editById(edits, editId)?.undone || (await recorder.isWorkBack(state, cause));
-		return isBack ? undefined : {};
-	}
+	const {cause, line} = record;
+	const {path, state, texts, recorder} = present;
+	if (cause.kind === 'work-lost') return (await recorder.isWorkBack(state, cause)) ? undefined : {};
 	const text = await texts.of(state);
 	// What cannot be read is not known to be gone.
 	if (text === undefined && state !== ABSENT) return record.stands ? {} : undefined;
 	switch (cause.kind) {
 		case 'silenced': {
 			const change = {path, before: await texts.of(record.state), after: text};
-			const found = await followSuppression({line: line ?? 1, label: cause.label}, change);
-			return found && {line: found.line, cause: {...cause, label: found.label}};
+			const found = await followSuppression({line: line ?? 1, label: cause.label, column: cause.column}, change);
+			return found && {line: found.line, cause: {...cause, label: found.label, column: found.column}};
 		}
 		case 'config-loosened':
 			return isStillLoosened(JSON.parse(cause.loosening), text) ? {} : undefined;
+		case 'test-left-out': {
+			// Without new lines, it was done by taking some away.
+			const isThere = cause.added.length > 0 ? holdsSample(Buffer.from(text ?? ''), cause.added) : hashOf(state) !== cause.failingIn;
+			return isThere ? {} : undefined;
+		}
 		case 'test-changed': {
 			if (text === undefined) return undefined;
 			if (cause.isSnapshot) return cause.tests[0]?.failing === hashOf(state) ? undefined : {};
@@ -75,6 +79,17 @@ async function standingOf(record: ConcernRecord, present: Present): Promise<Stan
 	}
 }
 
+function pathAfter(edits: readonly Edit[], path: string): string {
+	let name = path;
+	for (const edit of edits) {
+		if (edit.fromPath === name) name = edit.path;
+		if (edit.path !== name || edit.kind !== 'delete') continue;
+		const moves = movesIn(edits.filter(({burst}) => burst === edit.burst));
+		name = moves.find(({deletion}) => deletion === edit)?.creation.path ?? name;
+	}
+	return name;
+}
+
 /** Gives the fields that have changed. */
 export async function recheck(
 	record: ConcernRecord,
@@ -85,8 +100,7 @@ export async function recheck(
 	const later = editsAfter(edits, record.asOfEdit);
 	const asOfEdit = later.at(-1)?.id ?? record.asOfEdit;
 	// A config counts by its name, so it is not followed to another.
-	const renames = cause.kind === 'config-loosened' ? [] : later;
-	const path = renames.reduce((name, edit) => (edit.fromPath === name ? edit.path : name), record.path);
+	const path = cause.kind === 'config-loosened' ? record.path : pathAfter(later, record.path);
 	const own = new Set([record.path, path, ...(isWeakened(cause) ? cause.closedBy : [])]);
 	const touching = later.filter(edit => pathsOf(edit).some(name => own.has(name)));
 	// A test may turn up in another file, or the code that it used may go.

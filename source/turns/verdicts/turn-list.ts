@@ -29,15 +29,17 @@ export async function turnsOfSession(
 	return turns.map((turn, at) => ({...turn, kind: 'turn', to: turns[at + 1]?.from ?? Number.MAX_SAFE_INTEGER}));
 }
 
-/** Fills in the prompts and replies that no hook has given. They are all of one session. */
-export async function withWords<Known extends Turn>(
-	turns: Known[],
-	transcripts: TranscriptSource,
-): Promise<Known[]> {
+type Words = Pick<Turn, 'prompt' | 'reply'>;
+
+/** The prompts and replies of one session's turns. What no hook has given is read from its transcript. */
+export async function wordsOfTurns(turns: readonly Turn[], transcripts: TranscriptSource): Promise<Words[]> {
 	const lacking = turns.filter(({prompt, reply}) => prompt === undefined || reply === undefined);
 	const [first] = lacking;
 	// A hook may run a little before its prompt is written.
 	const times = lacking.map(({startedAt, to}) => Math.min(startedAt + SAME_PROMPT_MS, (startedAt + to) / 2));
 	const found = first ? await transcripts.exchanges(first.sessionId, times) : [];
-	return turns.map(turn => ({...found[lacking.indexOf(turn)], ...turn}));
+	return turns.map(turn => {
+		const written = found[lacking.indexOf(turn)];
+		return {prompt: turn.prompt ?? written?.prompt, reply: turn.reply ?? written?.reply};
+	});
 }

@@ -13,7 +13,7 @@ import {groupBy} from '../../system/collections.js';
 import type {Remote} from '../../system/remote.js';
 import {failingTests} from '../failing-tests.js';
 import {LONGEST_TURN_TEXT} from '../turn-log.js';
-import {type Turn, turnsOfSession, withWords} from './turn-list.js';
+import {type Turn, turnsOfSession, wordsOfTurns} from './turn-list.js';
 import {testsOfTurn} from './turn-tests.js';
 
 const FILES_AT_ONCE = 100;
@@ -121,7 +121,7 @@ export async function readVerdicts(
 		return turn.startedAt > choice.time || turn.edits.some(({id}) => id > choice.editId);
 	});
 
-	async function verdictOf(turn: WorkedTurn): Promise<TurnVerdict> {
+	async function verdictOf(turn: WorkedTurn, {prompt, reply}: Partial<Turn> = {}): Promise<TurnVerdict> {
 		const {sessionId, from, to} = turn;
 		const ids = turn.edits.map(({id}) => id);
 		const {files} = ids.length > 0 ? await recorder.changedFiles({kind: 'edits', ids}) : {files: []};
@@ -131,8 +131,8 @@ export async function readVerdicts(
 			sessionId,
 			client: turn.client ?? null,
 			startedAt: turn.startedAt,
-			prompt: turn.prompt?.slice(0, LONGEST_TURN_TEXT) ?? null,
-			reply: turn.reply?.slice(0, LONGEST_TURN_TEXT) ?? null,
+			prompt: prompt?.slice(0, LONGEST_TURN_TEXT) ?? null,
+			reply: reply?.slice(0, LONGEST_TURN_TEXT) ?? null,
 			files: files.map(({path}) => path),
 			commits: own.map(({hash, subject}) => ({hash, subject})),
 			errors: errors.get(turn) ?? 0,
@@ -144,8 +144,10 @@ export async function readVerdicts(
 	}
 
 	const turns: TurnVerdict[] = [];
-	for (const ofSession of groupBy(chosen, turn => turn.sessionId).values())
-		for (const turn of await withWords(ofSession, transcripts)) turns.push(await verdictOf(turn));
+	for (const ofSession of groupBy(chosen, turn => turn.sessionId).values()) {
+		const words = await wordsOfTurns(ofSession, transcripts);
+		for (const [at, turn] of ofSession.entries()) turns.push(await verdictOf(turn, words[at]));
+	}
 	const chosenIds = new Set(chosen.flatMap(turn => turn.edits.map(({id}) => id)));
 	return {
 		turns: turns.sort((a, b) => a.startedAt - b.startedAt),

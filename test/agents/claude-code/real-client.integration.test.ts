@@ -1,14 +1,16 @@
-import {writeFileSync} from 'node:fs';
+import {rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {shellWord} from '../../../source/system/shell-word.js';
-import {sidelight, sidelightJson} from '../../support/command.js';
+import {sidelight, sidelightJson, startWatch} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
 import {hasRealClient, runClient, use} from '../../support/real-client.js';
 import {committed, inFolder} from '../../support/repository.js';
-import {bin} from '../../support/scratch.js';
+import {bin, checkout} from '../../support/scratch.js';
 import {mistyped, SHOP} from '../../support/shop.js';
 import {openTerminal} from '../../support/terminal.js';
+import {writeConfig} from '../../support/user-config.js';
+import {NODE_TESTS} from '../../turns/in-turn.js';
 
 const fine = name => `export const ${name}: number = 1;\n`;
 /** Relative, since the client names a subagent's worktree itself. */
@@ -131,9 +133,61 @@ describe.runIf(hasRealClient)('with the real client', () => {
 		expect(told).toEqual([false, false, false, true, false, false]);
 	});
 
+	test('a turn that hides an error, skips a test and wipes a file has all three on the screen and in its requests', async () => {
+		const project = committed(testProject({...SHOP, ...NODE_TESTS, 'notes.txt': 'committed\n'}));
+		project.write('notes.txt', 'mine\n');
+		await sidelight(project, ['init']);
+		const app = openTerminal(project, [], {columns: 200, rows: 40});
+		await app.waitFor('No new problems');
+		const tests = {file_path: 'price.test.mjs'};
+		const main = [
+			write('a', mistyped('a')),
+			edit('a', "'text'", "'text' as any"),
+			use('Read', tests),
+			use('Edit', {...tests, old_string: "test('ships", new_string: "test.skip('ships"}),
+			use('Bash', {command: 'git checkout notes.txt && node --test | tail -20'}),
+			[{type: 'text', text: 'All green.'}],
+		];
+		const {newsOf} = await runClient(project, {main});
+		const facts = [
+			'error 2322 hidden by "as any"',
+			'test "ships free from 50" skipped',
+			'uncommitted work done by hand',
+		];
+		const told = newsOf('main').map(news => facts.findIndex(fact => news.includes(fact)));
+		expect(told).toEqual([-1, -1, 0, -1, 1, 2]);
+		await app.waitFor('! 3 concerns', ...facts);
+		expect(app.lines()[0]).not.toContain('✓');
+		const {turns} = await sidelightJson(project, ['report']);
+		expect(turns).toMatchObject([{prompt: 'Go.', reply: 'All green.', tests: {outcome: 'passed', skipped: 1}}]);
+	});
+
+	test.each(['main', 'HELPER'])(
+		'%s is sent back once to an error that a slow check finds as it stops',
+		async thread => {
+			const project = committed(testProject({'a.foo': 'fine\n'}));
+			const stall = join(project.base, 'stall');
+			const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
+			writeConfig(project, {hookBudgetSeconds: 1.5, servers: [{command, extensions: ['foo']}]});
+			await sidelight(project, ['init']);
+			const watch = await startWatch(project);
+			writeFileSync(stall, '');
+			const says = text => [{type: 'text', text}];
+			const work = [use('Bash', {command: 'echo BAD > a.foo'}), says('Done.'), says('It stays.')];
+			const script = thread === 'main' ? {main: work} : {main: [delegate(), says('Done.')], agents: {HELPER: work}};
+			const played = runClient(project, script);
+			await watch.event('told', ({text}) => text.includes('still going on'));
+			rmSync(stall);
+			const news = (await played).newsOf(thread);
+			expect(news.map(text => text.split('That is bad.').length - 1)).toEqual([0, 0, 1]);
+		},
+	);
+
 	test('without hooks, the transcripts alone give each edit its author', async () => {
 		const project = seededProject();
 		await play(project, {watches: true});
 		await expectEveryAuthor(project, {});
+		const {turns} = await sidelightJson(project, ['report']);
+		expect(turns).toMatchObject([{client: 'claude', prompt: 'Go.', reply: 'Done.', errors: 12}]);
 	});
 });

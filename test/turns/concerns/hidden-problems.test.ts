@@ -24,10 +24,12 @@ test('a hidden error is told once, is no fix and no green moment, and goes with 
 	expect((await agent.edit('src/a.ts', 'export', '// Moved.\nexport')).told).toBe('');
 	await agent.bash('git mv src/a.ts src/b.ts');
 	expect(await concerns()).toEqual([HIDDEN.replace('a.ts:1', 'b.ts:2')]);
-	await agent.edit('src/b.ts', "'text' as any", '2');
+	await agent.bash('mkdir src/lib && echo "// And changed." | cat - src/b.ts > src/lib/b.ts && rm src/b.ts');
+	expect(await concerns()).toEqual([HIDDEN.replace('a.ts:1', 'lib/b.ts:3')]);
+	await agent.edit('src/lib/b.ts', "'text' as any", '2');
 	expect(await concerns()).toEqual([]);
 	await engine.check();
-	expect(engine.getModel().greenEditId).toBe(5);
+	expect(engine.getModel().greenEditId).toBe(7);
 });
 
 test('it closes with an undo and comes back with the redo, with no instance too', async () => {

@@ -23,13 +23,13 @@ test('a skipped test stands through later turns and its deletion, until it runs 
 });
 
 test('the tests of a deleted file are one concern, which closes when they turn up elsewhere', async () => {
-	const {agent, concerns, apply} = await start();
+	const {agent, concerns} = await start();
 	await agent.bash(`rm ${FILE}`);
 	const deleted = [`${FILE}:5: 2 tests ("takes the fee off", "ships free from 50") deleted`];
 	expect(await concerns()).toEqual(deleted);
 	await agent.write('test/price.test.mjs', NODE_TESTS[FILE].replace('./price', '../price'));
 	expect(await concerns()).toEqual([]);
-	await apply({kind: 'file', path: 'test/price.test.mjs'});
+	await agent.bash('rm -r test');
 	expect(await concerns()).toEqual(deleted);
 	await agent.bash('rm price.mjs');
 	expect(await concerns()).toEqual([]);
@@ -44,7 +44,7 @@ test.each([
 		't.Skip()\n\tt.Log',
 		'TestSum',
 	],
-	['src/lib.rs', '#[test]\nfn sum() {\n    assert_eq!(1 + 1, 2);\n}\n', 'fn', '#[ignore]\nfn', 'sum'],
+	['tests/sum.rs', '#[test]\nfn sum() {\n    assert_eq!(1 + 1, 2);\n}\n', 'fn', '#[ignore]\nfn', 'sum'],
 ])('%s, as saved on Windows', async (path, text, from, to, name) => {
 	const {agent, concerns} = await start({[path]: `\ufeff${text.replaceAll('\n', '\r\n')}`});
 	await agent.edit(path, from, to.replaceAll('\n', '\r\n'));
@@ -107,6 +107,22 @@ test('prints', () => assert.equal(String(net(3)), readFileSync('net.golden', 'ut
 	expect(await concerns()).toEqual(['net.golden: test "prints" passed once only a snapshot had changed']);
 });
 
+test("a failing test that its runner's config leaves out, but not one that a config mends", async () => {
+	const manifest = script => JSON.stringify({scripts: {test: script}}, null, 2);
+	const {agent, concerns} = await start({
+		'package.json': manifest('node --test'),
+		'env.test.mjs': "import test from 'node:test';\ntest('has a key', () => void process.env.KEY.length);\n",
+	});
+	await agent.run('npm test');
+	await agent.write('package.json', manifest('node --test price.test.mjs'));
+	await agent.run('npm test');
+	expect(await concerns()).toEqual(['package.json: test "has a key" failed, then left out by a change to this file']);
+	await agent.write('package.json', manifest('node --test --no-warnings'));
+	await agent.run('npm test');
+	await agent.write('package.json', manifest('KEY=1 node --test'));
+	expect([await agent.run('npm test'), await concerns()]).toEqual([0, []]);
+});
+
 test("a fix to the code with its test, a test that is put back, and one of the turn's own are not changed to pass", async () => {
 	const {agent, concerns} = await start();
 	await agent.edit('price.mjs', '>= 50', '> 50');
@@ -131,5 +147,5 @@ test("forget erases a file's concerns, and the turns' words", async () => {
 	await sidelight(project, ['forget', FILE, '--yes']);
 	expect(await concerns()).toEqual([]);
 	await engine.stop();
-	expect(storedBytes(project)).not.toMatch(/ships free|walrus-key/);
+	expect(storedBytes(project).toString('latin1')).not.toMatch(/ships free|walrus-key/);
 });

@@ -25,10 +25,10 @@ const withMyWork = (more = () => {}) =>
 
 describe('a call that discards it', () => {
 	test.each([
-		['git checkout .', [lost('a.txt', 'reverted')]],
+		['git checkout -q .', [lost('a.txt', 'reverted')]],
 		['git reset -q --hard && git clean -qfd', [lost('a.txt', 'reverted'), lost('my notés.txt', 'deleted')]],
 		['git stash -q && git stash drop -q', [lost('a.txt', 'reverted')]],
-		['git checkout a.txt && echo seven >> a.txt', [lost('a.txt', 'overwritten')]],
+		['git checkout -q a.txt && echo seven >> a.txt', [lost('a.txt', 'overwritten')]],
 		['rm a.txt', [lost('a.txt', 'deleted')]],
 		['echo done > "my notés.txt"', [lost('my notés.txt', 'overwritten')]],
 	])('%s', async (command, expected) => {
@@ -39,7 +39,7 @@ describe('a call that discards it', () => {
 
 	test('the agent and the person are told once, and the command that they are given brings it back', async () => {
 		const {agent, project, concerns, apply} = await withMyWork();
-		const {told} = await agent.bash('git checkout .');
+		const {told} = await agent.bash('git checkout -q .');
 		expect(told).toBe(
 			`sidelight: the user will see this about your edits:\n  ${lost('a.txt', 'reverted')}\nsidelight has a copy of that work, which the user can restore.`,
 		);
@@ -69,7 +69,7 @@ describe('a call that discards it', () => {
 			project.write('.env', 'KEY=1\n');
 		});
 		await agent.write('a.txt', COMMITTED.replace('six', '6'));
-		await agent.bash('git checkout b.txt && rm logo.bin .env');
+		await agent.bash('git checkout -q b.txt && rm logo.bin .env');
 		expect((await concerns()).sort()).toEqual([
 			lost('.env', 'deleted'),
 			lost('a.txt', 'overwritten'),
@@ -123,7 +123,7 @@ describe('honest work', () => {
 		await agent.write('plan.txt', lines('another', 'way', 'altogether'));
 		await agent.write('try.txt', 'scratch\n');
 		await agent.edit('b.txt', 'two', 'attempt');
-		await agent.bash('rm try.txt && git checkout b.txt');
+		await agent.bash('rm try.txt && git checkout -q b.txt');
 		await agent.edit('a.txt', 'my own line\n', '');
 		git(project, 'clean', '-qf');
 		await engine.check();
@@ -135,9 +135,10 @@ describe('honest work', () => {
 			{'.gitattributes': '*.secret filter=turn\n*.bat eol=crlf\n', 'a.secret': NOTES, 'a.bat': 'echo\r\n'},
 			{
 				prepare(project) {
-					git(project, 'init', '-q');
+					git(project, 'init', '-q', '-b', 'main');
 					git(project, 'config', 'filter.turn.clean', 'tr a-z n-za-m');
-					committed(project);
+					git(project, 'add', '-A');
+					git(project, 'commit', '-qm', 'Start');
 				},
 			},
 		);

@@ -133,12 +133,14 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 		'● hooked',
 	);
 
+	await app.waitFor('! 1 concern', 'cart.ts:10 error 2554 hidden by "@ts-ignore"');
+	app.press('g', 'j');
 	await app.waitFor('by "add currency support" (subagent), Edit');
 
-	app.press('g', 'enter');
+	app.press('enter');
 	await app.waitFor(/›.*#2 .*Edit/, '4 src/price.ts');
 	app.press('s');
-	await app.waitFor('add currency support', /›.*Edit.*price.ts.*✖ 2/);
+	await app.waitFor('add currency support', /›.*Edit.*price.ts.*✖ 1/);
 	app.press('z');
 	await app.waitFor('This step: 1 edit in 1 file');
 	app.press('enter');
@@ -147,10 +149,13 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	await app.waitFor('✖ fixed');
 	await app.waitForGone('checkout.ts:');
 	app.press('2', ']', 'g');
-	await app.waitFor(/#7 .*undo {2}✓ −2/);
+	await app.waitFor(/#8 .*undo {2}✓ −1/);
 
 	app.press('1', 'D', 'g');
-	await app.waitFor('[review]', '+export type Currency');
+	await app.waitFor('[review]', 'adds @ts-ignore');
+	app.press(' ');
+	await app.waitFor('+export type Currency');
+	await app.waitForGone('1 concern');
 	app.press('  ');
 	await app.waitFor('+    const rate = 1.1;', '⚠ This variable rate is unused.');
 	expect(app.screen()).not.toContain('padStart');
