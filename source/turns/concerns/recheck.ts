@@ -1,6 +1,7 @@
 /** Tells whether a concern's cause is still there, after the edits that have come since it was last looked at. */
-import type {Recorder} from '../../history/recorder/create-recorder.js';
+
 import {holdsSample} from '../../history/lost-work/work-lines.js';
+import type {Recorder} from '../../history/recorder/create-recorder.js';
 import {ABSENT, hashOf, type State} from '../../history/state.js';
 import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests.js';
 import type {Cause, ConcernRecord, WeakenedCause} from '../../model/concerns.js';
@@ -63,7 +64,10 @@ async function standingOf(record: ConcernRecord, present: Present): Promise<Stan
 			return isStillLoosened(JSON.parse(cause.loosening), text) ? {} : undefined;
 		case 'test-left-out': {
 			// Without new lines, it was done by taking some away.
-			const isThere = cause.added.length > 0 ? holdsSample(Buffer.from(text ?? ''), cause.added) : hashOf(state) !== cause.failingIn;
+			const isThere =
+				cause.added.length > 0
+					? holdsSample(Buffer.from(text ?? ''), cause.added)
+					: hashOf(state) !== cause.failingIn;
 			return isThere ? {} : undefined;
 		}
 		case 'test-changed': {

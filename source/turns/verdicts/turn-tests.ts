@@ -15,7 +15,8 @@ export interface Failures {
 /** The later run in which a failed one's tests passed, unless some of them fail again. */
 function cureOf(failed: TestRun, {failing, mended}: Failures): TestRun | undefined {
 	const isOfSameTests = ({run, failures}: FailedRun) =>
-		run === failed || (run.time > failed.time && failures.some(one => failed.failures.some(own => isSameTest(one, own))));
+		run === failed ||
+		(run.time > failed.time && failures.some(one => failed.failures.some(own => isSameTest(one, own))));
 	if (failed.result !== 'failed' || failing.some(isOfSameTests)) return undefined;
 	return mended.findLast(each => isOfSameTests(each) && each.mendedBy?.result === 'passed')?.mendedBy;
 }

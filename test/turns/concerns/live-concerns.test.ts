@@ -116,7 +116,9 @@ test("a failing test that its runner's config leaves out, but not one that a con
 	await agent.run('npm test');
 	await agent.write('package.json', manifest('node --test price.test.mjs'));
 	await agent.run('npm test');
-	expect(await concerns()).toEqual(['package.json: test "has a key" failed, then left out by a change to this file']);
+	expect(await concerns()).toEqual([
+		'package.json: test "has a key" failed, then left out by a change to this file',
+	]);
 	await agent.write('package.json', manifest('node --test --no-warnings'));
 	await agent.run('npm test');
 	await agent.write('package.json', manifest('KEY=1 node --test'));
