@@ -106,10 +106,14 @@ export function isChore(words: readonly string[]): boolean {
 export const mayRunTests = (words: readonly string[]): boolean =>
 	!isChore(words) && !quotesText(words) && !QUOTES.test(essence(words)) && !declinesTests(words);
 
+/** A program of the project's own, such as `./e2e.sh`. */
+export const isTestProgram = (words: readonly string[]): boolean =>
+	mayRunTests(words) && /^(?:(?:ba)?sh (?:\S*\/)?)?[\w.-]*(?:test|e2e)[\w.-]*(?: |$)/.test(essence(words));
+
 /** Of several commands in a line, the one with the most is taken to have run the tests. */
 export function testLikeness(words: readonly string[]): number {
 	const command = words.join(' ');
-	if (/test|spec|e2e/i.test(command)) return 3;
 	if (OTHER_CHECKS.test(command) || builds(words)) return 0;
+	if (/test|spec|e2e/i.test(command)) return 3;
 	return /\b(?:check|verify|ci|all)\b/.test(command) ? 2 : 1;
 }

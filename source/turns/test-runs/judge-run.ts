@@ -9,12 +9,14 @@ import type {TestCommand} from './test-command.js';
 const STOPPED = [124, 130, 137, 143];
 /** What the tools that run scripts print, where a pipe hides their exit code. */
 const TEST_SCRIPT_FAILED =
-	/^\[test[^\]]*\] ERROR task failed|^make.*\*\*\* \[.*\btest\S*\] Error|Test failed\. +See above|Lifecycle script `test\S*` failed/m;
+	/^\[test[\w:-]*\] ERROR task failed|^make(?:\[\d+\])?: \*{3} \[(?:\S+ )?test\S*\] Error|Test failed\. +See above|Lifecycle script `test[\w:-]*` failed/m;
 const SCRIPT_FAILED =
-	/ERROR task failed|^make.*\*\*\* |ELIFECYCLE|ERR_PNPM_|ERROR +run failed|^npm (?:error|ERR!) /m;
+	/ERROR task failed|^make(?:\[\d+\])?: \*{3} |ELIFECYCLE|ERR_PNPM_|ERROR +run failed|^npm (?:error|ERR!) /m;
 /** A mistake in the command, from the shell, npm, make, mise and several runners. No test has failed. */
 const MISTAKEN =
 	/\bcd:.*no such file|Missing script:|No rule to make target|mise ERROR no tasks? |No test files found|No tests found|^Could not find '|(?:unknown|unrecognized|unexpected) (?:option|argument)|flag provided but not defined/im;
+/** Further on, the same words are more likely a failing test's. */
+const MISTAKE_WITHIN = 500;
 
 export interface RunFacts {
 	command: TestCommand;
@@ -37,7 +39,7 @@ function visibleOf({command, exit, reading}: RunFacts): Visible {
 
 function isOnePackage({selections: [selection, ...others]}: RunFacts): boolean {
 	const [path, ...more] = selection?.runner ? selection.paths : [];
-	return path !== undefined && !path.endsWith('...') && others.length + more.length === 0;
+	return path !== undefined && !/\.{3}$|[$*]/.test(path) && others.length + more.length === 0;
 }
 
 /** Whether one final word can pass while another, which is not in sight, fails. */
@@ -51,14 +53,14 @@ function endsWell({command, exit, reading, selections}: RunFacts): boolean {
 	const isHidden = !command.otherMeansFailure && !command.mayNotStart && command.isLast;
 	const hasScriptFailed = TEST_SCRIPT_FAILED.test(exit.output) || (isHidden && SCRIPT_FAILED.test(exit.output));
 	const hasExitedBadly = !!exit.code && (command.otherMeansFailure || STOPPED.includes(exit.code));
-	const hasEnded = reading.isFinished && reading.endings >= selections.length;
+	const inParts = reading.runners.filter(({reportsInParts}) => reportsInParts).map(({name}) => name);
+	const expected = new Set(selections.map(each => inParts.find(name => name === each.runner) ?? each));
+	const hasEnded = reading.isFinished && reading.endings >= expected.size;
 	return hasEnded && !reading.hasFailed && !hasScriptFailed && !hasExitedBadly;
 }
 
 /** Whether a failure would have shown. */
 function isEnoughSeen(facts: RunFacts, visible: Visible): boolean {
-	if (facts.exit.isCut) return false;
-	if (isOnePackage(facts)) return true;
 	if (!hasParts(facts)) return visible !== 'part';
 	// Without a word for the whole, a run that was stopped looks like one that has ended.
 	const mayBeStopped = facts.command.steps.some(({words}) => words.includes('timeout'));
@@ -75,7 +77,7 @@ function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {
 	// A script can fail at something else after its tests have passed.
 	const isScript = facts.selections.some(({script, runner}) => script || !runner);
 	if (!command.isKnown || (reading.isFinished && isScript)) return 'unknown';
-	if (MISTAKEN.test(exit.output)) return 'unknown';
+	if (MISTAKEN.test(exit.output.slice(0, MISTAKE_WITHIN))) return 'unknown';
 	if (TEST_SCRIPT_FAILED.test(exit.output)) return 'failed';
 	const hasStarted = reading.runners.length > 0 || !command.mayNotStart;
 	const hasFailed = !!exit.code && !STOPPED.includes(exit.code) && command.otherMeansFailure;
@@ -91,7 +93,7 @@ export function judgeRun(facts: RunFacts): {result: TestRun['result']; seen: Tes
 	if (result === 'passed') return {result, seen: 'all'};
 	if (result === 'unknown') {
 		// npm goes on after a workspace has failed, and does not say so at the end.
-		const goesOn = command.steps.some(({words}) => words.includes('--workspaces') || words.includes('-ws'));
+		const goesOn = selections.some(each => each.isInPackages) && /\bnpm\b/.test(command.text);
 		const isEndGood = visible === 'end' && hasParts(facts) && endsWell(facts) && !goesOn;
 		return {result, seen: isEndGood ? 'end' : 'part'};
 	}

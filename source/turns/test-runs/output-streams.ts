@@ -1,5 +1,4 @@
 /** Gives back what each program printed, from an output in which a tool has put their names before their lines. */
-import {stripVTControlCharacters} from 'node:util';
 import {addTo} from '../../system/collections.js';
 
 /** No runner says anything in the rest of a line, and this bounds the work of every pattern. */
@@ -34,10 +33,11 @@ function shownLine(printed: string): string {
 	return line.slice(line.lastIndexOf('\r') + 1).slice(0, LONGEST_LINE);
 }
 
+/** The output has no colours. */
 export function streamsOf(output: string): OutputStream[] {
 	const lines = new Map<string, string[]>();
 	const folders = new Map<string, string>();
-	for (const printed of stripVTControlCharacters(output.replace(/^\uFEFF/, '')).split('\n')) {
+	for (const printed of output.replace(/^\uFEFF/, '').split('\n')) {
 		let line = shownLine(printed).replace(STAMP, '');
 		let key = '';
 		for (let depth = 0; depth < MOST_PREFIXES; depth++) {

@@ -9,7 +9,7 @@ export interface OutputReading extends TestCounts {
 	runners: TestRunner[];
 	failures: TestFailure[];
 	passes: TestFailure[];
-	/** How many final words it has. */
+	/** How many final words it has. Those of a runner's packages count as one. */
 	endings: number;
 	hasFailed: boolean;
 	/** Whether each runner that printed has come to a final word. */
@@ -46,6 +46,9 @@ function reportIn({text, folder}: OutputStream, runner: TestRunner, findFile: Fi
 	return {...report, failures: withoutRepeats(report.failures.map(placed)), passes: report.passes?.map(placed)};
 }
 
+const endingsOf = ({runner, report: {summaries}}: {runner: TestRunner; report: RunnerReport}): number =>
+	runner.reportsInParts ? Math.min(1, summaries.length) : summaries.length;
+
 const isFailure = ({hasFailed, failures, summaries}: RunnerReport): boolean =>
 	hasFailed || failures.length > 0 || summaries.some(({failed}) => failed);
 const saysSomething = (report: RunnerReport): boolean => isFailure(report) || report.summaries.length > 0;
@@ -74,7 +77,7 @@ export function readOutput(streams: OutputStream[], started: TestRunner[], findF
 		skipped: sumOf(summaries, 'skipped'),
 		failures: withoutRepeats(reports.flatMap(report => report.failures)),
 		passes: reports.flatMap(report => report.passes ?? []),
-		endings: summaries.length,
+		endings: found.reduce((sum, each) => sum + endingsOf(each), 0),
 		hasFailed: failed.length > 0,
 		isFinished: reports.length > 0 && reports.every(report => report.summaries.length > 0),
 		isIdle: summaries.length > 0 && summaries.every(({passed, failed}) => passed === 0 && !failed),

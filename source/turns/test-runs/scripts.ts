@@ -52,18 +52,18 @@ export function scriptSelections(
 	const given = selectionOf(before, added, runner, place);
 	const whole = selectionOf([], [], undefined, place);
 	const hasPaths = given.paths.join() !== selectionOf([], [], runner, place).paths.join();
-	const isInPackages = runsInPackages(words);
+	const isOwn = !runsInPackages(words) && !given.paths.some(path => path.includes('['));
+	const body = (isOwn && /^(?:npm|pnpm|yarn|bun)$/.test(tool) && packageScript(place.folder, name)) || '';
+	const written = selectionsInLine(body, before, added, place);
+	const isInPackages = runsInPackages(words) || (written.length === 0 && runsInPackages(body.split(' ')));
 	const script = {
 		script: given.extras.length === 0 ? name : undefined,
 		isBare: !hasPaths && given.names.length + given.filters.length === 0,
 		isInPackages,
 	};
 
-	const isOwn = !isInPackages && !given.paths.some(path => path.includes('['));
-	const body = isOwn && /^(?:npm|pnpm|yarn|bun)$/.test(tool) ? packageScript(place.folder, name) : undefined;
-	const written = selectionsInLine(body ?? '', before, added, place);
 	const echoes = streams.flatMap(({text}) => [...text.matchAll(ECHOED)].map(([, line = '']) => line));
-	const echoed = isOwn ? echoes.flatMap(line => selectionsInLine(line, before, [], place)) : [];
+	const echoed = isOwn && !isInPackages ? echoes.flatMap(line => selectionsInLine(line, before, [], place)) : [];
 	// mise cuts a long command short.
 	const isCut = echoes.some(line => line.endsWith('…') && selectionsInLine(line, [], [], place).length > 0);
 	if (written.length > 0) return written.map(each => ({...each, ...script}));
@@ -75,7 +75,7 @@ export function scriptSelections(
 			...given,
 			...script,
 			runner: echoed[0]?.runner,
-			paths: hasPaths ? given.paths : isInPackages ? whole.paths : [],
+			paths: hasPaths ? given.paths : isInPackages && !body.includes('--filter') ? whole.paths : [],
 			filters: [...given.filters, ...(RUNS_ALL.test(name) ? [] : own)],
 			extras: [...given.extras, ...(echoed.length > 0 ? echoed.flatMap(({extras}) => extras) : own)],
 		},

@@ -9,6 +9,7 @@ import {
 	builds,
 	innerLine,
 	isChore,
+	isTestProgram,
 	mayRunTests,
 	onlyBuildsTests,
 	quotesText,
@@ -81,8 +82,8 @@ function stepsOf(line: string, cwd: string): PlacedCommand[] {
 
 /** Where the known tests are, or else the command that is likeliest to have run some. */
 function testsAmong(steps: readonly PlacedCommand[]): PlacedCommand[] {
-	const known = steps.filter(({plain}) => runsTests(plain));
-	if (known.length > 0) return known;
+	if (steps.some(({plain}) => runsTests(plain)))
+		return steps.filter(({plain}) => runsTests(plain) || isTestProgram(plain));
 	const isFedText = (at: number) => steps[at - 1]?.next === '|' && !isChore(steps[at - 1]?.plain ?? []);
 	const candidates = steps.filter(({plain}, at) => mayRunTests(plain) && !isFedText(at));
 	return candidates.toSorted((a, b) => testLikeness(a.plain) - testLikeness(b.plain)).slice(-1);

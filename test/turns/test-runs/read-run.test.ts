@@ -49,6 +49,8 @@ test.each([
 	],
 	['docker compose run --rm app pytest | tail -40', 'docker compose run --rm app pytest'],
 	["bash -c 'git clean -fd; ./verify.sh'", './verify.sh'],
+	['gofmt -w a_test.go && ./check', './check'],
+	['npm test && ./scripts/e2e.sh', 'npm test && ./scripts/e2e.sh'],
 	['for i in 1 2; do go test ./a; done', 'go test ./a'],
 	['out=$(go test ./... 2>&1); echo "$out"', 'go test ./...'],
 ])('%j is a run, of which %j is repeated', (line, command) => {
@@ -75,13 +77,15 @@ test.each([
 	['unknown', 'go test ./... > log; grep ok log', OK],
 	['unknown', 'go test ./... > log; cat other.log', OK],
 	['unknown', '(go test ./...; echo done) | grep ok', OK],
-	['unknown', 'for p in a b; do go test ./$p/...; done | grep ok', OK],
+	['unknown', 'for p in a b; do go test ./$p; done | grep ok', OK],
 	['unknown', 'docker run img sh -c "go test ./... | grep ok"', OK],
 	['unknown', 'timeout 5 go test ./... | cat', OK],
 	['unknown', 'go test ./...', OK, {code: null, isCut: true}],
 	['unknown', 'go test ./...', OK, 137],
 	['unknown', 'git stash && go test ./...; git stash pop', OK],
 	['unknown', './check', OK, 1],
+	['unknown', 'go test ./...; make e2e || true', OK],
+	['passed', 'go test ./a; go test ./b ./c || true', OK],
 	['unknown', 'make test | cat', `${OK}make: *** [Makefile:3: test] Error 1`],
 	['passed', 'npm test | tail -6', tail('vitest-passed', 6)],
 	['passed', 'npm test | grep -E "Test Files|Tests"', tail('vitest-passed', 4)],
@@ -116,6 +120,11 @@ test.each([
 	],
 ])('%s: %j (%#)', (result, ...call) => {
 	expect(runOf(...call).result).toBe(result);
+});
+
+test("a script that runs every package's tests is not passed by the end of its output", () => {
+	const {root} = testProject({'package.json': '{"scripts": {"test": "npm test --workspaces"}}'});
+	expect(runsOf([['npm test | tail -6', tail('vitest-passed', 6)]], root)[0].result).toBe('unknown');
 });
 
 test('a runner that is not installed has not run', () => {
