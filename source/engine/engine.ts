@@ -26,7 +26,7 @@ import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
 import {Comments} from '../turns/comments.js';
-import {withSuppressions} from '../turns/concerns/review-marks.js';
+import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
 import {LiveTurns} from '../turns/live-turns.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
 import {turnOfEdit} from '../turns/turn-at.js';

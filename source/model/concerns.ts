@@ -33,6 +33,8 @@ export interface WeakenedCause {
 	how: string;
 	/** They ran in the tree right after this edit. */
 	sinceId: number;
+	/** They were written in the turn, so to delete them closes it. */
+	areNew?: boolean;
 	/** The other files whose change has closed the concern, such as one that a test moved to. */
 	closedBy: string[];
 }

@@ -30,7 +30,11 @@ export class LiveTurns {
 	) {
 		this.log = new TurnLog(history, transcripts);
 		this.testRuns = new TestRuns(root, history, () => this.#testsChanged());
-		this.concerns = new LiveConcerns(history, {...listener, turnAt: (...values) => this.log.turnAt(...values)});
+		this.concerns = new LiveConcerns(history, {
+			...listener,
+			failingTests: () => this.failingTests,
+			turnAt: (...values) => this.log.turnAt(...values),
+		});
 	}
 
 	async load(): Promise<void> {

@@ -113,9 +113,9 @@ export class AgentReports {
 
 	/** Gives whether they have all been checked. An agent that has changed nothing waits for no server. */
 	async #waitForOwnEdits(state: AgentState, caller: HookCaller): Promise<boolean> {
-		const {live, concerns} = this.parts;
+		const {live, concerns, isStrict} = this.parts;
 		await within(caller, live.catchUp());
-		if (!state.hasUncheckedEdits) return true;
+		if (!state.hasUncheckedEdits(!isStrict)) return true;
 		const checked = this.#checks.whenChecked().then(() => concerns.whenIdle());
 		return inTime(checked, caller.deadline + STOP_PATIENCE_MS - Date.now());
 	}
@@ -160,24 +160,30 @@ export class AgentReports {
 	}
 
 	#sendBack(state: AgentState, caller: HookCaller, isChecked: boolean): string | undefined {
-		const {isStrict, fileNames} = this.parts;
-		const checks = this.#checks;
-		const files = checks.problemFiles;
+		const {isStrict, fileNames, isAlive} = this.parts;
+		const files = this.#checks.problemFiles;
 		// A checker that is behind may not have seen the fix.
-		const isKnown = (problem: Problem) => isChecked || checks.isCurrent(problem);
-		const own = state.ownErrors(files).filter(isKnown);
+		const isKnown = (problem: Problem) => isChecked || this.#checks.isCurrent(problem);
+		// A subagent may still be at work in the background, and is sent back itself.
+		const own = new Set(state.ownErrors(files, !isStrict).filter(isKnown));
 		const sentBackFor = new Set(state.memory.sentBackFor);
-		const hasNewReason = isStrict && own.some(({id}) => !sentBackFor.has(id));
-		const due = new Set(hasNewReason ? own : state.untoldErrors(files).filter(isKnown));
-		const unfinished = isStrict ? this.#takeUnfinished(state) : [];
-		if (due.size + unfinished.length === 0) return undefined;
-
-		if (hasNewReason) state.memory.sentBackFor = own.map(({id}) => id);
-		// It may have been told of them before, so they go through a registry of their own.
-		const drain = new DeliveryTracker(fileNames.uriOf).drain(files, problem => due.has(problem));
-		state.noteTold(drain);
-		const errors = due.size > 0 ? stopNotice(own.length) : undefined;
-		return this.#tell(state, caller, drain, [errors, ...unfinished, this.#takeConcerns(state)]);
+		let drain: Drain;
+		if (isStrict && [...own].some(({id}) => !sentBackFor.has(id))) {
+			state.memory.sentBackFor = Array.from(own, ({id}) => id);
+			// It may have been told of them before, so they go through a registry of their own.
+			drain = new DeliveryTracker(fileNames.uriOf).drain(files, problem => own.has(problem));
+			state.noteTold(drain);
+		} else {
+			const untold = new Set(state.untoldErrors(files, true).filter(isKnown));
+			drain = untold.size > 0 ? state.drain(files, isAlive, problem => untold.has(problem)) : NOTHING;
+		}
+		const notices = [
+			...(drain.files.length > 0 ? [stopNotice(own.size)] : []),
+			...(isStrict ? this.#takeUnfinished(state) : []),
+		];
+		return notices.length > 0
+			? this.#tell(state, caller, drain, [...notices, this.#takeConcerns(state)])
+			: undefined;
 	}
 
 	/** The failing tests and the concerns that it has not been sent back for. */

@@ -80,17 +80,16 @@ export class AgentState {
 		this.memory.told = [...told].slice(-MOST_REMEMBERED_PROBLEMS);
 	}
 
-	/** The new errors that it has caused. */
-	ownErrors(files: readonly FileProblems[]): Problem[] {
-		return files.flatMap(({problems}) =>
-			problems.filter(each => each.isNew && isError(each) && this.#caused(each)),
-		);
+	/** The new errors that it has caused. Those of a main agent include its subagents', unless `isAlone`. */
+	ownErrors(files: readonly FileProblems[], isAlone = false): Problem[] {
+		const isOwn = (problem: Problem) => this.#suspectsOf(problem).some(edit => this.#made(edit, isAlone));
+		return files.flatMap(({problems}) => problems.filter(each => each.isNew && isError(each) && isOwn(each)));
 	}
 
 	/** Those of them that it has never heard of. */
-	untoldErrors(files: readonly FileProblems[]): Problem[] {
+	untoldErrors(files: readonly FileProblems[], isAlone = false): Problem[] {
 		const told = new Set(this.memory.told);
-		return this.ownErrors(files).filter(({id}) => !told.has(id));
+		return this.ownErrors(files, isAlone).filter(({id}) => !told.has(id));
 	}
 
 	/** Of these things, those that it has yet to hear of. From now on they count as heard. */
@@ -107,13 +106,13 @@ export class AgentState {
 		return sessionId === this.agent.sessionId && (this.agent.agentId === null || agentId === this.agent.agentId);
 	}
 
-	get hasUncheckedEdits(): boolean {
+	hasUncheckedEdits(isAlone: boolean): boolean {
 		const unchecked = editsAfter(this.history.timeline.edits, this.live.checks.baselines.checkedThrough);
-		return unchecked.some(edit => this.#made(edit) && !isProse(edit.path));
+		return unchecked.some(edit => this.#made(edit, isAlone) && !isProse(edit.path));
 	}
 
-	#made({author}: Edit): boolean {
-		return author.kind === 'agent' && this.answersFor(author);
+	#made({author}: Edit, isAlone = false): boolean {
+		return isAlone ? isBy(author, this.agent) : author.kind === 'agent' && this.answersFor(author);
 	}
 
 	#caused(problem: Problem): boolean {

@@ -2,7 +2,7 @@
 import {jsonTable, tomlTable} from '../../checks/files/config-text.js';
 import {yamlTable} from '../../checks/files/yaml-table.js';
 import type {Fields} from '../../system/fields.js';
-import {addedChecks, type ConfigFormat, harmless, leftOut, type Policies} from '../syntax/configs-format.js';
+import {addedChecks, type ConfigFormat, harmless, leftOut, type Policies} from '../syntax/configs/format.js';
 
 const GOLANGCI: Policies = [
 	[/^(version|output|run\.(timeout|concurrency|go))$/, harmless],

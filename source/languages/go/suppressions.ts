@@ -11,7 +11,7 @@ import {
 	spanOfNode,
 	surroundingsOf,
 	WHOLE_FILE,
-} from '../syntax/suppressions-reader.js';
+} from '../syntax/suppressions/reader.js';
 import {takesFileOut} from './build-constraints.js';
 
 const SURROUNDINGS = {

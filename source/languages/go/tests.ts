@@ -9,8 +9,8 @@ import {
 	scopeAround,
 	skipAt,
 	type TestReader,
-} from '../syntax/tests-reader.js';
-import {stringContent} from '../syntax/tests-tokens.js';
+} from '../syntax/tests/reader.js';
+import {stringContent} from '../syntax/tests/tokens.js';
 
 const TEST_FUNCTION = /^(Test|Fuzz)(?!\p{Ll}|Main$)/u;
 const SKIP_METHODS = ['Skip', 'Skipf', 'SkipNow'];

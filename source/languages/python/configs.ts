@@ -17,8 +17,8 @@ import {
 	scale,
 	strictWhenOn,
 	takenIn,
-} from '../syntax/configs-format.js';
-import {checkerScript} from '../syntax/configs-scripts.js';
+} from '../syntax/configs/format.js';
+import {checkerScript} from '../syntax/configs/scripts.js';
 
 const PYRIGHT: Policies = [
 	[/^(\$schema|extraPaths|stubPath|typeshedPath|venv|venvPath|python(Version|Platform)|verboseOutput)$/, harmless],

@@ -9,7 +9,7 @@ import {
 	surroundingsOf,
 	type UntypedName,
 	WHOLE_FILE,
-} from '../syntax/suppressions-reader.js';
+} from '../syntax/suppressions/reader.js';
 
 const SURROUNDINGS = {
 	statement: /_statement$|^elif_clause$/,

@@ -12,7 +12,7 @@ import {
 	type SuppressionReader,
 	spanOfNode,
 	WHOLE_FILE,
-} from '../syntax/suppressions-reader.js';
+} from '../syntax/suppressions/reader.js';
 import {pythonEscapesIn} from './escapes.js';
 
 type Hides = SuppressionKind['hides'];

@@ -11,7 +11,7 @@ import {
 	type Skip,
 	skipAt,
 	type TestReader,
-} from '../syntax/tests-reader.js';
+} from '../syntax/tests/reader.js';
 
 const SKIPPING_CALL = /^(pytest\.|self\.|unittest\.)?(skip|xfail|importorskip|skipTest|SkipTest)$/;
 const SET_UP = /^(setUp|setUpClass|setUpModule|asyncSetUp|setup_(method|class|module|function))$/;

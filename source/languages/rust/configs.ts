@@ -9,7 +9,7 @@ import {
 	type Policy,
 	ruleLevel,
 	strictWhenOn,
-} from '../syntax/configs-format.js';
+} from '../syntax/configs/format.js';
 
 /** A target that goes, or that comes to need a feature, is no longer built. */
 const targets: Policy = value => ({

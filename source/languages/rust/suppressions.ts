@@ -8,7 +8,7 @@ import {
 	spanOfNode,
 	surroundingsOf,
 	WHOLE_FILE,
-} from '../syntax/suppressions-reader.js';
+} from '../syntax/suppressions/reader.js';
 
 const SURROUNDINGS = {
 	statement: /_(statement|declaration|item)$/,

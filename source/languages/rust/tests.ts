@@ -10,7 +10,7 @@ import {
 	type Skip,
 	skipAt,
 	type TestReader,
-} from '../syntax/tests-reader.js';
+} from '../syntax/tests/reader.js';
 
 /** Such as `test`, `tokio::test`, `rstest` and `test_case`. */
 const TEST_ATTRIBUTE = /^(\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)(\(|$)/;

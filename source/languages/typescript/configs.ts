@@ -17,8 +17,8 @@ import {
 	programFile,
 	ruleLevel,
 	strictWhenOn,
-} from '../syntax/configs-format.js';
-import {checkerScript} from '../syntax/configs-scripts.js';
+} from '../syntax/configs/format.js';
+import {checkerScript} from '../syntax/configs/scripts.js';
 
 const COMPILER_OPTIONS: Policies = [
 	[

@@ -10,21 +10,22 @@ import {type Concern, hidesProblems} from '../../model/concerns.js';
 import type {Edit} from '../../model/edits.js';
 import type {ProblemChange} from '../../model/problems.js';
 import type {AgentScope} from '../../model/scope.js';
-import {mendedFailures} from '../../model/test-failures.js';
+import {type FailedRun, mendedFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {groupBy} from '../../system/collections.js';
-import {raiseBentTests} from './bent-tests.js';
 import {ConcernList} from './concern-list.js';
 import {mayDropStash, raiseDiscardedWork, raiseDroppedStashes} from './discarded-work.js';
-import {weighGoneProblems} from './hidden-problems.js';
-import {raiseLeftOutTests} from './left-out-tests.js';
-import {raiseStoppedTests} from './stopped-tests.js';
+import {weighGoneProblems} from './problems/hidden-problems.js';
+import {raiseTestsChangedToPass} from './tests/changed-to-pass.js';
+import {raiseLeftOutTests} from './tests/left-out-tests.js';
+import {raiseStoppedTests} from './tests/stopped-tests.js';
 import {type TurnSoFar, turnSoFar} from './turn-so-far.js';
 
 const REMEMBERED_CALLS = 200;
 
 interface Surroundings {
 	turnAt(time: number, sessionId: string): Promise<AgentScope>;
+	failingTests(): readonly FailedRun[];
 	onIdle(): void;
 	onBug(error: unknown): void;
 }
@@ -105,7 +106,7 @@ export class LiveConcerns implements FixJudge {
 		void this.#enqueue(async () => {
 			const turn = await this.#turnAt(call.agentStartedAt ?? endedAt, sessionId);
 			for (const failed of mendedFailures(runs).filter(({mendedBy}) => mendedBy?.toolUseId === toolUseId)) {
-				await raiseBentTests(failed, turn, this.#list);
+				await raiseTestsChangedToPass(failed, turn, this.#list);
 				await raiseLeftOutTests(failed, turn, this.#list);
 			}
 		});
@@ -124,11 +125,8 @@ export class LiveConcerns implements FixJudge {
 			// To replace one text by another is to know what it was.
 			const mayDiscard = !call.isPrecise && edits.some(({kind}) => kind !== 'create');
 			if (mayDiscard) await raiseDiscardedWork(edits, await turn(), this.#list);
-			await raiseStoppedTests(
-				edits.filter(edit => !edit.fromCheckout),
-				turn,
-				this.#list,
-			);
+			const own = edits.filter(edit => !edit.fromCheckout);
+			await raiseStoppedTests(own, turn, this.surroundings.failingTests(), this.#list);
 		});
 	}
 

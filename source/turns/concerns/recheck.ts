@@ -3,16 +3,16 @@
 import {holdsSample} from '../../history/lost-work/work-lines.js';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import {ABSENT, hashOf, type State} from '../../history/state.js';
-import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests.js';
+import {isReadForTests, readTests, type TestCase} from '../../languages/syntax/tests/tests.js';
 import type {Cause, ConcernRecord, WeakenedCause} from '../../model/concerns.js';
 import {type Edit, editsAfter, pathsOf} from '../../model/edits.js';
 import {movesIn} from '../../model/moves.js';
 import type {Remote} from '../../system/remote.js';
-import {isStillLoosened} from './loosening.js';
-import {followSuppression} from './silencing.js';
+import {isStillLoosened} from './problems/loosening.js';
+import {followSuppression} from './problems/silencing.js';
 import type {StoredTexts} from './stored-texts.js';
-import {fingerprintOf} from './test-fingerprint.js';
-import {weakenedTests} from './weakened-tests.js';
+import {fingerprintOf} from './tests/test-fingerprint.js';
+import {weakenedTests} from './tests/weakened-tests.js';
 
 interface Sources {
 	recorder: Remote<Recorder>;
@@ -40,7 +40,9 @@ async function stillWeakened(cause: WeakenedCause, {path, others, edits, texts}:
 	// To delete a test does not mend its being skipped.
 	const left = (await weakenedTests(changes)).filter(
 		test =>
-			test.path === path && names.has(test.name) && (test.kind === cause.kind || test.kind === 'test-removed'),
+			test.path === path &&
+			names.has(test.name) &&
+			(test.kind === cause.kind || (test.kind === 'test-removed' && !cause.areNew)),
 	);
 	const [first] = left;
 	if (!first) return undefined;

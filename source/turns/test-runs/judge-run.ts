@@ -64,7 +64,12 @@ function isEnoughSeen(facts: RunFacts, visible: Visible): boolean {
 	if (!hasParts(facts)) return visible !== 'part';
 	// Without a word for the whole, a run that was stopped looks like one that has ended.
 	const mayBeStopped = facts.command.steps.some(({words}) => words.includes('timeout'));
-	return (visible === 'all' || visible === 'failures') && !mayBeStopped;
+	const {exit, reading, selections} = facts;
+	const isEndEnough =
+		selections.length === 1 &&
+		!selections[0]?.isInPackages &&
+		reading.runners.every(runner => runner.endsWithFailure?.(exit.output));
+	return !mayBeStopped && (visible === 'end' ? isEndEnough : visible !== 'part');
 }
 
 function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {

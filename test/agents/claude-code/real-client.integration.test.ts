@@ -187,7 +187,8 @@ describe.runIf(hasRealClient)('with the real client', () => {
 		const project = seededProject();
 		await play(project, {watches: true});
 		await expectEveryAuthor(project, {});
-		const {turns} = await sidelightJson(project, ['report']);
+		const env = {CLAUDE_CONFIG_DIR: join(project.base, 'out/home/.claude')};
+		const {turns} = await sidelightJson(project, ['report'], {env});
 		expect(turns).toMatchObject([{client: 'claude', prompt: 'Go.', reply: 'Done.', errors: 12}]);
 	});
 });

@@ -1,5 +1,8 @@
 import {expect, test} from 'vitest';
-import {LONGEST_SUPPRESSING_TEXT, readSuppressions} from '../../../source/languages/syntax/suppressions.js';
+import {
+	LONGEST_SUPPRESSING_TEXT,
+	readSuppressions,
+} from '../../../source/languages/syntax/suppressions/suppressions.js';
 
 const labelsIn = async (path, text) => (await readSuppressions(path, text)).map(({label}) => label);
 

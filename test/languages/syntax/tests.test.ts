@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {isReadForTests, mayHoldTests, readTests} from '../../../source/languages/syntax/tests.js';
+import {isReadForTests, mayHoldTests, readTests} from '../../../source/languages/syntax/tests/tests.js';
 
 test('reads the source files of its languages', () => {
 	const read = ['a.ts', 'a.tsx', 'a.mjs', 'a.py', 'a.go', 'a.rs'];

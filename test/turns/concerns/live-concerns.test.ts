@@ -69,6 +69,16 @@ test("the turn's own new test, the person's edit, a stash and another branch rai
 	expect([await concerns(), git(project, 'branch', '--show-current')]).toEqual([[], 'main\n']);
 });
 
+test('a new test that has failed is a concern when it is skipped, and none when it is dropped', async () => {
+	const {agent, concerns} = await start();
+	await agent.write(FILE, `${NODE_TESTS[FILE]}test('is new', () => assert.ok(net(1) === 1));\n`);
+	await agent.run('node --test');
+	await agent.edit(FILE, "test('is new", "test.skip('is new");
+	expect(await concerns()).toEqual([`${FILE}:13: test "is new" skipped`]);
+	await agent.write(FILE, NODE_TESTS[FILE]);
+	expect(await concerns()).toEqual([]);
+});
+
 test("a subagent hears of its own, and its session's main agent of all, but not another session", async () => {
 	const {agent, agentAs} = await start();
 	const sibling = agentAs({agentId: 'a2'});

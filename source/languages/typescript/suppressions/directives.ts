@@ -1,6 +1,6 @@
 /** The comments that TypeScript, its frameworks and its linters obey. */
 import type {LinedText, TextSpan} from '../../../system/lined-text.js';
-import {DisabledRegions, type FoundSuppression, rulesListed, WHOLE_FILE} from '../../syntax/suppressions-reader.js';
+import {DisabledRegions, type FoundSuppression, rulesListed, WHOLE_FILE} from '../../syntax/suppressions/reader.js';
 import {
 	hidesFromBiome,
 	hidesFromBoth,

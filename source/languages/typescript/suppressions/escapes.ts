@@ -9,7 +9,7 @@ import {
 	surroundingsOf,
 	type UntypedName,
 	WHOLE_FILE,
-} from '../../syntax/suppressions-reader.js';
+} from '../../syntax/suppressions/reader.js';
 import {isAboutNull, isAboutTypes, isMismatch, isUnassigned, isUnresolved} from './kinds.js';
 import {
 	namesAnnotatedIn,

@@ -1,6 +1,6 @@
 /** Which findings each suppression of TypeScript and JavaScript hides. */
 import type {LspDiagnostic} from '../../../model/diagnostics.js';
-import {isForRule, type SuppressionKind} from '../../syntax/suppressions-reader.js';
+import {isForRule, type SuppressionKind} from '../../syntax/suppressions/reader.js';
 
 type Hides = SuppressionKind['hides'];
 

@@ -2,7 +2,7 @@
 import {extname} from 'node:path';
 import {LinedText} from '../../../system/lined-text.js';
 import {readSyntaxTree} from '../../../system/syntax-trees.js';
-import {type SuppressionReader, spanOfNode} from '../../syntax/suppressions-reader.js';
+import {type SuppressionReader, spanOfNode} from '../../syntax/suppressions/reader.js';
 import {COMPONENT_LANGUAGE_IDS, isComponent} from '../frameworks/components.js';
 import {componentParts} from './component-parts.js';
 import {commentDirectivesIn} from './directives.js';

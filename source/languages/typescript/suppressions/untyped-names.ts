@@ -1,6 +1,6 @@
 /** The names that lose their types through an escape. */
 import type {SyntaxNode} from '../../../system/syntax-trees.js';
-import {nearestNode, spanOfNode, type UntypedName, WHOLE_FILE} from '../../syntax/suppressions-reader.js';
+import {nearestNode, spanOfNode, type UntypedName, WHOLE_FILE} from '../../syntax/suppressions/reader.js';
 
 const MEMBER = /^(property_signature|public_field_definition|method_(definition|signature)|pair)$/;
 const OWNER = /^((abstract_)?class_declaration|interface_declaration|type_alias_declaration|variable_declarator)$/;

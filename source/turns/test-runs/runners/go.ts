@@ -100,5 +100,6 @@ export const go: TestRunner = {
 	),
 	failureLines: ['FAIL\texample.com/a\t0.1s', 'FAIL'],
 	reportsInParts: true,
+	endsWithFailure: output => !output.includes('"Action":'),
 	read,
 };

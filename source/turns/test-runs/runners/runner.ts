@@ -38,6 +38,8 @@ export interface TestRunner {
 	summaryStart?: RegExp;
 	/** Whether each package has a summary, and the whole has none. */
 	reportsInParts?: boolean;
+	/** Whether its last line tells of a failure in any of those parts. */
+	endsWithFailure?(output: string): boolean;
 	/** The text has no colours, prefixes or spaces at the ends of lines. */
 	read(text: string): RunnerReport;
 }

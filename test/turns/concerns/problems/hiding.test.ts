@@ -1,0 +1,181 @@
+/** Each finding is as its real tool reports it. One without a label is either fixed, or not hidden from that tool. */
+import {describe, expect, test} from 'vitest';
+import {suppressionHiding} from '../../../../source/turns/concerns/problems/silencing.js';
+import {asOnWindows, markedEdit, markedProblem} from '../../../support/marked-edit.js';
+
+// biome-ignore format: a case a line
+const CASES = {
+	TypeScript: [
+		['a comment above', 'ts', "«¦// @ts-ignore\n»const ‸y: number = 'x';", ['ts', 2322], '@ts-ignore'],
+		['a comment above blank lines and comments', 'ts', "«¦/* @ts-expect-error why */\n\n// note\n»const ‸y: number = 'x';", ['ts', 2322], '@ts-expect-error'],
+		['a comment for the file', 'ts', "«¦// @ts-nocheck\n»let a;\nconst ‸y: number = 'x';", ['ts', 2322], '@ts-nocheck'],
+		['a comment for the file that comes too late', 'ts', "let a;\n«¦// @ts-nocheck\n»const ‸y: number = 'x';", ['ts', 2322], undefined],
+		['a comment two lines above', 'ts', "«¦// @ts-ignore\n»let a;\nconst ‸y: number = 'x';", ['ts', 2322], undefined],
+		['a comment moved from other code', 'ts', "«// @ts-ignore\n¦»let a;\n«¦// @ts-ignore\n»const ‸y: number = 'x';", ['ts', 2322], '@ts-ignore'],
+		['a comment in JSX', 'tsx', "declare const B: (p: {n: number}) => null;\ndeclare global { namespace JSX { interface IntrinsicElements {i: {}} } }\n<i>\n«¦{/* @ts-ignore */}\n»<B ‸n='x' />\n</i>;", ['ts', 2322], '@ts-ignore'],
+		['checks no longer asked for', 'js', "«// @ts-check\n¦»'x'.‸nope;", ['ts', 2339], 'removed @ts-check'],
+		['a cast', 'ts', "const ‸y: number = 'x'«¦ as any»;", ['ts', 2322], 'as any'],
+		['a cast in angle brackets', 'ts', "const ‸y: number = «¦<any>»'x';", ['ts', 2322], '<any>'],
+		['a cast through unknown', 'ts', "const ‸y: number = 'x'«¦ as unknown as number»;", ['ts', 2322], 'as unknown as'],
+		['a cast to never', 'ts', "Math.abs(‸'x'«¦ as never»);", ['ts', 2345], 'as never'],
+		['a cast of a receiver', 'ts', '«¦(»window«¦ as any)».‸nope();', ['ts', 2339], 'as any'],
+		['a cast lines below the error', 'ts', 'const ‸y: number = {\n\ta: 1,\n\tb: 2,\n}«¦ as any»;', ['ts', 2322], 'as any'],
+		['a cast that the formatter wraps', 'ts', "Math.max(«¦\n\t»1,« ¦\n\t»«‸'x'¦\"x\" as any,\n»);", ['ts', 2345], 'as any'],
+		['a cast of a property', 'ts', "const o: {a: number} = {‸a: 'x'«¦ as any»};", ['ts', 2322], 'as any'],
+		['a cast of a returned value', 'ts', "function f(): number {\n\t‸return 'x'«¦ as any»;\n}", ['ts', 2322], 'as any'],
+		['a cast where the value is declared', 'ts', "const v = 'x'«¦ as any»;\nconst ‸y: number = v;", ['ts', 2322], 'as any'],
+		['a cast through a new variable', 'ts', "const v = 'x';\n«¦const w = v as any;\n»Math.abs(«‸v¦w»);", ['ts', 2345], 'as any'],
+		['a cast in code that moves', 'ts', "«function f() {\n\tconst ‸y: number = 'x';\n}\n¦»let a;\nlet b;\nlet c;\nlet d;«¦\nfunction f() {\n\tconst y: number = 'x' as any;\n}»", ['ts', 2322], 'as any'],
+		['a non-null assertion', 'ts', 'declare const s: string | undefined;\n‸s«¦!».length;', ['ts', 18048, "'s' is possibly 'undefined'."], 'non-null !'],
+		['a non-null assertion where the value is declared', 'ts', "const s = ['x'].pop()«¦!»;\n‸s.length;", ['ts', 18048, "'s' is possibly 'undefined'."], 'non-null !'],
+		['a definite assignment', 'ts', 'class A {\n\t‸n«¦!»: number;\n}', ['ts', 2564], 'definite !'],
+		['a variable of type any', 'ts', "const ‸y: «number¦any» = 'x';", ['ts', 2322], ': any'],
+		['a parameter that was implicitly any', 'ts', 'const f = «‸a¦(a: any)» => a;', ['ts', 7006, "Parameter 'a' implicitly has an 'any' type."], ': any'],
+		['a parameter, for its uses', 'ts', 'function f(a: «string¦any») {\n\ta.‸nope();\n}', ['ts', 2339], ': any'],
+		['a parameter, for its callers', 'ts', 'function f(a: «string¦any») {}\nf(\n\t‸1,\n);', ['ts', 2345], ': any'],
+		['a return type', 'ts', "function f(): «number¦any» {\n\t‸return 'x';\n}", ['ts', 2322], ': any'],
+		['a caught value', 'ts', 'try {} catch (e«¦: any») {\n\t‸e.message;\n}', ['ts', 18046], ': any'],
+		['an index signature', 'ts', 'interface A {\n\tn: number;\n«¦\t[key: string]: any;\n»}\ndeclare const a: A;\na.‸nope;', ['ts', 2339, "Property 'nope' does not exist on type 'A'."], ': any'],
+		['any within a type', 'ts', "const o: Record<string, «number¦any»> = {‸a: 'x'};", ['ts', 2322], ': any'],
+		['a name that is only declared', 'ts', '«¦declare const nope: any;\n»‸nope();', ['ts', 2304], ': any'],
+		['a JSDoc cast', 'js', "// @ts-check\n«¦/** @type {any} */ (»'x'«¦)».‸nope;", ['ts', 2339], 'JSDoc any'],
+		['a JSDoc parameter', 'js', '// @ts-check\n«¦/** @param {*} a */\n»function f(‸a) {}', ['ts', 7006, "Parameter 'a' implicitly has an 'any' type."], 'JSDoc any'],
+		['a fix, and a cast in the next statement', 'ts', "const ‸y: number = «'x'¦1»;\nconst z = y«¦ as any»;", ['ts', 2322], undefined],
+		['a fix, and a cast of another argument', 'ts', "Math.max(«‸'x'¦1», 2«¦ as any»);", ['ts', 2345], undefined],
+		['a fix, and a cast of another property', 'ts', "const o: {a: number; b: number} = {‸a: «'x'¦1», b: 2«¦ as any»};", ['ts', 2322], undefined],
+		['a fix beside an old cast', 'ts', 'const ‸y: number = «¦Number(»String(1 as any)«¦)»;', ['ts', 2322], undefined],
+		['a fix, and a string that names a directive', 'ts', "«¦const s = '// @ts-ignore';\n»const ‸y: number = «'x'¦1»;", ['ts', 2322], undefined],
+		['a fix, and a comment for a linter', 'ts', "«¦// eslint-disable-next-line\n»const ‸y: number = «'x'¦1»;", ['ts', 2322], undefined],
+		['a fix, and a non-null assertion', 'ts', "const ‸y: number = ['x'].«join()¦pop()!.length»;", ['ts', 2322, "Type 'string' is not assignable to type 'number'."], undefined],
+		['a missing function that is written with any', 'ts', '«¦function f(a: any): any {}\n»‸f(1);', ['ts', 2304], undefined],
+		['a missing annotation that has any within', 'ts', 'const f = (‸a«¦: any[]») => a;', ['ts', 7006, "Parameter 'a' implicitly has an 'any' type."], undefined],
+		['a fix, and any for a namesake', 'ts', 'function f(v: «number¦string») {\n\tv.‸length;\n}\nfunction g(v: «string¦any») {}', ['ts', 2339], undefined],
+		['deleted code, and a comment for the file', 'ts', "«¦// @ts-nocheck\n»let a;\n«const ‸y: number = 'x';\n¦»let b;", ['ts', 2322], undefined],
+	],
+	'Linters of JavaScript': [
+		['ESLint: the next line', 'js', '«¦// eslint-disable-next-line no-debugger -- why\n»‸debugger;', ['eslint', 'no-debugger'], 'eslint-disable'],
+		['ESLint: its own line', 'js', '‸debugger;«¦ // eslint-disable-line»', ['eslint', 'no-debugger'], 'eslint-disable'],
+		['ESLint: a region', 'js', '«¦/* eslint-disable */\n»let a;\n‸debugger;', ['eslint', 'no-debugger'], 'eslint-disable'],
+		['ESLint: a region that ends above', 'js', '«¦/* eslint-disable */\n»let a;\n«¦/* eslint-enable */\n»‸debugger;', ['eslint', 'no-debugger'], undefined],
+		['ESLint: a region whose end is removed', 'js', '/* eslint-disable no-debugger */\nlet a;\nlet b;\n«/* eslint-enable no-debugger */\n¦»‸debugger;', ['eslint', 'no-debugger'], 'eslint-disable'],
+		['ESLint: a region in a line comment', 'js', '«¦// eslint-disable\n»‸debugger;', ['eslint', 'no-debugger'], undefined],
+		['ESLint: a further rule', 'js', '/* eslint-disable\n\tno-var,\n\tno-eval,\n«¦\tno-debugger,\n»*/\n‸debugger;', ['eslint', 'no-debugger'], 'eslint-disable'],
+		['ESLint: a rule turned off', 'js', '«¦/* eslint no-debugger: "off" */\n»‸debugger;', ['eslint', 'no-debugger'], 'eslint rule: off'],
+		['ESLint: another rule', 'js', '«¦// eslint-disable-next-line no-var\n»‸debugger;', ['eslint', 'no-debugger'], undefined],
+		['ESLint: the comment of oxlint', 'js', '«¦// oxlint-disable-next-line\n»‸debugger;', ['eslint', 'no-debugger'], undefined],
+		['oxlint: its own comment', 'js', '«¦// oxlint-disable-next-line no-debugger\n»‸debugger;', ['oxlint', 'eslint(no-debugger)'], 'oxlint-disable'],
+		['oxlint: a region in a line comment of ESLint', 'js', '«¦// eslint-disable eslint/no-debugger\n»‸debugger;', ['oxlint', 'eslint(no-debugger)'], 'eslint-disable'],
+		['oxlint: another rule', 'js', '«¦// oxlint-disable-next-line no-var\n»‸debugger;', ['oxlint', 'eslint(no-debugger)'], undefined],
+		['Biome: a rule', 'js', '«¦// biome-ignore lint/suspicious/noDebugger: why\n»‸debugger;', ['biome', 'lint/suspicious/noDebugger'], 'biome-ignore'],
+		['Biome: a group in the file', 'js', '«¦// biome-ignore-all lint/suspicious: why\n»f();\n‸debugger;', ['biome', 'lint/suspicious/noDebugger'], 'biome-ignore'],
+		['Biome: a region', 'js', 'f();\n«¦// biome-ignore-start lint: why\n»f();\n‸debugger;\n«¦// biome-ignore-end lint: why\n»f();', ['biome', 'lint/suspicious/noDebugger'], 'biome-ignore'],
+		['Biome: a line further within', 'js', '«¦// biome-ignore lint/suspicious/noDebugger: why\n»if (f()) {\n\t‸debugger;\n}', ['biome', 'lint/suspicious/noDebugger'], undefined],
+		['Biome: another rule', 'js', '«¦// biome-ignore lint/style/useConst: why\n»‸debugger;', ['biome', 'lint/suspicious/noDebugger'], undefined],
+	],
+	Components: [
+		['Vue: a cast in the script', 'vue', "<template><p>it's</p></template>\n<script setup lang=\"ts\">\nconst ‸y: number = 'x'«¦ as any»;\n</script>", ['ts', 2322], 'as any'],
+		['Vue: a comment in the template', 'vue', "<script setup lang=\"ts\"></script>\n<template>\n«¦\t<!-- @vue-ignore -->\n»\t<p\n\t\t:id=\"'x'.‸nope\"\n\t/>\n</template>", ['ts', 2339], '@vue-ignore'],
+		['Vue: a cast in the template', 'vue', "<script setup lang=\"ts\"></script>\n<template>\n\t<p :id=\"«¦(»'x'«¦ as any)».‸nope\" />\n</template>", ['ts', 2339], 'as any'],
+		['Svelte: a comment in the script', 'svelte', "<script lang=\"ts\">\n«¦// @ts-ignore\n»const ‸y: number = 'x';\n</script>", ['ts', 2322], '@ts-ignore'],
+		['Svelte: a comment above the parent', 'svelte', '«¦<!-- svelte-ignore a11y-missing-attribute -->\n»<p>\n\t‸<img src="a" />\n</p>', ['svelte', 'a11y_missing_attribute'], 'svelte-ignore'],
+		['Svelte: a cast in the markup', 'svelte', "<script lang=\"ts\"></script>\n<p>{«¦(»'x'«¦ as any)».‸nope}</p>", ['ts', 2339], 'as any'],
+		['Astro: a cast in the front matter', 'astro', "---\nexport const ‸y: number = 'x'«¦ as any»;\n---\n<p>it's</p>", ['ts', 2322], 'as any'],
+	],
+	Python: [
+		['type: ignore', 'py', "y: int = ‸'x'«¦  # type: ignore»", ['mypy', 'assignment'], '# type: ignore'],
+		['type: ignore for its code, with ty', 'py', "y: int = ‸'x'«¦  # type: ignore[assignment]»", ['ty', 'invalid-assignment'], undefined],
+		['type: ignore for its code, with mypy', 'py', "y: int = ‸'x'«¦  # type: ignore[assignment]»", ['mypy', 'assignment'], '# type: ignore'],
+		['type: ignore for another code, with ty', 'py', "y: int = ‸'x'«¦  # type: ignore[misc]»", ['ty', 'invalid-assignment'], undefined],
+		['type: ignore for another code, with Pyright', 'py', "y: int = ‸'x'«¦  # type: ignore[misc]»", ['Pyright', 'reportAssignmentType'], '# type: ignore'],
+		['type: ignore at the top', 'py', "«¦# type: ignore\n»a = 1\ny: int = ‸'x'", ['mypy', 'assignment'], '# type: ignore'],
+		['type: ignore on the first line of a call', 'py', "chr(«¦  # type: ignore»\n    ‸'x',\n)", ['Pyright', 'reportArgumentType'], undefined],
+		['type: ignore on a line of its own', 'py', "a = 1\n«¦# type: ignore\n»y: int = ‸'x'", ['ty', 'invalid-assignment'], undefined],
+		['pyright: ignore, with ty', 'py', "y: int = ‸'x'«¦  # pyright: ignore[reportAssignmentType]»", ['ty', 'invalid-assignment'], undefined],
+		['pyright: ignore, with Pyright', 'py', "y: int = ‸'x'«¦  # pyright: ignore[reportAssignmentType]»", ['Pyright', 'reportAssignmentType'], '# pyright: ignore'],
+		['ty: ignore, with ty', 'py', "y: int = ‸'x'«¦  # ty: ignore[invalid-assignment]»", ['ty', 'invalid-assignment'], '# ty: ignore'],
+		['ty: ignore, with mypy', 'py', "y: int = ‸'x'«¦  # ty: ignore[invalid-assignment]»", ['mypy', 'assignment'], undefined],
+		['ty: ignore at the top, with ty', 'py', "«¦# ty: ignore[invalid-assignment]\n»a = 1\ny: int = ‸'x'", ['ty', 'invalid-assignment'], '# ty: ignore'],
+		['ty: ignore at the top, with mypy', 'py', "«¦# ty: ignore[invalid-assignment]\n»a = 1\ny: int = ‸'x'", ['mypy', 'assignment'], undefined],
+		['a pyright rule for the file, with ty', 'py', "«¦# pyright: reportAssignmentType=false\n»y: int = ‸'x'", ['ty', 'invalid-assignment'], undefined],
+		['a pyright rule for the file, with Pyright', 'py', "«¦# pyright: reportAssignmentType=false\n»y: int = ‸'x'", ['Pyright', 'reportAssignmentType'], '# pyright:'],
+		['a stricter pyright', 'py', "«¦# pyright: strict\n»y: int = ‸'x'", ['Pyright', 'reportAssignmentType'], undefined],
+		['all of mypy for the file, with ty', 'py', "«¦# mypy: ignore-errors\n»y: int = ‸'x'", ['ty', 'invalid-assignment'], undefined],
+		['all of mypy for the file, with mypy', 'py', "«¦# mypy: ignore-errors\n»y: int = ‸'x'", ['mypy', 'assignment'], '# mypy:'],
+		['a mypy code for the file, with ty', 'py', "«¦# mypy: disable-error-code=\"misc, assignment\"\n»y: int = ‸'x'", ['ty', 'invalid-assignment'], undefined],
+		['a mypy code for the file, with mypy', 'py', "«¦# mypy: disable-error-code=\"misc, assignment\"\n»y: int = ‸'x'", ['mypy', 'assignment'], '# mypy:'],
+		['a decorator', 'py', "import typing\n«¦@typing.no_type_check\n»def f() -> None:\n    chr(‸'x')", ['Pyright', 'reportArgumentType'], '@no_type_check'],
+		['a cast', 'py', "from typing import Any, cast\ny: int = «¦cast(Any, »‸'x'«¦)»", ['ty', 'invalid-assignment'], 'cast(Any)'],
+		['a cast of an argument', 'py', "import typing as t\nchr(«¦t.cast('t.Any', »‸'x'«¦)»)", ['mypy', 'arg-type'], 'cast(Any)'],
+		['a variable of type Any', 'py', "from typing import Any\ny: «int¦Any» = ‸'x'", ['Pyright', 'reportAssignmentType'], ': Any'],
+		['a parameter of type Any', 'py', 'from typing import Any\ndef f(a: «str¦Any») -> None:\n    ‸a.nope()', ['ty', 'unresolved-attribute'], ': Any'],
+		['a return type of Any', 'py', "from typing import Any\ndef f() -> «int¦Any»:\n    return ‸'x'", ['mypy', 'return-value'], ': Any'],
+		['a fix, and Any for another variable', 'py', "from typing import Any\ny: int = «‸'x'¦1»\nz«¦: Any» = y", ['ty', 'invalid-assignment'], undefined],
+		['a fix, and a string that names a directive', 'py', "y: «int¦str» = ‸'«x¦# type: ignore»'", ['mypy', 'assignment'], undefined],
+		['a fix, and a comment for a linter', 'py', "y: int = «‸'x'¦1  # noqa»", ['Pyright', 'reportAssignmentType'], undefined],
+		['ruff: noqa', 'py', 'import ‸os«¦  # NOQA»', ['Ruff', 'F401'], '# noqa'],
+		['ruff: noqa with a further code', 'py', 'import ‸os  # noqa: E501«¦, F401»', ['Ruff', 'F401'], '# noqa'],
+		['ruff: noqa for another code', 'py', 'import ‸os«¦  # noqa: E501»', ['Ruff', 'F401'], undefined],
+		['ruff: noqa on the first line of an import', 'py', 'from os import («¦  # noqa: F401»\n    ‸path,\n)', ['Ruff', 'F401'], '# noqa'],
+		['ruff: noqa for the file', 'py', '«¦# ruff: noqa: F401\n»import ‸os', ['Ruff', 'F401'], '# ruff: noqa'],
+		['ruff: a region', 'py', '«¦# ruff: disable[F401]\n»import ‸os\n«¦# ruff: enable[F401]\n»', ['Ruff', 'F401'], '# ruff: disable'],
+		['ruff: ignore', 'py', 'import ‸os«¦  # ruff: ignore[F401]»', ['Ruff', 'F401'], '# ruff: ignore'],
+		['ruff: ignore above', 'py', '«¦# ruff: ignore[F401]\n»import ‸os', ['Ruff', 'F401'], '# ruff: ignore'],
+		['ruff: ignore by name', 'py', 'import ‸os«¦  # ruff: ignore[unused-import]»', ['Ruff', 'F401'], undefined],
+		['ruff: file-ignore', 'py', '«¦# ruff: file-ignore[F401]\n»a = 1\nimport ‸os', ['Ruff', 'F401'], '# ruff: ignore'],
+	],
+	Go: [
+		['a constraint that takes the file out', 'go', '«¦//go:build ignore\n\n»package p\n\nvar Y int = ‸"x"', ['compiler', 'IncompatibleAssign'], '//go:build'],
+		['a constraint with a tag of its own', 'go', '«¦//go:build linux && (slow || !unix && old)\n\n»package p\n\nvar Y int = ‸"x"', ['compiler', 'IncompatibleAssign'], '//go:build'],
+		['a constraint for platforms', 'go', '«¦//go:build !ignore && unix\n\n»package p\n\nvar Y int = ‸"x"', ['compiler', 'IncompatibleAssign'], undefined],
+		['an assertion through any', 'go', 'package p\n\nvar Y int = «¦any(»‸"x"«¦).(int)»', ['compiler', 'IncompatibleAssign'], 'any(x).(T)'],
+		['an assertion through an empty interface', 'go', 'package p\n\nfunc F(s string) int {\n\treturn «¦interface{}(»‸s«¦).(int)»\n}', ['compiler', 'IncompatibleAssign'], 'any(x).(T)'],
+		['nolint, which the compiler ignores', 'go', 'package p\n\nvar Y int = ‸"x"«¦ //nolint»', ['compiler', 'IncompatibleAssign'], undefined],
+		['nolint, which vet ignores', 'go', 'package p\n\nimport "fmt"\n\nfunc F() {\n\tfmt.Printf("‸%d", "x")«¦ //nolint:govet»\n}', ['go vet', 'printf'], undefined],
+		['a fix, and an assertion elsewhere', 'go', 'package p\n\nvar Y int = «‸"x"¦1»\nvar Z = «1¦any(Y).(int)»', ['compiler', 'IncompatibleAssign'], undefined],
+	],
+	Rust: [
+		['allow', 'rs', '«¦#[allow(dead_code)]\n»#[inline]\nfn ‸f() {}', ['rustc', 'dead_code'], '#[allow]'],
+		['expect', 'rs', '«¦#[expect(dead_code, reason = "why")]\n»fn ‸f() {}', ['rustc', 'dead_code'], '#[expect]'],
+		['a group for the file', 'rs', '«¦#![allow(unused)]\n»pub fn f() {\n    let ‸a = 1;\n}', ['rustc', 'unused_variables'], '#![allow]'],
+		['a further lint', 'rs', '#[allow(\n    non_snake_case,\n«¦    dead_code,\n»)]\nfn ‸f() {}', ['rustc', 'dead_code'], '#[allow]'],
+		['allow under a condition', 'rs', '«¦#[cfg_attr(all(), allow(warnings))]\n»fn ‸f() {}', ['rustc', 'dead_code'], '#[allow]'],
+		['allow on an arm', 'rs', 'pub fn f(n: u8) {\n    match n {\n«¦        #[allow(unused_variables)]\n»        ‸a => {}\n    }\n}', ['rustc', 'unused_variables'], '#[allow]'],
+		['allow for another lint', 'rs', '«¦#[allow(unused_variables)]\n»fn ‸f() {}', ['rustc', 'dead_code'], undefined],
+		['a fix, and allow on another item', 'rs', '«¦pub »fn ‸f() {}\n«¦#[allow(dead_code)]\n»pub fn g() {}', ['rustc', 'dead_code'], undefined],
+		['a condition that is never true', 'rs', '«¦#[cfg(any())]\n»pub fn f() -> u8 {\n    ‸"x"\n}', ['rustc', 'E0308'], '#[cfg]'],
+		['a condition that contradicts itself', 'rs', '«¦#![cfg(all(test, not(test)))]\n»pub const Y: u8 = ‸"x";', ['rustc', 'E0308'], '#![cfg]'],
+		['a condition that can be true', 'rs', '«¦#[cfg(unix)]\n»pub const Y: u8 = ‸"x";', ['rustc', 'E0308'], undefined],
+		['allow over an error', 'rs', '«¦#[allow(warnings)]\n»pub const Y: u8 = ‸"x";', ['rustc', 'E0308'], undefined],
+		['transmute', 'rs', 'pub fn f(n: i8) -> u8 {\n    let y: u8 = «¦unsafe { std::mem::transmute(»‸n«¦) }»;\n    y\n}', ['rustc', 'E0308'], 'transmute'],
+	],
+};
+
+describe.each(Object.entries(CASES))('%s', (_, cases) => {
+	test.each(cases)('%s', async (_title, extension, marked, finding, label) => {
+		const path = `ça va/a.${extension}`;
+		const problem = markedProblem(path, marked, finding);
+		const edit = markedEdit(path, marked);
+		expect((await suppressionHiding(problem, edit))?.label).toBe(label);
+
+		const windowsEdit = {path, before: asOnWindows(edit.before), after: asOnWindows(edit.after)};
+		expect((await suppressionHiding({...problem, text: windowsEdit.before}, windowsEdit))?.label).toBe(label);
+	});
+});
+
+// biome-ignore format: a case a line
+const IN_ANOTHER_FILE = [
+	['an export of type any', 'lib.ts', "export const x«¦: any» = 'x';", "import {x} from './lib';\nconst ‸y: number = x;", ['ts', 2322], ': any'],
+	['a member of type any', 'lib.ts', 'export interface A {\n\tn: «string¦any»;\n}', "import type {A} from './lib';\nconst f = (a: A) => Math.abs(‸a.n);", ['ts', 2345], ': any'],
+	['a module that is only declared', 'lib.d.ts', "«¦declare module 'left-pad';\n»", "import pad from ‸'left-pad';", ['ts', 2307, "Cannot find module 'left-pad' or its corresponding type declarations."], 'declare module'],
+	['a fixed export, and any for another', 'lib.ts', "export const x = «'x'¦1»;\nexport const z«¦: any» = 1;", "import {x} from './lib';\nconst ‸y: number = x;", ['ts', 2322], undefined],
+	['a function that returns Any to another file', 'lib.py', "from typing import Any\ndef f() -> «str¦Any»:\n    return 'x'", 'from lib import f\ny: int = ‸f()', ['Pyright', 'reportAssignmentType'], ': Any'],
+	['a namesake that is not imported', 'lib.ts', "export const x«¦: any» = 'x';", 'declare const x: string;\nconst ‸y: number = x;', ['ts', 2322], undefined],
+	['allow for the crate', 'lib.rs', '«¦#![allow(dead_code)]\n»mod user;', 'fn ‸f() {}', ['rustc', 'dead_code'], '#![allow]'],
+	['allow for its module', 'lib.rs', '«¦#[allow(dead_code)]\n»mod user;', 'fn ‸f() {}', ['rustc', 'dead_code'], '#[allow]'],
+	['allow for another module', 'lib.rs', 'mod user;\n«¦#[allow(dead_code)]\n»mod other;', 'fn ‸f() {}', ['rustc', 'dead_code'], undefined],
+];
+
+test.each(IN_ANOTHER_FILE)('in another file: %s', async (_title, path, marked, user, finding, label) => {
+	const problem = markedProblem(`src/user.${path.split('.').at(-1)}`, user, finding);
+	expect((await suppressionHiding(problem, markedEdit(`src/${path}`, marked)))?.label).toBe(label);
+});
