@@ -21,8 +21,9 @@ const tests = value =>
 const EDITS = {
 	'an Edit': {tool: 'Edit', path: SOURCE, text: source},
 	'a Write': {tool: 'Write', path: SOURCE, text: source},
+	'the first Write to a file in a turn': {tool: 'Write', path: SOURCE, text: source, isFirst: true},
 	'an Edit to a file of 60 tests': {tool: 'Edit', path: TESTS, text: tests},
-	'an Edit that fixes an error': {tool: 'Edit', path: SOURCE, text: source, first: () => source("'text'")},
+	'an Edit that fixes an error': {tool: 'Edit', path: SOURCE, text: source, broken: () => source("'text'")},
 };
 
 function agentWith(program) {
@@ -50,8 +51,9 @@ function agentWith(program) {
 	run(['check']);
 	hook('UserPromptSubmit', {prompt: 'Go.'});
 	return {
-		async edit({tool, path, text, first}) {
-			if (first) await call(tool, path, first());
+		async edit({tool, path, text, broken, isFirst}) {
+			if (isFirst) hook('UserPromptSubmit', {prompt: 'Go on.'});
+			if (broken) await call(tool, path, broken());
 			return call(tool, path, text(calls + 1));
 		},
 		async end() {

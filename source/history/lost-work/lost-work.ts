@@ -81,7 +81,9 @@ function candidatesOf(
 			isElsewhere: line => otherPaths.some(other => other !== last.path && linesNow(other).has(line)),
 		};
 		const names = [...new Set([fromPath, ...earlier.flatMap(pathsOf)])];
-		if (file.othersLines?.size !== 0) candidates.push({entry, state, earlier, names, file});
+		// Where the turn has only changed its own lines, git need not be asked.
+		const keepsOthers = file.othersLines && [...file.othersLines].every(line => linesOf(last.after).has(line));
+		if (!keepsOthers) candidates.push({entry, state, earlier, names, file});
 	}
 	return candidates;
 }

@@ -7,7 +7,7 @@ import {
 } from '../../../../source/turns/concerns/problems/silencing.js';
 import {asOnWindows, markedEdit, markedProblem} from '../../../support/marked-edit.js';
 
-vi.mock('../../../source/system/syntax-trees.js', {spy: true});
+vi.mock('../../../../source/system/syntax-trees.js', {spy: true});
 
 const placeOf = found => found && `${found.line} ${found.label}`;
 const added = async change => (await addedSuppressions(change)).map(placeOf);
