@@ -108,6 +108,8 @@ INSERT OR IGNORE INTO test_runs (tool_use_id, session_id, agent_id, command, fol
 	SELECT value ->> 'toolUseId', value ->> 'sessionId', value ->> 'agentId', value ->> 'command',
 	value ->> 'folder', value ->> 'result', value ->> 'output', value ->> 'time', value ->> 'editId'
 	FROM json_each((SELECT value FROM facts WHERE key = 'note:test-runs'));
+-- Only the latest run used to count, so no older failure comes to stand now.
+INSERT INTO facts (key, value) SELECT 'dismissed-failures', time - 1 FROM test_runs ORDER BY time DESC LIMIT 1;
 
 CREATE TABLE comments (session_id TEXT NOT NULL, path TEXT NOT NULL, first_line INTEGER, last_line INTEGER, text TEXT NOT NULL);
 INSERT INTO comments SELECT value ->> 'sessionId', value ->> 'path', value ->> '$.lines[0]', value ->> '$.lines[1]', value ->> 'text'
