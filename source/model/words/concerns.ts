@@ -14,11 +14,15 @@ function hiddenWords({errors, warnings, code, path}: HiddenProblems): string {
 	return path === undefined ? problem : `${problem} in ${path}`;
 }
 
-export function testsWords(names: readonly string[]): string {
+/** With what has become of them. Of several that comes first, since a narrow pane cuts off the names. */
+export function testsWords(names: readonly string[], what = ''): string {
 	const quoted = names.map(
 		name => `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}"`,
 	);
-	return names.length === 1 ? `test ${quoted[0]}` : `${count(names.length, 'test')} (${someOf(quoted, 2)})`;
+	const after = what && ` ${what}`;
+	return names.length === 1
+		? `test ${quoted[0]}${after}`
+		: `${count(names.length, 'test')}${after} (${someOf(quoted, 2)})`;
 }
 
 const lostWords = ({owner, how}: LostWork): string =>
@@ -34,13 +38,16 @@ export function causeWords(cause: Cause): string {
 		}
 		case 'test-skipped':
 		case 'test-removed':
-			return `${testsWords(cause.left)} ${cause.how}`;
+			return testsWords(cause.left, cause.how);
 		case 'test-changed': {
 			const changed = cause.isSnapshot ? 'a snapshot' : cause.tests.length > 1 ? 'the tests' : 'the test';
-			return `${testsWords(cause.tests.map(({name}) => name))} passed once only ${changed} had changed`;
+			return testsWords(
+				cause.tests.map(({name}) => name),
+				`passed once only ${changed} had changed`,
+			);
 		}
 		case 'test-left-out':
-			return `${testsWords(cause.names)} failed, then left out by a change to this file`;
+			return testsWords(cause.names, 'failed, then left out by a change to this file');
 		case 'work-lost':
 			return lostWords(cause);
 	}

@@ -36,7 +36,8 @@ export class LiveConcerns implements FixJudge {
 	readonly #list: ConcernList;
 	/** The calls that have ended. Without hooks, their edits may be recorded later. */
 	readonly #ended = new QuickLRU<string, {isPrecise: boolean; seenIds: Set<number>}>({maxSize: REMEMBERED_CALLS});
-	#gone: ProblemChange[] = [];
+	readonly #gone: ProblemChange[] = [];
+	readonly #counted = new Set<string>();
 	#queue: Promise<unknown> = Promise.resolve();
 	#queued = 0;
 
@@ -80,7 +81,7 @@ export class LiveConcerns implements FixJudge {
 		if (this.#gone.push(problem) > 1) return;
 		void this.#enqueue(async () => {
 			const {timeline} = this.history;
-			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list))
+			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list, this.#counted))
 				timeline.countChange(fixed);
 		});
 	}

@@ -59,7 +59,12 @@ export const failureRows = (failed: readonly FailedRun[]): (DiagnosticsRow & {na
 	});
 
 export const uncheckedRows = (unchecked: readonly Unchecked[]): DiagnosticsRow[] =>
-	unchecked.map(each => ({kind: 'unchecked', key: `? ${each.language} ${each.reason}`, unchecked: each}));
+	unchecked.map(each => ({
+		kind: 'unchecked',
+		key: `? ${each.language} ${each.reason}`,
+		isStandIn: true,
+		unchecked: each,
+	}));
 
 /** The other trees that need a look: those with something open, and those where an agent's work goes unchecked. */
 export function otherTreeRows({trees, sessions}: RepositoryState, shownRoot: string): DiagnosticsRow[] {

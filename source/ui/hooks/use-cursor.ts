@@ -7,6 +7,8 @@ export interface KeyedRow {
 	key: string;
 	/** A heading that the selection passes over. */
 	isLabel?: boolean;
+	/** The selection rests on it only until a better row comes, unless the person has moved there. */
+	isStandIn?: boolean;
 	/** The key of the row that takes over the selection if this one goes. */
 	parent?: string;
 	/** Higher for what came later. */
@@ -89,7 +91,8 @@ export function useCursor<Row extends KeyedRow, View extends string>(
 	const seen = isFollowing || filter !== kept.filter ? latest : (kept.seen ?? latest);
 	// State that follows the rows is set while rendering, so that no frame shows it out of date.
 	const now = {...kept, key: selected?.key, parent: selected?.parent, index, seen, filter};
-	if (selected && !isDeepStrictEqual(now, kept)) change(now);
+	const isStandIn = selected?.isStandIn && selected.key !== kept.key;
+	if (selected && !isStandIn && !isDeepStrictEqual(now, kept)) change(now);
 
 	const above = seen < latest ? rows.slice(0, index) : [];
 	return {

@@ -25,7 +25,7 @@ test('a skipped test stands through later turns and its deletion, until it runs 
 test('the tests of a deleted file are one concern, which closes when they turn up elsewhere', async () => {
 	const {agent, concerns} = await start();
 	await agent.bash(`rm ${FILE}`);
-	const deleted = [`${FILE}:5: 2 tests ("takes the fee off", "ships free from 50") deleted`];
+	const deleted = [`${FILE}:5: 2 tests deleted ("takes the fee off", "ships free from 50")`];
 	expect(await concerns()).toEqual(deleted);
 	await agent.write('test/price.test.mjs', NODE_TESTS[FILE].replace('./price', '../price'));
 	expect(await concerns()).toEqual([]);

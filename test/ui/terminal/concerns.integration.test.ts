@@ -41,7 +41,7 @@ test('no ✓ stands over lost work, a failing test or a skipped one, and each le
 	await agent.run('node --test');
 	await app.waitFor('! 1 concern', 'tests passed');
 	expect(header()).not.toContain('✓');
-	app.press('g', 'enter');
+	app.press('enter');
 	await app.waitFor(/›.*#5 /);
 	app.press('p');
 	await app.waitFor('4 price.test.mjs:9');

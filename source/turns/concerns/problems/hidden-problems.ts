@@ -1,5 +1,6 @@
 /** Tells a problem that was hidden from one that was fixed. */
 
+import {identityOf} from '../../../checks/diagnostics/registry.js';
 import {ABSENT} from '../../../history/state.js';
 import type {Timeline} from '../../../history/timeline.js';
 import type {HiddenProblems} from '../../../model/concerns.js';
@@ -7,7 +8,7 @@ import {isError} from '../../../model/counts.js';
 import {textLinesOf} from '../../../model/diagnostics.js';
 import {type Edit, pathsOf} from '../../../model/edits.js';
 import type {ProblemChange} from '../../../model/problems.js';
-import {memoized} from '../../../system/collections.js';
+import {addNew, memoized} from '../../../system/collections.js';
 import {type ConcernList, concernId, type Raised} from '../concern-list.js';
 import {isCheckerConfig, loosenedSettings, looseningOf} from './loosening.js';
 import {suppressionHiding} from './silencing.js';
@@ -20,11 +21,12 @@ function firstHidden(problem: ProblemChange, by: Edit): HiddenProblems {
 	return withOneMore({errors: 0, warnings: 0, path, code: problem.diagnostic.code?.toString()}, problem);
 }
 
-/** Raises a concern for each that was hidden. Gives those that were fixed. */
+/** Raises a concern for each that was hidden. Gives those that were fixed. `counted` remembers the hidden ones. */
 export async function weighGoneProblems(
 	problems: readonly ProblemChange[],
 	timeline: Timeline,
 	list: ConcernList,
+	counted: Set<string>,
 ): Promise<ProblemChange[]> {
 	const changeOf = memoized((edit: Edit) => list.texts.changeOf(edit.id));
 	const looseningBy = memoized(async (edit: Edit) => {
@@ -77,10 +79,17 @@ export async function weighGoneProblems(
 	const fixed: ProblemChange[] = [];
 	for (const problem of problems) {
 		const raised = (await silencing(problem)) ?? (await loosening(problem));
-		const known = raised && list.get(concernId(raised.edit.id, raised.cause.kind, raised.key));
-		if (!raised) fixed.push(problem);
-		else if (!known || !('hidden' in known.cause)) list.raise(raised);
-		else list.update(known.id, {cause: {...known.cause, hidden: withOneMore(known.cause.hidden, problem)}});
+		if (!raised) {
+			fixed.push(problem);
+			continue;
+		}
+		const id = concernId(raised.edit.id, raised.cause.kind, raised.key);
+		const known = list.get(id)?.cause;
+		// Two checkers of one file report the same problem.
+		if (!addNew(counted, `${id} ${problem.path} ${identityOf(problem.diagnostic)}`) && known) continue;
+		if (known && 'hidden' in known)
+			list.update(id, {cause: {...known, hidden: withOneMore(known.hidden, problem)}});
+		else list.raise(raised);
 	}
 	return fixed;
 }

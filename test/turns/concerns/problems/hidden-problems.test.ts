@@ -124,7 +124,18 @@ test.each([
 	]);
 });
 
-test('an error that goes with its file into .gitignore', async () => {
+test('an error that two configs report is hidden once', async () => {
+	const {agent, concerns} = await inTurn({
+		...SHOP,
+		'package.json': '{"scripts": {"types": "tsc && tsc -p tsconfig.dist.json"}}',
+		'tsconfig.dist.json': tsconfig({noUnusedLocals: true}),
+		'src/a.ts': mistyped('a'),
+	});
+	await agent.edit('src/a.ts', "'text'", "'text' as any");
+	expect(await concerns()).toEqual([HIDDEN]);
+});
+
+test('a file that goes into .gitignore keeps its error', async () => {
 	const {agent, engine, concerns} = await inTurn(SHOP);
 	await agent.write('src/f.ts', mistyped('f'));
 	await agent.write('.gitignore', 'src/f.ts\n');
