@@ -1,7 +1,7 @@
 /** Takes a hook's event to the instances that it concerns, and starts them if it may. It keeps to the budget itself. */
 import type {AgentAdapter, Hook} from '../agents/adapter.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
-import {STOP_PATIENCE_MS} from '../model/config.js';
+import {STOP_LIMIT_MS} from '../model/config.js';
 import {hookBudgetMs} from '../project/hook-budget.js';
 import type {ErrorMessage} from '../system/errors.js';
 import {describeError, UserError} from '../system/errors.js';
@@ -141,7 +141,7 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 	if (starts) trustFromSession(client, session, projects.roots);
 
 	const limits = {startedAt, budgetMs: hookBudgetMs(), longestMessage: client.longestMessage};
-	const longestMs = limits.budgetMs + (event.kind === 'stop' ? STOP_PATIENCE_MS : 0);
+	const longestMs = Math.max(limits.budgetMs, event.kind === 'stop' ? STOP_LIMIT_MS : 0);
 	const mayStart = starts && event.kind !== 'asking' && event.kind !== 'hooks-done';
 	const deliveries: Delivery[] = [];
 	function prepare(root: string, each: HookEvent): Delivery {

@@ -7,7 +7,7 @@ import {Engine} from '../engine/engine.js';
 import {ProjectFolder} from '../history/recorder/project-folder.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {agentKey} from '../model/agent-id.js';
-import type {Config} from '../model/config.js';
+import {type Config, STOP_LIMIT_MS} from '../model/config.js';
 import {countFailing} from '../model/counts.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
@@ -165,10 +165,11 @@ export class RunningInstance {
 	async #answerHook(socket: Socket, event: HookEvent, {budgetMs, ...limits}: HookLimits): Promise<HookAnswer> {
 		this.#agents.add(agentKey(event.agent));
 		if (event.kind === 'before-call' || event.kind === 'after-call') this.#keepHooks(event.kind === 'after-call');
-		const deadline = limits.startedAt + budgetMs - RETURN_TRIP_MS;
+		const dueAfter = (limitMs: number) => limits.startedAt + limitMs - RETURN_TRIP_MS;
 		const {forAgent, forPerson} = await this.engine.actions.answerHook(event, {
 			...limits,
-			deadline,
+			deadline: dueAfter(budgetMs),
+			stopDeadline: dueAfter(Math.max(budgetMs, STOP_LIMIT_MS)),
 			isWaiting: () => socket.writable,
 		});
 		return {forAgent, forPerson: [forPerson, this.#hookKeeper.takeNotice()].filter(Boolean).join('\n')};

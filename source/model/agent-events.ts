@@ -85,6 +85,8 @@ export interface HookCaller {
 	startedAt: number;
 	/** When the answer is due, in ms since the epoch. */
 	deadline: number;
+	/** The same at a stop, if there is reason to wait. */
+	stopDeadline: number;
 	/** How many characters its client passes on whole. */
 	longestMessage: number;
 	isWaiting(): boolean;

@@ -14,8 +14,8 @@ export interface CustomServer {
 }
 
 export const HOOK_BUDGET_SECONDS = {usual: 5, most: 50};
-/** How much longer the hook at a stop waits, while the agent's own edits are still being checked. */
-export const STOP_PATIENCE_MS = 25_000;
+/** How long the hook at a stop waits while the agent's own edits are still being checked, unless its budget is longer. */
+export const STOP_LIMIT_MS = 30_000;
 
 export const DEFAULT_CONFIG = {
 	servers: [] as CustomServer[],

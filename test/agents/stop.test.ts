@@ -40,6 +40,25 @@ test('it waits past the budget for the check of its own edits, and is sent back 
 	expect(await stop(agent)).toMatch(/detected:\n\nb\.foo:\n.*\n.*2 new errors/);
 });
 
+test('if the time runs out, the person is told', async () => {
+	const {agent, engine, hold, release} = await withSlowServer();
+	hold();
+	await agent.write('a.foo', 'BAD\n');
+	const now = Date.now();
+	const event = {kind: 'stop', agent: {sessionId: 'session-1', agentId: null}, at: now, wasSentBack: false};
+	const caller = {
+		startedAt: now,
+		deadline: now + 60_000,
+		stopDeadline: now,
+		longestMessage: 9000,
+		isWaiting: () => true,
+	};
+	expect(await engine.actions.answerHook(event, caller)).toEqual({
+		forPerson: expect.stringContaining('had not finished checking when the agent stopped'),
+	});
+	release();
+});
+
 test("another hook's sending it back does not use up sidelight's once", async () => {
 	const {agent, hold, release} = await withSlowServer();
 	expect(await stop(agent)).toBe('');

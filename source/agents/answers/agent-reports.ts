@@ -7,7 +7,6 @@ import type {LiveChecks} from '../../checks/live-checks.js';
 import type {LiveHistory} from '../../history/live-history.js';
 import type {HookAnswer, HookCaller, SessionLiveness} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
-import {STOP_PATIENCE_MS} from '../../model/config.js';
 import {isErrorOrWarning} from '../../model/counts.js';
 import type {Drain, Problem} from '../../model/problems.js';
 import type {FailedRun} from '../../model/test-failures.js';
@@ -117,7 +116,7 @@ export class AgentReports {
 		await within(caller, live.catchUp());
 		if (!state.hasUncheckedEdits(!isStrict)) return true;
 		const checked = this.#checks.whenChecked().then(() => concerns.whenIdle());
-		return inTime(checked, caller.deadline + STOP_PATIENCE_MS - Date.now());
+		return inTime(checked, caller.stopDeadline - Date.now());
 	}
 
 	#ownConcerns(state: AgentState): Concern[] {

@@ -40,7 +40,7 @@ export function concernMethods(read: Read, guarded: () => GuardedStore) {
 		/** For each, whether a review has kept it. Null if its edit is no longer on record. */
 		areKept: (records: readonly Reviewable[]) =>
 			read(({reviewed, log}) => {
-				const kept = reviewed.since(records.reduce((least, {editId}) => Math.min(least, editId), log.lastId));
+				const kept = reviewed.of(records.map(({editId}) => editId));
 				return records.map(({editId, places}) => {
 					if (!log.has(editId)) return null;
 					const lines = kept.get(editId);

@@ -26,9 +26,17 @@ export class Reviewed {
 	}
 
 	since(editId: number): KeptLines {
+		return this.#where('edit_id >= ?', editId);
+	}
+
+	of(editIds: readonly number[]): KeptLines {
+		return this.#where('edit_id IN (SELECT value FROM json_each(?))', JSON.stringify(editIds));
+	}
+
+	#where(condition: string, value: string | number): KeptLines {
 		const kept: KeptLines = new Map();
-		const query = 'SELECT edit_id, lines FROM reviewed WHERE edit_id >= ?';
-		for (const [id, lines] of this.sql.rows<[number, string | null]>(query, editId))
+		const query = `SELECT edit_id, lines FROM reviewed WHERE ${condition}`;
+		for (const [id, lines] of this.sql.rows<[number, string | null]>(query, value))
 			addKept(kept, id, lines === null ? 'all' : JSON.parse(lines));
 		return kept;
 	}

@@ -12,7 +12,7 @@ import type {Remote} from '../../system/remote.js';
 import {recheck} from './recheck.js';
 import {StoredTexts} from './stored-texts.js';
 
-const KEPT_CLOSED = 500;
+const KEPT_CLOSED = 200;
 
 export interface Raised extends Pick<ConcernRecord, 'line' | 'places' | 'cause'> {
 	edit: Edit;
@@ -84,11 +84,11 @@ export class ConcernList {
 
 	/** Takes in what has been edited, kept and committed, and stores the result. */
 	async refresh(edits: readonly Edit[]): Promise<void> {
+		await this.#noteKept();
 		for (const known of this.records) {
 			const record = withFactsOf(editById(edits, known.editId), known);
 			this.#records.set(record.id, {...record, ...(await recheck(record, edits, this))});
 		}
-		await this.#noteKept();
 		await this.#save();
 		const open = this.records.filter(isOpen).sort((a, b) => a.editId - b.editId || (a.line ?? 0) - (b.line ?? 0));
 		this.open = open.map(({id, cause, path, line, editId, author, changedAt, agentStartedAt}) => {

@@ -103,6 +103,8 @@ export async function recheck(
 	{recorder, texts}: Sources,
 ): Promise<Partial<ConcernRecord>> {
 	const {cause, stands} = record;
+	// Nobody sees it now. If that changes, it catches up.
+	if (record.isKept || record.author.kind !== 'agent') return {};
 	const later = editsAfter(edits, record.asOfEdit);
 	const asOfEdit = later.at(-1)?.id ?? record.asOfEdit;
 	// A config counts by its name, so it is not followed to another.
