@@ -4,6 +4,7 @@
  */
 
 import type {FileTransition} from '../../model/undo.js';
+import {tickMs} from '../../system/file-times.js';
 import {changeOf, countChangedLines} from '../diff/file-diff.js';
 import type {Disk} from '../disk.js';
 import {ABSENT, isUnstored, UNKNOWN} from '../state.js';
@@ -41,6 +42,8 @@ interface Context {
 	git: GitMoves;
 	/** What was tracked when the store was last written. */
 	scope: SavedScope;
+	/** No file that was there by then has been overlooked. */
+	sweptAt: number;
 }
 
 /** `movedFrom` is a file that is gone and had this one's inode, size and mtime. `hidden`: by a sparse checkout. */
@@ -77,7 +80,7 @@ function jobsFor({store, status, git}: Context, candidates: Iterable<Candidate>)
 }
 
 function take(context: Context, job: Job, portion: Portion): void {
-	const {store, disk, bursts, git, scope} = context;
+	const {store, disk, bursts, git, scope, sweptAt} = context;
 	const {path, recorded} = job;
 	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
 		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
@@ -125,8 +128,11 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const isUntouched = recorded?.stamp === stampText(stamp) && !stamp.racy;
 	const hasChanged = !!recorded && before !== UNKNOWN && before !== state && !isUntouched;
 	const isCreated = !recorded && scope.covered(path) && !git.isSparse(path, 'shows');
-	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, stamp.ctimeMs, bytes);
-	else if (hasChanged || isCreated) log({path, before, after: state}, stamp.ctimeMs, bytes);
+	// A file keeps its ctime when its folder is moved.
+	const changedAt =
+		stamp.ctimeMs + tickMs(stamp.ctimeMs) < sweptAt ? Math.max(job.noticedAt, stamp.ctimeMs) : stamp.ctimeMs;
+	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, changedAt, bytes);
+	else if (hasChanged || isCreated) log({path, before, after: state}, changedAt, bytes);
 	else if (!recorded && scope.text !== undefined) store.departures.noteReturn(path, state);
 }
 

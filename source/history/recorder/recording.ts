@@ -62,6 +62,8 @@ export class Recording {
 	readonly #revisedIds = new Set<number>();
 	#announcedThrough: number;
 	#compared: Compared | undefined;
+	/** When the latest sweep before this batch began. */
+	#sweptAt = 0;
 
 	constructor(
 		private readonly guarded: GuardedStore,
@@ -166,6 +168,7 @@ export class Recording {
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
 		if (isAfterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, occasion));
 		this.#folder.endBatch(entries);
+		this.#sweptAt = this.watcher.sweptAt;
 		const neverStill = new Set(noticed.filter(each => each.isNeverStill).map(each => each.path));
 		this.guarded.markBusy(entries.filter(entry => neverStill.has(entry.path)).map(entry => entry.path));
 
@@ -224,7 +227,15 @@ export class Recording {
 				return (isThere && seen.kind !== 'tracked' && named.status(path, disk)) || seen;
 			}
 			const firstId = store.log.lastId + 1;
-			const context = {store, disk, status, bursts: this.#bursts, git, scope: guarded.scope};
+			const context = {
+				store,
+				disk,
+				status,
+				bursts: this.#bursts,
+				git,
+				scope: guarded.scope,
+				sweptAt: this.#sweptAt,
+			};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
 				for (const path of portion.paths) {

@@ -26,6 +26,8 @@ export class Sweeper {
 	failure: ErrorMessage | undefined;
 	/** To be raised for each difference found, by whatever means. */
 	differences = 0;
+	/** The time of day at which the latest sweep began, or the first listing ended. */
+	sweptAt = Date.now();
 	#hints: Hints | undefined;
 	readonly #sweepAlarm = new Alarm(() => this.#sweepUnasked());
 	readonly #doubtAlarm = new Alarm(() => this.#settleDoubts());
@@ -62,6 +64,7 @@ export class Sweeper {
 	}
 
 	sweep(): void {
+		this.sweptAt = Date.now();
 		const start = performance.now();
 		this.scanner.sweep();
 		// The cheaper of the last sweeps, so that one stall or one busy sweep does not put off the next for long.

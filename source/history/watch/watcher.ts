@@ -79,6 +79,10 @@ export class TreeWatcher {
 		return this.#surveyed.scope;
 	}
 
+	get sweptAt(): number {
+		return this.#sweeper.sweptAt;
+	}
+
 	get errors(): ErrorMessage[] {
 		const {failure} = this.#sweeper;
 		const [ofGit] = [...this.scanner.git.failures].filter(([folder]) => this.tree.folder(folder)?.repository);

@@ -1,6 +1,7 @@
 import {existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {tickMs} from '../../../source/system/file-times.js';
 import {testProject} from '../../support/project.js';
 import {shell, startRecorder, treeOf, watchedProject} from '../../support/recorder.js';
 
@@ -192,4 +193,20 @@ test('changes made while nothing ran are recorded at the next start', async () =
 	expect(next.announced().map(edit => edit.offline)).toEqual([true, true, true, true]);
 	await next.run({kind: 'rewind', editId: 0});
 	expect(treeOf(project.root)).toEqual(before);
+});
+
+test.each([
+	['within the project', 'mv lib src', 2],
+	['from outside', 'mv ../made made', 1],
+	['over another', 'rm -r lib/deep; mv ../made lib/deep', 1],
+])('the files of a folder that is moved %s change at that time', async (_, script, count) => {
+	const {project, recorder} = await watchedProject(FILES);
+	shell(project, 'mkdir ../made; echo x > ../made/d.txt');
+	const writtenAt = Date.now();
+	await expect.poll(() => Date.now() - writtenAt).toBeGreaterThan(tickMs(1));
+	await recorder.catchUp();
+	const movedAt = Date.now();
+	shell(project, script);
+	await recorder.catchUp();
+	expect(recorder.edits().map(edit => edit.changedAt >= movedAt)).toEqual(Array(count).fill(true));
 });
