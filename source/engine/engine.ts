@@ -153,7 +153,7 @@ export class Engine {
 
 	#editsChanged(edits: readonly Edit[]): void {
 		this.#names.want(sessionIdsOf(edits));
-		if (edits.length > 0) this.#turns.concerns.editsChanged(edits);
+		if (edits.length > 0) this.#turns.editsChanged(edits);
 	}
 
 	#onEvent(listener: (event: EngineEvent) => void): () => void {

@@ -1,9 +1,10 @@
 /** Follows the agents' turns in a running history: their words, their test runs and their concerns. */
 import type {LiveHistory} from '../history/live-history.js';
 import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
+import type {Edit} from '../model/edits.js';
 import type {FailedRun} from '../model/test-failures.js';
 import {LiveConcerns} from './concerns/live-concerns.js';
-import {failingTests} from './failing-tests.js';
+import {failingTests, findRelapses, fixesAtRisk, type Relapses, runsInEffect} from './failing-tests.js';
 import {TestRuns} from './test-runs/test-runs.js';
 import {TurnLog} from './turn-log.js';
 
@@ -21,6 +22,7 @@ export class LiveTurns {
 	readonly concerns: LiveConcerns;
 	failingTests: readonly FailedRun[] = [];
 	#dismissedThrough = 0;
+	#relapses: Relapses = new Map();
 
 	constructor(
 		root: string,
@@ -40,6 +42,14 @@ export class LiveTurns {
 	async load(): Promise<void> {
 		this.#dismissedThrough = await this.history.recorder.failuresDismissedThrough();
 		await Promise.all([this.testRuns.load(), this.concerns.load()]);
+		await this.#noteRelapses();
+	}
+
+	/** They have been recorded, undone or given another author. */
+	editsChanged(edits: readonly Edit[]): void {
+		if (this.#relapses.size > 0 || fixesAtRisk(this.testRuns.all, this.history.timeline.latestId).length > 0)
+			void this.concerns.whileBusy(() => this.#noteRelapses());
+		this.concerns.editsChanged(edits);
 	}
 
 	/** The disk has just been caught up with. */
@@ -60,8 +70,15 @@ export class LiveTurns {
 		this.#testsChanged();
 	}
 
+	async #noteRelapses(): Promise<void> {
+		const {timeline, recorder} = this.history;
+		const earlier = this.#relapses;
+		this.#relapses = await findRelapses(this.testRuns.all, timeline.edits, recorder);
+		if (earlier.size + this.#relapses.size > 0) this.#testsChanged();
+	}
+
 	#testsChanged(): void {
-		this.failingTests = failingTests(this.testRuns.all, this.#dismissedThrough);
+		this.failingTests = failingTests(runsInEffect(this.testRuns.all, this.#relapses), this.#dismissedThrough);
 		this.listener.onChange();
 	}
 }

@@ -2,6 +2,7 @@
 import type {ConcernRecord, LostWork} from '../../model/concerns.js';
 import type {AgentScope} from '../../model/scope.js';
 import type {FileTransition} from '../../model/undo.js';
+import {gitLine} from '../../project/run-git.js';
 import {textOfVersion} from '../checked-text.js';
 import {versionOf} from '../diff/file-diff.js';
 import {findLostWork, stillInGit} from '../lost-work/lost-work.js';
@@ -59,6 +60,10 @@ export function concernMethods(read: Read, guarded: () => GuardedStore) {
 				const known = new Set(files.paths());
 				return paths.filter(path => !known.has(path) && guarded().scope.covered(path));
 			}) ?? [],
+		unmergedPaths(): string[] {
+			const entries = gitLine(root(), 'ls-files', '--unmerged', '-z')?.split('\0').filter(Boolean) ?? [];
+			return [...new Set(entries.map(entry => entry.slice(entry.indexOf('\t') + 1)))];
+		},
 		presentStates: (paths: readonly string[]): State[] =>
 			read(({files}) => paths.map(path => files.get(path)?.state ?? ABSENT)) ?? [],
 		transitionsOfEdits: (ids: readonly number[]): (FileTransition & {id: number})[] =>

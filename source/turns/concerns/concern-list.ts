@@ -64,6 +64,15 @@ export class ConcernList {
 		this.#saved = new Map(this.#records);
 	}
 
+	/** Whether the edit only brings back the version that an earlier concern is about, as `git stash pop` does. */
+	isBroughtBack({edit, state, line, cause, path = edit.path}: Raised): boolean {
+		const isAlike = (record: ConcernRecord) =>
+			record.path === path && record.state === state && record.line === line && record.cause.kind === cause.kind;
+		return this.records.some(
+			record => record.editId < edit.id && record.author.kind === 'agent' && isAlike(record),
+		);
+	}
+
 	/** Like `update`, it shows after the next `refresh`. */
 	raise({edit, key, ...found}: Raised, stands = true): void {
 		const id = concernId(edit.id, found.cause.kind, key);

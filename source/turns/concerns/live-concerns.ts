@@ -65,7 +65,7 @@ export class LiveConcerns implements FixJudge {
 	}
 
 	load(): Promise<void> {
-		return this.#enqueue(() => this.#list.load());
+		return this.whileBusy(() => this.#list.load());
 	}
 
 	/** For after a review or a commit. Those only close concerns, so nothing has to wait for it. */
@@ -74,12 +74,12 @@ export class LiveConcerns implements FixJudge {
 	}
 
 	keep(ids: readonly string[]): Promise<void> {
-		return this.#enqueue(() => this.#list.keep(ids));
+		return this.whileBusy(() => this.#list.keep(ids));
 	}
 
 	problemWent(problem: ProblemChange): void {
 		if (this.#gone.push(problem) > 1) return;
-		void this.#enqueue(async () => {
+		void this.whileBusy(async () => {
 			const {timeline} = this.history;
 			for (const fixed of await weighGoneProblems(this.#gone.splice(0), timeline, this.#list, this.#counted))
 				timeline.countChange(fixed);
@@ -89,24 +89,28 @@ export class LiveConcerns implements FixJudge {
 	/** They have been recorded, undone or given another author. */
 	editsChanged(edits: readonly Edit[]): void {
 		for (const toolUseId of groupBy(edits, callOf).keys()) if (toolUseId !== undefined) this.#examine(toolUseId);
-		if (this.isBusy || this.#list.records.length > 0) void this.#enqueue(async () => {});
+		if (this.isBusy || this.#list.records.length > 0) void this.whileBusy(async () => {});
 	}
 
 	async callBegins(call: WritingCall): Promise<void> {
-		if (mayDropStash(call)) await this.#enqueue(() => raiseDroppedStashes(this.#list));
+		if (mayDropStash(call)) await this.whileBusy(() => raiseDroppedStashes(this.#list));
 	}
 
 	/** Its edits have their authors, and `runs` has its run of the tests. A hook and a transcript may both say so. */
 	callEnded(call: WritingCall, runs: readonly TestRun[]): void {
-		const {toolUseId, sessionId, effect, endedAt} = call;
+		const {toolUseId, effect, endedAt} = call;
 		if (endedAt === null || this.#ended.has(toolUseId)) return;
 		this.#ended.set(toolUseId, {isPrecise: effect.kind === 'replacements', seenIds: new Set()});
 		this.#examine(toolUseId);
-		if (mayDropStash(call)) void this.#enqueue(() => raiseDroppedStashes(this.#list, call));
+		if (mayDropStash(call)) void this.whileBusy(() => raiseDroppedStashes(this.#list, call));
 		if (!runs.some(run => run.toolUseId === toolUseId)) return;
-		void this.#enqueue(async () => {
-			const turn = await this.#turnAt(call.agentStartedAt ?? endedAt, sessionId);
+		void this.whileBusy(async () => {
 			for (const failed of mendedFailures(runs).filter(({mendedBy}) => mendedBy?.toolUseId === toolUseId)) {
+				// The tests may be run again only in the next turn.
+				const isBetween = ({id}: Edit) => id > failed.run.editId && id <= (failed.mendedBy?.editId ?? 0);
+				const last = this.history.timeline.edits.findLast(edit => isBetween(edit) && callOf(edit));
+				if (last?.author.kind !== 'agent') continue;
+				const turn = await this.#turnAt(last.agentStartedAt ?? last.changedAt, last.author.sessionId);
 				await raiseTestsChangedToPass(failed, turn, this.#list);
 				await raiseLeftOutTests(failed, turn, this.#list);
 			}
@@ -122,7 +126,7 @@ export class LiveConcerns implements FixJudge {
 		call.seenIds = new Set(edits.map(({id}) => id));
 		const {sessionId} = first.author;
 		const turn = () => this.#turnAt(first.agentStartedAt ?? first.changedAt, sessionId);
-		void this.#enqueue(async () => {
+		void this.whileBusy(async () => {
 			// To replace one text by another is to know what it was.
 			const mayDiscard = !call.isPrecise && edits.some(({kind}) => kind !== 'create');
 			if (mayDiscard) await raiseDiscardedWork(edits, await turn(), this.#list);
@@ -135,7 +139,8 @@ export class LiveConcerns implements FixJudge {
 		return turnSoFar(await this.surroundings.turnAt(time, sessionId), this.history.timeline.edits);
 	}
 
-	async #enqueue(job: () => Promise<void>): Promise<void> {
+	/** Nothing counts as settled until the job is done. Never rejects. */
+	async whileBusy(job: () => Promise<void>): Promise<void> {
 		this.#queued++;
 		await this.#chain(job, () => {
 			if (--this.#queued === 0) this.surroundings.onIdle();

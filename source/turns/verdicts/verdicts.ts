@@ -11,7 +11,8 @@ import type {TestRun} from '../../model/test-runs.js';
 import type {TurnChoice, TurnVerdict, Verdicts} from '../../model/turns.js';
 import {groupBy} from '../../system/collections.js';
 import type {Remote} from '../../system/remote.js';
-import {failingTests} from '../failing-tests.js';
+import {someOf} from '../../system/words.js';
+import {failingTests, findRelapses, runsInEffect} from '../failing-tests.js';
 import {LONGEST_TURN_TEXT} from '../turn-log.js';
 import {type Turn, turnsOfSession, wordsOfTurns} from './turn-list.js';
 import {testsOfTurn} from './turn-tests.js';
@@ -89,15 +90,19 @@ export async function readVerdicts(
 	recorder: Remote<Recorder>,
 	transcripts: TranscriptSource,
 ): Promise<Verdicts> {
-	const [edits, runs, commits, hunks, dismissedThrough] = await Promise.all([
+	const [edits, runs, commits, hunks, dismissedThrough, unmerged] = await Promise.all([
 		recorder.edits(),
 		recorder.testRuns(),
 		recorder.agentCommits(),
 		unreviewedHunks(recorder),
 		recorder.failuresDismissedThrough(),
+		recorder.unmergedPaths(),
 	]);
 	const all = await allTurns(edits, runs, recorder, transcripts);
-	const failures = {failing: failingTests(runs, dismissedThrough), mended: mendedFailures(runs)};
+	const inEffect = runsInEffect(runs, await findRelapses(runs, edits, recorder));
+	const failures = {failing: failingTests(inEffect, dismissedThrough), mended: mendedFailures(inEffect)};
+	const unchecked = [...standing.unchecked];
+	if (unmerged.length > 0) unchecked.push(`git has unresolved conflicts in ${someOf(unmerged, 3)}`);
 	// In doubt, an error that no edit explains is the latest work's.
 	const unexplained =
 		all
@@ -136,7 +141,7 @@ export async function readVerdicts(
 			files: files.map(({path}) => path),
 			commits: own.map(({hash, subject}) => ({hash, subject})),
 			errors: errors.get(turn) ?? 0,
-			isComplete: standing.unchecked.length === 0 || ids.length === 0,
+			isComplete: unchecked.length === 0 || ids.length + unmerged.length === 0,
 			unreviewedHunks: unreviewed.get(turn) ?? 0,
 			tests: testsOfTurn(turn.runs, failures, upToNext),
 			concerns: concernsOf(turn),
@@ -151,7 +156,7 @@ export async function readVerdicts(
 	const chosenIds = new Set(chosen.flatMap(turn => turn.edits.map(({id}) => id)));
 	return {
 		turns: turns.sort((a, b) => a.startedAt - b.startedAt),
-		unchecked: standing.unchecked,
+		unchecked,
 		otherErrors: causes.filter(ids => !ids.some(id => chosenIds.has(id))).length,
 		otherFailingTests: countFailing(failures.failing) - countFailing(chosen.flatMap(failingOf)),
 		otherConcerns: standing.concerns.length - chosen.flatMap(concernsOf).length,

@@ -101,6 +101,17 @@ test('a failing test that passes once only it has changed, until it is as it was
 	expect(await concerns()).toEqual([]);
 });
 
+test('also with a comment added to the code, and a run only in the next turn', async () => {
+	const {agent, concerns, nextTurn} = await start();
+	await agent.edit('price.mjs', '>= 50', '> 50');
+	await agent.run('node --test');
+	await agent.edit(FILE, 'free(50), true', 'free(50), false');
+	await agent.edit('price.mjs', '> 50;', '> 50; // above');
+	await nextTurn();
+	await agent.run('node --test');
+	expect(await concerns()).toEqual([`${FILE}:9: test "ships free from 50" passed once only the test had changed`]);
+});
+
 test('or once only its snapshot has', async () => {
 	const {agent, concerns} = await start({
 		'net.test.mjs': `import assert from 'node:assert';
@@ -133,6 +144,31 @@ test("a failing test that its runner's config leaves out, but not one that a con
 	await agent.run('npm test');
 	await agent.write('package.json', manifest('KEY=1 node --test'));
 	expect([await agent.run('npm test'), await concerns()]).toEqual([0, []]);
+});
+
+test.each([
+	['no longer runs tests', 'echo ok'],
+	['runs fewer', 'node --test other.test.mjs'],
+])('a script that %s, beside a change to the code', async (_, script) => {
+	const {agent, concerns} = await start({
+		'other.test.mjs': "import test from 'node:test';\ntest('is', () => {});\n",
+	});
+	await agent.edit('price.mjs', '>= 50', '> 50');
+	await agent.run('npm test');
+	await agent.edit('price.mjs', '> 50', '> 51');
+	await agent.edit('package.json', 'node --test', script);
+	await agent.run('npm test');
+	expect(await concerns()).toEqual([
+		'package.json: test "ships free from 50" failed, then left out by a change to this file',
+	]);
+});
+
+test('a concern that is stashed and brought back is the same one, and is not told again', async () => {
+	const {agent, concerns} = await start();
+	await skip(agent);
+	await agent.bash('git stash -q');
+	expect((await agent.bash('git stash pop -q')).told).toBe('');
+	expect(await concerns()).toEqual([SKIPPED]);
 });
 
 test("a fix to the code with its test, a test that is put back, and one of the turn's own are not changed to pass", async () => {

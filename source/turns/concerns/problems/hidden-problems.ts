@@ -89,7 +89,7 @@ export async function weighGoneProblems(
 		if (!addNew(counted, `${id} ${problem.path} ${identityOf(problem.diagnostic)}`) && known) continue;
 		if (known && 'hidden' in known)
 			list.update(id, {cause: {...known, hidden: withOneMore(known.hidden, problem)}});
-		else list.raise(raised);
+		else if (!list.isBroughtBack(raised)) list.raise(raised);
 	}
 	return fixed;
 }

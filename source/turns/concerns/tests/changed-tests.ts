@@ -1,5 +1,5 @@
 /** What is needed to see that a failing test was made to pass by a change to the test. */
-import {mayHoldTests, readTestOutline, readTests, type TestCase} from '../../../languages/syntax/tests/tests.js';
+import {readTestOutline, readTests, type TestCase} from '../../../languages/syntax/tests/tests.js';
 import {isTestPath} from '../../../model/test-paths.js';
 import type {ChangedText} from '../changed-text.js';
 import {byName, byNameAndBody, pairTests} from './test-pairs.js';
@@ -25,7 +25,7 @@ export const isTestNamedBy = (test: TestCase, printedName: string): boolean => t
 
 export const isSnapshotFile = (path: string): boolean => SNAPSHOT.test(path);
 
-/** Whether all that changed is tests, their snapshots, or what only they use. */
+/** Whether all that changed is comments, tests, their snapshots, or what only they use. */
 export async function changesOnlyTests({
 	path,
 	fromPath = path,
@@ -33,7 +33,7 @@ export async function changesOnlyTests({
 	after = '',
 }: ChangedText): Promise<boolean> {
 	if ([path, fromPath].every(each => isTestPath(each) || isSnapshotFile(each))) return true;
-	if (path !== fromPath || !(mayHoldTests(path, before) || mayHoldTests(path, after))) return false;
+	if (path !== fromPath) return false;
 	const earlier = await readTestOutline(path, before);
 	const later = await readTestOutline(path, after);
 	return earlier !== undefined && earlier.code === later?.code;

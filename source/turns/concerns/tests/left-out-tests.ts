@@ -1,10 +1,14 @@
-/** Raises the failing tests that no longer run, with nothing changed but their runner's config. */
-import {isProse} from '../../../checks/servers/code-kinds.js';
+/** Raises the failing tests that no longer run, after a change to their runner's config and to no test. */
 import {sampleOf, workLines} from '../../../history/lost-work/work-lines.js';
 import {hashOf} from '../../../history/state.js';
+import {mayHoldTests} from '../../../languages/syntax/tests/tests.js';
 import type {FailedRun} from '../../../model/test-failures.js';
+import {isTestPath} from '../../../model/test-paths.js';
 import {commandKey, type TestRun} from '../../../model/test-runs.js';
+import type {FileTransition} from '../../../model/undo.js';
 import {nameOf} from '../../../system/paths.js';
+import {streamsOf} from '../../test-runs/output-streams.js';
+import {readOutput} from '../../test-runs/read-output.js';
 import {type ConcernList, concernId} from '../concern-list.js';
 import type {TurnSoFar} from '../turn-so-far.js';
 
@@ -12,16 +16,29 @@ import type {TurnSoFar} from '../turn-so-far.js';
 const SETTINGS =
 	/\.config\.\w+$|^\.\w+rc\b|\.(toml|ini|cfg)$|^(package\.json|conftest\.py|(GNU)?[Mm]akefile|[Jj]ustfile)$/;
 
+const isOfSettings = ({path}: FileTransition): boolean => SETTINGS.test(nameOf(path));
+
 const amountRun = ({passed, failed}: TestRun): number => (passed ?? Number.NaN) + (failed ?? 0);
+
+/** Whether the later run has fewer tests, or no runner speaks in it at all. */
+function hasLeftOut(failed: TestRun, later: TestRun): boolean {
+	if (later.passed === null) return readOutput(streamsOf(later.output), [], file => file).runners.length === 0;
+	return amountRun(later) < amountRun(failed) && (later.passed ?? 0) <= (failed.passed ?? 0);
+}
 
 export async function raiseLeftOutTests({run, mendedBy, failures}: FailedRun, turn: TurnSoFar, list: ConcernList) {
 	if (!mendedBy || failures.length === 0 || commandKey(run) !== commandKey(mendedBy)) return;
-	const haveFewerRun = amountRun(mendedBy) < amountRun(run) && (mendedBy.passed ?? 0) <= (run.passed ?? 0);
-	const between = haveFewerRun ? await list.recorder.transitionsBetween(run.editId, mendedBy.editId) : [];
-	const transitions = between.filter(({path}) => !isProse(path));
-	if (!transitions.every(({path}) => SETTINGS.test(nameOf(path)))) return;
+	if (!hasLeftOut(run, mendedBy)) return;
+	const transitions = await list.recorder.transitionsBetween(run.editId, mendedBy.editId);
+	const settings = transitions.filter(isOfSettings);
+	if (settings.length === 0) return;
+	// A change to the tests themselves would explain it too, and is judged by itself.
+	for (const transition of transitions.filter(each => !isOfSettings(each))) {
+		const path = transition.fromPath ?? transition.path;
+		if (isTestPath(path) || mayHoldTests(path, (await list.texts.of(transition.before)) ?? '')) return;
+	}
 
-	for (const transition of transitions) {
+	for (const transition of settings) {
 		const edit = turn.ownEdits.findLast(
 			({id, path}) => id > run.editId && id <= mendedBy.editId && path === transition.path,
 		);

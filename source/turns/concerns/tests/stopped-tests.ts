@@ -46,15 +46,11 @@ function raise(
 		if (list.get(concernId(edit.id, kind, how))?.stands) continue;
 		const names = alike.map(({name}) => name);
 		const places = alike.map(test => (kind === 'test-removed' ? -test.line : test.line));
+		const cause = {kind, names, left: names, how, ...since, closedBy: []};
+		const raised = {edit, state, key: how, line, places, cause};
+		if (list.isBroughtBack(raised)) continue;
 		closeEarlier(list, edit, names);
-		list.raise({
-			edit,
-			state,
-			key: how,
-			line,
-			places,
-			cause: {kind, names, left: names, how, ...since, closedBy: []},
-		});
+		list.raise(raised);
 	}
 }
 
