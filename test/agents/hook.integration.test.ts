@@ -64,7 +64,7 @@ describe('what the agent is told', () => {
 			Array.from({length: 12}, (_, n) => mistyped(`v${n}`)).join(''),
 		);
 		expect(told.match(/✖/g)).toHaveLength(10);
-		expect(told).toMatch(/<\/new-diagnostics>\n.*: src\/a\/index\.ts\n.*2 more new problems/);
+		expect(told).toMatch(/\nsrc\/a\/index\.ts:\n.*<\/new-diagnostics>\n.*2 more new problems/s);
 		expect((await agent.bash('true')).told.match(/Line \d+/g)).toEqual(['Line 11', 'Line 12']);
 	});
 

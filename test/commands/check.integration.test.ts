@@ -44,6 +44,7 @@ test('includes a write made an instant before, with the edit that caused each pr
 			},
 		],
 		unchecked: [],
+		concerns: [],
 	});
 	project.write('src/price.ts', PRICE);
 	expect((await sidelightJson(project, ['check', '--all'])).problems).toMatchObject([
@@ -126,8 +127,13 @@ test('a missing server is always listed, and makes the check incomplete once one
 	mkdirSync(empty);
 	const watch = await startWatch(project, {env: {PATH: empty}});
 	const unchecked = [{language: 'go', files: 1, reason: expect.stringContaining('gopls')}];
-	expect(await sidelightJson(project, ['check'])).toEqual({status: 'clean', problems: [], unchecked});
+	expect(await sidelightJson(project, ['check'])).toEqual({status: 'clean', problems: [], unchecked, concerns: []});
 	project.write('main.go', 'package main\nbroken\n');
-	expect(await sidelightJson(project, ['check'])).toEqual({status: 'incomplete', problems: [], unchecked});
+	expect(await sidelightJson(project, ['check'])).toEqual({
+		status: 'incomplete',
+		problems: [],
+		unchecked,
+		concerns: [],
+	});
 	expect(await watch.event('settled', ({editId}) => editId === 1)).toMatchObject({complete: false});
 });

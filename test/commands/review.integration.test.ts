@@ -80,7 +80,7 @@ test('the rest of an edit can be undone after one of its hunks', async () => {
 	expect(project.read('a.txt')).toBe(before);
 });
 
-test('what has been committed drops out, also where only a part of a file was', async () => {
+test('what the person commits drops out, also a part of a file, but not what an agent commits', async () => {
 	const {project, agent, diff} = await afterTurn();
 	shell(project, 'git add b.txt; git commit -qm b');
 	expect(await diff('--unreviewed')).toHaveLength(4);
@@ -91,7 +91,7 @@ test('what has been committed drops out, also where only a part of a file was', 
 	await agent.edit('a.txt', 'five', 'FIVE');
 	expect(await diff('--unreviewed')).toEqual(['-five', '+FIVE']);
 	await agent.bash('sed -i s/FIVE/5/ a.txt && git -c user.name=a -c user.email=a@example.com commit -qam five');
-	expect(await diff('--unreviewed')).toEqual([]);
+	expect(await diff('--unreviewed')).toEqual(['-five', '+5']);
 });
 
 test("the person's work that an agent wipes out with a reset stays up for review, though it leaves what HEAD has", async () => {

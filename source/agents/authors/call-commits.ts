@@ -9,11 +9,17 @@ import {isWithin} from '../../system/paths.js';
 import {realPath} from '../../system/real-path.js';
 import {CLOCK_SLACK_MS, MEMORY_MS} from './known-call.js';
 
+const KEPT_HEADS = 20;
+
+type Head = string | null | undefined;
+
 const canCommit = ({effect}: WritingCall): boolean => effect.kind === 'command' || effect.kind === 'unknown';
 
 export class CallCommits {
-	/** By call: when it began, and where HEAD stood then in each repository, if a hook has said so. */
-	readonly #open = new Map<string, {startedAt: number; heads: (string | null | undefined)[]}>();
+	/** By call: when it began, and the commits that are known to be older. git's times are in whole seconds. */
+	readonly #open = new Map<string, {startedAt: number; heads: Head[]}>();
+	/** Where HEAD has stood as the latest calls began, if a hook has said so. */
+	#heads: Head[] = [];
 
 	constructor(private readonly log: LiveLog) {}
 
@@ -27,7 +33,8 @@ export class CallCommits {
 		if (!canCommit(call) || this.#open.has(call.toolUseId)) return;
 		const checkouts = new Checkouts(this.log.root);
 		const heads = isHooked ? this.#topsOf(call).map(top => checkouts.at(top)?.commit) : [];
-		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads});
+		this.#heads = [...new Set([...heads, ...this.#heads])].slice(0, KEPT_HEADS);
+		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads: isHooked ? this.#heads : []});
 	}
 
 	callEnded(call: WritingCall): void {

@@ -62,7 +62,7 @@ function olderThanHead(tracks: readonly Track[], top: string, commit: string, ex
 	const hasOlderCommit = ({checkout, fromCheckout}: Change) => (fromCheckout ?? checkout)?.commit !== commit;
 	const unexamined = tracks.filter(track => {
 		const older = track.findLast(step => hasOlderCommit(step) || (step.changedAt ?? 0) <= movedAt);
-		return older && addNew(examined, `${commit} ${older.id} ${older.path}`);
+		return older && addNew(examined, `${commit} ${track[0].id} ${older.id} ${older.path}`);
 	});
 	if (unexamined.length === 0 || !wasLastReset(top)) return unexamined;
 	const cut = unexamined.map(track => track.slice(0, track.findLastIndex(hasOlderCommit) + 1));
