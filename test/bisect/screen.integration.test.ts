@@ -36,7 +36,7 @@ test('from a failed run to the guilty step, and its undo', async () => {
 	await agent.run('npm test 2>&1 | tail -5');
 	await app.waitFor('? tests');
 	await agent.run('npm test');
-	await app.waitFor('✖ tests failed');
+	await app.waitFor('✖ 1 test failing');
 
 	app.press('2', ']', 'g');
 	await app.waitFor(
@@ -68,7 +68,7 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	await agent.write('a.txt', 'a\n');
 	await agent.run('make test');
 	project.write('../home/slow', '');
-	await app.waitFor('✖ tests');
+	await app.waitFor('✖ 1 failing');
 	app.press('b');
 	await app.waitFor('$ make test', 'no sandbox');
 	expect(existsSync(join(project.env.HOME, 'ran'))).toBe(false);
@@ -82,7 +82,7 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	app.press('j');
 	await app.waitFor('› Cancel');
 	app.press('enter');
-	await app.waitFor('The bisect is cancelled', '✖ tests');
+	await app.waitFor('The bisect is cancelled', '✖ 1 failing');
 });
 
 test('runs are read from a transcript too, outlast a restart, and lose their output to forget', async () => {
@@ -96,12 +96,12 @@ test('runs are read from a transcript too, outlast a restart, and lose their out
 		...ran('d', 'pytest missing', 'Exit code 127\npytest: not found', {isError: true}),
 		...ran('c', 'pytest real', 'Exit code 1\nSECRET != 1', {isError: true}),
 	);
-	await app.waitFor('✖ tests failed');
+	await app.waitFor('✖ 1 test failing');
 	app.press('q');
 	await app.exited;
 
 	const again = openTerminal(project);
-	await again.waitFor('✖ tests failed');
+	await again.waitFor('✖ 1 test failing');
 	again.press('2', ']');
 	await again.waitFor('✖ tests pytest real', 'SECRET');
 	expect(again.screen()).not.toMatch(/tests pytest (refused|background|missing)/);

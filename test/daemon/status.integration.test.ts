@@ -48,19 +48,20 @@ test('status gives every tree and session a line, and never a ✓ for a tree tha
 	const agent = titledAgent(inner, 'session-a', 'Add a \x1b[31mrate');
 	await agent.write('src/price.ts', BROKEN_PRICE);
 	await agent.hook('PermissionRequest', ASKED);
+	const none = {warnings: 0, failingTests: 0, concerns: 0};
 	expect(await sidelightJson(beside, ['status'])).toEqual({
 		trees: [
-			{root: project.root, branch: 'main', running: false, errors: 0, warnings: 0, complete: false},
+			{root: project.root, branch: 'main', running: false, errors: 0, ...none, complete: false},
 			{
 				root: inner.root,
 				branch: 'a',
 				running: true,
 				errors: 1,
-				warnings: 0,
+				...none,
 				complete: true,
 				pid: instancePid(inner),
 			},
-			{root: beside.root, branch: 'b', running: false, errors: 0, warnings: 0, complete: false},
+			{root: beside.root, branch: 'b', running: false, errors: 0, ...none, complete: false},
 		],
 		sessions: [{id: 'session-a', root: inner.root, title: expect.stringContaining('Add a'), state: 'waiting'}],
 	});

@@ -68,7 +68,7 @@ function selectableNear(rows: readonly KeyedRow[], target: number, direction: nu
 function indexOf(rows: readonly KeyedRow[], {key, parent, index}: Selected): number {
 	if (rows[index]?.key === key) return index;
 	const found = [key, parent].map(wanted => rows.findIndex(row => row.key === wanted));
-	return found.find(each => each >= 0) ?? index;
+	return found.find(each => each >= 0) ?? rows.slice(0, index + 1).findLastIndex(row => !row.isStandIn);
 }
 
 export const latestArrival = (rows: readonly KeyedRow[]): number =>

@@ -20,7 +20,7 @@ test('a side config is quiet, but for what an edit causes there', async () => {
 	});
 	const check = () => sidelightJson(project, ['check', '--all']);
 	await startWatch(project);
-	expect(await check()).toEqual({status: 'clean', problems: [], unchecked: []});
+	expect(await check()).toEqual({status: 'clean', problems: [], unchecked: [], concerns: []});
 	project.write('src/a.ts', 'export const x = "";\n');
 	expect(await check()).toMatchObject({problems: [{path: 'play/src/a.ts', line: 3, isNew: true}], unchecked: []});
 	project.write('example/src/a.ts', "export {z} from 'zod';\n");
