@@ -7,11 +7,11 @@ import type {AgentNames} from './agent-id.js';
 import type {BisectCalls} from './bisect.js';
 import type {ReviewComment} from './comments.js';
 import type {Concern} from './concerns.js';
-import type {FileDiff, PatchOutcome, Version} from './diffs.js';
+import type {FileDiff, PatchOutcome} from './diffs.js';
 import type {Edit} from './edits.js';
 import type {OutsideWrite} from './outside-writes.js';
 import type {CheckReport} from './problems.js';
-import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
+import {REVIEW_CALLS, type ReviewCalls} from './review-calls.js';
 import type {AgentScope} from './scope.js';
 import type {TimelineEvent} from './timeline-events.js';
 import type {TurnChoice, Verdicts} from './turns.js';
@@ -31,27 +31,6 @@ export interface HistoryCalls {
 	forget(path?: string): {edits: number};
 	recoverInto(folder: string): Recovery;
 	report(): StoreReport;
-}
-
-export interface ReviewCalls {
-	changedFiles(selection: EditSelection): ChangedFiles;
-	/** By their present paths. A file in which nothing is left to see is left out. */
-	reviewFiles(selection: EditSelection, paths: string[]): ReviewFile[];
-	netDiff(selection: EditSelection, paths: string[], withHunks: boolean): {diffs: FileDiff[]; lost: LostFile[]};
-	/** It leaves out the `ignored` files, which git ignores and `paths` does not name. */
-	netPatch(selection: EditSelection, paths: string[]): {patch: PatchOutcome; lost: LostFile[]; ignored: string[]};
-	keep(selection: EditSelection, parts: Part[]): void;
-	/** Reverses the latest `keep`. Gives the edits that it was about. */
-	unkeep(): number[];
-	namedMoments(): NamedMoment[];
-	/** Gives the latest edit's id. */
-	nameMoment(name: string): number;
-	/** The first and the last edit that a moment can be named by. */
-	momentRange(): {first: number; last: number};
-	pathsAt(editId: number): string[];
-	versionAt(path: string, editId: number): Version;
-	/** `base64` is undefined if the stored copy is damaged. */
-	bytesAt(path: string, editId: number): {base64: string | undefined; isLink: boolean};
 }
 
 export type Recovery =
@@ -74,35 +53,16 @@ export interface StoreReport {
 export type StoreCalls = HistoryCalls & ReviewCalls & BisectCalls;
 
 /** A running engine answers these only after it has caught up with the disk. */
-export const PRESENT_CALLS = [
-	'edits',
-	'patch',
-	'plan',
-	'netDiff',
-	'netPatch',
-	'momentRange',
-	'nameMoment',
-	'bytesAt',
-	'changesSince',
-] as const;
+export const PRESENT_CALLS = ['edits', 'patch', 'plan', 'changesSince', ...REVIEW_CALLS.present] as const;
 
 /** A screen makes these as its selection moves, which must not cost a sweep of the tree or start an instance. */
-export const READING_CALLS = ['diff', 'changedFiles', 'reviewFiles', 'pathsAt', 'versionAt'] as const;
+export const READING_CALLS = ['diff', ...REVIEW_CALLS.reading] as const;
 
 export const STORE_CALLS = [
 	...PRESENT_CALLS,
 	...READING_CALLS,
-	...([
-		'apply',
-		'keep',
-		'unkeep',
-		'namedMoments',
-		'busyFiles',
-		'outsideWrites',
-		'forget',
-		'recoverInto',
-		'report',
-	] as const),
+	...REVIEW_CALLS.other,
+	...(['apply', 'busyFiles', 'outsideWrites', 'forget', 'recoverInto', 'report'] as const),
 	...(['bisectBasis', 'trialTree', 'lastMomentWithout', 'contents', 'unrecordedFiles'] as const),
 ];
 

@@ -1,8 +1,8 @@
 /** The recorder's methods for reading selections and the past, and for marking what has been reviewed. */
 import QuickLRU from 'quick-lru';
-import type {ReviewCalls} from '../../model/actions.js';
 import {pathsOf} from '../../model/edits.js';
 import type {ChangedFiles, EditSelection, Part, ReviewFile} from '../../model/review.js';
+import type {ReviewCalls} from '../../model/review-calls.js';
 import {Checkouts} from '../../project/checkouts.js';
 import {UserError} from '../../system/errors.js';
 import {fileDiff, versionOf} from '../diff/file-diff.js';

@@ -135,6 +135,8 @@ CREATE TABLE turns (
 INSERT INTO turns (session_id, started_at, client) SELECT substr(key, 11), value, 'claude' FROM facts WHERE key GLOB 'note:turn:*';
 DELETE FROM facts WHERE key GLOB 'note:*';
 
+CREATE TABLE shown_hunks (selection TEXT NOT NULL, path TEXT NOT NULL, keys TEXT NOT NULL, PRIMARY KEY (selection, path)) WITHOUT ROWID;
+
 CREATE TABLE agent_commits (
 	hash TEXT NOT NULL UNIQUE,
 	folder TEXT NOT NULL,
