@@ -1,13 +1,19 @@
-import {resolve} from 'node:path';
+import {join, resolve} from 'node:path';
 import type {AgentAdapter} from '../agents/adapter.js';
 import {browserThread} from '../agents/browser-thread.js';
 import {hookState, installHooks, settingsPathsOf, usualClients} from '../agents/install-hooks.js';
 import {CLIENTS} from '../agents/registry.js';
 import {RepositoryLink} from '../daemon/repository-link.js';
+import {commitStaged, hasStagedChanges} from '../project/commit.js';
 import {loadConfig} from '../project/config.js';
 import {trust} from '../project/trust.js';
 import {UserError} from '../system/errors.js';
+import {asCount} from '../system/fields.js';
+import {readJsonFile, writeJsonFile} from '../system/json-file.js';
+import {fingerprint, stateDir} from '../system/places.js';
 import {App} from '../ui/app.js';
+import type {Git} from '../ui/commit/commit-state.js';
+import type {LookRecord} from '../ui/turns/use-last-look.js';
 import {runScreen} from '../ui/run-screen.js';
 import type {RunBisect} from '../ui/test-runs/bisect-state.js';
 import {requireTerminal} from './needs-terminal.js';
@@ -30,6 +36,17 @@ const runBisect: RunBisect = async (request, history, observer) => {
 	return bisect(request, use => use(history), observer);
 };
 
+const git: Git = {
+	stage: async (root, history) => (await import('../history/staging/stage.js')).stageKept(root, history),
+	hasStaged: hasStagedChanges,
+	commit: commitStaged,
+};
+
+function lookRecordOf(root: string): LookRecord {
+	const path = join(stateDir(), 'looks', `${fingerprint(root)}.json`);
+	return {read: () => asCount(readJsonFile(path)?.time) || undefined, write: time => void writeJsonFile(path, {time})};
+}
+
 export async function run(dir: string | undefined, options: RunOptions): Promise<void> {
 	const root = projectRoot({C: dir === undefined ? options.C : resolve(options.C ?? '.', dir)});
 	requireTerminal('"sidelight watch" does the same work with no screen.');
@@ -50,7 +67,7 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 			for (const client of clients) installHooks(client, root, true);
 		},
 	};
-	const props = {repository, root, startBrowser: browserThread(root), hookSettings, runBisect, bell};
+	const props = {repository, root, startBrowser: browserThread(root), hookSettings, runBisect, git, looks: lookRecordOf(root), bell};
 	await runScreen(App, props, {
 		ascii,
 		mouse: config.mouse,

@@ -1,26 +1,22 @@
-import type {HistoryActions} from '../model/actions.js';
+import {hunkKeys} from '../history/review/hunk-keys.js';
 import type {FileDiff, PatchOutcome} from '../model/diffs.js';
-import type {EditSelection, LostFile} from '../model/review.js';
+import type {LostFile} from '../model/review.js';
 import {lineCounts, pathLabel} from '../model/words/edits.js';
+import {lostReviewWords} from '../model/words/review.js';
 import {unifiedDiff} from '../model/words/unified-diff.js';
 import {UserError} from '../system/errors.js';
 import {printable, printableLine} from '../system/printable.js';
 import {count, someOf} from '../system/words.js';
-import type {AgentWorkOptions} from './agent-work.js';
 import {editIdIn} from './declare/values.js';
-import {resolveMoment} from './moments.js';
 import {inform, print} from './output.js';
-import {type ProjectOption, projectPaths, rootOfHistory} from './project.js';
+import {rootOfHistory} from './project.js';
+import {type SelectionOptions, typedSelection} from './selection.js';
 import {withHistory} from './with-history.js';
 
-interface Options extends ProjectOption, AgentWorkOptions {
-	burst?: number;
-	unreviewed?: boolean;
+interface Options extends SelectionOptions {
 	raw?: boolean;
 	stat?: boolean;
 }
-
-const agentWork = () => import('./agent-work.js');
 
 function printPatch(outcome: PatchOutcome): void {
 	if (outcome.kind === 'refused') throw new UserError(outcome.error, 1);
@@ -47,41 +43,6 @@ function printDiffs(diffs: readonly FileDiff[]): void {
 	if (safe !== patch) inform('Control characters are shown as signs. For a patch that applies, add --raw.');
 }
 
-async function printEdit(history: HistoryActions, id: number, options: Options): Promise<void> {
-	const found = await (options.raw ? history.patch(id) : history.diff(id));
-	if (!found) throw (await agentWork()).noSuchEdit(id);
-	if ('kind' in found) printPatch(found);
-	else (options.stat ? printStat : printDiffs)([found]);
-}
-
-/** One moment alone, or one without an end, runs up to the present. */
-async function rangeOf(history: HistoryActions, typed: string): Promise<EditSelection> {
-	const id = editIdIn(typed);
-	if (id !== undefined) return {kind: 'range', after: (await resolveMoment(history, typed)) - 1, through: id};
-	const [from, to, ...more] = typed.split('..');
-	if (more.length > 0)
-		throw new UserError({cause: `${typed} is not a range.`, nextStep: 'Give two moments, such as 12..20.'});
-	const range = await history.momentRange();
-	const [after, through] = await Promise.all([
-		resolveMoment(history, from || '0', range),
-		resolveMoment(history, to || 'now', range),
-	]);
-	if (after <= through) return {kind: 'range', after, through};
-	throw new UserError({
-		cause: `${from} is later than ${to}.`,
-		nextStep: `Give the earlier moment first: ${to}..${from}.`,
-	});
-}
-
-async function selectionOf(history: HistoryActions, root: string, options: Options): Promise<EditSelection> {
-	if (options.unreviewed) return {kind: 'unreviewed'};
-	const {burstOf, editsToShow} = await agentWork();
-	const edits = await (options.burst === undefined
-		? editsToShow(history, root, options)
-		: burstOf(history, options.burst));
-	return {kind: 'edits', ids: edits.map(edit => edit.id)};
-}
-
 function refuseIfLost(lost: readonly LostFile[]): void {
 	if (lost.length === 0) return;
 	const cause = `A version of ${someOf(lost.map(({path}) => path))} that this needs is no longer kept.`;
@@ -90,30 +51,34 @@ function refuseIfLost(lost: readonly LostFile[]): void {
 }
 
 export async function run(first: string | undefined, rest: string[], options: Options): Promise<void> {
-	const {burst, step, turn, agent, session, unreviewed} = options;
-	const flags = [burst, step, turn ?? session, agent, unreviewed].filter(flag => flag !== undefined);
-	if (flags.length > 1 || (flags.length === 0 && first === undefined)) {
-		const nextStep =
-			'Give an edit id or a range such as 12..20, or one of --turn, --step, --agent, --session, --burst and --unreviewed.';
-		throw new UserError({cause: 'diff needs exactly one thing to show.', nextStep});
-	}
+	const words = first === undefined ? [] : [first, ...rest];
+	const typed = typedSelection(words, options, 'diff needs exactly one thing to show.');
 	const root = rootOfHistory(options);
-	const range = flags.length === 0 ? first : undefined;
-	const paths = projectPaths(root, range === undefined && first !== undefined ? [first, ...rest] : rest, options);
+	const paths = typed.paths(root);
 	await withHistory(root, async history => {
-		const id = editIdIn(range ?? '');
-		if (id !== undefined && paths.length === 0) return printEdit(history, id, options);
-		const selection = await (range === undefined ? selectionOf(history, root, options) : rangeOf(history, range));
+		async function show(diffs: FileDiff[]): Promise<void> {
+			if (options.stat) return printStat(diffs);
+			await history.noteShown(typed.name, diffs.map(({path, hunks}) => [path, hunkKeys(hunks)]));
+			printDiffs(diffs);
+		}
+		const id = editIdIn(typed.range ?? '');
+		if (id !== undefined && paths.length === 0) {
+			const found = await (options.raw ? history.patch(id) : history.diff(id));
+			if (!found) throw (await import('./agent-work.js')).noSuchEdit(id);
+			return 'kind' in found ? printPatch(found) : show([found]);
+		}
+		const selection = await typed.resolve(history, root);
 		const found = await (options.raw
 			? history.netPatch(selection, paths)
 			: history.netDiff(selection, paths, !options.stat));
-		refuseIfLost(found.lost);
+		if (selection.kind !== 'unreviewed') refuseIfLost(found.lost);
+		else if (found.lost.length > 0) inform(lostReviewWords(someOf(found.lost.map(({path}) => path), 20)));
 		if ('patch' in found) {
 			printPatch(found.patch);
 			if (found.ignored.length > 0)
 				inform(`Left out, since git ignores them (name one to have it): ${someOf(found.ignored, 20)}`);
-		} else if (found.diffs.length === 0)
+		} else if (found.diffs.length > 0) await show(found.diffs);
+		else if (found.lost.length === 0)
 			inform(paths.length > 0 ? `No changes at or below ${someOf(paths)}.` : 'No changes.');
-		else (options.stat ? printStat : printDiffs)(found.diffs);
 	});
 }

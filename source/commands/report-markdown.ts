@@ -1,6 +1,7 @@
 /** A report as Markdown for a pull request. Invariant: outside text is in code, where it cannot link, mention or close anything. */
 import type {TurnTests, TurnVerdict, Verdicts} from '../model/turns.js';
 import {concernWords} from '../model/words/concerns.js';
+import {signOfTurn} from '../model/words/turns.js';
 import {printableLine} from '../system/printable.js';
 import {count} from '../system/words.js';
 import {codeSpan, fenced} from './transcripts/safe-markdown.js';
@@ -37,13 +38,6 @@ function checksItem({errors, isComplete, files}: TurnVerdict, unchecked: readonl
 	return errors > 0 || files.length === 0 ? found : ['- No new errors'];
 }
 
-/** A plain ✓ only for a turn that can be committed. */
-function signOf({errors, tests, concerns, isComplete}: TurnVerdict, isAnyTestFailing: boolean): string {
-	if (errors > 0 || tests?.outcome === 'failed') return '✖';
-	if (concerns.length > 0) return '!';
-	return isComplete && tests?.outcome !== 'unknown' && !isAnyTestFailing ? '✓' : '?';
-}
-
 function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdicts): string {
 	const {reply, files, commits, concerns, unreviewedHunks} = turn;
 	const prompt = turn.prompt?.trim() ?? '';
@@ -69,7 +63,7 @@ function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdict
 		...(unreviewedHunks > 0 ? [`- ${count(unreviewedHunks, 'hunk')} to review`] : []),
 	];
 	return [
-		`## ${signOf(turn, otherFailingTests > 0)} ${title ? code(title) : 'A turn whose prompt is not on record'}`,
+		`## ${signOfTurn(turn, otherFailingTests > 0)} ${title ? code(title) : 'A turn whose prompt is not on record'}`,
 		prompt !== title && fenced(prompt, 'text'),
 		facts.join('\n'),
 		reply?.trim() && `Its closing reply:\n\n${fenced(reply.trim(), 'text')}`,

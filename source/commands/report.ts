@@ -22,7 +22,7 @@ interface Options extends ProjectOption {
 	timeout: number;
 }
 
-async function choiceOf(history: HistoryActions, {turn, since, session: sessionId}: Options): Promise<TurnChoice> {
+async function choiceOf(history: HistoryActions, {turn, since, session: sessionId}: Options): Promise<Exclude<TurnChoice, {kind: 'recent'}>> {
 	if (since === undefined) return {kind: turn ? 'latest' : 'open', sessionId};
 	const editId = await resolveMoment(history, since);
 	const mark = (await history.namedMoments()).find(each => each.editId === editId && each.name.startsWith(since));
@@ -40,7 +40,8 @@ export async function run(options: Options): Promise<number> {
 	return withHistory(rootOfHistory(options), async history => {
 		const choice = await choiceOf(history, options);
 		const verdicts = await history.verdicts(choice, options.timeout * 1000);
-		const {turns, ...elsewhere} = verdicts;
+		const {turns, unchecked, otherErrors, otherFailingTests, otherConcerns} = verdicts;
+		const elsewhere = {unchecked, otherErrors, otherFailingTests, otherConcerns};
 		if (options.json) printJson({turns: turns.map(turnJson), ...elsewhere});
 		else if (turns.length > 0) print(reportMarkdown(verdicts));
 		else inform(NO_TURNS[choice.kind]);

@@ -1,12 +1,14 @@
 import type {HistoryActions} from '../model/actions.js';
 import type {Edit} from '../model/edits.js';
 import {isUndoTarget} from '../model/edits.js';
+import type {EditSelection} from '../model/review.js';
 import type {UndoRequest} from '../model/undo.js';
 import {UserError} from '../system/errors.js';
 import {type AgentWorkOptions, agentWork, burstOf} from './agent-work.js';
 import {type CarryOutOptions, carryOut} from './carry-out.js';
-import {isNamedBy, narrowed, parseOnly} from './only.js';
+import {isNamedBy, namedParts, parseOnly} from './only.js';
 import {projectFile, projectRoot} from './project.js';
+import {ONE_EDIT, selectionName} from './selection.js';
 import {withHistory} from './with-history.js';
 
 interface Options extends CarryOutOptions, AgentWorkOptions {
@@ -37,6 +39,9 @@ export async function run(file: string | undefined, options: Options): Promise<v
 		only.length === 0 || only.some(each => isNamedBy(each, path) || isNamedBy(each, fromPath));
 
 	async function requestFor(history: HistoryActions): Promise<UndoRequest> {
+		async function narrowed(selection: EditSelection, shownAs?: string): Promise<UndoRequest> {
+			return {kind: 'parts', selection, parts: await namedParts(history, selection, only, shownAs)};
+		}
 		if (path === undefined && edit === undefined) {
 			const {edits, scope} =
 				burst === undefined
@@ -44,7 +49,7 @@ export async function run(file: string | undefined, options: Options): Promise<v
 					: {edits: await burstOf(history, burst)};
 			const ids = edits.map(each => each.id);
 			return only.length > 0
-				? narrowed(history, {kind: 'edits', ids}, only)
+				? narrowed({kind: 'edits', ids}, selectionName({...options, session: undefined}))
 				: {kind: 'edits', ids, isGroup: true, scope};
 		}
 		if (only.length === 0 && path !== undefined) return fileRequest(history, path);
@@ -52,7 +57,8 @@ export async function run(file: string | undefined, options: Options): Promise<v
 		const target = (await history.edits(path)).findLast(
 			each => isUndoTarget(each) && each.id === (edit ?? each.id),
 		);
-		if (target) return narrowed(history, {kind: 'range', after: target.id - 1, through: target.id}, only);
+		const shownAs = edit === undefined ? ONE_EDIT : undefined;
+		if (target) return narrowed({kind: 'range', after: target.id - 1, through: target.id}, shownAs);
 		const cause =
 			path === undefined ? `There is no edit #${edit} left to undo.` : `${path} has no edit left to undo.`;
 		throw new UserError({cause, nextStep: 'Run "sidelight log" to see what is recorded.'}, 1);

@@ -3,6 +3,7 @@ import {existsSync} from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import type {RepositoryApi, RepositoryState, TreeActions, WorkingTree} from '../model/repository.js';
 import {headLogKeyOf} from '../project/checkouts.js';
+import {indexKeyOf} from '../project/git-index.js';
 import {socketPath} from '../project/places.js';
 import {repositoryTop} from '../project/repository.js';
 import {remembered} from '../system/collections.js';
@@ -18,7 +19,7 @@ export class RepositoryLink implements RepositoryApi {
 	readonly #links = new Map<string, TreeLink>();
 	readonly #subscribers = new Set<() => void>();
 	readonly #closing: Promise<unknown>[] = [];
-	#places: Pick<WorkingTree, 'root' | 'branch' | 'headLogKey'>[] = [];
+	#places: Pick<WorkingTree, 'root' | 'branch' | 'gitKey'>[] = [];
 	#state: RepositoryState = {trees: [], sessions: []};
 	#records: {readAt: number; all: AgentRecord[]} = {readAt: 0, all: []};
 	#timer: NodeJS.Timeout | undefined;
@@ -68,7 +69,7 @@ export class RepositoryLink implements RepositoryApi {
 		this.#places = roots.map(root => ({
 			root,
 			branch: branchOf(root),
-			headLogKey: headLogKeyOf(repositoryTop(root) ?? root),
+			gitKey: [headLogKeyOf, indexKeyOf].map(keyOf => keyOf(repositoryTop(root) ?? root)).join(),
 		}));
 		for (const [root, link] of this.#links) {
 			if (roots.includes(root)) continue;
@@ -87,11 +88,11 @@ export class RepositoryLink implements RepositoryApi {
 
 	#update(change: Partial<RepositoryState> = {}): void {
 		const before = this.#state.trees;
-		const trees = this.#places.map(({root, branch, headLogKey}, index): WorkingTree => {
+		const trees = this.#places.map(({root, branch, gitKey}, index): WorkingTree => {
 			const {model, error} = this.#linkTo(root);
 			const old = before[index];
-			const isSame = old?.model === model && old.branch === branch && old.headLogKey === headLogKey;
-			return isSame ? old : {root, branch, headLogKey, model, isWatched: !error};
+			const isSame = old?.model === model && old.branch === branch && old.gitKey === gitKey;
+			return isSame ? old : {root, branch, gitKey, model, isWatched: !error};
 		});
 		const isSame = trees.length === before.length && trees.every((tree, index) => tree === before[index]);
 		if (isSame && Object.keys(change).length === 0) return;

@@ -19,7 +19,7 @@ import type {Need} from './start.js';
 const PATCH_PAUSE_MS = 40;
 const STALLED_AFTER_MS = HEARTBEAT_MS + 3000;
 
-const READS = new Set<string>([...READING_CALLS, 'timelineEvents']);
+const READS = new Set<string>([...READING_CALLS, 'timelineEvents', 'recentTurns', 'reformats']);
 
 const TO_START = 'R starts it, and so does the next hook.';
 const NOT_RUNNING: ErrorMessage = {cause: 'sidelight is not running on this tree.', nextStep: TO_START};

@@ -16,8 +16,8 @@ export interface SessionStatus {
 export interface WorkingTree {
 	root: string;
 	branch: string | null;
-	/** Changes with every commit and switch. */
-	headLogKey?: string;
+	/** Changes with every commit, switch and staging. */
+	gitKey?: string;
 	/** While it is false, the model is the last one known, with the reason among its errors. */
 	isWatched: boolean;
 	model: Model;

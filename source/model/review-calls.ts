@@ -2,8 +2,17 @@
 
 import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
+import type {DecidedFile, IndexedFile, KeptVersion} from './staging.js';
 
-export interface ReviewCalls {
+export interface StagingCalls {
+	decidedFiles(): DecidedFile[];
+	/** For one of those. Null if the index does not have it. */
+	keptVersion(path: string, indexed: IndexedFile | null): KeptVersion;
+	/** The files that an agent has staged, and that are still to review. */
+	stagedByAgents(): string[];
+}
+
+export interface ReviewCalls extends StagingCalls {
 	changedFiles(selection: EditSelection): ChangedFiles;
 	/** By their present paths. A file in which nothing is left to see is left out. */
 	reviewFiles(selection: EditSelection, paths: string[]): ReviewFile[];
@@ -11,6 +20,18 @@ export interface ReviewCalls {
 	/** It leaves out the `ignored` files, which git ignores and `paths` does not name. */
 	netPatch(selection: EditSelection, paths: string[]): {patch: PatchOutcome; lost: LostFile[]; ignored: string[]};
 	keep(selection: EditSelection, parts: Part[]): void;
+	/** Keeps all that these edits did. */
+	keepEdits(editIds: number[]): void;
+	/** Takes files off the review whose changes can no longer be shown. */
+	keepLost(paths: string[]): void;
+	/** For each hunk of these files that is still to review, its edits. A file without hunks counts as one. */
+	openHunks(paths: string[]): number[][];
+	/** Remembers the keys of the hunks that a command has printed, by path. */
+	noteShown(selectionName: string, files: [string, string[]][]): void;
+	/** Null for a file that has not been shown. */
+	shownKeys(selectionName: string, paths: string[]): (string[] | null)[];
+	/** The shell commands that agents are running now. */
+	runningCommands(): string[];
 	/** Reverses the latest `keep`. Gives the edits that it was about. */
 	unkeep(): number[];
 	namedMoments(): NamedMoment[];
@@ -26,7 +47,10 @@ export interface ReviewCalls {
 
 /** Their names, sorted as in `actions.ts`. */
 export const REVIEW_CALLS = {
-	present: ['netDiff', 'netPatch', 'momentRange', 'nameMoment', 'bytesAt'],
-	reading: ['changedFiles', 'reviewFiles', 'pathsAt', 'versionAt'],
-	other: ['keep', 'unkeep', 'namedMoments'],
+	present: ['netDiff', 'netPatch', 'momentRange', 'nameMoment', 'bytesAt', 'decidedFiles'],
+	reading: ['changedFiles', 'reviewFiles', 'openHunks', 'pathsAt', 'versionAt'],
+	other: [
+		...(['keep', 'keepEdits', 'keepLost', 'unkeep', 'noteShown', 'shownKeys', 'namedMoments'] as const),
+		...(['runningCommands', 'keptVersion', 'stagedByAgents'] as const),
+	],
 } as const;

@@ -13,6 +13,8 @@ export type EditSelection =
 export interface Part {
 	path: string;
 	key: string;
+	/** Narrows a hunk to these of its `lines`, counted from 0. */
+	lines?: number[];
 }
 
 export interface ChangedFile extends Pick<FileDiff, 'path' | 'fromPath' | 'change'> {

@@ -111,6 +111,8 @@ export interface BrowserActions {
 	nextSibling(direction: Direction): Promise<SeekOutcome>;
 	/** Opens the transcript at that call. False if it has not been written yet. */
 	reveal(call: CallAddress): Promise<boolean>;
+	/** What the agents said as they made these calls, by the call's id. */
+	saidBefore(calls: CallAddress[]): Promise<Record<string, string>>;
 	/** The session's turn that a step is part of, and the subagents that the step started. */
 	surroundings(position: number): Promise<{turn?: TurnSpan; startedAgentIds: string[]}>;
 }

@@ -1,5 +1,6 @@
 /** Agents' turns, and what came of them. */
 import type {Concern} from './concerns.js';
+import type {AgentScope} from './scope.js';
 import type {TestRun} from './test-runs.js';
 
 /** What hooks have said of a turn. */
@@ -28,7 +29,9 @@ export type TurnChoice =
 	/** Those that began after that time, or made an edit after that one. */
 	| {kind: 'since'; editId: number; time: number; sessionId?: string}
 	/** Those with new errors, failing tests, concerns or something to review. */
-	| {kind: 'open'; sessionId?: string};
+	| {kind: 'open'; sessionId?: string}
+	/** Those, those that were at work after that time, and the latest. Of many, only the last ones. */
+	| {kind: 'recent'; time: number; sessionId?: undefined};
 
 export interface TurnTests extends Pick<TestRun, 'passed' | 'failed' | 'skipped'> {
 	outcome: TestRun['result'];
@@ -42,6 +45,11 @@ export interface TurnVerdict {
 	sessionId: string;
 	client: string | null;
 	startedAt: number;
+	scope: AgentScope;
+	/** Of its session. */
+	isLatest: boolean;
+	/** Whether it was at work after the time that was asked for. */
+	isRecent: boolean;
 	prompt: string | null;
 	reply: string | null;
 	files: string[];
@@ -57,6 +65,10 @@ export interface TurnVerdict {
 export interface Verdicts {
 	/** Oldest first. */
 	turns: TurnVerdict[];
+	/** How many more there would be, before these. */
+	earlierTurns: number;
+	/** Of all turns. */
+	unreviewed: {hunks: number; files: number};
 	/** Why the check is not complete. */
 	unchecked: string[];
 	/** What stands against a commit, though none of these turns has caused it. */

@@ -3,6 +3,7 @@ import {gitBlobs, gitLine, runGit} from './run-git.js';
 
 export interface CommittedFile {
 	mode: number;
+	id: string;
 	/** Undefined for one that they have deleted. */
 	bytes: Buffer | undefined;
 }
@@ -17,33 +18,41 @@ export interface TreeChange {
 
 const CHANGE = /:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g;
 
+/** Reads git's raw format, with `-z`. */
+export const treeChangesIn = (text: string): TreeChange[] =>
+	Array.from(text.matchAll(CHANGE), ([, mode = '', oldId = '', newId = '', path = '']) => {
+		return {path, mode: Number.parseInt(mode, 8), oldId, newId};
+	});
+
+export const emptyTreeOf = (top: string): string => gitLine(top, 'hash-object', '-t', 'tree', '--stdin') ?? '';
+
 /** Undefined if git lacks one of the two. */
 export function changesBetween(top: string, earlier: string | undefined, commit: string): TreeChange[] | undefined {
 	if (earlier === undefined) return undefined;
 	const answer = runGit(top, 'diff-tree', '-r', '-z', '--no-renames', earlier, commit, '--');
-	if (answer.kind === 'failed') return undefined;
-	return Array.from(answer.text.matchAll(CHANGE), ([, mode = '', oldId = '', newId = '', path = '']) => {
-		return {path, mode: Number.parseInt(mode, 8), oldId, newId};
-	});
+	return answer.kind === 'failed' ? undefined : treeChangesIn(answer.text);
 }
 
-/** Those of `paths` that differ between two commits, as the later has them. Without an earlier one, all that it has. */
-export function filesCommittedSince(
-	top: string,
-	earlier: string | undefined,
-	commit: string,
-	paths: readonly string[],
-): Map<string, CommittedFile> {
-	const emptyTree = () => gitLine(top, 'hash-object', '-t', 'tree', '--stdin');
-	const all = changesBetween(top, earlier, commit) ?? changesBetween(top, emptyTree(), commit) ?? [];
-	const wanted = new Set(paths);
-	const changes = all.filter(({path}) => wanted.has(path));
+/** The later sides, by path. */
+export function filesAfter(top: string, changes: readonly TreeChange[]): Map<string, CommittedFile> {
 	const contents = gitBlobs(
 		top,
 		changes.map(({newId}) => newId),
 	);
 	const files = new Map<string, CommittedFile>();
-	for (const [at, {mode, path}] of changes.entries())
-		if (contents[at] || mode === 0) files.set(path, {mode, bytes: contents[at]});
+	for (const [at, {mode, path, newId}] of changes.entries())
+		if (contents[at] || mode === 0) files.set(path, {mode, id: newId, bytes: contents[at]});
 	return files;
+}
+
+/** Those of `paths` that differ between two commits. Without an earlier one, all that the later has. */
+export function committedSince(
+	top: string,
+	earlier: string | undefined,
+	commit: string,
+	paths: readonly string[],
+): TreeChange[] {
+	const all = changesBetween(top, earlier, commit) ?? changesBetween(top, emptyTreeOf(top), commit) ?? [];
+	const wanted = new Set(paths);
+	return all.filter(({path}) => wanted.has(path));
 }

@@ -7,12 +7,14 @@ const LONGEST_WAIT_MS = 20_000;
 /** Git sets these for its own hooks, and they would point it to another repository. */
 const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
+export const gitEnvironment = (): NodeJS.ProcessEnv =>
+	Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
+
 function spawnGit(folder: string, words: string[], input?: string): SpawnSyncReturns<Buffer> {
-	const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name));
 	return spawnSync('git', ['-c', 'core.fsmonitor=', ...words], {
 		cwd: folder,
 		// An empty list of protocols keeps a partial clone from fetching what it lacks.
-		env: {...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: ''},
+		env: {...gitEnvironment(), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: ''},
 		input,
 		timeout: LONGEST_WAIT_MS,
 		maxBuffer: 2 ** 28,

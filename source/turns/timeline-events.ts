@@ -3,7 +3,9 @@ import type {TranscriptSource} from '../model/agent-events.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
 import {inTimelineOrder, type TimelineEvent} from '../model/timeline-events.js';
+import type {TurnRecord} from '../model/turns.js';
 import type {HeadMove} from '../project/head-moves.js';
+import {SAME_PROMPT_MS} from './verdicts/turn-list.js';
 
 const MOST_SESSIONS = 20;
 const SECOND_MS = 1000;
@@ -23,8 +25,14 @@ async function promptsOf(
 	edits: readonly Edit[],
 	sessionId: string,
 	since: number,
+	hooked: readonly TurnRecord[],
 ): Promise<TimelineEvent[]> {
-	const prompts = await transcripts.prompts(sessionId);
+	const written = await transcripts.prompts(sessionId);
+	const unwritten = hooked
+		.filter(turn => turn.sessionId === sessionId)
+		.filter(({startedAt}) => !written.some(({time}) => Math.abs(time - startedAt) < SAME_PROMPT_MS))
+		.map(({startedAt, prompt = 'a prompt'}) => ({time: startedAt, text: prompt.trim().split('\n')[0] ?? '', isAfterRewind: false}));
+	const prompts = [...written, ...unwritten].sort((a, b) => a.time - b.time);
 	// The turn that made the oldest edit began before it.
 	const first = Math.max(
 		0,
@@ -44,10 +52,11 @@ export async function readTimelineEvents(
 	const {edits} = timeline;
 	const since = edits[0]?.changedAt ?? Date.now();
 	const sessionIds = sessionIdsOf(edits.toReversed()).slice(0, MOST_SESSIONS);
+	const hooked = await recorder.turns();
 	const [moves, marks, ...prompts] = await Promise.all([
 		recorder.headMoves(),
 		recorder.namedMoments(),
-		...sessionIds.map(id => promptsOf(transcripts, edits, id, since)),
+		...sessionIds.map(id => promptsOf(transcripts, edits, id, since, hooked)),
 	]);
 	const events: TimelineEvent[] = [
 		...moves.map(move => headEvent(edits, move)).filter(({editId}) => editId > 0),

@@ -1,7 +1,16 @@
-/** The app: three lists over a repository's working trees, and the detail of whichever is active. */
+/** The app: three lists over a repository's working trees, beside them the recent turns or a list's detail, and the review. */
 import type {ReactElement} from 'react';
 import type {RepositoryApi} from '../model/repository.js';
 import type {StartBrowser} from '../model/transcript-browser.js';
+import {CommentsMenu} from './comments/comments-menu.js';
+import {useCommenting} from './comments/use-commenting.js';
+import {CommitKeys, CommitProvider, type Git} from './commit/commit-state.js';
+import {StagedMenu} from './commit/staged-menu.js';
+import type {ScreenRoom} from './components/layout.js';
+import {TurnsPane} from './turns/turns-pane.js';
+import {SittingProvider, TurnsProvider, useTurns} from './turns/turns-state.js';
+import type {LookRecord} from './turns/use-last-look.js';
+import {WhyMenu} from './why/why-menu.js';
 import {Screen} from './components/screen.js';
 import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';
@@ -14,9 +23,7 @@ import type {HookInstaller} from './header/use-hook-state.js';
 import {PastDetail} from './past/past-detail.js';
 import {PastPane} from './past/past-pane.js';
 import {PastProvider, usePast} from './past/past-state.js';
-import {ReviewDetail} from './review/review-detail.js';
-import {ReviewKeys} from './review/review-keys.js';
-import {ReviewPane} from './review/review-pane.js';
+import {ReviewScreen} from './review/review-screen.js';
 import {ReviewProvider, useReview} from './review/review-state.js';
 import {SessionsDetail, SessionsPane} from './sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from './sessions/sessions-state.js';
@@ -37,46 +44,73 @@ interface Props {
 	startBrowser: StartBrowser;
 	hookSettings: HookInstaller;
 	runBisect: RunBisect;
+	git: Git;
+	looks: LookRecord;
 	bell: boolean;
 }
 
 const UNDO_COMPONENTS = {
 	edits: {Pane: UndoPane, Detail: UndoDetail},
-	review: {Pane: ReviewPane, Detail: ReviewDetail},
 	past: {Pane: PastPane, Detail: PastDetail},
 };
 
 function OpenMenu(): ReactElement | null {
 	const {overlay} = useScreen();
-	if (overlay?.kind === 'baseline') return <BaselineMenu />;
-	if (overlay?.kind === 'bisect') return <BisectMenu run={overlay.run} />;
-	if (overlay?.kind === 'trees') return <TreeMenu />;
-	return overlay && overlay.kind !== 'help' ? <UndoMenu kind={overlay.kind} choices={overlay.choices} /> : null;
+	switch (overlay?.kind) {
+		case 'baseline':
+			return <BaselineMenu />;
+		case 'bisect':
+			return <BisectMenu run={overlay.run} />;
+		case 'trees':
+			return <TreeMenu />;
+		case 'comments':
+			return <CommentsMenu />;
+		case 'why':
+			return <WhyMenu request={overlay.request} />;
+		case 'staged':
+			return <StagedMenu outcome={overlay.outcome} />;
+		case 'undo':
+		case 'redo':
+			return <UndoMenu kind={overlay.kind} offered={overlay.choices} />;
+		default:
+			return null;
+	}
 }
+
+const reviewScreen = (room: ScreenRoom): ReactElement => <ReviewScreen {...room} />;
 
 function ProjectScreen({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 	const {activeList} = useScreen();
-	const undoStates = {edits: useUndo(), review: useReview(), past: usePast()};
-	const {view} = undoStates.edits;
-	const undoView = view === 'review' || view === 'past' ? view : 'edits';
+	const {send} = useCommenting();
+	const undoStates = {edits: useUndo(), past: usePast()};
+	const undoView = undoStates.edits.view === 'past' ? 'past' : 'edits';
 	const Undo = UNDO_COMPONENTS[undoView];
-	const states = {diagnostics: useDiagnostics(), undo: undoStates[undoView], sessions: useSessions()};
-	const Detail = {diagnostics: DiagnosticsDetail, undo: Undo.Detail, sessions: SessionsDetail}[activeList];
+	const states = {
+		diagnostics: useDiagnostics(),
+		undo: undoStates[undoView],
+		sessions: useSessions(),
+		turns: useTurns(),
+		review: useReview(),
+	};
+	const details = {diagnostics: DiagnosticsDetail, undo: Undo.Detail, sessions: SessionsDetail, turns: TurnsPane};
+	const Detail = activeList === 'review' ? undefined : details[activeList];
 	return (
 		<Screen
 			hasProject
 			header={<Header hookSettings={hookSettings} />}
 			lists={[
 				{name: 'diagnostics', wantedRows: states.diagnostics.wantedRows, pane: <DiagnosticsPane />},
-				{name: 'undo', wantedRows: states.undo.wantedRows, isForReading: undoView !== 'edits', pane: <Undo.Pane />},
+				{name: 'undo', wantedRows: states.undo.wantedRows, isForReading: undoView === 'past', pane: <Undo.Pane />},
 				{name: 'sessions', wantedRows: states.sessions.wantedRows, pane: <SessionsPane />},
 			]}
 			active={states[activeList]}
-			detail={<Detail />}
+			detail={Detail && <Detail />}
 			menu={<OpenMenu />}
+			wholeScreen={activeList === 'review' ? reviewScreen : undefined}
+			beforeQuit={send}
 		>
 			<CrossPaneKeys />
-			{view === 'review' && <ReviewKeys />}
+			<CommitKeys />
 		</Screen>
 	);
 }
@@ -86,29 +120,35 @@ function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 	return (
 		<DiagnosticsProvider key={useTree().root}>
 			<UndoProvider>
-				<ReviewProvider>
-					<PastProvider>
-						<WorkLinksProvider>
-							<ProjectScreen hookSettings={hookSettings} />
-						</WorkLinksProvider>
-					</PastProvider>
-				</ReviewProvider>
+				<TurnsProvider>
+					<ReviewProvider>
+						<PastProvider>
+							<WorkLinksProvider>
+								<ProjectScreen hookSettings={hookSettings} />
+							</WorkLinksProvider>
+						</PastProvider>
+					</ReviewProvider>
+				</TurnsProvider>
 			</UndoProvider>
 		</DiagnosticsProvider>
 	);
 }
 
 /** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
-export function App({repository, root, startBrowser, hookSettings, runBisect, bell}: Props): ReactElement {
+export function App({repository, root, startBrowser, hookSettings, runBisect, git, looks, bell}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">
 			<TreeProvider repository={repository} ownRoot={root}>
 				<Alerts root={root} bell={bell} />
-				<SessionsProvider startBrowser={startBrowser}>
-					<BisectProvider runBisect={runBisect}>
-						<ShownTree hookSettings={hookSettings} />
-					</BisectProvider>
-				</SessionsProvider>
+				<SittingProvider looks={looks}>
+					<SessionsProvider startBrowser={startBrowser}>
+						<BisectProvider runBisect={runBisect}>
+							<CommitProvider git={git}>
+								<ShownTree hookSettings={hookSettings} />
+							</CommitProvider>
+						</BisectProvider>
+					</SessionsProvider>
+				</SittingProvider>
 			</TreeProvider>
 		</ScreenProvider>
 	);

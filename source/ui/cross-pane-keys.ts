@@ -2,7 +2,7 @@
 
 import type {AgentId} from '../model/agent-id.js';
 import {type Edit, editBehind, isUndoTarget} from '../model/edits.js';
-import {editsInScope} from '../model/scope.js';
+import {type AgentScope, editsInScope} from '../model/scope.js';
 import {useDiagnostics} from './diagnostics/diagnostics-state.js';
 import {useKeys, useListKeys} from './hooks/use-keys.js';
 import {editsOf} from './review/headings.js';
@@ -13,6 +13,7 @@ import {useScreen} from './state/screen-state.js';
 import {useModel, useTree} from './state/tree-state.js';
 import {isCurrent, useBisect} from './test-runs/bisect-state.js';
 import {useActionOnArrival, useTreeOfWork} from './trees/follow-work.js';
+import {useTurns} from './turns/turns-state.js';
 import {
 	choicesForEdit,
 	choicesForLostWork,
@@ -43,16 +44,17 @@ export function CrossPaneKeys(): null {
 	const undo = useUndo();
 	const sessions = useSessions();
 	const {part} = useReview();
+	const turns = useTurns();
 	const row = activeList === 'undo' && undo.view === 'timeline' ? undo.cursor.selected : undefined;
 	const event = row?.kind === 'event' ? row.event : undefined;
 	const selectedRun = activeList === 'diagnostics' ? diagnostics.selectedRun : event?.run;
 	const concern = activeList === 'diagnostics' ? diagnostics.selectedConcern : undefined;
-	const turn = event && turnOfEvent(event, undo.events);
+	const turn = activeList === 'turns' ? turns.turn?.scope : event && turnOfEvent(event, undo.events);
 
 	/** The edits that the active list's selection stands for, or why there are none. */
 	async function selectedEdits(): Promise<SelectedEdits | string> {
-		if (activeList === 'undo' && undo.view === 'review') return asSelection(part ? editsOf(log, part) : []);
-		if (event) return asSelection(turn ? editsInScope(log, turn) : []);
+		if (activeList === 'review') return asSelection(part ? editsOf(log, part) : []);
+		if (event || activeList === 'turns') return asSelection(turn ? editsInScope(log, turn) : []);
 		if (activeList === 'undo') return undo.selection ?? 'There is no edit to select yet.';
 		if (activeList === 'sessions') {
 			// A call that starts a subagent has no edits of its own, so it stands for the subagent's.
@@ -111,14 +113,16 @@ export function CrossPaneKeys(): null {
 		else say('That is already undone. Z redoes it.');
 	});
 
-	async function offerUndoOfWork(): Promise<void> {
-		const choices = choicesForScopes(log, await sessions.selectedScopes());
+	function offerUndoOfWork(scopes: readonly AgentScope[]): void {
+		const choices = choicesForScopes(log, scopes);
 		if (choices.length > 0) openOverlay({kind: 'undo', choices});
 		else say('No edits are left to undo here.');
 	}
 
 	function offerUndo(): unknown {
-		if (!event) return activeList === 'sessions' ? offerUndoOfWork() : offerUndoOfEdits();
+		if (activeList === 'turns') return offerUndoOfWork(turn ? [turn] : []);
+		if (activeList === 'sessions') return sessions.selectedScopes().then(offerUndoOfWork);
+		if (!event) return offerUndoOfEdits();
 		const choices = [...choicesForScopes(log, turn ? [turn] : []), rewindTo(event.editId, eventName(event))];
 		return openOverlay({kind: 'undo', choices});
 	}
@@ -129,23 +133,25 @@ export function CrossPaneKeys(): null {
 		const run = isRunning ? latest : (selectedRun ?? latest);
 		if (!run) say('No agent has run the tests yet. "sidelight bisect" takes any command.');
 		else if (run.result === 'passed') say('That test run passed. Select a failed one in the timeline.');
-		else {
-			undo.revealRun(run);
-			focus('undo');
-			openOverlay({kind: 'bisect', run});
-		}
+		else openOverlay({kind: 'bisect', run});
 	}
 
 	const redoPath = activeList === 'undo' && undo.view === undo.editsView ? undo.selection?.edit.path : undefined;
 	const keys = {
 		...useOpenKeys(),
-		undo: offerUndo,
+		undo: activeList === 'review' ? undefined : offerUndo,
 		redo: () => openOverlay({kind: 'redo', choices: choicesForRedo(log, redoPath)}),
 		'show-edits': showEdit,
 		'show-step': selectedRun ? () => revealStep(selectedRun) : showStep,
 		bisect: offerBisect,
 		'show-problems': showProblems,
+		'show-turns': () => focus('turns'),
 		'switch-tree': () => openOverlay({kind: 'trees'}),
+		comments: () => openOverlay({kind: 'comments'}),
+		async restart() {
+			await actions.retryServers();
+			say('Trying failed and missing servers again.');
+		},
 	};
 	useActionOnArrival(keys);
 	useKeys({...keys, ...(activeList === 'sessions' && inTreeOfWork(keys))}, !overlay);
@@ -156,5 +162,6 @@ export function CrossPaneKeys(): null {
 		return (diagnostics.selectedProblem ?? concern)?.editId ? showEdit() : focus('detail');
 	}
 	useListKeys('diagnostics', {enter});
+	useListKeys('turns', {enter: keys.review});
 	return null;
 }

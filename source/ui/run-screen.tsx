@@ -10,7 +10,8 @@ import {TerminalProvider} from './components/terminal-provider.js';
 import {inkStdin, inkStdout} from './terminal/ink-streams.js';
 import {InputQueue} from './terminal/input-queue.js';
 import {Terminal} from './terminal/terminal.js';
-import {withLook} from './text/paint.js';
+import {tintsFor} from './terminal/tints.js';
+import {type Look, withLook} from './text/paint.js';
 
 const STOP_PATIENCE_MS = 10_000;
 /** `debug` has Ink write each frame whole. */
@@ -28,12 +29,21 @@ interface Options {
 export async function runScreen<P extends object>(App: FC<P>, props: P, options: Options): Promise<void> {
 	// Ink styles its borders with chalk. Whether colours reach the terminal is for `withLook` alone to decide.
 	chalk.level = 1;
-	const look = {ascii: options.ascii, color: !process.env.NO_COLOR};
+	const look: Look = {ascii: options.ascii, color: !process.env.NO_COLOR, tints: tintsFor(undefined, process.env)};
+	let frame = '';
+	const show = () => terminal.show(withLook(frame, look).split('\n'));
 	const quit = () => ink.unmount();
 	const inputs = new InputQueue(quit);
-	const terminal = new Terminal(options.mouse, input => void inputs.push(input));
+	const terminal: Terminal = new Terminal(options.mouse, input => {
+		if (input.kind !== 'background') return void inputs.push(input);
+		look.tints = tintsFor(input.color, process.env);
+		show();
+	});
 	const stdin = inkStdin(inputs);
-	const stdout = inkStdout(terminal, frame => terminal.show(withLook(fillInLines(frame), look).split('\n')));
+	const stdout = inkStdout(terminal, made => {
+		frame = fillInLines(made);
+		show();
+	});
 
 	// Stops the whole process group, as the terminal would, and returns when the shell continues it.
 	const suspend = () => terminal.lend(async () => void process.kill(0, 'SIGTSTP'));
@@ -61,6 +71,7 @@ export async function runScreen<P extends object>(App: FC<P>, props: P, options:
 		// The panes are only drawn in Ink's second frame, once they have been measured.
 		await nextTurn();
 		terminal.hold();
+		if (look.color) terminal.askBackground();
 		await Promise.race([ended, options.start?.().then(() => ended) ?? ended]);
 	} finally {
 		quit();

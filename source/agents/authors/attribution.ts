@@ -104,6 +104,12 @@ export class Attribution {
 		}
 	}
 
+	runningCommands(): string[] {
+		const oldest = Date.now() - MEMORY_MS;
+		const open = [...this.#calls.values()].filter(({endedAt, startedAt}) => endedAt === null && startedAt > oldest);
+		return open.flatMap(({effect}) => (effect.kind === 'command' ? effect.text : []));
+	}
+
 	callWorkedElsewhere(call: WritingCall, projects: readonly string[]): void {
 		this.#untracked.note(call, projects, 'other-project');
 	}

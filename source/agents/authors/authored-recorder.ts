@@ -31,6 +31,7 @@ export function createAuthoredRecorder(emit: (event: RecorderEvent) => void): ob
 			onAttached(attribution);
 		},
 		isCommitUndecided: time => !!attribution?.commits.isUndecided(time),
+		runningCommands: () => attribution?.runningCommands() ?? [],
 		editsRecorded(edits) {
 			try {
 				return !!attribution?.editsRecorded(edits);

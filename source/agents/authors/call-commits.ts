@@ -1,9 +1,10 @@
-/** Finds the commits that were made during a call. In doubt one is the agent's, since the person's own count as a review. */
-import {relative, resolve} from 'node:path';
+/** Finds what was committed and staged during a call. In doubt it is the agent's, since the person's own counts as a review. */
+import {join, relative, resolve} from 'node:path';
 import type {LiveLog} from '../../history/recorder/live-log.js';
 import type {WritingCall} from '../../model/agent-events.js';
 import {commitsMadeBetween} from '../../project/agent-commits.js';
 import {Checkouts, headLoggedAt} from '../../project/checkouts.js';
+import {indexChangedAt, indexKeyOf, stagedSince} from '../../project/git-index.js';
 import {repositoryTop} from '../../project/repository.js';
 import {isWithin} from '../../system/paths.js';
 import {realPath} from '../../system/real-path.js';
@@ -20,16 +21,20 @@ export class CallCommits {
 	readonly #open = new Map<string, {startedAt: number; heads: Head[]}>();
 	/** Where HEAD has stood as the latest calls began, if a hook has said so. */
 	#heads: Head[] = [];
+	/** By repository, as each was last looked at. */
+	readonly #indexKeys = new Map<string, string>();
 
 	constructor(private readonly log: LiveLog) {}
 
-	/** Whether a commit of that time may yet turn out to be an agent's. */
+	/** Whether a commit or staging of that time may yet turn out to be an agent's. */
 	isUndecided(time: number): boolean {
 		const oldest = Date.now() - MEMORY_MS;
 		return [...this.#open.values()].some(({startedAt}) => startedAt > oldest && startedAt - CLOCK_SLACK_MS <= time);
 	}
 
 	callBegins(call: WritingCall, isHooked: boolean): void {
+		for (const top of isHooked ? this.#topsOf(call) : [])
+			this.#noteStaged(top, 'HEAD', this.isUndecided(indexChangedAt(top)));
 		if (!canCommit(call) || this.#open.has(call.toolUseId)) return;
 		const checkouts = new Checkouts(this.log.root);
 		const heads = isHooked ? this.#topsOf(call).map(top => checkouts.at(top)?.commit) : [];
@@ -43,10 +48,12 @@ export class CallCommits {
 		this.forget(call);
 		if (!canCommit(call)) return;
 		for (const top of this.#topsOf(call)) {
-			if ((headLoggedAt(top) ?? 0) < startedAt - CLOCK_SLACK_MS) continue;
-			const hashes = commitsMadeBetween(top, startedAt, endedAt ?? Date.now()).filter(
-				hash => !heads.includes(hash),
-			);
+			const hasHeadMoved = (headLoggedAt(top) ?? 0) >= startedAt - CLOCK_SLACK_MS;
+			const made = hasHeadMoved ? commitsMadeBetween(top, startedAt, endedAt ?? Date.now()) : [];
+			const hashes = made.filter(hash => !heads.includes(hash));
+			// What it has committed is staged again if the person takes the commit back.
+			if (indexChangedAt(top) >= startedAt - CLOCK_SLACK_MS)
+				this.#noteStaged(top, hashes[0] ? `${hashes[0]}^` : 'HEAD', true);
 			const folder = relative(this.log.root, top);
 			const time = agentStartedAt ?? startedAt;
 			this.log.addCommits(hashes.map(hash => ({hash, folder, sessionId, time, editId: this.log.lastId})));
@@ -55,6 +62,14 @@ export class CallCommits {
 
 	forget({toolUseId}: WritingCall): void {
 		this.#open.delete(toolUseId);
+	}
+
+	#noteStaged(top: string, since: string, isAgents: boolean): void {
+		const key = indexKeyOf(top);
+		if (this.#indexKeys.get(top) === key) return;
+		this.#indexKeys.set(top, key);
+		const blobs = stagedSince(top, since).map(({path, newId}) => [relative(this.log.root, join(top, path)), newId] as const);
+		this.log.noteStaged(new Map(blobs), isAgents);
 	}
 
 	#topsOf({cwd = '', mentions}: WritingCall): string[] {

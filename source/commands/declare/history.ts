@@ -11,20 +11,6 @@ export function declareHistoryCommands(program: Command): void {
 		.argument('[file]', 'only the edits to this file')
 		.option('--json', 'print them as JSON');
 
-	lazyCommand(program, 'diff', () => import('../diff.js'))
-		.description("print an edit, a range or an agent's work as one patch")
-		.argument('[edit-or-range]', 'an edit id, or two moments such as 12..20, 0..now or before-refactor..10m')
-		.argument('[paths...]', 'only these files and folders')
-		.option('--turn', "the edits of the agent's latest turn")
-		.option('--step <tool-use-id>', 'the edits of one tool call')
-		.option('--agent <id>', 'the edits of one subagent')
-		.option('--session <id>', 'the edits of one session; with --turn, whose turn')
-		.option('--burst <id>', 'all the edits made together with this one', editId)
-		.option('--unreviewed', "the agents' changes that are neither kept nor committed")
-		.option('--exact-only', "leave out edits that are only likely the agent's")
-		.addOption(new Option('--stat', 'print only the files and their counts of lines').conflicts('raw'))
-		.option('--raw', 'print the exact bytes, as a patch for "git apply"');
-
 	lazyCommand(program, 'show', () => import('../show.js'))
 		.description('print a file as it was')
 		.argument('<file>')

@@ -7,6 +7,7 @@ import {textOfVersion} from '../checked-text.js';
 import {versionOf} from '../diff/file-diff.js';
 import {findLostWork, stillInGit} from '../lost-work/lost-work.js';
 import {holdsSample} from '../lost-work/work-lines.js';
+import {stepsFrom} from '../review/selected-files.js';
 import {netChange, tracksOf} from '../review/tracks.js';
 import {ABSENT, hashOf, type State} from '../state.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
@@ -17,13 +18,8 @@ type Read = <Result>(use: (store: Store) => Result) => Result | undefined;
 type Reviewable = Pick<ConcernRecord, 'editId' | 'places'>;
 
 /** The net changes after one edit and up to another, with what is left of the edits that were dropped. */
-function transitionsBetween({log, spans}: Store, after: number, through: number): FileTransition[] {
-	const folded = spans
-		.after(after)
-		.map(({lastId: id, path, before, after: left}) => ({id, path, before, after: left}));
-	const steps = [...log.briefsFrom(after + 1), ...folded]
-		.filter(({id}) => id <= through)
-		.sort((a, b) => a.id - b.id);
+function transitionsBetween(store: Store, after: number, through: number): FileTransition[] {
+	const steps = stepsFrom(store, after + 1).filter(({id}) => id <= through);
 	return Array.from(tracksOf(steps).values(), netChange).filter(change => !!change);
 }
 

@@ -42,6 +42,7 @@ export interface AuthorFinder {
 	editsRecorded(edits: readonly Edit[]): boolean;
 	/** Whether a commit of that time may yet turn out to be an agent's. */
 	isCommitUndecided(time: number): boolean;
+	runningCommands(): string[];
 }
 
 /** Joins the watcher to the store. It runs in one worker thread, so recording and undoing never interleave. */
@@ -116,6 +117,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 		...reviewMethods(withStore, guarded, {
 			onMarked: () => emit({kind: 'marked'}),
 			isCommitUndecided: time => !!authors?.isCommitUndecided(time),
+			runningCommands: () => authors?.runningCommands() ?? [],
 		}),
 		...concernMethods(read, guarded),
 		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),

@@ -91,6 +91,12 @@ export class LiveLog {
 		);
 	}
 
+	/** `blobs` are what git's index holds now, by path. Those not seen there before are an agent's, or else the person's. */
+	noteStaged(blobs: ReadonlyMap<string, string>, isAgents: boolean): void {
+		if (blobs.size === 0) return;
+		this.guarded.read(store => store.transaction(() => store.staged.note(blobs, store.log.lastId, isAgents)));
+	}
+
 	addCommits(commits: readonly AgentCommit[]): void {
 		if (commits.length === 0) return;
 		this.guarded.read(store =>

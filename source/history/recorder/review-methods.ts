@@ -4,24 +4,29 @@ import {pathsOf} from '../../model/edits.js';
 import type {ChangedFiles, EditSelection, Part, ReviewFile} from '../../model/review.js';
 import type {ReviewCalls} from '../../model/review-calls.js';
 import {Checkouts} from '../../project/checkouts.js';
+import {remembered} from '../../system/collections.js';
 import {UserError} from '../../system/errors.js';
 import {fileDiff, versionOf} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
 import {pastState} from '../past-file.js';
-import {findCommitted} from '../review/committed.js';
-import {compare} from '../review/comparison.js';
+import {findCommitted, lostButCommitted} from '../review/committed.js';
+import {type Comparison, compare} from '../review/comparison.js';
 import {findParts, keepPart} from '../review/keep.js';
-import {changedFiles, isAmong, type KnownChanges, netChanges} from '../review/net-changes.js';
-import {reviewFile} from '../review/review-file.js';
+import {changedFiles, fingerprint, isAmong, type KnownChanges, netChanges} from '../review/net-changes.js';
+import {reviewable, reviewFile} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
+import {findStaged} from '../review/staged.js';
 import {isPlainFile} from '../state.js';
 import {treeAt} from '../store/past.js';
-import type {KeptLines} from '../store/reviewed.js';
+import {addKept, type KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
 import {stalePart} from '../undo/refusals.js';
 import type {GuardedStore} from './guarded-store.js';
+import {stagingMethods} from './staging-methods.js';
 
 const MOST_KNOWN_CHANGES = 5000;
+const MOST_EXAMINED = 100_000;
+const UNREVIEWED = {kind: 'unreviewed'} as const;
 
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
@@ -29,16 +34,18 @@ type UseStore = <Result>(use: (store: Store) => Result) => Result;
 interface Surroundings {
 	onMarked(): void;
 	isCommitUndecided(time: number): boolean;
+	runningCommands(): string[];
 }
 
 export function reviewMethods(
 	withStore: UseStore,
 	guarded: () => GuardedStore,
-	{onMarked, isCommitUndecided}: Surroundings,
-): ReviewCalls & {noteCommitted(editIds: number[]): void} {
+	{onMarked, isCommitUndecided, runningCommands}: Surroundings,
+): ReviewCalls & {noteCommitted(editIds: number[]): void; openEdits(selection: EditSelection): number[]} {
 	const root = () => guarded().options.root;
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
+	const knownHunks = new QuickLRU<string, number[][]>({maxSize: MOST_KNOWN_CHANGES});
 	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
 
 	/** A screen asks for one file after another of the same selection. */
@@ -48,11 +55,19 @@ export function reviewMethods(
 		return last.files;
 	}
 
+	/** Keeps what the person has committed or staged. */
 	function noteCommitted(store: Store, selection: EditSelection): void {
+		if (examined.size > MOST_EXAMINED) examined.clear();
 		const commits = {examined, isUndecided: isCommitUndecided, ofAgents: () => store.turns.commits()};
-		const committed = findCommitted(select(store, selection), new Checkouts(root()), store.blobs.load, commits);
-		if (committed.size === 0) return;
-		store.transaction(() => store.reviewed.add(committed, true));
+		const checkouts = new Checkouts(root());
+		const files = select(store, selection);
+		const found = [findCommitted(files, checkouts, store.blobs.load, commits), findStaged(files, checkouts, store, commits)];
+		const lost = lostButCommitted(store.reviewed.lost(), checkouts, commits);
+		if (lost.length === 0 && found.every(kept => kept.size === 0)) return;
+		store.transaction(() => {
+			for (const kept of found) store.reviewed.add(kept, true);
+			store.reviewed.acceptLost(lost);
+		});
 		onMarked();
 	}
 
@@ -67,6 +82,23 @@ export function reviewMethods(
 	): Result {
 		if (selection.kind === 'unreviewed') withStore(store => noteCommitted(store, selection));
 		return withFiles(selection, use);
+	}
+
+	function changed(selection: EditSelection): ChangedFiles {
+		return withUncommitted(selection, (files, {blobs}) => ({
+			files: changedFiles(files, blobs.load, known),
+			lost: files.lost,
+		}));
+	}
+
+	function openHunksOf(files: SelectedFiles, path: string, {blobs}: Store): number[][] {
+		const track = files.tracks.get(path);
+		if (!track) return [];
+		return remembered(knownHunks, fingerprint(files, track), () => {
+			const comparison = compare(files, track, blobs.load);
+			const parts = comparison?.hunks.length === 0 ? [undefined] : (comparison?.hunks ?? []);
+			return parts.map(hunk => reviewable(files, comparison as Comparison, hunk).editIds);
+		});
 	}
 
 	const lostAmong = ({lost}: SelectedFiles, paths: string[]) => lost.filter(({path}) => isAmong(path, paths));
@@ -85,17 +117,15 @@ export function reviewMethods(
 	}
 
 	return {
+		...stagingMethods(withStore, root, () => changed(UNREVIEWED).files.map(({pathNow}) => pathNow)),
+		runningCommands,
 		noteCommitted(editIds: number[]): void {
 			guarded().read(store => {
 				const ids = editIds.filter(id => store.log.has(id));
 				if (ids.length > 0) noteCommitted(store, {kind: 'edits', ids});
 			});
 		},
-		changedFiles: (selection: EditSelection): ChangedFiles =>
-			withUncommitted(selection, (files, {blobs}) => ({
-				files: changedFiles(files, blobs.load, known),
-				lost: files.lost,
-			})),
+		changedFiles: changed,
 		reviewFiles: (selection: EditSelection, paths: string[]): ReviewFile[] =>
 			withFiles(selection, (files, {blobs}) =>
 				paths.flatMap(path => {
@@ -136,6 +166,30 @@ export function reviewMethods(
 			if (stale !== undefined) throw new UserError(stalePart(stale).error, 1);
 			onMarked();
 		},
+		keepEdits(editIds: number[]): void {
+			const kept: KeptLines = new Map();
+			for (const id of editIds) addKept(kept, id, 'all');
+			withStore(store => store.transaction(() => store.reviewed.add(kept)));
+			onMarked();
+		},
+		keepLost(paths: string[]): void {
+			withStore(store => store.reviewed.acceptLost(paths));
+			onMarked();
+		},
+		openHunks: (paths: string[]) =>
+			withFiles(UNREVIEWED, (files, store) => paths.flatMap(path => openHunksOf(files, path, store))),
+		openEdits: (selection: EditSelection): number[] =>
+			withFiles(selection, ({tracks, isSelected, kept}) =>
+				[...tracks.values()]
+					.flat()
+					.filter(step => step.kind === 'modify' && isSelected(step) && !step.undone && kept.get(step.id) !== 'all')
+					.map(({id}) => id),
+			),
+		noteShown(name: string, files: [string, string[]][]): void {
+			guarded().read(store => store.transaction(() => store.shownHunks.set(name, new Map(files))));
+		},
+		shownKeys: (name: string, paths: string[]) =>
+			withStore(({shownHunks}) => paths.map(path => shownHunks.of(name, path) ?? null)),
 		unkeep(): number[] {
 			const ids = withStore(store => store.reviewed.removeLatest());
 			onMarked();

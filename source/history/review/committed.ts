@@ -3,54 +3,15 @@ import {join, relative} from 'node:path';
 import type {AgentCommit} from '../../model/turns.js';
 import {filesByCommit} from '../../project/agent-commits.js';
 import {type Checkouts, headLoggedAt} from '../../project/checkouts.js';
-import {type CommittedFile, filesCommittedSince} from '../../project/committed-files.js';
+import {committedSince, filesAfter} from '../../project/committed-files.js';
+import {indexEntries} from '../../project/git-index.js';
 import {wasLastReset} from '../../project/head-moves.js';
-import {addNew, groupBy} from '../../system/collections.js';
-import {lineChanges, splitLines} from '../../system/line-changes.js';
-import {type Load, textLines} from '../diff/file-diff.js';
-import {ABSENT, hashOf, modeOf, type State, sha256} from '../state.js';
-import type {KeptLines} from '../store/reviewed.js';
-import {compare} from './comparison.js';
-import {type ChosenPart, keepPart, keepWhole} from './keep.js';
+import {addNew, groupBy, memoized} from '../../system/collections.js';
+import type {Load} from '../diff/file-diff.js';
+import type {KeptLines, LostReview} from '../store/reviewed.js';
 import type {SelectedFiles} from './selected-files.js';
+import {keepTakenIn} from './taken-in.js';
 import {type Change, lastStep, type Track} from './tracks.js';
-
-/** git may store other line ends than the working tree has. */
-const withoutReturns = (text: string): string => text.replaceAll('\r\n', '\n');
-
-const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
-
-/** Up to the latest version that is the committed one: exactly or, if none is, as git may have stored it. */
-function committedSteps(track: Track, {mode, bytes}: CommittedFile, load: Load): Change[] {
-	const hash = bytes && sha256(bytes);
-	const hasMode = (state: State) => isExecutable(modeOf(state)) === isExecutable(mode);
-	const isExact = (state: State) => (bytes ? hashOf(state) === hash && hasMode(state) : state === ABSENT);
-	// On some disks every file is executable, so the mode counts only where an edit has changed it.
-	const modes = [track[0].before, ...track.map(step => step.after)].filter(state => state !== ABSENT).map(modeOf);
-	const text = bytes && withoutReturns(bytes.toString('latin1'));
-	function isAlike(state: State): boolean {
-		const own = state === ABSENT ? undefined : load(state);
-		return (
-			!!own && withoutReturns(own.toString('latin1')) === text && (hasMode(state) || new Set(modes).size === 1)
-		);
-	}
-	const {path} = lastStep(track);
-	const countUpTo = (matches: (state: State) => boolean) =>
-		track.findLastIndex(step => step.path === path && matches(step.after)) + 1;
-	return track.slice(0, countUpTo(isExact) || countUpTo(isAlike));
-}
-
-/** For a commit of a part of the file: the hunks in which it does not differ from the present. */
-function committedHunks(files: SelectedFiles, track: Track, committed: Buffer, load: Load): ChosenPart | undefined {
-	const comparison = compare(files, track, load);
-	const present = comparison?.diff.change === 'modify' && textLines(comparison.step.after, comparison.load);
-	if (!comparison || !present) return undefined;
-	const open = lineChanges(splitLines(withoutReturns(committed.toString('latin1'))), present.map(withoutReturns));
-	const hunks = comparison.hunks.filter(({newStart, newLines}) =>
-		open.every(change => change.newEnd < newStart - 1 || change.newStart > newStart - 1 + newLines),
-	);
-	return hunks.length > 0 ? {comparison, hunks} : undefined;
-}
 
 /**
  * The files with an edit that HEAD may have taken in, and that have yet to be held against it. An edit that is
@@ -76,7 +37,7 @@ function commitBefore(step: Change | undefined, head: string): string | undefine
 	return 'HEAD@{1}';
 }
 
-interface KnownCommits {
+export interface KnownCommits {
 	/** The files that have been held against a commit, so that git is asked once. */
 	examined: Set<string>;
 	/** Whether a commit of that time may yet turn out to be an agent's. */
@@ -107,22 +68,41 @@ export function findCommitted(
 		if (!top || !commit || isUndecided(headLoggedAt(top) ?? 0)) continue;
 		const candidates = olderThanHead(tracks, top, commit, examined);
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
+		const entries = memoized((_: string) => indexEntries(top, candidates.map(pathOf)));
 		for (const [earlier, group] of groupBy(candidates, track =>
 			commitBefore(track.find(files.isSelected), commit),
 		)) {
-			const committed = filesCommittedSince(top, earlier, commit, group.map(pathOf));
+			const committed = filesAfter(top, committedSince(top, earlier, commit, group.map(pathOf)));
 			const byAgents = committedByAgents(top, earlier, commit, committed.size > 0 ? ofAgents() : []);
 			for (const track of group) {
+				const path = pathOf(track);
 				// A file that no commit has touched may be as HEAD has it because something was wiped out.
-				const file = committed.get(pathOf(track));
+				const file = committed.get(path);
 				if (!file) continue;
-				const steps = committedSteps(track, file, load);
-				const unseenThrough = byAgents.get(pathOf(track)) ?? 0;
-				for (const step of steps) if (step.id > unseenThrough) keepWhole(found, step);
-				const mayBePartial = steps.length === 0 && unseenThrough === 0;
-				const part = mayBePartial && file.bytes && committedHunks(files, track, file.bytes, load);
-				if (part) keepPart(found, files, part);
+				const limits = {unseenThrough: byAgents.get(path) ?? 0, seenThrough: Number.POSITIVE_INFINITY};
+				keepTakenIn(found, files, track, {...file, ...limits, indexEntry: () => entries(top)?.get(path)}, load);
 			}
+		}
+	}
+	return found;
+}
+
+/** Those of the files that the person has committed since their changes were made. */
+export function lostButCommitted(
+	lost: readonly LostReview[],
+	checkouts: Checkouts,
+	{examined, isUndecided, ofAgents}: KnownCommits,
+): string[] {
+	const found: string[] = [];
+	for (const [top, own] of groupBy(lost, ({path}) => checkouts.topOf(path))) {
+		const commit = top && checkouts.at(top)?.commit;
+		if (!top || !commit || isUndecided(headLoggedAt(top) ?? 0)) continue;
+		const unexamined = own.filter(({path, head}) => head !== commit && addNew(examined, `${commit} ${path}`));
+		for (const [earlier, group] of groupBy(unexamined, ({head}) => head ?? undefined)) {
+			const paths = group.map(({path}) => relative(top, join(checkouts.root, path)));
+			const byAgents = committedByAgents(top, earlier, commit, ofAgents());
+			for (const {path} of committedSince(top, earlier, commit, paths))
+				if (!byAgents.has(path)) found.push(relative(checkouts.root, join(top, path)));
 		}
 	}
 	return found;

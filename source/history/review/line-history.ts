@@ -3,6 +3,7 @@
  * Invariant: the lines that any one version holds stand in the result in that version's order.
  */
 import {type Lines, lineChanges} from '../../system/line-changes.js';
+import {relaidPieces} from '../../system/relaid-lines.js';
 import type {Place} from '../store/reviewed.js';
 import type {Change} from './tracks.js';
 
@@ -47,6 +48,16 @@ export interface TracedStep {
 
 const newLine = (text: string): TracedLine => ({text, isOriginal: false, isPresent: false, events: []});
 
+/** For each new line, how many of those that they replace go before it. So a part of a change can be made alone. */
+function replacedCounts(replaced: Lines, texts: Lines): number[] {
+	return relaidPieces(replaced, texts).flatMap(({oldStart, oldEnd, newStart, newEnd, isRelaid}) =>
+		texts.slice(newStart, newEnd).map((_, at, own) => {
+			const isLast = at === own.length - 1;
+			return isRelaid || isLast ? oldEnd : Math.min(oldEnd, oldStart + at + 1);
+		}),
+	);
+}
+
 /** Puts new texts in the place of a stretch of lines. One that the stretch once had is the same line again. */
 function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present: TracedLine[]): void {
 	const gone = stretch.filter(line => !line.isPresent);
@@ -68,8 +79,10 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 		while (copied < limit) all.push(stretch[copied++] as TracedLine);
 	};
 	// New lines follow those that they replace, and do not part an earlier removed line from its own replacement.
-	if (isNew.size === chosen.length) copyUpTo(stretch.findLastIndex(line => line.isPresent) + 1);
-	for (const line of chosen) {
+	const replaced = isNew.size === chosen.length ? [...stretch.keys()].filter(at => stretch[at]?.isPresent) : [];
+	const counts = replaced.length > 0 ? replacedCounts(replaced.map(at => stretch[at]?.text ?? ''), texts) : [];
+	for (const [at, line] of chosen.entries()) {
+		copyUpTo((replaced[(counts[at] ?? 0) - 1] ?? -1) + 1);
 		if (isNew.has(line)) all.push(line);
 		else copyUpTo(stretch.indexOf(line, copied) + 1);
 		present.push(line);
@@ -150,6 +163,20 @@ export function traceLines(first: Lines, steps: Iterable<TracedStep>, restored: 
 		texts = next;
 	}
 	return {lines, changes};
+}
+
+/** The parts of a change that are known to stand apart, as where a formatter has laid out one statement after another. */
+export function piecesOf(change: LineEvent[]): LineEvent[][] {
+	const removed = change.filter(({kind}) => kind === 'removed');
+	const added = change.filter(({kind}) => kind === 'added');
+	const textsOf = (events: LineEvent[]) => events.map(({line}) => line.text);
+	const pieces = relaidPieces(textsOf(removed), textsOf(added)).map(({oldStart, oldEnd, newStart, newEnd}) => [
+		...removed.slice(oldStart, oldEnd),
+		...added.slice(newStart, newEnd),
+	]);
+	const numbers = new Map(pieces.flatMap((piece, number) => piece.map(event => [event, number])));
+	const order = change.map(event => numbers.get(event) ?? Number.NaN);
+	return order.every((number, at) => number >= (order[at - 1] ?? 0)) ? pieces : [change];
 }
 
 function isThere({isOriginal, events}: TracedLine, counts: (role: Role) => boolean): boolean {

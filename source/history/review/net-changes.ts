@@ -44,7 +44,7 @@ export const isAmong = (path: string, paths: readonly string[]): boolean =>
 export type KnownChanges = QuickLRU<string, FileTransition | undefined>;
 
 /** All that a file's net change depends on. */
-function fingerprint({selection, isSelected, kept}: SelectedFiles, track: Track): string {
+export function fingerprint({selection, isSelected, kept}: SelectedFiles, track: Track): string {
 	const steps = track.map(step => {
 		const places = kept.get(step.id) ?? [];
 		return [step.id, step.after, step.undone, isSelected(step), places === 'all' || [...places]];

@@ -5,7 +5,7 @@
 
 import type {EditSelection} from '../../model/review.js';
 import {ABSENT, isPlainFile} from '../state.js';
-import {type LineEvent, NOT_TEXT, type Role} from './line-history.js';
+import {type LineEvent, NOT_TEXT, piecesOf, type Role} from './line-history.js';
 import {type Change, isRestoring, type Track} from './tracks.js';
 
 export interface RoleRules {
@@ -33,16 +33,22 @@ function restoringRole({step, kind, previous}: LineEvent, {isSelected, track}: R
 	return track.some(each => within.includes(each.id) && isSelected(each)) ? 'selected' : 'both';
 }
 
+const buildsOnSelected = (events: LineEvent[]): boolean =>
+	events.some(({previous}) => previous && previous.role !== 'both');
+
 function editRole(change: LineEvent[], step: Change, rules: RoleRules): (event: LineEvent) => Role {
 	const {selection, track, isSelected, isKept, isCreated} = rules;
-	const buildsOn = change.some(({previous}) => previous && previous.role !== 'both');
+	const buildsOn = buildsOnSelected(change);
 	const replacesAll = !isPlainFile(step.after) || change.some(({line}) => line.text.startsWith(NOT_TEXT));
 	const followsSelected = () => track.slice(0, track.indexOf(step)).some(isSelected);
-	const overwrites = buildsOn || ((isCreated || replacesAll) && followsSelected());
-	if (!isSelected(step) && !overwrites) return () => 'both';
+	const isInView = isSelected(step) || ((isCreated || replacesAll) && followsSelected());
+	if (!isInView && !buildsOn) return () => 'both';
 	if (selection.kind === 'unreviewed') {
-		const cannotBeLeftOut = buildsOn && change.every(isKept);
-		return event => (isKept(event) && !cannotBeLeftOut ? 'both' : 'selected');
+		const building = buildsOn ? piecesOf(change).filter(buildsOnSelected) : [];
+		const builds = new Set(building.flat());
+		const cannotBeLeftOut = new Set(building.filter(piece => piece.every(isKept)).flat());
+		const isOpen = (event: LineEvent) => !isKept(event) && (isInView || builds.has(event));
+		return event => (isOpen(event) || cannotBeLeftOut.has(event) ? 'selected' : 'both');
 	}
 	const isMadeAgain = step.after === ABSENT && track.slice(track.indexOf(step)).some(isSelected);
 	return () => (isSelected(step) || isMadeAgain ? 'selected' : 'neither');

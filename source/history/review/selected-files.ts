@@ -1,10 +1,9 @@
 /** Reads from the store what a selection is about, file by file. No content is loaded. */
 
-import {isUndoTarget} from '../../model/edits.js';
 import type {EditSelection, LostFile} from '../../model/review.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import {type Change, type Track, tracksOf} from './tracks.js';
+import {type Change, isRestoring, type Track, tracksOf} from './tracks.js';
 
 export interface SelectedFiles {
 	selection: EditSelection;
@@ -17,29 +16,33 @@ export interface SelectedFiles {
 
 type Stretch = Pick<SelectedFiles, 'isSelected' | 'lost'> & {steps: Change[]};
 
-function rangeStretch({log, spans}: Store, after: number, through: number): Stretch {
+/** The edits from this one on, with each run of dropped ones as one change. */
+export function stepsFrom({log, spans}: Store, firstId: number): Change[] {
+	const folded = spans
+		.after(firstId - 1)
+		.map(({lastId: id, path, before, after, checkout}) => ({id, path, before, after, checkout: checkout ?? undefined}));
+	return [...log.briefsFrom(firstId), ...folded].sort((a, b) => a.id - b.id);
+}
+
+function rangeStretch(store: Store, after: number, through: number): Stretch {
+	const {log, spans} = store;
 	const folded = spans.after(after);
 	const cuts = (id: number) => folded.filter(({firstId, lastId}) => firstId <= id && id < lastId);
 	const lost = [...log.gapsAfter(after), ...[...cuts(after), ...cuts(through)].map(span => span.path)];
 	const lostFiles = [...new Set(lost)].sort().map(path => ({path, keptFrom: log.lastDropped(path) ?? 0}));
-	const foldedSteps = folded.map(({path, before, after: left, lastId}) => ({
-		path,
-		before,
-		after: left,
-		id: lastId,
-	}));
-	const steps = [...log.briefsFrom(after + 1), ...foldedSteps].sort((a, b) => a.id - b.id);
-	return {steps, isSelected: ({id}) => id > after && id <= through, lost: lostFiles};
+	return {steps: stepsFrom(store, after + 1), isSelected: ({id}) => id > after && id <= through, lost: lostFiles};
 }
 
-function editsStretch({log}: Store, wanted: readonly number[]): Stretch {
+function editsStretch(store: Store, wanted: readonly number[]): Stretch {
+	const {log} = store;
 	const firstId = wanted.reduce((least, id) => Math.min(least, id), Number.MAX_SAFE_INTEGER);
 	const partial = log.partialAfter(firstId);
-	const steps = log.briefsFrom(
+	const steps = stepsFrom(
+		store,
 		partial.flatMap(({within = []}) => within).reduce((a, b) => Math.min(a, b), firstId),
 	);
 	const isWanted = new Set(wanted);
-	const ids = new Set(steps.filter(step => isWanted.has(step.id) && isUndoTarget(step)).map(step => step.id));
+	const ids = new Set(steps.filter(step => isWanted.has(step.id) && !step.undone && !isRestoring(step)).map(step => step.id));
 	// An edit that partial undos have used up must be on the same side as they are, to cancel.
 	const undone = new Set(steps.filter(step => step.undone).map(step => step.id));
 	for (let known = 0; known < ids.size; ) {
@@ -67,5 +70,7 @@ export function selectedFiles(store: Store, selection: EditSelection): SelectedF
 	);
 	tracks.sort((a, b) => (a[0] < b[0] ? -1 : 1));
 	const kept = store.reviewed.since(steps[0]?.id ?? Number.MAX_SAFE_INTEGER);
-	return {selection, tracks: new Map(tracks), isSelected, kept, lost};
+	const unseen = selection.kind === 'unreviewed' ? store.reviewed.lost() : [];
+	const alsoLost = unseen.map(({path}) => ({path, keptFrom: store.log.lastDropped(path) ?? 0}));
+	return {selection, tracks: new Map(tracks), isSelected, kept, lost: [...lost, ...alsoLost]};
 }

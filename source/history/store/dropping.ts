@@ -20,11 +20,14 @@ export function dropEdits({sql, log}: Store, ids: readonly number[]): void {
 
 /** Drops edits, but keeps the versions that rewinds to other edits need. */
 export function foldEdits(store: Store, ids: readonly number[]): void {
+	const unreviewed = new Set(store.reviewed.leftAmong(ids));
 	for (const entry of store.log.withIds(ids)) {
-		if (entry.fromPath !== undefined) dropEdits(store, [entry.id]);
-		else {
+		if (entry.fromPath === undefined) {
 			store.log.remove([entry.id]);
-			store.spans.add(entry);
+			store.spans.add(entry, unreviewed.has(entry.id));
+		} else {
+			store.reviewed.loseRename(entry, unreviewed.has(entry.id));
+			dropEdits(store, [entry.id]);
 		}
 	}
 }
@@ -40,7 +43,7 @@ export function clean(store: Store): void {
 	store.spans.compact();
 	store.blobs.removeUnused();
 	sql.exec('DELETE FROM operations WHERE NOT EXISTS (SELECT 1 FROM edits WHERE id BETWEEN first_id AND last_id)');
-	sql.exec('DELETE FROM reviewed WHERE edit_id NOT IN (SELECT id FROM edits)');
+	sql.exec('DELETE FROM reviewed WHERE edit_id NOT IN (SELECT id FROM edits UNION ALL SELECT last_id FROM spans)');
 	const floor = sql.value<number>('SELECT last_id FROM gaps ORDER BY last_id DESC LIMIT 1 OFFSET ?', GAPS_KEPT);
 	if (floor === undefined) return;
 	sql.run('DELETE FROM gaps WHERE last_id <= ?', floor);

@@ -72,7 +72,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 		sql.run(`UPDATE departures SET state = ?3 WHERE ${AT_OR_BELOW} AND after_id < ?2`, name, upTo, UNKNOWN);
 	}
 	dropEdits(store, ids);
-	for (const table of ['busy_files', 'problems', 'outside_writes', 'concerns', 'shown_hunks'])
+	for (const table of ['busy_files', 'problems', 'outside_writes', 'concerns', 'shown_hunks', 'lost_reviews'])
 		sql.run(`DELETE FROM ${table} WHERE ${AT_OR_BELOW}`, path);
 	if (keepPresent) return ids;
 	sql.run(`UPDATE files SET state = ?2, stamp = '' WHERE ${AT_OR_BELOW}`, path, UNKNOWN);
@@ -83,6 +83,7 @@ function forgetFile(store: Store, path: string, keepPresent: boolean): number[] 
 
 const OF_THE_PAST = [
 	...['gaps', 'spans', 'departures', 'busy_files', 'problems', 'named_moments', 'broken_moments', 'shown_hunks'],
+	...['lost_reviews', 'staged'],
 	...['test_runs', 'comments', 'agents', 'outside_writes', 'turns', 'agent_commits', 'concerns'],
 ];
 const OF_THE_PRESENT = ['files', 'named_files', 'folders', 'standing_folders'];

@@ -160,6 +160,7 @@ class Sacrifices {
 		}
 		const horizon = ids.at(-1);
 		if (horizon === undefined) return;
+		store.reviewed.loseThrough(horizon);
 		dropEdits(store, ids);
 		dropSpans(store, 'last_id <= ?', horizon);
 		sql.run('UPDATE departures SET state = ? WHERE after_id <= ?', UNKNOWN, horizon);

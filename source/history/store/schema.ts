@@ -135,7 +135,10 @@ CREATE TABLE turns (
 INSERT INTO turns (session_id, started_at, client) SELECT substr(key, 11), value, 'claude' FROM facts WHERE key GLOB 'note:turn:*';
 DELETE FROM facts WHERE key GLOB 'note:*';
 
-CREATE TABLE shown_hunks (selection TEXT NOT NULL, path TEXT NOT NULL, keys TEXT NOT NULL, PRIMARY KEY (selection, path)) WITHOUT ROWID;
+ALTER TABLE spans ADD COLUMN is_unreviewed INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE lost_reviews (path TEXT PRIMARY KEY, head TEXT) WITHOUT ROWID;
+CREATE TABLE staged (path TEXT PRIMARY KEY, blob TEXT NOT NULL, edit_id INTEGER NOT NULL, agent_edit_id INTEGER) WITHOUT ROWID;
+CREATE TABLE shown_hunks (selection TEXT NOT NULL, path TEXT NOT NULL, keys TEXT NOT NULL, UNIQUE (selection, path));
 
 CREATE TABLE agent_commits (
 	hash TEXT NOT NULL UNIQUE,

@@ -14,6 +14,8 @@ export interface DroppedRun extends PathTransition {
 	lastId: number;
 	/** Where `before` belongs. */
 	checkout?: Checkout | null;
+	/** Whether one of its edits was still to review. It then stands in the review as one edit, with the id of its last. */
+	isUnreviewed: boolean;
 }
 
 /** Whether anything that can be rewound to lies between two ids, or anything else of the file's own. */
@@ -22,12 +24,14 @@ const IS_NEEDED = `SELECT 1 FROM edits WHERE id > ?2 AND id < ?3 AND (path = ?1 
 	UNION ALL SELECT 1 FROM departures WHERE path = ?1 AND after_id >= ?2 AND after_id < ?3
 	LIMIT 1`;
 
+const IS_KEPT = 'last_id IN (SELECT edit_id FROM reviewed WHERE lines IS NULL)';
+
 export class Spans {
 	constructor(private readonly sql: Sql) {}
 
 	/** For an entry that has just been taken out of the log. */
-	add({id, path, before, after, checkout, fromCheckout}: LogEntry): void {
-		const span = {path, firstId: id, lastId: id, before, after, checkout: fromCheckout ?? checkout};
+	add({id, path, before, after, checkout, fromCheckout}: LogEntry, isUnreviewed: boolean): void {
+		const span = {path, firstId: id, lastId: id, before, after, checkout: fromCheckout ?? checkout, isUnreviewed};
 		const [previous] = this.#where('path = ? AND last_id < ? ORDER BY last_id DESC LIMIT 1', path, id);
 		this.#save((previous && this.#joined(previous, span)) ?? span);
 	}
@@ -51,20 +55,28 @@ export class Spans {
 		const {path} = earlier;
 		if (later.path !== path || earlier.after !== later.before || later.after === ABSENT) return undefined;
 		if (this.sql.row(IS_NEEDED, path, earlier.lastId, later.firstId)) return undefined;
+		const bringsBackReviewed = !earlier.isUnreviewed && later.isUnreviewed;
+		if (bringsBackReviewed || this.#isPartlyKept(earlier) || this.#isPartlyKept(later)) return undefined;
 		this.sql.run('DELETE FROM spans WHERE path = ? AND last_id = ?', path, earlier.lastId);
+		// The later one's mark would pass for that of both.
+		if (earlier.isUnreviewed) this.sql.run('DELETE FROM reviewed WHERE edit_id = ?', later.lastId);
 		return {...earlier, lastId: later.lastId, after: later.after};
 	}
 
-	#save({path, firstId, lastId, before, after, checkout}: DroppedRun): void {
+	#isPartlyKept({isUnreviewed, lastId}: DroppedRun): boolean {
+		return isUnreviewed && this.sql.row('SELECT 1 FROM reviewed WHERE edit_id = ?', lastId) !== undefined;
+	}
+
+	#save({path, firstId, lastId, before, after, checkout, isUnreviewed}: DroppedRun): void {
 		this.sql.run(
-			'INSERT OR REPLACE INTO spans (path, first_id, last_id, before, after, checkout) VALUES (?, ?, ?, ?, ?, ?)',
-			...[path, firstId, lastId, before, after, asJson(checkout)],
+			'INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?)',
+			...[path, firstId, lastId, before, after, asJson(checkout), Number(isUnreviewed)],
 		);
 	}
 
 	#where(condition: string, ...values: (string | number)[]): DroppedRun[] {
 		const span = `json_object('path', path, 'firstId', first_id, 'lastId', last_id, 'before', before, 'after', after,
-			'checkout', json(checkout))`;
+			'checkout', json(checkout), 'isUnreviewed', json(iif(is_unreviewed AND NOT ${IS_KEPT}, 'true', 'false')))`;
 		return this.sql.objects(`SELECT ${span} FROM spans WHERE ${condition}`, ...values);
 	}
 }

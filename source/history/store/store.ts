@@ -19,8 +19,10 @@ import {Log} from './log.js';
 import {NamedMoments} from './named-moments.js';
 import {Reviewed} from './reviewed.js';
 import {FORMAT_VERSION, MIGRATIONS} from './schema.js';
+import {ShownHunks} from './shown-hunks.js';
 import {Spans} from './spans.js';
 import {Sql} from './sql.js';
+import {StagedTable} from './staged.js';
 import {TestRunTable} from './test-runs.js';
 import {TurnTable} from './turns.js';
 
@@ -58,6 +60,8 @@ export class Store {
 	readonly spans: Spans;
 	readonly busy: BusyFiles;
 	readonly reviewed: Reviewed;
+	readonly shownHunks: ShownHunks;
+	readonly staged: StagedTable;
 	readonly namedMoments: NamedMoments;
 	readonly folders: FolderTable;
 	readonly testRuns: TestRunTable;
@@ -80,6 +84,8 @@ export class Store {
 		this.spans = new Spans(this.sql);
 		this.busy = new BusyFiles(this.sql);
 		this.reviewed = new Reviewed(this.sql);
+		this.shownHunks = new ShownHunks(this.sql);
+		this.staged = new StagedTable(this.sql);
 		this.namedMoments = new NamedMoments(this.sql);
 		this.folders = new FolderTable(this.sql);
 		this.testRuns = new TestRunTable(this.sql);

@@ -10,6 +10,12 @@ export const pathLabel = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): st
 export const lineCounts = ({lines}: Pick<FileDiff, 'lines'>): string =>
 	lines ? `+${lines.added} −${lines.removed}` : '';
 
+/** In one word. Whatever is not known to be an agent's or git's is taken for the person's. */
+export function whoseWord({author, broughtBy}: Pick<Edit, 'author' | 'broughtBy'>): string {
+	if (author.kind === 'agent') return author.agentId === null ? 'agent' : 'subagent';
+	return broughtBy ?? 'you';
+}
+
 export function authorWords(author: Author, names: AgentNames): string {
 	if (author.kind === 'sidelight') return 'by sidelight';
 	if (author.kind === 'other') return 'by you or another program';

@@ -20,6 +20,7 @@ import {giveWay} from '../files/pace.js';
 import {locate, sessionById} from '../locate.js';
 import {Matcher} from '../matcher.js';
 import type {ClientReader, StepList} from '../reader.js';
+import {saidBefore} from '../said.js';
 import {readWhole} from '../step-lists.js';
 import {Catalog} from './catalog.js';
 import {NavigationStack} from './navigation-stack.js';
@@ -192,6 +193,10 @@ export class Browser implements BrowserActions {
 			return true;
 		}
 		return false;
+	}
+
+	saidBefore(calls: CallAddress[]): Promise<Record<string, string>> {
+		return saidBefore(this.readers, calls);
 	}
 
 	async surroundings(position: number): ReturnType<BrowserActions['surroundings']> {

@@ -2,7 +2,7 @@
 import type {TranscriptSource} from '../../model/agent-events.js';
 import type {TurnRecord} from '../../model/turns.js';
 
-const SAME_PROMPT_MS = 5000;
+export const SAME_PROMPT_MS = 5000;
 
 /** From one prompt up to the next. `startedAt` is later than `from` only where its prompt is not on record. */
 export type Turn = TurnRecord & {kind: 'turn'; from: number; to: number};

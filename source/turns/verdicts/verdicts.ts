@@ -17,7 +17,8 @@ import {LONGEST_TURN_TEXT} from '../turn-log.js';
 import {type Turn, turnsOfSession, wordsOfTurns} from './turn-list.js';
 import {testsOfTurn} from './turn-tests.js';
 
-const FILES_AT_ONCE = 100;
+const FILES_AT_ONCE = 20;
+const MOST_RECENT_TURNS = 30;
 
 /** How the checks stand, and the open concerns. */
 export interface Standing {
@@ -61,15 +62,14 @@ async function allTurns(
 }
 
 /** For each hunk that is still to review, its edits. A file without hunks counts as one. */
-async function unreviewedHunks(recorder: Remote<Recorder>): Promise<number[][]> {
-	const selection = {kind: 'unreviewed'} as const;
-	const paths = (await recorder.changedFiles(selection)).files.map(({pathNow}) => pathNow);
-	const hunks: number[][] = [];
-	for (let at = 0; at < paths.length; at += FILES_AT_ONCE) {
-		for (const file of await recorder.reviewFiles(selection, paths.slice(at, at + FILES_AT_ONCE)))
-			for (const {editIds, isKept} of file.hunks.length > 0 ? file.hunks : [file]) if (!isKept) hunks.push(editIds);
-	}
-	return hunks;
+async function unreviewedHunks(recorder: Remote<Recorder>): Promise<{hunks: number[][]; files: number}> {
+	const {files, lost} = await recorder.changedFiles({kind: 'unreviewed'});
+	const paths = files.map(({pathNow}) => pathNow);
+	let hunks: number[][] = lost.map(() => []);
+	// Hooks are answered in between.
+	for (let at = 0; at < paths.length; at += FILES_AT_ONCE)
+		hunks = hunks.concat(await recorder.openHunks(paths.slice(at, at + FILES_AT_ONCE)));
+	return {hunks, files: new Set([...paths, ...lost.map(({path}) => path)]).size};
 }
 
 function countByTurn(
@@ -90,7 +90,7 @@ export async function readVerdicts(
 	recorder: Remote<Recorder>,
 	transcripts: TranscriptSource,
 ): Promise<Verdicts> {
-	const [edits, runs, commits, hunks, dismissedThrough, unmerged] = await Promise.all([
+	const [edits, runs, commits, {hunks, files: filesToReview}, dismissedThrough, unmerged] = await Promise.all([
 		recorder.edits(),
 		recorder.testRuns(),
 		recorder.agentCommits(),
@@ -120,11 +120,16 @@ export async function readVerdicts(
 	const needsLook = (turn: WorkedTurn) =>
 		errors.has(turn) || unreviewed.has(turn) || concernsOf(turn).length + failingOf(turn).length > 0;
 	const candidates = all.filter(({sessionId}) => sessionId.startsWith(choice.sessionId ?? ''));
-	const chosen = candidates.filter((turn, at) => {
-		if (choice.kind === 'latest') return at === candidates.length - 1;
+	const since = choice.kind === 'recent' ? choice.time : 0;
+	const isRecent = (turn: WorkedTurn) => turn.startedAt > since || turn.edits.some(({time}) => time > since);
+	const wanted = candidates.filter((turn, at) => {
+		const isLast = at === candidates.length - 1;
+		if (choice.kind === 'latest') return isLast;
 		if (choice.kind === 'open') return needsLook(turn);
+		if (choice.kind === 'recent') return isLast || isRecent(turn) || needsLook(turn);
 		return turn.startedAt > choice.time || turn.edits.some(({id}) => id > choice.editId);
 	});
+	const chosen = choice.kind === 'recent' ? wanted.slice(-MOST_RECENT_TURNS) : wanted;
 
 	async function verdictOf(turn: WorkedTurn, {prompt, reply}: Partial<Turn> = {}): Promise<TurnVerdict> {
 		const {sessionId, from, to} = turn;
@@ -136,6 +141,9 @@ export async function readVerdicts(
 			sessionId,
 			client: turn.client ?? null,
 			startedAt: turn.startedAt,
+			scope: {kind: 'turn', sessionId, from, to},
+			isLatest: to === Number.MAX_SAFE_INTEGER,
+			isRecent: isRecent(turn),
 			prompt: prompt?.slice(0, LONGEST_TURN_TEXT) ?? null,
 			reply: reply?.slice(0, LONGEST_TURN_TEXT) ?? null,
 			files: files.map(({path}) => path),
@@ -156,6 +164,8 @@ export async function readVerdicts(
 	const chosenIds = new Set(chosen.flatMap(turn => turn.edits.map(({id}) => id)));
 	return {
 		turns: turns.sort((a, b) => a.startedAt - b.startedAt),
+		earlierTurns: wanted.length - chosen.length,
+		unreviewed: {hunks: hunks.length, files: filesToReview},
 		unchecked,
 		otherErrors: causes.filter(ids => !ids.some(id => chosenIds.has(id))).length,
 		otherFailingTests: countFailing(failures.failing) - countFailing(chosen.flatMap(failingOf)),

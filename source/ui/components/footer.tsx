@@ -3,17 +3,18 @@ import {Box} from 'ink';
 import {type ReactElement, useContext, useEffect, useState} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
-import {type Binding, keysOf} from '../keys.js';
+import {type Binding, HINTS, type Hints, keysOf} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {clip, lineWidth} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {StyledLines} from './lines.js';
 import {Prompt, type QueryHandler} from './prompt.js';
 
-type Props = {query: string; onQuery: QueryHandler; width: number};
+type Props = {hints: Hints; query: string; onQuery: QueryHandler; width: number};
 
 const MESSAGE_MS = {bright: 4000, whole: 8000};
-const ALWAYS_SHOWN = ['help', 'quit'];
+const LAST_HINTS: Hints = {help: 'help', quit: 'quit'};
+const HELP_HINTS = [colored('cyan', '↑ ↓'), dim(' move  '), colored('cyan', 'enter'), dim(' run  '), colored('cyan', 'esc'), dim(' close')];
 
 function Message({message, width}: {message: {text: string}; width: number}): ReactElement {
 	const {dismiss} = useScreen();
@@ -29,32 +30,32 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 	return <StyledLines width={width} lines={[[faded === message ? dim(message.text) : bold(message.text)]]} />;
 }
 
-/** As many labelled keys as fit, with help and quit at the end in any case. */
-function hintsLine(bindings: readonly Binding[], width: number): Line {
-	const isReachable = (binding: Binding) =>
-		bindings.find(each => each.keys.includes(binding.keys[0] ?? '')) === binding;
-	const labelled = bindings.filter(each => each.label && isReachable(each));
-	const hint = (binding: Binding): Line => [colored('cyan', keysOf(binding)[0] ?? ''), dim(` ${binding.label}`)];
-	const draw = (shown: Binding[]) => joinLines(shown.map(hint), plain(width < 90 ? '  ' : '   '));
-	const last = labelled.filter(each => ALWAYS_SHOWN.includes(each.action));
-	const first: Binding[] = [];
-	for (const binding of labelled.filter(each => !last.includes(each))) {
-		if (lineWidth(draw([...first, binding, ...last])) <= width) first.push(binding);
-	}
-	return draw([...first, ...last]);
+/** As many as fit, with the last ones in any case. */
+function hintsLine(bindings: readonly Binding[], hints: Hints, lastHints: Hints, width: number): Line {
+	const drawn = (some: Hints) =>
+		Object.entries(some).flatMap(([action, label]): Line[] => {
+			const binding = bindings.find(each => each.action === action);
+			return binding ? [[colored('cyan', keysOf(binding)[0] ?? ''), dim(` ${label}`)]] : [];
+		});
+	const joined = (shown: Line[]) => joinLines([...shown, ...drawn(lastHints)], plain(width < 90 ? '  ' : '   '));
+	const shown: Line[] = [];
+	for (const hint of drawn(hints)) if (lineWidth(joined([...shown, hint])) <= width) shown.push(hint);
+	return joined(shown);
 }
 
-function KeyHints({query, width}: {query: string; width: number}): ReactElement {
-	const {overlay} = useScreen();
-	const bindings = useContext(BindingsContext).filter(each => !overlay || each.scope !== 'any');
+function KeyHints({hints, query, width}: Omit<Props, 'onQuery'>): ReactElement {
+	const {overlay, isDetailFocused} = useScreen();
+	const bindings = useContext(BindingsContext);
 	const filter = query && !overlay ? clip([colored('yellow', `/${query}`)], width / 3) : [];
-	const hints = hintsLine(bindings, width - lineWidth(filter) - 2);
-	return <StyledLines width={width} lines={[joinLines([filter, hints], plain('  '))]} />;
+	const room = width - lineWidth(filter) - 2;
+	const own = isDetailFocused ? {back: 'back', ...hints} : hints;
+	const keys = overlay ? hintsLine(bindings, HINTS.menu, {}, room) : hintsLine(bindings, own, LAST_HINTS, room);
+	return <StyledLines width={width} lines={[overlay?.kind === 'help' ? HELP_HINTS : joinLines([filter, keys], plain('  '))]} />;
 }
 
-export function Footer({query, onQuery, width}: Props): ReactElement {
+export function Footer({hints, query, onQuery, width}: Props): ReactElement {
 	const {prompt, message} = useScreen();
-	let content = <KeyHints query={query} width={width - 2} />;
+	let content = <KeyHints hints={hints} query={query} width={width - 2} />;
 	if (prompt !== undefined) content = <Prompt text={prompt} onQuery={onQuery} width={width - 2} />;
 	else if (message) content = <Message message={message} width={width - 2} />;
 	return <Box paddingX={1}>{content}</Box>;

@@ -4,7 +4,7 @@ import type {ReactElement, ReactNode} from 'react';
 import {type ListName, type PaneName, useScreen} from '../state/screen-state.js';
 import {PaneBox} from './pane-box.js';
 
-const TITLES = {diagnostics: 'Diagnostics', undo: 'Undo', sessions: 'Sessions', detail: 'Detail'};
+const TITLES: Partial<Record<PaneName, string>> = {diagnostics: 'Diagnostics', undo: 'Undo', sessions: 'Sessions', detail: 'Detail'};
 const WIDE_COLUMNS = 100;
 /** With fewer rows than these, only the active list shows, and then no detail below it. */
 const LEAST_ROWS = {allListsBeside: 18, allListsAbove: 22, oneListAbove: 14};
@@ -24,21 +24,27 @@ export interface ListSlot {
 	pane: ReactNode;
 }
 
-interface Props {
+export interface ScreenRoom {
 	columns: number;
 	rows: number;
 	isShown: boolean;
-	lists: readonly ListSlot[];
-	detail: ReactNode;
 	/** The help or a menu, which takes the detail's place. */
 	overlay: ReactNode;
+}
+
+interface Props extends ScreenRoom {
+	lists: readonly ListSlot[];
+	detail: ReactNode;
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 export function Layout({columns, rows, isShown, lists, detail, overlay}: Props): ReactElement {
 	const screen = useScreen();
-	const {activeList, isDetailFocused} = screen;
+	// What has no list of its own stands in the detail's place, and leaves the first list its room.
+	const hasList = lists.some(({name}) => name === screen.activeList);
+	const activeList = hasList ? screen.activeList : lists[0]?.name;
+	const isDetailFocused = screen.isDetailFocused || !hasList;
 	const isWide = columns >= WIDE_COLUMNS;
 	const isCovered = screen.overlay !== undefined && (screen.overlay.kind === 'help' || !isWide);
 	const showsOnePane = screen.isZoomed || isCovered || (!isWide && rows < LEAST_ROWS.oneListAbove);
@@ -52,7 +58,7 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 	const isBeside = isWide && !showsOnePane;
 
 	// A list that needs less than its share takes only what it needs, if another pane can use the rest.
-	const stackedWeights = isDetailFocused || isReading ? WEIGHTS.aboveFocusedDetail : WEIGHTS.above;
+	const stackedWeights = screen.isDetailFocused || isReading ? WEIGHTS.aboveFocusedDetail : WEIGHTS.above;
 	const weights = isStacked ? stackedWeights : WEIGHTS.beside;
 	const weightOf = ({name}: ListSlot) => (name === activeList ? weights.active : weights.other);
 	const borderRows = isStacked ? 1 : 2;
@@ -99,7 +105,7 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 				))}
 			</Box>
 			<PaneBox
-				number={names.length}
+				number={hasList ? names.length : 0}
 				flex={detailFlex}
 				isShown={isShown && showsDetail && !screen.overlay}
 				isFocused={isDetailFocused && !screen.overlay}
@@ -110,7 +116,7 @@ export function Layout({columns, rows, isShown, lists, detail, overlay}: Props):
 			>
 				{detail}
 			</PaneBox>
-			{screen.overlay && (
+			{screen.overlay && overlay && (
 				<PaneBox flex={detailFlex} isShown={isShown} isFocused isJoined={false} hasBottom>
 					{overlay}
 				</PaneBox>

@@ -52,7 +52,7 @@ export function Pane(props: PaneProps): ReactElement {
 	const {number, isFocused, isJoined, hasBottom, tabs, height, width: contentWidth} = usePaneRoom();
 	const width = contentWidth + FRAME_COLUMNS;
 	const style: Style = isFocused ? {color: 'cyan'} : {dim: true};
-	const text = number ? ` ${number} ${title} ` : ` ${title} `;
+	const text = number !== undefined ? ` ${number} ${title} ` : ` ${title} `;
 	const name: Span = isFocused ? {text, bold: true, inverse: true, color: 'cyan'} : plain(text);
 	const top: Border = {
 		corners: isJoined ? '├┤' : '╭╮',

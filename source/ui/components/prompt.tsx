@@ -1,18 +1,22 @@
 import type {ReactElement} from 'react';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
-import {useScreen} from '../state/screen-state.js';
+import {type Question, useScreen} from '../state/screen-state.js';
 import type {Input} from '../terminal/input.js';
 import {clipPath} from '../text/fit.js';
-import {colored, plain} from '../text/line.js';
+import {colored, dim, type Line, plain} from '../text/line.js';
+import {wrap, wrapText} from '../text/wrap.js';
 import {StyledLines} from './lines.js';
 
 const LONGEST_QUERY = 500;
+const MOST_ANSWER_ROWS = 6;
+const CURSOR = {text: ' ', inverse: true};
 
 /** Called as the text is typed, and with `isFinal` on Enter. Escape gives an empty, final query. */
 export type QueryHandler = (query: string, isFinal: boolean) => unknown;
 
-function edited(text: string, input: Input): string {
-	if (input.kind === 'paste') return text + input.text.replace(/\s+/g, ' ');
+export function edited(text: string, input: Input, hasLines = false): string {
+	if (input.kind === 'paste')
+		return text + (hasLines ? input.text.replace(/\r\n?/g, '\n') : input.text.replace(/\s+/g, ' '));
 	if (input.kind !== 'key') return text;
 	if (input.name === 'backspace') return Array.from(text).slice(0, -1).join('');
 	if (input.name === 'ctrl-u') return '';
@@ -20,24 +24,35 @@ function edited(text: string, input: Input): string {
 	return Array.from(input.name).length === 1 ? text + input.name : text;
 }
 
+/** A query takes one row. An answer takes its last few, below a row that says what it is for. */
+export function promptLines(text: string, question: Question | undefined, width: number): Line[] {
+	if (!question) return [[colored('cyan', '/'), plain(clipPath(text, width - 3)), CURSOR]];
+	const rows = wrapText(text, width - 1);
+	const typed = [...rows.slice(0, -1), ...wrap([...(rows.at(-1) ?? []), CURSOR], width)];
+	const label = [colored('cyan', question.label), dim('   enter saves   ctrl-j new line   esc cancels')];
+	return [label, ...typed.slice(-MOST_ANSWER_ROWS)];
+}
+
 /** The text behind `/`, or the answer to a question. While it is open, the key table is set aside. */
 export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHandler; width: number}): ReactElement {
 	const {setPrompt, question} = useScreen();
+
+	function end(isAccepted: boolean): unknown {
+		setPrompt(undefined);
+		if (!question) return onQuery(isAccepted ? text : '', true);
+		return isAccepted && text.trim() !== '' ? question.onAnswer(text.trim()) : question.onCancel?.(text);
+	}
+
 	useTerminalInput(input => {
-		const key = input.kind === 'key' ? input.name : undefined;
-		const erasesSlash = key === 'backspace' && text === '' && !question;
-		if (key === 'enter' || key === 'esc' || key === 'ctrl-c' || erasesSlash) {
-			setPrompt(undefined);
-			const answer = key === 'enter' ? text : '';
-			if (!question) return onQuery(answer, true);
-			return answer.trim() === '' ? undefined : question.onAnswer(answer.trim());
-		}
-		const next = edited(text, input).slice(0, question?.longest ?? LONGEST_QUERY);
+		const key = input.kind === 'key' ? input : undefined;
+		const breaksLine = question && key?.name === 'enter' && (key.bytes === '\n' || text.endsWith('\\'));
+		if (breaksLine) return setPrompt(`${key.bytes === '\n' ? text : text.slice(0, -1)}\n`);
+		const erasesSlash = key?.name === 'backspace' && text === '' && !question;
+		if (key && (['enter', 'esc', 'ctrl-c'].includes(key.name) || erasesSlash)) return end(key.name === 'enter');
+		const next = edited(text, input, !!question).slice(0, question?.longest ?? LONGEST_QUERY);
 		if (next === text) return undefined;
 		setPrompt(next);
 		return question ? undefined : onQuery(next, false);
 	});
-	const label = question?.label ?? '/';
-	const end = clipPath(text, width - label.length - 2);
-	return <StyledLines width={width} lines={[[colored('cyan', label), plain(end), {text: ' ', inverse: true}]]} />;
+	return <StyledLines width={width} lines={promptLines(text, question, width)} />;
 }

@@ -10,6 +10,7 @@ import {useViewKeys} from '../hooks/use-view-keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {colored, type Line} from '../text/line.js';
+import {useTurns} from '../turns/turns-state.js';
 import {DIAGNOSTICS_VIEWS, SEVERITY_FILTERS, useDiagnostics} from './diagnostics-state.js';
 import {drawDiagnosticsRow, entryText, uncheckedRows} from './rows.js';
 
@@ -19,14 +20,15 @@ const EMPTY_FEED = 'Nothing yet. New problems are drained here as they appear, b
 function useDiagnosticsKeys(): void {
 	const diagnostics = useDiagnostics();
 	const {cursor, severity, selectedProblem: problem, selectedConcern: concern, selectedRun: run} = diagnostics;
-	const {say, openOverlay} = useScreen();
+	const {say, focus, openOverlay} = useScreen();
+	const {hasTurns} = useTurns();
 	const {actions, root} = useTree();
 	const copy = useCopy();
 	const openEditor = useEditor();
 
 	useViewKeys('diagnostics', DIAGNOSTICS_VIEWS, diagnostics);
 	useListKeys('diagnostics', {
-		back: () => diagnostics.setQuery(''),
+		back: () => (diagnostics.query === '' && hasTurns ? focus('turns') : diagnostics.setQuery('')),
 		severity() {
 			const next = SEVERITY_FILTERS[SEVERITY_FILTERS.indexOf(severity) + 1] ?? SEVERITY_FILTERS[0];
 			diagnostics.setSeverity(next);
@@ -39,10 +41,6 @@ function useDiagnosticsKeys(): void {
 			say(concern ? 'Kept. In a review, u brings it back.' : 'The failures up to that run are set aside.');
 		},
 		baseline: () => openOverlay({kind: 'baseline'}),
-		async restart() {
-			await actions.retryServers();
-			say('Trying failed and missing servers again.');
-		},
 		edit() {
 			if (concern) return openEditor(join(root, concern.path), concern.line ?? undefined);
 			return problem && openEditor(join(root, problem.path), (problem.diagnostic.range?.start.line ?? 0) + 1);
@@ -64,7 +62,7 @@ export const DiagnosticsPane = memo(function DiagnosticsPane(): ReactElement {
 	useDiagnosticsKeys();
 
 	function whenEmpty(): {whyEmpty: string; emptyHead?: Line[]} {
-		if (isFiltered) return {whyEmpty: 'Nothing matches. Esc clears the filter, and v changes the severity.'};
+		if (isFiltered) return {whyEmpty: 'Nothing matches. Esc clears the filter, and "severity" in ? changes that.'};
 		if (view === 'feed') return {whyEmpty: EMPTY_FEED};
 		if (isChecking) return {whyEmpty: 'Checking…'};
 		const uncheckedLines = uncheckedRows(unchecked).map(row => drawDiagnosticsRow(row, names));

@@ -4,6 +4,7 @@ import {hasOpenItems} from '../../model/counts.js';
 import type {Model} from '../../model/model.js';
 import type {ServerStatus} from '../../model/problems.js';
 import type {RepositoryState} from '../../model/repository.js';
+import {count} from '../../system/words.js';
 import type {Bisection} from '../test-runs/bisect-state.js';
 import {testsLine} from '../test-runs/run-lines.js';
 import {homeRelative, lineWidth, spread} from '../text/fit.js';
@@ -11,17 +12,17 @@ import {bold, colored, dim, joinLines, type Line, plain, type Span} from '../tex
 import {problemsLine} from '../trees/tree-lines.js';
 import type {HookStatus} from './use-hook-state.js';
 
-function stateOf({state, progress, checkMs}: ServerStatus, settled: Span, isShort: boolean): Span[] {
+function stateOf({state, progress}: ServerStatus, settled: Span, isShort: boolean): Span[] {
 	switch (state) {
 		case 'settled':
-			return [settled, dim(checkMs === undefined || isShort ? '' : ` ${Math.round(checkMs)} ms`)];
+			return [settled];
 		case 'checking':
 			return [colored('cyan', progress && !isShort ? `◐ ${progress.done}/${progress.total}` : '◐')];
 		case 'starting':
 		case 'restarting':
-			return [colored('cyan', isShort ? '◐' : `◐ ${state}`)];
+			return [colored('cyan', `◐ ${state}`)];
 		case 'unsignalled':
-			return [colored('yellow', isShort ? '?' : '? as last pushed')];
+			return [colored('yellow', isShort ? '? unsure' : '? as last pushed')];
 		case 'failed':
 			return [colored('red', '✖ failed')];
 		case 'missing':
@@ -49,6 +50,7 @@ function history({isStoring, errors, snapshot}: Model, isShort: boolean): Line {
 	return errors.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
 }
 
+const SEPARATOR = dim(' · ');
 const HOOKED = [colored('green', '●'), plain(' hooked')];
 const OFFER = colored('yellow', 'I adds hooks');
 const HOOKS: Record<HookStatus, {long: Line; short: Line}> = {
@@ -58,52 +60,63 @@ const HOOKS: Record<HookStatus, {long: Line; short: Line}> = {
 	none: {long: [], short: []},
 };
 
-/** Says as much as fits: the path goes first, then the long forms, then the lesser parts. */
-export function headerLine(
-	model: Model,
-	{trees, sessions}: RepositoryState,
-	hooks: {client: string; status: HookStatus},
-	width: number,
-	bisection?: Bisection,
-): Line {
+export interface HeaderFacts {
+	hooks: {client: string; status: HookStatus};
+	bisection?: Bisection;
+	hunksToReview: number;
+}
+
+function reviewLine({comments}: Model, hunksToReview: number, isShort: boolean): Line {
+	const drafts = comments.filter(({isDraft}) => isDraft).length;
+	const parts = [
+		hunksToReview > 0 ? [plain(`${isShort ? hunksToReview : count(hunksToReview, 'hunk')} to review`)] : [],
+		drafts > 0 ? [colored('blue', `${count(drafts, 'comment')} to send`)] : [],
+	];
+	return joinLines(parts, SEPARATOR);
+}
+
+/** Says as much as fits, always in words: what matters less gives way whole. */
+export function headerLine(model: Model, {trees, sessions}: RepositoryState, facts: HeaderFacts, width: number): Line {
+	const {hooks, bisection, hunksToReview} = facts;
 	const name = bold('sidelight');
-	const place =
-		trees.length > 1
-			? [dim(` ${trees.findIndex(({root}) => root === model.root) + 1}/${trees.length} `), colored('cyan', 'w')]
-			: [];
+	const at = trees.findIndex(({root}) => root === model.root);
+	const place = trees.length > 1 ? [dim(`, tree ${at + 1} of ${trees.length}`)] : [];
 	const folder = [dim(` ${basename(model.root)}`), ...place];
+	const branch = [dim(trees[at]?.branch ? `  ${trees[at].branch}` : '')];
 	const waiting = sessions.filter(({state}) => state === 'waiting').length;
 	const needsPerson = waiting > 0 ? [colored('yellow', `! ${waiting} waiting`)] : [];
 	const older = model.counts.older > 0 ? [dim(`${model.counts.older} older`)] : [];
 	const {long, short: shortHooks} = HOOKS[hooks.status];
 	const longHooks = long.length > 0 ? [plain(`${hooks.client} `), ...long] : [];
-	const longProblems = joinLines([problemsLine(trees, false), older], dim(' · '));
-	const shortProblems = problemsLine(trees, true);
-	const status = (isShort: boolean, mostServers: number, hookPart: Line) =>
-		joinLines(
-			[
-				history(model, isShort),
-				isShort ? shortProblems : longProblems,
-				testsLine(model, bisection, isShort),
-				needsPerson,
-				servers(model, mostServers, isShort),
-				hookPart,
-			],
-			plain(isShort ? '  ' : '   '),
-		);
+	const verdict = (isShort: boolean) => [
+		history(model, isShort),
+		problemsLine(trees, isShort),
+		needsPerson,
+		testsLine(model, bisection, isShort),
+		reviewLine(model, hunksToReview, isShort),
+	];
+	const status = (main: Line[], ...lesser: Line[]) => joinLines([joinLines(main, SEPARATOR), ...lesser], plain('   '));
+	const troubled = {...model, servers: model.servers.filter(({state}) => state === 'failed')};
+	const offer = hooks.status === 'offered' ? shortHooks : [];
 	const forms: (() => [Line, Line])[] = [
-		() => [[name, dim(` ${homeRelative(model.root)}`), ...place], status(false, 9, longHooks)],
-		() => [[name, ...folder], status(false, 9, longHooks)],
-		() => [[name, ...folder], status(false, 9, shortHooks)],
-		() => [[name, ...folder], status(true, 9, shortHooks)],
-		...(trees.length > 1 ? [() => [folder, status(true, 1, [])] as [Line, Line]] : []),
-		() => [[name], status(true, 1, shortHooks)],
-		() => [[], status(true, 1, shortHooks)],
+		() => [
+			[name, dim(` ${homeRelative(model.root)}`), ...place, ...branch],
+			status([...verdict(false), older], servers(model, 9, false), longHooks),
+		],
+		() => [[name, ...folder, ...branch], status([...verdict(false), older], servers(model, 9, false), longHooks)],
+		() => [[name, ...folder], status([...verdict(false), older], servers(model, 9, true), shortHooks)],
+		() => [[name, ...folder], status(verdict(false), servers(model, 9, true), shortHooks)],
+		() => [[name, ...folder], status(verdict(false), servers(troubled, 1, true), offer)],
+		() => [trees.length > 1 ? folder : [name], status(verdict(true), servers(troubled, 1, true), offer)],
+		() => [[], status(verdict(true), servers(troubled, 1, true), offer)],
 	];
 	for (const form of forms) {
 		const [left, right] = form();
 		if (left.length === 0 && lineWidth(right) <= width) return right;
 		if (lineWidth(left) + 2 + lineWidth(right) <= width) return spread(left, right, width);
 	}
-	return status(true, 1, []);
+	// What stands against a commit stays, even if it is cut short.
+	const parts = verdict(true);
+	while (parts.length > 2 && lineWidth(status(parts)) > width) parts.pop();
+	return status(parts);
 }

@@ -12,6 +12,7 @@ export const BindingsContext = createContext<readonly Binding[]>([]);
 export function useKeys(handlers: KeyHandlers, isActive = true): void {
 	const bindings = useContext(BindingsContext);
 	useTerminalInput(input => {
+		if (input.kind === 'action') return handlers[input.action as Action]?.(input.key);
 		if (input.kind !== 'key') return undefined;
 		const action = bindings.find(each => each.keys.includes(input.name))?.action;
 		return action && handlers[action]?.(input.name);

@@ -17,8 +17,8 @@ export function useViewKeys<View>(name: ListName, views: readonly View[], list: 
 	useListKeys(name, {
 		'next-view': () => stepView(1),
 		'previous-view': () => stepView(-1),
-		'next-match': () => cursor.move(1),
-		'previous-match': () => cursor.move(-1),
+		next: () => cursor.move(1),
+		previous: () => cursor.move(-1),
 		follow() {
 			const wasFollowing = cursor.follows === 'always';
 			cursor.setFollows(wasFollowing ? 'never' : 'always');

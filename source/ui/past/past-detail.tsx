@@ -1,14 +1,16 @@
 /** One file as it was. Only the lines in view are drawn. */
-import {memo, type ReactElement, useMemo} from 'react';
+import {memo, type ReactElement, useMemo, useState} from 'react';
 import type {Version} from '../../model/diffs.js';
 import {momentWords} from '../../model/words/moments.js';
+import {clamp} from '../../system/clamp.js';
 import {byteSize} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {Pane} from '../components/pane.js';
 import {usePaneRoom} from '../components/pane-box.js';
-import {useScroll} from '../components/use-scroll.js';
+import {useScrollKeys} from '../components/use-scroll.js';
 import {useCodeColors} from '../hooks/use-code-colors.js';
-import {movementKeys, useKeys} from '../hooks/use-keys.js';
+import {movementKeys, useKeys, useListKeys} from '../hooks/use-keys.js';
+import {useScreen} from '../state/screen-state.js';
 import {shortened} from '../text/changed-words.js';
 import {withoutReturn} from '../text/code-colors.js';
 import {dim, plain} from '../text/line.js';
@@ -17,6 +19,8 @@ import {usePast} from './past-state.js';
 
 function PastText({path, title, text}: {path: string; title: string; text: string}): ReactElement {
 	const {width, height, isFocused} = usePaneRoom();
+	const {openOverlay} = useScreen();
+	const {editId} = usePast();
 	const lines = useMemo(
 		() =>
 			text
@@ -34,19 +38,24 @@ function PastText({path, title, text}: {path: string; title: string; text: strin
 			rest: [plain(' '.repeat(numberWidth + 1))],
 		});
 	}
-	// Lines wrap, so the last page may hold fewer of them than it has rows.
-	let onLastPage = 0;
-	let rows = 0;
-	while (onLastPage < lines.length) {
-		rows += drawn(lines.length - onLastPage).length;
+	const [at, setAt] = useState({path, line: 1, top: 1});
+	if (at.path !== path) setAt({path, line: 1, top: 1});
+	const line = Math.min(at.line, lines.length);
+	// Lines wrap, so a page may hold fewer of them than it has rows.
+	let top = line;
+	for (let rows = drawn(line).length; top > Math.min(at.top, line); top--) {
+		rows += drawn(top - 1).length;
 		if (rows > height) break;
-		onLastPage++;
 	}
-	const scroll = useScroll(path, lines, Math.max(1, onLastPage));
-	const shown = lines.slice(scroll.top, scroll.top + height).map((_, at) => drawn(scroll.top + at + 1));
+	const shown = lines.slice(top - 1, top - 1 + height).map((_, offset) => drawn(top + offset));
 	const wrappedRows = shown.flat().length - shown.length;
-	useKeys(movementKeys(Math.max(2, height - wrappedRows), scroll.by), isFocused);
-	return <Pane title={title} lines={shown.flat()} position={`line ${scroll.top + 1}/${lines.length}`} />;
+	const move = (by: number) => setAt({path, line: clamp(line + by, 1, lines.length), top});
+	const scroll = (by: number) => setAt({path, line: clamp(line + by, 1, lines.length), top: clamp(top + by, 1, lines.length)});
+	useKeys(movementKeys(Math.max(2, height - wrappedRows), move), isFocused);
+	useScrollKeys(scroll);
+	useListKeys('undo', {why: () => openOverlay({kind: 'why', request: {path, line, editId}})});
+	const selected = shown.slice(0, line - top).flat().length;
+	return <Pane title={title} lines={shown.flat()} selected={selected} position={`line ${line}/${lines.length}`} />;
 }
 
 function describe(version: Exclude<Version, {kind: 'text'}>): string {

@@ -25,14 +25,14 @@ function usePastKeys(): void {
 		back: () => (query === '' ? leave() : setQuery('')),
 		'next-view': leave,
 		'previous-view': leave,
-		'next-match': () => cursor.move(1),
-		'previous-match': () => cursor.move(-1),
-		'older-version'() {
+		next: () => cursor.move(1),
+		previous: () => cursor.move(-1),
+		'previous-sibling'() {
 			const made = own.findLast(({id}) => id <= editId);
 			if (!made || made.kind === 'create') say('No older version of it is recorded.');
 			else open(made.id - 1, made.fromPath ?? made.path);
 		},
-		'newer-version'() {
+		'next-sibling'() {
 			const next = own.find(({id}) => id > editId);
 			if (!next) say('That is its latest version.');
 			else if (next.kind === 'delete') say(`Next, #${next.id} deleted it.`);

@@ -1,11 +1,9 @@
 /** Draws a row of a review's diff. Removed lines are red, added ones have syntax colours, and the context is dim. */
-import type {Problem} from '../../model/problems.js';
-import {changedWords, SIGN_COLORS} from '../text/changed-words.js';
+import {changedWords, SIGN_COLORS, tinted} from '../text/changed-words.js';
 import type {CodeColors} from '../text/code-colors.js';
 import {fit} from '../text/fit.js';
 import {dim, type Line, plain, restyle, type Span, textOf} from '../text/line.js';
 import type {DiffLine} from '../text/numbered-lines.js';
-import {severitySpan} from '../text/severity.js';
 import {wrap} from '../text/wrap.js';
 import type {DiffRow} from './hunk-rows.js';
 
@@ -13,8 +11,8 @@ export interface Drawing {
 	width: number;
 	numberWidth: number;
 	colors: CodeColors;
-	/** The new problems at a line of the later side. */
-	problemsAt(newNumber: number): readonly Problem[];
+	/** What stands under a line of the later side. */
+	below(newNumber: number, width: number): Line[];
 }
 
 /** The characters of a line from `start` up to `end`, with their styles. */
@@ -40,28 +38,22 @@ function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColo
 	let at = 0;
 	return changedWords(sign, text, counterpart?.text).flatMap(word => {
 		at += word.text.length;
-		return bright && !word.inverse ? slice(bright, at - word.text.length, at) : word;
+		return bright && !word.tint ? slice(bright, at - word.text.length, at) : word;
 	});
-}
-
-export function problemLines({diagnostic}: Problem, width: number, margin: Line, place = ''): Line[] {
-	const [firstLine = ''] = diagnostic.message.split(/\r?\n/, 1);
-	const message = severitySpan(diagnostic.severity, ` ${place}${firstLine.slice(0, 400)}`);
-	return wrap([message], width, {first: margin, rest: [...margin, plain('  ')]});
 }
 
 function drawLine(line: DiffLine | undefined, isOldSide: boolean, drawing: Drawing): Line[] {
 	if (!line) return [];
-	const {width, numberWidth, colors, problemsAt} = drawing;
+	const {width, numberWidth, colors, below} = drawing;
 	const {sign, oldNumber, newNumber} = line;
 	const margin = [plain(' '.repeat(numberWidth + 2))];
 	const color = SIGN_COLORS[sign];
 	const gutter = `${isOldSide ? oldNumber : newNumber}`.padStart(numberWidth);
 	const first = sign === '\\' ? margin : [{text: `${gutter} ${sign}`, color, dim: !color}];
-	const problems = isOldSide || sign === '\\' ? [] : problemsAt(newNumber);
+	const remarks = isOldSide || sign === '\\' ? [] : below(newNumber, width - numberWidth - 2);
 	return [
-		...wrap(styled(line, colors), width, {first, rest: margin}),
-		...problems.flatMap(problem => problemLines(problem, width, margin)),
+		...wrap(styled(line, colors), width, {first, rest: margin}).map(row => tinted(row, sign)),
+		...remarks.map(row => [...margin, ...row]),
 	];
 }
 

@@ -9,6 +9,13 @@ import {type DiffLine, linkCounterparts, numberedLines} from '../text/numbered-l
 /** One line, or side by side what is on the left and on the right. */
 export type DiffRow = [DiffLine] | [DiffLine | undefined, DiffLine | undefined];
 
+export interface DiffLook {
+	/** Lines of context beyond the usual three. */
+	moreContext: number;
+	ignoresSpace: boolean;
+	isSideBySide: boolean;
+}
+
 /** Replaces each run of changed lines by what `rework` makes of its removed and its added ones. */
 function mapChanges<Row>(
 	lines: readonly DiffLine[],
@@ -101,13 +108,14 @@ function sideBySide(removed: DiffLine[], added: DiffLine[]): DiffRow[] {
 export function hunkRows(
 	file: ReviewFile,
 	index: number,
-	look: {moreContext: number; ignoresSpace: boolean; isSideBySide: boolean},
+	look: DiffLook,
 ): DiffRow[] {
 	const own = numberedLines(file.hunks[index] as ReviewHunk);
 	const changed = look.ignoresSpace ? mapChanges(own, line => line, withoutSpaceChanges) : own;
 	if (changed.every(({sign}) => sign === ' ')) return [];
 	linkCounterparts(changed);
 	const lines = withMoreContext(changed, file, index, look.moreContext);
-	if (!look.isSideBySide) return lines.map(line => [line]);
+	const hasTwoSides = file.change !== 'create' && file.change !== 'delete';
+	if (!look.isSideBySide || !hasTwoSides) return lines.map(line => [line]);
 	return mapChanges<DiffRow>(lines, line => [line, line], sideBySide);
 }

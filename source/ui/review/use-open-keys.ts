@@ -1,14 +1,16 @@
-/** The keys that open a review, or the past, on what another list has selected. */
+/** The keys that open a review, the past or the reason for a line, on what a list has selected. */
 
 import type {Edit} from '../../model/edits.js';
 import {editBehind} from '../../model/edits.js';
 import {editsInScope} from '../../model/scope.js';
+import type {TestRun} from '../../model/test-runs.js';
 import {useDiagnostics} from '../diagnostics/diagnostics-state.js';
 import type {KeyHandlers} from '../hooks/use-keys.js';
 import {usePast} from '../past/past-state.js';
 import {useSessions} from '../sessions/sessions-state.js';
 import {useScreen} from '../state/screen-state.js';
-import {useModel} from '../state/tree-state.js';
+import {useModel, useTree} from '../state/tree-state.js';
+import {useTurns} from '../turns/turns-state.js';
 import {rangeBetween, spanOf} from '../undo/rows.js';
 import {turnOfEvent} from '../undo/timeline-events.js';
 import {useUndo} from '../undo/undo-state.js';
@@ -16,9 +18,11 @@ import {useReview} from './review-state.js';
 import {rangeScope, UNREVIEWED, workScope} from './scope.js';
 
 export function useOpenKeys(): KeyHandlers {
-	const {activeList, say} = useScreen();
+	const {activeList, say, openOverlay} = useScreen();
+	const {actions} = useTree();
+	const turns = useTurns();
 	const log = useModel(model => model.edits);
-	const {selectedProblem, selectedConcern} = useDiagnostics();
+	const {selectedProblem, selectedConcern, selectedRun} = useDiagnostics();
 	const {selectedScopes} = useSessions();
 	const undo = useUndo();
 	const {open} = useReview();
@@ -30,9 +34,29 @@ export function useOpenKeys(): KeyHandlers {
 		open(isStep ? workScope({kind: 'step', toolUseId: author.toolUseId}) : rangeScope(id - 1, id), path);
 	}
 
-	function reviewRow(): void {
+	async function reviewRun({sessionId, time}: TestRun): Promise<void> {
+		open(workScope(await actions.turnAt(sessionId, time)));
+	}
+
+	function reviewTurn(): void {
+		const isAll = !turns.cursor.selected?.turn && turns.verdicts?.unreviewed.hunks !== 0;
+		open(isAll || !turns.turn ? UNREVIEWED : workScope(turns.turn.scope));
+	}
+
+	function why(): void {
+		const edit = undo.selection?.edit;
+		const place = selectedProblem
+			? {path: selectedProblem.path, line: (selectedProblem.diagnostic.range?.start.line ?? 0) + 1}
+			: selectedConcern && {editId: selectedConcern.editId};
+		const request = activeList === 'undo' ? edit && {editId: edit.id} : place;
+		if (request) openOverlay({kind: 'why', request});
+		else say('Select an edit, a problem or a concern first.');
+	}
+
+	function reviewRow(): unknown {
 		const range = rangeBetween(undo.rangeStart, row);
 		undo.setRangeStart(undefined);
+		if (!range && row?.kind === 'event' && row.event.run) return reviewRun(row.event.run);
 		if (range) open(rangeScope(...range));
 		else if (row?.kind === 'edit') reviewEdit(row.edit);
 		else if (row?.kind === 'burst') open(rangeScope(...(spanOf(row) ?? [0, 0])));
@@ -40,6 +64,7 @@ export function useOpenKeys(): KeyHandlers {
 			const turn = turnOfEvent(row.event, undo.events);
 			open(turn ? workScope(turn) : rangeScope(row.event.editId, log.at(-1)?.id ?? 0));
 		} else open(UNREVIEWED, row?.kind === 'file' ? row.file.path : undefined);
+		return undefined;
 	}
 
 	async function reviewWork(): Promise<void> {
@@ -49,9 +74,13 @@ export function useOpenKeys(): KeyHandlers {
 	}
 
 	return {
+		// The review and the past each know their own line.
+		why: activeList === 'review' || (activeList === 'undo' && undo.view === 'past') ? undefined : why,
 		review() {
+			if (activeList === 'turns') return reviewTurn();
 			if (activeList === 'sessions') return reviewWork();
 			if (activeList === 'undo') return reviewRow();
+			if (selectedRun) return reviewRun(selectedRun);
 			return open(UNREVIEWED, editBehind(log, (selectedProblem ?? selectedConcern)?.editId)?.path);
 		},
 		'show-past'() {

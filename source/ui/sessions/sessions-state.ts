@@ -3,7 +3,6 @@ import {useCallback, useMemo, useRef, useState} from 'react';
 import type {AgentScope} from '../../model/scope.js';
 import type {CallAddress, SeekOutcome, StartBrowser} from '../../model/transcript-browser.js';
 import {useTerminal} from '../hooks/use-terminal.js';
-import type {KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {scopeOf, scopeOfRow} from './session-rows.js';
@@ -69,7 +68,7 @@ function useSessionsState({startBrowser}: {startBrowser: StartBrowser}) {
 		return isFound;
 	}
 
-	const keyScope: KeyScope = view || isOpening ? 'transcript' : 'sessions';
+	const keyScope = view || isOpening ? ('transcript' as const) : ('sessions' as const);
 	const stepCount = view?.extent.kind === 'whole' ? view.extent.total : Number.POSITIVE_INFINITY;
 	return {
 		...state,

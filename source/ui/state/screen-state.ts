@@ -1,10 +1,13 @@
 /** The focus, the overlay, the prompt and the message, in one reducer. */
 import {useMemo, useReducer} from 'react';
+import type {StageOutcome} from '../../model/staging.js';
 import type {TestRun} from '../../model/test-runs.js';
+import type {WhyRequest} from '../../model/why.js';
 import type {Choice} from '../undo/choices.js';
 import {shareHook} from './share-hook.js';
 
-export type ListName = 'diagnostics' | 'undo' | 'sessions';
+/** The turns stand where the detail does, and the review takes the whole screen. Neither has a detail. */
+export type ListName = 'diagnostics' | 'undo' | 'sessions' | 'turns' | 'review';
 export type PaneName = ListName | 'detail';
 
 type Overlay =
@@ -12,14 +15,19 @@ type Overlay =
 	| {kind: 'baseline'}
 	| {kind: 'bisect'; run: TestRun}
 	| {kind: 'trees'}
+	| {kind: 'comments'}
+	| {kind: 'why'; request: WhyRequest}
+	| {kind: 'staged'; outcome: StageOutcome}
 	| {kind: 'undo' | 'redo'; choices: readonly Choice[]};
 
-/** Something other than a query that is typed in the footer. */
+/** Something other than a query that is typed in the footer. It may have several lines. */
 export interface Question {
 	label: string;
 	longest: number;
-	/** Not called if the person gives up or types nothing. */
+	start?: string;
 	onAnswer(text: string): unknown;
+	/** The person has given up, or typed nothing. */
+	onCancel?(text: string): void;
 }
 
 interface ScreenState {
@@ -46,12 +54,16 @@ function useScreenState({firstList}: {firstList: ListName}) {
 	const actions = useMemo(
 		() => ({
 			focus: (pane: PaneName) =>
-				change(pane === 'detail' ? {isDetailFocused: true} : {isDetailFocused: false, activeList: pane}),
+				change(({activeList}) =>
+					pane === 'detail'
+						? {isDetailFocused: activeList !== 'turns' && activeList !== 'review'}
+						: {isDetailFocused: false, activeList: pane},
+				),
 			toggleZoom: () => change(({isZoomed}) => ({isZoomed: !isZoomed})),
 			openOverlay: (overlay: Overlay) => change({overlay}),
 			closeOverlay: () => change({overlay: undefined}),
 			askQuery: () => change({prompt: '', question: undefined, isDetailFocused: false}),
-			ask: (question: Question) => change({prompt: '', question}),
+			ask: (question: Question) => change({prompt: question.start ?? '', question}),
 			setPrompt: (prompt: string | undefined) => change({prompt}),
 			say: (text: string) => change({message: {text}}),
 			// The key that dismisses one message may have brought the next.

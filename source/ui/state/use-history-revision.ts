@@ -6,7 +6,7 @@ export function useHistoryRevision(): object {
 	const {root} = useTree();
 	const edits = useModel(model => model.edits);
 	const markedAt = useModel(model => model.markedAt);
-	const headLogKey = useRepository(({trees}) => trees.find(tree => tree.root === root)?.headLogKey);
+	const gitKey = useRepository(({trees}) => trees.find(tree => tree.root === root)?.gitKey);
 	const isWatched = useRepository(({trees}) => trees.find(tree => tree.root === root)?.isWatched);
-	return useMemo(() => ({edits, markedAt, headLogKey, isWatched}), [edits, markedAt, headLogKey, isWatched]);
+	return useMemo(() => ({edits, markedAt, gitKey, isWatched}), [edits, markedAt, gitKey, isWatched]);
 }

@@ -32,6 +32,11 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 		await this.#draining;
 	}
 
+	/** For while an input is being handled: this one comes next, before any that were typed ahead. */
+	putFirst(input: Input): void {
+		this.#waiting.unshift(input);
+	}
+
 	/** Holds further input back until the work, which must not reject, is done. */
 	waitFor(work: Promise<unknown>): void {
 		this.#work.push(work);

@@ -1,16 +1,22 @@
 /** Splits what a terminal sends into keys. Fast typing and pastes arrive as one chunk. */
+import type {Rgb} from './tints.js';
 
 export type Input =
 	| {kind: 'key'; name: string; bytes: string}
 	| {kind: 'paste'; text: string}
 	/** Columns and rows count from 0. */
 	| {kind: 'wheel'; direction: 'up' | 'down'; x: number; y: number}
-	| {kind: 'click'; x: number; y: number};
+	| {kind: 'click'; x: number; y: number}
+	/** The terminal's answer when it is asked for that colour. */
+	| {kind: 'background'; color: Rgb}
+	/** One that has been chosen by its name. */
+	| {kind: 'action'; action: string; key: string};
 
 const ESC = '\x1b';
 const PASTE = {start: `${ESC}[200~`, end: `${ESC}[201~`};
 const SEQUENCE = /^(?:\[[0-?]*[ -/]*[@-~]|O[A-Z])/;
-const UNFINISHED = /^(?:\[[0-?]*|O)?$/;
+const UNFINISHED = new RegExp(`^(?:\\[[0-?]*|O|\\](?:1|11(?:;[\\w:/]*${ESC}?)?)?)?$`);
+const BACKGROUND = new RegExp(`^\\]11;rgba?:(\\w+)/(\\w+)/(\\w+)[\\w/]*(?:\\x07|${ESC}\\\\)`);
 
 const BUTTONS = {left: 0, wheelUp: 64, wheelDown: 65};
 
@@ -64,7 +70,12 @@ export function parseInput(text: string, isFinal = false): {inputs: Input[]; res
 		}
 		const after = text[at] === ESC ? text.slice(at + 1, at + 40) : undefined;
 		const sequence = after && SEQUENCE.exec(after)?.[0];
-		if (sequence) {
+		const background = after && BACKGROUND.exec(after);
+		if (background) {
+			const level = (digits = '') => Math.round((255 * Number.parseInt(digits, 16)) / (16 ** digits.length - 1));
+			inputs.push({kind: 'background', color: [level(background[1]), level(background[2]), level(background[3])]});
+			at += background[0].length + 1;
+		} else if (sequence) {
 			inputs.push(...fromSequence(ESC + sequence));
 			at += sequence.length + 1;
 		} else if (after !== undefined && !isFinal && UNFINISHED.test(after)) {

@@ -90,6 +90,11 @@ export class Terminal {
 		this.#title = title;
 	}
 
+	/** The answer, if one comes, is an input. */
+	askBackground(): void {
+		this.#write('\x1b]11;?\x1b\\');
+	}
+
 	ring(): void {
 		this.#write('\x07');
 	}

@@ -6,16 +6,15 @@ import {lastPass, type TestRun} from '../../model/test-runs.js';
 import {findingNotes, findingWords, progressWords} from '../../model/words/bisect.js';
 import {momentWords} from '../../model/words/moments.js';
 import {count} from '../../system/words.js';
-import {Menu} from '../components/menu.js';
+import {Choices, type MenuAction} from '../components/choices.js';
 import {usePaneRoom} from '../components/pane-box.js';
-import {useSessions} from '../sessions/sessions-state.js';
 import {useScreen} from '../state/screen-state.js';
 import {useModel} from '../state/tree-state.js';
-import {type Line, paragraphs} from '../text/line.js';
+import {paragraphs} from '../text/line.js';
 import {errorLines, noteLines, wrapText} from '../text/wrap.js';
 import {taking} from '../undo/choices.js';
 import {editRowLine} from '../undo/draw-row.js';
-import {useUndo} from '../undo/undo-state.js';
+import {useWaysToEdit} from '../undo/use-ways-to-edit.js';
 import {useDiffLines} from '../undo/use-diff-lines.js';
 import {useBisect} from './bisect-state.js';
 import {commandLines} from './run-lines.js';
@@ -23,18 +22,6 @@ import {commandLines} from './run-lines.js';
 const MOST_LISTED = 20;
 const NO_SANDBOX =
 	'It runs in a copy of the project, with your rights. That is no sandbox: it can reach the network, database servers and files outside the project.';
-
-interface Choice {
-	label: string;
-	act(): unknown;
-}
-
-function Choices({title, choices, preview}: {title: string; choices: Choice[]; preview: Line[]}): ReactElement {
-	const [at, setAt] = useState(0);
-	const highlighted = choices[at] as Choice;
-	const onHighlight = (choice: Choice) => setAt(choices.indexOf(choice));
-	return <Menu {...{title, choices, highlighted, preview, onHighlight}} onEnter={highlighted.act} />;
-}
 
 function Question({run, onStart}: {run: TestRun; onStart(): void}): ReactElement {
 	const {width} = usePaneRoom();
@@ -53,30 +40,17 @@ function Question({run, onStart}: {run: TestRun; onStart(): void}): ReactElement
 	return <Choices title="Bisect" choices={choices} preview={preview} />;
 }
 
-function Found({finding, again}: {finding: Finding; again: Choice}): ReactElement {
+function Found({finding, again}: {finding: Finding; again: MenuAction}): ReactElement {
 	const {width} = usePaneRoom();
-	const {openOverlay, closeOverlay, focus, say} = useScreen();
+	const {openOverlay, say} = useScreen();
 	const log = useModel(model => model.edits);
-	const undo = useUndo();
-	const sessions = useSessions();
 	const edits = finding.edits.map(edit => editById(log, edit.id) ?? edit);
+	const ways = useWaysToEdit(edits[0]);
 	const [diff] = useDiffLines(
 		useMemo(() => finding.edits.slice(0, 1), [finding]),
 		width,
 	);
 
-	function showEdit(): void {
-		closeOverlay();
-		if (edits[0]) undo.reveal(edits[0]);
-		focus('undo');
-	}
-	async function showStep(): Promise<void> {
-		const author = edits[0]?.author;
-		if (author?.kind !== 'agent') return say('No agent step is known to have made it.');
-		if (!(await sessions.reveal(author))) return say('That step is not in a transcript.');
-		closeOverlay();
-		focus('sessions');
-	}
 	function offerUndo(): void {
 		const choices = taking('What broke the tests', edits.filter(isUndoTarget));
 		if (choices.length > 0) openOverlay({kind: 'undo', choices});
@@ -84,8 +58,7 @@ function Found({finding, again}: {finding: Finding; again: Choice}): ReactElemen
 	}
 
 	const choices = [
-		{label: 'Go to the edit', act: showEdit},
-		{label: 'Go to the agent step behind it', act: showStep},
+		...ways,
 		{label: 'Preview its undo', act: offerUndo},
 		again,
 	];

@@ -9,7 +9,7 @@ import {wrap, wrapText} from '../text/wrap.js';
 import {commandLines, resultSpan} from './run-lines.js';
 
 const RESULTS: Record<TestRun['result'], [words: string, hint: string]> = {
-	passed: [' Passed.', ' D reviews the edits since.'],
+	passed: [' Passed.', ' D reviews its turn.'],
 	failed: [' Failed.', ' b finds the edit that broke it.'],
 	unknown: [' No test ran, or the result was hidden or cut off.', ' If it failed, b finds the edit that broke it.'],
 };

@@ -1,13 +1,24 @@
 /** Finds, in a hunk's lines, which added line rewrites which removed one, and in which words they differ. */
 import {diffWordsWithSpace} from 'diff';
 import {commonEnds} from '../../system/common-ends.js';
-import type {Color, Span} from './line.js';
+import type {Color, Line, Span, Tint} from './line.js';
 
 const LONGEST_LINE = 2000;
 const LONGEST_COMPARED_LINE = 400;
 const PAIRING_REACH = 6;
 
 export const SIGN_COLORS: Record<string, Color> = {'+': 'green', '-': 'red'};
+
+const SIGN_TINTS: Record<string, [line: Tint, word: Tint]> = {
+	'+': ['added', 'added-word'],
+	'-': ['removed', 'removed-word'],
+};
+
+/** One row of a changed line, on its background. */
+export function tinted(row: Line, sign: string): Line {
+	const [tint] = SIGN_TINTS[sign] ?? [];
+	return tint ? [...row.map(span => ({...span, tint: span.tint ?? tint})), {text: '', tint}] : row;
+}
 
 export const shortened = (text: string): string =>
 	text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
@@ -20,7 +31,7 @@ export function shownTexts(lines: readonly string[]): string[] {
 	return lines.map(line => shortened((isAllCrlf ? line.replace(/\r$/, '') : line).slice(1)));
 }
 
-/** The line's text, with the words that its counterpart lacks in inverse. */
+/** The line's text, with the words that its counterpart lacks picked out. */
 export function changedWords(sign: string, text: string, counterpart: string | undefined): Span[] {
 	const whole = [{text, color: SIGN_COLORS[sign]}];
 	if (counterpart === undefined || Math.max(text.length, counterpart.length) > LONGEST_COMPARED_LINE) return whole;
@@ -33,7 +44,9 @@ export function changedWords(sign: string, text: string, counterpart: string | u
 	if (isMostlyDifferent || parts.length === 0) return whole;
 	return parts
 		.filter(part => (isRemoved ? !part.added : !part.removed))
-		.map(part => ({text: part.value, color: SIGN_COLORS[sign], inverse: part.added || part.removed}));
+		.map(({value: text, added, removed}) => {
+			return {text, color: SIGN_COLORS[sign], tint: added || removed ? SIGN_TINTS[sign]?.[1] : undefined};
+		});
 }
 
 /** How many characters two lines share at their two ends, indentation aside. */

@@ -1,6 +1,6 @@
 /** Draws diff hunks, with the changed words of each rewritten line picked out. */
 import type {DiffHunk, FileDiff} from '../../model/diffs.js';
-import {changedWords, SIGN_COLORS} from './changed-words.js';
+import {changedWords, SIGN_COLORS, tinted} from './changed-words.js';
 import {dim, type Line, plain} from './line.js';
 import {linkCounterparts, numberedLines} from './numbered-lines.js';
 import {wrap, wrapText} from './wrap.js';
@@ -15,7 +15,7 @@ function hunkLines(hunk: DiffHunk, most: number, width: number, numberWidth: num
 		if (sign === '\\') return wrap([dim(text.trim())], width, {first: margin});
 		const gutter = numberWidth === 0 ? '' : `${sign === '-' ? oldNumber : newNumber} `.padStart(numberWidth);
 		const first = [dim(gutter), {text: sign, color: SIGN_COLORS[sign]}];
-		return wrap(changedWords(sign, text, counterpart?.text), width, {first, rest: margin});
+		return wrap(changedWords(sign, text, counterpart?.text), width, {first, rest: margin}).map(row => tinted(row, sign));
 	});
 }
 

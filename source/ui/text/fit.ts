@@ -31,7 +31,10 @@ export function clip(line: Line, width: number): Line {
 /** A safe line of exactly `width` cells. */
 export function fit(line: Line, width: number): Line {
 	const clipped = clip(line, width);
-	return [...clipped, plain(' '.repeat(Math.max(0, width - lineWidth(clipped))))];
+	const padding = ' '.repeat(Math.max(0, width - lineWidth(clipped)));
+	// A changed line is tinted up to the edge.
+	const tint = line.at(-1)?.text === '' ? line.at(-1)?.tint : undefined;
+	return [...clipped, tint ? {text: padding, tint} : plain(padding)];
 }
 
 /** `left` and `right` at the two ends of the width. The left part gives way first, down to `leastLeft` cells. */

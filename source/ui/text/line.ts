@@ -3,8 +3,12 @@
 /** The terminal's own colours, so that light and dark themes both work. */
 export type Color = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
+/** A background, where the terminal has the colours. Elsewhere a changed word is inverse. */
+export type Tint = 'added' | 'removed' | 'added-word' | 'removed-word';
+
 export interface Style {
 	color?: Color;
+	tint?: Tint;
 	bold?: boolean;
 	dim?: boolean;
 	italic?: boolean;

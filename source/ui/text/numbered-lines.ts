@@ -6,6 +6,8 @@ export interface DiffLine {
 	/** A backslash for the note that a file's last line has no end. */
 	sign: string;
 	text: string;
+	/** Among the hunk's own lines. Left out for further context. */
+	index?: number;
 	oldNumber: number;
 	newNumber: number;
 	/** The line that this one rewrites, or is rewritten as. */
@@ -17,7 +19,7 @@ export function numberedLines({lines, oldStart, newStart}: DiffHunk): DiffLine[]
 	let newNumber = newStart;
 	return shownTexts(lines).map((text, at) => {
 		const sign = lines[at]?.[0] ?? ' ';
-		const line = {sign, text, oldNumber, newNumber};
+		const line = {sign, text, index: at, oldNumber, newNumber};
 		if (sign === ' ' || sign === '-') oldNumber++;
 		if (sign === ' ' || sign === '+') newNumber++;
 		return line;

@@ -8,27 +8,29 @@ import {severitySpan} from '../text/severity.js';
 
 export const treeName = ({root, branch}: WorkingTree): string => branch ?? basename(root);
 
+const SEVERITY_NOUNS = [['errors', 'error'], ['warnings', 'warning'], ['information', 'note'], ['hints', 'hint']] as const;
+
 function newProblems(total: (name: keyof Counts) => number, isShort: boolean): Line {
-	const amounts = [total('errors'), total('warnings'), total('information'), total('hints')];
-	const shown = isShort && total('errors') + total('warnings') > 0 ? amounts.slice(0, 2) : amounts;
-	const signs = shown.map((amount, index) =>
-		amount > 0 ? [{...severitySpan(index + 1, ` ${amount}`), bold: index === 0}] : [],
-	);
-	return signs.flat().length > 0 ? [...joinLines(signs, plain(' ')), plain(' new')] : [];
+	const nouns = isShort && total('errors') + total('warnings') > 0 ? SEVERITY_NOUNS.slice(0, 2) : SEVERITY_NOUNS;
+	const parts = nouns.map(([name, noun], index) => {
+		const words = count(total(name), isShort ? noun : `new ${noun}`);
+		return total(name) > 0 ? [{...severitySpan(index + 1, ` ${words}`), bold: index === 0}] : [];
+	});
+	return joinLines(parts, dim(' · '));
 }
 
-function openItems(trees: readonly WorkingTree[], isShort: boolean): Line[] {
+function openItems(trees: readonly WorkingTree[]): Line[] {
 	const failing = countFailing(trees.flatMap(({model}) => model.failingTests));
 	const concerns = trees.reduce((sum, {model}) => sum + model.concerns.length, 0);
 	return [
-		failing > 0 ? [colored('red', `✖ ${isShort ? failing : count(failing, 'test')} failing`)] : [],
+		failing > 0 ? [colored('red', `✖ ${count(failing, 'test')} failing`)] : [],
 		concerns > 0 ? [{...colored('yellow', `! ${count(concerns, 'concern')}`), bold: true}] : [],
 	];
 }
 
 function unwatchedWords(unwatched: number, all: number, isShort: boolean): string {
 	if (unwatched === all) return '? not watched';
-	return isShort ? `? ${unwatched} unwatched` : `? ${unwatched} of ${all} trees not watched`;
+	return isShort ? `? ${count(unwatched, 'tree')} not watched` : `? ${unwatched} of ${all} trees not watched`;
 }
 
 function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolean): Line[] {
@@ -39,18 +41,18 @@ function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolea
 	if (watched.length === 0) return [unwatchedLine];
 	if (watched.some(model => model.isChecking)) return [hasNew ? [] : [dim('checking…')], unwatchedLine];
 	if (unchecked.some(each => each.incomplete))
-		return [[colored('yellow', isShort ? '? unchecked' : '? not all checked')], unwatchedLine];
+		return [[colored('yellow', '? not all checked')], unwatchedLine];
 
-	const none = isShort ? 'none new' : 'no new problems';
+	const none = 'no new problems';
 	const allClear = unwatched > 0 ? plain(none) : colored('green', `✓ ${none}`);
 	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
-	const passedOverSign = colored('yellow', `? ${passedOver}${isShort ? '' : ' unchecked'}`);
+	const passedOverSign = colored('yellow', `? ${isShort ? passedOver : count(passedOver, 'file')} unchecked`);
 	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], unwatchedLine];
 }
 
 /** The new problems, failing tests and concerns of these trees together, and how far that is the whole answer. */
 export function problemsLine(trees: readonly WorkingTree[], isShort: boolean): Line {
 	const total = (name: keyof Counts) => trees.reduce((sum, {model}) => sum + model.counts[name], 0);
-	const found = [newProblems(total, isShort), ...openItems(trees, isShort)];
+	const found = [newProblems(total, isShort), ...openItems(trees)];
 	return joinLines([...found, ...verdict(trees, found.flat().length > 0, isShort)], dim(' · '));
 }

@@ -20,6 +20,8 @@ export interface SelectedEdits {
 export interface Choice {
 	label: string;
 	request: UndoRequest;
+	/** What it takes back, where the request does not say. */
+	editIds?: number[];
 	/** Where the edits were picked by their author: those that are only likely the agent's. */
 	likely?: readonly Edit[];
 }
@@ -59,15 +61,14 @@ export function choicesForEdit(log: readonly Edit[], selection: SelectedEdits, t
 	const moves = movesIn(together.filter(isUndoTarget));
 	const move = moves.find(({deletion, creation}) => id === deletion.id || id === creation.id);
 	const label = `${suspects.length > 1 ? 'The likeliest cause' : 'This edit'}: #${id} to ${path}`;
-	const single: Choice = {label, request: kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]}};
+	const request: UndoRequest = kind === 'file' ? {kind: 'file', path} : {kind: 'edits', ids: [id]};
+	const single: Choice = {label, request, editIds: [id]};
 	const suspected = log.filter(each => suspects.includes(each.id) && isUndoTarget(each));
-	// Beside the single edit, a choice of one edit would be the same again.
-	const leastEdits = kind === 'burst' ? 1 : 2;
 	const wider = [
-		...taking('All that may have caused it', suspected),
+		...(suspected.length > 1 ? taking('All that may have caused it', suspected) : []),
 		...taking('Made together', together.filter(isUndoTarget)),
 		...choicesForScopes(log, scopes),
-	].filter(({request}) => request.kind === 'edits' && request.ids.length >= leastEdits);
+	];
 	const first = kind === 'burst' ? (together[0]?.id ?? id) : id;
 	const before = log.findLast(each => each.id < first)?.id ?? first - 1;
 	return [

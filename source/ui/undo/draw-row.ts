@@ -1,15 +1,17 @@
 import type {Edit} from '../../model/edits.js';
 import type {FileStack} from '../../model/model.js';
+import {isLikely} from '../../model/scope.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
-import {KIND_WORDS, pathLabel} from '../../model/words/edits.js';
+import {KIND_WORDS, pathLabel, whoseWord} from '../../model/words/edits.js';
 import {testCountWords} from '../../model/words/test-runs.js';
 import {age, clockTime, count} from '../../system/words.js';
 import {resultSpan} from '../test-runs/run-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
-import {type Color, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
+import {bold, type Color, colored, dim, joinLines, type Line, plain, restyle, type Span} from '../text/line.js';
 import {severitySpan} from '../text/severity.js';
 import type {UndoRow} from './rows.js';
+import {isPrompt} from './timeline-events.js';
 
 const GAP = plain('  ');
 
@@ -43,11 +45,11 @@ const clockAndId = (id: number, time: number, width: number): Line => [
 ];
 
 const EVENT_WORDS: Record<Exclude<TimelineEvent['kind'], 'tests'>, [word: string, color: Color]> = {
-	prompt: ['prompt', 'magenta'],
-	rewind: ['/rewind, then', 'yellow'],
-	commit: ['commit', 'blue'],
-	switch: ['switch', 'blue'],
-	mark: ['mark', 'cyan'],
+	prompt: ['', 'magenta'],
+	rewind: ['/rewind, then ', 'yellow'],
+	commit: ['commit ', 'blue'],
+	switch: ['switch ', 'blue'],
+	mark: ['mark ', 'cyan'],
 };
 
 function runLine(run: TestRun | undefined, command: string): Line {
@@ -61,22 +63,30 @@ function runLine(run: TestRun | undefined, command: string): Line {
 	];
 }
 
-function eventLine({kind, time, text, run}: TimelineEvent, width: number): Line {
-	const lead = dim(`  ${clock(time, width - 2)} `);
-	if (kind === 'tests') return [lead, ...runLine(run, text)];
+function eventLine(event: TimelineEvent, width: number): Line {
+	const {kind, text, run} = event;
+	const time = dim(`${clock(event.time, width - 2)} `);
+	if (kind === 'tests') return [plain('  '), time, ...runLine(run, text)];
 	const [word, color] = EVENT_WORDS[kind];
-	return [lead, colored(color, `◆ ${word} `), plain(text)];
+	if (!isPrompt(event)) return [plain('  '), time, colored(color, `◆ ${word}`), plain(text)];
+	return [colored(color, '◆ '), time, colored(color, word), bold(text)];
 }
 
 /** The shell command that made all these edits, if one did. */
 export const commandOf = (edits: readonly Edit[]): string | undefined =>
 	edits.every(edit => edit.command === edits[0]?.command) ? edits[0]?.command : undefined;
 
-function authorLine({author}: Edit): Line {
+/** A `?` follows an agent that only the timing points to. */
+function whoseSpan(edits: readonly Edit[]): Span {
+	const words = [...new Set(edits.map(edit => whoseWord(edit) + (isLikely(edit) ? '?' : '')))];
+	const isAgents = edits.some(({author}) => author.kind === 'agent');
+	return {text: `${words.join('+')} `.padEnd(6), color: isAgents ? 'magenta' : undefined};
+}
+
+function toolLine({author}: Edit): Line {
 	if (author.kind !== 'agent') return [];
 	// There is no room for the name of the server that a tool comes from.
-	const tool = author.tool.replace(/^.*__/, '');
-	return [colored('magenta', author.certainty === 'likely' ? `${tool}?` : tool)];
+	return [dim(author.tool.replace(/^.*__/, ''))];
 }
 
 function stateLine(edit: Edit): Line {
@@ -95,9 +105,9 @@ export function withPath(lead: Line, path: string, facts: Line[], width: number)
 }
 
 export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
-	const lead = showsPath ? clockAndId(edit.id, edit.time, width) : idAndAge(edit.id, edit.time);
-	const facts = [authorLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])];
-	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, ...joinLines(facts, GAP)];
+	const lead = [...(showsPath ? clockAndId(edit.id, edit.time, width) : idAndAge(edit.id, edit.time)), whoseSpan([edit])];
+	const facts = [toolLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])];
+	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, plain(' '), ...joinLines(facts, GAP)];
 	return edit.undone ? restyle(line, {dim: true}) : line;
 }
 
@@ -111,7 +121,7 @@ function burstLine(edits: readonly Edit[], isOpen: boolean, width: number): Line
 	const state = latest.author.kind === 'sidelight' ? stateLine(latest) : undone;
 	const facts = [countsLine(edits), state, effectLine(edits)];
 	const files = count(new Set(edits.map(edit => edit.path)).size, 'file');
-	const lead = [foldMark(isOpen), ...clockAndId(first.id, latest.time, width - 2)];
+	const lead = [foldMark(isOpen), ...clockAndId(first.id, latest.time, width - 2), whoseSpan(edits)];
 	const command = commandOf(edits);
 	if (command === undefined) return withPath(lead, files, facts, width);
 	const left = [...lead, plain(`${files}: `), colored('magenta', command)];
@@ -127,7 +137,8 @@ function fileLine({path, stack}: FileStack, isOpen: boolean, width: number): Lin
 	return withPath([foldMark(isOpen)], path, isOpen ? [summary] : [effectLine([top]), summary], width);
 }
 
-export function drawUndoRow(row: UndoRow, width: number): Line {
+function rowLine(row: UndoRow, width: number): Line {
+	if (row.kind === 'turn') return [dim(`◆ … ${row.event.text}`)];
 	if (row.kind === 'error') return [colored('yellow', `⚠ ${row.error.cause}`)];
 	if (row.kind === 'day') return [dim(`── ${new Date(row.time).toDateString()}`)];
 	if (row.kind === 'event') return eventLine(row.event, width);
@@ -137,4 +148,9 @@ export function drawUndoRow(row: UndoRow, width: number): Line {
 	}
 	if (row.kind === 'burst') return burstLine(row.edits, row.isOpen, width);
 	return fileLine(row.file, row.isOpen, width);
+}
+
+export function drawUndoRow(row: UndoRow, width: number): Line {
+	if (!row.isInTurn) return rowLine(row, width);
+	return [colored('magenta', '│'), ...rowLine(row, width - 1)];
 }

@@ -15,9 +15,9 @@ const MOST_PREVIEW_LINES = 3000;
 
 const NEXT_STEPS: Partial<Record<Refusal['reason'], string>> = {
 	drift: 'Nothing was changed. Enter makes a new preview.',
-	unrestorable: 'S leaves those files out and previews the rest.',
-	branch: 'If that is what you want, B previews it.',
-	conflict: 'c previews doing only what is clean. m previews conflict markers, for your editor.',
+	unrestorable: '! leaves those files out and previews the rest.',
+	branch: 'If that is what you want, ! previews it.',
+	conflict: '! previews doing only what is clean. m previews conflict markers, for your editor.',
 };
 
 const heading = (file: FileDiff): Line => [
@@ -58,7 +58,7 @@ function itemLine(item: PreviewItem, files: ReadonlyMap<string, FileDiff>): Line
 
 function groupHeading(kind: PreviewItem['kind'], outcome: PlanOutcome, width: number): Line[] {
 	if (kind === 'edit')
-		return wrapText("Only likely the agent's, by timing (x keeps them all):", width, {color: 'yellow'});
+		return wrapText("Only likely the agent's, by timing (i keeps them all):", width, {color: 'yellow'});
 	const what =
 		outcome.kind === 'planned' ? `${count(outcome.plan.files.length, 'file')} will change:` : 'In the way:';
 	return wrap([plain(what), dim('  n marks one, space leaves it out')], width);

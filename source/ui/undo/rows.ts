@@ -9,7 +9,10 @@ import type {KeyedRow} from '../hooks/use-cursor.js';
 // The files edited last are unfolded unless the person has folded them.
 const UNFOLDED_FILES = 3;
 
-export type UndoRow = KeyedRow &
+export type UndoRow = KeyedRow & {
+	/** It stands below its turn's prompt. */
+	isInTurn?: boolean;
+} &
 	(
 		| {kind: 'error'; error: ErrorMessage}
 		| {kind: 'file'; file: FileStack; isOpen: boolean}
@@ -17,6 +20,8 @@ export type UndoRow = KeyedRow &
 		| {kind: 'burst'; edits: readonly Edit[]; isOpen: boolean}
 		| {kind: 'edit'; edit: Edit; showsPath: boolean}
 		| {kind: 'event'; event: TimelineEvent}
+		/** A turn's prompt once more, where it goes on below other work. */
+		| {kind: 'turn'; event: TimelineEvent}
 		| {kind: 'day'; time: number}
 	);
 

@@ -3,7 +3,7 @@
 import type {AgentScope} from '../../model/scope.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
 
-const isPrompt = ({kind}: TimelineEvent): boolean => kind === 'prompt' || kind === 'rewind';
+export const isPrompt = ({kind}: TimelineEvent): boolean => kind === 'prompt' || kind === 'rewind';
 
 /** The turn that a prompt began. */
 export function turnOfEvent(event: TimelineEvent, all: readonly TimelineEvent[]): AgentScope | undefined {

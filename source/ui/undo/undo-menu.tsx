@@ -13,9 +13,10 @@ import {useEditor} from '../hooks/use-copy-and-edit.js';
 import {useKeys} from '../hooks/use-keys.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import {useScreen} from '../state/screen-state.js';
-import {useTree} from '../state/tree-state.js';
+import {useModel, useTree} from '../state/tree-state.js';
 import {colored, dim, type Line} from '../text/line.js';
 import type {Choice} from './choices.js';
+import {distinctChoices} from './distinct-choices.js';
 import {previewOf} from './preview-lines.js';
 import {
 	itemsOf,
@@ -30,6 +31,12 @@ import {
 type Preview = PlanOutcome | {kind: 'planning'} | {kind: 'writing'};
 
 const PLANNING: Preview = {kind: 'planning'};
+
+const WAYS_ON: Partial<Record<Refusal['reason'], UndoOptions>> = {
+	unrestorable: {skipUnrestorable: true},
+	branch: {acrossBranches: true},
+	conflict: {onConflict: 'clean'},
+};
 
 function asRefusal(error: unknown): Refusal {
 	return {kind: 'refused', reason: 'cannot-write', error: messageFor(error, 'making an undo'), paths: []};
@@ -85,7 +92,10 @@ function usePreviewLines(
 	}, [preview, wanted, width]);
 }
 
-export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: readonly Choice[]}): ReactElement {
+export function UndoMenu({kind, offered}: {kind: 'undo' | 'redo'; offered: readonly Choice[]}): ReactElement {
+	const log = useModel(model => model.edits);
+	const greenEditId = useModel(model => model.greenEditId);
+	const [choices] = useState(() => distinctChoices(offered, log, greenEditId));
 	const {say, closeOverlay} = useScreen();
 	const {actions, root} = useTree();
 	const openEditor = useEditor();
@@ -102,17 +112,14 @@ export function UndoMenu({kind, choices}: {kind: 'undo' | 'redo'; choices: reado
 	const marked = Math.min(markedAt, items.length - 1);
 	const markedLine = itemLines[marked];
 
-	const toggle = <Name extends keyof UndoOptions>(name: Name, value: UndoOptions[Name]) =>
-		setWanted({...wanted, options: {...options, [name]: options[name] === value ? undefined : value}});
+	const allow = (more: UndoOptions = {}) => setWanted({...wanted, options: {...options, ...more}});
 	useKeys({
-		'exact-only': () => setWanted(withExactOnlyToggled(wanted)),
-		'skip-unrestorable': () => toggle('skipUnrestorable', true),
-		'across-branches': () => toggle('acrossBranches', true),
-		'clean-only': () => toggle('onConflict', 'clean'),
-		markers: () => toggle('onConflict', 'markers'),
-		'next-item': () => setMarkedAt(Math.max(0, Math.min(marked + 1, items.length - 1))),
-		'previous-item': () => setMarkedAt(Math.max(0, marked - 1)),
-		'leave-out': () => items[marked] && setWanted(withToggled(wanted, items[marked])),
+		'likely-edits': () => setWanted(withExactOnlyToggled(wanted)),
+		'go-on': () => preview.kind === 'refused' && allow(WAYS_ON[preview.reason]),
+		markers: () => allow({onConflict: options.onConflict === 'markers' ? undefined : 'markers'}),
+		next: () => setMarkedAt(Math.max(0, Math.min(marked + 1, items.length - 1))),
+		previous: () => setMarkedAt(Math.max(0, marked - 1)),
+		keep: () => items[marked] && setWanted(withToggled(wanted, items[marked])),
 	});
 
 	function highlight(next: Choice): void {

@@ -36,7 +36,7 @@ function useUndoKeys(): void {
 	useViewKeys<UndoView>('undo', UNDO_VIEWS, undo);
 	useListKeys('undo', {
 		back,
-		'start-range'() {
+		select() {
 			if (undo.view !== 'timeline') return say('A range is chosen in the timeline, which ] leads to.');
 			undo.setRangeStart(undo.rangeStart ? undefined : row);
 			if (!undo.rangeStart) say('Move to the other end of the range, and D reviews it.');

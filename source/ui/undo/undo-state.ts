@@ -1,19 +1,18 @@
 /** The Undo list: its view, filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
 import type {Edit} from '../../model/edits.js';
-import type {TestRun} from '../../model/test-runs.js';
-import {eventOfRun} from '../../model/timeline-events.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {useCursor} from '../hooks/use-cursor.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel} from '../state/tree-state.js';
+import {byTurn} from './by-turn.js';
 import type {SelectedEdits} from './choices.js';
-import {burstKey, editKey, errorRows, eventKey, fileKey, fileRows, timelineRows, type UndoRow} from './rows.js';
+import {burstKey, editKey, errorRows, fileKey, fileRows, timelineRows, type UndoRow} from './rows.js';
 import {useTimelineEvents} from './use-timeline-events.js';
 
-export const UNDO_VIEWS = ['files', 'timeline', 'review'] as const;
+export const UNDO_VIEWS = ['files', 'timeline'] as const;
 
 /** `past` is reached from a row, and not by going round the views. */
 export type UndoView = (typeof UNDO_VIEWS)[number] | 'past';
@@ -21,11 +20,13 @@ export type UndoView = (typeof UNDO_VIEWS)[number] | 'past';
 const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
 
 function selectionOf(row: UndoRow | undefined): SelectedEdits | undefined {
-	if (!row || row.kind === 'error' || row.kind === 'event' || row.kind === 'day') return undefined;
-	if (row.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
-	const edits = row.kind === 'edit' ? [row.edit] : row.edits;
-	return {kind: row.kind, edit: edits[0] as Edit, edits};
+	if (row?.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
+	if (row?.kind === 'edit') return {kind: 'edit', edit: row.edit, edits: [row.edit]};
+	return row?.kind === 'burst' ? {kind: 'burst', edit: row.edits[0] as Edit, edits: row.edits} : undefined;
 }
+
+/** In the timeline, a turn's prompt stands above its latest row. */
+const newestOf = (rows: readonly UndoRow[]): number => Number(!!rows[1]?.isInTurn && !rows[0]?.isInTurn && rows[0]?.kind === 'event');
 
 function useUndoState() {
 	const [{view, editsView}, setViews] = useState({
@@ -49,12 +50,12 @@ function useUndoState() {
 		const matching = <PreviewItem extends {path: string}>(items: readonly PreviewItem[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =
-			editsView === 'files' ? fileRows(matching(files), folds) : timelineRows(matching(edits), events, folds);
+			editsView === 'files' ? fileRows(matching(files), folds) : byTurn(timelineRows(matching(edits), events, folds), events);
 		return errorRows(errors).concat(own);
 	}, [editsView, query, folds, edits, events, files, errors]);
 
 	const isWatched = useScreen().activeList === 'undo';
-	const cursor = useCursor({rows, view: editsView, filter: query, follows: FOLLOWS, isWatched});
+	const cursor = useCursor({rows, view: editsView, filter: query, follows: FOLLOWS, isWatched, newest: newestOf});
 
 	// What holds the selection stays unfolded, so that new arrivals cannot take the row away.
 	const row = cursor.isFollowing ? undefined : cursor.selected;
@@ -70,11 +71,6 @@ function useUndoState() {
 		setQuery('');
 		setOpen(target === 'files' ? fileKey(edit.path) : burstKey(edit), true);
 		cursor.select(editKey(edit), target);
-	}
-
-	function revealRun(run: TestRun): void {
-		setView('timeline');
-		cursor.select(eventKey(eventOfRun(run)), 'timeline');
 	}
 
 	return {
@@ -93,7 +89,6 @@ function useUndoState() {
 		wantedRows: rows.length || 2,
 		selection: selectionOf(cursor.selected),
 		reveal,
-		revealRun,
 	};
 }
 

@@ -1,0 +1,99 @@
+/**
+ * Makes a file's kept changes on one of its versions, line by line.
+ * Invariant: no line comes in unless its adding was kept, and none of a change that builds on a line which is not there.
+ */
+import {addTo} from '../../system/collections.js';
+import {type LineEvent, type LineHistory, piecesOf, type TracedLine} from '../review/line-history.js';
+import {type Change, isRestoring} from '../review/tracks.js';
+
+/** A version, the marks and the time from which the index may have been made. Edits are counted along the file's track. */
+export interface Recipe {
+	/** How many edits the version holds. */
+	start: number;
+	/** How many there had been. */
+	end: number;
+	isKept(event: LineEvent): boolean;
+}
+
+export interface Replayed {
+	held: Set<TracedLine>;
+	/** Kept changes that could not be made. */
+	blocked: LineEvent[];
+}
+
+export function replayer(steps: readonly Change[], identity: LineHistory, content: LineHistory, isAgents: (step: Change) => boolean) {
+	const indexes = new Map(steps.map((step, at) => [step, at]));
+	const indexOf = ({step}: LineEvent) => indexes.get(step) ?? 0;
+	const piecesByStep = new Map<number, LineEvent[][]>();
+	const changes = [...identity.changes, ...content.changes];
+	for (const change of changes) {
+		const events = change.filter(({kind}) => kind !== 'erased');
+		const at = events.reduce((latest, event) => Math.max(latest, indexOf(event)), 0);
+		for (const piece of piecesOf(events)) addTo(piecesByStep, at, piece);
+	}
+	const lines = [...identity.lines, ...content.lines];
+
+	const lastBefore = ({events}: TracedLine, end: number) =>
+		events.findLast(event => event.kind !== 'erased' && indexOf(event) < end);
+	function isThere(line: TracedLine, end: number): boolean {
+		const last = lastBefore(line, end);
+		return last ? last.kind === 'added' : line.isOriginal;
+	}
+
+	/** A pure addition whose lines are gone has been rewritten, not taken back, if new ones came in their place. */
+	const newcomers = new Set(
+		changes.filter(change => change.some(({kind, previous}) => kind === 'added' && !previous)).flat(),
+	);
+	function isTakenBack(piece: LineEvent[], end: number): boolean {
+		const isReversed = ({line, kind}: LineEvent) => isThere(line, end) !== (kind === 'added');
+		const isRewritten = ({line}: LineEvent) => newcomers.has(lastBefore(line, end) as LineEvent);
+		return piece.every(event => isReversed(event) && !(event.kind === 'added' && isRewritten(event)));
+	}
+
+	/** What is dropped leaves the index too, where an agent or an earlier staging has put it there. */
+	function droppedTo(line: TracedLine, start: number, end: number, isWork: (event: LineEvent) => boolean) {
+		const last = lastBefore(line, end);
+		if (last?.previous && isRestoring(last.step) && indexOf(last) >= start && isWork(last.previous))
+			return last.kind === 'added' ? 'back' : 'gone';
+		// One edit wrote it and another replaced it, and both were dropped together.
+		const [first] = line.events;
+		const isErased = first?.step.undone || line.events.some(event => event.kind === 'erased' && indexOf(event) < end);
+		return first && !line.isOriginal && isErased && isWork(first) && !isThere(line, end) ? 'gone' : undefined;
+	}
+
+	return function replay({start, end, isKept}: Recipe): Replayed {
+		const held = new Set(lines.filter(line => isThere(line, start)));
+		const everHeld = new Set(lines.filter(line => line.isOriginal || line.events.some(event => indexOf(event) < start)));
+		const blocked: LineEvent[] = [];
+		// As when a stash is popped.
+		const repeatsKept = (event: LineEvent) =>
+			event.line.events.some(other => other.kind === event.kind && indexOf(other) < indexOf(event) && isKept(other));
+
+		for (let at = start; at < end; at++) {
+			const step = steps[at] as Change;
+			const isNameHeld = identity.lines.some(line => held.has(line));
+			const wasNameThere = identity.lines.some(line => isThere(line, at));
+			for (const piece of piecesByStep.get(at) ?? []) {
+				const kept = piece.every(repeatsKept) ? piece : piece.filter(isKept);
+				if (kept.length === 0 || isTakenBack(kept, end)) continue;
+				const lacksLine = kept.some(({kind, line}) => kind === 'removed' && !held.has(line));
+				if (lacksLine || (isNameHeld !== wasNameThere && !isRestoring(step))) {
+					for (const event of kept) blocked.push(event);
+					continue;
+				}
+				for (const {kind, line} of kept) {
+					if (kind === 'removed') held.delete(line);
+					else for (const set of [held, everHeld]) set.add(line);
+				}
+			}
+		}
+
+		const hasUndo = steps.slice(start, end).some(isRestoring);
+		for (const line of hasUndo ? lines : []) {
+			const dropped = droppedTo(line, start, end, event => isAgents(event.step) || isKept(event));
+			if (dropped === 'gone') held.delete(line);
+			else if (dropped === 'back' && everHeld.has(line)) held.add(line);
+		}
+		return {held, blocked: blocked.filter(({line}) => held.has(line) !== line.isPresent)};
+	};
+}
