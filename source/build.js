@@ -34,11 +34,11 @@ const entriesEndingIn = end =>
 const workers = entriesEndingIn('.worker.ts');
 
 // The executable loads these only when it needs them, so each is a file of its own.
-const APART = ['source/daemon/deliver-hook.ts', 'source/system/bug-log.ts'];
+const APART = ['source/daemon/deliver-hook.ts', 'source/daemon/wait-for-comments.ts', 'source/system/bug-log.ts'];
 const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /\/(deliver-hook|bug-log)\.js$/}, ({path}) => ({
+		bundle.onResolve({filter: /\/(deliver-hook|wait-for-comments|bug-log)\.js$/}, ({path}) => ({
 			path: basename(path, '.js'),
 			namespace: 'apart',
 		}));

@@ -1,5 +1,6 @@
 /** Parses the arguments and lazily loads one command. */
 import {Command, CommanderError} from 'commander';
+import {declareCommentCommands} from './commands/declare/comments.js';
 import {declareHistoryCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
 import {declareScreens} from './commands/declare/screens.js';
@@ -17,6 +18,7 @@ const program = new Command('sidelight')
 
 declareLiveCommands(program);
 declareHistoryCommands(program);
+declareCommentCommands(program);
 declareTranscriptCommands(program);
 declareScreens(program);
 declareSetupCommands(program);

@@ -19,6 +19,11 @@ export interface Hook {
 	/** Left out where the payload is no concern of an engine. */
 	event?: HookEvent;
 	activity?: Activity;
+	/**
+	 * Whether `hook --wait` may stay behind with this payload: the session comes to rest, its client does not wait for that
+	 * hook, and the line that it prints wakes the agent.
+	 */
+	canWake?: boolean;
 	/** The JSON to print for an answer, if any. */
 	reply(answer: HookAnswer): object | undefined;
 }
@@ -28,6 +33,8 @@ export interface Activity {
 	state: SessionState;
 	/** Set for a wait of which the client does not say which agent's it is. */
 	isOfAnyAgent?: boolean;
+	/** Set for an end after which the client goes on with a new session. */
+	isCleared?: boolean;
 	transcriptPath?: string;
 	clientPid?: number;
 }

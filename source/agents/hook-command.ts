@@ -9,6 +9,9 @@ import {shellWord} from '../system/shell-word.js';
 export const CANNOT_RUN =
 	'sidelight cannot be run, so edits are neither recorded nor checked. Install it and run "sidelight init" again, or take its hooks out of the settings.';
 
+/** For `hook --wait`. A session that is idle for longer gets its comments at its next prompt. */
+export const LONGEST_WAIT_SECONDS = 24 * 3600;
+
 /**
  * Tries the Node and the sidelight that wrote it, so that PATH does not matter. An upgrade takes those away, and a
  * container's are not on its host, so PATH comes next. If none runs, it prints `otherwise` and the agent goes on.

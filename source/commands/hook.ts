@@ -1,6 +1,6 @@
 /**
  * The process that an agent's client starts round each tool call.
- * Invariant: it exits 0 within its budget whatever happens, and prints nothing when it has nothing to say.
+ * Invariant: it exits 0 whatever happens, within its budget unless it is to wait, and prints nothing when it has nothing to say.
  */
 
 import {resolve} from 'node:path';
@@ -19,6 +19,7 @@ const PAYLOAD_PATIENCE_MS = 2000;
 interface Options {
 	C?: string;
 	start?: boolean;
+	wait?: boolean;
 	for?: string;
 }
 
@@ -28,9 +29,9 @@ function addMentions({event, cwd = '.'}: Hook): void {
 }
 
 async function answer(
-	{C: named, start: starts = false, for: name}: Options,
+	{C: named, start: starts = false, wait, for: name}: Options,
 	onPayload: () => void,
-): Promise<object | undefined> {
+): Promise<string | undefined> {
 	const startedAt = Math.round(Date.now() - process.uptime() * 1000);
 	const chunks: Buffer[] = [];
 	await new Promise(done => process.stdin.on('data', chunk => chunks.push(chunk)).on('end', done));
@@ -40,15 +41,20 @@ async function answer(
 	if (!client) process.stderr.write('sidelight has no client of that name.\n');
 	const payload = parseFields(Buffer.concat(chunks).toString());
 	const hook = payload && client?.readHook(payload, startedAt);
-	if (!client || !hook) return undefined;
+	if (!client || !hook || (wait && !hook.canWake)) return undefined;
 	addMentions(hook);
 	const session = sessionStartAfter(hook, startedAt);
 	const root = named && realPath(resolve(named));
 	const projects = root ? {roots: [root], home: root} : projectsFor(client, hook, session.folder, starts);
+	if (wait) {
+		const {waitForComments} = await import('../daemon/wait-for-comments.js');
+		return projects && waitForComments(hook, starts, startedAt);
+	}
 	if (projects || starts) saveSessionStart(hook.agent, session);
 	if (!projects) return undefined;
 	const {deliverHook} = await import('../daemon/deliver-hook.js');
-	return hook.reply(await deliverHook({client, hook, session, projects, starts, startedAt}));
+	const reply = hook.reply(await deliverHook({client, hook, session, projects, starts, startedAt}));
+	return reply && JSON.stringify(reply);
 }
 
 async function logIfBug(error: unknown): Promise<undefined> {
@@ -62,6 +68,6 @@ export async function runHook(options: Options): Promise<void> {
 	process.on('uncaughtException', error => void logIfBug(error).finally(leave));
 	const timer = setTimeout(leave, PAYLOAD_PATIENCE_MS);
 	const output = await answer(options, () => clearTimeout(timer)).catch(logIfBug);
-	if (output) process.stdout.write(`${JSON.stringify(output)}\n`, leave);
+	if (output) process.stdout.write(`${output}\n`, leave);
 	else leave();
 }

@@ -1,4 +1,5 @@
 import {existsSync} from 'node:fs';
+import {latestLiveSession} from '../daemon/agent-records.js';
 import {claim} from '../daemon/claim.js';
 import type {Instance} from '../daemon/client.js';
 import {currentInstance} from '../daemon/start.js';
@@ -37,7 +38,7 @@ export async function withHistory<Result>(
 		import('../agents/transcript-source.js'),
 		loadConfig(),
 	]);
-	const history = localHistory(root, config, projectTranscripts(root));
+	const history = localHistory(root, config, projectTranscripts(root), () => latestLiveSession(root));
 	try {
 		const outcome = await claim(root, history.open);
 		if (outcome.kind === 'running') return await through(outcome.instance);

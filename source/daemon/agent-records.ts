@@ -25,6 +25,10 @@ export interface AgentRecord extends AgentId {
 	root: string;
 	/** Whether its hooks start instances, and so keep them running. */
 	starts: boolean;
+	/** For a main agent whose turn is over. While it is `stopping`, its hook may still send it back to work. */
+	rest?: 'stopping' | 'idle';
+	/** It ended because the person cleared its conversation. */
+	isCleared?: boolean;
 	clientPid?: number;
 	transcriptPath?: string;
 }
@@ -35,6 +39,7 @@ const pathOf = (agent: AgentId): string =>
 	join(recordsDir(), `${fingerprint(agent.sessionId)}-${fingerprint(agentKey(agent))}.json`);
 
 export const writeAgentRecord = (record: AgentRecord): void => void writeJsonFile(pathOf(record), record);
+export const readAgentRecord = (agent: AgentId) => readJsonFile(pathOf(agent)) as AgentRecord | undefined;
 export const removeAgentRecord = (agent: AgentId): void => removeFile(pathOf(agent));
 
 /** Of one session, or of all. Oldest first. */
@@ -79,9 +84,15 @@ export function sessionsIn(roots: readonly string[], records = readAgentRecords(
 	});
 }
 
-export function isSessionAlive(sessionId: string): boolean | undefined {
+/** Undefined for one that has sent no hook. */
+export function sessionState(sessionId: string): SessionState | undefined {
 	const records = readAgentRecords(sessionId);
-	return records.length > 0 ? stateOf(records) !== 'ended' : undefined;
+	return records.length > 0 ? stateOf(records) : undefined;
+}
+
+export function isSessionAlive(sessionId: string): boolean | undefined {
+	const state = sessionState(sessionId);
+	return state && state !== 'ended';
 }
 
 /** The main agents of live sessions, and their subagents that are still at work. */
@@ -90,6 +101,11 @@ export const liveAgents = (): AgentRecord[] =>
 		.filter(records => stateOf(records) !== 'ended')
 		.flat()
 		.filter(({agentId, state}) => agentId === null || (agentId !== ANY_AGENT && state !== 'done'));
+
+export function latestLiveSession(root: string): string | undefined {
+	const here = liveAgents().filter(agent => agent.root === root);
+	return here.sort((a, b) => a.at - b.at).at(-1)?.sessionId;
+}
 
 export function removeOutdatedRecords(): void {
 	for (const record of bySession(readAgentRecords()).filter(isOutdated).flat()) removeAgentRecord(record);

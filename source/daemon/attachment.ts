@@ -1,9 +1,9 @@
 /** Keeps a screen or `watch` attached to one project's instance, through that instance's ends and replacements. */
 import {existsSync} from 'node:fs';
 import {setTimeout as pause} from 'node:timers/promises';
-import type {ErrorMessage} from '../system/errors.js';
+import {type ErrorMessage, ignoreUserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
-import {connectToInstance, type Instance, ignoreLoss, ignoreUserError} from './client.js';
+import {connectToInstance, type Instance, ignoreLoss} from './client.js';
 import type {EventBatch} from './protocol.js';
 import {isOutdated, type Need, reachInstance} from './start.js';
 import {untilEnded} from './stop.js';

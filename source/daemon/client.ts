@@ -33,10 +33,6 @@ export class InstanceTimeout extends UserError {
 	}
 }
 
-export function ignoreUserError(error: unknown): undefined {
-	if (!(error instanceof UserError)) throw error;
-}
-
 export function ignoreLoss(error: unknown): undefined {
 	if (!(error instanceof ConnectionLost)) throw error;
 }

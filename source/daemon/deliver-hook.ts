@@ -1,5 +1,7 @@
 /** Takes a hook's event to the instances that it concerns, and starts them if it may. It keeps to the budget itself. */
 import type {AgentAdapter, Hook} from '../agents/adapter.js';
+import {dueFor} from '../agents/due-comments.js';
+import {removeOldSessionFiles} from '../agents/session-files.js';
 import type {HookAnswer, HookEvent} from '../model/agent-events.js';
 import {STOP_LIMIT_MS} from '../model/config.js';
 import {hookBudgetMs} from '../project/hook-budget.js';
@@ -8,6 +10,7 @@ import {describeError, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
 import {printableLine} from '../system/printable.js';
 import {
+	type AgentRecord,
 	ANY_AGENT,
 	readAgentRecords,
 	removeAgentRecord,
@@ -20,10 +23,10 @@ import type {HookProjects} from './hook-projects.js';
 import type {HookLimits} from './protocol.js';
 import {NO_FLAGS} from './protocol.js';
 import type {SessionStart} from './session-starts.js';
-import {removeOldSessionStarts} from './session-starts.js';
 import {trustFromSession} from './session-trust.js';
 import {isOutdated, reachInstance} from './start.js';
 import {isRetryDue, markTold, startFailureOf} from './start-failures.js';
+import {noteSuccession} from './succession.js';
 
 /** A stalled instance costs no more than this. */
 const GREETING_PATIENCE_MS = 2000;
@@ -31,6 +34,8 @@ const GREETING_PATIENCE_MS = 2000;
 const EXIT_MS = 40;
 /** A client cuts a long message short, so further trees wait for the next hook. */
 const MOST_OTHER_TREES = 1;
+/** With less time left, an answer could come too late to be printed. */
+const SHORTEST_ASKING_MS = 500;
 
 export interface HookRun {
 	client: AgentAdapter;
@@ -52,11 +57,24 @@ interface Delivery {
 	answer: HookAnswer;
 }
 
-function recordActivity({client, hook, projects, starts, startedAt}: HookRun): void {
-	if (!hook.activity) return;
-	const {isOfAnyAgent, ...facts} = hook.activity;
+function recordActivity({client, hook, projects, starts, startedAt}: HookRun): AgentRecord | undefined {
+	const {activity, event} = hook;
+	if (!activity) return undefined;
+	const {isOfAnyAgent, ...facts} = activity;
 	const agent = isOfAnyAgent ? {...hook.agent, agentId: ANY_AGENT} : hook.agent;
-	writeAgentRecord({...agent, ...facts, client: client.name, root: projects.home, starts, at: startedAt});
+	const record: AgentRecord = {...agent, ...facts, client: client.name, root: projects.home, starts, at: startedAt};
+	if (agent.agentId === null && event?.kind === 'stop') record.rest = 'stopping';
+	else if (agent.agentId === null && facts.state === 'done') record.rest = 'idle';
+	writeAgentRecord(record);
+	if (event?.kind === 'session-start') noteSuccession(record, event.how === 'cleared');
+	return record;
+}
+
+/** Only the answer to a stop says whether the turn is over. */
+function recordStop(record: AgentRecord, isSentBack: boolean): void {
+	writeAgentRecord(
+		isSentBack ? {...record, state: 'working', rest: undefined, at: Date.now()} : {...record, rest: 'idle'},
+	);
 }
 
 /** The person hears of a failed start once. They hear of any failure when a session or a turn begins. */
@@ -115,6 +133,13 @@ async function askSubagentsTrees(
 	}
 }
 
+/** Comments wait in the tree of their file, such as a subagent's worktree, which the session's own hooks may never reach. */
+function otherTreesWithComments({agent, kind}: HookEvent, roots: readonly string[]): Set<string> {
+	const canHear = agent.agentId === null && (kind === 'prompt' || kind === 'after-call' || kind === 'stop');
+	const trees = canHear ? dueFor(agent.sessionId).map(({root}) => root) : [];
+	return new Set(trees.filter(root => !roots.includes(root)));
+}
+
 /** Where the session began and where its agent works, a diff or an undo of its turn has to name the other projects. */
 function notesOfOtherProjects(
 	event: HookEvent,
@@ -130,13 +155,13 @@ function notesOfOtherProjects(
 
 export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 	const {client, hook, session, projects, starts, startedAt} = run;
-	recordActivity(run);
+	const record = recordActivity(run);
 	if (!hook.event) return {};
 	const {turnStartedAt} = session;
 	const event = {...hook.event, turn: turnStartedAt ? {client: client.name, startedAt: turnStartedAt} : undefined};
 	if (event.kind === 'session-start') {
 		removeOutdatedRecords();
-		removeOldSessionStarts();
+		removeOldSessionFiles();
 	}
 	if (starts) trustFromSession(client, session, projects.roots);
 
@@ -154,11 +179,20 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 		...notesOfOtherProjects(event, projects).map(([root, note]) => deliver(prepare(root, note))),
 		askSubagentsTrees(event, projects.roots, prepare),
 	]);
-	await inTime(asking, startedAt + longestMs - EXIT_MS - Date.now());
+	const timeLeft = () => startedAt + longestMs - EXIT_MS - Date.now();
+	await inTime(asking, timeLeft());
 	const joined = (part: keyof HookAnswer) =>
 		deliveries
 			.map(({answer}) => answer[part])
 			.filter(Boolean)
 			.join('\n') || undefined;
+	for (const root of otherTreesWithComments(event, projects.roots)) {
+		// They may fill a whole message.
+		if (joined('forAgent') || timeLeft() < SHORTEST_ASKING_MS) break;
+		const delivery = prepare(root, {kind: 'comments-wanted', agent: event.agent, at: event.at});
+		delivery.limits = {...limits, startedAt: Date.now(), budgetMs: Math.min(limits.budgetMs, timeLeft())};
+		await inTime(deliver(delivery), timeLeft());
+	}
+	if (record?.rest === 'stopping') recordStop(record, !!joined('forAgent'));
 	return {forAgent: joined('forAgent'), forPerson: joined('forPerson')};
 }

@@ -16,7 +16,7 @@ import {logBug} from '../system/bug-log.js';
 import {isSystemError, messageOf, UserError, unlessSystemError} from '../system/errors.js';
 import {readJsonFile, removeFile} from '../system/json-file.js';
 import {VERSION} from '../system/version.js';
-import {isSessionAlive, liveAgents} from './agent-records.js';
+import {isSessionAlive, latestLiveSession, liveAgents} from './agent-records.js';
 import {claim} from './claim.js';
 import {Lifetime} from './lifetime.js';
 import type {HookLimits} from './protocol.js';
@@ -64,6 +64,7 @@ export class RunningInstance {
 		this.#host = new Engine(root, withFlags(config, options.flags), {
 			transcripts: projectTranscripts(root),
 			isAlive: isSessionAlive,
+			latestSession: () => latestLiveSession(root),
 			onEnd: reason => this.end(reason),
 		});
 		this.#hookKeeper = new HookKeeper(root);

@@ -1,15 +1,11 @@
 /** Where and when each session began, and its latest turn. Its hooks keep this, since it can work in several projects. */
-import {join, resolve} from 'node:path';
+import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Hook} from '../agents/adapter.js';
+import {sessionFile} from '../agents/session-files.js';
 import type {AgentId} from '../model/agent-id.js';
-import {namesIn} from '../system/folder-names.js';
-import {readJsonFile, removeFile, writeJsonFile} from '../system/json-file.js';
-import {fingerprint, stateDir} from '../system/places.js';
+import {readJsonFile, writeJsonFile} from '../system/json-file.js';
 import {realPath} from '../system/real-path.js';
-import {statOf} from '../system/stats.js';
-
-const KEPT_MS = 30 * 24 * 3_600_000;
 
 export type SessionStart = {
 	/** Where the person started it, as a real path. */
@@ -18,8 +14,7 @@ export type SessionStart = {
 	turnStartedAt?: number;
 };
 
-const sessionsDir = (): string => join(stateDir(), 'sessions');
-const pathOf = ({sessionId}: AgentId): string => join(sessionsDir(), `${fingerprint(sessionId)}.json`);
+const pathOf = ({sessionId}: AgentId): string => sessionFile(sessionId);
 
 /** As it stands after this hook. Where the client does not say, the session began in the folder of its first hook. */
 export function sessionStartAfter({agent, cwd = '.', startFolder, event}: Hook, at: number): SessionStart {
@@ -33,9 +28,4 @@ export function sessionStartAfter({agent, cwd = '.', startFolder, event}: Hook, 
 
 export function saveSessionStart(agent: AgentId, start: SessionStart): void {
 	if (!isDeepStrictEqual(start, readJsonFile(pathOf(agent)))) writeJsonFile(pathOf(agent), start);
-}
-
-export function removeOldSessionStarts(): void {
-	for (const path of namesIn(sessionsDir()).map(name => join(sessionsDir(), name)))
-		if ((statOf(path)?.mtimeMs ?? 0) < Date.now() - KEPT_MS) removeFile(path);
 }

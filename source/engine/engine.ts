@@ -25,7 +25,8 @@ import type {Edit} from '../model/edits.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
-import {Comments} from '../turns/comments.js';
+import {ignoreUserError} from '../system/errors.js';
+import {Comments} from '../turns/comments/comments.js';
 import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
 import {LiveTurns} from '../turns/live-turns.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
@@ -37,6 +38,8 @@ import {recorderOptions} from './recorder-options.js';
 export interface Surroundings {
 	transcripts: TranscriptSource;
 	isAlive: SessionLiveness;
+	/** The live session that was last at work in this tree. */
+	latestSession(): string | undefined;
 	/** Nothing more is recorded, so the instance has to make way for another. */
 	onEnd(reason: 'failed' | 'replaced'): void;
 }
@@ -62,14 +65,17 @@ export class Engine {
 		private readonly config: Config,
 		private readonly surroundings: Surroundings,
 	) {
-		const {transcripts, onEnd} = surroundings;
+		const {transcripts, latestSession, onEnd} = surroundings;
 		const onChange = () => this.#model.changed();
 		this.history = new LiveHistory(config.editsPerFile, {
 			onListed: files => this.#listed(files),
 			onBatch: ({changes, edits, left}) => this.#batchRecorded(changes, edits, left),
 			guard: work => this.#live.checks.guard(work),
 			onRevised: edits => this.#editsChanged(edits),
-			onMarked: () => void this.#turns.concerns.refresh(),
+			onMarked: () => {
+				void this.#turns.concerns.refresh();
+				void this.#refreshComments();
+			},
 			onError: error => this.#announce({kind: 'error', error}),
 			onChange,
 			onEnd,
@@ -86,7 +92,7 @@ export class Engine {
 		});
 		this.#names = new NameTracker(transcripts, {onChange, onBug: history.health.reportBug});
 		this.#subagents = new SubagentStarts(transcripts, history);
-		this.#comments = new Comments(history, onChange);
+		this.#comments = new Comments(root, history.recorder, {latestSession, onChange});
 		const {getModel, subscribe} = this.#model;
 		this.api = {getModel, subscribe, onEvent: listener => this.#onEvent(listener), actions: this.#createActions()};
 	}
@@ -135,6 +141,7 @@ export class Engine {
 		const {timeline, recorder} = this.history;
 		timeline.add(await recorder.edits());
 		await Promise.all([this.#live.load(), this.#comments.load(), this.#turns.load()]);
+		void this.#refreshComments();
 		this.#model.changed();
 	}
 
@@ -153,7 +160,18 @@ export class Engine {
 
 	#editsChanged(edits: readonly Edit[]): void {
 		this.#names.want(sessionIdsOf(edits));
-		if (edits.length > 0) this.#turns.editsChanged(edits);
+		if (edits.length === 0) return;
+		this.#turns.editsChanged(edits);
+		void this.#refreshComments();
+	}
+
+	#refreshComments(): Promise<void> {
+		return this.#unlessStoreFails(this.#comments.refresh());
+	}
+
+	/** A failing store is among the model's errors already, and the comments go on in memory. */
+	#unlessStoreFails(work: Promise<void>): Promise<void> {
+		return this.history.unlessFailed(work.catch(ignoreUserError));
 	}
 
 	#onEvent(listener: (event: EngineEvent) => void): () => void {
@@ -176,7 +194,10 @@ export class Engine {
 		const live = this.#live;
 		const turns = this.#turns;
 		const concerns = () => this.#loaded.then(() => turns.concerns.refresh()).then(() => turns.concerns.open);
+		const comments = this.#comments;
+		const loaded = () => this.#loaded;
 		const stored = historyActions(history.recorder, transcripts, {
+			comments: comments.actions(loaded, () => loaded().then(() => live.catchUp())),
 			concerns,
 			async standing(limitMs) {
 				const {unchecked} = await live.check(false, limitMs);
@@ -192,8 +213,16 @@ export class Engine {
 			concerns: turns.concerns,
 			failingTests: () => turns.failingTests,
 			isStrict: this.config.stopHook,
-			loaded: () => this.#loaded,
-			takeComments: (sessionId, room) => this.#comments.take(sessionId, room),
+			loaded,
+			comments: {
+				hasDue: sessionId => comments.hasDue(sessionId),
+				refresh: () => this.#refreshComments(),
+				take: (sessionId, room) => {
+					const {notices, stored: saving} = comments.take(sessionId, room, history.timeline.latestId);
+					void this.#unlessStoreFails(saving);
+					return notices;
+				},
+			},
 		});
 		const caughtUp =
 			<Arguments extends unknown[], Result>(action: (...values: Arguments) => Promise<Result>) =>
@@ -208,11 +237,10 @@ export class Engine {
 			catchUp: caughtUp(async () => {}),
 			diff: editId => (history.timeline.get(editId) ? stored.diff(editId) : caughtUp(stored.diff)(editId)),
 			timelineEvents: () => this.#loaded.then(() => readTimelineEvents(history, transcripts)),
-			comment: comment => this.#loaded.then(() => this.#comments.add(comment)),
 			forget: caughtUp(async (path?: string) => {
 				const outcome = await stored.forget(path);
 				live.forgetPast(path);
-				await Promise.all([this.#comments.load(), turns.load()]);
+				await Promise.all([comments.load(), turns.load()]);
 				this.#model.changed();
 				return outcome;
 			}),
@@ -231,6 +259,7 @@ export class Engine {
 				this.#lastHookAt = Date.now();
 				this.#names.want([event.agent.sessionId]);
 				turns.log.note(event);
+				if (event.kind === 'session-start') void this.#refreshComments();
 				this.#model.changed();
 				return hooks.answer(event, caller);
 			},
@@ -256,7 +285,7 @@ export class Engine {
 			canRestoreBaseline: checks.baselines.taken !== undefined,
 			greenEditId: green.editId,
 			markedAt,
-			comments: this.#comments.waiting,
+			comments: this.#comments.listed,
 			testRuns: this.#turns.testRuns.all,
 			failingTests: this.#turns.failingTests,
 			concerns: this.#turns.concerns.open,

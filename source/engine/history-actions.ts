@@ -2,11 +2,13 @@ import {readNames} from '../agents/authors/name-tracker.js';
 import type {Recorder} from '../history/recorder/create-recorder.js';
 import {type HistoryActions, STORE_CALLS, type StoreCalls} from '../model/actions.js';
 import type {TranscriptSource} from '../model/agent-events.js';
+import type {CommentActions} from '../model/comments.js';
 import type {Remote} from '../system/remote.js';
 import {turnAt} from '../turns/turn-at.js';
 import type {Standing} from '../turns/verdicts/verdicts.js';
 
 interface Present extends Pick<HistoryActions, 'concerns'> {
+	comments: CommentActions;
 	standing(limitMs: number): Promise<Standing>;
 }
 
@@ -18,6 +20,7 @@ export function historyActions(
 ): HistoryActions {
 	return {
 		...(Object.fromEntries(STORE_CALLS.map(name => [name, recorder[name]])) as Remote<StoreCalls>),
+		...present.comments,
 		latestTurn: sessionId => turnAt(Number.POSITIVE_INFINITY, sessionId, transcripts, recorder),
 		agentNames: sessionIds => readNames(transcripts, sessionIds),
 		concerns: present.concerns,

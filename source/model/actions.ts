@@ -5,7 +5,7 @@ import type {Remote} from '../system/remote.js';
 import type {HookAnswer, HookCaller, HookEvent} from './agent-events.js';
 import type {AgentNames} from './agent-id.js';
 import type {BisectCalls} from './bisect.js';
-import type {ReviewComment} from './comments.js';
+import type {CommentActions} from './comments.js';
 import type {Concern} from './concerns.js';
 import type {FileDiff, PatchOutcome} from './diffs.js';
 import type {Edit} from './edits.js';
@@ -67,7 +67,7 @@ export const STORE_CALLS = [
 ];
 
 /** What can be done with a history, running or not. */
-export interface HistoryActions extends Remote<StoreCalls> {
+export interface HistoryActions extends Remote<StoreCalls>, CommentActions {
 	latestTurn(sessionId: string): Promise<AgentScope>;
 	/** Of these sessions and their subagents, read afresh. */
 	agentNames(sessionIds: readonly string[]): Promise<AgentNames>;
@@ -86,8 +86,6 @@ export interface Actions extends HistoryActions {
 	/** The turn that an agent's edit belongs to. */
 	turnOf(editId: number): Promise<AgentScope | undefined>;
 	timelineEvents(): Promise<TimelineEvent[]>;
-	/** Has it handed to its session at the next hook. */
-	comment(comment: ReviewComment): Promise<void>;
 	/** Waits until every change on disk is checked, but no longer than `limitMs`. `isFull` forces an audit. */
 	check(all: boolean, limitMs: number, isFull?: boolean): Promise<CheckReport>;
 	/** Closes them, as keeping their lines in a review would. */

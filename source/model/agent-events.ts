@@ -54,7 +54,7 @@ export interface WritingCall extends AgentId {
 
 /** `at` is when the hook began, and `turn` is the session's latest. */
 export type HookEvent = {agent: AgentId; at: number; turn?: {client: string; startedAt: number}} & (
-	| {kind: 'session-start'; how: 'fresh' | 'resumed' | 'compacted'}
+	| {kind: 'session-start'; how: 'fresh' | 'cleared' | 'resumed' | 'compacted'}
 	| {kind: 'subagent-start'}
 	| {kind: 'prompt'; beginsTurn: boolean; text?: string}
 	/** `call` is left out for one that cannot change files. */
@@ -63,6 +63,8 @@ export type HookEvent = {agent: AgentId; at: number; turn?: {client: string; sta
 	| {kind: 'asking'; call?: Pick<WritingCall, 'tool' | 'paths' | 'effect'>}
 	/** A subagent of its own has finished its work in this tree, while the agent itself is in another. */
 	| {kind: 'subagent-returned'}
+	/** Comments wait for it in this tree, while it works in another. */
+	| {kind: 'comments-wanted'}
 	| {kind: 'after-call'; call?: WritingCall}
 	/** The agent's latest calls have ended, and so have all the hooks that ran after them. */
 	| {kind: 'hooks-done'}

@@ -56,7 +56,7 @@ export interface Model {
 
 	/** Changes whenever something is kept in a review, or a moment is named. */
 	markedAt: number;
-	/** Those that their sessions have yet to get. */
+	/** Oldest first: the drafts, and those that wait, are delivered or have an answer that is not yet kept. */
 	comments: readonly ReviewComment[];
 
 	/** Oldest first. */

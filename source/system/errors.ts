@@ -18,6 +18,10 @@ export class UserError extends Error {
 	}
 }
 
+export function ignoreUserError(error: unknown): undefined {
+	if (!(error instanceof UserError)) throw error;
+}
+
 export const describeError = ({cause, nextStep}: ErrorMessage): string => printable(`${cause}\n${nextStep}`);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

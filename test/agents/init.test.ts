@@ -109,6 +109,18 @@ test('hooks of the first release are left as they are until init upgrades them, 
 	expect(await hookFindings(project)).toContain('only while sidelight runs');
 });
 
+test('hooks that lack the waiting one are outdated, and init adds it', async () => {
+	const project = testProject({});
+	await sidelight(project, ['init']);
+	const installed = project.read(SETTINGS);
+	const settings = JSON.parse(installed);
+	expect(settings.hooks.Stop[0].hooks.pop()).toMatchObject({asyncRewake: true});
+	project.write(SETTINGS, JSON.stringify(settings, undefined, 2));
+	expect(await hookFindings(project)).toContain('another install or version');
+	await sidelight(project, ['init']);
+	expect(project.read(SETTINGS)).toBe(installed);
+});
+
 test('the matchers take whole tool names', async () => {
 	const project = testProject({});
 	await sidelight(project, ['init']);

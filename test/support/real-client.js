@@ -1,8 +1,10 @@
 /** Runs the Claude Code binary in SIDELIGHT_CLIENT under the script in SIDELIGHT_RIG, which plays the model. */
 import {execFile} from 'node:child_process';
-import {readFileSync, writeFileSync} from 'node:fs';
+import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
+import {shellWord} from '../../source/system/shell-word.js';
+import {openTerminal} from './terminal.js';
 
 const {SIDELIGHT_RIG: rig, SIDELIGHT_CLIENT: client} = process.env;
 
@@ -13,8 +15,8 @@ export const use = (name, input) => [{type: 'tool_use', name, input}];
 
 const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
-/** `newsOf` gives the text that is new in each request of a thread, and `output` what the client printed. */
-export async function runClient(project, {args = [], ...replies}, rigOptions) {
+/** Gives the arguments that start the rig, and the ways to read what it records. */
+function prepareRig(project, {args = [], ...replies}, rigOptions) {
 	const scenario = join(project.base, 'scenario.json');
 	const out = join(project.base, 'out');
 	const script = {
@@ -25,17 +27,48 @@ export async function runClient(project, {args = [], ...replies}, rigOptions) {
 	};
 	writeFileSync(scenario, JSON.stringify(script));
 	const options = Object.entries({client, scenario, project: project.root, out, ...rigOptions});
-	await promisify(execFile)(process.execPath, [rig, ...options.flatMap(([name, value]) => [`--${name}`, value])]);
 
 	const read = name => readFileSync(join(out, name), 'utf8');
-	const requests = read('requests.jsonl').trim().split('\n').map(JSON.parse);
+	const requests = () => read('requests.jsonl').split('\n').filter(Boolean).map(JSON.parse);
 	function newsIn({file}) {
 		const {messages} = JSON.parse(read(file));
 		const news = messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1);
 		return stringsIn(news).join('\n');
 	}
 	return {
-		newsOf: thread => requests.filter(request => request.thread === thread).map(newsIn),
-		output: read('client.out'),
+		words: [rig, ...options.flatMap(([name, value]) => [`--${name}`, value])],
+		read,
+		newsOf: thread =>
+			requests()
+				.filter(request => request.thread === thread)
+				.map(newsIn),
 	};
+}
+
+/** `newsOf` gives the text that is new in each request of a thread, and `output` what the client printed. */
+export async function runClient(project, script, rigOptions) {
+	const {words, read, newsOf} = prepareRig(project, script, rigOptions);
+	await promisify(execFile)(process.execPath, words);
+	return {newsOf, output: read('client.out')};
+}
+
+/** The same with the client's own screen, in a pseudo-terminal. It runs until it is told to quit. */
+export function openClient(project, script) {
+	const home = join(project.base, 'client-home');
+	const answered = {
+		hasCompletedOnboarding: true,
+		customApiKeyResponses: {approved: ['dummy-key']},
+		projects: {[project.root]: {hasTrustDialogAccepted: true}},
+	};
+	mkdirSync(join(home, '.claude'), {recursive: true});
+	writeFileSync(join(home, '.claude/.claude.json'), JSON.stringify(answered));
+	// The rig passes -p first and gives the client no terminal, so this drops the one and lends it the rig's own.
+	const starter = join(project.base, 'client-in-terminal');
+	const line = `shift; TERM=xterm-256color exec ${shellWord(client)} "$@" </proc/$PPID/fd/0 >/proc/$PPID/fd/1 2>&1`;
+	writeFileSync(starter, `#!/bin/sh\n${line}\n`, {mode: 0o755});
+	const {words, newsOf} = prepareRig(project, script, {client: starter, home});
+	const terminal = openTerminal(project, words, {command: [process.execPath]});
+	// The rig ends its client on this signal, but not on a hang-up.
+	project.beforeRemoval(() => terminal.child.kill('SIGTERM'));
+	return {...terminal, newsOf};
 }

@@ -14,6 +14,7 @@ import {formatDiagnosticsBlock} from '../../model/words/diagnostics.js';
 import {memoized} from '../../system/collections.js';
 import {inTime} from '../../system/in-time.js';
 import type {AgentState} from './agent-state.js';
+import type {MessageRoom} from './comment-message.js';
 import type {FileNames} from './file-names.js';
 import {
 	CONCERNS_AT_STOP,
@@ -21,6 +22,7 @@ import {
 	failingNotice,
 	mendsNotice,
 	moreNotice,
+	otherTreeNotice,
 	STILL_CHECKING,
 	STILL_LINTING,
 	stopNotice,
@@ -43,8 +45,14 @@ export interface ReportParts {
 	history: LiveHistory;
 	live: LiveChecks;
 	fileNames: FileNames;
-	/** Hands over a session's comments, as far as they fit in that many characters. */
-	takeComments(sessionId: string, room: number): string[];
+	root: string;
+	comments: {
+		hasDue(sessionId: string): boolean;
+		/** Has them follow the edits that are on record. */
+		refresh(): Promise<unknown>;
+		/** As notices, which count as told from then on. */
+		take(sessionId: string, room: MessageRoom): string[];
+	};
 	isAlive: SessionLiveness;
 	concerns: {open: readonly Concern[]; whenIdle(): Promise<void>};
 	failingTests(): readonly FailedRun[];
@@ -63,18 +71,19 @@ export class AgentReports {
 		this.#results = new ResultWait(this.#checks);
 	}
 
-	/** Of the problems that have come with the changes that `caughtUp` records. `place` says where, if not in its own tree. */
+	/** Of the problems that have come with the changes that `caughtUp` records. `isElsewhere`: the agent works in another tree. */
 	async afterChanges(
 		state: AgentState,
 		caller: HookCaller,
 		caughtUp: Promise<unknown>,
-		place?: string,
+		isElsewhere = false,
 	): Promise<string | undefined> {
 		const checks = this.#checks;
 		const undos = caughtUp.then(() => this.#undoNotices(state));
 		const [finished, takeUndoNotices] = await Promise.all([
 			this.#waitForResults(state, caller, caughtUp),
 			resultWithin(caller, undos),
+			this.#placeComments(state, caller, caughtUp),
 		]);
 		await within(caller, this.parts.concerns.whenIdle());
 		if (!caller.isWaiting()) return undefined;
@@ -87,11 +96,18 @@ export class AgentReports {
 			caller,
 			drain,
 			[this.#takeConcerns(state), ...coverage, pending, ...(takeUndoNotices?.() ?? [])],
-			place,
+			isElsewhere,
 		);
 	}
 
+	/** For an agent that works in another tree. */
+	async commentsAlone(state: AgentState, caller: HookCaller): Promise<string | undefined> {
+		await this.#placeComments(state, caller);
+		return caller.isWaiting() ? this.#tell(state, caller, NOTHING, [], true) : undefined;
+	}
+
 	async atPrompt(state: AgentState, caller: HookCaller): Promise<string | undefined> {
+		await this.#placeComments(state, caller);
 		const takeNotices = await resultWithin(caller, this.#undoNotices(state));
 		if (!takeNotices || !caller.isWaiting()) return undefined;
 		return this.#tell(state, caller, NOTHING, [this.#takeConcerns(state), ...takeNotices()]);
@@ -103,6 +119,7 @@ export class AgentReports {
 		if (!wasSentBack) memory.isSentBack = false;
 		const isChecked = memory.isSentBack || (await this.#waitForOwnEdits(state, caller));
 		this.#checks.servers.turnEnded();
+		await this.#placeComments(state, caller);
 		if (!caller.isWaiting()) return {};
 		const sendingBack = memory.isSentBack ? undefined : this.#sendBack(state, caller, isChecked);
 		if (sendingBack) memory.isSentBack = true;
@@ -117,6 +134,12 @@ export class AgentReports {
 		if (!state.hasUncheckedEdits(!isStrict)) return true;
 		const checked = this.#checks.whenChecked().then(() => concerns.whenIdle());
 		return inTime(checked, caller.stopDeadline - Date.now());
+	}
+
+	/** So that the agent is given their lines as they are now. */
+	async #placeComments({agent}: AgentState, caller: HookCaller, caughtUp?: Promise<unknown>): Promise<void> {
+		const {comments, live} = this.parts;
+		if (comments.hasDue(agent.sessionId)) await within(caller, (caughtUp ?? live.catchUp()).then(comments.refresh));
 	}
 
 	#ownConcerns(state: AgentState): Concern[] {
@@ -206,16 +229,17 @@ export class AgentReports {
 		caller: HookCaller,
 		drain: Drain,
 		notices: Notices,
-		place?: string,
+		isElsewhere = false,
 	): string | undefined {
-		const {takeComments, live} = this.parts;
+		const {root, comments, live} = this.parts;
 		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
 		const parts = [block, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
-		const report = parts.length > 0 ? [...parts, place].filter(Boolean) : [];
-		const room = caller.longestMessage - report.join('\n').length;
+		const report = parts.length > 0 ? [...parts, isElsewhere && otherTreeNotice(root)].filter(Boolean) : [];
+		const whole = caller.longestMessage;
+		const room = {whole, left: whole - report.join('\n').length, root: isElsewhere ? root : undefined};
 		// A subagent may be about to end, and its session is who the person talks to.
-		const comments = agent.agentId === null ? takeComments(agent.sessionId, room) : [];
-		const text = [...report, ...comments].join('\n');
+		const due = agent.agentId === null ? comments.take(agent.sessionId, room) : [];
+		const text = [...report, ...due].join('\n');
 		if (text === '') return undefined;
 		live.feed.add(drain, {agent, text});
 		return text;

@@ -12,7 +12,6 @@ import type {SubagentStarts} from '../authors/subagent-starts.js';
 import type {ReportParts} from './agent-reports.js';
 import {AgentReports, resultWithin, within} from './agent-reports.js';
 import {AgentState} from './agent-state.js';
-import {otherTreeNotice} from './notices.js';
 import {PersonWarnings} from './person-warnings.js';
 
 const REMEMBERED_AGENTS = 200;
@@ -20,7 +19,6 @@ const REMEMBERED_AGENTS = 200;
 const BASELINE_PATIENCE_MS = 1500;
 
 interface Parts extends ReportParts {
-	root: string;
 	history: LiveHistory<AuthoredRecorder>;
 	subagents: SubagentStarts;
 	/** Resolves once the log has been read. */
@@ -66,7 +64,7 @@ export class HookResponder {
 		state: AgentState,
 		caller: HookCaller,
 	): Promise<string | undefined> {
-		const {root, history, live, subagents} = this.parts;
+		const {history, live, subagents} = this.parts;
 		const {recorder} = history;
 		const {agent, at} = event;
 		const record = (call: Promise<unknown>) => within(caller, history.unlessFailed(call));
@@ -74,13 +72,16 @@ export class HookResponder {
 			case 'subagent-start':
 				subagents.started(agent, at);
 				return undefined;
-			case 'session-start':
-				if (event.how === 'fresh' && (await within(caller, live.catchUp())))
-					state.beginSession(live.checks.lastProblemId);
+			case 'session-start': {
+				const isNew = event.how === 'fresh' || event.how === 'cleared';
+				if (isNew && (await within(caller, live.catchUp()))) state.beginSession(live.checks.lastProblemId);
 				return undefined;
+			}
 			case 'prompt':
+				// A client may count a wake as a sending back, though the agent had come to rest.
+				state.memory.isSentBack = false;
 				await record(recorder.agentStops(agent, at));
-				// Woken by the end of a background task, which may have left something broken.
+				// Woken by comments, or by the end of a background task, which may have left something broken.
 				if (!event.beginsTurn) return this.#reports.afterChanges(state, caller, live.catchUp());
 				return this.#reports.atPrompt(state, caller);
 			case 'before-call':
@@ -104,7 +105,9 @@ export class HookResponder {
 				await record(subagents.date(event.call).then(call => recorder.callWorkedElsewhere(call, event.projects)));
 				return undefined;
 			case 'subagent-returned':
-				return this.#reports.afterChanges(state, caller, live.catchUp(), otherTreeNotice(root));
+				return this.#reports.afterChanges(state, caller, live.catchUp(), true);
+			case 'comments-wanted':
+				return this.#reports.commentsAlone(state, caller);
 		}
 	}
 

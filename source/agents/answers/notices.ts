@@ -1,13 +1,13 @@
 /** The words that an agent gets beside the diagnostics block, and those for the person at its side. */
 import type {Culprit} from '../../model/bisect.js';
-import type {ReviewComment} from '../../model/comments.js';
+import type {CommentDraft} from '../../model/comments.js';
 import type {Concern} from '../../model/concerns.js';
 import type {Edit} from '../../model/edits.js';
 import {pathsOf} from '../../model/edits.js';
 import type {FailedRun} from '../../model/test-failures.js';
 import {concernWords, testsWords} from '../../model/words/concerns.js';
 import {disarmTags} from '../../model/words/diagnostics.js';
-import {printableLine} from '../../system/printable.js';
+import {printable, printableLine} from '../../system/printable.js';
 import {shellWord} from '../../system/shell-word.js';
 import {count, someOf} from '../../system/words.js';
 
@@ -15,6 +15,7 @@ import {count, someOf} from '../../system/words.js';
 const LONGEST_LIST = 1200;
 const LONGEST_REASON = 300;
 const MOST_CONCERNS = 4;
+const LONGEST_QUOTE = 80;
 
 const asLine = (text: string): string => disarmTags(printableLine(text)).slice(0, LONGEST_REASON);
 
@@ -56,11 +57,25 @@ export function undoNotice(
 	return `sidelight: the user ${what} in ${listOf(paths)}. Read those files again before you edit or rely on them.`;
 }
 
-export function commentNotice({path, lines, text}: ReviewComment): string {
-	const [first, last] = lines ?? [];
-	const place = first === undefined ? '' : first === last ? `, line ${first}` : `, lines ${first}-${last}`;
-	return `sidelight: the user reviewed your change to ${listOf([path])}${place}, and comments: ${disarmTags(printableLine(text))}`;
+function placeOf({path, lines}: CommentDraft): string {
+	if (!lines) return listOf([path]);
+	const [first, last] = lines;
+	return `${listOf([path])}, ${first === last ? `line ${first}` : `lines ${first}-${last}`}`;
 }
+
+/** Its further lines are indented, so that none passes for another notice. */
+export function commentNotice(comment: CommentDraft): string {
+	const text = disarmTags(printable(comment.text)).replaceAll('\n', '\n  ');
+	return `sidelight: the user reviewed ${placeOf(comment)}, and comments: ${text}`;
+}
+
+export function withdrawalNotice(comment: CommentDraft): string {
+	const text = comment.text.replace(/\s+/g, ' ');
+	const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).toWellFormed()}…` : text;
+	return `sidelight: the user has withdrawn the comment on ${placeOf(comment)}: "${asLine(quote)}"`;
+}
+
+export const MORE_COMMENTS = 'sidelight: more comments follow after your next tool call, or when you try to stop.';
 
 export const stopNotice = (errors: number): string =>
 	`sidelight: your edits leave ${count(errors, 'new error')}. Fix them, or say why they should stay.`;

@@ -41,9 +41,17 @@ function stateAfter(payload: Fields): SessionState | undefined {
 }
 
 export function activityOf(payload: Fields): Activity | undefined {
-	const {hook_event_name, transcript_path} = payload;
+	const {hook_event_name, transcript_path, reason} = payload;
 	const state = stateAfter(payload);
 	const isOfAnyAgent = hook_event_name === 'Notification' && state === 'waiting';
 	const clientPid = Number(process.env.CLAUDE_PID) || undefined;
-	return state && {state, isOfAnyAgent, transcriptPath: asText(transcript_path), clientPid};
+	const isCleared = state === 'ended' && reason === 'clear';
+	return state && {state, isOfAnyAgent, isCleared, transcriptPath: asText(transcript_path), clientPid};
+}
+
+/** Only in a terminal does the client leave a hook running. Under `-p` it would wait for it before it exits. */
+export function canWake({hook_event_name, source}: Fields): boolean {
+	const comesToRest = hook_event_name === 'Stop' || (hook_event_name === 'SessionStart' && source !== 'compact');
+	const {CLAUDE_CODE_ENTRYPOINT, CLAUDE_CODE_SESSION_ATTENDED} = process.env;
+	return comesToRest && CLAUDE_CODE_ENTRYPOINT === 'cli' && CLAUDE_CODE_SESSION_ATTENDED !== '0';
 }

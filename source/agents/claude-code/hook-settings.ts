@@ -3,7 +3,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {Fields} from '../../system/fields.js';
 import {asFields, isFields} from '../../system/fields.js';
-import {CANNOT_RUN, hookCommand, isOurCommand} from '../hook-command.js';
+import {CANNOT_RUN, hookCommand, isOurCommand, LONGEST_WAIT_SECONDS} from '../hook-command.js';
 import {ASKING_TOOLS, WRITING_TOOLS} from './tools.js';
 
 type Settings = Fields & {hooks?: Record<string, unknown[]>};
@@ -36,6 +36,9 @@ const MATCHERS: Record<string, string | undefined> = {
 
 /** At these the person is looking, and is told if sidelight cannot be run. */
 const ATTENDED_EVENTS = ['SessionStart', 'UserPromptSubmit'];
+
+/** After these a session may be idle. */
+const RESTING_EVENTS = ['SessionStart', 'Stop'];
 
 function parse(text: string): Settings {
 	const settings: unknown = JSON.parse(text.trim() || '{}');
@@ -70,11 +73,20 @@ function otherHooks({hooks = {}}: Settings): Record<string, unknown[]> {
 	return kept;
 }
 
+/** The client runs it in the background, and wakes the session with its standard error if it exits 2. */
+function waitingHook(flags: readonly string[]): object {
+	const wake = `{ read -r line || exit 0; printf '%s\\n' "$line" >&2; exit 2; }`;
+	const command = `{ ${hookCommand([...flags, '--wait'])}; } | ${wake}`;
+	return {type: 'command', command, asyncRewake: true, timeout: LONGEST_WAIT_SECONDS};
+}
+
 function ourGroups(starts: boolean): [event: string, group: object][] {
 	const warning = JSON.stringify({systemMessage: CANNOT_RUN});
+	const flags = starts ? ['--start'] : [];
 	return Object.entries(MATCHERS).map(([event, matcher]) => {
-		const command = hookCommand(starts ? ['--start'] : [], ATTENDED_EVENTS.includes(event) ? warning : undefined);
-		return [event, {...(matcher && {matcher}), hooks: [{type: 'command', command}]}];
+		const command = hookCommand(flags, ATTENDED_EVENTS.includes(event) ? warning : undefined);
+		const hooks = [{type: 'command', command}, ...(RESTING_EVENTS.includes(event) ? [waitingHook(flags)] : [])];
+		return [event, {...(matcher && {matcher}), hooks}];
 	});
 }
 

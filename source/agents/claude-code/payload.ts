@@ -6,7 +6,7 @@ import type {AgentId} from '../../model/agent-id.js';
 import type {Fields} from '../../system/fields.js';
 import {asFields, asList, asText} from '../../system/fields.js';
 import type {Hook} from '../adapter.js';
-import {activityOf} from './agent-activity.js';
+import {activityOf, canWake} from './agent-activity.js';
 import {hasOtherHooks} from './settings-files.js';
 import {writingCallOf} from './tools.js';
 import {isUnfinished} from './transcripts/steps/shell-response.js';
@@ -44,9 +44,9 @@ function callIn(payload: Fields, agent: AgentId, at: number): WritingCall | unde
 	});
 }
 
-const SESSION_STARTS: Record<string, 'fresh' | 'compacted'> = {
+const SESSION_STARTS: Record<string, 'fresh' | 'cleared' | 'compacted'> = {
 	startup: 'fresh',
-	clear: 'fresh',
+	clear: 'cleared',
 	compact: 'compacted',
 };
 
@@ -59,7 +59,7 @@ function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): H
 			return {...common, kind: 'subagent-start'};
 		case 'UserPromptSubmit': {
 			const text = asText(payload.prompt);
-			// A background task's end can arrive as a prompt, but no turn of the person's begins there.
+			// A background task's end, or a wake, can arrive as a prompt, but no turn of the person's begins there.
 			return {...common, kind: 'prompt', beginsTurn: !text?.startsWith('<task-notification>'), text};
 		}
 		case 'PreToolUse': {
@@ -116,6 +116,7 @@ export function readHook(payload: Fields, at: number): Hook | undefined {
 		startFolder,
 		event: eventIn(payload, agent, at, resolve(startFolder ?? cwd ?? '.')),
 		activity: activityOf(payload),
+		canWake: canWake(payload),
 		reply: answer => outputFor(payload.hook_event_name, answer),
 	};
 }

@@ -50,6 +50,7 @@ export function declareSetupCommands(program: Command): void {
 		.command('hook')
 		.description("called by the agent's client, with a payload on standard input")
 		.option('--start', 'start an instance where none runs')
+		.option('--wait', 'wait beside an idle session, and print a line once it has comments')
 		.option('--for <client>', 'the client that calls')
 		.allowUnknownOption()
 		.action(async options => (await import('../hook.js')).runHook({...options, C: program.opts().C}));

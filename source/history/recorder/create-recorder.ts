@@ -23,6 +23,7 @@ import {planUndo} from '../undo/plan.js';
 import {cannotWrite} from '../undo/refusals.js';
 import {writeVersions} from '../write-versions.js';
 import {bisectMethods} from './bisect-methods.js';
+import {commentMethods} from './comment-methods.js';
 import {concernMethods} from './concern-methods.js';
 import {GuardedStore} from './guarded-store.js';
 import {LiveLog} from './live-log.js';
@@ -118,6 +119,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 			isCommitUndecided: time => !!authors?.isCommitUndecided(time),
 		}),
 		...concernMethods(read, guarded),
+		...commentMethods({read, withStore, options: () => guarded().options, isWatching: () => !!starting}),
 		...bisectMethods(use => withStore(store => use(guarded().undoContext(store)))),
 		/** Locks and opens the store, and finishes or rolls back an undo that a crash cut short. Reads no tree. */
 		open(options: RecorderOptions) {

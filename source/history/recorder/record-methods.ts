@@ -3,7 +3,6 @@
 import type {AgentId, AgentMemory} from '../../model/agent-id.js';
 import type {SavedBaselines} from '../../model/baselines.js';
 import type {Culprit, Stretch} from '../../model/bisect.js';
-import type {ReviewComment} from '../../model/comments.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {TurnRecord} from '../../model/turns.js';
 import {describeCommits} from '../../project/agent-commits.js';
@@ -37,8 +36,6 @@ export function recordMethods(read: Read, root: () => string) {
 			}),
 		failuresDismissedThrough: () => Number(read(store => store.fact('dismissed-failures')) ?? 0),
 		dismissFailures: (time: number) => read(store => store.setFact('dismissed-failures', String(time))),
-		comments: () => read(store => store.comments.all()) ?? [],
-		saveComments: (comments: readonly ReviewComment[]) => write(store => store.comments.replace(comments)),
 		agentStart: (agent: AgentId) => read(store => store.agents.startOf(agent)),
 		saveAgentStart: (agent: AgentId, time: number) => read(store => store.agents.setStart(agent, time)),
 		turns: () => read(store => store.turns.all()) ?? [],

@@ -4,6 +4,7 @@
  */
 import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {pathsOf} from '../../model/edits.js';
 import {codeOf} from '../../system/errors.js';
 import {isWithin} from '../../system/paths.js';
 import type {State} from '../state.js';
@@ -46,16 +47,19 @@ function eraseQuotes(store: Store, path: string, ids: readonly number[]): void {
 	const wordsIn = (text: string, shortest: number) =>
 		text.split(/[\s'"`=,;]+/).filter(word => word.length >= shortest);
 	let runs = testRuns.all();
-	let waiting = comments.all().filter(comment => !isWithin(path, comment.path));
+	// One that has yet to follow a rename has the earlier name.
+	const names = [path, ...log.withIds(ids).flatMap(pathsOf)];
+	const all = comments.all();
+	let harmless = all.filter(({anchor}) => !names.some(name => isWithin(name, anchor.path)));
 	for (const state of states) {
 		const bytes = blobs.load(state);
 		const quotes = (text: string, shortest: number) => wordsIn(text, shortest).some(word => bytes?.includes(word));
 		runs = runs.filter(({command}) => !quotes(command, SHORTEST_QUOTE.command));
-		waiting = waiting.filter(({text}) => !quotes(text, SHORTEST_QUOTE.comment));
+		harmless = harmless.filter(({text}) => !quotes(text, SHORTEST_QUOTE.comment));
 	}
 	sql.exec('UPDATE edits SET command = NULL WHERE command NOT NULL');
 	testRuns.keepWithoutTexts(runs);
-	comments.replace(waiting);
+	comments.remove(all.filter(comment => !harmless.includes(comment)).map(({id}) => id));
 	sql.exec('UPDATE turns SET prompt = NULL, reply = NULL');
 	store.setFact('culprit', undefined);
 	sealStoredMessages(store);

@@ -111,8 +111,23 @@ INSERT OR IGNORE INTO test_runs (tool_use_id, session_id, agent_id, command, fol
 -- Only the latest run used to count, so no older failure comes to stand now.
 INSERT INTO facts (key, value) SELECT 'dismissed-failures', time - 1 FROM test_runs ORDER BY time DESC LIMIT 1;
 
-CREATE TABLE comments (session_id TEXT NOT NULL, path TEXT NOT NULL, first_line INTEGER, last_line INTEGER, text TEXT NOT NULL);
-INSERT INTO comments SELECT value ->> 'sessionId', value ->> 'path', value ->> '$.lines[0]', value ->> '$.lines[1]', value ->> 'text'
+CREATE TABLE comments (
+	id INTEGER PRIMARY KEY AUTOINCREMENT,
+	session_id TEXT NOT NULL,
+	text TEXT NOT NULL,
+	path TEXT NOT NULL,
+	lines TEXT,
+	edit_id INTEGER NOT NULL,
+	version TEXT,
+	sent_at INTEGER,
+	delivery TEXT,
+	touched_by TEXT NOT NULL DEFAULT '[]',
+	answer_edit_id INTEGER,
+	is_withdrawn INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO comments (session_id, text, path, lines, edit_id, sent_at)
+	SELECT value ->> 'sessionId', value ->> 'text', value ->> 'path', value ->> 'lines',
+	(SELECT coalesce(max(id), 0) FROM edits), unixepoch() * 1000
 	FROM json_each((SELECT value FROM facts WHERE key = 'note:comments'));
 
 CREATE TABLE broken_moments (first_id INTEGER PRIMARY KEY, last_id INTEGER NOT NULL);

@@ -1,4 +1,4 @@
-import {rmSync, writeFileSync} from 'node:fs';
+import {existsSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {shellWord} from '../../../source/system/shell-word.js';
@@ -111,21 +111,19 @@ describe.runIf(hasRealClient)('with the real client', () => {
 		await expectEveryAuthor(inFolder(project, broken[0].root), setup);
 	});
 
-	test("a comment from the review is in the model's next request, and in no later one", async () => {
+	test("a comment sent in mid-turn is in the model's next request, and in no later one", async () => {
 		const project = seededProject();
 		await sidelight(project, ['init']);
-		const app = openTerminal(project);
-		await app.waitFor('No new problems');
 		const signal = join(project.base, 'commented');
-		const wait = use('Bash', {command: `until [ -e ${shellWord(signal)} ]; do sleep 0.1; done`});
+		const waiting = join(project.base, 'waiting');
+		const wait = use('Bash', {
+			command: `touch ${shellWord(waiting)}; until [ -e ${shellWord(signal)} ]; do sleep 0.1; done`,
+		});
 		const main = [read('e1'), {reply: edit('e1', '= 1', '= 42')}, {reply: wait}, read('e2')];
 		const played = play(project, {main, helper: []});
 		try {
-			await app.waitFor(/Edit +\+1/);
-			app.press('D');
-			await app.waitFor('= 42');
-			app.press('c', 'why 42?', 'enter');
-			await app.waitFor('1 comment to deliver');
+			await expect.poll(() => existsSync(waiting)).toBe(true);
+			await sidelight(project, ['comment', 'src/e1.ts:1', 'why 42?']);
 		} finally {
 			writeFileSync(signal, '');
 		}

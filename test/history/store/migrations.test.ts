@@ -55,10 +55,11 @@ function rowsIn(path) {
 
 test.each([1, 2])('no row of a store of format %i is lost on the way', async format => {
 	const {database} = sessionOf(format);
-	const {facts, edits, ...tables} = rowsIn(database);
+	const {facts, edits, sqlite_sequence, ...tables} = rowsIn(database);
 	new Store(database).close();
 	const after = rowsIn(database);
 	expect(after).toMatchObject({...tables, edits: edits.map(({author, ...columns}) => columns)});
+	expect(after.sqlite_sequence).toEqual(expect.arrayContaining(sqlite_sequence));
 	expect(after.facts).toEqual(expect.arrayContaining(facts.filter(({key}) => !key.startsWith('note:'))));
 	expect(after.turns[0]).toMatchObject({
 		started_at: Number(facts.find(({key}) => key === 'note:turn:session-1').value),
