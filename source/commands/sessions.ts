@@ -1,3 +1,4 @@
+import {sessionState} from '../daemon/agent-records.js';
 import {isAtWork, type SessionEntry, type Subagent} from '../model/sessions.js';
 import {subagentName} from '../model/words/sessions.js';
 import {oneLine} from '../model/words/steps.js';
@@ -6,6 +7,12 @@ import {age} from '../system/words.js';
 import {toJson} from './output.js';
 import {projectSessions, type SessionOptions} from './transcripts/project-sessions.js';
 import {flushOutput, writeOutput} from './transcripts/streamed-output.js';
+
+/** Hooks know better than a transcript's age, and are what `status` goes by. */
+function activityOf(entry: SessionEntry, agents: Subagent[]) {
+	const state = sessionState(entry.sessionId) ?? null;
+	return {state, active: state ? state === 'working' || state === 'waiting' : isAtWork(entry, agents)};
+}
 
 const asJson = (entry: SessionEntry, agents: Subagent[]) => ({
 	id: entry.sessionId,
@@ -16,7 +23,7 @@ const asJson = (entry: SessionEntry, agents: Subagent[]) => ({
 	updated: new Date(entry.updated).toISOString(),
 	branch: entry.branch ?? null,
 	model: entry.model ?? null,
-	active: isAtWork(entry, agents),
+	...activityOf(entry, agents),
 	agents: agents.map(({agentId, parentAgentId, agentType, description, toolUseId, path}) => ({
 		agentId,
 		parentAgentId,
@@ -28,7 +35,8 @@ const asJson = (entry: SessionEntry, agents: Subagent[]) => ({
 });
 
 function asText(entry: SessionEntry, agents: Subagent[], showsFolder: boolean): string {
-	const when = isAtWork(entry, agents) ? 'active' : `${age(entry.updated)} ago`;
+	const {state, active} = activityOf(entry, agents);
+	const when = active ? (state ?? 'active') : [state, `${age(entry.updated)} ago`].filter(Boolean).join(' ');
 	const lines = [
 		oneLine(entry.title, 100),
 		`  ${[entry.sessionId, when, entry.branch, entry.model, showsFolder && entry.cwd].filter(Boolean).join('  ')}`,

@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {join} from 'node:path';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {writeAgentRecord} from '../../../source/daemon/agent-records.js';
 import {sidelight, sidelightJson} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
 import {conversation, session} from '../../support/transcript-lines.js';
@@ -43,6 +44,7 @@ test('finds sessions by their first cwd: in subfolders and worktrees, whatever t
 		updated: '2026-01-01T00:00:01.000Z',
 		branch: 'main',
 		model: 'claude-test-1',
+		state: null,
 		active: true,
 		agents: [],
 	});
@@ -129,4 +131,19 @@ test('prints for people with no raw escape, and says what to do when there is no
 	main.agent('a1', {agentType: 'Explore', description: 'Look'}).write('');
 	const stdout = 'hi ␛]0;title␇ there\n  s  active  main\n  └ a1  Explore: Look\n';
 	expect(await sidelight(project, ['sessions'])).toEqual({code: 0, stdout, stderr: ''});
+});
+
+test('a hooked session has the state that status gives it, however fresh its transcript is', async () => {
+	const project = testProject();
+	const own = session(project, 'own');
+	own.add(own.user('hi'));
+	vi.stubEnv('SIDELIGHT_STATE_DIR', project.env.SIDELIGHT_STATE_DIR);
+	onTestFinished(() => void vi.unstubAllEnvs());
+	const record = {sessionId: 'own', agentId: null, client: 'claude', root: project.root, starts: true};
+
+	writeAgentRecord({...record, state: 'ended', at: Date.now()});
+	expect((await sidelightJson(project, ['status'])).sessions).toMatchObject([{state: 'ended'}]);
+	expect(await sidelightJson(project, ['sessions'])).toMatchObject([{state: 'ended', active: false}]);
+	writeAgentRecord({...record, state: 'waiting', at: Date.now()});
+	expect((await sidelight(project, ['sessions'])).stdout).toContain('  own  waiting  ');
 });
