@@ -4,6 +4,7 @@
  */
 import {diffArrays} from 'diff';
 import {commonEnds} from './common-ends.js';
+import {type Block, slideBlocks} from './slide-blocks.js';
 import {uniquePairs} from './unique-pairs.js';
 
 export type Lines = readonly string[];
@@ -77,7 +78,8 @@ function search(before: Lines, after: Lines, maxEditLength: number): LineChange[
 	return changes;
 }
 
-export function lineChanges(before: Lines, after: Lines): LineChange[] {
+/** A change that could stand in several places is left in any of them. */
+export function patienceChanges(before: Lines, after: Lines): LineChange[] {
 	const changes: LineChange[] = [];
 	let oldAt = 0;
 	let newAt = 0;
@@ -96,6 +98,40 @@ export function lineChanges(before: Lines, after: Lines): LineChange[] {
 		newAt = newPair + 1;
 	}
 	return changes;
+}
+
+function blocksOf(changes: readonly LineChange[], side: 'old' | 'new'): Block[] {
+	const blocks: Block[] = [];
+	let changed = 0;
+	for (const {oldStart, oldEnd, newStart, newEnd} of changes) {
+		const [start, end] = side === 'old' ? [oldStart, oldEnd] : [newStart, newEnd];
+		if (end > start) blocks.push({gap: start - changed, size: end - start});
+		changed += end - start;
+	}
+	return blocks;
+}
+
+function changesOf(removed: readonly Block[], added: readonly Block[]): LineChange[] {
+	const oldSizes = new Map(removed.map(({gap, size}) => [gap, size]));
+	const newSizes = new Map(added.map(({gap, size}) => [gap, size]));
+	const gaps = [...new Set([...oldSizes.keys(), ...newSizes.keys()])].sort((a, b) => a - b);
+	let oldChanged = 0;
+	let newChanged = 0;
+	return gaps.map(gap => {
+		const oldStart = gap + oldChanged;
+		const newStart = gap + newChanged;
+		oldChanged += oldSizes.get(gap) ?? 0;
+		newChanged += newSizes.get(gap) ?? 0;
+		return {oldStart, oldEnd: gap + oldChanged, newStart, newEnd: gap + newChanged};
+	});
+}
+
+/** For all that is shown or traced: each change stands where git would put it. */
+export function lineChanges(before: Lines, after: Lines): LineChange[] {
+	const changes = patienceChanges(before, after);
+	const added = blocksOf(changes, 'new');
+	const removed = slideBlocks(before, blocksOf(changes, 'old'), added);
+	return changesOf(removed, slideBlocks(after, added, removed));
 }
 
 export const totalsOf = (changes: readonly LineChange[]): {added: number; removed: number} => ({

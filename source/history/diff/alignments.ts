@@ -1,5 +1,5 @@
 /** Where lines repeat, one change can be read in several ways. This gives the two readings that lie furthest apart. */
-import {type LineChange, type Lines, lineChanges, shifted} from '../../system/line-changes.js';
+import {type LineChange, type Lines, patienceChanges, shifted} from '../../system/line-changes.js';
 import {depthOf, isBlank} from './outline.js';
 
 /** How unlikely it is that a block of text begins at this line. */
@@ -37,7 +37,7 @@ function slide(changes: LineChange[], before: Lines, after: Lines, towards: 'top
 }
 
 function fromTheEnd(before: Lines, after: Lines): LineChange[] {
-	return lineChanges(before.toReversed(), after.toReversed())
+	return patienceChanges(before.toReversed(), after.toReversed())
 		.map(({oldStart, oldEnd, newStart, newEnd}) => ({
 			oldStart: before.length - oldEnd,
 			oldEnd: before.length - oldStart,
@@ -48,6 +48,6 @@ function fromTheEnd(before: Lines, after: Lines): LineChange[] {
 }
 
 export const alignments = (before: Lines, after: Lines): [LineChange[], LineChange[]] => [
-	slide(lineChanges(before, after), before, after, 'bottom'),
+	slide(patienceChanges(before, after), before, after, 'bottom'),
 	slide(fromTheEnd(before, after), before, after, 'top'),
 ];
