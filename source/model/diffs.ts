@@ -13,6 +13,8 @@ export interface DiffHunk {
 	oldLines: number;
 	newStart: number;
 	newLines: number;
+	/** The line that declares what its first change lies in, such as a function or a section. Safe to print. */
+	heading?: string;
 	/** Each begins with a space, `+`, `-` or `\`, as in a unified diff. */
 	lines: string[];
 }

@@ -1,23 +1,17 @@
 /** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
 import {isUtf8} from 'node:buffer';
-import type {DiffHunk, FileDiff, Version} from '../../model/diffs.js';
+import type {FileDiff, Version} from '../../model/diffs.js';
 import type {FileTransition} from '../../model/undo.js';
-import {
-	countLines,
-	type LineChange,
-	type Lines,
-	lineChanges,
-	splitLines,
-	totalsOf,
-} from '../../system/line-changes.js';
+import {countLines, lineChanges, splitLines, totalsOf} from '../../system/line-changes.js';
 import {byteSize} from '../../system/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
+import {headingFinder} from './headings.js';
+import {hunksOf} from './hunks.js';
 
 /** Gives a state's bytes, if they are at hand. */
 export type Load = (state: State) => Buffer | undefined;
 
 const HUGE_BYTES = 2 * 1024 * 1024;
-const CONTEXT = 3;
 
 type Side = Exclude<Version, {kind: 'text'}> | {kind: 'text'; bytes: Buffer; mode: number};
 
@@ -55,34 +49,6 @@ export function countChangedLines(before: State, after: State, load: Load): File
 }
 
 export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
-
-export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines, decode = asUtf8): DiffHunk[] {
-	const hunks: DiffHunk[] = [];
-	let hunk: DiffHunk | undefined;
-	const add = (into: DiffHunk, sign: ' ' | '-' | '+', lines: string[]) => {
-		if (sign !== '+') into.oldLines += lines.length;
-		if (sign !== '-') into.newLines += lines.length;
-		for (const line of lines) {
-			into.lines.push(sign + decode(line.replace(/\n$/, '')));
-			if (!line.endsWith('\n')) into.lines.push('\\ No newline at end of file');
-		}
-	};
-	for (const [at, {oldStart, oldEnd, newStart, newEnd}] of changes.entries()) {
-		if (!hunk) {
-			const lead = Math.min(CONTEXT, oldStart);
-			hunk = {oldStart: oldStart - lead + 1, oldLines: 0, newStart: newStart - lead + 1, newLines: 0, lines: []};
-			hunks.push(hunk);
-			add(hunk, ' ', oldLines.slice(oldStart - lead, oldStart));
-		}
-		add(hunk, '-', oldLines.slice(oldStart, oldEnd));
-		add(hunk, '+', newLines.slice(newStart, newEnd));
-		const next = changes[at + 1]?.oldStart ?? Number.POSITIVE_INFINITY;
-		const joinsNext = next - oldEnd <= 2 * CONTEXT;
-		add(hunk, ' ', oldLines.slice(oldEnd, joinsNext ? next : oldEnd + CONTEXT));
-		if (!joinsNext) hunk = undefined;
-	}
-	return hunks;
-}
 
 function describe(side: Side): string {
 	if (side.kind === 'absent') return 'nothing';
@@ -127,5 +93,10 @@ export function fileDiff(step: FileTransition, load: Load, withHunks = true): Fi
 	if (!oldLines || !newLines) return diff;
 	if (!withHunks) return {...diff, lines: countLines(oldLines, newLines)};
 	const changes = lineChanges(oldLines, newLines);
-	return {...diff, hunks: hunksOf(changes, oldLines, newLines), lines: totalsOf(changes)};
+	const headingOf = headingFinder(step.path, oldLines, newLines);
+	return {
+		...diff,
+		hunks: hunksOf(changes, oldLines, newLines, {decode: asUtf8, headingOf}),
+		lines: totalsOf(changes),
+	};
 }

@@ -14,7 +14,8 @@ import {lineChanges, splitLines} from '../../system/line-changes.js';
 import {byteSize} from '../../system/words.js';
 import {ABSENT, isPlainFile, modeOf, type State, sizeOf, transitionsOf} from '../state.js';
 import {binaryPatch} from './binary-patch.js';
-import {changeOf, hunksOf, type Load} from './file-diff.js';
+import {changeOf, type Load} from './file-diff.js';
+import {hunksOf} from './hunks.js';
 
 const LARGEST_AS_TEXT = 32 * 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
@@ -46,7 +47,7 @@ function patchOf(root: string, step: FileTransition, load: Load): Buffer {
 
 	const oldLines = splitLines(old.toString('latin1'));
 	const newLines = splitLines(next.toString('latin1'));
-	const hunks = hunksOf(lineChanges(oldLines, newLines), oldLines, newLines, line => line);
+	const hunks = hunksOf(lineChanges(oldLines, newLines), oldLines, newLines, {decode: line => line});
 	return Buffer.concat([
 		Buffer.from(`${[...header, ...nameLines(file)].join('\n')}\n`),
 		Buffer.from(`${hunks.map(hunkText).join('\n')}\n`, 'latin1'),

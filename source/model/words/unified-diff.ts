@@ -31,8 +31,10 @@ function modeAndMoveLines({path, fromPath = path, change, modes}: FileChange): s
 const range = (start: number, lines: number): string =>
 	lines === 1 ? `${start}` : `${lines === 0 ? start - 1 : start},${lines}`;
 
-export const hunkText = ({oldStart, oldLines, newStart, newLines, lines}: DiffHunk): string =>
-	`@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join('\n')}`;
+export function hunkText({oldStart, oldLines, newStart, newLines, heading, lines}: DiffHunk): string {
+	const ranges = `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`;
+	return `${heading ? `${ranges} ${heading}` : ranges}\n${lines.join('\n')}`;
+}
 
 const namesOf = ({path, fromPath = path}: FileChange) => [quoted(`a/${fromPath}`), quoted(`b/${path}`)] as const;
 
