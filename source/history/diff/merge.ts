@@ -10,7 +10,14 @@ import {type Clash, conflictText} from './conflict-text.js';
 import {hasDoubtfulPlace} from './placement.js';
 import {rowMaker, type Side} from './rows.js';
 
-type Merge = {kind: 'merged'; bytes: Buffer} | {kind: 'conflict'; text: string};
+export interface Conflict {
+	/** It follows the file's name and a colon. */
+	why: string;
+	/** The lines that clash, with markers. */
+	text?: string;
+}
+
+export type Merge = {kind: 'merged'; bytes: Buffer} | ({kind: 'conflict'} & Conflict);
 
 interface Units {
 	encoding: 'latin1' | 'utf16le';
@@ -93,7 +100,7 @@ const asClashes = (base: readonly string[], {lines, changes}: Side, present: Sid
 /** Gives `present` with the change from `base` to `target` made in it. */
 export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const units = unitsOf([base, present, target]);
-	if (!units) return {kind: 'conflict', text: 'It is a binary file, so the changes cannot be told apart.\n'};
+	if (!units) return {kind: 'conflict', why: 'it is binary, and has changed since'};
 	const versions = [base, present, target].map(bytes => bytes.toString(units.encoding));
 	const {texts, repeated, restore, lengthOf} = abridged(versions, units.newline);
 	const [baseLines = [], presentLines = [], targetLines = []] = texts.map(text => splitLines(text, units.newline));
@@ -107,7 +114,7 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 	const wanted = targets[0] as Side;
 
 	const {text, clashes} = combine(baseLines, now, wanted, units.newline);
-	if (clashes.length > 0) return {kind: 'conflict', text: show(clashes)};
+	if (clashes.length > 0) return {kind: 'conflict', why: 'the same lines have changed since', text: show(clashes)};
 	const agrees = (present: Side, target: Side) => {
 		const other = combine(baseLines, present, target, units.newline);
 		return other.clashes.length === 0 && other.text === text;
@@ -118,6 +125,6 @@ export function merge(base: Buffer, present: Buffer, target: Buffer): Merge {
 		!hasDoubtfulPlace(baseLines, wanted, now, rowOf) &&
 		!hasDoubtfulPlace(baseLines, now, wanted, rowOf);
 	if (isCertain) return {kind: 'merged', bytes: Buffer.from(restore(text), units.encoding)};
-	const doubt = 'Lines here repeat and have changed since, so it is not certain where this belongs:\n';
-	return {kind: 'conflict', text: doubt + show(asClashes(baseLines, wanted, now))};
+	const why = 'later changes leave its place among like lines in doubt';
+	return {kind: 'conflict', why, text: show(asClashes(baseLines, wanted, now))};
 }

@@ -6,6 +6,7 @@ import type {FileTransition, Marks, SkipReason} from '../../model/undo.js';
 import type {Checkouts} from '../../project/checkouts.js';
 import {memoized} from '../../system/collections.js';
 import {nameOf, parentOf} from '../../system/paths.js';
+import type {Conflict} from '../diff/merge.js';
 import type {Disk} from '../disk.js';
 import type {ChosenPart} from '../review/keep.js';
 import {ABSENT, isUnstored, type State, stateOf, UNKNOWN} from '../state.js';
@@ -41,7 +42,7 @@ export interface Drafted {
 }
 
 export class Draft {
-	readonly conflicts = new Map<string, string>();
+	readonly conflicts = new Map<string, Conflict>();
 	readonly unrestorable = new Set<string>();
 	/** Files that are taken back only part of the way, or not at all, because the history goes no further. */
 	readonly outOfReach = new Map<string, SkipReason>();

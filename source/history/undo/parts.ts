@@ -18,7 +18,7 @@ import {originsOfParts} from './moved-files.js';
 import {stalePart} from './refusals.js';
 import {revertChange} from './revert.js';
 
-const SHARED = 'Someone else changed these lines between the edits, and that would be lost too.\n';
+const SHARED = {why: "someone else's change between the edits would be lost"};
 
 /** The later side of a comparison, with these hunks as they are on the earlier one. */
 export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHunk[]): Buffer {

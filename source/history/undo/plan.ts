@@ -54,7 +54,7 @@ function noteWhatCannotBeDone(draft: Draft, step: FileTransition, preflight: Pre
 	if (unstorable || tooLarge || spoiled || !draft.canRestore(step.after)) {
 		for (const path of pathsOf(step)) draft.unrestorable.add(path);
 	} else if (step.after === ABSENT && !isRedo && !isTracked(step.path)) {
-		draft.conflicts.set(step.path, 'It is no longer tracked, and an undo never deletes such a file.\n');
+		draft.conflicts.set(step.path, {why: 'that would delete it, and it is no longer tracked'});
 	}
 }
 
@@ -105,7 +105,7 @@ export function planUndo(context: UndoContext, request: UndoRequest, options: Un
 	const origins = originsOf(draft, paths);
 	const crossing = branchRefusal(context.checkouts, paths, origins, options);
 	if (crossing) return crossing;
-	if (draft.conflicts.size > 0) return conflict([...draft.conflicts].map(([path, text]) => ({path, text})));
+	if (draft.conflicts.size > 0) return conflict(request, draft.conflicts);
 
 	const lost = [...draft.unrestorable].sort();
 	if (lost.length > 0 && (!options.skipUnrestorable || steps.length === 0))

@@ -1,9 +1,10 @@
 /** Why an undo is not done, in words. Each means that no file was changed. */
 
-import type {Refusal, Skipped} from '../../model/undo.js';
+import type {Refusal, Skipped, UndoRequest} from '../../model/undo.js';
 import {skipLines} from '../../model/words/skipped-files.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {someOf} from '../../system/words.js';
+import type {Conflict} from '../diff/merge.js';
 import type {Untracked} from '../types.js';
 
 function refusal(reason: Refusal['reason'], paths: string[], cause: string, nextStep: string): Refusal {
@@ -61,12 +62,29 @@ export function drift(paths: string[]): Refusal {
 export const stalePart = (path: string): Refusal =>
 	refusal('drift', [path], `${path} has changed since it was shown, so nothing was done.`, 'Look at it again.');
 
-export function conflict(conflicts: {path: string; text: string}[]): Refusal {
-	const paths = conflicts.map(each => each.path);
-	const cause = `Later changes to ${someOf(paths)} conflict with this, so nothing was written.`;
-	const nextStep =
-		'Undo the later edits first, or add --on-conflict clean to do the rest, or --on-conflict markers.';
-	return {...refusal('conflict', paths, cause, nextStep), conflicts: conflicts.slice(0, CONFLICTS_SHOWN)};
+const VERBS: Partial<Record<UndoRequest['kind'], string>> = {
+	redo: 'redo',
+	parts: 'drop from',
+	rewind: 'rewind',
+	green: 'rewind',
+};
+
+const asSentence = (words: string): string => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+
+/** One file's reason is in the first line. With several, each has its own under its name. */
+export function conflict({kind}: UndoRequest, found: ReadonlyMap<string, Conflict>): Refusal {
+	const paths = [...found.keys()];
+	const all = [...found].map(([path, {why, text = ''}]) => ({path, why, text}));
+	const only = all.length === 1 ? all[0] : undefined;
+	const why = only?.why ?? 'later changes conflict';
+	const cause = `Cannot ${VERBS[kind] ?? 'undo'} ${someOf(paths, 1)}: ${why}.`;
+	const ways = all.some(({text}) => text) ? 'clean or markers' : 'clean';
+	const nextStep = `Nothing was written. Undo later edits, or add --on-conflict ${ways}.`;
+	const conflicts = all
+		.slice(0, CONFLICTS_SHOWN)
+		.map(({path, why, text}) => ({path, text: only ? text : `${asSentence(why)}\n${text}`}))
+		.filter(({text}) => text);
+	return {...refusal('conflict', paths, cause, nextStep), conflicts};
 }
 
 export function unrestorable(paths: string[], othersRemain: boolean): Refusal {

@@ -43,7 +43,7 @@ export function respellFolders(draft: Draft): void {
 		} else {
 			const target = childOf(draft.context.disk.spell(parentOf(path)), nameOf(path));
 			if (draft.get(target) === ABSENT) move(draft, path, target);
-			else draft.conflicts.set(target, 'Another file has been made in its place.\n');
+			else draft.conflicts.set(target, {why: 'another file has been made in its place'});
 		}
 	}
 }

@@ -21,19 +21,18 @@ function agreed<Value>(base: Value, present: Value, target: Value): Value | unde
 
 function withoutEntry(draft: Draft, path: string, {before: target, after: base}: Reverted): State | undefined {
 	const present = draft.get(path);
-	function clash(text: string): undefined {
-		draft.conflicts.set(path, text);
+	function clash(why: string, text?: string): undefined {
+		draft.conflicts.set(path, {why, text});
 	}
 	const whole = agreed(base, present, target);
 	if (whole !== undefined) return whole;
-	if (present === ABSENT) return clash('It has been deleted since.\n');
-	if (base === ABSENT) return clash('Another file has been made in its place.\n');
-	if (target === ABSENT) return clash('It would be deleted, but it has been changed since.\n');
-	if (![base, present, target].every(isPlainFile))
-		return clash('It is or was a link, and has been changed since.\n');
+	if (present === ABSENT) return clash('it has been deleted since');
+	if (base === ABSENT) return clash('another file has been made in its place');
+	if (target === ABSENT) return clash('that would delete it, and it has changed since');
+	if (![base, present, target].every(isPlainFile)) return clash('it is or was a link, and has changed since');
 
 	const mode = agreed(modeOf(base), modeOf(present), modeOf(target));
-	if (mode === undefined) return clash('Its mode has been changed again since.\n');
+	if (mode === undefined) return clash('its mode has changed again since');
 	const hash = agreed(hashOf(base), hashOf(present), hashOf(target));
 	if (hash !== undefined) return withMode(hash === hashOf(target) ? target : present, mode);
 
@@ -43,7 +42,7 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 		return undefined;
 	}
 	const merged = merge(baseBytes, presentBytes, targetBytes);
-	return merged.kind === 'merged' ? draft.add(mode, merged.bytes) : clash(merged.text);
+	return merged.kind === 'merged' ? draft.add(mode, merged.bytes) : clash(merged.why, merged.text);
 }
 
 /** Gives a way to find where an entry's file is by now, through the renames that came after it. */
@@ -66,11 +65,11 @@ export function revertChange(draft: Draft, path: string, change: Reverted): void
 	draft.branches.set(fromPath ?? path, [...(draft.branches.get(path) ?? []), ...branches]);
 	if (draft.conflicts.has(path) || draft.unrestorable.has(path)) return;
 	if (fromPath !== undefined && path !== change.path) {
-		draft.conflicts.set(path, `It has been renamed again since it was ${change.path}.\n`);
+		draft.conflicts.set(path, {why: `it has been renamed again since it was ${change.path}`});
 	} else if (fromPath !== undefined && draft.get(fromPath) !== ABSENT) {
-		draft.conflicts.set(fromPath, `${path} cannot move back, because another file has been made here.\n`);
+		draft.conflicts.set(fromPath, {why: `another file has that name now, so ${path} cannot move back`});
 	} else if (fromPath !== undefined && draft.get(path) === ABSENT) {
-		draft.conflicts.set(path, 'It has been deleted since.\n');
+		draft.conflicts.set(path, {why: 'it has been deleted since'});
 	} else {
 		const result = withoutEntry(draft, path, change);
 		if (result === undefined) return;
