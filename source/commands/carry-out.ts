@@ -19,8 +19,9 @@ export interface CarryOutOptions extends ProjectOption, UndoOptions {
 }
 
 function refuse({error, conflicts = [], reason}: Refusal): never {
-	for (const {path, text} of conflicts) inform(`${printableLine(path)}:\n${text.trimEnd()}\n`);
-	throw new UserError(error, reason === 'unknown-edit' ? 2 : 1);
+	const clashes = conflicts.map(({path, text}) => `\n${printableLine(path)}:\n${text.trimEnd()}\n`);
+	const cause = clashes.length > 0 ? `${error.cause}\n${clashes.join('')}` : error.cause;
+	throw new UserError({...error, cause}, reason === 'unknown-edit' ? 2 : 1);
 }
 
 const fileLine = (file: FileDiff): string =>
