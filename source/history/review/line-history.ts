@@ -113,7 +113,9 @@ function advance(lines: TracedLine[], present: TracedLine[], step: Change): Line
 	function endStretch(): void {
 		if (stretch.some(([, kind]) => kind !== 'erased')) {
 			const events = stretch.map(([line, kind, place]): LineEvent => {
-				return {step, line, kind, place, previous: line.events.at(-1), role: 'both'};
+				// Marks name events by their edits, so a move's stay those of its deletion and its creation.
+				const by = (kind === 'removed' && step.departure) || step;
+				return {step: by, line, kind, place, previous: line.events.at(-1), role: 'both'};
 			});
 			for (const event of events) event.line.events.push(event);
 			changes.push(events);

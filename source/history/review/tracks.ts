@@ -12,6 +12,8 @@ export type Change = FileTransition &
 	Partial<BriefEntry> & {
 		/** For a rename that is taken as a deletion and a creation: which of the two this is. */
 		half?: 'from' | 'to';
+		/** For a creation that is taken as a move: the deletion of the file that it was made from. */
+		departure?: Change;
 	};
 
 /** A file's changes, oldest first, each starting from what the one before left. */

@@ -91,7 +91,10 @@ export function originsOfParts(files: SelectedFiles, created: readonly Compariso
 /** For any undo: brings back the files that were deleted in one burst with those that it removes, and made into them. */
 export function moveBack(draft: Draft, {marks, pathById, shownIds = []}: Drafted): void {
 	const {log} = draft.context.store;
-	const isRemoved = ({id, path}: LogEntry) => draft.get(pathById.get(id) ?? path) === ABSENT;
+	function isRemoved(entry: LogEntry): boolean {
+		const path = pathById.get(entry.id) ?? entry.path;
+		return draft.get(path) === ABSENT && draft.destinationOf(path) === path;
+	}
 	const creations = log.withIds(marks.undone).filter(entry => entry.kind === 'create' && isRemoved(entry));
 	const settled = new Set([...shownIds, ...marks.undone]);
 	const isStanding = ({id, kind, undone, path}: LogEntry) =>

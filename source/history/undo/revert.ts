@@ -7,6 +7,8 @@ import type {Edit} from '../../model/edits.js';
 import type {FileTransition} from '../../model/undo.js';
 import {groupBy} from '../../system/collections.js';
 import {merge} from '../diff/merge.js';
+import {findSplitMoves, withMovesJoined} from '../review/joined-moves.js';
+import {type Change, isRestoring, tracksOf} from '../review/tracks.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Draft} from './draft.js';
@@ -46,9 +48,9 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 }
 
 /** Gives a way to find where an entry's file is by now, through the renames that came after it. */
-function followRenames(draft: Draft, oldestId: number): (entry: LogEntry) => string {
+function followRenames(draft: Draft, oldestId: number): (entry: Change) => string {
 	const movesFrom = groupBy(draft.context.store.log.movesAfter(oldestId), move => move.fromPath);
-	const nextMove = (last: LogEntry) => movesFrom.get(last.path)?.find(({id}) => id > last.id);
+	const nextMove = (last: Change) => movesFrom.get(last.path)?.find(({id}) => id > last.id);
 	return entry => {
 		if (entry.after === ABSENT) return entry.path;
 		let last = entry;
@@ -79,14 +81,26 @@ export function revertChange(draft: Draft, path: string, change: Reverted): void
 	}
 }
 
+/** A file that is moved back takes its later changes along, where its deletion would conflict with them. */
+function movesToTakeBack(draft: Draft, entries: readonly LogEntry[], locate: (entry: Change) => string) {
+	const moves = findSplitMoves(tracksOf(entries).values(), step => !isRestoring(step), draft.load);
+	return moves.filter(({deletion, creation}) => {
+		const {path} = creation;
+		const isInPlace = locate(creation) === path && isPlainFile(draft.get(path)) && draft.context.isTracked(path);
+		return isInPlace && draft.get(deletion.path) === ABSENT;
+	});
+}
+
 /** `entries` are oldest first. Gives the path at which each was taken back. */
 export function revert(draft: Draft, entries: readonly LogEntry[]): Map<number, string> {
 	const locate = followRenames(draft, entries[0]?.id ?? 0);
 	const pathById = new Map<number, string>();
-	for (const entry of entries.toReversed()) {
-		const path = locate(entry);
-		pathById.set(entry.id, path);
-		revertChange(draft, path, entry);
+	for (const step of withMovesJoined(entries, movesToTakeBack(draft, entries, locate)).toReversed()) {
+		const path = locate(step);
+		if (!pathById.has(step.id)) pathById.set(step.id, path);
+		// A move's deletion is taken back only if its creation is.
+		if (step.departure) pathById.set(step.departure.id, path);
+		revertChange(draft, path, step);
 	}
 	return pathById;
 }
