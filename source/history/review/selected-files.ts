@@ -1,10 +1,11 @@
-/** Reads from the store what a selection is about, file by file. No content is loaded. */
+/** Reads from the store what a selection is about, file by file. Content is loaded only to pair moves. */
 
 import {isUndoTarget} from '../../model/edits.js';
 import type {EditSelection, LostFile} from '../../model/review.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import {type Change, type Track, tracksOf} from './tracks.js';
+import {tracksWithMoves} from './joined-moves.js';
+import type {Change, Track} from './tracks.js';
 
 export interface SelectedFiles {
 	selection: EditSelection;
@@ -62,7 +63,8 @@ function stretchOf(store: Store, selection: EditSelection): Stretch {
 export function selectedFiles(store: Store, selection: EditSelection): SelectedFiles {
 	const {steps, isSelected, lost} = stretchOf(store, selection);
 	const isLost = new Set(lost.map(file => file.path));
-	const tracks = [...tracksOf(steps)].filter(
+	const mayPair = (step: Change) => isSelected(step) && !isLost.has(step.path);
+	const tracks = [...tracksWithMoves(steps, mayPair, store.blobs.load)].filter(
 		([, track]) => track.some(isSelected) && !track.some(({path}) => isLost.has(path)),
 	);
 	tracks.sort((a, b) => (a[0] < b[0] ? -1 : 1));
