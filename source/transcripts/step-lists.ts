@@ -6,7 +6,7 @@ import {headline} from '../model/words/steps.js';
 import {UserError} from '../system/errors.js';
 import type {DetailOptions, StepList, TranscriptReader} from './reader.js';
 
-export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, repeat: 16} as const;
+export const Mark = {hidden: 1, prompt: 2, error: 4, edit: 8, repeat: 16, queued: 32} as const;
 
 export const WHOLE_STEP: DetailOptions = {
 	showsRaw: false,

@@ -7,6 +7,7 @@ export class Rows {
 	readonly part = new NumberList();
 	readonly marks = new NumberList(Uint8Array);
 	readonly turn = new NumberList();
+	/** The line of a call's result, or the earlier line that has a queued prompt's words. */
 	readonly resultLine = new NumberList();
 	readonly #starts = new NumberList(Float64Array);
 	readonly #lengths = new NumberList();
@@ -20,13 +21,13 @@ export class Rows {
 		this.#lengths.push(Math.min(length, 2 ** 32 - 1));
 	}
 
-	/** Adds a row of the latest line. */
-	add(part: number, marks: number, turn: number): number {
+	/** Adds a row of the latest line, or of the line of the row before. */
+	add(part: number, marks: number, turn: number, line = this.lineCount): number {
 		this.part.push(part);
 		this.marks.push(marks);
 		this.turn.push(turn);
 		this.resultLine.push(0);
-		return this.line.push(this.lineCount);
+		return this.line.push(line);
 	}
 
 	has(row: number, mark: number): boolean {

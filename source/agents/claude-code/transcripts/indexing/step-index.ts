@@ -13,6 +13,7 @@ import {Rows} from '../../../../transcripts/indexing/rows.js';
 import {Mark, marksOf} from '../../../../transcripts/step-lists.js';
 import {projectLine} from '../projection.js';
 import {SessionFacts} from '../sessions/facts.js';
+import {PromptQueue} from '../steps/prompt-queue.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
 import type {AgentSteps} from './agent-steps.js';
 import {Spawns} from './spawns.js';
@@ -30,6 +31,7 @@ export class StepIndex implements LineIndex {
 	/** From a call's id to its row. */
 	readonly calls = new IdTable();
 	readonly counts: LineCounts = {skipped: 0, malformed: 0, tooLarge: 0};
+	readonly #queue = new PromptQueue();
 
 	/** An index that `isPartial` starts in mid-file, where a result's call may lie before it. */
 	constructor(
@@ -79,7 +81,9 @@ export class StepIndex implements LineIndex {
 
 		if (!this.isPartial) this.facts.take(raw);
 		const steps = stepsOfLine(raw, projected);
-		const turn = this.turns.place(raw, this.facts.isInline(raw), steps.some(startsTurn));
+		const isInline = this.facts.isInline(raw);
+		for (const line of isInline ? [] : this.#queue.take(raw, steps, this.rows.lineCount)) this.#addQueued(line);
+		const turn = this.turns.place(raw, isInline, steps.some(startsTurn));
 		const agent = this.turns.agentOf(turn);
 		if (raw.type === 'assistant') agent.countTokens(asFields(raw.message));
 		steps.forEach((step, part) => {
@@ -92,6 +96,14 @@ export class StepIndex implements LineIndex {
 		});
 	}
 
+	/** Positions rise with the row, so it counts as one more part of the row before. */
+	#addQueued(wordsLine: number): void {
+		const {line, part, resultLine} = this.rows;
+		const last = line.length - 1;
+		const row = this.#addRow(part.at(last) + 1, Mark.prompt | Mark.queued, this.turns.current, line.at(last));
+		resultLine.set(row, wordsLine);
+	}
+
 	#joinToCall(step: Step): boolean {
 		if (step.kind !== 'result') return false;
 		const row = this.calls.get(step.id);
@@ -102,8 +114,8 @@ export class StepIndex implements LineIndex {
 		return true;
 	}
 
-	#addRow(part: number, marks: number, turn: number): number {
-		const row = this.rows.add(part, marks, turn);
+	#addRow(part: number, marks: number, turn: number, line?: number): number {
+		const row = this.rows.add(part, marks, turn, line);
 		const agent = this.turns.agentOf(turn);
 		agent.rows.push(row);
 		if (!(marks & Mark.hidden)) agent.steps.push(row);

@@ -72,7 +72,7 @@ export class StepLists extends StepReader {
 			...remembered(this.#summaries, row, () => this.#summary(row)),
 			position: rows.position(row),
 			hasError: rows.has(row, Mark.error),
-			hasResult: rows.resultLine.at(row) > 0,
+			hasResult: this.linesOf(row).length > 1,
 			isAbandoned: this.index.turnOf(row).isAbandoned,
 		};
 	}

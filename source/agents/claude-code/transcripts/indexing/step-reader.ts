@@ -6,6 +6,7 @@ import {readBytes} from '../../../../system/open-file.js';
 import {type FileLine, fieldsOf, lineBetween} from '../../../../transcripts/files/lines.js';
 import {unreadableStep} from '../../../../transcripts/read-errors.js';
 import {Mark} from '../../../../transcripts/step-lists.js';
+import {queuedStep} from '../steps/prompt-queue.js';
 import {stepsOfLine} from '../steps/steps-of-line.js';
 import type {StepIndex} from './step-index.js';
 
@@ -37,15 +38,18 @@ export class StepReader {
 	/** The numbers of a row's line and of its result's. */
 	linesOf(row: number): number[] {
 		const {line, resultLine} = this.index.rows;
+		if (this.index.rows.has(row, Mark.queued)) return [resultLine.at(row)];
 		return resultLine.at(row) ? [line.at(row), resultLine.at(row)] : [line.at(row)];
 	}
 
 	/** Leaves out a call's result, which can be large. */
 	opening(row: number): {step: Step; raw: Fields} {
 		const {rows} = this.index;
-		const line = this.line(rows.line.at(row));
+		const isQueued = rows.has(row, Mark.queued);
+		const line = this.line((isQueued ? rows.resultLine : rows.line).at(row));
 		const raw = fieldsOf(line);
 		if (!raw) return {step: unreadableStep(line), raw: {}};
+		if (isQueued) return {step: queuedStep(raw), raw};
 		if (rows.has(row, Mark.repeat)) return {step: notice('aside', 'Repeat of an earlier line'), raw};
 		return {step: stepsOfLine(raw)[rows.part.at(row)] ?? notice('unreadable', 'This line has changed'), raw};
 	}

@@ -26,7 +26,7 @@ const diagnosticsOf = ({uri, diagnostics}: Fields): LspFileDiagnostics => ({
 });
 
 /** A string, or a list of strings or text blocks. */
-function textsIn(value: unknown): string[] {
+export function textsIn(value: unknown): string[] {
 	const items = Array.isArray(value) ? value : [value];
 	return items.map(item => asText(item) ?? asText(asFields(item).text)).filter(text => text !== undefined);
 }
