@@ -29,6 +29,8 @@ export interface FileDiff {
 	modes?: {before?: number; after?: number};
 	hunks: DiffHunk[];
 	lines: {added: number; removed: number} | null;
+	/** The hunks hold and count the lines of a notebook's cells, and not those of its file. */
+	isProjected?: boolean;
 }
 
 /** The patch is in base64, so that it can cross a socket. */

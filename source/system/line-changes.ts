@@ -4,7 +4,7 @@
  */
 import {diffArrays} from 'diff';
 import {commonEnds} from './common-ends.js';
-import {type Block, slideBlocks} from './slide-blocks.js';
+import {type ChangedBlock, slideBlocks} from './slide-blocks.js';
 import {uniquePairs} from './unique-pairs.js';
 
 export type Lines = readonly string[];
@@ -100,8 +100,8 @@ export function patienceChanges(before: Lines, after: Lines): LineChange[] {
 	return changes;
 }
 
-function blocksOf(changes: readonly LineChange[], side: 'old' | 'new'): Block[] {
-	const blocks: Block[] = [];
+function blocksOf(changes: readonly LineChange[], side: 'old' | 'new'): ChangedBlock[] {
+	const blocks: ChangedBlock[] = [];
 	let changed = 0;
 	for (const {oldStart, oldEnd, newStart, newEnd} of changes) {
 		const [start, end] = side === 'old' ? [oldStart, oldEnd] : [newStart, newEnd];
@@ -111,7 +111,7 @@ function blocksOf(changes: readonly LineChange[], side: 'old' | 'new'): Block[] 
 	return blocks;
 }
 
-function changesOf(removed: readonly Block[], added: readonly Block[]): LineChange[] {
+function changesOf(removed: readonly ChangedBlock[], added: readonly ChangedBlock[]): LineChange[] {
 	const oldSizes = new Map(removed.map(({gap, size}) => [gap, size]));
 	const newSizes = new Map(added.map(({gap, size}) => [gap, size]));
 	const gaps = [...new Set([...oldSizes.keys(), ...newSizes.keys()])].sort((a, b) => a - b);

@@ -5,7 +5,7 @@
 import {costOfBlock, isNoWorse} from './split-cost.js';
 
 /** Changed lines of one version. */
-export interface Block {
+export interface ChangedBlock {
 	/** How many unchanged lines lie above it. A block of the other version with as many stands beside it. */
 	gap: number;
 	size: number;
@@ -14,7 +14,13 @@ export interface Block {
 const MOST_PLACES_WEIGHED = 100;
 
 /** How far up from its lowest place, which is `start`, a block is best put. It has `room` to go up by. */
-function bestRise(lines: readonly string[], start: number, {gap, size}: Block, room: number, others: Set<number>) {
+function bestRise(
+	lines: readonly string[],
+	start: number,
+	{gap, size}: ChangedBlock,
+	room: number,
+	others: Set<number>,
+) {
 	for (let rise = 0; rise <= room; rise++) if (others.has(gap - rise)) return rise;
 	let best = Math.min(room, size + 1, MOST_PLACES_WEIGHED);
 	if (best === 0) return 0;
@@ -29,26 +35,30 @@ function bestRise(lines: readonly string[], start: number, {gap, size}: Block, r
 }
 
 /** Blocks that can meet are joined. Each then goes beside one of the other version's, or else to the best split. */
-export function slideBlocks(lines: readonly string[], blocks: readonly Block[], others: readonly Block[]): Block[] {
+export function slideBlocks(
+	lines: readonly string[],
+	blocks: readonly ChangedBlock[],
+	others: readonly ChangedBlock[],
+): ChangedBlock[] {
 	const otherGaps = new Set(others.map(({gap}) => gap));
-	const placed: Block[] = [];
+	const placed: ChangedBlock[] = [];
 	let changedAbove = 0;
 	for (let next = 0; next < blocks.length; ) {
-		let {gap, size} = blocks[next++] as Block;
+		let {gap, size} = blocks[next++] as ChangedBlock;
 		const lineAt = (offset: number) => lines[changedAbove + gap + offset];
 		let highest = gap;
 		for (let sizeBefore = 0; sizeBefore < size; ) {
 			sizeBefore = size;
 			while (gap > 0 && lineAt(-1) === lineAt(size - 1)) {
 				gap--;
-				const met = placed.at(-1)?.gap === gap ? (placed.pop() as Block).size : 0;
+				const met = placed.at(-1)?.gap === gap ? (placed.pop() as ChangedBlock).size : 0;
 				changedAbove -= met;
 				size += met;
 			}
 			highest = gap;
 			while (lineAt(0) === lineAt(size)) {
 				gap++;
-				if (blocks[next]?.gap === gap) size += (blocks[next++] as Block).size;
+				if (blocks[next]?.gap === gap) size += (blocks[next++] as ChangedBlock).size;
 			}
 		}
 		const rise = bestRise(lines, changedAbove + gap, {gap, size}, gap - highest, otherGaps);

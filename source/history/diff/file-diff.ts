@@ -1,15 +1,21 @@
 /** Shows a change to one file. Lines are compared as bytes, and become text only to be shown. */
 import {isUtf8} from 'node:buffer';
 import type {FileDiff, Version} from '../../model/diffs.js';
+import {pathsOf} from '../../model/edits.js';
 import type {FileTransition} from '../../model/undo.js';
 import {countLines, lineChanges, splitLines, totalsOf} from '../../system/line-changes.js';
 import {byteSize} from '../../system/words.js';
 import {ABSENT, hashOf, isPlainFile, isUnstored, modeOf, type State, sizeOf} from '../state.js';
 import {headingFinder} from './headings.js';
-import {hunksOf} from './hunks.js';
+import {asUtf8, hunksOf} from './hunks.js';
+import {isNotebookPath, readNotebook} from './notebooks/notebook.js';
+import {type NotebookSides, notebookDiff, notebookSides} from './notebooks/notebook-diff.js';
 
 /** Gives a state's bytes, if they are at hand. */
 export type Load = (state: State) => Buffer | undefined;
+
+/** `isText`: the file is to be compared by its own lines, even if both sides are notebooks. */
+export type ShownTransition = FileTransition & {isText?: boolean};
 
 const HUGE_BYTES = 2 * 1024 * 1024;
 
@@ -48,13 +54,17 @@ export function countChangedLines(before: State, after: State, load: Load): File
 	return oldLines && newLines ? countLines(oldLines, newLines) : null;
 }
 
-export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
-
 function describe(side: Side): string {
 	if (side.kind === 'absent') return 'nothing';
 	if (side.kind === 'link') return `link to ${side.target}`;
 	if (side.kind === 'text') return side.bytes.length === 0 ? 'empty file' : `text, ${byteSize(side.bytes.length)}`;
 	return `${{binary: 'binary', huge: 'too large to show', 'not-stored': 'not stored'}[side.kind]}, ${byteSize(side.size)}`;
+}
+
+function notesOnFile({fromPath, before, after}: FileTransition): string[] {
+	if (before === after) return fromPath === undefined ? ['no change to the file'] : [];
+	const [old, next] = [before, after].map(state => (modeOf(state) & 0o7777).toString(8));
+	return isPlainFile(before) && isPlainFile(after) && old !== next ? [`mode ${old} → ${next}`] : [];
 }
 
 function notesOn(step: FileTransition, before: Side, after: Side): string[] {
@@ -63,14 +73,30 @@ function notesOn(step: FileTransition, before: Side, after: Side): string[] {
 	const showsInHunks = (side: Side) => side.kind === 'text' && (present.length === 2 || side.bytes.length > 0);
 	const hunksTellAll = present.every(showsInHunks);
 	if (!hunksTellAll && hashOf(step.before) !== hashOf(step.after)) notes.push(present.map(describe).join(' → '));
-	if ('mode' in before && 'mode' in after && before.mode !== after.mode) {
-		notes.push(`mode ${before.mode.toString(8)} → ${after.mode.toString(8)}`);
-	}
+	notes.push(...notesOnFile(step));
 	if (present.some(side => side.kind === 'text' && !isUtf8(side.bytes))) {
 		notes.push('not UTF-8: some bytes are shown as \ufffd, and are kept as they are');
 	}
-	if (step.before === step.after && step.fromPath === undefined) notes.push('no change to the file');
 	return notes;
+}
+
+/** Undefined unless each side is a valid notebook or no file. */
+export function notebookSidesOf(step: ShownTransition, load: Load): NotebookSides | undefined {
+	if (step.isText || !pathsOf(step).every(isNotebookPath)) return undefined;
+	const [before, after] = [step.before, step.after].map(state => {
+		const bytes = isPlainFile(state) ? load(state) : undefined;
+		return bytes && readNotebook(bytes);
+	});
+	const isValid = (before || step.before === ABSENT) && (after || step.after === ABSENT);
+	return isValid ? notebookSides(before, after) : undefined;
+}
+
+function diffByCell(step: FileTransition, sides: NotebookSides, withHunks: boolean) {
+	const {hunks, notes, lines} = notebookDiff(sides);
+	const showsNothing = hunks.length + notes.length === 0 && hashOf(step.before) !== hashOf(step.after);
+	if (showsNothing)
+		notes.push(sides.old.notebook && sides.next.notebook ? 'saved again, with the same cells' : 'no cells');
+	return {hunks: withHunks ? hunks : [], notes: [...notes, ...notesOnFile(step)], lines, isProjected: true};
 }
 
 export function changeOf({fromPath, before, after}: FileTransition): FileDiff['change'] {
@@ -78,16 +104,18 @@ export function changeOf({fromPath, before, after}: FileTransition): FileDiff['c
 	return before === ABSENT ? 'create' : after === ABSENT ? 'delete' : 'modify';
 }
 
-export function fileDiff(step: FileTransition, load: Load, withHunks = true): FileDiff {
-	const before = sideOf(step.before, load);
-	const after = sideOf(step.after, load);
+export function fileDiff(step: ShownTransition, load: Load, withHunks = true): FileDiff {
 	const modes: FileDiff['modes'] = {};
 	if (step.before !== ABSENT) modes.before = modeOf(step.before);
 	if (step.after !== ABSENT) modes.after = modeOf(step.after);
-	const notes = notesOn(step, before, after);
-	const diff: FileDiff = {path: step.path, change: changeOf(step), notes, modes, hunks: [], lines: null};
+	const diff: FileDiff = {path: step.path, change: changeOf(step), notes: [], modes, hunks: [], lines: null};
 	if (step.fromPath !== undefined) diff.fromPath = step.fromPath;
+	const notebooks = notebookSidesOf(step, load);
+	if (notebooks) return {...diff, ...diffByCell(step, notebooks, withHunks)};
 
+	const before = sideOf(step.before, load);
+	const after = sideOf(step.after, load);
+	diff.notes = notesOn(step, before, after);
 	const oldLines = linesOf(before);
 	const newLines = linesOf(after);
 	if (!oldLines || !newLines) return diff;

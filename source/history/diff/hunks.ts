@@ -9,6 +9,8 @@ interface HunkStyle {
 	headingOf?(change: LineChange): string | undefined;
 }
 
+export const asUtf8 = (line: string): string => Buffer.from(line, 'latin1').toString();
+
 export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines, style: HunkStyle): DiffHunk[] {
 	const {decode, headingOf} = style;
 	const hunks: DiffHunk[] = [];
@@ -39,4 +41,15 @@ export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines,
 		if (!joinsNext) hunk = undefined;
 	}
 	return hunks;
+}
+
+/** The later lines, with these hunks as they are among the earlier ones. */
+export function linesWithout(hunks: readonly DiffHunk[], oldLines: Lines, newLines: Lines): string[] {
+	const pieces: Lines[] = [];
+	let done = 0;
+	for (const {oldStart, oldLines: oldCount, newStart, newLines: newCount} of hunks) {
+		pieces.push(newLines.slice(done, newStart - 1), oldLines.slice(oldStart - 1, oldStart - 1 + oldCount));
+		done = newStart - 1 + newCount;
+	}
+	return [...pieces, newLines.slice(done)].flat();
 }

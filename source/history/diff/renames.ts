@@ -7,7 +7,7 @@ import {groupBy} from '../../system/collections.js';
 import {nameOf} from '../../system/paths.js';
 import {hashOf, isPlainFile, isUnstored, type State, sizeOf} from '../state.js';
 import type {Load} from './file-diff.js';
-import {type Fingerprint, fingerprintOf, similarityOf} from './similarity.js';
+import {type ContentPrint, contentPrintOf, similarityOf} from './similarity.js';
 
 /** A file that came or went, with what it held. */
 export interface End {
@@ -23,11 +23,11 @@ const MOST_PAIRS = 10_000;
 const MOST_BYTES_COMPARED = 128 * 2 ** 20;
 
 /** By the hash of the content. A review pairs its files again after each edit. */
-const fingerprints = new QuickLRU<string, Fingerprint>({maxSize: 1000});
+const fingerprints = new QuickLRU<string, ContentPrint>({maxSize: 1000});
 
-function fingerprint(state: State, load: Load): Fingerprint | undefined {
+function fingerprint(state: State, load: Load): ContentPrint | undefined {
 	const bytes = fingerprints.has(hashOf(state)) ? undefined : load(state);
-	if (bytes) fingerprints.set(hashOf(state), fingerprintOf(bytes));
+	if (bytes) fingerprints.set(hashOf(state), contentPrintOf(bytes));
 	return fingerprints.get(hashOf(state));
 }
 

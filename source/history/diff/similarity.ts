@@ -1,7 +1,7 @@
 /** How much of their content two files share, as git reckons it for a rename: by bytes, in any order of lines. */
 
 /** Its pieces, sorted. Each is a hash and a length in one number. */
-export interface Fingerprint {
+export interface ContentPrint {
 	pieces: Float64Array;
 	size: number;
 }
@@ -14,7 +14,7 @@ const FNV_START = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
 /** A piece is a line, or a stretch of a long one. A file that has only got other line ends keeps its fingerprint. */
-export function fingerprintOf(bytes: Buffer): Fingerprint {
+export function contentPrintOf(bytes: Buffer): ContentPrint {
 	const pieces: number[] = [];
 	let size = 0;
 	let hash = FNV_START;
@@ -34,7 +34,7 @@ export function fingerprintOf(bytes: Buffer): Fingerprint {
 }
 
 /** The share of the larger file that the other has too, from 0 to 1. */
-export function similarityOf(a: Fingerprint, b: Fingerprint): number {
+export function similarityOf(a: ContentPrint, b: ContentPrint): number {
 	let shared = 0;
 	let inB = 0;
 	for (let inA = 0; inA < a.pieces.length && inB < b.pieces.length; ) {

@@ -1,22 +1,26 @@
 /** One file without a selection's changes and with them, and which edits each difference comes from. */
 import {hash} from 'node:crypto';
 import type {DiffHunk, FileDiff} from '../../model/diffs.js';
-import type {FileTransition} from '../../model/undo.js';
+import {pathsOf} from '../../model/edits.js';
 import type {Lines} from '../../system/line-changes.js';
-import {fileDiff, type Load, textLines} from '../diff/file-diff.js';
+import {fileDiff, type Load, type ShownTransition, textLines} from '../diff/file-diff.js';
+import {shownLine} from '../diff/notebooks/cell-lines.js';
+import {isNotebookPath} from '../diff/notebooks/notebook.js';
 import {ABSENT, isPlainFile, isUnstored, modeOf, type State, stateOf, withMode} from '../state.js';
+import {traceCells} from './cell-history.js';
 import {
+	isChanged,
 	isNew,
 	isOld,
 	type LineEvent,
 	type LineHistory,
 	NOT_TEXT,
 	type TracedLine,
-	traceLines,
+	traceTrack,
 } from './line-history.js';
-import {assignRoles} from './roles.js';
+import {assignRoles, type RoleRules} from './roles.js';
 import type {SelectedFiles} from './selected-files.js';
-import {type Change, isRestoring, lastStep, type Placed, type Track, transitionBetween} from './tracks.js';
+import {type Change, lastStep, type Placed, type Track, transitionBetween} from './tracks.js';
 
 export interface TracedHunk extends DiffHunk {
 	key: string;
@@ -26,48 +30,35 @@ export interface TracedHunk extends DiffHunk {
 
 export interface Comparison {
 	track: Track;
-	step: FileTransition;
+	step: ShownTransition;
 	diff: FileDiff;
 	key: string;
 	hunks: TracedHunk[];
 	/** The content of all versions. */
 	lines: TracedLine[];
-	/** The file's mode and name, traced like a line. It has none while it does not exist. */
+	/** The lines are those of a notebook's cells, and not the file's own bytes. `load` gives the sides as real files. */
+	isProjected: boolean;
+	/** If it is: the later side's lines as they are shown, and the line of the present file that holds each, or 0. */
+	projection?: {newLines: string[]; numbersNow: number[]};
+	/**
+	 * The file's mode and name, traced like a line. It has none while it does not exist.
+	 * A notebook has one more for each edit that changed what its cells' lines do not show.
+	 */
 	identities: TracedLine[];
 	/** Also gives the two sides, which may never have been on disk. */
 	load: Load;
 	isKept(event: LineEvent): boolean;
 }
 
-const placedVersionsOf = (track: Track): Placed[] => [
-	{path: track[0].fromPath ?? track[0].path, state: track[0].before},
-	...track.map(({path, after}) => ({path, state: after})),
-];
-
-function trace(track: Track, linesOf: (version: Placed) => Lines): LineHistory {
-	const versions = placedVersionsOf(track);
-	const restores = track.map((step, at) =>
-		isRestoring(step)
-			? versions.slice(0, at).findLastIndex(({state, path}) => state === step.after && path === step.path)
-			: -1,
-	);
-	// One version at a time, since a large file may have hundreds.
-	function* steps() {
-		for (const [at, step] of track.entries())
-			yield {step, lines: linesOf({path: step.path, state: step.after}), restores: restores[at]};
-	}
-	return traceLines(linesOf(versions[0] as Placed), steps(), new Set(restores));
-}
-
 function traceIdentity(track: Track): LineHistory {
-	const history = trace(track, ({path, state}) => (state === ABSENT ? [] : [`${modeOf(state)}:${path}`]));
+	const history = traceTrack(track, ({path, state}) => (state === ABSENT ? [] : [`${modeOf(state)}:${path}`]));
 	for (const event of history.changes.flat()) event.place = event.step.half ?? 0;
 	return history;
 }
 
 /** A version that is not text is one line, which names it and which no text can equal. */
 const traceContent = (track: Track, load: Load): LineHistory =>
-	trace(
+	traceTrack(
 		track,
 		({state}) => textLines(state, load) ?? [NOT_TEXT + (isUnstored(state) ? state : withMode(state, 0))],
 	);
@@ -80,28 +71,48 @@ export const bytesOfLines = (lines: Lines): Buffer => Buffer.from(lines.join('')
 
 const digest = (...parts: unknown[]): string => hash('sha1', JSON.stringify(parts), 'base64url');
 
-function tracedHunks(hunks: DiffHunk[], lines: TracedLine[]): TracedHunk[] {
+/** A line that one side alone has goes by its number there, since hunks of a notebook may have nothing between them. */
+function linesByHunk(hunks: readonly DiffHunk[], lines: readonly TracedLine[]): TracedLine[][] {
+	const traced = hunks.map((): TracedLine[] => []);
+	const old = {passed: 0, hunk: 0, ends: hunks.map(hunk => hunk.oldStart + hunk.oldLines - 1)};
+	const next = {passed: 0, hunk: 0, ends: hunks.map(hunk => hunk.newStart + hunk.newLines - 1)};
+	for (const line of lines) {
+		for (const side of [old, next])
+			while (side.hunk < hunks.length - 1 && side.passed >= (side.ends[side.hunk] as number)) side.hunk++;
+		const wasThere = isOld(line);
+		const isThere = isNew(line);
+		const own = wasThere ? old : next;
+		traced[wasThere === isThere ? Math.min(old.hunk, next.hunk) : own.hunk]?.push(line);
+		if (wasThere) old.passed++;
+		if (isThere) next.passed++;
+	}
+	return traced;
+}
+
+function tracedHunks({hunks, isProjected}: FileDiff, lines: TracedLine[]): TracedHunk[] {
 	const keys = hunks.map(hunk => digest(hunk.lines));
 	const twins = new Map<string, number>();
 	for (const key of keys) twins.set(key, (twins.get(key) ?? 0) + 1);
-	let at = 0;
-	let oldPassed = 0;
-	let newPassed = 0;
+	const traced = linesByHunk(hunks, lines);
 	return hunks.map((hunk, index) => {
-		const start = at;
-		const isLast = index === hunks.length - 1;
-		const oldEnd = hunk.oldStart + hunk.oldLines - 1;
-		const newEnd = hunk.newStart + hunk.newLines - 1;
-		for (; at < lines.length && (isLast || oldPassed < oldEnd || newPassed < newEnd); at++) {
-			if (isOld(lines[at] as TracedLine)) oldPassed++;
-			if (isNew(lines[at] as TracedLine)) newPassed++;
-		}
 		const text = keys[index] as string;
-		// Hunks that read the same can only be told apart by their places.
-		const key = twins.get(text) === 1 ? text : digest(text, hunk.newStart, keys);
-		return {...hunk, key, traced: lines.slice(start, at)};
+		// Hunks that read the same can only be told apart by their places. Deleted cells share their later one.
+		const place = isProjected ? [hunk.oldStart, hunk.newStart] : hunk.newStart;
+		const key = twins.get(text) === 1 ? text : digest(text, place, keys);
+		return {...hunk, key, traced: traced[index] as TracedLine[]};
 	});
 }
+
+function traceText(rules: RoleRules, load: Load): LineHistory {
+	const content = traceContent(rules.track, load);
+	const makesText = ({line, kind, step}: LineEvent) =>
+		kind === 'removed' && line.text.startsWith(NOT_TEXT) && rules.isSelected(step);
+	const isCreated = rules.isCreated || content.changes.some(change => change.some(makesText));
+	assignRoles(content.changes, {...rules, isCreated});
+	return content;
+}
+
+export const mayBeNotebook = (track: Track): boolean => track.every(step => pathsOf(step).every(isNotebookPath));
 
 /** Undefined if the selection leaves the file as it would be without it. */
 export function compare(files: SelectedFiles, track: Track, loadStored: Load): Comparison | undefined {
@@ -110,38 +121,49 @@ export function compare(files: SelectedFiles, track: Track, loadStored: Load): C
 		const places = kept.get(step.id);
 		return places === 'all' || !!places?.has(place) || !!(step.half && places?.has(step.half));
 	};
-	const rules = {selection, track, isSelected, isKept};
 	const identity = traceIdentity(track);
-	assignRoles(identity.changes, {...rules, isCreated: false});
-	const content = traceContent(track, loadStored);
-	const makesText = ({line, kind, step}: LineEvent) =>
-		kind === 'removed' && line.text.startsWith(NOT_TEXT) && isSelected(step);
-	const isCreated = !identity.lines.some(isOld) || content.changes.some(change => change.some(makesText));
-	assignRoles(content.changes, {...rules, isCreated});
+	assignRoles(identity.changes, {selection, track, isSelected, isKept, isCreated: false});
+	const rules = {selection, track, isSelected, isKept, isCreated: !identity.lines.some(isOld)};
+	const cells = mayBeNotebook(track) ? traceCells(rules, loadStored) : undefined;
+	const content = cells ?? traceText(rules, loadStored);
+	const unshown = cells?.unshown ?? [];
 	const isOwn = ({role, step}: LineEvent) => role === 'selected' && (isSelected(step) || step.id === 0);
-	if (![...identity.changes, ...content.changes].some(change => change.some(isOwn))) return undefined;
+	const hasOwn = [...identity.changes, ...content.changes].some(change => change.some(isOwn));
+	if (!hasOwn && unshown.length === 0) return undefined;
 
 	const made = new Map<State, Buffer>();
-	function sideWith(holds: (line: TracedLine) => boolean): Placed {
+	function sideWith(holds: (line: TracedLine) => boolean, notebook: Buffer | undefined): Placed {
 		const [, mode, path] = /^(\w+):(.*)/s.exec(identity.lines.findLast(holds)?.text ?? '') ?? [];
 		if (path === undefined) return {path: lastStep(track).path, state: ABSENT};
 		const lines = content.lines.filter(holds);
 		const named = lines.findLast(({text}) => text.startsWith(NOT_TEXT))?.text.slice(NOT_TEXT.length);
 		if (named) return {path, state: isUnstored(named) ? named : withMode(named, Number(mode))};
-		const bytes = bytesOfLines(textsOf(lines));
+		const bytes = notebook ?? bytesOfLines(textsOf(lines));
 		const state = stateOf(Number(mode), bytes);
 		made.set(state, bytes);
 		return {path, state};
 	}
-	const step = transitionBetween(sideWith(isOld), sideWith(isNew));
+	const step: ShownTransition | undefined = transitionBetween(
+		sideWith(isOld, cells?.old),
+		sideWith(isNew, cells?.next),
+	);
 	if (!step) return undefined;
+	if (!cells && isNotebookPath(step.path)) step.isText = true;
 	const load: Load = state => made.get(state) ?? loadStored(state);
 	const diff = fileDiff(step, load);
+	const identities = [...identity.lines, ...unshown];
+	// Once each hunk of a notebook is kept or dropped, its sides may still be saved in two ways.
+	const isSettled = cells && selection.kind === 'unreviewed' && diff.hunks.length === 0;
+	if (isSettled && !identities.some(isChanged)) return undefined;
 	return {
-		...{track, step, diff, load, isKept, key: digest(step)},
-		hunks: tracedHunks(diff.hunks, content.lines),
+		...{track, step, diff, load, isKept, identities, key: digest(step)},
+		hunks: tracedHunks(diff, content.lines),
 		lines: content.lines,
-		identities: identity.lines,
+		isProjected: !!cells,
+		projection: cells && {
+			newLines: cells.lines.filter(isNew).map(({text}) => shownLine(text)),
+			numbersNow: cells.numbersNow,
+		},
 	};
 }
 

@@ -2,9 +2,9 @@
  * Follows each line of a file through its versions.
  * Invariant: the lines that any one version holds stand in the result in that version's order.
  */
-import {type Lines, lineChanges} from '../../system/line-changes.js';
+import {type LineChange, type Lines, lineChanges} from '../../system/line-changes.js';
 import type {Place} from '../store/reviewed.js';
-import type {Change} from './tracks.js';
+import {type Change, isRestoring, type Placed, type Track} from './tracks.js';
 
 /** Whether a change is made on both sides of a comparison, on the later side alone, or on neither. */
 export type Role = 'both' | 'selected' | 'neither';
@@ -77,7 +77,12 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 	copyUpTo(stretch.length);
 }
 
-function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: TracedLine[]; present: TracedLine[]} {
+function withVersion(
+	lines: TracedLine[],
+	before: Lines,
+	after: Lines,
+	changes: LineChange[],
+): {all: TracedLine[]; present: TracedLine[]} {
 	const all: TracedLine[] = [];
 	const present: TracedLine[] = [];
 	let at = 0;
@@ -91,7 +96,7 @@ function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: Tr
 			passed++;
 		}
 	}
-	for (const {oldStart, oldEnd, newStart, newEnd} of lineChanges(before, after)) {
+	for (const {oldStart, oldEnd, newStart, newEnd} of changes) {
 		copyThrough(oldStart);
 		const start = at;
 		for (; at < lines.length && (passed < oldEnd || !lines[at]?.isPresent); at++)
@@ -138,20 +143,51 @@ function advance(lines: TracedLine[], present: TracedLine[], step: Change): Line
 	return changes;
 }
 
-export function traceLines(first: Lines, steps: Iterable<TracedStep>, restored: ReadonlySet<number>): LineHistory {
+export function traceLines(
+	first: Lines,
+	steps: Iterable<TracedStep>,
+	restored: ReadonlySet<number>,
+	changesOf = lineChanges,
+): LineHistory {
 	let lines = first.map((text): TracedLine => ({text, isOriginal: true, isPresent: true, events: []}));
 	let texts = first;
 	const changes: LineEvent[][] = [];
 	const versions: (TracedLine[] | undefined)[] = [lines];
 	for (const {step, lines: next, restores = -1} of steps) {
 		const known = versions[restores];
-		const {all, present} = known ? {all: lines, present: known} : withVersion(lines, texts, next);
+		const {all, present} = known
+			? {all: lines, present: known}
+			: withVersion(lines, texts, next, changesOf(texts, next));
 		for (const change of advance(all, present, step)) changes.push(change);
 		versions.push(restored.has(versions.length) ? present : undefined);
 		lines = all;
 		texts = next;
 	}
 	return {lines, changes};
+}
+
+const placedVersionsOf = (track: Track): Placed[] => [
+	{path: track[0].fromPath ?? track[0].path, state: track[0].before},
+	...track.map(({path, after}) => ({path, state: after})),
+];
+
+export function traceTrack(
+	track: Track,
+	linesOf: (version: Placed) => Lines,
+	changesOf = lineChanges,
+): LineHistory {
+	const versions = placedVersionsOf(track);
+	const restores = track.map((step, at) =>
+		isRestoring(step)
+			? versions.slice(0, at).findLastIndex(({state, path}) => state === step.after && path === step.path)
+			: -1,
+	);
+	// One version at a time, since a large file may have hundreds.
+	function* steps() {
+		for (const [at, step] of track.entries())
+			yield {step, lines: linesOf({path: step.path, state: step.after}), restores: restores[at]};
+	}
+	return traceLines(linesOf(versions[0] as Placed), steps(), new Set(restores), changesOf);
 }
 
 function isThere({isOriginal, events}: TracedLine, counts: (role: Role) => boolean): boolean {

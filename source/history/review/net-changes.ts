@@ -7,7 +7,7 @@ import type {FileTransition} from '../../model/undo.js';
 import {remembered} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
 import {changeOf, type Load} from '../diff/file-diff.js';
-import {compare} from './comparison.js';
+import {compare, mayBeNotebook} from './comparison.js';
 import type {SelectedFiles} from './selected-files.js';
 import {type Change, lastStep, netChange, type Track} from './tracks.js';
 
@@ -19,6 +19,8 @@ export interface NetChange {
 function needsTracing({selection, isSelected, kept}: SelectedFiles, track: Track): boolean {
 	const isWhollySelected = (step: Change) =>
 		isSelected(step) && !(selection.kind === 'unreviewed' && kept.has(step.id));
+	// Whether a notebook is shown by cell depends on all its versions.
+	if (mayBeNotebook(track)) return true;
 	return selection.kind !== 'range' && !track.slice(track.findIndex(isSelected)).every(isWhollySelected);
 }
 
@@ -57,7 +59,9 @@ export function changedFiles(files: SelectedFiles, load: Load, known: KnownChang
 		const find = () => netChangeOf(files, track, load)?.step;
 		const step = needsTracing(files, track) ? remembered(known, fingerprint(files, track), find) : find();
 		if (!step) return [];
-		const lines = track.find(({before, after}) => before === step.before && after === step.after)?.lines;
+		const logged = track.find(({before, after}) => before === step.before && after === step.after);
+		// The log counts the lines of a notebook's file.
+		const lines = mayBeNotebook(track) ? undefined : logged?.lines;
 		const {path, fromPath} = step;
 		return {path, fromPath, pathNow, change: changeOf(step), lines};
 	});

@@ -1,8 +1,11 @@
 /** What the person has reviewed and kept: whole edits, or some of the lines that an edit added or removed. */
 import type {Sql} from './sql.js';
 
-/** A line's number after an edit, or minus its number before it; 0 for the mode and name; or all of one end of a rename. */
-export type Place = number | 'from' | 'to';
+/**
+ * A line's number after an edit, or minus its number before it; 0 for the mode and name; or all of one end of a rename.
+ * In a notebook, such a number among the lines of its cells, or all that those do not show.
+ */
+export type Place = number | 'from' | 'to' | `cells:${number}` | 'details';
 
 /** By edit. */
 export type KeptLines = Map<number, Set<Place> | 'all'>;

@@ -5,7 +5,7 @@
 
 import type {SkipReason, UndoOptions} from '../../model/undo.js';
 import {textLines} from '../diff/file-diff.js';
-import {merge} from '../diff/merge.js';
+import {mergeFile} from '../diff/merge-file.js';
 import {bytesOfLines, type Comparison, compare, isOneHunk, type TracedHunk, textsOf} from '../review/comparison.js';
 import {isChanged, isNew, isOld, type TracedLine} from '../review/line-history.js';
 import {changeSince, reviewable} from '../review/review-file.js';
@@ -13,7 +13,7 @@ import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {lastStep} from '../review/tracks.js';
 import {ABSENT, modeOf} from '../state.js';
 import type {Draft, Drafted} from './draft.js';
-import {editIdsOf, withoutHunks} from './parts.js';
+import {editIdsOf, withOtherHalves, withoutHunks} from './parts.js';
 
 type Way = NonNullable<UndoOptions['onConflict']>;
 
@@ -60,22 +60,28 @@ function settleFile(
 	files: SelectedFiles,
 	comparison: Comparison,
 	hunks: TracedHunk[],
-	way: Way,
+	asked: Way,
 ): SkipReason {
-	const {step, load, track} = comparison;
+	const {step, load, track, isProjected} = comparison;
+	// Markers would leave a notebook that nothing can open.
+	const way = isProjected ? 'clean' : asked;
 	const {path, after: present} = lastStep(track);
 	const base = load(step.after);
 	const presentBytes = load(present);
-	if (hunks.length === 0 || !textLines(present, load) || !presentBytes || present !== draft.present(path))
-		return 'conflict';
+	const hasLines = isProjected || !!textLines(present, load);
+	if (hunks.length === 0 || !hasLines || !presentBytes || present !== draft.present(path)) return 'conflict';
 
 	const inDoubt = hunks.filter(hunk => isOneHunk(comparison) || reviewable(files, comparison, hunk).isShared);
 	const isClean = (hunk: TracedHunk) => !inDoubt.includes(hunk) && changeSince(hunk) !== 'changed';
 	const startFrom = (clashing: TracedHunk[], doubtful: TracedHunk[]) =>
 		way === 'markers' ? withMarkers(comparison, clashing, doubtful) : presentBytes;
-	const clean = hunks.filter(isClean);
-	const clashing = hunks.filter(hunk => !isClean(hunk));
-	const merged = base && merge(base, startFrom(clashing, inDoubt), withoutHunks(comparison, clean));
+	const clashing = withOtherHalves(
+		comparison,
+		hunks.filter(hunk => !isClean(hunk)),
+	);
+	const clean = hunks.filter(hunk => !clashing.includes(hunk));
+	if (way === 'clean' && clean.length === 0) return 'conflict';
+	const merged = base && mergeFile(path, base, startFrom(clashing, inDoubt), withoutHunks(comparison, clean));
 	const isMerged = merged?.kind === 'merged';
 	const bytes = isMerged ? merged.bytes : startFrom(hunks, hunks);
 	if (bytes.equals(presentBytes)) return 'conflict';

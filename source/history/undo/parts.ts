@@ -5,7 +5,9 @@
 
 import type {EditSelection, Part} from '../../model/review.js';
 import type {Refusal} from '../../model/undo.js';
-import {textLines} from '../diff/file-diff.js';
+import {notebookSidesOf, textLines} from '../diff/file-diff.js';
+import {linesWithout} from '../diff/hunks.js';
+import {notebookWithout, withWholeMoves} from '../diff/notebooks/notebook-diff.js';
 import {bytesOfLines, type Comparison, compare, isOneHunk, stepsOf, type TracedHunk} from '../review/comparison.js';
 import {type ChosenPart, eventsOfPart, findParts} from '../review/keep.js';
 import {changeSince, reviewable} from '../review/review-file.js';
@@ -22,17 +24,16 @@ const SHARED = {why: "someone else's change between the edits would be lost"};
 
 /** The later side of a comparison, with these hunks as they are on the earlier one. */
 export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHunk[]): Buffer {
+	const notebooks = notebookSidesOf(step, load);
+	if (notebooks) return notebookWithout(notebooks, hunks);
 	const [oldLines = [], newLines = []] = [step.before, step.after].map(state => textLines(state, load));
-	const pieces: string[] = [];
-	let done = 0;
-	for (const {oldStart, oldLines: oldCount, newStart, newLines: newCount} of hunks) {
-		pieces.push(
-			newLines.slice(done, newStart - 1).join(''),
-			oldLines.slice(oldStart - 1, oldStart - 1 + oldCount).join(''),
-		);
-		done = newStart - 1 + newCount;
-	}
-	return bytesOfLines([...pieces, newLines.slice(done).join('')]);
+	return bytesOfLines(linesWithout(hunks, oldLines, newLines));
+}
+
+/** Both halves of a notebook's moved cell go, or neither. */
+export function withOtherHalves({step, load, hunks: all}: Comparison, hunks: TracedHunk[]): TracedHunk[] {
+	const notebooks = notebookSidesOf(step, load);
+	return notebooks ? withWholeMoves(notebooks, all, hunks) : hunks;
 }
 
 const isWhole = ({comparison, hunks}: ChosenPart): boolean => !hunks || isOneHunk(comparison);
@@ -82,7 +83,11 @@ export function draftParts(draft: Draft, selection: EditSelection, parts: readon
 	const origins = originsOfParts(files, created, draft.load).filter(
 		({track}) => !asked.some(part => part.comparison.track === track),
 	);
-	const chosen = [...asked, ...origins.map(comparison => ({comparison}))];
+	const widened = asked.map(({comparison, hunks}) => ({
+		comparison,
+		hunks: hunks && withOtherHalves(comparison, hunks),
+	}));
+	const chosen = [...widened, ...origins.map(comparison => ({comparison}))];
 	const pathById = new Map<number, string>();
 	for (const part of chosen) {
 		revertPart(draft, files, part);

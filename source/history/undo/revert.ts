@@ -6,7 +6,7 @@
 import type {Edit} from '../../model/edits.js';
 import type {FileTransition} from '../../model/undo.js';
 import {groupBy} from '../../system/collections.js';
-import {merge} from '../diff/merge.js';
+import {mergeFile} from '../diff/merge-file.js';
 import {findSplitMoves, withMovesJoined} from '../review/joined-moves.js';
 import {type Change, isRestoring, tracksOf} from '../review/tracks.js';
 import {ABSENT, hashOf, isPlainFile, modeOf, type State, withMode} from '../state.js';
@@ -43,7 +43,7 @@ function withoutEntry(draft: Draft, path: string, {before: target, after: base}:
 		draft.unrestorable.add(path);
 		return undefined;
 	}
-	const merged = merge(baseBytes, presentBytes, targetBytes);
+	const merged = mergeFile(path, baseBytes, presentBytes, targetBytes);
 	return merged.kind === 'merged' ? draft.add(mode, merged.bytes) : clash(merged.why, merged.text);
 }
 

@@ -51,7 +51,8 @@ export function nameLines(file: FileChange): string[] {
 }
 
 export function unifiedDiff(diff: FileDiff): string {
-	const notes = diff.notes.map(note => `# ${note.replaceAll('\n', '\n# ')}`);
+	const byCell = diff.isProjected ? ['shown by cell; --raw gives a patch that applies'] : [];
+	const notes = [...byCell, ...diff.notes].map(note => `# ${note.replaceAll('\n', '\n# ')}`);
 	const body = diff.hunks.length > 0 ? [...nameLines(diff), ...diff.hunks.map(hunkText)] : [];
 	return `${[...notes, ...fileHeader(diff), ...body].join('\n')}\n`;
 }
