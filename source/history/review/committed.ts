@@ -44,7 +44,7 @@ function committedSteps(track: Track, {mode, bytes}: CommittedFile, load: Load):
 function committedHunks(files: SelectedFiles, track: Track, committed: Buffer, load: Load): ChosenPart | undefined {
 	const comparison = compare(files, track, load);
 	const present = comparison?.diff.change === 'modify' && textLines(comparison.step.after, comparison.load);
-	if (!comparison || !present) return undefined;
+	if (!comparison || !present || comparison.isProjected) return undefined;
 	const open = lineChanges(splitLines(withoutReturns(committed.toString('latin1'))), present.map(withoutReturns));
 	const hunks = comparison.hunks.filter(({newStart, newLines}) =>
 		open.every(change => change.newEnd < newStart - 1 || change.newStart > newStart - 1 + newLines),

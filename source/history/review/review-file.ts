@@ -1,7 +1,8 @@
 /** A comparison as plain data, for a screen or a command. */
 
 import type {Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
-import {asUtf8, textLines} from '../diff/file-diff.js';
+import {textLines} from '../diff/file-diff.js';
+import {asUtf8} from '../diff/hunks.js';
 import {type Comparison, eventsOf, stepsOf, type TracedHunk} from './comparison.js';
 import {isGenerated} from './generated.js';
 import {isChanged, isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
@@ -46,8 +47,9 @@ function numbersNow({lines, track, step, hunks}: Comparison): number[] | undefin
 }
 
 export function reviewFile(files: SelectedFiles, comparison: Comparison): ReviewFile {
-	const {diff, step, load, track} = comparison;
-	const newLines = (textLines(step.after, load) ?? []).map(line => asUtf8(line.replace(/\n$/, '')));
+	const {diff, step, load, track, projection} = comparison;
+	const shownLines = projection?.newLines ?? textLines(step.after, load) ?? [];
+	const newLines = shownLines.map(line => asUtf8(line.replace(/\n$/, '')));
 	return {
 		...diff,
 		...reviewable(files, comparison),
@@ -58,6 +60,6 @@ export function reviewFile(files: SelectedFiles, comparison: Comparison): Review
 		}),
 		isGenerated: isGenerated(step.path, newLines),
 		newLines,
-		numbersNow: numbersNow(comparison),
+		numbersNow: projection?.numbersNow ?? numbersNow(comparison),
 	};
 }
