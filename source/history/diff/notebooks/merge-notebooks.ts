@@ -70,7 +70,8 @@ export function mergeNotebooks(base: Notebook, present: Notebook, target: Notebo
 	const added = present.cells.filter(cell => inPresent.has(cell));
 	const places = new Map(present.cells.map((cell, at) => [cell, at + 1]));
 	const isLikeBase =
-		base.cells.every((cell, at) => inPresent.get(cell) === present.cells[at]) && added.length === 0;
+		base.cells.length === present.cells.length &&
+		base.cells.every((cell, at) => inPresent.get(cell) === present.cells[at]);
 
 	/** Cells with one text and no id are told apart by their places alone. */
 	function isInDoubt(origin: Cell, now: Cell): boolean {
