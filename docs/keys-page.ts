@@ -15,7 +15,8 @@ focuses it; hold Shift (Option in iTerm2) to select text, or set \`"mouse": fals
 const keyCell = key => `\`${key.replace('|', '\\|')}\``;
 const rowOf = binding =>
 	`| ${keysOf(binding).map(keyCell).join(' ')} | ${nameOfAction(binding)} | ${binding.help} | ${placesOf(binding)} |\n`;
-const section = (title, some) => `## ${title}\n\n| Keys | Name | Action | Where |\n|---|---|---|---|\n${some.map(rowOf).join('')}`;
+const section = (title, some) =>
+	`## ${title}\n\n| Keys | Name | Action | Where |\n|---|---|---|---|\n${some.map(rowOf).join('')}`;
 
 /** The text of keys.md. */
 export function keysPage() {

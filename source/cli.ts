@@ -1,8 +1,9 @@
 /** Parses the arguments and lazily loads one command. */
 import {Command, CommanderError} from 'commander';
 import {declareCommentCommands} from './commands/declare/comments.js';
-import {declareHistoryCommands} from './commands/declare/history.js';
+import {declareHistoryCommands, declareStoreCommands} from './commands/declare/history.js';
 import {declareLiveCommands, declareSetupCommands} from './commands/declare/live.js';
+import {declareReviewCommands} from './commands/declare/review.js';
 import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
 import {messageFor} from './system/bug-log.js';
@@ -16,12 +17,15 @@ const program = new Command('sidelight')
 	.configureHelp({showGlobalOptions: true})
 	.exitOverride();
 
-declareLiveCommands(program);
-declareHistoryCommands(program);
+declareLiveCommands(program.commandsGroup('What did it break?'));
+declareReviewCommands(program.commandsGroup('Review and commit:'));
 declareCommentCommands(program);
-declareTranscriptCommands(program);
+declareHistoryCommands(program.commandsGroup('Take it back:'));
+declareTranscriptCommands(program.commandsGroup('What was it doing?'));
 declareScreens(program);
-declareSetupCommands(program);
+declareSetupCommands(program.commandsGroup('Set-up and upkeep:'));
+declareStoreCommands(program);
+program.helpCommand(true);
 for (const command of program.commands) command.allowExcessArguments(command.name() === 'hook');
 
 // Whatever nothing else has caught is a bug, also in a timer or in a promise that nobody awaits.

@@ -13,9 +13,9 @@ import {readJsonFile, writeJsonFile} from '../system/json-file.js';
 import {fingerprint, stateDir} from '../system/places.js';
 import {App} from '../ui/app.js';
 import type {Git} from '../ui/commit/commit-state.js';
-import type {LookRecord} from '../ui/turns/use-last-look.js';
 import {runScreen} from '../ui/run-screen.js';
 import type {RunBisect} from '../ui/test-runs/bisect-state.js';
+import type {LookRecord} from '../ui/turns/use-last-look.js';
 import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions} from './run-config.js';
@@ -44,7 +44,10 @@ const git: Git = {
 
 function lookRecordOf(root: string): LookRecord {
 	const path = join(stateDir(), 'looks', `${fingerprint(root)}.json`);
-	return {read: () => asCount(readJsonFile(path)?.time) || undefined, write: time => void writeJsonFile(path, {time})};
+	return {
+		read: () => asCount(readJsonFile(path)?.time) || undefined,
+		write: time => void writeJsonFile(path, {time}),
+	};
 }
 
 export async function run(dir: string | undefined, options: RunOptions): Promise<void> {
@@ -67,7 +70,16 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 			for (const client of clients) installHooks(client, root, true);
 		},
 	};
-	const props = {repository, root, startBrowser: browserThread(root), hookSettings, runBisect, git, looks: lookRecordOf(root), bell};
+	const props = {
+		repository,
+		root,
+		startBrowser: browserThread(root),
+		hookSettings,
+		runBisect,
+		git,
+		looks: lookRecordOf(root),
+		bell,
+	};
 	await runScreen(App, props, {
 		ascii,
 		mouse: config.mouse,

@@ -58,7 +58,10 @@ export async function run(first: string | undefined, rest: string[], options: Op
 	await withHistory(root, async history => {
 		async function show(diffs: FileDiff[]): Promise<void> {
 			if (options.stat) return printStat(diffs);
-			await history.noteShown(typed.name, diffs.map(({path, hunks}) => [path, hunkKeys(hunks)]));
+			await history.noteShown(
+				typed.name,
+				diffs.map(({path, hunks}) => [path, hunkKeys(hunks)]),
+			);
 			printDiffs(diffs);
 		}
 		const id = editIdIn(typed.range ?? '');
@@ -72,7 +75,15 @@ export async function run(first: string | undefined, rest: string[], options: Op
 			? history.netPatch(selection, paths)
 			: history.netDiff(selection, paths, !options.stat));
 		if (selection.kind !== 'unreviewed') refuseIfLost(found.lost);
-		else if (found.lost.length > 0) inform(lostReviewWords(someOf(found.lost.map(({path}) => path), 20)));
+		else if (found.lost.length > 0)
+			inform(
+				lostReviewWords(
+					someOf(
+						found.lost.map(({path}) => path),
+						20,
+					),
+				),
+			);
 		if ('patch' in found) {
 			printPatch(found.patch);
 			if (found.ignored.length > 0)

@@ -39,12 +39,18 @@ export async function run(
 		const accepted = selection.kind === 'unreviewed' ? unseen : [];
 		const wanted = only.filter(({path}) => !accepted.includes(path) || files.some(file => file.pathNow === path));
 		const shownAs = editIdIn(typed.range ?? '') === undefined ? typed.name : undefined;
-		const parts = only.length > wanted.length && wanted.length === 0 ? [] : await namedParts(history, selection, wanted, shownAs);
+		const parts =
+			only.length > wanted.length && wanted.length === 0
+				? []
+				: await namedParts(history, selection, wanted, shownAs);
 		if (parts.length > 0) await history.keep(selection, parts);
 		if (accepted.length > 0) await history.keepLost(accepted);
 		else if (unseen.length > 0) inform(`Left out, since a version is no longer kept: ${someOf(unseen)}`);
 		const keptFiles = new Set([...parts.map(({path}) => path), ...accepted]).size;
 		if (keptFiles === 0) inform('No changes.');
-		else print(`Kept ${isWhole ? '' : 'that of '}${count(keptFiles, 'file')}. "sidelight stage" puts it in git's index.`);
+		else
+			print(
+				`Kept ${isWhole ? '' : 'that of '}${count(keptFiles, 'file')}. "sidelight stage" puts it in git's index.`,
+			);
 	});
 }

@@ -61,9 +61,16 @@ export async function namedParts(
 	shownAs?: string,
 ): Promise<Part[]> {
 	const {files} = await history.changedFiles(selection);
-	const chosen: ReturnType<typeof filesNamed> = wanted.length > 0 ? wanted.flatMap(only => filesNamed(only, files)) : files;
+	const chosen: ReturnType<typeof filesNamed> =
+		wanted.length > 0 ? wanted.flatMap(only => filesNamed(only, files)) : files;
 	const reviewed = await history.reviewFiles(selection, [...new Set(chosen.map(({pathNow}) => pathNow))]);
-	const shown = shownAs === undefined ? [] : await history.shownKeys(shownAs, reviewed.map(({path}) => path));
+	const shown =
+		shownAs === undefined
+			? []
+			: await history.shownKeys(
+					shownAs,
+					reviewed.map(({path}) => path),
+				);
 	const byPath = new Map(reviewed.map((file, at) => [file.pathNow, {file, keys: shown[at] ?? null}]));
 	const parts: Part[] = [];
 	for (const {pathNow, hunk} of chosen) {

@@ -22,7 +22,10 @@ interface Options extends ProjectOption {
 	timeout: number;
 }
 
-async function choiceOf(history: HistoryActions, {turn, since, session: sessionId}: Options): Promise<Exclude<TurnChoice, {kind: 'recent'}>> {
+async function choiceOf(
+	history: HistoryActions,
+	{turn, since, session: sessionId}: Options,
+): Promise<Exclude<TurnChoice, {kind: 'recent'}>> {
 	if (since === undefined) return {kind: turn ? 'latest' : 'open', sessionId};
 	const editId = await resolveMoment(history, since);
 	const mark = (await history.namedMoments()).find(each => each.editId === editId && each.name.startsWith(since));

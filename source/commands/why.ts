@@ -16,7 +16,10 @@ export async function run(place: string, options: ProjectOption & {json?: boolea
 	// Compilers and editors give a column too.
 	const [, name, number] = /^(.+?):(\d{1,9})(?::\d+)?$/s.exec(place) ?? [];
 	if (name === undefined)
-		throw new UserError({cause: `${place} names no line.`, nextStep: 'Give a file and a line, such as src/cart.ts:12.'});
+		throw new UserError({
+			cause: `${place} names no line.`,
+			nextStep: 'Give a file and a line, such as src/cart.ts:12.',
+		});
 	const root = rootOfHistory(options);
 	const path = projectFile(root, name, options);
 	await withHistory(root, async history => {
@@ -25,7 +28,13 @@ export async function run(place: string, options: ProjectOption & {json?: boolea
 		const said = call && (await saidBefore(await loadReaders(root, 'repository'), [call]))[call.toolUseId];
 		if (options.json) {
 			const time = edit ? new Date(edit.time).toISOString() : null;
-			return printJson({editId: edit?.id ?? null, author: edit?.author ?? null, time, prompt: prompt ?? null, said: said ?? null});
+			return printJson({
+				editId: edit?.id ?? null,
+				author: edit?.author ?? null,
+				time,
+				prompt: prompt ?? null,
+				said: said ?? null,
+			});
 		}
 		const writer = edit
 			? editLine(edit, `${age(edit.time)} ago`, await history.agentNames(sessionIdsOf([edit])))

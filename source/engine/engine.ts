@@ -29,8 +29,10 @@ import {ignoreUserError} from '../system/errors.js';
 import {Comments} from '../turns/comments/comments.js';
 import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
 import {LiveTurns} from '../turns/live-turns.js';
+import {reformatsAmong} from '../turns/reformats.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
-import {turnOfEdit} from '../turns/turn-at.js';
+import {turnAt, turnOfEdit} from '../turns/turn-at.js';
+import {readVerdicts} from '../turns/verdicts/verdicts.js';
 import {historyActions} from './history-actions.js';
 import {ModelStore} from './model-store.js';
 import {recorderOptions} from './recorder-options.js';
@@ -194,6 +196,10 @@ export class Engine {
 		const live = this.#live;
 		const turns = this.#turns;
 		const concerns = () => this.#loaded.then(() => turns.concerns.refresh()).then(() => turns.concerns.open);
+		const checksStanding = (unchecked: Model['unchecked']) => ({
+			errors: live.checks.newErrors,
+			unchecked: unchecked.filter(each => each.incomplete).map(({reason}) => reason),
+		});
 		const comments = this.#comments;
 		const loaded = () => this.#loaded;
 		const stored = historyActions(history.recorder, transcripts, {
@@ -201,8 +207,7 @@ export class Engine {
 			concerns,
 			async standing(limitMs) {
 				const {unchecked} = await live.check(false, limitMs);
-				const reasons = unchecked.filter(each => each.incomplete).map(({reason}) => reason);
-				return {errors: live.checks.newErrors, unchecked: reasons, concerns: await concerns()};
+				return {...checksStanding(unchecked), concerns: await concerns()};
 			},
 		});
 		const hooks = new HookResponder({
@@ -245,6 +250,13 @@ export class Engine {
 				return outcome;
 			}),
 			turnOf: editId => turnOfEdit(history.timeline.get(editId), transcripts, history.recorder),
+			turnAt: (sessionId, time) => turnAt(time, sessionId, transcripts, history.recorder),
+			why: caughtUp(stored.why),
+			reformats: async selection => reformatsAmong(await history.recorder.openEdits(selection), history.recorder),
+			async recentTurns(time) {
+				const standing = {concerns: await concerns(), ...checksStanding(live.unchecked)};
+				return readVerdicts({kind: 'recent', time}, standing, history.recorder, transcripts);
+			},
 			check: async (all, limitMs, isFull) => ({
 				...(await live.check(all, limitMs, isFull)),
 				concerns: await concerns(),

@@ -28,6 +28,7 @@ export function historyActions(
 			const {readVerdicts} = await import('../turns/verdicts/verdicts.js');
 			return readVerdicts(choice, await present.standing(limitMs), recorder, transcripts);
 		},
+		why: async request => (await import('../turns/why/why.js')).explainLine(request, recorder, transcripts),
 		async noteCulprit(editIds, command, output) {
 			const {failingNamesIn} = await import('../turns/failing-tests.js');
 			await recorder.saveCulprit({editIds, command, tests: failingNamesIn(output)});

@@ -11,11 +11,13 @@ import type {FileDiff, PatchOutcome} from './diffs.js';
 import type {Edit} from './edits.js';
 import type {OutsideWrite} from './outside-writes.js';
 import type {CheckReport} from './problems.js';
+import type {EditSelection} from './review.js';
 import {REVIEW_CALLS, type ReviewCalls} from './review-calls.js';
 import type {AgentScope} from './scope.js';
 import type {TimelineEvent} from './timeline-events.js';
 import type {TurnChoice, Verdicts} from './turns.js';
 import type {ApplyOutcome, PlanOutcome, UndoOptions, UndoPlan, UndoRequest} from './undo.js';
+import type {LineOrigin, WhyRequest} from './why.js';
 
 /** Reading and undoing, which work on a stored history too. Edits come oldest first. */
 export interface HistoryCalls {
@@ -75,6 +77,7 @@ export interface HistoryActions extends Remote<StoreCalls>, CommentActions {
 	concerns(): Promise<readonly Concern[]>;
 	/** A running engine first waits for the checks, but no longer than `limitMs`. */
 	verdicts(choice: TurnChoice, limitMs: number): Promise<Verdicts>;
+	why(request: WhyRequest): Promise<LineOrigin>;
 	/** A bisect has found that an undo of these edits mends the command, which printed that. */
 	noteCulprit(editIds: number[], command: string, output: string): Promise<void>;
 }
@@ -85,6 +88,12 @@ export interface Actions extends HistoryActions {
 	catchUp(): Promise<void>;
 	/** The turn that an agent's edit belongs to. */
 	turnOf(editId: number): Promise<AgentScope | undefined>;
+	/** The session's turn that was under way then. */
+	turnAt(sessionId: string, time: number): Promise<AgentScope>;
+	/** As things stand, without waiting for the checks. */
+	recentTurns(since: number): Promise<Verdicts>;
+	/** The edits of a selection that are still to review, and only reformat. */
+	reformats(selection: EditSelection): Promise<number[]>;
 	timelineEvents(): Promise<TimelineEvent[]>;
 	/** Waits until every change on disk is checked, but no longer than `limitMs`. `isFull` forces an audit. */
 	check(all: boolean, limitMs: number, isFull?: boolean): Promise<CheckReport>;

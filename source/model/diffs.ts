@@ -13,6 +13,8 @@ export interface DiffHunk {
 	oldLines: number;
 	newStart: number;
 	newLines: number;
+	/** The line that declares what its first change lies in, such as a function or a section. Safe to print. */
+	heading?: string;
 	/** Each begins with a space, `+`, `-` or `\`, as in a unified diff. */
 	lines: string[];
 }
@@ -27,6 +29,8 @@ export interface FileDiff {
 	modes?: {before?: number; after?: number};
 	hunks: DiffHunk[];
 	lines: {added: number; removed: number} | null;
+	/** The hunks hold and count the lines of a notebook's cells, and not those of its file. */
+	isProjected?: boolean;
 }
 
 /** The patch is in base64, so that it can cross a socket. */

@@ -41,9 +41,26 @@ export function indexEntries(top: string, paths: readonly string[]): Map<string,
 	const listing = gitLine(top, '--literal-pathspecs', 'ls-files', '--stage', '--debug', '-z', '--', ...named);
 	if (listing === undefined) return undefined;
 	const entries = new Map<string, IndexEntry>();
-	for (const [, mode = '', id = '', stage, path = '', seconds, nanoseconds, size, flags = ''] of `${listing}\n`.matchAll(ENTRY)) {
+	for (const [
+		,
+		mode = '',
+		id = '',
+		stage,
+		path = '',
+		seconds,
+		nanoseconds,
+		size,
+		flags = '',
+	] of `${listing}\n`.matchAll(ENTRY)) {
 		const ctimeMs = Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
-		entries.set(path, {mode: Number.parseInt(mode, 8), id, isUnmerged: stage !== '0', isIntent: (Number.parseInt(flags, 16) & INTENT_FLAG) !== 0, ctimeMs, size: Number(size)});
+		entries.set(path, {
+			mode: Number.parseInt(mode, 8),
+			id,
+			isUnmerged: stage !== '0',
+			isIntent: (Number.parseInt(flags, 16) & INTENT_FLAG) !== 0,
+			ctimeMs,
+			size: Number(size),
+		});
 	}
 	return entries;
 }

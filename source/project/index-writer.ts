@@ -48,7 +48,10 @@ export class IndexWriter {
 			records.push(`${gitMode.toString(8)} ${id}\t${update.path}\0`);
 		}
 		if (indexKeyOf(this.top) !== indexKey)
-			throw new UserError({cause: "git's index has just changed, so nothing was staged.", nextStep: 'Try again.'}, 1);
+			throw new UserError(
+				{cause: "git's index has just changed, so nothing was staged.", nextStep: 'Try again.'},
+				1,
+			);
 		await this.#git(['update-index', '-z', '--index-info'], records.join(''));
 	}
 

@@ -45,7 +45,11 @@ export function relaidPieces(before: Lines, after: Lines): Piece[] {
 	const pieces: Piece[] = [];
 	let oldStart = 0;
 	let newStart = 0;
-	for (const [at, [oldEnd, newEnd]] of [...leading, ...trailing, [before.length, after.length] as const].entries()) {
+	for (const [at, [oldEnd, newEnd]] of [
+		...leading,
+		...trailing,
+		[before.length, after.length] as const,
+	].entries()) {
 		if (oldEnd > oldStart || newEnd > newStart)
 			pieces.push({oldStart, oldEnd, newStart, newEnd, isRelaid: at !== leading.length});
 		oldStart = oldEnd;

@@ -1,7 +1,10 @@
 /** Quantities as people read them. */
 
+/** The first use of a locale costs a short command a tenth of its time. */
+const grouped = (amount: number): string => (amount < 1000 ? String(amount) : amount.toLocaleString('en-US'));
+
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-	`${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+	`${grouped(amount)} ${amount === 1 ? noun : plural}`;
 
 /** A short age such as "8 s" or "3 h". */
 export function age(time: number, now = Date.now()): string {

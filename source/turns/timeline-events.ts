@@ -31,7 +31,11 @@ async function promptsOf(
 	const unwritten = hooked
 		.filter(turn => turn.sessionId === sessionId)
 		.filter(({startedAt}) => !written.some(({time}) => Math.abs(time - startedAt) < SAME_PROMPT_MS))
-		.map(({startedAt, prompt = 'a prompt'}) => ({time: startedAt, text: prompt.trim().split('\n')[0] ?? '', isAfterRewind: false}));
+		.map(({startedAt, prompt = 'a prompt'}) => ({
+			time: startedAt,
+			text: prompt.trim().split('\n')[0] ?? '',
+			isAfterRewind: false,
+		}));
 	const prompts = [...written, ...unwritten].sort((a, b) => a.time - b.time);
 	// The turn that made the oldest edit began before it.
 	const first = Math.max(

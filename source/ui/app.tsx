@@ -7,10 +7,6 @@ import {useCommenting} from './comments/use-commenting.js';
 import {CommitKeys, CommitProvider, type Git} from './commit/commit-state.js';
 import {StagedMenu} from './commit/staged-menu.js';
 import type {ScreenRoom} from './components/layout.js';
-import {TurnsPane} from './turns/turns-pane.js';
-import {SittingProvider, TurnsProvider, useTurns} from './turns/turns-state.js';
-import type {LookRecord} from './turns/use-last-look.js';
-import {WhyMenu} from './why/why-menu.js';
 import {Screen} from './components/screen.js';
 import {CrossPaneKeys} from './cross-pane-keys.js';
 import {BaselineMenu} from './diagnostics/baseline-menu.js';
@@ -32,10 +28,14 @@ import {TreeProvider, useTree} from './state/tree-state.js';
 import {BisectMenu} from './test-runs/bisect-menu.js';
 import {BisectProvider, type RunBisect} from './test-runs/bisect-state.js';
 import {TreeMenu} from './trees/tree-menu.js';
+import {TurnsPane} from './turns/turns-pane.js';
+import {SittingProvider, TurnsProvider, useTurns} from './turns/turns-state.js';
+import type {LookRecord} from './turns/use-last-look.js';
 import {UndoDetail} from './undo/undo-detail.js';
 import {UndoMenu} from './undo/undo-menu.js';
 import {UndoPane} from './undo/undo-pane.js';
 import {UndoProvider, useUndo} from './undo/undo-state.js';
+import {WhyMenu} from './why/why-menu.js';
 import {WorkLinksProvider} from './work-links.js';
 
 interface Props {
@@ -135,7 +135,16 @@ function ShownTree({hookSettings}: Pick<Props, 'hookSettings'>): ReactElement {
 }
 
 /** Each list keeps its state in a provider, since its pane, its detail and the cross-pane keys all read it. */
-export function App({repository, root, startBrowser, hookSettings, runBisect, git, looks, bell}: Props): ReactElement {
+export function App({
+	repository,
+	root,
+	startBrowser,
+	hookSettings,
+	runBisect,
+	git,
+	looks,
+	bell,
+}: Props): ReactElement {
 	return (
 		<ScreenProvider firstList="diagnostics">
 			<TreeProvider repository={repository} ownRoot={root}>

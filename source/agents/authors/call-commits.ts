@@ -68,7 +68,9 @@ export class CallCommits {
 		const key = indexKeyOf(top);
 		if (this.#indexKeys.get(top) === key) return;
 		this.#indexKeys.set(top, key);
-		const blobs = stagedSince(top, since).map(({path, newId}) => [relative(this.log.root, join(top, path)), newId] as const);
+		const blobs = stagedSince(top, since).map(
+			({path, newId}) => [relative(this.log.root, join(top, path)), newId] as const,
+		);
 		this.log.noteStaged(new Map(blobs), isAgents);
 	}
 

@@ -70,7 +70,9 @@ export function declareHistoryCommands(program: Command): void {
 		.option('--bad <moment>', 'when it failed; by default now')
 		.option('--timeout <seconds>', 'give up if one run takes longer', seconds, USUAL_LIMIT_SECONDS)
 		.option('--json', 'print the result as JSON');
+}
 
+export function declareStoreCommands(program: Command): void {
 	lazyCommand(program, 'forget', () => import('../forget.js'))
 		.description('erase stored history, content included')
 		.argument('[file]', 'only that of this file')

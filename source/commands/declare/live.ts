@@ -32,10 +32,6 @@ export function declareLiveCommands(program: Command): void {
 		.description('show every working tree of this repository and its agents')
 		.option('--json', 'print them as JSON')
 		.addOption(new Option('--short', 'one line for all, for a status bar').conflicts('json'));
-
-	lazyCommand(program, 'stop', () => import('../stop.js'))
-		.description("end this project's background instance")
-		.option('--all', "end every project's");
 }
 
 export function declareSetupCommands(program: Command): void {
@@ -54,6 +50,10 @@ export function declareSetupCommands(program: Command): void {
 		.option('--for <client>', 'the client that calls')
 		.allowUnknownOption()
 		.action(async options => (await import('../hook.js')).runHook({...options, C: program.opts().C}));
+
+	lazyCommand(program, 'stop', () => import('../stop.js'))
+		.description("end this project's background instance")
+		.option('--all', "end every project's");
 
 	lazyCommand(program, 'doctor', () => import('../doctor.js'))
 		.description('show the servers, watcher, hooks and store, and how to fix what is wrong')

@@ -27,7 +27,11 @@ export function declareReviewCommands(program: Command): void {
 
 	withSelection(lazyCommand(program, 'keep', () => import('../keep.js')))
 		.description('mark changes as reviewed')
-		.option('--only <path[:hunk]>', 'only this file, or this hunk as "diff" counts them; may be repeated', repeatable);
+		.option(
+			'--only <path[:hunk]>',
+			'only this file, or this hunk as "diff" counts them; may be repeated',
+			repeatable,
+		);
 
 	lazyCommand(program, 'stage', () => import('../stage.js'))
 		.description("put what you have kept in git's index")

@@ -61,7 +61,10 @@ export function reviewMethods(
 		const commits = {examined, isUndecided: isCommitUndecided, ofAgents: () => store.turns.commits()};
 		const checkouts = new Checkouts(root());
 		const files = select(store, selection);
-		const found = [findCommitted(files, checkouts, store.blobs.load, commits), findStaged(files, checkouts, store, commits)];
+		const found = [
+			findCommitted(files, checkouts, store.blobs.load, commits),
+			findStaged(files, checkouts, store, commits),
+		];
 		const lost = lostButCommitted(store.reviewed.lost(), checkouts, commits);
 		if (lost.length === 0 && found.every(kept => kept.size === 0)) return;
 		store.transaction(() => {

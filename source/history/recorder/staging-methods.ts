@@ -26,7 +26,12 @@ export function stagingMethods(
 				const track = decided.get(path)?.track;
 				if (!track) return {isExact: true, remove: []};
 				const ids = track.map(({id}) => id);
-				const byAgents = new Set(log.withIds(ids).filter(({author}) => author.kind === 'agent').map(({id}) => id));
+				const byAgents = new Set(
+					log
+						.withIds(ids)
+						.filter(({author}) => author.kind === 'agent')
+						.map(({id}) => id),
+				);
 				const decisions = {batches: reviewed.batchesOf(ids), isAgents: ({id}: {id: number}) => byAgents.has(id)};
 				return keptVersion(track, indexed ?? undefined, decisions, blobs.load);
 			}),

@@ -10,5 +10,7 @@ export function hunkKeys(hunks: readonly DiffHunk[]): string[] {
 	for (const text of texts) twins.set(text, (twins.get(text) ?? 0) + 1);
 	// Hunks that read the same can only be told apart by their places.
 	const all = digest(texts);
-	return texts.map((text, at) => (twins.get(text) === 1 ? text : digest(text, hunks[at]?.newStart, all)));
+	return texts.map((text, at) =>
+		twins.get(text) === 1 ? text : digest(text, hunks[at]?.oldStart, hunks[at]?.newStart, all),
+	);
 }

@@ -63,7 +63,8 @@ export function findParts(
 		const isWhole = keys.has(comparison.key);
 		if (hunks.length + Number(isWhole) < keys.size) return {stale: path};
 		const lines = own.some(part => part.lines) ? linesOfParts(comparison, hunks, own) : undefined;
-		if (lines?.size === 0) return {stale: path};
+		const hasOwnLines = !comparison.isProjected && comparison.diff.change !== 'delete';
+		if (lines && (lines.size === 0 || !hasOwnLines)) return {stale: path};
 		const isNarrowed = lines && hunks.some(({traced}) => traced.some(line => isChanged(line) && !lines.has(line)));
 		chosen.push(isWhole ? {comparison} : {comparison, hunks, lines: isNarrowed ? lines : undefined});
 	}

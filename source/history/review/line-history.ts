@@ -2,10 +2,10 @@
  * Follows each line of a file through its versions.
  * Invariant: the lines that any one version holds stand in the result in that version's order.
  */
-import {type Lines, lineChanges} from '../../system/line-changes.js';
+import {type LineChange, type Lines, lineChanges} from '../../system/line-changes.js';
 import {relaidPieces} from '../../system/relaid-lines.js';
 import type {Place} from '../store/reviewed.js';
-import type {Change} from './tracks.js';
+import {type Change, isRestoring, type Placed, type Track} from './tracks.js';
 
 /** Whether a change is made on both sides of a comparison, on the later side alone, or on neither. */
 export type Role = 'both' | 'selected' | 'neither';
@@ -80,7 +80,13 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 	};
 	// New lines follow those that they replace, and do not part an earlier removed line from its own replacement.
 	const replaced = isNew.size === chosen.length ? [...stretch.keys()].filter(at => stretch[at]?.isPresent) : [];
-	const counts = replaced.length > 0 ? replacedCounts(replaced.map(at => stretch[at]?.text ?? ''), texts) : [];
+	const counts =
+		replaced.length > 0
+			? replacedCounts(
+					replaced.map(at => stretch[at]?.text ?? ''),
+					texts,
+				)
+			: [];
 	for (const [at, line] of chosen.entries()) {
 		copyUpTo((replaced[(counts[at] ?? 0) - 1] ?? -1) + 1);
 		if (isNew.has(line)) all.push(line);
@@ -90,7 +96,12 @@ function replace(stretch: TracedLine[], texts: Lines, all: TracedLine[], present
 	copyUpTo(stretch.length);
 }
 
-function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: TracedLine[]; present: TracedLine[]} {
+function withVersion(
+	lines: TracedLine[],
+	before: Lines,
+	after: Lines,
+	changes: LineChange[],
+): {all: TracedLine[]; present: TracedLine[]} {
 	const all: TracedLine[] = [];
 	const present: TracedLine[] = [];
 	let at = 0;
@@ -104,7 +115,7 @@ function withVersion(lines: TracedLine[], before: Lines, after: Lines): {all: Tr
 			passed++;
 		}
 	}
-	for (const {oldStart, oldEnd, newStart, newEnd} of lineChanges(before, after)) {
+	for (const {oldStart, oldEnd, newStart, newEnd} of changes) {
 		copyThrough(oldStart);
 		const start = at;
 		for (; at < lines.length && (passed < oldEnd || !lines[at]?.isPresent); at++)
@@ -126,7 +137,9 @@ function advance(lines: TracedLine[], present: TracedLine[], step: Change): Line
 	function endStretch(): void {
 		if (stretch.some(([, kind]) => kind !== 'erased')) {
 			const events = stretch.map(([line, kind, place]): LineEvent => {
-				return {step, line, kind, place, previous: line.events.at(-1), role: 'both'};
+				// Marks name events by their edits, so a move's stay those of its deletion and its creation.
+				const by = (kind === 'removed' && step.departure) || step;
+				return {step: by, line, kind, place, previous: line.events.at(-1), role: 'both'};
 			});
 			for (const event of events) event.line.events.push(event);
 			changes.push(events);
@@ -149,14 +162,21 @@ function advance(lines: TracedLine[], present: TracedLine[], step: Change): Line
 	return changes;
 }
 
-export function traceLines(first: Lines, steps: Iterable<TracedStep>, restored: ReadonlySet<number>): LineHistory {
+export function traceLines(
+	first: Lines,
+	steps: Iterable<TracedStep>,
+	restored: ReadonlySet<number>,
+	changesOf = lineChanges,
+): LineHistory {
 	let lines = first.map((text): TracedLine => ({text, isOriginal: true, isPresent: true, events: []}));
 	let texts = first;
 	const changes: LineEvent[][] = [];
 	const versions: (TracedLine[] | undefined)[] = [lines];
 	for (const {step, lines: next, restores = -1} of steps) {
 		const known = versions[restores];
-		const {all, present} = known ? {all: lines, present: known} : withVersion(lines, texts, next);
+		const {all, present} = known
+			? {all: lines, present: known}
+			: withVersion(lines, texts, next, changesOf(texts, next));
 		for (const change of advance(all, present, step)) changes.push(change);
 		versions.push(restored.has(versions.length) ? present : undefined);
 		lines = all;
@@ -177,6 +197,30 @@ export function piecesOf(change: LineEvent[]): LineEvent[][] {
 	const numbers = new Map(pieces.flatMap((piece, number) => piece.map(event => [event, number])));
 	const order = change.map(event => numbers.get(event) ?? Number.NaN);
 	return order.every((number, at) => number >= (order[at - 1] ?? 0)) ? pieces : [change];
+}
+
+const placedVersionsOf = (track: Track): Placed[] => [
+	{path: track[0].fromPath ?? track[0].path, state: track[0].before},
+	...track.map(({path, after}) => ({path, state: after})),
+];
+
+export function traceTrack(
+	track: Track,
+	linesOf: (version: Placed) => Lines,
+	changesOf = lineChanges,
+): LineHistory {
+	const versions = placedVersionsOf(track);
+	const restores = track.map((step, at) =>
+		isRestoring(step)
+			? versions.slice(0, at).findLastIndex(({state, path}) => state === step.after && path === step.path)
+			: -1,
+	);
+	// One version at a time, since a large file may have hundreds.
+	function* steps() {
+		for (const [at, step] of track.entries())
+			yield {step, lines: linesOf({path: step.path, state: step.after}), restores: restores[at]};
+	}
+	return traceLines(linesOf(versions[0] as Placed), steps(), new Set(restores), changesOf);
 }
 
 function isThere({isOriginal, events}: TracedLine, counts: (role: Role) => boolean): boolean {

@@ -1,9 +1,10 @@
-/** Reads from the store what a selection is about, file by file. No content is loaded. */
+/** Reads from the store what a selection is about, file by file. Content is loaded only to pair moves. */
 
 import type {EditSelection, LostFile} from '../../model/review.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import {type Change, isRestoring, type Track, tracksOf} from './tracks.js';
+import {tracksWithMoves} from './joined-moves.js';
+import {type Change, isRestoring, type Track} from './tracks.js';
 
 export interface SelectedFiles {
 	selection: EditSelection;
@@ -18,9 +19,13 @@ type Stretch = Pick<SelectedFiles, 'isSelected' | 'lost'> & {steps: Change[]};
 
 /** The edits from this one on, with each run of dropped ones as one change. */
 export function stepsFrom({log, spans}: Store, firstId: number): Change[] {
-	const folded = spans
-		.after(firstId - 1)
-		.map(({lastId: id, path, before, after, checkout}) => ({id, path, before, after, checkout: checkout ?? undefined}));
+	const folded = spans.after(firstId - 1).map(({lastId: id, path, before, after, checkout}) => ({
+		id,
+		path,
+		before,
+		after,
+		checkout: checkout ?? undefined,
+	}));
 	return [...log.briefsFrom(firstId), ...folded].sort((a, b) => a.id - b.id);
 }
 
@@ -42,7 +47,9 @@ function editsStretch(store: Store, wanted: readonly number[]): Stretch {
 		partial.flatMap(({within = []}) => within).reduce((a, b) => Math.min(a, b), firstId),
 	);
 	const isWanted = new Set(wanted);
-	const ids = new Set(steps.filter(step => isWanted.has(step.id) && !step.undone && !isRestoring(step)).map(step => step.id));
+	const ids = new Set(
+		steps.filter(step => isWanted.has(step.id) && !step.undone && !isRestoring(step)).map(step => step.id),
+	);
 	// An edit that partial undos have used up must be on the same side as they are, to cancel.
 	const undone = new Set(steps.filter(step => step.undone).map(step => step.id));
 	for (let known = 0; known < ids.size; ) {
@@ -65,7 +72,8 @@ function stretchOf(store: Store, selection: EditSelection): Stretch {
 export function selectedFiles(store: Store, selection: EditSelection): SelectedFiles {
 	const {steps, isSelected, lost} = stretchOf(store, selection);
 	const isLost = new Set(lost.map(file => file.path));
-	const tracks = [...tracksOf(steps)].filter(
+	const mayPair = (step: Change) => isSelected(step) && !isLost.has(step.path);
+	const tracks = [...tracksWithMoves(steps, mayPair, store.blobs.load)].filter(
 		([, track]) => track.some(isSelected) && !track.some(({path}) => isLost.has(path)),
 	);
 	tracks.sort((a, b) => (a[0] < b[0] ? -1 : 1));

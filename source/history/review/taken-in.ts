@@ -57,7 +57,7 @@ function stepsHeld(track: Track, version: GitVersion, load: Load): Change[] {
 function hunksHeld(files: SelectedFiles, track: Track, version: GitVersion, load: Load): ChosenPart | undefined {
 	const comparison = version.bytes && compare(files, track, load);
 	const present = comparison?.diff.change === 'modify' && textLines(comparison.step.after, comparison.load);
-	if (!comparison || !present) return undefined;
+	if (!comparison || !present || comparison.isProjected) return undefined;
 	const held = splitLines(withoutReturns(version.bytes?.toString('latin1') ?? ''));
 	const open = lineChanges(held, present.map(withoutReturns));
 	const hunks = comparison.hunks.filter(hunk => {

@@ -6,10 +6,18 @@ import type {IndexedFile, KeptVersion} from '../../model/staging.js';
 import {someOf} from '../../system/words.js';
 import type {Load} from '../diff/file-diff.js';
 import {merge} from '../diff/merge.js';
-import {bytesOfLines, contentLinesOf, isKeptIn, textsOf, traceFile} from '../review/comparison.js';
-import {type LineEvent, type LineHistory, NOT_TEXT, type TracedLine} from '../review/line-history.js';
+import {
+	bytesOfLines,
+	contentLinesOf,
+	isKeptIn,
+	mayBeNotebook,
+	textsOf,
+	traceIdentity,
+	wholeLineOf,
+} from '../review/comparison.js';
+import {type LineEvent, type LineHistory, NOT_TEXT, type TracedLine, traceTrack} from '../review/line-history.js';
 import {type Change, isRestoring, type Track} from '../review/tracks.js';
-import {LINK_MODE, stateOf} from '../state.js';
+import {ABSENT, LINK_MODE, type State, stateOf} from '../state.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
 import {type Recipe, replayer} from './replay.js';
 
@@ -36,7 +44,11 @@ function keptThrough(batches: readonly KeptLines[], amount: number): KeptLines {
 const countingDown = (from: number): number[] => Array.from({length: from + 1}, (_, at) => from - at);
 
 /** The versions first, since `git add` and a checkout leave one of those, and then what earlier stagings have made. */
-function* recipes(track: Track, batches: KeptLines[], testOf: (kept: KeptLines) => Recipe['isKept']): Generator<Recipe> {
+function* recipes(
+	track: Track,
+	batches: KeptLines[],
+	testOf: (kept: KeptLines) => Recipe['isKept'],
+): Generator<Recipe> {
 	for (const start of countingDown(track.length)) yield {start, end: start, isKept: () => false};
 	const ends = countingDown(track.length).filter(end => end === track.length || isRestoring(track[end] as Change));
 	for (const amount of countingDown(batches.length)) {
@@ -75,15 +87,25 @@ function whyBlocked(blocked: readonly LineEvent[], {lines}: LineHistory): string
 	return `what you kept${place} builds on changes that are neither kept nor staged`;
 }
 
-export function keptVersion(track: Track, indexed: IndexedFile | undefined, decisions: Decisions, load: Load): KeptVersion {
+export function keptVersion(
+	track: Track,
+	indexed: IndexedFile | undefined,
+	decisions: Decisions,
+	load: Load,
+): KeptVersion {
 	const {batches, isAgents} = decisions;
-	const {identity, content, isWhole} = traceFile(track, load);
+	// A notebook's marks name the lines of its cells, so it goes from one whole version to the next.
+	const isWhole = mayBeNotebook(track);
+	const linesOf = (state: State, from: Load) =>
+		isWhole && state !== ABSENT ? [wholeLineOf(state)] : contentLinesOf(state, from);
+	const identity = traceIdentity(track);
+	const content = traceTrack(track, ({state}) => linesOf(state, load));
 	const testOf = (kept: KeptLines) =>
 		isWhole ? ({step}: LineEvent) => kept.get(step.id) === 'all' || isRestoring(step) : isKeptIn(kept);
 	const replay = replayer(track, identity, content, isAgents);
 	const readings = (indexed?.contents ?? ['']).map(base64 => {
 		const bytes = Buffer.from(base64, 'base64');
-		return {bytes, lines: indexed ? contentLinesOf(stateOf(indexed.mode, bytes), () => bytes, isWhole) : []};
+		return {bytes, lines: indexed ? linesOf(stateOf(indexed.mode, bytes), () => bytes) : []};
 	});
 
 	let nearest: {recipe: Recipe; base: ReturnType<typeof mixOf>; bytes: Buffer; distance: number} | undefined;
@@ -101,14 +123,20 @@ export function keptVersion(track: Track, indexed: IndexedFile | undefined, deci
 	const unchanged = {isExact: !!nearest && nearest.distance < 1, remove: []};
 	if (!nearest) return {...unchanged, leftOut: 'git has no version of it that the kept changes were made on'};
 
-	const isKept = testOf(keptThrough(batches, batches.length));
+	const kept = keptThrough(batches, batches.length);
+	const isKept = testOf(kept);
 	const {held, blocked} = replay({start: nearest.recipe.start, end: track.length, isKept});
 	const {base} = nearest;
 	const target = mixOf(identity, content, held);
 	const keptRenames = identity.changes.flat().filter(event => event.kind === 'removed' && isKept(event));
-	const isLeft = (name: string) => name === base.path || keptRenames.some(({line}) => line.text.endsWith(`:${name}`));
+	const isLeft = (name: string) =>
+		name === base.path || keptRenames.some(({line}) => line.text.endsWith(`:${name}`));
 	const remove = (indexed?.names ?? []).filter(name => name !== target.path && isLeft(name));
-	const result = {...unchanged, remove, leftOut: whyBlocked(blocked, content)};
+	const isHalfKept = isWhole && track.slice(nearest.recipe.start).some(({id}) => (kept.get(id) ?? 'all') !== 'all');
+	const leftOut = isHalfKept
+		? 'a notebook is staged only once all of an edit to it is kept'
+		: whyBlocked(blocked, content);
+	const result = {...unchanged, remove, leftOut};
 	const isSame = target.path === base.path && target.mode === base.mode && distance(target.lines, base.lines) === 0;
 	if (target.path === undefined || isSame) return result;
 

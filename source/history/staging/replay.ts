@@ -21,8 +21,15 @@ export interface Replayed {
 	blocked: LineEvent[];
 }
 
-export function replayer(steps: readonly Change[], identity: LineHistory, content: LineHistory, isAgents: (step: Change) => boolean) {
+export function replayer(
+	steps: readonly Change[],
+	identity: LineHistory,
+	content: LineHistory,
+	isAgents: (step: Change) => boolean,
+) {
 	const indexes = new Map(steps.map((step, at) => [step, at]));
+	// The two ends of a move happen at once.
+	for (const [at, {departure}] of steps.entries()) if (departure) indexes.set(departure, at);
 	const indexOf = ({step}: LineEvent) => indexes.get(step) ?? 0;
 	const piecesByStep = new Map<number, LineEvent[][]>();
 	const changes = [...identity.changes, ...content.changes];
@@ -57,17 +64,22 @@ export function replayer(steps: readonly Change[], identity: LineHistory, conten
 			return last.kind === 'added' ? 'back' : 'gone';
 		// One edit wrote it and another replaced it, and both were dropped together.
 		const [first] = line.events;
-		const isErased = first?.step.undone || line.events.some(event => event.kind === 'erased' && indexOf(event) < end);
+		const isErased =
+			first?.step.undone || line.events.some(event => event.kind === 'erased' && indexOf(event) < end);
 		return first && !line.isOriginal && isErased && isWork(first) && !isThere(line, end) ? 'gone' : undefined;
 	}
 
 	return function replay({start, end, isKept}: Recipe): Replayed {
 		const held = new Set(lines.filter(line => isThere(line, start)));
-		const everHeld = new Set(lines.filter(line => line.isOriginal || line.events.some(event => indexOf(event) < start)));
+		const everHeld = new Set(
+			lines.filter(line => line.isOriginal || line.events.some(event => indexOf(event) < start)),
+		);
 		const blocked: LineEvent[] = [];
 		// As when a stash is popped.
 		const repeatsKept = (event: LineEvent) =>
-			event.line.events.some(other => other.kind === event.kind && indexOf(other) < indexOf(event) && isKept(other));
+			event.line.events.some(
+				other => other.kind === event.kind && indexOf(other) < indexOf(event) && isKept(other),
+			);
 
 		for (let at = start; at < end; at++) {
 			const step = steps[at] as Change;

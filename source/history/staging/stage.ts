@@ -36,11 +36,20 @@ async function stageIn(top: string, root: string, all: DecidedFile[], history: H
 	const writer = new IndexWriter(top);
 	const indexKey = indexKeyOf(top);
 	const outcome: Omit<StageOutcome, 'unreviewed'> = {staged: [], leftOut: []};
-	const entries = indexEntries(top, all.flatMap(({names}) => names.map(inRepository)));
-	if (!entries) throw new UserError({cause: `git cannot read the index of ${top}.`, nextStep: 'Run "git status" there.'}, 1);
+	const entries = indexEntries(
+		top,
+		all.flatMap(({names}) => names.map(inRepository)),
+	);
+	if (!entries)
+		throw new UserError({cause: `git cannot read the index of ${top}.`, nextStep: 'Run "git status" there.'}, 1);
 	const entryOf = (name: string) => entries.get(inRepository(name));
 	const unstaged = await writer.unstagedPaths();
-	const ignored = new Set(gitIgnored(top, all.map(({path}) => inRepository(path))));
+	const ignored = new Set(
+		gitIgnored(
+			top,
+			all.map(({path}) => inRepository(path)),
+		),
+	);
 	const head = new Checkouts(root).at(top)?.commit ?? null;
 	// As by `git rm --cached`.
 	const untracking = new Set(stagedSince(top, 'HEAD').flatMap(({mode, path}) => (mode === 0 ? path : [])));
@@ -56,7 +65,10 @@ async function stageIn(top: string, root: string, all: DecidedFile[], history: H
 	}
 
 	const held = files.map(({names}) => names.filter(name => entryOf(name) && !entryOf(name)?.isIntent));
-	const blobs = gitBlobs(top, held.map(([name]) => (name === undefined ? '' : (entryOf(name)?.id ?? ''))));
+	const blobs = gitBlobs(
+		top,
+		held.map(([name]) => (name === undefined ? '' : (entryOf(name)?.id ?? ''))),
+	);
 	const updates: IndexUpdate[] = [];
 	for (const [at, file] of files.entries()) {
 		const names = held[at] ?? [];

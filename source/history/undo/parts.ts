@@ -5,9 +5,20 @@
 
 import type {EditSelection, Part} from '../../model/review.js';
 import type {Refusal} from '../../model/undo.js';
-import {textLines} from '../diff/file-diff.js';
-import {bytesOfLines, type Comparison, compare, isOneHunk, stepsOf, type TracedHunk} from '../review/comparison.js';
+import {notebookSidesOf, textLines} from '../diff/file-diff.js';
+import {linesWithout} from '../diff/hunks.js';
+import {notebookWithout, withWholeMoves} from '../diff/notebooks/notebook-diff.js';
+import {
+	bytesOfLines,
+	type Comparison,
+	compare,
+	isOneHunk,
+	stepsOf,
+	type TracedHunk,
+	textsOf,
+} from '../review/comparison.js';
 import {type ChosenPart, eventsOfPart, findParts} from '../review/keep.js';
+import {isChanged, isNew, isOld} from '../review/line-history.js';
 import {changeSince, reviewable} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {isRestoring, lastStep} from '../review/tracks.js';
@@ -18,24 +29,28 @@ import {originsOfParts} from './moved-files.js';
 import {stalePart} from './refusals.js';
 import {revertChange} from './revert.js';
 
-const SHARED = 'Someone else changed these lines between the edits, and that would be lost too.\n';
+const SHARED = {why: "someone else's change between the edits would be lost"};
 
 /** The later side of a comparison, with these hunks as they are on the earlier one. */
 export function withoutHunks({step, load}: Comparison, hunks: readonly TracedHunk[]): Buffer {
+	const notebooks = notebookSidesOf(step, load);
+	if (notebooks) return notebookWithout(notebooks, hunks);
 	const [oldLines = [], newLines = []] = [step.before, step.after].map(state => textLines(state, load));
-	const pieces: string[] = [];
-	let done = 0;
-	for (const {oldStart, oldLines: oldCount, newStart, newLines: newCount} of hunks) {
-		pieces.push(
-			newLines.slice(done, newStart - 1).join(''),
-			oldLines.slice(oldStart - 1, oldStart - 1 + oldCount).join(''),
-		);
-		done = newStart - 1 + newCount;
-	}
-	return bytesOfLines([...pieces, newLines.slice(done).join('')]);
+	return bytesOfLines(linesWithout(hunks, oldLines, newLines));
 }
 
-const isWhole = ({comparison, hunks}: ChosenPart): boolean => !hunks || isOneHunk(comparison);
+/** Both halves of a notebook's moved cell go, or neither. */
+export function withOtherHalves({step, load, hunks: all}: Comparison, hunks: TracedHunk[]): TracedHunk[] {
+	const notebooks = notebookSidesOf(step, load);
+	return notebooks ? withWholeMoves(notebooks, all, hunks) : hunks;
+}
+
+const isWhole = ({comparison, hunks, lines}: ChosenPart): boolean => !hunks || (isOneHunk(comparison) && !lines);
+
+function withoutPart({comparison, hunks = [], lines}: ChosenPart): Buffer {
+	if (!lines) return withoutHunks(comparison, hunks);
+	return bytesOfLines(textsOf(comparison.lines.filter(line => (lines.has(line) ? isOld(line) : isNew(line)))));
+}
 
 export const editIdsOf = (part: ChosenPart): number[] =>
 	stepsOf(eventsOfPart(part))
@@ -56,7 +71,7 @@ function revertPart(draft: Draft, files: SelectedFiles, part: ChosenPart): void 
 	const {checkout, fromCheckout} = track.findLast(files.isSelected) ?? {};
 	const change = isWhole(part)
 		? {...step, before: atHand(step.before)}
-		: {path, before: draft.add(modeOf(step.after), withoutHunks(comparison, hunks))};
+		: {path, before: draft.add(modeOf(step.after), withoutPart(part))};
 	revertChange(draft, path, {...change, after: atHand(step.after), checkout, fromCheckout});
 	draft.within.set(('fromPath' in change && change.fromPath) || path, editIdsOf(part));
 }
@@ -66,7 +81,10 @@ function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart):
 	const {comparison, hunks = []} = part;
 	const others = comparison.hunks.filter(hunk => !hunks.includes(hunk) && changeSince(hunk) !== 'taken-back');
 	const renamesAndModes = comparison.identities.flatMap(line => line.events.map(event => event.step.id));
-	const left = new Set(isWhole(part) ? [] : [...editIdsOf({comparison, hunks: others}), ...renamesAndModes]);
+	const otherLines = hunks.flatMap(({traced}) => traced.filter(line => isChanged(line) && !part.lines?.has(line)));
+	const ofOtherLines = part.lines ? editIdsOf({comparison, hunks, lines: new Set(otherLines)}) : [];
+	const stay = [...editIdsOf({comparison, hunks: others}), ...ofOtherLines, ...renamesAndModes];
+	const left = new Set(isWhole(part) ? [] : stay);
 	// What was kept is no part of an unreviewed hunk, and stays.
 	const staysInPart = (id: number) => left.has(id) || (selection.kind === 'unreviewed' && kept.has(id));
 	return comparison.track
@@ -78,11 +96,15 @@ export function draftParts(draft: Draft, selection: EditSelection, parts: readon
 	const files = selectedFiles(draft.context.store, selection);
 	const asked = findParts(files, parts, draft.load);
 	if ('stale' in asked) return stalePart(asked.stale);
-	const created = asked.map(({comparison}) => comparison).filter(({step}) => step.before === ABSENT);
+	const created = asked
+		.filter(isWhole)
+		.map(({comparison}) => comparison)
+		.filter(({step}) => step.before === ABSENT);
 	const origins = originsOfParts(files, created, draft.load).filter(
 		({track}) => !asked.some(part => part.comparison.track === track),
 	);
-	const chosen = [...asked, ...origins.map(comparison => ({comparison}))];
+	const widened = asked.map(part => ({...part, hunks: part.hunks && withOtherHalves(part.comparison, part.hunks)}));
+	const chosen = [...widened, ...origins.map(comparison => ({comparison}))];
 	const pathById = new Map<number, string>();
 	for (const part of chosen) {
 		revertPart(draft, files, part);

@@ -26,7 +26,8 @@ export function linesBefore(
 	const piece = relaidPieces(removed, added).find(({newEnd}) => change.newStart + newEnd > line);
 	if (!piece || piece.oldEnd === piece.oldStart) return undefined;
 	const hasSameBrackets =
-		bracketsOf(removed.slice(piece.oldStart, piece.oldEnd)) === bracketsOf(added.slice(piece.newStart, piece.newEnd));
+		bracketsOf(removed.slice(piece.oldStart, piece.oldEnd)) ===
+		bracketsOf(added.slice(piece.newStart, piece.newEnd));
 	const isSame = isReformat || (piece.isRelaid && hasSameBrackets);
 	return isSame ? range(change.oldStart + piece.oldStart, change.oldStart + piece.oldEnd) : undefined;
 }

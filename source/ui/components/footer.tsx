@@ -14,7 +14,14 @@ type Props = {hints: Hints; query: string; onQuery: QueryHandler; width: number}
 
 const MESSAGE_MS = {bright: 4000, whole: 8000};
 const LAST_HINTS: Hints = {help: 'help', quit: 'quit'};
-const HELP_HINTS = [colored('cyan', '↑ ↓'), dim(' move  '), colored('cyan', 'enter'), dim(' run  '), colored('cyan', 'esc'), dim(' close')];
+const HELP_HINTS = [
+	colored('cyan', '↑ ↓'),
+	dim(' move  '),
+	colored('cyan', 'enter'),
+	dim(' run  '),
+	colored('cyan', 'esc'),
+	dim(' close'),
+];
 
 function Message({message, width}: {message: {text: string}; width: number}): ReactElement {
 	const {dismiss} = useScreen();
@@ -50,7 +57,12 @@ function KeyHints({hints, query, width}: Omit<Props, 'onQuery'>): ReactElement {
 	const room = width - lineWidth(filter) - 2;
 	const own = isDetailFocused ? {back: 'back', ...hints} : hints;
 	const keys = overlay ? hintsLine(bindings, HINTS.menu, {}, room) : hintsLine(bindings, own, LAST_HINTS, room);
-	return <StyledLines width={width} lines={[overlay?.kind === 'help' ? HELP_HINTS : joinLines([filter, keys], plain('  '))]} />;
+	return (
+		<StyledLines
+			width={width}
+			lines={[overlay?.kind === 'help' ? HELP_HINTS : joinLines([filter, keys], plain('  '))]}
+		/>
+	);
 }
 
 export function Footer({hints, query, onQuery, width}: Props): ReactElement {

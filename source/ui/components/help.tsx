@@ -3,7 +3,16 @@ import {type ReactElement, useState} from 'react';
 import {clamp} from '../../system/clamp.js';
 import {useTerminal} from '../hooks/use-terminal.js';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
-import {type Binding, basics, bindings, bindingsIn, type KeyScope, keysOf, nameOfAction, placesOf} from '../keys.js';
+import {
+	type Binding,
+	basics,
+	bindings,
+	bindingsIn,
+	type KeyScope,
+	keysOf,
+	nameOfAction,
+	placesOf,
+} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {colored, dim, type Line, plain, restyle} from '../text/line.js';
 import {Pane} from './pane.js';
@@ -39,15 +48,24 @@ export function Help({scope, hasProject}: {scope: KeyScope; hasProject: boolean}
 	const [{query, index}, setSearch] = useState({query: '', index: 0});
 	const here = bindingsIn(scope, hasProject);
 	const all = bindings.filter(({needsProject}) => hasProject || !needsProject);
-	const first = hasProject ? basics : here.filter(binding => basics.includes(binding) || !binding.scopes.includes('any'));
+	const first = hasProject
+		? basics
+		: here.filter(binding => basics.includes(binding) || !binding.scopes.includes('any'));
 	const isHere = (binding: Binding) => Number(here.includes(binding));
-	const found = query.trim() === '' ? first : matching(all.toSorted((a, b) => isHere(b) - isHere(a)), query.trim());
+	const found =
+		query.trim() === ''
+			? first
+			: matching(
+					all.toSorted((a, b) => isHere(b) - isHere(a)),
+					query.trim(),
+				);
 	const move = (by: number) => setSearch({query, index: clamp(index + by, 0, Math.max(0, found.length - 1))});
 
 	function run(binding: Binding | undefined): void {
 		if (!binding) return;
 		closeOverlay();
-		if (here.includes(binding)) inputs.putFirst({kind: 'action', action: binding.action, key: binding.keys[0] ?? ''});
+		if (here.includes(binding))
+			inputs.putFirst({kind: 'action', action: binding.action, key: binding.keys[0] ?? ''});
 		else say(`That works in ${placesOf(binding)}.`);
 	}
 
@@ -64,7 +82,9 @@ export function Help({scope, hasProject}: {scope: KeyScope; hasProject: boolean}
 	const room = height - 1;
 	const top = Math.max(0, index + 1 - room);
 	const showsName = query !== '' && width >= WIDTHS.leastForNames;
-	const rows = found.slice(top, top + room).map(each => bindingLine(each, query !== '' && !here.includes(each), showsName));
+	const rows = found
+		.slice(top, top + room)
+		.map(each => bindingLine(each, query !== '' && !here.includes(each), showsName));
 	const search: Line = query
 		? [plain(query), {text: ' ', inverse: true}]
 		: [{text: ' ', inverse: true}, dim(`Type to search all ${all.length} actions. Enter runs the marked one.`)];

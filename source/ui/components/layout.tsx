@@ -4,7 +4,12 @@ import type {ReactElement, ReactNode} from 'react';
 import {type ListName, type PaneName, useScreen} from '../state/screen-state.js';
 import {PaneBox} from './pane-box.js';
 
-const TITLES: Partial<Record<PaneName, string>> = {diagnostics: 'Diagnostics', undo: 'Undo', sessions: 'Sessions', detail: 'Detail'};
+const TITLES: Partial<Record<PaneName, string>> = {
+	diagnostics: 'Diagnostics',
+	undo: 'Undo',
+	sessions: 'Sessions',
+	detail: 'Detail',
+};
 const WIDE_COLUMNS = 100;
 /** With fewer rows than these, only the active list shows, and then no detail below it. */
 const LEAST_ROWS = {allListsBeside: 18, allListsAbove: 22, oneListAbove: 14};

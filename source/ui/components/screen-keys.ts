@@ -4,7 +4,13 @@ import {useTerminal} from '../hooks/use-terminal.js';
 import {type PaneName, useScreen} from '../state/screen-state.js';
 
 /** The keys that belong to no one pane. `panes` are in the order of their numbers. */
-export function ScreenKeys({panes, beforeQuit}: {panes: readonly PaneName[]; beforeQuit?(): Promise<unknown>}): null {
+export function ScreenKeys({
+	panes,
+	beforeQuit,
+}: {
+	panes: readonly PaneName[];
+	beforeQuit?(): Promise<unknown>;
+}): null {
 	const screen = useScreen();
 	const {terminal, suspend} = useTerminal();
 	const {exit} = useApp();

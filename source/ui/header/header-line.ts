@@ -76,7 +76,12 @@ function reviewLine({comments}: Model, hunksToReview: number, isShort: boolean):
 }
 
 /** Says as much as fits, always in words: what matters less gives way whole. */
-export function headerLine(model: Model, {trees, sessions}: RepositoryState, facts: HeaderFacts, width: number): Line {
+export function headerLine(
+	model: Model,
+	{trees, sessions}: RepositoryState,
+	facts: HeaderFacts,
+	width: number,
+): Line {
 	const {hooks, bisection, hunksToReview} = facts;
 	const name = bold('sidelight');
 	const at = trees.findIndex(({root}) => root === model.root);
@@ -95,7 +100,8 @@ export function headerLine(model: Model, {trees, sessions}: RepositoryState, fac
 		testsLine(model, bisection, isShort),
 		reviewLine(model, hunksToReview, isShort),
 	];
-	const status = (main: Line[], ...lesser: Line[]) => joinLines([joinLines(main, SEPARATOR), ...lesser], plain('   '));
+	const status = (main: Line[], ...lesser: Line[]) =>
+		joinLines([joinLines(main, SEPARATOR), ...lesser], plain('   '));
 	const troubled = {...model, servers: model.servers.filter(({state}) => state === 'failed')};
 	const offer = hooks.status === 'offered' ? shortHooks : [];
 	const forms: (() => [Line, Line])[] = [

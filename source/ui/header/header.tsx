@@ -14,5 +14,7 @@ export const Header = memo(function Header({hookSettings}: {hookSettings: HookIn
 	const {bisection} = useBisect();
 	const hunksToReview = useTurns().verdicts?.unreviewed.hunks ?? 0;
 	const width = useTerminalSize().columns - 2;
-	return <StyledLines width={width} lines={[headerLine(model, repository, {hooks, bisection, hunksToReview}, width)]} />;
+	return (
+		<StyledLines width={width} lines={[headerLine(model, repository, {hooks, bisection, hunksToReview}, width)]} />
+	);
 });

@@ -50,7 +50,8 @@ function PastText({path, title, text}: {path: string; title: string; text: strin
 	const shown = lines.slice(top - 1, top - 1 + height).map((_, offset) => drawn(top + offset));
 	const wrappedRows = shown.flat().length - shown.length;
 	const move = (by: number) => setAt({path, line: clamp(line + by, 1, lines.length), top});
-	const scroll = (by: number) => setAt({path, line: clamp(line + by, 1, lines.length), top: clamp(top + by, 1, lines.length)});
+	const scroll = (by: number) =>
+		setAt({path, line: clamp(line + by, 1, lines.length), top: clamp(top + by, 1, lines.length)});
 	useKeys(movementKeys(Math.max(2, height - wrappedRows), move), isFocused);
 	useScrollKeys(scroll);
 	useListKeys('undo', {why: () => openOverlay({kind: 'why', request: {path, line, editId}})});

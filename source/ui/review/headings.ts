@@ -35,7 +35,12 @@ function makerWords(edit: Edit, names: AgentNames): string {
 }
 
 /** What calls for attention comes first, since a narrow pane cuts off the end. */
-export function partHeading(part: ReviewFile | ReviewHunk, log: readonly Edit[], names: AgentNames, width: number): Line {
+export function partHeading(
+	part: ReviewFile | ReviewHunk,
+	log: readonly Edit[],
+	names: AgentNames,
+	width: number,
+): Line {
 	const edits = editsOf(log, part);
 	const ids = edits.map(({id}) => `#${id}`);
 	const makers = [...new Set(edits.map(edit => makerWords(edit, names)))];

@@ -105,11 +105,7 @@ function sideBySide(removed: DiffLine[], added: DiffLine[]): DiffRow[] {
 }
 
 /** Empty if all its changes are of white space that is ignored. */
-export function hunkRows(
-	file: ReviewFile,
-	index: number,
-	look: DiffLook,
-): DiffRow[] {
+export function hunkRows(file: ReviewFile, index: number, look: DiffLook): DiffRow[] {
 	const own = numberedLines(file.hunks[index] as ReviewHunk);
 	const changed = look.ignoresSpace ? mapChanges(own, line => line, withoutSpaceChanges) : own;
 	if (changed.every(({sign}) => sign === ' ')) return [];

@@ -17,7 +17,7 @@ const MORE_CONTEXT = [0, 10, Number.POSITIVE_INFINITY];
 
 /** The selected lines, or the cursor's, or those that the hunk changes, in the file as it is now. */
 function rangeNow({file, hunk, lines}: ReturnType<typeof useReview>): LineRange | undefined {
-	if (!file || !hunk || file.change === 'delete' || file.isProjected) return undefined;
+	if (!file || !hunk || file.newLines.length === 0) return undefined;
 	const later = lines.filter(({sign}) => sign === '+' || sign === ' ');
 	const numbers = (later.length > 0 ? later : lines).map(({newNumber}) => numberNow(file, newNumber));
 	return numbers.length > 0 ? [numbers[0] as number, numbers.at(-1) as number] : linesNow(file, hunk);
@@ -42,14 +42,14 @@ export function ReviewKeys(): null {
 		return commenting.sendDrafts();
 	}
 
-	function select(): void {
+	function select(): unknown {
 		if (anchor !== undefined) return review.goTo(place);
 		if (!hunk || file?.change === 'delete' || file?.isProjected) return say('This is kept or dropped only whole.');
 		const firstChanged = review.diffRows.findIndex(row => row.some(line => line && line.sign !== ' '));
 		const row = place.row === HEADING ? firstChanged : place.row;
-		if (row < 0) return;
+		if (row < 0) return undefined;
 		review.goTo({...place, row}, row);
-		say('Move to take in more lines. Space keeps them, z drops them, and c comments on them.');
+		return say('Move to take in more lines. Space keeps them, z drops them, and c comments on them.');
 	}
 
 	function comment(): void {
@@ -63,9 +63,10 @@ export function ReviewKeys(): null {
 
 	/** A line that is not in the file any more is explained by its hunk's latest edit. */
 	function why(): void {
-		const ownLines = place.row === HEADING ? review.diffRows.flat().filter(each => each?.sign === '+') : review.lines;
+		const ownLines =
+			place.row === HEADING ? review.diffRows.flat().filter(each => each?.sign === '+') : review.lines;
 		const line = ownLines.find(each => each?.sign === '+' || each?.sign === ' ');
-		const number = file && line && !file.isProjected && (file.numbersNow?.[line.newNumber - 1] ?? line.newNumber);
+		const number = file && line && (file.numbersNow?.[line.newNumber - 1] ?? line.newNumber);
 		const editId = edits.at(-1)?.id;
 		if (number) openOverlay({kind: 'why', request: {path: file.pathNow, line: number}});
 		else if (editId !== undefined) openOverlay({kind: 'why', request: {editId}});
@@ -73,8 +74,8 @@ export function ReviewKeys(): null {
 	}
 
 	function unfold(): void {
-		if (file?.isGenerated) return review.toggleFold();
-		changeLook({moreContext: MORE_CONTEXT[MORE_CONTEXT.indexOf(look.moreContext) + 1] ?? 0});
+		if (file?.isGenerated) review.toggleFold();
+		else changeLook({moreContext: MORE_CONTEXT[MORE_CONTEXT.indexOf(look.moreContext) + 1] ?? 0});
 	}
 
 	useListKeys('review', {

@@ -36,7 +36,10 @@ function useLook() {
 	const {moreContext = 0, ignoresSpace = false, isSideBySide = columns >= SIDE_BY_SIDE_COLUMNS} = chosen;
 	return useMemo(() => {
 		const look = {moreContext, ignoresSpace, isSideBySide};
-		const byFile = memoized((file: ReviewFile) => memoized((at: number) => hunkRows(file, at, look)), new WeakMap());
+		const byFile = memoized(
+			(file: ReviewFile) => memoized((at: number) => hunkRows(file, at, look)),
+			new WeakMap(),
+		);
 		const changeLook = (change: Partial<DiffLook>) => setChosen(earlier => ({...earlier, ...change}));
 		return {look, changeLook, rowsOf: (file: ReviewFile, index: number): DiffRow[] => byFile(file)(index)};
 	}, [moreContext, ignoresSpace, isSideBySide]);
@@ -133,7 +136,10 @@ function useReviewState() {
 		/** What the keys act on: the hunk, or the file if it shows none. */
 		part: (hunk ?? file) as Reviewable | undefined,
 		/** The lines that are selected, or else those of the cursor's row. None on a heading. */
-		lines: diffRows.slice(Math.max(0, first), last + 1).flatMap(each => each.filter(line => line !== undefined)),
+		lines: diffRows
+			.slice(Math.max(0, first), last + 1)
+			.flat()
+			.filter(line => line !== undefined),
 		close: () => focus(origin),
 		toggleFold: () => setUnfolded(unfolded === path ? undefined : path),
 		changeLook(change: Partial<DiffLook>): void {

@@ -56,11 +56,14 @@ export function useDecisionKeys(): KeyHandlers {
 		if (author?.kind !== 'agent') return say("No agent's step is known to have made this.");
 		const edits = editsInScope(log, {kind: 'step', toolUseId: author.toolUseId}).filter(isUndoTarget);
 		const files = count(new Set(edits.map(({path}) => path)).size, 'file');
-		return keepEdits(edits.map(({id}) => id), `what ${edits[0]?.command ?? `that ${author.tool}`} did to ${files}`);
+		return keepEdits(
+			edits.map(({id}) => id),
+			`what ${edits[0]?.command ?? `that ${author.tool}`} did to ${files}`,
+		);
 	}
 
-	function drop(): void {
-		if (!list || !file) return;
+	function drop(): unknown {
+		if (!list || !file) return undefined;
 		if (lines?.length === 0) return say(NO_LINES);
 		const {selection} = list;
 		const choice = (label: string, {key, isShared}: Reviewable, only?: number[]): Choice => ({
@@ -75,9 +78,11 @@ export function useDecisionKeys(): KeyHandlers {
 			...(isPartOfHunk ? [choice(`The ${count(lines.length, 'selected line')}`, hunk, lines)] : []),
 			...(isOnlyPart ? [] : [choice(`This hunk: ${place.hunk + 1} of ${hunks.length} in ${file.path}`, hunk)]),
 			choice(isOnlyPart ? `This change to ${file.path}` : `This file: ${count(hunks.length, 'hunk')}`, file),
-			...('work' in scope ? choicesForScopes(log, [scope.work]) : taking('This range', inRange.filter(isUndoTarget))),
+			...('work' in scope
+				? choicesForScopes(log, [scope.work])
+				: taking('This range', inRange.filter(isUndoTarget))),
 		];
-		openOverlay({kind: 'undo', choices});
+		return openOverlay({kind: 'undo', choices});
 	}
 
 	return {

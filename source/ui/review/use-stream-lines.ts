@@ -43,7 +43,9 @@ export function useLeadLines(width: number): Line[] {
 		const failing = `✖ ${count(countFailing(failingTests), 'test')} failing${names.length > 0 ? `: ${someOf(names, 3)}` : ''}`;
 		const lost = someOf(list?.lost.map(({path}) => path) ?? []);
 		const lostWords =
-			list?.selection.kind === 'unreviewed' ? lostReviewWords(lost) : `What is needed of ${lost} is no longer kept.`;
+			list?.selection.kind === 'unreviewed'
+				? lostReviewWords(lost)
+				: `What is needed of ${lost} is no longer kept.`;
 		return [
 			...(failingTests.length > 0 ? [[colored('red', failing)]] : []),
 			...apartLines(elsewhere, width, ({path, line}) => `${path}${line ? `:${line}` : ''}: `),
@@ -66,7 +68,9 @@ export function useStreamLines(width: number, saidAt: (call: Edit['author']) => 
 		function drawing(file: ReviewFile) {
 			const numberOf = ({line = 0}: Remark) => (file.numbersNow ? file.numbersNow.indexOf(line) + 1 : line);
 			const isInHunk = (remark: Remark) =>
-				file.hunks.some(({newStart, newLines}) => numberOf(remark) >= newStart && numberOf(remark) < newStart + newLines);
+				file.hunks.some(
+					({newStart, newLines}) => numberOf(remark) >= newStart && numberOf(remark) < newStart + newLines,
+				);
 			const remarks = byPath.get(file.pathNow) ?? [];
 			const byNumber = groupBy(remarks.filter(isInHunk), numberOf);
 			const last = file.hunks.at(-1);

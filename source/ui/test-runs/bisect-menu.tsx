@@ -14,8 +14,8 @@ import {paragraphs} from '../text/line.js';
 import {errorLines, noteLines, wrapText} from '../text/wrap.js';
 import {taking} from '../undo/choices.js';
 import {editRowLine} from '../undo/draw-row.js';
-import {useWaysToEdit} from '../undo/use-ways-to-edit.js';
 import {useDiffLines} from '../undo/use-diff-lines.js';
+import {useWaysToEdit} from '../undo/use-ways-to-edit.js';
 import {useBisect} from './bisect-state.js';
 import {commandLines} from './run-lines.js';
 
@@ -57,11 +57,7 @@ function Found({finding, again}: {finding: Finding; again: MenuAction}): ReactEl
 		else say('That is an undo, or is already undone. Z redoes it.');
 	}
 
-	const choices = [
-		...ways,
-		{label: 'Preview its undo', act: offerUndo},
-		again,
-	];
+	const choices = [...ways, {label: 'Preview its undo', act: offerUndo}, again];
 	const preview = paragraphs(
 		[
 			...wrapText(findingWords(finding), width, {bold: true}),

@@ -26,7 +26,9 @@ function bisectLine({steps, outcome}: Bisection, log: readonly Edit[], isShort: 
 	if (!outcome) return [colored('cyan', `◐ bisecting${isShort ? '' : `, run ${steps.length || 1}`}`)];
 	if ('cause' in outcome) return [colored('yellow', '? bisect undecided')];
 	const culprit = outcome.edits.find(({id}) => !editById(log, id)?.undone);
-	return culprit && [colored('red', `broken by edit ${culprit.id}${isShort ? '' : ` to ${basename(culprit.path)}`}`)];
+	return (
+		culprit && [colored('red', `broken by edit ${culprit.id}${isShort ? '' : ` to ${basename(culprit.path)}`}`)]
+	);
 }
 
 /** For the header, which has counted the failing tests. */

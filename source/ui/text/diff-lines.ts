@@ -15,7 +15,9 @@ function hunkLines(hunk: DiffHunk, most: number, width: number, numberWidth: num
 		if (sign === '\\') return wrap([dim(text.trim())], width, {first: margin});
 		const gutter = numberWidth === 0 ? '' : `${sign === '-' ? oldNumber : newNumber} `.padStart(numberWidth);
 		const first = [dim(gutter), {text: sign, color: SIGN_COLORS[sign]}];
-		return wrap(changedWords(sign, text, counterpart?.text), width, {first, rest: margin}).map(row => tinted(row, sign));
+		return wrap(changedWords(sign, text, counterpart?.text), width, {first, rest: margin}).map(row =>
+			tinted(row, sign),
+		);
 	});
 }
 

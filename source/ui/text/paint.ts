@@ -52,7 +52,15 @@ export function withLook(frame: string, {color, ascii, tints}: Look): string {
 
 function codesOf({color, tint, bold, dim, italic, underline, inverse}: Style): number[] {
 	const colorCode = color && COLOR_CODES[color];
-	const codes = [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, colorCode, tint && TINT_CODES[tint]];
+	const codes = [
+		bold && 1,
+		dim && !bold && 2,
+		italic && 3,
+		underline && 4,
+		inverse && 7,
+		colorCode,
+		tint && TINT_CODES[tint],
+	];
 	return codes.filter(code => typeof code === 'number');
 }
 

@@ -8,7 +8,12 @@ import {severitySpan} from '../text/severity.js';
 
 export const treeName = ({root, branch}: WorkingTree): string => branch ?? basename(root);
 
-const SEVERITY_NOUNS = [['errors', 'error'], ['warnings', 'warning'], ['information', 'note'], ['hints', 'hint']] as const;
+const SEVERITY_NOUNS = [
+	['errors', 'error'],
+	['warnings', 'warning'],
+	['information', 'note'],
+	['hints', 'hint'],
+] as const;
 
 function newProblems(total: (name: keyof Counts) => number, isShort: boolean): Line {
 	const nouns = isShort && total('errors') + total('warnings') > 0 ? SEVERITY_NOUNS.slice(0, 2) : SEVERITY_NOUNS;
@@ -40,8 +45,7 @@ function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolea
 	const unchecked = watched.flatMap(model => model.unchecked);
 	if (watched.length === 0) return [unwatchedLine];
 	if (watched.some(model => model.isChecking)) return [hasNew ? [] : [dim('checking…')], unwatchedLine];
-	if (unchecked.some(each => each.incomplete))
-		return [[colored('yellow', '? not all checked')], unwatchedLine];
+	if (unchecked.some(each => each.incomplete)) return [[colored('yellow', '? not all checked')], unwatchedLine];
 
 	const none = 'no new problems';
 	const allClear = unwatched > 0 ? plain(none) : colored('green', `✓ ${none}`);

@@ -25,7 +25,8 @@ export interface TurnState {
 
 function testsFact(tests: TurnTests | null): Line {
 	if (!tests) return [];
-	if (tests.outcome === 'failed') return [colored('red', tests.failed ? `${count(tests.failed, 'test')} failing` : 'tests fail')];
+	if (tests.outcome === 'failed')
+		return [colored('red', tests.failed ? `${count(tests.failed, 'test')} failing` : 'tests fail')];
 	if (tests.outcome === 'unknown') return [colored('yellow', 'tests gave no result')];
 	return [tests.editsSince > 0 ? colored('yellow', 'edits since tests passed') : dim('tests pass')];
 }
@@ -41,7 +42,8 @@ function replyLines(reply: string, rows: number, width: number): Line[] {
 	const wrapped = (text: string) => wrap([{text: `“${text}”`, color: 'magenta', italic: true}], width);
 	let start = Math.max(0, words.length - rows * width);
 	const from = () => (start === 0 ? words : `…${words.slice(start).toWellFormed()}`);
-	while (wrapped(from()).length > rows && start < words.length) start = words.indexOf(' ', start + 1) + 1 || start + width;
+	while (wrapped(from()).length > rows && start < words.length)
+		start = words.indexOf(' ', start + 1) + 1 || start + width;
 	return words === '' ? [] : wrapped(from());
 }
 
@@ -59,15 +61,23 @@ export function turnLines(turn: TurnVerdict, state: TurnState, width: number): L
 		unreviewedHunks > 0 ? [plain(`${unreviewedHunks} to review`)] : [],
 	];
 	const title = prompt?.trim().replace(/\s+/g, ' ') || 'A turn whose prompt is not on record';
-	const start = [colored(SIGN_COLORS[sign] ?? 'yellow', `${sign} `), dim(state.session ? `${state.session}: ` : ''), plain(title)];
+	const start = [
+		colored(SIGN_COLORS[sign] ?? 'yellow', `${sign} `),
+		dim(state.session ? `${state.session}: ` : ''),
+		plain(title),
+	];
 	const factsLine = joinLines(facts, dim(' · '));
 	const isOneRow = Math.min(lineWidth(start), 36) + 2 + lineWidth(factsLine) <= width;
-	const failures = tests?.outcome === 'failed' ? tests.failures.map(name => [colored('red', '✖ '), plain(name)]) : [];
+	const failures =
+		tests?.outcome === 'failed' ? tests.failures.map(name => [colored('red', '✖ '), plain(name)]) : [];
 	const below = [
 		...(isOneRow ? [] : wrap(factsLine, width - 2)),
 		...listed(failures, 'failing tests'),
 		...listed(concerns.map(concernLine), 'concerns'),
 		...replyLines(reply ?? '', state.isSelected ? REPLY_ROWS.selected : REPLY_ROWS.other, width - 2),
 	];
-	return [isOneRow ? spread(start, factsLine, width) : clip(start, width), ...below.map(line => [...INDENT, ...line])];
+	return [
+		isOneRow ? spread(start, factsLine, width) : clip(start, width),
+		...below.map(line => [...INDENT, ...line]),
+	];
 }

@@ -12,7 +12,8 @@ import {dim, type Line, plain, textOf} from '../text/line.js';
 import {turnLines} from './turn-lines.js';
 import {useTurns} from './turns-state.js';
 
-const NO_TURNS = "Each turn of an agent will show here, with its verdict and its closing words. It needs the agent's hooks or transcripts.";
+const NO_TURNS =
+	"Each turn of an agent will show here, with its verdict and its closing words. It needs the agent's hooks or transcripts.";
 const SESSION_NAME_CELLS = 16;
 
 function titleOf(lastLook: number | undefined, turns: readonly TurnVerdict[]): string {
@@ -58,7 +59,8 @@ export function TurnsPane(): ReactElement {
 	const spaced = blocks.map(block => (hasRoomForGaps ? [...block, []] : block));
 	const start = spaced.slice(0, cursor.index).flat().length;
 	const top = Math.max(0, Math.min(start, start + (spaced[cursor.index]?.length ?? 0) + 1 - height));
-	const earlier = earlierTurns > 0 ? [[dim(`and ${count(earlierTurns, 'earlier turn')}: "sidelight report" has them`)]] : [];
+	const earlier =
+		earlierTurns > 0 ? [[dim(`and ${count(earlierTurns, 'earlier turn')}: "sidelight report" has them`)]] : [];
 	return (
 		<Pane
 			title={titleOf(lastLook, turns)}

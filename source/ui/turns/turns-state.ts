@@ -44,7 +44,9 @@ function useTurnsState() {
 
 	return {
 		keyScope: 'turns' as const,
-		hints: isFailing ? {enter: 'review', undo: 'undo turn', bisect: 'find the breaking edit', ...HINTS.turns} : undefined,
+		hints: isFailing
+			? {enter: 'review', undo: 'undo turn', bisect: 'find the breaking edit', ...HINTS.turns}
+			: undefined,
 		query: '',
 		setQuery() {},
 		...{...recent, lastLook, cursor, hasTurns},

@@ -22,13 +22,28 @@ export interface RecentTurns {
 /** Another object whenever a verdict may have changed. Undefined while no agent has been heard of. */
 function useRevision(since: number): object | undefined {
 	const history = useHistoryRevision();
-	const {edits, lastHookAt, problemFiles, concerns, failingTests, testRuns, unchecked, isChecking} = useModel(all => all);
-	const hasAgent = useMemo(() => edits.some(({author}) => author.kind === 'agent'), [edits]) || lastHookAt !== undefined;
+	const {edits, lastHookAt, problemFiles, concerns, failingTests, testRuns, unchecked, isChecking} = useModel(
+		all => all,
+	);
+	const hasAgent =
+		useMemo(() => edits.some(({author}) => author.kind === 'agent'), [edits]) || lastHookAt !== undefined;
 	const sessions = useRepository(state => state.sessions);
 	// biome-ignore lint/correctness/useExhaustiveDependencies: they are what a verdict rests on
 	return useMemo(
 		() => (hasAgent ? {} : undefined),
-		[hasAgent, since, history, sessions, lastHookAt, problemFiles, concerns, failingTests, testRuns, unchecked, isChecking],
+		[
+			hasAgent,
+			since,
+			history,
+			sessions,
+			lastHookAt,
+			problemFiles,
+			concerns,
+			failingTests,
+			testRuns,
+			unchecked,
+			isChecking,
+		],
 	);
 }
 

@@ -5,7 +5,11 @@ import type {Choice} from './choices.js';
 const WHOLE_WORDS = {step: 'step', agent: "subagent's work", turn: 'turn', session: 'session'};
 
 /** Undefined if only a preview can tell. */
-function editIdsOf({request, editIds}: Choice, log: readonly Edit[], greenEditId: number | undefined): number[] | undefined {
+function editIdsOf(
+	{request, editIds}: Choice,
+	log: readonly Edit[],
+	greenEditId: number | undefined,
+): number[] | undefined {
 	if (request.kind === 'edits') return request.ids;
 	const moment = request.kind === 'rewind' ? request.editId : request.kind === 'green' ? greenEditId : undefined;
 	return moment === undefined ? editIds : editsAfter(log, moment).map(({id}) => id);

@@ -105,9 +105,14 @@ export function withPath(lead: Line, path: string, facts: Line[], width: number)
 }
 
 export function editRowLine(edit: Edit, showsPath: boolean, width: number): Line {
-	const lead = [...(showsPath ? clockAndId(edit.id, edit.time, width) : idAndAge(edit.id, edit.time)), whoseSpan([edit])];
+	const lead = [
+		...(showsPath ? clockAndId(edit.id, edit.time, width) : idAndAge(edit.id, edit.time)),
+		whoseSpan([edit]),
+	];
 	const facts = [toolLine(edit), countsLine([edit]), stateLine(edit), effectLine([edit])];
-	const line = showsPath ? withPath(lead, pathLabel(edit), facts, width) : [...lead, plain(' '), ...joinLines(facts, GAP)];
+	const line = showsPath
+		? withPath(lead, pathLabel(edit), facts, width)
+		: [...lead, plain(' '), ...joinLines(facts, GAP)];
 	return edit.undone ? restyle(line, {dim: true}) : line;
 }
 

@@ -12,8 +12,7 @@ const UNFOLDED_FILES = 3;
 export type UndoRow = KeyedRow & {
 	/** It stands below its turn's prompt. */
 	isInTurn?: boolean;
-} &
-	(
+} & (
 		| {kind: 'error'; error: ErrorMessage}
 		| {kind: 'file'; file: FileStack; isOpen: boolean}
 		/** Newest first. */

@@ -20,13 +20,15 @@ export type UndoView = (typeof UNDO_VIEWS)[number] | 'past';
 const FOLLOWS = {files: 'unwatched', timeline: 'unwatched'} as const;
 
 function selectionOf(row: UndoRow | undefined): SelectedEdits | undefined {
-	if (row?.kind === 'file') return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
+	if (row?.kind === 'file')
+		return {kind: 'file', edit: row.file.stack[0] ?? row.file.latest, edits: row.file.stack};
 	if (row?.kind === 'edit') return {kind: 'edit', edit: row.edit, edits: [row.edit]};
 	return row?.kind === 'burst' ? {kind: 'burst', edit: row.edits[0] as Edit, edits: row.edits} : undefined;
 }
 
 /** In the timeline, a turn's prompt stands above its latest row. */
-const newestOf = (rows: readonly UndoRow[]): number => Number(!!rows[1]?.isInTurn && !rows[0]?.isInTurn && rows[0]?.kind === 'event');
+const newestOf = (rows: readonly UndoRow[]): number =>
+	Number(!!rows[1]?.isInTurn && !rows[0]?.isInTurn && rows[0]?.kind === 'event');
 
 function useUndoState() {
 	const [{view, editsView}, setViews] = useState({
@@ -50,7 +52,9 @@ function useUndoState() {
 		const matching = <PreviewItem extends {path: string}>(items: readonly PreviewItem[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =
-			editsView === 'files' ? fileRows(matching(files), folds) : byTurn(timelineRows(matching(edits), events, folds), events);
+			editsView === 'files'
+				? fileRows(matching(files), folds)
+				: byTurn(timelineRows(matching(edits), events, folds), events);
 		return errorRows(errors).concat(own);
 	}, [editsView, query, folds, edits, events, files, errors]);
 

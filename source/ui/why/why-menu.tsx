@@ -5,12 +5,12 @@ import {Choices} from '../components/choices.js';
 import {usePaneRoom} from '../components/pane-box.js';
 import {useFetched} from '../hooks/use-fetched.js';
 import {useSaid} from '../review/use-said.js';
+import {useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 import {bold, type Line, paragraphs, plain} from '../text/line.js';
 import {errorLines, noteLines, wrapText} from '../text/wrap.js';
 import {editFactLines} from '../undo/undo-detail.js';
 import {useWaysToEdit} from '../undo/use-ways-to-edit.js';
-import {useScreen} from '../state/screen-state.js';
 
 const OLDER = 'It is older than the history. "git blame" may know.';
 
@@ -29,7 +29,10 @@ export function WhyMenu({request}: {request: WhyRequest}): ReactElement {
 		words ? [[bold(label)], ...wrapText(words, width, {}, {first: [plain('  ')]})] : [];
 	const unknown = error ? errorLines(error, width) : noteLines(value ? OLDER : '…', width);
 	const preview = paragraphs(
-		[...(text?.trim() ? [[plain(text.trim())]] : []), ...(edit ? editFactLines(edit, names, width, {namesPath: true}) : unknown)],
+		[
+			...(text?.trim() ? [[plain(text.trim())]] : []),
+			...(edit ? editFactLines(edit, names, width, {namesPath: true}) : unknown),
+		],
 		quoted('You asked', prompt),
 		quoted('The agent said', said),
 	);
