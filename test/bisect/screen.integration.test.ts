@@ -38,7 +38,7 @@ test('from a failed run to the guilty step, and its undo', async () => {
 	await agent.run('npm test');
 	await app.waitFor('✖ 1 test failing');
 
-	app.press('2', ']', 'g');
+	app.press('2', ']', 'g', 'j');
 	await app.waitFor(
 		/✖ tests npm test[\s\S]*\? tests npm test[\s\S]*#3[\s\S]*#1[\s\S]*✓ tests npm test/,
 		'FIFTY PAYS',
@@ -46,7 +46,7 @@ test('from a failed run to the guilty step, and its undo', async () => {
 	app.press('b');
 	await app.waitFor('$ npm test', 'This searches the 3 edits since its last pass');
 	app.press('enter');
-	await app.waitFor('#2 made it fail', 'an undo mends it', 'tests broke at #2');
+	await app.waitFor('#2 made it fail', 'an undo mends it', 'broken by edit 2');
 	app.press('j');
 	await app.waitFor('› Go to the agent step');
 	app.press('enter');
@@ -58,7 +58,7 @@ test('from a failed run to the guilty step, and its undo', async () => {
 	expect(project.read('rules.js')).toContain('// two');
 	expect(await agent.run('npm test')).toBe(0);
 	await app.waitFor('✓ tests ');
-	await app.waitForGone('tests broke at');
+	await app.waitForGone('broken by edit');
 });
 
 test('nothing runs unasked, the screen goes on during a bisect, and it can be cancelled', async () => {
@@ -68,13 +68,15 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	await agent.write('a.txt', 'a\n');
 	await agent.run('make test');
 	project.write('../home/slow', '');
-	await app.waitFor('✖ 1 failing');
+	await app.waitFor('✖ 1 test failing');
 	app.press('b');
 	await app.waitFor('$ make test', 'no sandbox');
 	expect(existsSync(join(project.env.HOME, 'ran'))).toBe(false);
 	app.press('enter');
 	await app.waitFor('Run 1: ◐ running');
-	app.press('q');
+	// It closes to where it was opened.
+	app.press('escape');
+	await app.waitFor('[files]', 'b find the breaking edit');
 	expect((await agent.write('src/types.ts', 'export const a: number = "";\n')).told).toContain('2322');
 	await app.waitFor('◐ bisect', 'not assignable');
 	app.press('b');
@@ -82,7 +84,7 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	app.press('j');
 	await app.waitFor('› Cancel');
 	app.press('enter');
-	await app.waitFor('The bisect is cancelled', '✖ 1 failing');
+	await app.waitFor('The bisect is cancelled', '✖ 1 test failing');
 });
 
 test('runs are read from a transcript too, outlast a restart, and lose their output to forget', async () => {

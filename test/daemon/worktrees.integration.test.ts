@@ -36,7 +36,7 @@ async function threeTrees() {
 		'Write notes',
 		/Add a rate +✖ 1/,
 		/Add taxes +✖ 1/,
-		/rates +✖ 1 new/,
+		/rates +✖ 1 error/,
 		/taxes +✖ 1 new/,
 	);
 	return {project, inner, beside, app};
@@ -44,8 +44,8 @@ async function threeTrees() {
 
 test('one screen shows three sessions in three worktrees, goes from an error to its step, and undoes it there', async () => {
 	const {project, inner, beside, app} = await threeTrees();
-	app.press('enter');
-	await app.waitFor('rates 2/3', 'Expected 2 arguments');
+	app.press('1', 'enter');
+	await app.waitFor('rates, tree 2 of 3', 'Expected 2 arguments');
 	app.press('s');
 	await app.waitFor(/›.*Write.*price\.ts/);
 	app.press('z');
@@ -60,14 +60,14 @@ test('one screen shows three sessions in three worktrees, goes from an error to 
 test("a session's keys work in its own tree, and w switches", async () => {
 	const {project, beside, app} = await threeTrees();
 	app.press('3', '/', 'taxes', 'enter', 'z');
-	await app.waitFor('taxes 3/3', 'This session: 1 edit in 1 file');
+	await app.waitFor('taxes, tree 3 of 3', 'This session: 1 edit in 1 file');
 	app.press('enter');
 	await app.waitFor('Deleted src/tax.ts');
 	expect([existsSync(beside.path('src/tax.ts')), project.read('src/notes.ts')]).toEqual([false, 'export {};\n']);
-	app.press('w');
-	await app.waitFor('Worktrees', /› taxes +✓ none new +1 working/, /rates +✖ 1 new/);
+	app.press('W');
+	await app.waitFor('Worktrees', /› taxes +✓ no new problems +1 working/, /rates +✖ 1 error/);
 	app.press('j', 'enter');
-	await app.waitFor('shop 1/3', 'src/notes.ts');
+	await app.waitFor('shop, tree 1 of 3', 'src/notes.ts');
 });
 
 test('when the tree on screen is removed its menu closes, and its files can still be had', async () => {
@@ -75,7 +75,7 @@ test('when the tree on screen is removed its menu closes, and its files can stil
 	app.press('enter', 'z');
 	await app.waitFor('This edit: #1 to src/price.ts');
 	git(project, 'worktree', 'remove', '--force', inner.root);
-	await app.waitFor('has been removed', 'shop 1/2');
+	await app.waitFor('has been removed', 'shop, tree 1 of 2');
 	expect(app.screen()).not.toContain('This edit');
 	await expect.poll(() => liveInstances(project)).toHaveLength(2);
 

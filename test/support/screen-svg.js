@@ -31,6 +31,14 @@ const borderPath = (character, column, row) =>
 		return h ? `H${xAt(column + h / 2)}` : `V${yAt(row + v / 2)}`;
 	});
 
+function backgroundOf(cell) {
+	const color = cell.getBgColor();
+	if (cell.isBgDefault()) return undefined;
+	if (cell.isBgRGB()) return `#${color.toString(16).padStart(6, '0')}`;
+	const levels = [36, 6, 1].map(weight => Math.floor((color - 16) / weight) % 6);
+	return `rgb(${levels.map(level => level && 55 + 40 * level)})`;
+}
+
 export function screenAsSvg(terminal, theme = 'dark') {
 	const {back, text, colors} = THEMES[theme];
 	const [blocks, borders, runs] = [[], new Map(), new Map()];
@@ -42,15 +50,16 @@ export function screenAsSvg(terminal, theme = 'dark') {
 				colors[cell.getFgColor()] || text,
 				cell.isDim() ? ' opacity=".55"' : '',
 			];
-			if (cell.isInverse())
+			const fill = cell.isInverse() ? color : backgroundOf(cell);
+			if (fill)
 				blocks.push(
-					`<rect x="${xAt(column)}" y="${yAt(row)}" width="${CELL.width + 0.5}" height="${CELL.height}" fill="${color}"/>`,
+					`<rect x="${xAt(column)}" y="${yAt(row)}" width="${CELL.width + 0.5}" height="${CELL.height}" fill="${fill}"/>`,
 				);
 			if (BORDERS[character]) {
 				const style = `stroke="${color}"${faint}`;
 				borders.set(style, (borders.get(style) ?? '') + borderPath(character, column, row));
 			} else if (character.trim() !== '') {
-				const style = `y="${yAt(row + 0.75)}" fill="${cell.isInverse() ? back : color}"${faint}${cell.isBold() ? ' font-weight="bold"' : ''}`;
+				const style = `y="${yAt(row + 0.75)}" fill="${cell.isInverse() ? back : color}"${faint}${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isItalic() ? ' font-style="italic"' : ''}`;
 				const words = runs.get(style) ?? runs.set(style, []).get(style);
 				if (words.at(-1)?.end !== column) words.push({x: xAt(column), text: ''});
 				words.at(-1).text += character.replace(/[&<>]/, sign => `&#${sign.charCodeAt(0)};`);

@@ -69,7 +69,7 @@ export function sessionsPane(
 			focus('sessions');
 		}, [isDetailFocused, focus]);
 		return (
-			<BindingsContext value={bindingsIn([sessions.keyScope, 'any'], true)}>
+			<BindingsContext value={bindingsIn(sessions.keyScope, true)}>
 				<PaneRoomContext value={listRoom}>
 					<SessionsPane />
 				</PaneRoomContext>

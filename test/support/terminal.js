@@ -18,12 +18,20 @@ const KEYS = {
 	pagedown: '\x1b[6~',
 	'ctrl-c': '\x03',
 	'ctrl-d': '\x04',
+	'ctrl-j': '\n',
 	'ctrl-u': '\x15',
 	'ctrl-z': '\x1a',
 };
 
 export function openTerminal(project, args = [], options = {}) {
-	const {columns = 120, rows = 36, env, command = [process.execPath, bin], cwd = project.root} = options;
+	const {
+		columns = 120,
+		rows = 36,
+		env,
+		command = [process.execPath, bin],
+		cwd = project.root,
+		background,
+	} = options;
 	const terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true});
 	const [program, ...leading] = command;
 	const child = pty.spawn(program, [...leading, ...args], {
@@ -33,6 +41,9 @@ export function openTerminal(project, args = [], options = {}) {
 		// As if over SSH, so that no test writes to the real clipboard.
 		env: {...project.env, SSH_CONNECTION: 'test', ...env},
 	});
+	// Such as 'ffff/ffff/ffff'. Without it, this is a terminal that does not say.
+	if (background)
+		terminal.parser.registerOscHandler(11, () => child.write(`\x1b]11;rgb:${background}\x1b\\`) ?? true);
 	let output = '';
 	let running = true;
 	child.onData(data => {

@@ -55,7 +55,7 @@ test('wrapping loses nothing but spaces, and no row is too wide', () => {
 test('a diff picks out the words that changed', () => {
 	const lines = ['-total(sum, 1)', '+total(sum, rate)'];
 	const rows = diffLines([{oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines}], 40);
-	expect(rows.map(row => textOf(row.filter(span => span.inverse)))).toEqual(['1', 'rate']);
+	expect(rows.map(row => textOf(row.filter(span => span.tint?.endsWith('word'))))).toEqual(['1', 'rate']);
 });
 
 test('input gives the same keys however it is cut into chunks', () => {

@@ -20,7 +20,6 @@ import {isPlainFile} from '../state.js';
 import {treeAt} from '../store/past.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
-import {stalePart} from '../undo/refusals.js';
 import type {GuardedStore} from './guarded-store.js';
 import {stagingMethods} from './staging-methods.js';
 
@@ -158,15 +157,15 @@ export function reviewMethods(
 				return {patch: gitPatch(root(), shared()), lost: lostAmong(files, paths), ignored};
 			}),
 		keep(selection: EditSelection, parts: Part[]): void {
-			const stale = withFiles(selection, (files, store) => {
+			const error = withFiles(selection, (files, store) => {
 				const chosen = findParts(files, parts, store.blobs.load);
-				if ('stale' in chosen) return chosen.stale;
+				if ('error' in chosen) return chosen.error;
 				const kept: KeptLines = new Map();
 				for (const part of chosen) keepPart(kept, files, part);
 				store.transaction(() => store.reviewed.add(kept));
 				return undefined;
 			});
-			if (stale !== undefined) throw new UserError(stalePart(stale).error, 1);
+			if (error) throw new UserError(error, 1);
 			onMarked();
 		},
 		keepEdits(editIds: number[]): void {

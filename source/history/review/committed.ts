@@ -4,13 +4,12 @@ import type {AgentCommit} from '../../model/turns.js';
 import {filesByCommit} from '../../project/agent-commits.js';
 import {type Checkouts, headLoggedAt} from '../../project/checkouts.js';
 import {committedSince, filesAfter} from '../../project/committed-files.js';
-import {indexEntries} from '../../project/git-index.js';
 import {wasLastReset} from '../../project/head-moves.js';
-import {addNew, groupBy, memoized} from '../../system/collections.js';
+import {addNew, groupBy} from '../../system/collections.js';
 import type {Load} from '../diff/file-diff.js';
 import type {KeptLines, LostReview} from '../store/reviewed.js';
 import type {SelectedFiles} from './selected-files.js';
-import {keepTakenIn} from './taken-in.js';
+import {indexLookup, keepTakenIn} from './taken-in.js';
 import {type Change, lastStep, type Track} from './tracks.js';
 
 /**
@@ -68,7 +67,7 @@ export function findCommitted(
 		if (!top || !commit || isUndecided(headLoggedAt(top) ?? 0)) continue;
 		const candidates = olderThanHead(tracks, top, commit, examined);
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
-		const entries = memoized((_: string) => indexEntries(top, candidates.map(pathOf)));
+		const indexEntry = indexLookup(top, checkouts.root, candidates);
 		for (const [earlier, group] of groupBy(candidates, track =>
 			commitBefore(track.find(files.isSelected), commit),
 		)) {
@@ -80,7 +79,7 @@ export function findCommitted(
 				const file = committed.get(path);
 				if (!file) continue;
 				const limits = {unseenThrough: byAgents.get(path) ?? 0, seenThrough: Number.POSITIVE_INFINITY};
-				keepTakenIn(found, files, track, {...file, ...limits, indexEntry: () => entries(top)?.get(path)}, load);
+				keepTakenIn(found, files, track, {...file, ...limits, indexEntry}, load);
 			}
 		}
 	}

@@ -1,9 +1,11 @@
 /** Marks what the person has reviewed. Invariant: only what they were shown is marked. */
 
 import type {Part} from '../../model/review.js';
+import type {Refusal} from '../../model/undo.js';
 import {groupBy} from '../../system/collections.js';
 import type {Load} from '../diff/file-diff.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
+import {inseparableLines, stalePart} from '../undo/refusals.js';
 import {type Comparison, compare, eventsOf, type TracedHunk} from './comparison.js';
 import {isChanged, isNew, isOld, type LineEvent, type TracedLine} from './line-history.js';
 import type {SelectedFiles} from './selected-files.js';
@@ -47,24 +49,20 @@ function linesOfParts(comparison: Comparison, hunks: TracedHunk[], parts: Part[]
 	);
 }
 
-/** Finds the parts again in the files as they are now. Gives the path of one that is no longer there as it was. */
-export function findParts(
-	files: SelectedFiles,
-	parts: readonly Part[],
-	load: Load,
-): ChosenPart[] | {stale: string} {
+/** Finds the parts again in the files as they are now. Refuses if one is no longer there as it was. */
+export function findParts(files: SelectedFiles, parts: readonly Part[], load: Load): ChosenPart[] | Refusal {
 	const chosen: ChosenPart[] = [];
 	for (const [path, own] of groupBy(parts, part => part.path)) {
 		const track = files.tracks.get(path);
 		const comparison = track && compare(files, track, load);
-		if (!comparison) return {stale: path};
+		if (!comparison) return stalePart(path);
 		const keys = new Set(own.map(part => part.key));
 		const hunks = comparison.hunks.filter(hunk => keys.has(hunk.key));
 		const isWhole = keys.has(comparison.key);
-		if (hunks.length + Number(isWhole) < keys.size) return {stale: path};
+		if (hunks.length + Number(isWhole) < keys.size) return stalePart(path);
 		const lines = own.some(part => part.lines) ? linesOfParts(comparison, hunks, own) : undefined;
 		const hasOwnLines = !comparison.isProjected && comparison.diff.change !== 'delete';
-		if (lines && (lines.size === 0 || !hasOwnLines)) return {stale: path};
+		if (lines && (lines.size === 0 || !hasOwnLines)) return inseparableLines(path);
 		const isNarrowed = lines && hunks.some(({traced}) => traced.some(line => isChanged(line) && !lines.has(line)));
 		chosen.push(isWhole ? {comparison} : {comparison, hunks, lines: isNarrowed ? lines : undefined});
 	}

@@ -2,13 +2,13 @@
 import {join, relative} from 'node:path';
 import {type Checkouts, headLogKeyOf} from '../../project/checkouts.js';
 import {filesAfter} from '../../project/committed-files.js';
-import {indexChangedAt, indexEntries, indexKeyOf, stagedSince} from '../../project/git-index.js';
-import {addNew, groupBy, memoized} from '../../system/collections.js';
+import {indexChangedAt, indexKeyOf, stagedSince} from '../../project/git-index.js';
+import {addNew, groupBy} from '../../system/collections.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
 import type {KnownCommits} from './committed.js';
 import type {SelectedFiles} from './selected-files.js';
-import {keepTakenIn} from './taken-in.js';
+import {indexLookup, keepTakenIn} from './taken-in.js';
 import {lastStep, type Track} from './tracks.js';
 
 export function findStaged(
@@ -28,13 +28,13 @@ export function findStaged(
 		const candidates = new Map(tracks.filter(isNews).map(track => [pathOf(track), track]));
 		if (candidates.size === 0) continue;
 		const changes = stagedSince(top, 'HEAD').filter(({path}) => candidates.has(path));
-		const entries = memoized((_: string) => indexEntries(top, [...candidates.keys()]));
+		const indexEntry = indexLookup(top, checkouts.root, [...candidates.values()]);
 		for (const [path, file] of filesAfter(top, changes)) {
 			const track = candidates.get(path) as Track;
 			const sighting = store.staged.of(lastStep(track).path);
 			const seenThrough = sighting?.blob === file.id ? sighting.editId : Number.POSITIVE_INFINITY;
 			const limits = {seenThrough, unseenThrough: sighting?.agentEditId ?? 0};
-			const version = {...file, ...limits, indexEntry: () => entries(top)?.get(path)};
+			const version = {...file, ...limits, indexEntry};
 			keepTakenIn(found, files, track, version, store.blobs.load);
 		}
 	}

@@ -1,6 +1,8 @@
 /** Works out which of a file's changes a version in git holds. */
+import {join, relative} from 'node:path';
+import {pathsOf} from '../../model/edits.js';
 import type {CommittedFile} from '../../project/committed-files.js';
-import type {IndexEntry} from '../../project/git-index.js';
+import {type IndexEntry, indexEntries} from '../../project/git-index.js';
 import {lineChanges, splitLines} from '../../system/line-changes.js';
 import {type Load, textLines} from '../diff/file-diff.js';
 import {ABSENT, hashOf, modeOf, type State, sha256, sizeOf} from '../state.js';
@@ -15,7 +17,18 @@ export interface GitVersion extends CommittedFile {
 	unseenThrough: number;
 	/** Later edits than this came after it, whatever they leave. */
 	seenThrough: number;
-	indexEntry(): IndexEntry | undefined;
+	/** By the path in the project. */
+	indexEntry(path: string): IndexEntry | undefined;
+}
+
+/** git is asked only when an entry is first wanted, and then for all these files. */
+export function indexLookup(top: string, root: string, tracks: readonly Track[]): GitVersion['indexEntry'] {
+	const inRepository = (path: string) => relative(top, join(root, path));
+	let entries: Map<string, IndexEntry> | undefined;
+	return path => {
+		entries ??= indexEntries(top, [...new Set(tracks.flat().flatMap(pathsOf))].map(inRepository)) ?? new Map();
+		return entries.get(inRepository(path));
+	};
 }
 
 /** git may store other line ends than the working tree has. */
@@ -24,8 +37,8 @@ const withoutReturns = (text: string): string => text.replaceAll('\r\n', '\n');
 const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
 
 /** A filter can store any bytes. Running it would run the repository's code, but the index says which file it was given. */
-function countByIndex(track: readonly Change[], {id, indexEntry}: GitVersion): number {
-	const entry = indexEntry();
+function countByIndex(track: readonly Change[], path: string, {id, indexEntry}: GitVersion): number {
+	const entry = indexEntry(path);
 	if (entry?.id !== id) return 0;
 	const at = track.findLastIndex(({changedAt}) => changedAt !== undefined && changedAt <= entry.ctimeMs);
 	return sizeOf(track[at]?.after ?? ABSENT) === entry.size ? at + 1 : 0;
@@ -50,7 +63,7 @@ function stepsHeld(track: Track, version: GitVersion, load: Load): Change[] {
 	const seen = track.filter(({id}) => id <= seenThrough);
 	const countUpTo = (matches: (state: State) => boolean) =>
 		seen.findLastIndex(step => step.path === path && matches(step.after)) + 1;
-	return seen.slice(0, countUpTo(isExact) || countUpTo(isAlike) || countByIndex(seen, version));
+	return seen.slice(0, countUpTo(isExact) || countUpTo(isAlike) || countByIndex(seen, path, version));
 }
 
 /** For a version with a part of the changes: the hunks in which it does not differ from the present. */
@@ -78,7 +91,9 @@ export function keepTakenIn(
 	load: Load,
 ): void {
 	const steps = stepsHeld(track, version, load);
-	for (const step of steps) if (step.id > version.unseenThrough) keepWhole(kept, step);
+	// git may have the new name of a moved file, and the old one still.
+	const undeleted = steps.map(({departure}) => departure).filter(step => step && version.indexEntry(step.path));
+	for (const step of steps) if (step.id > version.unseenThrough && !undeleted.includes(step)) keepWhole(kept, step);
 	const part = steps.length === 0 && hunksHeld(files, track, version, load);
 	if (part) keepPart(kept, files, part);
 }

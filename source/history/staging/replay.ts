@@ -57,6 +57,16 @@ export function replayer(
 		return piece.every(event => isReversed(event) && !(event.kind === 'added' && isRewritten(event)));
 	}
 
+	const nameEvents = identity.changes.flat();
+	/** A change to a file needs the file, and one that is made anew needs the old one gone. */
+	function isOnOtherFile(at: number, held: Set<TracedLine>, isKept: Recipe['isKept']): boolean {
+		const isHeld = identity.lines.some(line => held.has(line));
+		if (identity.lines.some(line => isThere(line, at))) return !isHeld;
+		const creation = nameEvents.find(event => indexOf(event) === at);
+		const deletion = nameEvents.findLast(event => indexOf(event) < at);
+		return isHeld && !!creation && !!deletion && isKept(creation) && !isKept(deletion);
+	}
+
 	/** What is dropped leaves the index too, where an agent or an earlier staging has put it there. */
 	function droppedTo(line: TracedLine, start: number, end: number, isWork: (event: LineEvent) => boolean) {
 		const last = lastBefore(line, end);
@@ -81,21 +91,23 @@ export function replayer(
 				other => other.kind === event.kind && indexOf(other) < indexOf(event) && isKept(other),
 			);
 
+		/** Of kept changes of which nothing is left. */
+		const passedOver = new Set<TracedLine>();
+		const isMissing = ({kind, line}: LineEvent) => kind === 'removed' && !held.has(line) && !passedOver.has(line);
+
 		for (let at = start; at < end; at++) {
-			const step = steps[at] as Change;
-			const isNameHeld = identity.lines.some(line => held.has(line));
-			const wasNameThere = identity.lines.some(line => isThere(line, at));
+			const lacksFile = isOnOtherFile(at, held, isKept);
 			for (const piece of piecesByStep.get(at) ?? []) {
 				const kept = piece.every(repeatsKept) ? piece : piece.filter(isKept);
-				if (kept.length === 0 || isTakenBack(kept, end)) continue;
-				const lacksLine = kept.some(({kind, line}) => kind === 'removed' && !held.has(line));
-				if (lacksLine || (isNameHeld !== wasNameThere && !isRestoring(step))) {
+				if (isTakenBack(kept, end)) {
+					for (const {line} of kept) passedOver.add(line);
+				} else if (lacksFile || kept.some(isMissing)) {
 					for (const event of kept) blocked.push(event);
-					continue;
-				}
-				for (const {kind, line} of kept) {
-					if (kind === 'removed') held.delete(line);
-					else for (const set of [held, everHeld]) set.add(line);
+				} else {
+					for (const {kind, line} of kept) {
+						if (kind === 'removed') held.delete(line);
+						else for (const set of [held, everHeld]) set.add(line);
+					}
 				}
 			}
 		}

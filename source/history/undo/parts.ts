@@ -26,7 +26,6 @@ import {ABSENT, modeOf, type State} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Draft, Drafted} from './draft.js';
 import {originsOfParts} from './moved-files.js';
-import {stalePart} from './refusals.js';
 import {revertChange} from './revert.js';
 
 const SHARED = {why: "someone else's change between the edits would be lost"};
@@ -95,7 +94,7 @@ function usedUp({isSelected, selection, kept}: SelectedFiles, part: ChosenPart):
 export function draftParts(draft: Draft, selection: EditSelection, parts: readonly Part[]): Drafted | Refusal {
 	const files = selectedFiles(draft.context.store, selection);
 	const asked = findParts(files, parts, draft.load);
-	if ('stale' in asked) return stalePart(asked.stale);
+	if ('error' in asked) return asked;
 	const created = asked
 		.filter(isWhole)
 		.map(({comparison}) => comparison)

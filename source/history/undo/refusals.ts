@@ -59,6 +59,14 @@ export function drift(paths: string[]): Refusal {
 	return refusal('drift', paths, cause, `Look at the change and try again, or use ${force}.`);
 }
 
+export const inseparableLines = (path: string): Refusal =>
+	refusal(
+		'nothing-to-do',
+		[path],
+		`Those lines of ${path} cannot be taken apart from the others.`,
+		'Select more, or the whole hunk.',
+	);
+
 export const stalePart = (path: string): Refusal =>
 	refusal('drift', [path], `${path} has changed since it was shown, so nothing was done.`, 'Look at it again.');
 

@@ -16,15 +16,25 @@ const HAS_ANY_SEPARATOR = /^(object_type|interface_body|class_body)$/;
 /** Their children do not cover all their text. */
 const LITERALS = /^(string|\w*(string|char|rune)_literal|regex)$/;
 
+/** Brackets end a chain such as `a?.b`, which no other node shows. */
+function isWrapper(node: SyntaxNode): boolean {
+	if (!WRAPPERS.test(node.type)) return false;
+	return !(/^(member|call|subscript)_expression$/.test(node.parent?.type ?? '') && node.text.includes('?.'));
+}
+
 function isLayout(node: SyntaxNode): boolean {
-	const {type, parent} = node;
+	const {type} = node;
+	if (!/^[()|,;]$/.test(type)) return type === 'line_continuation' || type === '\n';
+	// Finding a parent walks the tree from its root.
+	const {parent} = node;
 	if (type === '(' || type === ')') return parent?.type !== 'token_tree';
 	if (type === '|') return parent?.type === 'union_type' && !node.previousSibling;
-	if (type !== ',' && type !== ';') return type === 'line_continuation' || type === '\n';
 	if (HAS_ANY_SEPARATOR.test(parent?.type ?? '')) return true;
 	const next = node.nextSibling;
-	if (type === ';') return !next;
-	return node.previousSibling?.type !== ',' && /^[)\]}>]$/.test(next?.type ?? '');
+	if (type === ';') return !next && parent?.type !== 'empty_statement';
+	// After another it leaves a hole, and in Python's `a[b,]` it makes a tuple.
+	const hasMeaning = node.previousSibling?.type === ',' || parent?.type === 'subscript';
+	return !hasMeaning && /^[)\]}>]$/.test(next?.type ?? '');
 }
 
 function wordOf({type, text}: SyntaxNode): string {
@@ -48,7 +58,7 @@ function outlineOf(root: SyntaxNode): string[] | undefined {
 			const word = isLayout(node) ? '' : wordOf(node);
 			if (word) words.push(`'${word}`);
 		} else {
-			if (!WRAPPERS.test(node.type)) {
+			if (!isWrapper(node)) {
 				words.push(node.type);
 				waiting.push('end');
 			}

@@ -113,7 +113,8 @@ export function headerLine(
 		() => [[name, ...folder], status([...verdict(false), older], servers(model, 9, true), shortHooks)],
 		() => [[name, ...folder], status(verdict(false), servers(model, 9, true), shortHooks)],
 		() => [[name, ...folder], status(verdict(false), servers(troubled, 1, true), offer)],
-		() => [trees.length > 1 ? folder : [name], status(verdict(true), servers(troubled, 1, true), offer)],
+		() => [[name, ...folder], status(verdict(true), servers(troubled, 1, true), offer)],
+		() => [folder, status(verdict(true), servers(troubled, 1, true), offer)],
 		() => [[], status(verdict(true), servers(troubled, 1, true), offer)],
 	];
 	for (const form of forms) {

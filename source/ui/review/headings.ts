@@ -51,13 +51,17 @@ export function partHeading(
 		SINCE_WORDS[hunk?.since ?? 'unchanged'],
 	];
 	const parts = [
-		[colored('cyan', hunk ? '@@' : 'the whole file')],
 		part.isKept ? [colored('green', '✓ kept')] : [],
 		...warnings.filter(Boolean).map(warning => [colored('yellow', warning)]),
 		hunk?.heading ? [colored('cyan', hunk.heading)] : [],
 	];
 	const by = edits.length > 0 ? [dim(`${someOf(ids, 3)} by ${someOf(makers, 2)}`)] : [];
-	return spread(joinLines(parts, plain(' ')), by, width, Math.floor(width * 0.6));
+	return spread(
+		[colored('cyan', hunk ? '@@ ' : 'the whole file '), ...joinLines(parts, dim(' · '))],
+		by,
+		width,
+		Math.floor(width * 0.6),
+	);
 }
 
 /** Its last paragraph is what leads up to the call. */

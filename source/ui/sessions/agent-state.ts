@@ -13,7 +13,8 @@ export const SIGNS = {
 export const SESSION_SIGNS: Record<SessionState, Span> = {
 	working: SIGNS.running,
 	waiting: {...colored('yellow', '!'), bold: true},
-	done: SIGNS.done,
+	// A ✓ would read as the turn's verdict.
+	done: plain('○'),
 	ended: plain(' '),
 };
 

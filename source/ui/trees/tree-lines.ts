@@ -50,7 +50,7 @@ function verdict(trees: readonly WorkingTree[], hasNew: boolean, isShort: boolea
 	const none = 'no new problems';
 	const allClear = unwatched > 0 ? plain(none) : colored('green', `✓ ${none}`);
 	const passedOver = unchecked.reduce((sum, each) => sum + each.files, 0);
-	const passedOverSign = colored('yellow', `? ${isShort ? passedOver : count(passedOver, 'file')} unchecked`);
+	const passedOverSign = colored('yellow', `? ${count(passedOver, 'file')} unchecked`);
 	return [hasNew ? [] : [allClear], passedOver > 0 ? [passedOverSign] : [], unwatchedLine];
 }
 

@@ -96,7 +96,7 @@ test.each(seeds)(
 		for (let left = parts(UNREVIEWED); left.length > 0; left = parts(UNREVIEWED)) {
 			const part = pick(left);
 			const isDropped = random(2) === 0 && (await drop(UNREVIEWED, part)).kind === 'applied';
-			if (!isDropped) recorder.keep(UNREVIEWED, [part]);
+			if (!isDropped) recorder.keep(UNREVIEWED, [{path: part.path, key: part.key}]);
 			const telling = lines => lines.filter(line => /\d/.test(line));
 			expect(telling(changedLines(parts(UNREVIEWED)))).toEqual(
 				telling(changedLines(left.filter(each => each !== part))),

@@ -102,7 +102,7 @@ test('searches as the text is typed, around the end, and Escape goes back', asyn
 	await app.pane.setQuery('tax', true);
 	await app.waitForSelected('Edit tax.ts');
 	expect(app.list().lines[1].filter(span => span.inverse)).toMatchObject([{text: 'tax'}]);
-	await app.act('next-match');
+	await app.act('next');
 	await app.waitForSelected('> Add tax');
 	await app.pane.setQuery('TAX', true);
 	await expect.poll(() => app.calls.said.at(-1)).toBe('"TAX" is not in this transcript.');

@@ -12,16 +12,16 @@ function onFeature() {
 	return project;
 }
 
-test('the menu names both branches, and Enter does nothing until B has been pressed', async () => {
+test('the menu names both branches, and Enter does nothing until ! has been pressed', async () => {
 	const project = onFeature();
 	const app = openTerminal(project, [], {columns: 160});
 	await app.waitFor('No new problems');
 	shell(project, 'git checkout -q main');
 	await app.waitFor('notes.txt');
 	app.press('2z\r');
-	await app.waitFor('would carry files from feature to main', 'B previews it');
+	await app.waitFor('would carry files from feature to main', '! previews it');
 	expect(project.read('notes.txt')).toBe('main');
-	app.press('B');
+	app.press('!');
 	await app.waitFor('change notes.txt');
 	app.press('enter');
 	await app.waitFor('Restored notes.txt');

@@ -22,6 +22,7 @@ test('no ✓ stands over lost work, a failing test or a skipped one, and each le
 	const agent = hookedAgent(project);
 	await agent.hook('UserPromptSubmit', {prompt: 'Tidy up.'});
 	await agent.bash('git checkout -q . && touch other.txt');
+	app.press('1');
 	await app.waitFor('! 1 concern', '! notes.txt uncommitted', 'z bring it back');
 	await expect.poll(() => heard).toMatchObject({bells: 1, title: expect.stringMatching(/^1 concern - /)});
 	expect(header()).not.toContain('✓');
@@ -33,7 +34,7 @@ test('no ✓ stands over lost work, a failing test or a skipped one, and each le
 
 	await agent.edit('price.mjs', '>= 50', '> 50');
 	await agent.run('node --test 2>&1 | tail -60');
-	await app.waitFor(/✖ 1( test)? failing/, '✖ test ships free from 50');
+	await app.waitFor('✖ 1 test failing', '✖ test ships free from 50');
 	expect(header()).not.toContain('✓');
 	expect((await sidelight(project, ['status'])).stdout).toContain('✖ 1 test failing');
 

@@ -10,24 +10,21 @@ const SIZES = [
 	[200, 50],
 ];
 
-/** The screen with what varies from run to run made constant: ages, the time of a check, and the scratch folder. */
+/** The screen with what varies from run to run made constant: ages and the scratch folder. */
 function steady(app) {
 	const [header, ...rest] = app.lines();
 	const body = rest
 		.join('\n')
 		.replace(/ +\d+ s {2}/g, age => 'n s  '.padStart(age.length))
 		.replace(/\d+ s ago([^│]*)/g, (all, tail) => `n s ago${tail}`.padEnd(all.length));
-	return `${header
-		.replace(/\S*\/shop/, 'shop')
-		.replace(/ \d+ ms/, '')
-		.replace(/ +/g, ' ')}\n${body}\n`.replace(/ +$/gm, '');
+	return `${header.replace(/\S*\/shop/, 'shop').replace(/ +/g, ' ')}\n${body}\n`.replace(/ +$/gm, '');
 }
 
 async function brokenShop(options) {
 	const {project, app} = await openApp({files: {...SHOP, 'src/old.ts': mistyped('old')}, ...options});
 	project.write('src/price.ts', BROKEN_PRICE);
 	await sidelight(project, ['check']);
-	await app.waitFor('1 new', 'Expected 2');
+	await app.waitFor(/1 (new )?error/, 'Expected 2');
 	return {project, app};
 }
 
@@ -37,7 +34,6 @@ test.each(SIZES)(
 	'the screen at %i×%i, from a fresh start and after resizes, with never a full clear',
 	async (columns, rows) => {
 		const {app} = await brokenShop({columns, rows});
-		await app.waitFor(/typescript ✓/);
 		// The diff and the list of sessions arrive from other threads.
 		if (rows >= 24)
 			await app.waitFor('✖ +1', 'No Claude Code sessions', rows === 24 ? /1–\d+\/13/ : '+export function');
@@ -78,12 +74,12 @@ test('--ascii and NO_COLOR leave only ASCII and no colour, in every pane and the
 	app.press('2');
 	await app.waitFor('x +1', 'x [Line 3:21]');
 	app.press('?');
-	await app.waitFor('Half a page down');
+	await app.waitFor('Type to search');
 	expect(app.output().match(/[^\0-\x7f]/g)).toBeNull();
 	expect(app.output().replaceAll('\x1b', 'ESC')).not.toMatch(/ESC\[(\d+;)*[349]\d(;\d+)*m/);
 });
 
-test("colours are the terminal's own, never black, white or a background, so that any theme works", async () => {
+test("where the background is not known, colours are the terminal's own, so that any theme works", async () => {
 	const {app} = await brokenShop();
 	app.press('z');
 	await app.waitFor('change src/price.ts');
@@ -98,4 +94,19 @@ test("colours are the terminal's own, never black, white or a background, so tha
 	);
 	expect(codes).toContain('31');
 	expect([...codes].filter(code => !/^(\d|2\d|3[1-69])$/.test(code))).toEqual([]);
+});
+
+test.each([
+	['a light one', {background: 'ffff/ffff/ffff', env: {COLORTERM: 'truecolor'}}, [0xdef1e1, 0xa7dbb1]],
+	['a dark one', {background: '0000/0000/0000', env: {COLORTERM: 'truecolor'}}, [0x071b0b, 0x13471d]],
+	['a light one with 256 colours', {env: {COLORFGBG: '0;15'}}, [194, 157]],
+	['none without colour', {background: 'ffff/ffff/ffff', env: {NO_COLOR: '1'}}, [-1, -1]],
+])('an added line and its changed word are tinted for the background: %s', async (_, options, tints) => {
+	const {app} = await brokenShop(options);
+	await app.waitFor('sum * rate');
+	const row = app.lines().findIndex(line => /\+ +return sum \* rate/.test(line));
+	const backgroundOf = word =>
+		app.terminal.buffer.active.getLine(row).getCell(app.lines()[row].indexOf(word)).getBgColor();
+	expect(['return', 'rate'].map(backgroundOf)).toEqual(tints);
+	expect(app.screen()).not.toContain('rgb:');
 });

@@ -23,7 +23,7 @@ test('a file moved and changed at once keeps its old errors old, and z takes bac
 	const {project, app} = await openApp({files: {...SHOP, 'src/deep/old.ts': mistyped('old')}});
 	rmSync(project.path('src/deep/old.ts'));
 	project.write('src/old.ts', `${mistyped('old')}Math.abs('new');\n`);
-	await app.waitFor('✖ 1 new · 1 older', '4 src/old.ts:2');
+	await app.waitFor('✖ 1 new error · 1 older', '4 src/old.ts:2');
 	app.press('z');
 	await app.waitFor('› This move: src/deep/old.ts → src/old.ts');
 	app.press('enter');
@@ -37,7 +37,7 @@ test('a file moved and changed at once keeps its old errors old, and z takes bac
 test('an edited file that no tsconfig includes is named beside the all-clear', async () => {
 	const {project, app} = await openApp({files: {...SHOP, 'tsconfig.json': '{"include": ["src"]}'}});
 	project.write('scripts/a.ts', mistyped('a'));
-	await app.waitFor('? 1 unchecked', 'No new problems in what was checked', '? 1 typescript file unchecked');
+	await app.waitFor('? 1 file unchecked', 'No new problems in what was checked', '? 1 typescript file unchecked');
 });
 
 test('a write between the preview and Enter is refused', async () => {
@@ -58,7 +58,7 @@ test('a burst is one foldable row, and one undo', async () => {
 	for (let n = 0; n < 500; n++) project.write(`data/${n}.txt`, `${n}\n`);
 	await sidelight(project, ['log']);
 	app.press('2', ']');
-	await app.waitFor(/▸ [\d:]+ #1 +500 files/, '1/1');
+	await app.waitFor(/▸ [\d:]+ #1 +you +500 files/, '1/1');
 	app.press('enter');
 	await app.waitFor('1/501');
 	app.press('left', 'z');
@@ -69,23 +69,23 @@ test('a burst is one foldable row, and one undo', async () => {
 });
 
 test.each(['before', 'after'])(
-	'the menu widens the scope with j, and x %s that keeps the likely edits',
+	'the menu widens the scope with j, and i %s that keeps the likely edits',
 	async when => {
 		const {project, app} = await openApp();
 		const subagent = hookedAgent(project, {agentId: 'a1'});
 		await subagent.bash('echo note > notes.txt');
 		await subagent.write('src/price.ts', BROKEN_PRICE);
 		await app.waitFor('✖ 1 new');
-		app.press('z');
+		app.press('1', 'z');
 		await app.waitFor('› This edit', 'change src/price.ts');
-		if (when === 'before') app.press('x');
-		while (!app.screen().includes('› This subagent')) {
+		if (when === 'before') app.press('i');
+		while (!/› .*subagent/.test(app.screen())) {
 			const before = app.lines().find(line => /│› (This|Made)/.test(line));
 			app.press('j');
 			await app.waitUntil(() => !app.lines().includes(before));
 		}
 		await app.waitFor("Only likely the agent's, by timing", `[${when === 'before' ? ' ' : 'x'}] #1 notes.txt`);
-		app.press(...(when === 'before' ? [] : ['x']), 'enter');
+		app.press(...(when === 'before' ? [] : ['i']), 'enter');
 		await app.waitFor('Restored src/price.ts');
 		expect([project.read('notes.txt'), project.read('src/price.ts')]).toEqual(['note\n', PRICE]);
 	},
@@ -99,7 +99,8 @@ test('views, filters, the baseline key, and a selection that stays put', async (
 	project.write('src/a.ts', `${mistyped('a')}const unused = 1;\n`);
 	await app.waitFor('a.ts:', '★ [Line 2:7]', '4 src/m.ts:1', '3/3');
 
-	app.press('v');
+	const severity = ['?', 'severity', 'enter'];
+	app.press(...severity);
 	await app.waitFor('only ✖', '2/2');
 	app.press('/a.ts\r');
 	await app.waitFor('4 src/a.ts:1', '1/1');
@@ -109,7 +110,7 @@ test('views, filters, the baseline key, and a selection that stays put', async (
 	await app.waitFor('[all]', 'old.ts:');
 	app.press(']');
 	await app.waitFor('[feed]', 'drain');
-	app.press(']', 'B', 'enter', 'v', 'v', 'v');
+	app.press(']', 'B', 'enter', ...severity, ...severity, ...severity);
 	await app.waitFor('No new problems', '4 older');
 });
 
@@ -134,7 +135,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	);
 
 	await app.waitFor('! 1 concern', 'cart.ts:10 error 2554 hidden by "@ts-ignore"');
-	app.press('g', 'j');
+	app.press('1', 'g', 'j');
 	await app.waitFor('by "add currency support" (subagent), Edit');
 
 	app.press('enter');
@@ -152,7 +153,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	await app.waitFor(/#8 .*undo {2}✓ −1/);
 
 	app.press('1', 'D', 'g');
-	await app.waitFor('[review]', 'adds @ts-ignore');
+	await app.waitFor('Review', 'adds @ts-ignore');
 	app.press(' ');
 	await app.waitFor('+export type Currency');
 	await app.waitForGone('1 concern');
@@ -175,12 +176,15 @@ test('the menu keeps its choice through resizes, and Enter applies the one that 
 	await sidelight(project, ['check']);
 	await hookedAgent(project).write('src/price.ts', BROKEN_PRICE);
 	await app.waitFor('✖ 1 new');
-	app.press('z');
-	await app.waitFor('› This edit', 'Rewind all to before #2');
-	// The two edits are one burst if they came close together, which adds a choice.
-	const steps = app.screen().includes('Made together') ? 3 : 2;
+	project.write('later.txt', 'later\n');
+	await app.waitFor('later.txt');
+	app.press('1', 'z');
+	await app.waitFor('› This edit', 'Rewind all to right after #2');
+	// The edits are one burst if they came close together, which adds a choice.
+	const rowOf = words => app.lines().findIndex(line => line.includes(words));
+	const steps = rowOf('Rewind all to right after #2') - rowOf('› This edit');
 	app.press('j'.repeat(steps));
-	await app.waitFor('› Rewind all to before #2');
+	await app.waitFor('› Rewind all to right after #2');
 	for (const [columns, rows] of [
 		[90, 36],
 		[40, 9],
@@ -191,7 +195,7 @@ test('the menu keeps its choice through resizes, and Enter applies the one that 
 		if (columns < 30) await app.waitFor('Too small');
 		else
 			await app.waitUntil(
-				() => app.lines().at(-2).length === columns && app.screen().includes('› Rewind all to before'),
+				() => app.lines().at(-2).length === columns && app.screen().includes('› Rewind all to right'),
 			);
 	}
 	// ink-select-input has keys of its own: a digit chooses at once, and Ctrl-k is k.
@@ -211,10 +215,11 @@ test("the menu on an agent's edit offers its turn", async () => {
 	await agent.write('notes.txt', 'goes\n');
 	await agent.write('src/price.ts', BROKEN_PRICE);
 	await app.waitFor('✖ 1 new');
-	app.press('z');
-	await app.waitFor('This turn: 2 edits in 2 files');
-	app.press(app.screen().includes('Made together') ? 'jj' : 'j');
-	await app.waitFor('› This turn');
+	app.press('1', 'z');
+	await app.waitFor('› This edit', /This turn: 2 edits in 2 files|2 files \(the whole turn\)/);
+	const rowOf = pattern => app.lines().findIndex(line => pattern.test(line));
+	app.press('j'.repeat(rowOf(/This turn|whole turn/) - rowOf(/› This edit/)));
+	await app.waitFor(/› .*(This turn|whole turn)/);
 	app.press('enter');
 	await app.waitFor('Restored 2 files');
 	expect(['earlier.txt', 'notes.txt'].map(path => existsSync(project.path(path)))).toEqual([true, false]);

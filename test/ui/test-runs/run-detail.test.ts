@@ -15,4 +15,6 @@ test("a script's failure behind a pipe is shown with its counts and its name", a
 	await hookedAgent(project).run('sh verify.sh 2>&1 | tail -60');
 	app.press('2', ']', 'g');
 	await app.waitFor('✖ tests: 1 failed, 1 passed', '$ sh verify.sh', '✖ ships free from 50  (price.test.js)');
+	app.press('D');
+	await app.waitFor('Review ─ this turn');
 });
