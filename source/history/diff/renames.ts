@@ -3,7 +3,7 @@
  * enough content, then by content alone. Invariant: the work is bounded. Past a bound, fewer files pair.
  */
 import QuickLRU from 'quick-lru';
-import {groupBy} from '../../system/collections.js';
+import {groupBy, memoized} from '../../system/collections.js';
 import {nameOf} from '../../system/paths.js';
 import {hashOf, isPlainFile, isUnstored, type State, sizeOf} from '../state.js';
 import type {Load} from './file-diff.js';
@@ -21,14 +21,18 @@ const LEAST_FOR_NAMESAKES = 0.75;
 const MOST_BYTES_READ = 8 * 2 ** 20;
 const MOST_PAIRS = 10_000;
 const MOST_BYTES_COMPARED = 128 * 2 ** 20;
+const MOST_PIECES_KEPT = 2000;
 
 /** By the hash of the content. A review pairs its files again after each edit. */
-const fingerprints = new QuickLRU<string, ContentPrint>({maxSize: 1000});
+const prints = new QuickLRU<string, ContentPrint>({maxSize: 1000});
 
-function fingerprint(state: State, load: Load): ContentPrint | undefined {
-	const bytes = fingerprints.has(hashOf(state)) ? undefined : load(state);
-	if (bytes) fingerprints.set(hashOf(state), contentPrintOf(bytes));
-	return fingerprints.get(hashOf(state));
+function printOf(state: State, load: Load): ContentPrint | undefined {
+	const known = prints.get(hashOf(state));
+	const bytes = known ? undefined : load(state);
+	if (!bytes) return known;
+	const print = contentPrintOf(bytes);
+	if (print.pieces.length <= MOST_PIECES_KEPT) prints.set(hashOf(state), print);
+	return print;
 }
 
 const totalSize = (ends: readonly End[]): number => ends.reduce((sum, {state}) => sum + sizeOf(state), 0);
@@ -54,11 +58,12 @@ export function findRenames<Gone extends End, Made extends End>(
 		made.delete(to);
 		pairs.push([from, to]);
 	}
+	const print = memoized((state: State) => printOf(state, load));
 	function similarity(from: End, to: End): number {
 		const sizes = [sizeOf(from.state), sizeOf(to.state)];
 		if (Math.min(...sizes) < LEAST_SIMILARITY * Math.max(...sizes)) return 0;
-		const before = fingerprint(from.state, load);
-		const after = fingerprint(to.state, load);
+		const before = print(from.state);
+		const after = print(to.state);
 		return before && after ? similarityOf(before, after) : 0;
 	}
 

@@ -13,7 +13,7 @@ const RETURN = 0x0d;
 const FNV_START = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
-/** A piece is a line, or a stretch of a long one. A file that has only got other line ends keeps its fingerprint. */
+/** A piece is a line, or a stretch of a long one. A file that has only got other line ends keeps its print. */
 export function contentPrintOf(bytes: Buffer): ContentPrint {
 	const pieces: number[] = [];
 	let size = 0;

@@ -43,7 +43,8 @@ export function matchCells(before: readonly Cell[], after: readonly Cell[]): Map
 		oldAt = oldEnd;
 		newAt = newEnd;
 	}
-	for (const {olds, nexts} of gaps()) {
+	// A cell that has both moved and changed is in no one gap.
+	for (const {olds, nexts} of [...gaps(), {olds: unpaired(before), nexts: unpaired(after)}]) {
 		if (olds.length * nexts.length > MOST_COMPARED) continue;
 		const withPrint = (cell: Cell) => ({cell, print: contentPrintOf(Buffer.from(`${cell.source}\n`))});
 		const candidates = nexts.map(withPrint);
