@@ -58,9 +58,10 @@ export function findRenames<Gone extends End, Made extends End>(
 		made.delete(to);
 		pairs.push([from, to]);
 	}
+	const size = memoized(sizeOf);
 	const print = memoized((state: State) => printOf(state, load));
 	function similarity(from: End, to: End): number {
-		const sizes = [sizeOf(from.state), sizeOf(to.state)];
+		const sizes = [size(from.state), size(to.state)];
 		if (Math.min(...sizes) < LEAST_SIMILARITY * Math.max(...sizes)) return 0;
 		const before = print(from.state);
 		const after = print(to.state);

@@ -1,4 +1,4 @@
-/** What a selection comes to, file by file. Lines are traced only in files that something else has a part in. */
+/** What a selection comes to, file by file. Lines are traced only in notebooks, and where something else has a part. */
 import {hash} from 'node:crypto';
 import type QuickLRU from 'quick-lru';
 import {pathsOf} from '../../model/edits.js';
