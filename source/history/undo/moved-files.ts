@@ -1,5 +1,5 @@
 /**
- * A file that is moved and changed at once is logged as a deletion and a creation.
+ * The two ends of a move that a selection does not show as one: it has only the creation, or they are too little alike.
  * Invariant: to take back the creation is to move the file back, never to leave it at neither place.
  */
 
