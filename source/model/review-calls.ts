@@ -2,12 +2,12 @@
 
 import type {FileDiff, PatchOutcome, Version} from './diffs.js';
 import type {ChangedFiles, EditSelection, LostFile, NamedMoment, Part, ReviewFile} from './review.js';
-import type {DecidedFile, IndexedFile, KeptVersion} from './staging.js';
+import type {DecidedFile, FileInIndex, KeptVersion} from './staging.js';
 
 export interface StagingCalls {
 	decidedFiles(): DecidedFile[];
 	/** For one of those. Null if the index does not have it. */
-	keptVersion(path: string, indexed: IndexedFile | null): KeptVersion;
+	keptVersion(path: string, indexed: FileInIndex | null): KeptVersion;
 	/** The files that an agent has staged, and that are still to review. */
 	stagedByAgents(): string[];
 }

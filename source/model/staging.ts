@@ -10,7 +10,7 @@ export interface DecidedFile {
 }
 
 /** What git's index has of a file. Contents are in base64. */
-export interface IndexedFile {
+export interface FileInIndex {
 	/** Those of the file's names that it has. The rest is about the first. */
 	names: string[];
 	mode: number;

@@ -120,10 +120,10 @@ export type Binding = KeyRow<Action>;
 export const basics: readonly Binding[] = BASICS;
 export const bindings: readonly Binding[] = [...BASICS, ...OTHERS];
 
-export type Hints = Partial<Record<Action, string>>;
+export type FooterHints = Partial<Record<Action, string>>;
 
 /** What the footer offers, in this order, as far as there is room. */
-export const HINTS: Record<Exclude<KeyScope, 'any'>, Hints> = {
+export const HINTS: Record<Exclude<KeyScope, 'any'>, FooterHints> = {
 	turns: {enter: 'review', undo: 'undo turn', commit: 'commit', 'next-pane': 'panes'},
 	review: {
 		keep: 'keep',

@@ -100,7 +100,7 @@ export function sessionsPane(
 	async function act(...actions) {
 		for (const action of actions) {
 			await settle();
-			const [name] = bindingsIn([sessions.keyScope, 'any'], true).find(each => each.action === action).keys;
+			const [name] = bindingsIn(sessions.keyScope, true).find(each => each.action === action).keys;
 			await inputs.push({kind: 'key', name, bytes: ''});
 		}
 		await settle();

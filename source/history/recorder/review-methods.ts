@@ -12,7 +12,7 @@ import {pastState} from '../past-file.js';
 import {findCommitted, lostButCommitted} from '../review/committed.js';
 import {type Comparison, compare} from '../review/comparison.js';
 import {findParts, keepPart} from '../review/keep.js';
-import {changedFiles, fingerprint, isAmong, type KnownChanges, netChanges} from '../review/net-changes.js';
+import {changedFiles, isAmong, type KnownChanges, netChanges, trackKey} from '../review/net-changes.js';
 import {reviewable, reviewFile} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {findStaged} from '../review/staged.js';
@@ -96,7 +96,7 @@ export function reviewMethods(
 	function openHunksOf(files: SelectedFiles, path: string, {blobs}: Store): number[][] {
 		const track = files.tracks.get(path);
 		if (!track) return [];
-		return remembered(knownHunks, fingerprint(files, track), () => {
+		return remembered(knownHunks, trackKey(files, track), () => {
 			const comparison = compare(files, track, blobs.load);
 			const parts = comparison?.hunks.length === 0 ? [undefined] : (comparison?.hunks ?? []);
 			return parts.map(hunk => reviewable(files, comparison as Comparison, hunk).editIds);

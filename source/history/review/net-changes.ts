@@ -42,11 +42,11 @@ export function* netChanges(files: SelectedFiles, load: Load, paths: readonly st
 export const isAmong = (path: string, paths: readonly string[]): boolean =>
 	paths.length === 0 || paths.some(each => isWithin(each, path));
 
-/** By `fingerprint`. A review asks for its list after each edit, and most files are then as they were. */
+/** By `trackKey`. A review asks for its list after each edit, and most files are then as they were. */
 export type KnownChanges = QuickLRU<string, FileTransition | undefined>;
 
 /** All that a file's net change depends on. */
-export function fingerprint({selection, isSelected, kept}: SelectedFiles, track: Track): string {
+export function trackKey({selection, isSelected, kept}: SelectedFiles, track: Track): string {
 	const steps = track.map(step => {
 		const places = kept.get(step.id) ?? [];
 		return [step.id, step.after, step.undone, isSelected(step), places === 'all' || [...places]];
@@ -57,7 +57,7 @@ export function fingerprint({selection, isSelected, kept}: SelectedFiles, track:
 export function changedFiles(files: SelectedFiles, load: Load, known: KnownChanges): ChangedFile[] {
 	return [...files.tracks].flatMap(([pathNow, track]) => {
 		const find = () => netChangeOf(files, track, load)?.step;
-		const step = needsTracing(files, track) ? remembered(known, fingerprint(files, track), find) : find();
+		const step = needsTracing(files, track) ? remembered(known, trackKey(files, track), find) : find();
 		if (!step) return [];
 		const logged = track.find(({before, after}) => before === step.before && after === step.after);
 		// The log counts the lines of a notebook's file.

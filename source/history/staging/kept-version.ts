@@ -2,7 +2,7 @@
  * Works out what git's index is to hold of a file: what it holds now, with the kept changes made in it.
  * It finds the mix of recorded lines that is nearest to the index. If that is not exact, a merge decides, and never guesses.
  */
-import type {IndexedFile, KeptVersion} from '../../model/staging.js';
+import type {FileInIndex, KeptVersion} from '../../model/staging.js';
 import {someOf} from '../../system/words.js';
 import type {Load} from '../diff/file-diff.js';
 import {merge} from '../diff/merge.js';
@@ -24,6 +24,8 @@ import {type Recipe, replayer} from './replay.js';
 /** Lines looked at in the search for the nearest mix. */
 const MOST_WORK = 3_000_000;
 
+const INSEPARABLE = 'what you kept cannot be told apart from other changes that are not staged';
+
 export interface Decisions {
 	/** What was kept, one act after another. */
 	batches: KeptLines[];
@@ -43,13 +45,24 @@ function keptThrough(batches: readonly KeptLines[], amount: number): KeptLines {
 
 const countingDown = (from: number): number[] => Array.from({length: from + 1}, (_, at) => from - at);
 
+/** Latest first. One that the file only passed through, as between a stash and its pop, comes after all others. */
+function versionsOf(track: Track): number[] {
+	const lastReached = new Map(track.map(({after}, at) => [after, at]));
+	function isDetour(start: number): boolean {
+		const departure = track[start - 1];
+		return !!departure && (lastReached.get(departure.before) ?? -1) >= start;
+	}
+	const versions = countingDown(track.length);
+	return [...versions.filter(start => !isDetour(start)), ...versions.filter(isDetour)];
+}
+
 /** The versions first, since `git add` and a checkout leave one of those, and then what earlier stagings have made. */
 function* recipes(
 	track: Track,
 	batches: KeptLines[],
 	testOf: (kept: KeptLines) => Recipe['isKept'],
 ): Generator<Recipe> {
-	for (const start of countingDown(track.length)) yield {start, end: start, isKept: () => false};
+	for (const start of versionsOf(track)) yield {start, end: start, isKept: () => false};
 	const ends = countingDown(track.length).filter(end => end === track.length || isRestoring(track[end] as Change));
 	for (const amount of countingDown(batches.length)) {
 		const isKept = testOf(keptThrough(batches, amount));
@@ -73,6 +86,15 @@ function mixOf(identity: LineHistory, content: LineHistory, held: Set<TracedLine
 	return {path, mode: gitModeOf(Number(mode)), lines: whole ? [whole] : textsOf(own)};
 }
 
+/** The mix that is most like the index, with what the index holds. */
+interface Nearest {
+	recipe: Recipe;
+	base: ReturnType<typeof mixOf>;
+	bytes: Buffer;
+	lines: readonly string[];
+	distance: number;
+}
+
 function whyBlocked(blocked: readonly LineEvent[], {lines}: LineHistory): string | undefined {
 	if (blocked.length === 0) return undefined;
 	const isBlocked = new Set(blocked.map(({line}) => line));
@@ -89,7 +111,7 @@ function whyBlocked(blocked: readonly LineEvent[], {lines}: LineHistory): string
 
 export function keptVersion(
 	track: Track,
-	indexed: IndexedFile | undefined,
+	indexed: FileInIndex | undefined,
 	decisions: Decisions,
 	load: Load,
 ): KeptVersion {
@@ -108,14 +130,14 @@ export function keptVersion(
 		return {bytes, lines: indexed ? linesOf(stateOf(indexed.mode, bytes), () => bytes) : []};
 	});
 
-	let nearest: {recipe: Recipe; base: ReturnType<typeof mixOf>; bytes: Buffer; distance: number} | undefined;
+	let nearest: Nearest | undefined;
 	let workLeft = MOST_WORK;
 	for (const recipe of recipes(track, batches, testOf)) {
 		const base = mixOf(identity, content, replay(recipe).held);
 		for (const {bytes, lines} of base.path === indexed?.names[0] ? readings : []) {
 			// A version that differs only in its mode is nearly as good.
 			const found = distance(base.lines, lines) + (indexed && base.mode !== indexed.mode ? 0.5 : 0);
-			if (!nearest || found < nearest.distance) nearest = {recipe, base, bytes, distance: found};
+			if (!nearest || found < nearest.distance) nearest = {recipe, base, bytes, lines, distance: found};
 		}
 		workLeft -= content.lines.length;
 		if (nearest?.distance === 0 || (nearest && workLeft < 0)) break;
@@ -138,6 +160,12 @@ export function keptVersion(
 		: whyBlocked(blocked, content);
 	const result = {...unchanged, remove, leftOut};
 	const isSame = target.path === base.path && target.mode === base.mode && distance(target.lines, base.lines) === 0;
+	// A mix that is only near may hold a kept line that the index does not.
+	const absent = new Set(base.lines);
+	for (const text of nearest.lines) absent.delete(text);
+	const isKeptLine = ({events}: TracedLine) => events.some(event => event.kind === 'added' && isKept(event));
+	if (content.lines.some(line => absent.has(line.text) && held.has(line) && isKeptLine(line)))
+		return {...unchanged, leftOut: INSEPARABLE};
 	if (target.path === undefined || isSame) return result;
 
 	const bytesOf = ({lines}: typeof base) =>
@@ -148,8 +176,7 @@ export function keptVersion(
 	let bytes = targetBytes;
 	if (!unchanged.isExact) {
 		const merged = baseBytes && merge(baseBytes, nearest.bytes, targetBytes);
-		if (merged?.kind !== 'merged')
-			return {...unchanged, leftOut: 'what you kept cannot be told apart from other changes that are not staged'};
+		if (merged?.kind !== 'merged') return {...unchanged, leftOut: INSEPARABLE};
 		bytes = merged.bytes;
 	}
 	const mode = indexed && target.mode === base.mode ? indexed.mode : target.mode;

@@ -3,17 +3,17 @@ import {Box} from 'ink';
 import {type ReactElement, useContext, useEffect, useState} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
 import {useTerminalInput} from '../hooks/use-terminal-input.js';
-import {type Binding, HINTS, type Hints, keysOf} from '../keys.js';
+import {type Binding, type FooterHints, HINTS, keysOf} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {clip, lineWidth} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {StyledLines} from './lines.js';
 import {Prompt, type QueryHandler} from './prompt.js';
 
-type Props = {hints: Hints; query: string; onQuery: QueryHandler; width: number};
+type Props = {hints: FooterHints; query: string; onQuery: QueryHandler; width: number};
 
 const MESSAGE_MS = {bright: 4000, whole: 8000};
-const LAST_HINTS: Hints = {help: 'help', quit: 'quit'};
+const LAST_HINTS: FooterHints = {help: 'help', quit: 'quit'};
 const HELP_HINTS = [
 	colored('cyan', '↑ ↓'),
 	dim(' move  '),
@@ -38,8 +38,8 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 }
 
 /** As many as fit, with the last ones in any case. */
-function hintsLine(bindings: readonly Binding[], hints: Hints, lastHints: Hints, width: number): Line {
-	const drawn = (some: Hints) =>
+function hintsLine(bindings: readonly Binding[], hints: FooterHints, lastHints: FooterHints, width: number): Line {
+	const drawn = (some: FooterHints) =>
 		Object.entries(some).flatMap(([action, label]): Line[] => {
 			const binding = bindings.find(each => each.action === action);
 			return binding ? [[colored('cyan', keysOf(binding)[0] ?? ''), dim(` ${label}`)]] : [];

@@ -3,7 +3,7 @@ import {Box, Text} from 'ink';
 import {type ReactElement, type ReactNode, useMemo} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
 import {useTerminalSize} from '../hooks/use-terminal.js';
-import {type Binding, bindingsIn, HINTS, type Hints, type KeyScope} from '../keys.js';
+import {type Binding, bindingsIn, type FooterHints, HINTS, type KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {Footer} from './footer.js';
 import {Help} from './help.js';
@@ -18,7 +18,7 @@ interface Props {
 	header: ReactNode;
 	lists: readonly ListSlot[];
 	/** The state of the active list. */
-	active: {keyScope: Exclude<KeyScope, 'any'>; hints?: Hints; query: string; setQuery: QueryHandler};
+	active: {keyScope: Exclude<KeyScope, 'any'>; hints?: FooterHints; query: string; setQuery: QueryHandler};
 	detail: ReactNode;
 	menu?: ReactNode;
 	/** Takes the place of all the panes. */

@@ -9,7 +9,7 @@ import {type ListName, useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
 import {type DiffLook, type DiffRow, hunkRows} from './hunk-rows.js';
 import {type ReviewScope, UNREVIEWED} from './scope.js';
-import {HEADING, type Place, placeAfter, type Stream} from './stream.js';
+import {HEADING, rowAfter, type Stream, type StreamRow} from './stream.js';
 import {useFileRows} from './use-file-rows.js';
 import {useReviewFiles, useReviewList} from './use-review-data.js';
 
@@ -85,9 +85,9 @@ function useReviewState() {
 	const anchor = heldAt >= 0 ? held.anchor : undefined;
 	const isSettled = position.path === path && position.key === hunk?.key;
 	if (hunk && !isSettled && position.outdated !== file) setPosition({path, key: hunk.key, index, row});
-	const place: Place = {file: cursor.index, hunk: index, row};
+	const place: StreamRow = {file: cursor.index, hunk: index, row};
 
-	function goTo(next: Place, nextAnchor?: number): void {
+	function goTo(next: StreamRow, nextAnchor?: number): void {
 		const nextPath = rows[next.file]?.key;
 		cursor.move(next.file - cursor.index);
 		const key = hunksOf(fileAt(nextPath))[next.hunk]?.key;
@@ -95,7 +95,7 @@ function useReviewState() {
 	}
 
 	function move(by: number): void {
-		if (anchor === undefined) goTo(placeAfter(stream, place, by));
+		if (anchor === undefined) goTo(rowAfter(stream, place, by));
 		else goTo({...place, row: clamp(row + by, 0, stream.rowsIn(place.file, index) - 1)}, anchor);
 	}
 

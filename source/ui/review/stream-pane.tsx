@@ -13,7 +13,7 @@ import {colored, dim, type Line, paragraphs, plain, type Span} from '../text/lin
 import {noteLines} from '../text/wrap.js';
 import {useReview} from './review-state.js';
 import {UNREVIEWED} from './scope.js';
-import {HEADING, type Place, windowOn} from './stream.js';
+import {HEADING, type StreamRow, windowOn} from './stream.js';
 import {useFormatting} from './use-formatting.js';
 import {useSaid} from './use-said.js';
 import {useLeadLines, useStreamLines} from './use-stream-lines.js';
@@ -49,7 +49,7 @@ function Hunks(): ReactElement {
 	const linesAt = useStreamLines(width - 1, useSaid());
 	const topId = useRef<string>(undefined);
 
-	function draw(place: Place) {
+	function draw(place: StreamRow) {
 		const path = files.rows[place.file]?.key;
 		const id = `${path} ${review.hunksOf(review.fileAt(path))[place.hunk]?.key ?? place.hunk} ${place.row}`;
 		return linesAt(place).map((line, at) => ({place, line, id: `${id} ${at}`}));
@@ -65,8 +65,8 @@ function Hunks(): ReactElement {
 	useKeys(movementKeys(height - 1, review.move), isFocused);
 	useScrollKeys(review.move);
 
-	const isCurrent = ({file, hunk}: Place) => file === cursor.file && hunk === cursor.hunk;
-	function markOf(place: Place): Span {
+	const isCurrent = ({file, hunk}: StreamRow) => file === cursor.file && hunk === cursor.hunk;
+	function markOf(place: StreamRow): Span {
 		if (!isCurrent(place)) return MARKS.none;
 		const isSelected = anchor !== undefined && (place.row - anchor) * (place.row - cursor.row) <= 0;
 		return isSelected ? MARKS.selected : MARKS.hunk;

@@ -3,7 +3,7 @@
 /** In place of a hunk, a file's own heading. In place of a row, the hunk's. */
 export const HEADING = -1;
 
-export interface Place {
+export interface StreamRow {
 	file: number;
 	hunk: number;
 	row: number;
@@ -16,13 +16,13 @@ export interface Stream {
 	rowsIn(file: number, hunk: number): number;
 }
 
-function following(stream: Stream, {file, hunk, row}: Place): Place | undefined {
+function following(stream: Stream, {file, hunk, row}: StreamRow): StreamRow | undefined {
 	if (hunk !== HEADING && row + 1 < stream.rowsIn(file, hunk)) return {file, hunk, row: row + 1};
 	if (hunk + 1 < Math.max(1, stream.hunksIn(file))) return {file, hunk: hunk + 1, row: HEADING};
 	return file + 1 < stream.files ? {file: file + 1, hunk: HEADING, row: HEADING} : undefined;
 }
 
-function preceding(stream: Stream, {file, hunk, row}: Place): Place | undefined {
+function preceding(stream: Stream, {file, hunk, row}: StreamRow): StreamRow | undefined {
 	const endOf = (at: number, index: number) => ({file: at, hunk: index, row: stream.rowsIn(at, index) - 1});
 	if (row !== HEADING) return {file, hunk, row: row - 1};
 	if (hunk > 0) return endOf(file, hunk - 1);
@@ -30,13 +30,13 @@ function preceding(stream: Stream, {file, hunk, row}: Place): Place | undefined 
 	return file > 0 ? endOf(file - 1, Math.max(0, stream.hunksIn(file - 1) - 1)) : undefined;
 }
 
-function* walk(stream: Stream, from: Place, direction: number): Generator<Place> {
+function* walk(stream: Stream, from: StreamRow, direction: number): Generator<StreamRow> {
 	const step = direction > 0 ? following : preceding;
 	for (let place = step(stream, from); place; place = step(stream, place)) yield place;
 }
 
 /** The cursor passes over files' headings. */
-export function placeAfter(stream: Stream, from: Place, by: number): Place {
+export function rowAfter(stream: Stream, from: StreamRow, by: number): StreamRow {
 	if (by === Number.NEGATIVE_INFINITY) return {file: 0, hunk: 0, row: HEADING};
 	if (by === Number.POSITIVE_INFINITY) {
 		const end = Number.MAX_SAFE_INTEGER;
@@ -53,7 +53,7 @@ export function placeAfter(stream: Stream, from: Place, by: number): Place {
 }
 
 export interface Drawn<Line> {
-	place: Place;
+	place: StreamRow;
 	/** Stays the same from one frame to the next. */
 	id: string;
 	line: Line;
@@ -71,8 +71,8 @@ interface Viewport {
  */
 export function windowOn<Line>(
 	stream: Stream,
-	cursor: Place,
-	draw: (place: Place) => Drawn<Line>[],
+	cursor: StreamRow,
+	draw: (place: StreamRow) => Drawn<Line>[],
 	{height, topId}: Viewport,
 ): {lines: Drawn<Line>[]; cursorAt: number} {
 	let above: Drawn<Line>[] = [];

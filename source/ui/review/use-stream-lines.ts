@@ -15,7 +15,7 @@ import {drawDiffRow} from './draw-diff-row.js';
 import {editsOf, fileHeading, fileNotes, partHeading, saidLine} from './headings.js';
 import {apartLines, type Remark, remarksOf} from './remarks.js';
 import {useReview} from './review-state.js';
-import {HEADING, type Place} from './stream.js';
+import {HEADING, type StreamRow} from './stream.js';
 
 const agentCallOf = (edits: readonly Edit[]) =>
 	edits.map(({author}) => author).findLast(author => author.kind === 'agent');
@@ -115,7 +115,7 @@ export function useStreamLines(width: number, saidAt: (call: Edit['author']) => 
 		];
 	}
 
-	return ({file: at, hunk, row}: Place): Line[] => {
+	return ({file: at, hunk, row}: StreamRow): Line[] => {
 		const file = fileAt(cursor.rows[at]?.key);
 		if (hunk === HEADING) return headingOfFile(at, file);
 		if (!file) return [[dim('…')]];

@@ -132,7 +132,7 @@ test("a hunk's number means the hunk that diff showed under it, or nothing is do
 test('an agent cannot keep its own work', async () => {
 	const {project, agent, left} = await reviewing();
 	await agent.edit('a.txt', 'line 1.', 'one');
-	let result;
+	let result = null;
 	await agent.call('Bash', {command: 'npx sidelight keep --turn'}, async () => {
 		result = await sidelight(project, ['keep', '--turn']);
 	});

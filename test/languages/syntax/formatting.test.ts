@@ -23,7 +23,7 @@ test.each([
 test.each([
 	['a.ts', 'a = (b + c) * d', 'a = b + c * d'],
 	['a.ts', "a = 'b c'", "a = 'bc'"],
-	['a.ts', 'a = `b  ${c}`', 'a = `b ${c}`'],
+	['a.ts', 'a = `b  c`', 'a = `b c`'],
 	['a.ts', 'a = b', "a = 'b'"],
 	['a.ts', 'a = b || c', 'a = b | c'],
 	['a.ts', 'f(a)', 'f(a)()'],

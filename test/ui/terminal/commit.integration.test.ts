@@ -94,7 +94,7 @@ test('the screen opens on what happened since the last look, and on what still n
 	const morning = openTerminal(project);
 	await morning.waitFor(
 		/0 Since \d\d:\d\d/,
-		/✖ Accept strings[^]*1 new error[^]*✓ Look at the timeouts[^]*✓ Tidy the/,
+		/✖ Accept strings[\s\S]*1 new error[\s\S]*✓ Look at the timeouts[\s\S]*✓ Tidy the/,
 		'4 turns',
 	);
 	expect(morning.screen()).not.toContain('Describe it');

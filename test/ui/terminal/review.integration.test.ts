@@ -53,7 +53,7 @@ test('a turn is reviewed: two hunks kept, one dropped, one commented on, and the
 		'enough',
 	);
 	expect(await agent.hook('UserPromptSubmit', {prompt: 'Go on'})).toMatch(
-		/the user undid changes in a\.txt[^]*c\.txt, lines 7-8, and comments:\s+one line\s+is enough/,
+		/the user undid changes in a\.txt[\s\S]*c\.txt, lines 7-8, and comments:\s+one line\s+is enough/,
 	);
 	expect((await agent.edit('c.txt', 'seven\neight', 'seven')).told).not.toContain('enough');
 	again.press('1', '[');
@@ -84,7 +84,7 @@ test('comments are listed, changed, withdrawn and sent together', async () => {
 	app.press('escape');
 	await app.waitFor('Sent 2 comments.');
 	const told = await agent.hook('UserPromptSubmit', {prompt: 'Go on'});
-	expect([/on a line[^]*on two/.test(told), told.includes('never mind')]).toEqual([true, false]);
+	expect([/on a line[\s\S]*on two/.test(told), told.includes('never mind')]).toEqual([true, false]);
 });
 
 test('single lines are kept and dropped', async () => {
