@@ -20,7 +20,7 @@ const ENDING = `The script ends here, with one caller broken and another's error
 3. \`s\` goes to the subagent's step that made the edit.
 4. \`z\`, then \`Enter\`, takes it back, and the error goes.
 
-Or review the turn: \`1\`, then \`D\`. Space keeps a hunk, \`z\` drops one, and \`c\` sends me a comment, which I wait for.`;
+Or review the turn: \`0\`, then \`Enter\`. Space keeps a hunk, \`z\` drops one, and \`c\` comments on one. I get your comments when you leave the review, and I wait for them.`;
 
 export async function tellStory(agent) {
 	await agent.prompt('Demo script, not a model: add currencies to checkout');

@@ -15,9 +15,8 @@ const scratch = createProject();
 try {
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
 	const demo = openTerminal(scratch, [], {command, columns: 136, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
-	await demo.waitFor('⚠ [Line', '! 1 concern', /biome idle.*typescript idle/);
-	demo.press('g');
-	await demo.waitFor('4 src/cart.ts:10', '+    // @ts-ignore');
+	await demo.waitFor('⚠ [Line', '! 1 concern', 'The script ends here');
+	await demo.waitForGone('checking');
 	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
 } finally {
 	await scratch.remove();

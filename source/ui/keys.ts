@@ -130,10 +130,10 @@ export const HINTS: Record<Exclude<KeyScope, 'any'>, FooterHints> = {
 		undo: 'drop',
 		comment: 'comment',
 		commit: 'commit',
+		back: 'back',
 		next: 'next',
 		select: 'lines',
 		why: 'why',
-		back: 'back',
 	},
 	diagnostics: {
 		enter: 'go to edit',

@@ -2,7 +2,7 @@
 import {changedWords, SIGN_COLORS, tinted} from '../text/changed-words.js';
 import type {CodeColors} from '../text/code-colors.js';
 import {fit} from '../text/fit.js';
-import {dim, type Line, plain, restyle, type Span, textOf} from '../text/line.js';
+import {dim, type Line, plain, type Span, textOf} from '../text/line.js';
 import type {DiffLine} from '../text/numbered-lines.js';
 import {wrap} from '../text/wrap.js';
 import type {DiffRow} from './hunk-rows.js';
@@ -29,10 +29,11 @@ function slice(line: Line, start: number, end: number): Span[] {
 
 function styled({sign, text, counterpart, newNumber}: DiffLine, colors: CodeColors): Line {
 	if (sign === '\\') return [dim(text.trim())];
+	// Faint colours cannot be read on a light background.
+	if (sign === ' ') return [dim(text)];
 	const code = sign === '-' ? undefined : colors?.(newNumber);
 	const colored =
 		code && text.startsWith(textOf(code)) ? [...code, plain(text.slice(textOf(code).length))] : undefined;
-	if (sign === ' ') return restyle(colored ?? [plain(text)], {dim: true});
 	// An added comment must not look like context.
 	const bright = colored?.map((span): Span => (span.dim ? {text: span.text, color: 'green'} : span));
 	let at = 0;

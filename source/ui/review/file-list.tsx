@@ -25,7 +25,7 @@ export function FileList(): ReactElement {
 			warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
 		];
 		const lead = loaded?.isKept ? colored('green', '✓ ') : plain(' ');
-		return withPath([lead], pathLabel(file), [...changeFacts(loaded ?? file), joinLines(signs, plain(' '))], width);
+		return withPath([lead], pathLabel(file), [joinLines(signs, plain(' ')), ...changeFacts(loaded ?? file)], width);
 	}
 
 	return <ListPane title="Files" cursor={cursor} drawRow={drawRow} whyEmpty="" />;

@@ -5,6 +5,7 @@ import {type Edit, editById} from '../../model/edits.js';
 import type {ChangedFile, Reviewable, ReviewFile, ReviewHunk} from '../../model/review.js';
 import {KIND_WORDS, lineCounts, pathLabel, whoseWord} from '../../model/words/edits.js';
 import {count, someOf} from '../../system/words.js';
+import {firstChangedLine} from '../text/diff-lines.js';
 import {clipPath, lineWidth, spread} from '../text/fit.js';
 import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
 import {countsLine} from '../undo/draw-row.js';
@@ -45,15 +46,16 @@ export function partHeading(
 	const ids = edits.map(({id}) => `#${id}`);
 	const makers = [...new Set(edits.map(edit => makerWords(edit, names)))];
 	const hunk = 'since' in part ? part : undefined;
+	const suppressions = hunk?.suppressions?.map(text => `"${text}"`) ?? [];
 	const warnings = [
-		hunk?.suppressions?.length ? `adds ${someOf(hunk.suppressions, 2)}` : '',
+		suppressions.length > 0 ? `adds ${someOf(suppressions, 2)}` : '',
 		part.isShared ? "with others' changes" : '',
 		SINCE_WORDS[hunk?.since ?? 'unchanged'],
 	];
 	const parts = [
 		part.isKept ? [colored('green', '✓ kept')] : [],
 		...warnings.filter(Boolean).map(warning => [colored('yellow', warning)]),
-		hunk?.heading ? [colored('cyan', hunk.heading)] : [],
+		hunk ? [colored('cyan', hunk.heading || `line ${firstChangedLine(hunk)}`)] : [],
 	];
 	const by = edits.length > 0 ? [dim(`${someOf(ids, 3)} by ${someOf(makers, 2)}`)] : [];
 	return spread(

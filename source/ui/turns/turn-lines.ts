@@ -9,7 +9,6 @@ import {wrap} from '../text/wrap.js';
 
 const SIGN_COLORS: Record<string, Color> = {'✓': 'green', '✖': 'red', '!': 'yellow', '?': 'yellow', '◐': 'cyan'};
 const MOST_LISTED = 3;
-const REPLY_ROWS = {selected: 8, other: 2};
 const INDENT = [plain('  ')];
 
 export interface TurnState {
@@ -18,7 +17,8 @@ export interface TurnState {
 	/** Something has changed that its verdict does not yet account for. */
 	isPending: boolean;
 	isAnyTestFailing: boolean;
-	isSelected: boolean;
+	/** How many its closing words may take. */
+	replyRows: number;
 	/** Its session's name, where there are several. */
 	session?: string;
 }
@@ -36,15 +36,19 @@ function listed(lines: readonly Line[], noun: string): Line[] {
 	return more > 1 ? [...lines.slice(0, MOST_LISTED), [dim(`and ${more} more ${noun}`)]] : [...lines];
 }
 
-/** From its end, which is where an agent asks its questions. */
+/** With its own lines if they fit, and otherwise from its end, which is where an agent asks its questions. */
 function replyLines(reply: string, rows: number, width: number): Line[] {
 	const words = reply.replace(/\s+/g, ' ').trim();
-	const wrapped = (text: string) => wrap([{text: `“${text}”`, color: 'magenta', italic: true}], width);
+	if (words === '') return [];
+	const wrapped = (text: string) =>
+		`“${text}”`.split(/\s*\n\s*/).flatMap(line => wrap([{text: line, color: 'magenta', italic: true}], width));
+	const whole = words.length < rows * width ? wrapped(reply.trim()) : undefined;
+	if (whole && whole.length <= rows) return whole;
 	let start = Math.max(0, words.length - rows * width);
 	const from = () => (start === 0 ? words : `…${words.slice(start).toWellFormed()}`);
 	while (wrapped(from()).length > rows && start < words.length)
 		start = words.indexOf(' ', start + 1) + 1 || start + width;
-	return words === '' ? [] : wrapped(from());
+	return wrapped(from());
 }
 
 export function turnLines(turn: TurnVerdict, state: TurnState, width: number): Line[] {
@@ -74,7 +78,7 @@ export function turnLines(turn: TurnVerdict, state: TurnState, width: number): L
 		...(isOneRow ? [] : wrap(factsLine, width - 2)),
 		...listed(failures, 'failing tests'),
 		...listed(concerns.map(concernLine), 'concerns'),
-		...replyLines(reply ?? '', state.isSelected ? REPLY_ROWS.selected : REPLY_ROWS.other, width - 2),
+		...replyLines(reply ?? '', state.replyRows, width - 2),
 	];
 	return [
 		isOneRow ? spread(start, factsLine, width) : clip(start, width),

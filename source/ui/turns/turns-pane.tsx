@@ -15,6 +15,9 @@ import {useTurns} from './turns-state.js';
 const NO_TURNS =
 	"Each turn of an agent will show here, with its verdict and its closing words. It needs the agent's hooks or transcripts.";
 const SESSION_NAME_CELLS = 16;
+const REPLY_ROWS = {least: 2, selected: 8, most: 16};
+/** About what a turn takes without its closing words. */
+const VERDICT_ROWS = 6;
 
 function titleOf(lastLook: number | undefined, turns: readonly TurnVerdict[]): string {
 	if (lastLook === undefined || !turns.some(({isRecent}) => isRecent)) return 'Turns';
@@ -41,6 +44,7 @@ export function TurnsPane(): ReactElement {
 
 	const {turns, earlierTurns} = verdicts;
 	const hasSeveral = new Set(turns.map(({sessionId}) => sessionId)).size > 1;
+	const spareRows = Math.min(REPLY_ROWS.most, Math.floor(height / turns.length) - VERDICT_ROWS);
 	const blocks = cursor.rows.map(({turn}, at): Line[] => {
 		if (!turn) return [queueLine(verdicts)];
 		const {sessionId, isLatest} = turn;
@@ -50,7 +54,7 @@ export function TurnsPane(): ReactElement {
 			isRunning: isLatest && (state === 'working' || state === 'waiting'),
 			isPending: isLatest && state !== 'ended' && (isChecking || !isCurrent),
 			isAnyTestFailing,
-			isSelected: at === cursor.index,
+			replyRows: Math.max(spareRows, at === cursor.index ? REPLY_ROWS.selected : REPLY_ROWS.least),
 			session: hasSeveral ? textOf(clip([plain(name)], SESSION_NAME_CELLS)) : undefined,
 		};
 		return turnLines(turn, facts, width);

@@ -153,7 +153,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	await app.waitFor(/#8 .*undo {2}✓ −1/);
 
 	app.press('1', 'D', 'g');
-	await app.waitFor('Review', 'adds @ts-ignore');
+	await app.waitFor('Review', 'adds "@ts-ignore"');
 	app.press(' ');
 	await app.waitFor('+export type Currency');
 	await app.waitForGone('1 concern');
@@ -162,7 +162,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	expect(app.screen()).not.toContain('padStart');
 	app.press('n', 'z', 'enter');
 	await app.waitFor('Dropped, in src/receipt.ts');
-	app.press('c', 'rate is not used', 'enter');
+	app.press('c', 'rate is not used', 'enter', 'M', 'enter');
 	await app.waitFor("| 'CHF';", 'file 1/1');
 	app.press('q');
 	expect(await app.exited).toBe(0);
