@@ -30,6 +30,7 @@ import {Comments} from '../turns/comments/comments.js';
 import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
 import {LiveTurns} from '../turns/live-turns.js';
 import {reformatsAmong} from '../turns/reformats.js';
+import {withDeclarations} from '../turns/review-headings.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
 import {turnAt, turnOfEdit} from '../turns/turn-at.js';
 import {readVerdicts} from '../turns/verdicts/verdicts.js';
@@ -261,7 +262,10 @@ export class Engine {
 				...(await live.check(all, limitMs, isFull)),
 				concerns: await concerns(),
 			}),
-			reviewFiles: async (selection, paths) => withSuppressions(await stored.reviewFiles(selection, paths)),
+			async reviewFiles(selection, paths) {
+				const files = await stored.reviewFiles(selection, paths);
+				return Promise.all(files.map(file => withSuppressions(file).then(withDeclarations)));
+			},
 			keepConcerns: ids => turns.concerns.keep(ids),
 			dismissFailures: time => turns.dismissFailures(time),
 			takeAsBaseline: () => live.takeAsBaseline(),

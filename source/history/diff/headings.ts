@@ -1,7 +1,9 @@
-/** Names what a change lies in, by indentation and by the look of a line. Nothing is parsed, so it can be wrong. */
+/** Names what a change lies in, for a file of any language. */
+
 import type {LineChange, Lines} from '../../system/line-changes.js';
 import {printableLine} from '../../system/printable.js';
 import {indentOf} from '../../system/split-cost.js';
+import {asUtf8} from './hunks.js';
 
 /** Reads a text from the top, and says at any point what encloses a line that would come next. */
 interface Outline {
@@ -10,47 +12,18 @@ interface Outline {
 }
 
 const LONGEST_HEADING = 80;
-const CHARACTERS_READ = 200;
 const MARKDOWN_FILE = /\.(md|mdx|markdown)$/i;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
-/** These stand at any depth, whatever block they are in. */
-const COMMENT_OR_LABEL = /^(\/[/*]|\*|#(\s|$|if|el|endif|define|pragma)|--\s|(public|private|protected):)/;
-/** Such a line belongs to the one above it at its own depth, as the end of a long signature does. */
-const CONTINUATION = /^([)\]}>]|\{$|where\b|end$)/;
-const STATEMENT =
-	/^(if|else|elif|elsif|unless|for|foreach|while|until|do|loop|switch|match|when|case|default|select|try|catch|except|finally|with|using|return|throw|raise|yield|await|new|go|defer|assert|import|from|async (for|with))\b/;
-const DECLARATIONS = [
-	/^([\w()]+ )*(function|def|fn|func|fun|class|struct|enum|interface|trait|impl|module|namespace)[ *<]/,
-	/^(describe|context|it|test)(\.\w+)*[( ]/,
-	// A function that is given a name.
-	/^[\w$#: ]+ ?[=:] (async )?(function\b|(\(.*\)|[\w$]+)(: [^=]+)? =>)/,
-	// A method, and not a call that is given a function or an object.
-	/^[\w$#*&:~<>[\], ]+\((?!.*(=>|\bfunc(tion)?\b)).*\)[^(),;]*\{$/,
-	// A method whose brace or parameters are on later lines. Only a type or a modifier tells it from a call.
-	/^([\w<>[\],*&:]+ )+[\w$#*&:~]+\(([^;]*\))?$/,
-];
-
-const isDeclaration = (text: string): boolean =>
-	!STATEMENT.test(text) && DECLARATIONS.some(form => form.test(text));
-const startOf = (line: string): string => line.slice(0, CHARACTERS_READ).trim();
-
+/** As git does by default: by the last line that begins with a word. */
 function codeOutline(): Outline {
-	const open: {line: string; indent: number}[] = [];
+	const beginsWithWord = (line: string) => /^[A-Za-z_$]/.test(line);
+	let last: string | undefined;
 	return {
 		read(line) {
-			const indent = indentOf(line);
-			const text = startOf(line);
-			if (indent < 0 || COMMENT_OR_LABEL.test(text) || CONTINUATION.test(text)) return;
-			while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
-			open.push({line, indent});
+			if (beginsWithWord(line)) last = line;
 		},
-		around(line) {
-			const depth = indentOf(line) + Number(CONTINUATION.test(startOf(line)));
-			const enclosing = open.filter(({indent}) => indent < depth).map(each => each.line);
-			// Data has no declarations. There the outermost line with a name says most, such as a key.
-			return enclosing.findLast(each => isDeclaration(startOf(each))) ?? enclosing.find(each => /\w/.test(each));
-		},
+		around: line => (beginsWithWord(line) ? undefined : last),
 	};
 }
 
@@ -70,9 +43,9 @@ function markdownOutline(): Outline {
 	};
 }
 
-function asHeading(line: string): string {
-	const text = Buffer.from(line.slice(0, 8 * LONGEST_HEADING), 'latin1').toString();
-	return printableLine([...text.trim().replaceAll('\t', ' ')].slice(0, LONGEST_HEADING).join('').trimEnd());
+export function asHeading(line: string): string {
+	const start = line.trim().slice(0, LONGEST_HEADING).toWellFormed();
+	return printableLine(start.replaceAll('\t', ' ').trimEnd());
 }
 
 /** Gives the heading of each change, for changes in their order. The lines are bytes in Latin-1, and are read once. */
@@ -90,6 +63,6 @@ export function headingFinder(path: string, oldLines: Lines, newLines: Lines) {
 			oldLines.slice(oldStart, oldEnd).find(hasText) ??
 			newLines[newEnd];
 		const heading = outline.around(first ?? '');
-		return heading && asHeading(heading);
+		return heading && asHeading(asUtf8(heading));
 	};
 }

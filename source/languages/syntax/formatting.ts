@@ -1,14 +1,10 @@
 /** Tells whether an edit has changed nothing but a file's layout. Invariant: in doubt, it has changed more. */
+
 import {extname} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {createScanner} from 'jsonc-parser';
-import {type Grammar, readSyntaxTree, type SyntaxNode} from '../../system/syntax-trees.js';
-
-const GRAMMARS: Record<string, Grammar> = {
-	...{'.ts': 'typescript', '.mts': 'typescript', '.cts': 'typescript'},
-	...{'.tsx': 'tsx', '.js': 'tsx', '.jsx': 'tsx', '.mjs': 'tsx', '.cjs': 'tsx'},
-	...{'.py': 'python', '.pyi': 'python', '.go': 'go', '.rs': 'rust'},
-};
+import {readSyntaxTree, type SyntaxNode} from '../../system/syntax-trees.js';
+import {grammarOfFile} from './grammars.js';
 
 /** They come and go with brackets or a leading `|`, whose effect the nodes round them show. */
 const WRAPPERS = /^(parenthesized_(expression|type)|formal_parameters|required_parameter|union_type)$/;
@@ -80,7 +76,7 @@ function jsonTokens(text: string): string[] {
 
 export async function isReformatting(path: string, before: string, after: string): Promise<boolean> {
 	const extension = extname(path);
-	const grammar = GRAMMARS[extension];
+	const grammar = grammarOfFile(path);
 	async function read(saved: string): Promise<string[] | undefined> {
 		const text = saved.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 		if (grammar) return readSyntaxTree(grammar, text, outlineOf);

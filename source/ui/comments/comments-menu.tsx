@@ -32,11 +32,11 @@ export function CommentsMenu(): ReactElement {
 		const isWaiting = open.state === 'waiting';
 		const withdraw = async () => {
 			await actions.withdrawComment(open.id);
-			say(open.state === 'answered' ? 'It is off the list.' : 'Withdrawn.');
+			say(isWaiting ? 'Withdrawn.' : 'Withdrawn. The agent is told so at its next step.');
 		};
 		const choices = [
 			...(isWaiting ? [{label: 'Change it', act: closing(() => change(open))}] : []),
-			{label: open.state === 'answered' ? 'Take it off the list' : 'Withdraw it', act: withdraw},
+			{label: 'Withdraw it', act: withdraw},
 			{label: 'Back to the list', act: () => setOpenId(undefined)},
 		];
 		return <Choices key={open.id} title={commentPlace(open)} choices={choices} preview={linesOf(open)} />;

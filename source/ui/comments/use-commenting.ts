@@ -1,5 +1,5 @@
 /** Writing comments, and sending them together. */
-import {type CommentDraft, LONGEST_COMMENT, type ReviewComment} from '../../model/comments.js';
+import type {CommentDraft, ReviewComment} from '../../model/comments.js';
 import {commentPlace} from '../../model/words/comments.js';
 import {count} from '../../system/words.js';
 import {useScreen} from '../state/screen-state.js';
@@ -18,7 +18,6 @@ export function useCommenting() {
 		const place = commentPlace(draft);
 		ask({
 			label: `Comment on ${place}`,
-			longest: LONGEST_COMMENT,
 			start: abandoned.get(place),
 			onCancel: text => void abandoned.set(place, text),
 			async onAnswer(text) {
@@ -33,7 +32,7 @@ export function useCommenting() {
 
 	function change(comment: ReviewComment): void {
 		const onAnswer = (text: string) => actions.changeComment(comment.id, text);
-		ask({label: `Comment on ${commentPlace(comment)}`, longest: LONGEST_COMMENT, start: comment.text, onAnswer});
+		ask({label: `Comment on ${commentPlace(comment)}`, start: comment.text, onAnswer});
 	}
 
 	/** Gives what there is to say of it, which is nothing if there were none. */

@@ -8,6 +8,8 @@ import {wrap, wrapText} from '../text/wrap.js';
 import {StyledLines} from './lines.js';
 
 const LONGEST_QUERY = 500;
+/** Far above what an answer may have, so that one which is too long is refused and not cut short. */
+const LONGEST_ANSWER = 20_000;
 const MOST_ANSWER_ROWS = 6;
 const CURSOR = {text: ' ', inverse: true};
 
@@ -49,7 +51,7 @@ export function Prompt({text, onQuery, width}: {text: string; onQuery: QueryHand
 		if (breaksLine) return setPrompt(`${key.bytes === '\n' ? text : text.slice(0, -1)}\n`);
 		const erasesSlash = key?.name === 'backspace' && text === '' && !question;
 		if (key && (['enter', 'esc', 'ctrl-c'].includes(key.name) || erasesSlash)) return end(key.name === 'enter');
-		const next = edited(text, input, !!question).slice(0, question?.longest ?? LONGEST_QUERY);
+		const next = edited(text, input, !!question).slice(0, question ? LONGEST_ANSWER : LONGEST_QUERY);
 		if (next === text) return undefined;
 		setPrompt(next);
 		return question ? undefined : onQuery(next, false);

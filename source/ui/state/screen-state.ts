@@ -23,7 +23,6 @@ type Overlay =
 /** Something other than a query that is typed in the footer. It may have several lines. */
 export interface Question {
 	label: string;
-	longest: number;
 	start?: string;
 	onAnswer(text: string): unknown;
 	/** The person has given up, or typed nothing. */

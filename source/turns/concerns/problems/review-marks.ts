@@ -17,7 +17,7 @@ function earlierText({hunks, newLines}: ReviewFile): string {
 	return [...parts, newLines.slice(at)].flat().join('\n');
 }
 
-async function marked(file: ReviewFile): Promise<ReviewFile> {
+export async function withSuppressions(file: ReviewFile): Promise<ReviewFile> {
 	if (file.hunks.length === 0 || file.isGenerated) return file;
 	const added = await addedSuppressions({
 		path: file.path,
@@ -28,6 +28,3 @@ async function marked(file: ReviewFile): Promise<ReviewFile> {
 		added.filter(({line}) => line >= newStart && line < newStart + newLines).map(({label}) => label);
 	return {...file, hunks: file.hunks.map(hunk => ({...hunk, suppressions: [...new Set(labelsIn(hunk))]}))};
 }
-
-export const withSuppressions = (files: readonly ReviewFile[]): Promise<ReviewFile[]> =>
-	Promise.all(files.map(marked));
