@@ -1,6 +1,7 @@
 /** Reviewing a large turn beside a small one, and its patch beside git's. */
 import {execSync, spawnSync} from 'node:child_process';
 import {setTimeout as pause} from 'node:timers/promises';
+import {sidelight} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {bin, createProject} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
@@ -26,7 +27,8 @@ async function withTurn(files) {
 	await agent.call('Bash', {command: 'rewrite'}, () => {
 		for (const n of numbers) project.write(pathOf(n), moduleText(n, true));
 	});
-	await app.waitFor('No new problems', /typescript ✓/);
+	await sidelight(project, ['check']);
+	await app.waitFor('no new problems', `Review ${(files * 4).toLocaleString('en-US')} hunks`);
 	return {project, app};
 }
 
@@ -56,8 +58,8 @@ async function openingTime({project, app}, run) {
 }
 
 async function keysTime({app}, run) {
-	const [key, file] = run % 8 < 4 ? ['j', (run % 4) + 1] : ['k', 3 - (run % 4)];
-	return keyTime(app, key, `value${file}_10`);
+	const [key, file] = run % 8 < 4 ? ['}', (run % 4) + 1] : ['{', 3 - (run % 4)];
+	return keyTime(app, key, `file ${file + 1}/`);
 }
 
 async function keepTime({app}) {
