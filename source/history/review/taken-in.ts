@@ -52,18 +52,20 @@ function stepsHeld(track: Track, version: GitVersion, load: Load): Change[] {
 	const isExact = (state: State) => (bytes ? hashOf(state) === hash && hasMode(state) : state === ABSENT);
 	// On some disks every file is executable, so the mode counts only where an edit has changed it.
 	const modes = [track[0].before, ...track.map(step => step.after)].filter(state => state !== ABSENT).map(modeOf);
+	const mayHaveMode = (state: State) => hasMode(state) || new Set(modes).size === 1;
 	const text = bytes && withoutReturns(bytes.toString('latin1'));
 	function isAlike(state: State): boolean {
 		const own = state === ABSENT ? undefined : load(state);
-		return (
-			!!own && withoutReturns(own.toString('latin1')) === text && (hasMode(state) || new Set(modes).size === 1)
-		);
+		return !!own && withoutReturns(own.toString('latin1')) === text && mayHaveMode(state);
 	}
 	const {path} = lastStep(track);
 	const seen = track.filter(({id}) => id <= seenThrough);
 	const countUpTo = (matches: (state: State) => boolean) =>
 		seen.findLastIndex(step => step.path === path && matches(step.after)) + 1;
-	return seen.slice(0, countUpTo(isExact) || countUpTo(isAlike) || countByIndex(seen, path, version));
+	const count = countUpTo(isExact) || countUpTo(isAlike);
+	if (count > 0) return seen.slice(0, count);
+	const filtered = seen.slice(0, countByIndex(seen, path, version));
+	return mayHaveMode(filtered.at(-1)?.after ?? ABSENT) ? filtered : [];
 }
 
 /** For a version with a part of the changes: the hunks in which it does not differ from the present. */
