@@ -39,7 +39,8 @@ export function useOpenKeys(): KeyHandlers {
 	}
 
 	function reviewTurn(): void {
-		const isAll = !turns.cursor.selected?.turn && turns.verdicts?.unreviewed.hunks !== 0;
+		const isAllReviewed = turns.isCurrent && turns.verdicts?.unreviewed.hunks === 0;
+		const isAll = !turns.cursor.selected?.turn && !isAllReviewed;
 		open(isAll || !turns.turn ? UNREVIEWED : workScope(turns.turn.scope));
 	}
 

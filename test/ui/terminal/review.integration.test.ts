@@ -143,8 +143,9 @@ test("a stash and its return leave a hunk the agent's own", async () => {
 		project.write('a.txt', text);
 		await sidelight(project, ['log']);
 	}
+	await app.waitFor('Review 2 hunks');
 	app.press('D');
-	await app.waitFor(/@@ with others' changes +#1 by agent/, /@@ +#1 by agent/);
+	await app.waitFor(/@@ with others' changes · line 5 +#1 by agent/, /@@ line 25 +#1 by agent/);
 });
 
 test('context widens, white space is ignored, and binary, huge and generated files are one line each', async () => {
