@@ -36,7 +36,7 @@ async function threeTrees() {
 		'Write notes',
 		/Add a rate +✖ 1/,
 		/Add taxes +✖ 1/,
-		/rates +✖ 1 error/,
+		/rates +✖ 1 new error/,
 		/taxes +✖ 1 new/,
 	);
 	return {project, inner, beside, app};
@@ -57,7 +57,7 @@ test('one screen shows three sessions in three worktrees, goes from an error to 
 	expect(await sidelightJson(project, ['log'])).toMatchObject([{path: 'src/notes.ts', undone: false}]);
 });
 
-test("a session's keys work in its own tree, and w switches", async () => {
+test("a session's keys work in its own tree, and W switches", async () => {
 	const {project, beside, app} = await threeTrees();
 	app.press('3', '/', 'taxes', 'enter', 'z');
 	await app.waitFor('taxes, tree 3 of 3', 'This session: 1 edit in 1 file');
@@ -65,14 +65,14 @@ test("a session's keys work in its own tree, and w switches", async () => {
 	await app.waitFor('Deleted src/tax.ts');
 	expect([existsSync(beside.path('src/tax.ts')), project.read('src/notes.ts')]).toEqual([false, 'export {};\n']);
 	app.press('W');
-	await app.waitFor('Worktrees', /› taxes +✓ no new problems +1 working/, /rates +✖ 1 error/);
+	await app.waitFor('Worktrees', /› taxes +✓ no new problems +1 working/, /rates +✖ 1 new error/);
 	app.press('j', 'enter');
 	await app.waitFor('shop, tree 1 of 3', 'src/notes.ts');
 });
 
 test('when the tree on screen is removed its menu closes, and its files can still be had', async () => {
 	const {project, inner, app} = await threeTrees();
-	app.press('enter', 'z');
+	app.press('1', 'enter', 'z');
 	await app.waitFor('This edit: #1 to src/price.ts');
 	git(project, 'worktree', 'remove', '--force', inner.root);
 	await app.waitFor('has been removed', 'shop, tree 1 of 2');

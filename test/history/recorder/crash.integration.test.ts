@@ -58,7 +58,7 @@ test('kill -9 at random points loses no announced edit and leaves no file half w
 }, async () => {
 	const script = join(testProject().base, 'child.cjs');
 	const entryPoints = [fileURLToPath(new URL('crashing-child.js', import.meta.url))];
-	buildSync({entryPoints, outfile: script, bundle: true, platform: 'node', external: ['libsql']});
+	buildSync({entryPoints, outfile: script, bundle: true, platform: 'node', external: ['libsql', 'jsonc-parser']});
 
 	// A run that is left to the end of a phase tells how many points that phase has.
 	const trees = {};
