@@ -19,12 +19,13 @@ export function findStaged(
 ): KeptLines {
 	const found: KeptLines = new Map();
 	for (const [top, tracks] of groupBy(files.tracks.values(), track => checkouts.topOf(lastStep(track).path))) {
-		if (!top || isUndecided(indexChangedAt(top))) continue;
+		const stagedAt = top ? indexChangedAt(top) : 0;
+		if (!top || isUndecided(stagedAt)) continue;
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
 		const indexKey = `${indexKeyOf(top)} ${headLogKeyOf(top)}`;
 		// An edit that is staged at once may be recorded only after the index was first looked at.
 		const isNews = (track: Track) =>
-			addNew(examined, `${indexKey} ${track.findLast(({changedAt = 0}) => changedAt <= indexChangedAt(top))?.id}`);
+			addNew(examined, `${indexKey} ${track.findLast(({changedAt = 0}) => changedAt <= stagedAt)?.id}`);
 		const candidates = new Map(tracks.filter(isNews).map(track => [pathOf(track), track]));
 		if (candidates.size === 0) continue;
 		const changes = stagedSince(top, 'HEAD').filter(({path}) => candidates.has(path));
