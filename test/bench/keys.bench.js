@@ -45,7 +45,7 @@ async function busyTimes(project) {
 	}
 	const errors = Array.from({length: 10}, (_, n) => mistyped(`value${n}`)).join('');
 	for (let n = 0; n < 500; n++) project.write(`src/broken/${n}.ts`, errors);
-	await app.waitFor('✖ 5000 new');
+	await app.waitFor('✖ 5,000 new');
 	app.press('3', 'enter');
 	await app.waitFor(LAST_STEP);
 	await app.waitForGone(/reading \d+%/);
