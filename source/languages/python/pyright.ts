@@ -38,6 +38,8 @@ const BUNDLED = '/typeshed-fallback/';
 const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
 /** The trace names each file that pyright reads. */
 const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
+/** Told that folders can change, older versions wait for a change before they load their settings. */
+const CAPABILITIES = {...PULL_CAPABILITIES, workspace: {workspaceFolders: false}};
 
 function pyrightChecker(context: CheckerContext, root: string, scope: Scope, grade: Grading): PythonChecker {
 	const {connection, project, inputs} = context;
@@ -110,7 +112,10 @@ function pyrightChecker(context: CheckerContext, root: string, scope: Scope, gra
 			const isLocal = await isLocalEdit(round);
 			await connection.until(() => listings > 0);
 			if (connection.registered('textDocument/diagnostic').length === 0) {
-				throw new ServerFault('misbehaviour', 'is too old to say when a check is complete; update it');
+				throw new ServerFault(
+					'misbehaviour',
+					'is too old to say when a check is complete; update it to 1.1.407 or later',
+				);
 			}
 			tellChanges(context, round.changes);
 			if (round.changes.some(({path, kind}) => kind !== 'changed' || !covered.has(path))) await listAgain();
@@ -154,7 +159,7 @@ function planFor(
 		standsFor: runs.map(run => commandOf(files, run, scope)),
 		identity: JSON.stringify([isAdvisory, failsOnWarning, dependencies]),
 		configs: scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []),
-		setup: () => ({capabilities: PULL_CAPABILITIES, environment: ENVIRONMENT, settings}),
+		setup: () => ({capabilities: CAPABILITIES, environment: ENVIRONMENT, settings}),
 		createChecker: context =>
 			withoutMissingPackages(discountingMark(context), root, dependencies, inner =>
 				pyrightChecker(inner, root, scope, grade),

@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {readdirSync} from 'node:fs';
-import {test} from 'vitest';
+import {join} from 'node:path';
+import {test, vi} from 'vitest';
 import {expectAgreement, LIMIT, OPENED, repositoryFor} from '../../support/expect-agreement.js';
 import {rounds} from '../../support/rounds.js';
 import {linkPackage, need} from '../../support/servers.js';
@@ -33,12 +34,18 @@ const CONFIGS = {
 };
 
 test.for([
-	['pyright', OPENED],
-	['ty', ''],
+	['pyright', OPENED, 'pyright'],
+	['pyright-oldest', '', 'pyright'],
+	['ty', '', 'ty'],
 ])(
 	'%s, opened at "%s", agrees with its command after each change to an input',
 	LIMIT,
-	async ([name, opened], context) => {
+	async ([part, opened, name], context) => {
+		if (part !== name) {
+			need(context, part, process.env.SIDELIGHT_TOOLS);
+			vi.stubEnv('PATH', `${join(process.env.SIDELIGHT_TOOLS, part, 'node_modules/.bin')}:${process.env.PATH}`);
+			context.onTestFinished(() => vi.unstubAllEnvs());
+		}
 		need(context, name === 'ty' ? name : 'pyright-langserver');
 		need(context, 'python3');
 		const project = repositoryFor(name, {...FILES, ...CONFIGS[name]}, ['app/sub']);
