@@ -117,6 +117,7 @@ await build({
 	logLevel: 'error',
 });
 cpSync('source/languages/python/mypy/host.py', 'dist/mypy-host/mypy.py');
+cpSync('source/languages/python/sitecustomize.py', 'dist/python-in-copy/sitecustomize.py');
 const GRAMMARS = ['python', 'typescript', 'tsx', 'go', 'rust'];
 const WASM = {
 	runtime: 'web-tree-sitter/web-tree-sitter.wasm',

@@ -30,7 +30,7 @@ export function planRedirector(
 		...plan,
 		launch: plan.launch && inCopy(plan.launch),
 		setup(scratch) {
-			const setup = inCopy(plan.setup?.(scratch) ?? {});
+			const setup = inCopy(plan.setup?.(scratch, top) ?? {});
 			return {...setup, environment: {...Object.fromEntries(variables), ...setup.environment}};
 		},
 	});

@@ -50,8 +50,8 @@ export interface ServerPlan {
 	standsFor?: readonly OwnCommand[];
 	/** A longer time limit, for a tool that gives no sign of its work. */
 	silenceLimitMs?: number;
-	/** `scratch` is a folder that is removed when the process ends. */
-	setup?(scratch: string): Setup;
+	/** `scratch` is removed when the process ends. If it checks a copy, each absolute path reappears below `copyTop`. */
+	setup?(scratch: string, copyTop?: string): Setup;
 	createChecker(context: CheckerContext): Checker;
 }
 

@@ -1,4 +1,5 @@
-import {dirname, join} from 'node:path';
+import {createRequire} from 'node:module';
+import {delimiter, dirname, join} from 'node:path';
 import {inProject} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 
@@ -9,3 +10,16 @@ export function pythonFor(files: ProjectFiles, folder: string): string | undefin
 }
 
 export const environmentOf = (python: string): string => dirname(dirname(python));
+
+const folderOf = (module: string): string => dirname(createRequire(import.meta.url).resolve(`#dist/${module}`));
+
+/** The variables for a checker that runs Python. `modules` are sidelight's own, and come before all others. */
+export function pythonVariables(copyTop: string | undefined, modules: string[] = []): Record<string, string> {
+	const own = copyTop ? [...modules, 'python-in-copy/sitecustomize.py'] : modules;
+	const folders = [...own.map(folderOf), process.env.PYTHONPATH].filter(Boolean);
+	return {
+		PYTHONDONTWRITEBYTECODE: '1',
+		...(folders.length > 0 && {PYTHONPATH: folders.join(delimiter)}),
+		...(copyTop && {SIDELIGHT_COPY: copyTop}),
+	};
+}

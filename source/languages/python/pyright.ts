@@ -13,7 +13,7 @@ import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
 import {Documents, tellChanges} from '../../checks/toolkit/documents.js';
 import {checkEach, fileQueue} from '../../checks/toolkit/file-queue.js';
 import {dependenciesOf} from './dependencies.js';
-import {environmentOf} from './environment.js';
+import {environmentOf, pythonVariables} from './environment.js';
 import {pythonImports} from './imports.js';
 import {localEditTest} from './local-edits.js';
 import type {PythonChecker} from './missing-packages.js';
@@ -35,7 +35,7 @@ const PARSED = /\bparsing: (file:\S+)/;
 /** pyright's own stubs change only with the program. */
 const BUNDLED = '/typeshed-fallback/';
 /** The wrapper that PyPI distributes would otherwise look for a newer version. */
-const ENVIRONMENT = {PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
+const ENVIRONMENT = {PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true'};
 /** The trace names each file that pyright reads. */
 const ANALYSIS = {diagnosticMode: 'workspace', autoSearchPaths: true, logLevel: 'Trace'};
 /** Told that folders can change, older versions wait for a change before they load their settings. */
@@ -159,7 +159,11 @@ function planFor(
 		standsFor: runs.map(run => commandOf(files, run, scope)),
 		identity: JSON.stringify([isAdvisory, failsOnWarning, dependencies]),
 		configs: scope.configs.concat(python ? join(environmentOf(python), 'pyvenv.cfg') : []),
-		setup: () => ({capabilities: CAPABILITIES, environment: ENVIRONMENT, settings}),
+		setup: (_, copyTop) => ({
+			capabilities: CAPABILITIES,
+			environment: {...ENVIRONMENT, ...pythonVariables(copyTop)},
+			settings,
+		}),
 		createChecker: context =>
 			withoutMissingPackages(discountingMark(context), root, dependencies, inner =>
 				pyrightChecker(inner, root, scope, grade),

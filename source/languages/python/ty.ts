@@ -80,6 +80,12 @@ function isExcluded(files: ProjectFiles, {call, flags}: ToolRun, path: string): 
 	return picomatch.isMatch(relative(files.absolute(call.folder), files.absolute(path)), globs);
 }
 
+/** As under `uv run` or `conda run`. By itself ty looks for an environment in its root alone. */
+function activation(files: ProjectFiles, environment: string): Record<string, string> {
+	if (files.exists(environment, 'pyvenv.cfg')) return {VIRTUAL_ENV: environment};
+	return files.exists(environment, 'conda-meta') ? {CONDA_PREFIX: environment} : {};
+}
+
 function planFor(
 	files: ProjectFiles,
 	{root, sources, runs, launch, python, isAdvisory}: TypeCheckerRoot,
@@ -91,7 +97,6 @@ function planFor(
 	);
 	const dependencies = dependenciesOf(files, checked);
 	const environment = python && environmentOf(python);
-	const isVirtual = !!environment && files.exists(environment, 'pyvenv.cfg');
 	return {
 		root,
 		files: checked,
@@ -103,13 +108,12 @@ function planFor(
 			...['ty.toml', 'pyproject.toml'].map(name => join(root, name)),
 			...stringsIn(settings.configurationFile),
 			userConfig('ty/ty.toml'),
-			...(isVirtual ? [join(environment, 'pyvenv.cfg')] : []),
+			...(environment ? [join(environment, 'pyvenv.cfg')] : []),
 			...ignorePlaces(files),
 		],
 		setup: scratch => ({
 			capabilities: PULL_CAPABILITIES,
-			// As under `uv run`. By itself ty looks for an environment in its root alone.
-			environment: isVirtual ? {VIRTUAL_ENV: environment} : undefined,
+			environment: environment ? activation(files, environment) : undefined,
 			initializationOptions: {logLevel: 'debug', logFile: join(scratch, LOG_FILE)},
 			settings: {ty: {diagnosticMode: 'workspace', ...settings}},
 		}),

@@ -1,10 +1,9 @@
 /** Edits that come before a server's first results, in set-ups that a plain copy of the project would see otherwise. */
-import {execFileSync} from 'node:child_process';
-import {readdirSync, utimesSync} from 'node:fs';
-import {join} from 'node:path';
+import {utimesSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
+import {makePythonEnvironment} from '../../support/python-environment.js';
 import {writeFiles} from '../../support/scratch.js';
 import {need} from '../../support/servers.js';
 import {writeConfig} from '../../support/user-config.js';
@@ -65,30 +64,38 @@ test('generated types are as fresh in the copy as in the project', async () => {
 });
 
 test.for([
-	['pyright', '.venv'],
-	['pyright', '../outside'],
-	['ty', '../outside'],
+	['pyright', 'venv', '.venv'],
+	['pyright', 'venv', '../outside'],
+	['pyright', 'conda', '.venv'],
+	['pyright', 'conda', '../outside'],
+	['mypy', 'venv', '.venv'],
+	['mypy', 'venv', '../outside'],
+	['mypy', 'conda', '.venv'],
+	['mypy', 'conda', '../outside'],
+	['ty', 'venv', '../outside'],
+	['ty', 'conda', '.venv'],
+	['ty', 'conda', '../outside'],
 ])(
-	'%s: old errors stay old with an editable install in %s and an ignored module',
-	async ([server, place], context) => {
-		need(context, server === 'ty' ? 'ty' : 'pyright-langserver');
+	'%s: old errors stay old with an ignored module, and an editable install in a %s environment at %s',
+	async ([server, kind, place], context) => {
+		need(context, server === 'pyright' ? 'pyright-langserver' : server);
+		need(context, 'a conda environment', process.env.SIDELIGHT_TOOLS);
 		const project = testProject({
 			'.gitignore': '.venv\n_version.py\n',
-			'pyproject.toml': `[tool.${server}]\n`,
-			'lib/shop/__init__.py': 'import absent\nfrom ._version import version\n\nprice: int = 1\n',
-			'lib/shop/_version.py': 'from . import price\n\nversion: int = 1\n',
-			'tests/cart.py': 'import absent\nfrom shop import price\n\ndue: int = price\n',
+			'app/pyproject.toml': `[tool.${server}]\n${server === 'mypy' ? 'files = ["lib", "tests"]\n' : ''}`,
+			'app/lib/shop/__init__.py': 'import absent\nfrom ._version import version\n\nprice: int = 1\n',
+			'app/lib/shop/_version.py': 'from . import price\n\nversion: int = 1\n',
+			'app/tests/cart.py': 'import absent\nfrom shop import price\n\ndue: int = price\n',
 		});
-		const environment = project.path(place);
-		execFileSync('python3', ['-m', 'venv', '--without-pip', environment]);
-		const [python] = readdirSync(join(environment, 'lib'));
-		writeFiles(environment, {[`lib/${python}/site-packages/shop.pth`]: `${project.path('lib')}\n`});
-		Object.assign(project.env, {VIRTUAL_ENV: environment, PATH: `${environment}/bin:${project.env.PATH}`});
-		const edits = {'lib/shop/__init__.py': project.read('lib/shop/__init__.py').replace('int = 1', 'str = ""')};
+		const {site, variables} = makePythonEnvironment(kind, project.path(place));
+		writeFiles(site, {'shop.pth': `${project.path('app/lib')}\n`});
+		if (place === '../outside') Object.assign(project.env, variables(project.env.PATH));
+		const edited = 'app/lib/shop/__init__.py';
+		const edits = {[edited]: project.read(edited).replace('int = 1', 'str = ""')};
 		expect(await errorsAfterEarlyEdits(project, server, edits)).toEqual([
-			'lib/shop/__init__.py:1 old',
-			'tests/cart.py:1 old',
-			'tests/cart.py:4 new',
+			'app/lib/shop/__init__.py:1 old',
+			'app/tests/cart.py:1 old',
+			'app/tests/cart.py:4 new',
 		]);
 	},
 );

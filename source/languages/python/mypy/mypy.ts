@@ -1,7 +1,6 @@
 /** mypy runs only where the project configures or calls it, with the arguments of each call. */
-import {createRequire} from 'node:module';
 import {homedir} from 'node:os';
-import {delimiter, dirname, join} from 'node:path';
+import {join} from 'node:path';
 import type {OwnCommand} from '../../../checks/commands/types.js';
 import {findLaunch} from '../../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
@@ -10,7 +9,7 @@ import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../../
 import {groupBy} from '../../../system/collections.js';
 import {realPath} from '../../../system/real-path.js';
 import {dependenciesOf} from '../dependencies.js';
-import {environmentOf, pythonFor} from '../environment.js';
+import {environmentOf, pythonFor, pythonVariables} from '../environment.js';
 import {withoutMissingPackages} from '../missing-packages.js';
 import {holds, runsOf, type ToolRun} from '../runs.js';
 import {PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, TOOLS} from '../tools.js';
@@ -37,12 +36,6 @@ function mypyRunOf(files: ProjectFiles, {call, flags}: ToolRun, python: string |
 		environment: env.MYPYPATH === undefined ? {} : {MYPYPATH: env.MYPYPATH},
 		getsAllFiles: call.getsFiles && flags.positionals.length === 0,
 	};
-}
-
-function hostEnvironment(): Record<string, string> {
-	const host = dirname(createRequire(import.meta.url).resolve('#dist/mypy-host/mypy.py'));
-	const folders = process.env.PYTHONPATH ? [host, process.env.PYTHONPATH] : [host];
-	return {PYTHONPATH: folders.join(delimiter), PYTHONDONTWRITEBYTECODE: '1'};
 }
 
 function planFor(files: ProjectFiles, home: string, runs: ToolRun[], all: string[]): ServerPlan {
@@ -73,7 +66,7 @@ function planFor(files: ProjectFiles, home: string, runs: ToolRun[], all: string
 			...(python ? [join(environmentOf(python), 'pyvenv.cfg')] : []),
 		],
 		silenceLimitMs: SILENCE_LIMIT_MS,
-		setup: () => ({environment: hostEnvironment()}),
+		setup: (_, copyTop) => ({environment: pythonVariables(copyTop, ['mypy-host/mypy.py'])}),
 		createChecker: context =>
 			withoutMissingPackages(context, home, dependencies, inner => mypyChecker(inner, mypyRuns, untrusted)),
 	};
