@@ -15,7 +15,9 @@ export type KeptLines = Map<number, Set<Place> | 'all'>;
 export function addKept(kept: KeptLines, id: number, places: Set<Place> | Place[] | 'all'): void {
 	const known = kept.get(id) ?? new Set();
 	if (known !== 'all' && places !== 'all') for (const place of places) known.add(place);
-	kept.set(id, places === 'all' ? 'all' : known);
+	// A rename that was shown as two files shows as one again once the edits before it are reviewed.
+	const hasBothEnds = known !== 'all' && known.has('from') && known.has('to');
+	kept.set(id, places === 'all' || hasBothEnds ? 'all' : known);
 }
 
 const WHOLLY_KEPT = 'SELECT edit_id FROM reviewed WHERE lines IS NULL';

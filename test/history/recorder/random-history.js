@@ -50,7 +50,7 @@ export async function randomHistory(seed, {share = 0, isWild = false, onEdit = (
 		const lastId = await recorder.record(() => change(by));
 		const made = recorder.edits().slice(before);
 		if (by === 'agent') ids.push(...made.map(edit => edit.id));
-		onEdit(project, lastId ?? 0);
+		if (made.length > 0) onEdit(project, lastId);
 	}
 	recorder.annotate(ids.map(id => ({id, author: AGENT})));
 

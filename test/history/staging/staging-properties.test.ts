@@ -5,8 +5,9 @@ import {git} from '../../support/repository.js';
 import {rounds} from '../../support/rounds.js';
 import {randomHistory} from '../recorder/random-history.js';
 
-// These have a file that is deleted and made again, and lines that one kept edit wrote and another took away.
-const RARE = [18, 24];
+// These have a file that is deleted and made again, lines that one kept edit wrote and another took away,
+// and a move onto a deleted file whose two ends are kept one after the other.
+const RARE = [18, 24, 140];
 const seeds = [...Array.from({length: rounds(2, 150)}, (_, at) => at + 1), ...RARE];
 const UNREVIEWED = {kind: 'unreviewed'};
 const isChanged = line => /^[+-]/.test(line);
