@@ -45,6 +45,9 @@ function sessionOf(format) {
 	return {...session, project, database: install(project, `format-${format}-session`, storeDir(project.root))};
 }
 
+/** Those versions put nothing after a hunk's numbers. */
+const withoutHeadings = diff => diff.replace(/^(@@ .*? @@) .*/gm, '$1');
+
 function rowsIn(path) {
 	const database = new Database(path);
 	const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all();
@@ -72,7 +75,7 @@ test.each([1, 2])(
 		const {project, log, printed, first} = sessionOf(format);
 		expect(await sidelightJson(project, ['log'])).toMatchObject(log);
 		for (const [command, text] of Object.entries(printed))
-			expect((await sidelight(project, command.split(' '))).stdout, command).toBe(text);
+			expect(withoutHeadings((await sidelight(project, command.split(' '))).stdout), command).toBe(text);
 		expect((await sidelight(project, ['redo'])).code).toBe(0);
 		expect(project.read('notes.txt')).toBe('one\n2\n3\n');
 		expect((await sidelight(project, ['undo', '--turn'])).code).toBe(0);
