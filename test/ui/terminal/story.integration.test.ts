@@ -27,7 +27,7 @@ test('a file moved and changed at once keeps its old errors old, and z takes bac
 	app.press('z');
 	await app.waitFor('› This move: src/deep/old.ts → src/old.ts');
 	app.press('enter');
-	await app.waitFor('Restored 2 files');
+	await app.waitFor('Restored src/deep/old.ts');
 	expect([project.read('src/deep/old.ts'), existsSync(project.path('src/old.ts'))]).toEqual([
 		mistyped('old'),
 		false,
@@ -79,11 +79,8 @@ test.each(['before', 'after'])(
 		app.press('1', 'z');
 		await app.waitFor('› This edit', 'change src/price.ts');
 		if (when === 'before') app.press('i');
-		while (!/› .*subagent/.test(app.screen())) {
-			const before = app.lines().find(line => /│› (This|Made)/.test(line));
-			app.press('j');
-			await app.waitUntil(() => !app.lines().includes(before));
-		}
+		app.press('j');
+		await app.waitFor('› Made together');
 		await app.waitFor("Only likely the agent's, by timing", `[${when === 'before' ? ' ' : 'x'}] #1 notes.txt`);
 		app.press(...(when === 'before' ? [] : ['i']), 'enter');
 		await app.waitFor('Restored src/price.ts');
@@ -163,7 +160,7 @@ test('the demo tells the whole story: error, edit, step, undo, review', async ()
 	app.press('n', 'z', 'enter');
 	await app.waitFor('Dropped, in src/receipt.ts');
 	app.press('c', 'rate is not used', 'enter', 'M', 'enter');
-	await app.waitFor("| 'CHF';", 'file 1/1');
+	await app.waitFor("| 'CHF';", 'your comment, the agent has it', '2 hunks to review');
 	app.press('q');
 	expect(await app.exited).toBe(0);
 	expect(readdirSync(scratch.root).filter(name => name.startsWith('sidelight-demo'))).toEqual([]);
