@@ -80,7 +80,8 @@ test.each(['before', 'after'])(
 		await app.waitFor('› This edit', 'change src/price.ts');
 		if (when === 'before') app.press('i');
 		app.press('j');
-		await app.waitFor('› Made together');
+		// The row's name depends on whether the edits came close together.
+		await app.waitFor(/› (Made together|This subagent): 2 edits in 2 files/);
 		await app.waitFor("Only likely the agent's, by timing", `[${when === 'before' ? ' ' : 'x'}] #1 notes.txt`);
 		app.press(...(when === 'before' ? [] : ['i']), 'enter');
 		await app.waitFor('Restored src/price.ts');
