@@ -7,11 +7,12 @@ import {ScreenProvider} from '../../source/ui/state/screen-state.js';
 import {inkStdin, inkStdout} from '../../source/ui/terminal/ink-streams.js';
 import {InputQueue} from '../../source/ui/terminal/input-queue.js';
 
-export function inkApp(children, {firstList = 'sessions', columns = 80, terminal = {}} = {}) {
+export function inkApp(children, {firstList = 'sessions', columns = 80, terminal = {}, onFrame} = {}) {
 	let frame = '';
 	const inputs = new InputQueue(() => {});
 	const stdout = inkStdout({size: {columns}}, text => {
 		frame = fillInLines(text);
+		onFrame?.(frame);
 	});
 	const ink = render(
 		<TerminalProvider terminal={terminal} inputs={inputs}>

@@ -12,7 +12,7 @@ export function TerminalProvider({children, ...given}: Props): ReactElement {
 	const [services] = useState({...given, onLayout: layouts.subscribe});
 	const {inputs} = services;
 	// A change in a store has React render at once, and all that the key has changed with it.
-	useSyncExternalStore(inputs.handled.subscribe, inputs.handled.get);
+	useSyncExternalStore(inputs.renders.subscribe, inputs.renders.get);
 
 	// Ink makes a frame at each commit, which is most of a key's cost. Here it waits until the boxes have been
 	// measured, and the keys that were typed ahead have been handled.

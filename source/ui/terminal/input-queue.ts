@@ -8,8 +8,8 @@ import {createStore} from '../state/store.js';
 import type {Input} from './input.js';
 
 export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> {
-	/** Rises after each key, and after work that one waited for. */
-	readonly handled = createStore(0);
+	/** Each rise has React render at once: before and after a key, and after work that one waited for. */
+	readonly renders = createStore(0);
 	readonly #waiting: Input[] = [];
 	readonly #work: Promise<unknown>[] = [];
 	#draining: Promise<void> | undefined;
@@ -27,6 +27,8 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 	/** Resolves once the input has been handled. */
 	async push(input: Input): Promise<void> {
 		if (this.#work.length > 0 && input.kind === 'key' && input.name === 'ctrl-c') return this.quit();
+		// A frame can be on screen before React has run its effects, which install its key handlers.
+		this.#render();
 		this.#waiting.push(input);
 		this.#draining ??= this.#drain();
 		await this.#draining;
@@ -43,8 +45,12 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 		this.#draining ??= this.#drain();
 	}
 
+	#render(): void {
+		this.renders.set(this.renders.get() + 1);
+	}
+
 	async #drain(): Promise<void> {
-		// So that `#draining` is set before any listener runs.
+		// So that React has rendered, and `#draining` is set, before any listener runs.
 		await undefined;
 		while (this.#work.length > 0 || this.#waiting.length > 0) {
 			const input = this.#work.length > 0 ? undefined : this.#waiting.shift();
@@ -54,7 +60,7 @@ export class InputQueue extends EventEmitter<{input: [Input]; 'work-done': []}> 
 				this.#work.shift();
 				this.emit('work-done');
 			}
-			this.handled.set(this.handled.get() + 1);
+			this.#render();
 			// React renders meanwhile, and again for the boxes that have changed their size.
 			await nextTurn();
 		}
