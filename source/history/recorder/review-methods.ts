@@ -45,13 +45,16 @@ export function reviewMethods(
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	const knownHunks = new QuickLRU<string, number[][]>({maxSize: MOST_KNOWN_CHANGES});
-	let last: {store: Store; key: string; files: SelectedFiles} | undefined;
+	const latest = new Map<EditSelection['kind'], {store: Store; key: string; files: SelectedFiles}>();
 
-	/** A screen asks for one file after another of the same selection. */
+	/** A screen asks for one file after another of what is unreviewed, and in between for the files of each turn. */
 	function select(store: Store, selection: EditSelection): SelectedFiles {
 		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
-		if (last?.store !== store || last.key !== key) last = {store, key, files: selectedFiles(store, selection)};
-		return last.files;
+		const last = latest.get(selection.kind);
+		if (last?.store === store && last.key === key) return last.files;
+		const files = selectedFiles(store, selection);
+		latest.set(selection.kind, {store, key, files});
+		return files;
 	}
 
 	/** Keeps what the person has committed or staged. */
