@@ -84,12 +84,13 @@ function ruffChecker(context: CheckerContext, program: string, runs: ToolRun[]):
 	};
 }
 
-/** The server and the command word a finding differently. */
+/** The server and the command word a finding differently. One that fails any of the calls is an error. */
 function onePerPlace(diagnostics: LspDiagnostic[]): LspDiagnostic[] {
 	const keyOf = ({range, code, message}: LspDiagnostic) =>
 		JSON.stringify([range?.start, code, message.split('\n')[0]]);
 	const seen = new Set<string>();
-	return diagnostics.filter(each => addNew(seen, keyOf(each)));
+	const worstFirst = diagnostics.toSorted((a, b) => (a.severity ?? 1) - (b.severity ?? 1));
+	return worstFirst.filter(each => addNew(seen, keyOf(each)));
 }
 
 function settingsIn(files: ProjectFiles, config: string): Fields | undefined {

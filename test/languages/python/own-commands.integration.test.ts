@@ -55,6 +55,14 @@ test('a type checker that only happens to be on PATH gives warnings where the pr
 	expect([await settled(), problems(3)]).toEqual([[], ['a.py:1:10 invalid-assignment']]);
 });
 
+test("a finding is an error if it fails any of ruff's calls, though the first lets it pass", async context => {
+	const {settled} = startOnly(context, 'ruff', {
+		...script('ruff check --exit-zero --select E,F . && ruff check --select F .'),
+		'a.py': 'import os\n',
+	});
+	expect(await settled()).toEqual(['a.py:1:8 F401']);
+});
+
 test('ruff follows each call of a script, which fails at any finding, and fixes nothing', async context => {
 	const {project, settled, after, written} = startOnly(context, 'ruff', {
 		...script('ruff check app --fix && ruff check --select T201 app tools && ruff format .'),
