@@ -96,12 +96,14 @@ export class LiveChecks {
 	async load(): Promise<void> {
 		const {checks} = this;
 		const {recorder, timeline} = this.history;
-		const [greenEditId, saved] = await Promise.all([
+		const [greenEditId, saved, unfinished] = await Promise.all([
 			recorder.greenEditId(),
 			recorder.baselines(),
+			recorder.unfinishedFiles(),
 			this.#earlierChecks.removeCopy(),
 		]);
 		this.isFirstRun = !saved;
+		checks.servers.wereEdited(unfinished);
 		if (saved) checks.load(saved, timeline.edits);
 		this.#startAfter(timeline.latestId);
 		this.atStart = {editId: timeline.latestId, problemId: checks.lastProblemId};

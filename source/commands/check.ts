@@ -57,24 +57,26 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 	}
 }
 
+/** A store that cannot be read does not stop a check. */
+async function fromHistory(root: string): Promise<[concerns: readonly Concern[], edited: string[]]> {
+	const {hasHistory, withHistory} = await import('./with-history.js');
+	if (!hasHistory(root)) return [[], []];
+	try {
+		return await withHistory(root, history => Promise.all([history.concerns(), history.unfinishedFiles()]));
+	} catch (error) {
+		if (!(error instanceof UserError)) throw error;
+		inform(`Concerns and unchecked edits are not listed. ${error.details.cause}`);
+		return [[], []];
+	}
+}
+
 async function checkAlone(root: string, options: Options): Promise<CheckReport> {
 	const {checkOnce} = await import('../engine/check-once.js');
 	const {unknownDisabled} = await import('../languages/disabled-names.js');
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
-	return checkOnce(root, config, options.timeout * 1000);
-}
-
-/** With no instance running, those in the history. A store that cannot be read does not stop a check. */
-async function storedConcerns(root: string): Promise<readonly Concern[]> {
-	const {hasHistory, withHistory} = await import('./with-history.js');
-	try {
-		return hasHistory(root) ? await withHistory(root, history => history.concerns()) : [];
-	} catch (error) {
-		if (!(error instanceof UserError)) throw error;
-		inform(`Concerns are not listed. ${error.details.cause}`);
-		return [];
-	}
+	const [concerns, edited] = await fromHistory(root);
+	return {...(await checkOnce(root, config, options.timeout * 1000, edited)), concerns};
 }
 
 function verdict({status, problems, older, concerns = []}: CheckReport, newOnly: boolean): string {
@@ -92,7 +94,7 @@ function verdict({status, problems, older, concerns = []}: CheckReport, newOnly:
 export async function run(options: Options): Promise<number> {
 	const root = projectRoot(options);
 	const live = await askInstance(root, options);
-	const report = live ?? {...(await checkAlone(root, options)), concerns: await storedConcerns(root)};
+	const report = live ?? (await checkAlone(root, options));
 	const {concerns = []} = report;
 	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {

@@ -9,7 +9,12 @@ import {inTime} from '../system/in-time.js';
 import {projectFiles} from './project-files.js';
 
 /** Checks a project that has no running instance. With no baseline, every problem is listed and counts as new. */
-export async function checkOnce(root: string, config: Config, limitMs: number): Promise<CheckReport> {
+export async function checkOnce(
+	root: string,
+	config: Config,
+	limitMs: number,
+	edited: readonly string[],
+): Promise<CheckReport> {
 	const files = projectFiles(root, config);
 	const checks: Checks = new Checks(root, config, languagesFor(config), new WithheldFiles(root, Date.now()), {
 		catchUp: () => checks.catchUp(),
@@ -21,6 +26,7 @@ export async function checkOnce(root: string, config: Config, limitMs: number): 
 		onBug: logBug,
 	});
 	try {
+		checks.servers.wereEdited(edited);
 		checks.start(files);
 		const isLate = !(await inTime(checks.whenChecked(), limitMs));
 		const report = checkReport(checks, {all: true, isLate});

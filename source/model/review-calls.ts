@@ -26,6 +26,8 @@ export interface ReviewCalls extends StagingCalls {
 	keepLost(paths: string[]): void;
 	/** For each hunk of these files that is still to review, its edits. A file without hunks counts as one. */
 	openHunks(paths: string[]): number[][];
+	/** The edited files that are not yet committed, or that an agent has committed and are not yet reviewed. */
+	unfinishedFiles(): string[];
 	/** Remembers the keys of the hunks that a command has printed, by path. */
 	noteShown(selectionName: string, files: [string, string[]][]): void;
 	/** Null for a file that has not been shown. */
@@ -51,6 +53,6 @@ export const REVIEW_CALLS = {
 	reading: ['changedFiles', 'reviewFiles', 'openHunks', 'pathsAt', 'versionAt'],
 	other: [
 		...(['keep', 'keepEdits', 'keepLost', 'unkeep', 'noteShown', 'shownKeys', 'namedMoments'] as const),
-		...(['runningCommands', 'keptVersion', 'stagedByAgents'] as const),
+		...(['runningCommands', 'keptVersion', 'stagedByAgents', 'unfinishedFiles'] as const),
 	],
 } as const;

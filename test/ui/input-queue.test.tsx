@@ -6,10 +6,10 @@ import {inkApp} from '../support/ink-app.js';
 
 test('a key that comes with a frame acts on that frame, though no key brought it about', async () => {
 	const actedOn = [];
-	let show;
+	const screen = {};
 	function Shown() {
 		const [text, setText] = useState('old');
-		show = setText;
+		screen.show = setText;
 		useTerminalInput(input => input.kind === 'key' && actedOn.push(text));
 		return <Text>{`${text}\n`}</Text>;
 	}
@@ -19,7 +19,7 @@ test('a key that comes with a frame acts on that frame, though no key brought it
 	const app = inkApp(<Shown />, {onFrame});
 	await expect.poll(app.frame).toContain('old');
 
-	show('new');
+	screen.show('new');
 
 	await expect.poll(() => actedOn[0]).toBeDefined();
 	expect(actedOn[0]).toBe('new');

@@ -2,11 +2,13 @@
  * All the language servers of one project: which run, and which changes each hears of.
  * Invariant: at most one process for each server, root and variant.
  */
+
 import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
 import {allCalls} from '../commands/project-calls.js';
+import {isFile} from '../files/disk.js';
 import {ProjectFiles} from '../files/project-files.js';
 import {InputSet} from '../inputs/input-set.js';
 import {createSweeps} from '../inputs/sweeps.js';
@@ -131,11 +133,15 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		if (phase === 'running' && hasOtherTrust()) asOneStep(replanAll);
 	}
 
+	function noteEdits(changes: readonly FileChange[]): void {
+		coverage.noteEdits(changes);
+		unrun.noteEdits(changes);
+	}
+
 	function distribute(changes: readonly FileChange[]): void {
 		const cameOrWent = files.apply(changes);
 		const absolute = changes.map(({path}) => resolve(options.root, path));
-		coverage.noteEdits(changes);
-		unrun.noteEdits(changes);
+		noteEdits(changes);
 		scriptInputs.lookAt(absolute);
 		const mayHaveOtherCalls = scriptInputs.takeChanges().length > 0 || cameOrWent.length > 0;
 		if (hasOtherTrust() || (mayHaveOtherCalls && !isDeepStrictEqual(allCalls(files), readScripts()))) replanAll();
@@ -159,6 +165,10 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				replanAll();
 				distribute(earlyChanges.splice(0));
 			});
+		},
+		wereEdited(paths) {
+			const kindOf = (path: string) => (isFile(resolve(options.root, path)) ? 'changed' : 'deleted');
+			noteEdits(paths.map(path => ({path, kind: kindOf(path)})));
 		},
 		sweepInputs: sweeps.sweep,
 		hasInputChanges,

@@ -72,6 +72,8 @@ export interface ProjectServers {
 	hasInputChanges(): boolean;
 	/** Revisions rise by one with each batch. Once this returns, `isBusy` accounts for the batch. */
 	filesChanged(changes: readonly FileChange[], revision: number): void;
+	/** Files that count as edited from the start. Call before `start`. */
+	wereEdited(paths: readonly string[]): void;
 	/** For files that the project's watcher follows no longer. A server that reads one goes on following it itself. */
 	filesLeft(paths: readonly string[]): void;
 	/** Whether any server is starting, restarting or has a batch left to check. */

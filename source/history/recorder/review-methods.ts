@@ -16,6 +16,7 @@ import {changedFiles, isAmong, type KnownChanges, netChanges, trackKey} from '..
 import {reviewable, reviewFile} from '../review/review-file.js';
 import {type SelectedFiles, selectedFiles} from '../review/selected-files.js';
 import {findStaged} from '../review/staged.js';
+import {unfinishedFiles} from '../review/unfinished-files.js';
 import {isPlainFile} from '../state.js';
 import {treeAt} from '../store/past.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
@@ -190,6 +191,8 @@ export function reviewMethods(
 					.filter(step => step.kind === 'modify' && isSelected(step) && !step.undone && kept.get(step.id) !== 'all')
 					.map(({id}) => id),
 			),
+		unfinishedFiles: () =>
+			guarded().read(store => unfinishedFiles(store, root(), guarded().scope.isIgnoredByGit)) ?? [],
 		noteShown(name: string, files: [string, string[]][]): void {
 			guarded().read(store => store.transaction(() => store.shownHunks.set(name, new Map(files))));
 		},

@@ -137,6 +137,16 @@ export class Log {
 		this.sql.run(query, after, lines?.added, lines?.removed, id);
 	}
 
+	/** Latest first. Undone edits do not count, nor those that came with a checkout or with others' commits. */
+	latestEditedPaths(most: number): string[] {
+		const isOwnWork =
+			"NOT undone AND kind NOT IN ('undo', 'redo') AND from_checkout IS NULL AND brought_by IS NULL";
+		return this.sql.column(
+			`SELECT path FROM edits WHERE ${isOwnWork} GROUP BY path ORDER BY max(id) DESC LIMIT ?`,
+			most,
+		);
+	}
+
 	countFor(path: string): number {
 		return this.sql.value<number>('SELECT count(*) FROM edits WHERE path = ?', path) ?? 0;
 	}
