@@ -270,6 +270,6 @@ test.each([
 	await agent.write('src/tax.ts', 'export const TAX = 0.2;\n');
 	await app.waitFor(/✖ 2 (new )?errors/, /2 hunks/);
 	app.press('D');
-	await app.waitFor('#1 by agent', 'cart.ts:3', ...(rows > 24 ? ['export const TAX'] : []));
+	await app.waitFor('#1 by agent', 'cart.ts:3', ...(rows > 12 ? ['export const TAX'] : []));
 	await expect(`${app.lines().slice(1).join('\n')}\n`).toMatchFileSnapshot(`screens/review-${columns}x${rows}.txt`);
 });
