@@ -23,6 +23,9 @@ const KEYS = {
 	'ctrl-z': '\x1a',
 };
 
+const FRAME_START = '\x1b[?2026h';
+const FRAME_END = '\x1b[?2026l';
+
 export function openTerminal(project, args = [], options = {}) {
 	const {
 		columns = 120,
@@ -45,15 +48,20 @@ export function openTerminal(project, args = [], options = {}) {
 	if (background)
 		terminal.parser.registerOscHandler(11, () => child.write(`\x1b]11;rgb:${background}\x1b\\`) ?? true);
 	let output = '';
+	let unshown = '';
 	let running = true;
 	child.onData(data => {
 		output += data;
-		terminal.write(data);
+		unshown += data;
+		// A frame comes in pieces. As in a terminal with synchronised output, no test sees half of one.
+		if (unshown.lastIndexOf(FRAME_START) > unshown.lastIndexOf(FRAME_END)) return;
+		terminal.write(unshown);
+		unshown = '';
 	});
 	const exited = new Promise(resolve => {
 		child.onExit(({exitCode}) => {
 			running = false;
-			terminal.write('', () => resolve(exitCode));
+			terminal.write(unshown, () => resolve(exitCode));
 		});
 	});
 	project.beforeRemoval(() => {
