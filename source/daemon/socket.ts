@@ -23,7 +23,10 @@ export function atSocket<Result>(path: string, use: (address: string) => Result)
 export const pidFileOf = (socketPath: string): string => `${socketPath}.json`;
 
 export function connectionOver(socket: Socket) {
-	const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
+	const reader = new SocketMessageReader(socket);
+	// That timer repeats for ever if the socket closes in the middle of a message, so the process would never end.
+	reader.partialMessageTimeout = 0;
+	const connection = createMessageConnection(reader, new SocketMessageWriter(socket));
 	// Messages are handled one a turn, so the last ones may still wait when the socket closes.
 	connection.onClose(() => setTimeout(() => connection.dispose(), LAST_MESSAGES_MS));
 	return connection;
