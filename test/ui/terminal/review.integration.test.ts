@@ -172,7 +172,7 @@ test('after a formatter, the preview does the clean part, or writes markers and 
 	const {project, app, agent} = await withAgent({env: {EDITOR: scratch.path('editor')}});
 	await agent.write('a.txt', withWords([5, 'five'], [35, 'thirty-five']));
 	project.write('a.txt', withWords([5, 'five'], [35, 'thirty-five;']));
-	await sidelight(project, ['log']);
+	await app.waitFor(/a\.txt +2 edits/);
 	app.press('2', 'G', 'z');
 	await app.waitFor('This edit: #1', '! previews doing only what is clean');
 	app.press('!');
