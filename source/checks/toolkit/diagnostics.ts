@@ -60,8 +60,15 @@ export function withPositions({range, ...rest}: LspDiagnostic, move: (from: Posi
 	return {...rest, range: range && {start: move(range.start), end: move(range.end ?? range.start)}};
 }
 
-/** For lists from several sources, such as two programs that hold the same file. */
-export function withoutRepeats(diagnostics: readonly LspDiagnostic[]): LspDiagnostic[] {
-	const keyOf = ({range, code, message}: LspDiagnostic) => JSON.stringify([range, code, message]);
-	return [...new Map(diagnostics.map(each => [keyOf(each), each])).values()];
+const findingOf = ({range, code, message}: LspDiagnostic): string => JSON.stringify([range, code, message]);
+
+/** For lists from several sources, such as two programs that hold the same file. The first of the worst severity stays. */
+export function withoutRepeats(diagnostics: readonly LspDiagnostic[], keyOf = findingOf): LspDiagnostic[] {
+	const kept = new Map<string, LspDiagnostic>();
+	for (const each of diagnostics) {
+		const key = keyOf(each);
+		const earlier = kept.get(key);
+		if (!earlier || (each.severity ?? 1) < (earlier.severity ?? 1)) kept.set(key, each);
+	}
+	return [...kept.values()];
 }

@@ -60,10 +60,7 @@ function stateImportable({project, inputs}: CheckerContext, root: string): void 
 function mergedResults(all: FileResults[]): FileResults {
 	const merged: FileResults = new Map();
 	for (const [file, found] of all.flatMap(results => [...results])) {
-		const mildestFirst = [...(merged.get(file) ?? []), ...found].sort(
-			(a, b) => (b.severity ?? 1) - (a.severity ?? 1),
-		);
-		merged.set(file, withoutRepeats(mildestFirst));
+		merged.set(file, withoutRepeats([...(merged.get(file) ?? []), ...found]));
 	}
 	return merged;
 }

@@ -1,9 +1,10 @@
 /** Lints as all the project's calls together would. Calls that differ only in paths or in warnings lint a file once. */
 import type {ToolResults} from '../../checks/host/protocol.js';
+import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {addTo, groupBy} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
-import {isWarning, judged, mergedFindings, overLimit} from '../javascript/warnings.js';
+import {isWarning, judged, overLimit} from '../javascript/warnings.js';
 import {type EslintSetup, eslintApi} from './api.js';
 import type {RuleContext} from './rule-context.js';
 import type {EslintRun} from './runs.js';
@@ -63,7 +64,7 @@ export function allRuns(setup: EslintSetup, onFile: (context: RuleContext) => vo
 				}
 			}
 			addLimits(found);
-			return Array.from(found, ([file, all]) => [file, states.length > 1 ? mergedFindings(all) : all]);
+			return Array.from(found, ([file, all]) => [file, states.length > 1 ? withoutRepeats(all) : all]);
 		},
 		async rulesFor(file: string): Promise<string[]> {
 			const linting = groups.filter(group => group.states.some(({listed}) => listed.has(file)));

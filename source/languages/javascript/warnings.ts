@@ -26,13 +26,3 @@ export function overLimit(warnings: number, {maxWarnings}: WarningRules, source:
 	const message = `There are more warnings than the ${maxWarnings} that --max-warnings allows.`;
 	return [{message, severity: 1, range: {start: START, end: START}, code: 'max-warnings', source}];
 }
-
-/** What several commands say of one file. Where they differ on a finding, it is an error. */
-export function mergedFindings(found: readonly LspDiagnostic[]): LspDiagnostic[] {
-	const merged = new Map<string, LspDiagnostic>();
-	for (const each of found) {
-		const key = JSON.stringify([each.range, each.code, each.message]);
-		if (!merged.has(key) || !isWarning(each)) merged.set(key, each);
-	}
-	return [...merged.values()];
-}

@@ -4,6 +4,7 @@ import {readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {serveTool} from '../../checks/host/host.js';
 import type {HostedTool, HostSetup, ToolResults} from '../../checks/host/protocol.js';
+import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
@@ -11,7 +12,7 @@ import {asList, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
 import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 import type {WarningRules} from '../javascript/warnings.js';
-import {judged, mergedFindings, overLimit} from '../javascript/warnings.js';
+import {judged, overLimit} from '../javascript/warnings.js';
 
 export interface OxlintRun extends WarningRules {
 	cwd: string;
@@ -106,7 +107,7 @@ function oxlintTool(setup: OxlintSetup): HostedTool {
 			const byFile = groupBy(found, ([file]) => file);
 			const files = new Set([...reported, ...byFile.keys()]);
 			reported = [...byFile.keys()];
-			const allOf = (file: string) => mergedFindings(byFile.get(file)?.flatMap(([, each]) => each) ?? []);
+			const allOf = (file: string) => withoutRepeats(byFile.get(file)?.flatMap(([, each]) => each) ?? []);
 			return {affected: [], results: Array.from(files, file => [file, allOf(file)])};
 		},
 		dependence: () => (setup.crossesFiles ? undefined : {graphs: [], shared: []}),

@@ -25,10 +25,10 @@ import type {
 	ServerAdapter,
 	ServerPlan,
 } from '../../checks/servers/adapter.js';
-import {PULL_CAPABILITIES, pull} from '../../checks/toolkit/diagnostics.js';
+import {PULL_CAPABILITIES, pull, withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import {Documents} from '../../checks/toolkit/documents.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
-import {addNew, memoized} from '../../system/collections.js';
+import {memoized} from '../../system/collections.js';
 import type {Fields} from '../../system/fields.js';
 import {reachable} from '../../system/reachable.js';
 import {checkedFolders} from './roots.js';
@@ -77,21 +77,16 @@ function ruffChecker(context: CheckerContext, program: string, runs: ToolRun[]):
 			const changed = new Set(changes.map(({path}) => path));
 			covered = new Set(files.filter(isLinted));
 			const affected = [...covered].filter(path => changed.has(path) || !before.has(path));
-			for (const [path, found] of await lintAll(affected)) context.report(path, onePerPlace(found));
+			for (const [path, found] of await lintAll(affected)) context.report(path, withoutRepeats(found, findingOf));
 			return {kind: 'checked', covered};
 		},
 		canAffect: changed => !(extname(changed) in LANGUAGE_IDS),
 	};
 }
 
-/** The server and the command word a finding differently. One that fails any of the calls is an error. */
-function onePerPlace(diagnostics: LspDiagnostic[]): LspDiagnostic[] {
-	const keyOf = ({range, code, message}: LspDiagnostic) =>
-		JSON.stringify([range?.start, code, message.split('\n')[0]]);
-	const seen = new Set<string>();
-	const worstFirst = diagnostics.toSorted((a, b) => (a.severity ?? 1) - (b.severity ?? 1));
-	return worstFirst.filter(each => addNew(seen, keyOf(each)));
-}
+/** The server and the command word a finding differently. */
+const findingOf = ({range, code, message}: LspDiagnostic): string =>
+	JSON.stringify([range?.start, code, message.split('\n')[0]]);
 
 function settingsIn(files: ProjectFiles, config: string): Fields | undefined {
 	if (!files.exists(config)) return undefined;

@@ -3,6 +3,7 @@ import {ProjectFiles} from '../../../../source/checks/files/project-files.js';
 import {plansOf} from '../../../../source/checks/servers/plans.js';
 import {typescript} from '../../../../source/languages/typescript/typescript.js';
 import {testProject} from '../../../support/project.js';
+import {startServers} from '../../../support/servers.js';
 import {describeScripts} from './scripts-suite.js';
 
 describe('the bundled TypeScript', () => describeScripts('bundled'));
@@ -56,4 +57,15 @@ test('a config is a side config if no script, reference or build uses it', () =>
 		'side: tsc --noEmit; tsc --noEmit -p play/tsconfig.json',
 	]);
 	expect(plansFor('true', configs)).toEqual([expect.stringMatching(/^main: /)]);
+});
+
+test.each(['a', 'b'])("an error of the config in %s stands over the other config's hint", async strict => {
+	const config = name =>
+		JSON.stringify({compilerOptions: {noUnusedLocals: name === strict, lib: ['es5']}, files: ['../x.ts']});
+	const {settled} = startServers({
+		'a/tsconfig.json': config('a'),
+		'b/tsconfig.json': config('b'),
+		'x.ts': 'const unused = 1;\nexport {};\n',
+	});
+	expect(await settled()).toEqual(['x.ts:1:7 6133']);
 });
