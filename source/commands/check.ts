@@ -57,16 +57,24 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 	}
 }
 
-/** A store that cannot be read does not stop a check. */
-async function fromHistory(root: string): Promise<[concerns: readonly Concern[], edited: string[]]> {
+interface FromHistory {
+	concerns?: readonly Concern[];
+	edited?: string[];
+	/** Why the store could not be read. */
+	failure?: string;
+}
+
+async function fromHistory(root: string): Promise<FromHistory> {
 	const {hasHistory, withHistory} = await import('./with-history.js');
-	if (!hasHistory(root)) return [[], []];
+	if (!hasHistory(root)) return {};
 	try {
-		return await withHistory(root, history => Promise.all([history.concerns(), history.unfinishedFiles()]));
+		return await withHistory(root, async history => ({
+			concerns: await history.concerns(),
+			edited: await history.unfinishedFiles(),
+		}));
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;
-		inform(`Concerns and unchecked edits are not listed. ${error.details.cause}`);
-		return [[], []];
+		return {failure: error.details.cause};
 	}
 }
 
@@ -75,8 +83,12 @@ async function checkAlone(root: string, options: Options): Promise<CheckReport> 
 	const {unknownDisabled} = await import('../languages/disabled-names.js');
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
-	const [concerns, edited] = await fromHistory(root);
-	return {...(await checkOnce(root, config, options.timeout * 1000, edited)), concerns};
+	const {concerns, edited = [], failure} = await fromHistory(root);
+	const report = await checkOnce(root, config, options.timeout * 1000, edited);
+	if (failure === undefined) return {...report, concerns};
+	const unknown = unanswered(`concerns and unchecked edits are unknown. ${failure}`);
+	const status = report.status === 'problems' ? report.status : unknown.status;
+	return {...report, status, unchecked: [...report.unchecked, ...unknown.unchecked]};
 }
 
 function verdict({status, problems, older, concerns = []}: CheckReport, newOnly: boolean): string {

@@ -1,5 +1,8 @@
 /** An edit that nothing has checked must not become clean because another instance is asked. */
+import {join} from 'node:path';
+import Database from 'libsql';
 import {expect, test} from 'vitest';
+import {storeDir} from '../../source/project/places.js';
 import {sidelight} from '../support/command.js';
 import {git} from '../support/repository.js';
 import {SHOP} from '../support/shop.js';
@@ -21,6 +24,13 @@ test.each([
 	['a checker that is not run', 'echo "b {" >> a.css'],
 	['a language without a server', 'echo def >> "ä b.rb"'],
 	['a new file', 'echo def > new.rb'],
+	['a large file', 'seq 300000 > large.rb'],
+	['a staged file', 'echo def > new.rb && git add new.rb'],
+	[
+		'a file that git filters',
+		`git config filter.up.clean 'tr a-z A-Z'; echo '*.rb filter=up' > .gitattributes; echo def > new.rb`,
+	],
+	['many later edits', 'echo def > a.rb; mkdir notes; for n in $(seq 2100); do echo $n > notes/$n.txt; done'],
 ])('with %s, it stays incomplete until the person has committed', async (_, command) => {
 	const {agent, engine, project} = await inTurn(FILES);
 	await agent.bash(command);
@@ -53,4 +63,22 @@ test('an edit that was undone does not count', async () => {
 	await sidelight(project, ['undo', '--turn', '--include-likely']);
 	await engine.stop();
 	expect(await statusesAfterRestart(project)).toEqual(['clean', 'clean']);
+});
+
+test('a file that was written back as HEAD has it does not count', async () => {
+	const {agent, engine, project} = await inTurn(FILES);
+	await agent.bash('echo def >> "ä b.rb"');
+	await agent.bash(`printf 'puts 1\\r\\n' > "ä b.rb"`);
+	await engine.stop();
+	expect(await statusesAfterRestart(project)).toEqual(['clean', 'clean']);
+});
+
+test('with a store that cannot be read, a check is incomplete', async () => {
+	const {engine, project} = await inTurn(FILES);
+	await engine.stop();
+	const database = new Database(join(storeDir(project.root), 'history.db'));
+	database.exec('PRAGMA user_version = 99');
+	database.close();
+	const {code, stderr} = await sidelight(project, ['check']);
+	expect([code, stderr]).toEqual([3, expect.stringMatching(/unchecked edits are unknown.*format 99/)]);
 });

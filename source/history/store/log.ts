@@ -137,14 +137,15 @@ export class Log {
 		this.sql.run(query, after, lines?.added, lines?.removed, id);
 	}
 
-	/** Latest first. Undone edits do not count, nor those that came with a checkout or with others' commits. */
-	latestEditedPaths(most: number): string[] {
+	/** Undone edits do not count, nor those that came with a checkout or with others' commits. */
+	editedPaths(): string[] {
 		const isOwnWork =
 			"NOT undone AND kind NOT IN ('undo', 'redo') AND from_checkout IS NULL AND brought_by IS NULL";
-		return this.sql.column(
-			`SELECT path FROM edits WHERE ${isOwnWork} GROUP BY path ORDER BY max(id) DESC LIMIT ?`,
-			most,
-		);
+		return this.sql.column(`SELECT DISTINCT path FROM edits WHERE ${isOwnWork}`);
+	}
+
+	pathsEditedBy(ids: readonly number[]): string[] {
+		return this.sql.column(`SELECT DISTINCT path FROM edits WHERE ${HAS_ID_IN}`, JSON.stringify(ids));
 	}
 
 	countFor(path: string): number {
