@@ -38,7 +38,7 @@ function checksItem({errors, isComplete, files}: TurnVerdict, unchecked: readonl
 	return errors > 0 || files.length === 0 ? found : ['- No new errors'];
 }
 
-function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdicts): string {
+function turnMarkdown(turn: TurnVerdict, {unchecked, hasOpenItems}: Verdicts): string {
 	const {reply, files, commits, concerns, unreviewedHunks} = turn;
 	const prompt = turn.prompt?.trim() ?? '';
 	const [firstLine = ''] = prompt.split('\n');
@@ -63,7 +63,7 @@ function turnMarkdown(turn: TurnVerdict, {unchecked, otherFailingTests}: Verdict
 		...(unreviewedHunks > 0 ? [`- ${count(unreviewedHunks, 'hunk')} to review`] : []),
 	];
 	return [
-		`## ${signOfTurn(turn, otherFailingTests > 0)} ${title ? code(title) : 'A turn whose prompt is not on record'}`,
+		`## ${signOfTurn(turn, hasOpenItems)} ${title ? code(title) : 'A turn whose prompt is not on record'}`,
 		prompt !== title && fenced(prompt, 'text'),
 		facts.join('\n'),
 		reply?.trim() && `Its closing reply:\n\n${fenced(reply.trim(), 'text')}`,

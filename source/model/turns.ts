@@ -71,6 +71,8 @@ export interface Verdicts {
 	unreviewed: {hunks: number; files: number};
 	/** Why the check is not complete. */
 	unchecked: string[];
+	/** A test fails or a concern is open, in any turn. */
+	hasOpenItems: boolean;
 	/** What stands against a commit, though none of these turns has caused it. */
 	otherErrors: number;
 	otherFailingTests: number;

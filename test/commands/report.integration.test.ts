@@ -24,7 +24,7 @@ test('each turn has its words, files, commits, errors, tests and concerns, with 
 	const expected = {
 		code: 1,
 		stderr: '',
-		stdout: `## ✓ \`Make it pass.\`
+		stdout: `## ? \`Make it pass.\`
 
 - No new errors
 - ✓ Tests passed (2 passed)
@@ -75,6 +75,37 @@ Done.
 			tests: {outcome: 'failed', passed: 1, failed: 1, skipped: 0, failures: ['ships free from 50'], editsSince: 1},
 		},
 	]);
+});
+
+const signsIn = async (project, ...words) => (await report(project, ...words)).stdout.match(/(?<=^## )./gm);
+
+test('a turn whose error a later one hides has no ✓ until the person keeps that', async () => {
+	const {agent, engine, project, nextTurn} = await inTurn(SHOP);
+	await agent.write('src/a.ts', mistyped('a'));
+	expect(await signsIn(project)).toEqual(['✖']);
+	await nextTurn('Make it compile.');
+	await agent.write('src/a.ts', `// @ts-ignore\n${mistyped('a')}`);
+	expect(await signsIn(project)).toEqual(['?', '!']);
+
+	await nextTurn('Only a question.');
+	expect(await signsIn(project, '--turn')).toEqual(['?']);
+	await engine.stop();
+	expect(await signsIn(project)).toEqual(['?', '!']);
+	await sidelight(project, ['keep', '--unreviewed']);
+	expect(await signsIn(project, '--since', '1h')).toEqual(['✓', '✓', '✓']);
+});
+
+test('a turn whose failing test a later one skips has no ✓', async () => {
+	const {agent, project, nextTurn} = await inTurn(NODE_TESTS, NO_CHECKERS);
+	await agent.edit('price.mjs', '>= 50', '> 50');
+	await nextTurn('Run the tests.');
+	await agent.run('node --test');
+	expect(await signsIn(project)).toEqual(['?', '✖']);
+	await nextTurn('Make them pass.');
+	await agent.edit('price.test.mjs', "test('ships", "test.skip('ships");
+	await agent.run('node --test');
+	const signs = await signsIn(project, '--since', '1h');
+	expect([signs[0], signs.at(-1), signs.includes('✓')]).toEqual(['?', '!', false]);
 });
 
 test('with no instance, a file that has come or changed since makes it incomplete', async () => {

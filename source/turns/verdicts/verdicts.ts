@@ -2,7 +2,7 @@
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {TranscriptSource} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
-import {countFailing} from '../../model/counts.js';
+import {countFailing, hasOpenItems} from '../../model/counts.js';
 import {type Edit, editBehind} from '../../model/edits.js';
 import type {ProblemOrigin} from '../../model/problems.js';
 import {editsInScope, isInScope} from '../../model/scope.js';
@@ -167,6 +167,7 @@ export async function readVerdicts(
 		earlierTurns: wanted.length - chosen.length,
 		unreviewed: {hunks: hunks.length, files: filesToReview},
 		unchecked,
+		hasOpenItems: hasOpenItems({failingTests: failures.failing, concerns: standing.concerns}),
 		otherErrors: causes.filter(ids => !ids.some(id => chosenIds.has(id))).length,
 		otherFailingTests: countFailing(failures.failing) - countFailing(chosen.flatMap(failingOf)),
 		otherConcerns: standing.concerns.length - chosen.flatMap(concernsOf).length,

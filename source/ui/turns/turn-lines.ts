@@ -16,7 +16,8 @@ export interface TurnState {
 	isRunning: boolean;
 	/** Something has changed that its verdict does not yet account for. */
 	isPending: boolean;
-	isAnyTestFailing: boolean;
+	/** A test fails or a concern is open, in any turn. */
+	hasOpenItems: boolean;
 	/** How many its closing words may take. */
 	replyRows: number;
 	/** Its session's name, where there are several. */
@@ -53,7 +54,7 @@ function replyLines(reply: string, rows: number, width: number): Line[] {
 
 export function turnLines(turn: TurnVerdict, state: TurnState, width: number): Line[] {
 	const {prompt, reply, files, commits, errors, tests, concerns, unreviewedHunks, isComplete} = turn;
-	const verdict = signOfTurn(turn, state.isAnyTestFailing);
+	const verdict = signOfTurn(turn, state.hasOpenItems);
 	const sign = (state.isRunning || state.isPending) && (verdict === '✓' || verdict === '?') ? '◐' : verdict;
 	const facts = [
 		state.isRunning ? [colored('cyan', 'working')] : [],

@@ -1,5 +1,6 @@
 import type {ReactElement} from 'react';
 import {agentName} from '../../model/agent-id.js';
+import {hasOpenItems} from '../../model/counts.js';
 import type {TurnVerdict, Verdicts} from '../../model/turns.js';
 import {clockTime, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
@@ -35,7 +36,7 @@ export function TurnsPane(): ReactElement {
 	const {width, height, isFocused} = usePaneRoom();
 	const sessions = useRepository(state => state.sessions);
 	const isChecking = useModel(model => model.isChecking);
-	const isAnyTestFailing = useModel(model => model.failingTests.length > 0);
+	const isAnythingOpen = useModel(hasOpenItems);
 	const names = useModel(model => model.agentNames);
 	useKeys(movementKeys(Math.floor(height / 3), cursor.move), isFocused);
 	useWheel(cursor.move);
@@ -53,7 +54,7 @@ export function TurnsPane(): ReactElement {
 		const facts = {
 			isRunning: isLatest && (state === 'working' || state === 'waiting'),
 			isPending: isLatest && state !== 'ended' && (isChecking || !isCurrent),
-			isAnyTestFailing,
+			hasOpenItems: isAnythingOpen,
 			replyRows: Math.max(spareRows, at === cursor.index ? REPLY_ROWS.selected : REPLY_ROWS.least),
 			session: hasSeveral ? textOf(clip([plain(name)], SESSION_NAME_CELLS)) : undefined,
 		};

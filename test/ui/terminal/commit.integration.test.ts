@@ -103,3 +103,16 @@ test('the screen opens on what happened since the last look, and on what still n
 	morning.press('enter');
 	await morning.waitFor('✓ no new problems', /✓ Accept strings +no changes/);
 });
+
+test('no turn has a ✓ while an error is only hidden', async () => {
+	const {project, agent} = await threeTurns();
+	const edit = (from, to) => () => agent.sayAndEdit('Like so.', 'src/options.ts', from, to);
+	await agent.turn('Accept strings', edit('timeout: number', 'timeout: string'), 'Done.');
+	const app = openTerminal(project);
+	await app.waitFor('✖ Accept strings', '✓ Tidy the options');
+	await agent.turn('Make it compile', edit('\treturn {', '\t// @ts-ignore\n\treturn {'), 'Done.');
+	await app.waitFor('! Make it compile', '? Accept strings', '? Tidy the options');
+
+	await sidelight(project, ['undo', '--turn']);
+	await app.waitFor('✖ Accept strings', '✓ Tidy the options');
+});
