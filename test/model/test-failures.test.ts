@@ -58,6 +58,8 @@ const STANDING = [
 	['npm test', FAILS, 'npx vitest run b.test.ts', PASSES],
 	['npm test', FAILS, 'npm test -- b.test.ts', PASSES],
 	['npm test', FAILS, 'npm test -- -t other', PASSES],
+	['npm test', FAILS, 'npm test -- -t test', PASSES],
+	['npm test', FAILS, 'npm test -- --dir test', PASSES],
 	['npm test', FAILS, 'npm run test:unit', PASSES],
 	['npm test', FAILS, 'npx vitest run --exclude a.test.ts', PASSES],
 	['npm test', FAILS, 'npx vitest run --config other.ts', PASSES],

@@ -15,6 +15,8 @@ const IN_EVERY_PACKAGE = /^(?:turbo|nx|lerna|-r|--recursive|-ws|--workspaces|wor
 const ECHOED = /^[$>+] (.+)$/gm;
 const RUNS_ALL = /^test[:_-](?:all|ci|cov|coverage|run)$/;
 
+const scriptIn = (words: readonly string[]) => SCRIPT.exec(essence(words))?.groups ?? {};
+
 const runsInPackages = (words: readonly string[]): boolean => words.some(word => IN_EVERY_PACKAGE.test(word));
 
 const packageScript = (folder: string, name: string): string | undefined =>
@@ -44,8 +46,10 @@ export function scriptSelections(
 	streams: OutputStream[],
 	runner: TestRunner | undefined,
 ): TestSelection[] {
-	const {tool = '', name: word} = SCRIPT.exec(essence(words))?.groups ?? {};
-	const end = word ? words.lastIndexOf(word) : words.length;
+	const {tool = '', name: word} = scriptIn(words);
+	// The same word may also come before it and after it, as in `npm -w test test -- -t test`.
+	const isName = (each: string, at: number) => each === word && scriptIn(words.slice(0, at + 1)).name === word;
+	const end = word ? words.findIndex(isName) : words.length;
 	const name = word === 't' ? 'test' : (word ?? words.filter(each => !/^\w+=/.test(each)).join(' '));
 	const before = words.slice(0, end);
 	const added = words.slice(end + 1);
