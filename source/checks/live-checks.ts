@@ -103,7 +103,7 @@ export class LiveChecks {
 			this.#earlierChecks.removeCopy(),
 		]);
 		this.isFirstRun = !saved;
-		checks.servers.wereEdited(unfinished);
+		checks.servers.wereEdited(unfinished ?? []);
 		if (saved) checks.load(saved, timeline.edits);
 		this.#startAfter(timeline.latestId);
 		this.atStart = {editId: timeline.latestId, problemId: checks.lastProblemId};

@@ -68,10 +68,11 @@ async function fromHistory(root: string): Promise<FromHistory> {
 	const {hasHistory, withHistory} = await import('./with-history.js');
 	if (!hasHistory(root)) return {};
 	try {
-		return await withHistory(root, async history => ({
-			concerns: await history.concerns(),
-			edited: await history.unfinishedFiles(),
-		}));
+		return await withHistory(root, async history => {
+			const concerns = await history.concerns();
+			const edited = await history.unfinishedFiles();
+			return {concerns, edited, failure: edited ? undefined : 'The history could not be read.'};
+		});
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;
 		return {failure: error.details.cause};

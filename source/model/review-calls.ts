@@ -26,8 +26,11 @@ export interface ReviewCalls extends StagingCalls {
 	keepLost(paths: string[]): void;
 	/** For each hunk of these files that is still to review, its edits. A file without hunks counts as one. */
 	openHunks(paths: string[]): number[][];
-	/** The edited files that are not yet committed, or that an agent has committed and are not yet reviewed. */
-	unfinishedFiles(): string[];
+	/**
+	 * The edited files that are not yet committed, or that an agent has committed and are not yet reviewed.
+	 * Undefined if the store cannot be read.
+	 */
+	unfinishedFiles(): string[] | undefined;
 	/** Remembers the keys of the hunks that a command has printed, by path. */
 	noteShown(selectionName: string, files: [string, string[]][]): void;
 	/** Null for a file that has not been shown. */

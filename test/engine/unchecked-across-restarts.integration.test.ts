@@ -82,3 +82,14 @@ test('with a store that cannot be read, a check is incomplete', async () => {
 	const {code, stderr} = await sidelight(project, ['check']);
 	expect([code, stderr]).toEqual([3, expect.stringMatching(/unchecked edits are unknown.*format 99/)]);
 });
+
+test('so it is with one that opens, and fails when it is read', async () => {
+	const {agent, engine, project} = await inTurn(FILES);
+	await agent.bash('echo def >> "ä b.rb"');
+	await engine.stop();
+	const database = new Database(join(storeDir(project.root), 'history.db'));
+	database.exec('DROP TABLE reviewed');
+	database.close();
+	const {code, stderr} = await sidelight(project, ['check']);
+	expect([code, stderr]).toEqual([3, expect.stringContaining('unchecked edits are unknown')]);
+});

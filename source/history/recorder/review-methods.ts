@@ -191,8 +191,7 @@ export function reviewMethods(
 					.filter(step => step.kind === 'modify' && isSelected(step) && !step.undone && kept.get(step.id) !== 'all')
 					.map(({id}) => id),
 			),
-		unfinishedFiles: () =>
-			guarded().read(store => unfinishedFiles(store, root(), guarded().scope.isIgnoredByGit)) ?? [],
+		unfinishedFiles: () => guarded().read(store => unfinishedFiles(store, root(), guarded().scope.isIgnoredByGit)),
 		noteShown(name: string, files: [string, string[]][]): void {
 			guarded().read(store => store.transaction(() => store.shownHunks.set(name, new Map(files))));
 		},
