@@ -22,7 +22,14 @@ export interface StartFailure {
 
 const failuresDir = (): string => join(stateDir(), 'failures');
 const pathOf = (root: string): string => join(failuresDir(), `${fingerprint(root)}.json`);
-const read = (path: string) => readJsonFile(path) as StartFailure | undefined;
+
+/** 0.2 stored the error as `trouble`. */
+function read(path: string): StartFailure | undefined {
+	const stored = readJsonFile(path);
+	if (!stored) return undefined;
+	const {trouble, ...failure} = stored;
+	return {error: trouble, ...failure} as StartFailure;
+}
 
 export const startFailureOf = (root: string): StartFailure | undefined => read(pathOf(root));
 export const startFailures = (): StartFailure[] =>

@@ -110,6 +110,17 @@ test('a start that fails is told once, shown by doctor, and tried again only whe
 	expect(await failures()).toEqual([]);
 });
 
+test('doctor shows a failed start that 0.2 has recorded', async () => {
+	const project = shopRepository();
+	const trouble = {cause: 'It has too many files.', nextStep: 'Exclude some.'};
+	const record = {root: project.root, trouble, at: Date.now(), inARow: 1, version: '0.2.0'};
+	writeFiles(project.env.SIDELIGHT_STATE_DIR, {'failures/old.json': JSON.stringify(record)});
+	expect(await sidelight(project, ['doctor'])).toMatchObject({
+		code: 1,
+		stdout: expect.stringContaining(trouble.cause),
+	});
+});
+
 test('a start that a stop cuts short is no failure', async () => {
 	const project = shopRepository();
 	const instance = await newInstance(project);
