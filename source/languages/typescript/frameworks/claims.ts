@@ -6,7 +6,7 @@ import {isWithin, parentOf} from '../../../system/paths.js';
 import {dependsOn, type InstalledPackage, installedPackage, majorOf} from '../../javascript/packages.js';
 import type {CalledCompilation} from '../commands/compilations.js';
 import {calledCompilations, plannedChain} from '../commands/compilations.js';
-import {frameworkCalls} from '../commands/framework-calls.js';
+import {type FrameworkCall, frameworkCalls} from '../commands/framework-calls.js';
 import {withReferenced} from '../config-chain.js';
 import {projectConfigs} from '../project-configs.js';
 import {FRAMEWORKS, type Framework} from './components.js';
@@ -23,11 +23,19 @@ export interface Claim {
 	called: CalledCompilation[];
 }
 
+/** On TypeScript 7, svelte-check gives no type errors unless `js` is among its sources. */
+function leavesTypesToCompiler(files: ProjectFiles, {config, flags}: FrameworkCall): boolean {
+	const sources = flags.last('diagnostic-sources');
+	if (!sources || sources.split(',').some(source => source.trim() === 'js')) return false;
+	return calledCompilations(files).some(called => called.config === config);
+}
+
 function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs' | 'called'>, all: string[]): string[] {
 	const {framework, root, components} = claim;
 	const calls = frameworkCalls(files, framework.name).filter(call => call.root === root);
 	if (calls.length > 0) {
-		const configs = calls.map(({config}) => config).filter(config => config !== undefined);
+		const typeChecks = calls.filter(call => !leavesTypesToCompiler(files, call));
+		const configs = typeChecks.map(({config}) => config).filter(config => config !== undefined);
 		return framework.name === 'svelte' ? configs : [...withReferenced({configs, foreignConfigs: []})];
 	}
 	const own = all.find(config => parentOf(config) === root);

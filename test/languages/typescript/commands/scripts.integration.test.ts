@@ -47,6 +47,18 @@ test("svelte-check is given its script's config and flags", async context => {
 	expect(await settled()).toEqual(['src/App.svelte:1:1 a11y_missing_attribute', 'src/a.ts:1:14 2322']);
 });
 
+test('tsc still runs beside a svelte-check that leaves out scripts', async context => {
+	const check = 'svelte-check --tsconfig ./tsconfig.json --diagnostic-sources "svelte, css" && tsc --noEmit';
+	const {settled, running} = startWeb(context, 'web', {
+		'package.json': JSON.stringify({scripts: {check}}),
+		'tsconfig.json': tsconfig(),
+		'src/a.ts': mistyped('a'),
+		'src/App.svelte': '<img src="a.png" />\n',
+	});
+	expect(await settled(3)).toEqual(['src/App.svelte:1:1 a11y_missing_attribute', 'src/a.ts:1:14 2322']);
+	expect(running()).toEqual(['typescript:', 'svelte:']);
+});
+
 test("astro check is given its script's config and severity", async context => {
 	const flags = '--tsconfig tsconfig.app.json --minimumFailingSeverity hint';
 	const {settled} = startWeb(context, 'astro', {
