@@ -119,3 +119,6 @@ export function newestFirst(a: SessionEntry, b: SessionEntry): number {
 	if (a.hasMessages !== b.hasMessages) return a.hasMessages ? -1 : 1;
 	return b.updated - a.updated || (a.sessionKey > b.sessionKey ? 1 : -1);
 }
+
+/** Agents may share a transcript, so its key alone does not tell them apart. */
+export const keyOfRef = ({transcriptKey, agentId}: TranscriptRef): string => `${transcriptKey}\0${agentId ?? ''}`;

@@ -1,4 +1,6 @@
 /** Finds what an agent said as it made a call. */
+
+import {keyOfRef} from '../model/sessions.js';
 import type {CallAddress} from '../model/transcript-browser.js';
 import {groupBy} from '../system/collections.js';
 import {sessionById} from './locate.js';
@@ -37,8 +39,9 @@ export async function saidBefore(
 		for (const {agentId, toolUseId} of own) {
 			const call = await reader.findCall(subagents.find(ref => ref.agentId === agentId) ?? session, toolUseId);
 			if (!call) continue;
-			const steps = lists.get(call.ref.transcriptKey) ?? (await readWhole(reader, call.ref)).steps;
-			lists.set(call.ref.transcriptKey, steps);
+			const key = keyOfRef(call.ref);
+			const steps = lists.get(key) ?? (await readWhole(reader, call.ref)).steps;
+			lists.set(key, steps);
 			const text = steps.length > 0 ? saidAt(steps, offsetAt(steps, call.position)) : undefined;
 			if (text) said[toolUseId] = text;
 		}

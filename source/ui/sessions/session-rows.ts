@@ -2,13 +2,7 @@
 import {basename} from 'node:path';
 import type {SessionState} from '../../model/repository.js';
 import type {AgentScope} from '../../model/scope.js';
-import {
-	isAtWork,
-	type SessionEntry,
-	type SessionOutline,
-	type Subagent,
-	type TranscriptRef,
-} from '../../model/sessions.js';
+import {isAtWork, keyOfRef, type SessionEntry, type SessionOutline, type Subagent} from '../../model/sessions.js';
 import {subagentName} from '../../model/words/sessions.js';
 import {age, count} from '../../system/words.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
@@ -31,8 +25,6 @@ export interface SessionRow extends KeyedRow {
 	/** What stands before the row's sign: a fold mark, or the tree's branches. */
 	lead: string;
 }
-
-export const rowKey = ({transcriptKey, agentId}: TranscriptRef): string => `${transcriptKey}\0${agentId ?? ''}`;
 
 export const titleOf = (entry: SessionEntry, outline: SessionOutline | undefined): string =>
 	(entry.hasMessages && outline?.title) || entry.title;
@@ -68,11 +60,11 @@ export function rowsOfSession(
 	const agents = outline?.agents ?? [];
 	const foldMark = isOpen ? '▾' : '▸';
 	const lead = agents.length > 0 ? foldMark : ' ';
-	const session = {key: rowKey(entry), arrival: entry.updated, entry, outline, isOpen, lead};
+	const session = {key: keyOfRef(entry), arrival: entry.updated, entry, outline, isOpen, lead};
 	if (!isOpen || agents.length === 0) return [session];
 	const leads = branchesOf(agents);
 	const agentRows = agents.map((agent, index) => {
-		return {key: rowKey(agent), entry, outline, agent, isOpen, lead: leads[index] ?? ''};
+		return {key: keyOfRef(agent), entry, outline, agent, isOpen, lead: leads[index] ?? ''};
 	});
 	return [session, ...agentRows];
 }

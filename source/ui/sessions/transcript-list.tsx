@@ -1,6 +1,6 @@
 /** The Sessions pane while a transcript is open. The browser's thread holds the place, and sends the rows round it. */
 import {type ReactElement, useContext, useEffect, useMemo} from 'react';
-import {isActive, type SessionOutline} from '../../model/sessions.js';
+import {isActive, keyOfRef, type SessionOutline} from '../../model/sessions.js';
 import type {StepRow, TranscriptView} from '../../model/transcript-browser.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {ListPane} from '../components/list-pane.js';
@@ -11,7 +11,7 @@ import {bold, colored, joinLines, type Line, plain} from '../text/line.js';
 import {describeCounts} from './figures.js';
 import {WorkLinksContext} from './links.js';
 import {markMatches} from './mark-matches.js';
-import {agentTitle, rowKey, scopeOf} from './session-rows.js';
+import {agentTitle, scopeOf} from './session-rows.js';
 import {useScanned, useSessions} from './sessions-state.js';
 import {agentsStartedBy, stepLine, whyNoSteps} from './step-rows.js';
 import {useTranscriptKeys} from './use-transcript-keys.js';
@@ -23,7 +23,7 @@ const USUAL_REACH = 50;
 
 function headingOf(view: TranscriptView, outline: SessionOutline | undefined, isLive: boolean): Line {
 	const {ref, title, isFollowing, showsAll} = view;
-	const agent = outline?.agents.find(each => rowKey(each) === rowKey(ref));
+	const agent = outline?.agents.find(each => keyOfRef(each) === keyOfRef(ref));
 	const name = ref.agentId === null ? title : `└ ${agent ? agentTitle(agent) : title}`;
 	const following = isFollowing && isLive ? [colored('green', '● following')] : [];
 	const allLines = showsAll ? [bold('[all lines]')] : [];

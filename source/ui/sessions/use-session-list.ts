@@ -1,10 +1,17 @@
 /** The list of sessions: its filter, folds, rows and selection. */
 import {useMemo, useState} from 'react';
-import {isAtWork, mainAgentOf, newestFirst, type SessionEntry, type TranscriptRef} from '../../model/sessions.js';
+import {
+	isAtWork,
+	keyOfRef,
+	mainAgentOf,
+	newestFirst,
+	type SessionEntry,
+	type TranscriptRef,
+} from '../../model/sessions.js';
 import {clientWords} from '../../model/words/sessions.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {useCursor} from '../hooks/use-cursor.js';
-import {rowKey, rowsOfSession, titleOf} from './session-rows.js';
+import {rowsOfSession, titleOf} from './session-rows.js';
 import type {BrowserRequests, BrowserState} from './use-browser.js';
 
 /** A finished session with more subagents than this starts folded. */
@@ -61,11 +68,11 @@ export function useSessionList(browser: BrowserState & BrowserRequests) {
 		},
 		setOpen(session: SessionEntry, isOpen: boolean): void {
 			setFolds(new Map(folds).set(session.sessionKey, isOpen));
-			cursor.select(rowKey(session));
+			cursor.select(keyOfRef(session));
 		},
 		/** Selects a transcript's row, or that of its session if that is folded. */
 		select(ref: TranscriptRef): void {
-			const keys = [rowKey(ref), rowKey(mainAgentOf(ref))];
+			const keys = [keyOfRef(ref), keyOfRef(mainAgentOf(ref))];
 			const key = keys.find(each => rows.some(row => row.key === each));
 			if (key) cursor.select(key);
 		},
