@@ -15,6 +15,9 @@ function editIdsOf(
 	return moment === undefined ? editIds : editsAfter(log, moment).map(({id}) => id);
 }
 
+const isPicked = ({request}: Choice): boolean =>
+	request.kind === 'file' || (request.kind === 'edits' && !request.isGroup);
+
 /** Choices that take back the same edits become one, in the place and under the name of the first. */
 export function distinctChoices(choices: readonly Choice[], log: readonly Edit[], greenEditId?: number): Choice[] {
 	const alike = new Map<string, Choice[]>();
@@ -26,8 +29,9 @@ export function distinctChoices(choices: readonly Choice[], log: readonly Edit[]
 		const first = same[0] as Choice;
 		// The widest also names what else its work did, and which of its edits are only likely the agent's.
 		const widest = same.findLast(({request}) => request.kind === 'edits' && request.scope);
-		const scope = widest?.request.kind === 'edits' ? widest.request.scope : undefined;
-		if (!widest || !scope || widest === first) return first;
-		return {...widest, label: `${first.label} (the whole ${WHOLE_WORDS[scope.kind]})`};
+		if (widest?.request.kind !== 'edits' || !widest.request.scope || widest === first) return first;
+		const label = `${first.label} (the whole ${WHOLE_WORDS[widest.request.scope.kind]})`;
+		// A group leaves some files alone, such as the client's settings. An edit that was picked does not.
+		return {...widest, label, request: {...widest.request, isGroup: !isPicked(first)}};
 	});
 }
