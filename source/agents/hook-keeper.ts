@@ -51,7 +51,7 @@ export class HookKeeper {
 		let record = hookRecordOf(client, root);
 		// An `init` that ran in a container has left its record there.
 		const hooked = hookFoldersOf(client, root).filter(
-			folder => isOurCommand(textIn(folder)) && !record?.folders.includes(folder),
+			folder => !record?.folders.includes(folder) && isOurCommand(textIn(folder)),
 		);
 		if (hooked.length > 0) {
 			noteHooked(

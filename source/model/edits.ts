@@ -1,4 +1,5 @@
 /** The log of edits, which is ordered by id, and look-ups in it. */
+import {countBefore} from '../system/collections.js';
 
 export interface AgentAuthor {
 	kind: 'agent';
@@ -74,16 +75,7 @@ export const pathsOf = ({path, fromPath}: Pick<Edit, 'path' | 'fromPath'>): stri
 	fromPath === undefined ? [path] : [fromPath, path];
 
 /** How many of the edits have an id up to this one. */
-function countThrough(edits: readonly Edit[], id: number): number {
-	let low = 0;
-	let high = edits.length;
-	while (low < high) {
-		const middle = (low + high) >>> 1;
-		if ((edits[middle] as Edit).id <= id) low = middle + 1;
-		else high = middle;
-	}
-	return low;
-}
+const countThrough = (edits: readonly Edit[], id: number): number => countBefore(edits, edit => edit.id > id);
 
 export function editById(edits: readonly Edit[], id: number | null | undefined): Edit | undefined {
 	const edit = edits[countThrough(edits, id ?? 0) - 1];

@@ -8,10 +8,13 @@ export type AgentScope =
 	| {kind: 'agent'; sessionId?: string; agentId: string}
 	| {kind: 'session'; sessionId: string};
 
-export function isInScope(
-	{author, changedAt, agentStartedAt = changedAt}: Pick<Edit, 'author' | 'changedAt' | 'agentStartedAt'>,
-	scope: AgentScope,
-): boolean {
+type Timed = Pick<Edit, 'changedAt' | 'agentStartedAt'>;
+
+/** The time that decides an edit's turn. A subagent's work belongs to the turn that started it. */
+export const turnTimeOf = ({agentStartedAt, changedAt}: Timed): number => agentStartedAt ?? changedAt;
+
+export function isInScope(edit: Timed & Pick<Edit, 'author'>, scope: AgentScope): boolean {
+	const {author} = edit;
 	if (author.kind !== 'agent') return false;
 	switch (scope.kind) {
 		case 'step':
@@ -19,7 +22,7 @@ export function isInScope(
 		case 'agent':
 			return author.agentId === scope.agentId;
 		case 'turn':
-			return author.sessionId === scope.sessionId && agentStartedAt >= scope.from && agentStartedAt < scope.to;
+			return author.sessionId === scope.sessionId && turnTimeOf(edit) >= scope.from && turnTimeOf(edit) < scope.to;
 		case 'session':
 			return author.sessionId === scope.sessionId;
 	}

@@ -31,3 +31,15 @@ export function remembered<Key, Value>(cache: Cache<Key, Value>, key: Key, make:
 export function memoized<Key, Value>(compute: (key: Key) => Value, cache: Cache<Key, Value> = new Map()) {
 	return (key: Key): Value => remembered(cache, key, compute);
 }
+
+/** How many items come before the first that `isPast`, in a list where all after that one are too. */
+export function countBefore<Item>(items: readonly Item[], isPast: (item: Item) => boolean): number {
+	let low = 0;
+	let high = items.length;
+	while (low < high) {
+		const middle = (low + high) >> 1;
+		if (isPast(items[middle] as Item)) high = middle;
+		else low = middle + 1;
+	}
+	return low;
+}

@@ -1,4 +1,5 @@
 /** Offsets and lines in a text whose lines end in a line feed. */
+import {countBefore} from './collections.js';
 
 /** From the offset `start` up to `end`. */
 export interface TextSpan {
@@ -10,18 +11,6 @@ export const spanHolds = ({start, end}: TextSpan, offset: number): boolean => st
 
 /** Without a byte order mark or carriage returns. Lines and columns stay as a checker counts them. */
 export const plainText = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-
-/** How many items come before the first that `isPast`, in a list where all after that one are too. */
-export function countBefore<Item>(items: readonly Item[], isPast: (item: Item) => boolean): number {
-	let low = 0;
-	let high = items.length;
-	while (low < high) {
-		const middle = (low + high) >> 1;
-		if (isPast(items[middle] as Item)) high = middle;
-		else low = middle + 1;
-	}
-	return low;
-}
 
 /** Lines count from 0. */
 export class LinedText {

@@ -1,7 +1,7 @@
 import type {Recorder} from '../history/recorder/create-recorder.js';
 import type {TranscriptSource} from '../model/agent-events.js';
 import type {Edit} from '../model/edits.js';
-import type {AgentScope} from '../model/scope.js';
+import {type AgentScope, turnTimeOf} from '../model/scope.js';
 import type {Remote} from '../system/remote.js';
 
 /** The session's turn that was under way at that time. With no prompt on record, the session is one turn. */
@@ -29,7 +29,7 @@ export async function turnOfEdit(
 	recorder: Remote<Recorder>,
 ): Promise<AgentScope | undefined> {
 	if (edit?.author.kind !== 'agent') return undefined;
-	const turn = await turnAt(edit.agentStartedAt ?? edit.changedAt, edit.author.sessionId, transcripts, recorder);
+	const turn = await turnAt(turnTimeOf(edit), edit.author.sessionId, transcripts, recorder);
 	// What came before the first known prompt may be several turns.
 	return turn.from === 0 && turn.to < Number.MAX_SAFE_INTEGER ? undefined : turn;
 }

@@ -33,11 +33,11 @@ export class CallCommits {
 	}
 
 	callBegins(call: WritingCall, isHooked: boolean): void {
-		for (const top of isHooked ? this.#topsOf(call) : [])
-			this.#noteStaged(top, 'HEAD', this.isUndecided(indexChangedAt(top)));
+		const tops = isHooked ? this.#topsOf(call) : [];
+		for (const top of tops) this.#noteStaged(top, 'HEAD', this.isUndecided(indexChangedAt(top)));
 		if (!canCommit(call) || this.#open.has(call.toolUseId)) return;
 		const checkouts = new Checkouts(this.log.root);
-		const heads = isHooked ? this.#topsOf(call).map(top => checkouts.at(top)?.commit) : [];
+		const heads = tops.map(top => checkouts.at(top)?.commit);
 		this.#heads = [...new Set([...heads, ...this.#heads])].slice(0, KEPT_HEADS);
 		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads: isHooked ? this.#heads : []});
 	}

@@ -27,6 +27,9 @@ export interface Flags {
 	command: OwnCommand;
 }
 
+export const flagWord = ({name, value}: Flags['followed'][number]): string =>
+	value === undefined ? `--${name}` : `--${name}=${value}`;
+
 function optionsOf(list: string): NonNullable<ParseArgsConfig['options']> {
 	const entries = (list.match(/\S+/g) ?? []).map(word => {
 		const [name = '', short] = word.replace(/=$/, '').split('|');

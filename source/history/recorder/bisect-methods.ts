@@ -9,7 +9,7 @@ export function bisectMethods(withContext: <Result>(use: (context: UndoContext) 
 		bisectBasis: () =>
 			withContext(({store}) => ({
 				oldest: oldestWholeMoment(store),
-				tracked: store.sql.json<string[]>('SELECT json_group_array(path) FROM files'),
+				tracked: store.files.paths(),
 				testRuns: store.testRuns.all(),
 			})),
 		changesSince: (editId: number) =>

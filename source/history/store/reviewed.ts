@@ -20,7 +20,7 @@ export function addKept(kept: KeptLines, id: number, places: Set<Place> | Place[
 	kept.set(id, places === 'all' || hasBothEnds ? 'all' : known);
 }
 
-const WHOLLY_KEPT = 'SELECT edit_id FROM reviewed WHERE lines IS NULL';
+export const WHOLLY_KEPT = 'SELECT edit_id FROM reviewed WHERE lines IS NULL';
 const STANDS_UNKEPT = `NOT undone AND kind NOT IN ('undo', 'redo') AND id NOT IN (${WHOLLY_KEPT})`;
 const IS_AGENTS = "author ->> 'kind' = 'agent'";
 const EDIT_IS_LEFT = `${STANDS_UNKEPT} AND (${IS_AGENTS} OR NOT EXISTS (SELECT 1 FROM edits WHERE ${IS_AGENTS}))`;

@@ -7,6 +7,7 @@ import type {Checkout} from '../../model/edits.js';
 import type {PathTransition} from '../../model/undo.js';
 import {ABSENT} from '../state.js';
 import {asJson, type LogEntry} from './log.js';
+import {WHOLLY_KEPT} from './reviewed.js';
 import type {Sql} from './sql.js';
 
 export interface DroppedRun extends PathTransition {
@@ -24,7 +25,7 @@ const IS_NEEDED = `SELECT 1 FROM edits WHERE id > ?2 AND id < ?3 AND (path = ?1 
 	UNION ALL SELECT 1 FROM departures WHERE path = ?1 AND after_id >= ?2 AND after_id < ?3
 	LIMIT 1`;
 
-const IS_KEPT = 'last_id IN (SELECT edit_id FROM reviewed WHERE lines IS NULL)';
+const IS_KEPT = `last_id IN (${WHOLLY_KEPT})`;
 
 export class Spans {
 	constructor(private readonly sql: Sql) {}

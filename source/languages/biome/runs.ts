@@ -1,5 +1,5 @@
 /** Turns the project's calls of Biome into command lines that only check. */
-import {plainCommand, readFlags} from '../../checks/commands/flags.js';
+import {flagWord, plainCommand, readFlags} from '../../checks/commands/flags.js';
 import {projectCalls} from '../../checks/commands/project-calls.js';
 import type {OwnCommand, ScriptCall} from '../../checks/commands/types.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
@@ -56,9 +56,7 @@ function runOf(files: ProjectFiles, call: ScriptCall): (BiomeRun & {picksFiles: 
 	return {
 		folder: call.folder,
 		verb: writes ? 'lint' : verb,
-		flags: flags.followed
-			.filter(({name}) => isPassedOn(name))
-			.map(({name, value}) => (value === undefined ? `--${name}` : `--${name}=${value}`)),
+		flags: flags.followed.filter(({name}) => isPassedOn(name)).map(flagWord),
 		targets: targetsOf(files, call.folder, paths),
 		configPath: configPath && files.absolute(call.folder, configPath),
 		command: flags.command,

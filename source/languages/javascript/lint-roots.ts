@@ -43,7 +43,8 @@ export function lintRoots(
 		return outer === undefined || isOutside(outer) || callsItself(folder);
 	}
 	const outermost = configs.filter(isRoot);
-	const rootOf = ({folder}: ScriptCall) => nearestHolding(outermost)(folder) ?? folder;
+	const nearestRoot = nearestHolding(outermost);
+	const rootOf = ({folder}: ScriptCall) => nearestRoot(folder) ?? folder;
 	function hasOwnCommands(root: string): boolean {
 		// As with `turbo lint`, which leaves the root's own files alone.
 		const leavesItToPackages = !!tableAt(manifestIn(files, root), 'scripts')?.lint;

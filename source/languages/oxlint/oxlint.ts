@@ -1,6 +1,6 @@
 /** oxlint: the project's own command, run after each change. Runs only where the project has its config or a script for it. */
 import {resolve} from 'node:path';
-import {plainCall, readFlags} from '../../checks/commands/flags.js';
+import {flagWord, plainCall, readFlags} from '../../checks/commands/flags.js';
 import {projectCalls} from '../../checks/commands/project-calls.js';
 import type {ScriptCall} from '../../checks/commands/types.js';
 import {jsonTable, stringsIn} from '../../checks/files/config-text.js';
@@ -40,11 +40,7 @@ function runOf(files: ProjectFiles, call: ScriptCall) {
 	const cwd = files.absolute(call.folder);
 	const run: OxlintRun = {
 		cwd,
-		words: [
-			...passed.map(({name, value}) => `--${name}${value === undefined ? '' : `=${value}`}`),
-			'--',
-			...positionals,
-		],
+		words: [...passed.map(flagWord), '--', ...positionals],
 		isQuiet: has('quiet'),
 		maxWarnings: has('deny-warnings') ? 0 : Number(last('max-warnings') ?? -1),
 		scriptFile: files.absolute(call.file),

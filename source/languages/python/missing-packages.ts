@@ -6,6 +6,7 @@ import {resolve} from 'node:path';
 import type {Checker, CheckerContext, Round, RoundOutcome} from '../../checks/servers/adapter.js';
 import {type HoldBackRule, withHeldBackProblems} from '../../checks/toolkit/held-back-problems.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {memoized} from '../../system/collections.js';
 import {namesIn} from '../../system/folder-names.js';
 import {isWithin} from '../../system/paths.js';
 import {type Dependencies, packageKey} from './dependencies.js';
@@ -50,7 +51,7 @@ export function withoutMissingPackages(
 	if (projects.length === 0) return create(context);
 	const holds = (folder: string, path: string) =>
 		isWithin(resolve(context.project, folder), resolve(context.project, path));
-	const projectOf = (path: string) => projects.findLast(({folder}) => holds(folder, path));
+	const projectOf = memoized((path: string) => projects.findLast(({folder}) => holds(folder, path)));
 	const unresolved = new Set<string>();
 	let checker: PythonChecker;
 	let installed: Set<string> | undefined;

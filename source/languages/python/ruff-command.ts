@@ -1,5 +1,6 @@
 /** Asks ruff's command line, which takes every flag and reads notebooks. It neither fixes nor caches. */
 import {relative, resolve} from 'node:path';
+import {flagWord} from '../../checks/commands/flags.js';
 import {textAt} from '../../checks/files/disk.js';
 import {configRefusal, UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {CheckerContext, FileResults} from '../../checks/servers/adapter.js';
@@ -55,9 +56,7 @@ export const ruleFlagsOf = ({flags}: ToolRun) => flags.followed.filter(({name}) 
 
 export function ruffCommand({project, run}: CheckerContext, program: string, toolRun: ToolRun) {
 	const {call, flags, paths} = toolRun;
-	const given = ruleFlagsOf(toolRun).map(({name, value}) =>
-		value === undefined ? `--${name}` : `--${name}=${value}`,
-	);
+	const given = ruleFlagsOf(toolRun).map(flagWord);
 	const cwd = resolve(project, call.folder);
 	const check = (words: string[], files: readonly string[]) =>
 		run([program, 'check', ...given, ...words, '--', ...files.map(path => resolve(project, path))], {

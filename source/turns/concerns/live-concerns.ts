@@ -9,7 +9,7 @@ import type {WritingCall} from '../../model/agent-events.js';
 import {type Concern, hidesProblems} from '../../model/concerns.js';
 import type {Edit} from '../../model/edits.js';
 import type {ProblemChange} from '../../model/problems.js';
-import type {AgentScope} from '../../model/scope.js';
+import {type AgentScope, turnTimeOf} from '../../model/scope.js';
 import {type FailedRun, mendedFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {groupBy} from '../../system/collections.js';
@@ -110,7 +110,7 @@ export class LiveConcerns implements FixJudge {
 				const isBetween = ({id}: Edit) => id > failed.run.editId && id <= (failed.mendedBy?.editId ?? 0);
 				const last = this.history.timeline.edits.findLast(edit => isBetween(edit) && callOf(edit));
 				if (last?.author.kind !== 'agent') continue;
-				const turn = await this.#turnAt(last.agentStartedAt ?? last.changedAt, last.author.sessionId);
+				const turn = await this.#turnAt(turnTimeOf(last), last.author.sessionId);
 				await raiseTestsChangedToPass(failed, turn, this.#list);
 				await raiseLeftOutTests(failed, turn, this.#list);
 			}
@@ -125,7 +125,7 @@ export class LiveConcerns implements FixJudge {
 		if (!call || first?.author.kind !== 'agent' || edits.every(({id}) => call.seenIds.has(id))) return;
 		call.seenIds = new Set(edits.map(({id}) => id));
 		const {sessionId} = first.author;
-		const turn = () => this.#turnAt(first.agentStartedAt ?? first.changedAt, sessionId);
+		const turn = () => this.#turnAt(turnTimeOf(first), sessionId);
 		void this.whileBusy(async () => {
 			// To replace one text by another is to know what it was.
 			const mayDiscard = !call.isPrecise && edits.some(({kind}) => kind !== 'create');

@@ -65,12 +65,12 @@ export function scriptSelections(
 		isBare: !hasPaths && given.names.length + given.filters.length === 0,
 		isInPackages,
 	};
+	if (written.length > 0) return written.map(each => ({...each, ...script}));
 
 	const echoes = streams.flatMap(({text}) => [...text.matchAll(ECHOED)].map(([, line = '']) => line));
 	const echoed = isOwn && !isInPackages ? echoes.flatMap(line => selectionsInLine(line, before, [], place)) : [];
 	// mise cuts a long command short.
 	const isCut = echoes.some(line => line.endsWith('…') && selectionsInLine(line, [], [], place).length > 0);
-	if (written.length > 0) return written.map(each => ({...each, ...script}));
 	if (echoed.length > 0 && !isCut) return echoed.map(each => ({...each, ...script}));
 
 	const own = name === 'test' ? [] : [name];

@@ -5,7 +5,7 @@ import type {Concern} from '../../model/concerns.js';
 import {countFailing, hasOpenItems} from '../../model/counts.js';
 import {type Edit, editBehind} from '../../model/edits.js';
 import type {ProblemOrigin} from '../../model/problems.js';
-import {editsInScope, isInScope} from '../../model/scope.js';
+import {editsInScope, isInScope, turnTimeOf} from '../../model/scope.js';
 import {mendedFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {TurnChoice, TurnVerdict, Verdicts} from '../../model/turns.js';
@@ -29,8 +29,6 @@ export interface Standing {
 }
 
 type WorkedTurn = Turn & {edits: Edit[]; runs: TestRun[]};
-
-const turnTimeOf = ({agentStartedAt, changedAt}: Edit): number => agentStartedAt ?? changedAt;
 
 /** Oldest first. A turn that only a transcript knows counts if it did something here. */
 async function allTurns(

@@ -3,6 +3,7 @@ import {textOfVersion} from '../../history/checked-text.js';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {TranscriptSource} from '../../model/agent-events.js';
 import {type Edit, editBehind} from '../../model/edits.js';
+import {turnTimeOf} from '../../model/scope.js';
 import type {LineOrigin, WhyRequest} from '../../model/why.js';
 import {UserError} from '../../system/errors.js';
 import type {Remote} from '../../system/remote.js';
@@ -14,7 +15,7 @@ import {linesOfText, lineTracer} from './line-origin.js';
 async function promptOf(edit: Edit, recorder: Remote<Recorder>, transcripts: TranscriptSource) {
 	if (edit.author.kind !== 'agent') return undefined;
 	const {sessionId} = edit.author;
-	const time = edit.agentStartedAt ?? edit.changedAt;
+	const time = turnTimeOf(edit);
 	const hooked = (await recorder.turns()).filter(turn => turn.sessionId === sessionId);
 	const turn = (await turnsOfSession(sessionId, hooked, [time], transcripts)).findLast(({from}) => from <= time);
 	const prompt = turn && (turn.prompt ?? (await wordsOfTurns([turn], transcripts))[0]?.prompt);

@@ -16,7 +16,7 @@ import {UNREVIEWED} from './scope.js';
 import {HEADING, type StreamRow, windowOn} from './stream.js';
 import {useFormatting} from './use-formatting.js';
 import {useSaid} from './use-said.js';
-import {useLeadLines, useStreamLines} from './use-stream-lines.js';
+import {useLeadLines, useRemarks, useStreamLines} from './use-stream-lines.js';
 
 const MARKS = {none: plain(' '), hunk: colored('cyan', '▌'), selected: colored('yellow', '■')};
 
@@ -35,7 +35,7 @@ function whyEmpty({list, error, query, scope}: ReturnType<typeof useReview>): st
 function Empty(): ReactElement {
 	const review = useReview();
 	const {width} = usePaneRoom();
-	const lead = useLeadLines(width);
+	const lead = useLeadLines(width, useRemarks().findings);
 	const lines = paragraphs(review.list ? lead : [], noteLines(whyEmpty(review), width));
 	return <Pane title="Review" heading={[dim(review.scope.label)]} lines={lines} />;
 }

@@ -20,7 +20,7 @@ import {HEADING, type StreamRow} from './stream.js';
 const agentCallOf = (edits: readonly Edit[]) =>
 	edits.map(({author}) => author).findLast(author => author.kind === 'agent');
 
-function useRemarks() {
+export function useRemarks() {
 	const concerns = useModel(model => model.concerns);
 	const problemFiles = useModel(model => model.problemFiles);
 	const comments = useModel(model => model.comments);
@@ -32,9 +32,8 @@ function useRemarks() {
 }
 
 /** What stands against a commit, and is in none of the review's files. */
-export function useLeadLines(width: number): Line[] {
+export function useLeadLines(width: number, findings: readonly Remark[]): Line[] {
 	const {list} = useReview();
-	const {findings} = useRemarks();
 	const failingTests = useModel(model => model.failingTests);
 	return useMemo(() => {
 		const listed = new Set(list?.files.map(({pathNow}) => pathNow));
@@ -59,8 +58,8 @@ export function useStreamLines(width: number, saidAt: (call: Edit['author']) => 
 	const {cursor, fileAt, hunksOf, rowsOf} = useReview();
 	const log = useModel(model => model.edits);
 	const names = useModel(model => model.agentNames);
-	const {byPath} = useRemarks();
-	const lead = useLeadLines(width);
+	const {byPath, findings} = useRemarks();
+	const lead = useLeadLines(width, findings);
 	const [grammars, noteGrammar] = useReducer((loaded: number) => loaded + 1, 0);
 
 	// biome-ignore lint/correctness/useExhaustiveDependencies: a grammar that has loaded changes the colours

@@ -9,7 +9,7 @@ import {
 	USUAL_LIMIT_SECONDS,
 } from '../../model/bisect.js';
 import type {TestRun} from '../../model/test-runs.js';
-import {logBug} from '../../system/bug-log.js';
+import {messageFor} from '../../system/bug-log.js';
 import {type ErrorMessage, UserError} from '../../system/errors.js';
 import {useScreen} from '../state/screen-state.js';
 import {shareHook} from '../state/share-hook.js';
@@ -65,7 +65,7 @@ function useBisectState({runBisect}: {runBisect: RunBisect}) {
 		try {
 			outcome = await runBisect(request, actions, {signal, onProgress});
 		} catch (error) {
-			if (!signal.aborted) outcome = error instanceof UserError ? error.details : logBug(error, 'bisecting');
+			if (!signal.aborted) outcome = messageFor(error, 'bisecting');
 			// The run that was cancelled may have changed the project.
 			else if (error instanceof UserError) say(error.details.cause);
 		}

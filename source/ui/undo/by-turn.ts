@@ -1,3 +1,4 @@
+import {turnTimeOf} from '../../model/scope.js';
 import type {TimelineEvent} from '../../model/timeline-events.js';
 import {groupBy} from '../../system/collections.js';
 import {eventKey, type UndoRow} from './rows.js';
@@ -8,7 +9,7 @@ function workOf(row: UndoRow): {sessionId: string; time: number} | undefined {
 	if (row.kind === 'event') return row.event.run;
 	const edits = row.kind === 'edit' ? [row.edit] : row.kind === 'burst' ? row.edits : [];
 	const edit = edits.find(({author}) => author.kind === 'agent');
-	return edit?.author.kind === 'agent' ? {...edit.author, time: edit.agentStartedAt ?? edit.changedAt} : undefined;
+	return edit?.author.kind === 'agent' ? {...edit.author, time: turnTimeOf(edit)} : undefined;
 }
 
 /** Moves each prompt above its turn's work. `rows` are newest first, and all but the prompts keep that order. */

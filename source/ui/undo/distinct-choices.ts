@@ -1,5 +1,5 @@
 import {type Edit, editsAfter} from '../../model/edits.js';
-import {addTo} from '../../system/collections.js';
+import {groupBy} from '../../system/collections.js';
 import type {Choice} from './choices.js';
 
 const WHOLE_WORDS = {step: 'step', agent: "subagent's work", turn: 'turn', session: 'session'};
@@ -20,11 +20,10 @@ const isPicked = ({request}: Choice): boolean =>
 
 /** Choices that take back the same edits become one, in the place and under the name of the first. */
 export function distinctChoices(choices: readonly Choice[], log: readonly Edit[], greenEditId?: number): Choice[] {
-	const alike = new Map<string, Choice[]>();
-	for (const choice of choices) {
+	const alike = groupBy(choices, choice => {
 		const ids = editIdsOf(choice, log, greenEditId);
-		addTo(alike, ids ? ids.toSorted((a, b) => a - b).join() : choice.label, choice);
-	}
+		return ids ? ids.toSorted((a, b) => a - b).join() : choice.label;
+	});
 	return Array.from(alike.values(), same => {
 		const first = same[0] as Choice;
 		// The widest also names what else its work did, and which of its edits are only likely the agent's.

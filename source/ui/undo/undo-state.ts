@@ -49,7 +49,7 @@ function useUndoState() {
 
 	const rows = useMemo(() => {
 		const pattern = query ? searchPattern(query) : undefined;
-		const matching = <PreviewItem extends {path: string}>(items: readonly PreviewItem[]) =>
+		const matching = <Item extends {path: string}>(items: readonly Item[]) =>
 			pattern ? items.filter(item => pattern.test(pathLabel(item))) : items;
 		const own =
 			editsView === 'files'

@@ -1,5 +1,6 @@
 /** A file as a row of tokens that a formatter leaves alone: no layout, comments, separators or kind of quotes. */
-import {countBefore} from '../../../system/lined-text.js';
+
+import {countBefore} from '../../../system/collections.js';
 import type {SyntaxNode} from '../../../system/syntax-trees.js';
 
 export interface Token {

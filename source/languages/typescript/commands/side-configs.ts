@@ -2,6 +2,7 @@
 import {dirname} from 'node:path';
 import {projectCalls} from '../../../checks/commands/project-calls.js';
 import type {ProjectFiles} from '../../../checks/files/project-files.js';
+import {memoized} from '../../../system/collections.js';
 import {isWithin} from '../../../system/paths.js';
 import {angularBuilds} from '../../angular/builds.js';
 import {withReferenced} from '../config-chain.js';
@@ -34,9 +35,8 @@ export function sideConfigs(files: ProjectFiles, configs: readonly string[]): Se
 		.map(({folder}) => files.absolute(folder, 'tsconfig.json'));
 	// Since version 20, Angular's tsconfig.json refers to the configs of the build and of the tests.
 	const builtByAngular = angularBuilds(files).map(({config}) => files.absolute(config));
-	const workspaces = configs.filter(config =>
-		builtByAngular.some(each => withReferenced({configs: [config], foreignConfigs: []}).has(each)),
-	);
+	const reachedFrom = memoized((config: string) => withReferenced({configs: [config], foreignConfigs: []}));
+	const workspaces = configs.filter(config => builtByAngular.some(each => reachedFrom(config).has(each)));
 	const isPassedOver = (config: string) =>
 		callFolders.some(folder => isWithin(files.absolute(folder), config)) ||
 		configs.some(outer => outer !== config && isWithin(dirname(outer), config));

@@ -1,6 +1,8 @@
 /** Finds where the code of one text is in a later one, word by word, through edits, moves and reformatting. */
+
+import {countBefore} from '../../../system/collections.js';
 import {type LineChange, lineChanges} from '../../../system/line-changes.js';
-import {countBefore, type LinedText, type TextSpan} from '../../../system/lined-text.js';
+import type {LinedText, TextSpan} from '../../../system/lined-text.js';
 
 export interface TextToken extends TextSpan {
 	text: string;
