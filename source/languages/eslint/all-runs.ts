@@ -27,7 +27,7 @@ export function allRuns(setup: EslintSetup, onFile: (context: RuleContext) => vo
 	const states = groups.flatMap(group => group.states);
 	const limited = states.filter(({run}) => run.maxWarnings > 0);
 	/** What a file with a script has of its own, since it is reported on after every file. */
-	const ownFindings = new Map<string, LspDiagnostic[]>(limited.map(({run}) => [run.scriptFile, []]));
+	const ownFindings = new Map<string, LspDiagnostic[]>(limited.map(({run}) => [run.limitFile, []]));
 
 	function addLimits(found: Map<string, LspDiagnostic[]>): void {
 		for (const [file, earlier] of ownFindings) {
@@ -37,7 +37,7 @@ export function allRuns(setup: EslintSetup, onFile: (context: RuleContext) => vo
 		}
 		for (const {run, listed, warnings} of limited) {
 			const total = [...warnings].reduce((sum, [file, count]) => sum + (listed.has(file) ? count : 0), 0);
-			found.get(run.scriptFile)?.push(...overLimit(total, run, 'eslint'));
+			found.get(run.limitFile)?.push(...overLimit(total, run, 'eslint'));
 		}
 	}
 

@@ -85,7 +85,7 @@ function runOf(files: ProjectFiles, call: ScriptCall): {run: EslintRun; command:
 		patterns: positionals.length > 0 ? positionals : ['.'],
 		isQuiet: has('quiet'),
 		maxWarnings: Number(last('max-warnings') ?? -1),
-		scriptFile: files.absolute(call.file),
+		limitFile: files.absolute(call.file),
 		suppressionsFile: files.absolute(cwd, suppressions),
 		allowsUnusedSuppressions: has('pass-on-unpruned-suppressions'),
 	};

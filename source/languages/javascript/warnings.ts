@@ -7,7 +7,7 @@ export interface WarningRules {
 	/** With more than this the command fails. Negative for no limit. */
 	maxWarnings: number;
 	/** The file that sets the limit. */
-	scriptFile: string;
+	limitFile: string;
 }
 
 const START = {line: 0, character: 0};

@@ -8,7 +8,7 @@ import {withoutRepeats} from '../../checks/toolkit/diagnostics.js';
 import type {LspDiagnostic, Position} from '../../model/diagnostics.js';
 import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
-import {asList, parseFields} from '../../system/fields.js';
+import {asFields, asList, type Fields, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
 import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 import type {WarningRules} from '../javascript/warnings.js';
@@ -71,39 +71,50 @@ function converted(file: string, printed: Printed[]): LspDiagnostic[] {
 	});
 }
 
-/** `hasFailed` is what the exit code says. */
-function lint({folder, untrustedFolders}: OxlintSetup, {cwd, words}: OxlintRun) {
-	const ignoring = patternsIgnoring(untrustedFolders, cwd).map(pattern => `--ignore-pattern=${pattern}`);
-	const command = [join(folder, 'bin/oxlint'), '--format=json', ...ignoring, ...words];
-	return new Promise<{printed: Printed[]; hasFailed: boolean}>((done, fail) => {
+function runOxlint({folder}: OxlintSetup, cwd: string, words: string[]) {
+	const command = [join(folder, 'bin/oxlint'), ...words];
+	return new Promise<{report?: Fields; output: string; hasFailed: boolean}>(done => {
 		execFile(process.execPath, command, {cwd, maxBuffer: LARGEST_OUTPUT}, (error, stdout, stderr) => {
 			const report = parseFields(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
-			const printed = asList(report?.diagnostics) as Printed[];
-			const isRefusal = !report || (error && printed.length === 0);
-			if (isRefusal && !NO_FILES.test(stdout)) fail(new Error(stdout + stderr || error?.message));
-			else done({printed, hasFailed: !!error});
+			done({report, output: stdout + stderr || (error?.message ?? ''), hasFailed: !!error});
 		});
 	});
 }
 
+/** A config can limit warnings too. The script's limit comes first, unless the config allows none. */
+async function withConfigsLimit(setup: OxlintSetup, run: OxlintRun): Promise<OxlintRun> {
+	const {report} = await runOxlint(setup, run.cwd, ['--print-config', ...run.words]);
+	const {denyWarnings, maxWarnings} = asFields(report?.options);
+	if (denyWarnings === true) return {...run, maxWarnings: 0};
+	return run.maxWarnings < 0 && typeof maxWarnings === 'number' ? {...run, maxWarnings} : run;
+}
+
 async function findingsOf(setup: OxlintSetup, run: OxlintRun): Promise<ToolResults> {
-	const {printed, hasFailed} = await lint(setup, run);
+	const ignoring = patternsIgnoring(setup.untrustedFolders, run.cwd).map(pattern => `--ignore-pattern=${pattern}`);
+	const limiting = run.maxWarnings < 0 ? [] : [`--max-warnings=${run.maxWarnings}`];
+	const words = ['--format=json', ...ignoring, ...limiting, ...run.words];
+	const {report, output, hasFailed} = await runOxlint(setup, run.cwd, words);
+	const printed = asList(report?.diagnostics) as Printed[];
 	const warnings = printed.filter(({severity}) => severity !== 'error').length;
-	// The config can make warnings fail the command too.
-	const rules = hasFailed && warnings === printed.length ? {...run, maxWarnings: 0} : run;
+	const isOverLimit = run.maxWarnings >= 0 && warnings > run.maxWarnings;
+	const isRefusal = !report || (hasFailed && warnings === printed.length && !isOverLimit);
+	if (isRefusal && !NO_FILES.test(output)) throw new Error(output);
+
 	const byFile = groupBy(printed, ({filename}) => resolve(run.cwd, filename));
 	const own = [...byFile].filter(([file]) => !setup.nestedRoots.some(root => isWithin(root, file)));
-	const results: ToolResults = own.map(([file, found]) => [file, judged(converted(file, found), rules)]);
-	const limit = overLimit(warnings, rules, 'oxlint');
-	return limit.length > 0 ? [...results, [run.scriptFile, limit]] : results;
+	const results: ToolResults = own.map(([file, found]) => [file, judged(converted(file, found), run)]);
+	const limit = overLimit(warnings, run, 'oxlint');
+	return limit.length > 0 ? [...results, [run.limitFile, limit]] : results;
 }
 
 function oxlintTool(setup: OxlintSetup): HostedTool {
 	let reported: string[] = [];
+	let runs: OxlintRun[] | undefined;
 	return {
 		async advance() {
+			runs ??= await Promise.all(setup.runs.map(run => withConfigsLimit(setup, run)));
 			const found: ToolResults = [];
-			for (const run of setup.runs) for (const result of await findingsOf(setup, run)) found.push(result);
+			for (const run of runs) for (const result of await findingsOf(setup, run)) found.push(result);
 			const byFile = groupBy(found, ([file]) => file);
 			const files = new Set([...reported, ...byFile.keys()]);
 			reported = [...byFile.keys()];

@@ -6,7 +6,7 @@ import type {ScriptCall} from '../../checks/commands/types.js';
 import {jsonTable, stringsIn} from '../../checks/files/config-text.js';
 import {isInstalled} from '../../checks/files/disk.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
-import {configPlaces, IGNORE_FILES, ignorePlaces, markersUpward} from '../../checks/files/roots.js';
+import {configPlaces, IGNORE_FILES, ignorePlaces, markersUpward, placesUpward} from '../../checks/files/roots.js';
 import {hostedChecker, hostLaunch, hostSetup} from '../../checks/host/hosted-checker.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from '../../checks/servers/adapter.js';
 import {untrustedObstacle} from '../../checks/servers/untrusted.js';
@@ -38,12 +38,14 @@ function runOf(files: ProjectFiles, call: ScriptCall) {
 	const {followed, positionals, has, all, last, command} = readFlags(call, FLAGS);
 	const passed = followed.filter(({name}) => !WARNING_FLAGS.includes(name));
 	const cwd = files.absolute(call.folder);
+	const configs = [...all('config').map(path => resolve(cwd, path)), ...placesUpward(files, call.folder, CONFIGS)];
+	const setsLimit = has('max-warnings') ? call.file : configs.find(path => files.exists(path));
 	const run: OxlintRun = {
 		cwd,
 		words: [...passed.map(flagWord), '--', ...positionals],
 		isQuiet: has('quiet'),
 		maxWarnings: has('deny-warnings') ? 0 : Number(last('max-warnings') ?? -1),
-		scriptFile: files.absolute(call.file),
+		limitFile: files.absolute(setsLimit ?? call.file),
 	};
 	const named = ['config', 'tsconfig', 'ignore-path'].flatMap(all).map(path => resolve(cwd, path));
 	return {run, named, command};

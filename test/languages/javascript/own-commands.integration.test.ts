@@ -121,3 +121,23 @@ describe.for([
 		expect(await errors({'lax/b.js': null, 'strict/a.js': 'var c;\n'})).toEqual([`strict/a.js:1:1 ${rule}`]);
 	});
 });
+
+test(
+	"oxlint makes of warnings what its config says, unless the script's limit replaces that",
+	LIMIT,
+	async context => {
+		const limited = options => ({'base.json': JSON.stringify({options})});
+		const {errors, project} = startLinted(context, 'web', 'npm run --silent inner', {
+			'package.json': JSON.stringify({scripts: {inner: 'oxlint'}}),
+			'.oxlintrc.json': JSON.stringify({extends: ['./base.json'], categories: {correctness: 'off'}, rules: RULES}),
+			...limited({denyWarnings: true}),
+			'a.js': 'var a;\ndebugger;\n',
+		});
+		expect(await errors()).toEqual(['a.js:1:1 eslint(no-var)', 'a.js:2:1 eslint(no-debugger)']);
+		expect(await errors({...limited({maxWarnings: 1}), 'a.js': 'var a;\n'})).toEqual([]);
+		expect(await errors({'b.js': 'var b;\n'})).toEqual(['.oxlintrc.json:1:1 max-warnings']);
+		expect(
+			await errors({'package.json': project.read('package.json').replace('oxlint', '$& --max-warnings 2')}),
+		).toEqual([]);
+	},
+);
