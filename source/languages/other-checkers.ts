@@ -61,6 +61,7 @@ const CHECKERS: OtherChecker[] = [
 	},
 	{...forPython('basedpyright'), server: 'basedpyright-langserver --stdio'},
 	{...forPython('pyrefly', 'pyrefly.toml'), server: 'pyrefly lsp'},
+	{name: 'verifytypes', extensions: 'py,pyi', commands: ['pyright --verifytypes']},
 	forPython('flake8', '.flake8'),
 	forPython('pylint', '.pylintrc', 'pylintrc'),
 	{name: 'golangci-lint', extensions: 'go', configs: withEnds('.golangci', 'yml yaml toml json')},
@@ -97,7 +98,7 @@ function placesOf(files: ProjectFiles, {name, configs = [], sections = {}, comma
 	);
 	const calls = commands.flatMap(command => {
 		const [program = '', verb] = command.split(' ');
-		return projectCalls(files, program).filter(({args}) => !verb || args.includes(verb));
+		return projectCalls(files, program).filter(({args}) => !verb || args.some(word => word.split('=')[0] === verb));
 	});
 	const configured = [...files.named(configs), ...shared].map(file => ({file, folder: parentOf(file)}));
 	return [...configured, ...calls.map(({file, folder}) => ({file, folder}))];

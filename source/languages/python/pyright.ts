@@ -141,7 +141,7 @@ function commandOf(files: ProjectFiles, {call, flags, root}: ToolRun, {config}: 
 
 function planFor(
 	files: ProjectFiles,
-	{root, sources, runs, launch, python, isAdvisory}: TypeCheckerRoot,
+	{root, sources, runs, launch, python, isAdvisory, isSide}: TypeCheckerRoot,
 ): ServerPlan {
 	const scope = pyrightScope(files, root);
 	// Paths on the command line take the place of `include`.
@@ -154,6 +154,7 @@ function planFor(
 	const settings = {python: {pythonPath: python, analysis: ANALYSIS}};
 	return {
 		root,
+		isSide,
 		files: checked,
 		launch,
 		standsFor: runs.map(run => commandOf(files, run, scope)),

@@ -15,6 +15,7 @@ import {TOOLS} from './tools.js';
 
 const SERVERS = {pyright: ['pyright-langserver', '--stdio'], ty: ['ty', 'server']} as const;
 type Server = keyof typeof SERVERS;
+const TYPE_CHECKERS = ['pyright', 'ty', 'mypy'] as const;
 
 export interface TypeCheckerRoot {
 	root: string;
@@ -24,11 +25,13 @@ export interface TypeCheckerRoot {
 	python: string | undefined;
 	/** The project has checks of its own and this is none of them, so what it finds is only a warning. */
 	isAdvisory: boolean;
+	/** No script uses its config, though one in or above its folder checks types. */
+	isSide?: boolean;
 }
 
 /** The folders that any Python checker of the project's runs in. */
 export function checkedFolders(files: ProjectFiles): string[] {
-	const builtIn = (['pyright', 'ty', 'mypy', 'ruff'] as const).flatMap(name => runsOf(files, name));
+	const builtIn = [...TYPE_CHECKERS, 'ruff' as const].flatMap(name => runsOf(files, name));
 	const others = otherCheckers(files, [], []).filter(({extensions}) => extensions.includes('.py'));
 	return [...builtIn.map(({root}) => root), ...others.map(({folder}) => folder)];
 }
@@ -68,14 +71,16 @@ function sourcesOf(files: ProjectFiles, own: ToolRun[], all: ToolRun[], sources:
 	return sources.filter(path => own.some(run => isTaken(run, path)));
 }
 
-function ownRoots(name: Server, files: ProjectFiles, sources: string[]): TypeCheckerRoot[] {
+function ownRoots(name: Server, files: ProjectFiles, sources: string[], typeChecks: ToolRun[]): TypeCheckerRoot[] {
 	const all = runsOf(files, name);
+	const called = typeChecks.filter(({isPlain}) => !isPlain);
 	return Array.from(
 		groupBy(all, ({root}) => root),
 		([root, runs]) => {
 			const home = runs[0]?.home ?? root;
 			const found = {launch: launchOf(files, name, home), python: pythonFor(files, home)};
-			return {root, runs, sources: sourcesOf(files, runs, all, sources), ...found, isAdvisory: false};
+			const isSide = runs.every(({isPlain}) => isPlain) && called.some(run => holds(files, run.root, root));
+			return {root, runs, sources: sourcesOf(files, runs, all, sources), ...found, isAdvisory: false, isSide};
 		},
 	);
 }
@@ -92,10 +97,8 @@ function standInFor(files: ProjectFiles, root: string, disabled: readonly string
 	);
 }
 
-function standInRoots(name: Server, files: ProjectFiles, all: string[], disabled: readonly string[]) {
-	const typeCheckers = (['pyright', 'ty', 'mypy'] as const).filter(each => !disabled.includes(each));
-	const typeChecked = typeCheckers.flatMap(each => runsOf(files, each));
-	const rest = all.filter(path => !typeChecked.some(({root}) => holds(files, root, path)));
+/** `rest` are the files that none of the project's type checkers has. */
+function standInRoots(name: Server, files: ProjectFiles, rest: string[], disabled: readonly string[]) {
 	const checked = rest.length > 0 ? checkedFolders(files) : [];
 	const roots: TypeCheckerRoot[] = [];
 	for (const [root, sources] of projectRoots(files, rest)) {
@@ -110,6 +113,8 @@ function standInRoots(name: Server, files: ProjectFiles, all: string[], disabled
 }
 
 export function rootsChoosing(name: Server, files: ProjectFiles, all: string[], disabled: readonly string[]) {
-	const roots = [...ownRoots(name, files, all), ...standInRoots(name, files, all, disabled)];
+	const typeChecks = TYPE_CHECKERS.filter(each => !disabled.includes(each)).flatMap(each => runsOf(files, each));
+	const rest = all.filter(path => !typeChecks.some(({root}) => holds(files, root, path)));
+	const roots = [...ownRoots(name, files, all, typeChecks), ...standInRoots(name, files, rest, disabled)];
 	return roots.filter(({sources}) => sources.length > 0);
 }

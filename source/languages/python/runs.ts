@@ -93,6 +93,7 @@ function findRuns(files: ProjectFiles, name: ToolName): ToolRun[] {
 	const runs: ToolRun[] = [];
 
 	for (const call of projectCalls(files, name)) {
+		if (call.args.some(word => tool.otherJob?.test(word))) continue;
 		const read = readFlags(call, tool.flags);
 		if (tool.subcommand && read.positionals[0] !== tool.subcommand) continue;
 		const flags = {...read, positionals: read.positionals.slice(tool.subcommand ? 1 : 0)};

@@ -9,6 +9,8 @@ interface PythonTool {
 	/** Its own files. A section in pyproject.toml or setup.cfg counts too. */
 	configs: string[];
 	subcommand?: string;
+	/** Matches an argument with which the tool does another job than to check the project's files. */
+	otherJob?: RegExp;
 	/** The flags that name a config, or the folder of one. */
 	configFlags: string[];
 	flags: KnownFlags;
@@ -17,6 +19,7 @@ interface PythonTool {
 export const TOOLS: Record<ToolName, PythonTool> = {
 	pyright: {
 		configs: ['pyrightconfig.json'],
+		otherJob: /^--(verifytypes|createstub)(=|$)/,
 		configFlags: ['project'],
 		flags: {
 			followed: 'project|p= warnings level=',

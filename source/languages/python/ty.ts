@@ -88,7 +88,7 @@ function activation(files: ProjectFiles, environment: string): Record<string, st
 
 function planFor(
 	files: ProjectFiles,
-	{root, sources, runs, launch, python, isAdvisory}: TypeCheckerRoot,
+	{root, sources, runs, launch, python, isAdvisory, isSide}: TypeCheckerRoot,
 ): ServerPlan {
 	const {settings, standsFor, failsOnWarning} = tySettings(files, root, runs);
 	const grade = grading({isAdvisory, failsOnWarning});
@@ -99,6 +99,7 @@ function planFor(
 	const environment = python && environmentOf(python);
 	return {
 		root,
+		isSide,
 		files: checked,
 		launch,
 		standsFor,

@@ -1,7 +1,10 @@
 import {execFileSync} from 'node:child_process';
 import {readdirSync} from 'node:fs';
 import {expect, test} from 'vitest';
+import {sidelightJson, startWatch} from '../../support/command.js';
 import {places, startOnly} from '../../support/one-server.js';
+import {testProject} from '../../support/project.js';
+import {need} from '../../support/servers.js';
 
 const WRONG = 'n: int = ""\n';
 const script = command => ({Makefile: `check:\n\t${command}\n`});
@@ -54,6 +57,29 @@ test('a type checker that only happens to be on PATH gives warnings where the pr
 	const {settled, problems} = startOnly(context, 'ty', {'.flake8': '', 'a.py': WRONG});
 	expect([await settled(), problems(3)]).toEqual([[], ['a.py:1:10 invalid-assignment']]);
 });
+
+test.for([
+	['pyright', 'pyright-langserver', 'pyrightconfig.json', '{}'],
+	['ty', 'ty', 'ty.toml', ''],
+])(
+	'a config of %s that the scripts pass over is quiet, but for what an edit causes',
+	async ([name, program, config, text], context) => {
+		need(context, program);
+		need(context, 'mypy');
+		const project = testProject({...script('mypy app'), [config]: text, 'app/a.py': 'n = 1\n', 'old.py': WRONG});
+		const found = async () => {
+			const {problems, unchecked} = await sidelightJson(project, ['check', '--all']);
+			expect(unchecked.filter(({incomplete}) => incomplete)).toEqual([]);
+			return problems.map(({path, line}) => `${path}:${line}`);
+		};
+		await startWatch(project);
+		expect(await found()).toEqual([]);
+		project.write('old.py', `${WRONG}m: str = 1\n`);
+		expect(await found()).toEqual(['old.py:2']);
+		project.write('Makefile', script(`mypy app && ${name === 'ty' ? 'ty check' : name}`).Makefile);
+		expect(await found()).toEqual(['old.py:1', 'old.py:2']);
+	},
+);
 
 test("a finding is an error if it fails any of ruff's calls, though the first lets it pass", async context => {
 	const {settled} = startOnly(context, 'ruff', {

@@ -1,7 +1,7 @@
 import {expect, test, vi} from 'vitest';
 import {ProjectFiles} from '../../../source/checks/files/project-files.js';
 import {dependenciesOf} from '../../../source/languages/python/dependencies.js';
-import {surveyServers} from '../../../source/languages/survey.js';
+import {surveyServers, unusedCheckers} from '../../../source/languages/survey.js';
 import {testProject} from '../../support/project.js';
 
 const script = command => ({Makefile: `check:\n\t${command}\n`});
@@ -36,6 +36,14 @@ test('a config that no script reaches gets a plain run', () => {
 		['', 'mypy app'],
 		['lib', 'mypy'],
 	]);
+});
+
+test.for(['--verifytypes app', '--verifytypes=app'])('pyright %s is a checker that is not run', flag => {
+	const files = {...script(`mypy app && pyright --ignoreexternal ${flag}`), 'pyrightconfig.json': '{}'};
+	const {standsFor} = survey(files).find(({name}) => name === 'pyright');
+	expect(standsFor).toMatchObject([{text: 'pyright', unfollowed: []}]);
+	const unused = unusedCheckers(testProject(files).root, {servers: [], disabledServers: []}, Object.keys(files));
+	expect(unused).toMatchObject([{cause: expect.stringMatching(/^verifytypes is set up in Makefile/)}]);
 });
 
 test('a mypy config above the project counts only within its repository', () => {
