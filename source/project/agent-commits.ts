@@ -2,14 +2,13 @@
 import {join} from 'node:path';
 import type {AgentCommit} from '../model/turns.js';
 import {groupBy} from '../system/collections.js';
-import {gitLine, gitWithInput} from './run-git.js';
+import {gitLine, gitReflog, gitWithInput} from './run-git.js';
 
 const MOST_READ = 500;
 
 /** The commits that HEAD has stood at between two times and that were also made then, oldest first. */
 export function commitsMadeBetween(top: string, from: number, to: number): string[] {
-	const format = ['--format=%H %ct %gd', '--date=unix', '--no-show-signature'];
-	const log = gitLine(top, 'log', '--walk-reflogs', `--max-count=${MOST_READ}`, ...format, 'HEAD', '--') ?? '';
+	const log = gitReflog(top, 'HEAD', MOST_READ, '%H %ct %gd') ?? '';
 	const isBetween = (seconds = '') => Number(seconds) >= Math.floor(from / 1000) && Number(seconds) * 1000 <= to;
 	const entries = [...log.matchAll(/^(\w+) (\d+) HEAD@\{(\d+)\}/gm)];
 	const made = entries.filter(([, , madeAt, movedAt]) => isBetween(madeAt) && isBetween(movedAt));

@@ -5,7 +5,7 @@ import type {Checkout} from '../model/edits.js';
 import {memoized} from '../system/collections.js';
 import {changeKeyOf, statOf} from '../system/stats.js';
 import {gitFolderOf, readGitFile, repositoryTop} from './repository.js';
-import {gitLine} from './run-git.js';
+import {gitLine, gitReflog} from './run-git.js';
 import {commonFolderOf} from './worktrees.js';
 
 const BRANCH = /^(?:ref: )?refs\/heads\/(.+)/;
@@ -96,17 +96,7 @@ export const headLogKeyOf = (top: string): string =>
 
 /** A reftable's own time is that of its last change to any ref, and git logs a move of HEAD only to the second. */
 function lastMoveInReftable(top: string): number | undefined {
-	const entry = gitLine(
-		top,
-		'log',
-		'--walk-reflogs',
-		'--max-count=1',
-		'--date=unix',
-		'--format=%gd',
-		'--no-show-signature',
-		'HEAD',
-		'--',
-	);
+	const entry = gitReflog(top, 'HEAD', 1, '%gd');
 	const seconds = /\{(\d+)\}/.exec(entry ?? '')?.[1];
 	const changedAt = Math.max(...reftablesOf(top).map(file => modifiedAt(file) ?? 0));
 	return seconds === undefined ? undefined : Math.min(changedAt, Number(seconds) * 1000 + 999);

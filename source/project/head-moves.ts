@@ -1,7 +1,7 @@
 import type {Edit} from '../model/edits.js';
 import {headLogKeyOf} from './checkouts.js';
 import {repositoryTop} from './repository.js';
-import {gitLine, runGit} from './run-git.js';
+import {gitReflog} from './run-git.js';
 
 export interface HeadMove {
 	kind: 'commit' | 'switch';
@@ -36,26 +36,16 @@ export function headMoves(root: string): HeadMove[] {
 	if (top === undefined) return [];
 	const changeKey = headLogKeyOf(top);
 	if (latest?.changeKey === changeKey) return latest.moves;
-	const format = ['--date=unix', '--format=%gd %h %gs', '--no-show-signature'];
-	const answer = runGit(top, 'log', '--walk-reflogs', `--max-count=${MOST_READ}`, ...format, 'HEAD', '--');
-	if (answer.kind === 'failed') return [];
-	const moves = answer.text.split('\n').map(moveOf);
+	const log = gitReflog(top, 'HEAD', MOST_READ, '%gd %h %gs');
+	if (log === undefined) return [];
+	const moves = log.split('\n').map(moveOf);
 	latest = {changeKey, moves: moves.filter(move => !!move).reverse()};
 	return latest.moves;
 }
 
 /** Newest first: where HEAD came to stand, and the first word of what git was doing, such as "pull". */
 function headLog(top: string, most: number): {commit: string; action: string}[] {
-	const text = gitLine(
-		top,
-		'log',
-		'--walk-reflogs',
-		`--max-count=${most}`,
-		'--format=%H %gs',
-		'--no-show-signature',
-		'HEAD',
-		'--',
-	);
+	const text = gitReflog(top, 'HEAD', most, '%H %gs');
 	return Array.from(text?.matchAll(/^(\w+) (\w*)/gm) ?? [], ([, commit = '', action = '']) => ({commit, action}));
 }
 

@@ -1,5 +1,5 @@
 /** The versions of files that git could give back. */
-import {gitBlobs, gitLine, gitWithInput} from './run-git.js';
+import {gitBlobs, gitReflog, gitWithInput} from './run-git.js';
 
 /** An earlier commit counts if HEAD has stood at it lately, as after a reset or a switch. */
 const RECENT_HEADS = 10;
@@ -20,15 +20,13 @@ export function versionsIn(
 	return new Map(named.map((path, at) => [path, versionsOf(at)]));
 }
 
-function reflogOf(top: string, ref: string, most: number, format: string): string[] {
-	const words = [`--max-count=${most}`, `--format=${format}`, '--no-show-signature', '--ignore-missing', ref, '--'];
-	return [...new Set(gitLine(top, 'log', '--walk-reflogs', ...words)?.match(/\w+/g))];
-}
+const commitsIn = (log = ''): string[] => [...new Set(log.match(/\w+/g))];
 
-export const recentCommits = (top: string): string[] => reflogOf(top, 'HEAD', RECENT_HEADS, '%H');
+export const recentCommits = (top: string): string[] => commitsIn(gitReflog(top, 'HEAD', RECENT_HEADS, '%H'));
 
 /** A stash keeps the index and untracked files in commits of their own, which are its parents. */
-export const stashCommits = (top: string): string[] => reflogOf(top, 'refs/stash', RECENT_STASHES, '%H %P');
+export const stashCommits = (top: string): string[] =>
+	commitsIn(gitReflog(top, 'refs/stash', RECENT_STASHES, '%H %P'));
 
 /** Those of the paths that git stores in another form than they have on disk, as it does for LFS. */
 export function filteredPaths(top: string, paths: readonly string[]): Set<string> {

@@ -72,3 +72,9 @@ export function gitLine(folder: string, ...words: string[]): string | undefined 
 	const answer = runGit(folder, ...words);
 	return answer.kind === 'answered' ? answer.text.replace(/\n$/, '') : undefined;
 }
+
+/** A line in this format for each of a ref's latest moves, newest first. Times are in seconds. Undefined if git fails. */
+export function gitReflog(top: string, ref: string, most: number, format: string): string | undefined {
+	const words = [`--max-count=${most}`, `--format=${format}`, '--date=unix', '--no-show-signature', ref, '--'];
+	return gitLine(top, 'log', '--walk-reflogs', ...words);
+}
