@@ -1,6 +1,7 @@
 /** Turns the compiler's diagnostics into sidelight's, with the places and codes that `ngc` prints. */
 import type TypeScript from 'typescript-6';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import {CATEGORY_SEVERITIES} from '../typescript/findings.js';
 
 export interface NgFinding {
 	/** Absolute. */
@@ -8,8 +9,6 @@ export interface NgFinding {
 	diagnostic: LspDiagnostic;
 }
 
-/** By the compiler's category: warning, error, suggestion, message. */
-const SEVERITIES = [2, 1, 4, 3];
 /** Angular numbers its own NG8002 as -998002. */
 const OWN_CODE = /^-99/;
 
@@ -32,7 +31,7 @@ export function findingOf(ts: typeof TypeScript, diagnostic: TypeScript.Diagnost
 		file: file?.fileName ?? config,
 		diagnostic: {
 			message: ts.flattenDiagnosticMessageText(diagnostic.messageText, '\n'),
-			severity: SEVERITIES[diagnostic.category],
+			severity: CATEGORY_SEVERITIES[diagnostic.category],
 			range: {start: at(start), end: at(start + length)},
 			code: OWN_CODE.test(code) ? code.replace(OWN_CODE, 'NG') : diagnostic.code,
 			source: 'angular',

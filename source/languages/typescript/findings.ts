@@ -9,6 +9,9 @@ const MISSING_EXPORT = [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 27
 /** Unreachable code and an unused label. */
 const UNUSED_CODE = [7027, 7028];
 
+/** By the compiler's category: warning, error, suggestion, message. */
+export const CATEGORY_SEVERITIES = [2, 1, 4, 3];
+
 const TOP = {line: 0, character: 0};
 
 export const tsDiagnostic = (

@@ -5,7 +5,7 @@ import type {FileChange} from '../../../checks/servers/adapter.js';
 import type {LspDiagnostic} from '../../../model/diagnostics.js';
 import {remembered} from '../../../system/collections.js';
 import type {Compilation} from '../config-chain.js';
-import {isShown, lacksExport, tsDiagnostic} from '../findings.js';
+import {CATEGORY_SEVERITIES, isShown, lacksExport, tsDiagnostic} from '../findings.js';
 import {ProgramReach} from '../reach/program-reach.js';
 
 export interface ProgramMaker {
@@ -17,9 +17,6 @@ export interface ProgramMaker {
 	/** Each function that this gives remembers where imports lead. */
 	newCreateProgram(): (options: TypeScript.CreateProgramOptions) => TypeScript.Program;
 }
-
-/** By the compiler's category: warning, error, suggestion, message. */
-const SEVERITIES = [2, 1, 4, 3];
 
 export class KeptProgram {
 	readonly reach: ProgramReach;
@@ -103,7 +100,7 @@ export class KeptProgram {
 	#converted({file, start = 0, length = 0, messageText, code, category}: TypeScript.Diagnostic): LspDiagnostic {
 		const at = (offset: number) => file?.getLineAndCharacterOfPosition(offset);
 		const message = this.maker.ts.flattenDiagnosticMessageText(messageText, '\n');
-		return tsDiagnostic(message, code, SEVERITIES[category], at(start), at(start + length));
+		return tsDiagnostic(message, code, CATEGORY_SEVERITIES[category], at(start), at(start + length));
 	}
 
 	#parse(config: string, given?: TypeScript.CompilerOptions): TypeScript.ParsedCommandLine | undefined {

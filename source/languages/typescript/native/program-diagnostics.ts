@@ -3,11 +3,8 @@ import type {Diagnostic, Program} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
 import type {FileResults} from '../../../checks/servers/adapter.js';
 import {addTo} from '../../../system/collections.js';
-import {isShown, tsDiagnostic} from '../findings.js';
+import {CATEGORY_SEVERITIES, isShown, tsDiagnostic} from '../findings.js';
 import {crowdedResults, type Pull} from './crowded-lines.js';
-
-/** By the compiler's category: warning, error, suggestion, message. */
-const SEVERITIES = [2, 1, 4, 3];
 
 const textOf = ({text, messageChain = []}: Diagnostic, indent = '\n  '): string =>
 	text + messageChain.map(next => indent + textOf(next, `${indent}  `)).join('');
@@ -15,7 +12,7 @@ const textOf = ({text, messageChain = []}: Diagnostic, indent = '\n  '): string 
 function collect(results: FileResults, diagnostics: readonly Diagnostic[], fileOf: (each: Diagnostic) => string) {
 	for (const each of diagnostics) {
 		const {code, category, startPosition, endPosition} = each;
-		const converted = tsDiagnostic(textOf(each), code, SEVERITIES[category], startPosition, endPosition);
+		const converted = tsDiagnostic(textOf(each), code, CATEGORY_SEVERITIES[category], startPosition, endPosition);
 		if (isShown(converted)) addTo(results, fileOf(each), converted);
 	}
 	return results;

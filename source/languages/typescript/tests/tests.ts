@@ -1,6 +1,7 @@
 /** Finds the tests in TypeScript and JavaScript, with what their suites and their neighbours say of them. */
 import {hasTestName, isTestPath} from '../../../model/test-paths.js';
 import type {SyntaxNode} from '../../../system/syntax-trees.js';
+import {SCRIPT_GRAMMARS} from '../../syntax/grammars.js';
 import {
 	codeChildren,
 	earlyReturns,
@@ -170,16 +171,7 @@ function find(root: SyntaxNode, path: string) {
 const isCollected = (path: string) => hasTestName(path) || /(^|\/)(test|__tests__)\//.test(path);
 
 export const typescriptTests: TestReader = {
-	grammars: {
-		'.ts': 'typescript',
-		'.mts': 'typescript',
-		'.cts': 'typescript',
-		'.tsx': 'tsx',
-		'.js': 'tsx',
-		'.mjs': 'tsx',
-		'.cjs': 'tsx',
-		'.jsx': 'tsx',
-	},
+	grammars: SCRIPT_GRAMMARS,
 	mayHoldTests: (path, text) => hasTestName(path) || TEST_CALL.test(text),
 	isCollected,
 	find,
