@@ -1,6 +1,5 @@
 /** Sorts a call's flags. Invariant: one that is neither followed nor known to be harmless is named. */
 import {type ParseArgsConfig, parseArgs} from 'node:util';
-import {isWithin} from '../../system/paths.js';
 import {shellWord} from '../../system/shell-word.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import {projectCalls} from './project-calls.js';
@@ -56,8 +55,9 @@ export function ownCommand(
 /** For a checker that always checks all of its root in one way. `plain` is that command, such as `cargo check`. */
 export function coveredCommands(files: ProjectFiles, root: string, plain: string, harmless: string): OwnCommand[] {
 	const [program = '', verb = ''] = plain.split(' ');
-	const isInRoot = ({folder}: ScriptCall) => isWithin(files.absolute(root), files.absolute(folder));
-	const calls = projectCalls(files, program).filter(call => call.args.includes(verb) && isInRoot(call));
+	const calls = projectCalls(files, program).filter(
+		call => call.args.includes(verb) && files.holds(root, call.folder),
+	);
 	return [plainCommand(plain), ...calls.map(call => readFlags(call, {followed: '', harmless}).command)];
 }
 

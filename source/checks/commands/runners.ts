@@ -1,7 +1,7 @@
 /** Reads the command lines of package managers and of the runners of their scripts. */
 import {basename} from 'node:path';
 import picomatch from 'picomatch';
-import {isWithin, parentOf} from '../../system/paths.js';
+import {parentOf} from '../../system/paths.js';
 import {jsonTable} from '../files/config-text.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import type {ShellCommand} from './shell.js';
@@ -26,7 +26,7 @@ function packagesBelow(files: ProjectFiles, folder: string, filter = ''): string
 	const below = files
 		.named(['package.json'])
 		.map(parentOf)
-		.filter(each => each !== folder && isWithin(files.absolute(folder), files.absolute(each)));
+		.filter(each => each !== folder && files.holds(folder, each));
 	if (!filter) return below;
 	const matches = picomatch(filter.replace(/^\.\//, ''));
 	const namesOf = (each: string) => [each, basename(each), `${jsonTable(files.text(each, 'package.json')).name}`];

@@ -70,6 +70,11 @@ export class ProjectFiles {
 		return relative(this.root, absolute);
 	}
 
+	/** Whether a path is the folder or lies below it. Either may be outside the project. */
+	holds(folder: string, path: string): boolean {
+		return isWithin(this.absolute(folder), this.absolute(path));
+	}
+
 	/** The untrusted folder that a path leads into, through links too. */
 	untrustedFolderOf(path: string): string | undefined {
 		return this.untrusted.find(folder => isWithin(realPath(this.absolute(folder)), realPath(this.absolute(path))));

@@ -5,7 +5,6 @@ import {type HoldBackRule, withHeldBackProblems} from '../../checks/toolkit/held
 import {groupBy} from '../../system/collections.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import {asFields} from '../../system/fields.js';
-import {isWithin} from '../../system/paths.js';
 import {installedPackage, majorOf, manifestIn, plugAndPlayObstacle} from '../javascript/packages.js';
 import {configChain} from '../typescript/config-chain.js';
 import type {AngularSetup} from './angular.host.js';
@@ -34,7 +33,7 @@ function rulesForMissing(files: ProjectFiles, root: string): HoldBackRule[] {
 }
 
 function planFor(files: ProjectFiles, root: string, builds: AngularBuild[], sources: string[]): ServerPlan {
-	const own = sources.filter(path => isWithin(files.absolute(root), files.absolute(path)));
+	const own = sources.filter(path => files.holds(root, path));
 	const standsFor = builds.map(({command}) => command);
 	const compiler = installedPackage(files, root, COMPILER_PACKAGE);
 	if (!compiler || majorOf(compiler) < LEAST_VERSION) {

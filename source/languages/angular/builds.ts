@@ -84,11 +84,11 @@ function plainBuild(files: ProjectFiles, root: string, config: string, origin?: 
 
 /** For a package that has the compiler and runs it in another way, such as through a bundler's plugin. */
 function undeclaredBuilds(files: ProjectFiles, roots: readonly string[]): AngularBuild[] {
-	const overlaps = (one: string, other: string) => isWithin(one, other) || isWithin(other, one);
+	const overlaps = (one: string, other: string) => files.holds(one, other) || files.holds(other, one);
 	return files
 		.named(['package.json'])
 		.map(parentOf)
-		.filter(folder => !roots.some(root => overlaps(files.absolute(root), files.absolute(folder))))
+		.filter(folder => !roots.some(root => overlaps(root, folder)))
 		.filter(folder => dependsOn(files, folder, COMPILER_PACKAGE))
 		.flatMap(folder => {
 			const config = PLAIN_CONFIGS.map(name => join(folder, name)).find(path => files.exists(path));

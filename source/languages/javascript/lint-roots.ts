@@ -30,7 +30,6 @@ export function lintRoots(
 	allCalls: ScriptCall[],
 ): LintRoot[] {
 	const calls = checksAmong(allCalls);
-	const holds = (folder: string, path: string) => isWithin(files.absolute(folder), files.absolute(path));
 	const nearest = nearestHolding(configs);
 	// What Nx infers is alike for all its projects, which may be hundreds.
 	const callsItself = (folder: string) =>
@@ -48,8 +47,8 @@ export function lintRoots(
 	function hasOwnCommands(root: string): boolean {
 		// As with `turbo lint`, which leaves the root's own files alone.
 		const leavesItToPackages = !!tableAt(manifestIn(files, root), 'scripts')?.lint;
-		const isIts = (call: ScriptCall) => rootOf(call) === root || holds(call.folder, root);
-		return calls.some(call => isIts(call) || (leavesItToPackages && holds(root, call.folder)));
+		const isIts = (call: ScriptCall) => rootOf(call) === root || files.holds(call.folder, root);
+		return calls.some(call => isIts(call) || (leavesItToPackages && files.holds(root, call.folder)));
 	}
 	const plain = outermost.map(parentOf).filter(root => !hasOwnCommands(root));
 	const roots = [...new Set([...calls.map(rootOf), ...plain])];
@@ -58,7 +57,7 @@ export function lintRoots(
 		files: sources.filter(path => isWithin(isOutside(root) ? '' : root, path)),
 		calls: calls.filter(call => rootOf(call) === root),
 		nestedRoots: roots
-			.filter(other => other !== root && holds(root, other))
+			.filter(other => other !== root && files.holds(root, other))
 			.map(other => files.absolute(other))
 			.sort(),
 	}));
