@@ -4,7 +4,8 @@ import {
 	readSuppressions,
 } from '../../../source/languages/syntax/suppressions/suppressions.js';
 
-const labelsIn = async (path, text) => (await readSuppressions(path, text)).map(({label}) => label);
+const writtenIn = async (path, text) => (await readSuppressions(path, text)).filter(({isAbsence}) => !isAbsence);
+const labelsIn = async (path, text) => (await writtenIn(path, text)).map(({label}) => label);
 
 test.each([
 	['a.ts', "const s = ['// @ts-ignore', `x as any`, /x as any/];"],
@@ -30,7 +31,7 @@ test.each([
 	['a.go', 'package p\n\n//lint:ignore U1000 why\nfunc f() {}', 'staticcheck', 'U1000', '//lint:ignore'],
 	['a.rs', '#[allow(clippy::ptr_arg)]\nfn f() {}', 'clippy', 'ptr_arg', '#[allow]'],
 ])('a named server obeys its own directive in %s: %s', async (path, text, source, code, label) => {
-	const [found] = await readSuppressions(path, text);
+	const [found] = await writtenIn(path, text);
 	expect(found.label).toBe(label);
 	expect(text.slice(found.covers.start, found.covers.end)).toBe(text.split('\n').at(-1));
 	expect(found.hides({source, code, message: ''}, found.rules)).toBe(true);
@@ -42,7 +43,7 @@ test.each([
 	['ignore', 'UndeclaredName', true],
 	['integration', 'UndeclaredName', false],
 ])('the build tag %s over %s hides it: %s', async (tag, code, expected) => {
-	const [found] = await readSuppressions('a.go', `//go:build ${tag}\n\npackage p\n`);
+	const [found] = await writtenIn('a.go', `//go:build ${tag}\n\npackage p\n`);
 	expect(found.hides({source: 'compiler', code, message: ''}, [])).toBe(expected);
 });
 

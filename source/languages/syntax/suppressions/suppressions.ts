@@ -26,8 +26,8 @@ const cache = new QuickLRU<string, Promise<Suppression[]>>({maxSize: 8});
 export const suppressionReaderFor = (path: string): SuppressionReader | undefined =>
 	READERS.find(({extensions}) => extensions.includes(extname(path)));
 
-/** In the file's order. A text over the limit has none. */
-export async function readSuppressionsAndAbsences(path: string, text: string): Promise<Suppression[]> {
+/** In the file's order, absences included. A text over the limit has none. */
+export async function readSuppressions(path: string, text: string): Promise<Suppression[]> {
 	const reader = suppressionReaderFor(path);
 	if (!reader || text.length > LONGEST_SUPPRESSING_TEXT) return [];
 	const plain = plainText(text);
@@ -39,8 +39,4 @@ export async function readSuppressionsAndAbsences(path: string, text: string): P
 			return {...each, line: line + 1, column: each.span.start - lined.startOf(line) + 1};
 		});
 	});
-}
-
-export async function readSuppressions(path: string, text: string): Promise<Suppression[]> {
-	return (await readSuppressionsAndAbsences(path, text)).filter(({isAbsence}) => !isAbsence);
 }

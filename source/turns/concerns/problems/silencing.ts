@@ -1,7 +1,7 @@
 /** Finds the suppressions that an edit added, the problems that they hide, and where they are later. */
 import {
 	LONGEST_SUPPRESSING_TEXT,
-	readSuppressionsAndAbsences,
+	readSuppressions,
 	type Suppression,
 	suppressionReaderFor,
 } from '../../../languages/syntax/suppressions/suppressions.js';
@@ -58,9 +58,7 @@ export async function followSuppression(
 		label === was.label && line === was.line && column === (was.column ?? column);
 	const candidates = comparison?.earlier.filter(isIt) ?? [];
 	if (!comparison || candidates.length === 0) {
-		const alike = (await readSuppressionsAndAbsences(change.path, change.after)).filter(
-			({label}) => label === was.label,
-		);
+		const alike = (await readSuppressions(change.path, change.after)).filter(({label}) => label === was.label);
 		return alike.sort((a, b) => Math.abs(a.line - was.line) - Math.abs(b.line - was.line))[0];
 	}
 	const {alignment, successors, added} = comparison;

@@ -1,10 +1,7 @@
 /** Pairs the suppressions of a file's two versions, and so tells the new ones from those that moved. */
 
 import type {SuppressionReader} from '../../../languages/syntax/suppressions/reader.js';
-import {
-	readSuppressionsAndAbsences,
-	type Suppression,
-} from '../../../languages/syntax/suppressions/suppressions.js';
+import {readSuppressions, type Suppression} from '../../../languages/syntax/suppressions/suppressions.js';
 import {groupBy} from '../../../system/collections.js';
 import type {LineChange} from '../../../system/line-changes.js';
 import type {LinedText} from '../../../system/lined-text.js';
@@ -98,8 +95,8 @@ function widening(old: Suppression, now: Suppression): Suppression[] {
 
 export async function compareSuppressions(change: ChangedText, alignment: Alignment): Promise<SuppressionChanges> {
 	const {path, fromPath = path, before, after} = change;
-	const earlier = before === undefined ? [] : await readSuppressionsAndAbsences(fromPath, before);
-	const later = after === undefined ? [] : await readSuppressionsAndAbsences(path, after);
+	const earlier = before === undefined ? [] : await readSuppressions(fromPath, before);
+	const later = after === undefined ? [] : await readSuppressions(path, after);
 	const successors = successorsOf(earlier, later, alignment);
 	const origins = new Map(Array.from(successors, ([old, now]) => [now, old]));
 	const added = later.flatMap(now => {
