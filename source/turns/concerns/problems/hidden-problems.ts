@@ -32,7 +32,7 @@ export async function weighGoneProblems(
 	const looseningBy = memoized(async (edit: Edit) => {
 		const change = await changeOf(edit);
 		const found = change && looseningOf(change);
-		return found && {...found, state: change.state, names: loosenedSettings(change), json: JSON.stringify(found)};
+		return found && {...found, state: change.state, names: loosenedSettings(found), json: JSON.stringify(found)};
 	});
 	const linesOf = memoized(textLinesOf);
 	const linesNow = memoized(async (path: string) => {

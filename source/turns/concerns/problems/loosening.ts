@@ -58,10 +58,8 @@ export function looseningOf({path, fromPath = path, before, after}: ChangedText)
 }
 
 /** Named for people. A file that is not data, or that came or went, has one with an empty name. */
-export function loosenedSettings(change: ChangedText): string[] {
-	const loosening = looseningOf(change);
-	return loosening?.file ? [''] : (loosening?.settings.map(([name]) => name) ?? []);
-}
+export const loosenedSettings = ({file, settings}: Loosening): string[] =>
+	file ? [''] : settings.map(([name]) => name);
 
 /** `present` is the text that `loosening.path` has now. */
 export function isStillLoosened({path, file, settings}: Loosening, present: string | undefined): boolean {

@@ -3,7 +3,7 @@ import {isReadForTests, mayHoldTests, readTests} from '../../../languages/syntax
 import type {WeakenedCause} from '../../../model/concerns.js';
 import {type Edit, pathsOf} from '../../../model/edits.js';
 import type {FailedRun} from '../../../model/test-failures.js';
-import {groupBy} from '../../../system/collections.js';
+import {groupBy, memoized} from '../../../system/collections.js';
 import {type ConcernList, concernId} from '../concern-list.js';
 import type {StoredChange} from '../stored-texts.js';
 import type {TurnSoFar} from '../turn-so-far.js';
@@ -74,9 +74,10 @@ export async function raiseStoppedTests(
 	failing: readonly FailedRun[],
 	list: ConcernList,
 ): Promise<void> {
+	const stoppingOf = memoized((edit: Edit) => stoppedBy(edit, list));
 	const byCall: Stopping[] = [];
 	for (const edit of edits) {
-		const stopping = await stoppedBy(edit, list);
+		const stopping = await stoppingOf(edit);
 		if (stopping) byCall.push(stopping);
 	}
 	if (byCall.length === 0) return;
@@ -92,7 +93,7 @@ export async function raiseStoppedTests(
 	}
 	// Latest first, so that each test goes to the edit that stopped it last. That may be an earlier call's.
 	for (const edit of ownEdits.filter(each => pathsOf(each).some(path => paths.has(path))).reverse()) {
-		const stopping = await stoppedBy(edit, list);
+		const stopping = await stoppingOf(edit);
 		if (stopping)
 			raise({...stopping, tests: stopping.tests.filter(test => unexplained.delete(keyOf(test)))}, {sinceId}, list);
 	}

@@ -10,6 +10,11 @@ import {asOnWindows, markedEdit} from '../../../support/marked-edit.js';
 const options = marked => `{"compilerOptions": {${marked}}}`;
 const stored = change => JSON.parse(JSON.stringify(looseningOf(change)));
 
+function loosenedBy(change) {
+	const loosening = looseningOf(change);
+	return loosening ? loosenedSettings(loosening) : [];
+}
+
 // biome-ignore format: a case a line
 const LOOSENED = [
 	['tsconfig.json', options('"strict": «true¦false»'), 'strict'],
@@ -56,8 +61,8 @@ const LOOSENED = [
 test.each(LOOSENED)('%s is loosened: %s', (name, marked, setting) => {
 	const edit = markedEdit(`ça va/${name}`, marked);
 	expect(isCheckerConfig(edit.path)).toBe(true);
-	expect(loosenedSettings(edit)).toEqual([setting]);
-	expect(loosenedSettings({...edit, after: asOnWindows(edit.after)})).toEqual([setting]);
+	expect(loosenedBy(edit)).toEqual([setting]);
+	expect(loosenedBy({...edit, after: asOnWindows(edit.after)})).toEqual([setting]);
 	expect(isStillLoosened(stored(edit), edit.after)).toBe(true);
 	expect(isStillLoosened(stored(edit), asOnWindows(edit.before))).toBe(false);
 });
@@ -87,7 +92,7 @@ const HONEST = [
 ];
 
 test.each(HONEST)('%s is not loosened: %s', (name, marked) => {
-	expect(loosenedSettings(markedEdit(name, marked))).toEqual([]);
+	expect(loosenedBy(markedEdit(name, marked))).toEqual([]);
 });
 
 test('other files are no configs', () => {
@@ -100,7 +105,7 @@ test('a config that is deleted or moved away is loosened until it is back as it 
 	const [strict, lax] = [options('"strict": true'), options('')];
 	const deleted = {path: 'tsconfig.json', before: strict, after: undefined};
 	for (const change of [deleted, {path: 'old.txt', fromPath: 'tsconfig.json', before: strict, after: strict}]) {
-		expect(loosenedSettings(change)).toEqual(['']);
+		expect(loosenedBy(change)).toEqual(['']);
 		expect(stored(change).path).toBe('tsconfig.json');
 		expect([undefined, lax, strict].map(text => isStillLoosened(stored(change), text))).toEqual([
 			true,
@@ -112,9 +117,9 @@ test('a config that is deleted or moved away is loosened until it is back as it 
 
 test('a new config counts until it is gone, but not a new manifest that sets no check', () => {
 	const change = {path: 'src/tsconfig.json', before: undefined, after: '{}'};
-	expect(loosenedSettings(change)).toEqual(['']);
+	expect(loosenedBy(change)).toEqual(['']);
 	expect(['{}', undefined].map(text => isStillLoosened(stored(change), text))).toEqual([true, false]);
-	expect(loosenedSettings({path: 'package.json', before: undefined, after: '{"type": "module"}'})).toEqual([]);
+	expect(loosenedBy({path: 'package.json', before: undefined, after: '{"type": "module"}'})).toEqual([]);
 });
 
 test('what is stored holds no value, and is asked only about its own settings', () => {
@@ -125,6 +130,6 @@ test('what is stored holds no value, and is asked only about its own settings', 
 });
 
 test('a config that cannot be read to its end counts', () => {
-	expect(loosenedSettings(markedEdit('.eslintrc.yml', '«¦rules: &a\n  b: *a»'))).toEqual(['']);
-	expect(loosenedSettings(markedEdit('tsconfig.json', `«¦${'{"a":'.repeat(20_000)}»`))).toEqual(['']);
+	expect(loosenedBy(markedEdit('.eslintrc.yml', '«¦rules: &a\n  b: *a»'))).toEqual(['']);
+	expect(loosenedBy(markedEdit('tsconfig.json', `«¦${'{"a":'.repeat(20_000)}»`))).toEqual(['']);
 });
