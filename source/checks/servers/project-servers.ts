@@ -121,11 +121,15 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		return allCalls(files);
 	}
 
+	function replanAdapters(): void {
+		unrun.forget();
+		for (const adapter of adapters) replan(adapter);
+	}
+
 	function replanAll(): void {
 		files.untrusted = untrustedNow();
 		readScripts();
-		unrun.forget();
-		for (const adapter of adapters) replan(adapter);
+		replanAdapters();
 	}
 
 	/** Plans anew if a folder has become untrusted or has ceased to be. No change to a listed file need come with that. */
@@ -144,7 +148,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 		noteEdits(changes);
 		scriptInputs.lookAt(absolute);
 		const mayHaveOtherCalls = scriptInputs.takeChanges().length > 0 || cameOrWent.length > 0;
-		if (hasOtherTrust() || (mayHaveOtherCalls && !isDeepStrictEqual(allCalls(files), readScripts()))) replanAll();
+		if (hasOtherTrust()) replanAll();
+		else if (mayHaveOtherCalls && !isDeepStrictEqual(allCalls(files), readScripts())) replanAdapters();
 		for (const adapter of adapters) {
 			const inputs = planInputs.get(adapter);
 			inputs?.lookAt(absolute);

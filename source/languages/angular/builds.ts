@@ -6,6 +6,7 @@ import type {OwnCommand} from '../../checks/commands/types.js';
 import {jsonTable, tableAt, tablesIn} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {markersUpward, nearestHolding} from '../../checks/files/roots.js';
+import {memoized} from '../../system/collections.js';
 import {asFields, asText, type Fields} from '../../system/fields.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {dependsOn} from '../javascript/packages.js';
@@ -96,8 +97,7 @@ function undeclaredBuilds(files: ProjectFiles, roots: readonly string[]): Angula
 		});
 }
 
-/** One for each config, apart from scripts that differ in their flags. */
-export function angularBuilds(files: ProjectFiles): AngularBuild[] {
+function readBuilds(files: ProjectFiles): AngularBuild[] {
 	const declared = declaredBuilds(files);
 	const scripted = scriptedBuilds(files);
 	const builds = [...scripted];
@@ -113,3 +113,6 @@ export function angularBuilds(files: ProjectFiles): AngularBuild[] {
 	};
 	return [...builds, ...undeclaredBuilds(files, roots)].filter(concernsProject);
 }
+
+/** One for each config, apart from scripts that differ in their flags. */
+export const angularBuilds = memoized(readBuilds, new WeakMap());
