@@ -70,9 +70,12 @@ export function cellNumbering(): (cells: readonly Cell[], known?: readonly numbe
 	const everSeen = new Map<string, number>();
 	const nameOf = (cell: Cell) => cell.id ?? textOf(cell);
 	let count = 0;
-	return (cells, known) => {
+	function previousNumbers(cells: readonly Cell[]): (number | undefined)[] {
 		const origins = matchCells([...previous.keys()], cells);
-		const inherited = known ?? cells.map(cell => previous.get(origins.get(cell) ?? cell));
+		return cells.map(cell => previous.get(origins.get(cell) ?? cell));
+	}
+	return (cells, known) => {
+		const inherited = known ?? previousNumbers(cells);
 		const taken = new Set<number | undefined>(inherited);
 		const numbered = new Map<number, Cell>();
 		for (const [at, cell] of cells.entries()) {
