@@ -87,6 +87,9 @@ export interface Compilation {
 	words: string[];
 }
 
+export const configsAmong = (all: readonly Pick<Compilation, 'config'>[]): string[] =>
+	all.map(({config}) => config).filter(config => config !== undefined);
+
 /** The configs that one server checks. */
 export interface ConfigSet {
 	/** Empty for a project that has none. */

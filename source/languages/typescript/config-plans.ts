@@ -15,7 +15,7 @@ import {
 } from './commands/compilations.js';
 import {sideConfigs} from './commands/side-configs.js';
 import {type CompilerServer, serverFor, serverForCompilations} from './compiler-servers.js';
-import {withReferenced} from './config-chain.js';
+import {configsAmong, withReferenced} from './config-chain.js';
 import type {Claim} from './frameworks/claims.js';
 import {withGeneratedTypes} from './frameworks/generated-types.js';
 import {generatorsFor} from './frameworks/generators.js';
@@ -33,8 +33,6 @@ interface Found {
 type Place = Pick<ServerPlan, 'root' | 'files' | 'variant' | 'isSide' | 'standsFor'>;
 
 const reachedFrom = (configs: string[], foreignConfigs: string[] = []) => withReferenced({configs, foreignConfigs});
-const configsAmong = (called: readonly CalledCompilation[]) =>
-	called.map(({config}) => config).filter(config => config !== undefined);
 
 /** The options of these absolute configs and of those that they refer to. */
 const optionsFrom = (files: ProjectFiles, configs: string[]) =>

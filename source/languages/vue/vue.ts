@@ -1,12 +1,12 @@
 /** Vue: the project's vue-tsc, kept running. Every config that a checked one refers to is checked, as by `vue-tsc -b`. */
 import type {OwnCommand} from '../../checks/commands/types.js';
 import {commandsOf, distinctCompilations, plainCommandFor} from '../typescript/commands/compilations.js';
-import type {Compilation} from '../typescript/config-chain.js';
+import {type Compilation, configsAmong} from '../typescript/config-chain.js';
 import {frameworkAdapter} from '../typescript/frameworks/framework-adapter.js';
 import type {CompilerSetup} from '../typescript/hosted/kept-programs.js';
 
 function runOf(compilations: Compilation[], standsFor: OwnCommand[], isSide: boolean) {
-	const configs = compilations.map(({config}) => config).filter(config => config !== undefined);
+	const configs = configsAmong(compilations);
 	return {configs, options: {compilations}, standsFor, isSide};
 }
 

@@ -5,7 +5,7 @@ import type {ProjectFiles} from '../../../checks/files/project-files.js';
 import {memoized} from '../../../system/collections.js';
 import {isWithin} from '../../../system/paths.js';
 import {angularBuilds} from '../../angular/builds.js';
-import {withReferenced} from '../config-chain.js';
+import {configsAmong, withReferenced} from '../config-chain.js';
 import {calledCompilations, compilerCalls} from './compilations.js';
 import {frameworkCalls} from './framework-calls.js';
 
@@ -25,9 +25,7 @@ const CHECKING_BUILDS: Record<string, string> = {
  */
 export function sideConfigs(files: ProjectFiles, configs: readonly string[]): Set<string> {
 	const byFrameworks = ['svelte', 'astro'].flatMap(name => frameworkCalls(files, name));
-	const named = [...calledCompilations(files), ...byFrameworks]
-		.map(({config}) => config)
-		.filter(each => each !== undefined);
+	const named = configsAmong([...calledCompilations(files), ...byFrameworks]);
 	if (named.length === 0) return new Set();
 	const callFolders = [...compilerCalls(files).map(({folder}) => folder), ...byFrameworks.map(({root}) => root)];
 	const built = projectCalls(files, ...Object.keys(CHECKING_BUILDS))

@@ -7,7 +7,7 @@ import {dependsOn, type InstalledPackage, installedPackage, majorOf} from '../..
 import type {CalledCompilation} from '../commands/compilations.js';
 import {calledCompilations, plannedChain} from '../commands/compilations.js';
 import {type FrameworkCall, frameworkCalls} from '../commands/framework-calls.js';
-import {withReferenced} from '../config-chain.js';
+import {configsAmong, withReferenced} from '../config-chain.js';
 import {projectConfigs} from '../project-configs.js';
 import {FRAMEWORKS, type Framework} from './components.js';
 
@@ -35,7 +35,7 @@ function claimedConfigs(files: ProjectFiles, claim: Omit<Claim, 'configs' | 'cal
 	const calls = frameworkCalls(files, framework.name).filter(call => call.root === root);
 	if (calls.length > 0) {
 		const typeChecks = calls.filter(call => !leavesTypesToCompiler(files, call));
-		const configs = typeChecks.map(({config}) => config).filter(config => config !== undefined);
+		const configs = configsAmong(typeChecks);
 		return framework.name === 'svelte' ? configs : [...withReferenced({configs, foreignConfigs: []})];
 	}
 	const own = all.find(config => parentOf(config) === root);

@@ -6,6 +6,7 @@ import {hostedChecker} from '../../../checks/host/hosted-checker.js';
 import type {Checker, CheckerContext} from '../../../checks/servers/adapter.js';
 import type {RunningWorker} from '../../../system/worker-calls.js';
 import {startCompilerThread} from '../compiler-thread.js';
+import {configsAmong} from '../config-chain.js';
 import type {ProgramFiles} from '../program-inputs.js';
 import type {SyntaxMethods} from '../tsserver/typescript-syntax.worker.js';
 import {typescriptChecker, type VersionChecker} from '../typescript-checker.js';
@@ -38,7 +39,7 @@ function versionChecker(context: CheckerContext, setup: CompilerSetup): VersionC
 }
 
 export function hostedCompiler(context: CheckerContext, setup: CompilerSetup): Checker {
-	const configs = setup.compilations.map(({config}) => config).filter(config => config !== undefined);
+	const configs = configsAmong(setup.compilations);
 	const checker = typescriptChecker(context, {configs, foreignConfigs: []}, inner => versionChecker(inner, setup));
 	// Installed declarations that are not checked are not among the members.
 	return {...checker, canAffect: (changed, path) => isInstalled(changed) || !!checker.canAffect?.(changed, path)};
