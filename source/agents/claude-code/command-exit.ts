@@ -4,19 +4,19 @@ import {asFields, asText} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
 import {claudeDir} from './home.js';
+import {claimedSpillPath} from './transcripts/steps/result-text.js';
 
 const MOST_CHARACTERS = 100_000;
 const EXIT_LINE = /^Exit code (\d+)\n?/;
 const TIMED_OUT = /^Command timed out/m;
 const INTERRUPTED = /\[Request interrupted|<error>Command was aborted/;
 const TRUNCATED = /^\.{3} \[\d+ (?:characters|lines) truncated\] \.{3}$/m;
-const SPILLED = /^<persisted-output>\n.*?saved to: (.+)/;
 /** The client takes exit 1 of these for a success, when they end the line. */
 const ENDS_IN_SEARCH = /(?:^|[;&|\n]) ?(?:grep|rg|find|diff|test|\[|git (?:diff|grep))(?: [^;&\n]{0,500})?$/;
 
 /** A command can print any path, so only one among the client's own results is taken. */
 function spilledPath(result: string): string | undefined {
-	const path = resolve(SPILLED.exec(result.slice(0, 5000))?.[1]?.trim() ?? '/');
+	const path = resolve(claimedSpillPath(result) ?? '/');
 	return isWithin(claudeDir(), path) && basename(dirname(path)) === 'tool-results' ? path : undefined;
 }
 

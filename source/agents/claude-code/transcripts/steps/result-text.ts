@@ -19,6 +19,10 @@ function withoutHandBack(text: string): string {
 	return start < 0 ? text : text.slice(start + HAND_BACK.length).replace(/^ {2}/gm, '');
 }
 
+/** Where a result says that it was saved in full. A command can print the same, so the path is not to be trusted. */
+export const claimedSpillPath = (result: string): string | undefined =>
+	/^<persisted-output>\n.*?saved to: (.+)/.exec(result.slice(0, 5000))?.[1]?.trim();
+
 /** Takes off the wrapping that the client adds for the model. */
 export function unwrap(text: string): string {
 	const bare = between(between(withoutReminders(text.trimEnd()), 'tool_use_error'), 'persisted-output');

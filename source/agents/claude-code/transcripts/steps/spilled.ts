@@ -9,15 +9,12 @@ import {isSystemError, messageOf} from '../../../../system/errors.js';
 import {readBytes} from '../../../../system/open-file.js';
 import {byteSize} from '../../../../system/words.js';
 import {sessionFolder} from '../sessions/layout.js';
-import {unwrap} from './result-text.js';
+import {claimedSpillPath, unwrap} from './result-text.js';
 
 const MOST_BYTES = 1024 * 1024;
 
 /** The name of the file that holds a result in full, if it was spilled. */
-export function spilledName(result: string): string | undefined {
-	const path = /^<persisted-output>\n.*?saved to: (.+)/.exec(result.slice(0, 5000))?.[1];
-	return path?.trim().split(/[/\\]/).at(-1);
-}
+export const spilledName = (result: string): string | undefined => claimedSpillPath(result)?.split(/[/\\]/).at(-1);
 
 const entryAt = (path: string) => lstatSync(path, {throwIfNoEntry: false});
 
