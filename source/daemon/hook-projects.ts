@@ -8,6 +8,7 @@ import {mentionsOurHooks} from '../agents/settings-file.js';
 import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../project/places.js';
 import {projectRepositoryTop} from '../project/repository.js';
 import {isInOtherTree} from '../project/worktrees.js';
+import {memoized} from '../system/collections.js';
 import {isWithin} from '../system/paths.js';
 import {realPath} from '../system/real-path.js';
 
@@ -50,8 +51,10 @@ export function projectsFor(
 	startedIn: string,
 	mayStart: boolean,
 ): HookProjects | undefined {
-	const homeFor = (folder: string) =>
-		runningProjectOf(folder) ?? (mayStart ? projectToStartFor(client, folder, startedIn) : undefined);
+	const homeFor = memoized(
+		(folder: string) =>
+			runningProjectOf(folder) ?? (mayStart ? projectToStartFor(client, folder, startedIn) : undefined),
+	);
 	const home = homeFor(realPath(resolve(cwd)));
 	function projectOf(folder: string, isWorthStarting: boolean): string | undefined {
 		if (home && covers(home, folder)) return home;
