@@ -13,8 +13,6 @@ shift
 for each in $group $extra; do kill -s KILL -- "-$each"; done
 rm -rf -- "$@" || { sleep 1; find "$@" -type d -exec chmod u+rwx {} ';'; rm -rf -- "$@"; }`;
 
-export type Guard = ReturnType<typeof startGuard>;
-
 /** `extraGroupFile` may come to hold the id of one more process group to end. */
 export function startGuard(folders: readonly string[], extraGroupFile = '/dev/null') {
 	const child = spawn('/bin/sh', ['-c', SCRIPT, 'sidelight-guard', extraGroupFile, ...folders], {

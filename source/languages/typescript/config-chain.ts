@@ -11,8 +11,6 @@ import {realPath} from '../../system/real-path.js';
 
 const CONFIG_DIR = /^\$\{configDir\}\/?/;
 
-export type ConfigChain = ReturnType<typeof configChain>;
-
 /** Where a config that another extends may be, the likeliest first. */
 export function placesOfBase(name: string, from: string): string[] {
 	if (name.startsWith('.') || isAbsolute(name)) return ['', '.json'].map(end => resolve(dirname(from), name + end));

@@ -10,7 +10,7 @@ import {angularBuilds} from '../../angular/builds.js';
 import {type Compilation, configChain, withReferenced} from '../config-chain.js';
 import {readTscArguments, type TscArguments} from './tsc-arguments.js';
 
-export const COMPILERS = ['tsc', 'tsgo', 'vue-tsc'];
+const COMPILERS = ['tsc', 'tsgo', 'vue-tsc'];
 
 export interface CalledCompilation extends Compilation {
 	program: string;
