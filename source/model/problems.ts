@@ -47,8 +47,6 @@ export interface ServerStatus {
 	state: 'starting' | 'checking' | 'settled' | 'unsignalled' | 'restarting' | 'failed' | 'missing';
 	files: number;
 	progress?: {done: number; total: number};
-	/** How long the latest finished check took. */
-	checkMs?: number;
 	error?: ErrorMessage;
 	lastOutput?: string;
 }

@@ -24,7 +24,7 @@ export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 're
 	/** May end the run. */
 	beforeRound(): void;
 	onRoundStart(changes: readonly FileChange[]): void;
-	onRoundEnd(outcome: Checked, milliseconds: number): void;
+	onRoundEnd(outcome: Checked): void;
 	onOutdated(): void;
 	onAudited(results: FileResults): void;
 	onFault(fault: Fault, lastOutput: string): void;
@@ -90,7 +90,6 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	}
 
 	async function doRound(): Promise<void> {
-		const started = performance.now();
 		const controller = new AbortController();
 		const mayYield = !isFirst && supersededInARow < MOST_SUPERSEDED_IN_A_ROW;
 		interruption = mayYield ? controller : undefined;
@@ -106,7 +105,7 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 		supersededInARow = outcome.kind === 'superseded' ? supersededInARow + 1 : 0;
 		if (outcome.kind === 'superseded' || isEnded) return;
 		if (outcome.kind === 'outdated') host.onOutdated();
-		else host.onRoundEnd(outcome, performance.now() - started);
+		else host.onRoundEnd(outcome);
 	}
 
 	function planAudit(): void {

@@ -25,7 +25,7 @@ const identityOf = (plan: ServerPlan): string =>
 	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
-type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'checkMs' | 'error' | 'lastOutput'>;
+type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'error' | 'lastOutput'>;
 type Options = ServerOptions & {beforeRound(): void; revision(): number; isListed(path: string): boolean};
 
 export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string =>
@@ -199,7 +199,7 @@ export class Supervisor {
 				this.#progressAt = performance.now();
 				for (const {path, kind} of changes) if (kind === 'deleted') this.#results.report(path, []);
 			},
-			onRoundEnd: (outcome, milliseconds) => this.#finishRound(outcome, Math.round(milliseconds)),
+			onRoundEnd: outcome => this.#finishRound(outcome),
 			onOutdated: () => this.start(),
 			onAudited: results => {
 				// A round that has begun since has newer results, and sends its own `checked`.
@@ -218,7 +218,7 @@ export class Supervisor {
 		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
 	}
 
-	#finishRound({kind, covered, unchecked = []}: Checked, checkMs: number): void {
+	#finishRound({kind, covered, unchecked = []}: Checked): void {
 		const before = this.#coveredByRun;
 		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
 		this.#results.clearUnconfirmed();
@@ -243,7 +243,7 @@ export class Supervisor {
 		}
 		this.#firstCheck = 'sent';
 		this.backlog.settle();
-		this.#live = {state: hasWaiting ? 'checking' : state, checkMs};
+		this.#live = {state: hasWaiting ? 'checking' : state};
 		this.#announceChecked();
 		this.#update({});
 	}
