@@ -5,7 +5,8 @@ import {DEFAULT_CONFIG} from '../model/config.js';
 import {codeOf, isSystemError, messageOf, UserError} from '../system/errors.js';
 import {configPath} from '../system/places.js';
 
-export async function loadConfig(path = configPath()): Promise<Config> {
+export async function loadConfig(): Promise<Config> {
+	const path = configPath();
 	let value: unknown;
 	try {
 		const text = new TextDecoder().decode(await readFile(path));

@@ -7,8 +7,8 @@ export const count = (amount: number, noun: string, plural = `${noun}s`): string
 	`${grouped(amount)} ${amount === 1 ? noun : plural}`;
 
 /** A short age such as "8 s" or "3 h". */
-export function age(time: number, now = Date.now()): string {
-	const seconds = Math.max(0, Math.floor((now - time) / 1000));
+export function age(time: number): string {
+	const seconds = Math.max(0, Math.floor((Date.now() - time) / 1000));
 	if (seconds < 60) return `${seconds} s`;
 	if (seconds < 3600) return `${Math.floor(seconds / 60)} m`;
 	if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h`;
