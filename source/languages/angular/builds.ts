@@ -6,6 +6,7 @@ import type {OwnCommand} from '../../checks/commands/types.js';
 import {jsonTable, tableAt, tablesIn} from '../../checks/files/config-text.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {markersUpward, nearestHolding} from '../../checks/files/roots.js';
+import {memoized} from '../../system/collections.js';
 import {asFields, asText, type Fields} from '../../system/fields.js';
 import {isWithin, parentOf} from '../../system/paths.js';
 import {dependsOn} from '../javascript/packages.js';
@@ -84,11 +85,11 @@ function plainBuild(files: ProjectFiles, root: string, config: string, origin?: 
 
 /** For a package that has the compiler and runs it in another way, such as through a bundler's plugin. */
 function undeclaredBuilds(files: ProjectFiles, roots: readonly string[]): AngularBuild[] {
-	const overlaps = (one: string, other: string) => isWithin(one, other) || isWithin(other, one);
+	const overlaps = (one: string, other: string) => files.holds(one, other) || files.holds(other, one);
 	return files
 		.named(['package.json'])
 		.map(parentOf)
-		.filter(folder => !roots.some(root => overlaps(files.absolute(root), files.absolute(folder))))
+		.filter(folder => !roots.some(root => overlaps(root, folder)))
 		.filter(folder => dependsOn(files, folder, COMPILER_PACKAGE))
 		.flatMap(folder => {
 			const config = PLAIN_CONFIGS.map(name => join(folder, name)).find(path => files.exists(path));
@@ -96,8 +97,7 @@ function undeclaredBuilds(files: ProjectFiles, roots: readonly string[]): Angula
 		});
 }
 
-/** One for each config, apart from scripts that differ in their flags. */
-export function angularBuilds(files: ProjectFiles): AngularBuild[] {
+function readBuilds(files: ProjectFiles): AngularBuild[] {
 	const declared = declaredBuilds(files);
 	const scripted = scriptedBuilds(files);
 	const builds = [...scripted];
@@ -113,3 +113,6 @@ export function angularBuilds(files: ProjectFiles): AngularBuild[] {
 	};
 	return [...builds, ...undeclaredBuilds(files, roots)].filter(concernsProject);
 }
+
+/** One for each config, apart from scripts that differ in their flags. */
+export const angularBuilds = memoized(readBuilds, new WeakMap());
