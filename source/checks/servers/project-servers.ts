@@ -117,6 +117,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 
 	function readScripts() {
 		scriptInputs = newPlanInputs();
+		// The new one would keep the last one alive, and through that every earlier one.
+		files.forScripts = undefined;
 		files.forScripts = files.notingIn(scriptInputs);
 		return allCalls(files);
 	}

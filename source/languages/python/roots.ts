@@ -10,7 +10,7 @@ import {groupBy, memoized} from '../../system/collections.js';
 import {parentOf} from '../../system/paths.js';
 import {otherCheckers} from '../other-checkers.js';
 import {pythonFor} from './environment.js';
-import {holds, plainRun, runsOf, type ToolRun, takes, toolSection} from './runs.js';
+import {plainRun, runsOf, type ToolRun, takes, toolSection} from './runs.js';
 import {TOOLS} from './tools.js';
 
 const SERVERS = {pyright: ['pyright-langserver', '--stdio'], ty: ['ty', 'server']} as const;
@@ -79,7 +79,7 @@ function ownRoots(name: Server, files: ProjectFiles, sources: string[], typeChec
 		([root, runs]) => {
 			const home = runs[0]?.home ?? root;
 			const found = {launch: launchOf(files, name, home), python: pythonFor(files, home)};
-			const isSide = runs.every(({isPlain}) => isPlain) && called.some(run => holds(files, run.root, root));
+			const isSide = runs.every(({isPlain}) => isPlain) && called.some(run => files.holds(run.root, root));
 			return {root, runs, sources: sourcesOf(files, runs, all, sources), ...found, isAdvisory: false, isSide};
 		},
 	);
@@ -105,7 +105,7 @@ function standInRoots(name: Server, files: ProjectFiles, rest: string[], disable
 		const standIn = standInFor(files, root, disabled);
 		if (standIn?.name !== name) continue;
 		const {launch} = standIn;
-		const hasOwnChecks = checked.some(folder => holds(files, folder, root));
+		const hasOwnChecks = checked.some(folder => files.holds(folder, root));
 		const isAdvisory = hasOwnChecks && launch?.origin === 'path';
 		roots.push({root, sources, runs: [plainRun(name, root)], launch, python: pythonFor(files, root), isAdvisory});
 	}
@@ -114,7 +114,7 @@ function standInRoots(name: Server, files: ProjectFiles, rest: string[], disable
 
 export function rootsChoosing(name: Server, files: ProjectFiles, all: string[], disabled: readonly string[]) {
 	const typeChecks = TYPE_CHECKERS.filter(each => !disabled.includes(each)).flatMap(each => runsOf(files, each));
-	const rest = all.filter(path => !typeChecks.some(({root}) => holds(files, root, path)));
+	const rest = all.filter(path => !typeChecks.some(({root}) => files.holds(root, path)));
 	const roots = [...ownRoots(name, files, all, typeChecks), ...standInRoots(name, files, rest, disabled)];
 	return roots.filter(({sources}) => sources.length > 0);
 }

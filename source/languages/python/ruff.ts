@@ -34,7 +34,7 @@ import {reachable} from '../../system/reachable.js';
 import {checkedFolders} from './roots.js';
 import {NEVER_FAILING, ruffCommand, ruleFlagsOf} from './ruff-command.js';
 import type {ToolRun} from './runs.js';
-import {holds, plainRun, runsOf, takes} from './runs.js';
+import {plainRun, runsOf, takes} from './runs.js';
 import {grading} from './severity.js';
 import {PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, TOOLS} from './tools.js';
 
@@ -104,12 +104,12 @@ const basesOf = (files: ProjectFiles, config: string): string[] =>
 function runsIn(files: ProjectFiles, root: string, launch: Launch | undefined, sources: string[]): ToolRun[] {
 	const all = runsOf(files, 'ruff').filter(run => sources.some(path => takes(files, run, path)));
 	const checked = checkedFolders(files);
-	const hasOwnChecks = sources.some(path => checked.some(folder => holds(files, folder, path)));
+	const hasOwnChecks = sources.some(path => checked.some(folder => files.holds(folder, path)));
 	const isStandIn = all.length === 0 && !!launch && (launch.origin === 'project' || !hasOwnChecks);
 	if (isStandIn) return [{...plainRun('ruff', root), isStandIn}];
 	// A run goes by the nearest config of each file, so one in a folder above does the work of a plain one.
 	const isRepeat = (run: ToolRun) =>
-		all.some(other => other !== run && other.paths.length === 0 && holds(files, other.root, run.root));
+		all.some(other => other !== run && other.paths.length === 0 && files.holds(other.root, run.root));
 	const needed = all.filter(run => !run.isPlain || !isRepeat(run));
 	return needed.map(run => (run.isPlain && isOutside(run.root) ? plainRun('ruff', '') : run));
 }

@@ -12,7 +12,7 @@ import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {markersUpward, nearestHolding} from '../../checks/files/roots.js';
 import {memoized} from '../../system/collections.js';
 import type {Fields} from '../../system/fields.js';
-import {isWithin, parentOf} from '../../system/paths.js';
+import {parentOf} from '../../system/paths.js';
 import {TOOLS, type ToolName} from './tools.js';
 
 /** Paths are relative to the project. */
@@ -33,10 +33,6 @@ export interface ToolRun {
 export const toolSection = (files: ProjectFiles, folder: string, ...keys: string[]): Fields | undefined =>
 	tableAt(tomlTable(files.text(folder, 'pyproject.toml')), 'tool', ...keys);
 
-/** Also for a folder above the project. */
-export const holds = (files: ProjectFiles, folder: string, path: string): boolean =>
-	isWithin(files.absolute(folder), files.absolute(path));
-
 /** pre-commit can name thousands of files. */
 const scopeOf = memoized(({paths, root}: ToolRun) => {
 	const all = paths.length > 0 ? paths : [root];
@@ -45,7 +41,7 @@ const scopeOf = memoized(({paths, root}: ToolRun) => {
 
 export function takes(files: ProjectFiles, run: ToolRun, path: string): boolean {
 	const {inside, outside} = scopeOf(run);
-	return foldersUp(path).some(above => inside.has(above)) || outside.some(folder => holds(files, folder, path));
+	return foldersUp(path).some(above => inside.has(above)) || outside.some(folder => files.holds(folder, path));
 }
 
 export const alsoUnfollowed = (command: OwnCommand, flags: string[]): OwnCommand => ({
@@ -104,13 +100,13 @@ function findRuns(files: ProjectFiles, name: ToolName): ToolRun[] {
 
 		const named = namedConfigFolder(files, name, call, flags);
 		const root = (flags.has('project') ? named : configuredOf(call.folder)) ?? call.folder;
-		const holdsAll = (project: string) => paths.length > 0 && paths.every(path => holds(files, project, path));
-		const nested = projects.filter(project => holds(files, root, project) && holdsAll(project));
+		const holdsAll = (project: string) => paths.length > 0 && paths.every(path => files.holds(project, path));
+		const nested = projects.filter(project => files.holds(root, project) && holdsAll(project));
 		runs.push({call, flags, isPlain: false, paths, root, home: nested.sort().at(-1) ?? root});
 
 		const reached = [root, named, ...paths.map(configuredOf)];
 		for (const folder of unused) {
-			if (reached.includes(folder) || paths.some(path => holds(files, path, folder))) unused.delete(folder);
+			if (reached.includes(folder) || paths.some(path => files.holds(path, folder))) unused.delete(folder);
 		}
 	}
 	return [...runs, ...Array.from(unused, folder => plainRun(name, folder))];

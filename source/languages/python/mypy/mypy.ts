@@ -11,7 +11,7 @@ import {realPath} from '../../../system/real-path.js';
 import {dependenciesOf} from '../dependencies.js';
 import {environmentOf, pythonFor, pythonVariables} from '../environment.js';
 import {withoutMissingPackages} from '../missing-packages.js';
-import {holds, runsOf, type ToolRun} from '../runs.js';
+import {runsOf, type ToolRun} from '../runs.js';
 import {PYTHON_LANGUAGE_IDS, PYTHON_MARKERS, TOOLS} from '../tools.js';
 import {type MypyRun, mypyChecker} from './mypy-checker.js';
 
@@ -39,7 +39,7 @@ function mypyRunOf(files: ProjectFiles, {call, flags}: ToolRun, python: string |
 }
 
 function planFor(files: ProjectFiles, home: string, runs: ToolRun[], all: string[]): ServerPlan {
-	const sources = all.filter(path => runs.some(({root}) => holds(files, root, path)));
+	const sources = all.filter(path => runs.some(({root}) => files.holds(root, path)));
 	const python = pythonFor(files, home);
 	const standsFor = runs.map(run => commandOf(files, run, python));
 	// The host takes over before the flag is read. If it could not, mypy must do nothing in the project.
