@@ -12,6 +12,7 @@ import type {SubagentStarts} from '../authors/subagent-starts.js';
 import type {ReportParts} from './agent-reports.js';
 import {AgentReports, resultWithin, within} from './agent-reports.js';
 import {AgentState} from './agent-state.js';
+import {EarlyCalls} from './early-calls.js';
 import {PersonWarnings} from './person-warnings.js';
 
 const REMEMBERED_AGENTS = 200;
@@ -30,23 +31,25 @@ interface Parts extends ReportParts {
 export class HookResponder {
 	readonly #agents = new QuickLRU<string, Promise<AgentState>>({maxSize: REMEMBERED_AGENTS});
 	readonly #reports: AgentReports;
+	readonly #early: EarlyCalls;
 	readonly #warnings: PersonWarnings;
 
 	constructor(private readonly parts: Parts) {
 		this.#reports = new AgentReports(parts);
-		this.#warnings = new PersonWarnings(parts.root, parts.history, parts.live);
+		this.#early = new EarlyCalls(parts.root, parts.history, parts.live);
+		this.#warnings = new PersonWarnings(parts.history, parts.live);
 	}
 
 	async answer(event: HookEvent, caller: HookCaller): Promise<HookAnswer> {
 		const warnings = this.#warnings;
-		let uncovered = event.kind === 'after-call' && event.call ? warnings.noteIfUncovered(event.call) : undefined;
+		let uncovered = event.kind === 'after-call' && event.call ? this.#early.noteIfUncovered(event.call) : undefined;
 		const state = await resultWithin(
 			caller,
 			this.parts.loaded().then(() => this.#stateOf(event.agent)),
 		);
 		const {forAgent, forPerson} = state ? await this.#answerAs(state, event, caller) : ({} as HookAnswer);
 		state?.save();
-		if (event.kind === 'before-call' && event.call) uncovered = warnings.noteIfUncovered(event.call);
+		if (event.kind === 'before-call' && event.call) uncovered = this.#early.noteIfUncovered(event.call);
 		const lost = warnings.takeLostWork(event.agent, this.parts.concerns.open);
 		const forPersonAll = [warnings.take(event.agent, uncovered), lost, forPerson].filter(Boolean).join('\n');
 		return {forAgent, forPerson: forPersonAll || undefined};
@@ -85,9 +88,10 @@ export class HookResponder {
 				if (!event.beginsTurn) return this.#reports.afterChanges(state, caller, live.catchUp());
 				return this.#reports.atPrompt(state, caller);
 			case 'before-call':
+				if (event.call) await this.#early.cover(event.call, caller);
 				await within(caller, live.catchUp());
 				await this.#waitForBaseline(caller);
-				if (event.call) await record(this.#beginCall(event.call));
+				if (event.call) await record(this.#beginCall(event.call, caller));
 				return undefined;
 			case 'asking':
 				await record(recorder.callWaits(agent, event.call));
@@ -111,10 +115,10 @@ export class HookResponder {
 		}
 	}
 
-	async #beginCall(call: WritingCall): Promise<void> {
+	async #beginCall(call: WritingCall, {deadline}: HookCaller): Promise<void> {
 		const {history, subagents, calls} = this.parts;
 		await calls.callBegins(call);
-		await history.recorder.callBegins(await subagents.date(call));
+		await history.recorder.callBegins(await subagents.date(call), deadline);
 	}
 
 	/** Resolves once its edits are recorded, with their authors. */

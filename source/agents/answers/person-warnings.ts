@@ -2,36 +2,19 @@
 
 import type {LiveChecks} from '../../checks/live-checks.js';
 import type {LiveHistory} from '../../history/live-history.js';
-import type {WritingCall} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
 import type {Concern} from '../../model/concerns.js';
 import {addNew, groupBy} from '../../system/collections.js';
 import {describeError} from '../../system/errors.js';
-import {filesNamedBy} from '../authors/call-places.js';
-import {lostWorkNotice, uncoveredNotice} from './notices.js';
+import {lostWorkNotice} from './notices.js';
 
 export class PersonWarnings {
 	readonly #said = new Set<string>();
 
 	constructor(
-		private readonly root: string,
 		private readonly history: LiveHistory,
 		private readonly live: LiveChecks,
 	) {}
-
-	/**
-	 * The first snapshot may hold the work of a call that began before it ended, so its files' problems cannot pass for
-	 * old. Gives the words for that.
-	 */
-	noteIfUncovered(call: WritingCall): string | undefined {
-		const {root, live} = this;
-		const {readyAt} = this.history;
-		const isEarly = readyAt === undefined || (call.endedAt ?? readyAt) < readyAt;
-		if (!live.isFirstRun || !isEarly) return undefined;
-		const files = filesNamedBy(root, call) ?? [];
-		live.checks.noteChanged(files);
-		return uncoveredNotice(root, files);
-	}
 
 	/** One line for each call that has lost some. */
 	takeLostWork({sessionId}: AgentId, open: readonly Concern[]): string {

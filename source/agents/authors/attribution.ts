@@ -49,12 +49,16 @@ export class Attribution {
 		return this.#calls.size > 0 && this.#attribute(fresh);
 	}
 
-	/** A hook says that the call is about to run. The disk has just been caught up with. */
-	callBegins(call: WritingCall): void {
+	/**
+	 * A hook says that the call is about to run. The disk has just been caught up with. Past the hook's deadline the
+	 * call may have run already, and only the clock can tell its edits from earlier ones.
+	 */
+	callBegins(call: WritingCall, deadline: number): void {
+		const isHeld = Date.now() < deadline;
 		this.agentMovesOn(call, call.startedAt);
-		this.#untracked.callBegins(call);
-		this.commits.callBegins(call, true);
-		this.#note(call, {isHooked: true, afterEditId: this.log.lastId});
+		this.#untracked.callBegins(call, isHeld);
+		this.commits.callBegins(call, isHeld);
+		this.#note(call, {isHooked: true, afterEditId: isHeld ? this.log.lastId : undefined});
 	}
 
 	/** A hook says that the call has run. The disk is about to be caught up with. */

@@ -32,14 +32,15 @@ export class CallCommits {
 		return [...this.#open.values()].some(({startedAt}) => startedAt > oldest && startedAt - CLOCK_SLACK_MS <= time);
 	}
 
-	callBegins(call: WritingCall, isHooked: boolean): void {
-		const tops = isHooked ? this.#topsOf(call) : [];
+	/** `isHeld`: a hook still keeps the call from running. */
+	callBegins(call: WritingCall, isHeld: boolean): void {
+		const tops = isHeld ? this.#topsOf(call) : [];
 		for (const top of tops) this.#noteStaged(top, 'HEAD', this.isUndecided(indexChangedAt(top)));
 		if (!canCommit(call) || this.#open.has(call.toolUseId)) return;
 		const checkouts = new Checkouts(this.log.root);
 		const heads = tops.map(top => checkouts.at(top)?.commit);
 		this.#heads = [...new Set([...heads, ...this.#heads])].slice(0, KEPT_HEADS);
-		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads: isHooked ? this.#heads : []});
+		this.#open.set(call.toolUseId, {startedAt: call.startedAt, heads: isHeld ? this.#heads : []});
 	}
 
 	callEnded(call: WritingCall): void {

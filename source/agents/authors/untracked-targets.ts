@@ -44,11 +44,13 @@ export class UntrackedTargets {
 
 	constructor(private readonly log: LiveLog) {}
 
-	callBegins(call: WritingCall): void {
+	/** `isHeld`: a hook still keeps the call from running. */
+	callBegins(call: WritingCall, isHeld: boolean): void {
 		const {log} = this;
 		const {disk} = log;
-		for (const {path, why} of this.#untracked(namedPaths(log.root, call))) {
-			const before = why === 'ignored' && disk.read(path);
+		for (const {path, why, stats} of this.#untracked(namedPaths(log.root, call))) {
+			const isAsBefore = isHeld || !stats || stats.ctimeMs < call.startedAt;
+			const before = why === 'ignored' && isAsBefore && disk.read(path);
 			if (before && before.state !== UNKNOWN) log.trackNamed(path, before);
 		}
 		let heldBytes = 0;

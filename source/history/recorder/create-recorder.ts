@@ -50,6 +50,7 @@ export interface AuthorFinder {
 export function createRecorder(emit: (event: RecorderEvent) => void, authors?: AuthorFinder) {
 	let opened: GuardedStore | undefined;
 	let recording: Recording | undefined;
+	let loading: Promise<typeof import('./recording.js')> | undefined;
 	let starting: Promise<unknown> | undefined;
 	let closing = false;
 	let lastHealth = JSON.stringify([true, []]);
@@ -99,7 +100,8 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 	async function start(): Promise<{files: number}> {
 		try {
 			// Commands that only read the history never load the watcher.
-			const {Recording} = await import('./recording.js');
+			loading = import('./recording.js');
+			const {Recording} = await loading;
 			recording = new Recording(guarded(), {
 				emit,
 				reportHealth,
@@ -137,6 +139,10 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 			const started = start();
 			starting = Promise.allSettled([started]);
 			return started;
+		},
+		async storeFirst(paths: readonly string[]) {
+			await loading;
+			return !!(await recording?.storeFirst(paths));
 		},
 		/** Sweeps the tree and records at once whatever differs; the batch is sent before this resolves. */
 		async catchUp() {

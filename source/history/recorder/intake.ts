@@ -44,6 +44,8 @@ interface Context {
 	scope: SavedScope;
 	/** No file that was there by then has been overlooked. */
 	sweptAt: number;
+	/** Files to take next. The caller may add some between portions. */
+	urgent: Set<string>;
 }
 
 /** `movedFrom` is a file that is gone and had this one's inode, size and mtime. `hidden`: by a sparse checkout. */
@@ -138,9 +140,15 @@ function take(context: Context, job: Job, portion: Portion): void {
 
 /** Yields after each transaction. Throws if the store fails, and then nothing of that portion is stored. */
 export function* intake(context: Context, candidates: Iterable<Candidate>): Generator<Portion> {
-	const jobs = jobsFor(context, candidates);
+	const {urgent} = context;
+	let jobs = jobsFor(context, candidates);
 	context.bursts.startBatch();
 	for (let next = 0; next < jobs.length; ) {
+		if (urgent.size > 0) {
+			jobs = jobs.slice(next).sort((a, b) => Number(urgent.has(b.path)) - Number(urgent.has(a.path)));
+			next = 0;
+			urgent.clear();
+		}
 		const portion: Portion = {paths: [], entries: [], missed: []};
 		context.store.transaction(() => {
 			let bytes = 0;

@@ -14,7 +14,7 @@ import {publicEdit} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import {unreadable} from '../watch/errors.js';
 import type {FileStatus} from '../watch/scanner.js';
-import type {Scope} from '../watch/scope.js';
+import {coverageOf, type Scope} from '../watch/scope.js';
 import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
 import type {FileChange} from '../watch/types.js';
@@ -56,6 +56,8 @@ export class Recording {
 	readonly #backlog = new Map<string, Candidate>();
 	/** Files that are tried again after each sweep. */
 	readonly #missed = new Map<string, Miss>();
+	readonly #urgent = new Set<string>();
+	#isStarting = false;
 	readonly #bursts = new Bursts();
 	readonly #folder: ProjectFolder;
 	/** Entries that have been announced, and have changed since. */
@@ -95,17 +97,29 @@ export class Recording {
 
 		const entries: LogEntry[] = [];
 		let done = 0;
+		this.#isStarting = true;
 		for (const stored of this.#store(entries, 'start')) {
 			done += stored;
 			emit({kind: 'progress', done, total: done + this.#backlog.size});
 			await yieldToCalls();
 			if (isCancelled()) break;
 		}
+		this.#isStarting = false;
 		// Servers start from the tree as it is now, so what happened before is no news to them.
 		this.#announce([], entries);
 		this.isStarted = !isCancelled();
 		if (this.isStarted) this.watcher.start();
 		return {files: paths.length - ignored.length};
+	}
+
+	/** Has the first snapshot take these files next. Resolves to whether a change to them will now be recorded as an edit. */
+	async storeFirst(paths: readonly string[]): Promise<boolean> {
+		const waiting = () => paths.filter(path => this.#backlog.has(path));
+		// At a later start the files are edits, whose order has to be kept.
+		if (!this.guarded.hasScope) for (const path of waiting()) this.#urgent.add(path);
+		while (this.#isStarting && waiting().length > 0) await yieldToCalls();
+		const whyUntracked = coverageOf(this.watcher.scope);
+		return waiting().length === 0 && paths.every(path => !whyUntracked(path));
 	}
 
 	/** `own` are entries that an undo has just logged; they go out with the changes that it made. */
@@ -235,6 +249,7 @@ export class Recording {
 				git,
 				scope: guarded.scope,
 				sweptAt: this.#sweptAt,
+				urgent: this.#urgent,
 			};
 			for (const portion of intake(context, this.#backlog.values())) {
 				for (const entry of portion.entries) entries.push(entry);
