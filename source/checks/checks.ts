@@ -147,7 +147,7 @@ export class Checks {
 			baseline.noteEdited(edits.flatMap(pathsOf));
 			for (const {from, to} of moves) baseline.noteMove(from, to);
 		}
-		this.noteChanged(changes.map(({path}) => path));
+		this.#noteChanged(changes.map(({path}) => path));
 		this.revision++;
 		const reading = this.#suspects.add(edits, this.revision, this.servers.isBusy())?.catch(this.noteBug);
 		if (reading) this.#enqueue(() => reading);
@@ -186,11 +186,6 @@ export class Checks {
 		await this.#queue;
 	}
 
-	/** For files that may have changed, with or without an edit. */
-	noteChanged(paths: readonly string[]): void {
-		for (const baseline of this.baselines.all) baseline.noteChanged(paths);
-	}
-
 	/** Runs work that the results depend on. */
 	guard(work: () => void): void {
 		try {
@@ -227,6 +222,11 @@ export class Checks {
 			ledger.hideServers([...new Set([...down, ...silent])], this.servers.sideServers());
 	}
 
+	/** For files that may have changed, with or without an edit. */
+	#noteChanged(paths: readonly string[]): void {
+		for (const baseline of this.baselines.all) baseline.noteChanged(paths);
+	}
+
 	/** Servers' events wait, in order, for the diffs by which their results are weighed. */
 	#enqueue(work: () => unknown): void {
 		const done = () => {
@@ -239,7 +239,7 @@ export class Checks {
 
 	#take(event: ServerEvent): void {
 		if (event.kind === 'inputs-changed') {
-			this.noteChanged(event.paths);
+			this.#noteChanged(event.paths);
 			return;
 		}
 		const isShown = event.kind === 'results' && event.diagnostics.length > 0;

@@ -32,7 +32,7 @@ export class EarlyCalls {
 		const isEarly = readyAt === undefined || (call.endedAt ?? readyAt) < readyAt;
 		if (!live.isFirstRun || !isEarly || this.#covered.has(call.toolUseId)) return undefined;
 		const files = filesNamedBy(root, call) ?? [];
-		live.checks.noteChanged(files);
+		for (const baseline of live.checks.baselines.all) baseline.noteUncovered(files);
 		return uncoveredNotice(root, files);
 	}
 }

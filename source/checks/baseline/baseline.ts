@@ -21,6 +21,8 @@ export class Baseline {
 	readonly #edited = new Set<string>();
 	/** Files that have changed in ways which the history cannot take back, as an install does. */
 	readonly #unrecorded = new Set<string>();
+	/** Files that the first snapshot may hold with a call's work in them. */
+	readonly #uncovered = new Set<string>();
 	/** By present name, the name that a file had at that moment. */
 	readonly #formerNames = new Map<string, string>();
 
@@ -41,12 +43,20 @@ export class Baseline {
 	}
 
 	noteEdited(paths: Iterable<string>): void {
-		for (const path of paths) this.#edited.add(path);
+		for (const path of paths) {
+			this.#edited.add(path);
+			// A server can see a change to its config before the recorder does.
+			this.#unrecorded.delete(path);
+		}
 	}
 
 	/** For any change. One that is no recorded edit puts all that it can affect in doubt. */
 	noteChanged(paths: Iterable<string>): void {
 		for (const path of paths) if (!this.#edited.has(path)) this.#unrecorded.add(path);
+	}
+
+	noteUncovered(paths: Iterable<string>): void {
+		for (const path of paths) if (!this.#edited.has(path)) this.#uncovered.add(path);
 	}
 
 	noteMove(from: string, to: string): void {
@@ -57,7 +67,8 @@ export class Baseline {
 	/** Whether it takes a check of the earlier tree to tell which of a server's first results are old. */
 	needsEarlierCheck(server: string, results: ReadonlyMap<string, Reported>, canAffect: CanAffect): boolean {
 		if (this.servers.has(server)) return false;
-		const [isEdited, isInDoubt] = [reaches(this.#edited, canAffect), reaches(this.#unrecorded, canAffect)];
+		const isEdited = reaches(this.#edited, canAffect);
+		const isInDoubt = reaches(this.#inDoubt, canAffect);
 		return [...results].some(
 			([path, {diagnostics}]) => diagnostics.length > 0 && isEdited(path) && !isInDoubt(path),
 		);
@@ -73,7 +84,7 @@ export class Baseline {
 		if (this.servers.has(server)) return;
 		this.servers.add(server);
 		const isEdited = reaches(this.#edited, canAffect);
-		const isInDoubt = reaches([...this.#unrecorded, ...(earlier?.notStored ?? [])], canAffect);
+		const isInDoubt = reaches([...this.#inDoubt, ...(earlier?.notStored ?? [])], canAffect);
 		const movedAway = new Set(this.#formerNames.values());
 		const earlierPaths = [...(earlier?.byPath.keys() ?? [])].filter(path => !movedAway.has(path));
 		for (const path of new Set([...results.keys(), ...earlierPaths])) {
@@ -82,5 +93,9 @@ export class Baseline {
 			this.ledger.report(server, path, {...old, asOfEdit: 0}, () => NO_ORIGIN);
 			this.ledger.takeAsBaseline({server, path});
 		}
+	}
+
+	get #inDoubt(): string[] {
+		return [...this.#unrecorded, ...this.#uncovered];
 	}
 }
