@@ -20,6 +20,8 @@ const common = {
 
 const commonJs = {...common, format: 'cjs', define: {...common.define, 'import.meta.url': '__filename'}};
 
+const minified = {minifySyntax: true, minifyWhitespace: true, legalComments: 'eof'};
+
 // Bundled CommonJS packages call require() for Node's own modules.
 const withRequire = {
 	banner: {
@@ -33,12 +35,12 @@ const entriesEndingIn = end =>
 		.map(path => ({in: `source/${path}`, out: basename(path, '.ts')}));
 const workers = entriesEndingIn('.worker.ts');
 
-// The executable loads these only when it needs them, so each is a file of its own.
+// The executable loads these and the argument parser only when it needs them, so each is a file of its own.
 const APART = ['source/daemon/deliver-hook.ts', 'source/daemon/wait-for-comments.ts', 'source/system/bug-log.ts'];
 const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /\/(deliver-hook|wait-for-comments|bug-log)\.js$/}, ({path}) => ({
+		bundle.onResolve({filter: /\/(cli|deliver-hook|wait-for-comments|bug-log)\.js$/}, ({path}) => ({
 			path: basename(path, '.js'),
 			namespace: 'apart',
 		}));
@@ -60,18 +62,42 @@ const withoutLazyParts = {
 	},
 };
 
+// The argument parser loads one command. A status line asks every few seconds, so `status` is a single file, and CommonJS.
+const commands = new Set();
+const commandsApart = {
+	name: 'commands-apart',
+	setup(bundle) {
+		bundle.onResolve({filter: /^\.\.\/[\w-]+\.js$/}, ({path, kind, resolveDir}) => {
+			if (kind !== 'dynamic-import' || basename(resolveDir) !== 'declare') return undefined;
+			const name = basename(path, '.js');
+			if (name === 'status') return {path: name, namespace: 'apart'};
+			commands.add(name);
+			return {path: `./commands/${name}.js`, external: true};
+		});
+	},
+};
+
 rmSync('dist', {recursive: true, force: true});
+await build({
+	...commonJs,
+	...minified,
+	entryPoints: ['source/cli.ts'],
+	outfile: 'dist/cli.cjs',
+	plugins: [keepApart, commandsApart],
+});
 await Promise.all([
 	build({
 		...common,
-		entryPoints: [{in: 'source/cli.ts', out: 'cli'}, {in: 'source/instance.ts', out: 'instance'}, ...workers],
+		...minified,
+		entryPoints: [
+			...Array.from(commands, name => ({in: `source/commands/${name}.ts`, out: `commands/${name}`})),
+			{in: 'source/instance.ts', out: 'instance'},
+			...workers,
+		],
 		outdir: 'dist',
 		format: 'esm',
 		splitting: true,
 		chunkNames: 'chunks/[name]-[hash]',
-		minifySyntax: true,
-		minifyWhitespace: true,
-		legalComments: 'eof',
 		external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
 		...withRequire,
 	}),
@@ -84,13 +110,13 @@ await Promise.all([
 		outdir: 'dist',
 		format: 'esm',
 	}),
+	build({...commonJs, ...minified, entryPoints: ['source/commands/status.ts'], outfile: 'dist/status.cjs'}),
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
 	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
 	build({
 		...commonJs,
 		entryPoints: ['source/bin.ts'],
 		outfile: 'dist/sidelight.cjs',
-		external: ['./cli.js'],
 		plugins: [keepApart, withoutLazyParts],
 	}),
 	build({

@@ -7,7 +7,7 @@ import {declareReviewCommands} from './commands/declare/review.js';
 import {declareScreens} from './commands/declare/screens.js';
 import {declareTranscriptCommands} from './commands/declare/transcripts.js';
 import {messageFor} from './system/bug-log.js';
-import {describeError, isSystemError, UserError} from './system/errors.js';
+import {describeError, isSystemError, isUserError, UserError} from './system/errors.js';
 import {VERSION} from './system/version.js';
 
 const program = new Command('sidelight')
@@ -48,15 +48,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 	throw new UserError({cause, nextStep: 'Send it somewhere else.'});
 });
 
-try {
-	await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch(error => {
 	if (error instanceof CommanderError) {
 		process.exitCode = error.exitCode === 0 ? 0 : 2;
-	} else if (error instanceof UserError) {
+	} else if (isUserError(error)) {
 		process.stderr.write(`${describeError(error.details)}\n`);
 		process.exitCode = error.exitCode;
 	} else {
 		throw error;
 	}
-}
+});

@@ -3,7 +3,7 @@ import {appendFileSync, mkdirSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {inspect} from 'node:util';
 import QuickLRU from 'quick-lru';
-import {type ErrorMessage, messageOf, UserError, unlessSystemError} from './errors.js';
+import {type ErrorMessage, isUserError, messageOf, unlessSystemError} from './errors.js';
 import {stateDir} from './places.js';
 import {printable} from './printable.js';
 import {statOf} from './stats.js';
@@ -47,4 +47,4 @@ export function logBug(error: unknown, activity: string): ErrorMessage {
 
 /** The words for any error. One that was not meant for the person is logged as a bug. */
 export const messageFor = (error: unknown, activity: string): ErrorMessage =>
-	error instanceof UserError ? error.details : logBug(error, activity);
+	isUserError(error) ? error.details : logBug(error, activity);

@@ -10,6 +10,8 @@ export interface ErrorMessage {
 
 /** Ends a command with a message. Exit code 1 is a refusal, 2 is wrong usage or unreadable input. */
 export class UserError extends Error {
+	override name = 'UserError';
+
 	constructor(
 		readonly details: ErrorMessage,
 		readonly exitCode: 1 | 2 = 2,
@@ -17,6 +19,10 @@ export class UserError extends Error {
 		super(`${details.cause} ${details.nextStep}`);
 	}
 }
+
+/** Also for one from another bundle, which has a class of its own. */
+export const isUserError = (error: unknown): error is UserError =>
+	error instanceof Error && error.name === 'UserError';
 
 export function ignoreUserError(error: unknown): undefined {
 	if (!(error instanceof UserError)) throw error;
