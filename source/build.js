@@ -111,12 +111,15 @@ await Promise.all([
 		format: 'esm',
 	}),
 	build({...commonJs, ...minified, entryPoints: ['source/commands/status.ts'], outfile: 'dist/status.cjs'}),
+	// A client's plugin is copied into the client's own folder.
+	build({...common, entryPoints: entriesEndingIn('.plugin.ts'), outdir: 'dist', format: 'esm'}),
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
 	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
 	build({
 		...commonJs,
 		entryPoints: ['source/bin.ts'],
 		outfile: 'dist/sidelight.cjs',
+		...minified,
 		plugins: [keepApart, withoutLazyParts],
 	}),
 	build({

@@ -70,11 +70,12 @@ test("only the registry imports a client's folder, and the library its released 
 	expect([...new Set(entering.map(({path}) => path))].sort()).toEqual(['agents/registry', 'index']);
 });
 
-test("nothing else names Claude Code's tools, fields or folders", () => {
+test("nothing else names a client's tools, fields or folders", () => {
 	const name =
-		/claude|^(Bash|MultiEdit|NotebookEdit|P(re|ost)Tool\w+|UserPromptSubmit|hook_event_name|tool_(use_id|use|input|result)|session_id|parentUuid)$/i;
+		/claude|codex|gemini|opencode|^(Bash|MultiEdit|NotebookEdit|P(re|ost)Tool\w+|(Before|After)(Tool|Agent)|UserPromptSubmit|hook_event_name|tool_(use_id|use|input|result)|session_id|parentUuid|apply_patch|run_shell_command|callID)$/i;
 	// The migration gives the edits of earlier formats their client.
-	const isExempt = path => /^(agents\/(claude-code\/|registry)|index$|history\/store\/schema)/.test(path);
+	const isExempt = path =>
+		/^(agents\/((claude-code|codex|gemini|opencode)\/|registry)|index$|history\/store\/schema)/.test(path);
 	const naming = sourceFiles
 		.filter(({path}) => !isExempt(path))
 		.flatMap(({path, words}) =>

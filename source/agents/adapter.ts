@@ -41,10 +41,13 @@ export interface Activity {
 
 /** Where a client keeps its hooks. The functions on text throw a `SyntaxError` for one that they do not understand. */
 export interface HookSettings {
-	/** The person's own file for one project, relative to it. */
+	/** The file for one project, relative to it. */
 	projectFile: string;
-	/** Their file for all projects, relative to the client's home folder. */
+	/** Whether that is never meant to be committed, so that it stays out of git once the hooks are gone. */
+	isPersonal?: boolean;
+	/** The person's file for all projects, relative to `userFolder`, which by default is the client's home. */
 	userFile: string;
+	userFolder?(): string;
 	/** The folders whose `projectFile` has to hold the hooks for them to run in this project. By default, only its own. */
 	foldersFor?(root: string): string[];
 	/** With sidelight's present hooks in place of any older ones. Gives the same text if nothing has to change. */
@@ -54,11 +57,13 @@ export interface HookSettings {
 	/** The shell lines of sidelight's hooks in it. */
 	commandsIn(text: string): string[];
 	/** Why the client would run no hook of sidelight's in this project. */
-	obstacle?(root: string): ErrorMessage | undefined;
+	obstacle?(root: string): ErrorMessage | undefined | Promise<ErrorMessage | undefined>;
+	/** A sentence on when a running session gets new hooks, if not at once. */
+	whenLoaded?: string;
 }
 
 export interface AgentAdapter {
-	/** As in JSON and on the command line. */
+	/** As in JSON and on the command line, and the name of its program. */
 	name: string;
 	/** For people. */
 	label: string;
@@ -67,6 +72,8 @@ export interface AgentAdapter {
 	homeVariable: string;
 	/** How many characters of a hook's answer reach the model whole. */
 	longestMessage: number;
+	/** Whether that is in bytes. */
+	countsBytes?: boolean;
 	/** Undefined for a payload that is not understood. `at` is when the hook began. */
 	readHook(payload: Fields, at: number): Hook | undefined;
 	settings: HookSettings;

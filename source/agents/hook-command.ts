@@ -19,15 +19,16 @@ export const LONGEST_WAIT_SECONDS = 24 * 3600;
 export function hookCommand(flags: readonly string[], otherwise?: string): string {
 	const program = shellWord(createRequire(import.meta.url).resolve('#dist/sidelight.cjs'));
 	const ways = [`${shellWord(process.execPath)} ${program}`, `node ${program}`, 'sidelight'];
-	const tries = ways.map(way => [way, 'hook', ...flags].join(' '));
-	return `{ ${tries.join(' || ')}; } 2>/dev/null || ${otherwise ? `printf '%s\\n' ${shellWord(otherwise)}` : 'true'}`;
+	// Without braces, as a client may give it to the person's own shell, and that may be fish.
+	const tries = ways.map(way => [way, 'hook', ...flags, '2>/dev/null'].join(' '));
+	return [...tries, otherwise ? `printf '%s\\n' ${shellWord(otherwise)}` : 'true'].join(' || ');
 }
 
 /** Also true of a settings file's whole text. */
 export const isOurCommand = (text: unknown): boolean =>
 	/(^|[\s/'"])sidelight(\.cjs)?(\\?['"])? hook(\s|[";]|$)/.test(String(text));
 
-function isProgram(name: string): boolean {
+export function isRunnable(name: string): boolean {
 	const places = name.includes('/')
 		? [name]
 		: (process.env.PATH ?? '').split(delimiter).map(folder => join(folder, name));
@@ -39,6 +40,6 @@ export function canRun(command: string): boolean {
 	return simpleCommands(command).some(({words}) => {
 		const [program = '', ...rest] = words.map(unquoted).filter(word => word !== '{');
 		const paths = rest.filter(word => isAbsolute(word));
-		return rest.includes('hook') && isProgram(program) && paths.every(existsSync);
+		return rest.includes('hook') && isRunnable(program) && paths.every(existsSync);
 	});
 }

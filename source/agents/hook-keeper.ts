@@ -1,9 +1,10 @@
 /**
- * Puts back the hooks that `git clean -fdx` or the like has wiped out, and adds them to a bare repository's new worktrees.
+ * Puts back the hooks that `git clean -fdx` or the like has wiped out, and adds them to new worktrees that need their own.
  * Invariant: it writes only where the person has asked for hooks, and never over a file from which they were taken out.
  */
 
 import {existsSync, readFileSync} from 'node:fs';
+import {isCommitted} from '../project/keep-out-of-git.js';
 import {gitLine} from '../project/run-git.js';
 import {UserError, unlessSystemError} from '../system/errors.js';
 import type {AgentAdapter} from './adapter.js';
@@ -19,6 +20,8 @@ const isStashed = (folder: string, path: string): boolean =>
 export class HookKeeper {
 	/** By path, the last text that had the hooks. It holds the person's other settings too. */
 	readonly #texts = new Map<string, string>();
+	/** Such a file is its branch's own. */
+	readonly #committed = new Set<string>();
 	#missing = new Set<string>();
 	/** What the person has yet to be told. */
 	readonly #notices = new Set<string>();
@@ -31,6 +34,7 @@ export class HookKeeper {
 		for (const client of CLIENTS) {
 			for (const {folder, starts} of this.#foldersWithout(client)) {
 				const path = projectSettingsOf(client, folder);
+				if (this.#committed.has(path)) continue;
 				missing.add(path);
 				if (isAfterCall || this.#missing.has(path)) this.#restore(client, folder, starts);
 			}
@@ -76,6 +80,10 @@ export class HookKeeper {
 	#restore(client: AgentAdapter, folder: string, starts: boolean): void {
 		const {projectFile, withHooks} = client.settings;
 		const path = projectSettingsOf(client, folder);
+		if (isCommitted(folder, projectFile)) {
+			this.#committed.add(path);
+			return;
+		}
 		if (isStashed(folder, projectFile)) {
 			this.#notices.add(`sidelight: its hooks are off while a stash holds ${path}.`);
 			return;
@@ -84,6 +92,7 @@ export class HookKeeper {
 			writeSettings(
 				path,
 				withSettings(path, text => withHooks(text || (this.#texts.get(path) ?? '').trimStart(), starts)),
+				folder,
 			);
 			noteHooked(client, folder, [folder], starts);
 			this.#notices.add(

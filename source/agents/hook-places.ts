@@ -4,16 +4,27 @@ import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {folderIdentity} from '../project/project-record.js';
 import {projectRepositoryTop} from '../project/repository.js';
-import {commonFolderOf} from '../project/worktrees.js';
+import {commonFolderOf, linkedTreesOf, mainTreeOf} from '../project/worktrees.js';
 import {readJsonFile, removeFile, writeJsonFile} from '../system/json-file.js';
 import {fingerprint, stateDir} from '../system/places.js';
+import {realPath} from '../system/real-path.js';
 import type {AgentAdapter} from './adapter.js';
 
-export const userSettingsOf = (client: AgentAdapter): string => join(client.home(), client.settings.userFile);
+export const userFolderOf = (client: AgentAdapter): string => client.settings.userFolder?.() ?? client.home();
+export const userSettingsOf = (client: AgentAdapter): string =>
+	join(userFolderOf(client), client.settings.userFile);
 export const projectSettingsOf = ({settings}: AgentAdapter, folder: string): string =>
 	join(folder, settings.projectFile);
 export const hookFoldersOf = ({settings}: AgentAdapter, root: string): string[] =>
 	settings.foldersFor?.(root) ?? [root];
+
+/** For a client that needs settings in each worktree: the top of every one, and the project's own folder. */
+export function topsAndOwn(root: string): string[] {
+	const top = projectRepositoryTop(root);
+	const tops =
+		top === undefined ? [] : [mainTreeOf(top) ?? [], linkedTreesOf(top).filter(existsSync).map(realPath)];
+	return [...new Set([...tops.flat(), root])];
+}
 
 /** What `init` did in one repository. It is kept outside, since whatever wipes out the hooks would take it along. */
 type HookRecord = {identity?: string; starts: boolean; folders: string[]};

@@ -10,7 +10,7 @@ const KEPT_MS = 30 * 24 * 3_600_000;
 const sessionsDir = (): string => join(stateDir(), 'sessions');
 
 /** With no `topic`, the one that says how the session began. */
-export const sessionFile = (sessionId: string, topic?: 'successor' | 'waiter'): string =>
+export const sessionFile = (sessionId: string, topic?: 'successor' | 'waiter' | 'call'): string =>
 	join(sessionsDir(), [fingerprint(sessionId), topic, 'json'].filter(Boolean).join('.'));
 
 export function removeOldSessionFiles(): void {

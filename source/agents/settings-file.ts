@@ -28,14 +28,15 @@ export function withSettings<Result>(path: string, use: (text: string) => Result
 	}
 }
 
-/** Keeps the file's mode, and a link to it. With no text left, the file goes, and so does its folder if that is empty. */
-export function writeSettings(path: string, text: string): void {
+/** Keeps the file's mode, and a link to it. With no text left, the file goes, and so do the empty folders below `top`. */
+export function writeSettings(path: string, text: string, top: string): void {
 	const target = realPath(path);
 	const temporary = `${target}.${process.pid}.tmp`;
 	try {
 		if (text === '' && !lstatSync(path).isSymbolicLink()) {
 			rmSync(path);
-			if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+			for (let folder = dirname(path); folder !== top && readdirSync(folder).length === 0; folder = dirname(folder))
+				rmdirSync(folder);
 			return;
 		}
 		mkdirSync(dirname(target), {recursive: true});

@@ -25,7 +25,7 @@ interface Options {
 
 function addMentions({event, cwd = '.'}: Hook): void {
 	const call = event?.kind === 'before-call' || event?.kind === 'after-call' ? event.call : undefined;
-	if (call?.effect.kind === 'command') call.mentions = mentionsIn(call.effect.text, resolve(cwd));
+	if (call?.effect.kind === 'command') call.mentions = mentionsIn(call.effect.text, resolve(call.cwd ?? cwd));
 }
 
 async function answer(

@@ -30,15 +30,34 @@ function chosenClients(names: readonly string[] | undefined, root: string | unde
 	);
 }
 
-function reportInstall({settings}: AgentAdapter, {path, hasChanged, exclusion}: SettingsChange): void {
-	print(hasChanged ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
+function reportInstall({name, settings}: AgentAdapter, {path, outcome, exclusion}: SettingsChange): void {
+	if (outcome === 'committed') {
+		const untrack = `Run "git rm --cached ${settings.projectFile}", then "sidelight init" again.`;
+		const nextStep = settings.isPersonal
+			? untrack
+			: `"sidelight init --global --for ${name}" puts them in your own settings.`;
+		inform(`${path} is committed, so it is left as it is: the hooks name paths on this computer.\n${nextStep}`);
+		return;
+	}
+	print(outcome === 'changed' ? `Added the hooks to ${path}.` : `The hooks are already in ${path}.`);
 	if (exclusion?.kind === 'added') print(`Listed it in ${exclusion.list}, so that git leaves it out.`);
 	if (exclusion?.kind === 'failed')
 		inform(`It may show in "git status": ${exclusion.reason}.\nAdd it to your .gitignore.`);
-	if (exclusion?.kind === 'committed')
-		inform(
-			`It is committed, and the hooks name paths on this computer.\nRun "git rm --cached ${settings.projectFile}", then "sidelight init" again.`,
-		);
+}
+
+/** Gives whether the client now has the hooks. */
+function install(client: AgentAdapter, root: string | undefined, starts: boolean): boolean {
+	const changes = installHooks(client, root, starts);
+	for (const change of changes) reportInstall(client, change);
+	const {whenLoaded} = client.settings;
+	if (whenLoaded && changes.some(({outcome}) => outcome === 'changed')) print(whenLoaded);
+	return changes.some(({outcome}) => outcome !== 'committed');
+}
+
+function uninstall(client: AgentAdapter, root: string | undefined): boolean {
+	for (const {path, outcome} of removeHooks(client, root))
+		print(outcome === 'changed' ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
+	return true;
 }
 
 function printPromise(root: string | undefined, starts: boolean): void {
@@ -55,23 +74,32 @@ function printPromise(root: string | undefined, starts: boolean): void {
 		);
 }
 
-export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<void> {
+/** One client's trouble does not keep the others from their hooks. */
+export async function run({remove, global: isGlobal, start, ...options}: Options): Promise<number> {
 	const root = isGlobal ? undefined : projectRoot(options);
 	const clients = chosenClients(options.for, root);
-	if (remove) {
-		for (const {path, hasChanged} of clients.flatMap(client => removeHooks(client, root)))
-			print(hasChanged ? `Removed the hooks from ${path}.` : `${path} has none of sidelight's hooks.`);
-		return;
-	}
-	for (const client of clients)
-		for (const change of installHooks(client, root, start)) reportInstall(client, change);
+	let exitCode = 0;
+	const done = clients.filter(client => {
+		try {
+			return remove ? uninstall(client, root) : install(client, root, start);
+		} catch (error) {
+			if (!(error instanceof UserError)) throw error;
+			inform(describeError(error.details));
+			exitCode = Math.max(exitCode, error.exitCode);
+			return false;
+		}
+	});
+	if (remove) return exitCode;
+	if (done.length === 0) return exitCode || 1;
 	if (root !== undefined) {
 		trust(root);
 		for (const tree of projectsOfRepository(root)) forgetStartFailure(tree);
 	}
 	printPromise(root, start);
-	for (const {settings} of clients) {
-		const obstacle = settings.obstacle?.(root ?? process.cwd());
+	for (const {settings} of done) {
+		const obstacle = await settings.obstacle?.(root ?? process.cwd());
 		if (obstacle) inform(describeError(obstacle));
 	}
+	const isNamedOneLeftOut = options.for !== undefined && done.length < clients.length;
+	return exitCode || Number(isNamedOneLeftOut);
 }

@@ -165,7 +165,8 @@ export async function deliverHook(run: HookRun): Promise<HookAnswer> {
 	}
 	if (starts) trustFromSession(client, session, projects.roots);
 
-	const limits = {startedAt, budgetMs: hookBudgetMs(), longestMessage: client.longestMessage};
+	const {longestMessage, countsBytes} = client;
+	const limits = {startedAt, budgetMs: hookBudgetMs(), longestMessage, countsBytes};
 	const longestMs = Math.max(limits.budgetMs, event.kind === 'stop' ? STOP_LIMIT_MS : 0);
 	const mayStart = starts && event.kind !== 'asking' && event.kind !== 'hooks-done';
 	const deliveries: Delivery[] = [];

@@ -34,7 +34,7 @@ export interface Greeting {
 /** After `replaced` and `failed`, whoever still needs an instance starts another. */
 export type EndReason = 'stopped' | 'replaced' | 'failed';
 
-export interface HookLimits extends Pick<HookCaller, 'startedAt' | 'longestMessage'> {
+export interface HookLimits extends Pick<HookCaller, 'startedAt' | 'longestMessage' | 'countsBytes'> {
 	budgetMs: number;
 }
 

@@ -3,6 +3,7 @@ import {spawn} from 'node:child_process';
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import type {Socket} from 'node:net';
+import {resolve as resolvePath} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
 import {CLIENTS} from '../agents/registry.js';
@@ -63,7 +64,8 @@ const nodeProgram = (): string => (existsSync(process.execPath) ? process.execPa
 async function spawnInstance(root: string, options: StartOptions): Promise<Instance | undefined> {
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
 	// Each may be relative to the folder that this process is in.
-	const clientHomes = Object.fromEntries(CLIENTS.map(client => [client.homeVariable, client.home()]));
+	const variables = CLIENTS.map(client => client.homeVariable).filter(name => process.env[name]);
+	const clientHomes = Object.fromEntries(variables.map(name => [name, resolvePath(process.env[name] ?? '')]));
 	const child = spawn(nodeProgram(), [...HEAP_FLAGS, program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',

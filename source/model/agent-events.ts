@@ -8,12 +8,24 @@ export interface Replacement {
 	isEverywhere: boolean;
 }
 
-/** What a call would do, by its input alone. */
-export type CallEffect =
-	| {kind: 'content'; text: string}
+export interface PatchHunk {
+	/** A line that comes somewhere above it, such as a function's first. */
+	below?: string;
+	/** Each begins with a space, a minus or a plus. */
+	lines: string[];
+	isAtEnd?: boolean;
+}
+
+/** What a call would do to one file. With `lines`, the client may leave out the last line break. */
+export type FileEffect =
+	| {kind: 'content' | 'lines'; text: string}
 	| {kind: 'replacements'; replacements: Replacement[]}
-	| {kind: 'command'; text: string}
+	| {kind: 'hunks'; hunks: PatchHunk[]; movedFrom?: string}
+	| {kind: 'deletion'}
 	| {kind: 'unknown'};
+
+/** What a call would do, by its input alone. `files` has an effect for each of the call's paths. */
+export type CallEffect = FileEffect | {kind: 'files'; effects: FileEffect[]} | {kind: 'command'; text: string};
 
 export interface CommandExit {
 	/** Null if it was stopped, or the client does not say. */
@@ -39,6 +51,8 @@ export interface WritingCall extends AgentId {
 	mentions?: {folders: string[]; files: string[]};
 	/** Whether it goes on after the client has reported its end. */
 	isBackground?: boolean;
+	/** Whether it can run, and end, with no hook after it. */
+	mayEndSilently?: boolean;
 	/** Whether the client runs hooks of others after it, such as a formatter. */
 	hasOtherHooks?: boolean;
 	/** For a subagent's call: when that was set to work. */
@@ -65,13 +79,14 @@ export type HookEvent = {agent: AgentId; at: number; turn?: {client: string; sta
 	| {kind: 'subagent-returned'}
 	/** Comments wait for it in this tree, while it works in another. */
 	| {kind: 'comments-wanted'}
-	| {kind: 'after-call'; call?: WritingCall}
+	/** `isUnheard`, here and at a stop: no answer would reach the agent. */
+	| {kind: 'after-call'; call?: WritingCall; isUnheard?: boolean}
 	/** The agent's latest calls have ended, and so have all the hooks that ran after them. */
 	| {kind: 'hooks-done'}
 	/** A call has worked in other projects, whose own instances hear of it. */
 	| {kind: 'worked-elsewhere'; call: WritingCall; projects: string[]}
 	/** `wasSentBack`: some hook has done so since the agent last stopped of its own accord. */
-	| {kind: 'stop'; wasSentBack: boolean; reply?: string}
+	| {kind: 'stop'; wasSentBack: boolean; reply?: string; isUnheard?: boolean}
 );
 
 export interface HookAnswer {
@@ -89,8 +104,9 @@ export interface HookCaller {
 	deadline: number;
 	/** The same at a stop, if there is reason to wait. */
 	stopDeadline: number;
-	/** How many characters its client passes on whole. */
+	/** How many characters, or bytes, its client passes on whole. */
 	longestMessage: number;
+	countsBytes?: boolean;
 	isWaiting(): boolean;
 }
 

@@ -28,3 +28,7 @@ export const someOf = (names: readonly string[], most = 5): string =>
 
 /** In the person's own time zone. */
 export const clockTime = (time: number): string => new Date(time).toTimeString().slice(0, 8);
+
+/** As many whole characters as fit in that many bytes. */
+export const firstBytesOf = (text: string, bytes: number): string =>
+	text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);

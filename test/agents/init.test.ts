@@ -115,7 +115,7 @@ test('hooks that lack the waiting one are outdated, and init adds it', async () 
 	const installed = project.read(SETTINGS);
 	const settings = JSON.parse(installed);
 	expect(settings.hooks.Stop[0].hooks.pop()).toMatchObject({asyncRewake: true});
-	project.write(SETTINGS, JSON.stringify(settings, undefined, 2));
+	project.write(SETTINGS, `${JSON.stringify(settings, undefined, 2)}\n`);
 	expect(await hookFindings(project)).toContain('another install or version');
 	await sidelight(project, ['init']);
 	expect(project.read(SETTINGS)).toBe(installed);

@@ -8,11 +8,13 @@ import type {LiveHistory} from '../../history/live-history.js';
 import type {HookAnswer, HookCaller, SessionLiveness} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
 import {isErrorOrWarning} from '../../model/counts.js';
+import type {LspFileDiagnostics} from '../../model/diagnostics.js';
 import type {Drain, Problem} from '../../model/problems.js';
 import type {FailedRun} from '../../model/test-failures.js';
-import {formatDiagnosticsBlock} from '../../model/words/diagnostics.js';
+import {formatDiagnosticsBlock, MAX_SUMMARY_LENGTH} from '../../model/words/diagnostics.js';
 import {memoized} from '../../system/collections.js';
 import {inTime} from '../../system/in-time.js';
+import {firstBytesOf} from '../../system/words.js';
 import type {AgentState} from './agent-state.js';
 import type {MessageRoom} from './comment-message.js';
 import type {FileNames} from './file-names.js';
@@ -33,6 +35,12 @@ import type {Finished} from './result-wait.js';
 import {ResultWait} from './result-wait.js';
 
 const NOTHING: Drain = {files: [], problems: [], more: 0};
+
+/** A drain holds one problem even if that is too long. */
+const withShortMessages = (file: LspFileDiagnostics): LspFileDiagnostics => ({
+	...file,
+	diagnostics: file.diagnostics.map(each => ({...each, message: firstBytesOf(each.message, MAX_SUMMARY_LENGTH)})),
+});
 
 export const within = (caller: HookCaller, work: Promise<unknown>): Promise<boolean> =>
 	inTime(work, caller.deadline - Date.now());
@@ -88,7 +96,7 @@ export class AgentReports {
 		await within(caller, this.parts.concerns.whenIdle());
 		if (!caller.isWaiting()) return undefined;
 		const isDue = (problem: Problem) => isErrorOrWarning(problem) && this.#isFinal(problem, finished);
-		const drain = state.drain(checks.problemFiles, memoized(this.parts.isAlive), isDue);
+		const drain = state.drain(checks.problemFiles, memoized(this.parts.isAlive), isDue, caller.countsBytes);
 		const coverage = finished === 'none' ? [] : state.takeUncheckedNotices(path => checks.whyUnchecked(path));
 		const pending = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
 		return this.#tell(
@@ -193,11 +201,12 @@ export class AgentReports {
 		if (isStrict && [...own].some(({id}) => !sentBackFor.has(id))) {
 			state.memory.sentBackFor = Array.from(own, ({id}) => id);
 			// It may have been told of them before, so they go through a registry of their own.
-			drain = new DeliveryTracker(fileNames.uriOf).drain(files, problem => own.has(problem));
+			drain = new DeliveryTracker(fileNames.uriOf).drain(files, problem => own.has(problem), caller.countsBytes);
 			state.noteTold(drain);
 		} else {
 			const untold = new Set(state.untoldErrors(files, true).filter(isKnown));
-			drain = untold.size > 0 ? state.drain(files, isAlive, problem => untold.has(problem)) : NOTHING;
+			drain =
+				untold.size > 0 ? state.drain(files, isAlive, problem => untold.has(problem), caller.countsBytes) : NOTHING;
 		}
 		const notices = [
 			...(drain.files.length > 0 ? [stopNotice(own.size)] : []),
@@ -232,11 +241,14 @@ export class AgentReports {
 		isElsewhere = false,
 	): string | undefined {
 		const {root, comments, live} = this.parts;
-		const block = drain.files.length > 0 && formatDiagnosticsBlock(drain.files);
+		const block =
+			drain.files.length > 0 &&
+			formatDiagnosticsBlock(caller.countsBytes ? drain.files.map(withShortMessages) : drain.files);
 		const parts = [block, drain.more > 0 && moreNotice(drain.more), ...notices].filter(Boolean);
 		const report = parts.length > 0 ? [...parts, isElsewhere && otherTreeNotice(root)].filter(Boolean) : [];
 		const whole = caller.longestMessage;
-		const room = {whole, left: whole - report.join('\n').length, root: isElsewhere ? root : undefined};
+		const sizeOf = caller.countsBytes ? Buffer.byteLength : (part: string) => part.length;
+		const room = {whole, left: whole - sizeOf(report.join('\n')), sizeOf, root: isElsewhere ? root : undefined};
 		// A subagent may be about to end, and its session is who the person talks to.
 		const due = agent.agentId === null ? comments.take(agent.sessionId, room) : [];
 		const text = [...report, ...due].join('\n');

@@ -61,7 +61,12 @@ export class AgentState {
 	}
 
 	/** Takes the problems that it has yet to hear of. `isDue` can hold some back. */
-	drain(files: readonly FileProblems[], isAlive: SessionLiveness, isDue: (problem: Problem) => boolean): Drain {
+	drain(
+		files: readonly FileProblems[],
+		isAlive: SessionLiveness,
+		isDue: (problem: Problem) => boolean,
+		inBytes?: boolean,
+	): Drain {
 		const editedSince = new Set(
 			files.filter(({asOfEdit}) => asOfEdit > this.live.atStart.editId).map(({path}) => path),
 		);
@@ -69,6 +74,7 @@ export class AgentState {
 		const drain = this.#deliveries.drain(
 			files,
 			problem => isDue(problem) && !isKnown(problem) && this.#isConcernedBy(problem, isAlive),
+			inBytes,
 		);
 		this.noteTold(drain);
 		return drain;

@@ -5,21 +5,22 @@ import {groupBy} from '../../system/collections.js';
 import {commentNotice, MORE_COMMENTS, withdrawalNotice} from './notices.js';
 
 export interface MessageRoom {
-	/** In characters: what is left in this message, and what an empty one holds. */
+	/** What is left in this message, and what an empty one holds. */
 	left: number;
 	whole: number;
+	sizeOf(text: string): number;
 	/** For an agent that works in another tree, paths are given from the top. */
 	root?: string;
 }
 
 /** The oldest of them, as far as they fit. */
-export function commentMessage(due: readonly CommentRecord[], {left, whole, root}: MessageRoom) {
+export function commentMessage(due: readonly CommentRecord[], {left, whole, sizeOf, root}: MessageRoom) {
 	function noticeOf({anchor, text, isWithdrawn}: CommentRecord): string {
 		const comment = {path: root ? resolve(root, anchor.path) : anchor.path, lines: anchor.lines, text};
 		return isWithdrawn ? withdrawalNotice(comment) : commentNotice(comment);
 	}
 	const lengthOf = (records: readonly CommentRecord[]) =>
-		records.reduce((sum, record) => sum + noticeOf(record).length + 1, MORE_COMMENTS.length + 1);
+		records.reduce((sum, record) => sum + sizeOf(noticeOf(record)) + 1, MORE_COMMENTS.length + 1);
 	const parts = [...groupBy(due, ({sentAt}) => sentAt).values()].flatMap(batch =>
 		lengthOf(batch) <= whole ? [batch] : batch.map(record => [record]),
 	);

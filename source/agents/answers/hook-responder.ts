@@ -59,7 +59,9 @@ export class HookResponder {
 		if (event.kind !== 'stop') return {forAgent: await this.#respond(event, state, caller)};
 		const {history} = this.parts;
 		await within(caller, history.unlessFailed(history.recorder.agentStops(event.agent, event.at)));
-		return this.#reports.atStop(state, caller, event.wasSentBack);
+		if (!event.isUnheard) return this.#reports.atStop(state, caller, event.wasSentBack);
+		this.parts.live.checks.servers.turnEnded();
+		return {};
 	}
 
 	async #respond(
@@ -96,12 +98,12 @@ export class HookResponder {
 			case 'asking':
 				await record(recorder.callWaits(agent, event.call));
 				return undefined;
-			case 'after-call':
-				return this.#reports.afterChanges(
-					state,
-					caller,
-					event.call ? history.unlessFailed(this.#endCall(event.call)) : live.catchUp(),
-				);
+			case 'after-call': {
+				const recorded = event.call ? history.unlessFailed(this.#endCall(event.call)) : live.catchUp();
+				if (!event.isUnheard) return this.#reports.afterChanges(state, caller, recorded);
+				await within(caller, recorded);
+				return undefined;
+			}
 			case 'hooks-done':
 				await record(recorder.agentMovesOn(agent, at, true));
 				return undefined;

@@ -9,21 +9,21 @@ import {concernWords, testsWords} from '../../model/words/concerns.js';
 import {disarmTags} from '../../model/words/diagnostics.js';
 import {printable, printableLine} from '../../system/printable.js';
 import {shellWord} from '../../system/shell-word.js';
-import {count, someOf} from '../../system/words.js';
+import {count, firstBytesOf, someOf} from '../../system/words.js';
 
-// These keep all notices and the block below 10,000 characters, which every client passes on whole.
+// These keep all notices and the block below 10,000 bytes, which every client passes on whole.
 const LONGEST_LIST = 1200;
 const LONGEST_REASON = 300;
 const MOST_CONCERNS = 4;
 const LONGEST_QUOTE = 80;
 
-const asLine = (text: string): string => disarmTags(printableLine(text)).slice(0, LONGEST_REASON);
+const asLine = (text: string): string => firstBytesOf(disarmTags(printableLine(text)), LONGEST_REASON);
 
 function listOf(paths: Iterable<string>): string {
 	const names = [...new Set(paths)].map(printableLine);
 	let length = 0;
 	const fitting = names.filter(name => {
-		length += name.length + 2;
+		length += Buffer.byteLength(name) + 2;
 		return length <= LONGEST_LIST;
 	});
 	return disarmTags(someOf(names, fitting.length));
@@ -42,7 +42,7 @@ export const otherTreeNotice = (root: string): string =>
 	`sidelight: this is about the worktree ${listOf([root])}, where a subagent of yours has worked.`;
 
 export const uncheckedNotice = (paths: readonly string[], reason: string): string =>
-	`sidelight: your change to ${someOf(paths.map(printableLine), 3).slice(0, LONGEST_REASON)} was not checked: ${asLine(reason)}`;
+	`sidelight: your change to ${firstBytesOf(someOf(paths.map(printableLine), 3), LONGEST_REASON)} was not checked: ${asLine(reason)}`;
 
 /** Only for the files in `differing`. Each is named with the last thing that was done to it. */
 export function undoNotice(

@@ -6,14 +6,15 @@
 
 import {isDeepStrictEqual} from 'node:util';
 import type {AuthorNote, LiveLog} from '../../history/recorder/live-log.js';
-import type {WritingCall} from '../../model/agent-events.js';
+import type {FileEffect, WritingCall} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
 import {isSameAgent} from '../../model/agent-id.js';
+import type {Version} from '../../model/diffs.js';
 import type {Author, Edit} from '../../model/edits.js';
 import {textsBetween} from './call-chain.js';
 import {CallCommits} from './call-commits.js';
 import {explains} from './call-effect.js';
-import {filesNamedBy, startsIn} from './call-places.js';
+import {effectsByFile, filesNamedBy, startsIn} from './call-places.js';
 import {authorFor, chooseAuthor} from './choose-author.js';
 import type {KnownCall} from './known-call.js';
 import {EXACT_SLACK_MS, isAfter, isDuring, MEMORY_MS} from './known-call.js';
@@ -58,7 +59,9 @@ export class Attribution {
 		this.agentMovesOn(call, call.startedAt);
 		this.#untracked.callBegins(call, isHeld);
 		this.commits.callBegins(call, isHeld);
-		this.#note(call, {isHooked: true, afterEditId: isHeld ? this.log.lastId : undefined});
+		// Calls that a client does not tell apart are taken for one, which runs on.
+		const afterEditId = this.#calls.get(call.toolUseId)?.afterEditId ?? (isHeld ? this.log.lastId : undefined);
+		this.#note(call, {isHooked: true, afterEditId, throughEditId: undefined});
 	}
 
 	/** A hook says that the call has run. The disk is about to be caught up with. */
@@ -78,6 +81,11 @@ export class Attribution {
 	/** The agent has been heard of again. `areHooksDone`: the client says that the hooks after its calls have ended. */
 	agentMovesOn(agent: AgentId, at: number, areHooksDone = false): void {
 		for (const call of this.#callsOf(agent)) {
+			if (call.mayEndSilently && call.endedAt === null && !call.wasAsked) {
+				// If it only runs beside the next one, the hook after it sets this right.
+				Object.assign(call, {endedAt: at, isBackground: call.effect.kind === 'command'});
+				this.#rematch(call);
+			}
 			const isNews = call.followedAt === undefined || (areHooksDone && !call.areHooksDone);
 			if (call.throughEditId === undefined || !isNews) continue;
 			call.followedAt ??= at;
@@ -98,9 +106,15 @@ export class Attribution {
 		this.#rematch(call);
 	}
 
-	/** The agent has stopped, so its calls that began and never ended did not run. */
+	/** The agent has stopped, so its calls that began and never ended did not run, unless they can end silently. */
 	agentStops(agent: AgentId, at: number): void {
 		this.agentMovesOn(agent, at);
+		for (const call of this.#callsOf(agent)) {
+			if (!call.mayEndSilently || call.endedAt === null || call.throughEditId !== undefined) continue;
+			call.mayEndSilently = false;
+			this.#untracked.callEnds(call);
+			this.commits.callEnded(call);
+		}
 		for (const call of this.#callsOf(agent).filter(({endedAt}) => endedAt === null)) {
 			this.commits.callEnded(call);
 			this.#forget(call);
@@ -154,7 +168,9 @@ export class Attribution {
 		// The hook after a command gives the folder that it has moved to.
 		const files = filesNamedBy(this.log.root, call) ?? earlier?.files;
 		if (!files) return;
-		const known = {changed: new Set<string>(), ...earlier, ...call, ...state, files, exit: undefined};
+		const effects = effectsByFile(this.log.root, call);
+		const blank = {changed: new Set<string>(), explained: new Set<string>()};
+		const known = {...blank, ...earlier, ...call, ...state, files, effects, exit: undefined};
 		this.#calls.set(call.toolUseId, known);
 		this.#rematch(known);
 	}
@@ -186,9 +202,18 @@ export class Attribution {
 		return notes.length + parts.length > 0;
 	}
 
-	#namingCalls(edit: Edit, calls: readonly KnownCall[]): KnownCall[] {
-		const open = calls.filter(call => call.files.includes(edit.path) && !call.failed && !call.explainedEditId);
-		return open.filter(call => isDuring(edit, call, EXACT_SLACK_MS));
+	/** A patch that fails may have changed some of its files. */
+	#namingCalls(
+		edit: Edit,
+		calls: readonly KnownCall[],
+	): {call: KnownCall; effect: FileEffect; startedAt: number}[] {
+		const found = calls.map(call => {
+			const effect = call.effects.get(edit.path);
+			const mayHaveRun = !call.failed || call.effect.kind === 'files';
+			const isOpen = mayHaveRun && !call.explained.has(edit.path) && isDuring(edit, call, EXACT_SLACK_MS);
+			return effect && isOpen ? {call, effect, startedAt: call.startedAt} : undefined;
+		});
+		return found.filter(each => each !== undefined);
 	}
 
 	/** Several calls can land in one change to a file. Gives the later parts, if their inputs explain it to the byte. */
@@ -201,10 +226,22 @@ export class Attribution {
 	#exactAuthor(edit: Edit, calls: readonly KnownCall[]): Author | undefined {
 		const candidates = this.#namingCalls(edit, calls);
 		const versions = candidates.length > 0 ? this.log.versions(edit.id) : undefined;
-		const call = versions && candidates.find(each => explains(each.effect, versions));
-		if (!call) return undefined;
-		call.explainedEditId = edit.id;
-		return authorFor(call, 'exact');
+		const found =
+			versions &&
+			candidates.find(({call, effect}) => {
+				const before = this.#beforeMove(edit, call, effect) ?? versions.before;
+				return explains(effect, {before, after: versions.after});
+			});
+		found?.call.explained.add(edit.path);
+		return found && authorFor(found.call, 'exact');
+	}
+
+	/** A client moves a file by writing the new one and deleting the old, so the text that it changed is the old one's. */
+	#beforeMove(edit: Edit, call: KnownCall, effect: FileEffect): Version | undefined {
+		if (effect.kind !== 'hunks' || effect.movedFrom === undefined || edit.fromPath !== undefined) return undefined;
+		const isIt = (each: Edit) => each.path === effect.movedFrom && each.kind === 'delete';
+		const deletion = this.#recent.findLast(each => isIt(each) && isDuring(each, call, EXACT_SLACK_MS));
+		return (deletion && this.log.versions(deletion.id)?.before) ?? {kind: 'absent'};
 	}
 
 	#likelyAuthor(edit: Edit, calls: readonly KnownCall[]): Author {

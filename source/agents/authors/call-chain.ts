@@ -3,16 +3,21 @@
  * Invariant: an answer explains the change to the byte, and the search for it is bounded.
  */
 
-import type {WritingCall} from '../../model/agent-events.js';
+import type {FileEffect} from '../../model/agent-events.js';
 import type {Version} from '../../model/diffs.js';
-import {exactResultsOf, explains, seemsDoneIn} from './call-effect.js';
+import {exactResultsOf, explains, seemsDoneIn, writesWhole} from './call-effect.js';
 
 /** In characters of the versions that are tried. */
 const MOST_WORK = 100_000_000;
 const LEAST_WORK_A_TRY = 20_000;
 
+interface CallOnFile {
+	effect: FileEffect;
+	startedAt: number;
+}
+
 /** The texts that the file held between the calls. Empty if one call explains it all, or no order of them does. */
-export function textsBetween(calls: readonly WritingCall[], versions: {before: Version; after: Version}): string[] {
+export function textsBetween(calls: readonly CallOnFile[], versions: {before: Version; after: Version}): string[] {
 	const {before, after} = versions;
 	if (after.kind !== 'text' || (before.kind !== 'text' && before.kind !== 'absent')) return [];
 	if (calls.length < 2 || calls.some(call => explains(call.effect, versions))) return [];
@@ -21,7 +26,7 @@ export function textsBetween(calls: readonly WritingCall[], versions: {before: V
 	const seen = new Set([first]);
 	let workLeft = MOST_WORK;
 
-	function search(text: string, waiting: readonly WritingCall[]): string[] | undefined {
+	function search(text: string, waiting: readonly CallOnFile[]): string[] | undefined {
 		for (const call of waiting) {
 			workLeft -= Math.max(text.length, LEAST_WORK_A_TRY);
 			if (workLeft < 0) return undefined;
@@ -37,12 +42,12 @@ export function textsBetween(calls: readonly WritingCall[], versions: {before: V
 		return undefined;
 	}
 
-	const rank = (call: WritingCall) => Number(!seemsDoneIn(call.effect, last));
+	const rank = (call: CallOnFile) => Number(!seemsDoneIn(call.effect, last));
 	const edits = calls
-		.filter(call => call.effect.kind !== 'content')
+		.filter(call => !writesWhole(call.effect))
 		.sort((a, b) => rank(a) - rank(b) || a.startedAt - b.startedAt);
-	// Writing the whole content leaves no trace of earlier calls, so it can only come first.
-	const writes = calls.filter(call => call.effect.kind === 'content');
+	// Writing the whole content can only come first.
+	const writes = calls.filter(call => writesWhole(call.effect));
 	const byEdits = search(first, edits);
 	if (byEdits) return byEdits;
 	for (const written of writes.flatMap(write => exactResultsOf(write.effect, first, last))) {

@@ -1,7 +1,7 @@
 /** Where a call works, as seen from one project. */
 
 import {resolve} from 'node:path';
-import type {WritingCall} from '../../model/agent-events.js';
+import type {FileEffect, WritingCall} from '../../model/agent-events.js';
 import {isInOtherTree} from '../../project/worktrees.js';
 import {insideProject, realPath} from '../../system/real-path.js';
 import {Spellings} from '../../system/spelling.js';
@@ -30,4 +30,18 @@ export function filesNamedBy(root: string, call: WritingCall): string[] | undefi
 		.filter(Boolean)
 		.map(path => spellings.pathOnDisk(root, path));
 	return files.length > 0 ? files : undefined;
+}
+
+/** What a call would do to each of those files. The path that a file is moved from is relative to the project too. */
+export function effectsByFile(root: string, call: WritingCall): Map<string, FileEffect> {
+	const fileAt = (path: string) => filesNamedBy(root, {...call, paths: [path]})?.[0];
+	const effects = new Map<string, FileEffect>();
+	for (const [at, path] of call.paths.entries()) {
+		const file = fileAt(path);
+		const effect = call.effect.kind === 'files' ? call.effect.effects[at] : call.effect;
+		if (file === undefined || !effect || effect.kind === 'command') continue;
+		const isMove = effect.kind === 'hunks' && effect.movedFrom !== undefined;
+		effects.set(file, isMove ? {...effect, movedFrom: fileAt(effect.movedFrom ?? '')} : effect);
+	}
+	return effects;
 }

@@ -33,9 +33,15 @@ function byFormatter(edit: Edit, calls: readonly KnownCall[]): AgentAuthor | und
 	return likely && !calls.some(call => wrote(call) && isWithinCall(call)) ? authorFor(likely, 'likely') : undefined;
 }
 
+/** A patch changes only its own files, and one that no hook has followed has most likely been rejected. */
+const mayHaveMade = ({path}: Edit, {effect, files, isHooked, throughEditId}: KnownCall): boolean =>
+	effect.kind !== 'files' || (files.includes(path) && (!isHooked || throughEditId !== undefined));
+
 function byTiming(edit: Edit, calls: readonly KnownCall[]): AgentAuthor | undefined {
 	const score = (call: KnownCall) => plausibility(edit, call);
-	const during = calls.filter(call => isDuring(edit, call, CLOCK_SLACK_MS) && hadBegun(edit, call));
+	const during = calls.filter(
+		call => isDuring(edit, call, CLOCK_SLACK_MS) && hadBegun(edit, call) && mayHaveMade(edit, call),
+	);
 	during.sort((a, b) => score(b) - score(a) || endOf(a) - endOf(b) || b.startedAt - a.startedAt);
 	const [best] = during;
 	if (!best) return undefined;

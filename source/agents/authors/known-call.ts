@@ -1,7 +1,7 @@
 /** A call as attribution knows it, and how edits stand to it in time. */
 
 import {basename} from 'node:path';
-import type {WritingCall} from '../../model/agent-events.js';
+import type {FileEffect, WritingCall} from '../../model/agent-events.js';
 import type {Edit} from '../../model/edits.js';
 
 /** Clients end a command after ten minutes, so an older edit can no longer be claimed. */
@@ -16,13 +16,15 @@ const HOOKS_MS = {unknown: 10_000, most: 60_000};
 export interface KnownCall extends WritingCall {
 	/** Those of `paths` that lie in the project, relative to it. */
 	files: string[];
+	effects: Map<string, FileEffect>;
+	/** The files in which its input has explained an edit. */
+	explained: Set<string>;
 	/** The files of the edits that it has been given. */
 	changed: Set<string>;
 	isHooked: boolean;
 	/** Hooks catch up with the disk on both sides of a call, so these bound its edits better than any clock. */
 	afterEditId?: number;
 	throughEditId?: number;
-	explainedEditId?: number;
 	/** The person has been asked whether it may run. What they save meanwhile is theirs. */
 	wasAsked?: boolean;
 	/** When its agent was next heard of after it. */

@@ -1,6 +1,6 @@
 import type {AgentAdapter} from '../adapter.js';
 import {claudeDir} from './home.js';
-import {commandsIn, withHooks, withoutHooks} from './hook-settings.js';
+import {claudeHooks} from './hook-settings.js';
 import {readHook} from './payload.js';
 import {foldersFor, LOCAL_SETTINGS, obstacle, USER_SETTINGS} from './settings-files.js';
 import {CLIENT_NAME} from './tools.js';
@@ -14,12 +14,11 @@ export const claudeCode: AgentAdapter = {
 	longestMessage: 9800,
 	readHook,
 	settings: {
+		...claudeHooks,
 		projectFile: LOCAL_SETTINGS,
+		isPersonal: true,
 		userFile: USER_SETTINGS,
 		foldersFor,
-		withHooks,
-		withoutHooks,
-		commandsIn,
 		obstacle,
 	},
 	transcripts: async () => (await import('./transcripts/reader.js')).claudeReader,

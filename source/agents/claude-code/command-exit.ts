@@ -3,10 +3,10 @@ import type {CommandExit} from '../../model/agent-events.js';
 import {asFields, asText} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
 import type {AgentCall} from '../../transcripts/tool-call-types.js';
+import {boundedOutput} from '../command-output.js';
 import {claudeDir} from './home.js';
 import {claimedSpillPath} from './transcripts/steps/result-text.js';
 
-const MOST_CHARACTERS = 100_000;
 const EXIT_LINE = /^Exit code (\d+)\n?/;
 const TIMED_OUT = /^Command timed out/m;
 const INTERRUPTED = /\[Request interrupted|<error>Command was aborted/;
@@ -22,10 +22,7 @@ function spilledPath(result: string): string | undefined {
 
 function outputOf(text: string, response: unknown): Omit<CommandExit, 'code'> {
 	const outputPath = asText(asFields(response).persistedOutputPath) ?? spilledPath(text);
-	if (text.length <= MOST_CHARACTERS)
-		return {output: text, outputPath, isCut: TRUNCATED.test(text) || text.startsWith('<persisted-output>')};
-	const half = MOST_CHARACTERS / 2;
-	return {output: `${text.slice(0, half)}\n${text.slice(-half)}`, outputPath, isCut: true};
+	return {...boundedOutput(text, TRUNCATED.test(text) || text.startsWith('<persisted-output>')), outputPath};
 }
 
 function codeOfSuccess({input, response}: AgentCall): number | null {

@@ -6,6 +6,7 @@ import type {AgentId} from '../../model/agent-id.js';
 import type {Fields} from '../../system/fields.js';
 import {asFields, asList, asText} from '../../system/fields.js';
 import type {Hook} from '../adapter.js';
+import {sessionStartOf, UNSTATED_DURATION_MS} from '../common-payloads.js';
 import {activityOf, canWake} from './agent-activity.js';
 import {hasOtherHooks} from './settings-files.js';
 import {writingCallOf} from './tools.js';
@@ -13,7 +14,6 @@ import {isUnfinished} from './transcripts/steps/shell-response.js';
 
 // The client measures a call's duration a little before it starts the hook.
 const HOOK_DELAY_MS = 150;
-const UNSTATED_DURATION_MS = 2000;
 
 /** What a command printed, if it ran to its end. */
 function resultIn({tool_response, error, is_interrupt}: Fields): string | undefined {
@@ -44,17 +44,11 @@ function callIn(payload: Fields, agent: AgentId, at: number): WritingCall | unde
 	});
 }
 
-const SESSION_STARTS: Record<string, 'fresh' | 'cleared' | 'compacted'> = {
-	startup: 'fresh',
-	clear: 'cleared',
-	compact: 'compacted',
-};
-
 function eventIn(payload: Fields, agent: AgentId, at: number, folder: string): HookEvent | undefined {
 	const common = {agent, at};
 	switch (payload.hook_event_name) {
 		case 'SessionStart':
-			return {...common, kind: 'session-start', how: SESSION_STARTS[String(payload.source)] ?? 'resumed'};
+			return {...common, kind: 'session-start', how: sessionStartOf(payload.source)};
 		case 'SubagentStart':
 			return {...common, kind: 'subagent-start'};
 		case 'UserPromptSubmit': {

@@ -3,9 +3,9 @@
  * Invariant: a problem counts as told only if its line is in the summary that was sent.
  */
 
-import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {LspDiagnostic, LspFileDiagnostics} from '../../model/diagnostics.js';
 import type {Drain, FileProblems, Problem} from '../../model/problems.js';
-import {MAX_SUMMARY_LENGTH, severityRank} from '../../model/words/diagnostics.js';
+import {formatWholeSummary, MAX_SUMMARY_LENGTH, severityRank} from '../../model/words/diagnostics.js';
 import {remembered} from '../../system/collections.js';
 import {LspDiagnosticsRegistry, MAX_PER_FILE, MAX_TOTAL} from './registry.js';
 
@@ -19,6 +19,12 @@ interface Told {
 	diagnostics: Map<number, LspDiagnostic>;
 }
 
+/** The most bytes that a character takes, on average, in any line that this file can give. */
+function widthOf({uri, diagnostics}: LspFileDiagnostics): number {
+	const lines = formatWholeSummary([{uri, diagnostics: diagnostics.slice(0, MAX_PER_FILE)}]).split('\n');
+	return lines.reduce((most, line) => Math.max(most, Buffer.byteLength(line) / (line.length || 1)), 1);
+}
+
 export class DeliveryTracker {
 	readonly #registry = new LspDiagnosticsRegistry();
 	/** By path. */
@@ -26,8 +32,12 @@ export class DeliveryTracker {
 
 	constructor(private readonly uriOf: (path: string) => string) {}
 
-	/** Drains the new problems that concern this listener, files with errors first. */
-	drain(current: readonly FileProblems[], concerns: (problem: Problem) => boolean = () => true): Drain {
+	/** Drains the new problems that concern this listener, files with errors first. `inBytes`: its limit counts those. */
+	drain(
+		current: readonly FileProblems[],
+		concerns: (problem: Problem) => boolean = () => true,
+		inBytes = false,
+	): Drain {
 		this.#forgetOutdated(current);
 
 		const waiting = current.flatMap(file => {
@@ -58,7 +68,8 @@ export class DeliveryTracker {
 		const first = waiting.slice(0, MAX_TOTAL);
 		const problemOf = new Map(first.flatMap(file => file.wanted.map(problem => [problem.diagnostic, problem])));
 		for (const {uri, diagnostics} of first) this.#registry.publish(uri, diagnostics);
-		const files = this.#registry.drain({maxLength: MAX_SUMMARY_LENGTH});
+		const width = inBytes ? Math.max(1, ...first.map(widthOf)) : 1;
+		const files = this.#registry.drain({maxLength: Math.floor(MAX_SUMMARY_LENGTH / width)});
 		const problems = files.flatMap(file => file.diagnostics.flatMap(diagnostic => problemOf.get(diagnostic) ?? []));
 		for (const {path, id, diagnostic} of problems) this.#told.get(path)?.diagnostics.set(id, diagnostic);
 		const total = waiting.reduce((sum, file) => sum + file.diagnostics.length, 0);

@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs';
 import type {AgentAdapter} from '../../agents/adapter.js';
 import {hookRecordOf, projectSettingsOf, userSettingsOf} from '../../agents/hook-places.js';
 import {hookState, settingsPathsOf} from '../../agents/install-hooks.js';
+import {isCommitted} from '../../project/keep-out-of-git.js';
 import type {Diagnosis} from './finding.js';
 import {fault, note, ok} from './finding.js';
 
@@ -27,15 +28,17 @@ function hooksIn(client: AgentAdapter, root: string, path: string): Diagnosis | 
 	}
 }
 
-export function clientDiagnoses(client: AgentAdapter, root: string): Diagnosis[] {
+export async function clientDiagnoses(client: AgentAdapter, root: string): Promise<Diagnosis[]> {
 	const found = settingsPathsOf(client, root)
 		.map(path => hooksIn(client, root, path))
 		.filter(each => each !== undefined);
-	if (found.length === 0)
+	if (found.length === 0) {
+		const flags = isCommitted(root, client.settings.projectFile) ? ` --global --for ${client.name}` : '';
 		found.push(
-			note('The hooks are not installed, so the agent is not told of its errors.', 'Run "sidelight init".'),
+			note('The hooks are not installed, so the agent is not told of its errors.', `Run "sidelight init${flags}".`),
 		);
-	const obstacle = client.settings.obstacle?.(root);
+	}
+	const obstacle = await client.settings.obstacle?.(root);
 	if (obstacle) found.push(fault(obstacle));
 	const home = client.home();
 	const transcripts = existsSync(home)

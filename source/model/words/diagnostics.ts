@@ -48,3 +48,7 @@ export function formatDiagnosticsBlock(files: LspFileDiagnostics[]): string {
 	const summary = disarmTags(formatDiagnosticsSummary(files));
 	return `<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`;
 }
+
+/** For a client that cannot pass the tags on. */
+export const withoutBlockTags = (text: string): string =>
+	text.replaceAll('<new-diagnostics>', 'sidelight: ').replaceAll('</new-diagnostics>', '');
