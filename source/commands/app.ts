@@ -1,13 +1,9 @@
 import {join, resolve} from 'node:path';
-import type {AgentAdapter} from '../agents/adapter.js';
 import {browserThread} from '../agents/browser-thread.js';
-import {hookState, installHooks, settingsPathsOf, usualClients} from '../agents/install-hooks.js';
-import {CLIENTS} from '../agents/registry.js';
 import {RepositoryLink} from '../daemon/repository-link.js';
 import {commitStaged, hasStagedChanges} from '../project/commit.js';
 import {loadConfig} from '../project/config.js';
 import {trust} from '../project/trust.js';
-import {UserError} from '../system/errors.js';
 import {asCount} from '../system/fields.js';
 import {readJsonFile, writeJsonFile} from '../system/json-file.js';
 import {fingerprint, stateDir} from '../system/places.js';
@@ -16,19 +12,10 @@ import type {Git} from '../ui/commit/commit-state.js';
 import {runScreen} from '../ui/run-screen.js';
 import type {RunBisect} from '../ui/test-runs/bisect-state.js';
 import type {LookRecord} from '../ui/turns/use-last-look.js';
+import {hookInstaller} from './hook-installer.js';
 import {requireTerminal} from './needs-terminal.js';
 import {projectRoot} from './project.js';
 import {instanceFlags, type RunOptions} from './run-config.js';
-
-function hasCurrentHooks(client: AgentAdapter, path: string): boolean {
-	try {
-		return ['starting', 'not-starting'].includes(hookState(client, path));
-	} catch (error) {
-		if (!(error instanceof UserError)) throw error;
-		// Settings that do not parse run no hooks. Installing says what is wrong with them.
-		return false;
-	}
-}
 
 /** Loaded on first use, to keep the screen's start short. */
 const runBisect: RunBisect = async (request, history, observer) => {
@@ -58,18 +45,7 @@ export async function run(dir: string | undefined, options: RunOptions): Promise
 	const {bell = config.bell, ascii = config.ascii} = options;
 	trust(root);
 	const repository = new RepositoryLink(root, {neededBy: 'screen', flags, config});
-	const clients = usualClients(root);
-	const isHooked = (client: AgentAdapter) =>
-		settingsPathsOf(client, root).some(path => hasCurrentHooks(client, path));
-	const named = clients.some(isHooked) ? clients.filter(isHooked) : clients;
-	const hookSettings = {
-		client: named.map(client => client.name).join(', '),
-		place: clients.map(client => client.settings.projectFile).join(' and '),
-		areInstalled: () => CLIENTS.some(isHooked),
-		install() {
-			for (const client of clients) installHooks(client, root, true);
-		},
-	};
+	const hookSettings = hookInstaller(root);
 	const props = {
 		repository,
 		root,

@@ -16,12 +16,13 @@ export const use = (name, input) => [{type: 'tool_use', name, input}];
 const stringsIn = value => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
 /** Gives the arguments that start the rig, and the ways to read what it records. */
-function prepareRig(project, {args = [], ...replies}, rigOptions) {
-	const scenario = join(project.base, 'scenario.json');
-	const out = join(project.base, 'out');
+export function prepareRig(project, {args = [], ...replies}, rigOptions) {
+	const agent = rigOptions?.agent ?? 'claude';
+	const scenario = join(project.base, `${agent}-scenario.json`);
+	const out = join(project.base, `${agent}-out`);
 	const script = {
 		prompt: 'Go.',
-		args: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', ...args],
+		args: agent === 'claude' ? ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', ...args] : args,
 		env: {SIDELIGHT_STATE_DIR: project.env.SIDELIGHT_STATE_DIR},
 		...replies,
 	};
@@ -31,8 +32,9 @@ function prepareRig(project, {args = [], ...replies}, rigOptions) {
 	const read = name => readFileSync(join(out, name), 'utf8');
 	const requests = () => read('requests.jsonl').split('\n').filter(Boolean).map(JSON.parse);
 	function newsIn({file}) {
-		const {messages} = JSON.parse(read(file));
-		const news = messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1);
+		const {input, contents, messages = input ?? contents} = JSON.parse(read(file));
+		const isModels = ({role, type = ''}) => role === 'assistant' || role === 'model' || type.endsWith('_call');
+		const news = messages.slice(messages.findLastIndex(isModels) + 1);
 		return stringsIn(news).join('\n');
 	}
 	return {

@@ -51,7 +51,8 @@ function otherEventIn(payload: Fields, agent: AgentId, at: number): HookEvent | 
 			return isOwnPrompt(text) ? undefined : {agent, at, kind: 'prompt', beginsTurn: true, text};
 		}
 		case 'AfterAgent':
-			return {agent, at, kind: 'stop', wasSentBack: payload.stop_hook_active === true};
+			// Its own flag is lost with the next call. The engine knows, as only the person's prompts reach it.
+			return {agent, at, kind: 'stop', wasSentBack: true};
 		default:
 			return isAsking(payload) ? {agent, at, kind: 'asking'} : undefined;
 	}

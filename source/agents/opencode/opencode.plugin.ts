@@ -7,7 +7,10 @@ declare const HOOK: string;
 declare const WAITING_HOOK: string;
 
 interface Part {
-	id?: string;
+	id: string;
+	sessionID: string;
+	messageID: string;
+	synthetic?: boolean;
 	type: string;
 	text?: string;
 	tool?: string;
@@ -26,9 +29,8 @@ interface Session {
 	rootID: Promise<string>;
 	/** The agent and model of the person's last prompt, with which it is to go on. */
 	setting?: object;
-	/** The text that it has been sent back with, until that arrives as its prompt. */
-	sent?: string;
-	wasSentBack?: boolean;
+	/** The text that it was last sent back with, which arrives as a prompt. */
+	sentBackWith?: string;
 	hasFailed?: boolean;
 }
 
@@ -88,49 +90,49 @@ export async function Sidelight({client, directory}: {client: OpencodeClient; di
 		return forAgent;
 	}
 
-	const askInTurn = (hook: string, input: Input, output: object) =>
-		events.then(() => ask(input.sessionID, {hook, input, output}));
+	const askInTurn = (hook: string, input: Input, more: object) =>
+		events.then(() => ask(input.sessionID, {hook, input, ...more}));
 
-	function goOn(id: string, text: string): Promise<unknown> {
-		const session = sessionOf(id);
-		session.sent = text;
-		return client.session.promptAsync({path: {id}, body: {...session.setting, parts: [{type: 'text', text}]}});
-	}
+	const goOn = (id: string, text: string) =>
+		client.session.promptAsync({path: {id}, body: {...sessionOf(id).setting, parts: [{type: 'text', text}]}});
 
-	async function atIdle(id: string, event: Event): Promise<void> {
+	async function atIdle(id: string, event: Event): Promise<unknown> {
 		const session = sessionOf(id);
 		const canWake = !IS_HEADLESS && (await session.rootID) === id;
 		// After an interruption or an error it has not chosen to stop.
-		const canGoOn = canWake && !session.hasFailed;
-		const payload = {hook: 'event', event, canGoOn, canWake, wasSentBack: session.wasSentBack};
-		const text = await ask(id, payload);
-		if (text) return void (await goOn(id, text));
-		if (!canWake) return;
-		const wake = (line: string) => line.trim() && goOn(id, line.trim());
-		run(WAITING_HOOK, id, payload).then(wake).catch(ignore);
+		const payload = {hook: 'event', event, canWake, canGoOn: canWake && !session.hasFailed};
+		session.sentBackWith = await ask(id, payload);
+		if (session.sentBackWith) return goOn(id, session.sentBackWith);
+		const wake = (line: string) => line && goOn(id, line.trim());
+		if (canWake) run(WAITING_HOOK, id, payload).then(wake).catch(ignore);
+		return undefined;
 	}
 
 	return {
-		async 'chat.message'(input: Input, output: {message: {agent?: string; model?: object}; parts: Part[]}) {
+		async 'chat.message'(
+			input: Input,
+			{message, parts}: {message: {agent?: string; model?: object}; parts: Part[]},
+		) {
 			const session = sessionOf(input.sessionID);
-			const {message, parts} = output;
-			const wasSentBack = parts.some(({text}) => text !== undefined && text === session.sent);
-			Object.assign(session, {
-				wasSentBack,
-				hasFailed: false,
-				setting: {agent: message.agent, model: message.model},
-			});
-			const text = await askInTurn('chat.message', input, {parts: parts.filter(({type}) => type === 'text')});
-			const {id, sessionID, messageID} = (parts.at(-1) ?? {}) as Record<string, unknown>;
-			if (text && id) parts.push({id: `${id}s`, sessionID, messageID, type: 'text', text, synthetic: true} as Part);
+			session.hasFailed = false;
+			session.setting = {agent: message.agent, model: message.model};
+			const texts = parts.filter(({type}) => type === 'text');
+			const isSentBack = texts.some(({text}) => text === session.sentBackWith);
+			const text = await askInTurn('chat.message', input, {output: {parts: texts}, isSentBack});
+			if (!text || !parts[0]) return;
+			const {sessionID, messageID} = parts[0];
+			// Parts are in the order of their ids.
+			parts.push({id: `${parts.at(-1)?.id}s`, sessionID, messageID, type: 'text', text, synthetic: true});
 		},
 		async 'tool.execute.before'(input: Input, output: object) {
 			const tool = input.tool ?? '';
 			if (!READING_TOOL.test(tool) && tool !== DELEGATING_TOOL)
-				await askInTurn('tool.execute.before', input, output);
+				await askInTurn('tool.execute.before', input, {output});
 		},
 		async 'tool.execute.after'(input: Input, output: {output?: string; content?: object[]} = {}) {
-			const text = READING_TOOL.test(input.tool ?? '') ? '' : await askInTurn('tool.execute.after', input, output);
+			const text = READING_TOOL.test(input.tool ?? '')
+				? ''
+				: await askInTurn('tool.execute.after', input, {output});
 			if (!text) return;
 			if (Array.isArray(output.content)) output.content.push({type: 'text', text});
 			else output.output = `${output.output ?? ''}\n\n${text}`;

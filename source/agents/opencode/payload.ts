@@ -41,6 +41,7 @@ function eventIn(name: string, payload: Fields, agent: AgentId, at: number): Hoo
 			return agent.agentId === null ? {...common, kind: 'session-start', how: 'fresh'} : undefined;
 		case 'chat.message': {
 			if (agent.agentId !== null) return {...common, kind: 'subagent-start'};
+			if (payload.isSentBack) return undefined;
 			const typed = asList(output.parts)
 				.map(asFields)
 				.filter(({synthetic}) => synthetic !== true);
@@ -69,7 +70,8 @@ function eventIn(name: string, payload: Fields, agent: AgentId, at: number): Hoo
 		case 'permission.asked':
 			return {...common, kind: 'asking'};
 		case 'session.idle':
-			return {...common, kind: 'stop', wasSentBack: payload.wasSentBack === true, isUnheard: !payload.canGoOn};
+			// The engine knows whether it has sent the agent back since the last prompt.
+			return {...common, kind: 'stop', wasSentBack: true, isUnheard: !payload.canGoOn};
 		default:
 			return undefined;
 	}

@@ -12,11 +12,11 @@ const RECENT_HOOK_MS = 600_000;
 export type HookStatus = 'arriving' | 'installed' | 'offered' | 'none';
 
 export interface HookInstaller {
-	/** The client's name, and the file that `install` writes. */
+	/** The clients' names. */
 	client: string;
-	place: string;
 	areInstalled(): boolean;
-	install(): void;
+	/** Resolves to what came of it, for the person. */
+	install(): Promise<string>;
 }
 
 /** Tells whether the agent's hooks reach this project, and takes the key that installs them. */
@@ -30,10 +30,9 @@ export function useHookState(settings: HookInstaller): HookStatus {
 		return () => clearInterval(timer);
 	}, [settings]);
 
-	function install(): void {
-		settings.install();
+	async function install(): Promise<void> {
+		say(await settings.install());
 		setAreInstalled(settings.areInstalled());
-		say(`The hooks are in ${settings.place}. They also start sidelight.`);
 	}
 	useKeys({'install-hooks': install}, !overlay);
 
