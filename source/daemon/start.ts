@@ -6,7 +6,6 @@ import type {Socket} from 'node:net';
 import {resolve as resolvePath} from 'node:path';
 import {setTimeout as pause} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
-import {CLIENTS} from '../agents/registry.js';
 import type {Config} from '../model/config.js';
 import {socketPath} from '../project/places.js';
 import {type ErrorMessage, isSystemError, messageOf, UserError} from '../system/errors.js';
@@ -63,15 +62,15 @@ const nodeProgram = (): string => (existsSync(process.execPath) ? process.execPa
 /** The two talk over a pair of sockets that the child inherits. Undefined if it has left the work to another. */
 async function spawnInstance(root: string, options: StartOptions): Promise<Instance | undefined> {
 	const program = createRequire(import.meta.url).resolve('#dist/instance.js');
-	// Each may be relative to the folder that this process is in.
-	const variables = CLIENTS.map(client => client.homeVariable).filter(name => process.env[name]);
-	const clientHomes = Object.fromEntries(variables.map(name => [name, resolvePath(process.env[name] ?? '')]));
+	// The folder of a client or a tool may be named relative to the one that this process is in.
+	const named = Object.entries(process.env).filter(([name, value]) => value && /_(HOME|CONFIG_DIR)$/.test(name));
+	const homes = Object.fromEntries(named.map(([name, value = '']) => [name, resolvePath(value)]));
 	const child = spawn(nodeProgram(), [...HEAP_FLAGS, program, root, JSON.stringify(options)], {
 		// It must not keep a worktree from being removed, nor end with a terminal.
 		cwd: '/',
 		detached: true,
 		stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
-		env: {...process.env, SIDELIGHT_STATE_DIR: stateDir(), ...clientHomes},
+		env: {...process.env, SIDELIGHT_STATE_DIR: stateDir(), ...homes},
 	});
 	const failure = new Promise<ErrorMessage | undefined>(resolve => {
 		child.on('error', error => resolve(crashed(`could not be run (${error.message})`)));

@@ -94,7 +94,7 @@ export function gate(project, name) {
 	const [reached, opened] = ['reached', 'opened'].map(state => join(folder, `${name}-${state}`));
 	mkdirSync(folder, {recursive: true});
 	return {
-		command: `touch ${reached}; until [ -e ${opened} ]; do sleep 0.1; done`,
+		command: `sh -c 'touch ${reached}; until [ -e ${opened} ]; do sleep 0.1; done'`,
 		whenReached: () => until(() => existsSync(reached)),
 		open: () => writeFileSync(opened, ''),
 	};

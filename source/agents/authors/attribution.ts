@@ -17,7 +17,7 @@ import {explains} from './call-effect.js';
 import {effectsByFile, filesNamedBy, startsIn} from './call-places.js';
 import {authorFor, chooseAuthor} from './choose-author.js';
 import type {KnownCall} from './known-call.js';
-import {EXACT_SLACK_MS, isAfter, isDuring, MEMORY_MS} from './known-call.js';
+import {EXACT_SLACK_MS, hasEndedSilently, isAfter, isDuring, MEMORY_MS} from './known-call.js';
 import {UntrackedTargets} from './untracked-targets.js';
 
 const COMMAND_KEPT = 120;
@@ -110,8 +110,8 @@ export class Attribution {
 	agentStops(agent: AgentId, at: number): void {
 		this.agentMovesOn(agent, at);
 		for (const call of this.#callsOf(agent)) {
-			if (!call.mayEndSilently || call.endedAt === null || call.throughEditId !== undefined) continue;
-			call.mayEndSilently = false;
+			if (!hasEndedSilently(call) || call.isClosed) continue;
+			call.isClosed = true;
 			this.#untracked.callEnds(call);
 			this.commits.callEnded(call);
 		}

@@ -4,7 +4,16 @@ import type {WritingCall} from '../../model/agent-events.js';
 import {isSameAgent} from '../../model/agent-id.js';
 import type {AgentAuthor, Author, Edit} from '../../model/edits.js';
 import type {KnownCall} from './known-call.js';
-import {CLOCK_SLACK_MS, commandNames, hadBegun, isAfter, isDuring, isDuringHooks, MEMORY_MS} from './known-call.js';
+import {
+	CLOCK_SLACK_MS,
+	commandNames,
+	hadBegun,
+	hasEndedSilently,
+	isAfter,
+	isDuring,
+	isDuringHooks,
+	MEMORY_MS,
+} from './known-call.js';
 
 export function authorFor(
 	{client, sessionId, agentId, toolUseId, tool}: WritingCall,
@@ -58,8 +67,9 @@ function byAftermath(edit: Edit, calls: readonly KnownCall[]): AgentAuthor | und
 	const isByHook = (call: KnownCall) => call.hasOtherHooks && call.areHooksDone && isDuringHooks(edit, call);
 	const isByCommand = (call: KnownCall) =>
 		call.isBackground &&
-		isAfter(edit, call) &&
+		(isAfter(edit, call) || hasEndedSilently(call)) &&
 		edit.changedAt <= call.startedAt + MEMORY_MS &&
+		edit.changedAt >= call.startedAt &&
 		commandNames(call, edit);
 	const call = calls.findLast(each => isByHook(each) || isByCommand(each));
 	return call && authorFor(call, 'likely');

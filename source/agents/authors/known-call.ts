@@ -25,6 +25,8 @@ export interface KnownCall extends WritingCall {
 	/** Hooks catch up with the disk on both sides of a call, so these bound its edits better than any clock. */
 	afterEditId?: number;
 	throughEditId?: number;
+	/** For one that has ended silently: whether its agent has stopped since, and its end has been seen to. */
+	isClosed?: boolean;
 	/** The person has been asked whether it may run. What they save meanwhile is theirs. */
 	wasAsked?: boolean;
 	/** When its agent was next heard of after it. */
@@ -46,6 +48,9 @@ export function isDuring(edit: Edit, call: KnownCall, slackMs: number): boolean 
 /** Only the hook after a call tells when its wait for permission ended. */
 export const hadBegun = ({changedAt}: Edit, {wasAsked, throughEditId, startedAt}: KnownCall): boolean =>
 	!wasAsked || (throughEditId !== undefined && changedAt >= startedAt - CLOCK_SLACK_MS);
+
+export const hasEndedSilently = ({mayEndSilently, isHooked, endedAt, throughEditId}: KnownCall): boolean =>
+	!!mayEndSilently && isHooked && endedAt !== null && throughEditId === undefined;
 
 export const isAfter = ({id, partOf = id}: Edit, {throughEditId}: KnownCall): boolean =>
 	throughEditId !== undefined && partOf > throughEditId;

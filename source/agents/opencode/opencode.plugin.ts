@@ -39,7 +39,7 @@ type Event = {type: string; properties: {sessionID?: string; part?: Part}};
 
 const PASSED_ON = /^(session\.(created|idle)|(permission|question)\.(asked|replied))$/;
 /** `opencode run` exits as soon as its session is idle. */
-const IS_HEADLESS = process.argv[2] === 'run';
+const IS_HEADLESS = process.argv.includes('run');
 /** The person's copy of this file and the project's may both be loaded. By folder, the one that acts. */
 const ACTING = Symbol.for('sidelight.acting');
 const shared = globalThis as {[ACTING]?: Map<string, object>};
