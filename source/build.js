@@ -59,6 +59,9 @@ const withoutLazyParts = {
 			const isLazyPart = kind === 'dynamic-import' && basename(importer) === 'adapter.ts';
 			return isLazyPart ? {path, external: true} : undefined;
 		});
+		// Nor does it parse a settings file.
+		bundle.onResolve({filter: /^jsonc-parser$/}, ({path}) => ({path, namespace: 'unused'}));
+		bundle.onLoad({filter: /./, namespace: 'unused'}, () => ({contents: 'module.exports = {};'}));
 	},
 };
 
@@ -111,8 +114,14 @@ await Promise.all([
 		format: 'esm',
 	}),
 	build({...commonJs, ...minified, entryPoints: ['source/commands/status.ts'], outfile: 'dist/status.cjs'}),
-	// A client's plugin is copied into the client's own folder.
-	build({...common, entryPoints: entriesEndingIn('.plugin.ts'), outdir: 'dist', format: 'esm'}),
+	// An adapter pastes this into the plugin that it writes for its client.
+	build({
+		...common,
+		entryPoints: entriesEndingIn('.plugin.ts'),
+		outdir: 'dist',
+		format: 'iife',
+		globalName: 'plugin',
+	}),
 	build({...common, entryPoints: ['source/index.ts'], outfile: 'dist/index.js', format: 'esm'}),
 	// CommonJS, because starting Node's ES module loader would be a large share of the hook's time.
 	build({

@@ -58,7 +58,7 @@ export interface HookSettings {
 	commandsIn(text: string): string[];
 	/** Why the client would run no hook of sidelight's in this project. */
 	obstacle?(root: string): ErrorMessage | undefined | Promise<ErrorMessage | undefined>;
-	/** A sentence on when a running session gets new hooks, if not at once. */
+	/** When a running session gets new hooks, if not at once, as in "after a restart". */
 	whenLoaded?: string;
 }
 

@@ -50,7 +50,8 @@ function install(client: AgentAdapter, root: string | undefined, starts: boolean
 	const changes = installHooks(client, root, starts);
 	for (const change of changes) reportInstall(client, change);
 	const {whenLoaded} = client.settings;
-	if (whenLoaded && changes.some(({outcome}) => outcome === 'changed')) print(whenLoaded);
+	if (whenLoaded && changes.some(({outcome}) => outcome === 'changed'))
+		print(`A running session of ${client.label} gets them ${whenLoaded}.`);
 	return changes.some(({outcome}) => outcome !== 'committed');
 }
 

@@ -56,13 +56,20 @@ test('two patches that land in one change to a file get a part each', async () =
 	expect(project.read('a.txt')).toBe('one\r\n2\r\n');
 });
 
-test('a command that nobody waits for claims what it names once its agent has gone on, and nothing else', async () => {
-	const {project, hook, authors} = await watched({'a.txt': 'one\n'});
-	await hook('codex', 'PreToolUse', {tool_name: 'Bash', tool_use_id: 'b', tool_input: {command: 'serve out.txt'}});
-	await hook('codex', 'Stop');
-	for (const name of ['a.txt', 'out.txt']) project.write(name, 'later\n');
-	expect((await authors()).sort()).toEqual(['a.txt other', 'out.txt likely']);
-});
+test.for(['Stop', 'Interrupt'])(
+	'after %s, a command that nobody waits for claims what it names, and nothing else',
+	async event => {
+		const {project, hook, authors} = await watched({'a.txt': 'one\n'});
+		await hook('codex', 'PreToolUse', {
+			tool_name: 'Bash',
+			tool_use_id: 'b',
+			tool_input: {command: 'serve out.txt'},
+		});
+		await hook('codex', event);
+		for (const name of ['a.txt', 'out.txt']) project.write(name, 'later\n');
+		expect((await authors()).sort()).toEqual(['a.txt other', 'out.txt likely']);
+	},
+);
 
 test('calls of Gemini CLI that no transcript has get an id each, also where they are alike', async () => {
 	const {project, hook, log} = await watched({'a.txt': ''});

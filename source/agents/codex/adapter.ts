@@ -48,7 +48,7 @@ export const codex: AgentAdapter = {
 		// A linked worktree gets the main tree's hooks, but only if it has such a folder of its own.
 		foldersFor: topsAndOwn,
 		obstacle: async root => (await import('./obstacle.js')).codexObstacle(root),
-		whenLoaded: 'A session that is running gets them after /new.',
+		whenLoaded: 'after /new',
 	},
 	transcripts: async () => (await import('./transcripts/reader.js')).codexReader,
 };

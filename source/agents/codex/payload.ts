@@ -70,6 +70,9 @@ function eventIn(payload: Fields, agent: AgentId, at: number): HookEvent | undef
 			const reply = asText(payload.last_assistant_message);
 			return {...common, kind: 'stop', wasSentBack: payload.stop_hook_active === true, reply};
 		}
+		// The calls that it cuts off get no hook.
+		case 'Interrupt':
+			return {...common, kind: 'stop', wasSentBack: false, isUnheard: true};
 		default:
 			return undefined;
 	}

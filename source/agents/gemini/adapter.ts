@@ -46,7 +46,7 @@ export const gemini: AgentAdapter = {
 		// It reads only those of the folder in which it is started.
 		foldersFor: topsAndOwn,
 		obstacle: async root => (await import('./obstacle.js')).geminiObstacle(root),
-		whenLoaded: 'A session that is running gets them after a restart.',
+		whenLoaded: 'after a restart',
 	},
 	transcripts: async () => (await import('./transcripts/reader.js')).geminiReader,
 };

@@ -33,7 +33,8 @@ export function geminiObstacle(root: string): ErrorMessage | undefined {
 		deciding?.enabled === false ? deciding : switches.find(({disabled}) => asList(disabled).includes('sidelight'));
 	if (off)
 		return {cause: `The hooks do not run, because of "hooksConfig" in ${off.path}.`, nextStep: 'Take that out.'};
-	if (mentionsOurHooks(user) || isTrusted(root)) return undefined;
+	// That goes for the user's own hooks too.
+	if (isTrusted(root)) return undefined;
 	return {
 		cause: 'Gemini CLI skips the hooks until you have trusted this folder.',
 		nextStep: 'Start "gemini" here and choose "Trust folder", or type /permissions there.',

@@ -8,6 +8,15 @@ import {readOpencodeHook} from './payload.js';
 import {OPENCODE} from './tools.js';
 
 const HEADING = '// "sidelight init" writes this file, and "sidelight init --remove" deletes it.';
+/** The project's own linters may reach the file. ESLint would object to being turned off where no rule finds anything. */
+const UNLINTED = [
+	'// biome-ignore-all lint: generated',
+	'// biome-ignore-all format: generated',
+	'// biome-ignore-all assist: generated',
+	'/* eslint-disable */',
+	'/* eslint no-var: "error" */',
+	'// prettier-ignore',
+];
 const COMMAND_LINE = /^const (?:HOOK|WAITING_HOOK) = (".*");$/gm;
 
 /** The plugin stands alone, so that it still finds a sidelight that has moved. */
@@ -17,9 +26,13 @@ function pluginText(starts: boolean): string {
 	const code = readFileSync(createRequire(import.meta.url).resolve('#dist/opencode.plugin.js'), 'utf8');
 	return [
 		HEADING,
+		...UNLINTED,
+		'export async function Sidelight(context) {',
 		`const HOOK = ${JSON.stringify(hook)};`,
 		`const WAITING_HOOK = ${JSON.stringify(hookCommand(flagsWith('--wait')))};`,
 		code,
+		'return plugin.hooksFor(context);',
+		'}\n',
 	].join('\n');
 }
 
@@ -43,7 +56,7 @@ export const opencode: AgentAdapter = {
 		withoutHooks: text => (text.startsWith(HEADING) ? '' : text),
 		commandsIn: text =>
 			Array.from(text.matchAll(COMMAND_LINE), ([, line = '']) => JSON.parse(line)).filter(isOurCommand),
-		whenLoaded: 'A session that is running gets them after a restart.',
+		whenLoaded: 'after a restart',
 	},
 	transcripts: async () => (await import('./transcripts/reader.js')).opencodeReader,
 };

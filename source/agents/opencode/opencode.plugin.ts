@@ -1,8 +1,8 @@
 /** Runs inside opencode, and passes its events to sidelight's hook. Invariant: nothing here fails a call or a session. */
-import {type ChildProcess, spawn} from 'node:child_process';
+import type {ChildProcess} from 'node:child_process';
 import {DELEGATING_TOOL, READING_TOOL} from './tool-names.js';
 
-/** The adapter puts these two shell lines in front of this file. */
+/** The adapter puts these two shell lines in front of this code. */
 declare const HOOK: string;
 declare const WAITING_HOOK: string;
 
@@ -46,7 +46,8 @@ const shared = globalThis as {[ACTING]?: Map<string, object>};
 
 const ignore = () => undefined;
 
-export async function Sidelight({client, directory}: {client: OpencodeClient; directory: string}) {
+export async function hooksFor({client, directory}: {client: OpencodeClient; directory: string}) {
+	const {spawn} = await import('node:child_process');
 	const sessions = new Map<string, Session>();
 	const waiting = new Set<ChildProcess>();
 	const shown = new Set<string>();
