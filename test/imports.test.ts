@@ -84,11 +84,12 @@ test("nothing else names a client's tools, fields or folders", () => {
 	expect(naming).toEqual([]);
 });
 
-test('all SQL is in history/', () => {
+test("all SQL is in history/, but for the queries of one client's own database", () => {
 	const isSql = word => /^\s*(SELECT|INSERT|UPDATE|DELETE FROM|CREATE TABLE|PRAGMA) /.test(word);
-	expect(
-		foldersOf(sourceFiles.filter(({words, packages}) => words.some(isSql) || packages.includes('libsql'))),
-	).toEqual(['history']);
+	const withSql = sourceFiles.filter(({words, packages}) => words.some(isSql) || packages.includes('libsql'));
+	expect(foldersOf(withSql.filter(({path}) => path !== 'agents/opencode/transcripts/database'))).toEqual([
+		'history',
+	]);
 });
 
 test('only ui imports Ink or React', () => {

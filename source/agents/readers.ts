@@ -15,7 +15,7 @@ async function loadReader(client: AgentAdapter, root: string, reach: Reach): Pro
 			resumeCommand: [client.name],
 			place: client.home(),
 			list: fail,
-			read: fail,
+			open: () => [],
 			watch: () => () => {},
 		};
 		return clientReader(client, scope => simpleReader(scope, broken), root, reach);

@@ -103,7 +103,7 @@ export interface SessionOutline {
 }
 
 /** An agent can think, or wait for a command, for minutes without writing a line. */
-const ACTIVE_MS = 5 * 60_000;
+export const ACTIVE_MS = 5 * 60_000;
 
 export const isActive = (writtenAt: number): boolean => Date.now() - writtenAt < ACTIVE_MS;
 

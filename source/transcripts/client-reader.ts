@@ -24,9 +24,9 @@ export function clientReader(client: Client, create: CreateReader, root: string,
 	const own = create({client: client.name, root, isMember: projectMembership(root, reach)});
 	const guarded: TranscriptReader = {
 		...own,
-		async *sessions(isAll) {
+		async *sessions(isAll, since) {
 			try {
-				yield* own.sessions(isAll);
+				yield* own.sessions(isAll, since);
 			} catch (error) {
 				yield failureEntry(client, own.place, error);
 			}

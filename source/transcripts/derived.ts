@@ -1,10 +1,11 @@
 /** Works out a reader's shortcuts from its other methods, by reading whole sessions. */
-import {isActive, type SessionEntry, type TranscriptRef} from '../model/sessions.js';
+import {ACTIVE_MS, isActive, type SessionEntry, type TranscriptRef} from '../model/sessions.js';
 import {type Step, startsTurn, type ToolResult} from '../model/steps.js';
 import {oneLine, shownText} from '../model/words/steps.js';
+import {yieldIfDue} from './files/pace.js';
 import {followSteps} from './follow-steps.js';
 import type {Shortcuts, TranscriptReader} from './reader.js';
-import {detailsOf, readWhole, readWholeOrFail} from './step-lists.js';
+import {detailsOf, readWhole, readWholeOrFail, WHOLE_STEP} from './step-lists.js';
 
 function resultMessage(toolCallId: string, toolName: string, result: ToolResult): object {
 	const content = [{type: 'text', text: shownText(result)}];
@@ -33,16 +34,20 @@ function messagesOf(step: Step): object[] {
 }
 
 export function derivedShortcuts(reader: TranscriptReader): Shortcuts {
-	async function sessionsWhere(isAll: boolean, isWanted: (entry: SessionEntry) => boolean) {
+	async function sessionsWhere(isAll: boolean, isWanted: (entry: SessionEntry) => boolean, since?: number) {
 		const found: SessionEntry[] = [];
-		for await (const entry of reader.sessions(isAll)) if (!entry.error && isWanted(entry)) found.push(entry);
+		for await (const entry of reader.sessions(isAll, since)) if (!entry.error && isWanted(entry)) found.push(entry);
 		return found;
 	}
 
 	async function prompts(ref: TranscriptRef) {
 		const found = [];
 		let wasAbandoned = false;
-		for (const {step, time, isAbandoned} of detailsOf((await readWhole(reader, ref)).steps)) {
+		const {steps} = await readWhole(reader, ref);
+		for (let offset = 0; offset < steps.length; offset++) {
+			if (!steps.isA(offset, 'prompt')) continue;
+			await yieldIfDue();
+			const {step, time, isAbandoned} = steps.detail(offset, WHOLE_STEP);
 			if (step.kind !== 'prompt' || !startsTurn(step)) continue;
 			found.push({time, text: oneLine(step.text), isAfterRewind: wasAbandoned && !isAbandoned});
 			wasAbandoned = isAbandoned;
@@ -90,7 +95,7 @@ export function derivedShortcuts(reader: TranscriptReader): Shortcuts {
 		},
 
 		async activeSessionIds() {
-			const active = await sessionsWhere(false, entry => isActive(entry.writtenAt));
+			const active = await sessionsWhere(false, entry => isActive(entry.writtenAt), Date.now() - ACTIVE_MS);
 			return active.map(entry => entry.sessionId);
 		},
 

@@ -1,36 +1,54 @@
-/** Reports the calls of a project's agents by reading again each session that changes. */
+/** Reports the calls of a project's agents, from each session that changes. */
 import QuickLRU from 'quick-lru';
 import type {TranscriptRef} from '../model/sessions.js';
+import {remembered} from '../system/collections.js';
+import {isSystemError, isUserError} from '../system/errors.js';
 import {batched, yieldIfDue} from './files/pace.js';
-import type {CallListener, TranscriptReader} from './reader.js';
-import {detailsOf, readWhole} from './step-lists.js';
+import {IdTable} from './indexing/id-table.js';
+import type {CallListener, ChangedCall, TranscriptReader} from './reader.js';
+import {detailsOf} from './step-lists.js';
+import type {AgentCall} from './tool-call-types.js';
 
 const ACTIVITY = "following an agent's calls";
-const FOLLOWED_TRANSCRIPTS = 1000;
-
+const FOLLOWED_TRANSCRIPTS = 200;
 /** Some file systems round times down to two seconds. */
-export const isWrittenSince = (writtenAt: number, since: number): boolean => writtenAt >= since - 2000;
+const ROUNDING_MS = 2000;
+
+export const isWrittenSince = (writtenAt: number, since: number): boolean => writtenAt >= since - ROUNDING_MS;
+
+function agentCallOf(
+	{sessionId, agentId}: TranscriptRef,
+	cwd: string | undefined,
+	changed: ChangedCall,
+): AgentCall | undefined {
+	const {step, time: startedAt, asCalled, isDeclined} = changed;
+	if (step.kind !== 'call') return undefined;
+	const {id: toolUseId, name: tool, input, result} = step;
+	const endedAt = result ? (result.time ?? startedAt) : null;
+	const outcome = {endedAt, failed: result?.isError ?? false, result: result?.text};
+	const call = {sessionId, agentId, toolUseId, tool, cwd, input, startedAt, ...outcome, ...asCalled};
+	// With no input and no length of time, it can explain no edit.
+	return isDeclined ? {...call, input: {}, startedAt: endedAt ?? startedAt, failed: true, result: undefined} : call;
+}
 
 export function followSteps(reader: TranscriptReader, since: number, listener: CallListener): () => void {
-	/** By transcript, and then by call: whether it had ended when it was last reported. */
-	const reported = new QuickLRU<string, Map<string, boolean>>({maxSize: FOLLOWED_TRANSCRIPTS});
+	const startFollowing = (ref: TranscriptRef) => ({transcript: reader.open(ref), reported: new IdTable()});
+	const followed = new QuickLRU<string, ReturnType<typeof startFollowing>>({maxSize: FOLLOWED_TRANSCRIPTS});
 	const changed = new Set<string>();
 	let isStopped = false;
 
 	async function reportCalls(ref: TranscriptRef): Promise<void> {
-		const {sessionId, agentId, transcriptKey} = ref;
-		const {steps, state} = await readWhole(reader, ref);
-		const hasEnded = reported.get(transcriptKey) ?? new Map<string, boolean>();
-		reported.set(transcriptKey, hasEnded);
-		for (const {step, time: startedAt} of detailsOf(steps)) {
+		const {transcript, reported} = remembered(followed, ref.transcriptKey, () => startFollowing(ref));
+		await transcript.catchUp(() => isStopped);
+		const {cwd} = transcript.state();
+		for (const each of transcript.changedCalls?.(since) ?? detailsOf(transcript.stepsAt(0, false))) {
 			await yieldIfDue();
-			if (step.kind !== 'call' || isStopped) continue;
-			const {id: toolUseId, name: tool, input, result} = step;
-			const endedAt = result ? (result.time ?? startedAt) : null;
-			if ((endedAt ?? startedAt) < since || hasEnded.get(toolUseId) === (endedAt !== null)) continue;
-			hasEnded.set(toolUseId, endedAt !== null);
-			const outcome = {endedAt, failed: result?.isError ?? false, result: result?.text};
-			listener.onCall({sessionId, agentId, toolUseId, tool, cwd: state.cwd, input, startedAt, ...outcome});
+			const call = agentCallOf(ref, cwd, each);
+			if (!call || isStopped || (call.endedAt ?? call.startedAt) < since) continue;
+			const stage = call.endedAt === null ? 1 : 2;
+			if ((reported.get(call.toolUseId) ?? 0) >= stage) continue;
+			reported.set(call.toolUseId, stage);
+			listener.onCall(call);
 		}
 	}
 
@@ -39,13 +57,19 @@ export function followSteps(reader: TranscriptReader, since: number, listener: C
 		if (!session || !isWrittenSince(session.writtenAt, since) || isStopped) return;
 		listener.onWritten(session.sessionId);
 		if (!reader.writingCallOf) return;
-		for (const ref of [session, ...(await reader.outline(session)).agents]) await reportCalls(ref);
+		const subagents = await (reader.subagentRefs?.(session) ?? reader.outline(session).then(({agents}) => agents));
+		for (const ref of [session, ...subagents]) await reportCalls(ref);
+	}
+
+	function fail(error: unknown): void {
+		// A file that has gone, or a format that is too new, is shown in the list of sessions.
+		if (!isUserError(error) && !isSystemError(error)) listener.onBug(error, ACTIVITY);
 	}
 
 	const readSoon = batched(10, async () => {
 		for (const sessionKey of changed) {
 			changed.delete(sessionKey);
-			await readSession(sessionKey).catch(error => listener.onBug(error, ACTIVITY));
+			await readSession(sessionKey).catch(fail);
 		}
 	});
 
@@ -55,11 +79,11 @@ export function followSteps(reader: TranscriptReader, since: number, listener: C
 	}
 
 	async function findWritten(): Promise<void> {
-		for await (const entry of reader.sessions(false)) note(entry.sessionKey);
+		for await (const entry of reader.sessions(false, since - ROUNDING_MS)) note(entry.sessionKey);
 	}
 
 	const stopWatching = reader.watch(note);
-	findWritten().catch(error => listener.onBug(error, ACTIVITY));
+	findWritten().catch(fail);
 	return () => {
 		isStopped = true;
 		stopWatching();

@@ -11,8 +11,10 @@ export function whyUnreadable(path: string, error: unknown): ErrorMessage {
 	return {cause, nextStep: 'Check that it is a file that you may read.'};
 }
 
+export const malformedStep = (): Step => notice('unreadable', 'Malformed line', 'It is not a JSON object.');
+
 export function unreadableStep({bytes, length}: FileLine): Step {
-	if (bytes) return notice('unreadable', 'Malformed line', 'It is not a JSON object.');
+	if (bytes) return malformedStep();
 	const text = `It takes ${byteSize(length)}, and lines are read up to ${byteSize(MAX_LINE_BYTES)}.`;
 	return notice('unreadable', 'Line too large', text);
 }

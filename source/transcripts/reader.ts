@@ -1,5 +1,5 @@
 /**
- * How a client's transcripts are read. `simpleReader` makes all of this from two functions.
+ * How a client's transcripts are read. `simpleReader` makes all of this from a few functions.
  * Invariant: nothing above it knows how steps are stored, or takes it that a step stays as it was.
  */
 import type {TranscriptSource, WritingCall} from '../model/agent-events.js';
@@ -14,6 +14,7 @@ import type {
 import type {JumpTarget, StepDetail, StepRow, TurnSpan} from '../model/transcript-browser.js';
 import type {ErrorMessage} from '../system/errors.js';
 import type {Matcher} from './matcher.js';
+import type {RecordedStep} from './simple/record-steps.js';
 import type {AgentCall} from './tool-call-types.js';
 
 export interface ReaderScope {
@@ -27,8 +28,11 @@ export interface ReaderScope {
 export type CreateReader = (scope: ReaderScope) => TranscriptReader;
 
 export interface TranscriptReader extends Pick<ClientInfo, 'resumeCommand' | 'place'>, Partial<Shortcuts> {
-	/** The project's sessions, or every project's. Those most likely to be its newest come first. */
-	sessions(isAll: boolean): AsyncIterable<SessionEntry>;
+	/**
+	 * The project's sessions, or every project's. Those most likely to be its newest come first.
+	 * Those not written `since` then may be left out.
+	 */
+	sessions(isAll: boolean, since?: number): AsyncIterable<SessionEntry>;
 	/** Undefined for one that `sessions` would not give now. */
 	session(sessionKey: string, isAll: boolean): Promise<SessionEntry | undefined>;
 	/** Once it `isUnwanted`, the outline may be of a part only. */
@@ -49,8 +53,12 @@ export interface Transcript {
 	state(): TranscriptState;
 	/** The steps that have been read round that position. The list stays usable, though it may be out of date. */
 	stepsAt(position: number, showsAll: boolean): StepList;
+	/** The calls that began, changed or ended from `since` on, and since it was last asked. */
+	changedCalls?(since: number): Iterable<ChangedCall>;
 	close?(): void;
 }
+
+export type ChangedCall = RecordedStep & {time: number};
 
 export interface TranscriptState {
 	/** Whether all has been read once. Until then, `progress` goes from 0 to 1. */

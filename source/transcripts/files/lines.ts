@@ -79,6 +79,12 @@ export function* linesOf(path: string): Generator<FileLine> {
 	if (rest) yield rest;
 }
 
+/** Of the first line that is not blank. */
+export function firstRecordOf(path: string): Fields | undefined {
+	for (const line of linesOf(path)) if (!isBlankLine(line)) return fieldsOf(line);
+	return undefined;
+}
+
 /** The lines of the first `size` bytes, last one first. */
 export function* linesBackward(path: string, size: number): Generator<FileLine> {
 	let end = size;

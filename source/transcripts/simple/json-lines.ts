@@ -1,33 +1,62 @@
-import {notice, type Step} from '../../model/steps.js';
-import type {Fields} from '../../system/fields.js';
-import {fieldsOf, isBlankLine, linesOf} from '../files/lines.js';
+/** A transcript that is an appended file with one JSON object a line. A step's position is its line's offset. */
+import {type FileLine, fieldsOf, isBlankLine, lineBetween} from '../files/lines.js';
+import {IndexedFile} from '../indexing/indexed-file.js';
+import {NumberList} from '../indexing/number-list.js';
 import {unreadableStep} from '../read-errors.js';
-import type {StoredStep} from './loaded-steps.js';
+import {type LoadedRecord, RecordIndex} from './record-index.js';
+import type {StepsOf} from './record-steps.js';
+import type {StepStore} from './step-store.js';
 
-export interface LineSteps {
-	/** None for the client's bookkeeping. */
-	steps: Step[];
-	time: number;
-	/** A later line with the same id takes this one's place. */
-	id?: string;
+function recordIn(line: FileLine, stepsOf: StepsOf): LoadedRecord | undefined {
+	const raw = fieldsOf(line);
+	if (raw) return {...stepsOf(raw), raw};
+	if (isBlankLine(line)) return undefined;
+	return {steps: [{step: unreadableStep(line)}], time: 0, raw: line.bytes?.toString()};
 }
 
-/** Reads a file with one JSON object a line. Invariant: each line that is not blank or replaced gives a step. */
-export function readJsonLines(path: string, stepsOf: (record: Fields) => LineSteps): StoredStep[] {
-	const byId = new Map<string | number, StoredStep[]>();
-	let number = 0;
-	for (const fileLine of linesOf(path)) {
-		number++;
-		const record = fieldsOf(fileLine);
-		if (!record && isBlankLine(fileLine)) continue;
-		const {steps, time, id}: LineSteps = record ? stepsOf(record) : {steps: [unreadableStep(fileLine)], time: 0};
-		const line = byId.get(id ?? number)?.[0]?.line ?? number;
-		const raw = record ?? fileLine.bytes?.toString();
-		const shown = steps.length > 0 ? steps : [notice('aside', 'Bookkeeping')];
-		byId.set(
-			id ?? number,
-			shown.map(step => ({step, time, line, raw})),
-		);
+function lineIndex(path: string, stepsOf: StepsOf, isOfTail: boolean) {
+	const starts = new NumberList(Float64Array);
+	const ends = new NumberList(Float64Array);
+	function load(number: number): LoadedRecord {
+		const line = lineBetween(path, starts.at(number - 1), ends.at(number - 1));
+		return recordIn(line, stepsOf) ?? {steps: [], time: 0, raw: ''};
 	}
-	return [...byId.values()].flat();
+	const records = new RecordIndex(load, isOfTail);
+	return {
+		records,
+		hasHead: true,
+		get counts() {
+			return records.counts;
+		},
+		get stepCount() {
+			return records.shown.length;
+		},
+		add(line: FileLine): void {
+			starts.push(line.start);
+			ends.push(line.start + line.length);
+			const record = recordIn(line, stepsOf);
+			if (record) records.add(starts.length, line.start, record);
+		},
+	};
+}
+
+export class JsonLines implements StepStore {
+	readonly #file: IndexedFile<ReturnType<typeof lineIndex>>;
+
+	constructor(path: string, stepsOf: StepsOf) {
+		this.#file = new IndexedFile(path, head => lineIndex(path, stepsOf, head !== undefined));
+	}
+
+	get index() {
+		return this.#file.index.records;
+	}
+
+	get status() {
+		const {isWhole, progress, counts, error} = this.#file;
+		return {isWhole, progress, counts, error};
+	}
+
+	indexAt = (position: number) => this.#file.indexAt(position).records;
+	catchUp = (isEnough?: () => boolean) => this.#file.catchUp(isEnough);
+	readTail = () => this.#file.readTail();
 }

@@ -1,200 +1,204 @@
 /**
- * Makes a reader from two functions: one lists a client's transcripts, and one reads a transcript whole.
- * A transcript is read again whenever its listing differs, so its steps may be replaced or removed at any time.
+ * Makes a reader from a way to list a client's transcripts and a way to read one.
+ * Invariant: only the sessions that are asked about are read, and then only what is new in them.
  */
-
-import {isDeepStrictEqual} from 'node:util';
 import QuickLRU from 'quick-lru';
-import {noTokens, type SessionEntry, type Subagent, type Tokens, type TranscriptRef} from '../../model/sessions.js';
+import {noTokens, type SessionEntry, type TranscriptRef} from '../../model/sessions.js';
 import {oneLine} from '../../model/words/steps.js';
-import {groupBy} from '../../system/collections.js';
-import {type ErrorMessage, UserError} from '../../system/errors.js';
-import {agentTree} from '../agent-tree.js';
-import {FolderWatch} from '../files/folder-watch.js';
-import {batched} from '../files/pace.js';
-import {whyUnreadable} from '../read-errors.js';
+import {remembered} from '../../system/collections.js';
+import {ignoreSystemError, isUserError} from '../../system/errors.js';
+import {changeKeyOf, statOf} from '../../system/stats.js';
+import {yieldIfDue} from '../files/pace.js';
 import type {ReaderScope, Transcript, TranscriptReader, TranscriptState} from '../reader.js';
-import {Mark} from '../step-lists.js';
-import {loadedStepList, loadSteps, type StoredStep} from './loaded-steps.js';
+import {indexedSteps} from './indexed-steps.js';
+import {listedSubagents} from './listed-subagents.js';
+import {ListedTranscript} from './listed-transcript.js';
+import type {Described, Listing} from './listing.js';
+import {type ListingSource, SessionListings} from './session-listings.js';
+import type {TranscriptPart} from './step-store.js';
 
-const KEPT_TRANSCRIPTS = 16;
+const KEPT_SESSIONS = 16;
+const POLL_MS = 1000;
 const DELETED = {cause: 'This transcript has been deleted.', nextStep: 'Choose another session.'};
+const NOTHING = {title: '', writtenAt: 0, hasMessages: false, counts: {skipped: 0, malformed: 0, tooLarge: 0}};
 
-/** One agent's transcript, as far as can be told without reading it. */
-export interface Listing
-	extends Pick<SessionEntry, 'sessionId' | 'path' | 'cwd' | 'title' | 'writtenAt' | 'bytes' | 'branch' | 'model'> {
-	/** For a subagent, whose `title` is its description. */
-	agent?: {agentId: string} & Partial<Pick<Subagent, 'parentAgentId' | 'toolUseId' | 'agentType' | 'ending'>>;
+export interface SimpleSource extends ListingSource, Pick<TranscriptReader, 'resumeCommand' | 'writingCallOf'> {
+	/** What its row needs that is too costly for `list`. It is asked only of the sessions that are wanted. */
+	describe?(listing: Listing): Described | Promise<Described>;
+	/** Reads no steps yet. It is asked again only if the listing comes to name other files. */
+	open(listing: Listing): TranscriptPart[];
 }
-
-export interface StoredTranscript {
-	/** In their order. A line that cannot be read is an `unreadable` notice, and bookkeeping is an `aside`. */
-	steps: StoredStep[];
-	tokens?: Tokens;
-}
-
-export interface SimpleSource extends Pick<TranscriptReader, 'resumeCommand' | 'place' | 'writingCallOf'> {
-	/** Every project's. It is called at each change, so it should read little. */
-	list(): Listing[] | Promise<Listing[]>;
-	read(listing: Listing): StoredTranscript | Promise<StoredTranscript>;
-	/** In place of watching all the folders at `place`. Returns the way to stop. */
-	watch?(onChange: () => void): () => void;
-}
-
-function watchAllOf(folder: string, onChange: () => void): () => void {
-	const watch = new FolderWatch(folder, onChange);
-	watch.addTree(folder);
-	return () => watch.stop();
-}
-
-async function load(source: SimpleSource, listing: Listing | undefined) {
-	let stored: StoredTranscript = {steps: []};
-	let error: ErrorMessage | undefined;
-	try {
-		if (!listing) throw new UserError(DELETED);
-		stored = await source.read(listing);
-	} catch (failure) {
-		error = whyUnreadable(listing?.path ?? source.place, failure);
-	}
-	const all = loadSteps(stored.steps);
-	const shown = all.filter(({marks}) => !(marks & Mark.hidden));
-	const malformed = all.filter(({step}) => step.kind === 'notice' && step.topic === 'unreadable').length;
-	const state: TranscriptState = {
-		path: source.place,
-		writtenAt: 0,
-		...listing,
-		title: oneLine(listing?.title ?? ''),
-		isWhole: true,
-		progress: 1,
-		error,
-		hasMessages: shown.length > malformed,
-		tokens: stored.tokens ?? noTokens(),
-		counts: {skipped: all.length - shown.length, malformed, tooLarge: 0},
-	};
-	return {all, shown, state, version: JSON.stringify(listing) ?? ''};
-}
-
-type Loaded = Awaited<ReturnType<typeof load>>;
-
-const NOT_READ = {isWhole: false, progress: 0, path: '', title: '', writtenAt: 0, hasMessages: false};
 
 export function simpleReader({client, isMember}: ReaderScope, source: SimpleSource): TranscriptReader {
-	/** By session key, as of the latest listing. */
-	let listings = new Map<string, Listing[]>();
-	let latestListing: Promise<unknown> = Promise.resolve();
-	const watchers = new Set<(sessionKey: string, writtenAt: number) => void>();
-	const kept = new QuickLRU<string, Loaded>({maxSize: KEPT_TRANSCRIPTS});
+	const listings = new SessionListings(source);
+	const descriptions = new WeakMap<Listing, Described>();
+	/** By session, and then by agent. */
+	const kept = new QuickLRU<string, Map<string | undefined, ListedTranscript>>({maxSize: KEPT_SESSIONS});
+	const keyOf = (id: string) => `${client}:${id}`;
+	const idOf = (sessionKey: string) => sessionKey.slice(client.length + 1);
+	const ownListing = (id: string) => listings.get(id).find(listing => !listing.agent);
 
-	function refOf({sessionId, agent}: Listing): TranscriptRef {
-		const sessionKey = `${client}:${sessionId}`;
+	function refOf(id: string, {sessionId, agent}: Listing): TranscriptRef {
+		const sessionKey = keyOf(id);
 		const transcriptKey = agent ? `${sessionKey}/${agent.agentId}` : sessionKey;
 		return {client, sessionId, agentId: agent?.agentId ?? null, sessionKey, transcriptKey};
 	}
 
-	async function listAndTell(): Promise<void> {
-		const before = listings;
-		listings = groupBy(await source.list(), listing => refOf(listing).sessionKey);
-		for (const key of new Set([...before.keys(), ...listings.keys()])) {
-			if (isDeepStrictEqual(before.get(key), listings.get(key))) continue;
-			for (const onChange of watchers) onChange(key, 0);
+	async function described(listing: Listing): Promise<Listing> {
+		if (listing.agent) return listing;
+		try {
+			if (!descriptions.has(listing)) descriptions.set(listing, (await source.describe?.(listing)) ?? {});
+		} catch (error) {
+			// Its row does without, and opening it says what is wrong.
+			if (!isUserError(error)) ignoreSystemError(error);
 		}
+		return {...listing, ...descriptions.get(listing)};
 	}
 
-	/** One at a time, so that an older listing never replaces a newer one. */
-	function relist(): Promise<unknown> {
-		latestListing = latestListing.then(listAndTell, listAndTell);
-		return latestListing;
-	}
-
-	function entryOf(sessionKey: string, isAll: boolean): SessionEntry | undefined {
-		const all = listings.get(sessionKey) ?? [];
-		const own = all.find(listing => !listing.agent);
+	async function entryOf(id: string, isAll: boolean): Promise<SessionEntry | undefined> {
+		const own = ownListing(id);
 		const isOfProject = own !== undefined && isMember(own.cwd);
 		if (!own || !(isAll || isOfProject)) return undefined;
-		const writtenAt = Math.max(...all.map(listing => listing.writtenAt));
-		const title = oneLine(own.title);
-		return {...own, ...refOf(own), title, updated: own.writtenAt, writtenAt, isOfProject, hasMessages: true};
-	}
-
-	async function loaded({sessionKey, transcriptKey}: TranscriptRef): Promise<Loaded> {
-		const listing = listings.get(sessionKey)?.find(each => refOf(each).transcriptKey === transcriptKey);
-		const earlier = kept.get(transcriptKey);
-		if (earlier && earlier.version === JSON.stringify(listing) && !earlier.state.error) return earlier;
-		const fresh = await load(source, listing);
-		kept.set(transcriptKey, fresh);
-		return fresh;
-	}
-
-	async function subagentOf(listing: Listing) {
-		const {agent, path, title, model, writtenAt} = listing;
-		const {shown, state} = await loaded(refOf(listing));
-		const prompt = shown.map(({step}) => step).find(step => step.kind === 'prompt');
-		return {
-			...refOf(listing),
-			agentId: '',
-			toolUseId: null,
-			agentType: null,
-			...agent,
-			description: oneLine(title) || null,
-			prompt: oneLine(prompt?.text ?? ''),
+		const {
+			title,
+			updated = own.writtenAt,
+			hasMessages = true,
 			path,
+			cwd,
+			bytes,
+			branch,
 			model,
-			writtenAt,
-			steps: shown.length,
-			tokens: state.tokens,
-			counts: state.counts,
+		} = await described(own);
+		if (!hasMessages) return undefined;
+		const writtenAt = Math.max(...listings.get(id).map(listing => listing.writtenAt));
+		const facts = {path, cwd, bytes, branch, model, updated, writtenAt, isOfProject, hasMessages};
+		return {...refOf(id, own), ...facts, title: oneLine(title ?? '') || '(no prompt)'};
+	}
+
+	async function transcriptOf(id: string, found: Listing, held?: ListedTranscript): Promise<ListedTranscript> {
+		const listing = await described(found);
+		const ofSession = remembered(kept, id, () => new Map<string | undefined, ListedTranscript>());
+		const earlier = ofSession.get(listing.agent?.agentId) ?? held;
+		const filesOf = ({path, earlierPaths}: Listing) => [path, earlierPaths].join();
+		const isSame = earlier && filesOf(earlier.listing) === filesOf(listing);
+		const transcript = isSame ? earlier : new ListedTranscript(listing, source.open(listing));
+		transcript.listing = listing;
+		ofSession.set(listing.agent?.agentId, transcript);
+		return transcript;
+	}
+
+	async function find({sessionKey, agentId}: TranscriptRef, held?: ListedTranscript) {
+		const id = idOf(sessionKey);
+		await listings.listOnce(id);
+		const listing = listings.get(id).find(({agent}) => (agent?.agentId ?? null) === agentId);
+		return listing && transcriptOf(id, listing, held);
+	}
+
+	async function outline({sessionKey}: TranscriptRef, isUnwanted?: () => boolean) {
+		const id = idOf(sessionKey);
+		await listings.listOnce(id);
+		const all: ListedTranscript[] = [];
+		for (const listing of listings.get(id)) all.push(await transcriptOf(id, listing));
+		for (const transcript of all) await transcript.catchUp(isUnwanted);
+		const own = all.find(({listing}) => !listing.agent);
+		const {title, tokens, counts} = own?.state() ?? {...NOTHING, tokens: noTokens()};
+		const agents = listedSubagents(all, listing => refOf(id, listing));
+		return {title, steps: own?.stepCount ?? 0, tokens, counts, agents};
+	}
+
+	function open(ref: TranscriptRef, onChange?: () => void): Transcript {
+		let current: ListedTranscript | undefined;
+		let isGone = false;
+		let path = ownListing(idOf(ref.sessionKey))?.path ?? source.place;
+		const seenCalls = new WeakMap();
+		async function refreshed(): Promise<ListedTranscript | undefined> {
+			current = await find(ref, current);
+			isGone = !current;
+			path = current?.listing.path ?? path;
+			return current;
+		}
+		// Some disks report no changes, and a file outside the client's folder is not watched.
+		let changeKey = changeKeyOf(statOf(path));
+		function poll(): void {
+			const previous = changeKey;
+			changeKey = changeKeyOf(statOf(path));
+			if (changeKey !== previous) onChange?.();
+		}
+		const timer = onChange && setInterval(poll, POLL_MS);
+		const unread = (): TranscriptState => {
+			const error = isGone ? DELETED : undefined;
+			return {...NOTHING, path, tokens: noTokens(), isWhole: isGone, progress: 0, error};
 		};
+		return {
+			catchUp: async isEnough => (await refreshed())?.catchUp(isEnough),
+			readEnd: async () => (await refreshed())?.readEnd(),
+			state: () => current?.state() ?? unread(),
+			stepsAt: (position, showsAll) =>
+				indexedSteps(current?.parts ?? [], position, showsAll, current?.listing.cwd ?? ''),
+			changedCalls: since => current?.changedCalls(since, seenCalls) ?? [],
+			close: () => clearInterval(timer),
+		};
+	}
+
+	function refsWhere(isWanted: (id: string) => boolean): TranscriptRef[] {
+		return listings.ids.filter(isWanted).flatMap(id => {
+			const own = ownListing(id);
+			return own ? refOf(id, own) : [];
+		});
 	}
 
 	return {
 		resumeCommand: source.resumeCommand,
 		place: source.place,
 		writingCallOf: source.writingCallOf,
+		outline,
+		open,
+		session: (sessionKey, isAll) => entryOf(idOf(sessionKey), isAll),
+		watch: onChange => listings.watch(id => onChange(keyOf(id), 0)),
 
-		async *sessions(isAll) {
-			await relist();
-			yield* [...listings.keys()].map(key => entryOf(key, isAll)).filter(entry => entry !== undefined);
-		},
-
-		session: async (sessionKey, isAll) => entryOf(sessionKey, isAll),
-
-		async outline(session) {
-			const {shown, state} = await loaded(session);
-			const subagents = [];
-			for (const listing of listings.get(session.sessionKey) ?? []) {
-				if (listing.agent) subagents.push(await subagentOf(listing));
+		async *sessions(isAll, since = 0) {
+			await listings.relist(true);
+			const written = listings.ids.map(id => ({id, at: Math.max(...listings.get(id).map(each => each.writtenAt))}));
+			for (const {id} of written.filter(({at}) => at >= since).sort((a, b) => b.at - a.at)) {
+				const entry = await entryOf(id, isAll);
+				if (entry) yield entry;
+				await yieldIfDue();
 			}
-			const tree = agentTree(subagents, agent => agent.parentAgentId ?? null);
-			const agents = tree.map(({agent, ...place}) => ({...agent, ...place}));
-			return {title: state.title, steps: shown.length, tokens: state.tokens, counts: state.counts, agents};
 		},
 
-		open(ref): Transcript {
-			let current: Loaded | undefined;
-			return {
-				async catchUp() {
-					current = await loaded(ref);
-				},
-				state: () =>
-					current?.state ?? {...NOT_READ, tokens: noTokens(), counts: {skipped: 0, malformed: 0, tooLarge: 0}},
-				stepsAt(_position, showsAll) {
-					const steps = showsAll ? current?.all : current?.shown;
-					return loadedStepList(steps ?? [], current?.state.cwd ?? '', current?.version ?? '');
-				},
-			};
+		async byId(id) {
+			await listings.relist(!ownListing(id));
+			const own = ownListing(id);
+			return own && refOf(id, own);
 		},
 
-		watch(onChange) {
-			const lookSoon = batched(50, async () => {
-				// A listing that fails in mid-write is made good by the change that ends the write.
-				await relist().catch(error => whyUnreadable(source.place, error));
-			});
-			const stop = source.watch ? source.watch(lookSoon) : watchAllOf(source.place, lookSoon);
-			watchers.add(onChange);
-			return () => {
-				watchers.delete(onChange);
-				stop();
-			};
+		async byPrefix(prefix) {
+			await listings.relist(true);
+			return refsWhere(id => id.startsWith(prefix));
+		},
+
+		async byPath(path) {
+			const found = await listings.at(path);
+			return found && refOf(found.id, found.listing);
+		},
+
+		async subagentRefs({sessionKey}) {
+			const id = idOf(sessionKey);
+			await listings.listOnce(id);
+			const subagents = listings.get(id).filter(({agent}) => agent);
+			return subagents.map(listing => refOf(id, listing));
+		},
+
+		async overview(entry) {
+			const hasSubagents = listings.get(idOf(entry.sessionKey)).length > 1;
+			return hasSubagents ? outline(entry) : {title: entry.title, agents: []};
+		},
+
+		async findCall(ref, toolUseId) {
+			const transcript = await find(ref);
+			await transcript?.catchUp();
+			const position = transcript?.positionOfCall(toolUseId);
+			return position === undefined ? undefined : {ref, position};
 		},
 	};
 }

@@ -1,11 +1,10 @@
 /** Reads the parts of a call out of the input of Claude Code's tools. */
-import {structuredPatch} from 'diff';
 import type {DiffHunk} from '../../../../model/diffs.js';
-import type {Call, CallDiff, CallField, Todo} from '../../../../model/steps.js';
+import type {Call, CallDiff, CallField} from '../../../../model/steps.js';
 import {asCount, asFields, asList, asText, type Fields} from '../../../../system/fields.js';
+import {hunksBetween} from '../../../../transcripts/call-diffs.js';
+import {todosIn} from '../../../../transcripts/simple/call-step.js';
 
-/** Past this, a rewrite is shown as all removed and all added, so that no diff takes long. */
-const MOST_DIFFERENCES = 400;
 const SUBJECT_FIELDS = [
 	'command',
 	'description',
@@ -20,24 +19,6 @@ const SUBJECT_FIELDS = [
 const TEXT_OF_EDIT = /^(old_string|new_string|content|new_source)$/;
 const OFF_BY_DEFAULT = /^(replace_all|run_in_background)$/;
 
-const TODO_STATES = new Map<unknown, Todo['status']>([
-	['completed', 'done'],
-	['in_progress', 'running'],
-]);
-
-const linesIn = (text: string): string[] => (text ? text.replace(/\n$/, '').split('\n') : []);
-const textOf = (lines: string[]): string => lines.map(line => `${line}\n`).join('');
-
-function compare(before: string, after: string): DiffHunk[] {
-	const oldLines = linesIn(before);
-	const newLines = linesIn(after);
-	const options = {context: 3, maxEditLength: MOST_DIFFERENCES};
-	const patch = before ? structuredPatch('', '', textOf(oldLines), textOf(newLines), '', '', options) : undefined;
-	if (patch && patch.hunks.length > 0) return patch.hunks;
-	const lines = [...oldLines.map(line => `-${line}`), ...newLines.map(line => `+${line}`)];
-	return [{oldStart: 1, oldLines: oldLines.length, newStart: 1, newLines: newLines.length, lines}];
-}
-
 const recordedHunk = (hunk: Fields): DiffHunk => ({
 	oldStart: asCount(hunk.oldStart),
 	oldLines: asCount(hunk.oldLines),
@@ -51,16 +32,11 @@ function diffOf(input: Fields, patch: unknown): CallDiff | undefined {
 	const recorded = asList(patch).map(asFields).map(recordedHunk);
 	if (recorded.some(hunk => hunk.lines.length > 0)) return {hunks: recorded, isNumbered: true};
 	const content = input.content ?? input.new_source;
-	if (typeof content === 'string') return {hunks: compare('', content), isNumbered: true};
+	if (typeof content === 'string') return {hunks: hunksBetween('', content), isNumbered: true};
 	const edits = (Array.isArray(input.edits) ? input.edits : [input]).map(asFields);
 	if (!edits.every(edit => typeof edit.new_string === 'string')) return undefined;
-	const hunks = edits.flatMap(edit => compare(asText(edit.old_string) ?? '', asText(edit.new_string) ?? ''));
+	const hunks = edits.flatMap(edit => hunksBetween(asText(edit.old_string) ?? '', asText(edit.new_string) ?? ''));
 	return {hunks, isNumbered: false};
-}
-
-function todoOf(item: unknown): Todo {
-	const {content, status} = asFields(item);
-	return {text: asText(content) ?? '', status: TODO_STATES.get(status) ?? 'pending'};
 }
 
 function subjectOf({name, input}: Call): string {
@@ -106,7 +82,7 @@ export function withRowParts(call: Call): Call {
 		subject: isAboutFile ? path : subjectOf(call),
 		path,
 		command: asText(input.command),
-		todos: Array.isArray(input.todos) ? input.todos.map(todoOf) : undefined,
+		todos: Array.isArray(input.todos) ? todosIn(input.todos, 'content') : undefined,
 	};
 }
 
