@@ -39,7 +39,7 @@ function asText(entry: SessionEntry, agents: Subagent[], showsFolder: boolean): 
 	const when = active ? (state ?? 'active') : [state, `${age(entry.updated)} ago`].filter(Boolean).join(' ');
 	const lines = [
 		oneLine(entry.title, 100),
-		`  ${[entry.sessionId, when, entry.branch, entry.model, showsFolder && entry.cwd].filter(Boolean).join('  ')}`,
+		`  ${[entry.sessionId, entry.client, when, entry.branch, entry.model, showsFolder && entry.cwd].filter(Boolean).join('  ')}`,
 		...agents.map(agent => {
 			const name = [agent.agentType, oneLine(subagentName(agent), 70)].filter(Boolean).join(': ');
 			return `${'  '.repeat(agent.depth)}└ ${agent.agentId}  ${name}`;

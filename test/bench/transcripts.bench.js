@@ -6,10 +6,12 @@ import {sidelight} from '../support/command.js';
 import {residentMegabytes} from '../support/processes.js';
 import {createProject} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
+import {writeRollout} from './large-rollout.js';
 import {FIRST_STEP, LAST_STEP, RARE_TEXT, writeLargeTranscript} from './large-transcript.js';
 import {interleaved, median, timed} from './measure.js';
 
 const [SMALL, LARGE] = [50 * 1024, 500 * 1024 * 1024];
+const LARGE_ROLLOUT = 300 * 1024 * 1024;
 const RUNS = 5;
 
 const PARSE_EACH_LINE = `
@@ -150,4 +152,42 @@ async function manySessions() {
 	}
 }
 
-export default async () => [...(await oneTranscript()), ...(await manySessions())];
+async function rollouts() {
+	const [few, many] = [createProject(), createProject()];
+	try {
+		const small = writeRollout(few, 0, SMALL);
+		const large = writeRollout(few, 1, LARGE_ROLLOUT, '/elsewhere');
+		for (let n = 0; n < 3000; n++) writeRollout(many, n, SMALL, n < 20 ? many.root : '/elsewhere');
+		const times = await interleaved(RUNS, {
+			small: () => firstScreen(few, [small], LAST_STEP),
+			large: () => firstScreen(few, [large], LAST_STEP),
+			few: () => firstScreen(few, [], FIRST_STEP),
+			many: () => firstScreen(many, [], FIRST_STEP),
+		});
+		const {early, megabytes} = await keys(few, large);
+		const beside = (what, value, reference, referenceValue, goal) => ({
+			what,
+			value,
+			reference,
+			referenceValue,
+			unit: 'ms',
+			goal,
+		});
+		return [
+			beside('Launch → last step of a 300 MB Codex rollout', times.large, 'one of 50 KB', times.small, 1.5),
+			beside(
+				'`g`, `G` or a step in it, while it is indexed',
+				early,
+				'one of 50 KB',
+				(await keys(few, small)).early,
+				1.5,
+			),
+			{what: 'Memory with it open, indexed and searched', value: megabytes, unit: 'MB', goal: 250},
+			beside('Launch → first screen among 3,000 Codex sessions', times.many, '2 sessions', times.few, 2),
+		];
+	} finally {
+		await Promise.all([few.remove(), many.remove()]);
+	}
+}
+
+export default async () => [...(await oneTranscript()), ...(await manySessions()), ...(await rollouts())];

@@ -1,6 +1,6 @@
 /** The browser, the commands and the engine's source, over clients that store their sessions unlike Claude Code. */
-import {appendFileSync, readdirSync, rmSync, statSync} from 'node:fs';
-import {basename, join} from 'node:path';
+import {appendFileSync, rmSync} from 'node:fs';
+import {basename} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {loadReaders} from '../../source/agents/readers.js';
 import {CLIENTS} from '../../source/agents/registry.js';
@@ -11,8 +11,10 @@ import {run as sessionsCommand} from '../../source/commands/sessions.js';
 import {UserError} from '../../source/system/errors.js';
 import {remote} from '../../source/system/remote.js';
 import {Browser} from '../../source/transcripts/browser/browser.js';
-import {readJsonLines} from '../../source/transcripts/simple/json-lines.js';
+import {ChangingRecords} from '../../source/transcripts/simple/changing-records.js';
+import {JsonLines} from '../../source/transcripts/simple/json-lines.js';
 import {simpleReader} from '../../source/transcripts/simple/simple-reader.js';
+import {transcriptFiles} from '../../source/transcripts/simple/transcript-files.js';
 import {testProject} from '../support/project.js';
 import {sessionsPane} from '../support/sessions-pane.js';
 import {jsonl, session} from '../support/transcript-lines.js';
@@ -47,7 +49,11 @@ function memoryClient(project) {
 			listing({title: 'Add tax'}),
 			listing({title: 'Find prices', agent: {agentId: 'helper', toolUseId: 'spawn', ending: 'done'}}),
 		],
-		read: ({agent}) => ({steps: [...messages[agent?.agentId ?? 'main'].values()]}),
+		open({agent}) {
+			const own = messages[agent?.agentId ?? 'main'];
+			const source = {changes: () => ({numbers: [...own.keys()], isAll: true}), load: line => own.get(line)};
+			return [{store: new ChangingRecords('/memo', source, ({step, time}) => ({steps: [{step}], time}))}];
+		},
 		watch(onChange) {
 			watchers.add(onChange);
 			return () => watchers.delete(onChange);
@@ -55,7 +61,7 @@ function memoryClient(project) {
 		writingCallOf: call => (call.tool === 'shell' ? call : undefined),
 	});
 	function put(line, step, agent = 'main') {
-		if (step) messages[agent].set(line, {step, line, time: START + line * 1000});
+		if (step) messages[agent].set(line, {step, time: START + line * 1000});
 		else messages[agent].delete(line);
 		writtenAt++;
 		for (const onChange of watchers) onChange();
@@ -99,7 +105,7 @@ test('the browser shows a replaced message in its place, and keeps the selection
 	const project = testProject();
 	const put = memoryClient(project);
 	const app = await paneOn(project);
-	await app.waitFor(/Add tax +5 steps/, '└ ✓ Find prices');
+	await app.waitFor(/Add tax +memo +5 steps/, '└ ✓ Find prices');
 	await app.act('copy', 'enter');
 	expect(app.calls.copied).toEqual([`cd ${project.root} && memo resume mem-1`]);
 	await app.waitForSelected('All done');
@@ -212,22 +218,14 @@ test('sessions that cannot be listed are not said to be missing', async () => {
 test('a folder of logs is followed from before it exists, and each line is shown or counted', async () => {
 	const project = testProject();
 	const place = project.path('logs');
-	function listingOf(path) {
-		const {mtimeMs: writtenAt, size: bytes} = statSync(path);
-		return {sessionId: basename(path, '.jsonl'), path, cwd: project.root, title: 'Logged', writtenAt, bytes};
-	}
-	const stepsOf = ({id, text}) => ({id, time: START, steps: text ? [{kind: 'reply', text}] : []});
+	const headOf = path => ({sessionId: basename(path, '.jsonl'), cwd: project.root, title: 'Logged'});
+	const stepsOf = ({id, text}) => ({time: START, steps: text ? [{step: {kind: 'reply', text}, key: id}] : []});
 	register(project, 'logs', {
-		place,
-		watch: undefined,
-		list: () =>
-			(statSync(place, {throwIfNoEntry: false}) ? readdirSync(place) : []).map(name =>
-				listingOf(join(place, name)),
-			),
-		read: ({path}) => ({steps: readJsonLines(path, stepsOf)}),
+		...transcriptFiles(place, {files: /\.jsonl$/, headOf}),
+		open: ({path}) => [{store: new JsonLines(path, stepsOf)}],
 	});
 	const app = await paneOn(project);
-	await app.waitFor(/No Claude Code[^.]* or LOGS sessions here yet\. Run claude[^.]*\sor\slogs/);
+	await app.waitFor(/No sessions here yet\. Run claude,[^.]*\sor\slogs/);
 
 	project.write('logs/one.jsonl', `${jsonl([{id: 'a', text: 'Half'}, {}, {id: 'b', text: 'Last'}])}torn\n`);
 	await app.waitFor('1 bookkeeping line, 1 malformed');

@@ -12,8 +12,8 @@ export interface SessionOptions extends ProjectOption {
 }
 
 function noSessionsMessage(clients: readonly ClientInfo[], root: string | undefined): string {
-	const {labels, programs, places, variables} = clientWords(clients);
-	const elsewhere = `or set ${variables} if ${labels} keeps its files elsewhere`;
+	const {programs, places, variables} = clientWords(clients);
+	const elsewhere = `or set ${variables} if a client keeps its files elsewhere`;
 	if (root === undefined) return `There are no sessions in ${places}.\nRun ${programs}, ${elsewhere}.`;
 	return `There are no sessions of ${root} in ${places}.\nAdd --all for every project's, ${elsewhere}.`;
 }

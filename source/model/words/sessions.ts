@@ -8,10 +8,13 @@ export function describeTokens(tokens: Tokens): string {
 	return `${shown(totalTokens(tokens))} (${shown(tokens.input)} in, ${shown(tokens.output)} out, ${cache})`;
 }
 
-/** For a message that there are no sessions: each part names all the clients, as in "a or b". */
+const eitherOf = (words: unknown[]): string =>
+	[words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
+
+/** For a message that there are no sessions: each part names all the clients, as in "a, b or c". */
 export function clientWords(clients: readonly ClientInfo[]) {
 	const either = (partOf: (client: ClientInfo) => string | undefined) =>
-		clients.map(partOf).filter(Boolean).join(' or ');
+		eitherOf(clients.map(partOf).filter(Boolean));
 	return {
 		labels: either(client => client.label),
 		programs: either(client => client.resumeCommand[0]),

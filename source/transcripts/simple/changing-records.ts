@@ -21,6 +21,8 @@ export interface RecordSource {
 
 export class ChangingRecords implements StepStore {
 	index = this.#newIndex();
+	/** The index that is being filled. One that was whole stays in use until this one is. */
+	#filling = this.index;
 	#tail: RecordIndex | undefined;
 	#due: number[] = [];
 	#done = 0;
@@ -48,9 +50,10 @@ export class ChangingRecords implements StepStore {
 			this.#askForChanges();
 			while (this.#done < this.#due.length) {
 				if (isEnough()) return;
-				this.#add(this.index, this.#due[this.#done++] ?? 0);
+				this.#add(this.#filling, this.#due[this.#done++] ?? 0);
 				await yieldIfDue();
 			}
+			this.index = this.#filling;
 			this.#isWhole = true;
 			this.#tail = undefined;
 		});
@@ -75,10 +78,10 @@ export class ChangingRecords implements StepStore {
 	}
 
 	#startOver(): void {
-		this.index = this.#newIndex();
+		this.#filling = this.#newIndex();
+		if (!this.#isWhole) this.index = this.#filling;
 		this.#tail = undefined;
 		this.#due = [];
-		this.#isWhole = false;
 	}
 
 	#newIndex(isOfTail = false): RecordIndex {
@@ -99,6 +102,7 @@ export class ChangingRecords implements StepStore {
 		try {
 			await read();
 		} catch (error) {
+			this.#isWhole = false;
 			this.#startOver();
 			this.#error = whyUnreadable(this.path, error);
 			this.#isBegun = false;

@@ -65,7 +65,7 @@ export interface RecordSteps {
 export type StepsOf = (record: Fields) => RecordSteps;
 
 /** 0 if it is no time. */
-export const timeIn = (value: unknown): number => (typeof value === 'string' && Date.parse(value)) || 0;
+export const timestampOf = (value: unknown): number => (typeof value === 'string' && Date.parse(value)) || 0;
 
 /** Without the fields that are undefined, so that it can be laid over what is known. */
 export const stated = <Value extends object>(value: Value): Value =>

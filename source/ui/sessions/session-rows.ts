@@ -15,6 +15,7 @@ import type {WorkLinks} from './links.js';
 const DEEPEST_DRAWN = 8;
 /** From this width on, the facts stand in columns. */
 const COLUMNS_WIDTH = 56;
+const CLIENT_WIDTH = 8;
 
 export interface SessionRow extends KeyedRow {
 	entry: SessionEntry;
@@ -79,8 +80,9 @@ function facts({entry, outline, agent}: SessionRow, width: number, showsProject:
 	if (agent) return hasColumns ? [shortTokens(agent.tokens), steps.padStart(9), '     '] : [steps];
 	return [
 		showsProject && width >= 44 ? short(basename(entry.cwd.replaceAll('\\', '/')), 16) : '',
-		width >= (showsProject ? 96 : 72) ? short(entry.branch, 14) : '',
-		width >= (showsProject ? 84 : 72) ? short(entry.shortModel ?? entry.model, 14) : '',
+		width >= (showsProject ? 106 : 82) ? short(entry.branch, 14) : '',
+		width >= (showsProject ? 94 : 72) ? short(entry.shortModel ?? entry.model, 14) : '',
+		hasColumns ? entry.client.padStart(CLIENT_WIDTH) : entry.client,
 		hasColumns ? steps.padStart(9) : '',
 		age(entry.updated).padStart(hasColumns ? 5 : 0),
 	];

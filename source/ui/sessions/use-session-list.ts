@@ -26,9 +26,14 @@ export function useSessionList(browser: BrowserState & BrowserRequests) {
 	const rows = useMemo(() => {
 		const pattern = query ? searchPattern(query) : undefined;
 		const matches = (entry: SessionEntry) =>
-			[titleOf(entry, outlines.get(entry.sessionKey)), entry.branch, entry.model, entry.cwd, entry.sessionId].some(
-				text => text && pattern?.test(text),
-			);
+			[
+				titleOf(entry, outlines.get(entry.sessionKey)),
+				entry.client,
+				entry.branch,
+				entry.model,
+				entry.cwd,
+				entry.sessionId,
+			].some(text => text && pattern?.test(text));
 		const listed = [...entries.values()].filter(entry => isAll || entry.isOfProject);
 		const shown = pattern ? listed.filter(matches) : listed;
 		return shown.sort(newestFirst).flatMap(entry => {
@@ -49,8 +54,8 @@ export function useSessionList(browser: BrowserState & BrowserRequests) {
 		if (error) return `${error.cause} ${error.nextStep}`;
 		if (!isListed) return 'Looking for sessions…';
 		if (query) return `No session matches "${query}". Esc clears the filter.`;
-		const {labels, programs, places, variables} = clientWords(clients);
-		if (!isAll) return `No ${labels} sessions here yet. Run ${programs}, or press a for every project's.`;
+		const {programs, places, variables} = clientWords(clients);
+		if (!isAll) return `No sessions here yet. Run ${programs}, or press a for every project's.`;
 		return `No sessions in ${places}. Run ${programs}, or set ${variables}.`;
 	}
 

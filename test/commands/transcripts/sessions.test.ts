@@ -129,7 +129,7 @@ test('prints for people with no raw escape, and says what to do when there is no
 	const main = session(project, 's');
 	main.add(main.user('hi \x1b]0;title\x07\nthere'));
 	main.agent('a1', {agentType: 'Explore', description: 'Look'}).write('');
-	const stdout = 'hi ␛]0;title␇ there\n  s  active  main\n  └ a1  Explore: Look\n';
+	const stdout = 'hi ␛]0;title␇ there\n  s  claude  active  main\n  └ a1  Explore: Look\n';
 	expect(await sidelight(project, ['sessions'])).toEqual({code: 0, stdout, stderr: ''});
 });
 
@@ -145,5 +145,5 @@ test('a hooked session has the state that status gives it, however fresh its tra
 	expect((await sidelightJson(project, ['status'])).sessions).toMatchObject([{state: 'ended'}]);
 	expect(await sidelightJson(project, ['sessions'])).toMatchObject([{state: 'ended', active: false}]);
 	writeAgentRecord({...record, state: 'waiting', at: Date.now()});
-	expect((await sidelight(project, ['sessions'])).stdout).toContain('  own  waiting  ');
+	expect((await sidelight(project, ['sessions'])).stdout).toContain('  own  claude  waiting  ');
 });

@@ -9,7 +9,7 @@ import {session} from '../../support/transcript-lines.js';
 test('sessions and subagents come and go as they are written, and never move the selection', async () => {
 	const project = testProject();
 	const app = sessionsPane(project);
-	await app.waitFor(/No Claude Code[^.]* sessions here/);
+	await app.waitFor('No sessions here yet');
 	expect(app.pane.hasActiveSession).toBe(false);
 
 	const first = session(project, 'first');

@@ -19,6 +19,7 @@ const OUTPUT_HEADER =
 	/^(?:(?:Chunk ID|Exit code|Wall time|Process (?:exited|running)|Original token count|Total output lines|Script \w+).*\n)+Output:\n/;
 const FAILED =
 	/^(Script failed|apply_patch verification failed|failed to parse|\w+ failed: |execution error|aborted)/;
+const ENCRYPTED = /^gAAAAA[\w=-]+$/;
 const DECLINED = /^.{0,80}\brejected( by user|:)/;
 
 /** The text of a list of blocks, or a text. */
@@ -70,9 +71,22 @@ export function requestedCall(payload: Fields): RecordedStep {
 	const tool = KINDS.get(name) ?? 'other';
 	const call = {id, tool, name, input, path: tool === 'read' ? asText(input.path) : undefined};
 	if (tool === 'todos') return {step: callStep({...call, todos: todosIn(input.plan, 'step')}, ['plan'])};
-	if (tool === 'subagent') return {step: callStep({...call, prose: asText(input.message)}, ['message'])};
+	const prose = tool === 'subagent' ? asText(input.message)?.replace(ENCRYPTED, '') : undefined;
+	if (tool === 'subagent') return {step: callStep({...call, prose}, ['message'])};
 	// The API runs a search by itself, and no output follows.
 	return {step: callStep({...call, result: name === 'web_search' ? {text: '', isError: false} : undefined})};
+}
+
+/** A search of the web, or a look at a page, that a script has asked for. */
+export function webCall({id, action, results}: Fields): RecordedStep {
+	const {queries, ...rest} = asFields(action);
+	const input = queries ? {...rest, query: textOfBlocks(queries, '; ')} : rest;
+	const hits = asList(results).map(asFields);
+	const result = {
+		text: hits.map(({title, url, snippet}) => textOfBlocks([title, url, snippet])).join('\n\n'),
+		isError: false,
+	};
+	return {step: callStep({id: asText(id) ?? '', tool: queries ? 'search' : 'fetch', name: 'web', input, result})};
 }
 
 /** What the model was told of a call. */

@@ -9,29 +9,40 @@ import {
 	type EarlierRows,
 	type RecordSteps,
 	type StepsOf,
-	timeIn,
+	timestampOf,
 } from '../../../transcripts/simple/record-steps.js';
 import {isOwnPrompt} from '../../own-prompts.js';
-import {callOutput, endedCall, requestedCall, textOfBlocks} from './calls.js';
+import {callOutput, endedCall, requestedCall, textOfBlocks, webCall} from './calls.js';
 
 type Found = Partial<RecordSteps> | undefined;
 
 const CONTEXT = /^\s*(<[a-z_]+>|# AGENTS\.md)/;
+const IDE_CONTEXT = /^(# Context from my IDE setup:.*?)\n## My request for Codex:\n(.*)/s;
 const OWN_CONTEXT = /^(<new-diagnostics>|sidelight: )/;
 
 const only = (step: Step): Found => ({steps: [{step}]});
 const said = (kind: 'reply' | 'thinking', text: string): Found => (text.trim() ? only({kind, text}) : undefined);
-const prompt = (text: string): Found =>
-	only(isOwnPrompt(text) ? notice('hook', 'Hook', text) : {kind: 'prompt', text});
+
+function prompt(whole: string): Found {
+	if (isOwnPrompt(whole)) return only(notice('hook', 'Hook', whole));
+	const [, context, text = whole] = IDE_CONTEXT.exec(whole) ?? [];
+	return only({kind: 'prompt', text, context});
+}
+
+const started = (call: unknown, agent: unknown): Found => ({
+	subagents: [{toolUseId: asText(call) ?? '', agentId: asText(agent)}],
+});
 
 function message(payload: Fields, isBare: boolean): Found {
 	const text = textOfBlocks(payload.content);
 	if (payload.role === 'assistant') return said('reply', text);
 	// The oldest rollouts have nothing for the screen.
-	if (payload.role === 'user') return isBare && !CONTEXT.test(text) ? prompt(text) : undefined;
+	if (payload.role === 'user' && isBare && !CONTEXT.test(text)) return prompt(text);
 	const kinds = asList(asFields(payload.internal_chat_message_metadata_passthrough).content_item_kinds);
 	const isOfHook = kinds.includes('hooks.additional_context') || OWN_CONTEXT.test(text);
-	return isOfHook ? only(notice('hook', 'Hook', text)) : undefined;
+	return only(
+		isOfHook && payload.role !== 'user' ? notice('hook', 'Hook', text) : notice('aside', 'To the model', text),
+	);
 }
 
 /** Between agents. */
@@ -49,7 +60,11 @@ function request(payload: Fields): Found {
 	// Its output does not say that it is a script's.
 	if (step.name === 'exec') return {steps: [recorded], amend: rows => rows.label(`script ${step.id}`)};
 	if (step.tool !== 'subagent') return {steps: [recorded]};
-	const call = {toolUseId: step.id, prompt: oneLine(step.prose ?? ''), agentType: asText(step.input.agent_type)};
+	const call = {
+		toolUseId: step.id,
+		prompt: oneLine(step.prose ?? '') || undefined,
+		agentType: asText(step.input.agent_type),
+	};
 	return {steps: [recorded], subagents: [call]};
 }
 
@@ -105,10 +120,10 @@ function completedItem(payload: Fields, time: number): Found {
 			return ended('patch');
 		case 'McpToolCall':
 			return ended('mcp');
-		case 'SubAgentActivity': {
-			const call = {toolUseId: asText(item.id) ?? '', agentId: asText(item.agent_thread_id)};
-			return item.kind === 'started' ? {subagents: [call]} : undefined;
-		}
+		case 'SubAgentActivity':
+			return item.kind === 'started' ? started(item.id, item.agent_thread_id) : undefined;
+		case 'Extension':
+			return item.action ? {steps: [webCall(item)]} : undefined;
 		default:
 			return undefined;
 	}
@@ -148,6 +163,10 @@ function event(payload: Fields, time: number): Found {
 			return payload.changes ? {steps: [endedCall('patch', payload, time)]} : undefined;
 		case 'mcp_tool_call_end':
 			return {steps: [endedCall('mcp', payload, time)]};
+		case 'sub_agent_activity':
+			return payload.kind === 'started' ? started(payload.event_id, payload.agent_thread_id) : undefined;
+		case 'collab_agent_spawn_end':
+			return started(payload.call_id, payload.new_thread_id);
 		case 'token_count':
 			return usageIn(asFields(payload.info));
 		case 'task_started':
@@ -197,7 +216,7 @@ function foundIn(record: Fields, time: number): Found {
 /** A subagent's file begins with a copy of its parent's lines, up to `firstOwnOrdinal`. */
 export function rolloutSteps(firstOwnOrdinal = 0): StepsOf {
 	return record => {
-		const time = timeIn(record.timestamp);
+		const time = timestampOf(record.timestamp);
 		const isInherited = typeof record.ordinal === 'number' && record.ordinal < firstOwnOrdinal;
 		const found = isInherited ? undefined : foundIn(record, time);
 		if (found?.steps) return {time, ...found, steps: found.steps};

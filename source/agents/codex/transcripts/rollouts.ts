@@ -40,8 +40,11 @@ export function rolloutHeadOf(path: string): FileHead | undefined {
 	const spawn = asFields(asFields(asFields(meta.source).subagent).thread_spawn);
 	const parentId = asText(meta.parent_thread_id) ?? asText(spawn.parent_thread_id);
 	if (!parentId) return {sessionId: id, cwd};
-	const title = asText(meta.agent_path)?.split('/').at(-1) ?? asText(meta.agent_nickname);
-	const agent = {agentId: id, parentAgentId: parentId, agentType: asText(meta.agent_role)};
+	const title =
+		asText(meta.agent_path ?? spawn.agent_path)
+			?.split('/')
+			.at(-1) ?? asText(meta.agent_nickname ?? spawn.agent_nickname);
+	const agent = {agentId: id, parentAgentId: parentId, agentType: asText(meta.agent_role ?? spawn.agent_role)};
 	return {sessionId: parentId, cwd, title, agent};
 }
 

@@ -5,7 +5,7 @@ import {oneLine} from '../../../model/words/steps.js';
 import {asFields, asList, asText, type Fields} from '../../../system/fields.js';
 import {editDiffs} from '../../../transcripts/call-diffs.js';
 import {callStep, todosIn} from '../../../transcripts/simple/call-step.js';
-import {type RecordedStep, type SubagentCall, timeIn} from '../../../transcripts/simple/record-steps.js';
+import {type RecordedStep, type SubagentCall, timestampOf} from '../../../transcripts/simple/record-steps.js';
 import {geminiCallOf} from '../tools.js';
 
 const KINDS: Record<string, ToolKind> = {
@@ -87,7 +87,7 @@ export function toolCallSteps(recorded: Fields, fallbackId: string): RecordedSte
 		text,
 		unwrapped,
 		isError: failed || Boolean(exit?.code),
-		time: timeIn(recorded.timestamp) || undefined,
+		time: timestampOf(recorded.timestamp) || undefined,
 	};
 	const ended = {
 		step: callStep({...call, result}, SHOWN_AS_PARTS[tool]),

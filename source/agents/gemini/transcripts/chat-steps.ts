@@ -5,7 +5,7 @@ import {
 	type EarlierRows,
 	type RecordedStep,
 	type RecordSteps,
-	timeIn,
+	timestampOf,
 } from '../../../transcripts/simple/record-steps.js';
 import {isOwnPrompt} from '../../own-prompts.js';
 import {subagentCallsIn, toolCallSteps, withoutHookContext} from './calls.js';
@@ -31,9 +31,12 @@ function userSteps({content, displayContent}: Fields): Step[] {
 	return [{kind: 'prompt', text: textOfParts(displayContent) || text}, ...hook];
 }
 
+/** At a compaction the client copies the replies that it keeps, in the form that the model gets. */
+const isCopy = ({type, content, model, toolCalls, thoughts}: Fields): boolean =>
+	type === 'gemini' && Array.isArray(content) && !model && !toolCalls && !thoughts;
+
 function modelSteps(message: Fields, id: string): RecordedStep[] {
-	// After a compaction the client copies the replies that it keeps, in the form that the model gets.
-	if (Array.isArray(message.content) && !message.model && !message.toolCalls && !message.thoughts) return [];
+	if (isCopy(message)) return [];
 	const thoughts = asList(message.thoughts)
 		.map(asFields)
 		.map(({subject, description}) => textOfParts([asText(subject) && `**${subject}**`, description]));
@@ -64,22 +67,22 @@ function usageOf(id: string, {input, output, cached, thoughts, tool}: Fields) {
 }
 
 /**
- * A compaction first writes its summary and a copy of what it keeps, and then removes the old messages. With no prompt
+ * A compaction first writes its summary and a copy of what it keeps, and then removes the old messages. With no copy
  * after them, the removed ones are a request that failed, and the line itself is no step.
  */
 function remove(rows: EarlierRows, ids: unknown[]): void {
 	const removed = ids.map(id => rows.rowOf(String(id))).filter(row => row !== undefined);
-	const last = removed.reduce((latest, row) => Math.max(latest, row), -1);
+	removed.sort((a, b) => a - b);
 	const own = rows.length - 1;
-	let hasCopies = false;
-	for (let row = own - 1; row > last && last >= 0; row--) {
-		if (rows.is(row, 'call')) break;
-		hasCopies = true;
-		if (rows.is(row, 'prompt')) rows.hide(row);
+	const from = (removed.at(-1) ?? own) + 1;
+	const later = Array.from({length: own - from}, (_, at) => from + at);
+	if (later.some(row => rows.rowOf(`copy ${row}`) !== undefined)) {
+		for (const row of later) if (rows.is(row, 'prompt')) rows.hide(row);
+		return;
 	}
-	if (hasCopies && removed.length > 1) return;
 	rows.hide(own);
-	if (!hasCopies && last >= 0) rows.abandonFrom(removed.reduce((first, row) => Math.min(first, row)));
+	const isAtEnd = !later.some(row => rows.is(row, 'prompt'));
+	if (isAtEnd) rows.abandonFrom(removed[0] ?? own);
 }
 
 function rewindTo(rows: EarlierRows, id: unknown): void {
@@ -90,7 +93,7 @@ function rewindTo(rows: EarlierRows, id: unknown): void {
 export function chatSteps(record: Fields): RecordSteps {
 	const {$set, $patch, $rewindTo} = record;
 	const {lastUpdated, summary, messages} = asFields($set ?? record);
-	const time = timeIn(record.timestamp ?? lastUpdated);
+	const time = timestampOf(record.timestamp ?? lastUpdated);
 	if ($rewindTo) return {time, steps: [], amend: rows => rewindTo(rows, $rewindTo)};
 	const removedIds = asList(asFields($patch).removeIds);
 	if (removedIds.length > 0)
@@ -109,6 +112,9 @@ export function chatSteps(record: Fields): RecordSteps {
 		usage: record.tokens ? usageOf(id || String(time), asFields(record.tokens)) : undefined,
 		facts: {model: asText(record.model)},
 		subagents: subagentCallsIn(record.toolCalls),
-		amend: rows => rows.label(id),
+		amend(rows) {
+			rows.label(id);
+			if (isCopy(record)) rows.label(`copy ${rows.firstOfRecord}`);
+		},
 	};
 }

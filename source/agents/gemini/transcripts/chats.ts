@@ -11,7 +11,7 @@ import {firstRecordOf} from '../../../transcripts/files/lines.js';
 import {ChangingRecords} from '../../../transcripts/simple/changing-records.js';
 import {JsonLines} from '../../../transcripts/simple/json-lines.js';
 import type {Described, Listing} from '../../../transcripts/simple/listing.js';
-import {timeIn} from '../../../transcripts/simple/record-steps.js';
+import {timestampOf} from '../../../transcripts/simple/record-steps.js';
 import type {StepStore} from '../../../transcripts/simple/step-store.js';
 import type {FileHead} from '../../../transcripts/simple/transcript-files.js';
 import {chatSteps} from './chat-steps.js';
@@ -58,7 +58,7 @@ export function describeDocument({path}: Listing): Described {
 	return {
 		title: asText(document.summary) ?? (step?.kind === 'prompt' ? step.text : undefined),
 		model: asText(messages.findLast(({model}) => model)?.model),
-		updated: timeIn(document.lastUpdated) || undefined,
+		updated: timestampOf(document.lastUpdated) || undefined,
 		hasMessages: first !== undefined,
 	};
 }
