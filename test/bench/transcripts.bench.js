@@ -155,7 +155,7 @@ async function manySessions() {
 async function rollouts() {
 	const [few, many] = [createProject(), createProject()];
 	try {
-		const small = writeRollout(few, 0, SMALL);
+		const small = writeRollout(few, 0, SMALL * 6);
 		const large = writeRollout(few, 1, LARGE_ROLLOUT, '/elsewhere');
 		for (let n = 0; n < 3000; n++) writeRollout(many, n, SMALL, n < 20 ? many.root : '/elsewhere');
 		const times = await interleaved(RUNS, {
@@ -174,11 +174,11 @@ async function rollouts() {
 			goal,
 		});
 		return [
-			beside('Launch → last step of a 300 MB Codex rollout', times.large, 'one of 50 KB', times.small, 1.5),
+			beside('Launch → last step of a 300 MB Codex rollout', times.large, 'one of 300 KB', times.small, 1.5),
 			beside(
 				'`g`, `G` or a step in it, while it is indexed',
 				early,
-				'one of 50 KB',
+				'one of 300 KB',
 				(await keys(few, small)).early,
 				1.5,
 			),

@@ -1,5 +1,6 @@
 import type {Call, Todo} from '../../model/steps.js';
 import {asFields, asList, asText} from '../../system/fields.js';
+import {bounded} from '../bounded.js';
 
 const SUBJECT_FIELDS = ['description', 'pattern', 'query', 'url'];
 const TODO_STATES = new Map<unknown, Todo['status']>([
@@ -22,7 +23,10 @@ export function callStep(call: Omit<Call, 'kind'>, shown: readonly string[] = []
 		.filter(([name]) => !shown.includes(name))
 		.map(([name, value]) => ({
 			name,
-			text: typeof value === 'string' ? value : JSON.stringify(value ?? null, undefined, 2),
+			text:
+				typeof value === 'string'
+					? value
+					: JSON.stringify(bounded(value ?? null, Number.POSITIVE_INFINITY), undefined, 2),
 			isDescription: name === 'description' || name === 'instruction',
 		}));
 	return {kind: 'call', fields, ...call, subject: call.subject ?? asText(candidates.find(asText))};

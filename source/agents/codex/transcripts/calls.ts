@@ -97,7 +97,7 @@ export function callOutput(payload: Fields): RecordedStep {
 	const text = typeof wrapped?.output === 'string' ? wrapped.output : whole.slice(header.length);
 	const written =
 		asFields(wrapped?.metadata).exit_code ?? /(?:Exit code:|exited with code) (-?\d+)/.exec(header)?.[1];
-	const code = written === undefined ? undefined : Number(written);
+	const code = typeof written === 'number' || typeof written === 'string' ? Number(written) : undefined;
 	const isDeclined = !header && DECLINED.test(whole);
 	const result = {text, isError: Boolean(code) || isDeclined || FAILED.test(whole)};
 	const asCalled = header.includes('Process running') ? {endedAt: null, result: undefined} : {response: code};

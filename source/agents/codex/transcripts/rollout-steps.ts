@@ -136,7 +136,9 @@ function usageIn({last_token_usage, total_token_usage}: Fields): Found {
 	const cacheWrite = asCount(usage.cache_write_input_tokens);
 	const input = Math.max(0, asCount(usage.input_tokens) - cacheRead - cacheWrite);
 	const tokens = {input, output: asCount(usage.output_tokens), cacheRead, cacheWrite};
-	return {usage: {id: JSON.stringify(total_token_usage ?? usage), tokens}};
+	return {
+		usage: {id: [asCount(asFields(total_token_usage).total_tokens), ...Object.values(tokens)].join(), tokens},
+	};
 }
 
 /** How older clients record a rewind. */

@@ -55,7 +55,7 @@ function messageSteps(message: Fields, id: string): RecordedStep[] {
 	const keyed = (step: Step) => ({step, key: id && `${id} ${step.kind}`});
 	if (message.type === 'user') return userSteps(message).map(keyed);
 	const text = textOfParts(message.content);
-	if (!text || !/^(info|warning|error)$/.test(String(message.type))) return [];
+	if (!text || !/^(info|warning|error)$/.test(asText(message.type) ?? '')) return [];
 	if (text === 'Request cancelled.') return [keyed(notice('interruption', 'Interrupted'))];
 	return [keyed(message.type === 'error' ? notice('failure', 'Error', text) : notice('output', 'Notice', text))];
 }
@@ -71,7 +71,7 @@ function usageOf(id: string, {input, output, cached, thoughts, tool}: Fields) {
  * after them, the removed ones are a request that failed, and the line itself is no step.
  */
 function remove(rows: EarlierRows, ids: unknown[]): void {
-	const removed = ids.map(id => rows.rowOf(String(id))).filter(row => row !== undefined);
+	const removed = ids.map(id => rows.rowOf(asText(id) ?? '')).filter(row => row !== undefined);
 	removed.sort((a, b) => a - b);
 	const own = rows.length - 1;
 	const from = (removed.at(-1) ?? own) + 1;
@@ -86,7 +86,7 @@ function remove(rows: EarlierRows, ids: unknown[]): void {
 }
 
 function rewindTo(rows: EarlierRows, id: unknown): void {
-	const row = rows.rowOf(String(id));
+	const row = rows.rowOf(asText(id) ?? '');
 	if (row !== undefined) rows.abandonFrom(row);
 }
 

@@ -12,7 +12,7 @@ import {changeKeyOf, statOf} from '../../../system/stats.js';
 
 const IDLE_MS = 50;
 /** A step that is under way is in one of its session's last messages. */
-const LIVE_MESSAGES = 4;
+export const LIVE_MESSAGES = 8;
 
 export interface SessionRecord {
 	id: string;
@@ -22,7 +22,7 @@ export interface SessionRecord {
 	time_updated: number;
 }
 
-export type RecordAddress = [id: string, messageId: string, updatedAt: number];
+export type RecordAddress = [id: string, messageId: string, updatedAt: number, messageCreatedAt: number];
 
 export class OpencodeDatabase {
 	#connection: Database.Database | undefined;
@@ -62,25 +62,28 @@ export class OpencodeDatabase {
 		)?.[0];
 	}
 
-	/** `count` is of its messages and parts. `revert` says from where they have been rewound. */
-	extent(sessionId: string): {count: number; revert: string | null} {
+	/** Says from where it has been rewound. */
+	revert(sessionId: string): string | undefined {
+		return this.#row("SELECT coalesce(revert, '') FROM session WHERE id = ?", sessionId)?.[0];
+	}
+
+	rowCount(sessionId: string): number {
 		return this.#json(
-			`SELECT json_object('revert', (SELECT revert FROM session WHERE id = ?1), 'count',
-				(SELECT count(*) FROM message WHERE session_id = ?1) + (SELECT count(*) FROM part WHERE session_id = ?1))`,
+			`SELECT json((SELECT count(*) FROM message WHERE session_id = ?1) + (SELECT count(*) FROM part WHERE session_id = ?1))`,
 			sessionId,
 		);
 	}
 
-	/** Each message, followed by its parts. */
-	addresses(sessionId: string, updatedSince: number): RecordAddress[] {
+	/** Each message from that time on, followed by its parts. */
+	addresses(sessionId: string, createdSince: number): RecordAddress[] {
 		return this.#json(
-			`SELECT json_group_array(json_array(id, message_id, time_updated)) FROM (
-				SELECT time_created AS at, id AS message_id, 0 AS rank, id, time_updated
-				FROM message WHERE session_id = ?1 AND time_updated >= ?2
-				UNION ALL SELECT m.time_created, m.id, 1, p.id, p.time_updated FROM part p JOIN message m ON m.id = p.message_id
-				WHERE p.session_id = ?1 AND p.time_updated >= ?2 ORDER BY 1, 2, 3, 4)`,
+			`WITH m AS (SELECT id, time_created, time_updated FROM message WHERE session_id = ?1 AND time_created >= ?2)
+			SELECT json_group_array(json_array(id, message_id, time_updated, at)) FROM (
+				SELECT time_created AS at, id AS message_id, 0 AS rank, id, time_updated FROM m
+				UNION ALL SELECT m.time_created, m.id, 1, p.id, p.time_updated FROM m CROSS JOIN part p ON p.message_id = m.id
+				ORDER BY 1, 2, 3, 4)`,
 			sessionId,
-			updatedSince,
+			createdSince,
 		);
 	}
 

@@ -1,27 +1,24 @@
-import {parseFields} from '../../../system/fields.js';
+import {asText, parseFields} from '../../../system/fields.js';
 import type {RecordSource} from '../../../transcripts/simple/changing-records.js';
-import type {OpencodeDatabase} from './database.js';
-
-/** A row is stamped a moment before it is committed, so an older stamp can come after a newer one. */
-const OVERLAP_MS = 2000;
+import {LIVE_MESSAGES, type OpencodeDatabase} from './database.js';
 
 /** One session's messages and parts, numbered in their order. A part comes with the role of its message. */
 export function sessionRecords(database: OpencodeDatabase, sessionId: string): RecordSource {
 	let ids: string[] = [];
 	const known = new Map<string, {number: number; messageId: string; updatedAt: number}>();
 	const roles = new Map<string, {role: unknown; isSummary: boolean}>();
-	let latest = 0;
-	let revert: string | null = null;
+	let messageTimes: number[] = [];
+	let revert: string | undefined;
 
 	function readSince(time: number): number[] {
 		const numbers: number[] = [];
-		for (const [id, messageId, updatedAt] of database.addresses(sessionId, time)) {
+		for (const [id, messageId, updatedAt, createdAt] of database.addresses(sessionId, time)) {
 			const earlier = known.get(id);
 			if (earlier?.updatedAt === updatedAt) continue;
 			const number = earlier?.number ?? ids.push(id);
 			known.set(id, {number, messageId, updatedAt});
 			numbers.push(number);
-			latest = Math.max(latest, updatedAt);
+			if (!earlier && id === messageId) messageTimes.push(createdAt);
 		}
 		return numbers;
 	}
@@ -37,16 +34,17 @@ export function sessionRecords(database: OpencodeDatabase, sessionId: string): R
 
 	return {
 		changes(mustGiveAll) {
-			const extent = database.extent(sessionId);
-			if (!mustGiveAll && extent.revert === revert) {
-				const numbers = readSince(latest - OVERLAP_MS);
-				const hasLostRows = database.extent(sessionId).count < ids.length;
+			const wasRevert = revert;
+			revert = database.revert(sessionId);
+			if (!mustGiveAll && revert === wasRevert) {
+				const numbers = readSince(messageTimes.at(-LIVE_MESSAGES) ?? 0);
+				const hasLostRows = database.rowCount(sessionId) < ids.length;
 				if (!hasLostRows) return {numbers, isAll: false};
 			}
 			ids = [];
 			known.clear();
 			roles.clear();
-			revert = extent.revert;
+			messageTimes = [];
 			return {numbers: readSince(0), isAll: true};
 		},
 
@@ -57,7 +55,7 @@ export function sessionRecords(database: OpencodeDatabase, sessionId: string): R
 			const data = parseFields(text);
 			if (!data) return text;
 			const {messageID, partID = messageID} = parseFields(revert ?? '') ?? {};
-			const isReverted = number >= (known.get(String(partID))?.number ?? Number.POSITIVE_INFINITY);
+			const isReverted = number >= (known.get(asText(partID) ?? '')?.number ?? Number.POSITIVE_INFINITY);
 			return {
 				id,
 				created: Number(created),
