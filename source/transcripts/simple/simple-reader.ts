@@ -107,7 +107,7 @@ export function simpleReader({client, isMember}: ReaderScope, source: SimpleSour
 	}
 
 	function open(ref: TranscriptRef, onChange?: () => void): Transcript {
-		let current: ListedTranscript | undefined;
+		let current = kept.get(idOf(ref.sessionKey))?.get(ref.agentId ?? undefined);
 		let isGone = false;
 		let path = ownListing(idOf(ref.sessionKey))?.path ?? source.place;
 		const seenCalls = new WeakMap();

@@ -80,7 +80,7 @@ function facts({entry, outline, agent}: SessionRow, width: number, showsProject:
 	if (agent) return hasColumns ? [shortTokens(agent.tokens), steps.padStart(9), '     '] : [steps];
 	return [
 		showsProject && width >= 44 ? short(basename(entry.cwd.replaceAll('\\', '/')), 16) : '',
-		width >= (showsProject ? 106 : 82) ? short(entry.branch, 14) : '',
+		width >= (showsProject ? 106 : 72) ? short(entry.branch, 14) : '',
 		width >= (showsProject ? 94 : 72) ? short(entry.shortModel ?? entry.model, 14) : '',
 		hasColumns ? entry.client.padStart(CLIENT_WIDTH) : entry.client,
 		hasColumns ? steps.padStart(9) : '',

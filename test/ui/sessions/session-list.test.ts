@@ -14,7 +14,7 @@ test('sessions and subagents come and go as they are written, and never move the
 
 	const first = session(project, 'first');
 	first.add(first.user('Add tax'), first.call('t', 'Agent'), {type: 'mode'});
-	await app.waitFor(/● Add tax +main +test-1 +2 steps/, '1 bookkeeping line, 0 malformed');
+	await app.waitFor(/● Add tax +main +test-1 +claude +2 steps/, '1 bookkeeping line, 0 malformed');
 	expect(app.pane.hasActiveSession).toBe(true);
 	const agent = first.agent('a1', {agentType: 'Explore', description: 'Find prices', toolUseId: 't'});
 	agent.add(agent.user('look'), agent.call('u', 'Grep'));

@@ -20,7 +20,7 @@ const OUTPUT_HEADER =
 const FAILED =
 	/^(Script failed|apply_patch verification failed|failed to parse|\w+ failed: |execution error|aborted)/;
 const ENCRYPTED = /^gAAAAA[\w=-]+$/;
-const DECLINED = /^.{0,80}\brejected( by user|:)/;
+const DECLINED = /^(.{0,80}\brejected( by user|:)|approval request failed)/;
 
 /** The text of a list of blocks, or a text. */
 export function textOfBlocks(content: unknown, joint = '\n'): string {
