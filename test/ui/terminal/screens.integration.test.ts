@@ -35,8 +35,7 @@ test.each(SIZES)(
 	async (columns, rows) => {
 		const {app} = await brokenShop({columns, rows});
 		// The diff and the list of sessions arrive from other threads.
-		if (rows >= 24)
-			await app.waitFor('✖ +1', 'No sessions here', rows === 24 ? /1–\d+\/13/ : '+export function');
+		if (rows >= 24) await app.waitFor('✖ +1', 'No sessions here', rows === 24 ? /1–\d+\/13/ : '+export function');
 		const fresh = steady(app);
 		await expect(fresh).toMatchFileSnapshot(pinned(columns, rows));
 

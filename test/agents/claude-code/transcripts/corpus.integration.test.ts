@@ -100,7 +100,7 @@ describe.each(homes)('%s', claudeDir => {
 		const before = stamps();
 		const project = testProject();
 		const app = sessionsPane(project, {width: WIDTH, height: HEIGHT, startBrowser: threadOn(project, claudeDir)});
-		await app.waitFor('No Claude Code sessions');
+		await app.waitFor('No sessions here');
 		await app.act('show-all');
 		const sessions = await sessionsOf(claudeDir);
 		let drawn = 0;
