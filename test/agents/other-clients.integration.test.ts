@@ -72,6 +72,13 @@ describe.runIf(hasOtherClients).each(Object.keys(CLIENTS))('%s', name => {
 				sessions: [{id: log[0].author.sessionId, state: 'ended'}],
 			});
 
+		const said = await sidelightJson(project, ['report', '--turn']);
+		expect(said.turns).toMatchObject([{prompt: 'Go.', reply: 'All done.', errors: 12}]);
+		const exported = (...words) =>
+			sidelight(project, ['export', log[0].author.sessionId, ...words, '--format', 'json']);
+		expect((await exported()).stdout).toContain(log[0].author.toolUseId);
+		expect((await exported('--agent', log.at(-1).author.agentId)).stdout).toContain(log.at(-1).author.toolUseId);
+
 		const undo = (...words) => sidelight(project, ['undo', ...words, '--include-likely']);
 		await undo('--step', log[1].author.toolUseId);
 		await undo('--agent', log.at(-1).author.agentId);

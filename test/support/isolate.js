@@ -6,7 +6,8 @@ import {scratchEnvironment, temporaryFolder} from './scratch.js';
 
 const base = temporaryFolder();
 const environment = scratchEnvironment(base);
-for (const name of Object.keys(process.env)) if (/^(CLAUDE|ANTHROPIC|XDG_)/.test(name)) delete process.env[name];
+for (const name of Object.keys(process.env))
+	if (/^(CLAUDE|ANTHROPIC|CODEX|GEMINI|OPENCODE|XDG_)/.test(name)) delete process.env[name];
 Object.assign(process.env, environment);
 afterAll(() => rmSync(base, {recursive: true, force: true}));
 

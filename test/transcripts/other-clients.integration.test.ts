@@ -1,15 +1,14 @@
 /** Real transcripts of Codex, Gemini CLI and opencode: those in SIDELIGHT_CORPUS, and those that the clients write. */
-import {execFile} from 'node:child_process';
-import {cpSync, existsSync, readFileSync, writeFileSync} from 'node:fs';
+import {cpSync, existsSync, readFileSync} from 'node:fs';
 import {delimiter, join} from 'node:path';
-import {promisify} from 'node:util';
 import {expect, test} from 'vitest';
 import {detailsOf} from '../../source/transcripts/step-lists.js';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
+import {hasOtherClients, runOtherClient} from '../support/other-clients.js';
 import {listed, projectAtHome, readerOf} from '../support/other-transcripts.js';
 import {use} from '../support/real-client.js';
 
-const {SIDELIGHT_CORPUS: corpus = '', SIDELIGHT_RIG: rig, SIDELIGHT_CLIENTS: clients} = process.env;
+const {SIDELIGHT_CORPUS: corpus = ''} = process.env;
 const HOMES = {codex: '.codex', gemini: '.gemini', opencode: '.local/share/opencode'};
 const samples = Object.keys(HOMES)
 	.flatMap(client => corpus.split(delimiter).map(folder => [client, join(folder, `${client}-home`)]))
@@ -61,18 +60,14 @@ const WORK = {
 	],
 };
 
-test.skipIf(!rig || !clients).each(Object.keys(WORK))(
+test.runIf(hasOtherClients).each(Object.keys(WORK))(
 	'without hooks, %s is the exact author of its edits',
 	async agent => {
 		const project = projectAtHome({'a.txt': 'one\n'});
 		await startWatch(project, {ready: 'ready'});
-		const scenario = join(project.base, 'scenario.json');
 		const [first, ...rest] = WORK[agent];
 		const main = [[{type: 'text', text: 'Counting.'}, ...first], ...rest, [{type: 'text', text: 'Counted.'}]];
-		writeFileSync(scenario, JSON.stringify({prompt: 'Count', main}));
-		const places = {project: project.root, home: project.env.HOME, out: join(project.base, 'out')};
-		const options = Object.entries({agent, client: join(clients, agent), scenario, ...places});
-		await promisify(execFile)(process.execPath, [rig, ...options.flatMap(([name, value]) => [`--${name}`, value])]);
+		await runOtherClient(project, agent, {prompt: 'Count', main});
 
 		const [session] = await sidelightJson(project, ['sessions']);
 		const author = {client: agent, sessionId: session.id, certainty: 'exact'};

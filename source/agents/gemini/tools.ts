@@ -21,7 +21,7 @@ const LONGEST_TRAILER = 2000;
 const TRUNCATED = /\[\d[\d,]* (characters|lines) omitted\]|\[GEMINI_CLI_WARNING: Output truncated/;
 
 /** Undefined for a command that was cancelled or has timed out. */
-function exitIn(result: string): CommandExit | undefined {
+export function exitIn(result: string): CommandExit | undefined {
 	const text = /^(?:<untrusted_context>\n)?Output: (.*)/s
 		.exec(result)?.[1]
 		?.replace(/\n<\/untrusted_context>.*$/s, '');

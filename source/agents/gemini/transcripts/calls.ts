@@ -6,7 +6,7 @@ import {asFields, asList, asText, type Fields} from '../../../system/fields.js';
 import {editDiffs} from '../../../transcripts/call-diffs.js';
 import {callStep, todosIn} from '../../../transcripts/simple/call-step.js';
 import {type RecordedStep, type SubagentCall, timestampOf} from '../../../transcripts/simple/record-steps.js';
-import {geminiCallOf} from '../tools.js';
+import {exitIn} from '../tools.js';
 
 const KINDS: Record<string, ToolKind> = {
 	read_file: 'read',
@@ -54,11 +54,6 @@ function resultText({result, resultDisplay}: Fields): string {
 	return texts.filter(Boolean).join('\n') || (asText(resultDisplay) ?? '');
 }
 
-function exitOf(tool: string, input: Fields, result: string) {
-	const anyCall = {sessionId: '', agentId: null, toolUseId: '', startedAt: 0, endedAt: 0, failed: false};
-	return geminiCallOf({...anyCall, tool, input, result})?.exit;
-}
-
 function partsOf(tool: ToolKind, input: Fields, display: Fields): Partial<Call> {
 	const path = asText(input.file_path) ?? asText(input.absolute_path);
 	if (tool === 'edit')
@@ -79,7 +74,7 @@ export function toolCallSteps(recorded: Fields, fallbackId: string): RecordedSte
 	if (!ENDINGS.has(status) && !recorded.result) return [{step: callStep(call, SHOWN_AS_PARTS[tool])}];
 
 	const {text, context} = withoutHookContext(resultText(recorded));
-	const exit = tool === 'command' ? exitOf(name, input, text) : undefined;
+	const exit = tool === 'command' ? exitIn(text) : undefined;
 	const failed = status === 'error' || status === 'cancelled';
 	const bare = text.replace(/^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s, '$1');
 	const unwrapped = exit && !exit.isCut ? exit.output : bare;

@@ -3,7 +3,14 @@ import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {sidelight, sidelightJson} from '../../../support/command.js';
-import {followedCalls, listed, projectAtHome, readerOf, START, stepLines} from '../../../support/other-transcripts.js';
+import {
+	followedCalls,
+	listed,
+	projectAtHome,
+	readerOf,
+	START,
+	stepLines,
+} from '../../../support/other-transcripts.js';
 import {checkout} from '../../../support/scratch.js';
 import {session} from '../../../support/transcript-lines.js';
 
