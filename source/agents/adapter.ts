@@ -14,6 +14,8 @@ export interface Hook {
 	agent: AgentId;
 	/** The agent's working folder. */
 	cwd?: string;
+	/** Whether that is only this call's folder, and the agent stays where it began. */
+	isCwdOfCall?: boolean;
 	/** Where the person started the client, if it says. That stays the same when the agent changes its folder. */
 	startFolder?: string;
 	/** Left out where the payload is no concern of an engine. */

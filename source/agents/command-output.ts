@@ -1,6 +1,6 @@
 import type {CommandExit} from '../model/agent-events.js';
 
-const MOST_CHARACTERS = 100_000;
+const MOST_CHARACTERS = 8_000_000;
 
 /** Keeps both ends of a long output. `isCut`: the client has left some of it out already. */
 export function boundedOutput(text: string, isCut: boolean): Pick<CommandExit, 'output' | 'isCut'> {

@@ -3,8 +3,9 @@
  * Invariant: all else in the text is kept, comments included.
  */
 import {isDeepStrictEqual} from 'node:util';
-import {applyEdits, type JSONPath, modify, stripComments} from 'jsonc-parser';
+import {stripComments} from 'jsonc-parser';
 import {asFields, asList, type Fields, isFields} from '../system/fields.js';
+import {isBareJsonValue, withJsonValue, withoutJsonValue} from '../system/json-edits.js';
 import type {HookSettings} from './adapter.js';
 import {CANNOT_RUN, isOurCommand} from './hook-command.js';
 
@@ -31,19 +32,15 @@ interface Dialect {
 export const hooksIn = (group: unknown): unknown[] => [asFields(group).hooks].flat();
 export const isOurHook = (hook: unknown): boolean => isOurCommand(asFields(hook).command);
 
-/** Follows the text's indentation and line endings. Without a value, it removes what is there. */
-function withValue(text: string, path: JSONPath, value: unknown): string {
-	const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-	const formattingOptions = {insertSpaces: indent[0] === ' ', tabSize: indent.length};
-	return applyEdits(text, modify(text, path, value, {formattingOptions}));
-}
+const withoutIfBare = (text: string, path: string[]): string =>
+	isBareJsonValue(text, path) ? withoutJsonValue(text, path) : text;
 
 export function hookGroups(dialect: Dialect): Pick<HookSettings, 'withHooks' | 'withoutHooks' | 'commandsIn'> {
 	function eventsIn(text: string): Fields {
 		const settings: unknown = JSON.parse((dialect.allowsComments ? stripComments(text) : text).trim() || '{}');
 		if (!isFields(settings)) throw new SyntaxError('it does not hold a JSON object');
 		const {hooks = {}} = settings;
-		const isList = (event: string) => Array.isArray(asFields(hooks)[event] ?? []);
+		const isList = (event: string) => asFields(hooks)[event] === undefined || Array.isArray(asFields(hooks)[event]);
 		if (!isFields(hooks) || !dialect.events.every(isList))
 			throw new SyntaxError('its "hooks" field is not an object of lists');
 		return hooks;
@@ -60,11 +57,11 @@ export function hookGroups(dialect: Dialect): Pick<HookSettings, 'withHooks' | '
 			const others = othersIn(group);
 			const stays = others.length > 0 || (dialect.keepsPlaces && at < left - 1);
 			const next = (at === place && wanted) || (stays ? {...asFields(group), hooks: others} : undefined);
-			text = withValue(text, ['hooks', event, at], next);
+			text = next ? withJsonValue(text, ['hooks', event, at], next) : withoutJsonValue(text, ['hooks', event, at]);
 			if (!next) left--;
 		}
-		if (wanted && place < 0) return withValue(text, ['hooks', event, -1], wanted);
-		return left === 0 && groups.length > 0 ? withValue(text, ['hooks', event], undefined) : text;
+		if (wanted && place < 0) return withJsonValue(text, ['hooks', event, left], wanted);
+		return text === former ? text : withoutIfBare(text, ['hooks', event]);
 	}
 
 	function withGroups(former: string, wanted: Record<string, HookGroup>): string {
@@ -89,8 +86,7 @@ export function hookGroups(dialect: Dialect): Pick<HookSettings, 'withHooks' | '
 		},
 		withoutHooks(former) {
 			if (commandsIn(former).length === 0) return former;
-			let text = withGroups(former, {});
-			if (Object.keys(eventsIn(text)).length === 0) text = withValue(text, ['hooks'], undefined);
+			const text = withoutIfBare(withGroups(former, {}), ['hooks']);
 			return text.replace(/\s/g, '') === '{}' ? '' : text;
 		},
 	};

@@ -7,7 +7,7 @@ import {projectSettingsOf, userSettingsOf} from '../agents/hook-places.js';
 import {mentionsOurHooks} from '../agents/settings-file.js';
 import {findKnownProject, isKnownProject, projectsCovering, socketPath} from '../project/places.js';
 import {projectRepositoryTop} from '../project/repository.js';
-import {isInOtherTree} from '../project/worktrees.js';
+import {commonFolderOf, isInOtherTree} from '../project/worktrees.js';
 import {memoized} from '../system/collections.js';
 import {isWithin} from '../system/paths.js';
 import {realPath} from '../system/real-path.js';
@@ -26,6 +26,11 @@ export interface HookProjects {
 
 const covers = (root: string, path: string): boolean => isWithin(root, path) && !isInOtherTree(root, path);
 const runningProjectOf = (folder: string): string | undefined => projectsCovering(folder, socketPath)[0];
+
+function areOfOneRepository(one: string, other: string): boolean {
+	const [top, otherTop] = [one, other].map(folder => projectRepositoryTop(folder));
+	return !!top && !!otherTop && top !== otherTop && commonFolderOf(top) === commonFolderOf(otherTop);
+}
 
 /** The project that a folder would get. */
 function ownProjectOf(client: AgentAdapter, folder: string): string | undefined {
@@ -47,10 +52,12 @@ function projectToStartFor(client: AgentAdapter, cwd: string, startedIn: string)
 /** Without `mayStart`, only projects with a socket count. */
 export function projectsFor(
 	client: AgentAdapter,
-	{cwd = '.', event}: Hook,
+	hook: Hook,
 	startedIn: string,
 	mayStart: boolean,
 ): HookProjects | undefined {
+	const {event} = hook;
+	const cwd = hook.isCwdOfCall ? startedIn : (hook.cwd ?? '.');
 	const homeFor = memoized(
 		(folder: string) =>
 			runningProjectOf(folder) ?? (mayStart ? projectToStartFor(client, folder, startedIn) : undefined),
@@ -62,12 +69,14 @@ export function projectsFor(
 	}
 
 	const call = event?.kind === 'before-call' || event?.kind === 'after-call' ? event.call : undefined;
-	const named = (call?.paths ?? []).map(path => projectOf(dirname(realPath(resolve(cwd, path))), true) ?? home);
+	const named = (call?.paths ?? []).map(
+		path => projectOf(dirname(realPath(resolve(cwd, call?.cwd ?? '', path))), true) ?? home,
+	);
 	const {folders = [], files = []} = call?.mentions ?? {};
 	// A command may only be reading there, which is no reason to take a snapshot of what the person has not opened.
 	const mentioned = [...new Set([...folders, ...files.map(dirname)])]
 		.map(realPath)
-		.map(folder => projectOf(folder, isWithin(startedIn, folder)));
+		.map(folder => projectOf(folder, isWithin(startedIn, folder) || areOfOneRepository(startedIn, folder)));
 	const all = named.length > 0 ? named : [home, ...mentioned];
 	const roots = [...new Set(all.filter(root => root !== undefined))].slice(0, MOST_PROJECTS);
 	const [root] = roots;

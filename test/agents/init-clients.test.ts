@@ -1,5 +1,6 @@
 import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {stripComments} from 'jsonc-parser';
 import {expect, test} from 'vitest';
 import {sidelight} from '../support/command.js';
 import {testProject} from '../support/project.js';
@@ -53,24 +54,18 @@ test("--global uses each client's own folder, wherever its variable puts that", 
 	expect(present()).toEqual([]);
 });
 
-test("Gemini CLI's settings keep their comments and the person's hooks, and come back as they were", async () => {
-	const original = `// Mine.
-{
-    "theme": "é", // Dark.
-    "hooks": {
-        "enabled": true,
-        "AfterTool": [
-            /* The formatter. */
-            {
-                "hooks": []
-            }
-        ]
-    }
-}
-`;
+test.for([
+	'// Mine.\n{\n    "theme": "é", // Dark.\n    "hooks": {\n        "enabled": true /* Yes. */\n    }\n}\n',
+	'{\r\n\t"hooks": {\r\n\t\t"AfterTool": [\r\n\t\t\t{"hooks": [{"command": "x"}]} // Formats.\r\n\t\t\t// {}\r\n\t\t]\r\n\t}\r\n}',
+	'{\n  "hooks": {\n    "AfterTool": [\n      // {"hooks": []}\n    ]\n  }\n}\n',
+	'{\n  "hooks": {\n    // None yet.\n  }\n}\n',
+	'{"theme": ["a", "b"]}',
+	'{} // Empty.\n',
+])("Gemini CLI's settings %j come back to the byte", async original => {
 	const project = testProject({[FILES.gemini]: original});
-	await sidelight(project, ['init', '--for', 'gemini']);
-	expect(project.read(FILES.gemini)).toMatch(/Mine.*Dark.*The formatter.*--for gemini/s);
+	for (const flags of [[], ['--no-start']]) await sidelight(project, ['init', '--for', 'gemini', ...flags]);
+	const {hooks} = JSON.parse(stripComments(project.read(FILES.gemini)));
+	expect(hooks.AfterTool.at(-1).hooks).toMatchObject([{command: expect.stringContaining('hook --for gemini')}]);
 	await sidelight(project, ['init', '--for', 'gemini', '--remove']);
 	expect(project.read(FILES.gemini)).toBe(original);
 });
@@ -86,6 +81,8 @@ test.for(Object.keys(FILES))('a committed file of %s is named and left alone', a
 test.for([
 	['codex', '{"hooks": '],
 	['gemini', '{"a": 1,}'],
+	['gemini', '{"hooks": {"AfterTool": null}}'],
+	['gemini', '{"hooks": {}, "hooks": {}}'],
 	['opencode', 'export const Mine = () => ({});\n'],
 ])(
 	'a file of %s that is not understood is named and left alone, and the others get their hooks',

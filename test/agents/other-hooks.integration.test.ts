@@ -5,7 +5,7 @@ import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {patch} from '../support/other-clients.js';
 import {testProject} from '../support/project.js';
-import {addWorktree, committed, git} from '../support/repository.js';
+import {addWorktree, committed, git, inFolder} from '../support/repository.js';
 import {mistyped, SHOP} from '../support/shop.js';
 import {PATIENT, writeConfig} from '../support/user-config.js';
 
@@ -68,6 +68,44 @@ test.for(['Stop', 'Interrupt'])(
 		await hook('codex', event);
 		for (const name of ['a.txt', 'out.txt']) project.write(name, 'later\n');
 		expect((await authors()).sort()).toEqual(['a.txt other', 'out.txt likely']);
+	},
+);
+
+test('a command that nobody waits for keeps its edits beside later calls, and its agent is sent back to their errors', async () => {
+	const {project, hook, authors} = await watched(SHOP);
+	const bash = command => ({tool_name: 'Bash', tool_use_id: command, tool_input: {command}});
+	await hook('codex', 'UserPromptSubmit', {prompt: 'Go.'});
+	await hook('codex', 'PreToolUse', bash('generate'));
+	for (const event of ['PreToolUse', 'PostToolUse']) await hook('codex', event, bash('ls'));
+	project.write('src/g.ts', mistyped('g'));
+	expect(await hook('codex', 'Stop')).toMatchObject({decision: 'block', reason: expect.stringContaining('g.ts')});
+	expect(await authors()).toEqual(['src/g.ts likely']);
+});
+
+test.for([
+	['codex', 'PreToolUse', cwd => ({cwd, tool_name: 'Bash', tool_use_id: cwd, tool_input: {command: 'ls'}})],
+	['gemini', 'BeforeTool', dir_path => ({tool_name: 'run_shell_command', tool_input: {command: 'ls', dir_path}})],
+	[
+		'claude',
+		'PreToolUse',
+		path => ({tool_name: 'Bash', tool_use_id: path, tool_input: {command: `cd ${path} && ls`}}),
+	],
+])(
+	"a command of %s starts an instance in the repository's other worktree, and in no other repository",
+	async ([client, event, callIn]) => {
+		const project = committed(testProject({'a.txt': '', '../other/b.txt': ''}));
+		const other = committed(inFolder(project, '../other'));
+		const tree = addWorktree(project, 'tree', '../tree');
+		writeConfig(project, PATIENT);
+		await sidelight(project, ['init', '--for', client]);
+		const send = (hook_event_name, fields) => {
+			const input = JSON.stringify({hook_event_name, session_id: 's', cwd: project.root, ...fields});
+			return sidelight(project, ['hook', '--start', '--for', client], {input});
+		};
+		await send('SessionStart', {source: 'startup'});
+		for (const {root} of [other, tree]) await send(event, callIn(root));
+		const running = async place => (await sidelightJson(place, ['status'])).trees.map(each => each.running);
+		expect([await running(project), await running(other)]).toEqual([[true, true], [false]]);
 	},
 );
 

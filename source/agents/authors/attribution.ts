@@ -81,11 +81,8 @@ export class Attribution {
 	/** The agent has been heard of again. `areHooksDone`: the client says that the hooks after its calls have ended. */
 	agentMovesOn(agent: AgentId, at: number, areHooksDone = false): void {
 		for (const call of this.#callsOf(agent)) {
-			if (call.mayEndSilently && call.endedAt === null && !call.wasAsked) {
-				// If it only runs beside the next one, the hook after it sets this right.
-				Object.assign(call, {endedAt: at, isBackground: call.effect.kind === 'command'});
-				this.#rematch(call);
-			}
+			// If it only runs beside the next one, the hook after it sets this right. A command may well go on.
+			if (call.effect.kind !== 'command') this.#endIfSilent(call, at);
 			const isNews = call.followedAt === undefined || (areHooksDone && !call.areHooksDone);
 			if (call.throughEditId === undefined || !isNews) continue;
 			call.followedAt ??= at;
@@ -110,6 +107,7 @@ export class Attribution {
 	agentStops(agent: AgentId, at: number): void {
 		this.agentMovesOn(agent, at);
 		for (const call of this.#callsOf(agent)) {
+			this.#endIfSilent(call, at);
 			if (!hasEndedSilently(call) || call.isClosed) continue;
 			call.isClosed = true;
 			this.#untracked.callEnds(call);
@@ -142,6 +140,13 @@ export class Attribution {
 			this.commits.callEnded(call);
 			this.#note({...known, endedAt: call.endedAt}, {isHooked: true});
 		}
+	}
+
+	#endIfSilent(call: KnownCall, at: number): void {
+		if (!call.mayEndSilently || call.endedAt !== null || call.wasAsked) return;
+		call.endedAt = at;
+		call.isBackground = call.effect.kind === 'command';
+		this.#rematch(call);
 	}
 
 	#noteUnhooked(call: WritingCall): void {

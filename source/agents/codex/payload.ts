@@ -101,6 +101,7 @@ export function readCodexHook(payload: Fields, at: number): Hook | undefined {
 	return {
 		agent,
 		cwd: asText(payload.cwd),
+		isCwdOfCall: payload.tool_name !== undefined,
 		event: eventIn(payload, agent, at),
 		activity: state && {state, transcriptPath: asText(payload.transcript_path)},
 		reply: answer => outputFor(payload.hook_event_name, answer),

@@ -15,24 +15,26 @@ export const GEMINI_TOOLS = {
 };
 
 const WRITING_TOOL = new RegExp(`^(${GEMINI_TOOLS.writing})$`);
+const OPENING = /^(Output too large\..*\n)?(<untrusted_context>\n)?/;
+const TIMED_OUT = /^Command was automatically cancelled.*\n?/;
 /** The lines that the client puts after a command's output. */
-const TRAILER = /(?:\n(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)*$/;
+const TRAILER = /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)*$/;
 const LONGEST_TRAILER = 2000;
 const TRUNCATED = /\[\d[\d,]* (characters|lines) omitted\]|\[GEMINI_CLI_WARNING: Output truncated/;
 
-/** Undefined for a command that was cancelled or has timed out. */
-export function exitIn(result: string): CommandExit | undefined {
-	const text = /^(?:<untrusted_context>\n)?Output: (.*)/s
-		.exec(result)?.[1]
-		?.replace(/\n<\/untrusted_context>.*$/s, '');
-	if (text === undefined) return undefined;
+/** Undefined for a command that the person cancelled, or that goes on in the background. */
+export function exitIn(result: string, hasFailed = false): CommandExit | undefined {
+	const bare = result.replace(OPENING, '').replace(/\n<\/untrusted_context>.*$/s, '');
+	if (TIMED_OUT.test(bare)) return {code: null, ...boundedOutput(bare.replace(TIMED_OUT, ''), true)};
+	if (!bare.startsWith('Output: ')) return undefined;
+	const text = bare.slice('Output: '.length);
 	const trailer = TRAILER.exec(text.slice(-LONGEST_TRAILER))?.[0] ?? '';
 	const output = text.slice(0, text.length - trailer.length).replace(/^\(empty\)$/, '');
-	const code = Number(/^Exit Code: (\d+)/m.exec(trailer)?.[1] ?? 0);
-	return {
-		code: /^(Signal|Error):/m.test(trailer) && code === 0 ? null : code,
-		...boundedOutput(output, TRUNCATED.test(output)),
-	};
+	const stated = /^Exit Code: (\d+)/m.exec(trailer)?.[1];
+	// Success is not stated, so it only counts where the trailer has not been cut off.
+	const hasEndedWell = !hasFailed && trailer.includes('\nProcess Group') && !trailer.includes('\nSignal: ');
+	const code = stated === undefined && !hasEndedWell ? null : Number(stated ?? 0);
+	return {code, ...boundedOutput(output, code === null || TRUNCATED.test(output))};
 }
 
 /** The client mends an edit that does not quite fit, so what it says it wrote counts before what the model asked for. */
@@ -66,6 +68,6 @@ export function geminiCallOf(found: AgentCall): WritingCall | undefined {
 		paths: [],
 		effect: {kind: 'command', text},
 		isBackground,
-		exit: result === undefined || isBackground ? undefined : exitIn(result),
+		exit: result === undefined || isBackground ? undefined : exitIn(result, call.failed),
 	};
 }

@@ -25,7 +25,8 @@ function exitOf({tool, result, response}: AgentCall): CommandExit | undefined {
 	const {exit, truncated, outputPath} = asFields(response);
 	const code = typeof exit === 'number' ? exit : null;
 	// Without a code it was stopped, so its output has no end.
-	return {code, ...boundedOutput(result, truncated === true || code === null), outputPath: asText(outputPath)};
+	if (code === null) return {code, ...boundedOutput(result, true)};
+	return {code, ...boundedOutput(result, truncated === true), outputPath: asText(outputPath)};
 }
 
 /** `response` is the call's `metadata`. */

@@ -32,8 +32,8 @@ test("without a record of the response, a search's success says nothing", () => 
 test('the whole output is passed on, or both ends of a very long one', () => {
 	const stdout = `first\n${'x\n'.repeat(15_000)}last`;
 	expect(fromHook({tool_response: {stdout}})).toMatchObject({output: stdout, isCut: false});
-	const {output, isCut} = fromHook({tool_response: {stdout: stdout.repeat(100)}});
-	expect([output.slice(0, 5), output.slice(-4), output.length, isCut]).toEqual(['first', 'last', 100_001, true]);
+	const {output, isCut} = fromHook({tool_response: {stdout: stdout.repeat(300)}});
+	expect([output.slice(0, 5), output.slice(-4), output.length, isCut]).toEqual(['first', 'last', 8_000_001, true]);
 });
 
 test('a command that timed out or was truncated is cut off, and one that was refused has no end', () => {
