@@ -139,6 +139,7 @@ describe.runIf(hasOtherClients).each(Object.keys(CLIENTS))('%s', name => {
 				.join()
 				.match(/your edits leave \d+/g);
 		expect([sendings('HELPER'), sendings('main')]).toEqual([['your edits leave 1'], ['your edits leave 2']]);
+		expect(newsOf('main').slice(1).join()).not.toContain('&lt;');
 		await sidelight(project, ['undo', '--turn']);
 		expect(git(project, 'status', '--short')).toBe('');
 	});

@@ -2,6 +2,7 @@
 import type {HookAnswer, HookEvent, WritingCall} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
 import type {SessionState} from '../../model/repository.js';
+import {withoutBrackets} from '../../model/words/diagnostics.js';
 import {asFields, asText, type Fields} from '../../system/fields.js';
 import type {Hook} from '../adapter.js';
 import {sessionStartOf, UNSTATED_DURATION_MS} from '../common-payloads.js';
@@ -89,7 +90,7 @@ function outputFor(hookEventName: unknown, {forAgent, forPerson}: HookAnswer): o
 	const message = forPerson ? {systemMessage: forPerson} : undefined;
 	if (!forAgent) return message;
 	const isStop = hookEventName === 'Stop' || hookEventName === 'SubagentStop';
-	if (isStop) return {...message, decision: 'block', reason: forAgent};
+	if (isStop) return {...message, decision: 'block', reason: withoutBrackets(forAgent)};
 	return {...message, hookSpecificOutput: {hookEventName, additionalContext: forAgent}};
 }
 

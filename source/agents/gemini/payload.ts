@@ -2,7 +2,7 @@
 import type {HookAnswer, HookEvent} from '../../model/agent-events.js';
 import type {AgentId} from '../../model/agent-id.js';
 import type {SessionState} from '../../model/repository.js';
-import {withoutBlockTags} from '../../model/words/diagnostics.js';
+import {withoutBrackets} from '../../model/words/diagnostics.js';
 import {asFields, asText, type Fields} from '../../system/fields.js';
 import type {Hook} from '../adapter.js';
 import {sessionStartOf, UNSTATED_DURATION_MS} from '../common-payloads.js';
@@ -63,10 +63,6 @@ function stateAfter(payload: Fields, event: HookEvent | undefined): SessionState
 	if (asks || isAsking(payload)) return 'waiting';
 	return event?.kind === 'stop' ? 'done' : STATES[String(payload.hook_event_name)];
 }
-
-/** The client would turn the brackets into HTML's entities, which would bury a type such as `Map<K, V[]>`. */
-const withoutBrackets = (text: string): string =>
-	withoutBlockTags(text).replaceAll('=>', '⇒').replaceAll('<', '‹').replaceAll('>', '›');
 
 function outputFor(hookEventName: unknown, {forAgent, forPerson}: HookAnswer): object | undefined {
 	const message = forPerson ? {systemMessage: forPerson} : undefined;

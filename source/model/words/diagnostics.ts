@@ -49,6 +49,11 @@ export function formatDiagnosticsBlock(files: LspFileDiagnostics[]): string {
 	return `<new-diagnostics>The following new diagnostic issues were detected:\n\n${summary}</new-diagnostics>`;
 }
 
-/** For a client that cannot pass the tags on. */
-export const withoutBlockTags = (text: string): string =>
-	text.replaceAll('<new-diagnostics>', 'sidelight: ').replaceAll('</new-diagnostics>', '');
+/** For a client that would turn brackets into HTML's entities, which bury a type such as `Map<K, V[]>`. */
+export const withoutBrackets = (text: string): string =>
+	text
+		.replaceAll('<new-diagnostics>', 'sidelight: ')
+		.replaceAll('</new-diagnostics>', '')
+		.replaceAll('=>', '⇒')
+		.replaceAll('<', '‹')
+		.replaceAll('>', '›');
