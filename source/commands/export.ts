@@ -35,7 +35,7 @@ export async function run(target: string, options: {agent?: string; format: 'jso
 	if (!hasReadAny) {
 		const cause = `No line of ${reader.open(ref).state().path} could be read.`;
 		const format = 'UTF-8 text with one JSON object of up to 64 MB on each LF or CRLF line';
-		throw new UserError({cause, nextStep: `Name a ${reader.label} transcript: ${format}.`});
+		throw new UserError({cause, nextStep: `Name a transcript: ${format}.`});
 	}
 	const verb = unread === 1 ? 'is' : 'are';
 	inform(`Left out ${count(unread, 'line')} that ${verb} malformed or over 64 MB.`);
