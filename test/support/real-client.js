@@ -64,13 +64,21 @@ export function openClient(project, script) {
 	};
 	mkdirSync(join(home, '.claude'), {recursive: true});
 	writeFileSync(join(home, '.claude/.claude.json'), JSON.stringify(answered));
-	// The rig passes -p first and gives the client no terminal, so this drops the one and lends it the rig's own.
+	// The rig passes -p first.
+	return openInTerminal(project, script, `shift; exec ${shellWord(client)} "$@"`, {home});
+}
+
+/** The rig gives its client no terminal, so `shellLine` starts it on the rig's own. */
+export function openInTerminal(project, script, shellLine, rigOptions) {
 	const starter = join(project.base, 'client-in-terminal');
-	const line = `shift; TERM=xterm-256color exec ${shellWord(client)} "$@" </proc/$PPID/fd/0 >/proc/$PPID/fd/1 2>&1`;
-	writeFileSync(starter, `#!/bin/sh\n${line}\n`, {mode: 0o755});
-	const {words, newsOf} = prepareRig(project, script, {client: starter, home});
+	const lent = 'export TERM=xterm-256color; exec </proc/$PPID/fd/0 >/proc/$PPID/fd/1 2>&1';
+	writeFileSync(starter, `#!/bin/sh\n${lent}\n${shellLine}\n`, {mode: 0o755});
+	const {words, newsOf} = prepareRig(project, script, {...rigOptions, client: starter});
 	const terminal = openTerminal(project, words, {command: [process.execPath]});
-	// The rig ends its client on this signal, but not on a hang-up.
-	project.beforeRemoval(() => terminal.child.kill('SIGTERM'));
+	// The rig ends its client on this signal, if no hang-up ends the rig first.
+	project.beforeRemoval(() => {
+		terminal.child.kill('SIGTERM');
+		return terminal.exited;
+	});
 	return {...terminal, newsOf};
 }

@@ -50,6 +50,7 @@ export async function hooksFor({client, directory}: {client: OpencodeClient; dir
 	const {spawn} = await import('node:child_process');
 	const sessions = new Map<string, Session>();
 	const waiting = new Set<ChildProcess>();
+	/** What the person was told since the last prompt. */
 	const shown = new Set<string>();
 	/** Nobody waits for an event's handler, so whatever comes after one waits here. */
 	let events: Promise<unknown> = Promise.resolve();
@@ -115,6 +116,7 @@ export async function hooksFor({client, directory}: {client: OpencodeClient; dir
 			{message, parts}: {message: {agent?: string; model?: object}; parts: Part[]},
 		) {
 			const session = sessionOf(input.sessionID);
+			shown.clear();
 			session.hasFailed = false;
 			session.setting = {agent: message.agent, model: message.model};
 			const texts = parts.filter(({type}) => type === 'text');

@@ -1,14 +1,11 @@
-import {writeFileSync} from 'node:fs';
-import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {shellWord} from '../../../source/system/shell-word.js';
 import {sidelight, sidelightJson} from '../../support/command.js';
 import {CLIENTS, hasOtherClients, programOf} from '../../support/other-clients.js';
 import {testProject} from '../../support/project.js';
-import {prepareRig} from '../../support/real-client.js';
+import {openInTerminal} from '../../support/real-client.js';
 import {committed, git} from '../../support/repository.js';
 import {mistyped, SHOP} from '../../support/shop.js';
-import {openTerminal} from '../../support/terminal.js';
 import {PATIENT, writeConfig} from '../../support/user-config.js';
 
 const say = text => [{type: 'text', text}];
@@ -20,26 +17,18 @@ test.runIf(hasOtherClients)(
 		writeConfig(project, {...PATIENT, stopHook: true});
 		// Both copies of the plugin are loaded.
 		for (const flags of [[], ['--global']]) await sidelight(project, ['init', '--for', 'opencode', ...flags]);
-		// The rig would have it run headless, so this drops its words and lends it the rig's own terminal.
-		const starter = join(project.base, 'client-in-terminal');
-		const line = `TERM=xterm-256color exec ${shellWord(programOf('opencode'))} --prompt Go. </proc/$PPID/fd/0 >/proc/$PPID/fd/1 2>&1`;
-		writeFileSync(starter, `#!/bin/sh\n${line}\n`, {mode: 0o755});
 		const write = name => CLIENTS.opencode.write(`src/${name}.ts`, mistyped(name));
 		const main = [write('a'), say('First.'), write('b'), say('Second.'), say('Third.')];
-		const {words, newsOf} = prepareRig(
-			project,
-			{main},
-			{agent: 'opencode', client: starter, home: project.env.HOME},
-		);
-		const terminal = openTerminal(project, words, {command: [process.execPath]});
-		project.beforeRemoval(() => terminal.child.kill('SIGTERM'));
+		// The rig's own words would have it run headless.
+		const onScreen = `exec ${shellWord(programOf('opencode'))} --prompt Go.`;
+		const terminal = openInTerminal(project, {main}, onScreen, {agent: 'opencode', home: project.env.HOME});
 
 		await terminal.waitFor('Second.');
 		const states = async () => (await sidelightJson(project, ['status'])).sessions.map(({state}) => state);
 		await expect.poll(states).toEqual(['done']);
 		await sidelight(project, ['comment', 'src/a.ts:1', 'Why text?']);
 		await terminal.waitFor('Third.');
-		const news = newsOf('main');
+		const news = terminal.newsOf('main');
 		expect(news.map(text => text.match(/your edits leave \d|Why text\?/g))).toEqual([
 			null,
 			null,
