@@ -35,12 +35,13 @@ test.each(['the same tree', 'a worktree'])(
 	},
 );
 
-test("a session hears of another's errors only once that one has ended, and of the person's at once", async () => {
+test("a session hears of another's errors only once that one has ended, and of the person's before that", async () => {
 	const project = shopRepository();
 	const [first, second] = ['s1', 's2'].map(sessionId => agentIn(project, {sessionId}));
 	for (const agent of [first, second]) await agent.hook('SessionStart', {source: 'startup'});
 	await first.write('src/price.ts', BROKEN_PRICE);
 	project.write('src/mine.ts', mistyped('a'));
+	await sidelight(project, ['check']);
 	expect(filesIn((await second.bash('true')).told)).toEqual(['mine.ts']);
 	await first.hook('SessionEnd');
 	expect(filesIn((await second.bash('true')).told)).toEqual(['cart.ts']);

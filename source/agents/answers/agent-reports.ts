@@ -70,6 +70,13 @@ export interface ReportParts {
 
 type Notices = (string | undefined)[];
 
+interface Occasion {
+	/** Of the call that has just ended. */
+	toolUseId?: string;
+	/** Whether the agent works in another tree. */
+	isElsewhere?: boolean;
+}
+
 export class AgentReports {
 	readonly #checks: Checks;
 	readonly #results: ResultWait;
@@ -79,17 +86,17 @@ export class AgentReports {
 		this.#results = new ResultWait(this.#checks);
 	}
 
-	/** Of the problems that have come with the changes that `caughtUp` records. `isElsewhere`: the agent works in another tree. */
+	/** Of the problems that have come with the changes that `caughtUp` records. */
 	async afterChanges(
 		state: AgentState,
 		caller: HookCaller,
 		caughtUp: Promise<unknown>,
-		isElsewhere = false,
+		{toolUseId, isElsewhere}: Occasion = {},
 	): Promise<string | undefined> {
 		const checks = this.#checks;
 		const undos = caughtUp.then(() => this.#undoNotices(state));
-		const [finished, takeUndoNotices] = await Promise.all([
-			this.#waitForResults(state, caller, caughtUp),
+		const [{finished, hasWaited}, takeUndoNotices] = await Promise.all([
+			this.#waitForResults(state, caller, caughtUp, toolUseId),
 			resultWithin(caller, undos),
 			this.#placeComments(state, caller, caughtUp),
 		]);
@@ -98,7 +105,8 @@ export class AgentReports {
 		const isDue = (problem: Problem) => isErrorOrWarning(problem) && this.#isFinal(problem, finished);
 		const drain = state.drain(checks.problemFiles, memoized(this.parts.isAlive), isDue, caller.countsBytes);
 		const coverage = finished === 'none' ? [] : state.takeUncheckedNotices(path => checks.whyUnchecked(path));
-		const pending = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
+		const delay = {all: undefined, compilers: STILL_LINTING, none: STILL_CHECKING}[finished];
+		const pending = hasWaited ? state.takeDelayNotice(delay) : undefined;
 		return this.#tell(
 			state,
 			caller,
@@ -158,8 +166,19 @@ export class AgentReports {
 		return concernsNotice(state.takeUnheard(this.#ownConcerns(state), ({id}) => id));
 	}
 
-	#waitForResults(state: AgentState, caller: HookCaller, caughtUp: Promise<unknown>): Promise<Finished> {
-		return this.#results.until(caller, caughtUp, () => state.untoldErrors(this.#checks.problemFiles).length > 0);
+	async #waitForResults(
+		state: AgentState,
+		caller: HookCaller,
+		caughtUp: Promise<unknown>,
+		toolUseId: string | undefined,
+	): Promise<{finished: Finished; hasWaited: boolean}> {
+		if (!(await within(caller, caughtUp))) return {finished: 'none', hasWaited: true};
+		if (!state.hasReasonToWait(toolUseId)) return {finished: await this.#results.soFar(), hasWaited: false};
+		const hasErrors = () => state.untoldErrors(this.#checks.problemFiles).length > 0;
+		const {latestId} = this.parts.history.timeline;
+		const finished = await this.#results.until(caller, hasErrors);
+		if (caller.isWaiting()) state.noteAwaited(latestId);
+		return {finished, hasWaited: true};
 	}
 
 	#isFinal(problem: Problem, finished: Finished): boolean {

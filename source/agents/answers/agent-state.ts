@@ -1,5 +1,6 @@
 /** What one agent has been told so far, and what concerns it. */
 
+import QuickLRU from 'quick-lru';
 import {DeliveryTracker} from '../../checks/diagnostics/delivery-tracker.js';
 import type {LiveChecks} from '../../checks/live-checks.js';
 import {isProse} from '../../checks/servers/code-kinds.js';
@@ -16,6 +17,7 @@ import {uncheckedNotice} from './notices.js';
 
 const MOST_UNCHECKED_NOTICES = 3;
 const MOST_REMEMBERED_PROBLEMS = 1000;
+const MOST_OPEN_CALLS = 100;
 /** As long as a session counts as alive after its last edit, if it sends no hooks to say so. */
 const UNHOOKED_ALIVE_MS = 5 * 60_000;
 
@@ -25,6 +27,11 @@ export class AgentState {
 	readonly #firstSeenAt = Date.now();
 	readonly #reasonsTold = new Set<string>();
 	readonly #toldInEarlierRuns: ReadonlySet<number>;
+	/** By call: the checks' revision when it began. */
+	readonly #revisionsBefore = new QuickLRU<string, number>({maxSize: MOST_OPEN_CALLS});
+	/** The latest edit whose results it has waited for, in vain or not. */
+	#awaitedThrough: number;
+	#lastDelayTold: string | undefined;
 	#coverageToldThrough: number;
 	#savedText: string;
 
@@ -44,6 +51,7 @@ export class AgentState {
 		this.#deliveries = new DeliveryTracker(fileNames.uriOf);
 		this.#toldInEarlierRuns = new Set(this.memory.told);
 		this.#coverageToldThrough = atStart.editId;
+		this.#awaitedThrough = atStart.editId;
 	}
 
 	save(): void {
@@ -58,6 +66,29 @@ export class AgentState {
 		const {latestId} = this.history.timeline;
 		this.memory.atSessionStart = {editId: latestId, problemId: lastProblemId};
 		this.memory.undosToldThrough = latestId;
+	}
+
+	/** For when all that is on disk has been recorded. */
+	callBegins(toolUseId: string): void {
+		this.#revisionsBefore.set(toolUseId, this.live.checks.revision);
+	}
+
+	/** Whether the call may have changed something, or an earlier one did whose answer it never got. */
+	hasReasonToWait(toolUseId: string | undefined): boolean {
+		const isSame = toolUseId !== undefined && this.#revisionsBefore.get(toolUseId) === this.live.checks.revision;
+		return !isSame || editsAfter(this.history.timeline.edits, this.#awaitedThrough).some(edit => this.#made(edit));
+	}
+
+	noteAwaited(editId: number): void {
+		this.#awaitedThrough = Math.max(this.#awaitedThrough, editId);
+	}
+
+	/** Gives the notice of a delay, unless it has heard that since the checks last settled. */
+	takeDelayNotice(notice: string | undefined): string | undefined {
+		const delay = `${this.live.checks.baselines.checkedThrough} ${notice}`;
+		const isTold = delay === this.#lastDelayTold;
+		this.#lastDelayTold = delay;
+		return isTold ? undefined : notice;
 	}
 
 	/** Takes the problems that it has yet to hear of. `isDue` can hold some back. */

@@ -91,8 +91,8 @@ export class HookResponder {
 				return this.#reports.atPrompt(state, caller);
 			case 'before-call':
 				if (event.call) await this.#early.cover(event.call, caller);
-				await within(caller, live.catchUp());
-				await this.#waitForBaseline(caller);
+				if ((await within(caller, live.catchUp())) && event.call) state.callBegins(event.call.toolUseId);
+				if (event.call?.paths.length) await this.#waitForBaseline(caller);
 				if (event.call) await record(this.#beginCall(event.call, caller));
 				return undefined;
 			case 'asking':
@@ -100,7 +100,8 @@ export class HookResponder {
 				return undefined;
 			case 'after-call': {
 				const recorded = event.call ? history.unlessFailed(this.#endCall(event.call)) : live.catchUp();
-				if (!event.isUnheard) return this.#reports.afterChanges(state, caller, recorded);
+				const toolUseId = event.call?.toolUseId;
+				if (!event.isUnheard) return this.#reports.afterChanges(state, caller, recorded, {toolUseId});
 				await within(caller, recorded);
 				return undefined;
 			}
@@ -111,7 +112,7 @@ export class HookResponder {
 				await record(subagents.date(event.call).then(call => recorder.callWorkedElsewhere(call, event.projects)));
 				return undefined;
 			case 'subagent-returned':
-				return this.#reports.afterChanges(state, caller, live.catchUp(), true);
+				return this.#reports.afterChanges(state, caller, live.catchUp(), {isElsewhere: true});
 			case 'comments-wanted':
 				return this.#reports.commentsAlone(state, caller);
 		}

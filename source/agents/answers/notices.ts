@@ -30,7 +30,7 @@ function listOf(paths: Iterable<string>): string {
 }
 
 export const STILL_CHECKING =
-	'sidelight: checking is still going on, so there may be more. The rest comes after your next tool call.';
+	'sidelight: checking is still going on, so there may be more, also from your next edits. It comes after a later tool call.';
 
 export const STILL_LINTING = 'sidelight: the linter has not finished. What it finds comes after a later tool call.';
 

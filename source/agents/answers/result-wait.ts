@@ -16,11 +16,17 @@ export class ResultWait {
 
 	constructor(private readonly checks: Checks) {}
 
+	/** Without waiting. */
+	async soFar(): Promise<Finished> {
+		if (await inTime(this.checks.whenChecked('all'), 0)) return 'all';
+		return (await inTime(this.checks.whenChecked('compilers'), 0)) ? 'compilers' : 'none';
+	}
+
 	/** `hasErrors` says whether the compilers' results are worth sending at once. */
-	async until({deadline}: HookCaller, caughtUp: Promise<unknown>, hasErrors: () => boolean): Promise<Finished> {
+	async until({deadline}: HookCaller, hasErrors: () => boolean): Promise<Finished> {
 		const left = () => deadline - Date.now();
-		if (!(await inTime(this.#checked(caughtUp, 'compilers'), left()))) return 'none';
-		const linted = this.#checked(caughtUp, 'all');
+		if (!(await inTime(this.checks.whenChecked('compilers'), left()))) return 'none';
+		const linted = this.checks.whenChecked('all');
 		const isHurried = this.#areLintersLate || hasErrors();
 		if (await inTime(linted, isHurried ? Math.min(left(), LINTER_GRACE_MS) : left())) return 'all';
 		if (!isHurried) {
@@ -30,10 +36,5 @@ export class ResultWait {
 			});
 		}
 		return 'compilers';
-	}
-
-	async #checked(caughtUp: Promise<unknown>, by: 'all' | 'compilers'): Promise<void> {
-		await caughtUp;
-		await this.checks.whenChecked(by);
 	}
 }
