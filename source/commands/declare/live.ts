@@ -1,4 +1,4 @@
-import {type Command, Option} from 'commander';
+import {Argument, type Command, Option} from 'commander';
 import {lazyCommand} from './lazily.js';
 import {repeatable, seconds} from './values.js';
 
@@ -58,4 +58,12 @@ export function declareSetupCommands(program: Command): void {
 	lazyCommand(program, 'doctor', () => import('../doctor.js'))
 		.description('show the servers, watcher, hooks and store, and how to fix what is wrong')
 		.option('--json', 'print the findings as JSON');
+
+	program
+		.command('completions')
+		.description('print the script that completes commands and flags in your shell')
+		.usage('<bash | zsh | fish>')
+		.addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+		.argument('[typed...]')
+		.action(async (shell, typed) => (await import('../completions.js')).run(program, shell, typed));
 }
