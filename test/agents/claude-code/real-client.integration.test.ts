@@ -185,7 +185,7 @@ describe.runIf(hasRealClient)('with the real client', () => {
 		const project = seededProject();
 		await play(project, {watches: true});
 		await expectEveryAuthor(project, {});
-		const env = {CLAUDE_CONFIG_DIR: join(project.base, 'out/home/.claude')};
+		const env = {CLAUDE_CONFIG_DIR: join(project.base, 'claude-out/home/.claude')};
 		const {turns} = await sidelightJson(project, ['report'], {env});
 		expect(turns).toMatchObject([{client: 'claude', prompt: 'Go.', reply: 'Done.', errors: 12}]);
 	});
