@@ -1,5 +1,6 @@
 /** Reads from the store what a selection is about, file by file. Content is loaded only to pair moves. */
 
+import type {Edit} from '../../model/edits.js';
 import type {EditSelection, LostFile} from '../../model/review.js';
 import type {KeptLines} from '../store/reviewed.js';
 import type {Store} from '../store/store.js';
@@ -11,6 +12,8 @@ export interface SelectedFiles {
 	/** Up to the present, by present path, in the order of the paths. */
 	tracks: Map<string, Track>;
 	isSelected(step: Change): boolean;
+	/** Undefined for a change that the log does not have. */
+	authorOf(step: Change): Edit['author']['kind'] | undefined;
 	kept: KeptLines;
 	lost: LostFile[];
 }
@@ -80,5 +83,6 @@ export function selectedFiles(store: Store, selection: EditSelection): SelectedF
 	const kept = store.reviewed.since(steps[0]?.id ?? Number.MAX_SAFE_INTEGER);
 	const unseen = selection.kind === 'unreviewed' ? store.reviewed.lost() : [];
 	const alsoLost = unseen.map(({path}) => ({path, keptFrom: store.log.lastDropped(path) ?? 0}));
-	return {selection, tracks: new Map(tracks), isSelected, kept, lost: [...lost, ...alsoLost]};
+	const authorOf = ({id}: Change) => store.log.get(id)?.author.kind;
+	return {selection, tracks: new Map(tracks), isSelected, authorOf, kept, lost: [...lost, ...alsoLost]};
 }

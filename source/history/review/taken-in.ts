@@ -6,10 +6,11 @@ import {type IndexEntry, indexEntries} from '../../project/git-index.js';
 import {lineChanges, splitLines} from '../../system/line-changes.js';
 import {type Load, textLines} from '../diff/file-diff.js';
 import {ABSENT, hashOf, modeOf, type State, sha256, sizeOf} from '../state.js';
-import type {KeptLines} from '../store/reviewed.js';
-import {compare, eventsOf} from './comparison.js';
+import {addKept, type KeptLines} from '../store/reviewed.js';
+import {compare, eventsOf, mayBeNotebook} from './comparison.js';
 import {type ChosenPart, keepPart, keepWhole} from './keep.js';
 import type {SelectedFiles} from './selected-files.js';
+import {stepsSetAside, withoutSetAside} from './set-aside.js';
 import {type Change, lastStep, type Track} from './tracks.js';
 
 export interface GitVersion extends CommittedFile {
@@ -92,10 +93,16 @@ export function keepTakenIn(
 	version: GitVersion,
 	load: Load,
 ): void {
-	const steps = stepsHeld(track, version, load);
+	const held = stepsHeld(track, version, load);
+	const steps = mayBeNotebook(track) ? withoutSetAside(files, held) : held;
+	const partlyHeld = mayBeNotebook(track) ? undefined : stepsSetAside(files, track, held, load);
 	// git may have the new name of a moved file, and the old one still.
 	const undeleted = steps.map(({departure}) => departure).filter(step => step && version.indexEntry(step.path));
-	for (const step of steps) if (step.id > version.unseenThrough && !undeleted.includes(step)) keepWhole(kept, step);
+	for (const step of steps.filter(each => each.id > version.unseenThrough && !undeleted.includes(each))) {
+		const events = partlyHeld?.get(step);
+		if (events) for (const {place} of events) addKept(kept, step.id, [place]);
+		else keepWhole(kept, step);
+	}
 	const part = steps.length === 0 && hunksHeld(files, track, version, load);
 	if (part) keepPart(kept, files, part);
 }

@@ -1,5 +1,6 @@
 /** Tells whether a concern's cause is still there, after the edits that have come since it was last looked at. */
 
+import {isDeepStrictEqual} from 'node:util';
 import {holdsSample} from '../../history/lost-work/work-lines.js';
 import type {Recorder} from '../../history/recorder/create-recorder.js';
 import {ABSENT, hashOf, type State} from '../../history/state.js';
@@ -85,6 +86,26 @@ async function standingOf(record: ConcernRecord, present: Present): Promise<Stan
 	}
 }
 
+/** Whether no agent has closed it or edited the file since: a stash or a commit hook may only have set it aside. */
+async function mayBePutBack(record: ConcernRecord, {path, state, edits, texts}: Present): Promise<boolean> {
+	const {cause} = record;
+	const own = edits.filter(edit => edit.path === path);
+	const sinceClosed = own.slice(
+		Math.max(
+			0,
+			own.findLastIndex(({id}) => id <= record.asOfEdit),
+		),
+	);
+	if (cause.kind === 'work-lost' || sinceClosed.some(({author}) => author.kind !== 'other')) return false;
+	if (cause.kind !== 'test-changed') return true;
+	// Any other change to those tests is the person's own.
+	const fingerprintsIn = async (version: State) => {
+		const tests = await readTests(path, (await texts.of(version)) ?? '');
+		return tests.filter(test => cause.tests.some(({name}) => name === test.name)).map(fingerprintOf);
+	};
+	return !cause.isSnapshot && isDeepStrictEqual(await fingerprintsIn(state), await fingerprintsIn(record.state));
+}
+
 function pathAfter(edits: readonly Edit[], path: string): string {
 	let name = path;
 	for (const edit of edits) {
@@ -117,12 +138,13 @@ export async function recheck(
 	if (touching.length + others.length === 0) return {asOfEdit};
 
 	const [state = ABSENT] = await recorder.presentStates([path]);
+	const present = {path, state, edits, others, recorder, texts};
 	const isRestored = touching.some(({kind}) => kind === 'undo' || kind === 'redo') || state === record.state;
 	const isStashed = cause.kind === 'work-lost' && cause.isStashed;
 	// What an edit makes anew is a concern of its own.
-	if (!stands && !isRestored && !isStashed) return {asOfEdit, path};
+	if (!stands && !isRestored && !isStashed && !(await mayBePutBack(record, present))) return {asOfEdit, path};
 
-	const standing = await standingOf(record, {path, state, edits, others, recorder, texts});
+	const standing = await standingOf(record, present);
 	if (cause.kind === 'work-lost' && !stands) {
 		// A second stash of the same work has a record of its own.
 		const isRedone = touching.some(({kind}) => kind === 'redo') && !cause.isStashed;

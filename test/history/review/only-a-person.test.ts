@@ -157,3 +157,63 @@ test("with a formatter's step kept, the real change stands alone, however the li
 	await engine.actions.keepEdits(formatting);
 	expect(await left()).toEqual(['+wait(', '+\t"4",', '+\tbase * 100,', '+);']);
 });
+
+const TWO_HUNKS = withWords([5, 'five'], [30, 'thirty']);
+
+/** The person has staged the first of an edit's two hunks. `byHook` writes as a commit hook would, and lets sidelight look. */
+async function halfStaged() {
+	const turn = await reviewing();
+	await turn.agent.write('a.txt', TWO_HUNKS);
+	shell(turn.project, "printf 'y\\nn\\n' | git add -p a.txt");
+	async function byHook(text, command = 'true') {
+		await turn.engine.write('a.txt', text);
+		shell(turn.project, command);
+		await turn.left();
+	}
+	return {...turn, byHook};
+}
+
+test.each([
+	['as it is', 'five'],
+	['formatted', 'FIVE'],
+])('what a commit hook sets aside stays to review, with the rest committed %s', async (_, five) => {
+	const {project, left, byHook} = await halfStaged();
+	for (const message of ['once', 'again']) {
+		await byHook(withWords([5, 'five']));
+		await byHook(withWords([5, five], [15, message]), 'git add a.txt');
+		await byHook(withWords([5, five], [15, message], [30, 'thirty']), `git commit -qm ${message}`);
+		expect(await left()).toEqual(['+thirty']);
+	}
+	await sidelight(project, ['stage']);
+	expect(git(project, 'diff', '--cached')).toBe('');
+	await sidelight(project, ['keep', '--unreviewed']);
+	await sidelight(project, ['stage']);
+	expect([await left(), git(project, 'status', '--short')]).toEqual([[], 'M  a.txt\n']);
+});
+
+test('so does what a stash holds during a commit, and it can still be dropped', async () => {
+	const {project, engine, left} = await halfStaged();
+	for (const command of ['git stash -q --keep-index', 'git commit -qm five']) {
+		shell(project, command);
+		await engine.check();
+		expect(await left()).toEqual([]);
+	}
+	git(project, 'stash', 'pop', '-q');
+	await engine.check();
+	expect(await left()).toEqual(['+thirty']);
+	await sidelight(project, ['undo', '--turn', '--only', 'a.txt:2']);
+	expect(git(project, 'status', '--short')).toBe('');
+});
+
+test('a line that the person writes over or takes out before a commit is dealt with', async () => {
+	const {project, agent, engine, left} = await reviewing();
+	await agent.write('a.txt', withWords([5, 'five'], [15, 'fifteen'], [30, 'thirty']));
+	await engine.write('a.txt', withWords([5, 'five'], [15, 'mine']));
+	git(project, 'commit', '-qam', 'mine');
+	expect(await left()).toEqual([]);
+	await engine.write('a.txt', withWords([5, 'five'], [15, 'mine again']));
+	expect(await left()).toEqual([]);
+	await engine.write('a.txt', withWords([5, 'five'], [30, 'later']));
+	git(project, 'commit', '-qam', 'later');
+	expect(await left()).toEqual([]);
+});

@@ -197,3 +197,21 @@ test("forget erases a file's concerns, and the turns' words", async () => {
 	await engine.stop();
 	expect(storedBytes(project).toString('latin1')).not.toMatch(/ships free|walrus-key/);
 });
+
+test('a commit hook that sets a skip aside, and formats the rest, does not close its concern', async () => {
+	const {agent, engine, project, concerns} = await start();
+	const withNote = note => NODE_TESTS[FILE].replace("'node:assert';", `'node:assert'; ${note}`);
+	const skipped = text => text.replace("test('ships", "test.skip('ships");
+	await agent.write(FILE, skipped(withNote('//Strict.')));
+	for (const note of ['//Strict.', '// Strict.']) {
+		await engine.write(FILE, withNote(note));
+		git(project, 'add', FILE);
+		expect(await concerns()).toEqual([]);
+	}
+	await engine.write(FILE, skipped(withNote('// Strict.')));
+	git(project, 'commit', '-qm', 'note');
+	expect(await concerns()).toEqual([SKIPPED]);
+	expect((await sidelight(project, ['report', '--turn'])).code).toBe(1);
+	git(project, 'commit', '-qam', 'skip');
+	expect(await concerns()).toEqual([]);
+});
