@@ -40,7 +40,7 @@ test("the local settings are no part of an agent's work, even where its own call
 });
 
 test.each(['.', 'apps/[web] é', '../linked'])(
-	'init in %s keeps the settings out of git status, with one line a file',
+	'init in %s keeps the settings out of git status, with one entry a file',
 	async folder => {
 		const project = testProject({'apps/[web] é/a': ''});
 		commitAll(project);
@@ -48,18 +48,19 @@ test.each(['.', 'apps/[web] é', '../linked'])(
 		for (let run = 0; run < 2; run++) await sidelight(project, ['-C', folder, 'init']);
 		expect(shell(project, `cd '${folder}'; test -f ${SETTINGS}; git status --short`)).toBe('');
 		expect(project.read('.git/info/exclude')).toMatch(
-			folder.startsWith('apps') ? /^\*\.tmp\n(.+\n){2}$/ : /^\*\.tmp\n.+\n$/,
+			folder.startsWith('apps') ? /^\*\.tmp\n(# .+\n\/.+\n){2}$/ : /^\*\.tmp\n# .+\n\/.+\n$/,
 		);
 	},
 );
 
-test('init says so if the settings are committed', async () => {
+test('init says so if the settings are committed, and leaves them', async () => {
 	const project = testProject({[SETTINGS]: '{}'});
 	commitAll(project);
 	expect(await sidelight(project, ['init'])).toMatchObject({
-		code: 0,
+		code: 1,
 		stderr: expect.stringContaining('git rm --cached'),
 	});
+	expect(project.read(SETTINGS)).toBe('{}');
 });
 
 test('the hook reaches the project round a nested repository, and not round a linked worktree', async () => {
