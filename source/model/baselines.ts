@@ -22,6 +22,8 @@ export interface SavedReport {
 /** A new problem that has gone, and that an undo may bring back. */
 export interface FixedProblem extends ProblemOrigin {
 	diagnostic: LspDiagnostic;
+	/** If no agent made it go: a hash of its line, which a stash or a commit hook may put back. */
+	lineSetAside?: string;
 }
 
 export interface BaselineFacts {

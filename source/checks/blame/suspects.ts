@@ -12,7 +12,7 @@ const MOST_NAMED = 20;
 // Diffs are read for a few edits that are checked together, not for a branch switch.
 const MOST_READ = 12;
 
-type Change = Suspect & {id: number; revision: number; isRead?: boolean};
+type Change = Suspect & {id: number; revision: number; isByOther: boolean; isRead?: boolean};
 
 interface Sources {
 	canAffect(server: string, changed: string, path: string): boolean;
@@ -35,7 +35,7 @@ export class Suspects {
 	add(edits: readonly Edit[], revision: number, isOverlapping: boolean): Promise<unknown> | undefined {
 		for (const edit of edits) {
 			const {id, path, fromPath, kind} = edit;
-			this.#changes.push({id, path, fromPath, kind, revision});
+			this.#changes.push({id, path, fromPath, kind, revision, isByOther: edit.author.kind === 'other'});
 			for (const name of pathsOf(edit)) {
 				this.#byPath.set(name, [...(this.#byPath.get(name)?.slice(-MOST_NAMED) ?? []), {id, revision}]);
 			}
@@ -81,7 +81,13 @@ export class Suspects {
 			const likeliest = candidates.filter((_, index) => weights[index] === heaviest);
 			const suspects = likeliest.slice(0, MOST_NAMED).map(({id}) => id);
 			const isRestored = likeliest[0]?.kind === 'undo' || likeliest[0]?.kind === 'redo';
-			return {editId: suspects[0] ?? null, suspects, isRestored, candidates: ids};
+			return {
+				editId: suspects[0] ?? null,
+				suspects,
+				isRestored,
+				isByOther: likeliest[0]?.isByOther,
+				candidates: ids,
+			};
 		};
 	}
 

@@ -3,6 +3,7 @@
  * Invariant: a problem is old only while it pairs with one of the baseline, and each of those pairs with one at most.
  */
 
+import {hash} from 'node:crypto';
 import {isDeepStrictEqual} from 'node:util';
 import type {FixedProblem, Reported, SavedReport} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
@@ -22,11 +23,21 @@ export interface ProblemSite {
 	line: string;
 }
 
-/** `isRestored`: the edit is an undo or a redo, which only brings back what another edit has made. */
-export type FoundOrigin = ProblemOrigin & {isRestored?: boolean; candidates?: readonly number[]};
+export interface FoundOrigin extends ProblemOrigin {
+	/** The edit is an undo or a redo, which only brings back what another edit has made. */
+	isRestored?: boolean;
+	/** The edit is no agent's. A stash or a commit hook takes lines away and puts them back. */
+	isByOther?: boolean;
+	candidates?: readonly number[];
+}
+
+/** The origin of a problem that came or went, and a hash of its line if `isByOther`. */
+type Blame = FoundOrigin & Pick<FixedProblem, 'lineSetAside'>;
 
 /** For each server and file. */
 const FIXED_KEPT = 50;
+/** A minified line can have thousands of problems. */
+const LONGEST_HASHED_LINE = 2000;
 
 type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
 type ProblemsInText = {text: string; problems: readonly PairedProblem[]};
@@ -95,12 +106,14 @@ export class ProblemLedger {
 		const effects: ProblemChange[] = [];
 		const blamer = (text: string, change: ProblemChange['change']) => {
 			let lines: string[] | undefined;
-			return (diagnostic: LspDiagnostic): FoundOrigin => {
+			return (diagnostic: LspDiagnostic): Blame => {
 				lines ??= textLinesOf(text);
-				const origin = originOf({path, diagnostic, line: lines[diagnostic.range?.start.line ?? 0] ?? ''});
+				const line = lines[diagnostic.range?.start.line ?? 0] ?? '';
+				const origin = originOf({path, diagnostic, line});
 				const {editId, suspects, candidates = suspects} = origin;
 				if (editId !== null) effects.push({editId, suspects, candidates, change, path, diagnostic, text});
-				return origin;
+				const canBeSetAside = origin.isByOther && line.length <= LONGEST_HASHED_LINE;
+				return canBeSetAside ? {...origin, lineSetAside: hash('sha1', line, 'base64')} : origin;
 			};
 		};
 		const blame = blamer(now.text, 'introduced');
@@ -110,8 +123,11 @@ export class ProblemLedger {
 		const wordingOf = wordingFor(fixed.map(({diagnostic}) => diagnostic));
 		function causeOf(diagnostic: LspDiagnostic): ProblemOrigin {
 			const origin = blame(diagnostic);
-			const wording = origin.isRestored && wordingOf(diagnostic);
-			const place = wording ? fixed.findLastIndex(each => wordingOf(each.diagnostic) === wording) : -1;
+			const {isRestored, lineSetAside} = origin;
+			const isBack = (each: FixedProblem) =>
+				(isRestored || (lineSetAside && each.lineSetAside === lineSetAside)) &&
+				wordingOf(each.diagnostic) === wordingOf(diagnostic);
+			const place = fixed.findLastIndex(isBack);
 			return place < 0 ? origin : (fixed.splice(place, 1)[0] as FixedProblem);
 		}
 
@@ -127,8 +143,8 @@ export class ProblemLedger {
 		const kept = new Set(continued.values());
 		for (const {diagnostic, editId, suspects} of entry.isRenamed ? [] : previous.problems) {
 			if (kept.has(diagnostic)) continue;
-			credit(diagnostic);
-			if (editId !== null) fixed.push({diagnostic, editId, suspects});
+			const {lineSetAside} = credit(diagnostic);
+			if (editId !== null) fixed.push({diagnostic, editId, suspects, lineSetAside});
 		}
 
 		const {text, asOfEdit} = now;
