@@ -7,6 +7,7 @@ import {remembered} from '../../../system/collections.js';
 import {isWithin} from '../../../system/paths.js';
 import {dependsOn, installedPackage} from '../../javascript/packages.js';
 import {plannedChain} from '../commands/compilations.js';
+import {runnerIn} from '../missing/package-manager.js';
 
 /** A source that is newer than the generated types. Paths are relative to the framework's folder. */
 export interface NewerSource {
@@ -47,7 +48,7 @@ const KIT_EXPORTS: Record<string, string> = {page: 'PageData', layout: 'LayoutDa
 
 const svelteKit: TypeGenerator = {
 	package: '@sveltejs/kit',
-	command: 'npx svelte-kit sync',
+	command: 'svelte-kit sync',
 	folders: ['.svelte-kit', 'node_modules/$app'],
 	required(textOf) {
 		const config = textOf('tsconfig.json') || textOf('jsconfig.json');
@@ -74,7 +75,7 @@ const svelteKit: TypeGenerator = {
 
 const nuxt: TypeGenerator = {
 	package: 'nuxt',
-	command: 'npx nuxt prepare',
+	command: 'nuxt prepare',
 	folders: ['.nuxt'],
 	required: textOf => mentioned(textOf('tsconfig.json'), /(?<=["/])\.nuxt\/tsconfig[\w.]*\.json/g),
 	scans:
@@ -94,7 +95,7 @@ const nuxt: TypeGenerator = {
 
 const astro: TypeGenerator = {
 	package: 'astro',
-	command: 'npx astro sync',
+	command: 'astro sync',
 	folders: ['.astro'],
 	required: () => ['.astro/types.d.ts'],
 	scans: /^(astro\.config|src\/(content[./]config|live\.config|actions(\/index)?))\.\w+$/,
@@ -105,7 +106,7 @@ const astro: TypeGenerator = {
 
 const next: TypeGenerator = {
 	package: 'next',
-	command: 'npx next typegen',
+	command: 'next typegen',
 	folders: ['.next'],
 	required: textOf => ['next-env.d.ts', ...mentioned(textOf('next-env.d.ts'), /(?<="\.\/)\.next\/[^"]+/g)],
 	scans: /^(src\/)?(app\/(.*\/)?(page|layout|route)\.\w+$|pages\/)/,
@@ -132,10 +133,11 @@ export const requiredBy = ({required, extended}: UsedGenerator, textOf: (path: s
 	...extended,
 ];
 
-function withCommandOfVersion(files: ProjectFiles, generator: UsedGenerator): UsedGenerator {
+function withOwnCommand(files: ProjectFiles, generator: UsedGenerator): UsedGenerator {
 	const version = generator.package === 'next' && installedPackage(files, generator.root, 'next')?.version;
 	const lacksTypegen = version && version.localeCompare('15.5', 'en', {numeric: true}) < 0;
-	return lacksTypegen ? {...generator, command: 'npx next build'} : generator;
+	const runner = runnerIn(files.absolute(generator.root));
+	return {...generator, command: `${runner} ${lacksTypegen ? 'next build' : generator.command}`};
 }
 
 function isApp(files: ProjectFiles, root: string, {package: name}: TypeGenerator): boolean {
@@ -157,7 +159,7 @@ export function generatorsFor(files: ProjectFiles, configs: readonly string[]): 
 		const bases = plannedChain(files, config).configs.filter(base => /(?<!\.json)\.json$/.test(base));
 		for (const generator of [svelteKit, nuxt, astro, next]) {
 			function use(root: string): UsedGenerator {
-				const make = () => withCommandOfVersion(files, {...generator, root, users: [root], extended: []});
+				const make = () => withOwnCommand(files, {...generator, root, users: [root], extended: []});
 				const found = remembered(used, `${generator.package} ${root}`, make);
 				if (!found.users.includes(user)) found.users.push(user);
 				return found;

@@ -21,11 +21,17 @@ function isWorkspaceTop(folder: string): boolean {
 const managerIn = (folder: string) =>
 	Object.entries(MANAGERS).find(([name]) => existsSync(join(folder, name)))?.[1];
 
+const nearestManager = (folder: string): string => ancestorsOf(folder).map(managerIn).find(Boolean) ?? 'npm';
+
+const RUNNERS: Record<string, string> = {pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx'};
+
+/** How to run an installed program there. `npx` can refuse another manager's workspace. */
+export const runnerIn = (folder: string): string => RUNNERS[nearestManager(folder)] ?? 'npx';
+
 /** As in: run "pnpm run build" in packages/api. */
 export function managerStep(project: string, folder: string, words: string): string {
-	const manager = ancestorsOf(folder).map(managerIn).find(Boolean) ?? 'npm';
 	const place = relative(project, folder);
-	return `run "${manager} ${words}"${place ? ` in ${place}` : ''}`;
+	return `run "${nearestManager(folder)} ${words}"${place ? ` in ${place}` : ''}`;
 }
 
 /** A workspace is installed from its top. */

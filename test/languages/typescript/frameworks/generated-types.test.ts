@@ -82,3 +82,18 @@ test("Nuxt: missing types are one reason for an app in its module's package, and
 		['the generated types are missing; run "npx nuxt prepare" in play'],
 	]);
 });
+
+test.each([
+	['pnpm-lock.yaml', 'pnpm exec'],
+	['yarn.lock', 'yarn'],
+	['bun.lock', 'bunx'],
+])('beside %s, the command is run with "%s"', async (lock, runner) => {
+	const {settled, reasons} = start({
+		[lock]: '',
+		'package.json': '{"dependencies": {"nuxt": "4"}}',
+		'tsconfig.json': '{"extends": "./.nuxt/tsconfig.json"}',
+		'app/user.ts': 'export const n: number = useCart();\n',
+	});
+	await settled();
+	expect(reasons()).toContain(`the generated types are missing; run "${runner} nuxt prepare"`);
+});
