@@ -7,12 +7,12 @@ interface Candidate {
 	description?: string;
 }
 
-const BASH = `_sidelight() {
+const BASH_SCRIPT = `_sidelight() {
 	COMPREPLY=($(command sidelight completions bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
 }
 complete -o default -F _sidelight sidelight`;
 
-const ZSH = `_sidelight() {
+const ZSH_SCRIPT = `_sidelight() {
 	local -a found
 	found=(\${(f)"$(command sidelight completions zsh -- "\${(@)words[2,CURRENT]}" 2>/dev/null)"})
 	if (( $#found )); then _describe sidelight found; else _files; fi
@@ -20,7 +20,7 @@ const ZSH = `_sidelight() {
 (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
 compdef _sidelight sidelight`;
 
-const FISH = `function __sidelight_candidates
+const FISH_SCRIPT = `function __sidelight_candidates
 	set -l current (commandline -ct)
 	command sidelight completions fish -- (commandline -opc)[2..] "$current" 2>/dev/null
 end
@@ -28,9 +28,9 @@ complete -c sidelight -f -n 'count (__sidelight_candidates) >/dev/null' -a '(__s
 
 /** `separator` comes between a word and its description. */
 const SHELLS = {
-	bash: {script: BASH, separator: undefined},
-	zsh: {script: ZSH, separator: ':'},
-	fish: {script: FISH, separator: '\t'},
+	bash: {script: BASH_SCRIPT, separator: undefined},
+	zsh: {script: ZSH_SCRIPT, separator: ':'},
+	fish: {script: FISH_SCRIPT, separator: '\t'},
 };
 
 const asCandidates = (words: readonly string[] = []): Candidate[] => words.map(word => ({word}));

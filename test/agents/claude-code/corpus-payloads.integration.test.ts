@@ -35,6 +35,8 @@ test.skipIf(files.length === 0)(
 				stderr: '',
 				isTold: isAfterCall,
 			});
+			// A call that it leaves open would be the author of the next writes.
+			await sidelight(project, ['hook'], {input: JSON.stringify({...payload, hook_event_name: 'Stop'})});
 		}
 	},
 );
