@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {sidelight} from '../../support/command.js';
+import {codeCell, notebookText} from '../../support/notebooks.js';
 import {LINES, withWords} from '../../support/numbered-lines.js';
 import {shell} from '../../support/recorder.js';
 import {git} from '../../support/repository.js';
@@ -216,4 +217,16 @@ test('a line that the person writes over or takes out before a commit is dealt w
 	await engine.write('a.txt', withWords([5, 'five'], [30, 'later']));
 	git(project, 'commit', '-qam', 'later');
 	expect(await left()).toEqual([]);
+});
+
+test("a notebook's edit that a commit hook sets aside stays to review", async () => {
+	const saved = (...sources) => notebookText(sources.map((source, at) => codeCell(`c${at}`, source)));
+	const {project, agent, engine, left} = await reviewing({'n.ipynb': saved('a = 0', 'b = 0')});
+	await agent.write('n.ipynb', saved('a = 1', 'b = 0'));
+	git(project, 'add', 'n.ipynb');
+	await agent.write('n.ipynb', saved('a = 1', 'b = 2'));
+	await engine.write('n.ipynb', saved('a = 1', 'b = 0'));
+	await engine.write('n.ipynb', saved('a = 1', 'b = 2'));
+	git(project, 'commit', '-qm', 'a');
+	expect(await left()).toEqual([expect.stringContaining('b = 2')]);
 });
