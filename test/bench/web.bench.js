@@ -17,7 +17,7 @@ const install = (project, ...packages) => {
 	execFileSync('npm', ['install', '--silent', 'typescript@6.0.3', ...packages], {cwd: project.root});
 };
 
-function rxjsWithEslint() {
+export function rxjsWithEslint() {
 	const project = realProject('rxjs');
 	install(project, 'eslint@10.17.0', 'typescript-eslint@8.79.0');
 	project.write(
@@ -25,7 +25,6 @@ function rxjsWithEslint() {
 		`import ts from 'typescript-eslint';
 export default ts.config({files: ['src/**/*.ts'], extends: [ts.configs.recommendedTypeChecked], languageOptions: {parserOptions: {projectService: true}}});\n`,
 	);
-	writeConfig(project, {disabledServers: ['typescript']});
 	return project;
 }
 
@@ -128,6 +127,7 @@ export async function measure(project, tool, command, edits) {
 
 export default async function webSpeed() {
 	const [rxjs, app] = [rxjsWithEslint(), vueApp()];
+	writeConfig(rxjs, {disabledServers: ['typescript']});
 	const linted = await measure(rxjs, 'eslint', eslint('.'), [
 		[
 			"a body in rxjs's isFunction.ts",
