@@ -183,6 +183,9 @@ test.each([
 	shell(above, 'mv copy shop');
 	project.write('src/price.ts', BROKEN_PRICE);
 	expect((await sidelightJson(project, ['check'])).status).toBe('problems');
-	expect((await agent.bash('true')).told).toContain('cart.ts');
+	// This call starts an instance, and does not wait for its servers.
+	const starting = await agent.bash('true');
+	await sidelight(project, ['check']);
+	expect(starting.told + (await agent.bash('true')).told).toContain('cart.ts');
 	expect((await sidelightJson(project, ['log'])).at(-1).path).toBe('a.txt');
 });
