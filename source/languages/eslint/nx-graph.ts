@@ -11,15 +11,15 @@ export const readsNxGraph = (rule: string): boolean =>
 
 /** Call after the files have been linted. Undefined if the rules had a graph that still holds. */
 export function whyNxGraphFails(trace: DiskTrace, linted: readonly string[]): string | undefined {
-	const nextStep = `run "${runnerIn(dirname(linted[0] ?? '/'))} nx show projects"`;
+	const nextStep = () => `run "${runnerIn(dirname(linted[0] ?? '/'))} nx show projects"`;
 	const graphs = trace.filesReadBy(() => true).filter(file => basename(file) === 'project-graph.json');
 	const writtenAt = Math.max(0, ...graphs.map(modifiedAt));
-	if (writtenAt === 0) return `Nx's lint rules need its project graph, which is not written yet; ${nextStep}`;
+	if (writtenAt === 0) return `Nx's lint rules need its project graph, which is not written yet; ${nextStep()}`;
 	const folders = new Set([...new Set(linted.map(dirname))].flatMap(ancestorsOf));
 	const top = [...folders].find(folder => modifiedAt(join(folder, 'nx.json')) > 0) ?? '/';
 	const configs = [...folders]
 		.filter(folder => folder.startsWith(top))
 		.flatMap(folder => SHAPES_GRAPH.map(name => join(folder, name)));
 	const newer = configs.find(file => modifiedAt(file) > writtenAt);
-	return newer && `Nx's project graph is older than a ${basename(newer)}; ${nextStep}`;
+	return newer && `Nx's project graph is older than a ${basename(newer)}; ${nextStep()}`;
 }
