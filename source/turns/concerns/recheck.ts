@@ -89,14 +89,10 @@ async function standingOf(record: ConcernRecord, present: Present): Promise<Stan
 /** Whether no agent has closed it or edited the file since: a stash or a commit hook may only have set it aside. */
 async function mayBePutBack(record: ConcernRecord, {path, state, edits, texts}: Present): Promise<boolean> {
 	const {cause} = record;
-	const own = edits.filter(edit => edit.path === path);
-	const sinceClosed = own.slice(
-		Math.max(
-			0,
-			own.findLastIndex(({id}) => id <= record.asOfEdit),
-		),
-	);
-	if (cause.kind === 'work-lost' || sinceClosed.some(({author}) => author.kind !== 'other')) return false;
+	if (cause.kind === 'work-lost') return false;
+	const closing = edits.findLast(edit => edit.path === path && edit.id <= record.asOfEdit);
+	const sinceClosed = editsAfter(edits, closing ? closing.id - 1 : record.asOfEdit);
+	if (sinceClosed.some(edit => edit.path === path && edit.author.kind !== 'other')) return false;
 	if (cause.kind !== 'test-changed') return true;
 	// Any other change to those tests is the person's own.
 	const fingerprintsIn = async (version: State) => {
