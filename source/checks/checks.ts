@@ -13,25 +13,27 @@ import type {Edit} from '../model/edits.js';
 import {editsAfter, pathsOf} from '../model/edits.js';
 import type {FileProblems, Problem, ProblemChange, ServerStatus} from '../model/problems.js';
 import {logBug} from '../system/bug-log.js';
+import {addNew, remembered} from '../system/collections.js';
 import type {ErrorMessage} from '../system/errors.js';
 import {someOf} from '../system/words.js';
-import type {Baseline} from './baseline/baseline.js';
+import type {Baseline, Intake} from './baseline/baseline.js';
 import {BaselineSet} from './baseline/baseline-set.js';
 import type {EarlierResults} from './baseline/earlier-check.js';
 import {Suspects} from './blame/suspects.js';
 import {MoveSpotter} from './move-spotter.js';
 import {createProjectServers} from './servers/project-servers.js';
-import type {Checkers, Languages, ProjectServers, ServerEvent} from './servers/types.js';
+import type {Checkers, CheckResources, Languages, ProjectServers, ServerEvent} from './servers/types.js';
 import type {WithheldFiles} from './withheld-files.js';
 
 type Results = Extract<ServerEvent, {kind: 'results'}>;
 type HeldResults = Map<string, Results & {text: string}>;
 
-/** A server's first results are held back until it is known which of them are old. */
-type BaselineState =
-	| {kind: 'collecting'; held: HeldResults}
-	| {kind: 'deciding'; held: HeldResults; revision: number; decided: Promise<void>}
-	| {kind: 'set'};
+/** Results of which some may be old are held back until it is known which. */
+interface Holding {
+	held: HeldResults;
+	/** Set once the server has checked up to this revision. */
+	deciding?: {revision: number; decided: Promise<void>};
+}
 
 const isUp = ({state}: ServerStatus): boolean => state !== 'failed' && state !== 'missing';
 
@@ -61,7 +63,11 @@ export class Checks {
 	});
 	readonly #moves = new MoveSpotter();
 	/** By server. */
-	readonly #states = new Map<string, BaselineState>();
+	readonly #holdings = new Map<string, Holding>();
+	/** The servers whose problems are shown. */
+	readonly #answered = new Set<string>();
+	/** By server, how it stood at the start. */
+	#firstStates = new Map<string, ServerStatus['state']>();
 	#queue = Promise.resolve();
 	#queued = 0;
 	/** While a look at the disk is under way, any result may turn out to be out of date. */
@@ -70,13 +76,15 @@ export class Checks {
 	constructor(
 		private readonly root: string,
 		config: Config,
-		languages: Languages,
+		private readonly languages: Languages,
+		resources: CheckResources,
 		readonly withheld: WithheldFiles,
 		private readonly listener: CheckListener,
 	) {
 		this.servers = createProjectServers({
 			root,
 			languages,
+			...resources,
 			untrustedFolders: () => withheld.folders,
 			onEvent: event => this.guard(() => this.#take(event)),
 			auditShare: config.auditPercent / 100,
@@ -116,15 +124,13 @@ export class Checks {
 	}
 
 	#decisions(of: Checkers): Promise<void>[] {
-		const states = [...this.#states].filter(([server]) => of === 'all' || !this.servers.isLinter(server));
-		return states
-			.map(([, state]) => state)
-			.filter(state => state.kind === 'deciding')
-			.map(({decided}) => decided);
+		const holdings = [...this.#holdings].filter(([server]) => of === 'all' || !this.servers.isLinter(server));
+		return holdings.flatMap(([, {deciding}]) => deciding?.decided ?? []);
 	}
 
 	start(files: readonly string[]): void {
 		this.servers.start(this.withheld.admit(files));
+		this.#firstStates = new Map(this.servers.statuses().map(({id, state}) => [id, state]));
 	}
 
 	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
@@ -136,15 +142,14 @@ export class Checks {
 	load(saved: SavedBaselines, log: readonly Edit[]): void {
 		this.baselines.load(saved);
 		this.#hideUntrusted();
-		for (const baseline of this.baselines.all)
-			baseline.noteEdited(editsAfter(log, baseline.editId).flatMap(pathsOf));
+		for (const baseline of this.baselines.all) this.#noteEdits(baseline, editsAfter(log, baseline.editId));
 		this.filesChanged([], editsAfter(log, saved.checkedThrough));
 	}
 
 	filesChanged(changes: readonly FileChange[], edits: readonly Edit[]): void {
 		const moves = this.#moves.among(edits);
 		for (const baseline of this.baselines.all) {
-			baseline.noteEdited(edits.flatMap(pathsOf));
+			this.#noteEdits(baseline, edits);
 			for (const {from, to} of moves) baseline.noteMove(from, to);
 		}
 		this.#noteChanged(changes.map(({path}) => path));
@@ -172,7 +177,8 @@ export class Checks {
 
 	/** Whether a problem may be passed on although checking is still under way. */
 	isCurrent({server, path}: Problem): boolean {
-		return this.#queued === 0 && this.#looking === 0 && this.servers.isCurrent(server, path);
+		const isHeld = this.#holdings.get(server)?.held.has(path);
+		return this.#queued === 0 && this.#looking === 0 && !isHeld && this.servers.isCurrent(server, path);
 	}
 
 	/** Resolves once every batch so far has been checked, or cannot be. */
@@ -217,9 +223,14 @@ export class Checks {
 			.statuses()
 			.filter(status => !isUp(status))
 			.map(({id}) => id);
-		const silent = [...this.baselines.first.servers].filter(id => this.#states.get(id)?.kind !== 'set');
+		const silent = [...this.baselines.first.servers].filter(id => !this.#answered.has(id));
 		for (const {ledger} of this.baselines.all)
 			ledger.hideServers([...new Set([...down, ...silent])], this.servers.sideServers());
+	}
+
+	#noteEdits(baseline: Baseline, edits: readonly Edit[]): void {
+		baseline.noteEdited(edits.flatMap(pathsOf));
+		baseline.lacks.noteEdits(edits, this.languages.builtIn);
 	}
 
 	/** For files that may have changed, with or without an edit. */
@@ -261,37 +272,51 @@ export class Checks {
 	}
 
 	#receive(event: Exclude<ServerEvent, {kind: 'inputs-changed'}>, text: string): void {
-		if (event.kind === 'status') {
-			this.#hideUntrusted();
-		} else {
-			this.#states.set(event.server, this.#advance(event, text));
-		}
+		if (event.kind === 'status') this.#hideUntrusted();
+		else if (event.kind === 'results') this.#takeResults(event, text);
+		else this.#takeChecked(event.server, event.revision);
 		this.listener.onChange(event.kind);
 	}
 
-	/** Takes a server's event, and returns the state that follows. */
-	#advance(event: Extract<ServerEvent, {server: string}>, text: string): BaselineState {
-		const {server, revision} = event;
-		const state: BaselineState = this.#states.get(server) ?? {kind: 'collecting', held: new Map()};
-		if (event.kind === 'results') {
-			if (state.kind !== 'set') state.held.set(event.path, {...event, text});
-			else for (const baseline of this.baselines.all) this.#report(baseline, event, text);
-		} else if (state.kind === 'set') {
-			this.#noteChecked(server, revision);
-		} else {
-			const decided = state.kind === 'deciding' ? state.decided : this.#decideBaseline(server, state.held);
-			return {kind: 'deciding', held: state.held, revision, decided};
-		}
-		return state;
+	#takeResults(event: Results, text: string): void {
+		const {server, path, isAfterSetup} = event;
+		const mayHaveGotMore = isAfterSetup && this.baselines.all.some(({lacks}) => lacks.byServer.has(server));
+		const holding = this.#holdingOf(server, mayHaveGotMore);
+		if (holding) holding.held.set(path, {...event, text});
+		else for (const baseline of this.baselines.all) this.#report(baseline, event, text);
 	}
 
-	async #decideBaseline(server: string, held: HeldResults): Promise<void> {
+	#takeChecked(server: string, revision: number): void {
+		const holding = this.#holdingOf(server);
+		if (holding) holding.deciding = {revision, decided: holding.deciding?.decided ?? this.#decide(server, holding)};
+		else this.#noteChecked(server, revision);
+	}
+
+	#holdingOf(server: string, mustHold = false): Holding | undefined {
+		if (this.#answered.has(server) && !mustHold) return this.#holdings.get(server);
+		return remembered(this.#holdings, server, () => ({held: new Map()}));
+	}
+
+	#intakeFor(baseline: Baseline, server: string, results: HeldResults): Intake {
+		const lacks = this.servers.lacksOf(server);
+		const canAffect = (changed: string, path: string) => this.servers.canAffect(server, changed, path);
+		const met = baseline.lacks.takeMet(server, lacks);
+		const firstState = this.#firstStates.get(server) ?? 'missing';
+		const wasAbsent = !baseline.servers.has(server) && (firstState === 'missing' || firstState === 'failed');
+		if (wasAbsent) met.push({reason: firstState, isInstall: firstState === 'missing'});
+		return {server, results, canAffect, lacks, isAfterArrival: baseline.lacks.areAsThen(met)};
+	}
+
+	async #decide(server: string, holding: Holding): Promise<void> {
+		const {held} = holding;
 		// The server reads the disk itself, so it may have seen a write that the watcher has yet to report.
 		await this.listener.catchUp();
-		const canAffect = (changed: string, path: string) => this.servers.canAffect(server, changed, path);
+		const intakes = new Map<Baseline, Intake>();
+		const intakeFor = (baseline: Baseline) =>
+			remembered(intakes, baseline, () => this.#intakeFor(baseline, server, held));
 		const earlier = new Map<Baseline, EarlierResults | undefined>();
 		try {
-			for (const baseline of this.baselines.all.filter(each => each.needsEarlierCheck(server, held, canAffect))) {
+			for (const baseline of this.baselines.all.filter(each => each.needsEarlierCheck(intakeFor(each)))) {
 				earlier.set(baseline, await this.listener.resultsAt(baseline.editId, server));
 				await this.listener.catchUp();
 			}
@@ -299,14 +324,15 @@ export class Checks {
 			this.noteBug(error);
 		}
 		this.guard(() => {
-			const state = this.#states.get(server);
-			this.#states.set(server, {kind: 'set'});
+			this.#holdings.delete(server);
+			const isFirst = addNew(this.#answered, server);
 			for (const baseline of this.baselines.all) {
-				baseline.addServer(server, held, canAffect, earlier.get(baseline));
-				this.#reportFirst(baseline, server, held);
+				baseline.addOldProblems(intakeFor(baseline), earlier.get(baseline));
+				if (isFirst) this.#reportFirst(baseline, server, held);
+				else for (const results of held.values()) this.#report(baseline, results, results.text);
 			}
 			this.#hideUntrusted();
-			if (state?.kind === 'deciding') this.#noteChecked(server, state.revision);
+			if (holding.deciding) this.#noteChecked(server, holding.deciding.revision);
 		});
 		this.guard(() => this.listener.onChange('checked'));
 	}
@@ -325,6 +351,8 @@ export class Checks {
 			.filter(isUp)
 			.map(({id}) => id);
 		this.#suspects.serverChecked(server, revision, up);
+		// One that has ended with no results to show for it explains none that come later.
+		for (const {lacks} of this.baselines.all) lacks.takeMet(server, this.servers.lacksOf(server));
 	}
 
 	#report(

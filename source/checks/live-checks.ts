@@ -18,7 +18,7 @@ import {checkReport, uncheckedNow} from './check-report.js';
 import {Checks} from './checks.js';
 import {Feed} from './feed.js';
 import {GreenMoment} from './green.js';
-import type {Languages} from './servers/types.js';
+import type {CheckResources, Languages} from './servers/types.js';
 import {WithheldFiles} from './withheld-files.js';
 
 // A check that is under way belongs to the present state, but a key must not wait long for it.
@@ -52,19 +52,22 @@ export class LiveChecks {
 	#lastSettled: unknown;
 	/** The latest edit that was made before this run, recorded then or not. */
 	#startEditId = 0;
+	/** Whether files may have changed that the servers were not told of. */
+	#hasUntoldChanges = false;
 
 	constructor(
 		private readonly root: string,
 		config: Config,
 		languages: Languages,
+		readonly resources: Required<CheckResources>,
 		private readonly history: LiveHistory,
 		private readonly judge: FixJudge,
 		private readonly listener: Listener,
 	) {
 		const {recorder, timeline, health} = history;
 		const withheld = new WithheldFiles(root);
-		this.#earlierChecks = new EarlierChecks(root, languages, recorder, withheld);
-		this.checks = new Checks(root, config, languages, withheld, {
+		this.#earlierChecks = new EarlierChecks(root, languages, recorder, withheld, resources.scheduler);
+		this.checks = new Checks(root, config, languages, resources, withheld, {
 			resultsAt: (editId, server) =>
 				this.#earlierChecks.resultsAt(editId, server, this.checks.servers.filesReadBy(server)),
 			catchUp: () => this.catchUp(),
@@ -115,6 +118,7 @@ export class LiveChecks {
 		const isFromBeforeStart = readyAt === undefined && edits.every(edit => edit.offline);
 		if (isFromBeforeStart && edits.length > 0) this.#startAfter(timeline.latestId);
 		this.green.editsRecorded(edits);
+		this.#hasUntoldChanges ||= isStopping && changes.length + left.length > 0;
 		if (isStopping) return;
 		this.checks.servers.filesLeft(left.filter(path => !this.checks.withheld.forget(path)));
 		// With no baseline from before, what changed while nothing ran is part of the first.
@@ -129,6 +133,7 @@ export class LiveChecks {
 			await this.checks.catchUp(this.history.recorder.catchUp());
 			this.green.confirm();
 		} catch (error) {
+			this.#hasUntoldChanges = true;
 			this.history.fail(error);
 		}
 	}
@@ -209,11 +214,20 @@ export class LiveChecks {
 	/** Records what is still pending and stores what the next run needs, while the servers end. */
 	async stop(): Promise<void> {
 		this.feed.stop();
+		this.resources.scheduler.stop();
+		const {checks, history} = this;
+		let storeResults = () => {};
+		if (!history.snapshot && history.health.isStoring) {
+			checks.guard(() => {
+				storeResults = checks.servers.takeResults();
+			});
+		}
 		const save = async () => {
-			if (!this.history.snapshot) await this.catchUp();
+			if (!history.snapshot) await this.catchUp();
 			await this.judge.whenIdle();
 			this.green.confirm();
 			this.saveBaselines();
+			if (!this.#hasUntoldChanges && !history.health.watchFailure && !checks.bug) storeResults();
 		};
 		const stopServers = this.checks.servers.stop().catch(error => logBug(error, 'stopping the servers'));
 		await Promise.all([stopServers, this.history.unlessFailed(Promise.all([save(), this.#earlierChecks.stop()]))]);

@@ -85,7 +85,7 @@ async function checkAlone(root: string, options: Options): Promise<CheckReport> 
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
 	const {concerns, edited = [], failure} = await fromHistory(root);
-	const report = await checkOnce(root, config, options.timeout * 1000, edited);
+	const report = await checkOnce(root, config, options.timeout * 1000, {edited, isFull: options.full});
 	if (failure === undefined) return {...report, concerns};
 	const unknown = unanswered(`concerns and unchecked edits are unknown. ${failure}`);
 	const status = report.status === 'problems' ? report.status : unknown.status;

@@ -1,5 +1,4 @@
 import {existsSync} from 'node:fs';
-import {join} from 'node:path';
 import {usualClients} from '../agents/install-hooks.js';
 import {WithheldFiles} from '../checks/withheld-files.js';
 import {projectFiles} from '../engine/project-files.js';
@@ -10,7 +9,7 @@ import {storeDir} from '../project/places.js';
 import {goneHistories, storedHistories} from '../project/project-record.js';
 import {bugLogPath, messageFor} from '../system/bug-log.js';
 import {memoized} from '../system/collections.js';
-import {namesIn} from '../system/folder-names.js';
+import {bytesBelow} from '../system/folder-size.js';
 import {parentOf} from '../system/paths.js';
 import {configPath} from '../system/places.js';
 import {shellWord} from '../system/shell-word.js';
@@ -19,6 +18,7 @@ import {age, byteSize, count} from '../system/words.js';
 import {clientDiagnoses} from './doctor/clients.js';
 import {type Diagnosis, fault, note, ok} from './doctor/finding.js';
 import {failedStarts, instance, otherTrees} from './doctor/instances.js';
+import {resources} from './doctor/resources.js';
 import {servers} from './doctor/servers.js';
 import {print, printJson} from './output.js';
 import {projectRoot} from './project.js';
@@ -52,8 +52,7 @@ async function store(root: string): Promise<Diagnosis[]> {
 	return [ok(text), damage.length === 0 ? ok('The integrity check passes.') : damaged, ...lost, ...busy];
 }
 
-const sizeOf = (folder: string): string =>
-	byteSize(namesIn(folder).reduce((sum, name) => sum + (statOf(join(folder, name))?.size ?? 0), 0));
+const sizeOf = (folder: string): string => byteSize(bytesBelow(folder));
 
 function otherHistories(): Diagnosis[] {
 	const gone = goneHistories().map(({root, folder}) =>
@@ -114,6 +113,7 @@ export async function run(options: RunOptions & {json?: boolean}): Promise<numbe
 			...(await orFault(() => otherTrees(root))),
 			...failedStarts(root),
 		],
+		Resources: await orFault(() => resources(root, config)),
 		Bugs: bugLog(),
 	};
 

@@ -1,10 +1,13 @@
 import {basename} from 'node:path';
+import {megabytesOf, type Usage, usageOfOthers} from '../checks/memory/usage.js';
 import {sessionsIn} from '../daemon/agent-records.js';
 import {type TreeStatus, treeStatus} from '../daemon/tree-status.js';
 import {projectsOfRepository} from '../daemon/trees.js';
 import {type SessionStatus, sessionCounts} from '../model/repository.js';
+import {storeDir} from '../project/places.js';
+import {bytesBelow} from '../system/folder-size.js';
 import {printableLine} from '../system/printable.js';
-import {count} from '../system/words.js';
+import {byteSize, count, MEGABYTE, megabyteSize} from '../system/words.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, projectRoot} from './project.js';
 
@@ -36,6 +39,24 @@ function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatu
 	return [problems, ...sessionCounts(sessions)].filter(Boolean).join(' · ');
 }
 
+function resourcesOf(root: string, usages: readonly Usage[]) {
+	const own = usages.filter(usage => usage.root === root);
+	return {
+		awakeCheckers: own.flatMap(({checkers}) => checkers).filter(({state}) => state !== 'waiting').length,
+		memoryBytes: megabytesOf(own) * MEGABYTE,
+		diskBytes: bytesBelow(storeDir(root)),
+	};
+}
+
+function resourcesLine(roots: readonly string[], usages: readonly Usage[]): string | false {
+	const disk = roots.reduce((sum, root) => sum + bytesBelow(storeDir(root)), 0);
+	const own = usages.filter(({root}) => roots.includes(root));
+	const [first] = own;
+	const all = first && `${megabyteSize(megabytesOf(usages))} of ${megabyteSize(first.budget)} for all projects`;
+	const memory = all && `Memory ${megabyteSize(megabytesOf(own))} (${all})`;
+	return disk > 0 && [memory, `Disk ${byteSize(disk)}`].filter(Boolean).join(' · ');
+}
+
 export async function run(options: ProjectOption & {json?: boolean; short?: boolean}): Promise<void> {
 	const project = projectRoot(options);
 	const roots = projectsOfRepository(project);
@@ -45,6 +66,7 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 	const {withTitles} = await import('./transcripts/session-titles.js');
 	const sessions = await withTitles(project, sessionsIn(roots));
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
+	const usages = usageOfOthers();
 	if (options.json) {
 		return printJson({
 			trees: trees.map(({root, branch, running, errors, warnings, failingTests, concerns, complete, pid}) => ({
@@ -57,6 +79,7 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 				concerns,
 				complete,
 				pid,
+				...resourcesOf(root, usages),
 			})),
 			sessions: sessions.map(session => ({
 				id: session.id,
@@ -72,5 +95,5 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 		printableLine(`${tree.branch ?? basename(tree.root)}  ${verdict(tree)}  ${tree.root}`),
 		...sessions.filter(({root}) => root === tree.root).map(sessionLine),
 	]);
-	print(treeLines.join('\n'));
+	print([...treeLines, resourcesLine(roots, usages)].filter(Boolean).join('\n'));
 }

@@ -34,6 +34,7 @@ import {withDeclarations} from '../turns/review-headings.js';
 import {readTimelineEvents} from '../turns/timeline-events.js';
 import {turnAt, turnOfEdit} from '../turns/turn-at.js';
 import {readVerdicts} from '../turns/verdicts/verdicts.js';
+import {checkResources} from './check-resources.js';
 import {historyActions} from './history-actions.js';
 import {ModelStore} from './model-store.js';
 import {recorderOptions} from './recorder-options.js';
@@ -89,10 +90,18 @@ export class Engine {
 			onIdle: () => this.#live.judgeIsIdle(),
 			onBug: error => this.#live.checks.noteBug(error),
 		});
-		this.#live = new LiveChecks(root, config, languagesFor(config), history, this.#turns.concerns, {
-			onChange,
-			onEvent: event => this.#announce(event),
-		});
+		this.#live = new LiveChecks(
+			root,
+			config,
+			languagesFor(config),
+			checkResources(root, config),
+			history,
+			this.#turns.concerns,
+			{
+				onChange,
+				onEvent: event => this.#announce(event),
+			},
+		);
 		this.#names = new NameTracker(transcripts, {onChange, onBug: history.health.reportBug});
 		this.#subagents = new SubagentStarts(transcripts, history);
 		this.#comments = new Comments(root, history.recorder, {latestSession, onChange});

@@ -3,8 +3,7 @@ import type {RecorderOptions} from '../history/recorder/types.js';
 import {serverInterest} from '../languages/interest.js';
 import type {Config} from '../model/config.js';
 import {storeDir} from '../project/places.js';
-
-const MEGABYTE = 1024 * 1024;
+import {MEGABYTE} from '../system/words.js';
 
 export const recorderOptions = (root: string, config: Config): RecorderOptions => ({
 	root,

@@ -26,11 +26,20 @@ export interface FixedProblem extends ProblemOrigin {
 	lineSetAside?: string;
 }
 
+/** Why a checker could not check some files. */
+export interface Lack {
+	reason: string;
+	/** Installing the project's packages ends it. */
+	isInstall?: boolean;
+}
+
 export interface BaselineFacts {
 	/** The problems of the tree right after this edit count as old. */
 	editId: number;
 	/** Those whose old problems are known. */
 	servers: string[];
+	/** By server, what it lacked then and has yet to get. */
+	lacks?: [server: string, lacks: readonly Lack[]][];
 	lastProblemId: number;
 }
 

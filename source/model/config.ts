@@ -29,6 +29,9 @@ export const DEFAULT_CONFIG = {
 	hookBudgetSeconds: HOOK_BUDGET_SECONDS.usual,
 	auditPercent: 5,
 	idleMinutes: 30,
+	sleepMinutes: 10,
+	/** Null stands for a quarter of the machine's. */
+	maxMemoryMegabytes: null as number | null,
 	stopHook: false,
 	bell: false,
 	ascii: false,

@@ -45,6 +45,8 @@ export interface ServerStatus {
 	root: string;
 	/** `unsignalled`: it has been told of everything but has no settle signal, so results are as last pushed. */
 	state: 'starting' | 'checking' | 'settled' | 'unsignalled' | 'restarting' | 'failed' | 'missing';
+	/** Its process has ended, and its results stand until an input changes. */
+	isAsleep?: boolean;
 	files: number;
 	progress?: {done: number; total: number};
 	error?: ErrorMessage;

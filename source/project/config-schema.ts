@@ -27,6 +27,8 @@ const config = z.strictObject({
 	hookBudgetSeconds: z.number().positive().max(HOOK_BUDGET_SECONDS.most),
 	auditPercent: z.number().min(0).max(100),
 	idleMinutes: z.number().positive(),
+	sleepMinutes: z.number().min(0),
+	maxMemoryMegabytes: z.number().positive().nullable(),
 	stopHook: z.boolean(),
 	bell: z.boolean(),
 	ascii: z.boolean(),

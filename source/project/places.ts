@@ -12,6 +12,10 @@ export function storeDir(root: string): string {
 	return join(stateDir(), 'projects', `${label.slice(0, 40)}-${fingerprint(root)}`);
 }
 
+export const RESULTS_FILE = 'results.json';
+
+export const resultsPath = (root: string): string => join(storeDir(root), RESULTS_FILE);
+
 export const socketsDir = (): string => join(stateDir(), 'sockets');
 
 export const socketPath = (root: string): string => join(socketsDir(), `${fingerprint(root)}.sock`);

@@ -43,3 +43,6 @@ export function countBefore<Item>(items: readonly Item[], isPast: (item: Item) =
 	}
 	return low;
 }
+
+/** For a list that never changes and is searched often. */
+export const setOf = memoized((items: readonly string[]): ReadonlySet<string> => new Set(items), new WeakMap());

@@ -15,12 +15,16 @@ export function age(time: number): string {
 	return `${Math.floor(seconds / 86_400)} d`;
 }
 
+export const MEGABYTE = 1024 * 1024;
+
 export function byteSize(bytes: number): string {
 	const units = ['B', 'KB', 'MB', 'GB'];
 	const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
 	const amount = bytes / 1024 ** power;
 	return `${amount < 10 ? Math.round(amount * 10) / 10 : Math.round(amount)} ${units[power]}`;
 }
+
+export const megabyteSize = (megabytes: number): string => byteSize(megabytes * MEGABYTE);
 
 /** The first few names, then how many more there are. */
 export const someOf = (names: readonly string[], most = 5): string =>

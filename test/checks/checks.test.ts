@@ -13,6 +13,7 @@ test('no problem counts as current while the disk is being looked at', async () 
 		project.root,
 		config,
 		languagesFor(config),
+		{},
 		new WithheldFiles(project.root, Date.now()),
 		listener,
 	);

@@ -60,7 +60,7 @@ test.each([
 test('a bug among the first results makes a check with no instance incomplete', async () => {
 	const project = testProject({...SHOP, 'src/old.ts': mistyped('old')});
 	failOnce(ProblemLedger.prototype, 'report');
-	expect(await checkOnce(project.root, await loadConfig(), 60_000, [])).toMatchObject({
+	expect(await checkOnce(project.root, await loadConfig(), 60_000, {edited: []})).toMatchObject({
 		status: 'incomplete',
 		unchecked: [{reason: expect.stringContaining('a bug of its own')}],
 	});

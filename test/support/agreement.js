@@ -1,11 +1,13 @@
 /**
  * Changes a project's inputs in a seeded order. After each change it compares the answer of a running instance with that
  * of the tool's own command. A fresh start is compared at both ends, and in a soak run at every step.
+ * SIDELIGHT_REST=asleep makes each change while the checkers sleep, and `stopped` with no instance running.
  */
 import {lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {sidelightJson, startWatch} from './command.js';
+import {sidelight, sidelightJson, startWatch, until} from './command.js';
 import {seeded} from './random-edits.js';
+import {addToConfig} from './user-config.js';
 
 /** These only list an edited file that no checker takes; they claim nothing about the rest. */
 const ONLY_LISTS = /^(no server for|excluded by|not part of any|in no |turned off)/;
@@ -35,6 +37,11 @@ function apply(project, {path, to}, number) {
 	};
 }
 
+export const untilAsleep = (project, options) =>
+	until(async () =>
+		(await sidelightJson(project, ['status'], options)).trees.every(tree => tree.awakeCheckers === 0),
+	);
+
 export async function answerOf(project, options, place) {
 	const {problems, unchecked} = await sidelightJson(project, ['check', '--all', '--timeout', '600'], options);
 	const errors = problems.filter(({severity}) => severity === 'error').map(place);
@@ -50,11 +57,30 @@ export async function answerOf(project, options, place) {
  */
 export async function compareOverChanges(
 	project,
-	{changes, reference, opened = '', stopsEarly, place = ({path, line}) => `${path}:${line}`, seed = 1, onStep},
+	{
+		changes,
+		reference,
+		opened = '',
+		stopsEarly,
+		place = ({path, line}) => `${path}:${line}`,
+		seed = 1,
+		rest = process.env.SIDELIGHT_REST,
+		onStep,
+	},
 ) {
 	const cwd = project.path(opened);
 	const fresh = {cwd, env: {SIDELIGHT_STATE_DIR: join(project.base, 'fresh-state')}};
-	await startWatch(project, {cwd, ready: 'ready'});
+	if (rest === 'asleep') addToConfig(project, {sleepMinutes: 0});
+	const start = () => startWatch(project, {cwd, ready: 'ready'});
+	await start();
+
+	async function whileAtRest(change) {
+		if (rest === 'asleep') await untilAsleep(project, {cwd});
+		if (rest === 'stopped') await sidelight(project, ['stop'], {cwd});
+		const result = change();
+		if (rest === 'stopped') await start();
+		return result;
+	}
 	const summary = {steps: 0, withErrors: 0, incomplete: [], differences: [], withoutEffect: []};
 
 	/** `known` is the command's answer, where it has already run on these very files. */
@@ -88,9 +114,9 @@ export async function compareOverChanges(
 	const waiting = [...changes];
 	while (waiting.length > 0) {
 		const [change] = waiting.splice(random(waiting.length), 1);
-		const restore = apply(project, change, summary.steps);
+		const restore = await whileAtRest(() => apply(project, change, summary.steps));
 		if (`${await compare(change.what)}` === `${atStart}`) summary.withoutEffect.push(change.what);
-		restore();
+		await whileAtRest(restore);
 		await compare(`${change.what}, restored`, {isAnEnd: waiting.length === 0, known: atStart});
 	}
 	return summary;

@@ -1,4 +1,5 @@
 /** Passes each hook's event to the parts that it concerns. Invariant: an answer comes within the budget. */
+import {relative} from 'node:path';
 import QuickLRU from 'quick-lru';
 
 import type {LiveHistory} from '../../history/live-history.js';
@@ -8,6 +9,7 @@ import {agentKey} from '../../model/agent-id.js';
 import {remembered} from '../../system/collections.js';
 import {inTime} from '../../system/in-time.js';
 import type {AuthoredRecorder} from '../authors/authored-recorder.js';
+import {filesNamedBy} from '../authors/call-places.js';
 import type {SubagentStarts} from '../authors/subagent-starts.js';
 import type {ReportParts} from './agent-reports.js';
 import {AgentReports, resultWithin, within} from './agent-reports.js';
@@ -16,8 +18,8 @@ import {EarlyCalls} from './early-calls.js';
 import {PersonWarnings} from './person-warnings.js';
 
 const REMEMBERED_AGENTS = 200;
-/** A first edit waits this long for the servers' first results, which saves checking a copy of the earlier tree. */
-const BASELINE_PATIENCE_MS = 1500;
+/** What is left of the budget for recording that a call begins. */
+const BEGINNING_MS = 1000;
 
 interface Parts extends ReportParts {
 	history: LiveHistory<AuthoredRecorder>;
@@ -85,11 +87,13 @@ export class HookResponder {
 			case 'prompt':
 				// A client may count a wake as a sending back, though the agent had come to rest.
 				state.memory.isSentBack = false;
+				live.resources.scheduler.expectEdits();
 				await record(recorder.agentStops(agent, at));
 				// Woken by comments, or by the end of a background task, which may have left something broken.
 				if (!event.beginsTurn) return this.#reports.afterChanges(state, caller, live.catchUp());
 				return this.#reports.atPrompt(state, caller);
 			case 'before-call':
+				if (event.call) this.#wakeCheckersFor(event.call);
 				if (event.call) await this.#early.cover(event.call, caller);
 				if ((await within(caller, live.catchUp())) && event.call) state.callBegins(event.call.toolUseId);
 				if (event.call?.paths.length) await this.#waitForBaseline(caller);
@@ -118,6 +122,12 @@ export class HookResponder {
 		}
 	}
 
+	#wakeCheckersFor(call: WritingCall): void {
+		const {root, live} = this.parts;
+		const mentioned = call.mentions?.files.map(file => relative(root, file)) ?? [];
+		live.checks.guard(() => live.checks.servers.willNeed([...(filesNamedBy(root, call) ?? []), ...mentioned]));
+	}
+
 	async #beginCall(call: WritingCall, {deadline}: HookCaller): Promise<void> {
 		const {history, subagents, calls} = this.parts;
 		await calls.callBegins(call);
@@ -133,14 +143,12 @@ export class HookResponder {
 		await Promise.all([history.recorder.callEnded(), calls.callEnded(call)]);
 	}
 
-	async #waitForBaseline({startedAt, deadline}: HookCaller): Promise<void> {
+	/** A first edit waits for the compilers' first results, which saves checking a copy of the earlier tree too. */
+	async #waitForBaseline({deadline}: HookCaller): Promise<void> {
 		const {checks} = this.parts.live;
 		if (!checks.isAwaitingBaseline || this.parts.history.timeline.latestId > checks.baselines.current.editId)
 			return;
-		await inTime(
-			checks.whenChecked('compilers'),
-			Math.min(deadline, startedAt + BASELINE_PATIENCE_MS) - Date.now(),
-		);
+		await inTime(checks.whenChecked('compilers'), deadline - BEGINNING_MS - Date.now());
 	}
 
 	async #stateOf(agent: AgentId): Promise<AgentState> {

@@ -2,7 +2,9 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {SavedBaselines} from '../../model/baselines.js';
 import {isWithin} from '../../system/paths.js';
+import {ProblemLedger} from '../diagnostics/ledger.js';
 import {Baseline} from './baseline.js';
+import {Lacks} from './lacks.js';
 
 type Writer = (saved: SavedBaselines, isWhole: boolean) => Promise<boolean | undefined>;
 
@@ -41,8 +43,8 @@ export class BaselineSet {
 	}
 
 	load({files, ...facts}: SavedBaselines): void {
-		const [first = this.first, taken] = facts.baselines.map(({editId, servers, lastProblemId}, index) => {
-			const baseline = new Baseline(editId, servers);
+		const [first = this.first, taken] = facts.baselines.map(({editId, servers, lacks, lastProblemId}, index) => {
+			const baseline = new Baseline(editId, servers, new ProblemLedger(), new Lacks(lacks));
 			baseline.ledger.lastProblemId = lastProblemId;
 			for (const [path, reports] of files) baseline.ledger.load(path, reports[index] ?? []);
 			return baseline;
@@ -54,8 +56,8 @@ export class BaselineSet {
 	/** Hands over what has changed since the last time. After `write` has resolved to false, the next time it is all. */
 	async save(firstGreenEditId: number | undefined, write: Writer): Promise<void> {
 		const {all, checkedThrough, wasComplete} = this;
-		const baselines = all.map(({editId, servers, ledger}) => {
-			return {editId, servers: [...servers], lastProblemId: ledger.lastProblemId};
+		const baselines = all.map(({editId, servers, lacks, ledger}) => {
+			return {editId, servers: [...servers], lacks: [...lacks.byServer], lastProblemId: ledger.lastProblemId};
 		});
 		const facts = {baselines, checkedThrough, wasComplete, ...(this.taken && {firstGreenEditId})};
 		const isWhole = !this.#savedFacts;

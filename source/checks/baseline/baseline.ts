@@ -3,12 +3,25 @@
  * Invariant: a server's first results are taken as old only where they are known to have stood at that moment.
  */
 
-import type {Reported} from '../../model/baselines.js';
+import type {Lack, Reported} from '../../model/baselines.js';
+import {addNew} from '../../system/collections.js';
 import {NO_ORIGIN, ProblemLedger} from '../diagnostics/ledger.js';
 import type {EarlierResults} from './earlier-check.js';
+import {Lacks} from './lacks.js';
 
 /** Whether a change to one file can alter a server's results for another. */
 type CanAffect = (changed: string, path: string) => boolean;
+
+/** Results of which some may be old: a server's first, or those after it has got what it lacked. */
+export interface Intake {
+	server: string;
+	results: ReadonlyMap<string, Reported>;
+	canAffect: CanAffect;
+	/** What it lacks now. */
+	lacks: readonly Lack[];
+	/** What has changed besides the edits is only what the tree lacked at that moment. */
+	isAfterArrival?: boolean;
+}
 
 const reaches = (changes: Iterable<string>, canAffect: CanAffect) => {
 	const changed = [...changes];
@@ -31,6 +44,7 @@ export class Baseline {
 		public editId: number,
 		servers: Iterable<string> = [],
 		readonly ledger = new ProblemLedger(),
+		readonly lacks = new Lacks(),
 	) {
 		this.servers = new Set(servers);
 	}
@@ -39,7 +53,7 @@ export class Baseline {
 	takenAt(editId: number): Baseline {
 		const ledger = this.ledger.copy();
 		ledger.takeAsBaseline();
-		return new Baseline(editId, this.servers, ledger);
+		return new Baseline(editId, this.servers, ledger, new Lacks(this.lacks.byServer));
 	}
 
 	noteEdited(paths: Iterable<string>): void {
@@ -64,38 +78,40 @@ export class Baseline {
 		this.#formerNames.set(to, this.#formerNames.get(from) ?? from);
 	}
 
-	/** Whether it takes a check of the earlier tree to tell which of a server's first results are old. */
-	needsEarlierCheck(server: string, results: ReadonlyMap<string, Reported>, canAffect: CanAffect): boolean {
-		if (this.servers.has(server)) return false;
+	/** Whether it takes a check of the earlier tree to tell which of the results are old. */
+	needsEarlierCheck(intake: Intake): boolean {
+		const {server, results, canAffect, isAfterArrival} = intake;
+		if (this.servers.has(server) && !isAfterArrival) return false;
 		const isEdited = reaches(this.#edited, canAffect);
-		const isInDoubt = reaches(this.#inDoubt, canAffect);
+		const isInDoubt = reaches(this.#inDoubt(intake), canAffect);
 		return [...results].some(
 			([path, {diagnostics}]) => diagnostics.length > 0 && isEdited(path) && !isInDoubt(path),
 		);
 	}
 
-	/** Enters the old problems of a server that has given its first results. Those are to be reported next. */
-	addServer(
-		server: string,
-		results: ReadonlyMap<string, Reported>,
-		canAffect: CanAffect,
-		earlier?: EarlierResults,
-	): void {
-		if (this.servers.has(server)) return;
-		this.servers.add(server);
+	/** Enters the old problems among them. The results are to be reported next. */
+	addOldProblems(intake: Intake, earlier?: EarlierResults): void {
+		const {server, results, canAffect, isAfterArrival, lacks} = intake;
+		const isFirst = addNew(this.servers, server);
+		if (!isFirst && !isAfterArrival) return;
+		this.lacks.note(server, lacks);
 		const isEdited = reaches(this.#edited, canAffect);
-		const isInDoubt = reaches([...this.#inDoubt, ...(earlier?.notStored ?? [])], canAffect);
+		const isInDoubt = reaches([...this.#inDoubt(intake), ...(earlier?.notStored ?? [])], canAffect);
 		const movedAway = new Set(this.#formerNames.values());
 		const earlierPaths = [...(earlier?.byPath.keys() ?? [])].filter(path => !movedAway.has(path));
 		for (const path of new Set([...results.keys(), ...earlierPaths])) {
 			const old = isEdited(path) ? earlier?.byPath.get(this.#formerNames.get(path) ?? path) : results.get(path);
 			if (!old || isInDoubt(path)) continue;
+			if (!isFirst) {
+				this.ledger.replaceBaseline(server, path, old);
+				continue;
+			}
 			this.ledger.report(server, path, {...old, asOfEdit: 0}, () => NO_ORIGIN);
 			this.ledger.takeAsBaseline({server, path});
 		}
 	}
 
-	get #inDoubt(): string[] {
-		return [...this.#unrecorded, ...this.#uncovered];
+	#inDoubt({isAfterArrival}: Intake): string[] {
+		return isAfterArrival ? [...this.#uncovered] : [...this.#unrecorded, ...this.#uncovered];
 	}
 }

@@ -12,6 +12,7 @@ import {storeDir} from '../../project/places.js';
 import {ignoreSystemError} from '../../system/errors.js';
 import {realPath} from '../../system/real-path.js';
 import type {Remote} from '../../system/remote.js';
+import type {Scheduler} from '../memory/scheduler.js';
 import type {ServerAdapter, ServerPlan} from '../servers/adapter.js';
 import {createProjectServers} from '../servers/project-servers.js';
 import {serverIdOf} from '../servers/supervisor.js';
@@ -47,6 +48,7 @@ export class EarlierChecks {
 		private readonly languages: Languages,
 		private readonly recorder: Remote<Recorder>,
 		private readonly withheld: WithheldFiles,
+		private readonly scheduler: Scheduler,
 	) {
 		this.#folder = join(realPath(storeDir(root)), 'copy');
 	}
@@ -93,6 +95,7 @@ export class EarlierChecks {
 		const servers = createProjectServers({
 			root: copy,
 			languages: {...languages, adapters: adapters},
+			scheduler: this.scheduler,
 			untrustedFolders: () => this.withheld.folders,
 			onEvent(event) {
 				if (event.kind !== 'results') return;

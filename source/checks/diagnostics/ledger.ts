@@ -174,6 +174,18 @@ export class ProblemLedger {
 		}
 	}
 
+	/** For old problems that could not be seen before. One that already stands as new stays so. */
+	replaceBaseline(server: string, path: string, old: Reported): void {
+		const entry = this.#entry(server, path);
+		const pairs = pairDiagnostics(old, reportedOf(entry));
+		const knownAsNew = new Set(entry.problems.filter(({isNew}) => isNew).map(each => pairs.get(each.diagnostic)));
+		entry.baseline = {text: old.text, diagnostics: old.diagnostics.filter(each => !knownAsNew.has(each))};
+		entry.problems = entry.problems.map(each =>
+			each.isNew ? each : {...each, inBaseline: pairs.get(each.diagnostic)},
+		);
+		this.#changed(path);
+	}
+
 	/** Keeps of the baseline only the problems that still stand, so that nothing quotes these files' past. */
 	forgetPast(paths: readonly string[]): void {
 		for (const path of paths) {

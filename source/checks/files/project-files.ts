@@ -53,6 +53,10 @@ export class ProjectFiles {
 		return this.#byExtension.get(extname(path))?.has(path) ?? false;
 	}
 
+	all(): string[] {
+		return this.withExtensions([...this.#byExtension.keys()]);
+	}
+
 	withExtensions(extensions: readonly string[]): string[] {
 		return extensions.flatMap(extension => [...(this.#byExtension.get(extension) ?? [])]);
 	}

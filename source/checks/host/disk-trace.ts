@@ -9,9 +9,9 @@ import type {FileChange} from '../../history/watch/types.js';
 import {remembered} from '../../system/collections.js';
 import {isWithin} from '../../system/paths.js';
 import {isInstalled} from '../files/disk.js';
-import type {DiskAccesses} from './protocol.js';
+import type {InputPaths} from '../inputs/types.js';
 
-type Access = keyof DiskAccesses;
+type Access = keyof InputPaths;
 type Method = (...values: unknown[]) => unknown;
 
 const METHODS: Record<Access | 'written', string[]> = {
@@ -52,7 +52,7 @@ export class DiskTrace {
 		listed: new Map(),
 	};
 	readonly #written = new Set<string>();
-	#news: DiskAccesses = {read: [], lookedUp: [], listed: []};
+	#news: InputPaths = {read: [], lookedUp: [], listed: []};
 
 	/** Call before the tool is loaded. */
 	start(): void {
@@ -97,7 +97,7 @@ export class DiskTrace {
 	}
 
 	/** What the tool has asked of the disk since the last call. */
-	takeNews(): DiskAccesses {
+	takeNews(): InputPaths {
 		const news = this.#news;
 		this.#news = {read: [], lookedUp: [], listed: []};
 		// A tool that writes a file at each start would otherwise be restarted without end.

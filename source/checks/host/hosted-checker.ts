@@ -12,12 +12,12 @@ import {absoluteChanges, ancestorsOf, isInstalled} from '../files/disk.js';
 import {onPath} from '../files/find-program.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import type {ChangeEffect, FolderRule} from '../inputs/types.js';
-import {PACKAGE_NAMES} from '../inputs/types.js';
+import {type InputPaths, PACKAGE_NAMES} from '../inputs/types.js';
 import {ServerFault} from '../lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Launch, UncheckedFiles} from '../servers/adapter.js';
 import {untrustedRefusal} from '../servers/untrusted.js';
 import {affectTest} from '../toolkit/import-graph.js';
-import type {Dependence, DiskAccesses, HostReply, HostSetup, ToolAdvance, ToolResults} from './protocol.js';
+import type {Dependence, HostReply, HostSetup, ToolAdvance, ToolResults} from './protocol.js';
 import {UNTRUSTED_CODE_LINE} from './protocol.js';
 
 const FILES_PER_REQUEST = 8;
@@ -26,7 +26,7 @@ const NAMES: FolderRule = {effect: 'recheck', holds: path => !basename(path).sta
 
 const effectOn = (path: string): ChangeEffect => (isInstalled(path) ? 'restart' : 'recheck');
 
-function stateAccesses({inputs, project}: CheckerContext, {read, lookedUp, listed}: DiskAccesses): void {
+function stateAccesses({inputs, project}: CheckerContext, {read, lookedUp, listed}: InputPaths): void {
 	inputs.read(read.filter(isInstalled), 'restart');
 	for (const path of read) inputs.optional([path], effectOn(path));
 	for (const path of lookedUp) inputs.lookups([path], effectOn(path));
@@ -111,7 +111,7 @@ export function hostedChecker(
 				reason,
 				paths: paths.filter(isWanted).map(file => relative(project, file)),
 			}));
-			return {kind: 'checked', covered: covered ?? new Set(files), unchecked};
+			return {kind: 'checked', covered: covered ?? new Set(files), unchecked, hasUnseenLookups: !canAffect};
 		},
 		async recheckAll(interrupted) {
 			if (!tookShortcut) return undefined;

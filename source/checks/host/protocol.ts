@@ -5,6 +5,7 @@
 
 import type {FileChange} from '../../history/watch/types.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
+import type {InputPaths} from '../inputs/types.js';
 import type {UncheckedFiles} from '../servers/adapter.js';
 import type {GraphNode} from '../toolkit/import-graph.js';
 
@@ -48,15 +49,9 @@ export interface HostedTool {
 	unchecked?(): UncheckedFiles[];
 }
 
-/** What the tool has asked of the disk since the last reply. */
-export interface DiskAccesses {
-	read: string[];
-	lookedUp: string[];
-	listed: string[];
-}
-
 export interface HostReply<Answer> {
-	accesses: DiskAccesses;
+	/** What the tool has asked of the disk since the last reply. */
+	accesses: InputPaths;
 	/** A refusal is what the tool's own command would fail with. */
 	outcome: {answer: Answer} | {refusal: string};
 }

@@ -2,7 +2,8 @@
  * The inputs of one process, as a tree of paths with what was last seen at each.
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
-import {basename, dirname, join, relative} from 'node:path';
+import {basename, dirname, join, relative, resolve} from 'node:path';
+import type {FileChange} from '../../history/watch/types.js';
 import {remembered} from '../../system/collections.js';
 import {hasSameTimes, roundingMs} from '../../system/file-times.js';
 import {entriesIn} from '../../system/folder-names.js';
@@ -11,7 +12,14 @@ import {Spellings} from '../../system/spelling.js';
 import {statOf} from '../../system/stats.js';
 import {ancestorsOf, isFile, isInstalled, linkStatOf} from '../files/disk.js';
 import {digestOf, hasOtherBytes, isAnotherFolder, type PathState, pathStateOf} from './path-state.js';
-import {type ChangeEffect, type FolderRule, type InputChange, type Inputs, stronger} from './types.js';
+import {
+	type ChangeEffect,
+	type FolderRule,
+	type InputChange,
+	type InputPaths,
+	type Inputs,
+	stronger,
+} from './types.js';
 
 /** Well above a large monorepo with its packages installed. */
 export const MOST_INPUTS = 400_000;
@@ -85,6 +93,24 @@ export class InputSet implements Inputs {
 	has(absolute: string): boolean {
 		const node = this.#nodes.get(absolute);
 		return !!(node?.onContent ?? node?.onPresence);
+	}
+
+	/** Whether the change is to one of the inputs, by any path. */
+	concerns({path, kind}: FileChange): boolean {
+		const absolute = resolve(this.#options.project, path);
+		const isInput = (each: string) => (kind === 'changed' ? !!this.#nodes.get(each)?.onContent : this.has(each));
+		return [absolute, ...this.aliasesOf(absolute)].some(isInput);
+	}
+
+	paths(): InputPaths {
+		const nodes = [...this.#nodes.values()];
+		const pathsWith = (aspect: keyof PathNode) => nodes.filter(node => node[aspect]).map(({path}) => path);
+		return {read: pathsWith('onContent'), lookedUp: pathsWith('onPresence'), listed: pathsWith('rules')};
+	}
+
+	/** What was last seen there. */
+	seenAt(path: string): Pick<PathNode, 'state' | 'realPath'> {
+		return this.#nodes.get(path) ?? {};
 	}
 
 	filesRead(): string[] {

@@ -29,6 +29,13 @@ export interface Inputs {
 	folder(path: string, rule: FolderRule): void;
 }
 
+/** Inputs as plain data. */
+export interface InputPaths {
+	read: string[];
+	lookedUp: string[];
+	listed: string[];
+}
+
 /** The path is relative to the project, and may lead out of it. */
 export type InputChange = FileChange & {effect: ChangeEffect};
 

@@ -37,6 +37,7 @@ export function startProcess(
 	child.stderr.setEncoding('utf8').on('data', remember);
 
 	return {
+		pid: child.pid,
 		stdin: child.stdin,
 		stdout: child.stdout,
 		stderr: child.stderr,

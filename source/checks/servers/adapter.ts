@@ -5,6 +5,7 @@
 import assert from 'node:assert';
 import type {ClientCapabilities} from 'vscode-languageserver-protocol';
 import type {FileChange} from '../../history/watch/types.js';
+import type {Lack} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {ErrorMessage} from '../../system/errors.js';
 import type {OwnCommand} from '../commands/types.js';
@@ -83,6 +84,11 @@ export interface ServerAdapter {
 	alsoPlansBy?: readonly string[];
 	/** The tool may read any file, so its checker hears of every change in the project. */
 	hasUnknownInputs?: boolean;
+	/**
+	 * Its checker states the project's own sources among its inputs too. So it can sleep through edits to other sources,
+	 * and its results can serve a restart.
+	 */
+	statesAllInputs?: boolean;
 	/** A linter only adds to a language's main server, so its absence leaves no check incomplete. */
 	isLinter?: boolean;
 	/** The tool runs none of the project's code, or is kept from `files.untrusted`. Any other stays off while there are such folders. */
@@ -103,6 +109,8 @@ export interface CheckerContext {
 	scratch: string;
 	/** Where the checker states what it depends on. The project's files in its own languages need no stating. */
 	inputs: Inputs;
+	/** By absolute path, when files were seen to change. The checker fills it, and it outlasts the process. */
+	changedAt: Map<string, number>;
 	/** Runs another program of the toolchain, in the server's folder and environment. */
 	run: ToolRunner;
 	/** Asks for a round although nothing has changed on disk. */
@@ -122,8 +130,7 @@ export interface Round {
 }
 
 /** Files that the server should check and could not. They make a check incomplete. */
-export interface UncheckedFiles {
-	reason: string;
+export interface UncheckedFiles extends Lack {
 	paths: readonly string[];
 }
 
@@ -133,6 +140,8 @@ export interface Checked {
 	/** The files that the server really checks. */
 	covered: ReadonlySet<string>;
 	unchecked?: readonly UncheckedFiles[];
+	/** The tool may have looked for files unseen, so any that comes or goes can change its results. */
+	hasUnseenLookups?: boolean;
 }
 
 /** `outdated`: the process cannot adapt to the round's changes, and a new one must take over. */

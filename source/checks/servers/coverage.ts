@@ -2,17 +2,15 @@
 import {extname, join} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
 import type {Unchecked} from '../../model/problems.js';
-import {addNew, memoized, remembered} from '../../system/collections.js';
+import {addNew, remembered, setOf} from '../../system/collections.js';
 import {isInstalled} from '../files/disk.js';
 import {otherKindOfCode} from './code-kinds.js';
-import {serves} from './plans.js';
+import {isPlanned, serves} from './plans.js';
 import type {Supervisor} from './supervisor.js';
 import type {Languages} from './types.js';
 
 type Reason = Omit<Unchecked, 'files'>;
 
-const setOf = memoized((paths: readonly string[]) => new Set(paths), new WeakMap());
-const isPlanned = ({plan}: Supervisor, path: string) => setOf(plan.files).has(path);
 const isMainAndUp = ({adapter, isDown}: Supervisor) => !adapter.isLinter && !isDown;
 const noServerFor = (language: string) => `no server for ${language} is set; name one with --server`;
 
@@ -37,7 +35,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 	/** The kind of each edited file that is code, though not in a language that sidelight knows. */
 	const otherKinds = new Map<string, string>();
 	const serving = (path: string) => [...supervisors].filter(({adapter}) => serves(adapter, path));
-	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each, path));
+	const plannedFor = (path: string) => serving(path).filter(each => isPlanned(each.plan, path));
 
 	/**
 	 * Whether a missing server's work is done by one that the user has named, or by that of another language, as for the
@@ -61,7 +59,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		if (state !== 'missing') return undefined;
 		// Deleting a file can break the others too.
 		const isItsFile = (path: string, exists: boolean) =>
-			exists ? isPlanned(supervisor, path) : serves(supervisor.adapter, path);
+			exists ? isPlanned(supervisor.plan, path) : serves(supervisor.adapter, path);
 		const isNeeded = [...edited].some(([path, exists]) => isItsFile(path, exists) && !isOptional(supervisor, path));
 		return whyDown(supervisor, isNeeded);
 	}

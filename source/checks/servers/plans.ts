@@ -1,6 +1,7 @@
 /** Asks an adapter for its plans, and says which files concern it. */
 import {basename, extname} from 'node:path';
 import {logBug} from '../../system/bug-log.js';
+import {setOf} from '../../system/collections.js';
 import {holdsTasks} from '../commands/tasks/project-tasks.js';
 import type {ProjectFiles} from '../files/project-files.js';
 import {planWithoutProcess, type ServerAdapter, type ServerPlan} from './adapter.js';
@@ -28,3 +29,5 @@ export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>
 	holdsTasks(path) ||
 	adapter.rootMarkers.includes(basename(path)) ||
 	!!adapter.alsoPlansBy?.includes(extname(path));
+
+export const isPlanned = ({files}: ServerPlan, path: string): boolean => setOf(files).has(path);

@@ -3,6 +3,7 @@
  * Invariant: at most one process for each server, root and variant.
  */
 
+import {hash} from 'node:crypto';
 import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
@@ -41,6 +42,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	let phase: 'new' | 'running' | 'stopped' = 'new';
 	let earlyChanges: FileChange[] = [];
 	let revision = 0;
+	/** Set while the first plans are made, which stored results may serve. */
+	let namesAtStart: string | undefined;
 	/** Kept until a server's state or the files change. */
 	let unchecked: Unchecked[] | undefined;
 	/** Events held back while a batch is being distributed, so that no listener sees it half done. */
@@ -83,6 +86,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 
 	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
 
+	const fileNames = () => hash('sha256', JSON.stringify(files.all().sort()));
+
 	function replan(adapter: ServerAdapter): void {
 		const inputs = newPlanInputs();
 		planInputs.set(adapter, inputs);
@@ -103,7 +108,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			};
 			const supervisor = new Supervisor(adapter, plan, {...options, ...links});
 			supervisors.add(supervisor);
-			supervisor.start();
+			if (namesAtStart) supervisor.resume(namesAtStart);
+			else supervisor.start();
 		}
 		for (const supervisor of unplanned.values()) {
 			supervisors.delete(supervisor);
@@ -169,7 +175,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			phase = 'running';
 			files = new ProjectFiles(options.root, paths);
 			asOneStep(() => {
+				namesAtStart = options.storedResults && fileNames();
 				replanAll();
+				namesAtStart = undefined;
 				distribute(earlyChanges.splice(0));
 			});
 		},
@@ -206,6 +214,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 				waiters.add({revision: upTo, by, resolve: done});
 				releaseWaiters();
 			}),
+		willNeed(paths) {
+			for (const supervisor of supervisors) supervisor.willNeed(paths);
+		},
 		turnEnded() {
 			for (const supervisor of supervisors) supervisor.turnEnded();
 		},
@@ -219,6 +230,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			unchecked ??= [...coverage.unchecked(), ...unrun.unchecked()];
 			return unchecked;
 		},
+		lacksOf: server => supervisorWith(server)?.unchecked ?? [],
 		whyUnchecked: coverage.whyUnchecked,
 		canAffect: (server, changed, path) =>
 			changed === path || (supervisorWith(server)?.canAffect(changed, path) ?? true),
@@ -226,6 +238,15 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			[...supervisors].some(({inputs: {set}}) => set.has(absolute) || set.aliasesOf(absolute).length > 0),
 		filesReadBy: server => supervisorWith(server)?.inputs.set.filesRead() ?? [],
 		isCurrent: (server, path) => supervisorWith(server)?.isCurrent(path) ?? false,
+		takeResults() {
+			const names = fileNames();
+			const taken = Array.from(supervisors, each => ({supervisor: each, sealed: each.sealedResults(names)}));
+			return () => {
+				const valid = taken.filter(({supervisor, sealed}) => sealed && !supervisor.inputs.set.hasChanges);
+				const sealedById = Object.fromEntries(valid.map(({supervisor, sealed}) => [supervisor.id, sealed]));
+				if (valid.length > 0) options.storedResults?.write(sealedById);
+			};
+		},
 		async stop() {
 			phase = 'stopped';
 			sweeps.stop();

@@ -46,6 +46,10 @@ export class ReportedResults {
 		return {isChanged: wrong.length > 0, mistaken};
 	}
 
+	entries(): [string, LspDiagnostic[]][] {
+		return [...this.#results];
+	}
+
 	clear(isGone: (path: string) => boolean): void {
 		for (const path of this.#results.keys()) if (isGone(path)) this.report(path, []);
 	}

@@ -11,10 +11,11 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 	const absolute = (path: string) => resolve(project, path);
 	const isWatchedElsewhere = (file: string) => serves(adapter, file) && isListed(relative(project, file));
 	const isOwn = (path: string) => adapter.hasUnknownInputs || serves(adapter, path);
-	const newSet = (earlier?: InputSet) => new InputSet({project, since: Date.now(), isWatchedElsewhere}, earlier);
+	const newSet = (since: number, earlier?: InputSet) => new InputSet({project, since, isWatchedElsewhere}, earlier);
 	/** Inputs that have changed. Kept outside the set, since a new process may no longer name what changed under the old one. */
 	const everChanged = new Set<string>();
-	let set = newSet();
+	// Until a process starts, it can only get stored inputs, which are looked at before they are relied on.
+	let set = newSet(Number.POSITIVE_INFINITY);
 
 	/** The project's watcher sees only the link, and not the file that the server reads through it. */
 	function followLinks(paths: readonly string[]): void {
@@ -28,7 +29,7 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 		},
 		/** Call just before a process starts, or fails to. */
 		renew({root, launch, files, configs = []}: ServerPlan): void {
-			set = newSet(set);
+			set = newSet(Date.now(), set);
 			set.lookups([project, absolute(root)], 'restart');
 			set.optional(launch?.command.slice(0, 1).filter(isAbsolute) ?? [], 'restart');
 			set.optional(configs.map(absolute), 'restart');

@@ -16,7 +16,8 @@ import type {Backlog} from './backlog.js';
 
 const MOST_SUPERSEDED_IN_A_ROW = 2;
 
-export interface RunHost extends Pick<CheckerContext, 'project' | 'inputs' | 'recheck' | 'report' | 'progress'> {
+export interface RunHost
+	extends Pick<CheckerContext, 'project' | 'inputs' | 'changedAt' | 'recheck' | 'report' | 'progress'> {
 	silenceLimitMs: number;
 	auditShare: number;
 	backlog: Backlog;
@@ -40,7 +41,7 @@ function renamedByCase(project: string, changes: readonly FileChange[]): Set<Fil
 }
 
 export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
-	const {project, inputs, backlog, silenceLimitMs} = host;
+	const {project, inputs, changedAt, backlog, silenceLimitMs} = host;
 	let working: Promise<void> | undefined;
 	let isEnded = false;
 	let isFirst = true;
@@ -72,7 +73,7 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 	});
 	let checker: Checker;
 	try {
-		checker = plan.createChecker({connection, project, scratch, run, inputs, recheck, report, progress});
+		checker = plan.createChecker({connection, project, scratch, run, inputs, changedAt, recheck, report, progress});
 	} catch (error) {
 		isEnded = true;
 		void server.stop();
@@ -133,6 +134,7 @@ export function startRun(plan: ServerPlan, launch: Launch, host: RunHost) {
 
 	return {
 		checker,
+		pid: connection.server.pid,
 		/** Call when the backlog has grown. */
 		wake(): void {
 			auditAlarm.clear();

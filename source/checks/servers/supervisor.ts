@@ -1,15 +1,22 @@
 /**
- * Keeps one server going for one root: starts it, restarts it, and gives up on it.
+ * Keeps one server going for one root: starts it, lets it sleep, restarts it, and gives up on it.
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
+import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {ServerStatus} from '../../model/problems.js';
 import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
+import type {Fields} from '../../system/fields.js';
+import {isWithin} from '../../system/paths.js';
+import {isOutside} from '../files/disk.js';
 import {MOST_INPUTS} from '../inputs/input-set.js';
 import {type Fault, faultOf, messageOfFault, ServerFault} from '../lsp/faults.js';
-import type {Checked, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
+import type {Scheduled} from '../memory/scheduler.js';
+import type {Checked, Checker, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
 import {Backlog} from './backlog.js';
+import {isProse} from './code-kinds.js';
+import {isPlanned} from './plans.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
 import {serverInputs} from './server-inputs.js';
@@ -25,13 +32,13 @@ const identityOf = (plan: ServerPlan): string =>
 	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
-type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'error' | 'lastOutput'>;
+type LiveStatus = Pick<ServerStatus, 'state' | 'isAsleep' | 'progress' | 'error' | 'lastOutput'>;
 type Options = ServerOptions & {beforeRound(): void; revision(): number; isListed(path: string): boolean};
 
 export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string =>
 	`${adapter.name}${plan.variant ? `/${plan.variant}` : ''}:${plan.root}`;
 
-export class Supervisor {
+export class Supervisor implements Scheduled {
 	readonly id: string;
 	readonly backlog = new Backlog();
 	/** Undefined until a round has finished. */
@@ -39,9 +46,17 @@ export class Supervisor {
 	unchecked: readonly UncheckedFiles[] = [];
 	readonly inputs: ReturnType<typeof serverInputs>;
 	isUnsignalled = false;
+	usedAt = 0;
 	#live: LiveStatus = {state: 'starting'};
 	readonly #results: ReportedResults;
 	#run: ServerRun | undefined;
+	/** Of the latest process. It outlasts that, as it knows which files depend on which. */
+	#checker: Checker | undefined;
+	/** Whether it has asked the scheduler for a process. */
+	#isWaiting = false;
+	#hasUnseenLookups = false;
+	#checkedAt = 0;
+	readonly #changedAt = new Map<string, number>();
 	/** As `covered`, but of the running process alone. What an earlier one reported goes unless it is confirmed. */
 	#coveredByRun: ReadonlySet<string> | undefined;
 	readonly #stopping = new Set<Promise<void>>();
@@ -65,13 +80,28 @@ export class Supervisor {
 		this.inputs = serverInputs(adapter, options.root, options.isListed);
 		this.#results = new ReportedResults((path, diagnostics) => {
 			const setupChange = this.#setupChange;
-			if (setupChange && this.#round.revision >= setupChange.revision) setupChange.reported.add(path);
-			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round});
+			const hasSeenSetup = !!setupChange && this.#round.revision >= setupChange.revision;
+			if (hasSeenSetup) setupChange.reported.add(path);
+			const isAfterSetup =
+				this.activity === 'starting' || (hasSeenSetup && this.backlog.isPending(setupChange.revision));
+			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round, isAfterSetup});
 		});
 	}
 
 	get isDown(): boolean {
 		return this.#live.state === 'failed' || this.#live.state === 'missing';
+	}
+
+	get activity(): Scheduled['activity'] {
+		if (this.#isWaiting) return 'waiting';
+		if (!this.#run) return this.#live.isAsleep ? 'asleep' : 'off';
+		if (!this.#coveredByRun) return 'starting';
+		// Nobody knows when one without a settle signal is idle.
+		return this.backlog.isEmpty && !this.isUnsignalled ? 'idle' : 'busy';
+	}
+
+	get pid(): number | undefined {
+		return this.#run?.pid;
 	}
 
 	status(): ServerStatus {
@@ -83,7 +113,7 @@ export class Supervisor {
 	canAffect(changed: string, path: string): boolean {
 		return this.inputs
 			.namesOf(changed)
-			.some(name => name === path || (this.#run?.checker.canAffect?.(name, path) ?? true));
+			.some(name => name === path || (this.#checker?.canAffect?.(name, path) ?? true));
 	}
 
 	isCurrent(path: string): boolean {
@@ -96,6 +126,76 @@ export class Supervisor {
 	start(): void {
 		this.#policy = new RestartPolicy();
 		this.#launch(this.#firstCheck === 'sent' ? 'restarting' : 'starting');
+	}
+
+	begin(): void {
+		const {launch} = this.plan;
+		if (!launch) return;
+		this.#isWaiting = false;
+		try {
+			this.#run = startRun(this.plan, launch, this.#host());
+			this.#checker = this.#run.checker;
+			this.#run.wake();
+			this.#options.scheduler?.follow(this);
+		} catch (error) {
+			const what = `could not be started (${messageOf(error)})`;
+			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
+		}
+	}
+
+	sleep(): void {
+		if (this.activity !== 'idle') return;
+		this.#endRun();
+		this.#update({isAsleep: true});
+	}
+
+	wake(): void {
+		if (this.#live.isAsleep) this.#launch('starting');
+	}
+
+	willNeed(paths: readonly string[]): void {
+		if (!paths.some(path => this.#checks(path))) return;
+		this.usedAt = Date.now();
+		this.wake();
+	}
+
+	/** Starts asleep if the results of an earlier run still hold. `names` stands for the list of the project's files. */
+	resume(names: string): void {
+		const mayResume = this.adapter.statesAllInputs && this.plan.launch;
+		const startedAt = Date.now();
+		const stored =
+			mayResume && this.#options.storedResults?.find(this.id, identityOf(this.plan) + names, this.inputs.set);
+		if (!stored) {
+			this.start();
+			return;
+		}
+		this.#round = {revision: this.#options.revision(), startedAt};
+		for (const [path, diagnostics] of stored.results) this.#results.report(path, diagnostics);
+		this.covered = new Set(stored.covered);
+		this.unchecked = stored.unchecked;
+		this.usedAt = stored.usedAt;
+		this.#hasUnseenLookups = stored.hasUnseenLookups;
+		this.#checkedAt = stored.checkedAt;
+		this.#firstCheck = 'sent';
+		this.#announceChecked();
+		this.#update({state: 'settled', isAsleep: true});
+	}
+
+	/** Its results as the next run can resume them, unless they are not final. */
+	sealedResults(names: string): Fields | undefined {
+		const {adapter, plan, covered, unchecked, usedAt, inputs} = this;
+		if (!adapter.statesAllInputs || !covered || this.#live.state !== 'settled' || inputs.set.isOverLimit)
+			return undefined;
+		const sources = [...plan.files, ...covered].map(path => resolve(this.#options.root, path));
+		inputs.set.optional(sources, 'recheck');
+		return this.#options.storedResults?.seal(identityOf(plan) + names, inputs.set, {
+			results: this.#results.entries(),
+			covered: [...covered],
+			unchecked,
+			hasUnseenLookups: this.#hasUnseenLookups,
+			checkedAt: this.#checkedAt,
+			usedAt,
+		});
 	}
 
 	/** Follows a new plan, with a new process if it needs one. */
@@ -112,6 +212,13 @@ export class Supervisor {
 		const {changes, beyondSources} = this.inputs.take(watched);
 		if (changes.length === 0) return;
 		const revision = this.#options.revision();
+		if (beyondSources.length > 0 || changes.some(change => this.#isReachedBy(change))) {
+			this.usedAt = Date.now();
+		} else if (this.#live.isAsleep) {
+			this.#round.revision = revision;
+			this.#announceChecked();
+			return;
+		}
 		if (beyondSources.length > 0) {
 			this.#setupChange = {revision, reported: new Set()};
 			this.#options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
@@ -134,6 +241,7 @@ export class Supervisor {
 	}
 
 	async auditNow(): Promise<void> {
+		this.wake();
 		await this.#run?.auditNow();
 	}
 
@@ -149,6 +257,8 @@ export class Supervisor {
 	async stop(): Promise<void> {
 		this.#endRun();
 		this.backlog.drop();
+		this.#live = {...this.#live, isAsleep: undefined};
+		this.#options.scheduler?.follow(this);
 		await Promise.all(this.#stopping);
 	}
 
@@ -168,14 +278,24 @@ export class Supervisor {
 		this.backlog.requireFullCheck();
 		this.#results.markUnconfirmed();
 		this.#coveredByRun = undefined;
-		try {
-			this.#run = startRun(this.plan, launch, this.#host());
-			this.#run.wake();
-			this.#update({state, error: undefined, lastOutput: undefined});
-		} catch (error) {
-			const what = `could not be started (${messageOf(error)})`;
-			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
-		}
+		this.#isWaiting = true;
+		this.#update({state, isAsleep: undefined, error: undefined, lastOutput: undefined});
+		if (!this.#options.scheduler) this.begin();
+	}
+
+	#checks(path: string): boolean {
+		return isPlanned(this.plan, path) || !!this.covered?.has(path);
+	}
+
+	/** Whether a change to a source can alter its results. True when in doubt. */
+	#isReachedBy(change: FileChange): boolean {
+		const {path, kind} = change;
+		if (!this.adapter.statesAllInputs || this.inputs.set.isOverLimit) return true;
+		if (this.#checks(path) || this.inputs.set.concerns(change)) return true;
+		const {root} = this.plan;
+		return (
+			kind !== 'changed' && !isProse(path) && (this.#hasUnseenLookups || isOutside(root) || isWithin(root, path))
+		);
 	}
 
 	#host(): RunHost {
@@ -185,6 +305,7 @@ export class Supervisor {
 			auditShare: this.#options.auditShare ?? 0,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
+			changedAt: this.#changedAt,
 			recheck: () => this.#enqueue([], this.#options.revision()),
 			files: () => this.plan.files,
 			report: (path, diagnostics) => this.#results.report(path, diagnostics),
@@ -213,12 +334,13 @@ export class Supervisor {
 	}
 
 	#enqueue(changes: readonly FileChange[], revision: number): void {
+		this.wake();
 		this.backlog.add(changes, revision);
 		this.#run?.wake();
 		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
 	}
 
-	#finishRound({kind, covered, unchecked = []}: Checked): void {
+	#finishRound({kind, covered, unchecked = [], hasUnseenLookups = false}: Checked): void {
 		const before = this.#coveredByRun;
 		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
 		this.#results.clearUnconfirmed();
@@ -228,6 +350,8 @@ export class Supervisor {
 			? [...unchecked, {reason: OVER_LIMIT, paths: [...covered]}]
 			: unchecked;
 		this.isUnsignalled = kind === 'unsignalled';
+		this.#hasUnseenLookups = hasUnseenLookups;
+		this.#checkedAt = Date.now();
 		this.#policy.afterCheck();
 		// An input that became known in this round may have changed after the tool read it.
 		if (this.inputs.set.hasChanges) {
@@ -272,6 +396,7 @@ export class Supervisor {
 
 	#endRun(): void {
 		clearTimeout(this.#restartTimer);
+		this.#isWaiting = false;
 		const stopped = this.#run?.stop();
 		this.#run = undefined;
 		if (!stopped) return;
@@ -285,6 +410,7 @@ export class Supervisor {
 
 	#update(change: Partial<LiveStatus>): void {
 		this.#live = {...this.#live, ...change};
+		this.#options.scheduler?.follow(this);
 		this.#options.onEvent({kind: 'status'});
 	}
 }

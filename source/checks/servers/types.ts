@@ -1,8 +1,11 @@
 import type {FileChange} from '../../history/watch/types.js';
+import type {Lack} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import type {ServerStatus, Unchecked} from '../../model/problems.js';
 import type {ProjectFiles} from '../files/project-files.js';
+import type {Scheduler} from '../memory/scheduler.js';
 import type {ServerAdapter} from './adapter.js';
+import type {StoredResults} from './stored-results.js';
 
 export type ServerEvent =
 	/**
@@ -17,6 +20,8 @@ export type ServerEvent =
 			diagnostics: LspDiagnostic[];
 			revision: number;
 			startedAt: number;
+			/** The process is new, or more than sources has changed. */
+			isAfterSetup?: boolean;
 	  }
 	/** Inputs of some server have changed. The paths may lead out of the project. */
 	| {kind: 'inputs-changed'; paths: string[]}
@@ -46,7 +51,13 @@ export interface Languages {
 	unrun: {configs: readonly string[]; find(files: ProjectFiles): UnrunChecker[]};
 }
 
-export interface ServerOptions {
+export interface CheckResources {
+	/** Left out, every checker starts at once and stays awake. */
+	scheduler?: Scheduler;
+	storedResults?: StoredResults;
+}
+
+export interface ServerOptions extends CheckResources {
 	root: string;
 	languages: Languages;
 	/** Repositories in the project whose code must not run, relative to it. Asked before each round and each sweep. */
@@ -80,14 +91,18 @@ export interface ProjectServers {
 	isBusy(): boolean;
 	/** Resolves once each server has checked batch `revision`, failed or is missing. Never rejects. */
 	whenChecked(revision: number, by?: Checkers): Promise<void>;
+	/** A call is about to work on these files, so their checkers wake. */
+	willNeed(paths: readonly string[]): void;
 	/** An agent has ended its turn, which is a good time for an audit. */
 	turnEnded(): void;
-	/** Has each server that has taken shortcuts check everything again. */
+	/** Has each server that has taken shortcuts, or is asleep, check everything again. */
 	auditNow(): Promise<void>;
 	isLinter(server: string): boolean;
 	sideServers(): string[];
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];
+	/** Why the server leaves files unchecked. */
+	lacksOf(server: string): readonly Lack[];
 	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
 	whyUnchecked(path: string): string | undefined;
 	/** Whether a change to `changed` can alter this server's results for `path`. True when in doubt. */
@@ -100,5 +115,7 @@ export interface ProjectServers {
 	isCurrent(server: string, path: string): boolean;
 	/** Looks for missing servers again, and gives failed ones another try. */
 	retry(): void;
+	/** Takes the results as they stand. What it returns stores them, and may be called only if no change to the project's files was on its way. */
+	takeResults(): () => void;
 	stop(): Promise<void>;
 }

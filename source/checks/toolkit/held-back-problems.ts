@@ -27,10 +27,10 @@ export function withHeldBackProblems(
 	}
 	const inner = create({...context, report: (path, diagnostics) => context.report(path, note(path, diagnostics))});
 
-	function uncheckedBy({reason, paths, covers}: HoldBackRule): UncheckedFiles {
+	function uncheckedBy({reason, isInstall, paths, covers}: HoldBackRule): UncheckedFiles {
 		const isHeld = (path: string) => found.get(path)?.some(each => each.severity !== 4 && covers(path, each));
 		const withHeldProblems = [...found.keys()].filter(isHeld);
-		return {reason, paths: [...new Set([...paths, ...withHeldProblems])]};
+		return {reason, isInstall, paths: [...new Set([...paths, ...withHeldProblems])]};
 	}
 
 	return {

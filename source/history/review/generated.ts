@@ -8,8 +8,10 @@ const NOTICE =
 const LINES_READ = 10;
 const CHARACTERS_READ = 300;
 
+export const isLockFile = (path: string): boolean => LOCK_FILE.test(nameOf(path));
+
 /** Whether a program wrote the file, by its name or by a notice at its top. */
 export function isGenerated(path: string, lines: readonly string[]): boolean {
-	if (LOCK_FILE.test(nameOf(path)) || BUILD_OUTPUT.test(path)) return true;
+	if (isLockFile(path) || BUILD_OUTPUT.test(path)) return true;
 	return lines.slice(0, LINES_READ).some(line => NOTICE.test(line.slice(0, CHARACTERS_READ)));
 }

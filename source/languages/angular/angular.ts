@@ -29,7 +29,7 @@ function rulesForMissing(files: ProjectFiles, root: string): HoldBackRule[] {
 		files.foldersToTop(root).some(above => files.exists(above, 'node_modules', name));
 	const missing = Object.keys(asFields(manifestIn(files, root).dependencies)).find(name => !isThere(name));
 	const reason = `templates cannot be checked while ${missing} is not installed; run "npm install"`;
-	return missing ? [{reason, paths: [], covers: (_, {code}) => `${code}`.startsWith('NG')}] : [];
+	return missing ? [{reason, isInstall: true, paths: [], covers: (_, {code}) => `${code}`.startsWith('NG')}] : [];
 }
 
 function planFor(files: ProjectFiles, root: string, builds: AngularBuild[], sources: string[]): ServerPlan {
@@ -67,6 +67,7 @@ export const angular: ServerAdapter = {
 	languageIds: {'.ts': 'typescript'},
 	rootMarkers: ['angular.json', 'project.json', 'nx.json', 'package.json'],
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: `Run "npm install --save-dev ${COMPILER_PACKAGE}".`,
 	whyLeftOut: 'not part of any Angular build',
 	plan(files, sources) {

@@ -9,6 +9,7 @@ const SEVERITIES: Record<string, number> = {error: 1, warning: 2, hint: 4};
 export const astro = frameworkAdapter<AstroSetup>({
 	name: 'astro',
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Run "npm install --save-dev @astrojs/check typescript@6".',
 	runs: (files, claim, isSide) =>
 		callsFor(files, claim, 'astro check').map(({config, flags}) => {

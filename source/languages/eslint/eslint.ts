@@ -29,6 +29,7 @@ export const eslint: ServerAdapter = {
 	hasUnknownInputs: true,
 	isLinter: true,
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Run "npm install", or "npm install --save-dev eslint". It needs ESLint 8 or later.',
 	whyLeftOut: "excluded by ESLint's configuration",
 	plan(files, sources) {

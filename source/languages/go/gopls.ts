@@ -119,6 +119,7 @@ export const gopls: ServerAdapter = {
 	languageIds: LANGUAGE_IDS,
 	rootMarkers: ['go.mod', 'go.work'],
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Install Go, then run "go install golang.org/x/tools/gopls@latest" and put both on PATH.',
 	whyLeftOut: 'in no Go module, or left out of the build',
 	plan: (files, sources) =>

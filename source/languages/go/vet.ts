@@ -108,6 +108,7 @@ export const goVet: ServerAdapter = {
 	rootMarkers: ['go.mod', 'go.work'],
 	isLinter: true,
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Install Go.',
 	whyLeftOut: 'in no Go module, or left out of the build',
 	plan(files, sources, disabled) {

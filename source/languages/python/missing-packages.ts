@@ -80,6 +80,7 @@ export function withoutMissingPackages(
 		const whose = project.folder === '' ? 'the Python packages' : `the Python packages of ${project.folder}`;
 		return {
 			reason: `${whose} are not all installed; run "${project.install}", or start sidelight in their environment`,
+			isInstall: true,
 			get paths() {
 				return stranded.filter(path => projectOf(path) === project);
 			},

@@ -178,6 +178,7 @@ export const pyright: ServerAdapter = {
 	languageIds: PYTHON_LANGUAGE_IDS,
 	rootMarkers: PYTHON_MARKERS,
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Run "npm install --global pyright", or install ty.',
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan: (files, all, disabled) =>

@@ -42,8 +42,6 @@ interface Followed {
 	used: Set<string>;
 	/** The files that its latest declarations were inferred from, such as other packages' builds. */
 	members?: ReadonlySet<string>;
-	/** When each source was last seen to change. A restored or deleted file has no later time of its own. */
-	changedAt: Map<string, number>;
 	/** Whether to compare the build with the sources again. */
 	isDue: boolean;
 	/** The sources that are newer than the build. */
@@ -64,7 +62,7 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 	const handWritten = new Set<string>();
 	/** The texts that stand in for built files. */
 	const shown = new Map<string, string>();
-	const {inputs, project} = context;
+	const {inputs, project, changedAt} = context;
 	const documents = new Documents(context, SCRIPT_LANGUAGE_IDS);
 
 	/** Whether results may still change before the round ends. */
@@ -76,12 +74,11 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 	function noteChanges(changes: readonly FileChange[]): void {
 		for (const {path, kind} of changes) {
 			if (kind === 'deleted') show(path, undefined);
+			// A restored or deleted file has no later time of its own.
+			if (isBuildSource(path)) changedAt.set(path, statOf(path)?.ctimeMs ?? Date.now());
 			for (const followed of packages.values()) {
 				const {built} = followed;
-				if (isSourceOf(built, path)) {
-					followed.changedAt.set(path, statOf(path)?.ctimeMs ?? Date.now());
-					followed.isDue = true;
-				}
+				if (isSourceOf(built, path)) followed.isDue = true;
 				const mayChangeDeclarations = kind !== 'changed' || path.endsWith('.json') || !!followed.members?.has(path);
 				followed.isDue ||=
 					isWithin(built.outputFolder, path) || (followed.newer.length > 0 && mayChangeDeclarations);
@@ -110,7 +107,9 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 			if (!followed.isDue) continue;
 			followed.isDue = false;
 			const time = builtAt(followed.built);
-			const seenToChange = [...followed.changedAt].filter(([, at]) => at > time).map(([path]) => path);
+			const seenToChange = [...changedAt]
+				.filter(([path, at]) => at > time && isSourceOf(followed.built, path))
+				.map(([path]) => path);
 			followed.newer = [...new Set([...sourcesNewerThan(followed.built, time), ...seenToChange])];
 			const texts = followed.newer.length > 0 ? await declarationsOf(followed) : undefined;
 			followed.isReplaced = !!texts;
@@ -157,7 +156,7 @@ export function staleBuilds(context: CheckerContext, emit: Emit) {
 		};
 		for (const each of built.sourceFolders) inputs.folder(each, sources);
 		inputs.folder(built.outputFolder, {effect: 'recheck', enters: () => true, holds: () => true});
-		const followed: Followed = {built, used: new Set(), changedAt: new Map(), isDue: true, newer: []};
+		const followed: Followed = {built, used: new Set(), isDue: true, newer: []};
 		packages.set(built.outputFolder, followed);
 		return followed;
 	}

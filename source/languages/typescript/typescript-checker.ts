@@ -1,9 +1,10 @@
 /** What the checkers of all TypeScript versions share: stating their inputs, and seeing past stale builds. */
 import {existsSync} from 'node:fs';
-import {join, relative} from 'node:path';
+import {dirname, join, relative} from 'node:path';
 import {absoluteChanges} from '../../checks/files/disk.js';
 import {UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Round, RoundOutcome} from '../../checks/servers/adapter.js';
+import {isWithin} from '../../system/paths.js';
 import type {ConfigSet} from './config-chain.js';
 import {type ProgramFiles, programInputs} from './program-inputs.js';
 import {type Emit, staleBuilds} from './stale-builds.js';
@@ -74,10 +75,21 @@ export function typescriptChecker(
 		throw new UnusableAnswer('the declarations of its linked packages do not settle');
 	}
 
+	/** After an edit, TypeScript 7 forgets which folders it has missed, and does not look into one that arrives. */
+	function hasOverlooked(arrivals: readonly string[]): boolean {
+		const isSeen = (folder: string) =>
+			inner.programs().some(({members}) => members.some(file => isWithin(folder, file)));
+		return ![...new Set(arrivals.map(dirname))].every(isSeen);
+	}
+
 	return {
 		async check(round) {
+			const changes = absoluteChanges(project, round.changes);
+			const arrivals = changes
+				.filter(({path, kind}) => kind === 'created' && inputs.has(path))
+				.map(({path}) => path);
 			isReconfigured ||= round.changes.some(({path}) => path.endsWith('.json'));
-			builds.noteChanges(absoluteChanges(project, round.changes));
+			builds.noteChanges(changes);
 			if (builds.isDue()) held ??= new Map();
 			const outcome = await checkPastBuilds(round).catch(async error => {
 				// An answer of another shape can lead to any error, so only a fault of the process is passed on.
@@ -87,6 +99,7 @@ export function typescriptChecker(
 				return checkPastBuilds(round);
 			});
 			if (outcome.kind !== 'checked') return outcome;
+			if (!round.isFirst && hasOverlooked(arrivals)) return {kind: 'outdated'};
 			for (const [path, diagnostics] of held ?? []) context.report(path, diagnostics);
 			held = undefined;
 			return {...outcome, unchecked: builds.uncheckedFiles(inner.programs())};

@@ -76,6 +76,7 @@ export const typescript: ServerAdapter = {
 	rootMarkers: [...TS_CONFIGS, ...DENO_CONFIGS, 'package.json', 'angular.json', 'project.json'],
 	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Run "npm install" again, without --omit=optional: TypeScript 7 needs its package for this platform.',
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan(files, sources, disabled) {

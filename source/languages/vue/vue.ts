@@ -13,6 +13,7 @@ function runOf(compilations: Compilation[], standsFor: OwnCommand[], isSide: boo
 export const vue = frameworkAdapter<CompilerSetup>({
 	name: 'vue',
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: 'Run "npm install --save-dev vue-tsc typescript@6". It needs vue-tsc 2 or later.',
 	runs(files, {configs, called}, isSide) {
 		const uncalled = configs.filter(config => !called.some(each => each.config === config));

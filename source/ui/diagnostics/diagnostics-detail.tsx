@@ -33,11 +33,11 @@ const STATE_WORDS: Record<ServerStatus['state'], string> = {
 };
 
 function serverLines(server: ServerStatus, width: number): Line[] {
-	const {name, root, state, files, language, error, lastOutput} = server;
+	const {name, root, state, isAsleep, files, language, error, lastOutput} = server;
 	const place = root ? ` in ${root}` : '';
 	const facts = [
 		bold(name),
-		plain(`${place}: ${STATE_WORDS[state]}`),
+		plain(`${place}: ${STATE_WORDS[state]}${isAsleep ? ', asleep' : ''}`),
 		dim(`, ${count(files, `${language} file`)}`),
 	];
 	const lines = [...wrap(facts, width), ...(error ? errorLines(error, width) : [])];

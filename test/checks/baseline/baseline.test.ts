@@ -12,5 +12,7 @@ test.for([
 	const baseline = new Baseline(0);
 	baseline.noteEdited(['a.ts']);
 	for (const note of notes) baseline[note](['tsconfig.json']);
-	expect(baseline.needsEarlierCheck('typescript', results, () => true)).toBe(canTell);
+	expect(baseline.needsEarlierCheck({server: 'typescript', results, canAffect: () => true, lacks: []})).toBe(
+		canTell,
+	);
 });

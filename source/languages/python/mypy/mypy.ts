@@ -78,6 +78,7 @@ export const mypy: ServerAdapter = {
 	languageIds: PYTHON_LANGUAGE_IDS,
 	rootMarkers: PYTHON_MARKERS,
 	runsNoUntrustedCode: true,
+	statesAllInputs: true,
 	install: INSTALL,
 	whyLeftOut: "excluded by the type checker's configuration",
 	plan(files, sources) {

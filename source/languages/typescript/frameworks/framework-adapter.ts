@@ -39,6 +39,7 @@ export interface FrameworkRun<Options = object> {
 interface FrameworkAdapter<Setup extends HostSetup = HostSetup> {
 	name: Framework['name'];
 	runsNoUntrustedCode: boolean;
+	statesAllInputs?: boolean;
 	install: string;
 	/** Configs that the checker reads without going through Node. */
 	otherConfigs?: string[];
@@ -106,6 +107,7 @@ export const frameworkAdapter = <Setup extends HostSetup>(adapter: FrameworkAdap
 	rootMarkers: [...TS_CONFIGS, 'package.json'],
 	alsoPlansBy: Object.keys(COMPONENT_LANGUAGE_IDS),
 	runsNoUntrustedCode: adapter.runsNoUntrustedCode,
+	statesAllInputs: adapter.statesAllInputs,
 	install: adapter.install,
 	whyLeftOut: 'not part of any tsconfig.json or jsconfig.json',
 	plan(files, sources, disabled) {

@@ -59,6 +59,7 @@ export function missingDependencies(
 		const what = isBare ? 'the dependencies are' : `${someOf(missing, 3)} ${missing.length > 1 ? 'are' : 'is'}`;
 		return {
 			reason: `${what} not installed; ${installStep(project, folder)}`,
+			isInstall: true,
 			mayCause(path, diagnostic, missedIn) {
 				// What a config misses, such as a package of global types, every file misses.
 				const isWide = isBare || [...missedIn].some(each => each.endsWith('.json'));

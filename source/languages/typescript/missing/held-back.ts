@@ -32,11 +32,11 @@ export function withMissingParts(
 	/** One for each part. The list grows during a round, as results come in. */
 	const rules: HoldBackRule[] = [];
 
-	function addRule({reason, mayCause}: MissingPart): Set<string> {
+	function addRule({reason, isInstall, mayCause}: MissingPart): Set<string> {
 		const missedIn = new Set<string>();
 		const covers: HoldBackRule['covers'] = (path, diagnostic) =>
 			missedIn.size > 0 && !isIndependentOfTypes(diagnostic) && mayCause(path, diagnostic, missedIn);
-		rules.push({reason, paths: [], covers});
+		rules.push({reason, isInstall, paths: [], covers});
 		return missedIn;
 	}
 

@@ -1,8 +1,8 @@
+import type {Lack} from '../../../model/baselines.js';
 import type {LspDiagnostic} from '../../../model/diagnostics.js';
 
 /** Something that an install or a build would put in place. Paths are relative to the project. */
-export interface MissingPart {
-	reason: string;
+export interface MissingPart extends Lack {
 	/** Whether its lack can cause the problem. `missedIn` are the files whose problems show the lack, at least one. */
 	mayCause(path: string, diagnostic: LspDiagnostic, missedIn: ReadonlySet<string>): boolean;
 }
