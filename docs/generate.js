@@ -14,9 +14,10 @@ writeFileSync(join(checkout, 'docs/keys.md'), keysPage());
 const scratch = createProject();
 try {
 	const command = [process.execPath, join(checkout, 'demo/run.js')];
-	const demo = openTerminal(scratch, [], {command, columns: 136, rows: 32, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
+	const demo = openTerminal(scratch, [], {command, columns: 140, rows: 26, env: {SIDELIGHT_DEMO_STEP_MS: '400'}});
 	await demo.waitFor('⚠ [Line', '! 1 concern', 'The script ends here');
 	await demo.waitForGone('checking');
+	await demo.waitForGone('working');
 	writeFileSync(join(checkout, 'docs/screen.svg'), screenAsSvg(demo.terminal));
 } finally {
 	await scratch.remove();
