@@ -1,7 +1,7 @@
 /** What the checkers of all TypeScript versions share: stating their inputs, and seeing past stale builds. */
 import {existsSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
-import {absoluteChanges} from '../../checks/files/disk.js';
+import {absoluteChanges, isFile} from '../../checks/files/disk.js';
 import {UnusableAnswer} from '../../checks/lsp/faults.js';
 import type {Checker, CheckerContext, FileResults, Round, RoundOutcome} from '../../checks/servers/adapter.js';
 import {isWithin} from '../../system/paths.js';
@@ -79,7 +79,7 @@ export function typescriptChecker(
 	function hasOverlooked(arrivals: readonly string[]): boolean {
 		const isSeen = (folder: string) =>
 			inner.programs().some(({members}) => members.some(file => isWithin(folder, file)));
-		return ![...new Set(arrivals.map(dirname))].every(isSeen);
+		return ![...new Set(arrivals.map(path => (isFile(path) ? dirname(path) : path)))].every(isSeen);
 	}
 
 	return {
