@@ -22,6 +22,16 @@ export const familyOf = pid => [pid, ...childrenOf(pid).flatMap(familyOf)];
 
 export const residentMegabytes = pid => Number(ps('-o', 'rss=', '-p', String(pid))) / 1024;
 
+/** Of these processes and all below them, at one moment. */
+export function familyMegabytes(pids) {
+	const rows = ps('-A', '-o', 'pid=,ppid=,rss=')
+		.split('\n')
+		.map(line => line.trim().split(/\s+/).map(Number));
+	const sum = isWanted =>
+		rows.filter(isWanted).reduce((total, [pid, , size]) => total + size + sum(row => row[1] === pid), 0);
+	return sum(([pid]) => pids.includes(pid)) / 1024;
+}
+
 /** Linux only. */
 export const peakMegabytes = pid =>
 	Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;

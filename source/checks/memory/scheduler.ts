@@ -18,6 +18,8 @@ import {
 
 /** For a checker that no instance has measured yet. */
 const USUAL_MEGABYTES = 200;
+/** Of the budget. The rest is for what processes grow by before they are measured again. */
+const PLANNED_SHARE = 0.9;
 /** A first check that takes longer, as cargo's does, no longer holds up the others. */
 const HEAD_START_MS = 15_000;
 /** A tool's further processes have given the baseline, and most will not be needed again. */
@@ -88,7 +90,7 @@ export class Scheduler {
 			seen.wantedAt = Date.now();
 			if (seen.activity !== 'asleep') continue;
 			used += this.#expectedOf(checker, seen);
-			if (used <= memoryBudget(this.config)) checker.wake();
+			if (used <= memoryBudget(this.config) * PLANNED_SHARE) checker.wake();
 		}
 	}
 
@@ -120,7 +122,7 @@ export class Scheduler {
 		const usages = this.#checkerUsages(nextToStart(this.#doing('waiting'), underWay, availableParallelism()));
 		const own = this.#usageOf([...usages.keys()]);
 		this.#exchange(own);
-		const {starting, sleeping} = allot([own, ...this.#others], own.budget, Date.now());
+		const {starting, sleeping} = allot([own, ...this.#others], own.budget * PLANNED_SHARE, Date.now());
 		for (const usage of sleeping) usages.get(usage)?.sleep();
 		for (const usage of starting) usages.get(usage)?.begin();
 	}

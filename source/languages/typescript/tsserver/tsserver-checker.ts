@@ -41,7 +41,10 @@ export function tsserverChecker(
 	/** For each file that is checked, the configs that compile it. */
 	let configsOf = new Map<string, string[]>();
 	let canAffect = affectTest([]);
+	let linking = Promise.resolve();
 	let tookShortcut = false;
+	// The thread loads the compiler while tsserver does. If it fails, so does the first round.
+	void Promise.allSettled([syntax.call.beginRound(installation.folder, [])]);
 
 	async function checkFile(path: string) {
 		const file = absolute(path);
@@ -92,7 +95,11 @@ export function tsserverChecker(
 		const sorted = (lists: typeof programs) => Array.from(lists.values(), files => files.toSorted());
 		if (isFirst || changed.some(isConfig) || !isDeepStrictEqual(sorted(before), sorted(programs))) {
 			indexPrograms();
-			await syntax.call.linkAll(programs, changed);
+			linking = Promise.all([syntax.call.linkAll(programs, changed), syntax.call.graphs()]).then(([, graphs]) => {
+				canAffect = affectTest(graphs);
+			});
+			// With no edit to trace a problem to, the graphs are built while tsserver checks.
+			if (changes.length > 0) await linking;
 		} else {
 			const edited = changed.filter(file => inPrograms.has(file));
 			const affected = await syntax.call.affectedBy(edited);
@@ -100,8 +107,8 @@ export function tsserverChecker(
 				tookShortcut ||= edited.length > 0;
 				return [...affected.map(file => relative(project, file)), ...filesThat(lacksExport)];
 			}
+			canAffect = affectTest(await syntax.call.graphs());
 		}
-		canAffect = affectTest(await syntax.call.graphs());
 		tookShortcut = false;
 		return configsOf.keys();
 	}
@@ -110,7 +117,7 @@ export function tsserverChecker(
 		async check(round) {
 			await syntax.call.beginRound(installation.folder, absoluteChanges(project, round.changes));
 			const affected = await advance(round);
-			const outcome = await checkFiles(round, [...configsOf.keys()], affected);
+			const [outcome] = await Promise.all([checkFiles(round, [...configsOf.keys()], affected), linking]);
 			if (outcome.kind !== 'checked') return outcome;
 			// Last, since a missing global type is noticed only while the file that needs it is checked.
 			for (const path of outcome.covered)
