@@ -12,6 +12,7 @@ export function storeDir(root: string): string {
 	return join(stateDir(), 'projects', `${label.slice(0, 40)}-${fingerprint(root)}`);
 }
 
+/** In a history's folder. */
 export const RESULTS_FILE = 'results.json';
 
 export const resultsPath = (root: string): string => join(storeDir(root), RESULTS_FILE);

@@ -31,3 +31,7 @@ export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>
 	!!adapter.alsoPlansBy?.includes(extname(path));
 
 export const isPlanned = ({files}: ServerPlan, path: string): boolean => setOf(files).has(path);
+
+/** A plan with another identity needs a new process. */
+export const identityOfPlan = (plan: ServerPlan): string =>
+	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);

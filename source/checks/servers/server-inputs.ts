@@ -35,6 +35,7 @@ export function serverInputs(adapter: ServerAdapter, project: string, isListed: 
 			set.optional(configs.map(absolute), 'restart');
 			followLinks(files);
 		},
+		addSources: (paths: readonly string[]) => set.optional(paths.map(absolute), 'recheck'),
 		/** Gives the watcher's changes that concern the server, and the changes found among its other inputs. */
 		take(watched: readonly FileChange[]): {changes: FileChange[]; beyondSources: InputChange[]} {
 			const own = watched.filter(({path}) => isOwn(path));

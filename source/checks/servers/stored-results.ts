@@ -11,9 +11,10 @@ import {tickMs} from '../../system/file-times.js';
 import {namesIn} from '../../system/folder-names.js';
 import {readJsonFile, writeJsonFile} from '../../system/json-file.js';
 import {VERSION} from '../../system/version.js';
-import type {InputSet} from '../inputs/input-set.js';
 import type {FolderRule, InputPaths} from '../inputs/types.js';
 import type {UncheckedFiles} from './adapter.js';
+import {identityOfPlan} from './plans.js';
+import {hasAllInputs, type KnownServer} from './reach.js';
 
 const CIPHER = 'aes-256-gcm';
 /** A few rules go by the date, and some inputs cannot be seen. */
@@ -42,8 +43,10 @@ export class StoredResults {
 		private readonly environment: string,
 	) {}
 
-	/** Undefined unless all is as it was. Either way the empty set of `inputs` gets those that were stored. */
-	find(id: string, identity: string, inputs: InputSet): SettledResults | undefined {
+	/** Undefined unless all is as it was. Either way the server gets the stored inputs. `names` stands for the project's files. */
+	find(server: KnownServer, names: string): SettledResults | undefined {
+		const {id} = server;
+		const inputs = server.inputs.set;
 		this.#earlier ??= readJsonFile(this.file) ?? {};
 		const entry = asFields(this.#earlier[id]);
 		delete this.#earlier[id];
@@ -53,7 +56,7 @@ export class StoredResults {
 			inputs.optional(paths.read, 'recheck');
 			inputs.lookups(paths.lookedUp, 'recheck');
 			for (const folder of paths.listed) inputs.folder(folder, ANY_NAME);
-			const decipher = createDecipheriv(CIPHER, this.#keyOf(identity, paths, inputs), bytesOf('nonce'));
+			const decipher = createDecipheriv(CIPHER, this.#keyOf(server, names, paths), bytesOf('nonce'));
 			decipher.setAuthTag(bytesOf('tag'));
 			const settled: SettledResults = unpack(Buffer.concat([decipher.update(bytesOf('sealed')), decipher.final()]));
 			return Math.abs(Date.now() - settled.checkedAt) < LONGEST_USE_MS ? settled : undefined;
@@ -63,13 +66,15 @@ export class StoredResults {
 		}
 	}
 
-	/** Undefined if an input is so new that its next change might not show in its times. */
-	seal(identity: string, inputs: InputSet, settled: SettledResults): Fields | undefined {
+	/** Undefined if its inputs are not all known, or one is so new that its next change might not show in its times. */
+	seal(server: KnownServer, names: string, settled: SettledResults): Fields | undefined {
+		if (!hasAllInputs(server)) return undefined;
+		const inputs = server.inputs.set;
 		const paths = inputs.paths();
 		const times = paths.read.map(path => inputs.seenAt(path).state?.ctimeMs ?? 0);
 		if (times.some(time => Math.abs(Date.now() - time) < tickMs(time))) return undefined;
 		const nonce = randomBytes(12);
-		const cipher = createCipheriv(CIPHER, this.#keyOf(identity, paths, inputs), nonce);
+		const cipher = createCipheriv(CIPHER, this.#keyOf(server, names, paths), nonce);
 		const sealed = Buffer.concat([cipher.update(pack(settled)), cipher.final()]);
 		const parts = {paths: pack(paths), nonce, sealed, tag: cipher.getAuthTag()};
 		return Object.fromEntries(Object.entries(parts).map(([name, bytes]) => [name, bytes.toString('base64')]));
@@ -79,13 +84,15 @@ export class StoredResults {
 		writeJsonFile(this.file, sealedById);
 	}
 
-	#keyOf(identity: string, {read, lookedUp, listed}: InputPaths, inputs: InputSet): Buffer {
+	#keyOf({plan, inputs}: KnownServer, names: string, {read, lookedUp, listed}: InputPaths): Buffer {
 		function stampOf(path: string, isRead: boolean): unknown {
-			const {state, realPath} = inputs.seenAt(path);
+			const {state, realPath} = inputs.set.seenAt(path);
 			if (state?.isFolder) return [path, realPath, 'folder', state.ino];
 			return [path, realPath, isRead ? state && [state.ino, state.size, state.mtimeMs, state.ctimeMs] : !!state];
 		}
-		const digest = createHash('sha256').update(JSON.stringify([VERSION, this.environment, identity]));
+		const digest = createHash('sha256').update(
+			JSON.stringify([VERSION, this.environment, identityOfPlan(plan), names]),
+		);
 		for (const path of read) digest.update(JSON.stringify(stampOf(path, true)));
 		for (const path of lookedUp) digest.update(JSON.stringify(stampOf(path, false)));
 		for (const folder of listed) digest.update(JSON.stringify([folder, namesIn(folder).sort()]));

@@ -2,21 +2,18 @@
  * Keeps one server going for one root: starts it, lets it sleep, restarts it, and gives up on it.
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
-import {resolve} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {ServerStatus} from '../../model/problems.js';
 import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
 import type {Fields} from '../../system/fields.js';
-import {isWithin} from '../../system/paths.js';
-import {isOutside} from '../files/disk.js';
 import {MOST_INPUTS} from '../inputs/input-set.js';
 import {type Fault, faultOf, messageOfFault, ServerFault} from '../lsp/faults.js';
 import type {Scheduled} from '../memory/scheduler.js';
 import type {Checked, Checker, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
 import {Backlog} from './backlog.js';
-import {isProse} from './code-kinds.js';
-import {isPlanned} from './plans.js';
+import {identityOfPlan} from './plans.js';
+import {isChecked, isReachedBy} from './reach.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
 import {serverInputs} from './server-inputs.js';
@@ -27,9 +24,6 @@ import type {ServerOptions} from './types.js';
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
-/** A plan with another identity needs a new process. */
-const identityOf = (plan: ServerPlan): string =>
-	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
 type LiveStatus = Pick<ServerStatus, 'state' | 'isAsleep' | 'progress' | 'error' | 'lastOutput'>;
@@ -46,6 +40,8 @@ export class Supervisor implements Scheduled {
 	unchecked: readonly UncheckedFiles[] = [];
 	readonly inputs: ReturnType<typeof serverInputs>;
 	isUnsignalled = false;
+	hasUnseenLookups = false;
+	checkedAt = 0;
 	usedAt = 0;
 	#live: LiveStatus = {state: 'starting'};
 	readonly #results: ReportedResults;
@@ -54,8 +50,6 @@ export class Supervisor implements Scheduled {
 	#checker: Checker | undefined;
 	/** Whether it has asked the scheduler for a process. */
 	#isWaiting = false;
-	#hasUnseenLookups = false;
-	#checkedAt = 0;
 	readonly #changedAt = new Map<string, number>();
 	/** As `covered`, but of the running process alone. What an earlier one reported goes unless it is confirmed. */
 	#coveredByRun: ReadonlySet<string> | undefined;
@@ -154,28 +148,22 @@ export class Supervisor implements Scheduled {
 	}
 
 	willNeed(paths: readonly string[]): void {
-		if (!paths.some(path => this.#checks(path))) return;
+		if (!paths.some(path => isChecked(this, path))) return;
 		this.usedAt = Date.now();
 		this.wake();
 	}
 
 	/** Starts asleep if the results of an earlier run still hold. `names` stands for the list of the project's files. */
 	resume(names: string): void {
-		const mayResume = this.adapter.statesAllInputs && this.plan.launch;
-		const startedAt = Date.now();
-		const stored =
-			mayResume && this.#options.storedResults?.find(this.id, identityOf(this.plan) + names, this.inputs.set);
+		this.#round = {revision: this.#options.revision(), startedAt: Date.now()};
+		const stored = this.#options.storedResults?.find(this, names);
 		if (!stored) {
 			this.start();
 			return;
 		}
-		this.#round = {revision: this.#options.revision(), startedAt};
-		for (const [path, diagnostics] of stored.results) this.#results.report(path, diagnostics);
-		this.covered = new Set(stored.covered);
-		this.unchecked = stored.unchecked;
-		this.usedAt = stored.usedAt;
-		this.#hasUnseenLookups = stored.hasUnseenLookups;
-		this.#checkedAt = stored.checkedAt;
+		const {results, covered, ...facts} = stored;
+		Object.assign(this, facts, {covered: new Set(covered)});
+		for (const [path, diagnostics] of results) this.#results.report(path, diagnostics);
 		this.#firstCheck = 'sent';
 		this.#announceChecked();
 		this.#update({state: 'settled', isAsleep: true});
@@ -183,24 +171,16 @@ export class Supervisor implements Scheduled {
 
 	/** Its results as the next run can resume them, unless they are not final. */
 	sealedResults(names: string): Fields | undefined {
-		const {adapter, plan, covered, unchecked, usedAt, inputs} = this;
-		if (!adapter.statesAllInputs || !covered || this.#live.state !== 'settled' || inputs.set.isOverLimit)
-			return undefined;
-		const sources = [...plan.files, ...covered].map(path => resolve(this.#options.root, path));
-		inputs.set.optional(sources, 'recheck');
-		return this.#options.storedResults?.seal(identityOf(plan) + names, inputs.set, {
-			results: this.#results.entries(),
-			covered: [...covered],
-			unchecked,
-			hasUnseenLookups: this.#hasUnseenLookups,
-			checkedAt: this.#checkedAt,
-			usedAt,
-		});
+		const {covered, unchecked, hasUnseenLookups, checkedAt, usedAt} = this;
+		if (!covered || this.#live.state !== 'settled') return undefined;
+		const facts = {covered: [...covered], unchecked, hasUnseenLookups, checkedAt, usedAt};
+		this.inputs.addSources([...this.plan.files, ...covered]);
+		return this.#options.storedResults?.seal(this, names, {results: this.#results.entries(), ...facts});
 	}
 
 	/** Follows a new plan, with a new process if it needs one. */
 	replan(plan: ServerPlan): void {
-		const differs = identityOf(plan) !== identityOf(this.plan);
+		const differs = identityOfPlan(plan) !== identityOfPlan(this.plan);
 		const hasOtherFiles = !isDeepStrictEqual(plan.files, this.plan.files);
 		this.plan = plan;
 		if (differs) this.start();
@@ -212,7 +192,7 @@ export class Supervisor implements Scheduled {
 		const {changes, beyondSources} = this.inputs.take(watched);
 		if (changes.length === 0) return;
 		const revision = this.#options.revision();
-		if (beyondSources.length > 0 || changes.some(change => this.#isReachedBy(change))) {
+		if (beyondSources.length > 0 || changes.some(change => isReachedBy(this, change))) {
 			this.usedAt = Date.now();
 		} else if (this.#live.isAsleep) {
 			this.#round.revision = revision;
@@ -283,21 +263,6 @@ export class Supervisor implements Scheduled {
 		if (!this.#options.scheduler) this.begin();
 	}
 
-	#checks(path: string): boolean {
-		return isPlanned(this.plan, path) || !!this.covered?.has(path);
-	}
-
-	/** Whether a change to a source can alter its results. True when in doubt. */
-	#isReachedBy(change: FileChange): boolean {
-		const {path, kind} = change;
-		if (!this.adapter.statesAllInputs || this.inputs.set.isOverLimit) return true;
-		if (this.#checks(path) || this.inputs.set.concerns(change)) return true;
-		const {root} = this.plan;
-		return (
-			kind !== 'changed' && !isProse(path) && (this.#hasUnseenLookups || isOutside(root) || isWithin(root, path))
-		);
-	}
-
 	#host(): RunHost {
 		return {
 			project: this.#options.root,
@@ -350,8 +315,8 @@ export class Supervisor implements Scheduled {
 			? [...unchecked, {reason: OVER_LIMIT, paths: [...covered]}]
 			: unchecked;
 		this.isUnsignalled = kind === 'unsignalled';
-		this.#hasUnseenLookups = hasUnseenLookups;
-		this.#checkedAt = Date.now();
+		this.hasUnseenLookups = hasUnseenLookups;
+		this.checkedAt = Date.now();
 		this.#policy.afterCheck();
 		// An input that became known in this round may have changed after the tool read it.
 		if (this.inputs.set.hasChanges) {

@@ -1,4 +1,4 @@
-/** The store's format, which docs/store.md describes. A change to it needs a new version and a migration. */
+/** The store's format, which docs/internals.md describes. A change to it needs a new version and a migration. */
 
 const FORMAT_1 = `
 CREATE TABLE blobs (

@@ -26,7 +26,7 @@ import {StagedTable} from './staged.js';
 import {TestRunTable} from './test-runs.js';
 import {TurnTable} from './turns.js';
 
-/** Single values, which docs/store.md describes. */
+/** Single values, which docs/internals.md describes. */
 type Fact =
 	| 'scope'
 	| 'green'
