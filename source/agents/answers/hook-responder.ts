@@ -93,9 +93,9 @@ export class HookResponder {
 				if (!event.beginsTurn) return this.#reports.afterChanges(state, caller, live.catchUp());
 				return this.#reports.atPrompt(state, caller);
 			case 'before-call':
-				if (event.call) this.#wakeCheckersFor(event.call);
 				if (event.call) await this.#early.cover(event.call, caller);
 				if ((await within(caller, live.catchUp())) && event.call) state.callBegins(event.call.toolUseId);
+				if (event.call) this.#wakeCheckersFor(event.call);
 				if (event.call?.paths.length) await this.#waitForBaseline(caller);
 				if (event.call) await record(this.#beginCall(event.call, caller));
 				return undefined;
