@@ -9,7 +9,8 @@ export const CODEX = 'codex';
 export const CODEX_TOOLS = {writing: 'Bash|apply_patch|mcp__.*', asking: 'request_user_input'};
 
 const WRITING_TOOL = new RegExp(`^(${CODEX_TOOLS.writing})$`);
-const TRUNCATED = /…\d+ (tokens|chars) truncated…|^\.{3} \d+ bytes omitted \.{3}$/m;
+const TRUNCATED =
+	/…(\d+ tokens|\d+ chars|output) truncated…|^\.{3} (\d+ bytes omitted|command output truncated for persistence) \.{3}$/m;
 
 /** A command or a patch is in `input.command`. For a command that has ended, `response` is its exit code if that is known. */
 export function codexCallOf({input, result, response, ...call}: AgentCall): WritingCall | undefined {

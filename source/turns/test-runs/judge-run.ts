@@ -24,6 +24,8 @@ export interface RunFacts {
 	exit: CommandExit;
 	reading: OutputReading;
 	selections: TestSelection[];
+	/** Whether a failure may lie in a part of the output that was cut out, though the exit code is 0. */
+	mayHideFailure: boolean;
 }
 
 function visibleOf({command, exit, reading}: RunFacts): Visible {
@@ -77,7 +79,7 @@ function resultOf(facts: RunFacts, visible: Visible): TestRun['result'] {
 	const isTrustedZero = exit.code === 0 && command.isKnown && command.zeroMeansPass;
 	if (reading.hasFailed) return isTrustedZero && command.quotes ? 'unknown' : 'failed';
 	if (reading.isIdle) return 'unknown';
-	if (isTrustedZero) return 'passed';
+	if (isTrustedZero) return facts.mayHideFailure ? 'unknown' : 'passed';
 	if (endsWell(facts)) return isEnoughSeen(facts, visible) ? 'passed' : 'unknown';
 	// A script can fail at something else after its tests have passed.
 	const isScript = facts.selections.some(({script, runner}) => script || !runner);

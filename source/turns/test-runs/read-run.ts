@@ -8,6 +8,7 @@ import {outputEnd} from '../../system/output-end.js';
 import {fileFinder} from './file-finder.js';
 import {judgeRun} from './judge-run.js';
 import {type OutputStream, streamsOf} from './output-streams.js';
+import {isRunnersOwnExit} from './own-exit.js';
 import {type OutputReading, readOutput} from './read-output.js';
 import {TEST_RUNNERS} from './runners/registry.js';
 import type {TestRunner} from './runners/runner.js';
@@ -91,7 +92,8 @@ export function readRun(written: TestCommand, ended: CommandExit, context: RunCo
 	if (reading.runners.length === 0 && !(command.isKnown && hasStarted)) return undefined;
 
 	const selections = selectionsOf(command, context, streams, reading.runners[0]);
-	const {result, seen} = judgeRun({command, exit, reading, selections});
+	const mayHideFailure = !!exit.isCut && !isRunnersOwnExit(command, context.root);
+	const {result, seen} = judgeRun({command, exit, reading, selections, mayHideFailure});
 	const {passed, failed, skipped, failures} = reading;
 	const isListed = failures.length <= MOST_FAILURES;
 	const runners = [...reading.runners.map(({name}) => name), ...selections.flatMap(({runner}) => runner ?? [])];

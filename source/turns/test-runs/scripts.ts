@@ -12,6 +12,8 @@ import {type RunPlace, runnerStartedBy, selectionOf} from './selection.js';
 const SCRIPT =
 	/^(?<tool>npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|mise|task)(?: workspace \S+)?(?: run| run-script)? (?<name>\S+)/;
 const IN_EVERY_PACKAGE = /^(?:turbo|nx|lerna|-r|--recursive|-ws|--workspaces|workspaces|--filter.*)$/;
+const IN_OTHER_PACKAGE = /^(?:-[wCF]|workspace$|--(?:workspace|prefix|dir|cwd))/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const ECHOED = /^[$>+] (.+)$/gm;
 const RUNS_ALL = /^test[:_-](?:all|ci|cov|coverage|run)$/;
 
@@ -21,6 +23,14 @@ const runsInPackages = (words: readonly string[]): boolean => words.some(word =>
 
 const packageScript = (folder: string, name: string): string | undefined =>
 	asText(asFields(readJsonFile(join(folder, 'package.json'))?.scripts)[name]);
+
+/** The line that these words run from the folder's own `package.json`. */
+export function scriptBody(words: readonly string[], folder: string): string | undefined {
+	const {tool = '', name = ''} = scriptIn(words);
+	const isElsewhere = runsInPackages(words) || words.some(word => IN_OTHER_PACKAGE.test(word));
+	if (!PACKAGE_MANAGER.test(tool) || isElsewhere) return undefined;
+	return packageScript(folder, name === 't' ? 'test' : name);
+}
 
 /** Empty unless each of the line's tests is started by a known runner. */
 function selectionsInLine(
@@ -57,7 +67,7 @@ export function scriptSelections(
 	const whole = selectionOf([], [], undefined, place);
 	const hasPaths = given.paths.join() !== selectionOf([], [], runner, place).paths.join();
 	const isOwn = !runsInPackages(words) && !given.paths.some(path => path.includes('['));
-	const body = (isOwn && /^(?:npm|pnpm|yarn|bun)$/.test(tool) && packageScript(place.folder, name)) || '';
+	const body = (isOwn && PACKAGE_MANAGER.test(tool) && packageScript(place.folder, name)) || '';
 	const written = selectionsInLine(body, before, added, place);
 	const isInPackages = runsInPackages(words) || (written.length === 0 && runsInPackages(body.split(' ')));
 	const script = {

@@ -42,6 +42,8 @@ export interface TestCommand {
 	otherMeansFailure: boolean;
 	/** Whether a command before the tests, such as a linter, may have failed in their place. */
 	mayNotStart: boolean;
+	/** Whether a command other than `steps` may have run tests too. */
+	mayRunOtherTests: boolean;
 	/** Whether the line also prints text from elsewhere, which may hold an old report. */
 	quotes: boolean;
 	/** Whether the files were put aside for the tests, and brought back after them. */
@@ -160,6 +162,9 @@ export function testCommandIn(line: string, cwd: string, root: string): TestComm
 		zeroMeansPass: isUnbroken && steps[first - 1]?.next !== '||',
 		otherMeansFailure: steps.slice(last, -1).every(passesFailureOn) && rest.every(onlyPrints),
 		mayNotStart: before.some(step => step.next === '&&' && mayRunTests(step.plain) && !builds(step.plain)),
+		mayRunOtherTests: steps.some(
+			step => !tests.includes(step) && mayRunTests(step.plain) && testLikeness(step.plain) > 0,
+		),
 		quotes: steps.some(isForeign),
 		isOnOtherFiles: rest.some(bringsFilesBack),
 		isLast: rest.every((step, at) => onlyPrints(step) || steps[last + at]?.next === '|'),

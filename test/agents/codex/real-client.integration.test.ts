@@ -107,6 +107,18 @@ describe.runIf(hasOtherClients)('with the real client', () => {
 		expect(await authorsIn(project)).toEqual(['server.txt likely']);
 	});
 
+	test('a test script that exits with 0 has no known result where Codex has cut a failure out of its output', async () => {
+		const project = await hookedProject({
+			'package.json': '{"scripts": {"test": "sh all.sh"}}',
+			'all.sh': 'seq 400000; node --test bad.js; seq 400000; node --test good.js',
+			'bad.js': 'process.exit(1);',
+			'good.js': '',
+		});
+		await runOtherClient(project, 'codex', {main: [codex.shell('npm test')]});
+		const {turns} = await sidelightJson(project, ['report', '--turn']);
+		expect(turns).toMatchObject([{tests: {outcome: 'unknown'}}]);
+	});
+
 	test('errors in a script of three bytes a character arrive whole, over several calls', async () => {
 		const project = await hookedProject(SHOP);
 		const lines = Array.from(

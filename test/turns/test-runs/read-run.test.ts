@@ -156,3 +156,24 @@ test('a spilled output is read whole, and one that cannot be read is cut off', (
 		'unknown',
 	]);
 });
+
+test.each([
+	['passed', 'npx vitest run'],
+	['passed', 'npm run build && npx vitest run && cargo test'],
+	['passed', 'npm test', 'vitest run'],
+	['passed', 'pnpm test --silent', 'eslint . && tsc && vitest run'],
+	['passed', 'npm test', 'npm run test:unit'],
+	['unknown', 'npm test', 'sh all.sh'],
+	['unknown', 'npm test', 'vitest run a; vitest run b'],
+	['unknown', 'npm test', 'sh all.sh && vitest run'],
+	['unknown', 'npm test', 'npm test'],
+	['unknown', 'npm test -w web', 'vitest run'],
+	['unknown', 'pnpm -r test', 'vitest run'],
+	['unknown', './check; npx vitest run'],
+	['unknown', 'make test', 'vitest run'],
+])('%s: %j, whose script is %j, exits with 0 and has its middle cut out', (result, line, script = '') => {
+	const {root} = testProject({
+		'package.json': JSON.stringify({scripts: {test: script, 'test:unit': 'vitest run'}}),
+	});
+	expect(runsOf([[line, printed('vitest-passed'), {code: 0, isCut: true}]], root)[0].result).toBe(result);
+});
