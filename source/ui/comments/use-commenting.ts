@@ -2,28 +2,44 @@
 import type {CommentDraft, ReviewComment} from '../../model/comments.js';
 import {commentPlace} from '../../model/words/comments.js';
 import {count} from '../../system/words.js';
-import {useScreen} from '../state/screen-state.js';
+import {type Question, useScreen} from '../state/screen-state.js';
 import {useModel, useTree} from '../state/tree-state.js';
 
-/** By place, so that an Escape too many loses no words. */
+/** By a new comment's place or a saved one's id, so that an Escape too many loses no words. */
 const abandoned = new Map<string, string>();
 
 export function useCommenting() {
 	const {ask, say} = useScreen();
-	const {actions, store} = useTree();
+	const {actions, store, root} = useTree();
 	const comments = useModel(model => model.comments);
 	const drafts = comments.filter(({isDraft}) => isDraft);
 
+	/** `wayBack` says how to be asked the same again. */
+	function askAndKeep(subject: string, wayBack: string, {label, start = '', onAnswer}: Question): void {
+		const key = `${root} ${subject}`;
+		ask({
+			label,
+			start: abandoned.get(key) ?? start,
+			onCancel(text) {
+				abandoned.delete(key);
+				if (text.trim() === '' || text === start) return;
+				abandoned.set(key, text);
+				say(`Not saved. ${wayBack} to get your text back.`);
+			},
+			async onAnswer(text) {
+				abandoned.set(key, text);
+				await onAnswer(text);
+				abandoned.delete(key);
+			},
+		});
+	}
+
 	function write(draft: Omit<CommentDraft, 'text'>, onSaved: () => unknown): void {
 		const place = commentPlace(draft);
-		ask({
+		askAndKeep(place, `Press c at ${place}`, {
 			label: `Comment on ${place}`,
-			start: abandoned.get(place),
-			onCancel: text => void abandoned.set(place, text),
 			async onAnswer(text) {
-				abandoned.set(place, text);
 				await actions.addComment({...draft, text});
-				abandoned.delete(place);
 				say('Saved. Your comments are sent together when you leave the review, or with M.');
 				onSaved();
 			},
@@ -31,8 +47,11 @@ export function useCommenting() {
 	}
 
 	function change(comment: ReviewComment): void {
-		const onAnswer = (text: string) => actions.changeComment(comment.id, text);
-		ask({label: `Comment on ${commentPlace(comment)}`, start: comment.text, onAnswer});
+		askAndKeep(`#${comment.id}`, 'Change the comment again', {
+			label: `Comment on ${commentPlace(comment)}`,
+			start: comment.text,
+			onAnswer: text => actions.changeComment(comment.id, text),
+		});
 	}
 
 	/** Gives what there is to say of it, which is nothing if there were none. */

@@ -87,6 +87,17 @@ test('comments are listed, changed, withdrawn and sent together', async () => {
 	expect([/on a line[\s\S]*on two/.test(told), told.includes('never mind')]).toEqual([true, false]);
 });
 
+test('Escape says where typed words went, and a change to a comment comes back too', async () => {
+	const {app, agent} = await withAgent({columns: 80, rows: 24});
+	await agent.edit('a.txt', 'line 5.', 'five');
+	app.press('D', 'c', 'first', 'escape');
+	await app.waitFor('Not saved. Press c at a.txt:5 to get your text back.');
+	app.press('c', 'enter', 'M', 'j', 'enter', 'enter', ' and second', 'escape');
+	await app.waitFor('Not saved. Change the comment again to get your text back.');
+	app.press('M', 'j', 'enter', 'enter', ' thoughts', 'enter');
+	await app.waitFor('┃ first and second thoughts');
+});
+
 test('single lines are kept and dropped', async () => {
 	const {project, app, agent} = await withAgent({columns: 80, rows: 24});
 	await agent.edit('a.txt', 'line 5.\n', 'line 5.\ngood\ndebug\nunsure\n');
