@@ -1,7 +1,7 @@
 /** A report as Markdown for a pull request. Invariant: outside text is in code, where it cannot link, mention or close anything. */
 import type {TurnTests, TurnVerdict, Verdicts} from '../model/turns.js';
 import {concernWords} from '../model/words/concerns.js';
-import {signOfTurn} from '../model/words/turns.js';
+import {isHeldByOthers, signOfTurn} from '../model/words/turns.js';
 import {printableLine} from '../system/printable.js';
 import {count} from '../system/words.js';
 import {codeSpan, fenced} from './transcripts/safe-markdown.js';
@@ -49,6 +49,7 @@ function turnMarkdown(turn: TurnVerdict, {unchecked, hasOpenItems}: Verdicts): s
 	const facts = [
 		...checksItem(turn, unchecked),
 		...testsItem(turn.tests),
+		...(isHeldByOthers(turn, hasOpenItems) ? ['- ? Another turn has a failing test or a concern'] : []),
 		...listed(
 			`! ${count(concerns.length, 'concern')}`,
 			concerns.map(concern => code(concernWords(concern))),

@@ -28,6 +28,7 @@ test('each turn has its words, files, commits, errors, tests and concerns, with 
 
 - No new errors
 - ✓ Tests passed (2 passed)
+- ? Another turn has a failing test or a concern
 - 1 file changed
   - \`src/fine.ts\`
 - 1 commit
@@ -101,6 +102,7 @@ test('a turn whose failing test a later one skips has no ✓', async () => {
 	await nextTurn('Run the tests.');
 	await agent.run('node --test');
 	expect(await signsIn(project)).toEqual(['?', '✖']);
+	expect((await sidelight(project, ['report'])).stdout.match(/^- \? Another turn has/gm)).toHaveLength(1);
 	await nextTurn('Make them pass.');
 	await agent.edit('price.test.mjs', "test('ships", "test.skip('ships");
 	await agent.run('node --test');

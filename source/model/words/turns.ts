@@ -6,3 +6,7 @@ export function signOfTurn({errors, tests, concerns, isComplete}: TurnVerdict, h
 	if (concerns.length > 0) return '!';
 	return isComplete && tests?.outcome !== 'unknown' && !hasOpenItems ? '✓' : '?';
 }
+
+/** Whether a failure or a concern that is not its own is among the reasons for a turn's `?`. */
+export const isHeldByOthers = (turn: TurnVerdict, hasOpenItems: boolean): boolean =>
+	hasOpenItems && signOfTurn(turn, hasOpenItems) === '?';

@@ -1,6 +1,6 @@
 /** A turn in a few lines: its verdict, what stands against it, and its closing words. */
 import type {TurnTests, TurnVerdict} from '../../model/turns.js';
-import {signOfTurn} from '../../model/words/turns.js';
+import {isHeldByOthers, signOfTurn} from '../../model/words/turns.js';
 import {count} from '../../system/words.js';
 import {concernLine} from '../diagnostics/rows.js';
 import {clip, lineWidth, spread} from '../text/fit.js';
@@ -18,6 +18,8 @@ export interface TurnState {
 	isPending: boolean;
 	/** A test fails or a concern is open, in any turn. */
 	hasOpenItems: boolean;
+	/** In any turn. */
+	hasFailingTests: boolean;
 	/** How many its closing words may take. */
 	replyRows: number;
 	/** Its session's name, where there are several. */
@@ -56,12 +58,14 @@ export function turnLines(turn: TurnVerdict, state: TurnState, width: number): L
 	const {prompt, reply, files, commits, errors, tests, concerns, unreviewedHunks, isComplete} = turn;
 	const verdict = signOfTurn(turn, state.hasOpenItems);
 	const sign = (state.isRunning || state.isPending) && (verdict === '✓' || verdict === '?') ? '◐' : verdict;
+	const heldBy = `another turn has a ${state.hasFailingTests ? 'failing test' : 'concern'}`;
 	const facts = [
 		state.isRunning ? [colored('cyan', 'working')] : [],
 		[dim(files.length > 0 ? count(files.length, 'file') : 'no changes')],
 		errors > 0 ? [colored('red', count(errors, 'new error'))] : [],
 		isComplete || state.isPending ? [] : [colored('yellow', 'not all checked')],
 		testsFact(tests),
+		isHeldByOthers(turn, state.hasOpenItems) ? [colored('yellow', heldBy)] : [],
 		commits.length > 0 ? [dim(count(commits.length, 'commit'))] : [],
 		unreviewedHunks > 0 ? [plain(`${unreviewedHunks} to review`)] : [],
 	];

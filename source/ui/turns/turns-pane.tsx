@@ -37,6 +37,7 @@ export function TurnsPane(): ReactElement {
 	const sessions = useRepository(state => state.sessions);
 	const isChecking = useModel(model => model.isChecking);
 	const isAnythingOpen = useModel(hasOpenItems);
+	const hasFailingTests = useModel(model => model.failingTests.length > 0);
 	const names = useModel(model => model.agentNames);
 	useKeys(movementKeys(Math.floor(height / 3), cursor.move), isFocused);
 	useWheel(cursor.move);
@@ -55,6 +56,7 @@ export function TurnsPane(): ReactElement {
 			isRunning: isLatest && (state === 'working' || state === 'waiting'),
 			isPending: isLatest && state !== 'ended' && (isChecking || !isCurrent),
 			hasOpenItems: isAnythingOpen,
+			hasFailingTests,
 			replyRows: Math.max(spareRows, at === cursor.index ? REPLY_ROWS.selected : REPLY_ROWS.least),
 			session: hasSeveral ? textOf(clip([plain(name)], SESSION_NAME_CELLS)) : undefined,
 		};
