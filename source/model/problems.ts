@@ -81,4 +81,6 @@ export interface ProblemChange extends ProblemOrigin {
 	diagnostic: LspDiagnostic;
 	/** The text that its position refers to. */
 	text: string;
+	/** Another checker of the file has already reported this change for this edit. */
+	isRepeat?: boolean;
 }

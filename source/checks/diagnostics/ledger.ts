@@ -5,6 +5,7 @@
 
 import {hash} from 'node:crypto';
 import {isDeepStrictEqual} from 'node:util';
+import QuickLRU from 'quick-lru';
 import type {FixedProblem, Reported, SavedReport} from '../../model/baselines.js';
 import type {LspDiagnostic} from '../../model/diagnostics.js';
 import {textLinesOf} from '../../model/diagnostics.js';
@@ -38,6 +39,7 @@ type Blame = FoundOrigin & Pick<FixedProblem, 'lineSetAside'>;
 const FIXED_KEPT = 50;
 /** A minified line can have thousands of problems. */
 const LONGEST_HASHED_LINE = 2000;
+const MOST_RECENT_EFFECTS = 10_000;
 
 type PairedProblem = Problem & {inBaseline?: LspDiagnostic};
 type ProblemsInText = {text: string; problems: readonly PairedProblem[]};
@@ -77,6 +79,7 @@ export class ProblemLedger {
 	readonly #entries = new Map<string, Map<string, ServerReport>>();
 	readonly #merged = new Map<string, FileProblems>();
 	readonly #changedPaths = new Set<string>();
+	readonly #recentEffects = new QuickLRU<string, true>({maxSize: MOST_RECENT_EFFECTS});
 	#hidden: {whole: readonly string[]; butForEdits: readonly string[]} = {whole: [], butForEdits: []};
 	#files: readonly FileProblems[] | undefined;
 	lastProblemId = 0;
@@ -158,7 +161,7 @@ export class ProblemLedger {
 		});
 		if (problems.length + fixed.length === 0 && !entry.baseline) this.#entries.get(path)?.delete(server);
 		this.#changed(path);
-		return effects;
+		return effects.map(effect => this.#markIfRepeat(effect));
 	}
 
 	/** Takes what stands as old: everywhere, or for one server's report on one file. */
@@ -263,6 +266,14 @@ export class ProblemLedger {
 	files(): readonly FileProblems[] {
 		this.#files ??= [...this.#merged.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 		return this.#files;
+	}
+
+	/** A repeat is still passed on, so that no hidden problem goes unweighed. */
+	#markIfRepeat(effect: ProblemChange): ProblemChange {
+		const key = `${effect.editId} ${effect.change} ${effect.path} ${identityOf(effect.diagnostic)}`;
+		if (this.#recentEffects.has(key)) return {...effect, isRepeat: true};
+		this.#recentEffects.set(key, true);
+		return effect;
 	}
 
 	#entry(server: string, path: string): ServerReport {
