@@ -82,9 +82,9 @@ export class Timeline {
 	}
 
 	/** Counts an error or a warning that an edit has introduced or fixed. */
-	countChange({editId: id, change, diagnostic}: ProblemChange): void {
+	countChange({editId: id, change, diagnostic, isRepeat}: ProblemChange): void {
 		const edit = this.get(id);
-		if (!edit) return;
+		if (!edit || isRepeat) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});
 		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
 		const field = change === 'gone' ? 'fixed' : change;
