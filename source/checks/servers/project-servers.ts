@@ -140,8 +140,9 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	function noteEdits(changes: readonly FileChange[]): void {
-		coverage.noteEdits(changes);
-		unrun.noteEdits(changes);
+		const edits = changes.filter(({isIgnoredOutput}) => !isIgnoredOutput);
+		coverage.noteEdits(edits);
+		unrun.noteEdits(edits);
 	}
 
 	function distribute(changes: readonly FileChange[]): void {

@@ -14,7 +14,7 @@ import {publicEdit} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import {unreadable} from '../watch/errors.js';
 import type {FileStatus} from '../watch/scanner.js';
-import {coverageOf, type Scope} from '../watch/scope.js';
+import {coverageOf, gitIgnoringOf, type Scope} from '../watch/scope.js';
 import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
 import type {FileChange} from '../watch/types.js';
@@ -195,6 +195,10 @@ export class Recording {
 		}
 		for (const {path, kind} of entries)
 			if (kind === 'modify' && !changes.has(path) && tree.file(path)) changes.set(path, {path, kind: 'changed'});
+		const isIgnored = gitIgnoringOf(this.watcher.scope);
+		const recorded = new Set(entries.map(({path}) => path));
+		for (const [path, change] of changes)
+			if (!recorded.has(path) && isIgnored(path)) changes.set(path, {...change, isIgnoredOutput: true});
 		const left = noticed.filter(each => each.hasLeft).map(each => each.path);
 		this.#announce([...changes.values()], entries, left);
 	}

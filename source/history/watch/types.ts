@@ -2,6 +2,8 @@
 export interface FileChange {
 	path: string;
 	kind: 'created' | 'changed' | 'deleted';
+	/** git ignores it and the history does not record it, so it is nobody's edit. */
+	isIgnoredOutput?: boolean;
 }
 
 /** Which ignored files are still watched, for the servers' sake. They are never stored. */

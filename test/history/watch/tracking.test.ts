@@ -79,7 +79,7 @@ test('servers hear of generated files, which get no history', async () => {
 	]) {
 		recorder.events.length = 0;
 		shell(project, script);
-		await expect.poll(recorder.changes).toContainEqual(change);
+		await expect.poll(recorder.changes).toContainEqual({...change, isIgnoredOutput: true});
 	}
 	expect(recorder.log()).toEqual([]);
 });
