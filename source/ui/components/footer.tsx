@@ -1,4 +1,4 @@
-/** The bottom row: the text being typed, else a message, else the keys. */
+/** The bottom of the screen: the text being typed, else a message, else the keys. */
 import {Box} from 'ink';
 import {type ReactElement, useContext, useEffect, useState} from 'react';
 import {BindingsContext} from '../hooks/use-keys.js';
@@ -6,13 +6,15 @@ import {useTerminalInput} from '../hooks/use-terminal-input.js';
 import {type Binding, type FooterHints, HINTS, keysOf} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
 import {clip, lineWidth} from '../text/fit.js';
-import {bold, colored, dim, joinLines, type Line, plain} from '../text/line.js';
+import {colored, dim, joinLines, type Line, plain, type Style} from '../text/line.js';
+import {wrapText} from '../text/wrap.js';
 import {StyledLines} from './lines.js';
 import {Prompt, type QueryHandler} from './prompt.js';
 
 type Props = {hints: FooterHints; query: string; onQuery: QueryHandler; width: number};
 
 const MESSAGE_MS = {bright: 4000, whole: 8000};
+const MOST_MESSAGE_ROWS = 6;
 const LAST_HINTS: FooterHints = {help: 'help', quit: 'quit'};
 const HELP_HINTS = [
 	colored('cyan', '↑ ↓'),
@@ -22,6 +24,13 @@ const HELP_HINTS = [
 	colored('cyan', 'esc'),
 	dim(' close'),
 ];
+
+/** Of one that is too long it keeps the start and the end, where the next step is. */
+export function messageLines(text: string, width: number, style?: Style): Line[] {
+	const lines = wrapText(text.replace(/\s*\n\s*/g, ' '), width, style);
+	if (lines.length <= MOST_MESSAGE_ROWS) return lines;
+	return [...lines.slice(0, 2), [dim('…')], ...lines.slice(3 - MOST_MESSAGE_ROWS)];
+}
 
 function Message({message, width}: {message: {text: string}; width: number}): ReactElement {
 	const {dismiss} = useScreen();
@@ -34,7 +43,8 @@ function Message({message, width}: {message: {text: string}; width: number}): Re
 	useTerminalInput(input => {
 		if (input.kind === 'key' || input.kind === 'paste') dismiss(message);
 	});
-	return <StyledLines width={width} lines={[[faded === message ? dim(message.text) : bold(message.text)]]} />;
+	const style = faded === message ? {dim: true} : {bold: true};
+	return <StyledLines width={width} lines={messageLines(message.text, width, style)} />;
 }
 
 /** As many as fit, with the last ones in any case. */

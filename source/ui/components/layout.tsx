@@ -40,22 +40,27 @@ export interface ScreenRoom {
 interface Props extends ScreenRoom {
 	lists: readonly ListSlot[];
 	detail: ReactNode;
+	/** A long message has taken these for a moment, which must not rearrange the panes. */
+	lentRows?: number;
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-export function Layout({columns, rows, isShown, lists, detail, overlay}: Props): ReactElement {
+export function Layout({columns, rows, isShown, lists, detail, overlay, lentRows = 0}: Props): ReactElement {
 	const screen = useScreen();
 	// What has no list of its own stands in the detail's place, and leaves the first list its room.
 	const hasList = lists.some(({name}) => name === screen.activeList);
 	const activeList = hasList ? screen.activeList : lists[0]?.name;
 	const isDetailFocused = screen.isDetailFocused || !hasList;
+	const usualRows = rows + lentRows;
 	const isWide = columns >= WIDE_COLUMNS;
 	const isCovered = screen.overlay !== undefined && (screen.overlay.kind === 'help' || !isWide);
-	const showsOnePane = screen.isZoomed || isCovered || (!isWide && rows < LEAST_ROWS.oneListAbove);
+	const showsOnePane = screen.isZoomed || isCovered || (!isWide && usualRows < LEAST_ROWS.oneListAbove);
 	const showsDetail = !showsOnePane || isDetailFocused || screen.overlay !== undefined;
 	const isReading = lists.some(({name, isForReading}) => name === activeList && isForReading);
-	const hasRoomForAll = isWide ? rows >= LEAST_ROWS.allListsBeside : rows >= LEAST_ROWS.allListsAbove && !isReading;
+	const hasRoomForAll = isWide
+		? usualRows >= LEAST_ROWS.allListsBeside
+		: usualRows >= LEAST_ROWS.allListsAbove && !isReading;
 	const showsAllLists = !showsOnePane && hasRoomForAll;
 	const showsActiveList = !showsOnePane || !showsDetail;
 	const shown = lists.filter(({name}) => showsAllLists || (showsActiveList && name === activeList));

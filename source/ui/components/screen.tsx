@@ -5,7 +5,7 @@ import {BindingsContext} from '../hooks/use-keys.js';
 import {useTerminalSize} from '../hooks/use-terminal.js';
 import {type Binding, bindingsIn, type FooterHints, HINTS, type KeyScope} from '../keys.js';
 import {useScreen} from '../state/screen-state.js';
-import {Footer} from './footer.js';
+import {Footer, messageLines} from './footer.js';
 import {Help} from './help.js';
 import {Layout, type ListSlot, type ScreenRoom} from './layout.js';
 import {promptLines, type QueryHandler} from './prompt.js';
@@ -39,12 +39,13 @@ function useBindings(listScope: KeyScope, hasProject: boolean): Binding[] {
 export function Screen(props: Props): ReactElement {
 	const {hasProject, header, lists, active, detail, menu, wholeScreen, beforeQuit, children} = props;
 	const {columns, rows} = useTerminalSize();
-	const {overlay, prompt, question} = useScreen();
+	const {overlay, prompt, question, message} = useScreen();
 	const fits = columns >= SMALLEST.columns && rows >= SMALLEST.rows;
 	const footerRows = prompt === undefined ? 1 : promptLines(prompt, question, columns - 2).length;
+	const lentRows = prompt === undefined && message ? messageLines(message.text, columns - 2).length - 1 : 0;
 	const room = {
 		columns,
-		rows: Math.max(3, rows - 1 - footerRows),
+		rows: Math.max(3, rows - 1 - footerRows - lentRows),
 		overlay: overlay?.kind === 'help' ? <Help scope={active.keyScope} hasProject={hasProject} /> : menu,
 	};
 	const hints = active.hints ?? HINTS[active.keyScope];
@@ -60,6 +61,7 @@ export function Screen(props: Props): ReactElement {
 					{...room}
 					overlay={wholeScreen ? undefined : room.overlay}
 					isShown={fits && !wholeScreen}
+					lentRows={lentRows}
 					lists={lists}
 					detail={detail}
 				/>

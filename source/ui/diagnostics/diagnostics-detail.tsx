@@ -74,6 +74,18 @@ function Overview({showsEdits}: {showsEdits: boolean}): ReactElement {
 	return <DetailPane id={`overview ${latest[0]?.id}`} title={title} lines={lines} />;
 }
 
+/** Its row has room only for the start of the reason, and the next step comes last. */
+function UncheckedDetail({unchecked: {reason}}: {unchecked: Unchecked}): ReactElement {
+	const {width} = usePaneRoom();
+	const servers = useModel(model => model.servers);
+	const atFault = servers.filter(({error}) => error?.cause.includes(reason));
+	const lines =
+		atFault.length > 0
+			? atFault.flatMap(server => serverLines(server, width))
+			: wrapText(reason, width, {color: 'yellow'});
+	return <DetailPane id={reason} title="Unchecked" lines={lines} />;
+}
+
 function EntryDetail({entry}: {entry: FeedEntry}): ReactElement {
 	const {width} = usePaneRoom();
 	const names = useModel(model => model.agentNames);
@@ -96,5 +108,6 @@ export const DiagnosticsDetail = memo(function DiagnosticsDetail(): ReactElement
 	if (row?.kind === 'failure') return <RunDetail run={row.run} />;
 	if (row?.kind === 'entry') return <EntryDetail entry={row.entry} />;
 	if (row?.kind === 'tree') return <TreeDetail tree={row.tree} />;
+	if (row?.kind === 'unchecked') return <UncheckedDetail unchecked={row.unchecked} />;
 	return <Overview showsEdits={cursor.rows.length === 0 && !isFiltered} />;
 });
