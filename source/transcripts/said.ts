@@ -13,15 +13,18 @@ const MOST_CALLS_BETWEEN = 8;
 
 /** Its last words or thought in that turn, or else how it described the call. */
 function saidAt(steps: StepList, offset: number): string | undefined {
+	const {step: call} = steps.detail(offset, BRIEF);
+	const description = call.kind === 'call' ? call.fields?.find(field => field.isDescription)?.text : undefined;
 	let calls = 0;
 	for (let at = offset - 1; at >= 0 && calls <= MOST_CALLS_BETWEEN && !steps.isA(at, 'prompt'); at--) {
-		const {kind} = steps.row(at);
+		const {kind, tool} = steps.row(at);
+		// Words before another change led up to that one.
+		if (description && (tool === 'edit' || tool === 'command')) break;
 		if (kind === 'call') calls++;
 		const step = kind === 'reply' || kind === 'thinking' ? steps.detail(at, BRIEF).step : undefined;
 		if (step && 'text' in step && step.text.trim() !== '') return step.text.trim();
 	}
-	const {step} = steps.detail(offset, BRIEF);
-	return step.kind === 'call' ? step.fields?.find(field => field.isDescription)?.text : undefined;
+	return description;
 }
 
 /** By the call's id. A call that no transcript has, or that came without a word, is left out. */
