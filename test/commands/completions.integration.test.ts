@@ -24,8 +24,13 @@ const COMPLETED = {
 	'undo re': 'undo readme.txt',
 	'undo --only caf': 'undo --only cafe\\ menu.txt',
 	'bisect -- re': 'bisect -- readme.txt',
+	'--server re': '--server readme.txt',
+	'export re': 'export readme.txt',
 	'log $(touch ran) --js': 'log $(touch ran) --json',
 };
+
+/** None of these is a path, though it begins like one. */
+const LEFT_AS_TYPED = ['undo --session re', 'show --at re', 'undo --on-conflict re', 'mark re', 'status re'];
 
 test.for(Object.keys(SHELLS))('%s completes commands, flags, their values and files', async (shell, context) => {
 	need(context, shell);
@@ -44,6 +49,10 @@ test.for(Object.keys(SHELLS))('%s completes commands, flags, their values and fi
 	for (const [typed, completed] of Object.entries(COMPLETED)) {
 		terminal.press('ctrl-u', `sidelight ${typed}`, 'tab');
 		await terminal.waitFor(`sidelight ${completed}`);
+	}
+	for (const typed of LEFT_AS_TYPED) {
+		terminal.press('ctrl-u', `sidelight ${typed}`, 'tab', '@');
+		await terminal.waitFor(`sidelight ${typed}@`);
 	}
 	expect(() => project.read('ran')).toThrow('ENOENT');
 });
