@@ -4,8 +4,8 @@ import {describe, expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
-import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
+import {stallingServer} from '../support/stalling-command.js';
 import {PATIENT, writeConfig} from '../support/user-config.js';
 
 const block = summary =>
@@ -77,8 +77,7 @@ describe('what the agent is told', () => {
 	test('that checking goes on when the budget runs out, and the rest next time', async () => {
 		const project = testProject({'a.foo': 'fine\n'});
 		const stall = join(project.base, 'stall');
-		const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
-		writeConfig(project, {hookBudgetSeconds: 2, servers: [{command, extensions: ['foo']}]});
+		writeConfig(project, {hookBudgetSeconds: 2, servers: [stallingServer(stall)]});
 		const watch = await startWatch(project);
 		const agent = hookedAgent(project);
 		writeFileSync(stall, '');

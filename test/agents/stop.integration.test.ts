@@ -2,8 +2,9 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {checkout, temporaryFolder} from '../support/scratch.js';
+import {temporaryFolder} from '../support/scratch.js';
 import {mistyped, SHOP} from '../support/shop.js';
+import {stallingServer} from '../support/stalling-command.js';
 import {inTurn, NO_CHECKERS, NODE_TESTS} from '../turns/in-turn.js';
 
 const SENT_BACK = 'sidelight: your edits leave 1 new error. Fix them, or say why they should stay.';
@@ -13,8 +14,7 @@ const stop = (agent, stop_hook_active = false) => agent.hook('Stop', {stop_hook_
 async function withSlowServer() {
 	const folder = temporaryFolder();
 	const stall = join(folder, 'stall');
-	const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
-	const config = {hookBudgetSeconds: 1, servers: [{command, extensions: ['foo']}]};
+	const config = {hookBudgetSeconds: 1, servers: [stallingServer(stall)]};
 	const turn = await inTurn({'a.foo': 'fine\n', 'b.foo': 'fine\n'}, {config});
 	turn.project.beforeRemoval(() => rmSync(folder, {recursive: true}));
 	return {...turn, hold: () => writeFileSync(stall, ''), release: () => rmSync(stall)};

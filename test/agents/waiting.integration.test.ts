@@ -5,7 +5,7 @@ import {expect, test} from 'vitest';
 import {startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
-import {checkout} from '../support/scratch.js';
+import {stallingServer} from '../support/stalling-command.js';
 import {writeConfig} from '../support/user-config.js';
 
 const STILL_CHECKING = /^sidelight: checking is still going on[^\n]*$/;
@@ -13,8 +13,7 @@ const STILL_CHECKING = /^sidelight: checking is still going on[^\n]*$/;
 async function withHeldServer(hookBudgetSeconds) {
 	const project = testProject({'a.foo': 'fine\n', 'b.foo': 'fine\n'});
 	const stall = join(project.base, 'stall');
-	const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
-	writeConfig(project, {hookBudgetSeconds, servers: [{command, extensions: ['foo']}]});
+	writeConfig(project, {hookBudgetSeconds, servers: [stallingServer(stall)]});
 	const hold = () => writeFileSync(stall, '');
 	hold();
 	const watch = await startWatch(project, {ready: 'ready'});

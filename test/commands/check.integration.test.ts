@@ -3,8 +3,8 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {testProject} from '../support/project.js';
-import {checkout} from '../support/scratch.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
+import {stallingServerFlags} from '../support/stalling-command.js';
 
 const places = ({problems}) => problems.map(({path, line}) => `${path}:${line}`);
 
@@ -90,8 +90,7 @@ test('what is edited before a server first settles is new, and a wait that runs 
 	const project = testProject({'edited.foo': 'fine\n'});
 	const stall = join(project.base, 'stall');
 	writeFileSync(stall, '');
-	const server = `"${process.execPath}" "${join(checkout, 'test/support/stalling-server.js')}" "${stall}"`;
-	await startWatch(project, {ready: 'ready', args: ['--server', server, '--extensions', 'foo']});
+	await startWatch(project, {ready: 'ready', args: stallingServerFlags(stall)});
 	project.write('edited.foo', 'BAD\n');
 	expect(await sidelight(project, ['check', '--timeout', '0.2'])).toMatchObject({
 		code: 3,

@@ -3,8 +3,9 @@ import {expect, test} from 'vitest';
 import {sidelight, startWatch} from '../support/command.js';
 import {hookedAgent} from '../support/hooked-agent.js';
 import {instancePid, liveInstances} from '../support/instances.js';
-import {checkout, writeFiles} from '../support/scratch.js';
+import {writeFiles} from '../support/scratch.js';
 import {BROKEN_PRICE, mistyped, PRICE} from '../support/shop.js';
+import {stallingServerFlags} from '../support/stalling-command.js';
 import {openTerminal} from '../support/terminal.js';
 import {filesIn, problems, shopRepository} from './shop-repository.js';
 
@@ -66,8 +67,7 @@ test('--server is honoured by an instance that was running without it, and the o
 	const app = await openScreen(project);
 	project.write('src/price.ts', BROKEN_PRICE);
 	await app.waitFor('✖ 1 new');
-	const server = `"${process.execPath}" "${join(checkout, 'test/support/stalling-server.js')}" none`;
-	await startWatch(project, {args: ['--server', server, '--extensions', 'foo']});
+	await startWatch(project, {args: stallingServerFlags('none')});
 	project.write('a.foo', 'BAD\n');
 	await app.waitFor('✖ 2 new');
 	expect(await problems(project)).toEqual(['a.foo new #2', 'src/cart.ts new #1', 'src/old.ts old']);

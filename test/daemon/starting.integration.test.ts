@@ -7,8 +7,9 @@ import {hookedAgent} from '../support/hooked-agent.js';
 import {liveInstances} from '../support/instances.js';
 import {testProject} from '../support/project.js';
 import {inFolder} from '../support/repository.js';
-import {checkout, writeFiles} from '../support/scratch.js';
+import {writeFiles} from '../support/scratch.js';
 import {BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
+import {stallingServer} from '../support/stalling-command.js';
 import {TSCONFIG} from '../support/tsconfig.js';
 import {PATIENT, writeConfig} from '../support/user-config.js';
 import {filesIn, problems, shopRepository} from './shop-repository.js';
@@ -43,8 +44,7 @@ test('hooks without --start, and status, start nothing', async () => {
 test('an edit to a file with an old error, made before the first results, leaves that error old', async () => {
 	const project = shopRepository({'a.foo': 'BAD\n', 'b.foo': 'fine\n'});
 	const stall = join(project.base, 'stall');
-	const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
-	writeConfig(project, {...PATIENT, servers: [{command, extensions: ['foo']}]});
+	writeConfig(project, {...PATIENT, servers: [stallingServer(stall)]});
 	writeFileSync(stall, '');
 	const agent = hookedAgent(project, {starts: true});
 	const {told} = await agent.call('Bash', {command: 'sed'}, async () => {

@@ -6,8 +6,9 @@ import {sidelight, sidelightJson, startWatch} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
 import {hasRealClient, runClient, use} from '../../support/real-client.js';
 import {committed, inFolder} from '../../support/repository.js';
-import {bin, checkout} from '../../support/scratch.js';
+import {bin} from '../../support/scratch.js';
 import {mistyped, SHOP} from '../../support/shop.js';
+import {stallingServer} from '../../support/stalling-command.js';
 import {openTerminal} from '../../support/terminal.js';
 import {writeConfig} from '../../support/user-config.js';
 import {NODE_TESTS} from '../../turns/in-turn.js';
@@ -165,8 +166,7 @@ describe.runIf(hasRealClient)('with the real client', () => {
 		async thread => {
 			const project = committed(testProject({'a.foo': 'fine\n'}));
 			const stall = join(project.base, 'stall');
-			const command = [process.execPath, join(checkout, 'test/support/stalling-server.js'), stall];
-			writeConfig(project, {hookBudgetSeconds: 1.5, servers: [{command, extensions: ['foo']}]});
+			writeConfig(project, {hookBudgetSeconds: 1.5, servers: [stallingServer(stall)]});
 			await sidelight(project, ['init']);
 			const watch = await startWatch(project);
 			writeFileSync(stall, '');
