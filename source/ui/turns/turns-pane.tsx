@@ -2,6 +2,7 @@ import type {ReactElement} from 'react';
 import {agentName} from '../../model/agent-id.js';
 import {hasOpenItems} from '../../model/counts.js';
 import type {TurnVerdict, Verdicts} from '../../model/turns.js';
+import {oneLine} from '../../model/words/steps.js';
 import {clockTime, count} from '../../system/words.js';
 import {DetailPane} from '../components/detail-pane.js';
 import {Pane} from '../components/pane.js';
@@ -52,13 +53,15 @@ export function TurnsPane(): ReactElement {
 		const {sessionId, isLatest} = turn;
 		const state = sessions.find(({id}) => id === sessionId)?.state;
 		const name = agentName(names, {sessionId, agentId: null}) ?? sessionId.slice(0, 8);
+		// A session without a title of its own goes by its first prompt.
+		const showsName = hasSeveral && oneLine(name) !== oneLine(turn.prompt ?? '');
 		const facts = {
 			isRunning: isLatest && (state === 'working' || state === 'waiting'),
 			isPending: isLatest && state !== 'ended' && (isChecking || !isCurrent),
 			hasOpenItems: isAnythingOpen,
 			hasFailingTests,
 			replyRows: Math.max(spareRows, at === cursor.index ? REPLY_ROWS.selected : REPLY_ROWS.least),
-			session: hasSeveral ? textOf(clip([plain(name)], SESSION_NAME_CELLS)) : undefined,
+			session: showsName ? textOf(clip([plain(name)], SESSION_NAME_CELLS)) : undefined,
 		};
 		return turnLines(turn, facts, width);
 	});

@@ -21,3 +21,14 @@ test("a turn says so when another turn's concern is all that keeps it from a ✓
 	await app.waitFor('✓ Reword it');
 	expect(app.screen()).not.toContain('another turn');
 });
+
+test("a turn has its session's title before it, unless that is its own prompt", async () => {
+	const project = committed(testProject(FILES));
+	const [first, second] = ['one', 'two'].map(sessionId => talkingAgent(project, {sessionId, starts: true}));
+	await first.hook('SessionStart', {source: 'startup'});
+	await takeTurn(first, 'Reword  it', 'again', 'twice');
+	await takeTurn(second, 'Name it', 'Retry', 'Backoff');
+	await takeTurn(first, 'Go on', 'tries', 'asks');
+	const app = openTerminal(project, [], {columns: 80, rows: 24});
+	await app.waitFor('✓ Reword it: Go on', /✓ Name it {2}/, /✓ Reword it {2}/);
+});
