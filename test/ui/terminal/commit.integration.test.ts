@@ -75,7 +75,7 @@ test("a hook's refusal can be read, and what an agent has staged is named before
 	app.press('j', 'enter');
 	await app.waitFor('the linter says no', 'Enter goes back');
 	app.press('enter');
-	await app.waitFor('No commit was made.');
+	await app.waitFor('No commit was made. What you kept is staged.');
 	expect(git(project, 'log', '--format=%s')).toBe('Start\n');
 });
 
