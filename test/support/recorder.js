@@ -9,9 +9,9 @@ import {testProject} from './project.js';
 import {recorderOptions} from './recorder-options.js';
 
 /** With the store open and no watcher, as for a command when no instance is running. */
-export function openRecorder(project, options) {
+export function openRecorder(project, options, authors) {
 	const events = [];
-	const recorder = createRecorder(event => events.push(event));
+	const recorder = createRecorder(event => events.push(event), authors);
 	project.beforeRemoval(() => recorder.close());
 	const opened = recorder.open(recorderOptions(project, options));
 	const batches = () => events.filter(event => event.kind === 'batch');

@@ -90,6 +90,14 @@ export class InputSet implements Inputs {
 		this.#addRule(this.#nodeAt(path), rule, false);
 	}
 
+	/** For a process that has failed before it could name its inputs, since a change to one may mend it. */
+	followEarlier(): void {
+		for (const {path, onContent, onPresence} of this.#earlier?.values() ?? []) {
+			if (onContent) this.optional([path], 'recheck');
+			if (onPresence) this.lookups([path], 'recheck');
+		}
+	}
+
 	has(absolute: string): boolean {
 		const node = this.#nodes.get(absolute);
 		return !!(node?.onContent ?? node?.onPresence);

@@ -344,6 +344,7 @@ export class Supervisor implements Scheduled {
 		const restarts = hasUsedUpRestarts ? this.#policy.restarts : 0;
 		const error = messageOfFault(fault, this.adapter.name, restarts);
 		const lastOutput = fault.kind === 'bug' ? undefined : output;
+		if (!this.#coveredByRun) this.inputs.set.followEarlier();
 		if (delayMs === undefined) {
 			this.#goDown('failed', error, lastOutput);
 			return;

@@ -19,16 +19,20 @@ export function findStaged(
 ): KeptLines {
 	const found: KeptLines = new Map();
 	for (const [top, tracks] of groupBy(files.tracks.values(), track => checkouts.topOf(lastStep(track).path))) {
-		const stagedAt = top ? indexChangedAt(top) : 0;
-		if (!top || isUndecided(stagedAt)) continue;
+		if (!top) continue;
+		const keyBefore = indexKeyOf(top);
+		const stagedAt = indexChangedAt(top);
+		if (isUndecided(stagedAt)) continue;
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
-		const indexKey = `${indexKeyOf(top)} ${headLogKeyOf(top)}`;
+		const indexKey = `${keyBefore} ${headLogKeyOf(top)}`;
 		// An edit that is staged at once may be recorded only after the index was first looked at.
 		const isNews = (track: Track) =>
 			addNew(examined, `${indexKey} ${track.findLast(({changedAt = 0}) => changedAt <= stagedAt)?.id}`);
 		const candidates = new Map(tracks.filter(isNews).map(track => [pathOf(track), track]));
 		if (candidates.size === 0) continue;
 		const changes = stagedSince(top, 'HEAD').filter(({path}) => candidates.has(path));
+		// A call that is running has staged something meanwhile.
+		if (indexKeyOf(top) !== keyBefore) continue;
 		const indexEntry = indexLookup(top, checkouts.root, [...candidates.values()]);
 		for (const [path, file] of filesAfter(top, changes)) {
 			const track = candidates.get(path) as Track;
