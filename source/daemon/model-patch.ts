@@ -1,6 +1,7 @@
 /** Carries a model to another process. Invariant: what has stayed the same object at one end does so at the other. */
 
-import type {Model} from '../model/model.js';
+import {EDITS_PER_WINDOW, type Edit, editById} from '../model/edits.js';
+import type {FileStack, Model} from '../model/model.js';
 import {commonEnds} from '../system/common-ends.js';
 
 /** A stretch of the earlier list, or one new item. */
@@ -9,7 +10,7 @@ type FieldPatch = {value?: unknown} | {pieces: Piece[]};
 
 export type ModelPatch = Partial<Record<keyof Model, FieldPatch>>;
 
-function piecesOf(before: readonly unknown[], after: readonly unknown[]): Piece[] {
+function piecesOf<Item>(before: readonly Item[], after: readonly Item[], sent: (item: Item) => unknown): Piece[] {
 	// Most changes are near a list's end, so only what follows the first is looked up.
 	const same = commonEnds(before, after).head;
 	const places = new Map(before.slice(same).map((item, index) => [item, same + index]));
@@ -17,29 +18,63 @@ function piecesOf(before: readonly unknown[], after: readonly unknown[]): Piece[
 	for (const item of after.slice(same)) {
 		const place = places.get(item);
 		const last = pieces.at(-1);
-		if (place === undefined) pieces.push({item});
+		if (place === undefined) pieces.push({item: sent(item)});
 		else if (Array.isArray(last) && last[1] === place) last[1]++;
 		else pieces.push([place, place + 1]);
 	}
 	return pieces;
 }
 
-export function patchBetween(before: Model | undefined, after: Model): ModelPatch {
-	const patch: ModelPatch = {};
+/** A file's edits are in the model's log too, so only their ids cross. */
+type SentStack = {path: string; latestId: number; stackIds: number[]};
+
+function sentStack({path, latest, stack}: FileStack): SentStack {
+	return {path, latestId: latest.id, stackIds: stack.map(({id}) => id)};
+}
+
+function receivedStack({path, latestId, stackIds}: SentStack, edits: readonly Edit[]): FileStack {
+	const edit = (id: number) => editById(edits, id) as Edit;
+	return {path, latest: edit(latestId), stack: stackIds.map(edit)};
+}
+
+/** One, unless a list has too much that is new to cross at once. They are applied together. */
+export function patchesBetween(before: Model | undefined, after: Model): ModelPatch[] {
+	const patches: ModelPatch[] = [{}];
+	function add(at: number, name: keyof Model, field: FieldPatch): void {
+		patches[at] = {...patches[at], [name]: field};
+	}
 	for (const name of Object.keys(after) as (keyof Model)[]) {
 		const old = before?.[name];
 		const value = after[name];
 		if (before && old === value) continue;
-		patch[name] = Array.isArray(old) && Array.isArray(value) ? {pieces: piecesOf(old, value)} : {value};
+		if (!Array.isArray(value)) {
+			add(0, name, {value});
+			continue;
+		}
+		const pieces = piecesOf(
+			Array.isArray(old) ? old : [],
+			value,
+			name === 'editedFiles' ? sentStack : item => item,
+		);
+		for (let at = 0; at * EDITS_PER_WINDOW < pieces.length; at++)
+			add(at, name, {pieces: pieces.slice(at * EDITS_PER_WINDOW, (at + 1) * EDITS_PER_WINDOW)});
 	}
-	return patch;
+	return patches;
 }
 
-export function patched(model: Model, patch: ModelPatch): Model {
-	const fields = Object.entries(patch).map(([name, field]) => {
-		if (!('pieces' in field)) return [name, field.value];
-		const old = model[name as keyof Model] as readonly unknown[];
-		return [name, field.pieces.flatMap(piece => (Array.isArray(piece) ? old.slice(...piece) : [piece.item]))];
-	});
-	return fields.length > 0 ? {...model, ...Object.fromEntries(fields)} : model;
+export function patched(model: Model, patches: readonly ModelPatch[]): Model {
+	const names = Object.keys(patches[0] ?? {}) as (keyof Model)[];
+	if (names.length === 0) return model;
+	function fieldOf(name: keyof Model, received: (item: never) => unknown = item => item): unknown {
+		const fields = patches.flatMap(patch => patch[name] ?? []);
+		const [first] = fields;
+		if (!first) return model[name];
+		if (!('pieces' in first)) return first.value;
+		const old = model[name] as readonly unknown[];
+		const pieces = fields.flatMap(field => ('pieces' in field ? field.pieces : []));
+		return pieces.flatMap(piece => (Array.isArray(piece) ? old.slice(...piece) : [received(piece.item as never)]));
+	}
+	const next: Model = {...model, ...Object.fromEntries(names.map(name => [name, fieldOf(name)]))};
+	next.editedFiles = fieldOf('editedFiles', item => receivedStack(item, next.edits)) as FileStack[];
+	return next;
 }

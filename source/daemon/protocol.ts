@@ -53,8 +53,8 @@ export const HEARTBEAT_MS = 5000;
 export interface ViewerMethods {
 	attach(wantsEvents: boolean): Promise<void>;
 	waitForChange(): Promise<void>;
-	/** How the model differs from the last one that this viewer got. */
-	modelPatch(): Promise<ModelPatch>;
+	/** How the model differs from the last one that this viewer got. A large difference takes several calls. */
+	modelPatch(): Promise<{patch: ModelPatch; isLast: boolean}>;
 	/** Waits for at least one. */
 	nextEvents(): Promise<EventBatch>;
 	/** Resolves when the instance is told to end. */

@@ -116,8 +116,12 @@ export class TreeLink {
 	/** One at a time, since each patch builds on the one before. */
 	#fetch(instance: Instance): Promise<void> {
 		const fetching = this.#patching.then(async () => {
-			const patch = await instance.call.modelPatch();
-			const next = patched(this.#latest, patch);
+			const parts = [await instance.call.modelPatch()];
+			while (!parts.at(-1)?.isLast) parts.push(await instance.call.modelPatch());
+			const next = patched(
+				this.#latest,
+				parts.map(({patch}) => patch),
+			);
 			if (next === this.#latest && !this.error) return;
 			this.#latest = next;
 			this.#show();

@@ -4,7 +4,7 @@ import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
 import {inTime} from '../system/in-time.js';
-import {patchBetween} from './model-patch.js';
+import {type ModelPatch, patchesBetween} from './model-patch.js';
 import {type EventBatch, HEARTBEAT_MS} from './protocol.js';
 
 const MOST_WAITING_EVENTS = 100_000;
@@ -32,6 +32,7 @@ export function eventsSoFar(engine: EngineApi): () => EngineEvent[] {
 
 export class Viewer {
 	#sent: Model | undefined;
+	#unsent: ModelPatch[] = [];
 	#events: EngineEvent[];
 	#wake = () => {};
 	readonly #unsubscribe: () => void;
@@ -52,9 +53,12 @@ export class Viewer {
 	}
 
 	modelPatch() {
-		const before = this.#sent;
-		this.#sent = this.engine.getModel();
-		return patchBetween(before, this.#sent);
+		if (this.#unsent.length === 0) {
+			const before = this.#sent;
+			this.#sent = this.engine.getModel();
+			this.#unsent = patchesBetween(before, this.#sent);
+		}
+		return {patch: this.#unsent.shift() as ModelPatch, isLast: this.#unsent.length === 0};
 	}
 
 	async nextEvents(): Promise<EventBatch> {

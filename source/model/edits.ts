@@ -66,6 +66,17 @@ export interface Edit {
 	broughtBy?: 'pull' | 'rebase' | 'merge';
 }
 
+/** How many cross from one thread or process to another at a time. On its way, an edit takes several times its size. */
+export const EDITS_PER_WINDOW = 500;
+
+/** The whole log, oldest first. */
+export async function* editWindows(source: {editWindow(afterId: number): Promise<Edit[]>}): AsyncGenerator<Edit[]> {
+	for (let window = await source.editWindow(0); window.length > 0; ) {
+		yield window;
+		window = await source.editWindow((window.at(-1) as Edit).id);
+	}
+}
+
 /** Undo and redo entries are never the target of an undo, and neither is an edit that is already undone. */
 export const isUndoTarget = (edit: Pick<Edit, 'kind' | 'undone'>): boolean =>
 	!edit.undone && edit.kind !== 'undo' && edit.kind !== 'redo';
