@@ -10,8 +10,8 @@ import {type ProjectOption, projectRoot} from './project.js';
 import {withHistory} from './with-history.js';
 
 const editsOf = async (root: string): Promise<string | undefined> => {
-	const {length} = await withHistory(root, history => history.edits());
-	return length > 0 ? count(length, 'edit') : undefined;
+	const {edits} = await withHistory(root, history => history.logSize());
+	return edits > 0 ? count(edits, 'edit') : undefined;
 };
 
 export async function run(named: string, options: ProjectOption): Promise<void> {

@@ -5,8 +5,8 @@ import {isSessionAlive} from '../daemon/agent-records.js';
 import type {HistoryActions} from '../model/actions.js';
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Edit} from '../model/edits.js';
-import {leftOutOf} from '../model/outside-writes.js';
-import {type AgentScope, editsInScope, isLikely} from '../model/scope.js';
+import {leftOutOf, type OutsideWrite} from '../model/outside-writes.js';
+import {type AgentScope, isLikely} from '../model/scope.js';
 import {isActive} from '../model/sessions.js';
 import {skipLines} from '../model/words/skipped-files.js';
 import {UserError} from '../system/errors.js';
@@ -24,7 +24,7 @@ export interface AgentWorkOptions {
 	exactOnly?: boolean;
 }
 
-type Work = Pick<Edit, 'author' | 'time'>;
+type SessionWork = {sessionId: string; time: number};
 
 const NEXT_STEP = '"sidelight log --json" shows who made each edit.';
 const SCOPE_NAMES = {step: 'That call', agent: 'That subagent', turn: 'The latest turn', session: 'That session'};
@@ -38,9 +38,10 @@ function completeId(typed: string, ids: readonly string[]): string {
 }
 
 /** The session whose latest turn is meant. */
-async function chosenSession(root: string, work: readonly Work[], named?: string): Promise<string> {
-	const lastEditAt = new Map<string, number>();
-	for (const {author, time} of work) if (author.kind === 'agent') lastEditAt.set(author.sessionId, time);
+async function chosenSession(root: string, work: readonly SessionWork[], named?: string): Promise<string> {
+	const lastEditAt = new Map(
+		work.toSorted((a, b) => a.time - b.time).map(({sessionId, time}) => [sessionId, time]),
+	);
 	const readers = await loadReaders(root);
 	const writing = (
 		await Promise.all(readers.map(reader => unlessFailing(reader, reader.activeSessionIds())))
@@ -63,30 +64,34 @@ async function chosenSession(root: string, work: readonly Work[], named?: string
 async function scopeOf(
 	history: HistoryActions,
 	root: string,
-	all: readonly Work[],
+	sessions: readonly SessionWork[],
+	outside: readonly OutsideWrite[],
 	options: AgentWorkOptions,
 ): Promise<AgentScope> {
 	const {step, agent, turn, session} = options;
 	if (step !== undefined) return {kind: 'step', toolUseId: step};
-	const agentIds = all
-		.map(({author}) => (author.kind === 'agent' ? author.agentId : null))
-		.filter(id => id !== null);
-	if (agent !== undefined) return {kind: 'agent', agentId: completeId(agent, agentIds)};
-	const sessionId = await chosenSession(root, all, session);
+	const elsewhere = outside.map(({author, changedAt}) => ({...author, time: changedAt}));
+	if (agent !== undefined) {
+		const agentIds = [...(await history.editingSubagents()), ...elsewhere.map(({agentId}) => agentId)];
+		return {
+			kind: 'agent',
+			agentId: completeId(
+				agent,
+				agentIds.filter(id => id !== null),
+			),
+		};
+	}
+	const sessionId = await chosenSession(root, [...sessions, ...elsewhere], session);
 	return turn ? history.latestTurn(sessionId) : {kind: 'session', sessionId};
 }
 
-/** The work that the options name: its edits among all, and the lines that name what it did that is not among them. */
+/** The work that the options name: its edits, and the lines that name what it did that is not among them. */
 async function chosenWork(history: HistoryActions, root: string, options: AgentWorkOptions) {
-	const [all, outside] = await Promise.all([history.edits(), history.outsideWrites()]);
-	const elsewhere = outside.map(({author, changedAt}) => ({author, time: changedAt}));
-	const scope = await scopeOf(
-		history,
-		root,
-		[...all, ...elsewhere].sort((a, b) => a.time - b.time),
-		options,
-	);
-	return {all, scope, inScope: editsInScope(all, scope), leftOut: skipLines(leftOutOf(outside, scope))};
+	// Asked first in any case, since it has the instance catch up with the disk.
+	const sessions = await history.editingSessions();
+	const outside = await history.outsideWrites();
+	const scope = await scopeOf(history, root, sessions, outside, options);
+	return {scope, inScope: await history.editsIn(scope), leftOut: skipLines(leftOutOf(outside, scope))};
 }
 
 /** For `diff`, which shows likely edits too unless told not to. */
@@ -110,7 +115,7 @@ export async function agentWork(
 	options: AgentWorkOptions,
 	isWanted: (edit: Edit) => boolean,
 ): Promise<{edits: Edit[]; scope: AgentScope}> {
-	const {all, scope, inScope, leftOut} = await chosenWork(history, root, options);
+	const {scope, inScope, leftOut} = await chosenWork(history, root, options);
 	const own = inScope.filter(edit => !edit.undone && !(options.exactOnly && isLikely(edit)));
 	// A busy file changes during every call, so its timing says nothing, and is no reason to ask.
 	const busy = new Set(options.includeLikely ? [] : await history.busyFiles());
@@ -120,7 +125,8 @@ export async function agentWork(
 	const edits = own.filter(edit => !isNoise(edit));
 	if (edits.length === 0) {
 		const name = SCOPE_NAMES[scope.kind];
-		const hasDropped = all.length < (all.at(-1)?.id ?? 0) && inScope.length === 0;
+		const size = await history.logSize();
+		const hasDropped = size.edits < size.latestId && inScope.length === 0;
 		const cause = hasDropped
 			? `${name} has no edits in the history. If it made any, they have been dropped.`
 			: `${name} has no ${options.exactOnly ? 'exact ' : ''}edits left to undo.`;
@@ -141,8 +147,7 @@ export const noSuchEdit = (id: number): UserError =>
 	new UserError({cause: `There is no edit #${id}.`, nextStep: '"sidelight log" lists the edits that are kept.'});
 
 export async function burstOf(history: HistoryActions, id: number): Promise<Edit[]> {
-	const edits = await history.edits();
-	const burst = edits.find(edit => edit.id === id)?.burst;
-	if (burst === undefined) throw noSuchEdit(id);
-	return edits.filter(edit => edit.burst === burst);
+	const edits = await history.burstOf(id);
+	if (edits.length === 0) throw noSuchEdit(id);
+	return edits;
 }

@@ -1,7 +1,7 @@
 import {isSessionAlive, sessionsIn} from '../daemon/agent-records.js';
 import {projectsOfRepository} from '../daemon/trees.js';
 import type {HistoryActions} from '../model/actions.js';
-import {agentLabel, sessionIdsOf} from '../model/agent-id.js';
+import {agentLabel} from '../model/agent-id.js';
 import type {CommentDraft, ReviewComment} from '../model/comments.js';
 import {commentPlace} from '../model/words/comments.js';
 import {UserError} from '../system/errors.js';
@@ -50,7 +50,8 @@ function draftOf(root: string, place: string, text: string | undefined, options:
 /** The start of an id is enough. */
 async function namedSession(history: HistoryActions, root: string, typed: string): Promise<string> {
 	const hooked = sessionsIn(projectsOfRepository(root)).map(({id}) => id);
-	const known = new Set([...hooked, ...sessionIdsOf(await history.edits())]);
+	const editing = (await history.editingSessions()).map(({sessionId}) => sessionId);
+	const known = new Set([...hooked, ...editing]);
 	const [match, ...others] = known.has(typed) ? [typed] : [...known].filter(id => id.startsWith(typed));
 	if (match !== undefined && others.length === 0) return match;
 	const cause = match

@@ -6,6 +6,7 @@ import {UserError} from '../system/errors.js';
 import {someOf} from '../system/words.js';
 import {editIdIn} from './declare/values.js';
 import {inform} from './output.js';
+import {wholeLog} from './whole-log.js';
 
 const AGE = /^(\d{1,9}(?:\.\d+)?) ?(s|m|min|h|d)(?: ago)?$/;
 const CLOCK = /^(?:(\d{4}-\d\d-\d\d)[ T])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$/;
@@ -75,7 +76,7 @@ export async function resolveMoment(history: HistoryActions, typed: string, rang
 	if (typed === 'now') return last;
 	const id = editIdIn(typed);
 	const time = timeIn(typed);
-	if (time !== undefined) return editIdAt(await history.edits(), {first, last}, typed, time);
+	if (time !== undefined) return editIdAt(await wholeLog(history), {first, last}, typed, time);
 	if (id === undefined) return markedEditId(history, typed);
 	if (id === 0) return first;
 	if (id >= first && id <= last) return id;

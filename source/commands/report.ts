@@ -6,6 +6,7 @@ import {resolveMoment, timeIn} from './moments.js';
 import {inform, print, printJson} from './output.js';
 import {type ProjectOption, rootOfHistory} from './project.js';
 import {reportMarkdown} from './report-markdown.js';
+import {wholeLog} from './whole-log.js';
 import {withHistory} from './with-history.js';
 
 const NO_TURNS = {
@@ -30,7 +31,12 @@ async function choiceOf(
 	const editId = await resolveMoment(history, since);
 	const mark = (await history.namedMoments()).find(each => each.editId === editId && each.name.startsWith(since));
 	const time = since === 'now' ? Date.now() : (timeIn(since) ?? mark?.time);
-	return {kind: 'since', sessionId, editId, time: time ?? editById(await history.edits(), editId)?.changedAt ?? 0};
+	return {
+		kind: 'since',
+		sessionId,
+		editId,
+		time: time ?? editById(await wholeLog(history), editId)?.changedAt ?? 0,
+	};
 }
 
 function exitCodeOf(turns: readonly TurnVerdict[]): number {

@@ -9,6 +9,7 @@ import {type CarryOutOptions, carryOut} from './carry-out.js';
 import {isNamedBy, namedParts, parseOnly} from './only.js';
 import {projectFile, projectRoot} from './project.js';
 import {ONE_EDIT, selectionName} from './selection.js';
+import {wholeLog} from './whole-log.js';
 import {withHistory} from './with-history.js';
 
 interface Options extends CarryOutOptions, AgentWorkOptions {
@@ -19,7 +20,7 @@ interface Options extends CarryOutOptions, AgentWorkOptions {
 
 async function fileRequest(history: HistoryActions, path: string): Promise<UndoRequest> {
 	if ((await history.edits(path)).length > 0) return {kind: 'file', path};
-	const inside = (await history.edits()).findLast(edit => edit.path.startsWith(`${path}/`) && isUndoTarget(edit));
+	const inside = (await wholeLog(history)).findLast(edit => edit.path.startsWith(`${path}/`) && isUndoTarget(edit));
 	if (!inside) return {kind: 'file', path};
 	const nextStep = `Name a file in it, or take back its latest change, with all that was made together, by --burst ${inside.id}.`;
 	throw new UserError({cause: `${path} is a folder.`, nextStep}, 1);
@@ -54,7 +55,7 @@ export async function run(file: string | undefined, options: Options): Promise<v
 		}
 		if (only.length === 0 && path !== undefined) return fileRequest(history, path);
 		if (only.length === 0 && edit !== undefined) return {kind: 'edits', ids: [edit]};
-		const target = (await history.edits(path)).findLast(
+		const target = (await (edit === undefined ? history.edits(path) : history.burstOf(edit))).findLast(
 			each => isUndoTarget(each) && each.id === (edit ?? each.id),
 		);
 		const shownAs = edit === undefined ? ONE_EDIT : undefined;

@@ -21,7 +21,7 @@ import type {SessionLiveness, TranscriptSource, WritingCall} from '../model/agen
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import {countProblems} from '../model/counts.js';
-import type {Edit} from '../model/edits.js';
+import {type Edit, editWindows} from '../model/edits.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
@@ -142,7 +142,7 @@ export class Engine {
 
 	async #load(): Promise<void> {
 		const {timeline, recorder} = this.history;
-		timeline.add(await recorder.edits());
+		await timeline.load(editWindows(recorder));
 		await Promise.all([this.#live.load(), this.#comments.load(), this.#turns.load()]);
 		void this.#refreshComments();
 		this.#model.changed();
@@ -203,9 +203,11 @@ export class Engine {
 		});
 		const comments = this.#comments;
 		const loaded = () => this.#loaded;
+		const log = () => loaded().then(() => history.timeline.edits);
 		const stored = historyActions(history.recorder, transcripts, {
 			comments: comments.actions(loaded, () => loaded().then(() => live.catchUp())),
 			concerns,
+			log,
 			async standing(limitMs) {
 				const {unchecked} = await live.check(false, limitMs);
 				return {...checksStanding(unchecked), concerns: await concerns()};
@@ -256,7 +258,7 @@ export class Engine {
 			reformats: async selection => reformatsAmong(await history.recorder.openEdits(selection), history.recorder),
 			async recentTurns(time) {
 				const standing = {concerns: await concerns(), ...checksStanding(live.unchecked)};
-				return readVerdicts({kind: 'recent', time}, standing, history.recorder, transcripts);
+				return readVerdicts({kind: 'recent', time}, standing, log, history.recorder, transcripts);
 			},
 			check: async (all, limitMs, isFull) => ({
 				...(await live.check(all, limitMs, isFull)),

@@ -3,12 +3,15 @@ import type {Recorder} from '../history/recorder/create-recorder.js';
 import {type HistoryActions, STORE_CALLS, type StoreCalls} from '../model/actions.js';
 import type {TranscriptSource} from '../model/agent-events.js';
 import type {CommentActions} from '../model/comments.js';
+import type {Edit} from '../model/edits.js';
 import type {Remote} from '../system/remote.js';
 import {turnAt} from '../turns/turn-at.js';
 import type {Standing} from '../turns/verdicts/verdicts.js';
 
 interface Present extends Pick<HistoryActions, 'concerns'> {
 	comments: CommentActions;
+	/** The whole log, which a running engine holds already. */
+	log(): Promise<readonly Edit[]>;
 	standing(limitMs: number): Promise<Standing>;
 }
 
@@ -26,9 +29,10 @@ export function historyActions(
 		concerns: present.concerns,
 		async verdicts(choice, limitMs) {
 			const {readVerdicts} = await import('../turns/verdicts/verdicts.js');
-			return readVerdicts(choice, await present.standing(limitMs), recorder, transcripts);
+			return readVerdicts(choice, await present.standing(limitMs), present.log, recorder, transcripts);
 		},
-		why: async request => (await import('../turns/why/why.js')).explainLine(request, recorder, transcripts),
+		why: async request =>
+			(await import('../turns/why/why.js')).explainLine(request, present.log, recorder, transcripts),
 		async noteCulprit(editIds, command, output) {
 			const {failingNamesIn} = await import('../turns/failing-tests.js');
 			await recorder.saveCulprit({editIds, command, tests: failingNamesIn(output)});

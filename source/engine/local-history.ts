@@ -32,6 +32,7 @@ export function localHistory(
 		actions: historyActions(calls, transcripts, {
 			comments: comments.actions(() => comments.load()),
 			concerns: async () => (await stored()).storedConcerns(calls),
+			log: () => calls.edits(),
 			async standing() {
 				const {projectFiles} = await import('./project-files.js');
 				return (await stored()).storedStanding(calls, () => projectFiles(root, config));

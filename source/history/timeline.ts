@@ -9,6 +9,7 @@ import {pathsOf} from '../model/edits.js';
 import type {FileStack} from '../model/model.js';
 import type {ProblemChange} from '../model/problems.js';
 import {keepIfEqual} from '../system/keep-if-equal.js';
+import {sharing} from '../system/sharing.js';
 import type {EditNote} from './recorder/types.js';
 import {UndoStacks} from './stacks.js';
 
@@ -20,6 +21,7 @@ export class Timeline {
 	readonly #files = new Map<string, FileStack>();
 	/** The paths for which `#files` is out of date. */
 	readonly #stale = new Set<string>();
+	readonly #share = sharing();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
 	#fileList: readonly FileStack[] | undefined;
@@ -55,12 +57,21 @@ export class Timeline {
 		return this.#edits.get(id ?? 0);
 	}
 
+	/** They are added all at once, so that nobody takes a part of the log for the whole. */
+	async load(windows: AsyncIterable<readonly Edit[]>): Promise<void> {
+		const edits: Edit[] = [];
+		for await (const window of windows) for (const edit of window) edits.push(this.#compact(edit));
+		for (const edit of edits) this.#append(edit);
+	}
+
 	add(edits: readonly Edit[]): void {
-		for (const edit of edits) {
-			this.latestId = Math.max(this.latestId, edit.id);
-			this.#noteLatest(edit);
-			this.#put(edit);
-		}
+		for (const edit of edits) this.#append(this.#compact(edit));
+	}
+
+	#append(edit: Edit): void {
+		this.latestId = Math.max(this.latestId, edit.id);
+		this.#noteLatest(edit);
+		this.#put(edit);
 	}
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
@@ -108,6 +119,16 @@ export class Timeline {
 		if (!edit) return;
 		const isAsItIs = ([name, value]: [string, unknown]) => isDeepStrictEqual(Reflect.get(edit, name), value);
 		if (!Object.entries(fields).every(isAsItIs)) this.#put({...edit, ...fields});
+	}
+
+	/** The whole log is held here, so what many edits have in common is held once. */
+	#compact(edit: Edit): Edit {
+		const share = this.#share;
+		const {path, kind, lines, checkout, command} = edit;
+		let {author} = edit;
+		if (author.kind === 'agent') author = {...share({...author, toolUseId: ''}), toolUseId: author.toolUseId};
+		const common = {path: share(path), kind: share(kind), lines: share(lines), checkout: share(checkout)};
+		return {...edit, ...common, command: share(command), author};
 	}
 
 	#put(edit: Edit): void {

@@ -23,6 +23,16 @@ import type {LineOrigin, WhyRequest} from './why.js';
 export interface HistoryCalls {
 	/** With a path, those to or from it. */
 	edits(path?: string): Edit[];
+	/** The next few, or none at the end of the log. */
+	editWindow(afterId: number): Edit[];
+	/** Undone ones too. */
+	editsIn(scope: AgentScope): Edit[];
+	/** All that were made together with this one. */
+	burstOf(editId: number): Edit[];
+	/** The sessions that have edits in the log, each with the time of its latest. */
+	editingSessions(): {sessionId: string; time: number}[];
+	editingSubagents(): string[];
+	logSize(): {edits: number; latestId: number};
 	diff(editId: number): FileDiff | undefined;
 	patch(editId: number): PatchOutcome | undefined;
 	plan(request: UndoRequest, options: UndoOptions): Promise<PlanOutcome>;
@@ -55,7 +65,10 @@ export interface StoreReport {
 export type StoreCalls = HistoryCalls & ReviewCalls & BisectCalls;
 
 /** A running engine answers these only after it has caught up with the disk. */
-export const PRESENT_CALLS = ['edits', 'patch', 'plan', 'changesSince', ...REVIEW_CALLS.present] as const;
+export const PRESENT_CALLS = [
+	...(['edits', 'burstOf', 'editingSessions', 'logSize', 'patch', 'plan', 'changesSince'] as const),
+	...REVIEW_CALLS.present,
+];
 
 /** A screen makes these as its selection moves, which must not cost a sweep of the tree or start an instance. */
 export const READING_CALLS = ['diff', ...REVIEW_CALLS.reading] as const;
@@ -64,6 +77,7 @@ export const STORE_CALLS = [
 	...PRESENT_CALLS,
 	...READING_CALLS,
 	...REVIEW_CALLS.other,
+	...(['editWindow', 'editsIn', 'editingSubagents'] as const),
 	...(['apply', 'busyFiles', 'outsideWrites', 'forget', 'recoverInto', 'report'] as const),
 	...(['bisectBasis', 'trialTree', 'lastMomentWithout', 'contents', 'unrecordedFiles'] as const),
 ];

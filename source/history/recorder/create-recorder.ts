@@ -27,6 +27,7 @@ import {commentMethods} from './comment-methods.js';
 import {concernMethods} from './concern-methods.js';
 import {GuardedStore} from './guarded-store.js';
 import {LiveLog} from './live-log.js';
+import {logMethods} from './log-methods.js';
 import {recordMethods} from './record-methods.js';
 import type {Recording} from './recording.js';
 import {reviewMethods} from './review-methods.js';
@@ -117,6 +118,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 
 	return {
 		...recordMethods(read, () => guarded().options.root),
+		...logMethods(read),
 		...reviewMethods(withStore, guarded, {
 			onMarked: () => emit({kind: 'marked'}),
 			isCommitUndecided: time => !!authors?.isCommitUndecided(time),
@@ -151,9 +153,6 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 		},
 		/** Call once the changes of an agent's call have been recorded. */
 		callEnded: () => recording?.callEnded(),
-		/** Oldest first. With a path, the edits to or from it. */
-		edits: (path?: string) =>
-			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
 		diff: (editId: number) => withEntry(editId, fileDiff),
 		patch: (editId: number) => withEntry(editId, (step, load) => gitPatch(guarded().options.root, [{step, load}])),
 		versions: (editId: number) => read(store => versionsOf(store, editId)),
@@ -191,11 +190,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();
 			const isRecovered = guarded().recover();
-			const withCommands = read(({log}) => log.between(0).filter(({command}) => command)) ?? [];
+			const withCommands = read(({log}) => log.idsWithCommands()) ?? [];
 			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
 			if (!droppedIds) throw new UserError(noStore(), 1);
 			guarded().reloadScope();
-			const edits = read(({log}) => log.withIds(withCommands.map(({id}) => id)).map(publicEdit)) ?? [];
+			const edits = read(({log}) => log.withIds(withCommands).map(publicEdit)) ?? [];
 			if (edits.length + droppedIds.length > 0) emit({kind: 'revised', edits, droppedIds});
 			return {edits: droppedIds.length};
 		},

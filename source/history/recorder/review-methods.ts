@@ -31,6 +31,8 @@ const UNREVIEWED = {kind: 'unreviewed'} as const;
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
+type Selected = {store: Store; key: string; files: SelectedFiles};
+
 interface Surroundings {
 	onMarked(): void;
 	isCommitUndecided(time: number): boolean;
@@ -46,16 +48,15 @@ export function reviewMethods(
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	const knownHunks = new QuickLRU<string, number[][]>({maxSize: MOST_KNOWN_CHANGES});
-	const latest = new Map<EditSelection['kind'], {store: Store; key: string; files: SelectedFiles}>();
+	const latest = new Map<EditSelection['kind'], Selected>();
 
 	/** A screen asks for one file after another of what is unreviewed, and in between for the files of each turn. */
 	function select(store: Store, selection: EditSelection): SelectedFiles {
 		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
-		const last = latest.get(selection.kind);
-		if (last?.store === store && last.key === key) return last.files;
-		const files = selectedFiles(store, selection);
-		latest.set(selection.kind, {store, key, files});
-		return files;
+		const isOutdated = (last?: Selected) => last?.store !== store || last.key !== key;
+		// Dropped first, so that a long one is not held twice.
+		if (isOutdated(latest.get(selection.kind))) latest.delete(selection.kind);
+		return remembered(latest, selection.kind, () => ({store, key, files: selectedFiles(store, selection)})).files;
 	}
 
 	/** Keeps what the person has committed or staged. */

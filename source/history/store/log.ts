@@ -3,9 +3,11 @@
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
 
-import type {Author, Edit} from '../../model/edits.js';
+import {type Author, EDITS_PER_WINDOW, type Edit} from '../../model/edits.js';
+import type {AgentScope} from '../../model/scope.js';
 import type {FileTransition, Marks} from '../../model/undo.js';
-import {isUnstored} from '../state.js';
+import {sharing} from '../../system/sharing.js';
+import {isUnstored, type State} from '../state.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
@@ -31,6 +33,10 @@ const SELECT = `SELECT json_object(${BRIEF_FIELDS}, 'time', time, 'burst', burst
 	'author', json(author), 'introduced', introduced, 'introducedWarnings', introduced_warnings, 'fixed', fixed,
 	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command, 'broughtBy', brought_by,
 	'unrestorable', iif(is_lost, 'the version before it is no longer kept', NULL)) FROM edits`;
+
+// Spelt as in the indexes, which are not used otherwise.
+const SESSION = "author ->> 'sessionId'";
+const TURN_TIME = 'coalesce(agent_started_at, changed_at)';
 
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
@@ -109,9 +115,75 @@ export class Log {
 		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
 	}
 
+	windowAfter(id: number): LogEntry[] {
+		return this.#where('id IN (SELECT id FROM edits WHERE id > ? ORDER BY id LIMIT ?)', id, EDITS_PER_WINDOW);
+	}
+
+	/** For a stretch that may be too long to hold. */
+	*eachAfter(id: number): Generator<LogEntry> {
+		for (let window = this.windowAfter(id); window.length > 0; ) {
+			yield* window;
+			window = this.windowAfter((window.at(-1) as LogEntry).id);
+		}
+	}
+
+	/** As `isInScope` has it. */
+	inScope(scope: AgentScope): LogEntry[] {
+		switch (scope.kind) {
+			case 'step':
+				return this.#where("author ->> 'toolUseId' = ?", scope.toolUseId);
+			case 'agent':
+				return this.#where("author ->> 'agentId' = ?", scope.agentId);
+			case 'session':
+				return this.#where(`${SESSION} = ?`, scope.sessionId);
+			case 'turn': {
+				const isInTurn = `${SESSION} = ? AND ${TURN_TIME} >= ? AND ${TURN_TIME} < ?`;
+				return this.#where(isInTurn, scope.sessionId, scope.from, scope.to);
+			}
+		}
+	}
+
+	/** With when each last made an edit. It steps through the index from session to session, and reads no edit. */
+	sessions(): {sessionId: string; time: number}[] {
+		return this.sql.objects(`WITH RECURSIVE sessions (name) AS (
+			SELECT min(${SESSION}) FROM edits
+			UNION ALL SELECT (SELECT min(${SESSION}) FROM edits WHERE ${SESSION} > +name) FROM sessions WHERE name NOT NULL)
+			SELECT json_object('sessionId', name, 'time', (SELECT max(time) FROM edits WHERE ${SESSION} = +name))
+			FROM sessions WHERE name NOT NULL`);
+	}
+
+	subagentIds(): string[] {
+		return this.sql.column("SELECT DISTINCT author ->> 'agentId' AS name FROM edits WHERE name NOT NULL");
+	}
+
+	get size(): {edits: number; latestId: number} {
+		return this.sql.json("SELECT json_object('edits', count(*), 'latestId', coalesce(max(id), 0)) FROM edits");
+	}
+
+	idsWithCommands(): number[] {
+		return this.sql.json('SELECT json_group_array(id) FROM edits WHERE command NOT NULL');
+	}
+
 	briefsFrom(firstId: number): BriefEntry[] {
-		const query = `SELECT json_group_array(json_object(${BRIEF_FIELDS}) ORDER BY id) FROM edits WHERE id >= ?`;
-		return this.sql.json<BriefEntry[]>(query, firstId).map(completedBrief);
+		const window = 'SELECT * FROM edits WHERE id >= ? ORDER BY id LIMIT ?';
+		const query = `SELECT json_group_array(json_object(${BRIEF_FIELDS}) ORDER BY id) FROM (${window})`;
+		const share = sharing();
+		const latestStates = new Map<string, State>();
+		const briefs: BriefEntry[] = [];
+		for (let nextId = firstId; ; nextId = (briefs.at(-1) as BriefEntry).id + 1) {
+			const rows = this.sql.json<BriefEntry[]>(query, nextId, EDITS_PER_WINDOW);
+			// A review holds them all, so what many have in common is held once.
+			for (const row of rows.map(completedBrief)) {
+				const latest = latestStates.get(row.path);
+				if (latest === row.before) row.before = latest;
+				latestStates.set(row.path, row.after);
+				row.path = share(row.path);
+				row.lines = share(row.lines);
+				row.checkout = share(row.checkout);
+				briefs.push(row);
+			}
+			if (rows.length < EDITS_PER_WINDOW) return briefs;
+		}
 	}
 
 	withIds(ids: readonly number[]): LogEntry[] {

@@ -7,14 +7,15 @@ import type {Store} from './store.js';
 
 /** What each file that has changed since held right after this edit. `UNKNOWN` where that is no longer kept. */
 export function changedSince({log, spans}: Store, editId: number): Map<string, State> {
-	const changes = [
-		...log.between(editId + 1).flatMap(entry => transitionsOf(entry).map(step => ({...step, at: entry.id}))),
-		...spans.after(editId).map(({path, before, firstId}) => {
-			return {path, before: firstId > editId ? before : UNKNOWN, at: firstId};
-		}),
-	];
-	// Latest first, so that each file ends up with what its earliest change replaced.
-	const states = new Map(changes.sort((a, b) => b.at - a.at).map(({path, before}) => [path, before]));
+	const earliest = new Map<string, {before: State; at: number}>();
+	function note(path: string, before: State, at: number): void {
+		if (at < (earliest.get(path)?.at ?? Number.POSITIVE_INFINITY)) earliest.set(path, {before, at});
+	}
+	for (const entry of log.eachAfter(editId))
+		for (const {path, before} of transitionsOf(entry)) note(path, before, entry.id);
+	for (const {path, before, firstId} of spans.after(editId))
+		note(path, firstId > editId ? before : UNKNOWN, firstId);
+	const states = new Map(Array.from(earliest, ([path, {before}]) => [path, before]));
 	for (const path of log.gapsAfter(editId)) states.set(path, UNKNOWN);
 	return states;
 }

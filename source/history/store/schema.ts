@@ -78,6 +78,8 @@ const FORMAT_3 = `
 ALTER TABLE edits ADD COLUMN brought_by TEXT;
 ALTER TABLE edits ADD COLUMN is_lost INTEGER NOT NULL DEFAULT 0;
 UPDATE edits SET author = json_set(author, '$.client', 'claude') WHERE author ->> 'kind' = 'agent';
+CREATE INDEX edits_by_turn ON edits (author ->> 'sessionId', coalesce(agent_started_at, changed_at));
+CREATE INDEX edits_by_session ON edits (author ->> 'sessionId', time);
 CREATE TABLE folders (path TEXT PRIMARY KEY, mode INTEGER NOT NULL, uid INTEGER NOT NULL, gid INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE named_files (path TEXT NOT NULL UNIQUE);
 CREATE TABLE outside_writes (
@@ -151,6 +153,7 @@ INSERT INTO turns (session_id, started_at, client) SELECT substr(key, 11), value
 DELETE FROM facts WHERE key GLOB 'note:*';
 
 ALTER TABLE spans ADD COLUMN is_unreviewed INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX spans_by_last_id ON spans (last_id);
 CREATE TABLE lost_reviews (path TEXT PRIMARY KEY, head TEXT) WITHOUT ROWID;
 CREATE TABLE staged (path TEXT PRIMARY KEY, blob TEXT NOT NULL, edit_id INTEGER NOT NULL, agent_edit_id INTEGER) WITHOUT ROWID;
 CREATE TABLE shown_hunks (selection TEXT NOT NULL, path TEXT NOT NULL, keys TEXT NOT NULL, UNIQUE (selection, path));

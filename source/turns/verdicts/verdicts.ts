@@ -5,11 +5,11 @@ import type {Concern} from '../../model/concerns.js';
 import {countFailing, hasOpenItems} from '../../model/counts.js';
 import {type Edit, editBehind} from '../../model/edits.js';
 import type {ProblemOrigin} from '../../model/problems.js';
-import {editsInScope, isInScope, turnTimeOf} from '../../model/scope.js';
+import {isInScope, turnTimeOf} from '../../model/scope.js';
 import {mendedFailures} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import type {TurnChoice, TurnVerdict, Verdicts} from '../../model/turns.js';
-import {groupBy} from '../../system/collections.js';
+import {countBefore, groupBy} from '../../system/collections.js';
 import type {Remote} from '../../system/remote.js';
 import {someOf} from '../../system/words.js';
 import {failingTests, findRelapses, runsInEffect} from '../failing-tests.js';
@@ -47,9 +47,11 @@ async function allTurns(
 		const ownRuns = runsBySession.get(sessionId) ?? [];
 		const times = [...own.map(turnTimeOf), ...ownRuns.map(run => run.time)].sort((a, b) => a - b);
 		const author = own[0]?.author;
-		for (const turn of await turnsOfSession(sessionId, hooked.get(sessionId) ?? [], times, transcripts)) {
+		const ofSession = await turnsOfSession(sessionId, hooked.get(sessionId) ?? [], times, transcripts);
+		const editsByTurn = groupBy(own, edit => ofSession[countBefore(ofSession, ({to}) => to > turnTimeOf(edit))]);
+		for (const turn of ofSession) {
 			const work = {
-				edits: editsInScope(own, turn),
+				edits: editsByTurn.get(turn) ?? [],
 				runs: ownRuns.filter(({time}) => time >= turn.from && time < turn.to),
 			};
 			const isHere = turn.client !== undefined || work.edits.length + work.runs.length > 0;
@@ -74,7 +76,8 @@ function countByTurn(
 	turns: readonly WorkedTurn[],
 	things: readonly (readonly number[])[],
 ): Map<WorkedTurn, number> {
-	const turnOf = new Map(turns.flatMap(turn => turn.edits.map(({id}) => [id, turn])));
+	const turnOf = new Map<number, WorkedTurn>();
+	for (const turn of things.length > 0 ? turns : []) for (const {id} of turn.edits) turnOf.set(id, turn);
 	const counts = new Map<WorkedTurn, number>();
 	for (const editIds of things)
 		for (const turn of new Set(editIds.map(id => turnOf.get(id))))
@@ -85,11 +88,12 @@ function countByTurn(
 export async function readVerdicts(
 	choice: TurnChoice,
 	standing: Standing,
+	log: () => Promise<readonly Edit[]>,
 	recorder: Remote<Recorder>,
 	transcripts: TranscriptSource,
 ): Promise<Verdicts> {
 	const [edits, runs, commits, {hunks, files: filesToReview}, dismissedThrough, unmerged] = await Promise.all([
-		recorder.edits(),
+		log(),
 		recorder.testRuns(),
 		recorder.agentCommits(),
 		unreviewedHunks(recorder),

@@ -24,16 +24,17 @@ async function promptOf(edit: Edit, recorder: Remote<Recorder>, transcripts: Tra
 
 export async function explainLine(
 	request: WhyRequest,
+	log: () => Promise<readonly Edit[]>,
 	recorder: Remote<Recorder>,
 	transcripts: TranscriptSource,
 ): Promise<LineOrigin> {
 	if (!('line' in request)) {
-		const edit = editBehind(await recorder.edits(), request.editId);
+		const edit = editBehind(await log(), request.editId);
 		return {edit, prompt: edit && (await promptOf(edit, recorder, transcripts))};
 	}
 	const {path, line, editId} = request;
 	const moment = editId ?? (await recorder.momentRange()).last;
-	const [edits, version] = await Promise.all([recorder.edits(), recorder.versionAt(path, moment)]);
+	const [edits, version] = await Promise.all([log(), recorder.versionAt(path, moment)]);
 	if (version.kind !== 'text')
 		throw new UserError({cause: `${path} has no lines to show.`, nextStep: '"sidelight log" lists its edits.'});
 	const text = linesOfText(textOfVersion(version) ?? '');
