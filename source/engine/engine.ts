@@ -12,6 +12,7 @@ import {followTranscriptCalls} from '../agents/authors/transcript-calls.js';
 import {LiveChecks} from '../checks/live-checks.js';
 import {LiveHistory} from '../history/live-history.js';
 import type {OpenOutcome} from '../history/recorder/types.js';
+import {type Slimming, startSlimming} from '../history/removed-trees/start-slimming.js';
 import type {FileChange} from '../history/watch/types.js';
 import {unknownDisabled} from '../languages/disabled-names.js';
 import {languagesFor} from '../languages/languages-for.js';
@@ -25,6 +26,7 @@ import {type Edit, editWindows} from '../model/edits.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
+import {treesToSlim} from '../project/project-record.js';
 import {ignoreUserError} from '../system/errors.js';
 import {Comments} from '../turns/comments/comments.js';
 import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
@@ -61,6 +63,7 @@ export class Engine {
 	readonly #turns: LiveTurns;
 	#loaded: Promise<unknown> = Promise.resolve();
 	#lastHookAt: number | undefined;
+	#slimming: Slimming | undefined;
 	#stopFollowing: (() => void) | undefined;
 
 	constructor(
@@ -130,6 +133,7 @@ export class Engine {
 		// These are about the config, so they stay out of the model's errors.
 		for (const error of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'error', error});
 		live.noteIfSettled();
+		this.#slimming = startSlimming(treesToSlim().filter(({root}) => root !== this.root));
 	}
 
 	async stop(): Promise<void> {
@@ -138,6 +142,8 @@ export class Engine {
 		this.#stopFollowing?.();
 		await this.#live.stop();
 		await this.history.close();
+		await this.#slimming?.stop();
+		await startSlimming(treesToSlim().filter(({root}) => root === this.root))?.done;
 	}
 
 	async #load(): Promise<void> {

@@ -46,8 +46,15 @@ export interface HistoryCalls {
 }
 
 export type Recovery =
-	/** `asOf` is when the last edit that they hold was made. */
-	| {kind: 'written'; files: number; notStored: string[]; asOf?: Pick<Edit, 'id' | 'changedAt'>}
+	| {
+			kind: 'written';
+			files: number;
+			notStored: string[];
+			/** The files that were left to git, which no longer has them. */
+			notInGit?: {paths: string[]; error: ErrorMessage};
+			/** When the last edit that they hold was made. */
+			asOf?: Pick<Edit, 'id' | 'changedAt'>;
+	  }
 	| {kind: 'failed'; error: ErrorMessage};
 
 export interface StoreReport {

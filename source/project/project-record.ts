@@ -6,6 +6,8 @@ import {unlessSystemError} from '../system/errors.js';
 import {namesIn} from '../system/folder-names.js';
 import {readJsonFile, writeJsonFile} from '../system/json-file.js';
 import {storeDir} from './places.js';
+import {isLinkedWorktree, repositoryTop} from './repository.js';
+import {commonFolderOf} from './worktrees.js';
 
 const NAME = 'project.json';
 type ProjectRecord = {
@@ -13,7 +15,16 @@ type ProjectRecord = {
 	/** What a move within one file system keeps. Missing where the system does not say when a folder was made. */
 	identity?: string;
 	formerRoots: string[];
+	/** For a linked worktree: its repository's git folder, until the store has been slimmed. */
+	repository?: string;
 };
+
+export interface RemovedTree {
+	/** Holds its store. */
+	folder: string;
+	root: string;
+	repository: string;
+}
 
 interface StoredHistory {
 	folder: string;
@@ -41,7 +52,9 @@ export function writeRecord(folder: string, root: string, formerRoot?: string): 
 	const roots = new Set([...(known?.formerRoots ?? []), known?.root ?? formerRoot ?? root]);
 	roots.delete(root);
 	const identity = folderIdentity(root);
-	const record = {root, ...(identity && {identity}), formerRoots: [...roots]};
+	const top = repositoryTop(root);
+	const repository = top !== undefined && isLinkedWorktree(top) && commonFolderOf(top);
+	const record = {root, ...(identity && {identity}), formerRoots: [...roots], ...(repository && {repository})};
 	// A full disk must not keep anyone from reading the history. The next opening tries again.
 	if (!isDeepStrictEqual(known, record)) writeJsonFile(join(folder, NAME), record);
 }
@@ -55,6 +68,19 @@ export function storedHistories(): StoredHistory[] {
 export function goneHistories(): {folder: string; root: string}[] {
 	const known = storedHistories().map(({folder, record}) => record && {folder, root: record.root});
 	return known.filter(history => !!history).filter(({root}) => !existsSync(root));
+}
+
+/** The linked worktrees that are gone while their repositories are there, and whose stores are still whole. */
+export function treesToSlim(): RemovedTree[] {
+	const trees = storedHistories().map(({folder, record}) => {
+		return typeof record?.repository === 'string' && {folder, root: record.root, repository: record.repository};
+	});
+	return trees.filter(tree => !!tree).filter(({root, repository}) => !existsSync(root) && existsSync(repository));
+}
+
+/** For the holder of the store's lock. */
+export function markSlimmed(folder: string): void {
+	writeJsonFile(join(folder, NAME), {...readRecord(folder), repository: undefined});
 }
 
 export const recordedIdentity = (folder: string): string | undefined => readRecord(folder)?.identity;

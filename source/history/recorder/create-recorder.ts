@@ -3,6 +3,7 @@
  * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
  */
 
+import {existsSync} from 'node:fs';
 import type {Recovery} from '../../model/actions.js';
 import type {Edit} from '../../model/edits.js';
 import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../model/undo.js';
@@ -11,6 +12,7 @@ import {UserError, unlessSystemError} from '../../system/errors.js';
 import {fileDiff, type Load} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
 import {recoverInto} from '../recover-files.js';
+import {lackedByGit} from '../removed-trees/take-back.js';
 import {StoreError} from '../store/errors.js';
 import {forget} from '../store/forget.js';
 import {type LogEntry, publicEdit} from '../store/log.js';
@@ -70,8 +72,13 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 	}
 
 	function read<Result>(use: (store: Store) => Result): Result | undefined {
+		const leftToGit = opened?.store?.leftToGit;
+		leftToGit?.lacking.clear();
 		const result = opened?.read(use, {isAsked: true});
 		if (opened?.failure) reportHealth();
+		// A tree that is there has been told at the opening, and goes on as with any version that is no longer kept.
+		else if (leftToGit?.lacking.size && !existsSync(guarded().options.root))
+			throw new UserError(lackedByGit(leftToGit.repository(), [...leftToGit.lacking]), 1);
 		return result;
 	}
 

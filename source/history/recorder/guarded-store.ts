@@ -19,6 +19,7 @@ import {type ErrorMessage, messageOf, UserError} from '../../system/errors.js';
 import {shellWord} from '../../system/shell-word.js';
 import {byteSize} from '../../system/words.js';
 import {Disk} from '../disk.js';
+import {takeBackFromGit} from '../removed-trees/take-back.js';
 import {isDamage, isStoreError} from '../store/errors.js';
 import {moveStore} from '../store/move-store.js';
 import type {Trimmed} from '../store/retention-policy.js';
@@ -70,7 +71,11 @@ export class GuardedStore {
 		if (formerIdentity && isSameFolder(this.folder.path, root) === false) inheritTrust(root, formerIdentity);
 		this.#retention = new RetentionPolicy(outcome.store, this.options, notice => this.#sayOnce(notice));
 		this.reloadScope();
-		if (existsSync(root)) writeRecord(this.folder.path, root);
+		if (existsSync(root)) {
+			writeRecord(this.folder.path, root);
+			const loss = this.read(store => takeBackFromGit(store, new Disk(root, this.options.maxFileBytes)));
+			if (loss) this.#sayOnce(loss);
+		}
 		this.recover();
 		return {kind: 'opened'};
 	}

@@ -13,7 +13,8 @@ import type {Store} from '../store/store.js';
 const COMMITS_TRIED = 200;
 const FILES_TRIED = 200;
 
-function knownCommits(store: Store): string[] {
+/** The latest first. */
+export function knownCommits(store: Store): string[] {
 	const checkouts: [top: string, checkout: Checkout][] = JSON.parse(store.fact('checkouts') ?? '[]');
 	const latest = checkouts.map(([, {commit}]) => commit).filter(commit => commit !== null);
 	return [...latest, ...store.log.knownCommits(COMMITS_TRIED)];

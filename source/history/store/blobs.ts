@@ -4,6 +4,7 @@
  */
 import {brotliCompressSync, brotliDecompressSync, constants} from 'node:zlib';
 import {ABSENT, hashOf, isUnstored, type State, sha256} from '../state.js';
+import type {LeftToGit} from './left-to-git.js';
 import type {Sql} from './sql.js';
 
 /** Below this, setting up the compressor costs more than it saves. */
@@ -17,10 +18,13 @@ const compress = (bytes: Buffer): Buffer =>
 	});
 
 export class Blobs {
-	constructor(private readonly sql: Sql) {}
+	constructor(
+		private readonly sql: Sql,
+		private readonly leftToGit: LeftToGit,
+	) {}
 
 	has(state: State): boolean {
-		return this.sql.row('SELECT 1 FROM blobs WHERE hash = ?', hashOf(state)) !== undefined;
+		return !!(this.sql.row('SELECT 1 FROM blobs WHERE hash = ?', hashOf(state)) ?? this.leftToGit.load(state));
 	}
 
 	/** Most contents are new, so asking first would cost more than compressing the odd one in vain. */
@@ -33,6 +37,10 @@ export class Blobs {
 
 	readonly load = (state: State): Buffer | undefined => {
 		if (state === ABSENT || isUnstored(state)) return undefined;
+		return this.#stored(state) ?? this.leftToGit.load(state);
+	};
+
+	#stored(state: State): Buffer | undefined {
 		const row = this.sql.row<[string, Buffer]>('SELECT encoding, data FROM blobs WHERE hash = ?', hashOf(state));
 		if (!row) return undefined;
 		try {
@@ -43,26 +51,35 @@ export class Blobs {
 			if (error instanceof Error && 'errno' in error) return undefined;
 			throw error;
 		}
-	};
+	}
 
 	/** Like `put`, but also replaces a damaged copy. For bytes that are about to be overwritten on disk. */
 	secure(state: State, bytes: Buffer): void {
-		if (this.load(state)) return;
-		this.sql.run('DELETE FROM blobs WHERE hash = ?', hashOf(state));
+		if (this.#stored(state)) return;
+		this.remove(state);
 		this.put(state, bytes);
 	}
 
+	remove(state: State): void {
+		this.sql.run('DELETE FROM blobs WHERE hash = ?', hashOf(state));
+	}
+
+	/** In the order in which they were stored. */
+	hashes(): string[] {
+		return this.sql.column('SELECT hash FROM blobs ORDER BY rowid');
+	}
+
 	damaged(): string[] {
-		return this.sql.column<string>('SELECT hash FROM blobs').filter(hash => !this.load(hash));
+		return this.hashes().filter(hash => !this.#stored(hash));
 	}
 
 	removeUnused(): void {
-		this.sql.exec(`DELETE FROM blobs WHERE hash NOT IN (
-			SELECT substr(state, -64) FROM files
+		const used = `SELECT substr(state, -64) FROM files
 			UNION ALL SELECT substr(before, -64) FROM edits
 			UNION ALL SELECT substr(after, -64) FROM edits
 			UNION ALL SELECT substr(before, -64) FROM spans
 			UNION ALL SELECT substr(after, -64) FROM spans
-			UNION ALL SELECT substr(state, -64) FROM departures)`);
+			UNION ALL SELECT substr(state, -64) FROM departures`;
+		for (const table of ['blobs', 'left_to_git']) this.sql.exec(`DELETE FROM ${table} WHERE hash NOT IN (${used})`);
 	}
 }

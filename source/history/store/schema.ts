@@ -81,6 +81,7 @@ UPDATE edits SET author = json_set(author, '$.client', 'claude') WHERE author ->
 CREATE INDEX edits_by_turn ON edits (author ->> 'sessionId', coalesce(agent_started_at, changed_at));
 CREATE INDEX edits_by_session ON edits (author ->> 'sessionId', time);
 CREATE TABLE folders (path TEXT PRIMARY KEY, mode INTEGER NOT NULL, uid INTEGER NOT NULL, gid INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE left_to_git (hash TEXT PRIMARY KEY, object TEXT NOT NULL, size INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE named_files (path TEXT NOT NULL UNIQUE);
 CREATE TABLE outside_writes (
 	author TEXT NOT NULL,

@@ -26,6 +26,12 @@ function formatVersionAt(path: string): number {
 	return header.toString('latin1', 0, 15) === 'SQLite format 3' ? header.readInt32BE(60) : 0;
 }
 
+/** Undefined unless the folder has one, of a format that this version knows. */
+export function knownDatabaseIn(folder: string): string | undefined {
+	const path = join(folder, DATABASE_NAME);
+	return existsSync(path) && formatVersionAt(path) <= FORMAT_VERSION ? path : undefined;
+}
+
 export function cannotStore(folder: string, error: unknown): ErrorMessage {
 	if (!isStoreError(error)) return logBug(error, 'using the history');
 	if (error instanceof NewerFormat) {

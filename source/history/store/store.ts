@@ -14,6 +14,7 @@ import {Departures} from './departures.js';
 import {isStoreError, StoreError} from './errors.js';
 import {Files} from './files.js';
 import {FolderTable} from './folders.js';
+import {LeftToGit} from './left-to-git.js';
 import {createPrivately, readNumber, writeNumber} from './lock.js';
 import {Log} from './log.js';
 import {NamedMoments} from './named-moments.js';
@@ -38,6 +39,7 @@ type Fact =
 	| 'baselines'
 	| 'forgotten-at'
 	| 'removed-after'
+	| 'repository'
 	| 'last-loss'
 	| 'culprit'
 	| 'dismissed-failures';
@@ -54,6 +56,7 @@ export class NewerFormat extends StoreError {
 export class Store {
 	readonly sql: Sql;
 	readonly blobs: Blobs;
+	readonly leftToGit: LeftToGit;
 	readonly files: Files;
 	readonly log: Log;
 	readonly departures: Departures;
@@ -77,7 +80,8 @@ export class Store {
 	constructor(readonly path: string) {
 		createPrivately(path);
 		this.sql = new Sql(path);
-		this.blobs = new Blobs(this.sql);
+		this.leftToGit = new LeftToGit(this.sql, () => this.fact('repository'));
+		this.blobs = new Blobs(this.sql, this.leftToGit);
 		this.files = new Files(this.sql);
 		this.log = new Log(this.sql);
 		this.departures = new Departures(this.sql);
