@@ -2,7 +2,6 @@
 
 import {EDITS_PER_WINDOW, type Edit, editById} from '../model/edits.js';
 import type {FileStack, Model} from '../model/model.js';
-import {commonEnds} from '../system/common-ends.js';
 
 /** A stretch of the earlier list, or one new item. */
 type Piece = [from: number, to: number] | {item: unknown};
@@ -10,13 +9,30 @@ type FieldPatch = {value?: unknown} | {pieces: Piece[]};
 
 export type ModelPatch = Partial<Record<keyof Model, FieldPatch>>;
 
+const MOST_SEARCHES = 100;
+
+/** To search a long list a few times costs less than to index it. */
+function placeFinder<Item>(items: readonly Item[]): (item: Item) => number | undefined {
+	let searches = 0;
+	let places: Map<Item, number> | undefined;
+	return item => {
+		if (++searches > MOST_SEARCHES) {
+			places ??= new Map(items.map((each, place) => [each, place]));
+			return places.get(item);
+		}
+		const place = items.indexOf(item);
+		return place < 0 ? undefined : place;
+	};
+}
+
 function piecesOf<Item>(before: readonly Item[], after: readonly Item[], sent: (item: Item) => unknown): Piece[] {
-	// Most changes are near a list's end, so only what follows the first is looked up.
-	const same = commonEnds(before, after).head;
-	const places = new Map(before.slice(same).map((item, index) => [item, same + index]));
-	const pieces: Piece[] = [[0, same]];
-	for (const item of after.slice(same)) {
-		const place = places.get(item);
+	const placeOf = placeFinder(before);
+	const pieces: Piece[] = [[0, 0]];
+	let next = 0;
+	for (const item of after) {
+		// Most items follow the one that they followed before.
+		const place = next < before.length && before[next] === item ? next : placeOf(item);
+		if (place !== undefined) next = place + 1;
 		const last = pieces.at(-1);
 		if (place === undefined) pieces.push({item: sent(item)});
 		else if (Array.isArray(last) && last[1] === place) last[1]++;
