@@ -123,12 +123,17 @@ export class Timeline {
 
 	/** The whole log is held here, so what many edits have in common is held once. */
 	#compact(edit: Edit): Edit {
-		const share = this.#share;
-		const {path, kind, lines, checkout, command} = edit;
-		let {author} = edit;
-		if (author.kind === 'agent') author = {...share({...author, toolUseId: ''}), toolUseId: author.toolUseId};
-		const common = {path: share(path), kind: share(kind), lines: share(lines), checkout: share(checkout)};
-		return {...edit, ...common, command: share(command), author};
+		// Parsing gives an object of just the size that its fields need, without those that are undefined.
+		const copy: Edit = JSON.parse(JSON.stringify(edit));
+		const {author} = copy;
+		copy.path = this.#share(copy.path);
+		copy.lines = this.#share(copy.lines);
+		if (copy.checkout) copy.checkout = this.#share(copy.checkout);
+		if (copy.command) copy.command = this.#share(copy.command);
+		if (author.kind !== 'agent') return copy;
+		author.sessionId = this.#share(author.sessionId);
+		author.agentId = this.#share(author.agentId);
+		return copy;
 	}
 
 	#put(edit: Edit): void {

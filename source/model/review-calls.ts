@@ -24,8 +24,6 @@ export interface ReviewCalls extends StagingCalls {
 	keepEdits(editIds: number[]): void;
 	/** Takes files off the review whose changes can no longer be shown. */
 	keepLost(paths: string[]): void;
-	/** For each hunk of these files that is still to review, its edits. A file without hunks counts as one. */
-	openHunks(paths: string[]): number[][];
 	/**
 	 * The edited files that are not yet committed, or that an agent has committed and are not yet reviewed.
 	 * Undefined if the store cannot be read.
@@ -53,7 +51,7 @@ export interface ReviewCalls extends StagingCalls {
 /** Their names, sorted as in `actions.ts`. */
 export const REVIEW_CALLS = {
 	present: ['netDiff', 'netPatch', 'momentRange', 'nameMoment', 'bytesAt', 'decidedFiles'],
-	reading: ['changedFiles', 'reviewFiles', 'openHunks', 'pathsAt', 'versionAt'],
+	reading: ['changedFiles', 'reviewFiles', 'pathsAt', 'versionAt'],
 	other: [
 		...(['keep', 'keepEdits', 'keepLost', 'unkeep', 'noteShown', 'shownKeys', 'namedMoments'] as const),
 		...(['runningCommands', 'keptVersion', 'stagedByAgents', 'unfinishedFiles'] as const),

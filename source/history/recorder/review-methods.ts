@@ -26,12 +26,23 @@ import {stagingMethods} from './staging-methods.js';
 
 const MOST_KNOWN_CHANGES = 5000;
 const MOST_EXAMINED = 100_000;
+const SLICE_MS = 50;
 const UNREVIEWED = {kind: 'unreviewed'} as const;
 
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
 
 type Selected = {store: Store; key: string; files: SelectedFiles};
+
+interface EngineCalls {
+	noteCommitted(editIds: number[]): void;
+	/**
+	 * For each of the first files, and each of its hunks that is still to review, the edits. A file without hunks counts as
+	 * one. It takes at least one file, and as many as fit in a moment, so that hooks are answered in between.
+	 */
+	openHunksOfFirst(paths: string[]): number[][][];
+	openEdits(selection: EditSelection): number[];
+}
 
 interface Surroundings {
 	onMarked(): void;
@@ -43,7 +54,7 @@ export function reviewMethods(
 	withStore: UseStore,
 	guarded: () => GuardedStore,
 	{onMarked, isCommitUndecided, runningCommands}: Surroundings,
-): ReviewCalls & {noteCommitted(editIds: number[]): void; openEdits(selection: EditSelection): number[]} {
+): ReviewCalls & EngineCalls {
 	const root = () => guarded().options.root;
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
@@ -183,8 +194,16 @@ export function reviewMethods(
 			withStore(store => store.reviewed.acceptLost(paths));
 			onMarked();
 		},
-		openHunks: (paths: string[]) =>
-			withFiles(UNREVIEWED, (files, store) => paths.flatMap(path => openHunksOf(files, path, store))),
+		openHunksOfFirst: (paths: string[]) =>
+			withFiles(UNREVIEWED, (files, store) => {
+				const deadline = performance.now() + SLICE_MS;
+				const byFile: number[][][] = [];
+				for (const path of paths) {
+					byFile.push(openHunksOf(files, path, store));
+					if (performance.now() > deadline) break;
+				}
+				return byFile;
+			}),
 		openEdits: (selection: EditSelection): number[] =>
 			withFiles(selection, ({tracks, isSelected, kept}) =>
 				[...tracks.values()]

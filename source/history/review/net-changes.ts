@@ -46,7 +46,13 @@ export const isAmong = (path: string, paths: readonly string[]): boolean =>
 export type KnownChanges = QuickLRU<string, FileTransition | undefined>;
 
 /** All that a file's net change depends on. */
-export function trackKey({selection, isSelected, kept}: SelectedFiles, track: Track): string {
+export const trackKey = (files: SelectedFiles, track: Track): string =>
+	remembered(trackKeys, track, () => hashOfTrack(files, track));
+
+/** Each selection makes tracks of its own. */
+const trackKeys = new WeakMap<Track, string>();
+
+function hashOfTrack({selection, isSelected, kept}: SelectedFiles, track: Track): string {
 	const steps = track.map(step => {
 		const places = kept.get(step.id) ?? [];
 		return [step.id, step.after, step.undone, isSelected(step), places === 'all' || [...places]];

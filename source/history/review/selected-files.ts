@@ -29,7 +29,7 @@ export function stepsFrom({log, spans}: Store, firstId: number): Change[] {
 		after,
 		checkout: checkout ?? undefined,
 	}));
-	return [...log.briefsFrom(firstId), ...folded].sort((a, b) => a.id - b.id);
+	return [...log.briefs.from(firstId), ...folded].sort((a, b) => a.id - b.id);
 }
 
 function rangeStretch(store: Store, after: number, through: number): Stretch {
@@ -41,9 +41,11 @@ function rangeStretch(store: Store, after: number, through: number): Stretch {
 	return {steps: stepsFrom(store, after + 1), isSelected: ({id}) => id > after && id <= through, lost: lostFiles};
 }
 
+const leastOf = (ids: readonly number[]): number => ids.reduce((a, b) => Math.min(a, b), Number.MAX_SAFE_INTEGER);
+
 function editsStretch(store: Store, wanted: readonly number[]): Stretch {
 	const {log} = store;
-	const firstId = wanted.reduce((least, id) => Math.min(least, id), Number.MAX_SAFE_INTEGER);
+	const firstId = leastOf(wanted);
 	const partial = log.partialAfter(firstId);
 	const steps = stepsFrom(
 		store,
@@ -66,10 +68,10 @@ function editsStretch(store: Store, wanted: readonly number[]): Stretch {
 
 function stretchOf(store: Store, selection: EditSelection): Stretch {
 	if (selection.kind === 'range') return rangeStretch(store, selection.after, selection.through);
-	return editsStretch(
-		store,
-		selection.kind === 'edits' ? selection.ids : store.reviewed.editsLeft(!!selection.isEveryone),
-	);
+	if (selection.kind === 'edits') return editsStretch(store, selection.ids);
+	const left = store.reviewed.editsLeft(!!selection.isEveryone);
+	store.log.briefs.holdFrom(leastOf(left));
+	return editsStretch(store, left);
 }
 
 export function selectedFiles(store: Store, selection: EditSelection): SelectedFiles {

@@ -4,7 +4,7 @@ import {pathsOf} from '../../model/edits.js';
 import type {FileTransition} from '../../model/undo.js';
 import {remembered} from '../../system/collections.js';
 import {ABSENT, transitionsOf} from '../state.js';
-import type {BriefEntry} from '../store/log.js';
+import type {BriefEntry} from '../store/briefs.js';
 
 /** One change of a file. It has the id 0 if the log has no entry for it. */
 export type Change = FileTransition &

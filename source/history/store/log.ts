@@ -6,17 +6,13 @@
 import {type Author, EDITS_PER_WINDOW, type Edit} from '../../model/edits.js';
 import type {AgentScope} from '../../model/scope.js';
 import type {FileTransition, Marks} from '../../model/undo.js';
-import {sharing} from '../../system/sharing.js';
-import {isUnstored, type State} from '../state.js';
+import {isUnstored} from '../state.js';
+import {BRIEF_FIELDS, Briefs, completedBrief} from './briefs.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
 type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf' | 'within';
 type NewLogEntry = FileTransition & Pick<Edit, KnownAtOnce> & {burst: number | undefined};
-
-/** What a review needs of an entry. */
-export type BriefEntry = FileTransition &
-	Pick<Edit, 'id' | 'kind' | 'undone' | 'within' | 'lines' | 'checkout' | 'fromCheckout' | 'changedAt'>;
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
 interface Operation {
@@ -25,10 +21,6 @@ interface Operation {
 	marks: Marks;
 }
 
-// One JSON value a row crosses from SQLite several times faster than twenty columns.
-const BRIEF_FIELDS = `'id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before, 'after', after,
-	'changedAt', changed_at, 'undone', undone, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
-	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'within', json(within)`;
 const SELECT = `SELECT json_object(${BRIEF_FIELDS}, 'time', time, 'burst', burst, 'offline', offline,
 	'author', json(author), 'introduced', introduced, 'introducedWarnings', introduced_warnings, 'fixed', fixed,
 	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command, 'broughtBy', brought_by,
@@ -41,16 +33,6 @@ const TURN_TIME = 'coalesce(agent_started_at, changed_at)';
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
 export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
-
-/** Changes the row in place, since it runs for every one that is read. */
-function completedBrief(row: BriefEntry): BriefEntry {
-	row.fromPath ??= undefined;
-	row.checkout ??= undefined;
-	row.fromCheckout ??= undefined;
-	row.within ??= undefined;
-	row.undone = !!row.undone;
-	return row;
-}
 
 function completed(row: LogEntry): LogEntry {
 	completedBrief(row);
@@ -67,7 +49,11 @@ function completed(row: LogEntry): LogEntry {
 export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
 
 export class Log {
-	constructor(private readonly sql: Sql) {}
+	readonly briefs: Briefs;
+
+	constructor(private readonly sql: Sql) {
+		this.briefs = new Briefs(sql);
+	}
 
 	get lastId(): number {
 		return this.sql.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'edits'") ?? 0;
@@ -99,6 +85,7 @@ export class Log {
 	}
 
 	remove(ids: readonly number[]): void {
+		this.briefs.noteChanged(ids);
 		this.sql.run(`DELETE FROM edits WHERE ${HAS_ID_IN}`, JSON.stringify(ids));
 	}
 
@@ -164,28 +151,6 @@ export class Log {
 		return this.sql.json('SELECT json_group_array(id) FROM edits WHERE command NOT NULL');
 	}
 
-	briefsFrom(firstId: number): BriefEntry[] {
-		const window = 'SELECT * FROM edits WHERE id >= ? ORDER BY id LIMIT ?';
-		const query = `SELECT json_group_array(json_object(${BRIEF_FIELDS}) ORDER BY id) FROM (${window})`;
-		const share = sharing();
-		const latestStates = new Map<string, State>();
-		const briefs: BriefEntry[] = [];
-		for (let nextId = firstId; ; nextId = (briefs.at(-1) as BriefEntry).id + 1) {
-			const rows = this.sql.json<BriefEntry[]>(query, nextId, EDITS_PER_WINDOW);
-			// A review holds them all, so what many have in common is held once.
-			for (const row of rows.map(completedBrief)) {
-				const latest = latestStates.get(row.path);
-				if (latest === row.before) row.before = latest;
-				latestStates.set(row.path, row.after);
-				row.path = share(row.path);
-				row.lines = share(row.lines);
-				row.checkout = share(row.checkout);
-				briefs.push(row);
-			}
-			if (rows.length < EDITS_PER_WINDOW) return briefs;
-		}
-	}
-
 	withIds(ids: readonly number[]): LogEntry[] {
 		return this.#where(HAS_ID_IN, JSON.stringify(ids));
 	}
@@ -205,6 +170,7 @@ export class Log {
 
 	/** For the first part of an entry that is being split. */
 	shorten({id, after, lines}: LogEntry): void {
+		this.briefs.noteChanged([id]);
 		const query = 'UPDATE edits SET after = ?, added = ?, removed = ? WHERE id = ?';
 		this.sql.run(query, after, lines?.added, lines?.removed, id);
 	}
@@ -261,6 +227,7 @@ export class Log {
 
 	/** Gives the marks that really changed. */
 	mark({undone, broughtBack}: Marks): Marks {
+		this.briefs.noteChanged([...undone, ...broughtBack]);
 		const query = `UPDATE edits SET undone = ?1 WHERE undone != ?1 AND ${HAS_ID_IN} RETURNING id`;
 		const set = (ids: number[], to: number) => this.sql.column<number>(query, to, JSON.stringify(ids));
 		return {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
@@ -274,7 +241,10 @@ export class Log {
 	/** Gives the ids of the undo's entries, which count as undone from now on. */
 	markRedone(firstId: number): number[] {
 		this.sql.run('UPDATE operations SET redone = 1 WHERE first_id = ?', firstId);
-		return this.sql.column('UPDATE edits SET undone = 1 WHERE id >= ?1 AND burst = ?1 RETURNING id', firstId);
+		const query = 'UPDATE edits SET undone = 1 WHERE id >= ?1 AND burst = ?1 RETURNING id';
+		const ids = this.sql.column<number>(query, firstId);
+		this.briefs.noteChanged(ids);
+		return ids;
 	}
 
 	isRedoable(firstId: number): boolean {

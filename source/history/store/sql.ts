@@ -21,6 +21,10 @@ export class Sql {
 		}
 	}
 
+	get isInTransaction(): boolean {
+		return this.#database.inTransaction;
+	}
+
 	exec(script: string): void {
 		this.#database.exec(script);
 	}
@@ -64,7 +68,7 @@ export class Sql {
 			return result;
 		} catch (error) {
 			// After some failures, a full disk among them, SQLite has rolled back by itself.
-			if (this.#database.inTransaction) this.exec('ROLLBACK');
+			if (this.isInTransaction) this.exec('ROLLBACK');
 			throw error;
 		}
 	}

@@ -13,8 +13,8 @@ const isOverLimit = (state: State): boolean => state !== UNKNOWN && isUnstored(s
 
 /** The files that have changed since an edit. `unversioned` are too large to be stored, or change all the time. */
 export function filesChangedSince(store: Store, editId: number): {paths: string[]; unversioned: string[]} {
-	const large = store.log
-		.briefsFrom(editId + 1)
+	const large = store.log.briefs
+		.from(editId + 1)
 		.filter(({before, after}) => isOverLimit(before) || isOverLimit(after));
 	const busy = store.busy
 		.all()

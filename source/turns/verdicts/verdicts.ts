@@ -3,7 +3,7 @@ import type {Recorder} from '../../history/recorder/create-recorder.js';
 import type {TranscriptSource} from '../../model/agent-events.js';
 import type {Concern} from '../../model/concerns.js';
 import {countFailing, hasOpenItems} from '../../model/counts.js';
-import {type Edit, editBehind} from '../../model/edits.js';
+import {type Edit, editBehind, editById} from '../../model/edits.js';
 import type {ProblemOrigin} from '../../model/problems.js';
 import {isInScope, turnTimeOf} from '../../model/scope.js';
 import {mendedFailures} from '../../model/test-failures.js';
@@ -17,7 +17,6 @@ import {LONGEST_TURN_TEXT} from '../turn-log.js';
 import {type Turn, turnsOfSession, wordsOfTurns} from './turn-list.js';
 import {testsOfTurn} from './turn-tests.js';
 
-const FILES_AT_ONCE = 20;
 const MOST_RECENT_TURNS = 30;
 
 /** How the checks stand, and the open concerns. */
@@ -29,6 +28,10 @@ export interface Standing {
 }
 
 type WorkedTurn = Turn & {edits: Edit[]; runs: TestRun[]};
+
+/** Among the turns of the edit's session, oldest first. */
+const turnAmong = <Each extends Turn>(turns: readonly Each[], edit: Edit): Each | undefined =>
+	turns[countBefore(turns, ({to}) => to > turnTimeOf(edit))];
 
 /** Oldest first. A turn that only a transcript knows counts if it did something here. */
 async function allTurns(
@@ -48,7 +51,7 @@ async function allTurns(
 		const times = [...own.map(turnTimeOf), ...ownRuns.map(run => run.time)].sort((a, b) => a - b);
 		const author = own[0]?.author;
 		const ofSession = await turnsOfSession(sessionId, hooked.get(sessionId) ?? [], times, transcripts);
-		const editsByTurn = groupBy(own, edit => ofSession[countBefore(ofSession, ({to}) => to > turnTimeOf(edit))]);
+		const editsByTurn = groupBy(own, edit => turnAmong(ofSession, edit));
 		for (const turn of ofSession) {
 			const work = {
 				edits: editsByTurn.get(turn) ?? [],
@@ -66,22 +69,27 @@ async function unreviewedHunks(recorder: Remote<Recorder>): Promise<{hunks: numb
 	const {files, lost} = await recorder.changedFiles({kind: 'unreviewed'});
 	const paths = files.map(({pathNow}) => pathNow);
 	let hunks: number[][] = lost.map(() => []);
-	// Hooks are answered in between.
-	for (let at = 0; at < paths.length; at += FILES_AT_ONCE)
-		hunks = hunks.concat(await recorder.openHunks(paths.slice(at, at + FILES_AT_ONCE)));
+	for (let at = 0; at < paths.length; ) {
+		const byFile = await recorder.openHunksOfFirst(paths.slice(at));
+		hunks = hunks.concat(byFile.flat());
+		at += byFile.length;
+	}
 	return {hunks, files: new Set([...paths, ...lost.map(({path}) => path)]).size};
 }
 
 function countByTurn(
 	turns: readonly WorkedTurn[],
+	edits: readonly Edit[],
 	things: readonly (readonly number[])[],
 ): Map<WorkedTurn, number> {
-	const turnOf = new Map<number, WorkedTurn>();
-	for (const turn of things.length > 0 ? turns : []) for (const {id} of turn.edits) turnOf.set(id, turn);
+	const bySession = groupBy(turns, turn => turn.sessionId);
+	function turnOf(id: number): WorkedTurn | undefined {
+		const edit = editById(edits, id);
+		return edit?.author.kind === 'agent' ? turnAmong(bySession.get(edit.author.sessionId) ?? [], edit) : undefined;
+	}
 	const counts = new Map<WorkedTurn, number>();
 	for (const editIds of things)
-		for (const turn of new Set(editIds.map(id => turnOf.get(id))))
-			if (turn) counts.set(turn, (counts.get(turn) ?? 0) + 1);
+		for (const turn of new Set(editIds.map(turnOf))) if (turn) counts.set(turn, (counts.get(turn) ?? 0) + 1);
 	return counts;
 }
 
@@ -114,8 +122,8 @@ export async function readVerdicts(
 	const causes = standing.errors.map(({suspects}) =>
 		suspects.length > 0 ? suspects.map(id => editBehind(edits, id)?.id ?? id) : unexplained,
 	);
-	const errors = countByTurn(all, causes);
-	const unreviewed = countByTurn(all, hunks);
+	const errors = countByTurn(all, edits, causes);
+	const unreviewed = countByTurn(all, edits, hunks);
 	const concernsOf = (turn: Turn) => standing.concerns.filter(concern => isInScope(concern, turn));
 	const failingOf = (turn: WorkedTurn) => failures.failing.filter(({run}) => turn.runs.includes(run));
 

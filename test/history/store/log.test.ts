@@ -36,7 +36,7 @@ function longLog() {
 		}
 		store.log.remove([EDITS_PER_WINDOW]);
 	});
-	return {log: store.log, all: store.log.between(0)};
+	return {store, log: store.log, all: store.log.between(0)};
 }
 
 test("the store picks an agent's work as a filter over the whole log does", () => {
@@ -52,6 +52,36 @@ test("the store picks an agent's work as a filter over the whole log does", () =
 test('a log that is read by window is whole', () => {
 	const {log, all} = longLog();
 	expect([...log.eachAfter(0)]).toEqual(all);
-	expect(all).toMatchObject(log.briefsFrom(0));
+	expect(all).toMatchObject(log.briefs.from(0));
 	expect(log.size).toEqual({edits: all.length, latestId: all.length + 1});
+});
+
+test('the stretch that is held for reviews follows every change to the log, and none that is rolled back', () => {
+	const {store, log} = longLog();
+	const id = fc.integer({min: 2 * EDITS_PER_WINDOW - 5, max: 2 * EDITS_PER_WINDOW + 15});
+	const changes = {
+		append: () =>
+			log.append({
+				path: 'a',
+				before: 'absent',
+				after: 'unknown',
+				kind: 'create',
+				offline: false,
+				lines: null,
+				changedAt: 1,
+			}),
+		remove: at => log.remove([at]),
+		undo: at => log.mark({undone: [at], broughtBack: [at + 1]}),
+		redo: at => log.markRedone(at),
+		shorten: at => log.shorten({id: at, after: `100644:2:${at}`, lines: {added: at, removed: 0}}),
+		hold: at => log.briefs.holdFrom(at),
+	};
+	const step = fc.tuple(fc.constantFrom(...Object.values(changes)), id, fc.boolean(), id);
+	for (const [change, at, isRolledBack, firstId] of fc.sample(step, 500)) {
+		store.sql.exec('BEGIN');
+		change(at);
+		expect(log.between(firstId)).toMatchObject(log.briefs.from(firstId));
+		store.sql.exec(isRolledBack ? 'ROLLBACK' : 'COMMIT');
+		expect(log.between(firstId)).toMatchObject(log.briefs.from(firstId));
+	}
 });
