@@ -54,8 +54,9 @@ export class LeftToGit {
 	}
 
 	load(state: State): Buffer | undefined {
-		const [content] = this.sql.objects<GitContent>(`${SELECT} WHERE hash = ?`, hashOf(state));
-		if (!content) return undefined;
+		const row = this.sql.value<string>(`${SELECT} WHERE hash = ?`, hashOf(state));
+		if (row === undefined) return undefined;
+		const content: GitContent = JSON.parse(row);
 		const [found] = this.read([content]);
 		const bytes = found?.get(content.hash);
 		if (!bytes) this.lacking.add(content.object);

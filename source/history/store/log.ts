@@ -94,12 +94,14 @@ export class Log {
 	}
 
 	get(id: number): LogEntry | undefined {
-		return this.#where('id = ?', id)[0];
+		return this.#one('id = ?', id);
 	}
 
 	/** Like the other lists here, oldest first. */
-	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): LogEntry[] {
-		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
+	between(firstId: number, lastId?: number): LogEntry[] {
+		return lastId === undefined
+			? [...this.eachAfter(firstId - 1)]
+			: this.#where('id BETWEEN ? AND ?', firstId, lastId);
 	}
 
 	windowAfter(id: number): LogEntry[] {
@@ -165,7 +167,7 @@ export class Log {
 	}
 
 	latestTouching(path: string): LogEntry | undefined {
-		return this.#where('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path)[0];
+		return this.#one('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path);
 	}
 
 	/** For the first part of an entry that is being split. */
@@ -270,6 +272,11 @@ export class Log {
 	lastDropped(path: string): number | undefined {
 		const lost = 'SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1';
 		return this.sql.value(`SELECT max(last_id) FROM (${lost})`, path);
+	}
+
+	#one(condition: string, value: string | number): LogEntry | undefined {
+		const entry = this.sql.value<string>(`${SELECT} WHERE ${condition}`, value);
+		return entry === undefined ? undefined : completed(JSON.parse(entry));
 	}
 
 	#where(condition: string, ...values: (string | number)[]): LogEntry[] {

@@ -38,6 +38,7 @@ export class Sql {
 		return this.#prepared(query, true).get(values) as Row | undefined;
 	}
 
+	/** Each call takes memory that libsql frees only in a later turn of the event loop, so a long loop uses `row`. */
 	rows<Row extends unknown[]>(query: string, ...values: Value[]): Row[] {
 		return this.#prepared(query, true).all(values) as Row[];
 	}
