@@ -12,6 +12,7 @@ import {followTranscriptCalls} from '../agents/authors/transcript-calls.js';
 import {LiveChecks} from '../checks/live-checks.js';
 import {LiveHistory} from '../history/live-history.js';
 import type {OpenOutcome} from '../history/recorder/types.js';
+import {type Slimming, startSlimming} from '../history/removed-trees/start-slimming.js';
 import type {FileChange} from '../history/watch/types.js';
 import {unknownDisabled} from '../languages/disabled-names.js';
 import {languagesFor} from '../languages/languages-for.js';
@@ -21,10 +22,11 @@ import type {SessionLiveness, TranscriptSource, WritingCall} from '../model/agen
 import {sessionIdsOf} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import {countProblems} from '../model/counts.js';
-import type {Edit} from '../model/edits.js';
+import {type Edit, editWindows} from '../model/edits.js';
 import type {EngineApi} from '../model/engine-api.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
+import {treesToSlim} from '../project/project-record.js';
 import {ignoreUserError} from '../system/errors.js';
 import {Comments} from '../turns/comments/comments.js';
 import {withSuppressions} from '../turns/concerns/problems/review-marks.js';
@@ -62,6 +64,7 @@ export class Engine {
 	readonly #turns: LiveTurns;
 	#loaded: Promise<unknown> = Promise.resolve();
 	#lastHookAt: number | undefined;
+	#slimming: Slimming | undefined;
 	#stopFollowing: (() => void) | undefined;
 
 	constructor(
@@ -139,6 +142,7 @@ export class Engine {
 		// These are about the config, so they stay out of the model's errors.
 		for (const error of unknownDisabled(this.config.disabledServers)) this.#announce({kind: 'error', error});
 		live.noteIfSettled();
+		this.#slimming = startSlimming(treesToSlim().filter(({root}) => root !== this.root));
 	}
 
 	async stop(): Promise<void> {
@@ -147,11 +151,13 @@ export class Engine {
 		this.#stopFollowing?.();
 		await this.#live.stop();
 		await this.history.close();
+		await this.#slimming?.stop();
+		await startSlimming(treesToSlim().filter(({root}) => root === this.root))?.done;
 	}
 
 	async #load(): Promise<void> {
 		const {timeline, recorder} = this.history;
-		timeline.add(await recorder.edits());
+		await timeline.load(editWindows(recorder));
 		await Promise.all([this.#live.load(), this.#comments.load(), this.#turns.load()]);
 		void this.#refreshComments();
 		this.#model.changed();
@@ -212,9 +218,11 @@ export class Engine {
 		});
 		const comments = this.#comments;
 		const loaded = () => this.#loaded;
+		const log = () => loaded().then(() => history.timeline.edits);
 		const stored = historyActions(history.recorder, transcripts, {
 			comments: comments.actions(loaded, () => loaded().then(() => live.catchUp())),
 			concerns,
+			log,
 			async standing(limitMs) {
 				const {unchecked} = await live.check(false, limitMs);
 				return {...checksStanding(unchecked), concerns: await concerns()};
@@ -265,7 +273,7 @@ export class Engine {
 			reformats: async selection => reformatsAmong(await history.recorder.openEdits(selection), history.recorder),
 			async recentTurns(time) {
 				const standing = {concerns: await concerns(), ...checksStanding(live.unchecked)};
-				return readVerdicts({kind: 'recent', time}, standing, history.recorder, transcripts);
+				return readVerdicts({kind: 'recent', time}, standing, log, history.recorder, transcripts);
 			},
 			check: async (all, limitMs, isFull) => ({
 				...(await live.check(all, limitMs, isFull)),
