@@ -1,6 +1,7 @@
 /** Erases and moves whole histories. One that an engine is using is refused. */
 
 import {storeDir} from '../project/places.js';
+import {removeCheckerFiles} from '../project/project-record.js';
 import {UserError} from '../system/errors.js';
 import {shellWord} from '../system/shell-word.js';
 import {eraseStore, moveStore, type StoreChange} from './store/move-store.js';
@@ -11,8 +12,10 @@ function refuseIfInUse(change: StoreChange, root: string): void {
 	throw new UserError({cause, nextStep: `End it with "sidelight -C ${shellWord(root)} stop", then try again.`}, 1);
 }
 
-export const eraseHistory = (root: string, folder = storeDir(root)): void =>
+export function eraseHistory(root: string, folder = storeDir(root)): void {
 	refuseIfInUse(eraseStore(folder), root);
+	removeCheckerFiles(folder);
+}
 
 export const moveHistory = (formerRoot: string, root: string): void =>
 	refuseIfInUse(moveStore(storeDir(formerRoot), storeDir(root), root, formerRoot), formerRoot);

@@ -17,6 +17,9 @@ export const RESULTS_FILE = 'results.json';
 
 export const resultsPath = (root: string): string => join(storeDir(root), RESULTS_FILE);
 
+/** cargo's output for the project whose history is in this folder. */
+export const buildDirFor = (history: string): string => join(stateDir(), 'cargo', basename(history));
+
 export const socketsDir = (): string => join(stateDir(), 'sockets');
 
 export const socketPath = (root: string): string => join(socketsDir(), `${fingerprint(root)}.sock`);

@@ -1,11 +1,11 @@
 /** Which folder each history belongs to. It is a file beside the store, so that reading it needs no lock. */
-import {existsSync, statSync} from 'node:fs';
+import {existsSync, rmSync, statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {unlessSystemError} from '../system/errors.js';
 import {namesIn} from '../system/folder-names.js';
 import {readJsonFile, writeJsonFile} from '../system/json-file.js';
-import {storeDir} from './places.js';
+import {buildDirFor, RESULTS_FILE, storeDir} from './places.js';
 import {isLinkedWorktree, repositoryTop} from './repository.js';
 import {commonFolderOf} from './worktrees.js';
 
@@ -76,6 +76,12 @@ export function treesToSlim(): RemovedTree[] {
 		return typeof record?.repository === 'string' && {folder, root: record.root, repository: record.repository};
 	});
 	return trees.filter(tree => !!tree).filter(({root, repository}) => !existsSync(root) && existsSync(repository));
+}
+
+/** What the checkers have kept for a project that is gone, beside its history in this folder. */
+export function removeCheckerFiles(folder: string): void {
+	for (const path of [join(folder, RESULTS_FILE), buildDirFor(folder)])
+		unlessSystemError(() => rmSync(path, {recursive: true, force: true}));
 }
 
 /** For the holder of the store's lock. */

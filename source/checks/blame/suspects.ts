@@ -11,6 +11,8 @@ const MOST_WEIGHED = 200;
 const MOST_NAMED = 20;
 // Diffs are read for a few edits that are checked together, not for a branch switch.
 const MOST_READ = 12;
+// A server that no recent edit concerned must not pin them all.
+const MOST_KEPT = 10_000;
 
 type Change = Suspect & {id: number; revision: number; isByOther: boolean; isRead?: boolean};
 
@@ -40,6 +42,7 @@ export class Suspects {
 				this.#byPath.set(name, [...(this.#byPath.get(name)?.slice(-MOST_NAMED) ?? []), {id, revision}]);
 			}
 		}
+		if (this.#changes.length > MOST_KEPT) this.#changes = this.#changes.slice(-MOST_KEPT);
 		if (edits.length === 0 || edits.length > MOST_READ || (edits.length < 2 && !isOverlapping)) return undefined;
 		const unread = this.#changes.slice(-MOST_READ).filter(change => !change.isRead);
 		return Promise.all(
@@ -56,8 +59,7 @@ export class Suspects {
 		if (revision > latest || !this.#checked.has(server))
 			this.#checked.set(server, {previous: latest, latest: revision});
 		const oldestNeeded = Math.min(...liveServers.map(id => this.#checked.get(id)?.previous ?? 0));
-		// A server that no recent edit concerned must not pin them all.
-		this.#changes = this.#changes.filter(change => change.revision > oldestNeeded).slice(-10_000);
+		this.#changes = this.#changes.filter(change => change.revision > oldestNeeded);
 	}
 
 	/** The latest edit to the file among the batches up to `revision`, or 0. */

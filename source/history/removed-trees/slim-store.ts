@@ -6,7 +6,7 @@ import {createHash} from 'node:crypto';
 import {existsSync} from 'node:fs';
 import {setTimeout as pause} from 'node:timers/promises';
 import {lastingObjects} from '../../project/lasting-objects.js';
-import {markSlimmed, type RemovedTree} from '../../project/project-record.js';
+import {markSlimmed, type RemovedTree, removeCheckerFiles} from '../../project/project-record.js';
 import {knownCommits} from '../recorder/same-project.js';
 import {isStoreError} from '../store/errors.js';
 import {type GitContent, readFromGit} from '../store/left-to-git.js';
@@ -72,6 +72,7 @@ export async function slimStore(tree: RemovedTree, isCancelled: () => boolean): 
 	const stored = withStore(tree, store => ({hashes: store.blobs.hashes(), commits: knownCommits(store)}));
 	if (!stored) return;
 	const {hashes, commits} = stored;
+	removeCheckerFiles(tree.folder);
 	const objects = lastingObjects(tree.repository, [...commits.slice(0, LATEST_COMMITS), ...commits.slice(-1)]);
 	for (let at = 0; objects.size > 0 && at < hashes.length; at += PORTION.contents) {
 		if (at > 0) await pause(PORTION.pauseMs);

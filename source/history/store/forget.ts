@@ -5,6 +5,7 @@
 import {readdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {pathsOf} from '../../model/edits.js';
+import {RESULTS_FILE} from '../../project/places.js';
 import {codeOf} from '../../system/errors.js';
 import {isWithin} from '../../system/paths.js';
 import type {State} from '../state.js';
@@ -120,8 +121,9 @@ export function forget(store: Store, path: string | undefined, keepPresent: bool
 		if (codeOf(error) !== 'SQLITE_FULL') throw error;
 	}
 	store.checkpoint();
+	const folder = dirname(store.path);
+	rmSync(join(folder, RESULTS_FILE), {force: true});
 	if (path === undefined) {
-		const folder = dirname(store.path);
 		for (const name of readdirSync(folder)) if (name.startsWith(DAMAGED_PREFIX)) rmSync(join(folder, name));
 	}
 	return ids;

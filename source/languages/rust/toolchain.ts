@@ -1,6 +1,6 @@
 /** Finds rust-analyzer, and sets cargo up to stay offline and out of the project. */
 import {homedir} from 'node:os';
-import {basename, dirname, join} from 'node:path';
+import {dirname, join} from 'node:path';
 import {isOutside} from '../../checks/files/disk.js';
 import {findLaunch} from '../../checks/files/find-program.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
@@ -8,8 +8,7 @@ import {placesUpward} from '../../checks/files/roots.js';
 import {ServerFault} from '../../checks/lsp/faults.js';
 import {EXTRA_GROUP_FILE} from '../../checks/lsp/server-process.js';
 import type {Launch, Setup} from '../../checks/servers/adapter.js';
-import {storeDir} from '../../project/places.js';
-import {stateDir} from '../../system/places.js';
+import {buildDirFor, storeDir} from '../../project/places.js';
 import {statOf} from '../../system/stats.js';
 import type {CargoRoot} from './workspaces.js';
 
@@ -25,8 +24,7 @@ const CARGO_CHECK = `echo $$ >"$0/${EXTRA_GROUP_FILE}"
 : >"$0/${EXTRA_GROUP_FILE}"`;
 
 /** Kept between runs, or each start would build every dependency again. */
-export const buildFolderOf = (absoluteRoot: string): string =>
-	join(stateDir(), 'cargo', basename(storeDir(absoluteRoot)));
+export const buildFolderOf = (absoluteRoot: string): string => buildDirFor(storeDir(absoluteRoot));
 
 /** The files that say how cargo runs, besides the manifests. */
 export const cargoConfigs = (files: ProjectFiles, root: string): string[] => [

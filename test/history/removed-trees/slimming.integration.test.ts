@@ -1,5 +1,5 @@
 import {randomBytes} from 'node:crypto';
-import {readdirSync, readFileSync, renameSync, rmSync, statSync} from 'node:fs';
+import {existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {expect, test} from 'vitest';
 import {sidelight, startWatch, until} from '../../support/command.js';
@@ -7,6 +7,7 @@ import {liveInstances} from '../../support/instances.js';
 import {testProject} from '../../support/project.js';
 import {treeOf} from '../../support/recorder.js';
 import {addWorktree, committed, git, inFolder} from '../../support/repository.js';
+import {writeFiles} from '../../support/scratch.js';
 import {storedBytes} from '../../support/stored-bytes.js';
 
 // Short enough to be stored as they are, so that a test can look for them.
@@ -161,4 +162,20 @@ test.for(['has', 'has lost'])('a tree that was only moved can be undone in, when
 	moved.write('same.txt', 'overwritten\n');
 	expect((await sidelight(moved, ['undo', 'same.txt'])).code).toBe(0);
 	expect(moved.read('same.txt')).toBe(FILES['same.txt']);
+});
+
+test("a removed tree's stored results and build folder go too", async () => {
+	const project = committed(testProject({...FILES, 'a.ts': 'export {};\n'}));
+	const tree = addWorktree(project, 'feature', '../feature');
+	await startWatch(tree);
+	await sidelight(tree, ['stop']);
+	const store = storeOf(project, tree);
+	const state = project.env.SIDELIGHT_STATE_DIR;
+	writeFiles(state, {[`cargo/${basename(store)}/debug/built`]: ''});
+	const kept = () => [join(store, 'results.json'), join(state, 'cargo', basename(store))].filter(existsSync);
+	expect(kept()).toHaveLength(2);
+
+	git(project, 'worktree', 'remove', '--force', tree.root);
+	await slimLater(project, tree);
+	expect(kept()).toEqual([]);
 });
