@@ -5,6 +5,7 @@ import {Checkouts} from '../../project/checkouts.js';
 import {stagedSince} from '../../project/git-index.js';
 import {groupBy} from '../../system/collections.js';
 import {decidedTracks} from '../staging/decided-files.js';
+import {withoutDetours} from '../staging/detours.js';
 import {keptVersion} from '../staging/kept-version.js';
 import type {Store} from '../store/store.js';
 
@@ -22,18 +23,24 @@ export function stagingMethods(
 			return Array.from(decided.values(), ({file}) => file);
 		},
 		keptVersion: (path, indexed) =>
-			withStore(({log, reviewed, blobs}) => {
-				const track = decided.get(path)?.track;
-				if (!track) return {isExact: true, remove: []};
+			withStore(({log, reviewed, staged, blobs}) => {
+				const {file, track} = decided.get(path) ?? {};
+				if (!file || !track) return {isExact: true, remove: []};
 				const ids = track.map(({id}) => id);
+				const stagedThrough = Math.max(...file.names.map(name => staged.of(name)?.agentEditId ?? 0));
 				const byAgents = new Set(
 					log
 						.withIds(ids)
-						.filter(({author}) => author.kind === 'agent')
+						.filter(({id, author}) => author.kind === 'agent' && id <= stagedThrough)
 						.map(({id}) => id),
 				);
-				const decisions = {batches: reviewed.batchesOf(ids), isAgents: ({id}: {id: number}) => byAgents.has(id)};
-				return keptVersion(track, indexed ?? undefined, decisions, blobs.load);
+				const decisions = {
+					batches: reviewed.batchesOf(ids),
+					isStagedByAgent: ({id}: {id: number}) => byAgents.has(id),
+				};
+				const [first, ...rest] = withoutDetours(track, decisions.batches, stagedThrough);
+				if (!first) return {isExact: true, remove: []};
+				return keptVersion([first, ...rest], indexed ?? undefined, decisions, blobs.load);
 			}),
 		stagedByAgents() {
 			const checkouts = new Checkouts(root());

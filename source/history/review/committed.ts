@@ -12,20 +12,30 @@ import type {SelectedFiles} from './selected-files.js';
 import {indexLookup, keepTakenIn} from './taken-in.js';
 import {type Change, lastStep, type Track} from './tracks.js';
 
+type Head = {commit: string; movedAt: number};
+
+const hasOtherCommit = ({checkout, fromCheckout}: Change, commit: string) =>
+	(fromCheckout ?? checkout)?.commit !== commit;
+
+/** A later edit is in no commit, even if it leaves the file as HEAD has it. */
+const lastBeforeHead = (track: Track, {commit, movedAt}: Head): Change | undefined =>
+	track.findLast(step => hasOtherCommit(step, commit) || (step.changedAt ?? 0) <= movedAt);
+
 /**
  * The files with an edit that HEAD may have taken in, and that have yet to be held against it. An edit that is
  * committed at once is recorded with the new commit, and only its time tells. So is what `git reset --hard` wipes out,
  * which is as HEAD has it too, and must stay up for review.
  */
-function olderThanHead(tracks: readonly Track[], top: string, commit: string, examined: Set<string>): Track[] {
-	const movedAt = headLoggedAt(top) ?? 0;
-	const hasOlderCommit = ({checkout, fromCheckout}: Change) => (fromCheckout ?? checkout)?.commit !== commit;
+function olderThanHead(tracks: readonly Track[], top: string, head: Head, examined: Set<string>): Track[] {
+	const {commit} = head;
 	const unexamined = tracks.filter(track => {
-		const older = track.findLast(step => hasOlderCommit(step) || (step.changedAt ?? 0) <= movedAt);
+		const older = lastBeforeHead(track, head);
 		return older && addNew(examined, `${commit} ${track[0].id} ${older.id} ${older.path}`);
 	});
 	if (unexamined.length === 0 || !wasLastReset(top)) return unexamined;
-	const cut = unexamined.map(track => track.slice(0, track.findLastIndex(hasOlderCommit) + 1));
+	const cut = unexamined.map(track =>
+		track.slice(0, track.findLastIndex(step => hasOtherCommit(step, commit)) + 1),
+	);
 	return cut.filter((track): track is Track => track.length > 0);
 }
 
@@ -64,8 +74,10 @@ export function findCommitted(
 	const found: KeptLines = new Map();
 	for (const [top, tracks] of groupBy(files.tracks.values(), track => checkouts.topOf(lastStep(track).path))) {
 		const commit = top && checkouts.at(top)?.commit;
-		if (!top || !commit || isUndecided(headLoggedAt(top) ?? 0)) continue;
-		const candidates = olderThanHead(tracks, top, commit, examined);
+		if (!top || !commit) continue;
+		const movedAt = headLoggedAt(top) ?? 0;
+		if (isUndecided(movedAt)) continue;
+		const candidates = olderThanHead(tracks, top, {commit, movedAt}, examined);
 		const pathOf = (track: Track) => relative(top, join(checkouts.root, lastStep(track).path));
 		const indexEntry = indexLookup(top, checkouts.root, candidates);
 		for (const [earlier, group] of groupBy(candidates, track =>
@@ -78,7 +90,8 @@ export function findCommitted(
 				// A file that no commit has touched may be as HEAD has it because something was wiped out.
 				const file = committed.get(path);
 				if (!file) continue;
-				const limits = {unseenThrough: byAgents.get(path) ?? 0, seenThrough: Number.POSITIVE_INFINITY};
+				const seenThrough = lastBeforeHead(track, {commit, movedAt})?.id ?? 0;
+				const limits = {unseenThrough: byAgents.get(path) ?? 0, seenThrough};
 				keepTakenIn(found, files, track, {...file, ...limits, indexEntry}, load);
 			}
 		}

@@ -19,17 +19,16 @@ import {type LineEvent, type LineHistory, NOT_TEXT, type TracedLine, traceTrack}
 import {type Change, isRestoring, type Track} from '../review/tracks.js';
 import {ABSENT, LINK_MODE, type State, stateOf} from '../state.js';
 import {addKept, type KeptLines} from '../store/reviewed.js';
-import {type Recipe, replayer} from './replay.js';
+import {type Recipe, replayer, type StagingFacts} from './replay.js';
 
 /** Lines looked at in the search for the nearest mix. */
 const MOST_WORK = 3_000_000;
 
 const INSEPARABLE = 'what you kept cannot be told apart from other changes that are not staged';
 
-export interface Decisions {
+export interface Decisions extends Pick<StagingFacts, 'isStagedByAgent'> {
 	/** What was kept, one act after another. */
 	batches: KeptLines[];
-	isAgents(step: Change): boolean;
 }
 
 const gitModeOf = (mode: number): number => {
@@ -115,7 +114,7 @@ export function keptVersion(
 	decisions: Decisions,
 	load: Load,
 ): KeptVersion {
-	const {batches, isAgents} = decisions;
+	const {batches, isStagedByAgent} = decisions;
 	// A notebook's marks name the lines of its cells, so it goes from one whole version to the next.
 	const isWhole = mayBeNotebook(track);
 	const linesOf = (state: State, from: Load) =>
@@ -124,7 +123,8 @@ export function keptVersion(
 	const content = traceTrack(track, ({state}) => linesOf(state, load));
 	const testOf = (kept: KeptLines) =>
 		isWhole ? ({step}: LineEvent) => kept.get(step.id) === 'all' || isRestoring(step) : isKeptIn(kept);
-	const replay = replayer(track, identity, content, isAgents);
+	const areKeptTogether = (...events: LineEvent[]) => batches.some(batch => events.every(testOf(batch)));
+	const replay = replayer(track, identity, content, {isStagedByAgent, areKeptTogether});
 	const readings = (indexed?.contents ?? ['']).map(base64 => {
 		const bytes = Buffer.from(base64, 'base64');
 		return {bytes, lines: indexed ? linesOf(stateOf(indexed.mode, bytes), () => bytes) : []};

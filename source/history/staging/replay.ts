@@ -21,11 +21,18 @@ export interface Replayed {
 	blocked: LineEvent[];
 }
 
+export interface StagingFacts {
+	/** Whether an agent has made the edit, and was seen to stage or commit the file after it. */
+	isStagedByAgent(step: Change): boolean;
+	/** By one act, so that the person saw only what the two come to. */
+	areKeptTogether(one: LineEvent, other: LineEvent): boolean;
+}
+
 export function replayer(
 	steps: readonly Change[],
 	identity: LineHistory,
 	content: LineHistory,
-	isAgents: (step: Change) => boolean,
+	{isStagedByAgent, areKeptTogether}: StagingFacts,
 ) {
 	const indexes = new Map(steps.map((step, at) => [step, at]));
 	// The two ends of a move happen at once.
@@ -92,19 +99,31 @@ export function replayer(
 			);
 
 		/** Of kept changes of which nothing is left. */
-		const passedOver = new Set<TracedLine>();
-		const isMissing = ({kind, line}: LineEvent) => kind === 'removed' && !held.has(line) && !passedOver.has(line);
+		const passedOver = new Set<LineEvent>();
+		const made = new Set<LineEvent>();
+		const isMissing = ({kind, line}: LineEvent) =>
+			kind === 'removed' && !held.has(line) && !line.events.some(event => passedOver.has(event));
+
+		/** A stash and its pop take away and bring back lines that nobody has kept, and the review shows neither. */
+		function onlyPutsBack(event: LineEvent): boolean {
+			const {previous} = event;
+			return !!previous && passedOver.has(previous) && !repeatsKept(event) && areKeptTogether(previous, event);
+		}
 
 		for (let at = start; at < end; at++) {
 			const lacksFile = isOnOtherFile(at, held, isKept);
 			for (const piece of piecesByStep.get(at) ?? []) {
-				const kept = piece.every(repeatsKept) ? piece : piece.filter(isKept);
+				const kept = piece.every(repeatsKept)
+					? piece
+					: piece.filter(event => isKept(event) && !onlyPutsBack(event));
 				if (isTakenBack(kept, end)) {
-					for (const {line} of kept) passedOver.add(line);
+					for (const event of kept) passedOver.add(event);
 				} else if (lacksFile || kept.some(isMissing)) {
 					for (const event of kept) blocked.push(event);
 				} else {
-					for (const {kind, line} of kept) {
+					for (const event of kept) {
+						const {kind, line} = event;
+						if (held.has(line) !== (kind === 'added')) made.add(event);
 						if (kind === 'removed') held.delete(line);
 						else for (const set of [held, everHeld]) set.add(line);
 					}
@@ -113,8 +132,11 @@ export function replayer(
 		}
 
 		const hasUndo = steps.slice(start, end).some(isRestoring);
+		// An edit can also leave a file as the index has it anyway, as `git checkout` does.
+		const isInIndex = (event: LineEvent) =>
+			indexOf(event) < start ? isStagedByAgent(event.step) || isKept(event) : made.has(event);
 		for (const line of hasUndo ? lines : []) {
-			const dropped = droppedTo(line, start, end, event => isAgents(event.step) || isKept(event));
+			const dropped = droppedTo(line, start, end, isInIndex);
 			if (dropped === 'gone') held.delete(line);
 			else if (dropped === 'back' && everHeld.has(line)) held.add(line);
 		}

@@ -61,6 +61,14 @@ export async function randomHistory(seed, {share = 0, isWild = false, onEdit = (
 		);
 	return {
 		...{project, recorder, ids, random, pick, review},
+		/** Records a change as the agent's, and gives the ids of its edits. */
+		async asAgent(work) {
+			const before = recorder.edits().length;
+			await recorder.record(work);
+			const made = recorder.edits().slice(before);
+			recorder.annotate(made.map(({id}) => ({id, author: AGENT})));
+			return made.map(({id}) => id);
+		},
 		/** Each hunk, and each file that has none. */
 		parts: selection =>
 			review(selection).flatMap(file =>

@@ -1,8 +1,9 @@
-import {chmodSync, rmSync} from 'node:fs';
+import {chmodSync, rmSync, statSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {stageKept} from '../../../source/history/staging/stage.js';
+import {until} from '../../support/command.js';
 import {LINES, withWords} from '../../support/numbered-lines.js';
-import {commitAll, shell} from '../../support/recorder.js';
+import {commitAll, shell, watchedProject} from '../../support/recorder.js';
 import {git} from '../../support/repository.js';
 import {inTurn, NO_CHECKERS} from '../../turns/in-turn.js';
 
@@ -144,4 +145,66 @@ test('a file that the person has untracked is not added again, and a locked inde
 	shell(project, 'git commit -qm c; git rm -q --cached c.txt');
 	expect((await stage()).staged).toEqual([]);
 	expect(status()).toBe('D  c.txt\n?? c.txt\n');
+});
+
+/** With a line of the person's own that is not staged, written while sidelight runs or before. */
+async function withOwnLine(isRecorded) {
+	const write = project => project.write('a.txt', withWords([20, 'mine']));
+	const prepare = project => {
+		commitAll(project);
+		if (!isRecorded) write(project);
+	};
+	const turn = await staging({'a.txt': LINES}, {prepare});
+	write(turn.project);
+	await turn.engine.actions.catchUp();
+	return turn;
+}
+
+test.for([true, false])(
+	'work that was wiped out and brought back is not staged (recorded: %s)',
+	async isRecorded => {
+		const {project, engine, agent, apply, keep, stage, indexed} = await withOwnLine(isRecorded);
+		await agent.edit('a.txt', 'line 5.', 'kept');
+		await agent.edit('a.txt', 'line 30.', 'undecided');
+		await agent.run('git checkout .');
+		await apply({kind: 'edits', ids: [(await engine.actions.edits()).at(-1).id]});
+		expect(project.read('a.txt')).toBe(withWords([5, 'kept'], [20, 'mine'], [30, 'undecided']));
+		expect((await stage()).staged).toEqual([]);
+
+		await keep('a.txt', 0);
+		const {leftOut} = await stage();
+		expect([indexed('a.txt'), leftOut]).toEqual([withWords([5, 'kept']), []]);
+	},
+);
+
+test.for([
+	[true, 5],
+	[false, 5],
+	[true, 19],
+	[false, 19],
+])(
+	"the person's line is not staged for having been stashed and popped (recorded: %s, beside line %i)",
+	async ([isRecorded, line]) => {
+		const {agent, keep, stage, indexed} = await withOwnLine(isRecorded);
+		await agent.edit('a.txt', `line ${line}.`, 'kept');
+		await agent.run('git stash -q');
+		await agent.run('git stash pop -q');
+		await keep('a.txt');
+		await stage();
+		expect(indexed('a.txt')).toBe(withWords([line, 'kept']));
+	},
+);
+
+test("the person's commit does not review later edits that a checkout wipes out and an undo brings back", async () => {
+	const {project, recorder} = await watchedProject({'a.txt': LINES});
+	commitAll(project);
+	await recorder.record(() => project.write('a.txt', withWords([5, 'committed'])));
+	git(project, 'commit', '-qam', 'Mine');
+	await until(() => Date.now() > statSync(project.path('.git/logs/HEAD')).mtimeMs + 20);
+	await recorder.record(() => project.write('a.txt', withWords([5, 'committed'], [30, 'unseen'])));
+	const wipe = await recorder.record(() => git(project, 'checkout', '.'));
+	await recorder.run({kind: 'edits', ids: [wipe]});
+
+	expect((await stageKept(project.root, recorder)).staged).toEqual([]);
+	expect(recorder.changedFiles(UNREVIEWED).files.map(({path}) => path)).toEqual(['a.txt']);
 });

@@ -139,3 +139,35 @@ test.each(seeds)('dropping some lines takes back just those: seed %i', async see
 		expect(telling(shown())).toEqual(others);
 	}
 });
+
+const DETOURS = {
+	async 'a stash and its pop'({project, asAgent}) {
+		await asAgent(() => git(project, 'stash', '-q'));
+		if (git(project, 'stash', 'list') !== '') await asAgent(() => git(project, 'stash', 'pop', '-q'));
+	},
+	async 'a checkout that is undone'({project, recorder, asAgent}) {
+		const ids = await asAgent(() => git(project, 'checkout', '-q', '.'));
+		if (ids.length > 0) expect((await recorder.run({kind: 'edits', ids})).kind).toBe('applied');
+	},
+};
+
+test.each(seeds.flatMap(seed => Object.keys(DETOURS).map(name => [name, seed])))(
+	'after %s, nothing is staged that was not kept, and all that was unless it is named: seed %i',
+	async (name, seed) => {
+		const history = await committedHistory(seed, {share: 4});
+		const {recorder, parts, stage, staged} = history;
+		await DETOURS[name](history);
+		expect((await stage()).staged).toEqual([]);
+
+		const shown = parts(UNREVIEWED);
+		recorder.keep(
+			UNREVIEWED,
+			shown.map(({path, key}) => ({path, key})),
+		);
+		const {leftOut} = await stage();
+		const linesOf = some => telling(some.flatMap(({lines}) => (Array.isArray(lines) ? lines : [])));
+		expect(linesOf(shown)).toEqual(expect.arrayContaining(staged()));
+		const whole = shown.filter(({path}) => !leftOut.some(each => each.path === path));
+		expect(staged()).toEqual(expect.arrayContaining(linesOf(whole).filter(line => line[0] === '+')));
+	},
+);
