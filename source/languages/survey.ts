@@ -12,11 +12,13 @@ export function surveyServers(root: string, config: ServerConfig, paths: readonl
 	const files = new ProjectFiles(root, paths);
 	const {adapters, disabled} = languagesFor(config);
 	return adapters.flatMap(adapter =>
-		plansOf(adapter, files, disabled).map(({root: folder, files: own, launch, obstacle, standsFor = []}) => {
-			const {name, language, install} = adapter;
-			const found = launch && {command: [...launch.command], origin: launch.origin};
-			return {name, language, root: folder, files: own.length, ...found, install, obstacle, standsFor};
-		}),
+		plansOf(adapter, files, disabled).map(
+			({root: folder, files: own, launch, obstacle, isSide, standsFor = []}) => {
+				const {name, language, install} = adapter;
+				const found = launch && {command: [...launch.command], origin: launch.origin};
+				return {name, language, root: folder, files: own.length, ...found, install, obstacle, isSide, standsFor};
+			},
+		),
 	);
 }
 

@@ -17,13 +17,17 @@ function commandFinding(name: string, {text, origin, unfollowed}: OwnCommand): D
 
 export function servers(root: string, config: Config, files: string[]): Diagnosis[] {
 	const planned = surveyServers(root, config, files).flatMap(
-		({name, language, root: folder, files: amount, command, origin, install, obstacle, standsFor}) => {
+		({name, language, root: folder, files: amount, command, origin, install, obstacle, isSide, standsFor}) => {
 			const serves = `${name} for ${count(amount, `${language} file`)}${folder ? ` in ${folder}` : ''}`;
 			if (obstacle?.isNotice) return note(`${serves} does not start. ${obstacle.cause}`, obstacle.nextStep);
 			if (obstacle) return fault({...obstacle, cause: `${serves} cannot start. ${obstacle.cause}`});
 			if (!command) return note(`${serves} is not installed.`, install);
 			const found = ok(`${serves}, ${ORIGINS[origin ?? 'path']}: ${command.join(' ')}`);
-			return [found, ...standsFor.map(each => commandFinding(name, each))];
+			const side = note(
+				`No script uses that config, so ${name} reports only what an edit causes there.`,
+				'Run it yourself for the older problems.',
+			);
+			return [found, ...standsFor.map(each => commandFinding(name, each)), ...(isSide ? [side] : [])];
 		},
 	);
 	const unused = unusedCheckers(root, config, files).map(({cause, nextStep}) => note(cause, nextStep));

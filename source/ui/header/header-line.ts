@@ -47,7 +47,7 @@ function history({isStoring, errors, snapshot}: Model, isShort: boolean): Line {
 		return [{text: isShort ? '✖ no undo' : '✖ history is not being stored', color: 'red', bold: true}];
 	if (snapshot && snapshot.total > 0)
 		return [colored('cyan', `snapshot ${Math.floor((100 * snapshot.done) / snapshot.total)}%`)];
-	return errors.length > 0 ? [colored('yellow', '⚠ see Undo')] : [];
+	return errors.length > 0 ? [colored('yellow', '⚠ notice in Undo')] : [];
 }
 
 const SEPARATOR = dim(' · ');

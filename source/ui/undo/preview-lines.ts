@@ -58,7 +58,7 @@ function itemLine(item: PreviewItem, files: ReadonlyMap<string, FileDiff>): Line
 
 function groupHeading(kind: PreviewItem['kind'], outcome: PlanOutcome, width: number): Line[] {
 	if (kind === 'edit')
-		return wrapText("Only likely the agent's, by timing (i keeps them all):", width, {color: 'yellow'});
+		return wrapText("Only likely the agent's, by timing (i undoes none of them):", width, {color: 'yellow'});
 	const what =
 		outcome.kind === 'planned' ? `${count(outcome.plan.files.length, 'file')} will change:` : 'In the way:';
 	return wrap([plain(what), dim('  n marks one, space leaves it out')], width);
