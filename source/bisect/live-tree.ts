@@ -10,6 +10,7 @@ import {namesIn} from '../system/folder-names.js';
 import {inBatches} from '../system/in-batches.js';
 import {foldersAbove, nameOf} from '../system/paths.js';
 import type {Survey} from './copy/survey.js';
+import type {DiskThreads} from './disk/disk-threads.js';
 import type {AskHistory} from './types.js';
 
 /** For an agent's hook to claim its edit, or for another program to write again. */
@@ -40,6 +41,7 @@ interface Context {
 	root: string;
 	tree: string;
 	survey: Survey;
+	threads: DiskThreads;
 	askHistory: AskHistory;
 }
 
@@ -61,7 +63,7 @@ export class LiveTree {
 	/** Since the last call. A folder is named only if nothing in it is. */
 	async changes(): Promise<LiveChange[]> {
 		const changes: LiveChange[] = [];
-		await inBatches([...this.#entries.values()], before => {
+		await inBatches(await this.context.threads.changedAmong([...this.#entries.values()]), before => {
 			const {path} = before;
 			const now = entryAt(path);
 			if (isUnchanged(before, now)) return;

@@ -49,27 +49,29 @@ export async function setStage(request: BisectRequest, context: Context): Promis
 	const links = linksToward(tree);
 	const mainTree = isLinkedWorktree(tree) ? mainTreeOf(tree) : undefined;
 	const alsoLive = [mainTree ?? tree, ...gitFoldersOf(tree), ...links.map(({alias}) => alias)];
-	const redirect = new Redirect([tree, ...alsoLive.filter(path => !isWithin(tree, path))], workspace.plainTop);
+	const liveFolders = [tree, ...alsoLive.filter(path => !isWithin(tree, path))];
+	const redirect = new Redirect(liveFolders, workspace.plainTop);
 	const skipped = [workspace.folder, realPath(stateDir())];
 	const survey = new Survey({root, tracked, skipped, room: workspace.freeBytes() / 2, signal});
 
 	const aliasLinks = links.map(({link}) => link);
 	const commandText = [...words, ...Object.values(process.env)].join('\n');
-	const filling = {tree, mainTree, cwd, commandText, aliasLinks, workspace, survey, redirect, signal};
+	const filling = {tree, mainTree, cwd, commandText, aliasLinks, liveFolders, workspace, survey, signal};
 	const {copied, reached, adapted} = await fillWorkspace(filling);
 	workspace.isLarge = copied.size > LARGE_COPY_FILES;
 	const copy = new ProjectCopy(copied, workspace, redirect, signal);
 	await copy.settle(adapted);
 
 	const watched = reached.filter(({area}) => area !== 'git');
-	const live = new LiveTree(watched, {root, tree, survey, askHistory});
+	const live = new LiveTree(watched, {root, tree, survey, threads: workspace.threads, askHistory});
 	// No run is to blame for what has changed during the copying.
 	await copy.keep((await live.changes()).map(({path}) => path));
 
+	const leading = {tree, workspace, redirect};
 	const command = {
-		words: words.map(word => redirectWord(word, filling)),
+		words: words.map(word => redirectWord(word, leading)),
 		cwd: workspace.top + cwd,
-		env: environmentFor(filling),
+		env: environmentFor(leading),
 	};
 	const versions = new Versions({root, tree, top: workspace.top, copy, redirect, askHistory});
 	return {

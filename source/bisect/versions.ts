@@ -80,7 +80,7 @@ export class Versions {
 		const ignored = ignoredAmong(root, tree, [...paths, ...unversioned]);
 		const added = paths.filter(path => !ignored.has(path) && !this.#paths.has(path));
 		for (const path of added) this.#paths.add(path);
-		await copy.leaveOut(root, added);
+		if (added.length > 0) await copy.leaveOut(root, added);
 
 		this.latest = Math.min(this.latest, latest);
 		this.edits = edits.filter(edit => edit.id <= this.latest && pathsOf(edit).some(path => this.#paths.has(path)));

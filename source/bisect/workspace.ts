@@ -9,6 +9,7 @@ import {unlessSystemError} from '../system/errors.js';
 import {startGuard} from '../system/guard.js';
 import {inTime} from '../system/in-time.js';
 import {KEPT_OUTPUT, outputEnd} from '../system/output-end.js';
+import {DiskThreads} from './disk/disk-threads.js';
 
 /** For a process that has left the group and keeps the output open. */
 const OUTPUT_PATIENCE_MS = 500;
@@ -35,6 +36,7 @@ export class Workspace {
 	readonly plainTop = join(this.#plainFolder, 'copy');
 	/** For what the copy is put back from. */
 	readonly spare = join(this.folder, 'spare');
+	readonly threads = new DiskThreads();
 
 	/** The guard removes a large one while sidelight ends, so that the answer need not wait. */
 	isLarge = false;
@@ -87,6 +89,7 @@ export class Workspace {
 	}
 
 	async remove(): Promise<void> {
+		await this.threads.stop();
 		if (this.isLarge) this.#guard.cleanUpInBackground();
 		else await this.#guard.cleanUp();
 	}

@@ -137,6 +137,7 @@ test('each run starts from the same files, with their modes and times', async ()
 		'printf x > dist/a; printf y > node_modules/dep/c; chmod 755 src/d; echo > dist/deep/new; echo > ../new',
 		'rm -r dist link; echo > dist; mkdir link; mv src moved',
 		`rm -r dist; ln -s "${project.path('src')}" dist`,
+		'mv dist ../moved; ln -s ../moved dist',
 		'mkdir -p locked/a; chmod 0 locked/a locked dist/deep',
 		'rm -r "$PWD"',
 	]) {
@@ -144,6 +145,23 @@ test('each run starts from the same files, with their modes and times', async ()
 		expect(await run(look), line).toBe(fresh);
 	}
 	expect(treeState(project.root)).toEqual(before);
+});
+
+test('so it does with enough files for two threads, where any change to the live ones shows too', async () => {
+	const paths = Array.from({length: 1500}, (_, n) => `part-${n % 30}/${n}`);
+	const project = testProject({'../shared/a': 'shared'});
+	for (const path of paths) project.write(path, `${project.root}/x\n`);
+	project.write(paths[700], '../../shared/a\n');
+	const {live, run} = await copyOf(project);
+	const look = `cat ../shared/a; echo; cat part-*/* | grep -cx "$PWD/x"; find . -type f | wc -l | tr -d ' '`;
+	expect(await run(look)).toMatch(/^shared\n1499\n1500\n?$/);
+	await run('for each in part-*/*7; do echo > $each; done; rm part-*/*3');
+	expect(await run(look)).toMatch(/^shared\n1499\n1500\n?$/);
+
+	expect(await live.changes()).toEqual([]);
+	const changed = paths.filter((_, n) => n % 7 === 0).map(project.path);
+	for (const path of changed) truncateSync(path);
+	expect((await live.changes()).map(({path}) => path).sort()).toEqual(changed.sort());
 });
 
 test('a change to the live tree shows, in packages and behind links too, and looking at it is none', async () => {

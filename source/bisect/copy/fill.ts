@@ -3,12 +3,12 @@
  * Invariant: every link in the copy leads into the copy, or to a file of the system's or an installed program.
  */
 import {dirname, isAbsolute, join, resolve} from 'node:path';
-import type {Redirect} from '../../project/redirect.js';
 import {copyEntry, entryAt, type TreeEntry, walkTree} from '../../project/tree-copy.js';
 import {addNew} from '../../system/collections.js';
 import {inBatches} from '../../system/in-batches.js';
 import {foldersAbove, isWithin, nameOf} from '../../system/paths.js';
 import {realPath} from '../../system/real-path.js';
+import type {CopyPlan} from '../disk/batch-jobs.js';
 import type {Workspace} from '../workspace.js';
 import {detachGitFolder, gitFoldersOf, redirectGitFile} from './git.js';
 import {
@@ -20,18 +20,13 @@ import {
 } from './surroundings.js';
 import type {Survey, SurveyedEntry} from './survey.js';
 
-interface Context {
-	tree: string;
-	/** For a linked worktree, the one that it was made from. */
-	mainTree?: string;
-	/** Where the command runs, and its words and variables. */
-	cwd: string;
+interface Context extends Omit<CopyPlan, 'top' | 'plainTop'> {
+	/** The command's words and variables. */
 	commandText: string;
 	/** Links outside the tree that give it other names. */
 	aliasLinks: readonly string[];
 	workspace: Workspace;
 	survey: Survey;
-	redirect: Redirect;
 	signal: AbortSignal;
 }
 
@@ -65,10 +60,11 @@ export function followLink(
 const withItsPackages = (path: string): string => /^.*?\/node_modules(?=\/)/.exec(path)?.[0] ?? path;
 
 export async function fillWorkspace(context: Context): Promise<Filled> {
-	const {tree, cwd, workspace, survey, redirect, signal} = context;
-	const {top} = workspace;
+	const {tree, mainTree, cwd, liveFolders, workspace, survey, signal} = context;
+	const {top, plainTop, threads} = workspace;
+	const plan: CopyPlan = {tree, mainTree, cwd, liveFolders, top, plainTop};
 	const filled: Filled = {copied: new Map(), reached: [], adapted: []};
-	const neighboursIn = neighbourFinder(tree, cwd, context.mainTree);
+	const neighboursIn = neighbourFinder(tree, cwd, mainTree);
 	/** All that is to be copied. The two grow as files are read. */
 	const reachedPlaces = new Set([tree, ...packageFoldersAbove(tree)]);
 	const otherPlaces = new Set([
@@ -87,23 +83,16 @@ export async function fillWorkspace(context: Context): Promise<Filled> {
 		return {...entry, target: text};
 	}
 
-	function readAndRedirect({path, area}: SurveyedEntry, bytes: Buffer): Buffer {
-		const mayNameNeighbours = area === 'files' && !path.endsWith('.md') && !bytes.includes(0);
-		if (mayNameNeighbours)
-			for (const place of neighboursIn(bytes.toString(), dirname(path))) otherPlaces.add(place);
-		return redirect.bytes(bytes);
-	}
-
-	function copyOne(entry: SurveyedEntry, places: Set<string>): Promise<void> | undefined {
+	/** Makes a folder or a link at once. A file is only noted. */
+	function addEntry(entry: SurveyedEntry, places: Set<string>): Promise<void> | undefined {
 		const {path, kind} = entry;
-		if (filled.copied.has(path) || survey.isTooLarge(path)) return undefined;
 		if (nameOf(path) === '.git' && kind === 'file') {
 			treesWithGitFiles.push(dirname(path));
 			for (const folder of gitFoldersOf(dirname(path))) otherPlaces.add(folder);
 		}
 		const source = kind === 'link' ? redirectLink(entry, places) : entry;
 		filled.copied.set(path, source);
-		return copyEntry(source, top + path, bytes => readAndRedirect(entry, bytes));
+		return kind === 'file' ? undefined : copyEntry(source, top + path);
 	}
 
 	async function makeFoldersAbove(place: string): Promise<void> {
@@ -122,7 +111,11 @@ export async function fillWorkspace(context: Context): Promise<Filled> {
 		const entries = await survey.entriesAt(place);
 		for (const {path, kind} of entries) if (kind === 'folder') surveyed.add(path);
 		if (places === reachedPlaces) filled.reached = filled.reached.concat(entries);
-		await inBatches(entries, entry => copyOne(entry, places), signal);
+		const wanted = entries.filter(({path}) => !filled.copied.has(path) && !survey.isTooLarge(path));
+		await inBatches(wanted, entry => addEntry(entry, places), signal);
+		const files = wanted.filter(({kind}) => kind === 'file');
+		const neighbours = await threads.share(files, (jobs, batch) => jobs.copy(batch, plan), signal);
+		for (const neighbour of neighbours) otherPlaces.add(neighbour);
 	}
 
 	for (const places of [reachedPlaces, otherPlaces]) for (const place of places) await copyPlace(place, places);

@@ -3,15 +3,14 @@
  * Invariant: after `renew`, it holds what it held when it was made, whatever a command has done to it.
  */
 import {spawnSync} from 'node:child_process';
-import {chmodSync, lutimesSync, mkdirSync, rmSync} from 'node:fs';
+import {chmodSync, mkdirSync, rmSync} from 'node:fs';
 import {dirname} from 'node:path';
 import type {Redirect} from '../../project/redirect.js';
 import {copyEntry, entryAt, type TreeEntry} from '../../project/tree-copy.js';
-import {unlessSystemError} from '../../system/errors.js';
-import {hasSameTimes} from '../../system/file-times.js';
 import {namesIn} from '../../system/folder-names.js';
 import {inBatches} from '../../system/in-batches.js';
 import {foldersAbove, parentOf} from '../../system/paths.js';
+import {hasSameStats, type PathStats, unpackStats} from '../disk/packed-stats.js';
 import type {Workspace} from '../workspace.js';
 
 function remove(path: string): void {
@@ -26,7 +25,7 @@ function remove(path: string): void {
 
 export class ProjectCopy {
 	/** By live path: each entry of the copy as it was last made. */
-	readonly #made = new Map<string, TreeEntry>();
+	readonly #made = new Map<string, PathStats>();
 	#isUsed = false;
 
 	/** `sources` has, by live path, what each entry is made from. A folder comes before what it holds. */
@@ -47,7 +46,7 @@ export class ProjectCopy {
 			paths.push(path);
 		}
 		await this.keep(paths);
-		await this.#stamp(sources.keys());
+		await this.#stamp([...sources.keys()]);
 	}
 
 	/** For the next run. */
@@ -90,28 +89,42 @@ export class ProjectCopy {
 	}
 
 	/** Builds go by the files' times, so those are the live ones. Being old, they also give away any write. */
-	async #stamp(paths: Iterable<string>): Promise<void> {
-		const stamp = (path: string) => {
-			const seconds = (this.sources.get(path)?.mtimeMs ?? 0) / 1000;
-			unlessSystemError(() => lutimesSync(this.workspace.top + path, seconds, seconds));
-			const made = entryAt(this.workspace.top + path);
+	async #stamp(paths: readonly string[]): Promise<void> {
+		const {sources, workspace} = this;
+		const entries = await workspace.threads.share(
+			paths,
+			async (jobs, batch) => {
+				const inCopy = batch.map(path => workspace.top + path);
+				const seconds = batch.map(path => (sources.get(path)?.mtimeMs ?? 0) / 1000);
+				return unpackStats(inCopy, await jobs.stamp(inCopy, seconds));
+			},
+			this.signal,
+		);
+		for (const [at, path] of paths.entries()) {
+			const made = entries[at];
 			if (made) this.#made.set(path, made);
-			else this.sources.delete(path);
-		};
-		await inBatches(paths, stamp, this.signal);
+			else sources.delete(path);
+		}
 	}
 
 	/** A folder is put right before what it holds, so no link that a command has made is followed. */
 	async #restore(): Promise<void> {
 		if (!this.#isUsed) return;
 		const {sources, workspace, redirect} = this;
-		const touched = new Set<string>();
+		const changed = await workspace.threads.changedAmong([...this.#made.values()], this.signal);
+		const changedPaths = new Set(changed.map(({path}) => path.slice(workspace.top.length)));
+		const mended = new Set<string>();
+		function* inDoubt(): Generator<[string, TreeEntry]> {
+			// What a mended folder holds may have looked right only through a link, or by a name in another case.
+			for (const [path, source] of sources)
+				if (changedPaths.has(path) || mended.has(parentOf(path))) yield [path, source];
+		}
 		const restore = ([path, source]: [string, TreeEntry]) => {
 			const to = workspace.top + path;
 			const found = entryAt(to);
-			const made = this.#made.get(path) as TreeEntry;
-			if (hasSameTimes(found, made) && found?.mode === made.mode) return undefined;
-			touched.add(path).add(parentOf(path));
+			const made = this.#made.get(path) as PathStats;
+			if (hasSameStats(made, found)) return undefined;
+			mended.add(path);
 			if (source.kind !== 'folder' || found?.kind !== 'folder') {
 				remove(to);
 				const isLive = source.path === path;
@@ -121,8 +134,8 @@ export class ProjectCopy {
 			for (const name of namesIn(to)) if (!sources.has(`${path}/${name}`)) remove(`${to}/${name}`);
 			return undefined;
 		};
-		await inBatches(sources, restore, this.signal);
-		await this.#stamp(touched);
+		await inBatches(inDoubt(), restore, this.signal);
+		await this.#stamp([...new Set([...mended].flatMap(path => [path, parentOf(path)]))]);
 		this.#isUsed = false;
 	}
 }
