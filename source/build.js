@@ -1,7 +1,7 @@
 /** Bundles the command, the instance, their workers and the library into dist/. `--no-types` skips the declarations. */
 import {execFileSync} from 'node:child_process';
 import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
-import {basename} from 'node:path';
+import {basename, dirname, join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {brotliCompressSync, constants} from 'node:zlib';
 import {build} from 'esbuild';
@@ -40,14 +40,30 @@ const APART = ['source/daemon/deliver-hook.ts', 'source/daemon/wait-for-comments
 const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /\/(cli|deliver-hook|wait-for-comments|bug-log)\.js$/}, ({path}) => ({
-			path: basename(path, '.js'),
-			namespace: 'apart',
-		}));
+		bundle.onResolve(
+			{filter: /\/(cli|run-directly|session-titles|deliver-hook|wait-for-comments|bug-log)\.js$/},
+			({path}) => ({
+				path: basename(path, '.js'),
+				namespace: 'apart',
+			}),
+		);
 		bundle.onLoad({filter: /./, namespace: 'apart'}, ({path}) => ({
 			contents: `module.exports = require('./${path}.cjs');`,
 		}));
 		bundle.onResolve({filter: /./, namespace: 'apart'}, ({path}) => ({path, external: true}));
+	},
+};
+
+// The socket's library needs this module only to make up names, and loading it is a twentieth of a short command.
+const withLazyCrypto = {
+	name: 'with-lazy-crypto',
+	setup(bundle) {
+		bundle.onResolve({filter: /^crypto$/}, ({path, importer}) =>
+			importer.includes('/vscode-jsonrpc/') ? {path, namespace: 'lazy'} : undefined,
+		);
+		bundle.onLoad({filter: /./, namespace: 'lazy'}, () => ({
+			contents: "module.exports = new Proxy({}, {get: (_, name) => require('node:crypto')[name]});",
+		}));
 	},
 };
 
@@ -65,15 +81,18 @@ const withoutLazyParts = {
 	},
 };
 
-// The argument parser loads one command. A status line asks every few seconds, so `status` is a single file, and CommonJS.
+// Agents and status lines wait for these, so each is a single file, and CommonJS.
+const LIGHT_COMMANDS = ['check', 'status'];
+// Each command is loaded only when it is run, and so is the part of `check` that works with no instance.
 const commands = new Set();
 const commandsApart = {
 	name: 'commands-apart',
 	setup(bundle) {
-		bundle.onResolve({filter: /^\.\.\/[\w-]+\.js$/}, ({path, kind, resolveDir}) => {
-			if (kind !== 'dynamic-import' || basename(resolveDir) !== 'declare') return undefined;
+		bundle.onResolve({filter: /^\./}, ({path, kind, resolveDir}) => {
+			const isCommand = kind === 'dynamic-import' && basename(dirname(join(resolveDir, path))) === 'commands';
+			if (!isCommand) return undefined;
 			const name = basename(path, '.js');
-			if (name === 'status') return {path: name, namespace: 'apart'};
+			if (LIGHT_COMMANDS.includes(name)) return {path: name, namespace: 'apart'};
 			commands.add(name);
 			return {path: `./commands/${name}.js`, external: true};
 		});
@@ -84,9 +103,16 @@ rmSync('dist', {recursive: true, force: true});
 await build({
 	...commonJs,
 	...minified,
-	entryPoints: ['source/cli.ts'],
-	outfile: 'dist/cli.cjs',
-	plugins: [keepApart, commandsApart],
+	entryPoints: [
+		'source/cli.ts',
+		'source/run-directly.ts',
+		'source/commands/transcripts/session-titles.ts',
+		...LIGHT_COMMANDS.map(name => `source/commands/${name}.ts`),
+	],
+	outdir: 'dist',
+	entryNames: '[name]',
+	outExtension: {'.js': '.cjs'},
+	plugins: [keepApart, commandsApart, withLazyCrypto],
 });
 await Promise.all([
 	build({
@@ -113,7 +139,6 @@ await Promise.all([
 		outdir: 'dist',
 		format: 'esm',
 	}),
-	build({...commonJs, ...minified, entryPoints: ['source/commands/status.ts'], outfile: 'dist/status.cjs'}),
 	// An adapter pastes this into the plugin that it writes for its client.
 	build({
 		...common,
@@ -134,7 +159,7 @@ await Promise.all([
 	build({
 		...commonJs,
 		entryPoints: APART,
-		plugins: [withoutLazyParts],
+		plugins: [withoutLazyParts, withLazyCrypto],
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},

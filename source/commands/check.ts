@@ -1,6 +1,5 @@
 import type {Instance} from '../daemon/client.js';
 import {currentInstance, flagsLackedBy} from '../daemon/start.js';
-import type {Concern} from '../model/concerns.js';
 import type {CheckReport} from '../model/problems.js';
 import {concernWords} from '../model/words/concerns.js';
 import {formatFile} from '../model/words/diagnostics.js';
@@ -13,7 +12,8 @@ import {count} from '../system/words.js';
 import {concernJson, problemJson} from './json-shapes.js';
 import {inform, print, printJson} from './output.js';
 import {projectRoot} from './project.js';
-import {instanceFlags, type RunOptions, runConfig} from './run-config.js';
+import {instanceFlags, type RunOptions} from './run-config.js';
+import {unanswered} from './unanswered.js';
 
 const EXIT_CODES = {clean: 0, problems: 1, incomplete: 3};
 const LONGEST_GREETING_MS = 15_000;
@@ -28,13 +28,6 @@ interface Options extends RunOptions {
 	json?: boolean;
 	timeout: number;
 }
-
-const unanswered = (reason: string): CheckReport => ({
-	status: 'incomplete',
-	problems: [],
-	unchecked: [{language: 'all', files: 0, reason, incomplete: true}],
-	older: 0,
-});
 
 /** Undefined when no instance is running. One that hangs or dies gives an incomplete check. */
 async function askInstance(root: string, options: Options): Promise<CheckReport | undefined> {
@@ -57,41 +50,6 @@ async function askInstance(root: string, options: Options): Promise<CheckReport 
 	}
 }
 
-interface FromHistory {
-	concerns?: readonly Concern[];
-	edited?: string[];
-	/** Why the store could not be read. */
-	failure?: string;
-}
-
-async function fromHistory(root: string): Promise<FromHistory> {
-	const {hasHistory, withHistory} = await import('./with-history.js');
-	if (!hasHistory(root)) return {};
-	try {
-		return await withHistory(root, async history => {
-			const concerns = await history.concerns();
-			const edited = await history.unfinishedFiles();
-			return {concerns, edited, failure: edited ? undefined : 'The history could not be read.'};
-		});
-	} catch (error) {
-		if (!(error instanceof UserError)) throw error;
-		return {failure: error.details.cause};
-	}
-}
-
-async function checkAlone(root: string, options: Options): Promise<CheckReport> {
-	const {checkOnce} = await import('../engine/check-once.js');
-	const {unknownDisabled} = await import('../languages/disabled-names.js');
-	const config = await runConfig(options);
-	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
-	const {concerns, edited = [], failure} = await fromHistory(root);
-	const report = await checkOnce(root, config, options.timeout * 1000, edited);
-	if (failure === undefined) return {...report, concerns};
-	const unknown = unanswered(`concerns and unchecked edits are unknown. ${failure}`);
-	const status = report.status === 'problems' ? report.status : unknown.status;
-	return {...report, status, unchecked: [...report.unchecked, ...unknown.unchecked]};
-}
-
 function verdict({status, problems, older, concerns = []}: CheckReport, newOnly: boolean): string {
 	const named = (severity: number, noun: string) => {
 		const amount = problems.filter(({diagnostic}) => diagnostic.severity === severity).length;
@@ -107,7 +65,7 @@ function verdict({status, problems, older, concerns = []}: CheckReport, newOnly:
 export async function run(options: Options): Promise<number> {
 	const root = projectRoot(options);
 	const live = await askInstance(root, options);
-	const report = live ?? (await checkAlone(root, options));
+	const report = live ?? (await (await import('./check-alone.js')).checkAlone(root, options));
 	const {concerns = []} = report;
 	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {

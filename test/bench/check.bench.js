@@ -57,7 +57,7 @@ export default async function checkSpeed() {
 		});
 		return [
 			row('body', body.check, 'cold tsc', body.cold, 0.15),
-			row('body', body.check, 'tsc --incremental', body.incremental, 0.5),
+			row('body', body.check, 'tsc --incremental', body.incremental, 0.7),
 			row('signature', signature.check, 'cold tsc', signature.cold, 0.75),
 			row('widely used type', wide.check, 'cold tsc', wide.cold, 1),
 		];

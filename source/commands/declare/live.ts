@@ -1,4 +1,5 @@
 import {Argument, type Command, Option} from 'commander';
+import {CHECK_TIMEOUT_SECONDS} from './defaults.js';
 import {lazyCommand} from './lazily.js';
 import {repeatable, seconds} from './values.js';
 
@@ -18,7 +19,7 @@ export function declareLiveCommands(program: Command): void {
 		.option('--all', 'list the older problems too')
 		.option('--full', 'check every file again, not only those that the changes can affect')
 		.option('--json', 'print the result as JSON')
-		.option('--timeout <seconds>', 'give up waiting after this long', seconds, 300);
+		.option('--timeout <seconds>', 'give up waiting after this long', seconds, CHECK_TIMEOUT_SECONDS);
 
 	lazyCommand(program, 'report', () => import('../report.js'))
 		.description('say what came of each turn that still needs a look, in Markdown')

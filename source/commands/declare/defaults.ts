@@ -1,0 +1,1 @@
+export const CHECK_TIMEOUT_SECONDS = 300;
