@@ -32,11 +32,20 @@ export interface ImportRequest {
 	from: string;
 }
 
+/** What a file asks the compiler to find, as it is written there. */
+export interface FileImports {
+	modules: string[];
+	types: string[];
+	paths: string[];
+}
+
 export interface ResolvedProgram {
 	/** The program's config, or for a program without one a name in the project's folder. */
 	home: string;
 	members: ReadonlySet<string>;
 	options: {types?: readonly string[]; jsx?: number; jsxImportSource?: string; importHelpers?: boolean};
+	/** For the files whose syntax trees have been read. */
+	importsOf?(file: string): FileImports | undefined;
 	placesTried(request: ImportRequest): Promise<Iterable<string>> | Iterable<string>;
 }
 
@@ -63,7 +72,7 @@ const leadsToMember = ({name, from}: ImportRequest, members: ReadonlySet<string>
 	isInstalled(from) &&
 	declarationPlaces(name, from).some(place => members.has(place) && isInstalled(place));
 
-function importsIn(from: string): {requests: ImportRequest[]; referenced: string[]} {
+function importsIn(from: string): FileImports {
 	const text = textAt(from);
 	const references = [...text.matchAll(REFERENCE)];
 	const referenced = (wanted: string) =>
@@ -72,17 +81,14 @@ function importsIn(from: string): {requests: ImportRequest[]; referenced: string
 	const withoutComments = () => (isInstalled(from) ? text.replace(COMMENT_LINE, '') : withoutDocComments(text));
 	const code = /tsx?$/.test(from) ? withoutComments() : text;
 	// Copied, or the names would keep the file's whole text in memory.
-	return structuredClone({
-		requests: requestsFrom(from, specifiersIn(code), referenced('types')),
-		referenced: referenced('path').map(name => resolve(dirname(from), name)),
-	});
+	return structuredClone({modules: specifiersIn(code), types: referenced('types'), paths: referenced('path')});
 }
 
 export class LookupFinder {
 	/** The project's own files that installed ones import. */
 	readonly importedByPackages = new Set<string>();
 	readonly #found = new Set<string>();
-	readonly #requests = new Map<string, ReturnType<typeof importsIn>>();
+	readonly #imports = new Map<string, FileImports>();
 	/** By program: the files and the requests that have been followed. */
 	readonly #followed = new Map<string, Set<string>>();
 
@@ -91,7 +97,7 @@ export class LookupFinder {
 		const leadsElsewhere = ({path, kind}: FileChange) =>
 			path.endsWith('.json') || (kind !== 'changed' && this.#found.has(path));
 		const followsAnew = changes.some(leadsElsewhere);
-		for (const {path} of changes) this.#requests.delete(path);
+		for (const {path} of changes) this.#imports.delete(path);
 		for (const followed of this.#followed.values()) {
 			for (const {path} of changes) followed.delete(path);
 			// A change among installed packages brings a new process.
@@ -123,9 +129,10 @@ export class LookupFinder {
 		for (const file of program.members) {
 			if (followed.has(file) || file.endsWith('.json')) continue;
 			followed.add(file);
-			const {requests: own, referenced} = remembered(this.#requests, file, () => importsIn(file));
-			for (const place of referenced) this.#found.add(place);
-			for (const request of own) if (!leadsToMember(request, program.members)) requests.push(request);
+			const {modules, types, paths} = program.importsOf?.(file) ?? remembered(this.#imports, file, importsIn);
+			for (const path of paths) this.#found.add(resolve(dirname(file), path));
+			for (const request of requestsFrom(file, modules, types))
+				if (!leadsToMember(request, program.members)) requests.push(request);
 		}
 		const keyOf = ({kind, name, from}: ImportRequest) => `${dirname(from)}/\0${kind} ${name.replaceAll('/', '\\')}`;
 		return requests.filter(request => addNew(followed, keyOf(request)));

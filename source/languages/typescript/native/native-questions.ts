@@ -5,7 +5,7 @@ import {remembered} from '../../../system/collections.js';
 import type {ImportRequest, LookupFinder} from '../lookup-finder.js';
 import type {Emit} from '../stale-builds.js';
 import {placesTried} from './resolution-trace.js';
-import {type ProgramState, programStateOf} from './tracked-program.js';
+import {programStateOf, type TrackedProgram} from './tracked-program.js';
 
 async function trace(resolver: ModuleResolver, {kind, name, from}: ImportRequest): Promise<Set<string>> {
 	// The manner of a relative import matters only for whether its extension may be left out.
@@ -23,12 +23,12 @@ async function trace(resolver: ModuleResolver, {kind, name, from}: ImportRequest
 export async function findLookups(
 	api: API<true>,
 	finder: LookupFinder,
-	states: readonly ProgramState[],
+	tracked: readonly TrackedProgram[],
 	root: string,
 ): Promise<string[]> {
 	// New resolvers each time, since a resolver remembers what it found on disk.
 	const resolvers = new Map<object, Promise<ModuleResolver>>();
-	const programs = states.map(({project, config, members}) => {
+	const programs = tracked.map(({state: {project, config, members}, graph}) => {
 		const options = project.program.getCompilerOptions();
 		const resolver = () =>
 			remembered(resolvers, project, () => api.createModuleResolver({...options, traceResolution: true}));
@@ -37,6 +37,7 @@ export async function findLookups(
 			home,
 			members,
 			options,
+			importsOf: (file: string) => graph.nodes.get(file)?.written,
 			placesTried: async (request: ImportRequest) => trace(await resolver(), request),
 		};
 	});

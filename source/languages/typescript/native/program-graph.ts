@@ -4,12 +4,14 @@ import {type SourceFile, type StringLiteralLikeNode, SyntaxKind} from 'typescrip
 import type {ModuleKind, Program} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
 import {addTo} from '../../../system/collections.js';
+import type {FileImports} from '../lookup-finder.js';
 import type {Module} from '../reach/name-flow.js';
 import {affectsGlobals, isTypeScriptSource, summarise} from '../reach/summary.js';
 import {takenNamesIn} from './taken-names.js';
 
 type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {
 	specifiers: {name: string; mode: ModuleKind}[];
+	written: FileImports;
 };
 
 const summaryOf = (program: Program, source: SourceFile) =>
@@ -50,12 +52,17 @@ export class ProgramGraph {
 				mode: await program.getModeForUsageLocation(file, literal),
 			}));
 		const specifiers = await Promise.all(asking);
+		const written = {
+			modules: specifiers.map(({name}) => name),
+			types: source.typeReferenceDirectives.map(({fileName}) => fileName),
+			paths: source.referencedFiles.map(({fileName}) => fileName),
+		};
 		const isGlobal = affectsGlobals(source, SyntaxKind);
 		const isPutOff = mayPutOffSummary && !isGlobal && isTypeScriptSource(source);
 		const contents = isPutOff
 			? {summary: undefined, takenNames: takenNamesIn(source)}
 			: {summary: summaryOf(program, source)};
-		await this.#resolve(program, file, members, {specifiers, isGlobal, ...contents});
+		await this.#resolve(program, file, members, {specifiers, written, isGlobal, ...contents});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */

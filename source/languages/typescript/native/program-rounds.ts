@@ -202,7 +202,7 @@ export function programRounds(
 			await Promise.all(all.map(checkGeneral));
 			return {kind: 'checked', shape: shapeIfChanged(all)};
 		},
-		newLookups: () => findLookups(api, lookups, states(), root),
+		newLookups: () => findLookups(api, lookups, [...programs.values()], root),
 		emit(config: string, sources: string[]) {
 			const isOpen = states().some(({project}) => project.configFileName === config);
 			const mustOpen = !isOpen && !openedForDeclarations.has(config);

@@ -3,16 +3,26 @@
  * and shows that most changes pass the module by. Invariant: there may be too many names, but never too few.
  */
 import {type SourceFile, SyntaxKind} from 'typescript/ast';
-import {groupBy} from '../../../system/collections.js';
+import {countBefore, groupBy} from '../../../system/collections.js';
 import {headOf, referencesIn} from '../reach/mentions.js';
 import type {TakenNames} from '../reach/name-flow.js';
 import type {Syntax} from '../reach/outline.js';
 
-/** The module's references, such as `util.clone`, by their first name. */
+/** Whether a node's text holds one of the names, or an escape that may spell one. Decoding the other nodes is wasted. */
+function textTest(source: SourceFile, names: readonly string[]): (node: Syntax) => boolean {
+	const spellings = [...names.map(name => name.replaceAll('$', '\\$')), '\\\\u'];
+	const places = Array.from(source.text.matchAll(new RegExp(spellings.join('|'), 'g')), ({index}) => index);
+	return ({pos, end}) => (places[countBefore(places, place => place >= pos)] ?? end) < end;
+}
+
+/** The module's references to its imported namespaces, such as `util.clone`, by their first name. Others may be among them. */
 function referencesByHead(source: SourceFile) {
-	const statements = [...source.statements].filter(({kind}) => kind !== SyntaxKind.ImportDeclaration);
-	const references = statements.flatMap(statement => referencesIn(statement, SyntaxKind));
-	return groupBy(references, ({chain}) => headOf(chain));
+	const namespaces = (source.imports as readonly Syntax[])
+		.map(({parent}) => (parent as Syntax).importClause?.namedBindings?.name?.text)
+		.filter(name => name !== undefined);
+	const mayRefer = textTest(source, namespaces);
+	const isWanted = (node: Syntax) => node.kind !== SyntaxKind.ImportDeclaration && mayRefer(node);
+	return groupBy(referencesIn(source, SyntaxKind, isWanted), ({chain}) => headOf(chain));
 }
 
 /** Not for JavaScript, where a comment can use an import. */

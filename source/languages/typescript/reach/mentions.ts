@@ -22,7 +22,8 @@ export function loadLinks(references: readonly Reference[]): Link[] {
 	});
 }
 
-export function referencesIn(statement: Syntax, Kind: Kinds): Reference[] {
+/** Nodes for which `isWanted` is false are passed over, with all that they hold. */
+export function referencesIn(statement: Syntax, Kind: Kinds, isWanted = (_: Syntax) => true): Reference[] {
 	const members = new Set([
 		...[Kind.PropertySignature, Kind.PropertyDeclaration, Kind.PropertyAssignment, Kind.PropertyAccessExpression],
 		...[Kind.MethodSignature, Kind.MethodDeclaration, Kind.GetAccessor, Kind.SetAccessor, Kind.JsxAttribute],
@@ -60,7 +61,7 @@ export function referencesIn(statement: Syntax, Kind: Kinds): Reference[] {
 		}
 		const ownName = members.has(node.kind) && node.name?.kind === Kind.Identifier ? node.name : undefined;
 		node.forEachChild(child => {
-			if (child !== ownName) waiting.push(child);
+			if (child !== ownName && isWanted(child)) waiting.push(child);
 		});
 	}
 	return references;
