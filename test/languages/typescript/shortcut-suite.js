@@ -242,6 +242,19 @@ export function describeShortcuts(version) {
 		expect(broken.map(({path}) => path).sort()).toEqual(Object.keys(users).sort());
 	});
 
+	test('a change too wide to follow to its end still reaches the farthest file', async context => {
+		const numbers = Array.from({length: 40}, (_, n) => n);
+		const aliases = numbers.map(n => `export type T${n} = Base;`).join('\n');
+		const {settled, after} = start(context, {
+			'a.ts': `type Base = number;\n${aliases}`,
+			...Object.fromEntries(numbers.map(n => [`b${n}.ts`, "export * from './a';"])),
+			'c.ts': "export * from './b39';",
+			'far.ts': "import type {T39} from './c'; export const x: T39 = 1;",
+		});
+		expect(await settled()).toEqual([]);
+		expect(await after({'a.ts': `type Base = string;\n${aliases}`})).toEqual(['far.ts:1:44 2322']);
+	});
+
 	const NS = "import * as ns from './a';\n";
 	/** Each hands the `T` of a.ts on as `ns.T`, in a way that a search of the text would miss. */
 	const RELAYS = [
@@ -268,6 +281,9 @@ export function describeShortcuts(version) {
 		const users = {
 			'member.ts': `${NS}ns\n.fresh;`,
 			'escaped.ts': `${NS}ns.fr\\u0065sh;`,
+			'escaped-name.ts': `${NS}\\u006es.fresh;`,
+			'dollar.ts': "import * as $ from './a';\n$.fresh;",
+			'after-wide-text.ts': `\ufeff${NS}'${'é😀'.repeat(20)}';[ns.fresh,0];`,
 			'optional.ts': `${NS}ns?.fresh;`,
 			'asserted.ts': `${NS}ns!.fresh;`,
 			'spread.ts': `${NS}({...ns}).fresh;`,

@@ -25,12 +25,14 @@ export interface Module extends GraphNode {
 const LONGEST_CHAIN = 4;
 /** Past this the change is so wide that following names spares little. */
 const MOST_STEPS = 200_000;
+/** So it is once this share of the files that it could reach are affected. The first few steps cost next to nothing. */
+const WIDE = {share: 2 / 3, leastSteps: 1000};
 
 const joined = (name: string, rest: string) =>
 	`${name}.${rest}`.split('.').filter(Boolean).slice(0, LONGEST_CHAIN).join('.');
 const restOf = (chain: string) => chain.slice(headOf(chain).length + 1);
-const overlaps = (one: string, other: string) =>
-	`${one}.`.startsWith(`${other}.`) || `${other}.`.startsWith(`${one}.`);
+const continues = (chain: string, start: string) => chain[start.length] === '.' && chain.startsWith(start);
+const overlaps = (one: string, other: string) => one === other || continues(one, other) || continues(other, one);
 
 /** What a changed export is called after passing through a link, if it does. */
 function through({source}: Link, chain: string): string | undefined {
@@ -150,13 +152,18 @@ export function affectedFiles(
 	const passOn = (file: string, chain: string) => pending.set(`${file}\0${chain}`, [file, chain]);
 	for (const [file, chains] of seeds) for (const chain of chains) passOn(file, chain);
 	const flows = new Map<string, ReturnType<typeof localFlow>>();
+	const dependents = allDependents(modules, seedFiles, importedByPackages);
+	const wideFrom = WIDE.share * (dependents === 'everything' ? modules : dependents).size;
 	let steps = 0;
 
 	for (const [changed, chain] of pending.values()) {
 		if (isSeenByAll(modules.get(changed), chain) || importedByPackages.has(changed)) return 'everything';
 		for (const {file, links} of importers.get(changed) ?? []) {
 			steps++;
-			if (steps > MOST_STEPS) return allDependents(modules, seedFiles, importedByPackages);
+			if (steps > MOST_STEPS || (steps > WIDE.leastSteps && affected.size > wideFrom)) {
+				toSummarise.clear();
+				return dependents;
+			}
 			const module = modules.get(file);
 			if (module?.takenNames) {
 				if (mayTake(module, changed, chain)) toSummarise.add(file);
