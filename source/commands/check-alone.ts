@@ -30,11 +30,14 @@ async function fromHistory(root: string): Promise<FromHistory> {
 	}
 }
 
-export async function checkAlone(root: string, options: RunOptions & {timeout: number}): Promise<CheckReport> {
+export async function checkAlone(
+	root: string,
+	options: RunOptions & {timeout: number; full?: boolean},
+): Promise<CheckReport> {
 	const config = await runConfig(options);
 	for (const {cause, nextStep} of unknownDisabled(config.disabledServers)) inform(`${cause} ${nextStep}`);
 	const {concerns, edited = [], failure} = await fromHistory(root);
-	const report = await checkOnce(root, config, options.timeout * 1000, edited);
+	const report = await checkOnce(root, config, options.timeout * 1000, {edited, isFull: options.full});
 	if (failure === undefined) return {...report, concerns};
 	const unknown = unanswered(`concerns and unchecked edits are unknown. ${failure}`);
 	const status = report.status === 'problems' ? report.status : unknown.status;

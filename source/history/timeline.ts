@@ -9,6 +9,7 @@ import {pathsOf} from '../model/edits.js';
 import type {FileStack} from '../model/model.js';
 import type {ProblemChange} from '../model/problems.js';
 import {keepIfEqual} from '../system/keep-if-equal.js';
+import {sharing} from '../system/sharing.js';
 import type {EditNote} from './recorder/types.js';
 import {UndoStacks} from './stacks.js';
 
@@ -20,6 +21,7 @@ export class Timeline {
 	readonly #files = new Map<string, FileStack>();
 	/** The paths for which `#files` is out of date. */
 	readonly #stale = new Set<string>();
+	readonly #share = sharing();
 	#unsaved = new Map<number, EditNote>();
 	#list: readonly Edit[] | undefined;
 	#fileList: readonly FileStack[] | undefined;
@@ -55,12 +57,21 @@ export class Timeline {
 		return this.#edits.get(id ?? 0);
 	}
 
+	/** They are added all at once, so that nobody takes a part of the log for the whole. */
+	async load(windows: AsyncIterable<readonly Edit[]>): Promise<void> {
+		const edits: Edit[] = [];
+		for await (const window of windows) for (const edit of window) edits.push(this.#compact(edit));
+		for (const edit of edits) this.#append(edit);
+	}
+
 	add(edits: readonly Edit[]): void {
-		for (const edit of edits) {
-			this.latestId = Math.max(this.latestId, edit.id);
-			this.#noteLatest(edit);
-			this.#put(edit);
-		}
+		for (const edit of edits) this.#append(this.#compact(edit));
+	}
+
+	#append(edit: Edit): void {
+		this.latestId = Math.max(this.latestId, edit.id);
+		this.#noteLatest(edit);
+		this.#put(edit);
 	}
 
 	revise(edits: readonly Edit[], droppedIds: readonly number[]): void {
@@ -82,9 +93,9 @@ export class Timeline {
 	}
 
 	/** Counts an error or a warning that an edit has introduced or fixed. */
-	countChange({editId: id, change, diagnostic}: ProblemChange): void {
+	countChange({editId: id, change, diagnostic, isRepeat}: ProblemChange): void {
 		const edit = this.get(id);
-		if (!edit) return;
+		if (!edit || isRepeat) return;
 		const isNewWarning = change === 'introduced' && !isError({diagnostic});
 		const introducedWarnings = edit.introducedWarnings + Number(isNewWarning);
 		const field = change === 'gone' ? 'fixed' : change;
@@ -108,6 +119,21 @@ export class Timeline {
 		if (!edit) return;
 		const isAsItIs = ([name, value]: [string, unknown]) => isDeepStrictEqual(Reflect.get(edit, name), value);
 		if (!Object.entries(fields).every(isAsItIs)) this.#put({...edit, ...fields});
+	}
+
+	/** The whole log is held here, so what many edits have in common is held once. */
+	#compact(edit: Edit): Edit {
+		// Parsing gives an object of just the size that its fields need, without those that are undefined.
+		const copy: Edit = JSON.parse(JSON.stringify(edit));
+		const {author} = copy;
+		copy.path = this.#share(copy.path);
+		copy.lines = this.#share(copy.lines);
+		if (copy.checkout) copy.checkout = this.#share(copy.checkout);
+		if (copy.command) copy.command = this.#share(copy.command);
+		if (author.kind !== 'agent') return copy;
+		author.sessionId = this.#share(author.sessionId);
+		author.agentId = this.#share(author.agentId);
+		return copy;
 	}
 
 	#put(edit: Edit): void {

@@ -45,6 +45,8 @@ export interface ServerStatus {
 	root: string;
 	/** `unsignalled`: it has been told of everything but has no settle signal, so results are as last pushed. */
 	state: 'starting' | 'checking' | 'settled' | 'unsignalled' | 'restarting' | 'failed' | 'missing';
+	/** Its process has ended, and its results stand until an input changes. */
+	isAsleep?: boolean;
 	files: number;
 	progress?: {done: number; total: number};
 	error?: ErrorMessage;
@@ -81,4 +83,6 @@ export interface ProblemChange extends ProblemOrigin {
 	diagnostic: LspDiagnostic;
 	/** The text that its position refers to. */
 	text: string;
+	/** Another checker of the file has already reported this change for this edit. */
+	isRepeat?: boolean;
 }

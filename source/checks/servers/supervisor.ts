@@ -1,15 +1,19 @@
 /**
- * Keeps one server going for one root: starts it, restarts it, and gives up on it.
+ * Keeps one server going for one root: starts it, lets it sleep, restarts it, and gives up on it.
  * Invariant: a fault never clears results or settles a check; only a finished round does.
  */
 import {isDeepStrictEqual} from 'node:util';
 import type {FileChange} from '../../history/watch/types.js';
 import type {ServerStatus} from '../../model/problems.js';
 import {type ErrorMessage, isSystemError, messageOf} from '../../system/errors.js';
+import type {Fields} from '../../system/fields.js';
 import {MOST_INPUTS} from '../inputs/input-set.js';
 import {type Fault, faultOf, messageOfFault, ServerFault} from '../lsp/faults.js';
-import type {Checked, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
+import type {Scheduled} from '../memory/scheduler.js';
+import type {Checked, Checker, ServerAdapter, ServerPlan, UncheckedFiles} from './adapter.js';
 import {Backlog} from './backlog.js';
+import {identityOfPlan} from './plans.js';
+import {isChecked, isReachedBy} from './reach.js';
 import {ReportedResults} from './reported-results.js';
 import {RestartPolicy} from './restart-policy.js';
 import {serverInputs} from './server-inputs.js';
@@ -20,18 +24,15 @@ import type {ServerOptions} from './types.js';
 const SILENCE_LIMIT_MS = 120_000;
 const PROGRESS_INTERVAL_MS = 100;
 
-/** A plan with another identity needs a new process. */
-const identityOf = (plan: ServerPlan): string =>
-	JSON.stringify([plan.launch?.command, plan.identity, plan.configs, plan.obstacle]);
 const OVER_LIMIT = `it depends on more than ${MOST_INPUTS.toLocaleString('en-US')} files, which is more than sidelight follows`;
 
-type LiveStatus = Pick<ServerStatus, 'state' | 'progress' | 'error' | 'lastOutput'>;
+type LiveStatus = Pick<ServerStatus, 'state' | 'isAsleep' | 'progress' | 'error' | 'lastOutput'>;
 type Options = ServerOptions & {beforeRound(): void; revision(): number; isListed(path: string): boolean};
 
 export const serverIdOf = (adapter: ServerAdapter, plan: ServerPlan): string =>
 	`${adapter.name}${plan.variant ? `/${plan.variant}` : ''}:${plan.root}`;
 
-export class Supervisor {
+export class Supervisor implements Scheduled {
 	readonly id: string;
 	readonly backlog = new Backlog();
 	/** Undefined until a round has finished. */
@@ -39,9 +40,17 @@ export class Supervisor {
 	unchecked: readonly UncheckedFiles[] = [];
 	readonly inputs: ReturnType<typeof serverInputs>;
 	isUnsignalled = false;
+	hasUnseenLookups = false;
+	checkedAt = 0;
+	usedAt = 0;
 	#live: LiveStatus = {state: 'starting'};
 	readonly #results: ReportedResults;
 	#run: ServerRun | undefined;
+	/** Of the latest process. It outlasts that, as it knows which files depend on which. */
+	#checker: Checker | undefined;
+	/** Whether it has asked the scheduler for a process. */
+	#isWaiting = false;
+	readonly #changedAt = new Map<string, number>();
 	/** As `covered`, but of the running process alone. What an earlier one reported goes unless it is confirmed. */
 	#coveredByRun: ReadonlySet<string> | undefined;
 	readonly #stopping = new Set<Promise<void>>();
@@ -65,13 +74,28 @@ export class Supervisor {
 		this.inputs = serverInputs(adapter, options.root, options.isListed);
 		this.#results = new ReportedResults((path, diagnostics) => {
 			const setupChange = this.#setupChange;
-			if (setupChange && this.#round.revision >= setupChange.revision) setupChange.reported.add(path);
-			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round});
+			const hasSeenSetup = !!setupChange && this.#round.revision >= setupChange.revision;
+			if (hasSeenSetup) setupChange.reported.add(path);
+			const isAfterSetup =
+				this.activity === 'starting' || (hasSeenSetup && this.backlog.isPending(setupChange.revision));
+			options.onEvent({kind: 'results', server: this.id, path, diagnostics, ...this.#round, isAfterSetup});
 		});
 	}
 
 	get isDown(): boolean {
 		return this.#live.state === 'failed' || this.#live.state === 'missing';
+	}
+
+	get activity(): Scheduled['activity'] {
+		if (this.#isWaiting) return 'waiting';
+		if (!this.#run) return this.#live.isAsleep ? 'asleep' : 'off';
+		if (!this.#coveredByRun) return 'starting';
+		// Nobody knows when one without a settle signal is idle.
+		return this.backlog.isEmpty && !this.isUnsignalled ? 'idle' : 'busy';
+	}
+
+	get pid(): number | undefined {
+		return this.#run?.pid;
 	}
 
 	status(): ServerStatus {
@@ -83,7 +107,7 @@ export class Supervisor {
 	canAffect(changed: string, path: string): boolean {
 		return this.inputs
 			.namesOf(changed)
-			.some(name => name === path || (this.#run?.checker.canAffect?.(name, path) ?? true));
+			.some(name => name === path || (this.#checker?.canAffect?.(name, path) ?? true));
 	}
 
 	isCurrent(path: string): boolean {
@@ -98,9 +122,65 @@ export class Supervisor {
 		this.#launch(this.#firstCheck === 'sent' ? 'restarting' : 'starting');
 	}
 
+	begin(): void {
+		const {launch} = this.plan;
+		if (!launch) return;
+		this.#isWaiting = false;
+		try {
+			this.#run = startRun(this.plan, launch, this.#host());
+			this.#checker = this.#run.checker;
+			this.#run.wake();
+			this.#options.scheduler?.follow(this);
+		} catch (error) {
+			const what = `could not be started (${messageOf(error)})`;
+			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
+		}
+	}
+
+	sleep(): void {
+		if (this.activity !== 'idle') return;
+		this.#endRun();
+		this.#update({isAsleep: true});
+	}
+
+	wake(): void {
+		if (this.#live.isAsleep) this.#launch('starting');
+	}
+
+	willNeed(paths: readonly string[]): void {
+		if (!paths.some(path => isChecked(this, path))) return;
+		this.usedAt = Date.now();
+		this.wake();
+	}
+
+	/** Starts asleep if the results of an earlier run still hold. `names` stands for the list of the project's files. */
+	resume(names: string): void {
+		this.#round = {revision: this.#options.revision(), startedAt: Date.now()};
+		const stored = this.#options.storedResults?.find(this, names);
+		if (!stored) {
+			this.start();
+			return;
+		}
+		const {results, covered, ...facts} = stored;
+		Object.assign(this, facts, {covered: new Set(covered)});
+		for (const [path, diagnostics] of results) this.#results.report(path, diagnostics);
+		this.#firstCheck = 'sent';
+		this.#announceChecked();
+		this.#update({state: 'settled', isAsleep: true});
+	}
+
+	/** Its results as the next run can resume them, unless they are not final. */
+	sealedResults(names: string): Fields | undefined {
+		const {covered, unchecked, hasUnseenLookups, checkedAt, usedAt} = this;
+		if (!covered || this.#live.state !== 'settled') return undefined;
+		const facts = {covered: [...covered], unchecked, hasUnseenLookups, checkedAt, usedAt};
+		this.inputs.addSources([...this.plan.files, ...covered]);
+		return this.#options.storedResults?.seal(this, names, {results: this.#results.entries(), ...facts});
+	}
+
 	/** Follows a new plan, with a new process if it needs one. */
 	replan(plan: ServerPlan): void {
-		const differs = identityOf(plan) !== identityOf(this.plan);
+		const differs = identityOfPlan(plan) !== identityOfPlan(this.plan);
 		const hasOtherFiles = !isDeepStrictEqual(plan.files, this.plan.files);
 		this.plan = plan;
 		if (differs) this.start();
@@ -112,6 +192,13 @@ export class Supervisor {
 		const {changes, beyondSources} = this.inputs.take(watched);
 		if (changes.length === 0) return;
 		const revision = this.#options.revision();
+		if (beyondSources.length > 0 || changes.some(change => isReachedBy(this, change))) {
+			this.usedAt = Date.now();
+		} else if (this.#live.isAsleep) {
+			this.#round.revision = revision;
+			this.#announceChecked();
+			return;
+		}
 		if (beyondSources.length > 0) {
 			this.#setupChange = {revision, reported: new Set()};
 			this.#options.onEvent({kind: 'inputs-changed', paths: beyondSources.map(({path}) => path)});
@@ -134,6 +221,7 @@ export class Supervisor {
 	}
 
 	async auditNow(): Promise<void> {
+		this.wake();
 		await this.#run?.auditNow();
 	}
 
@@ -149,6 +237,8 @@ export class Supervisor {
 	async stop(): Promise<void> {
 		this.#endRun();
 		this.backlog.drop();
+		this.#live = {...this.#live, isAsleep: undefined};
+		this.#options.scheduler?.follow(this);
 		await Promise.all(this.#stopping);
 	}
 
@@ -168,14 +258,9 @@ export class Supervisor {
 		this.backlog.requireFullCheck();
 		this.#results.markUnconfirmed();
 		this.#coveredByRun = undefined;
-		try {
-			this.#run = startRun(this.plan, launch, this.#host());
-			this.#run.wake();
-			this.#update({state, error: undefined, lastOutput: undefined});
-		} catch (error) {
-			const what = `could not be started (${messageOf(error)})`;
-			this.#recover(isSystemError(error) ? new ServerFault('misbehaviour', what) : faultOf(error), '');
-		}
+		this.#isWaiting = true;
+		this.#update({state, isAsleep: undefined, error: undefined, lastOutput: undefined});
+		if (!this.#options.scheduler) this.begin();
 	}
 
 	#host(): RunHost {
@@ -185,6 +270,7 @@ export class Supervisor {
 			auditShare: this.#options.auditShare ?? 0,
 			backlog: this.backlog,
 			inputs: this.inputs.set,
+			changedAt: this.#changedAt,
 			recheck: () => this.#enqueue([], this.#options.revision()),
 			files: () => this.plan.files,
 			report: (path, diagnostics) => this.#results.report(path, diagnostics),
@@ -213,12 +299,13 @@ export class Supervisor {
 	}
 
 	#enqueue(changes: readonly FileChange[], revision: number): void {
+		this.wake();
 		this.backlog.add(changes, revision);
 		this.#run?.wake();
 		if (this.#live.state === 'settled' || this.#live.state === 'unsignalled') this.#update({state: 'checking'});
 	}
 
-	#finishRound({kind, covered, unchecked = []}: Checked): void {
+	#finishRound({kind, covered, unchecked = [], hasUnseenLookups = false}: Checked): void {
 		const before = this.#coveredByRun;
 		if (before !== covered) this.#results.clear(path => !!before?.has(path) && !covered.has(path));
 		this.#results.clearUnconfirmed();
@@ -228,6 +315,8 @@ export class Supervisor {
 			? [...unchecked, {reason: OVER_LIMIT, paths: [...covered]}]
 			: unchecked;
 		this.isUnsignalled = kind === 'unsignalled';
+		this.hasUnseenLookups = hasUnseenLookups;
+		this.checkedAt = Date.now();
 		this.#policy.afterCheck();
 		// An input that became known in this round may have changed after the tool read it.
 		if (this.inputs.set.hasChanges) {
@@ -255,6 +344,7 @@ export class Supervisor {
 		const restarts = hasUsedUpRestarts ? this.#policy.restarts : 0;
 		const error = messageOfFault(fault, this.adapter.name, restarts);
 		const lastOutput = fault.kind === 'bug' ? undefined : output;
+		if (!this.#coveredByRun) this.inputs.set.followEarlier();
 		if (delayMs === undefined) {
 			this.#goDown('failed', error, lastOutput);
 			return;
@@ -272,6 +362,7 @@ export class Supervisor {
 
 	#endRun(): void {
 		clearTimeout(this.#restartTimer);
+		this.#isWaiting = false;
 		const stopped = this.#run?.stop();
 		this.#run = undefined;
 		if (!stopped) return;
@@ -285,6 +376,7 @@ export class Supervisor {
 
 	#update(change: Partial<LiveStatus>): void {
 		this.#live = {...this.#live, ...change};
+		this.#options.scheduler?.follow(this);
 		this.#options.onEvent({kind: 'status'});
 	}
 }

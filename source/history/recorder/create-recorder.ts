@@ -3,6 +3,7 @@
  * Invariant: once the first snapshot is done, each method runs to its end before any other work starts.
  */
 
+import {existsSync} from 'node:fs';
 import type {Recovery} from '../../model/actions.js';
 import type {Edit} from '../../model/edits.js';
 import type {ApplyOutcome, Refusal, UndoOptions, UndoPlan, UndoRequest} from '../../model/undo.js';
@@ -11,6 +12,7 @@ import {UserError, unlessSystemError} from '../../system/errors.js';
 import {fileDiff, type Load} from '../diff/file-diff.js';
 import {gitPatch} from '../diff/git-patch.js';
 import {recoverInto} from '../recover-files.js';
+import {lackedByGit} from '../removed-trees/take-back.js';
 import {StoreError} from '../store/errors.js';
 import {forget} from '../store/forget.js';
 import {type LogEntry, publicEdit} from '../store/log.js';
@@ -27,6 +29,7 @@ import {commentMethods} from './comment-methods.js';
 import {concernMethods} from './concern-methods.js';
 import {GuardedStore} from './guarded-store.js';
 import {LiveLog} from './live-log.js';
+import {logMethods} from './log-methods.js';
 import {recordMethods} from './record-methods.js';
 import type {Recording} from './recording.js';
 import {reviewMethods} from './review-methods.js';
@@ -69,8 +72,13 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 	}
 
 	function read<Result>(use: (store: Store) => Result): Result | undefined {
+		const leftToGit = opened?.store?.leftToGit;
+		leftToGit?.lacking.clear();
 		const result = opened?.read(use, {isAsked: true});
 		if (opened?.failure) reportHealth();
+		// A tree that is there has been told at the opening, and goes on as with any version that is no longer kept.
+		else if (leftToGit?.lacking.size && !existsSync(guarded().options.root))
+			throw new UserError(lackedByGit(leftToGit.repository(), [...leftToGit.lacking]), 1);
 		return result;
 	}
 
@@ -117,6 +125,7 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 
 	return {
 		...recordMethods(read, () => guarded().options.root),
+		...logMethods(read),
 		...reviewMethods(withStore, guarded, {
 			onMarked: () => emit({kind: 'marked'}),
 			isCommitUndecided: time => !!authors?.isCommitUndecided(time),
@@ -151,9 +160,6 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 		},
 		/** Call once the changes of an agent's call have been recorded. */
 		callEnded: () => recording?.callEnded(),
-		/** Oldest first. With a path, the edits to or from it. */
-		edits: (path?: string) =>
-			read(({log}) => (path === undefined ? log.between(0) : log.touching(path)).map(publicEdit)) ?? [],
 		diff: (editId: number) => withEntry(editId, fileDiff),
 		patch: (editId: number) => withEntry(editId, (step, load) => gitPatch(guarded().options.root, [{step, load}])),
 		versions: (editId: number) => read(store => versionsOf(store, editId)),
@@ -191,11 +197,11 @@ export function createRecorder(emit: (event: RecorderEvent) => void, authors?: A
 		forget(path?: string) {
 			if (recording?.isStarted) recording.catchUp();
 			const isRecovered = guarded().recover();
-			const withCommands = read(({log}) => log.between(0).filter(({command}) => command)) ?? [];
+			const withCommands = read(({log}) => log.idsWithCommands()) ?? [];
 			const droppedIds = isRecovered ? read(store => forget(store, path, !!recording)) : undefined;
 			if (!droppedIds) throw new UserError(noStore(), 1);
 			guarded().reloadScope();
-			const edits = read(({log}) => log.withIds(withCommands.map(({id}) => id)).map(publicEdit)) ?? [];
+			const edits = read(({log}) => log.withIds(withCommands).map(publicEdit)) ?? [];
 			if (edits.length + droppedIds.length > 0) emit({kind: 'revised', edits, droppedIds});
 			return {edits: droppedIds.length};
 		},

@@ -26,10 +26,23 @@ import {stagingMethods} from './staging-methods.js';
 
 const MOST_KNOWN_CHANGES = 5000;
 const MOST_EXAMINED = 100_000;
+const SLICE_MS = 50;
 const UNREVIEWED = {kind: 'unreviewed'} as const;
 
 /** Throws if the store cannot be read: an empty answer would pass for "nothing to review". */
 type UseStore = <Result>(use: (store: Store) => Result) => Result;
+
+type Selected = {store: Store; key: string; files: SelectedFiles};
+
+interface EngineCalls {
+	noteCommitted(editIds: number[]): void;
+	/**
+	 * For each of the first files, and each of its hunks that is still to review, the edits. A file without hunks counts as
+	 * one. It takes at least one file, and as many as fit in a moment, so that hooks are answered in between.
+	 */
+	openHunksOfFirst(paths: string[]): number[][][];
+	openEdits(selection: EditSelection): number[];
+}
 
 interface Surroundings {
 	onMarked(): void;
@@ -41,21 +54,20 @@ export function reviewMethods(
 	withStore: UseStore,
 	guarded: () => GuardedStore,
 	{onMarked, isCommitUndecided, runningCommands}: Surroundings,
-): ReviewCalls & {noteCommitted(editIds: number[]): void; openEdits(selection: EditSelection): number[]} {
+): ReviewCalls & EngineCalls {
 	const root = () => guarded().options.root;
 	const examined = new Set<string>();
 	const known: KnownChanges = new QuickLRU({maxSize: MOST_KNOWN_CHANGES});
 	const knownHunks = new QuickLRU<string, number[][]>({maxSize: MOST_KNOWN_CHANGES});
-	const latest = new Map<EditSelection['kind'], {store: Store; key: string; files: SelectedFiles}>();
+	const latest = new Map<EditSelection['kind'], Selected>();
 
 	/** A screen asks for one file after another of what is unreviewed, and in between for the files of each turn. */
 	function select(store: Store, selection: EditSelection): SelectedFiles {
 		const key = JSON.stringify([store.sql.value('SELECT total_changes()'), selection]);
-		const last = latest.get(selection.kind);
-		if (last?.store === store && last.key === key) return last.files;
-		const files = selectedFiles(store, selection);
-		latest.set(selection.kind, {store, key, files});
-		return files;
+		const isOutdated = (last?: Selected) => last?.store !== store || last.key !== key;
+		// Dropped first, so that a long one is not held twice.
+		if (isOutdated(latest.get(selection.kind))) latest.delete(selection.kind);
+		return remembered(latest, selection.kind, () => ({store, key, files: selectedFiles(store, selection)})).files;
 	}
 
 	/** Keeps what the person has committed or staged. */
@@ -182,8 +194,16 @@ export function reviewMethods(
 			withStore(store => store.reviewed.acceptLost(paths));
 			onMarked();
 		},
-		openHunks: (paths: string[]) =>
-			withFiles(UNREVIEWED, (files, store) => paths.flatMap(path => openHunksOf(files, path, store))),
+		openHunksOfFirst: (paths: string[]) =>
+			withFiles(UNREVIEWED, (files, store) => {
+				const deadline = performance.now() + SLICE_MS;
+				const byFile: number[][][] = [];
+				for (const path of paths) {
+					byFile.push(openHunksOf(files, path, store));
+					if (performance.now() > deadline) break;
+				}
+				return byFile;
+			}),
 		openEdits: (selection: EditSelection): number[] =>
 			withFiles(selection, ({tracks, isSelected, kept}) =>
 				[...tracks.values()]

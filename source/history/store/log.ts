@@ -3,18 +3,16 @@
  * Invariant: entries are only appended, ids only grow, and only a split changes what an entry says its file held.
  */
 
-import type {Author, Edit} from '../../model/edits.js';
+import {type Author, EDITS_PER_WINDOW, type Edit} from '../../model/edits.js';
+import type {AgentScope} from '../../model/scope.js';
 import type {FileTransition, Marks} from '../../model/undo.js';
 import {isUnstored} from '../state.js';
+import {BRIEF_FIELDS, Briefs, completedBrief} from './briefs.js';
 import type {Sql} from './sql.js';
 
 export type LogEntry = Edit & FileTransition;
 type KnownAtOnce = 'kind' | 'changedAt' | 'offline' | 'lines' | 'checkout' | 'fromCheckout' | 'partOf' | 'within';
 type NewLogEntry = FileTransition & Pick<Edit, KnownAtOnce> & {burst: number | undefined};
-
-/** What a review needs of an entry. */
-export type BriefEntry = FileTransition &
-	Pick<Edit, 'id' | 'kind' | 'undone' | 'within' | 'lines' | 'checkout' | 'fromCheckout' | 'changedAt'>;
 
 /** One undo, rewind or redo. Its entries have the ids from `firstId` to `lastId`. */
 interface Operation {
@@ -23,28 +21,18 @@ interface Operation {
 	marks: Marks;
 }
 
-// One JSON value a row crosses from SQLite several times faster than twenty columns.
-const BRIEF_FIELDS = `'id', id, 'path', path, 'fromPath', from_path, 'kind', kind, 'before', before, 'after', after,
-	'changedAt', changed_at, 'undone', undone, 'checkout', json(checkout), 'fromCheckout', json(from_checkout),
-	'lines', iif(added IS NULL, NULL, json_object('added', added, 'removed', removed)), 'within', json(within)`;
 const SELECT = `SELECT json_object(${BRIEF_FIELDS}, 'time', time, 'burst', burst, 'offline', offline,
 	'author', json(author), 'introduced', introduced, 'introducedWarnings', introduced_warnings, 'fixed', fixed,
 	'partOf', part_of, 'agentStartedAt', agent_started_at, 'command', command, 'broughtBy', brought_by,
 	'unrestorable', iif(is_lost, 'the version before it is no longer kept', NULL)) FROM edits`;
 
+// Spelt as in the indexes, which are not used otherwise.
+const SESSION = "author ->> 'sessionId'";
+const TURN_TIME = 'coalesce(agent_started_at, changed_at)';
+
 export const HAS_ID_IN = 'id IN (SELECT value FROM json_each(?))';
 
 export const asJson = (value?: object | null): string | undefined => (value ? JSON.stringify(value) : undefined);
-
-/** Changes the row in place, since it runs for every one that is read. */
-function completedBrief(row: BriefEntry): BriefEntry {
-	row.fromPath ??= undefined;
-	row.checkout ??= undefined;
-	row.fromCheckout ??= undefined;
-	row.within ??= undefined;
-	row.undone = !!row.undone;
-	return row;
-}
 
 function completed(row: LogEntry): LogEntry {
 	completedBrief(row);
@@ -61,7 +49,11 @@ function completed(row: LogEntry): LogEntry {
 export const publicEdit = ({before: _before, after: _after, ...edit}: LogEntry): Edit => edit;
 
 export class Log {
-	constructor(private readonly sql: Sql) {}
+	readonly briefs: Briefs;
+
+	constructor(private readonly sql: Sql) {
+		this.briefs = new Briefs(sql);
+	}
 
 	get lastId(): number {
 		return this.sql.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'edits'") ?? 0;
@@ -93,6 +85,7 @@ export class Log {
 	}
 
 	remove(ids: readonly number[]): void {
+		this.briefs.noteChanged(ids);
 		this.sql.run(`DELETE FROM edits WHERE ${HAS_ID_IN}`, JSON.stringify(ids));
 	}
 
@@ -101,17 +94,63 @@ export class Log {
 	}
 
 	get(id: number): LogEntry | undefined {
-		return this.#where('id = ?', id)[0];
+		return this.#one('id = ?', id);
 	}
 
 	/** Like the other lists here, oldest first. */
-	between(firstId: number, lastId = Number.MAX_SAFE_INTEGER): LogEntry[] {
-		return this.#where('id BETWEEN ? AND ?', firstId, lastId);
+	between(firstId: number, lastId?: number): LogEntry[] {
+		return lastId === undefined
+			? [...this.eachAfter(firstId - 1)]
+			: this.#where('id BETWEEN ? AND ?', firstId, lastId);
 	}
 
-	briefsFrom(firstId: number): BriefEntry[] {
-		const query = `SELECT json_group_array(json_object(${BRIEF_FIELDS}) ORDER BY id) FROM edits WHERE id >= ?`;
-		return this.sql.json<BriefEntry[]>(query, firstId).map(completedBrief);
+	windowAfter(id: number): LogEntry[] {
+		return this.#where('id IN (SELECT id FROM edits WHERE id > ? ORDER BY id LIMIT ?)', id, EDITS_PER_WINDOW);
+	}
+
+	/** For a stretch that may be too long to hold. */
+	*eachAfter(id: number): Generator<LogEntry> {
+		for (let window = this.windowAfter(id); window.length > 0; ) {
+			yield* window;
+			window = this.windowAfter((window.at(-1) as LogEntry).id);
+		}
+	}
+
+	/** As `isInScope` has it. */
+	inScope(scope: AgentScope): LogEntry[] {
+		switch (scope.kind) {
+			case 'step':
+				return this.#where("author ->> 'toolUseId' = ?", scope.toolUseId);
+			case 'agent':
+				return this.#where("author ->> 'agentId' = ?", scope.agentId);
+			case 'session':
+				return this.#where(`${SESSION} = ?`, scope.sessionId);
+			case 'turn': {
+				const isInTurn = `${SESSION} = ? AND ${TURN_TIME} >= ? AND ${TURN_TIME} < ?`;
+				return this.#where(isInTurn, scope.sessionId, scope.from, scope.to);
+			}
+		}
+	}
+
+	/** With when each last made an edit. It steps through the index from session to session, and reads no edit. */
+	sessions(): {sessionId: string; time: number}[] {
+		return this.sql.objects(`WITH RECURSIVE sessions (name) AS (
+			SELECT min(${SESSION}) FROM edits
+			UNION ALL SELECT (SELECT min(${SESSION}) FROM edits WHERE ${SESSION} > +name) FROM sessions WHERE name NOT NULL)
+			SELECT json_object('sessionId', name, 'time', (SELECT max(time) FROM edits WHERE ${SESSION} = +name))
+			FROM sessions WHERE name NOT NULL`);
+	}
+
+	subagentIds(): string[] {
+		return this.sql.column("SELECT DISTINCT author ->> 'agentId' AS name FROM edits WHERE name NOT NULL");
+	}
+
+	get size(): {edits: number; latestId: number} {
+		return this.sql.json("SELECT json_object('edits', count(*), 'latestId', coalesce(max(id), 0)) FROM edits");
+	}
+
+	idsWithCommands(): number[] {
+		return this.sql.json('SELECT json_group_array(id) FROM edits WHERE command NOT NULL');
 	}
 
 	withIds(ids: readonly number[]): LogEntry[] {
@@ -128,11 +167,12 @@ export class Log {
 	}
 
 	latestTouching(path: string): LogEntry | undefined {
-		return this.#where('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path)[0];
+		return this.#one('id = (SELECT max(id) FROM edits WHERE path = ?1 OR from_path = ?1)', path);
 	}
 
 	/** For the first part of an entry that is being split. */
 	shorten({id, after, lines}: LogEntry): void {
+		this.briefs.noteChanged([id]);
 		const query = 'UPDATE edits SET after = ?, added = ?, removed = ? WHERE id = ?';
 		this.sql.run(query, after, lines?.added, lines?.removed, id);
 	}
@@ -189,6 +229,7 @@ export class Log {
 
 	/** Gives the marks that really changed. */
 	mark({undone, broughtBack}: Marks): Marks {
+		this.briefs.noteChanged([...undone, ...broughtBack]);
 		const query = `UPDATE edits SET undone = ?1 WHERE undone != ?1 AND ${HAS_ID_IN} RETURNING id`;
 		const set = (ids: number[], to: number) => this.sql.column<number>(query, to, JSON.stringify(ids));
 		return {undone: set(undone, 1), broughtBack: set(broughtBack, 0)};
@@ -202,7 +243,10 @@ export class Log {
 	/** Gives the ids of the undo's entries, which count as undone from now on. */
 	markRedone(firstId: number): number[] {
 		this.sql.run('UPDATE operations SET redone = 1 WHERE first_id = ?', firstId);
-		return this.sql.column('UPDATE edits SET undone = 1 WHERE id >= ?1 AND burst = ?1 RETURNING id', firstId);
+		const query = 'UPDATE edits SET undone = 1 WHERE id >= ?1 AND burst = ?1 RETURNING id';
+		const ids = this.sql.column<number>(query, firstId);
+		this.briefs.noteChanged(ids);
+		return ids;
 	}
 
 	isRedoable(firstId: number): boolean {
@@ -228,6 +272,11 @@ export class Log {
 	lastDropped(path: string): number | undefined {
 		const lost = 'SELECT last_id FROM gaps WHERE path = ?1 UNION ALL SELECT last_id FROM spans WHERE path = ?1';
 		return this.sql.value(`SELECT max(last_id) FROM (${lost})`, path);
+	}
+
+	#one(condition: string, value: string | number): LogEntry | undefined {
+		const entry = this.sql.value<string>(`${SELECT} WHERE ${condition}`, value);
+		return entry === undefined ? undefined : completed(JSON.parse(entry));
 	}
 
 	#where(condition: string, ...values: (string | number)[]): LogEntry[] {

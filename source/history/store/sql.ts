@@ -21,6 +21,10 @@ export class Sql {
 		}
 	}
 
+	get isInTransaction(): boolean {
+		return this.#database.inTransaction;
+	}
+
 	exec(script: string): void {
 		this.#database.exec(script);
 	}
@@ -34,6 +38,7 @@ export class Sql {
 		return this.#prepared(query, true).get(values) as Row | undefined;
 	}
 
+	/** Each call takes memory that libsql frees only in a later turn of the event loop, so a long loop uses `row`. */
 	rows<Row extends unknown[]>(query: string, ...values: Value[]): Row[] {
 		return this.#prepared(query, true).all(values) as Row[];
 	}
@@ -64,7 +69,7 @@ export class Sql {
 			return result;
 		} catch (error) {
 			// After some failures, a full disk among them, SQLite has rolled back by itself.
-			if (this.#database.inTransaction) this.exec('ROLLBACK');
+			if (this.isInTransaction) this.exec('ROLLBACK');
 			throw error;
 		}
 	}
