@@ -3,6 +3,7 @@
  * Invariant: each round works on one immutable snapshot. Paths are absolute, and relative in what it gives back.
  */
 import {relative} from 'node:path';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import type {API, Program, Snapshot} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
 import type {FileChange, FileResults} from '../../../checks/servers/adapter.js';
@@ -80,7 +81,9 @@ export function programRounds(
 			const edited = changes.map(({path}) => path).filter(isWanted);
 			const first = edited.slice(0, MOST_CHECKED_FIRST);
 			const finding = before ? program.affectedSince(before, changes) : ('everything' as const);
-			const [affected] = await Promise.all([finding, checkFiles(program, first)]);
+			// In a message of its own, so that the edits' syntax trees are read here while the server checks them.
+			const checking = nextTurn().then(() => checkFiles(program, first));
+			const [affected] = await Promise.all([finding, checking]);
 			program.isCheckedThrough = affected === 'everything';
 			if (affected === 'everything') program.tookShortcut = false;
 			const toCheck = [...edited, ...(affected === 'everything' ? state.members : affected)];
