@@ -49,9 +49,11 @@ test('status gives every tree and session a line, and never a ✓ for a tree tha
 	await agent.write('src/price.ts', BROKEN_PRICE);
 	await agent.hook('PermissionRequest', ASKED);
 	const none = {warnings: 0, failingTests: 0, concerns: 0};
+	const unused = {awakeCheckers: 0, memoryBytes: 0, diskBytes: 0};
+	const megabytes = expect.toSatisfy(bytes => bytes > 2 ** 20);
 	expect(await sidelightJson(beside, ['status'])).toEqual({
 		trees: [
-			{root: project.root, branch: 'main', running: false, errors: 0, ...none, complete: false},
+			{root: project.root, branch: 'main', running: false, errors: 0, ...none, complete: false, ...unused},
 			{
 				root: inner.root,
 				branch: 'a',
@@ -60,8 +62,11 @@ test('status gives every tree and session a line, and never a ✓ for a tree tha
 				...none,
 				complete: true,
 				pid: instancePid(inner),
+				awakeCheckers: 1,
+				memoryBytes: megabytes,
+				diskBytes: expect.toSatisfy(bytes => bytes > 0),
 			},
-			{root: beside.root, branch: 'b', running: false, errors: 0, ...none, complete: false},
+			{root: beside.root, branch: 'b', running: false, errors: 0, ...none, complete: false, ...unused},
 		],
 		sessions: [{id: 'session-a', root: inner.root, title: expect.stringContaining('Add a'), state: 'waiting'}],
 	});
@@ -71,6 +76,7 @@ test('status gives every tree and session a line, and never a ✓ for a tree tha
 		`a  ✖ 1 new error  ${inner.root}`,
 		expect.stringMatching(/^ {2}waiting {2}session- {2}Add a /),
 		`b  ? not watched  ${beside.root}`,
+		expect.stringMatching(/^Memory \d+ MB \(\d+ MB of [\d.]+ [MG]B for all projects\) · Disk [\d.]+ [KM]B$/),
 		'',
 	]);
 	expect(stdout).not.toContain('\x1b');
