@@ -7,6 +7,8 @@ import {type CheckerUsage, megabytesOf, type Usage} from './usage.js';
 
 /** Short of the time for which an agent waits at its stop, since room may never come from an instance that has stalled. */
 const PATIENCE_MS = 20_000;
+/** An edit reaches one checker after another. */
+const SAME_EDIT_MS = 1000;
 
 export interface Allotment {
 	starting: CheckerUsage[];
@@ -25,8 +27,8 @@ export function allot(usages: readonly Usage[], budget: number, now: number): Al
 	/** The checkers that one edit needs would otherwise put each other to sleep at every edit. */
 	function canYieldTo(other: CheckerUsage | undefined): CheckerUsage[] {
 		const own = byInstance.find(checkers => other && checkers.includes(other)) ?? [];
-		const isNeededToo = (each: CheckerUsage) =>
-			own.includes(each) && each.usedAt >= (other?.usedAt || Number.POSITIVE_INFINITY);
+		const usedFrom = other?.usedAt ? other.usedAt - SAME_EDIT_MS : Number.POSITIVE_INFINITY;
+		const isNeededToo = (each: CheckerUsage) => own.includes(each) && each.usedAt >= usedFrom;
 		return running.filter(each => !isNeededToo(each));
 	}
 

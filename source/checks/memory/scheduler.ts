@@ -51,6 +51,8 @@ export class Scheduler {
 	#others: Usage[] = [];
 	#published = '';
 	#measureAt = Number.POSITIVE_INFINITY;
+	/** When the instance began, or the latest prompt came. */
+	#expectedAt = Date.now();
 	#isStopped = false;
 
 	constructor(
@@ -83,6 +85,7 @@ export class Scheduler {
 
 	/** Edits may come soon, so each tool gets ready where there is room. */
 	expectEdits(): void {
+		this.#expectedAt = Date.now();
 		let used = megabytesOf([this.#usageOf([...this.#checkerUsages([]).keys()]), ...usageOfOthers()]);
 		const likeliest = likeliestOf([...this.#checkers.keys()]);
 		for (const [checker, seen] of this.#checkers) {
@@ -157,13 +160,14 @@ export class Scheduler {
 
 	#checkerUsages(next: readonly Scheduled[]): Map<CheckerUsage, Scheduled> {
 		const usages = new Map<CheckerUsage, Scheduled>();
+		const likeliest = likeliestOf([...this.#checkers.keys()]);
 		for (const [checker, seen] of this.#checkers) {
 			const {activity, since} = seen;
 			if (activity === 'off' || activity === 'asleep' || (activity === 'waiting' && !next.includes(checker)))
 				continue;
 			const state = activity === 'starting' ? 'busy' : activity;
-			const {id, usedAt} = checker;
-			usages.set({id, state, since, usedAt, megabytes: this.#expectedOf(checker, seen)}, checker);
+			const usedAt = Math.max(checker.usedAt, likeliest.includes(checker) ? this.#expectedAt : 0);
+			usages.set({id: checker.id, state, since, usedAt, megabytes: this.#expectedOf(checker, seen)}, checker);
 		}
 		return usages;
 	}

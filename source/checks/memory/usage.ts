@@ -15,7 +15,7 @@ export interface CheckerUsage {
 	state: 'waiting' | 'busy' | 'idle';
 	/** When it came into that state, in ms since the epoch. */
 	since: number;
-	/** When an edit or a call last concerned it, or 0. */
+	/** When an edit or a call last concerned it, or was expected to. Otherwise 0. */
 	usedAt: number;
 	/** Until it has answered, what it is expected to take. */
 	megabytes: number;

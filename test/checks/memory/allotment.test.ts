@@ -3,7 +3,14 @@ import {allot} from '../../../source/checks/memory/allotment.js';
 import {nextToStart} from '../../../source/checks/memory/order.js';
 
 const NOW = 100_000;
-const checker = (id, state, usedAt, more) => ({id, state, usedAt, since: NOW, megabytes: 300, ...more});
+const checker = (id, state, usedAt, more) => ({
+	id,
+	state,
+	usedAt: usedAt * 5000,
+	since: NOW,
+	megabytes: 300,
+	...more,
+});
 
 /** Each instance takes 100 MB itself. */
 function decide(budget, ...instances) {
@@ -41,7 +48,9 @@ test('one that does not fit starts all the same when nothing else runs, or after
 });
 
 test('the checkers that one edit needs do not put each other to sleep', () => {
-	expect(decide(500, [checker('compiler', 'idle', 5), checker('linter', 'waiting', 5)])).toEqual(['start linter']);
+	expect(decide(500, [checker('compiler', 'idle', 5), checker('linter', 'waiting', 5.001)])).toEqual([
+		'start linter',
+	]);
 	const settled = [checker('compiler', 'idle', 5), checker('linter', 'idle', 5), checker('other', 'idle', 4)];
 	expect(decide(500, settled)).toEqual(['sleep other']);
 });

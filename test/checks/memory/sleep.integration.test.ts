@@ -1,6 +1,7 @@
 /** Checkers that sleep, in real instances. */
 import {execFileSync} from 'node:child_process';
 import {readFileSync, rmSync} from 'node:fs';
+import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {untilAsleep} from '../../support/agreement.js';
 import {sidelight, sidelightJson, startWatch, until} from '../../support/command.js';
@@ -210,3 +211,15 @@ test.for(['asleep', 'stopped'])(
 		});
 	},
 );
+
+test('a lone project that is over the budget keeps its compiler for the first edit', async () => {
+	const project = testProject(SHOP);
+	writeConfig(project, {maxMemoryMegabytes: 10});
+	await startWatch(project);
+	const compilers = compilersOf(project);
+	const usage = join(project.env.SIDELIGHT_STATE_DIR, `memory/${instancePid(project)}.json`);
+	await until(() => JSON.parse(readFileSync(usage, 'utf8')).checkers.every(({state}) => state === 'idle'));
+	project.write('src/price.ts', "export const price = '1';\n");
+	expect(await errorsIn(project)).toEqual(['src/cart.ts:2 by 1', 'src/cart.ts:3 old']);
+	expect([compilers.length, compilersOf(project)]).toEqual([1, compilers]);
+});
