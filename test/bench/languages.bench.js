@@ -33,7 +33,7 @@ function copyOf(folder) {
 /** The three longest files that the edit changes, apart from tests and other people's code. */
 function filesFor(project, extension, edit) {
 	const paths = readdirSync(project.root, {recursive: true}).filter(
-		path => path.endsWith(extension) && !/test|vendor|examples|^\.venv/.test(path),
+		path => path.endsWith(extension) && !/test|vendor|examples|^\.venv|^node_modules/.test(path),
 	);
 	const texts = paths.map(path => [path, project.read(path)]).filter(([, text]) => edit(text) !== text);
 	return texts
