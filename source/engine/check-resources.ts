@@ -9,7 +9,7 @@ import {logBug} from '../system/bug-log.js';
 
 /** These differ from one terminal or session to the next, and mean nothing to a checker. Any other variable may. */
 const OF_THE_SESSION =
-	/^(_|SHLVL|(OLD)?PWD|COLUMNS|LINES|STY|DISPLAY|GPG_TTY)$|^(TERM|TMUX|ZELLIJ|SSH_|DBUS_|WINDOW|KITTY_|WEZTERM_|ALACRITTY_|VSCODE_|SIDELIGHT_)|SESSION|_PID$/;
+	/^(_|SHELL|SHLVL|COLORTERM|(OLD)?PWD|COLUMNS|LINES|STY|DISPLAY|GPG_TTY)$|^(TERM|TMUX|ZELLIJ|SSH_|DBUS_|WINDOW|KITTY_|WEZTERM_|ALACRITTY_|VSCODE_|SIDELIGHT_)|SESSION|_PID$/;
 
 function lastingVariables(): string {
 	const isOfClient = (variable: string) => CLIENTS.some(({name}) => variable.startsWith(name.toUpperCase()));
