@@ -68,7 +68,8 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	await agent.write('a.txt', 'a\n');
 	await agent.run('make test');
 	project.write('../home/slow', '');
-	await app.waitFor('✖ 1 test failing');
+	// The turns take the focus only if they come before the first key.
+	await app.waitFor('✖ 1 test failing', 'z undo turn');
 	app.press('b');
 	await app.waitFor('$ make test', 'no sandbox');
 	expect(existsSync(join(project.env.HOME, 'ran'))).toBe(false);
@@ -76,7 +77,10 @@ test('nothing runs unasked, the screen goes on during a bisect, and it can be ca
 	await app.waitFor('Run 1: ◐ running');
 	// It closes to where it was opened.
 	app.press('escape');
-	await app.waitFor('[files]', 'b find the breaking edit');
+	await app.waitFor('[files]', 'z undo turn', 'b find the breaking edit');
+	app.press('1');
+	await app.waitFor('b find the breaking edit  s go to step');
+	app.press('0');
 	expect((await agent.write('src/types.ts', 'export const a: number = "";\n')).told).toContain('2322');
 	await app.waitFor('◐ bisect', 'not assignable');
 	app.press('b');

@@ -6,6 +6,7 @@ import {concernWords} from '../../model/words/concerns.js';
 import {formatDiagnostic, severityRank} from '../../model/words/diagnostics.js';
 import {searchPattern} from '../../system/search-pattern.js';
 import {latestArrival, useCursor} from '../hooks/use-cursor.js';
+import type {FooterHints} from '../keys.js';
 import {shareHook} from '../state/share-hook.js';
 import {useModel, useRepository, useTree} from '../state/tree-state.js';
 import {
@@ -27,6 +28,14 @@ export const SEVERITY_FILTERS = [
 	{rank: 2, signs: '✖⚠', words: 'errors and warnings'},
 	{rank: 3, signs: '✖⚠ℹ', words: 'all but hints'},
 ] as const;
+
+/** A failing test has no edit to go to or to undo until one is found. */
+const FAILURE_HINTS: FooterHints = {
+	bisect: 'find the breaking edit',
+	'show-step': 'go to step',
+	'show-turns': 'turns',
+	'next-view': 'view',
+};
 
 function newestProblem(rows: readonly DiagnosticsRow[]): number {
 	const latest = latestArrival(rows);
@@ -90,8 +99,10 @@ function useDiagnosticsState() {
 		return true;
 	}
 
+	const selectedRun = cursor.selected?.kind === 'failure' ? cursor.selected.run : undefined;
 	return {
 		keyScope: 'diagnostics' as const,
+		hints: selectedRun && FAILURE_HINTS,
 		view,
 		setView,
 		query,
@@ -103,7 +114,7 @@ function useDiagnosticsState() {
 		wantedRows: rows.length || 2 + unchecked.length,
 		selectedProblem: cursor.selected?.kind === 'problem' ? cursor.selected.problem : undefined,
 		selectedConcern: cursor.selected?.kind === 'concern' ? cursor.selected.concern : undefined,
-		selectedRun: cursor.selected?.kind === 'failure' ? cursor.selected.run : undefined,
+		selectedRun,
 		reveal,
 	};
 }
