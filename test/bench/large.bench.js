@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
+import {rmSync} from 'node:fs';
 import {createInterface} from 'node:readline';
 import {setTimeout as pause} from 'node:timers/promises';
-import {startWatch} from '../support/command.js';
+import {sidelight, startWatch} from '../support/command.js';
 import {checkErrors, nativeTsc, tscErrors} from '../support/differential.js';
 import {childCpuSeconds, cpuSeconds, familyOf, peakMegabytes} from '../support/processes.js';
 import {median, timed} from './measure.js';
@@ -12,6 +13,8 @@ import {realProject} from './real-projects.js';
 
 /** Work that an edit sets off in the background has this long to show. */
 const AFTERMATH_MS = 5000;
+
+const LAUNCHES = 3;
 
 const NO_CPU = () => 0;
 
@@ -63,10 +66,16 @@ async function withCost(cpu, work, write) {
 
 async function ofSidelight(project) {
 	let watch;
-	const first = await withCost(NO_CPU, async () => {
-		watch = await startWatch(project, {ready: 'ready'});
-		return checkErrors(project);
-	});
+	const first = [];
+	for (let launch = 0; launch < LAUNCHES; launch++) {
+		await sidelight(project, ['stop']);
+		rmSync(project.env.SIDELIGHT_STATE_DIR, {recursive: true, force: true});
+		const cost = await withCost(NO_CPU, async () => {
+			watch = await startWatch(project, {ready: 'ready'});
+			return checkErrors(project);
+		});
+		first.push(cost);
+	}
 	const pid = watch.instancePid();
 	const cpu = () => familyOf(pid).reduce((sum, each) => sum + cpuSeconds(each), 0);
 	let peak;
@@ -103,7 +112,7 @@ export default async function largeProject() {
 		const ours = await ofSidelight(project);
 		const cold = await afterEachEdit(project, coldRun);
 		const watching = await ofTscWatch(project);
-		assert.deepEqual(ours.first.errors, coldFirst.errors);
+		for (const {errors} of ours.first) assert.deepEqual(errors, coldFirst.errors);
 		for (const kind of Object.keys(EDITS))
 			assert.deepEqual(
 				ours[kind].map(each => each.errors),

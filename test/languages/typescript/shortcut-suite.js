@@ -177,13 +177,13 @@ const LOCAL = [
 ];
 const sides = text => [1, 2].map(side => text.replace(/«(.*?)\|(.*?)»/, `$${side}`));
 
-export function describeShortcuts(version) {
+export function describeShortcuts(version, otherFiles = {}) {
 	function start(context, files) {
 		const own = process.env[`SIDELIGHT_TYPESCRIPT_${version}`];
 		need(context, `TypeScript ${version}`, version === 'bundled' || !!own);
 		const values = 'export const one = 1, text = "s";\nexport interface Box {}\n';
 		const prepare = project => own && linkPackage(project, 'node_modules/typescript', own);
-		return startServers({'tsconfig.json': TSCONFIG, 'values.ts': values, ...files}, {prepare});
+		return startServers({'tsconfig.json': TSCONFIG, 'values.ts': values, ...otherFiles, ...files}, {prepare});
 	}
 
 	test('every edit that another file can see is seen by the same check', async context => {

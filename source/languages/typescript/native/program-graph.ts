@@ -17,6 +17,9 @@ type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {
 const summaryOf = (program: Program, source: SourceFile) =>
 	summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
 
+export const isOrdinaryModule = (source: SourceFile): boolean =>
+	isTypeScriptSource(source) && !affectsGlobals(source, SyntaxKind);
+
 export async function summaryIn(program: Program, file: string): Promise<Module['summary']> {
 	const source = await program.getSourceFile(file);
 	return source && summaryOf(program, source);
@@ -46,10 +49,9 @@ export class ProgramGraph {
 		const file = source.fileName;
 		const asking = [...source.imports, ...source.moduleAugmentations]
 			.filter(({kind}) => kind !== SyntaxKind.Identifier)
-			.map(node => node as StringLiteralLikeNode)
-			.map(async literal => ({
-				name: literal.text,
-				mode: await program.getModeForUsageLocation(file, literal),
+			.map(async (literal, index) => ({
+				name: (literal as StringLiteralLikeNode).text,
+				mode: await program.getModeForResolutionAtIndex(file, index),
 			}));
 		const specifiers = await Promise.all(asking);
 		const written = {
@@ -58,7 +60,7 @@ export class ProgramGraph {
 			paths: source.referencedFiles.map(({fileName}) => fileName),
 		};
 		const isGlobal = affectsGlobals(source, SyntaxKind);
-		const isPutOff = mayPutOffSummary && !isGlobal && isTypeScriptSource(source);
+		const isPutOff = mayPutOffSummary && isOrdinaryModule(source);
 		const contents = isPutOff
 			? {summary: undefined, takenNames: takenNamesIn(source)}
 			: {summary: summaryOf(program, source)};

@@ -4,6 +4,7 @@
  */
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import type {SourceFile} from 'typescript/ast';
 import type {Project} from 'typescript/async';
 import {isInstalled} from '../../../checks/files/disk.js';
 import type {FileChange, FileResults} from '../../../checks/servers/adapter.js';
@@ -13,6 +14,7 @@ import {affectedFiles, allDependents} from '../reach/name-flow.js';
 import {WHOLE} from '../reach/statement-names.js';
 import {exportsChangedIn} from './edit-reach.js';
 import {ProgramGraph, summaryIn} from './program-graph.js';
+import {mayParseAlone, startStandaloneParser} from './standalone-parser.js';
 
 /**
  * Beyond this many edited files, as after a branch switch, comparing each costs more than it saves. The limit is well above
@@ -23,7 +25,11 @@ const MOST_COMPARED = 400;
 const READ_AT_ONCE = {files: 50, bytes: 300_000};
 /** Summarising a file costs half as much as checking it. Past this share of a large program, a change counts as wide. */
 const MOST_SUMMARISED = {share: 0.3, leastBytes: 2_000_000};
+/** From here on, a standalone parser saves more than its start costs. */
+const LEAST_BYTES_PARSED_ALONE = 2_000_000;
 const MAY_DECLARE_USING = /\busing\s*(\/[/*]|\s[\p{ID_Continue}$\\{}]+\s*([=:/]|of\s))/u;
+
+type ReadOptions = {mayPutOffSummary?: boolean; parsed?: SourceFile};
 
 export interface ProgramState {
 	project: Project;
@@ -122,23 +128,34 @@ export class TrackedProgram {
 	}
 
 	/** Reads the imports of the files that the graph lacks. */
-	completeGraph(): Promise<void> {
+	async completeGraph(): Promise<void> {
 		const {members} = this.state;
 		const missing = [...members].filter(file => !isInstalled(file) && !this.graph.nodes.has(file));
 		for (const file of missing) this.#sizes.set(file, statOf(file)?.size ?? 0);
-		return this.#inGroups(missing, file => this.#read(file, {mayPutOffSummary: true}));
+		const isLarge = this.#bytesOf(missing.filter(mayParseAlone)) >= LEAST_BYTES_PARSED_ALONE;
+		const parser = isLarge ? await startStandaloneParser() : undefined;
+		try {
+			await this.#inGroups(missing, file =>
+				this.#read(file, {mayPutOffSummary: true, parsed: parser?.parse(file)}),
+			);
+		} finally {
+			parser?.close();
+		}
+	}
+
+	#bytesOf(files: Iterable<string>): number {
+		return [...files].reduce((sum, file) => sum + (this.#sizes.get(file) ?? 0), 0);
 	}
 
 	/** Summarises only the modules that the changes may pass through. */
 	async #follow(changed: Map<string, string[]>): Promise<Set<string> | 'everything'> {
-		const bytesOf = (files: Iterable<string>) =>
-			[...files].reduce((sum, file) => sum + (this.#sizes.get(file) ?? 0), 0);
-		let bytesLeft = Math.max(MOST_SUMMARISED.leastBytes, MOST_SUMMARISED.share * bytesOf(this.graph.nodes.keys()));
+		const allBytes = this.#bytesOf(this.graph.nodes.keys());
+		let bytesLeft = Math.max(MOST_SUMMARISED.leastBytes, MOST_SUMMARISED.share * allBytes);
 		for (;;) {
 			const toSummarise = new Set<string>();
 			const affected = affectedFiles(this.graph.nodes, changed, this.importedByPackages, toSummarise);
 			if (affected === 'everything' || toSummarise.size === 0) return affected;
-			bytesLeft -= bytesOf(toSummarise);
+			bytesLeft -= this.#bytesOf(toSummarise);
 			if (bytesLeft < 0) return allDependents(this.graph.nodes, [...changed.keys()], this.importedByPackages);
 			await this.#inGroups([...toSummarise], file => this.#read(file));
 		}
@@ -159,9 +176,9 @@ export class TrackedProgram {
 		}
 	}
 
-	async #read(file: string, {mayPutOffSummary = false} = {}): Promise<void> {
+	async #read(file: string, {mayPutOffSummary = false, parsed}: ReadOptions = {}): Promise<void> {
 		const {project, members} = this.state;
-		const source = await project.program.getSourceFile(file);
+		const source = parsed ?? (await project.program.getSourceFile(file));
 		if (!source) return this.graph.remove(file);
 		this.#hasUsing ||= MAY_DECLARE_USING.test(source.text);
 		this.#sizes.set(file, source.end);
