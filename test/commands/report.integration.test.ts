@@ -110,6 +110,20 @@ test('a turn whose failing test a later one skips has no ✓', async () => {
 	expect([signs[0], signs.at(-1), signs.includes('✓')]).toEqual(['?', '!', false]);
 });
 
+test.for([
+	['✓', 'the same tests on the same files', agent => agent.run('node --test')],
+	['?', 'fewer tests', agent => agent.run('node --test --test-name-pattern ships')],
+	['?', 'other files', agent => agent.write('notes.txt', 'More.\n').then(() => agent.run('node --test'))],
+])('a turn whose tests gave no result has a %s once a later turn passes %s', async ([sign, , work]) => {
+	const {agent, project, nextTurn} = await inTurn({...SHOP, ...NODE_TESTS});
+	await agent.write('notes.txt', 'Notes.\n');
+	await agent.run('node --test | tail -1');
+	expect(await signsIn(project)).toEqual(['?']);
+	await nextTurn('Run them without the pipe.');
+	await work(agent);
+	expect(await signsIn(project, '--since', '1h')).toEqual([sign, '✓']);
+});
+
 test('with no instance, a file that has come or changed since makes it incomplete', async () => {
 	const {agent, engine, project} = await inTurn(SHOP);
 	await agent.write('src/fine.ts', 'export const fine = 1;\n');

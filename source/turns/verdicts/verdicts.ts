@@ -110,7 +110,8 @@ export async function readVerdicts(
 	]);
 	const all = await allTurns(edits, runs, recorder, transcripts);
 	const inEffect = runsInEffect(runs, await findRelapses(runs, edits, recorder));
-	const failures = {failing: failingTests(inEffect, dismissedThrough), mended: mendedFailures(inEffect)};
+	const failing = failingTests(inEffect, dismissedThrough);
+	const allRuns = {runs, failing, mended: mendedFailures(inEffect)};
 	const unchecked = [...standing.unchecked];
 	if (unmerged.length > 0) unchecked.push(`git has unresolved conflicts in ${someOf(unmerged, 3)}`);
 	// In doubt, an error that no edit explains is the latest work's.
@@ -125,7 +126,7 @@ export async function readVerdicts(
 	const errors = countByTurn(all, edits, causes);
 	const unreviewed = countByTurn(all, edits, hunks);
 	const concernsOf = (turn: Turn) => standing.concerns.filter(concern => isInScope(concern, turn));
-	const failingOf = (turn: WorkedTurn) => failures.failing.filter(({run}) => turn.runs.includes(run));
+	const failingOf = (turn: WorkedTurn) => failing.filter(({run}) => turn.runs.includes(run));
 
 	const needsLook = (turn: WorkedTurn) =>
 		errors.has(turn) || unreviewed.has(turn) || concernsOf(turn).length + failingOf(turn).length > 0;
@@ -161,7 +162,7 @@ export async function readVerdicts(
 			errors: errors.get(turn) ?? 0,
 			isComplete: unchecked.length === 0 || ids.length + unmerged.length === 0,
 			unreviewedHunks: unreviewed.get(turn) ?? 0,
-			tests: testsOfTurn(turn.runs, failures, upToNext),
+			tests: testsOfTurn(turn.runs, allRuns, upToNext),
 			concerns: concernsOf(turn),
 		};
 	}
@@ -177,9 +178,9 @@ export async function readVerdicts(
 		earlierTurns: wanted.length - chosen.length,
 		unreviewed: {hunks: hunks.length, files: filesToReview},
 		unchecked,
-		hasOpenItems: hasOpenItems({failingTests: failures.failing, concerns: standing.concerns}),
+		hasOpenItems: hasOpenItems({failingTests: failing, concerns: standing.concerns}),
 		otherErrors: causes.filter(ids => !ids.some(id => chosenIds.has(id))).length,
-		otherFailingTests: countFailing(failures.failing) - countFailing(chosen.flatMap(failingOf)),
+		otherFailingTests: countFailing(failing) - countFailing(chosen.flatMap(failingOf)),
 		otherConcerns: standing.concerns.length - chosen.flatMap(concernsOf).length,
 	};
 }
