@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import {megabytesOf, type Usage, usageOfOthers} from '../checks/memory/usage.js';
+import {awakeCheckers, megabytesOf, type Usage, usageOfOthers} from '../checks/memory/usage.js';
 import {sessionsIn} from '../daemon/agent-records.js';
 import {type TreeStatus, treeStatus} from '../daemon/tree-status.js';
 import {projectsOfRepository} from '../daemon/trees.js';
@@ -42,7 +42,7 @@ function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatu
 function resourcesOf(root: string, usages: readonly Usage[]) {
 	const own = usages.filter(usage => usage.root === root);
 	return {
-		awakeCheckers: own.flatMap(({checkers}) => checkers).filter(({state}) => state !== 'waiting').length,
+		awakeCheckers: awakeCheckers(own).length,
 		memoryBytes: megabytesOf(own) * MEGABYTE,
 		diskBytes: bytesBelow(storeDir(root)),
 	};

@@ -3,7 +3,7 @@
  * files, and does its own part.
  * Invariant: the budget only delays a check. It never prevents one.
  */
-import {type CheckerUsage, megabytesOf, type Usage} from './usage.js';
+import {awakeCheckers, type CheckerUsage, megabytesOf, type Usage} from './usage.js';
 
 /** Short of the time for which an agent waits at its stop, since room may never come from an instance that has stalled. */
 const PATIENCE_MS = 20_000;
@@ -16,10 +16,11 @@ export interface Allotment {
 }
 
 export function allot(usages: readonly Usage[], budget: number, now: number): Allotment {
-	const byInstance = usages.toSorted((a, b) => a.pid - b.pid).map(({checkers}) => checkers);
-	const all = byInstance.flat();
-	const running = all.filter(({state}) => state !== 'waiting');
-	const queue = all
+	const inOrder = usages.toSorted((a, b) => a.pid - b.pid);
+	const byInstance = inOrder.map(({checkers}) => checkers);
+	const running = awakeCheckers(inOrder);
+	const queue = byInstance
+		.flat()
 		.filter(({state}) => state === 'waiting')
 		.sort((a, b) => Math.sign(b.usedAt) - Math.sign(a.usedAt) || a.since - b.since);
 	let used = megabytesOf(usages);

@@ -50,10 +50,11 @@ export function usageOfOthers(): Usage[] {
 	});
 }
 
-export function megabytesOf(usages: readonly Usage[]): number {
-	const running = usages.flatMap(({checkers}) => checkers).filter(({state}) => state !== 'waiting');
-	return [...usages, ...running].reduce((sum, {megabytes}) => sum + megabytes, 0);
-}
+export const awakeCheckers = (usages: readonly Usage[]): CheckerUsage[] =>
+	usages.flatMap(({checkers}) => checkers).filter(({state}) => state !== 'waiting');
+
+export const megabytesOf = (usages: readonly Usage[]): number =>
+	[...usages, ...awakeCheckers(usages)].reduce((sum, {megabytes}) => sum + megabytes, 0);
 
 /** In a container, the machine's memory is what the container may use. */
 export const memoryBudget = ({maxMemoryMegabytes}: Config): number =>

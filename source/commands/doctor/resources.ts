@@ -1,4 +1,4 @@
-import {megabytesOf, memoryBudget, usageOfOthers} from '../../checks/memory/usage.js';
+import {awakeCheckers, megabytesOf, memoryBudget, usageOfOthers} from '../../checks/memory/usage.js';
 import type {Config} from '../../model/config.js';
 import {bytesBelow} from '../../system/folder-size.js';
 import {stateDir} from '../../system/places.js';
@@ -14,12 +14,11 @@ export function resources(root: string, config: Config): Diagnosis[] {
 		'Checkers sleep and start again more often. Raise "maxMemoryMegabytes" in the config, or run "sidelight stop" in trees that you have left.';
 	const own = usages
 		.filter(usage => usage.root === root)
-		.map(({megabytes, checkers}) => {
-			const awake = checkers.filter(({state}) => state !== 'waiting');
-			const parts = awake.map(
+		.map(usage => {
+			const parts = awakeCheckers([usage]).map(
 				each => `${each.id.replace(/:$/, '').replace(':', ' in ')} ${megabyteSize(each.megabytes)}`,
 			);
-			return ok(`This tree: ${[`sidelight ${megabyteSize(megabytes)}`, ...parts].join(', ')}.`);
+			return ok(`This tree: ${[`sidelight ${megabyteSize(usage.megabytes)}`, ...parts].join(', ')}.`);
 		});
 	return [
 		used > budget ? note(all, overBudget) : ok(all),
