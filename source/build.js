@@ -153,6 +153,8 @@ await Promise.all([
 		...commonJs,
 		entryPoints: ['source/bin.ts'],
 		outfile: 'dist/sidelight.cjs',
+		// Even Ubuntu 22.04's Node has to get as far as being told that it is too old.
+		target: 'node12',
 		...minified,
 		plugins: [keepApart, withoutLazyParts],
 	}),

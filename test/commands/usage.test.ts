@@ -14,6 +14,21 @@ test('--version and --help', async () => {
 	expect(await sidelight(project, ['--help'])).toMatchObject({code: 0, stdout: expect.stringContaining('rewind')});
 });
 
+test.for([
+	['18.20.8', true],
+	['20.18.3', true],
+	['20.19.0', false],
+	['22.0.0', false],
+])('Node %s is too old: %s', async ([version, isRefused]) => {
+	const project = testProject({
+		'node.cjs': `Object.defineProperty(process.versions, 'node', {value: '${version}'});`,
+	});
+	const {engines} = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+	const {code, stderr} = await sidelight(project, ['--version'], {env: {NODE_OPTIONS: '--require ./node.cjs'}});
+	const refusal = expect.stringContaining(`needs Node ${engines.node.replace('>=', '')} or later`);
+	expect([code, stderr]).toEqual(isRefused ? [2, refusal] : [0, '']);
+});
+
 test.each([
 	[[], '"sidelight watch"'],
 	[['chekc', '--json'], 'Did you mean "sidelight check"?'],
