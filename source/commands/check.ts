@@ -3,7 +3,7 @@ import {currentInstance, flagsLackedBy} from '../daemon/start.js';
 import type {CheckReport} from '../model/problems.js';
 import {concernWords} from '../model/words/concerns.js';
 import {formatFile} from '../model/words/diagnostics.js';
-import {uncheckedAmount} from '../model/words/unchecked.js';
+import {uncheckedFiles} from '../model/words/unchecked.js';
 import {groupBy} from '../system/collections.js';
 import {UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
@@ -67,12 +67,11 @@ export async function run(options: Options): Promise<number> {
 	const live = await askInstance(root, options);
 	const report = live ?? (await (await import('./check-alone.js')).checkAlone(root, options));
 	const {concerns = []} = report;
-	const unchecked = report.unchecked.map(({language, files, reason}) => ({language, files, reason}));
 	if (options.json) {
 		printJson({
 			status: report.status,
 			problems: report.problems.map(problemJson),
-			unchecked,
+			unchecked: report.unchecked.map(({language, files, reason}) => ({language, files, reason})),
 			concerns: concerns.map(concernJson),
 		});
 		return EXIT_CODES[report.status];
@@ -85,8 +84,8 @@ export async function run(options: Options): Promise<number> {
 	if (concerns.length > 0)
 		blocks.push(concerns.map(concern => `! ${printableLine(concernWords(concern))}`).join('\n'));
 	if (blocks.length > 0) print(blocks.join('\n\n'));
-	for (const {language, files, reason} of unchecked) {
-		inform(`Not checked${files > 0 ? ` (${uncheckedAmount({language, files})})` : ''}: ${reason}`);
+	for (const each of report.unchecked) {
+		inform(`Not checked${each.files > 0 ? ` (${printableLine(uncheckedFiles(each))})` : ''}: ${each.reason}`);
 	}
 	for (const {name, lastOutput} of report.lastOutputs ?? [])
 		inform(`The last output of ${name}:\n${lastOutput.replace(/^/gm, '  ')}`);

@@ -56,6 +56,8 @@ export interface ServerStatus {
 export interface Unchecked {
 	language: string;
 	files: number;
+	/** Where they are edited files that no checker takes. */
+	firstPath?: string;
 	reason: string;
 	/** Whether this makes a check incomplete. A missing server only does once one of its files was edited. */
 	incomplete: boolean;

@@ -111,6 +111,15 @@ test('a server that keeps dying makes the check incomplete, and its last words a
 	});
 });
 
+test('an edited file that no checker takes is named', async () => {
+	const project = testProject({...SHOP, 'tsconfig.json': '{"include": ["src"]}'});
+	await startWatch(project);
+	project.write('tools/a.ts', 'export {};\n');
+	expect((await sidelight(project, ['check'])).stderr).toContain('Not checked (tools/a.ts): not part of any');
+	project.write('tools/b.ts', 'export {};\n');
+	expect((await sidelight(project, ['check'])).stderr).toContain('Not checked (tools/a.ts and 1 more): ');
+});
+
 test('a project with nothing to check is incomplete, never clean', async () => {
 	const project = testProject({'notes.txt': 'hello\n'});
 	expect(await sidelight(project, ['check'])).toEqual({

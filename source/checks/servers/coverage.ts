@@ -116,11 +116,11 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 		unchecked(): Unchecked[] {
 			const entries = new Map<string, Unchecked>();
 			const pathsByReason = new Map<string, Set<string>>();
-			function add(why: Reason | undefined, files: number): void {
+			function add(why: Reason | undefined, files: number, firstPath?: string): void {
 				if (!why) return;
 				const {language, reason, incomplete} = why;
 				const key = `${language} ${reason}`;
-				const entry = remembered(entries, key, () => ({language, files: 0, reason, incomplete}));
+				const entry = remembered(entries, key, () => ({language, files: 0, firstPath, reason, incomplete}));
 				entry.files += files;
 				entry.incomplete ||= incomplete;
 			}
@@ -141,7 +141,7 @@ export function createCoverage(project: string, supervisors: ReadonlySet<Supervi
 			for (const [path, exists] of edited) {
 				// Nearly all are covered, and the screen asks often.
 				if (!exists || covering.some(each => each.covered?.has(path))) continue;
-				if (!whyStated(path)) add(whyLeftOut(path), 1);
+				if (!whyStated(path)) add(whyLeftOut(path), 1, path);
 			}
 			return [...entries.values()];
 		},

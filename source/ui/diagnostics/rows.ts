@@ -10,7 +10,7 @@ import type {FailedRun} from '../../model/test-failures.js';
 import type {TestRun} from '../../model/test-runs.js';
 import {concernPlace} from '../../model/words/concerns.js';
 import {formatDiagnostic, formatDiagnosticsSummary} from '../../model/words/diagnostics.js';
-import {uncheckedAmount} from '../../model/words/unchecked.js';
+import {uncheckedFiles} from '../../model/words/unchecked.js';
 import {clockTime} from '../../system/words.js';
 import type {KeyedRow} from '../hooks/use-cursor.js';
 import {bold, colored, dim, type Line, plain} from '../text/line.js';
@@ -115,7 +115,7 @@ export function drawDiagnosticsRow(row: DiagnosticsRow, names: AgentNames): Line
 	switch (row.kind) {
 		case 'unchecked': {
 			const {files, reason, incomplete} = row.unchecked;
-			const what = files > 0 ? `${uncheckedAmount(row.unchecked)} unchecked` : 'Unchecked';
+			const what = files > 0 ? `${uncheckedFiles(row.unchecked)} unchecked` : 'Unchecked';
 			return [{text: `? ${what}: ${reason}`, ...(incomplete ? {color: 'yellow'} : {dim: true})}];
 		}
 		case 'file':

@@ -77,7 +77,9 @@ export function describeVersion(version) {
 		expect(servers.unchecked()).toEqual([]);
 		expect(await after({'tools/x.ts': `${wrong}\n`})).toEqual([]);
 		const reason = 'not part of any tsconfig.json or jsconfig.json';
-		expect(servers.unchecked()).toEqual([{language: 'typescript', files: 1, reason, incomplete: false}]);
+		expect(servers.unchecked()).toEqual([
+			{language: 'typescript', files: 1, firstPath: 'tools/x.ts', reason, incomplete: false},
+		]);
 		expect(['tools/x.ts', 'src/cart.ts', 'README.md'].map(servers.whyUnchecked)).toEqual([
 			reason,
 			undefined,

@@ -37,7 +37,7 @@ test('a file moved and changed at once keeps its old errors old, and z takes bac
 test('an edited file that no tsconfig includes is named beside the all-clear', async () => {
 	const {project, app} = await openApp({files: {...SHOP, 'tsconfig.json': '{"include": ["src"]}'}});
 	project.write('scripts/a.ts', mistyped('a'));
-	await app.waitFor('? 1 file unchecked', 'No new problems in what was checked', '? 1 typescript file unchecked');
+	await app.waitFor('? 1 file unchecked', 'No new problems in what was checked', '? scripts/a.ts unchecked');
 });
 
 test('a write between the preview and Enter is refused', async () => {
