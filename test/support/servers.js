@@ -84,3 +84,10 @@ export function fakeServer(model = 'pull', firstFault = '') {
 	const pids = () => read('pids')?.trim().split('\n').map(Number) ?? [];
 	return {custom: [{name: 'fake', command, extensions: ['.fake']}], read, setFault, pids};
 }
+
+/** Takes what `startServers` gives. */
+export const incompleteReasons = ({servers}) =>
+	servers
+		.unchecked()
+		.filter(({incomplete}) => incomplete)
+		.map(({reason}) => reason);

@@ -1,13 +1,8 @@
 import {describe, expect, test} from 'vitest';
-import {need, startServers} from '../../support/servers.js';
+import {incompleteReasons, need, startServers} from '../../support/servers.js';
 import {saved, tsconfig} from '../../support/web-project.js';
 
 const WRONG = 'export const n: number = "";\n';
-const reasonsOf = ({servers}) =>
-	servers
-		.unchecked()
-		.filter(({incomplete}) => incomplete)
-		.map(({reason}) => reason);
 
 describe('Deno', () => {
 	const port = 'export const port = 8000;\n';
@@ -36,9 +31,12 @@ describe('Deno', () => {
 	test('takes a package that is not downloaded for a gap, and is never clean with a config that it cannot read', async context => {
 		need(context, 'deno');
 		const started = startServers({...files, 'b.ts': 'import "jsr:@std/path";\n'});
-		expect([await started.settled(), reasonsOf(started)]).toEqual([[], [expect.stringContaining('deno install')]]);
+		expect([await started.settled(), incompleteReasons(started)]).toEqual([
+			[],
+			[expect.stringContaining('deno install')],
+		]);
 		await started.servers.whenChecked(started.edit({'b.ts': null, 'deno.json': '{"imports": '}));
-		expect(reasonsOf(started)).toEqual(['deno cannot read its configuration']);
+		expect(incompleteReasons(started)).toEqual(['deno cannot read its configuration']);
 	});
 
 	test('leaves a Node package to TypeScript, though it has a deno.json', async () => {

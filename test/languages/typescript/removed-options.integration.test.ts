@@ -1,12 +1,6 @@
 import {describe, expect, test} from 'vitest';
-import {startServers} from '../../support/servers.js';
+import {incompleteReasons, startServers} from '../../support/servers.js';
 import {tsconfig} from '../../support/web-project.js';
-
-const reasonsOf = ({servers}) =>
-	servers
-		.unchecked()
-		.filter(({incomplete}) => incomplete)
-		.map(({reason}) => reason);
 
 describe('with no TypeScript installed', () => {
 	test.for([{baseUrl: '.'}, {baseUrl: '.', module: 'commonjs', moduleResolution: 'node', target: 'es5'}])(
@@ -30,7 +24,7 @@ describe('with no TypeScript installed', () => {
 			'src/a.ts': '',
 		});
 		await started.servers.whenChecked(0);
-		expect(reasonsOf(started)).toEqual([
+		expect(incompleteReasons(started)).toEqual([
 			expect.stringMatching(/"suppressImplicitAnyIndexErrors".*install the TypeScript/),
 		]);
 	});
