@@ -2,13 +2,12 @@ import {execFileSync} from 'node:child_process';
 import {expect, test} from 'vitest';
 import {sidelight} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
-import {startServers} from '../../support/servers.js';
+import {incompleteReasons, startServers} from '../../support/servers.js';
 import {linkPackages, packagesOf} from '../../support/tool-packages.js';
 import {writeConfig} from '../../support/user-config.js';
 import {needPackages, startWeb, tsconfig} from '../../support/web-project.js';
 
 const WRONG = 'export const n: number = "";\n';
-const reasonsOf = ({servers}) => servers.unchecked().flatMap(({reason, incomplete}) => (incomplete ? reason : []));
 
 test("Yarn Plug'n'Play is unchecked, with a way out that works", async context => {
 	needPackages(context, 'npm');
@@ -29,13 +28,13 @@ test("Yarn Plug'n'Play is unchecked, with a way out that works", async context =
 		{prepare: yarn},
 	);
 	await started.servers.whenChecked(0);
-	expect([started.problems(), reasonsOf(started)]).toEqual([
+	expect([started.problems(), incompleteReasons(started)]).toEqual([
 		[],
 		[expect.stringContaining('nodeLinker: node-modules')],
 	]);
 	started.project.write('.yarnrc.yml', 'nodeLinker: node-modules\n');
 	yarn(started.project);
-	expect([await started.settled(), reasonsOf(started)]).toEqual([['src/a.ts:2:14 2322'], []]);
+	expect([await started.settled(), incompleteReasons(started)]).toEqual([['src/a.ts:2:14 2322'], []]);
 });
 
 test('TypeScript 6 is found under its alias', async context => {
