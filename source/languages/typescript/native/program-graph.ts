@@ -9,16 +9,29 @@ import type {Module} from '../reach/name-flow.js';
 import {affectsGlobals, isTypeScriptSource, summarise} from '../reach/summary.js';
 import {takenNamesIn} from './taken-names.js';
 
-type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {
-	specifiers: {name: string; mode: ModuleKind}[];
-	written: FileImports;
-};
+/** All that the graph needs of a file's syntax tree, so that the tree can be freed before the server is asked. */
+export type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {written: FileImports};
+/** A mode for each of the written modules. */
+type ReadingWithModes = Reading & {modes: ModuleKind[]};
 
 const summaryOf = (program: Program, source: SourceFile) =>
 	summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
 
-export const isOrdinaryModule = (source: SourceFile): boolean =>
-	isTypeScriptSource(source) && !affectsGlobals(source, SyntaxKind);
+/** With `mayPutOffSummary`, an ordinary TypeScript module gets only the names that it takes. */
+export function readingOf(program: Program, source: SourceFile, mayPutOffSummary: boolean): Reading {
+	const written = {
+		modules: [...source.imports, ...source.moduleAugmentations]
+			.filter(({kind}) => kind !== SyntaxKind.Identifier)
+			.map(literal => (literal as StringLiteralLikeNode).text),
+		types: source.typeReferenceDirectives.map(({fileName}) => fileName),
+		paths: source.referencedFiles.map(({fileName}) => fileName),
+	};
+	const isGlobal = affectsGlobals(source, SyntaxKind);
+	const isPutOff = mayPutOffSummary && isTypeScriptSource(source) && !isGlobal;
+	return isPutOff
+		? {written, isGlobal, summary: undefined, takenNames: takenNamesIn(source)}
+		: {written, isGlobal, summary: summaryOf(program, source)};
+}
 
 export async function summaryIn(program: Program, file: string): Promise<Module['summary']> {
 	const source = await program.getSourceFile(file);
@@ -26,7 +39,7 @@ export async function summaryIn(program: Program, file: string): Promise<Module[
 }
 
 export class ProgramGraph {
-	readonly nodes = new Map<string, Reading & Module>();
+	readonly nodes = new Map<string, ReadingWithModes & Module>();
 	/** Rises whenever the files or their imports change. */
 	version = 0;
 
@@ -39,32 +52,9 @@ export class ProgramGraph {
 		this.nodes.delete(file);
 	}
 
-	/** With `mayPutOffSummary`, an ordinary TypeScript module gets only the names that it takes. */
-	async read(
-		program: Program,
-		source: SourceFile,
-		members: ReadonlySet<string>,
-		mayPutOffSummary: boolean,
-	): Promise<void> {
-		const file = source.fileName;
-		const asking = [...source.imports, ...source.moduleAugmentations]
-			.filter(({kind}) => kind !== SyntaxKind.Identifier)
-			.map(async (literal, index) => ({
-				name: (literal as StringLiteralLikeNode).text,
-				mode: await program.getModeForResolutionAtIndex(file, index),
-			}));
-		const specifiers = await Promise.all(asking);
-		const written = {
-			modules: specifiers.map(({name}) => name),
-			types: source.typeReferenceDirectives.map(({fileName}) => fileName),
-			paths: source.referencedFiles.map(({fileName}) => fileName),
-		};
-		const isGlobal = affectsGlobals(source, SyntaxKind);
-		const isPutOff = mayPutOffSummary && isOrdinaryModule(source);
-		const contents = isPutOff
-			? {summary: undefined, takenNames: takenNamesIn(source)}
-			: {summary: summaryOf(program, source)};
-		await this.#resolve(program, file, members, {specifiers, written, isGlobal, ...contents});
+	async add(program: Program, file: string, members: ReadonlySet<string>, reading: Reading): Promise<void> {
+		const asking = reading.written.modules.map((_, index) => program.getModeForResolutionAtIndex(file, index));
+		await this.#resolve(program, file, members, {...reading, modes: await Promise.all(asking)});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
@@ -74,13 +64,13 @@ export class ProgramGraph {
 		return known.filter((_, index) => moved[index]).map(([file]) => file);
 	}
 
-	async #resolve(program: Program, file: string, members: ReadonlySet<string>, reading: Reading) {
-		const {specifiers, isGlobal} = reading;
+	async #resolve(program: Program, file: string, members: ReadonlySet<string>, reading: ReadingWithModes) {
+		const {written, modes, isGlobal} = reading;
 		const resolved = await Promise.all(
-			specifiers.map(({name, mode}) => program.getResolvedModule(file, name, mode)),
+			modes.map((mode, index) => program.getResolvedModule(file, written.modules[index] ?? '', mode)),
 		);
 		const targets = new Map<string, string[]>();
-		for (const [index, {name}] of specifiers.entries()) {
+		for (const [index, name] of written.modules.entries()) {
 			const target = resolved[index]?.resolvedFileName;
 			if (target && !targets.get(name)?.includes(target)) addTo(targets, name, target);
 		}

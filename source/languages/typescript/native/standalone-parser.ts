@@ -2,10 +2,10 @@
  * Parses modules in a second process of the compiler. Its trees arrive as bytes, while the language server's come as
  * base64 inside JSON, at twice the CPU. Invariant: a tree is the same as the one that the language server holds.
  */
-import type {SourceFile} from 'typescript/ast';
+import {type SourceFile, SyntaxKind} from 'typescript/ast';
 import {tickMs} from '../../../system/file-times.js';
 import {statOf} from '../../../system/stats.js';
-import {isOrdinaryModule} from './program-graph.js';
+import {affectsGlobals} from '../reach/summary.js';
 
 /** The server reads nothing before this thread has asked it to. */
 const STARTED_AT = Date.now();
@@ -44,7 +44,7 @@ export async function startStandaloneParser(): Promise<StandaloneParser> {
 		parse(file) {
 			const source = mayParseAlone(file) ? treeOf(file) : undefined;
 			// Whether a file without imports and exports is a module depends on the program's options.
-			return source && isOrdinaryModule(source) && isAsServerRead(file) ? source : undefined;
+			return source && !affectsGlobals(source, SyntaxKind) && isAsServerRead(file) ? source : undefined;
 		},
 		close: () => api.close(),
 	};

@@ -3,6 +3,7 @@
  * Invariant: a file is spared only when nothing that it can see has changed. Paths are absolute.
  */
 import {basename} from 'node:path';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
 import type {SourceFile} from 'typescript/ast';
 import type {Project} from 'typescript/async';
@@ -13,7 +14,7 @@ import {lacksExport, lacksGlobalType} from '../findings.js';
 import {affectedFiles, allDependents} from '../reach/name-flow.js';
 import {WHOLE} from '../reach/statement-names.js';
 import {exportsChangedIn} from './edit-reach.js';
-import {ProgramGraph, summaryIn} from './program-graph.js';
+import {ProgramGraph, type Reading, readingOf, summaryIn} from './program-graph.js';
 import {mayParseAlone, startStandaloneParser} from './standalone-parser.js';
 
 /**
@@ -28,8 +29,6 @@ const MOST_SUMMARISED = {share: 0.3, leastBytes: 2_000_000};
 /** From here on, a standalone parser saves more than its start costs. */
 const LEAST_BYTES_PARSED_ALONE = 2_000_000;
 const MAY_DECLARE_USING = /\busing\s*(\/[/*]|\s[\p{ID_Continue}$\\{}]+\s*([=:/]|of\s))/u;
-
-type ReadOptions = {mayPutOffSummary?: boolean; parsed?: SourceFile};
 
 export interface ProgramState {
 	project: Project;
@@ -132,15 +131,29 @@ export class TrackedProgram {
 		const {members} = this.state;
 		const missing = [...members].filter(file => !isInstalled(file) && !this.graph.nodes.has(file));
 		for (const file of missing) this.#sizes.set(file, statOf(file)?.size ?? 0);
-		const isLarge = this.#bytesOf(missing.filter(mayParseAlone)) >= LEAST_BYTES_PARSED_ALONE;
-		const parser = isLarge ? await startStandaloneParser() : undefined;
+		const modules = missing.filter(mayParseAlone);
+		if (this.#bytesOf(modules) >= LEAST_BYTES_PARSED_ALONE) await this.#readAlone(modules);
+		const rest = missing.filter(file => !this.graph.nodes.has(file));
+		await this.#inGroups(rest, file => this.#read(file, {mayPutOffSummary: true}));
+	}
+
+	/** The server is slow to answer while it checks, so it is asked about all the files at once. */
+	async #readAlone(files: string[]): Promise<void> {
+		const {project, members} = this.state;
+		const readings = new Map<string, Reading>();
+		const parser = await startStandaloneParser();
 		try {
-			await this.#inGroups(missing, file =>
-				this.#read(file, {mayPutOffSummary: true, parsed: parser?.parse(file)}),
-			);
+			for (const file of files) {
+				const source = parser.parse(file);
+				if (source) readings.set(file, this.#readingOf(source, true));
+				await nextTurn();
+			}
 		} finally {
-			parser?.close();
+			parser.close();
 		}
+		await Promise.all(
+			Array.from(readings, ([file, reading]) => this.graph.add(project.program, file, members, reading)),
+		);
 	}
 
 	#bytesOf(files: Iterable<string>): number {
@@ -176,13 +189,17 @@ export class TrackedProgram {
 		}
 	}
 
-	async #read(file: string, {mayPutOffSummary = false, parsed}: ReadOptions = {}): Promise<void> {
+	async #read(file: string, {mayPutOffSummary = false} = {}): Promise<void> {
 		const {project, members} = this.state;
-		const source = parsed ?? (await project.program.getSourceFile(file));
+		const source = await project.program.getSourceFile(file);
 		if (!source) return this.graph.remove(file);
+		await this.graph.add(project.program, file, members, this.#readingOf(source, mayPutOffSummary));
+	}
+
+	#readingOf(source: SourceFile, mayPutOffSummary: boolean): Reading {
 		this.#hasUsing ||= MAY_DECLARE_USING.test(source.text);
-		this.#sizes.set(file, source.end);
-		await this.graph.read(project.program, source, members, mayPutOffSummary);
+		this.#sizes.set(source.fileName, source.end);
+		return readingOf(this.state.project.program, source, mayPutOffSummary);
 	}
 
 	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
