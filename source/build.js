@@ -114,22 +114,31 @@ await build({
 	outExtension: {'.js': '.cjs'},
 	plugins: [keepApart, commandsApart, withLazyCrypto],
 });
+const commandEntry = name => ({in: `source/commands/${name}.ts`, out: `commands/${name}`});
+const modules = {
+	...common,
+	...minified,
+	...withRequire,
+	outdir: 'dist',
+	format: 'esm',
+	chunkNames: 'chunks/[name]-[hash]',
+	external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
+};
+// Shared code is cut into a file for each set of programs that use it, and Node takes half a millisecond for each file.
+// So only programs of one family share code, and the small ones that read transcripts are a single file each.
+const SCREENS = ['app', 'browse'];
+const WITH_CHECKERS = ['check-alone', 'doctor'];
+const SINGLE_FILES = ['search', 'sessions', 'export'];
+const otherCommands = [...commands].filter(name => ![SCREENS, WITH_CHECKERS, SINGLE_FILES].flat().includes(name));
+const families = [
+	SCREENS.map(commandEntry),
+	[...WITH_CHECKERS.map(commandEntry), {in: 'source/instance.ts', out: 'instance'}],
+	otherCommands.map(commandEntry),
+	...workers.map(worker => [worker]),
+];
 await Promise.all([
-	build({
-		...common,
-		...minified,
-		entryPoints: [
-			...Array.from(commands, name => ({in: `source/commands/${name}.ts`, out: `commands/${name}`})),
-			{in: 'source/instance.ts', out: 'instance'},
-			...workers,
-		],
-		outdir: 'dist',
-		format: 'esm',
-		splitting: true,
-		chunkNames: 'chunks/[name]-[hash]',
-		external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
-		...withRequire,
-	}),
+	...families.map(entryPoints => build({...modules, entryPoints, splitting: true})),
+	build({...modules, entryPoints: SINGLE_FILES.map(commandEntry)}),
 	// Each host is one file, so that it can tell its own use of the disk from that of the tool that it runs.
 	build({
 		...common,
@@ -174,11 +183,12 @@ cpSync('node_modules/typescript-6', 'dist/node_modules/typescript-6', {
 	filter: path =>
 		!/\/(bin|_?tsc\.js|typescript\.d\.ts|lib\/[a-z]{2}(-[a-z]{2})?|(README|SECURITY)\.md)$/.test(path),
 });
-// Its layout alone would be a thirtieth of an install.
+// Its layout and local names would be a sixteenth of an install.
 await build({
 	entryPoints: ['node_modules/typescript-6/lib/typescript.js'],
 	outfile: 'dist/node_modules/typescript-6/lib/typescript.js',
 	minifyWhitespace: true,
+	minifyIdentifiers: true,
 	logLevel: 'error',
 });
 cpSync('source/languages/python/mypy/host.py', 'dist/mypy-host/mypy.py');

@@ -39,22 +39,27 @@ function shortLine(trees: readonly TreeStatus[], sessions: readonly SessionStatu
 	return [problems, ...sessionCounts(sessions)].filter(Boolean).join(' · ');
 }
 
-function resourcesOf(root: string, usages: readonly Usage[]) {
-	const own = usages.filter(usage => usage.root === root);
+function resourcesOf(roots: readonly string[], usages: readonly Usage[]) {
+	const own = usages.filter(({root}) => roots.includes(root));
 	return {
 		awakeCheckers: awakeCheckers(own).length,
 		memoryBytes: megabytesOf(own) * MEGABYTE,
-		diskBytes: bytesBelow(storeDir(root)),
+		diskBytes: roots.reduce((sum, root) => sum + bytesBelow(storeDir(root)), 0),
 	};
 }
 
 function resourcesLine(roots: readonly string[], usages: readonly Usage[]): string | false {
-	const disk = roots.reduce((sum, root) => sum + bytesBelow(storeDir(root)), 0);
-	const own = usages.filter(({root}) => roots.includes(root));
-	const [first] = own;
-	const all = first && `${megabyteSize(megabytesOf(usages))} of ${megabyteSize(first.budget)} for all projects`;
-	const memory = all && `Memory ${megabyteSize(megabytesOf(own))} (${all})`;
-	return disk > 0 && [memory, `Disk ${byteSize(disk)}`].filter(Boolean).join(' · ');
+	const {memoryBytes, diskBytes} = resourcesOf(roots, usages);
+	const budget = usages.find(({root}) => roots.includes(root))?.budget;
+	const all = budget && `${megabyteSize(megabytesOf(usages))} of ${megabyteSize(budget)} for all projects`;
+	const memory = all && `Memory ${megabyteSize(memoryBytes / MEGABYTE)} (${all})`;
+	return diskBytes > 0 && [memory, `Disk ${byteSize(diskBytes)}`].filter(Boolean).join(' · ');
+}
+
+async function titledSessions(project: string, sessions: readonly SessionStatus[]) {
+	if (sessions.length === 0) return [];
+	const {withTitles} = await import('./transcripts/session-titles.js');
+	return withTitles(project, sessions);
 }
 
 export async function run(options: ProjectOption & {json?: boolean; short?: boolean}): Promise<void> {
@@ -63,8 +68,7 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 	const trees = await Promise.all(roots.map(treeStatus));
 	if (options.short) return print(shortLine(trees, sessionsIn(roots)));
 	// A status line asks every few seconds, and needs none of this.
-	const {withTitles} = await import('./transcripts/session-titles.js');
-	const sessions = await withTitles(project, sessionsIn(roots));
+	const sessions = await titledSessions(project, sessionsIn(roots));
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	const usages = usageOfOthers();
 	if (options.json) {
@@ -79,7 +83,7 @@ export async function run(options: ProjectOption & {json?: boolean; short?: bool
 				concerns,
 				complete,
 				pid,
-				...resourcesOf(root, usages),
+				...resourcesOf([root], usages),
 			})),
 			sessions: sessions.map(session => ({
 				id: session.id,

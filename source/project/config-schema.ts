@@ -1,4 +1,6 @@
 import * as z from 'zod';
+// By way of `z.core`, all of zod would be bundled, with its every language.
+import {toDotPath} from 'zod/v4/core';
 import {dotted, HOOK_BUDGET_SECONDS} from '../model/config.js';
 import {closest} from '../system/closest.js';
 import {commandWords} from '../system/command-words.js';
@@ -36,7 +38,7 @@ const config = z.strictObject({
 });
 
 function describe(issue: z.core.$ZodIssue): string[] {
-	const nameOf = (...path: PropertyKey[]) => `"${z.core.toDotPath(path)}"`;
+	const nameOf = (...path: PropertyKey[]) => `"${toDotPath(path)}"`;
 	if (issue.code !== 'unrecognized_keys') {
 		return [issue.path.length > 0 ? `${nameOf(...issue.path)}: ${issue.message}.` : 'It must be a JSON object.'];
 	}

@@ -70,8 +70,11 @@ export class Matcher {
 		this.#look = new RegExp([...text].slice(0, LONGEST_LOOK).map(spellings).join(''), 'i');
 	}
 
-	mayBeIn({bytes}: FileLine): boolean {
-		return bytes !== undefined && this.#look.test(bytes.toString('latin1'));
+	/** A line that holds `orWord`, which is in ASCII, passes too. */
+	mayBeIn({bytes}: FileLine, orWord?: string): boolean {
+		if (bytes === undefined) return false;
+		const text = bytes.toString('latin1');
+		return this.#look.test(text) || (orWord !== undefined && text.includes(orWord));
 	}
 
 	/** The first match with some of what is around it, on one line. */

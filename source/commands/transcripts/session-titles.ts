@@ -11,6 +11,6 @@ async function titleOf(readers: readonly ClientReader[], {id, transcriptPath}: S
 }
 
 export async function withTitles(root: string, sessions: readonly SessionStatus[]) {
-	const readers = sessions.length > 0 ? await loadReaders(root) : [];
+	const readers = await loadReaders(root);
 	return Promise.all(sessions.map(async session => ({...session, title: await titleOf(readers, session)})));
 }

@@ -32,7 +32,7 @@ export function* searchFile({transcriptKey: path, agentId}: TranscriptRef, match
 	let line = 0;
 	for (const each of linesOf(path)) {
 		line++;
-		const isNeeded = !queue.isEmpty || each.bytes?.includes(QUEUE_LINE) || matcher.mayBeIn(each);
+		const isNeeded = !queue.isEmpty || matcher.mayBeIn(each, QUEUE_LINE);
 		const raw = isNeeded ? fieldsOf(each) : undefined;
 		if (!raw) continue;
 		const allSteps = stepsOfLine(raw);
