@@ -78,6 +78,16 @@ export function patchesBetween(before: Model | undefined, after: Model): ModelPa
 	return patches;
 }
 
+/** The whole log passes through here after each edit, and `flatMap` would take several times as long. */
+function joined(pieces: readonly Piece[], old: readonly unknown[], received: (item: never) => unknown): unknown[] {
+	const items: unknown[] = [];
+	for (const piece of pieces) {
+		if (!Array.isArray(piece)) items.push(received(piece.item as never));
+		else for (let place = piece[0]; place < piece[1]; place++) items.push(old[place]);
+	}
+	return items;
+}
+
 export function patched(model: Model, patches: readonly ModelPatch[]): Model {
 	const names = Object.keys(patches[0] ?? {}) as (keyof Model)[];
 	if (names.length === 0) return model;
@@ -88,7 +98,7 @@ export function patched(model: Model, patches: readonly ModelPatch[]): Model {
 		if (!('pieces' in first)) return first.value;
 		const old = model[name] as readonly unknown[];
 		const pieces = fields.flatMap(field => ('pieces' in field ? field.pieces : []));
-		return pieces.flatMap(piece => (Array.isArray(piece) ? old.slice(...piece) : [received(piece.item as never)]));
+		return joined(pieces, old, received);
 	}
 	const next: Model = {...model, ...Object.fromEntries(names.map(name => [name, fieldOf(name)]))};
 	next.editedFiles = fieldOf('editedFiles', item => receivedStack(item, next.edits)) as FileStack[];
