@@ -10,15 +10,15 @@ import {affectsGlobals, isTypeScriptSource, summarise} from '../reach/summary.js
 import {takenNamesIn} from './taken-names.js';
 
 /** All that the graph needs of a file's syntax tree, so that the tree can be freed before the server is asked. */
-export type Reading = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {written: FileImports};
+export type ModuleFacts = Pick<Module, 'summary' | 'takenNames' | 'isGlobal'> & {written: FileImports};
 /** A mode for each of the written modules. */
-type ReadingWithModes = Reading & {modes: ModuleKind[]};
+type FactsWithModes = ModuleFacts & {modes: ModuleKind[]};
 
 const summaryOf = (program: Program, source: SourceFile) =>
 	summarise(source, SyntaxKind, program.getCompilerOptions().jsxFactory);
 
 /** With `mayPutOffSummary`, an ordinary TypeScript module gets only the names that it takes. */
-export function readingOf(program: Program, source: SourceFile, mayPutOffSummary: boolean): Reading {
+export function moduleFactsOf(program: Program, source: SourceFile, mayPutOffSummary: boolean): ModuleFacts {
 	const written = {
 		modules: [...source.imports, ...source.moduleAugmentations]
 			.filter(({kind}) => kind !== SyntaxKind.Identifier)
@@ -39,7 +39,7 @@ export async function summaryIn(program: Program, file: string): Promise<Module[
 }
 
 export class ProgramGraph {
-	readonly nodes = new Map<string, ReadingWithModes & Module>();
+	readonly nodes = new Map<string, FactsWithModes & Module>();
 	/** Rises whenever the files or their imports change. */
 	version = 0;
 
@@ -52,9 +52,9 @@ export class ProgramGraph {
 		this.nodes.delete(file);
 	}
 
-	async add(program: Program, file: string, members: ReadonlySet<string>, reading: Reading): Promise<void> {
-		const asking = reading.written.modules.map((_, index) => program.getModeForResolutionAtIndex(file, index));
-		await this.#resolve(program, file, members, {...reading, modes: await Promise.all(asking)});
+	async add(program: Program, file: string, members: ReadonlySet<string>, facts: ModuleFacts): Promise<void> {
+		const asking = facts.written.modules.map((_, index) => program.getModeForResolutionAtIndex(file, index));
+		await this.#resolve(program, file, members, {...facts, modes: await Promise.all(asking)});
 	}
 
 	/** Resolves every import anew, after files came or went, and returns the files whose imports now lead elsewhere. */
@@ -64,8 +64,8 @@ export class ProgramGraph {
 		return known.filter((_, index) => moved[index]).map(([file]) => file);
 	}
 
-	async #resolve(program: Program, file: string, members: ReadonlySet<string>, reading: ReadingWithModes) {
-		const {written, modes, isGlobal} = reading;
+	async #resolve(program: Program, file: string, members: ReadonlySet<string>, facts: FactsWithModes) {
+		const {written, modes, isGlobal} = facts;
 		const resolved = await Promise.all(
 			modes.map((mode, index) => program.getResolvedModule(file, written.modules[index] ?? '', mode)),
 		);
@@ -78,7 +78,7 @@ export class ProgramGraph {
 		// An import of a referenced project can resolve to its build output, which stands for sources unknown here.
 		const isOpaque = imports.some(imported => !members.has(imported) && !isInstalled(imported));
 		const before = this.nodes.get(file);
-		this.nodes.set(file, {...reading, imports, targets, isOpaque});
+		this.nodes.set(file, {...facts, imports, targets, isOpaque});
 		const links = [targets, isGlobal, isOpaque];
 		const isSame = isDeepStrictEqual([before?.targets, before?.isGlobal, before?.isOpaque], links);
 		if (!isSame) this.version++;

@@ -14,7 +14,7 @@ import {lacksExport, lacksGlobalType} from '../findings.js';
 import {affectedFiles, allDependents} from '../reach/name-flow.js';
 import {WHOLE} from '../reach/statement-names.js';
 import {exportsChangedIn} from './edit-reach.js';
-import {ProgramGraph, type Reading, readingOf, summaryIn} from './program-graph.js';
+import {type ModuleFacts, moduleFactsOf, ProgramGraph, summaryIn} from './program-graph.js';
 import {mayParseAlone, startStandaloneParser} from './standalone-parser.js';
 
 /**
@@ -140,19 +140,19 @@ export class TrackedProgram {
 	/** The server is slow to answer while it checks, so it is asked about all the files at once. */
 	async #readAlone(files: string[]): Promise<void> {
 		const {project, members} = this.state;
-		const readings = new Map<string, Reading>();
+		const factsByFile = new Map<string, ModuleFacts>();
 		const parser = await startStandaloneParser();
 		try {
 			for (const file of files) {
 				const source = parser.parse(file);
-				if (source) readings.set(file, this.#readingOf(source, true));
+				if (source) factsByFile.set(file, this.#moduleFactsOf(source, true));
 				await nextTurn();
 			}
 		} finally {
 			parser.close();
 		}
 		await Promise.all(
-			Array.from(readings, ([file, reading]) => this.graph.add(project.program, file, members, reading)),
+			Array.from(factsByFile, ([file, facts]) => this.graph.add(project.program, file, members, facts)),
 		);
 	}
 
@@ -193,13 +193,13 @@ export class TrackedProgram {
 		const {project, members} = this.state;
 		const source = await project.program.getSourceFile(file);
 		if (!source) return this.graph.remove(file);
-		await this.graph.add(project.program, file, members, this.#readingOf(source, mayPutOffSummary));
+		await this.graph.add(project.program, file, members, this.#moduleFactsOf(source, mayPutOffSummary));
 	}
 
-	#readingOf(source: SourceFile, mayPutOffSummary: boolean): Reading {
+	#moduleFactsOf(source: SourceFile, mayPutOffSummary: boolean): ModuleFacts {
 		this.#hasUsing ||= MAY_DECLARE_USING.test(source.text);
 		this.#sizes.set(source.fileName, source.end);
-		return readingOf(this.state.project.program, source, mayPutOffSummary);
+		return moduleFactsOf(this.state.project.program, source, mayPutOffSummary);
 	}
 
 	/** Brings the file's imports up to date, and returns the exports that the edit changes. */
