@@ -1,5 +1,5 @@
 /** The browser, the commands and the engine's source, over clients that store their sessions unlike Claude Code. */
-import {appendFileSync, rmSync} from 'node:fs';
+import {appendFileSync, readFileSync, rmSync} from 'node:fs';
 import {basename} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {loadReaders} from '../../source/agents/readers.js';
@@ -9,6 +9,7 @@ import {run as exportCommand} from '../../source/commands/export.js';
 import {run as searchCommand} from '../../source/commands/search.js';
 import {run as sessionsCommand} from '../../source/commands/sessions.js';
 import {UserError} from '../../source/system/errors.js';
+import {parseFields} from '../../source/system/fields.js';
 import {remote} from '../../source/system/remote.js';
 import {Browser} from '../../source/transcripts/browser/browser.js';
 import {ChangingRecords} from '../../source/transcripts/simple/changing-records.js';
@@ -234,4 +235,21 @@ test('a folder of logs is followed from before it exists, and each line is shown
 	await app.waitFor(/• Whole.*\n• Last.*\n✖ Malformed line/, '3/3');
 	rmSync(place, {recursive: true});
 	await app.waitFor('deleted');
+});
+
+test('a file that is caught while it is written anew stays listed, until it is deleted', async () => {
+	const project = testProject({'logs/one.json': '{"id": "one"}'});
+	function headOf(path) {
+		const sessionId = parseFields(readFileSync(path, 'utf8'))?.id;
+		return sessionId && {sessionId, cwd: project.root};
+	}
+	const files = transcriptFiles(project.path('logs'), {files: /\.json$/, headOf});
+	const ids = async () => (await files.list()).map(({sessionId}) => sessionId);
+	expect(await ids()).toEqual(['one']);
+	project.write('logs/one.json', '{"i');
+	expect(await ids()).toEqual(['one']);
+	project.write('logs/one.json', '{"id": "2"}');
+	expect(await ids()).toEqual(['2']);
+	rmSync(project.path('logs/one.json'));
+	expect(await ids()).toEqual([]);
 });

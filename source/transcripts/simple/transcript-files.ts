@@ -29,10 +29,15 @@ export function transcriptFiles(place: string, {folders, files, headOf}: FileLay
 		const {mtimeMs: writtenAt = 0, size: bytes = 0, ino: inode = 0} = stats ?? {};
 		const same = earlier?.inode === inode && bytes >= (earlier.listing.bytes ?? 0) ? earlier.listing : undefined;
 		if (same?.writtenAt === writtenAt && same.bytes === bytes) return same;
-		const head = stats?.isFile() ? (same ?? unlessSystemError(() => headOf(path))) : undefined;
-		const listing = head && {...head, path, writtenAt, bytes};
-		if (listing) known.set(path, {inode, listing});
-		else known.delete(path);
+		if (!stats?.isFile()) {
+			known.delete(path);
+			return undefined;
+		}
+		const head = same ?? unlessSystemError(() => headOf(path));
+		// A file that is being written anew has no head for a moment, and its session has not gone.
+		if (!head) return earlier?.listing;
+		const listing = {...head, path, writtenAt, bytes};
+		known.set(path, {inode, listing});
 		return listing;
 	}
 
