@@ -2,7 +2,8 @@
  * The inputs of one process, as a tree of paths with what was last seen at each.
  * Invariant: every change to an input after `since` is reported, also one made before the input became known.
  */
-import {basename, dirname, join, relative, resolve} from 'node:path';
+import assert from 'node:assert';
+import {basename, dirname, isAbsolute, join, relative, resolve} from 'node:path';
 import type {FileChange} from '../../history/watch/types.js';
 import {remembered} from '../../system/collections.js';
 import {hasSameTimes, roundingMs} from '../../system/file-times.js';
@@ -161,6 +162,7 @@ export class InputSet implements Inputs {
 	#nodeAt(path: string): PathNode {
 		const known = this.#nodes.get(path);
 		if (known) return known;
+		assert(isAbsolute(path), `An input needs an absolute path, and "${path}" is not one.`);
 		const parent = this.#nodeAt(dirname(path));
 		const node: PathNode = {path, isLink: false};
 		this.#nodes.set(path, node);

@@ -89,3 +89,10 @@ test('an input that may have changed after the tool read it is reported once, wh
 	next.read(paths, 'restart');
 	expect(changes(next)).toEqual([]);
 });
+
+test('a relative path is refused by name, since only its tool knows what it is relative to', () => {
+	const {set} = inputsOf({'a.json': '{}'});
+	expect(() => set.optional(['a.json'], 'recheck')).toThrow(
+		'An input needs an absolute path, and "a.json" is not one.',
+	);
+});
