@@ -13,6 +13,11 @@ interface Limits {
 
 const NO_SERVER = 'no file here is in a language with a built-in server; name one with --server and --extensions';
 
+const whyNoServer = (turnedOff: readonly string[]): string =>
+	turnedOff.length > 0
+		? `nothing here is checked; take ${turnedOff[0]} out of disabledServers in the config`
+		: NO_SERVER;
+
 export function uncheckedNow({servers, withheld, bug}: Checks, {isLate, watchFailure}: Limits): Unchecked[] {
 	const statuses = servers.statuses();
 	const unchecked = [...withheld.unchecked, ...servers.unchecked()];
@@ -25,7 +30,7 @@ export function uncheckedNow({servers, withheld, bug}: Checks, {isLate, watchFai
 		for (const {language, files, name} of working) add(language, files, `${name} did not finish in time`);
 		if (working.length === 0) add('all', 0, 'the check did not finish in time');
 	} else if (!statuses.some(({state, files}) => files > 0 && state !== 'missing' && state !== 'failed')) {
-		if (unchecked.length === 0) add('all', 0, NO_SERVER);
+		if (unchecked.length === 0) add('all', 0, whyNoServer(servers.turnedOff()));
 		return unchecked.map(each => ({...each, incomplete: true}));
 	}
 	return unchecked;

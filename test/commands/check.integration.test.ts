@@ -5,6 +5,7 @@ import {sidelight, sidelightJson, startWatch} from '../support/command.js';
 import {testProject} from '../support/project.js';
 import {BROKEN_CALL, BROKEN_PRICE, mistyped, PRICE, SHOP} from '../support/shop.js';
 import {stallingServerFlags} from '../support/stalling-command.js';
+import {writeConfig} from '../support/user-config.js';
 
 const places = ({problems}) => problems.map(({path, line}) => `${path}:${line}`);
 
@@ -126,6 +127,15 @@ test('a project with nothing to check is incomplete, never clean', async () => {
 		code: 3,
 		stdout: '',
 		stderr: expect.stringMatching(/^Not checked: no file here .*--server.*\nThe check is incomplete\.\n$/),
+	});
+});
+
+test('a project whose only server is turned off is told so', async () => {
+	const project = testProject(SHOP);
+	writeConfig(project, {disabledServers: ['gopls', 'typescript']});
+	expect(await sidelight(project, ['check'])).toMatchObject({
+		code: 3,
+		stderr: expect.stringContaining('Not checked: nothing here is checked; take typescript out of disabledServers'),
 	});
 });
 

@@ -21,7 +21,7 @@ import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types
 import {unrunCheckers} from './unrun-checkers.js';
 
 export function createProjectServers(options: ServerOptions): ProjectServers {
-	const {adapters, disabled} = options.languages;
+	const {adapters, builtIn, disabled} = options.languages;
 	const supervisors = new Set<Supervisor>();
 	const coverage = createCoverage(options.root, supervisors, options.languages);
 	const unrun = unrunCheckers(options.languages.unrun, () => files);
@@ -85,6 +85,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
+
+	const hasSources = ({languageIds}: ServerAdapter) => files.withExtensions(Object.keys(languageIds)).length > 0;
 
 	const fileNames = () => hash('sha256', JSON.stringify(files.all().sort()));
 
@@ -231,6 +233,8 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			unchecked ??= [...coverage.unchecked(), ...unrun.unchecked()];
 			return unchecked;
 		},
+		turnedOff: () =>
+			builtIn.filter(adapter => disabled.includes(adapter.name) && hasSources(adapter)).map(({name}) => name),
 		lacksOf: server => supervisorWith(server)?.unchecked ?? [],
 		whyUnchecked: coverage.whyUnchecked,
 		canAffect: (server, changed, path) =>

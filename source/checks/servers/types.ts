@@ -101,6 +101,8 @@ export interface ProjectServers {
 	sideServers(): string[];
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];
+	/** The built-in servers that have files in their languages here and that the user has turned off. */
+	turnedOff(): string[];
 	/** Why the server leaves files unchecked. */
 	lacksOf(server: string): readonly Lack[];
 	/** Why a file of a known language is not being checked, or undefined when it is, or when it is not code. */
