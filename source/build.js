@@ -125,11 +125,10 @@ const modules = {
 	external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
 };
 // Shared code is cut into a file for each set of programs that use it, and Node takes half a millisecond for each file.
-// So only programs of one family share code, and the small ones that read transcripts are a single file each.
+// So only programs of one family share code, and `search`, which is compared with grep, is a single file.
 const SCREENS = ['app', 'browse'];
 const WITH_CHECKERS = ['check-alone', 'doctor'];
-const SINGLE_FILES = ['search', 'sessions', 'export'];
-const otherCommands = [...commands].filter(name => ![SCREENS, WITH_CHECKERS, SINGLE_FILES].flat().includes(name));
+const otherCommands = [...commands].filter(name => ![...SCREENS, ...WITH_CHECKERS, 'search'].includes(name));
 const families = [
 	SCREENS.map(commandEntry),
 	[...WITH_CHECKERS.map(commandEntry), {in: 'source/instance.ts', out: 'instance'}],
@@ -138,7 +137,7 @@ const families = [
 ];
 await Promise.all([
 	...families.map(entryPoints => build({...modules, entryPoints, splitting: true})),
-	build({...modules, entryPoints: SINGLE_FILES.map(commandEntry)}),
+	build({...modules, entryPoints: [commandEntry('search')]}),
 	// Each host is one file, so that it can tell its own use of the disk from that of the tool that it runs.
 	build({
 		...common,
