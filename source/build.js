@@ -125,7 +125,7 @@ const modules = {
 	external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
 };
 // Shared code is cut into a file for each set of programs that use it, and Node takes half a millisecond for each file.
-// So only programs of one family share code, and `search`, which is compared with grep, is a single file.
+// So only programs of one family share code, and `search`, a short command that needs no store, is a single file.
 const SCREENS = ['app', 'browse'];
 const WITH_CHECKERS = ['check-alone', 'doctor'];
 const otherCommands = [...commands].filter(name => ![...SCREENS, ...WITH_CHECKERS, 'search'].includes(name));
