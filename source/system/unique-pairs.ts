@@ -12,11 +12,18 @@ function newPlacesOf(before: readonly string[], after: readonly string[]): Int32
 	before.forEach((line, at) => {
 		const first = oldPlaces.get(line);
 		if (first === undefined) oldPlaces.set(line, at);
-		else newPlaces[first] = REPEATED;
+		else {
+			newPlaces[first] = REPEATED;
+			newPlaces[at] = REPEATED;
+		}
 	});
+	let next = 0;
 	after.forEach((line, at) => {
-		const oldAt = oldPlaces.get(line);
-		if (oldAt !== undefined) newPlaces[oldAt] = newPlaces[oldAt] === UNSEEN ? at : REPEATED;
+		// Most lines follow the same line as before, and comparing one is quicker than hashing it.
+		const oldAt = line === before[next] ? next : oldPlaces.get(line);
+		if (oldAt === undefined) return;
+		newPlaces[oldAt] = newPlaces[oldAt] === UNSEEN ? at : REPEATED;
+		next = oldAt + 1;
 	});
 	return newPlaces;
 }

@@ -19,8 +19,8 @@ export function hunksOf(changes: LineChange[], oldLines: Lines, newLines: Lines,
 		if (sign !== '+') into.oldLines += lines.length;
 		if (sign !== '-') into.newLines += lines.length;
 		for (const line of lines) {
-			into.lines.push(sign + decode(line.replace(/\n$/, '')));
-			if (!line.endsWith('\n')) into.lines.push('\\ No newline at end of file');
+			if (line.endsWith('\n')) into.lines.push(sign + decode(line.slice(0, -1)));
+			else into.lines.push(sign + decode(line), '\\ No newline at end of file');
 		}
 	};
 	for (const [at, change] of changes.entries()) {
