@@ -54,16 +54,19 @@ const keepApart = {
 	},
 };
 
-// The socket's library needs this module only to make up names, and loading it is a twentieth of a short command.
-const withLazyCrypto = {
-	name: 'with-lazy-crypto',
+// Each would be a twentieth or so of a short command. The socket's library needs the first only to make up names, and the
+// second is called only when versions differ.
+const LAZY = {
+	crypto: "module.exports = new Proxy({}, {get: (_, name) => require('node:crypto')[name]});",
+	'semver/functions/lt.js': "module.exports = (...versions) => require('semver/functions/lt')(...versions);",
+};
+const withLazyModules = {
+	name: 'with-lazy-modules',
 	setup(bundle) {
-		bundle.onResolve({filter: /^crypto$/}, ({path, importer}) =>
-			importer.includes('/vscode-jsonrpc/') ? {path, namespace: 'lazy'} : undefined,
+		bundle.onResolve({filter: /^(crypto|semver\/functions\/lt\.js)$/}, ({path, importer}) =>
+			path !== 'crypto' || importer.includes('/vscode-jsonrpc/') ? {path, namespace: 'lazy'} : undefined,
 		);
-		bundle.onLoad({filter: /./, namespace: 'lazy'}, () => ({
-			contents: "module.exports = new Proxy({}, {get: (_, name) => require('node:crypto')[name]});",
-		}));
+		bundle.onLoad({filter: /./, namespace: 'lazy'}, ({path}) => ({contents: LAZY[path], resolveDir: '.'}));
 	},
 };
 
@@ -112,7 +115,7 @@ await build({
 	outdir: 'dist',
 	entryNames: '[name]',
 	outExtension: {'.js': '.cjs'},
-	plugins: [keepApart, commandsApart, withLazyCrypto],
+	plugins: [keepApart, commandsApart, withLazyModules],
 });
 const commandEntry = name => ({in: `source/commands/${name}.ts`, out: `commands/${name}`});
 const modules = {
@@ -122,6 +125,7 @@ const modules = {
 	outdir: 'dist',
 	format: 'esm',
 	chunkNames: 'chunks/[name]-[hash]',
+	plugins: [withLazyModules],
 	external: ['libsql', 'typescript', 'typescript-language-server', 'react-devtools-core'],
 };
 // Shared code is cut into a file for each set of programs that use it, and Node takes half a millisecond for each file.
@@ -169,7 +173,7 @@ await Promise.all([
 	build({
 		...commonJs,
 		entryPoints: APART,
-		plugins: [withoutLazyParts, withLazyCrypto],
+		plugins: [withoutLazyParts, withLazyModules],
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},
