@@ -41,7 +41,7 @@ const keepApart = {
 	name: 'keep-apart',
 	setup(bundle) {
 		bundle.onResolve(
-			{filter: /\/(cli|run-directly|session-titles|deliver-hook|wait-for-comments|bug-log)\.js$/},
+			{filter: /\/(cli|run-directly|session-titles|answer-payload|deliver-hook|wait-for-comments|bug-log)\.js$/},
 			({path}) => ({
 				path: basename(path, '.js'),
 				namespace: 'apart',
@@ -167,6 +167,13 @@ await Promise.all([
 		outfile: 'dist/sidelight.cjs',
 		// Even Ubuntu 22.04's Node has to get as far as being told that it is too old.
 		target: 'node12',
+		...minified,
+		plugins: [keepApart],
+	}),
+	build({
+		...commonJs,
+		entryPoints: ['source/daemon/answer-payload.ts'],
+		outfile: 'dist/answer-payload.cjs',
 		...minified,
 		plugins: [keepApart, withoutLazyParts],
 	}),
