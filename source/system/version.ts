@@ -1,6 +1,6 @@
-import {createRequire} from 'node:module';
 import isLess from 'semver/functions/lt.js';
+import manifest from '#package' with {type: 'json'};
 
-export const VERSION: string = createRequire(import.meta.url)('#package').version;
+export const VERSION: string = manifest.version;
 
 export const isOlder = (version: string, than: string): boolean => version !== than && isLess(version, than);

@@ -1,4 +1,4 @@
-import {spawn, spawnSync} from 'node:child_process';
+import {execFileSync, spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import {cpSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
@@ -87,10 +87,12 @@ test("a removed worktree's instance ends", async () => {
 test('a newer client replaces an older instance, and the older client then uses the newer one', async () => {
 	const project = shopRepository();
 	const install = join(project.base, 'newer');
-	cpSync(join(checkout, 'dist'), join(install, 'dist'), {recursive: true});
+	cpSync(join(checkout, 'source'), join(install, 'source'), {recursive: true});
+	cpSync(join(checkout, 'tsconfig.json'), join(install, 'tsconfig.json'));
 	symlinkSync(join(checkout, 'node_modules'), join(install, 'node_modules'));
 	const {default: manifest} = await import('../../package.json');
 	writeFileSync(join(install, 'package.json'), JSON.stringify({...manifest, version: '999.0.0'}));
+	execFileSync(process.execPath, [join(install, 'source/build.js'), '--no-types']);
 	const agent = await startedByHook(project);
 
 	spawnSync(process.execPath, [join(install, 'dist/sidelight.cjs'), 'log'], {cwd: project.root, env: project.env});
