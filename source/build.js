@@ -4,9 +4,11 @@ import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFi
 import {basename, dirname, join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {brotliCompressSync, constants} from 'node:zlib';
-import {build} from 'esbuild';
+import * as esbuild from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+// esbuild goes by the folder that it was loaded in.
+const build = options => esbuild.build({...options, absWorkingDir: process.cwd()});
 
 const common = {
 	bundle: true,
