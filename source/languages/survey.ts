@@ -1,5 +1,5 @@
 import {ProjectFiles} from '../checks/files/project-files.js';
-import {plansOf} from '../checks/servers/plans.js';
+import {plansOf, turnedOff} from '../checks/servers/plans.js';
 import {groupBy} from '../system/collections.js';
 import type {ErrorMessage} from '../system/errors.js';
 import type {ServerConfig} from './languages-for.js';
@@ -25,12 +25,9 @@ export function surveyServers(root: string, config: ServerConfig, paths: readonl
 /** The checkers that the project calls for and that are turned off, or that sidelight has no adapter for. */
 export function unusedCheckers(root: string, config: ServerConfig, paths: readonly string[]): ErrorMessage[] {
 	const files = new ProjectFiles(root, paths);
-	const turnedOff = BUILT_IN.filter(
-		adapter => config.disabledServers.includes(adapter.name) && plansOf(adapter, files, []).length > 0,
-	);
 	const unrun = groupBy(otherCheckers(files, config.servers, config.disabledServers), ({name}) => name);
 	return [
-		...turnedOff.map(({name}) => ({
+		...turnedOff(BUILT_IN, files, config.disabledServers).map(name => ({
 			cause: `${name} is turned off, though the project calls for it.`,
 			nextStep: 'To run it, take it out of disabledServers in the config.',
 		})),

@@ -23,6 +23,16 @@ export function plansOf(adapter: ServerAdapter, files: ProjectFiles, disabled: r
 	}
 }
 
+/** The names of those that the project calls for and the user has turned off. */
+export const turnedOff = (
+	adapters: readonly ServerAdapter[],
+	files: ProjectFiles,
+	disabled: readonly string[],
+): string[] =>
+	adapters
+		.filter(adapter => disabled.includes(adapter.name) && plansOf(adapter, files, []).length > 0)
+		.map(({name}) => name);
+
 export const serves = (adapter: ServerAdapter, path: string): boolean => extname(path) in adapter.languageIds;
 
 export const marksRoot = (adapter: ServerAdapter, path: string): boolean =>

@@ -15,7 +15,7 @@ import {InputSet} from '../inputs/input-set.js';
 import {createSweeps} from '../inputs/sweeps.js';
 import type {ServerAdapter} from './adapter.js';
 import {createCoverage} from './coverage.js';
-import {marksRoot, plansOf, serves} from './plans.js';
+import {marksRoot, plansOf, serves, turnedOff} from './plans.js';
 import {Supervisor, serverIdOf} from './supervisor.js';
 import type {Checkers, ProjectServers, ServerEvent, ServerOptions} from './types.js';
 import {unrunCheckers} from './unrun-checkers.js';
@@ -85,8 +85,6 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 	}
 
 	const supervisorsOf = (adapter: ServerAdapter) => [...supervisors].filter(each => each.adapter === adapter);
-
-	const hasSources = ({languageIds}: ServerAdapter) => files.withExtensions(Object.keys(languageIds)).length > 0;
 
 	const fileNames = () => hash('sha256', JSON.stringify(files.all().sort()));
 
@@ -233,8 +231,7 @@ export function createProjectServers(options: ServerOptions): ProjectServers {
 			unchecked ??= [...coverage.unchecked(), ...unrun.unchecked()];
 			return unchecked;
 		},
-		turnedOff: () =>
-			builtIn.filter(adapter => disabled.includes(adapter.name) && hasSources(adapter)).map(({name}) => name),
+		turnedOff: () => turnedOff(builtIn, files, disabled),
 		lacksOf: server => supervisorWith(server)?.unchecked ?? [],
 		whyUnchecked: coverage.whyUnchecked,
 		canAffect: (server, changed, path) =>

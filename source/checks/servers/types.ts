@@ -101,7 +101,7 @@ export interface ProjectServers {
 	sideServers(): string[];
 	statuses(): readonly ServerStatus[];
 	unchecked(): readonly Unchecked[];
-	/** The built-in servers that have files in their languages here and that the user has turned off. */
+	/** The built-in servers that the project calls for and that the user has turned off. */
 	turnedOff(): string[];
 	/** Why the server leaves files unchecked. */
 	lacksOf(server: string): readonly Lack[];
