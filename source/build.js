@@ -111,7 +111,7 @@ await build({
 	entryPoints: [
 		'source/cli.ts',
 		'source/run-directly.ts',
-		'source/commands/transcripts/session-titles.ts',
+		'source/agents/session-titles.ts',
 		...LIGHT_COMMANDS.map(name => `source/commands/${name}.ts`),
 	],
 	outdir: 'dist',

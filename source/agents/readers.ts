@@ -6,7 +6,7 @@ import type {AgentAdapter} from './adapter.js';
 import {CLIENTS} from './registry.js';
 
 /** A reader that cannot even be made is replaced by one that gives the reason in place of its sessions. */
-async function loadReader(client: AgentAdapter, root: string, reach: Reach): Promise<ClientReader> {
+export async function loadReader(client: AgentAdapter, root: string, reach: Reach): Promise<ClientReader> {
 	try {
 		return clientReader(client, await client.transcripts(), root, reach);
 	} catch (error) {

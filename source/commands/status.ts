@@ -3,7 +3,7 @@ import {awakeCheckers, megabytesOf, type Usage, usageOfOthers} from '../checks/m
 import {sessionsIn} from '../daemon/agent-records.js';
 import {type TreeStatus, treeStatus} from '../daemon/tree-status.js';
 import {projectsOfRepository} from '../daemon/trees.js';
-import {type SessionStatus, sessionCounts} from '../model/repository.js';
+import {type SessionStatus, type SessionTitle, sessionCounts} from '../model/repository.js';
 import {storeDir} from '../project/places.js';
 import {bytesBelow} from '../system/folder-size.js';
 import {printableLine} from '../system/printable.js';
@@ -56,19 +56,27 @@ function resourcesLine(roots: readonly string[], usages: readonly Usage[]): stri
 	return diskBytes > 0 && [memory, `Disk ${byteSize(diskBytes)}`].filter(Boolean).join(' · ');
 }
 
-async function titledSessions(project: string, sessions: readonly SessionStatus[]) {
+async function titlesOf(sessions: readonly SessionStatus[]): Promise<SessionTitle[]> {
 	if (sessions.length === 0) return [];
-	const {withTitles} = await import('./transcripts/session-titles.js');
-	return withTitles(project, sessions);
+	const {readTitles} = await import('../agents/session-titles.js');
+	return readTitles(sessions);
+}
+
+async function titledStatus(roots: readonly string[]) {
+	const sessions = sessionsIn(roots);
+	const sessionsOf = (root: string) => sessions.filter(session => session.root === root);
+	const trees = await Promise.all(roots.map(root => treeStatus(root, sessionsOf(root))));
+	const byTree = await Promise.all(trees.map(tree => tree.titles ?? titlesOf(sessionsOf(tree.root))));
+	const titles = new Map(byTree.flat());
+	return {trees, sessions: sessions.map(session => ({...session, title: titles.get(session.id) ?? ''}))};
 }
 
 export async function run(options: ProjectOption & {json?: boolean; short?: boolean}): Promise<void> {
-	const project = projectRoot(options);
-	const roots = projectsOfRepository(project);
-	const trees = await Promise.all(roots.map(treeStatus));
-	if (options.short) return print(shortLine(trees, sessionsIn(roots)));
-	// A status line asks every few seconds, and needs none of this.
-	const sessions = await titledSessions(project, sessionsIn(roots));
+	const roots = projectsOfRepository(projectRoot(options));
+	// A status line asks every few seconds, and needs no titles.
+	if (options.short)
+		return print(shortLine(await Promise.all(roots.map(root => treeStatus(root))), sessionsIn(roots)));
+	const {trees, sessions} = await titledStatus(roots);
 	for (const {error} of trees) if (error) inform(`${error.cause} ${error.nextStep}`);
 	const usages = usageOfOthers();
 	if (options.json) {

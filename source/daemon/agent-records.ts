@@ -75,12 +75,9 @@ export function sessionsIn(roots: readonly string[], records = readAgentRecords(
 	const own = bySession(records).filter(some => some.some(({root}) => roots.includes(root)) && !isOutdated(some));
 	return own.map(some => {
 		const here = some.filter(({root}) => roots.includes(root));
-		const {
-			sessionId: id,
-			root,
-			transcriptPath,
-		} = here.find(record => record.agentId === null) ?? (here[0] as AgentRecord);
-		return {id, root, state: stateOf(some), transcriptPath};
+		const main = here.find(record => record.agentId === null) ?? (here[0] as AgentRecord);
+		const {sessionId: id, client, root, transcriptPath} = main;
+		return {id, client, root, state: stateOf(some), transcriptPath};
 	});
 }
 

@@ -2,6 +2,7 @@
 import assert from 'node:assert';
 import type {Socket} from 'node:net';
 import {HookKeeper} from '../agents/hook-keeper.js';
+import {readTitles} from '../agents/session-titles.js';
 import {projectTranscripts} from '../agents/transcript-source.js';
 import {Engine} from '../engine/engine.js';
 import {ProjectFolder} from '../history/recorder/project-folder.js';
@@ -36,7 +37,7 @@ import {eventsSoFar, Viewer} from './viewers.js';
 const RETURN_TRIP_MS = 150;
 
 /** These neither set the engine going nor count as a use of it. */
-const PASSIVE = new Set(['greet', 'status', 'stop']);
+const PASSIVE = new Set(['greet', 'status', 'readTitles', 'stop']);
 const OF_VIEWERS = new Set(['attach', 'waitForChange', 'modelPatch', 'nextEvents', 'waitForEnd', 'detach']);
 
 export class RunningInstance {
@@ -139,6 +140,7 @@ export class RunningInstance {
 				const open = {failingTests: countFailing(failingTests), concerns: concerns.length};
 				return {servers, errors, lastHookAt, counts, isComplete, ...open};
 			},
+			readTitles,
 			greet: async () => ({pid: process.pid, version: VERSION, flags: this.options.flags, config: this.config}),
 			stop: async reason => this.end(reason),
 		};

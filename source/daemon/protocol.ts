@@ -3,7 +3,7 @@ import type {AgentNames} from '../model/agent-id.js';
 import type {Config} from '../model/config.js';
 import type {EngineEvent} from '../model/events.js';
 import type {Model} from '../model/model.js';
-import type {TreeActions} from '../model/repository.js';
+import type {SessionStatus, SessionTitle, TreeActions} from '../model/repository.js';
 import type {ModelPatch} from './model-patch.js';
 
 /** What command-line flags add to an instance's config. */
@@ -74,6 +74,8 @@ export interface InstanceMethods extends TreeActions, ViewerMethods {
 	greet(): Promise<Greeting>;
 	answerHook(event: HookEvent, limits: HookLimits): Promise<HookAnswer>;
 	status(): Promise<InstanceStatus>;
+	/** An instance has the clients' readers loaded, which would take a command longer than the reading. */
+	readTitles(sessions: readonly SessionStatus[]): Promise<SessionTitle[]>;
 	/** The connection closes when the process has ended. */
 	stop(reason: EndReason): Promise<void>;
 }

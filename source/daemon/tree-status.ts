@@ -1,6 +1,7 @@
+import type {SessionStatus, SessionTitle} from '../model/repository.js';
 import {type ErrorMessage, UserError} from '../system/errors.js';
 import {inTime} from '../system/in-time.js';
-import {connectToInstance, InstanceTimeout} from './client.js';
+import {connectToInstance, type Instance, InstanceTimeout} from './client.js';
 import {branchOf} from './trees.js';
 
 /** A status line asks every few seconds, and must not wait for one that has stalled. */
@@ -18,12 +19,24 @@ export interface TreeStatus {
 	/** Whether the counts are the whole answer. */
 	complete: boolean;
 	pid?: number;
+	/** Of the sessions that were asked about, if a running instance gave them. */
+	titles?: SessionTitle[];
 	/** Why a running instance could not be asked. */
 	error?: ErrorMessage;
 }
 
+/** Undefined if they fail or are late, which says nothing about the tree. */
+async function askTitles(
+	instance: Instance,
+	sessions: readonly SessionStatus[],
+): Promise<SessionTitle[] | undefined> {
+	if (sessions.length === 0) return [];
+	const asking = instance.call.readTitles(sessions).catch(() => undefined);
+	return (await inTime(asking, PATIENCE_MS)) ? asking : undefined;
+}
+
 /** It starts nothing, and does not keep an instance running. */
-export async function treeStatus(root: string): Promise<TreeStatus> {
+export async function treeStatus(root: string, sessions: readonly SessionStatus[] = []): Promise<TreeStatus> {
 	const unknown = {
 		root,
 		branch: branchOf(root),
@@ -38,7 +51,9 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 		const instance = await connectToInstance(root, PATIENCE_MS);
 		if (!instance) return unknown;
 		const asking = instance.call.status();
-		if (!(await inTime(asking, PATIENCE_MS).finally(instance.close))) throw new InstanceTimeout(root);
+		const answers = Promise.all([inTime(asking, PATIENCE_MS), askTitles(instance, sessions)]);
+		const [isInTime, titles] = await answers.finally(instance.close);
+		if (!isInTime) throw new InstanceTimeout(root);
 		const {counts, isComplete, failingTests, concerns} = await asking;
 		const {errors, warnings} = counts;
 		return {
@@ -50,6 +65,7 @@ export async function treeStatus(root: string): Promise<TreeStatus> {
 			concerns,
 			complete: isComplete,
 			pid: instance.pid,
+			titles,
 		};
 	} catch (error) {
 		if (!(error instanceof UserError)) throw error;

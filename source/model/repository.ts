@@ -7,11 +7,15 @@ export type SessionState = 'working' | 'waiting' | 'done' | 'ended';
 
 export interface SessionStatus {
 	id: string;
+	/** Its adapter's name. */
+	client: string;
 	/** The project in which its main agent works. */
 	root: string;
 	state: SessionState;
 	transcriptPath?: string;
 }
+
+export type SessionTitle = [sessionId: string, title: string];
 
 export interface WorkingTree {
 	root: string;

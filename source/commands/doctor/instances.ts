@@ -18,7 +18,8 @@ export async function instance(root: string): Promise<Diagnosis[]> {
 
 export async function otherTrees(root: string): Promise<Diagnosis[]> {
 	const others = projectsOfRepository(root).filter(each => each !== root);
-	return (await Promise.all(others.map(treeStatus))).map(({root: tree, running, pid, error}) => {
+	const trees = await Promise.all(others.map(each => treeStatus(each)));
+	return trees.map(({root: tree, running, pid, error}) => {
 		if (error) return fault(error);
 		return running
 			? ok(`The worktree ${tree} is watched by pid ${pid}.`)
