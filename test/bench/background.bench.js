@@ -9,6 +9,7 @@ import {familyOf} from '../support/processes.js';
 import {addWorktree, committed} from '../support/repository.js';
 import {bin} from '../support/scratch.js';
 import {BROKEN_PRICE} from '../support/shop.js';
+import {writeLargeTranscript} from './large-transcript.js';
 import {projectWithModules} from './many-files.js';
 import {interleaved, median, timed} from './measure.js';
 
@@ -36,7 +37,11 @@ async function threeTrees(project) {
 	const totals = [];
 	const trees = [];
 	for (const tree of [project, addWorktree(project, 'a'), addWorktree(project, 'b')]) {
-		await hookedAgent(tree, {sessionId: tree.root, starts: true}).write('src/price.ts', BROKEN_PRICE);
+		const sessionId = `session-${trees.length}`;
+		const agent = hookedAgent(tree, {sessionId, starts: true});
+		const transcript = writeLargeTranscript(tree, sessionId, 500_000);
+		await agent.write('src/price.ts', BROKEN_PRICE);
+		await agent.hook('UserPromptSubmit', {prompt: 'Go on', transcript_path: transcript.path});
 		await sidelight(tree, ['check']);
 		trees.push(tree);
 		// V8 gives garbage back after some seconds of quiet.
