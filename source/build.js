@@ -186,7 +186,7 @@ await Promise.all([
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},
-		minifyWhitespace: true,
+		...minified,
 	}),
 ]);
 // As a dependency, TypeScript 6 could take the place of the `tsc` command in a project that installs sidelight.
