@@ -72,6 +72,21 @@ const withLazyModules = {
 	},
 };
 
+// The hook seldom calls these, and Node takes about half a millisecond to load each module.
+const SELDOM_CALLED = {'node:child_process': ['spawn', 'spawnSync'], 'node:module': ['createRequire']};
+const withLazyBuiltins = {
+	name: 'with-lazy-builtins',
+	setup(bundle) {
+		bundle.onResolve({filter: /^node:/, namespace: 'file'}, ({path}) =>
+			path in SELDOM_CALLED ? {path, namespace: 'lazy-builtin'} : undefined,
+		);
+		bundle.onLoad({filter: /./, namespace: 'lazy-builtin'}, ({path}) => {
+			const lazily = name => `export const ${name} = (...values) => require('${path}').${name}(...values);`;
+			return {contents: SELDOM_CALLED[path].map(lazily).join('\n')};
+		});
+	},
+};
+
 // Without splitting, a dynamic import would be bundled all the same. The hook needs nothing that an adapter loads so.
 const withoutLazyParts = {
 	name: 'without-lazy-parts',
@@ -177,12 +192,12 @@ await Promise.all([
 		entryPoints: ['source/daemon/answer-payload.ts'],
 		outfile: 'dist/answer-payload.cjs',
 		...minified,
-		plugins: [keepApart, withoutLazyParts],
+		plugins: [keepApart, withoutLazyParts, withLazyBuiltins],
 	}),
 	build({
 		...commonJs,
 		entryPoints: APART,
-		plugins: [withoutLazyParts, withLazyModules],
+		plugins: [withoutLazyParts, withLazyModules, withLazyBuiltins],
 		outdir: 'dist',
 		entryNames: '[name]',
 		outExtension: {'.js': '.cjs'},

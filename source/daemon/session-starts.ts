@@ -1,6 +1,5 @@
 /** Where and when each session began, and its latest turn. Its hooks keep this, since it can work in several projects. */
 import {resolve} from 'node:path';
-import {isDeepStrictEqual} from 'node:util';
 import type {Hook} from '../agents/adapter.js';
 import {sessionFile} from '../agents/session-files.js';
 import type {AgentId} from '../model/agent-id.js';
@@ -27,5 +26,6 @@ export function sessionStartAfter({agent, cwd = '.', startFolder, event}: Hook, 
 }
 
 export function saveSessionStart(agent: AgentId, start: SessionStart): void {
-	if (!isDeepStrictEqual(start, readJsonFile(pathOf(agent)))) writeJsonFile(pathOf(agent), start);
+	const path = pathOf(agent);
+	if (JSON.stringify(start) !== JSON.stringify(readJsonFile(path))) writeJsonFile(path, start);
 }
