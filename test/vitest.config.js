@@ -10,7 +10,8 @@ export default defineConfig({
 	test: {
 		root,
 		globalSetup: 'test/support/build-once.js',
-		maxWorkers: availableParallelism(),
+		// Tests also wait, for the disk and for other processes.
+		maxWorkers: availableParallelism() + 1,
 		projects: [
 			{name: 'quick', include: [ALL], exclude: [INTEGRATION]},
 			{name: 'integration', include: [INTEGRATION]},
@@ -18,6 +19,8 @@ export default defineConfig({
 			test: {
 				...tier,
 				root,
+				// A process for each file would cost a fifth of the quick tier. So no test may use `vi.mock`, which outlasts its file.
+				isolate: false,
 				setupFiles: 'test/support/isolate.js',
 				// Limits for a hung test. No test measures time.
 				testTimeout: 120_000,

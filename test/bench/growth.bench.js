@@ -6,7 +6,7 @@ import {checkErrors} from '../support/differential.js';
 import {cpuSeconds, familyOf, peakMegabytes} from '../support/processes.js';
 import {createProject} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
-import {TSCONFIG} from '../support/tsconfig.js';
+import {TSCONFIG_WITH_DOM} from '../support/tsconfig.js';
 import {projectWithModules} from './many-files.js';
 import {timed} from './measure.js';
 
@@ -22,7 +22,7 @@ async function using(project, work) {
 
 async function errorsOnOneLine() {
 	const peakWith = separator =>
-		using(createProject({'tsconfig.json': TSCONFIG, 'src/a.ts': 'export {};\n'}), async project => {
+		using(createProject({'tsconfig.json': TSCONFIG_WITH_DOM, 'src/a.ts': 'export {};\n'}), async project => {
 			const watch = await startWatch(project);
 			const statements = Array.from({length: 2000}, (_, n) => `export const wrong${n}: number = "";`);
 			project.write('src/a.ts', statements.join(separator));

@@ -6,7 +6,7 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 import {sidelight} from '../support/command.js';
 import {createProject} from '../support/scratch.js';
-import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
+import {BROKEN_PRICE, mistyped} from '../support/shop.js';
 import {openTerminal} from '../support/terminal.js';
 import {LAST_STEP, writeLargeTranscript} from './large-transcript.js';
 import {projectWithModules} from './many-files.js';
@@ -99,7 +99,7 @@ async function besidePlainInk(project) {
 }
 
 export default async function measure() {
-	const [shop, empty, busy] = [createProject(SHOP), createProject(), projectWithModules(500)];
+	const [shop, empty, busy] = [projectWithModules(0), createProject(), projectWithModules(500)];
 	try {
 		const plainRow = await besidePlainInk(shop);
 		const quiet = openTerminal(empty);

@@ -12,7 +12,6 @@ import {treeState} from '../support/tree-state.js';
 
 function setVariables(variables) {
 	for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-	onTestFinished(() => vi.unstubAllEnvs());
 }
 
 /** Gives a way to run shell lines in a copy of the project, each from the same start. */

@@ -10,7 +10,6 @@ test('a connection that closes in the middle of a message leaves nothing that ke
 	const server = createServer(peer => peer.end('Content-Length: 100\r\n\r\n{')).listen(path);
 	onTestFinished(() => void server.close());
 	vi.useFakeTimers({toFake: ['setTimeout', 'clearTimeout']});
-	onTestFinished(() => vi.useRealTimers());
 
 	const socket = connect(path);
 	connectionOver(socket).listen();

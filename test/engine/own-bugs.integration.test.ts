@@ -1,6 +1,6 @@
 import {randomUUID} from 'node:crypto';
 import {readFileSync} from 'node:fs';
-import {afterEach, expect, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {SubagentStarts} from '../../source/agents/authors/subagent-starts.js';
 import {Checks} from '../../source/checks/checks.js';
 import {ProblemLedger} from '../../source/checks/diagnostics/ledger.js';
@@ -13,8 +13,6 @@ import {hookedAgent} from '../support/hooked-agent.js';
 import {testProject} from '../support/project.js';
 import {BROKEN_PRICE, mistyped, SHOP} from '../support/shop.js';
 import {runEngine} from './running-engine.js';
-
-afterEach(() => void vi.restoreAllMocks());
 
 const failOnce = (prototype, method) =>
 	vi.spyOn(prototype, method).mockImplementationOnce(() => {

@@ -1,5 +1,5 @@
 import {rmSync} from 'node:fs';
-import {onTestFinished, vi} from 'vitest';
+import {vi} from 'vitest';
 import {RunningInstance} from '../../source/daemon/instance.js';
 import {NO_FLAGS} from '../../source/daemon/protocol.js';
 import {pidFileOf} from '../../source/daemon/socket.js';
@@ -10,7 +10,6 @@ import {trust} from '../../source/project/trust.js';
 /** An instance in the test's own process, which has yet to be opened. */
 export async function newInstance(project, config = {}) {
 	for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	trust(project.root);
 	const instance = new RunningInstance(
 		project.root,

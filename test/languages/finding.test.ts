@@ -1,14 +1,12 @@
 import {chmodSync} from 'node:fs';
 import {join} from 'node:path';
-import {beforeEach, expect, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {serverInterest} from '../../source/languages/interest.js';
 import {surveyServers} from '../../source/languages/survey.js';
 import {sidelight, startWatch} from '../support/command.js';
 import {TSCONFIG, testProject} from '../support/project.js';
 import {fakeServer, linkPackage, startServers} from '../support/servers.js';
 import {writeConfig} from '../support/user-config.js';
-
-beforeEach(() => () => vi.unstubAllEnvs());
 
 function addProgram(project, path, script = '') {
 	project.write(path, `#!/bin/sh\n${script}\n`);

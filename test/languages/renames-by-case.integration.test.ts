@@ -4,7 +4,7 @@
  */
 import {cpSync, renameSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {answerOf} from '../support/agreement.js';
 import {startWatch} from '../support/command.js';
 import {LIMIT, repositoryFor} from '../support/expect-agreement.js';
@@ -19,7 +19,6 @@ import {needPackages, tsconfig} from '../support/web-project.js';
 const CASELESS = process.env.SIDELIGHT_CASELESS;
 
 function caselessProject(server, files) {
-	onTestFinished(() => vi.unstubAllEnvs());
 	const {TMPDIR} = process.env;
 	vi.stubEnv('TMPDIR', CASELESS);
 	const project = repositoryFor(server, {'.gitignore': 'node_modules\n', ...files});

@@ -10,10 +10,12 @@ import {bin} from './scratch.js';
 export async function until(look, describe = () => String(look), limitMs = 60_000) {
 	const deadline = Date.now() + limitMs;
 	for (;;) {
+		const lookedAt = Date.now();
 		const found = await look();
 		if (found) return found;
 		if (Date.now() > deadline) throw new Error(`Gave up waiting for ${describe()}`);
-		await pause(10);
+		// A look that starts a process must leave a core to what it waits for.
+		await pause(Math.max(10, Date.now() - lookedAt));
 	}
 }
 

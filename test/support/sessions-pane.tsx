@@ -3,23 +3,19 @@ import {useEffect, useRef} from 'react';
 import {vi} from 'vitest';
 import {browserThread} from '../../source/agents/browser-thread.js';
 import {isActive} from '../../source/model/sessions.js';
-import {PaneRoomContext} from '../../source/ui/components/pane-box.js';
+import * as paneModule from '../../source/ui/components/pane.js';
+import {PaneRoomContext, usePaneRoom} from '../../source/ui/components/pane-box.js';
 import {BindingsContext} from '../../source/ui/hooks/use-keys.js';
 import {bindingsIn} from '../../source/ui/keys.js';
 import {WorkLinksContext} from '../../source/ui/sessions/links.js';
 import {SessionsDetail, SessionsPane} from '../../source/ui/sessions/sessions-pane.js';
 import {SessionsProvider, useSessions} from '../../source/ui/sessions/sessions-state.js';
 import {useScreen} from '../../source/ui/state/screen-state.js';
+import * as editorModule from '../../source/ui/terminal/editor.js';
 import {clip} from '../../source/ui/text/fit.js';
 import {textOf} from '../../source/ui/text/line.js';
 import {until} from './command.js';
 import {inkApp} from './ink-app.js';
-
-vi.mock('../../source/ui/components/pane.js', async () => {
-	const {usePaneRoom} = await import('../../source/ui/components/pane-box.js');
-	return {Pane: props => usePaneRoom().record(props)};
-});
-vi.mock('../../source/ui/terminal/editor.js', () => ({runEditor: (...place) => place}));
 
 const NO_LINKS = {mark: () => [], describe: () => [], stateOf: () => undefined};
 
@@ -35,6 +31,8 @@ export function sessionsPane(
 	project,
 	{width = 76, height = 20, links = {}, startBrowser = threadOn(project)} = {},
 ) {
+	vi.spyOn(paneModule, 'Pane').mockImplementation(props => usePaneRoom().record(props));
+	vi.spyOn(editorModule, 'runEditor').mockImplementation((...place) => place);
 	const calls = {redraws: 0, said: [], copied: [], edited: [], focusedDetail: 0};
 	const drawn = {};
 	const roomOf = (name, more) => ({

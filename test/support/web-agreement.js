@@ -32,7 +32,7 @@ export function projectWith(context, server, part, files) {
 
 /** `component` puts a script into one of the framework's components. */
 export async function expectFrameworkAgreement(context, {name, part, component, reference}) {
-	const script = `${using(call => `${call}.toFixed()`)}\nconst nothing: number = null; console.log(nothing);`;
+	const script = `${using(call => `${call}.toFixed()`)}\nconst nothing: number = null; nothing.toFixed();`;
 	const project = projectWith(context, name, part, {...TYPED, [`app/src/App.${name}`]: component(script)});
 	const changes = [
 		...typeChanges('boolean'),

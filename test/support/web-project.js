@@ -13,6 +13,7 @@ export const tsconfig = (options = {}, more = {}) =>
 			module: 'preserve',
 			moduleResolution: 'bundler',
 			target: 'es2022',
+			lib: ['es2022'],
 			types: [],
 			...options,
 		},

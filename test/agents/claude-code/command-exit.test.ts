@@ -1,4 +1,4 @@
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {readHook} from '../../../source/agents/claude-code/payload.js';
 import {writingCallOf} from '../../../source/agents/claude-code/tools.js';
 import {CallPairs} from '../../../source/agents/claude-code/transcripts/steps/call-pairs.js';
@@ -50,7 +50,6 @@ test('a command that timed out or was truncated is cut off, and one that was ref
 
 test("a spilled output is named by the client, or lies among the client's results", () => {
 	vi.stubEnv('CLAUDE_CONFIG_DIR', '/config');
-	onTestFinished(() => vi.unstubAllEnvs());
 	const pathOf = path =>
 		fromTranscript('npm test', `<persisted-output>\nFull output saved to: ${path}\n`).outputPath;
 	expect(fromHook({tool_response: {stdout: 'a', persistedOutputPath: '/out.txt'}}).outputPath).toBe('/out.txt');

@@ -42,7 +42,6 @@ test.for([
 		const fake = fakeServer();
 		// With the clocks stopped, a busy machine neither looks like a hang nor spreads a flood out.
 		vi.useFakeTimers({toFake: ['setInterval', 'clearInterval', 'performance']});
-		onTestFinished(() => vi.useRealTimers());
 		const {settled, edit, servers, events, problems} = startServers(FILES, {custom: fake.custom});
 		await settled();
 		fake.setFault(fault);

@@ -14,10 +14,7 @@ const slip = () => {
 	throw new TypeError('a slip');
 };
 
-afterEach(() => {
-	vi.restoreAllMocks();
-	rmSync(bugLogPath(), {force: true});
-});
+afterEach(() => rmSync(bugLogPath(), {force: true}));
 
 function expectOwnBug(servers, path) {
 	const reason = expect.stringMatching(/^sidelight hit a bug of its own while .*: a slip$/);

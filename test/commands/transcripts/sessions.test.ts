@@ -1,6 +1,6 @@
 import {execFileSync} from 'node:child_process';
 import {join} from 'node:path';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {writeAgentRecord} from '../../../source/daemon/agent-records.js';
 import {sidelight, sidelightJson} from '../../support/command.js';
 import {testProject} from '../../support/project.js';
@@ -138,7 +138,6 @@ test('a hooked session has the state that status gives it, however fresh its tra
 	const own = session(project, 'own');
 	own.add(own.user('hi'));
 	vi.stubEnv('SIDELIGHT_STATE_DIR', project.env.SIDELIGHT_STATE_DIR);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	const record = {sessionId: 'own', agentId: null, client: 'claude', root: project.root, starts: true};
 
 	writeAgentRecord({...record, state: 'ended', at: Date.now()});

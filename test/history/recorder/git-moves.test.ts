@@ -1,7 +1,7 @@
 /** What git does to the working tree, and what it ignores. */
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {commitAll, shell, startRecorder} from '../../support/recorder.js';
 import {writeFiles} from '../../support/scratch.js';
@@ -106,7 +106,6 @@ test.each([
 ])('%s is honoured from the moment it changes, but not for .env or what is committed', async (_, placeOf) => {
 	const project = testProject({a: '0', 'kept.tmpl': '0'});
 	for (const name of ['HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, project.env[name]);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	commitAll(project);
 	const recorder = await startRecorder(project);
 	await recorder.record(() => writeFiles('/', {[placeOf(project)]: '\ufeffscratch/\r\n.env\r\n*.tmpl\r\n'}));

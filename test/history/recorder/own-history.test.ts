@@ -1,7 +1,7 @@
 /** Which folder a history belongs to, and what is left when that has gone. */
 import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {commitAll, openRecorder, shell, startRecorder, treeOf} from '../../support/recorder.js';
 import {recorderOptions} from '../../support/recorder-options.js';
@@ -99,6 +99,5 @@ test.each(['running', 'stopped'])(
 test('a folder that holds the home folder is refused', async () => {
 	const project = testProject({'users/me/.ssh/id': 'secret'});
 	vi.stubEnv('HOME', project.path('users/me'));
-	onTestFinished(() => void vi.unstubAllEnvs());
 	await expect(startRecorder(project)).rejects.toThrow('holds your home folder');
 });

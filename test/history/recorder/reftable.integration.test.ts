@@ -1,5 +1,5 @@
 import {delimiter, join} from 'node:path';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {testProject} from '../../support/project.js';
 import {commitAll, shell, startRecorder} from '../../support/recorder.js';
 import {need} from '../../support/servers.js';
@@ -10,7 +10,6 @@ async function withTwoBranches(context) {
 	const project = testProject({a: 'one\n'});
 	project.env.PATH = join(tools, 'git/bin') + delimiter + project.env.PATH;
 	vi.stubEnv('PATH', project.env.PATH);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	commitAll(project, '.', '--ref-format=reftable');
 	shell(project, 'git switch -qc side; echo side > a; git commit -qam side; git switch -q main');
 	shell(project, 'echo main > a; git commit -qam main; echo more > a; git commit -qam more');

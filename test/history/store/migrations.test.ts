@@ -4,7 +4,7 @@ import {mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {gunzipSync} from 'node:zlib';
 import Database from 'libsql';
-import {afterEach, expect, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {FORMAT_VERSION} from '../../../source/history/store/schema.js';
 import {Store} from '../../../source/history/store/store.js';
 import {storeDir} from '../../../source/project/places.js';
@@ -23,8 +23,6 @@ function install(project, name, folder = recorderOptions(project).storeDir) {
 	writeFileSync(join(folder, 'history.db'), gunzipSync(fixture(`${name}.db.gz`)));
 	return join(folder, 'history.db');
 }
-
-afterEach(() => void vi.unstubAllEnvs());
 
 /** Two turns of an agent in a repository. Beside the store are its first and last files, and what that version printed. */
 function sessionOf(format) {

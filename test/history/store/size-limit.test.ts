@@ -1,6 +1,6 @@
 import {randomBytes} from 'node:crypto';
 import {readFileSync} from 'node:fs';
-import {afterEach, expect, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {shell, startRecorder, watchedProject} from '../../support/recorder.js';
 
 const LIMIT = {maxStoreBytes: 2_000_000};
@@ -19,8 +19,6 @@ async function withMyWork(files = {}) {
 	await recorder.record(() => project.write('a', 'agent'));
 	return {project, recorder};
 }
-
-afterEach(() => void vi.useRealTimers());
 
 test.each([
 	['one large file', 1, 3_000_000],

@@ -1,4 +1,4 @@
-import {rmSync} from 'node:fs';
+import {appendFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {sidelightJson, startWatch} from '../../support/command.js';
@@ -28,11 +28,11 @@ test("a server gets the user's settings and options, and each of its pulls by id
 
 test('a server is told of the files and kinds of change that it registers for, wherever they lie', async () => {
 	const {project, given} = await watched();
-	for (const path of ['ignored/deep/x.rules', 'y.words', 'z.other', '../lib (1)/new.api', '../lib (1)/old.api']) {
-		project.write(path, 'text');
-	}
+	// Each change is one step on the disk. Making or emptying a file and then filling it can rightly be told as two.
+	for (const path of ['ignored/deep/x.rules', 'y.words', 'z.other', '../lib (1)/new.api']) project.write(path, '');
+	appendFileSync(project.path('../lib (1)/old.api'), 'text');
 	expect((await given()).told.sort()).toEqual(['new.api 1', 'x.rules 1', 'y.words 1']);
-	project.write('ignored/deep/x.rules', 'more');
+	appendFileSync(project.path('ignored/deep/x.rules'), 'more');
 	rmSync(project.path('../lib (1)/old.api'));
 	expect((await given()).told.slice(3).sort()).toEqual(['old.api 3', 'x.rules 2']);
 });

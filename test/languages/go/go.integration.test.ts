@@ -1,6 +1,6 @@
 import {execFileSync} from 'node:child_process';
 import {chmodSync, readdirSync} from 'node:fs';
-import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {places, startOnly} from '../../support/one-server.js';
 import {testProject} from '../../support/project.js';
 import {need} from '../../support/servers.js';
@@ -53,7 +53,6 @@ describe('gopls', () => {
 		const tools = testProject({'go1.999.0': `#!/bin/sh\n: >"$0.used"\nGOTOOLCHAIN=local exec '${go}' "$@"\n`});
 		chmodSync(tools.path('go1.999.0'), 0o755);
 		vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`).stubEnv('GOTOOLCHAIN', 'auto');
-		onTestFinished(() => vi.unstubAllEnvs());
 		const {servers} = startOnly(context, 'gopls', {
 			...files,
 			'go.mod': `${files['go.mod']}\ntoolchain go1.999.0\n`,

@@ -44,7 +44,6 @@ test.for([
 		if (part !== name) {
 			need(context, part, process.env.SIDELIGHT_TOOLS);
 			vi.stubEnv('PATH', `${join(process.env.SIDELIGHT_TOOLS, part, 'node_modules/.bin')}:${process.env.PATH}`);
-			context.onTestFinished(() => vi.unstubAllEnvs());
 		}
 		need(context, name === 'ty' ? name : 'pyright-langserver');
 		need(context, 'python3');

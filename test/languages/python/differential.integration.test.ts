@@ -101,7 +101,6 @@ test.for(rounds(['mypy'], ['mypy', 'mypy-older']))('so has %s', LIMIT, async (pa
 	need(context, part, process.env.SIDELIGHT_TOOLS);
 	const folder = join(process.env.SIDELIGHT_TOOLS, part, 'bin');
 	vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
-	context.onTestFinished(() => vi.unstubAllEnvs());
 	const {files, next} = pythonEdits(realPython(), seed);
 	files['mypy.ini'] = '[mypy]\nstrict = true\nfiles = .\n';
 	// A revealed type is only a note, while a wrong argument's is in an error.

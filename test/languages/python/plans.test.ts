@@ -54,9 +54,8 @@ test('a mypy config above the project counts only within its repository', () => 
 	expect([rootsWith({}), rootsWith({'../.git/HEAD': ''})]).toEqual([[], ['..']]);
 });
 
-test('a mypy that is configured and not installed is a fault with a next step', context => {
+test('a mypy that is configured and not installed is a fault with a next step', () => {
 	vi.stubEnv('PATH', '');
-	context.onTestFinished(() => vi.unstubAllEnvs());
 	expect(survey({'mypy.ini': ''})).toMatchObject([
 		{name: 'mypy', obstacle: {cause: expect.stringMatching(/not installed.*install it/)}},
 	]);

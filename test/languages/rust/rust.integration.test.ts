@@ -1,7 +1,7 @@
 import {execFileSync} from 'node:child_process';
 import {chmodSync} from 'node:fs';
 import {join} from 'node:path';
-import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {places, startOnly} from '../../support/one-server.js';
 import {testProject} from '../../support/project.js';
 import {checkout} from '../../support/scratch.js';
@@ -66,7 +66,6 @@ describe('rust-analyzer', () => {
 		chmodSync(tools.path('rust-analyzer'), 0o755);
 		const {settled, after, servers} = startOnly(context, 'rust-analyzer', {...files, 'src/price.rs': ''});
 		vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`);
-		onTestFinished(() => vi.unstubAllEnvs());
 		servers.retry();
 		expect(await settled()).toEqual(['src/main.rs:4:12 E0425']);
 		expect(await after({'src/price.rs': `${price}fn spare() {}\n`}, 3)).toEqual(['src/price.rs:4:4 dead_code']);

@@ -1,4 +1,4 @@
-import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {TSCONFIG, testProject} from '../../support/project.js';
 import {startServers} from '../../support/servers.js';
 import {BROKEN_PRICE, CART, describeVersion, PRICE, SHOP} from './version-suite.js';
@@ -22,7 +22,6 @@ test('a project with no tsconfig is checked, until it gets one', async () => {
 test('a long TMPDIR does no harm', async () => {
 	const long = testProject({}, 'x'.repeat(150)).root;
 	const prepare = () => void vi.stubEnv('TMPDIR', long);
-	onTestFinished(() => vi.unstubAllEnvs());
 	const {settled} = startServers({...SHOP, 'src/price.ts': BROKEN_PRICE}, {prepare});
 	expect(await settled()).toEqual(['src/cart.ts:2:20 2554']);
 });

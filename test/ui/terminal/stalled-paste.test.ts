@@ -1,11 +1,10 @@
 import {PassThrough} from 'node:stream';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {Terminal} from '../../../source/ui/terminal/terminal.js';
 
 test('a paste that stalls goes on as a paste, until a lone key comes after a pause', () => {
 	// The pauses are the input here, so the test keeps the clock.
 	vi.useFakeTimers();
-	onTestFinished(() => vi.useRealTimers());
 	const stdin = new PassThrough();
 	vi.spyOn(process, 'stdin', 'get').mockReturnValue(stdin);
 	const inputs = [];

@@ -1,13 +1,11 @@
 import {describe, expect, test, vi} from 'vitest';
-import {readSyntaxTree} from '../../../../source/system/syntax-trees.js';
+import * as syntaxTrees from '../../../../source/system/syntax-trees.js';
 import {
 	addedSuppressions,
 	followSuppression,
 	suppressionHiding,
 } from '../../../../source/turns/concerns/problems/silencing.js';
 import {asOnWindows, markedEdit, markedProblem} from '../../../support/marked-edit.js';
-
-vi.mock('../../../../source/system/syntax-trees.js', {spy: true});
 
 const placeOf = found => found && `${found.line} ${found.label}`;
 const added = async change => (await addedSuppressions(change)).map(placeOf);
@@ -54,7 +52,7 @@ describe('added suppressions', () => {
 	});
 
 	test('an ordinary fix is not parsed', async () => {
-		vi.mocked(readSyntaxTree).mockClear();
+		const readSyntaxTree = vi.spyOn(syntaxTrees, 'readSyntaxTree');
 		expect(await added(markedEdit('a.ts', `f(a as any);\n${FILLER}if (a «==¦!==» b && !c) g();`))).toEqual([]);
 		expect(await added(markedEdit('a.rs', 'fn f() { a.«unwrap()¦expect("a")»; }'))).toEqual([]);
 		expect(readSyntaxTree).not.toHaveBeenCalled();
@@ -70,7 +68,7 @@ test('a problem is found though other edits came in between', async () => {
 test('each of thousands of problems gets its own suppression, from one parse of each text', async () => {
 	const lines = Array.from({length: 2000}, (_, at) => `const y${at}: number = x«¦ as any»;`);
 	const edit = markedEdit('a.ts', lines.join('\n'));
-	vi.mocked(readSyntaxTree).mockClear();
+	const readSyntaxTree = vi.spyOn(syntaxTrees, 'readSyntaxTree');
 	const found = lines.map((_, line) => {
 		const diagnostic = {source: 'ts', code: 2322, message: '', range: {start: {line, character: 6}}};
 		return suppressionHiding({path: 'a.ts', text: edit.before, diagnostic}, edit);
