@@ -70,7 +70,7 @@ test('vitest in a pnpm workspace', LIMIT, async context => {
 		),
 		'pnpm-workspace.yaml': 'packages: [packages/*]\n',
 		'tsconfig.json':
-			'{"compilerOptions": {"strict": true, "noEmit": true, "module": "preserve", "types": []}, "include": ["packages/*/index.ts"]}',
+			'{"compilerOptions": {"strict": true, "noEmit": true, "module": "preserve", "lib": ["es2022"], "types": []}, "include": ["packages/*/index.ts"]}',
 		'packages/rules/package.json': manifest({name: '@shop/rules', exports: './index.ts'}),
 		'packages/rules/index.ts': 'export const ShipsFree = (total: number) => total >= 50;\n\n\n\n',
 		'packages/cart/package.json': manifest({name: '@shop/cart', dependencies: {'@shop/rules': 'workspace:*'}}),

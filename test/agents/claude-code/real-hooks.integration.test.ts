@@ -6,12 +6,13 @@ import {testProject} from '../../support/project.js';
 import {hasRealClient, runClient, use} from '../../support/real-client.js';
 import {treeOf} from '../../support/recorder.js';
 import {committed} from '../../support/repository.js';
+import {rounds} from '../../support/rounds.js';
 import {need} from '../../support/servers.js';
 import {mistyped, SHOP} from '../../support/shop.js';
 import {PATIENT, writeConfig} from '../../support/user-config.js';
 
 const SETTINGS = '.claude/settings.local.json';
-const TURNS_OF_EACH_ORDER = 10;
+const TURNS_OF_EACH_ORDER = rounds(2, 10);
 const UNTIDY = 'export const  rate =  1\nexport const  tax =  2\n';
 
 /** Has the two hooks after each call end in this order, by making one wait for the other's mark. */
