@@ -6,7 +6,8 @@
  * character for each row, and `fillInLines` puts the rows into its finished frame.
  */
 import {Box, Transform} from 'ink';
-import type {ReactElement} from 'react';
+import {type ReactElement, useMemo} from 'react';
+import {memoized} from '../../system/collections.js';
 import {fit} from '../text/fit.js';
 import type {Line} from '../text/line.js';
 import {paint} from '../text/paint.js';
@@ -17,7 +18,8 @@ const FIRST_PLACEHOLDER = 0xe000;
 const placed: {text: string; width: number}[] = [];
 
 export function StyledLines({lines, width}: {lines: readonly Line[]; width: number}): ReactElement {
-	const rows = lines.map(line => paint(fit(line, width)));
+	const painted = useMemo(() => memoized((line: Line) => paint(fit(line, width)), new WeakMap()), [width]);
+	const rows = lines.map(painted);
 	function place(_blank: string, row: number): string {
 		placed.push({text: rows[row] ?? '', width});
 		return String.fromCharCode(FIRST_PLACEHOLDER + placed.length - 1);

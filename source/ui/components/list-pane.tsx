@@ -11,6 +11,7 @@ import {usePaneRoom, useWheel} from './pane-box.js';
 
 interface Props<Row> extends Pick<PaneProps, 'title' | 'heading' | 'position'> {
 	cursor: {rows: readonly Row[]; index: number; newer?: ReadonlySet<Row>; move(distance: number): unknown};
+	/** While this is the same function, no row is drawn twice. */
 	drawRow(row: Row, width: number): Line;
 	/** Says why there are no rows, after any lines of `emptyHead`. */
 	whyEmpty: string;
@@ -38,13 +39,12 @@ function useWindowTop(rows: readonly KeyedRow[], index: number, height: number):
 }
 
 export function ListPane<Row extends KeyedRow>(props: Props<Row>): ReactElement {
-	const {title, heading, cursor, whyEmpty, emptyHead = [], onShow} = props;
+	const {title, heading, cursor, drawRow, whyEmpty, emptyHead = [], onShow} = props;
 	const {rows, index, newer, move} = cursor;
 	const {width, height, isFocused} = usePaneRoom();
 	const top = useWindowTop(rows, index, height);
 	const shown = rows.slice(top, top + height);
-	// A change of focus renders twice, the second time with a new height alone.
-	const lineOf = useMemo(() => memoized((row: Row) => props.drawRow(row, width)), [props, width]);
+	const lineOf = useMemo(() => memoized((row: Row) => drawRow(row, width)), [drawRow, width]);
 	useEffect(() => void onShow?.(shown), [onShow, shown]);
 	useKeys(movementKeys(height, move), isFocused);
 	useWheel(move);

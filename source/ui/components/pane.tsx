@@ -1,6 +1,7 @@
 /** What every pane looks like: a border with its title and position, round its lines. */
 import {Box} from 'ink';
 import type {ReactElement, ReactNode} from 'react';
+import {memoized} from '../../system/collections.js';
 import {clip, lineWidth} from '../text/fit.js';
 import {colored, dim, type Line, plain, type Span, type Style} from '../text/line.js';
 import {StyledLines} from './lines.js';
@@ -47,6 +48,9 @@ const withCursor = (line: Line, isFocused: boolean): Line =>
 		? [{text: '›', bold: true, color: 'cyan'}, ...line.map(span => ({...span, bold: !span.dim}))]
 		: [dim('›'), ...line];
 
+/** The same line gives the same row, which is then painted only once. */
+const unmarked = memoized((line: Line): Line => [plain(' '), ...line], new WeakMap());
+
 export function Pane(props: PaneProps): ReactElement {
 	const {title, heading = [], position, lines, selected, areNewer, children} = props;
 	const {number, isFocused, isJoined, hasBottom, tabs, height, width: contentWidth} = usePaneRoom();
@@ -63,7 +67,7 @@ export function Pane(props: PaneProps): ReactElement {
 	const bottom: Border = {corners: '╰╯', left: tabs ? [plain(` ${tabs} `)] : [], right: position, leastLeft: width};
 	const rows = lines.slice(0, height).map((line, row) => {
 		if (row === selected) return withCursor(line, isFocused);
-		return [areNewer?.[row] ? colored('yellow', '•') : plain(' '), ...line];
+		return areNewer?.[row] ? [colored('yellow', '•'), ...line] : unmarked(line);
 	});
 
 	return (

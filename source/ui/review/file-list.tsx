@@ -1,5 +1,5 @@
 /** The review's files, beside the stream where there is room. It follows the stream, and takes no keys. */
-import type {ReactElement} from 'react';
+import {type ReactElement, useCallback} from 'react';
 import {countProblems} from '../../model/counts.js';
 import {pathLabel} from '../../model/words/edits.js';
 import {ListPane} from '../components/list-pane.js';
@@ -16,17 +16,25 @@ export function FileList(): ReactElement {
 	const problemFiles = useModel(model => model.problemFiles);
 	const concerns = useModel(model => model.concerns);
 
-	function drawRow({file}: FileRow, width: number): Line {
-		const loaded = fileAt(file.pathNow);
-		const {errors, warnings} = countProblems(problemFiles.filter(({path}) => path === file.pathNow));
-		const signs = [
-			concerns.some(({path}) => path === file.pathNow) ? [colored('yellow', '!')] : [],
-			errors > 0 ? [severitySpan(1, ` ${errors}`)] : [],
-			warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
-		];
-		const lead = loaded?.isKept ? colored('green', '✓ ') : plain(' ');
-		return withPath([lead], pathLabel(file), [joinLines(signs, plain(' ')), ...changeFacts(loaded ?? file)], width);
-	}
+	const drawRow = useCallback(
+		({file}: FileRow, width: number): Line => {
+			const loaded = fileAt(file.pathNow);
+			const {errors, warnings} = countProblems(problemFiles.filter(({path}) => path === file.pathNow));
+			const signs = [
+				concerns.some(({path}) => path === file.pathNow) ? [colored('yellow', '!')] : [],
+				errors > 0 ? [severitySpan(1, ` ${errors}`)] : [],
+				warnings > 0 ? [severitySpan(2, ` ${warnings}`)] : [],
+			];
+			const lead = loaded?.isKept ? colored('green', '✓ ') : plain(' ');
+			return withPath(
+				[lead],
+				pathLabel(file),
+				[joinLines(signs, plain(' ')), ...changeFacts(loaded ?? file)],
+				width,
+			);
+		},
+		[fileAt, problemFiles, concerns],
+	);
 
 	return <ListPane title="Files" cursor={cursor} drawRow={drawRow} whyEmpty="" />;
 }

@@ -1,5 +1,5 @@
 /** Fetches a review's list of files, and the diffs of only those that are needed. */
-import {useMemo, useReducer} from 'react';
+import {useCallback, useMemo, useReducer} from 'react';
 import type {ChangedFiles, EditSelection, ReviewFile} from '../../model/review.js';
 import {type Fetched, useFetched} from '../hooks/use-fetched.js';
 import {useModel, useTree} from '../state/tree-state.js';
@@ -75,9 +75,12 @@ export function useReviewFiles(
 	const {error} = useLoading(list, first, keep, true);
 	useLoading(list, first.length > 0 ? [] : [...new Set(others)].filter(isMissing), keep, false);
 
-	function fileAt(path: string | undefined): ReviewFile | undefined {
-		const found = loaded.get(path ?? '');
-		return found?.list.opening === list?.opening ? found?.file : undefined;
-	}
+	const fileAt = useCallback(
+		(path: string | undefined): ReviewFile | undefined => {
+			const found = loaded.get(path ?? '');
+			return found?.list.opening === list?.opening ? found?.file : undefined;
+		},
+		[loaded, list],
+	);
 	return {fileAt, error};
 }
