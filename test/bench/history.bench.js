@@ -109,6 +109,8 @@ async function growth() {
 	await pause(IDLE_SECONDS * 1000);
 	const idle = each((_, size) => ((cpuSeconds(pids[size]) - cpuBefore[size]) / IDLE_SECONDS) * 100);
 	const memory = each((_, size) => residentMegabytes(pids[size]));
+	await pause(IDLE_SECONDS * 1000);
+	const collected = each((_, size) => residentMegabytes(pids[size]));
 	for (const project of Object.values(projects)) await project.remove();
 
 	const row = (what, {small, large}, unit) => ({
@@ -123,7 +125,8 @@ async function growth() {
 		row('Restart', restart, 'ms'),
 		row('Scan (`log`, which sweeps the tree)', scan, 'ms'),
 		row('Store', store, 'MB'),
-		row('Memory', memory, 'MB'),
+		row('Memory after an idle minute', memory, 'MB'),
+		row('Memory after two', collected, 'MB'),
 		{what: '`watch` idle for a minute at 5,000 files', value: idle.small, unit: '% of a core', goal: 1},
 		{what: '`watch` idle for a minute at 50,000 files', value: idle.large, unit: '% of a core', goal: 1},
 	];
