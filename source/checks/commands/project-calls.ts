@@ -18,6 +18,7 @@ const SHELL_SCRIPT = /^#!.*\b(ba|z|da)?sh\b/;
 const CHECKS_NOTHING = /(^| )--(version|help|init)( |$)|^-[vh]$/;
 /** People run these by themselves, even where another script adds arguments to them. */
 const USUAL_NAME = /^(lint|check|type-?check|types|test|build)$/;
+const LEADS_OUT = /(^|=)(\/|\.\.(\/|$))/;
 const CONCURRENTLY_VALUES = '-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes';
 
 function callOf({words: [first = '', ...words], folder, env}: ShellCommand, {name, file}: Task): ScriptCall {
@@ -114,12 +115,18 @@ const callsIn = memoized((files: ProjectFiles) => groupBy(readCalls(files), ({pr
 /** Every program's calls, by its name. */
 export const allCalls = (files: ProjectFiles): Map<string, ScriptCall[]> => callsIn(files.forScripts ?? files);
 
+/** A call in a folder that is not there has nothing to check, unless it names a place outside. */
+export function canCheck(files: ProjectFiles, {folder, args}: ScriptCall): boolean {
+	return folder === '' || files.exists(folder) || args.some(word => LEADS_OUT.test(word));
+}
+
 /** Each distinct call of these programs. One on picked files counts only where its folder has no other. */
 export function projectCalls(files: ProjectFiles, ...programs: string[]): ScriptCall[] {
 	const seen = new Set<string>();
 	const calls = programs
 		.flatMap(program => allCalls(files).get(program) ?? [])
-		.filter(call => addNew(seen, JSON.stringify({...call, origin: '', file: ''})));
+		.filter(call => addNew(seen, JSON.stringify({...call, origin: '', file: ''})))
+		.filter(call => canCheck(files, call));
 	const whole = new Set(calls.filter(({getsFiles}) => !getsFiles).map(({folder}) => folder));
 	return calls.filter(({getsFiles, folder}) => !getsFiles || !whole.has(folder));
 }

@@ -1,6 +1,6 @@
 /** Which runs of vet the project's calls of the go command amount to. */
 import {ownCommand, plainCommand, readFlags} from '../../checks/commands/flags.js';
-import {projectCalls} from '../../checks/commands/project-calls.js';
+import {canCheck, projectCalls} from '../../checks/commands/project-calls.js';
 import type {OwnCommand, ScriptCall} from '../../checks/commands/types.js';
 import type {ProjectFiles} from '../../checks/files/project-files.js';
 import {markersUpward, nearestHolding} from '../../checks/files/roots.js';
@@ -99,7 +99,7 @@ export function vetRuns(files: ProjectFiles, goRoot: GoRoot): {runs: VetRun[]; s
 		folder === goRoot.root || goRoot.modules.includes(moduleOf(folder) ?? '/');
 	const calls = projectCalls(files, 'go')
 		.map(call => spelledOut(files, call))
-		.filter(isInRoot);
+		.filter(call => isInRoot(call) && canCheck(files, call));
 	const found = calls.map(runOf).filter(each => each !== undefined);
 	const tests = found.filter(({command}) => command.text.startsWith('go test'));
 

@@ -17,6 +17,8 @@ describe("a package's script", () => {
 		[`eslint "my dir" 'é/*.js' --rule "a: off" > out.txt 2>&1`, [': my dir|é/*.js|--rule|a: off']],
 		['echo eslint src; echo "a && eslint b" # eslint c', []],
 		['(cd app && eslint .) && eslint lib', ['app: .', ': lib']],
+		['cd gone && eslint .', []],
+		['mkdir out && cd out && eslint --config=../a.js src', ['out: --config=../a.js|src']],
 		['for dir in a b; do eslint $dir/src; done', [': a/src', ': b/src']],
 		['lint() { eslint "$@"; }; lint "a b" c', [': a b|c']],
 		// biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
@@ -35,7 +37,7 @@ describe("a package's script", () => {
 		['npm run lint', []],
 		['eslint "unclosed', [': unclosed']],
 	])('%s', ([lint, expected]) => {
-		const files = {'package.json': manifest({lint}), 'src/a.js': '', 'src/deep/b.js': ''};
+		const files = {'package.json': manifest({lint}), 'app/a.js': '', 'src/a.js': '', 'src/deep/b.js': ''};
 		expect(brief(callsIn(files))).toEqual(expected);
 	});
 
@@ -73,6 +75,7 @@ describe("a package's script", () => {
 		const files = {
 			'package.json': `\ufeff${manifest({lint: 'bash "tools/my lint.sh" --quiet'})}`,
 			'tools/my lint.sh': '\ufeff#!/bin/sh\r\ncd "$(dirname "$0")/../app"\r\neslint \\\r\n  src "$@"\r\n',
+			'app/src/a.js': '',
 		};
 		expect(brief(callsIn(files))).toEqual(['app: src|--quiet']);
 	});
@@ -167,6 +170,16 @@ test("Nx's and Angular's targets are read, written or inferred", () => {
 		'libs/c: .',
 		'web: src/**/*.html',
 	]);
+});
+
+test.for([
+	['vendor/modules.txt', []],
+	['vendor/autoload.php', []],
+	['vendor/lib/.cargo-checksum.json', []],
+	['vendor/README.md', ['vendor/lib: a', 'vendor/lib: b']],
+])('beside %s, the calls in vendor/ that count are %j', ([mark, expected]) => {
+	const files = {[mark]: '', 'vendor/lib/Makefile': 'lint:\n\teslint a\n', 'vendor/lib/scripts/lint': 'eslint b\n'};
+	expect(brief(callsIn(files))).toEqual(expected);
 });
 
 test('a flag that is neither followed nor harmless is named', () => {

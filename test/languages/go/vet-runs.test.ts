@@ -10,6 +10,7 @@ function runsFor(recipe) {
 		Makefile: `check:\n\t${recipe}\n`,
 		'go.mod': '',
 		'a.go': '',
+		'cmd/a.go': '',
 		'other/go.mod': '',
 		'other/a.go': '',
 	};
@@ -31,6 +32,7 @@ test.for([
 	['go vet $$(go list ./... | grep -v gen)', ['all ./...']],
 	['go vet -composites=false -printf.funcs Logf ./cmd', [USUAL, '-composites=false -printf.funcs=Logf ./cmd']],
 	['GOOS=windows go -C cmd vet', [USUAL, 'all windows cmd .']],
+	['GOOS=windows go -C gone vet', [USUAL]],
 	['go test -tags slow,db -run A ./e2e/...', [USUAL, 'of go test slow,db ./e2e/...']],
 	['GOFLAGS=-tags=slow go test ./...', [USUAL, 'of go test slow ./...']],
 	['go test -vet=off ./...', ['of go build ./...']],

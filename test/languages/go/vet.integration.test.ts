@@ -1,3 +1,4 @@
+import {rmdirSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {startOnly} from '../../support/one-server.js';
 import {saved} from '../../support/web-project.js';
@@ -40,4 +41,20 @@ test("follows the project's own calls, and names what it does not follow", async
 	expect(servers.unchecked()).toContainEqual(
 		expect.objectContaining({reason: expect.stringContaining('-vettool'), incomplete: true}),
 	);
+});
+
+test('follows a call on a folder only while that is there', async context => {
+	const {settled, after, servers, project} = start(context, {
+		Makefile: 'check:\n\tcd b && go test -tags slow .\n',
+		'a/a.go': redundant('a'),
+	});
+	const found = 'a/a.go:3:30 bools';
+	expect([await settled(), servers.unchecked()]).toEqual([[found], []]);
+	expect(await after({'b/slow.go': redundant('b', '//go:build slow\n\n')})).toEqual([
+		found,
+		'b/slow.go:5:30 bools',
+	]);
+	await after({'b/slow.go': null});
+	rmdirSync(project.path('b'));
+	expect([await settled(), servers.unchecked()]).toEqual([[found], []]);
 });

@@ -24,6 +24,15 @@ function startLinted(context, part, lint, files) {
 }
 
 describe('ESLint', () => {
+	test('is run plainly until the folder of its only call is there', LIMIT, async context => {
+		const {settled, after} = startLinted(context, 'eslint-9', 'cd app && eslint . --rule "eqeqeq: error"', {
+			'eslint.config.js': flat({rules: RULES}),
+			'a.js': 'debugger;\n',
+		});
+		expect(await settled()).toEqual(['a.js:1:1 no-debugger']);
+		expect(await after({'app/b.js': '1 == 2;\n'})).toEqual(['app/b.js:1:3 eqeqeq']);
+	});
+
 	test(
 		'follows each call with its own config, rules, folder and variables, in one process',
 		LIMIT,

@@ -1,6 +1,6 @@
 /** All that a project lets a person run by name. */
 import {basename} from 'node:path';
-import {parentOf} from '../../../system/paths.js';
+import {foldersAbove, parentOf} from '../../../system/paths.js';
 import {shellWord} from '../../../system/shell-word.js';
 import {searchFolders} from '../../files/find-program.js';
 import type {ProjectFiles} from '../../files/project-files.js';
@@ -23,14 +23,23 @@ const SCRIPTS = ['lint', 'check', 'typecheck', 'type-check', 'test'].flatMap(nam
 const isUsualScript = (path: string) =>
 	SCRIPTS.includes(basename(path)) && /^scripts?$/.test(basename(parentOf(path)));
 
+/** Go, Composer and Cargo leave these with the packages that they copy. Any other `vendor` may be the project's own. */
+const VENDOR_MARKS = ['modules.txt', 'autoload.php', '.cargo-checksum.json'];
+
+function isVendored(files: ProjectFiles, path: string): boolean {
+	const inVendor = [...foldersAbove(path)].filter(folder => folder.split('/').includes('vendor'));
+	return inVendor.some(folder => VENDOR_MARKS.some(name => files.exists(folder, name)));
+}
+
 export const holdsTasks = (path: string): boolean => Object.hasOwn(READERS, basename(path)) || isUsualScript(path);
 
 export function projectTasks(files: ProjectFiles): Task[] {
 	const names = Object.keys(READERS);
+	const isOwn = (path: string) => !isVendored(files, path);
 	const above = searchFolders(files, '')
 		.slice(1)
 		.flatMap(folder => names.map(name => files.relative(`${folder}/${name}`)));
-	const listed = [...files.named(names).sort(), ...above].flatMap(file => {
+	const listed = [...files.named(names).filter(isOwn).sort(), ...above].flatMap(file => {
 		const own = parentOf(file);
 		const tasks = READERS[basename(file)]?.(files.text(file), files, own) ?? [];
 		return tasks.map(({name, script, folder = '', file: other}) => ({
@@ -40,7 +49,7 @@ export function projectTasks(files: ProjectFiles): Task[] {
 			folder: files.relative(files.absolute(own, folder)),
 		}));
 	});
-	const scripts = files.named(SCRIPTS).filter(isUsualScript).sort();
+	const scripts = files.named(SCRIPTS).filter(isUsualScript).filter(isOwn).sort();
 	return [
 		...listed.filter(({script}) => script),
 		...scripts.map(file => ({
