@@ -100,6 +100,8 @@ async function measure({title, create, cold, extension, edit, mend = text => tex
 		const files = filesFor(project, extension, edit);
 		const watch = await startWatch(project, {ready: 'ready'});
 		const launch = await timed(errors);
+		// A checker that has failed would make every time look good.
+		assert.notEqual((await sidelightJson(project, ['check'])).status, 'incomplete');
 		const agent = hookedAgent(project);
 		const [checks, hooks] = [[], []];
 		let found;
