@@ -3,9 +3,9 @@
  * Invariant: only folders hold watches, and nothing depends on an event arriving.
  */
 import {join, relative} from 'node:path';
-import {type FSWatcher, watch} from 'chokidar';
 import {codeOf} from '../../system/errors.js';
 import {parentOf} from '../../system/paths.js';
+import {FolderWatcher} from './folder-watcher.js';
 
 export interface HintListener {
 	wants(folder: string): boolean;
@@ -29,7 +29,7 @@ const PASSING_ERRORS = new Set(['EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG']);
 /** One watch for each folder, through chokidar. */
 export class FolderHints implements Hints {
 	ready = false;
-	readonly #watcher: FSWatcher;
+	readonly #watcher: FolderWatcher;
 	readonly #watched = new Set<string>(['']);
 	readonly #asked = new Set<string>();
 
@@ -39,7 +39,7 @@ export class FolderHints implements Hints {
 	) {
 		const inProject = (path: string) =>
 			path.startsWith(`${root}/`) ? path.slice(root.length + 1) : relative(root, path);
-		this.#watcher = watch(root, {
+		this.#watcher = new FolderWatcher({
 			atomic: false,
 			followSymlinks: false,
 			ignored: (absolute, stats) => {
@@ -71,6 +71,7 @@ export class FolderHints implements Hints {
 			this.ready = true;
 			listener.onDoubt('');
 		});
+		this.#watcher.add(root);
 	}
 
 	include(folders: Iterable<string>): void {
