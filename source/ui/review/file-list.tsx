@@ -29,7 +29,7 @@ export function FileList(): ReactElement {
 			return withPath(
 				[lead],
 				pathLabel(file),
-				[joinLines(signs, plain(' ')), ...changeFacts(loaded ?? file)],
+				[...changeFacts(loaded ?? file), joinLines(signs, plain(' '))],
 				width,
 			);
 		},

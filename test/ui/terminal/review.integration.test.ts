@@ -284,3 +284,12 @@ test.each([
 	await app.waitFor('#1 by agent', 'cart.ts:3', ...(rows > 12 ? ['export const TAX'] : []));
 	await expect(`${app.lines().slice(1).join('\n')}\n`).toMatchFileSnapshot(`screens/review-${columns}x${rows}.txt`);
 });
+
+test("a narrow list of files gives up a file's line counts before its errors", async () => {
+	const {app, agent} = await withAgent({columns: 120, rows: 30});
+	await agent.write('src/shipping-costs.ts', mistyped('cost') + '// More.\n'.repeat(100));
+	await agent.write('src/tax.ts', 'export const TAX = 0.2;\n');
+	await app.waitFor(/✖ 1 (new )?error/);
+	app.press('D');
+	await app.waitFor(/^│› src\/shipping-costs\.ts +✖ 1 │/m);
+});
