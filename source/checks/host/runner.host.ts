@@ -3,6 +3,7 @@ import {type ChildProcess, execFile} from 'node:child_process';
 import {constants, setPriority} from 'node:os';
 import {createMessageConnection, StreamMessageReader, StreamMessageWriter} from 'vscode-jsonrpc/node';
 import {unlessSystemError} from '../../system/errors.js';
+import {runFailure} from '../../system/run-failure.js';
 import type {RunRequest, RunResult} from './runner.js';
 
 const LARGEST_OUTPUT = 200 * 1024 * 1024;
@@ -13,8 +14,9 @@ function run({command: [program = '', ...words], cwd, env}: RunRequest): Promise
 	const options = {cwd, env: {...process.env, ...env, PWD: cwd}, maxBuffer: LARGEST_OUTPUT};
 	return new Promise(resolve => {
 		running = execFile(program, words, options, (error, stdout, stderr) => {
-			const code = error ? error.code : 0;
-			resolve(typeof code === 'number' ? {code, stdout, stderr} : {stdout, stderr: stderr || `${error?.message}`});
+			if (!error) resolve({code: 0, stdout, stderr});
+			else if (typeof error.code === 'number') resolve({code: error.code, stdout, stderr});
+			else resolve({stdout, stderr: stderr || runFailure(error, cwd)});
 		});
 		running.stdin?.end();
 	});

@@ -1,5 +1,6 @@
 /** Runs a program of the toolchain to its end, to ask it what its server does not say. */
 import {execFile} from 'node:child_process';
+import {runFailure} from '../../system/run-failure.js';
 import {type ServerFault, UnusableAnswer} from './faults.js';
 
 const LARGEST_OUTPUT = 512 * 1024 * 1024;
@@ -16,7 +17,7 @@ export function toolRunner(folder: string, environment: Record<string, string>, 
 		new Promise((resolve, reject) => {
 			const settings = {cwd, env: {...env, PWD: cwd}, signal, maxBuffer: LARGEST_OUTPUT};
 			execFile(program, words, settings, (error, stdout, stderr) => {
-				if (error && typeof error.code !== 'number') reject(new UnusableAnswer(error.message));
+				if (error && typeof error.code !== 'number') reject(new UnusableAnswer(runFailure(error, cwd)));
 				else if (error && refusal) reject(refusal(stderr));
 				else resolve(stdout);
 			});

@@ -1,6 +1,7 @@
 /** Runs one server in a process group of its own. Invariant: neither that nor its scratch folder outlives sidelight. */
 import {type ChildProcess, spawn} from 'node:child_process';
 import {startGuard} from '../../system/guard.js';
+import {runFailure} from '../../system/run-failure.js';
 
 /** A file in the scratch folder that holds the id of one more process group to end, for a helper that leaves ours. */
 export const EXTRA_GROUP_FILE = 'extra-group';
@@ -9,9 +10,9 @@ const KEPT_OUTPUT = 2000;
 
 export type ServerProcess = ReturnType<typeof startProcess>;
 
-const endOf = (child: ChildProcess): Promise<string> =>
+const endOf = (child: ChildProcess, cwd: string): Promise<string> =>
 	new Promise(resolve => {
-		child.on('error', error => resolve(`could not be started (${error.message})`));
+		child.on('error', error => resolve(`could not be started (${runFailure(error, cwd)})`));
 		child.on('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
 	});
 
@@ -28,7 +29,7 @@ export function startProcess(
 	// A broken pipe means that the process has ended, which `ended` reports.
 	child.stdin.on('error', () => {});
 	guard.setGroup(child.pid);
-	const ended = endOf(child);
+	const ended = endOf(child, options.cwd);
 
 	let output = '';
 	const remember = (text: string) => {

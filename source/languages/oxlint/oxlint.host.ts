@@ -10,6 +10,7 @@ import {groupBy} from '../../system/collections.js';
 import {unlessSystemError} from '../../system/errors.js';
 import {asFields, asList, type Fields, parseFields} from '../../system/fields.js';
 import {isWithin} from '../../system/paths.js';
+import {runFailure} from '../../system/run-failure.js';
 import {patternsIgnoring} from '../javascript/ignore-patterns.js';
 import type {WarningRules} from '../javascript/warnings.js';
 import {judged, overLimit} from '../javascript/warnings.js';
@@ -76,7 +77,7 @@ function runOxlint({folder}: OxlintSetup, cwd: string, words: string[]) {
 	return new Promise<{report?: Fields; output: string; hasFailed: boolean}>(done => {
 		execFile(process.execPath, command, {cwd, maxBuffer: LARGEST_OUTPUT}, (error, stdout, stderr) => {
 			const report = parseFields(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
-			done({report, output: stdout + stderr || (error?.message ?? ''), hasFailed: !!error});
+			done({report, output: stdout + stderr || (error ? runFailure(error, cwd) : ''), hasFailed: !!error});
 		});
 	});
 }

@@ -33,6 +33,14 @@ describe('biome', () => {
 		expect(servers.unchecked()).toMatchObject([{incomplete: true}]);
 	});
 
+	test('names the folder of its call when that is not there', async context => {
+		const manifest = JSON.stringify({scripts: {lint: 'mkdir out && cd out && biome lint ..'}});
+		const {servers, project} = startOnly(context, 'biome', {...files, 'package.json': manifest});
+		await servers.whenChecked(0);
+		const reason = expect.stringContaining(`${project.path('out')}, is not there`);
+		expect(servers.unchecked()).toMatchObject([{incomplete: true, reason}]);
+	});
+
 	test('knows of a rule that reads types, whatever its name', async context => {
 		const {settled, after} = startOnly(context, 'biome', {
 			'biome.json': config({rules: {suspicious: {useArraySortCompare: 'error'}}}),
