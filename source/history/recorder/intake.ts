@@ -13,6 +13,7 @@ import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import type {FileStatus} from '../watch/scanner.js';
 import {fileIdentity, identityIn, isLink, type Stamp, stampText} from '../watch/stamp.js';
+import type {Notice} from '../watch/types.js';
 import type {Bursts} from './bursts.js';
 import type {GitMoves} from './git-moves.js';
 import type {SavedScope} from './saved-scope.js';
@@ -20,7 +21,7 @@ import type {SavedScope} from './saved-scope.js';
 /** A file that may differ from what the store has. */
 export interface Candidate {
 	path: string;
-	noticedAt: number;
+	notice: Notice;
 	offline: boolean;
 }
 
@@ -42,8 +43,6 @@ interface Context {
 	git: GitMoves;
 	/** What was tracked when the store was last written. */
 	scope: SavedScope;
-	/** No file that was there by then has been overlooked. */
-	sweptAt: number;
 	/** Files to take next. The caller may add some between portions. */
 	urgent: Set<string>;
 }
@@ -82,8 +81,8 @@ function jobsFor({store, status, git}: Context, candidates: Iterable<Candidate>)
 }
 
 function take(context: Context, job: Job, portion: Portion): void {
-	const {store, disk, bursts, git, scope, sweptAt} = context;
-	const {path, recorded} = job;
+	const {store, disk, bursts, git, scope} = context;
+	const {path, recorded, notice} = job;
 	const log = (step: FileTransition, changedAt: number, bytes?: Buffer) => {
 		const load = (state: string) => (state === step.after && bytes) || store.blobs.load(state);
 		const lines = countChangedLines(step.before, step.after, load);
@@ -93,8 +92,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 		bursts.add(entry);
 		portion.entries.push(entry);
 	};
-	const miss = (isUnreadable: boolean) =>
-		portion.missed.push({path, noticedAt: job.noticedAt, offline: job.offline, isUnreadable});
+	const miss = (isUnreadable: boolean) => portion.missed.push({path, notice, offline: job.offline, isUnreadable});
 	portion.paths.push(path);
 	if (job.kind === 'unknown') {
 		if (recorded) miss(false);
@@ -103,7 +101,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 	if (job.kind !== 'tracked') {
 		if (!recorded) return;
 		if (job.kind === 'gone' && recorded.state !== UNKNOWN)
-			log({path, before: recorded.state, after: ABSENT}, job.noticedAt);
+			log({path, before: recorded.state, after: ABSENT}, notice.at);
 		// What format 1 tracked and this one does not was never meant to be undone.
 		if (job.kind === 'untracked' && !scope.isOfFormat1)
 			store.departures.add({path, afterId: store.log.lastId, state: recorded.state});
@@ -132,7 +130,7 @@ function take(context: Context, job: Job, portion: Portion): void {
 	const isCreated = !recorded && scope.covered(path) && !git.isSparse(path, 'shows');
 	// A file keeps its ctime when its folder is moved.
 	const changedAt =
-		stamp.ctimeMs + tickMs(stamp.ctimeMs) < sweptAt ? Math.max(job.noticedAt, stamp.ctimeMs) : stamp.ctimeMs;
+		stamp.ctimeMs + tickMs(stamp.ctimeMs) < notice.sweptAt ? Math.max(notice.at, stamp.ctimeMs) : stamp.ctimeMs;
 	if (isMove) log({path, fromPath: movedFrom?.path, before: source, after: state}, changedAt, bytes);
 	else if (hasChanged || isCreated) log({path, before, after: state}, changedAt, bytes);
 	else if (!recorded && scope.text !== undefined) store.departures.noteReturn(path, state);

@@ -17,7 +17,7 @@ import type {FileStatus} from '../watch/scanner.js';
 import {coverageOf, gitIgnoringOf, type Scope} from '../watch/scope.js';
 import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
-import type {FileChange} from '../watch/types.js';
+import type {FileChange, Notice} from '../watch/types.js';
 import type {NoticedChange} from '../watch/watcher.js';
 import {TreeWatcher} from '../watch/watcher.js';
 import {Bursts} from './bursts.js';
@@ -134,7 +134,7 @@ export class Recording {
 	/** Tracks an ignored file from now on. `before` is what it held, and any difference from that becomes an edit. */
 	trackNamed(path: string, before: Reading): void {
 		const leaving = this.guarded.read(() => this.#compared?.named.add(path, before)) ?? [];
-		for (const each of leaving) this.#queue(each, Date.now());
+		for (const each of leaving) this.#queue(each, this.#noticeNow());
 	}
 
 	/** For entries that have got another author, or have been split. */
@@ -153,8 +153,13 @@ export class Recording {
 		await this.watcher.stop();
 	}
 
-	#queue(path: string, noticedAt: number, offline = false): void {
-		if (!this.#backlog.has(path)) this.#backlog.set(path, {path, noticedAt, offline});
+	/** For what the watcher has not found itself. */
+	#noticeNow(): Notice {
+		return {at: Date.now(), sweptAt: this.#sweptAt};
+	}
+
+	#queue(path: string, notice: Notice, offline = false): void {
+		if (!this.#backlog.has(path)) this.#backlog.set(path, {path, notice, offline});
 	}
 
 	/** Gives whether the folder at the project's path is still the project. */
@@ -177,7 +182,7 @@ export class Recording {
 		const noticed = hasGitMoved ? [...due, ...this.watcher.catchUp()] : due;
 		const isAfterSweep = occasion !== 'event';
 		if (isAfterSweep) for (const [path, candidate] of this.#missed) this.#backlog.set(path, candidate);
-		for (const {path, noticedAt} of noticed) this.#queue(path, noticedAt);
+		for (const {path, notice} of noticed) this.#queue(path, notice);
 		const entries = [...own];
 		// A store that has failed is tried again at the pace of the sweeps, and not for each save.
 		if (isAfterSweep || !this.guarded.obstacle) Array.from(this.#store(entries, occasion));
@@ -239,7 +244,8 @@ export class Recording {
 			const {git, named, folders} = compared;
 			const disk = new Disk(guarded.options.root, guarded.options.maxFileBytes);
 			const isThere = watcher.tree.top.state === 'open';
-			for (const path of isThere ? named.changed(disk) : []) this.#queue(path, Date.now(), occasion === 'start');
+			for (const path of isThere ? named.changed(disk) : [])
+				this.#queue(path, this.#noticeNow(), occasion === 'start');
 			function status(path: string): FileStatus {
 				const seen = watcher.scanner.status(path, disk.spellings);
 				return (isThere && seen.kind !== 'tracked' && named.status(path, disk)) || seen;
@@ -252,7 +258,6 @@ export class Recording {
 				bursts: this.#bursts,
 				git,
 				scope: guarded.scope,
-				sweptAt: this.#sweptAt,
 				urgent: this.#urgent,
 			};
 			for (const portion of intake(context, this.#backlog.values())) {
@@ -283,7 +288,7 @@ export class Recording {
 		store.setFact('removed-after', undefined);
 		const folders = new KnownFolders(store, watcher.tree);
 		folders.save(guarded.hasScope ? 'start' : 'first-snapshot');
-		const noticedAt = Date.now();
+		const notice = this.#noticeNow();
 		const files = filesOf(watcher.tree);
 		for (const [path, state, stamp] of store.files.all()) {
 			const file = files.get(path);
@@ -291,12 +296,12 @@ export class Recording {
 			const canNowBeStored =
 				state === UNKNOWN || (isUnstored(state) && sizeOf(state) <= guarded.options.maxFileBytes);
 			const isSame = file?.tracked && !file.stamp.racy && stampText(file.stamp) === stamp && !canNowBeStored;
-			if (!isSame) this.#backlog.set(path, {path, noticedAt, offline});
+			if (!isSame) this.#backlog.set(path, {path, notice, offline});
 		}
 		for (const [path, {tracked}] of files) {
 			if (!tracked) continue;
 			const isHeld = guarded.scope.covered(path) ? watcher.holdIfTemporary(path) : false;
-			if (!isHeld) this.#backlog.set(path, {path, noticedAt, offline});
+			if (!isHeld) this.#backlog.set(path, {path, notice, offline});
 		}
 		const git = new GitMoves(guarded.options.root, store, watcher.tree);
 		git.look();

@@ -8,6 +8,7 @@ import type {SeenFile} from './folder.js';
 import {fileIdentity} from './stamp.js';
 import {looksTemporary} from './temporary-names.js';
 import type {Difference} from './tree.js';
+import type {Notice} from './types.js';
 
 const STILL_MS = 75;
 /** An empty file has usually been truncated by a writer that is about to fill it. */
@@ -26,8 +27,7 @@ export interface Waiting {
 	/** As last seen. */
 	file: SeenFile;
 	changes: number;
-	/** The time of day at which it was first noticed. */
-	noticedAt: number;
+	notice: Notice;
 	/** These three are on the monotonic clock. */
 	stillAt: number;
 	overdueAt: number;
@@ -52,6 +52,8 @@ function moveKey({existed, difference, file}: Waiting): string | undefined {
 export class Pending {
 	readonly #waiting = new Map<string, Waiting>();
 
+	constructor(private readonly sweptAt: () => number) {}
+
 	/** Gives the time at which the file is due. */
 	add(path: string, difference: Difference, file: SeenFile): number {
 		const now = performance.now();
@@ -61,7 +63,8 @@ export class Pending {
 			const existed = difference !== 'appeared';
 			const holdMs = existed ? 0 : heldFor(path, file);
 			const heldUntil = holdMs > 0 ? now + holdMs : 0;
-			const times = {noticedAt: Date.now(), stillAt: now, overdueAt: now + LONGEST_WAIT_MS, heldUntil};
+			const notice = {at: Date.now(), sweptAt: this.sweptAt()};
+			const times = {notice, stillAt: now, overdueAt: now + LONGEST_WAIT_MS, heldUntil};
 			waiting = {path, existed, difference, file, changes: 0, ...times};
 			this.#waiting.set(path, waiting);
 		}

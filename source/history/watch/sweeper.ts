@@ -26,7 +26,7 @@ export class Sweeper {
 	failure: ErrorMessage | undefined;
 	/** To be raised for each difference found, by whatever means. */
 	differences = 0;
-	/** The time of day at which the latest sweep began, or the first listing ended. */
+	/** The time of day at which the latest finished sweep began, or the first listing ended. */
 	sweptAt = Date.now();
 	#hints: Hints | undefined;
 	readonly #sweepAlarm = new Alarm(() => this.#sweepUnasked());
@@ -64,9 +64,10 @@ export class Sweeper {
 	}
 
 	sweep(): void {
-		this.sweptAt = Date.now();
+		const sweptAt = Date.now();
 		const start = performance.now();
 		this.scanner.sweep();
+		this.sweptAt = sweptAt;
 		// The cheaper of the last sweeps, so that one stall or one busy sweep does not put off the next for long.
 		const cost = performance.now() - start;
 		this.#costMs = this.#costMs === 0 ? cost : Math.min(cost, this.#costMs * 2);

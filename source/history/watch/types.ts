@@ -24,3 +24,10 @@ export interface TreeOptions {
 	clientSettings: readonly string[];
 	interest: ServerInterest;
 }
+
+/** When a change was first noticed, in times of day. */
+export interface Notice {
+	at: number;
+	/** The start of the last sweep that did not see it. */
+	sweptAt: number;
+}

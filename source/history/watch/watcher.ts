@@ -14,11 +14,11 @@ import {coverageOf, type Scope} from './scope.js';
 import {survey} from './survey.js';
 import {Sweeper} from './sweeper.js';
 import type {Tree} from './tree.js';
-import type {FileChange, TreeOptions} from './types.js';
+import type {FileChange, Notice, TreeOptions} from './types.js';
 
 export interface NoticedChange {
 	path: string;
-	noticedAt: number;
+	notice: Notice;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
 	change: FileChange | undefined;
 	/** It is still there, but no longer followed. */
@@ -38,19 +38,19 @@ interface WatcherOptions extends TreeOptions {
 }
 
 function noticeOf(waiting: Waiting): NoticedChange {
-	const {path, noticedAt, existed, difference, file} = waiting;
+	const {path, notice, existed, difference, file} = waiting;
 	const hasLeft = difference === 'left';
 	const kind = difference === 'gone' ? 'deleted' : existed ? 'changed' : 'created';
 	const isNoNews = hasLeft || (difference === 'suspect' && file.tracked);
 	const change: FileChange | undefined = isNoNews ? undefined : {path, kind};
-	return {path, noticedAt, change, hasLeft, isNeverStill: isNeverStill(waiting)};
+	return {path, notice, change, hasLeft, isNeverStill: isNeverStill(waiting)};
 }
 
 export class TreeWatcher {
 	readonly scanner: Scanner;
 	readonly tree: Tree;
 	#surveyed: ReturnType<typeof survey>;
-	readonly #pending = new Pending();
+	readonly #pending = new Pending(() => this.sweptAt);
 	readonly #sweeper: Sweeper;
 	readonly #alarm = new Alarm(() => this.#releaseDue());
 

@@ -210,3 +210,12 @@ test.each([
 	await recorder.catchUp();
 	expect(recorder.edits().map(edit => edit.changedAt >= movedAt)).toEqual(Array(count).fill(true));
 });
+
+test('a file keeps its own time when a sweep passes while it waits to be recorded', async () => {
+	const {project, recorder} = await watchedProject(FILES);
+	// Such a name waits longest. The shell holds this thread, so the file is noticed well after it is written.
+	shell(project, 'echo x > notes.tmp; sleep 0.05');
+	await recorder.catchUp();
+	await recorder.editsArrive(1);
+	expect(recorder.edits()[0].changedAt).toBe(Math.floor(statSync(project.path('notes.tmp')).ctimeMs));
+});
