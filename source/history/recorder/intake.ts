@@ -13,7 +13,7 @@ import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import type {FileStatus} from '../watch/scanner.js';
 import {fileIdentity, identityIn, isLink, type Stamp, stampText} from '../watch/stamp.js';
-import type {Notice} from '../watch/types.js';
+import type {NoticeTimes} from '../watch/types.js';
 import type {Bursts} from './bursts.js';
 import type {GitMoves} from './git-moves.js';
 import type {SavedScope} from './saved-scope.js';
@@ -21,7 +21,7 @@ import type {SavedScope} from './saved-scope.js';
 /** A file that may differ from what the store has. */
 export interface Candidate {
 	path: string;
-	notice: Notice;
+	notice: NoticeTimes;
 	offline: boolean;
 }
 

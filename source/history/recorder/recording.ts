@@ -17,7 +17,7 @@ import type {FileStatus} from '../watch/scanner.js';
 import {coverageOf, gitIgnoringOf, type Scope} from '../watch/scope.js';
 import {stampText} from '../watch/stamp.js';
 import {filesOf} from '../watch/survey.js';
-import type {FileChange, Notice} from '../watch/types.js';
+import type {FileChange, NoticeTimes} from '../watch/types.js';
 import type {NoticedChange} from '../watch/watcher.js';
 import {TreeWatcher} from '../watch/watcher.js';
 import {Bursts} from './bursts.js';
@@ -154,11 +154,11 @@ export class Recording {
 	}
 
 	/** For what the watcher has not found itself. */
-	#noticeNow(): Notice {
+	#noticeNow(): NoticeTimes {
 		return {at: Date.now(), sweptAt: this.#sweptAt};
 	}
 
-	#queue(path: string, notice: Notice, offline = false): void {
+	#queue(path: string, notice: NoticeTimes, offline = false): void {
 		if (!this.#backlog.has(path)) this.#backlog.set(path, {path, notice, offline});
 	}
 

@@ -8,7 +8,7 @@ import type {SeenFile} from './folder.js';
 import {fileIdentity} from './stamp.js';
 import {looksTemporary} from './temporary-names.js';
 import type {Difference} from './tree.js';
-import type {Notice} from './types.js';
+import type {NoticeTimes} from './types.js';
 
 const STILL_MS = 75;
 /** An empty file has usually been truncated by a writer that is about to fill it. */
@@ -27,7 +27,7 @@ export interface Waiting {
 	/** As last seen. */
 	file: SeenFile;
 	changes: number;
-	notice: Notice;
+	notice: NoticeTimes;
 	/** These three are on the monotonic clock. */
 	stillAt: number;
 	overdueAt: number;

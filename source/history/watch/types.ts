@@ -26,7 +26,7 @@ export interface TreeOptions {
 }
 
 /** When a change was first noticed, in times of day. */
-export interface Notice {
+export interface NoticeTimes {
 	at: number;
 	/** The start of the last sweep that did not see it. */
 	sweptAt: number;

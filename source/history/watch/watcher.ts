@@ -14,11 +14,11 @@ import {coverageOf, type Scope} from './scope.js';
 import {survey} from './survey.js';
 import {Sweeper} from './sweeper.js';
 import type {Tree} from './tree.js';
-import type {FileChange, Notice, TreeOptions} from './types.js';
+import type {FileChange, NoticeTimes, TreeOptions} from './types.js';
 
 export interface NoticedChange {
 	path: string;
-	notice: Notice;
+	notice: NoticeTimes;
 	/** What servers should hear. Missing when the file only left the tree, or when only its bytes can tell. */
 	change: FileChange | undefined;
 	/** It is still there, but no longer followed. */
