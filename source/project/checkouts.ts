@@ -14,6 +14,10 @@ const COMMIT = /^[0-9a-f]{40,64}$/;
 const UNFINISHED_FILES = {'rebase-merge': 'rebase', 'rebase-apply': 'rebase', MERGE_HEAD: 'merge'};
 /** These are refs, which a reftable holds in itself. */
 const UNFINISHED_REFS = {CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert'};
+/** A lock that is older was left by a git that was killed. */
+const LONGEST_LOCK_MS = 30_000;
+/** A rebase writes to its folder at each step. After this long without, it has stopped, or runs a command. */
+const LONGEST_STEP_MS = 1000;
 
 export const isSameBranch = (a: Checkout, b: Checkout): boolean =>
 	a.branch === b.branch && (a.branch !== null || a.commit === b.commit);
@@ -46,7 +50,11 @@ function readCheckout(top: string): Checkout | undefined {
 	// A rebase detaches HEAD, but the work still belongs to the branch.
 	const rebased = () =>
 		BRANCH.exec(read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '')?.[1] ?? null;
-	if (COMMIT.test(head)) return {branch: rebased(), commit: head};
+	if (COMMIT.test(head)) {
+		const branch = rebased();
+		const hasRebaseJustEnded = branch === null && read('HEAD') !== head;
+		return hasRebaseJustEnded ? readCheckout(top) : {branch, commit: head};
+	}
 	const branch = BRANCH.exec(head)?.[1];
 	if (branch === undefined) return undefined;
 	if (branch === '.invalid') {
@@ -78,7 +86,7 @@ export class Checkouts {
 }
 
 /** "merge" or "rebase", if git has stopped in the middle of one. It runs no program. */
-export const integrationIn = (top: string): string | undefined =>
+const integrationIn = (top: string): string | undefined =>
 	Object.entries(UNFINISHED_FILES).find(([name]) => existsSync(join(gitFolderOf(top), name)))?.[1];
 
 /** The same, or "cherry-pick" or "revert". */
@@ -87,6 +95,16 @@ export const unfinishedIn = (top: string): string | undefined =>
 	Object.entries(UNFINISHED_REFS).find(
 		([name]) => gitLine(top, 'rev-parse', '--symbolic-full-name', '--verify', '--quiet', name) === name,
 	)?.[1];
+
+export const isIndexLocked = (top: string): boolean =>
+	(statOf(join(gitFolderOf(top), 'index.lock'))?.ctimeMs ?? 0) > Date.now() - LONGEST_LOCK_MS;
+
+export function isRebaseRunning(top: string): boolean {
+	const folder = gitFolderOf(top);
+	const steppedAt = modifiedAt(join(folder, 'rebase-merge')) ?? modifiedAt(join(folder, 'rebase-apply'));
+	if (steppedAt === undefined) return false;
+	return Math.abs(Date.now() - steppedAt) < LONGEST_STEP_MS || isIndexLocked(top);
+}
 
 const usesReftable = (top: string): boolean => existsSync(join(commonFolderOf(top), 'reftable'));
 

@@ -43,10 +43,20 @@ export function headMoves(root: string): HeadMove[] {
 	return latest.moves;
 }
 
-/** Newest first: where HEAD came to stand, and the first word of what git was doing, such as "pull". */
-function headLog(top: string, most: number): {commit: string; action: string}[] {
-	const text = gitReflog(top, 'HEAD', most, '%H %gs');
-	return Array.from(text?.matchAll(/^(\w+) (\w*)/gm) ?? [], ([, commit = '', action = '']) => ({commit, action}));
+interface LoggedMove {
+	/** Where HEAD came to stand. */
+	commit: string;
+	/** The first word of what git was doing, such as "pull". */
+	action: string;
+	/** Of a rebase, such as "start" or "pick". */
+	step: string | undefined;
+}
+
+/** Newest first. */
+function headLog(top: string, most: number): LoggedMove[] {
+	const text = gitReflog(top, 'HEAD', most, '%H %gs') ?? '';
+	const lines = text.matchAll(/^(\w+) (\w*)(?:[^:\n]* \((\w+)\):)?/gm);
+	return Array.from(lines, ([, commit = '', action = '', step]) => ({commit, action, step}));
 }
 
 /** Whether HEAD was last moved by a reset, which a stash also does. */
@@ -57,25 +67,28 @@ export interface Integration {
 	by: NonNullable<Edit['broughtBy']>;
 	from: string;
 	to: string;
+	/** It goes on with one that began before `from`, or gives it up. */
+	isContinued: boolean;
+	/** What a rebase checked out first, if that is one of these moves. */
+	onto?: string;
 }
 
-/** The pulls, rebases and merges since HEAD last stood at a commit, oldest first. Those in a row count as one. */
-export function integrationsSince(top: string, earlier: string): Integration[] {
+/** The pulls, rebases and merges that took HEAD from one commit to another, oldest first. Those in a row count as one. */
+export function integrationsBetween(top: string, earlier: string, later: string): Integration[] {
 	const log = headLog(top, MOST_READ);
-	const moves = log.slice(
-		0,
-		Math.max(
-			0,
-			log.findIndex(({commit}) => commit === earlier),
-		),
-	);
+	// Git may have gone on since `later` was read. Those moves are for the next time.
+	const newest = log.findIndex(({commit}) => commit === later);
+	const oldest = log.findIndex(({commit}, at) => at > newest && commit === earlier);
+	if (newest < 0 || oldest < 0) return [];
 	const found: Integration[] = [];
 	let from = earlier;
-	for (const {commit, action} of moves.reverse()) {
+	for (const {commit, action, step} of log.slice(newest, oldest).reverse()) {
 		const last = found.at(-1);
-		if (action === 'pull' || action === 'rebase' || action === 'merge') {
+		// The step "continue" writes no files: it commits what someone has made of them during a stop.
+		if ((action === 'pull' || action === 'rebase' || action === 'merge') && step !== 'continue') {
+			const onto = step === 'start' ? commit : undefined;
 			if (last?.to === from) last.to = commit;
-			else found.push({by: action, from, to: commit});
+			else found.push({by: action, from, to: commit, onto, isContinued: !!step && !onto});
 		}
 		from = commit;
 	}

@@ -5,7 +5,7 @@
  */
 import {join, relative} from 'node:path';
 import type {Checkout, Edit} from '../../model/edits.js';
-import {Checkouts, headMovedAt, isSameBranch} from '../../project/checkouts.js';
+import {Checkouts, headMovedAt, isRebaseRunning, isSameBranch} from '../../project/checkouts.js';
 import {changesBetween} from '../../project/committed-files.js';
 import {repositoryTop} from '../../project/repository.js';
 import type {Store} from '../store/store.js';
@@ -69,8 +69,9 @@ export class GitMoves {
 		return this.#sparse.look(tops) || hasMoved;
 	}
 
+	/** A running rebase takes work out of the files and puts it back, which is no edit. */
 	get isUnsettled(): boolean {
-		return this.#sparse.isChanging;
+		return this.#sparse.isChanging || [...this.#known.keys()].some(top => isRebaseRunning(join(this.root, top)));
 	}
 
 	/** Whether the file went or came only because the sparse checkout changed. */
@@ -86,6 +87,11 @@ export class GitMoves {
 		if (!change) return {checkout};
 		const differs = change.differing?.has(relative(top, join(this.root, path))) ?? true;
 		return differs || changedAt < change.at ? {checkout, fromCheckout: change.from} : {checkout};
+	}
+
+	/** For before a batch is stored. Gives the entries that it changed. */
+	markEarlier(): number[] {
+		return this.#incoming.markFirstSteps();
 	}
 
 	/** For when all that was on disk at the last look is in the store, from this id on. Gives the entries that it changed. */

@@ -1,20 +1,20 @@
 /**
  * Finds the edits that a pull, a rebase or a merge has made. They are other people's work, whoever ran git.
- * Invariant: what else changed in such a file at the same time stays an edit of its own.
+ * Invariant: what else changed in such a file at the same time stays an edit of its own, and so does a commit that a
+ * rebase replays, whichever of its steps are seen.
  */
 
 import {join, relative} from 'node:path';
 import type {Checkout} from '../../model/edits.js';
 import {isUndoTarget} from '../../model/edits.js';
-import {integrationIn} from '../../project/checkouts.js';
 import type {TreeChange} from '../../project/committed-files.js';
 import {changesBetween} from '../../project/committed-files.js';
 import type {Integration} from '../../project/head-moves.js';
-import {integrationsSince} from '../../project/head-moves.js';
+import {integrationsBetween} from '../../project/head-moves.js';
 import {gitFolderOf, readGitFile} from '../../project/repository.js';
 import {gitBlobs, gitLine} from '../../project/run-git.js';
 import {merge} from '../diff/merge.js';
-import {ABSENT, hashOf, isPlainFile, sha256} from '../state.js';
+import {ABSENT, hashOf, isPlainFile, type State, sha256} from '../state.js';
 import type {LogEntry} from '../store/log.js';
 import type {Store} from '../store/store.js';
 import {splitEntry} from './split-entry.js';
@@ -23,16 +23,19 @@ import {splitEntry} from './split-entry.js';
 const LONGEST_LEAD_MS = 60_000;
 /** Bounds what is read from git at once. */
 const FILES_AT_ONCE = 500;
+const CONFLICT_MARKER = '<<<<<<< ';
+
+/** By path, the blob from before the latest integration began, until one of its steps has left an edit there. */
+type Origins = Map<string, string>;
 
 interface Position {
 	commit: string | undefined;
 	/** What is being merged in, while a merge waits for its commit. */
 	merging: string | undefined;
-	isUnfinished: boolean;
+	origins: Origins;
 }
 
-/** `isMixed`: someone may have changed files of their own at the same time. In a conflict, it is all git's doing. */
-type Incoming = Integration & {top: string; isMixed: boolean};
+type Incoming = Integration & {top: string; changes: TreeChange[]; origins: Origins};
 
 /** A merge that stops at a conflict, or is given up, changes the files and leaves HEAD where it is. */
 function unfinishedMerge(top: string, before: Position, now: Position): Integration | undefined {
@@ -41,8 +44,12 @@ function unfinishedMerge(top: string, before: Position, now: Position): Integrat
 	if (!merging || now.merging === before.merging || hasCommitted) return undefined;
 	const base = gitLine(top, 'merge-base', 'HEAD', merging);
 	if (base === undefined) return undefined;
-	return now.merging ? {by: 'merge', from: base, to: merging} : {by: 'merge', from: merging, to: base};
+	if (now.merging) return {by: 'merge', from: base, to: merging, isContinued: false};
+	return {by: 'merge', from: merging, to: base, isContinued: true};
 }
+
+const holds = (state: State, bytes: Buffer | undefined): boolean =>
+	bytes ? sha256(bytes) === hashOf(state) : state === ABSENT;
 
 /** What the file would hold without the incoming change, if that is neither what it held before nor a conflict. */
 function withoutIncoming(
@@ -52,18 +59,13 @@ function withoutIncoming(
 	to?: Buffer,
 ): Buffer | undefined {
 	const present = blobs.load(after);
-	if (
-		!from ||
-		!to ||
-		!present ||
-		!isPlainFile(before) ||
-		!isPlainFile(after) ||
-		(sha256(from) === hashOf(before) && present.equals(to))
-	)
-		return undefined;
+	const isPlain = isPlainFile(after) && (isPlainFile(before) || before === ABSENT);
+	if (!from || !to || !present || !isPlain) return undefined;
+	const isConflicted = present.includes(CONFLICT_MARKER) && !to.includes(CONFLICT_MARKER);
+	if (isConflicted || (holds(before, from) && present.equals(to))) return undefined;
 	const merged = merge(to, present, from);
 	if (merged.kind !== 'merged' || merged.bytes.equals(present)) return undefined;
-	return sha256(merged.bytes) === hashOf(before) ? undefined : merged.bytes;
+	return holds(before, merged.bytes) ? undefined : merged.bytes;
 }
 
 export class IncomingCommits {
@@ -78,48 +80,80 @@ export class IncomingCommits {
 	/** `earlier` is where HEAD stood when the store was last written. Gives whether commits have come in. */
 	look(top: string, checkout: Checkout, earlier: Checkout | undefined): boolean {
 		const merging = readGitFile(join(gitFolderOf(top), 'MERGE_HEAD'))?.split('\n')[0];
-		const now = {commit: checkout.commit ?? undefined, merging, isUnfinished: !!integrationIn(top)};
-		const before = this.#positions.get(top) ?? {...now, commit: earlier?.commit ?? now.commit};
+		const commit = checkout.commit ?? undefined;
+		const before = this.#positions.get(top) ?? {commit: earlier?.commit ?? commit, merging, origins: new Map()};
+		const now = {commit, merging, origins: before.origins};
 		this.#positions.set(top, now);
-		const found = before.commit && before.commit !== now.commit ? integrationsSince(top, before.commit) : [];
+		const found =
+			before.commit && commit && before.commit !== commit ? integrationsBetween(top, before.commit, commit) : [];
 		const stopped = unfinishedMerge(top, before, now);
 		if (stopped) found.push(stopped);
-		for (const each of found)
-			this.#unmarked.push({...each, top, isMixed: !before.isUnfinished && !now.isUnfinished});
+		for (const each of found) {
+			const changes = changesBetween(top, each.from, each.to) ?? [];
+			if (!each.isContinued) now.origins = new Map(changes.map(({path, oldId}) => [path, oldId]));
+			this.#unmarked.push({...each, top, changes, origins: now.origins});
+		}
 		return found.length > 0;
+	}
+
+	/**
+	 * For before a batch is stored. An earlier one may hold a rebase's first step, which this one is about to cover.
+	 * Gives the entries that it changed.
+	 */
+	markFirstSteps(): number[] {
+		return this.#unmarked.flatMap(incoming => {
+			const {top, from, to, onto, origins} = incoming;
+			if (!onto || onto === to) return [];
+			const changes = changesBetween(top, from, onto)?.filter(({path}) => origins.has(path)) ?? [];
+			return this.#markAll({...incoming, changes}, this.store.log.lastId + 1);
+		});
 	}
 
 	/** For when all that was on disk at the last look is in the store, from this id on. Gives the entries that it changed. */
 	mark(firstId: number): number[] {
+		return this.#unmarked.splice(0).flatMap(incoming => this.#markAll(incoming, firstId));
+	}
+
+	#markAll(incoming: Incoming, firstId: number): number[] {
 		const marked: number[] = [];
-		for (const incoming of this.#unmarked.splice(0)) {
-			const changes = changesBetween(incoming.top, incoming.from, incoming.to) ?? [];
-			for (let at = 0; at < changes.length; at += FILES_AT_ONCE)
-				marked.push(...this.#markFiles(incoming, changes.slice(at, at + FILES_AT_ONCE), firstId));
-		}
+		for (let at = 0; at < incoming.changes.length; at += FILES_AT_ONCE)
+			marked.push(...this.#markFiles(incoming, incoming.changes.slice(at, at + FILES_AT_ONCE), firstId));
 		return marked;
 	}
 
-	#markFiles({top, by, isMixed}: Incoming, changes: readonly TreeChange[], firstId: number): number[] {
+	#markFiles(incoming: Incoming, changes: readonly TreeChange[], firstId: number): number[] {
 		const {store} = this;
+		const {top, by, origins} = incoming;
+		const isRebase = incoming.onto !== undefined || incoming.isContinued;
 		const contents = gitBlobs(
 			top,
-			changes.flatMap(({oldId, newId}) => [oldId, newId]),
+			changes.flatMap(({path, oldId, newId}) => [origins.get(path) ?? oldId, newId]),
 		);
-		const ids: number[] = [];
-		for (const [at, {path}] of changes.entries()) {
-			const entry = store.log.latestTouching(relative(this.root, join(top, path)));
+		const brought: number[] = [];
+		const shortened: number[] = [];
+		for (const [at, {path, oldId, newId}] of changes.entries()) {
+			const inProject = relative(this.root, join(top, path));
+			const entry = store.log.latestTouching(inProject);
 			if (!entry || entry.broughtBy || !isUndoTarget(entry) || entry.time < Date.now() - LONGEST_LEAD_MS) continue;
 			const [from, to] = contents.slice(2 * at, 2 * at + 2);
-			const isAsCommitted = to ? sha256(to) === hashOf(entry.after) : entry.after === ABSENT;
-			if (entry.id < firstId && !isAsCommitted) continue;
-			const own = isMixed && entry.id >= firstId ? withoutIncoming(store, entry, from, to) : undefined;
-			const [incomingPart = entry] = own ? splitEntry(store, entry, [own]) : [];
-			ids.push(incomingPart.id);
+			const present = entry.path === inProject ? entry.after : ABSENT;
+			if (entry.id < firstId && !holds(present, to)) continue;
+			const origin = origins.get(path);
+			const isModeChange = oldId === newId;
+			const isOnlyReplayed = origin && !isModeChange && (origin === newId || holds(present, from));
+			if (isOnlyReplayed) continue;
+			// Only the first edit can hold someone's own work too. The later ones are all git's doing.
+			// A merge also puts back a file that was deleted, where a rebase would refuse to begin.
+			const isMixed = origin && (isRebase || entry.before !== ABSENT);
+			const own = isMixed ? withoutIncoming(store, entry, from, to) : undefined;
+			const [incomingPart] = own ? splitEntry(store, entry, [own]) : [];
+			if (incomingPart) shortened.push(entry.id);
+			brought.push((incomingPart ?? entry).id);
+			origins.delete(path);
 		}
 		store.transaction(() => {
-			for (const id of ids) store.log.markBrought(id, by);
+			for (const id of brought) store.log.markBrought(id, by);
 		});
-		return ids;
+		return [...shortened, ...brought];
 	}
 }

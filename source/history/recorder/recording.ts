@@ -64,7 +64,7 @@ export class Recording {
 	readonly #revisedIds = new Set<number>();
 	#announcedThrough: number;
 	#compared: Compared | undefined;
-	/** When the latest sweep before this batch began. */
+	/** The watcher's, as of the batch before, or 0. A file that changed after that keeps its own time. */
 	#sweptAt = 0;
 
 	constructor(
@@ -250,6 +250,7 @@ export class Recording {
 				const seen = watcher.scanner.status(path, disk.spellings);
 				return (isThere && seen.kind !== 'tracked' && named.status(path, disk)) || seen;
 			}
+			this.noteRevised(git.markEarlier());
 			const firstId = store.log.lastId + 1;
 			const context = {
 				store,

@@ -2,15 +2,12 @@
 
 import {join, relative} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {isIndexLocked} from '../../project/checkouts.js';
 import {gitFolderOf, readGitFile} from '../../project/repository.js';
 import {gitLine} from '../../project/run-git.js';
 import {memoized} from '../../system/collections.js';
-import {statOf} from '../../system/stats.js';
 import {sha256} from '../state.js';
 import type {Store} from '../store/store.js';
-
-/** A lock that is older was left by a git that was killed. */
-const LONGEST_LOCK_MS = 30_000;
 
 /** Undefined for a repository that has never been sparse. Git writes the second file first. */
 function settingsOf(top: string): string | undefined {
@@ -53,9 +50,7 @@ export class SparseCheckouts {
 
 	/** Git takes the files away before it writes the index that says why. */
 	get isChanging(): boolean {
-		const isLocked = (top: string) =>
-			(statOf(join(gitFolderOf(top), 'index.lock'))?.ctimeMs ?? 0) > Date.now() - LONGEST_LOCK_MS;
-		return this.#tops.some(top => isLocked(top) && settingsOf(top) !== undefined);
+		return this.#tops.some(top => isIndexLocked(top) && settingsOf(top) !== undefined);
 	}
 
 	/** For a file that has gone. */

@@ -72,6 +72,20 @@ test('files that were recorded before HEAD had moved are marked afterwards', asy
 	expect(recorder.events.filter(({kind}) => kind === 'revised').flatMap(({edits}) => edits)).toHaveLength(4);
 });
 
+test('a change of mode that is pulled in is marked', async () => {
+	const {project, recorder} = await behindMain();
+	shell(project, 'git worktree add -q ../main main; cd ../main; chmod +x mine.txt; git commit -qam mode');
+	await recorder.record(() => shell(project, 'git pull -q'));
+	expect(brought(recorder)).toEqual(['mine.txt pull', ...THEIRS('pull')].sort());
+});
+
+test('a deleted file that a pull puts back is all its doing', async () => {
+	const {project, recorder} = await behindMain();
+	await recorder.record(() => shell(project, 'rm theirs.txt'));
+	await recorder.record(() => shell(project, 'git pull -q'));
+	expect(brought(recorder)).toEqual(['theirs.txt own', ...THEIRS('pull')].sort());
+});
+
 test('what a reset wipes out is an edit like any other', async () => {
 	const {project, recorder} = await behindMain();
 	await recorder.record(() => shell(project, 'git reset -q --hard main'));
