@@ -121,22 +121,29 @@ export class IncomingCommits {
 		return marked;
 	}
 
+	/** The changes whose file has a latest edit that git may have made, each with that edit and what it left there. */
+	#withEdits(top: string, changes: readonly TreeChange[]): (TreeChange & {entry: LogEntry; present: State})[] {
+		return changes.flatMap(change => {
+			const path = relative(this.root, join(top, change.path));
+			const entry = this.store.log.latestTouching(path);
+			if (!entry || entry.broughtBy || !isUndoTarget(entry) || entry.time < Date.now() - LONGEST_LEAD_MS) return [];
+			return {...change, entry, present: entry.path === path ? entry.after : ABSENT};
+		});
+	}
+
 	#markFiles(incoming: Incoming, changes: readonly TreeChange[], firstId: number): number[] {
 		const {store} = this;
 		const {top, by, origins} = incoming;
 		const isRebase = incoming.onto !== undefined || incoming.isContinued;
+		const edited = this.#withEdits(top, changes);
 		const contents = gitBlobs(
 			top,
-			changes.flatMap(({path, oldId, newId}) => [origins.get(path) ?? oldId, newId]),
+			edited.flatMap(({path, oldId, newId}) => [origins.get(path) ?? oldId, newId]),
 		);
 		const brought: number[] = [];
 		const shortened: number[] = [];
-		for (const [at, {path, oldId, newId}] of changes.entries()) {
-			const inProject = relative(this.root, join(top, path));
-			const entry = store.log.latestTouching(inProject);
-			if (!entry || entry.broughtBy || !isUndoTarget(entry) || entry.time < Date.now() - LONGEST_LEAD_MS) continue;
+		for (const [at, {path, oldId, newId, entry, present}] of edited.entries()) {
 			const [from, to] = contents.slice(2 * at, 2 * at + 2);
-			const present = entry.path === inProject ? entry.after : ABSENT;
 			if (entry.id < firstId && !holds(present, to)) continue;
 			const origin = origins.get(path);
 			const isModeChange = oldId === newId;
