@@ -2,29 +2,10 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test, vi} from 'vitest';
+import {behindMain, LINES, setLine} from '../../support/behind-main.js';
 import {testProject} from '../../support/project.js';
 import {commitAll, shell, startRecorder} from '../../support/recorder.js';
 import {writeFiles} from '../../support/scratch.js';
-
-const LINES = Array.from({length: 12}, (_, at) => `line ${at + 1}\n`).join('');
-const setLine = (number, text) => `perl -pi -e 's/^line ${number}$/${text}/' shared.txt`;
-
-/** On a branch of its own, while someone else has gone on with main. */
-async function behindMain() {
-	const project = testProject({
-		'mine.txt': 'old\n',
-		'theirs.txt': 'old\n',
-		'gone.txt': 'old\n',
-		'shared.txt': LINES,
-	});
-	commitAll(project);
-	shell(
-		project,
-		`git branch feature; echo new > theirs.txt; echo new > added.txt; rm gone.txt; ${setLine(2, 'theirs')}`,
-	);
-	shell(project, 'git add -A; git commit -qm theirs; git switch -q feature; git branch -q -u main');
-	return {project, recorder: await startRecorder(project)};
-}
 
 const brought = recorder =>
 	recorder

@@ -3,29 +3,19 @@ import {statSync} from 'node:fs';
 import {describe, expect, test, vi} from 'vitest';
 import {isRebaseRunning} from '../../../source/project/checkouts.js';
 import {integrationsBetween} from '../../../source/project/head-moves.js';
-import {testProject} from '../../support/project.js';
-import {commitAll, shell, startRecorder, treeOf} from '../../support/recorder.js';
+import {behindMain, setLine} from '../../support/behind-main.js';
+import {shell, treeOf} from '../../support/recorder.js';
 
-const LINES = Array.from({length: 20}, (_, at) => `line ${at + 1}\n`).join('');
-const setLine = (number, text) => `perl -pi -e 's/^line ${number}$/${text}/' shared.txt`;
-const FILES = {'mine.txt': 'old\n', 'dropped.txt': 'dropped\n', 'theirs.txt': 'old\n', 'shared.txt': LINES};
-
-/** On a branch of its own, while someone else has gone on with main. */
-async function behindMain() {
-	const project = testProject(FILES);
-	commitAll(project);
-	shell(project, `git branch feature; echo new > theirs.txt; ${setLine(2, 'theirs')}; git commit -qam theirs`);
-	const mainTree = treeOf(project.root);
-	shell(project, 'git switch -q feature');
-	const recorder = await startRecorder(project);
-	const record = script => recorder.record(() => shell(project, script));
-	const ownEdits = () => recorder.edits().filter(edit => !edit.broughtBy);
-	return {project, recorder, mainTree, record, ownEdits};
-}
+const record = ({project, recorder}, script) => recorder.record(() => shell(project, script));
+const ownIds = recorder =>
+	recorder
+		.edits()
+		.filter(edit => !edit.broughtBy)
+		.map(edit => edit.id);
 
 const COMMITS = `
-	echo first > mine.txt; echo one > added.txt; rm dropped.txt; ${setLine(10, 'first')}; git add -A; git commit -qm first
-	echo second > mine.txt; echo two >> added.txt; ${setLine(18, 'second')}; git commit -qam second`;
+	echo first > mine.txt; echo one > created.txt; rm dropped.txt; ${setLine(10, 'first')}; git add -A; git commit -qm first
+	echo second > mine.txt; echo two >> created.txt; ${setLine(18, 'second')}; git commit -qam second`;
 /** Stops before each commit. */
 const START = `GIT_SEQUENCE_EDITOR="perl -pi -e 's/^pick/break\\npick/'" git rebase -qi main 2>&1`;
 const CONTINUE = 'GIT_EDITOR=true git rebase --continue 2>&1';
@@ -34,9 +24,9 @@ describe('undoing what is not marked leaves the files of main', () => {
 	const STEPS = {commits: COMMITS, start: START, pick: CONTINUE, end: CONTINUE};
 	const SEEN = ['start', 'pick', 'start pick', 'commits start', 'commits pick', 'commits start pick'];
 
-	async function expectOwnWorkUndone({project, recorder, mainTree, ownEdits}) {
+	async function expectOwnWorkUndone({project, recorder, mainTree}) {
 		await recorder.catchUp();
-		await recorder.run({kind: 'edits', ids: ownEdits().map(edit => edit.id)});
+		await recorder.run({kind: 'edits', ids: ownIds(recorder)});
 		expect(treeOf(project.root)).toEqual(mainTree);
 	}
 
@@ -56,8 +46,11 @@ describe('undoing what is not marked leaves the files of main', () => {
 			const world = await behindMain();
 			shell(world.project, COMMITS);
 			if (isRecorded) await world.recorder.catchUp();
-			await world.record(`${START}; git read-tree -m -u "$(git merge-base main feature)" HEAD feature
-			git show feature:shared.txt > shared.txt; ${setLine(2, 'theirs')}`);
+			await record(
+				world,
+				`${START}; git read-tree -m -u "$(git merge-base main feature)" HEAD feature
+			git show feature:shared.txt > shared.txt; ${setLine(2, 'theirs')}`,
+			);
 			shell(world.project, `git read-tree --reset -u HEAD; ${CONTINUE}; ${CONTINUE}`);
 			await expectOwnWorkUndone(world);
 		},
@@ -69,7 +62,7 @@ describe('undoing what is not marked leaves the files of main', () => {
 			const world = await behindMain();
 			shell(world.project, COMMITS);
 			if (seen.includes('commits')) await world.recorder.catchUp();
-			await world.record('git read-tree -m -u main');
+			await record(world, 'git read-tree -m -u main');
 			shell(world.project, `git read-tree -m -u HEAD; ${START}`);
 			if (seen.includes('start')) await world.recorder.catchUp();
 			shell(world.project, `${CONTINUE}; ${CONTINUE}`);
@@ -79,12 +72,12 @@ describe('undoing what is not marked leaves the files of main', () => {
 });
 
 test('the resolution of a conflict stays an edit of its own when the rebase goes on', async () => {
-	const {record, ownEdits} = await behindMain();
-	const change = await record(`${setLine(2, 'mine')}; git commit -qam mine`);
-	await record('! git rebase main 2>&1');
-	const resolution = await record('echo both > shared.txt');
-	await record(`git add -A; ${CONTINUE}`);
-	expect(ownEdits().map(edit => edit.id)).toEqual([change, resolution]);
+	const world = await behindMain();
+	const change = await record(world, `${setLine(2, 'mine')}; git commit -qam mine`);
+	await record(world, '! git rebase main 2>&1');
+	const resolution = await record(world, 'echo both > shared.txt');
+	await record(world, `git add -A; ${CONTINUE}`);
+	expect(ownIds(world.recorder)).toEqual([change, resolution]);
 });
 
 test('moves that git has made since HEAD was read are left for the next look', async () => {
